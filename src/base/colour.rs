@@ -1,0 +1,56 @@
+//! The two sides, and how a game ends for them.
+
+use std::fmt;
+
+/// A side. Black moves first in both games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Colour {
+    /// The first player.
+    Black,
+    /// The second player.
+    White,
+}
+
+impl Colour {
+    pub(crate) const BOTH: [Colour; 2] = [Colour::Black, Colour::White];
+
+    /// The other side.
+    #[must_use]
+    pub const fn opponent(self) -> Colour {
+        match self {
+            Colour::Black => Colour::White,
+            Colour::White => Colour::Black,
+        }
+    }
+
+    /// 0 for Black and 1 for White, to index pairs.
+    pub(crate) const fn index(self) -> usize {
+        self as usize
+    }
+
+    /// The name as it starts a sentence.
+    pub(crate) const fn title(self) -> &'static str {
+        match self {
+            Colour::Black => "Black",
+            Colour::White => "White",
+        }
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Colour::Black => "black",
+            Colour::White => "white",
+        })
+    }
+}
+
+/// The result of a finished game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// This side won.
+    Win(Colour),
+    /// Neither side won.
+    Draw,
+}

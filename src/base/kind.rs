@@ -1,0 +1,61 @@
+//! The two games and their board sizes.
+
+use std::fmt;
+
+use super::RuleError;
+
+/// Which game is played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum GameKind {
+    /// Reversi, on even sizes from 4 to 20.
+    Reversi,
+    /// Connect6, on sizes from 6 to 26.
+    Connect6,
+}
+
+impl GameKind {
+    /// The size on which the game is usually played.
+    pub const fn default_size(self) -> usize {
+        match self {
+            GameKind::Reversi => 8,
+            GameKind::Connect6 => 19,
+        }
+    }
+
+    /// Reads a game's name in any letter case. Reversi is also known as Othello.
+    pub(crate) fn from_name(name: &str) -> Option<GameKind> {
+        match name.to_ascii_lowercase().as_str() {
+            "reversi" | "othello" => Some(GameKind::Reversi),
+            "connect6" => Some(GameKind::Connect6),
+            _ => None,
+        }
+    }
+
+    /// Every size that the game is played on, smallest first.
+    pub(crate) fn sizes(self) -> impl Iterator<Item = usize> {
+        match self {
+            GameKind::Reversi => (4..=20).step_by(2),
+            GameKind::Connect6 => (6..=26).step_by(1),
+        }
+    }
+
+    pub(crate) fn check_size(self, size: usize) -> Result<(), RuleError> {
+        if self.sizes().any(|allowed| allowed == size) { Ok(()) } else { Err(RuleError::BadSize(self)) }
+    }
+
+    pub(crate) const fn size_rule(self) -> &'static str {
+        match self {
+            GameKind::Reversi => "Reversi takes even sizes from 4 to 20",
+            GameKind::Connect6 => "Connect6 takes sizes from 6 to 26",
+        }
+    }
+}
+
+impl fmt::Display for GameKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            GameKind::Reversi => "reversi",
+            GameKind::Connect6 => "connect6",
+        })
+    }
+}

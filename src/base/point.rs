@@ -1,0 +1,63 @@
+//! Cells and moves. They have no spelling here, since each dialect and format has its own.
+
+/// A cell, counted from 0 at the top left. Points sort in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Point {
+    /// The row, from the top.
+    pub row: u8,
+    /// The column, from the left.
+    pub column: u8,
+}
+
+impl Point {
+    /// The cell in `column` and `row`.
+    pub const fn new(column: u8, row: u8) -> Point {
+        Point { row, column }
+    }
+
+    /// The cell at `index` in reading order, on a board whose rows are `stride` cells apart.
+    pub(crate) const fn from_index(index: usize, stride: usize) -> Point {
+        Point::new((index % stride) as u8, (index / stride) as u8)
+    }
+
+    /// The inverse of [`Point::from_index`].
+    pub(crate) const fn index(self, stride: usize) -> usize {
+        self.row as usize * stride + self.column as usize
+    }
+
+    pub(crate) const fn is_on_board(self, size: usize) -> bool {
+        (self.row as usize) < size && (self.column as usize) < size
+    }
+
+    /// Every cell of a board, in reading order.
+    pub(crate) fn all(size: usize) -> impl Iterator<Item = Point> {
+        (0..size * size).map(move |index| Point::from_index(index, size))
+    }
+
+    /// The image of this cell under symmetry `symmetry` (0 to 7) of the board; 0 changes nothing.
+    pub(crate) const fn transformed(self, symmetry: u8, size: usize) -> Point {
+        let last = size as u8 - 1;
+        let column = if symmetry & 1 == 0 { self.column } else { last - self.column };
+        let row = if symmetry & 2 == 0 { self.row } else { last - self.row };
+        if symmetry & 4 == 0 { Point::new(column, row) } else { Point::new(row, column) }
+    }
+}
+
+/// One disc, one stone or one pass. A Connect6 turn is two moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Move {
+    /// A disc or stone on this cell.
+    Place(Point),
+    /// A Reversi pass.
+    Pass,
+}
+
+impl Move {
+    /// The cell, unless this is a pass.
+    pub const fn point(self) -> Option<Point> {
+        match self {
+            Move::Place(point) => Some(point),
+            Move::Pass => None,
+        }
+    }
+}

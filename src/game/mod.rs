@@ -1,0 +1,130 @@
+//! A game in progress: its start, its moves, and undo.
+
+mod position;
+
+pub(crate) use position::Position;
+
+use crate::base::{Colour, GameKind, Move, Outcome, Point, RuleError};
+
+/// A move as it was played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Ply {
+    pub colour: Colour,
+    pub played: Move,
+    /// A forced pass that the player left out. It is undone with the move after it.
+    pub implied: bool,
+}
+
+/// A game of Reversi or Connect6.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    start: Position,
+    position: Position,
+    history: Vec<Ply>,
+}
+
+impl Game {
+    /// A new game on a board of `size` by `size` cells.
+    ///
+    /// # Errors
+    /// When the game is not played on that size.
+    pub fn new(kind: GameKind, size: usize) -> Result<Game, RuleError> {
+        Position::new(kind, size).map(Game::from_position)
+    }
+
+    pub(crate) fn from_position(start: Position) -> Game {
+        Game { start, position: start, history: Vec::new() }
+    }
+
+    pub(crate) fn start(&self) -> &Position {
+        &self.start
+    }
+
+    pub(crate) fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// Every move since the start, with all passes.
+    pub(crate) fn history(&self) -> &[Ply] {
+        &self.history
+    }
+
+    /// Which game this is.
+    pub fn kind(&self) -> GameKind {
+        self.position.kind()
+    }
+
+    /// The number of rows, and of columns.
+    pub fn size(&self) -> usize {
+        self.position.size()
+    }
+
+    /// The side to move, or `None` after the end.
+    pub fn turn(&self) -> Option<Colour> {
+        self.outcome().is_none().then(|| self.position.side())
+    }
+
+    /// The result, or `None` while the game goes on.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.position.outcome()
+    }
+
+    /// What stands on a cell.
+    pub fn cell(&self, point: Point) -> Option<Colour> {
+        self.position.cell(point)
+    }
+
+    /// The legal moves in reading order: a lone pass when it is forced, none after the end.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        self.position.legal_moves()
+    }
+
+    /// Plays a move. A forced pass before it may be left out.
+    ///
+    /// # Errors
+    /// When the move is illegal. The game is then unchanged.
+    pub fn play(&mut self, played: Move) -> Result<(), RuleError> {
+        self.play_as(None, played)
+    }
+
+    /// As [`Game::play`], where `colour` must be the side to move once any forced pass is taken.
+    pub(crate) fn play_as(&mut self, colour: Option<Colour>, played: Move) -> Result<(), RuleError> {
+        if played == Move::Pass || !self.position.must_pass() {
+            return self.push(colour, played, false);
+        }
+        self.push(None, Move::Pass, true)?;
+        self.push(colour, played, false).inspect_err(|_| self.truncate(self.history.len() - 1))
+    }
+
+    fn push(&mut self, colour: Option<Colour>, played: Move, implied: bool) -> Result<(), RuleError> {
+        let mover = self.position.side();
+        if colour.is_some_and(|colour| colour != mover) && self.outcome().is_none() {
+            return Err(RuleError::OutOfTurn(mover));
+        }
+        self.position.play(played)?;
+        self.history.push(Ply { colour: mover, played, implied });
+        Ok(())
+    }
+
+    /// Takes back one disc, stone or pass, and returns it. A pass that was left out goes with the
+    /// move after it.
+    pub fn undo(&mut self) -> Option<Move> {
+        let (last, earlier) = self.history.split_last()?;
+        let played = last.played;
+        self.truncate(earlier.len() - usize::from(earlier.last().is_some_and(|ply| ply.implied)));
+        Some(played)
+    }
+
+    /// Goes back to the position after the first `plies` moves.
+    pub(crate) fn truncate(&mut self, plies: usize) {
+        self.history.truncate(plies);
+        self.position = self.positions().last().unwrap_or(self.start);
+    }
+
+    /// The start position, then the position after each move.
+    pub(crate) fn positions(&self) -> impl Iterator<Item = Position> {
+        let later =
+            self.history.iter().scan(self.start, |position, ply| position.play(ply.played).ok().map(|()| *position));
+        std::iter::once(self.start).chain(later)
+    }
+}

@@ -1,0 +1,22 @@
+//! A Reversi and Connect6 engine.
+//!
+//! Imports go one way:
+//! `cli → tools, terminal → protocol → session → engine, record, render → notation → game →
+//! reversi | connect6 → search → base`.
+
+#![deny(missing_docs, unsafe_code)]
+#![allow(dead_code, unused_imports)]
+
+mod base;
+mod cli;
+mod connect6;
+mod engine;
+mod game;
+mod notation;
+mod reversi;
+mod search;
+mod tools;
+
+pub use base::{Colour, GameKind, Move, Outcome, Point, RuleError};
+pub use cli::run;
+pub use game::Game;

@@ -1,0 +1,5 @@
+//! The `flipsix` program.
+
+fn main() -> std::process::ExitCode {
+    flipsix::run()
+}

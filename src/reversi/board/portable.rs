@@ -1,0 +1,106 @@
+//! Move generation in plain integer operations, for every CPU.
+
+use super::{Bits, Words};
+
+/// All but the outer columns, so that a run of discs cannot wrap round the side.
+pub const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
+
+/// The cells next to the far end of a run of `other` discs that starts next to `from`.
+#[inline(always)]
+fn beyond_runs(from: u64, other: u64, step: u32) -> u64 {
+    let pairs = other & other << step;
+    let mut up = other & from << step;
+    up |= other & up << step;
+    up |= pairs & up << (2 * step);
+    up |= pairs & up << (2 * step);
+    let pairs = pairs >> step;
+    let mut down = other & from >> step;
+    down |= other & down >> step;
+    down |= pairs & down >> (2 * step);
+    down |= pairs & down >> (2 * step);
+    up << step | down >> step
+}
+
+#[inline(always)]
+pub fn small_moves(own: u64, other: u64) -> u64 {
+    let inner = other & INNER_COLUMNS;
+    (beyond_runs(own, inner, 1) | beyond_runs(own, other, 8) | beyond_runs(own, inner, 7) | beyond_runs(own, inner, 9))
+        & !(own | other)
+}
+
+/// For each cell of 8×8, the four rays towards higher cells, then the four towards lower ones.
+#[repr(align(64))]
+pub struct Rays(pub [[[u64; 4]; 2]; 64]);
+
+pub static RAYS: Rays = {
+    const STEPS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
+    let mut rays = [[[0; 4]; 2]; 64];
+    let mut index = 0;
+    while index < 64 * 8 {
+        let (cell, way, line) = (index / 8, index / 4 % 2, index % 4);
+        let sign = 1 - 2 * way as i32;
+        let (across, down) = (STEPS[line].0 * sign, STEPS[line].1 * sign);
+        let (mut column, mut row) = (cell as i32 % 8 + across, cell as i32 / 8 + down);
+        while 0 <= column && column < 8 && 0 <= row && row < 8 {
+            rays[cell][way][line] |= 1 << (row * 8 + column);
+            column += across;
+            row += down;
+        }
+        index += 1;
+    }
+    Rays(rays)
+};
+
+#[inline(always)]
+pub fn small_flips(own: u64, other: u64, cell: usize) -> u64 {
+    let [rising, falling] = &RAYS.0[cell % 64];
+    let mut flips = 0;
+    for ray in rising {
+        let ends = ray & !other;
+        let anchor = ends & ends.wrapping_neg() & own;
+        flips |= ray & anchor.saturating_sub(1);
+    }
+    for ray in falling {
+        // With no end on the ray this picks cell 0, which is then not one of our discs on it.
+        let anchor = 1 << ((ray & !other) | 1).ilog2() & own & ray;
+        flips |= ray & (anchor << 1).wrapping_neg();
+    }
+    flips
+}
+
+/// The cells that close a run, occupied or off the board as they may be. Rows are `stride` apart,
+/// with an empty guard column between them.
+#[inline(always)]
+pub fn wide_moves<const N: usize>(own: Words<N>, other: Words<N>, stride: u32) -> Words<N> {
+    let mut ends = Words::NONE;
+    for step in [1, stride - 1, stride, stride + 1] {
+        let (mut up, mut down) = (own.up(step) & other, own.down(step) & other);
+        while !(up | down).is_none() {
+            (up, down) = (up.up(step), down.down(step));
+            ends = ends | up | down;
+            (up, down) = (up & other, down & other);
+        }
+    }
+    ends
+}
+
+#[inline(always)]
+pub fn wide_flips<const N: usize>(own: &Words<N>, other: &Words<N>, cell: usize, stride: usize) -> Words<N> {
+    let mut flips = Words::NONE;
+    for forward in [1, stride - 1, stride, stride + 1] {
+        for step in [forward, forward.wrapping_neg()] {
+            let first = cell.wrapping_add(step);
+            let mut end = first;
+            while other.has(end) {
+                end = end.wrapping_add(step);
+            }
+            if end != first && own.has(end) {
+                while end != first {
+                    end = end.wrapping_sub(step);
+                    flips.0[end / 64] |= 1 << (end % 64);
+                }
+            }
+        }
+    }
+    flips
+}

@@ -1,0 +1,191 @@
+//! The rules of Reversi.
+
+use std::cmp::Ordering;
+
+use super::board::{self, Bits, Words};
+use crate::base::{Colour, GameKind, Move, Outcome, Point, RuleError};
+
+type Cells = Words<7>;
+
+/// A Reversi position on any size.
+///
+/// The bits are laid out as the searches have them: rows 8 apart up to 8×8, and `size + 1` apart
+/// above that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    size: u8,
+    side: Colour,
+    own: Cells,
+    other: Cells,
+    board: Cells,
+    /// Where `side` may play.
+    moves: Cells,
+    over: bool,
+}
+
+impl Position {
+    /// The start position.
+    pub fn new(size: usize) -> Result<Position, RuleError> {
+        GameKind::Reversi.check_size(size)?;
+        let mut position = Position::empty(size, Colour::Black);
+        let (low, high) = (size as u8 / 2 - 1, size as u8 / 2);
+        position.own = position.bit(Point::new(high, low)) | position.bit(Point::new(low, high));
+        position.other = position.bit(Point::new(low, low)) | position.bit(Point::new(high, high));
+        position.find_moves();
+        Ok(position)
+    }
+
+    /// Any position, from its cells in reading order.
+    pub fn from_cells(size: usize, cells: &[Option<Colour>], side: Colour) -> Result<Position, RuleError> {
+        GameKind::Reversi.check_size(size)?;
+        if cells.len() != size * size {
+            return Err(RuleError::BadPosition("the number of cells does not fit the size"));
+        }
+        let mut position = Position::empty(size, side);
+        for (point, cell) in Point::all(size).zip(cells) {
+            match cell {
+                Some(colour) if *colour == side => position.own = position.own | position.bit(point),
+                Some(_) => position.other = position.other | position.bit(point),
+                None => {}
+            }
+        }
+        position.find_moves();
+        Ok(position)
+    }
+
+    fn empty(size: usize, side: Colour) -> Position {
+        let none = Cells::NONE;
+        Position { size: size as u8, side, own: none, other: none, board: board_cells(size), moves: none, over: false }
+    }
+
+    pub fn size(&self) -> usize {
+        usize::from(self.size)
+    }
+
+    pub(super) fn stride(&self) -> usize {
+        stride(self.size())
+    }
+
+    fn bit(&self, point: Point) -> Cells {
+        Cells::single(point.index(self.stride()))
+    }
+
+    /// The mover's discs, then the opponent's.
+    pub(super) fn discs(&self) -> (Cells, Cells) {
+        (self.own, self.other)
+    }
+
+    /// Whose turn it is, or would be if the game went on.
+    pub fn side(&self) -> Colour {
+        self.side
+    }
+
+    pub fn cell(&self, point: Point) -> Option<Colour> {
+        let index = point.index(self.stride());
+        if !point.is_on_board(self.size()) {
+            None
+        } else if self.own.has(index) {
+            Some(self.side)
+        } else {
+            self.other.has(index).then_some(self.side.opponent())
+        }
+    }
+
+    pub fn count(&self, colour: Colour) -> usize {
+        (if colour == self.side { self.own } else { self.other }).count() as usize
+    }
+
+    pub fn empties(&self) -> usize {
+        self.size() * self.size() - (self.own | self.other).count() as usize
+    }
+
+    /// Black's lead in discs, with the empty cells given to whoever leads.
+    pub fn score(&self) -> i32 {
+        let lead = self.count(Colour::Black) as i32 - self.count(Colour::White) as i32;
+        lead + lead.signum() * self.empties() as i32
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.over.then(|| match self.score().cmp(&0) {
+            Ordering::Greater => Outcome::Win(Colour::Black),
+            Ordering::Less => Outcome::Win(Colour::White),
+            Ordering::Equal => Outcome::Draw,
+        })
+    }
+
+    pub fn must_pass(&self) -> bool {
+        !self.over && self.moves.is_none()
+    }
+
+    /// In reading order; a lone pass when it is forced; none after the end.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        if self.must_pass() {
+            return vec![Move::Pass];
+        }
+        self.moves.cells().map(|index| Move::Place(Point::from_index(index, self.stride()))).collect()
+    }
+
+    /// How many discs a legal move would turn over.
+    pub fn flip_count(&self, point: Point) -> usize {
+        self.flips(point.index(self.stride())).count() as usize
+    }
+
+    /// Plays a move, or refuses it and changes nothing.
+    pub fn play(&mut self, played: Move) -> Result<(), RuleError> {
+        if self.over {
+            return Err(RuleError::GameOver);
+        }
+        match played {
+            Move::Pass if self.must_pass() => (self.own, self.other) = (self.other, self.own),
+            Move::Pass => return Err(RuleError::NeedlessPass),
+            Move::Place(point) if !point.is_on_board(self.size()) => return Err(RuleError::OffBoard),
+            Move::Place(point) => {
+                let index = point.index(self.stride());
+                if !self.moves.has(index) {
+                    return Err(if self.cell(point).is_some() { RuleError::Occupied } else { RuleError::NoFlips });
+                }
+                let flips = self.flips(index);
+                (self.own, self.other) = (self.other ^ flips, self.own | flips | Cells::single(index));
+            }
+        }
+        self.side = self.side.opponent();
+        self.find_moves();
+        Ok(())
+    }
+
+    fn flips(&self, index: usize) -> Cells {
+        if self.size <= 8 {
+            low_word(board::small_flips(self.own.0[0], self.other.0[0], index))
+        } else {
+            board::wide_flips(&self.own, &self.other, index, self.stride())
+        }
+    }
+
+    fn moves_of(&self, own: &Cells, other: &Cells) -> Cells {
+        if self.size <= 8 {
+            low_word(board::small_moves(own.0[0], other.0[0]) & self.board.0[0])
+        } else {
+            board::wide_moves(*own, *other, self.stride() as u32) & self.board & !(*own | *other)
+        }
+    }
+
+    fn find_moves(&mut self) {
+        self.moves = self.moves_of(&self.own, &self.other);
+        self.over = self.moves.is_none() && self.moves_of(&self.other, &self.own).is_none();
+    }
+}
+
+/// How many bits apart the rows are.
+pub(super) const fn stride(size: usize) -> usize {
+    if size <= 8 { 8 } else { size + 1 }
+}
+
+/// The bits that are cells of the board.
+pub(super) fn board_cells(size: usize) -> Cells {
+    let row = low_word((1 << size) - 1);
+    (0..size).fold(Cells::NONE, |cells, _| cells.up(stride(size) as u32) | row)
+}
+
+fn low_word(word: u64) -> Cells {
+    Words([word, 0, 0, 0, 0, 0, 0])
+}

@@ -1,0 +1,127 @@
+//! When a search must end.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// The time for one search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TimeBudget {
+    /// What an ordinary move should take. A search spends less on an easy move, and up to
+    /// `maximum` when its choice is unsettled.
+    pub target: Duration,
+    /// Never exceeded.
+    pub maximum: Duration,
+}
+
+impl TimeBudget {
+    /// Time that cannot be saved for later, so the search uses all of it.
+    pub const fn fixed(time: Duration) -> TimeBudget {
+        TimeBudget { target: time, maximum: time }
+    }
+}
+
+/// A search ends at the first limit that it reaches. The default has none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    pub time: Option<TimeBudget>,
+    /// Plies in Reversi, turns in Connect6.
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+}
+
+impl Limits {
+    pub fn movetime(time: Duration) -> Limits {
+        Limits { time: Some(TimeBudget::fixed(time)), ..Limits::default() }
+    }
+
+    pub fn depth(depth: u32) -> Limits {
+        Limits { depth: Some(depth), ..Limits::default() }
+    }
+
+    pub fn nodes(nodes: u64) -> Limits {
+        Limits { nodes: Some(nodes), ..Limits::default() }
+    }
+}
+
+/// Ends one search from another thread. Clones share the flag.
+#[derive(Clone, Debug, Default)]
+pub struct StopToken(Arc<AtomicBool>);
+
+impl StopToken {
+    pub fn stop(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+/// Holds one search to its limits. All of its threads share it.
+#[derive(Debug)]
+pub struct Watch {
+    limits: Limits,
+    stop: StopToken,
+    started: Instant,
+    nodes: AtomicU64,
+    ended: AtomicBool,
+}
+
+impl Watch {
+    /// Starts the clock.
+    pub fn new(limits: Limits, stop: StopToken) -> Watch {
+        Watch { limits, stop, started: Instant::now(), nodes: AtomicU64::new(0), ended: AtomicBool::new(false) }
+    }
+
+    /// A watch that nobody stops from outside.
+    pub fn unattended(limits: Limits) -> Watch {
+        Watch::new(limits, StopToken::default())
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    /// Counts `nodes` more, and tells whether the search must end. Call it about every 0.1 ms,
+    /// at points fixed by the node count, so that a node limit gives the same result everywhere.
+    pub fn poll(&self, nodes: u64) -> bool {
+        let total = self.nodes.fetch_add(nodes, Relaxed) + nodes;
+        if self.stop.is_stopped()
+            || self.limits.nodes.is_some_and(|limit| total >= limit)
+            || self.limits.time.is_some_and(|time| self.elapsed() >= time.maximum)
+        {
+            self.end();
+        }
+        self.has_ended()
+    }
+
+    /// Ends the search for all of its threads.
+    pub fn end(&self) {
+        self.ended.store(true, Relaxed);
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ended.load(Relaxed)
+    }
+
+    /// Whether another iteration is worth starting. `unrest` scales the target time: under 1 for
+    /// an easy move, over 1 when the best move or its score keeps changing.
+    pub fn allows_iteration(&self, unrest: f64) -> bool {
+        // An iteration takes about as long as all those before it.
+        const SHARE_OF_TARGET: f64 = 0.6;
+        !self.poll(0)
+            && self.limits.time.is_none_or(|time| {
+                time.target == time.maximum
+                    || self.elapsed().as_secs_f64() < time.target.as_secs_f64() * SHARE_OF_TARGET * unrest
+            })
+    }
+}

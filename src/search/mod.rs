@@ -1,0 +1,25 @@
+//! What the searches of both games share: limits, reports, settings and the hash table.
+
+mod cpu;
+mod limits;
+mod report;
+mod settings;
+mod table;
+mod workers;
+
+pub use cpu::CpuPath;
+pub use limits::{Limits, StopToken, TimeBudget, Watch};
+pub use report::{Certainty, Line, Report, Score};
+pub use settings::{Level, Settings};
+pub use table::{Entry, Key, OutOfMemory, Table};
+pub use workers::with_helpers;
+
+/// Everything that one search works with.
+pub struct Context<'a> {
+    pub settings: &'a Settings,
+    pub table: &'a Table,
+    pub watch: &'a Watch,
+    pub random: &'a mut fastrand::Rng,
+    /// Hears each finished iteration, on the thread that started the search.
+    pub progress: &'a mut dyn FnMut(&Report),
+}

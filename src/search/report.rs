@@ -1,0 +1,87 @@
+//! What a search has found.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::base::Move;
+
+/// The worth of a position for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Score {
+    /// Reversi: the final disc difference, in hundredths of a disc.
+    Centidiscs(i32),
+    /// Connect6: the evaluation, in hundredths of the log-odds of winning.
+    Points(i32),
+    /// Connect6: a proved win within this many of the mover's turns, this one included.
+    WinIn(u32),
+    /// Connect6: a loss within this many of the opponent's turns.
+    LossIn(u32),
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match *self {
+            Score::Centidiscs(value) if value % 100 == 0 => format!("{:+}", value / 100),
+            Score::Centidiscs(value) => format!("{:+.2}", f64::from(value) / 100.0),
+            Score::Points(value) => format!("{value:+}"),
+            Score::WinIn(turns) => format!("win{turns}"),
+            Score::LossIn(turns) => format!("loss{turns}"),
+        })
+    }
+}
+
+/// How far a score can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Certainty {
+    /// It rests on the evaluation.
+    Estimate,
+    /// The search reached the end of the game, but cut lines that it held unpromising with this
+    /// confidence, in percent.
+    Selective(u8),
+    /// It is proved.
+    Exact,
+}
+
+impl fmt::Display for Certainty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Certainty::Estimate => "estimate",
+            Certainty::Selective(_) => "selective",
+            Certainty::Exact => "exact",
+        })
+    }
+}
+
+/// One candidate, and the play expected after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    /// The whole line from the searched position, passes included. It is never empty.
+    pub moves: Vec<Move>,
+    /// How many of `moves` are the mover's turn: 1, or 2 in Connect6.
+    pub turn_length: usize,
+    pub score: Score,
+    pub certainty: Certainty,
+    pub depth: u32,
+}
+
+impl Line {
+    /// What the side to move plays now.
+    pub fn turn(&self) -> &[Move] {
+        &self.moves[..self.turn_length]
+    }
+}
+
+/// The state of a search.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Report {
+    /// Best first. Empty only when the game is over.
+    pub lines: Vec<Line>,
+    pub nodes: u64,
+    pub elapsed: Duration,
+}
+
+impl Report {
+    pub fn best(&self) -> Option<&Line> {
+        self.lines.first()
+    }
+}

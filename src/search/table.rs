@@ -1,0 +1,181 @@
+//! The hash table that all threads share, without locks.
+//!
+//! A slot is two atomic words: the data, and the key XOR the data, so that a slot torn by two
+//! writers matches no key. A hit agrees on 76 key bits besides those that chose the bucket,
+//! which makes a false hit less likely than a hardware fault even in a week-long solve.
+
+#![allow(unsafe_code)]
+
+use std::alloc::{self, Layout};
+use std::ptr::NonNull;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+const SLOTS: usize = 4;
+const HUGE_PAGE: usize = 2 << 20;
+
+// The data word, from the lowest bit: payload, depth, age, and the rest of the key.
+const DEPTH_SHIFT: u32 = Entry::PAYLOAD_BITS;
+const AGE_SHIFT: u32 = DEPTH_SHIFT + 8;
+const CHECK_SHIFT: u32 = AGE_SHIFT + 4;
+const AGES: u64 = 1 << (CHECK_SHIFT - AGE_SHIFT);
+
+/// Two independent, well-mixed hashes of a position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Key(pub u64, pub u64);
+
+/// What a search stores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// The game's own data, in the low [`Entry::PAYLOAD_BITS`] bits.
+    pub payload: u64,
+    /// How costly the entry is to find again. The shallowest is replaced first.
+    pub depth: u8,
+}
+
+impl Entry {
+    pub const PAYLOAD_BITS: u32 = 40;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cannot allocate a hash table of {mib} MiB")]
+pub struct OutOfMemory {
+    pub mib: usize,
+}
+
+#[repr(C, align(64))]
+struct Bucket([[AtomicU64; 2]; SLOTS]);
+
+pub struct Table {
+    allocation: NonNull<u8>,
+    layout: Layout,
+    buckets: NonNull<Bucket>,
+    length: usize,
+    age: u64,
+}
+
+// SAFETY: the table owns its allocation, and shares nothing but atomics.
+unsafe impl Send for Table {}
+// SAFETY: as above.
+unsafe impl Sync for Table {}
+
+impl Table {
+    /// An empty table. The system supplies its pages as they are first used.
+    pub fn new(mib: usize) -> Result<Table, OutOfMemory> {
+        let error = OutOfMemory { mib };
+        let bytes = mib.max(1).checked_mul(1 << 20).ok_or(error)?;
+        // Aligned by hand: asked for a large alignment, the allocator would write every page.
+        let layout = Layout::from_size_align(bytes.saturating_add(HUGE_PAGE), 8).map_err(|_| error)?;
+        // SAFETY: the layout is not empty.
+        let allocation = NonNull::new(unsafe { alloc::alloc_zeroed(layout) }).ok_or(error)?;
+        // SAFETY: the offset is under HUGE_PAGE, which was added to the size.
+        let start = unsafe { allocation.add(allocation.addr().get().wrapping_neg() % HUGE_PAGE) };
+        #[cfg(target_os = "linux")]
+        // SAFETY: the range is ours, and the advice changes no contents.
+        unsafe {
+            libc::madvise(start.as_ptr().cast(), bytes, libc::MADV_HUGEPAGE);
+        }
+        Ok(Table { allocation, layout, buckets: start.cast(), length: bytes / size_of::<Bucket>(), age: 0 })
+    }
+
+    /// Marks all entries as older than those stored from now on.
+    pub fn next_search(&mut self) {
+        self.age = (self.age + 1) % AGES;
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: Key) -> &Bucket {
+        let index = ((u128::from(key.1) * self.length as u128) >> 64) as usize;
+        // SAFETY: the index is under `length`, and zeroed memory is a valid bucket.
+        unsafe { self.buckets.add(index).as_ref() }
+    }
+
+    /// Starts to fetch the key's bucket into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, key: Key) {
+        let _bucket = std::ptr::from_ref(self.bucket(key));
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a prefetch cannot fault, and every x86-64 CPU has it.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch(_bucket.cast(), std::arch::x86_64::_MM_HINT_T0);
+        }
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, key: Key) -> Option<Entry> {
+        for [lock, data] in &self.bucket(key).0 {
+            let data = data.load(Relaxed);
+            if lock.load(Relaxed) ^ data == key.0 && data >> CHECK_SHIFT == check_bits(key) {
+                return Some(Entry {
+                    payload: data & ((1 << Entry::PAYLOAD_BITS) - 1),
+                    depth: (data >> DEPTH_SHIFT) as u8,
+                });
+            }
+        }
+        None
+    }
+
+    /// Stores over the key's own entry, or else over the bucket's oldest and shallowest.
+    #[inline(always)]
+    pub fn store(&self, key: Key, entry: Entry) {
+        debug_assert!(entry.payload >> Entry::PAYLOAD_BITS == 0);
+        let slots = &self.bucket(key).0;
+        let mut victim = i64::MAX;
+        for (index, [lock, data]) in slots.iter().enumerate() {
+            let data = data.load(Relaxed);
+            let searches_ago = self.age.wrapping_sub(data >> AGE_SHIFT) % AGES;
+            let worth = i64::from((data >> DEPTH_SHIFT) as u8) - 4 * searches_ago as i64;
+            let worth = if data == 0 { -500 } else { worth };
+            let worth = if lock.load(Relaxed) ^ data == key.0 { -1000 } else { worth };
+            victim = victim.min(worth * SLOTS as i64 + index as i64);
+        }
+        let data = entry.payload
+            | u64::from(entry.depth) << DEPTH_SHIFT
+            | self.age << AGE_SHIFT
+            | check_bits(key) << CHECK_SHIFT;
+        let slot = &slots[victim as usize % SLOTS];
+        slot[0].store(key.0 ^ data, Relaxed);
+        slot[1].store(data, Relaxed);
+    }
+}
+
+#[inline(always)]
+fn check_bits(key: Key) -> u64 {
+    key.1 & (u64::MAX >> CHECK_SHIFT)
+}
+
+impl Drop for Table {
+    fn drop(&mut self) {
+        // SAFETY: allocated in `new` with this layout.
+        unsafe { alloc::dealloc(self.allocation.as_ptr(), self.layout) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_only_the_whole_key() {
+        let table = Table::new(1).unwrap();
+        let entry = Entry { payload: (1 << 40) - 1, depth: 255 };
+        table.store(Key(7, 9), entry);
+        assert_eq!(table.probe(Key(7, 9)), Some(entry));
+        assert_eq!(table.probe(Key(8, 9)), None);
+        assert_eq!(table.probe(Key(7, 10)), None);
+    }
+
+    #[test]
+    fn a_full_bucket_gives_up_its_shallowest_entry() {
+        let table = Table::new(1).unwrap();
+        for (key, depth) in [(1, 9), (2, 3), (3, 8), (4, 7), (5, 1)] {
+            table.store(Key(key, 1), Entry { payload: key, depth });
+        }
+        let kept: Vec<_> = (1..=5).filter(|&key| table.probe(Key(key, 1)).is_some()).collect();
+        assert_eq!(kept, [1, 3, 4, 5]);
+    }
+
+    #[test]
+    fn an_impossible_size_is_an_error() {
+        assert!(Table::new(usize::MAX >> 21).is_err());
+    }
+}

@@ -1,0 +1,33 @@
+//! Helper threads for one search.
+
+use std::thread;
+
+use super::Watch;
+
+/// Room for the deepest search on the largest board.
+const STACK_BYTES: usize = 8 << 20;
+
+/// Runs `main` here and `helper(1)` to `helper(threads - 1)` beside it. When `main` returns, the
+/// watch ends and the helpers are joined.
+pub fn with_helpers<T>(threads: usize, watch: &Watch, helper: impl Fn(usize) + Sync, main: impl FnOnce() -> T) -> T {
+    /// Ends the watch even when `main` unwinds, or the scope would wait for ever.
+    struct EndOnDrop<'a>(&'a Watch);
+    impl Drop for EndOnDrop<'_> {
+        fn drop(&mut self) {
+            self.0.end();
+        }
+    }
+
+    thread::scope(|scope| {
+        let _guard = EndOnDrop(watch);
+        let helper = &helper;
+        for index in 1..threads {
+            let builder = thread::Builder::new().stack_size(STACK_BYTES);
+            if let Err(error) = builder.spawn_scoped(scope, move || helper(index)) {
+                log::warn!("searching on {index} of {threads} threads: {error}");
+                break;
+            }
+        }
+        main()
+    })
+}

@@ -1,0 +1,1 @@
+//! The subcommands that work in batches. Each has clap `Arguments` and a `run` function.
