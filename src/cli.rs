@@ -13,7 +13,10 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Learn weights and build books from the engine's own play.
+    Train(crate::tools::train::Arguments),
+}
 
 /// Runs the `flipsix` program with this process's arguments and standard streams.
 pub fn run() -> ExitCode {
@@ -29,6 +32,7 @@ pub fn run() -> ExitCode {
 
 fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
+        Some(Command::Train(arguments)) => crate::tools::train::run(&arguments),
         None => Ok(ExitCode::SUCCESS),
     }
 }

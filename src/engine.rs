@@ -1,6 +1,10 @@
 //! The players of both games behind one typed interface, with the hash table that they share.
 
+use std::fs::File;
+use std::path::Path;
+
 use crate::base::GameKind;
+use crate::base::datafile::{DataError, Frame};
 use crate::game::Position;
 use crate::search::{Context, OutOfMemory, Report, Settings, Table, Watch};
 use crate::{connect6, reversi};
@@ -48,6 +52,18 @@ impl Engine {
             self.table_board = None;
         }
         self.settings = settings;
+        Ok(())
+    }
+
+    /// Uses the weights or the book in a file in place of the built-in ones of that kind.
+    pub fn load_data(&mut self, path: &Path) -> Result<(), DataError> {
+        let frame = Frame::read_only(File::open(path)?)?;
+        if frame.is_for(GameKind::Connect6) {
+            self.connect6.load(frame)?
+        } else {
+            self.reversi.load(frame)?
+        }
+        self.clear();
         Ok(())
     }
 

@@ -1,11 +1,14 @@
 //! The vocabulary that both games share.
 
 mod colour;
+pub mod datafile;
 mod error;
+mod files;
 mod kind;
 mod point;
 
 pub use colour::{Colour, Outcome};
 pub use error::RuleError;
+pub use files::write_atomically;
 pub use kind::GameKind;
 pub use point::{Move, Point};

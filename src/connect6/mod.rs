@@ -25,6 +25,10 @@ pub fn threats(_position: &Position) -> Vec<Threat> {
 pub struct Player {}
 
 impl Player {
+    pub fn load(&mut self, frame: crate::base::datafile::Frame) -> Result<(), crate::base::datafile::DataError> {
+        Err(frame.wrong_kind("weights or a book"))
+    }
+
     pub fn choose(&self, position: &Position, context: &mut Context<'_>) -> Report {
         self.analyze(position, 1, context)
     }

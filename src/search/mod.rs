@@ -12,7 +12,7 @@ pub use limits::{Limits, StopToken, TimeBudget, Watch};
 pub use report::{Certainty, Line, Report, Score};
 pub use settings::{Level, Settings};
 pub use table::{Entry, Key, OutOfMemory, Table};
-pub use workers::with_helpers;
+pub use workers::{STACK_BYTES, with_helpers};
 
 /// Everything that one search works with.
 pub struct Context<'a> {

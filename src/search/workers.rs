@@ -5,7 +5,7 @@ use std::thread;
 use super::Watch;
 
 /// Room for the deepest search on the largest board.
-const STACK_BYTES: usize = 8 << 20;
+pub const STACK_BYTES: usize = 8 << 20;
 
 /// Runs `main` here and `helper(1)` to `helper(threads - 1)` beside it. When `main` returns, the
 /// watch ends and the helpers are joined.

@@ -1,1 +1,4 @@
 //! The subcommands that work in batches. Each has clap `Arguments` and a `run` function.
+
+mod shard;
+pub mod train;

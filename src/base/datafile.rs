@@ -1,0 +1,245 @@
+//! The container of weights, books and training data: named, versioned and checksummed.
+//!
+//! A file is one frame, or for training data any number of them. A frame is the 8 bytes of
+//! `MAGIC`; its format's name in 24 bytes, padded with zeros; then four little-endian `u32`s: the
+//! format's version, the length stored, the length unpacked, and the CRC-32 of the rest of the
+//! frame; then the payload, packed with DEFLATE unless the two lengths are equal.
+
+use std::io::{self, Read, Seek, SeekFrom};
+
+use super::GameKind;
+
+const MAGIC: &[u8; 8] = b"FLIPSIX\x1a";
+const NAME_BYTES: usize = 24;
+const HEADER_BYTES: usize = MAGIC.len() + NAME_BYTES + 16;
+/// Far above any real frame, so that a damaged length cannot exhaust memory.
+const MAX_PAYLOAD_BYTES: usize = 128 << 20;
+
+/// What a frame holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Format {
+    pub name: &'static str,
+    pub version: u32,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum DataError {
+    #[error("not a flipsix weights, book or training file")]
+    Foreign,
+    #[error("holds {found:?}, not {wanted}")]
+    WrongKind { found: String, wanted: &'static str },
+    #[error("has version {found} of {}, and this flipsix reads version {}", .wanted.name, .wanted.version)]
+    WrongVersion { found: u32, wanted: Format },
+    #[error("is cut short")]
+    Truncated,
+    #[error("is damaged: {0}")]
+    Damaged(&'static str),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl Format {
+    /// Wraps `payload` in a frame.
+    pub fn encode(self, payload: &[u8]) -> Vec<u8> {
+        let packed = miniz_oxide::deflate::compress_to_vec(payload, 6);
+        self.frame(if packed.len() < payload.len() { &packed } else { payload }, payload.len())
+    }
+
+    /// As [`Format::encode`], for a payload that must load without the cost of unpacking.
+    pub fn encode_unpacked(self, payload: &[u8]) -> Vec<u8> {
+        self.frame(payload, payload.len())
+    }
+
+    fn frame(self, stored: &[u8], unpacked_length: usize) -> Vec<u8> {
+        let mut frame = [MAGIC, self.name.as_bytes()].concat();
+        frame.resize(MAGIC.len() + NAME_BYTES, 0);
+        for number in [self.version, stored.len() as u32, unpacked_length as u32] {
+            frame.extend(number.to_le_bytes());
+        }
+        frame.extend(checksum(&frame, stored).to_le_bytes());
+        frame.extend(stored);
+        frame
+    }
+
+    /// The payload of a file that is one frame of this format.
+    pub fn decode(self, file: impl Read) -> Result<Vec<u8>, DataError> {
+        Frame::read_only(file)?.into_payload(self)
+    }
+}
+
+/// A frame whose checksum is right.
+pub struct Frame {
+    name: String,
+    version: u32,
+    payload: Vec<u8>,
+}
+
+impl Frame {
+    /// Reads the next frame, or `None` at the end of the file.
+    pub fn read(file: &mut impl Read) -> Result<Option<Frame>, DataError> {
+        let header = read_up_to(file, HEADER_BYTES)?;
+        if header.is_empty() {
+            return Ok(None);
+        }
+        if !header.starts_with(&MAGIC[..header.len().min(MAGIC.len())]) {
+            return Err(DataError::Foreign);
+        }
+        let mut fields = Fields::new(&header);
+        fields.bytes(MAGIC.len())?;
+        let name = String::from_utf8_lossy(fields.bytes(NAME_BYTES)?).trim_end_matches('\0').to_owned();
+        let (version, stored_length) = (fields.u32()?, fields.u32()? as usize);
+        let (unpacked_length, expected_checksum) = (fields.u32()? as usize, fields.u32()?);
+        if stored_length > unpacked_length || unpacked_length > MAX_PAYLOAD_BYTES {
+            return Err(DataError::Damaged("its length is impossible"));
+        }
+        let mut payload = read_up_to(file, stored_length)?;
+        if payload.len() < stored_length {
+            return Err(DataError::Truncated);
+        }
+        if checksum(&header[..HEADER_BYTES - 4], &payload) != expected_checksum {
+            return Err(DataError::Damaged("its checksum is wrong"));
+        }
+        if stored_length != unpacked_length {
+            payload = miniz_oxide::inflate::decompress_to_vec_with_limit(&payload, unpacked_length)
+                .map_err(|_| DataError::Damaged("it cannot be unpacked"))?;
+        }
+        Ok(Some(Frame { name, version, payload }))
+    }
+
+    /// Reads a file that must be exactly one frame.
+    pub fn read_only(mut file: impl Read) -> Result<Frame, DataError> {
+        let frame = Frame::read(&mut file)?.ok_or(DataError::Foreign)?;
+        if read_up_to(&mut file, 1)?.is_empty() {
+            Ok(frame)
+        } else {
+            Err(frame.wrong_kind("one set of weights or one book with nothing after it"))
+        }
+    }
+
+    /// Whether the cut frame at `start` is the file's last, as an interrupted write leaves it, and
+    /// not one whose damaged length hides the frames after it.
+    pub fn is_torn_tail(file: &mut (impl Read + Seek), start: u64) -> io::Result<bool> {
+        file.seek(SeekFrom::Start(start + 1))?;
+        Ok(!read_up_to(file, HEADER_BYTES + MAX_PAYLOAD_BYTES)?.windows(MAGIC.len()).any(|bytes| bytes == MAGIC))
+    }
+
+    /// Whether this is some version of `format`.
+    pub fn is(&self, format: Format) -> bool {
+        self.name == format.name
+    }
+
+    /// The name of a game's format starts with the game's.
+    pub fn is_for(&self, game: GameKind) -> bool {
+        self.name.starts_with(&game.to_string())
+    }
+
+    pub fn wrong_kind(self, wanted: &'static str) -> DataError {
+        DataError::WrongKind { found: self.name, wanted }
+    }
+
+    pub fn into_payload(self, wanted: Format) -> Result<Vec<u8>, DataError> {
+        if !self.is(wanted) {
+            Err(self.wrong_kind(wanted.name))
+        } else if self.version != wanted.version {
+            Err(DataError::WrongVersion { found: self.version, wanted })
+        } else {
+            Ok(self.payload)
+        }
+    }
+}
+
+fn read_up_to(file: &mut impl Read, length: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.take(length as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn checksum(header: &[u8], stored: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(header);
+    hasher.update(stored);
+    hasher.finalize()
+}
+
+/// Reads little-endian numbers from a payload, one after another.
+pub struct Fields<'a>(&'a [u8]);
+
+impl<'a> Fields<'a> {
+    pub fn new(bytes: &'a [u8]) -> Fields<'a> {
+        Fields(bytes)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn bytes(&mut self, length: usize) -> Result<&'a [u8], DataError> {
+        self.0.split_off(..length).ok_or(DataError::Truncated)
+    }
+
+    pub fn rest(self) -> &'a [u8] {
+        self.0
+    }
+
+    pub fn array<const N: usize>(&mut self) -> Result<[u8; N], DataError> {
+        self.bytes(N)?.try_into().map_err(|_| DataError::Truncated)
+    }
+
+    pub fn u8(&mut self) -> Result<u8, DataError> {
+        self.array().map(u8::from_le_bytes)
+    }
+
+    pub fn u16(&mut self) -> Result<u16, DataError> {
+        self.array().map(u16::from_le_bytes)
+    }
+
+    pub fn i16(&mut self) -> Result<i16, DataError> {
+        self.array().map(i16::from_le_bytes)
+    }
+
+    pub fn u32(&mut self) -> Result<u32, DataError> {
+        self.array().map(u32::from_le_bytes)
+    }
+
+    pub fn u64(&mut self) -> Result<u64, DataError> {
+        self.array().map(u64::from_le_bytes)
+    }
+
+    /// Refuses a payload that goes on after its last field.
+    pub fn finish(self) -> Result<(), DataError> {
+        if self.is_empty() { Ok(()) } else { Err(DataError::Damaged("it is longer than its format")) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SAMPLE: Format = Format { name: "sample", version: 3 };
+
+    #[test]
+    fn a_payload_survives_packed_or_not() {
+        for payload in [vec![], vec![1, 2, 3], vec![7; 1000]] {
+            assert_eq!(SAMPLE.decode(&SAMPLE.encode(&payload)[..]).unwrap(), payload);
+            assert_eq!(SAMPLE.decode(&SAMPLE.encode_unpacked(&payload)[..]).unwrap(), payload);
+        }
+    }
+
+    #[test]
+    fn every_changed_byte_and_every_cut_is_refused() {
+        let file = SAMPLE.encode(&[7; 1000]);
+        for index in 0..file.len() {
+            let mut changed = file.clone();
+            changed[index] ^= 0x10;
+            assert!(SAMPLE.decode(&changed[..]).is_err(), "byte {index}");
+            assert!(SAMPLE.decode(&file[..index]).is_err(), "cut at {index}");
+        }
+    }
+
+    #[test]
+    fn another_kind_or_version_is_named() {
+        let error = |format: Format| SAMPLE.decode(&format.encode(b"x")[..]).unwrap_err().to_string();
+        assert_eq!(error(Format { name: "other", version: 3 }), "holds \"other\", not sample");
+        assert_eq!(error(Format { version: 4, ..SAMPLE }), "has version 4 of sample, and this flipsix reads version 3");
+    }
+}
