@@ -13,8 +13,10 @@ mod connect6;
 mod engine;
 mod game;
 mod notation;
+mod render;
 mod reversi;
 mod search;
+mod session;
 mod tools;
 
 pub use base::{Colour, GameKind, Move, Outcome, Point, RuleError};

@@ -1,0 +1,6 @@
+//! A game with its options and clocks.
+
+mod flags;
+mod options;
+
+pub use flags::EngineFlags;

@@ -1,0 +1,189 @@
+//! The engine's options: their values, and the one table that names, reads and prints them.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use crate::search::{CpuPath, Level, Limits, Settings, TimeBudget};
+
+const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
+/// A week.
+const MAX_MILLISECONDS: u64 = 7 * 24 * 3600 * 1000;
+const MAX_DEPTH: u64 = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    pub settings: Settings,
+    /// `None` until it is set, since a clock replaces only the default. Zero is no limit.
+    pub movetime: Option<Duration>,
+    /// Zero is no limit.
+    pub depth: u32,
+    /// Zero is no limit.
+    pub nodes: u64,
+    pub seed: Option<u64>,
+    pub ponder: bool,
+    /// Added to a side's clock after each of its turns.
+    pub increment: Duration,
+    /// What a move is taken to lose between the engine and the clock.
+    pub margin: Duration,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            settings: Settings::default(),
+            movetime: None,
+            depth: 0,
+            nodes: 0,
+            seed: None,
+            ponder: false,
+            increment: Duration::ZERO,
+            margin: Duration::from_millis(15),
+        }
+    }
+}
+
+impl Options {
+    /// The limits of a search with no clock.
+    pub fn limits(&self) -> Limits {
+        self.limits_with(TimeBudget::fixed(DEFAULT_MOVETIME))
+    }
+
+    /// As [`Options::limits`], with `default` in place of the default `movetime`.
+    pub fn limits_with(&self, default: TimeBudget) -> Limits {
+        Limits {
+            time: self.movetime.map_or(Some(default), |time| (!time.is_zero()).then(|| TimeBudget::fixed(time))),
+            depth: (self.depth > 0).then_some(self.depth),
+            nodes: (self.nodes > 0).then_some(self.nodes),
+        }
+    }
+}
+
+/// One option, as `set` and `get` know it.
+pub struct OptionSpec {
+    pub name: &'static str,
+    pub get: fn(&Options) -> String,
+    pub set: fn(&mut Options, &str) -> Result<(), String>,
+}
+
+impl OptionSpec {
+    pub fn find(name: &str) -> Option<&'static OptionSpec> {
+        OPTIONS.iter().find(|option| option.name.eq_ignore_ascii_case(name))
+    }
+}
+
+pub const OPTIONS: &[OptionSpec] = &[
+    OptionSpec {
+        name: "level",
+        get: |options| options.settings.level.to_string(),
+        set: |options, text| parse_level(text).map(|level| options.settings.level = level),
+    },
+    OptionSpec {
+        name: "movetime",
+        get: |options| options.movetime.unwrap_or(DEFAULT_MOVETIME).as_millis().to_string(),
+        set: |options, text| parse_milliseconds(text).map(|time| options.movetime = Some(time)),
+    },
+    OptionSpec {
+        name: "depth",
+        get: |options| options.depth.to_string(),
+        set: |options, text| parse_depth(text).map(|depth| options.depth = depth),
+    },
+    OptionSpec {
+        name: "nodes",
+        get: |options| options.nodes.to_string(),
+        set: |options, text| parse_count(text).map(|nodes| options.nodes = nodes),
+    },
+    OptionSpec {
+        name: "threads",
+        get: |options| options.settings.threads.to_string(),
+        set: |options, text| parse_threads(text).map(|threads| options.settings.threads = threads),
+    },
+    OptionSpec {
+        name: "hash",
+        get: |options| options.settings.hash_mib.to_string(),
+        set: |options, text| parse_hash(text).map(|mib| options.settings.hash_mib = mib),
+    },
+    OptionSpec {
+        name: "seed",
+        get: |options| options.seed.map_or("random".to_owned(), |seed| seed.to_string()),
+        set: |options, text| parse_seed(text).map(|seed| options.seed = seed),
+    },
+    OptionSpec {
+        name: "book",
+        get: |options| format_switch(options.settings.book),
+        set: |options, text| parse_switch(text).map(|on| options.settings.book = on),
+    },
+    OptionSpec {
+        name: "ponder",
+        get: |options| format_switch(options.ponder),
+        set: |options, text| parse_switch(text).map(|on| options.ponder = on),
+    },
+    OptionSpec {
+        name: "cpu",
+        get: |options| options.settings.cpu.to_string(),
+        set: |options, text| parse_cpu(text).map(|cpu| options.settings.cpu = cpu),
+    },
+    OptionSpec {
+        name: "increment",
+        get: |options| options.increment.as_millis().to_string(),
+        set: |options, text| parse_milliseconds(text).map(|time| options.increment = time),
+    },
+    OptionSpec {
+        name: "margin",
+        get: |options| options.margin.as_millis().to_string(),
+        set: |options, text| parse_milliseconds(text).map(|time| options.margin = time),
+    },
+];
+
+fn parse_within(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("expected a whole number from {} to {}", range.start(), range.end()))
+}
+
+pub(super) fn parse_level(text: &str) -> Result<Level, String> {
+    text.parse().map_err(str::to_owned)
+}
+
+pub(super) fn parse_milliseconds(text: &str) -> Result<Duration, String> {
+    parse_within(text, 0..=MAX_MILLISECONDS).map(Duration::from_millis)
+}
+
+pub(super) fn parse_depth(text: &str) -> Result<u32, String> {
+    parse_within(text, 0..=MAX_DEPTH).map(|depth| depth as u32)
+}
+
+pub(super) fn parse_count(text: &str) -> Result<u64, String> {
+    parse_within(text, 0..=u64::MAX)
+}
+
+pub(super) fn parse_threads(text: &str) -> Result<usize, String> {
+    parse_within(text, 1..=Settings::MAX_THREADS as u64).map(|threads| threads as usize)
+}
+
+pub(super) fn parse_hash(text: &str) -> Result<usize, String> {
+    parse_within(text, 1..=Settings::MAX_HASH_MIB as u64).map(|mib| mib as usize)
+}
+
+pub(super) fn parse_seed(text: &str) -> Result<Option<u64>, String> {
+    if text.eq_ignore_ascii_case("random") { Ok(None) } else { parse_count(text).map(Some) }
+}
+
+pub(super) fn parse_switch(text: &str) -> Result<bool, String> {
+    match text.to_ascii_lowercase().as_str() {
+        "on" | "true" | "1" => Ok(true),
+        "off" | "false" | "0" => Ok(false),
+        _ => Err("expected on or off".to_owned()),
+    }
+}
+
+fn format_switch(on: bool) -> String {
+    if on { "on" } else { "off" }.to_owned()
+}
+
+/// Takes a path's own name too, so that what `get` prints can be set again.
+pub(super) fn parse_cpu(text: &str) -> Result<CpuPath, String> {
+    if text.eq_ignore_ascii_case("auto") {
+        return Ok(CpuPath::detect());
+    }
+    let named = CpuPath::available().into_iter().find(|path| path.to_string().eq_ignore_ascii_case(text));
+    named.ok_or_else(|| "expected auto or portable".to_owned())
+}

@@ -1,0 +1,166 @@
+//! Drives the real binary over pipes, with a deadline on everything.
+
+use std::collections::HashMap;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdin, Command, ExitStatus, Output, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+pub const FLIPSIX: &str = env!("CARGO_BIN_EXE_flipsix");
+
+/// Long enough for a loaded machine: only a hang should reach it.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+/// After these Reversi moves Black must pass, and White can play e3.
+pub const PASS: &str = "d3 c3 b3 b2 f5 a3 a1 c1";
+/// These Reversi moves end the game, 13 to 0.
+pub const WIPE: &str = "e6 f4 e3 f6 g5 d6 e7 f5 c5";
+/// A Reversi opening that is in no book, with Black to move.
+pub const MID: &str = "f5 f6 e6 f4 g7 c6 g3 h8";
+
+/// The program with these arguments, and without the variables that change what it does.
+pub fn flipsix(arguments: &[&str]) -> Command {
+    let mut command = Command::new(FLIPSIX);
+    command.args(arguments).env_remove("RUST_LOG").env_remove("FLIPSIX_LOG");
+    command
+}
+
+/// Runs the program to its end on `input`.
+pub fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
+    run_command(&mut flipsix(arguments), input)
+}
+
+pub fn run_command(command: &mut Command, input: impl AsRef<[u8]>) -> Output {
+    fn drain(mut pipe: impl Read) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        pipe.read_to_end(&mut bytes).unwrap();
+        bytes
+    }
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
+    let (stdout, stderr) = (child.stdout.take().unwrap(), child.stderr.take().unwrap());
+    thread::scope(|scope| {
+        // The program may rightly end before it has read everything.
+        scope.spawn(move || stdin.write_all(input).ok());
+        let (stdout, stderr) = (scope.spawn(|| drain(stdout)), scope.spawn(|| drain(stderr)));
+        Output { status: wait(&mut child), stdout: stdout.join().unwrap(), stderr: stderr.join().unwrap() }
+    })
+}
+
+/// The replies to a script, each with its `=` or `?`. The program must exit with 0.
+pub fn replies(arguments: &[&str], script: impl AsRef<[u8]>) -> Vec<String> {
+    let output = run(arguments, script);
+    assert!(output.status.success(), "{}: {}", output.status, String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap().split_terminator("\n\n").map(|reply| reply.trim_end().into()).collect()
+}
+
+/// Waits for the child's end, and fails the test if it hangs.
+pub fn wait(child: &mut Child) -> ExitStatus {
+    let deadline = Instant::now() + PATIENCE;
+    while Instant::now() < deadline {
+        if let Some(status) = child.try_wait().unwrap() {
+            return status;
+        }
+        thread::sleep(Duration::from_millis(2));
+    }
+    child.kill().unwrap();
+    panic!("the program did not exit");
+}
+
+/// A running engine. Its stderr is a pipe that nobody reads, as under many GUIs.
+pub struct Pipe {
+    pub child: Child,
+    stdin: ChildStdin,
+    lines: Receiver<String>,
+}
+
+impl Pipe {
+    pub fn start(arguments: &[&str]) -> Pipe {
+        Pipe::spawn(&mut flipsix(arguments))
+    }
+
+    pub fn spawn(command: &mut Command) -> Pipe {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let stdout = BufReader::new(child.stdout.take().unwrap());
+        let (sender, lines) = mpsc::channel();
+        thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Pipe { stdin: child.stdin.take().unwrap(), child, lines }
+    }
+
+    pub fn send(&mut self, line: &str) {
+        self.stdin.write_all(format!("{line}\n").as_bytes()).unwrap();
+    }
+
+    #[track_caller]
+    pub fn line(&mut self) -> String {
+        match self.lines.recv_timeout(PATIENCE) {
+            Ok(line) => line,
+            Err(RecvTimeoutError::Timeout) => panic!("the engine hangs"),
+            Err(RecvTimeoutError::Disconnected) => panic!("the engine closed its output"),
+        }
+    }
+
+    /// Skips to the next line that starts with `prefix`, and returns the rest of it.
+    #[track_caller]
+    pub fn line_after(&mut self, prefix: &str) -> String {
+        loop {
+            if let Some(rest) = self.line().strip_prefix(prefix) {
+                return rest.to_owned();
+            }
+        }
+    }
+
+    /// One whole GTP reply, with its `=` or `?`.
+    #[track_caller]
+    pub fn reply(&mut self) -> String {
+        let mut reply = self.line();
+        assert!(reply.starts_with(['=', '?']), "{reply:?} does not start a reply");
+        loop {
+            match self.line().as_str() {
+                "" => return reply.trim_end().to_owned(),
+                line => reply += &format!("\n{line}"),
+            }
+        }
+    }
+
+    /// Sends a command and returns its whole reply.
+    #[track_caller]
+    pub fn raw(&mut self, command: &str) -> String {
+        self.send(command);
+        self.reply()
+    }
+
+    /// Sends a command that must succeed, and returns the text of its reply.
+    #[track_caller]
+    pub fn ask(&mut self, command: &str) -> String {
+        let reply = self.raw(command);
+        assert!(reply.starts_with('='), "{command:?} got {reply:?}");
+        reply[1..].trim().to_owned()
+    }
+
+    /// As [`Pipe::ask`] for each of the commands that `;` separates. Returns the last reply.
+    #[track_caller]
+    pub fn ask_all(&mut self, commands: &str) -> String {
+        let mut last = String::new();
+        for command in commands.split(';') {
+            last = self.ask(command);
+        }
+        last
+    }
+
+    /// The `key=value` words on the first line of a command's reply.
+    #[track_caller]
+    pub fn fields(&mut self, command: &str) -> HashMap<String, String> {
+        let reply = self.ask(command);
+        let words = reply.lines().next().unwrap_or_default().split(' ');
+        words.filter_map(|word| word.split_once('=')).map(|(key, value)| (key.into(), value.into())).collect()
+    }
+}
+
+impl Drop for Pipe {
+    fn drop(&mut self) {
+        self.child.kill().ok();
+        self.child.wait().ok();
+    }
+}
