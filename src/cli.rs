@@ -14,6 +14,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a match between two engines, and measure the difference.
+    Match(Box<crate::tools::arena::Arguments>),
     /// Learn weights and build books from the engine's own play.
     Train(crate::tools::train::Arguments),
 }
@@ -32,6 +34,7 @@ pub fn run() -> ExitCode {
 
 fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
+        Some(Command::Match(arguments)) => crate::tools::arena::run(&arguments),
         Some(Command::Train(arguments)) => crate::tools::train::run(&arguments),
         None => Ok(ExitCode::SUCCESS),
     }

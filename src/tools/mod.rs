@@ -1,4 +1,6 @@
 //! The subcommands that work in batches. Each has clap `Arguments` and a `run` function.
 
+pub mod arena;
+mod child;
 mod shard;
 pub mod train;

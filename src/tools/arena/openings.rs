@@ -1,0 +1,216 @@
+//! The opening of each pair, from a file or generated. It depends only on the seed and the pair's
+//! number, so that shards and resumed matches agree.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, anyhow, ensure};
+use serde_json::{Value, json};
+
+use crate::base::{GameKind, Move, Point};
+use crate::engine::{Engine, Goal};
+use crate::game::{Game, Position};
+use crate::notation::parse_move;
+use crate::search::{Limits, Score, Settings, Watch};
+use crate::tools::child::excerpt;
+
+/// Each pair has this many random openings of its own to find a balanced one among.
+const CANDIDATES: usize = 12;
+/// On a small board new openings run out, and one is then used again.
+const TRIES_FOR_A_NEW_ONE: usize = 20;
+const BALANCED_CENTIDISCS: i32 = 400;
+const BALANCED_POINTS: i32 = 60;
+/// How far from the centre a Connect6 opening reaches.
+const REACH: u8 = 3;
+
+pub enum Openings {
+    Listed { games: Vec<Game>, checksum: u32 },
+    Generated(Mutex<Generator>),
+}
+
+impl Openings {
+    /// One opening a line, shuffled by `seed`.
+    pub fn read(path: &Path, start: &Game, seed: u64) -> anyhow::Result<Openings> {
+        let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let mut games = Vec::new();
+        let mut checksum = crc32fast::Hasher::new();
+        for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+            let line = line.split('#').next().unwrap_or_default().trim();
+            if !line.is_empty() {
+                games.push(parse(line, start).with_context(|| format!("{}:{}", path.display(), index + 1))?);
+                checksum.update(line.as_bytes());
+            }
+        }
+        ensure!(!games.is_empty(), "{} holds no opening", path.display());
+        let mut random = fastrand::Rng::with_seed(seed);
+        for last in (1..games.len()).rev() {
+            games.swap(last, below(&mut random, last + 1));
+        }
+        Ok(Openings::Listed { games, checksum: checksum.finalize() })
+    }
+
+    pub fn generate(start: &Game, plies: Option<usize>, seed: u64) -> anyhow::Result<Openings> {
+        let plies = plies.unwrap_or(match (start.kind(), start.size()) {
+            (GameKind::Reversi, size) => size.min(8),
+            (GameKind::Connect6, _) => 5,
+        });
+        let most = start.position().empties() / 2;
+        ensure!(plies <= most, "an opening on this board has at most {most} plies");
+        let whole_turns = start.kind() == GameKind::Reversi || plies == 0 || plies % 2 == 1;
+        ensure!(whole_turns, "a Connect6 opening ends with a whole turn, so --plies must be odd");
+        let random = fastrand::Rng::with_seed(seed);
+        let generator = Generator { start: start.clone(), plies, random, seen: HashSet::new(), drawn: Vec::new() };
+        Ok(Openings::Generated(Mutex::new(generator)))
+    }
+
+    pub fn describe(&self) -> Value {
+        match self {
+            Openings::Listed { games, checksum } => json!(format!("{} listed, checksum {checksum:08x}", games.len())),
+            Openings::Generated(generator) => {
+                json!(format!("generated, {} plies", generator.lock().unwrap_or_else(PoisonError::into_inner).plies))
+            }
+        }
+    }
+
+    pub fn for_pair(&self, pair: usize) -> Game {
+        match self {
+            Openings::Listed { games, .. } => games[pair % games.len()].clone(),
+            Openings::Generated(generator) => {
+                let candidates = generator.lock().unwrap_or_else(PoisonError::into_inner).candidates(pair);
+                most_balanced(candidates)
+            }
+        }
+    }
+}
+
+/// Reads `f5d6c3`, `5f 6d 3c` or `J9 K10 L11`.
+pub fn parse(line: &str, start: &Game) -> anyhow::Result<Game> {
+    let mut game = start.clone();
+    for word in line.split([' ', '\t', ',']).flat_map(split_run) {
+        let spelling = if game.kind() == GameKind::Connect6 { word.to_ascii_uppercase() } else { word.to_owned() };
+        let refusal = |why: &dyn std::fmt::Display| anyhow!("{} {why}", excerpt(word));
+        let played = parse_move(game.kind(), game.size(), &spelling).map_err(|error| refusal(&error))?;
+        game.play(played).map_err(|error| refusal(&error))?;
+    }
+    ensure!(game.outcome().is_none(), "the game is over after this opening");
+    let whole_turns = game.kind() == GameKind::Reversi || game.history().is_empty() || game.history().len() % 2 == 1;
+    ensure!(whole_turns, "the opening ends in the middle of a turn");
+    Ok(game)
+}
+
+/// Cuts moves that are written together, wherever a word returns to its first kind of character.
+fn split_run(word: &str) -> Vec<&str> {
+    let is_digit = |at: usize| word.as_bytes()[at].is_ascii_digit();
+    let starts_move = |&at: &usize| at == 0 || is_digit(at) == is_digit(0) && is_digit(at - 1) != is_digit(0);
+    let cuts: Vec<usize> = word.char_indices().map(|(at, _)| at).filter(starts_move).chain([word.len()]).collect();
+    cuts.windows(2).map(|cut| &word[cut[0]..cut[1]]).collect()
+}
+
+/// The same on 32-bit and 64-bit machines, unlike `Rng::usize`.
+fn below(random: &mut fastrand::Rng, bound: usize) -> usize {
+    random.u64(..bound as u64) as usize
+}
+
+/// Draws random openings that differ from each other under every symmetry.
+pub struct Generator {
+    start: Game,
+    plies: usize,
+    random: fastrand::Rng,
+    seen: HashSet<Vec<(Point, usize)>>,
+    drawn: Vec<Vec<Move>>,
+}
+
+impl Generator {
+    fn candidates(&mut self, pair: usize) -> Vec<Game> {
+        while self.drawn.len() < (pair + 1) * CANDIDATES {
+            let game = self.new_opening();
+            self.drawn.push(game.history().iter().map(|ply| ply.played).collect());
+        }
+        let replay = |moves: &Vec<Move>| {
+            let mut game = self.start.clone();
+            moves.iter().try_for_each(|&played| game.play(played)).ok().map(|()| game)
+        };
+        self.drawn[pair * CANDIDATES..][..CANDIDATES].iter().filter_map(replay).collect()
+    }
+
+    fn new_opening(&mut self) -> Game {
+        let mut game = self.random_opening();
+        for _ in 0..TRIES_FOR_A_NEW_ONE {
+            if self.seen.insert(shape(game.position())) {
+                break;
+            }
+            game = self.random_opening();
+        }
+        game
+    }
+
+    fn random_opening(&mut self) -> Game {
+        let mut game = self.start.clone();
+        while game.history().len() < self.plies {
+            let played = self.random_move(&game);
+            if game.play(played).is_err() || game.outcome().is_some() {
+                game = self.start.clone();
+            }
+        }
+        game
+    }
+
+    fn random_move(&mut self, game: &Game) -> Move {
+        if game.kind() == GameKind::Reversi {
+            let moves = game.legal_moves();
+            return moves[below(&mut self.random, moves.len())];
+        }
+        let (centre, stones) = (game.size() as u8 / 2, game.history().len());
+        let reach = if stones == 0 { 0 } else { REACH.max((stones * 2).isqrt() as u8) };
+        let span = centre.saturating_sub(reach)..=(centre + reach).min(game.size() as u8 - 1);
+        loop {
+            let point = Point::new(self.random.u8(span.clone()), self.random.u8(span.clone()));
+            if game.cell(point).is_none() {
+                return Move::Place(point);
+            }
+        }
+    }
+}
+
+/// The stones and their colours, in a form that is equal for all eight images of a position.
+fn shape(position: &Position) -> Vec<(Point, usize)> {
+    let size = position.size();
+    let stones: Vec<_> = Point::all(size).filter_map(|point| Some((point, position.cell(point)?.index()))).collect();
+    let image = |symmetry| {
+        let mut image: Vec<_> =
+            stones.iter().map(|&(point, colour)| (point.transformed(symmetry, size), colour)).collect();
+        image.sort_unstable();
+        image
+    };
+    (0..8).map(image).min().unwrap_or_default()
+}
+
+/// The first candidate that a shallow search finds level, or else the one nearest to it.
+fn most_balanced(mut candidates: Vec<Game>) -> Game {
+    let mut engine = Engine::new(Settings { hash_mib: 1, book: false, ..Settings::default() });
+    engine.seed(0);
+    let mut best = (f64::INFINITY, 0);
+    for (index, game) in candidates.iter().enumerate() {
+        let imbalance = imbalance(&mut engine, game.position());
+        if imbalance < best.0 {
+            best = (imbalance, index);
+        }
+        if imbalance <= 1.0 {
+            break;
+        }
+    }
+    candidates.swap_remove(best.1)
+}
+
+/// How far a position is from level, where 1 is the most that counts as balanced.
+fn imbalance(engine: &mut Engine, position: &Position) -> f64 {
+    let depth = if position.kind() == GameKind::Reversi { 4 } else { 1 };
+    let watch = Watch::unattended(Limits { nodes: Some(5_000), ..Limits::depth(depth) });
+    let report = engine.search(position, Goal::Analyze(1), &watch, &mut |_| {}).unwrap_or_default();
+    match report.best().map(|line| line.score) {
+        Some(Score::Centidiscs(score)) => f64::from(score.abs()) / f64::from(BALANCED_CENTIDISCS),
+        Some(Score::Points(score)) => f64::from(score.abs()) / f64::from(BALANCED_POINTS),
+        _ => f64::INFINITY,
+    }
+}

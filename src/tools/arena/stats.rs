@@ -1,0 +1,70 @@
+//! Score, Elo and their intervals. The unit is the pair of games from one opening, since the two
+//! are not independent.
+
+/// The 97.5th percentile of the normal distribution.
+const Z_95: f64 = 1.959_963_984_540_054;
+
+/// How many pairs gave the first engine 0, ½, 1, 1½ and 2 points.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Pairs(pub [u64; 5]);
+
+/// A value with its 95% confidence interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Estimate {
+    /// The mean of weighted samples, with the normal interval. `None` if there are none.
+    pub fn mean(samples: impl Iterator<Item = (f64, f64)> + Clone) -> Option<Estimate> {
+        let count: f64 = samples.clone().map(|(_, weight)| weight).sum();
+        let value = samples.clone().map(|(sample, weight)| sample * weight).sum::<f64>() / count;
+        let variance = samples.map(|(sample, weight)| (sample - value).powi(2) * weight).sum::<f64>() / count;
+        let error = Z_95 * (variance / count).sqrt();
+        (count > 0.0).then_some(Estimate { value, low: value - error, high: value + error })
+    }
+
+    pub fn map(self, rising: impl Fn(f64) -> f64) -> Estimate {
+        Estimate { value: rising(self.value), low: rising(self.low), high: rising(self.high) }
+    }
+}
+
+impl Pairs {
+    pub fn add(&mut self, half_points: usize) {
+        self.0[half_points] += 1;
+    }
+
+    pub fn count(&self) -> u64 {
+        self.0.iter().sum()
+    }
+
+    /// Each of the five scores, from 0 to 1, with how often it came.
+    pub fn scores(&self) -> [(f64, f64); 5] {
+        std::array::from_fn(|half_points| (half_points as f64 / 4.0, self.0[half_points] as f64))
+    }
+
+    /// The first engine's share of the points.
+    pub fn score(&self) -> Option<Estimate> {
+        let normal = Estimate::mean(self.scores().into_iter())?;
+        if !self.0.contains(&self.count()) {
+            return Some(normal.map(|score| score.clamp(0.0, 1.0)));
+        }
+        // When all pairs ended alike the variance is 0, which would claim certainty. Allow instead
+        // for the commonest other result that so many pairs could have missed.
+        let unseen = 1.0 - 0.025_f64.powf(1.0 / self.count() as f64);
+        let value = normal.value;
+        Some(Estimate { value, low: value * (1.0 - unseen), high: value + (1.0 - value) * unseen })
+    }
+}
+
+/// The logistic Elo difference that a score stands for; infinite at 0 and 1.
+pub fn elo(score: f64) -> f64 {
+    400.0 * (score / (1.0 - score)).log10()
+}
+
+/// The inverse of [`elo`].
+pub fn expected_score(elo: f64) -> f64 {
+    1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
+}
