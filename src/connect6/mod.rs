@@ -1,24 +1,20 @@
 //! Connect6: rules, evaluation and search.
 
+mod board;
+mod cell;
+mod greedy;
+mod meter;
 mod position;
+mod proof;
+mod search;
+mod threats;
 
 pub use position::Position;
+pub use threats::{Threat, threats};
 
-use crate::base::{Colour, Point};
-use crate::search::{Certainty, Context, Line, Report, Score, Watch};
-
-/// A six-cell window that its owner can complete in one turn.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Threat {
-    pub owner: Colour,
-    /// The one or two empty cells that would complete it.
-    pub gaps: Vec<Point>,
-}
-
-/// The threats of both sides, without repeats.
-pub fn threats(_position: &Position) -> Vec<Threat> {
-    Vec::new()
-}
+use crate::search::{Context, Level, Report, Watch};
+use board::Board;
+use cell::{Cell, Pair};
 
 /// The Connect6 player.
 #[derive(Default)]
@@ -30,22 +26,27 @@ impl Player {
     }
 
     pub fn choose(&self, position: &Position, context: &mut Context<'_>) -> Report {
-        self.analyze(position, 1, context)
+        let mut board = Board::new(position);
+        let turn = match context.settings.level {
+            Level::Random => {
+                let mut cells: Vec<Cell> = board.empty().iter().collect();
+                context.random.shuffle(&mut cells);
+                let turn = Pair::new(cells[0], cells[position.stones_left() - 1]);
+                let wins_alone = |gaps: &Pair| gaps.len() == 1 && turn.contains(gaps.ends()[0]);
+                board.threats(position.side()).find(wins_alone).unwrap_or(turn)
+            }
+            Level::Greedy => greedy::turn(&mut board, position.side(), position.stones_left(), context.random),
+            Level::Graded(_) | Level::Max => return search::run(position, 1, true, 0, context),
+        };
+        Report { lines: vec![search::line(&[turn], 0, 0)], ..Report::default() }
     }
 
-    pub fn analyze(&self, position: &Position, _lines: usize, context: &mut Context<'_>) -> Report {
-        let mut moves = position.legal_moves();
-        context.random.shuffle(&mut moves);
-        moves.truncate(position.stones_left());
-        let line =
-            Line { turn_length: moves.len(), moves, score: Score::Points(0), certainty: Certainty::Estimate, depth: 1 };
-        let report = Report { lines: vec![line], ..Report::default() };
-        (context.progress)(&report);
-        report
+    pub fn analyze(&self, position: &Position, lines: usize, context: &mut Context<'_>) -> Report {
+        search::run(position, lines, false, 0, context)
     }
 
     pub fn solve(&self, position: &Position, context: &mut Context<'_>) -> Report {
-        self.analyze(position, 1, context)
+        search::run(position, 1, false, u64::MAX, context)
     }
 }
 
@@ -68,4 +69,32 @@ pub fn perft(position: &Position, depth: u32, watch: &Watch) -> Option<u64> {
             perft(&next, depth - 1, watch)
         })
         .sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::{Colour, Outcome};
+    use crate::search::{Limits, Settings, Table};
+
+    #[test]
+    fn the_search_beats_greedy_and_plays_legally_on_every_size() {
+        let table = Table::new(4).unwrap();
+        let mut wins = 0;
+        for size in 6..=26 {
+            let mut position = Position::new(size).unwrap();
+            let random = &mut fastrand::Rng::with_seed(size as u64);
+            while position.outcome().is_none() {
+                let level = if position.side() == Colour::Black { Level::Greedy } else { Level::Max };
+                let settings = &Settings { level, ..Settings::default() };
+                let watch = &Watch::unattended(Limits::nodes(5000));
+                let context = &mut Context { settings, table: &table, watch, random, progress: &mut |_| {} };
+                for &stone in Player::default().choose(&position, context).lines[0].turn() {
+                    position.play(stone).unwrap();
+                }
+            }
+            wins += usize::from(position.outcome() == Some(Outcome::Win(Colour::White)));
+        }
+        assert!(wins >= 11, "{wins}");
+    }
 }

@@ -1,0 +1,295 @@
+//! The search's board: for every line and side, which six-cell windows hold how many stones.
+//!
+//! A window is named by the bit of its first cell. It is live for a side while it holds no stone
+//! of the other. One stone changes four lines, each by a few bit operations.
+
+use super::Position;
+use super::cell::{CELLS, Cell, CellSet, Pair, STEPS, STRIDE, bits};
+use super::position::MAX_SIZE;
+use crate::base::{Colour, Point};
+use crate::search::Key;
+
+const LINES_PER_DIRECTION: usize = 64;
+
+/// A row, column or diagonal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LineId(u8);
+
+impl LineId {
+    /// The line through `cell` in one direction, and the cell's place on it.
+    #[inline(always)]
+    pub fn through(cell: Cell, direction: usize) -> (LineId, usize) {
+        let (row, column) = (cell.row(), cell.column());
+        let (number, place) = match direction {
+            0 => (row, column),
+            1 => (column, row),
+            2 => (column + MAX_SIZE - row, row),
+            _ => (column + row, row),
+        };
+        (LineId((direction * LINES_PER_DIRECTION + number) as u8), place)
+    }
+
+    #[inline(always)]
+    pub fn direction(self) -> usize {
+        usize::from(self.0) / LINES_PER_DIRECTION
+    }
+
+    #[inline(always)]
+    fn number(self) -> usize {
+        usize::from(self.0) % LINES_PER_DIRECTION
+    }
+
+    #[inline(always)]
+    pub fn cell(self, place: usize) -> Cell {
+        let direction = self.direction();
+        let start = self.number() * [STRIDE, 1, 1, 1][direction];
+        Cell((start + place * STEPS[direction] - [0, 0, MAX_SIZE, 0][direction]) as u16)
+    }
+}
+
+/// The windows that hold the cell at `place`.
+#[inline(always)]
+pub const fn covering(place: usize) -> u32 {
+    0x3f << place >> 5
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub struct Line {
+    /// For each side and each count from 0 to 5, its live windows with at least so many stones.
+    windows: [[u32; 6]; 2],
+    pub empty: u32,
+}
+
+impl Line {
+    /// The live windows of `side`, indexed by the least number of stones in them.
+    #[inline(always)]
+    pub fn windows(&self, side: Colour) -> &[u32; 6] {
+        &self.windows[side.index()]
+    }
+
+    /// The empty cells of these windows.
+    #[inline(always)]
+    pub fn gaps(&self, windows: u32) -> u32 {
+        let two = windows | windows << 1;
+        (two | two << 2 | two << 4) & self.empty
+    }
+
+    #[inline(always)]
+    fn place(&mut self, side: Colour, place: usize) {
+        let touched = covering(place);
+        let own = &mut self.windows[side.index()];
+        for count in (1..6).rev() {
+            own[count] |= own[count - 1] & touched;
+        }
+        for windows in &mut self.windows[side.opponent().index()] {
+            *windows &= !touched;
+        }
+        self.empty &= !(1 << place);
+    }
+}
+
+/// A set of lines, a word for each direction.
+#[derive(Clone, Copy, Debug, Default)]
+struct LineSet([u64; 4]);
+
+impl LineSet {
+    #[inline(always)]
+    fn set(&mut self, line: LineId, member: bool) {
+        let word = &mut self.0[line.direction()];
+        *word = *word & !(1 << line.number()) | u64::from(member) << line.number();
+    }
+
+    #[inline(always)]
+    fn iter(self) -> impl Iterator<Item = LineId> {
+        let (mut words, mut direction) = (self.0, 0);
+        std::iter::from_fn(move || {
+            while *words.get(direction)? == 0 {
+                direction += 1;
+            }
+            let number = words[direction].trailing_zeros() as usize;
+            words[direction] &= words[direction] - 1;
+            Some(LineId((direction * LINES_PER_DIRECTION + number) as u8))
+        })
+    }
+}
+
+/// What one stone overwrote.
+#[derive(Clone, Copy, Default)]
+struct Undo {
+    lines: [Line; 4],
+    cell: Cell,
+    side: usize,
+}
+
+/// It knows nothing of turns, and never holds a six: a search ends at the threat before it.
+#[derive(Clone)]
+pub struct Board {
+    size: usize,
+    lines: Box<[Line; 4 * LINES_PER_DIRECTION]>,
+    /// The lines long enough for a window.
+    long_lines: LineSet,
+    /// For each side, the lines with a live window of at least two stones, and of at least four.
+    twos: [LineSet; 2],
+    fours: [LineSet; 2],
+    empty: CellSet,
+    key: Key,
+    /// One entry for each cell, of which the first `stones` are in use.
+    history: Vec<Undo>,
+    stones: usize,
+}
+
+impl Board {
+    pub fn new(position: &Position) -> Board {
+        let size = position.size();
+        let mut board = Board {
+            size,
+            lines: Box::new([Line::default(); 4 * LINES_PER_DIRECTION]),
+            long_lines: LineSet::default(),
+            twos: Default::default(),
+            fours: Default::default(),
+            empty: CellSet::default(),
+            key: random_key(2 * CELLS + size),
+            history: vec![Undo::default(); size * size],
+            stones: 0,
+        };
+        for cell in Point::all(size).map(Cell::from) {
+            board.empty.insert(cell);
+            for (line, place) in (0..4).map(|direction| LineId::through(cell, direction)) {
+                board.lines[usize::from(line.0)].empty |= 1 << place;
+            }
+        }
+        for (id, line) in (0..=u8::MAX).zip(board.lines.iter_mut()) {
+            let live = line.empty & line.empty >> 5;
+            line.windows = [[live, 0, 0, 0, 0, 0]; 2];
+            board.long_lines.set(LineId(id), live != 0);
+        }
+        for point in Point::all(size) {
+            if let Some(side) = position.cell(point) {
+                board.place(point.into(), side);
+            }
+        }
+        board
+    }
+
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    pub fn empty(&self) -> &CellSet {
+        &self.empty
+    }
+
+    pub fn empties(&self) -> usize {
+        self.size * self.size - self.stones
+    }
+
+    #[inline(always)]
+    pub fn line(&self, id: LineId) -> &Line {
+        &self.lines[usize::from(id.0)]
+    }
+
+    /// Every line on which `side` has a live window of at least `stones`, and perhaps some more.
+    #[inline(always)]
+    pub fn lines_with(&self, side: Colour, stones: usize) -> impl Iterator<Item = (LineId, &Line)> {
+        let set = match stones {
+            0 | 1 => self.long_lines,
+            2 | 3 => self.twos[side.index()],
+            _ => self.fours[side.index()],
+        };
+        set.iter().map(|id| (id, self.line(id)))
+    }
+
+    /// Adds the empty cells of the live windows in which `side` has at least `stones`.
+    #[inline(always)]
+    pub fn add_gaps(&self, side: Colour, stones: usize, cells: &mut CellSet) {
+        for (id, line) in self.lines_with(side, stones) {
+            bits(line.gaps(line.windows(side)[stones])).for_each(|place| cells.insert(id.cell(place)));
+        }
+    }
+
+    /// Whether `side` could make six with two more stones.
+    #[inline(always)]
+    pub fn has_threat(&self, side: Colour) -> bool {
+        self.fours[side.index()].0.iter().fold(0, |any, word| any | word) != 0
+    }
+
+    /// The hash of the position in which `side` has so many stones to place.
+    #[inline(always)]
+    pub fn key(&self, side: Colour, stones: usize) -> Key {
+        let turn = KEYS[side.index()][STRIDE - stones];
+        Key(self.key.0 ^ turn.0, self.key.1 ^ turn.1)
+    }
+
+    pub fn place(&mut self, cell: Cell, side: Colour) {
+        debug_assert!(self.empty.contains(cell));
+        let undo = &mut self.history[self.stones];
+        (undo.cell, undo.side) = (cell, side.index());
+        for direction in 0..4 {
+            let (id, place) = LineId::through(cell, direction);
+            let line = &mut self.lines[usize::from(id.0)];
+            undo.lines[direction] = *line;
+            line.place(side, place);
+            for (side, windows) in line.windows.iter().enumerate() {
+                self.twos[side].set(id, windows[2] != 0);
+                self.fours[side].set(id, windows[4] != 0);
+            }
+        }
+        self.stones += 1;
+        self.empty.remove(cell);
+        self.toggle_key(cell, side.index());
+    }
+
+    /// Takes back the last stone.
+    pub fn undo(&mut self) {
+        self.stones -= 1;
+        let undo = &self.history[self.stones];
+        for (direction, line) in undo.lines.iter().enumerate() {
+            let (id, _) = LineId::through(undo.cell, direction);
+            self.lines[usize::from(id.0)] = *line;
+            for (side, windows) in line.windows.iter().enumerate() {
+                self.twos[side].set(id, windows[2] != 0);
+                self.fours[side].set(id, windows[4] != 0);
+            }
+        }
+        self.empty.insert(undo.cell);
+        self.toggle_key(undo.cell, undo.side);
+    }
+
+    pub fn place_turn(&mut self, turn: Pair, side: Colour) {
+        turn.cells().for_each(|cell| self.place(cell, side));
+    }
+
+    pub fn undo_turn(&mut self, turn: Pair) {
+        turn.cells().for_each(|_| self.undo());
+    }
+
+    #[inline(always)]
+    fn toggle_key(&mut self, cell: Cell, side: usize) {
+        let key = KEYS[side][cell.index()];
+        self.key = Key(self.key.0 ^ key.0, self.key.1 ^ key.1);
+    }
+}
+
+/// A key for each side and cell. Those of the unused columns stand for the turn.
+static KEYS: [[Key; CELLS]; 2] = {
+    let mut keys = [[Key(0, 0); CELLS]; 2];
+    let mut index = 0;
+    while index < 2 * CELLS {
+        keys[index / CELLS][index % CELLS] = random_key(index);
+        index += 1;
+    }
+    keys
+};
+
+const fn random_key(index: usize) -> Key {
+    Key(mix(2 * index as u64), mix(2 * index as u64 + 1))
+}
+
+/// The SplitMix64 generator's output at `index`.
+pub const fn mix(index: u64) -> u64 {
+    let x = index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    x ^ x >> 31
+}

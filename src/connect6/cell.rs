@@ -1,0 +1,131 @@
+//! Cells, turns and sets of cells, as the search sees them.
+
+use crate::base::{Move, Point};
+
+use super::position::MAX_SIZE;
+
+/// The distance between rows. A power of two makes rows and columns cheap to find.
+pub const STRIDE: usize = 32;
+pub const CELLS: usize = MAX_SIZE * STRIDE;
+/// How far a cell's index moves with one step along a row, a column and the two diagonals.
+pub const STEPS: [usize; 4] = [1, STRIDE, STRIDE + 1, STRIDE - 1];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell(pub u16);
+
+impl Cell {
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub const fn row(self) -> usize {
+        self.index() / STRIDE
+    }
+
+    pub const fn column(self) -> usize {
+        self.index() % STRIDE
+    }
+
+    pub const fn point(self) -> Point {
+        Point::from_index(self.index(), STRIDE)
+    }
+
+    /// The direction in which one window can hold both cells.
+    pub fn direction_to(self, other: Cell) -> Option<usize> {
+        let down = other.row() as i32 - self.row() as i32;
+        let across = other.column() as i32 - self.column() as i32;
+        match (down, across) {
+            _ if down.abs().max(across.abs()) > 5 => None,
+            (0, _) => Some(0),
+            (_, 0) => Some(1),
+            _ if down == across => Some(2),
+            _ if down == -across => Some(3),
+            _ => None,
+        }
+    }
+}
+
+impl From<Point> for Cell {
+    fn from(point: Point) -> Cell {
+        Cell(point.index(STRIDE) as u16)
+    }
+}
+
+/// One or two cells without an order: the stones of a turn, or the gaps of a threat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pair(Cell, Cell);
+
+impl Pair {
+    pub const BITS: u32 = 20;
+
+    pub fn new(one: Cell, other: Cell) -> Pair {
+        Pair(one.min(other), one.max(other))
+    }
+
+    pub const fn single(cell: Cell) -> Pair {
+        Pair(cell, cell)
+    }
+
+    /// Both cells, or the only cell twice.
+    pub const fn ends(self) -> [Cell; 2] {
+        [self.0, self.1]
+    }
+
+    pub fn len(self) -> usize {
+        1 + usize::from(self.0 != self.1)
+    }
+
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        self.ends().into_iter().take(self.len())
+    }
+
+    pub fn moves(self) -> impl Iterator<Item = Move> {
+        self.cells().map(|cell| Move::Place(cell.point()))
+    }
+
+    pub fn contains(self, cell: Cell) -> bool {
+        self.0 == cell || self.1 == cell
+    }
+
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.0.0) | u64::from(self.1.0) << 10
+    }
+
+    pub fn from_bits(bits: u64) -> Pair {
+        Pair(Cell(bits as u16 & 1023), Cell((bits >> 10) as u16 & 1023))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct CellSet([u64; CELLS / 64]);
+
+impl CellSet {
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.0[cell.index() / 64] >> (cell.index() % 64) & 1 != 0
+    }
+
+    pub fn insert(&mut self, cell: Cell) {
+        self.0[cell.index() / 64] |= 1 << (cell.index() % 64);
+    }
+
+    pub fn remove(&mut self, cell: Cell) {
+        self.0[cell.index() / 64] &= !(1 << (cell.index() % 64));
+    }
+
+    /// The cells in reading order.
+    pub fn iter(&self) -> impl Iterator<Item = Cell> {
+        let cells = |(word, &set): (usize, &u64)| bits(set).map(move |bit| Cell((word * 64 + bit) as u16));
+        self.0.iter().enumerate().flat_map(cells)
+    }
+}
+
+/// The indices of the set bits, lowest first.
+#[inline(always)]
+pub fn bits(set: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut set = set.into();
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}

@@ -1,0 +1,39 @@
+//! Counts one thread's nodes, and tells it when to stop.
+
+use crate::search::Watch;
+
+/// About a tenth of a millisecond's worth.
+const NODES_PER_POLL: u64 = 64;
+
+pub struct Meter<'a> {
+    watch: &'a Watch,
+    nodes: u64,
+    stopped: bool,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(watch: &'a Watch) -> Meter<'a> {
+        Meter { watch, nodes: 0, stopped: false }
+    }
+
+    #[inline(always)]
+    pub fn tick(&mut self) {
+        self.nodes += 1;
+        if self.nodes.is_multiple_of(NODES_PER_POLL) {
+            self.stopped = self.watch.poll(NODES_PER_POLL);
+        }
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// The nodes of all threads.
+    pub fn total(&self) -> u64 {
+        self.watch.nodes() + self.nodes % NODES_PER_POLL
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped
+    }
+}

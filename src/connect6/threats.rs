@@ -1,0 +1,128 @@
+//! Threats: windows that their owner can complete in one turn, and the stones that block them.
+
+use arrayvec::ArrayVec;
+
+use super::Position;
+use super::board::{Board, LineId, covering};
+use super::cell::{Cell, Pair, bits};
+use crate::base::{Colour, Point};
+
+/// A six-cell window that its owner can complete in one turn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Threat {
+    pub owner: Colour,
+    /// The one or two empty cells that would complete it.
+    pub gaps: Vec<Point>,
+}
+
+/// The threats of both sides, without repeats; none after the end.
+pub fn threats(position: &Position) -> Vec<Threat> {
+    if position.outcome().is_some() {
+        return Vec::new();
+    }
+    let board = Board::new(position);
+    let of = |owner| {
+        let mut all: Vec<Pair> = board.threats(owner).collect();
+        all.sort_unstable();
+        all.dedup();
+        // A five's lone gap says all that the fours around it would.
+        let is_implied = |gaps: Pair| gaps.len() == 2 && gaps.cells().any(|gap| all.contains(&Pair::single(gap)));
+        let threat = |gaps: &Pair| Threat { owner, gaps: gaps.cells().map(Cell::point).collect() };
+        all.iter().filter(|&&gaps| !is_implied(gaps)).map(threat).collect::<Vec<_>>()
+    };
+    Colour::BOTH.into_iter().flat_map(of).collect()
+}
+
+/// The ways to block every threat of one side. With neither kind, the threats win.
+#[derive(Clone, Debug, Default)]
+pub struct Blocks {
+    /// The stones that do it alone.
+    pub singles: ArrayVec<Cell, 2>,
+    /// The pairs that do it where neither stone would alone.
+    pub pairs: ArrayVec<Pair, 4>,
+}
+
+impl Blocks {
+    /// The fewest stones that block, where 3 stands for any more than a turn has.
+    pub fn stones_needed(&self) -> usize {
+        match (self.singles.is_empty(), self.pairs.is_empty()) {
+            (false, _) => 1,
+            (true, false) => 2,
+            (true, true) => 3,
+        }
+    }
+}
+
+impl Board {
+    /// The gaps of each window that `side` could complete with two stones.
+    #[inline(always)]
+    pub fn threats(&self, side: Colour) -> impl Iterator<Item = Pair> {
+        self.lines_with(side, 4)
+            .flat_map(move |(id, line)| bits(line.windows(side)[4]).map(move |start| gaps_of(id, line.empty, start)))
+    }
+
+    /// The stones with which `side` makes six now, if it has so many to place.
+    #[inline]
+    pub fn winning_turn(&self, side: Colour, stones: usize) -> Option<Pair> {
+        if !self.has_threat(side) {
+            return None;
+        }
+        self.threats(side).min_by_key(|gaps| gaps.len()).filter(|gaps| gaps.len() <= stones)
+    }
+
+    /// How to block the threats of `side`, if it has any.
+    #[inline]
+    pub fn blocks(&self, side: Colour) -> Option<Blocks> {
+        self.has_threat(side).then(|| self.find_blocks(side))
+    }
+
+    fn find_blocks(&self, side: Colour) -> Blocks {
+        let mut blocks = Blocks::default();
+        let mut seconds = ArrayVec::<_, 2>::new();
+        // Some stone must stand in the first threat, and the other in all that it leaves.
+        for first in self.threats(side).next().into_iter().flat_map(Pair::cells) {
+            let mut common: Option<[Option<Cell>; 2]> = None;
+            self.threats(side).filter(|gaps| !gaps.contains(first)).for_each(|gaps| {
+                let cells = common.unwrap_or(gaps.ends().map(Some));
+                common = Some(cells.map(|cell| cell.filter(|&cell| gaps.contains(cell))));
+            });
+            match common {
+                None => blocks.singles.push(first),
+                Some(cells) => seconds.push((first, cells)),
+            }
+        }
+        for (first, cells) in seconds {
+            for second in cells.into_iter().flatten() {
+                let pair = Pair::new(first, second);
+                if !blocks.singles.contains(&second) && !blocks.pairs.contains(&pair) {
+                    blocks.pairs.push(pair);
+                }
+            }
+        }
+        blocks
+    }
+
+    /// The fewest stones that block every threat of `side`, up to 3.
+    pub fn threat_count(&self, side: Colour) -> usize {
+        self.blocks(side).map_or(0, |blocks| blocks.stones_needed())
+    }
+}
+
+#[inline(always)]
+fn gaps_of(line: LineId, empty: u32, start: usize) -> Pair {
+    let gaps = empty & 0x3f << start;
+    Pair::new(line.cell(gaps.trailing_zeros() as usize), line.cell(gaps.ilog2() as usize))
+}
+
+/// The fewest stones that block these windows of one line. Each must have an empty cell.
+#[inline(always)]
+pub fn line_threat_count(mut windows: u32, empty: u32) -> u8 {
+    let mut count = 0;
+    while windows != 0 {
+        // The first window's last gap blocks the most of those after it.
+        let gaps = empty & 0x3f << windows.trailing_zeros();
+        windows &= !covering(gaps.ilog2() as usize);
+        count += 1;
+    }
+    count
+}
