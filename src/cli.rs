@@ -16,6 +16,8 @@ struct Cli {
 enum Command {
     /// Play a match between two engines, and measure the difference.
     Match(Box<crate::tools::arena::Arguments>),
+    /// Play Reversi or Connect6 at the terminal.
+    Play(crate::terminal::Arguments),
     /// Learn weights and build books from the engine's own play.
     Train(crate::tools::train::Arguments),
 }
@@ -35,6 +37,7 @@ pub fn run() -> ExitCode {
 fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
         Some(Command::Match(arguments)) => crate::tools::arena::run(&arguments),
+        Some(Command::Play(arguments)) => crate::terminal::run(&arguments),
         Some(Command::Train(arguments)) => crate::tools::train::run(&arguments),
         None => Ok(ExitCode::SUCCESS),
     }

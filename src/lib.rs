@@ -17,6 +17,7 @@ mod render;
 mod reversi;
 mod search;
 mod session;
+mod terminal;
 mod tools;
 
 pub use base::{Colour, GameKind, Move, Outcome, Point, RuleError};

@@ -16,22 +16,20 @@ pub fn symbol(kind: GameKind, cell: Option<Colour>) -> char {
 
 /// The board under its column letters, each row after its number, with no newline at the end.
 pub fn board(position: &Position) -> String {
-    board_with(position, |_, symbol| symbol.to_string())
+    labelled_board(position, |point| label(position.kind(), point), |_, symbol| symbol.to_string())
 }
 
-/// As [`board`], where `draw` turns each cell's symbol into text one column wide, such as a mark
-/// or the symbol in colour.
-pub fn board_with(position: &Position, draw: impl Fn(Point, char) -> String) -> String {
-    let (first_column, first_row) = match position.kind() {
+/// The native names of a cell's column and row.
+pub fn label(kind: GameKind, point: Point) -> (String, String) {
+    let (first_column, first_row) = match kind {
         GameKind::Reversi => (b'a', 1),
         GameKind::Connect6 => (b'A', 0),
     };
-    let label =
-        |point: Point| (char::from(first_column + point.column).to_string(), (point.row + first_row).to_string());
-    labelled_board(position, label, draw)
+    (char::from(first_column + point.column).to_string(), (point.row + first_row).to_string())
 }
 
-/// As [`board_with`], in any coordinates: `label` gives the names of a cell's column and row.
+/// As [`board`], in any coordinates: `label` gives the names of a cell's column and row, and `draw`
+/// turns each cell's symbol into text one column wide.
 pub fn labelled_board(
     position: &Position,
     label: impl Fn(Point) -> (String, String),

@@ -1,0 +1,136 @@
+//! One game from its first board to its result, with what a person may type on the way.
+
+use std::io;
+use std::ops::ControlFlow;
+
+use anyhow::Context;
+
+use super::console::Console;
+use super::{Player, view};
+use crate::base::{GameKind, Move};
+use crate::engine::{Engine, Goal};
+use crate::game::{Game, Ply};
+use crate::notation::{format_moves, parse_move};
+use crate::render::text;
+use crate::search::{Limits, Line, Watch};
+
+const COMMANDS: &str = "  undo       Take back your last move, and the computer's answer
+  hint       Ask the engine for its best move
+  help       Show this list
+  quit       Leave the game";
+
+/// How much of a refused line is shown back.
+const MAX_ECHO_CHARS: usize = 20;
+
+pub struct Table {
+    pub game: Game,
+    /// Black's, then White's.
+    pub players: [Player; 2],
+    pub engine: Engine,
+    pub limits: Limits,
+    pub console: Console,
+}
+
+impl Table {
+    pub fn play(&mut self) -> anyhow::Result<()> {
+        if self.console.is_terminal() && self.players.contains(&Player::Person) {
+            self.console.say(&format!("{} Type help for the commands.", self.how_to_move()))?;
+        }
+        self.show_board()?;
+        loop {
+            let position = *self.game.position();
+            if let Some(outcome) = position.outcome() {
+                return Ok(self.console.say(&view::result(&position, outcome))?);
+            } else if position.must_pass() {
+                self.console.say(&format!("{} has no move and passes.", self.mover()))?;
+                self.game.play(Move::Pass)?;
+            } else if self.players[position.side().index()] == Player::Computer {
+                self.play_computer()?;
+            } else if self.prompt()?.is_break() {
+                return Ok(self.console.say("The game was left unfinished.")?);
+            }
+        }
+    }
+
+    fn play_computer(&mut self) -> anyhow::Result<()> {
+        let line = self.search(Goal::Choose)?;
+        self.console.say(&format!("{} plays {}.", self.mover(), self.spell(line.turn())))?;
+        line.turn().iter().try_for_each(|&played| self.game.play(played))?;
+        Ok(self.show_board()?)
+    }
+
+    /// Asks for one line and acts on it.
+    fn prompt(&mut self) -> anyhow::Result<ControlFlow<()>> {
+        let line = self.console.ask(&view::prompt(self.game.position()))?;
+        match line.to_ascii_lowercase().as_str() {
+            "quit" | "exit" => return Ok(ControlFlow::Break(())),
+            "undo" => self.undo()?,
+            "hint" => self.hint()?,
+            "help" | "?" => self.console.say(&format!("{}\n{COMMANDS}", self.how_to_move()))?,
+            "" => self.console.say(&format!("Invalid move. {}", self.how_to_move()))?,
+            _ => match self.play_typed(&line) {
+                Ok(()) => self.show_board()?,
+                Err(cause) => self.console.say(&format!("Invalid move. {} {cause}.", echo(&line)))?,
+            },
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn play_typed(&mut self, word: &str) -> anyhow::Result<()> {
+        let played = parse_move(self.game.kind(), self.game.size(), word)?;
+        Ok(self.game.play(played)?)
+    }
+
+    /// Goes back to the last choice that a person had. Anything less would be replayed at once.
+    fn undo(&mut self) -> io::Result<()> {
+        let is_choice = |ply: &Ply| ply.played != Move::Pass && self.players[ply.colour.index()] == Player::Person;
+        let Some(kept) = self.game.history().iter().rposition(is_choice) else {
+            return self.console.say("There is nothing to undo.");
+        };
+        let undone: Vec<Move> = self.game.history()[kept..].iter().map(|ply| ply.played).collect();
+        self.game.truncate(kept);
+        self.console.say(&format!("Took back {}.", self.spell(&undone)))?;
+        self.show_board()
+    }
+
+    /// A hint is the engine's best, whatever level it plays at.
+    fn hint(&mut self) -> anyhow::Result<()> {
+        let line = self.search(Goal::Analyze(1))?;
+        Ok(self.console.say(&format!("Try {} (score {}).", self.spell(line.turn()), line.score))?)
+    }
+
+    fn search(&mut self, goal: Goal) -> anyhow::Result<Line> {
+        let report = self.engine.search(self.game.position(), goal, &Watch::unattended(self.limits), &mut |_| {})?;
+        report.best().cloned().context("the engine found no move")
+    }
+
+    fn show_board(&self) -> io::Result<()> {
+        if self.console.is_terminal() {
+            self.console.say(&format!("\n{}", view::marked_board(&self.game)))
+        } else {
+            self.console.say(&text::board(self.game.position()))
+        }
+    }
+
+    fn how_to_move(&self) -> &'static str {
+        match self.game.kind() {
+            GameKind::Reversi => "Type a row and a column, such as 4c.",
+            GameKind::Connect6 => "Type one stone at a time, as a capital column and a row, such as C4.",
+        }
+    }
+
+    fn mover(&self) -> String {
+        view::side(self.game.kind(), self.game.position().side())
+    }
+
+    fn spell(&self, moves: &[Move]) -> String {
+        format_moves(self.game.kind(), moves, " ")
+    }
+}
+
+/// Typed text, short and with its control characters made visible.
+fn echo(line: &str) -> String {
+    let mut characters = line.chars();
+    let start: String = characters.by_ref().take(MAX_ECHO_CHARS).flat_map(char::escape_debug).collect();
+    if characters.next().is_some() { start + "..." } else { start }
+}

@@ -1,0 +1,138 @@
+//! What the players read: boards, prompts and results.
+
+use anstyle::{Ansi256Color, Color, Style};
+
+use crate::base::{Colour, GameKind, Move, Outcome, Point};
+use crate::game::{Game, Position};
+use crate::render::text;
+
+const LEGAL_MARK: char = '*';
+
+// These come from the fixed part of the 256-colour palette, which no theme redefines.
+const BAIZE: Color = Color::Ansi256(Ansi256Color(29));
+const WOOD: Color = Color::Ansi256(Ansi256Color(137));
+const BLACK: Color = Color::Ansi256(Ansi256Color(16));
+const WHITE: Color = Color::Ansi256(Ansi256Color(231));
+const GRID: Color = Color::Ansi256(Ansi256Color(238));
+const MARK: Color = Color::Ansi256(Ansi256Color(226));
+
+/// A side with its symbol: `Black (o)`.
+pub fn side(kind: GameKind, colour: Colour) -> String {
+    format!("{} ({})", colour.title(), text::symbol(kind, Some(colour)))
+}
+
+pub fn prompt(position: &Position) -> String {
+    let mover = side(position.kind(), position.side());
+    match (position.kind(), position.moves_left_in_turn()) {
+        (GameKind::Reversi, _) => format!("{mover} to move: "),
+        (GameKind::Connect6, 1) => format!("{mover}, one stone to place: "),
+        (GameKind::Connect6, _) => format!("{mover}, two stones to place: "),
+    }
+}
+
+pub fn result(position: &Position, outcome: Outcome) -> String {
+    let count = |colour| position.count(colour);
+    match (position.kind(), outcome) {
+        (GameKind::Reversi, Outcome::Win(winner)) => {
+            format!("{} wins, {} to {}.", side(GameKind::Reversi, winner), count(winner), count(winner.opponent()))
+        }
+        (GameKind::Reversi, Outcome::Draw) => format!("Draw, {} to {}.", count(Colour::Black), count(Colour::White)),
+        (GameKind::Connect6, Outcome::Win(winner)) => format!("{} wins!", winner.title()),
+        (GameKind::Connect6, Outcome::Draw) => "Draw game!".to_owned(),
+    }
+}
+
+/// The board for a terminal: in colour, with the last turn in brackets and Reversi's legal moves
+/// marked. The marks are characters, so they stay when the colour is stripped.
+pub fn marked_board(game: &Game) -> String {
+    let label = |line: usize| text::label(game.kind(), Point::new(line as u8, line as u8));
+    let (columns, rows): (Vec<_>, Vec<_>) = (0..game.size()).map(label).unzip();
+    let marks = Marks::of(game);
+    let mut board = format!("   {}", columns.join(" "));
+    for (row, name) in (0..).zip(rows) {
+        board += &format!("\n{name:>2}{}", marks.row(game, row));
+    }
+    if game.kind() == GameKind::Reversi {
+        let tally =
+            Colour::BOTH.map(|colour| format!("{} {}", side(game.kind(), colour), game.position().count(colour)));
+        board += &format!("\n   {}", tally.join(", "));
+    }
+    board
+}
+
+struct Marks {
+    legal: Vec<Move>,
+    last: Vec<Point>,
+}
+
+impl Marks {
+    fn of(game: &Game) -> Marks {
+        let mut placed = game.history().iter().rev().filter_map(|ply| Some((ply.colour, ply.played.point()?)));
+        let (latest, before) = (placed.next(), placed.next());
+        let (legal, partner) = match game.kind() {
+            GameKind::Reversi => (game.legal_moves(), None),
+            GameKind::Connect6 => (Vec::new(), before.filter(|before| latest.is_some_and(|last| last.0 == before.0))),
+        };
+        Marks { legal, last: latest.into_iter().chain(partner).map(|(_, point)| point).collect() }
+    }
+
+    fn row(&self, game: &Game, row: u8) -> String {
+        let ground = Style::new().bg_color(Some(if game.kind() == GameKind::Reversi { BAIZE } else { WOOD }));
+        let paint = |colour: Color, symbol: char| {
+            let style = ground.fg_color(Some(colour)).bold();
+            format!("{style}{symbol}{style:#}")
+        };
+        let mut line = String::new();
+        let mut in_brackets = false;
+        // One column past the edge, to close a bracket there.
+        for point in (0..=game.size() as u8).map(|column| Point::new(column, row)) {
+            let is_last = self.last.contains(&point);
+            let gap = match (in_brackets, is_last) {
+                (false, true) => '(',
+                (true, false) => ')',
+                _ => ' ',
+            };
+            line += &paint(MARK, gap);
+            in_brackets = is_last;
+            if point.is_on_board(game.size()) {
+                let symbol = text::symbol(game.kind(), game.cell(point));
+                line += &match game.cell(point) {
+                    Some(Colour::Black) => paint(BLACK, symbol),
+                    Some(Colour::White) => paint(WHITE, symbol),
+                    None if self.legal.contains(&Move::Place(point)) => paint(MARK, LEGAL_MARK),
+                    None => paint(GRID, symbol),
+                };
+            }
+        }
+        line
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::notation::parse_move;
+
+    fn drawn(kind: GameKind, size: usize, moves: &str) -> Vec<String> {
+        let mut game = Game::new(kind, size).unwrap();
+        for word in moves.split(' ') {
+            game.play(parse_move(kind, size, word).unwrap()).unwrap();
+        }
+        let board = anstream::adapter::strip_str(&marked_board(&game)).to_string();
+        board.lines().map(|line| line.trim_end().to_owned()).collect()
+    }
+
+    #[test]
+    fn reversi_marks_the_last_move_and_the_legal_ones() {
+        assert_eq!(
+            drawn(GameKind::Reversi, 4, "2a"),
+            ["   a b c d", " 1 * . * .", " 2(o)o o .", " 3 * o x .", " 4 . . . .", "   Black (o) 4, White (x) 1"]
+        );
+    }
+
+    #[test]
+    fn connect6_marks_the_stones_of_the_last_turn_only() {
+        assert_eq!(drawn(GameKind::Connect6, 6, "A0 E0 F0")[1], " 0 B . . .(W W)");
+        assert_eq!(drawn(GameKind::Connect6, 6, "A0 E0 F0 C0")[1], " 0 B .(B). W W");
+    }
+}

@@ -1,0 +1,213 @@
+//! `flipsix play`, through pipes and on a pseudo-terminal.
+
+use crate::common::{PASS, WIPE, run};
+
+/// Types `input`, whose lines `;` separates, and returns the output of a run that must succeed.
+#[track_caller]
+fn play(arguments: &str, input: &str) -> String {
+    let arguments: Vec<&str> = ["play"].into_iter().chain(arguments.split(' ')).collect();
+    let output = run(&arguments, input.replace(';', "\n"));
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn typed(moves: &str) -> String {
+    moves.replace(' ', ";")
+}
+
+fn last_line(output: &str) -> &str {
+    output.lines().last().unwrap()
+}
+
+fn prompts(output: &str) -> Vec<&str> {
+    output.lines().filter(|line| line.ends_with(": ")).collect()
+}
+
+/// The rows of the last board, under its header.
+fn last_board<'a>(output: &'a str, header: &str, size: usize) -> Vec<&'a str> {
+    output.rsplit_once(header).unwrap().1.lines().skip(1).take(size).collect()
+}
+
+#[test]
+fn reversi_asks_for_the_size_until_it_is_valid() {
+    let output = play("reversi", "7;x;22;;2;4294967304;4;quit");
+    assert_eq!(output.matches("Invalid size. Reversi takes even sizes from 4 to 20.").count(), 6);
+    assert!(output.contains(" abcd\n1....\n2.xo.\n3.ox.\n4....\n"), "{output}");
+    assert_eq!(play("reversi", "quit"), "Board size (8 is usual): \n");
+}
+
+#[test]
+fn the_computer_is_white_and_greedy_by_default() {
+    let every_cell: String =
+        (0..36 * 20).map(|at| format!("{}{};", at / 6 % 6 + 1, char::from(b"abcdef"[at % 6]))).collect();
+    let output = play("reversi --size 6 --seed 1", &every_cell);
+    assert!(output.contains("White (x) plays ") && !output.contains("Black (o) plays "), "{output}");
+    assert_eq!(output, play("reversi --size 6 --seed 1 --level greedy", &every_cell));
+}
+
+#[test]
+fn a_refused_move_names_its_cause_and_the_same_player_is_asked_again() {
+    let output = play("reversi --size 8", "4d;1a;9a;pass;hello;;quit");
+    for cause in
+        ["4d is occupied", "1a flips no disc", "9a is off the board", "pass is not allowed", "hello is not a move"]
+    {
+        assert!(output.contains(cause), "{cause}: {output}");
+    }
+    assert_eq!(prompts(&output), ["Black (o) to move: "; 7]);
+
+    let output = play("connect6", "A0;a5;A0;T3;A19;B1 B2;quit");
+    assert!(output.contains("a5 has a lower-case column; use a capital letter"), "{output}");
+    assert_eq!(output.matches("Invalid move").count(), 5);
+    assert_eq!(prompts(&output)[1..], ["White (W), two stones to place: "; 6]);
+}
+
+#[test]
+fn a_pass_is_announced_and_undone_with_the_move_before_it() {
+    let output = play("reversi --size 8 --white person", &format!("{};undo;quit", typed(PASS)));
+    assert!(output.contains("Black (o) has no move and passes.\nWhite (x) to move: "), "{output}");
+    assert!(output.contains("Took back 1c pass."), "{output}");
+}
+
+#[test]
+fn the_last_line_is_the_result() {
+    assert_eq!(last_line(&play("reversi --size 8 --white person", &typed(WIPE))), "Black (o) wins, 13 to 0.");
+    // Black's sixth stone is the first of its turn.
+    assert_eq!(last_line(&play("connect6", &typed("A0 A1 B1 B0 C0 C1 D1 D0 E0 E1 S18 F0"))), "Black wins!");
+    assert_eq!(last_line(&play("connect6 --size 26", &typed("Z25 A0 B1 Z0 Y0 C2 D3 Z2 Y2 E4 F5"))), "White wins!");
+    let draw =
+        "A0 C0 D0 B0 E0 A1 B1 F0 C1 E1 F1 D1 A2 C2 D2 B2 E2 A3 B3 F2 C3 E3 F3 D3 A4 C4 D4 B4 E4 A5 B5 F4 C5 E5 F5 D5";
+    assert_eq!(last_line(&play("connect6 --size 6", &typed(draw))), "Draw game!");
+}
+
+#[test]
+fn undo_goes_back_to_the_persons_last_choice() {
+    let output = play("reversi --size 4", "undo;2a;undo;undo;quit");
+    assert_eq!(output.matches("There is nothing to undo.").count(), 2);
+    assert_eq!(last_board(&output, " abcd", 4), ["1....", "2.xo.", "3.ox.", "4...."]);
+
+    let output = play("connect6 --size 6", "A0;B0;C0;undo;quit");
+    assert_eq!(last_board(&output, "A B C D E F", 1), ["0 B W . . . ."]);
+    assert_eq!(prompts(&output).last(), Some(&"White (W), one stone to place: "));
+}
+
+#[test]
+fn a_hint_plays_nothing() {
+    let output = play("reversi --size 8 --depth 2", "HINT;help;quit");
+    let hint = output.lines().find_map(|line| line.strip_prefix("Try ")).unwrap();
+    assert!(["3d", "4c", "5f", "6e"].contains(&&hint[..2]), "{hint}");
+    assert_eq!(output.matches("abcdefgh").count(), 1);
+}
+
+#[test]
+fn the_computer_takes_either_side_or_both() {
+    let output = play("reversi --size 6 --black computer", "quit");
+    assert!(output.contains("Black (o) plays "), "{output}");
+    assert_eq!(prompts(&output), ["White (x) to move: "]);
+
+    let output = play("connect6 --size 9 --white computer", "E4;quit");
+    assert_eq!(last_board(&output, "A B C D E F G H I", 9).concat().matches('W').count(), 2);
+
+    let both = "--size 6 --black computer --white computer --level random --seed 5";
+    for game in ["reversi", "connect6"] {
+        let output = play(&format!("{game} {both}"), "");
+        assert!(last_line(&output).contains(" wins") || last_line(&output).starts_with("Draw"), "{output}");
+        assert_eq!(output, play(&format!("{game} {both}"), ""));
+    }
+}
+
+#[test]
+fn input_that_ends_early_is_an_error() {
+    for (game, input) in [("reversi", ""), ("reversi", "8\n4c\n"), ("connect6", "J9")] {
+        let output = run(&["play", game], input);
+        assert_eq!(output.status.code(), Some(1));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("the input ended before the game did"));
+    }
+}
+
+#[test]
+fn a_bad_size_flag_is_refused() {
+    let output = run(&["play", "connect6", "--size", "27"], "");
+    assert!(!output.status.success());
+    assert!(String::from_utf8_lossy(&output.stderr).contains("Connect6 takes sizes from 6 to 26"));
+}
+
+#[test]
+fn odd_bytes_get_one_short_plain_warning_a_line() {
+    let input = [&b"\xef\xbb\xbfA0\r\n\xff\xfe\n\x1b[2J\n"[..], &[b'A'; 100_000], b"\n\tB1 \r\nquit"].concat();
+    let output = run(&["play", "connect6", "--size", "6"], input);
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success() && text.len() < 2000 && !text.contains('\x1b'), "{text}");
+    assert_eq!(text.matches("Invalid move").count(), 3);
+    assert_eq!(last_board(&text, "A B C D E F", 2), ["0 B . . . . .", "1 . W . . . ."]);
+}
+
+#[cfg(unix)]
+mod on_a_terminal {
+    use std::fs::File;
+    use std::io::{Read, Write};
+    use std::os::fd::FromRawFd;
+    use std::process::Child;
+    use std::ptr::null_mut;
+    use std::sync::mpsc::{self, Receiver};
+
+    use crate::common::{PATIENCE, flipsix, wait};
+
+    struct Terminal {
+        child: Child,
+        keyboard: File,
+        screen: Receiver<u8>,
+    }
+
+    impl Terminal {
+        fn start(no_color: &str) -> Terminal {
+            let (mut near, mut far) = (0, 0);
+            // SAFETY: on success, openpty gives two open descriptors that nothing else owns.
+            let (keyboard, far) = unsafe {
+                assert_eq!(libc::openpty(&raw mut near, &raw mut far, null_mut(), null_mut(), null_mut()), 0);
+                (File::from_raw_fd(near), File::from_raw_fd(far))
+            };
+            let mut command = flipsix(&["play", "reversi", "--size", "4", "--white", "person"]);
+            command.env_clear().env("TERM", "xterm").env("NO_COLOR", no_color);
+            let child = command.stdin(far.try_clone().unwrap()).stdout(far).spawn().unwrap();
+            let (sender, screen) = mpsc::channel();
+            let output = std::io::BufReader::new(keyboard.try_clone().unwrap());
+            std::thread::spawn(move || output.bytes().map_while(Result::ok).try_for_each(|byte| sender.send(byte)));
+            Terminal { child, keyboard, screen }
+        }
+
+        /// Types `keys`, and returns what is printed up to `end`.
+        fn press(&mut self, keys: &str, end: &str) -> String {
+            self.keyboard.write_all(keys.as_bytes()).unwrap();
+            let mut seen = String::new();
+            while !seen.ends_with(end) {
+                seen.push(self.screen.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no {end:?}: {seen}")).into());
+            }
+            seen
+        }
+    }
+
+    impl Drop for Terminal {
+        fn drop(&mut self) {
+            self.child.kill().ok();
+            self.child.wait().ok();
+        }
+    }
+
+    #[test]
+    fn the_board_is_in_colour_and_ctrl_c_ends_the_game() {
+        let mut terminal = Terminal::start("");
+        assert!(terminal.press("", "to move: ").contains("\x1b[48;5;"));
+        terminal.press("\x03", "");
+        assert_eq!(wait(&mut terminal.child).code(), Some(130));
+    }
+
+    #[test]
+    fn no_color_keeps_the_marks_and_the_line_editing() {
+        let mut terminal = Terminal::start("1");
+        assert!(terminal.press("", "to move: ").contains(" 2 * x o . \r\n"));
+        // a, the left arrow, 2.
+        assert!(terminal.press("a\x1b[D2\r", "White (x) to move: ").contains(" 2(o)o o . \r\n"));
+        // The up arrow recalls that move.
+        terminal.press("\x1b[A\r", "2a is occupied");
+    }
+}
