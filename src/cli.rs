@@ -1,15 +1,18 @@
 //! The command line.
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 /// A Reversi and Connect6 engine. With no subcommand it reads commands on stdin.
 #[derive(Parser)]
-#[command(name = "flipsix", version)]
+#[command(name = "flipsix", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    protocol: crate::protocol::ProtocolFlags,
 }
 
 #[derive(Subcommand)]
@@ -28,7 +31,8 @@ pub fn run() -> ExitCode {
     match dispatch(Cli::parse()) {
         Ok(code) => code,
         Err(error) => {
-            eprintln!("flipsix: {error:#}");
+            // With stderr closed there is nobody left to tell.
+            writeln!(io::stderr(), "flipsix: {error:#}").ok();
             ExitCode::FAILURE
         }
     }
@@ -39,6 +43,6 @@ fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Match(arguments)) => crate::tools::arena::run(&arguments),
         Some(Command::Play(arguments)) => crate::terminal::run(&arguments),
         Some(Command::Train(arguments)) => crate::tools::train::run(&arguments),
-        None => Ok(ExitCode::SUCCESS),
+        None => crate::protocol::serve(&cli.protocol).map(|()| ExitCode::SUCCESS),
     }
 }

@@ -13,6 +13,7 @@ mod connect6;
 mod engine;
 mod game;
 mod notation;
+mod protocol;
 mod render;
 mod reversi;
 mod search;

@@ -1,7 +1,9 @@
 //! The options as command-line flags, for every subcommand that searches.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::Context as _;
 use clap::Args;
 
 use super::options::{self, Options};
@@ -39,6 +41,9 @@ pub struct EngineFlags {
     /// Instruction set: the fastest that the CPU has, or plain code [default: auto]
     #[arg(long, value_name = "auto|portable", value_parser = options::parse_cpu, help_heading = "Engine")]
     pub cpu: Option<CpuPath>,
+    /// Weights or a book to use in place of the built-in ones; may be repeated
+    #[arg(long, value_name = "FILE", help_heading = "Engine")]
+    pub weights: Vec<PathBuf>,
 }
 
 impl EngineFlags {
@@ -77,6 +82,34 @@ impl EngineFlags {
         if let Some(seed) = self.seed {
             engine.seed(seed);
         }
+        for path in &self.weights {
+            engine.load_data(path).with_context(|| format!("cannot load {}", path.display()))?;
+        }
         Ok(engine)
+    }
+}
+
+// The flags that only matter in a game against a clock or another program.
+#[derive(Args, Clone, Debug, Default)]
+pub struct PlayFlags {
+    /// Whether to think on the opponent's time [default: off]
+    #[arg(long, value_name = "on|off", value_parser = options::parse_switch, help_heading = "Clocks")]
+    ponder: Option<bool>,
+    /// Milliseconds added to a clock after each turn [default: 0]
+    #[arg(long, value_name = "MS", value_parser = options::parse_milliseconds, help_heading = "Clocks")]
+    increment: Option<Duration>,
+    /// Milliseconds of lag to allow for on each move [default: 15]
+    #[arg(long, value_name = "MS", value_parser = options::parse_milliseconds, help_heading = "Clocks")]
+    margin: Option<Duration>,
+}
+
+impl PlayFlags {
+    pub fn apply_to(&self, options: Options) -> Options {
+        Options {
+            ponder: self.ponder.unwrap_or(options.ponder),
+            increment: self.increment.unwrap_or(options.increment),
+            margin: self.margin.unwrap_or(options.margin),
+            ..options
+        }
     }
 }

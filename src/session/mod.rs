@@ -1,6 +1,137 @@
-//! A game with its options and clocks.
+//! A game with its engine, options and clocks. Calls are typed: all text belongs to the protocol.
 
+mod clock;
 mod flags;
 mod options;
+mod thinking;
 
-pub use flags::EngineFlags;
+pub use clock::{Overtime, TimeControl};
+pub use flags::{EngineFlags, PlayFlags};
+pub use options::{OPTIONS, OptionSpec, Options};
+pub use thinking::{Control, SearchError};
+
+use std::time::Duration;
+
+use clock::Clocks;
+
+use crate::base::{Colour, GameKind, Move, RuleError};
+use crate::engine::Engine;
+use crate::game::{Game, Position};
+use crate::search::{Line, OutOfMemory};
+
+/// A GUI asks for a depth without knowing its cost, so such a search also ends after this long.
+const GUI_DEPTH_TIME: Duration = Duration::from_secs(3);
+
+/// A call that fails leaves the session as it was.
+pub struct Session {
+    game: Game,
+    engine: Engine,
+    options: Options,
+    clocks: Clocks,
+    /// Passes after the end, which GTP controllers exchange and count as moves when they undo.
+    late_passes: usize,
+    /// The rest of a Connect6 turn that is handed out a stone at a time, and where it applies.
+    planned: Option<(Position, Line)>,
+    /// The position after the engine's last choice, while it is worth pondering.
+    awaited: Option<Position>,
+}
+
+/// The first of several moves that the rules refuse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RefusedMove {
+    pub index: usize,
+    pub reason: RuleError,
+}
+
+impl Session {
+    /// `engine` must have been set up with the settings and seed of `options`.
+    pub fn new(game: Game, engine: Engine, options: Options) -> Session {
+        Session { game, engine, options, clocks: Clocks::default(), late_passes: 0, planned: None, awaited: None }
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn position(&self) -> &Position {
+        self.game.position()
+    }
+
+    pub fn options(&self) -> Options {
+        self.options
+    }
+
+    /// Starts afresh, with full clocks and nothing remembered from earlier searches.
+    pub fn new_game(&mut self, kind: GameKind, size: usize) -> Result<(), RuleError> {
+        self.set_game(Game::new(kind, size)?);
+        self.clocks.restart();
+        self.engine.clear();
+        self.awaited = None;
+        Ok(())
+    }
+
+    /// Replaces the game but keeps the clocks and the hash table, for clients that send the whole
+    /// game again before each move.
+    pub fn set_game(&mut self, game: Game) {
+        self.game = game;
+        self.late_passes = 0;
+        self.planned = None;
+    }
+
+    /// Plays all the moves or none. `colour` is that of the first.
+    pub fn play(&mut self, colour: Option<Colour>, moves: &[Move]) -> Result<(), RefusedMove> {
+        let before = self.game.history().len();
+        for (index, &played) in moves.iter().enumerate() {
+            if let Err(reason) = self.game.play_as(colour.filter(|_| index == 0), played) {
+                self.game.truncate(before);
+                return Err(RefusedMove { index, reason });
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes a pass and returns true if the game is over.
+    pub fn pass_after_end(&mut self) -> bool {
+        let over = self.game.outcome().is_some();
+        self.late_passes += usize::from(over);
+        over
+    }
+
+    /// Returns false if there is nothing to take back.
+    pub fn undo(&mut self) -> bool {
+        self.planned = None;
+        if self.late_passes > 0 {
+            self.late_passes -= 1;
+            return true;
+        }
+        self.game.undo().is_some()
+    }
+
+    pub fn set_options(&mut self, options: Options) -> Result<(), OutOfMemory> {
+        self.engine.configure(options.settings)?;
+        self.options = options;
+        self.planned = None;
+        Ok(())
+    }
+
+    /// Restarts the random choices from the `seed` option.
+    pub fn reseed(&mut self) {
+        self.engine.seed(self.options.seed.unwrap_or_else(|| fastrand::u64(..)));
+    }
+
+    /// Takes a GUI's depth, with a time limit of its own unless `movetime` has been set.
+    pub fn set_gui_depth(&mut self, depth: u32) {
+        self.options.depth = depth;
+        self.options.movetime.get_or_insert(GUI_DEPTH_TIME);
+    }
+
+    /// Starts both clocks, or with `None` takes them away.
+    pub fn set_time_control(&mut self, control: Option<TimeControl>) {
+        self.clocks = Clocks::new(control);
+    }
+
+    /// Corrects a side's clock. `moves` must be made in that time; 0 means the whole game.
+    pub fn set_time_left(&mut self, colour: Colour, left: Duration, moves: u32) {
+        self.clocks.set(colour, left, moves);
+    }
+}

@@ -1,0 +1,92 @@
+//! What a command works with, and the readers of its arguments.
+
+use std::ops::RangeInclusive;
+
+use super::dialect::Dialect;
+use super::failure::{Failure, echo};
+use super::gogui;
+use super::output::Output;
+use super::parse::Request;
+use super::reader::Interrupts;
+use super::vertex::Spelling;
+use crate::base::{Colour, GameKind, Move};
+use crate::search::Report;
+use crate::session::{Control, Session};
+
+/// The text of a GTP reply.
+pub type Reply = Result<String, Failure>;
+
+pub struct Call<'a, 'sink> {
+    pub session: &'a mut Session,
+    pub output: &'a mut Output<'sink>,
+    pub dialect: Dialect,
+    pub request: &'a Request<'a>,
+    pub interrupts: &'a Interrupts,
+    /// Set by a command after which the process ends.
+    pub quit: bool,
+}
+
+impl<'a> Call<'a, '_> {
+    pub fn words(&self) -> &'a [&'a str] {
+        &self.request.words
+    }
+
+    pub fn spelling(&self) -> Spelling {
+        Spelling::new(self.dialect, self.session.position())
+    }
+
+    /// Plays moves written in the dialect's spelling: all of them or none.
+    pub fn play(&mut self, colour: Option<Colour>, written: &[&str]) -> Result<(), Failure> {
+        let spelling = self.spelling();
+        let parse = |word: &&str| spelling.parse(word).map_err(|error| Failure::bad_notation(word, &error));
+        let moves: Vec<Move> = written.iter().map(parse).collect::<Result<_, _>>()?;
+        // Controllers that know no rules end a game by passing each engine's pass to the other.
+        if self.dialect != Dialect::Native && moves == [Move::Pass] && self.session.pass_after_end() {
+            return Ok(());
+        }
+        self.session
+            .play(colour, &moves)
+            .map_err(|refused| Failure::illegal_move(written[refused.index], refused.reason))
+    }
+
+    pub fn new_game(&mut self, kind: GameKind, size: usize) -> Result<(), Failure> {
+        self.session.new_game(kind, size).map_err(|error| Failure::new("unacceptable size", error))
+    }
+
+    /// Changes to the usual board of `kind`, unless that game is being played already.
+    pub fn require_game(&mut self, kind: GameKind) -> Result<(), Failure> {
+        if self.session.game().kind() == kind { Ok(()) } else { self.new_game(kind, kind.default_size()) }
+    }
+
+    /// Runs a search that `stop` can end, with live marks for GoGui.
+    pub fn think<T>(&mut self, search: impl FnOnce(&mut Session, Control<'_>) -> T) -> T {
+        let (position, marks) = (*self.session.position(), &mut self.output.marks);
+        let progress = &mut |report: &Report| {
+            if self.dialect == Dialect::Gogui {
+                marks.show(&gogui::score_marks(&position, report));
+            }
+        };
+        let result = search(self.session, Control { stop: &self.interrupts.stop, progress });
+        marks.settle();
+        result
+    }
+}
+
+pub fn colour(word: &str) -> Result<Colour, Failure> {
+    match word.to_ascii_lowercase().as_str() {
+        "b" | "black" => Ok(Colour::Black),
+        "w" | "white" => Ok(Colour::White),
+        _ => Err(Failure::syntax(format!("{} is not a colour; write black or white", echo(word)))),
+    }
+}
+
+pub fn number(word: &str, range: RangeInclusive<u32>) -> Result<u32, Failure> {
+    word.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+        Failure::syntax(format!("{} is not a whole number from {} to {}", echo(word), range.start(), range.end()))
+    })
+}
+
+pub fn decimal(word: &str) -> Result<f64, Failure> {
+    let number = word.parse().ok().filter(|number: &f64| number.is_finite());
+    number.ok_or_else(|| Failure::syntax(format!("{} is not a number", echo(word))))
+}

@@ -1,0 +1,119 @@
+//! Commands that set up, change and show the game.
+
+use crate::base::{Colour, GameKind, Outcome, Point};
+use crate::game::{Game, Position};
+use crate::notation;
+use crate::protocol::call::{self, Call, Reply};
+use crate::protocol::dialect::Dialect;
+use crate::protocol::failure::{Failure, echo};
+use crate::render::text;
+
+fn game_kind(word: &str) -> Result<GameKind, Failure> {
+    GameKind::from_name(word)
+        .ok_or_else(|| Failure::new("unknown game", format!("{} is neither reversi nor connect6", echo(word))))
+}
+
+/// Any integer is a size, if one that the rules will refuse.
+fn size(word: &str) -> Result<usize, Failure> {
+    let digits = word.strip_prefix('-').unwrap_or(word);
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(Failure::syntax(format!("{} is not a size", echo(word))));
+    }
+    Ok(word.parse().unwrap_or(0))
+}
+
+fn start(call: &mut Call<'_, '_>, kind: GameKind, size: usize) -> Reply {
+    call.new_game(kind, size).map(|()| String::new())
+}
+
+pub fn newgame(call: &mut Call<'_, '_>) -> Reply {
+    let kind = game_kind(call.words()[0])?;
+    start(call, kind, call.words().get(1).map_or(Ok(kind.default_size()), |word| size(word))?)
+}
+
+pub fn set_game(call: &mut Call<'_, '_>) -> Reply {
+    let (kind, game) = (game_kind(call.words()[0])?, call.session.game());
+    start(call, kind, if kind == game.kind() { game.size() } else { kind.default_size() })
+}
+
+pub fn boardsize(call: &mut Call<'_, '_>) -> Reply {
+    start(call, call.session.game().kind(), size(call.words()[0])?)
+}
+
+pub fn clear_board(call: &mut Call<'_, '_>) -> Reply {
+    start(call, call.session.game().kind(), call.session.game().size())
+}
+
+pub fn play(call: &mut Call<'_, '_>) -> Reply {
+    let colour = call::colour(call.words()[0]).ok();
+    match &call.words()[usize::from(colour.is_some())..] {
+        [] => Err(Failure::syntax("expected a move after the colour")),
+        moves => call.play(colour, moves).map(|()| String::new()),
+    }
+}
+
+pub fn undo(call: &mut Call<'_, '_>) -> Reply {
+    call.session.undo().then(String::new).ok_or_else(|| Failure::new("cannot undo", "no move has been played"))
+}
+
+pub fn setboard(call: &mut Call<'_, '_>) -> Reply {
+    let (kind, size) = (call.session.game().kind(), call.session.game().size());
+    // An OBF line ends its side with a semicolon.
+    let (cells, side) = (call.words()[0], call.words()[1].trim_end_matches(';'));
+    let count = cells.chars().count();
+    if count != size * size {
+        return Err(Failure::new("illegal position", format!("size {size} has {} cells, not {count}", size * size)));
+    }
+    let position = notation::parse_board(kind, cells, side).map_err(|error| Failure::new("illegal position", error))?;
+    call.session.set_game(Game::from_position(position));
+    Ok(String::new())
+}
+
+/// The labels are the dialect's own, so that a move can be read off the board.
+pub fn showboard(call: &mut Call<'_, '_>) -> Reply {
+    let (position, spelling) = (call.session.position(), call.spelling());
+    let label = |point: Point| {
+        let column = spelling.column_name(point.column);
+        let column = if position.kind() == GameKind::Reversi { column.to_lowercase() } else { column.to_owned() };
+        (column, spelling.row_number(point.row).to_string())
+    };
+    let board = match call.dialect {
+        Dialect::Native => text::board(position),
+        _ => text::labelled_board(position, label, |_, symbol| symbol.to_string()),
+    };
+    Ok(format!("\n{board}"))
+}
+
+pub fn legal_moves(call: &mut Call<'_, '_>) -> Reply {
+    Ok(call.spelling().format_all(&call.session.game().legal_moves(), " "))
+}
+
+pub fn status(call: &mut Call<'_, '_>) -> Reply {
+    let position = call.session.position();
+    let (turn, result) = match position.outcome() {
+        None => (position.side().to_string(), "ongoing".to_owned()),
+        Some(Outcome::Win(winner)) => ("none".to_owned(), winner.to_string()),
+        Some(Outcome::Draw) => ("none".to_owned(), "draw".to_owned()),
+    };
+    let (kind, size) = (position.kind(), position.size());
+    let [black, white] = Colour::BOTH.map(|colour| position.count(colour));
+    let common = format!("game={kind} size={size} turn={turn} black={black} white={white} result={result}");
+    Ok(match kind {
+        GameKind::Reversi => common,
+        GameKind::Connect6 => format!("{common} stones_left={}", position.moves_left_in_turn()),
+    })
+}
+
+pub fn final_score(call: &mut Call<'_, '_>) -> Reply {
+    let position = call.session.position();
+    let winner = match position.outcome() {
+        None => return Err(Failure::new("cannot score", "the game is not over")),
+        Some(Outcome::Draw) => return Ok("0".to_owned()),
+        Some(Outcome::Win(Colour::Black)) => 'B',
+        Some(Outcome::Win(Colour::White)) => 'W',
+    };
+    Ok(match position {
+        Position::Reversi(position) => format!("{winner}+{}", position.score().abs()),
+        Position::Connect6(_) => format!("{winner}+"),
+    })
+}

@@ -1,0 +1,102 @@
+//! The commands of the `native`, `gtp` and `gogui` dialects. One table gives their names, their
+//! arguments, their help and their code.
+
+mod about;
+mod board;
+mod search;
+mod settings;
+
+pub use settings::set_option;
+
+use super::call::{Call, Reply};
+use super::failure::Failure;
+use super::gogui;
+
+pub struct Command {
+    /// The name, then the arguments: optional ones in brackets, and `...` after one that may
+    /// take several words.
+    usage: &'static str,
+    run: fn(&mut Call<'_, '_>) -> Reply,
+    summary: &'static str,
+}
+
+const fn command(usage: &'static str, run: fn(&mut Call<'_, '_>) -> Reply, summary: &'static str) -> Command {
+    Command { usage, run, summary }
+}
+
+#[rustfmt::skip]
+const COMMANDS: &[Command] = &[
+    command("newgame GAME [SIZE]", board::newgame, "Start a game of reversi or connect6"),
+    command("play [COLOUR] MOVE...", board::play, "Play all of these moves, or none"),
+    command("undo", board::undo, "Take back one disc, stone or pass"),
+    command("showboard", board::showboard, "Draw the board"),
+    command("legal_moves", board::legal_moves, "List the legal moves"),
+    command("status", board::status, "Give the game, size, turn, counts and result"),
+    command("setboard CELLS SIDE", board::setboard, "Set a position from X (Black), O (White) and -"),
+    command("genmove [COLOUR]", search::genmove, "Choose a move and play it"),
+    command("reg_genmove [COLOUR]", search::reg_genmove, "Choose a move without playing it"),
+    command("analyze [N]", search::analyze, "Score the best N moves"),
+    command("analyze_stream [N]", search::analyze_stream, "Keep scoring the best N moves until the next line of input"),
+    command("solve", search::solve, "Find the exact Reversi score, or a forced Connect6 win"),
+    command("perft DEPTH", search::perft, "Count the positions DEPTH moves ahead"),
+    command("stop", about::acknowledge, "End the searches sent before this line"),
+    command("set NAME VALUE", settings::set, "Change an option"),
+    command("get [NAME]", settings::get, "Give one option, or all"),
+    command("time_settings MAIN PERIOD MOVES", settings::time_settings, "Start the clocks, in seconds"),
+    command("time_left COLOUR SECONDS MOVES", settings::time_left, "Correct one side's clock"),
+    command("help [COMMAND]", about::help, "Describe one command, or all"),
+    command("quit", about::quit, "End the process"),
+    command("protocol_version", |_| Ok("2".into()), "Give the version of GTP"),
+    command("name", |_| Ok(env!("CARGO_PKG_NAME").into()), "Give the engine's name"),
+    command("version", |_| Ok(env!("CARGO_PKG_VERSION").into()), "Give the engine's version"),
+    command("known_command COMMAND", about::known_command, "Tell whether a command exists"),
+    command("list_commands", about::list_commands, "List the commands"),
+    command("cputime", about::cputime, "Give the CPU seconds used so far"),
+    command("list_games", |_| Ok("Othello\nConnect6".into()), "List the games"),
+    command("set_game GAME", board::set_game, "Change to an empty board of this game"),
+    command("boardsize SIZE", board::boardsize, "Start the same game on another size"),
+    command("clear_board", board::clear_board, "Start the same game again"),
+    command("komi NUMBER", settings::komi, "Accepted and ignored"),
+    command("final_score", board::final_score, "Give the result of a finished game"),
+    command("gogui-interrupt", about::acknowledge, "Tell GoGui that # interrupt ends a search"),
+    command("gogui-rules_game_id", gogui::game_id, "Give the game's name"),
+    command("gogui-rules_board_size", gogui::board_size, "Give the board size"),
+    command("gogui-rules_board", gogui::board, "Give the cells as GoGui draws them"),
+    command("gogui-rules_side_to_move", gogui::side_to_move, "Give the side to move"),
+    command("gogui-rules_legal_moves", gogui::legal_moves, "List the legal moves as GoGui spells them"),
+    command("gogui-rules_final_result", gogui::final_result, "Give the result in words"),
+    command("gogui-analyze_commands", gogui::analyze_commands, "List the entries of GoGui's analysis window"),
+    command("gogui-scores", gogui::scores, "Label the moves with their scores"),
+    command("gogui-best_line", gogui::best_line, "Draw the best line"),
+    command("gogui-threats", gogui::threats, "Mark the cells that complete a Connect6 line"),
+    command("gogui-params [NAME] [VALUE]", gogui::params, "List the options for GoGui's dialog, or change one"),
+];
+
+impl Command {
+    fn find(name: &str) -> Option<&'static Command> {
+        COMMANDS.iter().find(|command| command.name().eq_ignore_ascii_case(name))
+    }
+
+    fn name(&self) -> &'static str {
+        self.usage.split(' ').next().unwrap_or(self.usage)
+    }
+
+    fn takes(&self, count: usize) -> bool {
+        let arguments = self.usage.split(' ').skip(1);
+        let required = arguments.clone().filter(|argument| !argument.starts_with('[')).count();
+        count >= required && (count <= arguments.count() || self.usage.contains("..."))
+    }
+}
+
+/// Runs the call's command, and replies if it succeeds.
+pub fn answer(call: &mut Call<'_, '_>) -> Result<(), Failure> {
+    let command = Command::find(&call.request.name).ok_or_else(|| Failure::unknown_command(&call.request.name))?;
+    if !command.takes(call.words().len()) {
+        return Err(Failure::syntax(format!("expected {}", command.usage)));
+    }
+    let text = (command.run)(call)?;
+    if !call.output.is_streaming() {
+        call.output.reply('=', call.request.id, &text);
+    }
+    Ok(())
+}

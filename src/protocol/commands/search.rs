@@ -1,0 +1,108 @@
+//! Commands that search.
+
+use crate::base::Colour;
+use crate::engine::Goal;
+use crate::protocol::call::{self, Call, Reply};
+use crate::protocol::dialect::Dialect;
+use crate::protocol::failure::Failure;
+use crate::protocol::vertex::Spelling;
+use crate::search::{Certainty, Limits, Report, Score};
+use crate::session::{Control, SearchError};
+
+/// Deep enough for every game on 4x4, and far beyond what ends on any larger board.
+const MAX_PERFT_DEPTH: u32 = 32;
+/// More than any position has cells.
+const MAX_LINES: u32 = 1000;
+
+fn colour(call: &Call<'_, '_>) -> Result<Option<Colour>, Failure> {
+    call.words().first().map(|word| call::colour(word)).transpose()
+}
+
+fn line_count(call: &Call<'_, '_>) -> Result<usize, Failure> {
+    call.words().first().map_or(Ok(1), |word| call::number(word, 1..=MAX_LINES)).map(|count| count as usize)
+}
+
+/// GTP has room for one stone in a reply.
+fn moves_in_reply(dialect: Dialect) -> usize {
+    if dialect == Dialect::Native { usize::MAX } else { 1 }
+}
+
+pub fn genmove(call: &mut Call<'_, '_>) -> Reply {
+    let (colour, most) = (colour(call)?, moves_in_reply(call.dialect));
+    if call.dialect != Dialect::Native && call.session.pass_after_end() {
+        return Ok("pass".to_owned());
+    }
+    let moves = call.think(|session, control| session.generate(colour, most, control))?;
+    Ok(call.spelling().format_all(&moves, " "))
+}
+
+pub fn reg_genmove(call: &mut Call<'_, '_>) -> Reply {
+    let colour = colour(call)?;
+    let report = match call.think(|session, control| session.choose(colour, control)) {
+        Err(SearchError::GameOver(_)) if call.dialect != Dialect::Native => return Ok("pass".to_owned()),
+        result => result?,
+    };
+    let turn = report.lines[0].turn();
+    Ok(call.spelling().format_all(&turn[..turn.len().min(moves_in_reply(call.dialect))], " "))
+}
+
+fn effort(report: &Report) -> String {
+    format!("nodes={} time={:.3}", report.nodes, report.elapsed.as_secs_f64())
+}
+
+fn describe(spelling: Spelling, report: &Report) -> String {
+    let lines = report.lines.iter().zip(1..).map(|(line, rank)| {
+        let (turn, pv) = (spelling.format_all(line.turn(), ","), spelling.format_all(&line.moves, ","));
+        let (score, depth, certainty, effort) = (line.score, line.depth, line.certainty, effort(report));
+        format!("move={turn} score={score} depth={depth} pv={pv} rank={rank} certainty={certainty} {effort}")
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+pub fn analyze(call: &mut Call<'_, '_>) -> Reply {
+    let lines = line_count(call)?;
+    let report = call.think(|session, control| session.analyze(lines, control))?;
+    Ok(describe(call.spelling(), &report))
+}
+
+/// Leaves the reply open even when there is nothing more to find: the next line always ends it.
+pub fn analyze_stream(call: &mut Call<'_, '_>) -> Reply {
+    let (goal, spelling, position) = (Goal::Analyze(line_count(call)?), call.spelling(), *call.session.position());
+    let stop = &call.interrupts.next_line;
+    let mut shown = Vec::new();
+    let mut show = |report: &Report| {
+        if report.lines != shown && !report.lines.is_empty() {
+            call.output.stream(call.request.id, &describe(spelling, report));
+            shown.clone_from(&report.lines);
+        }
+        if call.output.is_broken() {
+            stop.stop();
+        }
+    };
+    match call.session.search(&position, goal, Limits::default(), Control { stop, progress: &mut show }) {
+        Ok(report) => show(&report),
+        Err(error) if call.output.is_streaming() => call.output.note(&error.into()),
+        Err(error) => return Err(error.into()),
+    }
+    Ok(String::new())
+}
+
+/// An unfinished proof has no `score`, so that a script cannot take a guess for the truth.
+pub fn solve(call: &mut Call<'_, '_>) -> Reply {
+    let report = call.think(|session, control| session.solve(control))?;
+    let best = &report.lines[0];
+    let turn = call.spelling().format_all(best.turn(), ",");
+    let verdict = match (best.score, best.certainty) {
+        (score @ Score::Centidiscs(_), Certainty::Exact) => format!("score={score} move={turn}"),
+        (score @ Score::Centidiscs(_), _) => format!("result=unknown estimate={score} move={turn}"),
+        (Score::WinIn(turns), Certainty::Exact) => format!("result=win turns={turns} move={turn}"),
+        _ => "result=unknown".to_owned(),
+    };
+    Ok(format!("{verdict} {}", effort(&report)))
+}
+
+pub fn perft(call: &mut Call<'_, '_>) -> Reply {
+    let depth = call::number(call.words()[0], 0..=MAX_PERFT_DEPTH)?;
+    let leaves = call.session.perft(depth, &call.interrupts.stop);
+    leaves.map(|leaves| leaves.to_string()).ok_or_else(|| Failure::new("stopped", "the count was not finished"))
+}

@@ -1,0 +1,32 @@
+//! The SAU game platform's protocol.
+
+use super::{Letters, NAME_LINE};
+use crate::base::GameKind;
+use crate::protocol::call::Call;
+use crate::protocol::failure::Failure;
+
+const LETTERS: Letters = Letters { row_first: false, doubles_lone_stone: false };
+
+pub fn answer(call: &mut Call<'_, '_>) -> Result<(), Failure> {
+    match call.request.name.as_str() {
+        "name?" => {
+            // The platform never sets a position, so any that came before is dropped.
+            let game = call.session.game();
+            let size = if game.kind() == GameKind::Connect6 { game.size() } else { GameKind::Connect6.default_size() };
+            call.new_game(GameKind::Connect6, size)?;
+            call.output.line(NAME_LINE);
+        }
+        "new" => LETTERS.start(call)?,
+        "move" => LETTERS.play_and_reply(call)?,
+        "end" => call.new_game(GameKind::Connect6, call.session.game().size())?,
+        "error" => call.output.note(&Failure::new("illegal move", "the platform refused the last turn")),
+        "quit" => call.quit = true,
+        name => call.output.note(&Failure::unknown_command(name)),
+    }
+    Ok(())
+}
+
+/// The platform takes the word "move" anywhere in the output for a move, and "name" for a name.
+pub fn error_line(failure: &Failure) -> String {
+    format!("error {failure}").replace("move", "play").replace("name", "NAME")
+}

@@ -1,0 +1,91 @@
+//! A refused command: a fixed phrase for programs, and the cause for people.
+
+use std::fmt;
+
+use super::input::{Fault, MAX_LINE};
+use crate::notation::NotationError;
+use crate::search::OutOfMemory;
+use crate::session::SearchError;
+
+const MAX_CAUSE_CHARS: usize = 400;
+const MAX_ECHO_CHARS: usize = 32;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    pub phrase: &'static str,
+    cause: String,
+}
+
+impl Failure {
+    pub fn new(phrase: &'static str, cause: impl fmt::Display) -> Failure {
+        Failure { phrase, cause: abridged(&cause.to_string(), MAX_CAUSE_CHARS) }
+    }
+
+    pub fn syntax(cause: impl fmt::Display) -> Failure {
+        Failure::new("syntax error", cause)
+    }
+
+    pub fn unknown_command(name: &str) -> Failure {
+        Failure::new("unknown command", echo(name))
+    }
+
+    /// `reason` reads on from the move's name.
+    pub fn illegal_move(written: &str, reason: impl fmt::Display) -> Failure {
+        Failure::new("illegal move", format!("{} {reason}", echo(written)))
+    }
+
+    pub fn bad_notation(written: &str, error: &NotationError) -> Failure {
+        match error {
+            NotationError::OffBoard => Failure::illegal_move(written, error),
+            _ => Failure::syntax(format!("{} {error}", echo(written))),
+        }
+    }
+}
+
+/// A word of the input, made fit to be quoted in an error.
+pub fn echo(word: &str) -> String {
+    if word.is_empty() { "\"\"".to_owned() } else { abridged(word, MAX_ECHO_CHARS) }
+}
+
+/// On one line, and with its middle cut out if it is long, since a cause often comes last.
+fn abridged(text: &str, most: usize) -> String {
+    let characters = text.chars().map(|character| if character.is_control() { ' ' } else { character });
+    match text.chars().count() {
+        length if length <= most => characters.collect(),
+        length => {
+            characters.clone().take(most / 2).chain("...".chars()).chain(characters.skip(length - most / 2)).collect()
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.phrase, self.cause)
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Failure {
+        match fault {
+            Fault::TooLong => Failure::syntax(format!("the line is longer than {} MiB", MAX_LINE >> 20)),
+            Fault::NotText => Failure::syntax("the line is not valid UTF-8 or UTF-16"),
+        }
+    }
+}
+
+impl From<OutOfMemory> for Failure {
+    fn from(error: OutOfMemory) -> Failure {
+        Failure::new("out of memory", error)
+    }
+}
+
+impl From<SearchError> for Failure {
+    fn from(error: SearchError) -> Failure {
+        match error {
+            SearchError::GameOver(_) => Failure::new("game over", error),
+            SearchError::OutOfTurn(_) => Failure::new("illegal move", error),
+            SearchError::OutOfMemory(error) => error.into(),
+            SearchError::Internal => Failure::new("internal error", error),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Cuts a stream of UTF-8 or UTF-16 into lines of bounded length.
+
+use std::io::{self, BufRead, Read};
+
+/// The longest line, without its ending: bytes in UTF-8, code units in UTF-16.
+pub const MAX_LINE: usize = 1 << 20;
+/// How much of a faulty line is kept: enough for its id.
+const KEPT_BYTES: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    TooLong,
+    NotText,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct RawLine {
+    /// Only the start, if the line has a fault.
+    pub text: String,
+    pub fault: Option<Fault>,
+}
+
+impl RawLine {
+    fn new(text: &str, fault: Option<Fault>) -> RawLine {
+        // Files that were joined have a byte-order mark on later lines too.
+        let text = text.trim_start_matches('\u{feff}');
+        let text = if fault.is_some() { text.chars().take(KEPT_BYTES).collect() } else { text.to_owned() };
+        RawLine { text, fault }
+    }
+}
+
+pub struct Lines<R> {
+    /// What was read in looking for a byte-order mark, then the rest.
+    source: io::Chain<io::Cursor<Vec<u8>>, R>,
+    /// Joins two bytes, if the stream is UTF-16.
+    utf16: Option<fn([u8; 2]) -> u16>,
+}
+
+impl<R: BufRead> Lines<R> {
+    pub fn new(mut source: R) -> io::Result<Lines<R>> {
+        // A byte at a time, as a first line of one byte must not wait for a second.
+        let mut start = Vec::new();
+        source.by_ref().take(1).read_to_end(&mut start)?;
+        if matches!(start[..], [0xfe | 0xff]) {
+            source.by_ref().take(1).read_to_end(&mut start)?;
+        }
+        let utf16: Option<fn([u8; 2]) -> u16> = match start[..] {
+            [0xff, 0xfe] => Some(u16::from_le_bytes),
+            [0xfe, 0xff] => Some(u16::from_be_bytes),
+            _ => None,
+        };
+        if utf16.is_some() {
+            start.clear();
+        }
+        Ok(Lines { source: io::Cursor::new(start).chain(source), utf16 })
+    }
+
+    /// `None` at the end of input.
+    pub fn read(&mut self) -> io::Result<Option<RawLine>> {
+        match self.utf16 {
+            Some(join) => self.read_utf16(join),
+            None => self.read_utf8(),
+        }
+    }
+
+    fn read_utf8(&mut self) -> io::Result<Option<RawLine>> {
+        let mut bytes = Vec::new();
+        if self.source.by_ref().take(MAX_LINE as u64 + 2).read_until(b'\n', &mut bytes)? == 0 {
+            return Ok(None);
+        }
+        if bytes.pop_if(|last| *last == b'\n').is_none() && bytes.len() > MAX_LINE + 1 {
+            self.source.skip_until(b'\n')?;
+        }
+        bytes.pop_if(|last| *last == b'\r');
+        let fault = match str::from_utf8(&bytes) {
+            _ if bytes.len() > MAX_LINE => Fault::TooLong,
+            Ok(text) => return Ok(Some(RawLine::new(text, None))),
+            Err(_) => Fault::NotText,
+        };
+        bytes.truncate(KEPT_BYTES);
+        Ok(Some(RawLine::new(&String::from_utf8_lossy(&bytes), Some(fault))))
+    }
+
+    fn read_utf16(&mut self, join: fn([u8; 2]) -> u16) -> io::Result<Option<RawLine>> {
+        let mut units = Vec::new();
+        let mut pair = [0; 2];
+        loop {
+            match self.source.read_exact(&mut pair) {
+                Ok(()) if join(pair) == u16::from(b'\n') => break,
+                Ok(()) if units.len() < MAX_LINE + 2 => units.push(join(pair)),
+                Ok(()) => {}
+                Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => return Err(error),
+                Err(_) if units.is_empty() => return Ok(None),
+                Err(_) => break,
+            }
+        }
+        units.pop_if(|last| *last == u16::from(b'\r'));
+        let fault = match String::from_utf16(&units) {
+            _ if units.len() > MAX_LINE => Fault::TooLong,
+            Ok(text) => return Ok(Some(RawLine::new(&text, None))),
+            Err(_) => Fault::NotText,
+        };
+        Ok(Some(RawLine::new(&String::from_utf16_lossy(&units), Some(fault))))
+    }
+}

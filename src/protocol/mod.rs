@@ -1,0 +1,100 @@
+//! The long-running process: commands in, replies out, in one of six dialects.
+//!
+//! Two threads do the work. The reader queues lines, and trips stop tokens for the few that act
+//! out of turn. The driver runs one command at a time, searches included, and alone writes the
+//! output, so replies cannot cross and no analysis can outlive its position.
+
+mod call;
+mod commands;
+mod connect6_guis;
+mod dialect;
+mod driver;
+mod failure;
+mod gogui;
+mod input;
+mod journal;
+mod marks;
+mod nboard;
+mod os;
+mod output;
+mod parse;
+mod reader;
+mod vertex;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context as _;
+use clap::Args;
+
+use crate::base::GameKind;
+use crate::game::Game;
+use crate::session::{EngineFlags, PlayFlags, Session};
+use dialect::Dialect;
+use driver::Driver;
+use journal::Journal;
+use output::Output;
+
+/// Room for the deepest search on the largest board, which Windows' main thread lacks.
+const STACK_BYTES: usize = 8 << 20;
+
+#[derive(Args, Clone, Debug)]
+pub struct ProtocolFlags {
+    /// The game to start with [default: reversi]
+    #[arg(long, value_name = "reversi|connect6", value_parser = parse_game)]
+    game: Option<GameKind>,
+    /// The board size to start with [default: 8 for Reversi, 19 for Connect6]
+    #[arg(long, value_name = "N")]
+    size: Option<usize>,
+    /// Speak this dialect, rather than the one that the first commands suggest
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    protocol: Option<Dialect>,
+    /// Append the whole dialogue to this file [env: FLIPSIX_LOG]
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    #[command(flatten)]
+    engine: EngineFlags,
+    #[command(flatten)]
+    play: PlayFlags,
+}
+
+fn parse_game(name: &str) -> Result<GameKind, &'static str> {
+    GameKind::from_name(name).ok_or("expected reversi or connect6")
+}
+
+impl ProtocolFlags {
+    fn dialect(&self) -> Option<Dialect> {
+        let program = std::env::args_os().next().unwrap_or_default();
+        let named =
+            Path::new(&program).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("flipsix-connectmore"));
+        self.protocol.or(named.then_some(Dialect::Connectmore))
+    }
+
+    fn session(&self) -> anyhow::Result<Session> {
+        let required = self.dialect().and_then(Dialect::game);
+        let kind = self.game.or(required).unwrap_or(GameKind::Reversi);
+        anyhow::ensure!(required.is_none_or(|required| required == kind), "this dialect cannot play {kind}");
+        let game = Game::new(kind, self.size.unwrap_or(kind.default_size())).context("unacceptable size")?;
+        Ok(Session::new(game, self.engine.engine()?, self.play.apply_to(self.engine.options())))
+    }
+
+    fn journal(&self) -> anyhow::Result<Journal> {
+        let from_environment = || std::env::var_os("FLIPSIX_LOG").filter(|path| !path.is_empty()).map(PathBuf::from);
+        match self.log.clone().or_else(from_environment) {
+            Some(path) => Journal::open(&path).with_context(|| format!("cannot open the log {}", path.display())),
+            None => Ok(Journal::default()),
+        }
+    }
+}
+
+/// Answers the commands on stdin until `quit`, the end of input or a closed stdout.
+pub fn serve(flags: &ProtocolFlags) -> anyhow::Result<()> {
+    let (session, journal, dialect) = (flags.session()?, flags.journal()?, flags.dialect());
+    let lines = reader::spawn(io::stdin(), journal.clone(), os::wait_for_closed_stdout)?;
+    let drive = move || Driver::new(session, Output::new(&mut io::stdout().lock(), journal), dialect).run(lines);
+    match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(drive)?.join() {
+        Ok(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => Err(error).context("cannot write the reply"),
+        Ok(_) => Ok(()),
+        Err(panic) => std::panic::resume_unwind(panic),
+    }
+}

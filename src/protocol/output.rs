@@ -1,0 +1,76 @@
+//! The one writer of replies.
+
+use std::io::{self, Write};
+
+use super::failure::Failure;
+use super::journal::Journal;
+use super::marks::Marks;
+
+/// Writes never fail for their callers: the first error is kept, and ends the driver.
+pub struct Output<'a> {
+    sink: &'a mut dyn Write,
+    journal: Journal,
+    error: Option<io::Error>,
+    /// A streamed reply still lacks its closing empty line.
+    streaming: bool,
+    pub marks: Marks,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(sink: &'a mut dyn Write, journal: Journal) -> Output<'a> {
+        Output { sink, journal, error: None, streaming: false, marks: Marks::default() }
+    }
+
+    pub fn line(&mut self, text: &str) {
+        self.write(&format!("{text}\n"));
+    }
+
+    /// A whole GTP reply. Empty lines are dropped, as one would end the reply early.
+    pub fn reply(&mut self, sign: char, id: &str, text: &str) {
+        let mut lines = text.split(['\n', '\r']);
+        let mut reply = format!("{sign}{id} {}\n", lines.next().unwrap_or(""));
+        for line in lines.filter(|line| !line.trim().is_empty()) {
+            reply.extend([line, "\n"]);
+        }
+        self.write(&(reply + "\n"));
+    }
+
+    /// Adds a line to a reply that stays open until [`Output::end_stream`].
+    pub fn stream(&mut self, id: &str, text: &str) {
+        if !std::mem::replace(&mut self.streaming, true) {
+            self.line(&format!("={id} "));
+        }
+        self.line(text);
+    }
+
+    pub fn is_streaming(&self) -> bool {
+        self.streaming
+    }
+
+    pub fn end_stream(&mut self) {
+        if std::mem::take(&mut self.streaming) {
+            self.line("");
+        }
+    }
+
+    /// Logs a refusal in full, as the client may be told less.
+    pub fn note(&self, failure: &Failure) {
+        self.journal.remark(&failure.to_string());
+    }
+
+    pub fn is_broken(&self) -> bool {
+        self.error.is_some()
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.end_stream();
+        self.error.map_or(Ok(()), Err)
+    }
+
+    fn write(&mut self, text: &str) {
+        if self.error.is_none() {
+            self.journal.sent(text);
+            self.error = self.sink.write_all(text.as_bytes()).and_then(|()| self.sink.flush()).err();
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! The grammar of a line: `[id] command arguments [# comment]`.
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag_no_case, take_till, take_till1, take_while};
+use nom::character::complete::{char, digit1, satisfy};
+use nom::combinator::{all_consuming, eof, opt, peek, value, verify};
+use nom::multi::many0;
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{IResult, Offset, Parser};
+
+/// As many digits as any 64-bit counter has.
+const MAX_ID_DIGITS: usize = 20;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Parsed<'a> {
+    /// Nothing, or only a comment.
+    Blank,
+    /// GoGui's `# interrupt`.
+    Interrupt,
+    Request(Request<'a>),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Request<'a> {
+    /// Empty if there is none.
+    pub id: &'a str,
+    /// In lower case. Empty if the line is only an id.
+    pub name: String,
+    /// The arguments, without their quotes.
+    pub words: Vec<&'a str>,
+    /// All that follows the name, as it was written.
+    tail: &'a str,
+}
+
+impl<'a> Request<'a> {
+    /// The first `count` arguments as one text, with the spaces between them: a path without quotes.
+    pub fn joined(&self, count: usize) -> &'a str {
+        match self.words[..count] {
+            [] => "",
+            [only] => only,
+            [first, .., last] => &self.tail[self.tail.offset(first)..self.tail.offset(last) + last.len()],
+        }
+    }
+
+    /// The line from argument `index` on, in which `#` starts no comment.
+    pub fn verbatim_from(&self, index: usize) -> &'a str {
+        self.words.get(index).map_or("", |word| &self.tail[self.tail.offset(word)..])
+    }
+}
+
+pub fn line(text: &str) -> Parsed<'_> {
+    if interrupt(text).is_ok() {
+        return Parsed::Interrupt;
+    }
+    match request(text) {
+        Ok((_, request)) if !(request.id.is_empty() && request.name.is_empty()) => Parsed::Request(request),
+        _ => Parsed::Blank,
+    }
+}
+
+/// The id at the start of a line, or nothing.
+pub fn id(text: &str) -> &str {
+    leading_id(text).map_or("", |(_, id)| id)
+}
+
+fn is_gap(character: char) -> bool {
+    character.is_whitespace() || character.is_control()
+}
+
+fn ends_word(character: char) -> bool {
+    is_gap(character) || character == '#'
+}
+
+fn gap(text: &str) -> IResult<&str, &str> {
+    take_while(is_gap).parse(text)
+}
+
+fn word_end(text: &str) -> IResult<&str, ()> {
+    peek(alt((value((), eof), value((), satisfy(ends_word))))).parse(text)
+}
+
+fn interrupt(text: &str) -> IResult<&str, ()> {
+    value((), all_consuming((gap, char('#'), gap, tag_no_case("interrupt"), gap))).parse(text)
+}
+
+fn leading_id(text: &str) -> IResult<&str, &str> {
+    delimited(gap, verify(digit1, |digits: &str| digits.len() <= MAX_ID_DIGITS), word_end).parse(text)
+}
+
+fn bare_word(text: &str) -> IResult<&str, &str> {
+    take_till1(ends_word).parse(text)
+}
+
+/// There are no escapes, so that a Windows path needs none.
+fn quoted_word(text: &str) -> IResult<&str, &str> {
+    let between = |quote| delimited(char(quote), take_till(move |character| character == quote), char(quote));
+    terminated(alt((between('"'), between('\''))), word_end).parse(text)
+}
+
+fn request(text: &str) -> IResult<&str, Request<'_>> {
+    let (tail, (id, name)) = (opt(leading_id), opt(preceded(gap, bare_word))).parse(text)?;
+    let (comment, words) = many0(preceded(gap, alt((quoted_word, bare_word)))).parse(tail)?;
+    Ok((comment, Request { id: id.unwrap_or(""), name: name.unwrap_or("").to_ascii_lowercase(), words, tail }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parsed(text: &str) -> Request<'_> {
+        request(text).unwrap().1
+    }
+
+    #[test]
+    fn ids_names_and_comments() {
+        let request = parsed(" 12\tPLAY b  C4# why");
+        assert_eq!((request.id, request.name.as_str(), &request.words[..]), ("12", "play", &["b", "C4"][..]));
+        assert_eq!((parsed("4c").id, parsed("4c").name.as_str()), ("", "4c"));
+        assert_eq!(line(" # interrupt "), Parsed::Interrupt);
+        assert_eq!(line("# interrupt me"), Parsed::Blank);
+    }
+
+    #[test]
+    fn paths_keep_their_spaces_and_backslashes() {
+        assert_eq!(parsed(r#"load "C:\a #1.sgf" 2"#).words, [r"C:\a #1.sgf", "2"]);
+        assert_eq!(parsed("load Bob's  night/1.sgf 2 # why").joined(2), "Bob's  night/1.sgf");
+        assert_eq!(parsed("set game (;PB[#1];)").verbatim_from(1), "(;PB[#1];)");
+    }
+}

@@ -1,0 +1,94 @@
+//! How the dialects that follow GTP spell a move.
+
+use super::dialect::Dialect;
+use crate::base::{GameKind, Move, Point};
+use crate::game::Position;
+use crate::notation::{self, NotationError};
+
+const PLAIN_COLUMNS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+/// Go skips I, and so needs `AA` for the 26th column.
+const GO_COLUMNS: &str = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
+
+/// The spelling of one dialect on one board.
+#[derive(Clone, Copy, Debug)]
+pub struct Spelling {
+    dialect: Dialect,
+    kind: GameKind,
+    size: usize,
+}
+
+impl Spelling {
+    pub fn new(dialect: Dialect, position: &Position) -> Spelling {
+        Spelling { dialect, kind: position.kind(), size: position.size() }
+    }
+
+    pub fn format(self, played: Move) -> String {
+        match played {
+            _ if self.dialect == Dialect::Native => notation::format_move(self.kind, played),
+            Move::Pass if self.dialect == Dialect::Nboard => "PA".to_owned(),
+            Move::Pass => "pass".to_owned(),
+            Move::Place(point) => format!("{}{}", self.column_name(point.column), self.row_number(point.row)),
+        }
+    }
+
+    pub fn format_all(self, moves: &[Move], separator: &str) -> String {
+        moves.iter().map(|&played| self.format(played)).collect::<Vec<_>>().join(separator)
+    }
+
+    pub fn parse(self, text: &str) -> Result<Move, NotationError> {
+        if self.dialect == Dialect::Native {
+            return notation::parse_move(self.kind, self.size, text);
+        }
+        if text.eq_ignore_ascii_case("pass") || text.eq_ignore_ascii_case(&self.format(Move::Pass)) {
+            return Ok(Move::Pass);
+        }
+        let (letters, digits) = self.split(text)?;
+        let mut lines = 0..self.size as u8;
+        let column = lines.clone().find(|&column| self.column_name(column).eq_ignore_ascii_case(letters));
+        let row = lines.find(|&row| digits.parse() == Ok(self.row_number(row)));
+        column.zip(row).map(|(column, row)| Move::Place(Point::new(column, row))).ok_or(NotationError::OffBoard)
+    }
+
+    /// A vertex's letters and digits. Reversi takes them in either order.
+    fn split(self, text: &str) -> Result<(&str, &str), NotationError> {
+        let letters = text.trim_matches(|character: char| character.is_ascii_digit());
+        let (digits, error) = match self.kind {
+            GameKind::Reversi => (text.strip_prefix(letters).or(text.strip_suffix(letters)), NotationError::NotReversi),
+            GameKind::Connect6 => (text.strip_prefix(letters), NotationError::NotConnect6),
+        };
+        let is_column = matches!(letters.len(), 1 | 2) && letters.bytes().all(|byte| byte.is_ascii_alphabetic());
+        digits.filter(|digits| is_column && !digits.is_empty()).map(|digits| (letters, digits)).ok_or(error)
+    }
+
+    pub fn column_name(self, column: u8) -> &'static str {
+        let skips_i = self.dialect == Dialect::Gogui || self.kind == GameKind::Connect6;
+        let column = usize::from(column);
+        if skips_i { GO_COLUMNS } else { PLAIN_COLUMNS }.get(column..=column).unwrap_or("AA")
+    }
+
+    /// Reversi rows count from the top in every dialect, so that GoGui's tools can pair this engine
+    /// with others.
+    pub fn row_number(self, row: u8) -> usize {
+        match self.kind {
+            GameKind::Reversi => usize::from(row) + 1,
+            GameKind::Connect6 => self.size - usize::from(row),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_cell_of_every_board_reads_back() {
+        for kind in [GameKind::Reversi, GameKind::Connect6] {
+            for (size, dialect) in kind.sizes().flat_map(|size| [(size, Dialect::Gtp), (size, Dialect::Gogui)]) {
+                let spelling = Spelling::new(dialect, &Position::new(kind, size).unwrap());
+                for played in Point::all(size).map(Move::Place) {
+                    assert_eq!(spelling.parse(&spelling.format(played).to_lowercase()), Ok(played));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The session's searches. They run on the caller's thread, and another thread can stop them.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
+
+use super::Session;
+use crate::base::{Colour, GameKind, Move, Outcome};
+use crate::engine::Goal;
+use crate::game::Position;
+use crate::search::{Level, Limits, Line, OutOfMemory, Report, StopToken, TimeBudget, Watch};
+
+/// An opponent who takes longer has probably walked away.
+const PONDER_TIME: Duration = Duration::from_secs(600);
+
+/// The caller's hold on a search.
+pub struct Control<'a> {
+    pub stop: &'a StopToken,
+    pub progress: &'a mut dyn FnMut(&Report),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SearchError {
+    #[error("{}", match .0 {
+        Outcome::Win(winner) => format!("{winner} has won"),
+        Outcome::Draw => "it is a draw".to_owned(),
+    })]
+    GameOver(Outcome),
+    #[error("{0} is to move")]
+    OutOfTurn(Colour),
+    #[error(transparent)]
+    OutOfMemory(#[from] OutOfMemory),
+    #[error("the search failed; please report this position")]
+    Internal,
+}
+
+impl Session {
+    /// Searches any position. The report has at least one line.
+    pub fn search(
+        &mut self,
+        position: &Position,
+        goal: Goal,
+        limits: Limits,
+        control: Control<'_>,
+    ) -> Result<Report, SearchError> {
+        if let Some(outcome) = position.outcome() {
+            return Err(SearchError::GameOver(outcome));
+        }
+        let watch = Watch::new(limits, control.stop.clone());
+        // A fault in a search should cost the client one reply, not the game.
+        match catch_unwind(AssertUnwindSafe(|| self.engine.search(position, goal, &watch, control.progress))) {
+            Ok(Ok(report)) if report.best().is_some() => Ok(report),
+            Ok(Err(error)) => Err(error.into()),
+            _ => {
+                self.engine.clear();
+                Err(SearchError::Internal)
+            }
+        }
+    }
+
+    /// The best `lines` turns within the options' limits.
+    pub fn analyze(&mut self, lines: usize, control: Control<'_>) -> Result<Report, SearchError> {
+        let position = *self.position();
+        self.search(&position, Goal::Analyze(lines), self.options.limits(), control)
+    }
+
+    /// Reversi has no limit, since only the end of the search gives an answer.
+    pub fn solve(&mut self, control: Control<'_>) -> Result<Report, SearchError> {
+        let position = *self.position();
+        let limits = match position.kind() {
+            GameKind::Reversi => Limits::default(),
+            GameKind::Connect6 => self.options.limits(),
+        };
+        self.search(&position, Goal::Solve, limits, control)
+    }
+
+    /// `None` if it was stopped.
+    pub fn perft(&self, depth: u32, stop: &StopToken) -> Option<u64> {
+        self.engine.perft(self.position(), depth, &Watch::new(Limits::default(), stop.clone()))
+    }
+
+    /// Chooses the turn of `colour`, or of the side to move, and does not play it.
+    pub fn choose(&mut self, colour: Option<Colour>, control: Control<'_>) -> Result<Report, SearchError> {
+        let position = self.position_for(colour)?;
+        if let Some((_, line)) = self.planned.as_ref().filter(|(planned_for, _)| *planned_for == position) {
+            return Ok(Report { lines: vec![line.clone()], ..Report::default() });
+        }
+        let report = self.search(&position, Goal::Choose, self.move_limits(&position), control)?;
+        self.awaited = after(position, report.lines[0].turn());
+        Ok(report)
+    }
+
+    /// Chooses a turn, plays up to `most` of its moves and charges the clock.
+    pub fn generate(
+        &mut self,
+        colour: Option<Colour>,
+        most: usize,
+        control: Control<'_>,
+    ) -> Result<Vec<Move>, SearchError> {
+        let started = Instant::now();
+        let mover = self.position_for(colour)?.side();
+        let mut line = self.choose(colour, control)?.lines.swap_remove(0);
+        let moves: Vec<Move> = line.moves.drain(..line.turn_length.min(most)).collect();
+        line.turn_length -= moves.len();
+        self.play(Some(mover), &moves).map_err(|_| SearchError::Internal)?;
+        let increment = if line.turn_length == 0 { self.options.increment } else { Duration::ZERO };
+        self.clocks.charge(mover, started.elapsed() + self.options.margin, increment);
+        self.planned = (line.turn_length > 0).then_some((*self.position(), line));
+        Ok(moves)
+    }
+
+    /// Fills the hash table while the opponent thinks, if the options ask for that.
+    pub fn ponder(&mut self, stop: &StopToken) {
+        let position = *self.position();
+        let wanted = self.options.ponder && self.options.settings.level == Level::Max;
+        if !wanted || self.awaited != Some(position) || stop.is_stopped() {
+            return;
+        }
+        let control = Control { stop, progress: &mut |_| {} };
+        if let Ok(report) = self.search(&position, Goal::Analyze(1), Limits::movetime(PONDER_TIME), control) {
+            log::debug!("pondered {} nodes", report.nodes);
+        }
+        if !stop.is_stopped() {
+            self.awaited = None;
+        }
+    }
+
+    /// The position in which `colour` moves, after the other side's forced pass if need be.
+    fn position_for(&self, colour: Option<Colour>) -> Result<Position, SearchError> {
+        let position = *self.position();
+        match position.outcome() {
+            Some(outcome) => Err(SearchError::GameOver(outcome)),
+            None if colour.is_none_or(|colour| colour == position.side()) => Ok(position),
+            None => after(position, &[Move::Pass]).ok_or(SearchError::OutOfTurn(position.side())),
+        }
+    }
+
+    fn move_limits(&self, position: &Position) -> Limits {
+        let Some(clock) = self.clocks.budget(position, self.options.margin, self.options.increment) else {
+            return self.options.limits();
+        };
+        let limits = self.options.limits_with(clock);
+        let cap = limits.time.map_or(Duration::MAX, |time| time.maximum);
+        Limits { time: Some(TimeBudget { target: clock.target.min(cap), maximum: clock.maximum.min(cap) }), ..limits }
+    }
+}
+
+fn after(mut position: Position, moves: &[Move]) -> Option<Position> {
+    moves.iter().try_for_each(|&played| position.play(played)).ok().map(|()| position)
+}
