@@ -9,6 +9,7 @@
 
 mod base;
 mod cli;
+mod computer;
 mod connect6;
 mod engine;
 mod game;
@@ -23,4 +24,6 @@ mod tools;
 
 pub use base::{Colour, GameKind, Move, Outcome, Point, RuleError};
 pub use cli::run;
+pub use computer::Computer;
 pub use game::Game;
+pub use search::OutOfMemory;

@@ -36,9 +36,11 @@ impl Entry {
     pub const PAYLOAD_BITS: u32 = 40;
 }
 
+/// There is not enough memory for the hash table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("cannot allocate a hash table of {mib} MiB")]
 pub struct OutOfMemory {
+    /// The size that was asked for.
     pub mib: usize,
 }
 
