@@ -19,6 +19,8 @@ struct Cli {
 enum Command {
     /// Play a match between two engines, and measure the difference.
     Match(Box<crate::tools::arena::Arguments>),
+    /// Check any engine against suites of commands and expected replies.
+    Conform(crate::tools::conform::Arguments),
     /// Play Reversi or Connect6 at the terminal.
     Play(crate::terminal::Arguments),
     /// Learn weights and build books from the engine's own play.
@@ -41,6 +43,7 @@ pub fn run() -> ExitCode {
 fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
         Some(Command::Match(arguments)) => crate::tools::arena::run(&arguments),
+        Some(Command::Conform(arguments)) => crate::tools::conform::run(&arguments),
         Some(Command::Play(arguments)) => crate::terminal::run(&arguments),
         Some(Command::Train(arguments)) => crate::tools::train::run(&arguments),
         None => crate::protocol::serve(&cli.protocol).map(|()| ExitCode::SUCCESS),

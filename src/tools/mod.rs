@@ -2,5 +2,6 @@
 
 pub mod arena;
 mod child;
+pub mod conform;
 mod shard;
 pub mod train;

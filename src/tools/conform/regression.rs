@@ -1,0 +1,57 @@
+//! Reads the regression files of GNU Go and GoGui: GTP commands, some followed by `#? [pattern]`.
+
+use std::path::Path;
+
+use anyhow::Context;
+
+use super::suite::{Action, Case, Expectation, OwnTest, Step, Suite, Text, split_id};
+
+pub fn parse(name: &str, text: &str) -> anyhow::Result<Suite> {
+    let mut steps: Vec<Step> = Vec::new();
+    let mut untested_command = None;
+    for (line, number) in text.lines().map(str::trim).zip(1..) {
+        if let Some(check) = line.strip_prefix("#?") {
+            let step = untested_command
+                .take()
+                .context("no command comes before this #?")
+                .and_then(|command| test(command, number, check));
+            steps.pop();
+            steps.push(step.with_context(|| format!("{name}:{number}"))?);
+        } else if !line.is_empty() && !line.starts_with('#') {
+            // The id only names the test. Engines differ in how they would echo it.
+            let command = locate_file(split_id(line).1, Path::new(name));
+            let success = Expectation::Reply { success: true, text: Text::Any };
+            steps.extend([Action::Command(command), Action::Expect(success)].map(|action| Step {
+                line: number,
+                action,
+                test: None,
+            }));
+            untested_command = Some(line);
+        }
+    }
+    let case = Case { name: "commands between the tests".to_owned(), line: 1, arguments: Vec::new(), steps };
+    Ok(Suite { name: name.to_owned(), cases: Vec::from_iter((!case.steps.is_empty()).then_some(case)) })
+}
+
+/// `[!pattern]` must not match, and a `*` after the bracket marks a known failure.
+fn test(command: &str, line: usize, check: &str) -> anyhow::Result<Step> {
+    let brackets = check.trim_start().strip_prefix('[').and_then(|rest| rest.rsplit_once(']'));
+    let (pattern, marks) = brackets.context("write #? [PATTERN]")?;
+    let (negated, pattern) = pattern.strip_prefix('!').map_or((false, pattern), |pattern| (true, pattern));
+    let action = Action::Expect(Expectation::Reply { success: true, text: Text::pattern(pattern.trim(), negated)? });
+    let test = OwnTest { name: command.to_owned(), known_to_fail: marks.trim_start().starts_with('*') };
+    Ok(Step { line, action, test: Some(test) })
+}
+
+/// These files name their games relative to themselves.
+fn locate_file(command: &str, suite: &Path) -> String {
+    let mut words: Vec<String> = command.split_whitespace().map(str::to_owned).collect();
+    if let [verb, file, ..] = words.as_mut_slice()
+        && verb == "loadsgf"
+        && let Some(beside) = suite.parent().map(|directory| directory.join(&*file)).filter(|path| path.is_file())
+    {
+        *file = std::path::absolute(&beside).unwrap_or(beside).to_string_lossy().into_owned();
+        return words.join(" ");
+    }
+    command.to_owned()
+}

@@ -1,0 +1,149 @@
+//! What a suite is, whichever format it was read from.
+
+use std::fmt;
+use std::time::Duration;
+
+use regex_lite::Regex;
+
+pub struct Suite {
+    /// The file as the user named it.
+    pub name: String,
+    pub cases: Vec<Case>,
+}
+
+/// Steps that share one engine process.
+#[derive(Default)]
+pub struct Case {
+    pub name: String,
+    pub line: usize,
+    /// Added to the engine's command line.
+    pub arguments: Vec<String>,
+    pub steps: Vec<Step>,
+}
+
+pub struct Step {
+    pub line: usize,
+    pub action: Action,
+    /// In a regression file, a test that is reported on its own and does not end the case.
+    pub test: Option<OwnTest>,
+}
+
+pub struct OwnTest {
+    pub name: String,
+    pub known_to_fail: bool,
+}
+
+pub enum Action {
+    /// A line, which is owed a GTP reply unless the case speaks in plain lines.
+    Command(String),
+    Bytes(Vec<u8>),
+    CloseInput,
+    Expect(Expectation),
+    /// From here on, drop the lines that match.
+    Ignore(Text),
+    /// Skip the case unless the engine lists this command.
+    Requires(String),
+    Timeout(Duration),
+}
+
+pub enum Expectation {
+    /// A GTP reply: `=` if `success`, else `?`.
+    Reply {
+        success: bool,
+        text: Text,
+    },
+    Line(Text),
+    /// Any lines, and then one that matches.
+    Until(Text),
+    /// No more output, and this exit code.
+    Exit(i32),
+}
+
+pub enum Text {
+    Any,
+    /// Exact, except that `…` stands for any text.
+    Literal(String),
+    Pattern {
+        source: String,
+        whole: Regex,
+        negated: bool,
+    },
+}
+
+impl Text {
+    /// A regular expression for the whole text, in which `.` matches a line break too.
+    pub fn pattern(source: &str, negated: bool) -> anyhow::Result<Text> {
+        // Checked alone first, since wrapping would make sense of `a)(b`.
+        let compiled = Regex::new(source).and_then(|_| Regex::new(&format!("(?s)\\A(?:{source})\\z")));
+        let whole = compiled.map_err(|error| anyhow::anyhow!("bad pattern: {error}"))?;
+        Ok(Text::Pattern { source: source.to_owned(), whole, negated })
+    }
+
+    pub fn matches(&self, actual: &str) -> bool {
+        match self {
+            Text::Any => true,
+            Text::Literal(literal) => matches_with_gaps(literal, actual),
+            Text::Pattern { whole, negated, .. } => whole.is_match(actual) != *negated,
+        }
+    }
+}
+
+fn matches_with_gaps(literal: &str, actual: &str) -> bool {
+    let mut pieces = literal.split('…');
+    let Some(rest) = pieces.next().and_then(|first| actual.strip_prefix(first)) else { return false };
+    let Some(last) = pieces.next_back() else { return rest.is_empty() };
+    pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1)).is_some_and(|rest| rest.ends_with(last))
+}
+
+impl fmt::Display for Expectation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (mark, text) = match self {
+            Expectation::Reply { success: true, text: Text::Any } => return f.write_str("any success"),
+            Expectation::Reply { success: false, text: Text::Any } => return f.write_str("any error"),
+            Expectation::Exit(code) => return write!(f, "no more output, and exit code {code}"),
+            Expectation::Reply { success, text } => (if *success { "=" } else { "?" }, text),
+            Expectation::Line(text) => ("<", text),
+            Expectation::Until(text) => ("@until <", text),
+        };
+        match text {
+            Text::Literal(literal) if !literal.is_empty() => {
+                write!(f, "{mark}{}{literal}", if literal.starts_with('\n') { "" } else { " " })
+            }
+            Text::Pattern { source, negated, .. } => write!(f, "{mark}{}~ {source}", if *negated { "!" } else { "" }),
+            _ => f.write_str(mark),
+        }
+    }
+}
+
+/// The id that starts a GTP command, or nothing, and the rest of the command.
+pub fn split_id(command: &str) -> (&str, &str) {
+    let command = command.trim_start();
+    let (word, rest) = command.split_once([' ', '\t']).unwrap_or((command, ""));
+    if word.bytes().all(|byte| byte.is_ascii_digit()) { (word, rest.trim_start()) } else { ("", command) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gap_stands_for_any_text_and_the_rest_is_exact() {
+        for (literal, actual) in [("", ""), ("a.b", "a.b"), ("…", ""), ("n=… t=…", "n=5 t=1\n2"), ("a…a", "aa")]
+        {
+            assert!(matches_with_gaps(literal, actual), "{literal} {actual}");
+        }
+        for (literal, actual) in [("", "a"), ("a.b", "axb"), ("a", "ab"), ("a…a", "a"), ("…b…c…", "cb")] {
+            assert!(!matches_with_gaps(literal, actual), "{literal} {actual}");
+        }
+    }
+
+    #[test]
+    fn a_pattern_must_match_the_whole_text() {
+        let pattern = Text::pattern("A1|B2", false).unwrap();
+        assert!(
+            pattern.matches("B2") && !pattern.matches("A10") && !pattern.matches("xB2") && !pattern.matches("B2\nC3")
+        );
+        assert!(Text::pattern("A1|B2", true).unwrap().matches("A10"));
+        assert!(Text::pattern("a)(b", false).is_err());
+    }
+}
