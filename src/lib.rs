@@ -15,6 +15,7 @@ mod engine;
 mod game;
 mod notation;
 mod protocol;
+mod record;
 mod render;
 mod reversi;
 mod search;

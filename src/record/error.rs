@@ -1,0 +1,83 @@
+//! What is wrong with a file, and where.
+
+use std::{fmt, io};
+
+/// A failure to read or write, as one line: `club.sgf: game 3, line 12: move 5, a1, flips no disc`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct RecordError {
+    pub(super) file: String,
+    pub(super) place: Option<(usize, Place)>,
+    pub(super) cause: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    Line(usize),
+    Byte(u64),
+}
+
+impl RecordError {
+    pub(super) fn in_file(file: impl fmt::Display, cause: impl fmt::Display) -> RecordError {
+        RecordError { file: file.to_string(), place: None, cause: cause.to_string() }
+    }
+}
+
+impl fmt::Display for RecordError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: ", self.file.replace(char::is_control, " "))?;
+        match self.place {
+            Some((game, Place::Line(line))) => write!(f, "game {game}, line {line}: ")?,
+            Some((game, Place::Byte(byte))) => write!(f, "game {game}, byte {byte}: ")?,
+            None => {}
+        }
+        f.write_str(&self.cause)
+    }
+}
+
+/// Why a reader has no game to give.
+pub(super) enum Failure {
+    /// This game is bad; the next may be good.
+    Game(Place, String),
+    /// Nothing from here on can be read.
+    Rest(Place, String),
+    /// The file as a whole cannot be read.
+    File(String),
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
+        Failure::File(error.to_string())
+    }
+}
+
+/// What is wrong with one game, at an offset into its text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Fault {
+    pub at: usize,
+    pub cause: String,
+}
+
+impl Fault {
+    pub fn new(at: usize, cause: impl fmt::Display) -> Fault {
+        Fault { at, cause: cause.to_string() }
+    }
+
+    /// A fault in `part`, which is a slice of `text`.
+    pub fn within(text: &str, part: &str, cause: impl fmt::Display) -> Fault {
+        Fault::new(nom::Offset::offset(text, part), cause)
+    }
+
+    /// The failure of a game whose `text` starts on `first_line`.
+    pub fn locate(self, text: &str, first_line: usize) -> Failure {
+        let before = text.trim_end().bytes().take(self.at);
+        Failure::Game(Place::Line(first_line + before.filter(|&byte| byte == b'\n').count()), self.cause)
+    }
+}
+
+/// The start of some input, safe to show on one line.
+pub(super) fn quote(text: &str) -> String {
+    const SHOWN: usize = 24;
+    let line = text.trim().lines().next().unwrap_or_default();
+    let shown: String = line.chars().take(SHOWN).collect();
+    format!("{shown:?}{}", if shown.len() < line.len() { "..." } else { "" })
+}

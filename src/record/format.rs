@@ -1,0 +1,56 @@
+//! The formats that can be written.
+
+use std::path::Path;
+
+use super::{Loss, Losses, Record, championship, ggf, obf, pgn, sgf, transcript};
+use crate::base::GameKind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Both games, with everything that a record holds (.sgf)
+    Sgf,
+    /// Reversi, as on GGS and in NBoard (.ggf)
+    Ggf,
+    /// Reversi, as on PlayOK (.pgn)
+    Pgn,
+    /// The last position alone (.obf)
+    Obf,
+    /// The moves alone, a game a line (.txt)
+    #[value(alias = "txt")]
+    Transcript,
+    /// Connect6 on 19×19, as at the Chinese championships (.c6)
+    #[value(alias = "c6")]
+    Championship,
+}
+
+impl Format {
+    /// The format that a file's extension names, in either case.
+    pub fn of_path(path: &Path) -> Result<Format, String> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        clap::ValueEnum::from_str(&extension, true)
+            .map_err(|_| "the extension names no format; use .sgf, .ggf, .pgn, .obf, .txt or .c6".to_owned())
+    }
+
+    /// Appends one game to `out`, and tells what was not kept. A game that the format cannot hold
+    /// at all is refused with the reason, and `out` stays as it was.
+    pub fn write(self, record: &Record, out: &mut String) -> Result<Losses, String> {
+        let (kind, size) = (record.game.kind(), record.game.size());
+        let mut losses = match self {
+            Format::Ggf | Format::Pgn if kind != GameKind::Reversi => {
+                return Err("GGF and PGN hold Reversi only; use SGF".to_owned());
+            }
+            Format::Championship if (kind, size) != (GameKind::Connect6, 19) || record.has_custom_start() => {
+                return Err("the championship format holds Connect6 from the empty 19×19 board only; use SGF".into());
+            }
+            Format::Sgf => sgf::write(record, &[], out),
+            Format::Ggf => ggf::write(record, out),
+            Format::Pgn => pgn::write(record, out),
+            Format::Obf => obf::write(record, out),
+            Format::Transcript => transcript::write(record, out),
+            Format::Championship => championship::write(record, out),
+        };
+        losses |= record.dropped;
+        losses.add_if(record.expected.is_some() && self != Format::Obf, Loss::Expected);
+        Ok(losses)
+    }
+}

@@ -1,0 +1,162 @@
+//! GGF, the format of the Generic Game Server and of NBoard.
+
+use super::error::{Fault, quote};
+use super::info::Ending;
+use super::script::{self, Script, Step};
+use super::syntax::{board_cell, colour_letter, push_cell, reversi_move, without_brackets};
+use super::tree::Tree;
+use super::{Field, Format, Info, Loss, Losses, Record, Verdict, date};
+use crate::base::{Colour, GameKind, Move, Outcome, Point};
+use crate::game::Position;
+
+const TAGS: [(Field, &str); 7] = [
+    (Field::Site, "PC"),
+    (Field::Date, "DT"),
+    (Field::Black, "PB"),
+    (Field::White, "PW"),
+    (Field::BlackRating, "RB"),
+    (Field::WhiteRating, "RW"),
+    (Field::Komi, "KM"),
+];
+
+/// SGF gives its game a number, and GGF a name.
+pub fn is_ggf(tree: &Tree<'_>) -> bool {
+    match tree.value(b"GM") {
+        Some(game) => game.starts_with(char::is_alphabetic) && !game.eq_ignore_ascii_case("connect6"),
+        None => tree.value(b"BO").is_some(),
+    }
+}
+
+pub fn read(tree: &Tree<'_>) -> Result<Record, Fault> {
+    let start = start(tree)?;
+    let (mut script, mut info, mut dropped) = (Script::default(), Info::default(), Losses::default());
+    for property in &tree.properties {
+        let value = property.value.trim();
+        match &property.name {
+            b"B " | b"W " => {
+                let end = value.bytes().position(|byte| byte == b'/').unwrap_or(value.len());
+                let word = value[..end].trim_end();
+                let played =
+                    reversi_move(word).ok_or_else(|| tree.fault(word, format!("{} is not a move", quote(word))))?;
+                script.steps.push(Step::new(property.mover(), played, tree.text, word));
+                dropped.add_if(end < value.len(), Loss::MoveTimes);
+            }
+            b"C " | b"CO" => script.comment(property.text()),
+            b"RE" => info.verdict = verdict(value),
+            b"DT" if value.len() > 8 && value.parse::<u32>().is_ok() => {
+                info.set(Field::Date, &value.parse().map(date::from_unix_time).unwrap_or_default());
+            }
+            b"GM" | b"BO" | b"??" => {}
+            b"TY" if value.parse::<usize>().is_ok() => {}
+            _ => match Field::tagged(&TAGS, property.tag()) {
+                Some(field) => info.set(field, &property.text()),
+                None => info.add_tag(Format::Ggf, property.tag(), value),
+            },
+        }
+    }
+    dropped.add_if(tree.has_variations, Loss::Variations);
+    Ok(Record { info, dropped, ..script.replay(start, tree.text)? })
+}
+
+fn start(tree: &Tree<'_>) -> Result<Position, Fault> {
+    if let Some(game) = tree.value(b"GM").filter(|&game| GameKind::from_name(game) != Some(GameKind::Reversi)) {
+        return Err(tree.fault(game, format!("the game is {}, not Othello", quote(game))));
+    }
+    let variant = tree.value(b"TY");
+    if let Some(variant) = variant.filter(|variant| variant.contains(['a', 'A'])) {
+        return Err(tree.fault(variant, "this is anti-Reversi, the misère game, which flipsix does not play"));
+    }
+    match tree.value(b"BO") {
+        Some(text) => board(text).map_err(|cause| tree.fault(text, format!("BO is not a board: {cause}"))),
+        None => {
+            let mut numbers = variant.unwrap_or_default().split(|letter: char| !letter.is_ascii_digit());
+            script::start(GameKind::Reversi, numbers.find_map(|digits| digits.parse().ok()).unwrap_or(8), 0)
+        }
+    }
+}
+
+/// The size, the cells, and the side to move, with or without spaces.
+fn board(text: &str) -> Result<Position, String> {
+    let (letters, size) = nom::character::complete::usize::<_, ()>(text).map_err(|_| "it must start with the size")?;
+    let cells = letters.chars().filter(|letter| !letter.is_whitespace());
+    let mut cells: Vec<_> = cells
+        .map(|letter| board_cell(letter).ok_or_else(|| format!("{letter:?} is not *, O or -")))
+        .collect::<Result<_, _>>()?;
+    let side = cells.pop().flatten().ok_or("it must end with the side to move")?;
+    Position::from_cells(GameKind::Reversi, size, &cells, side).map_err(|error| error.to_string())
+}
+
+/// Black's lead, then `:r` after a resignation or `:t` after a loss on time.
+fn verdict(text: &str) -> Option<Verdict> {
+    let (lead, reason) = text.split_once(':').unwrap_or((text, ""));
+    let ending = match reason {
+        "r" | "R" => Some(Ending::Resignation),
+        "t" | "T" => Some(Ending::Time),
+        _ => None,
+    };
+    Some(Verdict { ending, ..Verdict::from_lead(lead.parse().ok()?)? })
+}
+
+/// GGF has no way to name a winner without a score, but an unfinished game counts as the whole board.
+fn result(verdict: Verdict, size: usize) -> Option<String> {
+    let whole_board = (size * size) as f64 * if verdict.outcome == Outcome::Win(Colour::Black) { 1.0 } else { -1.0 };
+    let lead = verdict.lead().or(verdict.ending.map(|_| whole_board))?;
+    let reason = match verdict.ending {
+        Some(Ending::Resignation | Ending::Forfeit) => ":r",
+        Some(Ending::Time) => ":t",
+        None => "",
+    };
+    Some(format!("{lead:+.3}{reason}"))
+}
+
+pub fn write(record: &Record, out: &mut String) -> Losses {
+    let (info, size) = (&record.info, record.game.size());
+    let stamp = info.get(Field::Date).filter(|date| date.len() == 10).zip(info.get(Field::Time));
+    let mut losses = info
+        .losses(Format::Ggf, |field| TAGS.iter().any(|tag| tag.0 == field) || field == Field::Time && stamp.is_some());
+    let result = record.verdict().and_then(|verdict| result(verdict, size));
+    losses.add_if(result.is_none() && info.verdict.is_some(), Loss::Result);
+    losses.add_if(!record.comments.is_empty(), Loss::Comments);
+    let mut push_tag = |tag: &str, value: &str| {
+        out.extend([tag, "[", &without_brackets(value, &['[', ']', '\\'], &mut losses), "]"]);
+    };
+    push_tag("(;GM", "Othello");
+    for (field, tag) in TAGS {
+        match (field, info.get(field), stamp) {
+            (Field::Date, _, Some((day, time))) => push_tag(tag, &format!("{}_{time}", date::dotted(day))),
+            (Field::Date, Some(day), None) => push_tag(tag, date::dotted(day).trim_end_matches(".??")),
+            (_, Some(value), _) => push_tag(tag, value),
+            (_, None, _) => {}
+        }
+    }
+    info.tags(Format::Ggf).for_each(|(tag, value)| push_tag(tag, value));
+    if info.tags(Format::Ggf).all(|(tag, _)| tag != "TY") {
+        push_tag("TY", &size.to_string());
+    }
+    push_tag("RE", result.as_deref().unwrap_or("?"));
+    push_board(record.game.start(), out);
+    for ply in record.game.history() {
+        out.extend([colour_letter(ply.colour), '[']);
+        match ply.played {
+            Move::Place(point) => push_cell(out, b'A', point.column, point.row + 1),
+            Move::Pass => out.push_str("PA"),
+        }
+        out.push(']');
+    }
+    out.push_str(";)\n");
+    losses
+}
+
+fn push_board(start: &Position, out: &mut String) {
+    let letter = |cell| match cell {
+        Some(Colour::Black) => '*',
+        Some(Colour::White) => 'O',
+        None => '-',
+    };
+    out.extend(["BO[", &start.size().to_string()]);
+    for point in Point::all(start.size()) {
+        out.extend((point.column == 0).then_some(' '));
+        out.push(letter(start.cell(point)));
+    }
+    out.extend([' ', letter(Some(start.side())), ']']);
+}

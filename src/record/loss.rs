@@ -1,0 +1,89 @@
+//! What a conversion could not keep.
+
+use std::fmt;
+use std::ops::BitOrAssign;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loss {
+    Moves,
+    Start,
+    Board,
+    Names,
+    Ratings,
+    Event,
+    Round,
+    Site,
+    Date,
+    Time,
+    Komi,
+    Result,
+    Comments,
+    Variations,
+    Markup,
+    MoveTimes,
+    Expected,
+    Tags,
+    Brackets,
+}
+
+/// In the order of [`Loss`].
+const NAMES: [&str; Loss::Brackets as usize + 1] = [
+    "the moves that led to the position",
+    "the custom start",
+    "the game and board size",
+    "names",
+    "ratings",
+    "the event",
+    "the round",
+    "the place",
+    "the date",
+    "the time of day",
+    "komi",
+    "the result",
+    "comments",
+    "variations",
+    "markup",
+    "move times and evaluations",
+    "expected scores",
+    "other tags",
+    "brackets in text",
+];
+
+/// A set of [`Loss`]es. It displays as `not kept: names, comments`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Losses(u32);
+
+impl Losses {
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn contains(self, loss: Loss) -> bool {
+        self.0 >> loss as u32 & 1 != 0
+    }
+
+    pub(super) fn add(&mut self, loss: Loss) {
+        self.add_if(true, loss);
+    }
+
+    pub(super) fn add_if(&mut self, lost: bool, loss: Loss) {
+        self.0 |= u32::from(lost) << loss as u32;
+    }
+
+    pub(super) fn remove(&mut self, loss: Loss) {
+        self.0 &= !(1 << loss as u32);
+    }
+}
+
+impl BitOrAssign for Losses {
+    fn bitor_assign(&mut self, other: Losses) {
+        self.0 |= other.0;
+    }
+}
+
+impl fmt::Display for Losses {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lost = NAMES.iter().enumerate().filter(|(bit, _)| self.0 >> bit & 1 != 0);
+        write!(f, "not kept: {}", lost.map(|(_, &name)| name).collect::<Vec<_>>().join(", "))
+    }
+}

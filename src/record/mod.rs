@@ -1,0 +1,109 @@
+//! Game records: readers that tell the format from the content, and writers.
+//!
+//! A [`Reader`] streams a file of any length. `source` decodes it, `split` cuts out one game at a
+//! time, the format's module parses that into a `script` of moves, and the rules replay the script.
+
+mod championship;
+mod date;
+mod error;
+mod file;
+mod format;
+mod ggf;
+mod info;
+mod json;
+mod loss;
+mod obf;
+mod pgn;
+mod reader;
+mod script;
+mod sgf;
+mod source;
+mod split;
+mod syntax;
+mod transcript;
+mod tree;
+mod wthor;
+
+use std::collections::BTreeMap;
+
+pub use error::RecordError;
+pub use file::{AtomicFile, load, parse, save};
+pub use format::Format;
+pub use info::{Field, Info, Verdict};
+pub use loss::{Loss, Losses};
+pub use reader::{Hint, Reader};
+pub use sgf::{Annotation, to_annotated_sgf, to_sgf};
+pub use syntax::cell_name;
+
+use crate::base::Move;
+use crate::game::{Game, Position};
+
+/// A game, and what a file says about it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub game: Game,
+    pub info: Info,
+    /// By the number of moves before them, passes included.
+    pub comments: BTreeMap<usize, String>,
+    /// What a problem file expects of the final position.
+    pub expected: Option<Expected>,
+    /// What the file held and a record does not.
+    pub dropped: Losses,
+}
+
+/// The stored answer to a problem.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Expected {
+    /// Reversi: the final disc difference for the side to move, after each of these moves.
+    Scores(Vec<(Move, i32)>),
+    /// Connect6: the side to move has a forced win.
+    Win,
+}
+
+impl Record {
+    pub fn new(game: Game) -> Record {
+        Record { game, info: Info::default(), comments: BTreeMap::new(), expected: None, dropped: Losses::default() }
+    }
+
+    /// This record's names and comments on `game`, which was played on or taken back since. Comments
+    /// on moves that are gone go with them, and the stored result holds only for the same moves.
+    pub fn with_game(&self, game: &Game) -> Record {
+        if game.start() != self.game.start() {
+            return Record::new(game.clone());
+        }
+        let (old, new) = (self.game.history(), game.history());
+        let shared = old.iter().zip(new).take_while(|(old, new)| old.played == new.played).count();
+        let mut record = Record { game: game.clone(), ..self.clone() };
+        record.comments.retain(|&plies, _| plies <= shared);
+        if shared != old.len().max(new.len()) {
+            record.info.verdict = None;
+            record.expected = None;
+        }
+        record
+    }
+
+    /// Adds a paragraph to the comment after `plies` moves.
+    pub fn add_comment(&mut self, plies: usize, text: &str) {
+        let lines: Vec<String> =
+            text.trim().lines().map(|line| line.replace(char::is_control, " ").trim_end().to_owned()).collect();
+        if !lines.is_empty() {
+            let comment = self.comments.entry(plies).or_default();
+            if !comment.is_empty() {
+                comment.push('\n');
+            }
+            comment.push_str(&lines.join("\n"));
+        }
+    }
+
+    /// The stored result, completed from the board where the game was played out.
+    pub fn verdict(&self) -> Option<Verdict> {
+        match (self.info.verdict, Verdict::of(self.game.position())) {
+            (Some(stored), Some(played)) if stored == Verdict::plain(played.outcome) => Some(played),
+            (stored, played) => stored.or(played),
+        }
+    }
+
+    fn has_custom_start(&self) -> bool {
+        Position::new(self.game.kind(), self.game.size()).as_ref() != Ok(self.game.start())
+    }
+}

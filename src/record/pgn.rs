@@ -1,0 +1,274 @@
+//! PGN as Reversi sites and programs write it.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till, take_while1};
+use nom::character::complete::{char, digit1, not_line_ending, one_of, space0};
+use nom::combinator::{consumed, opt, recognize};
+use nom::sequence::{delimited, preceded};
+
+use super::error::{Fault, quote};
+use super::info::Ending;
+use super::script::{Script, Step};
+use super::syntax::{Parsed, cell, push_cell_name, reversi_move, without_brackets};
+use super::{Field, Format, Hint, Info, Loss, Losses, Record, Verdict, date};
+use crate::base::{Colour, GameKind, Move, Outcome, Point};
+use crate::game::Position;
+
+/// The first six are always written.
+const TAGS: [(Field, &str); 9] = [
+    (Field::Event, "Event"),
+    (Field::Site, "Site"),
+    (Field::Date, "Date"),
+    (Field::Round, "Round"),
+    (Field::Black, "Black"),
+    (Field::White, "White"),
+    (Field::Time, "Time"),
+    (Field::BlackRating, "BlackElo"),
+    (Field::WhiteRating, "WhiteElo"),
+];
+const ENDINGS: [(Ending, &str); 3] =
+    [(Ending::Resignation, "resignation"), (Ending::Time, "time forfeit"), (Ending::Forfeit, "abandoned")];
+const PLIES_PER_LINE: usize = 12;
+
+enum Token<'a> {
+    Move(&'a str, Move),
+    Number,
+    Result(&'a str),
+    Comment(&'a str),
+    Markup,
+    Open,
+    Close,
+}
+
+/// `[Name "value"]`. Few programs escape their quotes, so the value runs up to `"]`.
+fn tag_pair(input: &str) -> Parsed<'_, (&str, &str)> {
+    let name = take_while1(|letter: char| letter.is_ascii_alphanumeric() || letter == '_');
+    let (rest, name) = delimited((char('['), space0), name, (space0, char('"'))).parse(input)?;
+    let mut is_escaped = false;
+    for (at, byte) in rest.bytes().enumerate().take_while(|&(_, byte)| byte != b'\n') {
+        if byte == b'"'
+            && !is_escaped
+            && let Some(after) = rest[at + 1..].trim_start_matches(' ').strip_prefix(']')
+        {
+            return Ok((after, (name, &rest[..at])));
+        }
+        is_escaped = byte == b'\\' && !is_escaped;
+    }
+    Err(nom::Err::Error(()))
+}
+
+fn token(input: &str) -> Parsed<'_, Token<'_>> {
+    let word = take_while1(|letter: char| letter.is_ascii_alphabetic() || letter == '-' || letter == '@');
+    let dots = || take_while1(|letter| letter == '.' || letter == '…');
+    alt((
+        consumed(cell).map(|(word, point)| Token::Move(word, Move::Place(point))),
+        (opt(digit1), dots()).map(|_| Token::Number),
+        alt((tag("1/2-1/2"), tag("*"), recognize((digit1, char('-'), digit1)))).map(Token::Result),
+        digit1.map(|_| Token::Number),
+        word.map_opt(|word| Some(Token::Move(word, reversi_move(word)?))),
+        delimited(char('{'), take_till(|letter| letter == '}'), char('}')).map(Token::Comment),
+        preceded(one_of(";%"), not_line_ending).map(Token::Comment),
+        preceded(char('$'), digit1).or(recognize(one_of("!?"))).map(|_| Token::Markup),
+        char('(').map(|_| Token::Open),
+        char(')').map(|_| Token::Close),
+    ))
+    .parse(input)
+}
+
+fn skip_blanks(text: &str) -> &str {
+    text.trim_start_matches(|letter: char| {
+        letter <= ' ' || letter == ',' || letter == '\u{feff}' || letter.is_whitespace()
+    })
+}
+
+pub fn read(text: &str, hint: Hint) -> Result<Record, Fault> {
+    let (mut rest, mut info, mut start, mut ending) = (text, Info::default(), None, None);
+    while rest.starts_with('[') {
+        let broken = |_| Fault::within(text, rest, format!("{} is not a tag such as [Black \"name\"]", quote(rest)));
+        let (after, (name, raw)) = tag_pair(rest).map_err(broken)?;
+        let value = raw.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\");
+        let known_ending = ENDINGS.iter().find(|(_, word)| word.eq_ignore_ascii_case(&value));
+        match (name.to_ascii_lowercase().as_str(), Field::tagged(&TAGS, name)) {
+            (_, Some(field)) if info.get(field).is_none() => info.set(field, &value),
+            (_, Some(_)) | ("setup", _) => {}
+            ("result", _) => info.verdict = info.verdict.or(verdict(&value)),
+            ("termination", _) if known_ending.is_some() => ending = known_ending.map(|known| known.0),
+            ("fen", _) => {
+                start = Some(read_fen(raw).ok_or_else(|| Fault::within(text, raw, "FEN is not a Reversi board"))?)
+            }
+            ("variant", _) if value.to_ascii_lowercase().starts_with("anti") => {
+                return Err(Fault::within(
+                    text,
+                    raw,
+                    "this is anti-Reversi, the misère game, which flipsix does not play",
+                ));
+            }
+            _ => info.add_tag(Format::Pgn, name, &value),
+        }
+        rest = skip_blanks(after);
+    }
+    let (script, result, dropped) = read_moves(text, rest)?;
+    info.verdict = info.verdict.or(result).map(|verdict| Verdict { ending, ..verdict });
+    let record = start.map_or_else(|| script.replay_reversi(hint, text), |start| script.replay(start, text))?;
+    Ok(Record { info, dropped, ..record })
+}
+
+fn read_moves<'a>(text: &'a str, mut rest: &'a str) -> Result<(Script, Option<Verdict>, Losses), Fault> {
+    let (mut script, mut dropped, mut depth) = (Script::default(), Losses::default(), 0_usize);
+    while !rest.is_empty() {
+        let (after, token) = match token(rest) {
+            Ok(parsed) => parsed,
+            Err(_) if rest.starts_with('{') => return Err(Fault::within(text, rest, "a comment has no closing }")),
+            Err(_) if text[..text.len() - rest.len()].trim_end_matches(' ').ends_with('\n') && is_prose(rest) => break,
+            Err(_) => return Err(Fault::within(text, rest, format!("{} is not a move", quote(rest)))),
+        };
+        match token {
+            Token::Open => depth += 1,
+            Token::Close if depth == 0 => return Err(Fault::within(text, rest, "a ) closes no variation")),
+            Token::Close => depth -= 1,
+            _ if depth > 0 => dropped.add(Loss::Variations),
+            Token::Move(word, played) => script.steps.push(Step::new(None, played, text, word)),
+            Token::Comment(comment) => script.comment(comment),
+            Token::Markup => dropped.add(Loss::Markup),
+            Token::Number => {}
+            Token::Result(result) if is_prose(after) => return Ok((script, verdict(result), dropped)),
+            Token::Result(_) => return Err(Fault::within(text, rest, "there are moves after the result")),
+        }
+        rest = skip_blanks(after);
+    }
+    if depth > 0 {
+        return Err(Fault::new(text.len(), "a variation has no closing )"));
+    }
+    Ok((script, None, dropped))
+}
+
+/// Whether `text` can be passed over: no line of it starts with a move or a numbered move.
+fn is_prose(text: &str) -> bool {
+    let starts_with_move = |line: &str| {
+        cell(line.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '.' || letter == ' ')).is_ok()
+    };
+    !text.lines().any(starts_with_move)
+}
+
+/// `47-17`, `1-0`, `0-1` or `1/2-1/2`, Black first.
+fn verdict(text: &str) -> Option<Verdict> {
+    match text.trim().split_once('-')? {
+        ("1", "0") => Some(Verdict::plain(Outcome::Win(Colour::Black))),
+        ("0", "1") => Some(Verdict::plain(Outcome::Win(Colour::White))),
+        ("1/2", "1/2") => Some(Verdict::plain(Outcome::Draw)),
+        ("0", "0") => None,
+        (black, white) => {
+            Verdict::from_lead(f64::from(black.parse::<u16>().ok()?) - f64::from(white.parse::<u16>().ok()?))
+        }
+    }
+}
+
+/// Disc counts where the margin makes whole ones.
+fn result(verdict: Option<Verdict>, size: usize) -> String {
+    let cells = (size * size) as f64;
+    let black = verdict.and_then(Verdict::lead).map(|lead| (cells + lead) / 2.0);
+    match (
+        black.filter(|black| black.fract() == 0.0 && (0.0..=cells).contains(black)),
+        verdict.map(|known| known.outcome),
+    ) {
+        (Some(black), _) => format!("{black}-{}", cells - black),
+        (None, Some(Outcome::Win(Colour::Black))) => "1-0".to_owned(),
+        (None, Some(_)) => "0-1".to_owned(),
+        (None, None) => "*".to_owned(),
+    }
+}
+
+/// Edax's FEN: the last row first, `p` for Black, `P` for White, and numbers for runs of empty cells.
+fn read_fen(text: &str) -> Option<Position> {
+    let mut words = text.split_whitespace();
+    let rows: Vec<&str> = words.next()?.split('/').collect();
+    let side = if words.next()? == "w" { Colour::White } else { Colour::Black };
+    GameKind::Reversi.check_size(rows.len()).ok()?;
+    let mut cells = Vec::new();
+    for (index, mut row) in rows.iter().copied().rev().enumerate() {
+        while !row.is_empty() && cells.len() < rows.len() * rows.len() {
+            let empty = nom::character::complete::u8.map(|run| (None, run));
+            let disc = one_of::<_, _, ()>("pP").map(|disc| (Some(Colour::BOTH[usize::from(disc == 'P')]), 1));
+            let (rest, (content, run)) = empty.or(disc).parse(row).ok()?;
+            cells.extend(std::iter::repeat_n(content, run.into()));
+            row = rest;
+        }
+        if !row.is_empty() || cells.len() != (index + 1) * rows.len() {
+            return None;
+        }
+    }
+    Position::from_cells(GameKind::Reversi, rows.len(), &cells, side).ok()
+}
+
+fn fen(position: &Position) -> String {
+    let size = position.size() as u8;
+    let row_text = |row| {
+        let cells: Vec<_> = (0..size).map(|column| position.cell(Point::new(column, row))).collect();
+        let run_text = |run: &[Option<Colour>]| match run[0] {
+            Some(Colour::Black) => "p".repeat(run.len()),
+            Some(Colour::White) => "P".repeat(run.len()),
+            None => run.len().to_string(),
+        };
+        cells.chunk_by(PartialEq::eq).map(run_text).collect::<String>()
+    };
+    let rows: Vec<String> = (0..size).rev().map(row_text).collect();
+    format!("{} {} - - 0 1", rows.join("/"), if position.side() == Colour::Black { 'b' } else { 'w' })
+}
+
+pub fn write(record: &Record, out: &mut String) -> Losses {
+    let mut losses = record.info.losses(Format::Pgn, |field| field != Field::Komi);
+    let result = result(record.verdict(), record.game.size());
+    push_tags(record, &result, out);
+    // Black has the even places, so that a game in which White starts opens with `1...`.
+    let first = record.game.start().side().index();
+    for plies in 0..=record.game.history().len() {
+        if let Some(comment) = record.comments.get(&plies) {
+            let text = without_brackets(comment, &['{', '}'], &mut losses).replace("\n[Event", "\n [Event");
+            out.extend(["{", &text, "} "]);
+        }
+        let Some(ply) = record.game.history().get(plies) else { break };
+        let place = first + plies;
+        if plies > 0 && place % PLIES_PER_LINE == 0 {
+            out.pop();
+            out.push('\n');
+        }
+        if place % 2 == 0 || plies == 0 {
+            out.extend([(place / 2 + 1).to_string().as_str(), if place % 2 == 0 { ". " } else { "... " }]);
+        }
+        match ply.played {
+            Move::Place(point) => push_cell_name(out, GameKind::Reversi, point),
+            Move::Pass => out.push_str("--"),
+        }
+        out.push(' ');
+    }
+    out.extend([&result, "\n\n"]);
+    losses
+}
+
+fn push_tags(record: &Record, result: &str, out: &mut String) {
+    let mut push_tag = |name: &str, value: &str| {
+        out.extend(["[", name, " \""]);
+        for letter in value.chars() {
+            out.extend(matches!(letter, '"' | '\\').then_some('\\').into_iter().chain([letter]));
+        }
+        out.push_str("\"]\n");
+    };
+    let (always, others) = TAGS.split_at(6);
+    for &(field, name) in always {
+        match (field, record.info.get(field)) {
+            (Field::Date, day) => push_tag(name, &day.map_or("????.??.??".to_owned(), date::dotted)),
+            (_, value) => push_tag(name, value.unwrap_or("?")),
+        }
+    }
+    push_tag("Result", result);
+    let ending = record.info.verdict.and_then(|verdict| verdict.ending);
+    let ending = ENDINGS.iter().filter(|known| Some(known.0) == ending).map(|known| ("Termination", known.1));
+    let others = others.iter().filter_map(|&(field, name)| Some((name, record.info.get(field)?)));
+    others.chain(ending).chain(record.info.tags(Format::Pgn)).for_each(|(name, value)| push_tag(name, value));
+    if record.has_custom_start() || record.game.size() != 8 {
+        push_tag("SetUp", "1");
+        push_tag("FEN", &fen(record.game.start()));
+    }
+    out.push('\n');
+}

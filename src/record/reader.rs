@@ -1,0 +1,185 @@
+//! Reads the games of a file one at a time, in memory that does not grow with the file.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::{Encoding, GBK, WINDOWS_1252};
+
+use super::error::{Failure, Fault, RecordError};
+use super::source::{Source, decode};
+use super::split::Layout;
+use super::{Record, championship, ggf, json, obf, pgn, sgf, transcript, tree, wthor};
+use crate::base::GameKind;
+
+/// The game and size of records that do not name their own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Hint {
+    pub kind: Option<GameKind>,
+    pub size: Option<usize>,
+}
+
+type Input<'a> = Box<dyn Read + Send + 'a>;
+pub(super) type Found = Result<Record, Failure>;
+
+/// Gives each game of a file, or what is wrong with it. A file without games gives one error.
+pub struct Reader<'a> {
+    name: String,
+    /// Where WTHOR's files of names are looked for.
+    folder: Option<PathBuf>,
+    hint: Hint,
+    state: State<'a>,
+    count: usize,
+}
+
+enum State<'a> {
+    Unread(Input<'a>),
+    Wthor(wthor::Games<'a>),
+    Text(Box<TextGames<'a>>),
+    Ended,
+}
+
+impl<'a> Reader<'a> {
+    /// Reads `input`, which errors call `name`.
+    pub fn new(name: &str, input: impl Read + Send + 'a, hint: Hint) -> Reader<'a> {
+        Reader { name: name.to_owned(), folder: None, hint, state: State::Unread(Box::new(input)), count: 0 }
+    }
+
+    /// Opens a file; `-` is stdin.
+    pub fn open(path: &Path, hint: Hint) -> Result<Reader<'a>, RecordError> {
+        if path == Path::new("-") {
+            return Ok(Reader::new("stdin", io::stdin(), hint));
+        }
+        if path.is_dir() {
+            return Err(RecordError::in_file(path.display(), "this is a folder, not a file"));
+        }
+        let file = File::open(path).map_err(|error| RecordError::in_file(path.display(), error))?;
+        let folder = path.parent().map(|folder| Path::new(".").join(folder));
+        Ok(Reader { folder, ..Reader::new(&path.display().to_string(), file, hint) })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Game `number`, counting from 1. Bad games before it do not matter.
+    pub fn game(mut self, number: usize) -> Result<Record, RecordError> {
+        if number == 0 {
+            return Err(RecordError::in_file(&self.name, "games are counted from 1"));
+        }
+        while let Some(found) = self.next() {
+            if self.count == number || matches!(self.state, State::Ended) {
+                return found;
+            }
+        }
+        Err(RecordError::in_file(&self.name, format!("there is no game {number}; the last is game {}", self.count)))
+    }
+
+    fn advance(&mut self) -> Result<Option<Record>, Failure> {
+        self.state = match std::mem::replace(&mut self.state, State::Ended) {
+            State::Unread(input) => self.recognise(input)?,
+            state => state,
+        };
+        let record = match &mut self.state {
+            State::Wthor(games) => games.next()?,
+            State::Text(games) => games.next()?,
+            State::Unread(_) | State::Ended => return Ok(None),
+        };
+        if record.is_none() && self.count == 0 {
+            let formats = "SGF, GGF, PGN, WTHOR, OBF, Othello Quest, championship or transcript";
+            return Err(Failure::File(format!("found no game in any known format ({formats})")));
+        }
+        Ok(record)
+    }
+
+    fn recognise(&self, mut input: Input<'a>) -> Result<State<'a>, Failure> {
+        let mut head = Vec::new();
+        input.by_ref().take(wthor::HEADER_BYTES as u64).read_to_end(&mut head)?;
+        if let Some(header) = wthor::Header::parse(&head) {
+            return Ok(State::Wthor(wthor::Games::new(header, input, self.folder.as_deref())?));
+        }
+        let mut source = Source::new(&head, Box::new(Cursor::new(head.clone()).chain(input)));
+        let layout = Layout::of(&mut source)?;
+        let (hint, lines) = (self.hint, transcript::Lines::new(self.hint));
+        Ok(State::Text(Box::new(TextGames { source, layout, hint, lines, ready: VecDeque::new() })))
+    }
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Result<Record, RecordError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let found = self.advance().transpose()?;
+        self.count += 1;
+        Some(found.map_err(|failure| {
+            if !matches!(failure, Failure::Game(..)) {
+                self.state = State::Ended;
+            }
+            let (place, cause) = match failure {
+                Failure::Game(place, cause) | Failure::Rest(place, cause) => (Some((self.count, place)), cause),
+                Failure::File(cause) => (None, cause),
+            };
+            RecordError { file: self.name.clone(), place, cause }
+        }))
+    }
+}
+
+struct TextGames<'a> {
+    source: Source<'a>,
+    layout: Layout,
+    hint: Hint,
+    lines: transcript::Lines,
+    ready: VecDeque<Found>,
+}
+
+impl TextGames<'_> {
+    fn next(&mut self) -> Result<Option<Record>, Failure> {
+        while self.ready.is_empty() && self.read_on() {}
+        self.ready.pop_front().transpose()
+    }
+
+    /// Reads one more piece of the file, and tells whether there was one.
+    fn read_on(&mut self) -> bool {
+        let (line, bytes) = match self.layout.next_game(&mut self.source) {
+            Ok(Some(piece)) => piece,
+            end => {
+                self.ready.extend(self.lines.finish().into_iter().chain(end.err().map(Err)));
+                return false;
+            }
+        };
+        let text = &*decode(bytes, || legacy_encoding(self.layout, bytes));
+        let locate = |game: Result<Record, Fault>| game.map_err(|fault| fault.locate(text, line));
+        match self.layout {
+            Layout::Trees => self.ready.push_back(locate(read_tree(text, self.hint))),
+            Layout::Pgn => self.ready.push_back(locate(pgn::read(text, self.hint))),
+            Layout::Championship => self.ready.push_back(locate(championship::read(text))),
+            Layout::Json => self.ready.extend(json::read(text, self.hint).into_iter().map(locate)),
+            Layout::Lines if obf::is_position(text) => {
+                self.ready.extend(self.lines.finish().into_iter().chain([locate(obf::read(text, self.hint))]));
+            }
+            Layout::Lines => self.ready.extend(self.lines.add(text, line)),
+        }
+        true
+    }
+}
+
+fn read_tree(text: &str, hint: Hint) -> Result<Record, Fault> {
+    let tree = tree::parse(text)?;
+    if ggf::is_ggf(&tree) { ggf::read(&tree) } else { sgf::read(&tree, hint) }
+}
+
+/// The encoding of a game that is not UTF-8.
+fn legacy_encoding(layout: Layout, bytes: &[u8]) -> &'static Encoding {
+    let declared = || {
+        let label = &bytes[bytes.windows(3).position(|window| window == b"CA[")? + 3..];
+        // The output encoding of UTF-16 is UTF-8 too, and a file that is not UTF-8 has both wrong.
+        Encoding::for_label(label.split(|&byte| byte == b']').next()?)
+            .filter(|encoding| encoding.output_encoding() != encoding_rs::UTF_8)
+    };
+    match layout {
+        Layout::Championship => GBK,
+        Layout::Trees => declared().unwrap_or(WINDOWS_1252),
+        _ => WINDOWS_1252,
+    }
+}

@@ -1,0 +1,22 @@
+//! SGF, in the dialects of Quarry, Edax, GoGui, Little Golem and the Connect6 programs.
+
+mod read;
+mod write;
+
+pub(super) use read::read;
+pub(super) use write::write;
+pub use write::{Annotation, to_annotated_sgf, to_sgf};
+
+use super::Field;
+
+const TAGS: [(Field, &str); 9] = [
+    (Field::Black, "PB"),
+    (Field::White, "PW"),
+    (Field::BlackRating, "BR"),
+    (Field::WhiteRating, "WR"),
+    (Field::Event, "EV"),
+    (Field::Round, "RO"),
+    (Field::Site, "PC"),
+    (Field::Date, "DT"),
+    (Field::Komi, "KM"),
+];

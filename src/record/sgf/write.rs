@@ -1,0 +1,155 @@
+//! Writes SGF that both Quarry and Edax read.
+
+use super::TAGS;
+use crate::base::{Colour, GameKind, Move, Outcome, Point};
+use crate::game::{Game, Position};
+use crate::record::info::Ending;
+use crate::record::syntax::{colour_letter, push_cell};
+use crate::record::{Format, Losses, Record, Verdict};
+
+const MOVES_PER_LINE: usize = 10;
+
+/// A reviewer's marks on one move.
+pub struct Annotation {
+    /// The number of moves before it, passes included.
+    pub ply: usize,
+    /// SGF properties for its node, such as `BM[1]`.
+    pub properties: &'static str,
+    /// A line to play instead of it, if not empty.
+    pub variation: Vec<Move>,
+}
+
+/// The record as SGF with no empty line and no final line break, so that it fits in a reply.
+pub fn to_sgf(record: &Record) -> String {
+    to_annotated_sgf(record, &[])
+}
+
+/// As [`to_sgf`], with marks and variations. `annotations` are in the order of the game.
+pub fn to_annotated_sgf(record: &Record, annotations: &[Annotation]) -> String {
+    let mut text = String::new();
+    write(record, annotations, &mut text);
+    text.pop();
+    text
+}
+
+pub fn write(record: &Record, annotations: &[Annotation], out: &mut String) -> Losses {
+    let game = &record.game;
+    push_root(record, out);
+    let mut forks = Vec::new();
+    for (index, ply) in game.history().iter().enumerate() {
+        let annotation = annotations.iter().find(|annotation| annotation.ply == index);
+        let comment = record.comments.get(&(index + 1));
+        // Neither Quarry nor Edax takes a pass, so one is written only where no move implies it.
+        let is_written = ply.played != Move::Pass || index + 1 == game.history().len();
+        if !is_written && comment.is_none() {
+            continue;
+        }
+        out.extend((index % MOVES_PER_LINE == 0 || comment.is_some()).then_some('\n'));
+        if let Some(annotation) = annotation.filter(|annotation| !annotation.variation.is_empty()) {
+            forks.push(annotation);
+            out.push('(');
+        }
+        out.push(';');
+        if is_written {
+            push_move(game, ply.colour, ply.played, out);
+            out.extend(annotation.map(|annotation| annotation.properties));
+        }
+        comment.into_iter().for_each(|comment| push_text("C", comment, out));
+    }
+    for fork in forks.into_iter().rev() {
+        out.push_str(")\n(");
+        push_variation(game, fork, out);
+        out.push(')');
+    }
+    out.push_str(")\n");
+    record.info.losses(Format::Sgf, |field| TAGS.iter().any(|tag| tag.0 == field))
+}
+
+fn push_root(record: &Record, out: &mut String) {
+    let game = &record.game;
+    let number = if game.kind() == GameKind::Reversi { "2" } else { "511" };
+    out.extend(["(;GM[", number, "]FF[4]CA[UTF-8]AP[flipsix:", env!("CARGO_PKG_VERSION"), "]"]);
+    push_text("SZ", &game.size().to_string(), out);
+    let fields = TAGS.iter().filter_map(|&(field, tag)| Some((tag, record.info.get(field)?)));
+    fields.chain(record.info.tags(Format::Sgf)).for_each(|(tag, value)| push_text(tag, value, out));
+    record.verdict().into_iter().for_each(|verdict| push_text("RE", &result(verdict), out));
+    if record.has_custom_start() {
+        push_setup(game, out);
+    }
+    record.comments.get(&0).into_iter().for_each(|comment| push_text("C", comment, out));
+}
+
+fn result(verdict: Verdict) -> String {
+    let Outcome::Win(winner) = verdict.outcome else { return "0".to_owned() };
+    let winner = colour_letter(winner);
+    match (verdict.ending, verdict.margin) {
+        (Some(Ending::Resignation), _) => format!("{winner}+R"),
+        (Some(Ending::Time), _) => format!("{winner}+T"),
+        (Some(Ending::Forfeit), _) => format!("{winner}+F"),
+        (None, Some(margin)) => format!("{winner}+{margin}"),
+        (None, None) => format!("{winner}+"),
+    }
+}
+
+/// Lists every stone, and the cells of the usual start that are empty, so that it reads the same
+/// whether a program begins from that start or from the empty board.
+fn push_setup(game: &Game, out: &mut String) {
+    let usual = Position::new(game.kind(), game.size());
+    let usually_taken = |point| usual.as_ref().is_ok_and(|usual| usual.cell(point).is_some());
+    out.push('\n');
+    for (mut tag, content) in [("AB", Some(Colour::Black)), ("AW", Some(Colour::White)), ("AE", None)] {
+        for point in Point::all(game.size()).filter(|&point| game.start().cell(point) == content) {
+            if content.is_some() || usually_taken(point) {
+                out.push_str(std::mem::take(&mut tag));
+                push_point(game, Some(point), out);
+            }
+        }
+    }
+    out.extend(['P', 'L', '[', colour_letter(game.start().side()), ']']);
+}
+
+fn push_variation(game: &Game, fork: &Annotation, out: &mut String) {
+    let Some(mut position) = game.positions().nth(fork.ply) else { return };
+    for &played in &fork.variation {
+        let colour = position.side();
+        if position.play(played).is_err() {
+            return;
+        }
+        if played != Move::Pass {
+            out.push(';');
+            push_move(game, colour, played, out);
+        }
+    }
+}
+
+fn push_move(game: &Game, colour: Colour, played: Move, out: &mut String) {
+    out.push(colour_letter(colour));
+    push_point(game, played.point(), out);
+}
+
+/// Edax plays 8×8 only and reads nothing but `f5`. Other boards get SGF's usual letter pairs.
+fn push_point(game: &Game, point: Option<Point>, out: &mut String) {
+    out.push('[');
+    match (point, game.kind(), game.size()) {
+        (Some(point), GameKind::Reversi, 8) => push_cell(out, b'a', point.column, point.row + 1),
+        (Some(point), ..) => out.extend([point.column, point.row].map(|index| char::from(b'a' + index))),
+        (None, ..) => {}
+    }
+    out.push(']');
+}
+
+fn push_text(tag: &str, text: &str, out: &mut String) {
+    out.extend([tag, "["]);
+    for letter in text.chars() {
+        match letter {
+            // An empty line would end a protocol reply; an escaped space reads back as one.
+            '\n' if out.ends_with('\n') => out.push_str("\\ "),
+            ']' | '\\' => out.push('\\'),
+            // Text must not look like the start of the next game.
+            ';' if out.ends_with('(') => out.push('\\'),
+            _ => {}
+        }
+        out.push(letter);
+    }
+    out.push(']');
+}

@@ -1,0 +1,97 @@
+//! Spellings that several formats share.
+
+use nom::bytes::complete::take_while_m_n;
+use nom::character::complete::satisfy;
+use nom::{IResult, Parser};
+
+use crate::base::{Colour, GameKind, Move, Point};
+
+pub(super) type Parsed<'a, T> = IResult<&'a str, T, ()>;
+
+/// A letter of either case, counted from 0.
+pub(super) fn letter(input: &str) -> Parsed<'_, u8> {
+    satisfy(|letter| letter.is_ascii_alphabetic()).map(|letter| (letter as u8 | 0x20) - b'a').parse(input)
+}
+
+pub(super) fn row_number(input: &str) -> Parsed<'_, u8> {
+    take_while_m_n(1, 2, |digit: char| digit.is_ascii_digit())
+        .map(|digits: &str| digits.bytes().fold(0, |number, digit| number * 10 + digit - b'0'))
+        .parse(input)
+}
+
+/// `f5`, with row 1 at the top. Row 0 becomes a point that is off every board.
+pub(super) fn cell(input: &str) -> Parsed<'_, Point> {
+    (letter, row_number).map(|(column, row)| Point::new(column, row.wrapping_sub(1))).parse(input)
+}
+
+pub(super) fn is_pass(word: &str) -> bool {
+    ["pa", "ps", "pass", "--", "-", "@@@@"].iter().any(|pass| word.eq_ignore_ascii_case(pass))
+}
+
+/// A whole word that is a Reversi move: `f5` or a pass.
+pub(super) fn reversi_move(word: &str) -> Option<Move> {
+    match cell(word) {
+        Ok(("", point)) => Some(Move::Place(point)),
+        _ => is_pass(word).then_some(Move::Pass),
+    }
+}
+
+/// What a cell of a written board holds: `X` or `*` is Black.
+pub(super) fn board_cell(letter: char) -> Option<Option<Colour>> {
+    match letter {
+        'X' | 'x' | '*' => Some(Some(Colour::Black)),
+        'O' | 'o' => Some(Some(Colour::White)),
+        '-' | '.' => Some(None),
+        _ => None,
+    }
+}
+
+/// The same cell on a board that is upside down. A point off the board stays off it.
+pub(super) fn upside_down(point: Point, size: usize) -> Point {
+    Point::new(point.column, (size as u8 - 1).wrapping_sub(point.row))
+}
+
+pub(super) fn colour_letter(colour: Colour) -> char {
+    match colour {
+        Colour::Black => 'B',
+        Colour::White => 'W',
+    }
+}
+
+/// Writes a column's letter, counting from `first`, and a row's number.
+pub(super) fn push_cell(out: &mut String, first: u8, column: u8, row: u8) {
+    out.push(char::from(first + column));
+    if row >= 10 {
+        out.push(char::from(b'0' + row / 10));
+    }
+    out.push(char::from(b'0' + row % 10));
+}
+
+pub(super) fn push_cell_name(out: &mut String, kind: GameKind, point: Point) {
+    match kind {
+        GameKind::Reversi => push_cell(out, b'a', point.column, point.row + 1),
+        GameKind::Connect6 => push_cell(out, b'A', point.column, point.row),
+    }
+}
+
+/// A move as transcripts spell it: `f5`, `J9` or `pass`.
+pub fn cell_name(kind: GameKind, played: Move) -> String {
+    let mut name = String::new();
+    match played {
+        Move::Place(point) => push_cell_name(&mut name, kind, point),
+        Move::Pass => name.push_str("pass"),
+    }
+    name
+}
+
+/// `text` for a format that has no escapes, with round brackets in place of those in `reserved`.
+pub(super) fn without_brackets(text: &str, reserved: &[char], losses: &mut super::Losses) -> String {
+    losses.add_if(text.contains(reserved), super::Loss::Brackets);
+    let harmless = |letter| match letter {
+        _ if !reserved.contains(&letter) => letter,
+        '[' | '{' => '(',
+        ']' | '}' => ')',
+        _ => '/',
+    };
+    text.chars().map(harmless).collect()
+}

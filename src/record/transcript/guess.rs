@@ -1,0 +1,104 @@
+//! Tells a transcript's game and size from its moves.
+
+use super::line::Line;
+use crate::base::{GameKind, Move, Point};
+use crate::game::Position;
+use crate::record::error::Fault;
+use crate::record::script::{self, Script, Step};
+use crate::record::{Hint, Record};
+
+/// Connect6's usual first stone, J9, as Reversi would read it. It also opens 16×16 and 20×20.
+const J9: Point = Point::new(9, 8);
+/// A Connect6 game is not legal as Reversi for this many moves by chance.
+const CONVINCING_MOVES: usize = 8;
+
+/// Moves with their rows counted from 1, as in Reversi.
+#[derive(Clone, Default)]
+pub struct Moves {
+    text: String,
+    steps: Vec<Step>,
+    start: Option<Position>,
+    /// Some move is not spelled as Connect6's are: a capital, a number, then a gap.
+    has_reversi_spelling: bool,
+}
+
+impl Moves {
+    pub fn from_start(start: Position) -> Moves {
+        Moves { start: Some(start), ..Moves::default() }
+    }
+
+    pub fn text_length(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn followed_by(mut self, line: &Line<'_>) -> Moves {
+        let offset = self.text.len();
+        let shifted = |step: &Step| Step { span: offset + step.span.start..offset + step.span.end, ..*step };
+        self.steps.extend(line.steps.iter().map(shifted));
+        self.text.push_str(&line.text);
+        self.has_reversi_spelling |= line.has_reversi_spelling;
+        self
+    }
+
+    fn points(&self) -> impl Iterator<Item = Point> {
+        self.steps.iter().filter_map(|step| step.played.point())
+    }
+
+    /// Whether the first move is a legal one in Reversi, which also covers the centre in Connect6.
+    pub fn opens_a_game(&self) -> bool {
+        script::reversi_sizes(&self.steps).next().is_some()
+    }
+
+    pub fn replay(&self, hint: Hint) -> Result<Record, Fault> {
+        let as_reversi = || Script::new(self.steps.clone());
+        match (self.start, hint.kind) {
+            (Some(start @ Position::Reversi(_)), _) => as_reversi().replay(start, &self.text),
+            (Some(_), _) | (None, Some(GameKind::Connect6)) => self.as_connect6(hint),
+            (None, Some(GameKind::Reversi)) => as_reversi().replay_reversi(hint, &self.text),
+            (None, None) if hint.size.is_some_and(|size| GameKind::Reversi.check_size(size).is_err()) => {
+                self.as_connect6(hint)
+            }
+            (None, None) => {
+                let reversi = as_reversi().replay_reversi(hint, &self.text);
+                if self.is_connect6(&reversi) { self.as_connect6(hint) } else { reversi }
+            }
+        }
+    }
+
+    /// Nearly any list of cells is legal in Connect6, so a mistyped Reversi game must not be taken
+    /// for one.
+    fn is_connect6(&self, reversi: &Result<Record, Fault>) -> bool {
+        let legal = match reversi {
+            Ok(_) => self.steps.len(),
+            Err(fault) => self.steps.iter().take_while(|step| step.span.start < fault.at).count(),
+        };
+        match (self.points().next() == Some(J9), self.has_reversi_spelling) {
+            (true, false) => legal < CONVINCING_MOVES,
+            (true, true) => reversi.is_err() && legal < 4,
+            (false, false) => reversi.is_err() && legal < 4 && self.points().any(|point| !point.is_on_board(8)),
+            (false, true) => false,
+        }
+    }
+
+    fn as_connect6(&self, hint: Hint) -> Result<Record, Fault> {
+        let from_row_0 = |point: Point| Point::new(point.column, point.row.wrapping_add(1));
+        let renumbered = |step: &Step| Step {
+            played: step.played.point().map_or(Move::Pass, |point| Move::Place(from_row_0(point))),
+            ..step.clone()
+        };
+        let size = hint.size.unwrap_or_else(|| connect6_size(&self.points().map(from_row_0).collect::<Vec<_>>()));
+        let start = self.start.map_or_else(|| script::start(GameKind::Connect6, size, 0), Ok)?;
+        Script::new(self.steps.iter().map(renumbered).collect()).replay(start, &self.text)
+    }
+}
+
+/// The board whose centre the first stone is on; failing that the usual one, or the least that fits.
+fn connect6_size(stones: &[Point]) -> usize {
+    let kind = GameKind::Connect6;
+    let centred = stones.first().filter(|first| first.column == first.row).map(|first| usize::from(first.row) * 2 + 1);
+    if centred == Some(kind.default_size()) {
+        return kind.default_size();
+    }
+    let fits = |&size: &usize| kind.check_size(size).is_ok() && stones.iter().all(|stone| stone.is_on_board(size));
+    centred.into_iter().chain(kind.default_size()..=26).find(fits).unwrap_or(kind.default_size())
+}

@@ -1,0 +1,134 @@
+//! The syntax that SGF and GGF share: `(;NAME[value]…)`.
+
+use std::borrow::Cow;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::character::complete::{alpha0, char, multispace0, one_of};
+use nom::sequence::{delimited, preceded};
+
+use super::error::{Fault, quote};
+use super::syntax::Parsed;
+use crate::base::Colour;
+
+/// One value of a property. A property with several values appears once for each.
+#[derive(Clone, Copy)]
+pub struct Property<'a> {
+    /// The capitals of its name; a name of one letter ends in a space.
+    pub name: [u8; 2],
+    /// As written, with its escapes.
+    pub value: &'a str,
+}
+
+impl Property<'_> {
+    /// The side that moves, if this is a move.
+    pub fn mover(&self) -> Option<Colour> {
+        match &self.name {
+            b"B " => Some(Colour::Black),
+            b"W " => Some(Colour::White),
+            _ => None,
+        }
+    }
+
+    pub fn tag(&self) -> &str {
+        str::from_utf8(self.name.trim_ascii_end()).unwrap_or_default()
+    }
+
+    /// The value without its escapes and soft line breaks.
+    pub fn text(&self) -> Cow<'_, str> {
+        if !self.value.contains('\\') {
+            return Cow::Borrowed(self.value);
+        }
+        let (mut text, mut letters) = (String::new(), self.value.chars());
+        while let Some(letter) = letters.next() {
+            text.extend(if letter == '\\' { letters.next().filter(|&next| next != '\n') } else { Some(letter) });
+        }
+        Cow::Owned(text)
+    }
+}
+
+/// The main line of a game, which follows the first branch at every fork.
+pub struct Tree<'a> {
+    pub text: &'a str,
+    pub properties: Vec<Property<'a>>,
+    pub has_variations: bool,
+}
+
+impl<'a> Tree<'a> {
+    pub fn value(&self, name: &[u8; 2]) -> Option<&'a str> {
+        self.properties.iter().find(|property| &property.name == name).map(|property| property.value.trim())
+    }
+
+    pub fn fault(&self, part: &str, cause: impl std::fmt::Display) -> Fault {
+        Fault::within(self.text, part, cause)
+    }
+}
+
+enum Token<'a> {
+    Mark(char),
+    /// The name is empty for a further value of the same property.
+    Value(&'a str, &'a str),
+}
+
+/// Everything up to the first `]` that is not escaped.
+fn raw_value(input: &str) -> Parsed<'_, &str> {
+    let mut is_escaped = false;
+    let end = input.bytes().position(|byte| {
+        let ends = byte == b']' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        ends
+    });
+    end.map(|end| (&input[end..], &input[..end])).ok_or(nom::Err::Error(()))
+}
+
+fn token(input: &str) -> Parsed<'_, Token<'_>> {
+    let value = (alpha0, multispace0, delimited(char('['), raw_value, char(']')));
+    preceded(
+        multispace0,
+        alt((one_of(";()").map(Token::Mark), value.map(|(name, _, value)| Token::Value(name, value)))),
+    )
+    .parse(input)
+}
+
+/// Old files pad names with small letters, as in `AddBlack`; some have small letters only.
+fn short_name(name: &str) -> [u8; 2] {
+    let has_capitals = name.bytes().any(|letter| letter.is_ascii_uppercase());
+    let mut letters = name.bytes().filter(|letter| !has_capitals || letter.is_ascii_uppercase());
+    match (letters.next(), letters.next(), letters.next()) {
+        (Some(first), second, None) => [first, second.unwrap_or(b' ')].map(|letter| letter.to_ascii_uppercase()),
+        _ => *b"??",
+    }
+}
+
+/// Parses one game. It counts brackets instead of recursing, so that depth costs no stack.
+pub fn parse(text: &str) -> Result<Tree<'_>, Fault> {
+    if !text.starts_with('(') {
+        return Err(Fault::new(0, "there are moves outside a game; a bracket is missing or misplaced"));
+    }
+    let mut tree = Tree { text, properties: Vec::with_capacity(128), has_variations: false };
+    let (mut rest, mut depth, mut on_main_line, mut name) = (text, 0, true, None);
+    loop {
+        let (after, token) = token(rest).map_err(|_| unreadable(text, rest.trim_start()))?;
+        match token {
+            Token::Mark(')') if depth == 1 => return Ok(tree),
+            Token::Mark(')') => (depth, on_main_line, name) = (depth - 1, false, None),
+            Token::Mark(mark) => (depth, name) = (depth + usize::from(mark == '('), None),
+            Token::Value(..) if !on_main_line => tree.has_variations = true,
+            Token::Value(written, value) => {
+                name = if written.is_empty() { name } else { Some(short_name(written)) };
+                let name = name.ok_or_else(|| tree.fault(value, format!("the value {} has no name", quote(value))))?;
+                tree.properties.push(Property { name, value });
+            }
+        }
+        rest = after;
+    }
+}
+
+fn unreadable(text: &str, rest: &str) -> Fault {
+    let cause = match rest.trim_start_matches(|letter: char| letter.is_ascii_alphabetic()).trim_start().chars().next() {
+        None => "the game is cut short: its closing ) is missing".to_owned(),
+        Some('[') => format!("the game is cut short: {} has no closing ]", quote(rest)),
+        Some(_) => format!("expected a property such as B[f5], found {}", quote(rest)),
+    };
+    Fault::within(text, rest, cause)
+}
