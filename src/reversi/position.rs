@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::board::{self, Bits, Words};
+use super::board::{self, Bits, Words, board_cells, stride};
 use crate::base::{Colour, GameKind, Move, Outcome, Point, RuleError};
 
 type Cells = Words<7>;
@@ -71,8 +71,23 @@ impl Position {
     }
 
     /// The mover's discs, then the opponent's.
-    pub(super) fn discs(&self) -> (Cells, Cells) {
-        (self.own, self.other)
+    pub fn discs<B: Bits>(&self) -> (B, B) {
+        (B::from_words(self.own), B::from_words(self.other))
+    }
+
+    /// The symmetries of the board, as [`Point::transformed`] numbers them, that change nothing.
+    pub(super) fn symmetries(&self) -> impl Iterator<Item = u8> {
+        (0..8).filter(|&symmetry| {
+            let image =
+                |index| Point::from_index(index, self.stride()).transformed(symmetry, self.size()).index(self.stride());
+            symmetry == 0
+                || [self.own, self.other].iter().all(|discs| discs.cells().all(|index| discs.has(image(index))))
+        })
+    }
+
+    /// The position after a move, if that is legal.
+    pub fn after(mut self, played: Move) -> Option<Position> {
+        self.play(played).ok().map(|()| self)
     }
 
     /// Whose turn it is, or would be if the game went on.
@@ -173,17 +188,6 @@ impl Position {
         self.moves = self.moves_of(&self.own, &self.other);
         self.over = self.moves.is_none() && self.moves_of(&self.other, &self.own).is_none();
     }
-}
-
-/// How many bits apart the rows are.
-pub(super) const fn stride(size: usize) -> usize {
-    if size <= 8 { 8 } else { size + 1 }
-}
-
-/// The bits that are cells of the board.
-pub(super) fn board_cells(size: usize) -> Cells {
-    let row = low_word((1 << size) - 1);
-    (0..size).fold(Cells::NONE, |cells, _| cells.up(stride(size) as u32) | row)
 }
 
 fn low_word(word: u64) -> Cells {

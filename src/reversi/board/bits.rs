@@ -17,6 +17,8 @@ pub trait Bits:
     const NONE: Self;
 
     fn single(index: usize) -> Self;
+    /// The low words of a set that fits them.
+    fn from_words(words: Words<7>) -> Self;
     fn has(&self, index: usize) -> bool;
     fn count(self) -> u32;
     /// Removes the lowest cell and returns it.
@@ -26,6 +28,18 @@ pub trait Bits:
     #[inline(always)]
     fn is_none(self) -> bool {
         self == Self::NONE
+    }
+
+    /// The lowest cell of a set that is not empty.
+    #[inline(always)]
+    fn first(mut self) -> usize {
+        self.pop().unwrap_or(0)
+    }
+
+    /// The cells that are also in `preferred`, or all of them if none is.
+    #[inline(always)]
+    fn prefer(self, preferred: Self) -> Self {
+        std::hint::select_unpredictable((self & preferred).is_none(), self, self & preferred)
     }
 
     /// The cells, lowest first.
@@ -49,6 +63,10 @@ impl<B: Bits> Iterator for Cells<B> {
 impl Bits for u64 {
     const NONE: u64 = 0;
 
+    fn from_words(words: Words<7>) -> u64 {
+        words.0[0]
+    }
+
     #[inline(always)]
     fn single(index: usize) -> u64 {
         1 << index
@@ -62,6 +80,11 @@ impl Bits for u64 {
     #[inline(always)]
     fn count(self) -> u32 {
         self.count_ones()
+    }
+
+    #[inline(always)]
+    fn first(self) -> usize {
+        self.trailing_zeros() as usize % 64
     }
 
     #[inline(always)]
@@ -140,6 +163,10 @@ impl<const N: usize> Not for Words<N> {
 
 impl<const N: usize> Bits for Words<N> {
     const NONE: Self = Words([0; N]);
+
+    fn from_words(words: Words<7>) -> Self {
+        Words(std::array::from_fn(|index| words.0[index]))
+    }
 
     #[inline(always)]
     fn single(index: usize) -> Self {

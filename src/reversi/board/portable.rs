@@ -1,6 +1,68 @@
 //! Move generation in plain integer operations, for every CPU.
 
-use super::{Bits, Words};
+use super::{Bits, Kernel, Words};
+
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Kernel for Portable {
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        // A function of its own, as on the other kernels, so that recursion has a place to stop inlining.
+        fn plain<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        plain(work)
+    }
+
+    #[inline(always)]
+    fn small_moves(self, own: u64, other: u64) -> u64 {
+        small_moves(own, other)
+    }
+
+    #[inline(always)]
+    fn small_flips(self, own: u64, other: u64, cell: usize) -> u64 {
+        small_flips(own, other, cell)
+    }
+
+    fn small_stable(self, discs: u64, empty: u64, walls: &[u64; 4]) -> u64 {
+        // For each line direction, the cells that a move on their line might still flip.
+        let exposed: [u64; 4] = std::array::from_fn(|line| {
+            let (mut up, mut down) = (empty, empty);
+            for (doubling, [rising, falling]) in REACH.iter().enumerate() {
+                up |= up << (STEPS[line] << doubling) & rising[line];
+                down |= down >> (STEPS[line] << doubling) & falling[line];
+            }
+            (up | down) & !walls[line]
+        });
+        let mut stable = 0;
+        loop {
+            let shielded = |line: usize| stable << STEPS[line] | stable >> STEPS[line] | !exposed[line];
+            let grown = discs & shielded(0) & shielded(1) & shielded(2) & shielded(3);
+            if grown == stable {
+                return stable;
+            }
+            stable = grown;
+        }
+    }
+
+    fn wide_moves<const N: usize>(self, own: Words<N>, other: Words<N>, stride: u32) -> Words<N> {
+        wide_moves(own, other, stride)
+    }
+}
+
+/// The bit distance between neighbours on a row, a column and the two diagonals of a small board.
+pub const STEPS: [u64; 4] = [1, 8, 9, 7];
+
+/// The cells that 1, 2 and 4 steps up, and down, can land on without wrapping round the side.
+pub const REACH: [[[u64; 4]; 2]; 3] = {
+    const fn reach(columns: u32) -> [[u64; 4]; 2] {
+        let right = (0xff << columns & 0xff) * 0x0101_0101_0101_0101;
+        let left = (0xff >> columns) * 0x0101_0101_0101_0101;
+        [[right, u64::MAX, right, left], [left, u64::MAX, left, right]]
+    }
+    [reach(1), reach(2), reach(4)]
+};
 
 /// All but the outer columns, so that a run of discs cannot wrap round the side.
 pub const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
@@ -33,13 +95,13 @@ pub fn small_moves(own: u64, other: u64) -> u64 {
 pub struct Rays(pub [[[u64; 4]; 2]; 64]);
 
 pub static RAYS: Rays = {
-    const STEPS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
+    const WAYS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
     let mut rays = [[[0; 4]; 2]; 64];
     let mut index = 0;
     while index < 64 * 8 {
         let (cell, way, line) = (index / 8, index / 4 % 2, index % 4);
         let sign = 1 - 2 * way as i32;
-        let (across, down) = (STEPS[line].0 * sign, STEPS[line].1 * sign);
+        let (across, down) = (WAYS[line].0 * sign, WAYS[line].1 * sign);
         let (mut column, mut row) = (cell as i32 % 8 + across, cell as i32 / 8 + down);
         while 0 <= column && column < 8 && 0 <= row && row < 8 {
             rays[cell][way][line] |= 1 << (row * 8 + column);

@@ -1,0 +1,183 @@
+//! Move generation in AVX2: the four lines through a cell are the four lanes of a vector.
+
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use super::portable::{INNER_COLUMNS, RAYS, REACH, STEPS};
+use super::{Kernel, Words};
+use crate::search::CpuPath;
+
+/// Proof that the CPU has the instructions of [`CpuPath::Avx2`].
+#[derive(Clone, Copy)]
+pub struct Avx2(());
+
+impl Avx2 {
+    pub fn on(cpu: CpuPath) -> Option<Avx2> {
+        (cpu == CpuPath::Avx2 && CpuPath::detect() == CpuPath::Avx2).then_some(Avx2(()))
+    }
+}
+
+/// Four words. Only the methods of [`Avx2`] make one, so holding one is the same proof.
+#[derive(Clone, Copy)]
+struct Lanes(__m256i);
+
+macro_rules! lane_by_lane {
+    ($($name:ident = $intrinsic:ident;)*) => {$(
+        #[inline(always)]
+        fn $name(self, other: Lanes) -> Lanes {
+            // SAFETY: `self` proves that the CPU has AVX2.
+            Lanes(unsafe { $intrinsic(self.0, other.0) })
+        }
+    )*};
+}
+
+impl Lanes {
+    lane_by_lane! {
+        and = _mm256_and_si256;
+        or = _mm256_or_si256;
+        xor = _mm256_xor_si256;
+        not_and = _mm256_andnot_si256;
+        add = _mm256_add_epi64;
+        up = _mm256_sllv_epi64;
+        down = _mm256_srlv_epi64;
+        equals = _mm256_cmpeq_epi64;
+        exceeds = _mm256_cmpgt_epi64;
+    }
+
+    /// The OR of the four words.
+    #[inline(always)]
+    fn union(self) -> u64 {
+        // SAFETY: `self` proves that the CPU has AVX2.
+        unsafe {
+            let pair = _mm_or_si128(_mm256_castsi256_si128(self.0), _mm256_extracti128_si256(self.0, 1));
+            _mm_cvtsi128_si64(_mm_or_si128(pair, _mm_unpackhi_epi64(pair, pair))) as u64
+        }
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        // SAFETY: `self` proves that the CPU has AVX2.
+        unsafe { _mm256_testz_si256(self.0, self.0) != 0 }
+    }
+}
+
+impl Avx2 {
+    #[inline(always)]
+    fn lanes(self, words: &[u64; 4]) -> Lanes {
+        // SAFETY: `self` proves that the CPU has AVX2, and the array is 32 bytes.
+        Lanes(unsafe { _mm256_loadu_si256(words.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn all(self, word: u64) -> Lanes {
+        // SAFETY: `self` proves that the CPU has AVX2.
+        Lanes(unsafe { _mm256_set1_epi64x(word as i64) })
+    }
+}
+
+impl Kernel for Avx2 {
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `self` proves that the CPU has these features.
+        unsafe { enabled(work) }
+    }
+
+    #[inline(always)]
+    fn small_moves(self, own: u64, other: u64) -> u64 {
+        let step = self.lanes(&STEPS);
+        let double = step.add(step);
+        let from = self.all(own);
+        let run = self.all(other).and(self.lanes(&[INNER_COLUMNS, u64::MAX, INNER_COLUMNS, INNER_COLUMNS]));
+        let (mut up, mut down) = (run.and(from.up(step)), run.and(from.down(step)));
+        (up, down) = (up.or(run.and(up.up(step))), down.or(run.and(down.down(step))));
+        let rising_pairs = run.and(run.up(step));
+        let falling_pairs = rising_pairs.down(step);
+        for _ in 0..2 {
+            (up, down) = (up.or(rising_pairs.and(up.up(double))), down.or(falling_pairs.and(down.down(double))));
+        }
+        up.up(step).or(down.down(step)).union() & !(own | other)
+    }
+
+    #[inline(always)]
+    fn small_flips(self, own: u64, other: u64, cell: usize) -> u64 {
+        let (own, other) = (self.all(own), self.all(other));
+        let [rising, falling] = &RAYS.0[cell % 64];
+
+        let ray = self.lanes(rising);
+        let ends = other.not_and(ray);
+        let through_first_end = ends.xor(ends.add(self.all(u64::MAX))).and(ray);
+        let run = own.not_and(through_first_end);
+        let rising_flips = run.equals(through_first_end).not_and(run);
+
+        let ray = self.lanes(falling);
+        let ends = other.not_and(ray);
+        let mut from_first_end = ends;
+        let mut step = self.lanes(&STEPS);
+        for _ in 0..3 {
+            from_first_end = from_first_end.or(from_first_end.down(step));
+            step = step.add(step);
+        }
+        // The nearest end is the highest, so it is ours if our ends make the larger number.
+        let anchored = own.and(ray).exceeds(own.not_and(ends));
+        rising_flips.or(from_first_end.not_and(ray).and(anchored)).union()
+    }
+
+    #[inline(always)]
+    fn small_stable(self, discs: u64, empty: u64, walls: &[u64; 4]) -> u64 {
+        let step = self.lanes(&STEPS);
+        let (mut up, mut down, mut jump) = (self.all(empty), self.all(empty), step);
+        for [rising, falling] in &REACH {
+            up = up.or(up.up(jump).and(self.lanes(rising)));
+            down = down.or(down.down(jump).and(self.lanes(falling)));
+            jump = jump.add(jump);
+        }
+        let exposed = self.lanes(walls).not_and(up.or(down));
+        let mut stable = discs & !exposed.union();
+        loop {
+            let anchors = self.all(stable);
+            let grown = discs & !anchors.up(step).or(anchors.down(step)).not_and(exposed).union();
+            if grown == stable {
+                return stable;
+            }
+            stable = grown;
+        }
+    }
+
+    #[inline(always)]
+    fn wide_moves<const N: usize>(self, own: Words<N>, other: Words<N>, stride: u32) -> Words<N> {
+        let stride = u64::from(stride);
+        let step = self.lanes(&[1, stride - 1, stride, stride + 1]);
+        let carry = self.lanes(&[63, 65 - stride, 64 - stride, 63 - stride]);
+        let zero = self.all(0);
+        let (mut up, mut down, mut run, mut ends) = ([zero; N], [zero; N], [zero; N], [zero; N]);
+        for word in 0..N {
+            (up[word], down[word], run[word]) = (self.all(own.0[word]), self.all(own.0[word]), self.all(other.0[word]));
+        }
+        let mut is_beyond_neighbours = zero;
+        loop {
+            let (mut alive, mut rising_carry) = (zero, zero);
+            for word in 0..N {
+                let falling_carry = if word + 1 < N { down[word + 1].up(carry) } else { zero };
+                let (risen, fallen) = (up[word].up(step).or(rising_carry), down[word].down(step).or(falling_carry));
+                rising_carry = up[word].down(carry);
+                ends[word] = ends[word].or(risen.or(fallen).and(is_beyond_neighbours));
+                (up[word], down[word]) = (risen.and(run[word]), fallen.and(run[word]));
+                alive = alive.or(up[word]).or(down[word]);
+            }
+            if alive.is_zero() {
+                break;
+            }
+            is_beyond_neighbours = self.all(u64::MAX);
+        }
+        let mut words = [0; N];
+        for (word, ends) in words.iter_mut().zip(ends) {
+            *word = ends.union();
+        }
+        Words(words)
+    }
+}

@@ -1,0 +1,82 @@
+//! The fixed landmarks of a board of one size.
+
+use super::{Bits, Words};
+use crate::base::Point;
+
+/// How many bits apart the rows are. A wide board has an empty guard column between its rows.
+pub const fn stride(size: usize) -> usize {
+    if size <= 8 { 8 } else { size + 1 }
+}
+
+/// The bits that are cells of the board.
+pub fn board_cells(size: usize) -> Words<7> {
+    rectangle(size, size, size)
+}
+
+/// A block of cells in the top left corner.
+fn rectangle(size: usize, width: usize, height: usize) -> Words<7> {
+    let row = Words([(1 << width) - 1, 0, 0, 0, 0, 0, 0]);
+    (0..height).fold(Words::NONE, |cells, _| cells.up(stride(size) as u32) | row)
+}
+
+#[derive(Clone, Debug)]
+pub struct Shape<B> {
+    pub size: usize,
+    pub stride: usize,
+    /// The number of cells.
+    pub area: i32,
+    pub cells: B,
+    pub corners: B,
+    /// The cells that touch a corner, diagonally or along an edge.
+    pub near_corners: B,
+    /// Clockwise from the top left, like `corner_cells`.
+    pub quadrants: [B; 4],
+    pub corner_cells: [usize; 4],
+    /// For the steps 1, `stride`, `stride + 1` and `stride - 1`: the cells that end a line, and so
+    /// cannot be flipped along it.
+    pub walls: [B; 4],
+}
+
+impl<B: Bits> Shape<B> {
+    pub fn new(size: usize) -> Shape<B> {
+        let (stride, half, last) = (stride(size), size / 2, size - 1);
+        let corner_cells = [0, last, last * stride + last, last * stride];
+        let corners = corner_cells.iter().fold(B::NONE, |corners, &cell| corners | B::single(cell));
+        // One block in each corner of the board.
+        let blocks = |width: usize, height: usize| {
+            let left = rectangle(size, width, height);
+            let right = left.up((size - width) as u32);
+            let lower = |block: Words<7>| (height..size).fold(block, |block, _| block.up(stride as u32));
+            [left, right, lower(right), lower(left)].map(B::from_words)
+        };
+        let union = |blocks: [B; 4]| blocks[0] | blocks[1] | blocks[2] | blocks[3];
+        let (sides, ends) = (union(blocks(1, half)), union(blocks(half, 1)));
+        Shape {
+            size,
+            stride,
+            area: (size * size) as i32,
+            cells: B::from_words(board_cells(size)),
+            corners,
+            near_corners: union(blocks(2, 2)) & !corners,
+            quadrants: blocks(half, half),
+            corner_cells,
+            walls: [sides, ends, sides | ends, sides | ends],
+        }
+    }
+
+    pub fn point(&self, cell: usize) -> Point {
+        Point::from_index(cell, self.stride)
+    }
+
+    #[inline(always)]
+    pub fn empty(&self, own: B, other: B) -> B {
+        self.cells & !(own | other)
+    }
+
+    /// The score of a finished game for `own`, with the empty cells given to the winner.
+    #[inline(always)]
+    pub fn final_score(&self, own: B, other: B) -> i32 {
+        let (own, other) = (own.count() as i32, other.count() as i32);
+        own - other + (own - other).signum() * (self.area - own - other)
+    }
+}

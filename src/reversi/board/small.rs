@@ -1,0 +1,108 @@
+//! Boards up to 8×8, in one word.
+
+use super::portable::RAYS;
+use super::{Bits, Board, Kernel, Shape};
+
+const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
+
+/// For a cell of a full line and the mover's discs on that line: how many discs the move flips.
+static LINE_FLIPS: [[u8; 256]; 8] = {
+    let mut counts = [[0; 256]; 8];
+    let mut index = 0;
+    while index < 8 * 256 {
+        let (cell, own) = (index / 256, index as u32 % 256);
+        let (above, below) = (own >> (cell + 1), own & ((1 << cell) - 1));
+        let rising = if above == 0 { 0 } else { above.trailing_zeros() };
+        let falling = if below == 0 { 0 } else { cell as u32 - 1 - below.ilog2() };
+        counts[cell][own as usize] = (rising + falling) as u8;
+        index += 1;
+    }
+    counts
+};
+
+static DIAGONALS: [[u64; 2]; 64] = {
+    let mut diagonals = [[0; 2]; 64];
+    let mut cell = 0;
+    while cell < 64 {
+        let [rising, falling] = &RAYS.0[cell];
+        diagonals[cell] = [rising[2] | falling[2], rising[3] | falling[3]];
+        cell += 1;
+    }
+    diagonals
+};
+
+#[derive(Clone)]
+pub struct Small<K> {
+    kernel: K,
+    shape: Shape<u64>,
+    quadrant_of: [u64; 64],
+}
+
+impl<K> Small<K> {
+    pub fn new(size: usize, kernel: K) -> Small<K> {
+        let shape = Shape::<u64>::new(size);
+        let mut quadrant_of = [0; 64];
+        for quadrant in shape.quadrants {
+            quadrant.cells().for_each(|cell| quadrant_of[cell] = quadrant);
+        }
+        Small { kernel, shape, quadrant_of }
+    }
+}
+
+impl<K: Kernel> Board for Small<K> {
+    type Bits = u64;
+    type Kernel = K;
+    const IS_WIDE: bool = false;
+
+    #[inline(always)]
+    fn kernel(&self) -> K {
+        self.kernel
+    }
+
+    #[inline(always)]
+    fn shape(&self) -> &Shape<u64> {
+        &self.shape
+    }
+
+    #[inline(always)]
+    fn moves(&self, own: u64, other: u64) -> u64 {
+        self.kernel.small_moves(own, other) & self.shape.cells
+    }
+
+    #[inline(always)]
+    fn flips(&self, own: u64, other: u64, cell: usize) -> u64 {
+        self.kernel.small_flips(own, other, cell)
+    }
+
+    #[inline(always)]
+    fn last_flips(&self, own: u64, cell: usize) -> i32 {
+        let (column, row) = (cell % 8, cell / 8 % 8);
+        let [diagonal, antidiagonal] = DIAGONALS[cell % 64];
+        // Each product gathers one line into the top byte.
+        let top_byte = |bits: u64, factor: u64| (bits.wrapping_mul(factor) >> 56) as usize;
+        let by_column = &LINE_FLIPS[column];
+        i32::from(
+            by_column[(own >> (8 * row)) as usize % 256]
+                + by_column[top_byte(own & diagonal, FIRST_COLUMN)]
+                + by_column[top_byte(own & antidiagonal, FIRST_COLUMN)]
+                + LINE_FLIPS[row][top_byte(own >> column & FIRST_COLUMN, 0x0102_0408_1020_4080)],
+        )
+    }
+
+    #[inline(always)]
+    fn stable(&self, discs: u64, empty: u64) -> u64 {
+        self.kernel.small_stable(discs, empty, &self.shape.walls)
+    }
+
+    #[inline(always)]
+    fn neighbours(&self, cells: u64) -> u64 {
+        let beside = (cells << 1 & !FIRST_COLUMN) | (cells & !FIRST_COLUMN) >> 1;
+        let row = beside | cells;
+        beside | row << 8 | row >> 8
+    }
+
+    #[inline(always)]
+    fn quadrant(&self, cell: usize) -> u64 {
+        self.quadrant_of[cell % 64]
+    }
+}

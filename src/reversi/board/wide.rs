@@ -1,0 +1,82 @@
+//! Boards from 10×10 up, in `N` words.
+
+use super::{Bits, Board, Kernel, Shape, Words, wide_flips};
+
+#[derive(Clone)]
+pub struct Wide<const N: usize, K> {
+    kernel: K,
+    shape: Shape<Words<N>>,
+}
+
+impl<const N: usize, K> Wide<N, K> {
+    pub fn new(size: usize, kernel: K) -> Wide<N, K> {
+        Wide { kernel, shape: Shape::new(size) }
+    }
+}
+
+impl<const N: usize, K: Kernel> Board for Wide<N, K> {
+    type Bits = Words<N>;
+    type Kernel = K;
+    const IS_WIDE: bool = true;
+
+    #[inline(always)]
+    fn kernel(&self) -> K {
+        self.kernel
+    }
+
+    #[inline(always)]
+    fn shape(&self) -> &Shape<Words<N>> {
+        &self.shape
+    }
+
+    #[inline(always)]
+    fn moves(&self, own: Words<N>, other: Words<N>) -> Words<N> {
+        self.kernel.wide_moves(own, other, self.shape.stride as u32) & self.shape.empty(own, other)
+    }
+
+    #[inline(always)]
+    fn flips(&self, own: Words<N>, other: Words<N>, cell: usize) -> Words<N> {
+        wide_flips(&own, &other, cell, self.shape.stride)
+    }
+
+    #[inline(always)]
+    fn last_flips(&self, own: Words<N>, cell: usize) -> i32 {
+        self.flips(own, self.shape.empty(own, Words::single(cell)), cell).count() as i32
+    }
+
+    fn stable(&self, discs: Words<N>, empty: Words<N>) -> Words<N> {
+        let stride = self.shape.stride as u32;
+        let steps = [1, stride, stride + 1, stride - 1];
+        let mut safe = self.shape.walls;
+        for (safe, step) in safe.iter_mut().zip(steps) {
+            let open = fixed_point(empty, |open| (open | open.up(step) | open.down(step)) & self.shape.cells);
+            *safe = *safe | !open;
+        }
+        fixed_point(Words::NONE, |stable| {
+            (0..4).fold(discs, |found, line| found & (safe[line] | stable.up(steps[line]) | stable.down(steps[line])))
+        })
+    }
+
+    #[inline(always)]
+    fn neighbours(&self, cells: Words<N>) -> Words<N> {
+        let stride = self.shape.stride as u32;
+        let beside = cells.up(1) | cells.down(1);
+        let row = beside | cells;
+        beside | row.up(stride) | row.down(stride)
+    }
+
+    #[inline(always)]
+    fn quadrant(&self, cell: usize) -> Words<N> {
+        *self.shape.quadrants.iter().find(|quadrant| quadrant.has(cell)).unwrap_or(&Words::NONE)
+    }
+}
+
+fn fixed_point<B: Bits>(mut cells: B, grow: impl Fn(B) -> B) -> B {
+    loop {
+        let grown = grow(cells);
+        if grown == cells {
+            return cells;
+        }
+        cells = grown;
+    }
+}

@@ -1,0 +1,82 @@
+//! Turns a request into a search, a book move or a level's move.
+
+use super::Position;
+use super::eval::Evaluator;
+use super::levels::{self, Grade};
+use super::search::{self, Plan};
+use crate::base::Move;
+use crate::base::datafile::{DataError, Frame};
+use crate::search::{Certainty, Context, Level, Line, Report, Score};
+
+#[derive(Default)]
+pub struct Player {}
+
+impl Player {
+    pub fn load(&mut self, frame: Frame) -> Result<(), DataError> {
+        Err(frame.wrong_kind("weights or a book"))
+    }
+
+    pub fn choose(&self, position: &Position, context: &mut Context<'_>) -> Report {
+        let moves = position.legal_moves();
+        let limit = context.watch.limits().depth;
+        let plan =
+            |lines, depth: u32| Plan { lines, depth: Some(depth.min(limit.unwrap_or(depth))), is_for_proof: false };
+        match context.settings.level {
+            Level::Random => unsearched(context.random.choice(moves)),
+            Level::Greedy => unsearched(levels::greediest(position)),
+            _ if moves.len() == 1 => self.search(position, plan(1, 1), context),
+            Level::Graded(level) => {
+                let grade = Grade::new(level);
+                let mut report = self.search(position, plan(grade.lines(), grade.depth(position)), context);
+                grade.misjudge(position, &mut report.lines, context.random);
+                report.lines.truncate(1);
+                report
+            }
+            Level::Max => self.analyze(position, 1, context),
+        }
+    }
+
+    pub fn analyze(&self, position: &Position, lines: usize, context: &mut Context<'_>) -> Report {
+        self.search(position, Plan { lines, depth: context.watch.limits().depth, is_for_proof: false }, context)
+    }
+
+    pub fn solve(&self, position: &Position, context: &mut Context<'_>) -> Report {
+        self.search(position, Plan { lines: 1, depth: None, is_for_proof: true }, context)
+    }
+
+    fn search(&self, position: &Position, plan: Plan, context: &mut Context<'_>) -> Report {
+        if position.outcome().is_some() {
+            return Report::default();
+        }
+        let evaluator = Evaluator::default();
+        let Some(passed) = position.after(Move::Pass) else {
+            return search::search(position, plan, &evaluator, context);
+        };
+        let Context { settings, table, watch, random, progress } = context;
+        let progress = &mut |report: &Report| progress(&before_pass(report.clone()));
+        let context = &mut Context { settings, table, watch, random, progress };
+        before_pass(search::search(&passed, Plan { lines: 1, ..plan }, &evaluator, context))
+    }
+}
+
+/// A report on the position after a pass, as the side that passes sees it.
+fn before_pass(mut report: Report) -> Report {
+    for line in &mut report.lines {
+        line.moves.insert(0, Move::Pass);
+        if let Score::Centidiscs(score) = &mut line.score {
+            *score = -*score;
+        }
+    }
+    report
+}
+
+fn unsearched(chosen: Option<Move>) -> Report {
+    let line = |chosen| Line {
+        moves: vec![chosen],
+        turn_length: 1,
+        score: Score::Centidiscs(0),
+        certainty: Certainty::Estimate,
+        depth: 0,
+    };
+    Report { lines: chosen.map(line).into_iter().collect(), ..Report::default() }
+}

@@ -1,0 +1,291 @@
+//! Principal variation search, for the midgame and for all but the last cells of the endgame.
+//!
+//! Scores are in 64ths of a disc. A pass costs no depth, so a search whose depth is the number of
+//! empty cells stays so down the tree and reaches the end of the game.
+
+mod crowd;
+mod frontier;
+mod node;
+mod ordering;
+mod probcut;
+mod root;
+mod stored;
+
+pub use node::Node;
+pub use root::{Plan, search};
+
+use super::board::{self, Bits, Board, Kernel};
+use super::endgame::{self, Endgame};
+use super::eval::{DISC, Evaluator};
+use crate::search::{Key, Table, Watch};
+use crowd::{Crowd, Visit};
+use ordering::{Candidate, History};
+use probcut::Selectivity;
+use stored::Stored;
+
+/// Beyond any score, and a whole number of steps of either kind.
+const INFINITY: i32 = 500 * DISC;
+/// Final scores are even, so the windows of a search to the end move in steps of two discs.
+const FINAL_STEP: i32 = 2 * DISC;
+const NODES_PER_POLL: u64 = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Window {
+    alpha: i32,
+    beta: i32,
+}
+
+impl Window {
+    const FULL: Window = Window { alpha: -INFINITY, beta: INFINITY };
+
+    /// The null window that tells whether a score is over `alpha`.
+    #[inline(always)]
+    fn above(alpha: i32, step: i32) -> Window {
+        Window { alpha, beta: alpha + step }
+    }
+
+    #[inline(always)]
+    fn negated(self) -> Window {
+        Window { alpha: -self.beta, beta: -self.alpha }
+    }
+}
+
+/// The distance between neighbouring scores of a search.
+#[inline(always)]
+fn score_step(depth: u32, empties: u32) -> i32 {
+    if depth >= empties { FINAL_STEP } else { 1 }
+}
+
+/// Why a thread is leaving its nodes without a result.
+#[derive(Clone, Copy)]
+enum Halt {
+    Ended,
+    /// Another thread has settled the node at this place in the path.
+    Settled(usize, Stored),
+}
+
+/// One thread's search.
+struct Searcher<'a, B: Board> {
+    board: B,
+    evaluator: &'a Evaluator<'a>,
+    table: &'a Table,
+    watch: &'a Watch,
+    crowd: Option<&'a Crowd>,
+    endgame: Endgame<B>,
+    selectivity: Selectivity,
+    /// Counts unproved results, so that a subtree that used none is known to be exact.
+    guesses: u64,
+    /// The nodes that the watch has not yet been told of.
+    nodes: u64,
+    halt: Option<Halt>,
+    path: Vec<Visit>,
+    /// The move lists of all nodes on the path, end to end.
+    candidates: Vec<Candidate<B::Bits>>,
+    history: History,
+}
+
+impl<'a, B: Board> Searcher<'a, B> {
+    fn new(
+        board: &B,
+        evaluator: &'a Evaluator<'a>,
+        table: &'a Table,
+        watch: &'a Watch,
+        crowd: Option<&'a Crowd>,
+    ) -> Self {
+        Searcher {
+            board: board.clone(),
+            evaluator,
+            table,
+            watch,
+            crowd,
+            endgame: Endgame::new(board),
+            selectivity: Selectivity::MIDGAME,
+            guesses: 0,
+            nodes: 0,
+            halt: None,
+            path: Vec::new(),
+            candidates: Vec::with_capacity(128),
+            history: History::new(board.shape()),
+        }
+    }
+
+    fn poll(&mut self) {
+        if self.watch.poll(std::mem::take(&mut self.nodes) + std::mem::take(&mut self.endgame.nodes)) {
+            self.halt = Some(Halt::Ended);
+        } else if self.halt.is_none() {
+            let settled = |(place, visit): (usize, &Visit)| Some(Halt::Settled(place, visit.settled(self.table)?));
+            self.halt = self.path.iter().enumerate().find_map(settled);
+        }
+    }
+
+    /// The score of `node`, or a bound outside the window. It means nothing once `halt` is set.
+    #[inline(always)]
+    fn score(&mut self, node: &Node<B>, window: Window, depth: u32) -> i32 {
+        if depth < node.empties {
+            if depth <= frontier::MAX_DEPTH {
+                self.frontier(node, window, depth)
+            } else {
+                self.interior(node, window, depth)
+            }
+        } else if node.empties <= crate::reversi::tune(5, 10) as u32 && window.beta - window.alpha == FINAL_STEP {
+            self.endgame.solve(node.own, node.other, window.alpha / DISC, node.empties) * DISC
+        } else {
+            self.interior(node, window, node.empties)
+        }
+    }
+
+    fn interior(&mut self, node: &Node<B>, window: Window, depth: u32) -> i32 {
+        self.board.kernel().run(
+            #[inline(always)]
+            move || {
+                self.nodes += 1;
+                if self.nodes + self.endgame.nodes >= NODES_PER_POLL {
+                    self.poll();
+                }
+                if self.halt.is_some() {
+                    return 0;
+                }
+                let key = node.key();
+                self.table.prefetch(key);
+                let moves = self.board.moves(node.own, node.other);
+                if moves.is_none() {
+                    return self.without_move(node, window, depth);
+                }
+                if depth == node.empties
+                    && let Some(bound) = self.endgame.stability_cut(node.own, node.other, window.alpha / DISC, depth)
+                {
+                    return bound * DISC;
+                }
+                let stored = Stored::find(self.table, key);
+                if let Some(stored) = stored.filter(|stored| stored.settles(window, depth, self.selectivity)) {
+                    return self.trust(stored);
+                }
+                let visit = Visit { key, window, depth, selectivity: self.selectivity };
+                let hint = stored.and_then(|stored| stored.best);
+                let is_shared = self.shared_crowd(node, depth).is_some();
+                if is_shared {
+                    self.path.push(visit);
+                }
+                let first = self.candidates.len();
+                let score = self.expand(node, moves, visit, hint);
+                self.candidates.truncate(first);
+                if is_shared { self.leave_path(score) } else { score }
+            },
+        )
+    }
+
+    fn without_move(&mut self, node: &Node<B>, window: Window, depth: u32) -> i32 {
+        if self.board.moves(node.other, node.own).is_none() {
+            self.board.shape().final_score(node.own, node.other) * DISC
+        } else {
+            -self.score(&node.after_pass(), window.negated(), depth)
+        }
+    }
+
+    #[inline(always)]
+    fn trust(&mut self, stored: Stored) -> i32 {
+        self.guesses += u64::from(stored.selectivity != Selectivity::EXACT);
+        stored.score
+    }
+
+    /// The other threads, if this node's subtrees are large enough to be worth sharing.
+    #[inline(always)]
+    fn shared_crowd(&self, node: &Node<B>, depth: u32) -> Option<&'a Crowd> {
+        self.crowd.filter(|_| depth >= if depth == node.empties { crate::reversi::tune(6, 14) as u32 } else { 5 })
+    }
+
+    fn leave_path(&mut self, score: i32) -> i32 {
+        self.path.pop();
+        match self.halt {
+            Some(Halt::Settled(place, stored)) if place == self.path.len() => {
+                self.halt = None;
+                self.trust(stored)
+            }
+            _ => score,
+        }
+    }
+
+    /// Searches a node that the table has not settled, and stores the result.
+    #[inline(always)]
+    fn expand(&mut self, node: &Node<B>, moves: B::Bits, visit: Visit, hint: Option<usize>) -> i32 {
+        let Visit { key, window, depth, .. } = visit;
+        if let Some(bound) = self.probable_cut(node, moves, window, depth) {
+            self.guesses += 1;
+            return bound;
+        }
+        let (first, guesses) = (self.candidates.len(), self.guesses);
+        self.list_moves(node, moves, depth);
+        let (score, cell) = match self.transposition_cut(node, first, window, depth) {
+            Some(cut) => cut,
+            None => self.best_candidate(node, first, visit, hint),
+        };
+        if self.halt.is_none() {
+            let is_proved = depth == node.empties && guesses == self.guesses;
+            let selectivity = if is_proved { Selectivity::EXACT } else { self.selectivity };
+            let (is_lower, is_upper) = (score > window.alpha, score < window.beta);
+            Stored { score, is_lower, is_upper, best: is_lower.then_some(cell), depth, selectivity }
+                .save(self.table, key);
+            if is_lower && depth < node.empties {
+                self.history.reward(node.side, cell, depth);
+            }
+        }
+        score
+    }
+
+    /// Searches the candidates from `first` on, and returns the best score and its move.
+    #[inline(always)]
+    fn best_candidate(&mut self, node: &Node<B>, first: usize, visit: Visit, hint: Option<usize>) -> (i32, usize) {
+        let Visit { mut window, depth, .. } = visit;
+        let crowd = self.shared_crowd(node, depth);
+        let unranked = first + usize::from(self.put_first(first, hint));
+        let mut best = (-INFINITY, 0);
+        let mut index = first;
+        while index < self.candidates.len() && window.alpha < window.beta {
+            if index == unranked && index <= first + 1 {
+                self.rank(node, index, window, depth);
+            }
+            let Candidate { cell, flips, was_put_off, .. } = self.candidates[index];
+            index += 1;
+            let child = node.after(cell, flips, self.evaluator);
+            let crowd = crowd.filter(|_| index > first + 1 && !was_put_off);
+            if crowd.is_some_and(|crowd| !crowd.enter(child.key())) {
+                self.candidates.push(Candidate { was_put_off: true, ..self.candidates[index - 1] });
+                continue;
+            }
+            let score = self.score_move(&child, window, depth, index - 1 - first);
+            crowd.inspect(|crowd| crowd.leave(child.key()));
+            if self.halt.is_some() {
+                break;
+            }
+            if score > best.0 {
+                best = (score, cell);
+                window.alpha = window.alpha.max(score);
+            }
+        }
+        best
+    }
+
+    /// The score of the move to `child`. A move after the first is expected to fail, which a null
+    /// window shows most cheaply.
+    #[inline(always)]
+    fn score_move(&mut self, child: &Node<B>, window: Window, depth: u32, place: usize) -> i32 {
+        let null = Window::above(window.alpha, score_step(depth - 1, child.empties));
+        if place > 0 && null != window {
+            let score = -self.score(child, null.negated(), depth - 1);
+            if score <= window.alpha || score >= window.beta {
+                return score;
+            }
+        }
+        -self.score(child, window.negated(), depth - 1)
+    }
+
+    /// A side search that only guides this one. It may guess freely without spoiling a proof.
+    #[inline(always)]
+    fn scout(&mut self, node: &Node<B>, window: Window, depth: u32) -> i32 {
+        let saved = (self.selectivity, self.guesses);
+        self.selectivity = Selectivity::MIDGAME;
+        let score = self.score(node, window, depth);
+        (self.selectivity, self.guesses) = saved;
+        score
+    }
+}

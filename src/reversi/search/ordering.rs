@@ -1,0 +1,168 @@
+//! The order in which moves are tried.
+
+use super::stored::Stored;
+use super::{INFINITY, Node, Searcher, Window};
+use crate::reversi::board::{self, Bits, Board, Kernel, Shape};
+use crate::reversi::eval::DISC;
+use crate::reversi::tune;
+
+#[derive(Clone, Copy)]
+pub struct Candidate<Bits> {
+    pub cell: usize,
+    pub flips: Bits,
+    /// The highest is tried first.
+    pub rank: i32,
+    /// Another thread was busy with it when its turn first came.
+    pub was_put_off: bool,
+}
+
+/// For each side and cell, a running average of how often a move there was good enough.
+pub struct History([[i16; 512]; 2]);
+
+impl History {
+    const TOP: i32 = 1 << 14;
+
+    pub fn new<B: Bits>(shape: &Shape<B>) -> History {
+        let mut merits = [History::TOP as i16 / 4; 512];
+        shape.corners.cells().for_each(|cell| merits[cell] = History::TOP as i16 / 2);
+        shape.near_corners.cells().for_each(|cell| merits[cell] = 0);
+        History([merits; 2])
+    }
+
+    #[inline(always)]
+    pub fn reward(&mut self, side: usize, cell: usize, depth: u32) {
+        let merit = &mut self.0[side % 2][cell % 512];
+        *merit += ((History::TOP - i32::from(*merit)) * depth.min(4) as i32 / 16) as i16;
+    }
+
+    #[inline(always)]
+    pub fn punish(&mut self, side: usize, cell: usize) {
+        let merit = &mut self.0[side % 2][cell % 512];
+        *merit -= *merit / 32;
+    }
+
+    #[inline(always)]
+    pub fn favourite<B: Bits>(&self, side: usize, moves: B) -> usize {
+        let mut best = 0;
+        for cell in moves.cells() {
+            best = best.max(self.0[side % 2][cell % 512] as usize * 512 + cell);
+        }
+        best % 512
+    }
+}
+
+/// Whether a node is costly enough to look up all of its children in the table first.
+#[inline(always)]
+fn looks_ahead(depth: u32, empties: u32) -> bool {
+    depth >= if depth == empties { tune(7, 13) as u32 } else { 5 }
+}
+
+/// The depth of the searches that rank a node's moves.
+#[inline(always)]
+fn ranking_depth(depth: u32, empties: u32) -> u32 {
+    if depth == empties {
+        (empties.saturating_sub(tune(8, 15) as u32) * tune(9, 4) as u32 / 12).min(8)
+    } else {
+        depth.saturating_sub(tune(10, 6) as u32) / 3
+    }
+}
+
+impl<B: Board> Searcher<'_, B> {
+    /// Adds a node's moves to the candidates.
+    #[inline(always)]
+    pub(super) fn list_moves(&mut self, node: &Node<B>, moves: B::Bits, depth: u32) {
+        for cell in moves.cells() {
+            let flips = self.board.flips(node.own, node.other, cell);
+            if looks_ahead(depth + 1, node.empties + 1) {
+                let (own, other) = node.discs_after(cell, flips);
+                self.table.prefetch(board::key(&own, &other));
+            }
+            self.candidates.push(Candidate { cell, flips, rank: 0, was_put_off: false });
+        }
+    }
+
+    /// A move that the table already shows to be good enough, and its score.
+    #[inline(always)]
+    pub(super) fn transposition_cut(
+        &mut self,
+        node: &Node<B>,
+        first: usize,
+        window: Window,
+        depth: u32,
+    ) -> Option<(i32, usize)> {
+        if !looks_ahead(depth, node.empties) {
+            return None;
+        }
+        for index in first..self.candidates.len() {
+            let Candidate { cell, flips, .. } = self.candidates[index];
+            let (own, other) = node.discs_after(cell, flips);
+            if let Some(stored) = Stored::find(self.table, board::key(&own, &other))
+                && -stored.score >= window.beta
+                && stored.settles(window.negated(), depth - 1, self.selectivity)
+            {
+                return Some((-self.trust(stored), cell));
+            }
+        }
+        None
+    }
+
+    /// Moves the candidate on `cell` to the place `first`, and tells whether there is one.
+    #[inline(always)]
+    pub(super) fn put_first(&mut self, first: usize, cell: Option<usize>) -> bool {
+        let candidates = &mut self.candidates[first..];
+        let place = cell.and_then(|cell| candidates.iter().position(|candidate| candidate.cell == cell));
+        place.inspect(|&place| candidates.swap(0, place)).is_some()
+    }
+
+    /// Sorts the candidates from `first` on.
+    pub(super) fn rank(&mut self, node: &Node<B>, first: usize, window: Window, depth: u32) {
+        if self.candidates.len() - first < 2 {
+            return;
+        }
+        self.board.kernel().run(
+            #[inline(always)]
+            move || {
+                for index in first..self.candidates.len() {
+                    let mut candidate = self.candidates[index];
+                    let child = node.after(candidate.cell, candidate.flips, self.evaluator);
+                    candidate.rank = self.promise(&child, window, depth);
+                    let mut place = index;
+                    while place > first && self.candidates[place - 1].rank < candidate.rank {
+                        self.candidates[place] = self.candidates[place - 1];
+                        place -= 1;
+                    }
+                    self.candidates[place] = candidate;
+                }
+            },
+        );
+    }
+
+    /// How soon to try the move to `child`: the best first move is likely to be good enough, and
+    /// cheap to prove so.
+    #[inline(always)]
+    fn promise(&mut self, child: &Node<B>, window: Window, depth: u32) -> i32 {
+        let replies = self.board.moves(child.own, child.other);
+        let scale = self.board.shape().area.max(64) * DISC / 64;
+        let ranking_depth = ranking_depth(depth, child.empties + 1);
+        let mut value = if ranking_depth == 0 && !replies.is_none() {
+            self.nodes += 1;
+            -self.evaluator.score(&self.board, child, replies)
+        } else {
+            let (alpha, beta) = (window.alpha - tune(11, 8) * scale, window.beta + tune(12, 16) * scale);
+            -self.scout(
+                child,
+                Window { alpha: alpha.max(-INFINITY), beta: beta.min(INFINITY) }.negated(),
+                ranking_depth,
+            )
+        };
+        if depth <= child.empties {
+            return value - replies.count() as i32 * tune(13, 16);
+        }
+        // Once a move is well over the bound, a larger margin is worth less than a smaller tree.
+        let surplus = (value - window.beta - tune(14, 4) * DISC).max(0);
+        value -= surplus * tune(15, 8) / 16;
+        let mobility =
+            (replies.count() * 4 + (replies & self.board.shape().corners).count() * tune(16, 2) as u32) as i32;
+        value - tune(17, 24) * mobility * (tune(18, 64) * 4) / (tune(18, 64) * 4 + mobility * 4 - 64).max(32)
+    }
+}

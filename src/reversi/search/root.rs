@@ -1,0 +1,252 @@
+//! Iterative deepening: ever deeper midgame searches, then ever less selective ones to the end.
+
+use std::cmp::Reverse;
+
+use super::crowd::Crowd;
+use super::probcut::Selectivity;
+use super::stored::Stored;
+use super::{INFINITY, Node, Searcher, Window, score_step};
+use crate::base::{Move, Point};
+use crate::reversi::Position;
+use crate::reversi::board::{self, Bits, Board, Job, with_board};
+use crate::reversi::eval::{DISC, Evaluator};
+use crate::reversi::tune;
+use crate::search::{Certainty, Context, Line, Report, Score, with_helpers};
+
+/// The deepest search, which keeps a depth within the table's byte and the recursion within the stack.
+const MAX_DEPTH: u32 = 200;
+
+/// What a search is asked for, within the limits of its watch.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    /// How many of the best moves get a score of their own.
+    pub lines: usize,
+    pub depth: Option<u32>,
+    /// Only the exact result matters, so the steps on the way there are as few as pay for themselves.
+    pub is_for_proof: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Stage {
+    depth: u32,
+    selectivity: Selectivity,
+}
+
+impl Plan {
+    fn stages(self, empties: u32) -> impl Iterator<Item = Stage> {
+        let limit = self.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
+        let reaches_end = limit >= empties;
+        // A selective search to the end costs about as much as a midgame search this much shallower.
+        let gap = if self.is_for_proof { tune(19, 14) as u32 } else { 11 };
+        let last = if reaches_end { empties.saturating_sub(gap).max(1).min(empties - 1) } else { limit };
+        let midgame = (1..=last).map(|depth| Stage { depth, selectivity: Selectivity::MIDGAME });
+        let passes = if reaches_end { Selectivity::passes(empties, self.is_for_proof) } else { &[] };
+        midgame.chain(passes.iter().map(move |&selectivity| Stage { depth: empties, selectivity }))
+    }
+}
+
+/// Searches a position whose mover has a move other than a pass.
+pub fn search(position: &Position, plan: Plan, evaluator: &Evaluator<'_>, context: &mut Context<'_>) -> Report {
+    with_board(position.size(), context.settings.cpu, Search { position, plan, evaluator, context })
+}
+
+struct Search<'a, 'b> {
+    position: &'a Position,
+    plan: Plan,
+    evaluator: &'a Evaluator<'a>,
+    context: &'a mut Context<'b>,
+}
+
+impl Job for Search<'_, '_> {
+    type Output = Report;
+
+    fn run<B: Board>(self, board: &B) -> Report {
+        let Search { position, plan, evaluator, context } = self;
+        let (table, watch, threads) = (context.table, context.watch, context.settings.threads);
+        let crowd = (threads > 1).then(Crowd::new);
+        let root = || Root::new(Searcher::new(board, evaluator, table, watch, crowd.as_ref()), position, plan);
+        let report = |lines: Vec<Line>| Report { lines, nodes: watch.nodes(), elapsed: watch.elapsed() };
+        let mut main = || root().lead(&mut |lines| (context.progress)(&report(lines.to_vec())));
+        report(if threads > 1 { with_helpers(threads, watch, |_| root().follow(), main) } else { main() })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct RootMove<Bits> {
+    cell: usize,
+    flips: Bits,
+    score: i32,
+}
+
+struct Root<'a, B: Board> {
+    searcher: Searcher<'a, B>,
+    position: &'a Position,
+    node: Node<B>,
+    plan: Plan,
+    /// Best first.
+    moves: Vec<RootMove<B::Bits>>,
+}
+
+impl<'a, B: Board> Root<'a, B> {
+    fn new(mut searcher: Searcher<'a, B>, position: &'a Position, mut plan: Plan) -> Self {
+        let node = Node::<B>::new(position, searcher.evaluator);
+        let shape = searcher.board.shape().clone();
+        // When one move is wanted, its mirror images need no search of their own.
+        let symmetries: Vec<u8> = if plan.lines == 1 { position.symmetries().collect() } else { Vec::new() };
+        let is_first_image = |point: Point| symmetries.iter().all(|&turn| point.transformed(turn, shape.size) >= point);
+        let mut moves = Vec::new();
+        for cell in searcher.board.moves(node.own, node.other).cells().filter(|&cell| is_first_image(shape.point(cell)))
+        {
+            let flips = searcher.board.flips(node.own, node.other, cell);
+            let score = -searcher.frontier(&node.after(cell, flips, searcher.evaluator), Window::FULL, 0);
+            moves.push(RootMove { cell, flips, score });
+        }
+        moves.sort_by_key(|candidate| Reverse(candidate.score));
+        plan.lines = plan.lines.min(moves.len());
+        Root { searcher, position, node, plan, moves }
+    }
+
+    /// The main thread's work: all stages, with a report after each.
+    fn lead(mut self, progress: &mut dyn FnMut(&[Line])) -> Vec<Line> {
+        let mut lines = self.lines(Stage { depth: 1, selectivity: Selectivity::MIDGAME }, false);
+        let mut unrest = 1.0_f64;
+        for stage in self.plan.stages(self.node.empties) {
+            let before = self.moves[0];
+            let is_finished = self.run_stage(stage);
+            let best = self.moves[0];
+            if is_finished {
+                lines = self.lines(stage, true);
+                progress(&lines);
+            } else if best.cell != before.cell && self.plan.lines == 1 {
+                // A move that has overtaken the old best is better, though its score is only a bound.
+                lines = self.lines(stage, false);
+            }
+            let has_wavered = best.cell != before.cell || best.score < before.score - 2 * self.disc_scale();
+            unrest = if has_wavered { 1.6 } else { (unrest * 0.85).max(0.7) };
+            if !is_finished || !self.searcher.watch.allows_iteration(unrest) {
+                break;
+            }
+        }
+        lines
+    }
+
+    /// A helper's work, which reaches the main thread through the table.
+    fn follow(mut self) {
+        for stage in self.plan.stages(self.node.empties) {
+            if !self.run_stage(stage) {
+                break;
+            }
+        }
+    }
+
+    /// What a disc on 8×8 is worth on this board.
+    fn disc_scale(&self) -> i32 {
+        self.searcher.board.shape().area.max(64) * DISC / 64
+    }
+
+    /// Tells whether the stage was finished.
+    fn run_stage(&mut self, stage: Stage) -> bool {
+        self.searcher.selectivity = stage.selectivity;
+        // The moves were sorted by a search of one ply.
+        let is_new = stage.depth > 1 || self.node.empties == 1;
+        if stage.depth == self.node.empties {
+            self.searcher.endgame.prepare(stage.depth);
+        }
+        let is_finished = !is_new || (0..self.plan.lines).all(|line| self.aspire(line, stage.depth));
+        if is_finished {
+            self.moves[..self.plan.lines].sort_by_key(|candidate| Reverse(candidate.score));
+        }
+        self.searcher.poll();
+        is_finished
+    }
+
+    /// Brings the best of the moves from `line` on to that place, with its score. The window starts
+    /// narrow round the last score, and widens until it holds the new one.
+    fn aspire(&mut self, line: usize, depth: u32) -> bool {
+        let step = score_step(depth, self.node.empties);
+        let round = |score: i32| ((score + step / 2).div_euclid(step) * step).clamp(-INFINITY, INFINITY);
+        let mut width = if step > 1 { step } else { self.disc_scale() * 3 / 2 };
+        let guess = round(self.moves[line].score);
+        let mut window = Window { alpha: guess - width, beta: guess + width };
+        loop {
+            let score = self.try_moves(line, window, depth);
+            if self.searcher.halt.is_some() {
+                return false;
+            } else if score <= window.alpha {
+                window = Window { alpha: round(score - width), beta: score + step };
+            } else if score >= window.beta {
+                window = Window { alpha: score - step, beta: round(score + width) };
+            } else {
+                return true;
+            }
+            width = (width + width / 2).min(INFINITY);
+            // Selective searches can disagree with each other for ever; a full window ends that.
+            if width > 16 * self.disc_scale() {
+                window = Window::FULL;
+            }
+        }
+    }
+
+    fn try_moves(&mut self, line: usize, mut window: Window, depth: u32) -> i32 {
+        let crowd = self.searcher.shared_crowd(&self.node, depth);
+        let mut queue: Vec<_> = self.moves[line..].iter().map(|&candidate| (candidate, false)).collect();
+        let (mut best, mut place) = (-INFINITY, 0);
+        while let Some(&(candidate, was_put_off)) = queue.get(place).filter(|_| window.alpha < window.beta) {
+            place += 1;
+            let child = self.node.after(candidate.cell, candidate.flips, self.searcher.evaluator);
+            let crowd = crowd.filter(|_| place > 1 && !was_put_off);
+            if crowd.is_some_and(|crowd| !crowd.enter(child.key())) {
+                queue.push((candidate, true));
+                continue;
+            }
+            let score = self.searcher.score_move(&child, window, depth, place - 1);
+            crowd.inspect(|crowd| crowd.leave(child.key()));
+            if self.searcher.halt.is_some() {
+                break;
+            }
+            best = best.max(score);
+            if score > window.alpha {
+                window.alpha = score;
+                self.moves.retain(|other| other.cell != candidate.cell);
+                self.moves.insert(line, RootMove { score, ..candidate });
+            }
+        }
+        best
+    }
+
+    fn lines(&self, stage: Stage, is_finished: bool) -> Vec<Line> {
+        let is_final = is_finished && stage.depth == self.node.empties;
+        let line = |candidate: &RootMove<B::Bits>| Line {
+            moves: self.expected_play(candidate, stage.depth),
+            turn_length: 1,
+            score: Score::Centidiscs(candidate.score * 100 / DISC),
+            certainty: if is_final { stage.selectivity.certainty() } else { Certainty::Estimate },
+            depth: stage.depth,
+        };
+        self.moves[..self.plan.lines].iter().map(line).collect()
+    }
+
+    /// The move, then the table's moves for as long as they lead to its score.
+    fn expected_play(&self, candidate: &RootMove<B::Bits>, depth: u32) -> Vec<Move> {
+        let board = &self.searcher.board;
+        let mut moves = vec![Move::Place(board.shape().point(candidate.cell))];
+        let (mut own, mut other) = self.node.discs_after(candidate.cell, candidate.flips);
+        let mut score = -candidate.score;
+        for depth in (1..depth).rev() {
+            if board.moves(own, other).is_none() && !board.moves(other, own).is_none() {
+                (own, other, score) = (other, own, -score);
+                moves.push(Move::Pass);
+            }
+            let stored = Stored::find(self.searcher.table, board::key(&own, &other));
+            let stored = stored.filter(|stored| stored.is_lower && stored.score == score && stored.depth >= depth);
+            let Some(cell) = stored.and_then(|stored| stored.best).filter(|&cell| board.moves(own, other).has(cell))
+            else {
+                break;
+            };
+            moves.push(Move::Place(board.shape().point(cell)));
+            let flips = board.flips(own, other, cell);
+            (own, other, score) = (other ^ flips, own ^ flips ^ B::Bits::single(cell), -score);
+        }
+        moves
+    }
+}

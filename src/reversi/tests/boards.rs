@@ -1,0 +1,95 @@
+use super::naive::Naive;
+use super::{cells_of, played_to, scattered};
+use crate::base::{GameKind, Move, Point};
+use crate::reversi::board::{Bits, Board, Job, with_board};
+use crate::reversi::{Position, perft};
+use crate::search::{CpuPath, Limits, Watch};
+
+#[test]
+fn whole_games_follow_the_naive_rules_on_every_size() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for size in GameKind::Reversi.sizes() {
+        for _ in 0..(1200 / (size * size)) {
+            let mut position = Position::new(size).unwrap();
+            let mut naive = Naive::of(&position);
+            while let Some(played) = random.choice(position.legal_moves()) {
+                assert_eq!(
+                    position.legal_moves().into_iter().filter_map(Move::point).collect::<Vec<_>>(),
+                    naive.moves()
+                );
+                position.play(played).unwrap();
+                naive = naive.after(played.point());
+                assert_eq!((cells_of(&position), position.side()), (naive.cells.clone(), naive.side));
+            }
+            assert!(naive.moves().is_empty() && naive.after(None).moves().is_empty());
+        }
+    }
+}
+
+/// Checks a kernel's moves and flips, and returns the mover's stable discs.
+struct Check<'a>(&'a Position);
+
+impl Job for Check<'_> {
+    type Output = Vec<Point>;
+
+    fn run<B: Board>(self, board: &B) -> Vec<Point> {
+        let (naive, shape) = (Naive::of(self.0), board.shape());
+        let (own, other) = self.0.discs::<B::Bits>();
+        let points = |bits: B::Bits| bits.cells().map(|cell| shape.point(cell)).collect::<Vec<_>>();
+        assert_eq!(points(board.moves(own, other)), naive.moves());
+        for cell in shape.empty(own, other).cells() {
+            let flips = naive.flips(shape.point(cell));
+            assert_eq!(points(board.flips(own, other, cell)), flips);
+            assert!(self.0.empties() > 1 || board.last_flips(own, cell) == flips.len() as i32);
+        }
+        points(board.stable(own, shape.empty(own, other)))
+    }
+}
+
+#[test]
+fn every_kernel_agrees_with_the_naive_rules_and_stable_discs_never_flip() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut stable_seen = 0;
+    for size in GameKind::Reversi.sizes() {
+        for round in 0..(30_000 / (size * size)) {
+            let empties = if round % 3 == 0 { 1 } else { random.usize(1..size * size - 4) };
+            let mut position = if round % 2 == 0 {
+                scattered(size, empties, &mut random)
+            } else {
+                played_to(size, empties, &mut random)
+            };
+            let found: Vec<_> =
+                CpuPath::available().into_iter().map(|cpu| with_board(size, cpu, Check(&position))).collect();
+            assert!(found.iter().all(|stable| *stable == found[0]));
+            stable_seen += found[0].len();
+            let owner = position.side();
+            while let Some(played) = random.choice(position.legal_moves()) {
+                position.play(played).unwrap();
+                assert!(found[0].iter().all(|&point| position.cell(point) == Some(owner)));
+            }
+        }
+    }
+    assert!(stable_seen > 10_000);
+}
+
+#[test]
+fn perft_gives_the_published_counts() {
+    let counts: [(usize, &[u64]); 4] = [
+        (4, &[4, 12, 44, 128, 424, 1256, 3624, 9116, 20044, 36540, 50704, 57436, 59564, 59980, 60060]),
+        (6, &[4, 12, 56, 244, 1364, 7604, 47740, 308_716, 2_114_912, 14_976_792]),
+        (8, &[4, 12, 56, 244, 1396, 8200, 55092, 390_216, 3_005_288, 24_571_284]),
+        (10, &[4, 12, 56, 244, 1396, 8200, 55180, 392_268, 3_045_812]),
+    ];
+    let watch = Watch::unattended(Limits::default());
+    for (size, counts) in counts {
+        for cpu in CpuPath::available() {
+            for (depth, &count) in (1..).zip(counts) {
+                assert_eq!(
+                    perft(&Position::new(size).unwrap(), depth, cpu, &watch),
+                    Some(count),
+                    "{size} {depth} {cpu}"
+                );
+            }
+        }
+    }
+}

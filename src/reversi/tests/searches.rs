@@ -1,0 +1,106 @@
+use super::naive::Naive;
+use super::{played_to, scattered};
+use crate::base::GameKind;
+use crate::reversi::{Player, Position};
+use crate::search::{Certainty, Context, CpuPath, Limits, Line, Report, Score, Settings, Table, Watch};
+
+pub struct Bench {
+    pub player: Player,
+    pub settings: Settings,
+    table: Table,
+    random: fastrand::Rng,
+}
+
+impl Bench {
+    pub fn new() -> Bench {
+        let (table, random) = (Table::new(2).unwrap(), fastrand::Rng::with_seed(9));
+        Bench { player: Player::default(), settings: Settings::default(), table, random }
+    }
+
+    pub fn run(&mut self, limits: Limits, work: impl FnOnce(&Player, &mut Context<'_>) -> Report) -> Report {
+        let (settings, table, watch) = (&self.settings, &self.table, &Watch::unattended(limits));
+        work(&self.player, &mut Context { settings, table, watch, random: &mut self.random, progress: &mut |_| {} })
+    }
+
+    pub fn solve(&mut self, position: &Position) -> i32 {
+        exact_discs(&self.run(Limits::default(), |player, context| player.solve(position, context)).lines[0])
+    }
+}
+
+fn exact_discs(line: &Line) -> i32 {
+    let (Score::Centidiscs(score), Certainty::Exact) = (line.score, line.certainty) else { panic!("{line:?}") };
+    score / 100
+}
+
+#[test]
+fn every_move_of_an_endgame_gets_its_minimax_score_on_every_size() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for size in GameKind::Reversi.sizes() {
+        let mut bench = Bench::new();
+        for round in 0..(800 / (size * size)).max(4) {
+            let empties = random.usize(1..=if size <= 8 { 8 } else { 6 });
+            let position = if round % 2 == 0 {
+                scattered(size, empties, &mut random)
+            } else {
+                played_to(size, empties, &mut random)
+            };
+            if position.outcome().is_some() {
+                continue;
+            }
+            let naive = Naive::of(&position);
+            let report = bench.run(Limits::default(), |player, context| player.analyze(&position, 99, context));
+            assert_eq!(report.lines.len(), position.legal_moves().len());
+            for line in &report.lines {
+                assert_eq!(exact_discs(line), -naive.after(line.moves[0].point()).solve(), "{position:?}");
+                assert!(line.moves.iter().try_fold(position, |position, &played| position.after(played)).is_some());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_deep_solve_is_the_best_of_its_moves_with_any_threads_and_after_other_searches() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for (size, empties) in [(6, 19), (8, 17), (8, 18), (10, 15), (14, 13), (20, 12)] {
+        let position = played_to(size, empties, &mut random);
+        let mut fresh = Bench::new();
+        let children = position.legal_moves().into_iter().filter_map(|played| position.after(played));
+        let expected = children.map(|child| -fresh.solve(&child)).max().unwrap();
+        let mut used = Bench::new();
+        used.settings.threads = 3;
+        used.run(Limits::nodes(100_000), |player, context| player.analyze(&position, 3, context));
+        assert_eq!(used.solve(&position), expected, "{position:?}");
+    }
+}
+
+#[test]
+fn perfect_play_on_4x4_loses_by_ten() {
+    assert_eq!(Bench::new().solve(&Position::new(4).unwrap()), -10);
+}
+
+#[test]
+fn all_kernels_search_the_same_tree() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for size in GameKind::Reversi.sizes().skip(1) {
+        for empties in [size * size / 2, 16] {
+            let position = played_to(size, empties, &mut random);
+            let on = |cpu| {
+                let mut bench = Bench::new();
+                bench.settings.cpu = cpu;
+                let report = bench.run(Limits::nodes(20_000), |player, context| player.analyze(&position, 2, context));
+                (report.lines, report.nodes)
+            };
+            assert_eq!(on(CpuPath::Portable), on(CpuPath::detect()));
+        }
+    }
+}
+
+#[test]
+fn an_unfinished_solve_is_not_called_exact() {
+    let position = played_to(8, 24, &mut fastrand::Rng::with_seed(6));
+    for nodes in [1, 1000, 50_000] {
+        let report = Bench::new().run(Limits::nodes(nodes), |player, context| player.solve(&position, context));
+        assert_ne!(report.lines[0].certainty, Certainty::Exact);
+        assert!(position.legal_moves().contains(&report.lines[0].moves[0]));
+    }
+}
