@@ -32,6 +32,7 @@ use crate::game::Game;
 use crate::session::{EngineFlags, PlayFlags, Session};
 use dialect::Dialect;
 use driver::Driver;
+pub use input::Lines;
 use journal::Journal;
 use output::Output;
 
@@ -58,7 +59,7 @@ pub struct ProtocolFlags {
     play: PlayFlags,
 }
 
-fn parse_game(name: &str) -> Result<GameKind, &'static str> {
+pub fn parse_game(name: &str) -> Result<GameKind, &'static str> {
     GameKind::from_name(name).ok_or("expected reversi or connect6")
 }
 

@@ -1,12 +1,14 @@
 //! Prompts and messages, on a terminal or through pipes.
 
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, StdinLock, Write};
 
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
 
-/// The rest of a longer line is dropped. No move is that long, and few paths are.
-const MAX_LINE_BYTES: u64 = 4096;
+use crate::protocol::Lines;
+
+/// Stands for a line that is too long or is not text: a slip, which must not cost the game.
+const UNREADABLE: &str = "\u{fffd}";
 
 /// Why a game cannot go on.
 #[derive(Debug, thiserror::Error)]
@@ -15,20 +17,20 @@ pub enum ConsoleError {
     InputEnded,
     #[error("interrupted")]
     Interrupted,
-    #[error(transparent)]
-    Io(#[from] io::Error),
 }
 
 pub struct Console {
     /// Present when a person is at a terminal.
     editor: Option<DefaultEditor>,
+    /// Opened after the first prompt, since opening waits for input.
+    piped: Option<Lines<StdinLock<'static>>>,
 }
 
 impl Console {
     pub fn open() -> Console {
         let on_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
         let editor = || DefaultEditor::with_config(Config::builder().auto_add_history(true).build()).ok();
-        Console { editor: on_terminal.then(editor).flatten() }
+        Console { editor: on_terminal.then(editor).flatten(), piped: None }
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -41,38 +43,35 @@ impl Console {
     }
 
     /// The next line of input, trimmed.
-    pub fn ask(&mut self, prompt: &str) -> Result<String, ConsoleError> {
+    pub fn ask(&mut self, prompt: &str) -> anyhow::Result<String> {
         let line = match &mut self.editor {
-            Some(editor) => edit_line(editor, prompt),
-            None => read_piped_line(prompt),
+            Some(editor) => edit_line(editor, prompt)?,
+            None => self.read_piped_line(prompt)?,
         };
-        Ok(line?.trim_start_matches('\u{feff}').trim().to_owned())
+        Ok(line.trim().to_owned())
+    }
+
+    fn read_piped_line(&mut self, prompt: &str) -> anyhow::Result<String> {
+        let mut output = io::stdout();
+        write!(output, "{prompt}")?;
+        output.flush()?;
+        let lines = match &mut self.piped {
+            Some(lines) => lines,
+            unopened => unopened.insert(Lines::new(io::stdin().lock())?),
+        };
+        let line = lines.read()?;
+        // Nothing echoes the player's own newline here.
+        writeln!(output)?;
+        let line = line.ok_or(ConsoleError::InputEnded)?;
+        Ok(if line.fault.is_some() { UNREADABLE.to_owned() } else { line.text })
     }
 }
 
-fn edit_line(editor: &mut DefaultEditor, prompt: &str) -> Result<String, ConsoleError> {
+fn edit_line(editor: &mut DefaultEditor, prompt: &str) -> anyhow::Result<String> {
     match editor.readline(prompt) {
-        Ok(line) => Ok(line),
-        Err(ReadlineError::Eof) => Err(ConsoleError::InputEnded),
-        Err(ReadlineError::Interrupted) => Err(ConsoleError::Interrupted),
-        // A key that sends something other than UTF-8 is a slip, which must not cost the game.
-        Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
-            Ok(char::REPLACEMENT_CHARACTER.to_string())
-        }
-        Err(error) => Err(io::Error::other(error).into()),
+        Err(ReadlineError::Eof) => Err(ConsoleError::InputEnded.into()),
+        Err(ReadlineError::Interrupted) => Err(ConsoleError::Interrupted.into()),
+        Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => Ok(UNREADABLE.to_owned()),
+        line => Ok(line?),
     }
-}
-
-fn read_piped_line(prompt: &str) -> Result<String, ConsoleError> {
-    let (mut input, mut output) = (io::stdin().lock(), io::stdout());
-    write!(output, "{prompt}")?;
-    output.flush()?;
-    let mut line = Vec::new();
-    input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)?;
-    if line.len() as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
-        input.skip_until(b'\n')?;
-    }
-    // Nothing echoes the player's own newline here.
-    writeln!(output)?;
-    if line.is_empty() { Err(ConsoleError::InputEnded) } else { Ok(String::from_utf8_lossy(&line).into_owned()) }
 }

@@ -10,6 +10,7 @@ use clap::{Args, ValueEnum};
 
 use crate::base::{GameKind, RuleError};
 use crate::game::Game;
+use crate::protocol::parse_game;
 use crate::search::Level;
 use crate::session::EngineFlags;
 use console::{Console, ConsoleError};
@@ -20,10 +21,14 @@ const INTERRUPTED: u8 = 130;
 
 const EXAMPLES: &str = "\
 Examples:
-  flipsix play reversi                             You are Black, against the greedy computer
-  flipsix play reversi --size 8 --level 5          A stronger opponent
-  flipsix play connect6                            Two people
-  flipsix play connect6 --black computer           You are White";
+  flipsix play reversi
+      You are Black, against the greedy computer.
+  flipsix play reversi --size 8 --level 5
+      A stronger opponent.
+  flipsix play connect6
+      Two people.
+  flipsix play connect6 --black computer --level max
+      You are White, against the engine's best.";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -49,10 +54,6 @@ enum Player {
     #[value(alias = "human")]
     Person,
     Computer,
-}
-
-fn parse_game(name: &str) -> Result<GameKind, &'static str> {
-    GameKind::from_name(name).ok_or("expected reversi or connect6")
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {

@@ -3,5 +3,6 @@
 pub mod arena;
 mod child;
 pub mod conform;
+pub mod manual;
 mod shard;
 pub mod train;

@@ -1,4 +1,5 @@
 //! The integration tests, in one binary to save link time.
 
 mod common;
+mod manual;
 mod terminal;
