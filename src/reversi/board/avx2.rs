@@ -80,6 +80,7 @@ impl Kernel for Avx2 {
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        #[inline(never)]
         fn enabled<R>(work: impl FnOnce() -> R) -> R {
             work()
         }

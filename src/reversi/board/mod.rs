@@ -17,7 +17,8 @@ use crate::search::{CpuPath, Key};
 /// The operations that have a version for each [`CpuPath`].
 pub trait Kernel: Copy + Send + Sync {
     /// Runs `work` with this kernel's instructions enabled. They reach only code that is inlined
-    /// into `work`, so every hot function that is not inlined starts with this call.
+    /// into `work`, so every hot function starts with this call. It is never inlined itself, which
+    /// keeps the eight copies of the search small enough to compile quickly.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
     fn small_moves(self, own: u64, other: u64) -> u64;
     fn small_flips(self, own: u64, other: u64, cell: usize) -> u64;

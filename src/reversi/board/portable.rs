@@ -8,7 +8,7 @@ pub struct Portable;
 impl Kernel for Portable {
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        // A function of its own, as on the other kernels, so that recursion has a place to stop inlining.
+        #[inline(never)]
         fn plain<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -132,7 +132,7 @@ pub fn small_flips(own: u64, other: u64, cell: usize) -> u64 {
 
 /// The cells that close a run, occupied or off the board as they may be. Rows are `stride` apart,
 /// with an empty guard column between them.
-#[inline(always)]
+#[inline(never)]
 pub fn wide_moves<const N: usize>(own: Words<N>, other: Words<N>, stride: u32) -> Words<N> {
     let mut ends = Words::NONE;
     for step in [1, stride - 1, stride, stride + 1] {
@@ -146,7 +146,7 @@ pub fn wide_moves<const N: usize>(own: Words<N>, other: Words<N>, stride: u32) -
     ends
 }
 
-#[inline(always)]
+#[inline(never)]
 pub fn wide_flips<const N: usize>(own: &Words<N>, other: &Words<N>, cell: usize, stride: usize) -> Words<N> {
     let mut flips = Words::NONE;
     for forward in [1, stride - 1, stride, stride + 1] {

@@ -31,7 +31,10 @@ impl<const N: usize, K: Kernel> Board for Wide<N, K> {
 
     #[inline(always)]
     fn moves(&self, own: Words<N>, other: Words<N>) -> Words<N> {
-        self.kernel.wide_moves(own, other, self.shape.stride as u32) & self.shape.empty(own, other)
+        self.kernel.run(
+            #[inline(always)]
+            || self.kernel.wide_moves(own, other, self.shape.stride as u32) & self.shape.empty(own, other),
+        )
     }
 
     #[inline(always)]
@@ -39,11 +42,12 @@ impl<const N: usize, K: Kernel> Board for Wide<N, K> {
         wide_flips(&own, &other, cell, self.shape.stride)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn last_flips(&self, own: Words<N>, cell: usize) -> i32 {
         self.flips(own, self.shape.empty(own, Words::single(cell)), cell).count() as i32
     }
 
+    #[inline(never)]
     fn stable(&self, discs: Words<N>, empty: Words<N>) -> Words<N> {
         let stride = self.shape.stride as u32;
         let steps = [1, stride, stride + 1, stride - 1];
@@ -65,7 +69,7 @@ impl<const N: usize, K: Kernel> Board for Wide<N, K> {
         beside | row.up(stride) | row.down(stride)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn quadrant(&self, cell: usize) -> Words<N> {
         *self.shape.quadrants.iter().find(|quadrant| quadrant.has(cell)).unwrap_or(&Words::NONE)
     }

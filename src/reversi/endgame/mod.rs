@@ -9,7 +9,7 @@ use super::board::{self, Bits, Board, Kernel};
 
 /// The most empty cells that this solver takes.
 pub const MAX_EMPTIES: u32 = 12;
-/// Up to here, moves are tried in the order of parity alone.
+/// Up to here, on a small board, moves are tried in the order of parity alone.
 const UNSORTED_EMPTIES: u32 = 5;
 const NO_CELL: u16 = u16::MAX;
 const LOWEST: i32 = -1000;
@@ -48,17 +48,22 @@ impl<B: Board> Endgame<B> {
 
     #[inline(always)]
     pub fn solve(&mut self, own: B::Bits, other: B::Bits, alpha: i32, empties: u32) -> i32 {
-        let empty = self.board.shape().empty(own, other);
-        let mut odd = B::Bits::NONE;
-        for quadrant in self.board.shape().quadrants {
-            odd = if (quadrant & empty).count() % 2 == 1 { odd | quadrant } else { odd };
-        }
-        let moves = self.board.moves(own, other);
-        if empties > UNSORTED_EMPTIES {
-            self.sorted(own, other, moves, odd, alpha, empties)
-        } else {
-            self.few(own, other, odd, alpha, empties)
-        }
+        self.board.kernel().run(
+            #[inline(always)]
+            move || {
+                let empty = self.board.shape().empty(own, other);
+                let mut odd = B::Bits::NONE;
+                for quadrant in self.board.shape().quadrants {
+                    odd = if (quadrant & empty).count() % 2 == 1 { odd | quadrant } else { odd };
+                }
+                let moves = self.board.moves(own, other);
+                if B::IS_WIDE || empties > UNSORTED_EMPTIES {
+                    self.sorted(own, other, moves, odd, alpha, empties)
+                } else {
+                    self.few(own, other, odd, alpha, empties)
+                }
+            },
+        )
     }
 
     /// A bound of at most `alpha`, if the opponent's stable discs prove one.
@@ -146,7 +151,7 @@ impl<B: Board> Endgame<B> {
             let (cell, (flips, replies)) = (tried as usize / SLOTS % 512, children[tried as usize % SLOTS]);
             let (own, other) = (other ^ flips, own ^ flips ^ B::Bits::single(cell));
             let odd = odd ^ self.board.quadrant(cell);
-            let score = if empties > UNSORTED_EMPTIES + 1 {
+            let score = if B::IS_WIDE || empties > UNSORTED_EMPTIES + 1 {
                 -self.sorted(own, other, replies, odd, -alpha - 1, empties - 1)
             } else {
                 -self.unsorted::<UNSORTED_EMPTIES>(own, other, replies, odd, -alpha - 1)
