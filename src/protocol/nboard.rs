@@ -9,6 +9,7 @@ use super::vertex::Spelling;
 use crate::base::{Colour, GameKind};
 use crate::engine::Goal;
 use crate::game::Position;
+use crate::record;
 use crate::search::{Certainty, Limits, Line, Report, Score, TimeBudget};
 use crate::session::{Control, SearchError};
 
@@ -43,7 +44,13 @@ pub fn answer(call: &mut Call<'_, '_>) -> Result<(), Failure> {
 }
 
 fn set_game(call: &mut Call<'_, '_>) -> Result<(), Failure> {
-    Err(Failure::new("cannot load game", "records are not read yet"))
+    let record =
+        record::parse(call.request.verbatim_from(1)).map_err(|error| Failure::new("illegal position", error))?;
+    if record.game.kind() != GameKind::Reversi {
+        return Err(Failure::new("illegal position", "NBoard plays only Reversi"));
+    }
+    call.session.set_game(record.game);
+    Ok(())
 }
 
 fn discs(score: Score) -> f64 {

@@ -17,6 +17,7 @@ use clock::Clocks;
 use crate::base::{Colour, GameKind, Move, RuleError};
 use crate::engine::Engine;
 use crate::game::{Game, Position};
+use crate::record::Record;
 use crate::search::{Line, OutOfMemory};
 
 /// A GUI asks for a depth without knowing its cost, so such a search also ends after this long.
@@ -25,6 +26,8 @@ const GUI_DEPTH_TIME: Duration = Duration::from_secs(3);
 /// A call that fails leaves the session as it was.
 pub struct Session {
     game: Game,
+    /// The record that the game was loaded from, for its names and comments.
+    source: Option<Record>,
     engine: Engine,
     options: Options,
     clocks: Clocks,
@@ -46,7 +49,16 @@ pub struct RefusedMove {
 impl Session {
     /// `engine` must have been set up with the settings and seed of `options`.
     pub fn new(game: Game, engine: Engine, options: Options) -> Session {
-        Session { game, engine, options, clocks: Clocks::default(), late_passes: 0, planned: None, awaited: None }
+        Session {
+            game,
+            source: None,
+            engine,
+            options,
+            clocks: Clocks::default(),
+            late_passes: 0,
+            planned: None,
+            awaited: None,
+        }
     }
 
     pub fn game(&self) -> &Game {
@@ -63,17 +75,33 @@ impl Session {
 
     /// Starts afresh, with full clocks and nothing remembered from earlier searches.
     pub fn new_game(&mut self, kind: GameKind, size: usize) -> Result<(), RuleError> {
-        self.set_game(Game::new(kind, size)?);
+        Game::new(kind, size).map(|game| self.start(game))
+    }
+
+    /// As [`Session::new_game`], after at most `plies` moves of a record.
+    pub fn open(&mut self, record: Record, plies: usize) {
+        self.start(record.game.clone());
+        self.game.truncate(plies);
+        self.source = Some(record);
+    }
+
+    fn start(&mut self, game: Game) {
+        self.set_game(game);
         self.clocks.restart();
         self.engine.clear();
         self.awaited = None;
-        Ok(())
+    }
+
+    /// The game, with all that still holds of the record that it was loaded from.
+    pub fn record(&self) -> Record {
+        self.source.as_ref().map_or_else(|| Record::new(self.game.clone()), |source| source.with_game(&self.game))
     }
 
     /// Replaces the game but keeps the clocks and the hash table, for clients that send the whole
     /// game again before each move.
     pub fn set_game(&mut self, game: Game) {
         self.game = game;
+        self.source = None;
         self.late_passes = 0;
         self.planned = None;
     }

@@ -1,5 +1,12 @@
 //! The integration tests, in one binary to save link time.
 
 mod common;
+mod dialects;
+mod endurance;
+mod files;
+mod framing;
 mod manual;
+mod model;
+mod protocol_md;
 mod terminal;
+mod thinking;

@@ -3,6 +3,7 @@
 
 mod about;
 mod board;
+mod files;
 mod search;
 mod settings;
 
@@ -13,8 +14,8 @@ use super::failure::Failure;
 use super::gogui;
 
 pub struct Command {
-    /// The name, then the arguments: optional ones in brackets, and `...` after one that may
-    /// take several words.
+    /// The name, then the arguments: optional ones in brackets. One that ends in `...`, or a
+    /// `FILE`, may take several words.
     usage: &'static str,
     run: fn(&mut Call<'_, '_>) -> Reply,
     summary: &'static str,
@@ -44,6 +45,10 @@ const COMMANDS: &[Command] = &[
     command("get [NAME]", settings::get, "Give one option, or all"),
     command("time_settings MAIN PERIOD MOVES", settings::time_settings, "Start the clocks, in seconds"),
     command("time_left COLOUR SECONDS MOVES", settings::time_left, "Correct one side's clock"),
+    command("load FILE [K]", files::load, "Read game K of a record file"),
+    command("save FILE", files::save, "Write the game in the format that the extension names"),
+    command("loadsgf FILE [MOVE]", files::loadsgf, "Read a record up to just before a move"),
+    command("printsgf [FILE]", files::printsgf, "Give the game as SGF, or write that to a file"),
     command("help [COMMAND]", about::help, "Describe one command, or all"),
     command("quit", about::quit, "End the process"),
     command("protocol_version", |_| Ok("2".into()), "Give the version of GTP"),
@@ -84,7 +89,7 @@ impl Command {
     fn takes(&self, count: usize) -> bool {
         let arguments = self.usage.split(' ').skip(1);
         let required = arguments.clone().filter(|argument| !argument.starts_with('[')).count();
-        count >= required && (count <= arguments.count() || self.usage.contains("..."))
+        count >= required && (count <= arguments.count() || self.usage.contains("...") || self.usage.contains("FILE"))
     }
 }
 

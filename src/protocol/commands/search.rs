@@ -1,7 +1,9 @@
 //! Commands that search.
 
-use crate::base::Colour;
+use crate::base::{Colour, Move};
+use crate::connect6::{self, Threat};
 use crate::engine::Goal;
+use crate::game::Position;
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::dialect::Dialect;
 use crate::protocol::failure::Failure;
@@ -50,11 +52,25 @@ fn effort(report: &Report) -> String {
     format!("nodes={} time={:.3}", report.nodes, report.elapsed.as_secs_f64())
 }
 
-fn describe(spelling: Spelling, report: &Report) -> String {
+/// Connect6's keys for the lines that each side could complete in one turn.
+fn threat_keys(spelling: Spelling, position: &Position) -> String {
+    let Position::Connect6(position) = position else { return String::new() };
+    let threats = connect6::threats(position);
+    let key = |owner: Colour| {
+        let gaps = |threat: &Threat| threat.gaps.iter().map(|&gap| Move::Place(gap)).collect::<Vec<_>>();
+        let owned = threats.iter().filter(|threat| threat.owner == owner);
+        let list = owned.map(|threat| spelling.format_all(&gaps(threat), "+")).collect::<Vec<_>>().join(",");
+        format!(" {owner}_threats={}", if list.is_empty() { "none" } else { &list })
+    };
+    Colour::BOTH.map(key).concat()
+}
+
+fn describe(spelling: Spelling, position: &Position, report: &Report) -> String {
+    let shared = effort(report) + &threat_keys(spelling, position);
     let lines = report.lines.iter().zip(1..).map(|(line, rank)| {
         let (turn, pv) = (spelling.format_all(line.turn(), ","), spelling.format_all(&line.moves, ","));
-        let (score, depth, certainty, effort) = (line.score, line.depth, line.certainty, effort(report));
-        format!("move={turn} score={score} depth={depth} pv={pv} rank={rank} certainty={certainty} {effort}")
+        let (score, depth, certainty) = (line.score, line.depth, line.certainty);
+        format!("move={turn} score={score} depth={depth} pv={pv} rank={rank} certainty={certainty} {shared}")
     });
     lines.collect::<Vec<_>>().join("\n")
 }
@@ -62,7 +78,7 @@ fn describe(spelling: Spelling, report: &Report) -> String {
 pub fn analyze(call: &mut Call<'_, '_>) -> Reply {
     let lines = line_count(call)?;
     let report = call.think(|session, control| session.analyze(lines, control))?;
-    Ok(describe(call.spelling(), &report))
+    Ok(describe(call.spelling(), call.session.position(), &report))
 }
 
 /// Leaves the reply open even when there is nothing more to find: the next line always ends it.
@@ -72,7 +88,7 @@ pub fn analyze_stream(call: &mut Call<'_, '_>) -> Reply {
     let mut shown = Vec::new();
     let mut show = |report: &Report| {
         if report.lines != shown && !report.lines.is_empty() {
-            call.output.stream(call.request.id, &describe(spelling, report));
+            call.output.stream(call.request.id, &describe(spelling, &position, report));
             shown.clone_from(&report.lines);
         }
         if call.output.is_broken() {
@@ -92,13 +108,14 @@ pub fn solve(call: &mut Call<'_, '_>) -> Reply {
     let report = call.think(|session, control| session.solve(control))?;
     let best = &report.lines[0];
     let turn = call.spelling().format_all(best.turn(), ",");
-    let verdict = match (best.score, best.certainty) {
-        (score @ Score::Centidiscs(_), Certainty::Exact) => format!("score={score} move={turn}"),
-        (score @ Score::Centidiscs(_), _) => format!("result=unknown estimate={score} move={turn}"),
-        (Score::WinIn(turns), Certainty::Exact) => format!("result=win turns={turns} move={turn}"),
-        _ => "result=unknown".to_owned(),
-    };
-    Ok(format!("{verdict} {}", effort(&report)))
+    let pv = call.spelling().format_all(&best.moves, ",");
+    let effort = effort(&report);
+    Ok(match (best.score, best.certainty) {
+        (score @ Score::Centidiscs(_), Certainty::Exact) => format!("score={score} move={turn} {effort} pv={pv}"),
+        (score @ Score::Centidiscs(_), _) => format!("result=unknown estimate={score} move={turn} {effort}"),
+        (Score::WinIn(turns), Certainty::Exact) => format!("result=win turns={turns} move={turn} {effort} pv={pv}"),
+        _ => format!("result=unknown {effort}"),
+    })
 }
 
 pub fn perft(call: &mut Call<'_, '_>) -> Reply {

@@ -30,3 +30,16 @@ pub fn answer(call: &mut Call<'_, '_>) -> Result<(), Failure> {
 pub fn error_line(failure: &Failure) -> String {
     format!("error {failure}").replace("move", "play").replace("name", "NAME")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::{Move, Point};
+
+    #[test]
+    fn the_column_comes_first() {
+        let turn = [Move::Place(Point::new(2, 16)), Move::Place(Point::new(0, 1))];
+        assert_eq!((LETTERS.format(&turn), LETTERS.format(&turn[..1])), ("CQAB".to_owned(), "CQ@@".to_owned()));
+        assert_eq!(LETTERS.parse("CQAB"), Some(turn.to_vec()));
+    }
+}

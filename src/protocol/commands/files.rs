@@ -1,0 +1,57 @@
+//! Commands that read and write game records.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::protocol::call::{self, Call, Reply};
+use crate::protocol::failure::Failure;
+use crate::protocol::parse::Request;
+use crate::record::{self, AtomicFile, Record};
+
+/// A path, which may be several words, and the number that may follow it.
+fn path_and_number<'a>(request: &Request<'a>) -> Result<(&'a Path, Option<usize>), Failure> {
+    let count = request.words.len();
+    let whole = Path::new(request.joined(count));
+    match request.words[..] {
+        [_, .., last] if last.parse::<i128>().is_ok() && !whole.is_file() => {
+            Ok((Path::new(request.joined(count - 1)), Some(call::number(last, 1..=u32::MAX)? as usize)))
+        }
+        _ => Ok((whole, None)),
+    }
+}
+
+fn read(path: &Path, game: usize) -> Result<Record, Failure> {
+    record::load(path, game).map_err(|error| Failure::new("cannot load file", error))
+}
+
+pub fn load(call: &mut Call<'_, '_>) -> Reply {
+    let (path, game) = path_and_number(call.request)?;
+    call.session.open(read(path, game.unwrap_or(1))?, usize::MAX);
+    Ok(String::new())
+}
+
+pub fn loadsgf(call: &mut Call<'_, '_>) -> Reply {
+    let (path, before) = path_and_number(call.request)?;
+    call.session.open(read(path, 1)?, before.map_or(usize::MAX, |number| number - 1));
+    Ok(call.session.position().side().to_string())
+}
+
+pub fn save(call: &mut Call<'_, '_>) -> Reply {
+    let path = Path::new(call.request.joined(call.words().len()));
+    let losses = record::save(path, &call.session.record()).map_err(|error| Failure::new("cannot save file", error))?;
+    Ok(if losses.is_empty() { String::new() } else { losses.to_string() })
+}
+
+pub fn printsgf(call: &mut Call<'_, '_>) -> Reply {
+    let sgf = record::to_sgf(&call.session.record());
+    let path = call.request.joined(call.words().len());
+    if matches!(path, "" | "-") {
+        return Ok(sgf);
+    }
+    let write = || -> io::Result<()> {
+        let mut file = AtomicFile::create(Path::new(path))?;
+        writeln!(file, "{sgf}")?;
+        file.commit()
+    };
+    write().map(|()| String::new()).map_err(|error| Failure::new("cannot save file", format!("{path}: {error}")))
+}

@@ -1,0 +1,177 @@
+//! Limits, and memory over a long life. These read `/proc` and use `ulimit`.
+
+#![cfg(target_os = "linux")]
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread;
+use std::time::Duration;
+
+use fastrand::Rng;
+
+use crate::common::{FLIPSIX, Pipe, flipsix, wait};
+
+/// `VmRSS` is the memory in use and `VmHWM` its peak.
+fn kibibytes(process: u32, field: &str) -> usize {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap();
+    let line = status.lines().find(|line| line.starts_with(field)).unwrap();
+    line.split_whitespace().nth(1).unwrap().parse().unwrap()
+}
+
+fn under_two_gigabytes() -> Pipe {
+    Pipe::spawn(Command::new("sh").args(["-c", "ulimit -v 2097152 && exec \"$0\" --protocol native", FLIPSIX]))
+}
+
+#[test]
+fn every_limit_gives_a_clear_refusal_under_a_memory_cap() {
+    let mut pipe = under_two_gigabytes();
+    let options = pipe.ask_all("set movetime 20; get");
+    for (command, cause) in [
+        ("set hash 65537", "from 1 to 65536"),
+        ("set hash 4096", "out of memory: cannot allocate a hash table of 4096 MiB"),
+        ("set threads 65", "from 1 to 64"),
+        ("set depth 1001", "from 0 to 1000"),
+        ("perft 33", "from 0 to 32"),
+        ("analyze 1001", "from 1 to 1000"),
+        ("load /dev/zero", "cannot load file"),
+        (&"a ".repeat(20 << 20), "longer than 1 MiB"),
+    ] {
+        assert!(pipe.raw(command).contains(cause), "{cause}");
+    }
+    assert_eq!(pipe.ask("get"), options);
+    assert_ne!(pipe.ask("genmove"), "");
+}
+
+#[test]
+fn the_most_threads_and_a_large_table_work_under_a_memory_cap() {
+    let mut pipe = under_two_gigabytes();
+    pipe.ask_all("set hash 1500; set threads 64; set movetime 50; set book off");
+    for setup in ["newgame reversi 20; play 10i", "newgame connect6 26; play M12"] {
+        assert_ne!(pipe.ask_all(&format!("{setup}; genmove; genmove")), "");
+    }
+}
+
+#[test]
+fn an_endless_script_is_read_at_the_pace_of_the_replies() {
+    for line in ["name\n".to_owned(), format!("showboard #{}\n", "x".repeat(100_000))] {
+        let mut child = flipsix(&[]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (mut stdin, written) = (child.stdin.take().unwrap(), AtomicUsize::new(0));
+        let chunk = line.repeat(100_000 / line.len() + 1);
+        let (before, after, peak) = thread::scope(|scope| {
+            scope.spawn(|| {
+                while stdin.write_all(chunk.as_bytes()).is_ok() {
+                    written.fetch_add(chunk.len(), Relaxed);
+                }
+            });
+            // Nobody reads the replies, so the input must come to a halt.
+            let mut samples = (0..100).map(|_| {
+                let before = written.load(Relaxed);
+                thread::sleep(Duration::from_millis(200));
+                (before, written.load(Relaxed), kibibytes(child.id(), "VmHWM"))
+            });
+            let halted = samples.find(|&(before, after, peak)| (before == after && after > 0) || peak > 100_000);
+            child.kill().unwrap();
+            halted.unwrap()
+        });
+        child.wait().unwrap();
+        assert!(before == after && peak < 30_000, "{after} bytes were read, into {peak} KiB");
+    }
+}
+
+#[test]
+fn a_full_disk_is_an_error_for_replies_and_no_matter_for_the_log() {
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let mut child = flipsix(&[]).stdin(Stdio::piped()).stdout(full).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.as_mut().unwrap().write_all(b"name\n").unwrap();
+    assert_eq!(wait(&mut child).code(), Some(1));
+    assert!(child.wait_with_output().unwrap().stderr.starts_with(b"flipsix: cannot write the reply"));
+    assert_eq!(Pipe::start(&["--log", "/dev/full"]).ask("name"), "flipsix");
+}
+
+/// Numbers every command, so that a lost or doubled reply shows at once.
+struct Soak {
+    pipe: Pipe,
+    random: Rng,
+    sent: u64,
+    answered: u64,
+}
+
+impl Soak {
+    fn send(&mut self, command: &str) {
+        self.sent += 1;
+        self.pipe.send(&format!("{} {command}", self.sent));
+    }
+
+    /// Reads all replies that are due, and returns false if the game was over for one of them.
+    fn collect(&mut self) -> bool {
+        let mut ongoing = true;
+        while self.answered < self.sent {
+            self.answered += 1;
+            let reply = self.pipe.reply();
+            let over = reply.starts_with(&format!("?{} game over", self.answered));
+            assert!(over || reply.split_whitespace().next() == Some(&format!("={}", self.answered)), "{reply}");
+            ongoing &= !over;
+        }
+        ongoing
+    }
+
+    fn set_up(&mut self) {
+        let random = &mut self.random;
+        let large = random.u8(..25) == 0;
+        let game = if random.bool() {
+            format!("newgame reversi {}", 2 * random.u8(2..=if large { 10 } else { 4 }))
+        } else {
+            format!("newgame connect6 {}", random.u8(6..=if large { 26 } else { 9 }))
+        };
+        let threads = format!("set threads {}", random.choice([1, 1, 1, 2, 3]).unwrap());
+        let hash = format!("set hash {}", random.choice([1, 1, 2, 8]).unwrap());
+        let ponder = format!("set ponder {}", if random.bool() { "on" } else { "off" });
+        [game, threads, hash, ponder].iter().for_each(|command| self.send(command));
+    }
+
+    /// Starts a search that has no limit, and ends it at a random moment.
+    fn interrupt(&mut self, search: &str, end: &str) {
+        self.send("set nodes 0");
+        self.send(search);
+        thread::sleep(Duration::from_micros(self.random.u64(..1000)));
+        self.send(end);
+        self.send("set nodes 50");
+    }
+
+    fn play_a_game(&mut self) {
+        self.set_up();
+        while self.collect() {
+            match self.random.u8(..60) {
+                0 | 1 => self.interrupt("genmove", "stop"),
+                2 => self.interrupt("solve", "stop"),
+                3 => self.interrupt("analyze_stream 3", "status"),
+                _ => self.send("genmove"),
+            }
+        }
+    }
+
+    /// The memory in use with no hash table.
+    fn resting_memory(&mut self) -> usize {
+        self.send("newgame reversi");
+        self.collect();
+        kibibytes(self.pipe.child.id(), "VmRSS")
+    }
+}
+
+/// `FLIPSIX_SOAK_GAMES=10000 cargo test soak -- --nocapture` is the full soak.
+#[test]
+fn soak() {
+    let games: usize = std::env::var("FLIPSIX_SOAK_GAMES").map_or(40, |games| games.parse().unwrap());
+    let pipe = Pipe::start(&["--protocol", "native", "--movetime", "0", "--nodes", "50", "--seed", "1"]);
+    let mut soak = Soak { pipe, random: Rng::with_seed(1), sent: 0, answered: 0 };
+    let memory = [(); 10].map(|()| {
+        (0..games.div_ceil(10)).for_each(|_| soak.play_a_game());
+        soak.resting_memory()
+    });
+    println!("{games} games, {} replies; KiB in use after each tenth: {memory:?}", soak.answered);
+    // The allocator may hold on to a small table, and weights are decoded when first needed.
+    assert!(memory[9] < memory[4] + 16_000, "{memory:?}");
+    assert_eq!(soak.pipe.raw("quit"), "=");
+    assert!(wait(&mut soak.pipe.child).success());
+}

@@ -1,0 +1,45 @@
+//! protocol.md says what the program does.
+
+use crate::common::{FLIPSIX, Pipe, run};
+
+const MANUAL: &str = include_str!("../../protocol.md");
+
+#[test]
+fn the_examples_are_true() {
+    let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/protocol.md");
+    let output = run(&["conform", &shell_words::quote(FLIPSIX), manual, "--timeout", "50"], "");
+    assert!(output.status.success(), "{}{}", output.stdout.escape_ascii(), output.stderr.escape_ascii());
+}
+
+/// Whether the first column of some table has `text` as code.
+fn is_entry(text: &str) -> bool {
+    MANUAL
+        .lines()
+        .filter_map(|line| line.strip_prefix('|')?.split('|').next())
+        .any(|cell| cell.contains(&format!("`{text}`")))
+}
+
+#[test]
+fn every_command_is_described_with_its_arguments() {
+    let mut pipe = Pipe::start(&[]);
+    for name in pipe.ask("list_commands").lines() {
+        assert_eq!(pipe.ask(&format!("known_command {name}")), "true");
+        let help = pipe.ask(&format!("help {name}"));
+        let usage = help.lines().next().unwrap();
+        assert!(is_entry(usage), "protocol.md lacks `{usage}`");
+    }
+}
+
+#[test]
+fn every_option_is_described_and_is_also_a_flag() {
+    let values = "level=3 movetime=7 depth=5 nodes=9 threads=2 hash=3 seed=4 book=off ponder=on cpu=portable increment=6 margin=8";
+    let flags: Vec<String> = values.split(' ').map(|pair| format!("--{pair}")).collect();
+    assert_eq!(Pipe::start(&flags.iter().map(String::as_str).collect::<Vec<_>>()).ask("get"), values);
+    let mut pipe = Pipe::start(&[]);
+    for (name, value) in values.split(' ').filter_map(|pair| pair.split_once('=')) {
+        assert!(is_entry(name), "protocol.md lacks `{name}`");
+        let default = pipe.ask(&format!("get {name}"));
+        pipe.ask_all(&format!("set {name} {default}; set {name} {value}"));
+    }
+    assert_eq!(pipe.ask("get"), values);
+}

@@ -1,0 +1,193 @@
+//! Searches over the protocol: stopping, streaming, pondering and clocks.
+
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use crate::common::{FLIPSIX, MID, Pipe, replies};
+
+fn cpu_seconds(pipe: &mut Pipe) -> f64 {
+    pipe.ask("cputime").parse().unwrap()
+}
+
+/// The CPU time that the engine uses while it is left alone for a moment.
+fn cpu_while_waiting(pipe: &mut Pipe) -> f64 {
+    let before = cpu_seconds(pipe);
+    sleep(Duration::from_millis(500));
+    cpu_seconds(pipe) - before
+}
+
+fn timed(pipe: &mut Pipe, command: &str) -> f64 {
+    let started = Instant::now();
+    pipe.ask(command);
+    started.elapsed().as_secs_f64()
+}
+
+/// The line without the keys that differ from run to run.
+fn timeless(reply: &str) -> String {
+    reply.split_whitespace().filter(|word| !word.starts_with("time=")).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn stop_ends_every_kind_of_search() {
+    for setup in ["newgame reversi 20; play 10i", "newgame connect6 26; play M12"] {
+        let mut pipe = Pipe::start(&["--movetime", "0", "--book", "off", "--threads", "2"]);
+        pipe.ask_all(setup);
+        for (command, reply) in
+            [("solve", "=1 result=unknown"), ("perft 30", "?1 stopped"), ("analyze 3", "=1 move="), ("genmove", "=1 ")]
+        {
+            pipe.send(&format!("1 {command}"));
+            sleep(Duration::from_millis(30));
+            pipe.send("2 stop");
+            assert!(pipe.reply().starts_with(reply), "{command}");
+            assert_eq!(pipe.reply(), "=2");
+        }
+    }
+}
+
+#[test]
+fn stop_reaches_all_earlier_searches_and_no_later_one() {
+    let script = "newgame reversi\nperft 30\nperft 30\nstop\nperft 8\nstop now\nping 1\nquit\n";
+    let out = replies(&[], script);
+    assert!(out[1].starts_with("? stopped") && out[2].starts_with("? stopped"), "{out:?}");
+    assert_eq!(out[3..5], ["=", "= 390216"]);
+}
+
+#[test]
+fn quit_and_the_end_of_input_do_not_shorten_a_search() {
+    let commands = format!("newgame reversi; set movetime 0; set depth 8; play {MID}; analyze");
+    let typed = timeless(&Pipe::start(&[]).ask_all(&commands));
+    for ending in ["", "\nquit"] {
+        assert_eq!(timeless(&replies(&[], commands.replace(';', "\n") + ending)[4][1..]), typed);
+    }
+}
+
+#[test]
+fn a_seed_repeats_a_game_on_every_cpu_path() {
+    for setup in [
+        "reversi 8\nset nodes 2000",
+        "connect6 13\nset nodes 500",
+        "reversi 10\nset level random",
+        "reversi 8\nset level 2",
+    ] {
+        let script = format!("newgame {setup}\nset movetime 0\nset seed 5\n{}", "genmove\n".repeat(12));
+        assert_eq!(replies(&["--cpu", "auto"], &script), replies(&["--cpu", "portable"], &script), "{setup}");
+    }
+}
+
+#[test]
+fn old_hash_entries_do_not_change_an_exact_score() {
+    let mut player = Pipe::start(&["--level", "random", "--seed", "3"]);
+    player.ask("newgame reversi 6");
+    let moves: Vec<String> = (0..20).map(|_| player.ask("genmove")).collect();
+    let setup = format!("newgame reversi 6; play {}", moves.join(" "));
+    let fresh = player.fields("solve")["score"].clone();
+    let mut pipe = Pipe::start(&["--depth", "5"]);
+    pipe.ask_all(&format!(
+        "newgame reversi 4; solve; newgame reversi 8; analyze; {setup}; analyze 3; genmove; analyze; undo"
+    ));
+    assert_eq!(pipe.fields("solve")["score"], fresh);
+}
+
+#[test]
+fn a_win_is_taken_even_after_one_was_passed_up() {
+    let mut pipe = Pipe::start(&[]);
+    let turn = pipe.ask_all("newgame connect6; play K9 A0 A2 K10 K11 A4 A6 K12 K13 K8 C0 Q2 Q4; genmove");
+    assert!(turn.contains("K14"), "{turn}");
+}
+
+#[test]
+fn no_line_of_old_analysis_follows_a_move() {
+    let script =
+        format!("newgame reversi\n{}", "1 analyze_stream 4\n2 play 4c\n3 analyze_stream 4\n4 undo\n".repeat(500));
+    let out = replies(&[], script);
+    assert_eq!(out.len(), 2001);
+    for round in out[1..].chunks(4) {
+        assert_eq!([&round[1], &round[3]], ["=2", "=4"]);
+        for (reply, legal) in [(&round[0], "3d 4c 5f 6e"), (&round[2], "3c 3e 5c")] {
+            assert!(reply.lines().count() > 1, "{reply}");
+            assert!(reply.lines().skip(1).all(|line| legal.contains(&line[5..7])), "{reply}");
+        }
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn an_empty_line_ends_a_stream_and_the_engine_rests() {
+    let mut pipe = Pipe::start(&["--size", "14", "--movetime", "1"]);
+    pipe.send("analyze_stream 2");
+    while !pipe.line_after("move=").contains(" depth=5 ") {}
+    pipe.send("");
+    while !pipe.line().is_empty() {}
+    assert!(cpu_while_waiting(&mut pipe) < 0.02);
+}
+
+#[test]
+#[cfg(unix)]
+fn pondering_runs_only_on_the_opponents_time() {
+    let mut pipe = Pipe::start(&["--size", "14", "--movetime", "5", "--ponder", "on"]);
+    assert!(cpu_while_waiting(&mut pipe) < 0.02, "before the game");
+    pipe.ask("genmove b");
+    let status = pipe.ask("status");
+    assert!(cpu_while_waiting(&mut pipe) > 0.02, "on the opponent's time");
+    assert_eq!(pipe.ask("status"), status);
+    let reply = pipe.ask("legal_moves");
+    pipe.ask(&format!("play w {}", reply.split(' ').next().unwrap()));
+    assert!(cpu_while_waiting(&mut pipe) < 0.02, "on its own time");
+    pipe.ask("genmove b");
+    pipe.ask("quit");
+    assert!(crate::common::wait(&mut pipe.child).success());
+}
+
+#[test]
+fn overtime_is_mostly_used_and_never_overrun() {
+    let mut pipe = Pipe::start(&["--margin", "200"]);
+    pipe.ask_all(&format!("time_settings 0 2 1; play {MID}"));
+    for _ in 0..2 {
+        let seconds = timed(&mut pipe, "genmove b");
+        assert!((1.2..2.0).contains(&seconds), "{seconds}");
+        pipe.ask("undo");
+    }
+}
+
+#[test]
+fn lag_does_not_add_up_to_a_loss_on_time() {
+    let mut pipe = Pipe::start(&["--size", "20"]);
+    pipe.ask("time_settings 10 0 0");
+    let (mut spent, mut random) = (0.0, fastrand::Rng::with_seed(1));
+    loop {
+        match pipe.fields("status")["turn"].as_str() {
+            "black" => spent += timed(&mut pipe, "genmove b") + 0.010,
+            "white" => {
+                let legal = pipe.ask("legal_moves");
+                pipe.ask(&format!("play w {}", random.choice(legal.split(' ').collect::<Vec<_>>()).unwrap()));
+            }
+            _ => break,
+        }
+    }
+    assert!(spent < 10.0, "{spent}");
+}
+
+/// Each of these would take hours if it used its time.
+#[test]
+fn nothing_is_spent_where_there_is_nothing_to_decide_or_to_spend() {
+    for commands in [
+        "time_settings 0 99999 1; time_left b -4 0; genmove b",
+        "time_left b 0 0; genmove b",
+        "set movetime 10; time_settings 999999 0 0; genmove b",
+        "time_settings 999999 0 0; play d3 c3 b3 b2 f5 a3 a1 c1; genmove b",
+        "time_settings 999999 0 0; play d3 c3 b3 b2 e6 a3 a1 b1; genmove b",
+        "set_game connect6; play K10; set movetime 20; genmove w; time_settings 0 99999 1; genmove w",
+    ] {
+        assert_ne!(Pipe::start(&["--book", "off", "--movetime", "0"]).ask_all(commands), "", "{commands}");
+    }
+}
+
+#[test]
+fn the_program_plays_the_same_alone_in_any_folder() {
+    let folder = tempfile::Builder::new().prefix("my games").tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let alone = folder.path().join("flipsix.exe");
+    std::fs::hard_link(FLIPSIX, &alone).unwrap();
+    let commands = format!("newgame reversi; set movetime 0; set depth 5; play {MID}; analyze 2");
+    let moved = Pipe::spawn(std::process::Command::new(alone).current_dir("/")).ask_all(&commands);
+    assert_eq!(timeless(&moved), timeless(&Pipe::start(&[]).ask_all(&commands)));
+}
