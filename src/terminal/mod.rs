@@ -1,11 +1,15 @@
 //! `flipsix play`: the games that people play at a prompt.
 
 mod console;
+mod saves;
 mod table;
 mod view;
 
+use std::num::NonZero;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::ensure;
 use clap::{Args, ValueEnum};
 
 use crate::base::{GameKind, RuleError};
@@ -14,6 +18,7 @@ use crate::protocol::parse_game;
 use crate::search::Level;
 use crate::session::EngineFlags;
 use console::{Console, ConsoleError};
+use saves::Saves;
 use table::Table;
 
 /// What a shell reports for a program that Ctrl-C ended.
@@ -28,7 +33,9 @@ Examples:
   flipsix play connect6
       Two people.
   flipsix play connect6 --black computer --level max
-      You are White, against the engine's best.";
+      You are White, against the engine's best.
+  flipsix play reversi --resume game.sgf --save game.sgf
+      Go on with a saved game, and save it after every move.";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -45,6 +52,15 @@ pub struct Arguments {
     /// Who plays White [default: the computer in Reversi if Black is a person, else a person]
     #[arg(long, value_name = "WHO")]
     white: Option<Player>,
+    /// Go on from the end of a game in this file, of any record format
+    #[arg(long, value_name = "FILE", conflicts_with = "size")]
+    resume: Option<PathBuf>,
+    /// Which of the file's games to resume
+    #[arg(long, value_name = "K", default_value = "1", requires = "resume")]
+    number: NonZero<usize>,
+    /// Save the game to this file after every move
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
     #[command(flatten)]
     engine: EngineFlags,
 }
@@ -66,26 +82,37 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 fn play(arguments: &Arguments) -> anyhow::Result<()> {
     let flags = EngineFlags { level: arguments.engine.level.or(Some(Level::Greedy)), ..arguments.engine.clone() };
     let engine = flags.engine()?;
-    let mut console = Console::open();
-    let game = match (arguments.size, arguments.game) {
-        (Some(size), kind) => Game::new(kind, size)?,
-        (None, kind @ GameKind::Connect6) => Game::new(kind, kind.default_size())?,
-        (None, kind @ GameKind::Reversi) => match ask_size(&mut console, kind)? {
-            Some(game) => game,
-            None => return Ok(()),
-        },
-    };
-    Table { game, players: arguments.players(), engine, limits: flags.limits(), console }.play()
+    let (mut console, mut saves) = (Console::open(), Saves::default());
+    let Some(game) = arguments.first_position(&mut console, &mut saves)? else { return Ok(()) };
+    if let Some(path) = &arguments.save {
+        ensure!(!saves.would_destroy(path), "{} exists, and --save would replace what it holds", path.display());
+        // A file that cannot be written is better found now than after the first move.
+        saves.save(path, &game)?;
+    }
+    let (players, limits, autosave) = (arguments.players(), flags.limits(), arguments.save.clone());
+    Table { game, players, engine, limits, console, saves, autosave }.play()
 }
 
 impl Arguments {
+    /// The game to start from, or `None` if the player quits instead of picking a size.
+    fn first_position(&self, console: &mut Console, saves: &mut Saves) -> anyhow::Result<Option<Game>> {
+        if let Some(path) = &self.resume {
+            let game = saves.resume(path, self.number.get())?;
+            ensure!(game.kind() == self.game, "{} holds a game of {}", path.display(), game.kind());
+            return Ok(Some(game));
+        }
+        match (self.size, self.game) {
+            (None, GameKind::Reversi) => ask_size(console, self.game),
+            (size, kind) => Ok(Some(Game::new(kind, size.unwrap_or(kind.default_size()))?)),
+        }
+    }
+
     fn players(&self) -> [Player; 2] {
         let against_computer = self.game == GameKind::Reversi && self.black == Player::Person;
         [self.black, self.white.unwrap_or(if against_computer { Player::Computer } else { Player::Person })]
     }
 }
 
-/// A new game of the size that the player picks, or `None` if they quit instead.
 fn ask_size(console: &mut Console, kind: GameKind) -> anyhow::Result<Option<Game>> {
     loop {
         let answer = console.ask(&format!("Board size ({} is usual): ", kind.default_size()))?;

@@ -2,10 +2,12 @@
 
 use std::io;
 use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
 use super::console::Console;
+use super::saves::{Saves, typed_path};
 use super::{Player, view};
 use crate::base::{GameKind, Move};
 use crate::engine::{Engine, Goal};
@@ -16,6 +18,7 @@ use crate::search::{Limits, Line, Watch};
 
 const COMMANDS: &str = "  undo       Take back your last move, and the computer's answer
   hint       Ask the engine for its best move
+  save FILE  Save the game; FILE may be left out the next time
   help       Show this list
   quit       Leave the game";
 
@@ -29,6 +32,9 @@ pub struct Table {
     pub engine: Engine,
     pub limits: Limits,
     pub console: Console,
+    pub saves: Saves,
+    /// Written after every change.
+    pub autosave: Option<PathBuf>,
 }
 
 impl Table {
@@ -56,20 +62,22 @@ impl Table {
         let line = self.search(Goal::Choose)?;
         self.console.say(&format!("{} plays {}.", self.mover(), self.spell(line.turn())))?;
         line.turn().iter().try_for_each(|&played| self.game.play(played))?;
-        Ok(self.show_board()?)
+        Ok(self.after_change()?)
     }
 
     /// Asks for one line and acts on it.
     fn prompt(&mut self) -> anyhow::Result<ControlFlow<()>> {
         let line = self.console.ask(&view::prompt(self.game.position()))?;
-        match line.to_ascii_lowercase().as_str() {
-            "quit" | "exit" => return Ok(ControlFlow::Break(())),
-            "undo" => self.undo()?,
-            "hint" => self.hint()?,
-            "help" | "?" => self.console.say(&format!("{}\n{COMMANDS}", self.how_to_move()))?,
-            "" => self.console.say(&format!("Invalid move. {}", self.how_to_move()))?,
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
+        match (word.to_ascii_lowercase().as_str(), rest.trim()) {
+            ("quit" | "exit", "") => return Ok(ControlFlow::Break(())),
+            ("undo", "") => self.undo()?,
+            ("hint", "") => self.hint()?,
+            ("save", name) => self.save(name)?,
+            ("help" | "?", _) => self.console.say(&format!("{}\n{COMMANDS}", self.how_to_move()))?,
+            ("", _) => self.console.say(&format!("Invalid move. {}", self.how_to_move()))?,
             _ => match self.play_typed(&line) {
-                Ok(()) => self.show_board()?,
+                Ok(()) => self.after_change()?,
                 Err(cause) => self.console.say(&format!("Invalid move. {} {cause}.", echo(&line)))?,
             },
         }
@@ -90,13 +98,37 @@ impl Table {
         let undone: Vec<Move> = self.game.history()[kept..].iter().map(|ply| ply.played).collect();
         self.game.truncate(kept);
         self.console.say(&format!("Took back {}.", self.spell(&undone)))?;
-        self.show_board()
+        self.after_change()
     }
 
     /// A hint is the engine's best, whatever level it plays at.
     fn hint(&mut self) -> anyhow::Result<()> {
         let line = self.search(Goal::Analyze(1))?;
         Ok(self.console.say(&format!("Try {} (score {}).", self.spell(line.turn()), line.score))?)
+    }
+
+    fn save(&mut self, name: &str) -> anyhow::Result<()> {
+        let path = if name.is_empty() { self.saves.latest_file().map(Path::to_owned) } else { Some(typed_path(name)) };
+        let Some(path) = path else { return Ok(self.console.say("Name a file, as in save game.sgf.")?) };
+        if self.saves.would_destroy(&path) {
+            let answer = self.console.ask(&format!("{} exists. Replace it (y or n): ", path.display()))?;
+            if !matches!(answer.to_ascii_lowercase().as_str(), "y" | "yes") {
+                return Ok(self.console.say("Not saved.")?);
+            }
+        }
+        Ok(self.console.say(&match self.saves.save(&path, &self.game) {
+            Ok(losses) if losses.is_empty() => format!("Saved to {}.", path.display()),
+            Ok(losses) => format!("Saved to {} ({losses}).", path.display()),
+            Err(error) => format!("Not saved. {error}"),
+        })?)
+    }
+
+    /// A failed save is told, but the game goes on: it can still be saved elsewhere.
+    fn after_change(&mut self) -> io::Result<()> {
+        if let Some(Err(error)) = self.autosave.as_ref().map(|path| self.saves.save(path, &self.game)) {
+            self.console.say(&format!("Not saved. {error}"))?;
+        }
+        self.show_board()
     }
 
     fn search(&mut self, goal: Goal) -> anyhow::Result<Line> {

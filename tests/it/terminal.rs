@@ -43,6 +43,7 @@ fn the_computer_is_white_and_greedy_by_default() {
     let output = play("reversi --size 6 --seed 1", &every_cell);
     assert!(output.contains("White (x) plays ") && !output.contains("Black (o) plays "), "{output}");
     assert_eq!(output, play("reversi --size 6 --seed 1 --level greedy", &every_cell));
+    assert_ne!(output, play("reversi --size 6 --seed 1 --level random", &every_cell));
 }
 
 #[test]
@@ -139,6 +140,71 @@ fn odd_bytes_get_one_short_plain_warning_a_line() {
     assert!(output.status.success() && text.len() < 2000 && !text.contains('\x1b'), "{text}");
     assert_eq!(text.matches("Invalid move").count(), 3);
     assert_eq!(last_board(&text, "A B C D E F", 2), ["0 B . . . . .", "1 . W . . . ."]);
+}
+
+mod saving {
+    use std::fs;
+
+    use tempfile::{TempDir, tempdir};
+
+    use super::last_board;
+    use crate::common::{flipsix, run_command};
+
+    /// The exit code and all the output of `flipsix play`, run in `folder`.
+    fn play_in(folder: &TempDir, arguments: &str, input: &str) -> (i32, String) {
+        let mut command = flipsix(&["play"]);
+        let output = run_command(command.args(arguments.split(' ')).current_dir(folder), input.replace(';', "\n"));
+        (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    }
+
+    #[test]
+    fn a_game_saved_in_mid_turn_resumes_there_and_can_be_undone() {
+        let folder = tempdir().unwrap();
+        play_in(&folder, "connect6 --size 7", "A0;save 'My game.sgf';B0;save;C0;quit");
+        fs::rename(folder.path().join("My game.sgf"), folder.path().join("game.sgf")).unwrap();
+        let (code, output) = play_in(&folder, "connect6 --resume game.sgf", "undo;quit");
+        assert_eq!(code, 0, "{output}");
+        assert!(output.contains("0 B W . . . . .") && output.contains("White (W), one stone to place: "), "{output}");
+        assert_eq!(last_board(&output, "A B C D E F G", 1), ["0 B . . . . . ."]);
+
+        let (code, output) = play_in(&folder, "reversi --resume game.sgf", "");
+        assert!(code == 1 && output.contains("holds a game of connect6"), "{output}");
+    }
+
+    #[test]
+    fn the_save_flag_keeps_every_move_and_the_players_names() {
+        let folder = tempdir().unwrap();
+        fs::write(folder.path().join("game.sgf"), "(;GM[2]SZ[4]PB[Ann])").unwrap();
+        let (code, before) = play_in(&folder, "reversi --resume game.sgf --save ./game.sgf", "2a");
+        assert!(code == 1 && before.contains("White (x) plays"), "{before}");
+        let (_, after) = play_in(&folder, "reversi --resume game.sgf", "quit");
+        assert_eq!(last_board(&after, " abcd", 4), last_board(&before, " abcd", 4));
+        assert!(fs::read_to_string(folder.path().join("game.sgf")).unwrap().contains("PB[Ann]"));
+    }
+
+    #[test]
+    fn other_games_are_not_overwritten_unasked() {
+        let folder = tempdir().unwrap();
+        let (path, two_games) = (folder.path().join("club.txt"), "f5d6\nf5f6\n");
+        fs::write(&path, two_games).unwrap();
+        for arguments in ["reversi --size 8 --save club.txt", "reversi --resume club.txt --save club.txt"] {
+            let (code, output) = play_in(&folder, arguments, "quit");
+            assert!(code == 1 && output.contains("club.txt exists"), "{output}");
+        }
+        play_in(&folder, "reversi --resume club.txt --number 2", "save;save club.txt;n;quit");
+        assert_eq!(fs::read_to_string(&path).unwrap(), two_games);
+        play_in(&folder, "reversi --resume club.txt --number 2", "save club.txt;y;quit");
+        assert_eq!(fs::read_to_string(&path).unwrap(), "f5f6\n");
+    }
+
+    #[test]
+    fn a_failed_save_is_told_and_the_game_goes_on() {
+        let folder = tempdir().unwrap();
+        let (code, output) = play_in(&folder, "connect6", "J9;save no/game.sgf;save game.ggf;save game;K9;quit");
+        assert_eq!((code, output.matches("Not saved. ").count()), (0, 3), "{output}");
+        assert_eq!(play_in(&folder, "connect6 --save no/game.sgf", "quit").0, 1);
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+    }
 }
 
 #[cfg(unix)]

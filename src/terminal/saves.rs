@@ -1,0 +1,54 @@
+//! Saving a game and resuming it, without overwriting anything else unasked.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::game::Game;
+use crate::record::{self, Hint, Losses, Reader, Record, RecordError};
+
+#[derive(Default)]
+pub struct Saves {
+    /// The record that was resumed, whose names and comments are saved again.
+    resumed: Option<Record>,
+    /// Files that hold this game and nothing more, the latest last.
+    own_files: Vec<PathBuf>,
+}
+
+impl Saves {
+    /// Game `number` of a file, counting from 1.
+    pub fn resume(&mut self, path: &Path, number: usize) -> Result<Game, RecordError> {
+        let record = self.resumed.insert(record::load(path, number)?);
+        if record.dropped.is_empty() && Reader::open(path, Hint::default())?.nth(1).is_none() {
+            self.own_files.push(path.to_owned());
+        }
+        Ok(record.game.clone())
+    }
+
+    pub fn latest_file(&self) -> Option<&Path> {
+        self.own_files.last().map(PathBuf::as_path)
+    }
+
+    /// Whether saving to `path` would replace something other than this game.
+    pub fn would_destroy(&self, path: &Path) -> bool {
+        let target = fs::canonicalize(path).ok();
+        path.is_file() && self.own_files.iter().all(|own| fs::canonicalize(own).ok() != target)
+    }
+
+    pub fn save(&mut self, path: &Path, game: &Game) -> Result<Losses, RecordError> {
+        let record = self.resumed.as_ref().map_or_else(|| Record::new(game.clone()), |old| old.with_game(game));
+        let losses = record::save(path, &record)?;
+        self.own_files.retain(|own| own != path);
+        self.own_files.push(path.to_owned());
+        Ok(losses)
+    }
+}
+
+/// A typed file name, which no shell has seen: quotes round it are dropped, and `~/` is the home folder.
+pub fn typed_path(text: &str) -> PathBuf {
+    let unquoted = ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));
+    let text = unquoted.unwrap_or(text);
+    match (text.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => text.into(),
+    }
+}
