@@ -30,6 +30,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Convert game records to another format.
+    Convert(crate::tools::convert::Arguments),
+    /// Score every move of a game, and find where it was lost.
+    Review(crate::tools::review::Arguments),
+    /// Solve the positions in a file, and check their stored scores.
+    Solve(crate::tools::solve::Arguments),
+    /// Draw a position as SVG.
+    Diagram(crate::tools::diagram::Arguments),
     /// Play a match between two engines, and measure the difference.
     Match(Box<crate::tools::arena::Arguments>),
     /// Check any engine against suites of commands and expected replies.
@@ -65,6 +73,10 @@ fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
 
 fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
+        Some(Command::Convert(arguments)) => crate::tools::convert::run(&arguments),
+        Some(Command::Review(arguments)) => crate::tools::review::run(&arguments),
+        Some(Command::Solve(arguments)) => crate::tools::solve::run(&arguments),
+        Some(Command::Diagram(arguments)) => crate::tools::diagram::run(&arguments),
         Some(Command::Match(arguments)) => crate::tools::arena::run(&arguments),
         Some(Command::Conform(arguments)) => crate::tools::conform::run(&arguments),
         Some(Command::Play(arguments)) => crate::terminal::run(&arguments),

@@ -1,24 +1,61 @@
 //! Replacing a file without ever leaving half of it.
 
 use std::fs;
-use std::io::{self, Write};
-use std::path::Path;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
 
 /// Writes `contents` to `path`, which keeps its old contents if anything fails.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
-    // Follow a link, so that the link itself stays.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let old = fs::metadata(&path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
+    if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
         // A device or a pipe is written to, never replaced.
-        return fs::write(&path, contents);
+        return fs::write(path, contents);
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut file = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
-    }
+    let mut file = AtomicFile::create(path)?;
     file.write_all(contents)?;
-    file.as_file().sync_all()?;
-    file.persist(&path).map(drop).map_err(|failure| failure.error)
+    file.commit()
+}
+
+/// A file that takes the place of its target on [`AtomicFile::commit`], and otherwise vanishes.
+pub struct AtomicFile {
+    draft: BufWriter<NamedTempFile>,
+    target: PathBuf,
+}
+
+impl AtomicFile {
+    pub fn create(path: &Path) -> io::Result<AtomicFile> {
+        // Writing through a link keeps the link.
+        let target = fs::canonicalize(path).unwrap_or_else(|_| Path::new(".").join(path));
+        let folder = target.parent().filter(|folder| folder.is_dir());
+        let existing = fs::metadata(&target).ok();
+        let folder = match (folder, &existing) {
+            (_, Some(found)) if !found.is_file() => Err("this is not a regular file"),
+            (_, Some(found)) if found.permissions().readonly() => Err("the file is read-only"),
+            (folder, _) => folder.ok_or("its folder does not exist"),
+        };
+        let draft =
+            tempfile::Builder::new().make_in(folder.map_err(io::Error::other)?, |name| fs::File::create_new(name))?;
+        if let Some(found) = existing {
+            draft.as_file().set_permissions(found.permissions())?;
+        }
+        Ok(AtomicFile { draft: BufWriter::new(draft), target })
+    }
+
+    pub fn commit(self) -> io::Result<()> {
+        let draft = self.draft.into_inner()?;
+        draft.as_file().sync_all()?;
+        draft.persist(self.target)?;
+        Ok(())
+    }
+}
+
+impl Write for AtomicFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.draft.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.draft.flush()
+    }
 }

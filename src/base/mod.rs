@@ -9,6 +9,6 @@ mod point;
 
 pub use colour::{Colour, Outcome};
 pub use error::RuleError;
-pub use files::write_atomically;
+pub use files::{AtomicFile, write_atomically};
 pub use kind::GameKind;
 pub use point::{Move, Point};

@@ -8,6 +8,7 @@ pub struct RecordError {
     pub(super) file: String,
     pub(super) place: Option<(usize, Place)>,
     pub(super) cause: String,
+    pub(super) ends_the_file: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +19,12 @@ pub(super) enum Place {
 
 impl RecordError {
     pub(super) fn in_file(file: impl fmt::Display, cause: impl fmt::Display) -> RecordError {
-        RecordError { file: file.to_string(), place: None, cause: cause.to_string() }
+        RecordError { file: file.to_string(), place: None, cause: cause.to_string(), ends_the_file: true }
+    }
+
+    /// Whether it is more than one bad game: nothing after it can be read.
+    pub fn ends_the_file(&self) -> bool {
+        self.ends_the_file
     }
 }
 

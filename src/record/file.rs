@@ -1,12 +1,11 @@
-//! One game from a file or a string, and files that are replaced whole or not at all.
+//! One game from a file or a string, and one game to a file.
 
 use std::fs;
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
+use std::io::Write;
+use std::path::Path;
 
 use super::{Format, Hint, Loss, Losses, Reader, Record, RecordError, transcript};
+use crate::base::AtomicFile;
 
 /// Game `number` of a file, counting from 1. Pipes, devices and stdin are refused, since reading
 /// them could block for ever; [`Reader::open`] takes those.
@@ -39,49 +38,4 @@ pub fn save(path: &Path, record: &Record) -> Result<Losses, RecordError> {
         file.commit()
     };
     write().map(|()| losses).map_err(|error| failed(error.to_string()))
-}
-
-/// A file that takes the place of its target on [`AtomicFile::commit`], and otherwise vanishes.
-pub struct AtomicFile {
-    draft: BufWriter<NamedTempFile>,
-    target: PathBuf,
-}
-
-impl AtomicFile {
-    pub fn create(path: &Path) -> io::Result<AtomicFile> {
-        // Writing through a link keeps the link.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| Path::new(".").join(path));
-        let folder = target.parent().filter(|folder| folder.is_dir());
-        let existing = fs::metadata(&target).ok();
-        let folder = match (folder, &existing) {
-            (_, Some(found)) if !found.is_file() => Err("this is not a regular file"),
-            (_, Some(found)) if found.permissions().readonly() => Err("the file is read-only"),
-            (folder, _) => folder.ok_or("its folder does not exist"),
-        };
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let draft = builder.prefix(".flipsix").tempfile_in(folder.map_err(io::Error::other)?)?;
-        if let Some(found) = existing {
-            draft.as_file().set_permissions(found.permissions())?;
-        }
-        Ok(AtomicFile { draft: BufWriter::new(draft), target })
-    }
-
-    pub fn commit(self) -> io::Result<()> {
-        let draft = self.draft.into_inner()?;
-        draft.as_file().sync_all()?;
-        draft.persist(self.target)?;
-        Ok(())
-    }
-}
-
-impl Write for AtomicFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.draft.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.draft.flush()
-    }
 }

@@ -88,6 +88,13 @@ impl Info {
         }
     }
 
+    /// `Ann (Black) vs Bob (White)`, if either has a name.
+    pub fn players(&self) -> Option<String> {
+        let names = Colour::BOTH.map(|colour| self.get(Field::player(colour)));
+        let [black, white] = names.map(|name| name.unwrap_or("?"));
+        (names != [None; 2]).then(|| format!("{black} (Black) vs {white} (White)"))
+    }
+
     pub(super) fn add_tag(&mut self, format: Format, name: &str, value: &str) {
         /// Far more than any real header has, and few enough to search one by one.
         const MAX_TAGS: usize = 256;

@@ -27,7 +27,7 @@ mod wthor;
 use std::collections::BTreeMap;
 
 pub use error::RecordError;
-pub use file::{AtomicFile, load, parse, save};
+pub use file::{load, parse, save};
 pub use format::Format;
 pub use info::{Field, Info, Verdict};
 pub use loss::{Loss, Losses};
@@ -101,6 +101,12 @@ impl Record {
             (Some(stored), Some(played)) if stored == Verdict::plain(played.outcome) => Some(played),
             (stored, played) => stored.or(played),
         }
+    }
+
+    /// The result, or else the side to move.
+    pub fn state(&self) -> String {
+        let to_move = || format!("{} to move", self.game.position().side().title());
+        self.verdict().map_or_else(to_move, |verdict| verdict.to_string())
     }
 
     fn has_custom_start(&self) -> bool {

@@ -59,10 +59,6 @@ impl<'a> Reader<'a> {
         Ok(Reader { folder, ..Reader::new(&path.display().to_string(), file, hint) })
     }
 
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
     /// Game `number`, counting from 1. Bad games before it do not matter.
     pub fn game(mut self, number: usize) -> Result<Record, RecordError> {
         if number == 0 {
@@ -113,14 +109,15 @@ impl Iterator for Reader<'_> {
         let found = self.advance().transpose()?;
         self.count += 1;
         Some(found.map_err(|failure| {
-            if !matches!(failure, Failure::Game(..)) {
+            let ends_the_file = !matches!(failure, Failure::Game(..));
+            if ends_the_file {
                 self.state = State::Ended;
             }
             let (place, cause) = match failure {
                 Failure::Game(place, cause) | Failure::Rest(place, cause) => (Some((self.count, place)), cause),
                 Failure::File(cause) => (None, cause),
             };
-            RecordError { file: self.name.clone(), place, cause }
+            RecordError { file: self.name.clone(), place, cause, ends_the_file }
         }))
     }
 }

@@ -1,3 +1,4 @@
 //! Pictures of positions.
 
+pub mod svg;
 pub mod text;

@@ -1,8 +1,13 @@
 //! The subcommands that work in batches. Each has clap `Arguments` and a `run` function.
 
 pub mod arena;
+mod batch;
 mod child;
 pub mod conform;
+pub mod convert;
+pub mod diagram;
 pub mod manual;
+pub mod review;
 mod shard;
+pub mod solve;
 pub mod train;

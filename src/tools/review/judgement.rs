@@ -1,0 +1,281 @@
+//! What the scores of a game mean: losses, mistakes, forced wins and the turning point.
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::base::{Colour, GameKind, Move};
+use crate::game::Position;
+use crate::record::{Field, Record, cell_name};
+use crate::search::{Certainty, Line, Score};
+
+/// A score for the side that moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Worth {
+    pub score: Score,
+    pub is_exact: bool,
+}
+
+impl Worth {
+    pub fn of(line: &Line) -> Worth {
+        Worth { score: line.score, is_exact: line.certainty == Certainty::Exact }
+    }
+
+    /// The same worth for the opponent, counted from the turn that led here.
+    pub fn for_previous_mover(self) -> Worth {
+        let score = match self.score {
+            Score::Centidiscs(value) => Score::Centidiscs(-value),
+            Score::Points(value) => Score::Points(-value),
+            Score::WinIn(turns) => Score::LossIn(turns),
+            Score::LossIn(turns) => Score::WinIn(turns + 1),
+        };
+        Worth { score, ..self }
+    }
+
+    /// The lead in discs, or in Connect6 the chance of winning in percentage points above 50.
+    pub fn lead(self) -> f64 {
+        match self.score {
+            Score::Centidiscs(value) => f64::from(value) / 100.0,
+            Score::Points(value) => (100.0 / (1.0 + (f64::from(value) / -100.0).exp()) - 50.0).clamp(-49.0, 49.0),
+            Score::WinIn(_) => 50.0,
+            Score::LossIn(_) => -50.0,
+        }
+    }
+
+    /// A slower forced win is no worse than a quick one.
+    pub fn beats(self, other: Worth) -> bool {
+        self.lead() > other.lead()
+    }
+
+    /// 1 when clearly ahead, -1 when clearly behind, otherwise 0.
+    fn standing(self) -> i8 {
+        let clear = match self.score {
+            Score::Centidiscs(_) if self.is_exact => 1.0,
+            Score::Centidiscs(_) => 2.0,
+            _ => 25.0,
+        };
+        i8::from(self.lead() >= clear) - i8::from(self.lead() <= -clear)
+    }
+
+    fn is_forced_win(self) -> bool {
+        self.is_exact && self.lead() > 0.0
+    }
+
+    fn is_forced_loss(self) -> bool {
+        self.is_exact && self.lead() < 0.0
+    }
+}
+
+/// `+4` when exact and `+3.7` when not; in Connect6 `62%`, `win in 3`, or `loss in 2?` if unproved.
+impl fmt::Display for Worth {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let doubt = if self.is_exact { "" } else { "?" };
+        f.pad(&match self.score {
+            Score::Centidiscs(_) => format!("{:+.*}", usize::from(!self.is_exact), self.lead()),
+            Score::Points(_) if self.is_exact => "draw".to_owned(),
+            Score::Points(_) => format!("{:.0}%", self.lead() + 50.0),
+            Score::WinIn(turns) => format!("win in {turns}{doubt}"),
+            Score::LossIn(turns) => format!("loss in {turns}{doubt}"),
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Inaccuracy,
+    Mistake,
+    Blunder,
+}
+
+impl Mark {
+    pub fn name(self) -> &'static str {
+        match self {
+            Mark::Inaccuracy => "inaccuracy",
+            Mark::Mistake => "mistake",
+            Mark::Blunder => "blunder",
+        }
+    }
+}
+
+/// A Reversi move or a Connect6 turn.
+pub struct Turn {
+    /// From 1.
+    pub number: usize,
+    pub colour: Colour,
+    /// Its places in the game's history.
+    pub plies: Range<usize>,
+    pub played: Vec<Move>,
+    pub after: Position,
+    pub score: Worth,
+    pub best: Worth,
+    /// The best line, unless the move played was as good.
+    pub better: Option<Line>,
+}
+
+impl Turn {
+    pub fn name(&self, moves: &[Move]) -> String {
+        moves.iter().map(|&played| cell_name(self.after.kind(), played)).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn best_moves(&self) -> &[Move] {
+        self.better.as_ref().map_or(&self.played, Line::turn)
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.score.is_exact && self.best.is_exact
+    }
+
+    /// In discs, or in Connect6 in percentage points.
+    pub fn loss(&self) -> f64 {
+        self.best.lead() - self.score.lead()
+    }
+
+    /// Empty when nothing to speak of was lost.
+    pub fn loss_text(&self) -> String {
+        let decimals = usize::from(self.after.kind() == GameKind::Reversi && !self.is_exact());
+        let text = format!("{:.decimals$}", self.loss());
+        if text.trim_matches(['0', '.']).is_empty() { String::new() } else { text }
+    }
+
+    pub fn black_lead(&self, worth: Worth) -> f64 {
+        // Subtracting from zero never gives a negative zero.
+        if self.colour == Colour::Black { worth.lead() } else { 0.0 - worth.lead() }
+    }
+
+    pub fn mark(&self) -> Option<Mark> {
+        let limits = match self.after.kind() {
+            GameKind::Reversi => [12.0, 6.0, 2.0].map(|discs| discs * (self.after.size() as f64 / 8.0).max(1.0)),
+            GameKind::Connect6 => [35.0, 20.0, 10.0],
+        };
+        let marks = [Mark::Blunder, Mark::Mistake, Mark::Inaccuracy];
+        marks.into_iter().zip(limits).find(|&(_, limit)| self.loss() >= limit).map(|(mark, _)| mark)
+    }
+
+    pub fn missed_win(&self) -> bool {
+        self.best.is_forced_win() && self.score.lead() < self.best.lead() && !self.score.is_forced_win()
+    }
+
+    pub fn allowed_win(&self) -> bool {
+        let had_a_defence = match self.best.score {
+            Score::Centidiscs(value) => value >= 0,
+            score => !matches!(score, Score::LossIn(_)),
+        };
+        self.score.is_forced_loss() && had_a_defence
+    }
+}
+
+pub struct Review<'a> {
+    pub record: &'a Record,
+    /// The game's number in its file.
+    pub number: usize,
+    pub turns: Vec<Turn>,
+    /// The number of the last move that changed who was clearly ahead.
+    pub turning_point: Option<usize>,
+}
+
+/// How one side played.
+pub struct Tally {
+    pub loss: f64,
+    pub moves: usize,
+    pub best_moves: usize,
+    pub inaccuracies: usize,
+    pub mistakes: usize,
+    pub blunders: usize,
+}
+
+impl<'a> Review<'a> {
+    pub fn new(record: &'a Record, number: usize, turns: Vec<Turn>) -> Review<'a> {
+        let turning = turns.iter().rfind(|turn| turn.better.is_some() && turn.score.standing() < turn.best.standing());
+        Review { record, number, turning_point: turning.map(|turn| turn.number), turns }
+    }
+
+    pub fn kind(&self) -> GameKind {
+        self.record.game.kind()
+    }
+
+    pub fn title(&self) -> String {
+        self.record.info.players().unwrap_or_else(|| format!("Game {}", self.number))
+    }
+
+    /// The game, the occasion and the result.
+    pub fn facts(&self) -> Vec<String> {
+        let (size, info) = (self.record.game.size(), &self.record.info);
+        let game = format!("{} {size}×{size}", if self.kind() == GameKind::Reversi { "Reversi" } else { "Connect6" });
+        let occasion = [Field::Event, Field::Site, Field::Date].into_iter().filter_map(|field| info.get(field));
+        [game].into_iter().chain(occasion.map(str::to_owned)).chain([self.record.state()]).collect()
+    }
+
+    pub fn loss_unit(&self) -> &'static str {
+        if self.kind() == GameKind::Reversi { "discs" } else { "percentage points" }
+    }
+
+    pub fn remarks(&self, turn: &Turn) -> Vec<&'static str> {
+        let events = [
+            (turn.missed_win(), "misses a forced win"),
+            (turn.allowed_win(), "allows a forced win"),
+            (self.turning_point == Some(turn.number), "turning point"),
+        ];
+        let events = events.into_iter().filter_map(|(happened, remark)| happened.then_some(remark));
+        turn.mark().map(Mark::name).into_iter().chain(events).collect()
+    }
+
+    /// One turn in a sentence or three.
+    pub fn describe(&self, turn: &Turn) -> String {
+        let mut text = format!("{} plays {}: {}.", turn.colour.title(), turn.name(&turn.played), turn.score);
+        if let Some(line) = turn.better.as_ref().filter(|_| !turn.loss_text().is_empty()) {
+            text += &format!(" Best is {}: {}.", turn.name(line.turn()), turn.best);
+        }
+        let remarks = self.remarks(turn).join(", ");
+        if let Some((first, rest)) = remarks.split_at_checked(1) {
+            text += &format!(" {}{rest}.", first.to_ascii_uppercase());
+        }
+        text
+    }
+
+    pub fn tally(&self, colour: Colour) -> Tally {
+        let turns = || self.turns.iter().filter(move |turn| turn.colour == colour);
+        let marked = |mark| turns().filter(|turn| turn.mark() == Some(mark)).count();
+        Tally {
+            loss: turns().fold(0.0, |sum, turn| sum + turn.loss()),
+            moves: turns().count(),
+            best_moves: turns().filter(|turn| turn.loss_text().is_empty()).count(),
+            inaccuracies: marked(Mark::Inaccuracy),
+            mistakes: marked(Mark::Mistake),
+            blunders: marked(Mark::Blunder),
+        }
+    }
+
+    /// The number of the first move from which every score is exact.
+    pub fn exact_from(&self) -> Option<usize> {
+        self.turns.iter().rev().take_while(|turn| turn.is_exact()).last().map(|turn| turn.number)
+    }
+
+    pub fn turning_point_text(&self) -> String {
+        match self.turning_point.map(|number| &self.turns[number - 1]) {
+            Some(turn) => format!(
+                "Turning point: move {}, where {} played {} ({}) instead of {} ({}).",
+                turn.number,
+                turn.colour.title(),
+                turn.name(&turn.played),
+                turn.score,
+                turn.name(turn.best_moves()),
+                turn.best
+            ),
+            None => "No move changed who was ahead.".to_owned(),
+        }
+    }
+
+    /// A line for each side, then the turning point and how far the scores are exact.
+    pub fn summary(&self) -> Vec<String> {
+        let side = |colour: Colour| {
+            let Tally { loss, moves, best_moves, inaccuracies, mistakes, blunders } = self.tally(colour);
+            format!(
+                "{} lost {loss:.1} {}. Best moves: {best_moves} of {moves}, inaccuracies: {inaccuracies}, \
+                 mistakes: {mistakes}, blunders: {blunders}.",
+                colour.title(),
+                self.loss_unit()
+            )
+        };
+        let exact = self.exact_from().map(|number| format!("Scores are exact from move {number}."));
+        Colour::BOTH.map(side).into_iter().chain([self.turning_point_text()]).chain(exact).collect()
+    }
+}
