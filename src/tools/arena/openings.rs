@@ -214,3 +214,51 @@ fn imbalance(engine: &mut Engine, position: &Position) -> f64 {
         _ => f64::INFINITY,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_an_opening_is_read() {
+        let start = Game::new(GameKind::Reversi, 10).unwrap();
+        let wanted = parse("6g 7e 4d", &start).unwrap();
+        assert_eq!(wanted.history().len(), 3);
+        for line in ["g6e7d4", "G6 E7,D4", "6g7e4d"] {
+            assert_eq!(parse(line, &start).unwrap(), wanted);
+        }
+        assert!(parse("g6é7", &start).is_err());
+        let start = Game::new(GameKind::Connect6, 19).unwrap();
+        assert_eq!(parse("j9k10l11", &start).unwrap(), parse("J9 K10 L11", &start).unwrap());
+        assert!(parse("J9 K10", &start).is_err());
+    }
+
+    #[test]
+    fn generated_openings_differ_and_do_not_depend_on_the_order_of_asking() {
+        for kind in [GameKind::Reversi, GameKind::Connect6] {
+            let start = Game::new(kind, kind.default_size()).unwrap();
+            let [all, some] = [(); 2].map(|()| Openings::generate(&start, None, 7).unwrap());
+            let games: Vec<Game> = (0..20).map(|pair| all.for_pair(pair)).collect();
+            assert_eq!(games.iter().map(|game| shape(game.position())).collect::<HashSet<_>>().len(), 20);
+            assert_eq!([some.for_pair(13), some.for_pair(2)], [games[13].clone(), games[2].clone()]);
+        }
+    }
+
+    #[test]
+    fn a_lopsided_opening_is_passed_over() {
+        let start = Game::new(GameKind::Connect6, 19).unwrap();
+        let [lopsided, level] =
+            ["J9 A0 A18 K9 L9 S0 S18 K10 J10", "J9 K8 K10"].map(|line| parse(line, &start).unwrap());
+        assert_eq!(most_balanced(vec![lopsided.clone(), level.clone(), lopsided]), level);
+    }
+
+    #[test]
+    fn every_size_has_openings() {
+        for kind in [GameKind::Reversi, GameKind::Connect6] {
+            for start in kind.sizes().map(|size| Game::new(kind, size).unwrap()) {
+                let opening = Openings::generate(&start, None, 1).unwrap().for_pair(3);
+                assert!(opening.history().len() >= 4 && opening.outcome().is_none());
+            }
+        }
+    }
+}

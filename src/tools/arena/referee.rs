@@ -44,7 +44,7 @@ impl Seat<'_> {
     }
 
     fn charge_cpu(&mut self) -> Option<f64> {
-        let total = self.player.as_ref()?.process().cpu_time()?;
+        let total = self.player.as_mut()?.process().cpu_time()?;
         Some(total.saturating_sub(std::mem::replace(&mut self.charged, total)).as_secs_f64())
     }
 }

@@ -78,3 +78,73 @@ fn best_log_likelihood(pairs: &Pairs, mean: f64) -> f64 {
     }
     -seen().map(|(gap, count)| count * (low.midpoint(high) * gap).ln_1p()).sum::<f64>()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_ratio_matches_the_values_that_fastchess_publishes() {
+        let worked =
+            [([223, 9863, 21279, 10037, 246], [0.5, 2.5], -3.07), ([871, 26175, 55983, 26678, 821], [0.0, 2.0], -4.98)];
+        for (pairs, elo, wanted) in worked {
+            let found = log_likelihood_ratio(&Pairs(pairs), elo);
+            assert!((found - wanted).abs() < 0.01, "{found}");
+        }
+    }
+
+    #[test]
+    fn with_only_two_results_the_ratio_is_that_of_a_coin() {
+        // 400 Elo is a chance of 10/11.
+        let found = log_likelihood_ratio(&Pairs([3, 0, 0, 0, 7]), [0.0, 400.0]);
+        assert!((found - (7.0 * (20.0_f64 / 11.0).ln() + 3.0 * (2.0_f64 / 11.0).ln())).abs() < 1e-9);
+    }
+
+    #[test]
+    fn a_few_equal_pairs_decide_nothing_and_many_do() {
+        for (half_points, verdict) in [(0, "H0"), (2, "H0"), (4, "H1")] {
+            let mut sprt: Sprt = "0,10".parse().unwrap();
+            (0..20).for_each(|_| sprt.add(half_points));
+            assert_eq!(sprt.accepted(), None);
+            (0..200).for_each(|_| sprt.add(half_points));
+            assert_eq!(sprt.accepted(), Some(verdict));
+        }
+    }
+
+    /// A pair between engines `elo` apart. The opening favours one colour, and some games are drawn.
+    fn simulated_pair(elo: f64, random: &mut fastrand::Rng) -> usize {
+        const DRAWS: f64 = 0.1;
+        let bias = 0.3 * random.f64();
+        let game = |bias: f64| {
+            let (roll, wins) = (random.f64(), expected_score(elo) + bias - DRAWS / 2.0);
+            usize::from(roll < wins) + usize::from(roll < wins + DRAWS)
+        };
+        [bias, -bias].map(game).iter().sum()
+    }
+
+    #[test]
+    fn simulated_matches_err_as_often_as_asked() {
+        const MATCHES: u32 = 1500;
+        let mut random = fastrand::Rng::with_seed(1);
+        for (true_elo, mistake, asked) in [(0.0, "H1", 0.05), (40.0, "H0", 0.1)] {
+            let mut mistakes = 0;
+            for _ in 0..MATCHES {
+                let mut sprt: Sprt = "0,40,0.05,0.1".parse().unwrap();
+                while sprt.accepted().is_none() {
+                    sprt.add(simulated_pair(true_elo, &mut random));
+                }
+                mistakes += u32::from(sprt.accepted() == Some(mistake));
+            }
+            let rate = f64::from(mistakes) / f64::from(MATCHES);
+            println!("{mistake} was wrongly accepted at a rate of {rate:.4}, where {asked} was asked");
+            assert!((0.6 * asked..1.2 * asked).contains(&rate));
+        }
+    }
+
+    #[test]
+    fn bad_bounds_are_refused() {
+        for text in ["", "5", "5,5", "9,1", "0,nan", "0,inf", "0,5,0.1", "0,5,0,0.1", "0,5,0.1,0.5"] {
+            assert!(text.parse::<Sprt>().is_err(), "{text}");
+        }
+    }
+}

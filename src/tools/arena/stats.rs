@@ -68,3 +68,43 @@ pub fn elo(score: f64) -> f64 {
 pub fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn assert_near(estimate: Estimate, wanted: [f64; 3], tolerance: f64) {
+        let found = [estimate.value, estimate.low, estimate.high];
+        assert!(found.iter().zip(wanted).all(|(found, wanted)| (found - wanted).abs() < tolerance), "{found:?}");
+    }
+
+    #[test]
+    fn the_interval_matches_a_worked_example() {
+        // The mean is 60/100, the mean square 43.75/100, and so the variance 0.0775. The standard
+        // error is 0.027839, and 1.96 of them are 0.054563.
+        let score = Pairs([5, 15, 35, 25, 20]).score().unwrap();
+        assert_near(score, [0.6, 0.545_437, 0.654_563], 1e-6);
+        assert_near(score.map(elo), [70.44, 31.66, 111.03], 0.01);
+    }
+
+    #[test]
+    fn elo_follows_the_logistic_curve() {
+        assert_eq!([elo(0.0), elo(0.5), elo(1.0)], [f64::NEG_INFINITY, 0.0, f64::INFINITY]);
+        assert!((elo(10.0 / 11.0) - 400.0).abs() < 1e-9);
+        assert!((expected_score(-400.0) - 1.0 / 11.0).abs() < 1e-12);
+    }
+
+    #[test]
+    fn pairs_that_all_end_alike_still_leave_doubt() {
+        // Clopper and Pearson's interval for 10 successes in 10 starts at 0.6915.
+        assert_near(Pairs([0, 0, 0, 0, 10]).score().unwrap(), [1.0, 0.6915, 1.0], 1e-4);
+        assert_near(Pairs([0, 0, 10, 0, 0]).score().unwrap(), [0.5, 0.3458, 0.6542], 1e-4);
+        assert_eq!(Pairs::default().score(), None);
+    }
+
+    #[test]
+    fn the_interval_stays_between_0_and_1() {
+        assert_eq!(Pairs([0, 0, 1, 0, 9]).score().unwrap().high, 1.0);
+    }
+}

@@ -1,35 +1,46 @@
-//! The CPU time of another process.
+//! The CPU time of a process group, since an engine may run behind a wrapper script.
 
+use std::collections::HashSet;
 use std::fs;
 use std::time::Duration;
 
 /// The unit of the times in `/proc`, which Linux fixes at a hundredth of a second.
-const TICK: Duration = Duration::from_millis(10);
+const TICK_MILLISECONDS: u64 = 10;
 
-/// User and system time of a process and its descendants, since an engine may run behind a wrapper
-/// script. `None` where there is no `/proc` to tell.
-pub fn tree_time(process: u32) -> Option<Duration> {
-    let own = TICK * ticks(&fs::read_to_string(format!("/proc/{process}/stat")).ok()?)?;
-    Some(own + children(process).into_iter().filter_map(tree_time).sum::<Duration>())
+#[derive(Default)]
+pub struct Meter {
+    /// Processes of other groups, which are not read twice.
+    strangers: HashSet<u32>,
 }
 
-fn ticks(stat: &str) -> Option<u32> {
-    // The name in brackets may hold anything. Then come its own two times, and its dead children's.
-    let (_, fields) = stat.rsplit_once(')')?;
-    fields.split_whitespace().skip(11).take(4).map(|field| field.parse::<u32>().ok()).sum()
+impl Meter {
+    /// User and system time so far. `None` where there is no `/proc` to tell.
+    pub fn read(&mut self, group: u32) -> Option<Duration> {
+        let known = std::mem::take(&mut self.strangers);
+        let mut total = None;
+        for process in fs::read_dir("/proc").ok()?.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()) {
+            let stat = || parse_stat(&fs::read_to_string(format!("/proc/{process}/stat")).ok()?);
+            match (!known.contains(&process)).then(stat).flatten() {
+                Some((its_group, ticks)) if its_group == group => *total.get_or_insert(0) += ticks,
+                _ => _ = self.strangers.insert(process),
+            }
+        }
+        total.map(|ticks| Duration::from_millis(ticks * TICK_MILLISECONDS))
+    }
 }
 
-fn children(process: u32) -> Vec<u32> {
-    let threads = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
-    let lists: Vec<String> =
-        threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok()).collect();
-    lists.iter().flat_map(|list| list.split_whitespace()).filter_map(|id| id.parse().ok()).collect()
+/// A process's group, and its ticks with those of its dead children.
+fn parse_stat(stat: &str) -> Option<(u32, u64)> {
+    // The name in brackets may hold anything.
+    let fields: Vec<&str> = stat.rsplit_once(')')?.1.split_whitespace().collect();
+    let ticks = fields.get(11..15)?.iter().map(|field| field.parse::<u64>().ok()).sum::<Option<u64>>()?;
+    Some((fields[2].parse().ok()?, ticks))
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn a_name_with_brackets_does_not_shift_the_fields() {
-        assert_eq!(super::ticks("7 (a) b) S 1 7 7 0 -1 4194304 90 0 0 0 100 20 3 4 20 0 1 0"), Some(127));
+        assert_eq!(super::parse_stat("9 (a) b) S 1 7 5 0 -1 4194304 90 0 0 0 100 20 3 4 20 0 1 0"), Some((7, 127)));
     }
 }

@@ -25,6 +25,10 @@ impl Group {
         command.process_group(leader.id().cast_signed());
         Ok(Group(leader))
     }
+
+    pub fn id(&self) -> Option<u32> {
+        Some(self.0.id())
+    }
 }
 
 #[cfg(unix)]
@@ -43,5 +47,9 @@ pub struct Group;
 impl Group {
     pub fn around(_command: &mut Command) -> io::Result<Group> {
         Ok(Group)
+    }
+
+    pub fn id(&self) -> Option<u32> {
+        None
     }
 }

@@ -40,7 +40,8 @@ pub enum Fault {
 /// A running engine. Dropping it kills the engine and all that the engine started.
 pub struct Process {
     child: Child,
-    _group: Group,
+    group: Group,
+    meter: cpu::Meter,
     input: Option<Sender<Vec<u8>>>,
     output: Receiver<Vec<u8>>,
     errors: Tail,
@@ -63,7 +64,8 @@ impl Process {
         let group = Group::around(&mut command)?;
         Ok(Process {
             child: command.stdin(their_input).stdout(their_output).stderr(their_errors).spawn()?,
-            _group: group,
+            group,
+            meter: cpu::Meter::default(),
             input: Some(input),
             output,
             errors,
@@ -161,8 +163,8 @@ impl Process {
     }
 
     /// CPU time so far, where the system tells it.
-    pub fn cpu_time(&self) -> Option<Duration> {
-        cpu::tree_time(self.child.id())
+    pub fn cpu_time(&mut self) -> Option<Duration> {
+        self.meter.read(self.group.id()?)
     }
 }
 

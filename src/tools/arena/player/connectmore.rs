@@ -74,7 +74,7 @@ impl Player for ConnectMore {
         self.untold_limits.clone()
     }
 
-    fn process(&self) -> &Process {
-        &self.process
+    fn process(&mut self) -> &mut Process {
+        &mut self.process
     }
 }

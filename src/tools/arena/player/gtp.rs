@@ -181,7 +181,7 @@ impl Player for Gtp {
         limits_apart_from(&self.entrant, &told)
     }
 
-    fn process(&self) -> &Process {
-        &self.process
+    fn process(&mut self) -> &mut Process {
+        &mut self.process
     }
 }

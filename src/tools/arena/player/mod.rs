@@ -59,7 +59,7 @@ pub trait Player: Send {
     /// The names of the limits that it could not be told.
     fn untold_limits(&self) -> Vec<&'static str>;
 
-    fn process(&self) -> &Process;
+    fn process(&mut self) -> &mut Process;
 }
 
 /// Starts an engine, which then has `timeout` for each command other than a search.

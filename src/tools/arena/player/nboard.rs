@@ -75,7 +75,7 @@ impl Player for NBoard {
         self.untold_limits.clone()
     }
 
-    fn process(&self) -> &Process {
-        &self.process
+    fn process(&mut self) -> &mut Process {
+        &mut self.process
     }
 }
