@@ -3,9 +3,11 @@
 mod common;
 mod dialects;
 mod endurance;
+mod engines;
 mod files;
 mod framing;
 mod manual;
+mod matches;
 mod model;
 mod protocol_md;
 mod terminal;

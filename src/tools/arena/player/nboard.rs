@@ -56,9 +56,9 @@ impl Player for NBoard {
 
     fn catch_up(&mut self, game: &Game, _clock: Option<Duration>) -> Result<(), Foul> {
         // `go` plays nothing, so the engine is told its own moves too.
-        let unseen = game.history().iter().skip(self.known_plies);
-        let lines = unseen.map(|ply| format!("move {}", ply.played.point().map_or("PA".to_owned(), column_first)));
-        self.process.send_line(&lines.collect::<Vec<_>>().join("\n"));
+        for ply in game.history().iter().skip(self.known_plies) {
+            self.process.send_line(&format!("move {}", ply.played.point().map_or("PA".to_owned(), column_first)));
+        }
         self.known_plies = game.history().len();
         Ok(())
     }
