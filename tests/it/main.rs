@@ -1,6 +1,7 @@
 //! The integration tests, in one binary to save link time.
 
 mod common;
+mod conform;
 mod dialects;
 mod endurance;
 mod engines;

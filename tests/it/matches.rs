@@ -233,7 +233,7 @@ mod broken_engines {
     #[test]
     fn a_crashed_engine_is_restarted_with_its_options() {
         let directory = tempfile::tempdir().unwrap();
-        let once = faulty("genmove*", r#"mkdir crashed && kill -s KILL $$; forward "$line""#);
+        let once = faulty("genmove*", r#"mkdir crashed && exit; forward "$line""#);
         let options = "--size 4 -n 4 --each level=random";
         let games = play([&sound(""), &once], &format!("{options} -2 dir={}", directory.path().display())).1;
         assert_eq!(games[0]["forfeit"]["kind"], "crash");

@@ -7,7 +7,21 @@ macro_rules! suites {
 }
 
 /// Each name with its text, whose first line is a comment that says what it covers.
-pub const SUITES: &[(&str, &str)] = suites!["gtp-othello"];
+pub const SUITES: &[(&str, &str)] = suites![
+    "framing",
+    "reversi",
+    "connect6",
+    "errors",
+    "options",
+    "analysis",
+    "records",
+    "gtp",
+    "gogui",
+    "nboard",
+    "sau",
+    "connectmore",
+    "gtp-othello"
+];
 
 pub fn find(name: &str) -> Option<&'static str> {
     SUITES.iter().find(|&&(known, _)| known == name).map(|&(_, text)| text)
