@@ -241,6 +241,28 @@ mod broken_engines {
     }
 
     #[test]
+    fn a_runner_that_was_suspended_blames_no_engine() {
+        let directory = tempfile::tempdir().unwrap();
+        let pause =
+            r#"mkdir paused && { sleep 0.2; kill -s STOP $PPID; sleep 3; kill -s CONT $PPID; }; forward "$line""#;
+        let options = format!("--size 4 -n 2 --each level=random --timeout 2.5 -2 dir={}", directory.path().display());
+        let games = play([&sound(""), &faulty("genmove*", pause)], &options).1;
+        assert!(directory.path().join("paused").exists() && games[0]["forfeit"].is_null(), "{games:?}");
+    }
+
+    #[test]
+    fn a_restart_that_the_system_refuses_ends_the_match_and_costs_no_game() {
+        let directory = tempfile::tempdir().unwrap();
+        let (home, file) = (directory.path().join("home"), directory.path().join("results"));
+        fs::create_dir(&home).unwrap();
+        let homeless = faulty("genmove*", r#"rmdir "$PWD"; exit"#);
+        let options = format!("-1 level=random -2 dir={}", home.display());
+        let output = run(&arguments([&sound(""), &homeless], &options, &file), "");
+        assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("cannot start"));
+        assert_eq!(games_in(&file).len(), 1);
+    }
+
+    #[test]
     fn chatter_on_either_stream_is_no_foul() {
         let chatty = faulty("genmove*", r#"echo hello; echo; head -c 100000 /dev/zero >&2; forward "$line""#);
         let games = play([&sound(""), &chatty], "--size 4 -n 2 --each level=random").1;

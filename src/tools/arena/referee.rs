@@ -68,8 +68,8 @@ impl<'a> Referee<'a> {
     pub fn try_engines(&mut self, game: &Game) -> anyhow::Result<Vec<String>> {
         let mut warnings = Vec::new();
         for seat in &mut self.seats {
-            let Entrant { name, command, .. } = seat.entrant;
-            let failure = |foul| anyhow!("cannot start {}: it {foul}", excerpt(&command.to_string()));
+            let (entrant, name) = (seat.entrant, &seat.entrant.name);
+            let failure = |foul| cannot_start(entrant, &foul);
             let player = seat.player(self.patience.timeout, self.stop).map_err(failure)?;
             let warn =
                 |limit| format!("{name} cannot be told this {limit} over its protocol, and uses its own settings");
@@ -85,12 +85,14 @@ impl<'a> Referee<'a> {
 
     /// Game `index` of the match, from `opening`. The first engine is Black in the first game of
     /// each pair. `None` if the match is stopped meanwhile.
-    pub fn play(&mut self, index: usize, opening: &Game, seed: u32) -> Option<Played> {
+    pub fn play(&mut self, index: usize, opening: &Game, seed: u32) -> anyhow::Result<Option<Played>> {
         let mut game = opening.clone();
         let black = index % 2;
         let foul = self.play_out(&mut game, black, seed).err();
-        if matches!(foul, Some((_, Foul::Process(Fault::Stopped)))) {
-            return None;
+        match &foul {
+            Some(_) if self.stop.is_stopped() => return Ok(None),
+            Some((side, foul @ Foul::NoStart(_))) => return Err(cannot_start(self.seats[*side].entrant, foul)),
+            _ => {}
         }
         let cpu = self.seats.each_mut().map(Seat::charge_cpu);
         for (side, seat) in self.seats.iter_mut().enumerate() {
@@ -107,7 +109,7 @@ impl<'a> Referee<'a> {
         };
         let moves: Vec<Move> = game.history().iter().map(|ply| ply.played).collect();
         let (opening, moves) = moves.split_at(opening.history().len());
-        Some(Played {
+        Ok(Some(Played {
             index,
             opening: format_moves(game.kind(), opening, " "),
             moves: format_moves(game.kind(), moves, " "),
@@ -116,7 +118,7 @@ impl<'a> Referee<'a> {
             forfeit: foul.map(|(_, foul)| Forfeit { kind: foul.label().to_owned(), reason: foul.to_string() }),
             cpu,
             thinking: self.seats.each_ref().map(|seat| seat.thinking.as_micros() as f64 / 1e6),
-        })
+        }))
     }
 
     /// Plays to the end, or to a foul, which comes with the side that made it.
@@ -161,6 +163,11 @@ impl<'a> Referee<'a> {
         seat.clock = clock.map(|left| left.saturating_sub(spent) + increment);
         Ok(())
     }
+}
+
+fn cannot_start(entrant: &Entrant, foul: &Foul) -> anyhow::Error {
+    let subject = if matches!(foul, Foul::NoStart(_)) { "" } else { "it " };
+    anyhow!("cannot start {}: {subject}{foul}", excerpt(&entrant.command.to_string()))
 }
 
 /// Plays one side's moves. A stone after the winning one is dropped, as some protocols need two.

@@ -63,6 +63,7 @@ impl Plan {
                 }
                 drop(sender);
                 for game in finished {
+                    let game = game?;
                     journal.iter_mut().try_for_each(|journal| journal.append(&game))?;
                     standings.record(game, results);
                     if standings.is_decided() {
@@ -91,13 +92,13 @@ impl Plan {
         &self,
         mut referee: Referee<'_>,
         tasks: impl Iterator<Item = &'a Task>,
-        sender: &Sender<Played>,
+        sender: &Sender<anyhow::Result<Played>>,
     ) -> Option<()> {
         for task in tasks {
             let opening = task.opening.clone().unwrap_or_else(|| self.openings.for_pair(task.pair));
             let seed = fastrand::Rng::with_seed(self.seed.rotate_left(32) ^ task.pair as u64).u32(..);
             for &index in &task.games {
-                sender.send(referee.play(index, &opening, seed)?).ok()?;
+                sender.send(referee.play(index, &opening, seed).transpose()?).ok()?;
             }
         }
         Some(())

@@ -21,6 +21,8 @@ use crate::search::StopToken;
 const FLOOD_MIB: usize = 2;
 /// How often a wait looks at the stop token, and at whether the engine is alive.
 const GLANCE: Duration = Duration::from_millis(50);
+/// A glance this long means that we were suspended, as by Ctrl-Z. The engine is not to blame.
+const SUSPENSION: Duration = Duration::from_secs(1);
 /// How long a process that has closed its output gets to exit.
 const LAST_BREATH: Duration = Duration::from_secs(1);
 
@@ -136,7 +138,12 @@ impl Process {
             } else if left.is_zero() {
                 return Err(Fault::Timeout(self.patience));
             }
-            match self.output.recv_timeout(left.min(GLANCE)) {
+            let since = Instant::now();
+            let received = self.output.recv_timeout(left.min(GLANCE));
+            if since.elapsed() > SUSPENSION {
+                self.asked += since.elapsed();
+            }
+            match received {
                 Ok(chunk) => {
                     self.received += chunk.len();
                     return Ok(chunk);

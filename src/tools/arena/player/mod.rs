@@ -15,7 +15,8 @@ use crate::tools::child::{Fault, Process, excerpt};
 /// What an engine did to lose a game. The message reads on from the engine's name.
 #[derive(Debug, thiserror::Error)]
 pub enum Foul {
-    #[error("could not be run: {0}")]
+    /// This may be the machine's fault, so it ends the match instead.
+    #[error(transparent)]
     NoStart(std::io::Error),
     #[error(transparent)]
     Process(#[from] Fault),
