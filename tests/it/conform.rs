@@ -30,7 +30,7 @@ fn flipsix_passes_every_built_in_suite_and_the_manual_of_the_format() {
 }
 
 #[test]
-fn the_built_in_suites_cover_every_command_option_and_dialect() {
+fn the_built_in_suites_cover_every_command_option_error_and_dialect() {
     let names: Vec<String> =
         conform(&["--list"]).1.lines().map(|line| line.split(' ').next().unwrap().into()).collect();
     assert_eq!(names.len(), fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/suites")).unwrap().count());
@@ -46,6 +46,13 @@ fn the_built_in_suites_cover_every_command_option_and_dialect() {
     for (option, _) in listed[1][2..].split(' ').filter_map(|pair| pair.split_once('=')) {
         assert!(suites.contains(&format!("> set {option} ")), "no suite sets {option}");
         assert!(suites.contains(&format!("--{option} ")), "no suite gives --{option}");
+    }
+    let manual = include_str!("../../protocol.md");
+    let phrases = manual.split_once("The error phrases are").unwrap().1.split_once('.').unwrap().0;
+    // No command can bring these two about on every machine.
+    let is_reachable = |phrase: &&str| !["out of memory", "internal error"].contains(phrase);
+    for phrase in phrases.split('`').skip(1).step_by(2).filter(is_reachable) {
+        assert!(suites.contains(&format!("\n? {phrase}")), "no suite expects {phrase}");
     }
     let refusal = String::from_utf8(run(&["--protocol", "?"], "").stderr).unwrap();
     let dialects = refusal.split_once("possible values: ").unwrap().1.split_once(']').unwrap().0;
