@@ -17,8 +17,9 @@ print(*failures)
 assert len(failures) == 1 and "command:  play b pass" in failures[0]
 PYTHON
 
-echo "100 games score as they do under duel.py"
-player="$engine --depth 2 --book off --seed 1" openings=$shared/data/xot-openings.txt
+echo "100 games score as they do under duel.py, from the same openings"
+player="$engine --depth 2 --book off --seed 1" openings=$scratch/openings
+head -n 50 "$shared/data/xot-openings.txt" >"$openings"
 "$engine" match "$player --movetime 0" "gtp:$rhino" --openings "$openings" --json >"$scratch/match.json"
 python3 "$shared/referee/duel.py" reversi 8 "$player" "gtp:$rhino" --openings "$openings" --pairs 50 --movetime 60000 \
   2>/dev/null >"$scratch/duel.txt"

@@ -19,14 +19,14 @@ use crate::tools::child::excerpt;
 const CANDIDATES: usize = 12;
 /// On a small board new openings run out, and one is then used again.
 const TRIES_FOR_A_NEW_ONE: usize = 20;
-const BALANCED_CENTIDISCS: i32 = 400;
-const BALANCED_POINTS: i32 = 60;
+const BALANCED_CENTIDISCS: f64 = 400.0;
+const BALANCED_POINTS: f64 = 60.0;
 /// How far from the centre a Connect6 opening reaches.
 const REACH: u8 = 3;
 
 pub enum Openings {
     Listed { games: Vec<Game>, checksum: u32 },
-    Generated(Mutex<Generator>),
+    Generated(Box<Mutex<Generator>>),
 }
 
 impl Openings {
@@ -61,7 +61,7 @@ impl Openings {
         ensure!(whole_turns, "a Connect6 opening ends with a whole turn, so --plies must be odd");
         let random = fastrand::Rng::with_seed(seed);
         let generator = Generator { start: start.clone(), plies, random, seen: HashSet::new(), drawn: Vec::new() };
-        Ok(Openings::Generated(Mutex::new(generator)))
+        Ok(Openings::Generated(Box::new(Mutex::new(generator))))
     }
 
     pub fn describe(&self) -> Value {
@@ -192,7 +192,7 @@ fn most_balanced(mut candidates: Vec<Game>) -> Game {
     engine.seed(0);
     let mut best = (f64::INFINITY, 0);
     for (index, game) in candidates.iter().enumerate() {
-        let imbalance = imbalance(&mut engine, game.position());
+        let imbalance = imbalance(&mut engine, game.position()).unwrap_or(f64::INFINITY);
         if imbalance < best.0 {
             best = (imbalance, index);
         }
@@ -203,15 +203,25 @@ fn most_balanced(mut candidates: Vec<Game>) -> Game {
     candidates.swap_remove(best.1)
 }
 
-/// How far a position is from level, where 1 is the most that counts as balanced.
-fn imbalance(engine: &mut Engine, position: &Position) -> f64 {
-    let depth = if position.kind() == GameKind::Reversi { 4 } else { 1 };
+/// How far a position is from level, where 1 is the most that counts as balanced. A shallow search
+/// favours the side that moves last in it, so the position is judged again a turn later.
+fn imbalance(engine: &mut Engine, position: &Position) -> Option<f64> {
+    let (now, next) = assess(engine, position)?;
+    let (later, _) = assess(engine, &next)?;
+    Some(now.midpoint(-later).abs())
+}
+
+/// The mover's lead in those units and the position after its best turn, unless the game is decided.
+fn assess(engine: &mut Engine, position: &Position) -> Option<(f64, Position)> {
+    let depth = if position.kind() == GameKind::Reversi { 3 } else { 1 };
     let watch = Watch::unattended(Limits { nodes: Some(5_000), ..Limits::depth(depth) });
-    let report = engine.search(position, Goal::Analyze(1), &watch, &mut |_| {}).unwrap_or_default();
-    match report.best().map(|line| line.score) {
-        Some(Score::Centidiscs(score)) => f64::from(score.abs()) / f64::from(BALANCED_CENTIDISCS),
-        Some(Score::Points(score)) => f64::from(score.abs()) / f64::from(BALANCED_POINTS),
-        _ => f64::INFINITY,
+    let report = engine.search(position, Goal::Analyze(1), &watch, &mut |_| {}).ok()?;
+    let (best, mut next) = (report.best()?, *position);
+    best.turn().iter().try_for_each(|&played| next.play(played)).ok()?;
+    match best.score {
+        Score::Centidiscs(score) => Some((f64::from(score) / BALANCED_CENTIDISCS, next)),
+        Score::Points(score) => Some((f64::from(score) / BALANCED_POINTS, next)),
+        Score::WinIn(_) | Score::LossIn(_) => None,
     }
 }
 
@@ -249,7 +259,7 @@ mod tests {
         let start = Game::new(GameKind::Connect6, 19).unwrap();
         let [lopsided, level] =
             ["J9 A0 A18 K9 L9 S0 S18 K10 J10", "J9 K8 K10"].map(|line| parse(line, &start).unwrap());
-        assert_eq!(most_balanced(vec![lopsided.clone(), level.clone(), lopsided]), level);
+        assert_eq!(most_balanced(vec![lopsided.clone(), level.clone(), lopsided]).history(), level.history());
     }
 
     #[test]
