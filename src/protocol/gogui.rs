@@ -78,10 +78,12 @@ pub fn analyze_commands(call: &mut Call<'_, '_>) -> Reply {
     Ok(entries.join("\n"))
 }
 
-/// Short enough to fit on a cell.
+/// At most four characters: GoGui clips a label to its cell, so that -29995 would read -299.
 fn label(score: Score) -> String {
     match score {
+        Score::Centidiscs(value) if value.abs() > 990 => format!("{:+.0}", f64::from(value) / 100.0),
         Score::Centidiscs(value) if value % 100 != 0 => format!("{:+.1}", f64::from(value) / 100.0),
+        Score::Points(value) if value.abs() > 999 => format!("{:+}k", value / 1000),
         Score::WinIn(turns) => format!("W{turns}"),
         Score::LossIn(turns) => format!("L{turns}"),
         _ => score.to_string(),
@@ -110,7 +112,16 @@ pub fn score_marks(position: &Position, report: &Report) -> String {
     marks + &caption(spelling, report)
 }
 
+/// What analysis shows after the end. A refusal would open an error dialog, and "Auto run" asks at
+/// the end of every game.
+fn result_caption(call: &mut Call<'_, '_>) -> Reply {
+    Ok(format!("TEXT {}", final_result(call)?))
+}
+
 pub fn scores(call: &mut Call<'_, '_>) -> Reply {
+    if call.session.game().outcome().is_some() {
+        return result_caption(call);
+    }
     let position = *call.session.position();
     let lines = match position.kind() {
         GameKind::Reversi => position.legal_moves().len(),
@@ -121,6 +132,9 @@ pub fn scores(call: &mut Call<'_, '_>) -> Reply {
 }
 
 pub fn best_line(call: &mut Call<'_, '_>) -> Reply {
+    if call.session.game().outcome().is_some() {
+        return result_caption(call);
+    }
     let report = call.think(|session, control| session.analyze(1, control))?;
     let mut position = *call.session.position();
     let spelling = spelling(&position);
@@ -169,4 +183,18 @@ pub fn params(call: &mut Call<'_, '_>) -> Reply {
         (name, value) => format!("[string] {name} {value}"),
     });
     Ok(fields.collect::<Vec<_>>().join("\n"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_label_fits_on_a_cell() {
+        for score in (-40_000..=40_000).flat_map(|value| [Score::Centidiscs(value), Score::Points(value)]) {
+            assert!(label(score).len() <= 4, "{score:?}");
+        }
+        let scores = [Score::Centidiscs(-117), Score::Centidiscs(1180), Score::Points(999), Score::Points(-2400)];
+        assert_eq!(scores.map(label), ["-1.2", "+12", "+999", "-2k"]);
+    }
 }

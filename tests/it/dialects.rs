@@ -102,6 +102,15 @@ fn every_entry_of_the_gogui_analysis_window_works() {
 }
 
 #[test]
+fn gogui_analysis_shows_the_result_after_the_end() {
+    let mut pipe = Pipe::start(&[]);
+    pipe.ask(&format!("play {WIPE}"));
+    for command in ["gogui-scores", "gogui-best_line"] {
+        assert_eq!(pipe.ask(command), "TEXT Black wins: Black 13, White 0.");
+    }
+}
+
+#[test]
 fn gogui_sees_every_move_labelled_and_live_marks() {
     let mut pipe = Pipe::start(&["--depth", "3"]);
     let labels = pipe.ask_all(&format!("play {MID}; gogui-scores"));
