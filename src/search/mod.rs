@@ -3,6 +3,7 @@
 mod cpu;
 mod limits;
 mod report;
+mod room;
 mod settings;
 mod table;
 mod workers;

@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use super::Watch;
+use super::{Watch, room};
 
 /// Room for the deepest search on the largest board.
 pub const STACK_BYTES: usize = 8 << 20;
@@ -18,10 +18,14 @@ pub fn with_helpers<T>(threads: usize, watch: &Watch, helper: impl Fn(usize) + S
         }
     }
 
+    let affordable = if threads > 1 { room::free_shares(threads) } else { threads };
+    if affordable < threads {
+        log::warn!("there is no memory for {threads} threads; searching on {}", affordable.max(1));
+    }
     thread::scope(|scope| {
         let _guard = EndOnDrop(watch);
         let helper = &helper;
-        for index in 1..threads {
+        for index in 1..affordable {
             let builder = thread::Builder::new().stack_size(STACK_BYTES);
             if let Err(error) = builder.spawn_scoped(scope, move || helper(index)) {
                 log::warn!("searching on {index} of {threads} threads: {error}");

@@ -53,6 +53,19 @@ fn the_most_threads_and_a_large_table_work_under_a_memory_cap() {
 }
 
 #[test]
+fn a_table_that_only_just_fits_leaves_room_to_search() {
+    let fits = |mib: &usize| under_two_gigabytes().raw(&format!("set hash {mib}")) == "=";
+    let sizes: Vec<usize> = (1..2048).collect();
+    let largest = sizes.partition_point(fits);
+    // Thread stacks are 8 MiB, so one of these sizes would leave next to nothing after the last.
+    for mib in largest - 8..=largest {
+        let mut pipe = under_two_gigabytes();
+        pipe.raw(&format!("set hash {mib}"));
+        assert_ne!(pipe.ask_all("set threads 64; set movetime 5; set book off; play 4c; genmove"), "");
+    }
+}
+
+#[test]
 fn an_endless_script_is_read_at_the_pace_of_the_replies() {
     for line in ["name\n".to_owned(), format!("showboard #{}\n", "x".repeat(100_000))] {
         let mut child = flipsix(&[]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
