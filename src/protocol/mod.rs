@@ -29,15 +29,13 @@ use clap::Args;
 
 use crate::base::GameKind;
 use crate::game::Game;
+use crate::search::STACK_BYTES;
 use crate::session::{EngineFlags, PlayFlags, Session};
 use dialect::Dialect;
 use driver::Driver;
 pub use input::Lines;
 use journal::Journal;
 use output::Output;
-
-/// Room for the deepest search on the largest board, which Windows' main thread lacks.
-const STACK_BYTES: usize = 8 << 20;
 
 #[derive(Args, Clone, Debug)]
 pub struct ProtocolFlags {
@@ -93,6 +91,7 @@ pub fn serve(flags: &ProtocolFlags) -> anyhow::Result<()> {
     let (session, journal, dialect) = (flags.session()?, flags.journal()?, flags.dialect());
     let lines = reader::spawn(io::stdin(), journal.clone(), os::wait_for_closed_stdout)?;
     let drive = move || Driver::new(session, Output::new(&mut io::stdout().lock(), journal), dialect).run(lines);
+    // The main thread's stack may be too small for a search.
     match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(drive)?.join() {
         Ok(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => Err(error).context("cannot write the reply"),
         Ok(_) => Ok(()),

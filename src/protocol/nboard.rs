@@ -11,11 +11,10 @@ use crate::engine::Goal;
 use crate::game::Position;
 use crate::record;
 use crate::search::{Certainty, Limits, Line, Report, Score, TimeBudget};
-use crate::session::{Control, SearchError};
+use crate::session::{Control, MAX_DEPTH, SearchError};
 
 /// The most that `analyze` spends on each position of a game.
 const REVIEW_TIME: Duration = Duration::from_secs(1);
-const MAX_DEPTH: u32 = 1000;
 
 pub fn answer(call: &mut Call<'_, '_>) -> Result<(), Failure> {
     match (call.request.name.as_str(), call.words()) {

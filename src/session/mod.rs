@@ -7,7 +7,7 @@ mod thinking;
 
 pub use clock::{Overtime, TimeControl};
 pub use flags::{EngineFlags, PlayFlags};
-pub use options::{OPTIONS, OptionSpec, Options};
+pub use options::{MAX_DEPTH, OPTIONS, OptionSpec, Options};
 pub use thinking::{Control, SearchError};
 
 use std::time::Duration;

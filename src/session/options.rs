@@ -8,7 +8,7 @@ use crate::search::{CpuPath, Level, Limits, Settings, TimeBudget};
 const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
 /// A week.
 const MAX_MILLISECONDS: u64 = 7 * 24 * 3600 * 1000;
-const MAX_DEPTH: u64 = 1000;
+pub const MAX_DEPTH: u32 = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
@@ -148,7 +148,7 @@ pub(super) fn parse_milliseconds(text: &str) -> Result<Duration, String> {
 }
 
 pub(super) fn parse_depth(text: &str) -> Result<u32, String> {
-    parse_within(text, 0..=MAX_DEPTH).map(|depth| depth as u32)
+    parse_within(text, 0..=MAX_DEPTH.into()).map(|depth| depth as u32)
 }
 
 pub(super) fn parse_count(text: &str) -> Result<u64, String> {

@@ -5,9 +5,9 @@ use crate::base::{Colour, Point};
 use crate::protocol::call::{self, Call};
 use crate::protocol::failure::Failure;
 use crate::render::text;
+use crate::session::MAX_DEPTH;
 
 const LETTERS: Letters = Letters { row_first: true, doubles_lone_stone: true };
-const MAX_DEPTH: u32 = 1000;
 
 pub fn answer(call: &mut Call<'_, '_>) -> Result<(), Failure> {
     match call.request.name.as_str() {
