@@ -26,16 +26,22 @@ pub fn save(path: &Path, record: &Record) -> Result<Losses, RecordError> {
     let failed = |cause: String| RecordError::in_file(path.display(), cause);
     let format = Format::of_path(path).map_err(failed)?;
     let mut text = String::new();
-    let mut losses = format.write(record, &mut text).map_err(failed)?;
-    if format == Format::Transcript && (losses.contains(Loss::Board) || losses.contains(Loss::Start)) {
-        text.insert_str(0, &transcript::label(record));
-        losses.remove(Loss::Board);
-        losses.remove(Loss::Start);
-    }
+    let losses = text_of(format, record, &mut text).map_err(failed)?;
     let write = || {
         let mut file = AtomicFile::create(path)?;
         file.write_all(text.as_bytes())?;
         file.commit()
     };
     write().map(|()| losses).map_err(|error| failed(error.to_string()))
+}
+
+/// As [`Format::write`], with a label before a transcript that would read back as another game.
+pub(super) fn text_of(format: Format, record: &Record, text: &mut String) -> Result<Losses, String> {
+    let mut losses = format.write(record, text)?;
+    if format == Format::Transcript && (losses.contains(Loss::Board) || losses.contains(Loss::Start)) {
+        text.insert_str(0, &transcript::label(record));
+        losses.remove(Loss::Board);
+        losses.remove(Loss::Start);
+    }
+    Ok(losses)
 }

@@ -54,7 +54,8 @@ fn quest_game(game: &Value, moves: &[Value], hint: Hint) -> Result<Record, Fault
     for (colour, rating) in Colour::BOTH.into_iter().zip([Field::BlackRating, Field::WhiteRating]) {
         let player = &game["players"][colour.index()];
         record.info.set(Field::player(colour), player["name"].as_str().or(player["id"].as_str()).unwrap_or_default());
-        record.info.set(rating, &player["oldR"].as_f64().map(|rating| format!("{rating:.0}")).unwrap_or_default());
+        let points = player["oldR"].as_f64().or_else(|| player["oldR"].as_str()?.parse().ok());
+        record.info.set(rating, &points.map(|points| format!("{points:.0}")).unwrap_or_default());
     }
     record.info.set(Field::Date, game["created"].as_str().unwrap_or_default());
     record.info.set(Field::Site, "Othello Quest");

@@ -20,6 +20,8 @@ mod sgf;
 mod source;
 mod split;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod transcript;
 mod tree;
 mod wthor;

@@ -48,15 +48,16 @@ impl Layout {
 
     fn marked_at(head: &[u8], at: usize) -> Option<Layout> {
         let rest = &head[at..];
+        let follows_position = || {
+            let line = head[..at].rsplit(|&byte| byte == b'\n' || byte == b'%').next().unwrap_or_default();
+            obf::is_position(&String::from_utf8_lossy(line))
+        };
         match rest[0] {
             b'(' if opens_tree(rest) => Some(Layout::Trees),
             b'[' if opens_tag(rest) && starts_line(head, at) => Some(Layout::Pgn),
             b'{' if opens_championship(rest) => Some(Layout::Championship),
             b'{' if opens_object(rest) => Some(Layout::Json),
-            b'\n' => {
-                let line = head[..at].rsplit(|&byte| byte == b'\n').next()?;
-                obf::is_position(&String::from_utf8_lossy(line)).then_some(Layout::Lines)
-            }
+            b'\n' | b'%' if follows_position() => Some(Layout::Lines),
             _ => None,
         }
     }

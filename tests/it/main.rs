@@ -1,5 +1,6 @@
 //! The integration tests, in one binary to save link time.
 
+mod batch;
 mod common;
 mod conform;
 mod dialects;
@@ -11,5 +12,6 @@ mod manual;
 mod matches;
 mod model;
 mod protocol_md;
+mod review;
 mod terminal;
 mod thinking;

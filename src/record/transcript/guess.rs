@@ -40,7 +40,7 @@ impl Moves {
         self
     }
 
-    fn points(&self) -> impl Iterator<Item = Point> {
+    pub fn points(&self) -> impl Iterator<Item = Point> {
         self.steps.iter().filter_map(|step| step.played.point())
     }
 
@@ -72,10 +72,12 @@ impl Moves {
             Ok(_) => self.steps.len(),
             Err(fault) => self.steps.iter().take_while(|step| step.span.start < fault.at).count(),
         };
+        let opens_8x8 = script::reversi_sizes(&self.steps).next() == Some(8);
+        let soon_fails = reversi.is_err() && legal < if opens_8x8 { 2 } else { 4 };
         match (self.points().next() == Some(J9), self.has_reversi_spelling) {
             (true, false) => legal < CONVINCING_MOVES,
-            (true, true) => reversi.is_err() && legal < 4,
-            (false, false) => reversi.is_err() && legal < 4 && self.points().any(|point| !point.is_on_board(8)),
+            (true, true) => soon_fails,
+            (false, false) => soon_fails && self.points().any(|point| !point.is_on_board(8)),
             (false, true) => false,
         }
     }

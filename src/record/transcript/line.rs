@@ -11,7 +11,7 @@ use nom::combinator::{consumed, not};
 use crate::base::{Move, Point};
 use crate::record::error::{Fault, quote};
 use crate::record::script::Step;
-use crate::record::syntax::{Parsed, cell, letter, row_number};
+use crate::record::syntax::{Parsed, cell, is_pass, letter, row_number};
 
 /// More than any game has, passes included. A line is not read beyond it.
 const MAX_MOVES: usize = 1000;
@@ -116,7 +116,19 @@ pub fn parse(text: &str) -> Option<Line<'_>> {
     if !is_moves || steps.iter().all(|step| step.played == Move::Pass) {
         return None;
     }
-    let fault = damaged.map(|word| Fault::new(0, format!("{} is not a move", quote(word))));
+    let fault = damaged.map(not_a_move);
     let number = words(&text).next().and_then(|word| word.parse().ok());
     Some(Line { text, steps, number, has_reversi_spelling, fault })
+}
+
+/// A line without moves that would be a slip in a column of them: one word, as short as a move.
+pub fn mistyped_move(text: &str) -> Option<Line<'_>> {
+    let mut words = words(text).filter(|word| !is_filler(word));
+    let word = words.next().filter(|word| word.len() <= 2 && !is_pass(word) && words.next().is_none())?;
+    let fault = Some(not_a_move(word));
+    Some(Line { text: text.into(), steps: Vec::new(), number: None, has_reversi_spelling: false, fault })
+}
+
+fn not_a_move(word: &str) -> Fault {
+    Fault::new(0, format!("{} is not a move", quote(word)))
 }

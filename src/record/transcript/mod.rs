@@ -48,7 +48,8 @@ impl Lines {
                 Some(Draft { game: moves.replay(self.hint), moves, lines: vec![(0, number)], is_column: true });
             return finished;
         }
-        let line = line::parse(text)?;
+        let in_column = self.draft.as_ref().is_some_and(|draft| draft.is_column && !draft.is_over());
+        let line = line::parse(text).or_else(|| line::mistyped_move(text).filter(|_| in_column))?;
         if let Some(labelled) = self.labelled.take() {
             self.draft = Some(labelled.extended(&line, number, self.hint));
             return None;
@@ -92,31 +93,36 @@ impl Draft {
         self
     }
 
+    fn is_over(&self) -> bool {
+        self.game.as_ref().is_ok_and(|record| record.game.outcome().is_some())
+    }
+
     /// Whether `line` belongs to this game. `alone` is that line as a game of its own.
     fn goes_on_with(&self, line: &Line<'_>, alone: &Draft, hint: Hint) -> bool {
-        if let Some(number) = line.number.filter(|_| !alone.moves.opens_a_game() || line.is_short()) {
+        // On a long line, a number may count games as well as moves.
+        if let Some(number) = line.number.filter(|&number| number == 1 || line.is_short()) {
             return number > 1;
         }
         let (opens, is_column) = (alone.moves.opens_a_game(), self.is_column && line.is_short());
+        let is_wrapped = self.lines.len() > 1 || line.number.is_some();
         let game = match &self.game {
-            Ok(record) if record.game.outcome().is_none() => &record.game,
-            Ok(_) => return line.steps.iter().all(|step| step.played.point().is_none()) || is_column && !opens,
-            Err(_) => return !opens && (is_column || self.lines.len() > 1),
+            _ if is_column && !opens => return true,
+            _ if self.is_over() => return false,
+            Ok(_) if opens && alone.game.is_ok() && !line.is_short() => return false,
+            Ok(record) => &record.game,
+            Err(_) if is_column => return alone.moves.points().next() != self.moves.points().next(),
+            Err(_) => return !opens && is_wrapped,
         };
-        if opens && alone.game.is_ok() && !line.is_short() {
-            return false;
-        }
-        let joined = self.moves.clone().followed_by(line).replay(hint);
-        match (joined, game.kind()) {
-            _ if is_column && !opens => true,
+        match (self.moves.clone().followed_by(line).replay(hint), game.kind()) {
             (Ok(_), _) if is_column => true,
-            (Ok(joined), _) if opens => joined.game.outcome().is_some() || self.lines.len() > 1,
+            (Ok(joined), _) if opens => joined.game.outcome().is_some() || is_wrapped || alone.game.is_err(),
             // Almost any line is legal in Connect6, so only a game that opened as usual may wrap.
             (Ok(_), GameKind::Connect6) => self.moves.opens_a_game() && hint.kind.is_none(),
             (Ok(_), GameKind::Reversi) => true,
+            // The line is wrong either way. Two moves that fit show which game the slip is in.
             (Err(fault), GameKind::Reversi) => {
-                let second_move = line.steps.get(1).map(|step: &Step| self.moves.text_length() + step.span.start);
-                !opens && alone.game.is_err() && (self.lines.len() > 1 || second_move.is_some_and(|at| fault.at >= at))
+                let fits = |second: &Step| fault.at > self.moves.text_length() + second.span.start;
+                alone.game.is_err() && (!opens && is_wrapped || line.steps.get(1).is_some_and(fits))
             }
             (Err(_), GameKind::Connect6) => false,
         }

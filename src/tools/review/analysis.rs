@@ -121,10 +121,12 @@ impl Analyst<'_> {
         };
         turn.better = other.filter(|line| Worth::of(line).beats(turn.score));
         turn.best = turn.better.as_ref().map_or(turn.score, Worth::of);
-        // The best is known only if it wins by force, or if no other move could be better.
-        turn.best.is_exact &= matches!(turn.best.score, Score::WinIn(_)) || lines.iter().all(is_proved);
+        // The best is known only if no other move could be better.
+        let is_wipeout = turn.best.score == Score::Centidiscs(100 * before.size().pow(2) as i32);
+        turn.best.is_exact &= is_wipeout || matches!(turn.best.score, Score::WinIn(_)) || lines.iter().all(is_proved);
         let is_estimate = is_quiet && matches!(turn.best.score, Score::Points(_));
-        Ok(lines.first().filter(|_| is_estimate).map_or(turn.best, Worth::of))
+        let is_proved_win = |line: &Line| is_proved(line) && matches!(line.score, Score::WinIn(_));
+        Ok(lines.first().filter(|line| is_estimate || is_proved_win(line)).map_or(turn.best, Worth::of))
     }
 
     /// The first of these Connect6 lines that a search of the reply does not refute, scored by that

@@ -168,7 +168,7 @@ pub struct Review<'a> {
     /// The game's number in its file.
     pub number: usize,
     pub turns: Vec<Turn>,
-    /// The number of the last move that changed who was clearly ahead.
+    /// The number of the last move that changed who was clearly ahead, or else that allowed a forced win.
     pub turning_point: Option<usize>,
 }
 
@@ -185,6 +185,7 @@ pub struct Tally {
 impl<'a> Review<'a> {
     pub fn new(record: &'a Record, number: usize, turns: Vec<Turn>) -> Review<'a> {
         let turning = turns.iter().rfind(|turn| turn.better.is_some() && turn.score.standing() < turn.best.standing());
+        let turning = turning.or_else(|| turns.iter().rfind(|turn| turn.allowed_win()));
         Review { record, number, turning_point: turning.map(|turn| turn.number), turns }
     }
 

@@ -1,0 +1,90 @@
+//! Transcripts as people type them.
+
+use super::*;
+
+#[test]
+fn one_game_may_be_typed_in_many_ways() {
+    for text in [
+        "F5D6C4D3C3F4",
+        "f5 d6, c4;d3\tc3 f4",
+        "f5-d6-c4-d3-c3-f4",
+        "5f, 6d, 4c, 3d, 3c, 4f",
+        "5F6D4C3D3C4F",
+        "1. f5 d6 2. c4 d3 3. c3 f4 34-30",
+        "1.f5 2.d6 3.c4 4.d3 5.c3 6.f4",
+        "1) f5 d6\n2) c4 d3\n3) c3 f4",
+        "1 f5\n2 d6\n3 c4\n4 d3\n5 c3\n6 f4",
+        "1. f5 d6 2. c4\n4. d3 c3 f4",
+        "f5\n\nd6\n\nc4\n\nd3\n\nc3\n\nf4",
+        "F5 D6\nC4 D3\nC3 F4",
+        "Black: f5\nWhite: d6\nBlack: c4\nWhite: d3\nBlack: c3\nWhite: f4",
+        "f5d6c4\nd3c3f4",
+        "f5 d6 c4 d3\nc3 f4",
+        "Ann vs Bo, 3rd round, table 2b\n-----\nMoves: \"f5d6c4d3c3f4\" (resigned)\nI think c4 was bad.",
+        "f5 d6 (or f6) c4 {good} d3 c3 f4 # a1 next",
+        "Ｆ５Ｄ６Ｃ４Ｄ３Ｃ３Ｆ４",
+        "f5\u{a0}d6 c4 d3 c3 f4\x1a",
+    ] {
+        assert_eq!(outcomes(text), ["f5d6c4d3c3f4"], "{text}");
+    }
+    for pass in ["", "pa", "PS", "--", " pass ", "\npass\n"] {
+        assert_eq!(outcomes(format!("{PASS}{pass}e3")), [format!("{PASS}e3")], "{pass}");
+    }
+}
+
+#[test]
+fn lines_are_told_apart_from_games() {
+    assert_eq!(outcomes("f5d6c3\nd3c3c4\nf5\nf5f6\n"), ["f5d6c3", "d3c3c4", "f5", "f5f6"]);
+    assert_eq!(outcomes("1. f5\n2. d6\n\n1. c4\n2. e3"), ["f5d6", "c4e3"]);
+    assert_eq!(outcomes("1. f5d6c3\n2. d3c3c4"), ["f5d6c3", "d3c3c4"]);
+    assert_eq!(outcomes("f5\nd6\nc3\n\nf5\nf6"), ["f5d6c3", "f5f6"]);
+    assert_eq!(outcomes("J9\nK8 I8\nH8 I9\nJ9 A0 B0\nf5d6"), ["J9 K8 I8 H8 I9", "J9 A0 B0", "f5d6"]);
+    assert_eq!(outcomes("J9 K8 I8\nH8 I9 J10"), ["J9 K8 I8 H8 I9 J10"]);
+}
+
+#[test]
+fn the_moves_tell_the_game_and_size() {
+    use GameKind::{Connect6, Reversi};
+    for (text, kind, size) in [
+        ("f5", Reversi, 8),
+        ("F5 D6 C3", Reversi, 8),
+        ("d3b4", Reversi, 4),
+        ("g6g5", Reversi, 10),
+        ("f5e7", Reversi, 12),
+        ("j9j8", Reversi, 16),
+        ("J9", Connect6, 19),
+        ("J9 K9 L8", Connect6, 19),
+        ("j9 k10 l11", Connect6, 19),
+        ("H7 A0 O14", Connect6, 15),
+        ("K9 A0 A2", Connect6, 19),
+        ("A0 Z25", Connect6, 26),
+    ] {
+        assert_eq!(board(&read_one(text)), (kind, size), "{text}");
+    }
+    let hinted =
+        |text: &str, kind, size| board(&Reader::new("", text.as_bytes(), Hint { kind, size }).game(1).unwrap());
+    assert_eq!(hinted("f5", None, Some(12)), (Reversi, 12));
+    assert_eq!(hinted("f5 d6", Some(Connect6), Some(8)), (Connect6, 8));
+    assert_eq!(hinted("(;GM[2]SZ[6])", Some(Connect6), Some(8)), (Reversi, 6));
+}
+
+#[test]
+fn a_slip_is_an_error_and_never_another_game() {
+    for (text, error) in [
+        ("f5d6a1", "line 1: move 3, a1, flips no disc"),
+        ("F5 D6 A1", "line 1: move 3, A1, flips no disc"),
+        ("F4 D6 C3", "line 1: move 1, F4, flips no disc"),
+        ("F5 D6 C9", "line 1: move 3, C9, is off the board"),
+        ("f5\nd6\nd6\nc3\nf4", "line 3: move 3, d6, is occupied"),
+        ("f5d6c3\nd3c4a1", "line 2: move 6, a1, flips no disc"),
+        ("f5d6zzc3", "line 1: \"zzc3\" is not a move"),
+        ("f5 d6 cc3 d3", "line 1: \"cc3\" is not a move"),
+        ("f5 d6 c", "line 1: \"c\" is not a move"),
+        ("f5\nd6\ncc\nd3", "line 3: \"cc\" is not a move"),
+        ("f5 pa d6", "line 1: move 2, pa, is not allowed while there is a legal move"),
+        ("J9 K8 K8", "line 1: move 3, K8, is occupied"),
+        ("J9 K8 T3", "line 1: move 3, T3, is off the board"),
+    ] {
+        assert_eq!(outcomes(text), [format!("test: game 1, {error}")], "{text}");
+    }
+}

@@ -1,0 +1,143 @@
+//! `flipsix convert`, `solve` and `diagram`.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::common::{Pipe, WIPE, flipsix, run};
+
+/// The exit status, stdout and stderr.
+pub fn outcome(command: &str, input: &str) -> (i32, String, String) {
+    let output = run(&command.split(' ').collect::<Vec<_>>(), input);
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+#[track_caller]
+pub fn printed(command: &str, input: &str) -> String {
+    let (status, stdout, stderr) = outcome(command, input);
+    assert_eq!(status, 0, "{stderr}");
+    stdout
+}
+
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// The start of 4×4, which Black loses by 10.
+const TINY: &str = "-----OX--XO----- X;";
+
+#[test]
+fn convert_reports_a_bad_game_and_goes_on() {
+    let (status, stdout, stderr) = outcome("convert - --to transcript", "f5d6c3\nf5d6a1\nJ9 K8 I8\n");
+    assert_eq!((status, stdout.as_str()), (1, "f5d6c3\nJ9 K8 I8\n"));
+    assert_eq!(stderr, "flipsix: stdin: game 2, line 2: move 3, a1, flips no disc\n");
+}
+
+#[test]
+fn convert_says_once_what_was_not_kept() {
+    let games = "(;GM[2]PB[Ann];B[f5]C[hm](;W[d6])(;W[f6]))".repeat(2);
+    let (status, _, stderr) = outcome("convert - --to ggf", &games);
+    assert_eq!((status, stderr.as_str()), (0, "flipsix: stdin: not kept: comments, variations\n"));
+    assert!(outcome("convert - --to transcript", "(;GM[511]SZ[13];B[aa])").2.contains("the game and board size"));
+}
+
+#[test]
+fn convert_picks_and_cuts_games() {
+    assert_eq!(printed("convert - --index 2 --move 2 --to txt", "f5d6c3\nd3c3c4"), "d3c3\n");
+    assert_eq!(printed("convert - --empties 59 --to txt", "f5d6c3"), "f5\n");
+    assert_eq!(printed("convert - --size 4 --move 0 --to obf", "d3"), format!("{TINY}\n"));
+}
+
+#[test]
+fn an_output_file_changes_only_when_all_went_well() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("club night.PGN");
+    let convert = |input: &str| run(&["convert", "-", "-o", path.to_str().unwrap()], input).status.code();
+    assert_eq!((convert("nothing"), path.exists()), (Some(1), false));
+    assert_eq!(convert("f5d6c3"), Some(0));
+    assert_eq!(convert("d3c3c4\nf5d6a1"), Some(1));
+    assert!(fs::read_to_string(&path).unwrap().contains("1. f5 d6 2. c3 *"));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn solve_keeps_the_order_and_checks_scores() {
+    let input =
+        format!("{TINY} B1:-10;\n{TINY} B1:+2;\nXX-- X\n{}\n", WIPE.replace(' ', "")) + &format!("{TINY}\n").repeat(40);
+    let (status, stdout, stderr) = outcome("solve - --json --jobs 3 --hash 1", &input);
+    let lines = json_lines(&stdout);
+    assert_eq!(
+        lines.iter().map(|line| line["position"].as_u64().unwrap()).collect::<Vec<_>>(),
+        (1..=43).collect::<Vec<_>>()
+    );
+    assert_eq!((status, &lines[0]["check"], &lines[1]["check"]), (1, &"ok".into(), &"failed".into()));
+    assert_eq!((&lines[2]["score"], &lines[2]["move"]), (&(-64).into(), &Value::Null));
+    assert!(lines[3..].iter().all(|line| line["score"] == -10 && line["check"].is_null()));
+    assert!(stderr.starts_with("flipsix: stdin: position 2: the score is -10, but the file expects +2\n"), "{stderr}");
+}
+
+#[test]
+fn shards_share_the_positions_out() {
+    let input = format!("{TINY}\n").repeat(5);
+    let numbers = |shard| {
+        json_lines(&printed(&format!("solve - --json --shard {shard}"), &input))
+            .iter()
+            .map(|line| line["position"].to_string())
+            .collect::<String>()
+    };
+    assert_eq!([numbers("1/2"), numbers("2/2")], ["135", "24"]);
+    assert_eq!(outcome("solve - --shard 2/2", "nothing").0, 1);
+}
+
+#[test]
+fn solve_answers_each_line_as_it_comes() {
+    let mut solver = Pipe::start(&["solve", "-"]);
+    for number in 1..=2 {
+        solver.send(TINY);
+        assert!(solver.line().starts_with(&format!("position={number} score=-10 move=")));
+    }
+}
+
+#[test]
+fn solve_proves_connect6_wins_and_owns_up_to_what_it_did_not_solve() {
+    let lines = printed("solve - --movetime 0 --nodes 5000", "J9 A0 A2 J10 J11 A4 A6 J12 S18 A8 A10\nJ9 K8 I8\nf5d6c3");
+    let lines: Vec<_> = lines.lines().collect();
+    assert!(lines[0].starts_with("position=1 result=win turns=1 move=J"), "{lines:?}");
+    assert!(lines[1..].iter().all(|line| line.contains("result=unknown")) && lines.len() == 3, "{lines:?}");
+}
+
+#[test]
+fn a_diagram_shows_discs_numbers_and_the_last_move() {
+    let count = |command, part| printed(command, "f5d6c3").matches(part).count();
+    assert_eq!([count("diagram -", "#flipsix-black"), count("diagram -", "#flipsix-white")], [5, 2]);
+    assert_eq!(
+        [count("diagram - --as-played", "#flipsix-black"), count("diagram - --move 0", "#flipsix-black")],
+        [4, 2]
+    );
+    let numbers = ["diagram -", "diagram - --numbers 1", "diagram - --numbers none"]
+        .map(|command| count(command, "font-size=\"17\""));
+    assert_eq!(numbers, [3, 1, 0]);
+    assert_eq!(count("diagram -", "class=\"last\" cx=\"100\" cy=\"100\""), 1);
+}
+
+#[test]
+fn a_diagram_marks_the_six_and_keeps_names_as_text() {
+    let svg = printed("diagram -", "(;PB[<script>&\"];B[j10];W[a1a3];B[j11j12];W[a5a7];B[j13j14];W[a9a11];B[j15])");
+    assert!(svg.contains("class=\"six\" d=\"M380 180L380 380\"") && svg.contains(">Black wins<"), "{svg}");
+    assert!(svg.contains("&#60;script&#62;&#38;&#34; (Black)") && !svg.contains("<script"));
+}
+
+#[test]
+fn a_closed_output_ends_a_batch_quietly() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, "d3b4a3").unwrap();
+    for arguments in [&["convert", "--to", "sgf"][..], &["solve"], &["diagram"], &["review"]] {
+        let (_, writer) = std::io::pipe().unwrap();
+        let output = flipsix(arguments).arg(file.path()).stdout(writer).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stderr), "", "{arguments:?}");
+    }
+}

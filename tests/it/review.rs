@@ -1,0 +1,124 @@
+//! `flipsix review`.
+
+use serde_json::Value;
+
+use crate::batch::{json_lines, outcome, printed};
+use crate::common::{PASS, Pipe, WIPE};
+
+const QUICK: &str = "review - --depth 2 --exact 12 --hash 1";
+
+/// The moves of a 4×4 game in which both sides choose at random.
+fn random_game(seed: u64) -> Vec<String> {
+    let mut engine = Pipe::start(&["--size", "4", "--level", "random", "--seed", &seed.to_string()]);
+    let mut moves = Vec::new();
+    while engine.fields("status")["result"] == "ongoing" {
+        moves.push(engine.ask("genmove").to_lowercase());
+    }
+    moves
+}
+
+#[test]
+fn exact_scores_agree_with_solving_each_position() {
+    let mut errors = 0;
+    for seed in 0..8 {
+        let moves = random_game(seed);
+        let review = json_lines(&printed(&format!("{QUICK} --size 4 --json"), &moves.join(" ")));
+        let (game, turns) = review.split_last().unwrap();
+        let (mut engine, mut turns) = (Pipe::start(&["--size", "4", "--hash", "1"]), turns.iter());
+        let solve = |engine: &mut Pipe| engine.fields("solve")["score"].parse::<f64>().unwrap();
+        let mut swing = 0.0;
+        for played in &moves {
+            let best = solve(&mut engine);
+            engine.ask(&format!("play {played}"));
+            if played == "pass" {
+                continue;
+            }
+            let turn = turns.next().unwrap();
+            let score = turn["score"].as_f64().unwrap();
+            assert_eq!((&turn["move"], &turn["exact"]), (&played.as_str().into(), &true.into()));
+            assert_eq!((turn["best_score"].as_f64(), turn["loss"].as_f64()), (Some(best), Some(best - score)));
+            assert_eq!(turn["best"] == turn["move"], best == score);
+            assert_eq!(turn["missed_win"], best > 0.0 && score <= 0.0);
+            assert_eq!(turn["allowed_win"], best >= 0.0 && score < 0.0);
+            swing += if turn["colour"] == "black" { score - best } else { best - score };
+            errors += usize::from(best > score);
+        }
+        // Perfect play gives -10, and the losses account for all the rest.
+        let result = match -10.0 + swing {
+            0.0 => "Draw".to_owned(),
+            lead => format!("{} wins by {}", if lead > 0.0 { "Black" } else { "White" }, f64::abs(lead)),
+        };
+        assert_eq!((&game["result"], &game["exact_from"]), (&result.into(), &1.into()));
+    }
+    assert!(errors > 8);
+}
+
+#[test]
+fn the_move_that_loses_every_disc_is_a_blunder() {
+    let table = printed(QUICK, WIPE);
+    let row = table.lines().find(|line| line.starts_with("   8  White  f5")).unwrap();
+    assert!(row.contains(" -64 ") && row.contains("blunder") && table.contains("Black wins by 64"), "{table}");
+}
+
+#[test]
+fn a_mirror_image_of_the_move_played_is_no_better() {
+    for opening in ["f5", "e6", "d3", "c4"] {
+        let review = json_lines(&printed(&format!("{QUICK} --json"), opening));
+        assert_eq!((&review[0]["best"], review[0]["loss"].as_f64()), (&opening.into(), Some(0.0)));
+    }
+}
+
+#[test]
+fn connect6_wins_that_were_allowed_and_missed_are_found() {
+    // White ignores a four, Black fails to complete it, and White ignores it again.
+    let game = "J9 A0 C0 J10 J11 J8 E0 J12 S18 G0 I0 S16 Q18 K0 M0 J13 J14";
+    let review = json_lines(&printed("review - --nodes 20000 --hash 1 --json", game));
+    let flags = |key: &str| review[5..9].iter().map(|turn| turn[key] == true).collect::<Vec<_>>();
+    assert_eq!(
+        (flags("allowed_win"), flags("missed_win")),
+        (vec![true, false, true, false], vec![false, true, false, false])
+    );
+    assert_eq!((&review[6]["best"], &review[6]["best_win_in"]), (&"J13 J14".into(), &1.into()));
+    assert_eq!((&review[8]["win_in"], &review[9]["turning_point"]), (&1.into(), &8.into()));
+}
+
+#[test]
+fn a_connect6_turn_in_a_lost_position_allows_nothing() {
+    // Black has two open fours, and White has only two stones.
+    let game = "(;GM[511]AB[ee:he][ek:hk]AW[aa][ca][ea][ga][ia][ka][ma]PL[W];W[de];W[ie];B[ik];B[jk])";
+    let review = json_lines(&printed("review - --nodes 20000 --hash 1 --json", game));
+    assert_eq!(
+        (&review[0]["allowed_win"], &review[0]["mark"], &review[0]["win_in"]),
+        (&false.into(), &Value::Null, &(-1).into())
+    );
+}
+
+#[test]
+fn annotated_sgf_keeps_the_game_and_its_comments() {
+    let game = "(;GM[2]PB[Ann];B[e6]C[my \\] start];W[f4];B[e3];W[f6];B[g5];W[d6];B[e7];W[f5];B[c5])";
+    let sgf = printed(&format!("{QUICK} --to sgf"), game);
+    assert!(
+        sgf.contains("C[my \\] start\nBlack plays e6: ") && sgf.contains("(;W[f5]BM[2]C[White plays f5: -64."),
+        "{sgf}"
+    );
+    let (status, moves, notes) = outcome("convert - --to transcript", &sgf);
+    assert_eq!((status, moves.trim_end()), (0, WIPE.replace(' ', "").as_str()));
+    assert!(notes.contains("names") && notes.contains("variations"), "{notes}");
+}
+
+#[test]
+fn the_page_stands_alone_and_keeps_names_as_text() {
+    let game = "(;GM[2]PB[</script><img src=x>]EV[\"><b>]C[\"><b>];B[f5]C[\" onclick=\"x];W[d6])";
+    let page = printed(&format!("{QUICK} --to html"), game);
+    assert_eq!([page.matches("</script>").count(), page.matches("data-cells=").count()], [1, 3]);
+    assert!(["<img", "<b>", "onclick=\"", "href=", "@import"].iter().all(|markup| !page.contains(markup)), "{page}");
+}
+
+#[test]
+fn a_collection_is_reviewed_past_its_bad_games() {
+    let (status, stdout, stderr) =
+        outcome(&format!("{QUICK} --json"), &format!("f5d6a1\n{PASS} e3\n-----OX--XO----- X\n"));
+    let review = json_lines(&stdout);
+    assert_eq!((status, review.len(), &review[8]["colour"], &review[9]["game"]), (1, 10, &"white".into(), &2.into()));
+    assert!(stderr.contains("game 1, line 1: move 3") && stderr.contains("game 3 has no moves to review"), "{stderr}");
+}
