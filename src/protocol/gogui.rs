@@ -78,15 +78,18 @@ pub fn analyze_commands(call: &mut Call<'_, '_>) -> Reply {
     Ok(entries.join("\n"))
 }
 
-/// At most four characters: GoGui clips a label to its cell, so that -29995 would read -299.
+/// GoGui clips a label to its cell, which has room for a minus and three digits but not for a plus
+/// in its place: +151 would read +15.
 fn label(score: Score) -> String {
     match score {
+        Score::Centidiscs(value @ 9_950..) => format!("{:.0}", f64::from(value) / 100.0),
         Score::Centidiscs(value) if value.abs() > 990 => format!("{:+.0}", f64::from(value) / 100.0),
         Score::Centidiscs(value) if value % 100 != 0 => format!("{:+.1}", f64::from(value) / 100.0),
-        Score::Points(value) if value.abs() > 999 => format!("{:+}k", value / 1000),
+        Score::Points(value) if value.abs() > 999 => format!("{}k", value / 1000),
+        Score::Points(value) => value.to_string(),
         Score::WinIn(turns) => format!("W{turns}"),
         Score::LossIn(turns) => format!("L{turns}"),
-        _ => score.to_string(),
+        Score::Centidiscs(_) => score.to_string(),
     }
 }
 
@@ -192,9 +195,11 @@ mod tests {
     #[test]
     fn every_label_fits_on_a_cell() {
         for score in (-40_000..=40_000).flat_map(|value| [Score::Centidiscs(value), Score::Points(value)]) {
-            assert!(label(score).len() <= 4, "{score:?}");
+            let label = label(score);
+            let room = if label.starts_with('+') && !label.contains('.') { 3 } else { 4 };
+            assert!(label.len() <= room, "{score:?}: {label}");
         }
         let scores = [Score::Centidiscs(-117), Score::Centidiscs(1180), Score::Points(999), Score::Points(-2400)];
-        assert_eq!(scores.map(label), ["-1.2", "+12", "+999", "-2k"]);
+        assert_eq!(scores.map(label), ["-1.2", "+12", "999", "-2k"]);
     }
 }
