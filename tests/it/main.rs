@@ -12,6 +12,7 @@ mod manual;
 mod matches;
 mod model;
 mod protocol_md;
+mod replays;
 mod review;
 mod terminal;
 mod thinking;

@@ -1,0 +1,81 @@
+//! Dialogues recorded from real GUIs, in `tests/dialogues`.
+//!
+//! A GTP dialogue has a comment, the engine's flags, and then a command a line. A tab separates the
+//! reply, unless that is a bare `=`. `\n` is a line break, and `= ...` is any text.
+
+use std::collections::HashSet;
+use std::process::Command;
+
+use crate::common::Pipe;
+
+fn replay(dialogue: &str) {
+    let mut lines = dialogue.lines().zip(1..).skip(1);
+    let flags: Vec<&str> = lines.next().unwrap().0.split(' ').skip(1).collect();
+    let mut pipe = Pipe::start(&flags);
+    for (line, number) in lines {
+        let line = line.replace("\\n", "\n");
+        let (command, recorded) = line.split_once('\t').unwrap_or((&line, "="));
+        if command.starts_with("genmove ") && recorded != "= pass" {
+            replay_genmove(&mut pipe, command, &recorded[2..]);
+        } else if recorded == "= ..." {
+            assert_ne!(pipe.ask(command), "", "line {number}: {command}");
+        } else {
+            assert_eq!(pipe.raw(command), recorded, "line {number}: {command}");
+        }
+    }
+}
+
+/// Any legal move will do. It is then swapped for the recorded one, on which the rest depends.
+fn replay_genmove(pipe: &mut Pipe, command: &str, recorded: &str) {
+    let chosen = pipe.ask(command);
+    let colour = command.split_whitespace().nth(1).unwrap();
+    // Playing it back proves that it is one move, by that colour, in the spelling that the GUI sends.
+    assert!(chosen.len() <= 4 && chosen == chosen.to_uppercase(), "{command} got {chosen}");
+    let board = pipe.ask("showboard");
+    assert_eq!(pipe.ask_all(&format!("undo; play {colour} {chosen}; showboard")), board, "{command} got {chosen}");
+    pipe.ask_all(&format!("undo; play {colour} {recorded}"));
+}
+
+macro_rules! replays {
+    ($($test:ident: $file:literal,)*) => {$(
+        #[test]
+        fn $test() {
+            replay(include_str!(concat!("../dialogues/", $file, ".txt")));
+        }
+    )*};
+}
+
+replays! {
+    quarry_6: "quarry-6",
+    quarry_8_with_a_clock: "quarry-8-clock",
+    quarry_8_against_rhino: "quarry-8-rhino",
+    quarry_20: "quarry-20",
+    gogui_reversi_8: "gogui-reversi-8",
+    gogui_reversi_10: "gogui-reversi-10",
+    gogui_connect6_19: "gogui-connect6-19",
+    gogui_connect6_26: "gogui-connect6-26",
+    gogui_referee: "gogui-referee",
+    gogui_twogtp: "gogui-twogtp",
+}
+
+/// ConnectMore sends the whole game before each `next`, so only its own lines are kept.
+#[test]
+fn connectmore() {
+    let mut pipe = Pipe::spawn(Command::new(env!("CARGO_BIN_EXE_flipsix-connectmore")).args(["--movetime", "20"]));
+    let mut taken = HashSet::new();
+    for line in include_str!("../dialogues/connectmore.txt").lines().skip(1) {
+        pipe.send(line);
+        match line.split_once(' ').unwrap_or((line, "")) {
+            ("name", _) => assert!(pipe.line().starts_with("name ")),
+            ("new", _) => taken.clear(),
+            ("black" | "white", turn) => taken.extend([&turn[..2], &turn[2..]]),
+            ("next", _) => {
+                let reply = pipe.line();
+                let turn = reply.strip_prefix("move ").unwrap_or_else(|| panic!("next got {reply:?}"));
+                assert!(turn.len() == 4 && turn.bytes().all(|letter| (b'A'..=b'S').contains(&letter)), "{reply}");
+                assert!(!taken.contains(&turn[..2]) && !taken.contains(&turn[2..]), "{reply}");
+            }
+            _ => {}
+        }
+    }
+}
