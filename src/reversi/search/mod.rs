@@ -123,6 +123,10 @@ impl<'a, B: Board> Searcher<'a, B> {
     fn score(&mut self, node: &Node<B>, window: Window, depth: u32) -> i32 {
         if depth < node.empties {
             if depth <= frontier::MAX_DEPTH {
+                // With dozens of moves a node, a shallow search is long without reaching `interior`.
+                if B::IS_WIDE && self.nodes >= NODES_PER_POLL / 8 {
+                    self.poll();
+                }
                 self.frontier(node, window, depth)
             } else {
                 self.interior(node, window, depth)
