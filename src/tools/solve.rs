@@ -124,9 +124,8 @@ fn print_answers(
     bar.finish_and_clear();
     if positions > 0 {
         let seconds = started.elapsed().as_secs_f64();
-        warn(format_args!(
-            "solved {solved} of {positions}, {right} as the file expects; {nodes} nodes in {seconds:.2} s"
-        ));
+        let checked = if right > 0 { format!(", {right} as the file expects") } else { String::new() };
+        warn(format_args!("solved {solved} of {positions}{checked}; {nodes} nodes in {seconds:.2} s"));
     }
     output.finish()
 }
