@@ -39,7 +39,7 @@ pub fn time(text: &str) -> Option<(&str, &str)> {
 
 /// The date and time in UTC, `seconds` after the start of 1970.
 pub fn from_unix_time(seconds: u32) -> String {
-    let is_leap = |year: u32| year % 4 == 0 && year != 2100;
+    let is_leap = |year: u32| year.is_multiple_of(4) && year != 2100;
     let (mut days, mut year, mut month) = (seconds / 86_400, 1970, 1);
     loop {
         let length = match month {

@@ -73,7 +73,7 @@ impl Info {
         let value = match field {
             _ if text.is_empty() || text == "?" => None,
             Field::Date => match date::parse(&text) {
-                Some((date, rest)) if rest.is_empty() => Some(date),
+                Some((date, "")) => Some(date),
                 Some((date, rest)) => {
                     date::time(rest).map(|(time, _)| self.set(Field::Time, time)).map(|()| date).or(Some(text))
                 }

@@ -229,12 +229,12 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
         }
         let Some(ply) = record.game.history().get(plies) else { break };
         let place = first + plies;
-        if plies > 0 && place % PLIES_PER_LINE == 0 {
+        if plies > 0 && place.is_multiple_of(PLIES_PER_LINE) {
             out.pop();
             out.push('\n');
         }
-        if place % 2 == 0 || plies == 0 {
-            out.extend([(place / 2 + 1).to_string().as_str(), if place % 2 == 0 { ". " } else { "... " }]);
+        if place.is_multiple_of(2) || plies == 0 {
+            out.extend([(place / 2 + 1).to_string().as_str(), if place.is_multiple_of(2) { ". " } else { "... " }]);
         }
         match ply.played {
             Move::Place(point) => push_cell_name(out, GameKind::Reversi, point),
