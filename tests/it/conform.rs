@@ -93,6 +93,12 @@ SKIP my.suite:9 skips: the engine does not list juggle
 }
 
 #[test]
+fn an_expected_reply_is_shown_with_its_id() {
+    let report = conform_file(&sound(""), "my.suite", "> 7 name\n= gnugo", &[]).1;
+    assert!(report.contains("expected: =7 gnugo\n  actual:   =7 flipsix\n"), "{report}");
+}
+
+#[test]
 fn tap_and_junit_tell_the_same() {
     let tap = r#"TAP version 13
 ok 1 - my.suite:1 passes

@@ -186,8 +186,12 @@ impl<'a> Session<'a> {
         };
         checked.map_or_else(
             |problem| {
+                let mut expected = expectation.to_string();
+                if expected.starts_with(['=', '?']) {
+                    expected.insert_str(1, split_id(&self.command).0);
+                }
                 let (command, actual) = (self.command.clone(), self.heard.trim_end().to_owned());
-                Verdict::Failed(Failure { line, command, expected: expectation.to_string(), actual, problem })
+                Verdict::Failed(Failure { line, command, expected, actual, problem })
             },
             |()| Verdict::Passed,
         )
