@@ -44,6 +44,8 @@ enum Command {
     Conform(crate::tools::conform::Arguments),
     /// Play Reversi or Connect6 at the terminal.
     Play(crate::terminal::Arguments),
+    /// Time both games on each CPU path, and print the signature of the search.
+    Bench(crate::tools::bench::Arguments),
     /// Learn weights and build books from the engine's own play.
     Train(crate::tools::train::Arguments),
     /// Print a script that completes this command in a shell.
@@ -80,6 +82,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Match(arguments)) => crate::tools::arena::run(&arguments),
         Some(Command::Conform(arguments)) => crate::tools::conform::run(&arguments),
         Some(Command::Play(arguments)) => crate::terminal::run(&arguments),
+        Some(Command::Bench(arguments)) => crate::tools::bench::run(&arguments),
         Some(Command::Train(arguments)) => crate::tools::train::run(&arguments),
         Some(Command::Completions(arguments)) => crate::tools::manual::completions(&arguments, Cli::command()),
         Some(Command::Man(arguments)) => crate::tools::manual::man(&arguments, Cli::command()),

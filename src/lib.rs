@@ -5,7 +5,7 @@
 //! reversi | connect6 → search → base`.
 
 #![deny(missing_docs, unsafe_code)]
-#![allow(dead_code, unused_imports, unexpected_cfgs)]
+#![allow(dead_code, unused_imports)]
 
 mod base;
 mod cli;

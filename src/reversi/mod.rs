@@ -1,8 +1,10 @@
 //! Reversi: rules, evaluation and search.
 
 mod board;
+pub mod book;
 mod endgame;
-mod eval;
+pub mod eval;
+mod knowledge;
 mod levels;
 mod perft;
 mod player;
@@ -11,14 +13,8 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+pub use board::vectorised;
+pub use levels::Grade;
 pub use perft::perft;
 pub use player::Player;
 pub use position::Position;
-
-#[cfg(not(feature = "lab"))]
-#[inline(always)]
-pub const fn tune(_index: usize, value: i32) -> i32 {
-    value
-}
-#[cfg(feature = "lab")]
-pub use crate::tune;

@@ -1,7 +1,7 @@
 //! Turns a request into a search, a book move or a level's move.
 
 use super::Position;
-use super::eval::Evaluator;
+use super::knowledge::Knowledge;
 use super::levels::{self, Grade};
 use super::search::{self, Plan};
 use crate::base::Move;
@@ -9,11 +9,13 @@ use crate::base::datafile::{DataError, Frame};
 use crate::search::{Certainty, Context, Level, Line, Report, Score};
 
 #[derive(Default)]
-pub struct Player {}
+pub struct Player {
+    pub knowledge: Knowledge,
+}
 
 impl Player {
     pub fn load(&mut self, frame: Frame) -> Result<(), DataError> {
-        Err(frame.wrong_kind("weights or a book"))
+        self.knowledge.load(frame)
     }
 
     pub fn choose(&self, position: &Position, context: &mut Context<'_>) -> Report {
@@ -32,7 +34,13 @@ impl Player {
                 report.lines.truncate(1);
                 report
             }
-            Level::Max => self.analyze(position, 1, context),
+            Level::Max => {
+                let book = context.settings.book.then(|| self.knowledge.book(position.size())).flatten();
+                match book.and_then(|book| book.pick(position, context.random)) {
+                    Some(line) => Report { lines: vec![line], ..Report::default() },
+                    None => self.analyze(position, 1, context),
+                }
+            }
         }
     }
 
@@ -44,11 +52,16 @@ impl Player {
         self.search(position, Plan { lines: 1, depth: None, is_for_proof: true }, context)
     }
 
+    /// The evaluation alone, in 64ths of a disc.
+    pub fn evaluate(&self, position: &Position) -> i32 {
+        self.knowledge.evaluator(position.size()).score_position(position)
+    }
+
     fn search(&self, position: &Position, plan: Plan, context: &mut Context<'_>) -> Report {
         if position.outcome().is_some() {
             return Report::default();
         }
-        let evaluator = Evaluator::default();
+        let evaluator = self.knowledge.evaluator(position.size());
         let Some(passed) = position.after(Move::Pass) else {
             return search::search(position, plan, &evaluator, context);
         };

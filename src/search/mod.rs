@@ -12,7 +12,7 @@ pub use cpu::CpuPath;
 pub use limits::{Limits, StopToken, TimeBudget, Watch};
 pub use report::{Certainty, Line, Report, Score};
 pub use settings::{Level, Settings};
-pub use table::{Entry, Key, OutOfMemory, Table};
+pub use table::{Entry, Key, OutOfMemory, Table, prefetch};
 pub use workers::{STACK_BYTES, with_helpers};
 
 /// Everything that one search works with.

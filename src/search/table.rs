@@ -95,12 +95,7 @@ impl Table {
     /// Starts to fetch the key's bucket into the cache.
     #[inline(always)]
     pub fn prefetch(&self, key: Key) {
-        let _bucket = std::ptr::from_ref(self.bucket(key));
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: a prefetch cannot fault, and every x86-64 CPU has it.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch(_bucket.cast(), std::arch::x86_64::_MM_HINT_T0);
-        }
+        prefetch(self.bucket(key));
     }
 
     #[inline(always)]
@@ -138,6 +133,16 @@ impl Table {
         let slot = &slots[victim as usize % SLOTS];
         slot[0].store(key.0 ^ data, Relaxed);
         slot[1].store(data, Relaxed);
+    }
+}
+
+/// Starts to fetch a value's cache line.
+#[inline(always)]
+pub fn prefetch<T>(_value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch cannot fault, and every x86-64 CPU has it.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(_value).cast(), std::arch::x86_64::_MM_HINT_T0);
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod arena;
 mod batch;
+pub mod bench;
 mod child;
 pub mod conform;
 pub mod convert;

@@ -16,3 +16,4 @@ mod replays;
 mod review;
 mod terminal;
 mod thinking;
+mod training;

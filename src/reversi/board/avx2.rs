@@ -55,6 +55,16 @@ impl Lanes {
         }
     }
 
+    /// The OR of the four words, in each of them.
+    #[inline(always)]
+    fn spread_union(self) -> Lanes {
+        // SAFETY: `self` proves that the CPU has AVX2.
+        unsafe {
+            let pairs = _mm256_or_si256(self.0, _mm256_permute2x128_si256(self.0, self.0, 1));
+            Lanes(_mm256_or_si256(pairs, _mm256_shuffle_epi32(pairs, 0b01_00_11_10)))
+        }
+    }
+
     #[inline(always)]
     fn is_zero(self) -> bool {
         // SAFETY: `self` proves that the CPU has AVX2.
@@ -86,6 +96,11 @@ impl Kernel for Avx2 {
         }
         // SAFETY: `self` proves that the CPU has these features.
         unsafe { enabled(work) }
+    }
+
+    #[inline(always)]
+    fn avx2(self) -> Option<Avx2> {
+        Some(self)
     }
 
     #[inline(always)]
@@ -138,14 +153,18 @@ impl Kernel for Avx2 {
             jump = jump.add(jump);
         }
         let exposed = self.lanes(walls).not_and(up.or(down));
-        let mut stable = discs & !exposed.union();
+        let discs = self.all(discs);
+        let mut stable = exposed.spread_union().not_and(discs);
         loop {
-            let anchors = self.all(stable);
-            let grown = discs & !anchors.up(step).or(anchors.down(step)).not_and(exposed).union();
-            if grown == stable {
-                return stable;
+            // Three steps to a test, since the loop's end is hard to predict.
+            let mut before = stable;
+            for _ in 0..3 {
+                before = stable;
+                stable = stable.up(step).or(stable.down(step)).not_and(exposed).spread_union().not_and(discs);
             }
-            stable = grown;
+            if stable.xor(before).is_zero() {
+                return stable.union();
+            }
         }
     }
 

@@ -8,6 +8,8 @@ mod shape;
 mod small;
 mod wide;
 
+#[cfg(target_arch = "x86_64")]
+pub use avx2::Avx2;
 pub use bits::{Bits, Words};
 pub use portable::{small_flips, small_moves, wide_flips, wide_moves};
 pub use shape::{Shape, board_cells, stride};
@@ -20,6 +22,12 @@ pub trait Kernel: Copy + Send + Sync {
     /// into `work`, so every hot function starts with this call. It is never inlined itself, which
     /// keeps the eight copies of the search small enough to compile quickly.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn avx2(self) -> Option<Avx2> {
+        None
+    }
+
     fn small_moves(self, own: u64, other: u64) -> u64;
     fn small_flips(self, own: u64, other: u64, cell: usize) -> u64;
     fn small_stable(self, discs: u64, empty: u64, walls: &[u64; 4]) -> u64;
@@ -71,6 +79,16 @@ pub fn with_board<J: Job>(size: usize, cpu: CpuPath, job: J) -> J::Output {
     }
     let _ = cpu;
     on_kernel(size, portable::Portable, job)
+}
+
+/// Runs `work` with the widest vectors that the CPU has, as [`Kernel::run`] does.
+#[inline(always)]
+pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(kernel) = Avx2::on(CpuPath::detect()) {
+        return kernel.run(work);
+    }
+    work()
 }
 
 /// The hash key of a position. Each round is a Feistel step, so that no two positions on a small

@@ -15,7 +15,7 @@ impl<B: Board> Endgame<B> {
                     0 => self.board.shape().final_score(own, other),
                     1 => self.last_one(own, other, empty.first()),
                     2 => self.last_two(own, other, alpha),
-                    3 => self.unsorted::<3>(own, other, moves, odd, alpha),
+                    3 => self.last_three(own, other, odd, alpha),
                     4 => self.unsorted::<4>(own, other, moves, odd, alpha),
                     _ => self.unsorted::<5>(own, other, moves, odd, alpha),
                 }
@@ -47,9 +47,7 @@ impl<B: Board> Endgame<B> {
         mut alpha: i32,
     ) -> i32 {
         self.nodes += 1;
-        if EMPTIES >= 4
-            && let Some(bound) = self.stability_cut(own, other, alpha, EMPTIES)
-        {
+        if let Some(bound) = self.stability_cut(own, other, alpha, EMPTIES) {
             return bound;
         }
         let mut sign = 1;
@@ -60,15 +58,16 @@ impl<B: Board> Endgame<B> {
             }
             (own, other, alpha, sign) = (other, own, -alpha - 1, -1);
         }
+        // A lone empty cell is the safest to take, as it gives nothing away next to it.
+        let crowded = self.board.neighbours(self.board.shape().empty(own, other));
         let mut best = LOWEST;
         loop {
             let shape = self.board.shape();
-            let cell = moves.prefer(odd).prefer(shape.corners).prefer(!shape.near_corners).first();
+            let cell = moves.prefer(odd).prefer(!crowded).prefer(!shape.near_corners).first();
             let (disc, flips) = (B::Bits::single(cell), self.board.flips(own, other, cell));
             let (own, other, odd) = (other ^ flips, own ^ flips ^ disc, odd ^ self.board.quadrant(cell));
             let score = -match EMPTIES {
-                3 => self.last_two(own, other, -alpha - 1),
-                4 => self.unsorted::<3>(own, other, self.board.moves(own, other), odd, -alpha - 1),
+                4 => self.last_three(own, other, odd, -alpha - 1),
                 _ => self.unsorted::<4>(own, other, self.board.moves(own, other), odd, -alpha - 1),
             };
             best = best.max(score);
@@ -77,6 +76,37 @@ impl<B: Board> Endgame<B> {
                 return sign * best;
             }
         }
+    }
+
+    /// Three flips side by side are quicker than finding the moves first.
+    fn last_three(&mut self, mut own: B::Bits, mut other: B::Bits, odd: B::Bits, mut alpha: i32) -> i32 {
+        self.board.kernel().run(
+            #[inline(always)]
+            move || {
+                self.nodes += 1;
+                let empty = self.board.shape().empty(own, other);
+                let first = empty.prefer(odd).first();
+                let rest = empty ^ B::Bits::single(first);
+                let cells = [first, rest.first(), (rest ^ B::Bits::single(rest.first())).first()];
+                for sign in [1, -1] {
+                    let (mut flips, mut legal) = ([B::Bits::NONE; 3], 0_u64);
+                    for place in 0..3 {
+                        flips[place] = self.board.flips(own, other, cells[place]);
+                        legal |= u64::from(!flips[place].is_none()) << place;
+                    }
+                    let mut best = LOWEST;
+                    while let Some(place) = legal.pop() {
+                        let (disc, flips) = (B::Bits::single(cells[place]), flips[place]);
+                        best = best.max(-self.last_two(other ^ flips, own ^ flips ^ disc, -alpha - 1));
+                        if (best > alpha) | (legal == 0) {
+                            return sign * best;
+                        }
+                    }
+                    (own, other, alpha) = (other, own, -alpha - 1);
+                }
+                self.board.shape().final_score(own, other)
+            },
+        )
     }
 
     #[inline(always)]

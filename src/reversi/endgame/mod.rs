@@ -5,10 +5,13 @@
 
 mod last;
 
-use super::board::{self, Bits, Board, Kernel};
+use super::board::{Bits, Board, Kernel};
+use crate::search::prefetch;
 
 /// The most empty cells that this solver takes.
-pub const MAX_EMPTIES: u32 = 12;
+pub const MAX_EMPTIES: u32 = 11;
+/// From here on, it pays to look up all of a position's children before searching any.
+const LOOK_AHEAD_EMPTIES: u32 = 9;
 /// Up to here, on a small board, moves are tried in the order of parity alone.
 const UNSORTED_EMPTIES: u32 = 5;
 const NO_CELL: u16 = u16::MAX;
@@ -32,14 +35,13 @@ pub struct Endgame<B: Board> {
 }
 
 impl<B: Board> Endgame<B> {
-    /// A solver for searches that start with `empties` empty cells and reach the end.
     pub fn new(board: &B) -> Endgame<B> {
         Endgame { board: board.clone(), known: Vec::new(), nodes: 0 }
     }
 
-    /// Sizes the cache for a search from `empties` empty cells.
+    /// Sizes the cache for a search from `empties` empty cells. It must come before [`Endgame::solve`].
     pub fn prepare(&mut self, empties: u32) {
-        let slots = 1 << empties.saturating_sub(4).min(12);
+        let slots = 1 << empties.saturating_sub(4).min(14);
         if self.known.len() < slots {
             let none = B::Bits::NONE;
             self.known = vec![Known { own: none, other: none, lower: 0, upper: 0, best: NO_CELL }; slots];
@@ -71,11 +73,21 @@ impl<B: Board> Endgame<B> {
     pub fn stability_cut(&self, own: B::Bits, other: B::Bits, alpha: i32, empties: u32) -> Option<i32> {
         let shape = self.board.shape();
         // Few discs are stable while many cells are empty, so count them only when there are some to spare.
-        if shape.area - 2 * other.count() as i32 + crate::reversi::tune(0, 2) * empties as i32 > alpha {
+        if shape.area - 2 * other.count() as i32 + 2 * (empties as i32 + 6) > alpha {
             return None;
         }
         let bound = shape.area - 2 * self.board.stable(other, shape.empty(own, other)).count() as i32;
         (bound <= alpha).then_some(bound)
+    }
+
+    #[inline(always)]
+    fn slot(&self, own: &B::Bits, other: &B::Bits) -> usize {
+        let mut hash = 0_u64;
+        for (own, other) in own.words().iter().zip(other.words()) {
+            hash = (hash ^ own).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+                ^ other.swap_bytes().wrapping_mul(0xd1b5_4a32_d192_ed03);
+        }
+        (hash >> 48) as usize & (self.known.len() - 1)
     }
 
     /// `odd` is the quadrants with an odd number of empty cells, where the mover may get the last word.
@@ -91,12 +103,12 @@ impl<B: Board> Endgame<B> {
                     }
                     return -self.sorted(other, own, replies, odd, -alpha - 1, empties);
                 }
-                let slot = board::key(&own, &other).1 as usize & (self.known.len() - 1);
                 if let Some(bound) = self.stability_cut(own, other, alpha, empties) {
                     return bound;
                 }
+                let slot = self.slot(&own, &other);
                 let mut known = self.known[slot];
-                if known.own != own || known.other != other {
+                if (known.own != own) | (known.other != other) {
                     known = Known { own, other, lower: i16::MIN, upper: i16::MAX, best: NO_CELL };
                 } else if i32::from(known.lower) > alpha {
                     return i32::from(known.lower);
@@ -115,7 +127,19 @@ impl<B: Board> Endgame<B> {
         )
     }
 
-    /// Tries first the moves that leave the fewest replies, as their trees are the smallest.
+    /// A positive guess at the size of the tree after a move. It is mostly the number of replies.
+    #[inline(always)]
+    fn cost(&self, disc: B::Bits, replies: B::Bits, empty: B::Bits, odd: B::Bits) -> u32 {
+        let corners = self.board.shape().corners;
+        8 * replies.count()
+            + 4 * (replies & corners).count()
+            + 4 * u32::from((disc & odd).is_none())
+            + 4 * u32::from(!(self.board.neighbours(disc) & empty).is_none())
+            + 3 * u32::from((disc & corners).is_none())
+            + 1
+    }
+
+    /// Tries the moves with the smallest trees first, and returns the best score and the last move tried.
     #[inline(always)]
     fn fastest_first(
         &mut self,
@@ -127,28 +151,36 @@ impl<B: Board> Endgame<B> {
     ) -> (i32, usize) {
         const SLOTS: usize = (MAX_EMPTIES as usize).next_power_of_two();
         let Known { own, other, .. } = *known;
-        let shape = self.board.shape();
+        let empty = self.board.shape().empty(own, other);
         let mut children = [(B::Bits::NONE, B::Bits::NONE); SLOTS];
-        // A cost holds the move's place in `children` and its cell in its low bits.
-        let mut costs = [i32::MAX; SLOTS];
-        let mut count = 0;
+        // A move's cost, then its cell, then its place in `children`, so that one comparison picks it.
+        let mut tickets = [u32::MAX; SLOTS];
+        let (mut count, mut ticket) = (0, u32::MAX);
         for cell in moves.cells() {
             let (disc, flips) = (B::Bits::single(cell), self.board.flips(own, other, cell));
-            let replies = self.board.moves(other ^ flips, own ^ flips ^ disc);
-            use crate::reversi::tune;
-            let cost = 16 * replies.count() as i32 + tune(1, 16) * (replies & shape.corners).count() as i32
-                - tune(2, 8) * i32::from(odd.has(cell))
-                - tune(3, 12) * i32::from(shape.corners.has(cell))
-                + tune(4, 4) * i32::from(shape.near_corners.has(cell))
-                - 1000 * i32::from(cell == usize::from(known.best));
+            let (next_own, next_other) = (other ^ flips, own ^ flips ^ disc);
+            if empties > UNSORTED_EMPTIES + 1 {
+                prefetch(&self.known[self.slot(&next_own, &next_other)]);
+            }
+            let replies = self.board.moves(next_own, next_other);
+            let cost = if cell == usize::from(known.best) { 0 } else { self.cost(disc, replies, empty, odd) };
             children[count % SLOTS] = (flips, replies);
-            costs[count % SLOTS] = (cost * 512 + cell as i32) * SLOTS as i32 + count as i32;
+            tickets[count % SLOTS] = ((cost as usize * 512 + cell) * SLOTS + count) as u32;
+            ticket = ticket.min(tickets[count % SLOTS]);
             count += 1;
         }
-        let (mut best, mut tried) = (LOWEST, i32::MIN);
-        for _ in 0..count {
-            tried = costs.iter().fold(i32::MAX, |least, &cost| least.min(if cost > tried { cost } else { i32::MAX }));
-            let (cell, (flips, replies)) = (tried as usize / SLOTS % 512, children[tried as usize % SLOTS]);
+        if empties >= LOOK_AHEAD_EMPTIES {
+            for (cell, (flips, _)) in moves.cells().zip(children) {
+                let (own, other) = (other ^ flips, own ^ flips ^ B::Bits::single(cell));
+                let found = &self.known[self.slot(&own, &other)];
+                if (found.own == own) & (found.other == other) & (-i32::from(found.upper) > alpha) {
+                    return (-i32::from(found.upper), cell);
+                }
+            }
+        }
+        let mut best = LOWEST;
+        loop {
+            let (cell, (flips, replies)) = (ticket as usize / SLOTS % 512, children[ticket as usize % SLOTS]);
             let (own, other) = (other ^ flips, own ^ flips ^ B::Bits::single(cell));
             let odd = odd ^ self.board.quadrant(cell);
             let score = if B::IS_WIDE || empties > UNSORTED_EMPTIES + 1 {
@@ -156,11 +188,18 @@ impl<B: Board> Endgame<B> {
             } else {
                 -self.unsorted::<UNSORTED_EMPTIES>(own, other, replies, odd, -alpha - 1)
             };
-            if score > alpha {
-                return (score, cell);
-            }
             best = best.max(score);
+            count -= 1;
+            if (score > alpha) | (count == 0) {
+                return (best, cell);
+            }
+            // Counted from just above the last ticket, those already tried wrap round to the top.
+            let floor = ticket + 1;
+            let mut least = u32::MAX;
+            for waiting in std::hint::black_box(&tickets) {
+                least = least.min(waiting.wrapping_sub(floor));
+            }
+            ticket = floor + least;
         }
-        (best, 0)
     }
 }

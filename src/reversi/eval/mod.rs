@@ -1,57 +1,84 @@
-//! The evaluation: mobility, frontier, corners and stable discs.
+//! The learned evaluation: a small network over patterns of cells and counts of moves.
 
-use std::marker::PhantomData;
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+pub mod inputs;
+pub mod layout;
+pub mod network;
+pub mod spread;
 
+pub use inputs::Features;
+
+use super::Position;
 use super::board::{Bits, Board, Kernel};
-use super::search::Node;
+use inputs::Inputs;
+use layout::Layout;
+use network::{Network, OUTPUT_ONE, ROW_ONE};
+use spread::Spread;
 
 /// The score of one disc.
 pub const DISC: i32 = 64;
+/// The network's output 1, in discs on 8×8.
+pub const OUTPUT_DISCS: i32 = 16;
 
-#[derive(Clone)]
-pub struct Features;
-
-impl Features {
-    pub fn swapped(&self) -> Features {
-        Features
-    }
+/// The score on a board of `area` cells that means as much as one disc on 8×8.
+#[inline(always)]
+pub fn disc_scale(area: i32) -> i32 {
+    area.max(64) * DISC / 64
 }
 
-#[derive(Default)]
-pub struct Evaluator<'a>(PhantomData<&'a ()>);
+/// A network, set up for one size.
+#[derive(Clone, Copy)]
+pub struct Evaluator<'a> {
+    network: &'a Network,
+    layout: &'a Layout,
+    pub spread: Spread,
+}
 
-impl Evaluator<'_> {
-    pub fn features<B: Bits>(&self, _own: B, _other: B) -> Features {
-        Features
+impl<'a> Evaluator<'a> {
+    pub fn new(network: &'a Network, layout: &'a Layout, size: usize) -> Evaluator<'a> {
+        Evaluator { network, layout, spread: network.spreads[(size - network.family.smallest_size()) / 2] }
     }
 
-    pub fn features_after<B: Bits>(&self, _features: &Features, _cell: usize, _flips: B) -> Features {
-        Features
+    pub fn features<B: Bits>(&self, own: B, other: B) -> Features {
+        Features::new(self.layout, own, other)
     }
 
     #[inline(always)]
-    pub fn score<B: Board>(&self, board: &B, node: &Node<B>, moves: B::Bits) -> i32 {
+    pub fn features_after<B: Bits>(&self, features: &Features, cell: usize, flips: B) -> Features {
+        features.after(self.layout, cell, flips)
+    }
+
+    /// The final score that `own` can expect, with `moves` to choose from.
+    pub fn score<B: Board>(&self, board: &B, features: &Features, own: B::Bits, other: B::Bits, moves: B::Bits) -> i32 {
         board.kernel().run(
             #[inline(always)]
             move || {
-                let (shape, own, other) = (board.shape(), node.own, node.other);
-                let empty = shape.empty(own, other);
-                let lead = |cells: B::Bits| (own & cells).count() as i32 - (other & cells).count() as i32;
-                let (moves, replies) = (moves.count() as i32, board.moves(other, own).count() as i32);
-                let open_corners = shape.corners & empty;
-                let stable = if open_corners == shape.corners {
-                    0
-                } else {
-                    lead(board.stable(own, empty) | board.stable(other, empty))
-                };
-                let size = shape.size as i32;
-                let score = 3 * size * DISC * (moves - replies) / (moves + replies + 2)
-                    - DISC / 2 * lead(board.neighbours(empty))
-                    + size * DISC * 3 / 4 * lead(shape.corners)
-                    - size * DISC / 4 * lead(board.neighbours(open_corners))
-                    + DISC * stable;
-                score.clamp(1 - shape.area * DISC, shape.area * DISC - 1)
+                let output =
+                    self.forward(board.kernel(), &Inputs::new(board, self.layout, features, [own, other, moves]));
+                to_score(output, board.shape().area)
             },
         )
     }
+
+    pub fn score_position(&self, position: &Position) -> i32 {
+        let inputs = inputs::inputs_along(self.layout, &[*position]);
+        to_score(self.network.forward(&inputs[0]), position.size().pow(2) as i32)
+    }
+
+    #[inline(always)]
+    fn forward(&self, _kernel: impl Kernel, inputs: &Inputs) -> i32 {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(proof) = _kernel.avx2() {
+            return avx2::forward(proof, self.network, inputs);
+        }
+        self.network.forward(inputs)
+    }
+}
+
+/// Never a wipe-out, which only the rules can show.
+#[inline(always)]
+fn to_score(output: i32, area: i32) -> i32 {
+    let score = i64::from(output) * i64::from(OUTPUT_DISCS * disc_scale(area)) / i64::from(ROW_ONE * OUTPUT_ONE);
+    (score as i32).min(area * DISC - 1).max(1 - area * DISC)
 }

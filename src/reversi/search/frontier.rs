@@ -16,7 +16,7 @@ impl<B: Board> Searcher<'_, B> {
                     return self.without_move(node, window, depth);
                 }
                 if depth == 0 {
-                    return self.evaluator.score(&self.board, node, moves);
+                    return self.evaluate(node, moves);
                 }
                 if let Some(bound) = self.static_cut(node, moves, window, depth) {
                     return bound;

@@ -11,14 +11,16 @@ mod probcut;
 mod root;
 mod stored;
 
-pub use node::Node;
 pub use root::{Plan, search};
+
+use std::ops::RangeInclusive;
 
 use super::board::{self, Bits, Board, Kernel};
 use super::endgame::{self, Endgame};
 use super::eval::{DISC, Evaluator};
 use crate::search::{Key, Table, Watch};
 use crowd::{Crowd, Visit};
+use node::Node;
 use ordering::{Candidate, History};
 use probcut::Selectivity;
 use stored::Stored;
@@ -27,7 +29,9 @@ use stored::Stored;
 const INFINITY: i32 = 500 * DISC;
 /// Final scores are even, so the windows of a search to the end move in steps of two discs.
 const FINAL_STEP: i32 = 2 * DISC;
-const NODES_PER_POLL: u64 = 1024;
+/// The nodes between two looks at the watch. The first looks come sooner, since a fresh table
+/// costs a page fault at almost every node.
+const NODES_PER_POLL: RangeInclusive<u64> = 16..=1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Window {
@@ -77,6 +81,7 @@ struct Searcher<'a, B: Board> {
     guesses: u64,
     /// The nodes that the watch has not yet been told of.
     nodes: u64,
+    poll_interval: u64,
     halt: Option<Halt>,
     path: Vec<Visit>,
     /// The move lists of all nodes on the path, end to end.
@@ -102,6 +107,7 @@ impl<'a, B: Board> Searcher<'a, B> {
             selectivity: Selectivity::MIDGAME,
             guesses: 0,
             nodes: 0,
+            poll_interval: *NODES_PER_POLL.start(),
             halt: None,
             path: Vec::new(),
             candidates: Vec::with_capacity(128),
@@ -110,6 +116,7 @@ impl<'a, B: Board> Searcher<'a, B> {
     }
 
     fn poll(&mut self) {
+        self.poll_interval = (self.poll_interval + self.poll_interval / 16).min(*NODES_PER_POLL.end());
         if self.watch.poll(std::mem::take(&mut self.nodes) + std::mem::take(&mut self.endgame.nodes)) {
             self.halt = Some(Halt::Ended);
         } else if self.halt.is_none() {
@@ -124,14 +131,14 @@ impl<'a, B: Board> Searcher<'a, B> {
         if depth < node.empties {
             if depth <= frontier::MAX_DEPTH {
                 // With dozens of moves a node, a shallow search is long without reaching `interior`.
-                if B::IS_WIDE && self.nodes >= NODES_PER_POLL / 8 {
+                if B::IS_WIDE && self.nodes >= self.poll_interval / 8 {
                     self.poll();
                 }
                 self.frontier(node, window, depth)
             } else {
                 self.interior(node, window, depth)
             }
-        } else if node.empties <= crate::reversi::tune(5, 10) as u32 && window.beta - window.alpha == FINAL_STEP {
+        } else if node.empties <= endgame::MAX_EMPTIES && window.beta - window.alpha == FINAL_STEP {
             self.endgame.solve(node.own, node.other, window.alpha / DISC, node.empties) * DISC
         } else {
             self.interior(node, window, node.empties)
@@ -143,7 +150,7 @@ impl<'a, B: Board> Searcher<'a, B> {
             #[inline(always)]
             move || {
                 self.nodes += 1;
-                if self.nodes + self.endgame.nodes >= NODES_PER_POLL {
+                if self.nodes + self.endgame.nodes >= self.poll_interval {
                     self.poll();
                 }
                 if self.halt.is_some() {
@@ -178,6 +185,11 @@ impl<'a, B: Board> Searcher<'a, B> {
         )
     }
 
+    #[inline(always)]
+    fn evaluate(&self, node: &Node<B>, moves: B::Bits) -> i32 {
+        self.evaluator.score(&self.board, &node.features, node.own, node.other, moves)
+    }
+
     fn without_move(&mut self, node: &Node<B>, window: Window, depth: u32) -> i32 {
         if self.board.moves(node.other, node.own).is_none() {
             self.board.shape().final_score(node.own, node.other) * DISC
@@ -195,7 +207,7 @@ impl<'a, B: Board> Searcher<'a, B> {
     /// The other threads, if this node's subtrees are large enough to be worth sharing.
     #[inline(always)]
     fn shared_crowd(&self, node: &Node<B>, depth: u32) -> Option<&'a Crowd> {
-        self.crowd.filter(|_| depth >= if depth == node.empties { crate::reversi::tune(6, 14) as u32 } else { 5 })
+        self.crowd.filter(|_| depth >= if depth == node.empties { 14 } else { 5 })
     }
 
     fn leave_path(&mut self, score: i32) -> i32 {
@@ -274,6 +286,14 @@ impl<'a, B: Board> Searcher<'a, B> {
     #[inline(always)]
     fn score_move(&mut self, child: &Node<B>, window: Window, depth: u32, place: usize) -> i32 {
         let null = Window::above(window.alpha, score_step(depth - 1, child.empties));
+        // A move ranked this low rarely matters in the midgame, so a shallower search may dismiss it.
+        let is_late = place >= 3 && depth >= 4 && depth <= child.empties;
+        if is_late {
+            let score = -self.score(child, null.negated(), depth - 2);
+            if score <= window.alpha {
+                return score;
+            }
+        }
         if place > 0 && null != window {
             let score = -self.score(child, null.negated(), depth - 1);
             if score <= window.alpha || score >= window.beta {

@@ -3,8 +3,7 @@
 use super::stored::Stored;
 use super::{INFINITY, Node, Searcher, Window};
 use crate::reversi::board::{self, Bits, Board, Kernel, Shape};
-use crate::reversi::eval::DISC;
-use crate::reversi::tune;
+use crate::reversi::eval::{DISC, disc_scale};
 
 #[derive(Clone, Copy)]
 pub struct Candidate<Bits> {
@@ -54,17 +53,13 @@ impl History {
 /// Whether a node is costly enough to look up all of its children in the table first.
 #[inline(always)]
 fn looks_ahead(depth: u32, empties: u32) -> bool {
-    depth >= if depth == empties { tune(7, 13) as u32 } else { 5 }
+    depth >= if depth == empties { 12 } else { 5 }
 }
 
 /// The depth of the searches that rank a node's moves.
 #[inline(always)]
 fn ranking_depth(depth: u32, empties: u32) -> u32 {
-    if depth == empties {
-        (empties.saturating_sub(tune(8, 15) as u32) * tune(9, 4) as u32 / 12).min(8)
-    } else {
-        depth.saturating_sub(tune(10, 6) as u32) / 3
-    }
+    if depth == empties { (empties.saturating_sub(16) * 5 / 12).min(8) } else { depth.saturating_sub(7) / 3 }
 }
 
 impl<B: Board> Searcher<'_, B> {
@@ -123,9 +118,11 @@ impl<B: Board> Searcher<'_, B> {
             #[inline(always)]
             move || {
                 for index in first..self.candidates.len() {
-                    let mut candidate = self.candidates[index];
-                    let child = node.after(candidate.cell, candidate.flips, self.evaluator);
-                    candidate.rank = self.promise(&child, window, depth);
+                    let Candidate { cell, flips, .. } = self.candidates[index];
+                    self.candidates[index].rank = self.promise(&node.after(cell, flips, self.evaluator), window, depth);
+                }
+                for index in first + 1..self.candidates.len() {
+                    let candidate = self.candidates[index];
                     let mut place = index;
                     while place > first && self.candidates[place - 1].rank < candidate.rank {
                         self.candidates[place] = self.candidates[place - 1];
@@ -142,13 +139,13 @@ impl<B: Board> Searcher<'_, B> {
     #[inline(always)]
     fn promise(&mut self, child: &Node<B>, window: Window, depth: u32) -> i32 {
         let replies = self.board.moves(child.own, child.other);
-        let scale = self.board.shape().area.max(64) * DISC / 64;
+        let scale = disc_scale(self.board.shape().area);
         let ranking_depth = ranking_depth(depth, child.empties + 1);
         let mut value = if ranking_depth == 0 && !replies.is_none() {
             self.nodes += 1;
-            -self.evaluator.score(&self.board, child, replies)
+            -self.evaluate(child, replies)
         } else {
-            let (alpha, beta) = (window.alpha - tune(11, 8) * scale, window.beta + tune(12, 16) * scale);
+            let (alpha, beta) = (window.alpha - 6 * scale, window.beta + 12 * scale);
             -self.scout(
                 child,
                 Window { alpha: alpha.max(-INFINITY), beta: beta.min(INFINITY) }.negated(),
@@ -156,13 +153,13 @@ impl<B: Board> Searcher<'_, B> {
             )
         };
         if depth <= child.empties {
-            return value - replies.count() as i32 * tune(13, 16);
+            return value - replies.count() as i32 * DISC / 4;
         }
         // Once a move is well over the bound, a larger margin is worth less than a smaller tree.
-        let surplus = (value - window.beta - tune(14, 4) * DISC).max(0);
-        value -= surplus * tune(15, 8) / 16;
-        let mobility =
-            (replies.count() * 4 + (replies & self.board.shape().corners).count() * tune(16, 2) as u32) as i32;
-        value - tune(17, 24) * mobility * (tune(18, 64) * 4) / (tune(18, 64) * 4 + mobility * 4 - 64).max(32)
+        let surplus = (value - window.beta - 4 * DISC).max(0);
+        value -= surplus * 13 / 16;
+        // The tree grows with the replies, but each further one adds less.
+        let replies = replies.count() as i32;
+        value - 32 * DISC * replies / (12 + replies)
     }
 }

@@ -1,8 +1,17 @@
-//! How much a search may cut on the strength of a guess.
+//! Multi-ProbCut (Buro): a node is cut when a shallow search puts it so far outside the window that
+//! a deep one would very likely agree.
 
-use super::{Node, Searcher, Window};
+use super::{INFINITY, Node, Searcher, Window, score_step};
 use crate::reversi::board::Board;
+use crate::reversi::eval::DISC;
+use crate::reversi::eval::spread::Comparison;
 use crate::search::Certainty;
+
+/// For each selectivity: the margin in 16ths of a standard deviation, and the share of a normal
+/// distribution that lies within it, in percent.
+const MARGINS: [(i32, u8); 4] = [(18, 74), (24, 87), (32, 95), (42, 99)];
+/// With fewer empty cells, solving a node is cheaper than guessing at it.
+const LEAST_EMPTIES: u32 = 12;
 
 /// A higher one cuts less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -10,25 +19,67 @@ pub struct Selectivity(pub u8);
 
 impl Selectivity {
     pub const MIDGAME: Selectivity = Selectivity(0);
-    pub const EXACT: Selectivity = Selectivity(4);
+    pub const EXACT: Selectivity = Selectivity(MARGINS.len() as u8);
 
-    pub fn passes(_empties: u32, _is_for_proof: bool) -> &'static [Selectivity] {
-        &[Selectivity::EXACT]
+    /// The searches to the end that lead up to the exact one, and that one.
+    pub fn passes(empties: u32, is_for_proof: bool) -> impl Iterator<Item = Selectivity> {
+        let least_empties = if is_for_proof { [18, 21, 24, 29, 0] } else { [17, 19, 21, 24, 0] };
+        (0..).zip(least_empties).filter(move |&(_, least)| empties >= least).map(|(level, _)| Selectivity(level))
     }
 
     pub fn certainty(self) -> Certainty {
-        Certainty::Exact
+        MARGINS.get(usize::from(self.0)).map_or(Certainty::Exact, |&(_, percent)| Certainty::Selective(percent))
     }
 }
 
+fn shallow_depth(depth: u32, empties: u32) -> u32 {
+    if depth == empties { ((empties - 11) * 2 / 3).min(empties / 2 - 1) } else { depth / 5 * 2 + depth % 2 }
+}
+
 impl<B: Board> Searcher<'_, B> {
+    /// How far a score of depth `shallow` must be from a bound for a cut at depth `deep`.
     #[inline(always)]
-    pub(super) fn probable_cut(&mut self, _: &Node<B>, _: B::Bits, _: Window, _: u32) -> Option<i32> {
-        None
+    fn margin(&self, node: &Node<B>, shallow: u32, deep: u32) -> i32 {
+        let comparison = Comparison { area: self.board.shape().area, empties: node.empties, shallow, deep };
+        let (sixteenths, _) = MARGINS[usize::from(self.selectivity.0) % MARGINS.len()];
+        self.evaluator.spread.deviation(comparison) * sixteenths / 16
     }
 
+    /// The bound that a null-window search would probably return.
     #[inline(always)]
-    pub(super) fn static_cut(&mut self, _: &Node<B>, _: B::Bits, _: Window, _: u32) -> Option<i32> {
-        None
+    pub(super) fn probable_cut(&mut self, node: &Node<B>, moves: B::Bits, window: Window, depth: u32) -> Option<i32> {
+        let is_null = window.beta - window.alpha == score_step(depth, node.empties);
+        if !is_null || self.selectivity == Selectivity::EXACT || (depth == node.empties && depth < LEAST_EMPTIES) {
+            return None;
+        }
+        let middle = window.alpha + (window.beta - window.alpha) / 2;
+        let shallow = shallow_depth(depth, node.empties);
+        let margin = self.margin(node, shallow, depth);
+        let limit = (self.board.shape().area * DISC).min(INFINITY) - 1;
+        // The evaluation tells which of the two cuts is worth a search, if either is.
+        let lead = self.evaluate(node, moves) - middle;
+        if depth <= 4 && lead.abs() > self.margin(node, 0, depth) * 3 / 2 {
+            Some(if lead > 0 { window.beta } else { window.alpha })
+        } else if lead > margin / 4 && middle + margin < limit {
+            (self.scout(node, Window::above(middle + margin, 1), shallow) > middle + margin).then_some(window.beta)
+        } else if -lead > margin / 4 && middle - margin > -limit {
+            (self.scout(node, Window::above(middle - margin, 1), shallow) <= middle - margin).then_some(window.alpha)
+        } else {
+            None
+        }
+    }
+
+    /// The same near the leaves, where the evaluation stands in for the shallow search.
+    #[inline(always)]
+    pub(super) fn static_cut(&mut self, node: &Node<B>, moves: B::Bits, window: Window, depth: u32) -> Option<i32> {
+        if window.beta - window.alpha > 1 {
+            return None;
+        }
+        let (score, margin) = (self.evaluate(node, moves), self.margin(node, 0, depth));
+        if score - margin >= window.beta {
+            Some(window.beta)
+        } else {
+            (score + margin <= window.alpha).then_some(window.alpha)
+        }
     }
 }

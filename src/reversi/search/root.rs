@@ -8,9 +8,8 @@ use super::stored::Stored;
 use super::{INFINITY, Node, Searcher, Window, score_step};
 use crate::base::{Move, Point};
 use crate::reversi::Position;
-use crate::reversi::board::{self, Bits, Board, Job, with_board};
-use crate::reversi::eval::{DISC, Evaluator};
-use crate::reversi::tune;
+use crate::reversi::board::{self, Bits, Board, Job, Kernel, with_board};
+use crate::reversi::eval::{DISC, Evaluator, disc_scale};
 use crate::search::{Certainty, Context, Line, Report, Score, with_helpers};
 
 /// The deepest search, which keeps a depth within the table's byte and the recursion within the stack.
@@ -37,11 +36,11 @@ impl Plan {
         let limit = self.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
         let reaches_end = limit >= empties;
         // A selective search to the end costs about as much as a midgame search this much shallower.
-        let gap = if self.is_for_proof { tune(19, 14) as u32 } else { 11 };
+        let gap = if self.is_for_proof { 16 } else { 11 };
         let last = if reaches_end { empties.saturating_sub(gap).max(1).min(empties - 1) } else { limit };
         let midgame = (1..=last).map(|depth| Stage { depth, selectivity: Selectivity::MIDGAME });
-        let passes = if reaches_end { Selectivity::passes(empties, self.is_for_proof) } else { &[] };
-        midgame.chain(passes.iter().map(move |&selectivity| Stage { depth: empties, selectivity }))
+        let passes = Selectivity::passes(empties, self.is_for_proof).filter(move |_| reaches_end);
+        midgame.chain(passes.map(move |selectivity| Stage { depth: empties, selectivity }))
     }
 }
 
@@ -95,12 +94,18 @@ impl<'a, B: Board> Root<'a, B> {
         let symmetries: Vec<u8> = if plan.lines == 1 { position.symmetries().collect() } else { Vec::new() };
         let is_first_image = |point: Point| symmetries.iter().all(|&turn| point.transformed(turn, shape.size) >= point);
         let mut moves = Vec::new();
-        for cell in searcher.board.moves(node.own, node.other).cells().filter(|&cell| is_first_image(shape.point(cell)))
-        {
-            let flips = searcher.board.flips(node.own, node.other, cell);
-            let score = -searcher.frontier(&node.after(cell, flips, searcher.evaluator), Window::FULL, 0);
-            moves.push(RootMove { cell, flips, score });
-        }
+        searcher.board.kernel().run(
+            #[inline(always)]
+            || {
+                for cell in
+                    searcher.board.moves(node.own, node.other).cells().filter(|&cell| is_first_image(shape.point(cell)))
+                {
+                    let flips = searcher.board.flips(node.own, node.other, cell);
+                    let score = -searcher.frontier(&node.after(cell, flips, searcher.evaluator), Window::FULL, 0);
+                    moves.push(RootMove { cell, flips, score });
+                }
+            },
+        );
         moves.sort_by_key(|candidate| Reverse(candidate.score));
         plan.lines = plan.lines.min(moves.len());
         Root { searcher, position, node, plan, moves }
@@ -139,9 +144,8 @@ impl<'a, B: Board> Root<'a, B> {
         }
     }
 
-    /// What a disc on 8×8 is worth on this board.
     fn disc_scale(&self) -> i32 {
-        self.searcher.board.shape().area.max(64) * DISC / 64
+        disc_scale(self.searcher.board.shape().area)
     }
 
     /// Tells whether the stage was finished.
@@ -217,7 +221,10 @@ impl<'a, B: Board> Root<'a, B> {
     fn lines(&self, stage: Stage, is_finished: bool) -> Vec<Line> {
         let is_final = is_finished && stage.depth == self.node.empties;
         let line = |candidate: &RootMove<B::Bits>| Line {
-            moves: self.expected_play(candidate, stage.depth),
+            moves: self.searcher.board.kernel().run(
+                #[inline(always)]
+                || self.expected_play(candidate, stage.depth),
+            ),
             turn_length: 1,
             score: Score::Centidiscs(candidate.score * 100 / DISC),
             certainty: if is_final { stage.selectivity.certainty() } else { Certainty::Estimate },
@@ -227,6 +234,7 @@ impl<'a, B: Board> Root<'a, B> {
     }
 
     /// The move, then the table's moves for as long as they lead to its score.
+    #[inline(always)]
     fn expected_play(&self, candidate: &RootMove<B::Bits>, depth: u32) -> Vec<Move> {
         let board = &self.searcher.board;
         let mut moves = vec![Move::Place(board.shape().point(candidate.cell))];

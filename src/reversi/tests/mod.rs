@@ -1,6 +1,7 @@
 //! Holds the bitboards and the searches against naive versions.
 
 mod boards;
+mod knowledge;
 mod naive;
 mod searches;
 

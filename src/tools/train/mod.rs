@@ -1,6 +1,7 @@
 //! `flipsix train`: weights and books from the engine's own play.
 
 mod batches;
+mod reversi;
 
 use std::process::ExitCode;
 
@@ -11,8 +12,15 @@ pub struct Arguments {
 }
 
 #[derive(clap::Subcommand)]
-enum Subject {}
+enum Subject {
+    /// Weights and books for Reversi.
+    #[command(subcommand)]
+    Reversi(reversi::Step),
+}
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    match arguments.game {}
+    match &arguments.game {
+        Subject::Reversi(step) => reversi::run(step)?,
+    }
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,0 +1,156 @@
+//! What the network sees of a board: which cells form patterns, and which row each input selects.
+//!
+//! The board is looked at from each of its four corners in turn, with the same patterns and the
+//! same rows. Changing anything here changes the meaning of a weights file.
+
+use crate::base::Point;
+use crate::reversi::board::stride;
+
+pub const VIEWS: usize = 4;
+pub const PATTERNS: usize = 12;
+pub const LANES: usize = VIEWS * PATTERNS;
+
+// The rows of the inputs that are counts come first, in this order.
+/// A quadrant's moves for both sides, who can take its corner, and its parity.
+pub const ACCESS_ROW: usize = 0;
+pub const OWN_FRONTIER_ROW: usize = ACCESS_ROW + 2048;
+pub const OTHER_FRONTIER_ROW: usize = OWN_FRONTIER_ROW + 64;
+pub const LEAD_ROW: usize = OTHER_FRONTIER_ROW + 64;
+pub const MOBILITY_ROW: usize = LEAD_ROW + 256;
+pub const PHASE_ROW: usize = MOBILITY_ROW + 1024;
+const PATTERN_ROW: usize = PHASE_ROW + 256;
+
+/// The sizes that share one network.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Four,
+    Six,
+    Eight,
+    /// 10×10 to 20×20, whose patterns are anchored at the corners and the middles of the edges.
+    Wide,
+}
+
+impl Family {
+    pub const ALL: [Family; 4] = [Family::Four, Family::Six, Family::Eight, Family::Wide];
+
+    pub fn of(size: usize) -> Family {
+        Family::ALL[(size.saturating_sub(4) / 2).min(3)]
+    }
+
+    pub fn sizes(self) -> impl Iterator<Item = usize> + Clone {
+        let smallest = self.smallest_size();
+        (smallest..=if self == Family::Wide { 20 } else { smallest }).step_by(2)
+    }
+
+    pub fn smallest_size(self) -> usize {
+        4 + 2 * self as usize
+    }
+
+    pub fn rows(self) -> usize {
+        PATTERN_ROW + patterns(self.smallest_size()).iter().map(|cells| states(cells)).sum::<usize>()
+    }
+}
+
+fn states(cells: &[Point]) -> usize {
+    3_usize.pow(cells.len() as u32)
+}
+
+/// The patterns as seen from the top left corner.
+fn patterns(size: usize) -> [Vec<Point>; PATTERNS] {
+    let block = |column: u8, row: u8, width: u8, height: u8| -> Vec<Point> {
+        (0..width * height).map(|index| Point::new(column + index % width, row + index / width)).collect()
+    };
+    let diagonal = |length: u8| -> Vec<Point> { (0..length).map(|index| Point::new(index, index)).collect() };
+    let across_corner =
+        |length: u8| -> Vec<Point> { (0..length).map(|index| Point::new(index, length - 1 - index)).collect() };
+    let cell = |column: u8, row: u8| block(column, row, 1, 1);
+    let listed = match Family::of(size) {
+        Family::Four => vec![
+            block(0, 0, 4, 1),
+            block(0, 1, 4, 1),
+            diagonal(4),
+            across_corner(3),
+            block(0, 0, 3, 2),
+            block(0, 0, 2, 3),
+        ],
+        Family::Six => vec![
+            [block(0, 0, 6, 1), cell(1, 1), cell(4, 1)].concat(),
+            block(0, 0, 3, 3),
+            block(0, 0, 4, 2),
+            block(0, 0, 2, 4),
+            block(0, 0, 1, 6),
+            block(0, 1, 6, 1),
+            block(1, 0, 1, 6),
+            block(0, 2, 6, 1),
+            diagonal(6),
+            across_corner(5),
+            [across_corner(4), across_corner(3)].concat(),
+            block(1, 1, 4, 2),
+        ],
+        Family::Eight => vec![
+            [block(0, 0, 8, 1), cell(1, 1), cell(6, 1)].concat(),
+            block(0, 0, 3, 3),
+            block(0, 0, 4, 2),
+            block(0, 0, 2, 4),
+            block(0, 1, 8, 1),
+            block(0, 2, 8, 1),
+            block(0, 3, 8, 1),
+            diagonal(8),
+            across_corner(7),
+            across_corner(6),
+            [across_corner(5), across_corner(4)].concat(),
+            block(2, 0, 4, 2),
+        ],
+        Family::Wide => {
+            let middle = size as u8 / 2 - 4;
+            vec![
+                block(0, 0, 3, 3),
+                block(0, 0, 4, 2),
+                block(0, 0, 2, 4),
+                block(0, 0, 8, 1),
+                block(0, 0, 1, 8),
+                block(0, 1, 7, 1),
+                block(1, 0, 1, 7),
+                diagonal(7),
+                block(middle, 0, 8, 1),
+                block(middle, 1, 8, 1),
+                block(4, 0, 3, 2),
+                block(0, 4, 2, 3),
+            ]
+        }
+    };
+    std::array::from_fn(|index| listed.get(index).cloned().unwrap_or_default())
+}
+
+/// A number for each pattern in each view.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub struct Lanes(pub [u16; LANES]);
+
+/// The patterns, placed on a board of one size.
+pub struct Layout {
+    /// For each cell, its place value in every pattern's base-3 number, or 0 where it is no part of it.
+    pub place_values: Vec<Lanes>,
+    /// Each pattern's first row.
+    pub first_rows: [u32; LANES],
+}
+
+impl Layout {
+    pub fn new(size: usize) -> Layout {
+        // Quarter turns clockwise, as `Point::transformed` numbers them.
+        const TURNS: [u8; VIEWS] = [0, 6, 3, 5];
+        let mut layout = Layout { place_values: vec![Lanes([0; LANES]); size * stride(size)], first_rows: [0; LANES] };
+        let mut first_row = PATTERN_ROW;
+        for (pattern, cells) in patterns(size).iter().enumerate() {
+            for (view, turn) in TURNS.into_iter().enumerate() {
+                let lane = view * PATTERNS + pattern;
+                layout.first_rows[lane] = first_row as u32;
+                for (place, point) in (0..).zip(cells) {
+                    layout.place_values[point.transformed(turn, size).index(stride(size))].0[lane] = 3_u16.pow(place);
+                }
+            }
+            first_row += states(cells);
+        }
+        layout
+    }
+}

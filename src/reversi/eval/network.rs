@@ -1,0 +1,137 @@
+//! The network, in integers, and its file.
+//!
+//! Each view adds up the rows that it selects and keeps the positive sums. The four views' results
+//! are added, and a head turns them into a score, directly and through one small hidden layer.
+
+use super::inputs::{HEADS, Inputs};
+use super::layout::{Family, VIEWS};
+use super::spread::Spread;
+use crate::base::datafile::{DataError, Fields, Format};
+
+pub const WIDTH: usize = 32;
+pub const HIDDEN: usize = 16;
+
+/// What the number 1 is stored as: in a row or an activation, a hidden weight, an output weight.
+pub const ROW_ONE: i32 = 64;
+pub const HIDDEN_ONE: i32 = 512;
+pub const OUTPUT_ONE: i32 = 1024;
+/// A row's weights are stored this much higher, so that they are unsigned.
+pub const ROW_BIAS: i16 = 128;
+
+/// Channel `i` is byte `2i` and channel `16 + i` is byte `2i + 1`, which suits 16-bit lanes.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub struct Row(pub [u8; WIDTH]);
+
+impl Row {
+    pub const ZERO: Row = Row([ROW_BIAS as u8; WIDTH]);
+
+    #[inline(always)]
+    pub const fn byte_of(channel: usize) -> usize {
+        channel % (WIDTH / 2) * 2 + channel / (WIDTH / 2)
+    }
+}
+
+#[derive(Clone, Default)]
+#[repr(C, align(32))]
+pub struct Head {
+    /// By pair of channels, then by hidden unit.
+    pub hidden: [[[i16; 2]; HIDDEN]; WIDTH / 2],
+    pub hidden_bias: [i32; HIDDEN],
+    pub from_hidden: [i16; HIDDEN],
+    pub direct: [i16; WIDTH],
+    pub bias: i32,
+}
+
+#[derive(Clone)]
+pub struct Network {
+    pub family: Family,
+    pub rows: Vec<Row>,
+    pub heads: Vec<Head>,
+    /// One for each size of the family.
+    pub spreads: Vec<Spread>,
+}
+
+impl Network {
+    pub const FORMAT: Format = Format { name: "reversi weights", version: 1 };
+
+    /// A network that scores every position as even.
+    pub fn blank(family: Family) -> Network {
+        let (rows, heads) = (vec![Row::ZERO; family.rows()], vec![Head::default(); HEADS]);
+        Network { family, rows, heads, spreads: family.sizes().map(Spread::cautious).collect() }
+    }
+
+    /// The output, where `ROW_ONE * OUTPUT_ONE` is 1. Sums wrap, so that no file can cause a panic.
+    pub fn forward(&self, inputs: &Inputs) -> i32 {
+        let add = |mut sums: [i16; WIDTH], rows: &[u32]| {
+            for &row in rows {
+                for (sum, &weight) in sums.iter_mut().zip(&self.rows[row as usize].0) {
+                    *sum += i16::from(weight) - ROW_BIAS;
+                }
+            }
+            sums
+        };
+        let shared = add([0; WIDTH], &inputs.shared);
+        let mut by_byte = [0; WIDTH];
+        for view in 0..VIEWS {
+            for (total, sum) in by_byte.iter_mut().zip(inputs.view(view).into_iter().fold(shared, add)) {
+                *total += sum.max(0);
+            }
+        }
+        let pooled: [i16; WIDTH] = std::array::from_fn(|channel| by_byte[Row::byte_of(channel)]);
+        let head = &self.heads[inputs.head];
+        let mut hidden = head.hidden_bias;
+        for (pair, weights) in pooled.chunks_exact(2).zip(&head.hidden) {
+            for (sum, weights) in hidden.iter_mut().zip(weights) {
+                *sum = sum.wrapping_add(dot(pair, weights));
+            }
+        }
+        let hidden = hidden.map(|sum| (sum >> HIDDEN_ONE.ilog2()).clamp(0, i16::MAX.into()) as i16);
+        head.bias.wrapping_add(dot(&hidden, &head.from_hidden)).wrapping_add(dot(&pooled, &head.direct))
+    }
+
+    /// The file: the family's smallest size in a byte, the spreads, the heads, then the rows.
+    pub fn encode(&self) -> Vec<u8> {
+        let mut payload = vec![self.family.smallest_size() as u8];
+        payload
+            .extend(self.spreads.iter().flat_map(|spread| spread.0.as_flattened()).flat_map(|term| term.to_le_bytes()));
+        for head in &self.heads {
+            let weights = head.hidden.as_flattened().as_flattened().iter().chain(&head.from_hidden).chain(&head.direct);
+            payload.extend(weights.flat_map(|weight| weight.to_le_bytes()));
+            payload.extend(head.hidden_bias.iter().chain([&head.bias]).flat_map(|bias| bias.to_le_bytes()));
+        }
+        payload.extend(self.rows.iter().flat_map(|row| row.0));
+        Network::FORMAT.encode(&payload)
+    }
+
+    pub fn decode(payload: &[u8]) -> Result<Network, DataError> {
+        let mut fields = Fields::new(payload);
+        let size = usize::from(fields.u8()?);
+        let family = Family::of(size);
+        if family.smallest_size() != size {
+            return Err(DataError::Damaged("it is for no known board size"));
+        }
+        let (mut spreads, mut heads): (Vec<_>, _) =
+            (family.sizes().map(Spread::cautious).collect(), vec![Head::default(); HEADS]);
+        for term in spreads.iter_mut().flat_map(|spread| spread.0.as_flattened_mut()) {
+            *term = fields.i16()?;
+        }
+        for head in &mut heads {
+            let hidden = head.hidden.as_flattened_mut().as_flattened_mut();
+            for weight in hidden.iter_mut().chain(&mut head.from_hidden).chain(&mut head.direct) {
+                *weight = fields.i16()?;
+            }
+            for bias in head.hidden_bias.iter_mut().chain([&mut head.bias]) {
+                *bias = fields.u32()? as i32;
+            }
+        }
+        let rows = fields.bytes(family.rows() * WIDTH)?.as_chunks().0.iter().copied().map(Row).collect();
+        fields.finish()?;
+        Ok(Network { family, rows, heads, spreads })
+    }
+}
+
+#[inline(always)]
+fn dot(values: &[i16], weights: &[i16]) -> i32 {
+    values.iter().zip(weights).fold(0, |sum, (&value, &weight)| sum.wrapping_add(i32::from(value) * i32::from(weight)))
+}

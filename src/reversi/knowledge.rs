@@ -1,0 +1,67 @@
+//! The networks and books: built in, unpacked on first use, or loaded from a file in their place.
+
+use std::sync::OnceLock;
+
+use super::book::Book;
+use super::eval::Evaluator;
+use super::eval::layout::{Family, Layout};
+use super::eval::network::Network;
+use crate::base::datafile::{DataError, Format, Frame};
+
+/// In the order of [`Family::ALL`].
+const NETWORKS: [&[u8]; 4] = [
+    include_bytes!("data/4x4.weights"),
+    include_bytes!("data/6x6.weights"),
+    include_bytes!("data/8x8.weights"),
+    include_bytes!("data/wide.weights"),
+];
+/// 4×4 needs no book, as it is solved at once.
+const BOOKS: [(usize, &[u8]); 2] = [(6, include_bytes!("data/6x6.book")), (8, include_bytes!("data/8x8.book"))];
+
+#[derive(Default)]
+pub struct Knowledge {
+    networks: [OnceLock<Network>; NETWORKS.len()],
+    /// By half the size, like `books`.
+    layouts: [OnceLock<Layout>; 11],
+    books: [OnceLock<Option<Book>>; Book::MAX_SIZE / 2 + 1],
+}
+
+impl Knowledge {
+    pub fn load(&mut self, frame: Frame) -> Result<(), DataError> {
+        if frame.is(Book::FORMAT) {
+            let book = Book::decode(&frame.into_payload(Book::FORMAT)?)?;
+            let slot = book.size / 2;
+            self.books[slot] = Some(book).into();
+        } else {
+            self.set_network(Network::decode(&frame.into_payload(Network::FORMAT)?)?);
+        }
+        Ok(())
+    }
+
+    pub fn set_network(&mut self, network: Network) {
+        let slot = network.family as usize;
+        self.networks[slot] = network.into();
+    }
+
+    pub fn network(&self, family: Family) -> &Network {
+        self.networks[family as usize].get_or_init(|| {
+            built_in(Network::FORMAT, NETWORKS[family as usize], Network::decode)
+                .unwrap_or_else(|| Network::blank(family))
+        })
+    }
+
+    pub fn evaluator(&self, size: usize) -> Evaluator<'_> {
+        Evaluator::new(self.network(Family::of(size)), self.layouts[size / 2].get_or_init(|| Layout::new(size)), size)
+    }
+
+    pub fn book(&self, size: usize) -> Option<&Book> {
+        let unpack = || built_in(Book::FORMAT, BOOKS.iter().find(|book| book.0 == size)?.1, Book::decode);
+        self.books.get(size / 2)?.get_or_init(unpack).as_ref()
+    }
+}
+
+/// A test sees to it that this never fails, except while the files are being trained anew.
+fn built_in<T>(format: Format, file: &[u8], decode: fn(&[u8]) -> Result<T, DataError>) -> Option<T> {
+    let decoded = format.decode(file).and_then(|payload| decode(&payload));
+    decoded.inspect_err(|error| log::error!("the built-in {} file {error}", format.name)).ok()
+}

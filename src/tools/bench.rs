@@ -1,0 +1,113 @@
+//! `flipsix bench`: the speed of each game on each CPU path, and the search's signature.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+
+use crate::base::{GameKind, Move};
+use crate::engine::{Engine, Goal};
+use crate::game::Position;
+use crate::search::{CpuPath, Limits, Settings, Watch};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Do a small part of the work, for a check of the signature rather than of speed.
+    #[arg(long)]
+    quick: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Work {
+    /// To this depth, from the start position.
+    Perft(u32),
+    /// To this depth, after this many moves.
+    Search { depth: u32, after: usize },
+    /// Exactly, with this many empty cells.
+    Solve(usize),
+}
+
+/// Each case in full, and as `--quick` has it.
+const CASES: [(GameKind, usize, [Work; 2]); 9] = {
+    use GameKind::{Connect6, Reversi};
+    const fn search(depth: u32, quick_depth: u32, after: usize) -> [Work; 2] {
+        [Work::Search { depth, after }, Work::Search { depth: quick_depth, after }]
+    }
+    [
+        (Reversi, 8, [Work::Perft(11), Work::Perft(7)]),
+        (Reversi, 20, [Work::Perft(9), Work::Perft(5)]),
+        (Reversi, 8, search(14, 6, 20)),
+        (Reversi, 10, search(11, 5, 30)),
+        (Reversi, 20, search(8, 3, 120)),
+        (Reversi, 8, [Work::Solve(20), Work::Solve(14)]),
+        (Connect6, 19, [Work::Perft(3), Work::Perft(2)]),
+        (Connect6, 19, search(4, 2, 7)),
+        (Connect6, 26, search(4, 2, 11)),
+    ]
+};
+const POSITIONS_PER_CASE: u64 = 4;
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let out = &mut io::stdout();
+    writeln!(out, "{:<30}{:<10}{:>12}{:>9}{:>12}", "case", "cpu", "nodes", "seconds", "nodes/s")?;
+    let mut signature = 0;
+    for (kind, size, work) in CASES {
+        let work = work[usize::from(arguments.quick)];
+        let name = match work {
+            Work::Perft(depth) => format!("{kind} {size} perft {depth}"),
+            Work::Search { depth, .. } => format!("{kind} {size} depth {depth}"),
+            Work::Solve(empties) => format!("{kind} {size} solve {empties}"),
+        };
+        let mut counts = Vec::new();
+        for cpu in CpuPath::available() {
+            let (nodes, time) = measure(kind, size, work, cpu)?;
+            let seconds = time.as_secs_f64();
+            writeln!(out, "{name:<30}{cpu:<10}{nodes:>12}{seconds:>9.3}{:>12.0}", nodes as f64 / seconds)?;
+            counts.push(nodes);
+        }
+        ensure!(counts.iter().all(|&nodes| nodes == counts[0]), "the CPU paths disagree on {name}");
+        signature += if matches!(work, Work::Perft(_)) { 0 } else { counts[0] };
+    }
+    writeln!(out, "signature {signature}")?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn measure(kind: GameKind, size: usize, work: Work, cpu: CpuPath) -> anyhow::Result<(u64, Duration)> {
+    let mut engine = Engine::new(Settings { cpu, book: false, ..Settings::default() });
+    let start = Position::new(kind, size)?;
+    let (moves, goal, limits) = match work {
+        Work::Perft(depth) => {
+            let started = Instant::now();
+            let leaves = engine.perft(&start, depth, &Watch::unattended(Limits::default()));
+            return Ok((leaves.context("perft was stopped")?, started.elapsed()));
+        }
+        Work::Search { depth, after } => (after, Goal::Analyze(1), Limits::depth(depth)),
+        Work::Solve(empties) => (start.empties() - empties, Goal::Solve, Limits::default()),
+    };
+    // The weights load outside the timed part.
+    engine.search(&start, Goal::Analyze(1), &Watch::unattended(Limits::depth(1)), &mut |_| {})?;
+    let (mut nodes, mut time) = (0, Duration::ZERO);
+    for seed in 0..POSITIONS_PER_CASE {
+        let report =
+            engine.search(&position_after(start, moves, seed)?, goal, &Watch::unattended(limits), &mut |_| {})?;
+        (nodes, time) = (nodes + report.nodes, time + report.elapsed);
+    }
+    Ok((nodes, time))
+}
+
+/// Plays seeded random moves. In Connect6 they keep to the middle, so that the stones meet.
+fn position_after(mut position: Position, moves: usize, seed: u64) -> anyhow::Result<Position> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let (middle, reach) = (position.size() as u8 / 2, if position.kind() == GameKind::Connect6 { 3 } else { u8::MAX });
+    let is_near = |played: &Move| {
+        played.point().is_none_or(|point| point.row.abs_diff(middle).max(point.column.abs_diff(middle)) <= reach)
+    };
+    for _ in 0..moves {
+        let near: Vec<Move> = position.legal_moves().into_iter().filter(is_near).collect();
+        position.play(
+            near[random.u32(..) as usize % near.len().max(1)..].first().copied().context("the game ended early")?,
+        )?;
+    }
+    Ok(position)
+}

@@ -1,0 +1,222 @@
+//! The network in floating point, and one step of gradient descent on it.
+
+use crate::reversi::eval::inputs::{HEADS, Inputs};
+use crate::reversi::eval::layout::{Family, VIEWS};
+use crate::reversi::eval::network::{HIDDEN, HIDDEN_ONE, Network, OUTPUT_ONE, ROW_BIAS, ROW_ONE, Row, WIDTH};
+use crate::search::prefetch;
+
+/// A larger error pulls no harder, since the wildest labels are the least reliable.
+const MAX_PULL: f32 = 1.0;
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Vector([f32; WIDTH]);
+
+impl Vector {
+    #[inline(always)]
+    fn add_scaled(&mut self, other: &Vector, factor: f32) {
+        for channel in 0..WIDTH {
+            self.0[channel] += other.0[channel] * factor;
+        }
+    }
+
+    /// Summed in a fixed order that suits vectors, so that every CPU gets the same result.
+    #[inline(always)]
+    fn dot(&self, other: &Vector) -> f32 {
+        let mut sums = [0.0; 8];
+        for part in 0..WIDTH / 8 {
+            for (lane, sum) in sums.iter_mut().enumerate() {
+                *sum += self.0[8 * part + lane] * other.0[8 * part + lane];
+            }
+        }
+        let sums = std::hint::black_box(sums);
+        ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]))
+    }
+}
+
+#[derive(Clone, Default)]
+struct Head {
+    hidden: [Vector; HIDDEN],
+    direct: Vector,
+    hidden_bias: [f32; HIDDEN],
+    from_hidden: [f32; HIDDEN],
+    bias: f32,
+}
+
+/// What the forward pass leaves for the backward one.
+struct Activity {
+    views: [Vector; VIEWS],
+    pooled: Vector,
+    hidden: [f32; HIDDEN],
+    output: f32,
+}
+
+/// How far one step moves each part.
+pub struct Rates<'a> {
+    pub overall: f32,
+    pub heads: f32,
+    /// For each row: its rate, and how much a step shrinks it at that rate.
+    pub rows: &'a [(f32, f32)],
+}
+
+pub struct Model {
+    family: Family,
+    rows: Vec<Vector>,
+    heads: Vec<Head>,
+}
+
+impl Model {
+    /// A fresh model. Only the rows that `is_common` start at random, as the others would never
+    /// lose their noise.
+    pub fn random(family: Family, is_common: impl Fn(usize) -> bool, random: &mut fastrand::Rng) -> Model {
+        let mut noise = |range: f32| Vector(std::array::from_fn(|_| range * (2.0 * random.f32() - 1.0)));
+        let rows = (0..family.rows()).map(|row| noise(if is_common(row) { 0.015 } else { 0.0 })).collect();
+        let head = Head {
+            hidden: std::array::from_fn(|_| noise(0.25)),
+            direct: noise(0.25),
+            from_hidden: std::array::from_fn(|unit| if unit % 2 == 0 { 0.2 } else { -0.2 }),
+            ..Head::default()
+        };
+        Model { family, rows, heads: vec![head; HEADS] }
+    }
+
+    pub fn from_network(network: &Network) -> Model {
+        let weight =
+            |row: &Row, channel| f32::from(i16::from(row.0[Row::byte_of(channel)]) - ROW_BIAS) / ROW_ONE as f32;
+        let rows = network.rows.iter().map(|row| Vector(std::array::from_fn(|channel| weight(row, channel)))).collect();
+        let heads = network.heads.iter().map(|head| Head {
+            hidden: std::array::from_fn(|unit| {
+                Vector(std::array::from_fn(|channel| {
+                    f32::from(head.hidden[channel / 2][unit][channel % 2]) / HIDDEN_ONE as f32
+                }))
+            }),
+            direct: Vector(head.direct.map(|weight| f32::from(weight) / OUTPUT_ONE as f32)),
+            hidden_bias: head
+                .hidden_bias
+                .map(|bias| (bias as f32 - HIDDEN_ONE as f32 / 2.0) / (ROW_ONE * HIDDEN_ONE) as f32),
+            from_hidden: head.from_hidden.map(|weight| f32::from(weight) / OUTPUT_ONE as f32),
+            bias: head.bias as f32 / (ROW_ONE * OUTPUT_ONE) as f32,
+        });
+        Model { family: network.family, rows, heads: heads.collect() }
+    }
+
+    /// Rounds to the engine's integers. The spreads are left for the caller to set.
+    pub fn to_network(&self) -> Network {
+        let round = |weight: f32, one: i32| (weight * one as f32).round();
+        let mut network = Network::blank(self.family);
+        for (rounded, row) in network.rows.iter_mut().zip(&self.rows) {
+            for (channel, &weight) in row.0.iter().enumerate() {
+                rounded.0[Row::byte_of(channel)] = (round(weight, ROW_ONE) + f32::from(ROW_BIAS)) as u8;
+            }
+        }
+        for (rounded, head) in network.heads.iter_mut().zip(&self.heads) {
+            for (unit, weights) in head.hidden.iter().enumerate() {
+                for (channel, &weight) in weights.0.iter().enumerate() {
+                    rounded.hidden[channel / 2][unit][channel % 2] = round(weight, HIDDEN_ONE) as i16;
+                }
+            }
+            // The half makes the engine's shift round to the nearest.
+            rounded.hidden_bias =
+                head.hidden_bias.map(|bias| (round(bias, ROW_ONE * HIDDEN_ONE) + HIDDEN_ONE as f32 / 2.0) as i32);
+            rounded.from_hidden = head.from_hidden.map(|weight| round(weight, OUTPUT_ONE) as i16);
+            rounded.direct = head.direct.0.map(|weight| round(weight, OUTPUT_ONE) as i16);
+            rounded.bias = round(head.bias, ROW_ONE * OUTPUT_ONE) as i32;
+        }
+        network
+    }
+
+    /// Every number, in a fixed order.
+    pub fn parameters(&mut self) -> impl Iterator<Item = &mut f32> {
+        let heads = self.heads.iter_mut().flat_map(|head| {
+            let vectors = head.hidden.iter_mut().chain([&mut head.direct]).flat_map(|vector| &mut vector.0);
+            vectors.chain(&mut head.hidden_bias).chain(&mut head.from_hidden).chain([&mut head.bias])
+        });
+        self.rows.iter_mut().flat_map(|row| &mut row.0).chain(heads)
+    }
+
+    /// Starts to fetch the rows that a later step will need.
+    #[inline(always)]
+    pub fn prefetch(&self, inputs: &Inputs, rates: &Rates<'_>) {
+        for view in 0..VIEWS {
+            for &row in inputs.view(view)[0] {
+                prefetch(&rates.rows[row as usize]);
+                let row = &self.rows[row as usize].0;
+                prefetch(&row[0]);
+                prefetch(&row[WIDTH / 2]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn forward(&self, inputs: &Inputs) -> Activity {
+        let mut shared = Vector::default();
+        for row in inputs.shared {
+            shared.add_scaled(&self.rows[row as usize], 1.0);
+        }
+        let (mut views, mut pooled) = ([shared; VIEWS], Vector::default());
+        for (view, stored) in views.iter_mut().enumerate() {
+            let mut sum = shared;
+            for rows in inputs.view(view) {
+                for &row in rows {
+                    sum.add_scaled(&self.rows[row as usize], 1.0);
+                }
+            }
+            for channel in 0..WIDTH {
+                pooled.0[channel] += if sum.0[channel] > 0.0 { sum.0[channel] } else { 0.0 };
+            }
+            *stored = sum;
+        }
+        let head = &self.heads[inputs.head];
+        let (mut hidden, mut output) = ([0.0; HIDDEN], head.bias + head.direct.dot(&pooled));
+        for (unit, activity) in hidden.iter_mut().enumerate() {
+            *activity = (head.hidden_bias[unit] + head.hidden[unit].dot(&pooled)).max(0.0);
+            output += *activity * head.from_hidden[unit];
+        }
+        Activity { views, pooled, hidden, output }
+    }
+
+    /// Moves the output for `inputs` towards `target`, and returns the error before the step.
+    #[inline(always)]
+    pub fn learn(&mut self, inputs: &Inputs, target: f32, rates: &Rates<'_>) -> f32 {
+        let activity = self.forward(inputs);
+        let error = target - activity.output;
+        let pull = error.clamp(-MAX_PULL, MAX_PULL) * rates.overall;
+        let head = &mut self.heads[inputs.head];
+        let head_pull = pull * rates.heads;
+        let mut slope = head.direct;
+        for unit in 0..HIDDEN {
+            let gain = head.from_hidden[unit] * f32::from(u8::from(activity.hidden[unit] > 0.0));
+            slope.add_scaled(&head.hidden[unit], gain);
+            head.hidden[unit].add_scaled(&activity.pooled, head_pull * gain);
+            head.hidden_bias[unit] += head_pull * gain;
+            head.from_hidden[unit] += head_pull * activity.hidden[unit];
+        }
+        head.direct.add_scaled(&activity.pooled, head_pull);
+        head.bias += head_pull;
+
+        let mut shared_step = Vector::default();
+        for (view, sum) in activity.views.iter().enumerate() {
+            let mut step = Vector::default();
+            for channel in 0..WIDTH {
+                step.0[channel] = if sum.0[channel] > 0.0 { slope.0[channel] * pull } else { 0.0 };
+            }
+            shared_step.add_scaled(&step, 1.0);
+            for rows in inputs.view(view) {
+                self.move_rows(rows, &step, rates);
+            }
+        }
+        self.move_rows(&inputs.shared, &shared_step, rates);
+        error
+    }
+
+    #[inline(always)]
+    fn move_rows(&mut self, rows: &[u32], step: &Vector, rates: &Rates<'_>) {
+        for &row in rows {
+            let (rate, shrinkage) = rates.rows[row as usize];
+            let (weights, kept) = (&mut self.rows[row as usize].0, 1.0 - shrinkage * rates.overall);
+            for (weight, step) in weights.iter_mut().zip(step.0) {
+                *weight = *weight * kept + step * rate;
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! `flipsix train reversi` from games to a playing engine, and `flipsix bench`.
+
+use std::fs;
+use std::path::Path;
+use std::process::Output;
+
+use crate::common::{flipsix, replies, run, run_command};
+
+fn train(folder: &Path, arguments: &str) -> Output {
+    run_command(flipsix(&["train", "reversi"]).args(arguments.split(' ')).current_dir(folder), "")
+}
+
+fn succeeds(folder: &Path, arguments: &str) -> String {
+    let output = train(folder, arguments);
+    assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn refusal(folder: &Path, arguments: &str) -> String {
+    let output = train(folder, arguments);
+    assert_eq!(output.status.code(), Some(1), "{arguments}");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn self_play_becomes_weights_that_the_engine_plays_with() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    succeeds(folder, "play --out games --size 4 --batches 4 --moves 3000 --depth 0 --exact 8");
+    let report = succeeds(folder, "fit games --out first --epochs 4");
+    let errors: Vec<f64> = report.lines().map(|line| line.rsplit('=').next().unwrap().parse().unwrap()).collect();
+    assert!(errors.len() == 4 && errors[3] < errors[0], "{report}");
+    succeeds(folder, "fit games games --out second --epochs 4");
+    assert_eq!(fs::read(folder.join("first")).unwrap(), fs::read(folder.join("second")).unwrap());
+    assert!(succeeds(folder, "calibrate games --weights first --positions 60").starts_with("size=4 "));
+
+    let script = "newgame reversi 4\nset depth 1\nanalyze\nsolve\n";
+    let learned = replies(&["--weights", folder.join("first").to_str().unwrap()], script);
+    assert_ne!(learned[2], replies(&[], script)[2]);
+    assert!(learned[3].contains("score=-10 "));
+}
+
+#[test]
+fn an_interrupted_fit_goes_on_to_the_same_weights() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    succeeds(folder, "play --out games --size 4 --batches 1 --moves 2000 --depth 0 --exact 6");
+    succeeds(folder, "fit games --out whole --epochs 3");
+    // A folder in the way makes the run fail after its last checkpoint.
+    fs::create_dir(folder.join("resumed")).unwrap();
+    refusal(folder, "fit games --out resumed --epochs 3");
+    fs::remove_dir(folder.join("resumed")).unwrap();
+    assert!(
+        refusal(folder, "fit games --out resumed --epochs 4")
+            .contains("resumed.checkpoint: belongs to a fit with other")
+    );
+    assert!(succeeds(folder, "fit games --out resumed --epochs 3").starts_with("epoch=3 "));
+    assert_eq!(fs::read(folder.join("whole")).unwrap(), fs::read(folder.join("resumed")).unwrap());
+    assert!(!folder.join("resumed.checkpoint").exists());
+}
+
+#[test]
+fn a_book_grown_in_two_runs_is_that_of_its_size_and_is_played_from() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    assert_eq!(succeeds(folder, "book --out book --size 4 --positions 2 --depth 3"), "positions=2\n");
+    assert_eq!(succeeds(folder, "book --out book --size 4 --positions 6 --depth 3"), "positions=6\n");
+    assert!(refusal(folder, "book --out book --size 6").contains("book: is a book for size 4"));
+    succeeds(folder, "book --out perfect --size 4 --perfect-white 1");
+    let script = format!(
+        "newgame reversi 4\nset nodes 1\n{}final_score\n",
+        "set level greedy\ngenmove\nset level max\ngenmove\n".repeat(12)
+    );
+    let score = replies(&["--weights", folder.join("perfect").to_str().unwrap()], script).pop().unwrap();
+    assert!(score.strip_prefix("= W+").unwrap().parse::<u32>().unwrap() >= 10);
+}
+
+#[test]
+fn a_damaged_or_foreign_file_is_refused_by_name_and_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    succeeds(folder, "play --out games --size 4 --batches 2 --moves 200 --depth 1");
+    succeeds(folder, "play --out larger --size 6 --batches 1 --moves 100 --depth 1 --exact 4 --seed 2");
+    succeeds(folder, "fit games --out weights");
+    let mut damaged = fs::read(folder.join("weights")).unwrap();
+    damaged[100] ^= 1;
+    fs::write(folder.join("damaged"), &damaged).unwrap();
+    fs::write(folder.join("notes"), "my notes").unwrap();
+    for (arguments, message) in [
+        ("fit notes --out new", "notes: not a flipsix"),
+        ("fit weights --out new", "weights: holds \"reversi weights\", not reversi games"),
+        ("fit games larger --out new", "do not share a network"),
+        ("fit games --from damaged --out new", "damaged: is damaged"),
+        ("play --out new --batches 1 --weights damaged", "damaged: is damaged"),
+        ("book --out notes", "notes: not a flipsix"),
+    ] {
+        let refusal = refusal(folder, arguments);
+        assert!(refusal.contains(message), "{arguments}: {refusal}");
+    }
+    assert!(!folder.join("new").exists());
+    assert_eq!(fs::read(folder.join("notes")).unwrap(), b"my notes");
+    let output = run(&["--weights", folder.join("damaged").to_str().unwrap()], "name\n");
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("damaged: is damaged"));
+}
+
+#[test]
+fn the_bench_signature_is_the_same_on_every_run() {
+    let signature = || {
+        let output = run(&["bench", "--quick"], "");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let text = String::from_utf8(output.stdout).unwrap();
+        text.lines().last().unwrap().strip_prefix("signature ").unwrap().parse::<u64>().unwrap()
+    };
+    let first = signature();
+    assert!(first > 0 && first == signature());
+}
