@@ -5,8 +5,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-/// What a shell reports for a program that wrote to a closed pipe.
-const CLOSED_PIPE: u8 = 141;
+use crate::base::CLOSED_PIPE;
 
 const EXAMPLES: &str = r"Examples:
   flipsix play reversi

@@ -28,6 +28,14 @@ impl Colour {
         self as usize
     }
 
+    /// The initial, as GTP and the record formats write it.
+    pub(crate) const fn letter(self) -> char {
+        match self {
+            Colour::Black => 'B',
+            Colour::White => 'W',
+        }
+    }
+
     /// The name as it starts a sentence.
     pub(crate) const fn title(self) -> &'static str {
         match self {

@@ -12,9 +12,7 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
         // A device or a pipe is written to, never replaced.
         return fs::write(path, contents);
     }
-    let mut file = AtomicFile::create(path)?;
-    file.write_all(contents)?;
-    file.commit()
+    AtomicFile::replace(path, contents)
 }
 
 /// A file that takes the place of its target on [`AtomicFile::commit`], and otherwise vanishes.
@@ -40,6 +38,13 @@ impl AtomicFile {
             draft.as_file().set_permissions(found.permissions())?;
         }
         Ok(AtomicFile { draft: BufWriter::new(draft), target })
+    }
+
+    /// As [`write_atomically`], but refuses a device or a pipe, which could block for ever.
+    pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+        let mut file = AtomicFile::create(path)?;
+        file.write_all(contents)?;
+        file.commit()
     }
 
     pub fn commit(self) -> io::Result<()> {

@@ -31,6 +31,19 @@ impl GameKind {
         }
     }
 
+    /// As [`GameKind::from_name`], for the command line.
+    pub(crate) fn parse(name: &str) -> Result<GameKind, &'static str> {
+        GameKind::from_name(name).ok_or("expected reversi or connect6")
+    }
+
+    /// The name as it is written for people.
+    pub(crate) const fn title(self) -> &'static str {
+        match self {
+            GameKind::Reversi => "Reversi",
+            GameKind::Connect6 => "Connect6",
+        }
+    }
+
     /// Every size that the game is played on, smallest first.
     pub(crate) fn sizes(self) -> impl Iterator<Item = usize> {
         match self {

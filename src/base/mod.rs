@@ -6,9 +6,11 @@ mod error;
 mod files;
 mod kind;
 mod point;
+mod trouble;
 
 pub use colour::{Colour, Outcome};
 pub use error::RuleError;
 pub use files::{AtomicFile, write_atomically};
 pub use kind::GameKind;
 pub use point::{Move, Point};
+pub use trouble::{CLOSED_PIPE, INTERRUPTED, quoted};

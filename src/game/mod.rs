@@ -49,6 +49,18 @@ impl Game {
         &self.history
     }
 
+    /// The discs or stones played since the start, in order.
+    pub(crate) fn placed(&self) -> impl DoubleEndedIterator<Item = (Colour, Point)> {
+        self.history.iter().filter_map(|ply| Some((ply.colour, ply.played.point()?)))
+    }
+
+    /// The cells that a picture marks: the latest disc, or the stones of the latest Connect6 turn.
+    pub(crate) fn last_turn(&self) -> Vec<Point> {
+        let mover = self.placed().next_back().map(|(colour, _)| colour);
+        let latest = self.placed().rev().take(if self.kind() == GameKind::Connect6 { 2 } else { 1 });
+        latest.filter(|&(colour, _)| Some(colour) == mover).map(|(_, point)| point).collect()
+    }
+
     /// Which game this is.
     pub fn kind(&self) -> GameKind {
         self.position.kind()

@@ -89,6 +89,17 @@ impl Position {
         }
     }
 
+    /// Reversi's score for `colour`: its lead in discs, with the empty cells given to whoever leads.
+    pub fn disc_lead(&self, colour: Colour) -> Option<i32> {
+        let Position::Reversi(position) = self else { return None };
+        Some(if colour == Colour::Black { position.score() } else { -position.score() })
+    }
+
+    /// The position after these moves, if they are legal.
+    pub fn after(mut self, moves: &[Move]) -> Option<Position> {
+        moves.iter().try_for_each(|&played| self.play(played)).ok().map(|()| self)
+    }
+
     /// Plays a move, or refuses it and changes nothing. A forced pass must be played.
     pub fn play(&mut self, played: Move) -> Result<(), RuleError> {
         either!(self, position => position.play(played))

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::dialect::Dialect;
 use super::failure::{Failure, echo};
-use super::gogui;
+use super::graphics::score_marks;
 use super::output::Output;
 use super::parse::Request;
 use super::reader::Interrupts;
@@ -63,7 +63,7 @@ impl<'a> Call<'a, '_> {
         let (position, marks) = (*self.session.position(), &mut self.output.marks);
         let progress = &mut |report: &Report| {
             if self.dialect == Dialect::Gogui {
-                marks.show(&gogui::score_marks(&position, report));
+                marks.show(&score_marks(&position, report));
             }
         };
         let result = search(self.session, Control { stop: &self.interrupts.stop, progress });

@@ -10,7 +10,7 @@ mod connect6_guis;
 mod dialect;
 mod driver;
 mod failure;
-mod gogui;
+mod graphics;
 mod input;
 mod journal;
 mod marks;
@@ -31,16 +31,17 @@ use crate::base::GameKind;
 use crate::game::Game;
 use crate::search::STACK_BYTES;
 use crate::session::{EngineFlags, PlayFlags, Session};
-use dialect::Dialect;
+pub use dialect::Dialect;
 use driver::Driver;
 pub use input::Lines;
 use journal::Journal;
 use output::Output;
+pub use vertex::Spelling;
 
 #[derive(Args, Clone, Debug)]
 pub struct ProtocolFlags {
     /// The game to start with [default: reversi]
-    #[arg(long, value_name = "reversi|connect6", value_parser = parse_game)]
+    #[arg(long, value_name = "reversi|connect6", value_parser = GameKind::parse)]
     game: Option<GameKind>,
     /// The board size to start with [default: 8 for Reversi, 19 for Connect6]
     #[arg(long, value_name = "N")]
@@ -55,10 +56,6 @@ pub struct ProtocolFlags {
     engine: EngineFlags,
     #[command(flatten)]
     play: PlayFlags,
-}
-
-pub fn parse_game(name: &str) -> Result<GameKind, &'static str> {
-    GameKind::from_name(name).ok_or("expected reversi or connect6")
 }
 
 impl ProtocolFlags {

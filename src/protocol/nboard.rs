@@ -6,7 +6,7 @@ use super::call::{self, Call};
 use super::failure::Failure;
 use super::output::Output;
 use super::vertex::Spelling;
-use crate::base::{Colour, GameKind};
+use crate::base::GameKind;
 use crate::engine::Goal;
 use crate::game::Position;
 use crate::record;
@@ -118,10 +118,8 @@ fn analyze(call: &mut Call<'_, '_>) -> Result<(), Failure> {
     let positions: Vec<Position> = call.session.game().positions().collect();
     call.output.line("status Analysing the game");
     for (ply, position) in positions.iter().enumerate().rev() {
-        let value = match position {
-            Position::Reversi(end) if end.outcome().is_some() => {
-                f64::from(if end.side() == Colour::Black { end.score() } else { -end.score() })
-            }
+        let value = match position.disc_lead(position.side()) {
+            Some(lead) if position.outcome().is_some() => f64::from(lead),
             _ => {
                 let control = Control { stop, progress: &mut |_| {} };
                 discs(

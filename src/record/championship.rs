@@ -9,7 +9,7 @@ use nom::sequence::{delimited, preceded};
 
 use super::error::{Fault, quote};
 use super::script::{self, Script, Step};
-use super::syntax::{Parsed, colour_letter, letter, row_number, without_brackets};
+use super::syntax::{Parsed, letter, row_number, without_brackets};
 use super::{Field, Format, Info, Loss, Losses, Record, Verdict, date};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 
@@ -101,8 +101,8 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
     for field in [info.get(Field::Black), info.get(Field::White), result, Some(&when), info.get(Field::Event)] {
         out.extend(["[", &without_brackets(field.unwrap_or_default(), &['[', ']', '{', '}'], &mut losses), "]"]);
     }
-    for (colour, point) in record.game.history().iter().filter_map(|ply| Some((ply.colour, ply.played.point()?))) {
-        out.extend([';', colour_letter(colour), '(', char::from(b'A' + point.column), ',']);
+    for (colour, point) in record.game.placed() {
+        out.extend([';', colour.letter(), '(', char::from(b'A' + point.column), ',']);
         out.extend([&(SIZE - point.row).to_string(), ")"]);
     }
     out.push_str("}\n");

@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+use crate::base::quoted;
+
 /// A failure to read or write, as one line: `club.sgf: game 3, line 12: move 5, a1, flips no disc`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct RecordError {
@@ -83,7 +85,5 @@ impl Fault {
 /// The start of some input, safe to show on one line.
 pub(super) fn quote(text: &str) -> String {
     const SHOWN: usize = 24;
-    let line = text.trim().lines().next().unwrap_or_default();
-    let shown: String = line.chars().take(SHOWN).collect();
-    format!("{shown:?}{}", if shown.len() < line.len() { "..." } else { "" })
+    quoted(text.trim().lines().next().unwrap_or_default(), SHOWN)
 }

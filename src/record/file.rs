@@ -1,7 +1,6 @@
 //! One game from a file or a string, and one game to a file.
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use super::{Format, Hint, Loss, Losses, Reader, Record, RecordError, transcript};
@@ -27,12 +26,7 @@ pub fn save(path: &Path, record: &Record) -> Result<Losses, RecordError> {
     let format = Format::of_path(path).map_err(failed)?;
     let mut text = String::new();
     let losses = text_of(format, record, &mut text).map_err(failed)?;
-    let write = || {
-        let mut file = AtomicFile::create(path)?;
-        file.write_all(text.as_bytes())?;
-        file.commit()
-    };
-    write().map(|()| losses).map_err(|error| failed(error.to_string()))
+    AtomicFile::replace(path, text.as_bytes()).map(|()| losses).map_err(|error| failed(error.to_string()))
 }
 
 /// As [`Format::write`], with a label before a transcript that would read back as another game.

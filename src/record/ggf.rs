@@ -3,7 +3,7 @@
 use super::error::{Fault, quote};
 use super::info::Ending;
 use super::script::{self, Script, Step};
-use super::syntax::{board_cell, colour_letter, push_cell, reversi_move, without_brackets};
+use super::syntax::{board_cell, push_cell, reversi_move, without_brackets};
 use super::tree::Tree;
 use super::{Field, Format, Info, Loss, Losses, Record, Verdict, date};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
@@ -136,7 +136,7 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
     push_tag("RE", result.as_deref().unwrap_or("?"));
     push_board(record.game.start(), out);
     for ply in record.game.history() {
-        out.extend([colour_letter(ply.colour), '[']);
+        out.extend([ply.colour.letter(), '[']);
         match ply.played {
             Move::Place(point) => push_cell(out, b'A', point.column, point.row + 1),
             Move::Pass => out.push_str("PA"),

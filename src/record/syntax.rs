@@ -51,13 +51,6 @@ pub(super) fn upside_down(point: Point, size: usize) -> Point {
     Point::new(point.column, (size as u8 - 1).wrapping_sub(point.row))
 }
 
-pub(super) fn colour_letter(colour: Colour) -> char {
-    match colour {
-        Colour::Black => 'B',
-        Colour::White => 'W',
-    }
-}
-
 /// Writes a column's letter, counting from `first`, and a row's number.
 pub(super) fn push_cell(out: &mut String, first: u8, column: u8, row: u8) {
     out.push(char::from(first + column));

@@ -1,5 +1,7 @@
 //! A position as SVG. It uses no style sheet, so that it looks the same in every program.
 
+use super::text;
+use super::xml::escape;
 use crate::base::{Colour, GameKind, Point};
 use crate::game::{Game, Position};
 
@@ -38,20 +40,6 @@ impl Palette {
             GameKind::Connect6 => Palette { frame: "#e3bf7f", board: "#e3bf7f", lines: "#6e5226", labels: "#54401f" },
         }
     }
-}
-
-/// `text` for use in XML or HTML, between tags or in a quoted attribute.
-pub fn escape(text: &str) -> String {
-    let mut escaped = String::new();
-    for letter in text.chars() {
-        match letter {
-            '&' | '<' | '>' | '"' | '\'' | '\n' => escaped += &format!("&#{};", u32::from(letter)),
-            // XML has no way to write these.
-            '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}' => escaped.push(' '),
-            _ => escaped.push(letter),
-        }
-    }
-    escaped
 }
 
 /// The game's latest position, with its last turn or its winning line marked.
@@ -117,12 +105,11 @@ fn grid(game: &Game, palette: &Palette) -> String {
 }
 
 fn coordinates(game: &Game) -> String {
-    let (first_letter, first_number) = if game.kind() == GameKind::Reversi { (b'a', 1) } else { (b'A', 0) };
     let edges = [-(MARGIN as isize) / 2, (game.size() * CELL + MARGIN / 2) as isize];
     let mut labels = String::new();
     for index in 0..game.size() as u8 {
-        let (at, letter, number) =
-            (centre(Point::new(index, 0)).0, char::from(first_letter + index), first_number + index);
+        let point = Point::new(index, index);
+        let (at, (letter, number)) = (centre(point).0, text::label(game.kind(), point));
         for edge in edges {
             labels += &format!(r#"<text x="{at}" y="{edge}" dy=".35em">{letter}</text>"#);
             labels += &format!(r#"<text x="{edge}" y="{at}" dy=".35em">{number}</text>"#);
@@ -146,8 +133,7 @@ fn shown_colour(game: &Game, point: Point, as_played: bool) -> Option<Colour> {
     if !as_played {
         return game.cell(point);
     }
-    let ply = game.history().iter().find(|ply| ply.played.point() == Some(point));
-    ply.map(|ply| ply.colour).or(game.start().cell(point))
+    game.placed().find(|placed| placed.1 == point).map(|(colour, _)| colour).or(game.start().cell(point))
 }
 
 fn stones(game: &Game, as_played: bool) -> String {
@@ -161,8 +147,7 @@ fn stones(game: &Game, as_played: bool) -> String {
 
 /// Move numbers, and on the last turn a ring round the number or a dot in its place.
 fn marks(game: &Game, style: &Style) -> String {
-    let placed: Vec<_> = game.history().iter().filter_map(|ply| Some((ply.colour, ply.played.point()?))).collect();
-    let is_pair = game.kind() == GameKind::Connect6 && matches!(placed[..], [.., (one, _), (other, _)] if one == other);
+    let (placed, last_turn): (Vec<_>, _) = (game.placed().collect(), game.last_turn());
     let mut marks = String::new();
     for (index, &(_, point)) in placed.iter().enumerate() {
         let ((x, y), number, age) = (centre(point), index + 1, placed.len() - 1 - index);
@@ -171,7 +156,7 @@ fn marks(game: &Game, style: &Style) -> String {
             let font = if number < 100 { 17 } else { 14 };
             marks += &format!(r#"<text x="{x}" y="{y}" dy=".35em" font-size="{font}" fill="{ink}">{number}</text>"#);
         }
-        if age <= usize::from(is_pair) {
+        if last_turn.contains(&point) {
             let shape = if age < style.numbered {
                 format!(r#"r="15" fill="none" stroke="{RED}" stroke-width="2.5""#)
             } else {

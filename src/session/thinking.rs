@@ -85,7 +85,7 @@ impl Session {
             return Ok(Report { lines: vec![line.clone()], ..Report::default() });
         }
         let report = self.search(&position, Goal::Choose, self.move_limits(&position), control)?;
-        self.awaited = after(position, report.lines[0].turn());
+        self.awaited = position.after(report.lines[0].turn());
         Ok(report)
     }
 
@@ -130,7 +130,7 @@ impl Session {
         match position.outcome() {
             Some(outcome) => Err(SearchError::GameOver(outcome)),
             None if colour.is_none_or(|colour| colour == position.side()) => Ok(position),
-            None => after(position, &[Move::Pass]).ok_or(SearchError::OutOfTurn(position.side())),
+            None => position.after(&[Move::Pass]).ok_or(SearchError::OutOfTurn(position.side())),
         }
     }
 
@@ -142,8 +142,4 @@ impl Session {
         let cap = limits.time.map_or(Duration::MAX, |time| time.maximum);
         Limits { time: Some(TimeBudget { target: clock.target.min(cap), maximum: clock.maximum.min(cap) }), ..limits }
     }
-}
-
-fn after(mut position: Position, moves: &[Move]) -> Option<Position> {
-    moves.iter().try_for_each(|&played| position.play(played)).ok().map(|()| position)
 }

@@ -12,17 +12,14 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
 
-use crate::base::{GameKind, RuleError};
+use crate::base::{GameKind, INTERRUPTED, RuleError};
 use crate::game::Game;
-use crate::protocol::parse_game;
+
 use crate::search::Level;
 use crate::session::EngineFlags;
 use console::{Console, ConsoleError};
 use saves::Saves;
 use table::Table;
-
-/// What a shell reports for a program that Ctrl-C ended.
-const INTERRUPTED: u8 = 130;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,7 +38,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// The game
-    #[arg(value_name = "reversi|connect6", value_parser = parse_game)]
+    #[arg(value_name = "reversi|connect6", value_parser = GameKind::parse)]
     game: GameKind,
     /// Rows and columns [default: Reversi asks, Connect6 has 19]
     #[arg(long, value_name = "N")]

@@ -67,13 +67,8 @@ struct Marks {
 
 impl Marks {
     fn of(game: &Game) -> Marks {
-        let mut placed = game.history().iter().rev().filter_map(|ply| Some((ply.colour, ply.played.point()?)));
-        let (latest, before) = (placed.next(), placed.next());
-        let (legal, partner) = match game.kind() {
-            GameKind::Reversi => (game.legal_moves(), None),
-            GameKind::Connect6 => (Vec::new(), before.filter(|before| latest.is_some_and(|last| last.0 == before.0))),
-        };
-        Marks { legal, last: latest.into_iter().chain(partner).map(|(_, point)| point).collect() }
+        let legal = if game.kind() == GameKind::Reversi { game.legal_moves() } else { Vec::new() };
+        Marks { legal, last: game.last_turn() }
     }
 
     fn row(&self, game: &Game, row: u8) -> String {

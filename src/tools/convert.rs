@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use anyhow::{anyhow, bail};
 use clap::Args;
 
-use super::batch::{Cut, Input, Output, warn};
+use super::batch::{Cut, Input, Output};
+use super::messages::warn;
 use crate::record::{Format, Losses};
 
 const EXAMPLES: &str = "Examples:

@@ -10,18 +10,18 @@ use anyhow::Context as _;
 use clap::Args;
 use serde_json::{Map, Value, json};
 
-use super::batch::{Cut, Input, Output, cores, progress_bar, warn};
+use super::batch::{Cut, Input, Output, cores};
+use super::messages::{progress_bar, warn};
 use super::shard::Shard;
-use crate::base::{Colour, GameKind, Move, Outcome};
+use crate::base::{GameKind, Move, Outcome};
 use crate::engine::{Engine, Goal};
 use crate::game::Position;
 use crate::record::{Expected, Record, cell_name};
-use crate::search::{Certainty, Limits, Report, Score, Watch};
+use crate::search::{Certainty, Limits, Report, STACK_BYTES, Score, Watch};
 use crate::session::EngineFlags;
 
 /// How far the workers may run ahead of a slow position. It bounds the memory.
 const BACKLOG: usize = 4096;
-const STACK_BYTES: usize = 8 << 20;
 
 const EXAMPLES: &str = "Examples:
   flipsix solve problems.obf
@@ -169,15 +169,11 @@ fn solve(engine: &mut Engine, flags: &EngineFlags, number: usize, record: &Recor
 
 /// The exact Reversi score, or the Connect6 win, for the side to move.
 fn proof(position: &Position, report: &Report) -> Option<Score> {
-    match (position, report.best()) {
-        (Position::Reversi(over), None) => {
-            Some(Score::Centidiscs(over.score() * if over.side() == Colour::Black { 100 } else { -100 }))
-        }
-        (_, line) => line
-            .filter(|line| line.certainty == Certainty::Exact)
-            .map(|line| line.score)
-            .filter(|score| matches!(score, Score::Centidiscs(_) | Score::WinIn(_))),
-    }
+    let Some(best) = report.best() else {
+        return position.disc_lead(position.side()).map(|lead| Score::Centidiscs(100 * lead));
+    };
+    (best.certainty == Certainty::Exact && matches!(best.score, Score::Centidiscs(_) | Score::WinIn(_)))
+        .then_some(best.score)
 }
 
 fn check(expected: &Expected, proof: Option<Score>, turn: &[Move]) -> Result<(), String> {

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::common::{Pipe, WIPE, flipsix, run};
+use crate::common::{Pipe, WIPE, flipsix, run, stdout_of};
 
 /// The exit status, stdout and stderr.
 pub fn outcome(command: &str, input: &str) -> (i32, String, String) {
@@ -18,9 +18,7 @@ pub fn outcome(command: &str, input: &str) -> (i32, String, String) {
 
 #[track_caller]
 pub fn printed(command: &str, input: &str) -> String {
-    let (status, stdout, stderr) = outcome(command, input);
-    assert_eq!(status, 0, "{stderr}");
-    stdout
+    stdout_of(&command.split(' ').collect::<Vec<_>>(), input)
 }
 
 pub fn json_lines(text: &str) -> Vec<Value> {
@@ -128,7 +126,7 @@ fn a_diagram_shows_discs_numbers_and_the_last_move() {
 fn a_diagram_marks_the_six_and_keeps_names_as_text() {
     let svg = printed("diagram -", "(;PB[<script>&\"];B[j10];W[a1a3];B[j11j12];W[a5a7];B[j13j14];W[a9a11];B[j15])");
     assert!(svg.contains("class=\"six\" d=\"M380 180L380 380\"") && svg.contains(">Black wins<"), "{svg}");
-    assert!(svg.contains("&#60;script&#62;&#38;&#34; (Black)") && !svg.contains("<script"));
+    assert!(svg.contains("&lt;script&gt;&amp;&quot; (Black)") && !svg.contains("<script"));
 }
 
 #[test]

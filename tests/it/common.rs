@@ -48,11 +48,18 @@ pub fn run_command(command: &mut Command, input: impl AsRef<[u8]>) -> Output {
     })
 }
 
-/// The replies to a script, each with its `=` or `?`. The program must exit with 0.
+/// What a run prints on stdout. The program must exit with 0.
+#[track_caller]
+pub fn stdout_of(arguments: &[&str], input: impl AsRef<[u8]>) -> String {
+    let output = run(arguments, input);
+    assert!(output.status.success(), "{arguments:?}, {}: {}", output.status, String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The replies to a script, each with its `=` or `?`.
+#[track_caller]
 pub fn replies(arguments: &[&str], script: impl AsRef<[u8]>) -> Vec<String> {
-    let output = run(arguments, script);
-    assert!(output.status.success(), "{}: {}", output.status, String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap().split_terminator("\n\n").map(|reply| reply.trim_end().into()).collect()
+    stdout_of(arguments, script).split_terminator("\n\n").map(|reply| reply.trim_end().into()).collect()
 }
 
 /// Waits for the child's end, and fails the test if it hangs.

@@ -2,14 +2,12 @@
 
 use std::process::Command;
 
-use crate::common::{MID, PASS, Pipe, WIPE, replies, run};
+use crate::common::{MID, PASS, Pipe, WIPE, replies, run, stdout_of};
 
 const START: &str = "BO[8 ---------------------------O*------*O--------------------------- *]";
 
 fn lines(arguments: &[&str], script: &str) -> Vec<String> {
-    let output = run(arguments, script.replace(',', "\n"));
-    assert!(output.status.success());
-    String::from_utf8(output.stdout).unwrap().lines().map(str::to_owned).collect()
+    stdout_of(arguments, script.replace(',', "\n")).lines().map(str::to_owned).collect()
 }
 
 #[test]

@@ -1,14 +1,12 @@
 //! `flipsix play`, through pipes and on a pseudo-terminal.
 
-use crate::common::{PASS, WIPE, run};
+use crate::common::{PASS, WIPE, run, stdout_of};
 
 /// Types `input`, whose lines `;` separates, and returns the output of a run that must succeed.
 #[track_caller]
 fn play(arguments: &str, input: &str) -> String {
     let arguments: Vec<&str> = ["play"].into_iter().chain(arguments.split(' ')).collect();
-    let output = run(&arguments, input.replace(';', "\n"));
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+    stdout_of(&arguments, input.replace(';', "\n"))
 }
 
 fn typed(moves: &str) -> String {

@@ -109,8 +109,7 @@ pub fn final_score(call: &mut Call<'_, '_>) -> Reply {
     let winner = match position.outcome() {
         None => return Err(Failure::new("cannot score", "the game is not over")),
         Some(Outcome::Draw) => return Ok("0".to_owned()),
-        Some(Outcome::Win(Colour::Black)) => 'B',
-        Some(Outcome::Win(Colour::White)) => 'W',
+        Some(Outcome::Win(winner)) => winner.letter(),
     };
     Ok(match position {
         Position::Reversi(position) => format!("{winner}+{}", position.score().abs()),

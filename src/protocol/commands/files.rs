@@ -1,6 +1,5 @@
 //! Commands that read and write game records.
 
-use std::io::{self, Write};
 use std::path::Path;
 
 use crate::base::AtomicFile;
@@ -49,10 +48,6 @@ pub fn printsgf(call: &mut Call<'_, '_>) -> Reply {
     if matches!(path, "" | "-") {
         return Ok(sgf);
     }
-    let write = || -> io::Result<()> {
-        let mut file = AtomicFile::create(Path::new(path))?;
-        writeln!(file, "{sgf}")?;
-        file.commit()
-    };
-    write().map(|()| String::new()).map_err(|error| Failure::new("cannot save file", format!("{path}: {error}")))
+    let written = AtomicFile::replace(Path::new(path), (sgf + "\n").as_bytes());
+    written.map(|()| String::new()).map_err(|error| Failure::new("cannot save file", format!("{path}: {error}")))
 }

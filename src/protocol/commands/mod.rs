@@ -4,14 +4,12 @@
 mod about;
 mod board;
 mod files;
+mod gogui;
 mod search;
 mod settings;
 
-pub use settings::set_option;
-
 use super::call::{Call, Reply};
 use super::failure::Failure;
-use super::gogui;
 
 pub struct Command {
     /// The name, then the arguments: optional ones in brackets. One that ends in `...`, or a

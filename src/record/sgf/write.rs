@@ -4,7 +4,7 @@ use super::TAGS;
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 use crate::game::{Game, Position};
 use crate::record::info::Ending;
-use crate::record::syntax::{colour_letter, push_cell};
+use crate::record::syntax::push_cell;
 use crate::record::{Format, Losses, Record, Verdict};
 
 const MOVES_PER_LINE: usize = 10;
@@ -81,7 +81,7 @@ fn push_root(record: &Record, out: &mut String) {
 
 fn result(verdict: Verdict) -> String {
     let Outcome::Win(winner) = verdict.outcome else { return "0".to_owned() };
-    let winner = colour_letter(winner);
+    let winner = winner.letter();
     match (verdict.ending, verdict.margin) {
         (Some(Ending::Resignation), _) => format!("{winner}+R"),
         (Some(Ending::Time), _) => format!("{winner}+T"),
@@ -105,7 +105,7 @@ fn push_setup(game: &Game, out: &mut String) {
             }
         }
     }
-    out.extend(['P', 'L', '[', colour_letter(game.start().side()), ']']);
+    out.extend(['P', 'L', '[', game.start().side().letter(), ']']);
 }
 
 fn push_variation(game: &Game, fork: &Annotation, out: &mut String) {
@@ -123,7 +123,7 @@ fn push_variation(game: &Game, fork: &Annotation, out: &mut String) {
 }
 
 fn push_move(game: &Game, colour: Colour, played: Move, out: &mut String) {
-    out.push(colour_letter(colour));
+    out.push(colour.letter());
     push_point(game, played.point(), out);
 }
 

@@ -154,7 +154,7 @@ fn read_label(line: &str) -> Option<Position> {
 
 pub fn write(record: &Record, out: &mut String) -> Losses {
     let (game, from) = (&record.game, out.len());
-    for point in game.history().iter().filter_map(|ply| ply.played.point()) {
+    for (_, point) in game.placed() {
         out.extend((game.kind() == GameKind::Connect6 && out.len() > from).then_some(' '));
         push_cell_name(out, game.kind(), point);
     }

@@ -9,7 +9,8 @@ use anyhow::{Context, anyhow, bail, ensure};
 use serde_json::{Value, json};
 
 use crate::base::GameKind;
-use crate::tools::child::{CommandLine, parse_seconds};
+use crate::tools::child::CommandLine;
+use crate::tools::seconds::parse_seconds;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Protocol {

@@ -25,9 +25,11 @@ use self::report::Report;
 use self::results::{Journal, Results};
 use self::schedule::{Ending, Plan};
 use self::sprt::Sprt;
-use super::child::{INTERRUPTED, parse_seconds, stop_on_interrupt};
+use super::child::stop_on_interrupt;
+use super::messages::warn;
+use super::seconds::parse_seconds;
 use super::shard::Shard;
-use crate::base::GameKind;
+use crate::base::{GameKind, INTERRUPTED};
 use crate::game::Game;
 
 const DEFAULT_GAMES: u32 = 100;
@@ -53,7 +55,7 @@ pub struct Arguments {
     #[arg(value_name = "SECOND", required_unless_present = "report")]
     second_engine: Option<String>,
     /// reversi or connect6
-    #[arg(long, default_value = "reversi", value_parser = parse_game)]
+    #[arg(long, default_value = "reversi", value_parser = GameKind::parse)]
     game: GameKind,
     /// The board size [default: 8 for Reversi, 19 for Connect6]
     #[arg(long, value_name = "N")]
@@ -107,10 +109,6 @@ pub struct Arguments {
     effort: Effort,
 }
 
-fn parse_game(name: &str) -> Result<GameKind, &'static str> {
-    GameKind::from_name(name).ok_or("the games are reversi and connect6")
-}
-
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (results, ending) = match (&arguments.first_engine, &arguments.second_engine) {
         (Some(first), Some(second)) => play(&arguments.plan([first, second])?, arguments)?,
@@ -135,7 +133,7 @@ fn play(plan: &Plan, arguments: &Arguments) -> anyhow::Result<(Results, Ending)>
     };
     let journal = arguments.results.as_ref().map(|path| Journal::open(path, &mut results)).transpose()?;
     for warning in warnings {
-        let _ = writeln!(io::stderr(), "flipsix: warning: {warning}");
+        warn(format_args!("warning: {warning}"));
     }
     let ending = plan.play(referee, &mut results, journal, &stop)?;
     Ok((results, ending))

@@ -216,8 +216,8 @@ fn assess(engine: &mut Engine, position: &Position) -> Option<(f64, Position)> {
     let depth = if position.kind() == GameKind::Reversi { 3 } else { 1 };
     let watch = Watch::unattended(Limits { nodes: Some(5_000), ..Limits::depth(depth) });
     let report = engine.search(position, Goal::Analyze(1), &watch, &mut |_| {}).ok()?;
-    let (best, mut next) = (report.best()?, *position);
-    best.turn().iter().try_for_each(|&played| next.play(played)).ok()?;
+    let best = report.best()?;
+    let next = position.after(best.turn())?;
     match best.score {
         Score::Centidiscs(score) => Some((f64::from(score) / BALANCED_CENTIDISCS, next)),
         Score::Points(score) => Some((f64::from(score) / BALANCED_POINTS, next)),

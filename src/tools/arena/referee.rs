@@ -7,8 +7,8 @@ use anyhow::anyhow;
 use super::entrant::Entrant;
 use super::player::{self, Foul, Player};
 use super::results::{Forfeit, Played};
-use crate::base::{Colour, GameKind, Move, Outcome};
-use crate::game::{Game, Position};
+use crate::base::{Colour, Move, Outcome};
+use crate::game::Game;
 use crate::notation::{format_move, format_moves};
 use crate::search::StopToken;
 use crate::tools::child::{Fault, excerpt};
@@ -114,7 +114,7 @@ impl<'a> Referee<'a> {
             opening: format_moves(game.kind(), opening, " "),
             moves: format_moves(game.kind(), moves, " "),
             winner,
-            margin: (game.kind() == GameKind::Reversi && foul.is_none()).then(|| margin(game.position(), first_colour)),
+            margin: game.position().disc_lead(first_colour).filter(|_| foul.is_none()).map(i64::from),
             forfeit: foul.map(|(_, foul)| Forfeit { kind: foul.label().to_owned(), reason: foul.to_string() }),
             cpu,
             thinking: self.seats.each_ref().map(|seat| seat.thinking.as_micros() as f64 / 1e6),
@@ -183,10 +183,4 @@ fn judge(game: &mut Game, moves: &[Move]) -> Result<(), Foul> {
         }
     }
     Ok(())
-}
-
-/// The final disc difference for `colour`, with the empty cells going to the winner.
-fn margin(end: &Position, colour: Colour) -> i64 {
-    let lead = end.count(colour) as i64 - end.count(colour.opponent()) as i64;
-    lead + lead.signum() * end.empties() as i64
 }

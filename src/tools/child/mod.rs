@@ -15,6 +15,7 @@ pub use command::CommandLine;
 use group::Group;
 use pipes::Tail;
 
+use crate::base::quoted;
 use crate::search::StopToken;
 
 /// The most that an engine may print in answer to one command.
@@ -185,16 +186,7 @@ impl Drop for Process {
 /// An engine's words in quotes, cut short and safe to print on one line.
 pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 200;
-    let start: String = text.chars().take(LONGEST).collect();
-    format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
-}
-
-/// Reads a command-line value in seconds, above zero and at most a year.
-pub fn parse_seconds(text: &str) -> Result<Duration, String> {
-    match text.parse::<f64>() {
-        Ok(seconds) if seconds > 0.0 && seconds <= 365.0 * 86_400.0 => Ok(Duration::from_secs_f64(seconds)),
-        _ => Err(format!("{text:?} is not a number of seconds above 0")),
-    }
+    quoted(text, LONGEST)
 }
 
 /// A token that Ctrl-C and SIGTERM stop, so that the caller can report what it has.
@@ -205,6 +197,3 @@ pub fn stop_on_interrupt() -> StopToken {
     let _ = ctrlc::set_handler(move || shared.stop());
     stop
 }
-
-/// The exit code that shells give to Ctrl-C.
-pub const INTERRUPTED: u8 = 130;

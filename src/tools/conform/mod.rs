@@ -17,7 +17,9 @@ use anyhow::{Context, anyhow, ensure};
 use self::output::{Format, Reporter};
 use self::runner::{Outcome, Problem, Runner, Verdict};
 use self::suite::Suite;
-use super::child::{CommandLine, Fault, INTERRUPTED, parse_seconds, stop_on_interrupt};
+use super::child::{CommandLine, Fault, stop_on_interrupt};
+use super::seconds::parse_seconds;
+use crate::base::INTERRUPTED;
 
 /// After so many cases in a row that hang, the rest are not worth their waits.
 const HANGS_TO_GIVE_UP: usize = 3;

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use super::runner::{Failure, Outcome, Verdict};
+use crate::render::xml::escape;
 
 /// How much of one reply is shown, in characters.
 const LONGEST: usize = 2000;
@@ -144,11 +145,6 @@ fn tap(number: usize, suite: &str, outcome: &Outcome) -> String {
     }
 }
 
-/// For text that is already printable.
-fn escape_xml(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
-
 fn junit(results: &[(String, Outcome)]) -> String {
     let totals = |results: &[(String, Outcome)]| {
         let Counts { failed, skipped, known, .. } = Counts::of(results);
@@ -161,7 +157,7 @@ fn junit(results: &[(String, Outcome)]) -> String {
     };
     let mut xml = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n", totals(results));
     for suite in results.chunk_by(|one, next| one.0 == next.0) {
-        xml += &format!("  <testsuite name=\"{}\" {}>\n", escape_xml(&printable(&suite[0].0)), totals(suite));
+        xml += &format!("  <testsuite name=\"{}\" {}>\n", escape(&printable(&suite[0].0)), totals(suite));
         xml.extend(suite.iter().map(|(name, outcome)| junit_case(name, outcome)));
         xml += "  </testsuite>\n";
     }
@@ -169,13 +165,14 @@ fn junit(results: &[(String, Outcome)]) -> String {
 }
 
 fn junit_case(suite: &str, outcome: &Outcome) -> String {
-    let attribute = |text: &str| escape_xml(&printable(text));
+    let attribute = |text: &str| escape(&printable(text));
     let body = match &outcome.verdict {
         Verdict::Passed | Verdict::Fixed => String::new(),
         Verdict::Skipped(reason) => format!(r#"<skipped message="{}"/>"#, attribute(reason)),
         Verdict::KnownFailure(_) => r#"<skipped message="known to fail"/>"#.to_owned(),
         Verdict::Failed(failure) => {
-            let (message, details) = (attribute(&failure.problem.to_string()), escape_xml(&details(suite, failure)));
+            let message = attribute(&failure.problem.to_string());
+            let details: String = details(suite, failure).lines().map(|line| escape(line) + "\n").collect();
             format!("<failure message=\"{message}\">\n{details}</failure>")
         }
     };

@@ -3,7 +3,7 @@
 use anyhow::{Context, bail, ensure};
 
 use super::suite::{Action, Case, Expectation, Step, Suite, Text};
-use crate::tools::child::parse_seconds;
+use crate::tools::seconds::parse_seconds;
 
 const VERSION: &str = "1";
 const MOST_BYTES: usize = 16 << 20;

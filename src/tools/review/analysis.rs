@@ -9,12 +9,12 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::judgement::{Review, Turn, Worth};
-use crate::base::{Colour, GameKind, Move, Outcome, Point};
+use crate::base::{GameKind, Move, Outcome, Point};
 use crate::engine::{Engine, Goal};
 use crate::game::{Game, Position};
 use crate::record::Record;
 use crate::search::{Certainty, Limits, Line, OutOfMemory, Score, TimeBudget, Watch};
-use crate::tools::batch::progress_bar;
+use crate::tools::messages::progress_bar;
 
 /// The most of the time left that one optional solve may take.
 const SOLVE_SHARE: u32 = 4;
@@ -64,8 +64,7 @@ pub fn review<'a>(
 }
 
 fn after_turn(before: &Position, line: &Line) -> Position {
-    let mut after = *before;
-    line.turn().iter().try_for_each(|&played| after.play(played)).map_or(*before, |()| after)
+    before.after(line.turn()).unwrap_or(*before)
 }
 
 /// Whether `line` starts with the turn that was played, or with a mirror image of it.
@@ -149,10 +148,8 @@ impl Analyst<'_> {
 
     /// The worth of a position for its side to move, and the play expected from it.
     fn worth_of(&mut self, position: &Position) -> Result<(Worth, Vec<Move>), OutOfMemory> {
-        let score = match (position, position.outcome()) {
-            (Position::Reversi(over), Some(_)) => {
-                Score::Centidiscs(over.score() * if over.side() == Colour::Black { 100 } else { -100 })
-            }
+        let score = match (position.disc_lead(position.side()), position.outcome()) {
+            (Some(lead), Some(_)) => Score::Centidiscs(100 * lead),
             (_, Some(Outcome::Win(winner))) if winner == position.side() => Score::WinIn(1),
             (_, Some(Outcome::Win(_))) => Score::LossIn(0),
             _ => Score::Points(0),

@@ -7,7 +7,8 @@ use crate::base::{Colour, GameKind, Move};
 use crate::game::Position;
 use crate::notation::format_board;
 use crate::record::Field;
-use crate::render::svg::{self, Style, escape};
+use crate::render::svg::{self, Style};
+use crate::render::xml::escape;
 
 /// The plot's size in SVG units. The labels of its axes lie outside.
 const WIDTH: f64 = 560.0;

@@ -200,7 +200,7 @@ impl<'a> Review<'a> {
     /// The game, the occasion and the result.
     pub fn facts(&self) -> Vec<String> {
         let (size, info) = (self.record.game.size(), &self.record.info);
-        let game = format!("{} {size}×{size}", if self.kind() == GameKind::Reversi { "Reversi" } else { "Connect6" });
+        let game = format!("{} {size}×{size}", self.kind().title());
         let occasion = [Field::Event, Field::Site, Field::Date].into_iter().filter_map(|field| info.get(field));
         [game].into_iter().chain(occasion.map(str::to_owned)).chain([self.record.state()]).collect()
     }

@@ -11,7 +11,9 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use super::batch::{Games, Input, Output, cores, warn};
+use super::batch::{Games, Input, Output, cores};
+use super::messages::warn;
+use super::seconds::parse_seconds;
 use crate::search::Limits;
 use crate::session::EngineFlags;
 use analysis::Effort;
@@ -60,11 +62,6 @@ enum Form {
     Html,
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("expected from 0.001 to 1000000 seconds")
-}
-
 impl Arguments {
     fn form(&self) -> Form {
         let by_extension = self.output.as_deref().and_then(Path::extension).and_then(|extension| extension.to_str());
@@ -95,7 +92,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (name, mut output) = (arguments.input.name(), Output::open(arguments.output.as_deref())?);
     for (number, record) in games {
         match record {
-            Ok(record) if record.game.history().iter().all(|ply| ply.played.point().is_none()) => {
+            Ok(record) if record.game.placed().next().is_none() => {
                 output.fail(format_args!(
                     "{name}: game {number} has no moves to review; `flipsix solve` takes positions"
                 ));

@@ -2,17 +2,12 @@
 
 use std::time::Duration;
 
-use super::{Foul, Player, column_first, limits_apart_from, read_until};
-use crate::base::{GameKind, Move, Point};
+use super::{Foul, Player, limits_apart_from, read_until};
+use crate::base::{GameKind, Move};
 use crate::game::Game;
-use crate::notation::{format_move, parse_move};
+use crate::protocol::{Dialect, Spelling};
 use crate::tools::arena::entrant::{Effort, Entrant, Protocol};
 use crate::tools::child::Process;
-
-const GO_COLUMNS: [&str; 26] = [
-    "A", "B", "C", "D", "E", "F", "G", "H", "J", "K", "L", "M", "N", "O", "P", "Q", "R", "S", "T", "U", "V", "W", "X",
-    "Y", "Z", "AA",
-];
 
 pub struct Gtp {
     process: Process,
@@ -109,24 +104,8 @@ impl Gtp {
         self.ask("clear_board")
     }
 
-    fn write(&self, game: &Game, point: Point) -> String {
-        match game.kind() {
-            kind if self.is_native() => format_move(kind, Move::Place(point)),
-            GameKind::Reversi => column_first(point),
-            GameKind::Connect6 => {
-                format!("{}{}", GO_COLUMNS[usize::from(point.column)], game.size() - usize::from(point.row))
-            }
-        }
-    }
-
-    fn read(&self, game: &Game, word: &str) -> Option<Move> {
-        if self.is_native() || game.kind() == GameKind::Reversi {
-            return parse_move(game.kind(), game.size(), word).ok();
-        }
-        let (letters, digits) = word.split_at(word.find(|letter: char| letter.is_ascii_digit())?);
-        let column = GO_COLUMNS.iter().position(|name| name.eq_ignore_ascii_case(letters))?;
-        let point = Point::new(column as u8, game.size().checked_sub(digits.parse().ok()?)? as u8);
-        point.is_on_board(game.size()).then_some(Move::Place(point))
+    fn spelling(&self, game: &Game) -> Spelling {
+        Spelling::new(if self.is_native() { Dialect::Native } else { Dialect::Gtp }, game.position())
     }
 }
 
@@ -152,8 +131,8 @@ impl Player for Gtp {
     fn catch_up(&mut self, game: &Game, clock: Option<Duration>) -> Result<(), Foul> {
         // Passes are left out: every engine accepts that, while gtp-rhino refuses a written one.
         for ply in game.history().iter().skip(self.known_plies) {
-            if let Move::Place(point) = ply.played {
-                self.ask(&format!("play {} {}", ply.colour, self.write(game, point)))?;
+            if ply.played != Move::Pass {
+                self.ask(&format!("play {} {}", ply.colour, self.spelling(game).format(ply.played)))?;
             }
         }
         self.known_plies = game.history().len();
@@ -168,7 +147,8 @@ impl Player for Gtp {
         if reply.eq_ignore_ascii_case("resign") {
             return Err(Foul::Resigned);
         }
-        let moves: Option<Vec<Move>> = reply.split_whitespace().map(|word| self.read(game, word)).collect();
+        let moves: Option<Vec<Move>> =
+            reply.split_whitespace().map(|word| self.spelling(game).parse(word).ok()).collect();
         let moves = moves.filter(|moves| !moves.is_empty()).ok_or(Foul::Unreadable(reply))?;
         self.known_plies += moves.len();
         Ok(moves)

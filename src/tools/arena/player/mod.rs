@@ -88,8 +88,3 @@ fn read_until<T>(process: &mut Process, patience: Duration, find: impl Fn(&str) 
         }
     }
 }
-
-/// A Reversi move as GTP and NBoard write it.
-fn column_first(point: crate::base::Point) -> String {
-    format!("{}{}", char::from(b'A' + point.column), point.row + 1)
-}

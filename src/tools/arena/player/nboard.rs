@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Foul, Player, column_first, limits_apart_from, read_until};
+use super::{Foul, Player, limits_apart_from, read_until};
 use crate::base::{Colour, Move, Point};
 use crate::game::Game;
-use crate::notation::parse_move;
+use crate::protocol::{Dialect, Spelling};
 use crate::tools::arena::entrant::Entrant;
 use crate::tools::child::Process;
 
@@ -40,6 +40,10 @@ impl NBoard {
     }
 }
 
+fn spelling(game: &Game) -> Spelling {
+    Spelling::new(Dialect::Nboard, game.position())
+}
+
 impl Player for NBoard {
     fn new_game(&mut self, game: &Game, _seed: u32) -> Result<(), Foul> {
         self.known_plies = 0;
@@ -57,7 +61,7 @@ impl Player for NBoard {
     fn catch_up(&mut self, game: &Game, _clock: Option<Duration>) -> Result<(), Foul> {
         // `go` plays nothing, so the engine is told its own moves too.
         for ply in game.history().iter().skip(self.known_plies) {
-            self.process.send_line(&format!("move {}", ply.played.point().map_or("PA".to_owned(), column_first)));
+            self.process.send_line(&format!("move {}", spelling(game).format(ply.played)));
         }
         self.known_plies = game.history().len();
         Ok(())
@@ -67,8 +71,7 @@ impl Player for NBoard {
         self.process.send_line("go");
         let reply = read_until(&mut self.process, patience, |line| Some(line.strip_prefix("===")?.trim().to_owned()))?;
         let word = reply.split(['/', ' ']).next().unwrap_or_default();
-        let word = if word.eq_ignore_ascii_case("PA") { "pass" } else { word };
-        parse_move(game.kind(), game.size(), word).map(|played| vec![played]).map_err(|_| Foul::Unreadable(reply))
+        spelling(game).parse(word).map(|played| vec![played]).map_err(|_| Foul::Unreadable(reply))
     }
 
     fn untold_limits(&self) -> Vec<&'static str> {

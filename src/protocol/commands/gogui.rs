@@ -1,14 +1,14 @@
 //! GoGui's extensions: the rules that it asks the engine for, and its analysis window.
 
-use super::call::{Call, Reply};
-use super::commands::set_option;
-use super::dialect::Dialect;
-use super::failure::Failure;
-use super::vertex::Spelling;
+use super::settings::set_option;
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 use crate::connect6;
 use crate::game::Position;
-use crate::search::{Report, Score};
+use crate::protocol::call::{Call, Reply};
+use crate::protocol::dialect::Dialect;
+use crate::protocol::failure::Failure;
+use crate::protocol::graphics::{caption, score_marks};
+use crate::protocol::vertex::Spelling;
 use crate::session::OPTIONS;
 
 /// Connect6 has too many turns to score them all.
@@ -20,10 +20,7 @@ fn spelling(position: &Position) -> Spelling {
 }
 
 pub fn game_id(call: &mut Call<'_, '_>) -> Reply {
-    Ok(match call.session.game().kind() {
-        GameKind::Reversi => "Reversi".to_owned(),
-        GameKind::Connect6 => "Connect6".to_owned(),
-    })
+    Ok(call.session.game().kind().title().to_owned())
 }
 
 pub fn board_size(call: &mut Call<'_, '_>) -> Reply {
@@ -78,43 +75,6 @@ pub fn analyze_commands(call: &mut Call<'_, '_>) -> Reply {
     Ok(entries.join("\n"))
 }
 
-/// GoGui clips a label to its cell, which has room for a minus and three digits but not for a plus
-/// in its place: +151 would read +15.
-fn label(score: Score) -> String {
-    match score {
-        Score::Centidiscs(value @ 9_950..) => format!("{:.0}", f64::from(value) / 100.0),
-        Score::Centidiscs(value) if value.abs() > 990 => format!("{:+.0}", f64::from(value) / 100.0),
-        Score::Centidiscs(value) if value % 100 != 0 => format!("{:+.1}", f64::from(value) / 100.0),
-        Score::Points(value) if value.abs() > 999 => format!("{}k", value / 1000),
-        Score::Points(value) => value.to_string(),
-        Score::WinIn(turns) => format!("W{turns}"),
-        Score::LossIn(turns) => format!("L{turns}"),
-        Score::Centidiscs(_) => score.to_string(),
-    }
-}
-
-fn caption(spelling: Spelling, report: &Report) -> String {
-    report.best().map_or("TEXT".to_owned(), |best| {
-        let (turn, score, depth) = (spelling.format_all(best.turn(), " "), best.score, best.depth);
-        format!("TEXT {turn} {score} ({}), depth {depth}, {} nodes", best.certainty, report.nodes)
-    })
-}
-
-/// Labels each cell with the score of the best turn that takes it.
-pub fn score_marks(position: &Position, report: &Report) -> String {
-    let spelling = spelling(position);
-    let (mut marks, mut labelled) = (String::new(), Vec::new());
-    for line in &report.lines {
-        for &played in line.turn() {
-            if played != Move::Pass && !labelled.contains(&played) {
-                labelled.push(played);
-                marks += &format!("LABEL {} {}\n", spelling.format(played), label(line.score));
-            }
-        }
-    }
-    marks + &caption(spelling, report)
-}
-
 /// What analysis shows after the end. A refusal would open an error dialog, and "Auto run" asks at
 /// the end of every game.
 fn result_caption(call: &mut Call<'_, '_>) -> Reply {
@@ -143,7 +103,7 @@ pub fn best_line(call: &mut Call<'_, '_>) -> Reply {
     let spelling = spelling(&position);
     let mut variation = "VAR".to_owned();
     for &played in &report.lines[0].moves {
-        let colour = if position.side() == Colour::Black { 'B' } else { 'W' };
+        let colour = position.side().letter();
         if position.play(played).is_err() {
             break;
         }
@@ -186,20 +146,4 @@ pub fn params(call: &mut Call<'_, '_>) -> Reply {
         (name, value) => format!("[string] {name} {value}"),
     });
     Ok(fields.collect::<Vec<_>>().join("\n"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_label_fits_on_a_cell() {
-        for score in (-40_000..=40_000).flat_map(|value| [Score::Centidiscs(value), Score::Points(value)]) {
-            let label = label(score);
-            let room = if label.starts_with('+') && !label.contains('.') { 3 } else { 4 };
-            assert!(label.len() <= room, "{score:?}: {label}");
-        }
-        let scores = [Score::Centidiscs(-117), Score::Centidiscs(1180), Score::Points(999), Score::Points(-2400)];
-        assert_eq!(scores.map(label), ["-1.2", "+12", "999", "-2k"]);
-    }
 }

@@ -1,0 +1,19 @@
+//! Text in SVG, HTML and JUnit XML.
+
+/// `text` for use between tags or in a quoted attribute.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for letter in text.chars() {
+        match letter {
+            '&' => escaped += "&amp;",
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '"' => escaped += "&quot;",
+            '\'' | '\n' => escaped += &format!("&#{};", u32::from(letter)),
+            // XML has no way to write these.
+            '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}' => escaped.push(' '),
+            _ => escaped.push(letter),
+        }
+    }
+    escaped
+}

@@ -1,0 +1,8 @@
+//! A time in seconds, as flags and suites give it.
+
+use std::time::Duration;
+
+pub fn parse_seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or_else(|| format!("{text:?} is not from 0.001 to 1000000 seconds"))
+}
