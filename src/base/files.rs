@@ -1,10 +1,23 @@
-//! Replacing a file without ever leaving half of it.
+//! Whole files: reading one within a limit, and replacing one without ever leaving half of it.
 
 use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
+
+const MAX_TEXT_MIB: usize = 16;
+
+/// A text file in UTF-8, or in UTF-16 with a byte-order mark. Other bytes become U+FFFD, so that
+/// one in a comment does no harm.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    let (mut bytes, limit) = (Vec::new(), MAX_TEXT_MIB << 20);
+    fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limit {
+        return Err(io::Error::other(format!("it is longer than the limit of {MAX_TEXT_MIB} MiB")));
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
 
 /// Writes `contents` to `path`, which keeps its old contents if anything fails.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use crate::common::{FLIPSIX, Pipe, flipsix, wait};
+use crate::common::{FLIPSIX, Pipe, flipsix, run_command, wait};
 
 /// `VmRSS` is the memory in use and `VmHWM` its peak.
 fn kibibytes(process: u32, field: &str) -> usize {
@@ -19,8 +19,26 @@ fn kibibytes(process: u32, field: &str) -> usize {
     line.split_whitespace().nth(1).unwrap().parse().unwrap()
 }
 
+const TWO_GIGABYTES: &str = "ulimit -v 2097152";
+/// No file can grow beyond one block, as on a disk that fills up in mid-write.
+const FULL_DISK: &str = "trap '' XFSZ; ulimit -f 1";
+
+/// The program, started by a shell that first runs `setup`. `$0` in `arguments` is the program again.
+fn after(setup: &str, arguments: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("{setup} && exec \"$0\" {arguments}"), FLIPSIX]);
+    command
+}
+
+#[track_caller]
+fn assert_fails(command: &mut Command, input: &str, cause: &str) {
+    let output = run_command(command, input);
+    let error = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(1) && error.contains(cause), "{command:?}, {}: {error}", output.status);
+}
+
 fn under_two_gigabytes() -> Pipe {
-    Pipe::spawn(Command::new("sh").args(["-c", "ulimit -v 2097152 && exec \"$0\" --protocol native", FLIPSIX]))
+    Pipe::spawn(&mut after(TWO_GIGABYTES, "--protocol native"))
 }
 
 #[test]
@@ -41,6 +59,21 @@ fn every_limit_gives_a_clear_refusal_under_a_memory_cap() {
     }
     assert_eq!(pipe.ask("get"), options);
     assert_ne!(pipe.ask("genmove"), "");
+}
+
+#[test]
+fn the_tools_refuse_endless_input_and_impossible_tables_under_a_memory_cap() {
+    for (arguments, cause) in [
+        ("conform \"$0\" /dev/zero", "longer than the limit of 16 MiB"),
+        ("match \"$0\" \"$0\" --openings /dev/zero", "longer than the limit of 16 MiB"),
+        ("match --report /dev/zero", "not a results file"),
+        ("convert /dev/zero --to sgf", "neither text nor"),
+        ("--weights /dev/zero", "not a flipsix weights"),
+        ("review - --hash 4096", "cannot allocate a hash table"),
+        ("solve - --hash 4096", "cannot allocate a hash table"),
+    ] {
+        assert_fails(&mut after(TWO_GIGABYTES, arguments), "f5", cause);
+    }
 }
 
 #[test]
@@ -100,6 +133,48 @@ fn a_full_disk_is_an_error_for_replies_and_no_matter_for_the_log() {
     assert_eq!(wait(&mut child).code(), Some(1));
     assert!(child.wait_with_output().unwrap().stderr.starts_with(b"flipsix: cannot write the reply"));
     assert_eq!(Pipe::start(&["--log", "/dev/full"]).ask("name"), "flipsix");
+}
+
+#[test]
+fn a_full_disk_is_an_error_for_the_output_of_every_tool() {
+    for arguments in [
+        "convert - --to sgf",
+        "diagram -",
+        "review - --depth 1",
+        "solve - --nodes 1",
+        "play reversi",
+        "conform \"$0\" sau --format junit",
+        "match \"$0\" \"$0\" -n 2 --depth 1",
+        "completions bash",
+        "man",
+    ] {
+        assert_fails(&mut after("exec >/dev/full", arguments), "f5", "No space left");
+    }
+}
+
+#[test]
+fn a_full_disk_leaves_the_old_file_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let (old, long) = (folder.path().join("old.sgf"), format!("(;GM[2]C[{}];B[f5])", "x".repeat(2000)));
+    std::fs::write(&old, &long).unwrap();
+    let mut pipe = Pipe::spawn(after(FULL_DISK, "--protocol native").current_dir(&folder));
+    pipe.ask_all("load old.sgf; play d6");
+    for command in ["save old.sgf", "printsgf old.sgf"] {
+        assert!(pipe.raw(command).starts_with("? cannot save file: old.sgf: "));
+    }
+    for arguments in ["convert old.sgf -o old.sgf", "review old.sgf --depth 1 -o old.sgf", "diagram old.sgf -o new"] {
+        assert_fails(after(FULL_DISK, arguments).current_dir(&folder), "", "cannot write");
+    }
+    assert_eq!((std::fs::read_to_string(old).unwrap(), folder.path().read_dir().unwrap().count()), (long, 1));
+}
+
+#[test]
+fn a_match_that_filled_the_disk_can_be_resumed() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = "match \"$0\" \"$0\" -n 6 --depth 1 --results games";
+    assert_fails(after(FULL_DISK, arguments).current_dir(&folder), "", "File too large");
+    assert!(run_command(after("true", arguments).current_dir(&folder), "").status.success());
+    assert_eq!(std::fs::read_to_string(folder.path().join("games")).unwrap().lines().count(), 7);
 }
 
 /// Numbers every command, so that a lost or doubled reply shows at once.

@@ -163,6 +163,17 @@ fn openings_come_from_a_file_and_repeats_are_pointed_out() {
 }
 
 #[test]
+fn openings_are_read_however_they_were_saved() {
+    let (engine, list) = (sound("--hash 1"), tempfile::NamedTempFile::new().unwrap());
+    let utf16: Vec<u8> = "\u{feff}f5d6\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [&utf16[..], b"\xef\xbb\xbff5d6", b"f5d6 # Ren\xe9\n"] {
+        fs::write(&list, bytes).unwrap();
+        let options = format!("-n 2 --each level=greedy --openings {}", list.path().display());
+        assert_eq!(play([&engine, &engine], &options).1[0]["opening"], "5f 6d");
+    }
+}
+
+#[test]
 fn a_clock_is_passed_on_and_spent() {
     let engine = sound("--hash 1");
     let (report, _) = play([&engine, &engine], "-n 2 -1 clock=0.3+0.001 -2 level=random --margin 30000");

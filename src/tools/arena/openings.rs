@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Context, anyhow, ensure};
 use serde_json::{Value, json};
 
-use crate::base::{GameKind, Move, Point};
+use crate::base::{GameKind, Move, Point, read_text};
 use crate::engine::{Engine, Goal};
 use crate::game::{Game, Position};
 use crate::notation::parse_move;
@@ -25,20 +25,20 @@ const BALANCED_POINTS: f64 = 60.0;
 const REACH: u8 = 3;
 
 pub enum Openings {
-    Listed { games: Vec<Game>, checksum: u32 },
+    Listed { start: Box<Game>, games: Vec<Vec<Move>>, checksum: u32 },
     Generated(Box<Mutex<Generator>>),
 }
 
 impl Openings {
     /// One opening a line, shuffled by `seed`.
     pub fn read(path: &Path, start: &Game, seed: u64) -> anyhow::Result<Openings> {
-        let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let text = read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
         let mut games = Vec::new();
         let mut checksum = crc32fast::Hasher::new();
-        for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+        for (index, line) in text.lines().enumerate() {
             let line = line.split('#').next().unwrap_or_default().trim();
             if !line.is_empty() {
-                games.push(parse(line, start).with_context(|| format!("{}:{}", path.display(), index + 1))?);
+                games.push(moves_of(&parse(line, start).with_context(|| format!("{}:{}", path.display(), index + 1))?));
                 checksum.update(line.as_bytes());
             }
         }
@@ -47,7 +47,7 @@ impl Openings {
         for last in (1..games.len()).rev() {
             games.swap(last, below(&mut random, last + 1));
         }
-        Ok(Openings::Listed { games, checksum: checksum.finalize() })
+        Ok(Openings::Listed { start: Box::new(start.clone()), games, checksum: checksum.finalize() })
     }
 
     pub fn generate(start: &Game, plies: Option<usize>, seed: u64) -> anyhow::Result<Openings> {
@@ -66,7 +66,9 @@ impl Openings {
 
     pub fn describe(&self) -> Value {
         match self {
-            Openings::Listed { games, checksum } => json!(format!("{} listed, checksum {checksum:08x}", games.len())),
+            Openings::Listed { games, checksum, .. } => {
+                json!(format!("{} listed, checksum {checksum:08x}", games.len()))
+            }
             Openings::Generated(generator) => {
                 json!(format!("generated, {} plies", generator.lock().unwrap_or_else(PoisonError::into_inner).plies))
             }
@@ -75,7 +77,7 @@ impl Openings {
 
     pub fn for_pair(&self, pair: usize) -> Game {
         match self {
-            Openings::Listed { games, .. } => games[pair % games.len()].clone(),
+            Openings::Listed { start, games, .. } => replay(start, &games[pair % games.len()]),
             Openings::Generated(generator) => {
                 let candidates = generator.lock().unwrap_or_else(PoisonError::into_inner).candidates(pair);
                 most_balanced(candidates)
@@ -107,6 +109,17 @@ fn split_run(word: &str) -> Vec<&str> {
     cuts.windows(2).map(|cut| &word[cut[0]..cut[1]]).collect()
 }
 
+/// Openings are kept as moves, since a game takes ten times the memory.
+fn moves_of(game: &Game) -> Vec<Move> {
+    game.history().iter().map(|ply| ply.played).collect()
+}
+
+fn replay(start: &Game, moves: &[Move]) -> Game {
+    let mut game = start.clone();
+    moves.iter().try_for_each(|&played| game.play(played)).expect("these moves were played from this start");
+    game
+}
+
 /// The same on 32-bit and 64-bit machines, unlike `Rng::usize`.
 fn below(random: &mut fastrand::Rng, bound: usize) -> usize {
     random.u64(..bound as u64) as usize
@@ -125,13 +138,10 @@ impl Generator {
     fn candidates(&mut self, pair: usize) -> Vec<Game> {
         while self.drawn.len() < (pair + 1) * CANDIDATES {
             let game = self.new_opening();
-            self.drawn.push(game.history().iter().map(|ply| ply.played).collect());
+            self.drawn.push(moves_of(&game));
         }
-        let replay = |moves: &Vec<Move>| {
-            let mut game = self.start.clone();
-            moves.iter().try_for_each(|&played| game.play(played)).ok().map(|()| game)
-        };
-        self.drawn[pair * CANDIDATES..][..CANDIDATES].iter().filter_map(replay).collect()
+
+        self.drawn[pair * CANDIDATES..][..CANDIDATES].iter().map(|moves| replay(&self.start, moves)).collect()
     }
 
     fn new_opening(&mut self) -> Game {

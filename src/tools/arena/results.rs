@@ -10,6 +10,8 @@ use serde_json::{Value, json};
 
 const VERSION: u64 = 1;
 const FORMAT_KEY: &str = "flipsix_match";
+/// How far into a file its format is looked for.
+const START_BYTES: u64 = 64 << 10;
 pub const SIDES: [&str; 2] = ["first", "second"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -92,8 +94,9 @@ impl Results {
     pub fn merge(paths: &[PathBuf]) -> anyhow::Result<Results> {
         let mut results = Results::default();
         for path in paths {
-            let read = std::fs::read(path).map_err(anyhow::Error::from).and_then(|bytes| results.absorb(&bytes));
-            read.with_context(|| format!("cannot read {}", path.display()))?;
+            let absorbed =
+                File::open(path).map_err(anyhow::Error::from).and_then(|mut file| results.absorb(&read(&mut file)?));
+            absorbed.with_context(|| format!("cannot read {}", path.display()))?;
         }
         Ok(results)
     }
@@ -152,6 +155,16 @@ impl Results {
     }
 }
 
+/// A results file of any length. Another kind of file is refused before it can fill the memory.
+fn read(file: &mut File) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    Read::take(&mut *file, START_BYTES).read_to_end(&mut bytes)?;
+    let has_header = bytes.windows(FORMAT_KEY.len()).any(|window| window == FORMAT_KEY.as_bytes());
+    ensure!(has_header || (bytes.len() as u64) < START_BYTES, "it is not a results file");
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 /// The first setting in which two setups differ.
 fn difference(name: &str, found: &Value, wanted: &Value) -> Option<String> {
     match (found, wanted) {
@@ -181,8 +194,7 @@ impl Journal {
         let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
         // A file system without locks is no reason to refuse.
         ensure!(!matches!(file.try_lock(), Err(TryLockError::WouldBlock)), "another match is writing to it");
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes)?;
+        let bytes = read(&mut file)?;
         let header = format!("{}\n", json!({FORMAT_KEY: VERSION, "setup": results.setup}));
         if let Some(missing) = header.as_bytes().strip_prefix(bytes.as_slice()) {
             file.write_all(missing)?;

@@ -19,7 +19,7 @@ use self::runner::{Outcome, Problem, Runner, Verdict};
 use self::suite::Suite;
 use super::child::{CommandLine, Fault, stop_on_interrupt};
 use super::seconds::parse_seconds;
-use crate::base::INTERRUPTED;
+use crate::base::{INTERRUPTED, read_text};
 
 /// After so many cases in a row that hang, the rest are not worth their waits.
 const HANGS_TO_GIVE_UP: usize = 3;
@@ -119,9 +119,8 @@ fn load(name: &str) -> anyhow::Result<Suite> {
     if let Some(text) = builtin::find(name) {
         return parse::transcript(&format!("{name}.suite"), text);
     }
-    let bytes =
-        std::fs::read(name).with_context(|| format!("{name} is neither a built-in suite nor a readable file"))?;
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let text = read_text(Path::new(name))
+        .with_context(|| format!("{name} is neither a built-in suite nor a readable file"))?;
     let is_transcript = || text.lines().any(|line| line.starts_with(['>', '@']));
     let suite = match Path::new(name).extension().and_then(|extension| extension.to_str()) {
         Some("md") => parse::markdown(name, &text),
