@@ -33,7 +33,7 @@ pub struct EngineFlags {
     #[arg(long, value_name = "MIB", value_parser = options::parse_hash, help_heading = "Engine")]
     pub hash: Option<usize>,
     /// Makes the random choices repeatable
-    #[arg(long, value_name = "N", value_parser = options::parse_count, help_heading = "Engine")]
+    #[arg(long, value_name = "N", value_parser = parse_seed, help_heading = "Engine")]
     pub seed: Option<u64>,
     /// Whether to play from the opening book [default: on]
     #[arg(long, value_name = "on|off", value_parser = options::parse_switch, help_heading = "Engine")]
@@ -44,6 +44,11 @@ pub struct EngineFlags {
     /// Weights or a book to use in place of the built-in ones; may be repeated
     #[arg(long, value_name = "FILE", help_heading = "Engine")]
     pub weights: Vec<PathBuf>,
+}
+
+/// As the option, which also takes `random`.
+fn parse_seed(text: &str) -> Result<u64, String> {
+    Ok(options::parse_seed(text)?.unwrap_or_else(|| fastrand::u64(..)))
 }
 
 impl EngineFlags {

@@ -215,3 +215,14 @@ fn sau_says_move_only_for_a_move() {
     assert!([1, 3].iter().all(|&index| out[index].starts_with("error ") && !out[index].contains("move")), "{out:?}");
     assert!(out[2].starts_with("move ") && out[4].starts_with("move ") && out[4].ends_with("@@"), "{out:?}");
 }
+
+#[test]
+fn a_turn_of_the_wrong_length_says_how_many_stones_are_due() {
+    assert_eq!(
+        lines(&["--protocol", "connectmore"], "move JJKK,black JJJJ,white KKKK"),
+        [
+            "error illegal move: JJKK is not the one stone of this turn",
+            "error illegal move: KKKK is not the two stones of this turn"
+        ]
+    );
+}

@@ -1,6 +1,6 @@
 //! protocol.md says what the program does.
 
-use crate::common::{FLIPSIX, Pipe, run};
+use crate::common::{FLIPSIX, Pipe, replies, run};
 
 const MANUAL: &str = include_str!("../../protocol.md");
 
@@ -42,4 +42,13 @@ fn every_option_is_described_and_is_also_a_flag() {
         pipe.ask_all(&format!("set {name} {default}; set {name} {value}"));
     }
     assert_eq!(pipe.ask("get"), values);
+}
+
+#[test]
+fn whatever_get_prints_is_taken_by_set_and_as_a_flag() {
+    let mut pipe = Pipe::start(&[]);
+    for (name, value) in pipe.fields("get") {
+        pipe.ask(&format!("set {name} {value}"));
+        assert_eq!(replies(&[&format!("--{name}"), &value], "name"), ["= flipsix"]);
+    }
 }

@@ -75,6 +75,15 @@ fn a_seed_repeats_a_game_on_every_cpu_path() {
 }
 
 #[test]
+fn every_cpu_path_gives_the_same_scores_and_node_counts() {
+    for setup in [format!("reversi; play {MID}; set depth 7"), "connect6; play J9 K8 K10; set depth 2".to_owned()] {
+        let commands = format!("newgame {setup}; set movetime 0; analyze 3");
+        let [fast, plain] = ["auto", "portable"].map(|cpu| timeless(&Pipe::start(&["--cpu", cpu]).ask_all(&commands)));
+        assert!(fast.contains("nodes=") && fast == plain, "{fast}\n{plain}");
+    }
+}
+
+#[test]
 fn old_hash_entries_do_not_change_an_exact_score() {
     let mut player = Pipe::start(&["--level", "random", "--seed", "3"]);
     player.ask("newgame reversi 6");

@@ -54,7 +54,8 @@ impl Letters {
             }
         }
         if game.outcome().is_none() && stones.len() != due {
-            return Err(Failure::illegal_move(written, format!("is not the {due} stones of this turn")));
+            let due = if due == 1 { "one stone" } else { "two stones" };
+            return Err(Failure::illegal_move(written, format!("is not the {due} of this turn")));
         }
         call.session.set_game(game);
         Ok(())
