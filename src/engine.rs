@@ -76,6 +76,7 @@ impl Engine {
     pub fn clear(&mut self) {
         self.table = None;
         self.table_board = None;
+        self.connect6.clear();
     }
 
     /// Searches on the calling thread until `watch` ends it or there is nothing left to find.
@@ -107,11 +108,11 @@ impl Engine {
                 self.reversi.analyze(position, lines.max(1), context)
             }
             (Position::Reversi(position), Goal::Solve) => self.reversi.solve(position, context),
-            (Position::Connect6(position), Goal::Choose) => self.connect6.choose(position, context),
+            (Position::Connect6(position), Goal::Choose) => self.connect6.choose(position, context)?,
             (Position::Connect6(position), Goal::Analyze(lines)) => {
-                self.connect6.analyze(position, lines.max(1), context)
+                self.connect6.analyze(position, lines.max(1), context)?
             }
-            (Position::Connect6(position), Goal::Solve) => self.connect6.solve(position, context),
+            (Position::Connect6(position), Goal::Solve) => self.connect6.solve(position, context)?,
         })
     }
 

@@ -74,19 +74,6 @@ impl Line {
         let two = windows | windows << 1;
         (two | two << 2 | two << 4) & self.empty
     }
-
-    #[inline(always)]
-    fn place(&mut self, side: Colour, place: usize) {
-        let touched = covering(place);
-        let own = &mut self.windows[side.index()];
-        for count in (1..6).rev() {
-            own[count] |= own[count - 1] & touched;
-        }
-        for windows in &mut self.windows[side.opponent().index()] {
-            *windows &= !touched;
-        }
-        self.empty &= !(1 << place);
-    }
 }
 
 /// A set of lines, a word for each direction.
@@ -95,31 +82,25 @@ struct LineSet([u64; 4]);
 
 impl LineSet {
     #[inline(always)]
-    fn set(&mut self, line: LineId, member: bool) {
-        let word = &mut self.0[line.direction()];
-        *word = *word & !(1 << line.number()) | u64::from(member) << line.number();
-    }
-
-    #[inline(always)]
     fn iter(self) -> impl Iterator<Item = LineId> {
-        let (mut words, mut direction) = (self.0, 0);
+        // Two wide words leave one unpredictable branch where four narrow ones would have three.
+        let wide = |low: u64, high: u64| u128::from(low) | u128::from(high) << 64;
+        let (mut low, mut high) = (wide(self.0[0], self.0[1]), wide(self.0[2], self.0[3]));
         std::iter::from_fn(move || {
-            while *words.get(direction)? == 0 {
-                direction += 1;
-            }
-            let number = words[direction].trailing_zeros() as usize;
-            words[direction] &= words[direction] - 1;
-            Some(LineId((direction * LINES_PER_DIRECTION + number) as u8))
+            let (word, first) = if low != 0 { (&mut low, 0) } else { (&mut high, 128) };
+            let id = (*word != 0).then(|| LineId(first + word.trailing_zeros() as u8));
+            *word &= word.wrapping_sub(1);
+            id
         })
     }
 }
 
-/// What one stone overwrote.
+/// What a stone changed.
 #[derive(Clone, Copy, Default)]
-struct Undo {
+struct Overwritten {
     lines: [Line; 4],
-    cell: Cell,
-    side: usize,
+    twos: [LineSet; 2],
+    fours: [LineSet; 2],
 }
 
 /// It knows nothing of turns, and never holds a six: a search ends at the threat before it.
@@ -134,9 +115,8 @@ pub struct Board {
     fours: [LineSet; 2],
     empty: CellSet,
     key: Key,
-    /// One entry for each cell, of which the first `stones` are in use.
-    history: Vec<Undo>,
-    stones: usize,
+    stones: Vec<(Cell, Colour)>,
+    overwritten: Vec<Overwritten>,
 }
 
 impl Board {
@@ -150,8 +130,8 @@ impl Board {
             fours: Default::default(),
             empty: CellSet::default(),
             key: random_key(2 * CELLS + size),
-            history: vec![Undo::default(); size * size],
-            stones: 0,
+            stones: Vec::with_capacity(64),
+            overwritten: Vec::with_capacity(64),
         };
         for cell in Point::all(size).map(Cell::from) {
             board.empty.insert(cell);
@@ -162,7 +142,7 @@ impl Board {
         for (id, line) in (0..=u8::MAX).zip(board.lines.iter_mut()) {
             let live = line.empty & line.empty >> 5;
             line.windows = [[live, 0, 0, 0, 0, 0]; 2];
-            board.long_lines.set(LineId(id), live != 0);
+            board.long_lines.0[LineId(id).direction()] |= u64::from(live != 0) << LineId(id).number();
         }
         for point in Point::all(size) {
             if let Some(side) = position.cell(point) {
@@ -181,7 +161,17 @@ impl Board {
     }
 
     pub fn empties(&self) -> usize {
-        self.size * self.size - self.stones
+        self.size * self.size - self.stones.len()
+    }
+
+    /// The stones in the order of their placing.
+    pub fn stones(&self) -> &[(Cell, Colour)] {
+        &self.stones
+    }
+
+    /// How many stones a whole turn has now.
+    pub fn turn_length(&self) -> usize {
+        self.empties().min(2)
     }
 
     #[inline(always)]
@@ -208,6 +198,15 @@ impl Board {
         }
     }
 
+    /// Adds the empty cells that share a window with `cell` in which `side` has at least `stones`.
+    #[inline(always)]
+    pub fn add_gaps_round(&self, cell: Cell, side: Colour, stones: usize, cells: &mut CellSet) {
+        for (id, place) in (0..4).map(|direction| LineId::through(cell, direction)) {
+            let line = self.line(id);
+            bits(line.gaps(line.windows(side)[stones] & covering(place))).for_each(|gap| cells.insert(id.cell(gap)));
+        }
+    }
+
     /// Whether `side` could make six with two more stones.
     #[inline(always)]
     pub fn has_threat(&self, side: Colour) -> bool {
@@ -223,37 +222,43 @@ impl Board {
 
     pub fn place(&mut self, cell: Cell, side: Colour) {
         debug_assert!(self.empty.contains(cell));
-        let undo = &mut self.history[self.stones];
-        (undo.cell, undo.side) = (cell, side.index());
+        if self.overwritten.len() == self.stones.len() {
+            self.overwritten.push(Default::default());
+        }
+        let overwritten = &mut self.overwritten[self.stones.len()];
+        (overwritten.twos, overwritten.fours) = (self.twos, self.fours);
+        let (own, other) = (side.index(), side.opponent().index());
         for direction in 0..4 {
             let (id, place) = LineId::through(cell, direction);
             let line = &mut self.lines[usize::from(id.0)];
-            undo.lines[direction] = *line;
-            line.place(side, place);
-            for (side, windows) in line.windows.iter().enumerate() {
-                self.twos[side].set(id, windows[2] != 0);
-                self.fours[side].set(id, windows[4] != 0);
-            }
+            overwritten.lines[direction] = *line;
+            let (touched, bit) = (covering(place), 1 << id.number());
+            let (mine, theirs) = (line.windows[own], line.windows[other]);
+            line.windows[own] = std::array::from_fn(|count| mine[count] | mine[count.saturating_sub(1)] & touched);
+            line.windows[other] = std::array::from_fn(|count| theirs[count] & !touched);
+            line.empty &= !(1 << place);
+            let bit_if = |condition: bool| if condition { bit } else { 0 };
+            self.twos[own].0[direction] |= bit_if(mine[1] & touched != 0);
+            self.fours[own].0[direction] |= bit_if(mine[3] & touched != 0);
+            self.twos[other].0[direction] &= !bit_if(theirs[2] & !touched == 0);
+            self.fours[other].0[direction] &= !bit_if(theirs[4] & !touched == 0);
         }
-        self.stones += 1;
+        self.stones.push((cell, side));
         self.empty.remove(cell);
-        self.toggle_key(cell, side.index());
+        self.toggle_key(cell, side);
     }
 
     /// Takes back the last stone.
     pub fn undo(&mut self) {
-        self.stones -= 1;
-        let undo = &self.history[self.stones];
-        for (direction, line) in undo.lines.iter().enumerate() {
-            let (id, _) = LineId::through(undo.cell, direction);
-            self.lines[usize::from(id.0)] = *line;
-            for (side, windows) in line.windows.iter().enumerate() {
-                self.twos[side].set(id, windows[2] != 0);
-                self.fours[side].set(id, windows[4] != 0);
-            }
+        let Some((cell, side)) = self.stones.pop() else { return };
+        let overwritten = &self.overwritten[self.stones.len()];
+        (self.twos, self.fours) = (overwritten.twos, overwritten.fours);
+        for direction in 0..4 {
+            let (id, _) = LineId::through(cell, direction);
+            self.lines[usize::from(id.0)] = overwritten.lines[direction];
         }
-        self.empty.insert(undo.cell);
-        self.toggle_key(undo.cell, undo.side);
+        self.empty.insert(cell);
+        self.toggle_key(cell, side);
     }
 
     pub fn place_turn(&mut self, turn: Pair, side: Colour) {
@@ -265,8 +270,8 @@ impl Board {
     }
 
     #[inline(always)]
-    fn toggle_key(&mut self, cell: Cell, side: usize) {
-        let key = KEYS[side][cell.index()];
+    fn toggle_key(&mut self, cell: Cell, side: Colour) {
+        let key = KEYS[side.index()][cell.index()];
         self.key = Key(self.key.0 ^ key.0, self.key.1 ^ key.1);
     }
 }

@@ -1,5 +1,7 @@
 //! Cells, turns and sets of cells, as the search sees them.
 
+use std::ops::{BitAnd, BitOr};
+
 use crate::base::{Move, Point};
 
 use super::position::MAX_SIZE;
@@ -100,6 +102,8 @@ impl Pair {
 pub struct CellSet([u64; CELLS / 64]);
 
 impl CellSet {
+    pub const ALL: CellSet = CellSet([u64::MAX; CELLS / 64]);
+
     pub fn contains(&self, cell: Cell) -> bool {
         self.0[cell.index() / 64] >> (cell.index() % 64) & 1 != 0
     }
@@ -112,10 +116,47 @@ impl CellSet {
         self.0[cell.index() / 64] &= !(1 << (cell.index() % 64));
     }
 
+    pub fn is_empty(&self) -> bool {
+        *self == CellSet::default()
+    }
+
     /// The cells in reading order.
+    #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = Cell> {
-        let cells = |(word, &set): (usize, &u64)| bits(set).map(move |bit| Cell((word * 64 + bit) as u16));
-        self.0.iter().enumerate().flat_map(cells)
+        let (mut word, mut set) = (0, self.0[0]);
+        std::iter::from_fn(move || {
+            while set == 0 {
+                word += 1;
+                set = *self.0.get(word)?;
+            }
+            let cell = Cell((word * 64) as u16 + set.trailing_zeros() as u16);
+            set &= set - 1;
+            Some(cell)
+        })
+    }
+}
+
+impl BitAnd for CellSet {
+    type Output = CellSet;
+
+    fn bitand(self, other: CellSet) -> CellSet {
+        CellSet(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+}
+
+impl BitOr for CellSet {
+    type Output = CellSet;
+
+    fn bitor(self, other: CellSet) -> CellSet {
+        CellSet(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+}
+
+impl FromIterator<Cell> for CellSet {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> CellSet {
+        let mut set = CellSet::default();
+        cells.into_iter().for_each(|cell| set.insert(cell));
+        set
     }
 }
 

@@ -10,7 +10,7 @@ const GAINS: [i32; 6] = [1, 5, 10, 8, 2, 0];
 const WORTH: [i32; 6] = [0, 1, 6, 16, 24, 26];
 
 /// By how much a stone on `cell` shifts the worth of all windows towards `side`.
-pub fn gain(board: &Board, cell: Cell, side: Colour) -> i32 {
+fn gain(board: &Board, cell: Cell, side: Colour) -> i32 {
     let mut gain = 0;
     for (id, place) in (0..4).map(|direction| LineId::through(cell, direction)) {
         for (owner, weights) in [(side, GAINS), (side.opponent(), WORTH)] {
@@ -44,13 +44,7 @@ pub fn turn(board: &mut Board, side: Colour, stones: usize, random: &mut fastran
 }
 
 fn stone(board: &Board, side: Colour, random: &mut fastrand::Rng) -> Cell {
-    let cells: Vec<Cell> = match board.blocks(side.opponent()) {
-        None => board.empty().iter().collect(),
-        Some(blocks) if !blocks.singles.is_empty() => blocks.singles.to_vec(),
-        Some(blocks) if !blocks.pairs.is_empty() => blocks.pairs.into_iter().flat_map(Pair::cells).collect(),
-        Some(_) => board.threats(side.opponent()).flat_map(Pair::cells).collect(),
-    };
     let off_centre = |cell: Cell| [cell.row(), cell.column()].map(|axis| axis.abs_diff(board.size() / 2));
     let rank = |&cell: &Cell| (gain(board, cell, side), !off_centre(cell).iter().sum::<usize>(), random.u32(..));
-    cells.into_iter().max_by_key(rank).unwrap_or_default()
+    board.urgent_cells(side).iter().max_by_key(rank).unwrap_or_default()
 }

@@ -8,19 +8,21 @@ const NODES_PER_POLL: u64 = 64;
 pub struct Meter<'a> {
     watch: &'a Watch,
     nodes: u64,
+    /// A limit for this thread, besides the watch's.
+    limit: u64,
     stopped: bool,
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(watch: &'a Watch) -> Meter<'a> {
-        Meter { watch, nodes: 0, stopped: false }
+    pub fn new(watch: &'a Watch, limit: u64) -> Meter<'a> {
+        Meter { watch, nodes: 0, limit, stopped: false }
     }
 
     #[inline(always)]
     pub fn tick(&mut self) {
         self.nodes += 1;
         if self.nodes.is_multiple_of(NODES_PER_POLL) {
-            self.stopped = self.watch.poll(NODES_PER_POLL);
+            self.stopped = self.watch.poll(NODES_PER_POLL) || self.nodes >= self.limit;
         }
     }
 

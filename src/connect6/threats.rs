@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::Position;
 use super::board::{Board, LineId, covering};
-use super::cell::{Cell, Pair, bits};
+use super::cell::{Cell, CellSet, Pair, bits};
 use crate::base::{Colour, Point};
 
 /// A six-cell window that its owner can complete in one turn.
@@ -78,21 +78,26 @@ impl Board {
 
     fn find_blocks(&self, side: Colour) -> Blocks {
         let mut blocks = Blocks::default();
-        let mut seconds = ArrayVec::<_, 2>::new();
-        // Some stone must stand in the first threat, and the other in all that it leaves.
-        for first in self.threats(side).next().into_iter().flat_map(Pair::cells) {
-            let mut common: Option<[Option<Cell>; 2]> = None;
-            self.threats(side).filter(|gaps| !gaps.contains(first)).for_each(|gaps| {
-                let cells = common.unwrap_or(gaps.ends().map(Some));
-                common = Some(cells.map(|cell| cell.filter(|&cell| gaps.contains(cell))));
-            });
-            match common {
-                None => blocks.singles.push(first),
-                Some(cells) => seconds.push((first, cells)),
+        // Some stone must stand in the first threat. For each of its gaps: the cells common to all
+        // the threats that it leaves, once there are any.
+        let mut options = ArrayVec::<(Cell, Option<[Option<Cell>; 2]>), 2>::new();
+        for (id, line) in self.lines_with(side, 4) {
+            for start in bits(line.windows(side)[4]) {
+                let gaps = gaps_of(id, line.empty, start);
+                if options.is_empty() {
+                    options.extend(gaps.cells().map(|first| (first, None)));
+                }
+                for (_, common) in options.iter_mut().filter(|(first, _)| !gaps.contains(*first)) {
+                    let [low, high] = gaps.ends();
+                    let [one, other] = common.unwrap_or([Some(low), Some(high)]);
+                    *common =
+                        Some([one.filter(|&cell| gaps.contains(cell)), other.filter(|&cell| gaps.contains(cell))]);
+                }
             }
         }
-        for (first, cells) in seconds {
-            for second in cells.into_iter().flatten() {
+        blocks.singles.extend(options.iter().filter(|(_, common)| common.is_none()).map(|&(first, _)| first));
+        for &(first, common) in &options {
+            for &second in common.unwrap_or_default().iter().flatten() {
                 let pair = Pair::new(first, second);
                 if !blocks.singles.contains(&second) && !blocks.pairs.contains(&pair) {
                     blocks.pairs.push(pair);
@@ -100,6 +105,16 @@ impl Board {
             }
         }
         blocks
+    }
+
+    /// The cells among which `mover` should choose its next stone: the best blocks, or else any.
+    pub fn urgent_cells(&self, mover: Colour) -> CellSet {
+        match self.blocks(mover.opponent()) {
+            None => *self.empty(),
+            Some(blocks) if !blocks.singles.is_empty() => blocks.singles.into_iter().collect(),
+            Some(blocks) if !blocks.pairs.is_empty() => blocks.pairs.into_iter().flat_map(Pair::cells).collect(),
+            Some(_) => self.threats(mover.opponent()).flat_map(Pair::cells).collect(),
+        }
     }
 
     /// The fewest stones that block every threat of `side`, up to 3.

@@ -25,6 +25,22 @@ impl CpuPath {
         CpuPath::Portable
     }
 
+    /// Runs plain code compiled for this path, which holds only for what is inlined into `work`.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        if self == CpuPath::Avx2 && CpuPath::detect() == CpuPath::Avx2 {
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+            fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+                work()
+            }
+            // SAFETY: the CPU has these features.
+            return unsafe { with_avx2(work) };
+        }
+        work()
+    }
+
     /// Every path that this CPU can run.
     pub fn available() -> Vec<CpuPath> {
         let mut paths = vec![CpuPath::Portable, CpuPath::detect()];

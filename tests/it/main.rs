@@ -3,6 +3,7 @@
 mod batch;
 mod common;
 mod conform;
+mod connect6;
 mod dialects;
 mod endurance;
 mod engines;

@@ -70,7 +70,7 @@ fn a_mirror_image_of_the_move_played_is_no_better() {
 
 #[test]
 fn connect6_wins_that_were_allowed_and_missed_are_found() {
-    // White ignores a four, Black fails to complete it, and White ignores it again.
+    // White throws the game away in a corner, ignores a four that Black fails to complete, and ignores it again.
     let game = "J9 A0 C0 J10 J11 J8 E0 J12 S18 G0 I0 S16 Q18 K0 M0 J13 J14";
     let review = json_lines(&printed("review - --nodes 20000 --hash 1 --json", game));
     let flags = |key: &str| review[5..9].iter().map(|turn| turn[key] == true).collect::<Vec<_>>();
@@ -79,7 +79,7 @@ fn connect6_wins_that_were_allowed_and_missed_are_found() {
         (vec![true, false, true, false], vec![false, true, false, false])
     );
     assert_eq!((&review[6]["best"], &review[6]["best_win_in"]), (&"J13 J14".into(), &1.into()));
-    assert_eq!((&review[8]["win_in"], &review[9]["turning_point"]), (&1.into(), &8.into()));
+    assert_eq!((&review[8]["win_in"], &review[9]["turning_point"]), (&1.into(), &2.into()));
 }
 
 #[test]

@@ -5,33 +5,8 @@ use arrayvec::ArrayVec;
 use crate::base::Colour;
 use crate::connect6::board::{Board, Line, LineId, covering};
 use crate::connect6::cell::{Cell, CellSet, Pair, bits};
+use crate::connect6::shortlist::{MAX_WIDTH, Shortlist};
 use crate::connect6::threats::{Blocks, line_threat_count};
-
-pub const MAX_WIDTH: usize = 48;
-
-/// The best few of the items offered, best first.
-pub struct Shortlist<T> {
-    pub items: ArrayVec<(i32, T), MAX_WIDTH>,
-    width: usize,
-}
-
-impl<T> Shortlist<T> {
-    pub fn new(width: usize) -> Shortlist<T> {
-        Shortlist { items: ArrayVec::new(), width: width.clamp(1, MAX_WIDTH) }
-    }
-
-    #[inline]
-    pub fn offer(&mut self, score: i32, item: T) {
-        if self.items.len() == self.width {
-            if score <= self.items[self.width - 1].0 {
-                return;
-            }
-            self.items.pop();
-        }
-        let place = self.items.iter().rposition(|&(other, _)| other >= score).map_or(0, |place| place + 1);
-        self.items.insert(place, (score, item));
-    }
-}
 
 /// The score of a turn that seems to make more threats than can be blocked.
 pub const DECISIVE: i32 = 1000;
@@ -49,18 +24,33 @@ struct Maker {
 pub struct Forcing {
     side: Colour,
     least: u8,
+    /// The cells on which a turn builds on the one before it.
+    focus: CellSet,
+    may_jump: bool,
     pub turns: Shortlist<Pair>,
 }
 
 impl Forcing {
-    pub fn new(side: Colour, least: u8, width: usize) -> Forcing {
-        Forcing { side, least, turns: Shortlist::new(width) }
+    /// Unless it `may_jump`, each turn must build on the `last`.
+    pub fn new(board: &Board, side: Colour, least: u8, width: usize, last: Option<Pair>, may_jump: bool) -> Forcing {
+        let mut focus = CellSet::default();
+        last.into_iter().flat_map(Pair::cells).for_each(|cell| board.add_gaps_round(cell, side, 2, &mut focus));
+        if board.has_threat(side.opponent()) {
+            focus = CellSet::ALL;
+        }
+        Forcing { side, least, focus, may_jump, turns: Shortlist::new(width) }
+    }
+
+    /// Whether `turn` starts something new.
+    pub fn is_jump(&self, turn: Pair) -> bool {
+        !turn.ends().iter().any(|&cell| self.focus.contains(cell))
     }
 
     /// Lists the turns of so many `stones` that also block the other side's threats. `side` must
     /// not be able to make six.
     pub fn generate(&mut self, board: &mut Board, stones: usize) {
         match (board.blocks(self.side.opponent()), stones) {
+            _ if !self.may_jump && self.focus.is_empty() => {}
             (None, 1) => self.last_stones(board, None),
             (None, _) => self.free_pairs(board),
             (Some(blocks), _) => self.blocking_turns(board, &blocks, stones),
@@ -68,8 +58,12 @@ impl Forcing {
     }
 
     fn offer(&mut self, turn: Pair, threats: u8, promise: i32) {
-        if threats >= self.least {
-            self.turns.offer(promise + if threats >= 3 { DECISIVE } else { 0 }, turn);
+        const BUILDS_ON_THE_LAST: i32 = 8;
+        let is_jump = self.is_jump(turn);
+        if threats >= 3 {
+            self.turns.offer(promise + DECISIVE, turn);
+        } else if threats >= self.least && (self.may_jump || !is_jump) {
+            self.turns.offer(promise + if is_jump { 0 } else { BUILDS_ON_THE_LAST }, turn);
         }
     }
 
@@ -118,7 +112,7 @@ impl Forcing {
                 }
             }
         }
-        if makers.iter().all(|maker| maker.threats < self.least) {
+        if self.least >= 3 || makers.iter().all(|maker| maker.threats < self.least) {
             return;
         }
         let builders = self.builders(board, &cells);
@@ -149,7 +143,8 @@ impl Forcing {
         }
         // From twos alone a line yields two threats only if it has room on both sides, and no more.
         let most = if threes != 0 { 3 } else { 1 + u8::from(twos & (twos >> 2 | twos >> 3 | twos >> 4) != 0) };
-        if most < self.least && crossed & gaps == 0 {
+        let is_wanted = || self.may_jump || bits(gaps).any(|place| self.focus.contains(id.cell(place)));
+        if (most < self.least && crossed & gaps == 0) || !is_wanted() {
             return;
         }
         let mut promises = [None; 32];

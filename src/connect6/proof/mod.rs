@@ -1,146 +1,144 @@
-//! Proves wins by continuous double threats, against every defence.
+//! The threat search. It tries only some attacks but answers every defence, so a win that it
+//! finds is proved.
 
+mod attack;
+mod defence;
 mod forcing;
+mod memory;
+mod zone;
+
+pub use memory::{MAX_TURNS, Memory, Win};
+pub use zone::Zone;
 
 use super::board::Board;
 use super::cell::Pair;
+use super::greedy;
 use super::meter::Meter;
 use crate::base::Colour;
-use crate::search::{Entry, Key, Table};
-use forcing::{Forcing, promise};
+use memory::Known;
 
-const WIDTH: usize = 24;
-const MAX_TURNS: u8 = 24;
-const SALT: u64 = 0x5851_f42d_4c95_7f2d;
-
-/// A proved win: its first turn, and the most turns that it takes.
+/// Which attacks are tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Win {
-    pub turn: Pair,
+pub struct Effort {
+    /// The most turns that a win may take.
     pub turns: u8,
+    /// How many turns are tried in each position.
+    pub width: u8,
+    /// How many turns of a line may start something new, rather than build on the turn before.
+    pub jumps: u8,
+    /// How many turns of a line may make only one threat.
+    pub singles: u8,
+    /// Whether to try the main search's hints, and nothing else, besides double threats.
+    pub follows_hints: bool,
+}
+
+impl Effort {
+    pub const QUICK: Effort = Effort { turns: 6, width: 6, jumps: 1, singles: 0, follows_hints: false };
+    pub const CAREFUL: Effort = Effort { turns: 12, width: 12, jumps: 2, ..Effort::QUICK };
+    pub const THOROUGH: Effort = Effort { turns: 20, width: 32, jumps: 4, ..Effort::QUICK };
+    /// For checking what the main search believes.
+    pub const GUIDED: Effort = Effort { turns: MAX_TURNS, follows_hints: true, ..Effort::CAREFUL };
+}
+
+/// How far an attack has come.
+#[derive(Clone, Copy)]
+struct Attack {
+    /// What is left to spend.
+    effort: Effort,
+    last: Option<Pair>,
 }
 
 pub struct Prover<'a, 'w> {
     board: &'a mut Board,
-    table: &'a Table,
+    memory: Memory<'a>,
     meter: &'a mut Meter<'w>,
     attacker: Colour,
     last_node: u64,
+    /// The jumps that an attack gets anew when the defender has had a free stone.
+    jumps: u8,
     /// Whether the limit on turns has cut a line short.
     cut_short: bool,
 }
 
 impl<'a, 'w> Prover<'a, 'w> {
-    pub fn new(board: &'a mut Board, table: &'a Table, meter: &'a mut Meter<'w>, attacker: Colour, nodes: u64) -> Self {
+    /// A prover that gives up after so many `nodes`.
+    pub fn new(
+        board: &'a mut Board,
+        memory: Memory<'a>,
+        meter: &'a mut Meter<'w>,
+        attacker: Colour,
+        nodes: u64,
+    ) -> Self {
         let last_node = meter.nodes().saturating_add(nodes);
-        Prover { board, table, meter, attacker, last_node, cut_short: false }
+        Prover { board, memory, meter, attacker, last_node, jumps: 0, cut_short: false }
     }
 
-    /// The shortest win that the budget finds.
-    pub fn prove(&mut self, stones: usize) -> Option<Win> {
-        for turns in 2..=MAX_TURNS {
-            self.cut_short = false;
-            let win = self.attack(stones, turns);
-            if win.is_some() || !self.cut_short || self.is_spent() {
-                return win;
-            }
-        }
-        None
-    }
-
-    /// The turns of a proved win against its longest defence.
-    pub fn line(&mut self, win: Win) -> Vec<Pair> {
-        let mut line = vec![win.turn];
-        if win.turns > 1 {
-            self.board.place_turn(win.turn, self.attacker);
-            let mut defences = self.board.blocks(self.attacker).unwrap_or_default().pairs.to_vec();
-            if defences.is_empty() {
-                let gaps: Vec<_> = self.board.threats(self.attacker).flat_map(Pair::cells).collect();
-                defences.extend(gaps.iter().find(|&&gap| gap != gaps[0]).map(|&gap| Pair::new(gaps[0], gap)));
-            }
-            let mut longest = Vec::new();
-            let mut most = 0;
-            for defence in defences {
-                self.board.place_turn(defence, self.attacker.opponent());
-                if let Some(next) = self.attack(2, win.turns - 1).filter(|next| next.turns > most) {
-                    most = next.turns;
-                    longest = [vec![defence], self.line(next)].concat();
-                }
-                self.board.undo_turn(defence);
-            }
-            line.extend(longest);
-            self.board.undo_turn(win.turn);
-        }
-        line
-    }
-
-    fn is_spent(&self) -> bool {
+    pub fn is_spent(&self) -> bool {
         self.meter.is_stopped() || self.meter.nodes() >= self.last_node
     }
 
-    fn attack(&mut self, stones: usize, turns: u8) -> Option<Win> {
-        if let Some(turn) = self.board.winning_turn(self.attacker, stones) {
-            return Some(Win { turn, turns: 1 });
-        }
-        let key = self.board.key(self.attacker, stones);
-        let key = Key(key.0 ^ SALT, key.1 ^ SALT);
-        if let Some(entry) = self.table.probe(key) {
-            let win = Win { turn: Pair::from_bits(entry.payload), turns: (entry.payload >> Pair::BITS) as u8 };
-            if win.turns != 0 && win.turns <= turns {
-                return Some(win);
-            } else if win.turns == 0 && entry.depth >= turns {
-                self.cut_short |= entry.depth < MAX_TURNS;
-                return None;
-            }
-        }
-        if self.is_spent() {
-            return None;
-        }
-        self.meter.tick();
-        let cut_before = std::mem::take(&mut self.cut_short);
-        let mut forcing = Forcing::new(self.attacker, 2, WIDTH);
-        forcing.generate(self.board, stones);
-        for &(score, turn) in &forcing.turns.items {
-            if turns <= 2 && score < forcing::DECISIVE {
-                self.cut_short = true;
-                break;
-            }
-            self.board.place_turn(turn, self.attacker);
-            let rest = self.defend(turns - 1);
-            self.board.undo_turn(turn);
-            if let Some(rest) = rest {
-                let payload = turn.to_bits() | u64::from(rest + 1) << Pair::BITS;
-                self.table.store(key, Entry { payload, depth: MAX_TURNS });
-                return Some(Win { turn, turns: rest + 1 });
-            }
-        }
-        if !self.is_spent() {
-            self.table.store(key, Entry { payload: 0, depth: if self.cut_short { turns } else { MAX_TURNS } });
-        }
-        self.cut_short |= cut_before;
-        None
+    fn start(&mut self, effort: Effort) -> Attack {
+        self.jumps = effort.jumps;
+        Attack { effort, last: None }
     }
 
-    /// The most turns that the attacker needs after any defence.
-    fn defend(&mut self, turns: u8) -> Option<u8> {
-        let defender = self.attacker.opponent();
-        let mut blocks = self.board.blocks(self.attacker).filter(|_| !self.board.has_threat(defender))?;
-        match blocks.stones_needed() {
-            1 => return None,
-            3 => return Some(1),
-            _ if turns <= 1 => {
-                self.cut_short = true;
-                return None;
-            }
-            _ => {}
+    /// A win for the attacker, who has so many stones to place.
+    pub fn prove(&mut self, stones: usize, effort: Effort) -> Option<Win> {
+        let attack = self.start(effort);
+        self.attack(stones, attack)
+    }
+
+    /// The most turns that the attacker needs when the defender has so many stones to place.
+    pub fn refute(&mut self, stones: usize, effort: Effort) -> Option<u8> {
+        let attack = self.start(effort);
+        Some(self.defend(stones, attack, None)?.turns)
+    }
+
+    /// The win that starts with `turn`, which is on the board already.
+    pub fn win_after(&mut self, turn: Pair, effort: Effort) -> Option<Win> {
+        let attack = self.start(Effort { turns: effort.turns - 1, ..effort });
+        let longest = self.defend(self.board.turn_length(), attack, None)?;
+        Some(Win { turn, turns: longest.turns + 1, defence: longest.stones })
+    }
+
+    /// A win that needs no more search.
+    pub fn known_win(&self, stones: usize) -> Option<Win> {
+        if let Some(turn) = self.board.winning_turn(self.attacker, stones) {
+            return Some(Win { turn, turns: 1, defence: None });
         }
-        let worth = |cell| promise(self.board, cell, defender) + promise(self.board, cell, self.attacker);
-        blocks.pairs.sort_by_key(|pair| -pair.cells().map(worth).sum::<i32>());
-        blocks.pairs.into_iter().try_fold(0, |most, defence| {
+        match self.memory.recall(self.board.key(self.attacker, stones), Effort::QUICK) {
+            Known::Win(win) => Some(win),
+            Known::Failure(_) | Known::Nothing => None,
+        }
+    }
+
+    /// The zone of the attacker's known win.
+    pub fn zone(&mut self) -> Option<Zone> {
+        let turns = self.known_win(self.board.turn_length())?.turns;
+        let (attack, mut zone) = (self.start(Effort { turns, ..Effort::CAREFUL }), Zone::default());
+        self.reply(attack, Some(&mut zone)).map(|_| zone)
+    }
+
+    /// The turns of both sides up to the six, against the longest defence. Only a proof that has
+    /// partly left the table costs any nodes.
+    pub fn line(&mut self, win: Win) -> Vec<Pair> {
+        let mut line = vec![win.turn];
+        if win.turns > 1 {
+            let defender = self.attacker.opponent();
+            self.board.place_turn(win.turn, self.attacker);
+            let stones = self.board.turn_length();
+            let any_block = |board| greedy::turn(board, defender, stones, &mut fastrand::Rng::with_seed(0));
+            let defence = win.defence.unwrap_or_else(|| any_block(self.board));
             self.board.place_turn(defence, defender);
-            let win = self.attack(2, turns);
+            let stones = self.board.turn_length();
+            let effort = Effort { turns: win.turns - 1, ..Effort::GUIDED };
+            if let Some(next) = self.known_win(stones).or_else(|| self.prove(stones, effort)) {
+                line.push(defence);
+                line.extend(self.line(next));
+            }
             self.board.undo_turn(defence);
-            Some(win?.turns.max(most))
-        })
+            self.board.undo_turn(win.turn);
+        }
+        line
     }
 }

@@ -1,6 +1,7 @@
 //! `flipsix train`: weights and books from the engine's own play.
 
 mod batches;
+mod connect6;
 mod reversi;
 
 use std::process::ExitCode;
@@ -16,11 +17,15 @@ enum Subject {
     /// Weights and books for Reversi.
     #[command(subcommand)]
     Reversi(reversi::Step),
+    /// Connect6's network and book.
+    #[command(subcommand)]
+    Connect6(connect6::Step),
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     match &arguments.game {
         Subject::Reversi(step) => reversi::run(step)?,
+        Subject::Connect6(step) => connect6::run(step)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -1,0 +1,115 @@
+//! The opening book.
+//!
+//! Cells are counted from the centre, and a position is stored in one of its eight symmetries, so
+//! one book serves every size on which the edges are far away.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use super::Position;
+use super::board::mix;
+use super::cell::{Cell, Pair};
+use crate::base::Point;
+use crate::base::datafile::{DataError, Fields, Format};
+
+pub const BOOK: Format = Format { name: "connect6-book", version: 1 };
+const MIN_SIZE: usize = 15;
+
+/// Across and down from the centre.
+type Offset = [i8; 2];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Choice {
+    stones: [Offset; 2],
+    points: i16,
+}
+
+/// The file is a series of choices: the position's key as a little-endian `u64`, two stones as four
+/// `i8`s, and the points as an `i16`.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Book(BTreeMap<u64, Vec<Choice>>);
+
+impl Book {
+    pub fn built_in() -> &'static Book {
+        static BUILT_IN: OnceLock<Book> = OnceLock::new();
+        BUILT_IN.get_or_init(|| {
+            let payload = BOOK.decode(&include_bytes!("data/book.bin")[..]);
+            payload.and_then(|payload| Book::read(&payload)).expect("the built-in book is whole")
+        })
+    }
+
+    pub fn read(payload: &[u8]) -> Result<Book, DataError> {
+        let (mut book, mut fields) = (Book::default(), Fields::new(payload));
+        while !fields.is_empty() {
+            let key = fields.u64()?;
+            let stones = [fields.array()?, fields.array()?].map(|offset: [u8; 2]| offset.map(u8::cast_signed));
+            book.0.entry(key).or_default().push(Choice { stones, points: fields.i16()? });
+        }
+        Ok(book)
+    }
+
+    pub fn to_file(&self) -> Vec<u8> {
+        let mut payload = Vec::new();
+        for (key, choices) in &self.0 {
+            for choice in choices {
+                payload.extend(key.to_le_bytes());
+                payload.extend(choice.stones.as_flattened().iter().map(|axis| axis.cast_unsigned()));
+                payload.extend(choice.points.to_le_bytes());
+            }
+        }
+        BOOK.encode(&payload)
+    }
+
+    /// The same for all positions that are images of each other.
+    pub fn key(position: &Position) -> u64 {
+        keys(position).into_iter().min().unwrap_or_default()
+    }
+
+    pub fn insert(&mut self, position: &Position, turn: Pair, points: i16) {
+        let (key, size) = (Book::key(position), position.size());
+        let symmetry = keys(position).iter().position(|&image| image == key).unwrap_or_default();
+        let stones = turn.ends().map(|cell| transformed(offset(cell.point(), size), symmetry));
+        self.0.entry(key).or_default().push(Choice { stones, points });
+    }
+
+    /// One of the book's turns, in any of the ways that it fits, with its points.
+    pub fn choose(&self, position: &Position, random: &mut fastrand::Rng) -> Option<(Pair, i32)> {
+        let size = position.size();
+        if size < MIN_SIZE || position.stones_left() != 2 {
+            return None;
+        }
+        let keys = keys(position);
+        let key = keys.into_iter().min()?;
+        let choice = random.choice(self.0.get(&key)?)?;
+        let symmetry = random.choice((0..8).filter(|&symmetry| keys[symmetry] == key).collect::<Vec<_>>())?;
+        let [first, second] = choice.stones.map(|stone| {
+            let mut empties = Point::all(size).filter(|&point| position.cell(point).is_none());
+            empties.find(|&point| transformed(offset(point, size), symmetry) == stone).map(Cell::from)
+        });
+        let turn = Pair::new(first?, second?);
+        (turn.len() == 2).then_some((turn, choice.points.into()))
+    }
+}
+
+fn offset(point: Point, size: usize) -> Offset {
+    [point.column, point.row].map(|axis| axis.cast_signed() - (size / 2) as i8)
+}
+
+fn transformed([across, down]: Offset, symmetry: usize) -> Offset {
+    let across = if symmetry & 1 == 0 { across } else { -across };
+    let down = if symmetry & 2 == 0 { down } else { -down };
+    if symmetry & 4 == 0 { [across, down] } else { [down, across] }
+}
+
+/// The hash of each image of the position.
+fn keys(position: &Position) -> [u64; 8] {
+    let mut keys = [0; 8];
+    for point in Point::all(position.size()) {
+        let Some(owner) = position.cell(point) else { continue };
+        for (symmetry, key) in keys.iter_mut().enumerate() {
+            let [across, down] = transformed(offset(point, position.size()), symmetry).map(i8::cast_unsigned);
+            *key ^= mix(u32::from_le_bytes([across, down, u8::from(owner == position.side()), 0]).into());
+        }
+    }
+    keys
+}

@@ -1,0 +1,67 @@
+//! Sees when a side can no longer win.
+//!
+//! Beck's criterion for games of two stones a turn: give each live window of the attacker the
+//! weight 3^(-gaps/2). A defender that always takes the cell of the greatest weight stops every
+//! six if the weights sum to under 1 with the defender to move, or to under 1/3 with the attacker.
+
+use super::board::{Board, LineId, covering};
+use super::cell::{Cell, Pair};
+use super::greedy;
+use crate::base::Colour;
+
+const ONE: u32 = 2700;
+/// By the stones in a window, rounded up.
+const WEIGHTS: [u32; 6] = [100, 174, 300, 520, 900, 1559];
+
+fn weigh(windows: &[u32; 6], among: u32) -> u32 {
+    let mut below = 0;
+    let step = |(windows, weight): (&u32, u32)| {
+        (windows & among).count_ones() * (weight - std::mem::replace(&mut below, weight))
+    };
+    windows.iter().zip(WEIGHTS).map(step).sum()
+}
+
+#[inline]
+fn weighs_at_least(board: &Board, side: Colour, limit: u32) -> bool {
+    let mut sum = 0;
+    board.lines_with(side, 0).map(|(_, line)| line.windows(side)).filter(|windows| windows[0] != 0).any(|windows| {
+        sum += if windows[1] == 0 { windows[0].count_ones() * WEIGHTS[0] } else { weigh(windows, u32::MAX) };
+        sum >= limit
+    })
+}
+
+/// Whether the mover, at the start of its turn, and its opponent might still win.
+#[inline]
+pub fn chances(board: &Board, mover: Colour) -> [bool; 2] {
+    [weighs_at_least(board, mover, ONE / 3), weighs_at_least(board, mover.opponent(), ONE)]
+}
+
+/// A turn that holds the draw, if it is proved that the mover has no better.
+pub fn drawing_turn(board: &mut Board, mover: Colour, stones: usize, random: &mut fastrand::Rng) -> Option<Pair> {
+    if chances(board, mover)[0] {
+        return None;
+    }
+    // The first still sets a careless opponent problems.
+    [greedy::turn(board, mover, stones, random), safest_turn(board, mover, stones)].into_iter().find(|&turn| {
+        board.place_turn(turn, mover);
+        let is_safe = !chances(board, mover.opponent())[0];
+        board.undo_turn(turn);
+        is_safe
+    })
+}
+
+/// The cells of the greatest weight for the opponent.
+pub fn safest_turn(board: &mut Board, mover: Colour, stones: usize) -> Pair {
+    let heaviest = |board: &Board| {
+        let weight = |&cell: &Cell| -> u32 {
+            let lines = (0..4).map(|direction| LineId::through(cell, direction));
+            lines.map(|(id, place)| weigh(board.line(id).windows(mover.opponent()), covering(place))).sum()
+        };
+        board.empty().iter().max_by_key(weight).unwrap_or_default()
+    };
+    let first = heaviest(board);
+    board.place(first, mover);
+    let second = if stones == 2 { heaviest(board) } else { first };
+    board.undo();
+    Pair::new(first, second)
+}

@@ -1,0 +1,199 @@
+//! Holds the board, the network and the proofs against plain and exhaustive versions.
+
+mod naive;
+mod proofs;
+
+use super::board::Board;
+use super::cell::{Cell, CellSet, Pair};
+use super::eval::Evaluator;
+use super::eval::weights::{WEIGHTS, Weights};
+use super::{Player, Position, draw};
+use crate::base::{Colour, Move, Point};
+use crate::search::{Context, CpuPath, Level, Limits, Report, Settings, Table, Watch};
+use naive::Naive;
+
+/// A game of random stones, none of which leaves its owner fewer than `gaps` from a six.
+fn scattered(size: usize, stones: usize, gaps: usize, random: &mut fastrand::Rng) -> Position {
+    let mut position = Position::new(size).unwrap();
+    let mut naive = Naive::new(&position);
+    let mut cells: Vec<usize> = (0..size * size).collect();
+    random.shuffle(&mut cells);
+    for cell in cells {
+        let side = position.side();
+        let is_wanted = size * size - position.empties() < stones && position.empties() > 1;
+        if is_wanted && !naive.after([cell; 2], side, |next| next.can_make_six(side, gaps - 1)) {
+            naive.cells[cell] = Some(side);
+            position.play(Move::Place(Point::from_index(cell, size))).unwrap();
+        }
+    }
+    position
+}
+
+fn indices(turn: Pair, size: usize) -> [usize; 2] {
+    turn.ends().map(|cell| cell.point().index(size))
+}
+
+struct Rig {
+    player: Player,
+    table: Table,
+    random: fastrand::Rng,
+    settings: Settings,
+}
+
+impl Rig {
+    fn new() -> Rig {
+        let settings = Settings { hash_mib: 16, book: false, ..Settings::default() };
+        Rig { player: Player::default(), table: Table::new(4).unwrap(), random: fastrand::Rng::with_seed(1), settings }
+    }
+
+    fn ask<E: std::fmt::Debug>(
+        &mut self,
+        nodes: u64,
+        question: impl FnOnce(&mut Player, &mut Context<'_>) -> Result<Report, E>,
+    ) -> Report {
+        self.table.next_search();
+        let (settings, table, watch) = (&self.settings, &self.table, &Watch::unattended(Limits::nodes(nodes)));
+        question(
+            &mut self.player,
+            &mut Context { settings, table, watch, random: &mut self.random, progress: &mut |_| {} },
+        )
+        .unwrap()
+    }
+}
+
+#[test]
+fn threats_and_blocks_match_the_naive_ones_on_every_size() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut seen = [0; 4];
+    for size in (6..=26).chain((7..12).cycle().take(150)) {
+        let position = scattered(size, random.usize(size * size / 5..size * size), 1, &mut random);
+        let (board, naive) = (Board::new(&position), Naive::new(&position));
+        for side in Colour::BOTH {
+            let mut found: Vec<_> = board.threats(side).map(|gaps| indices(gaps, size)).collect();
+            let mut wanted: Vec<_> = naive.threats(side, 2).map(|gaps| [gaps[0], gaps[gaps.len() - 1]]).collect();
+            found.sort_unstable();
+            wanted.sort_unstable();
+            assert_eq!(found, wanted);
+            seen[board.threat_count(side)] += 1;
+            let Some(blocks) = board.blocks(side) else { continue };
+            let mut listed = naive.turns(2);
+            listed.retain(|turn| {
+                blocks.singles.iter().any(|cell| turn.contains(&cell.point().index(size)))
+                    || blocks.pairs.iter().any(|&pair| indices(pair, size) == *turn)
+            });
+            assert_eq!(listed, naive.defences(side.opponent(), 2));
+        }
+    }
+    assert!(seen.iter().all(|&count| count >= 10), "{seen:?}");
+}
+
+#[test]
+fn the_network_gives_the_same_after_any_detour_on_any_cpu_and_under_symmetry() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for size in 6..=26 {
+        let position = scattered(size, 2 * size, 3, &mut random);
+        let view = |evaluator: &mut Evaluator<'_>, board: &Board, side| {
+            let costs =
+                evaluator.rank(board, side, 2, &CellSet::ALL, 8).items.iter().map(|item| item.0).collect::<Vec<_>>();
+            (evaluator.value(board, side), costs)
+        };
+        let mut board = Board::new(&Position::new(size).unwrap());
+        let mut evaluator = Evaluator::new(Weights::built_in(), &board, CpuPath::detect());
+        for (point, side) in Point::all(size).filter_map(|point| Some((point, position.cell(point)?))) {
+            let detour = random.choice(board.empty().iter().collect::<Vec<Cell>>()).unwrap();
+            board.place(detour, side.opponent());
+            evaluator.value(&board, side);
+            board.undo();
+            board.place(point.into(), side);
+        }
+        let symmetry = size as u8 % 8;
+        let image: Vec<_> = Point::all(size)
+            .map(|point| position.cell(point.transformed(symmetry, size)).map(Colour::opponent))
+            .collect();
+        let image = Board::new(&Position::from_cells(size, &image, Colour::White).unwrap());
+        let mut fresh = Evaluator::new(Weights::built_in(), &image, CpuPath::Portable);
+        assert_eq!(view(&mut evaluator, &board, Colour::Black), view(&mut fresh, &image, Colour::White), "size {size}");
+    }
+}
+
+#[test]
+fn wild_weights_cause_no_panic_and_a_wrong_length_is_refused() {
+    let mut payload = WEIGHTS.decode(&include_bytes!("../data/weights.bin")[..]).unwrap();
+    assert!(Weights::read(&payload[2..]).is_err() && Weights::read(&[&payload[..], &[0, 0]].concat()).is_err());
+    let mut random = fastrand::Rng::with_seed(3);
+    let thresholds = super::learning::Pattern::learned().count() * 64;
+    random.fill(&mut payload);
+    payload[thresholds..thresholds + 32].fill(0);
+    let mut rig = Rig::new();
+    let file = WEIGHTS.encode_unpacked(&payload);
+    rig.player.load(crate::base::datafile::Frame::read_only(&file[..]).unwrap()).unwrap();
+    for (size, level) in [(9, Level::Max), (26, Level::Max), (19, Level::Graded(1))] {
+        rig.settings.level = level;
+        let mut position = scattered(size, 3 * size, 4, &mut random);
+        let report = rig.ask(2000, |player, context| player.choose(&position, context));
+        report.lines[0].turn().iter().for_each(|&stone| position.play(stone).unwrap());
+    }
+}
+
+#[test]
+fn every_line_is_legal_on_any_board_however_early_the_search_stops() {
+    let (mut rig, mut random) = (Rig::new(), fastrand::Rng::with_seed(4));
+    for round in 0..420 {
+        let size = if round < 84 { 6 + round % 21 } else { 6 + round % 5 };
+        let stones = [random.usize(..size), random.usize(..size * size), size * size - random.usize(1..6)][round % 3];
+        let cells = Naive::new(&scattered(size, stones, random.usize(1..=4), &mut random)).cells;
+        let position = Position::from_cells(size, &cells, Colour::BOTH[random.usize(..2)]).unwrap();
+        rig.settings.level =
+            [Level::Random, Level::Greedy, Level::Graded(random.u8(1..=10)), Level::Max][random.usize(..4)];
+        rig.settings.threads = 1 + usize::from(round % 7 == 0);
+        let nodes = [1, 200, 1500][random.usize(..3)];
+        let reports = [
+            rig.ask(nodes, |player, context| player.choose(&position, context)),
+            rig.ask(nodes, |player, context| player.analyze(&position, 4, context)),
+            rig.ask(nodes, |player, context| player.solve(&position, context)),
+        ];
+        for report in reports {
+            assert!(!report.lines.is_empty());
+            for (rank, line) in report.lines.iter().enumerate() {
+                let mut after = position;
+                line.turn().iter().for_each(|&stone| after.play(stone).unwrap());
+                assert!(
+                    after.outcome().is_some()
+                        || (after.side() != position.side() && line.turn_length == position.stones_left())
+                );
+                line.moves[line.turn_length..].iter().for_each(|&stone| after.play(stone).unwrap());
+                assert!(report.lines[..rank].iter().all(|other| other.turn() != line.turn()));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_side_without_chances_has_no_win_against_the_safest_turns() {
+    /// Whether any series of turns by `attacker` beats the defender's safest ones.
+    fn breaks_through(naive: &mut Naive, attacker: Colour) -> bool {
+        let defender = attacker.opponent();
+        let breaks = |next: &mut Naive| {
+            let stones = next.cells.iter().filter(|cell| cell.is_none()).count().min(2);
+            if stones == 0 {
+                return false;
+            }
+            let board = &mut Board::new(&next.position(defender));
+            let turn = draw::safest_turn(board, defender, stones);
+            next.after(indices(turn, next.size), defender, |next| breaks_through(next, attacker))
+        };
+        naive.can_make_six(attacker, 2) || naive.turns(2).into_iter().any(|turn| naive.after(turn, attacker, breaks))
+    }
+    let (mut random, mut open_draws) = (fastrand::Rng::with_seed(5), 0);
+    while open_draws < 6 {
+        let position = scattered(6, 27, 3, &mut random);
+        let (mut naive, side) = (Naive::new(&position), position.side());
+        if position.empties() <= 9
+            && naive.can_make_six(side, 6)
+            && draw::chances(&Board::new(&position), side) == [false; 2]
+        {
+            assert!(!breaks_through(&mut naive, side));
+            open_draws += 1;
+        }
+    }
+}

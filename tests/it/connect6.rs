@@ -1,0 +1,135 @@
+//! The Connect6 player and its trainer, through the real program.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use crate::common::{Pipe, run};
+
+fn engine(flags: &str) -> Pipe {
+    Pipe::start(
+        &format!("--protocol native --game connect6 --movetime 0 {flags}").split_whitespace().collect::<Vec<_>>(),
+    )
+}
+
+/// Plays to the end, or for so many turns, and gives the result.
+fn play_out(mut sides: [&mut Pipe; 2], setup: &str, turns: usize) -> String {
+    sides.iter_mut().for_each(|side| drop(side.ask_all(setup)));
+    for _ in 0..turns {
+        let mover = match sides[0].fields("status")["turn"].as_str() {
+            "none" => break,
+            colour => usize::from(colour == "white"),
+        };
+        let turn = sides[mover].ask("genmove");
+        sides[1 - mover].ask(&format!("play {turn}"));
+    }
+    sides[0].fields("status")["result"].clone()
+}
+
+#[test]
+fn solve_gives_the_whole_line_and_claims_nothing_in_a_quiet_position() {
+    let mut pipe = engine("--nodes 5000");
+    let solved = pipe.ask_all("play J9 A0 S0 K9 J11 A18 S18 K11 J10 A7 S7; solve");
+    let pv = solved.split_once("pv=").unwrap_or_else(|| panic!("{solved}")).1.replace(',', " ");
+    pipe.ask(&format!("play {pv}"));
+    assert_eq!(pipe.fields("status")["result"], "black");
+    pipe.ask_all("newgame connect6; play J9 J10 K10");
+    assert_eq!(pipe.fields("solve")["result"], "unknown");
+}
+
+#[test]
+fn the_second_stone_of_a_turn_finishes_a_block() {
+    let mut pipe = engine("--nodes 500");
+    let stone = pipe.ask_all("play J9 A0 A5 K9 L9 S5 S0 M9 S18 I9; genmove");
+    assert!(["N9", "O9"].contains(&stone.as_str()), "{stone}");
+}
+
+#[test]
+fn analyze_ranks_different_turns_best_first() {
+    let reply = engine("--depth 2").ask_all("play J9 J10 K10 K9 I11; analyze 12");
+    let field = |line: &str, key: &str| line.split(' ').find_map(|word| word.strip_prefix(key)).unwrap().to_owned();
+    let turns: HashSet<Vec<String>> = reply
+        .lines()
+        .map(|line| {
+            let mut stones: Vec<String> = field(line, "move=").split(',').map(String::from).collect();
+            stones.sort();
+            stones
+        })
+        .collect();
+    assert_eq!(turns.len(), 12, "{reply}");
+    let scores: Vec<i32> = reply.lines().map(|line| field(line, "score=").parse().unwrap()).collect();
+    assert!(scores.is_sorted_by(|better, worse| better >= worse), "{reply}");
+}
+
+#[test]
+fn a_dead_board_is_a_draw_without_a_search() {
+    // Only Black's top row and White's bottom row are open, each with five gaps.
+    let mut pipe = engine("--size 6");
+    pipe.ask("setboard X-----OOXXOOXXOOXXOOXXOOXXOOXXO----- X");
+    let line = pipe.fields("analyze");
+    assert_eq!((line["score"].as_str(), line["nodes"].as_str()), ("+0", "1"));
+}
+
+#[test]
+fn the_book_varies_with_the_seed_and_stays_off_small_boards() {
+    let mut pipe = engine("--nodes 100");
+    let mut replies = |size: usize, centre: &str| -> HashSet<String> {
+        (1..=12)
+            .map(|seed| pipe.ask_all(&format!("newgame connect6 {size}; set seed {seed}; play {centre}; genmove")))
+            .collect()
+    };
+    assert!(replies(19, "J9").len() >= 5 && replies(26, "N13").len() >= 5);
+    assert_eq!(replies(19, "J9"), replies(19, "J9"));
+    assert_eq!(replies(9, "E4").len(), 1);
+}
+
+#[test]
+fn stronger_levels_beat_weaker_ones_with_either_colour() {
+    for (strong, weak, size) in
+        [("max --nodes 1500", "greedy", 19), ("4", "1", 15), ("7", "3", 26), ("1", "random", 13)]
+    {
+        let [mut strong_side, mut weak_side] = [strong, weak].map(|level| engine(&format!("--seed 1 --level {level}")));
+        let setup = format!("newgame connect6 {size}");
+        let wins = (0..6).filter(|game| match game % 2 {
+            0 => play_out([&mut strong_side, &mut weak_side], &setup, 90) == "black",
+            _ => play_out([&mut weak_side, &mut strong_side], &setup, 90) == "white",
+        });
+        assert!(wins.count() >= 5, "{strong} against {weak}");
+    }
+}
+
+/// Runs `flipsix train connect6`, with `@` standing for the folder.
+fn train(folder: &Path, arguments: &str) -> Result<String, String> {
+    let words: Vec<String> =
+        arguments.split(' ').map(|word| word.replace('@', &format!("{}/", folder.display()))).collect();
+    let words: Vec<&str> = ["train", "connect6"].into_iter().chain(words.iter().map(String::as_str)).collect();
+    let output = run(&words, "");
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
+#[test]
+fn training_learns_from_nothing_and_its_files_load() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    train(folder, "selfplay --greedy --out @games --batches 2 --games 40 --threads 1").unwrap();
+    let report = train(folder, "fit @games --out @weights --epochs 6 --lambda 100").unwrap();
+    let loss = |line: &str| line.split(' ').find_map(|word| word.strip_prefix("policy=")?.parse::<f64>().ok());
+    let losses: Vec<f64> = report.lines().filter_map(loss).collect();
+    assert!(losses[5] < 0.7 * losses[0], "{report}");
+    train(folder, "selfplay --weights @weights --nodes 64 --out @more --batches 1 --games 3").unwrap();
+    train(folder, "book --weights @weights --nodes 500 --turns 2 --width 2 --out @book").unwrap();
+
+    let [weights, book] = ["weights", "book"].map(|name| folder.join(name).display().to_string());
+    let mut loaded = Pipe::start(&["--weights", &weights, "--weights", &book]);
+    let script = "newgame connect6; set movetime 0; play J9; genmove; genmove; set depth 2; analyze";
+    assert!(loaded.ask_all(script).contains("depth=2"), "only the book ends an unlimited search");
+
+    for (arguments, cause) in [
+        ("fit @weights --out @other", "connect6-games"),
+        ("fit @games --out @missing/weights", "missing"),
+        ("selfplay --weights @games --out @other --batches 1", "games"),
+    ] {
+        assert!(train(folder, arguments).unwrap_err().contains(cause), "{arguments}");
+    }
+    assert!(!folder.join("other").exists());
+}
