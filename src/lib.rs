@@ -5,7 +5,6 @@
 //! reversi | connect6 → search → base`.
 
 #![deny(missing_docs, unsafe_code)]
-#![allow(dead_code, unused_imports)]
 
 mod base;
 mod cli;
@@ -17,6 +16,7 @@ mod notation;
 mod protocol;
 mod record;
 mod render;
+#[allow(dead_code, unused_imports)]
 mod reversi;
 mod search;
 mod session;

@@ -6,9 +6,9 @@ use super::obf;
 use super::source::Source;
 
 /// The most text that one game, or one line, may take.
-pub const MAX_GAME_BYTES: usize = 16 << 20;
+const MAX_GAME_BYTES: usize = 16 << 20;
 /// The deepest that variations may nest.
-pub const MAX_DEPTH: usize = 10_000;
+const MAX_DEPTH: usize = 10_000;
 /// How far into a file its first record is looked for.
 const SNIFFED_BYTES: usize = 64 << 10;
 /// More than any mark that starts a game.

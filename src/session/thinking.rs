@@ -7,7 +7,7 @@ use super::Session;
 use crate::base::{Colour, GameKind, Move, Outcome};
 use crate::engine::Goal;
 use crate::game::Position;
-use crate::search::{Level, Limits, Line, OutOfMemory, Report, StopToken, TimeBudget, Watch};
+use crate::search::{Level, Limits, OutOfMemory, Report, StopToken, TimeBudget, Watch};
 
 /// An opponent who takes longer has probably walked away.
 const PONDER_TIME: Duration = Duration::from_secs(600);

@@ -205,7 +205,7 @@ impl<'a> Review<'a> {
         [game].into_iter().chain(occasion.map(str::to_owned)).chain([self.record.state()]).collect()
     }
 
-    pub fn loss_unit(&self) -> &'static str {
+    fn loss_unit(&self) -> &'static str {
         if self.kind() == GameKind::Reversi { "discs" } else { "percentage points" }
     }
 

@@ -1,6 +1,7 @@
 //! `flipsix review`: what each move of a game was worth, and where the game was decided.
 
 mod analysis;
+mod graph;
 mod html;
 mod judgement;
 mod text;

@@ -1,28 +1,19 @@
 //! The opening of each pair, from a file or generated. It depends only on the seed and the pair's
 //! number, so that shards and resumed matches agree.
 
-use std::collections::HashSet;
+mod generator;
+
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, anyhow, ensure};
 use serde_json::{Value, json};
 
-use crate::base::{GameKind, Move, Point, read_text};
-use crate::engine::{Engine, Goal};
-use crate::game::{Game, Position};
+use self::generator::{Generator, most_balanced};
+use crate::base::{GameKind, Move, read_text};
+use crate::game::Game;
 use crate::notation::parse_move;
-use crate::search::{Limits, Score, Settings, Watch};
 use crate::tools::child::excerpt;
-
-/// Each pair has this many random openings of its own to find a balanced one among.
-const CANDIDATES: usize = 12;
-/// On a small board new openings run out, and one is then used again.
-const TRIES_FOR_A_NEW_ONE: usize = 20;
-const BALANCED_CENTIDISCS: f64 = 400.0;
-const BALANCED_POINTS: f64 = 60.0;
-/// How far from the centre a Connect6 opening reaches.
-const REACH: u8 = 3;
 
 pub enum Openings {
     Listed { start: Box<Game>, games: Vec<Vec<Move>>, checksum: u32 },
@@ -59,9 +50,7 @@ impl Openings {
         ensure!(plies <= most, "an opening on this board has at most {most} plies");
         let whole_turns = start.kind() == GameKind::Reversi || plies == 0 || plies % 2 == 1;
         ensure!(whole_turns, "a Connect6 opening ends with a whole turn, so --plies must be odd");
-        let random = fastrand::Rng::with_seed(seed);
-        let generator = Generator { start: start.clone(), plies, random, seen: HashSet::new(), drawn: Vec::new() };
-        Ok(Openings::Generated(Box::new(Mutex::new(generator))))
+        Ok(Openings::Generated(Box::new(Mutex::new(Generator::new(start, plies, seed)))))
     }
 
     pub fn describe(&self) -> Value {
@@ -125,118 +114,11 @@ fn below(random: &mut fastrand::Rng, bound: usize) -> usize {
     random.u64(..bound as u64) as usize
 }
 
-/// Draws random openings that differ from each other under every symmetry.
-pub struct Generator {
-    start: Game,
-    plies: usize,
-    random: fastrand::Rng,
-    seen: HashSet<Vec<(Point, usize)>>,
-    drawn: Vec<Vec<Move>>,
-}
-
-impl Generator {
-    fn candidates(&mut self, pair: usize) -> Vec<Game> {
-        while self.drawn.len() < (pair + 1) * CANDIDATES {
-            let game = self.new_opening();
-            self.drawn.push(moves_of(&game));
-        }
-
-        self.drawn[pair * CANDIDATES..][..CANDIDATES].iter().map(|moves| replay(&self.start, moves)).collect()
-    }
-
-    fn new_opening(&mut self) -> Game {
-        let mut game = self.random_opening();
-        for _ in 0..TRIES_FOR_A_NEW_ONE {
-            if self.seen.insert(shape(game.position())) {
-                break;
-            }
-            game = self.random_opening();
-        }
-        game
-    }
-
-    fn random_opening(&mut self) -> Game {
-        let mut game = self.start.clone();
-        while game.history().len() < self.plies {
-            let played = self.random_move(&game);
-            if game.play(played).is_err() || game.outcome().is_some() {
-                game = self.start.clone();
-            }
-        }
-        game
-    }
-
-    fn random_move(&mut self, game: &Game) -> Move {
-        if game.kind() == GameKind::Reversi {
-            let moves = game.legal_moves();
-            return moves[below(&mut self.random, moves.len())];
-        }
-        let (centre, stones) = (game.size() as u8 / 2, game.history().len());
-        let reach = if stones == 0 { 0 } else { REACH.max((stones * 2).isqrt() as u8) };
-        let span = centre.saturating_sub(reach)..=(centre + reach).min(game.size() as u8 - 1);
-        loop {
-            let point = Point::new(self.random.u8(span.clone()), self.random.u8(span.clone()));
-            if game.cell(point).is_none() {
-                return Move::Place(point);
-            }
-        }
-    }
-}
-
-/// The stones and their colours, in a form that is equal for all eight images of a position.
-fn shape(position: &Position) -> Vec<(Point, usize)> {
-    let size = position.size();
-    let stones: Vec<_> = Point::all(size).filter_map(|point| Some((point, position.cell(point)?.index()))).collect();
-    let image = |symmetry| {
-        let mut image: Vec<_> =
-            stones.iter().map(|&(point, colour)| (point.transformed(symmetry, size), colour)).collect();
-        image.sort_unstable();
-        image
-    };
-    (0..8).map(image).min().unwrap_or_default()
-}
-
-/// The first candidate that a shallow search finds level, or else the one nearest to it.
-fn most_balanced(mut candidates: Vec<Game>) -> Game {
-    let mut engine = Engine::new(Settings { hash_mib: 1, book: false, ..Settings::default() });
-    engine.seed(0);
-    let mut best = (f64::INFINITY, 0);
-    for (index, game) in candidates.iter().enumerate() {
-        let imbalance = imbalance(&mut engine, game.position()).unwrap_or(f64::INFINITY);
-        if imbalance < best.0 {
-            best = (imbalance, index);
-        }
-        if imbalance <= 1.0 {
-            break;
-        }
-    }
-    candidates.swap_remove(best.1)
-}
-
-/// How far a position is from level, where 1 is the most that counts as balanced. A shallow search
-/// favours the side that moves last in it, so the position is judged again a turn later.
-fn imbalance(engine: &mut Engine, position: &Position) -> Option<f64> {
-    let (now, next) = assess(engine, position)?;
-    let (later, _) = assess(engine, &next)?;
-    Some(now.midpoint(-later).abs())
-}
-
-/// The mover's lead in those units and the position after its best turn, unless the game is decided.
-fn assess(engine: &mut Engine, position: &Position) -> Option<(f64, Position)> {
-    let depth = if position.kind() == GameKind::Reversi { 3 } else { 1 };
-    let watch = Watch::unattended(Limits { nodes: Some(5_000), ..Limits::depth(depth) });
-    let report = engine.search(position, Goal::Analyze(1), &watch, &mut |_| {}).ok()?;
-    let best = report.best()?;
-    let next = position.after(best.turn())?;
-    match best.score {
-        Score::Centidiscs(score) => Some((f64::from(score) / BALANCED_CENTIDISCS, next)),
-        Score::Points(score) => Some((f64::from(score) / BALANCED_POINTS, next)),
-        Score::WinIn(_) | Score::LossIn(_) => None,
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
+    use super::generator::shape;
     use super::*;
 
     #[test]
