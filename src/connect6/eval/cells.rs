@@ -76,10 +76,10 @@ impl<'a> Cells<'a> {
         }
         self.undos[self.depth].summary = self.summary;
         let (mut lost, mut count) = (self.output(lanes, stone), 0);
-        for direction in 0..4 {
+        for (direction, forward) in STEPS.into_iter().enumerate() {
             let seen = self.patterns[stone.index()][direction];
             for way in 0..2 {
-                let step = if way == 0 { STEPS[direction].wrapping_neg() } else { STEPS[direction] };
+                let step = if way == 0 { forward.wrapping_neg() } else { forward };
                 for distance in bits(seen[0].ray(way).gaps() | seen[1].ray(way).gaps()) {
                     let cell = Cell(stone.index().wrapping_add(step.wrapping_mul(distance + 1)) as u16);
                     let (sums, patterns) =

@@ -44,6 +44,7 @@ pub struct Best {
     pub unfinished: Option<Pair>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "it is never stored, and a box would allocate in the search")]
 enum Verdict {
     Holds(i32),
     Loses(i32, Option<Zone>),
