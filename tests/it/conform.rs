@@ -178,6 +178,7 @@ fn a_bad_suite_or_command_gets_one_line() {
         ("x", "a.suite", "@juggle", "a.suite:1: there is no directive @juggle"),
         ("x", "a.suite", "@send \\q", "a.suite:1: the escapes are"),
         ("x", "a.suite", "@repeat 99999999999 x", "a.suite:1: "),
+        ("x", "a.suite", "@repeat 9 x\n@case\n@repeat 67108860 x", "a.suite:3: this file repeats over 64 MiB"),
         ("x", "a.suite", "@version 2", "a.suite:1: this program reads suites of version 1"),
         ("x", "a.suite", "# nothing", "a.suite holds no test"),
         ("x", "a.tst", "#? [a]", "a.tst:1: no command comes before"),
@@ -186,6 +187,17 @@ fn a_bad_suite_or_command_gets_one_line() {
         let (code, error) = conform_file(engine, name, suite, &["--format", "tap"]);
         assert!(code == 1 && error.lines().count() == 1 && error.contains(wanted), "{error}");
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn short_patterns_that_compile_to_megabytes_do_not_add_up() {
+    let script = "ulimit -v 200000 && exec \"$0\" conform ./no-such-engine /dev/stdin";
+    let mut command = std::process::Command::new("sh");
+    let suite = format!("> name\n{}", "<~ (a{999}){99}\n".repeat(100));
+    let output = crate::common::run_command(command.args(["-c", script, crate::common::FLIPSIX]), suite);
+    let error = String::from_utf8_lossy(&output.stderr);
+    assert!(error.starts_with("flipsix: cannot start"), "{error}");
 }
 
 #[cfg(unix)]

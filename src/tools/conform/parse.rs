@@ -6,7 +6,8 @@ use super::suite::{Action, Case, Expectation, Step, Suite, Text};
 use crate::tools::seconds::parse_seconds;
 
 const VERSION: &str = "1";
-const MOST_BYTES: usize = 16 << 20;
+/// For all of a file's `@repeat`s together.
+const MOST_BYTES: usize = 64 << 20;
 
 pub fn transcript(name: &str, text: &str) -> anyhow::Result<Suite> {
     let mut parser = Parser::default();
@@ -52,6 +53,7 @@ struct Parser {
     owes_reply: bool,
     /// The last line belongs to an exact reply, which the next may continue.
     in_reply: bool,
+    repeated_bytes: usize,
 }
 
 impl Parser {
@@ -116,9 +118,19 @@ impl Parser {
             ("requires", _) => self.push(number, Action::Requires(argument.to_owned())),
             ("timeout", _) => self.push(number, Action::Timeout(parse_seconds(argument).map_err(anyhow::Error::msg)?)),
             ("send", _) => self.push(number, Action::Bytes(unescape(argument)?)),
-            ("repeat", _) => self.push(number, Action::Bytes(repeated(argument)?)),
+            ("repeat", _) => self.repeat(number, argument)?,
             _ => bail!("there is no directive @{name}"),
         }
+        Ok(())
+    }
+
+    fn repeat(&mut self, number: usize, argument: &str) -> anyhow::Result<()> {
+        let parts = argument.split_once(' ').and_then(|(count, text)| Some((count.parse::<usize>().ok()?, text)));
+        let (count, text) = parts.context("write @repeat COUNT TEXT")?;
+        let bytes = unescape(text)?;
+        self.repeated_bytes = self.repeated_bytes.saturating_add(count.saturating_mul(bytes.len()));
+        ensure!(self.repeated_bytes <= MOST_BYTES, "this file repeats over {} MiB", MOST_BYTES >> 20);
+        self.push(number, Action::Bytes(bytes.repeat(count)));
         Ok(())
     }
 
@@ -164,14 +176,6 @@ fn text(rest: &str) -> anyhow::Result<Text> {
         Some(pattern) => Text::pattern(without_space(pattern), false),
         None => Ok(Text::Literal(without_space(rest).to_owned())),
     }
-}
-
-fn repeated(argument: &str) -> anyhow::Result<Vec<u8>> {
-    let parts = argument.split_once(' ').and_then(|(count, text)| Some((count.parse::<usize>().ok()?, text)));
-    let (count, text) = parts.context("write @repeat COUNT TEXT")?;
-    let bytes = unescape(text)?;
-    ensure!(count.saturating_mul(bytes.len()) <= MOST_BYTES, "that is over {} MiB", MOST_BYTES >> 20);
-    Ok(bytes.repeat(count))
 }
 
 fn unescape(text: &str) -> anyhow::Result<Vec<u8>> {

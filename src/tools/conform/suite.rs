@@ -63,9 +63,9 @@ pub enum Text {
     Any,
     /// Exact, except that `…` stands for any text.
     Literal(String),
+    /// Compiled for each use, since a few bytes of source can take megabytes.
     Pattern {
         source: String,
-        whole: Regex,
         negated: bool,
     },
 }
@@ -74,18 +74,21 @@ impl Text {
     /// A regular expression for the whole text, in which `.` matches a line break too.
     pub fn pattern(source: &str, negated: bool) -> anyhow::Result<Text> {
         // Checked alone first, since wrapping would make sense of `a)(b`.
-        let compiled = Regex::new(source).and_then(|_| Regex::new(&format!("(?s)\\A(?:{source})\\z")));
-        let whole = compiled.map_err(|error| anyhow::anyhow!("bad pattern: {error}"))?;
-        Ok(Text::Pattern { source: source.to_owned(), whole, negated })
+        Regex::new(source).and_then(|_| whole(source)).map_err(|error| anyhow::anyhow!("bad pattern: {error}"))?;
+        Ok(Text::Pattern { source: source.to_owned(), negated })
     }
 
     pub fn matches(&self, actual: &str) -> bool {
         match self {
             Text::Any => true,
             Text::Literal(literal) => matches_with_gaps(literal, actual),
-            Text::Pattern { whole, negated, .. } => whole.is_match(actual) != *negated,
+            Text::Pattern { source, negated } => whole(source).is_ok_and(|whole| whole.is_match(actual) != *negated),
         }
     }
+}
+
+fn whole(source: &str) -> Result<Regex, regex_lite::Error> {
+    Regex::new(&format!("(?s)\\A(?:{source})\\z"))
 }
 
 fn matches_with_gaps(literal: &str, actual: &str) -> bool {
@@ -109,7 +112,7 @@ impl fmt::Display for Expectation {
             Text::Literal(literal) if !literal.is_empty() => {
                 write!(f, "{mark}{}{literal}", if literal.starts_with('\n') { "" } else { " " })
             }
-            Text::Pattern { source, negated, .. } => write!(f, "{mark}{}~ {source}", if *negated { "!" } else { "" }),
+            Text::Pattern { source, negated } => write!(f, "{mark}{}~ {source}", if *negated { "!" } else { "" }),
             _ => f.write_str(mark),
         }
     }
