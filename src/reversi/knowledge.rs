@@ -17,13 +17,15 @@ const NETWORKS: [&[u8]; 4] = [
 ];
 /// 4×4 needs no book, as it is solved at once.
 const BOOKS: [(usize, &[u8]); 2] = [(6, include_bytes!("data/6x6.book")), (8, include_bytes!("data/8x8.book"))];
+const BOOK_SLOTS: usize = Book::MAX_SIZE / 2 + 1;
 
+/// Holds what was loaded. The built-in files are unpacked once for all engines of the process.
 #[derive(Default)]
 pub struct Knowledge {
-    networks: [OnceLock<Network>; NETWORKS.len()],
+    networks: [Option<Network>; NETWORKS.len()],
     /// By half the size, like `books`.
     layouts: [OnceLock<Layout>; 11],
-    books: [OnceLock<Option<Book>>; Book::MAX_SIZE / 2 + 1],
+    books: [Option<Book>; BOOK_SLOTS],
 }
 
 impl Knowledge {
@@ -31,7 +33,7 @@ impl Knowledge {
         if frame.is(Book::FORMAT) {
             let book = Book::decode(&frame.into_payload(Book::FORMAT)?)?;
             let slot = book.size / 2;
-            self.books[slot] = Some(book).into();
+            self.books[slot] = Some(book);
         } else {
             self.set_network(Network::decode(&frame.into_payload(Network::FORMAT)?)?);
         }
@@ -40,14 +42,15 @@ impl Knowledge {
 
     pub fn set_network(&mut self, network: Network) {
         let slot = network.family as usize;
-        self.networks[slot] = network.into();
+        self.networks[slot] = Some(network);
     }
 
     pub fn network(&self, family: Family) -> &Network {
-        self.networks[family as usize].get_or_init(|| {
-            built_in(Network::FORMAT, NETWORKS[family as usize], Network::decode)
-                .unwrap_or_else(|| Network::blank(family))
-        })
+        static UNPACKED: [OnceLock<Network>; NETWORKS.len()] = [const { OnceLock::new() }; NETWORKS.len()];
+        let slot = family as usize;
+        let unpack =
+            || built_in(Network::FORMAT, NETWORKS[slot], Network::decode).unwrap_or_else(|| Network::blank(family));
+        self.networks[slot].as_ref().unwrap_or_else(|| UNPACKED[slot].get_or_init(unpack))
     }
 
     pub fn evaluator(&self, size: usize) -> Evaluator<'_> {
@@ -55,8 +58,9 @@ impl Knowledge {
     }
 
     pub fn book(&self, size: usize) -> Option<&Book> {
+        static UNPACKED: [OnceLock<Option<Book>>; BOOK_SLOTS] = [const { OnceLock::new() }; BOOK_SLOTS];
         let unpack = || built_in(Book::FORMAT, BOOKS.iter().find(|book| book.0 == size)?.1, Book::decode);
-        self.books.get(size / 2)?.get_or_init(unpack).as_ref()
+        self.books.get(size / 2)?.as_ref().or_else(|| UNPACKED[size / 2].get_or_init(unpack).as_ref())
     }
 }
 
