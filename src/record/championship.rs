@@ -14,6 +14,7 @@ use super::{Field, Format, Info, Loss, Losses, Record, Verdict, date};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 
 const SIZE: u8 = 19;
+const RESERVED: [char; 4] = ['[', ']', '{', '}'];
 const RESULTS: [(Outcome, &str); 3] =
     [(Outcome::Win(Colour::Black), "先手胜"), (Outcome::Win(Colour::White), "后手胜"), (Outcome::Draw, "平局")];
 
@@ -65,8 +66,12 @@ fn header(fields: &[&str]) -> Info {
         info.set(side, fields.next().unwrap_or_default());
     }
     let mut others = Vec::new();
+    let result_is_blank = fields.clone().next() == Some("");
     for (index, field) in fields.enumerate() {
-        let result = RESULTS.iter().find(|(_, word)| field.starts_with(word)).filter(|_| info.verdict.is_none());
+        let result = RESULTS
+            .iter()
+            .find(|(_, word)| field.starts_with(word))
+            .filter(|_| info.verdict.is_none() && !result_is_blank);
         match (result, date::parse(field).filter(|_| index < 2 && info.get(Field::Date).is_none())) {
             (Some(&(outcome, _)), _) => info.verdict = Some(Verdict::plain(outcome)),
             (None, Some((day, rest))) => {
@@ -97,10 +102,15 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
     let day = day.map(|day| day.replace('-', "."));
     let when = [day.as_deref(), day.as_ref().and(info.get(Field::Time)), info.get(Field::Site)];
     let when = when.into_iter().flatten().collect::<Vec<_>>().join(" ");
-    out.push_str("{[C6]");
-    for field in [info.get(Field::Black), info.get(Field::White), result, Some(&when), info.get(Field::Event)] {
-        out.extend(["[", &without_brackets(field.unwrap_or_default(), &['[', ']', '{', '}'], &mut losses), "]"]);
-    }
+    let fields =
+        [Some("C6"), info.get(Field::Black), info.get(Field::White), result, Some(&when), info.get(Field::Event)]
+            .map(|field| without_brackets(field.unwrap_or_default(), &RESERVED, &mut losses));
+    // The place shares a field with the date and time, and may be taken for either.
+    let place = info.get(Field::Site).map(|place| without_brackets(place, &RESERVED, &mut losses));
+    let read = header(&fields.each_ref().map(String::as_str));
+    losses.add_if(read.get(Field::Site) != place.as_deref(), Loss::Site);
+    out.push('{');
+    out.extend(fields.iter().flat_map(|field| ["[", field, "]"]));
     for (colour, point) in record.game.placed() {
         out.extend([';', colour.letter(), '(', char::from(b'A' + point.column), ',']);
         out.extend([&(SIZE - point.row).to_string(), ")"]);

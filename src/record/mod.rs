@@ -86,8 +86,9 @@ impl Record {
 
     /// Adds a paragraph to the comment after `plies` moves.
     pub fn add_comment(&mut self, plies: usize, text: &str) {
+        let text = text.trim_matches(|letter: char| letter.is_whitespace() || letter.is_control());
         let lines: Vec<String> =
-            text.trim().lines().map(|line| line.replace(char::is_control, " ").trim_end().to_owned()).collect();
+            text.lines().map(|line| line.replace(char::is_control, " ").trim_end().to_owned()).collect();
         if !lines.is_empty() {
             let comment = self.comments.entry(plies).or_default();
             if !comment.is_empty() {

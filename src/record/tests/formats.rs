@@ -144,6 +144,23 @@ fn championship_headers_have_five_to_seven_fields() {
 }
 
 #[test]
+fn a_championship_event_or_place_is_not_mistaken_for_another_field() {
+    for (tags, is_kept) in
+        [("EV[平局]", true), ("PC[先手胜]", true), ("PC[2020.1.2]", false), ("DT[2020-01-02]PC[9:05 a]", false)]
+    {
+        let old = read_one(format!("(;GM[511]{tags};B[jj])"));
+        let (text, losses) = written(Format::Championship, &old);
+        assert_eq!((read_one(&text).info == old.info, losses.is_empty()), (is_kept, is_kept), "{text}");
+    }
+}
+
+#[test]
+fn control_characters_around_a_comment_are_blanks() {
+    let record = read_one("[Event \"x\"]\n{\x01\n\x02 a\n\x03} 1. f5 {\x04}");
+    assert_eq!(record.comments, [(0, "a".to_owned())].into());
+}
+
+#[test]
 fn wthor_has_two_sizes_and_names_in_other_files() {
     assert_eq!(outcomes(wthor(0, &[&[56, 64, 33], &[34]])), ["f5d6c3", "d3"]);
     assert_eq!(outcomes(wthor(10, &[&[79, 67]])), ["g6g5"]);
