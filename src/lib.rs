@@ -11,6 +11,8 @@ mod cli;
 mod computer;
 mod connect6;
 mod engine;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod game;
 mod notation;
 mod protocol;

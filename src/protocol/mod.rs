@@ -10,6 +10,8 @@ mod connect6_guis;
 mod dialect;
 mod driver;
 mod failure;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod graphics;
 mod input;
 mod journal;

@@ -8,6 +8,8 @@ mod date;
 mod error;
 mod file;
 mod format;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod ggf;
 mod info;
 mod json;

@@ -1,6 +1,8 @@
 //! `flipsix match`: plays two engines against each other and measures the difference.
 
 mod entrant;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod openings;
 mod player;
 mod referee;

@@ -1,6 +1,8 @@
 //! `flipsix conform`: checks any engine against suites of commands and expected replies.
 
 mod builtin;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod output;
 mod parse;
 mod regression;

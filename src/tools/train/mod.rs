@@ -2,6 +2,8 @@
 
 mod batches;
 mod connect6;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod reversi;
 
 use std::process::ExitCode;

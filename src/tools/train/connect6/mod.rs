@@ -2,6 +2,8 @@
 
 mod book;
 mod fit;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod games;
 mod model;
 mod samples;

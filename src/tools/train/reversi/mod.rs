@@ -3,6 +3,8 @@
 mod book;
 mod calibrate;
 mod fit;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod games;
 mod model;
 mod play;

@@ -1,0 +1,94 @@
+//! Weights, books and training files, with checksums made right so that the payloads are parsed.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use super::{board, with_file};
+use crate::base::datafile::{DataError, Format, Frame};
+use crate::connect6::learning::weights::WEIGHTS;
+use crate::engine::{Engine, Goal};
+use crate::game::Game;
+use crate::reversi::eval::network::Network;
+use crate::search::{CpuPath, Limits, Settings, Watch};
+use crate::tools::train;
+
+/// A frame's magic, name and version. Two lengths and the checksum follow.
+const LABEL_BYTES: usize = 36;
+const HEADER_BYTES: usize = LABEL_BYTES + 12;
+
+const BUILT_IN: [(Format, &[u8]); 5] = [
+    (Network::FORMAT, include_bytes!("../reversi/data/4x4.weights")),
+    (Network::FORMAT, include_bytes!("../reversi/data/6x6.weights")),
+    (Network::FORMAT, include_bytes!("../reversi/data/8x8.weights")),
+    (Network::FORMAT, include_bytes!("../reversi/data/wide.weights")),
+    (WEIGHTS, include_bytes!("../connect6/data/weights.bin")),
+];
+
+/// A way to make the file, a board to play on once it is loaded, then what the file is made from.
+pub fn data(input: &[u8]) {
+    let [way, choice, rest @ ..] = input else { return };
+    let file = match way % 3 {
+        0 => Some(with_right_checksums(rest)),
+        1 => rest.split_at_checked(LABEL_BYTES).map(|(label, payload)| framed(label, payload)),
+        _ => altered_weights(rest),
+    };
+    let Some(file) = file else { return };
+    let cpu = if *way < 128 { CpuPath::detect() } else { CpuPath::Portable };
+    with_file("data", &file, |path| {
+        if play_with(path, board(*choice), cpu).is_err() {
+            train::fuzzing::read_games(path);
+        }
+    });
+}
+
+fn with_right_checksums(file: &[u8]) -> Vec<u8> {
+    let mut file = file.to_vec();
+    let mut rest = &mut file[..];
+    while let Some(header) = rest.split_off_mut(..HEADER_BYTES) {
+        let length = u32::from_le_bytes(header[LABEL_BYTES..][..4].try_into().unwrap());
+        let Some(stored) = rest.split_off_mut(..length as usize) else { break };
+        let (fields, checksum) = header.split_at_mut(HEADER_BYTES - 4);
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(fields);
+        hasher.update(stored);
+        checksum.copy_from_slice(&hasher.finalize().to_le_bytes());
+    }
+    file
+}
+
+fn framed(label: &[u8], payload: &[u8]) -> Vec<u8> {
+    let length = (payload.len() as u32).to_le_bytes();
+    let file = with_right_checksums(&[label, &length, &length, &[0; 4], payload].concat());
+    // Were the frame's layout to change, the fuzzer would otherwise reach nothing and not say so.
+    assert!(matches!(Frame::read(&mut &file[..]), Ok(_) | Err(DataError::Foreign)));
+    file
+}
+
+/// Weights are too long for the fuzzer to make. It picks built-in ones, a stretch of them, and the
+/// bytes to repeat over that stretch.
+fn altered_weights(input: &[u8]) -> Option<Vec<u8>> {
+    static PAYLOADS: [OnceLock<Vec<u8>>; BUILT_IN.len()] = [const { OnceLock::new() }; BUILT_IN.len()];
+    let &[which, a, b, c, x, y, z, ref pattern @ ..] = input else { return None };
+    let which = usize::from(which) % BUILT_IN.len();
+    let (format, file) = BUILT_IN[which];
+    let mut payload = PAYLOADS[which].get_or_init(|| format.decode(file).unwrap()).clone();
+    let [start, length] = [[a, b, c, 0], [x, y, z, 0]].map(|number| u32::from_le_bytes(number) as usize);
+    let stretch = pattern.repeat(length.min(payload.len()) / pattern.len().max(1));
+    let start = start % payload.len();
+    let end = payload.len().min(start + stretch.len());
+    payload[start..end].copy_from_slice(&stretch[..end - start]);
+    Some(framed(&file[..LABEL_BYTES], &payload))
+}
+
+/// Whatever is accepted must give legal turns.
+fn play_with(path: &Path, mut game: Game, cpu: CpuPath) -> Result<(), DataError> {
+    let mut engine = Engine::new(Settings { hash_mib: 1, cpu, ..Settings::default() });
+    engine.load_data(path)?;
+    engine.seed(0);
+    for _ in 0..3 {
+        let watch = Watch::unattended(Limits { nodes: Some(50), ..Limits::depth(3) });
+        let report = engine.search(game.position(), Goal::Choose, &watch, &mut |_| {}).unwrap();
+        report.lines[0].turn().iter().for_each(|&played| game.play(played).unwrap());
+    }
+    Ok(())
+}

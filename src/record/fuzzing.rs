@@ -1,0 +1,53 @@
+//! Reads a fuzzer's file, writes its games in every format, and reads those again.
+
+use clap::ValueEnum;
+
+use super::{Field, Format, Hint, Loss, Reader, Record, file, parse};
+use crate::base::Move;
+
+/// The later games of a file are only read.
+const GAMES_WRITTEN: usize = 3;
+const TEXTS: [(Field, Loss); 5] = [
+    (Field::Black, Loss::Names),
+    (Field::White, Loss::Names),
+    (Field::Event, Loss::Event),
+    (Field::Site, Loss::Site),
+    (Field::Round, Loss::Round),
+];
+
+pub fn convert(bytes: &[u8], hint: Hint) {
+    for (index, found) in Reader::new("input", bytes, hint).enumerate() {
+        match found {
+            Ok(record) if index < GAMES_WRITTEN => {
+                Format::value_variants().iter().for_each(|&format| read_back(format, &record));
+            }
+            Ok(_) => {}
+            Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
+        }
+    }
+}
+
+/// Everything is either the same or reported lost.
+fn read_back(format: Format, old: &Record) {
+    let mut text = String::new();
+    let Ok(losses) = file::text_of(format, old, &mut text) else { return };
+    let new = parse(&text).unwrap_or_else(|error| panic!("{error} in {format:?} {text:?}"));
+    let cells = |record: &Record| crate::notation::format_board(record.game.position());
+    if format == Format::Obf {
+        return assert_eq!(cells(&new), cells(old), "{text:?}");
+    }
+    let placed = |record: &Record| {
+        let plies = record.game.history().iter().map(|ply| (ply.colour, ply.played));
+        plies.filter(|&(_, played)| played != Move::Pass).collect::<Vec<_>>()
+    };
+    let outcome = |record: &Record| record.verdict().map(|verdict| verdict.outcome);
+    assert_eq!(new.game.start(), old.game.start(), "{text:?}");
+    assert_eq!(placed(&new), placed(old), "{text:?}");
+    assert!(losses.contains(Loss::Result) || outcome(&new) == outcome(old), "the result in {text:?}");
+    if !losses.contains(Loss::Brackets) {
+        assert!(losses.contains(Loss::Comments) || new.comments == old.comments, "{:?} in {text:?}", old.comments);
+        for (field, loss) in TEXTS {
+            assert!(losses.contains(loss) || new.info.get(field) == old.info.get(field), "{field:?} in {text:?}");
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! Reads a fuzzer's training file, and replays its games as fitting does.
+
+use std::path::Path;
+
+pub fn read_games(path: &Path) {
+    for game in super::games::read_files(&[path.to_owned()]).unwrap_or_default() {
+        let targets = game.targets(0.5);
+        assert_eq!([false, true].map(|is_mirrored| game.positions(is_mirrored).len()), [targets.len(); 2]);
+    }
+}
