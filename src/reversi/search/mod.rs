@@ -207,7 +207,7 @@ impl<'a, B: Board> Searcher<'a, B> {
     /// The other threads, if this node's subtrees are large enough to be worth sharing.
     #[inline(always)]
     fn shared_crowd(&self, node: &Node<B>, depth: u32) -> Option<&'a Crowd> {
-        self.crowd.filter(|_| depth >= if depth == node.empties { 14 } else { 5 })
+        self.crowd.filter(|_| depth >= if depth == node.empties { 13 } else { 5 })
     }
 
     fn leave_path(&mut self, score: i32) -> i32 {

@@ -10,6 +10,7 @@ use super::games::{self, Game};
 use super::model::{Model, Rates};
 use super::{read_file, write_file};
 use crate::base::datafile::{Fields, Format};
+use crate::reversi::eval::hint::mobility_hint;
 use crate::reversi::eval::inputs::{Inputs, inputs_along};
 use crate::reversi::eval::layout::{Family, Layout, VIEWS};
 use crate::reversi::eval::network::{Network, OUTPUT_ONE, ROW_ONE};
@@ -49,6 +50,9 @@ pub struct Arguments {
     /// The share of a label that comes from later in the game.
     #[arg(long, value_name = "LAMBDA", default_value_t = 0.85, value_parser = parse_fraction)]
     foresight: f32,
+    /// Add this much of a rule of thumb on mobility to the labels, to start a wide network off.
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = parse_fraction)]
+    hint: f32,
     /// Seeds the first weights and the order of the games.
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -65,6 +69,7 @@ struct Sampler {
     family: Family,
     layouts: Vec<Layout>,
     foresight: f32,
+    hint: f32,
 }
 
 impl Sampler {
@@ -79,9 +84,19 @@ impl Sampler {
             let layout = &self.layouts[(game.size - self.family.smallest_size()) / 2];
             let unit = (OUTPUT_DISCS * disc_scale((game.size * game.size) as i32)) as f32 / DISC as f32;
             // The four views share the turns of the board, which leaves its mirror image to be shown.
-            let labelled =
-                inputs_along(layout, &game.positions(random.bool())).into_iter().zip(game.targets(self.foresight));
-            samples.extend(labelled.filter_map(|(inputs, target)| Some((inputs, target? / unit))));
+            let positions = game.positions(random.bool());
+            let hint = |position| if self.hint > 0.0 { self.hint * mobility_hint(position) } else { 0.0 };
+            let labels = game
+                .targets(self.foresight)
+                .into_iter()
+                .zip(&positions)
+                .map(|(target, position)| Some((target? + hint(position)) / unit));
+            samples.extend(
+                inputs_along(layout, &positions)
+                    .into_iter()
+                    .zip(labels)
+                    .filter_map(|(inputs, label)| Some((inputs, label?))),
+            );
         }
     }
 }
@@ -97,8 +112,12 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     }
     random.shuffle(&mut games);
     let (held_out, games) = games.split_at(games.len().div_ceil(VALIDATION_SHARE));
-    let sampler =
-        Sampler { family, layouts: family.sizes().map(Layout::new).collect(), foresight: arguments.foresight };
+    let sampler = Sampler {
+        family,
+        layouts: family.sizes().map(Layout::new).collect(),
+        foresight: arguments.foresight,
+        hint: arguments.hint,
+    };
     let (mut validation, mut samples) = (Vec::new(), Vec::new());
     sampler.samples(held_out, &mut random, &mut validation);
 
@@ -227,8 +246,8 @@ impl Checkpoint {
     fn new(arguments: &Arguments, games: &[Game], start: &mut Model) -> Checkpoint {
         let mut path = arguments.out.clone().into_os_string();
         path.push(".checkpoint");
-        let Arguments { epochs, rate, foresight, seed, .. } = arguments;
-        let mut run = format!("{epochs} {rate} {foresight} {seed} {}", games.len()).into_bytes();
+        let Arguments { epochs, rate, foresight, hint, seed, .. } = arguments;
+        let mut run = format!("{epochs} {rate} {foresight} {hint} {seed} {}", games.len()).into_bytes();
         games.iter().take(1000).for_each(|game| game.write(&mut run));
         run.extend(start.parameters().step_by(101).flat_map(|weight| weight.to_le_bytes()));
         Checkpoint { path: path.into(), signature: crc32fast::hash(&run) }

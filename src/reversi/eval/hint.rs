@@ -1,0 +1,28 @@
+//! A rule of thumb that gives training on wide boards a start. The search never uses it.
+//!
+//! A game there is so long that self-play needs dozens of generations to carry the worth of
+//! mobility back from the result to the opening.
+
+use crate::reversi::Position;
+use crate::reversi::board::{Bits, Board, Job, with_board};
+use crate::search::CpuPath;
+
+/// The mover's lead in moves and in quiet discs, in discs. It fades out as the board fills.
+pub fn mobility_hint(position: &Position) -> f32 {
+    struct Hint<'a>(&'a Position);
+    impl Job for Hint<'_> {
+        type Output = f32;
+
+        fn run<B: Board>(self, board: &B) -> f32 {
+            let (shape, (own, other)) = (board.shape(), self.0.discs::<B::Bits>());
+            let count = |cells: B::Bits| cells.count() as f32;
+            let (moves, replies) = (count(board.moves(own, other)), count(board.moves(other, own)));
+            let empty = shape.empty(own, other);
+            let frontier = board.neighbours(empty);
+            let lead = 3.0 * shape.size as f32 * (moves - replies) / (moves + replies + 2.0) + count(other & frontier)
+                - count(own & frontier);
+            lead * (3.0 * count(empty) / shape.area as f32 - 1.0).clamp(0.0, 1.0)
+        }
+    }
+    with_board(position.size(), CpuPath::Portable, Hint(position))
+}
