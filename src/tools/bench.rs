@@ -105,9 +105,7 @@ fn position_after(mut position: Position, moves: usize, seed: u64) -> anyhow::Re
     };
     for _ in 0..moves {
         let near: Vec<Move> = position.legal_moves().into_iter().filter(is_near).collect();
-        position.play(
-            near[random.u32(..) as usize % near.len().max(1)..].first().copied().context("the game ended early")?,
-        )?;
+        position.play(random.choice(near).context("the game ended early")?)?;
     }
     Ok(position)
 }
