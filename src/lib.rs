@@ -18,7 +18,6 @@ mod notation;
 mod protocol;
 mod record;
 mod render;
-#[allow(dead_code, unused_imports)]
 mod reversi;
 mod search;
 mod session;

@@ -26,7 +26,7 @@ fn refusal(folder: &Path, arguments: &str) -> String {
 fn self_play_becomes_weights_that_the_engine_plays_with() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    succeeds(folder, "play --out games --size 4 --batches 4 --moves 3000 --depth 0 --exact 8");
+    succeeds(folder, "selfplay --out games --size 4 --batches 4 --moves 3000 --depth 0 --exact 8");
     let report = succeeds(folder, "fit games --out first --epochs 4");
     let errors: Vec<f64> = report.lines().map(|line| line.rsplit('=').next().unwrap().parse().unwrap()).collect();
     assert!(errors.len() == 4 && errors[3] < errors[0], "{report}");
@@ -44,7 +44,7 @@ fn self_play_becomes_weights_that_the_engine_plays_with() {
 fn an_interrupted_fit_goes_on_to_the_same_weights() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    succeeds(folder, "play --out games --size 4 --batches 1 --moves 2000 --depth 0 --exact 6");
+    succeeds(folder, "selfplay --out games --size 4 --batches 1 --moves 2000 --depth 0 --exact 6");
     succeeds(folder, "fit games --out whole --epochs 3");
     // A folder in the way makes the run fail after its last checkpoint.
     fs::create_dir(folder.join("resumed")).unwrap();
@@ -79,8 +79,8 @@ fn a_book_grown_in_two_runs_is_that_of_its_size_and_is_played_from() {
 fn a_damaged_or_foreign_file_is_refused_by_name_and_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    succeeds(folder, "play --out games --size 4 --batches 2 --moves 200 --depth 1");
-    succeeds(folder, "play --out larger --size 6 --batches 1 --moves 100 --depth 1 --exact 4 --seed 2");
+    succeeds(folder, "selfplay --out games --size 4 --batches 2 --moves 200 --depth 1");
+    succeeds(folder, "selfplay --out larger --size 6 --batches 1 --moves 100 --depth 1 --exact 4 --seed 2");
     succeeds(folder, "fit games --out weights");
     let mut damaged = fs::read(folder.join("weights")).unwrap();
     damaged[100] ^= 1;
@@ -91,7 +91,7 @@ fn a_damaged_or_foreign_file_is_refused_by_name_and_left_alone() {
         ("fit weights --out new", "weights: holds \"reversi weights\", not reversi games"),
         ("fit games larger --out new", "do not share a network"),
         ("fit games --from damaged --out new", "damaged: is damaged"),
-        ("play --out new --batches 1 --weights damaged", "damaged: is damaged"),
+        ("selfplay --out new --batches 1 --weights damaged", "damaged: is damaged"),
         ("book --out notes", "notes: not a flipsix"),
     ] {
         let refusal = refusal(folder, arguments);

@@ -15,10 +15,10 @@ pub use root::{Plan, search};
 
 use std::ops::RangeInclusive;
 
-use super::board::{self, Bits, Board, Kernel};
+use super::board::{Bits, Board, Kernel};
 use super::endgame::{self, Endgame};
 use super::eval::{DISC, Evaluator};
-use crate::search::{Key, Table, Watch};
+use crate::search::{Table, Watch};
 use crowd::{Crowd, Visit};
 use node::Node;
 use ordering::{Candidate, History};

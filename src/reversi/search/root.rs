@@ -12,7 +12,7 @@ use crate::reversi::board::{self, Bits, Board, Job, Kernel, with_board};
 use crate::reversi::eval::{DISC, Evaluator, disc_scale};
 use crate::search::{Certainty, Context, Line, Report, Score, with_helpers};
 
-/// The deepest search, which keeps a depth within the table's byte and the recursion within the stack.
+/// The deepest midgame search, which keeps its depth within the table's byte.
 const MAX_DEPTH: u32 = 200;
 
 /// What a search is asked for, within the limits of its watch.
@@ -33,12 +33,12 @@ struct Stage {
 
 impl Plan {
     fn stages(self, empties: u32) -> impl Iterator<Item = Stage> {
-        let limit = self.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
+        let limit = self.depth.unwrap_or(empties).max(1);
         let reaches_end = limit >= empties;
         // A selective search to the end costs about as much as a midgame search this much shallower.
         let gap = if self.is_for_proof { 16 } else { 11 };
         let last = if reaches_end { empties.saturating_sub(gap).max(1).min(empties - 1) } else { limit };
-        let midgame = (1..=last).map(|depth| Stage { depth, selectivity: Selectivity::MIDGAME });
+        let midgame = (1..=last.min(MAX_DEPTH)).map(|depth| Stage { depth, selectivity: Selectivity::MIDGAME });
         let passes = Selectivity::passes(empties, self.is_for_proof).filter(move |_| reaches_end);
         midgame.chain(passes.map(move |selectivity| Stage { depth: empties, selectivity }))
     }
@@ -79,7 +79,6 @@ struct RootMove<Bits> {
 
 struct Root<'a, B: Board> {
     searcher: Searcher<'a, B>,
-    position: &'a Position,
     node: Node<B>,
     plan: Plan,
     /// Best first.
@@ -87,7 +86,7 @@ struct Root<'a, B: Board> {
 }
 
 impl<'a, B: Board> Root<'a, B> {
-    fn new(mut searcher: Searcher<'a, B>, position: &'a Position, mut plan: Plan) -> Self {
+    fn new(mut searcher: Searcher<'a, B>, position: &Position, mut plan: Plan) -> Self {
         let node = Node::<B>::new(position, searcher.evaluator);
         let shape = searcher.board.shape().clone();
         // When one move is wanted, its mirror images need no search of their own.
@@ -108,7 +107,7 @@ impl<'a, B: Board> Root<'a, B> {
         );
         moves.sort_by_key(|candidate| Reverse(candidate.score));
         plan.lines = plan.lines.min(moves.len());
-        Root { searcher, position, node, plan, moves }
+        Root { searcher, node, plan, moves }
     }
 
     /// The main thread's work: all stages, with a report after each.

@@ -5,6 +5,8 @@ use super::probcut::Selectivity;
 use crate::search::{Entry, Key, Table};
 
 const NO_CELL: u64 = 511;
+/// Only a search to the end of the game is this deep, so the table's byte need not hold more.
+const DEEPEST: u32 = u8::MAX as u32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stored {
@@ -36,6 +38,7 @@ impl Stored {
     /// Stores this, unless the table holds the result of a harder search.
     #[inline(always)]
     pub fn save(mut self, table: &Table, key: Key) {
+        self.depth = self.depth.min(DEEPEST);
         if let Some(old) = Stored::find(table, key) {
             if (old.depth, old.selectivity) > (self.depth, self.selectivity) {
                 return;
@@ -57,7 +60,7 @@ impl Stored {
     /// Whether this answers a search with these parameters.
     #[inline(always)]
     pub fn settles(&self, window: Window, depth: u32, selectivity: Selectivity) -> bool {
-        self.depth >= depth
+        self.depth >= depth.min(DEEPEST)
             && self.selectivity >= selectivity
             && (self.is_lower || self.score <= window.alpha)
             && (self.is_upper || self.score >= window.beta)

@@ -1,6 +1,6 @@
 use super::naive::Naive;
 use super::{played_to, scattered};
-use crate::base::GameKind;
+use crate::base::{Colour, GameKind};
 use crate::reversi::{Player, Position};
 use crate::search::{Certainty, Context, CpuPath, Limits, Line, Report, Score, Settings, Table, Watch};
 
@@ -102,5 +102,15 @@ fn an_unfinished_solve_is_not_called_exact() {
         let report = Bench::new().run(Limits::nodes(nodes), |player, context| player.solve(&position, context));
         assert_ne!(report.lines[0].certainty, Certainty::Exact);
         assert!(position.legal_moves().contains(&report.lines[0].moves[0]));
+    }
+}
+
+#[test]
+fn a_game_that_must_end_early_is_solved_however_many_cells_are_empty() {
+    for size in GameKind::Reversi.sizes().skip(1) {
+        let mut cells = vec![None; size * size];
+        (cells[0], cells[1], cells[3]) = (Some(Colour::Black), Some(Colour::White), Some(Colour::White));
+        let position = Position::from_cells(size, &cells, Colour::Black).unwrap();
+        assert_eq!(Bench::new().solve(&position), Naive::of(&position).solve());
     }
 }

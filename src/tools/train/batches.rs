@@ -13,10 +13,10 @@ use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
 use anyhow::Context;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::base::datafile::{DataError, Fields, Format, Frame};
 use crate::search::STACK_BYTES;
+use crate::tools::messages::progress_bar;
 use crate::tools::shard::Shard;
 
 /// The seed of a run, and the number of a batch in it.
@@ -53,7 +53,7 @@ impl BatchArguments {
         let (mut file, done) = resume(&self.out, format).with_context(name)?;
         let missing = (0..u64::from(self.batches))
             .filter(|&number| self.shard.contains(number) && !done.contains(&(self.seed, number)));
-        let progress = progress_bar(missing.clone().count() as u64, "batches");
+        let progress = progress_bar(Some(missing.clone().count()), "batches");
         let queue = Mutex::new(missing);
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let threads = self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
@@ -81,12 +81,6 @@ impl BatchArguments {
             Ok(())
         })
     }
-}
-
-/// A bar on stderr, which shows only on a terminal.
-pub fn progress_bar(length: u64, unit: &'static str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left");
-    ProgressBar::new(length).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())).with_message(unit)
 }
 
 /// Hands every batch of the files to `each`, once.

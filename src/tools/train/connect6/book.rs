@@ -12,7 +12,7 @@ use crate::connect6::learning::{Book, Pair};
 use crate::engine::{Engine, Goal};
 use crate::game;
 use crate::search::{Limits, Score, Settings, Watch};
-use crate::tools::train::batches::progress_bar;
+use crate::tools::messages::progress_bar;
 
 const SIZE: u8 = 19;
 /// A turn is kept if it is within so many points of the best.
@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
             let [width, lines] =
                 if turn == 1 { [2, 16] } else { [1, 1] }.map(|times| times * usize::from(arguments.width));
             let (mut seen, mut next) = (HashSet::new(), Vec::new());
-            for position in progress_bar(frontier.len() as u64, "positions").wrap_iter(frontier.iter()) {
+            for position in progress_bar(Some(frontier.len()), "positions").wrap_iter(frontier.iter()) {
                 let mut images = HashSet::new();
                 for (turn, points) in
                     good_turns(&mut engine, position, lines, arguments.nodes * (lines / width) as u64)?

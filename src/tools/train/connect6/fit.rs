@@ -16,7 +16,8 @@ use crate::base::datafile::Fields;
 use crate::connect6::learning::Pattern;
 use crate::connect6::learning::weights::{CHANNELS, WEIGHTS};
 use crate::search::CpuPath;
-use crate::tools::train::batches::{progress_bar, read_batches};
+use crate::tools::messages::progress_bar;
+use crate::tools::train::batches::read_batches;
 
 const BATCH: usize = 256;
 /// The samples of so many games are shuffled together.
@@ -65,7 +66,7 @@ fn fit(mut games: Vec<Game>, arguments: &Arguments) -> anyhow::Result<Model> {
     let mut trainer = Trainer::new(fastrand::Rng::with_seed(arguments.seed), f32::from(arguments.lambda) / 100.0);
     trainer.random.shuffle(&mut games);
     let held_out = games.split_off(games.len() - games.len().div_ceil(HELD_OUT));
-    let progress = progress_bar(u64::from(arguments.epochs) * games.len() as u64, "games");
+    let progress = progress_bar(Some(arguments.epochs as usize * games.len()), "games");
     let (total, mut done) = (arguments.epochs as f32 * games.len() as f32, 0);
     for epoch in 1..=arguments.epochs {
         trainer.random.shuffle(&mut games);

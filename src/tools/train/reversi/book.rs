@@ -12,7 +12,7 @@ use crate::base::{Colour, Move, Point};
 use crate::reversi::Position;
 use crate::reversi::book::{Book, BookKey, BookMove};
 use crate::search::{Certainty, Report, Settings};
-use crate::tools::train::batches::progress_bar;
+use crate::tools::messages::progress_bar;
 
 /// How many moves of a position are scored.
 const LINES: usize = 3;
@@ -119,7 +119,7 @@ impl Builder<'_> {
 
     /// Drop-out expansion (Lincke): always extend the line along which the least is given away.
     fn grow(&mut self, start: &Position) -> anyhow::Result<()> {
-        let progress = progress_bar(self.arguments.positions as u64, "positions");
+        let progress = progress_bar(Some(self.arguments.positions), "positions");
         while self.book.positions.len() < self.arguments.positions {
             let Some(position) = self.likeliest_unknown(start) else { break };
             let report = self.analyst.analyze(&position, LINES, self.arguments.depth.into());

@@ -9,14 +9,14 @@ use crate::reversi::eval::network::Network;
 use crate::reversi::eval::spread::{Comparison, Spread, TERM_ONE, TERMS};
 use crate::reversi::{Player, Position};
 use crate::search::{Certainty, Limits, Report};
-use crate::tools::train::batches::progress_bar;
+use crate::tools::messages::progress_bar;
 
 /// The empty cells of the positions that are searched to the end.
 const ENDGAME: std::ops::RangeInclusive<usize> = 11..=22;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files that `play` wrote, to draw positions from.
+    /// Files that `selfplay` wrote, to draw positions from.
     #[arg(required = true, value_name = "GAMES")]
     games: Vec<PathBuf>,
     /// The weights file, which is rewritten.
@@ -44,7 +44,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     player.knowledge.set_network(Network { spreads, ..network.clone() });
     for (size, spread) in network.family.sizes().zip(&mut network.spreads) {
         let games: Vec<_> = games.iter().filter(|game| game.size == size).take(arguments.positions).collect();
-        let progress = progress_bar(games.len() as u64, "games");
+        let progress = progress_bar(Some(games.len()), "games");
         let mut fits = [Regression::default(), Regression::default()];
         for game in progress.wrap_iter(games.into_iter()) {
             let (early, late): (Vec<_>, Vec<_>) =

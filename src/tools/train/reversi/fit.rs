@@ -17,7 +17,7 @@ use crate::reversi::eval::network::{Network, OUTPUT_ONE, ROW_ONE};
 use crate::reversi::eval::{DISC, OUTPUT_DISCS, disc_scale};
 use crate::reversi::vectorised;
 use crate::search::prefetch;
-use crate::tools::train::batches::progress_bar;
+use crate::tools::messages::progress_bar;
 
 /// A `u32` that stands for the run's games and flags, a `u32` of finished epochs, and the model.
 const CHECKPOINT: Format = Format { name: "reversi checkpoint", version: 1 };
@@ -32,7 +32,7 @@ const SHRINKAGE: f32 = 4.0;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files that `play` wrote, all for sizes that share a network.
+    /// Files that `selfplay` wrote, all for sizes that share a network.
     #[arg(required = true, value_name = "GAMES")]
     games: Vec<PathBuf>,
     /// The weights file. Until it is written, FILE.checkpoint lets an interrupted fit go on.
@@ -137,7 +137,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let finished = checkpoint.restore(&mut model)?;
 
     let rounds = games.len().div_ceil(games_per_round);
-    let progress = progress_bar(u64::from(arguments.epochs.saturating_sub(finished)) * rounds as u64, "rounds");
+    let progress = progress_bar(Some(arguments.epochs.saturating_sub(finished) as usize * rounds), "rounds");
     for epoch in finished..arguments.epochs {
         let mut random = fastrand::Rng::with_seed(arguments.seed ^ u64::from(epoch + 1) << 32);
         let mut order: Vec<&Game> = games.iter().collect();

@@ -1,4 +1,4 @@
-//! `flipsix train reversi`: play, fit, calibrate, and build books.
+//! `flipsix train reversi`: self-play, fit, calibrate, and build books.
 
 mod book;
 mod calibrate;
@@ -7,7 +7,7 @@ mod fit;
 pub mod fuzzing;
 mod games;
 mod model;
-mod play;
+mod selfplay;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -22,7 +22,7 @@ use crate::search::{Context, Limits, Report, Score, Settings, Table, Watch};
 #[derive(clap::Subcommand)]
 pub enum Step {
     /// Play games against itself, and label each position with a search.
-    Play(play::Arguments),
+    Selfplay(selfplay::Arguments),
     /// Fit a network to the games, and write it as a weights file.
     Fit(fit::Arguments),
     /// Measure how far a network's shallow searches are from deep ones, for its pruning.
@@ -33,7 +33,7 @@ pub enum Step {
 
 pub fn run(step: &Step) -> anyhow::Result<()> {
     match step {
-        Step::Play(arguments) => play::run(arguments),
+        Step::Selfplay(arguments) => selfplay::run(arguments),
         Step::Fit(arguments) => fit::run(arguments),
         Step::Calibrate(arguments) => calibrate::run(arguments),
         Step::Book(arguments) => book::run(arguments),
