@@ -4,7 +4,7 @@ use super::error::{Fault, quote};
 use super::info::Ending;
 use super::script::{self, Script, Step};
 use super::syntax::{board_cell, push_cell, reversi_move, without_brackets};
-use super::tree::Tree;
+use super::tree::{Property, Tree};
 use super::{Field, Format, Info, Loss, Losses, Record, Verdict, date};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 use crate::game::Position;
@@ -63,8 +63,9 @@ fn start(tree: &Tree<'_>) -> Result<Position, Fault> {
         return Err(tree.fault(game, format!("the game is {}, not Othello", quote(game))));
     }
     let variant = tree.value(b"TY");
-    if let Some(variant) = variant.filter(|variant| variant.contains(['a', 'A'])) {
-        return Err(tree.fault(variant, "this is anti-Reversi, the misère game, which flipsix does not play"));
+    let is_anti = |property: &&Property<'_>| &property.name == b"TY" && property.value.contains(['a', 'A']);
+    if let Some(anti) = tree.properties.iter().find(is_anti) {
+        return Err(tree.fault(anti.value, "this is anti-Reversi, the misère game, which flipsix does not play"));
     }
     match tree.value(b"BO") {
         Some(text) => board(text).map_err(|cause| tree.fault(text, format!("BO is not a board: {cause}"))),

@@ -119,7 +119,7 @@ impl Info {
     }
 }
 
-fn one_line(text: &str) -> String {
+pub(super) fn one_line(text: &str) -> String {
     let text = text.trim_matches(|letter: char| letter.is_whitespace() || letter.is_control());
     if text.contains(char::is_control) { text.replace(char::is_control, " ") } else { text.to_owned() }
 }

@@ -8,7 +8,7 @@ use nom::combinator::{consumed, opt, recognize};
 use nom::sequence::{delimited, preceded};
 
 use super::error::{Fault, quote};
-use super::info::Ending;
+use super::info::{Ending, one_line};
 use super::script::{Script, Step};
 use super::syntax::{Parsed, cell, push_cell_name, reversi_move, without_brackets};
 use super::{Field, Format, Hint, Info, Loss, Losses, Record, Verdict, date};
@@ -97,7 +97,7 @@ pub fn read(text: &str, hint: Hint) -> Result<Record, Fault> {
             ("fen", _) => {
                 start = Some(read_fen(raw).ok_or_else(|| Fault::within(text, raw, "FEN is not a Reversi board"))?)
             }
-            ("variant", _) if value.to_ascii_lowercase().starts_with("anti") => {
+            ("variant", _) if one_line(&value).to_ascii_lowercase().starts_with("anti") => {
                 return Err(Fault::within(
                     text,
                     raw,

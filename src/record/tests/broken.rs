@@ -15,6 +15,8 @@ fn errors_name_the_game_the_line_and_the_cause() {
         ("(;GM[2];B[f5];AB[a1])", "line 1: stones are set up after the first move"),
         ("(;GM[2]AB[zz])", "line 1: \"zz\" is not a cell"),
         ("(;GM[Othello]TY[8a];)", "line 1: this is anti-Reversi, the misère game, which flipsix does not play"),
+        ("(;GM[Othello]TY[]TY[8a];)", "line 1: this is anti-Reversi, the misère game, which flipsix does not play"),
+        ("[Variant \" Anti\"]\n1. f5", "line 1: this is anti-Reversi, the misère game, which flipsix does not play"),
         ("(;GM[Amazons];)", "line 1: the game is \"Amazons\", not Othello"),
         ("(;GM[Othello]BO[8 -- *];)", "line 1: BO is not a board: the number of cells does not fit the size"),
         ("[Event \"x\"]\n1. f5 d6\n2. Nf3", "line 3: \"Nf3\" is not a move"),
