@@ -13,7 +13,6 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-pub use board::vectorised;
 pub use levels::Grade;
 pub use perft::perft;
 pub use player::Player;

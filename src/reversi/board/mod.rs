@@ -81,16 +81,6 @@ pub fn with_board<J: Job>(size: usize, cpu: CpuPath, job: J) -> J::Output {
     on_kernel(size, portable::Portable, job)
 }
 
-/// Runs `work` with the widest vectors that the CPU has, as [`Kernel::run`] does.
-#[inline(always)]
-pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(kernel) = Avx2::on(CpuPath::detect()) {
-        return kernel.run(work);
-    }
-    work()
-}
-
 /// The hash key of a position. Each round is a Feistel step, so that no two positions on a small
 /// board share a key.
 #[inline(always)]

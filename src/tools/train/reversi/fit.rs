@@ -15,8 +15,7 @@ use crate::reversi::eval::inputs::{Inputs, inputs_along};
 use crate::reversi::eval::layout::{Family, Layout, VIEWS};
 use crate::reversi::eval::network::{Network, OUTPUT_ONE, ROW_ONE};
 use crate::reversi::eval::{DISC, OUTPUT_DISCS, disc_scale};
-use crate::reversi::vectorised;
-use crate::search::prefetch;
+use crate::search::{CpuPath, prefetch};
 use crate::tools::messages::progress_bar;
 
 /// A `u32` that stands for the run's games and flags, a `u32` of finished epochs, and the model.
@@ -173,7 +172,7 @@ fn learn(model: &mut Model, samples: &[Sample], rates: &Rates<'_>, random: &mut 
     let mut order: Vec<&Sample> = samples.iter().collect();
     random.shuffle(&mut order);
     let mut squares = 0.0;
-    vectorised(
+    CpuPath::detect().run(
         #[inline(always)]
         || {
             for (index, (inputs, target)) in order.iter().enumerate() {
