@@ -1,5 +1,5 @@
-//! What the targets in `fuzz/` call. Each module with private parsers has a `fuzzing` part of its
-//! own. The first bytes of an input choose what the rest is read as; `fuzz/seed.py` writes them too.
+//! What the targets in `.fuzz/` call. Each module with private parsers has a `fuzzing` part of its
+//! own. The first bytes of an input choose what the rest is read as; `.fuzz/seed.py` writes them too.
 
 mod data;
 

@@ -1,6 +1,6 @@
-"""Fills fuzz/corpus from the project's suites and data, and from what a flipsix binary writes.
+"""Fills .fuzz/corpus from the project's suites and data, and from what a flipsix binary writes.
 
-Usage: python3 fuzz/seed.py FLIPSIX
+Usage: python3 .fuzz/seed.py FLIPSIX
 
 The first bytes of each input are explained in src/fuzzing.
 """
@@ -25,7 +25,7 @@ HEADER_BYTES = 48
 
 def add(target: str, choices: list[int], content: str | bytes) -> None:
     data = bytes(choices) + (content.encode() if isinstance(content, str) else content)
-    folder = ROOT / "fuzz" / "corpus" / target
+    folder = ROOT / ".fuzz" / "corpus" / target
     folder.mkdir(parents=True, exist_ok=True)
     (folder / hashlib.sha1(data).hexdigest()).write_bytes(data)
 
