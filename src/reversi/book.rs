@@ -8,8 +8,9 @@ use crate::base::datafile::{DataError, Fields, Format};
 use crate::base::{GameKind, Move, Point};
 use crate::search::{Certainty, Line, Score};
 
-/// Moves within this many hundredths of a disc of the best take turns, for variety.
-const VARIETY: i32 = 100;
+/// Up to this many hundredths of a disc are added to each score at random, so that a move is played
+/// less often the further it is behind the best.
+const VARIETY: i32 = 300;
 
 /// The mover's and the opponent's discs, in the image of a position that sorts first.
 pub type BookKey = (u64, u64);
@@ -46,17 +47,15 @@ impl Book {
     pub fn pick(&self, position: &Position, random: &mut fastrand::Rng) -> Option<Line> {
         let (key, _) = Book::key(position);
         let known = self.positions.get(&key)?;
-        let best = i32::from(known.iter().map(|entry| entry.score).max()?);
         let mut choices = Vec::new();
         for symmetry in (0..8).filter(|&symmetry| image(position, symmetry) == key) {
             // Going from the legal moves to the entries, no book can offer an illegal one.
             for point in position.legal_moves().into_iter().filter_map(Move::point) {
                 let entry = known.iter().find(|entry| entry.point == point.transformed(symmetry, self.size));
-                choices
-                    .extend(entry.filter(|entry| i32::from(entry.score) >= best - VARIETY).map(|entry| (point, entry)));
+                choices.extend(entry.map(|entry| (i32::from(entry.score) + random.i32(0..=VARIETY), point, entry)));
             }
         }
-        random.choice(choices).map(|(point, entry)| Line {
+        choices.into_iter().max_by_key(|&(draw, ..)| draw).map(|(_, point, entry)| Line {
             moves: vec![Move::Place(point)],
             turn_length: 1,
             score: Score::Centidiscs(entry.score.into()),

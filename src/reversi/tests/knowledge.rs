@@ -76,7 +76,7 @@ fn the_8x8_book_varies_its_openings() {
         let next = |position: &Position| position.after(book.pick(position, &mut random)?.moves[0]);
         Book::key(&std::iter::successors(Position::new(8).ok(), next).take(9).last().unwrap()).0
     };
-    assert!((0..50).map(opening).collect::<HashSet<_>>().len() >= 4);
+    assert!((0..200).map(opening).collect::<HashSet<_>>().len() >= 4);
 }
 
 /// Visits every position that Black can steer to, for as long as White answers from the book.
