@@ -187,7 +187,8 @@ impl<'a, B: Board> Searcher<'a, B> {
 
     #[inline(always)]
     fn evaluate(&self, node: &Node<B>, moves: B::Bits) -> i32 {
-        self.evaluator.score(&self.board, &node.features, node.own, node.other, moves)
+        let score = self.evaluator.score(&self.board, &node.features, node.own, node.other, moves);
+        if B::IS_WIDE { node.wary_of_wipe_out(score, self.board.shape()) } else { score }
     }
 
     fn without_move(&mut self, node: &Node<B>, window: Window, depth: u32) -> i32 {

@@ -1,8 +1,8 @@
 //! A position inside the search.
 
 use crate::reversi::Position;
-use crate::reversi::board::{self, Bits, Board};
-use crate::reversi::eval::{Evaluator, Features};
+use crate::reversi::board::{self, Bits, Board, Shape};
+use crate::reversi::eval::{DISC, Evaluator, Features, disc_scale};
 use crate::search::Key;
 
 #[derive(Clone)]
@@ -43,6 +43,22 @@ impl<B: Board> Node<B> {
             empties: self.empties,
             side: self.side ^ 1,
         }
+    }
+
+    /// `score`, made worse for the root's mover if it has so few discs that all may be lost. On a
+    /// wide board few discs mean good mobility, and self-play never shows an opponent that simply
+    /// takes them. The other side's scarcity earns nothing, or the engine would turn greedy itself.
+    #[inline(always)]
+    pub fn wary_of_wipe_out(&self, score: i32, shape: &Shape<B::Bits>) -> i32 {
+        let (own, other) = (self.own.count() as i32, self.other.count() as i32);
+        let (discs, opposing, sign) = if self.side == 0 { (own, other, 1) } else { (other, own, -1) };
+        // Runs are longer on a larger board, so one move can take more.
+        let safe = 2 * shape.size as i32 - 8;
+        if discs >= safe || opposing <= 3 * discs {
+            return score;
+        }
+        let penalty = (safe - discs).pow(2) * 80 * disc_scale(shape.area) / safe.pow(2);
+        (score - sign * penalty).clamp(1 - shape.area * DISC, shape.area * DISC - 1)
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 //! a deep one would very likely agree.
 
 use super::{INFINITY, Node, Searcher, Window, score_step};
-use crate::reversi::board::Board;
+use crate::reversi::board::{Bits, Board};
 use crate::reversi::eval::DISC;
 use crate::reversi::eval::spread::Comparison;
 use crate::search::Certainty;
@@ -32,6 +32,12 @@ impl Selectivity {
     }
 }
 
+/// Whether one move might take all of a side's discs, which no evaluation foresees.
+#[inline(always)]
+fn risks_wipe_out<B: Board>(node: &Node<B>) -> bool {
+    node.own.count().min(node.other.count()) <= 4
+}
+
 fn shallow_depth(depth: u32, empties: u32) -> u32 {
     if depth == empties { ((empties - 11) * 2 / 3).min(empties / 2 - 1) } else { depth / 5 * 2 + depth % 2 }
 }
@@ -49,7 +55,11 @@ impl<B: Board> Searcher<'_, B> {
     #[inline(always)]
     pub(super) fn probable_cut(&mut self, node: &Node<B>, moves: B::Bits, window: Window, depth: u32) -> Option<i32> {
         let is_null = window.beta - window.alpha == score_step(depth, node.empties);
-        if !is_null || self.selectivity == Selectivity::EXACT || (depth == node.empties && depth < LEAST_EMPTIES) {
+        if !is_null
+            || risks_wipe_out(node)
+            || self.selectivity == Selectivity::EXACT
+            || (depth == node.empties && depth < LEAST_EMPTIES)
+        {
             return None;
         }
         let middle = window.alpha + (window.beta - window.alpha) / 2;
@@ -72,7 +82,7 @@ impl<B: Board> Searcher<'_, B> {
     /// The same near the leaves, where the evaluation stands in for the shallow search.
     #[inline(always)]
     pub(super) fn static_cut(&mut self, node: &Node<B>, moves: B::Bits, window: Window, depth: u32) -> Option<i32> {
-        if window.beta - window.alpha > 1 {
+        if window.beta - window.alpha > 1 || risks_wipe_out(node) {
             return None;
         }
         let (score, margin) = (self.evaluate(node, moves), self.margin(node, 0, depth));
