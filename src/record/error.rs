@@ -4,6 +4,8 @@ use std::{fmt, io};
 
 use crate::base::quoted;
 
+pub(super) const ANTI_REVERSI: &str = "this is anti-Reversi, the misère game, which flipsix does not play";
+
 /// A failure to read or write, as one line: `club.sgf: game 3, line 12: move 5, a1, flips no disc`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct RecordError {

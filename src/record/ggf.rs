@@ -1,6 +1,6 @@
 //! GGF, the format of the Generic Game Server and of NBoard.
 
-use super::error::{Fault, quote};
+use super::error::{ANTI_REVERSI, Fault, quote};
 use super::info::Ending;
 use super::script::{self, Script, Step};
 use super::syntax::{board_cell, push_cell, reversi_move, without_brackets};
@@ -65,7 +65,7 @@ fn start(tree: &Tree<'_>) -> Result<Position, Fault> {
     let variant = tree.value(b"TY");
     let is_anti = |property: &&Property<'_>| &property.name == b"TY" && property.value.contains(['a', 'A']);
     if let Some(anti) = tree.properties.iter().find(is_anti) {
-        return Err(tree.fault(anti.value, "this is anti-Reversi, the misère game, which flipsix does not play"));
+        return Err(tree.fault(anti.value, ANTI_REVERSI));
     }
     match tree.value(b"BO") {
         Some(text) => board(text).map_err(|cause| tree.fault(text, format!("BO is not a board: {cause}"))),

@@ -6,6 +6,7 @@
 mod championship;
 mod date;
 mod error;
+mod fen;
 mod file;
 mod format;
 #[cfg(fuzzing)]

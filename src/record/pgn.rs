@@ -7,13 +7,12 @@ use nom::character::complete::{char, digit1, not_line_ending, one_of, space0};
 use nom::combinator::{consumed, opt, recognize};
 use nom::sequence::{delimited, preceded};
 
-use super::error::{Fault, quote};
+use super::error::{ANTI_REVERSI, Fault, quote};
 use super::info::{Ending, one_line};
 use super::script::{Script, Step};
 use super::syntax::{Parsed, cell, push_cell_name, reversi_move, without_brackets};
-use super::{Field, Format, Hint, Info, Loss, Losses, Record, Verdict, date};
-use crate::base::{Colour, GameKind, Move, Outcome, Point};
-use crate::game::Position;
+use super::{Field, Format, Hint, Info, Loss, Losses, Record, Verdict, date, fen};
+use crate::base::{Colour, GameKind, Move, Outcome};
 
 /// The first six are always written.
 const TAGS: [(Field, &str); 9] = [
@@ -95,14 +94,10 @@ pub fn read(text: &str, hint: Hint) -> Result<Record, Fault> {
             ("result", _) => info.verdict = info.verdict.or(verdict(&value)),
             ("termination", _) if known_ending.is_some() => ending = known_ending.map(|known| known.0),
             ("fen", _) => {
-                start = Some(read_fen(raw).ok_or_else(|| Fault::within(text, raw, "FEN is not a Reversi board"))?)
+                start = Some(fen::read(raw).ok_or_else(|| Fault::within(text, raw, "FEN is not a Reversi board"))?)
             }
             ("variant", _) if one_line(&value).to_ascii_lowercase().starts_with("anti") => {
-                return Err(Fault::within(
-                    text,
-                    raw,
-                    "this is anti-Reversi, the misère game, which flipsix does not play",
-                ));
+                return Err(Fault::within(text, raw, ANTI_REVERSI));
             }
             _ => info.add_tag(Format::Pgn, name, &value),
         }
@@ -179,43 +174,6 @@ fn result(verdict: Option<Verdict>, size: usize) -> String {
     }
 }
 
-/// Edax's FEN: the last row first, `p` for Black, `P` for White, and numbers for runs of empty cells.
-fn read_fen(text: &str) -> Option<Position> {
-    let mut words = text.split_whitespace();
-    let rows: Vec<&str> = words.next()?.split('/').collect();
-    let side = if words.next()? == "w" { Colour::White } else { Colour::Black };
-    GameKind::Reversi.check_size(rows.len()).ok()?;
-    let mut cells = Vec::new();
-    for (index, mut row) in rows.iter().copied().rev().enumerate() {
-        while !row.is_empty() && cells.len() < rows.len() * rows.len() {
-            let empty = nom::character::complete::u8.map(|run| (None, run));
-            let disc = one_of::<_, _, ()>("pP").map(|disc| (Some(Colour::BOTH[usize::from(disc == 'P')]), 1));
-            let (rest, (content, run)) = empty.or(disc).parse(row).ok()?;
-            cells.extend(std::iter::repeat_n(content, run.into()));
-            row = rest;
-        }
-        if !row.is_empty() || cells.len() != (index + 1) * rows.len() {
-            return None;
-        }
-    }
-    Position::from_cells(GameKind::Reversi, rows.len(), &cells, side).ok()
-}
-
-fn fen(position: &Position) -> String {
-    let size = position.size() as u8;
-    let row_text = |row| {
-        let cells: Vec<_> = (0..size).map(|column| position.cell(Point::new(column, row))).collect();
-        let run_text = |run: &[Option<Colour>]| match run[0] {
-            Some(Colour::Black) => "p".repeat(run.len()),
-            Some(Colour::White) => "P".repeat(run.len()),
-            None => run.len().to_string(),
-        };
-        cells.chunk_by(PartialEq::eq).map(run_text).collect::<String>()
-    };
-    let rows: Vec<String> = (0..size).rev().map(row_text).collect();
-    format!("{} {} - - 0 1", rows.join("/"), if position.side() == Colour::Black { 'b' } else { 'w' })
-}
-
 pub fn write(record: &Record, out: &mut String) -> Losses {
     let mut losses = record.info.losses(Format::Pgn, |field| field != Field::Komi);
     let result = result(record.verdict(), record.game.size());
@@ -268,7 +226,7 @@ fn push_tags(record: &Record, result: &str, out: &mut String) {
     others.chain(ending).chain(record.info.tags(Format::Pgn)).for_each(|(name, value)| push_tag(name, value));
     if record.has_custom_start() || record.game.size() != 8 {
         push_tag("SetUp", "1");
-        push_tag("FEN", &fen(record.game.start()));
+        push_tag("FEN", &fen::write(record.game.start()));
     }
     out.push('\n');
 }

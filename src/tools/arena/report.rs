@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::results::{Played, Results, SIDES};
+use super::results::{Played, Results, SIDES, half_points};
 use super::sprt::Sprt;
 use super::stats::{Estimate, Pairs, elo};
 
@@ -14,11 +14,6 @@ pub struct Report<'a> {
     pairs: Vec<[&'a Played; 2]>,
     tally: Pairs,
     sprt: Option<Sprt>,
-}
-
-/// The first engine's half points from a pair.
-pub fn half_points(pair: [&Played; 2]) -> usize {
-    pair[0].half_points() + pair[1].half_points()
 }
 
 impl<'a> Report<'a> {

@@ -38,7 +38,7 @@ pub struct Played {
 
 impl Played {
     /// The first engine's score in half points.
-    pub fn half_points(&self) -> usize {
+    fn half_points(&self) -> usize {
         self.winner.map_or(1, |side| 2 - 2 * side)
     }
 
@@ -75,6 +75,11 @@ impl Played {
             thinking: [line["thinking"][0].as_f64()?, line["thinking"][1].as_f64()?],
         })
     }
+}
+
+/// The first engine's half points from a pair.
+pub fn half_points(pair: [&Played; 2]) -> usize {
+    pair[0].half_points() + pair[1].half_points()
 }
 
 /// A match as far as it has been played.

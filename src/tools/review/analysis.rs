@@ -8,7 +8,8 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::judgement::{Review, Turn, Worth};
+use super::judgement::{Review, Turn};
+use super::worth::Worth;
 use crate::base::{GameKind, Move, Outcome, Point};
 use crate::engine::{Engine, Goal};
 use crate::game::{Game, Position};

@@ -5,6 +5,7 @@ mod graph;
 mod html;
 mod judgement;
 mod text;
+mod worth;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::judgement::{Mark, Review, Turn, Worth};
+use super::judgement::{Mark, Review, Turn};
+use super::worth::Worth;
 use crate::base::{Colour, GameKind};
 use crate::record::{Annotation, Field, to_annotated_sgf};
 use crate::search::Score;

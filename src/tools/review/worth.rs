@@ -1,0 +1,76 @@
+//! Scores of both games on one scale, so that they can be compared and subtracted.
+
+use std::fmt;
+
+use crate::search::{Certainty, Line, Score};
+
+/// A score for the side that moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Worth {
+    pub score: Score,
+    pub is_exact: bool,
+}
+
+impl Worth {
+    pub fn of(line: &Line) -> Worth {
+        Worth { score: line.score, is_exact: line.certainty == Certainty::Exact }
+    }
+
+    /// The same worth for the opponent, counted from the turn that led here.
+    pub fn for_previous_mover(self) -> Worth {
+        let score = match self.score {
+            Score::Centidiscs(value) => Score::Centidiscs(-value),
+            Score::Points(value) => Score::Points(-value),
+            Score::WinIn(turns) => Score::LossIn(turns),
+            Score::LossIn(turns) => Score::WinIn(turns + 1),
+        };
+        Worth { score, ..self }
+    }
+
+    /// The lead in discs, or in Connect6 the chance of winning in percentage points above 50.
+    pub fn lead(self) -> f64 {
+        match self.score {
+            Score::Centidiscs(value) => f64::from(value) / 100.0,
+            Score::Points(value) => (100.0 / (1.0 + (f64::from(value) / -100.0).exp()) - 50.0).clamp(-49.0, 49.0),
+            Score::WinIn(_) => 50.0,
+            Score::LossIn(_) => -50.0,
+        }
+    }
+
+    /// A slower forced win is no worse than a quick one.
+    pub fn beats(self, other: Worth) -> bool {
+        self.lead() > other.lead()
+    }
+
+    /// 1 when clearly ahead, -1 when clearly behind, otherwise 0.
+    pub fn standing(self) -> i8 {
+        let clear = match self.score {
+            Score::Centidiscs(_) if self.is_exact => 1.0,
+            Score::Centidiscs(_) => 2.0,
+            _ => 25.0,
+        };
+        i8::from(self.lead() >= clear) - i8::from(self.lead() <= -clear)
+    }
+
+    pub fn is_forced_win(self) -> bool {
+        self.is_exact && self.lead() > 0.0
+    }
+
+    pub fn is_forced_loss(self) -> bool {
+        self.is_exact && self.lead() < 0.0
+    }
+}
+
+/// `+4` when exact and `+3.7` when not; in Connect6 `62%`, `win in 3`, or `loss in 2?` if unproved.
+impl fmt::Display for Worth {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let doubt = if self.is_exact { "" } else { "?" };
+        f.pad(&match self.score {
+            Score::Centidiscs(_) => format!("{:+.*}", usize::from(!self.is_exact), self.lead()),
+            Score::Points(_) if self.is_exact => "draw".to_owned(),
+            Score::Points(_) => format!("{:.0}%", self.lead() + 50.0),
+            Score::WinIn(turns) => format!("win in {turns}{doubt}"),
+            Score::LossIn(turns) => format!("loss in {turns}{doubt}"),
+        })
+    }
+}
