@@ -3,8 +3,8 @@
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_while1};
-use nom::character::complete::{char, digit1, not_line_ending, one_of, space0};
-use nom::combinator::{consumed, opt, recognize};
+use nom::character::complete::{char, digit1, line_ending, not_line_ending, one_of, space0};
+use nom::combinator::{consumed, eof, opt, peek, recognize};
 use nom::sequence::{delimited, preceded};
 
 use super::error::{ANTI_REVERSI, Fault, quote};
@@ -28,6 +28,7 @@ const TAGS: [(Field, &str); 9] = [
 ];
 const ENDINGS: [(Ending, &str); 3] =
     [(Ending::Resignation, "resignation"), (Ending::Time, "time forfeit"), (Ending::Forfeit, "abandoned")];
+const DASHES: &str = "-–—";
 const PLIES_PER_LINE: usize = 12;
 
 enum Token<'a> {
@@ -57,17 +58,29 @@ fn tag_pair(input: &str) -> Parsed<'_, (&str, &str)> {
     Err(nom::Err::Error(()))
 }
 
+fn line_comment(input: &str) -> Parsed<'_, &str> {
+    preceded(one_of(";%"), not_line_ending).parse(input)
+}
+
+fn written_result(input: &str) -> Parsed<'_, &str> {
+    let points = || alt((tag("1/2"), tag("½"), digit1));
+    let joined = (points(), one_of(DASHES), points());
+    // Within a line, `5 - 6` may be a pass between two move numbers.
+    let spaced = (points(), space0, one_of(DASHES), space0, points(), peek((space0, line_ending.or(eof))));
+    alt((tag("*"), recognize(joined), recognize(spaced))).parse(input)
+}
+
 fn token(input: &str) -> Parsed<'_, Token<'_>> {
     let word = take_while1(|letter: char| letter.is_ascii_alphabetic() || letter == '-' || letter == '@');
     let dots = || take_while1(|letter| letter == '.' || letter == '…');
     alt((
         consumed(cell).map(|(word, point)| Token::Move(word, Move::Place(point))),
         (opt(digit1), dots()).map(|_| Token::Number),
-        alt((tag("1/2-1/2"), tag("*"), recognize((digit1, char('-'), digit1)))).map(Token::Result),
+        written_result.map(Token::Result),
         digit1.map(|_| Token::Number),
         word.map_opt(|word| Some(Token::Move(word, reversi_move(word)?))),
         delimited(char('{'), take_till(|letter| letter == '}'), char('}')).map(Token::Comment),
-        preceded(one_of(";%"), not_line_ending).map(Token::Comment),
+        line_comment.map(Token::Comment),
         preceded(char('$'), digit1).or(recognize(one_of("!?"))).map(|_| Token::Markup),
         char('(').map(|_| Token::Open),
         char(')').map(|_| Token::Close),
@@ -83,7 +96,13 @@ fn skip_blanks(text: &str) -> &str {
 
 pub fn read(text: &str, hint: Hint) -> Result<Record, Fault> {
     let (mut rest, mut info, mut start, mut ending) = (text, Info::default(), None, None);
-    while rest.starts_with('[') {
+    let mut script = Script::default();
+    while rest.starts_with(['[', ';', '%']) {
+        if let Ok((after, comment)) = line_comment(rest) {
+            script.comment(comment);
+            rest = skip_blanks(after);
+            continue;
+        }
         let broken = |_| Fault::within(text, rest, format!("{} is not a tag such as [Black \"name\"]", quote(rest)));
         let (after, (name, raw)) = tag_pair(rest).map_err(broken)?;
         let value = raw.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\");
@@ -103,19 +122,20 @@ pub fn read(text: &str, hint: Hint) -> Result<Record, Fault> {
         }
         rest = skip_blanks(after);
     }
-    let (script, result, dropped) = read_moves(text, rest)?;
+    let (result, dropped) = read_moves(text, rest, &mut script)?;
     info.verdict = info.verdict.or(result).map(|verdict| Verdict { ending, ..verdict });
     let record = start.map_or_else(|| script.replay_reversi(hint, text), |start| script.replay(start, text))?;
     Ok(Record { info, dropped, ..record })
 }
 
-fn read_moves<'a>(text: &'a str, mut rest: &'a str) -> Result<(Script, Option<Verdict>, Losses), Fault> {
-    let (mut script, mut dropped, mut depth) = (Script::default(), Losses::default(), 0_usize);
+fn read_moves<'a>(text: &'a str, mut rest: &'a str, script: &mut Script) -> Result<(Option<Verdict>, Losses), Fault> {
+    let (mut dropped, mut depth) = (Losses::default(), 0_usize);
     while !rest.is_empty() {
+        let starts_line = text[..text.len() - rest.len()].trim_end_matches(' ').ends_with('\n');
         let (after, token) = match token(rest) {
             Ok(parsed) => parsed,
             Err(_) if rest.starts_with('{') => return Err(Fault::within(text, rest, "a comment has no closing }")),
-            Err(_) if text[..text.len() - rest.len()].trim_end_matches(' ').ends_with('\n') && is_prose(rest) => break,
+            Err(_) if starts_line && is_prose(rest) && !rest.lines().any(is_mostly_moves) => break,
             Err(_) => return Err(Fault::within(text, rest, format!("{} is not a move", quote(rest)))),
         };
         match token {
@@ -127,7 +147,7 @@ fn read_moves<'a>(text: &'a str, mut rest: &'a str) -> Result<(Script, Option<Ve
             Token::Comment(comment) => script.comment(comment),
             Token::Markup => dropped.add(Loss::Markup),
             Token::Number => {}
-            Token::Result(result) if is_prose(after) => return Ok((script, verdict(result), dropped)),
+            Token::Result(result) if is_prose(after) => return Ok((verdict(result), dropped)),
             Token::Result(_) => return Err(Fault::within(text, rest, "there are moves after the result")),
         }
         rest = skip_blanks(after);
@@ -135,7 +155,7 @@ fn read_moves<'a>(text: &'a str, mut rest: &'a str) -> Result<(Script, Option<Ve
     if depth > 0 {
         return Err(Fault::new(text.len(), "a variation has no closing )"));
     }
-    Ok((script, None, dropped))
+    Ok((None, dropped))
 }
 
 /// Whether `text` can be passed over: no line of it starts with a move or a numbered move.
@@ -146,12 +166,20 @@ fn is_prose(text: &str) -> bool {
     !text.lines().any(starts_with_move)
 }
 
+/// A line of moves whose first is mistyped must not pass for prose, which would cut the game short.
+fn is_mostly_moves(line: &str) -> bool {
+    let words = line.split([' ', '\t', '.', ',']).filter(|word| word.starts_with(char::is_alphabetic));
+    let (moves, others): (Vec<_>, Vec<_>) = words.partition(|word| matches!(cell(word), Ok(("", _))));
+    moves.len() >= others.len().max(1)
+}
+
 /// `47-17`, `1-0`, `0-1` or `1/2-1/2`, Black first.
 fn verdict(text: &str) -> Option<Verdict> {
-    match text.trim().split_once('-')? {
+    let (black, white) = text.split_once(|letter| DASHES.contains(letter))?;
+    match (black.trim(), white.trim()) {
         ("1", "0") => Some(Verdict::plain(Outcome::Win(Colour::Black))),
         ("0", "1") => Some(Verdict::plain(Outcome::Win(Colour::White))),
-        ("1/2", "1/2") => Some(Verdict::plain(Outcome::Draw)),
+        ("1/2", "1/2") | ("½", "½") => Some(Verdict::plain(Outcome::Draw)),
         ("0", "0") => None,
         (black, white) => {
             Verdict::from_lead(f64::from(black.parse::<u16>().ok()?) - f64::from(white.parse::<u16>().ok()?))

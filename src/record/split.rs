@@ -54,7 +54,7 @@ impl Layout {
         };
         match rest[0] {
             b'(' if opens_tree(rest) => Some(Layout::Trees),
-            b'[' if opens_tag(rest) && starts_line(head, at) => Some(Layout::Pgn),
+            b'[' if opens_tag(rest) && last_on_line(&head[..at]).is_none() => Some(Layout::Pgn),
             b'{' if opens_championship(rest) => Some(Layout::Championship),
             b'{' if opens_object(rest) => Some(Layout::Json),
             b'\n' | b'%' if follows_position() => Some(Layout::Lines),
@@ -114,9 +114,9 @@ impl Layout {
     }
 }
 
-/// Whether only blanks, or a byte order mark, come before `at` on its line.
-fn starts_line(bytes: &[u8], at: usize) -> bool {
-    bytes[..at].iter().rev().take_while(|&&byte| byte != b'\n').all(|byte| !byte.is_ascii_graphic())
+/// The last byte of the last line, leaving aside blanks and a byte order mark.
+fn last_on_line(bytes: &[u8]) -> Option<u8> {
+    bytes.iter().rev().take_while(|&&byte| byte != b'\n').copied().find(u8::is_ascii_graphic)
 }
 
 /// What follows `mark` and any blanks after it.
@@ -144,7 +144,9 @@ fn opens_root(bytes: &[u8]) -> bool {
 }
 
 fn opens_tag(bytes: &[u8]) -> bool {
-    matches!(after(bytes, b'[').map(split_name), Some(([_, ..], [b'"', ..])))
+    let Some(inside) = after(bytes, b'[') else { return false };
+    let name = inside.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+    inside.first().is_some_and(u8::is_ascii_alphabetic) && inside[name..].trim_ascii_start().starts_with(b"\"")
 }
 
 fn opens_championship(bytes: &[u8]) -> bool {
@@ -176,23 +178,38 @@ fn tree_length(bytes: &[u8]) -> Result<Option<usize>, String> {
     Ok(None)
 }
 
-/// A game runs up to the first tag after its moves.
+/// A game runs up to the first tag after its moves. Where files without a last line break were
+/// joined, that tag is on the line of the last move or the result.
 fn pgn_length(bytes: &[u8]) -> Option<usize> {
     let (mut at, mut has_event, mut has_moves, mut in_comment) = (0, false, false, false);
-    for line in bytes.split_inclusive(|&byte| byte == b'\n') {
-        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
-        let is_event = line.starts_with(b"[Event \"");
-        if is_event && (has_event || has_moves) || has_moves && !in_comment && opens_tag(text) {
-            return Some(at);
+    while let Some(&byte) = bytes.get(at) {
+        let (before, rest) = bytes.split_at(at);
+        let is_event = rest.starts_with(b"[Event \"");
+        let follows_game = || matches!(last_on_line(before), None | Some(b'0'..=b'9' | b'*'));
+        let mut length = 1;
+        match byte {
+            b'[' if is_event && before.ends_with(b"\n") && (has_event || has_moves) => return Some(at),
+            _ if in_comment => in_comment = byte != b'}',
+            b'[' if !has_moves => (has_event, length) = (has_event || is_event, tag_length(rest)),
+            b'[' if opens_tag(rest) && follows_game() => return Some(at),
+            b';' | b'%' => length = rest.iter().position(|&byte| byte == b'\n')?,
+            _ => (has_moves, in_comment) = (has_moves || byte.is_ascii_graphic(), byte == b'{'),
         }
-        has_event |= is_event;
-        if in_comment || !text.is_empty() && !text.starts_with(b"[") {
-            has_moves = true;
-            in_comment = text.iter().rfind(|byte| matches!(byte, b'{' | b'}')).map_or(in_comment, |&last| last == b'{');
-        }
-        at += line.len();
+        at += length;
     }
     None
+}
+
+/// A tag runs up to `"]`, and a broken one to the end of its line.
+fn tag_length(bytes: &[u8]) -> usize {
+    let (mut is_escaped, mut after_quote) = (false, false);
+    let end = bytes.iter().position(|&byte| {
+        let ends = byte == b'\n' || byte == b']' && after_quote;
+        after_quote = byte == b'"' && !is_escaped || byte == b' ' && after_quote;
+        is_escaped = byte == b'\\' && !is_escaped;
+        ends
+    });
+    end.map_or(bytes.len(), |end| end + 1)
 }
 
 fn object_length(bytes: &[u8]) -> Option<usize> {

@@ -112,6 +112,41 @@ fn pgn_has_junk_tags_loose_numbers_comments_and_variations() {
 }
 
 #[test]
+fn pgn_games_are_parted_by_their_tags_wherever_the_lines_break() {
+    for first in ["1. f5 d6 1-0", "1. f5 d6 *\u{feff}", "1. f5 d6", "1. f5 {1 [a \"b\"]} d6 ; {\n"] {
+        for tags in ["[Event \"y\"]\n", "[Id_2 \"\\\"] 7\"] [Event \"y\"] ", "[Event \"y\"]\n; a\n% b\n[Round \"1\"]\n"]
+        {
+            let text = format!("[Black \"x\"] {first}{tags}1. f5 f6 0-1");
+            assert_eq!(outcomes(&text), ["f5d6", "f5f6"], "{text}");
+            let second = read_all(&text).remove(1).unwrap();
+            assert_eq!(
+                (fields(&second, [Field::Event]), second.info.tags(Format::Pgn).count()),
+                (["y"], tags.matches('_').count())
+            );
+        }
+    }
+}
+
+#[test]
+fn a_slip_at_the_start_of_a_pgn_line_does_not_cut_the_game_short() {
+    let game = |last_line| outcomes(format!("[Event \"x\"]\n1. f5 d6\n{last_line}\n")).concat();
+    for slip in ["cc3 d3", "c 3 d3 3. c4 f4 0-1", "then\nxx d3 c4"] {
+        assert!(game(slip).contains("line 3: ") && game(slip).ends_with("is not a move"), "{slip}");
+    }
+    assert_eq!(game("Here Black lost on time, with c3 to come."), "f5d6");
+}
+
+#[test]
+fn a_pgn_result_may_be_typeset() {
+    for (result, state) in [("½-½", "Draw"), ("33 - 31", "Black wins by 2"), ("0–1", "White wins")] {
+        for text in [format!("[Result \"{result}\"]\n1. f5"), format!("[Event \"x\"]\n1. f5 {result}\n")] {
+            assert_eq!(read_one(&text).state(), state, "{text}");
+        }
+    }
+    assert_eq!(moves(&read_one(format!("[Event \"x\"]\n{PASS} 9 - 10 e3"))), format!("{PASS}e3"));
+}
+
+#[test]
 fn obf_has_scores_and_comments() {
     let text = "-----OX--XO----- O; C1:+2; A3:-10; % tiny\n";
     let records = read_all(format!("% problems\n{}\n{}", "-".repeat(64), text.to_lowercase().replace(" o;", "o;")));
