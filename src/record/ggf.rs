@@ -42,7 +42,7 @@ pub fn read(tree: &Tree<'_>) -> Result<Record, Fault> {
                 dropped.add_if(end < value.len(), Loss::MoveTimes);
             }
             b"C " | b"CO" => script.comment(property.text()),
-            b"RE" => info.verdict = verdict(value),
+            b"RE" => info.set_verdict(value, verdict(value), &mut dropped),
             b"DT" if value.len() > 8 && value.parse::<u32>().is_ok() => {
                 info.set(Field::Date, &value.parse().map(date::from_unix_time).unwrap_or_default());
             }

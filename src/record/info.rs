@@ -77,7 +77,7 @@ impl Info {
                 Some((date, rest)) => {
                     date::time(rest).map(|(time, _)| self.set(Field::Time, time)).map(|()| date).or(Some(text))
                 }
-                None => text.contains(|letter: char| letter.is_alphanumeric() && letter != '0').then_some(text),
+                None => (!is_placeholder(&text)).then_some(text),
             },
             Field::Time => date::time(&text).map(|(time, _)| time.to_owned()),
             Field::Komi => text.parse().is_ok_and(|komi: f64| komi.is_normal()).then_some(text),
@@ -93,6 +93,12 @@ impl Info {
         let names = Colour::BOTH.map(|colour| self.get(Field::player(colour)));
         let [black, white] = names.map(|name| name.unwrap_or("?"));
         (names != [None; 2]).then(|| format!("{black} (Black) vs {white} (White)"))
+    }
+
+    /// Takes the `verdict` that a format made of `text`, and notes a result that it could not read.
+    pub(super) fn set_verdict(&mut self, text: &str, verdict: Option<Verdict>, dropped: &mut Losses) {
+        self.verdict = verdict;
+        dropped.add_if(verdict.is_none() && !is_placeholder(text), Loss::Result);
     }
 
     pub(super) fn add_tag(&mut self, format: Format, name: &str, value: &str) {
@@ -117,6 +123,11 @@ impl Info {
         losses.add_if(self.tags.iter().any(|tag| tag.0 != format), Loss::Tags);
         losses
     }
+}
+
+/// Such as `?`, `*` or `0.0.0`.
+fn is_placeholder(text: &str) -> bool {
+    !text.contains(|letter: char| letter.is_alphanumeric() && letter != '0')
 }
 
 pub(super) fn one_line(text: &str) -> String {

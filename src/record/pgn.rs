@@ -96,7 +96,7 @@ fn skip_blanks(text: &str) -> &str {
 
 pub fn read(text: &str, hint: Hint) -> Result<Record, Fault> {
     let (mut rest, mut info, mut start, mut ending) = (text, Info::default(), None, None);
-    let mut script = Script::default();
+    let (mut script, mut dropped) = (Script::default(), Losses::default());
     while rest.starts_with(['[', ';', '%']) {
         if let Ok((after, comment)) = line_comment(rest) {
             script.comment(comment);
@@ -110,7 +110,7 @@ pub fn read(text: &str, hint: Hint) -> Result<Record, Fault> {
         match (name.to_ascii_lowercase().as_str(), Field::tagged(&TAGS, name)) {
             (_, Some(field)) if info.get(field).is_none() => info.set(field, &value),
             (_, Some(_)) | ("setup", _) => {}
-            ("result", _) => info.verdict = info.verdict.or(verdict(&value)),
+            ("result", _) => info.set_verdict(&value, info.verdict.or(verdict(&value)), &mut dropped),
             ("termination", _) if known_ending.is_some() => ending = known_ending.map(|known| known.0),
             ("fen", _) => {
                 start = Some(fen::read(raw).ok_or_else(|| Fault::within(text, raw, "FEN is not a Reversi board"))?)
@@ -122,14 +122,20 @@ pub fn read(text: &str, hint: Hint) -> Result<Record, Fault> {
         }
         rest = skip_blanks(after);
     }
-    let (result, dropped) = read_moves(text, rest, &mut script)?;
+    let result = read_moves(text, rest, &mut script, &mut dropped)?;
     info.verdict = info.verdict.or(result).map(|verdict| Verdict { ending, ..verdict });
     let record = start.map_or_else(|| script.replay_reversi(hint, text), |start| script.replay(start, text))?;
     Ok(Record { info, dropped, ..record })
 }
 
-fn read_moves<'a>(text: &'a str, mut rest: &'a str, script: &mut Script) -> Result<(Option<Verdict>, Losses), Fault> {
-    let (mut dropped, mut depth) = (Losses::default(), 0_usize);
+/// Gives the result that ends the moves, if one does.
+fn read_moves<'a>(
+    text: &'a str,
+    mut rest: &'a str,
+    script: &mut Script,
+    dropped: &mut Losses,
+) -> Result<Option<Verdict>, Fault> {
+    let mut depth = 0_usize;
     while !rest.is_empty() {
         let starts_line = text[..text.len() - rest.len()].trim_end_matches(' ').ends_with('\n');
         let (after, token) = match token(rest) {
@@ -147,7 +153,7 @@ fn read_moves<'a>(text: &'a str, mut rest: &'a str, script: &mut Script) -> Resu
             Token::Comment(comment) => script.comment(comment),
             Token::Markup => dropped.add(Loss::Markup),
             Token::Number => {}
-            Token::Result(result) if is_prose(after) => return Ok((verdict(result), dropped)),
+            Token::Result(result) if is_prose(after) => return Ok(verdict(result)),
             Token::Result(_) => return Err(Fault::within(text, rest, "there are moves after the result")),
         }
         rest = skip_blanks(after);
@@ -155,7 +161,7 @@ fn read_moves<'a>(text: &'a str, mut rest: &'a str, script: &mut Script) -> Resu
     if depth > 0 {
         return Err(Fault::new(text.len(), "a variation has no closing )"));
     }
-    Ok((None, dropped))
+    Ok(None)
 }
 
 /// Whether `text` can be passed over: no line of it starts with a move or a numbered move.

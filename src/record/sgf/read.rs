@@ -115,7 +115,7 @@ fn read_on(tree: &Tree<'_>, board: Board) -> Result<Record, Fault> {
             }
             b"AB" | b"AW" | b"AE" | b"PL" | b"GM" | b"SZ" | b"FF" | b"CA" | b"AP" | b"ST" => {}
             b"C " | b"GC" => script.comment(property.text()),
-            b"RE" => info.verdict = verdict(property.value.trim()),
+            b"RE" => info.set_verdict(property.value, verdict(property.value.trim()), &mut dropped),
             b"BL" | b"WL" | b"OB" | b"OW" | b"V " => dropped.add(Loss::MoveTimes),
             b"GN" | b"SO" | b"US" | b"AN" | b"CP" | b"ON" | b"RU" | b"TM" | b"OT" | b"BT" | b"WT" | b"HA" => {
                 info.add_tag(Format::Sgf, property.tag(), &property.text());

@@ -147,6 +147,14 @@ fn a_pgn_result_may_be_typeset() {
 }
 
 #[test]
+fn a_result_that_cannot_be_read_is_reported_lost() {
+    for game in ["(;GM[2]RE[RESULT];B[f5])", "(;GM[Othello]RE[RESULT]B[f5];)", "[Result \"RESULT\"]\n1. f5"] {
+        let is_lost = |result| read_one(game.replace("RESULT", result)).dropped.contains(Loss::Result);
+        assert_eq!(["Ann won", "?", "*", ""].map(is_lost), [true, false, false, false], "{game}");
+    }
+}
+
+#[test]
 fn obf_has_scores_and_comments() {
     let text = "-----OX--XO----- O; C1:+2; A3:-10; % tiny\n";
     let records = read_all(format!("% problems\n{}\n{}", "-".repeat(64), text.to_lowercase().replace(" o;", "o;")));
