@@ -43,6 +43,17 @@ fn lines_are_told_apart_from_games() {
 }
 
 #[test]
+fn a_short_game_among_names_is_not_taken_for_prose() {
+    for text in [
+        "Black,White,Event,Moves\nAnn Lee,Bob Roe,Paris Open,f5d6c3\nAnn Lee,Bob Roe,Paris Open,f5f6e6f4g5e7e3f3",
+        "\"f5 d6 c3\";Ann Lee;Bob Roe\n\"f5f6e6f4g5e7e3f3\";Ann Lee;Bob Roe",
+        "Game #1: f5d6c3 #2 a1\n#2 d3c3c4\nWell, I think that f5d6 is best, as ever.\nGame #3: f5f6e6f4g5e7e3f3",
+    ] {
+        assert_eq!(outcomes(text), ["f5d6c3", "f5f6e6f4g5e7e3f3"], "{text}");
+    }
+}
+
+#[test]
 fn the_moves_tell_the_game_and_size() {
     use GameKind::{Connect6, Reversi};
     for (text, kind, size) in [

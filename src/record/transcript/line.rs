@@ -69,12 +69,20 @@ fn narrowed(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { Cow::Borrowed(text) } else { text.chars().map(narrow).collect() }
 }
 
+/// The `#` of a label such as `Game #1` starts no comment.
+fn without_comment(text: &str) -> &str {
+    let first_digit = text.find(|letter: char| letter.is_ascii_digit());
+    let is_in_label = |at: usize| Some(at + 1) == first_digit && text[..at].contains(char::is_alphabetic);
+    let start = text.match_indices(['#', '%']).find(|&(at, mark)| mark == "%" || !is_in_label(at));
+    start.map_or(text, |(at, _)| &text[..at])
+}
+
 /// The words of a line, without its comments and what it has in round or curly brackets.
 fn words(text: &str) -> impl Iterator<Item = &str> {
     let is_gap = |letter: char| !letter.is_alphanumeric() && letter != '-';
-    let code = text.split(['#', '%']).next().unwrap_or_default();
     let mut depth = 0_usize;
-    code.split_inclusive(['(', ')', '{', '}'])
+    without_comment(text)
+        .split_inclusive(['(', ')', '{', '}'])
         .filter(move |part| {
             let is_outside = depth == 0;
             depth = if part.ends_with(['(', '{']) { depth + 1 } else { depth.saturating_sub(1) };
@@ -88,6 +96,16 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 fn is_filler(word: &str) -> bool {
     word != "--" && word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-')
         || ["b", "w", "black", "white"].iter().any(|side| word.eq_ignore_ascii_case(side))
+}
+
+/// Whether the line is a table's row with a cell of moves, however many words its other cells have.
+fn is_row_with_moves(text: &str) -> bool {
+    let holds_moves = |cell: &str| {
+        let mut steps = Vec::new();
+        words(cell).all(|word| read_word(text, word, &mut steps).is_empty()) && steps.len() > 1
+    };
+    let mut cells = without_comment(text).split([',', ';', '\t', '|']);
+    cells.clone().count() > 2 && cells.any(holds_moves)
 }
 
 /// The line's moves, or `None` if it is blank or prose.
@@ -113,7 +131,7 @@ pub fn parse(text: &str) -> Option<Line<'_>> {
     // One short word after the moves is more likely a mistyped move than a remark.
     let damaged = damaged.or(stray.filter(|&(_, is_suspect)| is_suspect).map(|(word, _)| word));
     let is_moves = steps.len() > other_words || steps.len() >= 8 || damaged.is_some() && other_words == 1;
-    if !is_moves || steps.iter().all(|step| step.played == Move::Pass) {
+    if !(is_moves || is_row_with_moves(&text)) || steps.iter().all(|step| step.played == Move::Pass) {
         return None;
     }
     let fault = damaged.map(not_a_move);
