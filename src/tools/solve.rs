@@ -16,7 +16,7 @@ use super::shard::Shard;
 use crate::base::{GameKind, Move, Outcome};
 use crate::engine::{Engine, Goal};
 use crate::game::Position;
-use crate::record::{Expected, Record, cell_name};
+use crate::record::{Expected, Record, RecordError, cell_name};
 use crate::search::{Certainty, Limits, Report, STACK_BYTES, Score, Watch};
 use crate::session::EngineFlags;
 
@@ -61,7 +61,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (queue, answers) = mpsc::sync_channel(BACKLOG);
     let feed = move || {
         // A file that cannot be read at all is every shard's failure.
-        let is_wanted = |(number, record): &(usize, Result<Record, crate::record::RecordError>)| {
+        let is_wanted = |(number, record): &(usize, Result<Record, RecordError>)| {
             is_ours(*number) || record.as_ref().is_err_and(|error| error.ends_the_file())
         };
         games.filter(is_wanted).try_for_each(|(number, record)| {
@@ -87,9 +87,10 @@ fn start_workers(arguments: &Arguments, total: Option<usize>) -> anyhow::Result<
     let jobs = Arc::new(Mutex::new(jobs));
     for _ in 0..workers {
         let (mut engine, flags, jobs) = (flags.engine()?, flags.clone(), Arc::clone(&jobs));
+        let cut = arguments.cut;
         let work = move || {
             while let Some((number, record, reply)) = jobs.lock().ok().and_then(|jobs| jobs.recv().ok()) {
-                reply.send(solve(&mut engine, &flags, number, &record)).ok();
+                reply.send(solve(&mut engine, limits(&flags, cut, &record), number, &record)).ok();
             }
         };
         thread::Builder::new().stack_size(STACK_BYTES).spawn(work).context("cannot start a thread")?;
@@ -141,12 +142,19 @@ struct Solution {
     seconds: f64,
 }
 
-fn solve(engine: &mut Engine, flags: &EngineFlags, number: usize, record: &Record) -> Answer {
-    let position = record.game.position();
-    let limits = match position.kind() {
-        GameKind::Reversi if flags.movetime.is_none() => Limits { time: None, ..flags.limits() },
+/// Reversi is solved however long it takes, but for a game that was given up before the cut: with
+/// most of the board empty it would hold up the whole file for ever.
+fn limits(flags: &EngineFlags, cut: Cut, record: &Record) -> Limits {
+    match record.game.kind() {
+        GameKind::Reversi if flags.movetime.is_none() && !cut.is_beyond(record) => {
+            Limits { time: None, ..flags.limits() }
+        }
         _ => flags.limits(),
-    };
+    }
+}
+
+fn solve(engine: &mut Engine, limits: Limits, number: usize, record: &Record) -> Answer {
+    let position = record.game.position();
     let watch = Watch::unattended(limits);
     let report = engine.search(position, Goal::Solve, &watch, &mut |_| {})?;
     let proof = proof(position, &report);

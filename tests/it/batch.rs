@@ -79,6 +79,15 @@ fn solve_keeps_the_order_and_checks_scores() {
 }
 
 #[test]
+fn a_game_that_stops_before_the_cut_does_not_hold_up_the_rest() {
+    for cut in ["--empties 12", "--move 40"] {
+        let lines =
+            json_lines(&printed(&format!("solve - --json --jobs 1 --hash 1 {cut}"), &format!("f5d6c3\n{TINY}")));
+        assert_eq!((&lines[0]["result"], &lines[1]["score"]), (&"unknown".into(), &(-10).into()));
+    }
+}
+
+#[test]
 fn shards_share_the_positions_out() {
     let input = format!("{TINY}\n").repeat(5);
     let numbers = |shard| {

@@ -70,11 +70,19 @@ pub struct Cut {
 }
 
 impl Cut {
+    /// How many discs or stones are to stay.
+    fn length(self, record: &Record) -> Option<usize> {
+        self.moves.or(self.empties.map(|empties| record.game.start().empties().saturating_sub(empties)))
+    }
+
+    pub fn is_beyond(self, record: &Record) -> bool {
+        self.length(record).is_some_and(|length| length > record.game.placed().count())
+    }
+
     /// A game that ends sooner stays whole.
     pub fn apply(self, record: Record) -> Record {
-        let by_empties = self.empties.map(|empties| record.game.start().empties().saturating_sub(empties));
         let mut placed = record.game.history().iter().enumerate().filter(|(_, ply)| ply.played != Move::Pass);
-        let Some((plies, _)) = self.moves.or(by_empties).and_then(|moves| placed.nth(moves)) else { return record };
+        let Some((plies, _)) = self.length(&record).and_then(|length| placed.nth(length)) else { return record };
         let mut game = record.game.clone();
         game.truncate(plies);
         record.with_game(&game)
