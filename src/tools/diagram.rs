@@ -42,6 +42,7 @@ fn parse_numbers(text: &str) -> Result<usize, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    arguments.input.protect_from(arguments.output.as_deref())?;
     let record = arguments.cut.apply(arguments.input.one_game()?.1);
     let caption = arguments.caption.as_ref().map_or_else(
         || record.info.players().into_iter().chain([record.state()]).collect(),

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::common::{Pipe, WIPE, flipsix, run, stdout_of};
+use crate::common::{Pipe, WIPE, flipsix, run, run_command, stdout_of};
 
 /// The exit status, stdout and stderr.
 pub fn outcome(command: &str, input: &str) -> (i32, String, String) {
@@ -60,6 +60,25 @@ fn an_output_file_changes_only_when_all_went_well() {
     assert_eq!(convert("d3c3c4\nf5d6a1"), Some(1));
     assert!(fs::read_to_string(&path).unwrap().contains("1. f5 d6 2. c3 *"));
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn only_a_record_may_replace_the_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.txt");
+    for (command, is_refused) in [
+        ("diagram", true),
+        ("review", true),
+        ("review --to html", true),
+        ("review --to sgf", false),
+        ("convert", false),
+    ] {
+        fs::write(&path, "d3 b4").unwrap();
+        let mut command = flipsix(&command.split(' ').collect::<Vec<_>>());
+        let output = run_command(command.arg(&path).args(["-o", "game.txt"]).current_dir(&folder), "");
+        let is_kept = fs::read(&path).unwrap() == b"d3 b4";
+        assert_eq!((!output.status.success(), is_kept), (is_refused, is_refused), "{command:?}");
+    }
 }
 
 #[test]

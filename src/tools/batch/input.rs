@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Context as _;
+use anyhow::{Context as _, ensure};
 use clap::Args;
 
 use crate::base::{GameKind, Move};
@@ -51,6 +51,14 @@ impl Input {
 
     pub fn name(&self) -> String {
         if self.file == Path::new("-") { "stdin".to_owned() } else { self.file.display().to_string() }
+    }
+
+    /// Refuses to let `output`, which is no record, take the place of the games.
+    pub fn protect_from(&self, output: Option<&Path>) -> anyhow::Result<()> {
+        let target = output.filter(|&path| path != Path::new("-")).and_then(|path| path.canonicalize().ok());
+        let is_input = self.can_be_read_twice() && target.is_some() && target == self.file.canonicalize().ok();
+        ensure!(!is_input, "{}: --output names the input, whose games would be lost", self.name());
+        Ok(())
     }
 
     pub fn can_be_read_twice(&self) -> bool {

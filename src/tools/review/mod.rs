@@ -81,6 +81,9 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (form, effort) = (arguments.form(), arguments.effort());
+    if form != Form::Sgf {
+        arguments.input.protect_from(arguments.output.as_deref())?;
+    }
     // More threads would make a review by depth or nodes differ from run to run.
     let is_timed = effort.game_time.is_some() || effort.limits.time.is_some();
     let threads = arguments.engine.threads.or(is_timed.then(cores));
