@@ -132,6 +132,29 @@ fn a_killed_match_loses_and_repeats_no_game() {
     assert_eq!(moves_of(games_in(file.path())), moves_of(play([&engine, &engine], &options).1));
 }
 
+#[cfg(unix)]
+#[test]
+fn resuming_with_a_rebuilt_engine_gets_a_warning() {
+    let directory = tempfile::tempdir().unwrap();
+    let (link, file) = (directory.path().join("new"), directory.path().join("results"));
+    let engine = format!("{} --protocol native", shell_words::quote(link.to_str().unwrap()));
+    let warnings = |build: &str| {
+        fs::remove_file(&link).ok();
+        std::os::unix::fs::symlink(build, &link).unwrap();
+        let output = run(&arguments([&engine, &sound("")], "--size 4 -n 2 --each level=random", &file), "");
+        assert_eq!(report_of(&output)["games"], 2);
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let [one, other] = [crate::common::FLIPSIX, env!("CARGO_BIN_EXE_flipsix-connectmore")];
+    assert_eq!([warnings(one), warnings(one)], ["", ""]);
+    assert!(warnings(other).contains("has games by another build of new,"));
+    let results = fs::read_to_string(&file).unwrap();
+    fs::write(&file, results.replace("programs", "unknown")).unwrap();
+    assert_eq!(warnings(other), "");
+    fs::write(&file, results.lines().next().unwrap()).unwrap();
+    assert_eq!([warnings(other), warnings(other)], ["", ""]);
+}
+
 #[test]
 fn the_sprt_stops_early_and_stays_stopped() {
     let (engine, file) = (sound("--hash 1"), tempfile::NamedTempFile::new().unwrap());
@@ -187,6 +210,7 @@ fn a_mistake_gets_one_line_and_harms_no_file() {
     let file = directory.path().join("results");
     for (second, options, wanted) in [
         ("./no-such-engine", "", "cannot start \"./no-such-engine\""),
+        ("Cargo.toml", "", "not on the PATH; write ./Cargo.toml"),
         ("'unclosed", "", "missing closing quote"),
         (&sound("--no-such-flag"), "", "--no-such-flag"),
         (&engine, "-2 colour=blue", "refused \"set colour blue\""),

@@ -13,7 +13,7 @@ mod sprt;
 mod stats;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -133,12 +133,29 @@ fn play(plan: &Plan, arguments: &Arguments) -> anyhow::Result<(Results, Ending)>
         _ if stop.is_stopped() => return Ok((results, Ending::Interrupted)),
         tried => tried?,
     };
-    let journal = arguments.results.as_ref().map(|path| Journal::open(path, &mut results)).transpose()?;
+    let journal = arguments.results.as_ref().map(|path| resume(plan, path, &mut results)).transpose()?;
     for warning in warnings {
         warn(format_args!("warning: {warning}"));
     }
     let ending = plan.play(referee, &mut results, journal, &stop)?;
     Ok((results, ending))
+}
+
+/// A command stays the same when its program is rebuilt, and the old games would pass for the new build's.
+fn resume(plan: &Plan, path: &Path, results: &mut Results) -> anyhow::Result<Journal> {
+    let programs = plan.entrants.each_ref().map(|entrant| entrant.command.checksum());
+    results.programs = programs;
+    let journal = Journal::open(path, results)?;
+    for (side, Entrant { name, .. }) in plan.entrants.iter().enumerate() {
+        let is_rebuilt = programs[side].zip(results.programs[side]).is_some_and(|(now, then)| now != then);
+        if is_rebuilt && !results.games.is_empty() {
+            let path = path.display();
+            warn(format_args!(
+                "warning: {path} has games by another build of {name}, which count too; to test this build alone, use a new file"
+            ));
+        }
+    }
+    Ok(journal)
 }
 
 /// All that decides the games. Their number and the shard are left out, so that a match can be

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
-use std::io::{Read, Write};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
@@ -88,11 +88,14 @@ pub struct Results {
     /// All that decides the games. Null until one is read.
     pub setup: Value,
     pub games: BTreeMap<usize, Played>,
+    /// Checksums of the engines' programs, as the file has them. They are no part of the setup,
+    /// since each machine may play its shard with a build of its own.
+    pub programs: [Option<u32>; 2],
 }
 
 impl Results {
     pub fn new(setup: Value) -> Results {
-        Results { setup, games: BTreeMap::new() }
+        Results { setup, ..Results::default() }
     }
 
     /// The games of several files, which must belong to one match.
@@ -140,6 +143,7 @@ impl Results {
         let version = &header[FORMAT_KEY];
         ensure!(version == VERSION, "its format is version {version}, and this program reads version {VERSION}");
         ensure!(header["setup"].is_object(), "it has no setup");
+        self.programs = [0, 1].map(|side| header["programs"][side].as_u64()?.try_into().ok());
         if self.setup.is_null() {
             self.setup = header["setup"].clone();
         }
@@ -200,15 +204,20 @@ impl Journal {
         // A file system without locks is no reason to refuse.
         ensure!(!matches!(file.try_lock(), Err(TryLockError::WouldBlock)), "another match is writing to it");
         let bytes = read(&mut file)?;
-        let header = format!("{}\n", json!({FORMAT_KEY: VERSION, "setup": results.setup}));
+        let header =
+            format!("{}\n", json!({FORMAT_KEY: VERSION, "setup": results.setup, "programs": results.programs}));
         if let Some(missing) = header.as_bytes().strip_prefix(bytes.as_slice()) {
             file.write_all(missing)?;
             return Ok(file);
         }
         let length = results.absorb(&bytes)?;
+        // A file without games starts afresh, so that it names the programs that will play them.
+        let length = if results.games.is_empty() { 0 } else { length };
         file.set_len(length as u64)?;
-        std::io::Seek::seek(&mut file, std::io::SeekFrom::End(0))?;
-        if !bytes[..length].ends_with(b"\n") {
+        file.seek(SeekFrom::End(0))?;
+        if length == 0 {
+            file.write_all(header.as_bytes())?;
+        } else if !bytes[..length].ends_with(b"\n") {
             file.write_all(b"\n")?;
         }
         Ok(file)

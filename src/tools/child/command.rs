@@ -1,9 +1,9 @@
 //! An engine's command line.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::str::FromStr;
+use std::{env, fmt, fs, io};
 
 /// A program and its arguments, quoted as in a shell but never expanded.
 #[derive(Clone, Debug)]
@@ -24,11 +24,31 @@ impl CommandLine {
         CommandLine { arguments: [&self.arguments, arguments].concat(), ..self.clone() }
     }
 
-    pub(super) fn command(&self) -> std::io::Result<Command> {
+    fn is_path(&self) -> bool {
+        Path::new(&self.program).components().count() > 1
+    }
+
+    /// Tells one build of the program from another, where its file can be found and read.
+    pub fn checksum(&self) -> Option<u32> {
+        let on_path = || {
+            env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(&self.program)).find(|path| path.is_file())
+        };
+        let path = if self.is_path() { PathBuf::from(&self.program) } else { on_path()? };
+        fs::read(path).ok().map(|bytes| crc32fast::hash(&bytes))
+    }
+
+    /// Adds the likely cure to a failure to start.
+    pub(super) fn explain(&self, error: io::Error) -> io::Error {
+        if error.kind() == io::ErrorKind::NotFound && !self.is_path() && Path::new(&self.program).is_file() {
+            return io::Error::other(format!("it is not on the PATH; write ./{} for the file here", self.program));
+        }
+        error
+    }
+
+    pub(super) fn command(&self) -> io::Result<Command> {
         // The user's relative path starts from our directory, not from the engine's.
         let program = Path::new(&self.program);
-        let is_path = program.components().count() > 1;
-        let mut command = Command::new(if is_path { std::path::absolute(program)? } else { program.to_owned() });
+        let mut command = Command::new(if self.is_path() { std::path::absolute(program)? } else { program.to_owned() });
         command.args(&self.arguments);
         if let Some(directory) = &self.directory {
             command.current_dir(directory);

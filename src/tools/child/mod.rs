@@ -65,8 +65,9 @@ impl Process {
         let (input, output, errors) = (pipes::feed(input)?, pipes::forward(output)?, Tail::of(errors)?);
         let mut command = line.command()?;
         let group = Group::around(&mut command)?;
+        command.stdin(their_input).stdout(their_output).stderr(their_errors);
         Ok(Process {
-            child: command.stdin(their_input).stdout(their_output).stderr(their_errors).spawn()?,
+            child: command.spawn().map_err(|error| line.explain(error))?,
             group,
             meter: cpu::Meter::default(),
             input: Some(input),
