@@ -87,6 +87,13 @@ fn the_report_agrees_with_a_replay_of_the_games() {
 }
 
 #[test]
+fn one_pair_claims_no_certainty_about_the_discs() {
+    let engine = sound("--hash 1");
+    let margin = &play([&engine, &engine], "--size 4 -n 2 --each level=random").0["margin"];
+    assert!(margin["value"].is_number() && margin["low"].is_null() && margin["high"].is_null(), "{margin}");
+}
+
+#[test]
 fn shards_and_jobs_play_the_same_games_as_one_run() {
     let (engine, directory) = (sound("--hash 1"), tempfile::tempdir().unwrap());
     let options = "-n 12 --nodes 300 -2 level=random";

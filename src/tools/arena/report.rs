@@ -53,7 +53,14 @@ impl<'a> Report<'a> {
 
     fn margin(&self) -> Option<Estimate> {
         let mean = |[one, other]: &[&Played; 2]| Some(((one.margin? as f64).midpoint(other.margin? as f64), 1.0));
-        Estimate::mean(self.pairs.iter().filter_map(mean))
+        let means = self.pairs.iter().filter_map(mean);
+        let estimate = Estimate::mean(means.clone())?;
+        // One pair tells nothing of the spread.
+        Some(if means.count() > 1 {
+            estimate
+        } else {
+            Estimate { low: f64::NEG_INFINITY, high: f64::INFINITY, ..estimate }
+        })
     }
 
     fn cpu(&self, side: usize) -> Option<f64> {
@@ -73,7 +80,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn to_json(&self) -> Value {
-        // An infinite Elo becomes null.
+        // An infinite Elo or bound becomes null.
         let estimate = |it: Estimate| json!({"value": it.value, "low": it.low, "high": it.high});
         let milliseconds = |seconds: f64| (seconds * 1000.0).round() / 1000.0;
         let side = |side| {
