@@ -5,9 +5,10 @@ use std::io;
 use super::call::Call;
 use super::dialect::Dialect;
 use super::failure::Failure;
+use super::interrupts::Interrupts;
 use super::output::Output;
 use super::parse::{self, Parsed, Request};
-use super::reader::{Incoming, Interrupts};
+use super::reader::Incoming;
 use super::{commands, connect6_guis, nboard};
 use crate::session::Session;
 

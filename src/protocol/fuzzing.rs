@@ -7,6 +7,7 @@ use clap::ValueEnum;
 
 use super::dialect::Dialect;
 use super::driver::Driver;
+use super::interrupts::Interrupter;
 use super::journal::Journal;
 use super::output::Output;
 use super::parse::{self, Parsed, Request};
@@ -31,7 +32,7 @@ pub fn converse(choice: usize, script: &[u8], folder: &Path) {
     let session = Session::new(game, flags.engine().unwrap(), flags.options());
 
     // Read to the end first, so that no race decides which searches a `stop` reaches.
-    let queue = reader::spawn(Cursor::new(script.to_vec()), Journal::default(), || false).unwrap();
+    let queue = reader::spawn(Cursor::new(script.to_vec()), Journal::default(), Interrupter::default()).unwrap();
     let lines: Vec<Incoming> = queue.filter_map(|incoming| confined(incoming, folder)).collect();
     let (mut replies, mut owed) = (Vec::new(), 0);
     let lines = lines.into_iter().inspect(|Incoming { line, .. }| {

@@ -14,6 +14,7 @@ mod failure;
 pub mod fuzzing;
 mod graphics;
 mod input;
+mod interrupts;
 mod journal;
 mod marks;
 mod nboard;
@@ -25,6 +26,7 @@ mod vertex;
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use anyhow::Context as _;
 use clap::Args;
@@ -36,6 +38,7 @@ use crate::session::{EngineFlags, PlayFlags, Session};
 pub use dialect::Dialect;
 use driver::Driver;
 pub use input::Lines;
+use interrupts::Interrupter;
 use journal::Journal;
 use output::Output;
 pub use vertex::Spelling;
@@ -88,12 +91,25 @@ impl ProtocolFlags {
 /// Answers the commands on stdin until `quit`, the end of input or a closed stdout.
 pub fn serve(flags: &ProtocolFlags) -> anyhow::Result<()> {
     let (session, journal, dialect) = (flags.session()?, flags.journal()?, flags.dialect());
-    let lines = reader::spawn(io::stdin(), journal.clone(), os::wait_for_closed_stdout)?;
+    let interrupter = Interrupter::default();
+    watch_stdout(interrupter.clone())?;
+    let lines = reader::spawn(io::stdin(), journal.clone(), interrupter)?;
     let drive = move || Driver::new(session, Output::new(&mut io::stdout().lock(), journal), dialect).run(lines);
     // The main thread's stack may be too small for a search.
-    match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(drive)?.join() {
+    match thread::Builder::new().stack_size(STACK_BYTES).spawn(drive)?.join() {
         Ok(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => Err(error).context("cannot write the reply"),
         Ok(_) => Ok(()),
         Err(panic) => std::panic::resume_unwind(panic),
     }
+}
+
+/// A search with no limit writes nothing, so it would never learn that its client has gone. The
+/// reader cannot watch for that, as it may be waiting for input or for room in the queue.
+fn watch_stdout(interrupter: Interrupter) -> io::Result<()> {
+    let watch = move || {
+        if os::wait_for_closed_stdout() {
+            interrupter.abandon();
+        }
+    };
+    thread::Builder::new().spawn(watch).map(drop)
 }

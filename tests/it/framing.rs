@@ -92,7 +92,9 @@ fn quit_does_not_wait_for_the_end_of_input() {
 fn a_closed_stdout_ends_even_an_endless_search_quietly() {
     let mut scripts = vec![("showboard\n".repeat(5000), true), ("analyze_stream 2\n".to_owned(), true)];
     if cfg!(target_os = "linux") {
-        scripts.push(("name\nsolve\n".to_owned(), false));
+        for script in ["name\nsolve\n", "name\nperft 30\n# interrupt\nsolve\n"] {
+            scripts.extend([(script.to_owned(), false), (script.to_owned(), true)]);
+        }
     }
     for (script, stdin_stays_open) in scripts {
         let mut command = flipsix(&["--size", "20"]);
@@ -103,6 +105,17 @@ fn a_closed_stdout_ends_even_an_endless_search_quietly() {
         assert!(wait(&mut child).success());
         assert_eq!(child.wait_with_output().unwrap().stderr, b"");
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_closed_stdout_is_noticed_behind_more_input_than_is_read_ahead() {
+    let mut child = flipsix(&["--size", "20"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let writer = std::thread::spawn(move || stdin.write_all(format!("name\n{}", "solve\n".repeat(MIB)).as_bytes()));
+    BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+    assert!(wait(&mut child).success());
+    assert!(writer.join().unwrap().is_err());
 }
 
 #[test]
