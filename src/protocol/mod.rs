@@ -93,14 +93,20 @@ pub fn serve(flags: &ProtocolFlags) -> anyhow::Result<()> {
     let (session, journal, dialect) = (flags.session()?, flags.journal()?, flags.dialect());
     let interrupter = Interrupter::default();
     watch_stdout(interrupter.clone())?;
-    let lines = reader::spawn(io::stdin(), journal.clone(), interrupter)?;
-    let drive = move || Driver::new(session, Output::new(&mut io::stdout().lock(), journal), dialect).run(lines);
+    let mut lines = reader::spawn(io::stdin(), journal.clone(), interrupter)?;
+    let drive = move || {
+        let written = Driver::new(session, Output::new(&mut io::stdout().lock(), journal), dialect).run(&mut lines);
+        written.or_else(forgive_hang_up).context("cannot write the reply")?;
+        lines.finish().or_else(forgive_hang_up).context("cannot read the input")
+    };
     // The main thread's stack may be too small for a search.
-    match thread::Builder::new().stack_size(STACK_BYTES).spawn(drive)?.join() {
-        Ok(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => Err(error).context("cannot write the reply"),
-        Ok(_) => Ok(()),
-        Err(panic) => std::panic::resume_unwind(panic),
-    }
+    let driver = thread::Builder::new().stack_size(STACK_BYTES).spawn(drive)?;
+    driver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// A client may leave at any time. On a socket with unread replies, that is a reset.
+fn forgive_hang_up(error: io::Error) -> io::Result<()> {
+    if matches!(error.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset) { Ok(()) } else { Err(error) }
 }
 
 /// A search with no limit writes nothing, so it would never learn that its client has gone. The

@@ -27,15 +27,23 @@ impl Incoming {
 
 /// The lines of input, in order.
 pub struct Queue {
-    lines: Receiver<Incoming>,
+    lines: Receiver<io::Result<Incoming>>,
     taken: Sender<usize>,
+    error: Option<io::Error>,
+}
+
+impl Queue {
+    /// Fails if the lines ran out because the input could not be read.
+    pub fn finish(self) -> io::Result<()> {
+        self.error.map_or(Ok(()), Err)
+    }
 }
 
 impl Iterator for Queue {
     type Item = Incoming;
 
     fn next(&mut self) -> Option<Incoming> {
-        let incoming = self.lines.recv().ok()?;
+        let incoming = self.lines.recv().ok()?.map_err(|error| self.error = Some(error)).ok()?;
         self.taken.send(incoming.cost()).ok();
         Some(incoming)
     }
@@ -44,19 +52,19 @@ impl Iterator for Queue {
 pub fn spawn(source: impl Read + Send + 'static, journal: Journal, interrupter: Interrupter) -> io::Result<Queue> {
     let ((sender, lines), (taken, receipts)) = (mpsc::channel(), mpsc::channel());
     thread::Builder::new().spawn(move || {
-        if let Err(error) = forward(source, &journal, &interrupter, sender, receipts) {
-            log::error!("cannot read the input: {error}");
+        if let Err(error) = forward(source, &journal, &interrupter, &sender, receipts) {
+            sender.send(Err(error)).ok();
         }
         interrupter.end_input();
     })?;
-    Ok(Queue { lines, taken })
+    Ok(Queue { lines, taken, error: None })
 }
 
 fn forward(
     source: impl Read,
     journal: &Journal,
     interrupter: &Interrupter,
-    sender: Sender<Incoming>,
+    sender: &Sender<io::Result<Incoming>>,
     receipts: Receiver<usize>,
 ) -> io::Result<()> {
     let mut lines = Lines::new(BufReader::with_capacity(1 << 16, source))?;
@@ -66,7 +74,7 @@ fn forward(
         journal.received(&line.text);
         let incoming = Incoming { line, interrupts };
         queued += incoming.cost();
-        if sender.send(incoming).is_err() {
+        if sender.send(Ok(incoming)).is_err() {
             break;
         }
         queued -= receipts.try_iter().sum::<usize>();

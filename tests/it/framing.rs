@@ -119,6 +119,29 @@ fn a_closed_stdout_is_noticed_behind_more_input_than_is_read_ahead() {
 }
 
 #[test]
+#[cfg(unix)]
+fn input_that_cannot_be_read_is_an_error() {
+    let output = flipsix(&[]).stdin(std::fs::File::open(".").unwrap()).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8(output.stderr).unwrap().starts_with("flipsix: cannot read the input: "));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_client_may_close_its_socket_on_an_unread_reply() {
+    use std::io::Read;
+    use std::os::fd::OwnedFd;
+
+    let (mut client, engine) = std::os::unix::net::UnixStream::pair().unwrap();
+    let engine = OwnedFd::from(engine);
+    let mut child = flipsix(&[]).stdin(engine.try_clone().unwrap()).stdout(engine).spawn().unwrap();
+    client.write_all(b"name\n").unwrap();
+    client.read_exact(&mut [0]).unwrap();
+    drop(client);
+    assert!(wait(&mut child).success());
+}
+
+#[test]
 fn unread_stderr_never_blocks_the_engine() {
     for dialect in ["gtp", "gogui"] {
         let mut pipe = Pipe::start(&["--protocol", dialect, "--depth", "3", "--size", "12", "--book", "off"]);
