@@ -1,6 +1,6 @@
 //! Cuts a stream of UTF-8 or UTF-16 into lines of bounded length.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 /// The longest line, without its ending: bytes in UTF-8, code units in UTF-16.
 pub const MAX_LINE: usize = 1 << 20;
@@ -29,15 +29,29 @@ impl RawLine {
     }
 }
 
+/// Stays at its end once it gets there. A terminal tells of a Ctrl-D only once.
+struct Fused<R>(Option<R>);
+
+impl<R: Read> Read for Fused<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.as_mut().map_or(Ok(0), |source| source.read(buffer))?;
+        if count == 0 && !buffer.is_empty() {
+            self.0 = None;
+        }
+        Ok(count)
+    }
+}
+
 pub struct Lines<R> {
     /// What was read in looking for a byte-order mark, then the rest.
-    source: io::Chain<io::Cursor<Vec<u8>>, R>,
+    source: io::Chain<io::Cursor<Vec<u8>>, BufReader<Fused<R>>>,
     /// Joins two bytes, if the stream is UTF-16.
     utf16: Option<fn([u8; 2]) -> u16>,
 }
 
-impl<R: BufRead> Lines<R> {
-    pub fn new(mut source: R) -> io::Result<Lines<R>> {
+impl<R: Read> Lines<R> {
+    pub fn new(source: R) -> io::Result<Lines<R>> {
+        let mut source = BufReader::with_capacity(1 << 16, Fused(Some(source)));
         // A byte at a time, as a first line of one byte must not wait for a second.
         let mut start = Vec::new();
         source.by_ref().take(1).read_to_end(&mut start)?;
@@ -101,5 +115,28 @@ impl<R: BufRead> Lines<R> {
             Err(_) => Fault::NotText,
         };
         Ok(Some(RawLine::new(&String::from_utf16_lossy(&units), Some(fault))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Gives a piece for each read, as a terminal does. An empty one is a Ctrl-D.
+    struct Keyboard<'a>(std::slice::Iter<'a, &'a str>);
+
+    impl Read for Keyboard<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            self.0.next().expect("a read after the end would block").as_bytes().read(buffer)
+        }
+    }
+
+    #[test]
+    fn one_ctrl_d_ends_the_input() {
+        for (typed, expected) in [(&[""][..], &[][..]), (&["a\n", ""], &["a"]), (&["a\n", "b", ""], &["a", "b"])] {
+            let mut lines = Lines::new(Keyboard(typed.iter())).unwrap();
+            let read: Vec<String> = std::iter::from_fn(|| lines.read().unwrap()).map(|line| line.text).collect();
+            assert_eq!(read, expected);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The thread that reads ahead of the driver, so that a line can stop a search that is running.
 
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
@@ -67,7 +67,7 @@ fn forward(
     sender: &Sender<io::Result<Incoming>>,
     receipts: Receiver<usize>,
 ) -> io::Result<()> {
-    let mut lines = Lines::new(BufReader::with_capacity(1 << 16, source))?;
+    let mut lines = Lines::new(source)?;
     let mut queued = 0;
     while let Some(line) = lines.read()? {
         let interrupts = interrupter.admit(&line);
