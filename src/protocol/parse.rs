@@ -1,5 +1,7 @@
 //! The grammar of a line: `[id] command arguments [# comment]`.
 
+use std::ops::Range;
+
 use nom::branch::alt;
 use nom::bytes::complete::{tag_no_case, take_till, take_till1, take_while};
 use nom::character::complete::{char, digit1, satisfy};
@@ -38,8 +40,15 @@ impl<'a> Request<'a> {
         match self.words[..count] {
             [] => "",
             [only] => only,
-            [first, .., last] => &self.tail[self.tail.offset(first)..self.tail.offset(last) + last.len()],
+            [first, .., last] => &self.tail[self.span(first).start..self.span(last).end],
         }
+    }
+
+    /// Where an argument stands in the tail, with its quotes. A bare one follows a gap.
+    fn span(&self, word: &str) -> Range<usize> {
+        let start = self.tail.offset(word);
+        let quote = usize::from(self.tail[..start].ends_with(['"', '\'']));
+        start - quote..start + word.len() + quote
     }
 
     /// The line from argument `index` on, in which `#` starts no comment.
@@ -124,6 +133,9 @@ mod tests {
     fn paths_keep_their_spaces_and_backslashes() {
         assert_eq!(parsed(r#"load "C:\a #1.sgf" 2"#).words, [r"C:\a #1.sgf", "2"]);
         assert_eq!(parsed("load Bob's  night/1.sgf 2 # why").joined(2), "Bob's  night/1.sgf");
+        for path in [r#""Big" game.sgf"#, "the 'big game'", r#"'' """#] {
+            assert_eq!(parsed(&format!("save {path}")).joined(2), path);
+        }
         assert_eq!(parsed("set game (;PB[#1];)").verbatim_from(1), "(;PB[#1];)");
     }
 }
