@@ -14,7 +14,7 @@ use clap::{Args, ValueEnum};
 
 use crate::base::{GameKind, INTERRUPTED, RuleError};
 use crate::game::Game;
-
+use crate::record::Losses;
 use crate::search::Level;
 use crate::session::EngineFlags;
 use console::{Console, ConsoleError};
@@ -87,7 +87,7 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
         saves.save(path, &game)?;
     }
     let (players, limits, autosave) = (arguments.players(), flags.limits(), arguments.save.clone());
-    Table { game, players, engine, limits, console, saves, autosave }.play()
+    Table { game, players, engine, limits, console, saves, autosave, told_losses: Losses::default() }.play()
 }
 
 impl Arguments {
@@ -113,7 +113,7 @@ impl Arguments {
 fn ask_size(console: &mut Console, kind: GameKind) -> anyhow::Result<Option<Game>> {
     loop {
         let answer = console.ask(&format!("Board size ({} is usual): ", kind.default_size()))?;
-        if answer.eq_ignore_ascii_case("quit") {
+        if matches!(answer.to_ascii_lowercase().as_str(), "quit" | "exit") {
             return Ok(None);
         }
         match answer.parse().map_err(|_| RuleError::BadSize(kind)).and_then(|size| Game::new(kind, size)) {

@@ -13,6 +13,7 @@ use crate::base::{GameKind, Move};
 use crate::engine::{Engine, Goal};
 use crate::game::{Game, Ply};
 use crate::notation::{format_moves, parse_move};
+use crate::record::Losses;
 use crate::render::text;
 use crate::search::{Limits, Line, Watch};
 
@@ -35,6 +36,8 @@ pub struct Table {
     pub saves: Saves,
     /// Written after every change.
     pub autosave: Option<PathBuf>,
+    /// What the player last heard that `autosave` cannot hold.
+    pub told_losses: Losses,
 }
 
 impl Table {
@@ -117,16 +120,22 @@ impl Table {
             }
         }
         Ok(self.console.say(&match self.saves.save(&path, &self.game) {
-            Ok(losses) if losses.is_empty() => format!("Saved to {}.", path.display()),
-            Ok(losses) => format!("Saved to {} ({losses}).", path.display()),
+            Ok(losses) => saved(&path, losses),
             Err(error) => format!("Not saved. {error}"),
         })?)
     }
 
     /// A failed save is told, but the game goes on: it can still be saved elsewhere.
     fn after_change(&mut self) -> io::Result<()> {
-        if let Some(Err(error)) = self.autosave.as_ref().map(|path| self.saves.save(path, &self.game)) {
-            self.console.say(&format!("Not saved. {error}"))?;
+        if let Some(path) = &self.autosave {
+            match self.saves.save(path, &self.game) {
+                Ok(losses) if losses.is_empty() || losses == self.told_losses => {}
+                Ok(losses) => {
+                    self.told_losses = losses;
+                    self.console.say(&saved(path, losses))?;
+                }
+                Err(error) => self.console.say(&format!("Not saved. {error}"))?,
+            }
         }
         self.show_board()
     }
@@ -158,6 +167,11 @@ impl Table {
     fn spell(&self, moves: &[Move]) -> String {
         format_moves(self.game.kind(), moves, " ")
     }
+}
+
+fn saved(path: &Path, losses: Losses) -> String {
+    let path = path.display();
+    if losses.is_empty() { format!("Saved to {path}.") } else { format!("Saved to {path} ({losses}).") }
 }
 
 /// Typed text, short and with its control characters made visible.

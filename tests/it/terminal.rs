@@ -31,7 +31,9 @@ fn reversi_asks_for_the_size_until_it_is_valid() {
     let output = play("reversi", "7;x;22;;2;4294967304;4;quit");
     assert_eq!(output.matches("Invalid size. Reversi takes even sizes from 4 to 20.").count(), 6);
     assert!(output.contains(" abcd\n1....\n2.xo.\n3.ox.\n4....\n"), "{output}");
-    assert_eq!(play("reversi", "quit"), "Board size (8 is usual): \n");
+    for word in ["quit", "Exit"] {
+        assert_eq!(play("reversi", word), "Board size (8 is usual): \n");
+    }
 }
 
 #[test]
@@ -178,6 +180,15 @@ mod saving {
         let (_, after) = play_in(&folder, "reversi --resume game.sgf", "quit");
         assert_eq!(last_board(&after, " abcd", 4), last_board(&before, " abcd", 4));
         assert!(fs::read_to_string(folder.path().join("game.sgf")).unwrap().contains("PB[Ann]"));
+    }
+
+    #[test]
+    fn the_save_flag_tells_once_what_its_format_cannot_hold() {
+        let folder = tempdir().unwrap();
+        for (file, count) in [("game.obf", 1), ("game.sgf", 0)] {
+            let (_, output) = play_in(&folder, &format!("reversi --size 8 --save {file}"), "4c;undo;4c;quit");
+            assert_eq!(output.matches(&format!("Saved to {file} (not kept: the moves")).count(), count, "{output}");
+        }
     }
 
     #[test]
