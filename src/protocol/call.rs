@@ -53,6 +53,12 @@ impl<'a> Call<'a, '_> {
         self.session.new_game(kind, size).map_err(|error| Failure::new("unacceptable size", error))
     }
 
+    /// Starts a game of `kind`. The size stays if the game does.
+    pub fn restart_as(&mut self, kind: GameKind) -> Result<(), Failure> {
+        let game = self.session.game();
+        self.new_game(kind, if kind == game.kind() { game.size() } else { kind.default_size() })
+    }
+
     /// Changes to the usual board of `kind`, unless that game is being played already.
     pub fn require_game(&mut self, kind: GameKind) -> Result<(), Failure> {
         if self.session.game().kind() == kind { Ok(()) } else { self.new_game(kind, kind.default_size()) }

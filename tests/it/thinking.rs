@@ -5,11 +5,13 @@ use std::time::{Duration, Instant};
 
 use crate::common::{FLIPSIX, MID, Pipe, replies};
 
+#[cfg(unix)]
 fn cpu_seconds(pipe: &mut Pipe) -> f64 {
     pipe.ask("cputime").parse().unwrap()
 }
 
 /// The CPU time that the engine uses while it is left alone for a moment.
+#[cfg(unix)]
 fn cpu_while_waiting(pipe: &mut Pipe) -> f64 {
     let before = cpu_seconds(pipe);
     sleep(Duration::from_millis(500));

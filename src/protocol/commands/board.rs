@@ -32,8 +32,7 @@ pub fn newgame(call: &mut Call<'_, '_>) -> Reply {
 }
 
 pub fn set_game(call: &mut Call<'_, '_>) -> Reply {
-    let (kind, game) = (game_kind(call.words()[0])?, call.session.game());
-    start(call, kind, if kind == game.kind() { game.size() } else { kind.default_size() })
+    call.restart_as(game_kind(call.words()[0])?).map(|()| String::new())
 }
 
 pub fn boardsize(call: &mut Call<'_, '_>) -> Reply {

@@ -11,7 +11,7 @@ mod settings;
 use super::call::{Call, Reply};
 use super::failure::Failure;
 
-pub struct Command {
+struct Command {
     /// The name, then the arguments: optional ones in brackets. One that ends in `...`, or a
     /// `FILE`, may take several words.
     usage: &'static str,

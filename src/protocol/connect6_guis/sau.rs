@@ -11,14 +11,12 @@ pub fn answer(call: &mut Call<'_, '_>) -> Result<(), Failure> {
     match call.request.name.as_str() {
         "name?" => {
             // The platform never sets a position, so any that came before is dropped.
-            let game = call.session.game();
-            let size = if game.kind() == GameKind::Connect6 { game.size() } else { GameKind::Connect6.default_size() };
-            call.new_game(GameKind::Connect6, size)?;
+            call.restart_as(GameKind::Connect6)?;
             call.output.line(NAME_LINE);
         }
         "new" => LETTERS.start(call)?,
         "move" => LETTERS.play_and_reply(call)?,
-        "end" => call.new_game(GameKind::Connect6, call.session.game().size())?,
+        "end" => call.restart_as(GameKind::Connect6)?,
         "error" => call.output.note(&Failure::new("illegal move", "the platform refused the last turn")),
         "quit" => call.quit = true,
         name => call.output.note(&Failure::unknown_command(name)),
