@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Measures start-up, `stop`, `movetime` and memory over a pipe: responsiveness.py ENGINE. Needs an idle Linux."""
 
+import os
 import random
 import statistics
 import subprocess
@@ -17,6 +18,11 @@ OPENINGS = {
     "connect6 26": "M12 N13 L13",
 }
 HASH_MIB = 64
+CLOSED_PIPE = 141
+
+
+class EngineError(Exception):
+    pass
 
 
 class Engine:
@@ -31,14 +37,16 @@ class Engine:
         text = ""
         while (line := self.output.readline()).strip():
             text += line
-        assert text, "the engine has ended"
+        if not text:
+            raise EngineError("the engine has ended")
         return text
 
     def ask(self, *commands: str) -> None:
         for command in commands:
             self.send(command)
             reply = self.reply()
-            assert reply.startswith("="), f"{command}: {reply}"
+            if not reply.startswith("="):
+                raise EngineError(f"{command}: {reply.strip()}")
 
     def set_up(self, board: str) -> None:
         self.ask(f"newgame {board}", f"play {OPENINGS[board]}")
@@ -53,9 +61,19 @@ def started(*command: str) -> Iterator[Engine]:
         yield Engine(process)
 
 
+def say(line: str) -> None:
+    """Ends quietly once a reader such as `head` has seen all that it wants."""
+    try:
+        print(line, flush=True)
+    except BrokenPipeError:
+        # Python flushes stdout again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(CLOSED_PIPE)
+
+
 def report(what: str, seconds: list[float]) -> None:
     median, worst = 1000 * statistics.median(seconds), 1000 * max(seconds)
-    print(f"{what}: median {median:.1f} ms, worst {worst:.1f} ms of {len(seconds)}")
+    say(f"{what}: median {median:.1f} ms, worst {worst:.1f} ms of {len(seconds)}")
 
 
 def start_up(program: str) -> None:
@@ -67,7 +85,7 @@ def start_up(program: str) -> None:
     report("start, name, quit", seconds)
     with started(program) as engine:
         engine.ask("name")
-        print(f"memory after name: {engine.peak_mib():.1f} MiB")
+        say(f"memory after name: {engine.peak_mib():.1f} MiB")
 
 
 def stop(engine: Engine, command: str) -> None:
@@ -101,7 +119,7 @@ def memory(program: str, board: str) -> None:
     with started(program, "--hash", str(HASH_MIB), "--threads", "2", "--movetime", "2000", "--book", "off") as engine:
         engine.set_up(board)
         engine.ask("genmove")
-        print(f"peak memory on {board} with hash {HASH_MIB} and two threads: {engine.peak_mib():.0f} MiB")
+        say(f"peak memory on {board} with hash {HASH_MIB} and two threads: {engine.peak_mib():.0f} MiB")
 
 
 def main(program: str) -> None:
@@ -115,4 +133,9 @@ def main(program: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    try:
+        main(sys.argv[1])
+    except (EngineError, OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"responsiveness.py: {error}")
