@@ -102,8 +102,8 @@ def seed_from_data(engine: str, folder: Path) -> None:
     seed_frame(boards[4], (ROOT / "src/connect6/data/book.bin").read_bytes(), 14 * 40)
     for index, step in enumerate(
         [
-            "reversi play --size 4 --moves 20",
-            "reversi play --size 10 --moves 1 --depth 1 --exact 1",
+            "reversi selfplay --size 4 --moves 20",
+            "reversi selfplay --size 10 --moves 1 --depth 1 --exact 1",
             "connect6 selfplay --games 1 --nodes 50",
         ]
     ):

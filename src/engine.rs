@@ -67,6 +67,14 @@ impl Engine {
         Ok(())
     }
 
+    /// Unpacks the weights for this board now, which the first search would otherwise do.
+    pub fn prepare(&self, position: &Position) {
+        // Connect6's are small enough for any search.
+        if let Position::Reversi(position) = position {
+            self.reversi.knowledge.evaluator(position.size());
+        }
+    }
+
     /// Restarts the random choices from `seed`.
     pub fn seed(&mut self, seed: u64) {
         self.random.seed(seed);

@@ -19,6 +19,7 @@ const MAX_PAYLOAD_BYTES: usize = 128 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {
     pub name: &'static str,
+    /// The one that is written. All from 1 up to it are read.
     pub version: u32,
 }
 
@@ -62,6 +63,7 @@ impl Format {
     }
 
     /// The payload of a file that is one frame of this format.
+    #[cfg(any(test, fuzzing))]
     pub fn decode(self, file: impl Read) -> Result<Vec<u8>, DataError> {
         Frame::read_only(file)?.into_payload(self)
     }
@@ -75,6 +77,12 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// Decodes a file that is part of the program. A test sees to it that each is whole.
+    pub fn built_in<T>(file: &[u8], decode: impl FnOnce(Frame) -> Result<T, DataError>) -> T {
+        let frame = Frame::read_only(file).inspect(|frame| log::debug!("unpacked the built-in {}", frame.name));
+        frame.and_then(decode).expect("a built-in file is whole")
+    }
+
     /// Reads the next frame, or `None` at the end of the file.
     pub fn read(file: &mut impl Read) -> Result<Option<Frame>, DataError> {
         let header = read_up_to(file, HEADER_BYTES)?;
@@ -123,6 +131,10 @@ impl Frame {
         Ok(!read_up_to(file, HEADER_BYTES + MAX_PAYLOAD_BYTES)?.windows(MAGIC.len()).any(|bytes| bytes == MAGIC))
     }
 
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
     /// Whether this is some version of `format`.
     pub fn is(&self, format: Format) -> bool {
         self.name == format.name
@@ -140,7 +152,7 @@ impl Frame {
     pub fn into_payload(self, wanted: Format) -> Result<Vec<u8>, DataError> {
         if !self.is(wanted) {
             Err(self.wrong_kind(wanted.name))
-        } else if self.version != wanted.version {
+        } else if !(1..=wanted.version).contains(&self.version) {
             Err(DataError::WrongVersion { found: self.version, wanted })
         } else {
             Ok(self.payload)

@@ -10,7 +10,7 @@ use super::Position;
 use super::board::mix;
 use super::cell::{Cell, Pair};
 use crate::base::Point;
-use crate::base::datafile::{DataError, Fields, Format};
+use crate::base::datafile::{DataError, Fields, Format, Frame};
 
 pub const BOOK: Format = Format { name: "connect6-book", version: 1 };
 const MIN_SIZE: usize = 15;
@@ -32,14 +32,12 @@ pub struct Book(BTreeMap<u64, Vec<Choice>>);
 impl Book {
     pub fn built_in() -> &'static Book {
         static BUILT_IN: OnceLock<Book> = OnceLock::new();
-        BUILT_IN.get_or_init(|| {
-            let payload = BOOK.decode(&include_bytes!("data/book.bin")[..]);
-            payload.and_then(|payload| Book::read(&payload)).expect("the built-in book is whole")
-        })
+        BUILT_IN.get_or_init(|| Frame::built_in(include_bytes!("data/book.bin"), Book::read))
     }
 
-    pub fn read(payload: &[u8]) -> Result<Book, DataError> {
-        let (mut book, mut fields) = (Book::default(), Fields::new(payload));
+    pub fn read(frame: Frame) -> Result<Book, DataError> {
+        let payload = frame.into_payload(BOOK)?;
+        let (mut book, mut fields) = (Book::default(), Fields::new(&payload));
         while !fields.is_empty() {
             let key = fields.u64()?;
             let stones = [fields.array()?, fields.array()?].map(|offset: [u8; 2]| offset.map(u8::cast_signed));

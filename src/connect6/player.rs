@@ -26,9 +26,9 @@ pub struct Player {
 impl Player {
     pub fn load(&mut self, frame: Frame) -> Result<(), DataError> {
         if frame.is(WEIGHTS) {
-            self.weights = Some(Box::new(Weights::read(&frame.into_payload(WEIGHTS)?)?));
+            self.weights = Some(Box::new(Weights::read(frame)?));
         } else if frame.is(BOOK) {
-            self.book = Some(Book::read(&frame.into_payload(BOOK)?)?);
+            self.book = Some(Book::read(frame)?);
         } else {
             return Err(frame.wrong_kind("weights or a book"));
         }

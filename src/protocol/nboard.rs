@@ -53,7 +53,7 @@ fn set_game(call: &mut Call<'_, '_>) -> Result<(), Failure> {
 }
 
 fn discs(score: Score) -> f64 {
-    if let Score::Centidiscs(value) = score { f64::from(value) / 100.0 } else { 0.0 }
+    f64::from(score.centidiscs()) / 100.0
 }
 
 fn depth(line: &Line) -> String {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Position;
 use super::board::Bits;
-use crate::base::datafile::{DataError, Fields, Format};
+use crate::base::datafile::{DataError, Fields, Format, Frame};
 use crate::base::{GameKind, Move, Point};
 use crate::search::{Certainty, Line, Score};
 
@@ -77,8 +77,9 @@ impl Book {
         Book::FORMAT.encode(&payload)
     }
 
-    pub fn decode(payload: &[u8]) -> Result<Book, DataError> {
-        let mut fields = Fields::new(payload);
+    pub fn read(frame: Frame) -> Result<Book, DataError> {
+        let payload = frame.into_payload(Book::FORMAT)?;
+        let mut fields = Fields::new(&payload);
         let size = usize::from(fields.u8()?);
         if size > Book::MAX_SIZE || GameKind::Reversi.check_size(size).is_err() {
             return Err(DataError::Damaged("it is for no known board size"));

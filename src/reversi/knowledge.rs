@@ -6,7 +6,7 @@ use super::book::Book;
 use super::eval::Evaluator;
 use super::eval::layout::{Family, Layout};
 use super::eval::network::Network;
-use crate::base::datafile::{DataError, Format, Frame};
+use crate::base::datafile::{DataError, Frame};
 
 /// In the order of [`Family::ALL`].
 const NETWORKS: [&[u8]; 4] = [
@@ -31,11 +31,11 @@ pub struct Knowledge {
 impl Knowledge {
     pub fn load(&mut self, frame: Frame) -> Result<(), DataError> {
         if frame.is(Book::FORMAT) {
-            let book = Book::decode(&frame.into_payload(Book::FORMAT)?)?;
+            let book = Book::read(frame)?;
             let slot = book.size / 2;
             self.books[slot] = Some(book);
         } else {
-            self.set_network(Network::decode(&frame.into_payload(Network::FORMAT)?)?);
+            self.set_network(Network::read(frame)?);
         }
         Ok(())
     }
@@ -48,8 +48,7 @@ impl Knowledge {
     pub fn network(&self, family: Family) -> &Network {
         static UNPACKED: [OnceLock<Network>; NETWORKS.len()] = [const { OnceLock::new() }; NETWORKS.len()];
         let slot = family as usize;
-        let unpack =
-            || built_in(Network::FORMAT, NETWORKS[slot], Network::decode).unwrap_or_else(|| Network::blank(family));
+        let unpack = || Frame::built_in(NETWORKS[slot], Network::read);
         self.networks[slot].as_ref().unwrap_or_else(|| UNPACKED[slot].get_or_init(unpack))
     }
 
@@ -59,13 +58,7 @@ impl Knowledge {
 
     pub fn book(&self, size: usize) -> Option<&Book> {
         static UNPACKED: [OnceLock<Option<Book>>; BOOK_SLOTS] = [const { OnceLock::new() }; BOOK_SLOTS];
-        let unpack = || built_in(Book::FORMAT, BOOKS.iter().find(|book| book.0 == size)?.1, Book::decode);
+        let unpack = || Some(Frame::built_in(BOOKS.iter().find(|book| book.0 == size)?.1, Book::read));
         self.books.get(size / 2)?.as_ref().or_else(|| UNPACKED[size / 2].get_or_init(unpack).as_ref())
     }
-}
-
-/// A test sees to it that this never fails, except while the files are being trained anew.
-fn built_in<T>(format: Format, file: &[u8], decode: fn(&[u8]) -> Result<T, DataError>) -> Option<T> {
-    let decoded = format.decode(file).and_then(|payload| decode(&payload));
-    decoded.inspect_err(|error| log::error!("the built-in {} file {error}", format.name)).ok()
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::Position;
 use crate::base::Move;
-use crate::search::{Line, Score};
+use crate::search::Line;
 
 /// How a graded level plays. Its mistakes are a person's: it looks a few moves ahead, misjudges
 /// moves that are nearly as good as the best, and as a beginner likes to flip many discs.
@@ -55,9 +55,8 @@ impl Grade {
     pub fn misjudge(self, position: &Position, lines: &mut [Line], random: &mut fastrand::Rng) {
         let size = position.size() as i32;
         lines.sort_by_cached_key(|line| {
-            let score = if let Score::Centidiscs(score) = line.score { score } else { 0 };
             let error = (random.i32(-self.blur..=self.blur) + random.i32(-self.blur..=self.blur)) / 2;
-            Reverse(score + (error + self.greed * flips(position, line.moves[0]) as i32) * size / 8)
+            Reverse(line.score.centidiscs() + (error + self.greed * flips(position, line.moves[0]) as i32) * size / 8)
         });
     }
 }

@@ -13,7 +13,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-pub use levels::Grade;
+pub use levels::{Grade, greediest};
 pub use perft::perft;
 pub use player::Player;
 pub use position::Position;

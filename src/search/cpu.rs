@@ -7,6 +7,7 @@ use std::fmt;
 pub enum CpuPath {
     Portable,
     /// AVX2 with BMI1, BMI2, LZCNT and POPCNT.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     Avx2,
 }
 

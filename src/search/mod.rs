@@ -1,6 +1,7 @@
 //! What the searches of both games share: limits, reports, settings and the hash table.
 
 mod cpu;
+mod crowd;
 mod limits;
 mod report;
 mod room;
@@ -9,6 +10,7 @@ mod table;
 mod workers;
 
 pub use cpu::CpuPath;
+pub use crowd::Crowd;
 pub use limits::{Limits, StopToken, TimeBudget, Watch};
 pub use report::{Certainty, Line, Report, Score};
 pub use settings::{Level, Settings};

@@ -18,6 +18,13 @@ pub enum Score {
     LossIn(u32),
 }
 
+impl Score {
+    /// A Reversi score's number. Connect6's scores count as 0.
+    pub(crate) fn centidiscs(self) -> i32 {
+        if let Score::Centidiscs(value) = self { value } else { 0 }
+    }
+}
+
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&match *self {

@@ -22,6 +22,8 @@ use crate::search::{Line, OutOfMemory};
 
 /// A GUI asks for a depth without knowing its cost, so such a search also ends after this long.
 const GUI_DEPTH_TIME: Duration = Duration::from_secs(3);
+/// Unpacking weights cannot be interrupted, and may take longer than a `movetime` below this.
+const SHORT_MOVETIME: Duration = Duration::from_millis(100);
 
 /// A call that fails leaves the session as it was.
 pub struct Session {
@@ -49,7 +51,7 @@ pub struct RefusedMove {
 impl Session {
     /// `engine` must have been set up with the settings and seed of `options`.
     pub fn new(game: Game, engine: Engine, options: Options) -> Session {
-        Session {
+        let session = Session {
             game,
             source: None,
             engine,
@@ -58,7 +60,9 @@ impl Session {
             late_passes: 0,
             planned: None,
             awaited: None,
-        }
+        };
+        session.prepare_for_haste();
+        session
     }
 
     pub fn game(&self) -> &Game {
@@ -104,6 +108,13 @@ impl Session {
         self.source = None;
         self.late_passes = 0;
         self.planned = None;
+        self.prepare_for_haste();
+    }
+
+    fn prepare_for_haste(&self) {
+        if self.options.movetime.is_some_and(|movetime| !movetime.is_zero() && movetime < SHORT_MOVETIME) {
+            self.engine.prepare(self.position());
+        }
     }
 
     /// Plays all the moves or none. `colour` is that of the first.
@@ -139,6 +150,7 @@ impl Session {
         self.engine.configure(options.settings)?;
         self.options = options;
         self.planned = None;
+        self.prepare_for_haste();
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use crate::common::{FLIPSIX, MID, Pipe, replies};
+use crate::common::{FLIPSIX, MID, Pipe, flipsix, replies, run_command};
 
 #[cfg(unix)]
 fn cpu_seconds(pipe: &mut Pipe) -> f64 {
@@ -215,4 +215,18 @@ fn the_program_plays_the_same_alone_in_any_folder() {
     let commands = format!("newgame reversi; set movetime 0; set depth 5; play {MID}; analyze 2");
     let moved = Pipe::spawn(std::process::Command::new(alone).current_dir("/")).ask_all(&commands);
     assert_eq!(timeless(&moved), timeless(&Pipe::start(&[]).ask_all(&commands)));
+}
+
+#[test]
+fn weights_are_unpacked_before_a_search_too_short_for_that_and_otherwise_when_needed() {
+    for (flags, script, networks) in [
+        (&[][..], "newgame reversi 10\nshowboard\n", 0),
+        (&["--movetime", "5"], "", 1),
+        (&[], "set movetime 5\n", 1),
+        (&[], "newgame connect6 19\nset movetime 5\nnewgame reversi 4\nnewgame reversi 10\n", 2),
+    ] {
+        let log = run_command(flipsix(flags).env("RUST_LOG", "debug"), script).stderr;
+        let unpacked = String::from_utf8(log).unwrap().matches("unpacked the built-in reversi weights").count();
+        assert_eq!(unpacked, networks, "{flags:?} {script:?}");
+    }
 }

@@ -114,3 +114,36 @@ fn the_bench_signature_is_the_same_on_every_run() {
     let first = signature();
     assert!(first > 0 && first == signature());
 }
+
+/// A wide network in version 1 of the format, with small pseudo-random weights.
+fn wide_weights_of_version_1() -> Vec<u8> {
+    let mut state = 1_u32;
+    let mut noise = std::iter::repeat_with(|| {
+        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (state >> 24) as u8
+    })
+    .skip(121);
+    let mut payload = [vec![10], vec![1; 120]].concat();
+    let heads = (0..12 * 1188).zip(&mut noise);
+    payload.extend(heads.map(|(at, byte)| if at % 1188 < 1120 && at % 2 == 0 { byte >> 4 } else { 0 }));
+    payload.extend(noise.take(70_780 * 32).map(|byte| 124 + (byte >> 5)));
+    let mut file = b"FLIPSIX\x1areversi weights".to_vec();
+    file.resize(32, 0);
+    file.extend([1, payload.len() as u32, payload.len() as u32].map(u32::to_le_bytes).as_flattened());
+    let checksum = crc32fast::hash(&[&file[..], &payload].concat());
+    [file, checksum.to_le_bytes().to_vec(), payload].concat()
+}
+
+#[test]
+fn wide_weights_of_version_1_score_as_they_did() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("old");
+    fs::write(&path, wide_weights_of_version_1()).unwrap();
+    // What the engine that wrote version 1 answers.
+    for (size, best) in [(10, "move=8e score=-0.21"), (14, "move=5c score=-0.31"), (20, "move=5p score=-0.98")] {
+        let moves = "genmove\n".repeat(size * size / 2);
+        let script = format!("newgame reversi {size}\nset level greedy\n{moves}analyze\n");
+        let line = replies(&["--weights", path.to_str().unwrap(), "--depth", "1"], script).pop().unwrap();
+        assert!(line.contains(best), "{line}");
+    }
+}

@@ -32,8 +32,8 @@ macro_rules! with_lanes {
                     || $work,
                 );
             }
-            let $lanes = lanes::Portable;
-            $work
+            let ($lanes, _cpu) = (lanes::Portable, $cpu);
+            break 'found ($work);
         }
     };
 }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::lanes::{LANES, Lanes, Sums, Words};
 use super::pattern::Pattern;
-use crate::base::datafile::{DataError, Fields, Format};
+use crate::base::datafile::{DataError, Fields, Format, Frame};
 
 pub const WEIGHTS: Format = Format { name: "connect6-weights", version: 1 };
 
@@ -90,14 +90,12 @@ impl Weights {
 
     pub fn built_in() -> &'static Weights {
         static BUILT_IN: OnceLock<Weights> = OnceLock::new();
-        BUILT_IN.get_or_init(|| {
-            let payload = WEIGHTS.decode(&include_bytes!("../data/weights.bin")[..]);
-            payload.and_then(|payload| Weights::read(&payload)).expect("the built-in weights are whole")
-        })
+        BUILT_IN.get_or_init(|| Frame::built_in(include_bytes!("../data/weights.bin"), Weights::read))
     }
 
-    pub fn read(payload: &[u8]) -> Result<Weights, DataError> {
-        let fields = &mut Fields::new(payload);
+    pub fn read(frame: Frame) -> Result<Weights, DataError> {
+        let payload = frame.into_payload(WEIGHTS)?;
+        let fields = &mut Fields::new(&payload);
         let mut patterns: Box<[Channels; Pattern::COUNT]> =
             vec![Channels::default(); Pattern::COUNT].try_into().expect("the length is right");
         for pattern in Pattern::learned() {

@@ -1,10 +1,8 @@
 //! What the threads of one search share, and the scale of its scores.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
 use crate::connect6::cell::Pair;
 use crate::connect6::proof::Memory;
-use crate::search::{Entry, Key, Table};
+use crate::search::{Crowd, Entry, Key, Table};
 
 /// A win scores this, less the turns of both sides from the root to the six.
 pub const WIN: i32 = 30_000;
@@ -26,19 +24,15 @@ pub struct Record {
     pub depth: i32,
 }
 
-const BUSY_SLOTS: usize = 1024;
-
 pub struct Shared<'a> {
     table: &'a Table,
     pub proofs: Memory<'a>,
-    /// The positions that some thread is searching now; empty for one thread.
-    busy: Vec<AtomicU64>,
+    pub crowd: Option<Crowd>,
 }
 
 impl<'a> Shared<'a> {
     pub fn new(table: &'a Table, proofs: Memory<'a>, threads: usize) -> Shared<'a> {
-        let slots = if threads > 1 { BUSY_SLOTS } else { 0 };
-        Shared { table, proofs, busy: (0..slots).map(|_| AtomicU64::new(0)).collect() }
+        Shared { table, proofs, crowd: Crowd::of(threads) }
     }
 
     pub fn probe(&self, key: Key, ply: i32) -> Option<Record> {
@@ -57,25 +51,6 @@ impl<'a> Shared<'a> {
         let rest = score << 2 | u64::from(record.is_at_most) << 1 | u64::from(record.is_at_least);
         let payload = record.turn.to_bits() | rest << Pair::BITS;
         self.table.store(key, Entry { payload, depth: record.depth.clamp(0, 255) as u8 });
-    }
-
-    pub fn is_busy(&self, key: Key) -> bool {
-        self.busy.get(key.1 as usize % BUSY_SLOTS).is_some_and(|slot| slot.load(Relaxed) == key.0)
-    }
-
-    /// Marks a position as being searched, until the mark is dropped.
-    pub fn occupy(&self, key: Key) -> Option<Busy<'_>> {
-        let slot = self.busy.get(key.1 as usize % BUSY_SLOTS)?;
-        slot.store(key.0, Relaxed);
-        Some(Busy(slot))
-    }
-}
-
-pub struct Busy<'a>(&'a AtomicU64);
-
-impl Drop for Busy<'_> {
-    fn drop(&mut self) {
-        self.0.store(0, Relaxed);
     }
 }
 

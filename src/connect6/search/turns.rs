@@ -98,10 +98,10 @@ impl Searcher<'_> {
         let (side, stones, depth) = (node.side.opponent(), self.board.turn_length(), node.depth - TURN);
         let child = Node { side, stones, depth, ply: node.ply + 1, alpha: -node.beta, beta: -node.alpha };
         let key = self.board.key(side, stones);
-        let verdict = if depth > 0 && may_defer && self.shared.is_busy(key) {
+        let mark = self.shared.crowd.as_ref().filter(|_| depth > 0).map(|crowd| crowd.enter(key));
+        let verdict = if may_defer && matches!(mark, Some(None)) {
             Verdict::Deferred
         } else {
-            let _busy = (depth > 0).then(|| self.shared.occupy(key));
             let score = -if is_first { self.search(child) } else { self.scout(child, candidate.cost) };
             if score < -DECIDED && score < node.beta {
                 Verdict::Loses(score, self.prover(side, ZONE_NODES << (node.depth / TURN).clamp(0, 8)).zone())

@@ -8,6 +8,7 @@ use super::cell::{Cell, CellSet, Pair};
 use super::eval::Evaluator;
 use super::eval::weights::{WEIGHTS, Weights};
 use super::{Player, Position, draw};
+use crate::base::datafile::Frame;
 use crate::base::{Colour, Move, Point};
 use crate::search::{Context, CpuPath, Level, Limits, Report, Settings, Table, Watch};
 use naive::Naive;
@@ -119,7 +120,9 @@ fn the_network_gives_the_same_after_any_detour_on_any_cpu_and_under_symmetry() {
 #[test]
 fn wild_weights_cause_no_panic_and_a_wrong_length_is_refused() {
     let mut payload = WEIGHTS.decode(&include_bytes!("../data/weights.bin")[..]).unwrap();
-    assert!(Weights::read(&payload[2..]).is_err() && Weights::read(&[&payload[..], &[0, 0]].concat()).is_err());
+    for wrong_length in [&payload[2..], &[&payload[..], &[0, 0]].concat()] {
+        assert!(Weights::read(Frame::read_only(&WEIGHTS.encode_unpacked(wrong_length)[..]).unwrap()).is_err());
+    }
     let mut random = fastrand::Rng::with_seed(3);
     let thresholds = super::learning::Pattern::learned().count() * 64;
     random.fill(&mut payload);

@@ -45,6 +45,11 @@ impl Lanes {
         exceeds = _mm256_cmpgt_epi64;
     }
 
+    #[inline(always)]
+    fn shift(self, is_up: bool, steps: Lanes) -> Lanes {
+        if is_up { self.up(steps) } else { self.down(steps) }
+    }
+
     /// The OR of the four words.
     #[inline(always)]
     fn union(self) -> u64 {
@@ -173,31 +178,49 @@ impl Kernel for Avx2 {
         let stride = u64::from(stride);
         let step = self.lanes(&[1, stride - 1, stride, stride + 1]);
         let carry = self.lanes(&[63, 65 - stride, 64 - stride, 63 - stride]);
-        let zero = self.all(0);
-        let (mut up, mut down, mut run, mut ends) = ([zero; N], [zero; N], [zero; N], [zero; N]);
-        for word in 0..N {
-            (up[word], down[word], run[word]) = (self.all(own.0[word]), self.all(own.0[word]), self.all(other.0[word]));
-        }
-        let mut is_beyond_neighbours = zero;
-        loop {
-            let (mut alive, mut rising_carry) = (zero, zero);
-            for word in 0..N {
-                let falling_carry = if word + 1 < N { down[word + 1].up(carry) } else { zero };
-                let (risen, fallen) = (up[word].up(step).or(rising_carry), down[word].down(step).or(falling_carry));
-                rising_carry = up[word].down(carry);
-                ends[word] = ends[word].or(risen.or(fallen).and(is_beyond_neighbours));
-                (up[word], down[word]) = (risen.and(run[word]), fallen.and(run[word]));
-                alive = alive.or(up[word]).or(down[word]);
-            }
-            if alive.is_zero() {
-                break;
-            }
-            is_beyond_neighbours = self.all(u64::MAX);
+        // Enough to cross the longest run of the largest board that takes `N` words.
+        let doublings = 2 + N.next_power_of_two().ilog2();
+        let (mut rising, mut falling, mut ends) = (Sweep::new(self), Sweep::new(self), [self.all(0); N]);
+        for low in 0..N {
+            let high = N - 1 - low;
+            let risen = rising.cross::<true>(self.all(own.0[low]), self.all(other.0[low]), [step, carry], doublings);
+            let fallen =
+                falling.cross::<false>(self.all(own.0[high]), self.all(other.0[high]), [step, carry], doublings);
+            ends[low] = ends[low].or(risen);
+            ends[high] = ends[high].or(fallen);
         }
         let mut words = [0; N];
         for (word, ends) in words.iter_mut().zip(ends) {
             *word = ends.union();
         }
         Words(words)
+    }
+}
+
+/// A pass through the words of a wide board, one way along each line. It holds what the last word
+/// hands on: the cells that follow its own discs, and those that follow its runs.
+struct Sweep {
+    after_own: Lanes,
+    after_runs: Lanes,
+}
+
+impl Sweep {
+    #[inline(always)]
+    fn new(proof: Avx2) -> Sweep {
+        Sweep { after_own: proof.all(0), after_runs: proof.all(0) }
+    }
+
+    /// The cells of the next word that follow a run of `other` which starts at an `own` disc.
+    #[inline(always)]
+    fn cross<const UP: bool>(&mut self, own: Lanes, other: Lanes, [step, carry]: [Lanes; 2], doublings: u32) -> Lanes {
+        let mut runs = own.shift(UP, step).or(self.after_own).or(self.after_runs).and(other);
+        let (mut open, mut jump) = (other, step);
+        for _ in 0..doublings {
+            runs = runs.or(open.and(runs.shift(UP, jump)));
+            (open, jump) = (open.and(open.shift(UP, jump)), jump.add(jump));
+        }
+        let ends = runs.shift(UP, step).or(self.after_runs);
+        (self.after_own, self.after_runs) = (own.shift(!UP, carry), runs.shift(!UP, carry));
+        ends
     }
 }

@@ -58,6 +58,17 @@ impl<B: Bits> Iterator for Cells<B> {
     fn next(&mut self) -> Option<usize> {
         self.0.pop()
     }
+
+    /// Word by word, where `next` would start from the first word each time.
+    #[inline(always)]
+    fn fold<T, F: FnMut(T, usize) -> T>(self, mut folded: T, mut add: F) -> T {
+        for (index, mut word) in self.0.words().iter().copied().enumerate() {
+            while let Some(bit) = word.pop() {
+                folded = add(folded, 64 * index + bit);
+            }
+        }
+        folded
+    }
 }
 
 impl Bits for u64 {

@@ -11,7 +11,7 @@ mod wide;
 #[cfg(target_arch = "x86_64")]
 pub use avx2::Avx2;
 pub use bits::{Bits, Words};
-pub use portable::{small_flips, small_moves, wide_flips, wide_moves};
+pub use portable::{small_flips, small_moves, wide_flips};
 pub use shape::{Shape, board_cells, stride};
 
 use crate::search::{CpuPath, Key};
@@ -79,6 +79,18 @@ pub fn with_board<J: Job>(size: usize, cpu: CpuPath, job: J) -> J::Output {
     }
     let _ = cpu;
     on_kernel(size, portable::Portable, job)
+}
+
+/// [`Kernel::wide_moves`] on the fastest kernel, for the rules. Training replays millions of moves.
+pub fn wide_moves(own: Words<7>, other: Words<7>, stride: u32) -> Words<7> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(kernel) = avx2::Avx2::on(CpuPath::Avx2) {
+        return kernel.run(
+            #[inline(always)]
+            || kernel.wide_moves(own, other, stride),
+        );
+    }
+    portable::wide_moves(own, other, stride)
 }
 
 /// The hash key of a position. Each round is a Feistel step, so that no two positions on a small

@@ -27,11 +27,16 @@ pub struct Shape<B> {
     pub area: i32,
     pub cells: B,
     pub corners: B,
+    pub edge: B,
+    /// The cells one step in from the edge.
+    pub second_ring: B,
     /// The cells that touch a corner, diagonally or along an edge.
     pub near_corners: B,
     /// Clockwise from the top left, like `corner_cells`.
     pub quadrants: [B; 4],
     pub corner_cells: [usize; 4],
+    /// For each corner: the cell diagonally next to it, and the next two along each of its edges.
+    pub corner_approaches: [[usize; 5]; 4],
     /// For the steps 1, `stride`, `stride + 1` and `stride - 1`: the cells that end a line, and so
     /// cannot be flipped along it.
     pub walls: [B; 4],
@@ -51,15 +56,24 @@ impl<B: Bits> Shape<B> {
         };
         let union = |blocks: [B; 4]| blocks[0] | blocks[1] | blocks[2] | blocks[3];
         let (sides, ends) = (union(blocks(1, half)), union(blocks(half, 1)));
+        let approaches = |index: usize| {
+            let corner = corner_cells[index] as isize;
+            let [ahead, behind] =
+                [1, 3].map(|turns| (corner_cells[(index + turns) % 4] as isize - corner) / last as isize);
+            [ahead + behind, ahead, 2 * ahead, behind, 2 * behind].map(|offset| (corner + offset) as usize)
+        };
         Shape {
             size,
             stride,
             area: (size * size) as i32,
             cells: B::from_words(board_cells(size)),
             corners,
+            edge: sides | ends,
+            second_ring: (union(blocks(2, half)) | union(blocks(half, 2))) & !(sides | ends),
             near_corners: union(blocks(2, 2)) & !corners,
             quadrants: blocks(half, half),
             corner_cells,
+            corner_approaches: std::array::from_fn(approaches),
             walls: [sides, ends, sides | ends, sides | ends],
         }
     }

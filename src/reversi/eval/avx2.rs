@@ -42,14 +42,14 @@ unsafe fn pooled(rows: &[Row], inputs: &Inputs) -> [__m256i; 2] {
     // SAFETY: the caller has AVX2.
     unsafe {
         let zero = _mm256_setzero_si256();
-        let shared = add_rows([zero; 2], rows, &inputs.shared);
+        let shared = add_rows([zero; 2], rows, inputs.shared());
         let mut pooled = [zero; 2];
         for view in 0..VIEWS {
             let [patterns, counts] = inputs.view(view);
             let [words, high] = add_rows(add_rows(shared, rows, patterns), rows, counts);
             let low = _mm256_sub_epi16(words, _mm256_slli_epi16(high, 8));
             // Taking off the bias with saturation also drops the negative sums.
-            let bias = _mm256_set1_epi16(ROW_BIAS * (inputs.shared.len() + patterns.len() + counts.len()) as i16);
+            let bias = _mm256_set1_epi16(ROW_BIAS * (inputs.shared().len() + patterns.len() + counts.len()) as i16);
             pooled[0] = _mm256_add_epi16(pooled[0], _mm256_subs_epu16(low, bias));
             pooled[1] = _mm256_add_epi16(pooled[1], _mm256_subs_epu16(high, bias));
         }

@@ -1,14 +1,14 @@
 //! From a position to the rows of the network that it selects. The trainer uses this code too.
 
+use super::census::{self, SHARED_COUNTS, VIEW_COUNTS};
+use super::edges::Edges;
 use super::layout::{self, LANES, Lanes, Layout, PATTERNS, VIEWS};
 use crate::reversi::Position;
 use crate::reversi::board::{Bits, Board, Job, Kernel, with_board};
 use crate::search::CpuPath;
 
-/// The most rows that a view selects by counting.
-const COUNTS: usize = 4;
 const STAGES: usize = 6;
-/// A head for each stage of the game and each parity of the empty cells.
+/// Each size has a head for each stage of the game and each parity of the empty cells.
 pub const HEADS: usize = 2 * STAGES;
 
 /// The sum of the place values of each side's discs in every pattern, kept up to date move by move.
@@ -16,28 +16,36 @@ pub const HEADS: usize = 2 * STAGES;
 pub struct Features {
     own: Lanes,
     other: Lanes,
+    /// Only on wide boards.
+    edges: Edges,
 }
 
 impl Features {
     #[inline(always)]
-    pub fn new<B: Bits>(layout: &Layout, own: B, other: B) -> Features {
-        Features { own: sum_of(layout, own), other: sum_of(layout, other) }
+    pub fn new<B: Board>(layout: &Layout, own: B::Bits, other: B::Bits) -> Features {
+        let edges = if B::IS_WIDE { Edges::new(layout, own, other) } else { Edges::default() };
+        Features { own: sum_of(layout, own), other: sum_of(layout, other), edges }
     }
 
     #[inline(always)]
-    pub fn after<B: Bits>(&self, layout: &Layout, cell: usize, flips: B) -> Features {
+    pub fn after<B: Board>(&self, layout: &Layout, cell: usize, flips: B::Bits) -> Features {
         let (flipped, placed) = (sum_of(layout, flips), &layout.place_values[cell]);
         let mut next = self.swapped();
         for lane in 0..LANES {
             next.own.0[lane] -= flipped.0[lane];
             next.other.0[lane] += flipped.0[lane] + placed.0[lane];
         }
+        if B::IS_WIDE {
+            next.edges.update(layout, cell, flips);
+        } else {
+            next.edges = Edges::default();
+        }
         next
     }
 
     #[inline(always)]
     pub fn swapped(&self) -> Features {
-        Features { own: self.other, other: self.own }
+        Features { own: self.other, other: self.own, edges: self.edges.swapped() }
     }
 }
 
@@ -57,11 +65,10 @@ fn sum_of<B: Bits>(layout: &Layout, cells: B) -> Lanes {
 #[derive(Clone, Copy)]
 pub struct Inputs {
     patterns: [u32; LANES],
-    counts: [[u32; COUNTS]; VIEWS],
-    /// How many of each view's `counts` are in use.
-    count_rows: usize,
-    /// The rows that every view adds.
-    pub shared: [u32; 2],
+    counts: [[u32; VIEW_COUNTS]; VIEWS],
+    shared: [u32; SHARED_COUNTS],
+    /// Only a wide board uses all of `counts` and `shared`.
+    is_wide: bool,
     pub head: usize,
 }
 
@@ -74,53 +81,36 @@ impl Inputs {
         }
         let shape = board.shape();
         let (empty, replies) = (shape.empty(own, other), board.moves(other, own));
-        let frontier = if B::IS_WIDE { board.neighbours(empty) } else { B::Bits::NONE };
-        let mut counts = [[0; COUNTS]; VIEWS];
-        for (view, rows) in counts.iter_mut().enumerate() {
-            let (quadrant, corner) = (shape.quadrants[view], shape.corner_cells[view]);
-            let within = |cells: B::Bits| (cells & quadrant).count();
-            let access = within(moves).min(15) << 7
-                | within(replies).min(15) << 3
-                | u32::from(moves.has(corner)) << 2
-                | u32::from(replies.has(corner)) << 1
-                | within(empty) & 1;
-            rows[0] = layout::ACCESS_ROW as u32 + access;
-            if B::IS_WIDE {
-                let half = shape.size as i32 / 2;
-                rows[1] = layout::OWN_FRONTIER_ROW as u32 + within(own & frontier).min(63);
-                rows[2] = layout::OTHER_FRONTIER_ROW as u32 + within(other & frontier).min(63);
-                // In 32nds of the quadrant, to mean the same on every size.
-                let lead = (within(own) as i32 - within(other) as i32) * 32 / (half * half);
-                rows[3] = (layout::LEAD_ROW as i32 + 32 + lead) as u32;
-            }
-        }
-        let (empties, area) = (empty.count(), shape.area as u32);
-        let (mobility, phase) = if B::IS_WIDE {
-            let phase = ((shape.size as u32 - 10) / 2 * 16 + empties * 16 / (area + 1)) * 2 + empties % 2;
-            (32 * coarse(moves.count()) + coarse(replies.count()), phase)
+        let empties = empty.count();
+        let mut head = (empties * STAGES as u32 / (shape.area as u32 + 1) * 2 + empties % 2) as usize;
+        let (mut counts, mut shared) = ([[0; VIEW_COUNTS]; VIEWS], [0; SHARED_COUNTS]);
+        if B::IS_WIDE {
+            (counts, shared) = census::rows(board, layout, &features.edges, [own, other], [moves, replies]);
+            head += (shape.size - 10) / 2 * HEADS;
         } else {
-            (32 * moves.count().min(31) + replies.count().min(31), empties)
-        };
-        Inputs {
-            patterns,
-            counts,
-            count_rows: if B::IS_WIDE { COUNTS } else { 1 },
-            shared: [layout::MOBILITY_ROW as u32 + mobility, layout::PHASE_ROW as u32 + phase],
-            head: (empties * STAGES as u32 / (area + 1) * 2 + empties % 2) as usize,
+            for (view, rows) in counts.iter_mut().enumerate() {
+                let within = |cells: B::Bits| (cells & shape.quadrants[view]).count();
+                let corner = layout::can_play(&[moves, replies], shape.corner_cells[view]);
+                rows[0] = layout::access_row([within(moves), within(replies)], corner, within(empty));
+            }
+            shared[0] = layout::MOBILITY_ROW as u32 + 32 * moves.count().min(31) + replies.count().min(31);
+            shared[1] = layout::PHASE_ROW as u32 + empties;
         }
+        Inputs { patterns, counts, shared, is_wide: B::IS_WIDE, head }
     }
 
     /// The rows that one view selects, besides the shared ones.
     #[inline(always)]
     pub fn view(&self, view: usize) -> [&[u32]; 2] {
-        [&self.patterns[view * PATTERNS..][..PATTERNS], &self.counts[view][..self.count_rows]]
+        let counts = &self.counts[view];
+        [&self.patterns[view * PATTERNS..][..PATTERNS], if self.is_wide { counts } else { &counts[..1] }]
     }
-}
 
-/// A number of moves on a scale up to 31, which is finer where each move matters more.
-#[inline(always)]
-fn coarse(moves: u32) -> u32 {
-    moves.min(4 + moves / 2).min(12 + moves / 4).min(31)
+    /// The rows that every view adds.
+    #[inline(always)]
+    pub fn shared(&self) -> &[u32] {
+        if self.is_wide { &self.shared } else { &self.shared[..2] }
+    }
 }
 
 /// The inputs of each position of a game, where each follows from the one before it.
@@ -132,7 +122,7 @@ pub fn inputs_along(layout: &Layout, positions: &[Position]) -> Vec<Inputs> {
         fn run<B: Board>(self, board: &B) -> Vec<Inputs> {
             let Trace(layout, positions) = self;
             let (mut own, mut other) = positions[0].discs::<B::Bits>();
-            let mut features = Features::new(layout, own, other);
+            let mut features = Features::new::<B>(layout, own, other);
             let mut trace = Vec::with_capacity(positions.len());
             board.kernel().run(
                 #[inline(always)]
@@ -140,7 +130,7 @@ pub fn inputs_along(layout: &Layout, positions: &[Position]) -> Vec<Inputs> {
                     for (ply, position) in positions.iter().enumerate() {
                         let (next_own, next_other) = position.discs::<B::Bits>();
                         match (next_other & !(own | other)).pop() {
-                            Some(cell) => features = features.after(layout, cell, other & next_other),
+                            Some(cell) => features = features.after::<B>(layout, cell, other & next_other),
                             None if ply > 0 => features = features.swapped(),
                             None => {}
                         }

@@ -3,8 +3,11 @@
 //! The board is looked at from each of its four corners in turn, with the same patterns and the
 //! same rows. Changing anything here changes the meaning of a weights file.
 
+use super::census::ADDED_ROWS;
+use super::edges::EdgeCells;
+use super::inputs::HEADS;
 use crate::base::Point;
-use crate::reversi::board::stride;
+use crate::reversi::board::{Bits, stride};
 
 pub const VIEWS: usize = 4;
 pub const PATTERNS: usize = 12;
@@ -12,13 +15,25 @@ pub const LANES: usize = VIEWS * PATTERNS;
 
 // The rows of the inputs that are counts come first, in this order.
 /// A quadrant's moves for both sides, who can take its corner, and its parity.
-pub const ACCESS_ROW: usize = 0;
+const ACCESS_ROW: usize = 0;
 pub const OWN_FRONTIER_ROW: usize = ACCESS_ROW + 2048;
 pub const OTHER_FRONTIER_ROW: usize = OWN_FRONTIER_ROW + 64;
 pub const LEAD_ROW: usize = OTHER_FRONTIER_ROW + 64;
 pub const MOBILITY_ROW: usize = LEAD_ROW + 256;
 pub const PHASE_ROW: usize = MOBILITY_ROW + 1024;
 const PATTERN_ROW: usize = PHASE_ROW + 256;
+
+/// `corner` is who [`can_play`] on it.
+#[inline(always)]
+pub fn access_row([moves, replies]: [u32; 2], corner: u32, empties: u32) -> u32 {
+    ACCESS_ROW as u32 + (moves.min(15) << 7 | replies.min(15) << 3 | corner << 1 | empties & 1)
+}
+
+/// Two bits: whether the mover can play on the cell, and whether the opponent could.
+#[inline(always)]
+pub fn can_play<B: Bits>([moves, replies]: &[B; 2], cell: usize) -> u32 {
+    u32::from(moves.has(cell)) << 1 | u32::from(replies.has(cell))
+}
 
 /// The sizes that share one network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +61,20 @@ impl Family {
         4 + 2 * self as usize
     }
 
+    pub fn heads(self) -> usize {
+        self.sizes().count() * HEADS
+    }
+
     pub fn rows(self) -> usize {
+        self.rows_through_patterns() + if self == Family::Wide { ADDED_ROWS } else { 0 }
+    }
+
+    /// How many heads and rows a file of this version holds.
+    pub fn stored_in(self, version: u32) -> (usize, usize) {
+        if version == 1 { (HEADS, self.rows_through_patterns()) } else { (self.heads(), self.rows()) }
+    }
+
+    fn rows_through_patterns(self) -> usize {
         PATTERN_ROW + patterns(self.smallest_size()).iter().map(|cells| states(cells)).sum::<usize>()
     }
 }
@@ -129,17 +157,34 @@ pub struct Lanes(pub [u16; LANES]);
 
 /// The patterns, placed on a board of one size.
 pub struct Layout {
+    pub size: usize,
+    /// For each cell, its bit on the edges that it lies on.
+    pub edge_cells: Vec<EdgeCells>,
     /// For each cell, its place value in every pattern's base-3 number, or 0 where it is no part of it.
     pub place_values: Vec<Lanes>,
     /// Each pattern's first row.
     pub first_rows: [u32; LANES],
+    /// The row after the last pattern's.
+    pub first_added_row: u32,
 }
 
 impl Layout {
     pub fn new(size: usize) -> Layout {
         // Quarter turns clockwise, as `Point::transformed` numbers them.
         const TURNS: [u8; VIEWS] = [0, 6, 3, 5];
-        let mut layout = Layout { place_values: vec![Lanes([0; LANES]); size * stride(size)], first_rows: [0; LANES] };
+        let cells = size * stride(size);
+        let mut layout = Layout {
+            size,
+            edge_cells: vec![[0; VIEWS]; cells],
+            place_values: vec![Lanes([0; LANES]); cells],
+            first_rows: [0; LANES],
+            first_added_row: 0,
+        };
+        for (edge, turn) in TURNS.into_iter().enumerate() {
+            for place in 0..size as u8 {
+                layout.edge_cells[Point::new(place, 0).transformed(turn, size).index(stride(size))][edge] = 1 << place;
+            }
+        }
         let mut first_row = PATTERN_ROW;
         for (pattern, cells) in patterns(size).iter().enumerate() {
             for (view, turn) in TURNS.into_iter().enumerate() {
@@ -151,6 +196,6 @@ impl Layout {
             }
             first_row += states(cells);
         }
-        layout
+        Layout { first_added_row: first_row as u32, ..layout }
     }
 }

@@ -2,6 +2,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod census;
+mod edges;
 pub mod hint;
 pub mod inputs;
 pub mod layout;
@@ -11,7 +13,7 @@ pub mod spread;
 pub use inputs::Features;
 
 use super::Position;
-use super::board::{Bits, Board, Kernel};
+use super::board::{Board, Kernel};
 use inputs::Inputs;
 use layout::Layout;
 use network::{Network, OUTPUT_ONE, ROW_ONE};
@@ -41,13 +43,13 @@ impl<'a> Evaluator<'a> {
         Evaluator { network, layout, spread: network.spreads[(size - network.family.smallest_size()) / 2] }
     }
 
-    pub fn features<B: Bits>(&self, own: B, other: B) -> Features {
-        Features::new(self.layout, own, other)
+    pub fn features<B: Board>(&self, own: B::Bits, other: B::Bits) -> Features {
+        Features::new::<B>(self.layout, own, other)
     }
 
     #[inline(always)]
-    pub fn features_after<B: Bits>(&self, features: &Features, cell: usize, flips: B) -> Features {
-        features.after(self.layout, cell, flips)
+    pub fn features_after<B: Board>(&self, features: &Features, cell: usize, flips: B::Bits) -> Features {
+        features.after::<B>(self.layout, cell, flips)
     }
 
     /// The final score that `own` can expect, with `moves` to choose from.

@@ -6,7 +6,7 @@
 use super::inputs::{HEADS, Inputs};
 use super::layout::{Family, VIEWS};
 use super::spread::Spread;
-use crate::base::datafile::{DataError, Fields, Format};
+use crate::base::datafile::{DataError, Fields, Format, Frame};
 
 pub const WIDTH: usize = 32;
 pub const HIDDEN: usize = 16;
@@ -46,6 +46,9 @@ pub struct Head {
 #[derive(Clone)]
 pub struct Network {
     pub family: Family,
+    /// The rows were multiplied by this before they were rounded, and the weights that read them
+    /// divided. Only training needs to know.
+    pub gain: u8,
     pub rows: Vec<Row>,
     pub heads: Vec<Head>,
     /// One for each size of the family.
@@ -53,12 +56,12 @@ pub struct Network {
 }
 
 impl Network {
-    pub const FORMAT: Format = Format { name: "reversi weights", version: 1 };
+    pub const FORMAT: Format = Format { name: "reversi weights", version: 2 };
 
     /// A network that scores every position as even.
     pub fn blank(family: Family) -> Network {
-        let (rows, heads) = (vec![Row::ZERO; family.rows()], vec![Head::default(); HEADS]);
-        Network { family, rows, heads, spreads: family.sizes().map(Spread::cautious).collect() }
+        let (rows, heads) = (vec![Row::ZERO; family.rows()], vec![Head::default(); family.heads()]);
+        Network { family, gain: 1, rows, heads, spreads: family.sizes().map(Spread::cautious).collect() }
     }
 
     /// The output, where `ROW_ONE * OUTPUT_ONE` is 1. Sums wrap, so that no file can cause a panic.
@@ -71,7 +74,7 @@ impl Network {
             }
             sums
         };
-        let shared = add([0; WIDTH], &inputs.shared);
+        let shared = add([0; WIDTH], inputs.shared());
         let mut by_byte = [0; WIDTH];
         for view in 0..VIEWS {
             for (total, sum) in by_byte.iter_mut().zip(inputs.view(view).into_iter().fold(shared, add)) {
@@ -90,9 +93,9 @@ impl Network {
         head.bias.wrapping_add(dot(&hidden, &head.from_hidden)).wrapping_add(dot(&pooled, &head.direct))
     }
 
-    /// The file: the family's smallest size in a byte, the spreads, the heads, then the rows.
+    /// The file: the family's smallest size and the gain in a byte each, the spreads, the heads, then the rows.
     pub fn encode(&self) -> Vec<u8> {
-        let mut payload = vec![self.family.smallest_size() as u8];
+        let mut payload = vec![self.family.smallest_size() as u8, self.gain];
         payload
             .extend(self.spreads.iter().flat_map(|spread| spread.0.as_flattened()).flat_map(|term| term.to_le_bytes()));
         for head in &self.heads {
@@ -104,19 +107,23 @@ impl Network {
         Network::FORMAT.encode(&payload)
     }
 
-    pub fn decode(payload: &[u8]) -> Result<Network, DataError> {
-        let mut fields = Fields::new(payload);
+    /// Version 1 had no gain, and its wide sizes shared their heads and had fewer rows. Such a file scores as it did.
+    pub fn read(frame: Frame) -> Result<Network, DataError> {
+        let version = frame.version();
+        let payload = frame.into_payload(Network::FORMAT)?;
+        let mut fields = Fields::new(&payload);
         let size = usize::from(fields.u8()?);
         let family = Family::of(size);
         if family.smallest_size() != size {
             return Err(DataError::Damaged("it is for no known board size"));
         }
-        let (mut spreads, mut heads): (Vec<_>, _) =
-            (family.sizes().map(Spread::cautious).collect(), vec![Head::default(); HEADS]);
+        let gain = if version == 1 { 1 } else { fields.u8()?.max(1) };
+        let Network { mut rows, mut heads, mut spreads, .. } = Network::blank(family);
+        let (stored_heads, stored_rows) = family.stored_in(version);
         for term in spreads.iter_mut().flat_map(|spread| spread.0.as_flattened_mut()) {
             *term = fields.i16()?;
         }
-        for head in &mut heads {
+        for head in &mut heads[..stored_heads] {
             let hidden = head.hidden.as_flattened_mut().as_flattened_mut();
             for weight in hidden.iter_mut().chain(&mut head.from_hidden).chain(&mut head.direct) {
                 *weight = fields.i16()?;
@@ -125,9 +132,14 @@ impl Network {
                 *bias = fields.u32()? as i32;
             }
         }
-        let rows = fields.bytes(family.rows() * WIDTH)?.as_chunks().0.iter().copied().map(Row).collect();
+        for head in stored_heads..heads.len() {
+            heads[head] = heads[head % HEADS].clone();
+        }
+        for (row, &stored) in rows.iter_mut().zip(fields.bytes(stored_rows * WIDTH)?.as_chunks().0) {
+            *row = Row(stored);
+        }
         fields.finish()?;
-        Ok(Network { family, rows, heads, spreads })
+        Ok(Network { family, gain, rows, heads, spreads })
     }
 }
 

@@ -3,13 +3,13 @@
 //! Scores are in 64ths of a disc. A pass costs no depth, so a search whose depth is the number of
 //! empty cells stays so down the tree and reaches the end of the game.
 
-mod crowd;
 mod frontier;
 mod node;
 mod ordering;
 mod probcut;
 mod root;
 mod stored;
+mod visit;
 
 pub use root::{Plan, search};
 
@@ -18,12 +18,12 @@ use std::ops::RangeInclusive;
 use super::board::{Bits, Board, Kernel};
 use super::endgame::{self, Endgame};
 use super::eval::{DISC, Evaluator};
-use crate::search::{Table, Watch};
-use crowd::{Crowd, Visit};
+use crate::search::{Crowd, Table, Watch};
 use node::Node;
 use ordering::{Candidate, History};
 use probcut::Selectivity;
 use stored::Stored;
+use visit::Visit;
 
 /// Beyond any score, and a whole number of steps of either kind.
 const INFINITY: i32 = 500 * DISC;
@@ -187,8 +187,7 @@ impl<'a, B: Board> Searcher<'a, B> {
 
     #[inline(always)]
     fn evaluate(&self, node: &Node<B>, moves: B::Bits) -> i32 {
-        let score = self.evaluator.score(&self.board, &node.features, node.own, node.other, moves);
-        if B::IS_WIDE { node.wary_of_wipe_out(score, self.board.shape()) } else { score }
+        self.evaluator.score(&self.board, &node.features, node.own, node.other, moves)
     }
 
     fn without_move(&mut self, node: &Node<B>, window: Window, depth: u32) -> i32 {
@@ -264,13 +263,12 @@ impl<'a, B: Board> Searcher<'a, B> {
             let Candidate { cell, flips, was_put_off, .. } = self.candidates[index];
             index += 1;
             let child = node.after(cell, flips, self.evaluator);
-            let crowd = crowd.filter(|_| index > first + 1 && !was_put_off);
-            if crowd.is_some_and(|crowd| !crowd.enter(child.key())) {
+            let mark = crowd.filter(|_| index > first + 1 && !was_put_off).map(|crowd| crowd.enter(child.key()));
+            if matches!(mark, Some(None)) {
                 self.candidates.push(Candidate { was_put_off: true, ..self.candidates[index - 1] });
                 continue;
             }
             let score = self.score_move(&child, window, depth, index - 1 - first);
-            crowd.inspect(|crowd| crowd.leave(child.key()));
             if self.halt.is_some() {
                 break;
             }

@@ -42,11 +42,7 @@ impl History {
 
     #[inline(always)]
     pub fn favourite<B: Bits>(&self, side: usize, moves: B) -> usize {
-        let mut best = 0;
-        for cell in moves.cells() {
-            best = best.max(self.0[side % 2][cell % 512] as usize * 512 + cell);
-        }
-        best % 512
+        moves.cells().fold(0, |best, cell| best.max(self.0[side % 2][cell % 512] as usize * 512 + cell)) % 512
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use super::crowd::Crowd;
 use super::probcut::Selectivity;
 use super::stored::Stored;
 use super::{INFINITY, Node, Searcher, Window, score_step};
@@ -10,7 +9,7 @@ use crate::base::{Move, Point};
 use crate::reversi::Position;
 use crate::reversi::board::{self, Bits, Board, Job, Kernel, with_board};
 use crate::reversi::eval::{DISC, Evaluator, disc_scale};
-use crate::search::{Certainty, Context, Line, Report, Score, with_helpers};
+use crate::search::{Certainty, Context, Crowd, Line, Report, Score, with_helpers};
 
 /// The deepest midgame search, which keeps its depth within the table's byte.
 const MAX_DEPTH: u32 = 200;
@@ -62,7 +61,7 @@ impl Job for Search<'_, '_> {
     fn run<B: Board>(self, board: &B) -> Report {
         let Search { position, plan, evaluator, context } = self;
         let (table, watch, threads) = (context.table, context.watch, context.settings.threads);
-        let crowd = (threads > 1).then(Crowd::new);
+        let crowd = Crowd::of(threads);
         let root = || Root::new(Searcher::new(board, evaluator, table, watch, crowd.as_ref()), position, plan);
         let report = |lines: Vec<Line>| Report { lines, nodes: watch.nodes(), elapsed: watch.elapsed() };
         let mut main = || root().lead(&mut |lines| (context.progress)(&report(lines.to_vec())));
@@ -197,13 +196,12 @@ impl<'a, B: Board> Root<'a, B> {
         while let Some(&(candidate, was_put_off)) = queue.get(place).filter(|_| window.alpha < window.beta) {
             place += 1;
             let child = self.node.after(candidate.cell, candidate.flips, self.searcher.evaluator);
-            let crowd = crowd.filter(|_| place > 1 && !was_put_off);
-            if crowd.is_some_and(|crowd| !crowd.enter(child.key())) {
+            let mark = crowd.filter(|_| place > 1 && !was_put_off).map(|crowd| crowd.enter(child.key()));
+            if matches!(mark, Some(None)) {
                 queue.push((candidate, true));
                 continue;
             }
             let score = self.searcher.score_move(&child, window, depth, place - 1);
-            crowd.inspect(|crowd| crowd.leave(child.key()));
             if self.searcher.halt.is_some() {
                 break;
             }

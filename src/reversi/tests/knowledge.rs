@@ -55,7 +55,7 @@ fn any_weights_give_the_same_legal_move_on_every_kernel() {
     let mut random = fastrand::Rng::with_seed(3);
     for size in [4, 6, 20] {
         let mut payload = Network::FORMAT.decode(&Network::blank(Family::of(size)).encode()[..]).unwrap();
-        random.fill(&mut payload[1..]);
+        random.fill(&mut payload[2..]);
         let position = played_to(size, size * size * 2 / 3, &mut random);
         let on = |cpu| {
             let mut bench = Bench::new();

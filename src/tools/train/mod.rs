@@ -1,5 +1,6 @@
 //! `flipsix train`: weights and books from the engine's own play.
 
+mod ahead;
 mod batches;
 mod connect6;
 #[cfg(fuzzing)]

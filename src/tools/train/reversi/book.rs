@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
-use super::{Analyst, centidiscs, parse_size, player_with, read_file, write_file};
+use super::{Analyst, parse_size, player_with, read_file, write_file};
 use crate::base::{Colour, Move, Point};
 use crate::reversi::Position;
 use crate::reversi::book::{Book, BookKey, BookMove};
@@ -53,11 +53,8 @@ struct Builder<'a> {
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let Arguments { out, size, .. } = arguments;
     ensure!(*size <= Book::MAX_SIZE, "books are for sizes up to {}", Book::MAX_SIZE);
-    let book = if out.exists() {
-        read_file(out, Book::FORMAT, Book::decode)?
-    } else {
-        Book { size: *size, positions: BTreeMap::new() }
-    };
+    let book =
+        if out.exists() { read_file(out, Book::read)? } else { Book { size: *size, positions: BTreeMap::new() } };
     ensure!(book.size == *size, "{}: is a book for size {}", out.display(), book.size);
     let player = player_with(&arguments.weights)?;
     let mut builder = Builder { arguments, analyst: Analyst::new(&player, 512)?, book };
@@ -76,7 +73,7 @@ impl Builder<'_> {
         let (key, symmetry) = Book::key(position);
         let entries = report.lines.iter().filter_map(|line| {
             let (point, score) =
-                (line.moves[0].point()?.transformed(symmetry, position.size()), centidiscs(line.score) as i16);
+                (line.moves[0].point()?.transformed(symmetry, position.size()), line.score.centidiscs() as i16);
             Some(BookMove {
                 point,
                 searched: score,

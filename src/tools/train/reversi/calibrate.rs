@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::{Analyst, centidiscs, games, read_file, write_file};
+use super::{Analyst, games, read_file, write_file};
 use crate::reversi::eval::DISC;
 use crate::reversi::eval::network::Network;
 use crate::reversi::eval::spread::{Comparison, Spread, TERM_ONE, TERMS};
@@ -34,7 +34,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let mut network = read_file(&arguments.weights, Network::FORMAT, Network::decode)?;
+    let mut network = read_file(&arguments.weights, Network::read)?;
     let mut games = games::read_files(&arguments.games)?;
     let mut random = fastrand::Rng::with_seed(arguments.seed);
     random.shuffle(&mut games);
@@ -70,7 +70,7 @@ fn compare_depths(player: &Player, position: &Position, nodes: u64, fits: &mut [
     let mut scores = vec![(0, player.evaluate(position))];
     let mut note = |report: &Report| {
         let line = report.best().filter(|line| !matches!(line.certainty, Certainty::Selective(_)));
-        scores.extend(line.map(|line| (line.depth, centidiscs(line.score) * DISC / 100)));
+        scores.extend(line.map(|line| (line.depth, line.score.centidiscs() * DISC / 100)));
     };
     Analyst::new(player, 4)?
         .with_context(Limits::nodes(nodes), &mut note, |player, context| player.analyze(position, 1, context));

@@ -1,25 +1,23 @@
 //! Fits a network to self-play games by stochastic gradient descent.
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
+use super::checkpoint::Checkpoint;
 use super::games::{self, Game};
 use super::model::{Model, Rates};
+use super::samples::{Sample, Sampler};
 use super::{read_file, write_file};
-use crate::base::datafile::{Fields, Format};
-use crate::reversi::eval::hint::mobility_hint;
-use crate::reversi::eval::inputs::{Inputs, inputs_along};
-use crate::reversi::eval::layout::{Family, Layout, VIEWS};
+use crate::reversi::eval::OUTPUT_DISCS;
+use crate::reversi::eval::inputs::Inputs;
+use crate::reversi::eval::layout::{Family, VIEWS};
 use crate::reversi::eval::network::{Network, OUTPUT_ONE, ROW_ONE};
-use crate::reversi::eval::{DISC, OUTPUT_DISCS, disc_scale};
 use crate::search::{CpuPath, prefetch};
 use crate::tools::messages::progress_bar;
+use crate::tools::train::ahead::prepare_ahead;
 
-/// A `u32` that stands for the run's games and flags, a `u32` of finished epochs, and the model.
-const CHECKPOINT: Format = Format { name: "reversi checkpoint", version: 1 };
 /// About so many positions are shuffled together.
 const POSITIONS_PER_ROUND: usize = 60_000;
 /// One game in so many is kept out of the fit, to measure it.
@@ -61,110 +59,89 @@ fn parse_fraction(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|number| (0.0..=1.0).contains(number)).ok_or("expected a number from 0 to 1")
 }
 
-/// A position, and its label in the network's unit.
-type Sample = (Inputs, f32);
-
-struct Sampler {
-    family: Family,
-    layouts: Vec<Layout>,
-    foresight: f32,
-    hint: f32,
-}
-
-impl Sampler {
-    fn samples<'a>(
-        &self,
-        games: impl IntoIterator<Item = &'a Game>,
-        random: &mut fastrand::Rng,
-        samples: &mut Vec<Sample>,
-    ) {
-        samples.clear();
-        for game in games {
-            let layout = &self.layouts[(game.size - self.family.smallest_size()) / 2];
-            let unit = (OUTPUT_DISCS * disc_scale((game.size * game.size) as i32)) as f32 / DISC as f32;
-            // The four views share the turns of the board, which leaves its mirror image to be shown.
-            let positions = game.positions(random.bool());
-            let hint = |position| if self.hint > 0.0 { self.hint * mobility_hint(position) } else { 0.0 };
-            let labels = game
-                .targets(self.foresight)
-                .into_iter()
-                .zip(&positions)
-                .map(|(target, position)| Some((target? + hint(position)) / unit));
-            samples.extend(
-                inputs_along(layout, &positions)
-                    .into_iter()
-                    .zip(labels)
-                    .filter_map(|(inputs, label)| Some((inputs, label?))),
-            );
-        }
-    }
-}
-
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let mut random = fastrand::Rng::with_seed(arguments.seed);
-    let start = arguments.from.as_deref().map(|path| read_file(path, Network::FORMAT, Network::decode)).transpose()?;
+    let Arguments { epochs, rate, foresight, hint, seed, .. } = *arguments;
+    let mut random = fastrand::Rng::with_seed(seed);
+    let start = arguments.from.as_deref().map(|path| read_file(path, Network::read)).transpose()?;
     let mut games = games::read_files(&arguments.games)?;
-    ensure!(games.len() >= 2, "a fit needs at least two games");
-    let family = start.as_ref().map_or(Family::of(games[0].size), |network| network.family);
-    if let Some(stranger) = games.iter().find(|game| Family::of(game.size) != family) {
-        anyhow::bail!("games on size {} do not share a network with size {}", stranger.size, family.smallest_size());
-    }
+    let family = shared_family(&games, start.as_ref())?;
     random.shuffle(&mut games);
     let (held_out, games) = games.split_at(games.len().div_ceil(VALIDATION_SHARE));
-    let sampler = Sampler {
-        family,
-        layouts: family.sizes().map(Layout::new).collect(),
-        foresight: arguments.foresight,
-        hint: arguments.hint,
-    };
-    let (mut validation, mut samples) = (Vec::new(), Vec::new());
-    sampler.samples(held_out, &mut random, &mut validation);
+    let sampler = Sampler::new(family, foresight, hint);
+    let validation = sampler.samples(held_out, &mut random);
 
     let area: usize = games.iter().map(|game| game.size * game.size).sum();
     let games_per_round = (POSITIONS_PER_ROUND * games.len()).div_ceil(area);
     let mut counter = RowCounter::new(family);
-    for round in games.chunks(games_per_round).take(30) {
-        sampler.samples(round, &mut random, &mut samples);
-        counter.count(&samples);
-    }
-    let row_rates = counter.rates(area as f32);
+    games.chunks(games_per_round).take(30).for_each(|round| counter.count(&sampler.samples(round, &mut random)));
     let mut model = match &start {
         Some(network) => Model::from_network(network),
         None => Model::random(family, |row| counter.share(row) > 2e-3, &mut random),
     };
-    let checkpoint = Checkpoint::new(arguments, games, &mut model);
+    let flags = format!("{epochs} {rate} {foresight} {hint} {seed}");
+    let checkpoint = Checkpoint::new(&arguments.out, &flags, games, &mut model);
     let finished = checkpoint.restore(&mut model)?;
 
-    let rounds = games.len().div_ceil(games_per_round);
-    let progress = progress_bar(Some(arguments.epochs.saturating_sub(finished) as usize * rounds), "rounds");
-    for epoch in finished..arguments.epochs {
-        let mut random = fastrand::Rng::with_seed(arguments.seed ^ u64::from(epoch + 1) << 32);
-        let mut order: Vec<&Game> = games.iter().collect();
-        random.shuffle(&mut order);
-        let mut fit_error = 0.0;
-        for (round, games) in order.chunks(games_per_round).enumerate() {
-            sampler.samples(games.iter().copied(), &mut random, &mut samples);
-            let done = (epoch as f32 + round as f32 / rounds as f32) / arguments.epochs as f32;
-            let rates = Rates { overall: arguments.rate * (1.0 - done), heads: HEAD_RATE, rows: &row_rates };
-            fit_error = learn(&mut model, &samples, &rates, &mut random);
-            progress.inc(1);
-        }
-        ensure!(fit_error.is_finite(), "the fit diverged; try a lower --rate");
+    let rounds = epochs.saturating_sub(finished) as usize * games.len().div_ceil(games_per_round);
+    let (row_rates, progress) = (counter.rates(area as f32), progress_bar(Some(rounds), "rounds"));
+    let descent = Descent { arguments, games, games_per_round, sampler, row_rates, progress };
+    for epoch in finished..epochs {
+        let fit_error = descent.epoch(&mut model, epoch)?;
         let error = validation_error(&model.to_network(), &validation);
-        progress.suspend(|| {
+        descent.progress.suspend(|| {
             writeln!(io::stdout(), "epoch={} fit_error={fit_error:.3} validation_error={error:.3}", epoch + 1)
         })?;
-        if epoch + 1 < arguments.epochs {
+        if epoch + 1 < epochs {
             checkpoint.save(&mut model, epoch + 1)?;
         }
     }
-    progress.finish_and_clear();
+    descent.progress.finish_and_clear();
     let mut network = model.to_network();
     network.spreads = start.map_or(network.spreads, |start| start.spreads);
     write_file(&arguments.out, &network.encode())?;
-    // It is not there after a single epoch.
-    fs::remove_file(&checkpoint.path).ok();
+    checkpoint.remove();
     Ok(())
+}
+
+fn shared_family(games: &[Game], start: Option<&Network>) -> anyhow::Result<Family> {
+    ensure!(games.len() >= 2, "a fit needs at least two games");
+    let family = start.map_or(Family::of(games[0].size), |network| network.family);
+    if let Some(stranger) = games.iter().find(|game| Family::of(game.size) != family) {
+        anyhow::bail!("games on size {} do not share a network with size {}", stranger.size, family.smallest_size());
+    }
+    Ok(family)
+}
+
+struct Descent<'a> {
+    arguments: &'a Arguments,
+    games: &'a [Game],
+    games_per_round: usize,
+    sampler: Sampler,
+    row_rates: Vec<(f32, f32)>,
+    progress: indicatif::ProgressBar,
+}
+
+impl Descent<'_> {
+    /// Returns the error on its last round.
+    fn epoch(&self, model: &mut Model, epoch: u32) -> anyhow::Result<f64> {
+        let mut random = fastrand::Rng::with_seed(self.arguments.seed ^ u64::from(epoch + 1) << 32);
+        let mut order: Vec<&Game> = self.games.iter().collect();
+        random.shuffle(&mut order);
+        let rounds: Vec<_> = order.chunks(self.games_per_round).map(|games| (games, random.u64(..))).collect();
+        let prepare = |round: usize| {
+            let (games, seed) = rounds[round];
+            self.sampler.samples(games.iter().copied(), &mut fastrand::Rng::with_seed(seed))
+        };
+        let mut error = 0.0;
+        prepare_ahead(rounds.len(), prepare, |round, samples| {
+            let done = (epoch as f32 + round as f32 / rounds.len() as f32) / self.arguments.epochs as f32;
+            let rates = Rates { overall: self.arguments.rate * (1.0 - done), heads: HEAD_RATE, rows: &self.row_rates };
+            error = learn(model, &samples, &rates, &mut random);
+            self.progress.inc(1);
+        })?;
+        ensure!(error.is_finite(), "the fit diverged; try a lower --rate");
+        Ok(error)
+    }
 }
 
 /// One pass in random order. Returns the root mean square error, in discs on 8×8.
@@ -212,7 +189,7 @@ impl RowCounter {
 
     fn count(&mut self, samples: &[Sample]) {
         for (inputs, _) in samples {
-            for &row in (0..VIEWS).flat_map(|view| inputs.view(view)).flatten().chain(&inputs.shared) {
+            for &row in (0..VIEWS).flat_map(|view| inputs.view(view)).flatten().chain(inputs.shared()) {
                 self.counts[row as usize] += 1;
             }
         }
@@ -233,49 +210,5 @@ impl RowCounter {
             (rate, (rate * SHRINKAGE / (share * positions)).min(1.0))
         };
         (0..self.counts.len()).map(rate).collect()
-    }
-}
-
-struct Checkpoint {
-    path: PathBuf,
-    signature: u32,
-}
-
-impl Checkpoint {
-    fn new(arguments: &Arguments, games: &[Game], start: &mut Model) -> Checkpoint {
-        let mut path = arguments.out.clone().into_os_string();
-        path.push(".checkpoint");
-        let Arguments { epochs, rate, foresight, hint, seed, .. } = arguments;
-        let mut run = format!("{epochs} {rate} {foresight} {hint} {seed} {}", games.len()).into_bytes();
-        games.iter().take(1000).for_each(|game| game.write(&mut run));
-        run.extend(start.parameters().step_by(101).flat_map(|weight| weight.to_le_bytes()));
-        Checkpoint { path: path.into(), signature: crc32fast::hash(&run) }
-    }
-
-    fn save(&self, model: &mut Model, epochs: u32) -> anyhow::Result<()> {
-        let mut payload = [self.signature.to_le_bytes(), epochs.to_le_bytes()].concat();
-        model.parameters().for_each(|weight| payload.extend(weight.to_le_bytes()));
-        write_file(&self.path, &CHECKPOINT.encode_unpacked(&payload))
-    }
-
-    /// Returns the number of epochs that an earlier run finished.
-    fn restore(&self, model: &mut Model) -> anyhow::Result<u32> {
-        if !self.path.exists() {
-            return Ok(0);
-        }
-        let payload = read_file(&self.path, CHECKPOINT, |payload| Ok(payload.to_vec()))?;
-        let mut fields = Fields::new(&payload);
-        let mut restore = || {
-            ensure!(
-                fields.u32()? == self.signature,
-                "belongs to a fit with other games or flags; remove it to start anew"
-            );
-            let epochs = fields.u32()?;
-            for weight in model.parameters() {
-                *weight = f32::from_bits(fields.u32()?);
-            }
-            Ok(epochs)
-        };
-        restore().with_context(|| self.path.display().to_string())
     }
 }

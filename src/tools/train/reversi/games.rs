@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use crate::base::datafile::{DataError, Fields, Format};
 use crate::base::{Move, Point};
 use crate::reversi::Position;
+use crate::reversi::eval::layout::Family;
 use crate::tools::train::batches::read_batches;
 
 pub const FORMAT: Format = Format { name: "reversi games", version: 1 };
@@ -25,7 +26,7 @@ pub struct Ply {
     /// In hundredths of a disc, for the mover.
     pub score: Option<i32>,
     pub is_exact: bool,
-    /// The move was made for variety, so what follows says nothing of this position.
+    /// The move was made for variety, so the result that follows is not this position's.
     pub strays: bool,
 }
 
@@ -96,15 +97,22 @@ impl Game {
     /// What to learn for each position, in discs. It blends the position's own score with the
     /// later ones, which come from nearer the end; `foresight` is the later ones' share (TD(λ)).
     pub fn targets(&self, foresight: f32) -> Vec<Option<f32>> {
-        let mut later: Option<f32> = None;
+        // The next position's label, and how far that is above its own score.
+        let (mut label, mut surprise): (Option<f32>, Option<f32>) = (None, None);
         let target = |ply: Ply| {
             let own = ply.score.map(|score| score as f32 / 100.0);
-            later = match (own, later.filter(|_| !ply.strays && !ply.is_exact)) {
-                (Some(own), Some(later)) => Some(own * (1.0 - foresight) - later * foresight),
-                (own, later) => own.or(later.map(|later| -later)),
+            let later = if ply.is_exact {
+                None
+            } else if ply.strays {
+                // One move changes a wide board little, so the surprises after it still tell.
+                own.zip(surprise).filter(|_| Family::of(self.size) == Family::Wide).map(|(own, next)| own - next)
+            } else {
+                label.map(|next| -next)
             };
+            label = own.zip(later).map(|(own, later)| own * (1.0 - foresight) + later * foresight).or(own).or(later);
+            surprise = label.zip(own).map(|(label, own)| label - own);
             // The search never asks for the score of a position without a move.
-            later.filter(|_| ply.played != Move::Pass)
+            label.filter(|_| ply.played != Move::Pass)
         };
         let mut targets: Vec<_> = self.plies().rev().map(target).collect();
         targets.reverse();

@@ -2,11 +2,13 @@
 
 mod book;
 mod calibrate;
+mod checkpoint;
 mod fit;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod games;
 mod model;
+mod samples;
 mod selfplay;
 
 use std::fs::File;
@@ -15,9 +17,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Context as _;
 
 use crate::base::GameKind;
-use crate::base::datafile::{DataError, Format, Frame};
+use crate::base::datafile::{DataError, Frame};
 use crate::reversi::{Player, Position};
-use crate::search::{Context, Limits, Report, Score, Settings, Table, Watch};
+use crate::search::{Context, Limits, Report, Settings, Table, Watch};
 
 #[derive(clap::Subcommand)]
 pub enum Step {
@@ -45,8 +47,8 @@ fn parse_size(text: &str) -> Result<usize, &'static str> {
     size.ok_or(GameKind::Reversi.size_rule())
 }
 
-fn read_file<T>(path: &Path, format: Format, decode: impl Fn(&[u8]) -> Result<T, DataError>) -> anyhow::Result<T> {
-    let read = || decode(&format.decode(File::open(path)?)?);
+fn read_file<T>(path: &Path, decode: impl Fn(Frame) -> Result<T, DataError>) -> anyhow::Result<T> {
+    let read = || decode(Frame::read_only(File::open(path)?)?);
     read().with_context(|| path.display().to_string())
 }
 
@@ -94,8 +96,4 @@ impl<'a> Analyst<'a> {
     fn solve(&mut self, position: &Position) -> Report {
         self.with_context(Limits::default(), &mut |_| {}, |player, context| player.solve(position, context))
     }
-}
-
-fn centidiscs(score: Score) -> i32 {
-    if let Score::Centidiscs(score) = score { score } else { 0 }
 }

@@ -61,77 +61,97 @@ pub struct Rates<'a> {
 
 pub struct Model {
     family: Family,
+    /// The largest weight of a row that fits a byte.
+    row_limit: f32,
     rows: Vec<Vector>,
     heads: Vec<Head>,
 }
 
+/// A wide network's rows stay so small that rounding would lose much of them.
+fn gain(family: Family) -> u8 {
+    if family == Family::Wide { 4 } else { 1 }
+}
+
 impl Model {
+    fn new(family: Family, rows: Vec<Vector>, heads: Vec<Head>) -> Model {
+        Model { family, row_limit: f32::from(ROW_BIAS - 1) / ROW_ONE as f32 / f32::from(gain(family)), rows, heads }
+    }
+
     /// A fresh model. Only the rows that `is_common` start at random, as the others would never
     /// lose their noise.
     pub fn random(family: Family, is_common: impl Fn(usize) -> bool, random: &mut fastrand::Rng) -> Model {
         let mut noise = |range: f32| Vector(std::array::from_fn(|_| range * (2.0 * random.f32() - 1.0)));
-        let rows = (0..family.rows()).map(|row| noise(if is_common(row) { 0.015 } else { 0.0 })).collect();
+        let random_rows = (0..family.stored_in(1).1).map(|row| noise(if is_common(row) { 0.015 } else { 0.0 }));
+        let rows = random_rows.chain(std::iter::repeat(Vector::default())).take(family.rows()).collect();
         let head = Head {
             hidden: std::array::from_fn(|_| noise(0.25)),
             direct: noise(0.25),
             from_hidden: std::array::from_fn(|unit| if unit % 2 == 0 { 0.2 } else { -0.2 }),
             ..Head::default()
         };
-        Model { family, rows, heads: vec![head; HEADS] }
+        Model::new(family, rows, vec![head; family.heads()])
     }
 
     pub fn from_network(network: &Network) -> Model {
+        let gain = f32::from(network.gain);
         let weight =
-            |row: &Row, channel| f32::from(i16::from(row.0[Row::byte_of(channel)]) - ROW_BIAS) / ROW_ONE as f32;
+            |row: &Row, channel| f32::from(i16::from(row.0[Row::byte_of(channel)]) - ROW_BIAS) / ROW_ONE as f32 / gain;
         let rows = network.rows.iter().map(|row| Vector(std::array::from_fn(|channel| weight(row, channel)))).collect();
         let heads = network.heads.iter().map(|head| Head {
             hidden: std::array::from_fn(|unit| {
                 Vector(std::array::from_fn(|channel| {
-                    f32::from(head.hidden[channel / 2][unit][channel % 2]) / HIDDEN_ONE as f32
+                    f32::from(head.hidden[channel / 2][unit][channel % 2]) * gain / HIDDEN_ONE as f32
                 }))
             }),
-            direct: Vector(head.direct.map(|weight| f32::from(weight) / OUTPUT_ONE as f32)),
+            direct: Vector(head.direct.map(|weight| f32::from(weight) * gain / OUTPUT_ONE as f32)),
             hidden_bias: head
                 .hidden_bias
                 .map(|bias| (bias as f32 - HIDDEN_ONE as f32 / 2.0) / (ROW_ONE * HIDDEN_ONE) as f32),
             from_hidden: head.from_hidden.map(|weight| f32::from(weight) / OUTPUT_ONE as f32),
             bias: head.bias as f32 / (ROW_ONE * OUTPUT_ONE) as f32,
         });
-        Model { family: network.family, rows, heads: heads.collect() }
+        Model::new(network.family, rows, heads.collect())
     }
 
     /// Rounds to the engine's integers. The spreads are left for the caller to set.
     pub fn to_network(&self) -> Network {
         let round = |weight: f32, one: i32| (weight * one as f32).round();
-        let mut network = Network::blank(self.family);
+        let mut network = Network { gain: gain(self.family), ..Network::blank(self.family) };
+        let gain = f32::from(network.gain);
         for (rounded, row) in network.rows.iter_mut().zip(&self.rows) {
             for (channel, &weight) in row.0.iter().enumerate() {
-                rounded.0[Row::byte_of(channel)] = (round(weight, ROW_ONE) + f32::from(ROW_BIAS)) as u8;
+                rounded.0[Row::byte_of(channel)] = (round(weight * gain, ROW_ONE) + f32::from(ROW_BIAS)) as u8;
             }
         }
         for (rounded, head) in network.heads.iter_mut().zip(&self.heads) {
             for (unit, weights) in head.hidden.iter().enumerate() {
                 for (channel, &weight) in weights.0.iter().enumerate() {
-                    rounded.hidden[channel / 2][unit][channel % 2] = round(weight, HIDDEN_ONE) as i16;
+                    rounded.hidden[channel / 2][unit][channel % 2] = round(weight / gain, HIDDEN_ONE) as i16;
                 }
             }
             // The half makes the engine's shift round to the nearest.
             rounded.hidden_bias =
                 head.hidden_bias.map(|bias| (round(bias, ROW_ONE * HIDDEN_ONE) + HIDDEN_ONE as f32 / 2.0) as i32);
             rounded.from_hidden = head.from_hidden.map(|weight| round(weight, OUTPUT_ONE) as i16);
-            rounded.direct = head.direct.0.map(|weight| round(weight, OUTPUT_ONE) as i16);
+            rounded.direct = head.direct.0.map(|weight| round(weight / gain, OUTPUT_ONE) as i16);
             rounded.bias = round(head.bias, ROW_ONE * OUTPUT_ONE) as i32;
         }
         network
     }
 
-    /// Every number, in a fixed order.
-    pub fn parameters(&mut self) -> impl Iterator<Item = &mut f32> {
-        let heads = self.heads.iter_mut().flat_map(|head| {
+    /// Gives every size the heads of the first.
+    pub fn share_heads(&mut self) {
+        self.heads = self.heads[..HEADS].iter().cycle().take(self.heads.len()).cloned().collect();
+    }
+
+    /// Every number that weights of this `version` have, in a fixed order.
+    pub fn parameters(&mut self, version: u32) -> impl Iterator<Item = &mut f32> {
+        let (heads, rows) = self.family.stored_in(version);
+        let heads = self.heads[..heads].iter_mut().flat_map(|head| {
             let vectors = head.hidden.iter_mut().chain([&mut head.direct]).flat_map(|vector| &mut vector.0);
             vectors.chain(&mut head.hidden_bias).chain(&mut head.from_hidden).chain([&mut head.bias])
         });
-        self.rows.iter_mut().flat_map(|row| &mut row.0).chain(heads)
+        self.rows[..rows].iter_mut().flat_map(|row| &mut row.0).chain(heads)
     }
 
     /// Starts to fetch the rows that a later step will need.
@@ -150,7 +170,7 @@ impl Model {
     #[inline(always)]
     fn forward(&self, inputs: &Inputs) -> Activity {
         let mut shared = Vector::default();
-        for row in inputs.shared {
+        for &row in inputs.shared() {
             shared.add_scaled(&self.rows[row as usize], 1.0);
         }
         let (mut views, mut pooled) = ([shared; VIEWS], Vector::default());
@@ -205,17 +225,21 @@ impl Model {
                 self.move_rows(rows, &step, rates);
             }
         }
-        self.move_rows(&inputs.shared, &shared_step, rates);
+        self.move_rows(inputs.shared(), &shared_step, rates);
         error
     }
 
     #[inline(always)]
     fn move_rows(&mut self, rows: &[u32], step: &Vector, rates: &Rates<'_>) {
+        let limit = self.row_limit;
         for &row in rows {
             let (rate, shrinkage) = rates.rows[row as usize];
             let (weights, kept) = (&mut self.rows[row as usize].0, 1.0 - shrinkage * rates.overall);
             for (weight, step) in weights.iter_mut().zip(step.0) {
-                *weight = *weight * kept + step * rate;
+                let moved = *weight * kept + step * rate;
+                // Unlike `clamp`, these compile to one instruction each.
+                let moved = if moved < limit { moved } else { limit };
+                *weight = if moved > -limit { moved } else { -limit };
             }
         }
     }
