@@ -18,7 +18,8 @@ pub fn with_helpers<T>(threads: usize, watch: &Watch, helper: impl Fn(usize) + S
         }
     }
 
-    let affordable = if threads > 1 { room::free_shares(threads) } else { threads };
+    // A thread's allocator arena is never given back, so one share is left over for later tables.
+    let affordable = if threads > 1 { room::free_shares(threads + 1).saturating_sub(1) } else { threads };
     if affordable < threads {
         log::warn!("there is no memory for {threads} threads; searching on {}", affordable.max(1));
     }

@@ -78,10 +78,13 @@ fn the_tools_refuse_endless_input_and_impossible_tables_under_a_memory_cap() {
 
 #[test]
 fn the_most_threads_and_a_large_table_work_under_a_memory_cap() {
-    let mut pipe = under_two_gigabytes();
-    pipe.ask_all("set hash 1500; set threads 64; set movetime 50; set book off");
-    for setup in ["newgame reversi 20; play 10i", "newgame connect6 26; play M12"] {
-        assert_ne!(pipe.ask_all(&format!("{setup}; genmove; genmove")), "");
+    // What the threads leave over depends on the table's size, modulo their share.
+    for mib in [1500, 1520, 1540, 1560] {
+        let mut pipe = under_two_gigabytes();
+        pipe.ask_all(&format!("set hash {mib}; set threads 64; set movetime 50; set book off"));
+        for setup in ["newgame reversi 20; play 10i", "newgame connect6 26; play M12"] {
+            assert_ne!(pipe.ask_all(&format!("{setup}; genmove; genmove")), "");
+        }
     }
 }
 

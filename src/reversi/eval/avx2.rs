@@ -4,15 +4,16 @@
 
 use std::arch::x86_64::*;
 
+use super::census::TOTALS;
 use super::inputs::Inputs;
 use super::layout::VIEWS;
-use super::network::{HIDDEN_ONE, Head, Network, ROW_BIAS, Row, WIDTH};
+use super::network::{HIDDEN, HIDDEN_ONE, Head, Network, ROW_BIAS, Row, WIDTH};
 use crate::reversi::board::Avx2;
 
 #[inline(always)]
 pub fn forward(_proof: Avx2, network: &Network, inputs: &Inputs) -> i32 {
     // SAFETY: `_proof` shows that the CPU has AVX2.
-    unsafe { output(&network.heads[inputs.head], pooled(&network.rows, inputs)) }
+    unsafe { output(&network.heads[inputs.head], pooled(&network.rows, inputs), inputs.totals()) }
 }
 
 /// Loads the `index`th 32 bytes of `values`.
@@ -57,21 +58,41 @@ unsafe fn pooled(rows: &[Row], inputs: &Inputs) -> [__m256i; 2] {
     }
 }
 
+/// Adds inputs, two at a time, to the hidden units' sums.
 #[inline(always)]
-unsafe fn output(head: &Head, pooled: [__m256i; 2]) -> i32 {
-    const SHIFT: i32 = HIDDEN_ONE.ilog2() as i32;
-    // SAFETY: the caller has AVX2, and any bits are valid integers.
-    unsafe {
-        let pairs: [i32; WIDTH / 2] = std::mem::transmute(pooled);
-        let (mut low, mut high) = (load(&head.hidden_bias, 0), load(&head.hidden_bias, 1));
-        for (&pair, weights) in std::hint::black_box(&pairs).iter().zip(&head.hidden) {
+unsafe fn add_pairs<const N: usize>(
+    [mut low, mut high]: [__m256i; 2],
+    pairs: &[i32; N],
+    weights: &[[[i16; 2]; HIDDEN]; N],
+) -> [__m256i; 2] {
+    for (&pair, weights) in std::hint::black_box(pairs).iter().zip(weights) {
+        // SAFETY: the caller has AVX2.
+        unsafe {
             let pair = _mm256_set1_epi32(pair);
             low = _mm256_add_epi32(low, _mm256_madd_epi16(pair, load(weights, 0)));
             high = _mm256_add_epi32(high, _mm256_madd_epi16(pair, load(weights, 1)));
         }
+    }
+    [low, high]
+}
+
+#[inline(always)]
+unsafe fn output(head: &Head, pooled: [__m256i; 2], totals: Option<&[i16; TOTALS]>) -> i32 {
+    const SHIFT: i32 = HIDDEN_ONE.ilog2() as i32;
+    // SAFETY: the caller has AVX2, and any bits are valid integers.
+    unsafe {
+        let pairs: [i32; WIDTH / 2] = std::mem::transmute(pooled);
+        let biases = [load(&head.hidden_bias, 0), load(&head.hidden_bias, 1)];
+        let [mut low, mut high] = add_pairs(biases, &pairs, &head.hidden);
+        let mut sums = _mm256_setzero_si256();
+        if let Some(totals) = totals {
+            let pairs: [i32; TOTALS / 2] = std::mem::transmute(*totals);
+            [low, high] = add_pairs([low, high], &pairs, &head.totals.hidden);
+            sums = _mm256_madd_epi16(load(totals, 0), load(&head.totals.direct, 0));
+        }
         let packed = _mm256_packs_epi32(_mm256_srai_epi32(low, SHIFT), _mm256_srai_epi32(high, SHIFT));
         let hidden = _mm256_max_epi16(_mm256_permute4x64_epi64(packed, 0b11_01_10_00), _mm256_setzero_si256());
-        let mut sums = _mm256_madd_epi16(hidden, load(&head.from_hidden, 0));
+        sums = _mm256_add_epi32(sums, _mm256_madd_epi16(hidden, load(&head.from_hidden, 0)));
         for (half, values) in pooled.into_iter().enumerate() {
             sums = _mm256_add_epi32(sums, _mm256_madd_epi16(values, load(&head.direct, half)));
         }

@@ -3,12 +3,17 @@
 //! Changing anything here changes the meaning of a weights file.
 
 use super::edges::{EDGE_COUNTS, EDGE_ROWS, Edges};
-use super::layout::{self, Layout, VIEWS, access_row, can_play};
+use super::layout::{self, Family, Layout, VIEWS, access_row, can_play};
 use crate::reversi::board::{Bits, Board, Shape};
 
 /// The rows that each view selects, and those that all views share.
 pub const VIEW_COUNTS: usize = 10 + EDGE_COUNTS;
-pub const SHARED_COUNTS: usize = 6;
+pub const SHARED_COUNTS: usize = 3;
+/// The numbers that the heads read directly. On a large board one more move is worth so little
+/// that the noise in a row for each count would drown it.
+pub const TOTALS: usize = 16;
+/// What stands for 1 among them.
+pub const TOTAL_ONE: i32 = 256;
 
 // Version 2 of the file added these rows, after the patterns'. A table of two numbers has 32 × 32.
 const OWN_ANCHORED_ROW: u32 = 0;
@@ -17,87 +22,143 @@ const EDGE_DISCS_ROW: u32 = OTHER_ANCHORED_ROW + 32;
 const SECOND_RING_ROW: u32 = EDGE_DISCS_ROW + 1024;
 const EDGE_MOVES_ROW: u32 = SECOND_RING_ROW + 1024;
 const DISCS_ROW: u32 = EDGE_MOVES_ROW + 1024;
-const SAFE_MOVES_ROW: u32 = DISCS_ROW + 1024;
-const QUIET_MOVES_ROW: u32 = SAFE_MOVES_ROW + 1024;
-const PROSPECTS_ROW: u32 = QUIET_MOVES_ROW + 1024;
-const CORNER_MOVES_ROW: u32 = PROSPECTS_ROW + 1024;
+const CORNER_MOVES_ROW: u32 = DISCS_ROW + 1024;
 const EDGE_ROW: u32 = CORNER_MOVES_ROW + 1024;
 pub const ADDED_ROWS: usize = EDGE_ROW as usize + EDGE_ROWS;
 
-/// How many cells of the mover's set and of the opponent's are in some part of the board.
+/// A factor on the learning rate of each of the wide network's rows. Rows that change with almost
+/// every move must learn slowly, or their noise outweighs the differences between the moves.
+pub fn paces() -> Vec<f32> {
+    let mut paces = vec![1.0; Family::Wide.rows()];
+    let (first, added) = paces.split_at_mut(Family::Wide.stored_in(1).1);
+    first[..layout::MOBILITY_ROW].fill(0.5);
+    // The totals say it better. These rows stay for the weights of version 1.
+    first[layout::MOBILITY_ROW..layout::PHASE_ROW].fill(0.0);
+    added[..DISCS_ROW as usize].fill(0.5);
+    added[DISCS_ROW as usize..CORNER_MOVES_ROW as usize].fill(0.2);
+    paces
+}
+
+/// A count for the mover, and the same for the opponent.
 type Pair = [u32; 2];
 
-/// The rows that counting selects: each view's, and those that all views share.
-#[inline(always)]
-pub fn rows<B: Board>(
-    board: &B,
-    layout: &Layout,
-    edges: &Edges,
-    discs: [B::Bits; 2],
-    moves: [B::Bits; 2],
-) -> ([[u32; VIEW_COUNTS]; VIEWS], [u32; SHARED_COUNTS]) {
-    let (shape, added) = (board.shape(), layout.first_added_row);
-    let empty = shape.empty(discs[0], discs[1]);
-    let frontier = board.neighbours(empty);
-    let disc_counts = by_quadrant(shape, discs, shape.cells);
-    let move_counts = by_quadrant(shape, moves, shape.cells);
-    let frontier_discs = by_quadrant(shape, discs, frontier);
-    let second_ring_discs = by_quadrant(shape, discs, frontier & shape.second_ring);
-    let edge_moves = by_quadrant(shape, moves, shape.edge);
-    let anchored = [anchored(shape, &discs[0]), anchored(shape, &discs[1])];
-    let cells = shape.area as u32 / 4;
-    let mut views = [[0; VIEW_COUNTS]; VIEWS];
-    for (view, rows) in views.iter_mut().enumerate() {
-        let [own, other] = disc_counts[view];
+/// Discs and moves, by quadrant.
+pub struct Census<'a, B: Board> {
+    board: &'a B,
+    edges: &'a Edges,
+    disc_cells: [B::Bits; 2],
+    move_cells: [B::Bits; 2],
+    discs: [Pair; VIEWS],
+    frontier_discs: [Pair; VIEWS],
+    /// Those of the frontier.
+    second_ring_discs: [Pair; VIEWS],
+    edge_discs: [Pair; VIEWS],
+    anchored_discs: [Pair; VIEWS],
+    moves: [Pair; VIEWS],
+    edge_moves: [Pair; VIEWS],
+}
+
+impl<'a, B: Board> Census<'a, B> {
+    #[inline(always)]
+    pub fn new(board: &'a B, edges: &'a Edges, discs: [B::Bits; 2], moves: [B::Bits; 2]) -> Self {
+        let shape = board.shape();
+        let frontier = board.neighbours(shape.empty(discs[0], discs[1]));
+        let (own, other) = (anchored(shape, &discs[0]), anchored(shape, &discs[1]));
+        let (mut edge_discs, mut anchored_discs) = ([[0; 2]; VIEWS], [[0; 2]; VIEWS]);
+        for view in 0..VIEWS {
+            edge_discs[view] = edges.discs_in_quadrant(view, shape.size);
+            anchored_discs[view] = [own[view], other[view]];
+        }
+        Census {
+            board,
+            edges,
+            disc_cells: discs,
+            move_cells: moves,
+            discs: by_quadrant(shape, discs, shape.cells),
+            frontier_discs: by_quadrant(shape, discs, frontier),
+            second_ring_discs: by_quadrant(shape, discs, frontier & shape.second_ring),
+            edge_discs,
+            anchored_discs,
+            moves: by_quadrant(shape, moves, shape.cells),
+            edge_moves: by_quadrant(shape, moves, shape.edge),
+        }
+    }
+
+    #[inline(always)]
+    pub fn view_rows(&self, layout: &Layout, view: usize) -> [u32; VIEW_COUNTS] {
+        let (shape, added, [own, other]) = (self.board.shape(), layout.first_added_row, self.discs[view]);
         // Shares of the quadrant mean the same on every size.
+        let cells = shape.area as u32 / 4;
         let lead = (own as i32 - other as i32) * 32 / cells as i32;
-        let anchored = |side: usize| coarse((anchored[side][view] * 76).div_ceil(cells));
-        let edge_row = |place: usize| added + EDGE_ROW + u32::from(edges.rows(view)[place]);
-        *rows = [
-            access_row(move_counts[view], can_play(&moves, shape.corner_cells[view]), cells - own - other),
-            layout::OWN_FRONTIER_ROW as u32 + frontier_discs[view][0].min(63),
-            layout::OTHER_FRONTIER_ROW as u32 + frontier_discs[view][1].min(63),
+        let anchored = |side: usize| coarse((self.anchored_discs[view][side] * 76).div_ceil(cells));
+        let edge_row = |place: usize| added + EDGE_ROW + u32::from(self.edges.rows(view)[place]);
+        [
+            access_row(self.moves[view], can_play(&self.move_cells, shape.corner_cells[view]), cells - own - other),
+            layout::OWN_FRONTIER_ROW as u32 + self.frontier_discs[view][0].min(63),
+            layout::OTHER_FRONTIER_ROW as u32 + self.frontier_discs[view][1].min(63),
             (layout::LEAD_ROW as i32 + 32 + lead) as u32,
             added + OWN_ANCHORED_ROW + anchored(0),
             added + OTHER_ANCHORED_ROW + anchored(1),
-            added + EDGE_DISCS_ROW + table(edges.discs_in_quadrant(view, shape.size)),
-            added + SECOND_RING_ROW + table(second_ring_discs[view]),
-            added + EDGE_MOVES_ROW + table(edge_moves[view]),
-            added + CORNER_MOVES_ROW + corner_moves(&moves, shape.corner_approaches[view]),
+            added + EDGE_DISCS_ROW + table(self.edge_discs[view]),
+            added + SECOND_RING_ROW + table(self.second_ring_discs[view]),
+            added + EDGE_MOVES_ROW + table(self.edge_moves[view]),
+            added + CORNER_MOVES_ROW + corner_moves(&self.move_cells, shape.corner_approaches[view]),
             edge_row(0),
             edge_row(1),
             edge_row(2),
             edge_row(3),
-        ];
+        ]
     }
-    (views, shared_rows(board, added, discs, moves, [total(disc_counts), total(move_counts)]))
-}
 
-#[inline(always)]
-fn shared_rows<B: Board>(
-    board: &B,
-    added: u32,
-    discs: [B::Bits; 2],
-    moves: [B::Bits; 2],
-    [disc_counts, move_counts]: [Pair; 2],
-) -> [u32; SHARED_COUNTS] {
-    let shape = board.shape();
-    let (empty, area) = (shape.empty(discs[0], discs[1]), shape.area as u32);
-    let empties = area - disc_counts[0] - disc_counts[1];
-    let phase = ((shape.size as u32 - 10) / 2 * 16 + empties * 16 / (area + 1)) * 2 + empties % 2;
-    // Where a side may come to have moves: next to the other's discs.
-    let prospects = [board.neighbours(discs[1]) & empty, board.neighbours(discs[0]) & empty];
-    // A move that is not next to the open board fills a hole or a bay, and gives little away.
-    let exposed = board.neighbours(empty ^ (prospects[0] | prospects[1]));
-    [
-        layout::MOBILITY_ROW as u32 + table(move_counts),
-        layout::PHASE_ROW as u32 + phase,
-        // Fine for a side with few discs, which is in danger of losing them all.
-        added + DISCS_ROW + table(disc_counts),
-        added + SAFE_MOVES_ROW + table(within(moves, !(shape.second_ring | shape.near_corners))),
-        added + QUIET_MOVES_ROW + table(within(moves, !exposed)),
-        added + PROSPECTS_ROW + table([prospects[0].count(), prospects[1].count()]),
-    ]
+    #[inline(always)]
+    pub fn shared_rows(&self, layout: &Layout, empties: u32) -> [u32; SHARED_COUNTS] {
+        let shape = self.board.shape();
+        let phase = ((shape.size as u32 - 10) / 2 * 16 + empties * 16 / (shape.area as u32 + 1)) * 2 + empties % 2;
+        [
+            layout::MOBILITY_ROW as u32 + table(total(self.moves)),
+            layout::PHASE_ROW as u32 + phase,
+            // Fine for a side with few discs, which is in danger of losing them all.
+            layout.first_added_row + DISCS_ROW + table(total(self.discs)),
+        ]
+    }
+
+    /// Mostly the mover's leads, each scaled so that a large one is about [`TOTAL_ONE`].
+    #[inline(always)]
+    pub fn totals(&self, empties: u32) -> [i16; TOTALS] {
+        let (board, shape, moves) = (self.board, self.board.shape(), self.move_cells);
+        let [own, other] = self.disc_cells;
+        let empty = shape.empty(own, other);
+        // Where a side may come to have moves: next to the other's discs.
+        let prospects = [board.neighbours(other) & empty, board.neighbours(own) & empty];
+        // A move that is not next to the open board fills a hole or a bay, and gives little away.
+        let sheltered = !board.neighbours(empty ^ (prospects[0] | prospects[1]));
+        let lead = |[own, other]: Pair| own as i32 - other as i32;
+        let mobility = total(self.moves);
+        let all_moves = (mobility[0] + mobility[1]) as i32;
+        let totals = [
+            16 * lead(mobility),
+            lead([4096 / (mobility[1] + 4), 4096 / (mobility[0] + 4)]),
+            512 * lead(mobility) / (all_moves + 2),
+            8 * (all_moves - 3 * shape.size as i32),
+            16 * (moves[0] & moves[1]).count() as i32,
+            20 * lead(within(moves, !(shape.second_ring | shape.near_corners))),
+            24 * lead(within(moves, sheltered)),
+            32 * lead(total(self.edge_moves)),
+            12 * lead(within(prospects, shape.cells)),
+            24 * lead(within(prospects, sheltered)),
+            3 * lead(total(self.discs)),
+            8 * lead(total(self.frontier_discs)),
+            16 * lead(total(self.second_ring_discs)),
+            12 * lead(total(self.edge_discs)),
+            512 * lead(total(self.anchored_discs)) / shape.area,
+            512 * empties as i32 / shape.area - 256,
+        ];
+        let mut narrowed = [0; TOTALS];
+        for (narrowed, total) in narrowed.iter_mut().zip(totals) {
+            *narrowed = total as i16;
+        }
+        narrowed
+    }
 }
 
 #[inline(always)]

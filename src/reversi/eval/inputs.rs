@@ -1,6 +1,6 @@
 //! From a position to the rows of the network that it selects. The trainer uses this code too.
 
-use super::census::{self, SHARED_COUNTS, VIEW_COUNTS};
+use super::census::{Census, SHARED_COUNTS, TOTALS, VIEW_COUNTS};
 use super::edges::Edges;
 use super::layout::{self, LANES, Lanes, Layout, PATTERNS, VIEWS};
 use crate::reversi::Position;
@@ -67,7 +67,8 @@ pub struct Inputs {
     patterns: [u32; LANES],
     counts: [[u32; VIEW_COUNTS]; VIEWS],
     shared: [u32; SHARED_COUNTS],
-    /// Only a wide board uses all of `counts` and `shared`.
+    totals: [i16; TOTALS],
+    /// Only a wide board uses `totals`, and all of `counts` and `shared`.
     is_wide: bool,
     pub head: usize,
 }
@@ -83,9 +84,13 @@ impl Inputs {
         let (empty, replies) = (shape.empty(own, other), board.moves(other, own));
         let empties = empty.count();
         let mut head = (empties * STAGES as u32 / (shape.area as u32 + 1) * 2 + empties % 2) as usize;
-        let (mut counts, mut shared) = ([[0; VIEW_COUNTS]; VIEWS], [0; SHARED_COUNTS]);
+        let (mut counts, mut shared, mut totals) = ([[0; VIEW_COUNTS]; VIEWS], [0; SHARED_COUNTS], [0; TOTALS]);
         if B::IS_WIDE {
-            (counts, shared) = census::rows(board, layout, &features.edges, [own, other], [moves, replies]);
+            let census = Census::new(board, &features.edges, [own, other], [moves, replies]);
+            for (view, rows) in counts.iter_mut().enumerate() {
+                *rows = census.view_rows(layout, view);
+            }
+            (shared, totals) = (census.shared_rows(layout, empties), census.totals(empties));
             head += (shape.size - 10) / 2 * HEADS;
         } else {
             for (view, rows) in counts.iter_mut().enumerate() {
@@ -96,7 +101,7 @@ impl Inputs {
             shared[0] = layout::MOBILITY_ROW as u32 + 32 * moves.count().min(31) + replies.count().min(31);
             shared[1] = layout::PHASE_ROW as u32 + empties;
         }
-        Inputs { patterns, counts, shared, is_wide: B::IS_WIDE, head }
+        Inputs { patterns, counts, shared, totals, is_wide: B::IS_WIDE, head }
     }
 
     /// The rows that one view selects, besides the shared ones.
@@ -104,6 +109,11 @@ impl Inputs {
     pub fn view(&self, view: usize) -> [&[u32]; 2] {
         let counts = &self.counts[view];
         [&self.patterns[view * PATTERNS..][..PATTERNS], if self.is_wide { counts } else { &counts[..1] }]
+    }
+
+    #[inline(always)]
+    pub fn totals(&self) -> Option<&[i16; TOTALS]> {
+        self.is_wide.then_some(&self.totals)
     }
 
     /// The rows that every view adds.

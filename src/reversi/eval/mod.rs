@@ -2,7 +2,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-mod census;
+pub mod census;
 mod edges;
 pub mod hint;
 pub mod inputs;

@@ -3,6 +3,7 @@
 //! Each view adds up the rows that it selects and keeps the positive sums. The four views' results
 //! are added, and a head turns them into a score, directly and through one small hidden layer.
 
+use super::census::TOTALS;
 use super::inputs::{HEADS, Inputs};
 use super::layout::{Family, VIEWS};
 use super::spread::Spread;
@@ -40,14 +41,23 @@ pub struct Head {
     pub hidden_bias: [i32; HIDDEN],
     pub from_hidden: [i16; HIDDEN],
     pub direct: [i16; WIDTH],
+    pub totals: TotalWeights,
     pub bias: i32,
+}
+
+/// The weights of a wide board's totals, which a head reads as it does the channels.
+#[derive(Clone, Default)]
+#[repr(C, align(32))]
+pub struct TotalWeights {
+    pub hidden: [[[i16; 2]; HIDDEN]; TOTALS / 2],
+    pub direct: [i16; TOTALS],
 }
 
 #[derive(Clone)]
 pub struct Network {
     pub family: Family,
-    /// The rows were multiplied by this before they were rounded, and the weights that read them
-    /// divided. Only training needs to know.
+    /// The rows and the hidden units are stored this many times as large, and the output's weights as
+    /// small, which rounds them more finely. Only training needs to know.
     pub gain: u8,
     pub rows: Vec<Row>,
     pub heads: Vec<Head>,
@@ -84,13 +94,17 @@ impl Network {
         let pooled: [i16; WIDTH] = std::array::from_fn(|channel| by_byte[Row::byte_of(channel)]);
         let head = &self.heads[inputs.head];
         let mut hidden = head.hidden_bias;
-        for (pair, weights) in pooled.chunks_exact(2).zip(&head.hidden) {
+        let totals = inputs.totals().map_or(&[][..], |totals| totals);
+        let total_pairs = totals.chunks_exact(2).zip(&head.totals.hidden);
+        for (pair, weights) in pooled.chunks_exact(2).zip(&head.hidden).chain(total_pairs) {
             for (sum, weights) in hidden.iter_mut().zip(weights) {
                 *sum = sum.wrapping_add(dot(pair, weights));
             }
         }
         let hidden = hidden.map(|sum| (sum >> HIDDEN_ONE.ilog2()).clamp(0, i16::MAX.into()) as i16);
-        head.bias.wrapping_add(dot(&hidden, &head.from_hidden)).wrapping_add(dot(&pooled, &head.direct))
+        [dot(&hidden, &head.from_hidden), dot(&pooled, &head.direct), dot(totals, &head.totals.direct)]
+            .into_iter()
+            .fold(head.bias, i32::wrapping_add)
     }
 
     /// The file: the family's smallest size and the gain in a byte each, the spreads, the heads, then the rows.
@@ -102,12 +116,16 @@ impl Network {
             let weights = head.hidden.as_flattened().as_flattened().iter().chain(&head.from_hidden).chain(&head.direct);
             payload.extend(weights.flat_map(|weight| weight.to_le_bytes()));
             payload.extend(head.hidden_bias.iter().chain([&head.bias]).flat_map(|bias| bias.to_le_bytes()));
+            if self.family == Family::Wide {
+                let weights = head.totals.hidden.as_flattened().as_flattened().iter().chain(&head.totals.direct);
+                payload.extend(weights.flat_map(|weight| weight.to_le_bytes()));
+            }
         }
         payload.extend(self.rows.iter().flat_map(|row| row.0));
         Network::FORMAT.encode(&payload)
     }
 
-    /// Version 1 had no gain, and its wide sizes shared their heads and had fewer rows. Such a file scores as it did.
+    /// Version 1 had no gain, and its wide sizes shared their heads and had fewer inputs. Such a file scores as it did.
     pub fn read(frame: Frame) -> Result<Network, DataError> {
         let version = frame.version();
         let payload = frame.into_payload(Network::FORMAT)?;
@@ -130,6 +148,13 @@ impl Network {
             }
             for bias in head.hidden_bias.iter_mut().chain([&mut head.bias]) {
                 *bias = fields.u32()? as i32;
+            }
+            if family == Family::Wide && version > 1 {
+                for weight in
+                    head.totals.hidden.as_flattened_mut().as_flattened_mut().iter_mut().chain(&mut head.totals.direct)
+                {
+                    *weight = fields.i16()?;
+                }
             }
         }
         for head in stored_heads..heads.len() {

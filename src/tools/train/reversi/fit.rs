@@ -10,10 +10,10 @@ use super::games::{self, Game};
 use super::model::{Model, Rates};
 use super::samples::{Sample, Sampler};
 use super::{read_file, write_file};
-use crate::reversi::eval::OUTPUT_DISCS;
 use crate::reversi::eval::inputs::Inputs;
 use crate::reversi::eval::layout::{Family, VIEWS};
 use crate::reversi::eval::network::{Network, OUTPUT_ONE, ROW_ONE};
+use crate::reversi::eval::{OUTPUT_DISCS, census};
 use crate::search::{CpuPath, prefetch};
 use crate::tools::messages::progress_bar;
 use crate::tools::train::ahead::prepare_ahead;
@@ -83,7 +83,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let finished = checkpoint.restore(&mut model)?;
 
     let rounds = epochs.saturating_sub(finished) as usize * games.len().div_ceil(games_per_round);
-    let (row_rates, progress) = (counter.rates(area as f32), progress_bar(Some(rounds), "rounds"));
+    let (row_rates, progress) = (counter.rates(family, area as f32), progress_bar(Some(rounds), "rounds"));
     let descent = Descent { arguments, games, games_per_round, sampler, row_rates, progress };
     for epoch in finished..epochs {
         let fit_error = descent.epoch(&mut model, epoch)?;
@@ -203,10 +203,11 @@ impl RowCounter {
 
     /// A rare row takes longer steps, to learn at all, and shrinks more with each, so that it
     /// stays near zero unless its few positions agree.
-    fn rates(&self, positions: f32) -> Vec<(f32, f32)> {
-        let rate = |row| {
+    fn rates(&self, family: Family, positions: f32) -> Vec<(f32, f32)> {
+        let paces = if family == Family::Wide { census::paces() } else { Vec::new() };
+        let rate = |row: usize| {
             let share = self.share(row);
-            let rate = (0.003 / (share + 6e-5)).sqrt();
+            let rate = (0.003 / (share + 6e-5)).sqrt() * paces.get(row).unwrap_or(&1.0);
             (rate, (rate * SHRINKAGE / (share * positions)).min(1.0))
         };
         (0..self.counts.len()).map(rate).collect()

@@ -12,7 +12,7 @@ use crate::tools::train::batches::BatchArguments;
 /// One move in so many is made for variety: before the solved part of a game, and in it.
 const STRAY_ODDS: [u32; 2] = [40, 12];
 /// One wide game in so many has a glutton.
-const GLUTTON_ODDS: u32 = 20;
+const GLUTTON_ODDS: u32 = 10;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,9 +27,9 @@ pub struct Arguments {
     /// The depth of the searches. 0 plays at random, for a start without any knowledge.
     #[arg(long, value_name = "PLIES", default_value_t = 4)]
     depth: u32,
-    /// The depth once two thirds of the board are full, when moves are few and tactics decide [default: --depth].
+    /// The depth where tactics decide: in the last quarter of a game, and for a side with few discs [default: --depth].
     #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u32).range(1..))]
-    late_depth: Option<u32>,
+    sharp_depth: Option<u32>,
     /// Positions with at most this many empty cells are solved exactly.
     #[arg(long, value_name = "EMPTIES", default_value_t = 14, value_parser = clap::value_parser!(u8).range(1..))]
     exact: u8,
@@ -73,6 +73,12 @@ impl Variety {
     }
 }
 
+/// A side with few discs must defend well, or the network learns to gamble on wiping it out.
+fn is_sharp(position: &Position) -> bool {
+    let [own, other] = [position.side(), position.side().opponent()].map(|side| position.count(side));
+    4 * position.empties() <= position.size().pow(2) || (own <= position.size() && 2 * own < other)
+}
+
 impl Arguments {
     fn play_game(
         &self,
@@ -110,8 +116,7 @@ impl Arguments {
     }
 
     fn best_move(&self, position: &Position, is_exact: bool, analyst: &mut Analyst<'_>) -> Option<Ply> {
-        let is_late = 3 * position.empties() <= position.size().pow(2);
-        let depth = self.late_depth.filter(|_| is_late).unwrap_or(self.depth);
+        let depth = self.sharp_depth.filter(|_| is_sharp(position)).unwrap_or(self.depth);
         let report = if is_exact { analyst.solve(position) } else { analyst.analyze(position, 1, depth) };
         let best = report.best()?;
         Some(Ply { played: best.moves[0], score: Some(best.score.centidiscs()), is_exact, strays: false })

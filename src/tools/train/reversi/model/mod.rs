@@ -1,8 +1,13 @@
 //! The network in floating point, and one step of gradient descent on it.
 
+mod rounding;
+
+use std::array::from_fn;
+
+use crate::reversi::eval::census::{TOTAL_ONE, TOTALS};
 use crate::reversi::eval::inputs::{HEADS, Inputs};
 use crate::reversi::eval::layout::{Family, VIEWS};
-use crate::reversi::eval::network::{HIDDEN, HIDDEN_ONE, Network, OUTPUT_ONE, ROW_BIAS, ROW_ONE, Row, WIDTH};
+use crate::reversi::eval::network::{HIDDEN, WIDTH};
 use crate::search::prefetch;
 
 /// A larger error pulls no harder, since the wildest labels are the least reliable.
@@ -41,6 +46,9 @@ struct Head {
     hidden_bias: [f32; HIDDEN],
     from_hidden: [f32; HIDDEN],
     bias: f32,
+    /// For each of a wide board's totals, its weight in each hidden unit.
+    totals_hidden: [[f32; HIDDEN]; TOTALS],
+    totals_direct: [f32; TOTALS],
 }
 
 /// What the forward pass leaves for the backward one.
@@ -61,82 +69,34 @@ pub struct Rates<'a> {
 
 pub struct Model {
     family: Family,
-    /// The largest weight of a row that fits a byte.
     row_limit: f32,
     rows: Vec<Vector>,
     heads: Vec<Head>,
 }
 
-/// A wide network's rows stay so small that rounding would lose much of them.
-fn gain(family: Family) -> u8 {
-    if family == Family::Wide { 4 } else { 1 }
+#[inline(always)]
+fn totals(inputs: &Inputs) -> impl Iterator<Item = f32> {
+    inputs.totals().into_iter().flatten().map(|&total| f32::from(total) / TOTAL_ONE as f32)
 }
 
 impl Model {
     fn new(family: Family, rows: Vec<Vector>, heads: Vec<Head>) -> Model {
-        Model { family, row_limit: f32::from(ROW_BIAS - 1) / ROW_ONE as f32 / f32::from(gain(family)), rows, heads }
+        Model { family, row_limit: rounding::row_limit(family), rows, heads }
     }
 
     /// A fresh model. Only the rows that `is_common` start at random, as the others would never
     /// lose their noise.
     pub fn random(family: Family, is_common: impl Fn(usize) -> bool, random: &mut fastrand::Rng) -> Model {
-        let mut noise = |range: f32| Vector(std::array::from_fn(|_| range * (2.0 * random.f32() - 1.0)));
+        let mut noise = |range: f32| Vector(from_fn(|_| range * (2.0 * random.f32() - 1.0)));
         let random_rows = (0..family.stored_in(1).1).map(|row| noise(if is_common(row) { 0.015 } else { 0.0 }));
         let rows = random_rows.chain(std::iter::repeat(Vector::default())).take(family.rows()).collect();
         let head = Head {
-            hidden: std::array::from_fn(|_| noise(0.25)),
+            hidden: from_fn(|_| noise(0.25)),
             direct: noise(0.25),
-            from_hidden: std::array::from_fn(|unit| if unit % 2 == 0 { 0.2 } else { -0.2 }),
+            from_hidden: from_fn(|unit| if unit % 2 == 0 { 0.2 } else { -0.2 }),
             ..Head::default()
         };
         Model::new(family, rows, vec![head; family.heads()])
-    }
-
-    pub fn from_network(network: &Network) -> Model {
-        let gain = f32::from(network.gain);
-        let weight =
-            |row: &Row, channel| f32::from(i16::from(row.0[Row::byte_of(channel)]) - ROW_BIAS) / ROW_ONE as f32 / gain;
-        let rows = network.rows.iter().map(|row| Vector(std::array::from_fn(|channel| weight(row, channel)))).collect();
-        let heads = network.heads.iter().map(|head| Head {
-            hidden: std::array::from_fn(|unit| {
-                Vector(std::array::from_fn(|channel| {
-                    f32::from(head.hidden[channel / 2][unit][channel % 2]) * gain / HIDDEN_ONE as f32
-                }))
-            }),
-            direct: Vector(head.direct.map(|weight| f32::from(weight) * gain / OUTPUT_ONE as f32)),
-            hidden_bias: head
-                .hidden_bias
-                .map(|bias| (bias as f32 - HIDDEN_ONE as f32 / 2.0) / (ROW_ONE * HIDDEN_ONE) as f32),
-            from_hidden: head.from_hidden.map(|weight| f32::from(weight) / OUTPUT_ONE as f32),
-            bias: head.bias as f32 / (ROW_ONE * OUTPUT_ONE) as f32,
-        });
-        Model::new(network.family, rows, heads.collect())
-    }
-
-    /// Rounds to the engine's integers. The spreads are left for the caller to set.
-    pub fn to_network(&self) -> Network {
-        let round = |weight: f32, one: i32| (weight * one as f32).round();
-        let mut network = Network { gain: gain(self.family), ..Network::blank(self.family) };
-        let gain = f32::from(network.gain);
-        for (rounded, row) in network.rows.iter_mut().zip(&self.rows) {
-            for (channel, &weight) in row.0.iter().enumerate() {
-                rounded.0[Row::byte_of(channel)] = (round(weight * gain, ROW_ONE) + f32::from(ROW_BIAS)) as u8;
-            }
-        }
-        for (rounded, head) in network.heads.iter_mut().zip(&self.heads) {
-            for (unit, weights) in head.hidden.iter().enumerate() {
-                for (channel, &weight) in weights.0.iter().enumerate() {
-                    rounded.hidden[channel / 2][unit][channel % 2] = round(weight / gain, HIDDEN_ONE) as i16;
-                }
-            }
-            // The half makes the engine's shift round to the nearest.
-            rounded.hidden_bias =
-                head.hidden_bias.map(|bias| (round(bias, ROW_ONE * HIDDEN_ONE) + HIDDEN_ONE as f32 / 2.0) as i32);
-            rounded.from_hidden = head.from_hidden.map(|weight| round(weight, OUTPUT_ONE) as i16);
-            rounded.direct = head.direct.0.map(|weight| round(weight / gain, OUTPUT_ONE) as i16);
-            rounded.bias = round(head.bias, ROW_ONE * OUTPUT_ONE) as i32;
-        }
-        network
     }
 
     /// Gives every size the heads of the first.
@@ -147,9 +107,11 @@ impl Model {
     /// Every number that weights of this `version` have, in a fixed order.
     pub fn parameters(&mut self, version: u32) -> impl Iterator<Item = &mut f32> {
         let (heads, rows) = self.family.stored_in(version);
-        let heads = self.heads[..heads].iter_mut().flat_map(|head| {
+        let totals = if self.family == Family::Wide && version > 1 { TOTALS } else { 0 };
+        let heads = self.heads[..heads].iter_mut().flat_map(move |head| {
             let vectors = head.hidden.iter_mut().chain([&mut head.direct]).flat_map(|vector| &mut vector.0);
-            vectors.chain(&mut head.hidden_bias).chain(&mut head.from_hidden).chain([&mut head.bias])
+            let totals = head.totals_hidden[..totals].iter_mut().flatten().chain(&mut head.totals_direct[..totals]);
+            vectors.chain(&mut head.hidden_bias).chain(&mut head.from_hidden).chain([&mut head.bias]).chain(totals)
         });
         self.rows[..rows].iter_mut().flat_map(|row| &mut row.0).chain(heads)
     }
@@ -187,9 +149,15 @@ impl Model {
             *stored = sum;
         }
         let head = &self.heads[inputs.head];
-        let (mut hidden, mut output) = ([0.0; HIDDEN], head.bias + head.direct.dot(&pooled));
+        let (mut hidden, mut output) = (head.hidden_bias, head.bias + head.direct.dot(&pooled));
+        for (index, total) in totals(inputs).enumerate() {
+            for (sum, weight) in hidden.iter_mut().zip(head.totals_hidden[index]) {
+                *sum += weight * total;
+            }
+            output += head.totals_direct[index] * total;
+        }
         for (unit, activity) in hidden.iter_mut().enumerate() {
-            *activity = (head.hidden_bias[unit] + head.hidden[unit].dot(&pooled)).max(0.0);
+            *activity = (*activity + head.hidden[unit].dot(&pooled)).max(0.0);
             output += *activity * head.from_hidden[unit];
         }
         Activity { views, pooled, hidden, output }
@@ -203,16 +171,23 @@ impl Model {
         let pull = error.clamp(-MAX_PULL, MAX_PULL) * rates.overall;
         let head = &mut self.heads[inputs.head];
         let head_pull = pull * rates.heads;
-        let mut slope = head.direct;
-        for unit in 0..HIDDEN {
+        let (mut slope, mut hidden_steps) = (head.direct, [0.0; HIDDEN]);
+        for (unit, step) in hidden_steps.iter_mut().enumerate() {
             let gain = head.from_hidden[unit] * f32::from(u8::from(activity.hidden[unit] > 0.0));
             slope.add_scaled(&head.hidden[unit], gain);
             head.hidden[unit].add_scaled(&activity.pooled, head_pull * gain);
+            *step = head_pull * gain;
             head.hidden_bias[unit] += head_pull * gain;
             head.from_hidden[unit] += head_pull * activity.hidden[unit];
         }
         head.direct.add_scaled(&activity.pooled, head_pull);
         head.bias += head_pull;
+        for (index, total) in totals(inputs).enumerate() {
+            for (weight, step) in head.totals_hidden[index].iter_mut().zip(hidden_steps) {
+                *weight += step * total;
+            }
+            head.totals_direct[index] += head_pull * total;
+        }
 
         let mut shared_step = Vector::default();
         for (view, sum) in activity.views.iter().enumerate() {
