@@ -1,5 +1,7 @@
 //! PGN as Reversi sites and programs write it.
 
+use std::ops::Range;
+
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_while1};
@@ -41,21 +43,27 @@ enum Token<'a> {
     Close,
 }
 
-/// `[Name "value"]`. Few programs escape their quotes, so the value runs up to `"]`.
+/// `[Name "value"]`.
 fn tag_pair(input: &str) -> Parsed<'_, (&str, &str)> {
     let name = take_while1(|letter: char| letter.is_ascii_alphanumeric() || letter == '_');
     let (rest, name) = delimited((char('['), space0), name, (space0, char('"'))).parse(input)?;
+    let end = value_end(rest.as_bytes()).ok_or(nom::Err::Error(()))?;
+    Ok((&rest[end.end..], (name, &rest[..end.start])))
+}
+
+/// Where the `"]` is that ends a tag's value. Few programs escape their quotes, so no lone one does.
+pub fn value_end(value: &[u8]) -> Option<Range<usize>> {
     let mut is_escaped = false;
-    for (at, byte) in rest.bytes().enumerate().take_while(|&(_, byte)| byte != b'\n') {
-        if byte == b'"'
-            && !is_escaped
-            && let Some(after) = rest[at + 1..].trim_start_matches(' ').strip_prefix(']')
-        {
-            return Ok((after, (name, &rest[..at])));
+    for (at, &byte) in value.iter().enumerate().take_while(|&(_, &byte)| byte != b'\n') {
+        if byte == b'"' && !is_escaped {
+            let bracket = at + 1 + value[at + 1..].iter().take_while(|&&byte| byte == b' ').count();
+            if value.get(bracket) == Some(&b']') {
+                return Some(at..bracket + 1);
+            }
         }
         is_escaped = byte == b'\\' && !is_escaped;
     }
-    Err(nom::Err::Error(()))
+    None
 }
 
 fn line_comment(input: &str) -> Parsed<'_, &str> {

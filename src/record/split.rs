@@ -2,8 +2,8 @@
 //! ends where the next one starts, so that it spoils no other.
 
 use super::error::{Failure, Place};
-use super::obf;
 use super::source::Source;
+use super::{obf, pgn};
 
 /// The most text that one game, or one line, may take.
 const MAX_GAME_BYTES: usize = 16 << 20;
@@ -200,16 +200,11 @@ fn pgn_length(bytes: &[u8]) -> Option<usize> {
     None
 }
 
-/// A tag runs up to `"]`, and a broken one to the end of its line.
+/// A broken tag runs to the end of its line.
 fn tag_length(bytes: &[u8]) -> usize {
-    let (mut is_escaped, mut after_quote) = (false, false);
-    let end = bytes.iter().position(|&byte| {
-        let ends = byte == b'\n' || byte == b']' && after_quote;
-        after_quote = byte == b'"' && !is_escaped || byte == b' ' && after_quote;
-        is_escaped = byte == b'\\' && !is_escaped;
-        ends
-    });
-    end.map_or(bytes.len(), |end| end + 1)
+    let value = bytes.iter().position(|&byte| byte == b'"' || byte == b'\n').filter(|&at| bytes[at] == b'"');
+    let whole = value.and_then(|quote| Some(quote + 1 + pgn::value_end(&bytes[quote + 1..])?.end));
+    whole.or_else(|| Some(bytes.iter().position(|&byte| byte == b'\n')? + 1)).unwrap_or(bytes.len())
 }
 
 fn object_length(bytes: &[u8]) -> Option<usize> {

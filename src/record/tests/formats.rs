@@ -128,6 +128,14 @@ fn pgn_games_are_parted_by_their_tags_wherever_the_lines_break() {
 }
 
 #[test]
+fn a_pgn_tag_may_start_with_what_ends_it() {
+    for value in ["] 7", " ] 7", "]", "] 7\\\" y"] {
+        let record = read_one(format!("[Id \"{value}\"]\n[Black \"x\"]\n1. f5"));
+        assert_eq!((moves(&record).as_str(), fields(&record, [Field::Black])), ("f5", ["x"]), "{value}");
+    }
+}
+
+#[test]
 fn a_slip_at_the_start_of_a_pgn_line_does_not_cut_the_game_short() {
     let game = |last_line| outcomes(format!("[Event \"x\"]\n1. f5 d6\n{last_line}\n")).concat();
     for slip in ["cc3 d3", "c 3 d3 3. c4 f4 0-1", "then\nxx d3 c4"] {
