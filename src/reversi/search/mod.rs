@@ -21,7 +21,7 @@ use super::eval::{DISC, Evaluator};
 use crate::search::{Crowd, Table, Watch};
 use node::Node;
 use ordering::{Candidate, History};
-use probcut::Selectivity;
+use probcut::{Selectivity, risks_wipe_out};
 use stored::Stored;
 use visit::Visit;
 
@@ -286,8 +286,8 @@ impl<'a, B: Board> Searcher<'a, B> {
     fn score_move(&mut self, child: &Node<B>, window: Window, depth: u32, place: usize) -> i32 {
         let null = Window::above(window.alpha, score_step(depth - 1, child.empties));
         // A move ranked this low rarely matters in the midgame, so a shallower search may dismiss it.
-        let is_late = place >= 3 && depth >= 4 && depth <= child.empties;
-        if is_late {
+        let is_late = place >= 3 && depth >= if B::IS_WIDE { 3 } else { 4 } && depth <= child.empties;
+        if is_late && !(B::IS_WIDE && risks_wipe_out(child)) {
             let score = -self.score(child, null.negated(), depth - 2);
             if score <= window.alpha {
                 return score;

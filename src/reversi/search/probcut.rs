@@ -32,10 +32,10 @@ impl Selectivity {
     }
 }
 
-/// Whether one move might take all of a side's discs, which no evaluation foresees.
+/// Whether a few moves might take all of a side's discs, which no evaluation foresees.
 #[inline(always)]
-fn risks_wipe_out<B: Board>(node: &Node<B>) -> bool {
-    node.own.count().min(node.other.count()) <= 4
+pub fn risks_wipe_out<B: Board>(node: &Node<B>) -> bool {
+    node.own.count().min(node.other.count()) <= if B::IS_WIDE { 8 } else { 4 }
 }
 
 fn shallow_depth(depth: u32, empties: u32) -> u32 {

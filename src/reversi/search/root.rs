@@ -31,12 +31,14 @@ struct Stage {
 }
 
 impl Plan {
-    fn stages(self, empties: u32) -> impl Iterator<Item = Stage> {
+    fn stages(self, empties: u32, is_wide: bool) -> impl Iterator<Item = Stage> {
         let limit = self.depth.unwrap_or(empties).max(1);
         let reaches_end = limit >= empties;
         // A selective search to the end costs about as much as a midgame search this much shallower.
         let gap = if self.is_for_proof { 16 } else { 11 };
-        let last = if reaches_end { empties.saturating_sub(gap).max(1).min(empties - 1) } else { limit };
+        // A wide board's solver is slower and its last moves flip more, so a short search needs more to fall back on.
+        let fallback = if is_wide && !self.is_for_proof { empties.saturating_sub(4).clamp(1, 10) } else { 1 };
+        let last = if reaches_end { empties.saturating_sub(gap).max(fallback).min(empties - 1) } else { limit };
         let midgame = (1..=last.min(MAX_DEPTH)).map(|depth| Stage { depth, selectivity: Selectivity::MIDGAME });
         let passes = Selectivity::passes(empties, self.is_for_proof).filter(move |_| reaches_end);
         midgame.chain(passes.map(move |selectivity| Stage { depth: empties, selectivity }))
@@ -113,7 +115,7 @@ impl<'a, B: Board> Root<'a, B> {
     fn lead(mut self, progress: &mut dyn FnMut(&[Line])) -> Vec<Line> {
         let mut lines = self.lines(Stage { depth: 1, selectivity: Selectivity::MIDGAME }, false);
         let mut unrest = 1.0_f64;
-        for stage in self.plan.stages(self.node.empties) {
+        for stage in self.plan.stages(self.node.empties, B::IS_WIDE) {
             let before = self.moves[0];
             let is_finished = self.run_stage(stage);
             let best = self.moves[0];
@@ -135,7 +137,7 @@ impl<'a, B: Board> Root<'a, B> {
 
     /// A helper's work, which reaches the main thread through the table.
     fn follow(mut self) {
-        for stage in self.plan.stages(self.node.empties) {
+        for stage in self.plan.stages(self.node.empties, B::IS_WIDE) {
             if !self.run_stage(stage) {
                 break;
             }

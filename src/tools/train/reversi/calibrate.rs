@@ -75,6 +75,8 @@ fn compare_depths(player: &Player, position: &Position, nodes: u64, fits: &mut [
     Analyst::new(player, 4)?
         .with_context(Limits::nodes(nodes), &mut note, |player, context| player.analyze(position, 1, context));
     let (area, empties) = (position.size().pow(2) as i32, position.empties() as u32);
+    // A wipe-out is so far from any estimate that one would outweigh all other positions.
+    scores.retain(|&(_, score)| score.abs() < area * DISC);
     for (index, &(deep, deep_score)) in scores.iter().enumerate() {
         // The search compares a depth with about its half or less.
         for &(shallow, score) in scores[..index].iter().filter(|&&(shallow, _)| 2 * shallow <= deep + 1) {
@@ -125,6 +127,17 @@ impl Regression {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::Colour;
+
+    #[test]
+    fn a_wipe_out_is_left_out() {
+        let mut cells = [None; 100];
+        cells[44..48].copy_from_slice(&[Colour::Black, Colour::White, Colour::White, Colour::White].map(Some));
+        let position = Position::from_cells(10, &cells, Colour::Black).unwrap();
+        let mut fits = [Regression::default(), Regression::default()];
+        compare_depths(&Player::default(), &position, 1000, &mut fits).unwrap();
+        assert_eq!(fits.map(|fit| fit.count), [0, 0]);
+    }
 
     #[test]
     fn a_regression_recovers_its_factors() {
