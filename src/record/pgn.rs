@@ -224,7 +224,10 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
     let first = record.game.start().side().index();
     for plies in 0..=record.game.history().len() {
         if let Some(comment) = record.comments.get(&plies) {
-            let text = without_brackets(comment, &['{', '}'], &mut losses).replace("\n[Event", "\n [Event");
+            // Even in a comment, a line that starts like this is taken for the next game.
+            let is_ambiguous = comment.contains("\n[Event \"");
+            let brackets: &[char] = if is_ambiguous { &['{', '}', '[', ']'] } else { &['{', '}'] };
+            let text = without_brackets(comment, brackets, &mut losses);
             out.extend(["{", &text, "} "]);
         }
         let Some(ply) = record.game.history().get(plies) else { break };

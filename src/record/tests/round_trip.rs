@@ -113,6 +113,18 @@ fn every_writer_game_and_size_reads_back_the_same() {
     }
 }
 
+#[test]
+fn a_comment_that_looks_like_the_next_game_is_kept_or_reported() {
+    for mark in ["[Event \"x\"]", "[Event", "(;GM[2]"] {
+        let mut record = Record::new(Game::new(GameKind::Reversi, 8).unwrap());
+        record.add_comment(0, &format!("a\n{mark}"));
+        for format in [Format::Pgn, Format::Sgf, Format::Ggf] {
+            let (text, losses) = written(format, &record);
+            assert_kept(format, &record, &parse(&text).unwrap(), losses, &text);
+        }
+    }
+}
+
 /// Gives a few bytes at a time, so that every mark is cut in two somewhere.
 struct Trickle<'a>(&'a [u8], Rng);
 
