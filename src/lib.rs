@@ -1,31 +1,49 @@
 //! A Reversi and Connect6 engine.
-//!
-//! Imports go one way:
-//! `cli → tools, terminal → protocol → session → engine, record, render → notation → game →
-//! reversi | connect6 → search → base`.
 
 #![deny(missing_docs, unsafe_code)]
 
+// The core. Each module imports only from those before it.
 mod base;
-mod cli;
-mod computer;
+mod system;
+
+mod search;
+
 mod connect6;
-mod engine;
-#[cfg(fuzzing)]
-pub mod fuzzing;
+mod reversi;
+
 mod game;
 mod notation;
-mod protocol;
 mod record;
 mod render;
-mod reversi;
-mod search;
+
+mod engine;
 mod session;
-mod terminal;
-mod tools;
+
+mod protocol;
+
+// The application.
+#[cfg(feature = "cli")]
+mod arena;
+#[cfg(feature = "cli")]
+mod batch;
+#[cfg(feature = "cli")]
+mod child;
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod conform;
+#[cfg(feature = "cli")]
+mod flags;
+#[cfg(fuzzing)]
+pub mod fuzzing;
+#[cfg(feature = "cli")]
+mod study;
+#[cfg(feature = "cli")]
+mod train;
 
 pub use base::{Colour, GameKind, Move, Outcome, Point, RuleError};
+#[cfg(feature = "cli")]
 pub use cli::run;
-pub use computer::Computer;
+pub use engine::Computer;
 pub use game::Game;
 pub use search::OutOfMemory;

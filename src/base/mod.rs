@@ -3,14 +3,12 @@
 mod colour;
 pub mod datafile;
 mod error;
-mod files;
 mod kind;
 mod point;
-mod trouble;
+mod text;
 
 pub use colour::{Colour, Outcome};
 pub use error::RuleError;
-pub use files::{AtomicFile, read_text, write_atomically};
 pub use kind::GameKind;
 pub use point::{Move, Point};
-pub use trouble::{CLOSED_PIPE, INTERRUPTED, quoted};
+pub use text::quoted;

@@ -10,7 +10,7 @@ use crate::engine::{Engine, Goal};
 use crate::game::Game;
 use crate::reversi::eval::network::Network;
 use crate::search::{CpuPath, Limits, Settings, Watch};
-use crate::tools::train;
+use crate::train;
 
 /// A frame's magic, name and version. Two lengths and the checksum follow.
 const LABEL_BYTES: usize = 36;

@@ -10,7 +10,7 @@ pub use data::data;
 use crate::base::GameKind;
 use crate::game::Game;
 use crate::record::Hint;
-use crate::tools::{arena, conform};
+use crate::{arena, conform};
 
 /// A dialect, then a client's side of a dialogue.
 pub fn commands(input: &[u8]) {

@@ -13,8 +13,9 @@ use super::output::Output;
 use super::parse::{self, Parsed, Request};
 use super::reader::{self, Incoming};
 use crate::base::GameKind;
+use crate::flags::EngineFlags;
 use crate::game::Game;
-use crate::session::{EngineFlags, SearchError, Session};
+use crate::session::{SearchError, Session};
 
 const NODES: u64 = 50;
 /// The commands that take a path. A new one must be added here.

@@ -18,7 +18,7 @@ mod interrupts;
 mod journal;
 mod marks;
 mod nboard;
-mod os;
+
 mod output;
 mod parse;
 mod reader;
@@ -32,9 +32,10 @@ use anyhow::Context as _;
 use clap::Args;
 
 use crate::base::GameKind;
+use crate::flags::{EngineFlags, PlayFlags};
 use crate::game::Game;
-use crate::search::STACK_BYTES;
-use crate::session::{EngineFlags, PlayFlags, Session};
+use crate::session::Session;
+use crate::system::threads::STACK_BYTES;
 pub use dialect::Dialect;
 use driver::Driver;
 pub use input::Lines;
@@ -113,7 +114,7 @@ fn forgive_hang_up(error: io::Error) -> io::Result<()> {
 /// reader cannot watch for that, as it may be waiting for input or for room in the queue.
 fn watch_stdout(interrupter: Interrupter) -> io::Result<()> {
     let watch = move || {
-        if os::wait_for_closed_stdout() {
+        if crate::system::process::wait_for_closed_stdout() {
             interrupter.abandon();
         }
     };

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::{Format, Hint, Loss, Losses, Reader, Record, RecordError, transcript};
-use crate::base::AtomicFile;
+use crate::system::files::AtomicFile;
 
 /// Game `number` of a file, counting from 1. Pipes, devices and stdin are refused, since reading
 /// them could block for ever; [`Reader::open`] takes those.

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::system::Instant;
 
 /// The time for one search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

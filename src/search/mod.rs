@@ -1,21 +1,20 @@
 //! What the searches of both games share: limits, reports, settings and the hash table.
 
+mod busy;
 mod cpu;
-mod crowd;
 mod limits;
 mod report;
-mod room;
 mod settings;
 mod table;
 mod workers;
 
+pub use busy::BusyTable;
 pub use cpu::CpuPath;
-pub use crowd::Crowd;
 pub use limits::{Limits, StopToken, TimeBudget, Watch};
 pub use report::{Certainty, Line, Report, Score};
 pub use settings::{Level, Settings};
 pub use table::{Entry, Key, OutOfMemory, Table, prefetch};
-pub use workers::{STACK_BYTES, with_helpers};
+pub use workers::with_helpers;
 
 /// Everything that one search works with.
 pub struct Context<'a> {

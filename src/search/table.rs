@@ -77,7 +77,7 @@ impl Table {
             libc::madvise(start.as_ptr().cast(), bytes, libc::MADV_HUGEPAGE);
         }
         let table = Table { allocation, layout, buckets: start.cast(), length: bytes / size_of::<Bucket>(), age: 0 };
-        if super::room::free_shares(1) == 1 { Ok(table) } else { Err(error) }
+        if crate::system::memory::free_shares(1) == 1 { Ok(table) } else { Err(error) }
     }
 
     /// Marks all entries as older than those stored from now on.

@@ -2,10 +2,9 @@
 
 use std::thread;
 
-use super::{Watch, room};
-
-/// Room for the deepest search on the largest board.
-pub const STACK_BYTES: usize = 8 << 20;
+use super::Watch;
+use crate::system::memory;
+use crate::system::threads::STACK_BYTES;
 
 /// Runs `main` here and `helper(1)` to `helper(threads - 1)` beside it. When `main` returns, the
 /// watch ends and the helpers are joined.
@@ -19,7 +18,7 @@ pub fn with_helpers<T>(threads: usize, watch: &Watch, helper: impl Fn(usize) + S
     }
 
     // A thread's allocator arena is never given back, so one share is left over for later tables.
-    let affordable = if threads > 1 { room::free_shares(threads + 1).saturating_sub(1) } else { threads };
+    let affordable = if threads > 1 { memory::free_shares(threads + 1).saturating_sub(1) } else { threads };
     if affordable < threads {
         log::warn!("there is no memory for {threads} threads; searching on {}", affordable.max(1));
     }

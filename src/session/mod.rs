@@ -1,12 +1,11 @@
 //! A game with its engine, options and clocks. Calls are typed: all text belongs to the protocol.
 
 mod clock;
-mod flags;
-mod options;
+mod files;
+pub(crate) mod options;
 mod thinking;
 
 pub use clock::{Overtime, TimeControl};
-pub use flags::{EngineFlags, PlayFlags};
 pub use options::{MAX_DEPTH, OPTIONS, OptionSpec, Options};
 pub use thinking::{Control, SearchError};
 
@@ -17,7 +16,6 @@ use clock::Clocks;
 use crate::base::{Colour, GameKind, Move, RuleError};
 use crate::engine::Engine;
 use crate::game::{Game, Position};
-use crate::record::Record;
 use crate::search::{Line, OutOfMemory};
 
 /// A GUI asks for a depth without knowing its cost, so such a search also ends after this long.
@@ -29,7 +27,7 @@ const SHORT_MOVETIME: Duration = Duration::from_millis(100);
 pub struct Session {
     game: Game,
     /// The record that the game was loaded from, for its names and comments.
-    source: Option<Record>,
+    source: Option<files::Source>,
     engine: Engine,
     options: Options,
     clocks: Clocks,
@@ -82,23 +80,11 @@ impl Session {
         Game::new(kind, size).map(|game| self.start(game))
     }
 
-    /// As [`Session::new_game`], after at most `plies` moves of a record.
-    pub fn open(&mut self, record: Record, plies: usize) {
-        self.start(record.game.clone());
-        self.game.truncate(plies);
-        self.source = Some(record);
-    }
-
     fn start(&mut self, game: Game) {
         self.set_game(game);
         self.clocks.restart();
         self.engine.clear();
         self.awaited = None;
-    }
-
-    /// The game, with all that still holds of the record that it was loaded from.
-    pub fn record(&self) -> Record {
-        self.source.as_ref().map_or_else(|| Record::new(self.game.clone()), |source| source.with_game(&self.game))
     }
 
     /// Replaces the game but keeps the clocks and the hash table, for clients that send the whole

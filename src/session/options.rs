@@ -139,35 +139,35 @@ fn parse_within(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
     number.ok_or_else(|| format!("expected a whole number from {} to {}", range.start(), range.end()))
 }
 
-pub(super) fn parse_level(text: &str) -> Result<Level, String> {
+pub(crate) fn parse_level(text: &str) -> Result<Level, String> {
     text.parse().map_err(str::to_owned)
 }
 
-pub(super) fn parse_milliseconds(text: &str) -> Result<Duration, String> {
+pub(crate) fn parse_milliseconds(text: &str) -> Result<Duration, String> {
     parse_within(text, 0..=MAX_MILLISECONDS).map(Duration::from_millis)
 }
 
-pub(super) fn parse_depth(text: &str) -> Result<u32, String> {
+pub(crate) fn parse_depth(text: &str) -> Result<u32, String> {
     parse_within(text, 0..=MAX_DEPTH.into()).map(|depth| depth as u32)
 }
 
-pub(super) fn parse_count(text: &str) -> Result<u64, String> {
+pub(crate) fn parse_count(text: &str) -> Result<u64, String> {
     parse_within(text, 0..=u64::MAX)
 }
 
-pub(super) fn parse_threads(text: &str) -> Result<usize, String> {
+pub(crate) fn parse_threads(text: &str) -> Result<usize, String> {
     parse_within(text, 1..=Settings::MAX_THREADS as u64).map(|threads| threads as usize)
 }
 
-pub(super) fn parse_hash(text: &str) -> Result<usize, String> {
+pub(crate) fn parse_hash(text: &str) -> Result<usize, String> {
     parse_within(text, 1..=Settings::MAX_HASH_MIB as u64).map(|mib| mib as usize)
 }
 
-pub(super) fn parse_seed(text: &str) -> Result<Option<u64>, String> {
+pub(crate) fn parse_seed(text: &str) -> Result<Option<u64>, String> {
     if text.eq_ignore_ascii_case("random") { Ok(None) } else { parse_count(text).map(Some) }
 }
 
-pub(super) fn parse_switch(text: &str) -> Result<bool, String> {
+pub(crate) fn parse_switch(text: &str) -> Result<bool, String> {
     match text.to_ascii_lowercase().as_str() {
         "on" | "true" | "1" => Ok(true),
         "off" | "false" | "0" => Ok(false),
@@ -180,7 +180,7 @@ fn format_switch(on: bool) -> String {
 }
 
 /// Takes a path's own name too, so that what `get` prints can be set again.
-pub(super) fn parse_cpu(text: &str) -> Result<CpuPath, String> {
+pub(crate) fn parse_cpu(text: &str) -> Result<CpuPath, String> {
     if text.eq_ignore_ascii_case("auto") {
         return Ok(CpuPath::detect());
     }

@@ -1,7 +1,9 @@
 //! The session's searches. They run on the caller's thread, and another thread can stop them.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::system::Instant;
 
 use super::Session;
 use crate::base::{Colour, GameKind, Move, Outcome};

@@ -2,7 +2,7 @@
 
 use crate::connect6::cell::Pair;
 use crate::connect6::proof::Memory;
-use crate::search::{Crowd, Entry, Key, Table};
+use crate::search::{BusyTable, Entry, Key, Table};
 
 /// A win scores this, less the turns of both sides from the root to the six.
 pub const WIN: i32 = 30_000;
@@ -27,12 +27,12 @@ pub struct Record {
 pub struct Shared<'a> {
     table: &'a Table,
     pub proofs: Memory<'a>,
-    pub crowd: Option<Crowd>,
+    pub crowd: Option<BusyTable>,
 }
 
 impl<'a> Shared<'a> {
     pub fn new(table: &'a Table, proofs: Memory<'a>, threads: usize) -> Shared<'a> {
-        Shared { table, proofs, crowd: Crowd::of(threads) }
+        Shared { table, proofs, crowd: BusyTable::of(threads) }
     }
 
     pub fn probe(&self, key: Key, ply: i32) -> Option<Record> {

@@ -3,7 +3,7 @@
 use super::{COMMANDS, Command};
 use crate::protocol::call::{Call, Reply};
 use crate::protocol::failure::Failure;
-use crate::protocol::os;
+use crate::system::process;
 
 /// For commands whose work is done by the time that they are reached.
 pub fn acknowledge(_: &mut Call<'_, '_>) -> Reply {
@@ -33,6 +33,7 @@ pub fn help(call: &mut Call<'_, '_>) -> Reply {
 }
 
 pub fn cputime(_: &mut Call<'_, '_>) -> Reply {
-    let time = os::cpu_time().ok_or_else(|| Failure::new("not available", "this system does not give CPU times"))?;
+    let time =
+        process::cpu_time().ok_or_else(|| Failure::new("not available", "this system does not give CPU times"))?;
     Ok(format!("{:.3}", time.as_secs_f64()))
 }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use crate::base::AtomicFile;
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::Failure;
 use crate::protocol::parse::Request;
 use crate::record::{self, Record};
+use crate::system::files::AtomicFile;
 
 /// A path, which may be several words, and the number that may follow it.
 fn path_and_number<'a>(request: &Request<'a>) -> Result<(&'a Path, Option<usize>), Failure> {

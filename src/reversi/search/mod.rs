@@ -18,7 +18,7 @@ use std::ops::RangeInclusive;
 use super::board::{Bits, Board, Kernel};
 use super::endgame::{self, Endgame};
 use super::eval::{DISC, Evaluator};
-use crate::search::{Crowd, Table, Watch};
+use crate::search::{BusyTable, Table, Watch};
 use node::Node;
 use ordering::{Candidate, History};
 use probcut::{Selectivity, risks_wipe_out};
@@ -74,7 +74,7 @@ struct Searcher<'a, B: Board> {
     evaluator: &'a Evaluator<'a>,
     table: &'a Table,
     watch: &'a Watch,
-    crowd: Option<&'a Crowd>,
+    crowd: Option<&'a BusyTable>,
     endgame: Endgame<B>,
     selectivity: Selectivity,
     /// Counts unproved results, so that a subtree that used none is known to be exact.
@@ -95,7 +95,7 @@ impl<'a, B: Board> Searcher<'a, B> {
         evaluator: &'a Evaluator<'a>,
         table: &'a Table,
         watch: &'a Watch,
-        crowd: Option<&'a Crowd>,
+        crowd: Option<&'a BusyTable>,
     ) -> Self {
         Searcher {
             board: board.clone(),
@@ -206,7 +206,7 @@ impl<'a, B: Board> Searcher<'a, B> {
 
     /// The other threads, if this node's subtrees are large enough to be worth sharing.
     #[inline(always)]
-    fn shared_crowd(&self, node: &Node<B>, depth: u32) -> Option<&'a Crowd> {
+    fn shared_crowd(&self, node: &Node<B>, depth: u32) -> Option<&'a BusyTable> {
         self.crowd.filter(|_| depth >= if depth == node.empties { 13 } else { 5 })
     }
 

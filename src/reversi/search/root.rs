@@ -9,7 +9,7 @@ use crate::base::{Move, Point};
 use crate::reversi::Position;
 use crate::reversi::board::{self, Bits, Board, Job, Kernel, with_board};
 use crate::reversi::eval::{DISC, Evaluator, disc_scale};
-use crate::search::{Certainty, Context, Crowd, Line, Report, Score, with_helpers};
+use crate::search::{BusyTable, Certainty, Context, Line, Report, Score, with_helpers};
 
 /// The deepest midgame search, which keeps its depth within the table's byte.
 const MAX_DEPTH: u32 = 200;
@@ -63,7 +63,7 @@ impl Job for Search<'_, '_> {
     fn run<B: Board>(self, board: &B) -> Report {
         let Search { position, plan, evaluator, context } = self;
         let (table, watch, threads) = (context.table, context.watch, context.settings.threads);
-        let crowd = Crowd::of(threads);
+        let crowd = BusyTable::of(threads);
         let root = || Root::new(Searcher::new(board, evaluator, table, watch, crowd.as_ref()), position, plan);
         let report = |lines: Vec<Line>| Report { lines, nodes: watch.nodes(), elapsed: watch.elapsed() };
         let mut main = || root().lead(&mut |lines| (context.progress)(&report(lines.to_vec())));

@@ -1,0 +1,98 @@
+//! The flags that pick a file's games, and the position in each.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, ensure};
+use clap::Args;
+
+use crate::base::{GameKind, Move};
+use crate::batch::messages::warn;
+use crate::record::{Hint, Reader, Record, RecordError};
+
+#[derive(Args)]
+pub struct Input {
+    /// A record or a collection in any format; - is stdin
+    file: PathBuf,
+    /// Take only game K of the file, counting from 1
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
+    index: Option<u32>,
+    /// The game, for records that do not name it
+    #[arg(long, value_name = "reversi|connect6", value_parser = GameKind::parse)]
+    game: Option<GameKind>,
+    /// The board size, for records that do not give it
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(4..=26))]
+    size: Option<u8>,
+}
+
+/// Games, each with its number in the file.
+pub type Games = Box<dyn Iterator<Item = (usize, Result<Record, RecordError>)> + Send>;
+
+impl Input {
+    pub fn games(&self) -> anyhow::Result<Games> {
+        let hint = Hint { kind: self.game, size: self.size.map(usize::from) };
+        hint.kind.zip(hint.size).map_or(Ok(()), |(kind, size)| kind.check_size(size))?;
+        let reader = Reader::open(&self.file, hint)?;
+        Ok(match self.index.map(|index| index as usize) {
+            Some(index) => Box::new(std::iter::once((index, reader.game(index)))),
+            None => Box::new((1..).zip(reader)),
+        })
+    }
+
+    /// The chosen game or the first, for output that holds only one.
+    pub fn one_game(&self) -> anyhow::Result<(usize, Record)> {
+        let mut games = self.games()?;
+        let (number, record) = games.next().context("there is no game")?;
+        let record = record?;
+        if games.next().is_some() {
+            warn(format_args!("{}: this is game 1 of several; --index picks another", self.name()));
+        }
+        Ok((number, record))
+    }
+
+    pub fn name(&self) -> String {
+        if self.file == Path::new("-") { "stdin".to_owned() } else { self.file.display().to_string() }
+    }
+
+    /// Refuses to let `output`, which is no record, take the place of the games.
+    pub fn protect_from(&self, output: Option<&Path>) -> anyhow::Result<()> {
+        let target = output.filter(|&path| path != Path::new("-")).and_then(|path| path.canonicalize().ok());
+        let is_input = self.can_be_read_twice() && target.is_some() && target == self.file.canonicalize().ok();
+        ensure!(!is_input, "{}: --output names the input, whose games would be lost", self.name());
+        Ok(())
+    }
+
+    pub fn can_be_read_twice(&self) -> bool {
+        self.file != Path::new("-") && self.file.is_file()
+    }
+}
+
+// Where to stop each game. This is not a doc comment, as clap would show it.
+#[derive(Args, Clone, Copy)]
+pub struct Cut {
+    /// Stop each game after N discs or stones
+    #[arg(long = "move", value_name = "N")]
+    moves: Option<usize>,
+    /// Stop each game when N cells are empty
+    #[arg(long, value_name = "N", conflicts_with = "moves")]
+    empties: Option<usize>,
+}
+
+impl Cut {
+    /// How many discs or stones are to stay.
+    fn length(self, record: &Record) -> Option<usize> {
+        self.moves.or(self.empties.map(|empties| record.game.start().empties().saturating_sub(empties)))
+    }
+
+    pub fn is_beyond(self, record: &Record) -> bool {
+        self.length(record).is_some_and(|length| length > record.game.placed().count())
+    }
+
+    /// A game that ends sooner stays whole.
+    pub fn apply(self, record: Record) -> Record {
+        let mut placed = record.game.history().iter().enumerate().filter(|(_, ply)| ply.played != Move::Pass);
+        let Some((plies, _)) = self.length(&record).and_then(|length| placed.nth(length)) else { return record };
+        let mut game = record.game.clone();
+        game.truncate(plies);
+        record.with_game(&game)
+    }
+}

@@ -1,0 +1,19 @@
+//! What the subcommands that work through many jobs share: input, output, workers and progress.
+
+pub mod exit;
+mod input;
+pub mod messages;
+mod output;
+pub mod pool;
+pub mod seconds;
+pub mod shard;
+
+pub use input::{Cut, Games, Input};
+pub use output::Output;
+
+use crate::search::Settings;
+
+/// How many threads keep the machine busy.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from).min(Settings::MAX_THREADS)
+}

@@ -1,0 +1,58 @@
+//! `flipsix convert`: records from any format to another, a game at a time.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{anyhow, bail};
+use clap::Args;
+
+use crate::batch::messages::warn;
+use crate::batch::{Cut, Input, Output};
+use crate::record::{Format, Losses};
+
+const EXAMPLES: &str = "Examples:
+  flipsix convert WTH_2020.wtb -o 2020.pgn
+  flipsix convert club.sgf --index 3 --to transcript
+  flipsix convert games.ggf --empties 20 --to obf";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    /// The format to write [default: the one that --output's extension names]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, required_unless_present = "output")]
+    to: Option<Format>,
+    /// Write to this file in place of stdout
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    cut: Cut,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let format = match (arguments.to, &arguments.output) {
+        (Some(format), _) => format,
+        (None, Some(path)) => Format::of_path(path).map_err(|cause| anyhow!("{}: {cause}, or --to", path.display()))?,
+        (None, None) => bail!("--to must name a format"),
+    };
+    let (name, games) = (arguments.input.name(), arguments.input.games()?);
+    let mut output = Output::open(arguments.output.as_deref())?;
+    let (mut text, mut losses) = (String::new(), Losses::default());
+    for (number, record) in games {
+        text.clear();
+        match record.map(|record| format.write(&arguments.cut.apply(record), &mut text)) {
+            Ok(Ok(lost)) => {
+                losses |= lost;
+                output.write(&text)?;
+            }
+            Ok(Err(cause)) => output.fail(format_args!("{name}: game {number}: {cause}")),
+            Err(error) => output.fail(error),
+        }
+    }
+    let status = output.finish()?;
+    if !losses.is_empty() {
+        warn(format_args!("{name}: {losses}"));
+    }
+    Ok(status)
+}

@@ -1,0 +1,97 @@
+//! The command line.
+
+mod bench;
+mod convert;
+mod diagram;
+mod manual;
+mod solve;
+mod terminal;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::batch::exit::CLOSED_PIPE;
+
+const EXAMPLES: &str = r"Examples:
+  flipsix play reversi
+      Play against the computer.
+  flipsix --game connect6 --size 19 --movetime 2000
+      The engine, as a GUI would start it. Type help for its commands.
+  printf 'newgame reversi 8\nplay 4c\ngenmove\nshowboard\n' | flipsix
+      Ask for a move from a script.
+  flipsix help play
+      Show the flags of a subcommand.";
+
+/// A Reversi and Connect6 engine. With no subcommand it reads commands on stdin.
+#[derive(Parser)]
+#[command(name = "flipsix", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    protocol: crate::protocol::ProtocolFlags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Convert game records to another format.
+    Convert(convert::Arguments),
+    #[command(flatten)]
+    Study(crate::study::Command),
+    /// Solve the positions in a file, and check their stored scores.
+    Solve(solve::Arguments),
+    /// Draw a position as SVG.
+    Diagram(diagram::Arguments),
+    /// Play a match between two engines, and measure the difference.
+    Match(Box<crate::arena::Arguments>),
+    /// Check any engine against suites of commands and expected replies.
+    Conform(crate::conform::Arguments),
+    /// Play Reversi or Connect6 at the terminal.
+    Play(terminal::Arguments),
+    /// Time both games on each CPU path, and print the signature of the search.
+    Bench(bench::Arguments),
+    /// Learn weights and build books from the engine's own play.
+    Train(crate::train::Arguments),
+    /// Print a script that completes this command in a shell.
+    Completions(manual::CompletionArguments),
+    /// Print the man page.
+    Man(manual::ManArguments),
+}
+
+/// Runs the `flipsix` program with this process's arguments and standard streams.
+pub fn run() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    match dispatch(Cli::parse()) {
+        Ok(code) => code,
+        Err(error) if error.chain().any(is_closed_pipe) => CLOSED_PIPE.into(),
+        Err(error) => {
+            // With stderr closed there is nobody left to tell.
+            writeln!(io::stderr(), "flipsix: {error:#}").ok();
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// A reader such as `head` has seen all that it wants.
+fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
+    match cli.command {
+        Some(Command::Convert(arguments)) => convert::run(&arguments),
+        Some(Command::Study(command)) => command.run(),
+        Some(Command::Solve(arguments)) => solve::run(&arguments),
+        Some(Command::Diagram(arguments)) => diagram::run(&arguments),
+        Some(Command::Match(arguments)) => crate::arena::run(&arguments),
+        Some(Command::Conform(arguments)) => crate::conform::run(&arguments),
+        Some(Command::Play(arguments)) => terminal::run(&arguments),
+        Some(Command::Bench(arguments)) => bench::run(&arguments),
+        Some(Command::Train(arguments)) => crate::train::run(&arguments),
+        Some(Command::Completions(arguments)) => manual::completions(&arguments, Cli::command()),
+        Some(Command::Man(arguments)) => manual::man(&arguments, Cli::command()),
+        None => crate::protocol::serve(&cli.protocol).map(|()| ExitCode::SUCCESS),
+    }
+}

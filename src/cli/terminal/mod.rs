@@ -1,0 +1,125 @@
+//! `flipsix play`: the games that people play at a prompt.
+
+mod console;
+mod saves;
+mod table;
+mod view;
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::ensure;
+use clap::{Args, ValueEnum};
+
+use crate::base::{GameKind, RuleError};
+use crate::batch::exit::INTERRUPTED;
+use crate::flags::EngineFlags;
+use crate::game::Game;
+use crate::record::Losses;
+use crate::search::Level;
+use console::{Console, ConsoleError};
+use saves::Saves;
+use table::Table;
+
+const EXAMPLES: &str = "\
+Examples:
+  flipsix play reversi
+      You are Black, against the greedy computer.
+  flipsix play reversi --size 8 --level 5
+      A stronger opponent.
+  flipsix play connect6
+      Two people.
+  flipsix play connect6 --black computer --level max
+      You are White, against the engine's best.
+  flipsix play reversi --resume game.sgf --save game.sgf
+      Go on with a saved game, and save it after every move.";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The game
+    #[arg(value_name = "reversi|connect6", value_parser = GameKind::parse)]
+    game: GameKind,
+    /// Rows and columns [default: Reversi asks, Connect6 has 19]
+    #[arg(long, value_name = "N")]
+    size: Option<usize>,
+    /// Who plays Black, and so moves first
+    #[arg(long, value_name = "WHO", default_value = "person")]
+    black: Player,
+    /// Who plays White [default: the computer in Reversi if Black is a person, else a person]
+    #[arg(long, value_name = "WHO")]
+    white: Option<Player>,
+    /// Go on from the end of a game in this file, of any record format
+    #[arg(long, value_name = "FILE", conflicts_with = "size")]
+    resume: Option<PathBuf>,
+    /// Which of the file's games to resume
+    #[arg(long, value_name = "K", default_value = "1", requires = "resume")]
+    number: NonZero<usize>,
+    /// Save the game to this file after every move
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Player {
+    #[value(alias = "human")]
+    Person,
+    Computer,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    match play(arguments) {
+        Err(error) if matches!(error.downcast_ref(), Some(ConsoleError::Interrupted)) => Ok(INTERRUPTED.into()),
+        ended => ended.map(|()| ExitCode::SUCCESS),
+    }
+}
+
+fn play(arguments: &Arguments) -> anyhow::Result<()> {
+    let flags = EngineFlags { level: arguments.engine.level.or(Some(Level::Greedy)), ..arguments.engine.clone() };
+    let engine = flags.engine()?;
+    let (mut console, mut saves) = (Console::open(), Saves::default());
+    let Some(game) = arguments.first_position(&mut console, &mut saves)? else { return Ok(()) };
+    if let Some(path) = &arguments.save {
+        ensure!(!saves.would_destroy(path), "{} exists, and --save would replace what it holds", path.display());
+        // A file that cannot be written is better found now than after the first move.
+        saves.save(path, &game)?;
+    }
+    let (players, limits, autosave) = (arguments.players(), flags.limits(), arguments.save.clone());
+    Table { game, players, engine, limits, console, saves, autosave, told_losses: Losses::default() }.play()
+}
+
+impl Arguments {
+    /// The game to start from, or `None` if the player quits instead of picking a size.
+    fn first_position(&self, console: &mut Console, saves: &mut Saves) -> anyhow::Result<Option<Game>> {
+        if let Some(path) = &self.resume {
+            let game = saves.resume(path, self.number.get())?;
+            ensure!(game.kind() == self.game, "{} holds a game of {}", path.display(), game.kind());
+            return Ok(Some(game));
+        }
+        match (self.size, self.game) {
+            (None, GameKind::Reversi) => ask_size(console, self.game),
+            (size, kind) => Ok(Some(Game::new(kind, size.unwrap_or(kind.default_size()))?)),
+        }
+    }
+
+    fn players(&self) -> [Player; 2] {
+        let against_computer = self.game == GameKind::Reversi && self.black == Player::Person;
+        [self.black, self.white.unwrap_or(if against_computer { Player::Computer } else { Player::Person })]
+    }
+}
+
+fn ask_size(console: &mut Console, kind: GameKind) -> anyhow::Result<Option<Game>> {
+    loop {
+        let answer = console.ask(&format!("Board size ({} is usual): ", kind.default_size()))?;
+        if matches!(answer.to_ascii_lowercase().as_str(), "quit" | "exit") {
+            return Ok(None);
+        }
+        match answer.parse().map_err(|_| RuleError::BadSize(kind)).and_then(|size| Game::new(kind, size)) {
+            Ok(game) => return Ok(Some(game)),
+            Err(error) => console.say(&format!("Invalid size. {error}."))?,
+        }
+    }
+}

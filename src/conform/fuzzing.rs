@@ -1,0 +1,22 @@
+//! Reads a fuzzer's suite, and tries its expectations. No engine is started.
+
+use std::path::Path;
+
+use super::suite::{Action, Expectation};
+use crate::system::files::read_text;
+
+pub fn read(path: &Path) {
+    // A regression file's games are looked for beside it, and the search must not leave that folder.
+    let text = read_text(path).unwrap();
+    if text.lines().any(|line| line.contains("loadsgf") && (line.contains(['/', '\\']) || line.contains(".."))) {
+        return;
+    }
+    let Ok(suite) = super::load(path.to_str().unwrap()) else { return };
+    for step in suite.cases.iter().flat_map(|case| &case.steps) {
+        if let Action::Expect(expectation @ (Expectation::Reply { text, .. } | Expectation::Line(text))) = &step.action
+        {
+            let shown = expectation.to_string();
+            text.matches(shown.get(2..).unwrap_or_default());
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! The options as command-line flags, for every subcommand that searches.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Context as _;
+use clap::Args;
+
+use crate::engine::Engine;
+use crate::search::{CpuPath, Level, Limits, Settings};
+use crate::session::options::{self, Options};
+
+// A flag that was not given is `None`, so a subcommand can put in a default of its own. This is not
+// a doc comment, as clap would show it in place of the subcommand's.
+#[derive(Args, Clone, Debug, Default)]
+pub struct EngineFlags {
+    /// Playing strength: random, greedy, 1 to 10, or max
+    #[arg(long, value_parser = options::parse_level, help_heading = "Engine")]
+    pub level: Option<Level>,
+    /// Milliseconds for each search; 0 is no limit
+    #[arg(long, value_name = "MS", value_parser = options::parse_milliseconds, help_heading = "Engine")]
+    pub movetime: Option<Duration>,
+    /// Search depth, in Reversi plies or Connect6 turns; 0 is no limit
+    #[arg(long, value_name = "N", value_parser = options::parse_depth, help_heading = "Engine")]
+    pub depth: Option<u32>,
+    /// Nodes for each search; 0 is no limit
+    #[arg(long, value_name = "N", value_parser = options::parse_count, help_heading = "Engine")]
+    pub nodes: Option<u64>,
+    /// Search threads [default: 1]
+    #[arg(long, value_name = "N", value_parser = options::parse_threads, help_heading = "Engine")]
+    pub threads: Option<usize>,
+    /// Size of the hash table [default: 64]
+    #[arg(long, value_name = "MIB", value_parser = options::parse_hash, help_heading = "Engine")]
+    pub hash: Option<usize>,
+    /// Makes the random choices repeatable
+    #[arg(long, value_name = "N", value_parser = parse_seed, help_heading = "Engine")]
+    pub seed: Option<u64>,
+    /// Whether to play from the opening book [default: on]
+    #[arg(long, value_name = "on|off", value_parser = options::parse_switch, help_heading = "Engine")]
+    pub book: Option<bool>,
+    /// Instruction set: the fastest that the CPU has, or plain code [default: auto]
+    #[arg(long, value_name = "auto|portable", value_parser = options::parse_cpu, help_heading = "Engine")]
+    pub cpu: Option<CpuPath>,
+    /// Weights or a book to use in place of the built-in ones; may be repeated
+    #[arg(long, value_name = "FILE", help_heading = "Engine")]
+    pub weights: Vec<PathBuf>,
+}
+
+/// As the option, which also takes `random`.
+fn parse_seed(text: &str) -> Result<u64, String> {
+    Ok(options::parse_seed(text)?.unwrap_or_else(|| fastrand::u64(..)))
+}
+
+impl EngineFlags {
+    pub fn settings(&self) -> Settings {
+        let default = Settings::default();
+        Settings {
+            level: self.level.unwrap_or(default.level),
+            threads: self.threads.unwrap_or(default.threads),
+            hash_mib: self.hash.unwrap_or(default.hash_mib),
+            book: self.book.unwrap_or(default.book),
+            cpu: self.cpu.unwrap_or(default.cpu),
+        }
+    }
+
+    pub fn options(&self) -> Options {
+        Options {
+            settings: self.settings(),
+            movetime: self.movetime,
+            depth: self.depth.unwrap_or(0),
+            nodes: self.nodes.unwrap_or(0),
+            seed: self.seed,
+            ..Options::default()
+        }
+    }
+
+    /// One second a search, unless `--movetime` says otherwise.
+    pub fn limits(&self) -> Limits {
+        self.options().limits()
+    }
+
+    /// An engine set up as the flags ask.
+    pub fn engine(&self) -> anyhow::Result<Engine> {
+        // Going through `configure` refuses a `--hash` that cannot be had now, not in mid-game.
+        let mut engine = Engine::new(Settings::default());
+        engine.configure(self.settings())?;
+        if let Some(seed) = self.seed {
+            engine.seed(seed);
+        }
+        for path in &self.weights {
+            engine.load_data(path).with_context(|| format!("cannot load {}", path.display()))?;
+        }
+        Ok(engine)
+    }
+}
+
+// The flags that only matter in a game against a clock or another program.
+#[derive(Args, Clone, Debug, Default)]
+pub struct PlayFlags {
+    /// Whether to think on the opponent's time [default: off]
+    #[arg(long, value_name = "on|off", value_parser = options::parse_switch, help_heading = "Clocks")]
+    ponder: Option<bool>,
+    /// Milliseconds added to a clock after each turn [default: 0]
+    #[arg(long, value_name = "MS", value_parser = options::parse_milliseconds, help_heading = "Clocks")]
+    increment: Option<Duration>,
+    /// Milliseconds of lag to allow for on each move [default: 15]
+    #[arg(long, value_name = "MS", value_parser = options::parse_milliseconds, help_heading = "Clocks")]
+    margin: Option<Duration>,
+}
+
+impl PlayFlags {
+    pub fn apply_to(&self, options: Options) -> Options {
+        Options {
+            ponder: self.ponder.unwrap_or(options.ponder),
+            increment: self.increment.unwrap_or(options.increment),
+            margin: self.margin.unwrap_or(options.margin),
+            ..options
+        }
+    }
+}

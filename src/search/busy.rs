@@ -1,0 +1,53 @@
+//! How threads share a search.
+//!
+//! All threads search the same tree. After a node's first move, a thread puts off any move that
+//! another is busy with, and later finds its result in the hash table (Weill's ABDADA).
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::Key;
+
+const SLOTS: usize = 4096;
+
+/// The positions that some thread is searching. A lost or stale mark costs time, never truth.
+pub struct BusyTable(Vec<AtomicU64>);
+
+impl BusyTable {
+    /// One thread is no crowd.
+    pub fn of(threads: usize) -> Option<BusyTable> {
+        (threads > 1).then(|| BusyTable((0..SLOTS).map(|_| AtomicU64::new(0)).collect()))
+    }
+
+    /// Marks the position until the result is dropped, unless it is marked already.
+    pub fn enter(&self, key: Key) -> Option<Mark<'_>> {
+        let slot = &self.0[key.1 as usize % SLOTS];
+        (slot.swap(key.0, Relaxed) != key.0).then(|| Mark { slot, key: key.0 })
+    }
+}
+
+pub struct Mark<'a> {
+    slot: &'a AtomicU64,
+    key: u64,
+}
+
+impl Drop for Mark<'_> {
+    fn drop(&mut self) {
+        // If another position has taken the slot, its mark stays.
+        self.slot.compare_exchange(self.key, 0, Relaxed, Relaxed).ok();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_position_is_busy_for_as_long_as_its_first_visitor_stays() {
+        let (crowd, key) = (BusyTable::of(2).unwrap(), Key(7, 9));
+        let mark = crowd.enter(key).unwrap();
+        assert!(crowd.enter(key).is_none() && crowd.enter(key).is_none());
+        assert!(crowd.enter(Key(8, 10)).is_some());
+        drop(mark);
+        assert!(crowd.enter(key).is_some());
+    }
+}

@@ -1,0 +1,20 @@
+//! The record that a session's game came from.
+
+use super::Session;
+use crate::record::Record;
+
+pub(super) type Source = Record;
+
+impl Session {
+    /// As [`Session::new_game`], after at most `plies` moves of a record.
+    pub fn open(&mut self, record: Record, plies: usize) {
+        self.start(record.game.clone());
+        self.game.truncate(plies);
+        self.source = Some(record);
+    }
+
+    /// The game, with all that still holds of the record that it was loaded from.
+    pub fn record(&self) -> Record {
+        self.source.as_ref().map_or_else(|| Record::new(self.game.clone()), |source| source.with_game(&self.game))
+    }
+}

@@ -1,0 +1,198 @@
+//! Searches a game from its end to its start.
+//!
+//! A move is worth what the position after it was found to be worth, and a position is worth the
+//! better of that move and the best other one. So the score changes only by what a move loses, and
+//! what was learnt late in the game informs the earlier moves. Connect6 carries back only its
+//! wins and losses: its estimates lean towards the side to move, and would not add up.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use super::judgement::{Review, Turn};
+use super::worth::Worth;
+use crate::base::{GameKind, Move, Outcome, Point};
+use crate::batch::messages::progress_bar;
+use crate::engine::{Engine, Goal};
+use crate::game::{Game, Position};
+use crate::record::Record;
+use crate::search::{Certainty, Limits, Line, OutOfMemory, Score, TimeBudget, Watch};
+
+/// The most of the time left that one optional solve may take.
+const SOLVE_SHARE: u32 = 4;
+/// About how much longer a solve takes with one more empty cell.
+const SOLVE_GROWTH: u32 = 3;
+/// How many turns are tried in search of one that does not lose.
+const CONNECT6_LINES: usize = 4;
+/// A search gets at least this fraction of the game's time, even after slow solves have used it up.
+const LEAST_SHARE: u32 = 1000;
+
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// For each search.
+    pub limits: Limits,
+    /// Shared out among the searches of a game.
+    pub game_time: Option<Duration>,
+    pub exact_empties: usize,
+}
+
+pub fn review<'a>(
+    engine: &mut Engine,
+    record: &'a Record,
+    number: usize,
+    effort: Effort,
+) -> Result<Review<'a>, OutOfMemory> {
+    let game = &record.game;
+    let (positions, spans): (Vec<Position>, _) = (game.positions().collect(), turn_spans(game));
+    let bar = progress_bar(Some(spans.len()), "moves");
+    let (started, turns_left) = (Instant::now(), spans.len() + 1);
+    let mut analyst = Analyst { engine, effort, started, turns_left, last_solve: Some(Duration::ZERO) };
+    let mut worth = analyst.worth_of(game.position())?.0;
+    let (mut side, mut turns) = (game.position().side(), Vec::new());
+    for (index, plies) in spans.into_iter().enumerate().rev() {
+        let (before, after) = (positions[plies.start], positions[plies.end]);
+        let played: Vec<Move> = game.history()[plies.clone()].iter().map(|ply| ply.played).collect();
+        let score = if before.side() == side { worth } else { worth.for_previous_mover() };
+        let mut turn =
+            Turn { number: index + 1, colour: before.side(), plies, played, after, score, best: score, better: None };
+        analyst.turns_left = turn.number;
+        (side, worth) = (turn.colour, analyst.judge(&before, &mut turn)?);
+        turns.push(turn);
+        bar.inc(1);
+    }
+    bar.finish_and_clear();
+    turns.reverse();
+    Ok(Review::new(record, number, turns))
+}
+
+fn after_turn(before: &Position, line: &Line) -> Position {
+    before.after(line.turn()).unwrap_or(*before)
+}
+
+/// Whether `line` starts with the turn that was played, or with a mirror image of it.
+fn is_played(before: &Position, line: &Line, turn: &Turn) -> bool {
+    let (after, size) = (after_turn(before, line), before.size());
+    let matches_under = |symmetry| {
+        Point::all(size).all(|point| after.cell(point) == turn.after.cell(point.transformed(symmetry, size)))
+    };
+    // A record may end after the first stone of a turn.
+    turn.played.iter().all(|stone| line.turn().contains(stone)) || (1..8).any(matches_under)
+}
+
+/// The moves of each turn, as places in the history. A pass is no turn: there is nothing to choose.
+fn turn_spans(game: &Game) -> Vec<Range<usize>> {
+    let mut spans: Vec<Range<usize>> = Vec::new();
+    for (index, ply) in game.history().iter().enumerate().filter(|(_, ply)| ply.played != Move::Pass) {
+        match spans.last_mut() {
+            Some(span) if span.end == index && game.history()[span.start].colour == ply.colour => span.end += 1,
+            _ => spans.push(index..index + 1),
+        }
+    }
+    spans
+}
+
+struct Analyst<'a> {
+    engine: &'a mut Engine,
+    effort: Effort,
+    started: Instant,
+    turns_left: usize,
+    /// How long the latest solve took; `None` once solving has been given up.
+    last_solve: Option<Duration>,
+}
+
+impl Analyst<'_> {
+    /// Finds the turn's best move. Gives the worth of the position `before` it.
+    fn judge(&mut self, before: &Position, turn: &mut Turn) -> Result<Worth, OutOfMemory> {
+        if before.legal_moves().len() == 1 {
+            return Ok(turn.score);
+        }
+        let lines = self.search(before, if before.kind() == GameKind::Reversi { 2 } else { CONNECT6_LINES })?;
+        let is_proved = |line: &Line| line.certainty == Certainty::Exact;
+        let (same, mut others): (Vec<&Line>, Vec<&Line>) = lines.iter().partition(|line| is_played(before, line, turn));
+        if let Some(proved) = same.iter().find(|line| is_proved(line) && !turn.score.is_exact) {
+            turn.score = Worth::of(proved);
+        }
+        let is_quiet = matches!(turn.score.score, Score::Points(_));
+        if is_quiet && same.first().copied() == lines.first() || matches!(turn.score.score, Score::WinIn(_)) {
+            others.clear();
+        }
+        let other = match before.kind() {
+            GameKind::Reversi => others.first().copied().cloned(),
+            GameKind::Connect6 => self.first_that_holds(before, &others)?,
+        };
+        turn.better = other.filter(|line| Worth::of(line).beats(turn.score));
+        turn.best = turn.better.as_ref().map_or(turn.score, Worth::of);
+        // The best is known only if no other move could be better.
+        let is_wipeout = turn.best.score == Score::Centidiscs(100 * before.size().pow(2) as i32);
+        turn.best.is_exact &= is_wipeout || matches!(turn.best.score, Score::WinIn(_)) || lines.iter().all(is_proved);
+        let is_estimate = is_quiet && matches!(turn.best.score, Score::Points(_));
+        let is_proved_win = |line: &Line| is_proved(line) && matches!(line.score, Score::WinIn(_));
+        Ok(lines.first().filter(|line| is_estimate || is_proved_win(line)).map_or(turn.best, Worth::of))
+    }
+
+    /// The first of these Connect6 lines that a search of the reply does not refute, scored by that
+    /// search. The turn played had the same test, and a line that was spared it would look too good.
+    fn first_that_holds(&mut self, before: &Position, lines: &[&Line]) -> Result<Option<Line>, OutOfMemory> {
+        for &line in lines {
+            if line.certainty == Certainty::Exact {
+                return Ok(Some(line.clone()));
+            }
+            let (reply, reply_moves) = self.worth_of(&after_turn(before, line))?;
+            let worth = reply.for_previous_mover();
+            if !matches!(worth.score, Score::LossIn(_)) {
+                let certainty = if worth.is_exact { Certainty::Exact } else { Certainty::Estimate };
+                let moves = [line.turn(), &reply_moves].concat();
+                return Ok(Some(Line { moves, score: worth.score, certainty, ..*line }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The worth of a position for its side to move, and the play expected from it.
+    fn worth_of(&mut self, position: &Position) -> Result<(Worth, Vec<Move>), OutOfMemory> {
+        let score = match (position.disc_lead(position.side()), position.outcome()) {
+            (Some(lead), Some(_)) => Score::Centidiscs(100 * lead),
+            (_, Some(Outcome::Win(winner))) if winner == position.side() => Score::WinIn(1),
+            (_, Some(Outcome::Win(_))) => Score::LossIn(0),
+            _ => Score::Points(0),
+        };
+        let best = self.search(position, 1)?.into_iter().next();
+        Ok(best.map_or((Worth { score, is_exact: true }, Vec::new()), |line| (Worth::of(&line), line.moves)))
+    }
+
+    /// The exact best line, or else the best `count`, so that one of them is not the move played.
+    fn search(&mut self, position: &Position, count: usize) -> Result<Vec<Line>, OutOfMemory> {
+        if let Some(limits) = self.limits_for_solving(position) {
+            let watch = Watch::unattended(limits);
+            let report = self.engine.search(position, Goal::Solve, &watch, &mut |_| {})?;
+            if report.best().is_none_or(|line| line.certainty == Certainty::Exact) {
+                self.last_solve = Some(watch.elapsed());
+                return Ok(report.lines);
+            }
+        }
+        self.last_solve = None;
+        let searches_left = self.turns_left * if position.kind() == GameKind::Reversi { 1 } else { 2 };
+        let share = self.time_left().map(|left| left / searches_left as u32);
+        let share = share.max(self.effort.game_time.map(|time| time / LEAST_SHARE)).map(TimeBudget::fixed);
+        let watch = Watch::unattended(Limits { time: share.or(self.effort.limits.time), ..self.effort.limits });
+        Ok(self.engine.search(position, Goal::Analyze(count), &watch, &mut |_| {})?.lines)
+    }
+
+    /// Solving goes on past the promised number of empty cells for as long as it is cheap.
+    fn limits_for_solving(&self, position: &Position) -> Option<Limits> {
+        /// A game that stops earlier than this gives no reason to hope for a solve.
+        const MOST_EMPTIES: usize = 30;
+        match position.empties() {
+            _ if position.kind() != GameKind::Reversi => None,
+            empties if empties <= self.effort.exact_empties => Some(Limits::default()),
+            empties if empties > MOST_EMPTIES => None,
+            _ => {
+                let allowed = self.time_left()? / SOLVE_SHARE;
+                (self.last_solve? * SOLVE_GROWTH < allowed).then(|| Limits::movetime(allowed))
+            }
+        }
+    }
+
+    fn time_left(&self) -> Option<Duration> {
+        self.effort.game_time.map(|time| time.saturating_sub(self.started.elapsed()))
+    }
+}

@@ -1,0 +1,113 @@
+//! Games of the engine against itself, on many sizes and from random openings.
+
+use std::path::PathBuf;
+
+use super::games::{GAMES, Game, Turn, WON};
+use super::new_engine;
+use crate::base::{Move, Point};
+use crate::connect6::learning::Pair;
+use crate::connect6::{Player, Position};
+use crate::engine::{Engine, Goal};
+use crate::game;
+use crate::search::{Certainty, Level, Limits, Line, Score, Settings, Table, Watch};
+use crate::train::batches::BatchArguments;
+
+const SIZES: [u8; 20] = [8, 9, 10, 11, 12, 13, 13, 15, 15, 17, 19, 19, 19, 19, 19, 19, 19, 19, 22, 26];
+/// Later turns teach little for their cost.
+const MAX_TURNS: usize = 50;
+/// One turn in so many is a weak level's.
+const STRAY_ODDS: u32 = 8;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    batches: BatchArguments,
+    /// Games in a batch.
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    games: u32,
+    /// Nodes for each turn.
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// The weights to play with [default: the built-in ones].
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    /// Play as level greedy, which needs no weights, to start from nothing.
+    #[arg(long, conflicts_with_all = ["weights", "nodes"])]
+    greedy: bool,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    new_engine(Settings::default(), arguments.weights.as_deref())?;
+    arguments.batches.generate(GAMES, |random| {
+        let mut engine = new_engine(Settings::default(), arguments.weights.as_deref())?;
+        engine.seed(random.u64(..));
+        let mut host = Host { engine, arguments, scratch: Table::new(1)? };
+        // A change of size clears the hash tables, so games of one size go together.
+        let mut sizes: Vec<u8> = (0..arguments.games).map(|_| SIZES[random.u8(..SIZES.len() as u8) as usize]).collect();
+        sizes.sort_unstable();
+        let mut bytes = Vec::new();
+        for size in sizes {
+            host.play(size, random)?.write(&mut bytes);
+        }
+        Ok(bytes)
+    })
+}
+
+struct Host<'a> {
+    engine: Engine,
+    arguments: &'a Arguments,
+    scratch: Table,
+}
+
+impl Host<'_> {
+    fn play(&mut self, size: u8, random: &mut fastrand::Rng) -> anyhow::Result<Game> {
+        let mut game = Game { size, opening: opening(size, random), turns: Vec::new(), last_points: WON };
+        let mut position = game.start().expect("five stones end no game");
+        let [level, stray] = if self.arguments.greedy { [Level::Greedy; 2] } else { [Level::Max, Level::Graded(2)] };
+        while !Player::is_plain_win(&position, &self.scratch) {
+            let line = self.ask(&position, level)?;
+            let points = match line.score {
+                Score::WinIn(_) => WON,
+                Score::LossIn(_) => -WON,
+                Score::Points(points) | Score::Centidiscs(points) => points as i16,
+            };
+            let is_drawn = line.certainty == Certainty::Exact && points == 0;
+            if is_drawn || game.turns.len() == MAX_TURNS || position.empties() <= 2 {
+                game.last_points = points;
+                break;
+            }
+            let best = turn_of(&line);
+            let played = if random.u32(..STRAY_ODDS) == 0 { turn_of(&self.ask(&position, stray)?) } else { best };
+            played.moves().try_for_each(|stone| position.play(stone))?;
+            game.turns.push(Turn { best, played, points });
+        }
+        Ok(game)
+    }
+
+    fn ask(&mut self, position: &Position, level: Level) -> anyhow::Result<Line> {
+        self.engine.configure(Settings { level, hash_mib: 2, book: false, ..Settings::default() })?;
+        let watch = Watch::unattended(Limits::nodes(self.arguments.nodes));
+        let report = self.engine.search(&game::Position::Connect6(*position), Goal::Choose, &watch, &mut |_| {})?;
+        Ok(report.lines.into_iter().next().expect("the game is not over"))
+    }
+}
+
+pub fn turn_of(line: &Line) -> Pair {
+    let cell = |stone: Move| stone.point().map(Into::into).unwrap_or_default();
+    Pair::new(cell(line.moves[0]), cell(line.moves[line.turn_length - 1]))
+}
+
+/// Three or five stones close together, mostly at the centre but sometimes anywhere.
+fn opening(size: u8, random: &mut fastrand::Rng) -> Vec<Point> {
+    let is_central = random.u8(..5) != 0;
+    let centre = [(); 2].map(|()| if is_central { size / 2 } else { random.u8(..size) });
+    let (count, reach) = (3 + 2 * usize::from(random.bool()), random.u8(2..=4));
+    let mut stones = vec![Point::new(centre[0], centre[1])];
+    while stones.len() < count {
+        let [column, row] = centre.map(|axis| random.u8(axis.saturating_sub(reach)..size.min(axis + reach + 1)));
+        if !stones.contains(&Point::new(column, row)) {
+            stones.push(Point::new(column, row));
+        }
+    }
+    stones
+}

@@ -1,0 +1,169 @@
+//! Builds opening books. The book is saved as it grows, and a later run adds to it.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap, HashMap, HashSet};
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::ensure;
+
+use super::{Analyst, parse_size, player_with, read_file, write_file};
+use crate::base::{Colour, Move, Point};
+use crate::batch::messages::progress_bar;
+use crate::reversi::Position;
+use crate::reversi::book::{Book, BookKey, BookMove};
+use crate::search::{Certainty, Report, Settings};
+
+/// How many moves of a position are scored.
+const LINES: usize = 3;
+/// A line is extended as late as one that gives away this many hundredths of a disc for each ply.
+const PLY_COST: i32 = 40;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The book file.
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// The board size, up to 8.
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = parse_size)]
+    size: usize,
+    /// Grow the book to this many positions, the likeliest lines first.
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    positions: usize,
+    /// The depth of its searches.
+    #[arg(long, value_name = "PLIES", default_value_t = 16, value_parser = clap::value_parser!(u8).range(1..))]
+    depth: u8,
+    /// Instead, solve White's answer to every move of Black, down to this many empty cells.
+    #[arg(long, value_name = "EMPTIES", conflicts_with_all = ["positions", "depth"])]
+    perfect_white: Option<usize>,
+    /// Search threads.
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=Settings::MAX_THREADS as i64))]
+    threads: u8,
+    /// Search with these weights in place of the built-in ones.
+    #[arg(long, value_name = "FILE")]
+    weights: Vec<PathBuf>,
+}
+
+struct Builder<'a> {
+    arguments: &'a Arguments,
+    analyst: Analyst<'a>,
+    book: Book,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let Arguments { out, size, .. } = arguments;
+    ensure!(*size <= Book::MAX_SIZE, "books are for sizes up to {}", Book::MAX_SIZE);
+    let book =
+        if out.exists() { read_file(out, Book::read)? } else { Book { size: *size, positions: BTreeMap::new() } };
+    ensure!(book.size == *size, "{}: is a book for size {}", out.display(), book.size);
+    let player = player_with(&arguments.weights)?;
+    let mut builder = Builder { arguments, analyst: Analyst::new(&player, 512)?, book };
+    builder.analyst.settings.threads = arguments.threads.into();
+    let start = Position::new(*size)?;
+    match arguments.perfect_white {
+        Some(empties) => builder.solve_white(&start, empties, &mut HashSet::new())?,
+        None => builder.grow(&start)?,
+    }
+    write_file(out, &builder.book.encode())?;
+    Ok(writeln!(io::stdout(), "positions={}", builder.book.positions.len())?)
+}
+
+impl Builder<'_> {
+    fn add(&mut self, position: &Position, report: &Report) {
+        let (key, symmetry) = Book::key(position);
+        let entries = report.lines.iter().filter_map(|line| {
+            let (point, score) =
+                (line.moves[0].point()?.transformed(symmetry, position.size()), line.score.centidiscs() as i16);
+            Some(BookMove {
+                point,
+                searched: score,
+                score,
+                depth: line.depth as u8,
+                is_exact: line.certainty == Certainty::Exact,
+            })
+        });
+        self.book.positions.insert(key, entries.collect());
+    }
+
+    /// The book's moves for a position, each with its place in the list and the position after it.
+    fn children(&self, position: &Position) -> Vec<(usize, BookMove, Position)> {
+        let (key, symmetry) = Book::key(position);
+        let child = |(place, &entry): (usize, &BookMove)| {
+            let point = Point::all(position.size())
+                .find(|point| point.transformed(symmetry, position.size()) == entry.point)?;
+            Some((place, entry, position.after(Move::Place(point))?))
+        };
+        self.book.positions.get(&key).into_iter().flatten().enumerate().filter_map(child).collect()
+    }
+
+    fn solve_white(&mut self, position: &Position, empties: usize, seen: &mut HashSet<BookKey>) -> anyhow::Result<()> {
+        let (key, _) = Book::key(position);
+        if position.empties() < empties || !seen.insert(key) {
+            return Ok(());
+        }
+        let next: Vec<Position> = if position.side() == Colour::Black || position.must_pass() {
+            position.legal_moves().into_iter().filter_map(|played| position.after(played)).collect()
+        } else {
+            if position.outcome().is_none() && !self.children(position).iter().any(|(_, entry, _)| entry.is_exact) {
+                let report = self.analyst.solve(position);
+                self.add(position, &report);
+                write_file(&self.arguments.out, &self.book.encode())?;
+            }
+            self.children(position).into_iter().map(|(_, _, child)| child).collect()
+        };
+        next.iter().try_for_each(|child| self.solve_white(child, empties, seen))
+    }
+
+    /// Drop-out expansion (Lincke): always extend the line along which the least is given away.
+    fn grow(&mut self, start: &Position) -> anyhow::Result<()> {
+        let progress = progress_bar(Some(self.arguments.positions), "positions");
+        while self.book.positions.len() < self.arguments.positions {
+            let Some(position) = self.likeliest_unknown(start) else { break };
+            let report = self.analyst.analyze(&position, LINES, self.arguments.depth.into());
+            self.add(&position, &report);
+            self.back_up(start, &mut HashMap::new());
+            write_file(&self.arguments.out, &self.book.encode())?;
+            progress.set_position(self.book.positions.len() as u64);
+        }
+        progress.finish_and_clear();
+        Ok(())
+    }
+
+    fn likeliest_unknown(&self, start: &Position) -> Option<Position> {
+        let (mut positions, mut queue, mut seen) = (vec![*start], BinaryHeap::from([(Reverse(0), 0)]), HashSet::new());
+        while let Some((Reverse(cost), index)) = queue.pop() {
+            let position = positions[index];
+            let (key, _) = Book::key(&position);
+            if position.must_pass() || position.outcome().is_some() || !seen.insert(key) {
+                continue;
+            }
+            let children = self.children(&position);
+            if !self.book.positions.contains_key(&key) {
+                return Some(position);
+            }
+            let best = children.iter().map(|(_, entry, _)| i32::from(entry.score)).max().unwrap_or(0);
+            for (_, entry, child) in children {
+                queue.push((Reverse(cost + PLY_COST + best - i32::from(entry.score)), positions.len()));
+                positions.push(child);
+            }
+        }
+        None
+    }
+
+    /// Gives each move the score of the book's best play after it, and returns the position's.
+    fn back_up(&mut self, position: &Position, done: &mut HashMap<BookKey, Option<i16>>) -> Option<i16> {
+        let (key, _) = Book::key(position);
+        if let Some(&score) = done.get(&key) {
+            return score;
+        }
+        let mut best = None;
+        for (place, entry, child) in self.children(position) {
+            let later = self.back_up(&child, done).filter(|_| !entry.is_exact);
+            let score = later.map_or(entry.searched, i16::saturating_neg);
+            self.book.positions.get_mut(&key)?[place].score = score;
+            best = best.max(Some(score));
+        }
+        done.insert(key, best);
+        best
+    }
+}

@@ -1,0 +1,99 @@
+//! `flipsix train reversi`: self-play, fit, calibrate, and build books.
+
+mod book;
+mod calibrate;
+mod checkpoint;
+mod fit;
+#[cfg(fuzzing)]
+pub mod fuzzing;
+mod games;
+mod model;
+mod samples;
+mod selfplay;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context as _;
+
+use crate::base::GameKind;
+use crate::base::datafile::{DataError, Frame};
+use crate::reversi::{Player, Position};
+use crate::search::{Context, Limits, Report, Settings, Table, Watch};
+
+#[derive(clap::Subcommand)]
+pub enum Step {
+    /// Play games against itself, and label each position with a search.
+    Selfplay(selfplay::Arguments),
+    /// Fit a network to the games, and write it as a weights file.
+    Fit(fit::Arguments),
+    /// Measure how far a network's shallow searches are from deep ones, for its pruning.
+    Calibrate(calibrate::Arguments),
+    /// Build an opening book, or add to one.
+    Book(book::Arguments),
+}
+
+pub fn run(step: &Step) -> anyhow::Result<()> {
+    match step {
+        Step::Selfplay(arguments) => selfplay::run(arguments),
+        Step::Fit(arguments) => fit::run(arguments),
+        Step::Calibrate(arguments) => calibrate::run(arguments),
+        Step::Book(arguments) => book::run(arguments),
+    }
+}
+
+fn parse_size(text: &str) -> Result<usize, &'static str> {
+    let size = text.parse().ok().filter(|&size| GameKind::Reversi.check_size(size).is_ok());
+    size.ok_or(GameKind::Reversi.size_rule())
+}
+
+fn read_file<T>(path: &Path, decode: impl Fn(Frame) -> Result<T, DataError>) -> anyhow::Result<T> {
+    let read = || decode(Frame::read_only(File::open(path)?)?);
+    read().with_context(|| path.display().to_string())
+}
+
+fn write_file(path: &Path, contents: &[u8]) -> anyhow::Result<()> {
+    crate::system::files::write_atomically(path, contents).with_context(|| path.display().to_string())
+}
+
+/// A player with these weights in place of the built-in ones.
+fn player_with(weights: &[PathBuf]) -> anyhow::Result<Player> {
+    let mut player = Player::default();
+    for path in weights {
+        let mut load = || player.load(Frame::read_only(File::open(path)?)?);
+        load().with_context(|| path.display().to_string())?;
+    }
+    Ok(player)
+}
+
+/// A hash table of one's own, with a player that many threads may share.
+struct Analyst<'a> {
+    player: &'a Player,
+    settings: Settings,
+    table: Table,
+}
+
+impl<'a> Analyst<'a> {
+    fn new(player: &'a Player, hash_mib: usize) -> anyhow::Result<Analyst<'a>> {
+        Ok(Analyst { player, settings: Settings::default(), table: Table::new(hash_mib)? })
+    }
+
+    fn with_context<T>(
+        &mut self,
+        limits: Limits,
+        progress: &mut dyn FnMut(&Report),
+        work: impl FnOnce(&Player, &mut Context<'_>) -> T,
+    ) -> T {
+        self.table.next_search();
+        let (watch, random) = (&Watch::unattended(limits), &mut fastrand::Rng::with_seed(0));
+        work(self.player, &mut Context { settings: &self.settings, table: &self.table, watch, random, progress })
+    }
+
+    fn analyze(&mut self, position: &Position, lines: usize, depth: u32) -> Report {
+        self.with_context(Limits::depth(depth), &mut |_| {}, |player, context| player.analyze(position, lines, context))
+    }
+
+    fn solve(&mut self, position: &Position) -> Report {
+        self.with_context(Limits::default(), &mut |_| {}, |player, context| player.solve(position, context))
+    }
+}

@@ -1,0 +1,1 @@
+//! The explorer, reports on a player, and batch analysis.

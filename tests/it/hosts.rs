@@ -1,0 +1,1 @@
+//! Edax, Botzone and the other hosts.

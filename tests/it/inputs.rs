@@ -1,0 +1,1 @@
+//! What people paste, and the files that must survive.

@@ -1,0 +1,1 @@
+//! The study server, and the commands that its page uses.
