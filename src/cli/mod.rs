@@ -4,6 +4,7 @@ mod bench;
 mod convert;
 mod diagram;
 mod manual;
+mod serve;
 mod solve;
 mod terminal;
 
@@ -31,7 +32,7 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    protocol: crate::protocol::ProtocolFlags,
+    protocol: serve::ProtocolFlags,
 }
 
 #[derive(Subcommand)]
@@ -92,6 +93,6 @@ fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Train(arguments)) => crate::train::run(&arguments),
         Some(Command::Completions(arguments)) => manual::completions(&arguments, Cli::command()),
         Some(Command::Man(arguments)) => manual::man(&arguments, Cli::command()),
-        None => crate::protocol::serve(&cli.protocol).map(|()| ExitCode::SUCCESS),
+        None => serve::serve(&cli.protocol).map(|()| ExitCode::SUCCESS),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::client::Aside;
 use super::dialect::Dialect;
 use super::failure::{Failure, echo};
 use super::graphics::score_marks;
@@ -66,15 +67,13 @@ impl<'a> Call<'a, '_> {
 
     /// Runs a search that `stop` can end, with live marks for GoGui.
     pub fn think<T>(&mut self, search: impl FnOnce(&mut Session, Control<'_>) -> T) -> T {
-        let (position, marks) = (*self.session.position(), &mut self.output.marks);
+        let position = *self.session.position();
         let progress = &mut |report: &Report| {
             if self.dialect == Dialect::Gogui {
-                marks.show(&score_marks(&position, report));
+                self.output.aside(Aside::Marks(&score_marks(&position, report)));
             }
         };
-        let result = search(self.session, Control { stop: &self.interrupts.stop, progress });
-        marks.settle();
-        result
+        search(self.session, Control { stop: &self.interrupts.stop, progress })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::input::{Fault, MAX_LINE};
+use super::line::{Fault, MAX_LINE};
 use crate::notation::NotationError;
 use crate::search::OutOfMemory;
 use crate::session::SearchError;

@@ -1,24 +1,21 @@
 //! The one writer of replies.
 
-use std::io::{self, Write};
+use std::io;
 
+use super::client::{Aside, Client};
 use super::failure::Failure;
-use super::journal::Journal;
-use super::marks::Marks;
 
-/// Writes never fail for their callers: the first error is kept, and ends the driver.
+/// Writes never fail for their callers: the first error is kept, and ends the dialogue.
 pub struct Output<'a> {
-    sink: &'a mut dyn Write,
-    journal: Journal,
+    client: &'a mut dyn Client,
     error: Option<io::Error>,
     /// A streamed reply still lacks its closing empty line.
     streaming: bool,
-    pub marks: Marks,
 }
 
 impl<'a> Output<'a> {
-    pub fn new(sink: &'a mut dyn Write, journal: Journal) -> Output<'a> {
-        Output { sink, journal, error: None, streaming: false, marks: Marks::default() }
+    pub fn new(client: &'a mut dyn Client, streaming: bool) -> Output<'a> {
+        Output { client, error: None, streaming }
     }
 
     pub fn line(&mut self, text: &str) {
@@ -54,23 +51,25 @@ impl<'a> Output<'a> {
     }
 
     /// Logs a refusal in full, as the client may be told less.
-    pub fn note(&self, failure: &Failure) {
-        self.journal.remark(&failure.to_string());
+    pub fn note(&mut self, failure: &Failure) {
+        self.aside(Aside::Refusal(&failure.to_string()));
+    }
+
+    pub fn aside(&mut self, aside: Aside<'_>) {
+        self.client.aside(aside);
     }
 
     pub fn is_broken(&self) -> bool {
         self.error.is_some()
     }
 
-    pub fn finish(mut self) -> io::Result<()> {
-        self.end_stream();
+    pub fn finish(self) -> io::Result<()> {
         self.error.map_or(Ok(()), Err)
     }
 
     fn write(&mut self, text: &str) {
         if self.error.is_none() {
-            self.journal.sent(text);
-            self.error = self.sink.write_all(text.as_bytes()).and_then(|()| self.sink.flush()).err();
+            self.error = self.client.send(text).err();
         }
     }
 }

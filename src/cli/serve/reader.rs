@@ -1,12 +1,11 @@
-//! The thread that reads ahead of the driver, so that a line can stop a search that is running.
+//! The thread that reads ahead of the interpreter, so that a line can stop a search that is running.
 
 use std::io::{self, Read};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
-use super::input::{Lines, RawLine};
-use super::interrupts::{Interrupter, Interrupts};
 use super::journal::Journal;
+use crate::protocol::{Announced, Announcer, Lines};
 
 /// The reader waits while this many bytes are queued, so an endless script goes at the pace of the
 /// replies.
@@ -14,20 +13,12 @@ const READ_AHEAD: usize = 4 << 20;
 /// What a queued line costs beside its text.
 const LINE_OVERHEAD: usize = 128;
 
-pub struct Incoming {
-    pub line: RawLine,
-    pub interrupts: Interrupts,
-}
-
-impl Incoming {
-    fn cost(&self) -> usize {
-        self.line.text.len() + LINE_OVERHEAD
-    }
-}
+/// A line, and what it costs.
+type Queued = io::Result<(Announced, usize)>;
 
 /// The lines of input, in order.
 pub struct Queue {
-    lines: Receiver<io::Result<Incoming>>,
+    lines: Receiver<Queued>,
     taken: Sender<usize>,
     error: Option<io::Error>,
 }
@@ -40,22 +31,22 @@ impl Queue {
 }
 
 impl Iterator for Queue {
-    type Item = Incoming;
+    type Item = Announced;
 
-    fn next(&mut self) -> Option<Incoming> {
-        let incoming = self.lines.recv().ok()?.map_err(|error| self.error = Some(error)).ok()?;
-        self.taken.send(incoming.cost()).ok();
-        Some(incoming)
+    fn next(&mut self) -> Option<Announced> {
+        let (line, cost) = self.lines.recv().ok()?.map_err(|error| self.error = Some(error)).ok()?;
+        self.taken.send(cost).ok();
+        Some(line)
     }
 }
 
-pub fn spawn(source: impl Read + Send + 'static, journal: Journal, interrupter: Interrupter) -> io::Result<Queue> {
+pub fn spawn(source: impl Read + Send + 'static, journal: Journal, announcer: Announcer) -> io::Result<Queue> {
     let ((sender, lines), (taken, receipts)) = (mpsc::channel(), mpsc::channel());
     thread::Builder::new().spawn(move || {
-        if let Err(error) = forward(source, &journal, &interrupter, &sender, receipts) {
+        if let Err(error) = forward(source, &journal, &announcer, &sender, receipts) {
             sender.send(Err(error)).ok();
         }
-        interrupter.end_input();
+        announcer.end_input();
     })?;
     Ok(Queue { lines, taken, error: None })
 }
@@ -63,18 +54,17 @@ pub fn spawn(source: impl Read + Send + 'static, journal: Journal, interrupter: 
 fn forward(
     source: impl Read,
     journal: &Journal,
-    interrupter: &Interrupter,
-    sender: &Sender<io::Result<Incoming>>,
+    announcer: &Announcer,
+    sender: &Sender<Queued>,
     receipts: Receiver<usize>,
 ) -> io::Result<()> {
     let mut lines = Lines::new(source)?;
     let mut queued = 0;
     while let Some(line) = lines.read()? {
-        let interrupts = interrupter.admit(&line);
+        let (cost, announced) = (line.text.len() + LINE_OVERHEAD, announcer.admit(line.clone()));
         journal.received(&line.text);
-        let incoming = Incoming { line, interrupts };
-        queued += incoming.cost();
-        if sender.send(Ok(incoming)).is_err() {
+        queued += cost;
+        if sender.send(Ok((announced, cost))).is_err() {
             break;
         }
         queued -= receipts.try_iter().sum::<usize>();

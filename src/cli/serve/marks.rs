@@ -16,12 +16,15 @@ pub struct Marks {
     /// Takes marks, and gives a receipt for each one written. It is started by the first.
     writer: Option<(Sender<String>, Receiver<()>)>,
     unwritten: usize,
+    /// Whether marks have been shown since the last reply.
+    fresh: bool,
 }
 
 impl Marks {
     pub fn show(&mut self, graphics: &str) {
         let (marks, receipts) = self.writer.get_or_insert_with(start_writer);
         self.unwritten -= receipts.try_iter().count();
+        self.fresh = true;
         if self.unwritten < BACKLOG && marks.send(format!("gogui-gfx:\n{graphics}\n\n")).is_ok() {
             self.unwritten += 1;
         }
@@ -29,7 +32,7 @@ impl Marks {
 
     /// Lets the marks go out ahead of the reply, or GoGui would draw them on the next position.
     pub fn settle(&mut self) {
-        let Some((_, receipts)) = &self.writer else { return };
+        let Some((_, receipts)) = self.writer.as_ref().filter(|_| std::mem::take(&mut self.fresh)) else { return };
         while self.unwritten > 0 && receipts.recv_timeout(PATIENCE).is_ok() {
             self.unwritten -= 1;
         }
