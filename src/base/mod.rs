@@ -5,10 +5,10 @@ pub mod datafile;
 mod error;
 mod kind;
 mod point;
-mod text;
+pub mod text;
 
 pub use colour::{Colour, Outcome};
 pub use error::RuleError;
 pub use kind::GameKind;
 pub use point::{Move, Point};
-pub use text::quoted;
+pub use text::{printable, quoted};

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, ensure};
+use anyhow::{Context as _, bail, ensure};
 use clap::Args;
 
 use crate::base::{GameKind, Move};
 use crate::batch::messages::warn;
-use crate::record::{Hint, Reader, Record, RecordError};
+use crate::batch::{Output, identity::Identity};
+use crate::record::{self, Hint, Reader, Record, RecordError};
 
 #[derive(Args)]
 pub struct Input {
@@ -55,10 +56,31 @@ impl Input {
 
     /// Refuses to let `output`, which is no record, take the place of the games.
     pub fn protect_from(&self, output: Option<&Path>) -> anyhow::Result<()> {
-        let target = output.filter(|&path| path != Path::new("-")).and_then(|path| path.canonicalize().ok());
-        let is_input = self.can_be_read_twice() && target.is_some() && target == self.file.canonicalize().ok();
-        ensure!(!is_input, "{}: --output names the input, whose games would be lost", self.name());
+        ensure!(!self.is_also(output), "{}: --output names the input, whose games would be lost", self.name());
         Ok(())
+    }
+
+    /// Opens `output` for a record of each of [`Input::games`], unless that would drop games from the input.
+    pub fn output_for_games(&self, output: Option<&Path>) -> anyhow::Result<Output> {
+        let is_input = self.is_also(output);
+        // A pipe does not tell where its games came from.
+        let may_be_input = is_input || self.identity().is_none();
+        if let Some(path) = output.filter(|&path| may_be_input && self.index.is_some() && record::is_collection(path)) {
+            bail!("{}: it holds other games, which --index would drop; name another --output", path.display());
+        }
+        let opened = Output::open(output)?;
+        ensure!(!is_input || opened.replaces_a_file(), "{}: the output goes into the input itself", self.name());
+        Ok(opened)
+    }
+
+    /// Whether `output`, or else stdout, is the input file by any name.
+    pub fn is_also(&self, output: Option<&Path>) -> bool {
+        let output = output.filter(|&path| path != Path::new("-")).map_or_else(Identity::of_stdout, Identity::of);
+        output.is_some() && output == self.identity()
+    }
+
+    fn identity(&self) -> Option<Identity> {
+        if self.file == Path::new("-") { Identity::of_stdin() } else { Identity::of(&self.file) }
     }
 
     pub fn can_be_read_twice(&self) -> bool {

@@ -5,9 +5,11 @@ use std::io::{self, Write};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::base::printable;
+
 pub fn warn(message: impl Display) {
     // One write keeps the line whole; with stderr closed there is nobody left to tell.
-    io::stderr().write_all(format!("flipsix: {message}\n").as_bytes()).ok();
+    io::stderr().write_all(printable(&format!("flipsix: {message}\n")).as_bytes()).ok();
 }
 
 /// A bar on stderr, drawn only on a terminal. Without a `total` it counts.

@@ -1,6 +1,7 @@
 //! What the subcommands that work through many jobs share: input, output, workers and progress.
 
 pub mod exit;
+mod identity;
 mod input;
 pub mod messages;
 mod output;

@@ -45,6 +45,10 @@ impl Output {
         })
     }
 
+    pub fn replaces_a_file(&self) -> bool {
+        self.replaces_a_file
+    }
+
     pub fn write(&mut self, text: &str) -> anyhow::Result<()> {
         self.has_text = true;
         self.attempt(|sink| sink.write_all(text.as_bytes()))

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{anyhow, bail};
-use clap::Args;
+use clap::builder::PossibleValue;
+use clap::{Args, ValueEnum};
 
 use crate::batch::messages::warn;
-use crate::batch::{Cut, Input, Output};
+use crate::batch::{Cut, Input};
 use crate::record::{Format, Losses};
 
 const EXAMPLES: &str = "Examples:
@@ -30,6 +31,24 @@ pub struct Arguments {
     cut: Cut,
 }
 
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Format] {
+        Format::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let help = match self {
+            Format::Sgf => "Both games, with everything that a record holds",
+            Format::Ggf => "Reversi, as on GGS and in NBoard",
+            Format::Pgn => "Reversi, as on PlayOK",
+            Format::Obf => "The last position alone",
+            Format::Transcript => "The moves alone, a game a line",
+            Format::Championship => "Connect6 on 19×19, as at the Chinese championships",
+        };
+        Some(PossibleValue::new(self.name()).alias(self.extension()).help(format!("{help} (.{})", self.extension())))
+    }
+}
+
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let format = match (arguments.to, &arguments.output) {
         (Some(format), _) => format,
@@ -37,7 +56,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         (None, None) => bail!("--to must name a format"),
     };
     let (name, games) = (arguments.input.name(), arguments.input.games()?);
-    let mut output = Output::open(arguments.output.as_deref())?;
+    let mut output = arguments.input.output_for_games(arguments.output.as_deref())?;
     let (mut text, mut losses) = (String::new(), Losses::default());
     for (number, record) in games {
         text.clear();

@@ -1,17 +1,26 @@
 //! The native spelling of moves and positions, which the protocol, the terminal and the tools share.
 
+mod split;
+
+pub use split::split_moves;
+
 use crate::base::{Colour, GameKind, Move, Point, RuleError};
 use crate::game::Position;
 
+/// Why a word is not a move. Like a refused move's [`RuleError`], the message reads on from the word itself.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum NotationError {
-    /// Like a refused move's [`RuleError`], the message reads on from the move's own name.
+    /// It is not spelled as a Reversi move.
     #[error("is not a move; write a row and a column, such as 4c")]
     NotReversi,
+    /// It is not spelled as a Connect6 move.
     #[error("is not a move; write a capital column and a row, such as C4")]
     NotConnect6,
+    /// A Connect6 column must be a capital.
     #[error("has a lower-case column; use a capital letter")]
     LowerCaseColumn,
+    /// The board has no such cell.
     #[error("is off the board")]
     OffBoard,
 }
@@ -53,14 +62,20 @@ pub fn parse_move(kind: GameKind, size: usize, text: &str) -> Result<Move, Notat
     if point.is_on_board(size) { Ok(Move::Place(point)) } else { Err(NotationError::OffBoard) }
 }
 
+/// Why a text is not a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum BoardError {
+    /// The cell with this number, from 1, holds this letter.
     #[error("cell {0} is {1:?}, not X, O or -")]
     Cell(usize, char),
+    /// The side to move is missing or misspelled.
     #[error("the side to move must be X or O")]
     Side,
+    /// There are this many cells.
     #[error("{0} cells do not make a square board")]
     NotSquare(usize),
+    /// The rules allow no such position.
     #[error(transparent)]
     Rule(#[from] RuleError),
 }

@@ -1,17 +1,17 @@
 //! One game from a file or a string, and one game to a file.
 
-use std::fs;
 use std::path::Path;
 
 use super::{Format, Hint, Loss, Losses, Reader, Record, RecordError, transcript};
-use crate::system::files::AtomicFile;
+use crate::system::files::{self, AtomicFile};
 
 /// Game `number` of a file, counting from 1. Pipes, devices and stdin are refused, since reading
 /// them could block for ever; [`Reader::open`] takes those.
 pub fn load(path: &Path, number: usize) -> Result<Record, RecordError> {
-    if path == Path::new("-") || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+    if path == Path::new("-") {
         return Err(RecordError::in_file(path.display(), "this is not a regular file"));
     }
+    files::open_regular(path).map_err(|error| RecordError::in_file(path.display(), error))?;
     Reader::open(path, Hint::default())?.game(number)
 }
 
@@ -20,13 +20,39 @@ pub fn parse(text: &str) -> Result<Record, RecordError> {
     Reader::new("record", text.as_bytes(), Hint::default()).game(1)
 }
 
+/// The position in `text`, after any moves that follow it.
+pub fn parse_position(text: &str, hint: Hint) -> Result<Record, RecordError> {
+    super::obf::read(text, hint).map_err(|fault| RecordError::in_file("position", fault.cause))
+}
+
+/// Whether a file holds a game and something more, be it another game or a broken one.
+pub fn is_collection(path: &Path) -> bool {
+    let Ok(file) = files::open_regular(path) else { return false };
+    let mut has_game = false;
+    Reader::new("", file, Hint::default()).enumerate().any(|(index, found)| {
+        has_game |= found.is_ok();
+        has_game && index > 0
+    })
+}
+
+/// Replaces a file with one game's `text`, unless it is a collection.
+pub fn replace(path: &Path, text: &str) -> Result<(), RecordError> {
+    if is_collection(path) {
+        return Err(RecordError::in_file(
+            path.display(),
+            "it holds several games, which would be lost; use another name",
+        ));
+    }
+    AtomicFile::replace(path, text.as_bytes()).map_err(|error| RecordError::in_file(path.display(), error))
+}
+
 /// Replaces a file with `record`, in the format that its extension names. Tells what was not kept.
 pub fn save(path: &Path, record: &Record) -> Result<Losses, RecordError> {
     let failed = |cause: String| RecordError::in_file(path.display(), cause);
     let format = Format::of_path(path).map_err(failed)?;
     let mut text = String::new();
     let losses = text_of(format, record, &mut text).map_err(failed)?;
-    AtomicFile::replace(path, text.as_bytes()).map(|()| losses).map_err(|error| failed(error.to_string()))
+    replace(path, &text).map(|()| losses)
 }
 
 /// As [`Format::write`], with a label before a transcript that would read back as another game.

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Loss, Losses, Record, championship, ggf, obf, pgn, sgf, transcript};
 use crate::base::GameKind;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     /// Both games, with everything that a record holds (.sgf)
     Sgf,
@@ -16,19 +16,49 @@ pub enum Format {
     /// The last position alone (.obf)
     Obf,
     /// The moves alone, a game a line (.txt)
-    #[value(alias = "txt")]
     Transcript,
     /// Connect6 on 19×19, as at the Chinese championships (.c6)
-    #[value(alias = "c6")]
     Championship,
 }
 
 impl Format {
+    /// Every format that can be written.
+    pub const ALL: &'static [Format] =
+        &[Format::Sgf, Format::Ggf, Format::Pgn, Format::Obf, Format::Transcript, Format::Championship];
+
+    /// The name that `convert --to` takes.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Format::Transcript => "transcript",
+            Format::Championship => "championship",
+            _ => self.extension(),
+        }
+    }
+
+    /// The usual extension, without its dot.
+    pub const fn extension(self) -> &'static str {
+        match self {
+            Format::Sgf => "sgf",
+            Format::Ggf => "ggf",
+            Format::Pgn => "pgn",
+            Format::Obf => "obf",
+            Format::Transcript => "txt",
+            Format::Championship => "c6",
+        }
+    }
+
+    /// The format with this name or extension, in either case.
+    pub fn from_name(name: &str) -> Option<Format> {
+        let is_named =
+            |format: &Format| [format.name(), format.extension()].iter().any(|own| own.eq_ignore_ascii_case(name));
+        Format::ALL.iter().copied().find(is_named)
+    }
+
     /// The format that a file's extension names, in either case.
     pub fn of_path(path: &Path) -> Result<Format, String> {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
-        clap::ValueEnum::from_str(&extension, true)
-            .map_err(|_| "the extension names no format; use .sgf, .ggf, .pgn, .obf, .txt or .c6".to_owned())
+        Format::from_name(&extension)
+            .ok_or_else(|| "the extension names no format; use .sgf, .ggf, .pgn, .obf, .txt or .c6".to_owned())
     }
 
     /// Appends one game to `out`, and tells what was not kept. A game that the format cannot hold

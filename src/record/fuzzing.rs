@@ -1,7 +1,5 @@
 //! Reads a fuzzer's file, writes its games in every format, and reads those again.
 
-use clap::ValueEnum;
-
 use super::{Field, Format, Hint, Loss, Reader, Record, file, parse};
 use crate::base::Move;
 
@@ -19,7 +17,7 @@ pub fn convert(bytes: &[u8], hint: Hint) {
     for (index, found) in Reader::new("input", bytes, hint).enumerate() {
         match found {
             Ok(record) if index < GAMES_WRITTEN => {
-                Format::value_variants().iter().for_each(|&format| read_back(format, &record));
+                Format::ALL.iter().for_each(|&format| read_back(format, &record));
             }
             Ok(_) => {}
             Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),

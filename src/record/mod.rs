@@ -32,7 +32,7 @@ mod wthor;
 use std::collections::BTreeMap;
 
 pub use error::RecordError;
-pub use file::{load, parse, save};
+pub use file::{is_collection, load, parse, parse_position, replace, save};
 pub use format::Format;
 pub use info::{Field, Info, Verdict};
 pub use loss::{Loss, Losses};

@@ -1,7 +1,6 @@
 //! Reads the games of a file one at a time, in memory that does not grow with the file.
 
 use std::collections::VecDeque;
-use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
@@ -12,6 +11,7 @@ use super::source::{Source, decode};
 use super::split::Layout;
 use super::{Record, championship, ggf, json, obf, pgn, sgf, transcript, tree, wthor};
 use crate::base::GameKind;
+use crate::system::files;
 
 /// The game and size of records that do not name their own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,11 +51,8 @@ impl<'a> Reader<'a> {
         if path == Path::new("-") {
             return Ok(Reader::new("stdin", io::stdin(), hint));
         }
-        if path.is_dir() {
-            return Err(RecordError::in_file(path.display(), "this is a folder, not a file"));
-        }
-        let file = File::open(path).map_err(|error| RecordError::in_file(path.display(), error))?;
-        let folder = path.parent().map(|folder| Path::new(".").join(folder));
+        let file = files::open(path).map_err(|error| RecordError::in_file(path.display(), error))?;
+        let folder = Some(path.to_owned());
         Ok(Reader { folder, ..Reader::new(&path.display().to_string(), file, hint) })
     }
 

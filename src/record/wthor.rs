@@ -1,6 +1,5 @@
 //! WTHOR, the binary database of the French Othello Federation.
 
-use std::fs::{self, File};
 use std::io::{BufReader, Read};
 use std::path::Path;
 
@@ -10,6 +9,7 @@ use super::error::{Failure, Place};
 use super::script::{self, Script, Step};
 use super::{Field, Record, Verdict};
 use crate::base::{GameKind, Move, Point};
+use crate::system::files;
 
 pub const HEADER_BYTES: usize = 16;
 /// A game's tournament, players and scores come before its moves.
@@ -93,11 +93,10 @@ impl<'a> Games<'a> {
 
 /// The file's name may be in either case.
 fn read_names(folder: &Path, file: &str, width: usize) -> Option<Vec<String>> {
-    let mut entries = fs::read_dir(folder).ok()?.flatten();
-    let path = entries.find(|entry| entry.file_name().eq_ignore_ascii_case(file))?.path();
+    let path = files::find_beside(folder, file)?;
     let mut bytes = Vec::new();
     let most = HEADER_BYTES + (width << u16::BITS);
-    path.is_file().then(|| File::open(path))?.ok()?.take(most as u64).read_to_end(&mut bytes).ok()?;
+    files::open_regular(&path).ok()?.take(most as u64).read_to_end(&mut bytes).ok()?;
     let name = |padded: &[u8]| {
         let name = padded.split(|&byte| byte == 0).next().unwrap_or_default();
         super::source::decode(name, || WINDOWS_1252).into_owned()

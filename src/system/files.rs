@@ -6,17 +6,45 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use crate::base::text::Decoded;
+
 const MAX_TEXT_MIB: usize = 16;
 
-/// A text file in UTF-8, or in UTF-16 with a byte-order mark. Other bytes become U+FFFD, so that
-/// one in a comment does no harm.
+/// Opens a file, a pipe or a device.
+pub fn open(path: &Path) -> io::Result<impl Read + Send + use<>> {
+    if path.is_dir() {
+        return Err(io::Error::other("this is a folder, not a file"));
+    }
+    fs::File::open(path)
+}
+
+/// As [`open`], but refuses a pipe or a device, which could block for ever.
+pub fn open_regular(path: &Path) -> io::Result<impl Read + Send + use<>> {
+    if fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+        return Err(io::Error::other("this is not a regular file"));
+    }
+    open(path)
+}
+
+pub fn is_regular(path: &Path) -> bool {
+    path.is_file()
+}
+
+/// The file called `name`, in any letter case, in the same folder as `path`.
+pub fn find_beside(path: &Path, name: &str) -> Option<PathBuf> {
+    let mut entries = fs::read_dir(Path::new(".").join(path.parent()?)).ok()?.flatten();
+    entries.find(|entry| entry.file_name().eq_ignore_ascii_case(name)).map(|entry| entry.path())
+}
+
+/// A text file in UTF-8 or UTF-16, with a line feed for every line end. Other bytes become U+FFFD,
+/// so that one in a comment does no harm.
 pub fn read_text(path: &Path) -> io::Result<String> {
     let (mut bytes, limit) = (Vec::new(), MAX_TEXT_MIB << 20);
-    fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Decoded::new(open(path)?)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > limit {
         return Err(io::Error::other(format!("it is longer than the limit of {MAX_TEXT_MIB} MiB")));
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// Writes `contents` to `path`, which keeps its old contents if anything fails.

@@ -47,7 +47,10 @@ pub fn play(call: &mut Call<'_, '_>) -> Reply {
     let colour = call::colour(call.words()[0]).ok();
     match &call.words()[usize::from(colour.is_some())..] {
         [] => Err(Failure::syntax("expected a move after the colour")),
-        moves => call.play(colour, moves).map(|()| String::new()),
+        words => {
+            let moves: Vec<&str> = words.iter().flat_map(|word| notation::split_moves(word)).collect();
+            call.play(colour, &moves).map(|()| String::new())
+        }
     }
 }
 

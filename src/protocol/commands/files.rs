@@ -6,14 +6,14 @@ use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::Failure;
 use crate::protocol::parse::Request;
 use crate::record::{self, Record};
-use crate::system::files::AtomicFile;
+use crate::system::files;
 
 /// A path, which may be several words, and the number that may follow it.
 fn path_and_number<'a>(request: &Request<'a>) -> Result<(&'a Path, Option<usize>), Failure> {
     let count = request.words.len();
     let whole = Path::new(request.joined(count));
     match request.words[..] {
-        [_, .., last] if last.parse::<i128>().is_ok() && !whole.is_file() => {
+        [_, .., last] if last.parse::<i128>().is_ok() && !files::is_regular(whole) => {
             Ok((Path::new(request.joined(count - 1)), Some(call::number(last, 1..=u32::MAX)? as usize)))
         }
         _ => Ok((whole, None)),
@@ -48,6 +48,6 @@ pub fn printsgf(call: &mut Call<'_, '_>) -> Reply {
     if matches!(path, "" | "-") {
         return Ok(sgf);
     }
-    let written = AtomicFile::replace(Path::new(path), (sgf + "\n").as_bytes());
-    written.map(|()| String::new()).map_err(|error| Failure::new("cannot save file", format!("{path}: {error}")))
+    let written = record::replace(Path::new(path), &(sgf + "\n"));
+    written.map(|()| String::new()).map_err(|error| Failure::new("cannot save file", error))
 }
