@@ -1,5 +1,6 @@
 //! The options as command-line flags, for every subcommand that searches.
 
+use std::fs::File;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -88,7 +89,8 @@ impl EngineFlags {
             engine.seed(seed);
         }
         for path in &self.weights {
-            engine.load_data(path).with_context(|| format!("cannot load {}", path.display()))?;
+            let mut load = || engine.load_data(File::open(path)?);
+            load().with_context(|| format!("cannot load {}", path.display()))?;
         }
         Ok(engine)
     }

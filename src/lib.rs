@@ -15,11 +15,12 @@ mod game;
 mod notation;
 mod record;
 mod render;
+mod spelling;
 
 mod engine;
 mod session;
 
-mod protocol;
+pub mod protocol;
 
 // The application.
 #[cfg(feature = "cli")]
@@ -41,9 +42,12 @@ mod study;
 #[cfg(feature = "cli")]
 mod train;
 
+pub use base::datafile::DataError;
 pub use base::{Colour, GameKind, Move, Outcome, Point, RuleError};
 #[cfg(feature = "cli")]
 pub use cli::run;
-pub use engine::Computer;
-pub use game::Game;
-pub use search::OutOfMemory;
+pub use engine::{Computer, Engine, Goal, Search, SearchError};
+pub use game::{Game, Position};
+pub use notation::BoardError;
+pub use search::{Certainty, Level, Line, OutOfMemory, Report, Score, Settings, StopToken};
+pub use spelling::MoveError;

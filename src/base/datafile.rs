@@ -23,18 +23,40 @@ pub struct Format {
     pub version: u32,
 }
 
+/// Why weights or a book cannot be used.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum DataError {
+    /// It is some other program's file.
     #[error("not a flipsix weights, book or training file")]
     Foreign,
+    /// It is one of flipsix's other files.
     #[error("holds {found:?}, not {wanted}")]
-    WrongKind { found: String, wanted: &'static str },
-    #[error("has version {found} of {}, and this flipsix reads version {}", .wanted.name, .wanted.version)]
-    WrongVersion { found: u32, wanted: Format },
+    #[non_exhaustive]
+    WrongKind {
+        /// The name of its format.
+        found: String,
+        /// What was expected.
+        wanted: &'static str,
+    },
+    /// A later flipsix wrote it.
+    #[error("has version {found} of {name}, and this flipsix reads versions up to {latest}")]
+    #[non_exhaustive]
+    WrongVersion {
+        /// The name of its format.
+        name: &'static str,
+        /// Its version.
+        found: u32,
+        /// The latest that can be read.
+        latest: u32,
+    },
+    /// Its end is missing.
     #[error("is cut short")]
     Truncated,
+    /// Its contents are impossible, for this reason.
     #[error("is damaged: {0}")]
     Damaged(&'static str),
+    /// It cannot be read.
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -153,7 +175,7 @@ impl Frame {
         if !self.is(wanted) {
             Err(self.wrong_kind(wanted.name))
         } else if !(1..=wanted.version).contains(&self.version) {
-            Err(DataError::WrongVersion { found: self.version, wanted })
+            Err(DataError::WrongVersion { name: wanted.name, found: self.version, latest: wanted.version })
         } else {
             Ok(self.payload)
         }
@@ -252,6 +274,9 @@ mod tests {
     fn another_kind_or_version_is_named() {
         let error = |format: Format| SAMPLE.decode(&format.encode(b"x")[..]).unwrap_err().to_string();
         assert_eq!(error(Format { name: "other", version: 3 }), "holds \"other\", not sample");
-        assert_eq!(error(Format { version: 4, ..SAMPLE }), "has version 4 of sample, and this flipsix reads version 3");
+        assert_eq!(
+            error(Format { version: 4, ..SAMPLE }),
+            "has version 4 of sample, and this flipsix reads versions up to 3"
+        );
     }
 }

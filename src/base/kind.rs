@@ -45,7 +45,11 @@ impl GameKind {
     }
 
     /// Every size that the game is played on, smallest first.
-    pub(crate) fn sizes(self) -> impl Iterator<Item = usize> {
+    ///
+    /// ```
+    /// assert!(flipsix::GameKind::Reversi.sizes().eq([4, 6, 8, 10, 12, 14, 16, 18, 20]));
+    /// ```
+    pub fn sizes(self) -> impl Iterator<Item = usize> {
         match self {
             GameKind::Reversi => (4..=20).step_by(2),
             GameKind::Connect6 => (6..=26).step_by(1),

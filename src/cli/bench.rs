@@ -9,7 +9,7 @@ use anyhow::{Context, ensure};
 use crate::base::{GameKind, Move};
 use crate::engine::{Engine, Goal};
 use crate::game::Position;
-use crate::search::{CpuPath, Limits, Settings, Watch};
+use crate::search::{CpuPath, Limits, Settings, StopToken, Watch};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -79,7 +79,7 @@ fn measure(kind: GameKind, size: usize, work: Work, cpu: CpuPath) -> anyhow::Res
     let (moves, goal, limits) = match work {
         Work::Perft(depth) => {
             let started = Instant::now();
-            let leaves = engine.perft(&start, depth, &Watch::unattended(Limits::default()));
+            let leaves = engine.perft(&start, depth, &StopToken::default());
             return Ok((leaves.context("perft was stopped")?, started.elapsed()));
         }
         Work::Search { depth, after } => (after, Goal::Analyze(1), Limits::depth(depth)),

@@ -70,22 +70,45 @@ impl Book {
         self.0.entry(key).or_default().push(Choice { stones, points });
     }
 
-    /// One of the book's turns, in any of the ways that it fits, with its points.
-    pub fn choose(&self, position: &Position, random: &mut fastrand::Rng) -> Option<(Pair, i32)> {
-        let size = position.size();
-        if size < MIN_SIZE || position.stones_left() != 2 {
+    /// The book's choices here, and the symmetries by which they fit.
+    fn find(&self, position: &Position) -> Option<(&[Choice], Vec<usize>)> {
+        if position.size() < MIN_SIZE || position.stones_left() != 2 {
             return None;
         }
         let keys = keys(position);
         let key = keys.into_iter().min()?;
-        let choice = random.choice(self.0.get(&key)?)?;
-        let symmetry = random.choice((0..8).filter(|&symmetry| keys[symmetry] == key).collect::<Vec<_>>())?;
-        let [first, second] = choice.stones.map(|stone| {
+        Some((self.0.get(&key)?, (0..8).filter(|&symmetry| keys[symmetry] == key).collect()))
+    }
+
+    /// One of the book's turns, in any of the ways that it fits, with its points.
+    pub fn choose(&self, position: &Position, random: &mut fastrand::Rng) -> Option<(Pair, i32)> {
+        let (choices, symmetries) = self.find(position)?;
+        random.choice(choices)?.placed(position, random.choice(symmetries)?)
+    }
+
+    /// All of them, best first.
+    pub fn turns(&self, position: &Position) -> Vec<(Pair, i32)> {
+        let (choices, symmetries) = self.find(position).unwrap_or_default();
+        let images = |choice: &Choice| -> Vec<_> {
+            symmetries.iter().filter_map(|&symmetry| choice.placed(position, symmetry)).collect()
+        };
+        let mut turns: Vec<_> = choices.iter().flat_map(images).collect();
+        turns.sort_by_key(|&(turn, points)| (turn, -points));
+        turns.dedup_by_key(|&mut (turn, _)| turn);
+        turns.sort_by_key(|&(_, points)| -points);
+        turns
+    }
+}
+
+impl Choice {
+    fn placed(&self, position: &Position, symmetry: usize) -> Option<(Pair, i32)> {
+        let size = position.size();
+        let [first, second] = self.stones.map(|stone| {
             let mut empties = Point::all(size).filter(|&point| position.cell(point).is_none());
             empties.find(|&point| transformed(offset(point, size), symmetry) == stone).map(Cell::from)
         });
         let turn = Pair::new(first?, second?);
-        (turn.len() == 2).then_some((turn, choice.points.into()))
+        (turn.len() == 2).then_some((turn, self.points.into()))
     }
 }
 

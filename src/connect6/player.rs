@@ -9,7 +9,7 @@ use super::meter::Meter;
 use super::proof::{Effort, Memory, Prover};
 use super::search::{self, Task, plain_line};
 use crate::base::datafile::{DataError, Frame};
-use crate::search::{Context, Level, Limits, OutOfMemory, Report, Score, Table, Watch};
+use crate::search::{Context, Level, Limits, Line, OutOfMemory, Report, Score, Table, Watch};
 
 /// The threat search's table is a quarter of the main one's size, up to this.
 const MAX_PROOF_MIB: usize = 32;
@@ -51,7 +51,7 @@ impl Player {
                 return Ok(Report { lines, nodes: 1, elapsed: context.watch.elapsed() });
             }
         };
-        let book = settings.book.then(|| self.book.as_ref().unwrap_or_else(|| Book::built_in()));
+        let book = settings.book.then(|| self.book());
         if let Some((turn, points)) = book.and_then(|book| book.choose(position, context.random)) {
             let lines = vec![plain_line(&[turn], Score::Points(points), 1)];
             return Ok(Report { lines, nodes: 0, elapsed: context.watch.elapsed() });
@@ -60,6 +60,15 @@ impl Player {
         let threads = if settings.level == Level::Max { settings.threads } else { 1 };
         let task = Task { is_play: true, nodes, threads, ..self.task(context)? };
         Ok(search::run(position, task, context))
+    }
+
+    fn book(&self) -> &Book {
+        self.book.as_ref().unwrap_or_else(|| Book::built_in())
+    }
+
+    pub fn book_lines(&self, position: &Position) -> Vec<Line> {
+        let line = |(turn, points)| plain_line(&[turn], Score::Points(points), 1);
+        self.book().turns(position).into_iter().map(line).collect()
     }
 
     pub fn analyze(

@@ -1,14 +1,14 @@
-//! The engine as a library user sees it.
+//! The shortest way to a move.
 
 use std::time::Duration;
 
 use crate::base::Move;
-use crate::engine::{Engine, Goal};
+use crate::engine::{Engine, Goal, Search, SearchError};
 use crate::game::Game;
-use crate::search::{Limits, OutOfMemory, Settings, Watch};
+use crate::search::OutOfMemory;
 
 /// A player of both games, at full strength on one thread. Keep it for a whole game, since each
-/// search draws on those before it.
+/// search draws on those before it. [`Engine`] also has scores, settings and a way to stop.
 ///
 /// ```
 /// use std::time::Duration;
@@ -28,7 +28,7 @@ pub struct Computer(Engine);
 impl Computer {
     /// A player that allocates nothing until its first search.
     pub fn new() -> Computer {
-        Computer(Engine::new(Settings::default()))
+        Computer(Engine::default())
     }
 
     /// Thinks for up to `time`, and returns the rest of the turn of the side to move, without
@@ -37,9 +37,11 @@ impl Computer {
     /// # Errors
     /// When the hash table cannot be allocated.
     pub fn choose(&mut self, game: &Game, time: Duration) -> Result<Vec<Move>, OutOfMemory> {
-        let watch = Watch::unattended(Limits::movetime(time));
-        let report = self.0.search(game.position(), Goal::Choose, &watch, &mut |_| {})?;
-        Ok(report.best().map_or_else(Vec::new, |line| line.turn().to_vec()))
+        match self.0.think(game.position(), Search::new(Goal::Choose).movetime(time)) {
+            Ok(report) => Ok(report.lines[0].turn().to_vec()),
+            Err(SearchError::OutOfMemory(error)) => Err(error),
+            Err(_) => Ok(Vec::new()),
+        }
     }
 }
 

@@ -1,99 +1,182 @@
 //! The players of both games behind one typed interface, with the hash table that they share.
 
 mod computer;
+mod search;
+
+use std::io::{BufRead, BufReader, Read};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use computer::Computer;
-
-use std::fs::File;
-use std::path::Path;
+pub use search::{Goal, Search, SearchError};
 
 use crate::base::GameKind;
 use crate::base::datafile::{DataError, Frame};
 use crate::game::Position;
-use crate::search::{Context, OutOfMemory, Report, Settings, Table, Watch};
+use crate::search::{Context, Limits, Line, OutOfMemory, Report, Settings, StopToken, Table, Watch};
+use crate::system::Clock;
 use crate::{connect6, reversi};
 
-/// What a search is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
-    /// The turn to play, at the set level and from the book if that is on. A forced move comes at
-    /// once, with a rough score.
-    Choose,
-    /// The best so many turns, at full strength and without the book.
-    Analyze(usize),
-    /// Reversi: the exact score. Connect6: a forced win. The best line is `Certainty::Exact` only
-    /// if the proof was finished, and a Connect6 win scores `Score::WinIn`.
-    Solve,
-}
-
-/// Costs nothing until its first search: the table and the weights are made ready on demand.
+/// Plays, analyses and solves both games on every size. Keep it for a whole game, since each
+/// search draws on those before it. It costs nothing until its first search.
+///
+/// ```
+/// # use flipsix::*;
+/// let (mut game, mut engine) = (Game::new(GameKind::Reversi, 6)?, Engine::default());
+/// while game.outcome().is_none() {
+///     let report = engine.think(game.position(), Search::new(Goal::Choose).depth(2))?;
+///     game.play_all(report.lines[0].turn())?;
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Default)]
 pub struct Engine {
     settings: Settings,
     table: Option<Table>,
     /// The game and size that the table's entries belong to.
     table_board: Option<(GameKind, usize)>,
     random: fastrand::Rng,
+    pub(crate) clock: Clock,
     reversi: reversi::Player,
     connect6: connect6::Player,
 }
 
 impl Engine {
+    /// An engine with these settings.
+    ///
+    /// ```
+    /// # use flipsix::*;
+    /// let mut settings = Settings::default();
+    /// settings.level = Level::Greedy;
+    /// let mut game = Game::new(GameKind::Reversi, 8)?;
+    /// game.play_text("f5 d6")?;
+    /// let report = Engine::new(settings).think(game.position(), Search::new(Goal::Choose))?;
+    /// assert_eq!(report.lines[0].turn(), [Move::parse(GameKind::Reversi, "c5")?]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn new(settings: Settings) -> Engine {
-        Engine {
-            settings,
-            table: None,
-            table_board: None,
-            random: fastrand::Rng::new(),
-            reversi: reversi::Player::default(),
-            connect6: connect6::Player::default(),
-        }
+        Engine { settings: settings.bounded(), ..Engine::default() }
     }
 
-    /// Changes the settings, unless a new hash size cannot be allocated.
+    /// The settings in force.
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    /// Changes the settings.
+    ///
+    /// ```
+    /// # use flipsix::*;
+    /// let mut engine = Engine::default();
+    /// let mut settings = engine.settings();
+    /// (settings.threads, settings.hash_mib) = (2, 16);
+    /// engine.configure(settings)?;
+    /// assert_eq!(engine.settings().threads, 2);
+    /// # Ok::<(), OutOfMemory>(())
+    /// ```
+    ///
+    /// # Errors
+    /// When a new hash size cannot be allocated. Nothing changes then.
     pub fn configure(&mut self, settings: Settings) -> Result<(), OutOfMemory> {
         if settings.hash_mib != self.settings.hash_mib {
             self.table = Some(Table::new(settings.hash_mib)?);
             self.table_board = None;
         }
-        self.settings = settings;
+        self.settings = settings.bounded();
         Ok(())
     }
 
-    /// Uses the weights or the book in a file in place of the built-in ones of that kind.
-    pub fn load_data(&mut self, path: &Path) -> Result<(), DataError> {
-        let frame = Frame::read_only(File::open(path)?)?;
-        if frame.is_for(GameKind::Connect6) {
-            self.connect6.load(frame)?
+    /// Uses weights or a book that `flipsix train` wrote, or an Edax `book.dat`, in place of the
+    /// built-in ones of that kind.
+    ///
+    /// ```
+    /// let error = flipsix::Engine::default().load_data(&b"a shopping list"[..]).unwrap_err();
+    /// assert_eq!(error.to_string(), "not a flipsix weights, book or training file");
+    /// ```
+    ///
+    /// # Errors
+    /// When the file is damaged or of another kind. Nothing changes then.
+    pub fn load_data(&mut self, file: impl Read) -> Result<(), DataError> {
+        let mut file = BufReader::new(file);
+        if reversi::book::edax::is_book(file.fill_buf()?) {
+            self.reversi.knowledge.set_book(reversi::book::edax::read(file)?);
         } else {
-            self.reversi.load(frame)?
+            let frame = Frame::read_only(file)?;
+            if frame.is_for(GameKind::Connect6) { self.connect6.load(frame) } else { self.reversi.load(frame) }?;
         }
         self.clear();
         Ok(())
     }
 
     /// Unpacks the weights for this board now, which the first search would otherwise do.
-    pub fn prepare(&self, position: &Position) {
+    pub(crate) fn prepare(&self, position: &Position) {
         // Connect6's are small enough for any search.
         if let Position::Reversi(position) = position {
             self.reversi.knowledge.evaluator(position.size());
         }
     }
 
-    /// Restarts the random choices from `seed`.
+    /// Restarts the random choices of the book and the levels from `seed`.
+    ///
+    /// ```
+    /// # use flipsix::*;
+    /// let (start, mut engine) = (Position::new(GameKind::Reversi, 8)?, Engine::default());
+    /// let mut opening = |seed| {
+    ///     engine.seed(seed);
+    ///     engine.think(&start, Search::new(Goal::Choose)).map(|report| report.lines)
+    /// };
+    /// assert_eq!(opening(7)?, opening(7)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn seed(&mut self, seed: u64) {
         self.random.seed(seed);
     }
 
-    /// Forgets all that earlier searches found.
+    /// Forgets all that earlier searches found, and gives back their memory.
     pub fn clear(&mut self) {
         self.table = None;
         self.table_board = None;
         self.connect6.clear();
     }
 
-    /// Searches on the calling thread until `watch` ends it or there is nothing left to find.
-    /// Unless the game is over, the report has a legal line however early the search is stopped.
-    pub fn search(
+    /// The book's turns in this position, best first. There are none out of the book.
+    ///
+    /// ```
+    /// # use flipsix::*;
+    /// let mut game = Game::new(GameKind::Reversi, 8)?;
+    /// game.play_text("f5")?;
+    /// let lines = Engine::default().book(game.position());
+    /// assert_eq!(lines[0].turn(), [Move::parse(GameKind::Reversi, "d6")?]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn book(&self, position: &Position) -> Vec<Line> {
+        match position {
+            Position::Reversi(position) => self.reversi.book_lines(position),
+            Position::Connect6(position) => self.connect6.book_lines(position),
+        }
+    }
+
+    /// Searches on the calling thread. The report has a legal line however early the search ends.
+    ///
+    /// # Errors
+    /// When the game is over, or the hash table cannot be allocated.
+    pub fn think(&mut self, position: &Position, search: Search<'_>) -> Result<Report, SearchError> {
+        if let Some(outcome) = position.outcome() {
+            return Err(SearchError::GameOver(outcome));
+        }
+        let Search { goal, limits, stop, mut progress } = search;
+        let watch = Watch::new(limits, stop, &self.clock);
+        // A fault in a search should cost the client one reply, not the game.
+        match catch_unwind(AssertUnwindSafe(|| self.search(position, goal, &watch, &mut progress))) {
+            Ok(Ok(report)) if report.best().is_some() => Ok(report),
+            Ok(Err(error)) => Err(error.into()),
+            _ => {
+                self.clear();
+                Err(SearchError::Internal)
+            }
+        }
+    }
+
+    pub(crate) fn search(
         &mut self,
         position: &Position,
         goal: Goal,
@@ -128,12 +211,13 @@ impl Engine {
         })
     }
 
-    /// Counts the leaves `depth` moves ahead, or gives `None` if `watch` ends first. A pass is a
+    /// Counts the leaves `depth` moves ahead, or gives `None` if it is stopped first. A pass is a
     /// move, and a finished game is one leaf.
-    pub fn perft(&self, position: &Position, depth: u32, watch: &Watch) -> Option<u64> {
+    pub(crate) fn perft(&self, position: &Position, depth: u32, stop: &StopToken) -> Option<u64> {
+        let watch = &Watch::new(Limits::default(), stop.clone(), &self.clock);
         match position {
             Position::Reversi(position) => reversi::perft(position, depth, self.settings.cpu, watch),
-            Position::Connect6(position) => connect6::perft(position, depth, watch),
+            Position::Connect6(position) => connect6::perft(position, depth, self.settings.cpu, watch),
         }
     }
 }

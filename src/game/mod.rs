@@ -2,7 +2,7 @@
 
 mod position;
 
-pub(crate) use position::Position;
+pub use position::Position;
 
 use crate::base::{Colour, GameKind, Move, Outcome, Point, RuleError};
 
@@ -15,7 +15,16 @@ pub(crate) struct Ply {
     pub implied: bool,
 }
 
-/// A game of Reversi or Connect6.
+/// A game of Reversi or Connect6: its start, and the moves since.
+///
+/// ```
+/// # use flipsix::*;
+/// let mut game = Game::new(GameKind::Reversi, 8)?;
+/// game.play(Move::Place(Point::new(5, 4)))?;
+/// assert_eq!((game.turn(), game.legal_moves().len()), (Some(Colour::White), 3));
+/// assert_eq!(game.to_string(), "5f");
+/// # Ok::<(), RuleError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     start: Position,
@@ -32,19 +41,43 @@ impl Game {
         Position::new(kind, size).map(Game::from_position)
     }
 
-    pub(crate) fn from_position(start: Position) -> Game {
+    /// A game that starts from any position.
+    ///
+    /// ```
+    /// # use flipsix::*;
+    /// let mut game = Game::from_position(Position::parse(GameKind::Reversi, "XO-------------- X")?);
+    /// game.play_text("c1")?;
+    /// assert_eq!(game.outcome(), Some(Outcome::Win(Colour::Black)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn from_position(start: Position) -> Game {
         Game { start, position: start, history: Vec::new() }
     }
 
-    pub(crate) fn start(&self) -> &Position {
+    /// The position before the first move.
+    pub fn start(&self) -> &Position {
         &self.start
     }
 
-    pub(crate) fn position(&self) -> &Position {
+    /// The position now.
+    pub fn position(&self) -> &Position {
         &self.position
     }
 
-    /// Every move since the start, with all passes.
+    /// Every move since the start, with the passes that were left out too.
+    ///
+    /// ```
+    /// # use flipsix::*;
+    /// let mut game = Game::new(GameKind::Reversi, 8)?;
+    /// game.play_text("d3 c3 b3 b2 f5 a3 a1 c1 e3")?;
+    /// assert_eq!(game.moves().nth(8), Some(Move::Pass));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn moves(&self) -> impl DoubleEndedIterator<Item = Move> + ExactSizeIterator {
+        self.history.iter().map(|ply| ply.played)
+    }
+
+    /// As [`Game::moves`], with who made them.
     pub(crate) fn history(&self) -> &[Ply] {
         &self.history
     }
@@ -99,6 +132,15 @@ impl Game {
         self.play_as(None, played)
     }
 
+    /// Plays all of these moves, such as a Connect6 turn, or none.
+    ///
+    /// # Errors
+    /// When one of them is illegal.
+    pub fn play_all(&mut self, moves: &[Move]) -> Result<(), RuleError> {
+        let before = self.history.len();
+        moves.iter().try_for_each(|&played| self.play(played)).inspect_err(|_| self.truncate(before))
+    }
+
     /// As [`Game::play`], where `colour` must be the side to move once any forced pass is taken.
     pub(crate) fn play_as(&mut self, colour: Option<Colour>, played: Move) -> Result<(), RuleError> {
         if played == Move::Pass || !self.position.must_pass() {
@@ -120,6 +162,15 @@ impl Game {
 
     /// Takes back one disc, stone or pass, and returns it. A pass that was left out goes with the
     /// move after it.
+    ///
+    /// ```
+    /// # use flipsix::*;
+    /// let mut game = Game::new(GameKind::Connect6, 19)?;
+    /// game.play_text("J9 K10 L11")?;
+    /// assert_eq!(game.undo(), Some(Move::parse(GameKind::Connect6, "L11")?));
+    /// assert_eq!(game.position().moves_left_in_turn(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn undo(&mut self) -> Option<Move> {
         let (last, earlier) = self.history.split_last()?;
         let played = last.played;
@@ -134,7 +185,15 @@ impl Game {
     }
 
     /// The start position, then the position after each move.
-    pub(crate) fn positions(&self) -> impl Iterator<Item = Position> {
+    ///
+    /// ```
+    /// # use flipsix::*;
+    /// let mut game = Game::new(GameKind::Reversi, 8)?;
+    /// game.play_text("f5 d6")?;
+    /// assert!(game.positions().map(|position| position.count(Colour::Black)).eq([2, 4, 3]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn positions(&self) -> impl Iterator<Item = Position> {
         let later =
             self.history.iter().scan(self.start, |position, ply| position.play(ply.played).ok().map(|()| *position));
         std::iter::once(self.start).chain(later)

@@ -3,9 +3,23 @@
 use crate::base::{Colour, GameKind, Move, Outcome, Point, RuleError};
 use crate::{connect6, reversi};
 
+/// A board and the side to move, without a history.
+///
+/// ```
+/// # use flipsix::*;
+/// let start = Position::new(GameKind::Reversi, 8)?;
+/// let next = start.after(&start.legal_moves()[..1]).unwrap();
+/// assert_eq!((next.side(), next.count(Colour::Black), next.empties()), (Colour::White, 4, 59));
+/// # Ok::<(), RuleError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Position {
+    #[doc(hidden)]
+    #[non_exhaustive]
     Reversi(reversi::Position),
+    #[doc(hidden)]
+    #[non_exhaustive]
     Connect6(connect6::Position),
 }
 
@@ -20,6 +34,9 @@ macro_rules! either {
 
 impl Position {
     /// The start position.
+    ///
+    /// # Errors
+    /// When the game is not played on that size.
     pub fn new(kind: GameKind, size: usize) -> Result<Position, RuleError> {
         match kind {
             GameKind::Reversi => reversi::Position::new(size).map(Position::Reversi),
@@ -28,6 +45,18 @@ impl Position {
     }
 
     /// Any position, from its cells in reading order.
+    ///
+    /// ```
+    /// # use flipsix::*;
+    /// let mut cells = [None; 36];
+    /// cells[14] = Some(Colour::Black);
+    /// let position = Position::from_cells(GameKind::Connect6, 6, &cells, Colour::White)?;
+    /// assert_eq!(position.cell(Point::new(2, 2)), Some(Colour::Black));
+    /// # Ok::<(), RuleError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// When the cells do not fit the size, or cannot occur in that game.
     pub fn from_cells(
         kind: GameKind,
         size: usize,
@@ -40,6 +69,7 @@ impl Position {
         }
     }
 
+    /// Which game this is.
     pub fn kind(&self) -> GameKind {
         match self {
             Position::Reversi(_) => GameKind::Reversi,
@@ -47,6 +77,7 @@ impl Position {
         }
     }
 
+    /// The number of rows, and of columns.
     pub fn size(&self) -> usize {
         either!(self, position => position.size())
     }
@@ -56,18 +87,22 @@ impl Position {
         either!(self, position => position.side())
     }
 
+    /// What stands on a cell.
     pub fn cell(&self, point: Point) -> Option<Colour> {
         either!(self, position => position.cell(point))
     }
 
+    /// The number of a side's discs or stones.
     pub fn count(&self, colour: Colour) -> usize {
         either!(self, position => position.count(colour))
     }
 
+    /// The number of empty cells.
     pub fn empties(&self) -> usize {
         either!(self, position => position.empties())
     }
 
+    /// The result, or `None` while the game goes on.
     pub fn outcome(&self) -> Option<Outcome> {
         either!(self, position => position.outcome())
     }
@@ -77,6 +112,7 @@ impl Position {
         either!(self, position => position.legal_moves())
     }
 
+    /// Whether the only legal move is a pass.
     pub fn must_pass(&self) -> bool {
         matches!(self, Position::Reversi(position) if position.must_pass())
     }
@@ -90,6 +126,13 @@ impl Position {
     }
 
     /// Reversi's score for `colour`: its lead in discs, with the empty cells given to whoever leads.
+    ///
+    /// ```
+    /// # use flipsix::*;
+    /// let wiped_out = Position::parse(GameKind::Reversi, "XXX------------- O")?;
+    /// assert_eq!(wiped_out.disc_lead(Colour::White), Some(-16));
+    /// # Ok::<(), BoardError>(())
+    /// ```
     pub fn disc_lead(&self, colour: Colour) -> Option<i32> {
         let Position::Reversi(position) = self else { return None };
         Some(if colour == Colour::Black { position.score() } else { -position.score() })
@@ -101,6 +144,9 @@ impl Position {
     }
 
     /// Plays a move, or refuses it and changes nothing. A forced pass must be played.
+    ///
+    /// # Errors
+    /// When the move is illegal.
     pub fn play(&mut self, played: Move) -> Result<(), RuleError> {
         either!(self, position => position.play(played))
     }

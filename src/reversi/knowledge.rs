@@ -31,13 +31,16 @@ pub struct Knowledge {
 impl Knowledge {
     pub fn load(&mut self, frame: Frame) -> Result<(), DataError> {
         if frame.is(Book::FORMAT) {
-            let book = Book::read(frame)?;
-            let slot = book.size / 2;
-            self.books[slot] = Some(book);
+            self.set_book(Book::read(frame)?);
         } else {
             self.set_network(Network::read(frame)?);
         }
         Ok(())
+    }
+
+    pub fn set_book(&mut self, book: Book) {
+        let slot = book.size / 2;
+        self.books[slot] = Some(book);
     }
 
     pub fn set_network(&mut self, network: Network) {

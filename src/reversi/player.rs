@@ -44,6 +44,10 @@ impl Player {
         }
     }
 
+    pub fn book_lines(&self, position: &Position) -> Vec<Line> {
+        self.knowledge.book(position.size()).map_or_else(Vec::new, |book| book.lines(position))
+    }
+
     pub fn analyze(&self, position: &Position, lines: usize, context: &mut Context<'_>) -> Report {
         self.search(position, Plan { lines, depth: context.watch.limits().depth, is_for_proof: false }, context)
     }

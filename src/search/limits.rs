@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use crate::system::Instant;
+use crate::system::{Clock, Stopwatch};
 
 /// The time for one search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,15 +46,24 @@ impl Limits {
     }
 }
 
-/// Ends one search from another thread. Clones share the flag.
+/// Ends a search from another thread. Clones share the flag, which stays set, so make a new token
+/// for each search.
+///
+/// ```
+/// let token = flipsix::StopToken::default();
+/// token.clone().stop();
+/// assert!(token.is_stopped());
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct StopToken(Arc<AtomicBool>);
 
 impl StopToken {
+    /// Asks the search to end. It does so within about a millisecond.
     pub fn stop(&self) {
         self.0.store(true, Relaxed);
     }
 
+    /// Whether this token or a clone has been stopped.
     pub fn is_stopped(&self) -> bool {
         self.0.load(Relaxed)
     }
@@ -65,20 +74,20 @@ impl StopToken {
 pub struct Watch {
     limits: Limits,
     stop: StopToken,
-    started: Instant,
+    started: Stopwatch,
     nodes: AtomicU64,
     ended: AtomicBool,
 }
 
 impl Watch {
     /// Starts the clock.
-    pub fn new(limits: Limits, stop: StopToken) -> Watch {
-        Watch { limits, stop, started: Instant::now(), nodes: AtomicU64::new(0), ended: AtomicBool::new(false) }
+    pub fn new(limits: Limits, stop: StopToken, clock: &Clock) -> Watch {
+        Watch { limits, stop, started: clock.start(), nodes: AtomicU64::new(0), ended: AtomicBool::new(false) }
     }
 
     /// A watch that nobody stops from outside.
     pub fn unattended(limits: Limits) -> Watch {
-        Watch::new(limits, StopToken::default())
+        Watch::new(limits, StopToken::default(), &Clock::Machine)
     }
 
     pub fn limits(&self) -> Limits {

@@ -6,7 +6,14 @@ use std::time::Duration;
 use crate::base::Move;
 
 /// The worth of a position for the side to move.
+///
+/// ```
+/// use flipsix::Score;
+/// assert_eq!(Score::Centidiscs(-250).to_string(), "-2.50");
+/// assert_eq!(Score::WinIn(4).to_string(), "win4");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Score {
     /// Reversi: the final disc difference, in hundredths of a disc.
     Centidiscs(i32),
@@ -39,6 +46,7 @@ impl fmt::Display for Score {
 
 /// How far a score can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Certainty {
     /// It rests on the evaluation.
     Estimate,
@@ -60,14 +68,29 @@ impl fmt::Display for Certainty {
 }
 
 /// One candidate, and the play expected after it.
+///
+/// ```
+/// # use flipsix::*;
+/// let mut game = Game::new(GameKind::Connect6, 19)?;
+/// game.play_text("J9")?;
+/// let report = Engine::default().think(game.position(), Search::new(Goal::Analyze(1)).depth(2))?;
+/// let line = &report.lines[0];
+/// assert_eq!(line.turn().len(), 2);
+/// assert!(game.position().after(&line.moves).is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Line {
     /// The whole line from the searched position, passes included. It is never empty.
     pub moves: Vec<Move>,
     /// How many of `moves` are the mover's turn: 1, or 2 in Connect6.
-    pub turn_length: usize,
+    pub(crate) turn_length: usize,
+    /// For the side to move in the searched position.
     pub score: Score,
+    /// How far the score can be trusted.
     pub certainty: Certainty,
+    /// In Reversi plies, without passes, or Connect6 turns.
     pub depth: u32,
 }
 
@@ -80,14 +103,18 @@ impl Line {
 
 /// The state of a search.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Report {
-    /// Best first. Empty only when the game is over.
+    /// Best first.
     pub lines: Vec<Line>,
+    /// The positions visited, by all threads.
     pub nodes: u64,
+    /// Since the search began.
     pub elapsed: Duration,
 }
 
 impl Report {
+    /// The first line.
     pub fn best(&self) -> Option<&Line> {
         self.lines.first()
     }

@@ -5,13 +5,23 @@ use std::str::FromStr;
 
 use super::CpuPath;
 
-/// How well the engine plays.
+/// How well the engine plays. Analysis is always at full strength.
+///
+/// ```
+/// use flipsix::Level;
+/// assert_eq!("7".parse(), Ok(Level::Graded(7)));
+/// assert_eq!(Level::Max.to_string(), "max");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Level {
+    /// Any legal move.
     Random,
+    /// The move that flips the most discs, or that adds to and blocks the most lines.
     Greedy,
     /// From 1, a beginner's opponent, to 10, an expert's.
     Graded(u8),
+    /// As well as its limits allow.
     Max,
 }
 
@@ -42,18 +52,35 @@ impl fmt::Display for Level {
     }
 }
 
+/// What holds for all of an engine's searches. Start from the default, and change the fields.
+///
+/// ```
+/// let mut settings = flipsix::Settings::default();
+/// assert_eq!((settings.threads, settings.hash_mib, settings.book), (1, 64, true));
+/// settings.book = false;
+/// let engine = flipsix::Engine::new(settings);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Settings {
+    /// How well it plays.
     pub level: Level,
+    /// From 1 to 64. Another number is taken for the nearest of those.
     pub threads: usize,
+    /// The size of the hash table.
     pub hash_mib: usize,
+    /// Whether it plays from its opening book.
     pub book: bool,
-    pub cpu: CpuPath,
+    pub(crate) cpu: CpuPath,
 }
 
 impl Settings {
-    pub const MAX_THREADS: usize = 64;
-    pub const MAX_HASH_MIB: usize = 65_536;
+    pub(crate) const MAX_THREADS: usize = 64;
+    pub(crate) const MAX_HASH_MIB: usize = 65_536;
+
+    pub(crate) fn bounded(self) -> Settings {
+        Settings { threads: self.threads.clamp(1, Settings::MAX_THREADS), ..self }
+    }
 }
 
 impl Default for Settings {

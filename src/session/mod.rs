@@ -3,11 +3,15 @@
 mod clock;
 mod files;
 pub(crate) mod options;
+#[cfg(test)]
+mod tests;
 mod thinking;
 
 pub use clock::{Overtime, TimeControl};
 pub use options::{MAX_DEPTH, OPTIONS, OptionSpec, Options};
-pub use thinking::{Control, SearchError};
+pub use thinking::Control;
+
+pub use crate::engine::SearchError;
 
 use std::time::Duration;
 
@@ -69,6 +73,10 @@ impl Session {
 
     pub fn position(&self) -> &Position {
         self.game.position()
+    }
+
+    pub fn engine_mut(&mut self) -> &mut Engine {
+        &mut self.engine
     }
 
     pub fn options(&self) -> Options {

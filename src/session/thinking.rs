@@ -1,15 +1,12 @@
 //! The session's searches. They run on the caller's thread, and another thread can stop them.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use crate::system::Instant;
-
 use super::Session;
-use crate::base::{Colour, GameKind, Move, Outcome};
-use crate::engine::Goal;
+use crate::base::{Colour, GameKind, Move};
+use crate::engine::{Goal, Search, SearchError};
 use crate::game::Position;
-use crate::search::{Level, Limits, OutOfMemory, Report, StopToken, TimeBudget, Watch};
+use crate::search::{Level, Limits, Line, Report, StopToken, TimeBudget};
 
 /// An opponent who takes longer has probably walked away.
 const PONDER_TIME: Duration = Duration::from_secs(600);
@@ -18,21 +15,6 @@ const PONDER_TIME: Duration = Duration::from_secs(600);
 pub struct Control<'a> {
     pub stop: &'a StopToken,
     pub progress: &'a mut dyn FnMut(&Report),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum SearchError {
-    #[error("{}", match .0 {
-        Outcome::Win(winner) => format!("{winner} has won"),
-        Outcome::Draw => "it is a draw".to_owned(),
-    })]
-    GameOver(Outcome),
-    #[error("{0} is to move")]
-    OutOfTurn(Colour),
-    #[error(transparent)]
-    OutOfMemory(#[from] OutOfMemory),
-    #[error("the search failed; please report this position")]
-    Internal,
 }
 
 impl Session {
@@ -44,19 +26,12 @@ impl Session {
         limits: Limits,
         control: Control<'_>,
     ) -> Result<Report, SearchError> {
-        if let Some(outcome) = position.outcome() {
-            return Err(SearchError::GameOver(outcome));
-        }
-        let watch = Watch::new(limits, control.stop.clone());
-        // A fault in a search should cost the client one reply, not the game.
-        match catch_unwind(AssertUnwindSafe(|| self.engine.search(position, goal, &watch, control.progress))) {
-            Ok(Ok(report)) if report.best().is_some() => Ok(report),
-            Ok(Err(error)) => Err(error.into()),
-            _ => {
-                self.engine.clear();
-                Err(SearchError::Internal)
-            }
-        }
+        self.engine.think(position, Search::new(goal).limits(limits).stop(control.stop).progress(control.progress))
+    }
+
+    /// The book's turns here, best first.
+    pub fn book(&self) -> Vec<Line> {
+        self.engine.book(self.position())
     }
 
     /// The best `lines` turns within the options' limits.
@@ -77,7 +52,7 @@ impl Session {
 
     /// `None` if it was stopped.
     pub fn perft(&self, depth: u32, stop: &StopToken) -> Option<u64> {
-        self.engine.perft(self.position(), depth, &Watch::new(Limits::default(), stop.clone()))
+        self.engine.perft(self.position(), depth, stop)
     }
 
     /// Chooses the turn of `colour`, or of the side to move, and does not play it.
@@ -98,7 +73,7 @@ impl Session {
         most: usize,
         control: Control<'_>,
     ) -> Result<Vec<Move>, SearchError> {
-        let started = Instant::now();
+        let started = self.engine.clock.start();
         let mover = self.position_for(colour)?.side();
         let mut line = self.choose(colour, control)?.lines.swap_remove(0);
         let moves: Vec<Move> = line.moves.drain(..line.turn_length.min(most)).collect();

@@ -1,4 +1,32 @@
-//! Threads.
+//! Threads for a search.
+
+use std::thread;
+
+use super::memory;
 
 /// Room for the deepest search on the largest board.
 pub const STACK_BYTES: usize = 8 << 20;
+
+/// Runs `main` here and `helper(1)` to `helper(threads - 1)` beside it, or as many as the system
+/// allows. It returns when all have.
+pub fn beside<T>(threads: usize, helper: impl Fn(usize) + Sync, main: impl FnOnce() -> T) -> T {
+    if threads <= 1 {
+        return main();
+    }
+    // A thread's allocator arena is never given back, so one share is left over for later tables.
+    let affordable = memory::free_shares(threads + 1).saturating_sub(1);
+    if affordable < threads {
+        log::warn!("there is no memory for {threads} threads; searching on {}", affordable.max(1));
+    }
+    thread::scope(|scope| {
+        let helper = &helper;
+        for index in 1..affordable {
+            let builder = thread::Builder::new().stack_size(STACK_BYTES);
+            if let Err(error) = builder.spawn_scoped(scope, move || helper(index)) {
+                log::warn!("searching on {index} of {threads} threads: {error}");
+                break;
+            }
+        }
+        main()
+    })
+}

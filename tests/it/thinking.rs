@@ -1,7 +1,7 @@
 //! Searches over the protocol: stopping, streaming, pondering and clocks.
 
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::common::{FLIPSIX, MID, Pipe, flipsix, replies, run_command};
 
@@ -16,12 +16,6 @@ fn cpu_while_waiting(pipe: &mut Pipe) -> f64 {
     let before = cpu_seconds(pipe);
     sleep(Duration::from_millis(500));
     cpu_seconds(pipe) - before
-}
-
-fn timed(pipe: &mut Pipe, command: &str) -> f64 {
-    let started = Instant::now();
-    pipe.ask(command);
-    started.elapsed().as_secs_f64()
 }
 
 /// The line without the keys that differ from run to run.
@@ -147,41 +141,6 @@ fn pondering_runs_only_on_the_opponents_time() {
     pipe.ask("genmove b");
     pipe.ask("quit");
     assert!(crate::common::wait(&mut pipe.child).success());
-}
-
-#[test]
-fn overtime_is_mostly_used_and_never_overrun() {
-    let mut pipe = Pipe::start(&["--margin", "200"]);
-    pipe.ask_all(&format!("time_settings 0 2 1; play {MID}"));
-    for _ in 0..2 {
-        let seconds = timed(&mut pipe, "genmove b");
-        assert!((1.2..2.0).contains(&seconds), "{seconds}");
-        pipe.ask("undo");
-    }
-}
-
-/// Counts CPU time, since a busy machine adds more lag than any margin allows for.
-#[test]
-#[cfg(unix)]
-fn lag_does_not_add_up_to_a_loss_on_time() {
-    let mut pipe = Pipe::start(&["--size", "20"]);
-    pipe.ask("time_settings 10 0 0");
-    let (mut lag, mut random) = (0.0, fastrand::Rng::with_seed(1));
-    loop {
-        match pipe.fields("status")["turn"].as_str() {
-            "black" => {
-                pipe.ask("genmove b");
-                lag += 0.010;
-            }
-            "white" => {
-                let legal = pipe.ask("legal_moves");
-                pipe.ask(&format!("play w {}", random.choice(legal.split(' ').collect::<Vec<_>>()).unwrap()));
-            }
-            _ => break,
-        }
-    }
-    let spent = cpu_seconds(&mut pipe) + lag;
-    assert!(spent < 10.0, "{spent}");
 }
 
 #[test]

@@ -82,16 +82,18 @@ struct Root<'a, B: Board> {
     searcher: Searcher<'a, B>,
     node: Node<B>,
     plan: Plan,
-    /// Best first.
+    /// Best first, without the mirror images of others, which need no search of their own.
     moves: Vec<RootMove<B::Bits>>,
+    symmetries: Vec<u8>,
+    /// How many lines a report has, mirror images included.
+    wanted: usize,
 }
 
 impl<'a, B: Board> Root<'a, B> {
     fn new(mut searcher: Searcher<'a, B>, position: &Position, mut plan: Plan) -> Self {
         let node = Node::<B>::new(position, searcher.evaluator);
         let shape = searcher.board.shape().clone();
-        // When one move is wanted, its mirror images need no search of their own.
-        let symmetries: Vec<u8> = if plan.lines == 1 { position.symmetries().collect() } else { Vec::new() };
+        let symmetries: Vec<u8> = position.symmetries().collect();
         let is_first_image = |point: Point| symmetries.iter().all(|&turn| point.transformed(turn, shape.size) >= point);
         let mut moves = Vec::new();
         searcher.board.kernel().run(
@@ -107,8 +109,9 @@ impl<'a, B: Board> Root<'a, B> {
             },
         );
         moves.sort_by_key(|candidate| Reverse(candidate.score));
-        plan.lines = plan.lines.min(moves.len());
-        Root { searcher, node, plan, moves }
+        let wanted = plan.lines;
+        plan.lines = wanted.min(moves.len());
+        Root { searcher, node, plan, moves, symmetries, wanted }
     }
 
     /// The main thread's work: all stages, with a report after each.
@@ -229,7 +232,24 @@ impl<'a, B: Board> Root<'a, B> {
             certainty: if is_final { stage.selectivity.certainty() } else { Certainty::Estimate },
             depth: stage.depth,
         };
-        self.moves[..self.plan.lines].iter().map(line).collect()
+        let lines = self.moves[..self.plan.lines].iter().map(line);
+        lines.flat_map(|line| self.images(line)).take(self.wanted).collect()
+    }
+
+    /// The line, then its images that start with other moves.
+    fn images(&self, line: Line) -> Vec<Line> {
+        let size = self.searcher.board.shape().size;
+        let mut images = vec![line];
+        for &symmetry in self.symmetries[1..].iter().take_while(|_| self.wanted > 1) {
+            let turned = |played: &Move| {
+                played.point().map_or(Move::Pass, |point| Move::Place(point.transformed(symmetry, size)))
+            };
+            let moves: Vec<Move> = images[0].moves.iter().map(turned).collect();
+            if images.iter().all(|image| image.moves[0] != moves[0]) {
+                images.push(Line { moves, ..images[0].clone() });
+            }
+        }
+        images
     }
 
     /// The move, then the table's moves for as long as they lead to its score.

@@ -39,7 +39,9 @@ pub fn run(step: &Step) -> anyhow::Result<()> {
 fn new_engine(settings: Settings, weights: Option<&Path>) -> anyhow::Result<Engine> {
     let mut engine = Engine::new(Settings { book: false, ..settings });
     if let Some(path) = weights {
-        engine.load_data(path).with_context(|| path.display().to_string())?;
+        engine
+            .load_data(std::fs::File::open(path).with_context(|| path.display().to_string())?)
+            .with_context(|| path.display().to_string())?;
     }
     Ok(engine)
 }

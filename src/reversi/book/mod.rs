@@ -1,5 +1,8 @@
 //! Opening books for the small boards.
 
+pub mod edax;
+
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Position;
@@ -37,31 +40,47 @@ impl Book {
     pub const FORMAT: Format = Format { name: "reversi book", version: 1 };
     pub const MAX_SIZE: usize = 8;
 
+    pub fn new(size: usize) -> Book {
+        Book { size, positions: BTreeMap::new() }
+    }
+
     /// The position's key, and a symmetry that leads to it.
     pub fn key(position: &Position) -> (BookKey, u8) {
-        let images = (0..8).map(|symmetry| (image(position, symmetry), symmetry));
-        images.min().unwrap_or_default()
+        Book::key_of(position.discs(), position.size())
+    }
+
+    fn key_of(discs: BookKey, size: usize) -> (BookKey, u8) {
+        (0..8).map(|symmetry| (image(discs, size, symmetry), symmetry)).min().unwrap_or_default()
+    }
+
+    /// The moves that the book has for this position, once for each way in which it fits.
+    fn choices(&self, position: &Position) -> Vec<(Point, &BookMove)> {
+        let (key, _) = Book::key(position);
+        let known = self.positions.get(&key).map_or(&[][..], Vec::as_slice);
+        let mut choices = Vec::new();
+        for symmetry in (0..8).filter(|&symmetry| image(position.discs(), self.size, symmetry) == key) {
+            // Going from the legal moves to the entries, no book can offer an illegal one.
+            for point in position.legal_moves().into_iter().filter_map(Move::point) {
+                let entry = known.iter().find(|entry| entry.point == point.transformed(symmetry, self.size));
+                choices.extend(entry.map(|entry| (point, entry)));
+            }
+        }
+        choices
+    }
+
+    /// Best first.
+    pub fn lines(&self, position: &Position) -> Vec<Line> {
+        let mut choices = self.choices(position);
+        choices.sort_by_key(|&(point, entry)| (point, Reverse(entry.score)));
+        choices.dedup_by_key(|&mut (point, _)| point);
+        choices.sort_by_key(|&(_, entry)| Reverse(entry.score));
+        choices.into_iter().map(line).collect()
     }
 
     /// One of the best moves that the book has for this position.
     pub fn pick(&self, position: &Position, random: &mut fastrand::Rng) -> Option<Line> {
-        let (key, _) = Book::key(position);
-        let known = self.positions.get(&key)?;
-        let mut choices = Vec::new();
-        for symmetry in (0..8).filter(|&symmetry| image(position, symmetry) == key) {
-            // Going from the legal moves to the entries, no book can offer an illegal one.
-            for point in position.legal_moves().into_iter().filter_map(Move::point) {
-                let entry = known.iter().find(|entry| entry.point == point.transformed(symmetry, self.size));
-                choices.extend(entry.map(|entry| (i32::from(entry.score) + random.i32(0..=VARIETY), point, entry)));
-            }
-        }
-        choices.into_iter().max_by_key(|&(draw, ..)| draw).map(|(_, point, entry)| Line {
-            moves: vec![Move::Place(point)],
-            turn_length: 1,
-            score: Score::Centidiscs(entry.score.into()),
-            certainty: if entry.is_exact { Certainty::Exact } else { Certainty::Estimate },
-            depth: entry.depth.into(),
-        })
+        let draw = |&(_, entry): &(Point, &BookMove)| i32::from(entry.score) + random.i32(0..=VARIETY);
+        self.choices(position).into_iter().max_by_key(draw).map(line)
     }
 
     /// The file: the size in a byte, then for each move its key, cell, depth, exactness and two scores.
@@ -98,8 +117,17 @@ impl Book {
     }
 }
 
-fn image(position: &Position, symmetry: u8) -> BookKey {
-    let turn = |cell: usize| 1 << Point::from_index(cell, 8).transformed(symmetry, position.size()).index(8);
-    let (own, other) = position.discs::<u64>();
+fn line((point, entry): (Point, &BookMove)) -> Line {
+    Line {
+        moves: vec![Move::Place(point)],
+        turn_length: 1,
+        score: Score::Centidiscs(entry.score.into()),
+        certainty: if entry.is_exact { Certainty::Exact } else { Certainty::Estimate },
+        depth: entry.depth.into(),
+    }
+}
+
+fn image((own, other): BookKey, size: usize, symmetry: u8) -> BookKey {
+    let turn = |cell: usize| 1 << Point::from_index(cell, 8).transformed(symmetry, size).index(8);
     (own.cells().map(turn).sum(), other.cells().map(turn).sum())
 }

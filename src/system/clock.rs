@@ -1,0 +1,52 @@
+//! The time, from the machine or from a test.
+
+#[cfg(test)]
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+pub use web_time::Instant;
+
+#[derive(Clone, Debug, Default)]
+pub enum Clock {
+    #[default]
+    Machine,
+    /// Moves on by `step` each time that it is read. A search reads it at fixed node counts, so
+    /// its time is the same on any machine, however busy.
+    #[cfg(test)]
+    Stepping { now: Arc<Mutex<Instant>>, step: Duration },
+}
+
+impl Clock {
+    #[cfg(test)]
+    pub fn stepping(step: Duration) -> Clock {
+        Clock::Stepping { now: Arc::new(Mutex::new(Instant::now())), step }
+    }
+
+    pub fn start(&self) -> Stopwatch {
+        Stopwatch { clock: self.clone(), started: self.now() }
+    }
+
+    fn now(&self) -> Instant {
+        match self {
+            Clock::Machine => Instant::now(),
+            #[cfg(test)]
+            Clock::Stepping { now, step } => {
+                let mut now = now.lock().unwrap();
+                *now += *step;
+                *now
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Stopwatch {
+    clock: Clock,
+    started: Instant,
+}
+
+impl Stopwatch {
+    pub fn elapsed(&self) -> Duration {
+        self.clock.now() - self.started
+    }
+}
