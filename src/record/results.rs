@@ -1,0 +1,251 @@
+//! The results file of a match or a tournament: a line of JSON for the setup, then one for each game.
+
+use serde::{Deserialize, Serialize};
+
+use super::error::{Fault, quote};
+use super::info::Ending;
+use super::{Field, Record, Verdict};
+use crate::base::{Colour, GameKind};
+use crate::game::{Game, Position};
+use crate::notation::{parse_board, parse_move};
+
+/// Version 1 holds a match, and version 2 a tournament.
+const NEWEST_VERSION: u64 = 2;
+pub const MAX_ENTRANTS: usize = 64;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Header {
+    #[serde(rename = "flipsix_match")]
+    pub version: u64,
+    pub setup: Setup,
+    /// Checksums of the engines' programs. They are no part of the setup, since each machine may
+    /// play its shard with a build of its own.
+    #[serde(default)]
+    pub programs: Vec<Option<u32>>,
+}
+
+/// All that decides the games. Their number and the shard are left out, so that a match can be
+/// extended and its parts merged.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    pub game: String,
+    pub size: usize,
+    pub seed: u64,
+    pub openings: String,
+    #[serde(flatten)]
+    pub lineup: Lineup,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "its setup names no engines")]
+pub enum Lineup {
+    Match { first: Box<Entry>, second: Box<Entry> },
+    Tournament { entrants: Vec<Entry>, gauntlet: bool },
+}
+
+/// All that bears on one engine's play.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Entry {
+    pub name: String,
+    pub protocol: String,
+    pub command: String,
+    pub dir: Option<String>,
+    pub movetime: Option<u32>,
+    pub clock: Option<String>,
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    pub options: Vec<String>,
+    pub send: Vec<String>,
+    pub restart: bool,
+}
+
+/// A finished game. Its arrays hold the first engine's value, then the second's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Played {
+    /// From 1. Games 1 and 2 are a pair.
+    pub number: usize,
+    /// In a tournament, the places of the two engines in the setup, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entrants: Option<[usize; 2]>,
+    pub black: Side,
+    pub winner: Winner,
+    /// The first engine's lead in discs, in a Reversi game that was played out.
+    pub margin: Option<i64>,
+    pub forfeit: Option<Forfeit>,
+    /// Seconds.
+    #[serde(default)]
+    pub cpu: [Option<f64>; 2],
+    pub thinking: [f64; 2],
+    /// The seconds that the longest turn took.
+    #[serde(default)]
+    pub longest: [Option<f64>; 2],
+    /// How many turns overstepped the `movetime`.
+    #[serde(default)]
+    pub late: [u32; 2],
+    /// The position before the opening, as `setboard` takes it, unless that is the usual one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<String>,
+    pub opening: String,
+    pub moves: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    First,
+    Second,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Winner {
+    First,
+    Second,
+    Draw,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Forfeit {
+    pub kind: String,
+    pub reason: String,
+}
+
+/// Whether this line, or the file that it starts, is a results file's.
+pub fn is_header(line: &[u8]) -> bool {
+    const KEY: &[u8] = b"\"flipsix_match\"";
+    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_start();
+    let first_line = line.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    line.starts_with(b"{") && first_line.windows(KEY.len()).any(|window| window == KEY)
+}
+
+/// A line as `T`. The error leaves out the place within the line.
+pub fn parse_line<'a, T: Deserialize<'a>>(line: &'a str, what: &str) -> Result<T, String> {
+    serde_json::from_str(line.trim_start_matches('\u{feff}')).map_err(|error| {
+        let cause = error.to_string().replace(char::is_control, " ");
+        let cause: String = cause.rsplit_once(" at line").map_or(&*cause, |parts| parts.0).chars().take(200).collect();
+        if error.is_data() { format!("it is not {what}: {cause}") } else { "it is not JSON".to_owned() }
+    })
+}
+
+impl Header {
+    pub fn parse(line: &str) -> Result<Header, String> {
+        /// A later version may have changed all the rest.
+        #[derive(Deserialize)]
+        struct Version {
+            flipsix_match: u64,
+        }
+        let version = parse_line::<Version>(line, "a header")?.flipsix_match;
+        if !(1..=NEWEST_VERSION).contains(&version) {
+            return Err(format!("its format is version {version}, and this program reads up to {NEWEST_VERSION}"));
+        }
+        let header: Header = parse_line(line, "a header")?;
+        header.setup.start()?;
+        if version != header.setup.version() {
+            Err(format!("its setup is not that of version {version}"))
+        } else if !(2..=MAX_ENTRANTS).contains(&header.setup.entries().len()) {
+            Err(format!("a tournament has 2 to {MAX_ENTRANTS} engines"))
+        } else {
+            Ok(header)
+        }
+    }
+}
+
+impl Setup {
+    pub fn version(&self) -> u64 {
+        if matches!(self.lineup, Lineup::Match { .. }) { 1 } else { 2 }
+    }
+
+    pub fn entries(&self) -> Vec<&Entry> {
+        match &self.lineup {
+            Lineup::Match { first, second } => vec![first, second],
+            Lineup::Tournament { entrants, .. } => entrants.iter().collect(),
+        }
+    }
+
+    fn start(&self) -> Result<Position, String> {
+        let kind = GameKind::from_name(&self.game).ok_or_else(|| format!("there is no game {}", quote(&self.game)))?;
+        Position::new(kind, self.size).map_err(|error| format!("the size is {}, but {error}", self.size))
+    }
+}
+
+impl Winner {
+    /// 0 for the first engine and 1 for the second.
+    pub fn side(self) -> Option<usize> {
+        (self != Winner::Draw).then_some(self as usize)
+    }
+}
+
+impl Played {
+    /// The game as it was handed to the engines.
+    pub fn opening(&self, setup: &Setup) -> Result<Game, String> {
+        let mut start = setup.start()?;
+        if let Some(board) = &self.start {
+            let (cells, side) = board.split_once(' ').unwrap_or((board, ""));
+            start = parse_board(start.kind(), cells, side).map_err(|error| format!("its start is bad: {error}"))?;
+        }
+        if start.size() != setup.size {
+            return Err("its start is of another size than the match".to_owned());
+        }
+        play_on(Game::from_position(start), &self.opening)
+    }
+
+    fn record(&self, setup: &Setup) -> Result<Record, String> {
+        let opening = self.opening(setup)?;
+        let opening_plies = opening.history().len();
+        let mut record = Record::new(play_on(opening, &self.moves)?);
+        let (entries, places) = (setup.entries(), self.entrants.unwrap_or([1, 2]));
+        for colour in Colour::BOTH {
+            let place = places[colour.index() ^ self.black as usize];
+            let entry = entries.get(place.wrapping_sub(1)).ok_or_else(|| format!("there is no entrant {place}"))?;
+            record.info.set(Field::player(colour), &entry.name);
+        }
+        record.info.set(Field::Round, &self.number.to_string());
+        if opening_plies > 0 {
+            record.add_comment(opening_plies, "The engines play from here.");
+        }
+        if let Some((forfeit, winner)) = self.forfeit.as_ref().zip(self.winner.side()) {
+            let loser = Colour::BOTH[winner ^ self.black as usize].opponent();
+            let ending = match forfeit.kind.as_str() {
+                "resignation" => Ending::Resignation,
+                "time" => Ending::Time,
+                _ => Ending::Forfeit,
+            };
+            record.info.verdict = Some(Verdict::lost_by(loser, ending));
+            record.add_comment(record.game.history().len(), &format!("{} {}", loser.title(), forfeit.reason));
+        }
+        Ok(record)
+    }
+}
+
+fn play_on(mut game: Game, moves: &str) -> Result<Game, String> {
+    for word in moves.split_whitespace() {
+        let number = game.history().len() + 1;
+        let refusal = |why: &dyn std::fmt::Display| format!("move {number}, {}, {why}", quote(word));
+        let played = parse_move(game.kind(), game.size(), word).map_err(|error| refusal(&error))?;
+        game.play(played).map_err(|error| refusal(&error))?;
+    }
+    Ok(game)
+}
+
+/// Turns a file's lines into records. Files that were joined have several headers.
+#[derive(Default)]
+pub(super) struct Games {
+    setup: Option<Setup>,
+}
+
+impl Games {
+    /// Nothing for a sound header or an empty line.
+    pub(super) fn add(&mut self, line: &str) -> Option<Result<Record, Fault>> {
+        let found = if is_header(line.as_bytes()) {
+            self.setup = None;
+            Err(Header::parse(line).map(|header| self.setup = Some(header.setup)).err()?)
+        } else if line.trim().is_empty() {
+            return None;
+        } else {
+            let setup = self.setup.as_ref().ok_or_else(|| "no sound header comes before it".to_owned());
+            setup.and_then(|setup| parse_line::<Played>(line, "a game of a match")?.record(setup))
+        };
+        Some(found.map_err(|cause| Fault::new(0, cause)))
+    }
+}
