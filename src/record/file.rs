@@ -56,7 +56,7 @@ pub fn save(path: &Path, record: &Record) -> Result<Losses, RecordError> {
 }
 
 /// As [`Format::write`], with a label before a transcript that would read back as another game.
-pub(super) fn text_of(format: Format, record: &Record, text: &mut String) -> Result<Losses, String> {
+pub fn text_of(format: Format, record: &Record, text: &mut String) -> Result<Losses, String> {
     let mut losses = format.write(record, text)?;
     if format == Format::Transcript && (losses.contains(Loss::Board) || losses.contains(Loss::Start)) {
         text.insert_str(0, &transcript::label(record));

@@ -80,6 +80,7 @@ impl Format {
             Format::Championship => championship::write(record, out),
         };
         losses |= record.dropped;
+        losses.add_if(self != Format::Sgf && record.has_variations(), Loss::Variations);
         losses.add_if(record.expected.is_some() && self != Format::Obf, Loss::Expected);
         Ok(losses)
     }

@@ -46,7 +46,7 @@ pub fn read(tree: &Tree<'_>) -> Result<Record, Fault> {
             b"DT" if value.len() > 8 && value.parse::<u32>().is_ok() => {
                 info.set(Field::Date, &value.parse().map(date::from_unix_time).unwrap_or_default());
             }
-            b"GM" | b"BO" | b"??" => {}
+            b"GM" | b"CA" | b"BO" | b"??" => {}
             b"TY" if value.parse::<usize>().is_ok() => {}
             _ => match Field::tagged(&TAGS, property.tag()) {
                 Some(field) => info.set(field, &property.text()),
@@ -54,7 +54,7 @@ pub fn read(tree: &Tree<'_>) -> Result<Record, Fault> {
             },
         }
     }
-    dropped.add_if(tree.has_variations, Loss::Variations);
+    dropped.add_if(tree.has_strays || !tree.branches.is_empty(), Loss::Variations);
     Ok(Record { info, dropped, ..script.replay(start, tree.text)? })
 }
 

@@ -27,18 +27,20 @@ mod syntax;
 mod tests;
 mod transcript;
 mod tree;
+mod variations;
 mod wthor;
 
 use std::collections::BTreeMap;
 
 pub use error::RecordError;
-pub use file::{is_collection, load, parse, parse_position, replace, save};
+pub use file::{is_collection, load, parse, parse_position, replace, save, text_of};
 pub use format::Format;
 pub use info::{Field, Info, Verdict};
 pub use loss::{Loss, Losses};
 pub use reader::{Hint, Reader};
 pub use sgf::{Annotation, to_annotated_sgf, to_sgf};
 pub use syntax::cell_name;
+pub use variations::Node;
 
 use crate::base::Move;
 use crate::game::{Game, Position};
@@ -54,6 +56,8 @@ pub struct Record {
     pub expected: Option<Expected>,
     /// What the file held and a record does not.
     pub dropped: Losses,
+    variations: variations::Variations,
+    notes: Vec<String>,
 }
 
 /// The stored answer to a problem.
@@ -67,7 +71,20 @@ pub enum Expected {
 
 impl Record {
     pub fn new(game: Game) -> Record {
-        Record { game, info: Info::default(), comments: BTreeMap::new(), expected: None, dropped: Losses::default() }
+        Record {
+            game,
+            info: Info::default(),
+            comments: BTreeMap::new(),
+            expected: None,
+            dropped: Losses::default(),
+            variations: Default::default(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// What the reader had to guess, such as the side to move. Show these to the user.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// This record's names and comments on `game`, which was played on or taken back since. Comments
@@ -89,15 +106,8 @@ impl Record {
 
     /// Adds a paragraph to the comment after `plies` moves.
     pub fn add_comment(&mut self, plies: usize, text: &str) {
-        let text = text.trim_matches(|letter: char| letter.is_whitespace() || letter.is_control());
-        let lines: Vec<String> =
-            text.lines().map(|line| line.replace(char::is_control, " ").trim_end().to_owned()).collect();
-        if !lines.is_empty() {
-            let comment = self.comments.entry(plies).or_default();
-            if !comment.is_empty() {
-                comment.push('\n');
-            }
-            comment.push_str(&lines.join("\n"));
+        if text.contains(|letter: char| !is_blank(letter)) {
+            add_paragraph(self.comments.entry(plies).or_default(), text);
         }
     }
 
@@ -117,5 +127,16 @@ impl Record {
 
     fn has_custom_start(&self) -> bool {
         Position::new(self.game.kind(), self.game.size()).as_ref() != Ok(self.game.start())
+    }
+}
+
+fn is_blank(letter: char) -> bool {
+    letter.is_whitespace() || letter.is_control()
+}
+
+fn add_paragraph(comment: &mut String, text: &str) {
+    for line in text.trim_matches(is_blank).lines() {
+        comment.extend((!comment.is_empty()).then_some('\n'));
+        comment.push_str(line.replace(char::is_control, " ").trim_end());
     }
 }

@@ -26,8 +26,9 @@ pub(super) type Found = Result<Record, Failure>;
 /// Gives each game of a file, or what is wrong with it. A file without games gives one error.
 pub struct Reader<'a> {
     name: String,
-    /// Where WTHOR's files of names are looked for.
-    folder: Option<PathBuf>,
+    /// Beside which WTHOR's files of names are looked for.
+    path: Option<PathBuf>,
+    names: Option<wthor::Names>,
     hint: Hint,
     state: State<'a>,
     count: usize,
@@ -43,7 +44,7 @@ enum State<'a> {
 impl<'a> Reader<'a> {
     /// Reads `input`, which errors call `name`.
     pub fn new(name: &str, input: impl Read + Send + 'a, hint: Hint) -> Reader<'a> {
-        Reader { name: name.to_owned(), folder: None, hint, state: State::Unread(Box::new(input)), count: 0 }
+        Reader { name: name.to_owned(), path: None, names: None, hint, state: State::Unread(Box::new(input)), count: 0 }
     }
 
     /// Opens a file; `-` is stdin.
@@ -52,8 +53,12 @@ impl<'a> Reader<'a> {
             return Ok(Reader::new("stdin", io::stdin(), hint));
         }
         let file = files::open(path).map_err(|error| RecordError::in_file(path.display(), error))?;
-        let folder = Some(path.to_owned());
-        Ok(Reader { folder, ..Reader::new(&path.display().to_string(), file, hint) })
+        Ok(Reader { path: Some(path.to_owned()), ..Reader::new(&path.display().to_string(), file, hint) })
+    }
+
+    /// Names a WTHOR file's games from the contents of `WTHOR.JOU` and `WTHOR.TRN`. Either may be empty.
+    pub(crate) fn with_wthor_names(self, players: &[u8], tournaments: &[u8]) -> Reader<'a> {
+        Reader { names: Some(wthor::Names::new(players, tournaments)), ..self }
     }
 
     /// Game `number`, counting from 1. Bad games before it do not matter.
@@ -86,11 +91,12 @@ impl<'a> Reader<'a> {
         Ok(record)
     }
 
-    fn recognise(&self, mut input: Input<'a>) -> Result<State<'a>, Failure> {
+    fn recognise(&mut self, mut input: Input<'a>) -> Result<State<'a>, Failure> {
         let mut head = Vec::new();
         input.by_ref().take(wthor::HEADER_BYTES as u64).read_to_end(&mut head)?;
         if let Some(header) = wthor::Header::parse(&head) {
-            return Ok(State::Wthor(wthor::Games::new(header, input, self.folder.as_deref())?));
+            let names = self.names.take().or_else(|| self.path.as_deref().map(wthor::Names::beside));
+            return Ok(State::Wthor(wthor::Games::new(header, input, names.unwrap_or_default())?));
         }
         let mut source = Source::new(&head, Box::new(Cursor::new(head.clone()).chain(input)));
         let layout = Layout::of(&mut source)?;

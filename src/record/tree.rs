@@ -47,16 +47,44 @@ impl Property<'_> {
     }
 }
 
-/// The main line of a game, which follows the first branch at every fork.
+/// The most side lines that are kept of one game.
+const MAX_BRANCHES: usize = 100_000;
+
 pub struct Tree<'a> {
     pub text: &'a str,
+    /// The main line, which follows the first branch at every fork.
     pub properties: Vec<Property<'a>>,
-    pub has_variations: bool,
+    pub branches: Vec<Branch<'a>>,
+    /// Some properties are on no line.
+    pub has_strays: bool,
+}
+
+/// A side line, up to its first fork.
+pub struct Branch<'a> {
+    pub fork: Fork,
+    pub properties: Vec<Property<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fork {
+    /// After so many properties of the main line.
+    Main(usize),
+    /// At the end of this branch.
+    Branch(usize),
 }
 
 impl<'a> Tree<'a> {
     pub fn value(&self, name: &[u8; 2]) -> Option<&'a str> {
         self.properties.iter().find(|property| &property.name == name).map(|property| property.value.trim())
+    }
+
+    /// Gives the end of a new branch, which is no place at all if there are too many.
+    fn add_branch(&mut self, fork: Fork) -> Fork {
+        if self.branches.len() == MAX_BRANCHES {
+            return Fork::Branch(MAX_BRANCHES);
+        }
+        self.branches.push(Branch { fork, properties: Vec::new() });
+        Fork::Branch(self.branches.len() - 1)
     }
 
     pub fn fault(&self, part: &str, cause: impl std::fmt::Display) -> Fault {
@@ -105,19 +133,29 @@ pub fn parse(text: &str) -> Result<Tree<'_>, Fault> {
     if !text.starts_with('(') {
         return Err(Fault::new(0, "there are moves outside a game; a bracket is missing or misplaced"));
     }
-    let mut tree = Tree { text, properties: Vec::with_capacity(128), has_variations: false };
-    let (mut rest, mut depth, mut on_main_line, mut name) = (text, 0, true, None);
+    let mut tree = Tree { text, properties: Vec::with_capacity(128), branches: Vec::new(), has_strays: false };
+    // `side` is where a branch would start, once the main line has ended.
+    let (mut rest, mut forks, mut side, mut name) = (text, Vec::new(), None, None);
     loop {
         let (after, token) = token(rest).map_err(|_| unreadable(text, rest.trim_start()))?;
         match token {
-            Token::Mark(')') if depth == 1 => return Ok(tree),
-            Token::Mark(')') => (depth, on_main_line, name) = (depth - 1, false, None),
-            Token::Mark(mark) => (depth, name) = (depth + usize::from(mark == '('), None),
-            Token::Value(..) if !on_main_line => tree.has_variations = true,
+            Token::Mark(')') if forks.len() == 1 => return Ok(tree),
+            Token::Mark(')') => (side, name) = (forks.pop(), None),
+            Token::Mark('(') => {
+                forks.push(side.unwrap_or(Fork::Main(tree.properties.len())));
+                (side, name) = (side.map(|fork| tree.add_branch(fork)), None);
+            }
+            Token::Mark(_) => name = None,
             Token::Value(written, value) => {
                 name = if written.is_empty() { name } else { Some(short_name(written)) };
-                let name = name.ok_or_else(|| tree.fault(value, format!("the value {} has no name", quote(value))))?;
-                tree.properties.push(Property { name, value });
+                match (name, side) {
+                    (Some(name), None) => tree.properties.push(Property { name, value }),
+                    (None, None) => return Err(tree.fault(value, format!("the value {} has no name", quote(value)))),
+                    (Some(name), Some(Fork::Branch(index))) if index + 1 == tree.branches.len() => {
+                        tree.branches[index].properties.push(Property { name, value });
+                    }
+                    _ => tree.has_strays = true,
+                }
             }
         }
         rest = after;

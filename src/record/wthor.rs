@@ -8,6 +8,7 @@ use encoding_rs::WINDOWS_1252;
 use super::error::{Failure, Place};
 use super::script::{self, Script, Step};
 use super::{Field, Record, Verdict};
+use crate::base::text::decode_legacy;
 use crate::base::{GameKind, Move, Point};
 use crate::system::files;
 
@@ -37,20 +38,17 @@ impl Header {
 pub struct Games<'a> {
     header: Header,
     input: BufReader<Box<dyn Read + Send + 'a>>,
-    players: Vec<String>,
-    tournaments: Vec<String>,
+    names: Names,
     read: u64,
 }
 
 impl<'a> Games<'a> {
-    /// `input` starts after the header. Names come from the files in `folder`, where it has them.
-    pub fn new(header: Header, input: Box<dyn Read + Send + 'a>, folder: Option<&Path>) -> Result<Games<'a>, Failure> {
+    /// `input` starts after the header.
+    pub fn new(header: Header, input: Box<dyn Read + Send + 'a>, names: Names) -> Result<Games<'a>, Failure> {
         if header.holds_puzzles {
             return Err(Failure::File("this WTHOR file holds solitaires, not games".to_owned()));
         }
-        let names = |file, width| folder.and_then(|folder| read_names(folder, file, width)).unwrap_or_default();
-        let (players, tournaments) = (names("WTHOR.JOU", 20), names("WTHOR.TRN", 26));
-        Ok(Games { header, input: BufReader::new(input), players, tournaments, read: 0 })
+        Ok(Games { header, input: BufReader::new(input), names, read: 0 })
     }
 
     pub fn next(&mut self) -> Result<Option<Record>, Failure> {
@@ -79,7 +77,8 @@ impl<'a> Games<'a> {
         let mut script = Script::new(Vec::with_capacity(bytes.len()));
         script.steps.extend(bytes.iter().enumerate().skip(GAME_HEADER_BYTES).filter(|&(_, &code)| code != 0).map(step));
         let mut record = script.replay(script::start(GameKind::Reversi, size, 0)?, "")?;
-        let indexes = [(Field::Event, &self.tournaments), (Field::Black, &self.players), (Field::White, &self.players)];
+        let Names { players, tournaments } = &self.names;
+        let indexes = [(Field::Event, tournaments), (Field::Black, players), (Field::White, players)];
         for ((field, names), index) in indexes.into_iter().zip(bytes.chunks_exact(2)) {
             let name = names.get(usize::from(u16::from_le_bytes([index[0], index[1]])));
             record.info.set(field, name.filter(|&name| name != "???").map_or("", String::as_str));
@@ -91,15 +90,35 @@ impl<'a> Games<'a> {
     }
 }
 
-/// The file's name may be in either case.
-fn read_names(folder: &Path, file: &str, width: usize) -> Option<Vec<String>> {
-    let path = files::find_beside(folder, file)?;
-    let mut bytes = Vec::new();
-    let most = HEADER_BYTES + (width << u16::BITS);
-    files::open_regular(&path).ok()?.take(most as u64).read_to_end(&mut bytes).ok()?;
-    let name = |padded: &[u8]| {
-        let name = padded.split(|&byte| byte == 0).next().unwrap_or_default();
-        super::source::decode(name, || WINDOWS_1252).into_owned()
-    };
-    Some(bytes.get(HEADER_BYTES..)?.chunks_exact(width).map(name).collect())
+/// The lists that the games point into.
+#[derive(Default)]
+pub struct Names {
+    players: Vec<String>,
+    tournaments: Vec<String>,
+}
+
+impl Names {
+    /// From the contents of the two files. Either may be empty.
+    pub fn new(players: &[u8], tournaments: &[u8]) -> Names {
+        let name = |padded: &[u8]| {
+            let name = padded.split(|&byte| byte == 0).next().unwrap_or_default();
+            decode_legacy(name, None, WINDOWS_1252).into_owned()
+        };
+        let list =
+            |bytes: &[u8], width| bytes.get(HEADER_BYTES..).unwrap_or_default().chunks_exact(width).map(name).collect();
+        Names { players: list(players, 20), tournaments: list(tournaments, 26) }
+    }
+
+    /// From the files in the same folder as `games`, where there are any.
+    pub fn beside(games: &Path) -> Names {
+        /// More than a 16-bit index can reach.
+        const MOST_BYTES: u64 = 2 << 20;
+        let contents = |extension: &str| {
+            let path =
+                ["WTHOR", "WTH"].iter().find_map(|stem| files::find_beside(games, &format!("{stem}.{extension}")))?;
+            let mut bytes = Vec::new();
+            files::open_regular(&path).ok()?.take(MOST_BYTES).read_to_end(&mut bytes).ok().map(|_| bytes)
+        };
+        Names::new(&contents("JOU").unwrap_or_default(), &contents("TRN").unwrap_or_default())
+    }
 }

@@ -1,5 +1,6 @@
 //! SGF, in the dialects of Quarry, Edax, GoGui, Little Golem and the Connect6 programs.
 
+mod branches;
 mod read;
 mod write;
 

@@ -1,9 +1,9 @@
-//! Reads the main line of an SGF game.
+//! Reads an SGF game.
 
 use nom::Parser;
 use nom::combinator::consumed;
 
-use super::TAGS;
+use super::{TAGS, branches};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 use crate::game::Position;
 use crate::record::error::{Fault, quote};
@@ -15,7 +15,7 @@ use crate::record::{Field, Format, Hint, Info, Loss, Losses, Record, Verdict};
 
 /// How one game spells its cells.
 #[derive(Clone, Copy)]
-struct Board {
+pub(super) struct Board {
     kind: GameKind,
     size: usize,
     /// GoGui counts Reversi's rows from the bottom.
@@ -98,7 +98,9 @@ fn likely_kind(tree: &Tree<'_>, size: Option<usize>) -> GameKind {
 fn read_on(tree: &Tree<'_>, board: Board) -> Result<Record, Fault> {
     let start = start(tree, board)?;
     let (mut script, mut info, mut dropped) = (Script::default(), Info::default(), Losses::default());
+    let mut steps_before = Vec::new();
     for property in &tree.properties {
+        steps_before.extend((!tree.branches.is_empty()).then_some(script.steps.len()));
         if let Some(colour) = property.mover() {
             match property.value.trim() {
                 word if word.eq_ignore_ascii_case("resign") => {
@@ -128,11 +130,26 @@ fn read_on(tree: &Tree<'_>, board: Board) -> Result<Record, Fault> {
             },
         }
     }
-    dropped.add_if(tree.has_variations, Loss::Variations);
-    Ok(Record { info, dropped, ..script.replay(start, tree.text)? })
+    dropped.add_if(tree.has_strays, Loss::Variations);
+    let mut record = Record { info, dropped, ..script.replay(start, tree.text)? };
+    if !tree.branches.is_empty() {
+        let mut placed = vec![0];
+        for step in &script.steps {
+            placed.push(placed[placed.len() - 1] + usize::from(step.played != Move::Pass));
+        }
+        let placed: Vec<_> = steps_before.into_iter().chain([script.steps.len()]).map(|steps| placed[steps]).collect();
+        branches::add(tree, board, &placed, &mut record);
+    }
+    Ok(record)
 }
 
-fn add_moves(tree: &Tree<'_>, board: Board, colour: Colour, value: &str, script: &mut Script) -> Result<(), Fault> {
+pub(super) fn add_moves(
+    tree: &Tree<'_>,
+    board: Board,
+    colour: Colour,
+    value: &str,
+    script: &mut Script,
+) -> Result<(), Fault> {
     if board.is_pass(value) {
         // Programs that must alternate colours put passes between the stones of a Connect6 turn.
         let pass = Step::new(Some(colour), Move::Pass, tree.text, value);

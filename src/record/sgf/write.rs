@@ -5,6 +5,7 @@ use crate::base::{Colour, GameKind, Move, Outcome, Point};
 use crate::game::{Game, Position};
 use crate::record::info::Ending;
 use crate::record::syntax::push_cell;
+use crate::record::variations::{self, Node};
 use crate::record::{Format, Losses, Record, Verdict};
 
 const MOVES_PER_LINE: usize = 10;
@@ -35,7 +36,7 @@ pub fn to_annotated_sgf(record: &Record, annotations: &[Annotation]) -> String {
 pub fn write(record: &Record, annotations: &[Annotation], out: &mut String) -> Losses {
     let game = &record.game;
     push_root(record, out);
-    let mut forks = Vec::new();
+    let (sides, mut forks) = (SideLines::of(record, annotations), Vec::new());
     for (index, ply) in game.history().iter().enumerate() {
         let annotation = annotations.iter().find(|annotation| annotation.ply == index);
         let comment = record.comments.get(&(index + 1));
@@ -45,8 +46,8 @@ pub fn write(record: &Record, annotations: &[Annotation], out: &mut String) -> L
             continue;
         }
         out.extend((index % MOVES_PER_LINE == 0 || comment.is_some()).then_some('\n'));
-        if let Some(annotation) = annotation.filter(|annotation| !annotation.variation.is_empty()) {
-            forks.push(annotation);
+        if sides.children.get(index).is_some_and(|children| children.len() > 1) {
+            forks.push(index);
             out.push('(');
         }
         out.push(';');
@@ -57,9 +58,9 @@ pub fn write(record: &Record, annotations: &[Annotation], out: &mut String) -> L
         comment.into_iter().for_each(|comment| push_text("C", comment, out));
     }
     for fork in forks.into_iter().rev() {
-        out.push_str(")\n(");
-        push_variation(game, fork, out);
         out.push(')');
+        let position = game.positions().nth(fork).unwrap_or(*game.start());
+        sides.push_branches(game, &sides.children[fork][1..], &position, out);
     }
     out.push_str(")\n");
     record.info.losses(Format::Sgf, |field| TAGS.iter().any(|tag| tag.0 == field))
@@ -108,16 +109,47 @@ fn push_setup(game: &Game, out: &mut String) {
     out.extend(['P', 'L', '[', game.start().side().letter(), ']']);
 }
 
-fn push_variation(game: &Game, fork: &Annotation, out: &mut String) {
-    let Some(mut position) = game.positions().nth(fork.ply) else { return };
-    for &played in &fork.variation {
-        let colour = position.side();
-        if position.play(played).is_err() {
-            return;
+/// The record's tree with a reviewer's lines added. It is empty if there is only the main line.
+#[derive(Default)]
+struct SideLines {
+    nodes: Vec<Node>,
+    children: Vec<Vec<usize>>,
+}
+
+impl SideLines {
+    fn of(record: &Record, annotations: &[Annotation]) -> SideLines {
+        if annotations.is_empty() && !record.has_variations() {
+            return SideLines::default();
         }
-        if played != Move::Pass {
-            out.push(';');
-            push_move(game, colour, played, out);
+        let mut tree = record.grafted();
+        for annotation in annotations {
+            let Some(mut position) = record.game.positions().nth(annotation.ply) else { continue };
+            let mut legal = annotation.variation.iter().take_while(|&&played| position.play(played).is_ok());
+            legal.try_fold(annotation.ply, |node, &played| tree.child(node, played));
+        }
+        let nodes = tree.into_nodes();
+        SideLines { children: variations::children(&nodes), nodes }
+    }
+
+    /// The length of a game bounds this recursion.
+    fn push_branches(&self, game: &Game, branches: &[usize], from: &Position, out: &mut String) {
+        for &first in branches {
+            out.push_str("\n(");
+            let (mut line, mut position) = (&[first][..], *from);
+            while let &[index] = line {
+                let Node { played, comment, .. } = &self.nodes[index];
+                line = &self.children[index];
+                if *played != Move::Pass || line.is_empty() || !comment.is_empty() {
+                    out.push(';');
+                    push_move(game, position.side(), *played, out);
+                }
+                if !comment.is_empty() {
+                    push_text("C", comment, out);
+                }
+                position = position.after(&[*played]).unwrap_or(position);
+            }
+            self.push_branches(game, line, &position, out);
+            out.push(')');
         }
     }
 }

@@ -2,6 +2,7 @@ mod broken;
 mod formats;
 mod round_trip;
 mod typed;
+mod variations;
 
 use super::*;
 use crate::base::GameKind;

@@ -1,6 +1,5 @@
 //! Seeded properties: what is written reads back the same, and no damage causes a panic.
 
-use clap::ValueEnum;
 use fastrand::Rng;
 
 use super::*;
@@ -100,7 +99,7 @@ fn every_writer_game_and_size_reads_back_the_same() {
     for (kind, size) in boards() {
         for seed in 0..if size == kind.default_size() { 120 } else { 12 } {
             let record = random_record(kind, size, seed);
-            for &format in Format::value_variants() {
+            for &format in Format::ALL {
                 let mut text = String::new();
                 let result = file::text_of(format, &record, &mut text);
                 assert_eq!((result.is_ok(), !text.is_empty()), (holds(format, &record), holds(format, &record)));
@@ -146,7 +145,7 @@ fn collection(format: Format, games: u64) -> (Vec<Record>, String) {
 
 #[test]
 fn a_collection_reads_the_same_however_it_is_encoded_and_delivered() {
-    for &format in Format::value_variants() {
+    for &format in Format::ALL {
         let (records, text) = collection(format, 12);
         let clean = read_all(&text);
         assert!(clean.len() == records.len() && clean.iter().all(Result::is_ok), "{format:?}: {clean:?}");
@@ -169,8 +168,7 @@ fn a_collection_reads_the_same_however_it_is_encoded_and_delivered() {
 #[test]
 fn damage_gives_games_or_one_line_errors() {
     let random = &mut Rng::with_seed(7);
-    let mut samples: Vec<_> =
-        Format::value_variants().iter().map(|&format| collection(format, 2).1.into_bytes()).collect();
+    let mut samples: Vec<_> = Format::ALL.iter().map(|&format| collection(format, 2).1.into_bytes()).collect();
     samples.extend([
         wthor(8, &[&[56, 64, 33]]),
         super::formats::QUEST.into(),
