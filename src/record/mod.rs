@@ -18,6 +18,7 @@ mod loss;
 mod obf;
 mod pgn;
 mod reader;
+pub(crate) mod results;
 mod script;
 mod sgf;
 mod source;
@@ -33,6 +34,7 @@ mod wthor;
 use std::collections::BTreeMap;
 
 pub use error::RecordError;
+pub(crate) use fen::{read as read_fen, write as write_fen};
 pub use file::{is_collection, load, parse, parse_position, replace, save, text_of};
 pub use format::Format;
 pub use info::{Field, Info, Verdict};

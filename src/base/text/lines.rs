@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use super::Decoded;
 
-/// How much of a faulty line is kept: enough to tell which it was.
+/// How much of an overlong line is kept: enough to tell which it was.
 const KEPT_BYTES: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub enum LineFault {
 /// A line without its end.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Line {
-    /// Only the start, if the line has a fault.
+    /// Only the start of a line that is too long. Bytes that are not text have become U+FFFD.
     pub text: String,
     pub fault: Option<LineFault>,
 }
@@ -46,7 +46,7 @@ impl<R: Read> Lines<R> {
         } else {
             str::from_utf8(&bytes).is_err().then_some(LineFault::NotText)
         };
-        if fault.is_some() {
+        if fault == Some(LineFault::TooLong) {
             bytes.truncate(KEPT_BYTES);
         }
         // Files that were joined have a byte-order mark on later lines too.
