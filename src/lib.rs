@@ -18,6 +18,7 @@ mod render;
 mod spelling;
 
 mod engine;
+mod insight;
 mod session;
 
 pub mod protocol;

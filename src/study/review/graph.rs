@@ -1,7 +1,7 @@
 //! The score graph of a review's page.
 
-use super::judgement::Review;
 use crate::base::GameKind;
+use crate::insight::Review;
 
 /// The plot's size in SVG units. The labels of its axes lie outside.
 const WIDTH: f64 = 560.0;

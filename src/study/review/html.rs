@@ -2,10 +2,10 @@
 //! between the rows of the table, each of which carries its position.
 
 use super::graph::graph;
-use super::judgement::{Mark, Review, Turn};
 use super::text::LINE_LENGTH;
 use crate::base::{Colour, Move};
 use crate::game::Position;
+use crate::insight::{Mark, Review, Turn};
 use crate::notation::format_board;
 use crate::record::Field;
 use crate::render::svg::{self, Style};

@@ -1,11 +1,8 @@
 //! `flipsix review`: what each move of a game was worth, and where the game was decided.
 
-mod analysis;
 mod graph;
 mod html;
-mod judgement;
 mod text;
-mod worth;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -13,12 +10,12 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use crate::batch::messages::warn;
+use crate::batch::messages::{progress_bar, warn};
 use crate::batch::seconds::parse_seconds;
 use crate::batch::{Games, Input, Output, cores};
 use crate::flags::EngineFlags;
-use crate::search::Limits;
-use analysis::Effort;
+use crate::insight::{Effort, Review, Reviewer, prescribed_moves};
+use crate::search::{Limits, StopToken};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -103,7 +100,12 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
                 ));
             }
             Ok(record) => {
-                let review = analysis::review(&mut engine, &record, number, effort)?;
+                let mut reviewer = Reviewer { engine: &mut engine, effort, stop: &StopToken::default() };
+                let bar = progress_bar(Some(record.game.history().len()), "moves");
+                let turns = reviewer
+                    .game(&record.game, prescribed_moves(&record), &mut |turn| bar.inc(turn.plies.len() as u64))?;
+                bar.finish_and_clear();
+                let review = Review::new(&record, number, turns);
                 output.send(&match form {
                     Form::Table => text::table(&review),
                     Form::Json => text::json_lines(&review),

@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::judgement::{Mark, Review, Turn};
-use super::worth::Worth;
 use crate::base::{Colour, GameKind};
+use crate::insight::{Evaluation, Mark, Review, Turn};
 use crate::record::{Annotation, Field, to_annotated_sgf};
 use crate::search::Score;
 
@@ -53,8 +52,9 @@ pub fn json_lines(review: &Review<'_>) -> String {
 }
 
 fn turn_json(review: &Review<'_>, turn: &Turn) -> Value {
-    let number = |worth: Worth| rounded(worth.lead() + if review.kind() == GameKind::Connect6 { 50.0 } else { 0.0 });
-    let forced = |worth: Worth| match worth.score {
+    let number =
+        |value: Evaluation| rounded(value.lead() + if review.kind() == GameKind::Connect6 { 50.0 } else { 0.0 });
+    let forced = |value: Evaluation| match value.score {
         Score::WinIn(turns) => Some(i64::from(turns)),
         Score::LossIn(turns) => Some(-i64::from(turns)),
         Score::Centidiscs(_) | Score::Points(_) => None,

@@ -6,25 +6,25 @@ use crate::search::{Certainty, Line, Score};
 
 /// A score for the side that moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Worth {
+pub struct Evaluation {
     pub score: Score,
     pub is_exact: bool,
 }
 
-impl Worth {
-    pub fn of(line: &Line) -> Worth {
-        Worth { score: line.score, is_exact: line.certainty == Certainty::Exact }
+impl Evaluation {
+    pub fn of(line: &Line) -> Evaluation {
+        Evaluation { score: line.score, is_exact: line.certainty == Certainty::Exact }
     }
 
     /// The same worth for the opponent, counted from the turn that led here.
-    pub fn for_previous_mover(self) -> Worth {
+    pub fn for_previous_mover(self) -> Evaluation {
         let score = match self.score {
             Score::Centidiscs(value) => Score::Centidiscs(-value),
             Score::Points(value) => Score::Points(-value),
             Score::WinIn(turns) => Score::LossIn(turns),
             Score::LossIn(turns) => Score::WinIn(turns + 1),
         };
-        Worth { score, ..self }
+        Evaluation { score, ..self }
     }
 
     /// The lead in discs, or in Connect6 the chance of winning in percentage points above 50.
@@ -38,7 +38,7 @@ impl Worth {
     }
 
     /// A slower forced win is no worse than a quick one.
-    pub fn beats(self, other: Worth) -> bool {
+    pub fn beats(self, other: Evaluation) -> bool {
         self.lead() > other.lead()
     }
 
@@ -62,7 +62,7 @@ impl Worth {
 }
 
 /// `+4` when exact and `+3.7` when not; in Connect6 `62%`, `win in 3`, or `loss in 2?` if unproved.
-impl fmt::Display for Worth {
+impl fmt::Display for Evaluation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let doubt = if self.is_exact { "" } else { "?" };
         f.pad(&match self.score {

@@ -6,16 +6,14 @@
 //! wins and losses: its estimates lean towards the side to move, and would not add up.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::judgement::{Review, Turn};
-use super::worth::Worth;
+use super::{Evaluation, Theory, Turn};
 use crate::base::{GameKind, Move, Outcome, Point};
-use crate::batch::messages::progress_bar;
 use crate::engine::{Engine, Goal};
 use crate::game::{Game, Position};
-use crate::record::Record;
-use crate::search::{Certainty, Limits, Line, OutOfMemory, Score, TimeBudget, Watch};
+use crate::search::{Certainty, Limits, Line, OutOfMemory, Score, StopToken, TimeBudget, Watch};
+use crate::system::Instant;
 
 /// The most of the time left that one optional solve may take.
 const SOLVE_SHARE: u32 = 4;
@@ -35,33 +33,64 @@ pub struct Effort {
     pub exact_empties: usize,
 }
 
-pub fn review<'a>(
-    engine: &mut Engine,
-    record: &'a Record,
-    number: usize,
-    effort: Effort,
-) -> Result<Review<'a>, OutOfMemory> {
-    let game = &record.game;
-    let (positions, spans): (Vec<Position>, _) = (game.positions().collect(), turn_spans(game));
-    let bar = progress_bar(Some(spans.len()), "moves");
-    let (started, turns_left) = (Instant::now(), spans.len() + 1);
-    let mut analyst = Analyst { engine, effort, started, turns_left, last_solve: Some(Duration::ZERO) };
-    let mut worth = analyst.worth_of(game.position())?.0;
-    let (mut side, mut turns) = (game.position().side(), Vec::new());
-    for (index, plies) in spans.into_iter().enumerate().rev() {
-        let (before, after) = (positions[plies.start], positions[plies.end]);
-        let played: Vec<Move> = game.history()[plies.clone()].iter().map(|ply| ply.played).collect();
-        let score = if before.side() == side { worth } else { worth.for_previous_mover() };
-        let mut turn =
-            Turn { number: index + 1, colour: before.side(), plies, played, after, score, best: score, better: None };
-        analyst.turns_left = turn.number;
-        (side, worth) = (turn.colour, analyst.judge(&before, &mut turn)?);
-        turns.push(turn);
-        bar.inc(1);
+pub struct Reviewer<'a> {
+    pub engine: &'a mut Engine,
+    pub effort: Effort,
+    pub stop: &'a StopToken,
+}
+
+impl Reviewer<'_> {
+    /// The game's turns in order, of which the first `prescribed` discs or stones were not the
+    /// players' choice. `progress` gets each turn as it is judged, the last first. If the review is
+    /// stopped, it gives those that it had finished.
+    pub fn game(
+        &mut self,
+        game: &Game,
+        prescribed: usize,
+        progress: &mut dyn FnMut(&Turn),
+    ) -> Result<Vec<Turn>, OutOfMemory> {
+        self.last_turns(game, usize::MAX, prescribed, progress)
     }
-    bar.finish_and_clear();
-    turns.reverse();
-    Ok(Review::new(record, number, turns))
+
+    /// As [`Reviewer::game`], for the last turn alone.
+    pub fn last_turn(&mut self, game: &Game, prescribed: usize) -> Result<Option<Turn>, OutOfMemory> {
+        Ok(self.last_turns(game, 1, prescribed, &mut |_| {})?.pop())
+    }
+
+    fn last_turns(
+        &mut self,
+        game: &Game,
+        count: usize,
+        prescribed: usize,
+        progress: &mut dyn FnMut(&Turn),
+    ) -> Result<Vec<Turn>, OutOfMemory> {
+        let (positions, spans): (Vec<Position>, _) = (game.positions().collect(), turn_spans(game));
+        let (engine, effort, stop) = (&mut *self.engine, self.effort, self.stop);
+        let (started, turns_left) = (Instant::now(), spans.len().min(count) + 1);
+        let mut analyst = Analyst { engine, effort, stop, started, turns_left, last_solve: Some(Duration::ZERO) };
+        let mut value = analyst.evaluate(game.position())?.0;
+        let (mut side, mut turns) = (game.position().side(), Vec::new());
+        for (index, plies) in spans.into_iter().enumerate().rev().take(count) {
+            let (before, after) = (positions[plies.start], positions[plies.end]);
+            let played: Vec<Move> = game.history()[plies.clone()].iter().map(|ply| ply.played).collect();
+            let (number, colour) = (index + 1, before.side());
+            let score = if colour == side { value } else { value.for_previous_mover() };
+            let (best, better, theory) = (score, None, None);
+            let mut turn = Turn { number, colour, plies, played, before, after, score, best, better, theory };
+            analyst.turns_left -= 1;
+            (side, value) = (colour, analyst.judge(&before, &mut turn)?);
+            if stop.is_stopped() {
+                break;
+            }
+            if game.start().empties() - after.empties() <= prescribed {
+                turn.excuse(Theory::Prescribed);
+            }
+            progress(&turn);
+            turns.push(turn);
+        }
+        turns.reverse();
+        Ok(turns)
+    }
 }
 
 fn after_turn(before: &Position, line: &Line) -> Position {
@@ -93,6 +122,7 @@ fn turn_spans(game: &Game) -> Vec<Range<usize>> {
 struct Analyst<'a> {
     engine: &'a mut Engine,
     effort: Effort,
+    stop: &'a StopToken,
     started: Instant,
     turns_left: usize,
     /// How long the latest solve took; `None` once solving has been given up.
@@ -101,7 +131,7 @@ struct Analyst<'a> {
 
 impl Analyst<'_> {
     /// Finds the turn's best move. Gives the worth of the position `before` it.
-    fn judge(&mut self, before: &Position, turn: &mut Turn) -> Result<Worth, OutOfMemory> {
+    fn judge(&mut self, before: &Position, turn: &mut Turn) -> Result<Evaluation, OutOfMemory> {
         if before.legal_moves().len() == 1 {
             return Ok(turn.score);
         }
@@ -109,7 +139,7 @@ impl Analyst<'_> {
         let is_proved = |line: &Line| line.certainty == Certainty::Exact;
         let (same, mut others): (Vec<&Line>, Vec<&Line>) = lines.iter().partition(|line| is_played(before, line, turn));
         if let Some(proved) = same.iter().find(|line| is_proved(line) && !turn.score.is_exact) {
-            turn.score = Worth::of(proved);
+            turn.score = Evaluation::of(proved);
         }
         let is_quiet = matches!(turn.score.score, Score::Points(_));
         if is_quiet && same.first().copied() == lines.first() || matches!(turn.score.score, Score::WinIn(_)) {
@@ -119,14 +149,14 @@ impl Analyst<'_> {
             GameKind::Reversi => others.first().copied().cloned(),
             GameKind::Connect6 => self.first_that_holds(before, &others)?,
         };
-        turn.better = other.filter(|line| Worth::of(line).beats(turn.score));
-        turn.best = turn.better.as_ref().map_or(turn.score, Worth::of);
+        turn.better = other.filter(|line| Evaluation::of(line).beats(turn.score));
+        turn.best = turn.better.as_ref().map_or(turn.score, Evaluation::of);
         // The best is known only if no other move could be better.
         let is_wipeout = turn.best.score == Score::Centidiscs(100 * before.size().pow(2) as i32);
         turn.best.is_exact &= is_wipeout || matches!(turn.best.score, Score::WinIn(_)) || lines.iter().all(is_proved);
         let is_estimate = is_quiet && matches!(turn.best.score, Score::Points(_));
         let is_proved_win = |line: &Line| is_proved(line) && matches!(line.score, Score::WinIn(_));
-        Ok(lines.first().filter(|line| is_estimate || is_proved_win(line)).map_or(turn.best, Worth::of))
+        Ok(lines.first().filter(|line| is_estimate || is_proved_win(line)).map_or(turn.best, Evaluation::of))
     }
 
     /// The first of these Connect6 lines that a search of the reply does not refute, scored by that
@@ -136,19 +166,19 @@ impl Analyst<'_> {
             if line.certainty == Certainty::Exact {
                 return Ok(Some(line.clone()));
             }
-            let (reply, reply_moves) = self.worth_of(&after_turn(before, line))?;
-            let worth = reply.for_previous_mover();
-            if !matches!(worth.score, Score::LossIn(_)) {
-                let certainty = if worth.is_exact { Certainty::Exact } else { Certainty::Estimate };
+            let (reply, reply_moves) = self.evaluate(&after_turn(before, line))?;
+            let value = reply.for_previous_mover();
+            if !matches!(value.score, Score::LossIn(_)) {
+                let certainty = if value.is_exact { Certainty::Exact } else { Certainty::Estimate };
                 let moves = [line.turn(), &reply_moves].concat();
-                return Ok(Some(Line { moves, score: worth.score, certainty, ..*line }));
+                return Ok(Some(Line { moves, score: value.score, certainty, ..*line }));
             }
         }
         Ok(None)
     }
 
     /// The worth of a position for its side to move, and the play expected from it.
-    fn worth_of(&mut self, position: &Position) -> Result<(Worth, Vec<Move>), OutOfMemory> {
+    fn evaluate(&mut self, position: &Position) -> Result<(Evaluation, Vec<Move>), OutOfMemory> {
         let score = match (position.disc_lead(position.side()), position.outcome()) {
             (Some(lead), Some(_)) => Score::Centidiscs(100 * lead),
             (_, Some(Outcome::Win(winner))) if winner == position.side() => Score::WinIn(1),
@@ -156,13 +186,13 @@ impl Analyst<'_> {
             _ => Score::Points(0),
         };
         let best = self.search(position, 1)?.into_iter().next();
-        Ok(best.map_or((Worth { score, is_exact: true }, Vec::new()), |line| (Worth::of(&line), line.moves)))
+        Ok(best.map_or((Evaluation { score, is_exact: true }, Vec::new()), |line| (Evaluation::of(&line), line.moves)))
     }
 
     /// The exact best line, or else the best `count`, so that one of them is not the move played.
     fn search(&mut self, position: &Position, count: usize) -> Result<Vec<Line>, OutOfMemory> {
         if let Some(limits) = self.limits_for_solving(position) {
-            let watch = Watch::unattended(limits);
+            let watch = Watch::new(limits, self.stop.clone());
             let report = self.engine.search(position, Goal::Solve, &watch, &mut |_| {})?;
             if report.best().is_none_or(|line| line.certainty == Certainty::Exact) {
                 self.last_solve = Some(watch.elapsed());
@@ -173,7 +203,8 @@ impl Analyst<'_> {
         let searches_left = self.turns_left * if position.kind() == GameKind::Reversi { 1 } else { 2 };
         let share = self.time_left().map(|left| left / searches_left as u32);
         let share = share.max(self.effort.game_time.map(|time| time / LEAST_SHARE)).map(TimeBudget::fixed);
-        let watch = Watch::unattended(Limits { time: share.or(self.effort.limits.time), ..self.effort.limits });
+        let watch =
+            Watch::new(Limits { time: share.or(self.effort.limits.time), ..self.effort.limits }, self.stop.clone());
         Ok(self.engine.search(position, Goal::Analyze(count), &watch, &mut |_| {})?.lines)
     }
 

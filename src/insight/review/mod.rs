@@ -1,96 +1,17 @@
-//! What the scores of a game mean: losses, mistakes, forced wins and the turning point.
+//! What each move of a game lost, and what that adds up to: mistakes, forced wins and the turning point.
 
-use std::ops::Range;
+mod evaluation;
+mod reviewer;
+mod theory;
+mod turn;
 
-use super::worth::Worth;
-use crate::base::{Colour, GameKind, Move};
-use crate::game::Position;
-use crate::record::{Field, Record, cell_name};
-use crate::search::{Line, Score};
+pub use evaluation::Evaluation;
+pub use reviewer::{Effort, Reviewer};
+pub use theory::{Theory, prescribed_moves};
+pub use turn::{Mark, Turn};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
-    Inaccuracy,
-    Mistake,
-    Blunder,
-}
-
-impl Mark {
-    pub fn name(self) -> &'static str {
-        match self {
-            Mark::Inaccuracy => "inaccuracy",
-            Mark::Mistake => "mistake",
-            Mark::Blunder => "blunder",
-        }
-    }
-}
-
-/// A Reversi move or a Connect6 turn.
-pub struct Turn {
-    /// From 1.
-    pub number: usize,
-    pub colour: Colour,
-    /// Its places in the game's history.
-    pub plies: Range<usize>,
-    pub played: Vec<Move>,
-    pub after: Position,
-    pub score: Worth,
-    pub best: Worth,
-    /// The best line, unless the move played was as good.
-    pub better: Option<Line>,
-}
-
-impl Turn {
-    pub fn name(&self, moves: &[Move]) -> String {
-        moves.iter().map(|&played| cell_name(self.after.kind(), played)).collect::<Vec<_>>().join(" ")
-    }
-
-    pub fn best_moves(&self) -> &[Move] {
-        self.better.as_ref().map_or(&self.played, Line::turn)
-    }
-
-    pub fn is_exact(&self) -> bool {
-        self.score.is_exact && self.best.is_exact
-    }
-
-    /// In discs, or in Connect6 in percentage points.
-    pub fn loss(&self) -> f64 {
-        self.best.lead() - self.score.lead()
-    }
-
-    /// Empty when nothing to speak of was lost.
-    pub fn loss_text(&self) -> String {
-        let decimals = usize::from(self.after.kind() == GameKind::Reversi && !self.is_exact());
-        let text = format!("{:.decimals$}", self.loss());
-        if text.trim_matches(['0', '.']).is_empty() { String::new() } else { text }
-    }
-
-    pub fn black_lead(&self, worth: Worth) -> f64 {
-        // Subtracting from zero never gives a negative zero.
-        if self.colour == Colour::Black { worth.lead() } else { 0.0 - worth.lead() }
-    }
-
-    pub fn mark(&self) -> Option<Mark> {
-        let limits = match self.after.kind() {
-            GameKind::Reversi => [12.0, 6.0, 2.0].map(|discs| discs * (self.after.size() as f64 / 8.0).max(1.0)),
-            GameKind::Connect6 => [35.0, 20.0, 10.0],
-        };
-        let marks = [Mark::Blunder, Mark::Mistake, Mark::Inaccuracy];
-        marks.into_iter().zip(limits).find(|&(_, limit)| self.loss() >= limit).map(|(mark, _)| mark)
-    }
-
-    pub fn missed_win(&self) -> bool {
-        self.best.is_forced_win() && self.score.lead() < self.best.lead() && !self.score.is_forced_win()
-    }
-
-    pub fn allowed_win(&self) -> bool {
-        let had_a_defence = match self.best.score {
-            Score::Centidiscs(value) => value >= 0,
-            score => !matches!(score, Score::LossIn(_)),
-        };
-        self.score.is_forced_loss() && had_a_defence
-    }
-}
+use crate::base::{Colour, GameKind};
+use crate::record::{Field, Record};
 
 pub struct Review<'a> {
     pub record: &'a Record,
@@ -162,7 +83,7 @@ impl<'a> Review<'a> {
     }
 
     pub fn tally(&self, colour: Colour) -> Tally {
-        let turns = || self.turns.iter().filter(move |turn| turn.colour == colour);
+        let turns = || self.turns.iter().filter(move |turn| turn.colour == colour && turn.is_chosen());
         let marked = |mark| turns().filter(|turn| turn.mark() == Some(mark)).count();
         Tally {
             loss: turns().fold(0.0, |sum, turn| sum + turn.loss()),

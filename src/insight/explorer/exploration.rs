@@ -1,0 +1,109 @@
+//! What was played in one position.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::{Explorer, Results, Visit, stones_on};
+use crate::base::{Colour, Move, Point};
+use crate::game::Position;
+use crate::insight::hash::{Hashes, inverse};
+
+/// The games that reached a position. All results are for its side to move.
+#[derive(Debug, Default)]
+pub struct Exploration<'a> {
+    /// They include the games that ended here.
+    pub results: Results,
+    /// Indexes for [`Explorer::game`], the last added first.
+    pub games: Vec<usize>,
+    /// The most played first.
+    pub continuations: Vec<Continuation<'a>>,
+}
+
+/// One way in which the games went on.
+#[derive(Debug, Default)]
+pub struct Continuation<'a> {
+    /// The rest of the mover's turn, in reading order, on the board that was asked about.
+    pub turn: Vec<Move>,
+    /// The turns that are mirror images of it in a symmetric position. They are counted here.
+    pub mirrors: Vec<Vec<Move>>,
+    pub results: Results,
+    /// Who played it and how often, the most often first.
+    pub players: Vec<(&'a str, u32)>,
+    pub games: Vec<usize>,
+}
+
+/// One or two stones, in reading order. One stone is there twice; a pass has none.
+type Stones = Option<[Point; 2]>;
+
+fn turned(stones: Stones, symmetry: u8, size: usize) -> Stones {
+    let [first, second] = stones?.map(|point| point.transformed(symmetry, size));
+    Some([first.min(second), first.max(second)])
+}
+
+fn moves(stones: Stones) -> Vec<Move> {
+    let mut moves = stones.map_or(vec![Move::Pass], |stones| stones.map(Move::Place).to_vec());
+    moves.dedup();
+    moves
+}
+
+impl Explorer {
+    /// Finds the games that reached `position`, in any orientation and by any order of moves.
+    pub fn explore(&self, position: &Position) -> Exploration<'_> {
+        let (hashes, size, side) = (Hashes::of(position), position.size(), position.side());
+        let (stones, must_pass) = (stones_on(position), position.must_pass());
+        let turn_length = position.moves_left_in_turn();
+        let mut found = Exploration::default();
+        // Where each turn is counted, by its cells in the image that the key stands for.
+        let mut places: BTreeMap<Stones, usize> = BTreeMap::new();
+        for visit in self.visits(position, &hashes) {
+            let (game, verdict) = (visit.game as usize, self.games.header(visit.game as usize).verdict);
+            found.results.add(verdict, side);
+            found.games.push(game);
+            let played = self.played(visit, stones, turn_length);
+            if played.is_none() && !must_pass {
+                continue;
+            }
+            let played = played.filter(|_| !must_pass);
+            let image = turned(played, visit.symmetry(), size);
+            let place = places.get(&image).copied().unwrap_or_else(|| {
+                let mut equals: Vec<Stones> = hashes.symmetries().map(|to| turned(image, inverse(to), size)).collect();
+                // A game's own spelling comes first, so that a WTHOR database starts with f5.
+                equals.sort_by_key(|&equal| (equal != played, equal));
+                equals.dedup();
+                let place = found.continuations.len();
+                places.extend(equals.iter().map(|&equal| (turned(equal, hashes.symmetry(), size), place)));
+                let mut mirrors: Vec<Vec<Move>> = equals.into_iter().map(moves).collect();
+                found.continuations.push(Continuation { turn: mirrors.remove(0), mirrors, ..Continuation::default() });
+                place
+            });
+            found.continuations[place].results.add(verdict, side);
+            found.continuations[place].games.push(game);
+        }
+        let mut counts = vec![0; self.games.text_count()];
+        for continuation in &mut found.continuations {
+            continuation.players = self.players(&continuation.games, side, &mut counts);
+        }
+        found.continuations.sort_by_key(|continuation| Reverse(continuation.results.games));
+        found
+    }
+
+    /// The rest of the turn that a game played with `stones` on the board, unless it ended there.
+    fn played(&self, visit: Visit, stones: usize, turn_length: usize) -> Stones {
+        let placed = |stones| self.games.placed_at(self.games.header(visit.game as usize), stones);
+        let first = placed(stones - usize::from(visit.is_swapped()))?;
+        Some([first, if turn_length == 2 { placed(stones + 1).unwrap_or(first) } else { first }])
+    }
+
+    /// `counts` has a zero for each text, before and after.
+    fn players(&self, games: &[usize], side: Colour, counts: &mut [u32]) -> Vec<(&str, u32)> {
+        let mut ids = Vec::new();
+        for id in games.iter().filter_map(|&game| self.games.header(game).player(side)) {
+            ids.extend((counts[id as usize] == 0).then_some(id));
+            counts[id as usize] += 1;
+        }
+        let count = |id| (self.games.text(id), std::mem::take(&mut counts[id as usize]));
+        let mut players: Vec<(&str, u32)> = ids.into_iter().map(count).collect();
+        players.sort_by_key(|&(_, count)| Reverse(count));
+        players
+    }
+}

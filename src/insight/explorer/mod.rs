@@ -1,0 +1,127 @@
+//! An index of every position in many games.
+//!
+//! Positions are filed by their number of stones, so a file has about one entry for each game, and
+//! scanning it is quick enough. Nothing is sorted, and a game can be added at any time.
+
+mod exploration;
+mod games;
+mod results;
+#[cfg(test)]
+mod tests;
+
+pub use exploration::{Continuation, Exploration};
+pub use results::Results;
+
+use super::hash::{Hashes, inverse};
+use crate::game::Position;
+use crate::record::Record;
+use games::Games;
+
+/// Games of any kind and size, by the positions that they passed through.
+#[derive(Default)]
+pub struct Explorer {
+    games: Games,
+    /// By the number of discs or stones on the board.
+    visits: Vec<Vec<Visit>>,
+}
+
+/// A game in a position. There are millions, so it is packed into twelve bytes.
+#[derive(Clone, Copy)]
+#[repr(C, packed(4))]
+struct Visit {
+    /// The position's key, whose four low bits give way to [`Visit::SWAPPED`] and a symmetry.
+    bits: u64,
+    game: u32,
+}
+
+impl Visit {
+    const KEY: u64 = !0b1111;
+    /// The game was here only if the stones of its Connect6 turn are taken in the other order.
+    const SWAPPED: u64 = 0b1000;
+
+    fn new(hashes: &Hashes, game: u32, flags: u64) -> Visit {
+        Visit { bits: hashes.key() & Visit::KEY | flags | u64::from(hashes.symmetry()), game }
+    }
+
+    /// It turns the game's position into the image that the key stands for.
+    fn symmetry(self) -> u8 {
+        (self.bits & 0b111) as u8
+    }
+
+    fn is_swapped(self) -> bool {
+        self.bits & Visit::SWAPPED != 0
+    }
+}
+
+impl Explorer {
+    pub fn add(&mut self, record: &Record) {
+        let Some(game) = self.games.add(record) else { return };
+        let mut position = *record.game.start();
+        let (mut hashes, mut stones) = (Hashes::of(&position), stones_on(&position));
+        self.file(stones, Visit::new(&hashes, game, 0));
+        let mut first_of_turn = None;
+        for ply in record.game.history() {
+            let Some(after) = position.after(&[ply.played]) else { return };
+            if let Some(point) = ply.played.point() {
+                if let Some(first) = first_of_turn.take() {
+                    let mut swapped = hashes;
+                    [first, point].into_iter().for_each(|stone| swapped.toggle(stone, ply.colour));
+                    // Where the two orders are mirror images, the game is on file already.
+                    if swapped.key() != hashes.key() {
+                        self.file(stones, Visit::new(&swapped, game, Visit::SWAPPED));
+                    }
+                } else if position.moves_left_in_turn() == 2 {
+                    first_of_turn = Some(point);
+                }
+                hashes.update(&position, point, &after);
+                stones += 1;
+                self.file(stones, Visit::new(&hashes, game, 0));
+            }
+            position = after;
+        }
+    }
+
+    /// The number of games.
+    pub fn len(&self) -> usize {
+        self.games.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// A game by its place among those added, from 0: its moves, players, event, date and result.
+    pub fn game(&self, index: usize) -> Option<Record> {
+        self.games.record(index, |point| point)
+    }
+
+    /// As [`Explorer::game`], turned or mirrored so that it passes through `position`.
+    pub fn game_through(&self, index: usize, position: &Position) -> Option<Record> {
+        let (hashes, size) = (Hashes::of(position), position.size());
+        let from = self.visits(position, &hashes).find(|visit| visit.game as usize == index)?.symmetry();
+        let turned =
+            |to| self.games.record(index, |point| point.transformed(from, size).transformed(inverse(to), size));
+        // Half of the symmetries swap the colours of Reversi's start, which then is no longer the usual one.
+        let usual = Position::new(position.kind(), size).ok()?;
+        let images = hashes.symmetries().filter_map(|to| Some((to, turned(to)?)));
+        images.min_by_key(|(to, record)| (*record.game.start() != usual, *to != from)).map(|(_, record)| record)
+    }
+
+    fn file(&mut self, stones: usize, visit: Visit) {
+        if self.visits.len() <= stones {
+            self.visits.resize_with(stones + 1, Vec::new);
+        }
+        self.visits[stones].push(visit);
+    }
+
+    /// The games that reached this position, the last added first.
+    fn visits(&self, position: &Position, hashes: &Hashes) -> impl Iterator<Item = Visit> {
+        let key = hashes.key() & Visit::KEY;
+        let file = self.visits.get(stones_on(position)).map_or(&[][..], Vec::as_slice);
+        file.iter().rev().copied().filter(move |visit| visit.bits & Visit::KEY == key)
+    }
+}
+
+fn stones_on(position: &Position) -> usize {
+    position.size().pow(2) - position.empties()
+}

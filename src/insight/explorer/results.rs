@@ -1,0 +1,43 @@
+//! How a set of games went for one side.
+
+use crate::base::{Colour, Outcome};
+use crate::record::Verdict;
+
+/// The games that are no win, draw or loss have no known result.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Results {
+    pub games: u32,
+    pub wins: u32,
+    pub draws: u32,
+    pub losses: u32,
+    /// The sum of the known disc differences.
+    margin: f64,
+    margins: u32,
+}
+
+impl Results {
+    /// Counts a game, as it went for `colour`.
+    pub fn add(&mut self, verdict: Option<Verdict>, colour: Colour) {
+        self.games += 1;
+        let Some(verdict) = verdict else { return };
+        let (count, margin) = match verdict.outcome {
+            Outcome::Win(winner) if winner == colour => (&mut self.wins, verdict.margin),
+            Outcome::Win(_) => (&mut self.losses, verdict.margin.map(|margin| -margin)),
+            Outcome::Draw => (&mut self.draws, None),
+        };
+        *count += 1;
+        self.margin += margin.unwrap_or_default();
+        self.margins += u32::from(margin.is_some());
+    }
+
+    /// The share of the points, with half a point for a draw, in the games that have a result.
+    pub fn percent(&self) -> Option<f64> {
+        let decided = self.wins + self.draws + self.losses;
+        (decided > 0).then(|| (100.0 * f64::from(self.wins) + 50.0 * f64::from(self.draws)) / f64::from(decided))
+    }
+
+    /// The mean disc difference, if any game was decided by a known one.
+    pub fn mean_margin(&self) -> Option<f64> {
+        (self.margins > 0).then(|| self.margin / f64::from(self.margins + self.draws))
+    }
+}

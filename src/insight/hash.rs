@@ -1,0 +1,136 @@
+//! Zobrist hashes that tell when two positions are images of each other.
+
+use crate::base::{Colour, GameKind, Point};
+use crate::game::Position;
+
+const STRIDE: usize = 26;
+const DIRECTIONS: [(i8, i8); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+
+/// For each cell and colour.
+static STONES: [[u64; 2]; STRIDE * STRIDE] = {
+    let (mut table, mut index) = ([[0; 2]; STRIDE * STRIDE], 0);
+    while index < 2 * table.len() {
+        table[index / 2][index % 2] = split_mix(index as u64);
+        index += 1;
+    }
+    table
+};
+
+const fn split_mix(index: u64) -> u64 {
+    let mut value = (index + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ value >> 31
+}
+
+/// The hashes of a position's eight images, as [`Point::transformed`] numbers them.
+#[derive(Clone, Copy, Debug)]
+pub struct Hashes {
+    images: [u64; 8],
+    kind: GameKind,
+    size: usize,
+    /// Who places the next disc or stone; nobody after the end.
+    mover: Option<Colour>,
+}
+
+impl Hashes {
+    /// A position in which a pass is forced counts as the one after that pass.
+    pub fn of(position: &Position) -> Hashes {
+        let mut hashes =
+            Hashes { images: [0; 8], kind: position.kind(), size: position.size(), mover: mover(position) };
+        for point in Point::all(position.size()) {
+            position.cell(point).into_iter().for_each(|colour| hashes.toggle(point, colour));
+        }
+        hashes
+    }
+
+    /// Follows a move on `point` from the position `before`, which these are the hashes of, to `after`.
+    pub fn update(&mut self, before: &Position, point: Point, after: &Position) {
+        let colour = before.side();
+        self.toggle(point, colour);
+        self.mover = mover(after);
+        if self.kind == GameKind::Connect6 {
+            return;
+        }
+        for (across, down) in DIRECTIONS {
+            let step = |at: Point| Point::new(at.column.wrapping_add_signed(across), at.row.wrapping_add_signed(down));
+            let mut at = step(point);
+            while before.cell(at) == Some(colour.opponent()) && after.cell(at) == Some(colour) {
+                Colour::BOTH.into_iter().for_each(|colour| self.toggle(at, colour));
+                at = step(at);
+            }
+        }
+    }
+
+    /// Adds a stone, or takes it away, and leaves the mover as it is.
+    pub fn toggle(&mut self, point: Point, colour: Colour) {
+        for (symmetry, image) in (0..).zip(&mut self.images) {
+            *image ^= STONES[point.transformed(symmetry, self.size).index(STRIDE)][colour.index()];
+        }
+    }
+
+    /// The same for all images of a position, and for no other position of any game or size.
+    pub fn key(&self) -> u64 {
+        let mover = self.mover.map_or(2, Colour::index);
+        let rules = (1 << 16) + (self.size << 3) + ((self.kind as usize) << 2) + mover;
+        self.least() ^ split_mix(rules as u64)
+    }
+
+    /// The symmetries that turn the position into the image that its key stands for. There are
+    /// several if the position is symmetric.
+    pub fn symmetries(&self) -> impl Iterator<Item = u8> + use<> {
+        let (images, least) = (self.images, self.least());
+        (0..8).filter(move |&symmetry| images[usize::from(symmetry)] == least)
+    }
+
+    /// The first of [`Hashes::symmetries`].
+    pub fn symmetry(&self) -> u8 {
+        self.symmetries().next().unwrap_or_default()
+    }
+
+    fn least(&self) -> u64 {
+        self.images.into_iter().fold(u64::MAX, u64::min)
+    }
+}
+
+fn mover(position: &Position) -> Option<Colour> {
+    let side = position.side();
+    position.outcome().is_none().then(|| if position.must_pass() { side.opponent() } else { side })
+}
+
+/// The symmetry that undoes this one. Only the two quarter turns are not their own inverse.
+pub const fn inverse(symmetry: u8) -> u8 {
+    match symmetry {
+        5 => 6,
+        6 => 5,
+        _ => symmetry,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn updated_hashes_equal_fresh_ones() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for kind in [GameKind::Reversi, GameKind::Connect6] {
+            for size in kind.sizes() {
+                let mut position = Position::new(kind, size).unwrap();
+                let mut hashes = Hashes::of(&position);
+                while let Some(played) = random.choice(position.legal_moves()) {
+                    let after = position.after(&[played]).unwrap();
+                    played.point().into_iter().for_each(|point| hashes.update(&position, point, &after));
+                    position = after;
+                    assert_eq!(hashes.key(), Hashes::of(&position).key());
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn every_symmetry_is_undone_by_its_inverse() {
+        let point = Point::new(1, 2);
+        assert!((0..8).all(|symmetry| point.transformed(symmetry, 8).transformed(inverse(symmetry), 8) == point));
+    }
+}
