@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::games::Header;
 use super::{Explorer, Results, Visit, stones_on};
 use crate::base::{Colour, Move, Point};
 use crate::game::Position;
@@ -49,13 +50,27 @@ fn moves(stones: Stones) -> Vec<Move> {
 impl Explorer {
     /// Finds the games that reached `position`, in any orientation and by any order of moves.
     pub fn explore(&self, position: &Position) -> Exploration<'_> {
+        self.explore_among(position, |_| true)
+    }
+
+    /// As [`Explorer::explore`], among the games in which either player's name holds `player`, in any letter case.
+    pub fn explore_player(&self, position: &Position, player: &str) -> Exploration<'_> {
+        let (wanted, mut known) = (player.trim().to_lowercase(), vec![None; self.games.text_count()]);
+        let mut is_wanted =
+            |id| *known[id as usize].get_or_insert_with(|| self.games.text(id).to_lowercase().contains(&wanted));
+        self.explore_among(position, |header| {
+            Colour::BOTH.into_iter().filter_map(|colour| header.player(colour)).any(&mut is_wanted)
+        })
+    }
+
+    fn explore_among(&self, position: &Position, mut is_wanted: impl FnMut(&Header) -> bool) -> Exploration<'_> {
         let (hashes, size, side) = (Hashes::of(position), position.size(), position.side());
         let (stones, must_pass) = (stones_on(position), position.must_pass());
         let turn_length = position.moves_left_in_turn();
         let mut found = Exploration::default();
         // Where each turn is counted, by its cells in the image that the key stands for.
         let mut places: BTreeMap<Stones, usize> = BTreeMap::new();
-        for visit in self.visits(position, &hashes) {
+        for visit in self.visits(position, &hashes).filter(|visit| is_wanted(self.games.header(visit.game as usize))) {
             let (game, verdict) = (visit.game as usize, self.games.header(visit.game as usize).verdict);
             found.results.add(verdict, side);
             found.games.push(game);

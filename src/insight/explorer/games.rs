@@ -11,7 +11,7 @@ use crate::record::{Field, Record, Verdict};
 /// The players come first, in the order of [`Colour::index`].
 const FIELDS: [Field; 4] = [Field::Black, Field::White, Field::Event, Field::Date];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Games {
     list: Vec<Header>,
     /// The discs and stones of all games, one game after another.
@@ -22,6 +22,7 @@ pub struct Games {
     text_ids: HashMap<Box<str>, u32>,
 }
 
+#[derive(Clone)]
 pub struct Header {
     points: Range<usize>,
     start: u32,

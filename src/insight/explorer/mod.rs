@@ -18,7 +18,7 @@ use crate::record::Record;
 use games::Games;
 
 /// Games of any kind and size, by the positions that they passed through.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Explorer {
     games: Games,
     /// By the number of discs or stones on the board.

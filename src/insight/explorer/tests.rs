@@ -43,6 +43,13 @@ fn moves_have_counts_results_and_players_in_the_orientation_asked_for() {
 }
 
 #[test]
+fn one_players_games_can_be_picked() {
+    let explorer = explorer(CLUB);
+    let games = |player| explorer.explore_player(&after("f5"), player).games;
+    assert_eq!([games("ANN "), games("cy"), games("2020")], [vec![3, 2, 0], vec![1], vec![]]);
+}
+
+#[test]
 fn mirror_moves_are_counted_as_one() {
     let (explorer, start) = (explorer(CLUB), Position::new(GameKind::Reversi, 8).unwrap());
     assert_eq!(turns(&explorer, &start), ["f5 4"]);
