@@ -67,8 +67,9 @@ mod tests {
 
     #[test]
     fn a_name_holds_by_transposition() {
-        // The table has f5d6c5f4e3c6d3f6e6d7.
-        assert_eq!(name("f5d6c5f4e3c6e6f6d3d7"), Some("Rose"));
+        for stephenson in ["f5d6c3d3c4f4f6", "f5d6c4d3c3f4f6", "f5d6c3f4f6d3c4"] {
+            assert_eq!(name(stephenson), Some("Stephenson"));
+        }
     }
 
     #[test]

@@ -78,7 +78,7 @@ impl Explorer {
             if played.is_none() && !must_pass {
                 continue;
             }
-            let played = played.filter(|_| !must_pass);
+            let played = turned(played.filter(|_| !must_pass), 0, size);
             let image = turned(played, visit.symmetry(), size);
             let place = places.get(&image).copied().unwrap_or_else(|| {
                 let mut equals: Vec<Stones> = hashes.symmetries().map(|to| turned(image, inverse(to), size)).collect();

@@ -2,6 +2,8 @@
 
 mod evaluation;
 mod reviewer;
+#[cfg(test)]
+mod tests;
 mod theory;
 mod turn;
 
@@ -101,7 +103,7 @@ impl<'a> Review<'a> {
     }
 
     pub fn turning_point_text(&self) -> String {
-        match self.turning_point.map(|number| &self.turns[number - 1]) {
+        match self.turns.iter().find(|turn| self.turning_point == Some(turn.number)) {
             Some(turn) => format!(
                 "Turning point: move {}, where {} played {} ({}) instead of {} ({}).",
                 turn.number,

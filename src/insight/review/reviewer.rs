@@ -8,12 +8,13 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use super::theory::is_sound_book_move;
 use super::{Evaluation, Theory, Turn};
-use crate::base::{GameKind, Move, Outcome, Point};
-use crate::engine::{Engine, Goal};
+use crate::base::{GameKind, Move, Outcome};
+use crate::engine::{Engine, Goal, Search, SearchError};
 use crate::game::{Game, Position};
-use crate::search::{Certainty, Limits, Line, OutOfMemory, Score, StopToken, TimeBudget, Watch};
-use crate::system::Instant;
+use crate::search::{Certainty, Limits, Line, Score, StopToken, TimeBudget};
+use crate::system::Stopwatch;
 
 /// The most of the time left that one optional solve may take.
 const SOLVE_SHARE: u32 = 4;
@@ -48,12 +49,12 @@ impl Reviewer<'_> {
         game: &Game,
         prescribed: usize,
         progress: &mut dyn FnMut(&Turn),
-    ) -> Result<Vec<Turn>, OutOfMemory> {
+    ) -> Result<Vec<Turn>, SearchError> {
         self.last_turns(game, usize::MAX, prescribed, progress)
     }
 
     /// As [`Reviewer::game`], for the last turn alone.
-    pub fn last_turn(&mut self, game: &Game, prescribed: usize) -> Result<Option<Turn>, OutOfMemory> {
+    pub fn last_turn(&mut self, game: &Game, prescribed: usize) -> Result<Option<Turn>, SearchError> {
         Ok(self.last_turns(game, 1, prescribed, &mut |_| {})?.pop())
     }
 
@@ -63,10 +64,10 @@ impl Reviewer<'_> {
         count: usize,
         prescribed: usize,
         progress: &mut dyn FnMut(&Turn),
-    ) -> Result<Vec<Turn>, OutOfMemory> {
+    ) -> Result<Vec<Turn>, SearchError> {
         let (positions, spans): (Vec<Position>, _) = (game.positions().collect(), turn_spans(game));
         let (engine, effort, stop) = (&mut *self.engine, self.effort, self.stop);
-        let (started, turns_left) = (Instant::now(), spans.len().min(count) + 1);
+        let (started, turns_left) = (engine.clock.start(), spans.len().min(count) + 1);
         let mut analyst = Analyst { engine, effort, stop, started, turns_left, last_solve: Some(Duration::ZERO) };
         let mut value = analyst.evaluate(game.position())?.0;
         let (mut side, mut turns) = (game.position().side(), Vec::new());
@@ -84,6 +85,8 @@ impl Reviewer<'_> {
             }
             if game.start().empties() - after.empties() <= prescribed {
                 turn.excuse(Theory::Prescribed);
+            } else if is_sound_book_move(analyst.engine, &turn) {
+                turn.excuse(Theory::Book);
             }
             progress(&turn);
             turns.push(turn);
@@ -95,16 +98,6 @@ impl Reviewer<'_> {
 
 fn after_turn(before: &Position, line: &Line) -> Position {
     before.after(line.turn()).unwrap_or(*before)
-}
-
-/// Whether `line` starts with the turn that was played, or with a mirror image of it.
-fn is_played(before: &Position, line: &Line, turn: &Turn) -> bool {
-    let (after, size) = (after_turn(before, line), before.size());
-    let matches_under = |symmetry| {
-        Point::all(size).all(|point| after.cell(point) == turn.after.cell(point.transformed(symmetry, size)))
-    };
-    // A record may end after the first stone of a turn.
-    turn.played.iter().all(|stone| line.turn().contains(stone)) || (1..8).any(matches_under)
 }
 
 /// The moves of each turn, as places in the history. A pass is no turn: there is nothing to choose.
@@ -123,7 +116,7 @@ struct Analyst<'a> {
     engine: &'a mut Engine,
     effort: Effort,
     stop: &'a StopToken,
-    started: Instant,
+    started: Stopwatch,
     turns_left: usize,
     /// How long the latest solve took; `None` once solving has been given up.
     last_solve: Option<Duration>,
@@ -131,13 +124,13 @@ struct Analyst<'a> {
 
 impl Analyst<'_> {
     /// Finds the turn's best move. Gives the worth of the position `before` it.
-    fn judge(&mut self, before: &Position, turn: &mut Turn) -> Result<Evaluation, OutOfMemory> {
+    fn judge(&mut self, before: &Position, turn: &mut Turn) -> Result<Evaluation, SearchError> {
         if before.legal_moves().len() == 1 {
             return Ok(turn.score);
         }
         let lines = self.search(before, if before.kind() == GameKind::Reversi { 2 } else { CONNECT6_LINES })?;
         let is_proved = |line: &Line| line.certainty == Certainty::Exact;
-        let (same, mut others): (Vec<&Line>, Vec<&Line>) = lines.iter().partition(|line| is_played(before, line, turn));
+        let (same, mut others): (Vec<&Line>, Vec<&Line>) = lines.iter().partition(|line| turn.starts(line));
         if let Some(proved) = same.iter().find(|line| is_proved(line) && !turn.score.is_exact) {
             turn.score = Evaluation::of(proved);
         }
@@ -161,7 +154,7 @@ impl Analyst<'_> {
 
     /// The first of these Connect6 lines that a search of the reply does not refute, scored by that
     /// search. The turn played had the same test, and a line that was spared it would look too good.
-    fn first_that_holds(&mut self, before: &Position, lines: &[&Line]) -> Result<Option<Line>, OutOfMemory> {
+    fn first_that_holds(&mut self, before: &Position, lines: &[&Line]) -> Result<Option<Line>, SearchError> {
         for &line in lines {
             if line.certainty == Certainty::Exact {
                 return Ok(Some(line.clone()));
@@ -178,7 +171,7 @@ impl Analyst<'_> {
     }
 
     /// The worth of a position for its side to move, and the play expected from it.
-    fn evaluate(&mut self, position: &Position) -> Result<(Evaluation, Vec<Move>), OutOfMemory> {
+    fn evaluate(&mut self, position: &Position) -> Result<(Evaluation, Vec<Move>), SearchError> {
         let score = match (position.disc_lead(position.side()), position.outcome()) {
             (Some(lead), Some(_)) => Score::Centidiscs(100 * lead),
             (_, Some(Outcome::Win(winner))) if winner == position.side() => Score::WinIn(1),
@@ -190,12 +183,15 @@ impl Analyst<'_> {
     }
 
     /// The exact best line, or else the best `count`, so that one of them is not the move played.
-    fn search(&mut self, position: &Position, count: usize) -> Result<Vec<Line>, OutOfMemory> {
+    fn search(&mut self, position: &Position, count: usize) -> Result<Vec<Line>, SearchError> {
+        if position.outcome().is_some() {
+            return Ok(Vec::new());
+        }
         if let Some(limits) = self.limits_for_solving(position) {
-            let watch = Watch::new(limits, self.stop.clone());
-            let report = self.engine.search(position, Goal::Solve, &watch, &mut |_| {})?;
+            let started = self.engine.clock.start();
+            let report = self.engine.think(position, Search::new(Goal::Solve).limits(limits).stop(self.stop))?;
             if report.best().is_none_or(|line| line.certainty == Certainty::Exact) {
-                self.last_solve = Some(watch.elapsed());
+                self.last_solve = Some(started.elapsed());
                 return Ok(report.lines);
             }
         }
@@ -203,9 +199,8 @@ impl Analyst<'_> {
         let searches_left = self.turns_left * if position.kind() == GameKind::Reversi { 1 } else { 2 };
         let share = self.time_left().map(|left| left / searches_left as u32);
         let share = share.max(self.effort.game_time.map(|time| time / LEAST_SHARE)).map(TimeBudget::fixed);
-        let watch =
-            Watch::new(Limits { time: share.or(self.effort.limits.time), ..self.effort.limits }, self.stop.clone());
-        Ok(self.engine.search(position, Goal::Analyze(count), &watch, &mut |_| {})?.lines)
+        let limits = Limits { time: share.or(self.effort.limits.time), ..self.effort.limits };
+        Ok(self.engine.think(position, Search::new(Goal::Analyze(count)).limits(limits).stop(self.stop))?.lines)
     }
 
     /// Solving goes on past the promised number of empty cells for as long as it is cheap.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Evaluation, Theory};
 use crate::base::{Colour, GameKind, Move};
 use crate::game::Position;
+use crate::insight::Hashes;
 use crate::record::cell_name;
 use crate::search::{Line, Score};
 
@@ -61,6 +62,14 @@ impl Turn {
 
     pub fn best_moves(&self) -> &[Move] {
         self.better.as_ref().map_or(&self.played, Line::turn)
+    }
+
+    /// Whether `line` starts with this turn, or with a mirror image of it.
+    pub(super) fn starts(&self, line: &Line) -> bool {
+        let is_image = |after: Position| Hashes::of(&after).key() == Hashes::of(&self.after).key();
+        // A record may end after the first stone of a turn.
+        self.played.iter().all(|stone| line.turn().contains(stone))
+            || self.before.after(line.turn()).is_some_and(is_image)
     }
 
     pub(super) fn excuse(&mut self, theory: Theory) {
