@@ -3,13 +3,16 @@
 pub mod exit;
 mod identity;
 mod input;
+mod jobs;
 pub mod messages;
 mod output;
 pub mod pool;
 pub mod seconds;
 pub mod shard;
 
+pub use identity::Identity;
 pub use input::{Cut, Games, Input};
+pub use jobs::{Jobs, Workers};
 pub use output::Output;
 
 use crate::search::Settings;
