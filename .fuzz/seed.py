@@ -17,7 +17,8 @@ import zlib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-DIALECTS = ["", "native", "gtp", "gogui", "nboard", "sau", "connectmore"]
+DIALECTS = ["", "native", "gtp", "gogui", "nboard", "sau", "connectmore", "botzone", "edax", "xboard", "cassio"]
+HOSTS = ["botzone", "edax", "xboard", "cassio", "nboard"]
 BOARDS = [("reversi", size) for size in range(4, 21, 2)] + [("connect6", size) for size in range(6, 27)]
 LABEL_BYTES = 36
 HEADER_BYTES = 48
@@ -42,12 +43,20 @@ def seed_from_suites() -> None:
             script = "".join(line + "\n" for line in re.findall(r"^>+ ?(.*)", case, re.MULTILINE))
             for dialect in {0, DIALECTS.index(suite.stem) if suite.stem in DIALECTS else 1}:
                 add("commands", [dialect], script)
+            if suite.stem in HOSTS:
+                add(suite.stem, [], script)
+                add(suite.stem, [], script + "\n")
+            for board in re.findall(r"[-XO]{64} ?[XO]", script):
+                add("problems", [], f"% A comment\n{board}; A1:+2; PA:-4; % another\n{board}\n")
     for dialogue in ROOT.glob("tests/dialogues/*.txt"):
         lines = [line.split("\t")[0] for line in dialogue.read_text("utf-8").splitlines()[2:30]]
         add("commands", [0], "\n".join(lines))
     add("commands", [1], "\ufeff1 play 4c\n2 status\n".encode("utf-16-le"))
     for block in re.findall(r"```conform.*?\n```\n", (ROOT / "protocol.md").read_text("utf-8"), re.DOTALL):
         add("suites", [1, 0], "# Heading\n" + block)
+    usage = (ROOT / "src/cli/serve/edax/mod.rs").read_text("utf-8")
+    for flag in re.findall(r"(?<= )-([a-z?][a-z-]*)", usage):
+        add("flags", [], f"-{flag} 1:30\n--{flag}=on\nset {flag} = 2\n")
     add("suites", [2, 0], "loadsgf game.sgf 3\n1 reg_genmove b\n#? [!C4|D3]*\n2 name\n#? [.*]\n")
     add("suites", [3, BOARDS.index(("reversi", 8))], "f5d6c3\n5f 6d, 3c # the same\n")
     add("suites", [3, BOARDS.index(("connect6", 19))], "J9 K10 L11\n")

@@ -1,5 +1,7 @@
-//! `flipsix` under the name that picks ConnectMore's dialect, since that GUI passes no arguments.
+//! Starts `flipsix` in ConnectMore's dialect, since that GUI passes no arguments.
+
+mod launcher;
 
 fn main() -> std::process::ExitCode {
-    flipsix::run()
+    launcher::run()
 }

@@ -3,17 +3,21 @@
 mod bench;
 mod convert;
 mod diagram;
+mod guise;
 mod manual;
-mod serve;
+pub(crate) mod serve;
 mod solve;
 mod terminal;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::batch::exit::CLOSED_PIPE;
+use crate::batch::messages::warn;
+use crate::protocol::Dialect;
+use guise::Guise;
 
 const EXAMPLES: &str = r"Examples:
   flipsix play reversi
@@ -64,12 +68,17 @@ enum Command {
 /// Runs the `flipsix` program with this process's arguments and standard streams.
 pub fn run() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    match dispatch(Cli::parse()) {
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    let result = match Guise::of(&mut arguments) {
+        Guise::Flipsix => dispatch(Cli::parse_from(arguments), None),
+        Guise::Connectmore => dispatch(Cli::parse_from(arguments), Some(Dialect::Connectmore)),
+        Guise::Edax => serve::edax::serve(&arguments[1..]).map(|()| ExitCode::SUCCESS),
+    };
+    match result {
         Ok(code) => code,
         Err(error) if error.chain().any(is_closed_pipe) => CLOSED_PIPE.into(),
         Err(error) => {
-            // With stderr closed there is nobody left to tell.
-            writeln!(io::stderr(), "flipsix: {error:#}").ok();
+            warn(format_args!("{error:#}"));
             ExitCode::FAILURE
         }
     }
@@ -80,7 +89,7 @@ fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
+fn dispatch(cli: Cli, named: Option<Dialect>) -> anyhow::Result<ExitCode> {
     match cli.command {
         Some(Command::Convert(arguments)) => convert::run(&arguments),
         Some(Command::Study(command)) => command.run(),
@@ -93,6 +102,6 @@ fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Train(arguments)) => crate::train::run(&arguments),
         Some(Command::Completions(arguments)) => manual::completions(&arguments, Cli::command()),
         Some(Command::Man(arguments)) => manual::man(&arguments, Cli::command()),
-        None => serve::serve(&cli.protocol).map(|()| ExitCode::SUCCESS),
+        None => serve::serve(&cli.protocol, named).map(|()| ExitCode::SUCCESS),
     }
 }

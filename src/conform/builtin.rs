@@ -20,6 +20,10 @@ pub const SUITES: &[(&str, &str)] = suites![
     "nboard",
     "sau",
     "connectmore",
+    "botzone",
+    "edax",
+    "xboard",
+    "cassio",
     "gtp-othello"
 ];
 

@@ -8,14 +8,41 @@ use std::path::Path;
 pub use data::data;
 
 use crate::base::GameKind;
+use crate::cli::serve::edax::Launch;
 use crate::game::Game;
+use crate::protocol::{self, Dialect};
 use crate::record::Hint;
 use crate::{arena, conform};
 
 /// A dialect, then a client's side of a dialogue.
 pub fn commands(input: &[u8]) {
-    let [dialect, script @ ..] = input else { return };
-    in_folder(|folder| crate::protocol::fuzzing::converse((*dialect).into(), script, folder));
+    let [choice, script @ ..] = input else { return };
+    let dialect = (usize::from(*choice) % (Dialect::ALL.len() + 1)).checked_sub(1).map(|index| Dialect::ALL[index]);
+    in_folder(|folder| protocol::fuzzing::converse(dialect, script, folder));
+}
+
+/// A client's side of a dialogue in one dialect.
+pub fn host(dialect: Dialect, script: &[u8]) {
+    in_folder(|folder| protocol::fuzzing::converse(Some(dialect), script, folder));
+}
+
+/// A file for Edax's `-solve`.
+pub fn problems(input: &[u8]) {
+    in_folder(|folder| protocol::fuzzing::solve(input, folder));
+}
+
+/// Edax's options, both as flags and as a file. The files that they name are only read, and only
+/// in the working directory.
+pub fn flags(input: &[u8]) {
+    let text = String::from_utf8_lossy(input).replace(['/', '\\', '\0', '\u{feff}'], "_");
+    if protocol::fuzzing::is_costly_for_edax(&text) {
+        return;
+    }
+    let mut launch = Launch::new(1).unwrap();
+    with_file("edax.ini", text.as_bytes(), |path| launch.read_option_file(path));
+    if launch.read_flags(&text.split_whitespace().map(Into::into).collect::<Vec<_>>()).is_ok() {
+        launch.finish().unwrap();
+    }
 }
 
 /// 0 or a board to assume, then a file of games.

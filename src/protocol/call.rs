@@ -4,15 +4,18 @@ use std::ops::RangeInclusive;
 
 use super::client::Aside;
 use super::dialect::Dialect;
+use super::edax::Reach;
 use super::failure::{Failure, echo};
 use super::graphics::score_marks;
-use super::interrupts::Interrupts;
+use super::hosts::Hosts;
+use super::interrupts::{Announcer, Interrupts};
 use super::output::Output;
 use super::parse::Request;
 use super::vertex::Spelling;
 use crate::base::{Colour, GameKind, Move};
-use crate::search::Report;
-use crate::session::{Control, Session};
+use crate::game::Position;
+use crate::search::{Report, StopToken};
+use crate::session::{Control, Options, Session};
 
 /// The text of a GTP reply.
 pub type Reply = Result<String, Failure>;
@@ -23,6 +26,10 @@ pub struct Call<'a, 'sink> {
     pub dialect: Dialect,
     pub request: &'a Request<'a>,
     pub interrupts: &'a Interrupts,
+    pub announcer: &'a Announcer,
+    pub hosts: &'a mut Hosts,
+    /// Whether commands may read and write files.
+    pub files: bool,
     /// Set by a command after which the process ends.
     pub quit: bool,
 }
@@ -65,15 +72,58 @@ impl<'a> Call<'a, '_> {
         if self.session.game().kind() == kind { Ok(()) } else { self.new_game(kind, kind.default_size()) }
     }
 
+    pub fn require_files(&self) -> Result<(), Failure> {
+        if self.files { Ok(()) } else { Err(Failure::new("not available", "files are switched off")) }
+    }
+
     /// Runs a search that `stop` can end, with live marks for GoGui.
     pub fn think<T>(&mut self, search: impl FnOnce(&mut Session, Control<'_>) -> T) -> T {
-        let position = *self.session.position();
-        let progress = &mut |report: &Report| {
-            if self.dialect == Dialect::Gogui {
-                self.output.aside(Aside::Marks(&score_marks(&position, report)));
+        let (position, has_marks) = (*self.session.position(), self.dialect == Dialect::Gogui);
+        let show = |output: &mut Output<'_>, report: &Report| {
+            if has_marks {
+                output.aside(Aside::Marks(&score_marks(&position, report)));
             }
         };
-        search(self.session, Control { stop: &self.interrupts.stop, progress })
+        self.search(self.reach(&position), &self.interrupts.stop, show, search)
+    }
+
+    /// How far Edax's level looks in `position`, if one is set.
+    pub fn reach(&self, position: &Position) -> Option<Reach> {
+        self.hosts.edax.reach(position, self.session.options().depth)
+    }
+
+    /// Runs a search that goes no further than `reach`, and lets `show` hear each iteration.
+    pub fn search<T>(
+        &mut self,
+        reach: Option<Reach>,
+        stop: &StopToken,
+        mut show: impl FnMut(&mut Output<'_>, &Report),
+        search: impl FnOnce(&mut Session, Control<'_>) -> T,
+    ) -> T {
+        let Some(reach) = reach else {
+            return search(self.session, Control { stop, progress: &mut |report| show(self.output, report) });
+        };
+        // The lines that wait behind this one share `stop`.
+        let stop = &self.announcer.child_of(stop);
+        self.with_options(Options { depth: reach.depth, ..self.session.options() }, |call| {
+            let progress = &mut |report: &Report| {
+                show(call.output, report);
+                if reach.is_met_by(report) {
+                    stop.stop();
+                }
+            };
+            search(call.session, Control { stop, progress })
+        })
+    }
+
+    /// Does `work` under other limits. `options` must have the present settings.
+    pub fn with_options<T>(&mut self, options: Options, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.session.options();
+        // Only a new size of hash table can fail.
+        self.session.set_options(options).ok();
+        let done = work(self);
+        self.session.set_options(before).ok();
+        done
     }
 }
 

@@ -28,7 +28,8 @@ use std::io::{self, Write};
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub trait Client {
-    /// Takes a whole reply, or the next lines of a streamed one, with their line ends.
+    /// Takes a whole reply, or the next lines of a streamed one, with their line ends. Only the
+    /// prompt of Edax's console has none.
     ///
     /// # Errors
     /// When the text cannot be delivered. That ends the dialogue.
@@ -53,4 +54,6 @@ pub enum Aside<'a> {
     Refusal(&'a str),
     /// GoGui's graphics commands for the search in progress.
     Marks(&'a str),
+    /// A line that Edax would write to stderr.
+    Warning(&'a str),
 }

@@ -1,6 +1,7 @@
 //! The dialects, and the commands that give a client away.
 
-use super::parse::Request;
+use super::edax;
+use super::parse::{self, Parsed};
 use crate::base::GameKind;
 
 /// A language in which clients speak to an engine. `protocol.md` describes each.
@@ -26,11 +27,29 @@ pub enum Dialect {
     Sau,
     /// ConnectMore's protocol, for Connect6.
     Connectmore,
+    /// Botzone's, for both games. The dialogue ends with its first reply.
+    Botzone,
+    /// Edax's console, for 8×8 Reversi.
+    Edax,
+    /// XBoard's protocol as Edax speaks it, for 8×8 Reversi.
+    Xboard,
+    /// Cassio's engine protocol, for 8×8 Reversi.
+    Cassio,
 }
 
 impl Dialect {
-    pub(crate) const ALL: [Dialect; 6] =
-        [Dialect::Native, Dialect::Gtp, Dialect::Gogui, Dialect::Nboard, Dialect::Sau, Dialect::Connectmore];
+    pub(crate) const ALL: [Dialect; 10] = [
+        Dialect::Native,
+        Dialect::Gtp,
+        Dialect::Gogui,
+        Dialect::Nboard,
+        Dialect::Sau,
+        Dialect::Connectmore,
+        Dialect::Botzone,
+        Dialect::Edax,
+        Dialect::Xboard,
+        Dialect::Cassio,
+    ];
 
     /// The name that `--protocol` takes.
     pub fn name(self) -> &'static str {
@@ -41,6 +60,10 @@ impl Dialect {
             Dialect::Nboard => "nboard",
             Dialect::Sau => "sau",
             Dialect::Connectmore => "connectmore",
+            Dialect::Botzone => "botzone",
+            Dialect::Edax => "edax",
+            Dialect::Xboard => "xboard",
+            Dialect::Cassio => "cassio",
         }
     }
 
@@ -49,23 +72,51 @@ impl Dialect {
         Dialect::ALL.into_iter().find(|dialect| dialect.name().eq_ignore_ascii_case(name))
     }
 
-    /// The dialect that only this command's senders speak.
-    pub(super) fn told_by(request: &Request<'_>) -> Option<Dialect> {
+    /// The dialect that only this line's senders speak.
+    pub(super) fn told_by(line: &str, is_first: bool) -> Option<Dialect> {
+        let Parsed::Request(request) = parse::line(line) else { return None };
         match request.name.as_str() {
             "newgame" => Some(Dialect::Native),
             "nboard" => Some(Dialect::Nboard),
             "name?" => Some(Dialect::Sau),
             name if name.starts_with("gogui-") => Some(Dialect::Gogui),
+            _ if is_first && line.trim_start().starts_with('{') => Some(Dialect::Botzone),
             _ => None,
         }
+    }
+
+    /// The dialect that this line leaves Edax's console for. Some GUIs start Edax without a flag.
+    pub(super) fn told_to_edax(line: &str) -> Option<Dialect> {
+        match parse::plain(line).name.as_str() {
+            "protocol_version" => Some(Dialect::Gtp),
+            "nboard" => Some(Dialect::Nboard),
+            "xboard" => Some(Dialect::Xboard),
+            "engine-protocol" => Some(Dialect::Cassio),
+            _ => None,
+        }
+    }
+
+    /// Whether lines may have GTP's ids, quotes and comments, and empty ones are passed over.
+    pub(super) fn has_gtp_grammar(self) -> bool {
+        !matches!(self, Dialect::Botzone | Dialect::Edax | Dialect::Xboard | Dialect::Cassio)
+    }
+
+    /// Whether its clients send names and notes in whatever encoding they have, which nothing reads.
+    pub(super) fn has_foreign_text(self) -> bool {
+        matches!(self, Dialect::Nboard | Dialect::Botzone | Dialect::Xboard)
     }
 
     /// The game, if the dialect has only one.
     pub(crate) fn game(self) -> Option<GameKind> {
         match self {
-            Dialect::Native | Dialect::Gtp | Dialect::Gogui => None,
-            Dialect::Nboard => Some(GameKind::Reversi),
+            Dialect::Native | Dialect::Gtp | Dialect::Gogui | Dialect::Botzone => None,
+            Dialect::Nboard | Dialect::Edax | Dialect::Xboard | Dialect::Cassio => Some(GameKind::Reversi),
             Dialect::Sau | Dialect::Connectmore => Some(GameKind::Connect6),
         }
+    }
+
+    /// The size, if the dialect has only one.
+    pub(crate) fn size(self) -> Option<usize> {
+        matches!(self, Dialect::Edax | Dialect::Xboard | Dialect::Cassio).then_some(edax::SIZE)
     }
 }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::line::{Fault, MAX_LINE};
+use super::MAX_LINE;
+use crate::base::text::LineFault;
 use crate::notation::NotationError;
 use crate::search::OutOfMemory;
 use crate::session::SearchError;
@@ -64,11 +65,11 @@ impl fmt::Display for Failure {
     }
 }
 
-impl From<Fault> for Failure {
-    fn from(fault: Fault) -> Failure {
+impl From<LineFault> for Failure {
+    fn from(fault: LineFault) -> Failure {
         match fault {
-            Fault::TooLong => Failure::syntax(format!("the line is longer than {} MiB", MAX_LINE >> 20)),
-            Fault::NotText => Failure::syntax("the line is not valid UTF-8 or UTF-16"),
+            LineFault::TooLong => Failure::syntax(format!("the line is longer than {} MiB", MAX_LINE >> 20)),
+            LineFault::NotText => Failure::syntax("the line is not valid UTF-8 or UTF-16"),
         }
     }
 }

@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
+use super::MAX_LINE;
 use super::dialect::Dialect;
-use super::input::Lines;
-use super::interpreter::{Interpreter, names_file};
-use super::interrupts::{Announced, Interrupts};
-use super::line::RawLine;
+use super::edax::problems::Problems;
+use super::hosts::{Hosts, names_file};
+use super::interpreter::Interpreter;
+use super::interrupts::Announced;
 use super::parse::{self, Parsed, Request};
 use crate::base::GameKind;
+use crate::base::text::Lines;
 use crate::flags::EngineFlags;
 use crate::game::Game;
 use crate::session::{SearchError, Session};
@@ -17,37 +19,68 @@ const NODES: u64 = 50;
 /// The commands that `nodes` does not limit.
 const UNLIMITED: [&str; 3] = ["solve", "perft", "analyze_stream"];
 
-/// `choice` is 0 to let the script tell the dialect.
-pub fn converse(choice: usize, script: &[u8], folder: &Path) {
-    let dialects = Dialect::ALL;
-    let dialect = (choice % (dialects.len() + 1)).checked_sub(1).map(|index| dialects[index]);
+/// Without a `dialect`, the script tells it.
+pub fn converse(dialect: Option<Dialect>, script: &[u8], folder: &Path) {
+    let mut hosts = Hosts::default();
+    hosts.botzone.keep_running = script.len() % 2 == 0;
+    let (replies, owed) = run(dialect, hosts, script, folder);
+    match dialect {
+        Some(Dialect::Native | Dialect::Gtp | Dialect::Gogui) => {
+            assert!(replies.split_terminator("\n\n").all(|reply| reply.starts_with(['=', '?'])), "{replies}");
+            assert_eq!(replies.matches("\n\n").count(), owed, "{replies}");
+        }
+        Some(Dialect::Xboard) => assert!(replies.lines().all(|line| !line.trim().is_empty()), "{replies}"),
+        Some(Dialect::Botzone) => {
+            let mut objects = replies.lines().filter(|line| line.starts_with('{'));
+            assert!(objects.all(|line| serde_json::from_str::<serde_json::Value>(line).is_ok()), "{replies}");
+        }
+        _ => {}
+    }
+}
+
+/// A file for Edax's `-solve`, at any verbosity.
+pub fn solve(problems: &[u8], folder: &Path) {
+    let mut hosts = Hosts::default();
+    hosts.problems = Some(Problems::new("problems"));
+    hosts.edax.verbosity = problems.len() as u32 % 3;
+    assert!(run(Some(Dialect::Edax), hosts, problems, folder).0.contains("problems: "));
+}
+
+/// The output, and how many GTP replies were owed.
+fn run(dialect: Option<Dialect>, hosts: Hosts, script: &[u8], folder: &Path) -> (String, usize) {
     let kind = dialect.and_then(Dialect::game).unwrap_or(GameKind::Reversi);
     let flags = EngineFlags { nodes: Some(NODES), hash: Some(1), seed: Some(0), ..EngineFlags::default() };
     let game = Game::new(kind, kind.default_size()).unwrap();
     let session = Session::new(game, flags.engine().unwrap(), flags.options());
+    let mut interpreter = Interpreter::with_session(session, dialect).with_hosts(hosts);
+    // Only GTP's paths are moved into the folder.
+    if dialect == Some(Dialect::Edax) {
+        interpreter = interpreter.without_files();
+    }
 
-    // Read to the end first, so that no race decides which searches a `stop` reaches.
-    let mut interpreter = Interpreter::with_session(session, dialect);
-    let (announcer, mut source) = (interpreter.announcer(), Lines::new(script).unwrap());
-    let announced = std::iter::from_fn(|| source.read().unwrap()).flat_map(|line| announcer.admit(line).0);
-    let lines: Vec<_> = announced.filter_map(|(line, interrupts)| confined(line, interrupts, folder)).collect();
+    // Announce all first, so that no race decides which searches a `stop` reaches.
+    let (announcer, mut source) = (interpreter.announcer(), Lines::new(script, MAX_LINE).unwrap());
+    let input = std::iter::from_fn(|| source.read().unwrap()).map(|line| announcer.admit([line]));
+    let input: Vec<Announced> = input.filter_map(|announced| confined(announced, folder)).collect();
     let (mut replies, mut owed) = (Vec::new(), 0);
-    let lines = lines.into_iter().inspect(|(line, _)| {
+    let input = input.into_iter().inspect(|announced| {
+        let line = &announced.lines[0].0;
         owed += usize::from(line.fault.is_some() || matches!(parse::line(&line.text), Parsed::Request(_)));
     });
-    interpreter.serve(lines.map(|line| Announced(vec![line])), &mut replies).unwrap();
+    interpreter.serve(input, &mut replies).unwrap();
 
     let replies = String::from_utf8(replies).unwrap();
     assert!(!replies.contains(&SearchError::Internal.to_string()), "{replies}");
-    if matches!(dialect, Some(Dialect::Native | Dialect::Gtp | Dialect::Gogui)) {
-        assert!(replies.split_terminator("\n\n").all(|reply| reply.starts_with(['=', '?'])), "{replies}");
-        assert_eq!(replies.matches("\n\n").count(), owed, "{replies}");
-    }
+    (replies, owed)
 }
 
-fn confined(mut line: RawLine, mut interrupts: Interrupts, folder: &Path) -> Option<(RawLine, Interrupts)> {
+fn confined(mut announced: Announced, folder: &Path) -> Option<Announced> {
+    let (line, interrupts) = announced.lines.first_mut()?;
     interrupts.next_line.stop();
-    let Parsed::Request(request) = parse::line(&line.text) else { return Some((line, interrupts)) };
+    if is_costly_for_edax(&line.text) {
+        return None;
+    }
+    let Parsed::Request(request) = parse::line(&line.text) else { return Some(announced) };
     if is_costly_setting(&request) {
         return None;
     }
@@ -59,7 +92,22 @@ fn confined(mut line: RawLine, mut interrupts: Interrupts, folder: &Path) -> Opt
         let name = format!("_{}", request.joined(request.words.len()).replace(|letter| !is_plain(letter), "_"));
         line.text = format!("{} {} {}", request.id, request.name, folder.join(name).display());
     }
-    Some((line, interrupts))
+    Some(announced)
+}
+
+/// Whether the text may ask, in Edax's or XBoard's words, for much memory or many threads.
+pub fn is_costly_for_edax(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    let words: Vec<&str> =
+        text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.windows(2).any(|pair| {
+        let most = match pair[0] {
+            "h" | "size" | "memory" => 16,
+            "n" | "tasks" | "cores" => 2,
+            _ => return false,
+        };
+        pair[1].parse().is_ok_and(|value: u64| value > most)
+    })
 }
 
 fn is_costly_setting(request: &Request<'_>) -> bool {

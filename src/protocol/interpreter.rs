@@ -5,18 +5,15 @@ use std::io;
 use super::call::Call;
 use super::client::Client;
 use super::dialect::Dialect;
-use super::failure::Failure;
+use super::hosts::{self, Hosts};
 use super::interrupts::{Announced, Announcer, Interrupts};
-use super::line::RawLine;
 use super::output::Output;
 use super::parse::{self, Parsed, Request};
-use super::{commands, connect6_guis, nboard};
 use crate::base::GameKind;
+use crate::base::text::{Line, LineFault};
 use crate::engine::Engine;
 use crate::game::Game;
 use crate::session::{Options, Session};
-
-const FILE_COMMANDS: [&str; 4] = ["load", "loadsgf", "save", "printsgf"];
 
 /// One dialogue with one client: a game, an engine and its options.
 ///
@@ -27,7 +24,12 @@ pub struct Interpreter {
     /// `None` until the caller or a telling command settles it. Plain GTP is spoken meanwhile.
     dialect: Option<Dialect>,
     announcer: Announcer,
+    hosts: Hosts,
     files: bool,
+    /// Until the dialogue is opened: what can interrupt that.
+    greeting: Option<Interrupts>,
+    /// Whether every line so far was empty.
+    is_fresh: bool,
     /// A streamed reply still lacks its closing empty line.
     streaming: bool,
     quit: bool,
@@ -58,7 +60,23 @@ impl Interpreter {
     }
 
     pub(crate) fn with_session(session: Session, dialect: Option<Dialect>) -> Interpreter {
-        Interpreter { session, dialect, announcer: Announcer::new(), files: true, streaming: false, quit: false }
+        let announcer = Announcer::new(dialect);
+        let (greeting, hosts) = (Some(announcer.latest()), Hosts::default());
+        Interpreter {
+            session,
+            dialect,
+            announcer,
+            hosts,
+            files: true,
+            greeting,
+            is_fresh: true,
+            streaming: false,
+            quit: false,
+        }
+    }
+
+    pub(crate) fn with_hosts(self, hosts: Hosts) -> Interpreter {
+        Interpreter { hosts, ..self }
     }
 
     /// Refuses every command that would read or write a file, for a client that is not trusted.
@@ -83,7 +101,8 @@ impl Interpreter {
     /// Runs one line or several, and returns the replies. It waits for no later input, so streaming
     /// analysis ends at once.
     pub fn ask(&mut self, text: &str) -> String {
-        let (input, mut replies) = (self.announcer.announce(text), Vec::new());
+        let input = self.announcer.announce(text);
+        let mut replies = Vec::from(input.urgent_reply());
         self.announcer.end_input();
         self.serve([input], &mut replies).expect("a vector takes every write");
         String::from_utf8_lossy(&replies).into_owned()
@@ -95,7 +114,8 @@ impl Interpreter {
     /// # Errors
     /// The client's, when it cannot take a reply.
     pub fn run(&mut self, input: Announced, client: &mut dyn Client) -> io::Result<()> {
-        input.0.iter().try_for_each(|(line, interrupts)| self.run_line(line, interrupts, client))
+        self.greet(client)?;
+        input.lines.iter().try_for_each(|(line, interrupts)| self.run_line(line, interrupts, client))
     }
 
     /// Runs all the input until it ends or says `quit`, and ponders in between if that option is on.
@@ -103,16 +123,17 @@ impl Interpreter {
     /// # Errors
     /// The client's, when it cannot take a reply.
     pub fn serve(&mut self, input: impl IntoIterator<Item = Announced>, client: &mut dyn Client) -> io::Result<()> {
-        for (line, interrupts) in input.into_iter().flat_map(|announced| announced.0) {
+        self.greet(client)?;
+        let mut lines = input.into_iter().flat_map(|announced| announced.lines);
+        while !self.quit
+            && let Some((line, interrupts)) = lines.next()
+        {
             self.run_line(&line, &interrupts, client)?;
-            if self.quit {
-                break;
+            if !self.quit {
+                self.session.ponder(&interrupts.next_line);
             }
-            self.session.ponder(&interrupts.next_line);
         }
-        let mut output = Output::new(client, std::mem::take(&mut self.streaming));
-        output.end_stream();
-        output.finish()
+        self.call(self.dialect, &parse::plain(""), &Interrupts::default(), client, hosts::take_leave)
     }
 
     /// Whether the client has ended the dialogue.
@@ -120,60 +141,78 @@ impl Interpreter {
         self.quit
     }
 
-    fn run_line(&mut self, line: &RawLine, interrupts: &Interrupts, client: &mut dyn Client) -> io::Result<()> {
+    fn greet(&mut self, client: &mut dyn Client) -> io::Result<()> {
+        let Some(interrupts) = self.greeting.take() else { return Ok(()) };
+        self.call(self.dialect, &parse::plain(""), &interrupts, client, hosts::greet)
+    }
+
+    fn run_line(&mut self, line: &Line, interrupts: &Interrupts, client: &mut dyn Client) -> io::Result<()> {
         if self.quit {
             return Ok(());
         }
-        let mut output = Output::new(client, self.streaming);
-        output.end_stream();
-        if let Some(fault) = line.fault {
-            refuse(&mut output, self.dialect.unwrap_or(Dialect::Gtp), parse::id(&line.text), &fault.into());
-        } else if let Parsed::Request(request) = parse::line(&line.text) {
-            self.answer(&request, interrupts, &mut output);
+        let at_console = self.dialect == Some(Dialect::Edax) && self.hosts.problems.is_none();
+        let told = match self.dialect {
+            _ if line.fault.is_some() => self.dialect,
+            None => Dialect::told_by(&line.text, self.is_fresh),
+            Some(_) if at_console => Dialect::told_to_edax(&line.text).or(self.dialect),
+            Some(_) => self.dialect,
+        };
+        self.is_fresh &= line.text.trim().is_empty();
+        let dialect = told.unwrap_or(Dialect::Gtp);
+        let takes_any_text = dialect.has_foreign_text() || self.hosts.problems.is_some();
+        let fault = line.fault.filter(|&fault| fault == LineFault::TooLong || !takes_any_text);
+        let request = match fault {
+            Some(_) => Some(parse::faulty(&line.text)),
+            None if !dialect.has_gtp_grammar() => Some(parse::plain(&line.text)),
+            None => match parse::line(&line.text) {
+                Parsed::Request(request) => Some(request),
+                Parsed::Blank | Parsed::Interrupt => None,
+            },
+        };
+        let has_succeeded =
+            self.call(told, request.as_ref().unwrap_or(&parse::plain("")), interrupts, client, |call| {
+                call.output.end_stream();
+                if at_console {
+                    // The prompt's line ends here.
+                    call.output.line("");
+                }
+                request.is_some() && hosts::answer(call, fault.map(Into::into))
+            })?;
+        if has_succeeded && told != self.dialect {
+            self.dialect = told;
+            self.announcer.set_dialect(told);
         }
-        self.streaming = output.is_streaming();
-        output.finish()
+        Ok(())
     }
 
-    fn answer(&mut self, request: &Request<'_>, interrupts: &Interrupts, output: &mut Output<'_>) {
-        let told = self.dialect.or_else(|| Dialect::told_by(request));
-        let dialect = told.unwrap_or(Dialect::Gtp);
-        let mut call = Call { session: &mut self.session, output, dialect, request, interrupts, quit: false };
-        let result = match dialect {
-            Dialect::Native | Dialect::Gtp | Dialect::Gogui if !self.files && names_file(request) => {
-                Err(Failure::new("not available", "files are switched off"))
-            }
-            Dialect::Native | Dialect::Gtp | Dialect::Gogui => commands::answer(&mut call),
-            Dialect::Nboard => nboard::answer(&mut call),
-            Dialect::Sau => connect6_guis::sau::answer(&mut call),
-            Dialect::Connectmore => connect6_guis::connectmore::answer(&mut call),
+    fn call<T>(
+        &mut self,
+        dialect: Option<Dialect>,
+        request: &Request<'_>,
+        interrupts: &Interrupts,
+        client: &mut dyn Client,
+        work: impl FnOnce(&mut Call<'_, '_>) -> T,
+    ) -> io::Result<T> {
+        let mut output = Output::new(client, self.streaming);
+        let mut call = Call {
+            session: &mut self.session,
+            output: &mut output,
+            dialect: dialect.unwrap_or(Dialect::Gtp),
+            request,
+            interrupts,
+            announcer: &self.announcer,
+            hosts: &mut self.hosts,
+            files: self.files,
+            quit: self.quit,
         };
-        self.quit = call.quit;
-        match result {
-            Ok(()) => self.dialect = told,
-            Err(failure) => refuse(output, dialect, request.id, &failure),
-        }
+        let done = work(&mut call);
+        (self.quit, self.streaming) = (call.quit, output.is_streaming());
+        output.finish().map(|()| done)
     }
 }
 
 impl Default for Interpreter {
     fn default() -> Interpreter {
         Interpreter::new()
-    }
-}
-
-pub(super) fn names_file(request: &Request<'_>) -> bool {
-    let name = request.name.as_str();
-    FILE_COMMANDS.contains(&name) && !request.words.is_empty()
-}
-
-fn refuse(output: &mut Output<'_>, dialect: Dialect, id: &str, failure: &Failure) {
-    output.note(failure);
-    match dialect {
-        Dialect::Native => output.reply('?', id, &failure.to_string()),
-        Dialect::Gtp | Dialect::Gogui => output.reply('?', id, failure.phrase),
-        Dialect::Nboard => output.line(&format!("status {failure}")),
-        Dialect::Sau => output.line(&connect6_guis::sau::error_line(failure)),
-        Dialect::Connectmore => output.line(&format!("error {failure}")),
     }
 }

@@ -12,20 +12,21 @@
 //! assert_eq!(interpreter.ask("play 4d"), "? illegal move: 4d is occupied\n\n");
 //! ```
 
+mod botzone;
 mod call;
 mod client;
+mod clock_face;
 mod commands;
 mod connect6_guis;
 mod dialect;
+pub(crate) mod edax;
 mod failure;
 #[cfg(fuzzing)]
 pub(crate) mod fuzzing;
 mod graphics;
-#[cfg(feature = "cli")]
-mod input;
+mod hosts;
 mod interpreter;
 mod interrupts;
-mod line;
 mod nboard;
 mod output;
 mod parse;
@@ -34,8 +35,11 @@ mod vertex;
 pub use client::{Aside, Client};
 pub use dialect::Dialect;
 #[cfg(feature = "cli")]
-pub(crate) use input::Lines;
+pub(crate) use hosts::Hosts;
 pub use interpreter::Interpreter;
 pub use interrupts::{Announced, Announcer};
 #[cfg(feature = "cli")]
 pub(crate) use vertex::Spelling;
+
+/// The longest line of input, in bytes and without its end.
+pub(crate) const MAX_LINE: usize = 1 << 20;

@@ -67,7 +67,8 @@ impl<'a> Output<'a> {
         self.error.map_or(Ok(()), Err)
     }
 
-    fn write(&mut self, text: &str) {
+    /// Text that need not end a line, such as a prompt.
+    pub fn write(&mut self, text: &str) {
         if self.error.is_none() {
             self.error = self.client.send(text).err();
         }

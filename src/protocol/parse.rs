@@ -32,6 +32,7 @@ pub struct Request<'a> {
     pub words: Vec<&'a str>,
     /// All that follows the name, as it was written.
     tail: &'a str,
+    pub line: &'a str,
 }
 
 impl<'a> Request<'a> {
@@ -67,9 +68,15 @@ pub fn line(text: &str) -> Parsed<'_> {
     }
 }
 
-/// The id at the start of a line, or nothing.
-pub fn id(text: &str) -> &str {
-    leading_id(text).map_or("", |(_, id)| id)
+/// A line that has no id, quotes or comment.
+pub fn plain(text: &str) -> Request<'_> {
+    let (name, tail) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
+    Request { id: "", name: name.to_ascii_lowercase(), words: tail.split_whitespace().collect(), tail, line: text }
+}
+
+/// A line that cannot be run, of which only the id matters.
+pub fn faulty(text: &str) -> Request<'_> {
+    Request { id: leading_id(text).map_or("", |(_, id)| id), ..plain(text) }
 }
 
 fn is_gap(character: char) -> bool {
@@ -109,7 +116,10 @@ fn quoted_word(text: &str) -> IResult<&str, &str> {
 fn request(text: &str) -> IResult<&str, Request<'_>> {
     let (tail, (id, name)) = (opt(leading_id), opt(preceded(gap, bare_word))).parse(text)?;
     let (comment, words) = many0(preceded(gap, alt((quoted_word, bare_word)))).parse(tail)?;
-    Ok((comment, Request { id: id.unwrap_or(""), name: name.unwrap_or("").to_ascii_lowercase(), words, tail }))
+    Ok((
+        comment,
+        Request { id: id.unwrap_or(""), name: name.unwrap_or("").to_ascii_lowercase(), words, tail, line: text },
+    ))
 }
 
 #[cfg(test)]

@@ -17,7 +17,10 @@ fn ids_are_echoed_and_only_commands_are_answered() {
 fn scripts_are_read_however_they_were_saved() {
     let script = "newgame reversi 8\nplay 4c # café\nshowboard\n";
     let windows = format!("\u{feff}{}", script.replace('\n', "\r\n"));
-    let forms: [Vec<u8>; 7] = [
+    let forms: [Vec<u8>; 10] = [
+        script.replace('\n', "\r").into(),
+        format!("\u{feff}{}", script.replace('\n', "\r")).encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        script.replace("a", "\0a\x1b").replace('4', "4\x7f").into(),
         windows.clone().into(),
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         windows.trim_end().encode_utf16().flat_map(u16::to_be_bytes).collect(),
@@ -39,10 +42,11 @@ fn a_line_that_is_not_text_gets_one_error_with_its_id() {
     let out = replies(&["--protocol", "native"], b"\xff\n3 play \xff\xfe\nname\n");
     let error = "syntax error: the line is not valid UTF-8 or UTF-16";
     assert_eq!(out, [format!("? {error}"), format!("?3 {error}"), "= flipsix".to_owned()]);
+    // The decoder puts U+FFFD in its place.
     let lone_surrogate = [0xfeff, 0xd800].into_iter().chain("\nname".encode_utf16());
     assert_eq!(
         replies(&[], lone_surrogate.flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
-        ["? syntax error", "= flipsix"]
+        ["? unknown command", "= flipsix"]
     );
 }
 
@@ -60,7 +64,7 @@ fn the_limit_on_a_line_is_exact() {
 #[test]
 fn errors_are_one_short_line_whatever_they_quote() {
     let mut pipe = Pipe::start(&["--protocol", "native"]);
-    for junk in ["é".repeat(100_000), "\"a\r\rb\x1b\"".to_owned(), "\"\"".to_owned(), "9".repeat(100_000)] {
+    for junk in ["é".repeat(100_000), "\"a\u{85}\u{9b}b\x1b\"".to_owned(), "\"\"".to_owned(), "9".repeat(100_000)] {
         for command in
             ["", "play", "newgame", "set hash", "get", "help", "perft", "genmove", "komi", "load", "boardsize"]
         {
@@ -185,6 +189,8 @@ fn bad_flags_are_refused_before_any_command() {
     for (flags, cause) in [
         ("--size 7", "even sizes"),
         ("--protocol sau --game reversi", "cannot play reversi"),
+        ("--protocol edax --size 10", "cannot play on size 10"),
+        ("--protocol gtp --keep-running", "only for Botzone"),
         ("--threads 65", "from 1 to 64"),
         ("--log no/such/folder/log", "cannot open the log"),
         ("--weights no-such-file", "cannot load no-such-file"),

@@ -1,10 +1,14 @@
 //! The dialogue log, for GUIs that hide stderr.
 
 use std::fs::File;
-use std::io::{self, Write};
-use std::path::Path;
+use std::io::Write;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
+
+use anyhow::Context as _;
+
+use crate::base::printable;
 
 /// Also passes everything on to `log`. The default has no file.
 #[derive(Clone, Default)]
@@ -13,9 +17,13 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Appends, since a GUI may run several engines with the same command line.
-    pub fn open(path: &Path) -> io::Result<Journal> {
-        let file = File::options().create(true).append(true).open(path)?;
+    /// Opens `path`, or else the file that the environment names, if any. It appends, since a GUI may
+    /// run several engines with the same command line.
+    pub fn open(path: Option<PathBuf>) -> anyhow::Result<Journal> {
+        let from_environment = || std::env::var_os("FLIPSIX_LOG").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let Some(path) = path.or_else(from_environment) else { return Ok(Journal::default()) };
+        let file = File::options().create(true).append(true).open(&path);
+        let file = file.with_context(|| format!("cannot open the log {}", path.display()))?;
         Ok(Journal { file: Some((Arc::new(file), Instant::now())) })
     }
 
@@ -33,10 +41,10 @@ impl Journal {
     }
 
     fn write(&self, level: log::Level, mark: char, text: &str) {
-        log::log!(level, "{mark} {text}");
+        log::log!(level, "{mark} {}", printable(text));
         let Some((file, opened)) = &self.file else { return };
         let stamp = format!("{} {:.3} {mark}", std::process::id(), opened.elapsed().as_secs_f64());
-        let entry: String = text.split('\n').map(|line| format!("{stamp} {line}\n")).collect();
+        let entry: String = printable(text).split('\n').map(|line| format!("{stamp} {line}\n")).collect();
         // One write keeps the entry whole among those of other threads and processes. A full disk
         // must not end the game.
         if let Err(error) = (&**file).write_all(entry.as_bytes()) {

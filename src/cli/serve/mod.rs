@@ -3,13 +3,14 @@
 //! Two threads do the work. The reader announces and queues lines. The interpreter runs one command
 //! at a time, searches included, so replies cannot cross and no analysis can outlive its position.
 
+pub mod edax;
 mod journal;
-mod marks;
 mod reader;
+mod stderr;
 mod streams;
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::io::{self, Read};
+use std::path::PathBuf;
 use std::thread;
 
 use anyhow::Context as _;
@@ -19,7 +20,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use crate::base::GameKind;
 use crate::flags::{EngineFlags, PlayFlags};
 use crate::game::Game;
-use crate::protocol::{Announcer, Dialect, Interpreter};
+use crate::protocol::{Announcer, Dialect, Hosts, Interpreter};
 use crate::session::Session;
 use crate::system::threads::STACK_BYTES;
 use journal::Journal;
@@ -36,6 +37,9 @@ pub struct ProtocolFlags {
     /// Speak this dialect, rather than the one that the first commands suggest
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = dialect_parser())]
     protocol: Option<Dialect>,
+    /// Be a Botzone bot that stays running between its turns
+    #[arg(long)]
+    keep_running: bool,
     /// Append the whole dialogue to this file [env: FLIPSIX_LOG]
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
@@ -51,35 +55,36 @@ fn dialect_parser() -> impl TypedValueParser<Value = Dialect> {
 }
 
 impl ProtocolFlags {
-    fn dialect(&self) -> Option<Dialect> {
-        let program = std::env::args_os().next().unwrap_or_default();
-        let named =
-            Path::new(&program).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("flipsix-connectmore"));
-        self.protocol.or(named.then_some(Dialect::Connectmore))
+    /// `named` is the dialect that the program's name asks for.
+    fn dialect(&self, named: Option<Dialect>) -> anyhow::Result<Option<Dialect>> {
+        let dialect = self.protocol.or(named).or(self.keep_running.then_some(Dialect::Botzone));
+        anyhow::ensure!(!self.keep_running || dialect == Some(Dialect::Botzone), "--keep-running is only for Botzone");
+        Ok(dialect)
     }
 
-    fn session(&self) -> anyhow::Result<Session> {
-        let required = self.dialect().and_then(Dialect::game);
+    fn session(&self, dialect: Option<Dialect>) -> anyhow::Result<Session> {
+        let required = dialect.and_then(Dialect::game);
         let kind = self.game.or(required).unwrap_or(GameKind::Reversi);
         anyhow::ensure!(required.is_none_or(|required| required == kind), "this dialect cannot play {kind}");
-        let game = Game::new(kind, self.size.unwrap_or(kind.default_size())).context("unacceptable size")?;
+        let size = self.size.unwrap_or(kind.default_size());
+        let fits = dialect.and_then(Dialect::size).is_none_or(|required| required == size);
+        anyhow::ensure!(fits, "this dialect cannot play on size {size}");
+        let game = Game::new(kind, size).context("unacceptable size")?;
         Ok(Session::new(game, self.engine.engine()?, self.play.apply_to(self.engine.options())))
-    }
-
-    fn journal(&self) -> anyhow::Result<Journal> {
-        let from_environment = || std::env::var_os("FLIPSIX_LOG").filter(|path| !path.is_empty()).map(PathBuf::from);
-        match self.log.clone().or_else(from_environment) {
-            Some(path) => Journal::open(&path).with_context(|| format!("cannot open the log {}", path.display())),
-            None => Ok(Journal::default()),
-        }
     }
 }
 
 /// Answers the commands on stdin until `quit`, the end of input or a closed stdout.
-pub fn serve(flags: &ProtocolFlags) -> anyhow::Result<()> {
-    let (mut interpreter, journal) = (Interpreter::with_session(flags.session()?, flags.dialect()), flags.journal()?);
+pub fn serve(flags: &ProtocolFlags, named: Option<Dialect>) -> anyhow::Result<()> {
+    let (dialect, mut hosts) = (flags.dialect(named)?, Hosts::default());
+    (hosts.botzone.keep_running, hosts.botzone.kind, hosts.botzone.size) = (flags.keep_running, flags.game, flags.size);
+    let interpreter = Interpreter::with_session(flags.session(dialect)?, dialect).with_hosts(hosts);
+    converse(interpreter, io::stdin(), Journal::open(flags.log.clone())?)
+}
+
+fn converse(mut interpreter: Interpreter, input: impl Read + Send + 'static, journal: Journal) -> anyhow::Result<()> {
     watch_stdout(interpreter.announcer())?;
-    let mut lines = reader::spawn(io::stdin(), journal.clone(), interpreter.announcer())?;
+    let mut lines = reader::spawn(input, journal.clone(), interpreter.announcer())?;
     let drive = move || {
         let written = interpreter.serve(&mut lines, &mut Streams::new(journal));
         written.or_else(forgive_hang_up).context("cannot write the reply")?;

@@ -5,7 +5,9 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
 use super::journal::Journal;
-use crate::protocol::{Announced, Announcer, Lines};
+use super::streams;
+use crate::base::text::Lines;
+use crate::protocol::{Announced, Announcer, MAX_LINE};
 
 /// The reader waits while this many bytes are queued, so an endless script goes at the pace of the
 /// replies.
@@ -58,11 +60,14 @@ fn forward(
     sender: &Sender<Queued>,
     receipts: Receiver<usize>,
 ) -> io::Result<()> {
-    let mut lines = Lines::new(source)?;
+    let mut lines = Lines::new(source, MAX_LINE)?;
     let mut queued = 0;
     while let Some(line) = lines.read()? {
-        let (cost, announced) = (line.text.len() + LINE_OVERHEAD, announcer.admit(line.clone()));
         journal.received(&line.text);
+        let (cost, announced) = (line.text.len() + LINE_OVERHEAD, announcer.admit([line]));
+        if !announced.urgent_reply().is_empty() {
+            streams::send(journal, announced.urgent_reply())?;
+        }
         queued += cost;
         if sender.send(Ok((announced, cost))).is_err() {
             break;

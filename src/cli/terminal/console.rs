@@ -5,7 +5,8 @@ use std::io::{self, IsTerminal, StdinLock, Write};
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
 
-use crate::protocol::Lines;
+use crate::base::text::Lines;
+use crate::protocol::MAX_LINE;
 
 /// Stands for a line that is too long or is not text: a slip, which must not cost the game.
 const UNREADABLE: &str = "\u{fffd}";
@@ -57,7 +58,7 @@ impl Console {
         output.flush()?;
         let lines = match &mut self.piped {
             Some(lines) => lines,
-            unopened => unopened.insert(Lines::new(io::stdin().lock())?),
+            unopened => unopened.insert(Lines::new(io::stdin().lock(), MAX_LINE)?),
         };
         let line = lines.read()?;
         // Nothing echoes the player's own newline here.

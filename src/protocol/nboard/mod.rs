@@ -1,20 +1,30 @@
 //! NBoard's protocol, version 2.
 
+mod game;
+
 use std::time::Duration;
 
 use super::call::{self, Call};
 use super::failure::Failure;
 use super::output::Output;
 use super::vertex::Spelling;
-use crate::base::GameKind;
+use crate::base::{Colour, GameKind};
 use crate::engine::Goal;
 use crate::game::Position;
 use crate::record;
 use crate::search::{Certainty, Limits, Line, Report, Score, TimeBudget};
-use crate::session::{Control, MAX_DEPTH, SearchError};
+use crate::session::{Control, MAX_DEPTH, Options, SearchError, Session};
+use game::Clock;
 
 /// The most that `analyze` spends on each position of a game.
 const REVIEW_TIME: Duration = Duration::from_secs(1);
+
+#[derive(Debug, Default)]
+pub struct Board {
+    clocks: [Option<Clock>; 2],
+    /// Whether `movetime` is only what came with `set depth`, which a clock replaces.
+    has_stopgap_time: bool,
+}
 
 pub fn answer(call: &mut Call<'_, '_>) -> Result<(), Failure> {
     match (call.request.name.as_str(), call.words()) {
@@ -24,13 +34,9 @@ pub fn answer(call: &mut Call<'_, '_>) -> Result<(), Failure> {
         }
         ("set", [name, ..]) if name.eq_ignore_ascii_case("game") => set_game(call)?,
         ("set", [name, depth]) if name.eq_ignore_ascii_case("depth") => {
-            call.session.set_gui_depth(call::number(depth, 1..=MAX_DEPTH)?);
+            set_depth(call, call::number(depth, 1..=MAX_DEPTH)?)
         }
-        ("move", words) => {
-            // An evaluation and a time may follow the move.
-            let written = words.first().and_then(|word| word.split('/').next());
-            call.play(None, &[written.unwrap_or("")])?;
-        }
+        ("move", words) => play(call, words.first().unwrap_or(&""))?,
         ("ping", words) => call.output.line(&format!("pong {}", words.first().unwrap_or(&"0"))),
         ("go", _) => go(call)?,
         ("hint", words) => hint(call, call::number(words.first().unwrap_or(&"1"), 1..=u32::MAX)? as usize)?,
@@ -42,13 +48,35 @@ pub fn answer(call: &mut Call<'_, '_>) -> Result<(), Failure> {
     Ok(())
 }
 
+fn set_depth(call: &mut Call<'_, '_>, depth: u32) {
+    if let Some(level) = &mut call.hosts.edax.level {
+        *level = depth;
+    } else {
+        call.hosts.nboard.has_stopgap_time |= call.session.options().movetime.is_none();
+        call.session.set_gui_depth(depth);
+    }
+}
+
 fn set_game(call: &mut Call<'_, '_>) -> Result<(), Failure> {
-    let record =
-        record::parse(call.request.verbatim_from(1)).map_err(|error| Failure::new("illegal position", error))?;
+    let text = call.request.verbatim_from(1);
+    let record = record::parse(&game::without_names(text)).map_err(|error| Failure::new("illegal position", error))?;
     if record.game.kind() != GameKind::Reversi {
         return Err(Failure::new("illegal position", "NBoard plays only Reversi"));
     }
     call.session.set_game(record.game);
+    if std::mem::replace(&mut call.hosts.nboard.clocks, game::clocks(text)) != [None; 2] {
+        call.session.set_time_control(None);
+    }
+    Ok(())
+}
+
+/// `MOVE[/EVAL[/SECONDS]]`
+fn play(call: &mut Call<'_, '_>, written: &str) -> Result<(), Failure> {
+    call.play(None, &[written.split('/').next().unwrap_or(written)])?;
+    let mover = call.session.game().history().last().map(|ply| ply.colour);
+    if let Some(clock) = mover.and_then(|mover| call.hosts.nboard.clocks[mover.index()].as_mut()) {
+        clock.charge(written);
+    }
     Ok(())
 }
 
@@ -75,9 +103,20 @@ fn show_progress(output: &mut Output<'_>, report: &Report) {
     }
 }
 
+/// Tells the session how the mover's clock stands, and gives the options that go with that.
+fn start_clock(call: &mut Call<'_, '_>) -> Options {
+    let (options, mover) = (call.session.options(), call.session.position().side());
+    let Some(clock) = call.hosts.nboard.clocks[mover.index()] else { return options };
+    call.session.set_time_left(mover, clock.left, 0);
+    let movetime = options.movetime.filter(|_| !call.hosts.nboard.has_stopgap_time);
+    Options { movetime, increment: clock.increment.max(options.increment), ..options }
+}
+
 fn go(call: &mut Call<'_, '_>) -> Result<(), Failure> {
-    let progress = &mut |report: &Report| show_progress(call.output, report);
-    let report = match call.session.choose(None, Control { stop: &call.interrupts.ping, progress }) {
+    let (options, reach) = (start_clock(call), call.reach(call.session.position()));
+    let choose = |session: &mut Session, control: Control<'_>| session.choose(None, control);
+    let chosen = call.with_options(options, |call| call.search(reach, &call.interrupts.ping, show_progress, choose));
+    let report = match chosen {
         Err(SearchError::GameOver(_)) => {
             call.output.line("=== PA");
             return Ok(());
@@ -103,35 +142,39 @@ fn show_hints(output: &mut Output<'_>, spelling: Spelling, report: &Report) {
 fn hint(call: &mut Call<'_, '_>, count: usize) -> Result<(), Failure> {
     let (spelling, moves) = (call.spelling(), call.session.game().legal_moves().len());
     if moves > 0 {
-        let progress = &mut |report: &Report| show_hints(call.output, spelling, report);
-        let report = call.session.analyze(count.min(moves), Control { stop: &call.interrupts.ping, progress })?;
+        let show = |output: &mut Output<'_>, report: &Report| show_hints(output, spelling, report);
+        let (reach, stop) = (call.reach(call.session.position()), &call.interrupts.ping);
+        let report = call.search(reach, stop, show, |session, control| session.analyze(count.min(moves), control))?;
         show_hints(call.output, spelling, &report);
     }
     call.output.line("status");
     Ok(())
 }
 
-/// Scores each position for its mover, last first, so that each search profits from the one before.
+/// Scores each position for Black, last first, so that each search profits from the one before.
 fn analyze(call: &mut Call<'_, '_>) -> Result<(), Failure> {
-    let (stop, limits) = (&call.interrupts.ping, call.session.options().limits());
-    let time = limits.time.map(|time| TimeBudget::fixed(time.maximum.min(REVIEW_TIME)));
     let positions: Vec<Position> = call.session.game().positions().collect();
     call.output.line("status Analysing the game");
     for (ply, position) in positions.iter().enumerate().rev() {
-        let value = match position.disc_lead(position.side()) {
-            Some(lead) if position.outcome().is_some() => f64::from(lead),
-            _ => {
-                let control = Control { stop, progress: &mut |_| {} };
-                discs(
-                    call.session.search(position, Goal::Analyze(1), Limits { time, ..limits }, control)?.lines[0].score,
-                )
-            }
-        };
-        if stop.is_stopped() || call.output.is_broken() {
+        let value = discs(score_for_black(call, position)?);
+        if call.interrupts.ping.is_stopped() || call.output.is_broken() {
             break;
         }
         call.output.line(&format!("analysis {ply} {value:.2}"));
     }
     call.output.line("status");
     Ok(())
+}
+
+fn score_for_black(call: &mut Call<'_, '_>, position: &Position) -> Result<Score, Failure> {
+    if let Some(lead) = position.outcome().and(position.disc_lead(Colour::Black)) {
+        return Ok(Score::Centidiscs(100 * lead));
+    }
+    let search = |session: &mut Session, control: Control<'_>| {
+        let limits = session.options().limits();
+        let time = limits.time.map(|time| TimeBudget::fixed(time.maximum.min(REVIEW_TIME)));
+        session.search(position, Goal::Analyze(1), Limits { time, ..limits }, control)
+    };
+    let score = call.search(call.reach(position), &call.interrupts.ping, |_, _| {}, search)?.lines[0].score;
+    Ok(if position.side() == Colour::Black { score } else { Score::Centidiscs(-score.centidiscs()) })
 }

@@ -1,0 +1,3 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| flipsix::fuzzing::host(flipsix::protocol::Dialect::Cassio, input));

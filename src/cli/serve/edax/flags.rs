@@ -1,0 +1,162 @@
+//! Edax's flags and option files. A flag has any number of dashes, even none, so clap cannot read them.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, anyhow, bail};
+
+use crate::base::{GameKind, quoted};
+use crate::engine::Engine;
+use crate::game::Game;
+use crate::protocol::edax::SIZE;
+use crate::protocol::edax::settings::{self, Setting};
+use crate::protocol::{Dialect, Hosts};
+use crate::session::{Options, Session};
+use crate::system::files;
+
+const DEFAULT_LEVEL: u32 = 21;
+/// Option files may name option files, and so themselves.
+const MAX_OPTION_FILES: usize = 16;
+/// Cassio sends a depth with each search.
+const LEVEL_FLAGS: [&str; 7] = ["l", "level", "d", "depth", "selectivity", "t", "game-time"];
+
+/// What the flags ask for.
+pub struct Launch {
+    pub session: Session,
+    pub hosts: Hosts,
+    pub dialect: Dialect,
+    pub problems: Option<PathBuf>,
+    pub log: Option<PathBuf>,
+    pub warnings: Vec<String>,
+    pub wants_version: bool,
+    pub wants_help: bool,
+    level_flag: Option<String>,
+    option_files: usize,
+}
+
+impl Launch {
+    pub fn new(threads: usize) -> anyhow::Result<Launch> {
+        let mut options = Options::default();
+        options.settings.threads = threads;
+        Ok(Launch {
+            session: Session::new(Game::new(GameKind::Reversi, SIZE)?, Engine::new(options.settings), options),
+            hosts: Hosts::default(),
+            dialect: Dialect::Edax,
+            problems: None,
+            log: None,
+            warnings: Vec::new(),
+            wants_version: false,
+            wants_help: false,
+            level_flag: None,
+            option_files: 0,
+        })
+    }
+
+    pub fn read_flags(&mut self, arguments: &[OsString]) -> anyhow::Result<()> {
+        let mut arguments = arguments.iter().peekable();
+        while let Some(argument) = arguments.next() {
+            let argument = argument.to_string_lossy();
+            let flag = argument.trim_start_matches('-');
+            if let Some((name, value)) = flag.split_once('=') {
+                self.set(name, Some(value.as_ref()))?;
+            } else if self.set(flag, arguments.peek().map(|value| value.as_os_str()))? {
+                arguments.next();
+            }
+        }
+        Ok(())
+    }
+
+    /// What is wrong in a file gets a warning, since the file may be meant for Edax itself.
+    pub fn read_option_file(&mut self, path: &Path) {
+        self.option_files += 1;
+        let text = match files::read_text(path) {
+            Ok(text) if self.option_files <= MAX_OPTION_FILES => text,
+            Ok(_) => return self.warnings.push(format!("{}: too many option files", path.display())),
+            Err(error) => return self.warnings.push(format!("cannot read {}: {error}", path.display())),
+        };
+        for (line, number) in text.lines().zip(1..) {
+            let (name, value) = settings::split(line.split(['#', '%']).next().unwrap_or(line));
+            let value = Some(OsStr::new(value.trim_end())).filter(|value| !value.is_empty());
+            if !name.is_empty()
+                && let Err(error) = self.set(name.trim_start_matches('-'), value)
+            {
+                self.warnings.push(format!("{}:{number}: {error}", path.display()));
+            }
+        }
+    }
+
+    /// Tells whether the flag has taken `next` as its value.
+    fn set(&mut self, name: &str, next: Option<&OsStr>) -> anyhow::Result<bool> {
+        match name {
+            "edax" | "gtp" | "nboard" | "xboard" | "cassio" => {
+                self.dialect = Dialect::from_name(name).unwrap_or(self.dialect)
+            }
+            "v" | "version" => self.wants_version = true,
+            "?" | "help" => self.wants_help = true,
+            "q" => self.set_option("verbose", "0").map(drop)?,
+            "vv" => self.set_option("verbose", "2").map(drop)?,
+            "info" | "debug-cassio" | "follow-cassio" | "cpu" => self.warnings.push(settings::no_effect(name)),
+            // To carry on would leave a script waiting at the console.
+            "ggs" | "wtest" | "bench" | "count" | "test" => bail!("flipsix cannot do the work of Edax's -{name}"),
+            _ => return self.set_with_value(name, next),
+        }
+        Ok(false)
+    }
+
+    fn set_with_value(&mut self, name: &str, next: Option<&OsStr>) -> anyhow::Result<bool> {
+        let path = || next.map(PathBuf::from).with_context(|| format!("-{name} needs a file"));
+        match name {
+            "solve" => self.problems = Some(path()?),
+            "ui-log-file" => self.log = Some(path()?),
+            "o" | "option-file" => self.read_option_file(&path()?),
+            "book-file" => self.load_book(&path()?),
+            _ if self.set_option(name, &next.unwrap_or_default().to_string_lossy())? => {}
+            // Edax's forks have more flags. If the next word is a value, it is no flag of ours either.
+            _ => {
+                self.warnings.push(format!("{} is not a flag that flipsix knows", quoted(name, 40)));
+                return Ok(next.is_some_and(|next| !next.as_encoded_bytes().starts_with(b"-")));
+            }
+        }
+        Ok(true)
+    }
+
+    /// Tells whether there is such an option.
+    fn set_option(&mut self, name: &str, value: &str) -> anyhow::Result<bool> {
+        match self.hosts.edax.set(&mut self.session, name, value).map_err(|failure| anyhow!("{failure}"))? {
+            Setting::Taken => {}
+            Setting::Warning(warning) => self.warnings.push(warning),
+            Setting::Unknown => return Ok(false),
+        }
+        if LEVEL_FLAGS.contains(&name) {
+            self.level_flag = Some(name.to_owned());
+        }
+        Ok(true)
+    }
+
+    /// Edax too carries on without its book.
+    fn load_book(&mut self, path: &Path) {
+        let mut load = || self.session.engine_mut().load_data(File::open(path)?);
+        if let Err(error) = load() {
+            self.warnings.push(format!("cannot load {}: {error}; using the built-in book", path.display()));
+        }
+    }
+
+    /// Fills in the default level, and warns of the flags that others have made idle.
+    pub fn finish(&mut self) -> anyhow::Result<()> {
+        match (self.dialect, &self.problems, &self.level_flag) {
+            (Dialect::Edax, ..) => {}
+            (dialect, Some(_), _) => self.warnings.push(format!("-{} has no effect with -solve", dialect.name())),
+            (Dialect::Cassio, _, Some(flag)) => self.warnings.push(format!("-{flag} has no effect with -cassio")),
+            _ => {}
+        }
+        // An XBoard GUI sets a time, and no level should cut that short.
+        let is_timed = self.dialect == Dialect::Xboard && self.problems.is_none();
+        if self.hosts.edax.level.is_none() && !is_timed {
+            let options = self.session.options();
+            self.hosts.edax.level = Some(DEFAULT_LEVEL);
+            self.session.set_options(Options { movetime: Some(options.movetime.unwrap_or_default()), ..options })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,160 @@
+//! Edax's `-solve`: a row for each position of a file, checked against the scores stored with it.
+
+use std::time::Duration;
+
+use super::table::{self, HEADER, RULE, Table};
+use super::{picture, text, warn};
+use crate::base::{Colour, Move};
+use crate::engine::Goal;
+use crate::game::Position;
+use crate::protocol::call::Call;
+use crate::protocol::clock_face;
+use crate::protocol::failure::Failure;
+use crate::search::{Certainty, Limits, Line, Report, TimeBudget};
+use crate::system::process;
+
+/// A file of problems, as far as it has been read.
+#[derive(Debug, Default)]
+pub struct Problems {
+    name: String,
+    lines: usize,
+    solved: usize,
+    nodes: u64,
+    time: Duration,
+    cpu_before: Option<Duration>,
+    wrong_moves: Errors,
+    wrong_scores: Errors,
+    has_estimates: bool,
+}
+
+#[derive(Debug, Default)]
+struct Errors {
+    count: usize,
+    discs: u64,
+}
+
+impl Errors {
+    fn add(&mut self, discs: i32) {
+        self.count += usize::from(discs != 0);
+        self.discs += u64::from(discs.unsigned_abs());
+    }
+}
+
+impl Problems {
+    pub fn new(name: &str) -> Problems {
+        Problems { name: name.to_owned(), cpu_before: process::cpu_time(), ..Problems::default() }
+    }
+
+    pub fn open(&self, call: &mut Call<'_, '_>) {
+        if call.hosts.edax.verbosity == 1 {
+            call.output.line(&format!(" # |{HEADER}\n---+{RULE}"));
+        }
+    }
+
+    /// Takes the next line of the file. One that is no problem gets a warning and no number.
+    pub fn take(&mut self, call: &mut Call<'_, '_>, line: Result<&str, Failure>) {
+        self.lines += 1;
+        let solved = line.and_then(|line| match line.split('%').next().unwrap_or_default().trim() {
+            "" => Ok(()),
+            problem => self.solve(call, problem),
+        });
+        if let Err(failure) = solved {
+            warn(call, &format!("{}:{}: {failure}", self.name, self.lines));
+        }
+    }
+
+    fn solve(&mut self, call: &mut Call<'_, '_>, problem: &str) -> Result<(), Failure> {
+        let (position, stored) = text::parse_board(problem)?;
+        let mut table = Table { position, settings: call.hosts.edax.clone() };
+        table.settings.width = table.settings.width.saturating_sub("  1|".len());
+        let verbosity = table.settings.verbosity;
+        self.solved += 1;
+        if verbosity >= 2 {
+            let board = picture::position(&position);
+            call.output.line(&format!("\n*** problem # {} ***\n\n{board}\n{HEADER}\n{RULE}", self.solved));
+        }
+        let report = search(call, &table)?;
+        let best = &report.lines[0];
+        (self.nodes, self.time) = (self.nodes + report.nodes, self.time + report.elapsed);
+        self.has_estimates |= best.certainty != Certainty::Exact;
+        let (row, complaint) = (table.row(best, &report), self.judge(&position, best, &stored_scores(stored)));
+        match verbosity {
+            0 if complaint.is_empty() || best.certainty != Certainty::Exact => {}
+            0 => call.output.line(&(row + &complaint)),
+            1 => call.output.line(&format!("{:3}|{row}{complaint}", self.solved)),
+            _ => call.output.line(&format!("{row}\n{complaint}\n{RULE}")),
+        }
+        Ok(())
+    }
+
+    /// Counts what differs from the stored scores, and says it.
+    fn judge(&mut self, position: &Position, found: &Line, stored: &[(Move, i32)]) -> String {
+        let Some(best) = stored.iter().map(|&(_, score)| score).max() else { return String::new() };
+        let played = stored.iter().find(|(played, _)| Some(played) == found.moves.first());
+        let (lost, missed) = (played.map_or(0, |&(_, score)| best - score), table::discs(found.score) - best);
+        self.wrong_moves.add(lost);
+        self.wrong_scores.add(missed);
+        if lost > 0 {
+            let right =
+                stored.iter().filter(|&&(_, score)| score == best).map(|(played, _)| std::slice::from_ref(played));
+            let names: Vec<_> =
+                right.flat_map(|played| text::line_names(played, position.side(), Colour::Black)).collect();
+            format!(" Erroneous move: {} expected, with score {best:+}, error = {lost:+}", names.join(" "))
+        } else if missed != 0 {
+            format!(" Erroneous score: {best:+} expected")
+        } else {
+            String::new()
+        }
+    }
+
+    pub fn close(self, call: &mut Call<'_, '_>) {
+        let (Problems { name, solved, nodes, wrong_moves, wrong_scores, .. }, verbosity) =
+            (&self, call.hosts.edax.verbosity);
+        if verbosity == 1 {
+            call.output.line(&format!("---+{RULE}"));
+        }
+        let cpu =
+            process::cpu_time().zip(self.cpu_before).map_or(self.time, |(now, before)| now.saturating_sub(before));
+        let [time, cpu] = [self.time, cpu].map(clock_face::format);
+        let speed = *nodes as f64 / self.time.as_secs_f64().max(1e-6);
+        call.output.line(&format!("{name}: {nodes} nodes in {time:>9} (cpu = {cpu:>9}) ({speed:8.0} nodes/s)."));
+        if wrong_moves.count + wrong_scores.count > 0 && (verbosity > 0 || !self.has_estimates) {
+            let [score_error, move_error] =
+                [wrong_scores, wrong_moves].map(|errors| errors.discs as f64 / *solved as f64);
+            call.output.line(&format!(
+                "{solved} positions; {} erroneous move; {} erroneous score; \
+                 mean absolute score error = {score_error:.3}; mean absolute move error = {move_error:.3}",
+                wrong_moves.count, wrong_scores.count
+            ));
+        }
+    }
+}
+
+/// `; G8:+18; H1:+12;`
+fn stored_scores(text: &str) -> Vec<(Move, i32)> {
+    let scored = |part: &str| {
+        let (name, score) = part.split_once(':')?;
+        Some((text::parse_move(name.trim()).ok()?, score.trim().parse::<i8>().ok()?.into()))
+    };
+    text.split(';').filter_map(scored).collect()
+}
+
+/// Each problem starts from an empty hash table, so its row does not depend on those before it.
+fn search(call: &mut Call<'_, '_>, table: &Table) -> Result<Report, Failure> {
+    let position = &table.position;
+    if position.outcome().is_some() {
+        return Ok(table::final_report(position));
+    }
+    call.session.engine_mut().clear();
+    table.search(call, |session, control| {
+        let limits = session.options().limits();
+        let limits = Limits { time: limits.time.or(table.settings.game_time.map(TimeBudget::fixed)), ..limits };
+        session.search(position, goal(position, limits), limits, control)
+    })
+}
+
+/// A search that will surely get to the end needs no good move to fall back on.
+pub(super) fn goal(position: &Position, limits: Limits) -> Goal {
+    let reaches_end = limits.depth.is_none_or(|depth| depth as usize >= position.empties());
+    if reaches_end && limits.time.is_none() { Goal::Solve } else { Goal::Analyze(1) }
+}

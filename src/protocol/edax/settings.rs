@@ -1,0 +1,166 @@
+//! Edax's options, which are its flags, the lines of its option files and commands at its console.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use super::level::{self, Reach};
+use crate::base::Colour;
+use crate::game::Position;
+use crate::protocol::clock_face;
+use crate::protocol::failure::{Failure, echo};
+use crate::search;
+use crate::session::{Options, Session, TimeControl, options};
+
+/// Those of Edax's options with a value that have nothing to act on here.
+const IDLE: &str = "alpha beta all-best speed nps inc-pvnode-sort-depth inc-cutnode-sort-depth inc-allnode-sort-depth \
+    ggs-host ggs-login ggs-password ggs-port ggs-open probcut-d pv-debug pv-check pv-guess game-file eval-file \
+    book-file book-randomness search-log-file ui-log-file ggs-log-file echo auto-start auto-store auto-swap repeat";
+/// Edax's tables take about this much for each entry that `-h` counts.
+const BYTES_PER_ENTRY: u64 = 32;
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// `None` in flipsix's own guise, where only its own options limit a search.
+    pub level: Option<u32>,
+    /// Replaces the level's confidence.
+    percent: Option<u8>,
+    pub(super) game_time: Option<Duration>,
+    pub(in crate::protocol) verbosity: u32,
+    /// The least depth of a row that shows progress.
+    pub(super) noise: u32,
+    pub(super) width: usize,
+    /// Whether the console plays Black, and White, unasked.
+    pub(super) plays: [bool; 2],
+    pub(super) auto_quit: bool,
+    pub(super) name: String,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            level: None,
+            percent: None,
+            game_time: None,
+            verbosity: 1,
+            noise: 0,
+            width: 80,
+            plays: [false; 2],
+            auto_quit: false,
+            name: env!("CARGO_PKG_NAME").to_owned(),
+        }
+    }
+}
+
+/// What became of an option.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Setting {
+    Taken,
+    /// It was taken otherwise than it was meant, or to no effect.
+    Warning(String),
+    Unknown,
+}
+
+impl Settings {
+    /// How far to search `position`, if Edax's options have a say in it. A `depth` overrules the level.
+    pub fn reach(&self, position: &Position, depth: u32) -> Option<Reach> {
+        let Position::Reversi(_) = position else { return None };
+        let of_level = |level| Reach::of_level(level, position.empties() as u32);
+        let reach = self.level.map(|level| if depth > 0 { Reach { depth, percent: 100 } } else { of_level(level) })?;
+        Some(Reach { percent: self.percent.unwrap_or(reach.percent), ..reach })
+    }
+
+    /// Sets one option. A failure changes nothing.
+    pub fn set(&mut self, session: &mut Session, name: &str, text: &str) -> Result<Setting, Failure> {
+        let (mut new, mut options) = (self.clone(), session.options());
+        let mut value = Value { name, text, setting: Setting::Taken };
+        match name {
+            "l" | "level" => {
+                (new.level, options.depth) = (Some(value.number(0..=level::MAX)?), 0);
+                options.movetime.get_or_insert(Duration::ZERO);
+            }
+            "d" | "depth" => options.depth = value.number(1..=level::MAX)?,
+            "selectivity" => new.percent = Some(level::PERCENTS[value.number(0..=5)? as usize]),
+            "t" | "game-time" => (new.game_time, options.movetime) = (Some(value.time()?), Some(Duration::ZERO)),
+            "move-time" => (new.game_time, options.movetime) = (None, Some(less_margin(value.time()?, &options))),
+            "n" | "n-tasks" => {
+                options.settings.threads = value.number(1..=search::Settings::MAX_THREADS as u32)? as usize;
+            }
+            "h" | "hash-table-size" => {
+                options.settings.hash_mib = (BYTES_PER_ENTRY << value.number(10..=31)? >> 20).max(1) as usize;
+            }
+            "book-usage" => options.settings.book = value.switch()?,
+            "ponder" => options.ponder = value.switch()?,
+            "verbose" => new.verbosity = value.number(0..=4)?,
+            "noise" => new.noise = value.number(0..=level::MAX)?,
+            "width" => new.width = value.number(3..=250)? as usize,
+            "m" | "mode" => {
+                let mode = value.number(0..=3)?;
+                new.plays = Colour::BOTH.map(|colour| mode == 2 || mode as usize == colour.opponent().index());
+            }
+            "auto-quit" => new.auto_quit = value.switch()?,
+            "name" => new.name = text.replace('"', "'"),
+            _ if IDLE.split(' ').any(|idle| idle == name) => value.setting = Setting::Warning(no_effect(name)),
+            _ => value.setting = Setting::Unknown,
+        }
+        session.set_options(options)?;
+        if matches!(name, "t" | "game-time" | "move-time") {
+            session.set_time_control(new.game_time.map(|main| TimeControl { main, overtime: None }));
+        }
+        *self = new;
+        Ok(value.setting)
+    }
+}
+
+pub fn no_effect(name: &str) -> String {
+    format!("{name} has no effect in flipsix")
+}
+
+/// Reads `[set] NAME [=] VALUE`, the form of a command and of a line in an option file.
+pub fn split(line: &str) -> (String, &str) {
+    fn first_word(text: &str) -> (String, &str) {
+        let (word, rest) = text.trim().split_once([' ', '\t', '=']).unwrap_or((text.trim(), ""));
+        (word.to_ascii_lowercase(), rest.trim_start().trim_start_matches('=').trim_start())
+    }
+    let (name, rest) = first_word(line);
+    if name == "set" { first_word(rest) } else { (name, rest) }
+}
+
+/// A `movetime` that gets the move to the client within `time`.
+fn less_margin(time: Duration, options: &Options) -> Duration {
+    time.saturating_sub(options.margin).max(time / 2)
+}
+
+struct Value<'a> {
+    name: &'a str,
+    text: &'a str,
+    setting: Setting,
+}
+
+impl Value<'_> {
+    fn invalid(&self, expected: &str) -> Failure {
+        Failure::new("invalid value", format!("{} {}: expected {expected}", self.name, echo(self.text)))
+    }
+
+    /// As in Edax, a number out of range gives way to the nearest within it.
+    fn number(&mut self, range: RangeInclusive<u32>) -> Result<u32, Failure> {
+        let asked: i64 = self.text.parse().map_err(|_| self.invalid("a whole number"))?;
+        let taken = asked.clamp((*range.start()).into(), (*range.end()).into());
+        if taken != asked {
+            self.setting = Setting::Warning(format!("{} {asked} is out of range; using {taken}", self.name));
+        }
+        Ok(taken as u32)
+    }
+
+    fn time(&self) -> Result<Duration, Failure> {
+        let time = clock_face::parse(self.text).filter(|time| !time.is_zero());
+        time.ok_or_else(|| self.invalid("a time above 0, in seconds or as MINUTES:SECONDS"))
+    }
+
+    fn switch(&self) -> Result<bool, Failure> {
+        match self.text.to_ascii_lowercase().as_str() {
+            "yes" => Ok(true),
+            "no" => Ok(false),
+            text => options::parse_switch(text).map_err(|_| self.invalid("on or off")),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Edax's table of searches. Scripts cut its rows at fixed columns.
+
+use std::time::Duration;
+
+use super::{Settings, level, text};
+use crate::base::Colour;
+use crate::game::Position;
+use crate::protocol::call::Call;
+use crate::protocol::clock_face;
+use crate::protocol::failure::Failure;
+use crate::protocol::output::Output;
+use crate::search::{Certainty, Line, Report, Score};
+use crate::session::{Control, SearchError, Session};
+
+pub const HEADER: &str = " depth|score|       time   |  nodes (N)  |   N/s    | principal variation";
+pub const RULE: &str = "------+-----+--------------+-------------+----------+---------------------";
+/// The columns before the principal variation.
+const FIGURES_WIDTH: usize = 53;
+
+pub fn discs(score: Score) -> i32 {
+    (f64::from(score.centidiscs()) / 100.0).round() as i32
+}
+
+/// The result of a finished game, as if a search had found it. Its one line has no moves.
+pub fn final_report(position: &Position) -> Report {
+    let score = Score::Centidiscs(100 * position.disc_lead(position.side()).unwrap_or(0));
+    let depth = position.empties() as u32;
+    let line = Line { moves: Vec::new(), turn_length: 0, score, certainty: Certainty::Exact, depth };
+    Report { lines: vec![line], ..Report::default() }
+}
+
+pub struct Table {
+    pub position: Position,
+    pub settings: Settings,
+}
+
+impl Table {
+    pub fn new(call: &Call<'_, '_>) -> Table {
+        Table { position: *call.session.position(), settings: call.hosts.edax.clone() }
+    }
+
+    /// Runs a search, with a row for each iteration if Edax is very verbose.
+    pub fn search(
+        &self,
+        call: &mut Call<'_, '_>,
+        search: impl FnOnce(&mut Session, Control<'_>) -> Result<Report, SearchError>,
+    ) -> Result<Report, Failure> {
+        // Each is held back until the next, as the caller prints the last with the search's totals.
+        let mut held: Option<Report> = None;
+        let show = |output: &mut Output<'_>, report: &Report| {
+            let is_shown =
+                self.settings.verbosity >= 2 && report.best().is_some_and(|best| best.depth >= self.settings.noise);
+            if is_shown && let Some(earlier) = held.replace(report.clone()) {
+                self.print(output, &earlier);
+            }
+        };
+        let reach = call.reach(&self.position);
+        Ok(call.search(reach, &call.interrupts.stop, show, search)?)
+    }
+
+    pub fn print(&self, output: &mut Output<'_>, report: &Report) {
+        report.lines.iter().for_each(|line| output.line(&self.row(line, report)));
+    }
+
+    pub fn row(&self, line: &Line, report: &Report) -> String {
+        let (nodes, time) = (report.nodes, report.elapsed);
+        let speed =
+            if time.as_millis() > 0 { format!("{:.0}", nodes as f64 / time.as_secs_f64()) } else { String::new() };
+        let (score, is_from_book) = (discs(line.score), time == Duration::ZERO && nodes == 0 && !line.moves.is_empty());
+        let figures = if is_from_book {
+            format!("book    {score:+}")
+        } else {
+            format!("{} {score:+03} {:>15} {nodes:13} {speed:>10}", self.depth(line), clock_face::format(time))
+        };
+        let count = self.settings.width.saturating_sub(FIGURES_WIDTH) / 3;
+        let moves: Vec<_> = text::line_names(&line.moves, self.position.side(), Colour::White).take(count).collect();
+        format!("{figures:<0$} {1:2$}", FIGURES_WIDTH - 1, moves.join(" "), (3 * count).saturating_sub(1))
+    }
+
+    /// Scripts expect no percentage at the levels where Edax has none, and take the number of empty
+    /// cells without one for a proof.
+    fn depth(&self, line: &Line) -> String {
+        let is_shallow = line.depth <= level::FULL_WIDTH && (line.depth as usize) < self.position.empties();
+        match level::percent(line.certainty) {
+            percent @ ..100 if !is_shallow => format!("{:2}@{percent:2}% ", line.depth),
+            _ => format!("{:5}  ", line.depth),
+        }
+    }
+}

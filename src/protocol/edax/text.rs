@@ -1,0 +1,81 @@
+//! Moves and boards as Edax reads and writes them.
+
+use super::SIZE;
+use crate::base::{Colour, GameKind, Move};
+use crate::game::{Game, Position};
+use crate::notation;
+use crate::protocol::failure::{Failure, echo};
+
+/// `f5`, or `pa`.
+pub fn move_name(played: Move) -> String {
+    played.point().map_or("pa".to_owned(), |point| format!("{}{}", char::from(b'a' + point.column), point.row + 1))
+}
+
+/// The moves of a line that `first` starts, with those of `capitals` in upper case.
+pub fn line_names(moves: &[Move], first: Colour, capitals: Colour) -> impl Iterator<Item = String> {
+    let movers = [first, first.opponent()].into_iter().cycle();
+    let name =
+        move |(&played, mover)| if mover == capitals { move_name(played).to_uppercase() } else { move_name(played) };
+    moves.iter().zip(movers).map(name)
+}
+
+/// Also takes XBoard's `P@f5` and `@@@@`.
+pub fn parse_move(written: &str) -> Result<Move, Failure> {
+    match written.to_ascii_lowercase().as_str() {
+        "pa" | "ps" | "pass" | "@@@@" => Ok(Move::Pass),
+        word => notation::parse_move(GameKind::Reversi, SIZE, word.strip_prefix("p@").unwrap_or(word))
+            .map_err(|error| Failure::bad_notation(written, &error)),
+    }
+}
+
+/// Plays a move. A forced pass before it may be left out, and still counts as a ply of its own.
+pub fn play(game: &mut Game, written: &str) -> Result<Move, Failure> {
+    let played = parse_move(written)?;
+    let moves = if game.position().must_pass() && played != Move::Pass { &[Move::Pass, played][..] } else { &[played] };
+    game.play_all(moves).map_err(|reason| Failure::illegal_move(written, reason))?;
+    Ok(played)
+}
+
+/// Cuts `f5d6 c3pass` into its moves.
+pub fn split_moves(text: &str) -> Vec<&str> {
+    let mut moves = Vec::new();
+    for mut word in text.split([' ', '\t', ',']) {
+        while !word.is_empty() {
+            let is_long = word.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("pass") || start == "@@@@");
+            let (first, rest) = word.split_at_checked(if is_long { 4 } else { 2 }).unwrap_or((word, ""));
+            moves.push(first);
+            word = rest;
+        }
+    }
+    moves
+}
+
+/// `X`, `B` or `*` for Black, `O` or `W` for White, `-` or `.` for nothing.
+fn cell(letter: char) -> Option<Option<Colour>> {
+    match letter.to_ascii_lowercase() {
+        'x' | 'b' | '*' => Some(Some(Colour::Black)),
+        'o' | 'w' => Some(Some(Colour::White)),
+        '-' | '.' => Some(None),
+        _ => None,
+    }
+}
+
+/// Reads 64 cells from a1 and the side to move, with spaces anywhere. Gives the text after that word too.
+pub fn parse_board(text: &str) -> Result<(Position, &str), Failure> {
+    let illegal = |cause: String| Failure::new("illegal position", cause);
+    let mut letters = text.char_indices().filter(|(_, letter)| !letter.is_whitespace());
+    let read = |(index, (_, letter))| {
+        cell(letter).ok_or_else(|| illegal(format!("cell {} is {letter:?}, not X, O or -", index + 1_usize)))
+    };
+    let cells: Vec<_> = letters.by_ref().take(SIZE * SIZE).enumerate().map(read).collect::<Result<_, _>>()?;
+    let Some((at, letter)) = letters.next() else {
+        return Err(illegal(format!("expected 64 cells and the side to move, not {} letters", cells.len())));
+    };
+    let (word, rest) = text[at..].split_at(text[at..].find([' ', '\t', ';']).unwrap_or(text.len() - at));
+    let is_side = word.len() == 1 || word.eq_ignore_ascii_case("black") || word.eq_ignore_ascii_case("white");
+    let side = cell(letter).flatten().filter(|_| is_side);
+    let side =
+        side.ok_or_else(|| illegal(format!("after 64 cells, {} is not the side to move, X or O", echo(word))))?;
+    let position = Position::from_cells(GameKind::Reversi, SIZE, &cells, side);
+    Ok((position.map_err(|error| illegal(error.to_string()))?, rest))
+}
