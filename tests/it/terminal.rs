@@ -56,7 +56,7 @@ fn a_refused_move_names_its_cause_and_the_same_player_is_asked_again() {
     }
     assert_eq!(prompts(&output), ["Black (o) to move: "; 7]);
 
-    let output = play("connect6", "A0;a5;A0;T3;A19;B1 B2;quit");
+    let output = play("connect6", "A0;a5;A0;T3;A19;B1 B2 B3;quit");
     assert!(output.contains("a5 has a lower-case column; use a capital letter"), "{output}");
     assert_eq!(output.matches("Invalid move").count(), 5);
     assert_eq!(prompts(&output)[1..], ["White (W), two stones to place: "; 6]);
@@ -95,8 +95,100 @@ fn undo_goes_back_to_the_persons_last_choice() {
 fn a_hint_plays_nothing() {
     let output = play("reversi --size 8 --depth 2", "HINT;help;quit");
     let hint = output.lines().find_map(|line| line.strip_prefix("Try ")).unwrap();
-    assert!(["3d", "4c", "5f", "6e"].contains(&&hint[..2]), "{hint}");
+    assert!(["d3", "c4", "f5", "e6"].contains(&&hint[..2]), "{hint}");
     assert_eq!(output.matches("abcdefgh").count(), 1);
+}
+
+#[test]
+fn hints_come_in_any_number_and_are_spelled_as_in_a_review() {
+    let advice = |output: String| -> Vec<String> {
+        output.lines().filter(|line| line.starts_with("Try ") || line.starts_with("Or ")).map(str::to_owned).collect()
+    };
+    assert_eq!(advice(play("reversi --size 4", "hint 2;quit")).len(), 2);
+    assert!(
+        advice(play("reversi --size 4", "hint all;quit"))
+            .iter()
+            .map(|line| line.ends_with("(score -10)."))
+            .eq([true; 4])
+    );
+    let hints = advice(play("connect6 --nodes 2000", "J9;hint 3;A0 C0 J10 J11 E0 G0 J12 J13 I0 K0;hint;quit"));
+    assert!(hints[2].ends_with("%).") && hints[3].ends_with("(score win in 1)."), "{hints:?}");
+    assert_eq!(play("connect6", "hint 0;hint all;hint 21;hint x;quit").matches("Ask for 1 to 20 turns").count(), 4);
+}
+
+#[test]
+fn redo_plays_again_what_undo_took_back_until_another_move_is_made() {
+    let game = "reversi --size 8 --level random --seed 1";
+    let [straight, redone] = ["4c;quit", "4c;undo;redo;redo;quit"].map(|typed| play(game, typed));
+    assert_eq!(last_board(&redone, " abcdefgh", 8), last_board(&straight, " abcdefgh", 8));
+    assert_eq!((redone.matches(" plays ").count(), redone.matches("There is nothing to redo.").count()), (1, 1));
+
+    let output = play("connect6 --size 6", "A0;B0;C0;undo;undo;redo;D0;redo;quit");
+    assert!(output.contains("Played B0 again.") && output.contains("nothing to redo"), "{output}");
+    assert_eq!(last_board(&output, "A B C D E F", 1), ["0 B W . W . ."]);
+
+    let output = play("reversi --size 8 --white person", &format!("{};undo;redo;quit", typed(PASS)));
+    assert!(output.contains("Played 1c pass again."), "{output}");
+}
+
+#[test]
+fn the_level_can_be_changed_in_mid_game() {
+    let every_cell: String =
+        (0..16 * 12).map(|at| format!("{}{};", at / 4 % 4 + 1, char::from(b"abcd"[at % 4]))).collect();
+    let replies = |output: String| output.lines().filter(|line| line.contains("(x) plays")).collect::<String>();
+    let [by_flag, by_command, unchanged] =
+        [("max", ""), ("random", "level MAX;"), ("random", "")].map(|(level, typed)| {
+            replies(play(&format!("reversi --size 4 --seed 3 --level {level}"), &format!("{typed}{every_cell}")))
+        });
+    assert!(by_flag == by_command && by_command != unchanged, "{by_flag}\n{by_command}\n{unchanged}");
+    let output = play("reversi --size 4", "level 11;level;quit");
+    assert!(output.contains("Invalid level: ") && output.contains("plays at level greedy."), "{output}");
+}
+
+#[test]
+fn a_level_with_no_computer_is_refused() {
+    let output = run(&["play", "connect6", "--level", "5"], "quit");
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("add --white computer"));
+}
+
+#[test]
+fn a_size_may_name_both_sides() {
+    let output = play("reversi", "4x6;x4;4 × 4;quit");
+    assert!(output.matches("Invalid size").count() == 2 && output.contains(" abcd\n"), "{output}");
+    assert!(play("connect6 --size 7X7", "quit").contains("A B C D E F G\n"));
+}
+
+#[test]
+fn moves_on_one_line_are_all_played_or_none() {
+    let board = |typed: &str| last_board(&play("reversi --size 8 --white person", typed), " abcdefgh", 8).concat();
+    for typed in ["f5d6c3;quit", "5f 6d,3c;quit", "play F5D6;c3d3a1;c3;quit"] {
+        assert_eq!(board(typed), board("f5;d6;c3;quit"), "{typed}");
+    }
+    let output = play("connect6", "A0 A1;A0;A1 A1;A1,B1;B0C0;C1 D1 D0 E0;A3 A5;F0 S18");
+    assert!(
+        output.contains("A0 A1 is 2 stones, and this turn has 1 left") && output.contains("A1 is occupied"),
+        "{output}"
+    );
+    assert_eq!(last_line(&output), "Black wins!");
+}
+
+#[test]
+fn a_pasted_position_is_set_up_and_undo_returns_to_the_game_before() {
+    let expected = ["1....", "2ooo.", "3.ox.", "4...."];
+    for pasted in ["----XXX--XO----- O", "setboard ----XXX--XO----- O"] {
+        for typed in
+            [format!("{pasted};quit"), format!("4;{pasted};quit")].iter().filter(|typed| !typed.starts_with("set"))
+        {
+            let output = play("reversi --white person", typed);
+            assert_eq!(last_board(&output, " abcd", 4), expected, "{output}");
+            assert_eq!(prompts(&output).last(), Some(&"White (x) to move: "));
+        }
+    }
+    let output = play("connect6 --size 6", &format!("A0;{}X O;undo;quit", "-".repeat(48)));
+    assert!(output.contains("A B C D E F G\n"), "{output}");
+    assert_eq!(last_board(&output, "A B C D E F", 1), ["0 B . . . . ."]);
+    let output = play("reversi --size 4", "-----OX--XO---- X;XXXXXXXXXXXXXXXX O;quit");
+    assert_eq!(output.matches("Invalid position: ").count(), 2, "{output}");
 }
 
 #[test]
@@ -200,10 +292,31 @@ mod saving {
             let (code, output) = play_in(&folder, arguments, "quit");
             assert!(code == 1 && output.contains("club.txt exists"), "{output}");
         }
-        play_in(&folder, "reversi --resume club.txt --number 2", "save;save club.txt;n;quit");
+        play_in(&folder, "reversi --resume club.txt --number 2", "save;save club.txt;y;quit");
         assert_eq!(fs::read_to_string(&path).unwrap(), two_games);
-        play_in(&folder, "reversi --resume club.txt --number 2", "save club.txt;y;quit");
-        assert_eq!(fs::read_to_string(&path).unwrap(), "f5f6\n");
+        for (answer, kept) in [("n", "f5d6\n"), ("y", "c4\n")] {
+            fs::write(&path, "f5d6\n").unwrap();
+            play_in(&folder, "reversi --size 8 --white person", &format!("4c;save club.txt;{answer};quit"));
+            assert_eq!(fs::read_to_string(&path).unwrap(), kept);
+        }
+    }
+
+    #[test]
+    fn a_pasted_position_does_not_replace_the_saved_game() {
+        let folder = tempdir().unwrap();
+        let typed = "f5d6;-----OX--XO----- X;2a;undo;undo;c3;-----OX--XO----- X;2a;quit";
+        let (_, output) = play_in(&folder, "reversi --size 8 --white person --save game.txt", typed);
+        assert!(output.contains("game.txt keeps that game"), "{output}");
+        assert_eq!(fs::read_to_string(folder.path().join("game.txt")).unwrap(), "f5d6c3\n");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_files_name_is_shown_without_its_control_characters() {
+        let folder = tempdir().unwrap();
+        fs::write(folder.path().join("a\x07.txt"), "f5\n").unwrap();
+        let (_, output) = play_in(&folder, "reversi --size 8", "save a\x07.txt;y;quit");
+        assert_eq!((output.matches(r"a\u{7}.txt").count(), output.contains('\x07')), (2, false), "{output}");
     }
 
     #[test]

@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, StdinLock, Write};
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
 
+use crate::base::printable;
 use crate::base::text::Lines;
 use crate::protocol::MAX_LINE;
 
@@ -25,26 +26,42 @@ pub struct Console {
     editor: Option<DefaultEditor>,
     /// Opened after the first prompt, since opening waits for input.
     piped: Option<Lines<StdinLock<'static>>>,
+    /// A line that was read too soon.
+    unread: Option<String>,
 }
 
 impl Console {
     pub fn open() -> Console {
         let on_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
         let editor = || DefaultEditor::with_config(Config::builder().auto_add_history(true).build()).ok();
-        Console { editor: on_terminal.then(editor).flatten(), piped: None }
+        Console { editor: on_terminal.then(editor).flatten(), piped: None, unread: None }
     }
 
     pub fn is_terminal(&self) -> bool {
         self.editor.is_some()
     }
 
-    /// Prints a line, less its colours where the terminal or `NO_COLOR` rules them out.
+    /// Prints a line, which may quote a file or its name.
     pub fn say(&self, text: &str) -> io::Result<()> {
+        self.draw(&printable(text))
+    }
+
+    /// Prints our own text, less its colours where the terminal or `NO_COLOR` rules them out.
+    pub fn draw(&self, text: &str) -> io::Result<()> {
         writeln!(anstream::stdout(), "{text}")
+    }
+
+    /// Makes `line` the answer to the next question.
+    pub fn unread(&mut self, line: String) {
+        self.unread = Some(line);
     }
 
     /// The next line of input, trimmed.
     pub fn ask(&mut self, prompt: &str) -> anyhow::Result<String> {
+        if let Some(line) = self.unread.take() {
+            return Ok(line);
+        }
+        let prompt = &printable(prompt);
         let line = match &mut self.editor {
             Some(editor) => edit_line(editor, prompt)?,
             None => self.read_piped_line(prompt)?,

@@ -1,8 +1,12 @@
 //! `flipsix play`: the games that people play at a prompt.
 
 mod console;
+mod hint;
+mod paste;
 mod saves;
+mod sitting;
 mod table;
+mod typed;
 mod view;
 
 use std::num::NonZero;
@@ -16,10 +20,11 @@ use crate::base::{GameKind, RuleError};
 use crate::batch::exit::INTERRUPTED;
 use crate::flags::EngineFlags;
 use crate::game::Game;
-use crate::record::Losses;
 use crate::search::Level;
 use console::{Console, ConsoleError};
+use paste::{Paste, Pasted};
 use saves::Saves;
+use sitting::Sitting;
 use table::Table;
 
 const EXAMPLES: &str = "\
@@ -42,7 +47,7 @@ pub struct Arguments {
     #[arg(value_name = "reversi|connect6", value_parser = GameKind::parse)]
     game: GameKind,
     /// Rows and columns [default: Reversi asks, Connect6 has 19]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = typed::parse_size)]
     size: Option<usize>,
     /// Who plays Black, and so moves first
     #[arg(long, value_name = "WHO", default_value = "person")]
@@ -78,29 +83,39 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn play(arguments: &Arguments) -> anyhow::Result<()> {
+    let players = arguments.players();
+    ensure!(
+        arguments.engine.level.is_none() || players.contains(&Player::Computer),
+        "--level is the computer's, which has no side here; add --white computer or --black computer"
+    );
     let flags = EngineFlags { level: arguments.engine.level.or(Some(Level::Greedy)), ..arguments.engine.clone() };
     let engine = flags.engine()?;
-    let (mut console, mut saves) = (Console::open(), Saves::default());
-    let Some(game) = arguments.first_position(&mut console, &mut saves)? else { return Ok(()) };
+    let (mut console, mut saves, mut paste) = (Console::open(), Saves::default(), Paste::new(arguments.game));
+    let Some(game) = arguments.first_position(&mut console, &mut saves, &mut paste)? else { return Ok(()) };
     if let Some(path) = &arguments.save {
         ensure!(!saves.would_destroy(path), "{} exists, and --save would replace what it holds", path.display());
         // A file that cannot be written is better found now than after the first move.
         saves.save(path, &game)?;
     }
-    let (players, limits, autosave) = (arguments.players(), flags.limits(), arguments.save.clone());
-    Table { game, players, engine, limits, console, saves, autosave, told_losses: Losses::default() }.play()
+    let sitting = Sitting::new(game, saves, arguments.save.clone());
+    Table { sitting, earlier: Vec::new(), players, engine, limits: flags.limits(), console, paste }.play()
 }
 
 impl Arguments {
     /// The game to start from, or `None` if the player quits instead of picking a size.
-    fn first_position(&self, console: &mut Console, saves: &mut Saves) -> anyhow::Result<Option<Game>> {
+    fn first_position(
+        &self,
+        console: &mut Console,
+        saves: &mut Saves,
+        paste: &mut Paste,
+    ) -> anyhow::Result<Option<Game>> {
         if let Some(path) = &self.resume {
             let game = saves.resume(path, self.number.get())?;
             ensure!(game.kind() == self.game, "{} holds a game of {}", path.display(), game.kind());
             return Ok(Some(game));
         }
         match (self.size, self.game) {
-            (None, GameKind::Reversi) => ask_size(console, self.game),
+            (None, GameKind::Reversi) => ask_size(console, self.game, paste),
             (size, kind) => Ok(Some(Game::new(kind, size.unwrap_or(kind.default_size()))?)),
         }
     }
@@ -111,15 +126,22 @@ impl Arguments {
     }
 }
 
-fn ask_size(console: &mut Console, kind: GameKind) -> anyhow::Result<Option<Game>> {
+/// A pasted position answers the question too.
+fn ask_size(console: &mut Console, kind: GameKind, paste: &mut Paste) -> anyhow::Result<Option<Game>> {
     loop {
         let answer = console.ask(&format!("Board size ({} is usual): ", kind.default_size()))?;
         if matches!(answer.to_ascii_lowercase().as_str(), "quit" | "exit") {
             return Ok(None);
         }
-        match answer.parse().map_err(|_| RuleError::BadSize(kind)).and_then(|size| Game::new(kind, size)) {
-            Ok(game) => return Ok(Some(game)),
-            Err(error) => console.say(&format!("Invalid size. {error}."))?,
+        let size = typed::parse_size(&answer).map_err(|_| RuleError::BadSize(kind));
+        match (paste.offer(&answer, kind.default_size(), console)?, size.and_then(|size| Game::new(kind, size))) {
+            (Pasted::Position(Ok(record)), _) => {
+                console.say(&view::set_up(&record))?;
+                return Ok(Some(record.game));
+            }
+            (Pasted::Position(Err(cause)), _) => console.say(&format!("Invalid {cause}."))?,
+            (_, Ok(game)) => return Ok(Some(game)),
+            (_, Err(error)) => console.say(&format!("Invalid size. {error}."))?,
         }
     }
 }

@@ -24,6 +24,10 @@ impl Saves {
         Ok(record.game.clone())
     }
 
+    pub fn is_resumed(&self) -> bool {
+        self.resumed.is_some()
+    }
+
     pub fn latest_file(&self) -> Option<&Path> {
         self.own_files.last().map(PathBuf::as_path)
     }

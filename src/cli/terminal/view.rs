@@ -4,6 +4,7 @@ use anstyle::{Ansi256Color, Color, Style};
 
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 use crate::game::{Game, Position};
+use crate::record::Record;
 use crate::render::text;
 
 const LEGAL_MARK: char = '*';
@@ -28,6 +29,10 @@ pub fn prompt(position: &Position) -> String {
         (GameKind::Connect6, 1) => format!("{mover}, one stone to place: "),
         (GameKind::Connect6, _) => format!("{mover}, two stones to place: "),
     }
+}
+
+pub fn set_up(record: &Record) -> String {
+    format!("The position is set up, with {} to move.", side(record.game.kind(), record.game.position().side()))
 }
 
 pub fn result(position: &Position, outcome: Outcome) -> String {
