@@ -1,5 +1,9 @@
 //! The subcommands for people who study their games.
 
+mod analyze;
+mod effort;
+mod form;
+mod report;
 pub mod review;
 
 use std::process::ExitCode;
@@ -8,12 +12,18 @@ use std::process::ExitCode;
 pub enum Command {
     /// Score every move of a game, and find where it was lost.
     Review(review::Arguments),
+    /// Sum up one player's results, openings and recurring mistakes.
+    Report(report::Arguments),
+    /// Score every move of the positions in a file.
+    Analyze(analyze::Arguments),
 }
 
 impl Command {
     pub fn run(&self) -> anyhow::Result<ExitCode> {
         match self {
             Command::Review(arguments) => review::run(arguments),
+            Command::Report(arguments) => report::run(arguments),
+            Command::Analyze(arguments) => analyze::run(arguments),
         }
     }
 }

@@ -37,6 +37,20 @@ impl Evaluation {
         }
     }
 
+    /// For programs: the lead in discs, or in Connect6 the chance of winning from 0 to 100.
+    pub fn number(self) -> f64 {
+        self.lead() + if matches!(self.score, Score::Centidiscs(_)) { 0.0 } else { 50.0 }
+    }
+
+    /// Connect6: the turns to a forced win, negative for a loss.
+    pub fn win_in(self) -> Option<i64> {
+        match self.score {
+            Score::WinIn(turns) => Some(i64::from(turns)),
+            Score::LossIn(turns) => Some(-i64::from(turns)),
+            Score::Centidiscs(_) | Score::Points(_) => None,
+        }
+    }
+
     /// A slower forced win is no worse than a quick one.
     pub fn beats(self, other: Evaluation) -> bool {
         self.lead() > other.lead()

@@ -2,6 +2,7 @@
 
 mod evaluation;
 mod reviewer;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod theory;
@@ -9,9 +10,11 @@ mod turn;
 
 pub use evaluation::Evaluation;
 pub use reviewer::{Effort, Reviewer};
+pub use tally::Tally;
 pub use theory::{Theory, prescribed_moves};
 pub use turn::{Mark, Turn};
 
+use super::opening_name;
 use crate::base::{Colour, GameKind};
 use crate::record::{Field, Record};
 
@@ -22,16 +25,6 @@ pub struct Review<'a> {
     pub turns: Vec<Turn>,
     /// The number of the last move that changed who was clearly ahead, or else that allowed a forced win.
     pub turning_point: Option<usize>,
-}
-
-/// How one side played.
-pub struct Tally {
-    pub loss: f64,
-    pub moves: usize,
-    pub best_moves: usize,
-    pub inaccuracies: usize,
-    pub mistakes: usize,
-    pub blunders: usize,
 }
 
 impl<'a> Review<'a> {
@@ -49,16 +42,13 @@ impl<'a> Review<'a> {
         self.record.info.players().unwrap_or_else(|| format!("Game {}", self.number))
     }
 
-    /// The game, the occasion and the result.
+    /// The game, its opening, the occasion and the result.
     pub fn facts(&self) -> Vec<String> {
         let (size, info) = (self.record.game.size(), &self.record.info);
         let game = format!("{} {size}×{size}", self.kind().title());
+        let opening = opening_name(&self.record.game).map(|name| format!("{name} opening"));
         let occasion = [Field::Event, Field::Site, Field::Date].into_iter().filter_map(|field| info.get(field));
-        [game].into_iter().chain(occasion.map(str::to_owned)).chain([self.record.state()]).collect()
-    }
-
-    fn loss_unit(&self) -> &'static str {
-        if self.kind() == GameKind::Reversi { "discs" } else { "percentage points" }
+        [game].into_iter().chain(opening).chain(occasion.map(str::to_owned)).chain([self.record.state()]).collect()
     }
 
     pub fn remarks(&self, turn: &Turn) -> Vec<&'static str> {
@@ -77,6 +67,11 @@ impl<'a> Review<'a> {
         if let Some(line) = turn.better.as_ref().filter(|_| !turn.loss_text().is_empty()) {
             text += &format!(" Best is {}: {}.", turn.name(line.turn()), turn.best);
         }
+        text += match turn.theory {
+            Some(Theory::Book) => " A book move.",
+            Some(Theory::Prescribed) => " Prescribed.",
+            None => "",
+        };
         let remarks = self.remarks(turn).join(", ");
         if let Some((first, rest)) = remarks.split_at_checked(1) {
             text += &format!(" {}{rest}.", first.to_ascii_uppercase());
@@ -85,16 +80,9 @@ impl<'a> Review<'a> {
     }
 
     pub fn tally(&self, colour: Colour) -> Tally {
-        let turns = || self.turns.iter().filter(move |turn| turn.colour == colour && turn.is_chosen());
-        let marked = |mark| turns().filter(|turn| turn.mark() == Some(mark)).count();
-        Tally {
-            loss: turns().fold(0.0, |sum, turn| sum + turn.loss()),
-            moves: turns().count(),
-            best_moves: turns().filter(|turn| turn.loss_text().is_empty()).count(),
-            inaccuracies: marked(Mark::Inaccuracy),
-            mistakes: marked(Mark::Mistake),
-            blunders: marked(Mark::Blunder),
-        }
+        let mut tally = Tally::default();
+        self.turns.iter().filter(|turn| turn.colour == colour && turn.is_chosen()).for_each(|turn| tally.add(turn));
+        tally
     }
 
     /// The number of the first move from which every score is exact.
@@ -125,7 +113,7 @@ impl<'a> Review<'a> {
                 "{} lost {loss:.1} {}. Best moves: {best_moves} of {moves}, inaccuracies: {inaccuracies}, \
                  mistakes: {mistakes}, blunders: {blunders}.",
                 colour.title(),
-                self.loss_unit()
+                Tally::unit(self.kind())
             )
         };
         let exact = self.exact_from().map(|number| format!("Scores are exact from move {number}."));

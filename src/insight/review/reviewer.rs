@@ -34,6 +34,13 @@ pub struct Effort {
     pub exact_empties: usize,
 }
 
+impl Effort {
+    /// Whether the clock has a say. If not, a review on one thread is the same on every run.
+    pub fn is_timed(&self) -> bool {
+        self.game_time.is_some() || self.limits.time.is_some()
+    }
+}
+
 pub struct Reviewer<'a> {
     pub engine: &'a mut Engine,
     pub effort: Effort,

@@ -2,24 +2,31 @@
 
 mod graph;
 mod html;
+mod json;
 mod text;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
+use super::effort::EffortFlags;
+use super::form;
+use crate::base::GameKind;
 use crate::batch::messages::{progress_bar, warn};
-use crate::batch::seconds::parse_seconds;
 use crate::batch::{Games, Input, Output, cores};
 use crate::flags::EngineFlags;
-use crate::insight::{Effort, Review, Reviewer, prescribed_moves};
-use crate::search::{Limits, StopToken};
+use crate::insight::{Review, Reviewer, Turn};
+use crate::record::Record;
+use crate::search::StopToken;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const DEFAULT_EXACT: usize = 20;
 
-const EXAMPLES: &str = "Examples:
+const EXAMPLES: &str = "By default each game gets 10 seconds on all cores, and --exact is 20.
+
+Examples:
   flipsix review game.sgf
   flipsix review club.pgn --index 3 --time 60 -o review.html";
 
@@ -37,14 +44,8 @@ pub struct Arguments {
     /// Write to this file in place of stdout
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Seconds for each game [default: 10, unless --movetime, --depth or --nodes limits each search]
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, conflicts_with = "movetime")]
-    time: Option<Duration>,
-    /// Solve Reversi positions with up to N empty cells, however long that takes
-    #[arg(long, value_name = "N", default_value_t = 20)]
-    exact: usize,
     #[command(flatten)]
-    engine: EngineFlags,
+    effort: EffortFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -61,63 +62,58 @@ enum Form {
     Html,
 }
 
-impl Arguments {
-    fn form(&self) -> Form {
-        let by_extension = self.output.as_deref().and_then(Path::extension).and_then(|extension| extension.to_str());
-        let by_extension = by_extension.and_then(|extension| Form::from_str(extension, true).ok());
-        self.to.or(self.json.then_some(Form::Json)).or(by_extension).unwrap_or(Form::Table)
-    }
-
-    fn effort(&self) -> Effort {
-        let mut limits = self.engine.limits();
-        limits.time = limits.time.filter(|_| self.engine.movetime.is_some());
-        let game_time = self.time.or((limits == Limits::default()).then_some(DEFAULT_TIME));
-        Effort { limits, game_time, exact_empties: self.exact }
-    }
-}
-
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let (form, effort) = (arguments.form(), arguments.effort());
+    let (input, target, flags) = (&arguments.input, arguments.output.as_deref(), &arguments.effort.engine);
+    let form = match arguments.to.or(arguments.json.then_some(Form::Json)) {
+        Some(form) => form,
+        None => form::of_extension(target)?.unwrap_or(Form::Table),
+    };
+    let effort = arguments.effort.effort(DEFAULT_TIME, DEFAULT_EXACT)?;
     if form != Form::Sgf {
-        arguments.input.protect_from(arguments.output.as_deref())?;
+        input.protect_from(target)?;
     }
     // More threads would make a review by depth or nodes differ from run to run.
-    let is_timed = effort.game_time.is_some() || effort.limits.time.is_some();
-    let threads = arguments.engine.threads.or(is_timed.then(cores));
-    let mut engine = EngineFlags { threads, ..arguments.engine.clone() }.engine()?;
+    let threads = flags.threads.or(effort.is_timed().then(cores));
+    let mut engine = EngineFlags { threads, ..flags.clone() }.engine()?;
+    let mut reviewer = Reviewer { engine: &mut engine, effort, stop: &StopToken::default() };
     let games: Games = if form == Form::Html {
-        let (number, record) = arguments.input.one_game()?;
+        let (number, record) = input.one_game()?;
         Box::new(std::iter::once((number, Ok(record))))
     } else {
-        arguments.input.games()?
+        input.games()?
     };
-    let (name, mut output) = (arguments.input.name(), Output::open(arguments.output.as_deref())?);
+    let mut output = if form == Form::Sgf { input.output_for_games(target) } else { Output::open(target) }?;
+    let mut unused_exact = arguments.effort.exact;
     for (number, record) in games {
+        let name = format!("{}: game {number}", input.name());
         match record {
             Ok(record) if record.game.placed().next().is_none() => {
-                output.fail(format_args!(
-                    "{name}: game {number} has no moves to review; `flipsix solve` takes positions"
-                ));
+                output.fail(format_args!("{name} has no moves to review; `flipsix solve` takes positions"));
             }
             Ok(record) => {
-                let mut reviewer = Reviewer { engine: &mut engine, effort, stop: &StopToken::default() };
-                let bar = progress_bar(Some(record.game.history().len()), "moves");
-                let turns = reviewer
-                    .game(&record.game, prescribed_moves(&record), &mut |turn| bar.inc(turn.plies.len() as u64))?;
-                bar.finish_and_clear();
-                let review = Review::new(&record, number, turns);
+                if unused_exact.take_if(|_| record.game.kind() == GameKind::Connect6).is_some() {
+                    warn(format_args!("{name} is Connect6, where --exact does not apply"));
+                }
+                let review = Review::new(&record, number, judge(&mut reviewer, &record, &arguments.effort)?);
                 output.send(&match form {
                     Form::Table => text::table(&review),
-                    Form::Json => text::json_lines(&review),
+                    Form::Json => json::lines(&review)?,
                     Form::Sgf => text::sgf(&review),
                     Form::Html => html::page(&review),
                 })?;
                 if form == Form::Sgf && !record.dropped.is_empty() {
-                    warn(format_args!("{name}: game {number}: {}", record.dropped));
+                    warn(format_args!("{name}: {}", record.dropped));
                 }
             }
             Err(error) => output.fail(error),
         }
     }
     output.finish()
+}
+
+fn judge(reviewer: &mut Reviewer<'_>, record: &Record, flags: &EffortFlags) -> anyhow::Result<Vec<Turn>> {
+    let bar = progress_bar(Some(record.game.placed().count()), "moves");
+    let turns = reviewer.game(&record.game, flags.prescribed(record), &mut |turn| bar.inc(turn.played.len() as u64));
+    bar.finish_and_clear();
+    Ok(turns?)
 }

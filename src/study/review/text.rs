@@ -1,11 +1,8 @@
-//! A review as a table, as JSON Lines and as annotated SGF.
+//! A review as a table and as annotated SGF.
 
-use serde_json::{Value, json};
-
-use crate::base::{Colour, GameKind};
-use crate::insight::{Evaluation, Mark, Review, Turn};
-use crate::record::{Annotation, Field, to_annotated_sgf};
-use crate::search::Score;
+use crate::base::{GameKind, printable};
+use crate::insight::{Mark, Review};
+use crate::record::{Annotation, to_annotated_sgf};
 
 /// The longest better line that is shown, in discs or stones.
 pub const LINE_LENGTH: usize = 12;
@@ -29,82 +26,12 @@ pub fn table(review: &Review<'_>) -> String {
             &turn.name(turn.best_moves()),
             &turn.best.to_string(),
             &turn.loss_text(),
-            &review.remarks(turn).join(", "),
+            &turn.theory.map_or_else(|| review.remarks(turn).join(", "), |theory| theory.name().to_owned()),
         ])
     }));
     lines.push(String::new());
     lines.extend(review.summary());
-    lines.join("\n") + "\n\n"
-}
-
-fn rounded(number: f64) -> f64 {
-    (number * 100.0).round() / 100.0
-}
-
-pub fn json_lines(review: &Review<'_>) -> String {
-    review
-        .turns
-        .iter()
-        .map(|turn| turn_json(review, turn))
-        .chain([game_json(review)])
-        .map(|line| format!("{line}\n"))
-        .collect()
-}
-
-fn turn_json(review: &Review<'_>, turn: &Turn) -> Value {
-    let number =
-        |value: Evaluation| rounded(value.lead() + if review.kind() == GameKind::Connect6 { 50.0 } else { 0.0 });
-    let forced = |value: Evaluation| match value.score {
-        Score::WinIn(turns) => Some(i64::from(turns)),
-        Score::LossIn(turns) => Some(-i64::from(turns)),
-        Score::Centidiscs(_) | Score::Points(_) => None,
-    };
-    json!({
-        "type": "move",
-        "game": review.number,
-        "number": turn.number,
-        "colour": turn.colour.to_string(),
-        "move": turn.name(&turn.played),
-        "score": number(turn.score),
-        "best": turn.name(turn.best_moves()),
-        "best_score": number(turn.best),
-        "loss": rounded(turn.loss()),
-        "exact": turn.is_exact(),
-        "win_in": forced(turn.score),
-        "best_win_in": forced(turn.best),
-        "line": turn.better.as_ref().map(|line| turn.name(&line.moves)),
-        "mark": turn.mark().map(Mark::name),
-        "missed_win": turn.missed_win(),
-        "allowed_win": turn.allowed_win(),
-        "turning_point": review.turning_point == Some(turn.number),
-    })
-}
-
-fn game_json(review: &Review<'_>) -> Value {
-    let side = |colour| {
-        let tally = review.tally(colour);
-        json!({
-            "name": review.record.info.get(Field::player(colour)),
-            "loss": rounded(tally.loss),
-            "moves": tally.moves,
-            "best_moves": tally.best_moves,
-            "inaccuracies": tally.inaccuracies,
-            "mistakes": tally.mistakes,
-            "blunders": tally.blunders,
-        })
-    };
-    json!({
-        "type": "game",
-        "version": 1,
-        "game": review.number,
-        "rules": review.kind().to_string(),
-        "size": review.record.game.size(),
-        "black": side(Colour::Black),
-        "white": side(Colour::White),
-        "result": review.record.verdict().map(|verdict| verdict.to_string()),
-        "turning_point": review.turning_point,
-        "exact_from": review.exact_from(),
-    })
+    printable(&lines.join("\n")).into_owned() + "\n\n"
 }
 
 pub fn sgf(review: &Review<'_>) -> String {
