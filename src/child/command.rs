@@ -30,10 +30,11 @@ impl CommandLine {
 
     /// Tells one build of the program from another, where its file can be found and read.
     pub fn checksum(&self) -> Option<u32> {
-        let on_path = || {
-            env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(&self.program)).find(|path| path.is_file())
-        };
-        let path = if self.is_path() { PathBuf::from(&self.program) } else { on_path()? };
+        let folders =
+            if self.is_path() { vec![PathBuf::new()] } else { env::split_paths(&env::var_os("PATH")?).collect() };
+        let names = [self.program.clone(), format!("{}{}", self.program, env::consts::EXE_SUFFIX)];
+        let path =
+            folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name))).find(|it| it.is_file())?;
         fs::read(path).ok().map(|bytes| crc32fast::hash(&bytes))
     }
 
@@ -61,13 +62,7 @@ impl FromStr for CommandLine {
     type Err = String;
 
     fn from_str(text: &str) -> Result<CommandLine, String> {
-        // The path of an existing file needs no quotes, whatever spaces or backslashes it holds.
-        let words = if Path::new(text).is_file() {
-            vec![text.to_owned()]
-        } else {
-            let escaped = if cfg!(windows) { text.replace('\\', "/") } else { text.to_owned() };
-            shell_words::split(&escaped).map_err(|error| error.to_string())?
-        };
+        let words = super::words::split(text)?;
         let (program, arguments) = words.split_first().ok_or("the engine's command is empty")?;
         Ok(CommandLine {
             text: text.to_owned(),

@@ -8,12 +8,12 @@ use std::time::Duration;
 const TICK_MILLISECONDS: u64 = 10;
 
 #[derive(Default)]
-pub struct Meter {
+pub struct GroupTimes {
     /// Processes of other groups, which are not read twice.
     strangers: HashSet<u32>,
 }
 
-impl Meter {
+impl GroupTimes {
     /// User and system time so far. `None` where there is no `/proc` to tell.
     pub fn read(&mut self, group: u32) -> Option<Duration> {
         let known = std::mem::take(&mut self.strangers);

@@ -1,9 +1,15 @@
 //! An engine as a child process that is not trusted to answer, to stop talking or to exit.
 
 mod command;
+#[cfg(unix)]
 mod cpu;
+#[cfg(unix)]
 mod group;
+mod interrupt;
+#[cfg(windows)]
+mod job;
 mod pipes;
+mod words;
 
 use std::collections::VecDeque;
 use std::io;
@@ -12,10 +18,14 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 pub use command::CommandLine;
-use group::Group;
+#[cfg(unix)]
+use group::Family;
+pub use interrupt::stop_on_interrupt;
+#[cfg(windows)]
+use job::Family;
 use pipes::Tail;
 
-use crate::base::quoted;
+use crate::base::{printable, quoted};
 use crate::search::StopToken;
 
 /// The most that an engine may print in answer to one command.
@@ -43,8 +53,7 @@ pub enum Fault {
 /// A running engine. Dropping it kills the engine and all that the engine started.
 pub struct Process {
     child: Child,
-    group: Group,
-    meter: cpu::Meter,
+    family: Family,
     input: Option<Sender<Vec<u8>>>,
     output: Receiver<Vec<u8>>,
     errors: Tail,
@@ -64,12 +73,11 @@ impl Process {
         let (errors, their_errors) = io::pipe()?;
         let (input, output, errors) = (pipes::feed(input)?, pipes::forward(output)?, Tail::of(errors)?);
         let mut command = line.command()?;
-        let group = Group::around(&mut command)?;
         command.stdin(their_input).stdout(their_output).stderr(their_errors);
+        let (child, family) = Family::spawn(&mut command).map_err(|error| line.explain(error))?;
         Ok(Process {
-            child: command.spawn().map_err(|error| line.explain(error))?,
-            group,
-            meter: cpu::Meter::default(),
+            child,
+            family,
             input: Some(input),
             output,
             errors,
@@ -90,7 +98,7 @@ impl Process {
     }
 
     pub fn send_line(&self, line: &str) {
-        log::debug!("to {}: {line}", self.child.id());
+        log::debug!("to {}: {}", self.child.id(), printable(line));
         self.send([line.as_bytes(), b"\n"].concat());
     }
 
@@ -108,7 +116,7 @@ impl Process {
         loop {
             if let Some(line) = self.lines.pop_front() {
                 let line = String::from_utf8_lossy(line.strip_suffix(b"\r").unwrap_or(&line)).into_owned();
-                log::debug!("from {}: {line}", self.child.id());
+                log::debug!("from {}: {}", self.child.id(), printable(&line));
                 return Ok(line);
             }
             match self.receive() {
@@ -173,7 +181,7 @@ impl Process {
 
     /// CPU time so far, where the system tells it.
     pub fn cpu_time(&mut self) -> Option<Duration> {
-        self.meter.read(self.group.id()?)
+        self.family.cpu_time()
     }
 }
 
@@ -188,13 +196,4 @@ impl Drop for Process {
 pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 200;
     quoted(text, LONGEST)
-}
-
-/// A token that Ctrl-C and SIGTERM stop, so that the caller can report what it has.
-pub fn stop_on_interrupt() -> StopToken {
-    let stop = StopToken::default();
-    let shared = stop.clone();
-    // Without the handler the signal ends this process at once, and the engines with it.
-    let _ = ctrlc::set_handler(move || shared.stop());
-    stop
 }

@@ -1,0 +1,66 @@
+//! Splits an engine's command into its program and arguments.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::Path;
+
+/// The path of an existing program needs no quotes, whatever spaces or backslashes it holds.
+pub fn split(text: &str) -> Result<Vec<String>, String> {
+    let is_program = |path: &str| Path::new(path).is_file() || Path::new(&format!("{path}{EXE_SUFFIX}")).is_file();
+    let quoted = |text| if cfg!(windows) { windows_words(text) } else { unix_words(text) };
+    let ends = std::iter::once(text.len()).chain(text.rmatch_indices(' ').map(|(at, _)| at));
+    match ends.map(|end| text.split_at(end)).find(|(program, _)| is_program(program)) {
+        Some((program, arguments)) => Ok([vec![program.to_owned()], quoted(arguments)?].concat()),
+        None => quoted(text),
+    }
+}
+
+fn unix_words(text: &str) -> Result<Vec<String>, String> {
+    shell_words::split(text).map_err(|error| error.to_string())
+}
+
+/// A backslash is part of a path there, and so is an apostrophe within a word.
+fn windows_words(text: &str) -> Result<Vec<String>, String> {
+    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
+    for letter in text.chars() {
+        match (quote, letter) {
+            (Some(open), _) if letter == open => quote = None,
+            (None, ' ' | '\t') => words.extend(word.take()),
+            (None, '"' | '\'') if letter == '"' || word.is_none() => {
+                quote = Some(letter);
+                word.get_or_insert_default();
+            }
+            _ => word.get_or_insert_default().push(letter),
+        }
+    }
+    words.extend(word);
+    if quote.is_some() { Err("missing closing quote".to_owned()) } else { Ok(words) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_paths_keep_their_backslashes() {
+        let text = r#""C:\Program Files\Edax\edax.exe" -book \\nas\O'Brien\book.dat --dir="D:\my games\" 'a "b"' """#;
+        let wanted = [
+            r"C:\Program Files\Edax\edax.exe",
+            "-book",
+            r"\\nas\O'Brien\book.dat",
+            r"--dir=D:\my games\",
+            r#"a "b""#,
+            "",
+        ];
+        assert_eq!(windows_words(text).unwrap(), wanted);
+        assert!(windows_words(r#""C:\engine"#).is_err());
+    }
+
+    #[test]
+    fn an_existing_program_needs_no_quotes_before_its_arguments() {
+        let folder = tempfile::tempdir().unwrap();
+        let program = folder.path().join("O'Brien's old engine").display().to_string();
+        std::fs::write(format!("{program}{EXE_SUFFIX}"), "").unwrap();
+        assert_eq!(split(&program).unwrap(), [&*program]);
+        assert_eq!(split(&format!("{program} --name \"a b\"")).unwrap(), [&program, "--name", "a b"]);
+    }
+}
