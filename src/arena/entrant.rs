@@ -1,4 +1,4 @@
-//! One side of a match: an engine, its protocol, its limits and its options.
+//! One entrant: an engine, its protocol, its limits and its options.
 
 use std::fmt;
 use std::path::Path;
@@ -6,11 +6,11 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail, ensure};
-use serde_json::{Value, json};
 
 use crate::base::GameKind;
 use crate::batch::seconds::parse_seconds;
 use crate::child::CommandLine;
+use crate::record::results::Entry;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Protocol {
@@ -18,10 +18,13 @@ pub enum Protocol {
     Gtp,
     NBoard,
     ConnectMore,
+    Botzone,
+    Sau,
 }
 
 impl Protocol {
-    const ALL: [Protocol; 4] = [Protocol::Native, Protocol::Gtp, Protocol::NBoard, Protocol::ConnectMore];
+    const ALL: [Protocol; 6] =
+        [Protocol::Native, Protocol::Gtp, Protocol::NBoard, Protocol::ConnectMore, Protocol::Botzone, Protocol::Sau];
 
     const fn name(self) -> &'static str {
         match self {
@@ -29,11 +32,16 @@ impl Protocol {
             Protocol::Gtp => "gtp",
             Protocol::NBoard => "nboard",
             Protocol::ConnectMore => "connectmore",
+            Protocol::Botzone => "botzone",
+            Protocol::Sau => "sau",
         }
     }
 
     const fn plays(self, kind: GameKind) -> bool {
-        !matches!((self, kind), (Protocol::NBoard, GameKind::Connect6) | (Protocol::ConnectMore, GameKind::Reversi))
+        !matches!(
+            (self, kind),
+            (Protocol::NBoard, GameKind::Connect6) | (Protocol::ConnectMore | Protocol::Sau, GameKind::Reversi)
+        )
     }
 }
 
@@ -62,8 +70,8 @@ impl fmt::Display for Clock {
 
 /// With none of these, an engine thinks as its own settings say.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::Args)]
-#[command(next_help_heading = "Limits for both engines")]
-pub struct Effort {
+#[command(next_help_heading = "Limits for every engine")]
+pub struct TurnLimits {
     /// Milliseconds for each turn
     #[arg(long, value_name = "MS")]
     pub movetime: Option<u32>,
@@ -78,7 +86,7 @@ pub struct Effort {
     pub nodes: Option<u64>,
 }
 
-impl Effort {
+impl TurnLimits {
     /// The limits other than the clock, by name. Zero stands for no limit, as in the protocol.
     pub fn fixed(&self) -> [(&'static str, u64); 3] {
         [
@@ -86,6 +94,10 @@ impl Effort {
             ("nodes", self.nodes.unwrap_or(0)),
             ("movetime", self.movetime.unwrap_or(0).into()),
         ]
+    }
+
+    pub fn is_timed(&self) -> bool {
+        self.clock.is_some() || self.movetime > Some(0)
     }
 
     pub fn is_limited(&self) -> bool {
@@ -98,7 +110,7 @@ pub struct Entrant {
     pub name: String,
     pub protocol: Protocol,
     pub command: CommandLine,
-    pub effort: Effort,
+    pub limits: TurnLimits,
     /// The engine's own options.
     pub options: Vec<(String, String)>,
     /// Sent as they are, after the options.
@@ -112,7 +124,7 @@ impl Entrant {
     pub fn new<'a>(
         engine: &str,
         kind: GameKind,
-        effort: Effort,
+        limits: TurnLimits,
         settings: impl Iterator<Item = &'a String>,
     ) -> anyhow::Result<Entrant> {
         let prefixed = |protocol: Protocol| Some((protocol, engine.strip_prefix(protocol.name())?.strip_prefix(':')?));
@@ -121,7 +133,7 @@ impl Entrant {
         let command: CommandLine = command.parse().map_err(|error| anyhow!("cannot start {engine:?}: {error}"))?;
         let (options, first_lines) = (Vec::new(), Vec::new());
         let mut entrant =
-            Entrant { name: command.name(), protocol, command, effort, options, first_lines, restart: false };
+            Entrant { name: command.name(), protocol, command, limits, options, first_lines, restart: false };
         for setting in settings {
             entrant.apply(setting).with_context(|| format!("bad setting {setting:?}"))?;
         }
@@ -132,37 +144,49 @@ impl Entrant {
         ensure!(!setting.contains(['\n', '\r']), "it must be one line");
         let pair = setting.split_once('=').filter(|(key, value)| !key.is_empty() && !value.trim().is_empty());
         let (key, value) = pair.context("write KEY=VALUE")?;
+        let is_bot = self.protocol == Protocol::Botzone;
         match (key, value) {
             ("name", _) => value.clone_into(&mut self.name),
             ("dir", _) if !Path::new(value).is_dir() => bail!("there is no such directory"),
             ("dir", _) => self.command.directory = Some(value.into()),
+            ("send", _) if is_bot => bail!("a Botzone bot reads nothing but its requests"),
             ("send", _) => self.first_lines.push(value.to_owned()),
             ("restart", "on" | "off") => self.restart = value == "on",
             ("restart", _) => bail!("write on or off"),
-            ("depth", _) => self.effort.depth = Some(value.parse()?),
-            ("nodes", _) => self.effort.nodes = Some(value.parse()?),
-            ("movetime", _) => self.effort.movetime = Some(value.parse()?),
-            ("clock", "0") => self.effort.clock = None,
-            ("clock", _) => self.effort.clock = Some(value.parse().map_err(anyhow::Error::msg)?),
+            ("depth", _) => self.limits.depth = Some(value.parse()?),
+            ("nodes", _) => self.limits.nodes = Some(value.parse()?),
+            ("movetime", _) => self.limits.movetime = Some(value.parse()?),
+            ("clock", "0") => self.limits.clock = None,
+            ("clock", _) => self.limits.clock = Some(value.parse().map_err(anyhow::Error::msg)?),
+            ("simple" | "keep-running", _) if is_bot && !matches!(value, "on" | "off") => bail!("write on or off"),
+            _ if is_bot && !matches!(key, "simple" | "keep-running") => {
+                bail!("a Botzone bot has no options but simple and keep-running")
+            }
+            _ if self.protocol == Protocol::Sau => bail!("the sau protocol has no options; send=LINE sends any line"),
             _ => self.options.push((key.to_owned(), value.to_owned())),
         }
         Ok(())
     }
 
     /// All that bears on its play, which a resumed match must not change.
-    pub fn describe(&self) -> Value {
-        json!({
-            "name": self.name,
-            "protocol": self.protocol.name(),
-            "command": self.command.to_string(),
-            "dir": self.command.directory.as_ref().map(|directory| directory.to_string_lossy()),
-            "movetime": self.effort.movetime,
-            "clock": self.effort.clock.map(|clock| clock.to_string()),
-            "depth": self.effort.depth,
-            "nodes": self.effort.nodes,
-            "options": self.options.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>(),
-            "send": self.first_lines,
-            "restart": self.restart,
-        })
+    pub fn entry(&self) -> Entry {
+        Entry {
+            name: self.name.clone(),
+            protocol: self.protocol.name().to_owned(),
+            command: self.command.to_string(),
+            dir: self.command.directory.as_ref().map(|directory| directory.to_string_lossy().into_owned()),
+            movetime: self.limits.movetime,
+            clock: self.limits.clock.map(|clock| clock.to_string()),
+            depth: self.limits.depth,
+            nodes: self.limits.nodes,
+            options: self.options.iter().map(|(key, value)| format!("{key}={value}")).collect(),
+            send: self.first_lines.clone(),
+            restart: self.restart,
+        }
+    }
+
+    /// The value that an option was given last.
+    pub fn option(&self, name: &str) -> Option<&str> {
+        self.options.iter().rfind(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
 }

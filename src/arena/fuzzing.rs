@@ -1,24 +1,35 @@
-//! Reads a fuzzer's openings and results.
+//! Reads a fuzzer's openings, results and engine replies.
 
 use std::path::Path;
 
+use super::journal::Journal;
 use super::openings::Openings;
-use super::report::Report;
-use super::results::{Journal, Results};
+pub use super::player::read_reply;
+use super::report;
+use super::results::Results;
 use crate::game::Game;
+use crate::record::{Hint, Reader};
 
 pub fn read_openings(path: &Path, start: &Game) {
-    if let Ok(openings) = Openings::read(path, start, 1) {
-        assert_eq!(openings.for_pair(0).outcome(), None);
+    for plies in [None, Some(3)] {
+        if let Ok(openings) = Openings::read(path, start, plies, 1, &mut Vec::new()) {
+            let game = openings.for_round(0);
+            assert_eq!((game.kind(), game.size(), game.outcome()), (start.kind(), start.size(), None));
+        }
     }
 }
 
-/// A file that gives a report can be resumed, and that changes no game.
+/// A report is plain text, and resuming from a file changes no game.
 pub fn read_results(path: &Path) {
-    let read = || Results::merge(&[path.to_owned()]);
+    Reader::open(path, Hint::default()).unwrap().for_each(drop);
+    let read = || Results::merge(path, &[]);
     let Ok(results) = read() else { return };
-    let report = Report::new(&results, "0,10".parse().ok());
-    std::hint::black_box((report.to_string(), report.to_json()));
-    Journal::open(path, &mut Results::new(results.setup.clone())).unwrap();
-    assert_eq!(read().unwrap().games, results.games);
+    let sprt = "0,10".parse().ok().filter(|_| results.pairings.is_match());
+    for as_json in [false, true] {
+        let text = report::write(&results, sprt, as_json).unwrap();
+        assert!(!text.contains(|letter: char| letter.is_control() && letter != '\n'));
+    }
+    if Journal::open(path, &mut Results::new(results.setup.clone())).is_ok() {
+        assert_eq!(read().unwrap().games, results.games);
+    }
 }

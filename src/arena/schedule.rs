@@ -1,42 +1,51 @@
-//! Shares out the games of a match among referees, and gathers them as they end.
+//! Shares out the games among referees, and gathers them as they end.
 
-use std::io::Write;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{self, Sender};
+use std::collections::{HashMap, HashSet};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use anyhow::anyhow;
 
 use super::entrant::Entrant;
-use super::openings::{self, Openings};
-use super::referee::{Patience, Referee};
-use super::results::{Journal, Played, Results, half_points};
+use super::journal::Journal;
+use super::openings::Openings;
+use super::pairings::Pairings;
+use super::progress::Progress;
+use super::referee::{Fixture, Patience, Referee};
+use super::results::Results;
 use super::sprt::Sprt;
-use super::stats::Pairs;
+use crate::batch::pool::{self, Order};
+use crate::batch::shard::Shard;
 use crate::game::Game;
+use crate::record::results::Setup;
 use crate::search::StopToken;
 
-/// A match that is ready to be played.
+/// A match or a tournament that is ready to be played.
 pub struct Plan {
+    pub setup: Setup,
     pub start: Game,
-    pub entrants: [Entrant; 2],
+    pub entrants: Vec<Entrant>,
+    pub pairings: Pairings,
     pub openings: Openings,
-    /// The pairs that are this run's to play, in order.
-    pub pairs: Vec<usize>,
-    pub seed: u64,
+    pub rounds: usize,
+    pub shard: Option<Shard>,
     pub patience: Patience,
     pub jobs: usize,
     pub sprt: Option<Sprt>,
+    pub warnings: Vec<String>,
 }
 
-/// What is left to play of one pair.
-struct Task {
-    pair: usize,
-    games: Vec<usize>,
-    /// The opening of the game that is already played, if one is.
-    opening: Option<Game>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Finished,
+    Interrupted,
 }
 
 impl Plan {
+    /// The games that are this run's to play, in order.
+    pub fn games(&self) -> impl Iterator<Item = usize> + Send {
+        let is_ours = |index: &usize| self.shard.is_none_or(|shard| shard.contains(*index as u64 / 2));
+        (0..2 * self.rounds * self.pairings.count()).filter(is_ours)
+    }
+
     /// Plays the games that `results` lacks, until the end, the SPRT's verdict or `stop`.
     /// `first` is a referee whose engines are already running.
     pub fn play<'a>(
@@ -46,127 +55,44 @@ impl Plan {
         mut journal: Option<Journal>,
         stop: &'a StopToken,
     ) -> anyhow::Result<Ending> {
-        let tasks = self.tasks(results)?;
-        let mut standings = Standings::new(self, results);
-        let next = AtomicUsize::new(0);
-        let (sender, finished) = mpsc::channel();
-        let jobs = if standings.is_decided() { 0 } else { self.jobs.min(tasks.len()) };
+        let played: HashSet<usize> = results.games.keys().copied().collect();
+        let recorded = self.recorded_openings(results)?;
+        let mut progress = Progress::new(self, results);
+        let unplayed = || self.games().filter(|index| !played.contains(index));
+        let jobs = if progress.is_decided() { 0 } else { unplayed().take(self.jobs).count() };
         let others = std::iter::repeat_with(|| Referee::new(&self.entrants, self.patience, stop));
-        std::thread::scope(|scope| {
-            let (tasks, next) = (&tasks, &next);
-            let queue = move || std::iter::from_fn(move || tasks.get(next.fetch_add(1, Relaxed)));
-            let gather = || {
-                for referee in std::iter::once(first).chain(others).take(jobs) {
-                    let sender = sender.clone();
-                    std::thread::Builder::new().spawn_scoped(scope, move || self.work(referee, queue(), &sender))?;
-                }
-                drop(sender);
-                for game in finished {
-                    let game = game?;
-                    journal.iter_mut().try_for_each(|journal| journal.append(&game))?;
-                    standings.record(game, results);
-                    if standings.is_decided() {
-                        stop.stop();
-                    }
-                }
-                anyhow::Ok(())
-            };
-            gather().inspect_err(|_| stop.stop())
+        // Each referee keeps its last opening, which takes searches to make.
+        let workers = std::iter::once(first).chain(others).take(jobs).map(|referee| (referee, None));
+        let work = |(referee, last): &mut (Referee<'_>, Option<(usize, Game)>), index: usize| {
+            let round = self.pairings.round(index);
+            last.take_if(|(known, _)| *known != round);
+            let (_, usual) = last.get_or_insert_with(|| (round, self.openings.for_round(round)));
+            referee.play(&self.fixture(index, recorded.get(&index).unwrap_or(usual)))
+        };
+        pool::run(workers, unplayed(), Order::Finished, stop, work, |game| {
+            let Some(game) = game? else { return Ok(()) };
+            journal.iter_mut().try_for_each(|journal| journal.append(&game))?;
+            progress.record(game, results);
+            if progress.is_decided() {
+                stop.stop();
+            }
+            Ok(())
         })?;
-        Ok(if stop.is_stopped() && !standings.is_decided() { Ending::Interrupted } else { Ending::Finished })
+        Ok(if stop.is_stopped() && !progress.is_decided() { Ending::Interrupted } else { Ending::Finished })
     }
 
-    fn tasks(&self, results: &Results) -> anyhow::Result<Vec<Task>> {
-        let mut tasks = Vec::new();
-        for &pair in self.pairs.iter().filter(|&&pair| results.pair(pair).is_none()) {
-            let (played, games): (Vec<_>, _) =
-                (2 * pair..2 * pair + 2).partition(|index| results.games.contains_key(index));
-            let recorded = |index: &usize| openings::parse(&results.games[index].opening, &self.start);
-            tasks.push(Task { pair, games, opening: played.first().map(recorded).transpose()? });
-        }
-        Ok(tasks)
+    /// For each game whose twin is played, the twin's opening. Another build may generate another.
+    fn recorded_openings(&self, results: &Results) -> anyhow::Result<HashMap<usize, Game>> {
+        let lone = results.games.iter().filter(|&(index, _)| !results.games.contains_key(&(index ^ 1)));
+        lone.map(|(index, game)| match game.opening(&self.setup) {
+            Ok(opening) => Ok((index ^ 1, opening)),
+            Err(cause) => Err(anyhow!("the opening of game {} cannot be played again: {cause}", game.number)),
+        })
+        .collect()
     }
 
-    fn work<'a>(
-        &self,
-        mut referee: Referee<'_>,
-        tasks: impl Iterator<Item = &'a Task>,
-        sender: &Sender<anyhow::Result<Played>>,
-    ) -> Option<()> {
-        for task in tasks {
-            let opening = task.opening.clone().unwrap_or_else(|| self.openings.for_pair(task.pair));
-            let seed = fastrand::Rng::with_seed(self.seed.rotate_left(32) ^ task.pair as u64).u32(..);
-            for &index in &task.games {
-                sender.send(referee.play(index, &opening, seed).transpose()?).ok()?;
-            }
-        }
-        Some(())
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
-    Finished,
-    Interrupted,
-}
-
-/// The running score, shown on stderr.
-struct Standings<'a> {
-    plan: &'a Plan,
-    bar: ProgressBar,
-    tally: Pairs,
-    sprt: Option<Sprt>,
-}
-
-impl<'a> Standings<'a> {
-    fn new(plan: &'a Plan, results: &Results) -> Standings<'a> {
-        let style = ProgressStyle::with_template("{bar:24} {pos}/{len} games, {eta} left  {msg}");
-        let played = plan.pairs.iter().map(|pair| results.games.range(2 * pair..2 * pair + 2).count() as u64).sum();
-        let bar = ProgressBar::new(2 * plan.pairs.len() as u64)
-            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-            .with_position(played);
-        bar.reset_eta();
-        let mut standings = Standings { plan, bar, tally: Pairs::default(), sprt: plan.sprt };
-        results.pairs().for_each(|pair| standings.tally.add(half_points(pair)));
-        standings.refresh(results);
-        standings
-    }
-
-    fn record(&mut self, game: Played, results: &mut Results) {
-        if let (Some(forfeit), Some(winner)) = (&game.forfeit, game.winner) {
-            let (number, loser) = (game.index + 1, &self.plan.entrants[1 - winner].name);
-            let _ = self.bar.suspend(|| writeln!(std::io::stderr(), "game {number}: {loser} {}", forfeit.reason));
-        }
-        let pair = game.index / 2;
-        results.games.insert(game.index, game);
-        if let Some(pair) = results.pair(pair) {
-            self.tally.add(half_points(pair));
-        }
-        self.bar.inc(1);
-        self.refresh(results);
-    }
-
-    fn refresh(&mut self, results: &Results) {
-        let mut message = self.tally.score().map_or(String::new(), |score| {
-            format!("{:.1}% [{:.1}, {:.1}]", 100.0 * score.value, 100.0 * score.low, 100.0 * score.high)
-        });
-        if let Some(sprt) = &mut self.sprt {
-            // Pairs are tested in their order, so that short games do not count sooner than long ones.
-            while let Some(pair) = results.pair(sprt.pairs.count() as usize).filter(|_| sprt.accepted().is_none()) {
-                sprt.add(half_points(pair));
-            }
-            message += &format!("  LLR {:.2}", sprt.llr);
-        }
-        self.bar.set_message(message);
-    }
-
-    fn is_decided(&self) -> bool {
-        self.sprt.is_some_and(|sprt| sprt.accepted().is_some())
-    }
-}
-
-impl Drop for Standings<'_> {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
+    fn fixture<'a>(&self, index: usize, opening: &'a Game) -> Fixture<'a> {
+        let seed = fastrand::Rng::with_seed(self.setup.seed.rotate_left(32) ^ (index / 2) as u64).u32(..);
+        Fixture { index, entrants: self.pairings.entrants(index), stored: self.pairings.stored(index), opening, seed }
     }
 }

@@ -82,6 +82,7 @@ fn best_log_likelihood(pairs: &Pairs, mean: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::arena::stats::simulated_pair;
 
     #[test]
     fn the_ratio_matches_the_values_that_fastchess_publishes() {
@@ -111,17 +112,6 @@ mod tests {
         }
     }
 
-    /// A pair between engines `elo` apart. The opening favours one colour, and some games are drawn.
-    fn simulated_pair(elo: f64, random: &mut fastrand::Rng) -> usize {
-        const DRAWS: f64 = 0.1;
-        let bias = 0.3 * random.f64();
-        let game = |bias: f64| {
-            let (roll, wins) = (random.f64(), expected_score(elo) + bias - DRAWS / 2.0);
-            usize::from(roll < wins) + usize::from(roll < wins + DRAWS)
-        };
-        [bias, -bias].map(game).iter().sum()
-    }
-
     #[test]
     fn simulated_matches_err_as_often_as_asked() {
         const MATCHES: u32 = 1500;
@@ -131,7 +121,7 @@ mod tests {
             for _ in 0..MATCHES {
                 let mut sprt: Sprt = "0,40,0.05,0.1".parse().unwrap();
                 while sprt.accepted().is_none() {
-                    sprt.add(simulated_pair(true_elo, &mut random));
+                    sprt.add(simulated_pair(true_elo, 0.3, &mut random));
                 }
                 mistakes += u32::from(sprt.accepted() == Some(mistake));
             }

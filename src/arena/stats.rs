@@ -1,15 +1,19 @@
 //! Score, Elo and their intervals. The unit is the pair of games from one opening, since the two
 //! are not independent.
 
+use std::fmt;
+
+use serde::Serialize;
+
 /// The 97.5th percentile of the normal distribution.
 const Z_95: f64 = 1.959_963_984_540_054;
 
 /// How many pairs gave the first engine 0, ½, 1, 1½ and 2 points.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Pairs(pub [u64; 5]);
 
 /// A value with its 95% confidence interval.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Estimate {
     pub value: f64,
     pub low: f64,
@@ -22,12 +26,33 @@ impl Estimate {
         let count: f64 = samples.clone().map(|(_, weight)| weight).sum();
         let value = samples.clone().map(|(sample, weight)| sample * weight).sum::<f64>() / count;
         let variance = samples.map(|(sample, weight)| (sample - value).powi(2) * weight).sum::<f64>() / count;
-        let error = Z_95 * (variance / count).sqrt();
-        (count > 0.0).then_some(Estimate { value, low: value - error, high: value + error })
+        (count > 0.0).then(|| Estimate::normal(value, variance / count))
+    }
+
+    pub fn normal(value: f64, variance: f64) -> Estimate {
+        let error = Z_95 * variance.sqrt();
+        Estimate { value, low: value - error, high: value + error }
     }
 
     pub fn map(self, rising: impl Fn(f64) -> f64) -> Estimate {
         Estimate { value: rising(self.value), low: rising(self.low), high: rising(self.high) }
+    }
+}
+
+/// With signs, as `+8.3 [+3.2, +13.4]`.
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Estimate { value, low, high }, digits) = (self, f.precision().unwrap_or(0));
+        write!(f, "{value:+.digits$} [{low:+.digits$}, {high:+.digits$}]")
+    }
+}
+
+/// From each pair's half points.
+impl FromIterator<usize> for Pairs {
+    fn from_iter<I: IntoIterator<Item = usize>>(half_points: I) -> Pairs {
+        let mut pairs = Pairs::default();
+        half_points.into_iter().for_each(|half_points| pairs.add(half_points));
+        pairs
     }
 }
 
@@ -67,6 +92,19 @@ pub fn elo(score: f64) -> f64 {
 /// The inverse of [`elo`].
 pub fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
+}
+
+/// A pair between engines `elo` apart. Some games are drawn, and the opening adds up to `most_bias`
+/// to one colour's chances.
+#[cfg(test)]
+pub fn simulated_pair(elo: f64, most_bias: f64, random: &mut fastrand::Rng) -> usize {
+    const DRAWS: f64 = 0.1;
+    let bias = most_bias * random.f64();
+    let game = |bias: f64| {
+        let (roll, wins) = (random.f64(), expected_score(elo) + bias - DRAWS / 2.0);
+        usize::from(roll < wins) + usize::from(roll < wins + DRAWS)
+    };
+    [bias, -bias].map(game).iter().sum()
 }
 
 #[cfg(test)]

@@ -15,31 +15,31 @@ fn arguments<'a>(engines: [&'a str; 2], options: &'a str, file: &'a Path) -> Vec
 }
 
 #[track_caller]
-fn report_of(output: &Output) -> Value {
+pub fn report_of(output: &Output) -> Value {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
-fn games_in(file: &Path) -> Vec<Value> {
+pub fn games_in(file: &Path) -> Vec<Value> {
     fs::read_to_string(file).unwrap().lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 /// The report and the games.
 #[track_caller]
-fn play(engines: [&str; 2], options: &str) -> (Value, Vec<Value>) {
+pub fn play(engines: [&str; 2], options: &str) -> (Value, Vec<Value>) {
     let file = tempfile::NamedTempFile::new().unwrap();
     (report_of(&run(&arguments(engines, options, file.path()), "")), games_in(file.path()))
 }
 
 /// The games in order, without their timings.
-fn moves_of(mut games: Vec<Value>) -> Vec<Value> {
+pub fn moves_of(mut games: Vec<Value>) -> Vec<Value> {
     games.sort_by_key(|game| game["number"].as_u64());
     games.iter().map(|game| json!([game["number"], game["opening"], game["moves"], game["winner"]])).collect()
 }
 
 /// The one line of a refusal.
 #[track_caller]
-fn error_of(arguments: &[&str]) -> String {
+pub fn error_of(arguments: &[&str]) -> String {
     let output = run(arguments, "");
     let error = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.code() == Some(1) && output.stdout.is_empty() && error.lines().count() == 1, "{error}");
@@ -83,7 +83,7 @@ fn the_report_agrees_with_a_replay_of_the_games() {
     );
     assert_eq!([&report["games"], &report["wins"]], [20, wins]);
     assert_eq!(report["margin"]["value"], discs as f64 / 20.0);
-    assert_eq!(report["first"]["cpu"].is_number(), cfg!(target_os = "linux"));
+    assert_eq!(report["first"]["cpu"].is_number(), cfg!(any(target_os = "linux", windows)));
 }
 
 #[test]
@@ -196,7 +196,7 @@ fn openings_come_from_a_file_and_repeats_are_pointed_out() {
 fn openings_are_read_however_they_were_saved() {
     let (engine, list) = (sound("--hash 1"), tempfile::NamedTempFile::new().unwrap());
     let utf16: Vec<u8> = "\u{feff}f5d6\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [&utf16[..], b"\xef\xbb\xbff5d6", b"f5d6 # Ren\xe9\n"] {
+    for bytes in [&utf16[..], b"# old Mac\rf5d6\r", b"\xef\xbb\xbff5d6", b"f5d6 # Ren\xe9\n"] {
         fs::write(&list, bytes).unwrap();
         let options = format!("-n 2 --each level=greedy --openings {}", list.path().display());
         assert_eq!(play([&engine, &engine], &options).1[0]["opening"], "5f 6d");
@@ -226,6 +226,11 @@ fn a_mistake_gets_one_line_and_harms_no_file() {
         (&engine, "--size 7", "even sizes"),
         (&engine, "-n 3", "must be even"),
         ("nboard:x", "--game connect6", "cannot play connect6"),
+        ("sau:x", "--game connect6 --plies 3", "cannot be given an opening"),
+        ("sau:x", "--game connect6 -2 hash=1", "has no options"),
+        ("botzone:x", "-2 hash=1", "has no options but"),
+        (&format!("botzone:{}", sound("--no-such-flag")), "", "--no-such-flag"),
+        (&engine, "--entrant 3:depth=1", "numbered 1 to 2"),
     ] {
         let error = error_of(&arguments([&engine, second], options, &file));
         assert!(error.contains(wanted) && !file.exists(), "{error}");
@@ -235,7 +240,7 @@ fn a_mistake_gets_one_line_and_harms_no_file() {
     for (content, options, wanted) in [
         (results.clone(), "--depth 2", "its first.depth is 1, not 2"),
         (results.replace("\"number\":1", "oops"), "--depth 1", "line 2: it is not JSON"),
-        (results.replace("match\":1", "match\":2"), "--depth 1", "version 2"),
+        (results.replace("match\":1", "match\":3"), "--depth 1", "version 3"),
         ("my notes".to_owned(), "--depth 1", "not a results file"),
     ] {
         fs::write(&file, &content).unwrap();

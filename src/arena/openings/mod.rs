@@ -1,105 +1,132 @@
-//! The opening of each pair, from a file or generated. It depends only on the seed and the pair's
+//! The opening of each round, from a file or generated. It depends only on the seed and the round's
 //! number, so that shards and resumed matches agree.
 
+mod file;
 mod generator;
+mod route;
 
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, anyhow, ensure};
-use serde_json::{Value, json};
+use anyhow::ensure;
 
+use self::file::Collection;
 use self::generator::{Generator, most_balanced};
-use crate::base::{GameKind, Move};
-use crate::child::excerpt;
-use crate::game::Game;
-use crate::notation::parse_move;
-use crate::system::files::read_text;
+use crate::base::{Colour, GameKind, Move};
+use crate::game::{Game, Position};
 
 pub enum Openings {
-    Listed { start: Box<Game>, games: Vec<Vec<Move>>, checksum: u32 },
+    Listed { start: Box<Game>, openings: Vec<Opening>, description: String },
     Generated(Box<Mutex<Generator>>),
 }
 
+/// Kept as moves, since a game takes ten times the memory.
+pub struct Opening {
+    /// Its line in a list, or its place among records.
+    number: usize,
+    /// Where the moves start, unless that is the usual position.
+    position: Option<Box<Position>>,
+    moves: Vec<Move>,
+}
+
+impl Opening {
+    fn as_written(&self, start: &Game) -> Game {
+        replay(&self.position.as_deref().map_or_else(|| start.clone(), |&own| Game::from_position(own)), &self.moves)
+    }
+
+    /// As moves from the usual start where that can be done, since every protocol takes those.
+    fn game(&self, start: &Game) -> Game {
+        let game = self.as_written(start);
+        self.position.as_ref().and_then(|_| route::find(start, game.position())).unwrap_or(game)
+    }
+}
+
 impl Openings {
-    /// One opening a line, shuffled by `seed`.
-    pub fn read(path: &Path, start: &Game, seed: u64) -> anyhow::Result<Openings> {
-        let text = read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let mut games = Vec::new();
-        let mut checksum = crc32fast::Hasher::new();
-        for (index, line) in text.lines().enumerate() {
-            let line = line.split('#').next().unwrap_or_default().trim();
-            if !line.is_empty() {
-                games.push(moves_of(&parse(line, start).with_context(|| format!("{}:{}", path.display(), index + 1))?));
-                checksum.update(line.as_bytes());
-            }
+    /// Those of a file, shuffled by `seed`.
+    pub fn read(
+        path: &Path,
+        start: &Game,
+        plies: Option<usize>,
+        seed: u64,
+        warnings: &mut Vec<String>,
+    ) -> anyhow::Result<Openings> {
+        let (mut collection, name) = (Collection::read(path, start)?, path.display());
+        let length = (plies.is_some() || collection.has_whole_games).then(|| length(start, plies)).transpose()?;
+        if let Some(length) = length {
+            let has_moves = collection.openings.iter().any(|opening| !opening.moves.is_empty());
+            ensure!(has_moves, "{name} holds positions, which --plies cannot cut");
+            collection.cut(length);
+            let advice =
+                format!("{name} holds whole games, which are cut after {length} plies; --plies picks another length");
+            warnings.extend(plies.is_none().then_some(advice));
         }
-        ensure!(!games.is_empty(), "{} holds no opening", path.display());
+        let Collection { mut openings, checksum, .. } = collection;
+        for opening in &openings {
+            let (game, number) = (opening.as_written(start), opening.number);
+            ensure!(game.outcome().is_none(), "{name}:{number}: the game is over after this opening");
+            let [black, white] = Colour::BOTH.map(|colour| game.position().count(colour));
+            let is_mid_turn = game.kind() == GameKind::Connect6 && black == white && black > 0;
+            ensure!(!is_mid_turn, "{name}:{number}: the opening ends in the middle of a turn; --plies cuts it");
+        }
         let mut random = fastrand::Rng::with_seed(seed);
-        for last in (1..games.len()).rev() {
-            games.swap(last, below(&mut random, last + 1));
+        for last in (1..openings.len()).rev() {
+            openings.swap(last, below(&mut random, last + 1));
         }
-        Ok(Openings::Listed { start: Box::new(start.clone()), games, checksum: checksum.finalize() })
+        let cut = length.map_or(String::new(), |length| format!(", {length} plies"));
+        let description = format!("{} listed, checksum {:08x}{cut}", openings.len(), checksum.finalize());
+        Ok(Openings::Listed { start: Box::new(start.clone()), openings, description })
     }
 
     pub fn generate(start: &Game, plies: Option<usize>, seed: u64) -> anyhow::Result<Openings> {
-        let plies = plies.unwrap_or(match (start.kind(), start.size()) {
-            (GameKind::Reversi, size) => size.min(8),
-            (GameKind::Connect6, _) => 5,
-        });
-        let most = start.position().empties() / 2;
+        let (plies, most) = (length(start, plies)?, start.position().empties() / 2);
         ensure!(plies <= most, "an opening on this board has at most {most} plies");
-        let whole_turns = start.kind() == GameKind::Reversi || plies == 0 || plies % 2 == 1;
-        ensure!(whole_turns, "a Connect6 opening ends with a whole turn, so --plies must be odd");
         Ok(Openings::Generated(Box::new(Mutex::new(Generator::new(start, plies, seed)))))
     }
 
-    pub fn describe(&self) -> Value {
+    pub fn describe(&self) -> String {
         match self {
-            Openings::Listed { games, checksum, .. } => {
-                json!(format!("{} listed, checksum {checksum:08x}", games.len()))
-            }
+            Openings::Listed { description, .. } => description.clone(),
             Openings::Generated(generator) => {
-                json!(format!("generated, {} plies", generator.lock().unwrap_or_else(PoisonError::into_inner).plies))
+                format!("generated, {} plies", generator.lock().unwrap_or_else(PoisonError::into_inner).plies)
             }
         }
     }
 
-    pub fn for_pair(&self, pair: usize) -> Game {
+    pub fn for_round(&self, round: usize) -> Game {
         match self {
-            Openings::Listed { start, games, .. } => replay(start, &games[pair % games.len()]),
+            Openings::Listed { start, openings, .. } => openings[round % openings.len()].game(start),
             Openings::Generated(generator) => {
-                let candidates = generator.lock().unwrap_or_else(PoisonError::into_inner).candidates(pair);
+                let candidates = generator.lock().unwrap_or_else(PoisonError::into_inner).candidates(round);
                 most_balanced(candidates)
             }
         }
     }
-}
 
-/// Reads `f5d6c3`, `5f 6d 3c` or `J9 K10 L11`.
-pub fn parse(line: &str, start: &Game) -> anyhow::Result<Game> {
-    let mut game = start.clone();
-    for word in line.split([' ', '\t', ',']).flat_map(split_run) {
-        let spelling = if game.kind() == GameKind::Connect6 { word.to_ascii_uppercase() } else { word.to_owned() };
-        let refusal = |why: &dyn std::fmt::Display| anyhow!("{} {why}", excerpt(word));
-        let played = parse_move(game.kind(), game.size(), &spelling).map_err(|error| refusal(&error))?;
-        game.play(played).map_err(|error| refusal(&error))?;
+    /// Makes sure that these rounds suit an engine that cannot be given a position.
+    pub fn check_reachable(&self, rounds: usize, engine: &str) -> anyhow::Result<()> {
+        let Openings::Listed { start, openings, .. } = self else { return Ok(()) };
+        for opening in openings.iter().take(rounds).filter(|opening| opening.position.is_some()) {
+            ensure!(
+                opening.game(start).start() == start.start(),
+                "no moves were found that lead to opening {}, and {engine} can be given a position only if it lists setboard or speaks nboard",
+                opening.number
+            );
+        }
+        Ok(())
     }
-    ensure!(game.outcome().is_none(), "the game is over after this opening");
-    let whole_turns = game.kind() == GameKind::Reversi || game.history().is_empty() || game.history().len() % 2 == 1;
-    ensure!(whole_turns, "the opening ends in the middle of a turn");
-    Ok(game)
 }
 
-/// Cuts moves that are written together, wherever a word returns to its first kind of character.
-fn split_run(word: &str) -> Vec<&str> {
-    let is_digit = |at: usize| word.as_bytes()[at].is_ascii_digit();
-    let starts_move = |&at: &usize| at == 0 || is_digit(at) == is_digit(0) && is_digit(at - 1) != is_digit(0);
-    let cuts: Vec<usize> = word.char_indices().map(|(at, _)| at).filter(starts_move).chain([word.len()]).collect();
-    cuts.windows(2).map(|cut| &word[cut[0]..cut[1]]).collect()
+/// How many plies an opening has.
+fn length(start: &Game, plies: Option<usize>) -> anyhow::Result<usize> {
+    let is_reversi = start.kind() == GameKind::Reversi;
+    let plies = plies.unwrap_or(if is_reversi { start.size().min(8) } else { 5 });
+    ensure!(
+        is_reversi || plies == 0 || plies % 2 == 1,
+        "a Connect6 opening ends with a whole turn, so --plies must be odd"
+    );
+    Ok(plies)
 }
 
-/// Openings are kept as moves, since a game takes ten times the memory.
 fn moves_of(game: &Game) -> Vec<Move> {
     game.history().iter().map(|ply| ply.played).collect()
 }
@@ -119,6 +146,7 @@ fn below(random: &mut fastrand::Rng, bound: usize) -> usize {
 mod tests {
     use std::collections::HashSet;
 
+    use super::file::parse;
     use super::generator::shape;
     use super::*;
 
@@ -133,7 +161,6 @@ mod tests {
         assert!(parse("g6é7", &start).is_err());
         let start = Game::new(GameKind::Connect6, 19).unwrap();
         assert_eq!(parse("j9k10l11", &start).unwrap(), parse("J9 K10 L11", &start).unwrap());
-        assert!(parse("J9 K10", &start).is_err());
     }
 
     #[test]
@@ -141,9 +168,9 @@ mod tests {
         for kind in [GameKind::Reversi, GameKind::Connect6] {
             let start = Game::new(kind, kind.default_size()).unwrap();
             let [all, some] = [(); 2].map(|()| Openings::generate(&start, None, 7).unwrap());
-            let games: Vec<Game> = (0..20).map(|pair| all.for_pair(pair)).collect();
+            let games: Vec<Game> = (0..20).map(|pair| all.for_round(pair)).collect();
             assert_eq!(games.iter().map(|game| shape(game.position())).collect::<HashSet<_>>().len(), 20);
-            assert_eq!([some.for_pair(13), some.for_pair(2)], [games[13].clone(), games[2].clone()]);
+            assert_eq!([some.for_round(13), some.for_round(2)], [games[13].clone(), games[2].clone()]);
         }
     }
 
@@ -159,7 +186,7 @@ mod tests {
     fn every_size_has_openings() {
         for kind in [GameKind::Reversi, GameKind::Connect6] {
             for start in kind.sizes().map(|size| Game::new(kind, size).unwrap()) {
-                let opening = Openings::generate(&start, None, 1).unwrap().for_pair(3);
+                let opening = Openings::generate(&start, None, 1).unwrap().for_round(3);
                 assert!(opening.history().len() >= 4 && opening.outcome().is_none());
             }
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Foul, Player, limits_apart_from, read_until};
+use super::{Foul, Player, read_until, turns, untold_limits};
 use crate::arena::entrant::Entrant;
 use crate::base::{Move, Point};
 use crate::child::Process;
@@ -10,20 +10,19 @@ use crate::game::{Game, Ply};
 
 pub struct ConnectMore {
     process: Process,
-    untold_limits: Vec<&'static str>,
+    warnings: Vec<String>,
 }
 
 impl ConnectMore {
     pub fn greet(mut process: Process, entrant: &Entrant, timeout: Duration) -> Result<ConnectMore, Foul> {
         process.send_line("name");
         read_until(&mut process, timeout, |line| line.starts_with("name ").then_some(()))?;
-        if let Some(depth) = entrant.effort.depth.filter(|&depth| depth > 0) {
+        if let Some(depth) = entrant.limits.depth.filter(|&depth| depth > 0) {
             process.send_line(&format!("depth {depth}"));
         }
-        process.send_line("vcf");
         entrant.options.iter().for_each(|(name, value)| process.send_line(&format!("{name} {value}")));
         entrant.first_lines.iter().for_each(|line| process.send_line(line));
-        Ok(ConnectMore { process, untold_limits: limits_apart_from(entrant, &["depth"]) })
+        Ok(ConnectMore { process, warnings: untold_limits(entrant, &["depth"]) })
     }
 }
 
@@ -35,11 +34,11 @@ fn write_turn(turn: &[Ply]) -> String {
 }
 
 /// Cloudict's help text has a line that starts with `move XXXX` too, but goes on.
-fn move_letters(line: &str) -> Option<String> {
+pub fn move_letters(line: &str) -> Option<String> {
     line.strip_prefix("move ").map(str::trim).filter(|letters| !letters.contains(' ')).map(str::to_owned)
 }
 
-fn read_turn(letters: &str, game: &Game) -> Option<Vec<Move>> {
+pub fn read_turn(letters: &str, game: &Game) -> Option<Vec<Move>> {
     let stone = |pair: &[u8]| {
         let point = Point::new(pair[1].wrapping_sub(b'A'), pair[0].wrapping_sub(b'A'));
         point.is_on_board(game.size()).then_some(Move::Place(point))
@@ -59,7 +58,7 @@ impl Player for ConnectMore {
 
     /// The whole game is sent before each turn, as the GUI does.
     fn catch_up(&mut self, game: &Game, _clock: Option<Duration>) -> Result<(), Foul> {
-        let turns = game.history().chunk_by(|one, next| one.colour == next.colour).map(write_turn);
+        let turns = turns(game).map(write_turn);
         self.process.send_line(&std::iter::once("new xxx".to_owned()).chain(turns).collect::<Vec<_>>().join("\n"));
         Ok(())
     }
@@ -70,11 +69,11 @@ impl Player for ConnectMore {
         read_turn(&reply, game).ok_or(Foul::Unreadable(reply))
     }
 
-    fn untold_limits(&self) -> Vec<&'static str> {
-        self.untold_limits.clone()
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
     }
 
-    fn process(&mut self) -> &mut Process {
-        &mut self.process
+    fn cpu_time(&mut self) -> Option<Duration> {
+        self.process.cpu_time()
     }
 }

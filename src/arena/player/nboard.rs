@@ -2,17 +2,20 @@
 
 use std::time::Duration;
 
-use super::{Foul, Player, limits_apart_from, read_until};
+use super::{Foul, Player, read_until, untold_limits};
 use crate::arena::entrant::Entrant;
 use crate::base::{Colour, Move, Point};
 use crate::child::Process;
 use crate::game::Game;
 use crate::protocol::{Dialect, Spelling};
 
+/// Some engines, NTest among them, make no move before they have a depth.
+const DEFAULT_DEPTH: u32 = 12;
+
 pub struct NBoard {
     process: Process,
     timeout: Duration,
-    untold_limits: Vec<&'static str>,
+    warnings: Vec<String>,
     known_plies: usize,
     pings: u32,
 }
@@ -20,13 +23,16 @@ pub struct NBoard {
 impl NBoard {
     pub fn greet(process: Process, entrant: &Entrant, timeout: Duration) -> Result<NBoard, Foul> {
         process.send_line("nboard 2");
-        if let Some(depth) = entrant.effort.depth.filter(|&depth| depth > 0) {
-            process.send_line(&format!("set depth {depth}"));
-        }
+        let depth = entrant.limits.depth.filter(|&depth| depth > 0);
+        process.send_line(&format!("set depth {}", depth.unwrap_or(DEFAULT_DEPTH)));
         entrant.options.iter().for_each(|(name, value)| process.send_line(&format!("set {name} {value}")));
         entrant.first_lines.iter().for_each(|line| process.send_line(line));
-        let untold_limits = limits_apart_from(entrant, &["depth"]);
-        let mut engine = NBoard { process, timeout, untold_limits, known_plies: 0, pings: 0 };
+        let mut warnings = untold_limits(entrant, &["depth"]);
+        if depth.is_none() && !entrant.first_lines.iter().any(|line| line.starts_with("set depth")) {
+            warnings
+                .push(format!("needs a depth over its protocol, and is given {DEFAULT_DEPTH}; depth=N sets another"));
+        }
+        let mut engine = NBoard { process, timeout, warnings, known_plies: 0, pings: 0 };
         engine.ping()?;
         Ok(engine)
     }
@@ -47,14 +53,14 @@ fn spelling(game: &Game) -> Spelling {
 impl Player for NBoard {
     fn new_game(&mut self, game: &Game, _seed: u32) -> Result<(), Foul> {
         self.known_plies = 0;
-        let letter = |point| match game.start().cell(point) {
+        let letter = |cell| match cell {
             Some(Colour::Black) => '*',
             Some(Colour::White) => 'O',
             None => '-',
         };
-        let size = game.size();
-        let cells: String = Point::all(size).map(letter).collect();
-        self.process.send_line(&format!("set game (;GM[Othello]PC[flipsix]TY[{size}]BO[{size} {cells} *];)"));
+        let (size, side) = (game.size(), letter(Some(game.start().side())));
+        let cells: String = Point::all(size).map(|point| letter(game.start().cell(point))).collect();
+        self.process.send_line(&format!("set game (;GM[Othello]PC[flipsix]TY[{size}]BO[{size} {cells} {side}];)"));
         self.ping()
     }
 
@@ -74,11 +80,15 @@ impl Player for NBoard {
         spelling(game).parse(word).map(|played| vec![played]).map_err(|_| Foul::Unreadable(reply))
     }
 
-    fn untold_limits(&self) -> Vec<&'static str> {
-        self.untold_limits.clone()
+    fn takes_positions(&self) -> bool {
+        true
     }
 
-    fn process(&mut self) -> &mut Process {
-        &mut self.process
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
+
+    fn cpu_time(&mut self) -> Option<Duration> {
+        self.process.cpu_time()
     }
 }

@@ -1,0 +1,55 @@
+//! The results file while games are added to it.
+
+use std::fs::{File, TryLockError};
+use std::io::{Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+
+use super::results::{self, Results};
+use crate::record::results::{Header, Played};
+
+/// A results file that is locked against other matches and open for more games.
+pub struct Journal {
+    file: File,
+    path: PathBuf,
+}
+
+impl Journal {
+    /// Starts the file, or adds to `results` the games that it holds.
+    pub fn open(path: &Path, results: &mut Results) -> anyhow::Result<Journal> {
+        let file = Journal::resume(path, results).with_context(|| format!("cannot use {}", path.display()))?;
+        Ok(Journal { file, path: path.to_owned() })
+    }
+
+    fn resume(path: &Path, results: &mut Results) -> anyhow::Result<File> {
+        ensure!(path.is_file() || !path.exists(), "it is not a regular file");
+        let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+        // A file system without locks is no reason to refuse.
+        ensure!(!matches!(file.try_lock(), Err(TryLockError::WouldBlock)), "another match is writing to it");
+        let bytes = results::read(&mut file)?;
+        let (version, setup, programs) = (results.setup.version(), results.setup.clone(), results.programs.clone());
+        let header = serde_json::to_string(&Header { version, setup, programs })? + "\n";
+        if let Some(missing) = header.as_bytes().strip_prefix(bytes.as_slice()) {
+            file.write_all(missing)?;
+            return Ok(file);
+        }
+        let length = results.absorb(&bytes)?;
+        // A file without games starts afresh, so that it names the programs that will play them.
+        let length = if results.games.is_empty() { 0 } else { length };
+        file.set_len(length as u64)?;
+        file.seek(SeekFrom::End(0))?;
+        if length == 0 {
+            file.write_all(header.as_bytes())?;
+        } else if !bytes[..length].ends_with(b"\n") {
+            file.write_all(b"\n")?;
+        }
+        Ok(file)
+    }
+
+    /// One unbuffered write, so that a kill cannot lose the game.
+    pub fn append(&mut self, game: &Played) -> anyhow::Result<()> {
+        let line = serde_json::to_string(game)? + "\n";
+        self.file.write_all(line.as_bytes()).with_context(|| format!("cannot write to {}", self.path.display()))
+    }
+}

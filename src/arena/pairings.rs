@@ -1,0 +1,48 @@
+//! Who plays whom in which game.
+//!
+//! In a round, each pairing plays a pair of games from the round's opening. Games are counted from
+//! 0 through the rounds, so a longer tournament starts with the games of a shorter one.
+
+use crate::record::results::{Lineup, Setup};
+
+/// The entrants that meet, each two by their places from 0. A match has one pairing.
+#[derive(Clone, Debug)]
+pub struct Pairings(Vec<[usize; 2]>);
+
+impl Pairings {
+    pub fn of(setup: &Setup) -> Pairings {
+        let count = setup.entries().len();
+        let hosts = if matches!(setup.lineup, Lineup::Tournament { gauntlet: true, .. }) { 1 } else { count };
+        Pairings((0..hosts).flat_map(|first| (first + 1..count).map(move |second| [first, second])).collect())
+    }
+
+    pub fn all(&self) -> &[[usize; 2]] {
+        &self.0
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_match(&self) -> bool {
+        self.count() == 1
+    }
+
+    /// The place among the pairings of the one that plays game `index`.
+    pub fn place(&self, index: usize) -> usize {
+        index / 2 % self.count()
+    }
+
+    pub fn entrants(&self, index: usize) -> [usize; 2] {
+        self.0[self.place(index)]
+    }
+
+    /// The same as a results file has them.
+    pub fn stored(&self, index: usize) -> Option<[usize; 2]> {
+        (!self.is_match()).then(|| self.entrants(index).map(|entrant| entrant + 1))
+    }
+
+    pub fn round(&self, index: usize) -> usize {
+        index / 2 / self.count()
+    }
+}
