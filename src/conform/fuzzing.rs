@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+pub use super::random::read_reply;
 use super::suite::{Action, Expectation};
 use crate::system::files::read_text;
 

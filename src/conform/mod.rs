@@ -1,12 +1,17 @@
-//! `flipsix conform`: checks any engine against suites of commands and expected replies.
+//! `flipsix conform`: checks any engine against suites of commands and expected replies, or against the rules.
 
 mod builtin;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+mod junit;
+mod needs;
+mod outcome;
 mod output;
 mod parse;
+mod random;
 mod regression;
 mod runner;
+mod session;
 mod suite;
 
 use std::io::{self, Write};
@@ -16,8 +21,10 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
 
+use self::needs::Needs;
+use self::outcome::{Outcome, Problem, Verdict};
 use self::output::{Format, Reporter};
-use self::runner::{Outcome, Problem, Runner, Verdict};
+use self::runner::Runner;
 use self::suite::Suite;
 use super::child::{CommandLine, Fault, stop_on_interrupt};
 use crate::batch::exit::INTERRUPTED;
@@ -30,6 +37,7 @@ const HANGS_TO_GIVE_UP: usize = 3;
 const EXAMPLES: &str = "\
 Examples:
   flipsix conform ./flipsix
+  flipsix conform ./engine --random 200 > bug.suite
   flipsix conform 'gtp-rhino -l 1' gtp-othello
   flipsix conform ./engine my.suite endgame.tst --format junit > report.xml";
 
@@ -54,6 +62,8 @@ pub struct Arguments {
     /// Stop at the first case that fails
     #[arg(long)]
     fail_fast: bool,
+    #[command(flatten)]
+    random: random::Options,
     /// List the built-in suites
     #[arg(long, exclusive = true)]
     list: bool,
@@ -80,38 +90,60 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn check(engine: &str, arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let mut names: Vec<&str> = arguments.suites.iter().map(String::as_str).collect();
-    if names.is_empty() {
-        names.extend(builtin::SUITES.iter().map(|&(name, _)| name));
-    }
-    let suites: Vec<Suite> = names.into_iter().map(load).collect::<Result<_, _>>()?;
+    let (dialect, engine) = arguments.random.split_protocol(engine);
     let mut engine: CommandLine = engine.parse().map_err(|error| anyhow!("cannot start {engine:?}: {error}"))?;
     if let Some(directory) = &arguments.dir {
         ensure!(directory.is_dir(), "there is no directory {}", directory.display());
         engine.directory = Some(directory.clone());
     }
     let runner = Runner { engine, timeout: arguments.timeout, stop: stop_on_interrupt() };
-    let mut reporter = Reporter::new(io::stdout(), arguments.format);
+    let is_random = arguments.random.games.is_some();
+    let format = if is_random && arguments.format == Format::Text { Format::Suite } else { arguments.format };
+    let mut reporter = Reporter::new(io::stdout(), format);
+    let mut report = |suite: &str, outcomes: Vec<Outcome>| {
+        if !runner.stop.is_stopped() {
+            outcomes.into_iter().try_for_each(|outcome| reporter.add(suite, outcome))?;
+        }
+        Ok(!(runner.stop.is_stopped() || arguments.fail_fast && reporter.has_failures()))
+    };
+    let ended = if is_random {
+        random::run(&runner, dialect, &arguments.random, &mut report)
+    } else {
+        run_suites(&runner, &arguments.suites, &mut report)
+    };
+    if runner.stop.is_stopped() {
+        return Ok(ExitCode::from(INTERRUPTED));
+    }
+    ended?;
+    reporter.finish()?;
+    Ok(if reporter.has_failures() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// Takes a suite's name and some outcomes, and tells whether to go on.
+type Report<'a> = dyn FnMut(&str, Vec<Outcome>) -> io::Result<bool> + 'a;
+
+fn run_suites(runner: &Runner, names: &[String], report: &mut Report<'_>) -> anyhow::Result<()> {
+    let built_in: Vec<Suite> = builtin::SUITES.iter().map(|&(name, _)| load(name)).collect::<Result<_, _>>()?;
+    let mut needs = Needs::new(&built_in);
+    let suites =
+        if names.is_empty() { built_in } else { names.iter().map(|name| load(name)).collect::<Result<_, _>>()? };
     let mut hangs = 0;
     for (suite, case) in suites.iter().flat_map(|suite| suite.cases.iter().map(move |case| (suite, case))) {
-        let outcomes = if hangs < HANGS_TO_GIVE_UP {
+        let unrun = |verdict| vec![Outcome { name: case.name.clone(), line: case.line, time: Duration::ZERO, verdict }];
+        let outcomes = if hangs == HANGS_TO_GIVE_UP {
+            unrun(Verdict::Skipped("the engine keeps hanging".to_owned()))
+        } else if let Some(command) = needs.unmet(runner, case)? {
+            unrun(Verdict::Lacking(format!("the engine does not list {command}")))
+        } else {
             let outcomes = runner.run(case)?;
             hangs = if outcomes.iter().any(is_hang) { hangs + 1 } else { 0 };
             outcomes
-        } else {
-            let verdict = Verdict::Skipped("the engine keeps hanging".to_owned());
-            vec![Outcome { name: case.name.clone(), line: case.line, time: Duration::ZERO, verdict }]
         };
-        if runner.stop.is_stopped() {
-            return Ok(ExitCode::from(INTERRUPTED));
-        }
-        outcomes.into_iter().try_for_each(|outcome| reporter.add(&suite.name, outcome))?;
-        if arguments.fail_fast && reporter.has_failures() {
+        if !report(&suite.name, outcomes)? {
             break;
         }
     }
-    reporter.finish()?;
-    Ok(if reporter.has_failures() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(())
 }
 
 fn is_hang(outcome: &Outcome) -> bool {
@@ -120,7 +152,9 @@ fn is_hang(outcome: &Outcome) -> bool {
 
 fn load(name: &str) -> anyhow::Result<Suite> {
     if let Some(text) = builtin::find(name) {
-        return parse::transcript(&format!("{name}.suite"), text);
+        let mut suite = parse::transcript(&format!("{name}.suite"), text)?;
+        suite.cases.iter_mut().for_each(|case| case.is_built_in = true);
+        return Ok(suite);
     }
     let text = read_text(Path::new(name))
         .with_context(|| format!("{name} is neither a built-in suite nor a readable file"))?;

@@ -3,6 +3,7 @@
 use anyhow::{Context, bail, ensure};
 
 use super::suite::{Action, Case, Expectation, Step, Suite, Text};
+use crate::base::printable;
 use crate::batch::seconds::parse_seconds;
 
 const VERSION: &str = "1";
@@ -47,8 +48,6 @@ pub fn markdown(name: &str, text: &str) -> anyhow::Result<Suite> {
 struct Parser {
     done: Vec<Case>,
     case: Case,
-    /// The case has no GTP framing, so a command is owed no reply.
-    plain_lines: bool,
     /// The last step is a command whose reply is not written down yet.
     owes_reply: bool,
     /// The last line belongs to an exact reply, which the next may continue.
@@ -74,7 +73,7 @@ impl Parser {
     }
 
     fn command(&mut self, number: usize, rest: &str) {
-        let (is_owed, rest) = rest.strip_prefix('>').map_or((!self.plain_lines, rest), |rest| (false, rest));
+        let (is_owed, rest) = rest.strip_prefix('>').map_or((!self.case.plain_lines, rest), |rest| (false, rest));
         self.push(number, Action::Command(without_space(rest).to_owned()));
         self.owes_reply = is_owed;
     }
@@ -107,7 +106,7 @@ impl Parser {
                 ensure!(self.case.steps.is_empty(), "@args must come first in its case");
                 self.case.arguments.extend(shell_words::split(argument)?);
             }
-            ("lines", "") => self.plain_lines = true,
+            ("lines", "") => self.case.plain_lines = true,
             ("close", "") => self.push(number, Action::CloseInput),
             ("lines" | "close", _) => bail!("@{name} takes no argument"),
             ("exit", _) => {
@@ -119,7 +118,7 @@ impl Parser {
             ("timeout", _) => self.push(number, Action::Timeout(parse_seconds(argument).map_err(anyhow::Error::msg)?)),
             ("send", _) => self.push(number, Action::Bytes(unescape(argument)?)),
             ("repeat", _) => self.repeat(number, argument)?,
-            _ => bail!("there is no directive @{name}"),
+            _ => bail!("there is no directive @{}", printable(name)),
         }
         Ok(())
     }
@@ -156,7 +155,6 @@ impl Parser {
 
     fn start_case(&mut self, number: usize, name: &str) {
         self.settle();
-        self.plain_lines = false;
         let ended = std::mem::replace(&mut self.case, Case { name: name.to_owned(), line: number, ..Case::default() });
         self.done.extend((!ended.steps.is_empty()).then_some(ended));
     }

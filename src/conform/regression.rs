@@ -29,7 +29,7 @@ pub fn parse(name: &str, text: &str) -> anyhow::Result<Suite> {
             untested_command = Some(line);
         }
     }
-    let case = Case { name: "commands between the tests".to_owned(), line: 1, arguments: Vec::new(), steps };
+    let case = Case { name: "commands between the tests".to_owned(), line: 1, steps, ..Case::default() };
     Ok(Suite { name: name.to_owned(), cases: Vec::from_iter((!case.steps.is_empty()).then_some(case)) })
 }
 

@@ -18,6 +18,10 @@ pub struct Case {
     pub line: usize,
     /// Added to the engine's command line.
     pub arguments: Vec<String>,
+    /// It has no GTP framing, so a command is owed no reply.
+    pub plain_lines: bool,
+    /// It is skipped, not failed, by an engine that lacks what it needs.
+    pub is_built_in: bool,
     pub steps: Vec<Step>,
 }
 

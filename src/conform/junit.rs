@@ -1,0 +1,69 @@
+//! JUnit XML, with nothing that Jenkins's schema, junit-10.xsd, does not allow.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
+
+use super::outcome::{Outcome, Verdict};
+use super::output::{Counts, details, printable, title};
+
+type Results = [(String, Outcome)];
+
+pub fn write(out: impl Write, results: &Results) -> io::Result<()> {
+    let mut xml = Writer::new_with_indent(out, b' ', 2);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    xml.create_element("testsuites").with_attributes(borrowed(&totals(results))).write_inner_content(|xml| {
+        results.chunk_by(|one, next| one.0 == next.0).try_for_each(|suite| write_suite(xml, suite))
+    })?;
+    xml.into_inner().write_all(b"\n")
+}
+
+fn borrowed<'a>(attributes: &'a [(&str, String)]) -> impl Iterator<Item = (&'a str, &'a str)> {
+    attributes.iter().map(|(name, value)| (*name, value.as_str()))
+}
+
+fn seconds(time: Duration) -> String {
+    format!("{:.3}", time.as_secs_f64())
+}
+
+fn totals(results: &Results) -> [(&'static str, String); 4] {
+    [
+        ("tests", results.len().to_string()),
+        ("failures", Counts::of(results).failed.to_string()),
+        ("errors", "0".to_owned()),
+        ("time", seconds(results.iter().map(|(_, outcome)| outcome.time).sum())),
+    ]
+}
+
+fn write_suite<W: Write>(xml: &mut Writer<W>, results: &Results) -> io::Result<()> {
+    let (Counts { skipped, known, .. }, suite) = (Counts::of(results), &results[0].0);
+    let mut attributes = Vec::from(totals(results));
+    attributes.insert(3, ("skipped", (skipped + known).to_string()));
+    attributes.insert(0, ("name", printable(suite)));
+    xml.create_element("testsuite")
+        .with_attributes(borrowed(&attributes))
+        .write_inner_content(|xml| results.iter().try_for_each(|(_, outcome)| write_case(xml, suite, outcome)))?;
+    Ok(())
+}
+
+fn write_case<W: Write>(xml: &mut Writer<W>, suite: &str, outcome: &Outcome) -> io::Result<()> {
+    let attributes =
+        [("name", title(suite, outcome)), ("classname", printable(suite)), ("time", seconds(outcome.time))];
+    let case = xml.create_element("testcase").with_attributes(borrowed(&attributes));
+    let skipped = |xml: &mut Writer<W>, reason: &str| {
+        xml.create_element("skipped").with_attribute(("message", &*printable(reason))).write_empty().map(drop)
+    };
+    match &outcome.verdict {
+        Verdict::Passed | Verdict::Fixed => case.write_empty(),
+        Verdict::Skipped(reason) | Verdict::Lacking(reason) => case.write_inner_content(|xml| skipped(xml, reason)),
+        Verdict::KnownFailure(_) => case.write_inner_content(|xml| skipped(xml, "known to fail")),
+        Verdict::Failed(failure) => case.write_inner_content(|xml| {
+            let element =
+                xml.create_element("failure").with_attribute(("message", &*printable(&failure.problem.to_string())));
+            element.write_text_content(BytesText::new(&format!("\n{}", details(suite, failure)))).map(drop)
+        }),
+    }
+    .map(drop)
+}
