@@ -3,7 +3,9 @@
 use std::fs;
 
 use crate::common::{replies, run};
-use crate::engines::sound;
+use crate::engines::{sound, student};
+
+mod random;
 
 /// The exit code and stdout.
 fn conform(arguments: &[&str]) -> (i32, String) {
@@ -118,6 +120,60 @@ ok 3 - my.suite:9 skips # SKIP the engine does not list juggle
     let (code, xml) = conform_file(&sound(""), "my.suite", MIXED, &["--format", "junit"]);
     assert!(code == 1 && xml.contains(r#"<testsuite name="my.suite" tests="3" failures="1" errors="0" skipped="1""#));
     assert!(xml.contains(r#"<failure message="the reply is wrong">"#) && xml.contains("= 3d 4c 5f 6e"), "{xml}");
+}
+
+#[test]
+fn junit_has_only_the_elements_and_attributes_of_the_jenkins_schema() {
+    use quick_xml::events::Event;
+    let xml = conform_file(&sound(""), "my.suite", MIXED, &["--format", "junit"]).1;
+    let (mut reader, mut seen) = (quick_xml::Reader::from_str(&xml), std::collections::BTreeSet::new());
+    loop {
+        match reader.read_event().unwrap() {
+            Event::Start(element) | Event::Empty(element) => {
+                let keys = element.attributes().map(|attribute| attribute.unwrap().key.0);
+                let names: Vec<_> =
+                    std::iter::once(element.name().0).chain(keys).map(String::from_utf8_lossy).collect();
+                seen.insert(names.join(" "));
+            }
+            Event::Eof => break,
+            _ => {}
+        }
+    }
+    let allowed = [
+        "failure message",
+        "skipped message",
+        "testcase name classname time",
+        "testsuite name tests failures errors skipped time",
+        "testsuites tests failures errors time",
+    ];
+    assert_eq!(Vec::from_iter(seen), allowed);
+}
+
+#[test]
+fn a_built_in_case_that_needs_what_the_engine_lacks_is_skipped_and_counted() {
+    let (code, report) =
+        conform(&[&student(""), "analysis", "records", "nboard", "sau", "connectmore", "--timeout", "60"]);
+    assert!(code == 0 && report.contains("0 passed, 0 failed, ") && !report.ends_with(" 0 skipped\n"), "{report}");
+    for reason in ["does not list solve", "answers another dialect in GTP", "refuses the case's flags"] {
+        assert!(report.contains(reason), "{report}");
+    }
+    let (code, report) = conform(&[&student("--gtp --full"), "gtp-othello", "--format", "tap"]);
+    assert!(code == 1 && report.contains("# SKIP the engine does not list known_command"), "{report}");
+    assert!(report.lines().any(|line| line.starts_with("ok") && line.ends_with("undo takes back a move")), "{report}");
+    // One's own suite says what it needs with @requires.
+    assert_eq!(conform_file(&student(""), "my.suite", "> undo", &[]).0, 1);
+}
+
+#[test]
+fn a_suite_may_have_any_line_end_and_its_text_is_never_obeyed() {
+    for end in ["\r", "\r\n"] {
+        let (code, report) = conform_file(&sound(""), "my.suite", &MIXED.replace('\n', end), &[]);
+        assert_eq!((code, report), conform_file(&sound(""), "my.suite", MIXED, &[]));
+    }
+    for suite in ["@\x1b[2J", "@case \x1b[2J\n> \x1b[2J\n= \x1b[2J", "@requires \x1b[2J", "=~ \x1b[2J("] {
+        let report = conform_file(&sound(""), "my.suite", suite, &[]).1;
+        assert!(!report.is_empty() && !report.contains('\x1b'), "{report:?}");
+    }
 }
 
 #[test]

@@ -6,6 +6,19 @@ pub fn sound(arguments: &str) -> String {
     format!("{} {arguments}", shell_words::quote(FLIPSIX))
 }
 
+/// The engine of tests/engines/student.rs, which is built on first use.
+pub fn student(arguments: &str) -> String {
+    static PROGRAM: std::sync::OnceLock<String> = std::sync::OnceLock::new();
+    let program = PROGRAM.get_or_init(|| {
+        let program = format!("{}/student{}", env!("CARGO_TARGET_TMPDIR"), std::env::consts::EXE_SUFFIX);
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engines/student.rs");
+        let mut rustc = std::process::Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
+        assert!(rustc.args(["--edition=2024", "-Copt-level=1", source, "-o", &program]).status().unwrap().success());
+        program
+    });
+    format!("{} {arguments}", shell_words::quote(program))
+}
+
 /// flipsix, except that the shell code `action` answers the commands that match `pattern`.
 #[cfg(unix)]
 pub fn faulty(pattern: &str, action: &str) -> String {
