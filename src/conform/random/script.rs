@@ -112,7 +112,10 @@ impl Step {
             Step::New(size) => Game::new(game.kind(), size).map(|new| *game = new),
             Step::Play(played) => game.play(played),
             Step::Generate => game.play(game.legal_moves()[0]),
-            Step::Undo => return _ = game.undo(),
+            Step::Undo => {
+                game.undo();
+                return;
+            }
             Step::Try(_) | Step::Look(_) => return,
         };
         taken.expect("the step fits");
