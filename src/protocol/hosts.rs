@@ -51,6 +51,7 @@ pub fn answer(call: &mut Call<'_, '_>, fault: Option<Failure>) -> bool {
 /// What comes after the last line of input.
 pub fn take_leave(call: &mut Call<'_, '_>) {
     call.output.end_stream();
+    botzone::end_input(call);
     if let Some(problems) = call.hosts.problems.take() {
         problems.close(call);
     }

@@ -104,7 +104,8 @@ impl Interpreter {
         let input = self.announcer.announce(text);
         let mut replies = Vec::from(input.urgent_reply());
         self.announcer.end_input();
-        self.serve([input], &mut replies).expect("a vector takes every write");
+        self.run(input, &mut replies).expect("a vector takes every write");
+        Output::new(&mut replies, std::mem::take(&mut self.streaming)).end_stream();
         String::from_utf8_lossy(&replies).into_owned()
     }
 

@@ -32,6 +32,8 @@ pub struct Bot {
     /// Whether the session holds a game that a bare turn can continue.
     in_game: bool,
     is_simple: bool,
+    /// Whether the simple form's lines of stored data may still come.
+    awaits_data: bool,
     /// In the simple form: how many turns are announced, and those that have come.
     due: usize,
     turns: Vec<Turn>,
@@ -86,11 +88,10 @@ fn answer_simple(call: &mut Call<'_, '_>, line: &str) -> Result<(), Failure> {
     match (Turn::from_words(&words), line.parse()) {
         (Some(turn), _) if bot.due > 0 => bot.turns.push(turn),
         (Some(turn), _) if bot.in_game => return continue_game(call, turn),
-        // The data and globaldata lines that follow the first turn's moves.
-        _ if bot.in_game && bot.is_simple => return Ok(()),
+        _ if bot.awaits_data => return Ok(()),
         (_, Ok(requests @ 1..=MAX_TURNS)) if bot.due == 0 => (bot.is_simple, bot.due) = (true, 2 * requests - 1),
         _ => {
-            let expected = if bot.due > 0 { "a move" } else { "JSON or a number of turns" };
+            let expected = if bot.due > 0 || bot.in_game { "a move" } else { "JSON or a number of turns" };
             return Err(Failure::syntax(format!("{} is not {expected}", echo(line))));
         }
     }
@@ -100,6 +101,7 @@ fn answer_simple(call: &mut Call<'_, '_>, line: &str) -> Result<(), Failure> {
     bot.due = 0;
     let turns = std::mem::take(&mut bot.turns);
     let game = replay(bot, &turns)?;
+    bot.awaits_data = true;
     reply(call, game, TURN_LIMIT)
 }
 
@@ -119,15 +121,17 @@ fn continue_game(call: &mut Call<'_, '_>, turn: Turn) -> Result<(), Failure> {
     if !call.hosts.botzone.in_game {
         return Err(Failure::syntax("a game starts with requests and responses, not with a bare move"));
     }
+    call.hosts.botzone.awaits_data = false;
     let mut game = call.session.game().clone();
     turn.play(&mut game)?;
     reply(call, game, TURN_LIMIT)
 }
 
 fn reply(call: &mut Call<'_, '_>, game: Game, limit: Duration) -> Result<(), Failure> {
-    let (kind, is_over) = (game.kind(), game.outcome().is_some());
+    let (kind, is_over, before) = (game.kind(), game.outcome().is_some(), call.session.game().clone());
     call.session.set_game(game);
-    let (moves, debug) = if is_over { (Vec::new(), "the game is over".to_owned()) } else { choose(call, limit)? };
+    let chosen = if is_over { Ok((Vec::new(), "the game is over".to_owned())) } else { choose(call, limit) };
+    let (moves, debug) = chosen.inspect_err(|_| call.session.set_game(before))?;
     call.hosts.botzone.in_game = true;
     send(call, Answer { response: Some(Turn::new(kind, &moves)), debug });
     Ok(())
@@ -145,6 +149,13 @@ fn choose(call: &mut Call<'_, '_>, limit: Duration) -> Result<(Vec<Move>, String
     let spare = legal.into_iter().filter(|spare| !best.turn().contains(spare));
     let moves = best.turn().iter().copied().chain(spare).take(due).collect();
     Ok((moves, format!("score={} depth={} nodes={nodes} time={:.3}", best.score, best.depth, elapsed.as_secs_f64())))
+}
+
+pub fn end_input(call: &mut Call<'_, '_>) {
+    let Bot { due, turns, .. } = &call.hosts.botzone;
+    if *due > 0 {
+        refuse(call, &Failure::syntax(format!("the input ended after {} of {due} moves", turns.len())));
+    }
 }
 
 pub fn refuse(call: &mut Call<'_, '_>, failure: &Failure) {

@@ -19,7 +19,7 @@ struct Property<'a> {
 fn properties(text: &str) -> impl Iterator<Item = Property<'_>> {
     let is_tag = |letter: char| letter.is_ascii_uppercase();
     let starts_property = move |rest: &str| {
-        let rest = rest.trim_start_matches([' ', ';']);
+        let rest = rest.trim_start_matches([' ', '\t', ';', '(']);
         let after_tag = rest.trim_start_matches(is_tag);
         matches!(rest.len() - after_tag.len(), 1 | 2) && after_tag.starts_with('[')
     };
