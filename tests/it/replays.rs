@@ -79,3 +79,24 @@ fn connectmore() {
         }
     }
 }
+
+/// Each of the engine's moves is taken back for the one that was recorded.
+#[test]
+fn othellotk() {
+    let mut pipe =
+        Pipe::spawn(Command::new(env!("CARGO_BIN_EXE_flipsix-edax")).args(["-xboard", "-n", "1", "-l", "2"]));
+    let mut lines = include_str!("../dialogues/othellotk.txt").lines();
+    let result = lines.next_back().unwrap();
+    for line in lines.skip(1) {
+        let Some(recorded) = line.strip_prefix("move ") else {
+            pipe.send(line);
+            continue;
+        };
+        let before = std::iter::repeat_with(|| pipe.line()).take_while(|line| !line.starts_with("move "));
+        before.for_each(|line| assert!(line.starts_with("feature ") || line.starts_with("setup "), "{line:?}"));
+        pipe.send("ping 1");
+        pipe.line_after("pong 1");
+        pipe.send(&format!("force\nundo\nusermove {recorded}\nplayother"));
+    }
+    assert_eq!(pipe.line(), result);
+}
