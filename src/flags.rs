@@ -8,8 +8,9 @@ use anyhow::Context as _;
 use clap::Args;
 
 use crate::engine::Engine;
-use crate::search::{CpuPath, Level, Limits, Settings};
+use crate::search::{Level, Limits, Settings};
 use crate::session::options::{self, Options};
+use crate::simd::CpuPath;
 
 // A flag that was not given is `None`, so a subcommand can put in a default of its own. This is not
 // a doc comment, as clap would show it in place of the subcommand's.

@@ -6,6 +6,8 @@
 mod base;
 mod system;
 
+mod simd;
+
 mod search;
 
 mod connect6;

@@ -13,7 +13,7 @@ const MAGIC: &[u8; 8] = b"FLIPSIX\x1a";
 const NAME_BYTES: usize = 24;
 const HEADER_BYTES: usize = MAGIC.len() + NAME_BYTES + 16;
 /// Far above any real frame, so that a damaged length cannot exhaust memory.
-const MAX_PAYLOAD_BYTES: usize = 128 << 20;
+pub const MAX_PAYLOAD_BYTES: usize = 128 << 20;
 
 /// What a frame holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,24 +56,30 @@ pub enum DataError {
     /// Its contents are impossible, for this reason.
     #[error("is damaged: {0}")]
     Damaged(&'static str),
+    /// It would be longer than a reader takes, so it is not written.
+    #[error("would hold more than the limit of {} MiB", MAX_PAYLOAD_BYTES >> 20)]
+    TooLong,
     /// It cannot be read.
     #[error(transparent)]
     Io(#[from] io::Error),
 }
 
 impl Format {
-    /// Wraps `payload` in a frame.
-    pub fn encode(self, payload: &[u8]) -> Vec<u8> {
+    /// Wraps `payload` in a frame, unless it is too long to be read again.
+    pub fn encode(self, payload: &[u8]) -> Result<Vec<u8>, DataError> {
         let packed = miniz_oxide::deflate::compress_to_vec(payload, 6);
         self.frame(if packed.len() < payload.len() { &packed } else { payload }, payload.len())
     }
 
     /// As [`Format::encode`], for a payload that must load without the cost of unpacking.
-    pub fn encode_unpacked(self, payload: &[u8]) -> Vec<u8> {
+    pub fn encode_unpacked(self, payload: &[u8]) -> Result<Vec<u8>, DataError> {
         self.frame(payload, payload.len())
     }
 
-    fn frame(self, stored: &[u8], unpacked_length: usize) -> Vec<u8> {
+    fn frame(self, stored: &[u8], unpacked_length: usize) -> Result<Vec<u8>, DataError> {
+        if unpacked_length > MAX_PAYLOAD_BYTES {
+            return Err(DataError::TooLong);
+        }
         let mut frame = [MAGIC, self.name.as_bytes()].concat();
         frame.resize(MAGIC.len() + NAME_BYTES, 0);
         for number in [self.version, stored.len() as u32, unpacked_length as u32] {
@@ -81,7 +87,7 @@ impl Format {
         }
         frame.extend(checksum(&frame, stored).to_le_bytes());
         frame.extend(stored);
-        frame
+        Ok(frame)
     }
 
     /// The payload of a file that is one frame of this format.
@@ -92,6 +98,7 @@ impl Format {
 }
 
 /// A frame whose checksum is right.
+#[derive(Clone)]
 pub struct Frame {
     name: String,
     version: u32,
@@ -254,14 +261,14 @@ mod tests {
     #[test]
     fn a_payload_survives_packed_or_not() {
         for payload in [vec![], vec![1, 2, 3], vec![7; 1000]] {
-            assert_eq!(SAMPLE.decode(&SAMPLE.encode(&payload)[..]).unwrap(), payload);
-            assert_eq!(SAMPLE.decode(&SAMPLE.encode_unpacked(&payload)[..]).unwrap(), payload);
+            assert_eq!(SAMPLE.decode(&SAMPLE.encode(&payload).unwrap()[..]).unwrap(), payload);
+            assert_eq!(SAMPLE.decode(&SAMPLE.encode_unpacked(&payload).unwrap()[..]).unwrap(), payload);
         }
     }
 
     #[test]
     fn every_changed_byte_and_every_cut_is_refused() {
-        let file = SAMPLE.encode(&[7; 1000]);
+        let file = SAMPLE.encode(&[7; 1000]).unwrap();
         for index in 0..file.len() {
             let mut changed = file.clone();
             changed[index] ^= 0x10;
@@ -271,8 +278,13 @@ mod tests {
     }
 
     #[test]
+    fn what_could_not_be_read_is_not_written() {
+        assert!(matches!(SAMPLE.encode_unpacked(&vec![0; MAX_PAYLOAD_BYTES + 1]), Err(DataError::TooLong)));
+    }
+
+    #[test]
     fn another_kind_or_version_is_named() {
-        let error = |format: Format| SAMPLE.decode(&format.encode(b"x")[..]).unwrap_err().to_string();
+        let error = |format: Format| SAMPLE.decode(&format.encode(b"x").unwrap()[..]).unwrap_err().to_string();
         assert_eq!(error(Format { name: "other", version: 3 }), "holds \"other\", not sample");
         assert_eq!(
             error(Format { version: 4, ..SAMPLE }),

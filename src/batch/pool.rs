@@ -59,6 +59,21 @@ pub fn run<W: Send, J, T: Send>(
     })
 }
 
+/// As [`run`], for jobs so short that a queue of results would cost more than they do. This thread
+/// works too, and does the share of any that cannot be started.
+pub fn share<J: Send>(threads: usize, jobs: Vec<J>, work: impl Fn(J) + Sync) {
+    let helpers = threads.min(jobs.len()).saturating_sub(1);
+    let jobs = Mutex::new(jobs.into_iter());
+    let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let drain = || std::iter::from_fn(next).for_each(&work);
+    thread::scope(|scope| {
+        for _ in 0..helpers {
+            thread::Builder::new().spawn_scoped(scope, drain).ok();
+        }
+        drain();
+    });
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 
 use crate::base::{GameKind, Move};
-use crate::engine::{Engine, Goal};
+use crate::engine::{Engine, Goal, Search};
 use crate::game::Position;
-use crate::search::{CpuPath, Limits, Settings, StopToken, Watch};
+use crate::search::{Limits, Settings, StopToken};
+use crate::simd::CpuPath;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -86,11 +87,10 @@ fn measure(kind: GameKind, size: usize, work: Work, cpu: CpuPath) -> anyhow::Res
         Work::Solve(empties) => (start.empties() - empties, Goal::Solve, Limits::default()),
     };
     // The weights load outside the timed part.
-    engine.search(&start, Goal::Analyze(1), &Watch::unattended(Limits::depth(1)), &mut |_| {})?;
+    engine.think(&start, Search::new(Goal::Analyze(1)).depth(1))?;
     let (mut nodes, mut time) = (0, Duration::ZERO);
     for seed in 0..POSITIONS_PER_CASE {
-        let report =
-            engine.search(&position_after(start, moves, seed)?, goal, &Watch::unattended(limits), &mut |_| {})?;
+        let report = engine.think(&position_after(start, moves, seed)?, Search::new(goal).limits(limits))?;
         (nodes, time) = (nodes + report.nodes, time + report.elapsed);
     }
     Ok((nodes, time))

@@ -220,6 +220,7 @@ impl Board {
         Key(self.key.0 ^ turn.0, self.key.1 ^ turn.1)
     }
 
+    #[inline]
     pub fn place(&mut self, cell: Cell, side: Colour) {
         debug_assert!(self.empty.contains(cell));
         if self.overwritten.len() == self.stones.len() {
@@ -249,6 +250,7 @@ impl Board {
     }
 
     /// Takes back the last stone.
+    #[inline]
     pub fn undo(&mut self) {
         let Some((cell, side)) = self.stones.pop() else { return };
         let overwritten = &self.overwritten[self.stones.len()];

@@ -46,7 +46,7 @@ impl Book {
         Ok(book)
     }
 
-    pub fn to_file(&self) -> Vec<u8> {
+    pub fn encode(&self) -> Result<Vec<u8>, DataError> {
         let mut payload = Vec::new();
         for (key, choices) in &self.0 {
             for choice in choices {

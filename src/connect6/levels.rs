@@ -7,7 +7,8 @@ use super::eval::{Evaluator, chance};
 use super::shortlist::MAX_WIDTH;
 use super::{Position, greedy};
 use crate::base::Colour;
-use crate::search::{CpuPath, Level};
+use crate::search::Level;
+use crate::simd::CpuPath;
 
 /// Levels 1 to 4 draw stones by the network's chances, flattened by these temperatures, in tenths.
 const TEMPERATURES: [i32; 4] = [80, 30, 15, 5];

@@ -1,23 +1,71 @@
-//! Counts the leaves of the game tree, to check and to time the rules.
+//! Counts the leaves of the game tree, to check and to time the search's board.
 
 use super::Position;
-use crate::search::{CpuPath, Watch};
+use super::board::Board;
+use super::cell::CellSet;
+use crate::base::Colour;
+use crate::search::Watch;
+use crate::simd::{CpuPath, Simd, vectorised, with_simd};
 
+/// The number of leaves `depth` stones ahead, or `None` if the watch ends first.
 pub fn perft(position: &Position, depth: u32, cpu: CpuPath, watch: &Watch) -> Option<u64> {
-    let _ = cpu;
     if depth == 0 || position.outcome().is_some() {
         return Some(1);
     }
-    if depth == 1 {
-        return Some(position.empties() as u64);
+    let turn = (position.side(), position.stones_left());
+    with_simd!(cpu, |simd| leaves(simd, &mut Board::new(position), turn, depth, watch))
+}
+
+fn leaves(simd: impl Simd, board: &mut Board, turn: (Colour, usize), depth: u32, watch: &Watch) -> Option<u64> {
+    vectorised!(simd, || {
+        if depth == 1 || board.empties() == 0 {
+            return Some(board.empties().max(1) as u64);
+        }
+        if watch.poll(0) {
+            return None;
+        }
+        let (side, stones) = turn;
+        let (empty, mut sixes, mut total) = (*board.empty(), CellSet::default(), 0);
+        board.add_gaps(side, 5, &mut sixes);
+        let next = if stones == 1 { (side.opponent(), 2) } else { (side, 1) };
+        for cell in empty.iter() {
+            if sixes.contains(cell) {
+                total += 1;
+                continue;
+            }
+            board.place(cell, side);
+            total += leaves(simd, board, next, depth - 1, watch)?;
+            board.undo();
+        }
+        Some(total)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::Limits;
+
+    fn by_the_rules(position: &Position, depth: u32) -> u64 {
+        let after = |played| {
+            let mut next = *position;
+            next.play(played).unwrap();
+            by_the_rules(&next, depth - 1)
+        };
+        if depth == 0 || position.outcome().is_some() { 1 } else { position.legal_moves().into_iter().map(after).sum() }
     }
-    if watch.poll(0) {
-        return None;
+
+    #[test]
+    fn every_path_counts_as_the_rules_do_up_to_sixes_and_full_boards() {
+        let (mut random, watch) = (fastrand::Rng::with_seed(1), Watch::unattended(Limits::default()));
+        for _ in 0..20 {
+            let mut position = Position::new(6).unwrap();
+            while let Some(played) = random.choice(position.legal_moves()) {
+                for cpu in CpuPath::available().filter(|_| position.empties() < 12) {
+                    assert_eq!(perft(&position, 4, cpu, &watch), Some(by_the_rules(&position, 4)), "{position:?}");
+                }
+                position.play(played).unwrap();
+            }
+        }
     }
-    let after = |played| {
-        let mut next = *position;
-        next.play(played).ok()?;
-        perft(&next, depth - 1, cpu, watch)
-    };
-    position.legal_moves().into_iter().map(after).sum()
 }

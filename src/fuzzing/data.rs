@@ -6,10 +6,11 @@ use std::sync::OnceLock;
 use super::{board, with_file};
 use crate::base::datafile::{DataError, Format, Frame};
 use crate::connect6::learning::weights::WEIGHTS;
-use crate::engine::{Engine, Goal};
+use crate::engine::{Engine, Goal, Search};
 use crate::game::Game;
 use crate::reversi::eval::network::Network;
-use crate::search::{CpuPath, Limits, Settings, Watch};
+use crate::search::Settings;
+use crate::simd::CpuPath;
 use crate::train;
 
 /// A frame's magic, name and version. Two lengths and the checksum follow.
@@ -83,11 +84,10 @@ fn altered_weights(input: &[u8]) -> Option<Vec<u8>> {
 /// Whatever is accepted must give legal turns.
 fn play_with(path: &Path, mut game: Game, cpu: CpuPath) -> Result<(), DataError> {
     let mut engine = Engine::new(Settings { hash_mib: 1, cpu, ..Settings::default() });
-    engine.load_data(path)?;
+    engine.load_data(std::fs::File::open(path)?)?;
     engine.seed(0);
     for _ in 0..3 {
-        let watch = Watch::unattended(Limits { nodes: Some(50), ..Limits::depth(3) });
-        let report = engine.search(game.position(), Goal::Choose, &watch, &mut |_| {}).unwrap();
+        let report = engine.think(game.position(), Search::new(Goal::Choose).nodes(50).depth(3)).unwrap();
         report.lines[0].turn().iter().for_each(|&played| game.play(played).unwrap());
     }
     Ok(())

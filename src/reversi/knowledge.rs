@@ -44,7 +44,7 @@ impl Knowledge {
     }
 
     pub fn set_network(&mut self, network: Network) {
-        let slot = network.family as usize;
+        let slot = network.dimensions.family as usize;
         self.networks[slot] = Some(network);
     }
 

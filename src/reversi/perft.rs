@@ -1,8 +1,10 @@
 //! Counts the leaves of the game tree, to check and to time move generation.
 
 use super::Position;
-use super::board::{Bits, Board, Job, Kernel, with_board};
-use crate::search::{CpuPath, Watch};
+use super::board::{Bits, Board, Job, with_board};
+use crate::search::Watch;
+use crate::simd::CpuPath;
+use crate::simd::vectorised;
 
 /// Subtrees shallower than this are quick on any board, and are counted without a look at the watch.
 const POLL_DEPTH: u32 = 3;
@@ -22,34 +24,31 @@ pub fn perft(position: &Position, depth: u32, cpu: CpuPath, watch: &Watch) -> Op
 }
 
 fn leaves<B: Board>(board: &B, own: B::Bits, other: B::Bits, depth: u32, watch: &Watch) -> Option<u64> {
-    board.kernel().run(
-        #[inline(always)]
-        move || {
-            let moves = board.moves(own, other);
-            if depth == 1 {
-                return Some(u64::from(moves.count().max(1)));
-            }
-            if depth >= POLL_DEPTH + u32::from(!B::IS_WIDE) * 2 && watch.poll(0) {
-                return None;
-            }
-            if moves.is_none() {
-                return if board.moves(other, own).is_none() {
-                    Some(1)
-                } else {
-                    leaves(board, other, own, depth - 1, watch)
-                };
-            }
-            let mut total = 0;
-            for cell in moves.cells() {
-                let flips = board.flips(own, other, cell);
-                let (own, other) = (other ^ flips, own ^ flips ^ B::Bits::single(cell));
-                total += match depth {
-                    // With no move, the pass or the finished game is the one leaf.
-                    2 => u64::from(board.moves(own, other).count().max(1)),
-                    _ => leaves(board, own, other, depth - 1, watch)?,
-                };
-            }
-            Some(total)
-        },
-    )
+    vectorised!(board.simd(), move || {
+        let moves = board.moves(own, other);
+        if depth == 1 {
+            return Some(u64::from(moves.count().max(1)));
+        }
+        if depth >= POLL_DEPTH + u32::from(!B::IS_WIDE) * 2 && watch.poll(0) {
+            return None;
+        }
+        if moves.is_none() {
+            return if board.moves(other, own).is_none() {
+                Some(1)
+            } else {
+                leaves(board, other, own, depth - 1, watch)
+            };
+        }
+        let mut total = 0;
+        for cell in moves.cells() {
+            let flips = board.flips(own, other, cell);
+            let (own, other) = (other ^ flips, own ^ flips ^ B::Bits::single(cell));
+            total += match depth {
+                // With no move, the pass or the finished game is the one leaf.
+                2 => u64::from(board.moves(own, other).count().max(1)),
+                _ => leaves(board, own, other, depth - 1, watch)?,
+            };
+        }
+        Some(total)
+    })
 }

@@ -13,7 +13,7 @@ const SLOTS: usize = 4096;
 pub struct BusyTable(Vec<AtomicU64>);
 
 impl BusyTable {
-    /// One thread is no crowd.
+    /// One thread needs none.
     pub fn of(threads: usize) -> Option<BusyTable> {
         (threads > 1).then(|| BusyTable((0..SLOTS).map(|_| AtomicU64::new(0)).collect()))
     }
@@ -43,11 +43,11 @@ mod tests {
 
     #[test]
     fn a_position_is_busy_for_as_long_as_its_first_visitor_stays() {
-        let (crowd, key) = (BusyTable::of(2).unwrap(), Key(7, 9));
-        let mark = crowd.enter(key).unwrap();
-        assert!(crowd.enter(key).is_none() && crowd.enter(key).is_none());
-        assert!(crowd.enter(Key(8, 10)).is_some());
+        let (busy, key) = (BusyTable::of(2).unwrap(), Key(7, 9));
+        let mark = busy.enter(key).unwrap();
+        assert!(busy.enter(key).is_none() && busy.enter(key).is_none());
+        assert!(busy.enter(Key(8, 10)).is_some());
         drop(mark);
-        assert!(crowd.enter(key).is_some());
+        assert!(busy.enter(key).is_some());
     }
 }

@@ -1,7 +1,6 @@
 //! What the searches of both games share: limits, reports, settings and the hash table.
 
 mod busy;
-mod cpu;
 mod limits;
 mod report;
 mod settings;
@@ -9,11 +8,10 @@ mod table;
 mod workers;
 
 pub use busy::BusyTable;
-pub use cpu::CpuPath;
 pub use limits::{Limits, StopToken, TimeBudget, Watch};
 pub use report::{Certainty, Line, Report, Score};
 pub use settings::{Level, Settings};
-pub use table::{Entry, Key, OutOfMemory, Table, prefetch};
+pub use table::{Entry, Key, OutOfMemory, Table};
 pub use workers::with_helpers;
 
 /// Everything that one search works with.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::CpuPath;
+use crate::simd::CpuPath;
 
 /// How well the engine plays. Analysis is always at full strength.
 ///

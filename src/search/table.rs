@@ -10,8 +10,10 @@ use std::alloc::{self, Layout};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use crate::simd::prefetch;
+use crate::system::memory::{self, HUGE_PAGE};
+
 const SLOTS: usize = 4;
-const HUGE_PAGE: usize = 2 << 20;
 
 // The data word, from the lowest bit: payload, depth, age, and the rest of the key.
 const DEPTH_SHIFT: u32 = Entry::PAYLOAD_BITS;
@@ -71,13 +73,9 @@ impl Table {
         let allocation = NonNull::new(unsafe { alloc::alloc_zeroed(layout) }).ok_or(error)?;
         // SAFETY: the offset is under HUGE_PAGE, which was added to the size.
         let start = unsafe { allocation.add(allocation.addr().get().wrapping_neg() % HUGE_PAGE) };
-        #[cfg(target_os = "linux")]
-        // SAFETY: the range is ours, and the advice changes no contents.
-        unsafe {
-            libc::madvise(start.as_ptr().cast(), bytes, libc::MADV_HUGEPAGE);
-        }
+        memory::prefer_huge_pages(start.as_ptr(), bytes);
         let table = Table { allocation, layout, buckets: start.cast(), length: bytes / size_of::<Bucket>(), age: 0 };
-        if crate::system::memory::free_shares(1) == 1 { Ok(table) } else { Err(error) }
+        if memory::free_shares(1) == 1 { Ok(table) } else { Err(error) }
     }
 
     /// Marks all entries as older than those stored from now on.
@@ -133,16 +131,6 @@ impl Table {
         let slot = &slots[victim as usize % SLOTS];
         slot[0].store(key.0 ^ data, Relaxed);
         slot[1].store(data, Relaxed);
-    }
-}
-
-/// Starts to fetch a value's cache line.
-#[inline(always)]
-pub fn prefetch<T>(_value: &T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch cannot fault, and every x86-64 CPU has it.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(_value).cast(), std::arch::x86_64::_MM_HINT_T0);
     }
 }
 

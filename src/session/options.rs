@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use crate::search::{CpuPath, Level, Limits, Settings, TimeBudget};
+use crate::search::{Level, Limits, Settings, TimeBudget};
+use crate::simd::CpuPath;
 
 const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
 /// A week.
@@ -184,6 +185,6 @@ pub(crate) fn parse_cpu(text: &str) -> Result<CpuPath, String> {
     if text.eq_ignore_ascii_case("auto") {
         return Ok(CpuPath::detect());
     }
-    let named = CpuPath::available().into_iter().find(|path| path.to_string().eq_ignore_ascii_case(text));
+    let named = CpuPath::available().find(|path| path.to_string().eq_ignore_ascii_case(text));
     named.ok_or_else(|| "expected auto or portable".to_owned())
 }

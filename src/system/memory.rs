@@ -16,3 +16,16 @@ pub fn free_shares(wanted: usize) -> usize {
     let held: Vec<_> = (0..wanted).map_while(reserve).collect();
     held.len()
 }
+
+pub const HUGE_PAGE: usize = 2 << 20;
+
+/// Asks for large pages, which spare a table's random reads most of their address translations.
+/// `start` must be a multiple of [`HUGE_PAGE`] if the range holds any.
+#[cfg_attr(target_os = "linux", allow(unsafe_code))]
+pub fn prefer_huge_pages(_start: *const u8, _bytes: usize) {
+    #[cfg(target_os = "linux")]
+    if _bytes >= HUGE_PAGE {
+        // SAFETY: the advice changes no contents, and the system refuses a range that is not ours.
+        unsafe { libc::madvise(_start.cast_mut().cast(), _bytes, libc::MADV_HUGEPAGE) };
+    }
+}

@@ -4,20 +4,20 @@
 //! and the batch's number, as little-endian `u64`s. So files merge by being joined, and a batch
 //! that occurs twice counts once.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{File, OpenOptions};
 use std::io::{BufReader, Seek, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError, mpsc};
-use std::thread;
 
 use anyhow::Context;
 
 use crate::base::datafile::{DataError, Fields, Format, Frame};
+use crate::batch::cores;
 use crate::batch::messages::progress_bar;
+use crate::batch::pool::{self, Order};
 use crate::batch::shard::Shard;
-use crate::system::threads::STACK_BYTES;
+use crate::search::StopToken;
 
 /// The seed of a run, and the number of a batch in it.
 type BatchId = (u64, u64);
@@ -54,49 +54,47 @@ impl BatchArguments {
         let missing = (0..u64::from(self.batches))
             .filter(|&number| self.shard.contains(number) && !done.contains(&(self.seed, number)));
         let progress = progress_bar(Some(missing.clone().count()), "batches");
-        let queue = Mutex::new(missing);
-        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let threads = self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        thread::scope(|scope| {
-            let (sender, finished) = mpsc::channel();
-            for _ in 0..threads {
-                let (sender, next, play) = (sender.clone(), &next, &play);
-                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
-                    while let Some(number) = next() {
-                        let mut random =
-                            fastrand::Rng::with_seed(fastrand::Rng::with_seed(self.seed).u64(..) ^ number).fork();
-                        let id = [self.seed.to_le_bytes(), number.to_le_bytes()].concat();
-                        if sender.send(play(&mut random).map(|games| format.encode(&[id, games].concat()))).is_err() {
-                            break;
-                        }
-                    }
-                })?;
-            }
-            drop(sender);
-            for frame in finished {
-                file.write_all(&frame?).with_context(name)?;
-                progress.inc(1);
-            }
-            progress.finish_and_clear();
-            Ok(())
-        })
+        let workers = vec![(); self.threads.map_or_else(cores, NonZeroUsize::get)];
+        let work = |(): &mut (), number: u64| {
+            let mut random = fastrand::Rng::with_seed(fastrand::Rng::with_seed(self.seed).u64(..) ^ number).fork();
+            let id = [self.seed.to_le_bytes(), number.to_le_bytes()].concat();
+            anyhow::Ok(format.encode(&[id, play(&mut random)?].concat()).with_context(name)?)
+        };
+        pool::run(workers, missing, Order::Finished, &StopToken::default(), work, |frame| {
+            progress.inc(1);
+            file.write_all(&frame?).with_context(name)
+        })?;
+        progress.finish_and_clear();
+        Ok(())
     }
 }
 
-/// Hands every batch of the files to `each`, once.
-pub fn read_batches(
+/// The games of every batch of the files, once, and in an order that does not depend on the files'.
+pub fn read_games<G: Send>(
     paths: &[PathBuf],
     format: Format,
-    mut each: impl FnMut(&[u8]) -> Result<(), DataError>,
-) -> anyhow::Result<()> {
-    let mut seen = HashSet::new();
+    threads: usize,
+    read: impl Fn(&mut Fields<'_>) -> Result<G, DataError> + Sync,
+) -> anyhow::Result<Vec<G>> {
+    let mut batches = BTreeMap::new();
     for path in paths {
-        let read = File::open(path)
-            .map_err(DataError::Io)
-            .and_then(|file| scan(&file, format, |id, games| if seen.insert(id) { each(games) } else { Ok(()) }));
-        read.with_context(|| path.display().to_string())?;
+        let mut keep = |id, games: &[u8]| {
+            batches.entry(id).or_insert_with(|| (path, games.to_vec()));
+        };
+        let mut read = || scan(&File::open(path)?, format, &mut keep);
+        read().with_context(|| path.display().to_string())?;
     }
-    Ok(())
+    // Each game is replayed to check it, which takes much longer than reading it.
+    let work = |(): &mut (), (path, bytes): (&PathBuf, Vec<u8>)| {
+        let mut fields = Fields::new(&bytes);
+        let games = std::iter::from_fn(|| (!fields.is_empty()).then(|| read(&mut fields)));
+        games.collect::<Result<Vec<G>, _>>().with_context(|| path.display().to_string())
+    };
+    let (mut games, order) = (Vec::new(), Order::Listed { ahead: 4 * threads });
+    pool::run(vec![(); threads], batches.into_values(), order, &StopToken::default(), work, |batch| {
+        batch.map(|batch| games.extend(batch))
+    })?;
+    Ok(games)
 }
 
 /// Opens a file for appending, without the half-written batch that a killed run may have left.
@@ -105,18 +103,13 @@ fn resume(path: &Path, format: Format) -> Result<(File, HashSet<BatchId>), DataE
     let mut done = HashSet::new();
     let whole_length = scan(&file, format, |id, _| {
         done.insert(id);
-        Ok(())
     })?;
     file.set_len(whole_length)?;
     Ok((file, done))
 }
 
 /// Visits the whole batches, and returns where the last of them ends.
-fn scan(
-    file: &File,
-    format: Format,
-    mut each: impl FnMut(BatchId, &[u8]) -> Result<(), DataError>,
-) -> Result<u64, DataError> {
+fn scan(file: &File, format: Format, mut each: impl FnMut(BatchId, &[u8])) -> Result<u64, DataError> {
     let mut reader = BufReader::new(file);
     loop {
         let start = reader.stream_position()?;
@@ -127,7 +120,7 @@ fn scan(
             Err(error) => return Err(error),
         };
         let mut fields = Fields::new(&payload);
-        each((fields.u64()?, fields.u64()?), fields.rest())?;
+        each((fields.u64()?, fields.u64()?), fields.rest());
     }
 }
 
@@ -143,15 +136,8 @@ mod tests {
         arguments.generate(SAMPLE, |random| Ok(random.u64(..).to_le_bytes().to_vec()))
     }
 
-    fn contents(paths: &[PathBuf]) -> Vec<Vec<u8>> {
-        let mut batches = Vec::new();
-        read_batches(paths, SAMPLE, |games| {
-            batches.push(games.to_vec());
-            Ok(())
-        })
-        .unwrap();
-        batches.sort();
-        batches
+    fn contents(paths: &[PathBuf]) -> Vec<u64> {
+        read_games(paths, SAMPLE, 2, |fields| fields.u64()).unwrap()
     }
 
     #[test]

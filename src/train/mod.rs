@@ -1,10 +1,13 @@
 //! `flipsix train`: weights and books from the engine's own play.
 
-mod ahead;
 mod batches;
 mod connect6;
+mod duel;
+mod files;
+mod fit;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+mod improve;
 mod reversi;
 
 use std::process::ExitCode;

@@ -30,7 +30,7 @@ fn self_play_becomes_weights_that_the_engine_plays_with() {
     let report = succeeds(folder, "fit games --out first --epochs 4");
     let errors: Vec<f64> = report.lines().map(|line| line.rsplit('=').next().unwrap().parse().unwrap()).collect();
     assert!(errors.len() == 4 && errors[3] < errors[0], "{report}");
-    succeeds(folder, "fit games games --out second --epochs 4");
+    succeeds(folder, "fit games games --out second --epochs 4 --threads 1");
     assert_eq!(fs::read(folder.join("first")).unwrap(), fs::read(folder.join("second")).unwrap());
     assert!(succeeds(folder, "calibrate games --weights first --positions 60").starts_with("size=4 "));
 
@@ -46,15 +46,15 @@ fn an_interrupted_fit_goes_on_to_the_same_weights() {
     let folder = folder.path();
     succeeds(folder, "selfplay --out games --size 4 --batches 1 --moves 2000 --depth 0 --exact 6");
     succeeds(folder, "fit games --out whole --epochs 3");
-    // A folder in the way makes the run fail after its last checkpoint.
-    fs::create_dir(folder.join("resumed")).unwrap();
-    refusal(folder, "fit games --out resumed --epochs 3");
-    fs::remove_dir(folder.join("resumed")).unwrap();
+    // With nobody to read its first report, the run ends after its first checkpoint.
+    let (_, closed) = std::io::pipe().unwrap();
+    let mut cut_short = flipsix(&["train", "reversi", "fit", "games", "--out", "resumed", "--epochs", "3"]);
+    assert!(!cut_short.current_dir(folder).stdout(closed).status().unwrap().success());
     assert!(
         refusal(folder, "fit games --out resumed --epochs 4")
             .contains("resumed.checkpoint: belongs to a fit with other")
     );
-    assert!(succeeds(folder, "fit games --out resumed --epochs 3").starts_with("epoch=3 "));
+    assert!(succeeds(folder, "fit games --out resumed --epochs 3").starts_with("epoch=2 "));
     assert_eq!(fs::read(folder.join("whole")).unwrap(), fs::read(folder.join("resumed")).unwrap());
     assert!(!folder.join("resumed.checkpoint").exists());
 }
@@ -92,6 +92,11 @@ fn a_damaged_or_foreign_file_is_refused_by_name_and_left_alone() {
         ("fit games larger --out new", "do not share a network"),
         ("fit games --from damaged --out new", "damaged: is damaged"),
         ("selfplay --out new --batches 1 --weights damaged", "damaged: is damaged"),
+        ("fit games --out ./games", "games: is also an input"),
+        ("fit games --from weights --out weights", "weights: is also an input"),
+        ("fit games --out new --width 40", "multiples of 16"),
+        ("fit games --out new --move-maps", "only an 8×8 network"),
+        ("improve --folder new --minutes 0 --from weights", "do not play on size 8"),
         ("book --out notes", "notes: not a flipsix"),
     ] {
         let refusal = refusal(folder, arguments);
@@ -104,15 +109,55 @@ fn a_damaged_or_foreign_file_is_refused_by_name_and_left_alone() {
 }
 
 #[test]
-fn the_bench_signature_is_the_same_on_every_run() {
-    let signature = || {
-        let output = run(&["bench", "--quick"], "");
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let text = String::from_utf8(output.stdout).unwrap();
-        text.lines().last().unwrap().strip_prefix("signature ").unwrap().parse::<u64>().unwrap()
+fn any_number_of_cores_fits_the_same_network_of_any_make() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    succeeds(folder, "selfplay --out games --size 4 --batches 2 --moves 3000 --depth 0 --exact 8");
+    let fitted = |threads: usize| {
+        let flags = format!("--width 48 --hidden 32 --products --lanes 3 --epochs 12 --threads {threads}");
+        let report = succeeds(folder, &format!("fit games --out weights {flags}"));
+        let errors: Vec<f64> = report.lines().map(|line| line.rsplit('=').next().unwrap().parse().unwrap()).collect();
+        assert!(errors[11] < 0.8 * errors[0], "{report}");
+        fs::read(folder.join("weights")).unwrap()
     };
-    let first = signature();
-    assert!(first > 0 && first == signature());
+    assert!(fitted(1) == fitted(3));
+}
+
+#[test]
+fn the_loop_goes_on_where_it_stopped_in_both_games() {
+    for flags in [
+        "reversi improve --size 4 --moves 500 --depth 1 --exact 6 --positions 20",
+        "connect6 improve --games 3 --nodes 30 --epochs 1",
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let file = |name: &str| folder.path().join(name);
+        let one_generation = || {
+            let shared = "--folder . --minutes 0 --batches 2 --gate-pairs 2 --gate-nodes 20".split(' ');
+            let output = run_command(flipsix(&["train"]).args(flags.split(' ').chain(shared)).current_dir(&folder), "");
+            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+            String::from_utf8(output.stdout).unwrap().lines().last().unwrap().to_owned()
+        };
+        assert!(one_generation().starts_with("generation=1 games=4 "));
+        let (second, weights) = (one_generation(), fs::read(file("2.weights")).unwrap());
+        // As a kill in mid-batch leaves it.
+        let games = fs::read(file("2.games")).unwrap();
+        fs::write(file("2.games"), &games[..games.len() - 9]).unwrap();
+        ["2.weights", "2.json"].into_iter().for_each(|name| fs::remove_file(file(name)).unwrap());
+        assert_eq!(one_generation(), second);
+        assert!(fs::read(file("2.weights")).unwrap() == weights, "{flags}");
+        assert!(run(&["--weights", file("best.weights").to_str().unwrap()], "name\n").status.success());
+
+        fs::write(file("3.json"), r#"{"version":1,"games":4,"score":0.25,"accepted":false}"#).unwrap();
+        assert!(one_generation().starts_with("generation=4 "));
+    }
+}
+
+/// A change that is meant to alter a search or its weights brings a match result and a new number.
+#[test]
+fn the_bench_signature_is_pinned() {
+    let output = run(&["bench", "--quick"], "");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert_eq!(String::from_utf8(output.stdout).unwrap().lines().last(), Some("signature 277458"));
 }
 
 /// A wide network in version 1 of the format, with small pseudo-random weights.

@@ -1,44 +1,95 @@
 //! The network's first layer, kept up to date stone by stone.
 
-use super::lanes::{Lanes, Words};
 use super::pattern::Pattern;
-use super::weights::{Channels, HALF, Weights};
+use super::weights::{CELL_MAX, Channels, Embedding, Weights};
 use crate::base::{Colour, Point};
 use crate::connect6::cell::{CELLS, Cell, CellSet, STEPS, bits};
+use crate::simd::{BLOCK, I16s, Simd};
 
-/// What holds for the board as a whole.
-#[derive(Clone, Copy, Default)]
-pub struct Summary {
-    /// The outputs of all empty cells, summed.
-    pub pool: [[i32; HALF]; 2],
-    /// The empty cells that share a window with some stone, and a few more.
-    pub near: CellSet,
-}
+/// The most cells that share a window with a stone.
+const REACH: usize = 40;
 
-/// A cell as it was before a stone changed one of its lines.
+/// How a stone changed one line through a cell. Pairs are by side.
 #[derive(Clone, Copy, Default)]
 struct Change {
-    sums: [Words; 2],
-    patterns: [Pattern; 2],
+    before: [Pattern; 2],
+    after: [Pattern; 2],
     cell: Cell,
-    direction: u8,
+    direction: u16,
 }
 
 #[derive(Clone)]
 struct Undo {
-    summary: Summary,
-    changes: [Change; 40],
+    near: CellSet,
+    changes: [Change; REACH],
     count: usize,
+}
+
+/// The outputs of all empty cells, summed, in each side's view.
+pub type Pool = [[i32; BLOCK]; 2];
+
+/// One block of the channels of all cells.
+#[derive(Clone)]
+pub struct Accumulator<'a> {
+    embedding: &'a Embedding,
+    /// For each empty cell, the sum of its patterns' weights less the thresholds.
+    sums: Vec<Channels>,
+    pub pool: Pool,
+    /// What each stone overwrote.
+    saved: Vec<(Pool, [Channels; REACH])>,
+}
+
+impl Accumulator<'_> {
+    #[inline(always)]
+    pub fn output<S: Simd>(&self, simd: S, cell: Cell) -> [S::I16x16; 2] {
+        let [black, white] = &self.sums[cell.index()].0;
+        [clipped(simd, I16s::load(simd, black)), clipped(simd, I16s::load(simd, white))]
+    }
+
+    #[inline(always)]
+    fn place<S: Simd>(&mut self, simd: S, stone: Cell, changes: &[Change], depth: usize) {
+        if self.saved.len() == depth {
+            self.saved.push((self.pool, [Channels::default(); REACH]));
+        }
+        let mut lost = self.output(simd, stone);
+        let ((pool, saved), table) = (&mut self.saved[depth], &self.embedding.patterns);
+        *pool = self.pool;
+        for (Change { before, after, cell, .. }, saved) in changes.iter().zip(saved) {
+            let sums = &mut self.sums[cell.index()];
+            *saved = *sums;
+            for view in 0..2 {
+                let old = S::I16x16::load(simd, &sums.0[view]);
+                let mut new = old;
+                for side in 0..2 {
+                    new = new.add(I16s::load(simd, &table[after[side].index()].0[view ^ side]));
+                    new = new.sub(I16s::load(simd, &table[before[side].index()].0[view ^ side]));
+                }
+                lost[view] = lost[view].add(clipped(simd, old).sub(clipped(simd, new)));
+                new.store(&mut sums.0[view]);
+            }
+        }
+        for (pool, lost) in self.pool.iter_mut().zip(lost) {
+            let mut lanes = [0; BLOCK];
+            lost.store(&mut lanes);
+            for lane in 0..BLOCK {
+                pool[lane] -= i32::from(lanes[lane]);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn clipped<V: I16s>(simd: V::Simd, sums: V) -> V {
+    sums.max(V::splat(simd, 0)).min(V::splat(simd, CELL_MAX))
 }
 
 #[derive(Clone)]
 pub struct Cells<'a> {
-    weights: &'a Weights,
     /// For each empty cell, by direction and side.
     patterns: Vec<[[Pattern; 2]; 4]>,
-    /// For each empty cell, the sum of its patterns' weights less the thresholds.
-    sums: Vec<Channels>,
-    pub summary: Summary,
+    pub accumulators: Vec<Accumulator<'a>>,
+    /// The empty cells that share a window with some stone, and a few more.
+    pub near: CellSet,
     undos: Vec<Undo>,
     /// How many of `undos` are in use.
     depth: usize,
@@ -50,18 +101,16 @@ impl<'a> Cells<'a> {
         for cell in Point::all(size).map(Cell::from) {
             patterns[cell.index()] = Pattern::at_start(cell, size).map(|pattern| [pattern; 2]);
         }
-        let sums = vec![Channels([weights.thresholds.map(|threshold| -threshold); 2]); CELLS];
-        Cells { weights, patterns, sums, summary: Summary::default(), undos: Vec::new(), depth: 0 }
+        let accumulator = |embedding: &'a Embedding| {
+            let sums = vec![Channels([embedding.thresholds.map(|threshold| -threshold); 2]); CELLS];
+            Accumulator { embedding, sums, pool: Pool::default(), saved: Vec::new() }
+        };
+        let accumulators = weights.embeddings.iter().map(accumulator).collect();
+        Cells { patterns, accumulators, near: CellSet::default(), undos: Vec::new(), depth: 0 }
     }
 
     pub fn patterns(&self, cell: Cell) -> &[[Pattern; 2]; 4] {
         &self.patterns[cell.index()]
-    }
-
-    #[inline(always)]
-    pub fn output(&self, lanes: impl Lanes, cell: Cell) -> [Words; 2] {
-        let [black, white] = self.sums[cell.index()].0;
-        [lanes.clip(black), lanes.clip(white)]
     }
 
     /// Makes the stones placed so far permanent.
@@ -70,52 +119,50 @@ impl<'a> Cells<'a> {
     }
 
     #[inline(always)]
-    pub fn place(&mut self, lanes: impl Lanes, stone: Cell, side: Colour) {
+    pub fn place(&mut self, simd: impl Simd, stone: Cell, side: Colour) {
         if self.undos.len() == self.depth {
-            self.undos.push(Undo { summary: self.summary, changes: [Change::default(); 40], count: 0 });
+            self.undos.push(Undo { near: self.near, changes: [Change::default(); REACH], count: 0 });
         }
-        self.undos[self.depth].summary = self.summary;
-        let (mut lost, mut count) = (self.output(lanes, stone), 0);
+        let (undo, mut count) = (&mut self.undos[self.depth], 0);
+        undo.near = self.near;
         for (direction, forward) in STEPS.into_iter().enumerate() {
             let seen = self.patterns[stone.index()][direction];
             for way in 0..2 {
                 let step = if way == 0 { forward.wrapping_neg() } else { forward };
                 for distance in bits(seen[0].ray(way).gaps() | seen[1].ray(way).gaps()) {
                     let cell = Cell(stone.index().wrapping_add(step.wrapping_mul(distance + 1)) as u16);
-                    let (sums, patterns) =
-                        (&mut self.sums[cell.index()].0, &mut self.patterns[cell.index()][direction]);
-                    self.undos[self.depth].changes[count] =
-                        Change { sums: *sums, patterns: *patterns, cell, direction: direction as u8 };
+                    let patterns = &mut self.patterns[cell.index()][direction];
+                    let before = *patterns;
+                    let own = before[side.index()].with_stone(1 - way, distance);
+                    let other = before[side.opponent().index()].with_block(1 - way, distance);
+                    *patterns = if side == Colour::Black { [own, other] } else { [other, own] };
+                    undo.changes[count] = Change { before, after: *patterns, cell, direction: direction as u16 };
                     count += 1;
-                    let before = [patterns[side.index()], patterns[side.opponent().index()]];
-                    let after = [before[0].with_stone(1 - way, distance), before[1].with_block(1 - way, distance)];
-                    (patterns[side.index()], patterns[side.opponent().index()]) = (after[0], after[1]);
-                    for view in 0..2 {
-                        let change = self.weights.change(lanes, before, after, view ^ side.index());
-                        let changed = lanes.add(sums[view], change);
-                        lost[view] = lanes.add(lost[view], lanes.subtract(lanes.clip(sums[view]), lanes.clip(changed)));
-                        sums[view] = changed;
-                    }
-                    self.summary.near.insert(cell);
+                    self.near.insert(cell);
                 }
             }
         }
-        self.undos[self.depth].count = count;
-        self.depth += 1;
-        self.summary.near.remove(stone);
-        for (pool, lost) in self.summary.pool.as_flattened_mut().iter_mut().zip(lost.as_flattened()) {
-            *pool -= i32::from(*lost);
+        undo.count = count;
+        self.near.remove(stone);
+        for accumulator in &mut self.accumulators {
+            accumulator.place(simd, stone, &undo.changes[..count], self.depth);
         }
+        self.depth += 1;
     }
 
     #[inline(always)]
     pub fn undo(&mut self) {
         self.depth -= 1;
         let undo = &self.undos[self.depth];
-        self.summary = undo.summary;
-        for change in &undo.changes[..undo.count] {
-            self.sums[change.cell.index()].0 = change.sums;
-            self.patterns[change.cell.index()][usize::from(change.direction % 4)] = change.patterns;
+        self.near = undo.near;
+        for Accumulator { sums, pool, saved, .. } in &mut self.accumulators {
+            let (old_pool, old_sums) = &saved[self.depth];
+            *pool = *old_pool;
+            // Restoring the patterns again for each block costs less than a loop of their own.
+            for (change, old) in undo.changes[..undo.count].iter().zip(old_sums) {
+                sums[change.cell.index()] = *old;
+                self.patterns[change.cell.index()][usize::from(change.direction % 4)] = change.before;
+            }
         }
     }
 }

@@ -4,7 +4,6 @@
 //! cells feeds one hidden layer, which gives the value and the vector that ranks the cells.
 
 mod cells;
-mod lanes;
 pub mod pattern;
 pub mod weights;
 
@@ -12,11 +11,10 @@ use super::board::Board;
 use super::cell::{Cell, CellSet};
 use super::shortlist::Shortlist;
 use crate::base::Colour;
-use crate::search::CpuPath;
-use cells::Cells;
-use lanes::{Lanes, Sums, with_lanes};
+use crate::simd::{Block, Blocks, CpuPath, I16s, I32s, I32x8, Simd, dot, vectorised, with_simd};
+use cells::{Accumulator, Cells};
 use pattern::Pattern;
-use weights::{CELL_ONE, CHANNELS, HALF, HIDDEN, INPUT_ONE, POOL_DIVISOR, WEIGHT_ONE, Weights};
+use weights::{CELL_ONE, INPUT_ONE, POOL_DIVISOR, WEIGHT_ONE, Weights, narrowed};
 
 /// Values lie within this, in hundredths of the log-odds of winning.
 pub const MAX_VALUE: i32 = 2000;
@@ -67,8 +65,12 @@ impl<'a> Evaluator<'a> {
     /// The worth of the position for `mover`, at the start of its turn.
     pub fn value(&mut self, board: &Board, mover: Colour) -> i32 {
         self.follow(board);
-        let sums = with_lanes!(self.cpu, |lanes| self.weights.value.apply(lanes, &self.hidden(lanes, mover, 2), 2));
-        (sums[0][0] / WEIGHT_ONE * 100 / INPUT_ONE).clamp(-MAX_VALUE, MAX_VALUE)
+        let sum = with_simd!(self.cpu, |simd| vectorised!(simd, || {
+            let mut hidden = Blocks::new();
+            self.find_hidden(simd, mover, 2, &mut hidden);
+            dot(simd, &hidden, &self.weights.value).wrapping_add(self.weights.value_bias)
+        }));
+        (sum / WEIGHT_ONE * 100 / INPUT_ONE).clamp(-MAX_VALUE, MAX_VALUE)
     }
 
     /// The likeliest cells of `allowed` for the next of so many `stones`, each with its cost.
@@ -81,10 +83,10 @@ impl<'a> Evaluator<'a> {
         width: usize,
     ) -> Shortlist<Cell> {
         self.follow(board);
-        let near = self.cells.summary.near;
+        let near = self.cells.near;
         let cells =
             if (near & *allowed).iter().nth(width).is_none() { near | (*allowed & *board.empty()) } else { near };
-        with_lanes!(self.cpu, |lanes| self.find_logits(lanes, &cells, mover, stones));
+        with_simd!(self.cpu, |simd| vectorised!(simd, || self.find_logits(simd, &cells, mover, stones)));
         let top = self.logits.iter().map(|&(logit, _)| logit).max().unwrap_or(0);
         let total: u32 = self.logits.iter().map(|&(logit, _)| chance(top - logit)).sum();
         let (mut ranked, mut least) = (Shortlist::new(width), i32::MIN);
@@ -110,7 +112,7 @@ impl<'a> Evaluator<'a> {
     /// direction and side.
     pub fn inputs(&mut self, board: &Board) -> impl Iterator<Item = (Cell, &[[Pattern; 2]; 4])> {
         self.follow(board);
-        self.cells.summary.near.iter().map(|cell| (cell, self.cells.patterns(cell)))
+        self.cells.near.iter().map(|cell| (cell, self.cells.patterns(cell)))
     }
 
     fn follow(&mut self, board: &Board) {
@@ -123,45 +125,51 @@ impl<'a> Evaluator<'a> {
 
     /// Takes back so many stones, and places others.
     fn replace(&mut self, taken: usize, stones: &[(Cell, Colour)]) {
-        with_lanes!(self.cpu, |lanes| {
+        with_simd!(self.cpu, |simd| vectorised!(simd, || {
             for _ in 0..taken {
                 self.cells.undo();
             }
             for &(cell, side) in stones {
-                self.cells.place(lanes, cell, side);
+                self.cells.place(simd, cell, side);
             }
-        });
+        }));
     }
 
     #[inline(always)]
-    fn hidden(&self, lanes: impl Lanes, mover: Colour, stones: usize) -> [i16; HIDDEN] {
-        let pool = &self.cells.summary.pool;
-        let views = [pool[mover.index()], pool[mover.opponent().index()]];
-        let inputs = narrowed(views.as_flattened(), POOL_DIVISOR * CELL_ONE / INPUT_ONE, 0);
-        narrowed(self.weights.hidden.apply(lanes, &inputs, stones).as_flattened(), WEIGHT_ONE, 0)
+    fn find_hidden(&self, simd: impl Simd, mover: Colour, stones: usize, hidden: &mut Blocks) {
+        let mut inputs = Blocks::new();
+        for view in [mover, mover.opponent()] {
+            for accumulator in &self.cells.accumulators {
+                inputs.push(narrowed(&accumulator.pool[view.index()], POOL_DIVISOR * CELL_ONE / INPUT_ONE, 0));
+            }
+        }
+        self.weights.hidden.apply(simd, &inputs, stones, 0, hidden);
     }
 
     #[inline(always)]
-    fn find_logits(&mut self, lanes: impl Lanes, cells: &CellSet, mover: Colour, stones: usize) {
-        let sums = self.weights.policy.apply(lanes, &self.hidden(lanes, mover, stones), stones);
-        let vector = narrowed(sums.as_flattened(), WEIGHT_ONE, i16::MIN);
-        let (views, _) = vector.as_chunks::<HALF>();
-        let [black, white] = [views[mover.index()], views[mover.opponent().index()]];
+    fn find_logits<S: Simd>(&mut self, simd: S, cells: &CellSet, mover: Colour, stones: usize) {
+        let (mut hidden, mut vector) = (Blocks::new(), Blocks::new());
+        self.find_hidden(simd, mover, stones, &mut hidden);
+        self.weights.policy.apply(simd, &hidden, stones, i16::MIN, &mut vector);
+        let (own, other) = vector.split_at(vector.len() / 2);
+        let (black, white) = if mover == Colour::Black { (own, other) } else { (other, own) };
+        let mut blocks = self.cells.accumulators.iter().zip(black.iter().zip(white));
+        let Some(first) = blocks.next() else { return };
         self.logits.clear();
         for cell in cells.iter() {
-            let output = self.cells.output(lanes, cell);
-            let sums = lanes.multiply_add(lanes.multiply_add(Sums::default(), output[0], black), output[1], white);
-            self.logits.push((lanes.total(sums) >> (CELL_ONE * INPUT_ONE / NAT).ilog2(), cell));
+            let mut sums = weighed(simd, first, cell);
+            for block in blocks.clone() {
+                sums = sums.add(weighed(simd, block, cell));
+            }
+            self.logits.push((sums.total() >> (CELL_ONE * INPUT_ONE / NAT).ilog2(), cell));
         }
     }
 }
 
-/// Divides by a power of two, and clips to an `i16` of at least `least`.
+/// A block of a cell's channels, times Black's and White's part of the vector that ranks the cells.
 #[inline(always)]
-fn narrowed(sums: &[i32], divisor: i32, least: i16) -> [i16; CHANNELS] {
-    let mut words = [0; CHANNELS];
-    for (word, sum) in words.iter_mut().zip(sums) {
-        *word = (sum >> divisor.ilog2()).max(least.into()).min(i16::MAX.into()) as i16;
-    }
-    words
+fn weighed<S: Simd>(simd: S, block: (&Accumulator<'_>, (&Block, &Block)), cell: Cell) -> I32x8<S> {
+    let (accumulator, (black, white)) = block;
+    let output = accumulator.output(simd, cell);
+    output[0].dot_pairs(I16s::load(simd, &black.0)).add(output[1].dot_pairs(I16s::load(simd, &white.0)))
 }

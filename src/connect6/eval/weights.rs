@@ -2,18 +2,11 @@
 
 use std::sync::OnceLock;
 
-use super::lanes::{LANES, Lanes, Sums, Words};
 use super::pattern::Pattern;
 use crate::base::datafile::{DataError, Fields, Format, Frame};
+use crate::simd::{BLOCK, Block, Blocks, Dense, I32s, MAX_WIDTH, Simd};
 
-pub const WEIGHTS: Format = Format { name: "connect6-weights", version: 1 };
-
-/// The channels of one side's view of a cell.
-pub const HALF: usize = LANES;
-pub const CHANNELS: usize = 2 * HALF;
-pub const HIDDEN: usize = CHANNELS;
-/// Those of every dense layer.
-const INPUTS: usize = CHANNELS;
+pub const WEIGHTS: Format = Format { name: "connect6-weights", version: 2 };
 
 /// What stands for 1 in a cell's channels, in the dense layers' weights, and in their inputs.
 pub const CELL_ONE: i32 = 128;
@@ -24,100 +17,154 @@ pub const CELL_MAX: i16 = 767;
 /// The sum over the board is divided by this, to make it an input.
 pub const POOL_DIVISOR: i32 = 16;
 
-/// A cell's channels: Black's view, then White's. In a pattern's weights the owner's view is first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(64))]
-pub struct Channels(pub [Words; 2]);
-
-/// A dense layer, with a bias for the last stone of a turn and one for the first of two. Its outputs
-/// come in `GROUPS` of eight.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Layer<const GROUPS: usize> {
-    /// For each two inputs and each group, their weights side by side.
-    weights: [[Words; GROUPS]; INPUTS / 2],
-    biases: [[Sums; GROUPS]; 2],
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dimensions {
+    /// The channels of one side's view of a cell.
+    pub width: usize,
+    pub hidden: usize,
 }
 
-impl<const GROUPS: usize> Layer<GROUPS> {
-    fn read(fields: &mut Fields<'_>, outputs: usize) -> Result<Self, DataError> {
-        let mut layer = Layer { weights: [[[0; LANES]; GROUPS]; INPUTS / 2], biases: [[[0; 8]; GROUPS]; 2] };
-        for input in 0..INPUTS {
-            for output in 0..outputs {
-                layer.weights[input / 2].as_flattened_mut()[2 * output + input % 2] = fields.i16()?;
-            }
+impl Dimensions {
+    /// Those of version 1 of the file.
+    pub const ORIGINAL: Dimensions = Dimensions { width: 16, hidden: 32 };
+
+    pub fn check(self) -> Result<Dimensions, &'static str> {
+        let fits = |count: usize, most| count.is_multiple_of(BLOCK) && (BLOCK..=most).contains(&count);
+        let is_right = fits(self.width, MAX_WIDTH / 2) && fits(self.hidden, MAX_WIDTH);
+        is_right.then_some(self).ok_or("a network's width and hidden units must be multiples of 16, up to 256 and 512")
+    }
+
+    /// The file of a network with these numbers: little-endian `i16`s for its width and hidden units;
+    /// both views of each learned pattern; the thresholds; and then for each layer its weights by
+    /// input and its two biases. Version 1 lacked the first two.
+    pub fn encode(self, numbers: impl Iterator<Item = i16>) -> Result<Vec<u8>, DataError> {
+        let numbers = [self.width as i16, self.hidden as i16].into_iter().chain(numbers);
+        let file = WEIGHTS.encode(&numbers.flat_map(i16::to_le_bytes).collect::<Vec<_>>())?;
+        Weights::read(Frame::read_only(&file[..])?).map(|_| file)
+    }
+}
+
+/// A block of a cell's channels: Black's view, then White's. In a pattern's weights the owner's view is first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(64))]
+pub struct Channels(pub [[i16; BLOCK]; 2]);
+
+/// The first layer's weights for one block of channels.
+pub struct Embedding {
+    pub patterns: Box<[Channels; Pattern::COUNT]>,
+    /// What a cell's sum must pass before it counts; never negative.
+    pub thresholds: [i16; BLOCK],
+}
+
+/// A dense layer, with a bias for the last stone of a turn and one for the first of two.
+pub struct Layer {
+    pub weights: Dense,
+    pub biases: [Vec<[i32; BLOCK]>; 2],
+}
+
+impl Layer {
+    fn read(fields: &mut Fields<'_>, inputs: usize, outputs: usize) -> Result<Layer, DataError> {
+        let biases = [(); 2].map(|()| vec![[0; BLOCK]; outputs / BLOCK]);
+        let mut layer = Layer { weights: Dense::zeroed(inputs, outputs), biases };
+        for index in 0..inputs * outputs {
+            layer.weights.set_weight(index / outputs, index % outputs, fields.i16()?);
         }
-        for bias in layer.biases.iter_mut().flat_map(|biases| &mut biases.as_flattened_mut()[..outputs]) {
+        for bias in layer.biases.iter_mut().flatten().flatten() {
             *bias = i32::from(fields.i16()?) * INPUT_ONE;
         }
         Ok(layer)
     }
 
-    /// The outputs, times [`WEIGHT_ONE`].
+    /// Appends the outputs, each at least `least`.
     #[inline(always)]
-    pub fn apply(&self, lanes: impl Lanes, inputs: &[i16; INPUTS], stones: usize) -> [Sums; GROUPS] {
-        let mut sums = self.biases[usize::from(stones == 2)];
-        for (&two, weights) in inputs.as_chunks().0.iter().zip(&self.weights) {
-            let two = lanes.repeat(two);
-            for group in 0..GROUPS {
-                sums[group] = lanes.multiply_add(sums[group], two, weights[group]);
-            }
+    pub fn apply<S: Simd>(&self, simd: S, inputs: &[Block], stones: usize, least: i16, outputs: &mut Blocks) {
+        for (block, biases) in self.biases[usize::from(stones == 2)].iter().enumerate() {
+            let mut sums = [0; BLOCK];
+            self.weights.apply(simd, inputs, block, biases).store(&mut sums);
+            outputs.push(narrowed(&sums, WEIGHT_ONE, least));
         }
-        sums
     }
 }
 
-/// The file holds little-endian `i16`s: the channels of each learned pattern, the thresholds, and
-/// then for each layer its weights by input and its two biases.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Divides by a power of two, and clips to an `i16` of at least `least`.
+#[inline(always)]
+pub fn narrowed(sums: &[i32; BLOCK], divisor: i32, least: i16) -> Block {
+    let mut block = Block::default();
+    for (word, sum) in block.0.iter_mut().zip(sums) {
+        *word = (sum >> divisor.ilog2()).max(least.into()).min(i16::MAX.into()) as i16;
+    }
+    block
+}
+
 pub struct Weights {
-    pub patterns: Box<[Channels; Pattern::COUNT]>,
-    /// What a cell's sum must pass before it counts; never negative.
-    pub thresholds: [i16; HALF],
-    pub hidden: Layer<{ HIDDEN / 8 }>,
-    pub value: Layer<1>,
+    pub embeddings: Vec<Embedding>,
+    pub hidden: Layer,
+    pub value: Vec<Block>,
+    pub value_bias: i32,
     /// Gives the vector that each cell's channels are multiplied by, to rank it.
-    pub policy: Layer<{ CHANNELS / 8 }>,
+    pub policy: Layer,
 }
 
 impl Weights {
-    /// How one view of a cell changes with two sides' patterns. View 0 is that of the first side.
-    #[inline(always)]
-    pub fn change(&self, lanes: impl Lanes, before: [Pattern; 2], after: [Pattern; 2], view: usize) -> Words {
-        let table = &self.patterns;
-        let first = lanes.subtract(table[after[0].index()].0[view], table[before[0].index()].0[view]);
-        lanes.add(first, lanes.subtract(table[after[1].index()].0[view ^ 1], table[before[1].index()].0[view ^ 1]))
-    }
+    pub const BUILT_IN: &[u8] = include_bytes!("../data/weights.bin");
 
     pub fn built_in() -> &'static Weights {
-        static BUILT_IN: OnceLock<Weights> = OnceLock::new();
-        BUILT_IN.get_or_init(|| Frame::built_in(include_bytes!("../data/weights.bin"), Weights::read))
+        static UNPACKED: OnceLock<Weights> = OnceLock::new();
+        UNPACKED.get_or_init(|| Frame::built_in(Weights::BUILT_IN, Weights::read))
+    }
+
+    /// A file's dimensions, and the bytes of the numbers after them.
+    pub fn split(frame: Frame) -> Result<(Dimensions, Vec<u8>), DataError> {
+        let version = frame.version();
+        let payload = frame.into_payload(WEIGHTS)?;
+        if version == 1 {
+            return Ok((Dimensions::ORIGINAL, payload));
+        }
+        let mut fields = Fields::new(&payload);
+        let dimensions = Dimensions { width: fields.u16()?.into(), hidden: fields.u16()?.into() };
+        Ok((dimensions.check().map_err(DataError::Damaged)?, fields.rest().to_vec()))
     }
 
     pub fn read(frame: Frame) -> Result<Weights, DataError> {
-        let payload = frame.into_payload(WEIGHTS)?;
-        let fields = &mut Fields::new(&payload);
-        let mut patterns: Box<[Channels; Pattern::COUNT]> =
-            vec![Channels::default(); Pattern::COUNT].try_into().expect("the length is right");
-        for pattern in Pattern::learned() {
-            let channels = Channels([read_half(fields)?, read_half(fields)?]);
-            patterns[pattern.index()] = channels;
-            patterns[pattern.mirrored().index()] = channels;
-        }
-        let thresholds = read_half(fields)?;
-        if thresholds.iter().any(|&threshold| threshold < 0) {
-            return Err(DataError::Damaged("a threshold is negative"));
-        }
-        let (hidden, value, policy) =
-            (Layer::read(fields, HIDDEN)?, Layer::read(fields, 1)?, Layer::read(fields, CHANNELS)?);
-        std::mem::replace(fields, Fields::new(&[])).finish()?;
-        Ok(Weights { patterns, thresholds, hidden, value, policy })
+        let (Dimensions { width, hidden: units }, numbers) = Weights::split(frame)?;
+        let mut fields = Fields::new(&numbers);
+        let embeddings = read_embeddings(&mut fields, width / BLOCK)?;
+        let hidden = Layer::read(&mut fields, 2 * width, units)?;
+        let value = (0..units / BLOCK).map(|_| read_block(&mut fields).map(Block)).collect::<Result<_, _>>()?;
+        // No value is asked for before the last stone of a turn.
+        let (_, value_bias) = (fields.i16()?, i32::from(fields.i16()?) * INPUT_ONE);
+        let policy = Layer::read(&mut fields, units, 2 * width)?;
+        fields.finish()?;
+        Ok(Weights { embeddings, hidden, value, value_bias, policy })
     }
 }
 
-fn read_half(fields: &mut Fields<'_>) -> Result<[i16; HALF], DataError> {
-    let mut half = [0; HALF];
-    for weight in &mut half {
+fn read_embeddings(fields: &mut Fields<'_>, blocks: usize) -> Result<Vec<Embedding>, DataError> {
+    let blank = |_| Embedding {
+        patterns: vec![Channels::default(); Pattern::COUNT].try_into().expect("the length is right"),
+        thresholds: [0; BLOCK],
+    };
+    let mut embeddings: Vec<Embedding> = (0..blocks).map(blank).collect();
+    for (pattern, view) in Pattern::learned().flat_map(|pattern| [(pattern, 0), (pattern, 1)]) {
+        for embedding in &mut embeddings {
+            let weights = read_block(fields)?;
+            embedding.patterns[pattern.index()].0[view] = weights;
+            embedding.patterns[pattern.mirrored().index()].0[view] = weights;
+        }
+    }
+    for embedding in &mut embeddings {
+        embedding.thresholds = read_block(fields)?;
+        if embedding.thresholds.iter().any(|&threshold| threshold < 0) {
+            return Err(DataError::Damaged("a threshold is negative"));
+        }
+    }
+    Ok(embeddings)
+}
+
+fn read_block(fields: &mut Fields<'_>) -> Result<[i16; BLOCK], DataError> {
+    let mut block = [0; BLOCK];
+    for weight in &mut block {
         *weight = fields.i16()?;
     }
-    Ok(half)
+    Ok(block)
 }

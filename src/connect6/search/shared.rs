@@ -27,12 +27,12 @@ pub struct Record {
 pub struct Shared<'a> {
     table: &'a Table,
     pub proofs: Memory<'a>,
-    pub crowd: Option<BusyTable>,
+    pub busy: Option<BusyTable>,
 }
 
 impl<'a> Shared<'a> {
     pub fn new(table: &'a Table, proofs: Memory<'a>, threads: usize) -> Shared<'a> {
-        Shared { table, proofs, crowd: BusyTable::of(threads) }
+        Shared { table, proofs, busy: BusyTable::of(threads) }
     }
 
     pub fn probe(&self, key: Key, ply: i32) -> Option<Record> {

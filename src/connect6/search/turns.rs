@@ -98,7 +98,7 @@ impl Searcher<'_> {
         let (side, stones, depth) = (node.side.opponent(), self.board.turn_length(), node.depth - TURN);
         let child = Node { side, stones, depth, ply: node.ply + 1, alpha: -node.beta, beta: -node.alpha };
         let key = self.board.key(side, stones);
-        let mark = self.shared.crowd.as_ref().filter(|_| depth > 0).map(|crowd| crowd.enter(key));
+        let mark = self.shared.busy.as_ref().filter(|_| depth > 0).map(|busy| busy.enter(key));
         let verdict = if may_defer && matches!(mark, Some(None)) {
             Verdict::Deferred
         } else {

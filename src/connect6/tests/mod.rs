@@ -6,11 +6,12 @@ mod proofs;
 use super::board::Board;
 use super::cell::{Cell, CellSet, Pair};
 use super::eval::Evaluator;
-use super::eval::weights::{WEIGHTS, Weights};
+use super::eval::weights::{Dimensions, WEIGHTS, Weights};
 use super::{Player, Position, draw};
 use crate::base::datafile::Frame;
 use crate::base::{Colour, Move, Point};
-use crate::search::{Context, CpuPath, Level, Limits, Report, Settings, Table, Watch};
+use crate::search::{Context, Level, Limits, Report, Settings, Table, Watch};
+use crate::simd::CpuPath;
 use naive::Naive;
 
 /// A game of random stones, none of which leaves its owner fewer than `gaps` from a six.
@@ -119,16 +120,17 @@ fn the_network_gives_the_same_after_any_detour_on_any_cpu_and_under_symmetry() {
 
 #[test]
 fn wild_weights_cause_no_panic_and_a_wrong_length_is_refused() {
-    let mut payload = WEIGHTS.decode(&include_bytes!("../data/weights.bin")[..]).unwrap();
+    let (_, mut payload) = Weights::split(Frame::read_only(Weights::BUILT_IN).unwrap()).unwrap();
     for wrong_length in [&payload[2..], &[&payload[..], &[0, 0]].concat()] {
-        assert!(Weights::read(Frame::read_only(&WEIGHTS.encode_unpacked(wrong_length)[..]).unwrap()).is_err());
+        let file = WEIGHTS.encode_unpacked(&[&[16, 0, 32, 0], wrong_length].concat()).unwrap();
+        assert!(Weights::read(Frame::read_only(&file[..]).unwrap()).is_err());
     }
     let mut random = fastrand::Rng::with_seed(3);
     let thresholds = super::learning::Pattern::learned().count() * 64;
     random.fill(&mut payload);
     payload[thresholds..thresholds + 32].fill(0);
     let mut rig = Rig::new();
-    let file = WEIGHTS.encode_unpacked(&payload);
+    let file = Dimensions::ORIGINAL.encode(payload.as_chunks().0.iter().copied().map(i16::from_le_bytes)).unwrap();
     rig.player.load(crate::base::datafile::Frame::read_only(&file[..]).unwrap()).unwrap();
     for (size, level) in [(9, Level::Max), (26, Level::Max), (19, Level::Graded(1))] {
         rig.settings.level = level;

@@ -1,7 +1,8 @@
 //! Boards up to 8×8, in one word.
 
-use super::portable::RAYS;
-use super::{Bits, Board, Kernel, Shape};
+use super::scalar::{self, RAYS};
+use super::{Bits, Board, Shape, vector};
+use crate::simd::Simd;
 
 const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
 
@@ -32,31 +33,31 @@ static DIAGONALS: [[u64; 2]; 64] = {
 };
 
 #[derive(Clone)]
-pub struct Small<K> {
-    kernel: K,
+pub struct Small<S> {
+    simd: S,
     shape: Shape<u64>,
     quadrant_of: [u64; 64],
 }
 
-impl<K> Small<K> {
-    pub fn new(size: usize, kernel: K) -> Small<K> {
+impl<S> Small<S> {
+    pub fn new(size: usize, simd: S) -> Small<S> {
         let shape = Shape::<u64>::new(size);
         let mut quadrant_of = [0; 64];
         for quadrant in shape.quadrants {
             quadrant.cells().for_each(|cell| quadrant_of[cell] = quadrant);
         }
-        Small { kernel, shape, quadrant_of }
+        Small { simd, shape, quadrant_of }
     }
 }
 
-impl<K: Kernel> Board for Small<K> {
+impl<S: Simd> Board for Small<S> {
     type Bits = u64;
-    type Kernel = K;
+    type Simd = S;
     const IS_WIDE: bool = false;
 
     #[inline(always)]
-    fn kernel(&self) -> K {
-        self.kernel
+    fn simd(&self) -> S {
+        self.simd
     }
 
     #[inline(always)]
@@ -66,12 +67,21 @@ impl<K: Kernel> Board for Small<K> {
 
     #[inline(always)]
     fn moves(&self, own: u64, other: u64) -> u64 {
-        self.kernel.small_moves(own, other) & self.shape.cells
+        let moves = if S::PREFERS_U64X4 {
+            vector::small_moves::<S::U64x4>(self.simd, own, other)
+        } else {
+            scalar::small_moves(own, other)
+        };
+        moves & self.shape.cells
     }
 
     #[inline(always)]
     fn flips(&self, own: u64, other: u64, cell: usize) -> u64 {
-        self.kernel.small_flips(own, other, cell)
+        if S::PREFERS_U64X4 {
+            vector::small_flips::<S::U64x4>(self.simd, own, other, cell)
+        } else {
+            scalar::small_flips(own, other, cell)
+        }
     }
 
     #[inline(always)]
@@ -91,7 +101,11 @@ impl<K: Kernel> Board for Small<K> {
 
     #[inline(always)]
     fn stable(&self, discs: u64, empty: u64) -> u64 {
-        self.kernel.small_stable(discs, empty, &self.shape.walls)
+        if S::PREFERS_U64X4 {
+            vector::small_stable::<S::U64x4>(self.simd, discs, empty, &self.shape.walls)
+        } else {
+            scalar::small_stable(discs, empty, &self.shape.walls)
+        }
     }
 
     #[inline(always)]

@@ -1,27 +1,28 @@
 //! Boards from 10×10 up, in `N` words.
 
-use super::{Bits, Board, Kernel, Shape, Words, wide_flips};
+use super::{Bits, Board, Shape, Words, scalar, vector, wide_flips};
+use crate::simd::{Simd, vectorised};
 
 #[derive(Clone)]
-pub struct Wide<const N: usize, K> {
-    kernel: K,
+pub struct Wide<const N: usize, S> {
+    simd: S,
     shape: Shape<Words<N>>,
 }
 
-impl<const N: usize, K> Wide<N, K> {
-    pub fn new(size: usize, kernel: K) -> Wide<N, K> {
-        Wide { kernel, shape: Shape::new(size) }
+impl<const N: usize, S> Wide<N, S> {
+    pub fn new(size: usize, simd: S) -> Wide<N, S> {
+        Wide { simd, shape: Shape::new(size) }
     }
 }
 
-impl<const N: usize, K: Kernel> Board for Wide<N, K> {
+impl<const N: usize, S: Simd> Board for Wide<N, S> {
     type Bits = Words<N>;
-    type Kernel = K;
+    type Simd = S;
     const IS_WIDE: bool = true;
 
     #[inline(always)]
-    fn kernel(&self) -> K {
-        self.kernel
+    fn simd(&self) -> S {
+        self.simd
     }
 
     #[inline(always)]
@@ -31,10 +32,7 @@ impl<const N: usize, K: Kernel> Board for Wide<N, K> {
 
     #[inline(always)]
     fn moves(&self, own: Words<N>, other: Words<N>) -> Words<N> {
-        self.kernel.run(
-            #[inline(always)]
-            || self.kernel.wide_moves(own, other, self.shape.stride as u32) & self.shape.empty(own, other),
-        )
+        closing_cells(self.simd, own, other, self.shape.stride as u32) & self.shape.empty(own, other)
     }
 
     #[inline(always)]
@@ -72,6 +70,16 @@ impl<const N: usize, K: Kernel> Board for Wide<N, K> {
     #[inline(never)]
     fn quadrant(&self, cell: usize) -> Words<N> {
         *self.shape.quadrants.iter().find(|quadrant| quadrant.has(cell)).unwrap_or(&Words::NONE)
+    }
+}
+
+/// The cells that close a run, occupied or off the board as they may be.
+#[inline(always)]
+pub fn closing_cells<S: Simd, const N: usize>(simd: S, own: Words<N>, other: Words<N>, stride: u32) -> Words<N> {
+    if S::PREFERS_U64X4 {
+        vectorised!(simd, || vector::wide_moves::<S::U64x4, N>(simd, own, other, stride))
+    } else {
+        scalar::wide_moves(own, other, stride)
     }
 }
 

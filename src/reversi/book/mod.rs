@@ -84,7 +84,7 @@ impl Book {
     }
 
     /// The file: the size in a byte, then for each move its key, cell, depth, exactness and two scores.
-    pub fn encode(&self) -> Vec<u8> {
+    pub fn encode(&self) -> Result<Vec<u8>, DataError> {
         let mut payload = vec![self.size as u8];
         for ((own, other), moves) in &self.positions {
             for entry in moves {

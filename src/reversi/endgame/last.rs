@@ -2,25 +2,23 @@
 //! that the CPU predicts its branches apart.
 
 use super::{Endgame, LOWEST};
-use crate::reversi::board::{Bits, Board, Kernel};
+use crate::reversi::board::{Bits, Board};
+use crate::simd::vectorised;
 
 impl<B: Board> Endgame<B> {
     /// Solves a position with up to `UNSORTED_EMPTIES` empty cells.
     pub(super) fn few(&mut self, own: B::Bits, other: B::Bits, odd: B::Bits, alpha: i32, empties: u32) -> i32 {
-        self.board.kernel().run(
-            #[inline(always)]
-            move || {
-                let (moves, empty) = (self.board.moves(own, other), self.board.shape().empty(own, other));
-                match empties {
-                    0 => self.board.shape().final_score(own, other),
-                    1 => self.last_one(own, other, empty.first()),
-                    2 => self.last_two(own, other, alpha),
-                    3 => self.last_three(own, other, odd, alpha),
-                    4 => self.unsorted::<4>(own, other, moves, odd, alpha),
-                    _ => self.unsorted::<5>(own, other, moves, odd, alpha),
-                }
-            },
-        )
+        vectorised!(self.board.simd(), move || {
+            let (moves, empty) = (self.board.moves(own, other), self.board.shape().empty(own, other));
+            match empties {
+                0 => self.board.shape().final_score(own, other),
+                1 => self.last_one(own, other, empty.first()),
+                2 => self.last_two(own, other, alpha),
+                3 => self.last_three(own, other, odd, alpha),
+                4 => self.unsorted::<4>(own, other, moves, odd, alpha),
+                _ => self.unsorted::<5>(own, other, moves, odd, alpha),
+            }
+        })
     }
 
     pub(super) fn unsorted<const EMPTIES: u32>(
@@ -31,10 +29,7 @@ impl<B: Board> Endgame<B> {
         odd: B::Bits,
         alpha: i32,
     ) -> i32 {
-        self.board.kernel().run(
-            #[inline(always)]
-            move || self.by_parity::<EMPTIES>(own, other, moves, odd, alpha),
-        )
+        vectorised!(self.board.simd(), move || self.by_parity::<EMPTIES>(own, other, moves, odd, alpha),)
     }
 
     #[inline(always)]
@@ -80,33 +75,30 @@ impl<B: Board> Endgame<B> {
 
     /// Three flips side by side are quicker than finding the moves first.
     fn last_three(&mut self, mut own: B::Bits, mut other: B::Bits, odd: B::Bits, mut alpha: i32) -> i32 {
-        self.board.kernel().run(
-            #[inline(always)]
-            move || {
-                self.nodes += 1;
-                let empty = self.board.shape().empty(own, other);
-                let first = empty.prefer(odd).first();
-                let rest = empty ^ B::Bits::single(first);
-                let cells = [first, rest.first(), (rest ^ B::Bits::single(rest.first())).first()];
-                for sign in [1, -1] {
-                    let (mut flips, mut legal) = ([B::Bits::NONE; 3], 0_u64);
-                    for place in 0..3 {
-                        flips[place] = self.board.flips(own, other, cells[place]);
-                        legal |= u64::from(!flips[place].is_none()) << place;
-                    }
-                    let mut best = LOWEST;
-                    while let Some(place) = legal.pop() {
-                        let (disc, flips) = (B::Bits::single(cells[place]), flips[place]);
-                        best = best.max(-self.last_two(other ^ flips, own ^ flips ^ disc, -alpha - 1));
-                        if (best > alpha) | (legal == 0) {
-                            return sign * best;
-                        }
-                    }
-                    (own, other, alpha) = (other, own, -alpha - 1);
+        vectorised!(self.board.simd(), move || {
+            self.nodes += 1;
+            let empty = self.board.shape().empty(own, other);
+            let first = empty.prefer(odd).first();
+            let rest = empty ^ B::Bits::single(first);
+            let cells = [first, rest.first(), (rest ^ B::Bits::single(rest.first())).first()];
+            for sign in [1, -1] {
+                let (mut flips, mut legal) = ([B::Bits::NONE; 3], 0_u64);
+                for place in 0..3 {
+                    flips[place] = self.board.flips(own, other, cells[place]);
+                    legal |= u64::from(!flips[place].is_none()) << place;
                 }
-                self.board.shape().final_score(own, other)
-            },
-        )
+                let mut best = LOWEST;
+                while let Some(place) = legal.pop() {
+                    let (disc, flips) = (B::Bits::single(cells[place]), flips[place]);
+                    best = best.max(-self.last_two(other ^ flips, own ^ flips ^ disc, -alpha - 1));
+                    if (best > alpha) | (legal == 0) {
+                        return sign * best;
+                    }
+                }
+                (own, other, alpha) = (other, own, -alpha - 1);
+            }
+            self.board.shape().final_score(own, other)
+        })
     }
 
     #[inline(always)]

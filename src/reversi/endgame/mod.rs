@@ -5,8 +5,9 @@
 
 mod last;
 
-use super::board::{Bits, Board, Kernel};
-use crate::search::prefetch;
+use super::board::{Bits, Board};
+use crate::simd::prefetch;
+use crate::simd::vectorised;
 
 /// The most empty cells that this solver takes.
 pub const MAX_EMPTIES: u32 = 11;
@@ -50,22 +51,19 @@ impl<B: Board> Endgame<B> {
 
     #[inline(always)]
     pub fn solve(&mut self, own: B::Bits, other: B::Bits, alpha: i32, empties: u32) -> i32 {
-        self.board.kernel().run(
-            #[inline(always)]
-            move || {
-                let empty = self.board.shape().empty(own, other);
-                let mut odd = B::Bits::NONE;
-                for quadrant in self.board.shape().quadrants {
-                    odd = if (quadrant & empty).count() % 2 == 1 { odd | quadrant } else { odd };
-                }
-                let moves = self.board.moves(own, other);
-                if B::IS_WIDE || empties > UNSORTED_EMPTIES {
-                    self.sorted(own, other, moves, odd, alpha, empties)
-                } else {
-                    self.few(own, other, odd, alpha, empties)
-                }
-            },
-        )
+        vectorised!(self.board.simd(), move || {
+            let empty = self.board.shape().empty(own, other);
+            let mut odd = B::Bits::NONE;
+            for quadrant in self.board.shape().quadrants {
+                odd = if (quadrant & empty).count() % 2 == 1 { odd | quadrant } else { odd };
+            }
+            let moves = self.board.moves(own, other);
+            if B::IS_WIDE || empties > UNSORTED_EMPTIES {
+                self.sorted(own, other, moves, odd, alpha, empties)
+            } else {
+                self.few(own, other, odd, alpha, empties)
+            }
+        })
     }
 
     /// A bound of at most `alpha`, if the opponent's stable discs prove one.
@@ -92,39 +90,36 @@ impl<B: Board> Endgame<B> {
 
     /// `odd` is the quadrants with an odd number of empty cells, where the mover may get the last word.
     fn sorted(&mut self, own: B::Bits, other: B::Bits, moves: B::Bits, odd: B::Bits, alpha: i32, empties: u32) -> i32 {
-        self.board.kernel().run(
-            #[inline(always)]
-            move || {
-                self.nodes += 1;
-                if moves.is_none() {
-                    let replies = self.board.moves(other, own);
-                    if replies.is_none() {
-                        return self.board.shape().final_score(own, other);
-                    }
-                    return -self.sorted(other, own, replies, odd, -alpha - 1, empties);
+        vectorised!(self.board.simd(), move || {
+            self.nodes += 1;
+            if moves.is_none() {
+                let replies = self.board.moves(other, own);
+                if replies.is_none() {
+                    return self.board.shape().final_score(own, other);
                 }
-                if let Some(bound) = self.stability_cut(own, other, alpha, empties) {
-                    return bound;
-                }
-                let slot = self.slot(&own, &other);
-                let mut known = self.known[slot];
-                if (known.own != own) | (known.other != other) {
-                    known = Known { own, other, lower: i16::MIN, upper: i16::MAX, best: NO_CELL };
-                } else if i32::from(known.lower) > alpha {
-                    return i32::from(known.lower);
-                } else if i32::from(known.upper) <= alpha {
-                    return i32::from(known.upper);
-                }
-                let (score, cell) = self.fastest_first(&known, moves, odd, alpha, empties);
-                if score > alpha {
-                    (known.lower, known.best) = (score as i16, cell as u16);
-                } else {
-                    known.upper = score as i16;
-                }
-                self.known[slot] = known;
-                score
-            },
-        )
+                return -self.sorted(other, own, replies, odd, -alpha - 1, empties);
+            }
+            if let Some(bound) = self.stability_cut(own, other, alpha, empties) {
+                return bound;
+            }
+            let slot = self.slot(&own, &other);
+            let mut known = self.known[slot];
+            if (known.own != own) | (known.other != other) {
+                known = Known { own, other, lower: i16::MIN, upper: i16::MAX, best: NO_CELL };
+            } else if i32::from(known.lower) > alpha {
+                return i32::from(known.lower);
+            } else if i32::from(known.upper) <= alpha {
+                return i32::from(known.upper);
+            }
+            let (score, cell) = self.fastest_first(&known, moves, odd, alpha, empties);
+            if score > alpha {
+                (known.lower, known.best) = (score as i16, cell as u16);
+            } else {
+                known.upper = score as i16;
+            }
+            self.known[slot] = known;
+            score
+        })
     }
 
     /// A positive guess at the size of the tree after a move. It is mostly the number of replies.

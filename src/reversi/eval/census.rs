@@ -30,7 +30,7 @@ pub const ADDED_ROWS: usize = EDGE_ROW as usize + EDGE_ROWS;
 /// every move must learn slowly, or their noise outweighs the differences between the moves.
 pub fn paces() -> Vec<f32> {
     let mut paces = vec![1.0; Family::Wide.rows()];
-    let (first, added) = paces.split_at_mut(Family::Wide.stored_in(1).1);
+    let (first, added) = paces.split_at_mut(Family::Wide.rows_through_patterns());
     first[..layout::MOBILITY_ROW].fill(0.5);
     // The totals say it better. These rows stay for the weights of version 1.
     first[layout::MOBILITY_ROW..layout::PHASE_ROW].fill(0.0);

@@ -5,7 +5,7 @@
 
 use crate::reversi::Position;
 use crate::reversi::board::{Bits, Board, Job, with_board};
-use crate::search::CpuPath;
+use crate::simd::CpuPath;
 
 /// The mover's lead in moves and in quiet discs, in discs. It fades out as the board fills.
 pub fn mobility_hint(position: &Position) -> f32 {

@@ -2,10 +2,11 @@
 
 use super::census::{Census, SHARED_COUNTS, TOTALS, VIEW_COUNTS};
 use super::edges::Edges;
-use super::layout::{self, LANES, Lanes, Layout, PATTERNS, VIEWS};
+use super::layout::{self, Indices, LANES, Layout, MOVE_MAPS, PATTERNS, VIEWS};
 use crate::reversi::Position;
-use crate::reversi::board::{Bits, Board, Job, Kernel, with_board};
-use crate::search::CpuPath;
+use crate::reversi::board::{Bits, Board, Job, with_board};
+use crate::simd::CpuPath;
+use crate::simd::vectorised;
 
 const STAGES: usize = 6;
 /// Each size has a head for each stage of the game and each parity of the empty cells.
@@ -14,8 +15,8 @@ pub const HEADS: usize = 2 * STAGES;
 /// The sum of the place values of each side's discs in every pattern, kept up to date move by move.
 #[derive(Clone)]
 pub struct Features {
-    own: Lanes,
-    other: Lanes,
+    own: Indices,
+    other: Indices,
     /// Only on wide boards.
     edges: Edges,
 }
@@ -50,8 +51,8 @@ impl Features {
 }
 
 #[inline(always)]
-fn sum_of<B: Bits>(layout: &Layout, cells: B) -> Lanes {
-    let mut sum = Lanes([0; LANES]);
+fn sum_of<B: Bits>(layout: &Layout, cells: B) -> Indices {
+    let mut sum = Indices([0; LANES]);
     for cell in cells.cells() {
         let values = &layout.place_values[cell];
         for lane in 0..LANES {
@@ -70,12 +71,20 @@ pub struct Inputs {
     totals: [i16; TOTALS],
     /// Only a wide board uses `totals`, and all of `counts` and `shared`.
     is_wide: bool,
+    /// They follow a small board's one row of `counts`.
+    has_move_maps: bool,
     pub head: usize,
 }
 
 impl Inputs {
     #[inline(always)]
-    pub fn new<B: Board>(board: &B, layout: &Layout, features: &Features, [own, other, moves]: [B::Bits; 3]) -> Inputs {
+    pub fn new<B: Board>(
+        board: &B,
+        layout: &Layout,
+        features: &Features,
+        [own, other, moves]: [B::Bits; 3],
+        has_move_maps: bool,
+    ) -> Inputs {
         let mut patterns = layout.first_rows;
         for (lane, row) in patterns.iter_mut().enumerate() {
             *row += u32::from(features.own.0[lane] + 2 * features.other.0[lane]);
@@ -98,17 +107,38 @@ impl Inputs {
                 let corner = layout::can_play(&[moves, replies], shape.corner_cells[view]);
                 rows[0] = layout::access_row([within(moves), within(replies)], corner, within(empty));
             }
+            if has_move_maps {
+                for (rows, maps) in counts.iter_mut().zip(layout.move_map_rows([moves.words()[0], replies.words()[0]]))
+                {
+                    rows[1..=MOVE_MAPS].copy_from_slice(&maps);
+                }
+            }
             shared[0] = layout::MOBILITY_ROW as u32 + 32 * moves.count().min(31) + replies.count().min(31);
             shared[1] = layout::PHASE_ROW as u32 + empties;
         }
-        Inputs { patterns, counts, shared, totals, is_wide: B::IS_WIDE, head }
+        Inputs {
+            patterns,
+            counts,
+            shared,
+            totals,
+            is_wide: B::IS_WIDE,
+            has_move_maps: has_move_maps && !B::IS_WIDE,
+            head,
+        }
     }
 
-    /// The rows that one view selects, besides the shared ones.
+    /// The rows that one view selects, besides the shared ones: for patterns, counts and move maps.
     #[inline(always)]
-    pub fn view(&self, view: usize) -> [&[u32]; 2] {
+    pub fn view(&self, view: usize) -> [&[u32]; 3] {
         let counts = &self.counts[view];
-        [&self.patterns[view * PATTERNS..][..PATTERNS], if self.is_wide { counts } else { &counts[..1] }]
+        let maps = if self.has_move_maps { &counts[1..=MOVE_MAPS] } else { &[] };
+        [&self.patterns[view * PATTERNS..][..PATTERNS], if self.is_wide { counts } else { &counts[..1] }, maps]
+    }
+
+    /// Where a view's row numbers lie, so that they can be fetched without being read.
+    #[inline(always)]
+    pub fn view_starts(&self, view: usize) -> [&u32; 2] {
+        [&self.patterns[view * PATTERNS], &self.counts[view][0]]
     }
 
     #[inline(always)]
@@ -124,35 +154,38 @@ impl Inputs {
 }
 
 /// The inputs of each position of a game, where each follows from the one before it.
-pub fn inputs_along(layout: &Layout, positions: &[Position]) -> Vec<Inputs> {
-    struct Trace<'a>(&'a Layout, &'a [Position]);
+pub fn inputs_along(layout: &Layout, positions: &[Position], has_move_maps: bool) -> Vec<Inputs> {
+    struct Trace<'a>(&'a Layout, &'a [Position], bool);
     impl Job for Trace<'_> {
         type Output = Vec<Inputs>;
 
         fn run<B: Board>(self, board: &B) -> Vec<Inputs> {
-            let Trace(layout, positions) = self;
+            let Trace(layout, positions, has_move_maps) = self;
             let (mut own, mut other) = positions[0].discs::<B::Bits>();
             let mut features = Features::new::<B>(layout, own, other);
             let mut trace = Vec::with_capacity(positions.len());
-            board.kernel().run(
-                #[inline(always)]
-                || {
-                    for (ply, position) in positions.iter().enumerate() {
-                        let (next_own, next_other) = position.discs::<B::Bits>();
-                        match (next_other & !(own | other)).pop() {
-                            Some(cell) => features = features.after::<B>(layout, cell, other & next_other),
-                            None if ply > 0 => features = features.swapped(),
-                            None => {}
-                        }
-                        (own, other) = (next_own, next_other);
-                        trace.push(Inputs::new(board, layout, &features, [own, other, board.moves(own, other)]));
+            vectorised!(board.simd(), || {
+                for (ply, position) in positions.iter().enumerate() {
+                    let (next_own, next_other) = position.discs::<B::Bits>();
+                    match (next_other & !(own | other)).pop() {
+                        Some(cell) => features = features.after::<B>(layout, cell, other & next_other),
+                        None if ply > 0 => features = features.swapped(),
+                        None => {}
                     }
-                },
-            );
+                    (own, other) = (next_own, next_other);
+                    trace.push(Inputs::new(
+                        board,
+                        layout,
+                        &features,
+                        [own, other, board.moves(own, other)],
+                        has_move_maps,
+                    ));
+                }
+            });
             trace
         }
     }
-    positions
-        .first()
-        .map_or_else(Vec::new, |first| with_board(first.size(), CpuPath::detect(), Trace(layout, positions)))
+    positions.first().map_or_else(Vec::new, |first| {
+        with_board(first.size(), CpuPath::detect(), Trace(layout, positions, has_move_maps))
+    })
 }

@@ -10,6 +10,8 @@ use crate::base::Point;
 use crate::reversi::board::{Bits, stride};
 
 pub const VIEWS: usize = 4;
+/// Their quarter turns clockwise, as `Point::transformed` numbers them.
+const TURNS: [u8; VIEWS] = [0, 6, 3, 5];
 pub const PATTERNS: usize = 12;
 pub const LANES: usize = VIEWS * PATTERNS;
 
@@ -22,6 +24,13 @@ pub const LEAD_ROW: usize = OTHER_FRONTIER_ROW + 64;
 pub const MOBILITY_ROW: usize = LEAD_ROW + 256;
 pub const PHASE_ROW: usize = MOBILITY_ROW + 1024;
 const PATTERN_ROW: usize = PHASE_ROW + 256;
+/// Every position selects one of these.
+pub const PHASE_ROWS: std::ops::Range<usize> = PHASE_ROW..PATTERN_ROW;
+
+/// A quadrant of 8×8 has two maps of each side's moves: of its rim with the cell inside its corner, and of the
+/// rest. Their rows follow all others.
+pub const MOVE_MAPS: usize = 4;
+pub const MOVE_MAP_ROWS: usize = MOVE_MAPS * 256;
 
 /// `corner` is who [`can_play`] on it.
 #[inline(always)]
@@ -69,12 +78,7 @@ impl Family {
         self.rows_through_patterns() + if self == Family::Wide { ADDED_ROWS } else { 0 }
     }
 
-    /// How many heads and rows a file of this version holds.
-    pub fn stored_in(self, version: u32) -> (usize, usize) {
-        if version == 1 { (HEADS, self.rows_through_patterns()) } else { (self.heads(), self.rows()) }
-    }
-
-    fn rows_through_patterns(self) -> usize {
+    pub fn rows_through_patterns(self) -> usize {
         PATTERN_ROW + patterns(self.smallest_size()).iter().map(|cells| states(cells)).sum::<usize>()
     }
 }
@@ -153,7 +157,7 @@ fn patterns(size: usize) -> [Vec<Point>; PATTERNS] {
 /// A number for each pattern in each view.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-pub struct Lanes(pub [u16; LANES]);
+pub struct Indices(pub [u16; LANES]);
 
 /// The patterns, placed on a board of one size.
 pub struct Layout {
@@ -161,24 +165,25 @@ pub struct Layout {
     /// For each cell, its bit on the edges that it lies on.
     pub edge_cells: Vec<EdgeCells>,
     /// For each cell, its place value in every pattern's base-3 number, or 0 where it is no part of it.
-    pub place_values: Vec<Lanes>,
+    pub place_values: Vec<Indices>,
     /// Each pattern's first row.
     pub first_rows: [u32; LANES],
     /// The row after the last pattern's.
     pub first_added_row: u32,
+    /// Only on 8×8. For each row and each set of cells on it, their bits in the maps: two bytes for each view.
+    map_bits: Vec<[u64; 256]>,
 }
 
 impl Layout {
     pub fn new(size: usize) -> Layout {
-        // Quarter turns clockwise, as `Point::transformed` numbers them.
-        const TURNS: [u8; VIEWS] = [0, 6, 3, 5];
         let cells = size * stride(size);
         let mut layout = Layout {
             size,
             edge_cells: vec![[0; VIEWS]; cells],
-            place_values: vec![Lanes([0; LANES]); cells],
+            place_values: vec![Indices([0; LANES]); cells],
             first_rows: [0; LANES],
             first_added_row: 0,
+            map_bits: if size == 8 { map_bits() } else { Vec::new() },
         };
         for (edge, turn) in TURNS.into_iter().enumerate() {
             for place in 0..size as u8 {
@@ -198,4 +203,35 @@ impl Layout {
         }
         Layout { first_added_row: first_row as u32, ..layout }
     }
+
+    /// The rows of each view's move maps.
+    #[inline(always)]
+    pub fn move_map_rows(&self, moves: [u64; 2]) -> [[u32; MOVE_MAPS]; VIEWS] {
+        let mut rows = [[0; MOVE_MAPS]; VIEWS];
+        for (side, moves) in moves.into_iter().enumerate() {
+            let mut maps = 0;
+            for (bits, cells) in self.map_bits[..8].iter().zip(moves.to_le_bytes()) {
+                maps |= bits[usize::from(cells)];
+            }
+            for (index, map) in maps.to_le_bytes().into_iter().enumerate() {
+                let place = 2 * side + index % 2;
+                rows[index / 2][place] = self.first_added_row + 256 * place as u32 + u32::from(map);
+            }
+        }
+        rows
+    }
+}
+
+fn map_bits() -> Vec<[u64; 256]> {
+    let mut quadrant: Vec<Point> = Point::all(4).collect();
+    quadrant.sort_by_key(|point| point.row * point.column > 1);
+    let mut bits = vec![[0; 256]; 8];
+    for (bit, cell) in
+        TURNS.iter().flat_map(|&turn| quadrant.iter().map(move |point| point.transformed(turn, 8))).enumerate()
+    {
+        for (cells, bits) in bits[usize::from(cell.row)].iter_mut().enumerate() {
+            *bits |= (cells as u64 >> cell.column & 1) << bit;
+        }
+    }
+    bits
 }

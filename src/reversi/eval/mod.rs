@@ -1,23 +1,24 @@
 //! The learned evaluation: a small network over patterns of cells and counts of moves.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 pub mod census;
+pub mod dimensions;
 mod edges;
+pub mod file;
 pub mod hint;
 pub mod inputs;
 pub mod layout;
 pub mod network;
-pub mod spread;
+pub mod sigma;
 
 pub use inputs::Features;
 
 use super::Position;
-use super::board::{Board, Kernel};
+use super::board::Board;
+use crate::simd::{Portable, vectorised};
 use inputs::Inputs;
 use layout::Layout;
 use network::{Network, OUTPUT_ONE, ROW_ONE};
-use spread::Spread;
+use sigma::Sigma;
 
 /// The score of one disc.
 pub const DISC: i32 = 64;
@@ -35,12 +36,12 @@ pub fn disc_scale(area: i32) -> i32 {
 pub struct Evaluator<'a> {
     network: &'a Network,
     layout: &'a Layout,
-    pub spread: Spread,
+    pub sigma: Sigma,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(network: &'a Network, layout: &'a Layout, size: usize) -> Evaluator<'a> {
-        Evaluator { network, layout, spread: network.spreads[(size - network.family.smallest_size()) / 2] }
+        Evaluator { network, layout, sigma: network.sigmas[(size - network.dimensions.family.smallest_size()) / 2] }
     }
 
     pub fn features<B: Board>(&self, own: B::Bits, other: B::Bits) -> Features {
@@ -54,28 +55,16 @@ impl<'a> Evaluator<'a> {
 
     /// The final score that `own` can expect, with `moves` to choose from.
     pub fn score<B: Board>(&self, board: &B, features: &Features, own: B::Bits, other: B::Bits, moves: B::Bits) -> i32 {
-        board.kernel().run(
-            #[inline(always)]
-            move || {
-                let output =
-                    self.forward(board.kernel(), &Inputs::new(board, self.layout, features, [own, other, moves]));
-                to_score(output, board.shape().area)
-            },
-        )
+        vectorised!(board.simd(), move || {
+            let has_move_maps = self.network.dimensions.has_move_maps;
+            let inputs = Inputs::new(board, self.layout, features, [own, other, moves], has_move_maps);
+            to_score(self.network.forward(board.simd(), &inputs), board.shape().area)
+        })
     }
 
     pub fn score_position(&self, position: &Position) -> i32 {
-        let inputs = inputs::inputs_along(self.layout, &[*position]);
-        to_score(self.network.forward(&inputs[0]), position.size().pow(2) as i32)
-    }
-
-    #[inline(always)]
-    fn forward(&self, _kernel: impl Kernel, inputs: &Inputs) -> i32 {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(proof) = _kernel.avx2() {
-            return avx2::forward(proof, self.network, inputs);
-        }
-        self.network.forward(inputs)
+        let inputs = inputs::inputs_along(self.layout, &[*position], self.network.dimensions.has_move_maps);
+        to_score(self.network.forward(Portable, &inputs[0]), position.size().pow(2) as i32)
     }
 }
 

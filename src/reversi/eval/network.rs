@@ -1,174 +1,162 @@
-//! The network, in integers, and its file.
+//! The network, in integers.
 //!
-//! Each view adds up the rows that it selects and keeps the positive sums. The four views' results
-//! are added, and a head turns them into a score, directly and through one small hidden layer.
+//! Each view adds up the rows that it selects, and makes channels of the sums. The four views'
+//! channels are added, and a head turns them into a score, directly and through one hidden layer.
 
-use super::census::TOTALS;
-use super::inputs::{HEADS, Inputs};
-use super::layout::{Family, VIEWS};
-use super::spread::Spread;
-use crate::base::datafile::{DataError, Fields, Format, Frame};
-
-pub const WIDTH: usize = 32;
-pub const HIDDEN: usize = 16;
+use super::dimensions::{Activation, Dimensions, PLANE_BYTES};
+use super::inputs::Inputs;
+use super::layout::VIEWS;
+use super::sigma::Sigma;
+use crate::simd::{Aligned, BLOCK, Block, Blocks, Dense, I16s, I32s, I32x16, Simd, dot};
 
 /// What the number 1 is stored as: in a row or an activation, a hidden weight, an output weight.
 pub const ROW_ONE: i32 = 64;
 pub const HIDDEN_ONE: i32 = 512;
 pub const OUTPUT_ONE: i32 = 1024;
 /// A row's weights are stored this much higher, so that they are unsigned.
-pub const ROW_BIAS: i16 = 128;
+pub const ROW_BIAS: u8 = 128;
+/// Each factor of a product is clipped to this, and the product is shifted down by so many bits.
+pub const MAX_FACTOR: i16 = 255;
+pub const PRODUCT_SHIFT: u32 = 5;
 
-/// Channel `i` is byte `2i` and channel `16 + i` is byte `2i + 1`, which suits 16-bit lanes.
-#[derive(Clone, Copy)]
-#[repr(align(32))]
-pub struct Row(pub [u8; WIDTH]);
-
-impl Row {
-    pub const ZERO: Row = Row([ROW_BIAS as u8; WIDTH]);
-
-    #[inline(always)]
-    pub const fn byte_of(channel: usize) -> usize {
-        channel % (WIDTH / 2) * 2 + channel / (WIDTH / 2)
-    }
+/// A block of hidden units.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub struct Units {
+    pub biases: [i32; BLOCK],
+    /// Their weights in the output. Each fits 16 bits.
+    pub outputs: [i32; BLOCK],
 }
 
-#[derive(Clone, Default)]
-#[repr(C, align(32))]
+#[derive(Clone)]
 pub struct Head {
-    /// By pair of channels, then by hidden unit.
-    pub hidden: [[[i16; 2]; HIDDEN]; WIDTH / 2],
-    pub hidden_bias: [i32; HIDDEN],
-    pub from_hidden: [i16; HIDDEN],
-    pub direct: [i16; WIDTH],
-    pub totals: TotalWeights,
+    pub hidden: Dense,
+    pub units: Vec<Units>,
+    /// The inputs' own weights in the output.
+    pub direct: Vec<Block>,
     pub bias: i32,
 }
 
-/// The weights of a wide board's totals, which a head reads as it does the channels.
-#[derive(Clone, Default)]
-#[repr(C, align(32))]
-pub struct TotalWeights {
-    pub hidden: [[[i16; 2]; HIDDEN]; TOTALS / 2],
-    pub direct: [i16; TOTALS],
+impl Head {
+    pub fn blank(dimensions: Dimensions) -> Head {
+        Head {
+            hidden: Dense::zeroed(dimensions.inputs(), dimensions.hidden),
+            units: vec![Units::default(); dimensions.hidden / BLOCK],
+            direct: vec![Block::default(); dimensions.inputs() / BLOCK],
+            bias: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn output<S: Simd>(&self, simd: S, inputs: &[Block]) -> i32 {
+        let [zero, most] = [I32x16::<S>::splat(simd, 0), I32x16::<S>::splat(simd, i16::MAX.into())];
+        let mut sums = zero;
+        for (block, units) in self.units.iter().enumerate() {
+            let hidden = self.hidden.apply(simd, inputs, block, &units.biases).shift_right(HIDDEN_ONE.ilog2());
+            sums = sums.add(hidden.max(zero).min(most).mul(I32x16::<S>::load(simd, &units.outputs)));
+        }
+        self.bias.wrapping_add(dot(simd, inputs, &self.direct)).wrapping_add(sums.total())
+    }
+}
+
+/// Some bytes of every row.
+#[derive(Clone)]
+pub struct Plane {
+    pub row_bytes: usize,
+    pub bytes: Aligned<u8>,
 }
 
 #[derive(Clone)]
 pub struct Network {
-    pub family: Family,
+    pub dimensions: Dimensions,
     /// The rows and the hidden units are stored this many times as large, and the output's weights as
     /// small, which rounds them more finely. Only training needs to know.
     pub gain: u8,
-    pub rows: Vec<Row>,
+    pub planes: Vec<Plane>,
     pub heads: Vec<Head>,
     /// One for each size of the family.
-    pub spreads: Vec<Spread>,
+    pub sigmas: Vec<Sigma>,
 }
 
 impl Network {
-    pub const FORMAT: Format = Format { name: "reversi weights", version: 2 };
-
     /// A network that scores every position as even.
-    pub fn blank(family: Family) -> Network {
-        let (rows, heads) = (vec![Row::ZERO; family.rows()], vec![Head::default(); family.heads()]);
-        Network { family, gain: 1, rows, heads, spreads: family.sizes().map(Spread::cautious).collect() }
+    pub fn blank(dimensions: Dimensions) -> Network {
+        let plane = |row_bytes| Plane { row_bytes, bytes: Aligned::new(&[], ROW_BIAS, dimensions.rows() * row_bytes) };
+        Network {
+            dimensions,
+            gain: 1,
+            planes: dimensions.planes().map(plane).collect(),
+            heads: vec![Head::blank(dimensions); dimensions.family.heads()],
+            sigmas: dimensions.family.sizes().map(Sigma::cautious).collect(),
+        }
     }
 
     /// The output, where `ROW_ONE * OUTPUT_ONE` is 1. Sums wrap, so that no file can cause a panic.
-    pub fn forward(&self, inputs: &Inputs) -> i32 {
-        let add = |mut sums: [i16; WIDTH], rows: &[u32]| {
-            for &row in rows {
-                for (sum, &weight) in sums.iter_mut().zip(&self.rows[row as usize].0) {
-                    *sum += i16::from(weight) - ROW_BIAS;
-                }
+    #[inline(always)]
+    pub fn forward<S: Simd>(&self, simd: S, inputs: &Inputs) -> i32 {
+        let mut channels = Blocks::new();
+        for Plane { row_bytes, bytes } in &self.planes {
+            if *row_bytes == PLANE_BYTES {
+                self.pool::<S::I16x32, PLANE_BYTES>(simd, bytes.as_chunks().0, inputs, &mut channels);
+            } else {
+                self.pool::<S::I16x16, { PLANE_BYTES / 2 }>(simd, bytes.as_chunks().0, inputs, &mut channels);
             }
-            sums
-        };
-        let shared = add([0; WIDTH], inputs.shared());
-        let mut by_byte = [0; WIDTH];
+        }
+        channels.truncate(self.dimensions.width / BLOCK);
+        if let Some(&totals) = inputs.totals() {
+            channels.push(Block(totals));
+        }
+        self.heads[inputs.head].output(simd, &channels)
+    }
+
+    /// Appends one plane's channels, summed over the views.
+    #[inline(always)]
+    fn pool<V: I16s, const N: usize>(&self, simd: V::Simd, rows: &[[u8; N]], inputs: &Inputs, channels: &mut Blocks) {
+        let zero = V::splat(simd, 0);
+        let is_product = self.dimensions.activation == Activation::Product;
+        let shared = add_rows(simd, [zero; 2], rows, inputs.shared());
+        let mut pooled = [zero; 2];
         for view in 0..VIEWS {
-            for (total, sum) in by_byte.iter_mut().zip(inputs.view(view).into_iter().fold(shared, add)) {
-                *total += sum.max(0);
+            let [patterns, counts, maps] = inputs.view(view);
+            let mut sums = add_rows(simd, add_rows(simd, shared, rows, patterns), rows, counts);
+            if !maps.is_empty() {
+                sums = add_rows(simd, sums, rows, maps);
+            }
+            let ([words, high], added) = (sums, inputs.shared().len() + patterns.len() + counts.len() + maps.len());
+            // Taking off the bias with saturation also drops the negative sums.
+            let bias = V::splat(simd, i16::from(ROW_BIAS) * added as i16);
+            let (even, odd) = (words.sub(high.shift_left(8)).saturating_sub(bias), high.saturating_sub(bias));
+            if is_product {
+                let most = V::splat(simd, MAX_FACTOR);
+                pooled[0] = pooled[0].add(even.min(most).mul(odd.min(most)).shift_right(PRODUCT_SHIFT));
+            } else {
+                pooled = [pooled[0].add(even), pooled[1].add(odd)];
             }
         }
-        let pooled: [i16; WIDTH] = std::array::from_fn(|channel| by_byte[Row::byte_of(channel)]);
-        let head = &self.heads[inputs.head];
-        let mut hidden = head.hidden_bias;
-        let totals = inputs.totals().map_or(&[][..], |totals| totals);
-        let total_pairs = totals.chunks_exact(2).zip(&head.totals.hidden);
-        for (pair, weights) in pooled.chunks_exact(2).zip(&head.hidden).chain(total_pairs) {
-            for (sum, weights) in hidden.iter_mut().zip(weights) {
-                *sum = sum.wrapping_add(dot(pair, weights));
-            }
+        append(pooled[0], channels);
+        if !is_product {
+            append(pooled[1], channels);
         }
-        let hidden = hidden.map(|sum| (sum >> HIDDEN_ONE.ilog2()).clamp(0, i16::MAX.into()) as i16);
-        [dot(&hidden, &head.from_hidden), dot(&pooled, &head.direct), dot(totals, &head.totals.direct)]
-            .into_iter()
-            .fold(head.bias, i32::wrapping_add)
-    }
-
-    /// The file: the family's smallest size and the gain in a byte each, the spreads, the heads, then the rows.
-    pub fn encode(&self) -> Vec<u8> {
-        let mut payload = vec![self.family.smallest_size() as u8, self.gain];
-        payload
-            .extend(self.spreads.iter().flat_map(|spread| spread.0.as_flattened()).flat_map(|term| term.to_le_bytes()));
-        for head in &self.heads {
-            let weights = head.hidden.as_flattened().as_flattened().iter().chain(&head.from_hidden).chain(&head.direct);
-            payload.extend(weights.flat_map(|weight| weight.to_le_bytes()));
-            payload.extend(head.hidden_bias.iter().chain([&head.bias]).flat_map(|bias| bias.to_le_bytes()));
-            if self.family == Family::Wide {
-                let weights = head.totals.hidden.as_flattened().as_flattened().iter().chain(&head.totals.direct);
-                payload.extend(weights.flat_map(|weight| weight.to_le_bytes()));
-            }
-        }
-        payload.extend(self.rows.iter().flat_map(|row| row.0));
-        Network::FORMAT.encode(&payload)
-    }
-
-    /// Version 1 had no gain, and its wide sizes shared their heads and had fewer inputs. Such a file scores as it did.
-    pub fn read(frame: Frame) -> Result<Network, DataError> {
-        let version = frame.version();
-        let payload = frame.into_payload(Network::FORMAT)?;
-        let mut fields = Fields::new(&payload);
-        let size = usize::from(fields.u8()?);
-        let family = Family::of(size);
-        if family.smallest_size() != size {
-            return Err(DataError::Damaged("it is for no known board size"));
-        }
-        let gain = if version == 1 { 1 } else { fields.u8()?.max(1) };
-        let Network { mut rows, mut heads, mut spreads, .. } = Network::blank(family);
-        let (stored_heads, stored_rows) = family.stored_in(version);
-        for term in spreads.iter_mut().flat_map(|spread| spread.0.as_flattened_mut()) {
-            *term = fields.i16()?;
-        }
-        for head in &mut heads[..stored_heads] {
-            let hidden = head.hidden.as_flattened_mut().as_flattened_mut();
-            for weight in hidden.iter_mut().chain(&mut head.from_hidden).chain(&mut head.direct) {
-                *weight = fields.i16()?;
-            }
-            for bias in head.hidden_bias.iter_mut().chain([&mut head.bias]) {
-                *bias = fields.u32()? as i32;
-            }
-            if family == Family::Wide && version > 1 {
-                for weight in
-                    head.totals.hidden.as_flattened_mut().as_flattened_mut().iter_mut().chain(&mut head.totals.direct)
-                {
-                    *weight = fields.i16()?;
-                }
-            }
-        }
-        for head in stored_heads..heads.len() {
-            heads[head] = heads[head % HEADS].clone();
-        }
-        for (row, &stored) in rows.iter_mut().zip(fields.bytes(stored_rows * WIDTH)?.as_chunks().0) {
-            *row = Row(stored);
-        }
-        fields.finish()?;
-        Ok(Network { family, gain, rows, heads, spreads })
     }
 }
 
+/// Adds rows to the sums of their 16-bit words and of their high bytes. The sums of the low bytes
+/// follow from these two, which is cheaper than widening every row.
 #[inline(always)]
-fn dot(values: &[i16], weights: &[i16]) -> i32 {
-    values.iter().zip(weights).fold(0, |sum, (&value, &weight)| sum.wrapping_add(i32::from(value) * i32::from(weight)))
+fn add_rows<V: I16s, const N: usize>(simd: V::Simd, sums: [V; 2], rows: &[[u8; N]], selected: &[u32]) -> [V; 2] {
+    let [mut words, mut high] = sums;
+    for &row in selected {
+        let row = V::load_bytes(simd, &rows[row as usize]);
+        (words, high) = (words.add(row), high.add(row.shift_right(8)));
+    }
+    [words, high]
+}
+
+#[inline(always)]
+fn append<V: I16s>(vector: V, blocks: &mut Blocks) {
+    let mut lanes = [0; 2 * BLOCK];
+    vector.store(&mut lanes);
+    for &block in lanes[..V::LANES].as_chunks().0 {
+        blocks.push(Block(block));
+    }
 }

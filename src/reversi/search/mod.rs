@@ -13,9 +13,10 @@ mod visit;
 
 pub use root::{Plan, search};
 
+use crate::simd::vectorised;
 use std::ops::RangeInclusive;
 
-use super::board::{Bits, Board, Kernel};
+use super::board::{Bits, Board};
 use super::endgame::{self, Endgame};
 use super::eval::{DISC, Evaluator};
 use crate::search::{BusyTable, Table, Watch};
@@ -74,7 +75,7 @@ struct Searcher<'a, B: Board> {
     evaluator: &'a Evaluator<'a>,
     table: &'a Table,
     watch: &'a Watch,
-    crowd: Option<&'a BusyTable>,
+    busy: Option<&'a BusyTable>,
     endgame: Endgame<B>,
     selectivity: Selectivity,
     /// Counts unproved results, so that a subtree that used none is known to be exact.
@@ -95,14 +96,14 @@ impl<'a, B: Board> Searcher<'a, B> {
         evaluator: &'a Evaluator<'a>,
         table: &'a Table,
         watch: &'a Watch,
-        crowd: Option<&'a BusyTable>,
+        busy: Option<&'a BusyTable>,
     ) -> Self {
         Searcher {
             board: board.clone(),
             evaluator,
             table,
             watch,
-            crowd,
+            busy,
             endgame: Endgame::new(board),
             selectivity: Selectivity::MIDGAME,
             guesses: 0,
@@ -146,43 +147,40 @@ impl<'a, B: Board> Searcher<'a, B> {
     }
 
     fn interior(&mut self, node: &Node<B>, window: Window, depth: u32) -> i32 {
-        self.board.kernel().run(
-            #[inline(always)]
-            move || {
-                self.nodes += 1;
-                if self.nodes + self.endgame.nodes >= self.poll_interval {
-                    self.poll();
-                }
-                if self.halt.is_some() {
-                    return 0;
-                }
-                let key = node.key();
-                self.table.prefetch(key);
-                let moves = self.board.moves(node.own, node.other);
-                if moves.is_none() {
-                    return self.without_move(node, window, depth);
-                }
-                if depth == node.empties
-                    && let Some(bound) = self.endgame.stability_cut(node.own, node.other, window.alpha / DISC, depth)
-                {
-                    return bound * DISC;
-                }
-                let stored = Stored::find(self.table, key);
-                if let Some(stored) = stored.filter(|stored| stored.settles(window, depth, self.selectivity)) {
-                    return self.trust(stored);
-                }
-                let visit = Visit { key, window, depth, selectivity: self.selectivity };
-                let hint = stored.and_then(|stored| stored.best);
-                let is_shared = self.shared_crowd(node, depth).is_some();
-                if is_shared {
-                    self.path.push(visit);
-                }
-                let first = self.candidates.len();
-                let score = self.expand(node, moves, visit, hint);
-                self.candidates.truncate(first);
-                if is_shared { self.leave_path(score) } else { score }
-            },
-        )
+        vectorised!(self.board.simd(), move || {
+            self.nodes += 1;
+            if self.nodes + self.endgame.nodes >= self.poll_interval {
+                self.poll();
+            }
+            if self.halt.is_some() {
+                return 0;
+            }
+            let key = node.key();
+            self.table.prefetch(key);
+            let moves = self.board.moves(node.own, node.other);
+            if moves.is_none() {
+                return self.without_move(node, window, depth);
+            }
+            if depth == node.empties
+                && let Some(bound) = self.endgame.stability_cut(node.own, node.other, window.alpha / DISC, depth)
+            {
+                return bound * DISC;
+            }
+            let stored = Stored::find(self.table, key);
+            if let Some(stored) = stored.filter(|stored| stored.settles(window, depth, self.selectivity)) {
+                return self.trust(stored);
+            }
+            let visit = Visit { key, window, depth, selectivity: self.selectivity };
+            let hint = stored.and_then(|stored| stored.best);
+            let is_shared = self.busy_table(node, depth).is_some();
+            if is_shared {
+                self.path.push(visit);
+            }
+            let first = self.candidates.len();
+            let score = self.expand(node, moves, visit, hint);
+            self.candidates.truncate(first);
+            if is_shared { self.leave_path(score) } else { score }
+        })
     }
 
     #[inline(always)]
@@ -206,8 +204,8 @@ impl<'a, B: Board> Searcher<'a, B> {
 
     /// The other threads, if this node's subtrees are large enough to be worth sharing.
     #[inline(always)]
-    fn shared_crowd(&self, node: &Node<B>, depth: u32) -> Option<&'a BusyTable> {
-        self.crowd.filter(|_| depth >= if depth == node.empties { 13 } else { 5 })
+    fn busy_table(&self, node: &Node<B>, depth: u32) -> Option<&'a BusyTable> {
+        self.busy.filter(|_| depth >= if depth == node.empties { 13 } else { 5 })
     }
 
     fn leave_path(&mut self, score: i32) -> i32 {
@@ -252,7 +250,7 @@ impl<'a, B: Board> Searcher<'a, B> {
     #[inline(always)]
     fn best_candidate(&mut self, node: &Node<B>, first: usize, visit: Visit, hint: Option<usize>) -> (i32, usize) {
         let Visit { mut window, depth, .. } = visit;
-        let crowd = self.shared_crowd(node, depth);
+        let busy = self.busy_table(node, depth);
         let unranked = first + usize::from(self.put_first(first, hint));
         let mut best = (-INFINITY, 0);
         let mut index = first;
@@ -263,7 +261,7 @@ impl<'a, B: Board> Searcher<'a, B> {
             let Candidate { cell, flips, was_put_off, .. } = self.candidates[index];
             index += 1;
             let child = node.after(cell, flips, self.evaluator);
-            let mark = crowd.filter(|_| index > first + 1 && !was_put_off).map(|crowd| crowd.enter(child.key()));
+            let mark = busy.filter(|_| index > first + 1 && !was_put_off).map(|busy| busy.enter(child.key()));
             if matches!(mark, Some(None)) {
                 self.candidates.push(Candidate { was_put_off: true, ..self.candidates[index - 1] });
                 continue;

@@ -2,8 +2,9 @@
 
 use super::stored::Stored;
 use super::{INFINITY, Node, Searcher, Window};
-use crate::reversi::board::{self, Bits, Board, Kernel, Shape};
+use crate::reversi::board::{self, Bits, Board, Shape};
 use crate::reversi::eval::{DISC, disc_scale};
+use crate::simd::vectorised;
 
 #[derive(Clone, Copy)]
 pub struct Candidate<Bits> {
@@ -110,24 +111,21 @@ impl<B: Board> Searcher<'_, B> {
         if self.candidates.len() - first < 2 {
             return;
         }
-        self.board.kernel().run(
-            #[inline(always)]
-            move || {
-                for index in first..self.candidates.len() {
-                    let Candidate { cell, flips, .. } = self.candidates[index];
-                    self.candidates[index].rank = self.promise(&node.after(cell, flips, self.evaluator), window, depth);
+        vectorised!(self.board.simd(), move || {
+            for index in first..self.candidates.len() {
+                let Candidate { cell, flips, .. } = self.candidates[index];
+                self.candidates[index].rank = self.promise(&node.after(cell, flips, self.evaluator), window, depth);
+            }
+            for index in first + 1..self.candidates.len() {
+                let candidate = self.candidates[index];
+                let mut place = index;
+                while place > first && self.candidates[place - 1].rank < candidate.rank {
+                    self.candidates[place] = self.candidates[place - 1];
+                    place -= 1;
                 }
-                for index in first + 1..self.candidates.len() {
-                    let candidate = self.candidates[index];
-                    let mut place = index;
-                    while place > first && self.candidates[place - 1].rank < candidate.rank {
-                        self.candidates[place] = self.candidates[place - 1];
-                        place -= 1;
-                    }
-                    self.candidates[place] = candidate;
-                }
-            },
-        );
+                self.candidates[place] = candidate;
+            }
+        });
     }
 
     /// How soon to try the move to `child`: the best first move is likely to be good enough, and

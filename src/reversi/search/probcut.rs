@@ -4,7 +4,7 @@
 use super::{INFINITY, Node, Searcher, Window, score_step};
 use crate::reversi::board::{Bits, Board};
 use crate::reversi::eval::DISC;
-use crate::reversi::eval::spread::Comparison;
+use crate::reversi::eval::sigma::Comparison;
 use crate::search::Certainty;
 
 /// For each selectivity: the margin in 16ths of a standard deviation, and the share of a normal
@@ -48,7 +48,7 @@ impl<B: Board> Searcher<'_, B> {
     fn margin(&self, node: &Node<B>, shallow: u32, deep: u32) -> i32 {
         let comparison = Comparison { area: self.board.shape().area, empties: node.empties, shallow, deep };
         let (sixteenths, _) = MARGINS[usize::from(self.selectivity.0) % MARGINS.len()];
-        self.evaluator.spread.deviation(comparison) * sixteenths / 16
+        self.evaluator.sigma.deviation(comparison) * sixteenths / 16
     }
 
     /// The bound that a null-window search would probably return.

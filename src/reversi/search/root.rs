@@ -1,5 +1,6 @@
 //! Iterative deepening: ever deeper midgame searches, then ever less selective ones to the end.
 
+use crate::simd::vectorised;
 use std::cmp::Reverse;
 
 use super::probcut::Selectivity;
@@ -7,7 +8,7 @@ use super::stored::Stored;
 use super::{INFINITY, Node, Searcher, Window, score_step};
 use crate::base::{Move, Point};
 use crate::reversi::Position;
-use crate::reversi::board::{self, Bits, Board, Job, Kernel, with_board};
+use crate::reversi::board::{self, Bits, Board, Job, with_board};
 use crate::reversi::eval::{DISC, Evaluator, disc_scale};
 use crate::search::{BusyTable, Certainty, Context, Line, Report, Score, with_helpers};
 
@@ -63,8 +64,8 @@ impl Job for Search<'_, '_> {
     fn run<B: Board>(self, board: &B) -> Report {
         let Search { position, plan, evaluator, context } = self;
         let (table, watch, threads) = (context.table, context.watch, context.settings.threads);
-        let crowd = BusyTable::of(threads);
-        let root = || Root::new(Searcher::new(board, evaluator, table, watch, crowd.as_ref()), position, plan);
+        let busy = BusyTable::of(threads);
+        let root = || Root::new(Searcher::new(board, evaluator, table, watch, busy.as_ref()), position, plan);
         let report = |lines: Vec<Line>| Report { lines, nodes: watch.nodes(), elapsed: watch.elapsed() };
         let mut main = || root().lead(&mut |lines| (context.progress)(&report(lines.to_vec())));
         report(if threads > 1 { with_helpers(threads, watch, |_| root().follow(), main) } else { main() })
@@ -96,18 +97,15 @@ impl<'a, B: Board> Root<'a, B> {
         let symmetries: Vec<u8> = position.symmetries().collect();
         let is_first_image = |point: Point| symmetries.iter().all(|&turn| point.transformed(turn, shape.size) >= point);
         let mut moves = Vec::new();
-        searcher.board.kernel().run(
-            #[inline(always)]
-            || {
-                for cell in
-                    searcher.board.moves(node.own, node.other).cells().filter(|&cell| is_first_image(shape.point(cell)))
-                {
-                    let flips = searcher.board.flips(node.own, node.other, cell);
-                    let score = -searcher.frontier(&node.after(cell, flips, searcher.evaluator), Window::FULL, 0);
-                    moves.push(RootMove { cell, flips, score });
-                }
-            },
-        );
+        vectorised!(searcher.board.simd(), || {
+            for cell in
+                searcher.board.moves(node.own, node.other).cells().filter(|&cell| is_first_image(shape.point(cell)))
+            {
+                let flips = searcher.board.flips(node.own, node.other, cell);
+                let score = -searcher.frontier(&node.after(cell, flips, searcher.evaluator), Window::FULL, 0);
+                moves.push(RootMove { cell, flips, score });
+            }
+        });
         moves.sort_by_key(|candidate| Reverse(candidate.score));
         let wanted = plan.lines;
         plan.lines = wanted.min(moves.len());
@@ -195,13 +193,13 @@ impl<'a, B: Board> Root<'a, B> {
     }
 
     fn try_moves(&mut self, line: usize, mut window: Window, depth: u32) -> i32 {
-        let crowd = self.searcher.shared_crowd(&self.node, depth);
+        let busy = self.searcher.busy_table(&self.node, depth);
         let mut queue: Vec<_> = self.moves[line..].iter().map(|&candidate| (candidate, false)).collect();
         let (mut best, mut place) = (-INFINITY, 0);
         while let Some(&(candidate, was_put_off)) = queue.get(place).filter(|_| window.alpha < window.beta) {
             place += 1;
             let child = self.node.after(candidate.cell, candidate.flips, self.searcher.evaluator);
-            let mark = crowd.filter(|_| place > 1 && !was_put_off).map(|crowd| crowd.enter(child.key()));
+            let mark = busy.filter(|_| place > 1 && !was_put_off).map(|busy| busy.enter(child.key()));
             if matches!(mark, Some(None)) {
                 queue.push((candidate, true));
                 continue;
@@ -223,10 +221,7 @@ impl<'a, B: Board> Root<'a, B> {
     fn lines(&self, stage: Stage, is_finished: bool) -> Vec<Line> {
         let is_final = is_finished && stage.depth == self.node.empties;
         let line = |candidate: &RootMove<B::Bits>| Line {
-            moves: self.searcher.board.kernel().run(
-                #[inline(always)]
-                || self.expected_play(candidate, stage.depth),
-            ),
+            moves: vectorised!(self.searcher.board.simd(), || self.expected_play(candidate, stage.depth),),
             turn_length: 1,
             score: Score::Centidiscs(candidate.score * 100 / DISC),
             certainty: if is_final { stage.selectivity.certainty() } else { Certainty::Estimate },

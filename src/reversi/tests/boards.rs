@@ -3,7 +3,8 @@ use super::{cells_of, played_to, scattered};
 use crate::base::{GameKind, Move, Point};
 use crate::reversi::board::{Bits, Board, Job, with_board};
 use crate::reversi::{Position, perft};
-use crate::search::{CpuPath, Limits, Watch};
+use crate::search::{Limits, Watch};
+use crate::simd::CpuPath;
 
 #[test]
 fn whole_games_follow_the_naive_rules_on_every_size() {
@@ -58,8 +59,7 @@ fn every_kernel_agrees_with_the_naive_rules_and_stable_discs_never_flip() {
             } else {
                 played_to(size, empties, &mut random)
             };
-            let found: Vec<_> =
-                CpuPath::available().into_iter().map(|cpu| with_board(size, cpu, Check(&position))).collect();
+            let found: Vec<_> = CpuPath::available().map(|cpu| with_board(size, cpu, Check(&position))).collect();
             assert!(found.iter().all(|stable| *stable == found[0]));
             stable_seen += found[0].len();
             let owner = position.side();

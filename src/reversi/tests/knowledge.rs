@@ -5,11 +5,13 @@ use super::{cells_of, played_to};
 use crate::base::datafile::Frame;
 use crate::base::{Colour, GameKind, Move, Point};
 use crate::reversi::book::Book;
+use crate::reversi::eval::dimensions::Dimensions;
 use crate::reversi::eval::inputs::inputs_along;
 use crate::reversi::eval::layout::{Family, Layout};
 use crate::reversi::eval::network::Network;
 use crate::reversi::{Player, Position};
-use crate::search::{Certainty, CpuPath, Level, Limits, Score};
+use crate::search::{Certainty, Level, Limits, Score};
+use crate::simd::{CpuPath, Portable};
 
 fn turned(position: &Position, symmetry: u8) -> Position {
     let size = position.size();
@@ -44,8 +46,9 @@ fn features_kept_move_by_move_equal_fresh_ones() {
         let (layout, network) = (Layout::new(size), player.knowledge.network(Family::of(size)));
         let next = |position: &Position| position.after(random.choice(position.legal_moves())?);
         let positions: Vec<_> = std::iter::successors(Position::new(size).ok(), next).collect();
-        for (position, inputs) in positions.iter().zip(inputs_along(&layout, &positions)) {
-            assert_eq!(network.forward(&inputs), network.forward(&inputs_along(&layout, &[*position])[0]));
+        let inputs = |positions: &[Position]| inputs_along(&layout, positions, network.dimensions.has_move_maps);
+        for (position, kept) in positions.iter().zip(inputs(&positions)) {
+            assert_eq!(network.forward(Portable, &kept), network.forward(Portable, &inputs(&[*position])[0]));
         }
     }
 }
@@ -54,16 +57,21 @@ fn features_kept_move_by_move_equal_fresh_ones() {
 fn any_weights_give_the_same_legal_move_on_every_kernel() {
     let mut random = fastrand::Rng::with_seed(3);
     for size in [4, 6, 20] {
-        let mut payload = Network::FORMAT.decode(&Network::blank(Family::of(size)).encode()[..]).unwrap();
-        random.fill(&mut payload[2..]);
+        let mut payload = Network::FORMAT
+            .decode(&Network::blank(Dimensions::original(Family::of(size))).encode().unwrap()[..])
+            .unwrap();
+        random.fill(&mut payload[8..]);
         let position = played_to(size, size * size * 2 / 3, &mut random);
         let on = |cpu| {
             let mut bench = Bench::new();
             bench.settings.cpu = cpu;
-            bench.player.load(Frame::read_only(&Network::FORMAT.encode_unpacked(&payload)[..]).unwrap()).unwrap();
+            bench
+                .player
+                .load(Frame::read_only(&Network::FORMAT.encode_unpacked(&payload).unwrap()[..]).unwrap())
+                .unwrap();
             bench.run(Limits::nodes(20_000), |player, context| player.analyze(&position, 1, context)).lines
         };
-        assert_eq!(on(CpuPath::Portable), on(CpuPath::detect()));
+        CpuPath::available().for_each(|cpu| assert_eq!(on(cpu), on(CpuPath::Portable), "{cpu}"));
         assert!(position.legal_moves().contains(&on(CpuPath::Portable)[0].moves[0]));
     }
 }

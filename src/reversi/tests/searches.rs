@@ -2,7 +2,8 @@ use super::naive::Naive;
 use super::{played_to, scattered};
 use crate::base::{Colour, GameKind};
 use crate::reversi::{Player, Position};
-use crate::search::{Certainty, Context, CpuPath, Limits, Line, Report, Score, Settings, Table, Watch};
+use crate::search::{Certainty, Context, Limits, Line, Report, Score, Settings, Table, Watch};
+use crate::simd::CpuPath;
 
 pub struct Bench {
     pub player: Player,
@@ -90,7 +91,8 @@ fn all_kernels_search_the_same_tree() {
                 let report = bench.run(Limits::nodes(20_000), |player, context| player.analyze(&position, 2, context));
                 (report.lines, report.nodes)
             };
-            assert_eq!(on(CpuPath::Portable), on(CpuPath::detect()));
+            let portable = on(CpuPath::Portable);
+            CpuPath::available().skip(1).for_each(|cpu| assert_eq!(on(cpu), portable, "{cpu}"));
         }
     }
 }

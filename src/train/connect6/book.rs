@@ -5,14 +5,14 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::selfplay::turn_of;
-use super::{new_engine, write_result};
 use crate::base::{Move, Point};
 use crate::batch::messages::progress_bar;
 use crate::connect6::Position;
 use crate::connect6::learning::{Book, Pair};
-use crate::engine::{Engine, Goal};
+use crate::engine::{Engine, Goal, Search};
 use crate::game;
-use crate::search::{Limits, Score, Settings, Watch};
+use crate::search::{Score, Settings};
+use crate::train::files;
 
 const SIZE: u8 = 19;
 /// A turn is kept if it is within so many points of the best.
@@ -38,40 +38,35 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let mut engine = new_engine(Settings::default(), arguments.weights.as_deref())?;
+    files::check_output(&arguments.out, &arguments.weights)?;
+    let mut engine = files::engine(Settings::default().hash_mib, arguments.weights.as_deref())?;
     let mut start = Position::new(SIZE.into())?;
     start.play(Move::Place(Point::new(SIZE / 2, SIZE / 2)))?;
-    write_result(&arguments.out, || {
-        let (mut book, mut frontier) = (Book::default(), vec![start]);
-        for turn in 1..=arguments.turns {
-            writeln!(std::io::stdout(), "turn={turn} positions={}", frontier.len())?;
-            // The first position has eight symmetries, so most of its best turns are alike.
-            let [width, lines] =
-                if turn == 1 { [2, 16] } else { [1, 1] }.map(|times| times * usize::from(arguments.width));
-            let (mut seen, mut next) = (HashSet::new(), Vec::new());
-            for position in progress_bar(Some(frontier.len()), "positions").wrap_iter(frontier.iter()) {
-                let mut images = HashSet::new();
-                for (turn, points) in
-                    good_turns(&mut engine, position, lines, arguments.nodes * (lines / width) as u64)?
-                {
-                    let mut after = *position;
-                    turn.moves().try_for_each(|stone| after.play(stone))?;
-                    if images.len() < width && images.insert(Book::key(&after)) {
-                        book.insert(position, turn, points as i16);
-                        next.extend(seen.insert(Book::key(&after)).then_some(after));
-                    }
+    let (mut book, mut frontier) = (Book::default(), vec![start]);
+    for turn in 1..=arguments.turns {
+        writeln!(std::io::stdout(), "turn={turn} positions={}", frontier.len())?;
+        // The first position has eight symmetries, so most of its best turns are alike.
+        let [width, lines] = if turn == 1 { [2, 16] } else { [1, 1] }.map(|times| times * usize::from(arguments.width));
+        let (mut seen, mut next) = (HashSet::new(), Vec::new());
+        for position in progress_bar(Some(frontier.len()), "positions").wrap_iter(frontier.iter()) {
+            let mut images = HashSet::new();
+            for (turn, points) in good_turns(&mut engine, position, lines, arguments.nodes * (lines / width) as u64)? {
+                let mut after = *position;
+                turn.moves().try_for_each(|stone| after.play(stone))?;
+                if images.len() < width && images.insert(Book::key(&after)) {
+                    book.insert(position, turn, points as i16);
+                    next.extend(seen.insert(Book::key(&after)).then_some(after));
                 }
             }
-            frontier = next;
         }
-        Ok(book.to_file())
-    })
+        frontier = next;
+    }
+    files::write(&arguments.out, book.encode())
 }
 
 /// None where threats decide the game: the search needs no book there.
 fn good_turns(engine: &mut Engine, position: &Position, lines: usize, nodes: u64) -> anyhow::Result<Vec<(Pair, i32)>> {
-    let watch = Watch::unattended(Limits::nodes(nodes));
-    let report = engine.search(&game::Position::Connect6(*position), Goal::Analyze(lines), &watch, &mut |_| {})?;
+    let report = engine.think(&game::Position::Connect6(*position), Search::new(Goal::Analyze(lines)).nodes(nodes))?;
     let mut turns: Vec<(Pair, i32)> = Vec::new();
     for line in &report.lines {
         match line.score {

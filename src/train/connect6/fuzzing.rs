@@ -2,18 +2,10 @@
 
 use std::path::Path;
 
-use super::games::{GAMES, Game};
 use super::samples::Samples;
-use crate::base::datafile::Fields;
-use crate::train::batches::read_batches;
 
 pub fn read_games(path: &Path) {
-    let _ = read_batches(&[path.to_owned()], GAMES, |batch| {
-        let mut fields = Fields::new(batch);
-        while !fields.is_empty() {
-            let game = Game::read(&mut fields)?;
-            Samples::new().add_game(&game, 0.5, &mut fastrand::Rng::with_seed(0));
-        }
-        Ok(())
-    });
+    for game in super::games::read_files(&[path.to_owned()], 1).unwrap_or_default() {
+        Samples::new().add_game(&game, 0.5, &mut fastrand::Rng::with_seed(0));
+    }
 }

@@ -4,10 +4,13 @@
 //! as a column and a row; then for each turn the best stones, the stones played and the points as a
 //! little-endian `i16`; and last the points of the final position.
 
+use std::path::PathBuf;
+
 use crate::base::datafile::{DataError, Fields, Format};
 use crate::base::{Move, Point};
 use crate::connect6::Position;
 use crate::connect6::learning::Pair;
+use crate::train::batches::read_games;
 
 pub const GAMES: Format = Format { name: "connect6-games", version: 1 };
 /// The points of a proved win.
@@ -77,4 +80,8 @@ impl Game {
         let start = self.start().filter(|start| start.outcome().is_none())?;
         self.turns.iter().try_fold(start, |position, turn| after(position, turn.best).and(after(position, turn.played)))
     }
+}
+
+pub fn read_files(paths: &[PathBuf], threads: usize) -> anyhow::Result<Vec<Game>> {
+    read_games(paths, GAMES, threads, Game::read)
 }

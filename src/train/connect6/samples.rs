@@ -6,7 +6,7 @@ use super::games::Game;
 use crate::base::Colour;
 use crate::connect6::learning::weights::Weights;
 use crate::connect6::learning::{Board, Cell, Evaluator, Pair, Pattern};
-use crate::search::CpuPath;
+use crate::simd::CpuPath;
 
 /// A learned pattern's number, doubled, plus 1 if it is the opponent's.
 pub type Input = u16;
@@ -51,12 +51,6 @@ impl Samples {
             numbers[pattern.mirrored().index()] = Some(number);
         }
         Samples { samples: Vec::new(), cells: Vec::new(), inputs: Vec::new(), numbers }
-    }
-
-    pub fn clear(&mut self) {
-        self.samples.clear();
-        self.cells.clear();
-        self.inputs.clear();
     }
 
     /// Adds the start of each turn, and its middle if the second stone was free.

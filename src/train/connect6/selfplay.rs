@@ -1,18 +1,19 @@
 //! Games of the engine against itself, on many sizes and from random openings.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::games::{GAMES, Game, Turn, WON};
-use super::new_engine;
 use crate::base::{Move, Point};
 use crate::connect6::learning::Pair;
 use crate::connect6::{Player, Position};
-use crate::engine::{Engine, Goal};
+use crate::engine::{Engine, Goal, Search};
 use crate::game;
-use crate::search::{Certainty, Level, Limits, Line, Score, Settings, Table, Watch};
+use crate::search::{Certainty, Level, Line, Score, Settings, Table};
 use crate::train::batches::BatchArguments;
+use crate::train::files;
 
 const SIZES: [u8; 20] = [8, 9, 10, 11, 12, 13, 13, 15, 15, 17, 19, 19, 19, 19, 19, 19, 19, 19, 22, 26];
+const HASH_MIB: usize = 2;
 /// Later turns teach little for their cost.
 const MAX_TURNS: usize = 50;
 /// One turn in so many is a weak level's.
@@ -22,12 +23,8 @@ const STRAY_ODDS: u32 = 8;
 pub struct Arguments {
     #[command(flatten)]
     batches: BatchArguments,
-    /// Games in a batch.
-    #[arg(long, value_name = "N", default_value_t = 100)]
-    games: u32,
-    /// Nodes for each turn.
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: u64,
+    #[command(flatten)]
+    play: Play,
     /// The weights to play with [default: the built-in ones].
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
@@ -36,34 +33,51 @@ pub struct Arguments {
     greedy: bool,
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    new_engine(Settings::default(), arguments.weights.as_deref())?;
-    arguments.batches.generate(GAMES, |random| {
-        let mut engine = new_engine(Settings::default(), arguments.weights.as_deref())?;
-        engine.seed(random.u64(..));
-        let mut host = Host { engine, arguments, scratch: Table::new(1)? };
-        // A change of size clears the hash tables, so games of one size go together.
-        let mut sizes: Vec<u8> = (0..arguments.games).map(|_| SIZES[random.u8(..SIZES.len() as u8) as usize]).collect();
-        sizes.sort_unstable();
-        let mut bytes = Vec::new();
-        for size in sizes {
-            host.play(size, random)?.write(&mut bytes);
-        }
-        Ok(bytes)
-    })
+#[derive(clap::Args)]
+pub struct Play {
+    /// Games in a batch.
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    games: u32,
+    /// Nodes for each turn.
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
 }
 
-struct Host<'a> {
+pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    arguments.play.generate(&arguments.batches, arguments.weights.as_deref(), arguments.greedy)
+}
+
+impl Play {
+    pub fn generate(&self, batches: &BatchArguments, weights: Option<&Path>, is_greedy: bool) -> anyhow::Result<()> {
+        files::engine(HASH_MIB, weights)?;
+        batches.generate(GAMES, |random| {
+            let mut engine = files::engine(HASH_MIB, weights)?;
+            engine.seed(random.u64(..));
+            let mut host = Host { engine, nodes: self.nodes, is_greedy, scratch: Table::new(1)? };
+            // A change of size clears the hash tables, so games of one size go together.
+            let mut sizes: Vec<u8> = (0..self.games).map(|_| SIZES[random.u8(..SIZES.len() as u8) as usize]).collect();
+            sizes.sort_unstable();
+            let mut bytes = Vec::new();
+            for size in sizes {
+                host.play(size, random)?.write(&mut bytes);
+            }
+            Ok(bytes)
+        })
+    }
+}
+
+struct Host {
     engine: Engine,
-    arguments: &'a Arguments,
+    nodes: u64,
+    is_greedy: bool,
     scratch: Table,
 }
 
-impl Host<'_> {
+impl Host {
     fn play(&mut self, size: u8, random: &mut fastrand::Rng) -> anyhow::Result<Game> {
         let mut game = Game { size, opening: opening(size, random), turns: Vec::new(), last_points: WON };
         let mut position = game.start().expect("five stones end no game");
-        let [level, stray] = if self.arguments.greedy { [Level::Greedy; 2] } else { [Level::Max, Level::Graded(2)] };
+        let [level, stray] = if self.is_greedy { [Level::Greedy; 2] } else { [Level::Max, Level::Graded(2)] };
         while !Player::is_plain_win(&position, &self.scratch) {
             let line = self.ask(&position, level)?;
             let points = match line.score {
@@ -85,9 +99,9 @@ impl Host<'_> {
     }
 
     fn ask(&mut self, position: &Position, level: Level) -> anyhow::Result<Line> {
-        self.engine.configure(Settings { level, hash_mib: 2, book: false, ..Settings::default() })?;
-        let watch = Watch::unattended(Limits::nodes(self.arguments.nodes));
-        let report = self.engine.search(&game::Position::Connect6(*position), Goal::Choose, &watch, &mut |_| {})?;
+        self.engine.configure(Settings { level, ..self.engine.settings() })?;
+        let report =
+            self.engine.think(&game::Position::Connect6(*position), Search::new(Goal::Choose).nodes(self.nodes))?;
         Ok(report.lines.into_iter().next().expect("the game is not over"))
     }
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
-use super::{Analyst, parse_size, player_with, read_file, write_file};
+use super::{Analyst, files, parse_size, player_with};
 use crate::base::{Colour, Move, Point};
 use crate::batch::messages::progress_bar;
 use crate::reversi::Position;
@@ -54,7 +54,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let Arguments { out, size, .. } = arguments;
     ensure!(*size <= Book::MAX_SIZE, "books are for sizes up to {}", Book::MAX_SIZE);
     let book =
-        if out.exists() { read_file(out, Book::read)? } else { Book { size: *size, positions: BTreeMap::new() } };
+        if out.exists() { files::read(out, Book::read)? } else { Book { size: *size, positions: BTreeMap::new() } };
     ensure!(book.size == *size, "{}: is a book for size {}", out.display(), book.size);
     let player = player_with(&arguments.weights)?;
     let mut builder = Builder { arguments, analyst: Analyst::new(&player, 512)?, book };
@@ -64,7 +64,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         Some(empties) => builder.solve_white(&start, empties, &mut HashSet::new())?,
         None => builder.grow(&start)?,
     }
-    write_file(out, &builder.book.encode())?;
+    files::write(out, builder.book.encode())?;
     Ok(writeln!(io::stdout(), "positions={}", builder.book.positions.len())?)
 }
 
@@ -107,7 +107,7 @@ impl Builder<'_> {
             if position.outcome().is_none() && !self.children(position).iter().any(|(_, entry, _)| entry.is_exact) {
                 let report = self.analyst.solve(position);
                 self.add(position, &report);
-                write_file(&self.arguments.out, &self.book.encode())?;
+                files::write(&self.arguments.out, self.book.encode())?;
             }
             self.children(position).into_iter().map(|(_, _, child)| child).collect()
         };
@@ -122,7 +122,7 @@ impl Builder<'_> {
             let report = self.analyst.analyze(&position, LINES, self.arguments.depth.into());
             self.add(&position, &report);
             self.back_up(start, &mut HashMap::new());
-            write_file(&self.arguments.out, &self.book.encode())?;
+            files::write(&self.arguments.out, self.book.encode())?;
             progress.set_position(self.book.positions.len() as u64);
         }
         progress.finish_and_clear();

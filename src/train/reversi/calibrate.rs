@@ -1,15 +1,18 @@
-//! Fits a network's spreads: how far its shallow searches are from its deep ones.
+//! Fits a network's sigmas: how far its shallow searches are from its deep ones.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Analyst, games, read_file, write_file};
+use super::games::{self, Game};
+use super::{Analyst, files};
+use crate::batch::cores;
 use crate::batch::messages::progress_bar;
+use crate::batch::pool::{self, Order};
 use crate::reversi::eval::DISC;
 use crate::reversi::eval::network::Network;
-use crate::reversi::eval::spread::{Comparison, Spread, TERM_ONE, TERMS};
+use crate::reversi::eval::sigma::{Comparison, Sigma, TERM_ONE, TERMS};
 use crate::reversi::{Player, Position};
-use crate::search::{Certainty, Limits, Report};
+use crate::search::{Certainty, Limits, Report, StopToken};
 
 /// The empty cells of the positions that are searched to the end.
 const ENDGAME: std::ops::RangeInclusive<usize> = 11..=22;
@@ -22,51 +25,73 @@ pub struct Arguments {
     /// The weights file, which is rewritten.
     #[arg(long, value_name = "FILE")]
     weights: PathBuf,
-    /// For each size: so many games give a midgame position and an endgame position each.
-    #[arg(long, value_name = "N", default_value_t = 400)]
-    positions: usize,
-    /// The nodes for a midgame position. An endgame gets ten times as many.
-    #[arg(long, value_name = "N", default_value_t = 100_000)]
-    nodes: u64,
+    #[command(flatten)]
+    effort: Effort,
     /// Seeds the choice of positions.
     #[arg(long, default_value_t = 1)]
     seed: u64,
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let mut network = read_file(&arguments.weights, Network::read)?;
-    let mut games = games::read_files(&arguments.games)?;
-    let mut random = fastrand::Rng::with_seed(arguments.seed);
-    random.shuffle(&mut games);
-    // Measured with little pruning, so that the old spreads do not shape the new ones.
-    let mut player = Player::default();
-    let spreads = network.family.sizes().map(Spread::cautious).collect();
-    player.knowledge.set_network(Network { spreads, ..network.clone() });
-    for (size, spread) in network.family.sizes().zip(&mut network.spreads) {
-        let games: Vec<_> = games.iter().filter(|game| game.size == size).take(arguments.positions).collect();
-        let progress = progress_bar(Some(games.len()), "games");
-        let mut fits = [Regression::default(), Regression::default()];
-        for game in progress.wrap_iter(games.into_iter()) {
-            let (early, late): (Vec<_>, Vec<_>) =
-                game.positions(false).into_iter().partition(|position| position.empties() > *ENDGAME.end());
-            let late = late.into_iter().filter(|position| ENDGAME.contains(&position.empties())).collect::<Vec<_>>();
-            for (positions, nodes) in [(early, arguments.nodes), (late, arguments.nodes.saturating_mul(10))] {
-                if let Some(position) = random.choice(positions).filter(|position| !position.must_pass()) {
-                    compare_depths(&player, &position, nodes, &mut fits)?;
-                }
-            }
-        }
-        progress.finish_and_clear();
-        for (factors, fit) in spread.0.iter_mut().zip(&fits) {
-            *factors = fit.solve().unwrap_or(*factors);
-        }
-        writeln!(io::stdout(), "size={size} midgame={:?} endgame={:?}", spread.0[0], spread.0[1])?;
-    }
-    write_file(&arguments.weights, &network.encode())
+#[derive(clap::Args)]
+pub struct Effort {
+    /// For each size: so many games give a midgame position and an endgame position each to calibrate on.
+    #[arg(long, value_name = "N", default_value_t = 400)]
+    positions: usize,
+    /// The nodes for such a midgame position. An endgame gets ten times as many.
+    #[arg(long, value_name = "N", default_value_t = 100_000)]
+    nodes: u64,
 }
 
-/// Searches a position ever deeper, and adds the differences between its scores to the fits.
-fn compare_depths(player: &Player, position: &Position, nodes: u64, fits: &mut [Regression; 2]) -> anyhow::Result<()> {
+pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    arguments.effort.calibrate(&arguments.games, &arguments.weights, arguments.seed, cores())
+}
+
+impl Effort {
+    pub fn calibrate(&self, games: &[PathBuf], weights: &Path, seed: u64, threads: usize) -> anyhow::Result<()> {
+        let mut network = files::read(weights, Network::read)?;
+        let mut games = games::read_files(games, threads)?;
+        let mut random = fastrand::Rng::with_seed(seed);
+        random.shuffle(&mut games);
+        // Measured with little pruning, so that the old sigmas do not shape the new ones.
+        let (mut player, sizes) = (Player::default(), network.dimensions.family.sizes());
+        player
+            .knowledge
+            .set_network(Network { sigmas: sizes.clone().map(Sigma::cautious).collect(), ..network.clone() });
+        for (size, sigma) in sizes.zip(&mut network.sigmas) {
+            let games = games.iter().filter(|game| game.size == size).take(self.positions);
+            let jobs: Vec<_> = games.flat_map(|game| self.positions_of(game, &mut random)).collect();
+            let (progress, mut fits) = (progress_bar(Some(jobs.len()), "positions"), <[Regression; 2]>::default());
+            let work = |(): &mut (), (position, nodes)| compare_depths(&player, &position, nodes);
+            let order = Order::Listed { ahead: 8 * threads };
+            pool::run(vec![(); threads], jobs.into_iter(), order, &StopToken::default(), work, |found| {
+                for (comparison, deviation) in found? {
+                    fits[usize::from(comparison.reaches_end())].add(comparison.terms(), deviation);
+                }
+                progress.inc(1);
+                Ok(())
+            })?;
+            progress.finish_and_clear();
+            for (factors, fit) in sigma.0.iter_mut().zip(&fits) {
+                *factors = fit.solve().unwrap_or(*factors);
+            }
+            writeln!(io::stdout(), "size={size} midgame={:?} endgame={:?}", sigma.0[0], sigma.0[1])?;
+        }
+        files::write(weights, network.encode())
+    }
+
+    /// A midgame position and an endgame position, each with its nodes.
+    fn positions_of(&self, game: &Game, random: &mut fastrand::Rng) -> Vec<(Position, u64)> {
+        let (early, mut late): (Vec<_>, Vec<_>) =
+            game.positions(false).into_iter().partition(|position| position.empties() > *ENDGAME.end());
+        late.retain(|position| ENDGAME.contains(&position.empties()));
+        let draw =
+            |(positions, nodes)| Some((random.choice(positions).filter(|found: &Position| !found.must_pass())?, nodes));
+        [(early, self.nodes), (late, self.nodes.saturating_mul(10))].into_iter().filter_map(draw).collect()
+    }
+}
+
+/// Searches a position ever deeper, and gives the deviations that the differences between its scores suggest.
+fn compare_depths(player: &Player, position: &Position, nodes: u64) -> anyhow::Result<Vec<(Comparison, f64)>> {
     let mut scores = vec![(0, player.evaluate(position))];
     let mut note = |report: &Report| {
         let line = report.best().filter(|line| !matches!(line.certainty, Certainty::Selective(_)));
@@ -77,16 +102,17 @@ fn compare_depths(player: &Player, position: &Position, nodes: u64, fits: &mut [
     let (area, empties) = (position.size().pow(2) as i32, position.empties() as u32);
     // A wipe-out is so far from any estimate that one would outweigh all other positions.
     scores.retain(|&(_, score)| score.abs() < area * DISC);
+    let mut found = Vec::new();
     for (index, &(deep, deep_score)) in scores.iter().enumerate() {
         // The search compares a depth with about its half or less.
         for &(shallow, score) in scores[..index].iter().filter(|&&(shallow, _)| 2 * shallow <= deep + 1) {
             let comparison = Comparison { area, empties, shallow, deep };
             // The standard deviation of a normal distribution is this many mean deviations.
             let deviation = f64::from((deep_score - score).abs()) * std::f64::consts::FRAC_PI_2.sqrt();
-            fits[usize::from(comparison.reaches_end())].add(comparison.terms(), deviation);
+            found.push((comparison, deviation));
         }
     }
-    Ok(())
+    Ok(found)
 }
 
 /// Linear least squares.
@@ -134,9 +160,7 @@ mod tests {
         let mut cells = [None; 100];
         cells[44..48].copy_from_slice(&[Colour::Black, Colour::White, Colour::White, Colour::White].map(Some));
         let position = Position::from_cells(10, &cells, Colour::Black).unwrap();
-        let mut fits = [Regression::default(), Regression::default()];
-        compare_depths(&Player::default(), &position, 1000, &mut fits).unwrap();
-        assert_eq!(fits.map(|fit| fit.count), [0, 0]);
+        assert!(compare_depths(&Player::default(), &position, 1000).unwrap().is_empty());
     }
 
     #[test]

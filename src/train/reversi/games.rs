@@ -9,7 +9,7 @@ use crate::base::datafile::{DataError, Fields, Format};
 use crate::base::{Move, Point};
 use crate::reversi::Position;
 use crate::reversi::eval::layout::Family;
-use crate::train::batches::read_batches;
+use crate::train::batches::read_games;
 
 pub const FORMAT: Format = Format { name: "reversi games", version: 1 };
 
@@ -40,6 +40,10 @@ pub struct Game {
 impl Game {
     pub fn new(size: usize) -> Game {
         Game { size, plies: Vec::new() }
+    }
+
+    pub fn length(&self) -> usize {
+        self.plies.len()
     }
 
     pub fn push(&mut self, ply: Ply) {
@@ -120,16 +124,6 @@ impl Game {
     }
 }
 
-pub fn read_batch(batch: &[u8], games: &mut Vec<Game>) -> Result<(), DataError> {
-    let mut fields = Fields::new(batch);
-    while !fields.is_empty() {
-        games.push(Game::read(&mut fields)?);
-    }
-    Ok(())
-}
-
-pub fn read_files(paths: &[PathBuf]) -> anyhow::Result<Vec<Game>> {
-    let mut games = Vec::new();
-    read_batches(paths, FORMAT, |batch| read_batch(batch, &mut games))?;
-    Ok(games)
+pub fn read_files(paths: &[PathBuf], threads: usize) -> anyhow::Result<Vec<Game>> {
+    read_games(paths, FORMAT, threads, Game::read)
 }

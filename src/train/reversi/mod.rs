@@ -2,22 +2,18 @@
 
 mod book;
 mod calibrate;
-mod checkpoint;
 mod fit;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod games;
+mod improve;
 mod model;
-mod samples;
 mod selfplay;
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Context as _;
-
+use super::files;
 use crate::base::GameKind;
-use crate::base::datafile::{DataError, Frame};
 use crate::reversi::{Player, Position};
 use crate::search::{Context, Limits, Report, Settings, Table, Watch};
 
@@ -29,6 +25,8 @@ pub enum Step {
     Fit(fit::Arguments),
     /// Measure how far a network's shallow searches are from deep ones, for its pruning.
     Calibrate(calibrate::Arguments),
+    /// Repeat self-play, a fit, calibration and a match against the last weights, for a given time.
+    Improve(improve::Arguments),
     /// Build an opening book, or add to one.
     Book(book::Arguments),
 }
@@ -38,6 +36,7 @@ pub fn run(step: &Step) -> anyhow::Result<()> {
         Step::Selfplay(arguments) => selfplay::run(arguments),
         Step::Fit(arguments) => fit::run(arguments),
         Step::Calibrate(arguments) => calibrate::run(arguments),
+        Step::Improve(arguments) => arguments.improve.run(arguments),
         Step::Book(arguments) => book::run(arguments),
     }
 }
@@ -47,21 +46,11 @@ fn parse_size(text: &str) -> Result<usize, &'static str> {
     size.ok_or(GameKind::Reversi.size_rule())
 }
 
-fn read_file<T>(path: &Path, decode: impl Fn(Frame) -> Result<T, DataError>) -> anyhow::Result<T> {
-    let read = || decode(Frame::read_only(File::open(path)?)?);
-    read().with_context(|| path.display().to_string())
-}
-
-fn write_file(path: &Path, contents: &[u8]) -> anyhow::Result<()> {
-    crate::system::files::write_atomically(path, contents).with_context(|| path.display().to_string())
-}
-
 /// A player with these weights in place of the built-in ones.
 fn player_with(weights: &[PathBuf]) -> anyhow::Result<Player> {
     let mut player = Player::default();
     for path in weights {
-        let mut load = || player.load(Frame::read_only(File::open(path)?)?);
-        load().with_context(|| path.display().to_string())?;
+        files::read(path, |frame| player.load(frame))?;
     }
     Ok(player)
 }

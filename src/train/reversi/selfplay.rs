@@ -18,9 +18,18 @@ const GLUTTON_ODDS: u32 = 10;
 pub struct Arguments {
     #[command(flatten)]
     batches: BatchArguments,
+    #[command(flatten)]
+    play: Play,
+    /// Play with these weights in place of the built-in ones.
+    #[arg(long, value_name = "FILE")]
+    weights: Vec<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Play {
     /// The board sizes; each batch draws one of them.
     #[arg(long, value_name = "N,…", default_value = "8", value_delimiter = ',', value_parser = parse_size)]
-    size: Vec<usize>,
+    pub size: Vec<usize>,
     /// A batch ends with the game that brings it to this many moves.
     #[arg(long, value_name = "N", default_value_t = 30_000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     moves: u32,
@@ -33,22 +42,10 @@ pub struct Arguments {
     /// Positions with at most this many empty cells are solved exactly.
     #[arg(long, value_name = "EMPTIES", default_value_t = 14, value_parser = clap::value_parser!(u8).range(1..))]
     exact: u8,
-    /// Play with these weights in place of the built-in ones.
-    #[arg(long, value_name = "FILE")]
-    weights: Vec<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let player = player_with(&arguments.weights)?;
-    arguments.batches.generate(games::FORMAT, |random| {
-        let mut analyst = Analyst::new(&player, 2)?;
-        let start = Position::new(arguments.size[random.usize(..arguments.size.len())])?;
-        let mut bytes = Vec::new();
-        for _ in 0..(arguments.moves as usize).div_ceil(start.empties()) {
-            arguments.play_game(start, &mut analyst, random)?.write(&mut bytes);
-        }
-        Ok(bytes)
-    })
+    arguments.play.generate(&arguments.batches, &arguments.weights)
 }
 
 /// How one game departs from the best play.
@@ -79,7 +76,20 @@ fn is_sharp(position: &Position) -> bool {
     4 * position.empties() <= position.size().pow(2) || (own <= position.size() && 2 * own < other)
 }
 
-impl Arguments {
+impl Play {
+    pub fn generate(&self, batches: &BatchArguments, weights: &[PathBuf]) -> anyhow::Result<()> {
+        let player = player_with(weights)?;
+        batches.generate(games::FORMAT, |random| {
+            let mut analyst = Analyst::new(&player, 2)?;
+            let start = Position::new(self.size[random.usize(..self.size.len())])?;
+            let mut bytes = Vec::new();
+            for _ in 0..(self.moves as usize).div_ceil(start.empties()) {
+                self.play_game(start, &mut analyst, random)?.write(&mut bytes);
+            }
+            Ok(bytes)
+        })
+    }
+
     fn play_game(
         &self,
         mut position: Position,

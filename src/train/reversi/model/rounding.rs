@@ -1,114 +1,96 @@
 //! Between the model's floating point and the engine's integers.
 
-use std::array::from_fn;
-
-use super::{Head, Model, Vector};
+use super::Model;
 use crate::reversi::eval::census::TOTAL_ONE;
+use crate::reversi::eval::file::Weight;
 use crate::reversi::eval::layout::Family;
-use crate::reversi::eval::network::{HIDDEN_ONE, Network, OUTPUT_ONE, ROW_BIAS, ROW_ONE, Row};
+use crate::reversi::eval::network::{HIDDEN_ONE, MAX_FACTOR, Network, OUTPUT_ONE, PRODUCT_SHIFT, ROW_BIAS, ROW_ONE};
+use crate::train::fit::Parameters;
 
-/// In a hidden unit's bias, this makes the engine's shift round to the nearest.
-const ROUNDING: f32 = HIDDEN_ONE as f32 / 2.0;
-
-/// A wide network's rows stay so small that rounding would lose much of them.
-fn gain(family: Family) -> u8 {
-    if family == Family::Wide { 4 } else { 1 }
-}
-
-/// What the number 1 is stored as, in each kind of weight.
-struct Units {
-    row: f32,
-    hidden: f32,
-    output: f32,
-    /// A factor on the last two, for the weights of the totals.
-    total: f32,
+/// What the number 1 is stored as.
+#[derive(Clone, Copy)]
+pub struct Units {
+    gain: u8,
+    pub row: f32,
 }
 
 impl Units {
-    fn new(gain: u8) -> Units {
-        let gain = f32::from(gain);
-        let row = ROW_ONE as f32 * gain;
-        Units { row, hidden: HIDDEN_ONE as f32, output: OUTPUT_ONE as f32 / gain, total: row / TOTAL_ONE as f32 }
+    /// A wide network's rows stay so small that rounding would lose much of them.
+    pub fn of(family: Family) -> Units {
+        Units::with_gain(if family == Family::Wide { 4 } else { 1 })
     }
-}
 
-/// The largest weight of a row that fits a byte.
-pub fn row_limit(family: Family) -> f32 {
-    f32::from(ROW_BIAS - 1) / Units::new(gain(family)).row
+    fn with_gain(gain: u8) -> Units {
+        Units { gain, row: (ROW_ONE * i32::from(gain)) as f32 }
+    }
+
+    /// The largest weight of a row that fits a byte.
+    pub fn row_limit(self) -> f32 {
+        f32::from(ROW_BIAS - 1) / self.row
+    }
+
+    #[inline(always)]
+    pub fn max_factor(self) -> f32 {
+        f32::from(MAX_FACTOR) / self.row
+    }
+
+    /// The factor on a product that makes it the engine's.
+    #[inline(always)]
+    pub fn product(self) -> f32 {
+        self.row / (1 << PRODUCT_SHIFT) as f32
+    }
+
+    /// What 1 is stored as in a head's weight, and what is added to it.
+    fn of_weight(self, weight: Weight, width: usize) -> (f32, f32) {
+        let (hidden, output) = (HIDDEN_ONE as f32, OUTPUT_ONE as f32 / f32::from(self.gain));
+        let of_input = |input| if input < width { 1.0 } else { self.row / TOTAL_ONE as f32 };
+        match weight {
+            Weight::Hidden { input, .. } => (hidden * of_input(input), 0.0),
+            Weight::Direct(input) => (output * of_input(input), 0.0),
+            Weight::FromHidden(_) => (output, 0.0),
+            // The half makes the engine's shift round to the nearest.
+            Weight::HiddenBias(_) => (self.row * hidden, hidden / 2.0),
+            Weight::Bias => (self.row * output, 0.0),
+        }
+    }
 }
 
 impl Model {
-    pub fn from_network(network: &Network) -> Model {
-        let units = Units::new(network.gain);
-        let weight = |row: &Row, channel| f32::from(i16::from(row.0[Row::byte_of(channel)]) - ROW_BIAS) / units.row;
-        let rows = network.rows.iter().map(|row| Vector(from_fn(|channel| weight(row, channel)))).collect();
-        let heads = network.heads.iter().map(|head| Head {
-            hidden: from_fn(|unit| {
-                Vector(from_fn(|channel| f32::from(head.hidden[channel / 2][unit][channel % 2]) / units.hidden))
-            }),
-            direct: Vector(head.direct.map(|weight| f32::from(weight) / units.output)),
-            hidden_bias: head.hidden_bias.map(|bias| (bias as f32 - ROUNDING) / (units.row * units.hidden)),
-            from_hidden: head.from_hidden.map(|weight| f32::from(weight) / units.output),
-            bias: head.bias as f32 / (units.row * units.output),
-            totals_hidden: from_fn(|total| {
-                from_fn(|unit| f32::from(head.totals.hidden[total / 2][unit][total % 2]) / (units.hidden * units.total))
-            }),
-            totals_direct: head.totals.direct.map(|weight| f32::from(weight) / (units.output * units.total)),
-        });
-        Model::new(network.family, rows, heads.collect())
-    }
-
-    /// Rounds to the engine's integers. The spreads are left for the caller to set.
-    pub fn to_network(&self) -> Network {
-        let mut network = Network { gain: gain(self.family), ..Network::blank(self.family) };
-        let (units, round) = (Units::new(network.gain), |weight: f32, one: f32| (weight * one).round());
-        for (rounded, row) in network.rows.iter_mut().zip(&self.rows) {
-            for (channel, &weight) in row.0.iter().enumerate() {
-                rounded.0[Row::byte_of(channel)] = (round(weight, units.row) + f32::from(ROW_BIAS)) as u8;
+    /// The network must have the model's dimensions.
+    pub fn parameters_of(&self, network: &Network) -> Parameters {
+        let (dimensions, units, mut parameters) = (self.dimensions, Units::with_gain(network.gain), self.zeroed());
+        let places: Vec<_> = (0..dimensions.sums()).map(|sum| dimensions.place(sum)).collect();
+        for (row, weights) in parameters.rows.chunks_mut(places.len()).enumerate() {
+            for (weight, &(plane, byte)) in weights.iter_mut().zip(&places) {
+                let plane = &network.planes[plane];
+                *weight = (f32::from(plane.bytes[row * plane.row_bytes + byte]) - f32::from(ROW_BIAS)) / units.row;
             }
         }
-        for (rounded, head) in network.heads.iter_mut().zip(&self.heads) {
-            for (unit, weights) in head.hidden.iter().enumerate() {
-                for (channel, &weight) in weights.0.iter().enumerate() {
-                    rounded.hidden[channel / 2][unit][channel % 2] = round(weight, units.hidden) as i16;
-                }
-                for (total, weights) in head.totals_hidden.iter().enumerate() {
-                    rounded.totals.hidden[total / 2][unit][total % 2] =
-                        round(weights[unit], units.hidden * units.total) as i16;
-                }
+        for (weights, head) in parameters.dense.chunks_mut(self.head_length()).zip(&network.heads) {
+            for weight in Weight::all(dimensions, dimensions.inputs()) {
+                let (one, offset) = units.of_weight(weight, dimensions.width);
+                weights[self.place(weight)] = (head.get(weight) as f32 - offset) / one;
             }
-            rounded.hidden_bias =
-                head.hidden_bias.map(|bias| (round(bias, units.row * units.hidden) + ROUNDING) as i32);
-            rounded.from_hidden = head.from_hidden.map(|weight| round(weight, units.output) as i16);
-            rounded.direct = head.direct.0.map(|weight| round(weight, units.output) as i16);
-            rounded.totals.direct = head.totals_direct.map(|weight| round(weight, units.output * units.total) as i16);
-            rounded.bias = round(head.bias, units.row * units.output) as i32;
+        }
+        parameters
+    }
+
+    pub(super) fn network_of(&self, parameters: &Parameters) -> Network {
+        let (dimensions, units) = (self.dimensions, self.units);
+        let mut network = Network { gain: units.gain, sigmas: self.sigmas.clone(), ..Network::blank(dimensions) };
+        let places: Vec<_> = (0..dimensions.sums()).map(|sum| dimensions.place(sum)).collect();
+        for (row, weights) in parameters.rows.chunks(places.len()).enumerate() {
+            for (weight, &(plane, byte)) in weights.iter().zip(&places) {
+                let plane = &mut network.planes[plane];
+                plane.bytes[row * plane.row_bytes + byte] = (weight * units.row + f32::from(ROW_BIAS) + 0.5) as u8;
+            }
+        }
+        for (weights, head) in parameters.dense.chunks(self.head_length()).zip(&mut network.heads) {
+            for weight in Weight::all(dimensions, dimensions.inputs()) {
+                let (one, offset) = units.of_weight(weight, dimensions.width);
+                head.set(weight, ((weights[self.place(weight)] * one).round() + offset) as i32);
+            }
         }
         network
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::reversi::eval::inputs::inputs_along;
-    use crate::reversi::eval::layout::Layout;
-    use crate::reversi::{Player, Position};
-
-    #[test]
-    fn the_model_and_the_engine_agree_on_every_family() {
-        let (player, mut random) = (Player::default(), fastrand::Rng::with_seed(1));
-        for size in [6, 8, 10, 20] {
-            let network = player.knowledge.network(Family::of(size));
-            let model = Model::from_network(network);
-            let rounded = model.to_network();
-            let next = |position: &Position| position.after(random.choice(position.legal_moves())?);
-            let positions: Vec<_> = std::iter::successors(Position::new(size).ok(), next).collect();
-            for inputs in inputs_along(&Layout::new(size), &positions) {
-                assert_eq!(rounded.forward(&inputs), network.forward(&inputs));
-                let output = network.forward(&inputs) as f32 / (ROW_ONE * OUTPUT_ONE) as f32;
-                assert!((model.forward(&inputs).output - output).abs() < 0.03, "size {size}");
-            }
-        }
     }
 }

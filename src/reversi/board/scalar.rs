@@ -1,55 +1,6 @@
 //! Move generation in plain integer operations, for every CPU.
 
-use super::{Bits, Kernel, Words};
-
-#[derive(Clone, Copy)]
-pub struct Portable;
-
-impl Kernel for Portable {
-    #[inline(always)]
-    fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        #[inline(never)]
-        fn plain<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        plain(work)
-    }
-
-    #[inline(always)]
-    fn small_moves(self, own: u64, other: u64) -> u64 {
-        small_moves(own, other)
-    }
-
-    #[inline(always)]
-    fn small_flips(self, own: u64, other: u64, cell: usize) -> u64 {
-        small_flips(own, other, cell)
-    }
-
-    fn small_stable(self, discs: u64, empty: u64, walls: &[u64; 4]) -> u64 {
-        // For each line direction, the cells that a move on their line might still flip.
-        let exposed: [u64; 4] = std::array::from_fn(|line| {
-            let (mut up, mut down) = (empty, empty);
-            for (doubling, [rising, falling]) in REACH.iter().enumerate() {
-                up |= up << (STEPS[line] << doubling) & rising[line];
-                down |= down >> (STEPS[line] << doubling) & falling[line];
-            }
-            (up | down) & !walls[line]
-        });
-        let mut stable = 0;
-        loop {
-            let shielded = |line: usize| stable << STEPS[line] | stable >> STEPS[line] | !exposed[line];
-            let grown = discs & shielded(0) & shielded(1) & shielded(2) & shielded(3);
-            if grown == stable {
-                return stable;
-            }
-            stable = grown;
-        }
-    }
-
-    fn wide_moves<const N: usize>(self, own: Words<N>, other: Words<N>, stride: u32) -> Words<N> {
-        wide_moves(own, other, stride)
-    }
-}
+use super::{Bits, Words};
 
 /// The bit distance between neighbours on a row, a column and the two diagonals of a small board.
 pub const STEPS: [u64; 4] = [1, 8, 9, 7];
@@ -128,6 +79,27 @@ pub fn small_flips(own: u64, other: u64, cell: usize) -> u64 {
         flips |= ray & (anchor << 1).wrapping_neg();
     }
     flips
+}
+
+pub fn small_stable(discs: u64, empty: u64, walls: &[u64; 4]) -> u64 {
+    // For each line direction, the cells that a move on their line might still flip.
+    let exposed: [u64; 4] = std::array::from_fn(|line| {
+        let (mut up, mut down) = (empty, empty);
+        for (doubling, [rising, falling]) in REACH.iter().enumerate() {
+            up |= up << (STEPS[line] << doubling) & rising[line];
+            down |= down >> (STEPS[line] << doubling) & falling[line];
+        }
+        (up | down) & !walls[line]
+    });
+    let mut stable = 0;
+    loop {
+        let shielded = |line: usize| stable << STEPS[line] | stable >> STEPS[line] | !exposed[line];
+        let grown = discs & shielded(0) & shielded(1) & shielded(2) & shielded(3);
+        if grown == stable {
+            return stable;
+        }
+        stable = grown;
+    }
 }
 
 /// The cells that close a run, occupied or off the board as they may be. Rows are `stride` apart,

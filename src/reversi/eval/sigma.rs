@@ -6,7 +6,7 @@ pub const TERMS: usize = 5;
 /// What the number 1 is in a term.
 pub const TERM_ONE: i32 = 256;
 
-/// The square roots of depths. The spread hardly grows beyond the last.
+/// The square roots of depths. The sigma hardly grows beyond the last.
 const ROOTS: [i32; 21] = {
     let mut roots = [0; 21];
     let mut depth = 0;
@@ -43,13 +43,13 @@ impl Comparison {
 
 /// The factors of the terms, in score units: for midgame searches, then for those that reach the end.
 #[derive(Clone, Copy)]
-pub struct Spread(pub [[i16; TERMS]; 2]);
+pub struct Sigma(pub [[i16; TERMS]; 2]);
 
-impl Spread {
+impl Sigma {
     /// Wide enough for a network that has not been calibrated.
-    pub fn cautious(size: usize) -> Spread {
+    pub fn cautious(size: usize) -> Sigma {
         let disc = disc_scale((size * size) as i32) as i16;
-        Spread([[4 * disc, 0, 0, 0, 0], [6 * disc, 0, 0, 0, 0]])
+        Sigma([[4 * disc, 0, 0, 0, 0], [6 * disc, 0, 0, 0, 0]])
     }
 
     /// The standard deviation of the difference between the two scores.

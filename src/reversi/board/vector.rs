@@ -1,0 +1,132 @@
+//! Move generation in vectors: the four lines through a cell are the four lanes.
+
+use super::Words;
+use super::scalar::{INNER_COLUMNS, RAYS, REACH, STEPS};
+use crate::simd::U64x4;
+
+#[inline(always)]
+pub fn small_moves<V: U64x4>(simd: V::Simd, own: u64, other: u64) -> u64 {
+    let step = V::load(simd, &STEPS);
+    let double = step.add(step);
+    let from = V::splat(simd, own);
+    let run = V::splat(simd, other).and(V::load(simd, &[INNER_COLUMNS, u64::MAX, INNER_COLUMNS, INNER_COLUMNS]));
+    let (mut up, mut down) = (run.and(from.up(step)), run.and(from.down(step)));
+    (up, down) = (up.or(run.and(up.up(step))), down.or(run.and(down.down(step))));
+    let rising_pairs = run.and(run.up(step));
+    let falling_pairs = rising_pairs.down(step);
+    for _ in 0..2 {
+        (up, down) = (up.or(rising_pairs.and(up.up(double))), down.or(falling_pairs.and(down.down(double))));
+    }
+    up.up(step).or(down.down(step)).union() & !(own | other)
+}
+
+#[inline(always)]
+pub fn small_flips<V: U64x4>(simd: V::Simd, own: u64, other: u64, cell: usize) -> u64 {
+    let (own, other, ones) = (V::splat(simd, own), V::splat(simd, other), V::splat(simd, u64::MAX));
+    let [rising, falling] = &RAYS.0[cell % 64];
+
+    let ray = V::load(simd, rising);
+    let ends = other.not_and(ray);
+    let through_first_end = ends.xor(ends.add(ones)).and(ray);
+    let run = own.not_and(through_first_end);
+    let rising_flips = run.equals(through_first_end).not_and(run);
+
+    let ray = V::load(simd, falling);
+    let ends = other.not_and(ray);
+    let mut from_first_end = ends;
+    if let Some(zeros) = ends.leading_zeros() {
+        from_first_end = ones.down(zeros);
+    } else {
+        let mut step = V::load(simd, &STEPS);
+        for _ in 0..3 {
+            from_first_end = from_first_end.or(from_first_end.down(step));
+            step = step.add(step);
+        }
+    }
+    // The nearest end is the highest, so it is ours if our ends make the larger number.
+    let anchored = own.and(ray).exceeds(own.not_and(ends));
+    rising_flips.or(from_first_end.not_and(ray).and(anchored)).union()
+}
+
+#[inline(always)]
+pub fn small_stable<V: U64x4>(simd: V::Simd, discs: u64, empty: u64, walls: &[u64; 4]) -> u64 {
+    let step = V::load(simd, &STEPS);
+    let (mut up, mut down, mut jump) = (V::splat(simd, empty), V::splat(simd, empty), step);
+    for [rising, falling] in &REACH {
+        up = up.or(up.up(jump).and(V::load(simd, rising)));
+        down = down.or(down.down(jump).and(V::load(simd, falling)));
+        jump = jump.add(jump);
+    }
+    let exposed = V::load(simd, walls).not_and(up.or(down));
+    let discs = V::splat(simd, discs);
+    let mut stable = exposed.spread_union().not_and(discs);
+    loop {
+        // Three steps to a test, since the loop's end is hard to predict.
+        let mut before = stable;
+        for _ in 0..3 {
+            before = stable;
+            stable = stable.up(step).or(stable.down(step)).not_and(exposed).spread_union().not_and(discs);
+        }
+        if stable.xor(before).is_zero() {
+            return stable.union();
+        }
+    }
+}
+
+#[inline(always)]
+pub fn wide_moves<V: U64x4, const N: usize>(simd: V::Simd, own: Words<N>, other: Words<N>, stride: u32) -> Words<N> {
+    let stride = u64::from(stride);
+    let step = V::load(simd, &[1, stride - 1, stride, stride + 1]);
+    let carry = V::load(simd, &[63, 65 - stride, 64 - stride, 63 - stride]);
+    // Enough to cross the longest run of the largest board that takes `N` words.
+    let doublings = 2 + N.next_power_of_two().ilog2();
+    let none = V::splat(simd, 0);
+    let (mut sweeps, mut ends) = ([Sweep { after_own: none, after_runs: none }; 2], [none; N]);
+    for low in 0..N {
+        let high = N - 1 - low;
+        let risen =
+            sweeps[0].cross::<true>(V::splat(simd, own.0[low]), V::splat(simd, other.0[low]), [step, carry], doublings);
+        let fallen = sweeps[1].cross::<false>(
+            V::splat(simd, own.0[high]),
+            V::splat(simd, other.0[high]),
+            [step, carry],
+            doublings,
+        );
+        ends[low] = ends[low].or(risen);
+        ends[high] = ends[high].or(fallen);
+    }
+    let mut words = [0; N];
+    for (word, ends) in words.iter_mut().zip(ends) {
+        *word = ends.union();
+    }
+    Words(words)
+}
+
+/// A pass through the words of a wide board, one way along each line. It holds what the last word
+/// hands on: the cells that follow its own discs, and those that follow its runs.
+#[derive(Clone, Copy)]
+struct Sweep<V> {
+    after_own: V,
+    after_runs: V,
+}
+
+impl<V: U64x4> Sweep<V> {
+    /// The cells of the next word that follow a run of `other` which starts at an `own` disc.
+    #[inline(always)]
+    fn cross<const UP: bool>(&mut self, own: V, other: V, [step, carry]: [V; 2], doublings: u32) -> V {
+        let mut runs = shift(own, UP, step).or(self.after_own).or(self.after_runs).and(other);
+        let (mut open, mut jump) = (other, step);
+        for _ in 0..doublings {
+            runs = runs.or(open.and(shift(runs, UP, jump)));
+            (open, jump) = (open.and(shift(open, UP, jump)), jump.add(jump));
+        }
+        let ends = shift(runs, UP, step).or(self.after_runs);
+        (self.after_own, self.after_runs) = (shift(own, !UP, carry), shift(runs, !UP, carry));
+        ends
+    }
+}
+
+#[inline(always)]
+fn shift<V: U64x4>(words: V, is_up: bool, steps: V) -> V {
+    if is_up { words.up(steps) } else { words.down(steps) }
+}

@@ -1,0 +1,79 @@
+//! The size and the make of a network, as its file records them.
+
+use super::census::TOTALS;
+use super::layout::{Family, MOVE_MAP_ROWS};
+use crate::simd::{BLOCK, MAX_WIDTH};
+
+/// How a view's sums become its channels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activation {
+    /// A channel is the positive part of one sum.
+    Relu,
+    /// A channel is the product of the positive parts of two, so that patterns act together.
+    Product,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dimensions {
+    pub family: Family,
+    /// The channels of a view.
+    pub width: usize,
+    /// The hidden units of a head.
+    pub hidden: usize,
+    pub activation: Activation,
+    /// Whether a view also sees on which cells each side can move.
+    pub has_move_maps: bool,
+}
+
+/// The rows are stored in planes of so many bytes, a cache line. The last plane may have half as many.
+pub const PLANE_BYTES: usize = 64;
+
+impl Dimensions {
+    /// Those of every network before version 3 of the file.
+    pub fn original(family: Family) -> Dimensions {
+        Dimensions { family, width: 32, hidden: 16, activation: Activation::Relu, has_move_maps: false }
+    }
+
+    pub fn check(self) -> Result<Dimensions, &'static str> {
+        let fits = |count: usize| count.is_multiple_of(BLOCK) && (BLOCK..=MAX_WIDTH).contains(&count);
+        if !fits(self.width) || !fits(self.hidden) {
+            Err("a network's width and hidden units must be multiples of 16, up to 512")
+        } else if self.has_move_maps && self.family != Family::Eight {
+            Err("only an 8×8 network can have move maps")
+        } else {
+            Ok(self)
+        }
+    }
+
+    pub fn rows(self) -> usize {
+        self.family.rows() + if self.has_move_maps { MOVE_MAP_ROWS } else { 0 }
+    }
+
+    /// The weights in a row.
+    pub fn sums(self) -> usize {
+        self.width * if self.activation == Activation::Product { 2 } else { 1 }
+    }
+
+    /// What a head reads: the channels, then a wide board's totals.
+    pub fn inputs(self) -> usize {
+        self.width + if self.family == Family::Wide { TOTALS } else { 0 }
+    }
+
+    /// The bytes that a row has in each plane.
+    pub fn planes(self) -> impl Iterator<Item = usize> {
+        let bytes = self.sums().next_multiple_of(PLANE_BYTES / 2);
+        (0..bytes).step_by(PLANE_BYTES).map(move |start| PLANE_BYTES.min(bytes - start))
+    }
+
+    /// The plane and the byte of one of a row's weights. The search takes a plane's even bytes before
+    /// its odd ones, or multiplies the two.
+    pub fn place(self, sum: usize) -> (usize, usize) {
+        if self.activation == Activation::Product {
+            let byte = sum % self.width * 2 + sum / self.width;
+            return (byte / PLANE_BYTES, byte % PLANE_BYTES);
+        }
+        let (plane, within) = (sum / PLANE_BYTES, sum % PLANE_BYTES);
+        let half = self.planes().nth(plane).unwrap_or(PLANE_BYTES) / 2;
+        (plane, within % half * 2 + within / half)
+    }
+}

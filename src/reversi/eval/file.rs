@@ -1,0 +1,153 @@
+//! A network's file.
+//!
+//! Its numbers are little-endian: the family's smallest size and the gain, a byte each; the width and
+//! the hidden units, a `u16` each; the activation and whether there are move maps, a byte each; the
+//! sigmas; the heads; then the rows, plane by plane. Version 2 had only the first two of those
+//! dimensions. Version 1 had no gain either, and its wide sizes shared their heads and had fewer inputs.
+
+use std::ops::Range;
+
+use super::dimensions::{Activation, Dimensions};
+use super::inputs::HEADS;
+use super::layout::Family;
+use super::network::{Head, Network, Plane, ROW_BIAS};
+use super::sigma::Sigma;
+use crate::base::datafile::{DataError, Fields, Format, Frame};
+use crate::simd::{Aligned, BLOCK};
+
+/// One number of a head.
+#[derive(Clone, Copy)]
+pub enum Weight {
+    Hidden { input: usize, unit: usize },
+    FromHidden(usize),
+    Direct(usize),
+    HiddenBias(usize),
+    Bias,
+}
+
+impl Weight {
+    /// Those of a head that reads so many `inputs`, in the order of the file.
+    pub fn all(Dimensions { width, hidden, .. }: Dimensions, inputs: usize) -> impl Iterator<Item = Weight> + Clone {
+        let into_hidden = move |inputs: Range<usize>| {
+            let pairs = inputs.step_by(2).flat_map(move |first| (0..hidden).map(move |unit| (first, unit)));
+            pairs.flat_map(|(first, unit)| [first, first + 1].map(|input| Weight::Hidden { input, unit }))
+        };
+        let outputs = (0..hidden).map(Weight::FromHidden).chain((0..width).map(Weight::Direct));
+        let biases = (0..hidden).map(Weight::HiddenBias).chain([Weight::Bias]);
+        let totals = into_hidden(width..inputs).chain((width..inputs).map(Weight::Direct));
+        into_hidden(0..width).chain(outputs).chain(biases).chain(totals)
+    }
+
+    /// A bias takes 32 bits, and the others 16.
+    fn is_bias(self) -> bool {
+        matches!(self, Weight::HiddenBias(_) | Weight::Bias)
+    }
+}
+
+impl Head {
+    pub fn get(&self, weight: Weight) -> i32 {
+        match weight {
+            Weight::Hidden { input, unit } => self.hidden.weight(input, unit).into(),
+            Weight::FromHidden(unit) => self.units[unit / BLOCK].outputs[unit % BLOCK],
+            Weight::Direct(input) => self.direct[input / BLOCK].0[input % BLOCK].into(),
+            Weight::HiddenBias(unit) => self.units[unit / BLOCK].biases[unit % BLOCK],
+            Weight::Bias => self.bias,
+        }
+    }
+
+    /// Takes the nearest value that the file can hold.
+    pub fn set(&mut self, weight: Weight, value: i32) {
+        let short = value.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        match weight {
+            Weight::Hidden { input, unit } => self.hidden.set_weight(input, unit, short),
+            Weight::FromHidden(unit) => self.units[unit / BLOCK].outputs[unit % BLOCK] = short.into(),
+            Weight::Direct(input) => self.direct[input / BLOCK].0[input % BLOCK] = short,
+            Weight::HiddenBias(unit) => self.units[unit / BLOCK].biases[unit % BLOCK] = value,
+            Weight::Bias => self.bias = value,
+        }
+    }
+}
+
+impl Network {
+    pub const FORMAT: Format = Format { name: "reversi weights", version: 3 };
+
+    pub fn encode(&self) -> Result<Vec<u8>, DataError> {
+        let dimensions = self.dimensions.check().map_err(DataError::Damaged)?;
+        let mut payload = vec![dimensions.family.smallest_size() as u8, self.gain];
+        payload.extend([dimensions.width, dimensions.hidden].map(|count| (count as u16).to_le_bytes()).as_flattened());
+        payload.extend([dimensions.activation as u8, dimensions.has_move_maps.into()]);
+        payload.extend(self.sigmas.iter().flat_map(|sigma| sigma.0.as_flattened()).flat_map(|term| term.to_le_bytes()));
+        for head in &self.heads {
+            for weight in Weight::all(dimensions, dimensions.inputs()) {
+                payload.extend(&head.get(weight).to_le_bytes()[..if weight.is_bias() { 4 } else { 2 }]);
+            }
+        }
+        self.planes.iter().for_each(|plane| payload.extend(&plane.bytes[..]));
+        Network::FORMAT.encode(&payload)
+    }
+
+    /// A file of an earlier version scores as it did.
+    pub fn read(frame: Frame) -> Result<Network, DataError> {
+        let version = frame.version();
+        let payload = frame.into_payload(Network::FORMAT)?;
+        let mut fields = Fields::new(&payload);
+        let (dimensions, gain) = read_header(&mut fields, version)?;
+        let family = dimensions.family;
+        let mut sigmas: Vec<Sigma> = family.sizes().map(Sigma::cautious).collect();
+        for term in sigmas.iter_mut().flat_map(|sigma| sigma.0.as_flattened_mut()) {
+            *term = fields.i16()?;
+        }
+        let stored = Stored::in_version(dimensions, version);
+        let mut heads = Vec::new();
+        for _ in 0..stored.heads {
+            let mut head = Head::blank(dimensions);
+            for weight in Weight::all(dimensions, stored.inputs) {
+                head.set(weight, if weight.is_bias() { fields.u32()? as i32 } else { fields.i16()?.into() });
+            }
+            heads.push(head);
+        }
+        let heads = heads.iter().cycle().take(family.heads()).cloned().collect();
+        let plane = |row_bytes| {
+            let bytes = Aligned::new(fields.bytes(stored.rows * row_bytes)?, ROW_BIAS, dimensions.rows() * row_bytes);
+            Ok(Plane { row_bytes, bytes })
+        };
+        let planes = dimensions.planes().map(plane).collect::<Result<_, DataError>>()?;
+        fields.finish()?;
+        Ok(Network { dimensions, gain, planes, heads, sigmas })
+    }
+}
+
+/// How much of a network a file holds. What it lacks counts for nothing, and its heads serve every size.
+pub struct Stored {
+    pub heads: usize,
+    pub inputs: usize,
+    pub rows: usize,
+}
+
+impl Stored {
+    pub fn in_version(dimensions: Dimensions, version: u32) -> Stored {
+        if version == 1 {
+            Stored { heads: HEADS, inputs: dimensions.width, rows: dimensions.family.rows_through_patterns() }
+        } else {
+            Stored { heads: dimensions.family.heads(), inputs: dimensions.inputs(), rows: dimensions.rows() }
+        }
+    }
+}
+
+fn read_header(fields: &mut Fields<'_>, version: u32) -> Result<(Dimensions, u8), DataError> {
+    let size = usize::from(fields.u8()?);
+    let mut dimensions = Dimensions::original(Family::of(size));
+    if dimensions.family.smallest_size() != size {
+        return Err(DataError::Damaged("it is for no known board size"));
+    }
+    let gain = if version == 1 { 1 } else { fields.u8()?.max(1) };
+    if version >= 3 {
+        (dimensions.width, dimensions.hidden) = (fields.u16()?.into(), fields.u16()?.into());
+        let [activation @ 0..=1, has_move_maps @ 0..=1] = fields.array()? else {
+            return Err(DataError::Damaged("it is of no known make"));
+        };
+        dimensions.activation = [Activation::Relu, Activation::Product][usize::from(activation)];
+        dimensions.has_move_maps = has_move_maps == 1;
+    }
+    Ok((dimensions.check().map_err(DataError::Damaged)?, gain))
+}

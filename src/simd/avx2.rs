@@ -1,0 +1,31 @@
+//! AVX2, with BMI1, BMI2, LZCNT and POPCNT.
+
+use super::pair::Pair;
+use super::x86::{HasAvx2, Ymm};
+use super::{Features, Simd};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Avx2(());
+
+impl Avx2 {
+    pub fn detect() -> Option<Avx2> {
+        let is_present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        is_present.then_some(Avx2(()))
+    }
+}
+
+impl HasAvx2 for Avx2 {
+    const HAS_AVX512: bool = false;
+}
+
+impl Simd for Avx2 {
+    type I16x16 = Ymm<i16, Avx2>;
+    type I16x32 = Pair<Ymm<i16, Avx2>>;
+    type U64x4 = Ymm<u64, Avx2>;
+    const PREFERS_U64X4: bool = true;
+    const FEATURES: Features = Features::Avx2;
+}

@@ -1,0 +1,126 @@
+//! AVX-512 as Ice Lake and Zen 4 have it. Asking for VPOPCNTDQ leaves out the earlier CPUs, which
+//! slow their clock for it.
+//!
+//! SAFETY, for every block here: as in [`x86`](super::x86).
+
+use std::arch::x86_64::*;
+use std::marker::PhantomData;
+
+use super::avx2::Avx2;
+use super::x86::{HasAvx2, Ymm, instructions};
+use super::{Features, I16s, I32s, Simd};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Avx512(());
+
+impl Avx512 {
+    pub fn detect() -> Option<Avx512> {
+        let is_present = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512cd")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vpopcntdq");
+        Avx2::detect().and(is_present.then_some(Avx512(())))
+    }
+}
+
+impl HasAvx2 for Avx512 {
+    const HAS_AVX512: bool = true;
+}
+
+impl Simd for Avx512 {
+    type I16x16 = Ymm<i16, Avx512>;
+    type I16x32 = Zmm<i16>;
+    type U64x4 = Ymm<u64, Avx512>;
+    const PREFERS_U64X4: bool = true;
+    const FEATURES: Features = Features::Avx512;
+}
+
+/// A register with lanes of `T`.
+#[derive(Clone, Copy)]
+pub struct Zmm<T>(__m512i, PhantomData<T>);
+
+impl<T> Zmm<T> {
+    #[inline(always)]
+    fn new(register: __m512i) -> Self {
+        Zmm(register, PhantomData)
+    }
+
+    #[inline(always)]
+    fn read<U>(values: &[U]) -> Self {
+        Self::new(unsafe { _mm512_loadu_si512(values[..64 / size_of::<U>()].as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn write(self, values: &mut [T]) {
+        unsafe { _mm512_storeu_si512(values[..64 / size_of::<T>()].as_mut_ptr().cast(), self.0) }
+    }
+}
+
+impl I16s for Zmm<i16> {
+    type Simd = Avx512;
+    type I32s = Zmm<i32>;
+    const LANES: usize = 32;
+
+    instructions!(
+        add = _mm512_add_epi16, sub = _mm512_sub_epi16, saturating_sub = _mm512_subs_epu16,
+        mul = _mm512_mullo_epi16, min = _mm512_min_epi16, max = _mm512_max_epi16;
+        shift_left = _mm512_sll_epi16, shift_right = _mm512_srl_epi16
+    );
+
+    #[inline(always)]
+    fn load(_: Avx512, values: &[i16]) -> Self {
+        Self::read(values)
+    }
+
+    #[inline(always)]
+    fn load_bytes(_: Avx512, bytes: &[u8]) -> Self {
+        Self::read(bytes)
+    }
+
+    #[inline(always)]
+    fn repeat(_: Avx512, two: [i16; 2]) -> Self {
+        Self::new(unsafe { _mm512_set1_epi32(std::mem::transmute::<[i16; 2], i32>(two)) })
+    }
+
+    #[inline(always)]
+    fn store(self, values: &mut [i16]) {
+        self.write(values);
+    }
+
+    #[inline(always)]
+    fn dot_pairs(self, other: Self) -> Zmm<i32> {
+        Zmm::new(unsafe { _mm512_madd_epi16(self.0, other.0) })
+    }
+}
+
+impl I32s for Zmm<i32> {
+    type Simd = Avx512;
+    const LANES: usize = 16;
+
+    instructions!(
+        add = _mm512_add_epi32, mul = _mm512_mullo_epi32, min = _mm512_min_epi32, max = _mm512_max_epi32;
+        shift_right = _mm512_sra_epi32
+    );
+
+    #[inline(always)]
+    fn load(_: Avx512, values: &[i32]) -> Self {
+        Self::read(values)
+    }
+
+    #[inline(always)]
+    fn splat(_: Avx512, value: i32) -> Self {
+        Self::new(unsafe { _mm512_set1_epi32(value) })
+    }
+
+    #[inline(always)]
+    fn store(self, values: &mut [i32]) {
+        self.write(values);
+    }
+
+    #[inline(always)]
+    fn total(self) -> i32 {
+        unsafe { _mm512_reduce_add_epi32(self.0) }
+    }
+}

@@ -1,0 +1,114 @@
+//! The choice of a back end, and the way from plain code into its instructions.
+
+use std::fmt;
+
+#[cfg(target_arch = "x86_64")]
+use super::{avx2::Avx2, avx512::Avx512};
+
+/// A back end that this CPU can run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CpuPath {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+}
+
+impl CpuPath {
+    /// Every path that this CPU can run, the slowest first.
+    pub fn available() -> impl DoubleEndedIterator<Item = CpuPath> {
+        [
+            Some(CpuPath::Portable),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(CpuPath::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(CpuPath::Avx512),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    /// The fastest of them.
+    pub fn detect() -> CpuPath {
+        static FASTEST: std::sync::OnceLock<CpuPath> = std::sync::OnceLock::new();
+        *FASTEST.get_or_init(|| CpuPath::available().next_back().unwrap_or(CpuPath::Portable))
+    }
+}
+
+impl fmt::Display for CpuPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            CpuPath::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            CpuPath::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            CpuPath::Avx512(_) => "avx512",
+        })
+    }
+}
+
+/// Evaluates `$work` with `$simd` bound to the back end of a [`CpuPath`].
+macro_rules! with_simd {
+    ($cpu:expr, |$simd:ident| $work:expr) => {
+        match $cpu {
+            $crate::simd::CpuPath::Portable => {
+                let $simd = $crate::simd::Portable;
+                $work
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::CpuPath::Avx2($simd) => $work,
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::CpuPath::Avx512($simd) => $work,
+        }
+    };
+}
+pub(crate) use with_simd;
+
+/// Calls a closure with the instructions of `$simd` enabled. They reach only what is inlined into it,
+/// so every hot function starts with this. The functions that it declares are never inlined, which
+/// keeps the copies of a search quick to compile, and they bear their caller's name in a profile.
+macro_rules! vectorised {
+    ($simd:expr, $($work:tt)+) => {{
+        #[inline(never)]
+        fn baseline<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        #[cfg(target_arch = "x86_64")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        #[inline(never)]
+        fn avx2<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        #[cfg(target_arch = "x86_64")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx512vpopcntdq,bmi1,bmi2,lzcnt,popcnt")]
+        #[inline(never)]
+        fn avx512<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        #[inline(always)]
+        #[allow(unsafe_code)]
+        fn enter<S: $crate::simd::Simd, R>(_proof: S, work: impl FnOnce() -> R) -> R {
+            // The conditions are constants, so that `work` is compiled for this back end alone.
+            // SAFETY: the back end's value proves that the CPU has its features.
+            if const { matches!(S::FEATURES, $crate::simd::Features::Baseline) } {
+                baseline(work)
+            } else {
+                #[cfg(target_arch = "x86_64")]
+                if const { matches!(S::FEATURES, $crate::simd::Features::Avx2) } {
+                    unsafe { avx2(work) }
+                } else {
+                    unsafe { avx512(work) }
+                }
+                #[cfg(not(target_arch = "x86_64"))]
+                unreachable!()
+            }
+        }
+        enter(
+            $simd,
+            #[inline(always)]
+            $($work)+
+        )
+    }};
+}
+pub(crate) use vectorised;

@@ -1,0 +1,186 @@
+//! Plain integers, for every CPU. It defines what the other back ends must compute.
+
+use super::pair::Pair;
+use super::{Features, I16s, I32s, Simd, U64x4};
+
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Simd for Portable {
+    type I16x16 = Lanes<i16, 16>;
+    type I16x32 = Pair<Lanes<i16, 16>>;
+    type U64x4 = Words<Portable>;
+    const PREFERS_U64X4: bool = false;
+    const FEATURES: Features = Features::Baseline;
+}
+
+#[derive(Clone, Copy)]
+pub struct Lanes<T, const N: usize>([T; N]);
+
+/// A loop that the compiler turns into the baseline's vector instructions, where it has any.
+macro_rules! lane_by_lane {
+    ($($name:ident = |$left:ident, $right:ident| $lane:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(mut self, other: Self) -> Self {
+            for lane in 0..self.0.len() {
+                let ($left, $right) = (self.0[lane], other.0[lane]);
+                self.0[lane] = $lane;
+            }
+            self
+        }
+    )*};
+}
+
+macro_rules! shifts {
+    ($($name:ident = |$value:ident, $bits:ident| $lane:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(mut self, $bits: u32) -> Self {
+            for lane in 0..self.0.len() {
+                let $value = self.0[lane];
+                self.0[lane] = $lane;
+            }
+            self
+        }
+    )*};
+}
+
+impl<T: Copy + Default, const N: usize> Lanes<T, N> {
+    #[inline(always)]
+    fn from_fn(value: impl Fn(usize) -> T) -> Self {
+        let mut lanes = [T::default(); N];
+        for (index, lane) in lanes.iter_mut().enumerate() {
+            *lane = value(index);
+        }
+        Lanes(lanes)
+    }
+
+    #[inline(always)]
+    fn from_slice(values: &[T]) -> Self {
+        let mut lanes = [T::default(); N];
+        lanes.copy_from_slice(&values[..N]);
+        Lanes(lanes)
+    }
+}
+
+impl I16s for Lanes<i16, 16> {
+    type Simd = Portable;
+    type I32s = Lanes<i32, 8>;
+    const LANES: usize = 16;
+
+    lane_by_lane! {
+        add = |left, right| left.wrapping_add(right);
+        sub = |left, right| left.wrapping_sub(right);
+        saturating_sub = |left, right| (left as u16).saturating_sub(right as u16) as i16;
+        mul = |left, right| left.wrapping_mul(right);
+        min = |left, right| left.min(right);
+        max = |left, right| left.max(right);
+    }
+
+    shifts! {
+        shift_left = |value, bits| value << bits;
+        shift_right = |value, bits| (value as u16 >> bits) as i16;
+    }
+
+    #[inline(always)]
+    fn load(_: Portable, values: &[i16]) -> Self {
+        Lanes::from_slice(values)
+    }
+
+    #[inline(always)]
+    fn load_bytes(_: Portable, bytes: &[u8]) -> Self {
+        let (pairs, _) = bytes[..32].as_chunks();
+        Lanes::from_fn(|lane| i16::from_le_bytes(pairs[lane]))
+    }
+
+    #[inline(always)]
+    fn repeat(_: Portable, two: [i16; 2]) -> Self {
+        Lanes::from_fn(|lane| two[lane % 2])
+    }
+
+    #[inline(always)]
+    fn store(self, values: &mut [i16]) {
+        values[..16].copy_from_slice(&self.0);
+    }
+
+    #[inline(always)]
+    fn dot_pairs(self, other: Self) -> Lanes<i32, 8> {
+        let products = Lanes::<i32, 16>::from_fn(|lane| i32::from(self.0[lane]) * i32::from(other.0[lane])).0;
+        Lanes::from_fn(|sum| products[2 * sum].wrapping_add(products[2 * sum + 1]))
+    }
+}
+
+impl I32s for Lanes<i32, 8> {
+    type Simd = Portable;
+    const LANES: usize = 8;
+
+    lane_by_lane! {
+        add = |left, right| left.wrapping_add(right);
+        mul = |left, right| left.wrapping_mul(right);
+        min = |left, right| left.min(right);
+        max = |left, right| left.max(right);
+    }
+
+    shifts! {
+        shift_right = |value, bits| value >> bits;
+    }
+
+    #[inline(always)]
+    fn load(_: Portable, values: &[i32]) -> Self {
+        Lanes::from_slice(values)
+    }
+
+    #[inline(always)]
+    fn splat(_: Portable, value: i32) -> Self {
+        Lanes([value; 8])
+    }
+
+    #[inline(always)]
+    fn store(self, values: &mut [i32]) {
+        values[..8].copy_from_slice(&self.0);
+    }
+
+    #[inline(always)]
+    fn total(self) -> i32 {
+        self.0.into_iter().fold(0, i32::wrapping_add)
+    }
+}
+
+/// Four words, for any back end that has no use for them as a vector.
+#[derive(Clone, Copy)]
+pub struct Words<S>([u64; 4], S);
+
+impl<S: Copy> U64x4 for Words<S> {
+    type Simd = S;
+
+    lane_by_lane! {
+        and = |left, right| left & right;
+        or = |left, right| left | right;
+        xor = |left, right| left ^ right;
+        not_and = |left, right| !left & right;
+        add = |left, right| left.wrapping_add(right);
+        up = |word, step| if step < 64 { word << step } else { 0 };
+        down = |word, step| if step < 64 { word >> step } else { 0 };
+        equals = |left, right| u64::from(left == right).wrapping_neg();
+        exceeds = |left, right| u64::from(left as i64 > right as i64).wrapping_neg();
+    }
+
+    fn load(simd: S, words: &[u64; 4]) -> Self {
+        Words(*words, simd)
+    }
+
+    fn splat(simd: S, word: u64) -> Self {
+        Words([word; 4], simd)
+    }
+
+    fn union(self) -> u64 {
+        self.0.into_iter().fold(0, |union, word| union | word)
+    }
+
+    fn spread_union(self) -> Self {
+        Self::splat(self.1, self.union())
+    }
+
+    fn is_zero(self) -> bool {
+        self.0 == [0; 4]
+    }
+}

@@ -1,0 +1,42 @@
+//! Connect6's part in the loop of training.
+
+use std::fs;
+use std::path::Path;
+
+use super::{fit, selfplay};
+use crate::base::GameKind;
+use crate::connect6::learning::weights::{Dimensions, Weights};
+use crate::game::Game;
+use crate::train::batches::BatchArguments;
+use crate::train::files;
+use crate::train::improve::{self, Course};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    pub improve: improve::Arguments,
+    #[command(flatten)]
+    play: selfplay::Play,
+    #[command(flatten)]
+    learning: fit::Learning,
+}
+
+impl Course for Arguments {
+    fn boards(&self) -> anyhow::Result<Vec<Game>> {
+        Ok([19, 15].map(|size| Game::new(GameKind::Connect6, size)).into_iter().collect::<Result<_, _>>()?)
+    }
+
+    fn first_weights(&self, from: Option<&Path>) -> anyhow::Result<Vec<u8>> {
+        let Some(path) = from else { return Ok(Weights::BUILT_IN.to_vec()) };
+        files::read(path, Weights::read)?;
+        Ok(fs::read(path)?)
+    }
+
+    fn selfplay(&self, batches: &BatchArguments, weights: &Path) -> anyhow::Result<()> {
+        self.play.generate(batches, Some(weights), false)
+    }
+
+    fn fit(&self, arguments: &crate::train::fit::Arguments) -> anyhow::Result<()> {
+        fit::fit(arguments, self.learning, Dimensions::ORIGINAL)
+    }
+}

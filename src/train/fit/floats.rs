@@ -1,0 +1,79 @@
+//! Sums over lists of floats, whose lengths are multiples of [`BLOCK`].
+//!
+//! They are taken in a fixed order that suits vectors, so that every CPU gets the same weights.
+
+use crate::simd::BLOCK;
+
+/// Calls `work` on each block of `sums`, with the block of `terms` beside it.
+#[inline(always)]
+pub fn each_block(sums: &mut [f32], terms: &[f32], work: impl Fn(f32, f32) -> f32) {
+    for (sums, terms) in sums.as_chunks_mut::<BLOCK>().0.iter_mut().zip(terms.as_chunks::<BLOCK>().0) {
+        let (mut block, terms) = (*sums, *terms);
+        for lane in 0..BLOCK {
+            block[lane] = work(block[lane], terms[lane]);
+        }
+        *sums = block;
+        keep_loop();
+    }
+}
+
+/// Stops the compiler from vectorising a loop over blocks across its rounds, with slow gathers.
+#[inline(always)]
+fn keep_loop() {
+    std::hint::black_box(());
+}
+
+#[inline(always)]
+pub fn add_scaled(sums: &mut [f32], terms: &[f32], factor: f32) {
+    each_block(sums, terms, |sum, term| sum + term * factor);
+}
+
+/// Adds many lists to `sums`, which stay in registers meanwhile.
+#[inline(always)]
+pub fn add_all<'a>(sums: &mut [f32], terms: impl Iterator<Item = &'a [f32]> + Clone) {
+    #[inline(always)]
+    fn add<'a, const N: usize>(sums: &mut [f32; N], start: usize, terms: impl Iterator<Item = &'a [f32]>) {
+        let mut held = *sums;
+        for terms in terms {
+            let terms = &terms[start..start + N];
+            for lane in 0..N {
+                held[lane] += terms[lane];
+            }
+        }
+        *sums = held;
+    }
+
+    let (long, rest) = sums.as_chunks_mut::<{ 2 * BLOCK }>();
+    let end = long.len() * 2 * BLOCK;
+    for (index, sums) in long.iter_mut().enumerate() {
+        add(sums, index * 2 * BLOCK, terms.clone());
+    }
+    if let Some(sums) = rest.first_chunk_mut::<BLOCK>() {
+        add(sums, end, terms);
+    }
+}
+
+#[inline(always)]
+pub fn dot(left: &[f32], right: &[f32]) -> f32 {
+    let mut lanes = [0.0; BLOCK];
+    for (left, right) in left.as_chunks::<BLOCK>().0.iter().zip(right.as_chunks::<BLOCK>().0) {
+        for lane in 0..BLOCK {
+            lanes[lane] += left[lane] * right[lane];
+        }
+        keep_loop();
+    }
+    // Seen through, the last sums would make the compiler split the lanes above into pairs.
+    let lanes = std::hint::black_box(lanes);
+    let mut four = [0.0; 4];
+    for lane in 0..4 {
+        four[lane] = (lanes[lane] + lanes[lane + 8]) + (lanes[lane + 4] + lanes[lane + 12]);
+    }
+    (four[0] + four[2]) + (four[1] + four[3])
+}
+
+/// Unlike `f32::clamp`, this compiles to two instructions.
+#[inline(always)]
+pub fn clamp(value: f32, least: f32, most: f32) -> f32 {
+    let value = if value < most { value } else { most };
+    if value > least { value } else { least }
+}

@@ -1,0 +1,226 @@
+//! Adam, in parts that run side by side and give the same result on any number of cores.
+//!
+//! A sample selects only a few of a table's rows, and a row may wait long for its next one. So a row
+//! moves only when it is selected, without momentum, and keeps one mean square for all its weights.
+
+use std::ops::Range;
+
+use super::floats::{add_all, clamp, dot, each_block};
+use crate::batch::pool;
+use crate::simd::{Aligned, CpuPath, prefetch, vectorised, with_simd};
+
+/// The rows in one part of a step. The dense weights come in parts of at most as many.
+const PART: usize = 4096;
+const MOMENTUM: f32 = 0.9;
+/// The share of a mean square that stays at each step.
+const MEMORY: f32 = 0.997;
+/// Keeps the moments of unused weights clear of the slow subnormal numbers.
+const TINY: f32 = 1e-20;
+
+#[derive(Clone)]
+pub struct Parameters {
+    pub row_width: usize,
+    pub rows: Aligned<f32>,
+    pub dense: Aligned<f32>,
+}
+
+impl Parameters {
+    pub fn zeroed(rows: usize, row_width: usize, dense: usize) -> Parameters {
+        Parameters { row_width, rows: Aligned::zeroed(rows * row_width), dense: Aligned::zeroed(dense) }
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> &[f32] {
+        &self.rows[row * self.row_width..][..self.row_width]
+    }
+
+    fn row_count(&self) -> usize {
+        self.rows.len() / self.row_width
+    }
+}
+
+/// The slopes of the loss over some samples.
+pub struct Gradient {
+    pub dense: Aligned<f32>,
+    /// A row's width each, end to end.
+    slopes: Vec<f32>,
+    /// By part: a row's place in it, and where in `slopes` one of its slopes starts.
+    selections: Vec<Vec<(u32, u32)>>,
+}
+
+impl Gradient {
+    pub fn new(parameters: &Parameters) -> Gradient {
+        let selections = vec![Vec::new(); parameters.row_count().div_ceil(PART)];
+        Gradient { dense: Aligned::zeroed(parameters.dense.len()), slopes: Vec::new(), selections }
+    }
+
+    pub fn clear(&mut self) {
+        self.dense.fill(0.0);
+        self.slopes.clear();
+        self.selections.iter_mut().for_each(Vec::clear);
+    }
+
+    /// Adds `slopes` to each of these rows.
+    #[inline(always)]
+    pub fn add_to_rows(&mut self, rows: &[&[u32]], slopes: &[f32]) {
+        let start = self.slopes.len() as u32;
+        self.slopes.extend_from_slice(slopes);
+        for &row in rows.iter().copied().flatten() {
+            self.selections[row as usize / PART].push((row % PART as u32, start));
+        }
+    }
+}
+
+/// How one kind of weight learns.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    /// About the length of a step.
+    pub rate: f32,
+    /// A gradient that is mostly smaller than this takes shorter steps.
+    pub epsilon: f32,
+    /// The pull to zero. For dense weights it is a share of each step's rate. For rows it is a slope
+    /// for each epoch, so that a rare row stays near zero unless its few samples agree.
+    pub decay: f32,
+    pub bounds: (f32, f32),
+}
+
+pub struct Paces {
+    /// The ranges follow each other, from 0.
+    pub dense: Vec<(Range<usize>, Pace)>,
+    pub rows: Pace,
+    /// A factor on each row's rate.
+    pub row_factors: Vec<f32>,
+}
+
+/// Where a step stands in the fit.
+#[derive(Clone, Copy)]
+pub struct Schedule {
+    /// A factor on all rates.
+    pub rate: f32,
+    /// The part of an epoch that the step covers.
+    pub share: f32,
+}
+
+pub struct Optimiser {
+    paces: Paces,
+    /// For each dense weight: the means of its slope and of that slope's square.
+    moments: [Vec<f32>; 2],
+    /// For each row: the mean square of its slopes, and the part of an epoch since it last moved.
+    row_states: [Vec<f32>; 2],
+    /// What the mean squares would be by now if every slope were 1.
+    maturity: f32,
+}
+
+enum Part<'a> {
+    Dense { start: usize, pace: Pace, weights: &'a mut [f32], moments: [&'a mut [f32]; 2] },
+    Rows { index: usize, weights: &'a mut [f32], states: [&'a mut [f32]; 2] },
+}
+
+impl Optimiser {
+    pub fn new(parameters: &Parameters, paces: Paces) -> Optimiser {
+        let [moments, row_states] =
+            [parameters.dense.len(), parameters.row_count()].map(|count| [(); 2].map(|()| vec![0.0; count]));
+        Optimiser { paces, moments, row_states, maturity: 0.0 }
+    }
+
+    /// All that it has gathered, for a checkpoint.
+    pub fn state(&mut self) -> impl Iterator<Item = &mut f32> {
+        self.moments.iter_mut().chain(&mut self.row_states).flatten().chain([&mut self.maturity])
+    }
+
+    pub fn step(&mut self, parameters: &mut Parameters, gradients: &[&Gradient], schedule: Schedule, threads: usize) {
+        self.maturity = MEMORY * self.maturity + (1.0 - MEMORY);
+        let Parameters { row_width, rows, dense } = parameters;
+        let step = Step { gradients, schedule, maturity: self.maturity, paces: &self.paces, row_width: *row_width };
+        let [squares, waits] = self.row_states.each_mut().map(|states| states.chunks_mut(PART));
+        let rows = rows.chunks_mut(PART * *row_width).zip(squares.zip(waits)).enumerate();
+        let mut parts: Vec<Part<'_>> =
+            rows.map(|(index, (weights, states))| Part::Rows { index, weights, states: states.into() }).collect();
+        let [means, squares] = &mut self.moments;
+        let mut rest = [&mut dense[..], means, squares];
+        for (range, pace) in &self.paces.dense {
+            for start in range.clone().step_by(PART) {
+                let length = PART.min(range.end - start);
+                let [weights, moments @ ..] =
+                    rest.each_mut().map(|rest| rest.split_off_mut(..length).unwrap_or_default());
+                parts.push(Part::Dense { start, pace: *pace, weights, moments });
+            }
+        }
+        pool::share(threads, parts, |part| {
+            with_simd!(CpuPath::detect(), |simd| vectorised!(simd, || match part {
+                Part::Dense { start, pace, weights, moments } => step.dense(start, pace, weights, moments),
+                Part::Rows { index, weights, states } => step.rows(index, weights, states),
+            }));
+        });
+    }
+}
+
+struct Step<'a> {
+    gradients: &'a [&'a Gradient],
+    schedule: Schedule,
+    maturity: f32,
+    paces: &'a Paces,
+    row_width: usize,
+}
+
+impl Step<'_> {
+    #[inline(always)]
+    fn dense(&self, start: usize, pace: Pace, weights: &mut [f32], [means, squares]: [&mut [f32]; 2]) {
+        let (rate, mut slopes) = (pace.rate * self.schedule.rate, [0.0; PART]);
+        let slopes = &mut slopes[..weights.len()];
+        add_all(slopes, self.gradients.iter().map(|gradient| &gradient.dense[start..]));
+        for (((weight, &slope), mean), square) in weights.iter_mut().zip(&*slopes).zip(means).zip(squares) {
+            *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * slope + TINY;
+            *square = MEMORY * *square + (1.0 - MEMORY) * slope * slope + TINY;
+            let pull = *mean / ((*square / self.maturity).sqrt() + pace.epsilon) + pace.decay * *weight;
+            *weight = clamp(*weight - rate * pull, pace.bounds.0, pace.bounds.1);
+        }
+    }
+
+    #[inline(always)]
+    fn rows(&self, part: usize, weights: &mut [f32], [squares, waits]: [&mut [f32]; 2]) {
+        let (pace, width) = (self.paces.rows, self.row_width);
+        squares.iter_mut().for_each(|square| *square = MEMORY * *square + TINY);
+        waits.iter_mut().for_each(|wait| *wait += self.schedule.share);
+        let (selected, sorted) = self.slopes_by_row(part);
+        let mut slopes = vec![0.0; width];
+        for (place, (row, terms)) in selected.iter().cloned().enumerate() {
+            if let Some((later, _)) = selected.get(place + 4) {
+                weights[later * width..][..width].iter().step_by(16).for_each(prefetch);
+            }
+            slopes.fill(0.0);
+            add_all(&mut slopes, sorted[terms].iter().copied());
+            squares[row] += (1.0 - MEMORY) * dot(&slopes, &slopes) / width as f32;
+            let rate = pace.rate * self.schedule.rate * self.paces.row_factors[part * PART + row];
+            let rate = rate / ((squares[row] / self.maturity).sqrt() + pace.epsilon);
+            let kept = (1.0 - rate * pace.decay * std::mem::take(&mut waits[row])).max(0.0);
+            let moved = |weight, slope| clamp(weight * kept - rate * slope, pace.bounds.0, pace.bounds.1);
+            each_block(&mut weights[row * width..][..width], &slopes, moved);
+        }
+    }
+
+    /// The rows of a part that were selected, each with its range in the list of their slopes.
+    #[inline(always)]
+    fn slopes_by_row(&self, part: usize) -> (Vec<(usize, Range<usize>)>, Vec<&[f32]>) {
+        let mut places = [0_u32; PART];
+        for gradient in self.gradients {
+            gradient.selections[part].iter().for_each(|&(row, _)| places[row as usize % PART] += 1);
+        }
+        let (mut selected, mut count, mut total) = (vec![(0, 0..0); PART], 0, 0);
+        for (row, place) in places.iter_mut().enumerate() {
+            let uses = std::mem::replace(place, total as u32) as usize;
+            selected[count] = (row, total..total + uses);
+            (count, total) = (count + usize::from(uses > 0), total + uses);
+        }
+        selected.truncate(count);
+        let mut sorted = vec![&[][..]; total];
+        for gradient in self.gradients {
+            for &(row, start) in &gradient.selections[part] {
+                let place = &mut places[row as usize % PART];
+                sorted[*place as usize] = &gradient.slopes[start as usize..];
+                *place += 1;
+            }
+        }
+        (selected, sorted)
+    }
+}
