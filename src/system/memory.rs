@@ -29,3 +29,18 @@ pub fn prefer_huge_pages(_start: *const u8, _bytes: usize) {
         unsafe { libc::madvise(_start.cast_mut().cast(), _bytes, libc::MADV_HUGEPAGE) };
     }
 }
+
+/// glibc reserves 64 MiB of address space for each thread's arena, which under a cap leaves none for
+/// the hash table. Call this before any thread starts.
+#[cfg(feature = "cli")]
+#[cfg_attr(target_os = "linux", allow(unsafe_code))]
+pub fn share_one_arena_if_capped() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the pointer is valid for the call, and `mallopt` takes plain integers.
+    unsafe {
+        let mut cap = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        if libc::getrlimit(libc::RLIMIT_AS, &raw mut cap) == 0 && cap.rlim_cur != libc::RLIM_INFINITY {
+            libc::mallopt(libc::M_ARENA_MAX, 1);
+        }
+    }
+}
