@@ -2,11 +2,13 @@
 //!
 //! They are taken in a fixed order that suits vectors, so that every CPU gets the same weights.
 
+use std::ops::AddAssign;
+
 use crate::simd::BLOCK;
 
-/// Calls `work` on each block of `sums`, with the block of `terms` beside it.
+/// Replaces each of `sums` by what `work` makes of it and of the term beside it.
 #[inline(always)]
-pub fn each_block(sums: &mut [f32], terms: &[f32], work: impl Fn(f32, f32) -> f32) {
+pub fn each_block<S: Copy, T: Copy>(sums: &mut [S], terms: &[T], work: impl Fn(S, T) -> S) {
     for (sums, terms) in sums.as_chunks_mut::<BLOCK>().0.iter_mut().zip(terms.as_chunks::<BLOCK>().0) {
         let (mut block, terms) = (*sums, *terms);
         for lane in 0..BLOCK {
@@ -30,14 +32,23 @@ pub fn add_scaled(sums: &mut [f32], terms: &[f32], factor: f32) {
 
 /// Adds many lists to `sums`, which stay in registers meanwhile.
 #[inline(always)]
-pub fn add_all<'a>(sums: &mut [f32], terms: impl Iterator<Item = &'a [f32]> + Clone) {
+pub fn add_all<'a, T: Copy + 'a, S: Copy + AddAssign>(
+    sums: &mut [S],
+    terms: impl Iterator<Item = &'a [T]> + Clone,
+    value: impl Fn(T) -> S + Copy,
+) {
     #[inline(always)]
-    fn add<'a, const N: usize>(sums: &mut [f32; N], start: usize, terms: impl Iterator<Item = &'a [f32]>) {
+    fn add<'a, T: Copy + 'a, S: Copy + AddAssign, const N: usize>(
+        sums: &mut [S; N],
+        terms: impl Iterator<Item = &'a [T]>,
+        start: usize,
+        value: impl Fn(T) -> S,
+    ) {
         let mut held = *sums;
         for terms in terms {
             let terms = &terms[start..start + N];
             for lane in 0..N {
-                held[lane] += terms[lane];
+                held[lane] += value(terms[lane]);
             }
         }
         *sums = held;
@@ -46,10 +57,10 @@ pub fn add_all<'a>(sums: &mut [f32], terms: impl Iterator<Item = &'a [f32]> + Cl
     let (long, rest) = sums.as_chunks_mut::<{ 2 * BLOCK }>();
     let end = long.len() * 2 * BLOCK;
     for (index, sums) in long.iter_mut().enumerate() {
-        add(sums, index * 2 * BLOCK, terms.clone());
+        add(sums, terms.clone(), index * 2 * BLOCK, value);
     }
     if let Some(sums) = rest.first_chunk_mut::<BLOCK>() {
-        add(sums, end, terms);
+        add(sums, terms, end, value);
     }
 }
 

@@ -6,6 +6,7 @@
 mod checkpoint;
 pub mod floats;
 mod optimiser;
+mod parameters;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -20,8 +21,9 @@ use crate::base::datafile::{DataError, Format};
 use crate::batch::messages::progress_bar;
 use crate::batch::{cores, pool};
 use checkpoint::Checkpoint;
-pub use optimiser::{Gradient, Pace, Paces, Parameters};
 use optimiser::{Optimiser, Schedule};
+pub use optimiser::{Pace, Paces};
+pub use parameters::{Gradient, Parameters};
 
 /// One game in so many is kept out of the fit, to measure it; but no more than so many rounds' worth.
 const HELD_OUT: (usize, usize) = (50, 8);
@@ -151,6 +153,8 @@ impl Arguments {
         run.extend(fit.parameters.dense.iter().flat_map(|weight| weight.to_le_bytes()));
         let checkpoint = Checkpoint { path: checkpoint::path_for(&self.out), signature: crc32fast::hash(&run) };
         let finished = checkpoint.restore(&fit.model, &mut fit.parameters, &mut fit.optimiser)?;
+
+        fit.parameters.round_rows();
 
         let progress = progress_bar(Some(epochs.saturating_sub(finished) as usize * games.len()), "games");
         for epoch in finished..epochs {

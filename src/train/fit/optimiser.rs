@@ -6,70 +6,17 @@
 use std::ops::Range;
 
 use super::floats::{add_all, clamp, dot, each_block};
+use super::parameters::{Gradient, PART, Parameters, round_row, widened};
 use crate::batch::pool;
-use crate::simd::{Aligned, CpuPath, prefetch, vectorised, with_simd};
+use crate::simd::{CpuPath, prefetch, vectorised, with_simd};
 
-/// The rows in one part of a step. The dense weights come in parts of at most as many.
-const PART: usize = 4096;
+/// How many slopes are fetched ahead of their use.
+const AHEAD: usize = 16;
 const MOMENTUM: f32 = 0.9;
 /// The share of a mean square that stays at each step.
 const MEMORY: f32 = 0.997;
 /// Keeps the moments of unused weights clear of the slow subnormal numbers.
 const TINY: f32 = 1e-20;
-
-#[derive(Clone)]
-pub struct Parameters {
-    pub row_width: usize,
-    pub rows: Aligned<f32>,
-    pub dense: Aligned<f32>,
-}
-
-impl Parameters {
-    pub fn zeroed(rows: usize, row_width: usize, dense: usize) -> Parameters {
-        Parameters { row_width, rows: Aligned::zeroed(rows * row_width), dense: Aligned::zeroed(dense) }
-    }
-
-    #[inline(always)]
-    pub fn row(&self, row: usize) -> &[f32] {
-        &self.rows[row * self.row_width..][..self.row_width]
-    }
-
-    fn row_count(&self) -> usize {
-        self.rows.len() / self.row_width
-    }
-}
-
-/// The slopes of the loss over some samples.
-pub struct Gradient {
-    pub dense: Aligned<f32>,
-    /// A row's width each, end to end.
-    slopes: Vec<f32>,
-    /// By part: a row's place in it, and where in `slopes` one of its slopes starts.
-    selections: Vec<Vec<(u32, u32)>>,
-}
-
-impl Gradient {
-    pub fn new(parameters: &Parameters) -> Gradient {
-        let selections = vec![Vec::new(); parameters.row_count().div_ceil(PART)];
-        Gradient { dense: Aligned::zeroed(parameters.dense.len()), slopes: Vec::new(), selections }
-    }
-
-    pub fn clear(&mut self) {
-        self.dense.fill(0.0);
-        self.slopes.clear();
-        self.selections.iter_mut().for_each(Vec::clear);
-    }
-
-    /// Adds `slopes` to each of these rows.
-    #[inline(always)]
-    pub fn add_to_rows(&mut self, rows: &[&[u32]], slopes: &[f32]) {
-        let start = self.slopes.len() as u32;
-        self.slopes.extend_from_slice(slopes);
-        for &row in rows.iter().copied().flatten() {
-            self.selections[row as usize / PART].push((row % PART as u32, start));
-        }
-    }
-}
 
 /// How one kind of weight learns.
 #[derive(Clone, Copy)]
@@ -113,7 +60,7 @@ pub struct Optimiser {
 
 enum Part<'a> {
     Dense { start: usize, pace: Pace, weights: &'a mut [f32], moments: [&'a mut [f32]; 2] },
-    Rows { index: usize, weights: &'a mut [f32], states: [&'a mut [f32]; 2] },
+    Rows { index: usize, weights: (&'a mut [f32], &'a mut [i8]), states: [&'a mut [f32]; 2] },
 }
 
 impl Optimiser {
@@ -130,10 +77,21 @@ impl Optimiser {
 
     pub fn step(&mut self, parameters: &mut Parameters, gradients: &[&Gradient], schedule: Schedule, threads: usize) {
         self.maturity = MEMORY * self.maturity + (1.0 - MEMORY);
-        let Parameters { row_width, rows, dense } = parameters;
-        let step = Step { gradients, schedule, maturity: self.maturity, paces: &self.paces, row_width: *row_width };
+        let Parameters { row_width, row_unit, rows, rounded, dense } = parameters;
+        let step = Step {
+            gradients,
+            schedule,
+            maturity: self.maturity,
+            paces: &self.paces,
+            row_width: *row_width,
+            row_unit: *row_unit,
+        };
         let [squares, waits] = self.row_states.each_mut().map(|states| states.chunks_mut(PART));
-        let rows = rows.chunks_mut(PART * *row_width).zip(squares.zip(waits)).enumerate();
+        let rows = rows
+            .chunks_mut(PART * *row_width)
+            .zip(rounded.chunks_mut(PART * *row_width))
+            .zip(squares.zip(waits))
+            .enumerate();
         let mut parts: Vec<Part<'_>> =
             rows.map(|(index, (weights, states))| Part::Rows { index, weights, states: states.into() }).collect();
         let [means, squares] = &mut self.moments;
@@ -161,6 +119,7 @@ struct Step<'a> {
     maturity: f32,
     paces: &'a Paces,
     row_width: usize,
+    row_unit: f32,
 }
 
 impl Step<'_> {
@@ -168,7 +127,7 @@ impl Step<'_> {
     fn dense(&self, start: usize, pace: Pace, weights: &mut [f32], [means, squares]: [&mut [f32]; 2]) {
         let (rate, mut slopes) = (pace.rate * self.schedule.rate, [0.0; PART]);
         let slopes = &mut slopes[..weights.len()];
-        add_all(slopes, self.gradients.iter().map(|gradient| &gradient.dense[start..]));
+        add_all(slopes, self.gradients.iter().map(|gradient| &gradient.dense[start..]), |slope| slope);
         for (((weight, &slope), mean), square) in weights.iter_mut().zip(&*slopes).zip(means).zip(squares) {
             *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * slope + TINY;
             *square = MEMORY * *square + (1.0 - MEMORY) * slope * slope + TINY;
@@ -178,30 +137,41 @@ impl Step<'_> {
     }
 
     #[inline(always)]
-    fn rows(&self, part: usize, weights: &mut [f32], [squares, waits]: [&mut [f32]; 2]) {
+    fn rows(&self, part: usize, (weights, rounded): (&mut [f32], &mut [i8]), [squares, waits]: [&mut [f32]; 2]) {
         let (pace, width) = (self.paces.rows, self.row_width);
         squares.iter_mut().for_each(|square| *square = MEMORY * *square + TINY);
         waits.iter_mut().for_each(|wait| *wait += self.schedule.share);
         let (selected, sorted) = self.slopes_by_row(part);
-        let mut slopes = vec![0.0; width];
+        let (mut slopes, mut fetched) = (vec![0.0; width], 0);
         for (place, (row, terms)) in selected.iter().cloned().enumerate() {
-            if let Some((later, _)) = selected.get(place + 4) {
+            if let Some((later, _)) = selected.get(place + 6) {
                 weights[later * width..][..width].iter().step_by(16).for_each(prefetch);
+                prefetch(&rounded[later * width]);
             }
             slopes.fill(0.0);
-            add_all(&mut slopes, sorted[terms].iter().copied());
+            // A common row has thousands of slopes, so they are taken a few at a time, with the next on their way.
+            for start in terms.clone().step_by(AHEAD) {
+                let end = terms.end.min(start + AHEAD);
+                for later in &sorted[fetched..sorted.len().min(end + AHEAD)] {
+                    later[..width].iter().step_by(32).for_each(prefetch);
+                }
+                fetched = sorted.len().min(end + AHEAD);
+                add_all(&mut slopes, sorted[start..end].iter().copied(), widened);
+            }
             squares[row] += (1.0 - MEMORY) * dot(&slopes, &slopes) / width as f32;
             let rate = pace.rate * self.schedule.rate * self.paces.row_factors[part * PART + row];
             let rate = rate / ((squares[row] / self.maturity).sqrt() + pace.epsilon);
             let kept = (1.0 - rate * pace.decay * std::mem::take(&mut waits[row])).max(0.0);
             let moved = |weight, slope| clamp(weight * kept - rate * slope, pace.bounds.0, pace.bounds.1);
-            each_block(&mut weights[row * width..][..width], &slopes, moved);
+            let weights = &mut weights[row * width..][..width];
+            each_block(weights, &slopes, moved);
+            round_row(weights, self.row_unit, &mut rounded[row * width..]);
         }
     }
 
     /// The rows of a part that were selected, each with its range in the list of their slopes.
     #[inline(always)]
-    fn slopes_by_row(&self, part: usize) -> (Vec<(usize, Range<usize>)>, Vec<&[f32]>) {
+    fn slopes_by_row(&self, part: usize) -> (Vec<(usize, Range<usize>)>, Vec<&[u16]>) {
         let mut places = [0_u32; PART];
         for gradient in self.gradients {
             gradient.selections[part].iter().for_each(|&(row, _)| places[row as usize % PART] += 1);

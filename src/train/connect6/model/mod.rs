@@ -66,7 +66,7 @@ impl Model {
     }
 
     fn zeroed(&self) -> Parameters {
-        Parameters::zeroed(0, BLOCK, self.families.end)
+        Parameters::zeroed(0, BLOCK, 1.0, self.families.end)
     }
 
     pub fn random(&self, random: &mut fastrand::Rng) -> Parameters {

@@ -85,7 +85,11 @@ impl<'a> Pass<'a> {
         for (outputs, inputs) in self.outputs.chunks_exact_mut(2 * width).zip(inputs) {
             for (view, sums) in outputs.chunks_exact_mut(width).enumerate() {
                 each_block(sums, &self.weights[model.thresholds.start..], |_, threshold| -threshold);
-                add_all(sums, inputs.iter().map(|&input| &model.embedding[(usize::from(input) ^ view) * width..]));
+                add_all(
+                    sums,
+                    inputs.iter().map(|&input| &model.embedding[(usize::from(input) ^ view) * width..]),
+                    |weight| weight,
+                );
             }
             each_block(outputs, &self.pool[0], |sum, _| clamp(sum, 0.0, MAX_OUTPUT));
             add_scaled(&mut self.pool[0], outputs, 1.0 / POOL_DIVISOR as f32);

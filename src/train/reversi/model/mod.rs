@@ -62,17 +62,19 @@ impl Model {
 
     fn zeroed(&self) -> Parameters {
         let heads = self.dimensions.family.heads();
-        Parameters::zeroed(self.dimensions.rows(), self.dimensions.sums(), heads * self.head_length())
+        Parameters::zeroed(self.dimensions.rows(), self.dimensions.sums(), self.units.row, heads * self.head_length())
     }
 
-    /// Parameters to start from. A row's noise rounds to zero, so that one never seen counts for nothing.
+    /// Parameters to start from. Only the rows of counts are random, since a rare pattern would never lose its noise.
     pub fn random(&self, random: &mut fastrand::Rng) -> Parameters {
         let (mut parameters, Dimensions { width, hidden, activation, .. }) = (self.zeroed(), self.dimensions);
         let mut noise = |range: f32| range * (2.0 * random.f32() - 1.0);
-        for (row, weights) in parameters.rows.chunks_mut(self.dimensions.sums()).enumerate() {
+        for (row, weights) in
+            parameters.rows.chunks_mut(self.dimensions.sums()).enumerate().take(layout::PHASE_ROWS.end)
+        {
             // A product learns nothing while its factors are zero.
             let is_lifted = activation == Activation::Product && layout::PHASE_ROWS.contains(&row);
-            weights.fill_with(|| noise(0.45 / self.units.row) + if is_lifted { 0.15 } else { 0.0 });
+            weights.fill_with(|| noise(3.0 / self.units.row) + if is_lifted { 0.15 } else { 0.0 });
         }
         let (mut head, range) = (vec![0.0; self.head_length()], (2.0 / width as f32).sqrt());
         for weight in Weight::all(self.dimensions, width) {

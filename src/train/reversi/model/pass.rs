@@ -6,7 +6,7 @@ use crate::reversi::eval::dimensions::{Activation, Dimensions};
 use crate::reversi::eval::file::Weight;
 use crate::reversi::eval::inputs::Inputs;
 use crate::reversi::eval::layout::VIEWS;
-use crate::simd::{Aligned, BLOCK, prefetch};
+use crate::simd::{Aligned, prefetch};
 use crate::train::fit::floats::{add_all, add_scaled, clamp, dot, each_block};
 use crate::train::fit::{Gradient, Parameters};
 
@@ -16,7 +16,9 @@ const MAX_PULL: f32 = 1.0;
 pub struct Pass<'a> {
     model: &'a Model,
     parameters: &'a Parameters,
-    /// The shared rows' sums, or their slopes.
+    /// The sums of the shared rows, and those of a view.
+    whole_sums: [Aligned<i16>; 2],
+    /// The shared rows' slopes.
     shared: Aligned<f32>,
     /// Each view's sums, clipped.
     views: [Aligned<f32>; VIEWS],
@@ -32,7 +34,17 @@ impl<'a> Pass<'a> {
         let sums = || Aligned::zeroed(dimensions.sums());
         let (inputs, hidden) =
             ([(); 2].map(|()| Aligned::zeroed(dimensions.inputs())), Aligned::zeroed(dimensions.hidden));
-        Pass { model, parameters, shared: sums(), views: [(); VIEWS].map(|()| sums()), inputs, hidden, scratch: sums() }
+        let whole_sums = [(); 2].map(|()| Aligned::zeroed(dimensions.sums()));
+        Pass {
+            model,
+            parameters,
+            whole_sums,
+            shared: sums(),
+            views: [(); VIEWS].map(|()| sums()),
+            inputs,
+            hidden,
+            scratch: sums(),
+        }
     }
 
     /// Starts to fetch the rows of the next sample, and a later sample itself.
@@ -40,7 +52,7 @@ impl<'a> Pass<'a> {
     pub fn prefetch(&self, next: &Inputs, later: &(Inputs, f32)) {
         for view in 0..VIEWS {
             for &row in next.view(view)[0] {
-                self.parameters.row(row as usize).iter().step_by(BLOCK).for_each(prefetch);
+                self.parameters.row(row as usize).iter().step_by(64).for_each(prefetch);
             }
             later.0.view_starts(view).into_iter().for_each(prefetch);
         }
@@ -58,17 +70,19 @@ impl<'a> Pass<'a> {
         let (model, head, parameters) = (self.model, self.head(inputs), self.parameters);
         let Dimensions { width, activation, .. } = model.dimensions;
         let row = |&row: &u32| parameters.row(row as usize);
-        self.shared.fill(0.0);
-        add_all(&mut self.shared, inputs.shared().iter().map(row));
+        let [shared, whole] = &mut self.whole_sums;
+        shared.fill(0);
+        add_all(shared, inputs.shared().iter().map(row), i16::from);
         let (channels, totals) = self.inputs[0].split_at_mut(width);
         channels.fill(0.0);
         for (view, sums) in self.views.iter_mut().enumerate() {
-            each_block(sums, &self.shared, |_, shared| shared);
+            whole.copy_from_slice(shared);
             for rows in inputs.view(view) {
-                add_all(sums, rows.iter().map(row));
+                add_all(whole, rows.iter().map(row), i16::from);
             }
             let most = if activation == Activation::Product { model.units.max_factor() } else { f32::MAX };
-            each_block(sums, &self.shared, |sum, _| clamp(sum, 0.0, most));
+            let quantum = model.units.row.recip();
+            each_block(sums, whole, |_, sum| clamp(f32::from(sum) * quantum, 0.0, most));
             if activation == Activation::Product {
                 let (left, right) = sums.split_at(width);
                 each_block(&mut self.scratch, left, |_, left| left);

@@ -72,6 +72,7 @@ impl Model {
                 weights[self.place(weight)] = (head.get(weight) as f32 - offset) / one;
             }
         }
+        parameters.round_rows();
         parameters
     }
 
@@ -79,10 +80,10 @@ impl Model {
         let (dimensions, units) = (self.dimensions, self.units);
         let mut network = Network { gain: units.gain, sigmas: self.sigmas.clone(), ..Network::blank(dimensions) };
         let places: Vec<_> = (0..dimensions.sums()).map(|sum| dimensions.place(sum)).collect();
-        for (row, weights) in parameters.rows.chunks(places.len()).enumerate() {
+        for (row, weights) in parameters.rounded.chunks(places.len()).enumerate() {
             for (weight, &(plane, byte)) in weights.iter().zip(&places) {
                 let plane = &mut network.planes[plane];
-                plane.bytes[row * plane.row_bytes + byte] = (weight * units.row + f32::from(ROW_BIAS) + 0.5) as u8;
+                plane.bytes[row * plane.row_bytes + byte] = ROW_BIAS.wrapping_add_signed(*weight);
             }
         }
         for (weights, head) in parameters.dense.chunks(self.head_length()).zip(&mut network.heads) {

@@ -51,6 +51,7 @@ fn they_agree_on_networks_of_any_width_and_make() {
         let model = Model::new(dimensions, LEARNING);
         let mut parameters = model.random(random);
         parameters.rows.iter_mut().for_each(|weight| *weight += 0.2 * (random.f32() - 0.5));
+        parameters.round_rows();
         assert_agreement(&model, &model.network_of(&parameters), size);
     }
 }
@@ -67,7 +68,7 @@ fn checkpoints_of_versions_1_and_2_give_back_their_models() {
         };
         model.migrate(version, &mut next, &mut parameters).unwrap();
         assert_eq!(count, rows * 32 + heads * length);
-        assert_eq!(parameters.row(7)[3], 227.0);
+        assert_eq!(parameters.rows[7 * 32 + 3], 227.0);
         let last_head = &parameters.dense[71 * model.head_length()..];
         let first = (rows * 32 + (heads - 1) * length) as f32;
         let weights = [Weight::Hidden { input: 2, unit: 1 }, Weight::HiddenBias(0), Weight::Bias];
