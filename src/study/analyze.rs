@@ -112,8 +112,9 @@ impl Arguments {
         let goal = Goal::Analyze(self.lines.map_or(usual, NonZero::get));
         let history = game.history();
         let starts_turn = |plies: usize| plies == 0 || history[plies - 1].colour != history[plies].colour;
-        let is_wanted =
-            |plies: usize| plies == history.len() || self.every && history[plies].played != Move::Pass && starts_turn(plies);
+        let is_wanted = |plies: usize| {
+            plies == history.len() || self.every && history[plies].played != Move::Pass && starts_turn(plies)
+        };
         let mut text = String::new();
         // Otherwise a score would depend on which games this worker, or this shard, has had before.
         engine.clear();

@@ -167,7 +167,7 @@ impl Arguments {
         let rivals = |_| Ok([files::engine(GATE_HASH_MIB, Some(new))?, files::engine(GATE_HASH_MIB, Some(old))?]);
         let rivals = (0..threads).map(rivals).collect::<anyhow::Result<Vec<_>>>()?;
         let play = |engines: &mut _, pair: usize| {
-            let opening = openings[pair % boards.len()].for_pair(pair / boards.len());
+            let opening = openings[pair % boards.len()].for_round(pair / boards.len());
             duel::play_pair(engines, opening.position(), self.gate_nodes)
         };
         let mut pairs = Pairs::default();

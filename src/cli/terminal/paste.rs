@@ -107,7 +107,8 @@ fn row_width(line: &str) -> Option<usize> {
     let row = line.trim_matches(|letter: char| letter.is_ascii_digit() || letter == '|');
     let cells: Vec<char> = letters(row).collect();
     // Two words are a whole board and its side to move.
-    (cells.len() >= 4 && row.split_whitespace().count() != 2 && cells.iter().all(|&letter| CELLS.contains(letter))).then_some(cells.len())
+    (cells.len() >= 4 && row.split_whitespace().count() != 2 && cells.iter().all(|&letter| CELLS.contains(letter)))
+        .then_some(cells.len())
 }
 
 /// The number of columns, if the line is their letters.
