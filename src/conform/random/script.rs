@@ -36,11 +36,17 @@ pub enum Illegal {
 }
 
 impl Illegal {
-    /// The moves that the side that is not to move would have.
+    /// The moves that the side that is not to move would have, and then the mover's own.
     pub fn out_of_turn(position: &Position) -> Vec<Illegal> {
         let cells: Vec<_> = Point::all(position.size()).map(|point| position.cell(point)).collect();
         let theirs = Position::from_cells(position.kind(), position.size(), &cells, position.side().opponent());
-        theirs.iter().flat_map(Position::legal_moves).filter_map(Move::point).map(Illegal::OutOfTurn).collect()
+        theirs
+            .iter()
+            .chain([position])
+            .flat_map(Position::legal_moves)
+            .filter_map(Move::point)
+            .map(Illegal::OutOfTurn)
+            .collect()
     }
 
     /// The rule that it breaks, to follow the move's name; `None` if it is legal.
@@ -73,6 +79,11 @@ impl Illegal {
 }
 
 impl Step {
+    /// Whether it leaves the game as it is.
+    pub fn is_check(self) -> bool {
+        matches!(self, Step::Try(_) | Step::Look(_))
+    }
+
     /// Whether the rules leave only one right answer to it here.
     ///
     /// Some engines take a forced pass as soon as it is due, and some when the next move comes. So

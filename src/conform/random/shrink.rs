@@ -7,7 +7,7 @@ use super::trial::{Difference, Subject};
 
 /// What each stage may spend, in the units of [`Subject::work`]. Counting work and not time keeps a seed's output the same.
 const WORK_TO_CUT: usize = 12_000;
-const WORK_TO_REPLAY: usize = 10_000;
+const WORK_TO_REPLAY: usize = 15_000;
 /// Each hang costs the whole timeout.
 const MOST_HANGS: usize = 2;
 const MOST_REPLAYS: usize = 600;
@@ -67,7 +67,7 @@ impl Shrinker<'_, '_> {
     /// Takes out the checks that passed, and then runs of steps, from long ones down to single steps.
     fn cut(&mut self) -> anyhow::Result<()> {
         self.deadline = self.subject.work + WORK_TO_CUT;
-        if !self.offer_without(|_, step| matches!(step, Step::Look(_) | Step::Try(_)))? {
+        if !self.offer_without(|_, step| step.is_check())? {
             self.offer_without(|_, step| matches!(step, Step::Look(_)))?;
         }
         let mut is_shorter = true;
@@ -92,8 +92,12 @@ impl Shrinker<'_, '_> {
             let Some(&Step::New(size)) = self.script.first().filter(|_| self.has_time()) else { break };
             // Every other game is on the same size, and the rest on the smaller ones in turn.
             let smaller = self.profile.sizes.iter().copied().filter(|&it| it <= size).cycle().nth(turn / 2);
-            let candidate = writer.short_game(smaller.filter(|_| turn % 2 == 1).unwrap_or(size), &self.script);
-            is_shorter |= self.offer(candidate)?;
+            let game = writer.shorter_game(smaller.filter(|_| turn % 2 == 1).unwrap_or(size), &self.script);
+            if let Some(difference) = self.subject.run(self.profile, &game)? {
+                self.hangs += usize::from(difference.is_hang());
+                let moves = game[..difference.at].iter().filter(|step| !step.is_check());
+                is_shorter |= self.offer(moves.chain([&game[difference.at]]).copied().collect())?;
+            }
         }
         Ok(is_shorter)
     }

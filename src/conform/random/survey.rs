@@ -158,7 +158,9 @@ impl Survey<'_, '_> {
     fn find_turn_keeping(&mut self, size: usize) -> anyhow::Result<()> {
         let start = Game::new(self.profile.kind, size)?;
         let mut script = vec![Step::New(size)];
-        script.extend(Illegal::out_of_turn(start.position()).first().map(|&it| Step::Try(it)));
+        // One engine plays the move for the colour that it is given, and another for the side to move.
+        let wrong = Illegal::out_of_turn(start.position());
+        script.extend(wrong.first().into_iter().chain(wrong.last()).map(|&it| Step::Try(it)));
         let first = self.profile.spelling(start.position()).format(start.legal_moves()[0]);
         self.profile.keeps_turns = self.passes(&script)? && self.takes(&[format!("play {} {first}", Colour::Black)])?;
         if !self.profile.keeps_turns && !self.profile.is_native() {

@@ -5,6 +5,7 @@ mod geometry;
 mod reversi;
 
 use std::collections::HashSet;
+use std::mem::discriminant;
 
 use fastrand::Rng;
 
@@ -64,13 +65,16 @@ impl<'a> Writer<'a> {
     }
 
     pub fn game(&mut self, size: usize) -> Vec<Step> {
+        self.first_steps(size, usize::MAX)
+    }
+
+    fn first_steps(&mut self, size: usize, most_moves: usize) -> Vec<Step> {
         let mut draft = Draft::new(self.profile);
         draft.add(Step::New(size));
         draft.look();
-        for played in self.moves(size) {
+        for played in self.first_moves(size, most_moves) {
             self.try_illegal(&mut draft);
             let is_left_out = played == Move::Pass && self.profile.takes_implied_passes && self.random.bool();
-            // After a pass that was left out, the only move is still that pass.
             let is_forced = draft.game.legal_moves() == [played];
             let is_generated = is_forced && self.random.f64() < GENERATE_CHANCE && draft.add(Step::Generate);
             if !is_generated && (is_left_out || !draft.add(Step::Play(played))) {
@@ -94,25 +98,17 @@ impl<'a> Writer<'a> {
         draft.script
     }
 
-    /// Fewer steps than `model` has, which end in the same kind of check as it does.
-    pub fn short_game(&mut self, size: usize, model: &[Step]) -> Vec<Step> {
-        self.tried_flips.clear();
-        let most = model.len().saturating_sub(3);
-        let plays = self.first_moves(size, most).into_iter().map(Step::Play);
-        let mut draft = Draft::mend(self.profile, std::iter::once(Step::New(size)).chain(plays));
-        let check = match model.last() {
-            Some(Step::Try(Illegal::Move(Move::Place(_)))) => {
-                let position = draft.game.position();
-                let decoy = self.decoy(position).filter(|_| position.outcome().is_none());
-                decoy
-                    .or_else(|| self.random.choice(empty_cells(position)))
-                    .map(|it| Step::Try(Illegal::Move(Move::Place(it))))
-            }
-            Some(Step::Play(_)) => self.random.choice(draft.game.legal_moves()).map(Step::Play),
-            other => other.copied(),
-        };
-        check.into_iter().for_each(|step| _ = draft.add(step));
-        draft.script
+    /// A game of fewer moves than `model` has, with only the kinds of step that it has.
+    pub fn shorter_game(&mut self, size: usize, model: &[Step]) -> Vec<Step> {
+        // What was rare the first time is what a bug is likely to turn on.
+        if self.random.bool() {
+            self.tried_flips.clear();
+        }
+        let moves = model.iter().filter(|step| matches!(step, Step::Play(_) | Step::Generate)).count();
+        let has = |step: &Step| model.iter().any(|known| discriminant(known) == discriminant(step));
+        let mut script = self.first_steps(size, moves.saturating_sub(1));
+        script.retain(|step| matches!(step, Step::Play(_) | Step::Generate | Step::Undo) || has(step));
+        script
     }
 
     /// A cell that a wrong rule would allow.
