@@ -58,8 +58,23 @@ def seed_from_suites() -> None:
     for flag in re.findall(r"(?<= )-([a-z?][a-z-]*)", usage):
         add("flags", [], f"-{flag} 1:30\n--{flag}=on\nset {flag} = 2\n")
     add("suites", [2, 0], "loadsgf game.sgf 3\n1 reg_genmove b\n#? [!C4|D3]*\n2 name\n#? [.*]\n")
-    add("suites", [3, BOARDS.index(("reversi", 8))], "f5d6c3\n5f 6d, 3c # the same\n")
-    add("suites", [3, BOARDS.index(("connect6", 19))], "J9 K10 L11\n")
+
+
+def seed_from_engines() -> None:
+    """Openings, results, and what `match` and `conform` read from an engine."""
+    eight, nineteen = BOARDS.index(("reversi", 8)), BOARDS.index(("connect6", 19))
+    add("suites", [3, eight], "f5d6c3\n5f 6d, 3c # the same\n")
+    add("suites", [3, eight], "(;GM[2];B[fe];W[df])")
+    add("suites", [3, eight], "-" * 27 + "OX------XXX" + "-" * 26 + " O;")
+    add("suites", [3, nineteen], "J9 K10 L11\n")
+    for results in ROOT.glob("tests/engines/results/*.jsonl"):
+        add("suites", [4, 0], results.read_bytes())
+    turns = ['{"response":{"x":2,"y":3},"data":"a"}', '{"response":{"x0":1,"y0":2,"x1":-1,"y1":-1}}']
+    for reply in [*turns, "3 2", "move JJ@@"]:
+        add("suites", [5, eight], reply)
+        add("suites", [5, nineteen], reply)
+    for reply in ["\n abcd\n1....\n2.xo.\n3.ox.\n4....", "1b 2a 3d 4c", "size=4 turn=black black=2 result=ongoing"]:
+        add("suites", [6, 0], reply)
 
 
 def seed_from_record_tests() -> None:
@@ -127,6 +142,7 @@ def main() -> None:
         sys.exit(__doc__)
     engine = str(Path(sys.argv[1]).resolve())
     seed_from_suites()
+    seed_from_engines()
     seed_from_record_tests()
     with tempfile.TemporaryDirectory() as folder:
         seed_from_games(engine, Path(folder))

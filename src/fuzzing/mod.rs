@@ -53,15 +53,17 @@ pub fn records(input: &[u8]) {
     crate::record::fuzzing::convert(file, hint);
 }
 
-/// A kind of file, a board for openings, then the file.
+/// A kind of file or of an engine's reply, a board for it, then its text.
 pub fn suites(input: &[u8]) {
     let [kind, choice, file @ ..] = input else { return };
-    match kind % 5 {
+    match kind % 7 {
         0 => with_file("input.suite", file, conform::fuzzing::read),
         1 => with_file("input.md", file, conform::fuzzing::read),
         2 => with_file("input", file, conform::fuzzing::read),
         3 => with_file("openings", file, |path| arena::fuzzing::read_openings(path, &board(*choice))),
-        _ => with_file("results", file, arena::fuzzing::read_results),
+        4 => with_file("results", file, arena::fuzzing::read_results),
+        5 => arena::fuzzing::read_reply(&String::from_utf8_lossy(file), &board(*choice)),
+        _ => conform::fuzzing::read_reply(&String::from_utf8_lossy(file), &board(*choice)),
     }
 }
 
