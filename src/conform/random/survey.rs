@@ -173,7 +173,7 @@ impl Survey<'_, '_> {
     fn game_until(&self, size: usize, more: usize, wanted: impl Fn(Move) -> bool) -> Vec<Step> {
         let mut writer = Writer::new(&self.profile, 0);
         let cut = |moves: Vec<Move>| Some(moves.get(..=moves.iter().position(|&it| wanted(it))? + more)?.to_vec());
-        let moves = std::iter::repeat_with(|| writer.moves(size)).filter_map(cut).take(10).min_by_key(Vec::len);
+        let moves = std::iter::repeat_with(|| writer.moves(size)).filter_map(cut).take(3).min_by_key(Vec::len);
         std::iter::once(Step::New(size)).chain(moves.into_iter().flatten().map(Step::Play)).collect()
     }
 

@@ -22,12 +22,12 @@ const USUAL_SIZE_WEIGHT: f64 = 3.0;
 pub struct Writer<'a> {
     pub profile: &'a Profile,
     random: Rng,
-    tried_flips: HashSet<reversi::Feature>,
+    tried: HashSet<reversi::Feature>,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(profile: &'a Profile, seed: u64) -> Writer<'a> {
-        Writer { profile, random: Rng::with_seed(seed), tried_flips: HashSet::new() }
+        Writer { profile, random: Rng::with_seed(seed), tried: HashSet::new() }
     }
 
     /// The size of each game: the usual one, then every other, then more of the small ones, whose games are short.
@@ -59,7 +59,8 @@ impl<'a> Writer<'a> {
     fn first_moves(&mut self, size: usize, most: usize) -> Vec<Move> {
         let start = Position::new(self.profile.kind, size).expect("a profile has only sizes of its game");
         match start.kind() {
-            GameKind::Reversi => reversi::moves(start, most, &mut self.tried_flips, &mut self.random),
+            GameKind::Reversi if most == usize::MAX => reversi::whole_game(start, &mut self.tried, &mut self.random),
+            GameKind::Reversi => reversi::moves(start, most, &mut self.tried, &mut self.random),
             GameKind::Connect6 => connect6::moves(start, most, &mut self.random),
         }
     }
@@ -102,7 +103,7 @@ impl<'a> Writer<'a> {
     pub fn shorter_game(&mut self, size: usize, model: &[Step]) -> Vec<Step> {
         // What was rare the first time is what a bug is likely to turn on.
         if self.random.bool() {
-            self.tried_flips.clear();
+            self.tried.clear();
         }
         let moves = model.iter().filter(|step| matches!(step, Step::Play(_) | Step::Generate)).count();
         let has = |step: &Step| model.iter().any(|known| discriminant(known) == discriminant(step));

@@ -1,21 +1,26 @@
 //! Reversi games that reach what plain random ones seldom do, and moves that are nearly legal.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use fastrand::Rng;
 
 use super::geometry::{DIRECTIONS, Geometry};
-use crate::base::{Colour, Move, Point};
+use crate::base::{Colour, Move, Outcome, Point};
 use crate::game::Position;
 
 /// How many moves are weighed by what follows them.
 const CANDIDATES: usize = 10;
+/// A game takes far less time to write than to play on an engine.
+const DRAFTS: usize = 6;
 
-/// Something about a move that a wrong rule might turn on. Each is tried at the first chance.
+/// Something about a game that a wrong rule might turn on. Each is tried at the first chance.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Feature {
     Run { size: usize, direction: usize, length: usize },
     Directions { size: usize, count: usize },
+    Pass { size: usize, side: Colour, is_repeated: bool },
+    End { size: usize, outcome: Outcome, is_early: bool, is_wipe_out: bool },
 }
 
 #[derive(Clone, Copy)]
@@ -70,13 +75,24 @@ impl Style {
     }
 }
 
+/// Of several games, the first with the most features that have not been tried.
+pub fn whole_game(start: Position, tried: &mut HashSet<Feature>, random: &mut Rng) -> Vec<Move> {
+    let draft = |_| {
+        let mut tried = tried.clone();
+        (moves(start, usize::MAX, &mut tried, random), tried)
+    };
+    let best;
+    (best, *tried) = (0..DRAFTS).map(draft).min_by_key(|(_, tried)| Reverse(tried.len())).unwrap_or_default();
+    best
+}
+
 /// Up to `most` moves of a game.
 pub fn moves(mut position: Position, most: usize, tried: &mut HashSet<Feature>, random: &mut Rng) -> Vec<Move> {
     let starve = Style::Starve(Colour::BOTH[usize::from(random.bool())]);
     let styles =
         [Style::Aimless, Style::Edges, Style::LongFlips, Style::LongFlips, Style::ManyDirections, starve, starve];
     let (style, whim) = (random.choice(styles).unwrap_or(Style::Aimless), 0.25 * random.f64());
-    let mut moves = Vec::new();
+    let (size, mut moves) = (position.size(), Vec::new());
     while position.outcome().is_none() && moves.len() < most {
         let mut options = cells(&position);
         random.shuffle(&mut options);
@@ -85,9 +101,13 @@ pub fn moves(mut position: Position, most: usize, tried: &mut HashSet<Feature>, 
         let chosen = novel.or_else(|| options.iter().take(CANDIDATES).max_by_key(|&&it| style.worth(&position, it)));
         tried.extend(chosen.into_iter().flat_map(|&point| features(&position, point)));
         let played = chosen.map_or(Move::Pass, |&point| Move::Place(point));
+        let is_repeated = moves.iter().nth_back(1) == Some(&Move::Pass);
+        tried.extend(chosen.is_none().then_some(Feature::Pass { size, side: position.side(), is_repeated }));
         position.play(played).expect("it is one of the legal moves");
         moves.push(played);
     }
+    let (is_early, is_wipe_out) = (position.empties() > 0, Colour::BOTH.iter().any(|&side| position.count(side) == 0));
+    tried.extend(position.outcome().map(|outcome| Feature::End { size, outcome, is_early, is_wipe_out }));
     moves
 }
 
@@ -124,21 +144,21 @@ pub fn decoy(position: &Position, random: &mut Rng) -> Option<Point> {
 mod tests {
     use super::*;
     use crate::base::GameKind;
-    use crate::game::Game;
 
     #[test]
-    fn sixty_games_have_the_longest_flip_in_every_direction_passes_and_early_ends() {
-        let (mut tried, mut random) = (HashSet::new(), Rng::with_seed(1));
-        let (mut passes, mut early_ends) = (0, 0);
+    fn sixty_games_have_the_longest_flip_in_every_direction_and_every_kind_of_pass_and_end() {
+        let (size, mut tried, mut random) = (8, HashSet::new(), Rng::with_seed(1));
+        let start = Position::new(GameKind::Reversi, size).unwrap();
         for _ in 0..60 {
-            let mut game = Game::new(GameKind::Reversi, 8).unwrap();
-            game.play_all(&moves(*game.position(), usize::MAX, &mut tried, &mut random)).unwrap();
-            assert!(game.outcome().is_some());
-            passes += game.moves().filter(|&played| played == Move::Pass).count();
-            early_ends += usize::from(game.position().empties() > 0);
+            assert!(start.after(&whole_game(start, &mut tried, &mut random)).unwrap().outcome().is_some());
         }
-        assert!((0..8).all(|direction| tried.contains(&Feature::Run { size: 8, direction, length: 6 })));
-        assert!(tried.contains(&Feature::Directions { size: 8, count: 7 }));
-        assert!(passes > 60 && early_ends > 5, "{passes} {early_ends}");
+        assert!((0..8).all(|direction| tried.contains(&Feature::Run { size, direction, length: 6 })));
+        assert!(tried.contains(&Feature::Directions { size, count: 7 }));
+        assert!(tried.contains(&Feature::End { size, outcome: Outcome::Draw, is_early: false, is_wipe_out: false }));
+        for side in Colour::BOTH {
+            assert!(tried.contains(&Feature::Pass { size, side, is_repeated: true }));
+            let outcome = Outcome::Win(side);
+            assert!(tried.contains(&Feature::End { size, outcome, is_early: true, is_wipe_out: true }));
+        }
     }
 }
