@@ -54,6 +54,14 @@ pub(super) enum Failure {
     File(String),
 }
 
+impl Failure {
+    pub fn into_cause(self) -> String {
+        match self {
+            Failure::Game(_, cause) | Failure::Rest(_, cause) | Failure::File(cause) => cause,
+        }
+    }
+}
+
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Failure {
         Failure::File(error.to_string())
@@ -79,8 +87,8 @@ impl Fault {
 
     /// The failure of a game whose `text` starts on `first_line`.
     pub fn locate(self, text: &str, first_line: usize) -> Failure {
-        let before = text.trim_end().bytes().take(self.at);
-        Failure::Game(Place::Line(first_line + before.filter(|&byte| byte == b'\n').count()), self.cause)
+        let before = &text.as_bytes()[..self.at.min(text.trim_end().len())];
+        Failure::Game(Place::Line(first_line + memchr::memchr_iter(b'\n', before).count()), self.cause)
     }
 }
 

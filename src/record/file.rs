@@ -17,12 +17,12 @@ pub fn load(path: &Path, number: usize) -> Result<Record, RecordError> {
 
 /// The first game in `text`, of any format.
 pub fn parse(text: &str) -> Result<Record, RecordError> {
-    Reader::new("record", text.as_bytes(), Hint::default()).game(1)
+    Reader::from_text(text, Hint::default()).game(1)
 }
 
 /// The position in `text`, after any moves that follow it.
 pub fn parse_position(text: &str, hint: Hint) -> Result<Record, RecordError> {
-    super::obf::read(text, hint).map_err(|fault| RecordError::in_file("position", fault.cause))
+    super::plain::one_game(text, hint).map_err(|cause| RecordError::in_file("position", cause))
 }
 
 /// Whether a file holds a game and something more, be it another game or a broken one.

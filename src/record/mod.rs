@@ -6,6 +6,7 @@
 mod championship;
 mod date;
 mod error;
+mod facts;
 mod fen;
 mod file;
 mod format;
@@ -17,6 +18,8 @@ mod json;
 mod loss;
 mod obf;
 mod pgn;
+mod plain;
+mod position;
 mod reader;
 pub(crate) mod results;
 mod script;
@@ -24,8 +27,10 @@ mod sgf;
 mod source;
 mod split;
 mod syntax;
+mod table;
 #[cfg(test)]
 mod tests;
+mod text;
 mod transcript;
 mod tree;
 mod variations;
@@ -39,6 +44,7 @@ pub use file::{is_collection, load, parse, parse_position, replace, save, text_o
 pub use format::Format;
 pub use info::{Field, Info, Verdict};
 pub use loss::{Loss, Losses};
+pub use position::{lacks_rows, starts_a_board};
 pub use reader::{Hint, Reader};
 pub use sgf::{Annotation, to_annotated_sgf, to_sgf};
 pub use syntax::cell_name;

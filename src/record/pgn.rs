@@ -158,6 +158,9 @@ fn read_moves<'a>(
             Token::Close => depth -= 1,
             _ if depth > 0 => dropped.add(Loss::Variations),
             Token::Move(word, played) => script.steps.push(Step::new(None, played, text, word)),
+            Token::Comment(comment) if rest.starts_with('{') && swallows_moves(comment) => {
+                return Err(Fault::within(text, rest, "a comment has no closing }"));
+            }
             Token::Comment(comment) => script.comment(comment),
             Token::Markup => dropped.add(Loss::Markup),
             Token::Number => {}
@@ -170,6 +173,11 @@ fn read_moves<'a>(
         return Err(Fault::new(text.len(), "a variation has no closing )"));
     }
     Ok(None)
+}
+
+/// Whether a comment was left open, and runs over some moves or games to the end of the next.
+fn swallows_moves(comment: &str) -> bool {
+    comment.split_once('{').is_some_and(|(between, _)| super::transcript::count_moves(between) > 0)
 }
 
 /// Whether `text` can be passed over: no line of it starts with a move or a numbered move.
@@ -188,7 +196,7 @@ fn is_mostly_moves(line: &str) -> bool {
 }
 
 /// `47-17`, `1-0`, `0-1` or `1/2-1/2`, Black first.
-fn verdict(text: &str) -> Option<Verdict> {
+pub fn verdict(text: &str) -> Option<Verdict> {
     let (black, white) = text.split_once(|letter| DASHES.contains(letter))?;
     match (black.trim(), white.trim()) {
         ("1", "0") => Some(Verdict::plain(Outcome::Win(Colour::Black))),

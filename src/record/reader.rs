@@ -1,15 +1,11 @@
 //! Reads the games of a file one at a time, in memory that does not grow with the file.
 
-use std::collections::VecDeque;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, GBK, WINDOWS_1252};
-
-use super::error::{Failure, Fault, RecordError};
-use super::source::{Source, decode};
-use super::split::Layout;
-use super::{Record, championship, ggf, json, obf, pgn, sgf, transcript, tree, wthor};
+use super::error::{Failure, RecordError};
+use super::text::TextGames;
+use super::{Record, wthor};
 use crate::base::GameKind;
 use crate::system::files;
 
@@ -32,6 +28,7 @@ pub struct Reader<'a> {
     hint: Hint,
     state: State<'a>,
     count: usize,
+    is_live: bool,
 }
 
 enum State<'a> {
@@ -44,7 +41,26 @@ enum State<'a> {
 impl<'a> Reader<'a> {
     /// Reads `input`, which errors call `name`.
     pub fn new(name: &str, input: impl Read + Send + 'a, hint: Hint) -> Reader<'a> {
-        Reader { name: name.to_owned(), path: None, names: None, hint, state: State::Unread(Box::new(input)), count: 0 }
+        Reader {
+            name: name.to_owned(),
+            path: None,
+            names: None,
+            hint,
+            state: State::Unread(Box::new(input)),
+            count: 0,
+            is_live: false,
+        }
+    }
+
+    /// Reads text that has been pasted, or decoded already.
+    pub fn from_text(text: &'a str, hint: Hint) -> Reader<'a> {
+        // The mark tells that no encoding which the text names applies any more.
+        Reader::new("record", "\u{feff}".as_bytes().chain(text.as_bytes()), hint)
+    }
+
+    /// Gives a position as soon as its line has come, for a writer that waits for the answer.
+    pub(crate) fn live(self) -> Reader<'a> {
+        Reader { is_live: true, ..self }
     }
 
     /// Opens a file; `-` is stdin.
@@ -85,7 +101,7 @@ impl<'a> Reader<'a> {
             State::Unread(_) | State::Ended => return Ok(None),
         };
         if record.is_none() && self.count == 0 {
-            let formats = "SGF, GGF, PGN, WTHOR, OBF, Othello Quest, championship or transcript";
+            let formats = "SGF, GGF, PGN, WTHOR, JSON, championship, match results, position, table or transcript";
             return Err(Failure::File(format!("found no game in any known format ({formats})")));
         }
         Ok(record)
@@ -98,10 +114,8 @@ impl<'a> Reader<'a> {
             let names = self.names.take().or_else(|| self.path.as_deref().map(wthor::Names::beside));
             return Ok(State::Wthor(wthor::Games::new(header, input, names.unwrap_or_default())?));
         }
-        let mut source = Source::new(&head, Box::new(Cursor::new(head.clone()).chain(input)));
-        let layout = Layout::of(&mut source)?;
-        let (hint, lines) = (self.hint, transcript::Lines::new(self.hint));
-        Ok(State::Text(Box::new(TextGames { source, layout, hint, lines, ready: VecDeque::new() })))
+        let input = Box::new(Cursor::new(head.clone()).chain(input));
+        Ok(State::Text(Box::new(TextGames::new(&head, input, self.hint, self.is_live)?)))
     }
 }
 
@@ -122,64 +136,5 @@ impl Iterator for Reader<'_> {
             };
             RecordError { file: self.name.clone(), place, cause, ends_the_file }
         }))
-    }
-}
-
-struct TextGames<'a> {
-    source: Source<'a>,
-    layout: Layout,
-    hint: Hint,
-    lines: transcript::Lines,
-    ready: VecDeque<Found>,
-}
-
-impl TextGames<'_> {
-    fn next(&mut self) -> Result<Option<Record>, Failure> {
-        while self.ready.is_empty() && self.read_on() {}
-        self.ready.pop_front().transpose()
-    }
-
-    /// Reads one more piece of the file, and tells whether there was one.
-    fn read_on(&mut self) -> bool {
-        let (line, bytes) = match self.layout.next_game(&mut self.source) {
-            Ok(Some(piece)) => piece,
-            end => {
-                self.ready.extend(self.lines.finish().into_iter().chain(end.err().map(Err)));
-                return false;
-            }
-        };
-        let text = &*decode(bytes, || legacy_encoding(self.layout, bytes));
-        let locate = |game: Result<Record, Fault>| game.map_err(|fault| fault.locate(text, line));
-        match self.layout {
-            Layout::Trees => self.ready.push_back(locate(read_tree(text, self.hint))),
-            Layout::Pgn => self.ready.push_back(locate(pgn::read(text, self.hint))),
-            Layout::Championship => self.ready.push_back(locate(championship::read(text))),
-            Layout::Json => self.ready.extend(json::read(text, self.hint).into_iter().map(locate)),
-            Layout::Lines if obf::is_position(text) => {
-                self.ready.extend(self.lines.finish().into_iter().chain([locate(obf::read(text, self.hint))]));
-            }
-            Layout::Lines => self.ready.extend(self.lines.add(text, line)),
-        }
-        true
-    }
-}
-
-fn read_tree(text: &str, hint: Hint) -> Result<Record, Fault> {
-    let tree = tree::parse(text)?;
-    if ggf::is_ggf(&tree) { ggf::read(&tree) } else { sgf::read(&tree, hint) }
-}
-
-/// The encoding of a game that is not UTF-8.
-fn legacy_encoding(layout: Layout, bytes: &[u8]) -> &'static Encoding {
-    let declared = || {
-        let label = &bytes[bytes.windows(3).position(|window| window == b"CA[")? + 3..];
-        // The output encoding of UTF-16 is UTF-8 too, and a file that is not UTF-8 has both wrong.
-        Encoding::for_label(label.split(|&byte| byte == b']').next()?)
-            .filter(|encoding| encoding.output_encoding() != encoding_rs::UTF_8)
-    };
-    match layout {
-        Layout::Championship => GBK,
-        Layout::Trees => declared().unwrap_or(WINDOWS_1252),
-        _ => WINDOWS_1252,
     }
 }

@@ -25,7 +25,7 @@ pub(super) fn cell(input: &str) -> Parsed<'_, Point> {
 }
 
 pub(super) fn is_pass(word: &str) -> bool {
-    ["pa", "ps", "pass", "--", "-", "@@@@"].iter().any(|pass| word.eq_ignore_ascii_case(pass))
+    ["pa", "ps", "pp", "pass", "--", "-", "@@@@"].iter().any(|pass| word.eq_ignore_ascii_case(pass))
 }
 
 /// A whole word that is a Reversi move: `f5` or a pass.
@@ -34,6 +34,22 @@ pub(super) fn reversi_move(word: &str) -> Option<Move> {
         Ok(("", point)) => Some(Move::Place(point)),
         _ => is_pass(word).then_some(Move::Pass),
     }
+}
+
+/// Japanese and Chinese keyboards give full-width letters, digits and punctuation.
+pub(super) fn narrow(letter: char) -> char {
+    if ('！'..='～').contains(&letter) { char::from((letter as u32 - 0xfee0) as u8) } else { letter }
+}
+
+/// Whether a line starts with `#` or `%`, other than as in `#1 seed` or `#40` before a position.
+pub(super) fn is_comment(line: &str) -> bool {
+    let line = line.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
+    let Some(rest) = line.strip_prefix(['#', '%']) else { return false };
+    let label = rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let is_numbered = line.starts_with('#') && label.len() < rest.len();
+    let is_cell_of_row =
+        !rest.starts_with(' ') && rest.split(' ').next().is_some_and(|word| word.contains([',', ';', '\t']));
+    !is_cell_of_row && (!is_numbered || cell(label.trim_start()).is_ok())
 }
 
 /// What a cell of a written board holds: `X` or `*` is Black.

@@ -98,15 +98,25 @@ enum Token<'a> {
     Value(&'a str, &'a str),
 }
 
-/// Everything up to the first `]` that is not escaped.
-fn raw_value(input: &str) -> Parsed<'_, &str> {
+/// Whether a `]` that is followed by `rest` ends its value. Many programs leave the one in `[club]Ann` bare.
+pub fn closes_value(rest: &[u8]) -> bool {
+    const REACH: usize = 256;
+    let is_bracket = |byte: &&u8| matches!(byte, b'[' | b']' | b'\n');
+    rest.iter().take(REACH).find(is_bracket) != Some(&b']') || rest.trim_ascii_start().starts_with(b")")
+}
+
+/// Where the `]` is that ends the value that `bytes` start in.
+pub fn value_end(bytes: &[u8]) -> Option<usize> {
     let mut is_escaped = false;
-    let end = input.bytes().position(|byte| {
-        let ends = byte == b']' && !is_escaped;
-        is_escaped = byte == b'\\' && !is_escaped;
+    (0..bytes.len()).find(|&at| {
+        let ends = bytes[at] == b']' && !is_escaped && closes_value(&bytes[at + 1..]);
+        is_escaped = bytes[at] == b'\\' && !is_escaped;
         ends
-    });
-    end.map(|end| (&input[end..], &input[..end])).ok_or(nom::Err::Error(()))
+    })
+}
+
+fn raw_value(input: &str) -> Parsed<'_, &str> {
+    value_end(input.as_bytes()).map(|end| (&input[end..], &input[..end])).ok_or(nom::Err::Error(()))
 }
 
 fn token(input: &str) -> Parsed<'_, Token<'_>> {
@@ -128,15 +138,22 @@ fn short_name(name: &str) -> [u8; 2] {
     }
 }
 
-/// Parses one game. It counts brackets instead of recursing, so that depth costs no stack.
+/// Parses one game, with or without its outer brackets. It counts brackets instead of recursing, so that depth costs no stack.
 pub fn parse(text: &str) -> Result<Tree<'_>, Fault> {
-    if !text.starts_with('(') {
+    let is_bare = !text.starts_with('(');
+    // Without a header, a closing bracket shows that these are the remains of another game.
+    let has_header = || ["GM[", "FF[", "SZ[", "BO["].iter().any(|name| text.contains(name));
+    if text.starts_with(']') || is_bare && text.ends_with(')') && !text.contains('(') && !has_header() {
         return Err(Fault::new(0, "there are moves outside a game; a bracket is missing or misplaced"));
     }
     let mut tree = Tree { text, properties: Vec::with_capacity(128), branches: Vec::new(), has_strays: false };
     // `side` is where a branch would start, once the main line has ended.
-    let (mut rest, mut forks, mut side, mut name) = (text, Vec::new(), None, None);
+    let (mut rest, mut side, mut name) = (text, None, None);
+    let mut forks = Vec::from_iter(is_bare.then_some(Fork::Main(0)));
     loop {
+        if is_bare && forks.len() == 1 && rest.trim_start().is_empty() {
+            return Ok(tree);
+        }
         let (after, token) = token(rest).map_err(|_| unreadable(text, rest.trim_start()))?;
         match token {
             Token::Mark(')') if forks.len() == 1 => return Ok(tree),

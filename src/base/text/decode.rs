@@ -14,6 +14,7 @@ const BUFFER_BYTES: usize = 64 << 10;
 /// A read gives what has arrived and never waits for more, so this suits a pipe or a terminal.
 pub struct Decoded<R> {
     bytes: DecodeReaderBytes<Chain<&'static [u8], BufReader<Fused<R>>>, Vec<u8>>,
+    is_unicode: bool,
     after_return: bool,
 }
 
@@ -23,14 +24,21 @@ impl<R: Read> Decoded<R> {
         let mut source = BufReader::with_capacity(BUFFER_BYTES, Fused(Some(source)));
         // The decoder waits for three bytes in which to find a mark. Text without one is given
         // its own, so that a shorter first line is not held back.
-        let mark: &[u8] = match source.fill_buf()? {
-            [0xef | 0xfe | 0xff, ..] => b"",
-            [1..=255, 0, 1..=255, 0, ..] => b"\xff\xfe",
-            [0, 1..=255, 0, 1..=255, ..] => b"\xfe\xff",
-            _ => b"\xef\xbb\xbf",
+        let (mark, is_unicode): (&[u8], _) = match source.fill_buf()? {
+            [0xef, 0xbb, 0xbf, ..] | [0xfe, 0xff, ..] | [0xff, 0xfe, ..] | [0xef | 0xfe | 0xff] | [0xef, 0xbb] => {
+                (b"", true)
+            }
+            [1..=255, 0, 1..=255, 0, ..] => (b"\xff\xfe", true),
+            [0, 1..=255, 0, 1..=255, ..] => (b"\xfe\xff", true),
+            _ => (b"\xef\xbb\xbf", false),
         };
         let bytes = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(mark.chain(source));
-        Ok(Decoded { bytes, after_return: false })
+        Ok(Decoded { bytes, is_unicode, after_return: false })
+    }
+
+    /// Whether the stream has shown its encoding, by a mark or by being UTF-16.
+    pub fn is_unicode(&self) -> bool {
+        self.is_unicode
     }
 }
 

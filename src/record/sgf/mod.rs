@@ -4,7 +4,7 @@ mod branches;
 mod read;
 mod write;
 
-pub(super) use read::read;
+pub(super) use read::{read, verdict};
 pub(super) use write::write;
 pub use write::{Annotation, to_annotated_sgf, to_sgf};
 

@@ -194,7 +194,7 @@ fn start(tree: &Tree<'_>, board: Board) -> Result<Position, Fault> {
 }
 
 /// `B+4`, `W+R`, `W+Time`, `B+`, `0` or `Draw`.
-fn verdict(text: &str) -> Option<Verdict> {
+pub fn verdict(text: &str) -> Option<Verdict> {
     let text = text.to_ascii_lowercase();
     let (winner, how) = match text.split_once('+').unwrap_or((&text, "")) {
         ("b" | "black", how) => (Colour::Black, how),

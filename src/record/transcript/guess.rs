@@ -5,12 +5,30 @@ use crate::base::{GameKind, Move, Point};
 use crate::game::Position;
 use crate::record::error::Fault;
 use crate::record::script::{self, Script, Step};
+use crate::record::syntax::upside_down;
 use crate::record::{Hint, Record};
 
 /// Connect6's usual first stone, J9, as Reversi would read it. It also opens 16×16 and 20×20.
 const J9: Point = Point::new(9, 8);
+/// The centre as Little Golem names it, with its rows counted from 1 at the bottom.
+const J10: Point = Point::new(9, 9);
 /// A Connect6 game is not legal as Reversi for this many moves by chance.
 const CONVINCING_MOVES: usize = 8;
+
+pub fn is_connect6_centre(point: Point) -> bool {
+    point == J9 || point == J10
+}
+
+/// How many of the first four moves are legal from a usual start.
+pub fn opening_length(steps: &[Step]) -> usize {
+    let steps = &steps[..steps.len().min(4)];
+    if steps.first().and_then(|step| step.played.point()).is_some_and(is_connect6_centre) {
+        return steps.len();
+    }
+    let starts = script::reversi_sizes(steps).filter_map(|size| Position::new(GameKind::Reversi, size).ok());
+    let legal = |mut position: Position| steps.iter().take_while(|step| position.play(step.played).is_ok()).count();
+    starts.map(legal).max().unwrap_or(0)
+}
 
 /// Moves with their rows counted from 1, as in Reversi.
 #[derive(Clone, Default)]
@@ -25,6 +43,10 @@ pub struct Moves {
 impl Moves {
     pub fn from_start(start: Position) -> Moves {
         Moves { start: Some(start), ..Moves::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty()
     }
 
     pub fn text_length(&self) -> usize {
@@ -46,7 +68,19 @@ impl Moves {
 
     /// Whether the first move is a legal one in Reversi, which also covers the centre in Connect6.
     pub fn opens_a_game(&self) -> bool {
-        script::reversi_sizes(&self.steps).next().is_some()
+        script::reversi_sizes(&self.steps).next().is_some() || self.is_little_golem(Hint::default())
+    }
+
+    /// Whether the first stone is in the centre only if the rows count from 1.
+    fn is_centred_from_1(&self, hint: Hint) -> bool {
+        let size = hint.size.unwrap_or(GameKind::Connect6.default_size());
+        let is_centre = |first: Point| first.column == first.row && usize::from(first.row) * 2 + 1 == size;
+        self.start.is_none() && self.points().next().is_some_and(is_centre)
+    }
+
+    /// Little Golem has small letters, and the stones of a turn run together.
+    fn is_little_golem(&self, hint: Hint) -> bool {
+        self.has_reversi_spelling && self.is_centred_from_1(hint)
     }
 
     pub fn replay(&self, hint: Hint) -> Result<Record, Fault> {
@@ -78,19 +112,27 @@ impl Moves {
             (true, false) => legal < CONVINCING_MOVES,
             (true, true) => soon_fails,
             (false, false) => soon_fails && self.points().any(|point| !point.is_on_board(8)),
-            (false, true) => false,
+            (false, true) => self.is_little_golem(Hint::default()) && reversi.is_err(),
         }
     }
 
     fn as_connect6(&self, hint: Hint) -> Result<Record, Fault> {
         let from_row_0 = |point: Point| Point::new(point.column, point.row.wrapping_add(1));
-        let renumbered = |step: &Step| Step {
-            played: step.played.point().map_or(Move::Pass, |point| Move::Place(from_row_0(point))),
-            ..step.clone()
+        let is_little_golem = self.is_little_golem(hint);
+        let size = match hint.size {
+            Some(size) => size,
+            None if is_little_golem => GameKind::Connect6.default_size(),
+            None => connect6_size(&self.points().map(from_row_0).collect::<Vec<_>>()),
         };
-        let size = hint.size.unwrap_or_else(|| connect6_size(&self.points().map(from_row_0).collect::<Vec<_>>()));
         let start = self.start.map_or_else(|| script::start(GameKind::Connect6, size, 0), Ok)?;
-        Script::new(self.steps.iter().map(renumbered).collect()).replay(start, &self.text)
+        let native = |point| Move::Place(if is_little_golem { upside_down(point, size) } else { from_row_0(point) });
+        let renumbered = |step: &Step| Step { played: step.played.point().map_or(Move::Pass, native), ..step.clone() };
+        let mut record = Script::new(self.steps.iter().map(renumbered).collect()).replay(start, &self.text)?;
+        if !is_little_golem && self.is_centred_from_1(hint) {
+            let note = "the first stone is off centre, as rows count from 0; small letters read as on Little Golem";
+            record.notes.push(note.to_owned());
+        }
+        Ok(record)
     }
 }
 

@@ -2,44 +2,183 @@
 
 use std::borrow::Cow;
 
-use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case};
 use nom::character::complete::digit1;
 use nom::combinator::{consumed, not};
+use nom::sequence::terminated;
+use nom::{Offset, Parser};
 
+use super::guess::{is_connect6_centre, opening_length};
+use super::words::{self, all_words, is_filler, narrowed};
 use crate::base::{Move, Point};
 use crate::record::error::{Fault, quote};
 use crate::record::script::Step;
-use crate::record::syntax::{Parsed, cell, is_pass, letter, row_number};
+use crate::record::syntax::{Parsed, cell, is_comment, is_pass, letter, row_number};
 
 /// More than any game has, passes included. A line is not read beyond it.
 const MAX_MOVES: usize = 1000;
+/// So many legal moves from the start are a game, whatever is round them.
+const CONVINCING: usize = 3;
+/// The most words before a game that are taken for names, though they look like moves.
+const MOST_LABELS: usize = 3;
 
+#[derive(Default)]
 pub struct Line<'a> {
     pub text: Cow<'a, str>,
     pub steps: Vec<Step>,
     /// The move number that it starts with.
     pub number: Option<usize>,
     pub has_reversi_spelling: bool,
+    pub other_words: usize,
     pub fault: Option<Fault>,
 }
 
-impl Line<'_> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spelling {
+    RowFirst,
+    Capitals,
+    Small,
+}
+
+impl Spelling {
+    fn of(word: &str) -> Spelling {
+        match word.as_bytes().first() {
+            Some(b'0'..=b'9') => Spelling::RowFirst,
+            Some(b'A'..=b'Z') => Spelling::Capitals,
+            _ => Spelling::Small,
+        }
+    }
+}
+
+impl<'a> Line<'a> {
+    /// The line's moves, or `None` if it is blank or prose.
+    pub fn parse(text: &'a str) -> Option<Line<'a>> {
+        let text = narrowed(text);
+        let mut line = Line::unlabelled(&text, || words::outside_remarks(&text));
+        if !line.is_moves() {
+            // A bracket, `#` or `%` in a name must not hide a game.
+            let may_hide_moves = text.contains(['(', '{', '#', '%']) && !is_comment(&text);
+            line = may_hide_moves.then(|| Line::unlabelled(&text, || all_words(&text)))?;
+            (opening_length(&line.steps) > CONVINCING).then_some(())?;
+        } else if let Some(hidden) = words::after_open_bracket(&text).filter(|hidden| count_moves(hidden) >= 2) {
+            line.fault = Some(Fault::new(0, format!("the bracket of {} is not closed", quote(hidden))));
+        }
+        let number = words::outside_remarks(&text).next().and_then(|word| word.parse().ok());
+        Some(Line { text, number, ..line })
+    }
+
+    /// Every word that looks like a move, however much else there is.
+    pub fn among_words(text: &'a str) -> Line<'a> {
+        let text = narrowed(text);
+        let line = Line::scan(&text, all_words(&text));
+        Line { text, ..line }
+    }
+
+    /// A line that should have been moves.
+    pub fn refused(text: &'a str) -> Line<'a> {
+        Line { text: text.into(), fault: Some(not_a_move(text)), ..Line::default() }
+    }
+
+    /// A line without moves that would be a slip in a column of them: one word, as short as a move.
+    pub fn mistyped_move(text: &'a str) -> Option<Line<'a>> {
+        let mut words = words::outside_remarks(text).filter(|word| !is_filler(word));
+        words.next().filter(|word| word.len() <= 2 && !is_pass(word) && words.next().is_none()).map(Line::refused)
+    }
+
     /// Whether it holds no more than a move by each side, or a Connect6 turn.
     pub fn is_short(&self) -> bool {
         self.steps.len() <= 2
     }
+
+    pub fn is_wordy(&self) -> bool {
+        self.other_words >= self.steps.len()
+    }
+
+    pub fn spelling(&self) -> Spelling {
+        Spelling::of(self.steps.first().map_or("", |step| &self.text[step.span.clone()]))
+    }
+
+    fn is_moves(&self) -> bool {
+        let has_enough = !self.is_wordy() || self.steps.len() >= 8 || self.fault.is_some() && self.other_words == 1;
+        (has_enough || opening_length(&self.steps) >= CONVINCING)
+            && self.steps.iter().any(|step| step.played != Move::Pass)
+    }
+
+    /// As [`Line::scan`], without the names before the game that look like moves, such as `R1`.
+    fn unlabelled<'t, W: Iterator<Item = &'t str>>(text: &'t str, words: impl Fn() -> W) -> Line<'static> {
+        let line = Line::scan(text, words());
+        let steps = &line.steps;
+        let gap = |at: usize| &text[steps[at - 1].span.end..steps[at].span.start];
+        let starts_game = |&at: &usize| {
+            let is_set_off = gap(at).contains(|letter: char| letter == ':' || letter.is_alphabetic());
+            match steps[at].played.point() {
+                Some(point) if is_connect6_centre(point) => is_set_off && steps.len() - at >= CONVINCING,
+                _ => {
+                    opening_length(&steps[at..])
+                        >= CONVINCING
+                            + usize::from(!is_set_off && steps.get(at + 1).is_some_and(|_| !gap(at + 1).is_empty()))
+                }
+            }
+        };
+        let mut starts = (1..steps.len().min(MOST_LABELS + 1)).take_while(|&at| !gap(at).is_empty());
+        match starts.find(starts_game).filter(|_| opening_length(steps) < 2) {
+            Some(at) => Line::scan(text, words().skip_while(|word| text.offset(word) < steps[at].span.start)),
+            None => line,
+        }
+    }
+
+    /// All but the `text` of a line.
+    fn scan<'t>(text: &'t str, words: impl Iterator<Item = &'t str>) -> Line<'static> {
+        let mut line = Line { steps: Vec::with_capacity(64), ..Line::default() };
+        let (mut stray, mut damaged, mut run) = (None, None, None);
+        for word in words.filter(|word| !is_filler(word)) {
+            let before = line.steps.len();
+            let rest = read_word(text, word, &mut line.steps);
+            let found = line.steps.len() - before;
+            let is_name = found == 1 && run.is_some_and(|run| is_name_after(run, word));
+            if rest.is_empty() && !is_name {
+                line.has_reversi_spelling |= found > 1 || Spelling::of(word) != Spelling::Capitals;
+                damaged = damaged.or(stray.take().map(|(word, _)| word));
+                run = (found > CONVINCING).then(|| Spelling::of(word));
+            } else if found >= 2 && line.steps[before].played != Move::Pass {
+                damaged = damaged.or(Some(rest));
+            } else {
+                line.steps.truncate(before);
+                line.other_words += 1;
+                let is_suspect = !is_name && is_like_a_move(word);
+                stray = stray.map(|(first, _)| (first, false)).or((before > 0).then_some((word, is_suspect)));
+            }
+        }
+        line.fault = damaged.or(stray.filter(|&(_, is_suspect)| is_suspect).map(|(word, _)| word)).map(not_a_move);
+        line
+    }
+}
+
+/// One such word after the moves is more likely a mistyped move than a remark or a name.
+fn is_like_a_move(word: &str) -> bool {
+    match word.as_bytes() {
+        [b'A'..=b'Z', b'a'..=b'z'] => false,
+        [_] | [_, _] => true,
+        bytes => bytes.len() == 3 && bytes.iter().any(u8::is_ascii_digit),
+    }
+}
+
+/// Whether a word such as `3d` or `R1` is spelled too differently to follow a `run` of moves.
+fn is_name_after(run: Spelling, word: &str) -> bool {
+    match (run, Spelling::of(word)) {
+        (Spelling::Small, Spelling::Capitals) => word.as_bytes()[0] > b'H',
+        (run, own) => (run == Spelling::RowFirst) != (own == Spelling::RowFirst),
+    }
 }
 
 fn pass(input: &str) -> Parsed<'_, Move> {
-    (alt((tag_no_case("pass"), tag_no_case("pa"), tag_no_case("ps"), tag("--"))), not(digit1))
-        .map(|_| Move::Pass)
-        .parse(input)
+    let word = alt((tag_no_case("pass"), tag_no_case("pa"), tag_no_case("ps"), tag_no_case("pp"), tag("--")));
+    word.map(|_| Move::Pass).parse(input)
 }
 
 fn column_first(input: &str) -> Parsed<'_, Move> {
-    cell.map(Move::Place).or(pass).parse(input)
+    cell.map(Move::Place).or(terminated(pass, not(digit1))).parse(input)
 }
 
 fn row_first(input: &str) -> Parsed<'_, Move> {
@@ -48,7 +187,7 @@ fn row_first(input: &str) -> Parsed<'_, Move> {
 
 /// Adds the moves that `word` starts with, and gives the rest of it.
 fn read_word<'a>(text: &str, word: &'a str, steps: &mut Vec<Step>) -> &'a str {
-    let one_move = if word.starts_with(|first: char| first.is_ascii_digit()) { row_first } else { column_first };
+    let one_move = if Spelling::of(word) == Spelling::RowFirst { row_first } else { column_first };
     let mut rest = word;
     while steps.len() < MAX_MOVES
         && let Ok((after, (spelled, played))) = consumed(one_move).parse(rest)
@@ -59,92 +198,9 @@ fn read_word<'a>(text: &str, word: &'a str, steps: &mut Vec<Step>) -> &'a str {
     if steps.len() == MAX_MOVES { "" } else { rest }
 }
 
-/// Japanese and Chinese keyboards give full-width letters, digits and punctuation.
-fn narrowed(text: &str) -> Cow<'_, str> {
-    let narrow = |letter| match letter {
-        '！'..='～' => char::from((letter as u32 - 0xfee0) as u8),
-        '\u{feff}' | '\u{200b}' | '、' | '→' | '–' | '—' | '…' | '“' | '”' | '●' | '○' => ' ',
-        _ => letter,
-    };
-    if text.is_ascii() { Cow::Borrowed(text) } else { text.chars().map(narrow).collect() }
-}
-
-/// The `#` of a label such as `Game #1` starts no comment.
-fn without_comment(text: &str) -> &str {
-    let first_digit = text.find(|letter: char| letter.is_ascii_digit());
-    let is_in_label = |at: usize| Some(at + 1) == first_digit && text[..at].contains(char::is_alphabetic);
-    let start = text.match_indices(['#', '%']).find(|&(at, mark)| mark == "%" || !is_in_label(at));
-    start.map_or(text, |(at, _)| &text[..at])
-}
-
-/// The words of a line, without its comments and what it has in round or curly brackets.
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    let is_gap = |letter: char| !letter.is_alphanumeric() && letter != '-';
-    let mut depth = 0_usize;
-    without_comment(text)
-        .split_inclusive(['(', ')', '{', '}'])
-        .filter(move |part| {
-            let is_outside = depth == 0;
-            depth = if part.ends_with(['(', '{']) { depth + 1 } else { depth.saturating_sub(1) };
-            is_outside
-        })
-        .flat_map(move |part| part.split(is_gap))
-        .filter(|word| !word.is_empty())
-}
-
-/// Move numbers, scores, rules and the names of the sides.
-fn is_filler(word: &str) -> bool {
-    word != "--" && word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-')
-        || ["b", "w", "black", "white"].iter().any(|side| word.eq_ignore_ascii_case(side))
-}
-
-/// Whether the line is a table's row with a cell of moves, however many words its other cells have.
-fn is_row_with_moves(text: &str) -> bool {
-    let holds_moves = |cell: &str| {
-        let mut steps = Vec::new();
-        words(cell).all(|word| read_word(text, word, &mut steps).is_empty()) && steps.len() > 1
-    };
-    let mut cells = without_comment(text).split([',', ';', '\t', '|']);
-    cells.clone().count() > 2 && cells.any(holds_moves)
-}
-
-/// The line's moves, or `None` if it is blank or prose.
-pub fn parse(text: &str) -> Option<Line<'_>> {
-    let text = narrowed(text);
-    let (mut steps, mut has_reversi_spelling) = (Vec::with_capacity(64), false);
-    let (mut other_words, mut stray, mut damaged) = (0, None, None);
-    for word in words(&text).filter(|word| !is_filler(word)) {
-        let before = steps.len();
-        let rest = read_word(&text, word, &mut steps);
-        let found = steps.len() - before;
-        if rest.is_empty() {
-            has_reversi_spelling |= found > 1 || !word.starts_with(|first: char| first.is_ascii_uppercase());
-            damaged = damaged.or(stray.take().map(|(word, _)| word));
-        } else if found >= 2 && steps[before].played != Move::Pass {
-            damaged = damaged.or(Some(rest));
-        } else {
-            steps.truncate(before);
-            other_words += 1;
-            stray = stray.map(|(first, _)| (first, false)).or((before > 0).then_some((word, word.len() <= 3)));
-        }
-    }
-    // One short word after the moves is more likely a mistyped move than a remark.
-    let damaged = damaged.or(stray.filter(|&(_, is_suspect)| is_suspect).map(|(word, _)| word));
-    let is_moves = steps.len() > other_words || steps.len() >= 8 || damaged.is_some() && other_words == 1;
-    if !(is_moves || is_row_with_moves(&text)) || steps.iter().all(|step| step.played == Move::Pass) {
-        return None;
-    }
-    let fault = damaged.map(not_a_move);
-    let number = words(&text).next().and_then(|word| word.parse().ok());
-    Some(Line { text, steps, number, has_reversi_spelling, fault })
-}
-
-/// A line without moves that would be a slip in a column of them: one word, as short as a move.
-pub fn mistyped_move(text: &str) -> Option<Line<'_>> {
-    let mut words = words(text).filter(|word| !is_filler(word));
-    let word = words.next().filter(|word| word.len() <= 2 && !is_pass(word) && words.next().is_none())?;
-    let fault = Some(not_a_move(word));
-    Some(Line { text: text.into(), steps: Vec::new(), number: None, has_reversi_spelling: false, fault })
+/// How many discs or stones the text names.
+pub fn count_moves(text: &str) -> usize {
+    Line::among_words(text).steps.iter().filter(|step| step.played != Move::Pass).count()
 }
 
 fn not_a_move(word: &str) -> Fault {

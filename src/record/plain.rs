@@ -1,0 +1,186 @@
+//! Text with no marks of its own: positions, tables, transcripts and `Key: value` lines, among prose.
+
+use std::collections::VecDeque;
+
+use super::error::{Failure, Place};
+use super::facts::{Fact, Facts};
+use super::position::Boards;
+use super::reader::Found;
+use super::table::Table;
+use super::transcript::{self, Finished, Line, Lines};
+use super::{Field, Hint, Record};
+
+/// So many doubtful games in a row are not the heading of anything.
+const MOST_DOUBTFUL: usize = 16;
+
+pub struct Plain {
+    boards: Boards,
+    table: Table,
+    lines: Lines,
+    /// From `Key: value` lines, for the next game.
+    facts: Option<Facts>,
+    /// Such lines came before the first game, so they do for each.
+    facts_come_first: Option<bool>,
+    /// No blank line has come since the latest moves.
+    follows_moves: bool,
+    /// A word or two that look like moves are a game only in a file that has no records of other formats.
+    doubtful: Vec<Found>,
+    has_records: bool,
+    pub ready: VecDeque<Found>,
+}
+
+impl Plain {
+    pub fn new(hint: Hint) -> Plain {
+        Plain {
+            boards: Boards::new(hint),
+            table: Table::default(),
+            lines: Lines::new(hint),
+            facts: None,
+            facts_come_first: None,
+            follows_moves: false,
+            doubtful: Vec::new(),
+            has_records: false,
+            ready: VecDeque::new(),
+        }
+    }
+
+    /// Takes line `number`.
+    pub fn add(&mut self, text: &str, number: usize) {
+        match self.table.gather(text, number) {
+            Some(lines) => lines.iter().for_each(|(number, text)| self.read(text, *number)),
+            None => self.read(text, number),
+        }
+        self.collect();
+    }
+
+    /// Ends what is in progress, as a record of another format comes next.
+    pub fn interrupt(&mut self) {
+        self.has_records = true;
+        self.doubtful.clear();
+        self.finish();
+    }
+
+    pub fn finish(&mut self) {
+        for (number, text) in self.table.finish() {
+            self.read(&text, number);
+        }
+        self.end_boards();
+        if let Some(facts) = self.facts.take().filter(|_| self.facts_come_first == Some(false)) {
+            self.lines.facts().into_iter().for_each(|latest| *latest = facts.clone());
+        }
+        self.lines.finish();
+        self.collect();
+        self.ready.extend(self.doubtful.drain(..));
+    }
+
+    /// Gives up waiting for moves after a position, since whoever sent it is waiting too.
+    pub fn release_position(&mut self) {
+        self.lines.finish_position();
+        self.collect();
+    }
+
+    fn read(&mut self, text: &str, number: usize) {
+        if let Some(start) = transcript::read_label(text) {
+            self.end_boards();
+            return self.lines.label(start, number);
+        }
+        let is_position = self.boards.add(text, number);
+        self.take_boards();
+        if is_position || text.trim_ascii().is_empty() {
+            self.follows_moves &= is_position;
+        } else if let Some((fact, value)) = self.fact(text) {
+            self.add_fact(fact, value);
+        } else if let Some(rows) = self.table.rows(text) {
+            self.end_boards();
+            for row in rows {
+                match (row.is_whole, Line::parse(&row.moves)) {
+                    (false, Some(line)) => self.add_moves(&line, number),
+                    (_, line) => {
+                        self.lines.add_whole(&line.unwrap_or_else(|| Line::refused(&row.moves)), number, row.facts)
+                    }
+                }
+            }
+        } else if let Some(line) = Line::parse(text).or_else(|| self.lines.mistyped_move(text)) {
+            self.end_boards();
+            self.add_moves(&line, number);
+        } else {
+            self.table.look_for_header(text);
+            self.lines.pass_over(text, number);
+        }
+    }
+
+    fn add_moves(&mut self, line: &Line<'_>, number: usize) {
+        self.facts_come_first.get_or_insert(self.facts.is_some());
+        self.follows_moves = true;
+        self.lines.add(line, number, self.facts.take());
+    }
+
+    /// `Black: Ann`, but not `Black: f5` where that is the next move.
+    fn fact<'a>(&self, text: &'a str) -> Option<(Fact, &'a str)> {
+        let (key, value) = text.split_once([':', '：'])?;
+        let fact = Fact::named(key).filter(|fact| !matches!(fact, Fact::Moves | Fact::Board | Fact::Side))?;
+        let is_moves = match fact {
+            Fact::Notes => false,
+            Fact::Field(Field::Black | Field::White) if transcript::count_moves(value) < 3 => {
+                Line::parse(text).is_some_and(|line| self.lines.expects(&line))
+            }
+            _ => transcript::count_moves(value) >= 2,
+        };
+        // A header may have colons for its separators.
+        let is_header = value.split(':').any(|name| Fact::named(name) == Some(Fact::Moves));
+        (!is_moves && !is_header).then_some((fact, value))
+    }
+
+    fn add_fact(&mut self, fact: Fact, value: &str) {
+        let is_for_latest = self.follows_moves && self.facts_come_first == Some(false);
+        match self.lines.facts().filter(|_| is_for_latest) {
+            Some(latest) => latest.set(fact, value),
+            None => self.facts.get_or_insert_default().set(fact, value),
+        }
+    }
+
+    fn end_boards(&mut self) {
+        self.boards.finish();
+        self.take_boards();
+    }
+
+    fn take_boards(&mut self) {
+        for (line, setup) in self.boards.done.drain(..) {
+            match setup {
+                Ok(setup) => self.lines.set_up(setup, line),
+                Err(cause) => self.lines.refuse(Failure::Game(Place::Line(line), cause)),
+            }
+        }
+    }
+
+    fn collect(&mut self) {
+        for Finished { found, is_doubtful } in self.lines.finished.drain(..) {
+            if is_doubtful && self.has_records {
+                continue;
+            }
+            if is_doubtful && self.doubtful.len() < MOST_DOUBTFUL {
+                self.doubtful.push(found);
+            } else {
+                self.ready.extend(self.doubtful.drain(..));
+                self.ready.push_back(found);
+            }
+        }
+    }
+}
+
+/// The one game or position in a short text.
+pub fn one_game(text: &str, hint: Hint) -> Result<Record, String> {
+    let mut plain = Plain::new(hint);
+    (1..).zip(text.split(['\n', '\r'])).for_each(|(number, line)| plain.add(line, number));
+    plain.finish();
+    match (plain.ready.pop_front(), plain.ready.len()) {
+        (None, _) => Err(format!("{} is neither a position nor moves", super::error::quote(text))),
+        (Some(Err(failure)), _) => Err(failure.into_cause()),
+        (Some(Ok(record)), 0) => Ok(record),
+        (Some(Ok(_)), _) => Err(plain
+            .ready
+            .into_iter()
+            .find_map(Result::err)
+            .map_or("there is more than one game".into(), Failure::into_cause)),
+    }
+}

@@ -1,0 +1,114 @@
+//! The letters that stand for cells, and which side each is.
+
+use std::borrow::Cow;
+
+use crate::base::Colour;
+use crate::record::syntax::narrow;
+
+/// Letters that go together.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Family {
+    XO,
+    BW,
+    Discs,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Shape {
+    #[default]
+    OneLine,
+    Rows,
+    /// Rows with their numbers, under the columns' letters.
+    Labelled,
+}
+
+/// `text` with ASCII for its full-width letters, and without the characters that do not show.
+pub fn normalised(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
+    text.chars()
+        .filter(|letter| !matches!(letter, '\u{feff}' | '\u{200b}' | '\u{fe0e}' | '\u{fe0f}'))
+        .map(narrow)
+        .collect()
+}
+
+pub fn is_empty(letter: char) -> bool {
+    matches!(letter, '-' | '.' | '_' | '+' | '·' | '・' | '･' | '‐' | '–' | '—' | '−' | 'ー' | '□' | '┼' | '🟩')
+}
+
+pub fn disc(letter: char) -> Option<(Family, Colour)> {
+    Some(match letter {
+        'X' | 'x' | '*' | '×' => (Family::XO, Colour::Black),
+        'O' | 'o' => (Family::XO, Colour::White),
+        'B' | 'b' => (Family::BW, Colour::Black),
+        'W' | 'w' => (Family::BW, Colour::White),
+        '●' | '⚫' | '⬤' => (Family::Discs, Colour::Black),
+        '○' | '⚪' | '◯' | '〇' => (Family::Discs, Colour::White),
+        _ => return None,
+    })
+}
+
+pub fn is_cell(letter: char) -> bool {
+    is_empty(letter) || disc(letter).is_some()
+}
+
+/// Whether these are more than a rule or an ornament, which people draw with one letter, or with `*` and `-`.
+pub fn are_discs(cells: &[char]) -> bool {
+    let has = |colour| cells.iter().any(|&letter| disc(letter).is_some_and(|disc| disc.1 == colour));
+    let is_square = cells.len() >= 36 && cells.len().isqrt().pow(2) == cells.len();
+    match Colour::BOTH.map(has) {
+        [true, true] => true,
+        [false, false] => false,
+        _ => is_square && !cells.contains(&'*') && cells.iter().any(|&letter| is_empty(letter)),
+    }
+}
+
+pub struct Letters {
+    pub cells: Vec<Option<Colour>>,
+    /// `o` is Black and `x` White, as `showboard` has them.
+    pub is_swapped: bool,
+    pub is_connect6_style: bool,
+    pub note: Option<&'static str>,
+}
+
+impl Letters {
+    pub fn read(written: &[char], shape: Shape) -> Result<Letters, String> {
+        if let Some(at) = written.iter().position(|&letter| !is_cell(letter)) {
+            return Err(format!("cell {} is {:?}, not X, O or -", at + 1, written[at]));
+        }
+        let mut discs = written.iter().filter_map(|&letter| Some((letter, disc(letter)?.0)));
+        let first = discs.next();
+        if let Some(((one, _), (other, _))) =
+            first.and_then(|first| Some((first, discs.find(|disc| disc.1 != first.1)?)))
+        {
+            return Err(format!("the letters are ambiguous: the board has both {one:?} and {other:?}; use X, O and -"));
+        }
+        let has = |letters: &[char]| written.iter().any(|letter| letters.contains(letter));
+        let is_like_showboard = has(&['x', 'o']) && !has(&['X', 'O', '-']) && (has(&['.']) || shape == Shape::Labelled);
+        // The terminal game marks the legal moves with stars, and other programs draw Black so.
+        let (has_stars, has_crosses) = (has(&['*']), has(&['x', 'X']));
+        let is_swapped = is_like_showboard && shape != Shape::OneLine && (has_crosses || !has_stars);
+        let note = match shape {
+            Shape::OneLine if has_stars && has_crosses => {
+                Some("the letters are ambiguous: both X and * were read as Black")
+            }
+            Shape::OneLine if is_like_showboard && !has_stars => {
+                Some("the letters are ambiguous: x was read as Black, as in OBF, but showboard draws Black as o")
+            }
+            Shape::Rows if is_swapped => {
+                Some("the letters are ambiguous: o was read as Black, as showboard draws it; in capitals X is Black")
+            }
+            _ if has_stars && has_crosses && !is_swapped => {
+                return Err("the letters are ambiguous: * may be Black or mark a move; use X, O and -".to_owned());
+            }
+            _ => None,
+        };
+        let colour = |&letter: &char| match disc(letter)?.1 {
+            colour if is_swapped => (letter != '*').then_some(colour.opponent()),
+            colour => Some(colour),
+        };
+        let is_connect6_style = first.is_some_and(|first| first.1 != Family::XO);
+        Ok(Letters { cells: written.iter().map(colour).collect(), is_swapped, is_connect6_style, note })
+    }
+}

@@ -1,0 +1,54 @@
+//! The words of a typed line.
+
+use std::borrow::Cow;
+
+use crate::record::syntax::narrow;
+
+/// `text` with ASCII for its full-width letters, and spaces for its typeset punctuation.
+pub fn narrowed(text: &str) -> Cow<'_, str> {
+    let plain = |letter| match letter {
+        '\u{feff}' | '\u{200b}' | '、' | '→' | '–' | '—' | '…' | '“' | '”' | '●' | '○' => ' ',
+        _ => narrow(letter),
+    };
+    if text.is_ascii() { Cow::Borrowed(text) } else { text.chars().map(plain).collect() }
+}
+
+/// The `#` of a label such as `Game #1` starts no comment.
+fn without_comment(text: &str) -> &str {
+    let first_digit = text.find(|letter: char| letter.is_ascii_digit());
+    let is_in_label = |at: usize| Some(at + 1) == first_digit && text[..at].contains(char::is_alphabetic);
+    let mut marks = memchr::memchr2_iter(b'#', b'%', text.as_bytes());
+    marks.find(|&at| text.as_bytes()[at] == b'%' || !is_in_label(at)).map_or(text, |at| &text[..at])
+}
+
+pub fn all_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '-').filter(|word| !word.is_empty())
+}
+
+/// The line up to any comment, cut after each bracket, with the depth before and after each part.
+fn parts(text: &str) -> impl Iterator<Item = (&str, usize, usize)> {
+    let mut depth = 0_usize;
+    without_comment(text).split_inclusive(['(', ')', '{', '}']).map(move |part| {
+        let before = depth;
+        depth = (depth + usize::from(part.ends_with(['(', '{']))).saturating_sub(part.ends_with([')', '}']).into());
+        (part, before, depth)
+    })
+}
+
+/// The words of a line, without its comments and what it has in round or curly brackets.
+pub fn outside_remarks(text: &str) -> impl Iterator<Item = &str> {
+    parts(text).filter(|&(_, depth, _)| depth == 0).flat_map(|(part, ..)| all_words(part))
+}
+
+/// The rest of the line from a bracket that it does not close.
+pub fn after_open_bracket(text: &str) -> Option<&str> {
+    memchr::memchr2(b'(', b'{', text.as_bytes())?;
+    let (part, _, depth) = parts(text).filter(|&(_, before, after)| before == 0 || after == 0).last()?;
+    (depth > 0).then(|| &text[nom::Offset::offset(text, part) + part.len() - 1..])
+}
+
+/// Move numbers, scores, rules and the names of the sides.
+pub fn is_filler(word: &str) -> bool {
+    word != "--" && word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-')
+        || ["b", "w", "black", "white"].iter().any(|side| word.eq_ignore_ascii_case(side))
+}
