@@ -9,6 +9,7 @@ use crate::base::{GameKind, Move};
 use crate::batch::messages::warn;
 use crate::batch::{Output, identity::Identity};
 use crate::record::{self, Hint, Reader, Record, RecordError};
+use crate::system::files;
 
 #[derive(Args)]
 pub struct Input {
@@ -29,14 +30,49 @@ pub struct Input {
 pub type Games = Box<dyn Iterator<Item = (usize, Result<Record, RecordError>)> + Send>;
 
 impl Input {
+    /// What had to be guessed about them is said on stderr.
     pub fn games(&self) -> anyhow::Result<Games> {
+        Ok(self.noted(self.read(self.reader()?)))
+    }
+
+    /// As [`Input::games`], for a command that answers each. Whoever writes to a pipe may wait for that.
+    pub fn live_games(&self) -> anyhow::Result<Games> {
+        let reader = self.reader()?;
+        Ok(self.noted(self.read(if self.identity().is_none() { reader.live() } else { reader })))
+    }
+
+    /// The games for a first pass, if the file allows a second.
+    pub fn preview(&self) -> anyhow::Result<Option<Games>> {
+        self.can_be_read_twice().then(|| Ok(self.read(self.reader()?))).transpose()
+    }
+
+    fn reader(&self) -> anyhow::Result<Reader<'static>> {
         let hint = Hint { kind: self.game, size: self.size.map(usize::from) };
         hint.kind.zip(hint.size).map_or(Ok(()), |(kind, size)| kind.check_size(size))?;
-        let reader = Reader::open(&self.file, hint)?;
-        Ok(match self.index.map(|index| index as usize) {
+        Ok(Reader::open(&self.file, hint)?)
+    }
+
+    fn read(&self, reader: Reader<'static>) -> Games {
+        match self.index.map(|index| index as usize) {
             Some(index) => Box::new(std::iter::once((index, reader.game(index)))),
             None => Box::new((1..).zip(reader)),
-        })
+        }
+    }
+
+    fn noted(&self, games: Games) -> Games {
+        /// A list of positions without sides would otherwise fill the screen.
+        const MOST_NOTES: usize = 20;
+        let (name, mut count) = (self.name(), 0);
+        Box::new(games.inspect(move |(number, record)| {
+            for note in record.iter().flat_map(Record::notes) {
+                count += 1;
+                if count <= MOST_NOTES {
+                    warn(format_args!("{name}: game {number}: {note}"));
+                } else if count == MOST_NOTES + 1 {
+                    warn(format_args!("{name}: there are more such notes from game {number} on"));
+                }
+            }
+        }))
     }
 
     /// The chosen game or the first, for output that holds only one.
@@ -65,7 +101,9 @@ impl Input {
         let is_input = self.is_also(output);
         // A pipe does not tell where its games came from.
         let may_be_input = is_input || self.identity().is_none();
-        if let Some(path) = output.filter(|&path| may_be_input && self.index.is_some() && record::is_collection(path)) {
+        if let Some(path) = output.filter(|&path| {
+            may_be_input && self.index.is_some() && files::is_replaced(path) && record::is_collection(path)
+        }) {
             bail!("{}: it holds other games, which --index would drop; name another --output", path.display());
         }
         let opened = Output::open(output)?;

@@ -58,9 +58,8 @@ impl Jobs {
             self.shard.is_none_or(|shard| shard.contains(*number as u64 - 1))
                 || record.as_ref().is_err_and(|error| error.ends_the_file())
         };
-        let counted = input.can_be_read_twice().then(|| input.games()).transpose()?;
-        let total = counted.map(|games| games.filter(is_wanted).count());
-        let (engines, games) = (self.workers.engines(flags, total)?, input.games()?.filter(is_wanted));
+        let total = input.preview()?.map(|games| games.filter(is_wanted).count());
+        let (engines, games) = (self.workers.engines(flags, total)?, input.live_games()?.filter(is_wanted));
         let (bar, stop) = (progress_bar(total, "positions"), StopToken::default());
         let job =
             |engine: &mut Engine, (number, record): (usize, Result<Record, _>)| work(engine, &stop, number, record?);

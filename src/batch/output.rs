@@ -1,7 +1,6 @@
 //! Where the results go, and the exit status that they add up to.
 
 use std::fmt::Display;
-use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -9,7 +8,7 @@ use std::process::ExitCode;
 use anyhow::Context as _;
 
 use crate::batch::messages::warn;
-use crate::system::files::AtomicFile;
+use crate::system::files::{self, AtomicFile};
 
 /// Stdout, or a file that changes only once all has gone well.
 pub struct Output {
@@ -32,14 +31,16 @@ impl Output {
         let stream = |stream: Box<dyn Write>| Sink::Stream(BufWriter::with_capacity(64 << 10, stream));
         let sink = match path {
             None => Ok(stream(Box::new(io::stdout()))),
-            Some(path) if path.exists() && !path.is_file() => fs::File::create(path).map(|file| stream(Box::new(file))),
-            Some(path) => AtomicFile::create(path).map(Sink::File),
+            Some(path) => files::open_stream(path, true).and_then(|opened| match opened {
+                Some(file) => Ok(stream(Box::new(file))),
+                None => AtomicFile::create(path).map(Sink::File),
+            }),
         };
         let sink = sink.with_context(|| format!("cannot write {name}"))?;
         Ok(Output {
             sink,
             name,
-            replaces_a_file: path.is_some_and(Path::is_file),
+            replaces_a_file: path.is_some_and(files::is_replaced),
             has_text: false,
             has_failures: false,
         })
@@ -50,8 +51,12 @@ impl Output {
     }
 
     pub fn write(&mut self, text: &str) -> anyhow::Result<()> {
+        self.write_bytes(text.as_bytes())
+    }
+
+    pub fn write_bytes(&mut self, bytes: &[u8]) -> anyhow::Result<()> {
         self.has_text = true;
-        self.attempt(|sink| sink.write_all(text.as_bytes()))
+        self.attempt(|sink| sink.write_all(bytes))
     }
 
     /// Writes `text`, and lets the reader have it at once.

@@ -9,7 +9,10 @@ use clap::{Args, ValueEnum};
 
 use crate::batch::messages::warn;
 use crate::batch::{Cut, Input};
-use crate::record::{Format, Losses};
+use crate::record::{Format, Loss, Losses};
+
+/// A game cannot be played through again without these.
+const ESSENTIALS: [Loss; 3] = [Loss::Moves, Loss::Start, Loss::Board];
 
 const EXAMPLES: &str = "Examples:
   flipsix convert WTH_2020.wtb -o 2020.pgn
@@ -57,10 +60,14 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     };
     let (name, games) = (arguments.input.name(), arguments.input.games()?);
     let mut output = arguments.input.output_for_games(arguments.output.as_deref())?;
+    let is_in_place = arguments.input.is_also(arguments.output.as_deref());
     let (mut text, mut losses) = (String::new(), Losses::default());
     for (number, record) in games {
         text.clear();
         match record.map(|record| format.write(&arguments.cut.apply(record), &mut text)) {
+            Ok(Ok(lost)) if is_in_place && ESSENTIALS.iter().any(|&part| lost.contains(part)) => {
+                bail!("{name}: --output names the input, whose game {number} would be lost as {}", format.name());
+            }
             Ok(Ok(lost)) => {
                 losses |= lost;
                 output.write(&text)?;

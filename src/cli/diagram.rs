@@ -1,15 +1,19 @@
-//! `flipsix diagram`: a position as SVG.
+//! `flipsix diagram`: a position as SVG or PNG.
 
-use std::path::PathBuf;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::Args;
+use anyhow::{Context as _, ensure};
+use clap::{Args, ValueEnum};
 
+use crate::batch::messages::warn;
 use crate::batch::{Cut, Input, Output};
+use crate::render::png;
 use crate::render::svg::{self, Style};
 
 const EXAMPLES: &str = "Examples:
-  flipsix diagram game.sgf --move 30 --numbers 4 -o position.svg
+  flipsix diagram game.sgf --move 30 --numbers 4 -o position.png
   echo f5d6c3 | flipsix diagram -";
 
 #[derive(Args)]
@@ -28,9 +32,28 @@ pub struct Arguments {
     /// The line under the board; "" for none [default: the players and the state of the game]
     #[arg(long, value_name = "TEXT")]
     caption: Option<String>,
+    /// The kind of picture [default: svg, or the one that --output's extension names]
+    #[arg(long, value_name = "FORM", ignore_case = true)]
+    to: Option<Form>,
     /// Write to this file in place of stdout
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Form {
+    Svg,
+    Png,
+}
+
+/// A name must not promise a kind of file that it does not get. Pages and plain text can hold SVG.
+fn form_of(path: &Path) -> anyhow::Result<Form> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let holds_svg = ["", "htm", "html", "xml", "txt", "tmp", "out"].contains(&extension.as_str());
+    let form = Form::from_str(&extension, false).ok().or(holds_svg.then_some(Form::Svg));
+    form.with_context(|| {
+        format!("{}: the extension names no kind of diagram; use .svg or .png, or --to", path.display())
+    })
 }
 
 fn parse_numbers(text: &str) -> Result<usize, &'static str> {
@@ -43,13 +66,26 @@ fn parse_numbers(text: &str) -> Result<usize, &'static str> {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     arguments.input.protect_from(arguments.output.as_deref())?;
+    let path = arguments.output.as_deref().filter(|&path| path != Path::new("-"));
+    let form = arguments.to.map_or_else(|| path.map_or(Ok(Form::Svg), form_of), Ok)?;
+    let is_for_terminal = path.is_none() && io::stdout().is_terminal();
+    ensure!(form == Form::Svg || !is_for_terminal, "a PNG is not for a terminal; name a file with --output");
     let record = arguments.cut.apply(arguments.input.one_game()?.1);
     let caption = arguments.caption.as_ref().map_or_else(
         || record.info.players().into_iter().chain([record.state()]).collect(),
         |text| text.lines().map(str::to_owned).collect(),
     );
-    let style = Style { numbered: arguments.numbers, as_played: arguments.as_played, caption };
+    let style = Style { numbered: arguments.numbers, as_played: arguments.as_played, caption, rings: Vec::new() };
     let mut output = Output::open(arguments.output.as_deref())?;
-    output.write(&svg::diagram(&record.game, &style))?;
+    match form {
+        Form::Svg => output.write(&svg::diagram(&record.game, &style))?,
+        Form::Png => {
+            let picture = png::diagram(&record.game, &style)?;
+            if picture.lacks_letters {
+                warn("the PNG's font lacks some letters of the caption, which became ?; SVG keeps them");
+            }
+            output.write_bytes(&picture.bytes)?;
+        }
+    }
     output.finish()
 }

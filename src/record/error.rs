@@ -26,6 +26,11 @@ impl RecordError {
         RecordError { file: file.to_string(), place: None, cause: cause.to_string(), ends_the_file: true }
     }
 
+    /// What is wrong, without the file's name and the place.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
     /// Whether it is more than one bad game: nothing after it can be read.
     pub fn ends_the_file(&self) -> bool {
         self.ends_the_file

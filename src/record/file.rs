@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Format, Hint, Loss, Losses, Reader, Record, RecordError, transcript};
-use crate::system::files::{self, AtomicFile};
+use crate::system::files;
 
 /// Game `number` of a file, counting from 1. Pipes, devices and stdin are refused, since reading
 /// them could block for ever; [`Reader::open`] takes those.
@@ -37,13 +37,13 @@ pub fn is_collection(path: &Path) -> bool {
 
 /// Replaces a file with one game's `text`, unless it is a collection.
 pub fn replace(path: &Path, text: &str) -> Result<(), RecordError> {
-    if is_collection(path) {
+    if files::is_replaced(path) && is_collection(path) {
         return Err(RecordError::in_file(
             path.display(),
             "it holds several games, which would be lost; use another name",
         ));
     }
-    AtomicFile::replace(path, text.as_bytes()).map_err(|error| RecordError::in_file(path.display(), error))
+    files::write_promptly(path, text.as_bytes()).map_err(|error| RecordError::in_file(path.display(), error))
 }
 
 /// Replaces a file with `record`, in the format that its extension names. Tells what was not kept.

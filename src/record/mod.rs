@@ -64,6 +64,8 @@ pub struct Record {
     pub expected: Option<Expected>,
     /// What the file held and a record does not.
     pub dropped: Losses,
+    /// How many discs or stones at the start the players did not choose.
+    pub prescribed: usize,
     variations: variations::Variations,
     notes: Vec<String>,
 }
@@ -85,6 +87,7 @@ impl Record {
             comments: BTreeMap::new(),
             expected: None,
             dropped: Losses::default(),
+            prescribed: 0,
             variations: Default::default(),
             notes: Vec::new(),
         }
@@ -105,6 +108,7 @@ impl Record {
         let shared = old.iter().zip(new).take_while(|(old, new)| old.played == new.played).count();
         let mut record = Record { game: game.clone(), ..self.clone() };
         record.comments.retain(|&plies, _| plies <= shared);
+        record.prescribed = self.prescribed.min(new[..shared].iter().filter(|ply| ply.played != Move::Pass).count());
         if shared != old.len().max(new.len()) {
             record.info.verdict = None;
             record.expected = None;

@@ -104,7 +104,7 @@ fn skip_blanks(text: &str) -> &str {
 
 pub fn read(text: &str, hint: Hint) -> Result<Record, Fault> {
     let (mut rest, mut info, mut start, mut ending) = (text, Info::default(), None, None);
-    let (mut script, mut dropped) = (Script::default(), Losses::default());
+    let (mut script, mut dropped, mut prescribed) = (Script::default(), Losses::default(), 0);
     while rest.starts_with(['[', ';', '%']) {
         if let Ok((after, comment)) = line_comment(rest) {
             script.comment(comment);
@@ -120,6 +120,7 @@ pub fn read(text: &str, hint: Hint) -> Result<Record, Fault> {
             (_, Some(_)) | ("setup", _) => {}
             ("result", _) => info.set_verdict(&value, info.verdict.or(verdict(&value)), &mut dropped),
             ("termination", _) if known_ending.is_some() => ending = known_ending.map(|known| known.0),
+            ("prescribed", _) => prescribed = value.parse().unwrap_or(0),
             ("fen", _) => {
                 start = Some(fen::read(raw).ok_or_else(|| Fault::within(text, raw, "FEN is not a Reversi board"))?)
             }
@@ -133,7 +134,7 @@ pub fn read(text: &str, hint: Hint) -> Result<Record, Fault> {
     let result = read_moves(text, rest, &mut script, &mut dropped)?;
     info.verdict = info.verdict.or(result).map(|verdict| Verdict { ending, ..verdict });
     let record = start.map_or_else(|| script.replay_reversi(hint, text), |start| script.replay(start, text))?;
-    Ok(Record { info, dropped, ..record })
+    Ok(Record { info, dropped, prescribed, ..record })
 }
 
 /// Gives the result that ends the moves, if one does.
@@ -277,6 +278,9 @@ fn push_tags(record: &Record, result: &str, out: &mut String) {
     let ending = ENDINGS.iter().filter(|known| Some(known.0) == ending).map(|known| ("Termination", known.1));
     let others = others.iter().filter_map(|&(field, name)| Some((name, record.info.get(field)?)));
     others.chain(ending).chain(record.info.tags(Format::Pgn)).for_each(|(name, value)| push_tag(name, value));
+    if record.prescribed > 0 {
+        push_tag("Prescribed", &record.prescribed.to_string());
+    }
     if record.has_custom_start() || record.game.size() != 8 {
         push_tag("SetUp", "1");
         push_tag("FEN", &fen::write(record.game.start()));

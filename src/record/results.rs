@@ -193,7 +193,8 @@ impl Played {
     fn record(&self, setup: &Setup) -> Result<Record, String> {
         let opening = self.opening(setup)?;
         let opening_plies = opening.history().len();
-        let mut record = Record::new(play_on(opening, &self.moves)?);
+        let prescribed = opening.placed().count();
+        let mut record = Record { prescribed, ..Record::new(play_on(opening, &self.moves)?) };
         let (entries, places) = (setup.entries(), self.entrants.unwrap_or([1, 2]));
         for colour in Colour::BOTH {
             let place = places[colour.index() ^ self.black as usize];

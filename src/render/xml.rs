@@ -10,8 +10,8 @@ pub fn escape(text: &str) -> String {
             '>' => escaped += "&gt;",
             '"' => escaped += "&quot;",
             '\'' | '\n' => escaped += &format!("&#{};", u32::from(letter)),
-            // XML has no way to write these.
-            '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}' => escaped.push(' '),
+            // XML has no way to write most of these, and a terminal would obey the rest.
+            '\0'..='\x1f' | '\x7f'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => escaped.push(' '),
             _ => escaped.push(letter),
         }
     }

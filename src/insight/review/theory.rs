@@ -48,5 +48,5 @@ pub fn prescribed_moves(record: &Record) -> usize {
             .into_iter()
             .filter_map(|field| record.info.get(field))
             .any(names_xot);
-    if is_xot { XOT_MOVES } else { 0 }
+    record.prescribed.max(if is_xot { XOT_MOVES } else { 0 })
 }

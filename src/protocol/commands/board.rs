@@ -1,11 +1,14 @@
 //! Commands that set up, change and show the game.
 
+use std::fmt::Display;
+
 use crate::base::{Colour, GameKind, Outcome, Point};
 use crate::game::{Game, Position};
 use crate::notation;
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::dialect::Dialect;
 use crate::protocol::failure::{Failure, echo};
+use crate::record::{self, Hint};
 use crate::render::text;
 
 fn game_kind(word: &str) -> Result<GameKind, Failure> {
@@ -60,15 +63,34 @@ pub fn undo(call: &mut Call<'_, '_>) -> Reply {
 
 pub fn setboard(call: &mut Call<'_, '_>) -> Reply {
     let (kind, size) = (call.session.game().kind(), call.session.game().size());
-    // An OBF line ends its side with a semicolon.
-    let (cells, side) = (call.words()[0], call.words()[1].trim_end_matches(';'));
+    let hint = || setboard_hint(call.request.joined(call.words().len()), kind, size);
+    let &[cells, side] = call.words() else {
+        return Err(Failure::syntax(format!("expected setboard CELLS SIDE{}", hint())));
+    };
+    let refuse = |cause: &dyn Display| Failure::new("illegal position", format!("{cause}{}", hint()));
     let count = cells.chars().count();
     if count != size * size {
-        return Err(Failure::new("illegal position", format!("size {size} has {} cells, not {count}", size * size)));
+        return Err(refuse(&format_args!("size {size} has {} cells, not {count}", size * size)));
     }
-    let position = notation::parse_board(kind, cells, side).map_err(|error| Failure::new("illegal position", error))?;
+    // An OBF line ends its side with a semicolon.
+    let position = notation::parse_board(kind, cells, side.trim_end_matches(';')).map_err(|error| refuse(&error))?;
     call.session.set_game(Game::from_position(position));
     Ok(String::new())
+}
+
+/// The commands that would set a position which was written in some other way.
+fn setboard_hint(text: &str, kind: GameKind, size: usize) -> String {
+    let read = |kind| record::parse_position(text, Hint { kind, size: None });
+    let record = match read(Some(kind)).or_else(|error| read(None).map_err(|_| error)) {
+        Ok(record) => record,
+        Err(error) if error.cause().contains("ambiguous") => return format!("; {}", error.cause()),
+        Err(_) => return String::new(),
+    };
+    let (position, guesses) = (record.game.position(), record.notes().iter().map(|note| format!("; {note}")));
+    let is_same_board = (position.kind(), position.size()) == (kind, size);
+    let restart =
+        if is_same_board { String::new() } else { format!("newgame {} {}, then ", position.kind(), position.size()) };
+    format!("{}; try {restart}setboard {}", guesses.collect::<String>(), notation::format_board(position))
 }
 
 /// The labels are the dialect's own, so that a move can be read off the board.

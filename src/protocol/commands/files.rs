@@ -26,8 +26,10 @@ fn read(path: &Path, game: usize) -> Result<Record, Failure> {
 
 pub fn load(call: &mut Call<'_, '_>) -> Reply {
     let (path, game) = path_and_number(call.request)?;
-    call.session.open(read(path, game.unwrap_or(1))?, usize::MAX);
-    Ok(String::new())
+    let record = read(path, game.unwrap_or(1))?;
+    let guesses = record.notes().join("; ");
+    call.session.open(record, usize::MAX);
+    Ok(guesses)
 }
 
 pub fn loadsgf(call: &mut Call<'_, '_>) -> Reply {

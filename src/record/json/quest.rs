@@ -86,8 +86,12 @@ pub fn read(members: &[Member<'_>], hint: Hint) -> Result<Option<Record>, String
     let Some(moves) = position.moves.map(Moves::parse).transpose()? else { return Ok(None) };
     let opening = position.start_pos.map(Moves::parse).transpose()?.unwrap_or_default();
     let mut script = Script::new(Vec::with_capacity(64));
-    for word in opening.words().chain(moves.words()) {
-        let mut add = |played: Move| script.steps.push(Step { colour: None, played, span: 0..0 });
+    let mut prescribed = 0;
+    for (word, is_preset) in opening.words().map(|word| (word, true)).chain(moves.words().map(|word| (word, false))) {
+        let mut add = |played: Move| {
+            prescribed += usize::from(is_preset && played != Move::Pass);
+            script.steps.push(Step { colour: None, played, span: 0..0 });
+        };
         let refusal = || format!("{} is not a move", quote(word));
         match reversi_move(word) {
             Some(played) => add(played),
@@ -99,6 +103,7 @@ pub fn read(members: &[Member<'_>], hint: Hint) -> Result<Option<Record>, String
     }
     let size = position.size.and_then(|size| facts::size(&scalar(size))).or(hint.size);
     let mut record = script.replay_reversi(Hint { size, ..hint }, "").map_err(|fault| fault.cause)?;
+    record.prescribed = prescribed;
     let players: Vec<Player<'_>> = member("players").and_then(|players| parse(players.get()).ok()).unwrap_or_default();
     for ((player, colour), rating) in players.iter().zip(Colour::BOTH).zip([Field::BlackRating, Field::WhiteRating]) {
         record.info.set(Field::player(colour), &player.name.or(player.id).map(scalar).unwrap_or_default());

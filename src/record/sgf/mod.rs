@@ -10,6 +10,8 @@ pub use write::{Annotation, to_annotated_sgf, to_sgf};
 
 use super::Field;
 
+/// Our own property for the length of an opening that the players were given.
+const PRESCRIBED: &[u8; 2] = b"XP";
 const TAGS: [(Field, &str); 9] = [
     (Field::Black, "PB"),
     (Field::White, "PW"),

@@ -3,7 +3,7 @@
 use nom::Parser;
 use nom::combinator::consumed;
 
-use super::{TAGS, branches};
+use super::{PRESCRIBED, TAGS, branches};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 use crate::game::Position;
 use crate::record::error::{Fault, quote};
@@ -115,7 +115,7 @@ fn read_on(tree: &Tree<'_>, board: Board) -> Result<Record, Fault> {
             b"AB" | b"AW" | b"AE" if !script.steps.is_empty() => {
                 return Err(tree.fault(property.value, "stones are set up after the first move"));
             }
-            b"AB" | b"AW" | b"AE" | b"PL" | b"GM" | b"SZ" | b"FF" | b"CA" | b"AP" | b"ST" => {}
+            b"AB" | b"AW" | b"AE" | b"PL" | b"GM" | b"SZ" | b"FF" | b"CA" | b"AP" | b"ST" | PRESCRIBED => {}
             b"C " | b"GC" => script.comment(property.text()),
             b"RE" => info.set_verdict(property.value, verdict(property.value.trim()), &mut dropped),
             b"BL" | b"WL" | b"OB" | b"OW" | b"V " => dropped.add(Loss::MoveTimes),
@@ -131,7 +131,8 @@ fn read_on(tree: &Tree<'_>, board: Board) -> Result<Record, Fault> {
         }
     }
     dropped.add_if(tree.has_strays, Loss::Variations);
-    let mut record = Record { info, dropped, ..script.replay(start, tree.text)? };
+    let prescribed = tree.value(PRESCRIBED).and_then(|count| count.parse().ok()).unwrap_or(0);
+    let mut record = Record { info, dropped, prescribed, ..script.replay(start, tree.text)? };
     if !tree.branches.is_empty() {
         let mut placed = vec![0];
         for step in &script.steps {

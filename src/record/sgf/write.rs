@@ -1,6 +1,6 @@
 //! Writes SGF that both Quarry and Edax read.
 
-use super::TAGS;
+use super::{PRESCRIBED, TAGS};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 use crate::game::{Game, Position};
 use crate::record::info::Ending;
@@ -74,6 +74,9 @@ fn push_root(record: &Record, out: &mut String) {
     let fields = TAGS.iter().filter_map(|&(field, tag)| Some((tag, record.info.get(field)?)));
     fields.chain(record.info.tags(Format::Sgf)).for_each(|(tag, value)| push_text(tag, value, out));
     record.verdict().into_iter().for_each(|verdict| push_text("RE", &result(verdict), out));
+    if record.prescribed > 0 {
+        push_text(&String::from_utf8_lossy(PRESCRIBED), &record.prescribed.to_string(), out);
+    }
     if record.has_custom_start() {
         push_setup(game, out);
     }

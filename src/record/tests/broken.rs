@@ -23,11 +23,11 @@ fn errors_name_the_game_the_line_and_the_cause() {
         ("[Event \"x\"]\n1. f5 {oh", "line 2: a comment has no closing }"),
         ("[Event \"x\"]\n[Black \"y\n1. f5", "line 2: \"[Black \\\"y\" is not a tag such as [Black \"name\"]"),
         ("-----OX--XO------ X;", "line 1: 17 cells do not make a square board"),
-        ("-----OX--XO----- ;", "line 1: the side to move, X or O, is missing"),
+        ("-----OX--XO----- Z", "line 1: the side to move is \"Z\", not X or O"),
         ("-----OX--XO----- X; A1:+2", "line 1: A1 flips no disc"),
         ("{[C6][a][b];B(J,10);W(J,20)}", "line 1: move 2, W(J,20), is off the board"),
         ("{[C6][a][b];B(J,10)", "line 1: the game is cut short: its closing } is missing"),
-        ("{\"position\":{\"moves\":\n[{\"m\":\"f5\"},]}}", "line 2: bad JSON: trailing comma"),
+        ("{\"position\":{\"moves\":\n[{\"m\":\"f5\"},]}}", "line 2: bad JSON: expected value"),
         ("{\"position\":{\"moves\":[{\"m\":\"a1\"}]}}", "line 1: move 1, a1, flips no disc"),
     ] {
         assert_eq!(outcomes(text), [format!("test: game 1, {error}")], "{text}");
@@ -52,7 +52,7 @@ fn the_games_round_a_bad_one_are_read() {
     for (good, bad) in [
         ("(;GM[2];B[f5])", "(;GM[2];B[f"),
         ("(;GM[2];B[f5])", "(;GM[2];B[f5]"),
-        ("(;GM[2];B[f5])", "GM[2];B[f5];W[d6])"),
+        ("(;GM[2];B[f5])", ";B[f5];W[d6])"),
         ("1 (;GM[Othello]B[f5];)", "1 (;GM[Othello]B[f5]W[a1];)"),
         ("[Event \"x\"]\n1. f5", "[Event \"x\"]\n1. f5 {oh"),
         ("f5d6c3", "f5d6a1"),
@@ -89,7 +89,8 @@ fn endless_input_meets_a_limit() {
         let read: Vec<_> = Reader::new("test", start.as_bytes().chain(repeat(byte)), Hint::default()).collect();
         assert!(matches!(&read[..], [Err(error)] if error.to_string().ends_with(cause)), "{read:?}");
     }
-    assert!(outcomes(format!("{{\"a\":{}", "[".repeat(100_000)))[0].contains("recursion limit"));
+    assert!(outcomes(format!("{{\"a\":{}", "[".repeat(2_000_000)))[0].ends_with("the limit of 128"));
+    assert!(outcomes(format!("{{\"a\":{}{}}}", "[".repeat(999), "]".repeat(999)))[0].ends_with("the limit of 128"));
 }
 
 #[test]

@@ -1,6 +1,10 @@
 mod broken;
 mod formats;
+mod json;
+mod mixed;
+mod positions;
 mod round_trip;
+mod tables;
 mod typed;
 mod variations;
 

@@ -27,7 +27,7 @@ fn one_game_may_be_typed_in_many_ways() {
     ] {
         assert_eq!(outcomes(text), ["f5d6c4d3c3f4"], "{text}");
     }
-    for pass in ["", "pa", "PS", "--", " pass ", "\npass\n"] {
+    for pass in ["", "pa", "PS", "pp", "--", " pass ", "\npass\n"] {
         assert_eq!(outcomes(format!("{PASS}{pass}e3")), [format!("{PASS}e3")], "{pass}");
     }
 }
@@ -98,4 +98,67 @@ fn a_slip_is_an_error_and_never_another_game() {
     ] {
         assert_eq!(outcomes(text), [format!("test: game 1, {error}")], "{text}");
     }
+}
+
+#[test]
+fn names_and_remarks_round_the_moves_are_passed_over() {
+    for text in [
+        "Ann v Bo f5d6c3d3c4 black won",
+        "R2 f5d6c3d3c4",
+        "R2 B7 f5 d6 c3 d3 c4",
+        "Ann 3d Bo 1k f5d6c3d3c4 R1 Bo",
+        "f5d6c3d3c4 Ann 3d",
+        "50% club f5d6c3d3c4",
+        "#1 seed f5d6c3d3c4",
+        "Bo (junior f5d6c3d3c4",
+        "My game (f5 d6 c3 d3 c4) from last night",
+        "Last night I played f5 d6 c3 d3 c4 and then I lost on time",
+        "Bobo f5d6c3d3c4",
+        "---- f5d6c3d3c4",
+    ] {
+        assert_eq!(outcomes(format!("d3c3c4\n{text}\nc4e3f5")), ["d3c3c4", "f5d6c3d3c4", "c4e3f5"], "{text}");
+    }
+    assert_eq!(outcomes("R1: J9 K8 I8"), ["J9 K8 I8"]);
+}
+
+#[test]
+fn moves_among_words_never_go_unmentioned() {
+    assert!(outcomes("f5 f6 e6 f4 then e3 c5 and I lost on time")[0].ends_with("\"then\" is not a move"));
+    assert!(outcomes("f5 d6 (hm c3 d3")[0].ends_with("is not closed"));
+    assert!(read_one("f5 d6\nand after that came c3 and d3").notes()[0].starts_with("line 2 is mostly words"));
+}
+
+#[test]
+fn little_golems_moves_land_in_the_centre() {
+    for text in ["1. j10 2. k11i11 3. i9j9", "1.j10\n2.k11i11\n3.i9j9\n4.resign", "J10 K11I11 I9J9", "j10 k11i11\ni9j9"]
+    {
+        let record = read_one(text);
+        assert_eq!((moves(&record).as_str(), record.notes()), ("J9 K8 I8 I10 J10", &[][..]), "{text}");
+    }
+    let native = read_one("J10 K11 I11");
+    assert!(moves(&native) == "J10 K11 I11" && native.notes()[0].contains("off centre"));
+}
+
+#[test]
+fn lines_of_names_go_with_their_game() {
+    let names = |text: &str| {
+        read_all(text).into_iter().map(|game| game.unwrap().info.players().unwrap_or_default()).collect::<Vec<_>>()
+    };
+    let (one, two) = ("Black: Ann\nWhite: R2", "Black: 3d\nWhite: Di");
+    assert_eq!(
+        names(&format!("f5d6c3\n{one}\nc4e3f5\n{}", two.replace("3d", "Cy"))),
+        ["Ann (Black) vs R2 (White)", "Cy (Black) vs Di (White)"]
+    );
+    assert_eq!(
+        names(&format!("{one}\nf5d6c3\n\n{}\nc4e3f5", two.replace("3d", "Cy"))),
+        ["Ann (Black) vs R2 (White)", "Cy (Black) vs Di (White)"]
+    );
+    assert_eq!(names(&format!("f5d6c3\n{two}")), ["3d (Black) vs Di (White)"]);
+    let record =
+        read_one("f5d6c3\nRound: 3\nTournament: Cup\nYear: 2025\nBlack disks: 40\nWhite disks: 24\nNotes: d3 c4 next");
+    let facts = [Field::Round, Field::Event, Field::Date].map(|field| record.info.get(field).unwrap());
+    assert_eq!(
+        (facts, record.state().as_str(), record.comments[&0].as_str()),
+        (["3", "Cup", "2025"], "Black wins by 16", "d3 c4 next")
+    );
 }

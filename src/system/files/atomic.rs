@@ -1,0 +1,106 @@
+//! Replacing a file without ever leaving half of it, or anything beside it.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use super::{Destination, platform};
+
+/// A file that takes the place of its target on [`AtomicFile::commit`]. Until then it has no name,
+/// so it vanishes however the process ends.
+pub struct AtomicFile {
+    draft: BufWriter<File>,
+    folder: PathBuf,
+    target: PathBuf,
+}
+
+impl AtomicFile {
+    /// Writing through a link keeps the link.
+    pub fn create(path: &Path) -> io::Result<AtomicFile> {
+        let Destination::File(target) = Destination::of(path)? else {
+            return Err(io::Error::other("this is not a regular file"));
+        };
+        if fs::metadata(&target).is_ok_and(|old| old.permissions().readonly()) {
+            return Err(io::Error::other("the file is read-only"));
+        }
+        let folder = target.parent().filter(|folder| folder.is_dir());
+        let folder = folder.ok_or_else(|| io::Error::other("its folder does not exist"))?.to_owned();
+        let draft = platform::linkable_file(&folder).or_else(|_| tempfile::tempfile_in(&folder))?;
+        Ok(AtomicFile { draft: BufWriter::with_capacity(64 << 10, draft), folder, target })
+    }
+
+    /// Refuses a device or a pipe.
+    pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+        let mut file = AtomicFile::create(path)?;
+        file.write_all(contents)?;
+        file.commit()
+    }
+
+    pub fn commit(self) -> io::Result<()> {
+        let (mut draft, old) = (self.draft.into_inner()?, fs::metadata(&self.target).ok());
+        draft.sync_all()?;
+        let _held = platform::hold_signals();
+        if old.as_ref().is_some_and(|old| take_over(&draft, old).is_err()) {
+            return overwrite(&mut draft, &self.target);
+        }
+        let names = tempfile::Builder::new();
+        let named = match names.make_in(&self.folder, |name| platform::link(&draft, name)) {
+            Ok(linked) => linked.into_temp_path(),
+            Err(_) => {
+                let mut copy = names.make_in(&self.folder, |name| File::create_new(name))?;
+                old.iter().try_for_each(|old| take_over(copy.as_file(), old))?;
+                draft.rewind()?;
+                io::copy(&mut draft, copy.as_file_mut())?;
+                copy.as_file().sync_all()?;
+                copy.into_temp_path()
+            }
+        };
+        Ok(named.persist(self.target)?)
+    }
+}
+
+/// Gives `file` the owner and the mode of the `old` one.
+fn take_over(file: &File, old: &Metadata) -> io::Result<()> {
+    platform::copy_owner(old, file)?;
+    file.set_permissions(old.permissions())
+}
+
+/// Another user's file stays theirs only if it is written in place. It grows first, so that a full
+/// disk finds the old contents still there.
+fn overwrite(draft: &mut File, target: &Path) -> io::Result<()> {
+    let mut file = File::options().write(true).open(target)?;
+    let (old, new) = (file.seek(SeekFrom::End(0))?, draft.metadata()?.len());
+    draft.seek(SeekFrom::Start(old))?;
+    io::copy(draft, &mut file).inspect_err(|_| _ = file.set_len(old))?;
+    draft.rewind()?;
+    file.rewind()?;
+    io::copy(&mut draft.take(old), &mut file)?;
+    file.set_len(new)?;
+    file.sync_all()
+}
+
+impl Write for AtomicFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.draft.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.draft.flush()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_is_written_in_place_may_grow_or_shrink() {
+        let target = tempfile::NamedTempFile::new().unwrap();
+        for contents in ["abc", "longer text", "less"] {
+            let mut draft = tempfile::tempfile().unwrap();
+            draft.write_all(contents.as_bytes()).unwrap();
+            overwrite(&mut draft, target.path()).unwrap();
+            assert_eq!(fs::read_to_string(&target).unwrap(), contents);
+        }
+    }
+}

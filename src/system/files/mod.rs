@@ -1,0 +1,113 @@
+//! Files: opening one, reading one within a limit, and saving one safely.
+
+mod atomic;
+mod platform;
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+pub use atomic::AtomicFile;
+
+use crate::base::text::Decoded;
+
+const MAX_TEXT_MIB: usize = 16;
+
+/// Opens a file, a pipe or a device.
+pub fn open(path: &Path) -> io::Result<impl Read + Send + use<>> {
+    if path.is_dir() {
+        return Err(io::Error::other("this is a folder, not a file"));
+    }
+    fs::File::open(path)
+}
+
+/// As [`open`], but refuses a pipe or a device, which could block for ever.
+pub fn open_regular(path: &Path) -> io::Result<impl Read + Send + use<>> {
+    if fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+        return Err(io::Error::other("this is not a regular file"));
+    }
+    open(path)
+}
+
+pub fn is_regular(path: &Path) -> bool {
+    path.is_file()
+}
+
+/// The file called `name`, in any letter case, in the same folder as `path`.
+pub fn find_beside(path: &Path, name: &str) -> Option<PathBuf> {
+    let mut entries = fs::read_dir(Path::new(".").join(path.parent()?)).ok()?.flatten();
+    entries.find(|entry| entry.file_name().eq_ignore_ascii_case(name)).map(|entry| entry.path())
+}
+
+/// A text file in UTF-8 or UTF-16, with a line feed for every line end. Other bytes become U+FFFD,
+/// so that one in a comment does no harm.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    let (mut bytes, limit) = (Vec::new(), MAX_TEXT_MIB << 20);
+    Decoded::new(open(path)?)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limit {
+        return Err(io::Error::other(format!("it is longer than the limit of {MAX_TEXT_MIB} MiB")));
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// Writes `contents` to a file, which keeps its old contents if anything fails, or into a device or a pipe.
+pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
+    write(path, contents, true)
+}
+
+/// As [`write_atomically`], but fails rather than wait for a pipe that nobody reads.
+pub fn write_promptly(path: &Path, contents: &[u8]) -> io::Result<()> {
+    write(path, contents, false)
+}
+
+fn write(path: &Path, contents: &[u8], may_wait: bool) -> io::Result<()> {
+    match open_stream(path, may_wait)? {
+        Some(mut stream) => stream.write_all(contents),
+        None => AtomicFile::replace(path, contents),
+    }
+}
+
+/// Opens a device, a pipe or a name such as `/dev/stdout` to write to. These are never replaced or cut short.
+pub fn open_stream(path: &Path, may_wait: bool) -> io::Result<Option<fs::File>> {
+    match Destination::of(path)? {
+        Destination::File(_) => Ok(None),
+        Destination::Stream { descriptor } => platform::open_stream(path, descriptor, may_wait).map(Some),
+    }
+}
+
+/// Whether writing to `path` would replace a file that is there.
+pub fn is_replaced(path: &Path) -> bool {
+    matches!(Destination::of(path), Ok(Destination::File(file)) if file.is_file())
+}
+
+/// What a path leads to.
+enum Destination {
+    /// A regular file, or the place for a new one.
+    File(PathBuf),
+    Stream {
+        descriptor: Option<u32>,
+    },
+}
+
+impl Destination {
+    /// Follows links one by one, since the last may dangle, and one of them may stand for a descriptor.
+    fn of(path: &Path) -> io::Result<Destination> {
+        const MOST_LINKS: usize = 40;
+        let mut path = Path::new(".").join(path);
+        for _ in 0..MOST_LINKS {
+            let folder = path.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
+            if folder.ends_with("fd") && (folder.starts_with("/proc") || folder == Path::new("/dev/fd")) {
+                let is_ours = Path::new("/dev/fd").canonicalize().is_ok_and(|ours| ours == folder);
+                let descriptor = path.file_name().and_then(|name| name.to_str()?.parse().ok()).filter(|_| is_ours);
+                return Ok(Destination::Stream { descriptor });
+            }
+            match fs::read_link(&path) {
+                Ok(next) => path = folder.join(next),
+                Err(_) if path.is_dir() => return Err(io::Error::other("this is a folder, not a file")),
+                Err(_) if path.exists() && !path.is_file() => return Ok(Destination::Stream { descriptor: None }),
+                Err(_) => return Ok(Destination::File(path)),
+            }
+        }
+        Err(io::Error::other("its links go round in a circle"))
+    }
+}
