@@ -7,6 +7,13 @@ use crate::base::quoted;
 pub(super) const ANTI_REVERSI: &str = "this is anti-Reversi, the misère game, which flipsix does not play";
 
 /// A failure to read or write, as one line: `club.sgf: game 3, line 12: move 5, a1, flips no disc`.
+///
+/// ```
+/// let error = flipsix::record::parse("f5\nd6\na1").unwrap_err();
+/// assert_eq!(error.to_string(), "record: game 1, line 3: move 3, a1, flips no disc");
+/// assert_eq!((error.line(), error.cause()), (Some(3), "move 3, a1, flips no disc"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct RecordError {
     pub(super) file: String,
@@ -29,6 +36,14 @@ impl RecordError {
     /// What is wrong, without the file's name and the place.
     pub fn cause(&self) -> &str {
         &self.cause
+    }
+
+    /// The line of the fault, counting from 1, if it is at one place in a text.
+    pub fn line(&self) -> Option<usize> {
+        match self.place? {
+            (_, Place::Line(line)) => Some(line),
+            (_, Place::Byte(_)) => None,
+        }
     }
 
     /// Whether it is more than one bad game: nothing after it can be read.

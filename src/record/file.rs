@@ -7,6 +7,9 @@ use crate::system::files;
 
 /// Game `number` of a file, counting from 1. Pipes, devices and stdin are refused, since reading
 /// them could block for ever; [`Reader::open`] takes those.
+///
+/// # Errors
+/// When the file cannot be read, has no such game, or that game is bad.
 pub fn load(path: &Path, number: usize) -> Result<Record, RecordError> {
     if path == Path::new("-") {
         return Err(RecordError::in_file(path.display(), "this is not a regular file"));
@@ -15,7 +18,20 @@ pub fn load(path: &Path, number: usize) -> Result<Record, RecordError> {
     Reader::open(path, Hint::default())?.game(number)
 }
 
-/// The first game in `text`, of any format.
+/// The first game or position in `text`, of any format.
+///
+/// ```
+/// use flipsix::{GameKind, record};
+///
+/// for text in ["f5d6c3", "1. F5 D6 2. C3", "(;GM[2];B[fe];W[df];B[cc])", r#"{"moves":["f5","d6","c3"]}"#] {
+///     assert_eq!(record::parse(text)?.game(), record::parse("5f 6d 3c")?.game());
+/// }
+/// assert_eq!(record::parse("J9 K8 I8")?.game().kind(), GameKind::Connect6);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// When there is none, or it is bad.
 pub fn parse(text: &str) -> Result<Record, RecordError> {
     Reader::from_text(text, Hint::default()).game(1)
 }
@@ -47,6 +63,21 @@ pub fn replace(path: &Path, text: &str) -> Result<(), RecordError> {
 }
 
 /// Replaces a file with `record`, in the format that its extension names. Tells what was not kept.
+///
+/// ```
+/// use flipsix::record;
+///
+/// # let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("game.sgf");
+/// let game = record::parse("f5d6c3")?;
+/// assert!(record::save(&path, &game)?.is_empty());
+/// assert_eq!(record::load(&path, 1)?, game);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// When the format cannot hold the game, or the file cannot be written or holds several games. It is then
+/// as it was.
 pub fn save(path: &Path, record: &Record) -> Result<Losses, RecordError> {
     let failed = |cause: String| RecordError::in_file(path.display(), cause);
     let format = Format::of_path(path).map_err(failed)?;

@@ -5,19 +5,30 @@ use std::path::Path;
 use super::{Loss, Losses, Record, championship, ggf, obf, pgn, sgf, transcript};
 use crate::base::GameKind;
 
+/// A format that can be written.
+///
+/// ```
+/// use flipsix::record::Format;
+///
+/// assert_eq!(Format::from_name("TXT"), Some(Format::Transcript));
+/// assert_eq!(Format::Transcript.name(), "transcript");
+/// assert!(Format::ALL.iter().any(|format| format.extension() == "sgf"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
-    /// Both games, with everything that a record holds (.sgf)
+    /// Both games, with everything that a record holds.
     Sgf,
-    /// Reversi, as on GGS and in NBoard (.ggf)
+    /// Reversi, as on GGS and in NBoard.
     Ggf,
-    /// Reversi, as on PlayOK (.pgn)
+    /// Reversi, as on PlayOK.
     Pgn,
-    /// The last position alone (.obf)
+    /// The last position alone.
     Obf,
-    /// The moves alone, a game a line (.txt)
+    /// The moves alone, a game a line.
     Transcript,
-    /// Connect6 on 19×19, as at the Chinese championships (.c6)
+    /// Connect6 on 19×19, as at the Chinese championships.
     Championship,
 }
 
@@ -55,7 +66,7 @@ impl Format {
     }
 
     /// The format that a file's extension names, in either case.
-    pub fn of_path(path: &Path) -> Result<Format, String> {
+    pub(crate) fn of_path(path: &Path) -> Result<Format, String> {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         Format::from_name(&extension)
             .ok_or_else(|| "the extension names no format; use .sgf, .ggf, .pgn, .obf, .txt or .c6".to_owned())
@@ -63,7 +74,7 @@ impl Format {
 
     /// Appends one game to `out`, and tells what was not kept. A game that the format cannot hold
     /// at all is refused with the reason, and `out` stays as it was.
-    pub fn write(self, record: &Record, out: &mut String) -> Result<Losses, String> {
+    pub(crate) fn write(self, record: &Record, out: &mut String) -> Result<Losses, String> {
         let (kind, size) = (record.game.kind(), record.game.size());
         let mut losses = match self {
             Format::Ggf | Format::Pgn if kind != GameKind::Reversi => {

@@ -9,18 +9,27 @@ use crate::game::Position;
 
 /// A fact that more than one format has a place for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Field {
+    /// Black's name.
     Black,
+    /// White's name.
     White,
+    /// Black's rating or rank.
     BlackRating,
+    /// White's rating or rank.
     WhiteRating,
+    /// The tournament.
     Event,
+    /// The round of the tournament.
     Round,
+    /// The place or the server.
     Site,
     /// `2026-03-11`, `2026-03` or `2026` where it could be understood, otherwise as it was written.
     Date,
     /// `14:00` or `14:00:30`.
     Time,
+    /// The discs that are added to White's score.
     Komi,
 }
 
@@ -39,6 +48,7 @@ const FIELDS: [(Field, Loss); 10] = [
 ];
 
 impl Field {
+    /// The field for the name of this side.
     pub fn player(colour: Colour) -> Field {
         match colour {
             Colour::Black => Field::Black,
@@ -65,6 +75,10 @@ pub struct Info {
 impl Info {
     pub fn get(&self, field: Field) -> Option<&str> {
         Some(self.fields[field as usize].as_str()).filter(|text| !text.is_empty())
+    }
+
+    pub(super) fn clear(&mut self, field: Field) {
+        self.fields[field as usize].clear();
     }
 
     /// Sets a field. A placeholder such as `?` changes nothing.
@@ -137,27 +151,36 @@ pub(super) fn one_line(text: &str) -> String {
 
 /// How a game ended. It displays as a sentence without its full stop.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Verdict {
+    /// Who won.
     pub outcome: Outcome,
     /// The winner's lead in discs, with empty cells and komi.
     pub margin: Option<f64>,
+    /// Why the game stopped early, if it did and the record says so.
     pub ending: Option<Ending>,
 }
 
 /// Why a game was not played out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Ending {
+    /// The loser resigned.
     Resignation,
+    /// The loser ran out of time.
     Time,
+    /// The loser left, or broke a rule.
     Forfeit,
 }
 
 impl Verdict {
-    pub(super) fn plain(outcome: Outcome) -> Verdict {
+    /// A result with no margin and no reason.
+    pub fn plain(outcome: Outcome) -> Verdict {
         Verdict { outcome, margin: None, ending: None }
     }
 
-    pub(super) fn lost_by(loser: Colour, ending: Ending) -> Verdict {
+    /// The result of a game that `loser` did not play out.
+    pub fn lost_by(loser: Colour, ending: Ending) -> Verdict {
         Verdict { outcome: Outcome::Win(loser.opponent()), margin: None, ending: Some(ending) }
     }
 
@@ -172,7 +195,7 @@ impl Verdict {
     }
 
     /// The result on the board, if the game is over.
-    pub fn of(position: &Position) -> Option<Verdict> {
+    pub(crate) fn of(position: &Position) -> Option<Verdict> {
         match (position, position.outcome()?) {
             (Position::Reversi(position), _) => Verdict::from_lead(position.score().into()),
             (Position::Connect6(_), outcome) => Some(Verdict::plain(outcome)),

@@ -3,26 +3,47 @@
 use std::fmt;
 use std::ops::BitOrAssign;
 
+/// A part of a record that a format has no place for, or that was not read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Loss {
+    /// The moves that led to the position.
     Moves,
+    /// A start other than the usual one.
     Start,
+    /// The game and the size of its board.
     Board,
+    /// The players' names.
     Names,
+    /// The players' ratings.
     Ratings,
+    /// The tournament.
     Event,
+    /// The round.
     Round,
+    /// The place.
     Site,
+    /// The date.
     Date,
+    /// The time of day.
     Time,
+    /// Komi.
     Komi,
+    /// The stored result.
     Result,
+    /// Comments.
     Comments,
+    /// Side lines.
     Variations,
+    /// Marks on cells and moves.
     Markup,
+    /// The times and evaluations of moves.
     MoveTimes,
+    /// A problem's stored answer.
     Expected,
+    /// Tags that only the first format has.
     Tags,
+    /// Brackets in names or comments, which became round ones.
     Brackets,
 }
 
@@ -54,10 +75,12 @@ const NAMES: [&str; Loss::Brackets as usize + 1] = [
 pub struct Losses(u32);
 
 impl Losses {
+    /// Whether everything was kept.
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
+    /// Whether this part was lost.
     pub fn contains(self, loss: Loss) -> bool {
         self.0 >> loss as u32 & 1 != 0
     }

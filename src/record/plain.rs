@@ -122,7 +122,7 @@ impl Plain {
         let is_moves = match fact {
             Fact::Notes => false,
             Fact::Field(Field::Black | Field::White) if transcript::count_moves(value) < 3 => {
-                Line::parse(text).is_some_and(|line| self.lines.expects(&line))
+                Line::parse(text).is_some_and(|line| self.lines.expects(&line, !self.follows_moves))
             }
             _ => transcript::count_moves(value) >= 2,
         };

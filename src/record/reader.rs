@@ -9,10 +9,22 @@ use super::{Record, wthor};
 use crate::base::GameKind;
 use crate::system::files;
 
-/// The game and size of records that do not name their own.
+/// The game and size of records that do not name their own. By default the moves tell them.
+///
+/// ```
+/// use flipsix::record::{Hint, Reader};
+///
+/// let mut hint = Hint::default();
+/// hint.size = Some(12);
+/// assert_eq!(Reader::from_text("f5", hint).game(1)?.game().size(), 12);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Hint {
+    /// The game.
     pub kind: Option<GameKind>,
+    /// The number of rows.
     pub size: Option<usize>,
 }
 
@@ -20,6 +32,17 @@ type Input<'a> = Box<dyn Read + Send + 'a>;
 pub(super) type Found = Result<Record, Failure>;
 
 /// Gives each game of a file, or what is wrong with it. A file without games gives one error.
+/// Its memory does not grow with the file.
+///
+/// ```
+/// use flipsix::record::{Hint, Reader};
+///
+/// let file = "black,white,moves\nAnn,Bo,f5d6c3\nCy,Di,f5d6a1\nEd,Flo,c4e3f5\n".as_bytes();
+/// let games: Vec<_> = Reader::new("club.csv", file, Hint::default()).collect();
+/// assert!(games[0].is_ok() && games[2].is_ok());
+/// assert_eq!(games[1].as_ref().unwrap_err().line(), Some(3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Reader<'a> {
     name: String,
     /// Beside which WTHOR's files of names are looked for.
@@ -63,7 +86,10 @@ impl<'a> Reader<'a> {
         Reader { is_live: true, ..self }
     }
 
-    /// Opens a file; `-` is stdin.
+    /// Opens a file; `-` is stdin. WTHOR's names are looked for beside it.
+    ///
+    /// # Errors
+    /// When it cannot be opened.
     pub fn open(path: &Path, hint: Hint) -> Result<Reader<'a>, RecordError> {
         if path == Path::new("-") {
             return Ok(Reader::new("stdin", io::stdin(), hint));
@@ -78,6 +104,9 @@ impl<'a> Reader<'a> {
     }
 
     /// Game `number`, counting from 1. Bad games before it do not matter.
+    ///
+    /// # Errors
+    /// When there is no such game, or it is bad.
     pub fn game(mut self, number: usize) -> Result<Record, RecordError> {
         if number == 0 {
             return Err(RecordError::in_file(&self.name, "games are counted from 1"));

@@ -9,9 +9,9 @@ const MAX_DEPTH: usize = 10_000;
 /// How far the end of a PGN comment is looked for, once it seems to hold the next game.
 const COMMENT_REACH: usize = 64 << 10;
 
-pub fn tree(bytes: &[u8]) -> Result<Option<usize>, String> {
+pub fn tree(bytes: &[u8], is_all: bool) -> Result<Option<usize>, String> {
     if bytes[0] != b'(' {
-        return Ok(bare_tree(bytes));
+        return Ok(bare_tree(bytes, is_all));
     }
     let (mut depth, mut in_value, mut at) = (0, false, 0);
     while let Some(&byte) = bytes.get(at) {
@@ -37,13 +37,14 @@ pub fn tree(bytes: &[u8]) -> Result<Option<usize>, String> {
 }
 
 /// SGF without its outer brackets runs for as long as the text is SGF, and is one game.
-fn bare_tree(bytes: &[u8]) -> Option<usize> {
+fn bare_tree(bytes: &[u8], is_all: bool) -> Option<usize> {
     let (mut at, mut depth, mut has_moves) = (usize::from(bytes[0] == b']'), 0_usize, false);
     loop {
         let rest = bytes[at..].trim_ascii_start();
         let (name, after) = marks::split_name(rest);
         let next = bytes.len() - rest.len();
-        at = match *after.first()? {
+        // At the end of the file, a word is prose and a letter or two are a property that was cut short.
+        at = match *after.first().or((is_all && name.len() > 2).then_some(&b' '))? {
             b'[' if has_moves && matches!(name, b"GM" | b"FF") || name.is_empty() && opens_tag(rest) => {
                 return Some(at);
             }

@@ -81,7 +81,7 @@ impl<'a> Splitter<'a> {
             None => return Ok(Some((Layout::Plain, self.source.pending().len()))),
         };
         match layout {
-            Layout::Tree => self.cut(layout, |bytes, _| ends::tree(bytes)),
+            Layout::Tree => self.cut(layout, ends::tree),
             Layout::Pgn => self.cut(layout, |bytes, is_all| Ok(ends::pgn(bytes, is_all))),
             Layout::Championship => self.cut(layout, |bytes, _| Ok(ends::championship(bytes))),
             _ => self.object(layout),

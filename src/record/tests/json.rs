@@ -21,9 +21,9 @@ fn egaroucid(game: &Game, first: usize) -> String {
 
 #[test]
 fn egaroucid_has_boards_and_no_passes() {
-    let game = read_one(format!("{PASS}e3f3")).game;
+    let game = read_one(format!("{PASS}e3d2")).game;
     let record = read_one(egaroucid(&game, 0));
-    assert_eq!((moves(&record), record.verdict(), record.comments[&0].as_str()), (format!("{PASS}e3f3"), None, "hm"));
+    assert_eq!((moves(&record), record.verdict(), record.comments[&0].as_str()), (format!("{PASS}e3d2"), None, "hm"));
     assert_eq!([Field::Black, Field::Date].map(|field| record.info.get(field).unwrap()), ["Ann", "2025-03-01"]);
     let later = read_one(egaroucid(&game, 3)).game;
     assert_eq!((later.start().side(), later.position()), (Colour::White, game.position()));

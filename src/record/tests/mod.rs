@@ -9,7 +9,8 @@ mod typed;
 mod variations;
 
 use super::*;
-use crate::base::GameKind;
+use crate::base::{GameKind, Move};
+use crate::game::{Game, Position};
 
 /// After these moves Black must pass.
 const PASS: &str = "d3c3b3b2f5a3a1c1";

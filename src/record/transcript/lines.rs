@@ -1,7 +1,7 @@
 //! Gathers lines into games: a game a line, a move or two a line, or a game wrapped over several.
 
 use super::guess::Moves;
-use super::line::Line;
+use super::line::{Line, Spelling};
 use crate::base::GameKind;
 use crate::game::{Game, Position};
 use crate::record::error::{Failure, Fault, Place};
@@ -110,10 +110,13 @@ impl Lines {
     }
 
     /// Whether a line of a move or two is more likely to be moves than a name.
-    pub fn expects(&self, line: &Line<'_>) -> bool {
-        let goes_on =
-            |draft: &Draft| draft.is_column || draft.kind() == Some(GameKind::Reversi) && draft.with(line).is_ok();
-        self.draft.as_ref().is_some_and(goes_on) || Moves::default().followed_by(line).opens_a_game()
+    pub fn expects(&self, line: &Line<'_>, may_open: bool) -> bool {
+        // A rank such as `3d` may be a legal move too.
+        let fits = |draft: &Draft| {
+            draft.kind() == Some(GameKind::Reversi) && line.spelling() != Spelling::RowFirst && draft.with(line).is_ok()
+        };
+        let goes_on = |draft: &Draft| draft.facts.is_none() && (draft.is_column || fits(draft));
+        self.draft.as_ref().is_some_and(goes_on) || may_open && Moves::default().followed_by(line).opens_a_game()
     }
 
     /// What is known about the game in progress.

@@ -1,0 +1,214 @@
+//! One game, and what a file says about it.
+
+use std::collections::BTreeMap;
+
+use super::{Field, Format, Info, Losses, RecordError, Verdict, text_of, variations};
+use crate::base::Move;
+use crate::game::{Game, Position};
+
+/// A game with its players, result and comments. One that was read from SGF keeps its variations too.
+///
+/// ```
+/// use flipsix::record::{Field, Format, Record};
+/// use flipsix::{Game, GameKind, Move};
+///
+/// let mut game = Game::new(GameKind::Reversi, 8)?;
+/// game.play(Move::parse(GameKind::Reversi, "f5")?)?;
+/// let mut record = Record::new(game);
+/// record.set(Field::Black, "Ann");
+/// assert!(record.to_text(Format::Pgn)?.0.contains("[Black \"Ann\"]"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub(crate) game: Game,
+    pub(crate) info: Info,
+    /// By the number of moves before them, passes included.
+    pub(crate) comments: BTreeMap<usize, String>,
+    /// What a problem file expects of the final position.
+    pub(crate) expected: Option<Expected>,
+    /// What the file held and a record does not.
+    pub(crate) dropped: Losses,
+    /// How many discs or stones at the start the players did not choose.
+    pub(crate) prescribed: usize,
+    pub(super) variations: variations::Variations,
+    pub(super) notes: Vec<String>,
+}
+
+/// The stored answer to a problem.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Expected {
+    /// Reversi: the final disc difference for the side to move, after each of these moves.
+    Scores(Vec<(Move, i32)>),
+    /// Connect6: the side to move has a forced win.
+    Win,
+}
+
+impl Record {
+    /// A record of `game` and nothing else.
+    pub fn new(game: Game) -> Record {
+        Record {
+            game,
+            info: Info::default(),
+            comments: BTreeMap::new(),
+            expected: None,
+            dropped: Losses::default(),
+            prescribed: 0,
+            variations: Default::default(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// The moves, from their start.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// What the record says for `field`, on one line and without control characters.
+    ///
+    /// ```
+    /// use flipsix::record::{self, Field};
+    ///
+    /// let record = record::parse("f5d6c3\nBlack: Ann\nDate: 2025/3/1")?;
+    /// assert_eq!(record.get(Field::Date), Some("2025-03-01"));
+    /// assert_eq!(record.get(Field::White), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn get(&self, field: Field) -> Option<&str> {
+        self.info.get(field)
+    }
+
+    /// Sets a field. Text that says nothing, such as `?` or none at all, clears it.
+    pub fn set(&mut self, field: Field, text: &str) {
+        self.info.clear(field);
+        self.info.set(field, text);
+    }
+
+    /// The comment after `plies` moves, passes included. That after 0 is about the whole game.
+    ///
+    /// ```
+    /// let mut record = flipsix::record::parse("(;GM[2];B[f5]C[The usual start.];W[d6])")?;
+    /// record.add_comment(2, "The perpendicular opening.");
+    /// assert_eq!(record.comment(1), Some("The usual start."));
+    /// assert_eq!(record.comment(2), Some("The perpendicular opening."));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn comment(&self, plies: usize) -> Option<&str> {
+        self.comments.get(&plies).map(String::as_str)
+    }
+
+    /// The record in `format`, and what that could not keep. The texts of several records join into a collection.
+    ///
+    /// ```
+    /// use flipsix::record::{self, Format, Loss};
+    ///
+    /// let record = record::parse("(;GM[2];B[f5]C[Hm.];W[d6])")?;
+    /// let (ggf, losses) = record.to_text(Format::Ggf)?;
+    /// assert!(ggf.ends_with("B[F5]W[D6];)\n") && losses.contains(Loss::Comments));
+    /// assert!(record.to_text(Format::Championship).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// When the format cannot hold this game at all.
+    pub fn to_text(&self, format: Format) -> Result<(String, Losses), RecordError> {
+        let mut text = String::new();
+        let losses = text_of(format, self, &mut text).map_err(|cause| RecordError::in_file("record", cause))?;
+        Ok((text, losses))
+    }
+
+    /// What the reader had to guess. Show these to the user.
+    ///
+    /// ```
+    /// let record = flipsix::record::parse("-----OX--XO-----")?;
+    /// assert_eq!(record.notes(), ["no side to move is given; by the number of discs it is Black"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// This record's names and comments on `game`, which was played on or taken back since. Comments
+    /// on moves that are gone go with them, and the stored result holds only for the same moves.
+    ///
+    /// ```
+    /// use flipsix::record::{self, Field};
+    ///
+    /// let record = record::parse("(;GM[2]PB[Ann]RE[B+R];B[f5];W[d6])")?;
+    /// let mut game = record.game().clone();
+    /// game.undo();
+    /// let shorter = record.with_game(&game);
+    /// assert_eq!((shorter.get(Field::Black), shorter.verdict()), (Some("Ann"), None));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn with_game(&self, game: &Game) -> Record {
+        if game.start() != self.game.start() {
+            return Record::new(game.clone());
+        }
+        let (old, new) = (self.game.history(), game.history());
+        let shared = old.iter().zip(new).take_while(|(old, new)| old.played == new.played).count();
+        let mut record = Record { game: game.clone(), ..self.clone() };
+        record.comments.retain(|&plies, _| plies <= shared);
+        record.prescribed = self.prescribed.min(new[..shared].iter().filter(|ply| ply.played != Move::Pass).count());
+        if shared != old.len().max(new.len()) {
+            record.info.verdict = None;
+            record.expected = None;
+        }
+        record
+    }
+
+    /// Adds a paragraph to the comment after `plies` moves, or after the last if the game has fewer.
+    pub fn add_comment(&mut self, plies: usize, text: &str) {
+        if text.contains(|letter: char| !is_blank(letter)) {
+            add_paragraph(self.comments.entry(plies.min(self.game.history().len())).or_default(), text);
+        }
+    }
+
+    /// The stored result, completed from the board where the game was played out.
+    ///
+    /// ```
+    /// use flipsix::record::{self, Ending, Verdict};
+    /// use flipsix::{Colour, Outcome};
+    ///
+    /// let played_out = record::parse("e6f4e3f6g5d6e7f5c5")?.verdict().unwrap();
+    /// assert_eq!((played_out.outcome, played_out.margin), (Outcome::Win(Colour::Black), Some(64.0)));
+    ///
+    /// let mut record = record::parse("f5d6")?;
+    /// record.set_verdict(Some(Verdict::lost_by(Colour::Black, Ending::Time)));
+    /// assert_eq!(record.verdict().unwrap().to_string(), "White wins on time");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn verdict(&self) -> Option<Verdict> {
+        match (self.info.verdict, Verdict::of(self.game.position())) {
+            (Some(stored), Some(played)) if stored == Verdict::plain(played.outcome) => Some(played),
+            (stored, played) => stored.or(played),
+        }
+    }
+
+    /// Stores a result, such as a resignation, or leaves it to the board.
+    pub fn set_verdict(&mut self, verdict: Option<Verdict>) {
+        self.info.verdict = verdict;
+    }
+
+    /// The result, or else the side to move.
+    pub(crate) fn state(&self) -> String {
+        let to_move = || format!("{} to move", self.game.position().side().title());
+        self.verdict().map_or_else(to_move, |verdict| verdict.to_string())
+    }
+
+    pub(super) fn has_custom_start(&self) -> bool {
+        Position::new(self.game.kind(), self.game.size()).as_ref() != Ok(self.game.start())
+    }
+}
+
+fn is_blank(letter: char) -> bool {
+    letter.is_whitespace() || letter.is_control()
+}
+
+pub(super) fn add_paragraph(comment: &mut String, text: &str) {
+    for line in text.trim_matches(is_blank).lines() {
+        comment.extend((!comment.is_empty()).then_some('\n'));
+        comment.push_str(line.replace(char::is_control, " ").trim_end());
+    }
+}
