@@ -2,6 +2,7 @@
 
 use super::{Field, Format, Hint, Loss, Reader, Record, file, parse};
 use crate::base::Move;
+use crate::base::text::Lines;
 
 /// The later games of a file are only read.
 const GAMES_WRITTEN: usize = 3;
@@ -14,6 +15,17 @@ const TEXTS: [(Field, Loss); 5] = [
 ];
 
 pub fn convert(bytes: &[u8], hint: Hint) {
+    if let Ok(text) = str::from_utf8(bytes) {
+        // What a prompt asks of the same text.
+        _ = (super::starts_a_board(text), super::lacks_rows(text), crate::notation::split_moves(text));
+        assert!(
+            super::parse_position(text, hint).err().is_none_or(|error| !error.to_string().contains(char::is_control))
+        );
+    }
+    let mut lines = Lines::new(bytes, 64).unwrap();
+    while let Some(line) = lines.read().unwrap() {
+        assert!(!line.text.contains(['\r', '\n']));
+    }
     for (index, found) in Reader::new("input", bytes, hint).enumerate() {
         match found {
             Ok(record) if index < GAMES_WRITTEN => {
@@ -42,6 +54,12 @@ fn read_back(format: Format, old: &Record) {
     assert_eq!(new.game.start(), old.game.start(), "{text:?}");
     assert_eq!(placed(&new), placed(old), "{text:?}");
     assert!(losses.contains(Loss::Result) || outcome(&new) == outcome(old), "the result in {text:?}");
+    let again = old.with_tree(*old.game.start(), &old.tree()).unwrap();
+    assert_eq!(again.tree().len(), old.tree().len());
+    assert!(
+        losses.contains(Loss::Variations) || new.has_variations() == old.has_variations(),
+        "the variations in {text:?}"
+    );
     if !losses.contains(Loss::Brackets) {
         assert!(losses.contains(Loss::Comments) || new.comments == old.comments, "{:?} in {text:?}", old.comments);
         for (field, loss) in TEXTS {

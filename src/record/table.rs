@@ -196,18 +196,27 @@ impl<'a> Cells<'a> {
         })
     }
 
+    /// Moves count here even where words outnumber them.
+    fn has_list_before(&self, at: usize) -> bool {
+        self.texts[..at].iter().any(|text| transcript::count_moves(text) >= 2)
+    }
+
+    fn follows_a_move(&self, at: usize) -> bool {
+        self.texts[..at].last().is_some_and(|text| transcript::count_moves(text) > 0)
+    }
+
     /// The first cell from which the moves are legal. A name such as `3d` is not followed by its reply.
     fn opening(&self) -> Option<usize> {
         let start = (0..self.lines.len()).find(|&at| self.legal(at) >= 2)?;
-        let follows_a_move = start > 0 && self.count(start - 1) > 0;
-        ((0..start).all(|at| self.count(at) < 2) && (!follows_a_move || self.is_game(start))).then_some(start)
+        let follows_a_move = self.follows_a_move(start);
+        (!self.has_list_before(start) && (!follows_a_move || self.is_game(start))).then_some(start)
     }
 
     /// The one cell with several moves, which is a game though it does not open as usual.
     fn only_list(&self) -> Option<usize> {
         let mut lists = (0..self.lines.len()).filter(|&at| self.count(at) >= 2);
         let start = lists.next().filter(|_| lists.next().is_none() && self.has_words(0..self.lines.len()))?;
-        (self.count(start) >= 4 || self.count(start.wrapping_sub(1)) == 0).then_some(start)
+        (!self.has_list_before(start) && (self.count(start) >= 4 || !self.follows_a_move(start))).then_some(start)
     }
 
     /// The game at `start` and any after it, or `None` if the whole line is one list of moves.

@@ -144,6 +144,8 @@ fn setboard_says_how_to_send_what_was_pasted() {
     for (pasted, hint) in [
         ("-----WB--BW----- B", "; try setboard -----OX--XO----- X"),
         ("-----OX--XO----- white", "; try setboard -----OX--XO----- O"),
+        ("-----OX--XO----- White to move", "; try setboard -----OX--XO----- O"),
+        ("-----OX--XO-----", "it is Black; try setboard -----OX--XO----- X"),
         ("-----OB--BO----- X", "has both 'O' and 'B'; use X, O and -"),
     ] {
         let reply = replies(&[], format!("newgame reversi 4\nsetboard {pasted}\n")).remove(1);

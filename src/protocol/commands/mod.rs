@@ -31,7 +31,7 @@ const COMMANDS: &[Command] = &[
     command("showboard", board::showboard, "Draw the board"),
     command("legal_moves", board::legal_moves, "List the legal moves"),
     command("status", board::status, "Give the game, size, turn, counts and result"),
-    command("setboard CELLS SIDE", board::setboard, "Set a position from X (Black), O (White) and -"),
+    command("setboard CELLS [SIDE...]", board::setboard, "Set a position from X (Black), O (White) and -"),
     command("genmove [COLOUR]", search::genmove, "Choose a move and play it"),
     command("reg_genmove [COLOUR]", search::reg_genmove, "Choose a move without playing it"),
     command("analyze [N]", search::analyze, "Score the best N moves"),

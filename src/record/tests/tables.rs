@@ -44,6 +44,7 @@ fn moves_may_fill_several_cells_and_a_row_hold_several_games() {
     ] {
         assert_eq!(outcomes(text), [GAMES[0]], "{text}");
     }
+    assert_eq!(outcomes("A good game: d3 c3, c4 e3"), [GAMES[1]]);
     assert_eq!(outcomes(format!("{GAMES:?}")), GAMES);
     assert_eq!(outcomes("| Black | Moves |\n|---|---|\n| Ann | f5d6 |\n| Bo | f5f6 |"), ["f5d6", "f5f6"]);
 }

@@ -18,6 +18,8 @@ fn one_game_may_be_typed_in_many_ways() {
         "f5\n\nd6\n\nc4\n\nd3\n\nc3\n\nf4",
         "F5 D6\nC4 D3\nC3 F4",
         "Black: f5\nWhite: d6\nBlack: c4\nWhite: d3\nBlack: c3\nWhite: f4",
+        "Event: Cup\nBlack: f5\nWhite: d6\nBlack: c4\nWhite: d3\nBlack: c3\nWhite: f4",
+        "A good game: f5 d6, c4 d3, c3 f4",
         "f5d6c4\nd3c3f4",
         "f5 d6 c4 d3\nc3 f4",
         "Ann vs Bo, 3rd round, table 2b\n-----\nMoves: \"f5d6c4d3c3f4\" (resigned)\nI think c4 was bad.",

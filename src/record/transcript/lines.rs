@@ -115,7 +115,7 @@ impl Lines {
         let fits = |draft: &Draft| {
             draft.kind() == Some(GameKind::Reversi) && line.spelling() != Spelling::RowFirst && draft.with(line).is_ok()
         };
-        let goes_on = |draft: &Draft| draft.facts.is_none() && (draft.is_column || fits(draft));
+        let goes_on = |draft: &Draft| draft.is_column || draft.facts.is_none() && fits(draft);
         self.draft.as_ref().is_some_and(goes_on) || may_open && Moves::default().followed_by(line).opens_a_game()
     }
 
