@@ -67,6 +67,7 @@ enum Command {
 
 /// Runs the `flipsix` program with this process's arguments and standard streams.
 pub fn run() -> ExitCode {
+    crate::system::memory::share_one_arena_if_capped();
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
     let mut arguments: Vec<_> = std::env::args_os().collect();
     let result = match Guise::of(&mut arguments) {

@@ -310,3 +310,15 @@ fn botzone_plays_on_after_a_needless_pass() {
     let reply: Value = serde_json::from_str(&stdout_of(&["--depth", "1"], input)).unwrap();
     assert!([(5, 4), (4, 5), (5, 5)].iter().any(|(x, y)| reply["response"] == json!({"x": x, "y": y})), "{reply}");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_cold_turn_fits_in_botzones_memory() {
+    let input = r#"{"requests":[{"x0":0,"y0":0,"x1":-1,"y1":-1}],"responses":[]}"#;
+    // Whether a thread gets an arena before the table is made is a race.
+    for _ in 0..10 {
+        let script = r#"ulimit -v 262144 && exec "$0" --depth 2 --book off"#;
+        let reply = output_of(Command::new("sh").args(["-c", script, FLIPSIX]), input).0;
+        assert!(reply.starts_with(r#"{"response":{"#), "{reply}");
+    }
+}
