@@ -1,6 +1,5 @@
 //! The dialects, and the commands that give a client away.
 
-use super::edax;
 use super::parse::{self, Parsed};
 use crate::base::GameKind;
 
@@ -116,7 +115,8 @@ impl Dialect {
     }
 
     /// The size, if the dialect has only one.
+    #[cfg(feature = "cli")]
     pub(crate) fn size(self) -> Option<usize> {
-        matches!(self, Dialect::Edax | Dialect::Xboard | Dialect::Cassio).then_some(edax::SIZE)
+        matches!(self, Dialect::Edax | Dialect::Xboard | Dialect::Cassio).then_some(super::edax::SIZE)
     }
 }
