@@ -1,6 +1,7 @@
 //! The players of both games behind one typed interface, with the hash table that they share.
 
 mod computer;
+pub(crate) mod openings;
 mod search;
 
 use std::io::{BufRead, BufReader, Read};

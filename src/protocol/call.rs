@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::client::Aside;
+use super::commands::library::Library;
 use super::dialect::Dialect;
 use super::edax::Reach;
 use super::failure::{Failure, echo};
@@ -28,6 +29,7 @@ pub struct Call<'a, 'sink> {
     pub interrupts: &'a Interrupts,
     pub announcer: &'a Announcer,
     pub hosts: &'a mut Hosts,
+    pub library: &'a mut Library,
     /// Whether commands may read and write files.
     pub files: bool,
     /// Set by a command after which the process ends.

@@ -91,7 +91,5 @@ fn refuse(call: &mut Call<'_, '_>, failure: &Failure) {
 }
 
 pub fn names_file(request: &Request<'_>) -> bool {
-    const FILE_COMMANDS: [&str; 4] = ["load", "loadsgf", "save", "printsgf"];
-    let name = request.name.as_str();
-    FILE_COMMANDS.contains(&name) && !request.words.is_empty()
+    commands::takes_file(&request.name) && !request.words.is_empty()
 }

@@ -4,6 +4,7 @@ use std::io;
 
 use super::call::Call;
 use super::client::Client;
+use super::commands::library::Library;
 use super::dialect::Dialect;
 use super::hosts::{self, Hosts};
 use super::interrupts::{Announced, Announcer, Interrupts};
@@ -25,6 +26,7 @@ pub struct Interpreter {
     dialect: Option<Dialect>,
     announcer: Announcer,
     hosts: Hosts,
+    library: Library,
     files: bool,
     /// Until the dialogue is opened: what can interrupt that.
     greeting: Option<Interrupts>,
@@ -67,6 +69,7 @@ impl Interpreter {
             dialect,
             announcer,
             hosts,
+            library: Library::default(),
             files: true,
             greeting,
             is_fresh: true,
@@ -77,6 +80,11 @@ impl Interpreter {
 
     pub(crate) fn with_hosts(self, hosts: Hosts) -> Interpreter {
         Interpreter { hosts, ..self }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_library(self, library: Library) -> Interpreter {
+        Interpreter { library, ..self }
     }
 
     /// Refuses every command that would read or write a file, for a client that is not trusted.
@@ -203,6 +211,7 @@ impl Interpreter {
             interrupts,
             announcer: &self.announcer,
             hosts: &mut self.hosts,
+            library: &mut self.library,
             files: self.files,
             quit: self.quit,
         };

@@ -16,7 +16,7 @@ mod botzone;
 mod call;
 mod client;
 mod clock_face;
-mod commands;
+pub(crate) mod commands;
 mod connect6_guis;
 mod dialect;
 pub(crate) mod edax;

@@ -5,6 +5,7 @@ mod effort;
 mod form;
 mod report;
 pub mod review;
+mod server;
 
 use std::process::ExitCode;
 
@@ -16,6 +17,8 @@ pub enum Command {
     Report(report::Arguments),
     /// Score every move of the positions in a file.
     Analyze(analyze::Arguments),
+    /// Study games on a board in the browser.
+    Study(server::Arguments),
 }
 
 impl Command {
@@ -24,6 +27,7 @@ impl Command {
             Command::Review(arguments) => review::run(arguments),
             Command::Report(arguments) => report::run(arguments),
             Command::Analyze(arguments) => analyze::run(arguments),
+            Command::Study(arguments) => server::run(arguments),
         }
     }
 }

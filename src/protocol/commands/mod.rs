@@ -3,13 +3,23 @@
 
 mod about;
 mod board;
+mod collection;
+mod explorer;
 mod files;
 mod gogui;
+pub mod library;
+pub mod position;
+mod practice;
+pub mod review;
 mod search;
 mod settings;
+pub mod tree;
+mod upload;
 
 use super::call::{Call, Reply};
 use super::failure::Failure;
+use super::vertex::Spelling;
+use crate::base::Move;
 
 struct Command {
     /// The name, then the arguments: optional ones in brackets. One that ends in `...`, or a
@@ -32,11 +42,19 @@ const COMMANDS: &[Command] = &[
     command("legal_moves", board::legal_moves, "List the legal moves"),
     command("status", board::status, "Give the game, size, turn, counts and result"),
     command("setboard CELLS [SIDE...]", board::setboard, "Set a position from X (Black), O (White) and -"),
+    command("getboard", position::getboard, "Give the position as setboard takes it"),
+    command("history", position::history, "List the moves so far"),
+    command("threats", position::threats, "List the Connect6 lines that one turn would complete"),
+    command("opening", position::opening, "Name the opening"),
+    command("book", position::book, "List the book's moves"),
     command("genmove [COLOUR]", search::genmove, "Choose a move and play it"),
     command("reg_genmove [COLOUR]", search::reg_genmove, "Choose a move without playing it"),
-    command("analyze [N]", search::analyze, "Score the best N moves"),
+    command("analyze [N]", search::analyze, "Score the best N moves, or all"),
     command("analyze_stream [N]", search::analyze_stream, "Keep scoring the best N moves until the next line of input"),
     command("solve", search::solve, "Find the exact Reversi score, or a forced Connect6 win"),
+    command("review [PRESCRIBED]", review::review, "Judge every turn of the game"),
+    command("review_turn", review::review_turn, "Judge the last turn"),
+    command("random_opening [MOVES]", practice::random_opening, "Draw an opening that leaves the game level"),
     command("perft DEPTH", search::perft, "Count the positions DEPTH moves ahead"),
     command("stop", about::acknowledge, "End the searches sent before this line"),
     command("set NAME VALUE", settings::set, "Change an option"),
@@ -47,6 +65,17 @@ const COMMANDS: &[Command] = &[
     command("save FILE", files::save, "Write the game in the format that the extension names"),
     command("loadsgf FILE [MOVE]", files::loadsgf, "Read a record up to just before a move"),
     command("printsgf [FILE]", files::printsgf, "Give the game as SGF, or write that to a file"),
+    command("export FORMAT", tree::export, "Give the game as the text of a record file"),
+    command("gettree", tree::gettree, "Give the game and its variations as JSON"),
+    command("settree", tree::settree, "Take the game and its variations from uploaded JSON"),
+    command("upload [NAME] [BASE64]", upload::upload, "Add bytes to a file in memory, or drop all such files"),
+    command("open [GAME] [SIZE]", collection::open, "Read the games of the uploaded files"),
+    command("games [FIRST] [WORD...]", collection::games, "List the games of the collection"),
+    command("pick K", collection::pick, "Take game K of the collection"),
+    command("database [FILE]", explorer::database, "Add a file, or the uploaded ones, to the explorer"),
+    command("clear_database", explorer::clear_database, "Empty the explorer"),
+    command("explore [PLAYER...]", explorer::explore, "Tell what the explorer's games played here"),
+    command("explore_pick K", explorer::explore_pick, "Take the explorer's game K, turned to match the board"),
     command("help [COMMAND]", about::help, "Describe one command, or all"),
     command("quit", about::quit, "End the process"),
     command("protocol_version", |_| Ok("2".into()), "Give the version of GTP"),
@@ -91,15 +120,43 @@ impl Command {
     }
 }
 
+/// Whether a command's arguments, if it is given any, name a file.
+pub fn takes_file(name: &str) -> bool {
+    Command::find(name).is_some_and(|command| command.usage.contains("FILE"))
+}
+
 /// Runs the call's command, and replies if it succeeds.
 pub fn answer(call: &mut Call<'_, '_>) -> Result<(), Failure> {
     let command = Command::find(&call.request.name).ok_or_else(|| Failure::unknown_command(&call.request.name))?;
     if !command.takes(call.words().len()) {
         return Err(Failure::syntax(format!("expected {}", command.usage)));
     }
-    let text = (command.run)(call)?;
+    let text = match (command.run)(call) {
+        // A reply that has begun cannot become a refusal.
+        Err(failure) if call.output.is_streaming() => {
+            call.output.note(&failure);
+            format!("? {failure}")
+        }
+        result => result?,
+    };
     if !call.output.is_streaming() {
         call.output.reply('=', call.request.id, &text);
+    } else if !text.is_empty() {
+        call.output.line(&text);
+        call.output.end_stream();
     }
     Ok(())
+}
+
+/// Replies that hold a user's text are JSON, on one line.
+fn json(value: &impl serde::Serialize) -> Reply {
+    serde_json::to_string(value).map_err(|error| Failure::new("internal error", error))
+}
+
+pub fn spelt(spelling: Spelling, moves: &[Move]) -> Vec<String> {
+    moves.iter().map(|&played| spelling.format(played)).collect()
+}
+
+fn hundredths(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0
 }

@@ -1,7 +1,7 @@
 //! Commands that search.
 
-use crate::base::{Colour, Move};
-use crate::connect6::{self, Threat};
+use super::position::threat_keys;
+use crate::base::{Colour, GameKind};
 use crate::engine::Goal;
 use crate::game::Position;
 use crate::protocol::call::{self, Call, Reply};
@@ -21,7 +21,12 @@ fn colour(call: &Call<'_, '_>) -> Result<Option<Colour>, Failure> {
 }
 
 fn line_count(call: &Call<'_, '_>) -> Result<usize, Failure> {
-    call.words().first().map_or(Ok(1), |word| call::number(word, 1..=MAX_LINES)).map(|count| count as usize)
+    match call.words().first() {
+        None => Ok(1),
+        Some(word) if !word.eq_ignore_ascii_case("all") => Ok(call::number(word, 1..=MAX_LINES)? as usize),
+        Some(_) if call.session.game().kind() == GameKind::Reversi => Ok(usize::MAX),
+        Some(_) => Err(Failure::new("not available", "Connect6 has too many turns to score them all; give a number")),
+    }
 }
 
 /// GTP has room for one stone in a reply.
@@ -52,21 +57,8 @@ fn effort(report: &Report) -> String {
     format!("nodes={} time={:.3}", report.nodes, report.elapsed.as_secs_f64())
 }
 
-/// Connect6's keys for the lines that each side could complete in one turn.
-fn threat_keys(spelling: Spelling, position: &Position) -> String {
-    let Position::Connect6(position) = position else { return String::new() };
-    let threats = connect6::threats(position);
-    let key = |owner: Colour| {
-        let gaps = |threat: &Threat| threat.gaps.iter().map(|&gap| Move::Place(gap)).collect::<Vec<_>>();
-        let owned = threats.iter().filter(|threat| threat.owner == owner);
-        let list = owned.map(|threat| spelling.format_all(&gaps(threat), "+")).collect::<Vec<_>>().join(",");
-        format!(" {owner}_threats={}", if list.is_empty() { "none" } else { &list })
-    };
-    Colour::BOTH.map(key).concat()
-}
-
 fn describe(spelling: Spelling, position: &Position, report: &Report) -> String {
-    let shared = effort(report) + &threat_keys(spelling, position);
+    let shared = effort(report) + &threat_keys(spelling, position).map(|keys| format!(" {keys}")).unwrap_or_default();
     let lines = report.lines.iter().zip(1..).map(|(line, rank)| {
         let (turn, pv) = (spelling.format_all(line.turn(), ","), spelling.format_all(&line.moves, ","));
         let (score, depth, certainty) = (line.score, line.depth, line.certainty);
@@ -114,6 +106,7 @@ pub fn solve(call: &mut Call<'_, '_>) -> Reply {
         (score @ Score::Centidiscs(_), Certainty::Exact) => format!("score={score} move={turn} {effort} pv={pv}"),
         (score @ Score::Centidiscs(_), _) => format!("result=unknown estimate={score} move={turn} {effort}"),
         (Score::WinIn(turns), Certainty::Exact) => format!("result=win turns={turns} move={turn} {effort} pv={pv}"),
+        (Score::LossIn(turns), Certainty::Exact) => format!("result=unknown loses_in={turns} {effort}"),
         _ => format!("result=unknown {effort}"),
     })
 }

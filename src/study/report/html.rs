@@ -9,7 +9,7 @@ use crate::render::xml::escape;
 pub fn page(report: &Report<'_>) -> String {
     format!(
         include_str!("page.html"),
-        theme = include_str!("../review/page.css"),
+        theme = include_str!("../../../web/theme.css"),
         style = include_str!("page.css"),
         player = escape(&report.player),
         seasons = report.seasons.iter().map(season).collect::<String>(),

@@ -1,6 +1,5 @@
 //! `flipsix review`: what each move of a game was worth, and where the game was decided.
 
-mod graph;
 mod html;
 mod json;
 mod text;

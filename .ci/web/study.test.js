@@ -1,0 +1,325 @@
+// The main uses of the study page, and of a review's page.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { DESKTOP, ENGINE, MARKUP, PHONE, Tab, check, file, folder } from "./browser.js";
+
+/** White's last move, f5, loses every disc. */
+const WIPEOUT = `(;GM[2]PB[${MARKUP}]PW[Bob];B[e6]C[${MARKUP}];W[f4];B[e3];W[f6];B[g5];W[d6];B[e7];W[f5];B[c5])`;
+const FOUR = "J9 A0 C0 J10 J11 A4 E0 J12 S18";
+const SIX = `${FOUR} G0 I0 J13 J14`;
+const CLUB = ["(;GM[2]PB[Ann]PW[Zoë]RE[B+4];B[f5];W[d6];B[c3])", "(;GM[2];B[a1])", WIPEOUT].join("\n");
+
+check("scores, variations, comments, a reload and saving", DESKTOP, async (tab) => {
+  await tab.study();
+  await tab.count(".label.best", 4);
+  await tab.click("f5 a1 d6 c3 d3 c4");
+  await tab.see("#opening", "Tiger");
+  await tab.see(".book");
+  await tab.keys("ArrowLeft ArrowLeft");
+  await tab.click("f4");
+  await tab.see(".branch [aria-current]", "f4");
+  await tab.page.fill("#comment", `${MARKUP} ]\\`);
+  await tab.reload();
+  await tab.see(".branch [aria-current]", "f4");
+  assert.equal(await tab.page.inputValue("#comment"), `${MARKUP} ]\\`);
+  await tab.keys("ArrowUp Delete");
+  await tab.count(".move", 4);
+  await tab.press("Undo");
+  await tab.count(".move", 6);
+  await tab.page.hover("#panel .row");
+  await tab.see(".planned");
+  await tab.press("Save");
+  await tab.page.getByLabel("Black", { exact: true }).and(tab.page.locator("input")).fill("Zoë");
+  const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.press("Download")]);
+  const saved = readFileSync(await download.path(), "utf8");
+  assert.match(saved, /PB\[Zoë\].*\(;W\[d3\].*\(;W\[f4\]C\[<img/s);
+  await tab.press("New");
+  await tab.choose({ Size: "20" });
+  await tab.press("Start");
+  await tab.count(".discs circle", 400);
+  await tab.count(".label.best", 4);
+  await tab.look("wide");
+  await tab.paste(saved);
+  await tab.see(".branch .commented", "f4");
+  await tab.see("#title", "Zoë");
+});
+
+check("the keyboard alone, a pass and an illegal move", DESKTOP, async (tab) => {
+  await tab.study();
+  await tab.keys("b ArrowUp ArrowUp ArrowLeft Enter Escape m");
+  await tab.page.keyboard.type("c3 b3 b2 f5 a3 a1 c1\n");
+  await tab.see("#headline", "Black passes, White to move");
+  await tab.page.keyboard.type("h8\n");
+  await tab.see("#notice", "Illegal move");
+  await tab.keys("Escape");
+  await tab.see(".label.best");
+  await tab.keys("Space");
+  await tab.count(".move", 9);
+  await tab.keys("Home");
+  await tab.discs(2, 2);
+  await tab.keys("s");
+  await tab.count(".label.legal", 4);
+});
+
+check("a collection, its review, the explorer and practice", DESKTOP, async (tab) => {
+  await tab.study(file("club.sgf", CLUB));
+  await tab.see("dialog .game:disabled", "a1");
+  await tab.look("collection");
+  await tab.page.fill("dialog input", "bob");
+  await tab.count("dialog .game", 1);
+  await tab.page.click("dialog .game");
+  await tab.see("#title", MARKUP);
+  await tab.see(".move.blunder", "f5");
+  await tab.press("Review");
+  await tab.page.locator(".error", { hasText: "f5" }).click();
+  await tab.see('.badge.blunder[data-move="5f"]');
+  await tab.see(".ring.better");
+  await tab.look("reviewed");
+  await tab.keys("Home");
+  await tab.press("Explorer");
+  await tab.see("#explorer", "2 of 2 games");
+  await tab.give("Add files", file("more.txt", "d3c5\nf5f6e6\n"));
+  await tab.see("#explorer", "4 of 4 games");
+  await tab.reload();
+  await tab.see("#explorer", "4 of 4 games");
+  await tab.page.fill("#explorer input[type=search]", "zoë");
+  await tab.see("#explorer", "1 of 4 games");
+  await tab.page.click("#explorer .game");
+  await tab.see("#title", "Ann – Zoë");
+
+  await tab.press("Practice");
+  await tab.choose({ "Mistakes in": "collection" });
+  await tab.page.getByLabel("Made by").fill("Bob");
+  await tab.look("practice-dialog");
+  await tab.press("Find mistakes");
+  await tab.see(".answer.asked");
+  while (!(await tab.page.innerText(".answer")).includes("played f5")) {
+    const asked = await tab.page.innerText(".answer");
+    await tab.press("Skip");
+    await tab.see(`.answer.asked:not(:text-is("${asked}"))`);
+  }
+  await tab.click("f5");
+  await tab.see(".answer.wrong");
+  await tab.reload();
+  await tab.press("Show the answer");
+  await tab.see(".ring.better");
+  await tab.look("practice");
+  await tab.press("Next");
+  await tab.see(".answer.done");
+});
+
+check("Connect6: threats, a proved win, and finding it in practice", DESKTOP, async (tab) => {
+  await tab.study();
+  await tab.press("New");
+  await tab.choose({ Game: "connect6" });
+  await tab.press("Start");
+  await tab.see(".board.connect6");
+  await tab.click(FOUR);
+  await tab.count(".threat.black", 4);
+  await tab.see(".label.best");
+  await tab.look("connect6");
+  await tab.click("G0 I0");
+  await tab.see(".label.won", "W1");
+  await tab.click("S0 S2 S4 S6");
+  await tab.keys("r");
+  await tab.see(".move.blunder", "S2");
+  await tab.press("Practice");
+  await tab.page.getByLabel("Made by").fill("");
+  await tab.press("Find mistakes");
+  await tab.see(".answer.asked");
+  while (!(await tab.page.innerText(".answer")).includes("S0 S2")) {
+    const asked = await tab.page.innerText(".answer");
+    await tab.press("Skip");
+    await tab.see(`.answer.asked:not(:text-is("${asked}"))`);
+  }
+  await tab.click("J8 J13");
+  await tab.see(".answer.right");
+  await tab.see(".six");
+});
+
+check("playing the engine, a random opening and the editor", DESKTOP, async (tab) => {
+  await tab.study();
+  await tab.press("Play");
+  await tab.choose({ "You play": "white", Level: "greedy" });
+  await tab.press("Start");
+  await tab.discs(4, 1);
+  await tab.count(".label.legal", 3);
+  await tab.press("Hint");
+  await tab.see(".label.best");
+  await tab.look("play");
+  await tab.keys("Space");
+  await tab.count(".move", 3);
+  await tab.press("Take back");
+  await tab.discs(4, 1);
+  await tab.press("Practice");
+  await tab.choose({ Game: "connect6", Size: "13", "You play": "black", Level: "2" });
+  await tab.press("Draw an opening");
+  await tab.discs(3, 4);
+  await tab.see("#mode", "Your move");
+  await tab.press("Edit");
+  await tab.press("Clear");
+  await tab.click("A0 B0 C0 D0 E0 F0");
+  await tab.page.locator("[aria-label=Place] button", { hasText: "White" }).click();
+  await tab.click("A2 B2 C2 D2 E2 F2");
+  await tab.press("Done");
+  await tab.see("#notice", "both sides have six");
+  await tab.reload();
+  await tab.look("edit");
+  await tab.click("F2 F0 F0");
+  await tab.press("Done");
+  await tab.see(".label.won", "W1");
+});
+
+check("a phone", { ...PHONE, colorScheme: "dark" }, async (tab) => {
+  await tab.study();
+  await tab.tap("f5 d6 c3 d3 c4");
+  await tab.see("#opening", "Tiger");
+  await tab.see(".label.best");
+  await tab.look("phone");
+  await tab.paste("f5 f5");
+  await tab.see(".problem", "f5");
+  await tab.look("phone-open");
+  await tab.give("Choose files", file("four.txt", FOUR));
+  await tab.discs(5, 4);
+  await tab.tap("J8");
+  await tab.see(".aiming .cursor rect");
+  await tab.discs(5, 4);
+  await tab.tap("J8");
+  await tab.discs(5, 5);
+  await tab.see(".label.best");
+  await tab.look("phone-connect6");
+});
+
+check("stored work opens, and two tabs lose none of it", DESKTOP, async (tab) => {
+  const stored = readFileSync(new URL("stored-v1.json", import.meta.url), "utf8");
+  await tab.page.addInitScript((text) => localStorage.length || localStorage.setItem("flipsix.study.1-2", text), stored);
+  await tab.study();
+  await tab.see(".branch [aria-current]", "b1");
+  assert.equal(await tab.page.inputValue("#comment"), "kept");
+  const other = new Tab(await tab.page.context().newPage());
+  await other.page.goto(tab.page.url());
+  await other.see("[aria-current]");
+  for (const [each, text] of new Map([[other, "second"], [tab, "first"]])) await each.page.fill("#comment", text);
+  for (const [each, text] of new Map([[other, "second"], [tab, "first"]])) {
+    await each.reload();
+    assert.equal(await each.page.inputValue("#comment"), text);
+  }
+});
+
+check("100 quick moves leave no stale score", DESKTOP, async (tab, note) => {
+  const script = `newgame reversi 12\n${"genmove\n".repeat(100)}`;
+  const played = execFileSync(ENGINE, ["--level", "random", "--seed", "1"], { input: script, encoding: "utf8" });
+  const moves = [...played.matchAll(/= (\d+)([a-l])/g)].map(([, row, column]) => column + row);
+  assert.equal(moves.length, 100);
+  // Every score that the engine gives is noted under its position, and every score that is drawn must be among them.
+  await tab.page.addInitScript(watchScores);
+  await tab.study();
+  await tab.press("New");
+  await tab.choose({ Size: "12" });
+  await tab.press("Start");
+  await tab.count(".discs circle", 144);
+  await tab.see(".label.best");
+  const places = await Promise.all(moves.map((move) => tab.place(move)));
+  for (const place of places) await tab.page.mouse.click(...place);
+  await tab.count(".move", 100);
+  await tab.see(".label.best");
+  const { checked, stale } = await tab.page.evaluate("watched");
+  assert.ok(checked > 0);
+  assert.deepEqual(stale, []);
+  note(`${checked} drawn scores were checked`);
+
+  await tab.press("New");
+  await tab.choose({ Size: "8" });
+  await tab.press("Start");
+  await tab.count(".discs circle", 64);
+  await tab.page.evaluate("watched.delays.length = 0");
+  for (const [done, move] of "f5 d6 c3 d3 c4 f4 f6 f3 e6 e7 d7 g6 d8 c5 c6 c7 c8 b6 b5 b4".split(" ").entries()) {
+    await tab.click(move);
+    await tab.count(".move", done + 1);
+    await tab.see(".label.best");
+  }
+  /** @type {number[]} */
+  const delays = await tab.page.evaluate("watched.delays.map(Math.round).sort((one, other) => one - other)");
+  note(`first scores after a click: median ${delays[delays.length >> 1]} ms, most ${delays.at(-1)} ms, of ${delays.length}`);
+});
+
+/** Runs in the page, before its own scripts. */
+function watchScores() {
+  const watched = { checked: 0, stale: /** @type {string[]} */ ([]), delays: /** @type {number[]} */ ([]) };
+  Object.assign(window, { watched });
+  const given = new Set();
+  const send = WebSocket.prototype.send;
+  /** For each socket, the number of discs in the position of each reply that is still to come. */
+  const pending = new Map();
+  WebSocket.prototype.send = function (line) {
+    if (!pending.has(this)) {
+      pending.set(this, { discs: 4, replies: [] });
+      const { onmessage } = this;
+      this.onmessage = (event) => {
+        const discs = pending.get(this).replies.shift();
+        for (const [, move, score] of event.data.matchAll(/move=(\w+) score=(\S+) depth/g)) {
+          for (const decimals of [0, 1]) given.add(`${discs} ${move} ${Number(Number(score).toFixed(decimals))}`);
+        }
+        onmessage?.call(this, event);
+      };
+    }
+    const [state, [command, ...words]] = [pending.get(this), String(line).split(" ")];
+    if (command === "setboard") state.discs = 4;
+    if (command === "play") state.discs += words.filter((word) => word !== "pass").length;
+    state.replies.push(state.discs);
+    send.call(this, line);
+  };
+  let click = { time: 0, discs: 0 };
+  const count = () => document.querySelectorAll(".disc.black, .disc.white").length;
+  addEventListener("click", ({ timeStamp }) => (click = { time: timeStamp, discs: count() }), true);
+  new MutationObserver(() => {
+    const [labels, discs] = [document.querySelectorAll(".label:not(.legal)"), count()];
+    for (const label of labels) {
+      const drawn = `${discs} ${label.getAttribute("data-move")} ${Number(label.textContent?.replace("−", "-"))}`;
+      watched.checked++;
+      if (!given.has(drawn)) watched.stale.push(drawn);
+    }
+    if (!labels.length || discs !== click.discs + 1) return;
+    watched.delays.push(performance.now() - click.time);
+    click.discs = -2;
+  }).observe(document, { childList: true, subtree: true });
+}
+
+/**
+ * @param {Tab} tab
+ * @param {string} name
+ * @param {string} game
+ */
+async function openReview(tab, name, game) {
+  const path = join(folder, `${name}.html`);
+  execFileSync(ENGINE, ["review", "-", "--nodes", "20000", "--exact", "0", "-o", path], { input: game });
+  await tab.page.goto(pathToFileURL(path).href);
+}
+
+check("a review's page draws the better move before the move played", PHONE, async (tab) => {
+  await openReview(tab, "reversi", WIPEOUT);
+  await tab.discs(2, 2);
+  await tab.see("h1", MARKUP);
+  await tab.see(".comment", MARKUP);
+  await tab.keys("End");
+  await tab.discs(13, 0);
+  await tab.keys("p");
+  await tab.see("#headline", "Move 8 of 9");
+  await tab.count(".disc.black, .disc.white", 11);
+  await tab.see('.planned.white[data-move="5f"]');
+  await tab.see(".ring.better");
+  await tab.look("review-phone");
+  await tab.page.setViewportSize(DESKTOP.viewport);
+  await openReview(tab, "connect6", SIX);
+  await tab.keys("ArrowRight ArrowRight");
+  await tab.discs(1, 2);
+  await tab.keys("n");
+  await tab.look("review-connect6");
+  await tab.keys("End");
+  await tab.discs(7, 6);
+  await tab.see(".six");
+});

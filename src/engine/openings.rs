@@ -1,0 +1,160 @@
+//! Random openings, and the choice of a level one among them.
+
+use std::collections::HashSet;
+
+use super::{Engine, Goal, Search};
+use crate::base::{GameKind, Move, Point};
+use crate::game::{Game, Position};
+use crate::search::{Score, Settings};
+
+/// Each pair has this many random openings of its own to find a balanced one among.
+const CANDIDATES: usize = 12;
+/// On a small board new openings run out, and one is then used again.
+const TRIES_FOR_A_NEW_ONE: usize = 20;
+const BALANCED_CENTIDISCS: f64 = 400.0;
+const BALANCED_POINTS: f64 = 60.0;
+/// How far from the centre a Connect6 opening reaches.
+const REACH: u8 = 3;
+
+/// The number of plies in an opening from `start`: the one wanted, or else the usual one.
+pub fn length(start: &Game, wanted: Option<usize>) -> Result<usize, String> {
+    let is_reversi = start.kind() == GameKind::Reversi;
+    let plies = wanted.unwrap_or(if is_reversi { start.size().min(8) } else { 5 });
+    match start.position().empties() / 2 {
+        most if plies > most => Err(format!("an opening on this board has at most {most} plies")),
+        _ if is_reversi || plies == 0 || plies % 2 == 1 => Ok(plies),
+        _ => Err("a Connect6 opening ends with a whole turn, so its length must be odd".to_owned()),
+    }
+}
+
+impl Engine {
+    /// A seed for a [`Generator`], which the engine's own seed decides.
+    pub(crate) fn draw_seed(&mut self) -> u64 {
+        self.random.u64(..)
+    }
+}
+
+/// Draws random openings that differ from each other under every symmetry.
+pub struct Generator {
+    start: Game,
+    pub plies: usize,
+    random: fastrand::Rng,
+    seen: HashSet<Vec<(Point, usize)>>,
+    drawn: Vec<Vec<Move>>,
+}
+
+impl Generator {
+    pub fn new(start: &Game, plies: usize, seed: u64) -> Generator {
+        let random = fastrand::Rng::with_seed(seed);
+        Generator { start: start.clone(), plies, random, seen: HashSet::new(), drawn: Vec::new() }
+    }
+
+    pub fn candidates(&mut self, pair: usize) -> Vec<Game> {
+        while self.drawn.len() < (pair + 1) * CANDIDATES {
+            let game = self.new_opening();
+            self.drawn.push(game.moves().collect());
+        }
+
+        self.drawn[pair * CANDIDATES..][..CANDIDATES].iter().map(|moves| replay(&self.start, moves)).collect()
+    }
+
+    fn new_opening(&mut self) -> Game {
+        let mut game = self.random_opening();
+        for _ in 0..TRIES_FOR_A_NEW_ONE {
+            if self.seen.insert(shape(game.position())) {
+                break;
+            }
+            game = self.random_opening();
+        }
+        game
+    }
+
+    fn random_opening(&mut self) -> Game {
+        let mut game = self.start.clone();
+        while game.history().len() < self.plies {
+            let played = self.random_move(&game);
+            if game.play(played).is_err() || game.outcome().is_some() {
+                game = self.start.clone();
+            }
+        }
+        game
+    }
+
+    fn random_move(&mut self, game: &Game) -> Move {
+        if game.kind() == GameKind::Reversi {
+            let moves = game.legal_moves();
+            return moves[below(&mut self.random, moves.len())];
+        }
+        let (centre, stones) = (game.size() as u8 / 2, game.history().len());
+        let reach = if stones == 0 { 0 } else { REACH.max((stones * 2).isqrt() as u8) };
+        let span = centre.saturating_sub(reach)..=(centre + reach).min(game.size() as u8 - 1);
+        loop {
+            let point = Point::new(self.random.u8(span.clone()), self.random.u8(span.clone()));
+            if game.cell(point).is_none() {
+                return Move::Place(point);
+            }
+        }
+    }
+}
+
+/// The stones and their colours, in a form that is equal for all eight images of a position.
+pub fn shape(position: &Position) -> Vec<(Point, usize)> {
+    let size = position.size();
+    let stones: Vec<_> = Point::all(size).filter_map(|point| Some((point, position.cell(point)?.index()))).collect();
+    let image = |symmetry| {
+        let mut image: Vec<_> =
+            stones.iter().map(|&(point, colour)| (point.transformed(symmetry, size), colour)).collect();
+        image.sort_unstable();
+        image
+    };
+    (0..8).map(image).min().unwrap_or_default()
+}
+
+/// The first candidate that a shallow search finds level, or else the one nearest to it.
+pub fn most_balanced(mut candidates: Vec<Game>) -> Game {
+    let mut engine = Engine::new(Settings { hash_mib: 1, book: false, ..Settings::default() });
+    engine.seed(0);
+    let mut best = (f64::INFINITY, 0);
+    for (index, game) in candidates.iter().enumerate() {
+        let imbalance = imbalance(&mut engine, game.position()).unwrap_or(f64::INFINITY);
+        if imbalance < best.0 {
+            best = (imbalance, index);
+        }
+        if imbalance <= 1.0 {
+            break;
+        }
+    }
+    candidates.swap_remove(best.1)
+}
+
+/// How far a position is from level, where 1 is the most that counts as balanced. A shallow search
+/// favours the side that moves last in it, so the position is judged again a turn later.
+fn imbalance(engine: &mut Engine, position: &Position) -> Option<f64> {
+    let (now, next) = assess(engine, position)?;
+    let (later, _) = assess(engine, &next)?;
+    Some(now.midpoint(-later).abs())
+}
+
+/// The mover's lead in those units and the position after its best turn, unless the game is decided.
+fn assess(engine: &mut Engine, position: &Position) -> Option<(f64, Position)> {
+    let depth = if position.kind() == GameKind::Reversi { 3 } else { 1 };
+    let report = engine.think(position, Search::new(Goal::Analyze(1)).depth(depth).nodes(5_000)).ok()?;
+    let best = report.best()?;
+    let next = position.after(best.turn())?;
+    match best.score {
+        Score::Centidiscs(score) => Some((f64::from(score) / BALANCED_CENTIDISCS, next)),
+        Score::Points(score) => Some((f64::from(score) / BALANCED_POINTS, next)),
+        Score::WinIn(_) | Score::LossIn(_) => None,
+    }
+}
+
+pub fn replay(start: &Game, moves: &[Move]) -> Game {
+    let mut game = start.clone();
+    game.play_all(moves).expect("these moves were played from this start");
+    game
+}
+
+/// The same on 32-bit and 64-bit machines, unlike `Rng::usize`.
+pub fn below(random: &mut fastrand::Rng, bound: usize) -> usize {
+    random.u64(..bound as u64) as usize
+}

@@ -1,0 +1,122 @@
+//! Commands that fill the explorer, and ask it what was played in a position.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::library::Entry;
+use super::upload::cannot_load;
+use super::{json, spelt};
+use crate::insight::{Continuation, Explorer, Results};
+use crate::protocol::call::{self, Call, Reply};
+use crate::protocol::failure::Failure;
+use crate::record::{Hint, Reader, Record, RecordError};
+
+const MOST_PLAYERS: usize = 5;
+const MOST_GAMES: usize = 20;
+
+#[derive(Serialize)]
+struct Added {
+    added: usize,
+    broken: usize,
+    total: usize,
+    /// What is wrong with the first broken game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+/// Fails, and changes nothing, unless at least one game can be read.
+fn add(explorer: &mut Arc<Explorer>, games: impl Iterator<Item = Result<Record, RecordError>>) -> Reply {
+    let (before, mut broken, mut error) = (explorer.len(), 0, None);
+    for game in games {
+        match game {
+            Ok(record) => Arc::make_mut(explorer).add(&record),
+            Err(cause) => (broken, error) = (broken + 1, error.or_else(|| Some(cause.to_string()))),
+        }
+    }
+    match explorer.len() - before {
+        0 => Err(cannot_load(error.as_deref().unwrap_or("there is no game with moves"))),
+        added => json(&Added { added, broken, total: explorer.len(), error }),
+    }
+}
+
+pub fn database(call: &mut Call<'_, '_>) -> Reply {
+    let library = &mut *call.library;
+    if call.request.words.is_empty() {
+        let reply = add(&mut library.explorer, library.uploads.readers(Hint::default())?.flatten())?;
+        library.uploads.clear();
+        return Ok(reply);
+    }
+    let path = Path::new(call.request.joined(call.request.words.len()));
+    // A pipe or a device could block for ever.
+    if path == Path::new("-") || path.exists() && !path.is_file() {
+        return Err(cannot_load(format!("{}: this is not a regular file", path.display())));
+    }
+    add(&mut library.explorer, Reader::open(path, Hint::default()).map_err(cannot_load)?)
+}
+
+pub fn clear_database(call: &mut Call<'_, '_>) -> Reply {
+    call.library.explorer = Arc::default();
+    Ok(String::new())
+}
+
+#[derive(Serialize)]
+struct Totals {
+    games: u32,
+    wins: u32,
+    draws: u32,
+    losses: u32,
+    margin: Option<f64>,
+}
+
+impl From<Results> for Totals {
+    fn from(results: Results) -> Totals {
+        let Results { games, wins, draws, losses, .. } = results;
+        Totals { games, wins, draws, losses, margin: results.mean_margin().map(super::hundredths) }
+    }
+}
+
+#[derive(Serialize)]
+struct Played<'a> {
+    turn: Vec<String>,
+    mirrors: Vec<Vec<String>>,
+    #[serde(flatten)]
+    totals: Totals,
+    players: &'a [(&'a str, u32)],
+}
+
+#[derive(Serialize)]
+struct Explored<'a> {
+    total: usize,
+    #[serde(flatten)]
+    totals: Totals,
+    moves: Vec<Played<'a>>,
+    latest: Vec<Entry>,
+}
+
+pub fn explore(call: &mut Call<'_, '_>) -> Reply {
+    let (explorer, position) = (&*call.library.explorer, call.session.position());
+    let found = match call.request.joined(call.words().len()) {
+        "" => explorer.explore(position),
+        player => explorer.explore_player(position, player),
+    };
+    let moves = found.continuations.iter().map(|Continuation { turn, mirrors, results, players, .. }| Played {
+        turn: spelt(call.spelling(), turn),
+        mirrors: mirrors.iter().map(|mirror| spelt(call.spelling(), mirror)).collect(),
+        totals: (*results).into(),
+        players: &players[..players.len().min(MOST_PLAYERS)],
+    });
+    let entry = |&index: &usize| Some(Entry::new(index + 1, Ok(&explorer.game(index)?)));
+    let latest = found.games.iter().take(MOST_GAMES).filter_map(entry).collect();
+    json(&Explored { total: explorer.len(), totals: found.results.into(), moves: moves.collect(), latest })
+}
+
+pub fn explore_pick(call: &mut Call<'_, '_>) -> Reply {
+    let (number, explorer) = (call::number(call.words()[0], 1..=u32::MAX)? as usize, &call.library.explorer);
+    let position = *call.session.position();
+    let record = explorer.game_through(number - 1, &position);
+    let missing = || Failure::new("cannot load file", format!("no game {number} of the explorer has this position"));
+    call.session.open(record.ok_or_else(missing)?, usize::MAX);
+    Ok(String::new())
+}

@@ -1,0 +1,59 @@
+//! Commands that tell about the game and its position without a search.
+
+use crate::base::{Colour, Move};
+use crate::connect6::{self, Threat};
+use crate::game::Position;
+use crate::insight::opening_name;
+use crate::notation::format_board;
+use crate::protocol::call::{Call, Reply};
+use crate::protocol::vertex::Spelling;
+use crate::search::Line;
+
+pub fn history(call: &mut Call<'_, '_>) -> Reply {
+    Ok(call.spelling().format_all(&call.session.game().moves().collect::<Vec<_>>(), " "))
+}
+
+pub fn getboard(call: &mut Call<'_, '_>) -> Reply {
+    Ok(format_board(call.session.position()))
+}
+
+pub fn opening(call: &mut Call<'_, '_>) -> Reply {
+    Ok(opening_name(call.session.game()).unwrap_or_default().to_owned())
+}
+
+pub fn book(call: &mut Call<'_, '_>) -> Reply {
+    let describe = |line: &Line| {
+        let turn = call.spelling().format_all(line.turn(), ",");
+        format!("move={turn} score={} certainty={}", line.score, line.certainty)
+    };
+    Ok(call.session.book().iter().map(describe).collect::<Vec<_>>().join("\n"))
+}
+
+pub fn threats(call: &mut Call<'_, '_>) -> Reply {
+    let (spelling, position) = (call.spelling(), call.session.position());
+    let six = or_none(spelling.format_all(&winning_line(position), ","));
+    Ok(threat_keys(spelling, position).map(|keys| format!("{keys} six={six}")).unwrap_or_default())
+}
+
+/// The stones that won a game of Connect6, from one end to the other.
+pub fn winning_line(position: &Position) -> Vec<Move> {
+    let Position::Connect6(position) = position else { return Vec::new() };
+    position.winning_line().into_iter().flatten().map(Move::Place).collect()
+}
+
+/// Connect6's keys for the lines that each side could complete in one turn.
+pub fn threat_keys(spelling: Spelling, position: &Position) -> Option<String> {
+    let Position::Connect6(position) = position else { return None };
+    let threats = connect6::threats(position);
+    let key = |owner: Colour| {
+        let gaps = |threat: &Threat| threat.gaps.iter().map(|&gap| Move::Place(gap)).collect::<Vec<_>>();
+        let owned = threats.iter().filter(|threat| threat.owner == owner);
+        let list = owned.map(|threat| spelling.format_all(&gaps(threat), "+")).collect::<Vec<_>>().join(",");
+        format!("{owner}_threats={}", or_none(list))
+    };
+    Some(Colour::BOTH.map(key).join(" "))
+}
+
+fn or_none(list: String) -> String {
+    if list.is_empty() { "none".to_owned() } else { list }
+}

@@ -1,0 +1,39 @@
+//! A random opening that leaves the game level, in the manner of XOT.
+
+use crate::base::{GameKind, Move};
+use crate::engine::openings::{self, Generator};
+use crate::engine::{Goal, Search};
+use crate::game::Game;
+use crate::insight::Evaluation;
+use crate::protocol::call::{self, Call, Reply};
+use crate::protocol::failure::Failure;
+
+/// Each round gives one opening that a shallow search finds level, for a deeper one to check.
+const ROUNDS: usize = 16;
+const CHECK_NODES: u64 = 60_000;
+
+/// In discs, or in Connect6 in percentage points.
+fn tolerance(kind: GameKind) -> f64 {
+    if kind == GameKind::Reversi { 2.0 } else { 10.0 }
+}
+
+pub fn random_opening(call: &mut Call<'_, '_>) -> Reply {
+    let (kind, size) = (call.session.game().kind(), call.session.game().size());
+    let start = Game::new(kind, size).map_err(|error| Failure::new("unacceptable size", error))?;
+    let wanted = call.words().first().map(|word| call::number(word, 1..=20)).transpose()?;
+    let plies = openings::length(&start, wanted.map(|plies| plies as usize));
+    let plies = plies.map_err(|cause| Failure::new("invalid value", cause))?;
+    let mut generator = Generator::new(&start, plies, call.session.engine_mut().draw_seed());
+    let mut best: Option<(f64, Game)> = None;
+    for round in 0..ROUNDS {
+        let game = openings::most_balanced(generator.candidates(round));
+        let check = Search::new(Goal::Analyze(1)).nodes(CHECK_NODES).stop(&call.interrupts.stop);
+        let lead = Evaluation::of(&call.session.engine_mut().think(game.position(), check)?.lines[0]).lead().abs();
+        best = best.filter(|(least, _)| *least <= lead).or(Some((lead, game)));
+        if lead <= tolerance(kind) || call.interrupts.stop.is_stopped() {
+            break;
+        }
+    }
+    let moves: Vec<Move> = best.iter().flat_map(|(_, game)| game.moves()).collect();
+    Ok(call.spelling().format_all(&moves, " "))
+}

@@ -1,0 +1,169 @@
+//! A game with its variations as JSON, for a client that keeps the tree itself.
+//!
+//! Passes are left out, as `play` allows, so that such a client needs no rule about them.
+
+use serde::{Deserialize, Serialize};
+
+use super::json;
+use super::library::Details;
+use super::upload::cannot_load;
+use crate::base::{GameKind, Move};
+use crate::game::{Game, Position};
+use crate::insight::prescribed_moves;
+use crate::notation::{format_board, parse_board};
+use crate::protocol::call::{Call, Reply};
+use crate::protocol::dialect::Dialect;
+use crate::protocol::failure::{Failure, echo};
+use crate::protocol::vertex::Spelling;
+use crate::record::{self, Format, Node, Record};
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub struct Tree {
+    version: u32,
+    game: String,
+    board: String,
+    #[serde(default)]
+    details: Details,
+    /// The main line as SGF, which carries the rest of the header from `gettree` to `settree`.
+    #[serde(default)]
+    record: String,
+    nodes: Vec<TreeNode>,
+    #[serde(flatten, skip_deserializing)]
+    facts: Facts,
+}
+
+/// What `gettree` tells and `settree` does not need.
+#[derive(Default, Serialize)]
+struct Facts {
+    size: usize,
+    result: String,
+    prescribed: usize,
+    notes: Vec<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct TreeNode {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parent: Option<usize>,
+    #[serde(rename = "move", skip_serializing_if = "String::is_empty")]
+    played: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    colour: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    comment: String,
+}
+
+impl Tree {
+    pub fn of(record: &Record, dialect: Dialect) -> Tree {
+        let game = &record.game;
+        let mut bare = Record::new(game.clone());
+        bare.info = record.info.clone();
+        let dropped = (!record.dropped.is_empty()).then(|| record.dropped.to_string());
+        Tree {
+            version: VERSION,
+            game: game.kind().to_string(),
+            board: format_board(game.start()),
+            details: Details::of(record),
+            record: record::to_sgf(&bare),
+            nodes: without_passes(*game.start(), record.tree(), Spelling::new(dialect, game.start())),
+            facts: Facts {
+                size: game.size(),
+                result: record.verdict().map(|verdict| verdict.to_string()).unwrap_or_default(),
+                prescribed: prescribed_moves(record),
+                notes: record.notes().iter().cloned().chain(dropped).collect(),
+            },
+        }
+    }
+
+    fn to_record(&self, dialect: Dialect) -> Result<Record, String> {
+        if self.version != VERSION {
+            return Err(format!("the tree has version {}, and this program reads version {VERSION}", self.version));
+        }
+        let kind = GameKind::from_name(&self.game).ok_or("the game is neither reversi nor connect6")?;
+        let (cells, side) = self.board.split_once(' ').unwrap_or((&self.board, ""));
+        let start = parse_board(kind, cells, side).map_err(|error| error.to_string())?;
+        let header = match self.record.as_str() {
+            "" => Record::new(Game::from_position(start)),
+            text => record::parse(text).map_err(|error| error.to_string())?,
+        };
+        let mut record = header.with_tree(start, &with_passes(start, &self.nodes, Spelling::new(dialect, &start))?)?;
+        self.details.write_to(&mut record);
+        Ok(record)
+    }
+}
+
+fn without_passes(start: Position, nodes: Vec<Node>, spelling: Spelling) -> Vec<TreeNode> {
+    let mut kept = vec![TreeNode::default()];
+    // For each of `nodes`: its place in `kept`, and its position.
+    let mut places: Vec<(usize, Position)> = Vec::new();
+    for Node { parent, played, comment } in nodes {
+        let (mut place, mut position) = places.get(parent).copied().unwrap_or((0, start));
+        let colour = position.side().to_string();
+        if !places.is_empty() && position.play(played).is_ok() && played != Move::Pass {
+            kept.push(TreeNode { parent: Some(place), played: spelling.format(played), colour, ..TreeNode::default() });
+            place = kept.len() - 1;
+        }
+        let text = &mut kept[place].comment;
+        text.extend((!text.is_empty() && !comment.is_empty()).then_some('\n'));
+        text.push_str(&comment);
+        places.push((place, position));
+    }
+    kept
+}
+
+fn with_passes(start: Position, nodes: &[TreeNode], spelling: Spelling) -> Result<Vec<Node>, String> {
+    let root = nodes.first().ok_or("the tree has no root")?;
+    let mut all = vec![Node { parent: 0, played: Move::Pass, comment: root.comment.clone() }];
+    // For each of `nodes`: the place in `all` that its children hang from, and the position there.
+    let mut places = vec![(0, start)];
+    for (index, node) in nodes.iter().enumerate().skip(1) {
+        let refuse = |cause: &dyn std::fmt::Display| format!("node {index}: {} {cause}", echo(&node.played));
+        let parent = node.parent.and_then(|parent| places.get_mut(parent));
+        let (place, position) = parent.ok_or_else(|| refuse(&"has no parent before it"))?;
+        let played = spelling.parse(&node.played).map_err(|error| refuse(&error))?;
+        if let Some(passed) = position.after(&[Move::Pass]).filter(|_| played != Move::Pass) {
+            all.push(Node { parent: *place, played: Move::Pass, comment: String::new() });
+            (*place, *position) = (all.len() - 1, passed);
+        }
+        let (parent, mut after) = (*place, *position);
+        after.play(played).map_err(|error| refuse(&error))?;
+        all.push(Node { parent, played, comment: node.comment.clone() });
+        places.push((all.len() - 1, after));
+    }
+    Ok(all)
+}
+
+pub fn gettree(call: &mut Call<'_, '_>) -> Reply {
+    json(&Tree::of(&call.session.record(), call.dialect))
+}
+
+pub fn settree(call: &mut Call<'_, '_>) -> Reply {
+    let tree: Tree = serde_json::from_slice(call.library.uploads.last()?)
+        .map_err(|error| cannot_load(format!("this is not a tree in JSON: {error}")))?;
+    call.session.open(tree.to_record(call.dialect).map_err(cannot_load)?, usize::MAX);
+    call.library.uploads.clear();
+    Ok(String::new())
+}
+
+#[derive(Serialize)]
+struct Exported {
+    extension: &'static str,
+    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
+}
+
+pub fn export(call: &mut Call<'_, '_>) -> Reply {
+    let name = call.words()[0];
+    let format = Format::from_name(name).ok_or_else(|| {
+        let names: Vec<_> = Format::ALL.iter().map(|format| format.name()).collect();
+        Failure::syntax(format!("{} is not one of {}", echo(name), names.join(", ")))
+    })?;
+    let mut text = String::new();
+    let losses = record::text_of(format, &call.session.record(), &mut text);
+    let losses = losses.map_err(|cause| Failure::new("cannot save file", cause))?;
+    json(&Exported { extension: format.extension(), text, note: (!losses.is_empty()).then(|| losses.to_string()) })
+}

@@ -1,0 +1,128 @@
+// Opening games: from files, pasted text, the collection and earlier work.
+
+/** @import { App } from "./app.js" */
+/** @import { Stored, Upload } from "./store.js" */
+import { Dialog, field, fileButton, menu } from "./dialog.js";
+import { button, fill, html, iconButton } from "./dom.js";
+import { counted, gameRow } from "./explorer.js";
+import { readFiles } from "./library.js";
+import { SIZES, boardName, pairing, spellAll } from "./notation.js";
+import { forget, revive, storedStudies } from "./store.js";
+import { endOf, movesTo } from "./tree.js";
+
+/**
+ * With a byte-order mark, so that an encoding that the text names is not applied to it.
+ * @param {string} text
+ * @returns {Upload[]}
+ */
+export function pasted(text) {
+  return [{ name: "the text", bytes: new TextEncoder().encode(`\uFEFF${text}`) }];
+}
+
+/**
+ * @param {App} app
+ * @param {Upload[]} files
+ * @param {string} board
+ */
+export async function openFiles(app, files, board = "") {
+  const { count, tree } = await app.library.open(files, board);
+  if (count > 1) gamesDialog(app);
+  else await app.open(tree);
+}
+
+/**
+ * The collection's games, a page at a time, with a search field.
+ * @param {App} app
+ * @param {Dialog} dialog
+ */
+function gameList(app, dialog) {
+  const [heading, list] = [html("h3"), html("div", { class: "list" })];
+  const search = html("input", {
+    type: "search",
+    placeholder: "Player, event or date",
+    "aria-label": "Search the games",
+  });
+  const section = html("section", { hidden: true }, heading, search, list);
+  const more = button("More", () => load(list.childElementCount));
+  const load = async (/** @type {number} */ first) => {
+    const words = search.value;
+    more.remove();
+    const page = await app.library.games(first, words).catch((error) => dialog.complain(error));
+    if (!page || words !== search.value) return;
+    const pick = (/** @type {number} */ number) =>
+      dialog.finish(() => app.attempt(async () => app.open(await app.library.pick(number))));
+    section.hidden = !page.total;
+    heading.textContent = `${page.name}: ${page.found < page.total ? `${page.found} of ` : ""}${counted(page.total, "game")}`;
+    if (first === 1) fill(list, []);
+    list.append(...page.games.map((entry) => gameRow(entry, () => pick(entry.number))));
+    if (list.childElementCount < page.found) list.append(more);
+  };
+  search.addEventListener("input", () => load(1));
+  load(1);
+  return section;
+}
+
+/** @param {App} app */
+export function gamesDialog(app) {
+  new Dialog("Pick a game", (dialog) => [gameList(app, dialog)]);
+}
+
+/**
+ * @param {App} app
+ * @param {Dialog} dialog
+ * @param {Stored} stored
+ */
+function earlierRow(app, dialog, stored) {
+  const study = revive(stored);
+  const moves = movesTo(endOf(study.root));
+  const when = new Date(study.saved).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const title = study.mode?.name === "practice" ? "Practice" : pairing(study.details) || boardName(study);
+  const open = html(
+    "button",
+    { type: "button", class: "row game", click: () => dialog.finish(() => app.attempt(() => app.resume(study))) },
+    html("b", {}, title),
+    html("small", {}, [when, counted(moves.length, "move"), spellAll(moves.slice(0, 6))].filter(Boolean).join(" · ")),
+  );
+  const remove = iconButton("close", `Forget ${title}`, () => {
+    if (study.edited && !confirm(`Forget ${title}, with your changes to it?`)) return;
+    forget(study.id);
+    row.remove();
+  });
+  const row = html("div", { class: "buttons" }, open, remove);
+  return row;
+}
+
+/** @param {App} app */
+export function openDialog(app) {
+  const text = html("textarea", {
+    rows: 3,
+    autofocus: true,
+    spellcheck: "false",
+    "aria-label": "A record or a position",
+  });
+  text.placeholder = "Paste moves such as f5d6c3, a position, or a record in any format";
+  const boards = /** @type {const} */ (["reversi", "connect6"]).flatMap((game) =>
+    SIZES[game].map((size) => [`${game} ${size}`, boardName({ game, size })]),
+  );
+  const board = menu([["", "As the record says"], ...boards], "");
+  const earlier = storedStudies().filter(
+    ({ id, edited, origin, mode }) => id !== app.study.id && (edited || origin || mode),
+  );
+  new Dialog("Open", (dialog) => {
+    const open = (/** @type {Upload[]} */ files) => app.attempt(() => openFiles(app, files, board.value));
+    const choose = fileButton("Choose files", (files) => dialog.finish(async () => open(await readFiles(files))));
+    return [
+      text,
+      field("Board", board),
+      html(
+        "div",
+        { class: "buttons end" },
+        choose,
+        dialog.submit("Open the text", () => open(pasted(text.value))),
+      ),
+      gameList(app, dialog),
+      earlier.length > 0 && html("h3", {}, "Earlier work"),
+      html("div", { class: "list" }, ...earlier.map((stored) => earlierRow(app, dialog, stored))),
+    ];
+  });
+}
