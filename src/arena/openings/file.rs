@@ -26,6 +26,8 @@ pub struct Collection {
     pub checksum: crc32fast::Hasher,
     /// Whether any game has ended, which shows that these are not meant as openings.
     pub has_whole_games: bool,
+    /// The first thing that a reader had to guess.
+    pub note: Option<String>,
 }
 
 impl Collection {
@@ -70,6 +72,8 @@ impl Collection {
                 "{name}: game {number} needs --game {kind} --size {size}, which this match does not have"
             );
             collection.add(game, number, start)?;
+            let note = record.notes().first().map(|note| format!("{name}: game {number}: {note}"));
+            collection.note = collection.note.or(note);
             collection.has_whole_games |= record.info.verdict.is_some() && !game.history().is_empty();
             collection.checksum.update(format!("{} {game}\n", format_board(game.start())).as_bytes());
         }

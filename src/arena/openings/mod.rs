@@ -60,7 +60,8 @@ impl Openings {
                 format!("{name} holds whole games, which are cut after {length} plies; --plies picks another length");
             warnings.extend(plies.is_none().then_some(advice));
         }
-        let Collection { mut openings, checksum, .. } = collection;
+        let Collection { mut openings, checksum, note, .. } = collection;
+        warnings.extend(note);
         for opening in &openings {
             let (game, number) = (opening.as_written(start), opening.number);
             ensure!(game.outcome().is_none(), "{name}:{number}: the game is over after this opening");
