@@ -70,7 +70,7 @@ impl Facts {
     }
 
     pub fn has_names(&self) -> bool {
-        self.info.players().is_some()
+        [Field::Black, Field::White].into_iter().any(|side| self.info.get(side).is_some())
     }
 
     /// The board that they name, or else the one of `hint`.

@@ -146,11 +146,11 @@ fn read_moves<'a>(
 ) -> Result<Option<Verdict>, Fault> {
     let mut depth = 0_usize;
     while !rest.is_empty() {
-        let starts_line = text[..text.len() - rest.len()].trim_end_matches(' ').ends_with('\n');
+        let starts_line = || text[..text.len() - rest.len()].trim_end_matches(' ').ends_with('\n');
         let (after, token) = match token(rest) {
             Ok(parsed) => parsed,
             Err(_) if rest.starts_with('{') => return Err(Fault::within(text, rest, "a comment has no closing }")),
-            Err(_) if starts_line && is_prose(rest) && !rest.lines().any(is_mostly_moves) => break,
+            Err(_) if starts_line() && is_prose(rest) && !rest.lines().any(is_mostly_moves) => break,
             Err(_) => return Err(Fault::within(text, rest, format!("{} is not a move", quote(rest)))),
         };
         match token {

@@ -80,6 +80,10 @@ impl Plain {
     }
 
     fn read(&mut self, text: &str, number: usize) {
+        if let Some(line) = transcript::is_bare(text).then(|| Line::parse(text)).flatten() {
+            self.end_boards();
+            return self.add_moves(&line, number);
+        }
         if let Some(start) = transcript::read_label(text) {
             self.end_boards();
             return self.lines.label(start, number);

@@ -24,11 +24,17 @@ impl Step {
     }
 }
 
-#[derive(Default)]
 pub struct Script {
     pub steps: Vec<Step>,
     /// Each after so many steps, in order.
     comments: Vec<(usize, String)>,
+}
+
+impl Default for Script {
+    /// With room for a whole game of the usual size.
+    fn default() -> Script {
+        Script::new(Vec::with_capacity(64))
+    }
 }
 
 impl Script {

@@ -1,7 +1,5 @@
 //! Spellings that several formats share.
 
-use nom::bytes::complete::take_while_m_n;
-use nom::character::complete::satisfy;
 use nom::{IResult, Parser};
 
 use crate::base::{Colour, GameKind, Move, Point};
@@ -10,13 +8,18 @@ pub(super) type Parsed<'a, T> = IResult<&'a str, T, ()>;
 
 /// A letter of either case, counted from 0.
 pub(super) fn letter(input: &str) -> Parsed<'_, u8> {
-    satisfy(|letter| letter.is_ascii_alphabetic()).map(|letter| (letter as u8 | 0x20) - b'a').parse(input)
+    match input.as_bytes() {
+        [letter @ (b'a'..=b'z' | b'A'..=b'Z'), ..] => Ok((&input[1..], (letter | 0x20) - b'a')),
+        _ => Err(nom::Err::Error(())),
+    }
 }
 
 pub(super) fn row_number(input: &str) -> Parsed<'_, u8> {
-    take_while_m_n(1, 2, |digit: char| digit.is_ascii_digit())
-        .map(|digits: &str| digits.bytes().fold(0, |number, digit| number * 10 + digit - b'0'))
-        .parse(input)
+    match input.as_bytes() {
+        [tens @ b'0'..=b'9', ones @ b'0'..=b'9', ..] => Ok((&input[2..], (tens - b'0') * 10 + (ones - b'0'))),
+        [ones @ b'0'..=b'9', ..] => Ok((&input[1..], ones - b'0')),
+        _ => Err(nom::Err::Error(())),
+    }
 }
 
 /// `f5`, with row 1 at the top. Row 0 becomes a point that is off every board.

@@ -2,13 +2,7 @@
 
 use std::borrow::Cow;
 
-use nom::Parser;
-use nom::branch::alt;
-use nom::character::complete::{alpha0, char, multispace0, one_of};
-use nom::sequence::{delimited, preceded};
-
 use super::error::{Fault, quote};
-use super::syntax::Parsed;
 use crate::base::Colour;
 
 /// One value of a property. A property with several values appears once for each.
@@ -115,17 +109,16 @@ pub fn value_end(bytes: &[u8]) -> Option<usize> {
     })
 }
 
-fn raw_value(input: &str) -> Parsed<'_, &str> {
-    value_end(input.as_bytes()).map(|end| (&input[end..], &input[..end])).ok_or(nom::Err::Error(()))
-}
-
-fn token(input: &str) -> Parsed<'_, Token<'_>> {
-    let value = (alpha0, multispace0, delimited(char('['), raw_value, char(']')));
-    preceded(
-        multispace0,
-        alt((one_of(";()").map(Token::Mark), value.map(|(name, _, value)| Token::Value(name, value)))),
-    )
-    .parse(input)
+/// The token that `input` starts with, and the text after it.
+fn token(input: &str) -> Option<(&str, Token<'_>)> {
+    let input = input.trim_ascii_start();
+    if let mark @ (b';' | b'(' | b')') = *input.as_bytes().first()? {
+        return Some((&input[1..], Token::Mark(mark.into())));
+    }
+    let (name, rest) = input.split_at(input.bytes().take_while(u8::is_ascii_alphabetic).count());
+    let rest = rest.trim_ascii_start().strip_prefix('[')?;
+    let end = value_end(rest.as_bytes())?;
+    Some((&rest[end + 1..], Token::Value(name, &rest[..end])))
 }
 
 /// Old files pad names with small letters, as in `AddBlack`; some have small letters only.
@@ -154,7 +147,7 @@ pub fn parse(text: &str) -> Result<Tree<'_>, Fault> {
         if is_bare && forks.len() == 1 && rest.trim_start().is_empty() {
             return Ok(tree);
         }
-        let (after, token) = token(rest).map_err(|_| unreadable(text, rest.trim_start()))?;
+        let (after, token) = token(rest).ok_or_else(|| unreadable(text, rest.trim_start()))?;
         match token {
             Token::Mark(')') if forks.len() == 1 => return Ok(tree),
             Token::Mark(')') => (side, name) = (forks.pop(), None),

@@ -8,12 +8,15 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
+/// A source, after the byte-order mark that it lacked.
+type Marked<R> = Chain<&'static [u8], BufReader<Fused<R>>>;
+
 /// A stream of UTF-8 or UTF-16 as UTF-8, with no byte-order mark and a line feed for every line end.
 /// Bytes that are neither pass through, for the caller to refuse or to give to [`decode_legacy`].
 ///
 /// A read gives what has arrived and never waits for more, so this suits a pipe or a terminal.
 pub struct Decoded<R> {
-    bytes: DecodeReaderBytes<Chain<&'static [u8], BufReader<Fused<R>>>, Vec<u8>>,
+    bytes: DecodeReaderBytes<Marked<R>, Vec<u8>>,
     is_unicode: bool,
     after_return: bool,
 }

@@ -85,7 +85,7 @@ pub fn read(members: &[Member<'_>], hint: Hint) -> Result<Option<Record>, String
     let position: Position<'_> = parse(member("position").map_or("{}", RawValue::get))?;
     let Some(moves) = position.moves.map(Moves::parse).transpose()? else { return Ok(None) };
     let opening = position.start_pos.map(Moves::parse).transpose()?.unwrap_or_default();
-    let mut script = Script::new(Vec::with_capacity(64));
+    let mut script = Script::default();
     let mut prescribed = 0;
     for (word, is_preset) in opening.words().map(|word| (word, true)).chain(moves.words().map(|word| (word, false))) {
         let mut add = |played: Move| {

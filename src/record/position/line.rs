@@ -68,8 +68,7 @@ pub fn parse(text: &str) -> Option<Result<Written, String>> {
 /// The longest run of words of one length that are all cells, and where it is. They may be the whole
 /// board, its rows, or a cell each.
 fn find_cells(text: &str) -> Option<(Vec<char>, std::ops::Range<usize>)> {
-    // A transcript has a digit every few bytes.
-    if text.as_bytes().split(u8::is_ascii_digit).all(|part| part.len() < FEWEST_CELLS) {
+    if text.bytes().filter(|&byte| !byte.is_ascii() || is_cell(byte.into())).count() < FEWEST_CELLS - MOST_SLIPS {
         return None;
     }
     let (mut cells, mut span, mut width) = (Vec::new(), 0..0, 0);

@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case};
 use nom::character::complete::digit1;
-use nom::combinator::{consumed, not};
+use nom::combinator::not;
 use nom::sequence::terminated;
 use nom::{Offset, Parser};
 
 use super::guess::{is_connect6_centre, opening_length};
-use super::words::{self, all_words, is_filler, narrowed};
+use super::words::{self, all_words, is_bare, is_filler, narrowed};
 use crate::base::{Move, Point};
 use crate::record::error::{Fault, quote};
 use crate::record::script::Step;
@@ -54,6 +54,10 @@ impl Spelling {
 impl<'a> Line<'a> {
     /// The line's moves, or `None` if it is blank or prose.
     pub fn parse(text: &'a str) -> Option<Line<'a>> {
+        if is_bare(text) {
+            let line = Line::unlabelled(text, || text.split_ascii_whitespace());
+            return line.is_moves().then(|| Line { text: text.into(), ..line });
+        }
         let text = narrowed(text);
         let mut line = Line::unlabelled(&text, || words::outside_remarks(&text));
         if !line.is_moves() {
@@ -185,22 +189,47 @@ fn row_first(input: &str) -> Parsed<'_, Move> {
     (row_number, letter).map(|(row, column)| Move::Place(Point::new(column, row.wrapping_sub(1)))).or(pass).parse(input)
 }
 
+/// The move that `rest` starts with, in the spelling of its `word`, and what follows any dash after it.
+fn first_move<'a>(word: &str, rest: &'a str) -> Option<(Move, &'a str)> {
+    let (after, played) =
+        if Spelling::of(word) == Spelling::RowFirst { row_first(rest) } else { column_first(rest) }.ok()?;
+    Some((played, after.strip_prefix('-').filter(|next| !next.starts_with('-')).unwrap_or(after)))
+}
+
 /// Adds the moves that `word` starts with, and gives the rest of it.
 fn read_word<'a>(text: &str, word: &'a str, steps: &mut Vec<Step>) -> &'a str {
-    let one_move = if Spelling::of(word) == Spelling::RowFirst { row_first } else { column_first };
     let mut rest = word;
     while steps.len() < MAX_MOVES
-        && let Ok((after, (spelled, played))) = consumed(one_move).parse(rest)
+        && let Some((played, after)) = first_move(word, rest)
     {
-        steps.push(Step::new(None, played, text, spelled));
-        rest = after.strip_prefix('-').filter(|next| !next.starts_with('-')).unwrap_or(after);
+        let spelled = &rest[..rest.len() - after.len()];
+        steps.push(Step::new(
+            None,
+            played,
+            text,
+            spelled.strip_suffix('-').filter(|_| spelled != "--").unwrap_or(spelled),
+        ));
+        rest = after;
     }
     if steps.len() == MAX_MOVES { "" } else { rest }
 }
 
-/// How many discs or stones the text names.
+/// How many discs or stones the text names, up to one more than is [`CONVINCING`].
 pub fn count_moves(text: &str) -> usize {
-    Line::among_words(text).steps.iter().filter(|step| step.played != Move::Pass).count()
+    let (text, mut count) = (narrowed(text), 0);
+    for word in all_words(&text) {
+        let (mut moves, mut rest) = (0, word);
+        while count + moves <= CONVINCING
+            && let Some((played, after)) = first_move(word, rest)
+        {
+            (moves, rest) = (moves + usize::from(played != Move::Pass), after);
+        }
+        count += if rest.is_empty() || moves >= 2 { moves } else { 0 };
+        if count > CONVINCING {
+            break;
+        }
+    }
+    count
 }
 
 fn not_a_move(word: &str) -> Fault {

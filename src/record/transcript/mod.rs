@@ -9,6 +9,7 @@ mod words;
 pub use guess::opening_length;
 pub use line::{Line, Spelling, count_moves};
 pub use lines::{Finished, Lines};
+pub use words::is_bare;
 
 use super::syntax::push_cell_name;
 use super::{Format, Hint, Loss, Losses, Record, Verdict, plain};

@@ -52,3 +52,14 @@ pub fn is_filler(word: &str) -> bool {
     word != "--" && word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-')
         || ["b", "w", "black", "white"].iter().any(|side| word.eq_ignore_ascii_case(side))
 }
+
+/// Whether the line has only cells and spaces, as most do. It is then no board, table or label.
+pub fn is_bare(text: &str) -> bool {
+    let bytes = text.trim_ascii_end().as_bytes();
+    let may_follow = |pair: &[u8]| match pair[0] {
+        b'0'..=b'9' => pair[1].is_ascii_alphanumeric() || pair[1] == b' ',
+        b' ' => pair[1].is_ascii_alphabetic(),
+        _ => pair[1].is_ascii_digit(),
+    };
+    matches!(bytes, [b'a'..=b'z' | b'A'..=b'Z', .., b'0'..=b'9']) && bytes.windows(2).all(may_follow)
+}
