@@ -2,7 +2,6 @@
 //! number, so that shards and resumed matches agree.
 
 mod file;
-mod generator;
 mod route;
 
 use std::path::Path;
@@ -11,8 +10,8 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::ensure;
 
 use self::file::Collection;
-use self::generator::{Generator, most_balanced};
 use crate::base::{Colour, GameKind, Move};
+use crate::engine::openings::{Generator, below, length, most_balanced, replay};
 use crate::game::{Game, Position};
 
 pub enum Openings {
@@ -51,7 +50,7 @@ impl Openings {
         warnings: &mut Vec<String>,
     ) -> anyhow::Result<Openings> {
         let (mut collection, name) = (Collection::read(path, start)?, path.display());
-        let length = (plies.is_some() || collection.has_whole_games).then(|| length(start, plies)).transpose()?;
+        let length = plies.or(length(start, None).ok().filter(|_| collection.has_whole_games));
         if let Some(length) = length {
             let has_moves = collection.openings.iter().any(|opening| !opening.moves.is_empty());
             ensure!(has_moves, "{name} holds positions, which --plies cannot cut");
@@ -67,7 +66,7 @@ impl Openings {
             ensure!(game.outcome().is_none(), "{name}:{number}: the game is over after this opening");
             let [black, white] = Colour::BOTH.map(|colour| game.position().count(colour));
             let is_mid_turn = game.kind() == GameKind::Connect6 && black == white && black > 0;
-            ensure!(!is_mid_turn, "{name}:{number}: the opening ends in the middle of a turn; --plies cuts it");
+            ensure!(!is_mid_turn, "{name}:{number}: the opening ends in the middle of a turn; an odd --plies cuts it");
         }
         let mut random = fastrand::Rng::with_seed(seed);
         for last in (1..openings.len()).rev() {
@@ -79,8 +78,7 @@ impl Openings {
     }
 
     pub fn generate(start: &Game, plies: Option<usize>, seed: u64) -> anyhow::Result<Openings> {
-        let (plies, most) = (length(start, plies)?, start.position().empties() / 2);
-        ensure!(plies <= most, "an opening on this board has at most {most} plies");
+        let plies = length(start, plies).map_err(anyhow::Error::msg)?;
         Ok(Openings::Generated(Box::new(Mutex::new(Generator::new(start, plies, seed)))))
     }
 
@@ -117,39 +115,13 @@ impl Openings {
     }
 }
 
-/// How many plies an opening has.
-fn length(start: &Game, plies: Option<usize>) -> anyhow::Result<usize> {
-    let is_reversi = start.kind() == GameKind::Reversi;
-    let plies = plies.unwrap_or(if is_reversi { start.size().min(8) } else { 5 });
-    ensure!(
-        is_reversi || plies == 0 || plies % 2 == 1,
-        "a Connect6 opening ends with a whole turn, so --plies must be odd"
-    );
-    Ok(plies)
-}
-
-fn moves_of(game: &Game) -> Vec<Move> {
-    game.history().iter().map(|ply| ply.played).collect()
-}
-
-fn replay(start: &Game, moves: &[Move]) -> Game {
-    let mut game = start.clone();
-    moves.iter().try_for_each(|&played| game.play(played)).expect("these moves were played from this start");
-    game
-}
-
-/// The same on 32-bit and 64-bit machines, unlike `Rng::usize`.
-fn below(random: &mut fastrand::Rng, bound: usize) -> usize {
-    random.u64(..bound as u64) as usize
-}
-
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;
 
     use super::file::parse;
-    use super::generator::shape;
     use super::*;
+    use crate::engine::openings::shape;
 
     #[test]
     fn every_spelling_of_an_opening_is_read() {

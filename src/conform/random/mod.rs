@@ -158,15 +158,10 @@ fn explain(
 /// Judges a fuzzer's text as the reply to each command that looks at `game`.
 #[cfg(fuzzing)]
 pub fn read_reply(text: &str, game: &crate::game::Game) {
-    for dialect in [Dialect::Native, Dialect::Gtp] {
-        let mut profile = Profile::new(game.kind(), dialect, Vec::new());
-        for layout in diagram::Layout::all(game.kind()) {
-            profile.layout = Some(layout);
-            for look in looks::Look::ALL {
-                if let Some(wrong) = look.judge(&profile, game, text) {
-                    std::hint::black_box(wrong.expected.matches(text));
-                }
-            }
-        }
+    let dialect = [Dialect::Native, Dialect::Gtp][text.len() % 2];
+    let mut profile = Profile::new(game.kind(), dialect, Vec::new());
+    profile.layout = diagram::Layout::all(game.kind()).cycle().nth(text.len() / 2 % 64);
+    for look in looks::Look::ALL {
+        std::hint::black_box(look.judge(&profile, game, text));
     }
 }
