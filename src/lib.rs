@@ -44,6 +44,8 @@ pub mod fuzzing;
 mod study;
 #[cfg(feature = "cli")]
 mod train;
+#[cfg(target_family = "wasm")]
+mod wasm;
 
 pub use base::datafile::DataError;
 pub use base::{Colour, GameKind, Move, Outcome, Point, RuleError};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use crate::system::{Clock, Stopwatch};
+use crate::system::{Clock, Stopwatch, threads};
 
 /// The time for one search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,6 +105,7 @@ impl Watch {
     /// Counts `nodes` more, and tells whether the search must end. Call it about every 0.1 ms,
     /// at points fixed by the node count, so that a node limit gives the same result everywhere.
     pub fn poll(&self, nodes: u64) -> bool {
+        threads::let_input_in();
         let total = self.nodes.fetch_add(nodes, Relaxed) + nodes;
         if self.stop.is_stopped()
             || self.limits.nodes.is_some_and(|limit| total >= limit)

@@ -2,6 +2,7 @@
 
 mod busy;
 mod limits;
+pub mod random;
 mod report;
 mod settings;
 mod table;

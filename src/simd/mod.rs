@@ -12,9 +12,13 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod dense;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod pair;
 mod path;
 mod portable;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 #[cfg(test)]
 mod tests;
 #[cfg(target_arch = "x86_64")]
@@ -136,5 +140,10 @@ pub fn prefetch<T>(_value: &T) {
     // SAFETY: a prefetch cannot fault, and every x86-64 CPU has it.
     unsafe {
         std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(_value).cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch cannot fault, and changes nothing. Its intrinsic is not stable.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) std::ptr::from_ref(_value), options(nostack, readonly, preserves_flags));
     }
 }

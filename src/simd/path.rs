@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+#[cfg(target_arch = "aarch64")]
+use super::neon::Neon;
+#[cfg(target_feature = "simd128")]
+use super::simd128::Simd128;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2::Avx2, avx512::Avx512};
 
@@ -13,6 +17,10 @@ pub enum CpuPath {
     Avx2(Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
+    #[cfg(target_feature = "simd128")]
+    Simd128(Simd128),
 }
 
 impl CpuPath {
@@ -24,6 +32,10 @@ impl CpuPath {
             Avx2::detect().map(CpuPath::Avx2),
             #[cfg(target_arch = "x86_64")]
             Avx512::detect().map(CpuPath::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Some(CpuPath::Neon(Neon)),
+            #[cfg(target_feature = "simd128")]
+            Some(CpuPath::Simd128(Simd128)),
         ]
         .into_iter()
         .flatten()
@@ -44,6 +56,10 @@ impl fmt::Display for CpuPath {
             CpuPath::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             CpuPath::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            CpuPath::Neon(_) => "neon",
+            #[cfg(target_feature = "simd128")]
+            CpuPath::Simd128(_) => "simd128",
         })
     }
 }
@@ -60,6 +76,10 @@ macro_rules! with_simd {
             $crate::simd::CpuPath::Avx2($simd) => $work,
             #[cfg(target_arch = "x86_64")]
             $crate::simd::CpuPath::Avx512($simd) => $work,
+            #[cfg(target_arch = "aarch64")]
+            $crate::simd::CpuPath::Neon($simd) => $work,
+            #[cfg(target_feature = "simd128")]
+            $crate::simd::CpuPath::Simd128($simd) => $work,
         }
     };
 }

@@ -3,8 +3,11 @@
 #[cfg(test)]
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+#[cfg(not(target_family = "wasm"))]
+pub use std::time::Instant;
 
-pub use web_time::Instant;
+#[cfg(target_family = "wasm")]
+pub use super::host::Instant;
 
 #[derive(Clone, Debug, Default)]
 pub enum Clock {

@@ -8,6 +8,10 @@ const SHARE_BYTES: usize = 80 << 20;
 
 /// How many shares of memory, up to `wanted`, could be had now. No page is touched.
 pub fn free_shares(wanted: usize) -> usize {
+    if cfg!(target_family = "wasm") {
+        // A module's memory never shrinks, so the question would cost what it asks about.
+        return wanted;
+    }
     let reserve = |_| {
         let mut share = Vec::<u8>::new();
         share.try_reserve_exact(SHARE_BYTES).ok().map(|()| black_box(share))

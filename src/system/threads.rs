@@ -7,10 +7,17 @@ use super::memory;
 /// Room for the deepest search on the largest board.
 pub const STACK_BYTES: usize = 8 << 20;
 
+/// Lets input arrive during a search, where no other thread can read it.
+#[inline]
+pub fn let_input_in() {
+    #[cfg(target_family = "wasm")]
+    super::host::listen_if_due();
+}
+
 /// Runs `main` here and `helper(1)` to `helper(threads - 1)` beside it, or as many as the system
 /// allows. It returns when all have.
 pub fn beside<T>(threads: usize, helper: impl Fn(usize) + Sync, main: impl FnOnce() -> T) -> T {
-    if threads <= 1 {
+    if threads <= 1 || cfg!(target_family = "wasm") {
         return main();
     }
     // A thread's allocator arena is never given back, so one share is left over for later tables.

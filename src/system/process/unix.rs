@@ -1,11 +1,10 @@
-//! Two questions that the standard library cannot put to the operating system.
+//! The process on Linux and macOS.
 
-#![cfg_attr(unix, allow(unsafe_code))]
+#![allow(unsafe_code)]
 
 use std::time::Duration;
 
 /// The CPU time of this process, where the system tells it.
-#[cfg(unix)]
 pub fn cpu_time() -> Option<Duration> {
     // SAFETY: `timespec` is plain integers, and the pointer is valid for the call.
     let (status, time) = unsafe {
@@ -15,22 +14,12 @@ pub fn cpu_time() -> Option<Duration> {
     (status == 0).then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
-#[cfg(not(unix))]
-pub fn cpu_time() -> Option<Duration> {
-    None
-}
-
 /// Blocks until nobody can read stdout any more, or returns false if that cannot be told.
-#[cfg(unix)]
+#[cfg(feature = "cli")]
 pub fn wait_for_closed_stdout() -> bool {
     // With no events asked for, `poll` reports only errors and hang-ups.
     let mut stdout = libc::pollfd { fd: libc::STDOUT_FILENO, events: 0, revents: 0 };
     // SAFETY: the pointer is to one valid `pollfd`.
     let ready = unsafe { libc::poll(&raw mut stdout, 1, -1) };
     ready == 1 && stdout.revents & (libc::POLLERR | libc::POLLHUP) != 0
-}
-
-#[cfg(not(unix))]
-pub fn wait_for_closed_stdout() -> bool {
-    false
 }

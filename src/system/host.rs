@@ -1,0 +1,79 @@
+//! What the WebAssembly module asks of the JavaScript around it, which is `npm/session.js`.
+
+#![allow(unsafe_code)]
+
+use std::ops::Sub;
+use std::time::Duration;
+
+#[link(wasm_import_module = "host")]
+unsafe extern "C" {
+    /// Milliseconds that never run backwards.
+    safe fn now() -> f64;
+    /// The milliseconds that the engine has been at work.
+    safe fn busy_time() -> f64;
+    safe fn is_listening_due() -> bool;
+    /// The host may announce input before it returns, and may suspend the module to wait for any.
+    safe fn listen();
+    /// Gets a file and tells its length. If it cannot, the session ends and this does not return.
+    fn open(name: *const u8, length: usize) -> usize;
+    /// Copies the file that was just opened.
+    fn read(start: *mut u8);
+    fn write(text: *const u8, length: usize);
+    fn complain(text: *const u8, length: usize);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Instant(Duration);
+
+impl Instant {
+    pub fn now() -> Instant {
+        Instant(duration(now()))
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        Instant::now() - *self
+    }
+}
+
+impl Sub for Instant {
+    type Output = Duration;
+
+    fn sub(self, earlier: Instant) -> Duration {
+        self.0.saturating_sub(earlier.0)
+    }
+}
+
+fn duration(milliseconds: f64) -> Duration {
+    Duration::from_micros((milliseconds * 1000.0) as u64)
+}
+
+/// A page cannot read its CPU time, and this is the nearest to it.
+pub fn cpu_time() -> Option<Duration> {
+    Some(duration(busy_time()))
+}
+
+pub fn listen_if_due() {
+    if is_listening_due() {
+        listen();
+    }
+}
+
+pub fn fetch(name: &str) -> Vec<u8> {
+    // SAFETY: the host reads the name within its length.
+    let mut file = vec![0; unsafe { open(name.as_ptr(), name.len()) }];
+    // SAFETY: the host writes as many bytes as it has just said.
+    unsafe { read(file.as_mut_ptr()) };
+    file
+}
+
+/// Sends output to the client.
+pub fn send(text: &str) {
+    // SAFETY: the host reads the text within its length.
+    unsafe { write(text.as_ptr(), text.len()) }
+}
+
+/// Tells the client why the session is about to end.
+pub fn report_failure(cause: &str) {
+    // SAFETY: as in `send`.
+    unsafe { complain(cause.as_ptr(), cause.len()) }
+}

@@ -1,0 +1,102 @@
+//! The exports of the WebAssembly module: one protocol session, driven by `npm/session.js`.
+//!
+//! There is one thread. [`work`] runs the queued lines, and its searches call the host now and
+//! then, which may [`announce`] more before it returns. So the queue and the interpreter are
+//! borrowed apart.
+
+#![allow(unsafe_code)]
+
+mod setup;
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::io;
+
+use crate::base::text::Lines;
+use crate::protocol::{Announced, Announcer, Client, Interpreter, MAX_LINE};
+use crate::system::host;
+
+struct Dialogue {
+    interpreter: RefCell<Interpreter>,
+    announcer: Announcer,
+    queue: RefCell<VecDeque<Announced>>,
+    input_has_ended: Cell<bool>,
+}
+
+struct Host;
+
+impl Client for Host {
+    fn send(&mut self, text: &str) -> io::Result<()> {
+        host::send(text);
+        Ok(())
+    }
+}
+
+/// Room for the host to fill, and to give to [`start`] or [`announce`].
+#[unsafe(no_mangle)]
+extern "C" fn allocate(length: usize) -> *mut u8 {
+    Box::into_raw(vec![0_u8; length].into_boxed_slice()).cast()
+}
+
+/// # Safety
+/// The bytes must come from [`allocate`] with this length, and not be used again.
+unsafe fn take(start: *mut u8, length: usize) -> Box<[u8]> {
+    // SAFETY: by the caller's word.
+    unsafe { Box::from_raw(std::ptr::slice_from_raw_parts_mut(start, length)) }
+}
+
+/// Opens a dialogue with the options of a JSON object, or reports why not and gives null.
+///
+/// # Safety
+/// As for [`take`].
+#[unsafe(no_mangle)]
+unsafe extern "C" fn start(options: *mut u8, length: usize, entropy: u32) -> Option<&'static Dialogue> {
+    std::panic::set_hook(Box::new(|panic| host::report_failure(&panic.to_string())));
+    fastrand::seed(entropy.into());
+    // SAFETY: by the caller's word.
+    let options = unsafe { take(options, length) };
+    let interpreter = setup::interpreter(&options).inspect_err(|cause| host::report_failure(cause)).ok()?;
+    Some(Box::leak(Box::new(Dialogue {
+        announcer: interpreter.announcer(),
+        interpreter: interpreter.into(),
+        queue: RefCell::default(),
+        input_has_ended: false.into(),
+    })))
+}
+
+/// Queues whole lines. A `stop` among them acts at once.
+///
+/// # Safety
+/// As for [`take`].
+#[unsafe(no_mangle)]
+unsafe extern "C" fn announce(dialogue: &Dialogue, text: *mut u8, length: usize) {
+    // SAFETY: by the caller's word.
+    let text = unsafe { take(text, length) };
+    let Ok(mut lines) = Lines::new(&text[..], MAX_LINE) else { return };
+    while let Ok(Some(line)) = lines.read() {
+        let announced = dialogue.announcer.admit([line]);
+        if !announced.urgent_reply().is_empty() {
+            host::send(announced.urgent_reply());
+        }
+        dialogue.queue.borrow_mut().push_back(announced);
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn end_input(dialogue: &Dialogue) {
+    dialogue.input_has_ended.set(true);
+    dialogue.announcer.end_input();
+}
+
+/// Runs lines until none is queued, and tells whether the dialogue goes on.
+#[unsafe(no_mangle)]
+extern "C" fn work(dialogue: &Dialogue) -> bool {
+    let mut interpreter = dialogue.interpreter.borrow_mut();
+    let mut queued = std::iter::from_fn(|| dialogue.queue.borrow_mut().pop_front());
+    let is_open = interpreter.serve_for_now(&mut queued, &mut Host).is_ok() && !interpreter.has_quit();
+    if is_open && !dialogue.input_has_ended.get() {
+        return true;
+    }
+    interpreter.serve([], &mut Host).ok();
+    false
+}
