@@ -1,0 +1,19 @@
+// The worker thread in Node.js, where a search can take its messages without waiting.
+
+import { readFileSync } from "node:fs";
+import { parentPort, receiveMessageOnPort } from "node:worker_threads";
+import { Session } from "./session.js";
+
+const port = /** @type {import("node:worker_threads").MessagePort} */ (parentPort);
+
+function listen() {
+  for (let waiting; (waiting = receiveMessageOnPort(port)); ) session.receive(waiting.message);
+}
+
+const session = new Session({
+  post: (output) => port.postMessage(output),
+  read: (url) => readFileSync(url),
+  listen,
+  prepare: (work) => work,
+});
+port.on("message", (message) => session.receive(message));

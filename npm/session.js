@@ -1,0 +1,153 @@
+// One protocol session inside a worker: the host of the module whose exports are in `src/wasm`.
+
+/**
+ * @typedef {{ module: WebAssembly.Module, options: object }} Start The first message to a worker.
+ * @typedef {Uint8Array | null} Input The later ones: whole lines, or the end of input.
+ * @typedef {{ text: string } | { failure: string | undefined }} Output The last is the one with no text.
+ *
+ * @typedef {object} Platform
+ * @property {(output: Output) => void} post
+ * @property {(url: URL) => Uint8Array} read
+ * @property {WebAssembly.ImportValue} listen Hands waiting messages to the session, in the middle of a search.
+ * @property {(work: Work) => Work} prepare Makes the export that may call `listen` fit to be called.
+ *
+ * @typedef {(dialogue: number) => number | Promise<number>} Work
+ *
+ * @typedef {object} Exports
+ * @property {WebAssembly.Memory} memory
+ * @property {(length: number) => number} allocate
+ * @property {(options: number, length: number, entropy: number) => number} start
+ * @property {(dialogue: number, text: number, length: number) => void} announce
+ * @property {(dialogue: number) => void} end_input
+ * @property {Work} work
+ */
+import { DATA } from "./files.js";
+
+/** How long a search goes without looking for input, in milliseconds. */
+const LISTENING_INTERVAL = 5;
+
+export class Session {
+  #platform;
+  /** @type {{ exports: Exports, dialogue: number, work: Work } | undefined} */
+  #engine;
+  #isWorking = false;
+  #hasEnded = false;
+  /** @type {string | undefined} */
+  #failure;
+  /** The engine's clock stands still during a download, which would else use up its first search. */
+  #downloadTime = 0;
+  #busyTime = 0;
+  #busySince = 0;
+
+  /** @param {Platform} platform */
+  constructor(platform) {
+    this.#platform = platform;
+  }
+
+  /** @param {Start | Input} message */
+  async receive(message) {
+    if (this.#hasEnded) return;
+    try {
+      const { exports, dialogue, work } = (this.#engine ??= this.#start(/** @type {Start} */ (message)));
+      if (message === null) exports.end_input(dialogue);
+      if (message instanceof Uint8Array) exports.announce(dialogue, this.#copy(exports, message), message.length);
+      if (this.#isWorking) return;
+      [this.#isWorking, this.#busySince] = [true, this.#now()];
+      const goesOn = work(dialogue);
+      // No message may slip in between the end of the work and the note of it.
+      if (!(typeof goesOn === "number" ? goesOn : await goesOn)) this.#end(undefined);
+      [this.#isWorking, this.#busyTime] = [false, this.#busyTime + this.#now() - this.#busySince];
+    } catch (error) {
+      this.#end(this.#failure ?? (error instanceof Error ? error.message : String(error)));
+    }
+  }
+
+  /** @param {Start} start */
+  #start({ module, options }) {
+    const instance = new WebAssembly.Instance(module, { host: this.#imports(() => exports) });
+    const exports = /** @type {Exports} */ (/** @type {unknown} */ (instance.exports));
+    const json = new TextEncoder().encode(JSON.stringify(options));
+    const dialogue = exports.start(this.#copy(exports, json), json.length, Math.random() * 2 ** 32);
+    if (!dialogue) throw new Error(this.#failure);
+    return { exports, dialogue, work: this.#platform.prepare(exports.work) };
+  }
+
+  /**
+   * What `src/system/host.rs` declares.
+   * @param {() => Exports} exports
+   */
+  #imports(exports) {
+    const decoder = new TextDecoder();
+    /** @type {(start: number, length: number) => string} */
+    const text = (start, length) => decoder.decode(bytesAt(exports(), start, length));
+    let listened = 0;
+    /** @type {Uint8Array} */
+    let opened = new Uint8Array();
+    return {
+      now: () => this.#now(),
+      busy_time: () => this.#busyTime + this.#now() - this.#busySince,
+      is_listening_due: () => {
+        const now = performance.now();
+        if (now - listened < LISTENING_INTERVAL) return false;
+        listened = now;
+        return true;
+      },
+      listen: this.#platform.listen,
+      /** @type {(name: number, length: number) => number} */
+      open: (name, length) => (opened = this.#download(text(name, length))).length,
+      read: (/** @type {number} */ start) => {
+        bytesAt(exports(), start, opened.length).set(opened);
+        opened = new Uint8Array();
+      },
+      /** @type {(start: number, length: number) => void} */
+      write: (start, length) => this.#platform.post({ text: text(start, length) }),
+      /** @type {(start: number, length: number) => void} */
+      complain: (start, length) => void (this.#failure = text(start, length)),
+    };
+  }
+
+  /** @param {string} name */
+  #download(name) {
+    const [started, { url, bytes }] = [performance.now(), DATA[name]];
+    try {
+      const file = this.#platform.read(url);
+      // Some servers answer every unknown address with their front page.
+      if (file.length !== bytes) throw new Error(`it has ${file.length} bytes, not ${bytes}`);
+      return file;
+    } catch (cause) {
+      throw new Error(`cannot load ${name}: ${cause instanceof Error ? cause.message : cause}`, { cause });
+    } finally {
+      this.#downloadTime += performance.now() - started;
+    }
+  }
+
+  /**
+   * @param {Exports} exports
+   * @param {Uint8Array} bytes
+   */
+  #copy(exports, bytes) {
+    const start = exports.allocate(bytes.length);
+    bytesAt(exports, start, bytes.length).set(bytes);
+    return start;
+  }
+
+  #now() {
+    return performance.now() - this.#downloadTime;
+  }
+
+  /** @param {string | undefined} failure */
+  #end(failure) {
+    this.#hasEnded = true;
+    this.#platform.post({ failure });
+  }
+}
+
+/**
+ * A view that lasts until the memory grows. Addresses from 2 GiB on arrive as negative numbers.
+ * @param {Exports} exports
+ * @param {number} start
+ * @param {number} length
+ */
+function bytesAt({ memory }, start, length) {
+  return new Uint8Array(memory.buffer, start >>> 0, length);
+}
