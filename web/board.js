@@ -86,6 +86,7 @@ function surface(game, size, margin) {
 export class Board {
   /** @type {SVGCircleElement[]} */
   #discs = [];
+  #shadows = svg("path", { class: "shadows", transform: "translate(1 4)" });
   #marks = svg("g", { class: "marks" });
   #cursor = svg("g", { class: "cursor" });
   #margin = 0;
@@ -111,6 +112,8 @@ export class Board {
       const flips = letter !== "-" && "XO".includes(before[cell] ?? "-");
       this.#discs[cell].setAttribute("class", DISC_CLASSES[letter] + (flips ? " flipped" : ""));
     });
+    const taken = [...scene.cells].flatMap((letter, cell) => (letter === "-" ? [] : `M${this.#centre(cell)}h0`));
+    this.#shadows.setAttribute("d", taken.join(""));
     this.#marks.replaceChildren(...this.#underlay(), ...this.#overlay());
     this.aim(isNew ? -1 : this.aimed);
   }
@@ -143,15 +146,17 @@ export class Board {
     const { game, size } = this.scene;
     const margin = (this.#margin = Math.max(game === "reversi" ? 0 : 40, Math.min(size * 4.4, 84)));
     const outer = size * UNIT + 2 * margin;
+    const r = game === "reversi" ? 42 : 47;
+    this.#shadows.setAttribute("stroke-width", String(2 * r + 2));
     this.#discs = [...Array(size * size).keys()].map((cell) => {
       const [cx, cy] = this.#centre(cell);
-      return svg("circle", { cx, cy, r: game === "reversi" ? 42 : 47 });
+      return svg("circle", { cx, cy, r });
     });
     this.element.setAttribute("class", `board ${game}`);
     this.element.setAttribute("aria-label", boardName(this.scene));
     this.element.setAttribute("viewBox", `${-margin} ${-margin} ${outer} ${outer}`);
     const discs = svg("g", { class: "discs" }, ...this.#discs);
-    this.element.replaceChildren(...surface(game, size, margin), discs, this.#cursor, this.#marks);
+    this.element.replaceChildren(...surface(game, size, margin), this.#shadows, discs, this.#cursor, this.#marks);
   }
 
   /** @param {number} cell */

@@ -1,8 +1,9 @@
 // The list of moves, with each variation under the move that it replaces.
 
-/** @import { Node } from "./types.js" */
+/** @import { Kind, Node } from "./types.js" */
 import { disc, html } from "./dom.js";
 import { GLYPHS, spell } from "./notation.js";
+import { allNodes } from "./tree.js";
 
 /** Deeper variations are not indented further. */
 const DEEPEST = 5;
@@ -10,6 +11,8 @@ const DEEPEST = 5;
 export class MoveList {
   /** @type {Map<Node, HTMLElement>} */
   #entries = new Map();
+  /** All that the entries were drawn from. @type {unknown[]} */
+  #looks = [];
 
   /**
    * @param {HTMLElement} element
@@ -20,9 +23,17 @@ export class MoveList {
     this.pick = pick;
   }
 
-  /** @param {Node} root */
-  draw(root) {
+  /**
+   * @param {Kind} game
+   * @param {Node} root
+   */
+  draw(game, root) {
+    // Stepping through a large tree must not build it again.
+    const looks = allNodes(root).flatMap((node) => [node, node.judgement, !node.comment]);
+    if (looks.length === this.#looks.length && looks.every((look, at) => look === this.#looks[at])) return;
+    this.#looks = looks;
     this.#entries.clear();
+    this.element.className = game;
     const blocks = document.createDocumentFragment();
     const waiting = root.children.slice(0, 1).map((node) => ({ node, depth: 0, isSequel: true }));
     for (let next = waiting.pop(); next; next = waiting.pop()) {
@@ -30,7 +41,9 @@ export class MoveList {
       const block = html("div", { class: `run depth-${Math.min(depth, DEEPEST)}${isSequel ? "" : " branch"}` });
       blocks.append(block);
       for (let node = next.node; node; node = node.children[0]) {
-        block.append(this.#entry(node, block.childElementCount === 0));
+        const isNewTurn = !block.lastElementChild || node.parent?.number !== node.number;
+        if (isNewTurn) block.append(html("span", { class: "turn" }));
+        block.lastElementChild?.append(this.#entry(node, isNewTurn));
         const [main, ...others] = node.parent?.children ?? [];
         if (node !== main || !others.length) continue;
         waiting.push(...node.children.slice(0, 1).map((child) => ({ node: child, depth, isSequel: true })));
@@ -56,17 +69,16 @@ export class MoveList {
 
   /**
    * @param {Node} node
-   * @param {boolean} isFirst
+   * @param {boolean} isNewTurn
    */
-  #entry(node, isFirst) {
+  #entry(node, isNewTurn) {
     const { mark, text } = node.judgement ?? {};
-    const isNumbered = isFirst || node.parent?.number !== node.number;
     const kinds = ["move", mark, node.comment && "commented"].filter(Boolean).join(" ");
     const entry = html(
       "button",
       { type: "button", class: kinds, title: text, tabindex: -1, click: () => this.pick(node) },
-      html("small", {}, isNumbered && String(node.number)),
-      disc(node.colour),
+      isNewTurn && html("small", {}, String(node.number)),
+      isNewTurn && disc(node.colour),
       spell(node.move),
       mark && html("b", {}, GLYPHS[mark]),
     );

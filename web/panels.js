@@ -25,7 +25,8 @@ function hint(text) {
 export class Panels {
   /** A click would be lost if its button were replaced between the press and the release. */
   #isPressed = false;
-  #previews = 0;
+  /** @type {{ moves: string[] | null } | null} */
+  #previewed = null;
 
   /** @param {App} app */
   constructor(app) {
@@ -75,11 +76,12 @@ export class Panels {
     const [best] = candidates;
     const reach = { exact: "Proved", selective: "Searched to the end, with some lines cut" }[best.certainty];
     const row = (/** @type {Candidate} */ candidate) => {
-      const pointerenter = (/** @type {PointerEvent} */ event) =>
-        event.pointerType === "mouse" && this.#preview(candidate.pv);
+      // Not on entering: a row that appears under a resting mouse would hide the scores.
+      const pointermove = (/** @type {PointerEvent} */ { pointerType, movementX, movementY }) =>
+        pointerType === "mouse" && (movementX || movementY) && this.#preview(candidate.pv);
       return html(
         "button",
-        { type: "button", class: "row", click: this.app.offer(candidate.turn), pointerenter },
+        { type: "button", class: "row", click: this.app.offer(candidate.turn), pointermove },
         html("b", {}, spellAll(candidate.turn)),
         html("span", { class: `score ${toneOf(study, candidate, best)}` }, scoreText(study.game, candidate)),
         html("span", { class: "pv" }, spellAll(candidate.pv.slice(candidate.turn.length))),
@@ -94,12 +96,13 @@ export class Panels {
   /** @param {string[] | null} moves */
   async #preview(moves) {
     const { position, study, engine, view } = this.app;
-    const request = ++this.#previews;
+    if (moves && this.#previewed?.moves === moves) return;
+    const request = (this.#previewed = { moves });
     if (!moves) return view.preview(null);
     const line = { ...position.line, moves: [...position.line.moves, ...moves.slice(0, PREVIEW_LENGTH)] };
     const played = movesTo(study.node).length;
     const nodes = (await gameOf(engine, line).catch(() => null))?.nodes.slice(played + 1) ?? [];
-    if (request !== this.#previews || position !== this.app.position) return;
+    if (request !== this.#previewed || position !== this.app.position) return;
     view.preview(nodes.map(({ move = "", colour = null }, at) => ({ move, colour, text: String(at + 1) })));
   }
 

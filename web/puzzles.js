@@ -21,7 +21,7 @@ function sidesOf(details, player) {
 }
 
 /**
- * The mistakes and blunders of a reviewed game's main line, or its inaccuracies if it has neither.
+ * The errors of a reviewed game's main line. Inaccuracies count only if it has nothing worse.
  * @param {Study} study
  * @param {string} player
  * @returns {Puzzle[]}
@@ -30,7 +30,7 @@ export function puzzlesOf(study, player) {
   const sides = sidesOf(study.details, player);
   const errors = lineThrough(study.root).flatMap((node) => {
     const { judgement, colour } = node;
-    if (!judgement?.mark || !judgement.best.length || !colour || !sides.includes(colour)) return [];
+    if (!judgement?.notable || !judgement.best.length || !colour || !sides.includes(colour)) return [];
     return { line: lineTo(study, turnBefore(node)), judgement, details: study.details };
   });
   const serious = errors.filter(({ judgement }) => judgement.mark !== "inaccuracy");

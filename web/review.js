@@ -32,7 +32,7 @@ class ReviewPage {
     annotate(this.line, data.review);
     this.turns = this.line.filter(({ judgement }) => judgement);
     this.errors = this.turns.filter(({ judgement }) => judgement?.notable).map(({ number }) => number);
-    this.list.draw(this.line[0]);
+    this.list.draw(data.tree.game, this.line[0]);
     const errors = errorList(this.line, (node) => this.show(node.number));
     fill(byId("panel"), [...summaryTable(data.review.summary, data.tree.details), ...errors]);
     fill(byId("steps"), [...stepButtons(this.keys), button("Next error", this.keys.n, { title: "Next error (N)" })]);

@@ -57,10 +57,7 @@ export function saveDialog(app) {
     });
     return field(capitalised(name), input);
   });
-  const format = menu(
-    [["sgf", "SGF, with the variations and comments"], ...FORMATS[study.game], ["transcript", "Moves only"]],
-    "sgf",
-  );
+  const format = menu([["sgf", "SGF, with variations"], ...FORMATS[study.game], ["transcript", "Moves only"]], "sgf");
   new Dialog("Save", (dialog) => {
     const copy = (/** @type {string} */ what, /** @type {() => Promise<string> | string} */ text) => {
       const work = async () => {

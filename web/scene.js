@@ -28,11 +28,7 @@ export function toneOf({ game, size }, { score, certainty }, best) {
  */
 function labelText({ game, size }, candidate) {
   if (game === "reversi" && size > WIDEST_WITH_DECIMALS) return signed(Number(candidate.score), 0);
-  return scoreText(game, candidate)
-    .replace("win in ", "W")
-    .replace("loss in ", "L")
-    .replace("%", "")
-    .replace("draw", "=");
+  return scoreText(game, candidate).replace("win in ", "W").replace("loss in ", "L").replace("draw", "=");
 }
 
 /**
@@ -52,6 +48,8 @@ export function sceneOf({ study, position, candidates, showsScores, mode }) {
   }
   const next = turnAfter(node);
   const { mark = null, best = [] } = (next.number > node.number && next.judgement) || {};
+  // The live search soon sees further than the review did, and has the last word.
+  const better = mark && (!candidates.length || best.every((move) => candidates[0].turn.includes(move))) ? best : [];
   const played = node.children.map(({ move }, place) => ({ move, kind: place ? "variation" : "next" }));
   const threats = /** @type {const} */ (["black", "white"]).flatMap((owner) =>
     position.threats[owner].map((move) => ({ move, owner })),
@@ -70,7 +68,7 @@ export function sceneOf({ study, position, candidates, showsScores, mode }) {
           { move: next.move, mark },
         ],
     labels: [...labels.values()],
-    rings: mode ? [] : [...played, ...(mark ? best : []).map((move) => ({ move, kind: "better" }))],
+    rings: mode ? [] : [...played, ...better.map((move) => ({ move, kind: "better" }))],
     threats: showsScores ? threats : [],
     book: showsScores ? position.book.flatMap(({ turn }) => turn) : [],
     six: position.six,

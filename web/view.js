@@ -106,7 +106,7 @@ export class View {
   }
 
   #drawMoves() {
-    this.list.draw(this.app.study.root);
+    this.list.draw(this.app.study.game, this.app.study.root);
     this.list.select(this.app.study.node);
   }
 

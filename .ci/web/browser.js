@@ -72,7 +72,8 @@ export class Tab {
    */
   async count(selector, count) {
     const holds = `document.querySelectorAll(${JSON.stringify(selector)}).length`;
-    for (let tries = 0; tries < 600 && (await this.page.evaluate(holds)) !== count; tries++) await this.page.waitForTimeout(50);
+    for (let tries = 0; tries < 600 && (await this.page.evaluate(holds)) !== count; tries++)
+      await this.page.waitForTimeout(50);
     assert.equal(await this.page.evaluate(holds), count, selector);
   }
 

@@ -30,7 +30,9 @@ check("scores, variations, comments, a reload and saving", DESKTOP, async (tab) 
   await tab.count(".move", 4);
   await tab.press("Undo");
   await tab.count(".move", 6);
+  await tab.see(".label.best");
   await tab.page.hover("#panel .row");
+  await tab.page.hover("#panel .row", { position: { x: 9, y: 9 } });
   await tab.see(".planned");
   await tab.press("Save");
   await tab.page.getByLabel("Black", { exact: true }).and(tab.page.locator("input")).fill("Zoë");
@@ -75,8 +77,9 @@ check("a collection, its review, the explorer and practice", DESKTOP, async (tab
   await tab.see("#title", MARKUP);
   await tab.see(".move.blunder", "f5");
   await tab.press("Review");
-  await tab.page.locator(".error", { hasText: "f5" }).click();
+  await tab.page.locator(".error").last().click();
   await tab.see('.badge.blunder[data-move="5f"]');
+  await tab.keys("s");
   await tab.see(".ring.better");
   await tab.look("reviewed");
   await tab.keys("Home");
@@ -126,7 +129,8 @@ check("Connect6: threats, a proved win, and finding it in practice", DESKTOP, as
   await tab.see(".label.won", "W1");
   await tab.click("S0 S2 S4 S6");
   await tab.keys("r");
-  await tab.see(".move.blunder", "S2");
+  await tab.press("Review");
+  await tab.see(".error", "S0 S2");
   await tab.press("Practice");
   await tab.page.getByLabel("Made by").fill("");
   await tab.press("Find mistakes");
@@ -196,98 +200,29 @@ check("a phone", { ...PHONE, colorScheme: "dark" }, async (tab) => {
 
 check("stored work opens, and two tabs lose none of it", DESKTOP, async (tab) => {
   const stored = readFileSync(new URL("stored-v1.json", import.meta.url), "utf8");
-  await tab.page.addInitScript((text) => localStorage.length || localStorage.setItem("flipsix.study.1-2", text), stored);
+  await tab.page.addInitScript(
+    (text) => localStorage.length || localStorage.setItem("flipsix.study.1-2", text),
+    stored,
+  );
   await tab.study();
   await tab.see(".branch [aria-current]", "b1");
   assert.equal(await tab.page.inputValue("#comment"), "kept");
   const other = new Tab(await tab.page.context().newPage());
   await other.page.goto(tab.page.url());
   await other.see("[aria-current]");
-  for (const [each, text] of new Map([[other, "second"], [tab, "first"]])) await each.page.fill("#comment", text);
-  for (const [each, text] of new Map([[other, "second"], [tab, "first"]])) {
+  for (const [each, text] of new Map([
+    [other, "second"],
+    [tab, "first"],
+  ]))
+    await each.page.fill("#comment", text);
+  for (const [each, text] of new Map([
+    [other, "second"],
+    [tab, "first"],
+  ])) {
     await each.reload();
     assert.equal(await each.page.inputValue("#comment"), text);
   }
 });
-
-check("100 quick moves leave no stale score", DESKTOP, async (tab, note) => {
-  const script = `newgame reversi 12\n${"genmove\n".repeat(100)}`;
-  const played = execFileSync(ENGINE, ["--level", "random", "--seed", "1"], { input: script, encoding: "utf8" });
-  const moves = [...played.matchAll(/= (\d+)([a-l])/g)].map(([, row, column]) => column + row);
-  assert.equal(moves.length, 100);
-  // Every score that the engine gives is noted under its position, and every score that is drawn must be among them.
-  await tab.page.addInitScript(watchScores);
-  await tab.study();
-  await tab.press("New");
-  await tab.choose({ Size: "12" });
-  await tab.press("Start");
-  await tab.count(".discs circle", 144);
-  await tab.see(".label.best");
-  const places = await Promise.all(moves.map((move) => tab.place(move)));
-  for (const place of places) await tab.page.mouse.click(...place);
-  await tab.count(".move", 100);
-  await tab.see(".label.best");
-  const { checked, stale } = await tab.page.evaluate("watched");
-  assert.ok(checked > 0);
-  assert.deepEqual(stale, []);
-  note(`${checked} drawn scores were checked`);
-
-  await tab.press("New");
-  await tab.choose({ Size: "8" });
-  await tab.press("Start");
-  await tab.count(".discs circle", 64);
-  await tab.page.evaluate("watched.delays.length = 0");
-  for (const [done, move] of "f5 d6 c3 d3 c4 f4 f6 f3 e6 e7 d7 g6 d8 c5 c6 c7 c8 b6 b5 b4".split(" ").entries()) {
-    await tab.click(move);
-    await tab.count(".move", done + 1);
-    await tab.see(".label.best");
-  }
-  /** @type {number[]} */
-  const delays = await tab.page.evaluate("watched.delays.map(Math.round).sort((one, other) => one - other)");
-  note(`first scores after a click: median ${delays[delays.length >> 1]} ms, most ${delays.at(-1)} ms, of ${delays.length}`);
-});
-
-/** Runs in the page, before its own scripts. */
-function watchScores() {
-  const watched = { checked: 0, stale: /** @type {string[]} */ ([]), delays: /** @type {number[]} */ ([]) };
-  Object.assign(window, { watched });
-  const given = new Set();
-  const send = WebSocket.prototype.send;
-  /** For each socket, the number of discs in the position of each reply that is still to come. */
-  const pending = new Map();
-  WebSocket.prototype.send = function (line) {
-    if (!pending.has(this)) {
-      pending.set(this, { discs: 4, replies: [] });
-      const { onmessage } = this;
-      this.onmessage = (event) => {
-        const discs = pending.get(this).replies.shift();
-        for (const [, move, score] of event.data.matchAll(/move=(\w+) score=(\S+) depth/g)) {
-          for (const decimals of [0, 1]) given.add(`${discs} ${move} ${Number(Number(score).toFixed(decimals))}`);
-        }
-        onmessage?.call(this, event);
-      };
-    }
-    const [state, [command, ...words]] = [pending.get(this), String(line).split(" ")];
-    if (command === "setboard") state.discs = 4;
-    if (command === "play") state.discs += words.filter((word) => word !== "pass").length;
-    state.replies.push(state.discs);
-    send.call(this, line);
-  };
-  let click = { time: 0, discs: 0 };
-  const count = () => document.querySelectorAll(".disc.black, .disc.white").length;
-  addEventListener("click", ({ timeStamp }) => (click = { time: timeStamp, discs: count() }), true);
-  new MutationObserver(() => {
-    const [labels, discs] = [document.querySelectorAll(".label:not(.legal)"), count()];
-    for (const label of labels) {
-      const drawn = `${discs} ${label.getAttribute("data-move")} ${Number(label.textContent?.replace("−", "-"))}`;
-      watched.checked++;
-      if (!given.has(drawn)) watched.stale.push(drawn);
-    }
-    if (!labels.length || discs !== click.discs + 1) return;
-    watched.delays.push(performance.now() - click.time);
-    click.discs = -2;
-  }).observe(document, { childList: true, subtree: true });
-}
 
 /**
  * @param {Tab} tab

@@ -1,1 +1,4 @@
 //! The study server, and the commands that its page uses.
+
+mod commands;
+mod server;

@@ -33,6 +33,10 @@ struct Data {
     state: String,
 }
 
+fn is_import(line: &str) -> bool {
+    line.starts_with("import ") || line.starts_with("/** @import ")
+}
+
 pub fn page(review: &Review<'_>) -> String {
     let game = &review.record.game;
     let spelling = Spelling::new(Dialect::Native, game.start());
@@ -53,7 +57,7 @@ pub fn page(review: &Review<'_>) -> String {
         style = STYLE,
         // With no `<` in it, no name or comment can end the element or start another.
         data = data.replace('<', "\\u003c"),
-        script = MODULES.split_inclusive('\n').filter(|line| !line.starts_with("import ")).collect::<String>(),
+        script = MODULES.split_inclusive('\n').filter(|line| !is_import(line)).collect::<String>(),
         summary = escape(&review.summary().join(" ")),
     )
 }

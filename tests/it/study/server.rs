@@ -1,0 +1,210 @@
+//! The server, asked over loopback as a browser would, and as one must not.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::time::Instant;
+
+use tungstenite::protocol::frame::coding::CloseCode;
+use tungstenite::{Message, WebSocket};
+
+use crate::common::{PATIENCE, Pipe, run};
+
+const HANDSHAKE: &str = "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n\
+                         Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n";
+
+struct Server {
+    _process: Pipe,
+    host: String,
+    /// With the secret.
+    path: String,
+}
+
+struct Tab(WebSocket<TcpStream>);
+
+impl Server {
+    fn start(arguments: &[&str]) -> Server {
+        let mut process = Pipe::start(&[&["study", "--no-open", "--port", "0", "--threads", "1"], arguments].concat());
+        let url = process.line();
+        let (host, secret) = url.strip_prefix("http://").and_then(|rest| rest.split_once('/')).unwrap();
+        assert!(host.starts_with("127.0.0.1:") && secret.len() == 33, "{url}");
+        Server { _process: process, host: host.to_owned(), path: format!("/{secret}") }
+    }
+
+    fn connect(&self) -> TcpStream {
+        let stream = TcpStream::connect(&self.host).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream
+    }
+
+    fn send(&self, request: &str) -> String {
+        let (mut stream, mut response) = (self.connect(), String::new());
+        stream.write_all(request.as_bytes()).unwrap();
+        stream.read_to_string(&mut response).unwrap();
+        response
+    }
+
+    fn get(&self, path: &str, headers: &str) -> String {
+        self.send(&format!("GET {path} HTTP/1.1\r\nHost: {}\r\n{headers}\r\n", self.host))
+    }
+
+    fn tab(&self) -> Option<Tab> {
+        let url = format!("ws://{}{}engine", self.host, self.path);
+        tungstenite::client(url, self.connect()).ok().map(|(socket, _)| Tab(socket))
+    }
+}
+
+impl Tab {
+    fn send(&mut self, line: &str) {
+        self.0.send(Message::text(line)).unwrap();
+    }
+
+    fn ask(&mut self, line: &str) -> String {
+        self.send(line);
+        self.0.read().unwrap().into_text().unwrap().trim_end().to_owned()
+    }
+
+    fn close_code(&mut self) -> CloseCode {
+        loop {
+            if let Message::Close(frame) = self.0.read().unwrap() {
+                return frame.unwrap().code;
+            }
+        }
+    }
+}
+
+fn status(response: &str) -> &str {
+    response.split(' ').nth(1).unwrap_or(response)
+}
+
+#[test]
+fn every_file_of_the_page_is_served() {
+    let server = Server::start(&[]);
+    assert!(server.get(&server.path, "").contains("Content-Security-Policy: default-src 'self'"));
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/web")).unwrap() {
+        let (path, name) = entry.map(|entry| (entry.path(), entry.file_name().into_string().unwrap())).unwrap();
+        // One is for a review's page alone, and the other holds only comments.
+        if !["review.js", "types.js"].contains(&name.as_str()) {
+            let response = server.get(&format!("{}{name}", server.path), "");
+            assert!(response.ends_with(&fs::read_to_string(path).unwrap()), "{name}");
+        }
+    }
+    assert!(server.get(server.path.trim_end_matches('/'), "").contains(&format!("Location: {}\r\n", server.path)));
+    for name in ["Cargo.toml", "../Cargo.toml", "%2e%2e/Cargo.toml", "/index.html"] {
+        assert_eq!(status(&server.get(&format!("{}{name}", server.path), "")), "404", "{name}");
+    }
+}
+
+#[test]
+fn a_request_without_the_secret_is_refused() {
+    let (server, other) = (Server::start(&[]), Server::start(&[]));
+    let (short, long) = (format!("{}/", &server.path[..32]), format!("{}0/", &server.path[..33]));
+    for folder in ["/", "//", &other.path, &short, &long, &format!("/x{}", server.path)] {
+        for (name, headers) in [("", ""), ("main.js", ""), ("engine", HANDSHAKE)] {
+            let response = server.get(&format!("{folder}{name}"), headers);
+            assert!(status(&response) == "403" && !response.contains(&server.path), "{folder}{name}: {response}");
+        }
+    }
+}
+
+#[test]
+fn a_request_from_another_origin_or_for_another_host_is_refused() {
+    let server = Server::start(&[]);
+    let (host, path) = (&server.host, &server.path);
+    let origins = [
+        "http://example.com",
+        "null",
+        "http://127.0.0.1",
+        &format!("https://{host}"),
+        &format!("http://{host}.example"),
+    ];
+    for origin in origins {
+        assert_eq!(status(&server.get(path, &format!("Origin: {origin}\r\n"))), "403", "{origin}");
+        assert_eq!(status(&server.get(&format!("{path}engine"), &format!("{HANDSHAKE}Origin: {origin}\r\n"))), "403");
+    }
+    assert_eq!(status(&server.get(path, &format!("Origin: http://{host}\r\n"))), "200");
+    let for_host = |name: &str| server.send(&format!("GET {path} HTTP/1.1\r\nHost: {name}\r\n\r\n"));
+    for name in ["", "127.0.0.1", "127.0.0.1:1", &host.replace("127.0.0.1", "example.com")] {
+        assert_eq!(status(&for_host(name)), "403", "{name}");
+    }
+    assert_eq!(status(&for_host(&host.replace("127.0.0.1", "localhost"))), "200");
+    assert_eq!(status(&server.send(&format!("GET {path} HTTP/1.0\r\n\r\n"))), "403");
+    assert_eq!(status(&server.get(path, "Host: example.com\r\n")), "400");
+}
+
+#[test]
+fn a_request_past_a_limit_is_refused_and_the_server_goes_on() {
+    let server = Server::start(&[]);
+    let path = &server.path;
+    let _silent = server.connect();
+    assert_eq!(status(&server.get(path, &format!("Cookie: {}\r\n", "x".repeat(31 << 10)))), "200");
+    assert_eq!(status(&server.get(path, &format!("Cookie: {}\r\n", "x".repeat(32 << 10)))), "431");
+    assert_eq!(status(&server.get(path, &"A: b\r\n".repeat(100))), "431");
+    assert_eq!(status(&server.get(path, "Content-Length: 99999999999\r\n")), "413");
+    assert_eq!(status(&server.get(path, "Transfer-Encoding: chunked\r\n")), "413");
+    assert_eq!(status(&server.send(&format!("DELETE {path} HTTP/1.1\r\n\r\n"))), "405");
+    assert_eq!(status(&server.send("\u{16}\u{3}\u{1}")), "400");
+    assert_eq!(status(&server.get(&format!("{path}engine"), "")), "400");
+
+    let mut tab = server.tab().unwrap();
+    assert_eq!(tab.ask(&format!("name{}", " ".repeat((1 << 20) - 4))), "= flipsix");
+    tab.send(&" ".repeat((1 << 20) + 1));
+    assert_eq!(tab.close_code(), CloseCode::Size);
+    let mut tab = server.tab().unwrap();
+    tab.send(&"\n".repeat(100_000));
+    assert_eq!(tab.close_code(), CloseCode::Policy);
+    assert_eq!(server.tab().unwrap().ask("legal_moves"), "= 3d 4c 5f 6e");
+}
+
+#[test]
+fn only_the_named_files_are_read_and_none_is_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let [named, other, new] =
+        ["named.txt", "other.txt", "new.sgf"].map(|name| folder.path().join(name).display().to_string());
+    fs::write(&named, "f5d6\nf5f6\n").unwrap();
+    fs::write(&other, "c4\n").unwrap();
+    let server = Server::start(&[&named]);
+    let mut tab = server.tab().unwrap();
+    assert!(tab.ask("explore").starts_with(r#"= {"total":2,"#));
+    assert_eq!([tab.ask("pick 2"), tab.ask("history")], ["=", "= 5f 6f"]);
+    for (command, path) in
+        [("load", &other), ("loadsgf", &other), ("database", &other), ("save", &new), ("printsgf", &new)]
+    {
+        assert!(tab.ask(&format!("{command} {path}")).starts_with("? not available"), "{command}");
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    tab.ask("clear_database");
+    assert!(server.tab().unwrap().ask("explore").starts_with(r#"= {"total":2,"#), "each tab has its own");
+}
+
+/// A session's place is free only once its search has ended.
+#[test]
+fn a_closed_tab_stops_its_search() {
+    let server = Server::start(&[]);
+    let mut tabs: Vec<Tab> = (0..32).map(|_| server.tab().unwrap()).collect();
+    assert!(server.tab().is_none());
+    assert_eq!(tabs[0].ask("newgame reversi 20\nsolve\nperft 30\nanalyze_stream"), "=");
+    drop(tabs.remove(0));
+    let deadline = Instant::now() + PATIENCE;
+    while server.tab().is_none() {
+        assert!(Instant::now() < deadline, "the search goes on");
+        std::thread::yield_now();
+    }
+}
+
+#[test]
+fn a_bad_file_or_a_taken_port_is_reported_before_any_url() {
+    let server = Server::start(&[]);
+    let port = server.host.rsplit(':').next().unwrap();
+    let cases = [
+        (&["missing.sgf"][..], "", "missing.sgf"),
+        (&["--database", "missing.wtb"], "", "missing.wtb"),
+        (&["-"], "f5 f5", "is occupied"),
+        (&["--port", port], "", "cannot listen"),
+    ];
+    for (arguments, input, cause) in cases {
+        let output = run(&[&["study", "--no-open"], arguments].concat(), input);
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(1) && output.stdout.is_empty() && stderr.contains(cause), "{stderr}");
+    }
+}
