@@ -146,9 +146,11 @@ fn the_level_can_be_changed_in_mid_game() {
 }
 
 #[test]
-fn a_level_with_no_computer_is_refused() {
-    let output = run(&["play", "connect6", "--level", "5"], "quit");
-    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("add --white computer"));
+fn the_computers_flags_are_refused_when_it_has_no_side() {
+    for flag in ["--level=5", "--book=on"] {
+        let output = run(&["play", "connect6", flag], "");
+        assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("add --white computer"));
+    }
 }
 
 #[test]

@@ -13,7 +13,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use clap::{Args, ValueEnum};
 
 use crate::base::{GameKind, RuleError};
@@ -84,10 +84,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 
 fn play(arguments: &Arguments) -> anyhow::Result<()> {
     let players = arguments.players();
-    ensure!(
-        arguments.engine.level.is_none() || players.contains(&Player::Computer),
-        "--level is the computer's, which has no side here; add --white computer or --black computer"
-    );
+    let for_computer = [arguments.engine.level.map(|_| "--level"), arguments.engine.book.map(|_| "--book")];
+    if let Some(flag) = for_computer.into_iter().flatten().next().filter(|_| !players.contains(&Player::Computer)) {
+        bail!("{flag} is for the computer, which has no side here; add --white computer or --black computer");
+    }
     let flags = EngineFlags { level: arguments.engine.level.or(Some(Level::Greedy)), ..arguments.engine.clone() };
     let engine = flags.engine()?;
     let (mut console, mut saves, mut paste) = (Console::open(), Saves::default(), Paste::new(arguments.game));

@@ -17,7 +17,7 @@ use clap::{Args, ValueEnum};
 use super::effort::EffortFlags;
 use super::form;
 use crate::base::{GameKind, printable};
-use crate::batch::messages::progress_bar;
+use crate::batch::messages::{progress_bar, warn};
 use crate::batch::pool::{self, Order};
 use crate::batch::{Identity, Output, Workers};
 use crate::engine::Engine;
@@ -91,6 +91,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let files = arguments.distinct_files()?;
     let mut output = Output::open(arguments.output.as_deref())?;
     let (name, games) = arguments.find_games(&files, &mut output)?;
+    if arguments.effort.exact.is_some() && games.iter().all(|game| game.record.game.kind() == GameKind::Connect6) {
+        warn("all of these games are Connect6, where --exact does not apply");
+    }
     let report = arguments.review(name, &games, effort)?;
     output.send(&match form {
         Form::Text => text::report(&report),
