@@ -65,7 +65,7 @@ pub(crate) use entry::Expected;
 pub(crate) use fen::{read as read_fen, write as write_fen};
 pub(crate) use file::{is_collection, parse_position, replace, text_of};
 pub(crate) use info::Info;
-pub(crate) use position::{lacks_rows, starts_a_board};
+pub(crate) use position::{lacks_rows, names_a_side, starts_a_board};
 pub(crate) use sgf::{Annotation, to_annotated_sgf, to_sgf};
 pub(crate) use syntax::cell_name;
 pub(crate) use variations::Node;

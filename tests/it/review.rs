@@ -148,6 +148,13 @@ fn a_prescribed_opening_is_not_blamed() {
 }
 
 #[test]
+fn othello_quests_preset_opening_is_prescribed() {
+    let game = r#"{"position":{"startPos":"f5f4","moves":[{"m":"e3"}]}}"#;
+    let review = json_lines(&printed(&format!("{QUICK} --json --book off"), game));
+    assert_eq!((&review[1]["theory"], &review[2]["theory"]), (&"prescribed".into(), &Value::Null));
+}
+
+#[test]
 fn a_row_has_its_position_and_player_and_a_game_its_opening() {
     let review = json_lines(&printed(&format!("{QUICK} --json"), "(;GM[2]PW[Bob];B[f5];W[d6])"));
     let board = format!("{}OX------XXX{} O", "-".repeat(27), "-".repeat(26));

@@ -177,20 +177,43 @@ fn moves_on_one_line_are_all_played_or_none() {
 #[test]
 fn a_pasted_position_is_set_up_and_undo_returns_to_the_game_before() {
     let expected = ["1....", "2ooo.", "3.ox.", "4...."];
-    for pasted in ["----XXX--XO----- O", "setboard ----XXX--XO----- O"] {
-        for typed in
-            [format!("{pasted};quit"), format!("4;{pasted};quit")].iter().filter(|typed| !typed.starts_with("set"))
-        {
-            let output = play("reversi --white person", typed);
-            assert_eq!(last_board(&output, " abcd", 4), expected, "{output}");
-            assert_eq!(prompts(&output).last(), Some(&"White (x) to move: "));
-        }
+    for typed in ["----XXX--XO----- O", "4;----XXX--XO-----", "8;setboard ----XXX--XO----- O"] {
+        let output = play("reversi --white person", &format!("{typed};quit"));
+        assert_eq!(last_board(&output, " abcd", 4), expected, "{output}");
+        assert_eq!(prompts(&output).last(), Some(&"White (x) to move: "));
     }
     let output = play("connect6 --size 6", &format!("A0;{}X O;undo;quit", "-".repeat(48)));
     assert!(output.contains("A B C D E F G\n"), "{output}");
     assert_eq!(last_board(&output, "A B C D E F", 1), ["0 B . . . . ."]);
     let output = play("reversi --size 4", "-----OX--XO---- X;XXXXXXXXXXXXXXXX O;quit");
     assert_eq!(output.matches("Invalid position: ").count(), 2, "{output}");
+}
+
+#[test]
+fn a_position_in_rows_is_gathered_with_its_side_before_it_or_after_it_or_guessed() {
+    let board = "abcd;1....;2ooo.;3.ox.;4....";
+    for (typed, mover) in [
+        (format!("4;{board}"), "White"),
+        (format!("{board};abcd;Black to move"), "Black"),
+        (format!("8;Black to move;{board}"), "Black"),
+        ("4;- - - -;X X X -;- X O -;- - - -;X".to_owned(), "Black"),
+    ] {
+        let output = play("reversi --white person", &format!("{typed};quit"));
+        assert_eq!(last_board(&output, " abcd", 4), ["1....", "2ooo.", "3.ox.", "4...."], "{output}");
+        assert!(prompts(&output).last().unwrap().starts_with(mover) && !output.contains("Invalid"), "{output}");
+        assert!(mover == "Black" || output.contains("Note: no side to move is given"), "{output}");
+    }
+    let drawn = play("connect6", "J9;K10;quit");
+    let rows = drawn.lines().rev().skip(2).take(20).collect::<Vec<_>>();
+    let output = play("connect6", &(rows.iter().rev().map(|row| format!("{row};")).collect::<String>() + "quit"));
+    assert!(output.ends_with(&drawn[drawn.rfind("   A B").unwrap()..]), "{output}");
+}
+
+#[test]
+fn a_board_that_is_cut_short_changes_nothing_and_the_next_line_counts() {
+    let output = play("reversi --size 8 --white person", "abcdefgh;1........;2..ox....;f5;quit");
+    assert_eq!(output.matches("Invalid position: ").count(), 1, "{output}");
+    assert_eq!(last_board(&output, " abcdefgh", 8)[4], "5...ooo..");
 }
 
 #[test]

@@ -18,6 +18,7 @@ use clap::{Args, ValueEnum};
 
 use crate::base::{GameKind, RuleError};
 use crate::batch::exit::INTERRUPTED;
+use crate::batch::messages::warn;
 use crate::flags::EngineFlags;
 use crate::game::Game;
 use crate::search::Level;
@@ -110,7 +111,9 @@ impl Arguments {
         paste: &mut Paste,
     ) -> anyhow::Result<Option<Game>> {
         if let Some(path) = &self.resume {
-            let game = saves.resume(path, self.number.get())?;
+            let record = saves.resume(path, self.number.get())?;
+            record.notes().iter().for_each(|note| warn(format_args!("{}: {note}", path.display())));
+            let game = record.game.clone();
             ensure!(game.kind() == self.game, "{} holds a game of {}", path.display(), game.kind());
             return Ok(Some(game));
         }

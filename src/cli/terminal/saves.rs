@@ -16,12 +16,12 @@ pub struct Saves {
 
 impl Saves {
     /// Game `number` of a file, counting from 1.
-    pub fn resume(&mut self, path: &Path, number: usize) -> Result<Game, RecordError> {
+    pub fn resume(&mut self, path: &Path, number: usize) -> Result<&Record, RecordError> {
         let record = self.resumed.insert(record::load(path, number)?);
         if record.dropped.is_empty() && Reader::open(path, Hint::default())?.nth(1).is_none() {
             self.own_files.push(path.to_owned());
         }
-        Ok(record.game.clone())
+        Ok(record)
     }
 
     pub fn is_resumed(&self) -> bool {

@@ -31,8 +31,11 @@ pub fn prompt(position: &Position) -> String {
     }
 }
 
+/// Says what had to be guessed too.
 pub fn set_up(record: &Record) -> String {
-    format!("The position is set up, with {} to move.", side(record.game.kind(), record.game.position().side()))
+    let mover = side(record.game.kind(), record.game.position().side());
+    let notes = record.notes().iter().map(|note| format!("\nNote: {note}."));
+    format!("The position is set up, with {mover} to move.{}", notes.collect::<String>())
 }
 
 pub fn result(position: &Position, outcome: Outcome) -> String {

@@ -182,3 +182,8 @@ pub fn lacks_rows(text: &str) -> bool {
     text.lines().for_each(|line| _ = boards.add(line, 1));
     boards.rows.is_open() && !boards.rows.is_square()
 }
+
+/// Whether the line says who is to move.
+pub fn names_a_side(line: &str) -> bool {
+    side::of_line(&letters::normalised(line)).is_some()
+}

@@ -2,9 +2,13 @@
 
 use super::season::{Mistake, Report, Season};
 use super::tables::{self, Table};
+use crate::base::Move;
 use crate::game::Game;
 use crate::render::svg::{self, Style};
 use crate::render::xml::escape;
+
+const PLAYED: &str = "#ff4136";
+const BEST: &str = "#2f8cff";
 
 pub fn page(report: &Report<'_>) -> String {
     format!(
@@ -46,7 +50,10 @@ fn mistakes(title: &str, mistakes: &[Mistake<'_>], if_none: &str) -> String {
 
 fn card(mistake: &Mistake<'_>) -> String {
     let turn = mistake.turn;
-    let style = Style::default();
+    let rings =
+        |moves: &[Move], colour| moves.iter().filter_map(|played| Some((played.point()?, colour))).collect::<Vec<_>>();
+    let style =
+        Style { rings: [rings(&turn.played, PLAYED), rings(turn.best_moves(), BEST)].concat(), ..Style::default() };
     // Without the moves that led here, the diagram marks no last move in the same red.
     let board = svg::diagram(&Game::from_position(turn.before), &style);
     let details: String =
