@@ -9,7 +9,7 @@ mod results;
 #[cfg(test)]
 mod tests;
 
-pub use exploration::{Continuation, Exploration};
+pub use exploration::Continuation;
 pub use results::Results;
 
 use super::hash::{Hashes, inverse};
@@ -84,10 +84,6 @@ impl Explorer {
     /// The number of games.
     pub fn len(&self) -> usize {
         self.games.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
     }
 
     /// A game by its place among those added, from 0: its moves, players, event, date and result.

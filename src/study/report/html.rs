@@ -32,8 +32,10 @@ fn season(season: &Season<'_>) -> String {
 
 fn table(table: &Table) -> String {
     let heads: String = table.heads[1..].iter().map(|head| format!("<th scope=\"col\">{head}</th>")).collect();
+    // A word joiner keeps `21-40` on one line.
+    let name = |row: &[String]| escape(&row[0]).replace('-', "-&#8288;");
     let row = |row: &Vec<String>| {
-        format!("<tr><th scope=\"row\">{}</th><td>{}</td></tr>\n", escape(&row[0]), row[1..].join("</td><td>"))
+        format!("<tr><th scope=\"row\">{}</th><td>{}</td></tr>\n", name(row), row[1..].join("</td><td>"))
     };
     format!(
         "<div class=\"card\" tabindex=\"0\"><table>\n<caption>{}</caption>\n<thead><tr><td></td>{heads}</tr></thead>\n<tbody>\n{}</tbody></table></div>\n",
