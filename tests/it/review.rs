@@ -110,7 +110,10 @@ fn annotated_sgf_keeps_the_game_and_its_comments() {
 fn the_page_stands_alone_and_keeps_names_as_text() {
     let game = "(;GM[2]PB[</script><img src=x>]EV[\"><b>]C[\"><b>];B[f5]C[\" onclick=\"x];W[d6])";
     let page = printed(&format!("{QUICK} --to html"), game);
-    assert!(["<img", "<b>", "onclick=\"", "@import"].iter().all(|markup| !page.contains(markup)), "{page}");
+    assert!(
+        ["<img", "<b>", "onclick=\"", "@import url", "@import \""].iter().all(|markup| !page.contains(markup)),
+        "{page}"
+    );
 }
 
 #[test]

@@ -74,9 +74,11 @@ impl Paste {
         while (is_side(&text) || record::lacks_rows(&text)) && text.lines().count() < MOST_LINES {
             let line = console.ask("Next row: ")?;
             let longer = format!("{text}\n{line}");
-            let is_whole = |text: &str| record::parse_position(text, Hint::default()).is_ok();
-            let is_row = record::lacks_rows(&longer) || record::starts_a_board(&line) && !is_whole(&line);
-            if line.is_empty() || !(is_row || is_whole(&longer) && !is_whole(&text)) {
+            let [before, alone, together] = [&text, &line, &longer]
+                .map(|text| record::parse_position(text, Hint::default()).ok().map(|record| record.game.size()));
+            let is_row = record::lacks_rows(&longer) || record::starts_a_board(&line) && alone.is_none();
+            let is_last_row = before.is_none() && together.is_some() && together != alone;
+            if line.is_empty() || !(is_row || is_last_row) {
                 console.unread(line);
                 break;
             }

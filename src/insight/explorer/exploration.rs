@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::games::Header;
-use super::{Explorer, Results, Visit, stones_on};
-use crate::base::{Colour, Move, Point};
+use super::games::Summary;
+use super::{Explorer, Results, Stones};
+use crate::base::{Colour, Move};
 use crate::game::Position;
 use crate::insight::hash::{Hashes, inverse};
 
@@ -33,9 +33,6 @@ pub struct Continuation<'a> {
     pub games: Vec<usize>,
 }
 
-/// One or two stones, in reading order. One stone is there twice; a pass has none.
-type Stones = Option<[Point; 2]>;
-
 fn turned(stones: Stones, symmetry: u8, size: usize) -> Stones {
     let [first, second] = stones?.map(|point| point.transformed(symmetry, size));
     Some([first.min(second), first.max(second)])
@@ -58,32 +55,30 @@ impl Explorer {
         let (wanted, mut known) = (player.trim().to_lowercase(), vec![None; self.games.text_count()]);
         let mut is_wanted =
             |id| *known[id as usize].get_or_insert_with(|| self.games.text(id).to_lowercase().contains(&wanted));
-        self.explore_among(position, |header| {
-            Colour::BOTH.into_iter().filter_map(|colour| header.player(colour)).any(&mut is_wanted)
+        self.explore_among(position, |summary| {
+            Colour::BOTH.into_iter().filter_map(|colour| summary.player(colour)).any(&mut is_wanted)
         })
     }
 
-    fn explore_among(&self, position: &Position, mut is_wanted: impl FnMut(&Header) -> bool) -> Exploration<'_> {
+    fn explore_among(&self, position: &Position, mut is_wanted: impl FnMut(&Summary) -> bool) -> Exploration<'_> {
         let (hashes, size, side) = (Hashes::of(position), position.size(), position.side());
-        let (stones, must_pass) = (stones_on(position), position.must_pass());
-        let turn_length = position.moves_left_in_turn();
+        let must_pass = position.must_pass();
         let mut found = Exploration::default();
         // Where each turn is counted, by its cells in the image that the key stands for.
         let mut places: BTreeMap<Stones, usize> = BTreeMap::new();
-        for visit in self.visits(position, &hashes).filter(|visit| is_wanted(self.games.header(visit.game as usize))) {
-            let (game, verdict) = (visit.game as usize, self.games.header(visit.game as usize).verdict);
+        for visit in self.visits(position, &hashes).filter(|visit| is_wanted(self.games.summary(visit.game as usize))) {
+            let (game, verdict) = (visit.game as usize, self.games.summary(visit.game as usize).verdict);
             found.results.add(verdict, side);
             found.games.push(game);
-            let played = self.played(visit, stones, turn_length);
-            if played.is_none() && !must_pass {
+            if visit.played().is_none() && !must_pass {
                 continue;
             }
-            let played = turned(played.filter(|_| !must_pass), 0, size);
+            let played = visit.played().filter(|_| !must_pass);
             let image = turned(played, visit.symmetry(), size);
             let place = places.get(&image).copied().unwrap_or_else(|| {
                 let mut equals: Vec<Stones> = hashes.symmetries().map(|to| turned(image, inverse(to), size)).collect();
                 // A game's own spelling comes first, so that a WTHOR database starts with f5.
-                equals.sort_by_key(|&equal| (equal != played, equal));
+                equals.sort_by_key(|&equal| (equal != turned(played, 0, size), equal));
                 equals.dedup();
                 let place = found.continuations.len();
                 places.extend(equals.iter().map(|&equal| (turned(equal, hashes.symmetry(), size), place)));
@@ -102,17 +97,10 @@ impl Explorer {
         found
     }
 
-    /// The rest of the turn that a game played with `stones` on the board, unless it ended there.
-    fn played(&self, visit: Visit, stones: usize, turn_length: usize) -> Stones {
-        let placed = |stones| self.games.placed_at(self.games.header(visit.game as usize), stones);
-        let first = placed(stones - usize::from(visit.is_swapped()))?;
-        Some([first, if turn_length == 2 { placed(stones + 1).unwrap_or(first) } else { first }])
-    }
-
     /// `counts` has a zero for each text, before and after.
     fn players(&self, games: &[usize], side: Colour, counts: &mut [u32]) -> Vec<(&str, u32)> {
         let mut ids = Vec::new();
-        for id in games.iter().filter_map(|&game| self.games.header(game).player(side)) {
+        for id in games.iter().filter_map(|&game| self.games.summary(game).player(side)) {
             ids.extend((counts[id as usize] == 0).then_some(id));
             counts[id as usize] += 1;
         }

@@ -13,6 +13,7 @@ pub use exploration::Continuation;
 pub use results::Results;
 
 use super::hash::{Hashes, inverse};
+use crate::base::Point;
 use crate::game::Position;
 use crate::record::Record;
 use games::Games;
@@ -25,22 +26,26 @@ pub struct Explorer {
     visits: Vec<Vec<Visit>>,
 }
 
-/// A game in a position. There are millions, so it is packed into twelve bytes.
+/// A game in a position. There are millions, so it is packed into sixteen bytes.
 #[derive(Clone, Copy)]
-#[repr(C, packed(4))]
 struct Visit {
-    /// The position's key, whose four low bits give way to [`Visit::SWAPPED`] and a symmetry.
+    /// The position's key, whose four low bits give way to [`Visit::ENDED`] and a symmetry.
     bits: u64,
     game: u32,
+    turn: [Point; 2],
 }
+
+/// The one or two stones that end a turn. One stone is there twice.
+type Stones = Option<[Point; 2]>;
 
 impl Visit {
     const KEY: u64 = !0b1111;
-    /// The game was here only if the stones of its Connect6 turn are taken in the other order.
-    const SWAPPED: u64 = 0b1000;
+    const ENDED: u64 = 0b1000;
 
-    fn new(hashes: &Hashes, game: u32, flags: u64) -> Visit {
-        Visit { bits: hashes.key() & Visit::KEY | flags | u64::from(hashes.symmetry()), game }
+    fn new(hashes: &Hashes, game: u32, played: Stones) -> Visit {
+        let ended = if played.is_none() { Visit::ENDED } else { 0 };
+        let bits = hashes.key() & Visit::KEY | ended | u64::from(hashes.symmetry());
+        Visit { bits, game, turn: played.unwrap_or([Point::new(0, 0); 2]) }
     }
 
     /// It turns the game's position into the image that the key stands for.
@@ -48,8 +53,9 @@ impl Visit {
         (self.bits & 0b111) as u8
     }
 
-    fn is_swapped(self) -> bool {
-        self.bits & Visit::SWAPPED != 0
+    /// What the game placed next, unless it ended here.
+    fn played(self) -> Stones {
+        (self.bits & Visit::ENDED == 0).then_some(self.turn)
     }
 }
 
@@ -58,27 +64,27 @@ impl Explorer {
         let Some(game) = self.games.add(record) else { return };
         let mut position = *record.game.start();
         let (mut hashes, mut stones) = (Hashes::of(&position), stones_on(&position));
-        self.file(stones, Visit::new(&hashes, game, 0));
-        let mut first_of_turn = None;
-        for ply in record.game.history() {
-            let Some(after) = position.after(&[ply.played]) else { return };
-            if let Some(point) = ply.played.point() {
-                if let Some(first) = first_of_turn.take() {
-                    let mut swapped = hashes;
-                    [first, point].into_iter().for_each(|stone| swapped.toggle(stone, ply.colour));
-                    // Where the two orders are mirror images, the game is on file already.
-                    if swapped.key() != hashes.key() {
-                        self.file(stones, Visit::new(&swapped, game, Visit::SWAPPED));
-                    }
-                } else if position.moves_left_in_turn() == 2 {
-                    first_of_turn = Some(point);
-                }
+        let mut moves = record.game.moves().peekable();
+        while let Some(played) = moves.next() {
+            let Some(after) = position.after(&[played]) else { return };
+            if let Some(point) = played.point() {
+                let second = moves.peek().filter(|_| position.moves_left_in_turn() == 2).and_then(|next| next.point());
+                self.file(stones, Visit::new(&hashes, game, Some([point, second.unwrap_or(point)])));
                 hashes.update(&position, point, &after);
                 stones += 1;
-                self.file(stones, Visit::new(&hashes, game, 0));
+                // A Connect6 turn could as well have started with its second stone.
+                if let Some(second) = second {
+                    let mut swapped = hashes;
+                    [point, second].into_iter().for_each(|stone| swapped.toggle(stone, position.side()));
+                    // Where the two orders are mirror images, one entry serves for both.
+                    if swapped.key() != hashes.key() {
+                        self.file(stones, Visit::new(&swapped, game, Some([point; 2])));
+                    }
+                }
             }
             position = after;
         }
+        self.file(stones, Visit::new(&hashes, game, None));
     }
 
     /// The number of games.
