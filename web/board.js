@@ -182,7 +182,8 @@ export class Board {
         this.#on(move, `planned ${colour}`, svg("circle", { r: 42 }), svg("text", {}, text)),
       ),
       ...labels.map(({ move, text, tone }) => {
-        const words = svg("text", { "font-size": Math.min(radius * 0.95, (radius * 2.9) / text.length) }, text);
+        const width = text.length + Number(/[%W]/.test(text)) * 0.7;
+        const words = svg("text", { "font-size": Math.min(radius * 0.95, (radius * 2.9) / width) }, text);
         return this.#on(move, `label ${tone}`, svg("circle", { r: text ? radius : 9 }), words);
       }),
       ...rings.map(({ move, kind }) => this.#on(move, `ring ${kind}`, svg("circle", { r: radius + 5 }))),

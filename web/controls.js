@@ -165,7 +165,9 @@ export function connectControls(app) {
     event.preventDefault();
   });
   // After a click, Space plays the best move rather than pressing that button again.
-  addEventListener("click", ({ detail }) => {
+  const release = (/** @type {MouseEvent} */ { detail }) => {
     if (detail && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
-  });
+  };
+  // Before the button acts, or a dialog would hand the focus back to it.
+  addEventListener("click", release, { capture: true });
 }

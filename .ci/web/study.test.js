@@ -45,6 +45,8 @@ check("scores, variations, comments, a reload and saving", DESKTOP, async (tab) 
   await tab.count(".discs circle", 400);
   await tab.count(".label.best", 4);
   await tab.look("wide");
+  await tab.keys("Space");
+  await tab.count(".move", 1);
   await tab.paste(saved);
   await tab.see(".branch .commented", "f4");
   await tab.see("#title", "Zoë");
@@ -231,7 +233,7 @@ check("stored work opens, and two tabs lose none of it", DESKTOP, async (tab) =>
  */
 async function openReview(tab, name, game) {
   const path = join(folder, `${name}.html`);
-  execFileSync(ENGINE, ["review", "-", "--nodes", "20000", "--exact", "0", "-o", path], { input: game });
+  execFileSync(ENGINE, ["review", "-", "--nodes", "20000", "-o", path], { input: game });
   await tab.page.goto(pathToFileURL(path).href);
 }
 
