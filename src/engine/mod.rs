@@ -108,6 +108,11 @@ impl Engine {
         Ok(())
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn tune(&mut self, tuning: reversi::Tuning) {
+        self.reversi.tuning = Some(tuning);
+    }
+
     /// Unpacks the weights for this board now, which the first search would otherwise do.
     pub(crate) fn prepare(&self, position: &Position) {
         // Connect6's are small enough for any search.
@@ -196,6 +201,7 @@ impl Engine {
             empty => empty.insert(Table::new(self.settings.hash_mib)?),
         };
         self.table_board = Some(board);
+        table.reserve(table_bytes(watch.limits(), self.settings.threads));
         table.next_search();
         let context = &mut Context { settings: &self.settings, table, watch, random: &mut self.random, progress };
         Ok(match (position, goal) {
@@ -221,4 +227,13 @@ impl Engine {
             Position::Connect6(position) => connect6::perft(position, depth, self.settings.cpu, watch),
         }
     }
+}
+
+/// How much of the hash table a game of searches within these limits can make use of.
+fn table_bytes(limits: Limits, threads: usize) -> usize {
+    const BYTES_PER_NODE: u128 = 64;
+    const BYTES_PER_MICROSECOND: u128 = 512;
+    let by_time = limits.time.map(|time| time.maximum.as_micros() * BYTES_PER_MICROSECOND * threads as u128);
+    let by_nodes = limits.nodes.map(|nodes| u128::from(nodes) * BYTES_PER_NODE);
+    by_time.into_iter().chain(by_nodes).min().and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX)
 }

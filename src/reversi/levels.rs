@@ -42,6 +42,11 @@ impl Grade {
         if empties <= self.exact_empties { empties } else { self.depth }
     }
 
+    /// Whether it looks out for wipe-outs. The beginners' levels do not.
+    pub fn is_wary(self) -> bool {
+        self.greed == 0
+    }
+
     /// How many of the best moves it might play.
     pub fn lines(self) -> usize {
         match self.blur {
@@ -56,7 +61,9 @@ impl Grade {
         let size = position.size() as i32;
         lines.sort_by_cached_key(|line| {
             let error = (random.i32(-self.blur..=self.blur) + random.i32(-self.blur..=self.blur)) / 2;
-            Reverse(line.score.centidiscs() + (error + self.greed * flips(position, line.moves[0]) as i32) * size / 8)
+            let (score, liking) = (line.score.centidiscs(), self.greed * flips(position, line.moves[0]) as i32);
+            let is_fatal = self.is_wary() && score == -100 * size * size;
+            Reverse(if is_fatal { i32::MIN } else { score + (error + liking) * size / 8 })
         });
     }
 }

@@ -17,3 +17,4 @@ pub use levels::{Grade, greediest};
 pub use perft::perft;
 pub use player::Player;
 pub use position::Position;
+pub use search::Tuning;

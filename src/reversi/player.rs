@@ -3,7 +3,7 @@
 use super::Position;
 use super::knowledge::Knowledge;
 use super::levels::{self, Grade};
-use super::search::{self, Plan};
+use super::search::{self, Plan, Tuning};
 use crate::base::Move;
 use crate::base::datafile::{DataError, Frame};
 use crate::search::{Certainty, Context, Level, Line, Report, Score};
@@ -11,6 +11,8 @@ use crate::search::{Certainty, Context, Level, Line, Report, Score};
 #[derive(Default)]
 pub struct Player {
     pub knowledge: Knowledge,
+    /// In place of the built-in constants.
+    pub tuning: Option<Tuning>,
 }
 
 impl Player {
@@ -21,15 +23,15 @@ impl Player {
     pub fn choose(&self, position: &Position, context: &mut Context<'_>) -> Report {
         let moves = position.legal_moves();
         let limit = context.watch.limits().depth;
-        let plan =
-            |lines, depth: u32| Plan { lines, depth: Some(depth.min(limit.unwrap_or(depth))), is_for_proof: false };
+        let plan = |lines, depth: u32| self.plan(position, lines, Some(depth.min(limit.unwrap_or(depth))));
         match context.settings.level {
             Level::Random => unsearched(context.random.choice(moves)),
             Level::Greedy => unsearched(levels::greediest(position)),
             _ if moves.len() == 1 => self.search(position, plan(1, 1), context),
             Level::Graded(level) => {
                 let grade = Grade::new(level);
-                let mut report = self.search(position, plan(grade.lines(), grade.depth(position)), context);
+                let plan = Plan { is_wary: grade.is_wary(), ..plan(grade.lines(), grade.depth(position)) };
+                let mut report = self.search(position, plan, context);
                 grade.misjudge(position, &mut report.lines, context.random);
                 report.lines.truncate(1);
                 report
@@ -49,16 +51,21 @@ impl Player {
     }
 
     pub fn analyze(&self, position: &Position, lines: usize, context: &mut Context<'_>) -> Report {
-        self.search(position, Plan { lines, depth: context.watch.limits().depth, is_for_proof: false }, context)
+        self.search(position, self.plan(position, lines, context.watch.limits().depth), context)
     }
 
     pub fn solve(&self, position: &Position, context: &mut Context<'_>) -> Report {
-        self.search(position, Plan { lines: 1, depth: None, is_for_proof: true }, context)
+        self.search(position, Plan { is_for_proof: true, ..self.plan(position, 1, None) }, context)
     }
 
     /// The evaluation alone, in 64ths of a disc.
     pub fn evaluate(&self, position: &Position) -> i32 {
         self.knowledge.evaluator(position.size()).score_position(position)
+    }
+
+    fn plan(&self, position: &Position, lines: usize, depth: Option<u32>) -> Plan {
+        let tuning = self.tuning.unwrap_or_else(|| Tuning::for_size(position.size()));
+        Plan { lines, depth, is_for_proof: false, is_wary: true, tuning }
     }
 
     fn search(&self, position: &Position, plan: Plan, context: &mut Context<'_>) -> Report {

@@ -53,8 +53,11 @@ pub struct Table {
     allocation: NonNull<u8>,
     layout: Layout,
     buckets: NonNull<Bucket>,
+    /// The buckets that there are, and those in use.
+    capacity: usize,
     length: usize,
     age: u64,
+    is_used: bool,
 }
 
 // SAFETY: the table owns its allocation, and shares nothing but atomics.
@@ -74,8 +77,21 @@ impl Table {
         // SAFETY: the offset is under HUGE_PAGE, which was added to the size.
         let start = unsafe { allocation.add(allocation.addr().get().wrapping_neg() % HUGE_PAGE) };
         memory::prefer_huge_pages(start.as_ptr(), bytes);
-        let table = Table { allocation, layout, buckets: start.cast(), length: bytes / size_of::<Bucket>(), age: 0 };
+        let capacity = bytes / size_of::<Bucket>();
+        let table =
+            Table { allocation, layout, buckets: start.cast(), capacity, length: capacity, age: 0, is_used: false };
         if memory::free_shares(1) == 1 { Ok(table) } else { Err(error) }
+    }
+
+    /// Uses only so much of the table, or more if an earlier search did. A short search is quicker
+    /// with fewer pages to fault in. Growing loses the entries, so it happens only once.
+    pub fn reserve(&mut self, bytes: usize) {
+        let wanted = (bytes.max(HUGE_PAGE) / size_of::<Bucket>()).min(self.capacity);
+        if !std::mem::replace(&mut self.is_used, true) {
+            self.length = wanted;
+        } else if wanted > 2 * self.length || wanted == self.capacity {
+            self.length = self.capacity;
+        }
     }
 
     /// Marks all entries as older than those stored from now on.

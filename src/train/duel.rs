@@ -4,6 +4,9 @@ use crate::base::{Colour, Outcome};
 use crate::engine::{Engine, Goal, Search};
 use crate::game::Position;
 
+/// Enough for the short searches of such games.
+pub const HASH_MIB: usize = 2;
+
 /// How the first engine did with both colours from one opening.
 #[derive(Clone, Copy, Default)]
 pub struct Pair {

@@ -22,8 +22,6 @@ use crate::batch::shard::Shard;
 use crate::game::Game;
 use crate::search::StopToken;
 
-const GATE_HASH_MIB: usize = 4;
-
 /// One game's part in the loop.
 pub trait Course {
     /// The boards that are trained for.
@@ -164,7 +162,7 @@ impl Arguments {
     fn gate(&self, [new, old]: [&Path; 2], boards: &[Game], seed: u64, threads: usize) -> anyhow::Result<Pairs> {
         let openings =
             boards.iter().map(|board| Openings::generate(board, None, seed)).collect::<Result<Vec<_>, _>>()?;
-        let rivals = |_| Ok([files::engine(GATE_HASH_MIB, Some(new))?, files::engine(GATE_HASH_MIB, Some(old))?]);
+        let rivals = |_| Ok([files::engine(duel::HASH_MIB, Some(new))?, files::engine(duel::HASH_MIB, Some(old))?]);
         let rivals = (0..threads).map(rivals).collect::<anyhow::Result<Vec<_>>>()?;
         let play = |engines: &mut _, pair: usize| {
             let opening = openings[pair % boards.len()].for_round(pair / boards.len());

@@ -18,6 +18,8 @@ use crate::simd::{CpuPath, Simd, with_simd};
 pub trait Board: Clone + Send + Sync {
     type Bits: Bits;
     type Simd: Simd;
+    /// An array of one `T` on a wide board, and of none on a small one.
+    type IfWide<T: Copy + Default>: Copy + Default + AsRef<[T]> + AsMut<[T]>;
     const IS_WIDE: bool;
 
     fn simd(&self) -> Self::Simd;

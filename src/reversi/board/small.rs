@@ -53,6 +53,7 @@ impl<S> Small<S> {
 impl<S: Simd> Board for Small<S> {
     type Bits = u64;
     type Simd = S;
+    type IfWide<T: Copy + Default> = [T; 0];
     const IS_WIDE: bool = false;
 
     #[inline(always)]

@@ -18,6 +18,7 @@ impl<const N: usize, S> Wide<N, S> {
 impl<const N: usize, S: Simd> Board for Wide<N, S> {
     type Bits = Words<N>;
     type Simd = S;
+    type IfWide<T: Copy + Default> = [T; 1];
     const IS_WIDE: bool = true;
 
     #[inline(always)]

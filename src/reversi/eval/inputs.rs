@@ -14,39 +14,41 @@ pub const HEADS: usize = 2 * STAGES;
 
 /// The sum of the place values of each side's discs in every pattern, kept up to date move by move.
 #[derive(Clone)]
-pub struct Features {
+pub struct Features<B: Board> {
     own: Indices,
     other: Indices,
-    /// Only on wide boards.
-    edges: Edges,
+    edges: B::IfWide<Edges>,
 }
 
-impl Features {
+impl<B: Board> Features<B> {
     #[inline(always)]
-    pub fn new<B: Board>(layout: &Layout, own: B::Bits, other: B::Bits) -> Features {
-        let edges = if B::IS_WIDE { Edges::new(layout, own, other) } else { Edges::default() };
+    pub fn new(layout: &Layout, own: B::Bits, other: B::Bits) -> Self {
+        let mut edges = B::IfWide::<Edges>::default();
+        edges.as_mut().fill_with(|| Edges::new(layout, own, other));
         Features { own: sum_of(layout, own), other: sum_of(layout, other), edges }
     }
 
     #[inline(always)]
-    pub fn after<B: Board>(&self, layout: &Layout, cell: usize, flips: B::Bits) -> Features {
+    pub fn after(&self, layout: &Layout, cell: usize, flips: B::Bits) -> Self {
         let (flipped, placed) = (sum_of(layout, flips), &layout.place_values[cell]);
         let mut next = self.swapped();
         for lane in 0..LANES {
             next.own.0[lane] -= flipped.0[lane];
             next.other.0[lane] += flipped.0[lane] + placed.0[lane];
         }
-        if B::IS_WIDE {
-            next.edges.update(layout, cell, flips);
-        } else {
-            next.edges = Edges::default();
+        if let [edges] = next.edges.as_mut() {
+            edges.update(layout, cell, flips);
         }
         next
     }
 
     #[inline(always)]
-    pub fn swapped(&self) -> Features {
-        Features { own: self.other, other: self.own, edges: self.edges.swapped() }
+    pub fn swapped(&self) -> Self {
+        let mut edges = self.edges;
+        if let [edges] = edges.as_mut() {
+            *edges = edges.swapped();
+        }
+        Features { own: self.other, other: self.own, edges }
     }
 }
 
@@ -81,7 +83,7 @@ impl Inputs {
     pub fn new<B: Board>(
         board: &B,
         layout: &Layout,
-        features: &Features,
+        features: &Features<B>,
         [own, other, moves]: [B::Bits; 3],
         has_move_maps: bool,
     ) -> Inputs {
@@ -94,8 +96,8 @@ impl Inputs {
         let empties = empty.count();
         let mut head = (empties * STAGES as u32 / (shape.area as u32 + 1) * 2 + empties % 2) as usize;
         let (mut counts, mut shared, mut totals) = ([[0; VIEW_COUNTS]; VIEWS], [0; SHARED_COUNTS], [0; TOTALS]);
-        if B::IS_WIDE {
-            let census = Census::new(board, &features.edges, [own, other], [moves, replies]);
+        if let [edges] = features.edges.as_ref() {
+            let census = Census::new(board, edges, [own, other], [moves, replies]);
             for (view, rows) in counts.iter_mut().enumerate() {
                 *rows = census.view_rows(layout, view);
             }
@@ -162,13 +164,13 @@ pub fn inputs_along(layout: &Layout, positions: &[Position], has_move_maps: bool
         fn run<B: Board>(self, board: &B) -> Vec<Inputs> {
             let Trace(layout, positions, has_move_maps) = self;
             let (mut own, mut other) = positions[0].discs::<B::Bits>();
-            let mut features = Features::new::<B>(layout, own, other);
+            let mut features = Features::<B>::new(layout, own, other);
             let mut trace = Vec::with_capacity(positions.len());
             vectorised!(board.simd(), || {
                 for (ply, position) in positions.iter().enumerate() {
                     let (next_own, next_other) = position.discs::<B::Bits>();
                     match (next_other & !(own | other)).pop() {
-                        Some(cell) => features = features.after::<B>(layout, cell, other & next_other),
+                        Some(cell) => features = features.after(layout, cell, other & next_other),
                         None if ply > 0 => features = features.swapped(),
                         None => {}
                     }

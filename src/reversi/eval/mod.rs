@@ -44,17 +44,24 @@ impl<'a> Evaluator<'a> {
         Evaluator { network, layout, sigma: network.sigmas[(size - network.dimensions.family.smallest_size()) / 2] }
     }
 
-    pub fn features<B: Board>(&self, own: B::Bits, other: B::Bits) -> Features {
-        Features::new::<B>(self.layout, own, other)
+    pub fn features<B: Board>(&self, own: B::Bits, other: B::Bits) -> Features<B> {
+        Features::new(self.layout, own, other)
     }
 
     #[inline(always)]
-    pub fn features_after<B: Board>(&self, features: &Features, cell: usize, flips: B::Bits) -> Features {
-        features.after::<B>(self.layout, cell, flips)
+    pub fn features_after<B: Board>(&self, features: &Features<B>, cell: usize, flips: B::Bits) -> Features<B> {
+        features.after(self.layout, cell, flips)
     }
 
     /// The final score that `own` can expect, with `moves` to choose from.
-    pub fn score<B: Board>(&self, board: &B, features: &Features, own: B::Bits, other: B::Bits, moves: B::Bits) -> i32 {
+    pub fn score<B: Board>(
+        &self,
+        board: &B,
+        features: &Features<B>,
+        own: B::Bits,
+        other: B::Bits,
+        moves: B::Bits,
+    ) -> i32 {
         vectorised!(board.simd(), move || {
             let has_move_maps = self.network.dimensions.has_move_maps;
             let inputs = Inputs::new(board, self.layout, features, [own, other, moves], has_move_maps);

@@ -3,15 +3,19 @@
 //! Scores are in 64ths of a disc. A pass costs no depth, so a search whose depth is the number of
 //! empty cells stays so down the tree and reaches the end of the game.
 
+mod cache;
 mod frontier;
 mod node;
 mod ordering;
 mod probcut;
 mod root;
 mod stored;
+mod tuning;
 mod visit;
+mod wipe_out;
 
 pub use root::{Plan, search};
+pub use tuning::Tuning;
 
 use crate::simd::vectorised;
 use std::ops::RangeInclusive;
@@ -20,6 +24,7 @@ use super::board::{Bits, Board};
 use super::endgame::{self, Endgame};
 use super::eval::{DISC, Evaluator};
 use crate::search::{BusyTable, Table, Watch};
+use cache::EvaluationCache;
 use node::Node;
 use ordering::{Candidate, History};
 use probcut::{Selectivity, risks_wipe_out};
@@ -77,6 +82,8 @@ struct Searcher<'a, B: Board> {
     watch: &'a Watch,
     busy: Option<&'a BusyTable>,
     endgame: Endgame<B>,
+    cache: EvaluationCache,
+    tuning: Tuning,
     selectivity: Selectivity,
     /// Counts unproved results, so that a subtree that used none is known to be exact.
     guesses: u64,
@@ -94,6 +101,7 @@ impl<'a, B: Board> Searcher<'a, B> {
     fn new(
         board: &B,
         evaluator: &'a Evaluator<'a>,
+        tuning: Tuning,
         table: &'a Table,
         watch: &'a Watch,
         busy: Option<&'a BusyTable>,
@@ -105,6 +113,8 @@ impl<'a, B: Board> Searcher<'a, B> {
             watch,
             busy,
             endgame: Endgame::new(board),
+            cache: EvaluationCache::new(),
+            tuning,
             selectivity: Selectivity::MIDGAME,
             guesses: 0,
             nodes: 0,
@@ -155,6 +165,11 @@ impl<'a, B: Board> Searcher<'a, B> {
             if self.halt.is_some() {
                 return 0;
             }
+            // Nothing beats a wipe-out, and proving that would take the whole tree.
+            let most = self.board.shape().area * DISC;
+            if window.alpha >= most || window.beta <= -most {
+                return most * window.alpha.signum();
+            }
             let key = node.key();
             self.table.prefetch(key);
             let moves = self.board.moves(node.own, node.other);
@@ -171,7 +186,8 @@ impl<'a, B: Board> Searcher<'a, B> {
                 return self.trust(stored);
             }
             let visit = Visit { key, window, depth, selectivity: self.selectivity };
-            let hint = stored.and_then(|stored| stored.best);
+            let recalled = || self.cache.find(self.cache.slot(&node.own, &node.other))?.best();
+            let hint = stored.and_then(|stored| stored.best).or_else(|| if depth <= 3 { recalled() } else { None });
             let is_shared = self.busy_table(node, depth).is_some();
             if is_shared {
                 self.path.push(visit);
@@ -181,11 +197,6 @@ impl<'a, B: Board> Searcher<'a, B> {
             self.candidates.truncate(first);
             if is_shared { self.leave_path(score) } else { score }
         })
-    }
-
-    #[inline(always)]
-    fn evaluate(&self, node: &Node<B>, moves: B::Bits) -> i32 {
-        self.evaluator.score(&self.board, &node.features, node.own, node.other, moves)
     }
 
     fn without_move(&mut self, node: &Node<B>, window: Window, depth: u32) -> i32 {
@@ -283,10 +294,10 @@ impl<'a, B: Board> Searcher<'a, B> {
     #[inline(always)]
     fn score_move(&mut self, child: &Node<B>, window: Window, depth: u32, place: usize) -> i32 {
         let null = Window::above(window.alpha, score_step(depth - 1, child.empties));
-        // A move ranked this low rarely matters in the midgame, so a shallower search may dismiss it.
-        let is_late = place >= 3 && depth >= if B::IS_WIDE { 3 } else { 4 } && depth <= child.empties;
-        if is_late && !(B::IS_WIDE && risks_wipe_out(child)) {
-            let score = -self.score(child, null.negated(), depth - 2);
+        // A move ranked low rarely matters in the midgame, so a shallower search may dismiss it.
+        let reduction = if depth <= child.empties { self.reduction(depth, place) } else { 0 };
+        if reduction > 0 && !(B::IS_WIDE && risks_wipe_out(child)) {
+            let score = -self.score(child, null.negated(), depth - 1 - reduction);
             if score <= window.alpha {
                 return score;
             }
@@ -298,6 +309,24 @@ impl<'a, B: Board> Searcher<'a, B> {
             }
         }
         -self.score(child, window.negated(), depth - 1)
+    }
+
+    /// By how many plies a move at this place in the order, from 0, is first searched less deeply.
+    #[inline(always)]
+    fn reduction(&self, depth: u32, place: usize) -> u32 {
+        /// Sixteen times the logarithm to base 2.
+        const LOGS: [u8; 32] = {
+            let (mut logs, mut number) = ([0; 32], 1);
+            while number < 32 {
+                logs[number] = (number as u128).pow(16).ilog2() as u8;
+                number += 1;
+            }
+            logs
+        };
+        let lateness = i32::from(LOGS[(place + 1).min(31)]) * i32::from(LOGS[depth.min(31) as usize]) / 16;
+        let Tuning { reduction_start, reduction_step, .. } = self.tuning;
+        let plies = if lateness < reduction_start { 0 } else { 1 + (lateness - reduction_start) / reduction_step };
+        (plies as u32).min(depth.saturating_sub(2))
     }
 
     /// A side search that only guides this one. It may guess freely without spoiling a proof.

@@ -9,7 +9,7 @@ use crate::search::Key;
 pub struct Node<B: Board> {
     pub own: B::Bits,
     pub other: B::Bits,
-    pub features: Features,
+    pub features: Features<B>,
     pub empties: u32,
     /// 0 when the root's mover is to move, otherwise 1.
     pub side: usize,

@@ -53,12 +53,6 @@ fn looks_ahead(depth: u32, empties: u32) -> bool {
     depth >= if depth == empties { 12 } else { 5 }
 }
 
-/// The depth of the searches that rank a node's moves.
-#[inline(always)]
-fn ranking_depth(depth: u32, empties: u32) -> u32 {
-    if depth == empties { (empties.saturating_sub(16) * 5 / 12).min(8) } else { depth.saturating_sub(7) / 3 }
-}
-
 impl<B: Board> Searcher<'_, B> {
     /// Adds a node's moves to the candidates.
     #[inline(always)]
@@ -114,7 +108,7 @@ impl<B: Board> Searcher<'_, B> {
         vectorised!(self.board.simd(), move || {
             for index in first..self.candidates.len() {
                 let Candidate { cell, flips, .. } = self.candidates[index];
-                self.candidates[index].rank = self.promise(&node.after(cell, flips, self.evaluator), window, depth);
+                self.candidates[index].rank = self.promise(node, (cell, flips), window, depth);
             }
             for index in first + 1..self.candidates.len() {
                 let candidate = self.candidates[index];
@@ -128,32 +122,37 @@ impl<B: Board> Searcher<'_, B> {
         });
     }
 
-    /// How soon to try the move to `child`: the best first move is likely to be good enough, and
-    /// cheap to prove so.
+    /// The depth of the searches that rank a node's moves.
     #[inline(always)]
-    fn promise(&mut self, child: &Node<B>, window: Window, depth: u32) -> i32 {
-        let replies = self.board.moves(child.own, child.other);
-        let scale = disc_scale(self.board.shape().area);
-        let ranking_depth = ranking_depth(depth, child.empties + 1);
-        let mut value = if ranking_depth == 0 && !replies.is_none() {
-            self.nodes += 1;
-            -self.evaluate(child, replies)
+    fn ranking_depth(&self, depth: u32, empties: u32) -> u32 {
+        if depth == empties {
+            (empties.saturating_sub(16) * 5 / 12).min(8)
         } else {
-            let (alpha, beta) = (window.alpha - 6 * scale, window.beta + 12 * scale);
-            -self.scout(
-                child,
-                Window { alpha: alpha.max(-INFINITY), beta: beta.min(INFINITY) }.negated(),
-                ranking_depth,
-            )
+            (depth + 3).saturating_sub(self.tuning.ranking_start as u32) / 3
+        }
+    }
+
+    /// How soon to try a move: the best first move is likely to be good enough, and cheap to prove so.
+    #[inline(always)]
+    fn promise(&mut self, node: &Node<B>, (cell, flips): (usize, B::Bits), window: Window, depth: u32) -> i32 {
+        let (own, other) = node.discs_after(cell, flips);
+        let replies = self.board.moves(own, other).count() as i32;
+        let mut value = match self.ranking_depth(depth, node.empties) {
+            0 => self.leaf(node, cell, flips),
+            ranking_depth => {
+                let scale = disc_scale(self.board.shape().area);
+                let (alpha, beta) = (window.alpha - 6 * scale, window.beta + 12 * scale);
+                let window = Window { alpha: alpha.max(-INFINITY), beta: beta.min(INFINITY) };
+                -self.scout(&node.after(cell, flips, self.evaluator), window.negated(), ranking_depth)
+            }
         };
-        if depth <= child.empties {
-            return value - replies.count() as i32 * DISC / 4;
+        if depth < node.empties {
+            return value - replies * self.tuning.reply_cost;
         }
         // Once a move is well over the bound, a larger margin is worth less than a smaller tree.
         let surplus = (value - window.beta - 4 * DISC).max(0);
         value -= surplus * 13 / 16;
         // The tree grows with the replies, but each further one adds less.
-        let replies = replies.count() as i32;
         value - 32 * DISC * replies / (12 + replies)
     }
 }

@@ -38,16 +38,20 @@ pub fn risks_wipe_out<B: Board>(node: &Node<B>) -> bool {
     node.own.count().min(node.other.count()) <= if B::IS_WIDE { 8 } else { 4 }
 }
 
-fn shallow_depth(depth: u32, empties: u32) -> u32 {
-    if depth == empties { ((empties - 11) * 2 / 3).min(empties / 2 - 1) } else { depth / 5 * 2 + depth % 2 }
-}
-
 impl<B: Board> Searcher<'_, B> {
-    /// How far a score of depth `shallow` must be from a bound for a cut at depth `deep`.
     #[inline(always)]
-    fn margin(&self, node: &Node<B>, shallow: u32, deep: u32) -> i32 {
+    fn shallow_depth(&self, depth: u32, empties: u32) -> u32 {
+        if depth == empties {
+            ((empties - 11) * 2 / 3).min(empties / 2 - 1)
+        } else {
+            (depth * self.tuning.probe_depth as u32 / 64 * 2 + depth % 2).min(depth - 2)
+        }
+    }
+
+    /// So many 16ths of the sigma between a score of depth `shallow` and one of depth `deep`.
+    #[inline(always)]
+    fn margin(&self, node: &Node<B>, shallow: u32, deep: u32, sixteenths: i32) -> i32 {
         let comparison = Comparison { area: self.board.shape().area, empties: node.empties, shallow, deep };
-        let (sixteenths, _) = MARGINS[usize::from(self.selectivity.0) % MARGINS.len()];
         self.evaluator.sigma.deviation(comparison) * sixteenths / 16
     }
 
@@ -63,16 +67,20 @@ impl<B: Board> Searcher<'_, B> {
             return None;
         }
         let middle = window.alpha + (window.beta - window.alpha) / 2;
-        let shallow = shallow_depth(depth, node.empties);
-        let margin = self.margin(node, shallow, depth);
+        let (shallow, is_midgame) = (self.shallow_depth(depth, node.empties), depth < node.empties);
+        let sixteenths =
+            if is_midgame { self.tuning.margin } else { MARGINS[usize::from(self.selectivity.0) % MARGINS.len()].0 };
+        let margin = self.margin(node, shallow, depth, sixteenths);
         let limit = (self.board.shape().area * DISC).min(INFINITY) - 1;
         // The evaluation tells which of the two cuts is worth a search, if either is.
         let lead = self.evaluate(node, moves) - middle;
-        if depth <= 4 && lead.abs() > self.margin(node, 0, depth) * 3 / 2 {
+        let is_near_leaves = is_midgame && depth <= self.tuning.static_depth as u32;
+        let least_lead = margin * self.tuning.probe_lead / 16;
+        if is_near_leaves && lead.abs() > self.margin(node, 0, depth, self.tuning.static_margin_deep) {
             Some(if lead > 0 { window.beta } else { window.alpha })
-        } else if lead > margin / 4 && middle + margin < limit {
+        } else if lead > least_lead && middle + margin < limit {
             (self.scout(node, Window::above(middle + margin, 1), shallow) > middle + margin).then_some(window.beta)
-        } else if -lead > margin / 4 && middle - margin > -limit {
+        } else if -lead > least_lead && middle - margin > -limit {
             (self.scout(node, Window::above(middle - margin, 1), shallow) <= middle - margin).then_some(window.alpha)
         } else {
             None
@@ -81,11 +89,12 @@ impl<B: Board> Searcher<'_, B> {
 
     /// The same near the leaves, where the evaluation stands in for the shallow search.
     #[inline(always)]
-    pub(super) fn static_cut(&mut self, node: &Node<B>, moves: B::Bits, window: Window, depth: u32) -> Option<i32> {
+    pub(super) fn static_cut(&self, node: &Node<B>, score: i32, window: Window, depth: u32) -> Option<i32> {
         if window.beta - window.alpha > 1 || risks_wipe_out(node) {
             return None;
         }
-        let (score, margin) = (self.evaluate(node, moves), self.margin(node, 0, depth));
+        let sixteenths = if depth == 1 { self.tuning.static_margin_1 } else { self.tuning.static_margin_2 };
+        let margin = self.margin(node, 0, depth, sixteenths);
         if score - margin >= window.beta {
             Some(window.beta)
         } else {

@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 
 use super::probcut::Selectivity;
 use super::stored::Stored;
-use super::{INFINITY, Node, Searcher, Window, score_step};
+use super::wipe_out::{Hunt, MOST_ATTACKS};
+use super::{INFINITY, Node, Searcher, Tuning, Window, score_step};
 use crate::base::{Move, Point};
 use crate::reversi::Position;
 use crate::reversi::board::{self, Bits, Board, Job, with_board};
@@ -23,6 +24,9 @@ pub struct Plan {
     pub depth: Option<u32>,
     /// Only the exact result matters, so the steps on the way there are as few as pay for themselves.
     pub is_for_proof: bool,
+    /// Whether it looks out for wipe-outs, however far beyond its depth they are.
+    pub is_wary: bool,
+    pub tuning: Tuning,
 }
 
 #[derive(Clone, Copy)]
@@ -65,7 +69,8 @@ impl Job for Search<'_, '_> {
         let Search { position, plan, evaluator, context } = self;
         let (table, watch, threads) = (context.table, context.watch, context.settings.threads);
         let busy = BusyTable::of(threads);
-        let root = || Root::new(Searcher::new(board, evaluator, table, watch, busy.as_ref()), position, plan);
+        let root =
+            || Root::new(Searcher::new(board, evaluator, plan.tuning, table, watch, busy.as_ref()), position, plan);
         let report = |lines: Vec<Line>| Report { lines, nodes: watch.nodes(), elapsed: watch.elapsed() };
         let mut main = || root().lead(&mut |lines| (context.progress)(&report(lines.to_vec())));
         report(if threads > 1 { with_helpers(threads, watch, |_| root().follow(), main) } else { main() })
@@ -85,13 +90,17 @@ struct Root<'a, B: Board> {
     plan: Plan,
     /// Best first, without the mirror images of others, which need no search of their own.
     moves: Vec<RootMove<B::Bits>>,
+    /// The moves after which the opponent can take every disc, the slowest loss first. They are not in `moves`.
+    fatal: Vec<RootMove<B::Bits>>,
+    /// Whether `moves` are proved wipe-outs, won or lost, so that nothing is left to search.
+    is_decided: bool,
     symmetries: Vec<u8>,
     /// How many lines a report has, mirror images included.
     wanted: usize,
 }
 
 impl<'a, B: Board> Root<'a, B> {
-    fn new(mut searcher: Searcher<'a, B>, position: &Position, mut plan: Plan) -> Self {
+    fn new(mut searcher: Searcher<'a, B>, position: &Position, plan: Plan) -> Self {
         let node = Node::<B>::new(position, searcher.evaluator);
         let shape = searcher.board.shape().clone();
         let symmetries: Vec<u8> = position.symmetries().collect();
@@ -107,13 +116,50 @@ impl<'a, B: Board> Root<'a, B> {
             }
         });
         moves.sort_by_key(|candidate| Reverse(candidate.score));
-        let wanted = plan.lines;
-        plan.lines = wanted.min(moves.len());
-        Root { searcher, node, plan, moves, symmetries, wanted }
+        let mut root =
+            Root { searcher, node, plan, moves, fatal: Vec::new(), is_decided: false, symmetries, wanted: plan.lines };
+        if plan.is_wary {
+            root.find_wipe_outs();
+        }
+        root.plan.lines = plan.lines.min(root.moves.len());
+        root
+    }
+
+    /// Sets aside the moves that lose every disc, unless all do. Then those that last longest stay.
+    /// A move that takes every disc comes first, and is all that a search for one move needs.
+    fn find_wipe_outs(&mut self) {
+        let (node, most) = (&self.node, self.searcher.board.shape().area * DISC);
+        let [mut attack, mut defence] = [(); 2].map(|()| Hunt::new(&self.searcher.board, self.searcher.watch));
+        for attacks in 1..=MOST_ATTACKS {
+            let after = |candidate: &RootMove<B::Bits>| node.discs_after(candidate.cell, candidate.flips);
+            let wins = |(victim, attacker)| attack.defence_fails(victim, attacker, attacks - 1);
+            if let Some(place) = self.moves.iter().map(after).position(wins).filter(|_| self.wanted == 1) {
+                self.moves = vec![RootMove { score: most, ..self.moves[place] }];
+                self.is_decided = true;
+                return;
+            }
+            let (fatal, safe): (Vec<_>, Vec<_>) = self.moves.iter().partition(|candidate| {
+                let (attacker, victim) = after(candidate);
+                defence.attack(attacker, victim, attacks)
+            });
+            let lost = fatal.into_iter().map(|candidate| RootMove { score: -most, ..candidate });
+            if safe.is_empty() {
+                (self.moves, self.is_decided) = (lost.collect(), true);
+                return;
+            }
+            self.fatal.splice(..0, lost);
+            self.moves = safe;
+        }
     }
 
     /// The main thread's work: all stages, with a report after each.
     fn lead(mut self, progress: &mut dyn FnMut(&[Line])) -> Vec<Line> {
+        if self.is_decided {
+            let lines = self.lines(Stage { depth: self.node.empties, selectivity: Selectivity::EXACT }, true);
+            self.searcher.poll();
+            progress(&lines);
+            return lines;
+        }
         let mut lines = self.lines(Stage { depth: 1, selectivity: Selectivity::MIDGAME }, false);
         let mut unrest = 1.0_f64;
         for stage in self.plan.stages(self.node.empties, B::IS_WIDE) {
@@ -139,7 +185,7 @@ impl<'a, B: Board> Root<'a, B> {
     /// A helper's work, which reaches the main thread through the table.
     fn follow(mut self) {
         for stage in self.plan.stages(self.node.empties, B::IS_WIDE) {
-            if !self.run_stage(stage) {
+            if self.is_decided || !self.run_stage(stage) {
                 break;
             }
         }
@@ -154,6 +200,7 @@ impl<'a, B: Board> Root<'a, B> {
         self.searcher.selectivity = stage.selectivity;
         // The moves were sorted by a search of one ply.
         let is_new = stage.depth > 1 || self.node.empties == 1;
+        self.searcher.cache.prepare(stage.depth);
         if stage.depth == self.node.empties {
             self.searcher.endgame.prepare(stage.depth);
         }
@@ -170,7 +217,7 @@ impl<'a, B: Board> Root<'a, B> {
     fn aspire(&mut self, line: usize, depth: u32) -> bool {
         let step = score_step(depth, self.node.empties);
         let round = |score: i32| ((score + step / 2).div_euclid(step) * step).clamp(-INFINITY, INFINITY);
-        let mut width = if step > 1 { step } else { self.disc_scale() * 3 / 2 };
+        let mut width = if step > 1 { step } else { self.disc_scale() * self.searcher.tuning.aspiration / 16 };
         let guess = round(self.moves[line].score);
         let mut window = Window { alpha: guess - width, beta: guess + width };
         loop {
@@ -228,7 +275,8 @@ impl<'a, B: Board> Root<'a, B> {
             depth: stage.depth,
         };
         let lines = self.moves[..self.plan.lines].iter().map(line);
-        lines.flat_map(|line| self.images(line)).take(self.wanted).collect()
+        let fatal = self.fatal.iter().map(|candidate| Line { certainty: Certainty::Exact, ..line(candidate) });
+        lines.chain(fatal).flat_map(|line| self.images(line)).take(self.wanted).collect()
     }
 
     /// The line, then its images that start with other moves.

@@ -135,18 +135,3 @@ fn a_high_level_beats_a_low_one_and_full_strength_beats_greedy() {
         assert!(position.score() < 0, "{strong} against {weak} on {size}");
     }
 }
-
-#[test]
-fn an_opponent_that_takes_every_disc_it_can_does_not_wipe_the_engine_out() {
-    for (size, seed) in [(10, 0), (14, 1), (14, 2), (20, 3), (20, 4), (20, 5)] {
-        let mut position = played_to(size, size * size - 12, &mut fastrand::Rng::with_seed(seed));
-        let (mut bench, engine) = (Bench::new(), position.side());
-        // The danger has passed once the discs reach the edges.
-        for _ in 0..(6 * size) {
-            bench.settings.level = if position.side() == engine { Level::Max } else { Level::Greedy };
-            let report = bench.run(Limits::nodes(1000), |player, context| player.choose(&position, context));
-            position = report.best().and_then(|line| position.after(line.moves[0])).unwrap_or(position);
-        }
-        assert!(position.count(engine) > 0, "size {size}, seed {seed}");
-    }
-}

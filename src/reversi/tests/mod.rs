@@ -4,6 +4,7 @@ mod boards;
 mod knowledge;
 mod naive;
 mod searches;
+mod wipe_outs;
 
 use super::Position;
 use crate::base::{Colour, Point};

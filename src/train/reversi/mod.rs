@@ -9,6 +9,7 @@ mod games;
 mod improve;
 mod model;
 mod selfplay;
+mod tune;
 
 use std::path::PathBuf;
 
@@ -27,6 +28,8 @@ pub enum Step {
     Calibrate(calibrate::Arguments),
     /// Repeat self-play, a fit, calibration and a match against the last weights, for a given time.
     Improve(improve::Arguments),
+    /// Tune the search's constants by playing games, and print them.
+    Tune(tune::Arguments),
     /// Build an opening book, or add to one.
     Book(book::Arguments),
 }
@@ -37,6 +40,7 @@ pub fn run(step: &Step) -> anyhow::Result<()> {
         Step::Fit(arguments) => fit::run(arguments),
         Step::Calibrate(arguments) => calibrate::run(arguments),
         Step::Improve(arguments) => arguments.improve.run(arguments),
+        Step::Tune(arguments) => tune::run(arguments),
         Step::Book(arguments) => book::run(arguments),
     }
 }

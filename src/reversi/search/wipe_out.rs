@@ -1,0 +1,81 @@
+//! Proves that one side can take all of the other's discs.
+//!
+//! Having few discs is mostly good, so the evaluation leads towards this danger, and pruning hides it.
+//! This search tries only the attacks that leave the victim few discs, and every defence, so it can
+//! miss a wipe-out and cannot invent one.
+
+use crate::reversi::board::{Bits, Board};
+use crate::search::Watch;
+use crate::simd::vectorised;
+
+/// The attacker's moves in the longest wipe-out that is looked for.
+pub const MOST_ATTACKS: u32 = 6;
+/// The positions that one root may spend on this for each cell of the board. No node limit counts them.
+const NODES_PER_CELL: u32 = 100;
+const NODES_PER_POLL: u32 = 256;
+
+pub struct Hunt<'a, B> {
+    board: &'a B,
+    watch: &'a Watch,
+    nodes_left: u32,
+}
+
+impl<'a, B: Board> Hunt<'a, B> {
+    pub fn new(board: &'a B, watch: &'a Watch) -> Self {
+        Hunt { board, watch, nodes_left: NODES_PER_CELL * board.shape().area as u32 }
+    }
+
+    /// The most discs that an attack may leave, when so many more attacks may follow.
+    #[inline(always)]
+    fn few(&self, attacks: u32) -> u32 {
+        if attacks == 0 { 0 } else { self.board.shape().size.max(8) as u32 - 3 }
+    }
+
+    /// Whether `attacker`, to move, wins so within that many of its moves.
+    pub fn attack(&mut self, attacker: B::Bits, victim: B::Bits, attacks: u32) -> bool {
+        vectorised!(self.board.simd(), move || {
+            let (shape, few) = (self.board.shape(), self.few(attacks - 1));
+            let is_out_of_reach = victim.count() > few + 2 * shape.size as u32 || !(victim & shape.corners).is_none();
+            if is_out_of_reach || self.nodes_left == 0 {
+                return false;
+            }
+            let is_late = self.nodes_left.is_multiple_of(NODES_PER_POLL) && self.watch.poll(0);
+            self.nodes_left = if is_late { 0 } else { self.nodes_left - 1 };
+            for cell in self.board.moves(attacker, victim).cells() {
+                let flips = self.board.flips(attacker, victim, cell);
+                if (victim ^ flips).count() <= few
+                    && self.defence_fails(victim ^ flips, attacker ^ flips ^ B::Bits::single(cell), attacks - 1)
+                {
+                    return true;
+                }
+            }
+            false
+        })
+    }
+
+    /// The same with `victim` to move.
+    #[inline(always)]
+    pub fn defence_fails(&mut self, victim: B::Bits, attacker: B::Bits, attacks: u32) -> bool {
+        if victim.is_none() {
+            return true;
+        } else if attacks == 0 || victim.count() > self.few(attacks) {
+            return false;
+        }
+        let moves = self.board.moves(victim, attacker);
+        if moves.is_none() {
+            return self.attack(attacker, victim, attacks);
+        }
+        // The move that flips the most is the likeliest to escape.
+        let mut first = (0, 0);
+        for cell in moves.cells() {
+            first = first.max((self.board.flips(victim, attacker, cell).count(), cell));
+        }
+        for cell in [first.1].into_iter().chain((moves ^ B::Bits::single(first.1)).cells()) {
+            let flips = self.board.flips(victim, attacker, cell);
+            if !self.attack(attacker ^ flips, victim ^ flips ^ B::Bits::single(cell), attacks) {
+                return false;
+            }
+        }
+        true
+    }
+}

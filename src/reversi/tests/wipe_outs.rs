@@ -1,0 +1,63 @@
+use super::played_to;
+use super::searches::Bench;
+use crate::base::GameKind;
+use crate::game;
+use crate::reversi::Position;
+use crate::search::{Certainty, Level, Limits, Score};
+
+fn after(size: usize, moves: &str) -> Position {
+    let mut game = game::Game::new(GameKind::Reversi, size).unwrap();
+    game.play_text(moves).unwrap();
+    let game::Position::Reversi(position) = *game.position() else { unreachable!() };
+    position
+}
+
+#[test]
+fn an_opponent_that_takes_every_disc_it_can_wipes_out_no_level_from_5() {
+    let mut bench = Bench::new();
+    for (size, seed) in
+        [8, 10, 14, 20].into_iter().flat_map(|size| (0..240 / size as u64).map(move |seed| (size, seed)))
+    {
+        let level = [Level::Graded(5), Level::Graded(7), Level::Max][seed as usize % 3];
+        let mut position = played_to(size, size * size - 8 - seed as usize % 2, &mut fastrand::Rng::with_seed(seed));
+        let engine = position.side();
+        // The danger has passed once the discs reach the edges.
+        for _ in 0..(4 * size) {
+            bench.settings.level = if position.side() == engine { level } else { Level::Greedy };
+            let report = bench.run(Limits::nodes(500), |player, context| player.choose(&position, context));
+            position = report.best().and_then(|line| position.after(line.moves[0])).unwrap_or(position);
+        }
+        assert!(position.count(engine) > 0, "size {size}, seed {seed}");
+    }
+}
+
+#[test]
+fn a_wipe_out_is_solved_at_once_from_both_sides() {
+    for (size, moves) in [(8, "d3 c3 b3 d2 e1 d6 d7 e3"), (10, "e4 d4 c4 e3 f2 e7 e8 f4")] {
+        let position = after(size, moves);
+        let area = (size * size) as i32;
+        assert_eq!(Bench::new().solve(&position), area);
+        let (earlier, fatal) = moves.rsplit_once(' ').unwrap();
+        let earlier = after(size, earlier);
+        let lines = Bench::new().run(Limits::depth(1), |player, context| player.analyze(&earlier, 99, context)).lines;
+        assert_eq!(lines.len(), earlier.legal_moves().len());
+        let line = lines.iter().find(|line| earlier.after(line.moves[0]) == Some(position)).expect(fatal);
+        assert_eq!((line.score, line.certainty), (Score::Centidiscs(-100 * area), Certainty::Exact));
+    }
+}
+
+/// On 4×4 the full search can check every claim.
+#[test]
+fn no_wipe_out_is_invented() {
+    let (mut random, mut claims) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..400 {
+        let position = super::scattered(4, random.usize(5..10), &mut random);
+        let lines = Bench::new().run(Limits::depth(1), |player, context| player.analyze(&position, 99, context)).lines;
+        for line in lines.iter().filter(|line| line.certainty == Certainty::Exact) {
+            let truth = -super::naive::Naive::of(&position).after(line.moves[0].point()).solve();
+            assert_eq!(line.score, Score::Centidiscs(100 * truth), "{position:?}");
+            claims += 1;
+        }
+    }
+    assert!(claims > 20, "{claims}");
+}
