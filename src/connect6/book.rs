@@ -11,6 +11,8 @@ use super::board::mix;
 use super::cell::{Cell, Pair};
 use crate::base::Point;
 use crate::base::datafile::{DataError, Fields, Format, Frame};
+use crate::search::random::choice;
+use crate::system::built_in;
 
 pub const BOOK: Format = Format { name: "connect6-book", version: 1 };
 const MIN_SIZE: usize = 15;
@@ -32,7 +34,7 @@ pub struct Book(BTreeMap<u64, Vec<Choice>>);
 impl Book {
     pub fn built_in() -> &'static Book {
         static BUILT_IN: OnceLock<Book> = OnceLock::new();
-        BUILT_IN.get_or_init(|| Frame::built_in(include_bytes!("data/book.bin"), Book::read))
+        BUILT_IN.get_or_init(|| Frame::built_in(&built_in!("connect6", "book.bin").bytes(), Book::read))
     }
 
     pub fn read(frame: Frame) -> Result<Book, DataError> {
@@ -83,7 +85,7 @@ impl Book {
     /// One of the book's turns, in any of the ways that it fits, with its points.
     pub fn choose(&self, position: &Position, random: &mut fastrand::Rng) -> Option<(Pair, i32)> {
         let (choices, symmetries) = self.find(position)?;
-        random.choice(choices)?.placed(position, random.choice(symmetries)?)
+        choice(random, choices)?.placed(position, choice(random, symmetries)?)
     }
 
     /// All of them, best first.

@@ -8,6 +8,7 @@ use super::shortlist::MAX_WIDTH;
 use super::{Position, greedy};
 use crate::base::Colour;
 use crate::search::Level;
+use crate::search::random::shuffle;
 use crate::simd::CpuPath;
 
 /// Levels 1 to 4 draw stones by the network's chances, flattened by these temperatures, in tenths.
@@ -78,7 +79,7 @@ pub fn instant_turn(
 
 fn random_turn(board: &Board, side: Colour, stones: usize, random: &mut fastrand::Rng) -> Pair {
     let mut cells: Vec<Cell> = board.empty().iter().collect();
-    random.shuffle(&mut cells);
+    shuffle(random, &mut cells);
     let turn = Pair::new(cells[0], cells[stones - 1]);
     // No stone may follow a six.
     board.threats(side).find(|gaps| gaps.len() == 1 && turn.contains(gaps.ends()[0])).unwrap_or(turn)

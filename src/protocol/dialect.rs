@@ -2,6 +2,7 @@
 
 use super::parse::{self, Parsed};
 use crate::base::GameKind;
+use crate::game::Game;
 
 /// A language in which clients speak to an engine. `protocol.md` describes each.
 ///
@@ -105,6 +106,24 @@ impl Dialect {
         matches!(self, Dialect::Nboard | Dialect::Botzone | Dialect::Xboard)
     }
 
+    /// The game that a session starts with: the one asked for, or else the dialect's usual one.
+    pub(crate) fn first_game(
+        dialect: Option<Dialect>,
+        kind: Option<GameKind>,
+        size: Option<usize>,
+    ) -> Result<Game, String> {
+        let required = dialect.and_then(Dialect::game);
+        let kind = kind.or(required).unwrap_or(GameKind::Reversi);
+        if required.is_some_and(|required| required != kind) {
+            return Err(format!("this dialect cannot play {kind}"));
+        }
+        let size = size.unwrap_or(kind.default_size());
+        if dialect.and_then(Dialect::size).is_some_and(|required| required != size) {
+            return Err(format!("this dialect cannot play on size {size}"));
+        }
+        Game::new(kind, size).map_err(|error| format!("unacceptable size: {error}"))
+    }
+
     /// The game, if the dialect has only one.
     pub(crate) fn game(self) -> Option<GameKind> {
         match self {
@@ -115,8 +134,7 @@ impl Dialect {
     }
 
     /// The size, if the dialect has only one.
-    #[cfg(feature = "cli")]
-    pub(crate) fn size(self) -> Option<usize> {
+    fn size(self) -> Option<usize> {
         matches!(self, Dialect::Edax | Dialect::Xboard | Dialect::Cassio).then_some(super::edax::SIZE)
     }
 }

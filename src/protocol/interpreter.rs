@@ -132,6 +132,16 @@ impl Interpreter {
     /// # Errors
     /// The client's, when it cannot take a reply.
     pub fn serve(&mut self, input: impl IntoIterator<Item = Announced>, client: &mut dyn Client) -> io::Result<()> {
+        self.serve_for_now(input, client)?;
+        self.call(self.dialect, &parse::plain(""), &Interrupts::default(), client, hosts::take_leave)
+    }
+
+    /// As [`Interpreter::serve`], for a caller that cannot wait for input and may bring more later.
+    pub(crate) fn serve_for_now(
+        &mut self,
+        input: impl IntoIterator<Item = Announced>,
+        client: &mut dyn Client,
+    ) -> io::Result<()> {
         self.greet(client)?;
         let mut lines = input.into_iter().flat_map(|announced| announced.lines);
         while !self.quit
@@ -142,7 +152,7 @@ impl Interpreter {
                 self.session.ponder(&interrupts.next_line);
             }
         }
-        self.call(self.dialect, &parse::plain(""), &Interrupts::default(), client, hosts::take_leave)
+        Ok(())
     }
 
     /// Whether the client has ended the dialogue.

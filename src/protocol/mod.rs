@@ -34,7 +34,7 @@ mod vertex;
 
 pub use client::{Aside, Client};
 pub use dialect::Dialect;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", target_family = "wasm"))]
 pub(crate) use hosts::Hosts;
 pub use interpreter::Interpreter;
 pub use interrupts::{Announced, Announcer};

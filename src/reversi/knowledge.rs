@@ -7,16 +7,17 @@ use super::eval::Evaluator;
 use super::eval::layout::{Family, Layout};
 use super::eval::network::Network;
 use crate::base::datafile::{DataError, Frame};
+use crate::system::{BuiltIn, built_in};
 
 /// In the order of [`Family::ALL`].
-const NETWORKS: [&[u8]; 4] = [
-    include_bytes!("data/4x4.weights"),
-    include_bytes!("data/6x6.weights"),
-    include_bytes!("data/8x8.weights"),
-    include_bytes!("data/wide.weights"),
+const NETWORKS: [BuiltIn; 4] = [
+    built_in!("reversi", "4x4.weights"),
+    built_in!("reversi", "6x6.weights"),
+    built_in!("reversi", "8x8.weights"),
+    built_in!("reversi", "wide.weights"),
 ];
 /// 4×4 needs no book, as it is solved at once.
-const BOOKS: [(usize, &[u8]); 2] = [(6, include_bytes!("data/6x6.book")), (8, include_bytes!("data/8x8.book"))];
+const BOOKS: [(usize, BuiltIn); 2] = [(6, built_in!("reversi", "6x6.book")), (8, built_in!("reversi", "8x8.book"))];
 const BOOK_SLOTS: usize = Book::MAX_SIZE / 2 + 1;
 
 /// Holds what was loaded. The built-in files are unpacked once for all engines of the process.
@@ -51,7 +52,7 @@ impl Knowledge {
     pub fn network(&self, family: Family) -> &Network {
         static UNPACKED: [OnceLock<Network>; NETWORKS.len()] = [const { OnceLock::new() }; NETWORKS.len()];
         let slot = family as usize;
-        let unpack = || Frame::built_in(NETWORKS[slot], Network::read);
+        let unpack = || Frame::built_in(&NETWORKS[slot].bytes(), Network::read);
         self.networks[slot].as_ref().unwrap_or_else(|| UNPACKED[slot].get_or_init(unpack))
     }
 
@@ -61,7 +62,7 @@ impl Knowledge {
 
     pub fn book(&self, size: usize) -> Option<&Book> {
         static UNPACKED: [OnceLock<Option<Book>>; BOOK_SLOTS] = [const { OnceLock::new() }; BOOK_SLOTS];
-        let unpack = || Some(Frame::built_in(BOOKS.iter().find(|book| book.0 == size)?.1, Book::read));
+        let unpack = || Some(Frame::built_in(&BOOKS.iter().find(|book| book.0 == size)?.1.bytes(), Book::read));
         self.books.get(size / 2)?.as_ref().or_else(|| UNPACKED[size / 2].get_or_init(unpack).as_ref())
     }
 }

@@ -6,6 +6,7 @@ use super::levels::{self, Grade};
 use super::search::{self, Plan, Tuning};
 use crate::base::Move;
 use crate::base::datafile::{DataError, Frame};
+use crate::search::random::choice;
 use crate::search::{Certainty, Context, Level, Line, Report, Score};
 
 #[derive(Default)]
@@ -25,7 +26,7 @@ impl Player {
         let limit = context.watch.limits().depth;
         let plan = |lines, depth: u32| self.plan(position, lines, Some(depth.min(limit.unwrap_or(depth))));
         match context.settings.level {
-            Level::Random => unsearched(context.random.choice(moves)),
+            Level::Random => unsearched(choice(context.random, moves)),
             Level::Greedy => unsearched(levels::greediest(position)),
             _ if moves.len() == 1 => self.search(position, plan(1, 1), context),
             Level::Graded(level) => {

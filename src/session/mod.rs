@@ -106,6 +106,10 @@ impl Session {
     }
 
     fn prepare_for_haste(&self) {
+        // A page would download the weights of a game that it may be about to leave.
+        if cfg!(target_family = "wasm") {
+            return;
+        }
         if self.options.movetime.is_some_and(|movetime| !movetime.is_zero() && movetime < SHORT_MOVETIME) {
             self.engine.prepare(self.position());
         }

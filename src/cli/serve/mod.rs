@@ -19,7 +19,6 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::base::GameKind;
 use crate::flags::{EngineFlags, PlayFlags};
-use crate::game::Game;
 use crate::protocol::{Announcer, Dialect, Hosts, Interpreter};
 use crate::session::Session;
 use crate::system::threads::STACK_BYTES;
@@ -63,13 +62,7 @@ impl ProtocolFlags {
     }
 
     fn session(&self, dialect: Option<Dialect>) -> anyhow::Result<Session> {
-        let required = dialect.and_then(Dialect::game);
-        let kind = self.game.or(required).unwrap_or(GameKind::Reversi);
-        anyhow::ensure!(required.is_none_or(|required| required == kind), "this dialect cannot play {kind}");
-        let size = self.size.unwrap_or(kind.default_size());
-        let fits = dialect.and_then(Dialect::size).is_none_or(|required| required == size);
-        anyhow::ensure!(fits, "this dialect cannot play on size {size}");
-        let game = Game::new(kind, size).context("unacceptable size")?;
+        let game = Dialect::first_game(dialect, self.game, self.size).map_err(anyhow::Error::msg)?;
         Ok(Session::new(game, self.engine.engine()?, self.play.apply_to(self.engine.options())))
     }
 }

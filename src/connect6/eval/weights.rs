@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::pattern::Pattern;
 use crate::base::datafile::{DataError, Fields, Format, Frame};
 use crate::simd::{BLOCK, Block, Blocks, Dense, I32s, MAX_WIDTH, Simd};
+use crate::system::{BuiltIn, built_in};
 
 pub const WEIGHTS: Format = Format { name: "connect6-weights", version: 2 };
 
@@ -106,11 +107,11 @@ pub struct Weights {
 }
 
 impl Weights {
-    pub const BUILT_IN: &[u8] = include_bytes!("../data/weights.bin");
+    pub const BUILT_IN: BuiltIn = built_in!("connect6", "weights.bin");
 
     pub fn built_in() -> &'static Weights {
         static UNPACKED: OnceLock<Weights> = OnceLock::new();
-        UNPACKED.get_or_init(|| Frame::built_in(Weights::BUILT_IN, Weights::read))
+        UNPACKED.get_or_init(|| Frame::built_in(&Weights::BUILT_IN.bytes(), Weights::read))
     }
 
     /// A file's dimensions, and the bytes of the numbers after them.

@@ -120,7 +120,7 @@ fn the_network_gives_the_same_after_any_detour_on_any_cpu_and_under_symmetry() {
 
 #[test]
 fn wild_weights_cause_no_panic_and_a_wrong_length_is_refused() {
-    let (_, mut payload) = Weights::split(Frame::read_only(Weights::BUILT_IN).unwrap()).unwrap();
+    let (_, mut payload) = Weights::split(Frame::read_only(&*Weights::BUILT_IN.bytes()).unwrap()).unwrap();
     for wrong_length in [&payload[2..], &[&payload[..], &[0, 0]].concat()] {
         let file = WEIGHTS.encode_unpacked(&[&[16, 0, 32, 0], wrong_length].concat()).unwrap();
         assert!(Weights::read(Frame::read_only(&file[..]).unwrap()).is_err());

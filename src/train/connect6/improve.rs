@@ -27,7 +27,7 @@ impl Course for Arguments {
     }
 
     fn first_weights(&self, from: Option<&Path>) -> anyhow::Result<Vec<u8>> {
-        let Some(path) = from else { return Ok(Weights::BUILT_IN.to_vec()) };
+        let Some(path) = from else { return Ok(Weights::BUILT_IN.bytes().into_owned()) };
         files::read(path, Weights::read)?;
         Ok(fs::read(path)?)
     }
