@@ -1,6 +1,7 @@
-//! A Reversi and Connect6 engine.
-
+#![doc = include_str!("../docs/library.md")]
 #![deny(missing_docs, unsafe_code)]
+// Some of the core serves only the application, and the default build finds what serves nobody.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // The core. Each module imports only from those before it.
 mod base;
@@ -15,7 +16,7 @@ mod reversi;
 
 mod game;
 mod notation;
-mod record;
+pub mod record;
 mod render;
 mod spelling;
 

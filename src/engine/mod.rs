@@ -172,7 +172,7 @@ impl Engine {
         let Search { goal, limits, stop, mut progress } = search;
         let watch = Watch::new(limits, stop, &self.clock);
         // A fault in a search should cost the client one reply, not the game.
-        match catch_unwind(AssertUnwindSafe(|| self.search(position, goal, &watch, &mut progress))) {
+        match catch_unwind(AssertUnwindSafe(|| self.pursue(position, goal, &watch, &mut progress))) {
             Ok(Ok(report)) if report.best().is_some() => Ok(report),
             Ok(Err(error)) => Err(error.into()),
             _ => {
@@ -182,16 +182,13 @@ impl Engine {
         }
     }
 
-    pub(crate) fn search(
+    fn pursue(
         &mut self,
         position: &Position,
         goal: Goal,
         watch: &Watch,
         progress: &mut dyn FnMut(&Report),
     ) -> Result<Report, OutOfMemory> {
-        if position.outcome().is_some() {
-            return Ok(Report::default());
-        }
         let board = (position.kind(), position.size());
         if self.table_board.is_some_and(|stored| stored != board) {
             self.clear();

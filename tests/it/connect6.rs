@@ -133,3 +133,14 @@ fn training_learns_from_nothing_and_its_files_load() {
     }
     assert!(!folder.join("other").exists());
 }
+
+#[test]
+fn analysis_that_is_cut_short_is_still_sorted() {
+    let mut pipe = Pipe::start(&["--movetime", "0", "--hash", "2"]);
+    for nodes in (13_000..24_000).step_by(900) {
+        let reply = pipe.ask_all(&format!("newgame connect6; play J9 K8 K10 I9 L9; set nodes {nodes}; analyze 5"));
+        let score = |word: &str| word.strip_prefix("score=")?.parse::<i32>().ok();
+        let scores: Vec<i32> = reply.split_whitespace().filter_map(score).collect();
+        assert!(!scores.is_empty() && scores.is_sorted_by(|first, second| first >= second), "{reply}");
+    }
+}

@@ -39,7 +39,14 @@ impl Root<'_> {
     pub fn report(&mut self, watch: &Watch) -> Report {
         let spare = Watch::unattended(Limits::default());
         let meter = &mut Meter::new(&spare, MENDING_NODES);
-        let lines = self.findings.clone().into_iter().map(|finding| self.line(finding, meter)).collect();
+        let mut lines: Vec<Line> = self.findings.clone().into_iter().map(|finding| self.line(finding, meter)).collect();
+        // A loss on the first line is that of the position, and says more than any estimate.
+        let fixed = usize::from(matches!(lines[0].score, Score::LossIn(_)));
+        lines[fixed..].sort_by_key(|line| match line.score {
+            Score::WinIn(turns) => turns as i32 - WIN,
+            Score::LossIn(turns) => WIN - turns as i32,
+            Score::Points(points) | Score::Centidiscs(points) => -points,
+        });
         Report { lines, nodes: self.searcher.meter.total(), elapsed: watch.elapsed() }
     }
 

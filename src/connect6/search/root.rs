@@ -148,7 +148,12 @@ impl Root<'_> {
     fn seek_win(&mut self, depth: u32) -> Option<Win> {
         let (before, stones) = (self.searcher.meter.nodes(), self.stones);
         let searched = before - self.proof_nodes;
-        let nodes = if self.task.is_solve { 12_000 + 3 * searched } else { 40 + searched / 16 };
+        let nodes = match self.task {
+            Task { is_solve: true, .. } => 12_000 + 3 * searched,
+            // Several lines take long to reach any depth, and must not hide a win that `solve` finds at once.
+            Task { lines: 2.., is_play: false, .. } => 12_000 + searched / 4,
+            _ => 40 + searched / 16,
+        };
         let mut prover = self.searcher.prover(self.side, nodes);
         let mut win = prover.known_win(stones);
         for effort in [Effort::QUICK, Effort::CAREFUL, Effort::THOROUGH] {
@@ -197,6 +202,8 @@ impl Root<'_> {
         let is_kept = |old: &&Finding| is_partial && !turns.contains(&old.turn) && (old.depth > 0 || turns.is_empty());
         found.extend(self.findings.iter().filter(is_kept));
         found.truncate(self.task.lines);
+        // An iteration that was cut short leaves scores of two depths.
+        found.sort_by_key(|finding| -finding.score);
         self.findings = found;
     }
 
