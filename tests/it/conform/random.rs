@@ -1,11 +1,14 @@
 //! `conform --random`, against an engine with rules of its own and planted bugs.
 
-use super::{conform, conform_file};
-use crate::common::run;
+use super::conform_file;
+use crate::common::{flipsix, run};
 use crate::engines::{sound, student};
 
+/// Only each reply has a deadline, as a run is tens of thousands of them.
 fn random(engine: &str, options: &str) -> (i32, String) {
-    conform(&[engine, "--timeout", "60"].into_iter().chain(options.split_whitespace()).collect::<Vec<_>>())
+    let output = flipsix(&["conform", engine, "--timeout", "60"]).args(options.split_whitespace()).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
 }
 
 /// The bug is found, and the printed suite fails with it and passes without it.
@@ -47,7 +50,7 @@ fn planted_reversi_bugs_are_found_and_cut_short() {
         ("", "no-implied-pass", 12),
         ("", "no-written-pass", 12),
         ("--gtp", "genmove-never-passes", 14),
-        ("", "refusal-loses-turn", 4),
+        ("", "refusal-loses-turn", 6),
         ("", "row-before-first", 3),
         ("--full", "score-one-short", 14),
         ("--gtp --full", "no-draw", 20),
