@@ -62,7 +62,13 @@ fn planted_reversi_bugs_are_found_and_cut_short() {
 
 #[test]
 fn rare_reversi_bugs_are_steered_into() {
-    for (bug, size) in [("longest-diagonal", 8), ("five-directions", 8), ("runs-to-nine", 12), ("start-on-14", 14)] {
+    for (bug, size) in [
+        ("longest-diagonal", 8),
+        ("five-directions", 8),
+        ("runs-to-nine", 12),
+        ("start-on-14", 14),
+        ("sixteen-flips", 14),
+    ] {
         finds("", bug, &format!("--game reversi --size {size}"));
     }
 }
@@ -71,6 +77,7 @@ fn rare_reversi_bugs_are_steered_into() {
 fn planted_connect6_bugs_are_found_and_cut_short() {
     for (flags, bug, most_commands) in [
         ("", "exactly-six", 20),
+        ("", "up-to-eight", 24),
         ("--gtp", "five-wins", 16),
         ("--blind", "ends-only", 16),
         ("--gtp --blind", "second-stone-only", 20),
