@@ -192,3 +192,42 @@ fn wide_weights_of_version_1_score_as_they_did() {
         assert!(line.contains(best), "{line}");
     }
 }
+
+/// Each file in this folder is named for its game and its format's version, and was written by a build of that version.
+const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored");
+
+#[test]
+fn stored_weights_of_every_version_score_as_they_did() {
+    for (name, setup, best) in [
+        ("reversi-2", "reversi 4\nplay b1", "move=1a score=+3.46"),
+        ("reversi-3", "reversi 4\nplay b1", "move=3a score=-1.10"),
+        ("connect6-1", "connect6 9\nplay E4", "move=B1,E1 score=+19"),
+        ("connect6-2", "connect6 9\nplay E4", "move=C1,C2 score=+13"),
+    ] {
+        let flags = ["--weights", &format!("{STORED}/{name}.weights"), "--depth", "1", "--movetime", "0"];
+        let line = replies(&flags, format!("newgame {setup}\nanalyze\n")).pop().unwrap();
+        assert!(line.contains(best), "{name}: {line}");
+    }
+}
+
+#[test]
+fn a_stored_checkpoint_of_every_version_lets_its_fit_go_on() {
+    for (game, version, flags) in [("reversi", 2, ""), ("reversi", 3, "--width 16"), ("connect6", 1, "")] {
+        let folder = tempfile::tempdir().unwrap();
+        fs::copy(format!("{STORED}/{game}-{version}.checkpoint"), folder.path().join("out.checkpoint")).unwrap();
+        let mut fit = flipsix(&["train", game, "fit", &format!("{STORED}/{game}-1.games"), "--out", "out"]);
+        let output = run_command(fit.args(["--epochs", "2"]).args(flags.split_whitespace()).current_dir(&folder), "");
+        let report = String::from_utf8(output.stdout).unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        assert!(report.contains("epoch=2 ") && !report.contains("epoch=1 "), "{game} {version}: {report}");
+    }
+}
+
+#[test]
+fn tuning_prints_the_same_constants_on_any_number_of_cores() {
+    let tuned =
+        |threads: usize| succeeds(Path::new("."), &format!("tune --size 6 --pairs 20 --nodes 200 --threads {threads}"));
+    let constants = tuned(1);
+    assert!(constants.starts_with("margin: "), "{constants}");
+    assert_eq!(constants, tuned(2));
+}
