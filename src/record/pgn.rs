@@ -182,7 +182,7 @@ fn swallows_moves(comment: &str) -> bool {
 }
 
 /// Whether `text` can be passed over: no line of it starts with a move or a numbered move.
-fn is_prose(text: &str) -> bool {
+pub fn is_prose(text: &str) -> bool {
     let starts_with_move = |line: &str| {
         cell(line.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '.' || letter == ' ')).is_ok()
     };

@@ -151,7 +151,7 @@ impl Plain {
     fn take_boards(&mut self) {
         for (line, setup) in self.boards.done.drain(..) {
             match setup {
-                Ok(setup) => self.lines.set_up(setup, line),
+                Ok(setup) => self.lines.set_up(setup, line, self.facts.take()),
                 Err(cause) => self.lines.refuse(Failure::Game(Place::Line(line), cause)),
             }
         }

@@ -8,6 +8,8 @@ use super::transcript::{self, Line};
 
 /// The separators that are tried where no header shows another.
 const SEPARATORS: [u8; 4] = *b"\t|;,";
+/// A longer row is read as a plain line, since cells take far more memory than their text.
+const MOST_CELLS: usize = 10_000;
 /// A cell in quotes may run over this many lines.
 const MOST_LINES: usize = 100;
 
@@ -160,7 +162,13 @@ impl Table {
         if !is_closed || reader.is_done() {
             self.readers.swap_remove(at);
         }
-        is_closed.then(|| record.iter().map(|cell| String::from_utf8_lossy(cell).trim().to_owned()).collect())
+        is_closed.then(|| {
+            record
+                .iter()
+                .filter(|_| record.len() <= MOST_CELLS)
+                .map(|cell| String::from_utf8_lossy(cell).trim().to_owned())
+                .collect()
+        })
     }
 }
 

@@ -89,14 +89,17 @@ fn is_past_last_stone(rest: &[u8]) -> bool {
 /// A game runs up to the first tag after its moves. Where files without a last line break were
 /// joined, that tag is on the line of the last move or the result.
 pub fn pgn(bytes: &[u8], is_all: bool) -> Option<usize> {
-    let (mut at, mut has_event, mut has_text, mut has_moves, mut may_be_over) = (0, false, false, false, false);
+    let (mut at, mut has_event, mut has_text, mut has_moves) = (0, false, false, false);
+    // After a blank line, and after the result.
+    let (mut may_be_over, mut is_over) = (false, false);
     while let Some(&byte) = bytes.get(at) {
         let (before, rest) = bytes.split_at(at);
         let mut length = 1;
         match byte {
             b'\n' if has_moves => {
-                may_be_over |= before.ends_with(b"\n") || ends_in_a_result(before);
-                if may_be_over && starts_plain_game(&rest[1..], is_all)? {
+                is_over |= ends_in_a_result(before);
+                may_be_over |= is_over || before.ends_with(b"\n");
+                if may_be_over && starts_plain_game(&rest[1..], is_over, is_all)? {
                     return Some(at + 1);
                 }
             }
@@ -133,12 +136,13 @@ fn ends_in_a_result(text: &[u8]) -> bool {
 }
 
 /// Whether the line that `bytes` start with is a position or a transcript, if all of it is there.
-fn starts_plain_game(bytes: &[u8], is_all: bool) -> Option<bool> {
+fn starts_plain_game(bytes: &[u8], is_over: bool, is_all: bool) -> Option<bool> {
     if matches!(bytes.first(), Some(b'[' | b'\n')) {
         return Some(false);
     }
     let line = String::from_utf8_lossy(&bytes[..memchr::memchr(b'\n', bytes).or(is_all.then_some(bytes.len()))?]);
-    Some(position::starts_a_board(&line) || transcript::opens_a_game(&line))
+    let would_be_lost = is_over && pgn::is_prose(&line) && transcript::count_moves(&line) >= 2;
+    Some(would_be_lost || position::starts_a_board(&line) || transcript::opens_a_game(&line))
 }
 
 /// A comment that was left open ends at the tags of the next game.

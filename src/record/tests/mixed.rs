@@ -83,3 +83,16 @@ fn wthor_names_may_be_under_their_short_names_or_be_given() {
         assert_eq!(record.unwrap().info.get(Field::Black), Some("Ann"));
     }
 }
+
+#[test]
+fn a_short_or_bad_game_after_a_pgn_result_is_not_taken_for_prose() {
+    let after = |line| outcomes(format!("[Event \"a\"]\n1. f5 d6 *\n{line}\n")).remove(1);
+    assert_eq!(after("Ann,Bo,c4e3"), "c4e3");
+    assert!(after("Ann v Bo c4e3a1e6f4").ends_with("a1, flips no disc"));
+}
+
+#[test]
+fn names_before_a_position_are_its_own() {
+    let games = read_all("Black: Ann\n-----OX--XO----- X;\nf5d6c3");
+    assert_eq!(games.iter().flatten().map(|game| game.get(Field::Black)).collect::<Vec<_>>(), [Some("Ann"), None]);
+}

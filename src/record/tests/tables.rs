@@ -62,3 +62,8 @@ fn a_bad_row_is_reported_with_its_line() {
         }
     }
 }
+
+#[test]
+fn a_row_with_endless_cells_is_one_bad_game() {
+    assert_eq!(outcomes("f5d6c3,".repeat(20_000)), ["test: game 1, line 1: move 4, f5, is occupied"]);
+}

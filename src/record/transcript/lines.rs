@@ -75,9 +75,10 @@ impl Lines {
         self.begin(Draft::from_start(Record::new(Game::from_position(start)), Origin::Label, number));
     }
 
-    pub fn set_up(&mut self, setup: Setup, number: usize) {
+    pub fn set_up(&mut self, setup: Setup, number: usize, facts: Option<Facts>) {
         let is_problem = setup.record.expected.is_some();
         let mut draft = Draft::from_start(setup.record, Origin::Board { is_closed: setup.is_closed }, number);
+        draft.facts = facts.map(Box::new);
         if let Some(line) = Line::parse(&setup.moves) {
             draft.extend(&line, number);
         }
