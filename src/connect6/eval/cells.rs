@@ -57,14 +57,14 @@ impl Accumulator<'_> {
         for (Change { before, after, cell, .. }, saved) in changes.iter().zip(saved) {
             let sums = &mut self.sums[cell.index()];
             *saved = *sums;
-            for view in 0..2 {
+            for (view, lost) in lost.iter_mut().enumerate() {
                 let old = S::I16x16::load(simd, &sums.0[view]);
                 let mut new = old;
                 for side in 0..2 {
                     new = new.add(I16s::load(simd, &table[after[side].index()].0[view ^ side]));
                     new = new.sub(I16s::load(simd, &table[before[side].index()].0[view ^ side]));
                 }
-                lost[view] = lost[view].add(clipped(simd, old).sub(clipped(simd, new)));
+                *lost = lost.add(clipped(simd, old).sub(clipped(simd, new)));
                 new.store(&mut sums.0[view]);
             }
         }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use super::probcut::Selectivity;
 use super::stored::Stored;
-use super::wipe_out::{Hunt, MOST_ATTACKS};
+use super::wipe_out::{self, Hunt, MOST_ATTACKS};
 use super::{INFINITY, Node, Searcher, Tuning, Window, score_step};
 use crate::base::{Move, Point};
 use crate::reversi::Position;
@@ -129,7 +129,8 @@ impl<'a, B: Board> Root<'a, B> {
     /// A move that takes every disc comes first, and is all that a search for one move needs.
     fn find_wipe_outs(&mut self) {
         let (node, most) = (&self.node, self.searcher.board.shape().area * DISC);
-        let [mut attack, mut defence] = [(); 2].map(|()| Hunt::new(&self.searcher.board, self.searcher.watch));
+        let [mut attack, mut defence] = [wipe_out::NODES / 4, wipe_out::NODES]
+            .map(|nodes| Hunt::new(&self.searcher.board, self.searcher.watch, nodes));
         for attacks in 1..=MOST_ATTACKS {
             let after = |candidate: &RootMove<B::Bits>| node.discs_after(candidate.cell, candidate.flips);
             let wins = |(victim, attacker)| attack.defence_fails(victim, attacker, attacks - 1);
@@ -138,9 +139,13 @@ impl<'a, B: Board> Root<'a, B> {
                 self.is_decided = true;
                 return;
             }
+            // The long attacks are costly, and matter only after the few moves that may be chosen.
+            let mut wanted_safe = if attacks <= 3 { usize::MAX } else { 8 };
             let (fatal, safe): (Vec<_>, Vec<_>) = self.moves.iter().partition(|candidate| {
                 let (attacker, victim) = after(candidate);
-                defence.attack(attacker, victim, attacks)
+                let is_fatal = wanted_safe > 0 && defence.attack(attacker, victim, attacks);
+                wanted_safe = wanted_safe.saturating_sub(usize::from(!is_fatal));
+                is_fatal
             });
             let lost = fatal.into_iter().map(|candidate| RootMove { score: -most, ..candidate });
             if safe.is_empty() {

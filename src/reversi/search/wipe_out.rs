@@ -10,9 +10,11 @@ use crate::simd::vectorised;
 
 /// The attacker's moves in the longest wipe-out that is looked for.
 pub const MOST_ATTACKS: u32 = 6;
-/// The positions that one root may spend on this for each cell of the board. No node limit counts them.
-const NODES_PER_CELL: u32 = 100;
-const NODES_PER_POLL: u32 = 256;
+/// The positions that one root may spend on its defence; its attack gets a quarter. No node limit counts them.
+pub const NODES: u32 = 6000;
+const NODES_PER_POLL: u32 = 64;
+/// Of a time limit, it takes at most one part in so many.
+const TIME_SHARE: u32 = 4;
 
 pub struct Hunt<'a, B> {
     board: &'a B,
@@ -21,14 +23,19 @@ pub struct Hunt<'a, B> {
 }
 
 impl<'a, B: Board> Hunt<'a, B> {
-    pub fn new(board: &'a B, watch: &'a Watch) -> Self {
-        Hunt { board, watch, nodes_left: NODES_PER_CELL * board.shape().area as u32 }
+    pub fn new(board: &'a B, watch: &'a Watch, nodes: u32) -> Self {
+        Hunt { board, watch, nodes_left: nodes }
+    }
+
+    fn is_late(&self) -> bool {
+        self.watch.poll(0)
+            || self.watch.limits().time.is_some_and(|time| self.watch.elapsed() > time.target / TIME_SHARE)
     }
 
     /// The most discs that an attack may leave, when so many more attacks may follow.
     #[inline(always)]
     fn few(&self, attacks: u32) -> u32 {
-        if attacks == 0 { 0 } else { self.board.shape().size.max(8) as u32 - 3 }
+        if attacks == 0 { 0 } else { self.board.shape().size as u32 / 2 + 1 }
     }
 
     /// Whether `attacker`, to move, wins so within that many of its moves.
@@ -39,7 +46,7 @@ impl<'a, B: Board> Hunt<'a, B> {
             if is_out_of_reach || self.nodes_left == 0 {
                 return false;
             }
-            let is_late = self.nodes_left.is_multiple_of(NODES_PER_POLL) && self.watch.poll(0);
+            let is_late = self.nodes_left.is_multiple_of(NODES_PER_POLL) && self.is_late();
             self.nodes_left = if is_late { 0 } else { self.nodes_left - 1 };
             for cell in self.board.moves(attacker, victim).cells() {
                 let flips = self.board.flips(attacker, victim, cell);

@@ -113,6 +113,9 @@ impl Optimiser {
     }
 }
 
+/// A row's place in its part, and its range in a list of slopes.
+type Selected = (usize, Range<usize>);
+
 struct Step<'a> {
     gradients: &'a [&'a Gradient],
     schedule: Schedule,
@@ -169,9 +172,9 @@ impl Step<'_> {
         }
     }
 
-    /// The rows of a part that were selected, each with its range in the list of their slopes.
+    /// The rows of a part that were selected, and the list of their slopes.
     #[inline(always)]
-    fn slopes_by_row(&self, part: usize) -> (Vec<(usize, Range<usize>)>, Vec<&[u16]>) {
+    fn slopes_by_row(&self, part: usize) -> (Vec<Selected>, Vec<&[u16]>) {
         let mut places = [0_u32; PART];
         for gradient in self.gradients {
             gradient.selections[part].iter().for_each(|&(row, _)| places[row as usize % PART] += 1);
