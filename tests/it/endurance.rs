@@ -65,7 +65,7 @@ fn every_limit_gives_a_clear_refusal_under_a_memory_cap() {
 fn the_tools_refuse_endless_input_and_impossible_tables_under_a_memory_cap() {
     for (arguments, cause) in [
         ("conform \"$0\" /dev/zero", "longer than the limit of 16 MiB"),
-        ("match \"$0\" \"$0\" --openings /dev/zero", "longer than the limit of 16 MiB"),
+        ("match \"$0\" \"$0\" --openings /dev/zero", "neither text nor"),
         ("match --report /dev/zero", "not a results file"),
         ("convert /dev/zero --to sgf", "neither text nor"),
         ("--weights /dev/zero", "not a flipsix weights"),
