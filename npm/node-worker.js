@@ -7,7 +7,7 @@ import { Session } from "./session.js";
 const port = /** @type {import("node:worker_threads").MessagePort} */ (parentPort);
 
 function listen() {
-  for (let waiting; (waiting = receiveMessageOnPort(port)); ) session.receive(waiting.message);
+  for (let waiting; (waiting = receiveMessageOnPort(port));) session.receive(waiting.message);
 }
 
 const session = new Session({

@@ -17,10 +17,10 @@ def script() -> list[str]:
     lines = ["set movetime 0", "set seed 1"]
     for game, size, nodes in BOARDS:
         lines += [f"newgame {game} {size}", f"set nodes {nodes}", "set book on"]
-        for level in ["max", "max", "random", "greedy", "2", "6"]:
+        for level in ["max", "max", "random", "greedy", "1", "6"]:
             lines += [f"set level {level}", "genmove"]
         lines += ["set book off", "set level max", "analyze 3", "genmove", "analyze", "perft 2"]
-    lines += ["solve", "newgame reversi 8", "set level 1", *["genmove"] * 46, "solve"]
+    lines += ["solve", "newgame reversi 8", "set nodes 1000", *["genmove"] * 44, "solve"]
     return lines
 
 

@@ -12,6 +12,7 @@ import struct
 import subprocess
 import sys
 import termios
+import time
 import unittest
 from pathlib import Path
 
@@ -34,11 +35,18 @@ class Console:
         self.process = subprocess.Popen(command, stdin=inner, stdout=inner, stderr=inner, cwd=FOLDER)
         test.addCleanup(self.process.wait)
         test.addCleanup(self.process.kill)
+        test.addCleanup(os.close, self.terminal)
         os.close(inner)
         self.shown = ""
 
     def type(self, keys: str) -> None:
         os.write(self.terminal, keys.encode())
+
+    def await_keys(self) -> None:
+        """Wine takes over the terminal only at the program's first read."""
+        deadline = time.monotonic() + PATIENCE
+        while termios.tcgetattr(self.terminal)[3] & termios.ICANON and time.monotonic() < deadline:
+            time.sleep(0.05)
 
     def expect(self, pattern: str) -> None:
         """Wine moves the cursor in place of writing spaces, so the text is matched without either."""
@@ -84,16 +92,17 @@ class Windows(unittest.TestCase):
         console = Console(self, "match", engine, engine, "--games", "100000")
         console.expect(r"[1-9]\d*/100000")
         console.type("\x03")
-        console.expect("Elo")
+        console.expect(r"against.*games")
         self.assertEqual(console.process.wait(PATIENCE), 130)
 
     def test_the_console_has_colour_and_line_editing(self) -> None:
         console = Console(self, "play", "connect6", "--size", "9")
         console.expect("Black.*:")
         self.assertRegex(console.shown, r"\[[\d;]*[349]\d(;\d+)*m")
+        console.await_keys()
         # Home, then a letter before the digit.
         console.type("4\x1b[HE\r")
-        console.expect("White.*:")
+        console.expect("place:E4.*White.*place:")
 
 
 unittest.main(verbosity=2)

@@ -10,7 +10,7 @@ const { connect } = await import(String(pathToFileURL(join(folder, "node.js"))))
 
 /** @type {Record<string, unknown>} */
 const options = {};
-for (let flag; (flag = flags.shift()?.slice(2)); ) {
+for (let flag; (flag = flags.shift()?.slice(2));) {
   if (flag === "keep-running") options.keepRunning = true;
   else options[flag] = flag === "size" ? Number(flags.shift()) : flags.shift();
 }

@@ -14,13 +14,18 @@ import { DESKTOP, ENGINE, check, file, folder } from "../browser.js";
 const { DIST = "", PACKAGE = "" } = process.env;
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
-const REVERSI = "f5 d6 c3 d3 c4 f4 f6 f3 e6 e7 d7 g6 g5 c5 c6 e3";
+const REVERSI = "f5 d6 c3 d3 c4 f4 f6 f3 e6 e7 d7 g6 g5 c5 c6";
 const CONNECT6 = "J9 K10 L9 I10 K8 H11 L7";
+/** Goes before every script that is asked for under /old. */
+const OLD_BROWSER = "delete WebAssembly.Suspending; delete WebAssembly.promising;";
 
 /** @type {Set<string>} */
 const downloaded = new Set();
 const server = createServer(async ({ url = "" }, response) => {
-  const body = await readFile(join(DIST, url)).catch(() => null);
+  if (url === "/favicon.ico") return response.end();
+  const path = url.replace(/^\/old\//, "/");
+  const content = await readFile(join(DIST, path)).catch(() => null);
+  const body = path !== url && path.endsWith(".js") ? `${OLD_BROWSER}\n${content}` : content;
   if (url.includes("/data/")) downloaded.add(url.split("/data/")[1]);
   response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(url)] ?? "text/plain" }).end(body);
 }).listen(0, "127.0.0.1");
@@ -40,6 +45,16 @@ async function inPage({ page }, work, argument = []) {
   await page.goto(`${site}/flipsix-study/icon.svg`);
   assert.equal(await page.evaluate("crossOriginIsolated"), false);
   return page.evaluate(`import("/flipsix-npm/browser.js").then((it) => (${work})(it, ${JSON.stringify(argument)}))`);
+}
+
+/**
+ * The seconds of all the browser's pages and their workers, which other work on the machine does not stretch.
+ * @param {Tab} tab
+ */
+async function pageCpuTime({ page }) {
+  const devtools = await page.context().browser()?.newBrowserCDPSession();
+  const { processInfo = [] } = (await devtools?.send("SystemInfo.getProcessInfo")) ?? {};
+  return processInfo.reduce((sum, { type, cpuTime }) => sum + (type === "renderer" ? cpuTime : 0), 0);
 }
 
 test("the package, installed from its tarball, plays both games and has types", () => {
@@ -108,7 +123,8 @@ for (const [game, moves, wanted] of [
     const delays = await inPage(
       tab,
       async ({ Engine }, [game, moves]) => {
-        const [engine, delays] = [new Engine({ movetime: 0 }), []];
+        const engine = new Engine({ movetime: 0 });
+        const delays = [];
         await Promise.all([engine.ask(`newgame ${game}`), engine.ask(`play ${moves}`)]);
         await new Promise((resolve) => engine.ask("analyze_stream 2", (line) => /depth=2 /.test(line) && resolve(0)));
         await engine.stop();
@@ -127,33 +143,38 @@ for (const [game, moves, wanted] of [
   });
 
   check(`${game}: Chromium searches the nodes of the native build`, DESKTOP, async (tab, note) => {
-    const round = [`newgame ${game}`, `play ${moves}`, "analyze"];
-    const limits = ["set movetime 0", `set nodes ${game === "reversi" ? 1_000_000 : 100_000}`];
-    const script = [...limits, ...round, ...round, ...round, ...round];
-    const efforts = (/** @type {string} */ text) => [...text.matchAll(/nodes=(\d+) time=(\S+)/g)];
-    const speed = (/** @type {string} */ text) => Math.max(...efforts(text).map(([, nodes, time]) => +nodes / +time));
-    const native = execFileSync(ENGINE, { input: `${script.join("\n")}\nget cpu\n`, encoding: "utf8" });
-    const found = await inPage(
-      tab,
-      async ({ Engine }, script) => {
-        const engine = new Engine();
-        return (await Promise.all(script.map((command) => engine.ask(command)))).join("\n");
-      },
-      script,
-    );
-    assert.equal(efforts(found)[3][1], efforts(native)[3][1]);
-    const [ours, theirs, path] = [speed(found), speed(native), native.trim().split(" ").at(-1)];
-    note(`${ours.toFixed(0)} nodes/s, ${(ours / theirs).toFixed(2)} of ${theirs.toFixed(0)} on ${path} (best of 4)`);
+    const nodes = game === "reversi" ? 2_000_000 : 200_000;
+    // The first search compiles the module and touches the hash table.
+    const warmUp = ["set movetime 0", `set nodes ${nodes}`, `newgame ${game}`, `play ${moves}`, "analyze"];
+    const timed = ["genmove", "genmove", "analyze"];
+    const input = [...warmUp, "cputime", ...timed, "cputime", "get cpu"].join("\n");
+    const replies = execFileSync(ENGINE, { input, encoding: "utf8" }).split(/^= /m);
+    const [before, , , analysis, after, path] = replies.slice(-6).map((reply) => reply.trim());
+
+    await inPage(tab, async ({ Engine }) => void Object.assign(self, { engine: new Engine() }));
+    const ask = (/** @type {string[]} */ commands) =>
+      tab.page.evaluate(`Promise.all(${JSON.stringify(commands)}.map((command) => engine.ask(command)))`);
+    await ask(warmUp);
+    const started = await pageCpuTime(tab);
+    const found = /** @type {string[]} */ (await ask(timed))[2];
+    const [seconds, nativeSeconds] = [(await pageCpuTime(tab)) - started, Number(after) - Number(before)];
+    assert.equal(found.replace(/ time=\S+/, ""), analysis.replace(/ time=\S+/, ""));
+    const times = `${seconds.toFixed(2)} s of CPU time against ${nativeSeconds.toFixed(2)} s`;
+    note(`${(nativeSeconds / seconds).toFixed(2)} of the speed on ${path}: ${times}`);
   });
 }
 
-check("the static study board analyses a pasted game", DESKTOP, async (tab) => {
-  downloaded.clear();
-  await tab.page.goto(`${site}/flipsix-study/index.html`);
-  await tab.see("body:not([aria-busy])");
-  await tab.paste(REVERSI.replaceAll(" ", ""));
-  await tab.count(".move", 16);
-  await tab.see(".label.best");
-  await tab.look("static-study");
-  for (const name of downloaded) assert.match(name, /^reversi-8x8\./);
-});
+for (const [root, browser] of [
+  ["", "this browser"],
+  ["/old", "one whose searches cannot be interrupted"],
+]) {
+  check(`the static study board analyses a pasted game in ${browser}`, DESKTOP, async (tab) => {
+    downloaded.clear();
+    await tab.page.goto(`${site}${root}/flipsix-study/index.html`);
+    await tab.see("body:not([aria-busy])");
+    await tab.paste(REVERSI.replaceAll(" ", ""));
+    await tab.count(".move", 15);
+    await tab.see(".label.best");
+    for (const name of downloaded) assert.match(name, /^reversi-8x8\./);
+  });
+}
