@@ -22,7 +22,8 @@ PATIENCE = 60
 
 
 def run(*words: str, text: str = "") -> subprocess.CompletedProcess[str]:
-    return subprocess.run(["wine", *words], input=text, capture_output=True, text=True, cwd=FOLDER, timeout=300)
+    command = ["wine", *words]
+    return subprocess.run(command, input=text, capture_output=True, text=True, cwd=FOLDER, timeout=300, check=False)
 
 
 class Console:
