@@ -33,7 +33,7 @@ def replies(command: list[str], lines: list[str]) -> list[str]:
 def main() -> None:
     reference, *command = sys.argv[1:]
     expected = replies([reference], ["set cpu portable", *script()])
-    counts = [int(found[1]) for reply in expected if (found := re.search(r"nodes=(\d+)", reply))]
+    counts = [int(count[1]) for reply in expected if (count := re.search(r"nodes=(\d+)", reply))]
     assert len(counts) >= 2 * len(BOARDS), expected
     answers = replies(command, [f"set cpu {path}" for path in PATHS])
     paths = [path for path, answer in zip(PATHS, answers, strict=True) if answer.startswith("=")]

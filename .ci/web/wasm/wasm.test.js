@@ -147,20 +147,22 @@ for (const [game, moves, wanted] of [
     // The first search compiles the module and touches the hash table.
     const warmUp = ["set movetime 0", `set nodes ${nodes}`, `newgame ${game}`, `play ${moves}`, "analyze"];
     const timed = ["genmove", "genmove", "analyze"];
-    const input = [...warmUp, "cputime", ...timed, "cputime", "get cpu"].join("\n");
-    const replies = execFileSync(ENGINE, { input, encoding: "utf8" }).split(/^= /m);
-    const [before, , , analysis, after, path] = replies.slice(-6).map((reply) => reply.trim());
-
     await inPage(tab, async ({ Engine }) => void Object.assign(self, { engine: new Engine() }));
     const ask = (/** @type {string[]} */ commands) =>
       tab.page.evaluate(`Promise.all(${JSON.stringify(commands)}.map((command) => engine.ask(command)))`);
     await ask(warmUp);
     const started = await pageCpuTime(tab);
     const found = /** @type {string[]} */ (await ask(timed))[2];
-    const [seconds, nativeSeconds] = [(await pageCpuTime(tab)) - started, Number(after) - Number(before)];
-    assert.equal(found.replace(/ time=\S+/, ""), analysis.replace(/ time=\S+/, ""));
-    const times = `${seconds.toFixed(2)} s of CPU time against ${nativeSeconds.toFixed(2)} s`;
-    note(`${(nativeSeconds / seconds).toFixed(2)} of the speed on ${path}: ${times}`);
+    const seconds = (await pageCpuTime(tab)) - started;
+    for (const wanted of ["auto", "avx2"]) {
+      const input = [`set cpu ${wanted}`, ...warmUp, "cputime", ...timed, "cputime", "get cpu"].join("\n");
+      const replies = execFileSync(ENGINE, { input, encoding: "utf8" }).split(/^= /m);
+      const [before, , , analysis, after, path] = replies.slice(-6).map((reply) => reply.trim());
+      assert.equal(found.replace(/ time=\S+/, ""), analysis.replace(/ time=\S+/, ""));
+      const native = Number(after) - Number(before);
+      const times = `${seconds.toFixed(2)} s of CPU time against ${native.toFixed(2)} s`;
+      note(`${(native / seconds).toFixed(2)} of the speed on ${path}: ${times}`);
+    }
   });
 }
 
