@@ -51,7 +51,7 @@ impl Engine {
     /// let mut game = Game::new(GameKind::Reversi, 8)?;
     /// game.play_text("f5 d6")?;
     /// let report = Engine::new(settings).think(game.position(), Search::new(Goal::Choose))?;
-    /// assert_eq!(report.lines[0].turn(), [Move::parse(GameKind::Reversi, "c5")?]);
+    /// assert_eq!(report.lines[0].turn(), [Move::parse(GameKind::Reversi, "c3")?]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn new(settings: Settings) -> Engine {
