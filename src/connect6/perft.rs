@@ -33,6 +33,11 @@ fn leaves(simd: impl Simd, board: &mut Board, turn: (Colour, usize), depth: u32,
                 total += 1;
                 continue;
             }
+            if depth == 2 {
+                // The last stone's leaves are the cells that are left, whichever this one takes.
+                total += (board.empties() - 1).max(1) as u64;
+                continue;
+            }
             board.place(cell, side);
             total += leaves(simd, board, next, depth - 1, watch)?;
             board.undo();

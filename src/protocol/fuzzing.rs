@@ -22,7 +22,7 @@ const UNLIMITED: [&str; 3] = ["solve", "perft", "analyze_stream"];
 /// Without a `dialect`, the script tells it.
 pub fn converse(dialect: Option<Dialect>, script: &[u8], folder: &Path) {
     let mut hosts = Hosts::default();
-    hosts.botzone.keep_running = script.len() % 2 == 0;
+    hosts.botzone.keep_running = script.len().is_multiple_of(2);
     let (replies, owed) = run(dialect, hosts, script, folder);
     match dialect {
         Some(Dialect::Native | Dialect::Gtp | Dialect::Gogui) => {
@@ -40,8 +40,7 @@ pub fn converse(dialect: Option<Dialect>, script: &[u8], folder: &Path) {
 
 /// A file for Edax's `-solve`, at any verbosity.
 pub fn solve(problems: &[u8], folder: &Path) {
-    let mut hosts = Hosts::default();
-    hosts.problems = Some(Problems::new("problems"));
+    let mut hosts = Hosts { problems: Some(Problems::new("problems")), ..Hosts::default() };
     hosts.edax.verbosity = problems.len() as u32 % 3;
     assert!(run(Some(Dialect::Edax), hosts, problems, folder).0.contains("problems: "));
 }

@@ -28,7 +28,7 @@ mod fen;
 mod file;
 mod format;
 #[cfg(fuzzing)]
-pub mod fuzzing;
+pub(crate) mod fuzzing;
 mod ggf;
 mod info;
 mod json;

@@ -159,6 +159,10 @@ impl Position {
                 if !self.moves.has(index) {
                     return Err(if self.cell(point).is_some() { RuleError::Occupied } else { RuleError::NoFlips });
                 }
+                if self.size <= 8 {
+                    self.play_small(index);
+                    return Ok(());
+                }
                 let flips = self.flips(index);
                 (self.own, self.other) = (self.other ^ flips, self.own | flips | Cells::single(index));
             }
@@ -166,6 +170,14 @@ impl Position {
         self.side = self.side.opponent();
         self.find_moves();
         Ok(())
+    }
+
+    /// All but the first word of each set stay empty.
+    fn play_small(&mut self, index: usize) {
+        let [own, other, moves] = board::small_play(self.own.0[0], self.other.0[0], index);
+        (self.own.0[0], self.other.0[0], self.moves.0[0]) = (own, other, moves & self.board.0[0]);
+        self.side = self.side.opponent();
+        self.over = self.moves.0[0] == 0 && self.moves_of(&self.other, &self.own).is_none();
     }
 
     fn flips(&self, index: usize) -> Cells {

@@ -10,6 +10,7 @@ mod wide;
 pub use bits::{Bits, Words};
 pub use scalar::{small_flips, small_moves, wide_flips};
 pub use shape::{Shape, board_cells, stride};
+pub use small::small_play;
 
 use crate::search::Key;
 use crate::simd::{CpuPath, Simd, with_simd};

@@ -2,7 +2,7 @@
 
 use super::scalar::{self, RAYS};
 use super::{Bits, Board, Shape, vector};
-use crate::simd::Simd;
+use crate::simd::{CpuPath, Simd, vectorised, with_simd};
 
 const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
 
@@ -68,21 +68,12 @@ impl<S: Simd> Board for Small<S> {
 
     #[inline(always)]
     fn moves(&self, own: u64, other: u64) -> u64 {
-        let moves = if S::PREFERS_U64X4 {
-            vector::small_moves::<S::U64x4>(self.simd, own, other)
-        } else {
-            scalar::small_moves(own, other)
-        };
-        moves & self.shape.cells
+        moves(self.simd, own, other) & self.shape.cells
     }
 
     #[inline(always)]
     fn flips(&self, own: u64, other: u64, cell: usize) -> u64 {
-        if S::PREFERS_U64X4 {
-            vector::small_flips::<S::U64x4>(self.simd, own, other, cell)
-        } else {
-            scalar::small_flips(own, other, cell)
-        }
+        flips(self.simd, own, other, cell)
     }
 
     #[inline(always)]
@@ -120,4 +111,28 @@ impl<S: Simd> Board for Small<S> {
     fn quadrant(&self, cell: usize) -> u64 {
         self.quadrant_of[cell % 64]
     }
+}
+
+#[inline(always)]
+fn moves<S: Simd>(simd: S, own: u64, other: u64) -> u64 {
+    if S::PREFERS_U64X4 { vector::small_moves::<S::U64x4>(simd, own, other) } else { scalar::small_moves(own, other) }
+}
+
+#[inline(always)]
+fn flips<S: Simd>(simd: S, own: u64, other: u64, cell: usize) -> u64 {
+    if S::PREFERS_U64X4 {
+        vector::small_flips::<S::U64x4>(simd, own, other, cell)
+    } else {
+        scalar::small_flips(own, other, cell)
+    }
+}
+
+/// After a legal move: the next mover's discs, the other's, and its moves, on or off the board. It takes
+/// the fastest back end, since converting a database is mostly this.
+pub fn small_play(own: u64, other: u64, cell: usize) -> [u64; 3] {
+    with_simd!(CpuPath::detect(), |simd| vectorised!(simd, move || {
+        let flips = flips(simd, own, other, cell);
+        let (own, other) = (other ^ flips, own | flips | 1 << cell);
+        [own, other, moves(simd, own, other)]
+    }))
 }
