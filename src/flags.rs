@@ -22,7 +22,7 @@ pub struct EngineFlags {
     /// Milliseconds for each search; 0 is no limit
     #[arg(long, value_name = "MS", value_parser = options::parse_milliseconds, help_heading = "Engine")]
     pub movetime: Option<Duration>,
-    /// Search depth, in Reversi plies or Connect6 turns; 0 is no limit
+    /// Search depth: Reversi plies, or in Connect6 steps of four times the work; 0 is no limit
     #[arg(long, value_name = "N", value_parser = options::parse_depth, help_heading = "Engine")]
     pub depth: Option<u32>,
     /// Nodes for each search; 0 is no limit

@@ -1,10 +1,12 @@
 //! `flipsix solve`: many positions at once, with the results in the order of the file.
 
 use std::fmt::Write as _;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
+use std::{fs, io};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 use serde::Serialize;
 
@@ -14,7 +16,7 @@ use crate::batch::{Cut, Input, Jobs, Output};
 use crate::engine::{Engine, Goal, Search};
 use crate::flags::EngineFlags;
 use crate::game::Position;
-use crate::record::{Expected, Record, cell_name};
+use crate::record::{self, Expected, Record, cell_name};
 use crate::search::{Certainty, Level, Limits, Report, Score, StopToken};
 
 const EXAMPLES: &str = "Examples:
@@ -31,6 +33,9 @@ pub struct Arguments {
     /// Print JSON Lines
     #[arg(long)]
     json: bool,
+    /// Write the proof of each Connect6 win or loss to N.sgf in this folder, N being the position's number
+    #[arg(long, value_name = "DIR")]
+    proofs: Option<PathBuf>,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -48,11 +53,18 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         flags.depth.is_none_or(|depth| depth == 0),
         "--depth does not apply, as a proof goes to the end; use --movetime or --nodes"
     );
+    let proofs = arguments.proofs.as_deref();
+    if let Some(folder) = proofs {
+        let is_empty =
+            || Ok::<_, io::Error>(fs::create_dir_all(folder).and_then(|()| fs::read_dir(folder))?.next().is_none());
+        let name = folder.display();
+        ensure!(is_empty().with_context(|| name.to_string())?, "{name}: is not empty, and a proof replaces no file");
+    }
     let (mut output, name, started) = (Output::open(None)?, input.name(), Instant::now());
     let (mut positions, mut solved, mut right, mut nodes) = (0, 0, 0, 0);
     let work = |engine: &mut Engine, stop: &StopToken, number, record| {
         let record = cut.apply(record);
-        solve(engine, limits(flags, *cut, &record), stop, number, &record)
+        solve(engine, limits(flags, *cut, &record), stop, number, &record, proofs)
     };
     arguments.jobs.run(input, flags, &mut output, work, |output, solution| {
         positions += 1;
@@ -123,10 +135,25 @@ fn limits(flags: &EngineFlags, cut: Cut, record: &Record) -> Limits {
     }
 }
 
-fn solve(engine: &mut Engine, limits: Limits, stop: &StopToken, number: usize, record: &Record) -> Result<Solution> {
+fn solve(
+    engine: &mut Engine,
+    limits: Limits,
+    stop: &StopToken,
+    number: usize,
+    record: &Record,
+    proofs: Option<&Path>,
+) -> Result<Solution> {
     let (position, started) = (record.game.position(), Instant::now());
     let search = Search::new(Goal::Solve).limits(limits).stop(stop);
-    let report = if position.outcome().is_some() { Report::default() } else { engine.think(position, search)? };
+    let (report, unwritten) = match proofs {
+        _ if position.outcome().is_some() => (Report::default(), None),
+        None => (engine.think(position, search)?, None),
+        Some(folder) => {
+            let (report, tree) = engine.prove(&record.game, search)?;
+            let written = tree.map(|tree| anyhow::Ok(record::save(&folder.join(format!("{number}.sgf")), &tree?)?));
+            (report, written.and_then(Result::err).map(|cause| format!("its proof was not written: {cause}")))
+        }
+    };
     let proof = proof(position, &report);
     let turn = report.best().map_or(&[][..], |line| line.turn());
     let names: Vec<String> = turn.iter().map(|&played| cell_name(position.kind(), played)).collect();
@@ -148,7 +175,7 @@ fn solve(engine: &mut Engine, limits: Limits, stop: &StopToken, number: usize, r
         nodes: report.nodes,
         time: started.elapsed().as_millis() as f64 / 1000.0,
         check: checked.as_ref().map(|checked| if checked.is_ok() { "ok" } else { "failed" }),
-        failure: checked.and_then(Result::err),
+        failure: checked.and_then(Result::err).or(unwritten),
     })
 }
 

@@ -29,6 +29,13 @@ impl LineId {
         (LineId((direction * LINES_PER_DIRECTION + number) as u8), place)
     }
 
+    pub const COUNT: usize = 4 * LINES_PER_DIRECTION;
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
     #[inline(always)]
     pub fn direction(self) -> usize {
         usize::from(self.0) / LINES_PER_DIRECTION
@@ -41,9 +48,19 @@ impl LineId {
 
     #[inline(always)]
     pub fn cell(self, place: usize) -> Cell {
-        let direction = self.direction();
-        let start = self.number() * [STRIDE, 1, 1, 1][direction];
-        Cell((start + place * STEPS[direction] - [0, 0, MAX_SIZE, 0][direction]) as u16)
+        /// For each line, the index that its first place would have, and its step.
+        static WALKS: [[u16; 2]; LineId::COUNT] = {
+            let (mut walks, mut id) = ([[0; 2]; LineId::COUNT], 0);
+            while id < LineId::COUNT {
+                let (direction, number) = (id / LINES_PER_DIRECTION, id % LINES_PER_DIRECTION);
+                let start = (number * [STRIDE, 1, 1, 1][direction]).wrapping_sub([0, 0, MAX_SIZE, 0][direction]);
+                walks[id] = [start as u16, STEPS[direction] as u16];
+                id += 1;
+            }
+            walks
+        };
+        let [start, step] = WALKS[self.index()];
+        Cell(start.wrapping_add(place as u16 * step))
     }
 }
 
@@ -58,6 +75,8 @@ pub const fn covering(place: usize) -> u32 {
 pub struct Line {
     /// For each side and each count from 0 to 5, its live windows with at least so many stones.
     windows: [[u32; 6]; 2],
+    /// Two bits for each place, after five that are off the board: one for each side that could use it.
+    pub usable: u64,
     pub empty: u32,
 }
 
@@ -107,7 +126,7 @@ struct Overwritten {
 #[derive(Clone)]
 pub struct Board {
     size: usize,
-    lines: Box<[Line; 4 * LINES_PER_DIRECTION]>,
+    lines: Box<[Line; LineId::COUNT]>,
     /// The lines long enough for a window.
     long_lines: LineSet,
     /// For each side, the lines with a live window of at least two stones, and of at least four.
@@ -115,6 +134,8 @@ pub struct Board {
     fours: [LineSet; 2],
     empty: CellSet,
     key: Key,
+    /// The hash of each side's stones alone.
+    own_keys: [u64; 2],
     stones: Vec<(Cell, Colour)>,
     overwritten: Vec<Overwritten>,
 }
@@ -124,19 +145,21 @@ impl Board {
         let size = position.size();
         let mut board = Board {
             size,
-            lines: Box::new([Line::default(); 4 * LINES_PER_DIRECTION]),
+            lines: Box::new([Line::default(); LineId::COUNT]),
             long_lines: LineSet::default(),
             twos: Default::default(),
             fours: Default::default(),
             empty: CellSet::default(),
             key: random_key(2 * CELLS + size),
+            own_keys: [0; 2],
             stones: Vec::with_capacity(64),
             overwritten: Vec::with_capacity(64),
         };
         for cell in Point::all(size).map(Cell::from) {
             board.empty.insert(cell);
             for (line, place) in (0..4).map(|direction| LineId::through(cell, direction)) {
-                board.lines[usize::from(line.0)].empty |= 1 << place;
+                board.lines[line.index()].empty |= 1 << place;
+                board.lines[line.index()].usable |= 3 << (2 * (place + 5));
             }
         }
         for (id, line) in (0..=u8::MAX).zip(board.lines.iter_mut()) {
@@ -194,7 +217,9 @@ impl Board {
     #[inline(always)]
     pub fn add_gaps(&self, side: Colour, stones: usize, cells: &mut CellSet) {
         for (id, line) in self.lines_with(side, stones) {
-            bits(line.gaps(line.windows(side)[stones])).for_each(|place| cells.insert(id.cell(place)));
+            for place in bits(line.gaps(line.windows(side)[stones])) {
+                cells.insert(id.cell(place));
+            }
         }
     }
 
@@ -220,7 +245,20 @@ impl Board {
         Key(self.key.0 ^ turn.0, self.key.1 ^ turn.1)
     }
 
-    #[inline]
+    /// The hash after `side` has placed two stones.
+    #[inline(always)]
+    pub fn key_after(&self, turn: Pair, side: Colour) -> Key {
+        let (key, [one, other]) =
+            (self.key(side.opponent(), 2), turn.ends().map(|cell| KEYS[side.index()][cell.index()]));
+        Key(key.0 ^ one.0 ^ other.0, key.1 ^ one.1 ^ other.1)
+    }
+
+    #[inline(always)]
+    pub fn own_key(&self, side: Colour) -> u64 {
+        self.own_keys[side.index()]
+    }
+
+    #[inline(always)]
     pub fn place(&mut self, cell: Cell, side: Colour) {
         debug_assert!(self.empty.contains(cell));
         if self.overwritten.len() == self.stones.len() {
@@ -237,6 +275,7 @@ impl Board {
             let (mine, theirs) = (line.windows[own], line.windows[other]);
             line.windows[own] = std::array::from_fn(|count| mine[count] | mine[count.saturating_sub(1)] & touched);
             line.windows[other] = std::array::from_fn(|count| theirs[count] & !touched);
+            line.usable &= !(1 << (2 * (place + 5) + other));
             line.empty &= !(1 << place);
             let bit_if = |condition: bool| if condition { bit } else { 0 };
             self.twos[own].0[direction] |= bit_if(mine[1] & touched != 0);
@@ -250,7 +289,7 @@ impl Board {
     }
 
     /// Takes back the last stone.
-    #[inline]
+    #[inline(always)]
     pub fn undo(&mut self) {
         let Some((cell, side)) = self.stones.pop() else { return };
         let overwritten = &self.overwritten[self.stones.len()];
@@ -263,18 +302,30 @@ impl Board {
         self.toggle_key(cell, side);
     }
 
+    #[inline(always)]
     pub fn place_turn(&mut self, turn: Pair, side: Colour) {
-        turn.cells().for_each(|cell| self.place(cell, side));
+        for &cell in &turn.ends()[..turn.len()] {
+            self.place(cell, side);
+        }
     }
 
+    #[inline(always)]
     pub fn undo_turn(&mut self, turn: Pair) {
-        turn.cells().for_each(|_| self.undo());
+        for _ in 0..turn.len() {
+            self.undo();
+        }
+    }
+
+    /// Takes back all but so many stones.
+    pub fn undo_to(&mut self, stones: usize) {
+        (stones..self.stones.len()).for_each(|_| self.undo());
     }
 
     #[inline(always)]
     fn toggle_key(&mut self, cell: Cell, side: Colour) {
         let key = KEYS[side.index()][cell.index()];
         self.key = Key(self.key.0 ^ key.0, self.key.1 ^ key.1);
+        self.own_keys[side.index()] ^= key.0;
     }
 }
 

@@ -86,7 +86,11 @@ impl Pair {
     }
 
     pub fn contains(self, cell: Cell) -> bool {
-        self.0 == cell || self.1 == cell
+        (self.0 == cell) | (self.1 == cell)
+    }
+
+    pub fn other(self, end: Cell) -> Cell {
+        if self.0 == end { self.1 } else { self.0 }
     }
 
     pub fn to_bits(self) -> u64 {
@@ -116,8 +120,43 @@ impl CellSet {
         self.0[cell.index() / 64] &= !(1 << (cell.index() % 64));
     }
 
+    /// The counts must be under 128.
+    #[inline(always)]
+    pub fn where_not_zero(counts: &[u8; CELLS]) -> CellSet {
+        let mut bytes = [0; CELLS / 8];
+        for (byte, eight) in bytes.iter_mut().zip(counts.as_chunks().0) {
+            // Each count carries into its top bit, and the product gathers those.
+            let tops = (u64::from_le_bytes(*eight) + 0x7f7f_7f7f_7f7f_7f7f) & 0x8080_8080_8080_8080;
+            *byte = (tops.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8;
+        }
+        CellSet(std::array::from_fn(|word| u64::from_le_bytes(bytes.as_chunks().0[word])))
+    }
+
     pub fn is_empty(&self) -> bool {
         *self == CellSet::default()
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    #[inline(always)]
+    pub fn without(&self, other: &CellSet) -> CellSet {
+        CellSet(std::array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+
+    /// Writes the cells to the start of a list, and returns how many there are.
+    #[inline(always)]
+    pub fn list(&self, cells: &mut [Cell]) -> usize {
+        let mut count = 0;
+        for (word, &set) in self.0.iter().enumerate() {
+            for bit in bits(set) {
+                cells[count] = Cell((word * 64 + bit) as u16);
+                count += 1;
+            }
+        }
+        count
     }
 
     /// The cells in reading order.

@@ -14,7 +14,7 @@ use crate::simd::CpuPath;
 /// Levels 1 to 4 draw stones by the network's chances, flattened by these temperatures, in tenths.
 const TEMPERATURES: [i32; 4] = [80, 30, 15, 5];
 /// Levels 5 to 10 search so many nodes.
-const NODES: [u64; 6] = [64, 384, 1600, 6400, 25_600, 128_000];
+const NODES: [u64; 6] = [64, 256, 768, 2560, 9600, 38_400];
 
 /// A way to choose a turn without a search.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ pub fn instant_turn(
     match habit {
         Habit::Random => (random_turn(board, side, stones, random), 0),
         Habit::Intuitive(temperature) if !board.stones().is_empty() && board.winning_turn(side, stones).is_none() => {
-            let mut evaluator = Evaluator::new(weights.unwrap_or_else(|| Weights::built_in()), board, cpu);
+            let mut evaluator = Evaluator::new(weights.unwrap_or_else(|| Weights::built_in()), cpu);
             let mut draw = |board: &Board, stones| {
                 let ranked = evaluator.rank(board, side, stones, &board.urgent_cells(side), MAX_WIDTH).items;
                 draw_cell(&ranked, temperature, random)

@@ -11,19 +11,35 @@ pub struct Meter<'a> {
     /// A limit for this thread, besides the watch's.
     limit: u64,
     stopped: bool,
+    /// While the limits do not hold: the nodes and the state to go back to.
+    aside: Option<(u64, bool)>,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(watch: &'a Watch, limit: u64) -> Meter<'a> {
-        Meter { watch, nodes: 0, limit, stopped: false }
+        Meter { watch, nodes: 0, limit, stopped: false, aside: None }
     }
 
     #[inline(always)]
     pub fn tick(&mut self) {
         self.nodes += 1;
-        if self.nodes.is_multiple_of(NODES_PER_POLL) {
+        if self.nodes.is_multiple_of(NODES_PER_POLL) && self.aside.is_none() {
             self.stopped = self.watch.poll(NODES_PER_POLL) || self.nodes >= self.limit;
         }
+    }
+
+    /// Starts or ends a little work that is neither counted nor stopped, such as reading out a proof.
+    pub fn set_aside(&mut self, is_aside: bool) {
+        if is_aside {
+            self.aside = Some((self.nodes, std::mem::take(&mut self.stopped)));
+        } else if let Some(state) = self.aside.take() {
+            (self.nodes, self.stopped) = state;
+        }
+    }
+
+    /// Finds out whether to stop, without doing any work.
+    pub fn poll(&mut self) {
+        self.stopped |= self.watch.poll(0);
     }
 
     pub fn nodes(&self) -> u64 {

@@ -17,16 +17,22 @@ mod shortlist;
 #[cfg(test)]
 mod tests;
 mod threats;
+mod tuning;
 
 pub use perft::perft;
 pub use player::Player;
 pub use position::Position;
+pub use search::NoProof;
 pub use threats::{Threat, threats};
+pub use tuning::Tuning;
 
 /// What the trainer shares with the engine.
 pub mod learning {
     pub use super::board::Board;
     pub use super::book::Book;
-    pub use super::cell::{Cell, Pair};
-    pub use super::eval::{Evaluator, pattern::Pattern, weights};
+    pub use super::cell::{CELLS, Cell, Pair};
+    #[cfg(test)]
+    pub use super::eval::Evaluator;
+    pub use super::eval::{inputs, pattern, weights};
+    pub use super::search::Ranked;
 }

@@ -1,26 +1,27 @@
 //! The Connect6 player: picks between the book, the weaker levels and the search.
 
-use super::Position;
-use super::board::Board;
 use super::book::{BOOK, Book};
+use super::eval::pattern::Catalogue;
 use super::eval::weights::{WEIGHTS, Weights};
 use super::levels::{self, Style};
-use super::meter::Meter;
-use super::proof::{Effort, Memory, Prover};
-use super::search::{self, Task, plain_line};
+use super::proof::{Killers, Memory};
+use super::search::{self, Graph, NoProof, Purpose, Ranked, Sieges, Step, Task, plain_line};
+use super::{Position, Tuning};
+use crate::base::Colour;
 use crate::base::datafile::{DataError, Frame};
-use crate::search::{Context, Level, Limits, Line, OutOfMemory, Report, Score, Table, Watch};
+use crate::search::{Context, Level, Line, Report, Score};
 
-/// The threat search's table is a quarter of the main one's size, up to this.
-const MAX_PROOF_MIB: usize = 32;
+/// The graph has the half of `hash` that the table leaves, and as much again as `hash`, up to this.
+const EXTRA_MIB: usize = 48;
 
 #[derive(Default)]
 pub struct Player {
     /// Those loaded in place of the built-in ones.
     weights: Option<Box<Weights>>,
     book: Option<Book>,
-    /// The threat search's table, and its size.
-    proofs: Option<(Table, usize)>,
+    pub tuning: Tuning,
+    /// What earlier searches have found.
+    knowledge: Option<(Graph, Killers, Sieges)>,
 }
 
 impl Player {
@@ -35,12 +36,18 @@ impl Player {
         Ok(())
     }
 
-    /// Forgets all proofs.
-    pub fn clear(&mut self) {
-        self.proofs = None;
+    /// Unpacks the weights, so that no search pays for that.
+    pub fn prepare(&self) {
+        Catalogue::get();
+        self.weights.as_deref().unwrap_or_else(|| Weights::built_in());
     }
 
-    pub fn choose(&mut self, position: &Position, context: &mut Context<'_>) -> Result<Report, OutOfMemory> {
+    /// Forgets all searches.
+    pub fn clear(&mut self) {
+        self.knowledge = None;
+    }
+
+    pub fn choose(&mut self, position: &Position, context: &mut Context<'_>) -> Report {
         let settings = context.settings;
         let nodes = match Style::of(settings.level, position) {
             Style::Search { nodes } => nodes,
@@ -48,18 +55,23 @@ impl Player {
                 let weights = self.weights.as_deref();
                 let (turn, points) = levels::instant_turn(position, habit, weights, settings.cpu, context.random);
                 let lines = vec![plain_line(&[turn], Score::Points(points), 1)];
-                return Ok(Report { lines, nodes: 1, elapsed: context.watch.elapsed() });
+                return Report { lines, nodes: 1, elapsed: context.watch.elapsed() };
             }
         };
         let book = settings.book.then(|| self.book());
         if let Some((turn, points)) = book.and_then(|book| book.choose(position, context.random)) {
             let lines = vec![plain_line(&[turn], Score::Points(points), 1)];
-            return Ok(Report { lines, nodes: 0, elapsed: context.watch.elapsed() });
+            return Report { lines, nodes: 0, elapsed: context.watch.elapsed() };
         }
         // More threads would make a graded level stronger.
         let threads = if settings.level == Level::Max { settings.threads } else { 1 };
-        let task = Task { is_play: true, nodes, threads, ..self.task(context)? };
-        Ok(search::run(position, task, context))
+        let task = Task { nodes, threads, ..self.task(Purpose::Play, context) };
+        search::run(position, task, context)
+    }
+
+    /// What the searches of a position have made of its turns.
+    pub fn ranking(&self, position: &Position) -> Vec<Ranked> {
+        self.knowledge.as_ref().map(|(graph, ..)| search::ranking(graph, position)).unwrap_or_default()
     }
 
     fn book(&self) -> &Book {
@@ -71,40 +83,41 @@ impl Player {
         self.book().turns(position).into_iter().map(line).collect()
     }
 
-    pub fn analyze(
+    pub fn analyze(&mut self, position: &Position, lines: usize, context: &mut Context<'_>) -> Report {
+        search::run(position, self.task(Purpose::Analysis(lines), context), context)
+    }
+
+    pub fn solve(&mut self, position: &Position, context: &mut Context<'_>) -> Report {
+        search::run(position, self.task(Purpose::Proof, context), context)
+    }
+
+    /// Makes the next search prove its win, rather than take it over from an earlier turn.
+    pub fn forget_sieges(&mut self) {
+        self.knowledge.iter_mut().for_each(|(.., sieges)| *sieges = Sieges::default());
+    }
+
+    /// The proof that a search has just found itself, of a win for that side within so many turns.
+    pub fn proof(
         &mut self,
         position: &Position,
-        lines: usize,
-        context: &mut Context<'_>,
-    ) -> Result<Report, OutOfMemory> {
-        Ok(search::run(position, Task { lines, ..self.task(context)? }, context))
+        claim: (Colour, u8),
+        context: &Context<'_>,
+    ) -> Result<Vec<Step>, NoProof> {
+        search::proof_tree(position, claim, self.task(Purpose::Proof, context), context)
     }
 
-    pub fn solve(&mut self, position: &Position, context: &mut Context<'_>) -> Result<Report, OutOfMemory> {
-        Ok(search::run(position, Task { is_solve: true, ..self.task(context)? }, context))
-    }
-
-    /// Whether the threat search that runs at every leaf wins here, so that the network is never asked.
-    pub fn is_plain_win(position: &Position, scratch: &Table) -> bool {
-        let (board, watch) = (&mut Board::new(position), Watch::unattended(Limits::default()));
-        let meter = &mut Meter::new(&watch, u64::MAX);
-        let mut prover = Prover::new(board, Memory(scratch), meter, position.side(), search::LEAF_PROOF_NODES);
-        prover.prove(position.stones_left(), Effort::QUICK).is_some()
-    }
-
-    fn task(&mut self, context: &Context<'_>) -> Result<Task<'_>, OutOfMemory> {
-        let mib = (context.settings.hash_mib / 4).clamp(1, MAX_PROOF_MIB);
-        let kept = self.proofs.take().filter(|&(_, size)| size == mib);
-        let (table, _) = self.proofs.insert(kept.map_or_else(|| Table::new(mib).map(|table| (table, mib)), Ok)?);
-        table.next_search();
-        Ok(Task {
+    fn task<'a, 'c: 'a>(&'a mut self, purpose: Purpose, context: &Context<'c>) -> Task<'a> {
+        let ((graph, killers, sieges), hash) = (self.knowledge.get_or_insert_default(), context.settings.hash_mib);
+        graph.next_search(hash / 2 + hash.clamp(1, EXTRA_MIB));
+        Task {
             weights: self.weights.as_deref().unwrap_or_else(|| Weights::built_in()),
-            proofs: Memory(table),
-            lines: 1,
-            is_play: false,
-            is_solve: false,
+            graph,
+            memory: Memory { table: context.table, killers },
+            sieges,
+            tuning: &self.tuning,
+            purpose,
             threads: context.settings.threads,
             nodes: u64::MAX,
-        })
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Threats: windows that their owner can complete in one turn, and the stones that block them.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 
 use super::Position;
@@ -76,30 +78,41 @@ impl Board {
         self.has_threat(side).then(|| self.find_blocks(side))
     }
 
-    fn find_blocks(&self, side: Colour) -> Blocks {
-        let mut blocks = Blocks::default();
+    /// The same, where it has some.
+    #[inline(always)]
+    pub fn find_blocks(&self, side: Colour) -> Blocks {
+        /// What stands for the cells that are left: any at all, or none.
+        const ANY: Cell = Cell(u16::MAX);
+        const NONE: Cell = Cell(u16::MAX - 1);
         // Some stone must stand in the first threat. For each of its gaps: the cells common to all
-        // the threats that it leaves, once there are any.
-        let mut options = ArrayVec::<(Cell, Option<[Option<Cell>; 2]>), 2>::new();
+        // the threats that it leaves.
+        let (mut firsts, mut commons) = ([ANY; 2], [[ANY; 2]; 2]);
         for (id, line) in self.lines_with(side, 4) {
             for start in bits(line.windows(side)[4]) {
                 let gaps = gaps_of(id, line.empty, start);
-                if options.is_empty() {
-                    options.extend(gaps.cells().map(|first| (first, None)));
-                }
-                for (_, common) in options.iter_mut().filter(|(first, _)| !gaps.contains(*first)) {
-                    let [low, high] = gaps.ends();
-                    let [one, other] = common.unwrap_or([Some(low), Some(high)]);
-                    *common =
-                        Some([one.filter(|&cell| gaps.contains(cell)), other.filter(|&cell| gaps.contains(cell))]);
+                firsts = if firsts[0] == ANY { gaps.ends() } else { firsts };
+                for option in 0..2 {
+                    for (common, end) in commons[option].iter_mut().zip(gaps.ends()) {
+                        let met = select_unpredictable(gaps.contains(*common), *common, NONE);
+                        let met = select_unpredictable(*common == ANY, end, met);
+                        *common = select_unpredictable(gaps.contains(firsts[option]), *common, met);
+                    }
                 }
             }
         }
-        blocks.singles.extend(options.iter().filter(|(_, common)| common.is_none()).map(|&(first, _)| first));
-        for &(first, common) in &options {
-            for &second in common.unwrap_or_default().iter().flatten() {
-                let pair = Pair::new(first, second);
-                if !blocks.singles.contains(&second) && !blocks.pairs.contains(&pair) {
+        let (mut blocks, options) = (Blocks::default(), if firsts[0] == firsts[1] { 1 } else { 2 });
+        for option in 0..options {
+            if commons[option][0] == ANY {
+                blocks.singles.push(firsts[option]);
+            }
+        }
+        for option in 0..options {
+            for second in commons[option] {
+                let pair = Pair::new(firsts[option], second);
+                if second < NONE
+                    && blocks.singles.iter().all(|&single| single != second)
+                    && blocks.pairs.iter().all(|&known| known != pair)
+                {
                     blocks.pairs.push(pair);
                 }
             }

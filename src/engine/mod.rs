@@ -2,12 +2,14 @@
 
 mod computer;
 pub(crate) mod openings;
+mod proof;
 mod search;
 
 use std::io::{BufRead, BufReader, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use computer::Computer;
+pub(crate) use proof::Proved;
 pub use search::{Goal, Search, SearchError};
 
 use crate::base::GameKind;
@@ -109,15 +111,21 @@ impl Engine {
     }
 
     #[cfg(feature = "cli")]
-    pub(crate) fn tune(&mut self, tuning: reversi::Tuning) {
+    pub(crate) fn tune_reversi(&mut self, tuning: reversi::Tuning) {
         self.reversi.tuning = Some(tuning);
+    }
+
+    /// For the trainer.
+    #[cfg(feature = "cli")]
+    pub(crate) fn connect6(&mut self) -> &mut connect6::Player {
+        &mut self.connect6
     }
 
     /// Unpacks the weights for this board now, which the first search would otherwise do.
     pub(crate) fn prepare(&self, position: &Position) {
-        // Connect6's are small enough for any search.
-        if let Position::Reversi(position) = position {
-            self.reversi.knowledge.evaluator(position.size());
+        match position {
+            Position::Reversi(position) => _ = self.reversi.knowledge.evaluator(position.size()),
+            Position::Connect6(_) => self.connect6.prepare(),
         }
     }
 
@@ -197,7 +205,10 @@ impl Engine {
             Some(table) => table,
             empty => empty.insert(Table::new(self.settings.hash_mib)?),
         };
-        self.table_board = Some(board);
+        // Connect6 keeps its graph in the other half.
+        if self.table_board.replace(board).is_none() && position.kind() == GameKind::Connect6 {
+            table.halve();
+        }
         table.reserve(table_bytes(watch.limits(), self.settings.threads));
         table.next_search();
         let context = &mut Context { settings: &self.settings, table, watch, random: &mut self.random, progress };
@@ -207,11 +218,11 @@ impl Engine {
                 self.reversi.analyze(position, lines.max(1), context)
             }
             (Position::Reversi(position), Goal::Solve) => self.reversi.solve(position, context),
-            (Position::Connect6(position), Goal::Choose) => self.connect6.choose(position, context)?,
+            (Position::Connect6(position), Goal::Choose) => self.connect6.choose(position, context),
             (Position::Connect6(position), Goal::Analyze(lines)) => {
-                self.connect6.analyze(position, lines.max(1), context)?
+                self.connect6.analyze(position, lines.max(1), context)
             }
-            (Position::Connect6(position), Goal::Solve) => self.connect6.solve(position, context)?,
+            (Position::Connect6(position), Goal::Solve) => self.connect6.solve(position, context),
         })
     }
 

@@ -78,7 +78,7 @@ impl<'a> Search<'a> {
         self
     }
 
-    /// Ends it at this depth, in Reversi plies or Connect6 turns. A Reversi solve has no depth.
+    /// Ends it at this depth, in plies for Reversi; in Connect6 each step allows four times the work. A Reversi solve has no depth.
     pub fn depth(mut self, depth: u32) -> Search<'a> {
         self.limits.depth = Some(depth);
         self

@@ -27,7 +27,7 @@ impl TimeBudget {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
     pub time: Option<TimeBudget>,
-    /// Plies in Reversi, turns in Connect6.
+    /// Plies in Reversi. In Connect6 each step allows four times the work.
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
 }

@@ -6,6 +6,7 @@ pub mod random;
 mod report;
 mod settings;
 mod table;
+pub mod tuning;
 mod workers;
 
 pub use busy::BusyTable;

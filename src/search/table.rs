@@ -94,6 +94,12 @@ impl Table {
         }
     }
 
+    /// Leaves half of a new table's memory to the caller.
+    pub fn halve(&mut self) {
+        self.capacity /= 2;
+        self.length = self.capacity;
+    }
+
     /// Marks all entries as older than those stored from now on.
     pub fn next_search(&mut self) {
         self.age = (self.age + 1) % AGES;

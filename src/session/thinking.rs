@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Session;
 use crate::base::{Colour, GameKind, Move};
-use crate::engine::{Goal, Search, SearchError};
+use crate::engine::{Goal, Proved, Search, SearchError};
 use crate::game::Position;
 use crate::search::{Level, Limits, Line, Report, StopToken, TimeBudget};
 
@@ -48,6 +48,12 @@ impl Session {
             GameKind::Connect6 => self.options.limits(),
         };
         self.search(&position, Goal::Solve, limits, control)
+    }
+
+    /// The same in Connect6, with the proof.
+    pub fn prove(&mut self, control: Control<'_>) -> Result<Proved, SearchError> {
+        let search = Search::new(Goal::Solve).limits(self.options.limits());
+        self.engine.prove(&self.game, search.stop(control.stop).progress(control.progress))
     }
 
     /// `None` if it was stopped.

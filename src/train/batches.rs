@@ -70,24 +70,25 @@ impl BatchArguments {
 }
 
 /// The games of every batch of the files, once, and in an order that does not depend on the files'.
+/// `read` is told the version of the format.
 pub fn read_games<G: Send>(
     paths: &[PathBuf],
     format: Format,
     threads: usize,
-    read: impl Fn(&mut Fields<'_>) -> Result<G, DataError> + Sync,
+    read: impl Fn(&mut Fields<'_>, u32) -> Result<G, DataError> + Sync,
 ) -> anyhow::Result<Vec<G>> {
     let mut batches = BTreeMap::new();
     for path in paths {
-        let mut keep = |id, games: &[u8]| {
-            batches.entry(id).or_insert_with(|| (path, games.to_vec()));
+        let mut keep = |id, version, games: &[u8]| {
+            batches.entry(id).or_insert_with(|| (path, version, games.to_vec()));
         };
         let mut read = || scan(&File::open(path)?, format, &mut keep);
         read().with_context(|| path.display().to_string())?;
     }
     // Each game is replayed to check it, which takes much longer than reading it.
-    let work = |(): &mut (), (path, bytes): (&PathBuf, Vec<u8>)| {
+    let work = |(): &mut (), (path, version, bytes): (&PathBuf, u32, Vec<u8>)| {
         let mut fields = Fields::new(&bytes);
-        let games = std::iter::from_fn(|| (!fields.is_empty()).then(|| read(&mut fields)));
+        let games = std::iter::from_fn(|| (!fields.is_empty()).then(|| read(&mut fields, version)));
         games.collect::<Result<Vec<G>, _>>().with_context(|| path.display().to_string())
     };
     let (mut games, order) = (Vec::new(), Order::Listed { ahead: 4 * threads });
@@ -101,7 +102,7 @@ pub fn read_games<G: Send>(
 fn resume(path: &Path, format: Format) -> Result<(File, HashSet<BatchId>), DataError> {
     let file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
     let mut done = HashSet::new();
-    let whole_length = scan(&file, format, |id, _| {
+    let whole_length = scan(&file, format, |id, _, _| {
         done.insert(id);
     })?;
     file.set_len(whole_length)?;
@@ -109,18 +110,18 @@ fn resume(path: &Path, format: Format) -> Result<(File, HashSet<BatchId>), DataE
 }
 
 /// Visits the whole batches, and returns where the last of them ends.
-fn scan(file: &File, format: Format, mut each: impl FnMut(BatchId, &[u8])) -> Result<u64, DataError> {
+fn scan(file: &File, format: Format, mut each: impl FnMut(BatchId, u32, &[u8])) -> Result<u64, DataError> {
     let mut reader = BufReader::new(file);
     loop {
         let start = reader.stream_position()?;
-        let payload = match Frame::read(&mut reader) {
-            Ok(Some(frame)) => frame.into_payload(format)?,
+        let (version, payload) = match Frame::read(&mut reader) {
+            Ok(Some(frame)) => (frame.version(), frame.into_payload(format)?),
             Ok(None) => return Ok(start),
             Err(DataError::Truncated) if Frame::is_torn_tail(&mut reader, start)? => return Ok(start),
             Err(error) => return Err(error),
         };
         let mut fields = Fields::new(&payload);
-        each((fields.u64()?, fields.u64()?), fields.rest());
+        each((fields.u64()?, fields.u64()?), version, fields.rest());
     }
 }
 
@@ -137,7 +138,7 @@ mod tests {
     }
 
     fn contents(paths: &[PathBuf]) -> Vec<u64> {
-        read_games(paths, SAMPLE, 2, |fields| fields.u64()).unwrap()
+        read_games(paths, SAMPLE, 2, |fields, _| fields.u64()).unwrap()
     }
 
     #[test]

@@ -9,6 +9,7 @@ mod fit;
 pub mod fuzzing;
 mod improve;
 mod reversi;
+mod tune;
 
 use std::process::ExitCode;
 

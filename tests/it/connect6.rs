@@ -1,6 +1,7 @@
 //! The Connect6 player and its trainer, through the real program.
 
 use std::collections::HashSet;
+use std::fs;
 use std::path::Path;
 
 use crate::common::{Pipe, run};
@@ -34,6 +35,28 @@ fn solve_gives_the_whole_line_and_claims_nothing_in_a_quiet_position() {
     assert_eq!(pipe.fields("status")["result"], "black");
     pipe.ask_all("newgame connect6; play J9 J10 K10");
     assert_eq!(pipe.fields("solve")["result"], "unknown");
+}
+
+#[test]
+fn a_written_proof_loads_and_its_main_line_ends_in_the_six() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name: &str| folder.path().join(name).display().to_string();
+    let (mut pipe, stones) = (engine("--nodes 50000"), "J9 A0 S0 K9 J11 A18 S18 K11 J10 A7 S7");
+    let reply = pipe.ask_all(&format!("play {stones}; solve {}", file("my proof.sgf")));
+    assert!(reply.starts_with("result=win"), "{reply}");
+    let proof = fs::read_to_string(file("my proof.sgf")).unwrap();
+    assert!(proof.contains("wins within") && proof.matches('(').count() > 1, "{proof}");
+    assert!(pipe.raw(&format!("solve {}", file("proof.txt"))).contains("must end in .sgf"));
+    pipe.ask(&format!("load {}", file("my proof.sgf")));
+    assert_eq!(pipe.fields("status")["result"], "black");
+
+    let reply = pipe.ask_all(&format!("newgame connect6; play J9 J10 K10; solve {}", file("none.sgf")));
+    assert!(reply.starts_with("result=unknown") && !Path::new(&file("none.sgf")).exists(), "{reply}");
+
+    let solve = || run(&["solve", "-", "--nodes", "50000", "--proofs", &file("proofs")], format!("{stones}\n"));
+    assert!(solve().status.success());
+    assert!(fs::read_to_string(file("proofs/1.sgf")).unwrap().contains("wins within"));
+    assert!(String::from_utf8(solve().stderr).unwrap().contains("is not empty"));
 }
 
 #[test]
@@ -117,7 +140,12 @@ fn training_learns_from_nothing_and_its_files_load() {
     let losses: Vec<f64> = report.lines().filter_map(loss).collect();
     assert!(losses[5] < 0.7 * losses[0], "{report}");
     train(folder, "selfplay --weights @weights --nodes 64 --out @more --batches 1 --games 3").unwrap();
-    train(folder, "book --weights @weights --nodes 500 --turns 2 --width 2 --out @book").unwrap();
+    let book = |threads: usize| {
+        let flags = format!("--nodes 500 --turns 2 --width 2 --positions 30 --threads {threads}");
+        train(folder, &format!("book --weights @weights --out @book {flags}")).unwrap();
+        fs::read(folder.join("book")).unwrap()
+    };
+    assert!(book(1) == book(3));
 
     let [weights, book] = ["weights", "book"].map(|name| folder.join(name).display().to_string());
     let mut loaded = Pipe::start(&["--weights", &weights, "--weights", &book]);

@@ -157,7 +157,7 @@ fn the_loop_goes_on_where_it_stopped_in_both_games() {
 fn the_bench_signature_is_pinned() {
     let output = run(&["bench", "--quick"], "");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    assert_eq!(String::from_utf8(output.stdout).unwrap().lines().last(), Some("signature 275350"));
+    assert_eq!(String::from_utf8(output.stdout).unwrap().lines().last(), Some("signature 275461"));
 }
 
 /// A wide network in version 1 of the format, with small pseudo-random weights.
@@ -197,12 +197,10 @@ fn wide_weights_of_version_1_score_as_they_did() {
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored");
 
 #[test]
-fn stored_weights_of_every_version_score_as_they_did() {
+fn stored_reversi_weights_of_every_version_score_as_they_did() {
     for (name, setup, best) in [
         ("reversi-2", "reversi 4\nplay b1", "move=1a score=+3.46"),
         ("reversi-3", "reversi 4\nplay b1", "move=3a score=-1.10"),
-        ("connect6-1", "connect6 9\nplay E4", "move=B1,E1 score=+19"),
-        ("connect6-2", "connect6 9\nplay E4", "move=C1,C2 score=+13"),
     ] {
         let flags = ["--weights", &format!("{STORED}/{name}.weights"), "--depth", "1", "--movetime", "0"];
         let line = replies(&flags, format!("newgame {setup}\nanalyze\n")).pop().unwrap();
@@ -211,8 +209,21 @@ fn stored_weights_of_every_version_score_as_they_did() {
 }
 
 #[test]
+fn stored_connect6_games_of_every_version_are_fitted_together() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut fit = flipsix(&["train", "connect6", "fit", "--out", "out", "--epochs", "1"]);
+    let files = [1, 2].map(|version| format!("{STORED}/connect6-{version}.games"));
+    let report = String::from_utf8(run_command(fit.args(files).current_dir(&folder), "").stdout).unwrap();
+    assert!(report.starts_with("games=6 turns=76\nepoch=1 "), "{report}");
+}
+
+#[test]
 fn a_stored_checkpoint_of_every_version_lets_its_fit_go_on() {
-    for (game, version, flags) in [("reversi", 2, ""), ("reversi", 3, "--width 16"), ("connect6", 1, "")] {
+    for (game, version, flags) in [
+        ("reversi", 2, ""),
+        ("reversi", 3, "--width 16"),
+        ("connect6", 1, "--width 16 --hidden 16 --line 0 --lambda 60"),
+    ] {
         let folder = tempfile::tempdir().unwrap();
         fs::copy(format!("{STORED}/{game}-{version}.checkpoint"), folder.path().join("out.checkpoint")).unwrap();
         let mut fit = flipsix(&["train", game, "fit", &format!("{STORED}/{game}-1.games"), "--out", "out"]);
@@ -227,6 +238,8 @@ fn a_stored_checkpoint_of_every_version_lets_its_fit_go_on() {
 fn tuning_prints_the_same_constants_on_any_number_of_cores() {
     let tuned =
         |threads: usize| succeeds(Path::new("."), &format!("tune --size 6 --pairs 20 --nodes 200 --threads {threads}"));
+    let connect6 = run(&["train", "connect6", "tune", "--size", "11", "--pairs", "4", "--nodes", "64"], "");
+    assert!(String::from_utf8(connect6.stdout).unwrap().starts_with("exploration: "));
     let constants = tuned(1);
     assert!(constants.starts_with("margin: "), "{constants}");
     assert_eq!(constants, tuned(2));

@@ -1,20 +1,21 @@
-//! A small network over line patterns, which values a position and ranks its empty cells.
+//! A network over line patterns, which values a position and ranks its empty cells.
 //!
-//! Each empty cell sums the weights of its eight patterns and clips the result. The sum over all
-//! cells feeds one hidden layer, which gives the value and the vector that ranks the cells.
+//! Each empty cell sums the weights of its eight patterns and clips the result. Each line on which
+//! a side has a two or more weighs its own cells, in a layer of its own. The sums over all cells and
+//! all lines feed one hidden layer, which gives the value and the vector that ranks the cells.
 
-mod cells;
+pub mod inputs;
 pub mod pattern;
+mod view;
 pub mod weights;
 
 use super::board::Board;
-use super::cell::{Cell, CellSet};
+use super::cell::{CELLS, Cell, CellSet};
 use super::shortlist::Shortlist;
 use crate::base::Colour;
-use crate::simd::{Block, Blocks, CpuPath, I16s, I32s, I32x8, Simd, dot, vectorised, with_simd};
-use cells::{Accumulator, Cells};
-use pattern::Pattern;
-use weights::{CELL_ONE, INPUT_ONE, POOL_DIVISOR, WEIGHT_ONE, Weights, narrowed};
+use crate::simd::{CpuPath, vectorised, with_simd};
+use view::View;
+use weights::{INPUT_ONE, WEIGHT_ONE, Weights};
 
 /// Values lie within this, in hundredths of the log-odds of winning.
 pub const MAX_VALUE: i32 = 2000;
@@ -38,39 +39,32 @@ pub fn chance(cost: i32) -> u32 {
     CHANCES[cost.clamp(0, 255) as usize]
 }
 
-/// Follows a board lazily: stones that are placed and taken back between two questions cost nothing.
 #[derive(Clone)]
 pub struct Evaluator<'a> {
-    weights: &'a Weights,
-    cpu: CpuPath,
-    cells: Cells<'a>,
-    /// How many stones the board had at the start. They must stay.
-    fixed: usize,
-    /// The later stones that `cells` holds.
-    placed: Vec<(Cell, Colour)>,
-    logits: Vec<(i32, Cell)>,
+    pub cpu: CpuPath,
+    /// By mover.
+    views: [View<'a>; 2],
+    cells: Box<[Cell; CELLS]>,
+    logits: Box<[i32; CELLS]>,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(weights: &'a Weights, board: &Board, cpu: CpuPath) -> Evaluator<'a> {
-        let cells = Cells::new(weights, board.size());
-        let mut evaluator = Evaluator { weights, cpu, cells, fixed: 0, placed: Vec::new(), logits: Vec::new() };
-        for stone in board.stones().chunks(1) {
-            evaluator.replace(0, stone);
-            evaluator.cells.commit();
-        }
-        Evaluator { fixed: board.stones().len(), ..evaluator }
+    pub fn new(weights: &'a Weights, cpu: CpuPath) -> Evaluator<'a> {
+        let views = Colour::BOTH.map(|mover| View::new(weights, mover));
+        Evaluator { cpu, views, cells: Box::new([Cell::default(); CELLS]), logits: Box::new([0; CELLS]) }
+    }
+
+    fn look(&mut self, board: &Board, mover: Colour, stones: usize) -> i32 {
+        let view = &mut self.views[mover.index()];
+        with_simd!(self.cpu, |simd| vectorised!(simd, || {
+            view.look(simd, board, stones);
+            view.value(simd)
+        }))
     }
 
     /// The worth of the position for `mover`, at the start of its turn.
     pub fn value(&mut self, board: &Board, mover: Colour) -> i32 {
-        self.follow(board);
-        let sum = with_simd!(self.cpu, |simd| vectorised!(simd, || {
-            let mut hidden = Blocks::new();
-            self.find_hidden(simd, mover, 2, &mut hidden);
-            dot(simd, &hidden, &self.weights.value).wrapping_add(self.weights.value_bias)
-        }));
-        (sum / WEIGHT_ONE * 100 / INPUT_ONE).clamp(-MAX_VALUE, MAX_VALUE)
+        (self.look(board, mover, 2) / WEIGHT_ONE * 100 / INPUT_ONE).clamp(-MAX_VALUE, MAX_VALUE)
     }
 
     /// The likeliest cells of `allowed` for the next of so many `stones`, each with its cost.
@@ -82,94 +76,39 @@ impl<'a> Evaluator<'a> {
         allowed: &CellSet,
         width: usize,
     ) -> Shortlist<Cell> {
-        self.follow(board);
-        let near = self.cells.near;
-        let cells =
-            if (near & *allowed).iter().nth(width).is_none() { near | (*allowed & *board.empty()) } else { near };
-        with_simd!(self.cpu, |simd| vectorised!(simd, || self.find_logits(simd, &cells, mover, stones)));
-        let top = self.logits.iter().map(|&(logit, _)| logit).max().unwrap_or(0);
-        let total: u32 = self.logits.iter().map(|&(logit, _)| chance(top - logit)).sum();
-        let (mut ranked, mut least) = (Shortlist::new(width), i32::MIN);
-        // Most cells are far behind, and are looked at only if too few are not.
-        for range in [top - 4 * NAT..top + 1, i32::MIN..top - 4 * NAT] {
-            for &(logit, cell) in &self.logits {
-                if logit > least && range.contains(&logit) && allowed.contains(cell) {
-                    ranked.offer(logit, cell);
-                    least = ranked.entry_score();
-                }
-            }
-            if least > i32::MIN {
-                break;
-            }
-        }
-        let top_chance = ((1 << 32) / u64::from(total.max(1))) as u32;
-        let top_cost = CHANCES.partition_point(|&chance| chance > top_chance) as i32;
-        ranked.items.iter_mut().for_each(|(logit, _)| *logit = top_cost + top - *logit);
-        ranked
-    }
-
-    /// The network's inputs, for the trainer: the cells that may have any, with their patterns by
-    /// direction and side.
-    pub fn inputs(&mut self, board: &Board) -> impl Iterator<Item = (Cell, &[[Pattern; 2]; 4])> {
-        self.follow(board);
-        self.cells.near.iter().map(|cell| (cell, self.cells.patterns(cell)))
-    }
-
-    fn follow(&mut self, board: &Board) {
-        let wanted = &board.stones()[self.fixed..];
-        let shared = self.placed.iter().zip(wanted).take_while(|(placed, wanted)| placed == wanted).count();
-        self.replace(self.placed.len() - shared, &wanted[shared..]);
-        self.placed.truncate(shared);
-        self.placed.extend(&wanted[shared..]);
-    }
-
-    /// Takes back so many stones, and places others.
-    fn replace(&mut self, taken: usize, stones: &[(Cell, Colour)]) {
+        self.look(board, mover, stones);
+        let view = &mut self.views[mover.index()];
         with_simd!(self.cpu, |simd| vectorised!(simd, || {
-            for _ in 0..taken {
-                self.cells.undo();
-            }
-            for &(cell, side) in stones {
-                self.cells.place(simd, cell, side);
-            }
-        }));
-    }
-
-    #[inline(always)]
-    fn find_hidden(&self, simd: impl Simd, mover: Colour, stones: usize, hidden: &mut Blocks) {
-        let mut inputs = Blocks::new();
-        for view in [mover, mover.opponent()] {
-            for accumulator in &self.cells.accumulators {
-                inputs.push(narrowed(&accumulator.pool[view.index()], POOL_DIVISOR * CELL_ONE / INPUT_ONE, 0));
-            }
-        }
-        self.weights.hidden.apply(simd, &inputs, stones, 0, hidden);
-    }
-
-    #[inline(always)]
-    fn find_logits<S: Simd>(&mut self, simd: S, cells: &CellSet, mover: Colour, stones: usize) {
-        let (mut hidden, mut vector) = (Blocks::new(), Blocks::new());
-        self.find_hidden(simd, mover, stones, &mut hidden);
-        self.weights.policy.apply(simd, &hidden, stones, i16::MIN, &mut vector);
-        let (own, other) = vector.split_at(vector.len() / 2);
-        let (black, white) = if mover == Colour::Black { (own, other) } else { (other, own) };
-        let mut blocks = self.cells.accumulators.iter().zip(black.iter().zip(white));
-        let Some(first) = blocks.next() else { return };
-        self.logits.clear();
-        for cell in cells.iter() {
-            let mut sums = weighed(simd, first, cell);
-            for block in blocks.clone() {
-                sums = sums.add(weighed(simd, block, cell));
-            }
-            self.logits.push((sums.total() >> (CELL_ONE * INPUT_ONE / NAT).ilog2(), cell));
-        }
+            let (near, allowed) = (view.inputs.near(), *allowed & *board.empty());
+            let all = if (near & allowed).len() <= width { near | allowed } else { near };
+            // The allowed ones come first. The others count only towards the sum of the chances.
+            let choices = (all & allowed).list(&mut self.cells[..]);
+            let count = choices + all.without(&allowed).list(&mut self.cells[choices..]);
+            let (cells, logits) = (&self.cells[..count], &mut self.logits[..count]);
+            view.find_logits(simd, stones, cells, logits);
+            cheapest(cells, logits, choices, width)
+        }))
     }
 }
 
-/// A block of a cell's channels, times Black's and White's part of the vector that ranks the cells.
+/// The best of the first so many cells, each with its cost among all.
 #[inline(always)]
-fn weighed<S: Simd>(simd: S, block: (&Accumulator<'_>, (&Block, &Block)), cell: Cell) -> I32x8<S> {
-    let (accumulator, (black, white)) = block;
-    let output = accumulator.output(simd, cell);
-    output[0].dot_pairs(I16s::load(simd, &black.0)).add(output[1].dot_pairs(I16s::load(simd, &white.0)))
+fn cheapest(cells: &[Cell], logits: &mut [i32], choices: usize, width: usize) -> Shortlist<Cell> {
+    const INDEX_BITS: u32 = 10;
+    let top = logits.iter().fold(i32::MIN, |top, &logit| top.max(logit));
+    let total: u32 = logits.iter().map(|&logit| chance(top - logit)).sum();
+    let top_chance = ((1 << 32) / u64::from(total.max(1))) as u32;
+    let top_cost = CHANCES.partition_point(|&chance| chance > top_chance) as i32;
+    // With its index in it, each key is unlike the others, and a pass without branches finds the next.
+    let keys = &mut logits[..choices];
+    for (index, key) in keys.iter_mut().enumerate() {
+        *key = (top - *key) << INDEX_BITS | index as i32;
+    }
+    let (mut ranked, mut least) = (Shortlist::new(width), 0_u32);
+    for _ in 0..ranked.width.min(choices) {
+        let key = least + keys.iter().fold(u32::MAX, |next, &key| next.min((key as u32).wrapping_sub(least)));
+        ranked.items.push((top_cost + (key >> INDEX_BITS) as i32, cells[key as usize % (1 << INDEX_BITS)]));
+        least = key + 1;
+    }
+    ranked
 }

@@ -4,42 +4,38 @@ use super::forcing::Forcing;
 use super::memory::{Known, MAX_TURNS, Win};
 use super::{Attack, Effort, Prover};
 use crate::connect6::cell::Pair;
+use crate::simd::{vectorised, with_simd};
 
 impl Prover<'_, '_> {
+    #[inline(always)]
     pub(super) fn attack(&mut self, stones: usize, attack: Attack) -> Option<Win> {
-        let effort = attack.effort;
-        if let Some(turn) = self.board.winning_turn(self.attacker, stones) {
-            return Some(Win { turn, turns: 1, defence: None });
-        } else if effort.turns < 2 || stones == 0 {
+        if let Some(six) = self.six(stones) {
+            Some(six)
+        } else if attack.effort.turns < 2 || stones == 0 {
             self.cut_short |= stones > 0;
-            return None;
-        } else if effort.singles == 0 && !effort.follows_hints {
-            return if attack.last.is_some() { self.doubles(stones, attack) } else { self.deepen(stones, attack) };
+            None
+        } else {
+            self.doubles(stones, attack)
         }
-        let key = self.board.key(self.attacker, stones);
-        if let Some(win) = self.known_win(stones).filter(|win| win.turns <= effort.turns) {
-            return Some(win);
-        }
-        let hint = self.memory.hint(key).filter(|_| effort.follows_hints);
-        let doubles =
-            Effort { singles: 0, follows_hints: false, turns: effort.turns.min(Effort::CAREFUL.turns), ..effort };
-        let doubles = if hint.is_some() { Effort { turns: doubles.turns.min(4), ..doubles } } else { doubles };
-        self.deepen(stones, Attack { effort: doubles, ..attack }).or_else(|| match hint {
-            Some(turn) => self.try_turn(stones, turn, effort),
-            None if effort.singles > 0 => self.singles(stones, attack),
-            None => None,
-        })
     }
 
-    /// Double threats with ever more turns, so that a short win is found first.
-    fn deepen(&mut self, stones: usize, attack: Attack) -> Option<Win> {
+    /// Searches with ever more turns, so that a short win is found first. But a win that beat a
+    /// like defence is the cheapest to try.
+    pub(super) fn deepen(&mut self, stones: usize, attack: Attack) -> Option<Win> {
         let most = attack.effort.turns;
         let mut turns = most.min(3);
         match self.memory.recall(self.board.key(self.attacker, stones), attack.effort) {
+            _ if most < 2 || stones == 0 => return None,
             Known::Win(win) if win.turns <= most => return Some(win),
             Known::Failure(searched) if searched >= most => return None,
             Known::Failure(searched) => turns = turns.max(searched + 1),
             Known::Win(_) | Known::Nothing => {}
+        }
+        if let Some((turn, length)) = self.killer(stones, attack).filter(|killer| killer.1 > turns)
+            && let Some(win) =
+                self.try_turn(stones, turn, Effort { turns: most.min(length + 1), ..attack.effort }, attack.block)
+        {
+            return Some(win);
         }
         loop {
             self.cut_short = false;
@@ -49,6 +45,12 @@ impl Prover<'_, '_> {
             }
             turns = most.min(turns + 1 + turns / 5);
         }
+    }
+
+    #[inline(always)]
+    fn killer(&self, stones: usize, attack: Attack) -> Option<(Pair, u8)> {
+        let killer = self.memory.killers.find(self.board, self.attacker, stones, attack.block);
+        killer.filter(|&(_, turns)| turns <= attack.effort.turns)
     }
 
     fn doubles(&mut self, stones: usize, attack: Attack) -> Option<Win> {
@@ -63,10 +65,13 @@ impl Prover<'_, '_> {
             _ if self.is_spent() => return None,
             _ => {}
         }
+        let was_cut_short = std::mem::replace(&mut self.cut_short, effort.turns == 2);
+        // Following a killer is cheap and likely to win, so it does not use up the prover's nodes.
+        let killer = self.killer(stones, attack).map(|(turn, _)| turn);
+        self.last_node = self.last_node.saturating_add(killer.is_some().into());
         self.meter.tick();
-        let is_last_chance = effort.turns == 2;
-        let was_cut_short = std::mem::replace(&mut self.cut_short, is_last_chance);
-        let win = self.try_forcing(stones, attack, if is_last_chance { 3 } else { 2 });
+        let win = killer.and_then(|turn| self.try_turn(stones, turn, effort, attack.block));
+        let win = win.or_else(|| self.try_forcing(stones, attack));
         if matches!(known, Known::Win(_)) {
             self.cut_short = true;
         } else if win.is_none() && !self.is_spent() {
@@ -77,41 +82,29 @@ impl Prover<'_, '_> {
         win
     }
 
-    fn singles(&mut self, stones: usize, attack: Attack) -> Option<Win> {
-        let (key, effort) = (self.board.key(self.attacker, stones), attack.effort);
-        let has_failed =
-            matches!(self.memory.recall(key, effort), Known::Failure(searched) if searched >= effort.turns);
-        if has_failed || effort.turns < 3 || self.is_spent() {
-            return None;
-        }
-        self.meter.tick();
-        let win = self.try_forcing(stones, attack, 1);
-        if win.is_none() && !self.is_spent() {
-            self.memory.store_failure(key, effort);
-        }
-        win
-    }
-
-    /// Tries the turns that make at least `least` threats.
-    fn try_forcing(&mut self, stones: usize, Attack { effort, last }: Attack, least: u8) -> Option<Win> {
-        let mut forcing = Forcing::new(self.board, self.attacker, least, effort.width.into(), last, effort.jumps > 0);
-        forcing.generate(self.board, stones);
-        forcing.turns.items.iter().find_map(|&(_, turn)| {
+    fn try_forcing(&mut self, stones: usize, Attack { effort, last, block }: Attack) -> Option<Win> {
+        let least = if effort.turns == 2 { 3 } else { 2 };
+        let mut forcing = Forcing::new(self.attacker, least, effort.width.into(), effort.jumps > 0);
+        with_simd!(self.cpu, |simd| vectorised!(simd, || forcing.generate(self.board, stones, last)));
+        for &(_, turn) in &forcing.turns.items {
             let jumps = effort.jumps.saturating_sub(u8::from(last.is_none() || forcing.is_jump(turn)));
-            self.try_turn(stones, turn, Effort { jumps, ..effort })
-        })
+            let win = self.try_turn(stones, turn, Effort { jumps, ..effort }, block);
+            if win.is_some() || self.is_spent() {
+                return win;
+            }
+        }
+        None
     }
 
-    fn try_turn(&mut self, stones: usize, turn: Pair, mut effort: Effort) -> Option<Win> {
-        if self.is_spent() {
-            return None;
-        }
-        self.board.place_turn(turn, self.attacker);
-        effort.turns -= 1;
-        let longest = self.defend(self.board.turn_length(), Attack { effort, last: Some(turn) }, None);
-        self.board.undo_turn(turn);
-        let win = longest.map(|longest| Win { turn, turns: longest.turns + 1, defence: longest.stones })?;
+    fn try_turn(&mut self, stones: usize, turn: Pair, effort: Effort, block: Option<Pair>) -> Option<Win> {
+        let win = with_simd!(self.cpu, |simd| vectorised!(simd, || {
+            self.board.place_turn(turn, self.attacker);
+            let win = self.defend(turn, Effort { turns: effort.turns - 1, ..effort });
+            self.board.undo_turn(turn);
+            win
+        }))?;
         self.memory.store_win(self.board.key(self.attacker, stones), win);
+        self.memory.killers.store(self.board, self.attacker, block, win.turn, win.turns);
         Some(win)
     }
 }

@@ -31,24 +31,29 @@ pub struct Forcing {
 }
 
 impl Forcing {
-    /// Unless it `may_jump`, each turn must build on the `last`.
-    pub fn new(board: &Board, side: Colour, least: u8, width: usize, last: Option<Pair>, may_jump: bool) -> Forcing {
-        let mut focus = CellSet::default();
-        last.into_iter().flat_map(Pair::cells).for_each(|cell| board.add_gaps_round(cell, side, 2, &mut focus));
-        if board.has_threat(side.opponent()) {
-            focus = CellSet::ALL;
-        }
-        Forcing { side, least, focus, may_jump, turns: Shortlist::new(width) }
+    /// Unless it `may_jump`, each turn must build on the last.
+    #[inline(always)]
+    pub fn new(side: Colour, least: u8, width: usize, may_jump: bool) -> Forcing {
+        Forcing { side, least, focus: CellSet::default(), may_jump, turns: Shortlist::new(width) }
     }
 
     /// Whether `turn` starts something new.
+    #[inline(always)]
     pub fn is_jump(&self, turn: Pair) -> bool {
         !turn.ends().iter().any(|&cell| self.focus.contains(cell))
     }
 
     /// Lists the turns of so many `stones` that also block the other side's threats. `side` must
     /// not be able to make six.
-    pub fn generate(&mut self, board: &mut Board, stones: usize) {
+    #[inline(always)]
+    pub fn generate(&mut self, board: &mut Board, stones: usize, last: Option<Pair>) {
+        if board.has_threat(self.side.opponent()) {
+            self.focus = CellSet::ALL;
+        } else if let Some(last) = last {
+            for cell in last.ends() {
+                board.add_gaps_round(cell, self.side, 2, &mut self.focus);
+            }
+        }
         match (board.blocks(self.side.opponent()), stones) {
             _ if !self.may_jump && self.focus.is_empty() => {}
             (None, 1) => self.last_stones(board, None),
@@ -57,6 +62,7 @@ impl Forcing {
         }
     }
 
+    #[inline(always)]
     fn offer(&mut self, turn: Pair, threats: u8, promise: i32) {
         const BUILDS_ON_THE_LAST: i32 = 8;
         let is_jump = self.is_jump(turn);
@@ -99,6 +105,7 @@ impl Forcing {
         }
     }
 
+    #[inline(always)]
     fn free_pairs(&mut self, board: &Board) {
         let (makers, cells) = self.makers(board);
         for (id, line) in board.lines_with(self.side, 2) {
@@ -167,6 +174,7 @@ impl Forcing {
         }
     }
 
+    #[inline(always)]
     fn share_a_two(&self, board: &Board, one: Cell, other: Cell) -> bool {
         one.direction_to(other).is_some_and(|direction| {
             let ((id, place), (_, other_place)) = (LineId::through(one, direction), LineId::through(other, direction));
@@ -215,13 +223,14 @@ impl Forcing {
 }
 
 /// How much a stone of `side` on `cell` adds to the stock from which later threats are made.
-#[inline]
+#[inline(always)]
 pub fn promise(board: &Board, cell: Cell, side: Colour) -> i32 {
-    let along = |direction| {
+    let mut sum = 0;
+    for direction in 0..4 {
         let (id, place) = LineId::through(cell, direction);
-        line_promise(board.line(id), place, side)
-    };
-    along(0) + along(1) + along(2) + along(3)
+        sum += line_promise(board.line(id), place, side);
+    }
+    sum
 }
 
 #[inline(always)]
@@ -238,5 +247,5 @@ fn line_promise(line: &Line, place: usize, side: Colour) -> i32 {
     const NEW_TWO: [u8; 64] = table([0, 1, 2, 6, 7, 7, 7]);
     const NEW_THREE: [u8; 64] = table([0, 7, 8, 16, 17, 17, 17]);
     let round = |stones: usize| (line.windows(side)[stones] << 5 >> place & 63) as usize;
-    if round(3) != 0 { 0 } else { i32::from(NEW_TWO[round(1)].max(NEW_THREE[round(2)])) }
+    i32::from(NEW_TWO[round(1)].max(NEW_THREE[round(2)])) * i32::from(round(3) == 0)
 }

@@ -1,12 +1,13 @@
 //! Relevance zones: where further stones of the defender could upset a proof.
 
 use crate::base::Colour;
-use crate::connect6::board::Board;
-use crate::connect6::cell::{Cell, CellSet, Pair};
+use crate::connect6::board::{Board, LineId, covering};
+use crate::connect6::cell::{Cell, CellSet, Pair, bits};
 
-/// A proof still holds after the defender adds any stones, so long as none is on a cell of `single`
-/// and no two share a window on cells of `double`. A stone never harms its owner, so the proof then
-/// also holds with those stones in place of the defence that it was found against.
+/// A proof still holds after the defender adds any stones, so long as none is on a cell of `single`,
+/// no two share a window on cells of `double`, and no three share one anywhere. A stone never harms
+/// its owner, so the proof then also holds with those stones in place of the defence that it was
+/// found against.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Zone {
     /// The cells that the attacker needs, and those on which one stone makes a counter-threat.
@@ -16,6 +17,8 @@ pub struct Zone {
 }
 
 impl Zone {
+    pub const EVERYWHERE: Zone = Zone { single: CellSet::ALL, double: CellSet::ALL };
+
     pub fn add_cells(&mut self, pair: Pair) {
         pair.cells().for_each(|cell| self.single.insert(cell));
     }
@@ -24,6 +27,16 @@ impl Zone {
     pub fn add_counter_threats(&mut self, board: &Board, defender: Colour) {
         board.add_gaps(defender, 3, &mut self.single);
         board.add_gaps(defender, 2, &mut self.double);
+    }
+
+    /// The same, for the windows that hold `cell`.
+    pub fn add_counter_threats_round(&mut self, board: &Board, cell: Cell, defender: Colour) {
+        board.add_gaps_round(cell, defender, 3, &mut self.single);
+        board.add_gaps_round(cell, defender, 2, &mut self.double);
+    }
+
+    pub fn add_threats(&mut self, board: &Board, attacker: Colour) {
+        board.add_gaps(attacker, 4, &mut self.single);
     }
 
     pub fn add(&mut self, other: &Zone) {
@@ -37,15 +50,25 @@ impl Zone {
         Zone { single: self.single | self.double, double: CellSet::ALL }
     }
 
-    /// The second stones with which `first` may upset the proof.
-    pub fn partners(&self, board: &Board, first: Cell, defender: Colour) -> CellSet {
-        if self.single.contains(first) {
-            return CellSet::ALL;
+    /// Whether the proof, which was found on `board`, holds with these stones added.
+    pub fn stands(&self, board: &Board, added: &CellSet, defender: Colour) -> bool {
+        let is_harmless = |cell: Cell, direction| {
+            let (id, place) = LineId::through(cell, direction);
+            bits(board.line(id).windows(defender)[0] & covering(place)).all(|start| {
+                let stones = (start..start + 6).map(|place| id.cell(place)).filter(|&cell| added.contains(cell));
+                stones.clone().count() < 3 && stones.filter(|&cell| self.double.contains(cell)).count() < 2
+            })
+        };
+        added.iter().all(|cell| !self.single.contains(cell) && (0..4).all(|direction| is_harmless(cell, direction)))
+    }
+
+    /// The second stones with which `first` may upset the proof, given those that share a window with it.
+    #[inline]
+    pub fn partners(&self, first: Cell, in_line: &CellSet) -> CellSet {
+        match (self.single.contains(first), self.double.contains(first)) {
+            (true, _) => CellSet::ALL,
+            (false, true) => self.single | (self.double & *in_line),
+            (false, false) => self.single,
         }
-        let mut in_line = CellSet::default();
-        if self.double.contains(first) {
-            board.add_gaps_round(first, defender, 0, &mut in_line);
-        }
-        self.single | (self.double & in_line)
     }
 }

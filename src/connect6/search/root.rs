@@ -1,63 +1,92 @@
-//! Iterative deepening, in turns with the threat search, on one thread or several.
+//! Shares out the visits from the root, among lines, aims and threads, and ends the search.
 
-use super::picker::Picker;
-use super::report::{Finding, plain_line};
-use super::shared::{DECIDED, Shared, WIN};
-use super::turns::Best;
-use super::{Node, Searcher, TURN};
+use std::sync::{Arc, Mutex};
+
+use super::graph::{Graph, Handle};
+use super::node::{Finding, Node, Victory};
+use super::report::plain_line;
+use super::select::Aim;
+use super::siege::{Siege, Sieges};
+use super::{Searcher, Spot};
 use crate::base::Colour;
-use crate::connect6::board::Board;
+use crate::connect6::board::{Board, mix};
 use crate::connect6::cell::Pair;
 use crate::connect6::eval::{Evaluator, weights::Weights};
 use crate::connect6::meter::Meter;
-use crate::connect6::proof::{Effort, Memory, Win};
-use crate::connect6::{Position, draw, greedy};
-use crate::search::{Certainty, Context, Line, Report, Score, with_helpers};
+use crate::connect6::proof::{Effort, Memory, Zone};
+use crate::connect6::{Position, Tuning, draw, greedy};
+use crate::search::{Certainty, Context, Key, Line, Report, Score, Watch, with_helpers};
 
-const MAX_DEPTH: u32 = 30;
+/// A depth of 1 stands for so many visits, and each further turn for four times as many.
+const FIRST_VISITS: u32 = 16;
+const MAX_DEPTH: u32 = 14;
+/// The threat search's nodes at the root before anything else, when playing and when not.
+const FIRST_NODES: [u64; 2] = [40, 2000];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Only the turn matters, so that a forced one can come at once.
+    Play,
+    /// So many lines.
+    Analysis(usize),
+    /// Only a proof matters.
+    Proof,
+}
 
 /// What a search is to find, and with what.
 #[derive(Clone, Copy)]
 pub struct Task<'a> {
     pub weights: &'a Weights,
-    pub proofs: Memory<'a>,
-    pub lines: usize,
-    /// Whether only the turn matters, so that a forced one can come at once.
-    pub is_play: bool,
-    /// Whether only a proof matters, so that the threat search gets most of the time.
-    pub is_solve: bool,
+    pub graph: &'a Graph,
+    pub memory: Memory<'a>,
+    pub sieges: &'a Sieges,
+    pub tuning: &'a Tuning,
+    pub purpose: Purpose,
     pub threads: usize,
     /// A limit besides the watch's.
     pub nodes: u64,
+}
+
+impl<'a> Task<'a> {
+    fn lines(&self) -> usize {
+        if let Purpose::Analysis(lines) = self.purpose { lines } else { 1 }
+    }
+
+    pub(super) fn searcher(self, board: Board, watch: &'a Watch, cpu: crate::simd::CpuPath) -> Searcher<'a> {
+        let Task { graph, memory, tuning, .. } = self;
+        Searcher {
+            board,
+            evaluator: Evaluator::new(self.weights, cpu),
+            meter: Meter::new(watch, self.nodes),
+            graph,
+            memory,
+            tuning,
+        }
+    }
 }
 
 pub fn run(position: &Position, task: Task<'_>, context: &mut Context<'_>) -> Report {
     let (side, stones) = (position.side(), position.stones_left());
     let mut board = Board::new(position);
     if let Some(mut lines) = settled(&mut board, side, stones, task, context.random) {
-        lines.truncate(task.lines);
+        lines.truncate(task.lines());
         let report = Report { lines, nodes: 1, elapsed: context.watch.elapsed() };
         (context.progress)(&report);
         return report;
     }
-    let (shared, watch, cpu) =
-        (&Shared::new(context.table, task.proofs, task.threads), context.watch, context.settings.cpu);
-    let new_root = || {
-        let (evaluator, meter) = (Evaluator::new(task.weights, &board, cpu), Meter::new(watch, task.nodes));
-        let mut searcher = Searcher { board: board.clone(), evaluator, meter, shared };
-        let likeliest =
-            Picker::new(side, stones, 1, &[]).next(&mut searcher, 0).expect("some turn blocks every threat");
-        let findings = vec![Finding { turn: likeliest.turn(), score: 0, depth: 0, proof: None }];
-        Root { searcher, task, side, stones, findings, proof_nodes: 0 }
+    let (watch, cpu, excluded) = (context.watch, context.settings.cpu, &Mutex::new(Vec::new()));
+    let new_root = || Root {
+        searcher: task.searcher(board.clone(), watch, cpu),
+        task,
+        side,
+        stones,
+        excluded,
+        visits: 0,
+        inherited: None,
     };
-    let last_depth = watch.limits().depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
-    let help = |_| {
-        let mut root = new_root();
-        for depth in 1..=last_depth {
-            root.iterate(depth);
-        }
-    };
-    with_helpers(task.threads, watch, help, || new_root().deepen(last_depth, context))
+    let report = with_helpers(task.threads, watch, |_| new_root().help(), || new_root().lead(context));
+    (context.progress)(&report);
+    report
 }
 
 /// The answer where there is nothing to search: a six, a loss at once, a dead draw or an empty board.
@@ -81,7 +110,7 @@ fn settled(
         board.place_turn(turn, side);
         let turns: Vec<Pair> = std::iter::once(turn).chain(board.winning_turn(side.opponent(), 2)).collect();
         Some(vec![exact(&turns, Score::LossIn(1))])
-    } else if task.lines > 1 {
+    } else if task.lines() > 1 {
         None
     } else if let Some(turn) = draw::drawing_turn(board, side, stones, random) {
         Some(vec![exact(&[turn], Score::Points(0))])
@@ -93,145 +122,187 @@ fn settled(
 
 pub(super) struct Root<'a> {
     pub searcher: Searcher<'a>,
-    task: Task<'a>,
+    pub task: Task<'a>,
     pub side: Colour,
     pub stones: usize,
-    /// Best first, and never empty.
-    pub findings: Vec<Finding>,
-    /// The nodes spent on threat searches from the root.
-    proof_nodes: u64,
+    /// The turns above the line that all threads are working on.
+    excluded: &'a Mutex<Vec<Pair>>,
+    visits: u32,
+    /// A win that follows from the proof of an earlier turn, and that proof after it.
+    pub inherited: Option<(Arc<Victory>, Siege)>,
+}
+
+/// One of the lines that are wanted: the root without the turns of those above it.
+pub(super) struct Rank {
+    pub node: Handle,
+    pub turn: Pair,
+    pub depth: u32,
+}
+
+impl Searcher<'_> {
+    pub(super) fn root(&mut self, spot: Spot<'_>) -> Handle {
+        let salt = spot.excluded.iter().fold(0, |salt, turn| salt ^ mix(!turn.to_bits()));
+        let Key(first, second) = self.board.key(spot.side, spot.stones);
+        let key = Key(first ^ salt, second ^ salt);
+        self.graph.find(key).unwrap_or_else(|| {
+            let blocks = self.board.blocks(spot.side.opponent());
+            let threats = blocks.as_ref().map_or(0, |blocks| blocks.stones_needed());
+            let points =
+                (threats < 2).then(|| if spot.stones == 2 { self.evaluator.value(&self.board, spot.side) } else { 0 });
+            let estimate = points.map(|points| self.estimate(points, [true; 2], threats));
+            let node = self.open(spot, estimate, blocks.as_ref());
+            self.graph.add(key, node)
+        })
+    }
 }
 
 impl Root<'_> {
-    fn deepen(mut self, last_depth: u32, context: &mut Context<'_>) -> Report {
-        let blocks = self.searcher.board.blocks(self.side.opponent()).unwrap_or_default();
-        let is_forced = match self.stones {
-            1 => blocks.singles.len() == 1,
-            _ => blocks.singles.is_empty() && blocks.pairs.len() == 1,
+    fn spot<'s>(&self, excluded: &'s [Pair]) -> Spot<'s> {
+        Spot { side: self.side, stones: self.stones, block: None, excluded }
+    }
+
+    /// Makes so many visits, unless the node is settled or the search stops first. Tells if it is open.
+    fn work(&mut self, node: &Handle, excluded: &[Pair], visits: u32) -> bool {
+        let (tuning, spot, mut found) = (self.task.tuning, self.spot(excluded), node.lock().finding());
+        let share = match self.task.purpose {
+            Purpose::Play => tuning.proving_in_play,
+            // Analysis must not hide a win that `solve` finds at once.
+            Purpose::Analysis(_) if excluded.is_empty() && self.visits < 4096 => 50,
+            Purpose::Analysis(_) => tuning.proving_in_play,
+            Purpose::Proof => tuning.proving_in_solve,
         };
-        let mut win = None;
-        for depth in 1..=last_depth {
-            let before = self.findings[0];
-            win = win.or_else(|| self.seek_win(depth));
-            if win.is_none() || self.task.lines > 1 {
-                self.iterate(depth);
-                self.check_findings();
-            }
-            if let Some(win) = win {
-                self.put_first(Finding::won(win, depth));
-            }
-            let best = self.findings[0];
-            // A lost position gets a second look, to find the longest defence.
-            let is_over = self.findings.iter().all(|finding| finding.proof.is_some()) && (best.score > 0 || depth > 1);
-            let unrest = if best.turn != before.turn || best.score < before.score - 50 { 1.5 } else { 0.8 };
-            let has_time = !self.searcher.meter.is_stopped() && context.watch.allows_iteration(unrest);
-            if is_over || !has_time || (is_forced && self.task.is_play) || depth == last_depth {
+        for _ in 0..visits {
+            let Finding::Open(estimate) = found else { return false };
+            self.visits = self.visits.wrapping_add(1);
+            let is_proving = (self.visits % 100 * 61 % 100) < share as u32;
+            let proving = if estimate.value > -0.5 { Aim::Attack } else { Aim::Defence };
+            found = self.searcher.visit(node, spot, if is_proving { proving } else { Aim::Value });
+            self.searcher.meter.tick();
+            if self.searcher.meter.is_stopped() {
                 break;
             }
-            (context.progress)(&self.report(context.watch));
         }
-        let report = self.report(context.watch);
-        (context.progress)(&report);
-        report
+        matches!(found, Finding::Open(_))
     }
 
-    fn put_first(&mut self, finding: Finding) {
-        if self.findings[0].score <= finding.score || self.findings[0].proof.is_none() {
-            self.findings.retain(|other| other.turn != finding.turn && other.depth > 0);
-            self.findings.insert(0, finding);
-            self.findings.truncate(self.task.lines);
-        }
-    }
-
-    /// Gives the threat search its share of the nodes so far. It goes on where it left off, since
-    /// its table remembers what has failed.
-    fn seek_win(&mut self, depth: u32) -> Option<Win> {
-        let (before, stones) = (self.searcher.meter.nodes(), self.stones);
-        let searched = before - self.proof_nodes;
-        let nodes = match self.task {
-            Task { is_solve: true, .. } => 12_000 + 3 * searched,
-            // Several lines take long to reach any depth, and must not hide a win that `solve` finds at once.
-            Task { lines: 2.., is_play: false, .. } => 12_000 + searched / 4,
-            _ => 40 + searched / 16,
-        };
-        let mut prover = self.searcher.prover(self.side, nodes);
-        let mut win = prover.known_win(stones);
-        for effort in [Effort::QUICK, Effort::CAREFUL, Effort::THOROUGH] {
-            win = win.or_else(|| prover.prove(stones, effort));
-        }
-        let mut prover = self.searcher.prover(self.side, nodes);
-        for turns in (4..=2 * depth.min(10) as u8).step_by(2) {
-            win = win.or_else(|| {
-                prover.prove(stones, Effort { turns, singles: turns / 3, width: 3 * turns.min(16), ..Effort::CAREFUL })
-            });
-        }
-        let mut prover = self.searcher.prover(self.side, 1000 + searched / 16);
-        while let Some(shorter) =
-            win.and_then(|win| prover.prove(stones, Effort { turns: win.turns - 1, ..Effort::THOROUGH }))
-        {
-            win = Some(shorter);
-        }
-        self.proof_nodes += self.searcher.meter.nodes() - before;
-        win
-    }
-
-    /// Finds the best turn, then the best of the others, and so on.
-    fn iterate(&mut self, depth: u32) {
-        let node =
-            Node { side: self.side, stones: self.stones, depth: depth as i32 * TURN, ply: 0, alpha: -WIN, beta: WIN };
-        let (mut found, mut turns) = (Vec::new(), Vec::new());
-        while found.len() < self.task.lines && !self.searcher.meter.is_stopped() {
-            let earlier = self.findings.iter().find(|finding| finding.depth > 0 && !turns.contains(&finding.turn));
-            let earlier = earlier.copied();
-            let best = self.searcher.try_turns(node, earlier.map(|finding| finding.turn), &turns);
-            let finding = match (best, earlier) {
-                // The favourite has just been refuted, and this turn has not.
-                (Best { score, turn: Some(_), unfinished: Some(turn) }, Some(earlier))
-                    if score < -DECIDED && earlier.score > -DECIDED =>
-                {
-                    Finding { turn, ..earlier }
-                }
-                (Best { score, turn: Some(turn), .. }, _) => Finding { turn, score, depth, proof: None },
-                _ => break,
-            };
-            turns.push(finding.turn);
-            found.push(finding);
-        }
-        found.sort_by_key(|finding| -finding.score);
-        let is_partial = self.searcher.meter.is_stopped() || found.is_empty();
-        let is_kept = |old: &&Finding| is_partial && !turns.contains(&old.turn) && (old.depth > 0 || turns.is_empty());
-        found.extend(self.findings.iter().filter(is_kept));
-        found.truncate(self.task.lines);
-        // An iteration that was cut short leaves scores of two depths.
-        found.sort_by_key(|finding| -finding.score);
-        self.findings = found;
-    }
-
-    /// The main search tries only some defences, so its wins and losses are put to the prover.
-    fn check_findings(&mut self) {
-        let (side, searcher) = (self.side, &mut self.searcher);
-        let nodes = 2000 + searcher.meter.nodes() / self.findings.len() as u64;
-        for (rank, finding) in self.findings.iter_mut().enumerate().filter(|(_, finding)| finding.score.abs() > DECIDED)
-        {
-            let is_win = finding.score > 0;
-            // The best turn's loss is reported as the position's, so all other turns must lose too.
-            let bound = (rank == 0 && !is_win)
-                .then(|| searcher.prover(side.opponent(), nodes).refute(self.stones, Effort::GUIDED));
-            let key = searcher.board.key(side, self.stones);
-            searcher.board.place_turn(finding.turn, side);
-            let stones = searcher.board.turn_length();
-            finding.proof = if is_win {
-                searcher.prover(side, nodes).win_after(finding.turn, Effort::GUIDED)
-            } else if bound == Some(None) {
-                None
-            } else {
-                let win = searcher.prover(side.opponent(), nodes).prove(stones, Effort::GUIDED);
-                win.map(|win| Win { turns: win.turns.max(bound.flatten().unwrap_or(0)), ..win })
-            };
-            searcher.board.undo_turn(finding.turn);
-            if let Some(win) = finding.proof.filter(|_| is_win && rank == 0) {
-                searcher.shared.proofs.store_win(key, win);
+    fn help(mut self) {
+        while !self.searcher.meter.is_stopped() {
+            let excluded = self.excluded.lock().map(|excluded| excluded.clone()).unwrap_or_default();
+            let node = self.searcher.root(self.spot(&excluded));
+            if !self.work(&node, &excluded, 32) {
+                self.searcher.meter.poll();
+                std::thread::yield_now();
             }
+        }
+    }
+
+    fn lead(mut self, context: &mut Context<'_>) -> Report {
+        let (watch, is_play) = (context.watch, self.task.purpose == Purpose::Play);
+        let last_depth = watch.limits().depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
+        let first = self.first();
+        self.seek_shorter_win(&first, FIRST_NODES[usize::from(!is_play)]);
+        let (mut ranks, mut visits, mut reported) = (Vec::new(), FIRST_VISITS / 2, 0);
+        loop {
+            let before = ranks.first().map(|rank: &Rank| rank.turn);
+            ranks = self.round(&first, visits, ranks);
+            let depth = ((visits / FIRST_VISITS).max(1).ilog2() + u32::from(visits >= FIRST_VISITS) * 2) / 2;
+            ranks.iter_mut().for_each(|rank| rank.depth = rank.depth.max(depth).max(1));
+            let is_settled = ranks.iter().all(|rank| rank.node.lock().verdict.is_some());
+            let is_forced = is_play && first.lock().is_forced();
+            // A round takes only a quarter as long as those before it.
+            let unrest = if before == Some(ranks[0].turn) { 1.1 } else { 2.2 };
+            if is_settled
+                || is_forced
+                || depth >= last_depth
+                || self.searcher.meter.is_stopped()
+                || !watch.allows_iteration(unrest)
+            {
+                break;
+            } else if visits >= 2 * reported {
+                (context.progress)(&self.report(&ranks, watch));
+                reported = visits;
+            }
+            visits += 1 << (visits.ilog2() - 2);
+        }
+        if matches!(first.lock().verdict, Some(Finding::Won(_))) {
+            self.seek_shorter_win(&first, 500 + self.searcher.meter.nodes() / 32);
+            ranks[0].turn = self.choice(&first, &[]).unwrap_or(ranks[0].turn);
+        }
+        self.report(&ranks, watch)
+    }
+
+    /// The node of the best line. An inherited win stays out of the graph, which does not hold its proof.
+    fn first(&mut self) -> Handle {
+        let node = self.searcher.root(self.spot(&[]));
+        let siege = self.task.sieges.find(&self.searcher.board, self.side);
+        let Some(mut siege) = siege.filter(|_| self.stones == 2) else { return node };
+        self.searcher.meter.set_aside(true);
+        let turn = self.searcher.press(&mut siege);
+        self.searcher.meter.set_aside(false);
+        let is_needless = matches!(&node.lock().verdict, Some(Finding::Won(known)) if known.turns <= siege.turns + 1);
+        let Some(turn) = turn.filter(|_| !is_needless) else { return node };
+        let (victory, mut node) =
+            (Arc::new(Victory { turn, turns: siege.turns + 1, zone: Zone::EVERYWHERE }), Node::new(None, 0));
+        node.settle(Finding::Won(victory.clone()));
+        self.inherited = Some((victory, siege));
+        Handle::new(node)
+    }
+
+    /// Brings each line up to so many visits. After a stop, the lines not reached stay as they were.
+    fn round(&mut self, first: &Handle, visits: u32, earlier: Vec<Rank>) -> Vec<Rank> {
+        let (mut ranks, mut excluded) = (Vec::new(), Vec::new());
+        while ranks.len() < self.task.lines() && (ranks.is_empty() || !self.searcher.meter.is_stopped()) {
+            self.excluded.lock().map(|mut shared| shared.clone_from(&excluded)).ok();
+            let node = if ranks.is_empty() { first.clone() } else { self.searcher.root(self.spot(&excluded)) };
+            while node.lock().visits < visits {
+                if !self.work(&node, &excluded, 1) || self.searcher.meter.is_stopped() {
+                    break;
+                }
+            }
+            let Some(turn) = self.choice(&node, &excluded) else { break };
+            excluded.push(turn);
+            ranks.push(Rank { node, turn, depth: 0 });
+        }
+        if self.searcher.meter.is_stopped() {
+            ranks.extend(earlier.into_iter().filter(|rank| !excluded.contains(&rank.turn)));
+            ranks.truncate(self.task.lines());
+        }
+        ranks
+    }
+
+    /// The node's best turn, unless all that are left lose at once.
+    fn choice(&mut self, node: &Handle, excluded: &[Pair]) -> Option<Pair> {
+        let (mut node, spot) = (node.lock(), self.spot(excluded));
+        if node.verdict.is_none() && node.edges.is_empty() {
+            let blocks = self.searcher.board.blocks(self.side.opponent());
+            self.searcher.choose(&mut node, spot, blocks.as_ref(), Aim::Value);
+        }
+        match &node.verdict {
+            Some(Finding::Won(victory)) => Some(victory.turn),
+            Some(Finding::Lost(loss)) if self.task.purpose == Purpose::Play => loss.toughest,
+            Some(Finding::Lost(loss)) => loss.defences.first().copied(),
+            _ => node.favourite(self.task.tuning).map(|edge| edge.turn),
+        }
+    }
+
+    /// Runs the threat search at the root for as long as it finds a win, or a shorter one.
+    fn seek_shorter_win(&mut self, node: &Handle, nodes: u64) {
+        let (spot, last_node) = (self.spot(&[]), self.searcher.meter.nodes() + nodes);
+        loop {
+            let turns = match &node.lock().verdict {
+                Some(Finding::Won(victory)) => victory.turns - 1,
+                Some(_) => return,
+                None => u8::MAX,
+            };
+            let left = last_node.saturating_sub(self.searcher.meter.nodes());
+            let mut prover = self.searcher.prover(spot.side, left);
+            let efforts = [Effort::QUICK, Effort::CAREFUL, Effort::THOROUGH];
+            let prove =
+                |effort: Effort| prover.prove(spot.stones, Effort { turns: turns.min(effort.turns), ..effort }, None);
+            let Some(win) = efforts.into_iter().find_map(prove) else { return };
+            let (won, mut node) = (Finding::Won(self.searcher.with_zone(spot.side, win)), node.lock());
+            node.verdict = None;
+            node.settle(won);
         }
     }
 }

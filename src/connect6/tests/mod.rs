@@ -6,11 +6,13 @@ mod proofs;
 use super::board::Board;
 use super::cell::{Cell, CellSet, Pair};
 use super::eval::Evaluator;
-use super::eval::weights::{Dimensions, WEIGHTS, Weights};
+use super::eval::pattern::PATTERNS;
+use super::eval::weights::Weights;
 use super::{Player, Position, draw};
 use crate::base::datafile::Frame;
-use crate::base::{Colour, Move, Point};
-use crate::search::{Context, Level, Limits, Report, Settings, Table, Watch};
+use crate::base::{Colour, Move, Outcome, Point};
+use crate::notation::parse_move;
+use crate::search::{Context, Level, Limits, Score, Settings, Table, Watch};
 use crate::simd::CpuPath;
 use naive::Naive;
 
@@ -27,6 +29,14 @@ fn scattered(size: usize, stones: usize, gaps: usize, random: &mut fastrand::Rng
             naive.cells[cell] = Some(side);
             position.play(Move::Place(Point::from_index(cell, size))).unwrap();
         }
+    }
+    position
+}
+
+fn played(size: usize, stones: &str) -> Position {
+    let mut position = Position::new(size).unwrap();
+    for stone in stones.split(' ') {
+        position.play(parse_move(crate::base::GameKind::Connect6, size, stone).unwrap()).unwrap();
     }
     position
 }
@@ -48,18 +58,13 @@ impl Rig {
         Rig { player: Player::default(), table: Table::new(4).unwrap(), random: fastrand::Rng::with_seed(1), settings }
     }
 
-    fn ask<E: std::fmt::Debug>(
-        &mut self,
-        nodes: u64,
-        question: impl FnOnce(&mut Player, &mut Context<'_>) -> Result<Report, E>,
-    ) -> Report {
+    fn ask<T>(&mut self, nodes: u64, question: impl FnOnce(&mut Player, &mut Context<'_>) -> T) -> T {
         self.table.next_search();
         let (settings, table, watch) = (&self.settings, &self.table, &Watch::unattended(Limits::nodes(nodes)));
         question(
             &mut self.player,
             &mut Context { settings, table, watch, random: &mut self.random, progress: &mut |_| {} },
         )
-        .unwrap()
     }
 }
 
@@ -100,7 +105,7 @@ fn the_network_gives_the_same_after_any_detour_on_any_cpu_and_under_symmetry() {
             (evaluator.value(board, side), costs)
         };
         let mut board = Board::new(&Position::new(size).unwrap());
-        let mut evaluator = Evaluator::new(Weights::built_in(), &board, CpuPath::detect());
+        let mut evaluator = Evaluator::new(Weights::built_in(), CpuPath::detect());
         for (point, side) in Point::all(size).filter_map(|point| Some((point, position.cell(point)?))) {
             let detour = random.choice(board.empty().iter().collect::<Vec<Cell>>()).unwrap();
             board.place(detour, side.opponent());
@@ -113,24 +118,37 @@ fn the_network_gives_the_same_after_any_detour_on_any_cpu_and_under_symmetry() {
             .map(|point| position.cell(point.transformed(symmetry, size)).map(Colour::opponent))
             .collect();
         let image = Board::new(&Position::from_cells(size, &image, Colour::White).unwrap());
-        let mut fresh = Evaluator::new(Weights::built_in(), &image, CpuPath::Portable);
+        let mut fresh = Evaluator::new(Weights::built_in(), CpuPath::Portable);
         assert_eq!(view(&mut evaluator, &board, Colour::Black), view(&mut fresh, &image, Colour::White), "size {size}");
+    }
+}
+
+/// The values are those of the build that wrote each file.
+#[test]
+fn stored_weights_of_every_version_score_as_they_did() {
+    for (version, expected) in [(1, [-17, -17, -20, -19]), (2, [-26, -26, -30, -30])] {
+        let file =
+            std::fs::File::open(format!("{}/tests/stored/connect6-{version}.weights", env!("CARGO_MANIFEST_DIR")));
+        let weights = Weights::read(Frame::read_only(file.unwrap()).unwrap()).unwrap();
+        let values =
+            ["E4 H6 B8", "E4 H6 B8 E1 B6", "E4 H6 B8 E1 B6 F1 G5", "E4 H6 B8 E1 B6 F1 G5 D5 A8"].map(|stones| {
+                let position = played(9, stones);
+                Evaluator::new(&weights, CpuPath::detect()).value(&Board::new(&position), position.side())
+            });
+        assert_eq!(values, expected, "version {version}");
     }
 }
 
 #[test]
 fn wild_weights_cause_no_panic_and_a_wrong_length_is_refused() {
-    let (_, mut payload) = Weights::split(Frame::read_only(&*Weights::BUILT_IN.bytes()).unwrap()).unwrap();
-    for wrong_length in [&payload[2..], &[&payload[..], &[0, 0]].concat()] {
-        let file = WEIGHTS.encode_unpacked(&[&[16, 0, 32, 0], wrong_length].concat()).unwrap();
-        assert!(Weights::read(Frame::read_only(&file[..]).unwrap()).is_err());
-    }
-    let mut random = fastrand::Rng::with_seed(3);
-    let thresholds = super::learning::Pattern::learned().count() * 64;
+    let (dimensions, mut payload) = Weights::split(Frame::read_only(&*Weights::BUILT_IN.bytes()).unwrap()).unwrap();
+    let encode = |payload: &[u8]| dimensions.encode(payload.as_chunks().0.iter().copied().map(i16::from_le_bytes));
+    assert!(encode(&payload[2..]).is_err() && encode(&[&payload[..], &[0, 0]].concat()).is_err());
+    let (mut rig, mut random, row) = (Rig::new(), fastrand::Rng::with_seed(3), 4 * dimensions.width);
     random.fill(&mut payload);
-    payload[thresholds..thresholds + 32].fill(0);
-    let mut rig = Rig::new();
-    let file = Dimensions::ORIGINAL.encode(payload.as_chunks().0.iter().copied().map(i16::from_le_bytes)).unwrap();
+    // A negative threshold is refused.
+    payload[2 * PATTERNS * row..][..row].fill(0);
+    let file = encode(&payload).unwrap();
     rig.player.load(crate::base::datafile::Frame::read_only(&file[..]).unwrap()).unwrap();
     for (size, level) in [(9, Level::Max), (26, Level::Max), (19, Level::Graded(1))] {
         rig.settings.level = level;
@@ -167,6 +185,11 @@ fn every_line_is_legal_on_any_board_however_early_the_search_stops() {
                         || (after.side() != position.side() && line.turn_length == position.stones_left())
                 );
                 line.moves[line.turn_length..].iter().for_each(|&stone| after.play(stone).unwrap());
+                match line.score {
+                    Score::WinIn(_) => assert_eq!(after.outcome(), Some(Outcome::Win(position.side()))),
+                    Score::LossIn(_) => assert_eq!(after.outcome(), Some(Outcome::Win(position.side().opponent()))),
+                    _ => {}
+                }
                 assert!(report.lines[..rank].iter().all(|other| other.turn() != line.turn()));
             }
         }

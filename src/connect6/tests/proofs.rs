@@ -1,45 +1,55 @@
 //! No claimed win may be false. The engine only advises the winner here; the checker itself tries
 //! every pair of cells for the loser.
 
+use std::collections::HashMap;
+
 use super::naive::Naive;
-use super::{Rig, indices, scattered};
-use crate::base::{Colour, Outcome, Point};
+use super::{Rig, indices, played, scattered};
+use crate::base::{Colour, Move, Outcome, Point};
 use crate::connect6::Position;
 use crate::connect6::board::Board;
+use crate::connect6::cell::Cell;
 use crate::connect6::meter::Meter;
-use crate::connect6::proof::{Effort, MAX_TURNS, Memory, Prover};
-use crate::notation::parse_move;
+use crate::connect6::proof::{Effort, Killers, MAX_TURNS, Memory, Prover};
+use crate::connect6::search::Step;
 use crate::search::{Certainty, Level, Limits, Score, Table, Watch};
+use crate::simd::CpuPath;
 
-const SINGLES: Effort = Effort { turns: 6, width: 32, singles: 2, ..Effort::THOROUGH };
-
-fn with_prover<T>(
-    position: &Position,
-    attacker: Colour,
-    table: &Table,
-    nodes: u64,
-    work: impl FnOnce(&mut Prover<'_, '_>) -> T,
-) -> T {
+fn with_prover<T>(position: &Position, nodes: u64, work: impl FnOnce(&mut Prover<'_, '_>) -> T) -> T {
     let (board, watch) = (&mut Board::new(position), &Watch::unattended(Limits::default()));
-    work(&mut Prover::new(board, Memory(table), &mut Meter::new(watch, u64::MAX), attacker, nodes))
+    let memory = Memory { table: &Table::new(1).unwrap(), killers: &Killers::default() };
+    work(&mut Prover::new(board, memory, &mut Meter::new(watch, u64::MAX), position.side(), nodes, CpuPath::detect()))
 }
 
-/// The prover's turn within the turns left, then every other turn.
-fn advice(attacker: Colour, table: &Table) -> impl FnMut(&Naive, usize, u32) -> Vec<[usize; 2]> {
-    move |naive, stones, turns| {
-        let effort = Effort { turns: turns as u8, width: 48, singles: 3, ..SINGLES };
-        let win =
-            with_prover(&naive.position(attacker), attacker, table, 200_000, |prover| prover.prove(stones, effort));
-        win.map(|win| indices(win.turn, naive.size)).into_iter().chain(naive.defences(attacker, stones)).collect()
+/// The turns that a written proof gives the attacker, by the stones that it has. The checker gets no other.
+fn advice(
+    start: &Position,
+    attacker: Colour,
+    proof: &[Step],
+) -> impl FnMut(&Naive, usize, u32) -> Vec<[usize; 2]> + use<> {
+    let own = move |naive: &Naive| naive.cells.iter().map(|&cell| cell == Some(attacker)).collect::<Vec<_>>();
+    let (mut positions, mut turns) = (vec![*start], HashMap::<_, Vec<_>>::new());
+    for &Step { parent, stone, .. } in &proof[1..] {
+        let mut after = positions[parent];
+        after.play(Move::Place(stone.point())).unwrap();
+        if positions[parent].side() == attacker && after.outcome().is_none() && after.side() != attacker {
+            let (before, first) = if parent == 0 { (0, stone) } else { (proof[parent].parent, proof[parent].stone) };
+            let turn = [first, stone].map(|cell| cell.point().index(start.size()));
+            let known = turns.entry(own(&Naive::new(&positions[before]))).or_default();
+            known.extend((!known.contains(&turn)).then_some(turn));
+        }
+        positions.push(after);
+    }
+    move |naive, _, _| {
+        let is_legal = |turn: &[usize; 2]| turn.iter().all(|&cell| naive.cells[cell].is_none());
+        turns.get(&own(naive)).into_iter().flatten().copied().filter(is_legal).collect()
     }
 }
 
 /// Whether double threats alone win, in a search for them that runs to its end.
 fn wins_by_doubles(position: &Position) -> bool {
-    let effort = Effort { turns: MAX_TURNS, width: 48, jumps: MAX_TURNS, ..Effort::THOROUGH };
-    with_prover(position, position.side(), &Table::new(4).unwrap(), u64::MAX, |prover| {
-        prover.prove(position.stones_left(), effort).is_some()
-    })
+    let effort = Effort { turns: MAX_TURNS, width: 48, jumps: MAX_TURNS };
+    with_prover(position, u64::MAX, |prover| prover.prove(position.stones_left(), effort, None).is_some())
 }
 
 fn single_threat_wins() -> impl Iterator<Item = Position> {
@@ -59,34 +69,30 @@ fn small_positions() -> Vec<Position> {
 
 #[test]
 fn the_naive_checker_confirms_every_proof_on_small_boards() {
-    let (mut rig, table) = (Rig::new(), Table::new(4).unwrap());
     let (mut long_wins, mut with_singles, mut losses) = (0, 0, 0);
     for (round, position) in small_positions().into_iter().enumerate() {
-        let size = position.size();
-        let (side, stones, mut naive) = (position.side(), position.stones_left(), Naive::new(&position));
-        let line = rig
-            .ask(if round < 300 { 1000 } else { 50_000 }, |player, context| player.solve(&position, context))
-            .lines
-            .remove(0);
+        let (side, stones, mut naive, mut rig) =
+            (position.side(), position.stones_left(), Naive::new(&position), Rig::new());
+        let nodes = if round < 300 { 1000 } else { 50_000 };
+        let line = rig.ask(nodes, |player, context| player.solve(&position, context)).lines.remove(0);
+        let (winner, turns) = match line.score {
+            Score::WinIn(turns) => (side, turns),
+            Score::LossIn(turns) => (side.opponent(), turns),
+            _ => continue,
+        };
+        let proof = rig.ask(u64::MAX, |player, context| player.proof(&position, (winner, turns as u8), context));
+        let advice = &mut advice(&position, winner, &proof.unwrap());
+        if winner == side {
+            assert!(naive.wins(side, stones, turns, advice), "round {round}");
+            long_wins += usize::from(turns >= 3);
+            with_singles += usize::from(!wins_by_doubles(&position));
+        } else {
+            assert!(naive.loses(side, stones, turns, advice), "round {round}");
+            losses += usize::from(turns >= 2);
+        }
         let mut end = position;
         line.moves.iter().for_each(|&stone| end.play(stone).unwrap());
-        match line.score {
-            Score::WinIn(turns @ 2..) => {
-                let turn =
-                    [line.turn()[0], line.turn()[line.turn_length - 1]].map(|stone| stone.point().unwrap().index(size));
-                let holds = |next: &mut Naive| next.loses(side.opponent(), 2, turns - 1, &mut advice(side, &table));
-                assert!(naive.after(turn, side, holds), "round {round}");
-                assert_eq!(end.outcome(), Some(Outcome::Win(side)), "round {round}");
-                long_wins += usize::from(turns >= 3);
-                with_singles += usize::from(!wins_by_doubles(&position));
-            }
-            Score::LossIn(turns) => {
-                assert!(naive.loses(side, stones, turns, &mut advice(side.opponent(), &table)), "round {round}");
-                assert_eq!(end.outcome(), Some(Outcome::Win(side.opponent())), "round {round}");
-                losses += usize::from(turns >= 2);
-            }
-            _ => {}
-        }
+        assert_eq!(end.outcome(), Some(Outcome::Win(winner)), "round {round}");
     }
     assert!(long_wins >= 25 && with_singles >= 8 && losses >= 3, "{long_wins} {with_singles} {losses}");
 }
@@ -101,42 +107,34 @@ fn the_naive_checker_refuses_a_false_claim() {
 
 #[test]
 fn no_turn_outside_a_zone_upsets_its_proof() {
-    let (mut random, table) = (fastrand::Rng::with_seed(7), Table::new(4).unwrap());
-    let (mut zones, mut checked) = (0, 0);
+    let (mut random, mut zones, mut checked) = (fastrand::Rng::with_seed(7), 0, 0);
     while zones < 25 {
         let position = scattered(9, 21 + 2 * random.usize(..6), 3, &mut random);
         let (attacker, board) = (position.side(), Board::new(&position));
-        let proof = |prover: &mut Prover<'_, '_>| Some((prover.prove(2, SINGLES)?.turns, prover.zone()?));
-        let Some((turns @ 3.., zone)) = with_prover(&position, attacker, &table, 1000, proof) else { continue };
+        let proof =
+            |prover: &mut Prover<'_, '_>| prover.prove(2, Effort::CAREFUL, None).map(|win| (win, prover.zone(win)));
+        let Some((win, zone)) = with_prover(&position, 1000, proof).filter(|(win, _)| win.turns >= 3) else { continue };
         zones += 1;
         let (mut naive, defender) = (Naive::new(&position), attacker.opponent());
         let mut outside = naive.turns(2);
         outside.retain(|turn| {
-            let [first, second] = turn.map(|cell| Point::from_index(cell, 9).into());
-            !zone.partners(&board, first, defender).contains(second)
+            zone.stands(&board, &turn.iter().map(|&cell| Cell::from(Point::from_index(cell, 9))).collect(), defender)
         });
         // Those that come nearest to a counter-threat are the likeliest to show a fault.
         random.shuffle(&mut outside);
         outside.sort_by_cached_key(|&turn| naive.after(turn, defender, |next| !next.threats(defender, 3).count()));
         for &turn in outside.iter().take(8) {
-            assert!(naive.after(turn, defender, |next| next.wins(
-                attacker,
-                2,
-                turns.into(),
-                &mut advice(attacker, &table)
-            )));
+            let advice = &mut |naive: &Naive, stones, turns: u32| {
+                let effort = Effort { turns: turns as u8, width: 48, jumps: MAX_TURNS };
+                let found =
+                    with_prover(&naive.position(attacker), 200_000, |prover| prover.prove(stones, effort, None));
+                found.map(|found| indices(found.turn, 9)).into_iter().collect()
+            };
+            assert!(naive.after(turn, defender, |next| next.wins(attacker, 2, win.turns.into(), advice)));
             checked += 1;
         }
     }
     assert!(checked >= 100, "{checked}");
-}
-
-fn played(size: usize, stones: &str) -> Position {
-    let mut position = Position::new(size).unwrap();
-    for stone in stones.split(' ') {
-        position.play(parse_move(crate::base::GameKind::Connect6, size, stone).unwrap()).unwrap();
-    }
-    position
 }
 
 #[test]
@@ -157,10 +155,40 @@ fn wins_that_need_a_single_threat_are_found_and_won() {
     }
 }
 
+#[test]
+fn a_graph_too_small_for_the_search_invents_no_win() {
+    let mut rig = Rig::new();
+    rig.settings.hash_mib = 1;
+    let position = played(19, "J9 K10 I10");
+    let line = rig.ask(60_000, |player, context| player.solve(&position, context)).lines.remove(0);
+    assert!(matches!(line.score, Score::Points(-300..=300)), "{line:?}");
+}
+
+#[test]
+fn analysis_is_sorted_and_knows_what_solve_proves() {
+    for (case, mut position) in single_threat_wins().enumerate() {
+        let lines = Rig::new().ask(100_000, |player, context| player.analyze(&position, 5, context)).lines;
+        let worth = |score| match score {
+            Score::WinIn(turns) => 10_000 - turns as i32,
+            Score::LossIn(turns) => turns as i32 - 10_000,
+            Score::Points(points) | Score::Centidiscs(points) => points,
+        };
+        assert!(
+            matches!(lines[0].score, Score::WinIn(_)) && lines.is_sorted_by_key(|line| -worth(line.score)),
+            "{case}"
+        );
+        lines[0].turn().iter().for_each(|&stone| position.play(stone).unwrap());
+        let line = Rig::new().ask(100_000, |player, context| player.solve(&position, context)).lines.remove(0);
+        assert!(matches!(line.score, Score::LossIn(_)), "{case}");
+    }
+}
+
 /// Plays games until so many have had a win claimed, and holds each claimant to its word.
 fn claimed_wins_are_won(wanted: usize, nodes: u64) {
-    let (mut rigs, mut random, mut claims) = ([Rig::new(), Rig::new()], fastrand::Rng::with_seed(8), 0);
+    let (mut random, mut claims) = (fastrand::Rng::with_seed(8), 0);
     while claims < wanted {
+        let mut rigs = [Rig::new(), Rig::new()];
+        rigs.iter_mut().for_each(|rig| rig.random = random.fork());
         let size = [13, 19, 19, 26][random.usize(..4)];
         let (mut position, mut claimant) = (Position::new(size).unwrap(), None);
         for turn in 0.. {
@@ -170,10 +198,14 @@ fn claimed_wins_are_won(wanted: usize, nodes: u64) {
             let rig = &mut rigs[position.side().index()];
             rig.settings.level = if turn < 4 { Level::Graded(2) } else { Level::Max };
             let line = rig.ask(nodes, |player, context| player.choose(&position, context)).lines.remove(0);
-            claimant = claimant.or(matches!(line.score, Score::WinIn(3..)).then_some(position.side()));
+            match (claimant, line.score) {
+                (None, Score::WinIn(turns @ 3..)) => claimant = Some((position.side(), turn + 2 * turns - 2)),
+                (Some((_, last)), _) => assert!(turn <= last, "claim {claims} is overdue"),
+                _ => {}
+            }
             line.turn().iter().for_each(|&stone| position.play(stone).unwrap());
         }
-        if let Some(claimant) = claimant {
+        if let Some((claimant, _)) = claimant {
             assert_eq!(position.outcome(), Some(Outcome::Win(claimant)), "claim {claims}");
             claims += 1;
         }

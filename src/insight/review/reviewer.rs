@@ -154,6 +154,11 @@ impl Analyst<'_> {
         // The best is known only if no other move could be better.
         let is_wipeout = turn.best.score == Score::Centidiscs(100 * before.size().pow(2) as i32);
         turn.best.is_exact &= is_wipeout || matches!(turn.best.score, Score::WinIn(_)) || lines.iter().all(is_proved);
+        // The first line's loss is that of the position, whatever was played.
+        if let Some(lost) = lines.first().filter(|line| is_proved(line) && matches!(line.score, Score::LossIn(_))) {
+            (turn.better, turn.best) = (None, Evaluation::of(lost));
+            turn.score = if turn.score.is_exact { turn.score } else { turn.best };
+        }
         let is_estimate = is_quiet && matches!(turn.best.score, Score::Points(_));
         let is_proved_win = |line: &Line| is_proved(line) && matches!(line.score, Score::WinIn(_));
         Ok(lines.first().filter(|line| is_estimate || is_proved_win(line)).map_or(turn.best, Evaluation::of))

@@ -51,7 +51,7 @@ const COMMANDS: &[Command] = &[
     command("reg_genmove [COLOUR]", search::reg_genmove, "Choose a move without playing it"),
     command("analyze [N]", search::analyze, "Score the best N moves, or all"),
     command("analyze_stream [N]", search::analyze_stream, "Keep scoring the best N moves until the next line of input"),
-    command("solve", search::solve, "Find the exact Reversi score, or a forced Connect6 win"),
+    command("solve [FILE]", search::solve, "Find the exact Reversi score, or a Connect6 win and its proof"),
     command("review [PRESCRIBED]", review::review, "Judge every turn of the game"),
     command("review_turn", review::review_turn, "Judge the last turn"),
     command("random_opening [MOVES]", practice::random_opening, "Draw an opening that leaves the game level"),

@@ -1,5 +1,7 @@
 //! Commands that search.
 
+use std::path::Path;
+
 use super::position::threat_keys;
 use crate::base::{Colour, GameKind};
 use crate::engine::Goal;
@@ -8,6 +10,7 @@ use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::dialect::Dialect;
 use crate::protocol::failure::Failure;
 use crate::protocol::vertex::Spelling;
+use crate::record;
 use crate::search::{Certainty, Limits, Report, Score};
 use crate::session::{Control, SearchError};
 
@@ -97,7 +100,8 @@ pub fn analyze_stream(call: &mut Call<'_, '_>) -> Reply {
 
 /// An unfinished proof has no `score`, so that a script cannot take a guess for the truth.
 pub fn solve(call: &mut Call<'_, '_>) -> Reply {
-    let report = call.think(|session, control| session.solve(control))?;
+    let report =
+        if call.words().is_empty() { call.think(|session, control| session.solve(control))? } else { prove(call)? };
     let best = &report.lines[0];
     let turn = call.spelling().format_all(best.turn(), ",");
     let pv = call.spelling().format_all(&best.moves, ",");
@@ -109,6 +113,22 @@ pub fn solve(call: &mut Call<'_, '_>) -> Reply {
         (Score::LossIn(turns), Certainty::Exact) => format!("result=unknown loses_in={turns} {effort}"),
         _ => format!("result=unknown {effort}"),
     })
+}
+
+/// Solves, and writes the proof if there is one.
+fn prove(call: &mut Call<'_, '_>) -> Result<Report, Failure> {
+    let path = Path::new(call.request.joined(call.words().len()));
+    if call.session.position().kind() != GameKind::Connect6 {
+        return Err(Failure::new("not available", "only a Connect6 solve takes a file"));
+    } else if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sgf")) {
+        return Err(Failure::new("cannot save file", "a proof is written as SGF, so its name must end in .sgf"));
+    }
+    let (report, proof) = call.think(|session, control| session.prove(control))?;
+    if let Some(proof) = proof {
+        let proof = proof.map_err(|cause| Failure::new("cannot save file", cause))?;
+        record::save(path, &proof).map_err(|error| Failure::new("cannot save file", error))?;
+    }
+    Ok(report)
 }
 
 pub fn perft(call: &mut Call<'_, '_>) -> Reply {

@@ -1,80 +1,184 @@
-//! Builds the opening book: the turns that a search finds about equally good, a few turns deep.
+//! Builds the opening book by drop-out expansion: the lines that give away least go deepest.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use super::selfplay::turn_of;
 use crate::base::{Move, Point};
+use crate::batch::cores;
 use crate::batch::messages::progress_bar;
+use crate::batch::pool::{self, Order};
 use crate::connect6::Position;
 use crate::connect6::learning::{Book, Pair};
 use crate::engine::{Engine, Goal, Search};
 use crate::game;
-use crate::search::{Score, Settings};
+use crate::search::{Line, Score, Settings, StopToken};
 use crate::train::files;
 
 const SIZE: u8 = 19;
-/// A turn is kept if it is within so many points of the best.
-const MARGIN: i32 = 20;
+/// A turn is played if it is within so many points of the best.
+const MARGIN: i32 = 15;
+/// A line's cost is the points that its turns give away, and so many for each turn.
+const TURN_COST: i32 = 12;
+/// Beyond so many points the search needs no book.
+const DECIDED: i32 = 250;
+/// The positions that are searched side by side. It is fixed, so that the cores do not change the book.
+const ROUND: usize = 16;
+/// White's first turn has so many lines, as most are images of each other and people play them all.
+const FIRST_LINES: usize = 160;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The book file to write.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// How many turns the book holds after Black's first stone.
+    /// The most positions that are searched.
+    #[arg(long, value_name = "N", default_value_t = 4000, value_parser = clap::value_parser!(u32).range(1..))]
+    positions: u32,
+    /// The most turns that the book holds after Black's first stone.
     #[arg(long, value_name = "N", default_value_t = 4)]
     turns: u8,
     /// The most choices in a position; White's first turn has twice as many.
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
     width: u8,
-    /// Nodes for each position.
+    /// Nodes for each position. The prover then has a quarter as many to refute each choice.
     #[arg(long, value_name = "N", default_value_t = 500_000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// The weights to search with [default: the built-in ones].
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
+    /// The cores to use; any number gives the same book [default: all].
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+struct Choice {
+    turn: Pair,
+    points: i32,
+    after: Position,
+}
+
+struct Entry {
+    position: Position,
+    /// The best first.
+    choices: Vec<Choice>,
+}
+
+/// By the number of stones, and by key.
+type Tree = BTreeMap<(usize, u64), Entry>;
+
+fn stones(position: &Position) -> usize {
+    position.size().pow(2) - position.empties()
+}
+
+fn name(position: &Position) -> (usize, u64) {
+    (stones(position), Book::key(position))
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     files::check_output(&arguments.out, &arguments.weights)?;
-    let mut engine = files::engine(Settings::default().hash_mib, arguments.weights.as_deref())?;
-    let mut start = Position::new(SIZE.into())?;
-    start.play(Move::Place(Point::new(SIZE / 2, SIZE / 2)))?;
-    let (mut book, mut frontier) = (Book::default(), vec![start]);
-    for turn in 1..=arguments.turns {
-        writeln!(std::io::stdout(), "turn={turn} positions={}", frontier.len())?;
-        // The first position has eight symmetries, so most of its best turns are alike.
-        let [width, lines] = if turn == 1 { [2, 16] } else { [1, 1] }.map(|times| times * usize::from(arguments.width));
-        let (mut seen, mut next) = (HashSet::new(), Vec::new());
-        for position in progress_bar(Some(frontier.len()), "positions").wrap_iter(frontier.iter()) {
-            let mut images = HashSet::new();
-            for (turn, points) in good_turns(&mut engine, position, lines, arguments.nodes * (lines / width) as u64)? {
-                let mut after = *position;
-                turn.moves().try_for_each(|stone| after.play(stone))?;
-                if images.len() < width && images.insert(Book::key(&after)) {
-                    book.insert(position, turn, points as i16);
-                    next.extend(seen.insert(Book::key(&after)).then_some(after));
-                }
-            }
+    let engine = |_| files::engine(Settings::default().hash_mib, arguments.weights.as_deref());
+    let threads = arguments.threads.map_or_else(cores, NonZeroUsize::get).min(ROUND);
+    let mut engines = (0..threads).map(engine).collect::<anyhow::Result<Vec<_>>>()?;
+    let (mut tree, mut book, mut deeper) = (arguments.grow(&mut engines)?, Book::default(), Tree::new());
+    // The deepest go first, so that what they find is backed up.
+    while let Some(&(stones, _)) = tree.keys().next_back() {
+        let mut layer = tree.split_off(&(stones, 0));
+        side_by_side(&mut engines, layer.values_mut(), |engine, entry| arguments.choose(engine, entry, &deeper))?;
+        layer.retain(|_, entry| !entry.choices.is_empty());
+        for Entry { position, choices } in layer.values() {
+            choices.iter().for_each(|choice| book.insert(position, choice.turn, choice.points as i16));
         }
-        frontier = next;
+        writeln!(std::io::stdout(), "turn={} positions={}", stones.div_ceil(2), layer.len())?;
+        deeper = layer;
     }
     files::write(&arguments.out, book.encode())
 }
 
-/// None where threats decide the game: the search needs no book there.
-fn good_turns(engine: &mut Engine, position: &Position, lines: usize, nodes: u64) -> anyhow::Result<Vec<(Pair, i32)>> {
-    let report = engine.think(&game::Position::Connect6(*position), Search::new(Goal::Analyze(lines)).nodes(nodes))?;
-    let mut turns: Vec<(Pair, i32)> = Vec::new();
-    for line in &report.lines {
-        match line.score {
-            Score::Points(points) if turns.first().is_none_or(|best| points >= best.1 - MARGIN) => {
-                turns.push((turn_of(line), points))
+fn side_by_side<J: Send, T: Send>(
+    engines: &mut [Engine],
+    jobs: impl Iterator<Item = J> + Send,
+    work: impl Fn(&mut Engine, J) -> anyhow::Result<T> + Sync,
+) -> anyhow::Result<Vec<T>> {
+    let (mut results, order) = (Vec::new(), Order::Listed { ahead: ROUND });
+    let work = |engine: &mut &mut Engine, job| work(engine, job);
+    pool::run(engines, jobs, order, &StopToken::default(), work, |result| result.map(|result| results.push(result)))?;
+    Ok(results)
+}
+
+fn search(engine: &mut Engine, position: &Position, goal: Goal, nodes: u64) -> anyhow::Result<Vec<Line>> {
+    engine.clear();
+    Ok(engine.think(&game::Position::Connect6(*position), Search::new(goal).nodes(nodes))?.lines)
+}
+
+impl Arguments {
+    fn grow(&self, engines: &mut [Engine]) -> anyhow::Result<Tree> {
+        let mut start = Position::new(SIZE.into())?;
+        start.play(Move::Place(Point::new(SIZE / 2, SIZE / 2)))?;
+        let (mut tree, wanted) = (Tree::new(), self.positions as usize);
+        let (mut queue, mut seen) = (BTreeSet::from([(0, name(&start))]), HashMap::from([(name(&start), start)]));
+        let progress = progress_bar(Some(wanted), "positions");
+        loop {
+            let cheapest =
+                std::iter::from_fn(|| queue.pop_first()).filter(|(_, name)| name.0 < 2 * usize::from(self.turns));
+            let round: Vec<_> = cheapest.take(ROUND.min(wanted - tree.len())).collect();
+            if round.is_empty() {
+                progress.finish_and_clear();
+                return Ok(tree);
             }
-            _ => break,
+            let entries = side_by_side(engines, round.iter(), |engine, (_, name)| self.expand(engine, seen[name]))?;
+            for ((cost, parent), entry) in round.into_iter().zip(entries) {
+                for Choice { points, after, .. } in &entry.choices {
+                    if seen.insert(name(after), *after).is_none() {
+                        queue.insert((cost + TURN_COST + entry.choices[0].points - points, name(after)));
+                    }
+                }
+                tree.insert(parent, entry);
+                progress.inc(1);
+            }
         }
     }
-    Ok(turns)
+
+    /// It has twice the choices that are played, for an opponent who plays the others.
+    fn expand(&self, engine: &mut Engine, position: Position) -> anyhow::Result<Entry> {
+        let (lines, times) = if stones(&position) == 1 { (FIRST_LINES, 16) } else { (2 * usize::from(self.width), 1) };
+        let (mut choices, mut images) = (Vec::new(), HashSet::new());
+        for line in search(engine, &position, Goal::Analyze(lines), self.nodes.saturating_mul(times))? {
+            let Score::Points(points @ ..DECIDED) = line.score else { break };
+            let mut after = position;
+            line.turn().iter().try_for_each(|&stone| after.play(stone))?;
+            if points > -DECIDED && images.insert(Book::key(&after)) {
+                choices.push(Choice { turn: turn_of(&line), points, after });
+            }
+        }
+        Ok(Entry { position, choices })
+    }
+
+    /// Keeps the choices that are about the best, and that the prover does not refute.
+    fn choose(&self, engine: &mut Engine, entry: &mut Entry, deeper: &Tree) -> anyhow::Result<()> {
+        let mut choices = std::mem::take(&mut entry.choices);
+        for choice in &mut choices {
+            // Only halfway, since the best of several guesses is too high.
+            if let Some(reply) = deeper.get(&name(&choice.after)).and_then(|next| next.choices.first()) {
+                choice.points = (choice.points - reply.points) / 2;
+            }
+        }
+        choices.sort_by_key(|choice| -choice.points);
+        let width = usize::from(self.width) << usize::from(stones(&entry.position) == 1);
+        for choice in choices {
+            let is_wanted = entry.choices.len() < width
+                && entry.choices.first().is_none_or(|best| choice.points >= best.points - MARGIN);
+            if is_wanted
+                && !matches!(
+                    search(engine, &choice.after, Goal::Solve, self.nodes.div_ceil(4))?[0].score,
+                    Score::WinIn(_)
+                )
+            {
+                entry.choices.push(choice);
+            }
+        }
+        Ok(())
+    }
 }

@@ -9,6 +9,8 @@ use crate::connect6::learning::weights::{Dimensions, Weights};
 use crate::train::{files, fit};
 
 const EPOCHS: u32 = 4;
+/// Those of the built-in network.
+pub const DIMENSIONS: Dimensions = Dimensions { width: 32, hidden: 64, line: 16 };
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -16,23 +18,32 @@ pub struct Arguments {
     fit: fit::Arguments,
     #[command(flatten)]
     learning: Learning,
-    /// A new network's channels for each side, a multiple of 16.
-    #[arg(long, value_name = "N", default_value_t = Dimensions::ORIGINAL.width, conflicts_with = "from")]
+    /// Half of a new network's channels for each cell, a multiple of 16.
+    #[arg(long, value_name = "N", default_value_t = DIMENSIONS.width, conflicts_with = "from")]
     width: usize,
     /// Its hidden units, a multiple of 16.
-    #[arg(long, value_name = "N", default_value_t = Dimensions::ORIGINAL.hidden, conflicts_with = "from")]
+    #[arg(long, value_name = "N", default_value_t = DIMENSIONS.hidden, conflicts_with = "from")]
     hidden: usize,
+    /// Its units for each line that holds a two, a multiple of 16; 0 leaves that layer out.
+    #[arg(long, value_name = "N", default_value_t = DIMENSIONS.line, conflicts_with = "from")]
+    line: usize,
 }
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Learning {
     /// How much of a position's label comes from the turns after it, in percent; the rest is its own search's.
-    #[arg(long, value_name = "PERCENT", default_value_t = 60, value_parser = clap::value_parser!(u8).range(..=100))]
-    lambda: u8,
+    #[arg(long, value_name = "PERCENT", default_value_t = 75, value_parser = clap::value_parser!(u8).range(..=100))]
+    pub lambda: u8,
+    /// How fast a turn's share of the ranking's target falls with its points, in percent of a nat for each 100.
+    #[arg(long, value_name = "PERCENT", default_value_t = 100)]
+    pub sharpness: u16,
+    /// How many of the turns that were not played teach the worth of where they lead.
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    pub others: u8,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let dimensions = Dimensions { width: arguments.width, hidden: arguments.hidden };
+    let dimensions = Dimensions { width: arguments.width, hidden: arguments.hidden, line: arguments.line };
     fit(&arguments.fit, arguments.learning, dimensions.check().map_err(anyhow::Error::msg)?)
 }
 
@@ -45,7 +56,7 @@ pub fn fit(arguments: &fit::Arguments, learning: Learning, dimensions: Dimension
     games.retain(|game| !game.turns.is_empty());
     writeln!(io::stdout(), "games={} turns={}", games.len(), games.iter().map(|game| game.turns.len()).sum::<usize>())?;
     let dimensions = start.as_ref().map_or(dimensions, |start| start.0);
-    let model = Model::new(dimensions, f32::from(learning.lambda) / 100.0);
+    let model = Model::new(dimensions, learning);
     let parameters = match start {
         Some((_, bytes)) => model.parameters_of(bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes)),
         None => model.random(&mut fastrand::Rng::with_seed(arguments.seed)),

@@ -1,28 +1,31 @@
 //! Self-play games, as a training file holds them.
 //!
 //! A game is its size, the number of its opening stones and of its turns as three bytes; each stone
-//! as a column and a row; then for each turn the best stones, the stones played and the points as a
-//! little-endian `i16`; and last the points of the final position.
+//! as a column and a row; its turns; and last the points of the final position, as a little-endian
+//! `i16`. A turn is the best stones, the stones played, the points, and the length of its ranking as
+//! a byte, each entry of which is two stones, a `u16` of visits and the points. Version 1 had no ranking.
 
 use std::path::PathBuf;
 
 use crate::base::datafile::{DataError, Fields, Format};
 use crate::base::{Move, Point};
 use crate::connect6::Position;
-use crate::connect6::learning::Pair;
+use crate::connect6::learning::{Pair, Ranked};
 use crate::train::batches::read_games;
 
-pub const GAMES: Format = Format { name: "connect6-games", version: 1 };
+pub const GAMES: Format = Format { name: "connect6-games", version: 2 };
 /// The points of a proved win.
 pub const WON: i16 = 3000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Turn {
     pub best: Pair,
     /// Now and then another than the best, so that the games reach more kinds of position.
     pub played: Pair,
     /// For the mover.
     pub points: i16,
+    /// The turns that the search looked at most.
+    pub ranking: Vec<Ranked>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,14 +42,18 @@ impl Game {
         let cell = |point: Point| [point.column, point.row];
         bytes.extend([self.size, self.opening.len() as u8, self.turns.len() as u8]);
         bytes.extend(self.opening.iter().copied().flat_map(cell));
+        let pair = |pair: Pair| pair.ends().into_iter().flat_map(move |end| cell(end.point()));
         for turn in &self.turns {
-            bytes.extend([turn.best, turn.played].into_iter().flat_map(Pair::ends).flat_map(|end| cell(end.point())));
-            bytes.extend(turn.points.to_le_bytes());
+            bytes.extend(pair(turn.best).chain(pair(turn.played)).chain(turn.points.to_le_bytes()));
+            bytes.push(turn.ranking.len() as u8);
+            for ranked in &turn.ranking {
+                bytes.extend(pair(ranked.turn).chain(ranked.visits.to_le_bytes()).chain(ranked.points.to_le_bytes()));
+            }
         }
         bytes.extend(self.last_points.to_le_bytes());
     }
 
-    pub fn read(fields: &mut Fields<'_>) -> Result<Game, DataError> {
+    pub fn read(fields: &mut Fields<'_>, version: u32) -> Result<Game, DataError> {
         const ILLEGAL: DataError = DataError::Damaged("a game breaks the rules");
         let [size, stones, turns] = fields.array()?;
         Position::new(size.into()).map_err(|_| ILLEGAL)?;
@@ -57,7 +64,12 @@ impl Game {
         let pair =
             |fields: &mut Fields<'_>| Ok::<_, DataError>(Pair::new(point(fields)?.into(), point(fields)?.into()));
         let opening = (0..stones).map(|_| point(fields)).collect::<Result<_, _>>()?;
-        let turn = |_| Ok(Turn { best: pair(fields)?, played: pair(fields)?, points: fields.i16()? });
+        let turn = |_| {
+            let (best, played, points) = (pair(fields)?, pair(fields)?, fields.i16()?);
+            let [length] = if version == 1 { [0] } else { fields.array()? };
+            let ranked = |_| Ok(Ranked { turn: pair(fields)?, visits: fields.u16()?, points: fields.i16()? });
+            Ok(Turn { best, played, points, ranking: (0..length).map(ranked).collect::<Result<_, DataError>>()? })
+        };
         let turns = (0..turns).map(turn).collect::<Result<_, DataError>>()?;
         let game = Game { size, opening, turns, last_points: fields.i16()? };
         game.replay().map(|_| game).ok_or(ILLEGAL)
@@ -78,7 +90,11 @@ impl Game {
             position.outcome().is_none().then_some(position)
         };
         let start = self.start().filter(|start| start.outcome().is_none())?;
-        self.turns.iter().try_fold(start, |position, turn| after(position, turn.best).and(after(position, turn.played)))
+        self.turns.iter().try_fold(start, |position, turn| {
+            let others = turn.ranking.iter().map(|ranked| ranked.turn).chain([turn.best]);
+            others.into_iter().try_for_each(|other| after(position, other).map(|_| ()))?;
+            after(position, turn.played)
+        })
     }
 }
 

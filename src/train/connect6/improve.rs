@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{fit, selfplay};
 use crate::base::GameKind;
-use crate::connect6::learning::weights::{Dimensions, Weights};
+use crate::connect6::learning::weights::Weights;
 use crate::game::Game;
 use crate::train::batches::BatchArguments;
 use crate::train::files;
@@ -37,6 +37,6 @@ impl Course for Arguments {
     }
 
     fn fit(&self, arguments: &crate::train::fit::Arguments) -> anyhow::Result<()> {
-        fit::fit(arguments, self.learning, Dimensions::ORIGINAL)
+        fit::fit(arguments, self.learning, fit::DIMENSIONS)
     }
 }

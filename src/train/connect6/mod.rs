@@ -9,6 +9,7 @@ mod improve;
 mod model;
 mod samples;
 mod selfplay;
+mod tune;
 
 #[derive(clap::Subcommand)]
 pub enum Step {
@@ -20,6 +21,8 @@ pub enum Step {
     Improve(improve::Arguments),
     /// Build an opening book by searching the first turns.
     Book(book::Arguments),
+    /// Tune the search's constants by games against itself, and print them.
+    Tune(tune::Arguments),
 }
 
 pub fn run(step: &Step) -> anyhow::Result<()> {
@@ -28,5 +31,6 @@ pub fn run(step: &Step) -> anyhow::Result<()> {
         Step::Fit(arguments) => fit::run(arguments),
         Step::Improve(arguments) => arguments.improve.run(arguments),
         Step::Book(arguments) => book::run(arguments),
+        Step::Tune(arguments) => tune::run(arguments),
     }
 }

@@ -2,125 +2,184 @@
 
 use std::ops::Range;
 
-use super::games::Game;
+use super::fit::Learning;
+use super::games::{Game, Turn};
 use crate::base::Colour;
-use crate::connect6::learning::weights::Weights;
-use crate::connect6::learning::{Board, Cell, Evaluator, Pair, Pattern};
-use crate::simd::CpuPath;
+use crate::connect6::learning::inputs::{Change, Inputs, Row, StrongLines};
+use crate::connect6::learning::{Board, CELLS, Cell, Pair};
 
-/// A learned pattern's number, doubled, plus 1 if it is the opponent's.
-pub type Input = u16;
+/// In a position this far lost, the search's choice says little about what is good.
+const HOPELESS: i16 = -1500;
+/// A turn with so many visits tells the worth of the position after it.
+const TELLING_VISITS: u16 = 2;
 
 #[derive(Clone, Copy)]
 pub struct SampleCell {
-    /// How many of the sample's inputs are this cell's.
-    pub inputs: u8,
+    /// How many of the sample's rows are this cell's.
+    pub rows: u8,
     /// Whether the search could choose it.
     pub is_allowed: bool,
     /// The chance that it is the stone to place.
     pub target: f32,
 }
 
+/// A cell of a strong line, by its place among the sample's cells.
+#[derive(Clone, Copy)]
+pub struct SampleMember {
+    pub cell: u16,
+    pub family: Row,
+}
+
 #[derive(Clone)]
 pub struct Sample {
     pub cells: Range<usize>,
-    pub first_input: usize,
+    pub first_row: usize,
+    pub lines: Range<usize>,
     pub stones: usize,
     /// The mover's expected result, from 0 to 1, where the search would ask for it.
     pub value: Option<f32>,
     pub has_policy: bool,
 }
 
+#[derive(Default)]
 pub struct Samples {
     pub samples: Vec<Sample>,
     pub cells: Vec<SampleCell>,
-    pub inputs: Vec<Input>,
-    /// Each pattern's number among the learned ones.
-    numbers: Vec<Option<u16>>,
+    pub rows: Vec<Row>,
+    pub lines: Vec<Range<usize>>,
+    pub members: Vec<SampleMember>,
+    /// The most cells in any sample, and the most lines.
+    pub most: [usize; 2],
 }
 
 pub fn sigmoid(log_odds: f32) -> f32 {
     1.0 / (1.0 + (-log_odds).exp())
 }
 
-impl Samples {
-    pub fn new() -> Samples {
-        let mut numbers = vec![None; Pattern::COUNT];
-        for (number, pattern) in (0..).zip(Pattern::learned()) {
-            numbers[pattern.index()] = Some(number);
-            numbers[pattern.mirrored().index()] = Some(number);
-        }
-        Samples { samples: Vec::new(), cells: Vec::new(), inputs: Vec::new(), numbers }
-    }
+fn expected(points: i16) -> f32 {
+    sigmoid(f32::from(points) / 100.0)
+}
 
-    /// Adds the start of each turn, and its middle if the second stone was free.
-    pub fn add_game(&mut self, game: &Game, lambda: f32, random: &mut fastrand::Rng) {
+/// Follows one game.
+struct Reader<'a> {
+    all: &'a mut Samples,
+    board: Board,
+    inputs: Inputs,
+    changes: Vec<Change>,
+    lines: StrongLines,
+    by_rows: [Vec<Cell>; 9],
+    /// For each cell: its share of the target, and its place among the sample's cells.
+    shares: [f32; CELLS],
+    places: [u16; CELLS],
+}
+
+impl Samples {
+    pub fn add_game(&mut self, game: &Game, learning: Learning, random: &mut fastrand::Rng) {
         let Some(start) = game.start() else { return };
-        let (mut board, mut side) = (Board::new(&start), start.side());
-        // Only its patterns are read, and they do not depend on the weights.
-        let mut evaluator = Evaluator::new(Weights::built_in(), &board, CpuPath::detect());
-        for (turn, value) in game.turns.iter().zip(values(game, lambda)) {
-            let threats = board.threat_count(side.opponent());
-            let urgent = board.urgent_cells(side);
-            let firsts: Vec<Cell> = turn.best.cells().filter(|&cell| urgent.contains(cell)).collect();
-            // In a lost position the search's choice says little about what is good.
-            let firsts = if turn.points > -1500 { &firsts[..] } else { &[] };
-            self.add(&mut evaluator, &board, side, 2, firsts, (threats < 2).then_some(value));
-            if let Some(&first) = random.choice(firsts).filter(|_| threats < 2) {
-                let second = other_end(turn.best, first);
-                board.place(first, side);
-                self.add(&mut evaluator, &board, side, 1, &[second], None);
-                board.undo();
-            }
-            board.place_turn(turn.played, side);
+        let (board, mut side, (inputs, changes, lines, by_rows)) =
+            (Board::new(&start), start.side(), Default::default());
+        let mut reader =
+            Reader { all: self, board, inputs, changes, lines, by_rows, shares: [0.0; CELLS], places: [0; CELLS] };
+        for (turn, value) in game.turns.iter().zip(values(game, f32::from(learning.lambda) / 100.0)) {
+            reader.add_turn(turn, side, value, learning, random);
+            reader.board.place_turn(turn.played, side);
             side = side.opponent();
         }
     }
+}
 
-    fn add(
-        &mut self,
-        evaluator: &mut Evaluator<'_>,
-        board: &Board,
-        side: Colour,
-        stones: usize,
-        best: &[Cell],
-        value: Option<f32>,
-    ) {
-        if best.is_empty() && value.is_none() {
+impl Reader<'_> {
+    /// Adds the start of a turn, its middle if the second stone was free, and where other turns lead.
+    fn add_turn(&mut self, turn: &Turn, side: Colour, value: f32, learning: Learning, random: &mut fastrand::Rng) {
+        let (threats, urgent) = (self.board.threat_count(side.opponent()), self.board.urgent_cells(side));
+        let mut orders = Vec::new();
+        for (pair, share) in shares(turn, learning) {
+            let firsts = || pair.cells().filter(|&cell| urgent.contains(cell));
+            orders.extend(firsts().map(|first| (first, pair.other(first), share / firsts().count() as f32)));
+        }
+        self.add(side, 2, orders.iter().map(|&(first, _, share)| (first, share)), (threats < 2).then_some(value));
+        let mut ticket = random.f32() * orders.iter().map(|order| order.2).sum::<f32>();
+        let drawn = orders.iter().find(|order| {
+            ticket -= order.2;
+            ticket <= 0.0
+        });
+        if let Some(&(first, ..)) = drawn.filter(|_| threats < 2) {
+            self.board.place(first, side);
+            self.add(side, 1, orders.iter().filter(|order| order.0 == first).map(|order| (order.1, order.2)), None);
+            self.board.undo();
+        }
+        let mut others: Vec<_> =
+            turn.ranking.iter().filter(|other| other.turn != turn.played && other.visits >= TELLING_VISITS).collect();
+        random.shuffle(&mut others);
+        for other in others.into_iter().take(learning.others.into()) {
+            self.board.place_turn(other.turn, side);
+            if self.board.threat_count(side) < 2 {
+                self.add(side.opponent(), 2, std::iter::empty(), Some(1.0 - expected(other.points)));
+            }
+            self.board.undo_turn(other.turn);
+        }
+    }
+
+    fn add(&mut self, side: Colour, stones: usize, shares: impl Iterator<Item = (Cell, f32)>, value: Option<f32>) {
+        let (all, allowed) = (&mut *self.all, self.board.urgent_cells(side));
+        self.inputs.follow(&self.board, side, &mut self.changes);
+        let (near, mut total) = (self.inputs.near(), 0.0);
+        for (cell, share) in shares.filter(|&(cell, _)| near.contains(cell) && allowed.contains(cell)) {
+            self.shares[cell.index()] += share;
+            total += share;
+        }
+        if total == 0.0 && value.is_none() {
             return;
         }
-        let (first_cell, first_input, allowed) = (self.cells.len(), self.inputs.len(), board.urgent_cells(side));
-        let mut found = 0;
-        for (cell, patterns) in evaluator.inputs(board) {
-            let before = self.inputs.len();
-            for by_side in patterns {
-                for (owner, pattern) in by_side.iter().enumerate() {
-                    self.inputs.extend(
-                        self.numbers[pattern.index()].map(|number| 2 * number + u16::from(owner != side.index())),
-                    );
-                }
+        let (first_cell, first_row, first_line) = (all.cells.len(), all.rows.len(), all.lines.len());
+        // A run of cells with as many rows keeps the branches of a pass predictable.
+        self.by_rows.iter_mut().for_each(Vec::clear);
+        near.iter().for_each(|cell| self.by_rows[self.inputs.count(cell)].push(cell));
+        let mut end = first_row;
+        all.rows.resize(end + 8 * near.len(), 0);
+        for &cell in self.by_rows.iter().flatten() {
+            for row in self.inputs.rows(cell, side) {
+                all.rows[end] = row.wrapping_sub(2);
+                end += usize::from(row >= 2);
             }
-            let target = if best.contains(&cell) { 1.0 / best.len() as f32 } else { 0.0 };
-            found += usize::from(best.contains(&cell));
-            self.cells.push(SampleCell {
-                inputs: (self.inputs.len() - before) as u8,
+            self.places[cell.index()] = (all.cells.len() - first_cell) as u16;
+            let target = std::mem::take(&mut self.shares[cell.index()]) / total.max(f32::MIN_POSITIVE);
+            all.cells.push(SampleCell {
+                rows: self.inputs.count(cell) as u8,
                 is_allowed: allowed.contains(cell),
                 target,
             });
         }
-        let has_policy = found > 0 && found == best.len();
-        self.samples.push(Sample { cells: first_cell..self.cells.len(), first_input, stones, value, has_policy });
+        all.rows.truncate(end);
+        self.inputs.strong_lines(&self.board, side, &mut self.lines);
+        for members in self.lines.iter() {
+            all.lines.push(all.members.len()..all.members.len() + members.len());
+            let places = &self.places;
+            all.members.extend(
+                members.iter().map(|member| SampleMember { cell: places[member.cell.index()], family: member.family }),
+            );
+        }
+        let (cells, lines) = (first_cell..all.cells.len(), first_line..all.lines.len());
+        all.most = [all.most[0].max(cells.len()), all.most[1].max(lines.len())];
+        all.samples.push(Sample { cells, first_row, lines, stones, value, has_policy: total > 0.0 });
     }
 }
 
-fn other_end(turn: Pair, end: Cell) -> Cell {
-    turn.cells().find(|&cell| cell != end).unwrap_or(end)
+/// How much of the ranking's target each turn has: its visits, less what it falls behind the best by.
+fn shares(turn: &Turn, learning: Learning) -> Vec<(Pair, f32)> {
+    if turn.points <= HOPELESS {
+        return Vec::new();
+    } else if turn.ranking.is_empty() {
+        return vec![(turn.best, 1.0)];
+    }
+    let behind = |points: i16| (f32::from(turn.points) - f32::from(points)).clamp(0.0, 1000.0) / 100.0;
+    let factor = |points| (-behind(points) * f32::from(learning.sharpness) / 100.0).exp();
+    turn.ranking.iter().map(|ranked| (ranked.turn, f32::from(ranked.visits) * factor(ranked.points))).collect()
 }
 
 /// Each turn's search result, blended with those after it: `lambda` is the share of the future.
 /// A stray turn cuts the chain, as what follows it says nothing about best play.
 fn values(game: &Game, lambda: f32) -> Vec<f32> {
-    let expected = |points: i16| sigmoid(f32::from(points) / 100.0);
     let mut next = expected(game.last_points);
     let mut values = vec![0.0; game.turns.len()];
     for (value, turn) in values.iter_mut().zip(&game.turns).rev() {

@@ -4,20 +4,22 @@ use std::path::{Path, PathBuf};
 
 use super::games::{GAMES, Game, Turn, WON};
 use crate::base::{Move, Point};
-use crate::connect6::learning::Pair;
-use crate::connect6::{Player, Position};
+use crate::connect6::Position;
+use crate::connect6::learning::{Board, Pair};
 use crate::engine::{Engine, Goal, Search};
 use crate::game;
-use crate::search::{Certainty, Level, Line, Score, Settings, Table};
+use crate::search::{Certainty, Level, Line, Score, Settings};
 use crate::train::batches::BatchArguments;
 use crate::train::files;
 
-const SIZES: [u8; 20] = [8, 9, 10, 11, 12, 13, 13, 15, 15, 17, 19, 19, 19, 19, 19, 19, 19, 19, 22, 26];
+const SIZES: [u8; 20] = [9, 11, 13, 13, 15, 15, 17, 19, 19, 19, 19, 19, 19, 19, 19, 19, 19, 19, 22, 26];
 const HASH_MIB: usize = 2;
 /// Later turns teach little for their cost.
 const MAX_TURNS: usize = 50;
 /// One turn in so many is a weak level's.
-const STRAY_ODDS: u32 = 8;
+const STRAY_ODDS: u32 = 12;
+/// The most turns of a search's ranking that are recorded.
+const RANKING: usize = 24;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,7 +55,7 @@ impl Play {
         batches.generate(GAMES, |random| {
             let mut engine = files::engine(HASH_MIB, weights)?;
             engine.seed(random.u64(..));
-            let mut host = Host { engine, nodes: self.nodes, is_greedy, scratch: Table::new(1)? };
+            let mut host = Host { engine, nodes: self.nodes, is_greedy };
             // A change of size clears the hash tables, so games of one size go together.
             let mut sizes: Vec<u8> = (0..self.games).map(|_| SIZES[random.u8(..SIZES.len() as u8) as usize]).collect();
             sizes.sort_unstable();
@@ -70,7 +72,6 @@ struct Host {
     engine: Engine,
     nodes: u64,
     is_greedy: bool,
-    scratch: Table,
 }
 
 impl Host {
@@ -78,7 +79,7 @@ impl Host {
         let mut game = Game { size, opening: opening(size, random), turns: Vec::new(), last_points: WON };
         let mut position = game.start().expect("five stones end no game");
         let [level, stray] = if self.is_greedy { [Level::Greedy; 2] } else { [Level::Max, Level::Graded(2)] };
-        while !Player::is_plain_win(&position, &self.scratch) {
+        while Board::new(&position).winning_turn(position.side(), 2).is_none() {
             let line = self.ask(&position, level)?;
             let points = match line.score {
                 Score::WinIn(_) => WON,
@@ -90,10 +91,11 @@ impl Host {
                 game.last_points = points;
                 break;
             }
-            let best = turn_of(&line);
+            let (best, mut ranking) = (turn_of(&line), self.engine.connect6().ranking(&position));
+            ranking.truncate(RANKING);
             let played = if random.u32(..STRAY_ODDS) == 0 { turn_of(&self.ask(&position, stray)?) } else { best };
             played.moves().try_for_each(|stone| position.play(stone))?;
-            game.turns.push(Turn { best, played, points });
+            game.turns.push(Turn { best, played, points, ranking });
         }
         Ok(game)
     }

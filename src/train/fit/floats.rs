@@ -30,6 +30,19 @@ pub fn add_scaled(sums: &mut [f32], terms: &[f32], factor: f32) {
     each_block(sums, terms, |sum, term| sum + term * factor);
 }
 
+#[inline(always)]
+pub fn add_products(sums: &mut [f32], left: &[f32], right: &[f32], factor: f32) {
+    let terms = left.as_chunks::<BLOCK>().0.iter().zip(right.as_chunks::<BLOCK>().0);
+    for (sums, (left, right)) in sums.as_chunks_mut::<BLOCK>().0.iter_mut().zip(terms) {
+        let (mut block, left, right) = (*sums, *left, *right);
+        for lane in 0..BLOCK {
+            block[lane] += left[lane] * right[lane] * factor;
+        }
+        *sums = block;
+        keep_loop();
+    }
+}
+
 /// Adds many lists to `sums`, which stay in registers meanwhile.
 #[inline(always)]
 pub fn add_all<'a, T: Copy + 'a, S: Copy + AddAssign>(

@@ -125,5 +125,5 @@ impl Game {
 }
 
 pub fn read_files(paths: &[PathBuf], threads: usize) -> anyhow::Result<Vec<Game>> {
-    read_games(paths, FORMAT, threads, Game::read)
+    read_games(paths, FORMAT, threads, |fields, _| Game::read(fields))
 }

@@ -3,62 +3,88 @@
 //! While it learns, a pattern's weights are the sum of its own and those of its family, so that a
 //! rare pattern starts from what like ones have taught.
 
+mod layer;
 mod pass;
 
 use std::ops::Range;
 
+use super::fit::Learning;
 use super::games::Game;
 use super::samples::Samples;
 use crate::base::datafile::{DataError, Format};
-use crate::connect6::learning::Pattern;
-use crate::connect6::learning::weights::{CELL_ONE, Dimensions, WEIGHT_ONE};
+use crate::connect6::learning::pattern::{Catalogue, FAMILIES, PATTERNS};
+use crate::connect6::learning::weights::{CELL_ONE, Dimensions, GATE_ONE, WEIGHT_ONE};
 use crate::simd::{Aligned, BLOCK, CpuPath, vectorised, with_simd};
 use crate::train::fit::floats::add_scaled;
 use crate::train::fit::{self, Gradient, Losses, Pace, Paces, Parameters};
+use layer::Layer;
 use pass::Pass;
 
 const RATE: f32 = 0.008;
-const FAMILIES: usize = 6 * 7 * 4;
 /// The outputs whose losses are counted.
 const VALUE: usize = 0;
 const POLICY: usize = 1;
 
 /// All parameters are dense, since each sample uses many of the patterns. These are their ranges.
-/// A layer has rows of weights by input, then its two biases.
 pub struct Model {
     dimensions: Dimensions,
     patterns: Range<usize>,
     thresholds: Range<usize>,
-    hidden: Range<usize>,
+    hidden: Layer,
     /// Its two biases start a block.
     value: Range<usize>,
-    policy: Range<usize>,
+    policy: Layer,
+    lines: [Layer; 2],
+    gates: Range<usize>,
+    keys: Range<usize>,
     families: Range<usize>,
+    /// For each row of the patterns, its row of the families.
     family_of: Vec<usize>,
     /// Each pattern's weights with those of its family.
     embedding: Aligned<f32>,
-    lambda: f32,
+    learning: Learning,
 }
 
 impl Model {
-    pub fn new(dimensions: Dimensions, lambda: f32) -> Model {
-        let (Dimensions { width, hidden: units }, mut end) = (dimensions, 0);
-        let family_of: Vec<usize> = Pattern::learned().map(family).collect();
+    pub fn new(dimensions: Dimensions, learning: Learning) -> Model {
+        let (Dimensions { width, hidden: units, line }, mut end) = (dimensions, 0);
+        let family_of =
+            (0..2 * PATTERNS).map(|row| 2 * Catalogue::get().family(row as u16 / 2 + 1) + row % 2).collect();
         let channels = 2 * width;
         let lengths = [
-            family_of.len() * channels,
-            width,
-            (channels + 2) * units,
+            2 * PATTERNS * channels,
+            channels,
+            Layer::length(channels + 2 * line, units),
             units + BLOCK,
-            (units + 2) * channels,
-            FAMILIES * channels,
+            Layer::length(units, channels + line),
+            Layer::length(channels, line),
+            Layer::length(channels, line),
+            2 * FAMILIES * channels * line.min(1),
+            2 * FAMILIES * line,
+            2 * FAMILIES * channels,
         ];
-        let [patterns, thresholds, hidden, value, policy, families] = lengths.map(|length| {
+        let [patterns, thresholds, hidden, value, policy, own, other, gates, keys, families] = lengths.map(|length| {
             end += length;
             end - length..end
         });
-        let embedding = Aligned::zeroed(patterns.len());
-        Model { dimensions, patterns, thresholds, hidden, value, policy, families, family_of, embedding, lambda }
+        let (embedding, lines) =
+            (Aligned::zeroed(patterns.len()), [own, other].map(|range| Layer::new(range, channels)));
+        let (hidden, policy) = (Layer::new(hidden, channels + 2 * line), Layer::new(policy, units));
+        Model {
+            dimensions,
+            patterns,
+            thresholds,
+            hidden,
+            value,
+            policy,
+            lines,
+            gates,
+            keys,
+            families,
+            family_of,
+            embedding,
+            learning,
+        }
     }
 
     fn channels(&self) -> usize {
@@ -71,17 +97,25 @@ impl Model {
 
     pub fn random(&self, random: &mut fastrand::Rng) -> Parameters {
         let mut parameters = self.zeroed();
-        parameters.dense[self.hidden.start..].fill_with(|| 0.4 * (random.f32() - 0.5));
+        parameters.dense[self.hidden.range.start..].fill_with(|| 0.4 * (random.f32() - 0.5));
+        parameters.dense[self.gates.start..self.keys.end].fill_with(|| 0.25 + 0.5 * random.f32());
         parameters
     }
 
     /// The places of a file's numbers, each with what stands for 1 in it.
     fn stored(&self) -> impl Iterator<Item = (usize, f32)> {
         let value = self.value.start..self.value.start + self.dimensions.hidden + 2;
-        let layers = self.hidden.clone().chain(value).chain(self.policy.clone());
+        let layers = self
+            .hidden
+            .stored()
+            .chain(value)
+            .chain(self.policy.stored())
+            .chain(self.lines.iter().flat_map(Layer::stored));
         (0..self.thresholds.end)
             .map(|place| (place, CELL_ONE as f32))
             .chain(layers.map(|place| (place, WEIGHT_ONE as f32)))
+            .chain(self.gates.clone().map(|place| (place, GATE_ONE as f32)))
+            .chain(self.keys.clone().map(|place| (place, GATE_ONE as f32 / 2.0)))
     }
 
     pub fn parameters_of(&self, numbers: impl Iterator<Item = i16>) -> Parameters {
@@ -107,21 +141,22 @@ impl fit::Model for Model {
     type Game = Game;
     type Samples = Samples;
     const CHECKPOINT: Format = Format { name: "connect6-checkpoint", version: 1 };
-    const LANES: (usize, usize) = (96, 8);
+    const LANES: (usize, usize) = (256, 4);
 
     fn paces(&self) -> Paces {
         let pace = |share: f32, decay| Pace { rate: RATE * share, epsilon: 0.05, decay, bounds: (-7.9, 7.9) };
         let dense = vec![
             (self.patterns.clone(), pace(0.5, 0.1)),
             (self.thresholds.clone(), Pace { bounds: (0.0, 7.9), ..pace(1.0, 0.0) }),
-            (self.hidden.start..self.policy.end, pace(0.5, 0.01)),
+            (self.hidden.range.start..self.gates.start, pace(0.5, 0.01)),
+            (self.gates.start..self.keys.end, Pace { bounds: (0.0, 1.0), ..pace(0.5, 0.0) }),
             (self.families.clone(), pace(1.0, 0.0)),
         ];
         Paces { dense, rows: pace(0.0, 0.0), row_factors: Vec::new() }
     }
 
     fn weight(game: &Game) -> usize {
-        2 * game.turns.len()
+        3 * game.turns.len()
     }
 
     fn write_game(game: &Game, bytes: &mut Vec<u8>) {
@@ -129,8 +164,8 @@ impl fit::Model for Model {
     }
 
     fn samples(&self, games: &[&Game], random: &mut fastrand::Rng) -> (Samples, usize) {
-        let mut samples = Samples::new();
-        games.iter().for_each(|game| samples.add_game(game, self.lambda, random));
+        let mut samples = Samples::default();
+        games.iter().for_each(|game| samples.add_game(game, self.learning, random));
         random.shuffle(&mut samples.samples);
         let count = samples.samples.len();
         (samples, count)
@@ -141,6 +176,9 @@ impl fit::Model for Model {
         embedding.copy_from_slice(&parameters.dense[self.patterns.clone()]);
         self.add_families(&mut embedding, parameters);
         self.embedding = embedding;
+        for layer in [&mut self.hidden, &mut self.policy].into_iter().chain(&mut self.lines) {
+            layer.prepare(&parameters.dense);
+        }
     }
 
     fn learn(
@@ -150,11 +188,15 @@ impl fit::Model for Model {
         range: Range<usize>,
         gradient: &mut Gradient,
     ) -> Losses {
-        let (mut pass, mut losses) = (Pass::new(self, &parameters.dense, samples), Losses::default());
+        let mut losses = Losses::default();
         with_simd!(CpuPath::detect(), |simd| vectorised!(simd, || {
-            for sample in &samples.samples[range] {
-                pass.learn(sample, &mut gradient.dense, &mut losses);
-            }
+            const USUAL: Dimensions = super::fit::DIMENSIONS;
+            let (weights, slopes) = (&parameters.dense[..], &mut gradient.dense[..]);
+            losses = if (self.dimensions.width, self.dimensions.line) == (USUAL.width, USUAL.line) {
+                Pass::<{ 2 * USUAL.width }, { USUAL.line }>::new(self, weights, samples).learn_all(range, slopes)
+            } else {
+                Pass::<0, 0>::new(self, weights, samples).learn_all(range, slopes)
+            };
             let (patterns, families) = gradient.dense.split_at_mut(self.families.start);
             for (slopes, &family) in patterns.chunks(self.channels()).zip(&self.family_of) {
                 add_scaled(&mut families[family * self.channels()..], slopes, 1.0);
@@ -179,13 +221,6 @@ impl fit::Model for Model {
     }
 }
 
-/// By the most stones in a window, the windows with so many, and those with one fewer.
-fn family(pattern: Pattern) -> usize {
-    let most = pattern.windows().max().unwrap_or(0);
-    let with = |stones: u32| pattern.windows().filter(|&count| count == stones).count();
-    (most as usize * 7 + with(most)) * 4 + with(most - 1).min(3)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -200,19 +235,21 @@ mod tests {
     fn the_model_and_the_engine_agree_at_any_width_on_any_cpu() {
         let opening = [(4, 4), (5, 5), (5, 3), (3, 4), (6, 4)].map(|(column, row)| Point::new(column, row)).to_vec();
         let turn = Pair::new(Point::new(5, 4).into(), Point::new(2, 4).into());
-        let game = Game { size: 9, opening, turns: vec![Turn { best: turn, played: turn, points: 0 }], last_points: 0 };
+        let turns = vec![Turn { best: turn, played: turn, points: 0, ranking: Vec::new() }];
+        let game = Game { size: 9, opening, turns, last_points: 0 };
         let (random, board) = (&mut fastrand::Rng::with_seed(1), Board::new(&game.start().unwrap()));
-        for (width, hidden) in [(16, 32), (32, 16), (48, 48)] {
-            let mut model = Model::new(Dimensions { width, hidden }, 0.0);
+        for (width, hidden, line) in [(16, 32, 0), (32, 16, 16), (48, 48, 32)] {
+            let mut model =
+                Model::new(Dimensions { width, hidden, line }, Learning { lambda: 0, sharpness: 100, others: 0 });
             let parameters = model.rounded(&model.random(random));
             model.prepare(&parameters);
             let (samples, _) = model.samples(&[&game], random);
             let sample = samples.samples.iter().find(|sample| sample.value.is_some()).unwrap();
-            let mut pass = Pass::new(&model, &parameters.dense, &samples);
+            let mut pass = Pass::<0, 0>::new(&model, &parameters.dense, &samples);
             let log_odds = pass.learn(sample, &mut model.zeroed().dense, &mut Losses::default());
             let weights = Weights::read(Frame::read_only(&model.encode(&parameters).unwrap()[..]).unwrap()).unwrap();
             let view = |cpu| {
-                let mut evaluator = Evaluator::new(&weights, &board, cpu);
+                let mut evaluator = Evaluator::new(&weights, cpu);
                 let ranked = evaluator.rank(&board, Colour::White, 2, board.empty(), 8).items.to_vec();
                 (evaluator.value(&board, Colour::White), ranked)
             };

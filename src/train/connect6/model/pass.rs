@@ -1,53 +1,100 @@
 //! One sample's way through the network, and its slopes' way back.
 
+use std::ops::Range;
+
 use super::{Model, POLICY, VALUE};
-use crate::connect6::learning::weights::{CELL_MAX, CELL_ONE, POOL_DIVISOR};
-use crate::train::connect6::samples::{Input, Sample, SampleCell, Samples, sigmoid};
+use crate::connect6::learning::inputs::Row;
+use crate::connect6::learning::weights::{CELL_MAX, CELL_ONE, INPUT_ONE, LINE_MAX, LINE_POOL_DIVISOR, POOL_DIVISOR};
+use crate::simd::{Aligned, MAX_WIDTH};
+use crate::train::connect6::samples::{Sample, SampleCell, SampleMember, Samples, sigmoid};
 use crate::train::fit::Losses;
-use crate::train::fit::floats::{add_all, add_scaled, clamp, dot, each_block};
+use crate::train::fit::floats::{add_products, add_scaled, clamp, dot, each_block};
 
 const MAX_OUTPUT: f32 = CELL_MAX as f32 / CELL_ONE as f32;
+const MAX_UNIT: f32 = LINE_MAX as f32 / INPUT_ONE as f32;
+/// The engine reads a line's sum of channels as an input, without scaling it.
+const LINE_INPUT: f32 = CELL_ONE as f32 / INPUT_ONE as f32;
+/// A cell whose logit is this far behind has no chance worth the name.
+const FAINT: f32 = 12.0;
 /// How much the value's loss counts beside the policy's, whose gradients are much larger.
 const VALUE_SHARE: f32 = 4.0;
 
-/// Each pair is some values, then the slopes of the loss at them.
-pub struct Pass<'a> {
+/// Each pair is some values, then the slopes of the loss at them. A pass is twice as fast if the
+/// compiler knows its channels and line units; with no `CHANNELS` it asks the model.
+pub struct Pass<'a, const CHANNELS: usize, const LINE: usize> {
     model: &'a Model,
     weights: &'a [f32],
     all: &'a Samples,
-    /// The channels of the sample's cells, end to end.
-    outputs: Vec<f32>,
-    /// The slope at each cell's logit.
+    /// The channels of the sample's cells, the inputs of its lines, and their units; each end to end.
+    outputs: [Aligned<f32>; 2],
+    line_inputs: Aligned<f32>,
+    line_units: Aligned<f32>,
+    /// The cells' logits, and then the slopes at them.
     logits: Vec<f32>,
-    pool: [Vec<f32>; 2],
-    hidden: [Vec<f32>; 2],
-    /// What the cells' channels are multiplied by, to rank them.
-    vector: [Vec<f32>; 2],
+    pool: [Aligned<f32>; 2],
+    hidden: [Aligned<f32>; 2],
+    /// What the cells' channels and the lines' units are multiplied by, to rank the cells.
+    vector: [Aligned<f32>; 2],
 }
 
-impl<'a> Pass<'a> {
-    pub fn new(model: &'a Model, weights: &'a [f32], all: &'a Samples) -> Pass<'a> {
-        let [pool, hidden, vector] = [model.channels(), model.dimensions.hidden, model.channels()]
-            .map(|length| [(); 2].map(|()| vec![0.0; length]));
-        Pass { model, weights, all, outputs: Vec::new(), logits: Vec::new(), pool, hidden, vector }
+/// Room for the channels of a cell or the units of a line, which the compiler may keep in registers.
+type Scratch = [f32; MAX_WIDTH / 2];
+
+#[inline(always)]
+fn row(list: &[f32], index: usize, length: usize) -> &[f32] {
+    &list[index * length..][..length]
+}
+
+#[inline(always)]
+fn row_mut(list: &mut [f32], index: usize, length: usize) -> &mut [f32] {
+    &mut list[index * length..][..length]
+}
+
+impl<'a, const CHANNELS: usize, const LINE: usize> Pass<'a, CHANNELS, LINE> {
+    pub fn new(model: &'a Model, weights: &'a [f32], all: &'a Samples) -> Self {
+        let (channels, line) = (model.channels(), model.dimensions.line);
+        let [cells, lines] = all.most;
+        let [outputs, pool, hidden, vector] =
+            [cells * channels, channels + 2 * line, model.dimensions.hidden, channels + line]
+                .map(|length| [(); 2].map(|()| Aligned::zeroed(length)));
+        let [line_inputs, line_units] = [channels, line].map(|length| Aligned::zeroed(lines * length));
+        Pass { model, weights, all, outputs, line_inputs, line_units, logits: Vec::new(), pool, hidden, vector }
+    }
+
+    /// The channels of a cell, and the units of a line.
+    #[inline(always)]
+    fn widths(&self) -> (usize, usize) {
+        if CHANNELS == 0 { (self.model.channels(), self.model.dimensions.line) } else { (CHANNELS, LINE) }
+    }
+
+    #[inline(always)]
+    pub fn learn_all(mut self, samples: Range<usize>, gradient: &mut [f32]) -> Losses {
+        let mut losses = Losses::default();
+        for sample in &self.all.samples[samples] {
+            self.learn(sample, gradient, &mut losses);
+        }
+        losses
     }
 
     /// Adds one sample's losses and slopes, and gives the log-odds of winning.
     #[inline(always)]
     pub fn learn(&mut self, sample: &Sample, gradient: &mut [f32], losses: &mut Losses) -> f32 {
-        let (model, weights, stones) = (self.model, self.weights, sample.stones);
+        let (model, weights, stones, (channels, line)) = (self.model, self.weights, sample.stones, self.widths());
         self.cells_forward(sample);
+        self.lines_forward(sample);
         let [hidden, hidden_slopes] = &mut self.hidden;
-        forward(&weights[model.hidden.clone()], &self.pool[0], stones, hidden);
+        model.hidden.forward(&self.pool[0][..channels + 2 * line], stones, hidden);
         hidden.iter_mut().for_each(|unit| *unit = unit.max(0.0));
         let (value, bias) = (model.value.start, model.value.start + hidden.len() + stones - 1);
         let log_odds = weights[bias] + dot(hidden, &weights[value..]);
-        forward(&weights[model.policy.clone()], hidden, stones, &mut self.vector[0]);
 
         hidden_slopes.fill(0.0);
         if let Some(target) = sample.value {
             let chance = sigmoid(log_odds).clamp(1e-6, 1.0 - 1e-6);
-            losses.add(VALUE, -target * chance.ln() - (1.0 - target) * (1.0 - chance).ln());
+            // Only the positions of the games count, so that fits with other `--others` compare.
+            if sample.has_policy {
+                losses.add(VALUE, -target * chance.ln() - (1.0 - target) * (1.0 - chance).ln());
+            }
             let slope = VALUE_SHARE * (chance - target);
             gradient[bias] += slope;
             add_scaled(&mut gradient[value..], hidden, slope);
@@ -56,103 +103,182 @@ impl<'a> Pass<'a> {
         self.logits.clear();
         self.logits.resize(sample.cells.len(), 0.0);
         if sample.has_policy {
-            losses.add(POLICY, self.policy_loss(&self.all.cells[sample.cells.clone()]));
-            let layer = model.policy.clone();
-            backward(&weights[layer.clone()], &mut gradient[layer], &mut self.hidden, stones, &self.vector[1]);
+            model.policy.forward(hidden, stones, &mut self.vector[0][..channels + line]);
+            losses.add(POLICY, self.policy_loss(sample));
+            let [hidden, hidden_slopes] = &mut self.hidden;
+            model.policy.backward((weights, gradient), (hidden, hidden_slopes), stones, &self.vector[1]);
         }
-        let ([hidden, hidden_slopes], layer) = (&mut self.hidden, model.hidden.clone());
+        let ([hidden, hidden_slopes], [pool, pool_slopes]) = (&mut self.hidden, &mut self.pool);
         each_block(hidden_slopes, hidden, |slope, unit| if unit > 0.0 { slope } else { 0.0 });
-        self.pool[1].fill(0.0);
-        backward(&weights[layer.clone()], &mut gradient[layer], &mut self.pool, stones, hidden_slopes);
+        pool_slopes.fill(0.0);
+        model.hidden.backward((weights, gradient), (&pool[..channels + 2 * line], pool_slopes), stones, hidden_slopes);
+        self.lines_backward(sample, gradient);
         self.cells_backward(sample, gradient);
         log_odds
     }
 
-    /// Each of the sample's cells' inputs.
+    /// The rows of each of the sample's cells.
     #[inline(always)]
-    fn inputs(&self, sample: &Sample) -> impl Iterator<Item = &'a [Input]> + use<'a> {
-        let mut rest = &self.all.inputs[sample.first_input..];
+    fn rows(&self, sample: &Sample) -> impl Iterator<Item = &'a [Row]> + use<'a, CHANNELS, LINE> {
+        let mut rest = &self.all.rows[sample.first_row..];
         self.all.cells[sample.cells.clone()]
             .iter()
-            .map(move |cell| rest.split_off(..cell.inputs.into()).unwrap_or_default())
+            .map(move |cell| rest.split_off(..cell.rows.into()).unwrap_or_default())
+    }
+
+    /// The members of each of the sample's lines, if the model has a use for them.
+    #[inline(always)]
+    fn lines(&self, sample: &Sample) -> impl Iterator<Item = (usize, &'a [SampleMember])> + use<'a, CHANNELS, LINE> {
+        let (all, lines) = (self.all, if self.widths().1 == 0 { 0..0 } else { sample.lines.clone() });
+        all.lines[lines].iter().map(|members| &all.members[members.clone()]).enumerate()
     }
 
     #[inline(always)]
     fn cells_forward(&mut self, sample: &Sample) {
-        let (model, width, inputs) = (self.model, self.model.dimensions.width, self.inputs(sample));
-        self.outputs.resize(sample.cells.len() * 2 * width, 0.0);
-        self.pool[0].fill(0.0);
-        for (outputs, inputs) in self.outputs.chunks_exact_mut(2 * width).zip(inputs) {
-            for (view, sums) in outputs.chunks_exact_mut(width).enumerate() {
-                each_block(sums, &self.weights[model.thresholds.start..], |_, threshold| -threshold);
-                add_all(
-                    sums,
-                    inputs.iter().map(|&input| &model.embedding[(usize::from(input) ^ view) * width..]),
-                    |weight| weight,
-                );
+        let (model, (channels, _), rows) = (self.model, self.widths(), self.rows(sample));
+        let (embedding, thresholds) = (&model.embedding[..], &self.weights[model.thresholds.start..][..channels]);
+        let [mut pool, mut sums]: [Scratch; 2] = [[0.0; MAX_WIDTH / 2]; 2];
+        let (pool, sums) = (&mut pool[..channels], &mut sums[..channels]);
+        for (outputs, rows) in self.outputs[0].chunks_exact_mut(channels).zip(rows) {
+            each_block(sums, thresholds, |_, threshold| -threshold);
+            for &index in rows {
+                add_scaled(sums, row(embedding, index.into(), channels), 1.0);
             }
-            each_block(outputs, &self.pool[0], |sum, _| clamp(sum, 0.0, MAX_OUTPUT));
-            add_scaled(&mut self.pool[0], outputs, 1.0 / POOL_DIVISOR as f32);
+            each_block(sums, thresholds, |sum, _| clamp(sum, 0.0, MAX_OUTPUT));
+            each_block(outputs, sums, |_, output| output);
+            add_scaled(pool, sums, 1.0);
         }
+        self.pool[0].fill(0.0);
+        add_scaled(&mut self.pool[0], pool, 1.0 / POOL_DIVISOR as f32);
     }
 
     #[inline(always)]
+    fn lines_forward(&mut self, sample: &Sample) {
+        let (model, (channels, width)) = (self.model, self.widths());
+        let (gates, mut sums): (_, Scratch) = (&self.weights[model.gates.clone()], [0.0; MAX_WIDTH / 2]);
+        for (line, members) in self.lines(sample) {
+            let (sums, owner, outputs) =
+                (&mut sums[..channels], usize::from(members[0].family % 2), &self.outputs[0][..]);
+            sums.fill(0.0);
+            for member in members {
+                add_products(
+                    sums,
+                    row(outputs, member.cell.into(), channels),
+                    row(gates, member.family.into(), channels),
+                    1.0,
+                );
+            }
+            let (inputs, units) =
+                (row_mut(&mut self.line_inputs, line, channels), row_mut(&mut self.line_units, line, width));
+            each_block(inputs, sums, |_, sum| sum * LINE_INPUT);
+            model.lines[owner].forward(inputs, sample.stones, units);
+            each_block(units, &self.pool[0], |sum, _| clamp(sum, 0.0, MAX_UNIT));
+            add_scaled(row_mut(&mut self.pool[0][channels..], owner, width), units, 1.0 / LINE_POOL_DIVISOR as f32);
+        }
+    }
+
+    /// The cross-entropy of the allowed cells' softmax. It leaves the slopes at the logits and the vector.
+    #[inline(always)]
+    fn policy_loss(&mut self, sample: &Sample) -> f32 {
+        let ((channels, width), keys) = (self.widths(), &self.weights[self.model.keys.clone()]);
+        let (lines, [vector, vector_slopes]) = ([self.lines(sample), self.lines(sample)], &mut self.vector);
+        let ([forward, backward], mut sums): (_, Scratch) = (lines, [0.0; MAX_WIDTH / 2]);
+        for (line, members) in forward {
+            sums[..width].fill(0.0);
+            add_products(&mut sums[..width], row(&self.line_units, line, width), &vector[channels..][..width], 1.0);
+            for member in members {
+                self.logits[usize::from(member.cell)] += dot(&sums[..width], row(keys, member.family.into(), width));
+            }
+        }
+        let (cells, outputs): (&[SampleCell], _) =
+            (&self.all.cells[sample.cells.clone()], self.outputs[0].chunks_exact(channels));
+        let (mut top, mut loss) = (f32::MIN, 0.0);
+        for ((cell, outputs), logit) in cells.iter().zip(outputs.clone()).zip(&mut self.logits) {
+            *logit = if cell.is_allowed { *logit + dot(outputs, &vector[..channels]) } else { f32::MIN };
+            top = if *logit > top { *logit } else { top };
+            loss -= cell.target * *logit;
+        }
+        self.logits.iter_mut().for_each(|logit| *logit = if *logit > top - FAINT { (*logit - top).exp() } else { 0.0 });
+        let total: f32 = self.logits.iter().sum();
+        vector_slopes.fill(0.0);
+        for ((cell, outputs), slope) in cells.iter().zip(outputs).zip(&mut self.logits) {
+            *slope = *slope / total - cell.target;
+            add_scaled(&mut vector_slopes[..channels], outputs, *slope);
+        }
+        for (line, members) in backward {
+            for member in members {
+                let (keys, slope) = (row(keys, member.family.into(), width), self.logits[usize::from(member.cell)]);
+                add_products(&mut vector_slopes[channels..][..width], row(&self.line_units, line, width), keys, slope);
+            }
+        }
+        loss + top + total.ln()
+    }
+
+    /// It leaves the slopes that the lines pass on to their cells.
+    #[inline(always)]
+    fn lines_backward(&mut self, sample: &Sample, gradient: &mut [f32]) {
+        let (model, weights, (channels, width)) = (self.model, self.weights, self.widths());
+        let [mut slopes, mut input_slopes]: [Scratch; 2] = [[0.0; MAX_WIDTH / 2]; 2];
+        let (slopes, input_slopes) = (&mut slopes[..width], &mut input_slopes[..channels]);
+        for (line, members) in self.lines(sample) {
+            let (units, owner) = (row(&self.line_units, line, width), usize::from(members[0].family % 2));
+            each_block(slopes, row(&self.pool[1][channels..], owner, width), |_, slope| {
+                slope / LINE_POOL_DIVISOR as f32
+            });
+            for member in members.iter().filter(|_| sample.has_policy) {
+                let (keys, vector) =
+                    (model.keys.start + usize::from(member.family) * width, &self.vector[0][channels..][..width]);
+                let slope = self.logits[usize::from(member.cell)];
+                add_products(slopes, &weights[keys..][..width], vector, slope);
+                add_products(&mut gradient[keys..][..width], units, vector, slope);
+            }
+            each_block(slopes, units, |slope, unit| if (unit > 0.0) & (unit < MAX_UNIT) { slope } else { 0.0 });
+            input_slopes.fill(0.0);
+            let inputs = row(&self.line_inputs, line, channels);
+            model.lines[owner].backward((weights, gradient), (inputs, input_slopes), sample.stones, slopes);
+            let [outputs, cell_slopes] = &mut self.outputs;
+            for member in members {
+                let (cell, gates) =
+                    (usize::from(member.cell), model.gates.start + usize::from(member.family) * channels);
+                add_products(
+                    &mut gradient[gates..][..channels],
+                    input_slopes,
+                    row(outputs, cell, channels),
+                    LINE_INPUT,
+                );
+                add_products(
+                    row_mut(cell_slopes, cell, channels),
+                    input_slopes,
+                    &weights[gates..][..channels],
+                    LINE_INPUT,
+                );
+            }
+        }
+    }
+
+    /// It clears the lines' slopes for the next sample.
+    #[inline(always)]
     fn cells_backward(&mut self, sample: &Sample, gradient: &mut [f32]) {
-        let (width, inputs) = (self.model.dimensions.width, self.inputs(sample));
-        let [vector, slopes] = &mut self.vector;
-        for ((outputs, inputs), &logit) in self.outputs.chunks_exact(2 * width).zip(inputs).zip(&self.logits) {
-            each_block(slopes, &self.pool[1], |_, slope| slope / POOL_DIVISOR as f32);
+        let ((channels, _), rows, [outputs, from_lines]) = (self.widths(), self.rows(sample), &mut self.outputs);
+        let (pooled, vector) = (&self.pool[1][..channels], &self.vector[0][..channels]);
+        let [mut slopes, mut total]: [Scratch; 2] = [[0.0; MAX_WIDTH / 2]; 2];
+        let (slopes, total) = (&mut slopes[..channels], &mut total[..channels]);
+        let cells = outputs.chunks_exact(channels).zip(from_lines.chunks_exact_mut(channels));
+        for (((outputs, from_lines), &logit), rows) in cells.zip(&self.logits).zip(rows) {
+            each_block(slopes, from_lines, |_, slope| slope);
+            each_block(from_lines, outputs, |_, _| 0.0);
+            add_scaled(slopes, pooled, 1.0 / POOL_DIVISOR as f32);
             add_scaled(slopes, vector, logit);
             each_block(
                 slopes,
                 outputs,
                 |slope, output| if (output > 0.0) & (output < MAX_OUTPUT) { slope } else { 0.0 },
             );
-            for (view, slopes) in slopes.chunks_exact(width).enumerate() {
-                add_scaled(&mut gradient[self.model.thresholds.start..], slopes, -1.0);
-                for &input in inputs {
-                    add_scaled(&mut gradient[(usize::from(input) ^ view) * width..], slopes, 1.0);
-                }
+            add_scaled(total, slopes, 1.0);
+            for &index in rows {
+                add_scaled(row_mut(gradient, index.into(), channels), slopes, 1.0);
             }
         }
-    }
-
-    /// The cross-entropy of the allowed cells' softmax. It leaves the slopes at the logits and the vector.
-    #[inline(always)]
-    fn policy_loss(&mut self, cells: &[SampleCell]) -> f32 {
-        let ([vector, vector_slopes], mut top, mut loss) = (&mut self.vector, f32::MIN, 0.0);
-        let outputs = self.outputs.chunks_exact(vector.len());
-        for ((cell, outputs), logit) in cells.iter().zip(outputs.clone()).zip(&mut self.logits) {
-            *logit = if cell.is_allowed { dot(outputs, vector) } else { f32::MIN };
-            top = top.max(*logit);
-            loss -= cell.target * *logit;
-        }
-        self.logits.iter_mut().for_each(|logit| *logit = if *logit > top - 14.0 { (*logit - top).exp() } else { 0.0 });
-        let total: f32 = self.logits.iter().sum();
-        vector_slopes.fill(0.0);
-        for ((cell, outputs), slope) in cells.iter().zip(outputs).zip(&mut self.logits) {
-            *slope = *slope / total - cell.target;
-            add_scaled(vector_slopes, outputs, *slope);
-        }
-        loss + top + total.ln()
-    }
-}
-
-#[inline(always)]
-fn forward(layer: &[f32], inputs: &[f32], stones: usize, outputs: &mut [f32]) {
-    let length = outputs.len();
-    outputs.copy_from_slice(&layer[(inputs.len() + stones - 1) * length..][..length]);
-    for (&input, weights) in inputs.iter().zip(layer.chunks_exact(length)) {
-        add_scaled(outputs, weights, input);
-    }
-}
-
-/// Adds to a layer's `gradient`, and to the slopes at its inputs.
-#[inline(always)]
-fn backward(layer: &[f32], gradient: &mut [f32], [inputs, earlier]: &mut [Vec<f32>; 2], stones: usize, slopes: &[f32]) {
-    add_scaled(&mut gradient[(inputs.len() + stones - 1) * slopes.len()..], slopes, 1.0);
-    for (index, (&input, earlier)) in inputs.iter().zip(earlier).enumerate() {
-        add_scaled(&mut gradient[index * slopes.len()..], slopes, input);
-        *earlier += dot(&layer[index * slopes.len()..], slopes);
+        add_scaled(&mut gradient[self.model.thresholds.clone()], total, -1.0);
     }
 }

@@ -1,0 +1,158 @@
+//! The network's inputs. They follow a board lazily: stones that are placed and taken back between
+//! two questions cost nothing.
+
+use super::pattern::Catalogue;
+use crate::base::Colour;
+use crate::connect6::board::{Board, LineId};
+use crate::connect6::cell::{CELLS, Cell, CellSet, STEPS, bits};
+
+/// A pattern's number or family, doubled, plus 1 if it is not the mover's.
+pub type Row = u16;
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(8))]
+pub struct Change {
+    pub cell: Cell,
+    pub before: Row,
+    pub after: Row,
+}
+
+/// A cell of a line, and the family of its pattern along the line.
+#[derive(Clone, Copy)]
+pub struct Member {
+    pub cell: Cell,
+    pub family: Row,
+}
+
+#[derive(Clone)]
+pub struct Inputs {
+    catalogue: &'static Catalogue,
+    /// The stones that the rest describes.
+    stones: Vec<(Cell, Colour)>,
+    /// For each cell, its patterns' numbers by direction and side, and how many are not 0.
+    numbers: Box<[[[u16; 2]; 4]; SLOTS]>,
+    counts: [u8; SLOTS],
+    /// For each line and side, the places that have a pattern.
+    places: Box<[[u32; 2]; LineId::COUNT]>,
+}
+
+/// One stone changes no more patterns than this.
+const MAX_CHANGES: usize = 128;
+/// Room for the cells. A power of two spares the checks of an index.
+const SLOTS: usize = CELLS.next_power_of_two();
+
+impl Default for Inputs {
+    fn default() -> Inputs {
+        Inputs {
+            catalogue: Catalogue::get(),
+            stones: Vec::new(),
+            numbers: Box::new([Default::default(); SLOTS]),
+            counts: [0; SLOTS],
+            places: Box::new([[0; 2]; LineId::COUNT]),
+        }
+    }
+}
+
+impl Inputs {
+    /// Catches up with `board`, and lists what that changes. It returns the length of the list.
+    #[inline(always)]
+    pub fn follow(&mut self, board: &Board, mover: Colour, changes: &mut Vec<Change>) -> usize {
+        let mut stones = std::mem::take(&mut self.stones);
+        let shared = stones.iter().zip(board.stones()).take_while(|(old, new)| old == new).count();
+        let (old, new) = (&stones[shared..], &board.stones()[shared..]);
+        changes.resize(changes.len().max((old.len() + new.len()) * MAX_CHANGES), Change::default());
+        let mut count = 0;
+        for (these, those) in [(old, new), (new, old)] {
+            for stone in these {
+                if !those.contains(stone) {
+                    count += self.look_round(board, stone.0, mover, &mut changes[count..]);
+                }
+            }
+        }
+        stones.truncate(shared);
+        stones.extend_from_slice(new);
+        self.stones = stones;
+        count
+    }
+
+    #[inline(always)]
+    fn look_round(&mut self, board: &Board, stone: Cell, mover: Colour, changes: &mut [Change]) -> usize {
+        let (mut count, changes, catalogue) = (0, &mut changes[..MAX_CHANGES], self.catalogue);
+        for (direction, step) in STEPS.into_iter().enumerate() {
+            let (id, centre) = LineId::through(stone, direction);
+            let (line, reach, places) =
+                (*board.line(id), (0x7ff_u64 << centre >> 5) as u32, &mut self.places[id.index()]);
+            let (start, mut stale) = (stone.index().wrapping_sub(centre * step), 0);
+            for side in Colour::BOTH {
+                let (old, new) = (places[side.index()], line.gaps(line.windows(side)[1]) & reach);
+                stale |= u64::from(old & reach | new) << (32 * side.index());
+                places[side.index()] = old & !reach | new;
+            }
+            for bit in bits(stale) {
+                let (side, place) = (bit / 32 % 2, bit % 32);
+                let cell = Cell((start.wrapping_add(place * step) % SLOTS) as u16);
+                let after = catalogue.number(&line, place, side);
+                let before = std::mem::replace(&mut self.numbers[cell.index()][direction][side], after);
+                self.counts[cell.index()] = self.counts[cell.index()] + u8::from(after != 0) - u8::from(before != 0);
+                let owner = (side ^ mover.index()) as Row;
+                changes[count % MAX_CHANGES] = Change { cell, before: 2 * before + owner, after: 2 * after + owner };
+                count += usize::from(before != after);
+            }
+        }
+        count
+    }
+
+    /// The cells that have any pattern.
+    #[inline(always)]
+    pub fn near(&self) -> CellSet {
+        CellSet::where_not_zero(self.counts.first_chunk().expect("there is room for every cell"))
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn count(&self, cell: Cell) -> usize {
+        self.counts[cell.index()].into()
+    }
+
+    /// The patterns of a cell. Rows 0 and 1 stand for none.
+    #[cfg(feature = "cli")]
+    pub fn rows(&self, cell: Cell, mover: Colour) -> [Row; 8] {
+        std::array::from_fn(|slot| {
+            2 * self.numbers[cell.index()][slot / 2][slot % 2] + ((slot % 2) ^ mover.index()) as Row
+        })
+    }
+
+    /// Lists the gaps of the windows that hold at least two stones, by line, the mover's first.
+    #[inline(always)]
+    pub fn strong_lines(&self, board: &Board, mover: Colour, lines: &mut StrongLines) {
+        lines.members.clear();
+        lines.ends.clear();
+        for (owner, side) in [(0, mover), (1, mover.opponent())] {
+            for (id, line) in board.lines_with(side, 2) {
+                let gaps = line.gaps(line.windows(side)[2]);
+                for place in bits(gaps) {
+                    let cell = id.cell(place);
+                    let family = self.catalogue.family(self.numbers[cell.index()][id.direction()][side.index()]);
+                    lines.members.push(Member { cell, family: 2 * family as Row + owner });
+                }
+                if gaps != 0 {
+                    lines.ends.push(lines.members.len());
+                }
+            }
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct StrongLines {
+    members: Vec<Member>,
+    ends: Vec<usize>,
+}
+
+impl StrongLines {
+    /// No line is without members.
+    #[inline(always)]
+    pub fn iter(&self) -> impl Iterator<Item = &[Member]> {
+        let mut start = 0;
+        self.ends.iter().map(move |&end| &self.members[std::mem::replace(&mut start, end)..end])
+    }
+}

@@ -1,0 +1,190 @@
+//! The network as one side sees the board when it is to move.
+
+use super::NAT;
+use super::inputs::{Change, Inputs, StrongLines};
+use super::weights::{CELL_MAX, CELL_ONE, CHANNELS, Channels, GATE_ONE, INPUT_ONE, LINE_MAX, LINE_POOL_DIVISOR};
+use super::weights::{POOL_DIVISOR, Weights, narrowed};
+use crate::base::Colour;
+use crate::connect6::board::Board;
+use crate::connect6::cell::{CELLS, Cell};
+use crate::simd::{BLOCK, Block, Blocks, I16s, I32s, I32x8, Simd, dot};
+
+/// So many changes to a channel's output sum within an `i16`.
+const CHANGES_PER_SUM: usize = (i16::MAX / CELL_MAX) as usize;
+
+/// Some of the channels of all cells.
+#[derive(Clone)]
+struct Accumulator {
+    /// For each cell, the sum of its patterns' weights less the thresholds.
+    sums: Box<[Channels; CELLS]>,
+    /// The sum of the cells' outputs.
+    pool: [i32; CHANNELS],
+}
+
+impl Accumulator {
+    #[inline(always)]
+    fn output<S: Simd>(&self, simd: S, cell: Cell) -> S::I16x32 {
+        clipped(simd, I16s::load(simd, &self.sums[cell.index()].0))
+    }
+
+    #[inline(always)]
+    fn update<S: Simd>(&mut self, simd: S, table: &[Channels], changes: &[Change]) {
+        let row = |row: u16| S::I16x32::load(simd, &table[usize::from(row)].0);
+        for changes in changes.chunks(CHANGES_PER_SUM) {
+            let mut gained = S::I16x32::splat(simd, 0);
+            for change in changes {
+                let sums = &mut self.sums[change.cell.index()].0;
+                let old = S::I16x32::load(simd, sums);
+                let new = old.add(row(change.after).sub(row(change.before)));
+                gained = gained.add(clipped(simd, new).sub(clipped(simd, old)));
+                new.store(sums);
+            }
+            let mut lanes = [0; CHANNELS];
+            gained.store(&mut lanes);
+            for (pool, lane) in self.pool.iter_mut().zip(&lanes) {
+                *pool += i32::from(*lane);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn clipped<V: I16s>(simd: V::Simd, sums: V) -> V {
+    sums.max(V::splat(simd, 0)).min(V::splat(simd, CELL_MAX))
+}
+
+#[derive(Clone)]
+pub struct View<'a> {
+    weights: &'a Weights,
+    mover: Colour,
+    pub inputs: Inputs,
+    accumulators: Vec<Accumulator>,
+    changes: Vec<Change>,
+    lines: StrongLines,
+    /// The units of each strong line, end to end.
+    line_units: Vec<Block>,
+    hidden: Blocks,
+    /// What the strong lines add to each cell's logit; 0 between two rankings.
+    bonuses: Box<[i32; CELLS]>,
+}
+
+impl<'a> View<'a> {
+    pub fn new(weights: &'a Weights, mover: Colour) -> View<'a> {
+        let accumulators = weights.embeddings.iter().map(|embedding| {
+            let sums = vec![Channels(embedding.thresholds.0.map(|threshold| -threshold)); CELLS];
+            Accumulator { sums: sums.try_into().expect("the length is right"), pool: [0; CHANNELS] }
+        });
+        let (inputs, changes, lines, line_units, hidden) = Default::default();
+        let bonuses = Box::new([0; CELLS]);
+        View {
+            weights,
+            mover,
+            inputs,
+            accumulators: accumulators.collect(),
+            changes,
+            lines,
+            line_units,
+            hidden,
+            bonuses,
+        }
+    }
+
+    /// Finds the hidden units, from which the value and the logits follow.
+    #[inline(always)]
+    pub fn look(&mut self, simd: impl Simd, board: &Board, stones: usize) {
+        let count = self.inputs.follow(board, self.mover, &mut self.changes);
+        let mut inputs = Blocks::new();
+        for (accumulator, embedding) in self.accumulators.iter_mut().zip(&self.weights.embeddings) {
+            accumulator.update(simd, &embedding.patterns, &self.changes[..count]);
+            for pool in accumulator.pool.as_chunks().0 {
+                inputs.push(narrowed(pool, POOL_DIVISOR * CELL_ONE / INPUT_ONE, 0..=i16::MAX));
+            }
+        }
+        if !self.weights.keys.is_empty() {
+            self.inputs.strong_lines(board, self.mover, &mut self.lines);
+            self.pool_lines(simd, stones, &mut inputs);
+        }
+        self.hidden.clear();
+        self.weights.hidden.apply(simd, &inputs, stones, 0..=i16::MAX, |block| self.hidden.push(block));
+    }
+
+    /// Finds each strong line's units, and appends their sums for the mover and for its opponent.
+    #[inline(always)]
+    fn pool_lines<S: Simd>(&mut self, simd: S, stones: usize, pools: &mut Blocks) {
+        let (weights, blocks) = (self.weights, self.weights.keys.len());
+        let (mut inputs, mut mine) = (Blocks::new(), 0);
+        self.line_units.clear();
+        for members in self.lines.iter() {
+            inputs.clear();
+            for (accumulator, embedding) in self.accumulators.iter().zip(&weights.embeddings) {
+                let mut sums = S::I16x32::splat(simd, 0);
+                for member in members {
+                    let gates = I16s::load(simd, &embedding.gates[usize::from(member.family)].0);
+                    sums = sums.add(accumulator.output(simd, member.cell).mul(gates).shift_right(GATE_ONE.ilog2()));
+                }
+                let mut halves = [[0; BLOCK]; 2];
+                sums.store(halves.as_flattened_mut());
+                inputs.extend(halves.map(Block));
+            }
+            let owner = usize::from(members[0].family % 2);
+            weights.lines[owner].apply(simd, &inputs, stones, 0..=LINE_MAX, |block| self.line_units.push(block));
+            mine += blocks * (1 - owner);
+        }
+        let (own, other) = self.line_units.split_at(mine);
+        for units in [own, other] {
+            for block in 0..blocks {
+                let mut pool = [0; BLOCK];
+                for line in units.chunks_exact(blocks) {
+                    for (pool, unit) in pool.iter_mut().zip(&line[block].0) {
+                        *pool += i32::from(*unit);
+                    }
+                }
+                pools.push(narrowed(&pool, LINE_POOL_DIVISOR, 0..=i16::MAX));
+            }
+        }
+    }
+
+    /// The log-odds of winning, times `WEIGHT_ONE * INPUT_ONE`.
+    #[inline(always)]
+    pub fn value(&self, simd: impl Simd) -> i32 {
+        dot(simd, &self.hidden, &self.weights.value).wrapping_add(self.weights.value_bias)
+    }
+
+    /// Fills in the logit of each cell, in [`NAT`]s. They must include all that are near.
+    #[inline(always)]
+    pub fn find_logits<S: Simd>(&mut self, simd: S, stones: usize, cells: &[Cell], logits: &mut [i32]) {
+        let mut vector = Blocks::new();
+        self.weights.policy.apply(simd, &self.hidden, stones, i16::MIN..=i16::MAX, |block| vector.push(block));
+        let (for_cells, for_lines) = vector.split_at(2 * self.accumulators.len());
+        for (members, units) in self.lines.iter().zip(self.line_units.chunks_exact(for_lines.len().max(1))) {
+            for member in members {
+                let mut sums = I32x8::<S>::splat(simd, 0);
+                for ((units, keys), factors) in units.iter().zip(&self.weights.keys).zip(for_lines) {
+                    let keyed =
+                        S::I16x16::load(simd, &units.0).mul(I16s::load(simd, &keys[usize::from(member.family)].0));
+                    sums = sums.add(keyed.shift_right(GATE_ONE.ilog2()).dot_pairs(I16s::load(simd, &factors.0)));
+                }
+                let bonus = &mut self.bonuses[member.cell.index()];
+                *bonus = bonus.wrapping_add(sums.total());
+            }
+        }
+        for (logit, cell) in logits.iter_mut().zip(cells) {
+            *logit = std::mem::take(&mut self.bonuses[cell.index()]);
+        }
+        let factors = |pair: &[Block]| S::I16x32::load(simd, [pair[0].0, pair[1].0].as_flattened());
+        // Summing a vector's lanes is the costly part, so two accumulators share it.
+        for (accumulators, blocks) in self.accumulators.chunks(2).zip(for_cells.chunks(4)) {
+            let (first, second) = (&accumulators[0], &accumulators[accumulators.len() - 1]);
+            let factors =
+                [factors(blocks), if blocks.len() == 4 { factors(&blocks[2..]) } else { I16s::splat(simd, 0) }];
+            for (logit, &cell) in logits.iter_mut().zip(cells) {
+                let sums =
+                    first.output(simd, cell).dot_pairs(factors[0]).add(second.output(simd, cell).dot_pairs(factors[1]));
+                *logit = logit.wrapping_add(sums.total());
+            }
+        }
+        for logit in logits {
+            *logit >>= (CELL_ONE * INPUT_ONE / NAT).ilog2();
+        }
+    }
+}

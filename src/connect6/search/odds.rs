@@ -1,0 +1,37 @@
+//! Between points and chances. It is all plain arithmetic, so every platform gets the same bits.
+
+use crate::connect6::eval::MAX_VALUE;
+
+/// About e to the power of `x`, from e^-60 to e^60.
+#[inline]
+pub fn exp(x: f32) -> f32 {
+    let step = x.clamp(-60.0, 60.0) / 64.0;
+    (0..6).fold(1.0 + step * (1.0 + step * (0.5 + step / 6.0)), |power, _| power * power)
+}
+
+/// The expected result, from -1 for a loss to 1 for a win.
+pub fn expectation(points: i32) -> f32 {
+    let odds = exp(points.abs() as f32 / 100.0);
+    (odds - 1.0) / (odds + 1.0) * points.signum() as f32
+}
+
+pub fn points(result: f32) -> i32 {
+    let (mut low, mut high) = (0, MAX_VALUE);
+    while low < high {
+        let middle = (low + high + 1) / 2;
+        if expectation(middle) <= result.abs() { low = middle } else { high = middle - 1 }
+    }
+    if result < 0.0 { -low } else { low }
+}
+
+/// A tuned constant, which is given in hundredths.
+#[inline(always)]
+pub fn real(hundredths: i32) -> f32 {
+    hundredths as f32 * 0.01
+}
+
+#[test]
+fn points_survive_the_way_to_an_expectation_and_back() {
+    assert!((-900..=900).all(|given| (points(expectation(given)) - given).abs() <= 1));
+    assert!((expectation(110) - 0.5).abs() < 0.001);
+}

@@ -1,0 +1,100 @@
+//! Writes a proof out in full, for a person to check.
+
+use super::Searcher;
+use super::root::Task;
+use crate::base::Colour;
+use crate::connect6::Position;
+use crate::connect6::board::Board;
+use crate::connect6::cell::{Cell, Pair};
+use crate::search::Context;
+
+/// About 5 MB of SGF.
+const MAX_STEPS: usize = 400_000;
+
+/// A stone of a proof. The first step stands for the position itself.
+pub struct Step {
+    pub parent: usize,
+    pub stone: Cell,
+    pub remark: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NoProof {
+    #[error("the proof has more than {MAX_STEPS} stones")]
+    TooLarge,
+    #[error("part of the proof has been forgotten; a larger hash keeps more")]
+    Forgotten,
+    #[error("it was stopped")]
+    Stopped,
+}
+
+struct Writer<'a> {
+    searcher: Searcher<'a>,
+    attacker: Colour,
+    steps: Vec<Step>,
+}
+
+/// The proof that `winner` needs at most so many turns. The last search must have found it.
+pub fn proof_tree(
+    position: &Position,
+    (winner, turns): (Colour, u8),
+    task: Task<'_>,
+    context: &Context<'_>,
+) -> Result<Vec<Step>, NoProof> {
+    let searcher = task.searcher(Board::new(position), context.watch, context.settings.cpu);
+    let root = Step { parent: 0, stone: Cell::default(), remark: String::new() };
+    let (mut writer, stones) = (Writer { searcher, attacker: winner, steps: vec![root] }, position.stones_left());
+    if winner == position.side() { writer.attack(0, stones, turns, None) } else { writer.defend(0, stones, turns) }?;
+    Ok(writer.steps)
+}
+
+impl Writer<'_> {
+    fn add(&mut self, parent: usize, stones: impl Iterator<Item = Cell>) -> usize {
+        stones.fold(parent, |parent, stone| {
+            self.steps.push(Step { parent, stone, remark: String::new() });
+            self.steps.len() - 1
+        })
+    }
+
+    fn attack(&mut self, parent: usize, stones: usize, most: u8, block: Option<Pair>) -> Result<(), NoProof> {
+        if let Some(six) = self.searcher.board.winning_turn(self.attacker, stones) {
+            self.add(parent, six.cells());
+            return Ok(());
+        }
+        self.searcher.meter.poll();
+        let victory = match self.searcher.victory(self.attacker, stones, most, block) {
+            _ if self.searcher.meter.is_stopped() => return Err(NoProof::Stopped),
+            _ if self.steps.len() > MAX_STEPS => return Err(NoProof::TooLarge),
+            victory => victory.ok_or(NoProof::Forgotten)?,
+        };
+        let last = self.add(parent, victory.turn.cells());
+        self.searcher.board.place_turn(victory.turn, self.attacker);
+        self.defend(last, self.searcher.board.turn_length(), victory.turns - 1)?;
+        self.searcher.board.undo_turn(victory.turn);
+        Ok(())
+    }
+
+    fn defend(&mut self, parent: usize, stones: usize, most: u8) -> Result<(), NoProof> {
+        let (defender, blocks) = (self.attacker.opponent(), self.searcher.board.blocks(self.attacker));
+        let mut defences = self.searcher.defences(defender, stones, most).ok_or(NoProof::Forgotten)?;
+        let threats = blocks.as_ref().map_or(0, |blocks| blocks.stones_needed());
+        self.steps[parent].remark = match threats {
+            _ if threats > stones => "The threats cannot be blocked.".to_owned(),
+            _ if threats == stones => format!("Six within {most} more turns. These are all the blocks."),
+            _ => format!("Six within {most} more turns. Any defence not shown loses to an attack that is."),
+        };
+        if defences.is_empty() {
+            defences.push(self.searcher.any_turn(defender, stones));
+        }
+        for defence in defences {
+            // The block goes first, so that the defences which share it branch after it.
+            let mut cells: Vec<Cell> = defence.cells().collect();
+            cells.sort_by_key(|cell| !blocks.as_ref().is_some_and(|blocks| blocks.singles.contains(cell)));
+            let last = self.add(parent, cells.into_iter());
+            self.searcher.board.place_turn(defence, defender);
+            self.attack(last, self.searcher.board.turn_length(), most, Some(defence))?;
+            self.searcher.board.undo_turn(defence);
+        }
+        Ok(())
+    }
+}
