@@ -9,6 +9,22 @@ impl Default for Tuning {
     }
 }
 
+impl Tuning {
+    /// Where only a proof matters, the threat search and the proof numbers get most of the time.
+    pub fn for_proof(self) -> Tuning {
+        Tuning {
+            killer_cost: 38,
+            promising_nodes: 10,
+            recheck_visits: 120,
+            recheck_doubt: 32,
+            recheck_nodes: 57,
+            recheck_growth: 310,
+            proving: 93,
+            ..self
+        }
+    }
+}
+
 constants! {
     /// How much a turn's chance counts beside its value: against no, one and two threats.
     exploration: 83; in 10..=400, by 20;
@@ -55,22 +71,21 @@ constants! {
     /// The value above which a side goes by the proof numbers.
     attack_value: 91; in 30..=100, by 6;
     /// The percentage of visits that do so from the root.
-    proving_in_play: 0; in 0..=100, by 0;
-    proving_in_solve: 90; in 0..=100, by 0;
+    proving: 0; in 0..=100, by 0;
     /// Proof numbers: of a win that is all but sure, and of the defences to no, one and two threats.
-    attack_work: 10; in 1..=1000, by 0;
-    quiet_defences: 1000; in 1..=100_000, by 0;
-    single_defences: 30; in 1..=1000, by 0;
-    double_defences: 2; in 1..=100, by 0;
+    attack_work: 13; in 1..=1000, by 0;
+    quiet_defences: 1460; in 1..=100_000, by 0;
+    single_defences: 27; in 1..=1000, by 0;
+    double_defences: 4; in 1..=100, by 0;
     /// They double at so many points, and grow by so many nats for each 100 fewer.
-    easy_points: 200; in -500..=1000, by 0;
-    steepness: 100; in 10..=400, by 0;
+    easy_points: 360; in -500..=1000, by 0;
+    steepness: 78; in 10..=400, by 0;
     /// The nats that a turn's proof number gains for each nat of its cost.
-    handicap: 50; in 0..=200, by 0;
+    handicap: 69; in 0..=200, by 0;
     /// An untried turn's proof number, over the position's first.
-    untried_to_win: 200; in 10..=2000, by 0;
+    untried_to_win: 280; in 10..=2000, by 0;
     /// How much each refuted defence shrinks the number of those to come.
-    progress: 25; in 0..=400, by 0;
+    progress: 33; in 0..=400, by 0;
     /// The defender's exploration, against an attack by proof numbers.
-    defence_exploration: 50; in 1..=400, by 0;
+    defence_exploration: 18; in 1..=400, by 0;
 }

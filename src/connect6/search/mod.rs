@@ -51,7 +51,7 @@ struct Searcher<'a> {
     meter: Meter<'a>,
     graph: &'a Graph,
     memory: Memory<'a>,
-    tuning: &'a Tuning,
+    tuning: Tuning,
 }
 
 impl<'a> Searcher<'a> {

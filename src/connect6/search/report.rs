@@ -126,7 +126,7 @@ impl Root<'_> {
 
     /// The favourite turns of both sides, from `first` on.
     fn expected_turns(&mut self, first: Pair) -> Vec<Pair> {
-        let (board, graph, tuning) = (&mut self.searcher.board, self.searcher.graph, self.searcher.tuning);
+        let (board, graph, tuning) = (&mut self.searcher.board, self.searcher.graph, &self.searcher.tuning);
         let (mut turns, mut side, mut next) = (Vec::new(), self.side, Some(first));
         while let Some(turn) = next {
             board.place_turn(turn, side);

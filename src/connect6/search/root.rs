@@ -40,7 +40,7 @@ pub struct Task<'a> {
     pub graph: &'a Graph,
     pub memory: Memory<'a>,
     pub sieges: &'a Sieges,
-    pub tuning: &'a Tuning,
+    pub tuning: Tuning,
     pub purpose: Purpose,
     pub threads: usize,
     /// A limit besides the watch's.
@@ -164,13 +164,9 @@ impl Root<'_> {
     /// Makes so many visits, unless the node is settled or the search stops first. Tells if it is open.
     fn work(&mut self, node: &Handle, excluded: &[Pair], visits: u32) -> bool {
         let (tuning, spot, mut found) = (self.task.tuning, self.spot(excluded), node.lock().finding());
-        let share = match self.task.purpose {
-            Purpose::Play => tuning.proving_in_play,
-            // Analysis must not hide a win that `solve` finds at once.
-            Purpose::Analysis(_) if excluded.is_empty() && self.visits < 4096 => 50,
-            Purpose::Analysis(_) => tuning.proving_in_play,
-            Purpose::Proof => tuning.proving_in_solve,
-        };
+        // Analysis must not hide a win that `solve` finds at once.
+        let is_early = matches!(self.task.purpose, Purpose::Analysis(_)) && excluded.is_empty() && self.visits < 4096;
+        let share = if is_early { 50 } else { tuning.proving };
         for _ in 0..visits {
             let Finding::Open(estimate) = found else { return false };
             self.visits = self.visits.wrapping_add(1);
@@ -281,7 +277,7 @@ impl Root<'_> {
             Some(Finding::Won(victory)) => Some(victory.turn),
             Some(Finding::Lost(loss)) if self.task.purpose == Purpose::Play => loss.toughest,
             Some(Finding::Lost(loss)) => loss.defences.first().copied(),
-            _ => node.favourite(self.task.tuning).map(|edge| edge.turn),
+            _ => node.favourite(&self.task.tuning).map(|edge| edge.turn),
         }
     }
 

@@ -75,7 +75,7 @@ impl Searcher<'_> {
 
     /// A side that cannot win never has the value in its favour.
     pub(super) fn estimate(&self, points: i32, [may_win, may_lose]: [bool; 2], threats: usize) -> Estimate {
-        let tuning = self.tuning;
+        let tuning = &self.tuning;
         let hardness = |points: i32| 1.0 + exp(real(tuning.easy_points - points) * real(tuning.steepness));
         let defences = if threats == 0 { tuning.quiet_defences } else { tuning.single_defences };
         Estimate {
@@ -107,7 +107,7 @@ impl Searcher<'_> {
         {
             node.picker.suggest(turn, self.tuning.killer_cost);
         }
-        node.foresee(self.tuning);
+        node.foresee(&self.tuning);
         node
     }
 
@@ -116,7 +116,7 @@ impl Searcher<'_> {
         let mut node = handle.lock();
         node.visits = node.visits.saturating_add(1);
         if spot.excluded.is_empty()
-            && let Some((effort, nodes)) = node.due_threat_search(self.tuning)
+            && let Some((effort, nodes)) = node.due_threat_search(&self.tuning)
         {
             drop(node);
             let won = self.threat_search(spot, effort, nodes);
@@ -154,7 +154,7 @@ impl Searcher<'_> {
         aim: Aim,
     ) -> Option<usize> {
         loop {
-            if let Some(place) = node.select(aim, self.tuning) {
+            if let Some(place) = node.select(aim, &self.tuning) {
                 return Some(place);
             }
             let Some(next) = node.next else {
@@ -165,13 +165,13 @@ impl Searcher<'_> {
             };
             let (Spot { side, stones, excluded, .. }, edges, refuted) = (spot, &node.edges, &node.refuted);
             let picked = node.picker.step(self, &Source { side, stones, blocks, refuted, edges, excluded });
-            node.foresee(self.tuning);
+            node.foresee(&self.tuning);
             if let Some((turn, cost)) = picked {
                 node.edges.push(Edge::new(
                     turn,
                     cost,
                     Estimate { value: node.estimate.value, ..next.estimate },
-                    self.tuning,
+                    &self.tuning,
                 ));
                 return Some(node.edges.len() - 1);
             }
@@ -241,7 +241,7 @@ impl Searcher<'_> {
                 node.refuted.add(refutation);
             }
         }
-        node.back_up(self.tuning);
+        node.back_up(&self.tuning);
         if node.next.is_none() && !node.edges.is_empty() && node.edges.iter().all(|edge| edge.is_drawn) {
             node.settle(Finding::Drawn);
         }
