@@ -71,13 +71,15 @@ fn a_mirror_image_of_the_move_played_is_no_better() {
 #[test]
 fn connect6_wins_that_were_allowed_and_missed_are_found() {
     // White ignores a four that Black fails to complete, and ignores it again.
-    let game = "J9 K9 K10 J10 J11 J8 I10 J12 S18 G0 I0 S16 Q18 K0 M0 J13 J14";
+    let game = "J9 K9 K10 J10 J11 J8 I10 J12 K11 G0 I0 S16 Q18 K0 M0 J13 J14";
     let review = json_lines(&printed("review - --nodes 20000 --hash 1 --json", game));
-    let flags = |turn: usize| ["allowed_win", "missed_win"].map(|key| review[turn][key] == true);
-    assert_eq!((flags(5), flags(8)), ([true, false], [false, false]));
-    assert!(flags(6)[1] && flags(7)[0]);
+    let flags = |key: &str| review[5..9].iter().map(|turn| turn[key] == true).collect::<Vec<_>>();
+    assert_eq!(
+        (flags("allowed_win"), flags("missed_win")),
+        (vec![true, false, true, false], vec![false, true, false, false])
+    );
     assert_eq!((&review[6]["best"], &review[6]["best_win_in"]), (&"J13 J14".into(), &1.into()));
-    assert_eq!(review[8]["win_in"], 1);
+    assert_eq!((&review[8]["win_in"], &review[9]["turning_point"]), (&1.into(), &8.into()));
     // Here White is lost before it ignores the four, and no score from then on is in doubt.
     let table = printed("review - --nodes 20000 --hash 1", "J9 A0 C0 J10 J11 J8 E0 J12 K11 G0 I0 J13 J14");
     assert!(table.lines().any(|row| row.contains("G0 I0") && !row.contains('?')), "{table}");
