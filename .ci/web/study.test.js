@@ -9,7 +9,8 @@ import { DESKTOP, ENGINE, MARKUP, PHONE, Tab, check, file, folder } from "./brow
 
 /** White's last move, f5, loses every disc. */
 const WIPEOUT = `(;GM[2]PB[${MARKUP}]PW[Bob];B[e6]C[${MARKUP}];W[f4];B[e3];W[f6];B[g5];W[d6];B[e7];W[f5];B[c5])`;
-const FOUR = "J9 A0 C0 J10 J11 A4 E0 J12 S18";
+/** Black has an open four, and the game is level once White has blocked it. */
+const FOUR = "J9 K9 K10 J10 J11 I10 I12 J12 L8";
 const SIX = `${FOUR} G0 I0 J13 J14`;
 const CLUB = ["(;GM[2]PB[Ann]PW[Zoë]RE[B+4];B[f5];W[d6];B[c3])", "(;GM[2];B[a1])", WIPEOUT].join("\n");
 
@@ -50,6 +51,19 @@ check("scores, variations, comments, a reload and saving", DESKTOP, async (tab) 
   await tab.paste(saved);
   await tab.see(".branch .commented", "f4");
   await tab.see("#title", "Zoë");
+});
+
+check("a click counts though the board is redrawn under it", DESKTOP, async (tab) => {
+  await tab.study();
+  await tab.count(".label.best", 4);
+  const [x, y] = await tab.place("f5");
+  await tab.page.mouse.move(x, y);
+  await tab.page.mouse.down();
+  await tab.page.mouse.move(x + 1, y);
+  await tab.page.evaluate(() => document.querySelector(".label")?.classList.add("old"));
+  await tab.count(".label.old", 0);
+  await tab.page.mouse.up();
+  await tab.discs(4, 1);
 });
 
 check("the keyboard alone, a pass and an illegal move", DESKTOP, async (tab) => {
