@@ -50,6 +50,22 @@ async function deleteMove(app) {
   );
 }
 
+/** @param {App} app */
+function startReview(app) {
+  if (app.mode || !endOf(app.study.node).parent) return;
+  app.view.panels.select("review");
+  app.review();
+}
+
+/**
+ * Starts something once the moves before it are on the board. Later input does not wait for its end.
+ * @param {App} app
+ * @param {(app: App) => unknown} start
+ */
+function inTurn(app, start) {
+  app.act(() => void start(app));
+}
+
 /**
  * @param {App} app
  * @returns {Record<string, () => unknown>}
@@ -77,11 +93,7 @@ function actionsOf(app) {
       saveSettings(app.settings);
       app.refresh();
     },
-    r() {
-      if (app.mode || !endOf(app.study.node).parent) return;
-      app.view.panels.select("review");
-      app.review();
-    },
+    r: () => inTurn(app, startReview),
     Delete: () => app.act(() => deleteMove(app)),
     "?": () => settingsDialog(app),
   };
@@ -100,7 +112,7 @@ function drawMenu(app) {
     ["settings", "Settings", settingsDialog],
   ];
   const entry = (/** @type {typeof entries[0]} */ [name, text, action]) =>
-    html("button", { type: "button", click: () => action(app) }, icon(name), html("span", {}, text));
+    html("button", { type: "button", click: () => inTurn(app, action) }, icon(name), html("span", {}, text));
   fill(byId("menu"), entries.map(entry));
 }
 
@@ -159,7 +171,7 @@ export function connectControls(app) {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const dialog = (event.ctrlKey || event.metaKey) && !event.shiftKey && { o: openDialog, s: saveDialog }[key];
     const pressesButton = key === " " && document.activeElement?.matches("button");
-    if (dialog) dialog(app);
+    if (dialog) inTurn(app, dialog);
     else if (Object.hasOwn(actions, key) && !isTaken(event) && !pressesButton) actions[key]();
     else return;
     event.preventDefault();

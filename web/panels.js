@@ -138,7 +138,7 @@ export class Panels {
     if (line.length === 1) return [hint("Play some moves, or open a game, to review it.")];
     const summary = line.findLast((node) => node.summary)?.summary;
     const starts = Object.entries(REVIEWS).map(([name, movetime]) =>
-      button(name, () => app.review(movetime), { title: `${movetime} ms for each search` }),
+      button(name, () => app.act(() => app.review(movetime)), { title: `${movetime} ms for each search` }),
     );
     const pick = (/** @type {Node} */ node) => app.go(() => turnBefore(node));
     return [

@@ -66,6 +66,18 @@ check("a click counts though the board is redrawn under it", DESKTOP, async (tab
   await tab.discs(4, 1);
 });
 
+check("a review takes in the move that was clicked just before it", DESKTOP, async (tab) => {
+  await tab.study();
+  await tab.click("e6 f4 e3 f6 g5 d6 e7");
+  await tab.count(".move", 7);
+  const clickAndReview = (/** @type {number[]} */ [clientX, clientY]) => {
+    document.getElementById("board")?.dispatchEvent(new MouseEvent("click", { clientX, clientY }));
+    dispatchEvent(new KeyboardEvent("keydown", { key: "r" }));
+  };
+  await tab.page.evaluate(clickAndReview, await tab.place("f5"));
+  await tab.see(".error", "8 f5");
+});
+
 check("the keyboard alone, a pass and an illegal move", DESKTOP, async (tab) => {
   await tab.study();
   await tab.keys("b ArrowUp ArrowUp ArrowLeft Enter Escape m");
