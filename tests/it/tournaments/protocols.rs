@@ -43,7 +43,9 @@ mod scripted {
     /// What the second engine is sent in two short games, the report, and the warnings.
     fn dialogue(protocol: &str, engine: &str, options: &str) -> [String; 3] {
         let log = tempfile::NamedTempFile::new().unwrap();
-        let logged = shell_words::join(["sh", "-c", &format!("tee -a '{}' | {engine}", log.path().display())]);
+        // Not `tee`, which passes a line on first: an engine may answer and be killed before it is logged.
+        let logger = r#"while read -r line; do printf '%s\n' "$line" >>"$0"; printf '%s\n' "$line"; done"#;
+        let logged = shell_words::join(["sh", "-c", &format!("{logger} | {engine}"), log.path().to_str().unwrap()]);
         let fixed = ["match", &sound("--hash 1 --level greedy"), &format!("{protocol}:{logged}"), "-n", "2"];
         let output = run(&fixed.into_iter().chain(options.split_whitespace()).collect::<Vec<_>>(), "");
         assert!(output.status.success(), "{output:?}");
