@@ -64,7 +64,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         for cpu in CpuPath::available() {
             let (nodes, time) = measure(kind, size, work, cpu)?;
             let seconds = time.as_secs_f64();
-            writeln!(out, "{name:<30}{cpu:<10}{nodes:>12}{seconds:>9.3}{:>12.0}", nodes as f64 / seconds)?;
+            writeln!(out, "{name:<30}{cpu:<10}{nodes:>12}{seconds:>9.3} {:>11.0}", nodes as f64 / seconds)?;
             counts.push(nodes);
         }
         ensure!(counts.iter().all(|&nodes| nodes == counts[0]), "the CPU paths disagree on {name}");

@@ -24,14 +24,17 @@ impl Player {
     pub fn choose(&self, position: &Position, context: &mut Context<'_>) -> Report {
         let moves = position.legal_moves();
         let limit = context.watch.limits().depth;
-        let plan = |lines, depth: u32| self.plan(position, lines, Some(depth.min(limit.unwrap_or(depth))));
+        let plan = |lines, depth: Option<u32>| Plan {
+            is_for_play: true,
+            ..self.plan(position, lines, [depth, limit].into_iter().flatten().min())
+        };
         match context.settings.level {
             Level::Random => unsearched(choice(context.random, moves)),
             Level::Greedy => unsearched(levels::greediest(position)),
-            _ if moves.len() == 1 => self.search(position, plan(1, 1), context),
+            _ if moves.len() == 1 => self.search(position, plan(1, Some(1)), context),
             Level::Graded(level) => {
                 let grade = Grade::new(level);
-                let plan = Plan { is_wary: grade.is_wary(), ..plan(grade.lines(), grade.depth(position)) };
+                let plan = Plan { is_wary: grade.is_wary(), ..plan(grade.lines(), Some(grade.depth(position))) };
                 let mut report = self.search(position, plan, context);
                 grade.misjudge(position, &mut report.lines, context.random);
                 report.lines.truncate(1);
@@ -41,7 +44,7 @@ impl Player {
                 let book = context.settings.book.then(|| self.knowledge.book(position.size())).flatten();
                 match book.and_then(|book| book.pick(position, context.random)) {
                     Some(line) => Report { lines: vec![line], ..Report::default() },
-                    None => self.analyze(position, 1, context),
+                    None => self.search(position, plan(1, None), context),
                 }
             }
         }
@@ -55,6 +58,13 @@ impl Player {
         self.search(position, self.plan(position, lines, context.watch.limits().depth), context)
     }
 
+    /// As [`Player::analyze`], without the hunt for wipe-outs, which would take half of a shallow search's time.
+    /// With no limit on the depth, it solves.
+    pub fn glance(&self, position: &Position, lines: usize, context: &mut Context<'_>) -> Report {
+        let plan = self.plan(position, lines, context.watch.limits().depth);
+        self.search(position, Plan { is_wary: false, is_for_proof: plan.depth.is_none(), ..plan }, context)
+    }
+
     pub fn solve(&self, position: &Position, context: &mut Context<'_>) -> Report {
         self.search(position, Plan { is_for_proof: true, ..self.plan(position, 1, None) }, context)
     }
@@ -66,7 +76,7 @@ impl Player {
 
     fn plan(&self, position: &Position, lines: usize, depth: Option<u32>) -> Plan {
         let tuning = self.tuning.unwrap_or_else(|| Tuning::for_size(position.size()));
-        Plan { lines, depth, is_for_proof: false, is_wary: true, tuning }
+        Plan { lines, depth, is_for_proof: false, is_wary: true, is_for_play: false, tuning }
     }
 
     fn search(&self, position: &Position, plan: Plan, context: &mut Context<'_>) -> Report {

@@ -26,6 +26,7 @@ impl Simd for Avx2 {
     type I16x16 = Ymm<i16, Avx2>;
     type I16x32 = Pair<Ymm<i16, Avx2>>;
     type U64x4 = Ymm<u64, Avx2>;
+    type U64s = Ymm<u64, Avx2>;
     const PREFERS_U64X4: bool = true;
     const FEATURES: Features = Features::Avx2;
 }

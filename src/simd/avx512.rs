@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 
 use super::avx2::Avx2;
 use super::x86::{HasAvx2, Ymm, instructions};
-use super::{Features, I16s, I32s, Simd};
+use super::{Features, I16s, I32s, Simd, U64s};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Avx512(());
@@ -20,6 +20,7 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512cd")
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vbmi2")
             && is_x86_feature_detected!("avx512vpopcntdq");
         Avx2::detect().and(is_present.then_some(Avx512(())))
     }
@@ -33,6 +34,7 @@ impl Simd for Avx512 {
     type I16x16 = Ymm<i16, Avx512>;
     type I16x32 = Zmm<i16>;
     type U64x4 = Ymm<u64, Avx512>;
+    type U64s = Zmm<u64>;
     const PREFERS_U64X4: bool = true;
     const FEATURES: Features = Features::Avx512;
 }
@@ -122,5 +124,66 @@ impl I32s for Zmm<i32> {
     #[inline(always)]
     fn total(self) -> i32 {
         unsafe { _mm512_reduce_add_epi32(self.0) }
+    }
+}
+
+impl U64s for Zmm<u64> {
+    type Simd = Avx512;
+    const LANES: usize = 8;
+
+    instructions!(
+        and = _mm512_and_si512, or = _mm512_or_si512, xor = _mm512_xor_si512, not_and = _mm512_andnot_si512,
+        add = _mm512_add_epi64, mul_halves = _mm512_mul_epu32, up = _mm512_sllv_epi64, down = _mm512_srlv_epi64;
+    );
+
+    #[inline(always)]
+    fn splat(_: Avx512, word: u64) -> Self {
+        Self::new(unsafe { _mm512_set1_epi64(word as i64) })
+    }
+
+    #[inline(always)]
+    fn bit_numbers(_: Avx512, word: u64) -> Self {
+        const NUMBERS: [u8; 64] = {
+            let (mut numbers, mut number) = ([0; 64], 0);
+            while number < 64 {
+                numbers[number] = number as u8;
+                number += 1;
+            }
+            numbers
+        };
+        unsafe {
+            let numbers = _mm512_mask_compress_epi8(_mm512_set1_epi8(64), word, Self::read(&NUMBERS).0);
+            Self::new(_mm512_cvtepu8_epi64(_mm512_castsi512_si128(numbers)))
+        }
+    }
+
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        self.write(words);
+    }
+
+    #[inline(always)]
+    fn equals(self, other: Self) -> Self {
+        Self::new(unsafe { _mm512_movm_epi64(_mm512_cmpeq_epi64_mask(self.0, other.0)) })
+    }
+
+    #[inline(always)]
+    fn exceeds(self, other: Self) -> Self {
+        Self::new(unsafe { _mm512_movm_epi64(_mm512_cmpgt_epi64_mask(self.0, other.0)) })
+    }
+
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        Self::new(unsafe { _mm512_popcnt_epi64(self.0) })
+    }
+
+    #[inline(always)]
+    fn narrowed(self) -> [u16; 8] {
+        unsafe { std::mem::transmute(_mm512_cvtepi64_epi16(self.0)) }
+    }
+
+    #[inline(always)]
+    fn leading_zeros(self) -> Option<Self> {
+        Some(Self::new(unsafe { _mm512_lzcnt_epi64(self.0) }))
     }
 }

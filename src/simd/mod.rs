@@ -35,6 +35,8 @@ pub trait Simd: Copy + Send + Sync {
     type I16x16: I16s<Simd = Self>;
     type I16x32: I16s<Simd = Self>;
     type U64x4: U64x4<Simd = Self>;
+    /// As many bitboards as a register holds, and at least four.
+    type U64s: U64s<Simd = Self>;
     /// Whether a [`Simd::U64x4`] is quicker than four words taken one by one.
     const PREFERS_U64X4: bool;
     const FEATURES: Features;
@@ -102,35 +104,47 @@ pub trait I32s: Copy {
 pub type I32x8<S> = <<S as Simd>::I16x16 as I16s>::I32s;
 pub type I32x16<S> = <<S as Simd>::I16x32 as I16s>::I32s;
 
-/// Four bitboards. A comparison gives all ones where it holds.
-pub trait U64x4: Copy {
+/// Bitboards. A comparison gives all ones where it holds.
+pub trait U64s: Copy {
     type Simd: Copy;
+    const LANES: usize;
 
-    fn load(simd: Self::Simd, words: &[u64; 4]) -> Self;
     fn splat(simd: Self::Simd, word: u64) -> Self;
+    /// The numbers of the word's lowest bits, then 64s.
+    fn bit_numbers(simd: Self::Simd, word: u64) -> Self;
+    fn store(self, words: &mut [u64]);
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
     /// `!self & other`.
     fn not_and(self, other: Self) -> Self;
     fn add(self, other: Self) -> Self;
+    /// Multiplies the low halves, as unsigned.
+    fn mul_halves(self, other: Self) -> Self;
     /// Shifts each lane left by its own step. A step from 64 on leaves nothing.
     fn up(self, steps: Self) -> Self;
     fn down(self, steps: Self) -> Self;
     fn equals(self, other: Self) -> Self;
     /// Takes both as signed.
     fn exceeds(self, other: Self) -> Self;
-    /// The OR of the four words.
-    fn union(self) -> u64;
-    /// The same, in each of them.
-    fn spread_union(self) -> Self;
-    fn is_zero(self) -> bool;
+    fn count_ones(self) -> Self;
+    /// The low 16 bits of each lane, then `u16::MAX`s.
+    fn narrowed(self) -> [u16; 8];
 
     /// `None` where no single instruction counts them.
     #[inline(always)]
     fn leading_zeros(self) -> Option<Self> {
         None
     }
+}
+
+pub trait U64x4: U64s {
+    fn load(simd: Self::Simd, words: &[u64; 4]) -> Self;
+    /// The OR of the four words.
+    fn union(self) -> u64;
+    /// The same, in each of them.
+    fn spread_union(self) -> Self;
+    fn is_zero(self) -> bool;
 }
 
 /// Starts to fetch a value's cache line.

@@ -1,7 +1,7 @@
 //! Plain integers, for every CPU. It defines what the other back ends must compute.
 
 use super::pair::Pair;
-use super::{Features, I16s, I32s, Simd, U64x4};
+use super::{Features, I16s, I32s, Simd, U64s, U64x4};
 
 #[derive(Clone, Copy)]
 pub struct Portable;
@@ -10,6 +10,7 @@ impl Simd for Portable {
     type I16x16 = Lanes<i16, 16>;
     type I16x32 = Pair<Lanes<i16, 16>>;
     type U64x4 = Words<Portable>;
+    type U64s = Words<Portable>;
     const PREFERS_U64X4: bool = false;
     const FEATURES: Features = Features::Baseline;
 }
@@ -149,8 +150,9 @@ impl I32s for Lanes<i32, 8> {
 #[derive(Clone, Copy)]
 pub struct Words<S>([u64; 4], S);
 
-impl<S: Copy> U64x4 for Words<S> {
+impl<S: Copy> U64s for Words<S> {
     type Simd = S;
+    const LANES: usize = 4;
 
     lane_by_lane! {
         and = |left, right| left & right;
@@ -158,18 +160,47 @@ impl<S: Copy> U64x4 for Words<S> {
         xor = |left, right| left ^ right;
         not_and = |left, right| !left & right;
         add = |left, right| left.wrapping_add(right);
+        mul_halves = |left, right| u64::from(left as u32) * u64::from(right as u32);
         up = |word, step| if step < 64 { word << step } else { 0 };
         down = |word, step| if step < 64 { word >> step } else { 0 };
         equals = |left, right| u64::from(left == right).wrapping_neg();
         exceeds = |left, right| u64::from(left as i64 > right as i64).wrapping_neg();
     }
 
-    fn load(simd: S, words: &[u64; 4]) -> Self {
-        Words(*words, simd)
-    }
-
     fn splat(simd: S, word: u64) -> Self {
         Words([word; 4], simd)
+    }
+
+    fn bit_numbers(simd: S, word: u64) -> Self {
+        Words(lowest_bits(word).map(u64::from), simd)
+    }
+
+    fn store(self, words: &mut [u64]) {
+        words[..4].copy_from_slice(&self.0);
+    }
+
+    fn count_ones(self) -> Self {
+        Words(self.0.map(|word| word.count_ones().into()), self.1)
+    }
+
+    fn narrowed(self) -> [u16; 8] {
+        std::array::from_fn(|lane| self.0.get(lane).map_or(u16::MAX, |&word| word as u16))
+    }
+}
+
+#[inline(always)]
+pub(super) fn lowest_bits(mut word: u64) -> [u8; 4] {
+    let mut numbers = [0; 4];
+    for number in &mut numbers {
+        *number = word.trailing_zeros() as u8;
+        word &= word.wrapping_sub(1);
+    }
+    numbers
+}
+
+impl<S: Copy> U64x4 for Words<S> {
+    fn load(simd: S, words: &[u64; 4]) -> Self {
+        Words(*words, simd)
     }
 
     fn union(self) -> u64 {

@@ -21,24 +21,40 @@ fn integers<V: I16s>(simd: V::Simd, left: &[i16], right: &[i16]) -> (Vec<[i16; 3
     (shorts, longs, c.total())
 }
 
-fn bitboards<V: U64x4>(simd: V::Simd, [left, right, steps]: [[u64; 4]; 3]) -> Vec<(u64, bool)> {
-    let [a, b, steps] = [left, right, steps].map(|words| V::load(simd, &words));
-    let zeros = a.leading_zeros().unwrap_or(V::load(simd, &left.map(|word| word.leading_zeros().into())));
-    let logic = [a.and(b), a.or(b), a.xor(a), a.not_and(b), a.add(b), a.spread_union(), V::splat(simd, left[0]), zeros];
-    let results = logic.into_iter().chain([a.up(steps), a.down(steps), a.equals(b), a.exceeds(b)]);
-    let lane = |index: usize| V::load(simd, &std::array::from_fn(|lane| u64::from(lane == index).wrapping_neg()));
-    results.flat_map(|result| (0..4).map(move |index| (result.and(lane(index)).union(), result.is_zero()))).collect()
+/// `words` are spread over the lanes by shifts, since only a [`U64x4`] can be loaded.
+fn bitboards<V: U64s>(simd: V::Simd, [left, right, steps, sparse]: [u64; 4]) -> Vec<[u64; 4]> {
+    let (numbers, steps) = (V::bit_numbers(simd, sparse), V::bit_numbers(simd, steps).add(V::splat(simd, steps % 20)));
+    let (a, b) = (V::splat(simd, left).down(numbers), V::splat(simd, right).up(steps));
+    let logic = [numbers, a.and(b), a.or(b), a.xor(b), a.not_and(b), a.add(b), a.mul_halves(b), a.count_ones()];
+    let lanes = |vector: V| {
+        let mut words = [0; 8];
+        vector.store(&mut words);
+        assert_eq!(
+            vector.narrowed(),
+            std::array::from_fn(|lane| if lane < V::LANES { words[lane] as u16 } else { !0 })
+        );
+        [words[0], words[1], words[2], words[3]]
+    };
+    let mut results: Vec<_> = logic.into_iter().chain([a.equals(b), a.exceeds(b)]).map(lanes).collect();
+    results.push(a.leading_zeros().map_or(lanes(a).map(|word| word.leading_zeros().into()), lanes));
+    results
+}
+
+fn unions<V: U64x4>(simd: V::Simd, words: [u64; 4]) -> (u64, [u64; 4], [bool; 2]) {
+    let (vector, mut spread) = (V::load(simd, &words), [0; 4]);
+    vector.spread_union().store(&mut spread);
+    (vector.union(), spread, [vector.is_zero(), vector.xor(vector).is_zero()])
 }
 
 fn everything<S: Simd>(simd: S, seed: u64) -> impl PartialEq + std::fmt::Debug + use<S> {
     let random = &mut fastrand::Rng::with_seed(seed);
     let (left, right) = (words(random), words(random));
-    let mut boards = [(); 3].map(|()| [(); 4].map(|()| random.u64(..) >> random.u32(..64)));
-    (boards[1][0], boards[2]) = (boards[0][0], [(); 4].map(|()| random.u64(..80)));
-    boards[0][1] = !boards[0][1];
+    let mut boards = [(); 4].map(|()| (random.u64(..) >> random.u32(..64)).rotate_left(random.u32(..64)));
+    boards[0] = !boards[0];
     vectorised!(simd, || {
         let vectors = [integers::<S::I16x16>(simd, &left, &right), integers::<S::I16x32>(simd, &left, &right)];
-        (vectors, bitboards::<S::U64x4>(simd, boards))
+        let words = [bitboards::<S::U64x4>(simd, boards), bitboards::<S::U64s>(simd, boards)];
+        (vectors, words, unions::<S::U64x4>(simd, boards))
     })
 }
 

@@ -6,7 +6,8 @@
 use std::arch::x86_64::*;
 use std::marker::PhantomData;
 
-use super::{I16s, I32s, U64x4};
+use super::portable::lowest_bits;
+use super::{I16s, I32s, U64s, U64x4};
 
 /// A back end that has at least AVX2.
 pub trait HasAvx2: Copy {
@@ -120,23 +121,62 @@ impl<S: HasAvx2> I32s for Ymm<i32, S> {
     }
 }
 
-impl<S: HasAvx2> U64x4 for Ymm<u64, S> {
+impl<S: HasAvx2> U64s for Ymm<u64, S> {
     type Simd = S;
+    const LANES: usize = 4;
 
     instructions!(
         and = _mm256_and_si256, or = _mm256_or_si256, xor = _mm256_xor_si256, not_and = _mm256_andnot_si256,
-        add = _mm256_add_epi64, up = _mm256_sllv_epi64, down = _mm256_srlv_epi64,
+        add = _mm256_add_epi64, mul_halves = _mm256_mul_epu32, up = _mm256_sllv_epi64, down = _mm256_srlv_epi64,
         equals = _mm256_cmpeq_epi64, exceeds = _mm256_cmpgt_epi64;
     );
 
     #[inline(always)]
-    fn load(_: S, words: &[u64; 4]) -> Self {
-        Self::read(words)
+    fn splat(_: S, word: u64) -> Self {
+        Self::new(unsafe { _mm256_set1_epi64x(word as i64) })
     }
 
     #[inline(always)]
-    fn splat(_: S, word: u64) -> Self {
-        Self::new(unsafe { _mm256_set1_epi64x(word as i64) })
+    fn bit_numbers(_: S, word: u64) -> Self {
+        Self::new(unsafe { _mm256_cvtepu8_epi64(_mm_cvtsi32_si128(i32::from_le_bytes(lowest_bits(word)))) })
+    }
+
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        self.write(words);
+    }
+
+    /// By a table of the counts in a nibble (Muła).
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        unsafe {
+            let counts = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+            let nibble = _mm256_set1_epi8(15);
+            let low = _mm256_shuffle_epi8(counts, _mm256_and_si256(self.0, nibble));
+            let high = _mm256_shuffle_epi8(counts, _mm256_and_si256(_mm256_srli_epi64(self.0, 4), nibble));
+            Self::new(_mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256()))
+        }
+    }
+
+    #[inline(always)]
+    fn narrowed(self) -> [u16; 8] {
+        unsafe {
+            let halves = _mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(0, 2, 4, 6, 0, 0, 0, 0));
+            let low = _mm_shuffle_epi8(_mm256_castsi256_si128(halves), _mm_set_epi64x(0, 0x0d0c_0908_0504_0100));
+            std::mem::transmute(_mm_or_si128(low, _mm_set_epi64x(-1, 0)))
+        }
+    }
+
+    #[inline(always)]
+    fn leading_zeros(self) -> Option<Self> {
+        if const { S::HAS_AVX512 } { Some(Self::new(unsafe { _mm256_lzcnt_epi64(self.0) })) } else { None }
+    }
+}
+
+impl<S: HasAvx2> U64x4 for Ymm<u64, S> {
+    #[inline(always)]
+    fn load(_: S, words: &[u64; 4]) -> Self {
+        Self::read(words)
     }
 
     #[inline(always)]
@@ -158,10 +198,5 @@ impl<S: HasAvx2> U64x4 for Ymm<u64, S> {
     #[inline(always)]
     fn is_zero(self) -> bool {
         unsafe { _mm256_testz_si256(self.0, self.0) != 0 }
-    }
-
-    #[inline(always)]
-    fn leading_zeros(self) -> Option<Self> {
-        if const { S::HAS_AVX512 } { Some(Self::new(unsafe { _mm256_lzcnt_epi64(self.0) })) } else { None }
     }
 }

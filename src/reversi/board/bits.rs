@@ -114,8 +114,16 @@ impl Bits for u64 {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Words<const N: usize>(pub [u64; N]);
+
+/// The derived one would call `memcmp`.
+impl<const N: usize> PartialEq for Words<N> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        (*self ^ *other).is_none()
+    }
+}
 
 impl<const N: usize> Words<N> {
     /// Moves every cell up by `step`, from 1 to 63.
@@ -181,8 +189,11 @@ impl<const N: usize> Bits for Words<N> {
 
     #[inline(always)]
     fn single(index: usize) -> Self {
+        // One word written alone would stall the vector that reads them all.
         let mut words = [0; N];
-        words[index / 64] = 1 << (index % 64);
+        for (place, word) in words.iter_mut().enumerate() {
+            *word = u64::from(place == index / 64) << (index % 64);
+        }
         Words(words)
     }
 

@@ -1,6 +1,9 @@
 //! Bitboards: where a side may move, what a move flips, and which discs are stable.
 
 mod bits;
+mod children;
+mod lanes;
+mod rays;
 mod scalar;
 mod shape;
 mod small;
@@ -8,6 +11,7 @@ mod vector;
 mod wide;
 
 pub use bits::{Bits, Words};
+pub use children::{Children, MAX_CHILDREN, Tariff};
 pub use scalar::{small_flips, small_moves, wide_flips};
 pub use shape::{Shape, board_cells, stride};
 pub use small::small_play;
@@ -36,6 +40,8 @@ pub trait Board: Clone + Send + Sync {
     fn neighbours(&self, cells: Self::Bits) -> Self::Bits;
     /// The quarter of the board that holds `cell`.
     fn quadrant(&self, cell: usize) -> Self::Bits;
+    /// As [`Children::list`], for the mover's discs, the opponent's and the moves.
+    fn list(&self, children: &mut Children<Self::Bits>, sets: [Self::Bits; 3], tariff: &Tariff<Self::Bits>) -> u16;
 }
 
 /// Work that is generic over the board, for [`with_board`].

@@ -1,7 +1,7 @@
 //! Boards up to 8×8, in one word.
 
 use super::scalar::{self, RAYS};
-use super::{Bits, Board, Shape, vector};
+use super::{Bits, Board, Children, Shape, Tariff, lanes, vector};
 use crate::simd::{CpuPath, Simd, vectorised, with_simd};
 
 const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
@@ -110,6 +110,15 @@ impl<S: Simd> Board for Small<S> {
     #[inline(always)]
     fn quadrant(&self, cell: usize) -> u64 {
         self.quadrant_of[cell % 64]
+    }
+
+    #[inline(always)]
+    fn list(&self, children: &mut Children<u64>, sets @ [own, other, moves]: [u64; 3], tariff: &Tariff<u64>) -> u16 {
+        if S::PREFERS_U64X4 {
+            lanes::list::<S::U64s>(self.simd, children, [own, other, moves, self.shape.cells], tariff)
+        } else {
+            children.list(self, sets, tariff)
+        }
     }
 }
 

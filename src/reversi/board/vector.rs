@@ -2,7 +2,7 @@
 
 use super::Words;
 use super::scalar::{INNER_COLUMNS, RAYS, REACH, STEPS};
-use crate::simd::U64x4;
+use crate::simd::{U64s, U64x4};
 
 #[inline(always)]
 pub fn small_moves<V: U64x4>(simd: V::Simd, own: u64, other: u64) -> u64 {
@@ -127,6 +127,6 @@ impl<V: U64x4> Sweep<V> {
 }
 
 #[inline(always)]
-fn shift<V: U64x4>(words: V, is_up: bool, steps: V) -> V {
+pub fn shift<V: U64s>(words: V, is_up: bool, steps: V) -> V {
     if is_up { words.up(steps) } else { words.down(steps) }
 }

@@ -1,17 +1,19 @@
 //! Boards from 10×10 up, in `N` words.
 
-use super::{Bits, Board, Shape, Words, scalar, vector, wide_flips};
+use super::rays::{self, Star};
+use super::{Bits, Board, Children, Shape, Tariff, Words, scalar, vector, wide_flips};
 use crate::simd::{Simd, vectorised};
 
 #[derive(Clone)]
 pub struct Wide<const N: usize, S> {
     simd: S,
     shape: Shape<Words<N>>,
+    stars: &'static [[Star; N]],
 }
 
 impl<const N: usize, S> Wide<N, S> {
     pub fn new(size: usize, simd: S) -> Wide<N, S> {
-        Wide { simd, shape: Shape::new(size) }
+        Wide { simd, shape: Shape::new(size), stars: rays::stars(size, N).as_chunks().0 }
     }
 }
 
@@ -38,26 +40,23 @@ impl<const N: usize, S: Simd> Board for Wide<N, S> {
 
     #[inline(always)]
     fn flips(&self, own: Words<N>, other: Words<N>, cell: usize) -> Words<N> {
-        wide_flips(&own, &other, cell, self.shape.stride)
+        let (simd, stride) = (self.simd, self.shape.stride);
+        if S::PREFERS_U64X4 {
+            vectorised!(simd, || rays::flips::<S::U64x4, N>(simd, &own, &other, &self.stars[cell], stride as u64))
+        } else {
+            wide_flips(&own, &other, cell, stride)
+        }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn last_flips(&self, own: Words<N>, cell: usize) -> i32 {
         self.flips(own, self.shape.empty(own, Words::single(cell)), cell).count() as i32
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn stable(&self, discs: Words<N>, empty: Words<N>) -> Words<N> {
-        let stride = self.shape.stride as u32;
-        let steps = [1, stride, stride + 1, stride - 1];
-        let mut safe = self.shape.walls;
-        for (safe, step) in safe.iter_mut().zip(steps) {
-            let open = fixed_point(empty, |open| (open | open.up(step) | open.down(step)) & self.shape.cells);
-            *safe = *safe | !open;
-        }
-        fixed_point(Words::NONE, |stable| {
-            (0..4).fold(discs, |found, line| found & (safe[line] | stable.up(steps[line]) | stable.down(steps[line])))
-        })
+        let (lines, stride) = ((self.stars, &self.shape.walls), self.shape.stride as u64);
+        vectorised!(self.simd, || rays::stable::<S::U64x4, N>(self.simd, [&discs, &empty], lines, stride))
     }
 
     #[inline(always)]
@@ -68,9 +67,15 @@ impl<const N: usize, S: Simd> Board for Wide<N, S> {
         beside | row.up(stride) | row.down(stride)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn quadrant(&self, cell: usize) -> Words<N> {
-        *self.shape.quadrants.iter().find(|quadrant| quadrant.has(cell)).unwrap_or(&Words::NONE)
+        let holds = |view: usize| usize::from(self.shape.quadrants[view].has(cell));
+        self.shape.quadrants[(holds(1) + 2 * holds(2) + 3 * holds(3)) % 4]
+    }
+
+    #[inline(always)]
+    fn list(&self, children: &mut Children<Words<N>>, sets: [Words<N>; 3], tariff: &Tariff<Words<N>>) -> u16 {
+        children.list(self, sets, tariff)
     }
 }
 
@@ -81,15 +86,5 @@ pub fn closing_cells<S: Simd, const N: usize>(simd: S, own: Words<N>, other: Wor
         vectorised!(simd, || vector::wide_moves::<S::U64x4, N>(simd, own, other, stride))
     } else {
         scalar::wide_moves(own, other, stride)
-    }
-}
-
-fn fixed_point<B: Bits>(mut cells: B, grow: impl Fn(B) -> B) -> B {
-    loop {
-        let grown = grow(cells);
-        if grown == cells {
-            return cells;
-        }
-        cells = grown;
     }
 }

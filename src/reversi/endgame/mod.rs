@@ -5,15 +5,14 @@
 
 mod last;
 
-use super::board::{Bits, Board};
-use crate::simd::prefetch;
+use super::board::{Bits, Board, Children, MAX_CHILDREN, Tariff};
 use crate::simd::vectorised;
 
 /// The most empty cells that this solver takes.
 pub const MAX_EMPTIES: u32 = 11;
 /// From here on, it pays to look up all of a position's children before searching any.
 const LOOK_AHEAD_EMPTIES: u32 = 9;
-/// Up to here, on a small board, moves are tried in the order of parity alone.
+/// Up to here, moves are tried in the order of parity alone.
 const UNSORTED_EMPTIES: u32 = 5;
 const NO_CELL: u16 = u16::MAX;
 const LOWEST: i32 = -1000;
@@ -28,24 +27,29 @@ struct Known<Bits> {
     best: u16,
 }
 
+impl<B: Bits> Known<B> {
+    const NONE: Self = Known { own: B::NONE, other: B::NONE, lower: 0, upper: 0, best: NO_CELL };
+}
+
 pub struct Endgame<B: Board> {
     board: B,
     /// One thread's own, and small enough to stay in its core's cache.
     known: Vec<Known<B::Bits>>,
+    /// By the number of empty cells.
+    children: Box<[Children<B::Bits>; MAX_CHILDREN]>,
     pub nodes: u64,
 }
 
 impl<B: Board> Endgame<B> {
     pub fn new(board: &B) -> Endgame<B> {
-        Endgame { board: board.clone(), known: Vec::new(), nodes: 0 }
+        Endgame { board: board.clone(), known: vec![Known::NONE], children: Box::new([Children::NONE; _]), nodes: 0 }
     }
 
-    /// Sizes the cache for a search from `empties` empty cells. It must come before [`Endgame::solve`].
-    pub fn prepare(&mut self, empties: u32) {
-        let slots = 1 << empties.saturating_sub(4).min(14);
+    /// Sizes the cache for a search of so many plies.
+    pub fn prepare(&mut self, depth: u32) {
+        let slots = 1 << depth.saturating_sub(4).min(12);
         if self.known.len() < slots {
-            let none = B::Bits::NONE;
-            self.known = vec![Known { own: none, other: none, lower: 0, upper: 0, best: NO_CELL }; slots];
+            self.known = vec![Known::NONE; slots];
         }
     }
 
@@ -58,7 +62,7 @@ impl<B: Board> Endgame<B> {
                 odd = if (quadrant & empty).count() % 2 == 1 { odd | quadrant } else { odd };
             }
             let moves = self.board.moves(own, other);
-            if B::IS_WIDE || empties > UNSORTED_EMPTIES {
+            if empties > UNSORTED_EMPTIES {
                 self.sorted(own, other, moves, odd, alpha, empties)
             } else {
                 self.few(own, other, odd, alpha, empties)
@@ -71,7 +75,7 @@ impl<B: Board> Endgame<B> {
     pub fn stability_cut(&self, own: B::Bits, other: B::Bits, alpha: i32, empties: u32) -> Option<i32> {
         let shape = self.board.shape();
         // Few discs are stable while many cells are empty, so count them only when there are some to spare.
-        if shape.area - 2 * other.count() as i32 + 2 * (empties as i32 + 6) > alpha {
+        if shape.area - 2 * other.count() as i32 + 2 * (empties as i32 + 1) > alpha {
             return None;
         }
         let bound = shape.area - 2 * self.board.stable(other, shape.empty(own, other)).count() as i32;
@@ -122,16 +126,16 @@ impl<B: Board> Endgame<B> {
         })
     }
 
-    /// A positive guess at the size of the tree after a move. It is mostly the number of replies.
     #[inline(always)]
-    fn cost(&self, disc: B::Bits, replies: B::Bits, empty: B::Bits, odd: B::Bits) -> u32 {
-        let corners = self.board.shape().corners;
-        8 * replies.count()
-            + 4 * (replies & corners).count()
-            + 4 * u32::from((disc & odd).is_none())
-            + 4 * u32::from(!(self.board.neighbours(disc) & empty).is_none())
-            + 3 * u32::from((disc & corners).is_none())
-            + 1
+    fn tariff(&self, known: &Known<B::Bits>, odd: B::Bits) -> Tariff<B::Bits> {
+        let shape = self.board.shape();
+        let crowded = self.board.neighbours(shape.empty(known.own, known.other));
+        let hint = if known.best == NO_CELL { B::Bits::NONE } else { B::Bits::single(known.best.into()) };
+        Tariff {
+            replies: [!B::Bits::NONE, shape.corners, !crowded],
+            taken: !shape.edge,
+            cell: [shape.corners, odd, hint],
+        }
     }
 
     /// Tries the moves with the smallest trees first, and returns the best score and the last move tried.
@@ -144,29 +148,12 @@ impl<B: Board> Endgame<B> {
         alpha: i32,
         empties: u32,
     ) -> (i32, usize) {
-        const SLOTS: usize = (MAX_EMPTIES as usize).next_power_of_two();
-        let Known { own, other, .. } = *known;
-        let empty = self.board.shape().empty(own, other);
-        let mut children = [(B::Bits::NONE, B::Bits::NONE); SLOTS];
-        // A move's cost, then its cell, then its place in `children`, so that one comparison picks it.
-        let mut tickets = [u32::MAX; SLOTS];
-        let (mut count, mut ticket) = (0, u32::MAX);
-        for cell in moves.cells() {
-            let (disc, flips) = (B::Bits::single(cell), self.board.flips(own, other, cell));
-            let (next_own, next_other) = (other ^ flips, own ^ flips ^ disc);
-            if empties > UNSORTED_EMPTIES + 1 {
-                prefetch(&self.known[self.slot(&next_own, &next_other)]);
-            }
-            let replies = self.board.moves(next_own, next_other);
-            let cost = if cell == usize::from(known.best) { 0 } else { self.cost(disc, replies, empty, odd) };
-            children[count % SLOTS] = (flips, replies);
-            tickets[count % SLOTS] = ((cost as usize * 512 + cell) * SLOTS + count) as u32;
-            ticket = ticket.min(tickets[count % SLOTS]);
-            count += 1;
-        }
+        let (Known { own, other, .. }, level) = (*known, empties as usize % MAX_CHILDREN);
+        let tariff = self.tariff(known, odd);
+        let mut ticket = self.board.list(&mut self.children[level], [own, other, moves], &tariff);
         if empties >= LOOK_AHEAD_EMPTIES {
-            for (cell, (flips, _)) in moves.cells().zip(children) {
-                let (own, other) = (other ^ flips, own ^ flips ^ B::Bits::single(cell));
+            for (cell, &taken) in moves.cells().zip(&self.children[level].taken) {
+                let (own, other) = (other & !taken, own | taken);
                 let found = &self.known[self.slot(&own, &other)];
                 if (found.own == own) & (found.other == other) & (-i32::from(found.upper) > alpha) {
                     return (-i32::from(found.upper), cell);
@@ -175,26 +162,20 @@ impl<B: Board> Endgame<B> {
         }
         let mut best = LOWEST;
         loop {
-            let (cell, (flips, replies)) = (ticket as usize / SLOTS % 512, children[ticket as usize % SLOTS]);
-            let (own, other) = (other ^ flips, own ^ flips ^ B::Bits::single(cell));
-            let odd = odd ^ self.board.quadrant(cell);
-            let score = if B::IS_WIDE || empties > UNSORTED_EMPTIES + 1 {
+            let (children, place) = (&self.children[level], usize::from(ticket) % MAX_CHILDREN);
+            let (cell, taken, replies) =
+                (children.cells[place] as usize, children.taken[place], children.replies[place]);
+            let (own, other, odd) = (other & !taken, own | taken, odd ^ self.board.quadrant(cell));
+            let score = if empties > UNSORTED_EMPTIES + 1 {
                 -self.sorted(own, other, replies, odd, -alpha - 1, empties - 1)
             } else {
                 -self.unsorted::<UNSORTED_EMPTIES>(own, other, replies, odd, -alpha - 1)
             };
             best = best.max(score);
-            count -= 1;
-            if (score > alpha) | (count == 0) {
+            ticket = self.children[level].after(ticket);
+            if (score > alpha) | (ticket == u16::MAX) {
                 return (best, cell);
             }
-            // Counted from just above the last ticket, those already tried wrap round to the top.
-            let floor = ticket + 1;
-            let mut least = u32::MAX;
-            for waiting in std::hint::black_box(&tickets) {
-                least = least.min(waiting.wrapping_sub(floor));
-            }
-            ticket = floor + least;
         }
     }
 }

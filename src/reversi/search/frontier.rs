@@ -1,11 +1,12 @@
-//! The last plies before the evaluation, which are too cheap for the hash table and for sorting.
+//! The last ply before the evaluation, which is too cheap for the hash table and for sorting.
 
 use super::cache::Slot;
-use super::{INFINITY, Node, Searcher, Window};
+use super::gains::MoveKey;
+use super::ordering::Candidate;
+use super::probcut::risks_wipe_out;
+use super::{INFINITY, Node, Searcher, Tuning, Window};
 use crate::reversi::board::{Bits, Board};
 use crate::simd::vectorised;
-
-pub const MAX_DEPTH: u32 = 2;
 
 impl<B: Board> Searcher<'_, B> {
     /// The evaluation of a node that has these moves, and the one that last did best there.
@@ -38,43 +39,67 @@ impl<B: Board> Searcher<'_, B> {
         -if moves.is_none() { self.without_move(&child, Window::FULL, 0) } else { self.recall(&child, moves, slot).0 }
     }
 
-    pub(super) fn frontier(&mut self, node: &Node<B>, mut window: Window, depth: u32) -> i32 {
+    /// The score at depth 0 or 1.
+    pub(super) fn frontier(&mut self, node: &Node<B>, window: Window, depth: u32) -> i32 {
         vectorised!(self.board.simd(), move || {
             self.nodes += 1;
             let slot = self.cache.slot(&node.own, &node.other);
-            let mut moves = self.board.moves(node.own, node.other);
+            let moves = self.board.moves(node.own, node.other);
             if moves.is_none() {
                 return self.without_move(node, window, depth);
             }
-            let (score, mut hint) = self.recall(node, moves, slot);
+            let (score, hint) = self.recall(node, moves, slot);
             if depth == 0 {
                 return score;
             }
-            if let Some(bound) = self.static_cut(node, score, window, depth) {
+            if let Some(bound) = self.static_cut(node, score, window) {
                 return bound;
             }
-            let mut best = (-INFINITY, 0);
-            while !moves.is_none() {
-                let cell = match hint.take() {
-                    Some(cell) if moves.has(cell) => cell,
-                    _ => self.history.favourite(node.side, moves),
-                };
-                moves = moves ^ B::Bits::single(cell);
-                let flips = self.board.flips(node.own, node.other, cell);
-                let score = match depth {
-                    1 => self.leaf(node, cell, flips),
-                    _ => -self.frontier(&node.after(cell, flips, self.evaluator), window.negated(), depth - 1),
-                };
-                best = if score > best.0 { (score, cell) } else { best };
-                if score >= window.beta {
-                    self.history.reward(node.side, cell, depth);
-                    break;
-                }
-                self.history.punish(node.side, cell);
-                window.alpha = window.alpha.max(score);
-            }
-            self.cache.set_best(slot, best.1);
-            best.0
+            let (best, cell) = self.best_leaf(node, moves, (score, hint), window);
+            self.cache.set_best(slot, cell);
+            best
         })
+    }
+
+    /// Evaluates the moves in the order of their gains, for as long as one might reach the window.
+    #[inline(always)]
+    fn best_leaf(
+        &mut self,
+        node: &Node<B>,
+        moves: B::Bits,
+        (score, hint): (i32, Option<usize>),
+        window: Window,
+    ) -> (i32, usize) {
+        let Tuning { futility, doubt, memory, softness, .. } = self.tuning;
+        let margin = if risks_wipe_out(node) { 2 * INFINITY } else { self.margin(node, 0, 1, futility) };
+        let (doubt, first) = (self.margin(node, 0, 1, doubt), self.candidates.len());
+        let mut next = (i32::MIN, first);
+        for cell in moves.cells() {
+            let flips = self.board.flips(node.own, node.other, cell);
+            let (gain, is_known) = self.gains.guess(MoveKey::new(node.side, cell, flips));
+            let rank = if hint == Some(cell) { INFINITY } else { score + gain + doubt * i32::from(!is_known) };
+            next = if rank > next.0 { (rank, self.candidates.len()) } else { next };
+            self.candidates.push(Candidate { cell, flips, rank, was_put_off: false });
+        }
+        let mut best = (-INFINITY, 0);
+        loop {
+            let Candidate { cell, flips, .. } = self.candidates.swap_remove(next.1);
+            let found = self.leaf(node, cell, flips);
+            self.gains.learn(MoveKey::new(node.side, cell, flips), found - score, memory);
+            best = if found > best.0 { (found, cell) } else { best };
+            if found >= window.beta {
+                break;
+            }
+            next = (i32::MIN, first);
+            for (place, candidate) in self.candidates.iter().enumerate().skip(first) {
+                next = if candidate.rank > next.0 { (candidate.rank, place) } else { next };
+            }
+            if next.0 <= window.alpha.max(best.0) - margin {
+                best.0 = best.0.max(next.0.saturating_add(margin * softness / 16));
+                break;
+            }
+        }
+        self.candidates.truncate(first);
+        best
     }
 }

@@ -5,9 +5,11 @@
 
 mod cache;
 mod frontier;
+mod gains;
 mod node;
 mod ordering;
 mod probcut;
+mod reductions;
 mod root;
 mod stored;
 mod tuning;
@@ -25,8 +27,9 @@ use super::endgame::{self, Endgame};
 use super::eval::{DISC, Evaluator};
 use crate::search::{BusyTable, Table, Watch};
 use cache::EvaluationCache;
+use gains::Gains;
 use node::Node;
-use ordering::{Candidate, History};
+use ordering::Candidate;
 use probcut::{Selectivity, risks_wipe_out};
 use stored::Stored;
 use visit::Visit;
@@ -52,6 +55,12 @@ impl Window {
     #[inline(always)]
     fn above(alpha: i32, step: i32) -> Window {
         Window { alpha, beta: alpha + step }
+    }
+
+    /// The narrowest window round this one whose ends are final scores.
+    #[inline(always)]
+    fn on_final_scores(self) -> Window {
+        Window { alpha: self.alpha & -FINAL_STEP, beta: (self.beta + FINAL_STEP - 1) & -FINAL_STEP }
     }
 
     #[inline(always)]
@@ -94,7 +103,7 @@ struct Searcher<'a, B: Board> {
     path: Vec<Visit>,
     /// The move lists of all nodes on the path, end to end.
     candidates: Vec<Candidate<B::Bits>>,
-    history: History,
+    gains: Gains,
 }
 
 impl<'a, B: Board> Searcher<'a, B> {
@@ -122,7 +131,7 @@ impl<'a, B: Board> Searcher<'a, B> {
             halt: None,
             path: Vec::new(),
             candidates: Vec::with_capacity(128),
-            history: History::new(board.shape()),
+            gains: Gains::new(),
         }
     }
 
@@ -139,8 +148,10 @@ impl<'a, B: Board> Searcher<'a, B> {
     /// The score of `node`, or a bound outside the window. It means nothing once `halt` is set.
     #[inline(always)]
     fn score(&mut self, node: &Node<B>, window: Window, depth: u32) -> i32 {
-        if depth < node.empties {
-            if depth <= frontier::MAX_DEPTH {
+        // Solving the last few cells costs little more than evaluating them.
+        let is_near_end = node.empties <= endgame::MAX_EMPTIES.min(depth + self.tuning.solving_gap as u32);
+        if depth < node.empties && !is_near_end {
+            if depth <= 1 {
                 // With dozens of moves a node, a shallow search is long without reaching `interior`.
                 if B::IS_WIDE && self.nodes >= self.poll_interval / 8 {
                     self.poll();
@@ -149,10 +160,13 @@ impl<'a, B: Board> Searcher<'a, B> {
             } else {
                 self.interior(node, window, depth)
             }
-        } else if node.empties <= endgame::MAX_EMPTIES && window.beta - window.alpha == FINAL_STEP {
-            self.endgame.solve(node.own, node.other, window.alpha / DISC, node.empties) * DISC
         } else {
-            self.interior(node, window, node.empties)
+            let window = window.on_final_scores();
+            if is_near_end && window.beta - window.alpha == FINAL_STEP {
+                self.endgame.solve(node.own, node.other, window.alpha / DISC, node.empties) * DISC
+            } else {
+                self.interior(node, window, node.empties)
+            }
         }
     }
 
@@ -250,9 +264,6 @@ impl<'a, B: Board> Searcher<'a, B> {
             let (is_lower, is_upper) = (score > window.alpha, score < window.beta);
             Stored { score, is_lower, is_upper, best: is_lower.then_some(cell), depth, selectivity }
                 .save(self.table, key);
-            if is_lower && depth < node.empties {
-                self.history.reward(node.side, cell, depth);
-            }
         }
         score
     }
@@ -269,7 +280,7 @@ impl<'a, B: Board> Searcher<'a, B> {
             if index == unranked && index <= first + 1 {
                 self.rank(node, index, window, depth);
             }
-            let Candidate { cell, flips, was_put_off, .. } = self.candidates[index];
+            let Candidate { cell, flips, was_put_off, rank } = self.candidates[index];
             index += 1;
             let child = node.after(cell, flips, self.evaluator);
             let mark = busy.filter(|_| index > first + 1 && !was_put_off).map(|busy| busy.enter(child.key()));
@@ -277,7 +288,9 @@ impl<'a, B: Board> Searcher<'a, B> {
                 self.candidates.push(Candidate { was_put_off: true, ..self.candidates[index - 1] });
                 continue;
             }
-            let score = self.score_move(&child, window, depth, index - 1 - first);
+            let place = index - 1 - first;
+            let reduction = self.reduction(node, depth, place, window.alpha - rank);
+            let score = self.score_move(&child, window, depth, place, reduction);
             if self.halt.is_some() {
                 break;
             }
@@ -292,10 +305,8 @@ impl<'a, B: Board> Searcher<'a, B> {
     /// The score of the move to `child`. A move after the first is expected to fail, which a null
     /// window shows most cheaply.
     #[inline(always)]
-    fn score_move(&mut self, child: &Node<B>, window: Window, depth: u32, place: usize) -> i32 {
+    fn score_move(&mut self, child: &Node<B>, window: Window, depth: u32, place: usize, reduction: u32) -> i32 {
         let null = Window::above(window.alpha, score_step(depth - 1, child.empties));
-        // A move ranked low rarely matters in the midgame, so a shallower search may dismiss it.
-        let reduction = if depth <= child.empties { self.reduction(depth, place) } else { 0 };
         if reduction > 0 && !(B::IS_WIDE && risks_wipe_out(child)) {
             let score = -self.score(child, null.negated(), depth - 1 - reduction);
             if score <= window.alpha {
@@ -309,24 +320,6 @@ impl<'a, B: Board> Searcher<'a, B> {
             }
         }
         -self.score(child, window.negated(), depth - 1)
-    }
-
-    /// By how many plies a move at this place in the order, from 0, is first searched less deeply.
-    #[inline(always)]
-    fn reduction(&self, depth: u32, place: usize) -> u32 {
-        /// Sixteen times the logarithm to base 2.
-        const LOGS: [u8; 32] = {
-            let (mut logs, mut number) = ([0; 32], 1);
-            while number < 32 {
-                logs[number] = (number as u128).pow(16).ilog2() as u8;
-                number += 1;
-            }
-            logs
-        };
-        let lateness = i32::from(LOGS[(place + 1).min(31)]) * i32::from(LOGS[depth.min(31) as usize]) / 16;
-        let Tuning { reduction_start, reduction_step, .. } = self.tuning;
-        let plies = if lateness < reduction_start { 0 } else { 1 + (lateness - reduction_start) / reduction_step };
-        (plies as u32).min(depth.saturating_sub(2))
     }
 
     /// A side search that only guides this one. It may guess freely without spoiling a proof.

@@ -1,8 +1,10 @@
 //! The order in which moves are tried.
 
+use super::gains::MoveKey;
 use super::stored::Stored;
-use super::{INFINITY, Node, Searcher, Window};
-use crate::reversi::board::{self, Bits, Board, Shape};
+use super::{INFINITY, Node, Searcher, Tuning, Window};
+use crate::reversi::board::{self, Bits, Board};
+use crate::reversi::endgame::MAX_EMPTIES;
 use crate::reversi::eval::{DISC, disc_scale};
 use crate::simd::vectorised;
 
@@ -16,50 +18,20 @@ pub struct Candidate<Bits> {
     pub was_put_off: bool,
 }
 
-/// For each side and cell, a running average of how often a move there was good enough.
-pub struct History([[i16; 512]; 2]);
-
-impl History {
-    const TOP: i32 = 1 << 14;
-
-    pub fn new<B: Bits>(shape: &Shape<B>) -> History {
-        let mut merits = [History::TOP as i16 / 4; 512];
-        shape.corners.cells().for_each(|cell| merits[cell] = History::TOP as i16 / 2);
-        shape.near_corners.cells().for_each(|cell| merits[cell] = 0);
-        History([merits; 2])
-    }
-
-    #[inline(always)]
-    pub fn reward(&mut self, side: usize, cell: usize, depth: u32) {
-        let merit = &mut self.0[side % 2][cell % 512];
-        *merit += ((History::TOP - i32::from(*merit)) * depth.min(4) as i32 / 16) as i16;
-    }
-
-    #[inline(always)]
-    pub fn punish(&mut self, side: usize, cell: usize) {
-        let merit = &mut self.0[side % 2][cell % 512];
-        *merit -= *merit / 32;
-    }
-
-    #[inline(always)]
-    pub fn favourite<B: Bits>(&self, side: usize, moves: B) -> usize {
-        moves.cells().fold(0, |best, cell| best.max(self.0[side % 2][cell % 512] as usize * 512 + cell)) % 512
-    }
-}
-
 /// Whether a node is costly enough to look up all of its children in the table first.
 #[inline(always)]
 fn looks_ahead(depth: u32, empties: u32) -> bool {
-    depth >= if depth == empties { 12 } else { 5 }
+    depth >= if depth == empties { MAX_EMPTIES + 2 } else { 5 }
 }
 
 impl<B: Board> Searcher<'_, B> {
     /// Adds a node's moves to the candidates.
     #[inline(always)]
     pub(super) fn list_moves(&mut self, node: &Node<B>, moves: B::Bits, depth: u32) {
+        let are_in_table = if depth == node.empties { depth - 1 > MAX_EMPTIES } else { depth >= 4 };
         for cell in moves.cells() {
             let flips = self.board.flips(node.own, node.other, cell);
-            if looks_ahead(depth + 1, node.empties + 1) {
+            if are_in_table {
                 let (own, other) = node.discs_after(cell, flips);
                 self.table.prefetch(board::key(&own, &other));
             }
@@ -106,9 +78,13 @@ impl<B: Board> Searcher<'_, B> {
             return;
         }
         vectorised!(self.board.simd(), move || {
-            for index in first..self.candidates.len() {
-                let Candidate { cell, flips, .. } = self.candidates[index];
-                self.candidates[index].rank = self.promise(node, (cell, flips), window, depth);
+            if depth < node.empties && self.ranking_depth(depth, node.empties) == 0 {
+                self.rank_by_gains(node, first, window, depth);
+            } else {
+                for index in first..self.candidates.len() {
+                    let Candidate { cell, flips, .. } = self.candidates[index];
+                    self.candidates[index].rank = self.promise(node, (cell, flips), window, depth);
+                }
             }
             for index in first + 1..self.candidates.len() {
                 let candidate = self.candidates[index];
@@ -120,6 +96,30 @@ impl<B: Board> Searcher<'_, B> {
                 self.candidates[place] = candidate;
             }
         });
+    }
+
+    /// Evaluates only the moves that are new, or that have done well enough to matter here.
+    #[inline(always)]
+    fn rank_by_gains(&mut self, node: &Node<B>, first: usize, window: Window, depth: u32) {
+        let score = self.evaluate(node, self.board.moves(node.own, node.other));
+        let Tuning { ranking_margin, ranking_growth, ranking_lead, memory, reply_cost, .. } = self.tuning;
+        let alpha = window.alpha.max(score - self.margin(node, 0, depth, ranking_lead));
+        let floor = alpha - self.margin(node, 0, depth, ranking_margin + ranking_growth * (depth as i32 - 3));
+        for index in first..self.candidates.len() {
+            let Candidate { cell, flips, .. } = self.candidates[index];
+            let key = MoveKey::new(node.side, cell, flips);
+            let (gain, is_known) = self.gains.guess(key);
+            let mut value = score + gain;
+            if !is_known || value > floor {
+                value = self.leaf(node, cell, flips);
+                self.gains.learn(key, value - score, memory);
+            }
+            if !B::IS_WIDE {
+                let (own, other) = node.discs_after(cell, flips);
+                value += (8 - self.board.moves(own, other).count() as i32) * reply_cost;
+            }
+            self.candidates[index].rank = value;
+        }
     }
 
     /// The depth of the searches that rank a node's moves.
@@ -147,7 +147,7 @@ impl<B: Board> Searcher<'_, B> {
             }
         };
         if depth < node.empties {
-            return value - replies * self.tuning.reply_cost;
+            return value;
         }
         // Once a move is well over the bound, a larger margin is worth less than a smaller tree.
         let surplus = (value - window.beta - 4 * DISC).max(0);

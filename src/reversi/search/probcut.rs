@@ -50,7 +50,7 @@ impl<B: Board> Searcher<'_, B> {
 
     /// So many 16ths of the sigma between a score of depth `shallow` and one of depth `deep`.
     #[inline(always)]
-    fn margin(&self, node: &Node<B>, shallow: u32, deep: u32, sixteenths: i32) -> i32 {
+    pub(super) fn margin(&self, node: &Node<B>, shallow: u32, deep: u32, sixteenths: i32) -> i32 {
         let comparison = Comparison { area: self.board.shape().area, empties: node.empties, shallow, deep };
         self.evaluator.sigma.deviation(comparison) * sixteenths / 16
     }
@@ -68,37 +68,36 @@ impl<B: Board> Searcher<'_, B> {
         }
         let middle = window.alpha + (window.beta - window.alpha) / 2;
         let (shallow, is_midgame) = (self.shallow_depth(depth, node.empties), depth < node.empties);
-        let sixteenths =
-            if is_midgame { self.tuning.margin } else { MARGINS[usize::from(self.selectivity.0) % MARGINS.len()].0 };
-        let margin = self.margin(node, shallow, depth, sixteenths);
-        let limit = (self.board.shape().area * DISC).min(INFINITY) - 1;
         // The evaluation tells which of the two cuts is worth a search, if either is.
-        let lead = self.evaluate(node, moves) - middle;
-        let is_near_leaves = is_midgame && depth <= self.tuning.static_depth as u32;
-        let least_lead = margin * self.tuning.probe_lead / 16;
-        if is_near_leaves && lead.abs() > self.margin(node, 0, depth, self.tuning.static_margin_deep) {
-            Some(if lead > 0 { window.beta } else { window.alpha })
-        } else if lead > least_lead && middle + margin < limit {
-            (self.scout(node, Window::above(middle + margin, 1), shallow) > middle + margin).then_some(window.beta)
-        } else if -lead > least_lead && middle - margin > -limit {
-            (self.scout(node, Window::above(middle - margin, 1), shallow) <= middle - margin).then_some(window.alpha)
-        } else {
-            None
+        let (lead, tuning) = (self.evaluate(node, moves) - middle, &self.tuning);
+        let (bound, midgame_margin, static_margin) = match lead > 0 {
+            true => (window.beta, tuning.margin_high, tuning.static_high),
+            false => (window.alpha, tuning.margin_low, tuning.static_low),
+        };
+        if is_midgame
+            && lead.abs() > self.margin(node, 0, depth, static_margin + tuning.static_growth * (depth as i32 - 2))
+        {
+            return Some(bound);
         }
+        let sixteenths =
+            if is_midgame { midgame_margin } else { MARGINS[usize::from(self.selectivity.0) % MARGINS.len()].0 };
+        let margin = self.margin(node, shallow, depth, sixteenths);
+        let least_lead = margin * if is_midgame { tuning.probe_lead } else { 4 } / 16;
+        let (target, limit) = (middle + margin * lead.signum(), (self.board.shape().area * DISC).min(INFINITY) - 1);
+        if lead.abs() <= least_lead || target.abs() >= limit || (is_midgame && shallow == 0) {
+            return None;
+        }
+        ((self.scout(node, Window::above(target, 1), shallow) > target) == (lead > 0)).then_some(bound)
     }
 
-    /// The same near the leaves, where the evaluation stands in for the shallow search.
+    /// The same at depth 1, where the evaluation stands in for the shallow search.
     #[inline(always)]
-    pub(super) fn static_cut(&self, node: &Node<B>, score: i32, window: Window, depth: u32) -> Option<i32> {
+    pub(super) fn static_cut(&self, node: &Node<B>, score: i32, window: Window) -> Option<i32> {
         if window.beta - window.alpha > 1 || risks_wipe_out(node) {
             return None;
         }
-        let sixteenths = if depth == 1 { self.tuning.static_margin_1 } else { self.tuning.static_margin_2 };
-        let margin = self.margin(node, 0, depth, sixteenths);
-        if score - margin >= window.beta {
-            Some(window.beta)
-        } else {
-            (score + margin <= window.alpha).then_some(window.alpha)
-        }
+        let sixteenths = if score > window.alpha { self.tuning.frontier_high } else { self.tuning.frontier_low };
+        let is_far = (score - window.alpha).abs() > self.margin(node, 0, 1, sixteenths);
+        is_far.then_some(if score > window.alpha { window.beta } else { window.alpha })
     }
 }

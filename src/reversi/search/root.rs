@@ -10,6 +10,7 @@ use super::{INFINITY, Node, Searcher, Tuning, Window, score_step};
 use crate::base::{Move, Point};
 use crate::reversi::Position;
 use crate::reversi::board::{self, Bits, Board, Job, with_board};
+use crate::reversi::endgame;
 use crate::reversi::eval::{DISC, Evaluator, disc_scale};
 use crate::search::{BusyTable, Certainty, Context, Line, Report, Score, with_helpers};
 
@@ -26,6 +27,8 @@ pub struct Plan {
     pub is_for_proof: bool,
     /// Whether it looks out for wipe-outs, however far beyond its depth they are.
     pub is_wary: bool,
+    /// Only a move is wanted, so a risky one need not get a score.
+    pub is_for_play: bool,
     pub tuning: Tuning,
 }
 
@@ -39,8 +42,7 @@ impl Plan {
     fn stages(self, empties: u32, is_wide: bool) -> impl Iterator<Item = Stage> {
         let limit = self.depth.unwrap_or(empties).max(1);
         let reaches_end = limit >= empties;
-        // A selective search to the end costs about as much as a midgame search this much shallower.
-        let gap = if self.is_for_proof { 16 } else { 11 };
+        let gap = if self.is_for_proof { 16 } else { self.tuning.endgame_gap as u32 };
         // A wide board's solver is slower and its last moves flip more, so a short search needs more to fall back on.
         let fallback = if is_wide && !self.is_for_proof { empties.saturating_sub(4).clamp(1, 10) } else { 1 };
         let last = if reaches_end { empties.saturating_sub(gap).max(fallback).min(empties - 1) } else { limit };
@@ -121,6 +123,9 @@ impl<'a, B: Board> Root<'a, B> {
         if plan.is_wary {
             root.find_wipe_outs();
         }
+        if plan.is_wary && plan.is_for_play && B::IS_WIDE && !root.is_decided {
+            root.shun_risks();
+        }
         root.plan.lines = plan.lines.min(root.moves.len());
         root
     }
@@ -133,7 +138,7 @@ impl<'a, B: Board> Root<'a, B> {
             .map(|nodes| Hunt::new(&self.searcher.board, self.searcher.watch, nodes));
         for attacks in 1..=MOST_ATTACKS {
             let after = |candidate: &RootMove<B::Bits>| node.discs_after(candidate.cell, candidate.flips);
-            let wins = |(victim, attacker)| attack.defence_fails(victim, attacker, attacks - 1);
+            let wins = |(victim, attacker)| attack.is_lost(victim, attacker, attacks - 1);
             if let Some(place) = self.moves.iter().map(after).position(wins).filter(|_| self.wanted == 1) {
                 self.moves = vec![RootMove { score: most, ..self.moves[place] }];
                 self.is_decided = true;
@@ -154,6 +159,21 @@ impl<'a, B: Board> Root<'a, B> {
             }
             self.fatal.splice(..0, lost);
             self.moves = safe;
+        }
+    }
+
+    /// A side that is well ahead with a safe move gives up those that come close to a wipe-out. It does
+    /// so only in the first half of a game, where no score is exact that a missing move could spoil.
+    fn shun_risks(&mut self) {
+        let Searcher { board, watch, .. } = &self.searcher;
+        let is_safe = |candidate: &&RootMove<B::Bits>| {
+            let (attacker, victim) = self.node.discs_after(candidate.cell, candidate.flips);
+            !Hunt::is_risky(board, watch, attacker, victim)
+        };
+        let area = board.shape().area;
+        let mut leading = self.moves.iter().take_while(|candidate| candidate.score > area * DISC / 10);
+        if 2 * self.node.empties as i32 > area && leading.any(|candidate| is_safe(&candidate)) {
+            self.moves = self.moves.iter().filter(is_safe).copied().collect();
         }
     }
 
@@ -206,7 +226,7 @@ impl<'a, B: Board> Root<'a, B> {
         // The moves were sorted by a search of one ply.
         let is_new = stage.depth > 1 || self.node.empties == 1;
         self.searcher.cache.prepare(stage.depth);
-        if stage.depth == self.node.empties {
+        if stage.depth + endgame::MAX_EMPTIES >= self.node.empties {
             self.searcher.endgame.prepare(stage.depth);
         }
         let is_finished = !is_new || (0..self.plan.lines).all(|line| self.aspire(line, stage.depth));
@@ -256,7 +276,8 @@ impl<'a, B: Board> Root<'a, B> {
                 queue.push((candidate, true));
                 continue;
             }
-            let score = self.searcher.score_move(&child, window, depth, place - 1);
+            let reduction = self.searcher.reduction(&self.node, depth, place - 1, 0);
+            let score = self.searcher.score_move(&child, window, depth, place - 1, reduction);
             if self.searcher.halt.is_some() {
                 break;
             }

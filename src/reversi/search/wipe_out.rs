@@ -11,7 +11,9 @@ use crate::simd::vectorised;
 /// The attacker's moves in the longest wipe-out that is looked for.
 pub const MOST_ATTACKS: u32 = 6;
 /// The positions that one root may spend on its defence; its attack gets a quarter. No node limit counts them.
-pub const NODES: u32 = 6000;
+pub const NODES: u32 = 3000;
+/// A move is risky if so many positions show no way out from the greediest attacks.
+const RISKY_NODES: u32 = 63;
 const NODES_PER_POLL: u32 = 64;
 /// Of a time limit, it takes at most one part in so many.
 const TIME_SHARE: u32 = 4;
@@ -19,12 +21,21 @@ const TIME_SHARE: u32 = 4;
 pub struct Hunt<'a, B> {
     board: &'a B,
     watch: &'a Watch,
+    /// It tries only the attacks that flip the most.
+    is_narrow: bool,
     nodes_left: u32,
 }
 
 impl<'a, B: Board> Hunt<'a, B> {
     pub fn new(board: &'a B, watch: &'a Watch, nodes: u32) -> Self {
-        Hunt { board, watch, nodes_left: nodes }
+        Hunt { board, watch, is_narrow: false, nodes_left: nodes }
+    }
+
+    /// Whether `victim` has no easy escape from `attacker`, who is to move. With dozens of defences
+    /// at each step, a proof of the loss would often take too long.
+    pub fn is_risky(board: &'a B, watch: &'a Watch, attacker: B::Bits, victim: B::Bits) -> bool {
+        let mut hunt = Hunt { board, watch, is_narrow: true, nodes_left: RISKY_NODES };
+        hunt.attack(attacker, victim, MOST_ATTACKS) || hunt.nodes_left == 0
     }
 
     fn is_late(&self) -> bool {
@@ -35,7 +46,12 @@ impl<'a, B: Board> Hunt<'a, B> {
     /// The most discs that an attack may leave, when so many more attacks may follow.
     #[inline(always)]
     fn few(&self, attacks: u32) -> u32 {
-        if attacks == 0 { 0 } else { self.board.shape().size as u32 / 2 + 1 }
+        let size = self.board.shape().size as u32;
+        match (attacks, self.is_narrow) {
+            (0, _) => 0,
+            (_, true) => size + 1,
+            (_, false) => size / 2 + 1,
+        }
     }
 
     /// Whether `attacker`, to move, wins so within that many of its moves.
@@ -48,7 +64,13 @@ impl<'a, B: Board> Hunt<'a, B> {
             }
             let is_late = self.nodes_left.is_multiple_of(NODES_PER_POLL) && self.is_late();
             self.nodes_left = if is_late { 0 } else { self.nodes_left - 1 };
-            for cell in self.board.moves(attacker, victim).cells() {
+            let (moves, mut few) = (self.board.moves(attacker, victim), few);
+            if self.is_narrow {
+                for cell in moves.cells() {
+                    few = few.min((victim ^ self.board.flips(attacker, victim, cell)).count());
+                }
+            }
+            for cell in moves.cells() {
                 let flips = self.board.flips(attacker, victim, cell);
                 if (victim ^ flips).count() <= few
                     && self.defence_fails(victim ^ flips, attacker ^ flips ^ B::Bits::single(cell), attacks - 1)
@@ -61,8 +83,12 @@ impl<'a, B: Board> Hunt<'a, B> {
     }
 
     /// The same with `victim` to move.
+    pub fn is_lost(&mut self, victim: B::Bits, attacker: B::Bits, attacks: u32) -> bool {
+        vectorised!(self.board.simd(), move || self.defence_fails(victim, attacker, attacks))
+    }
+
     #[inline(always)]
-    pub fn defence_fails(&mut self, victim: B::Bits, attacker: B::Bits, attacks: u32) -> bool {
+    fn defence_fails(&mut self, victim: B::Bits, attacker: B::Bits, attacks: u32) -> bool {
         if victim.is_none() {
             return true;
         } else if attacks == 0 || victim.count() > self.few(attacks) {

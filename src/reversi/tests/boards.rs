@@ -1,7 +1,7 @@
 use super::naive::Naive;
 use super::{cells_of, played_to, scattered};
 use crate::base::{GameKind, Move, Point};
-use crate::reversi::board::{Bits, Board, Job, with_board};
+use crate::reversi::board::{Bits, Board, Children, Job, MAX_CHILDREN, Tariff, with_board};
 use crate::reversi::{Position, perft};
 use crate::search::{Limits, Watch};
 use crate::simd::CpuPath;
@@ -43,8 +43,24 @@ impl Job for Check<'_> {
             assert_eq!(points(board.flips(own, other, cell)), flips);
             assert!(self.0.empties() > 1 || board.last_flips(own, cell) == flips.len() as i32);
         }
+        if self.0.empties() <= MAX_CHILDREN {
+            check_list(board, own, other);
+        }
         points(board.stable(own, shape.empty(own, other)))
     }
+}
+
+/// The board's own list of moves is the one that is made move by move.
+fn check_list<B: Board>(board: &B, own: B::Bits, other: B::Bits) {
+    let (shape, moves) = (board.shape(), board.moves(own, other));
+    let [upper, lower, ..] = shape.quadrants;
+    let tariff =
+        Tariff { replies: [moves, shape.corners, upper], taken: !shape.edge, cell: [shape.edge, lower, upper] };
+    let (mut found, mut plain, count) = (Children::NONE, Children::NONE, moves.count() as usize);
+    let sets = [own, other, moves];
+    assert_eq!(board.list(&mut found, sets, &tariff), plain.list(board, sets, &tariff));
+    assert_eq!((found.tickets, &found.cells[..count]), (plain.tickets, &plain.cells[..count]));
+    assert!(found.taken[..count] == plain.taken[..count] && found.replies[..count] == plain.replies[..count]);
 }
 
 #[test]
@@ -53,7 +69,7 @@ fn every_kernel_agrees_with_the_naive_rules_and_stable_discs_never_flip() {
     let mut stable_seen = 0;
     for size in GameKind::Reversi.sizes() {
         for round in 0..(30_000 / (size * size)) {
-            let empties = if round % 3 == 0 { 1 } else { random.usize(1..size * size - 4) };
+            let empties = random.usize(1..=[1, MAX_CHILDREN, size * size][round % 3].min(size * size - 5));
             let mut position = if round % 2 == 0 {
                 scattered(size, empties, &mut random)
             } else {

@@ -1,6 +1,6 @@
 use super::played_to;
 use super::searches::Bench;
-use crate::base::GameKind;
+use crate::base::{Colour, GameKind};
 use crate::game;
 use crate::reversi::Position;
 use crate::search::{Certainty, Level, Limits, Score};
@@ -28,6 +28,37 @@ fn an_opponent_that_takes_every_disc_it_can_wipes_out_no_level_from_5() {
             position = report.best().and_then(|line| position.after(line.moves[0])).unwrap_or(position);
         }
         assert!(position.count(engine) > 0, "size {size}, seed {seed}");
+    }
+}
+
+/// Most moves here lose every disc, and no hunt has the nodes to prove it.
+#[test]
+fn a_side_that_is_well_ahead_shuns_a_wipe_out_that_it_cannot_prove() {
+    let rows = [
+        "..............",
+        "..............",
+        ".........O....",
+        ".....OO..O....",
+        ".....OOOOO....",
+        "...OOOOOO.....",
+        ".OOOOOOOOOO...",
+        ".OOOOOOOOOO...",
+        "..OOOOXXOOO...",
+        "..OOOOXOXO....",
+        "..OOOOOOOOO...",
+        "..O...O.O.....",
+        "..............",
+        "..............",
+    ];
+    let cell = |mark| Colour::BOTH.into_iter().zip(['X', 'O']).find(|side| side.1 == mark).map(|side| side.0);
+    let cells: Vec<_> = rows.concat().chars().map(cell).collect();
+    for level in [Level::Graded(7), Level::Max] {
+        let (mut bench, mut position) = (Bench::new(), Position::from_cells(14, &cells, Colour::Black).unwrap());
+        for _ in 0..30 {
+            bench.settings.level = if position.side() == Colour::Black { level } else { Level::Greedy };
+            let report = bench.run(Limits::nodes(2000), |player, context| player.choose(&position, context));
+            position.play(report.best().expect("wiped out").moves[0]).unwrap();
+        }
     }
 }
 

@@ -86,6 +86,11 @@ impl<'a> Analyst<'a> {
         self.with_context(Limits::depth(depth), &mut |_| {}, |player, context| player.analyze(position, lines, context))
     }
 
+    fn glance(&mut self, position: &Position, lines: usize, depth: Option<u32>) -> Report {
+        let limits = Limits { depth, ..Limits::default() };
+        self.with_context(limits, &mut |_| {}, |player, context| player.glance(position, lines, context))
+    }
+
     fn solve(&mut self, position: &Position) -> Report {
         self.with_context(Limits::default(), &mut |_| {}, |player, context| player.solve(position, context))
     }

@@ -110,7 +110,7 @@ impl Play {
             } else if variety.glutton.is_some_and(|(side, end)| side == position.side() && position.empties() > end) {
                 ply.played = greediest(&position).unwrap_or(Move::Pass);
             } else if is_opening {
-                let mut lines = analyst.analyze(&position, usize::MAX, 1).lines;
+                let mut lines = analyst.glance(&position, usize::MAX, Some(1)).lines;
                 variety.opener.misjudge(&position, &mut lines, random);
                 stray = lines.first().map(|line| line.moves[0]);
             } else if random.u32(..STRAY_ODDS[usize::from(is_exact)]) == 0 {
@@ -127,7 +127,7 @@ impl Play {
 
     fn best_move(&self, position: &Position, is_exact: bool, analyst: &mut Analyst<'_>) -> Option<Ply> {
         let depth = self.sharp_depth.filter(|_| is_sharp(position)).unwrap_or(self.depth);
-        let report = if is_exact { analyst.solve(position) } else { analyst.analyze(position, 1, depth) };
+        let report = analyst.glance(position, 1, (!is_exact).then_some(depth));
         let best = report.best()?;
         Some(Ply { played: best.moves[0], score: Some(best.score.centidiscs()), is_exact, strays: false })
     }
