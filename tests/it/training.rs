@@ -121,6 +121,8 @@ fn any_number_of_cores_fits_the_same_network_of_any_make() {
         fs::read(folder.join("weights")).unwrap()
     };
     assert!(fitted(1) == fitted(3));
+    succeeds(folder, "fit games --from weights --out wider --width 64");
+    assert!(refusal(folder, "fit games --from wider --out narrower --width 48").contains("--from has 64 channels"));
 }
 
 #[test]
@@ -157,7 +159,7 @@ fn the_loop_goes_on_where_it_stopped_in_both_games() {
 fn the_bench_signature_is_pinned() {
     let output = run(&["bench", "--quick"], "");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    assert_eq!(String::from_utf8(output.stdout).unwrap().lines().last(), Some("signature 276243"));
+    assert_eq!(String::from_utf8(output.stdout).unwrap().lines().last(), Some("signature 256639"));
 }
 
 /// A wide network in version 1 of the format, with small pseudo-random weights.
@@ -241,6 +243,6 @@ fn tuning_prints_the_same_constants_on_any_number_of_cores() {
     let connect6 = run(&["train", "connect6", "tune", "--size", "11", "--pairs", "4", "--nodes", "64"], "");
     assert!(String::from_utf8(connect6.stdout).unwrap().starts_with("exploration: "));
     let constants = tuned(1);
-    assert!(constants.starts_with("margin: "), "{constants}");
+    assert!(constants.starts_with("margin_high: "), "{constants}");
     assert_eq!(constants, tuned(2));
 }

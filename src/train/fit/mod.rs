@@ -96,7 +96,7 @@ pub struct Arguments {
     /// The weights file. Until it is written, FILE.checkpoint lets an interrupted fit go on.
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
-    /// Start from these weights, and keep their dimensions and calibration [default: start from nothing].
+    /// Start from these weights, and keep their calibration [default: start from nothing].
     #[arg(long, value_name = "FILE")]
     pub from: Option<PathBuf>,
     #[command(flatten)]

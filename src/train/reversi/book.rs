@@ -10,14 +10,18 @@ use anyhow::ensure;
 use super::{Analyst, files, parse_size, player_with};
 use crate::base::{Colour, Move, Point};
 use crate::batch::messages::progress_bar;
+use crate::batch::pool::{self, Order};
 use crate::reversi::Position;
 use crate::reversi::book::{Book, BookKey, BookMove};
-use crate::search::{Certainty, Report, Settings};
+use crate::search::{Certainty, Report, Settings, StopToken};
 
 /// How many moves of a position are scored.
-const LINES: usize = 3;
+const LINES: usize = 4;
 /// A line is extended as late as one that gives away this many hundredths of a disc for each ply.
 const PLY_COST: i32 = 40;
+/// A round adds one position for so many that the book has. Larger rounds follow stale scores further.
+const ROUND_SHARE: usize = 32;
+const HASH_MIB: usize = 512;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,7 +40,7 @@ pub struct Arguments {
     /// Instead, solve White's answer to every move of Black, down to this many empty cells.
     #[arg(long, value_name = "EMPTIES", conflicts_with_all = ["positions", "depth"])]
     perfect_white: Option<usize>,
-    /// Search threads.
+    /// The cores to use.
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=Settings::MAX_THREADS as i64))]
     threads: u8,
     /// Search with these weights in place of the built-in ones.
@@ -46,7 +50,7 @@ pub struct Arguments {
 
 struct Builder<'a> {
     arguments: &'a Arguments,
-    analyst: Analyst<'a>,
+    analysts: Vec<Analyst<'a>>,
     book: Book,
 }
 
@@ -57,8 +61,12 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         if out.exists() { files::read(out, Book::read)? } else { Book { size: *size, positions: BTreeMap::new() } };
     ensure!(book.size == *size, "{}: is a book for size {}", out.display(), book.size);
     let player = player_with(&arguments.weights)?;
-    let mut builder = Builder { arguments, analyst: Analyst::new(&player, 512)?, book };
-    builder.analyst.settings.threads = arguments.threads.into();
+    // Solves are few and long, so the threads share each one. Other searches go side by side.
+    let threads = usize::from(arguments.threads);
+    let count = if arguments.perfect_white.is_some() { 1 } else { threads };
+    let analysts = (0..count).map(|_| Analyst::new(&player, HASH_MIB / count)).collect::<anyhow::Result<_>>()?;
+    let mut builder = Builder { arguments, analysts, book };
+    builder.analysts[0].settings.threads = threads / count;
     let start = Position::new(*size)?;
     match arguments.perfect_white {
         Some(empties) => builder.solve_white(&start, empties, &mut HashSet::new())?,
@@ -105,7 +113,7 @@ impl Builder<'_> {
             position.legal_moves().into_iter().filter_map(|played| position.after(played)).collect()
         } else {
             if position.outcome().is_none() && !self.children(position).iter().any(|(_, entry, _)| entry.is_exact) {
-                let report = self.analyst.solve(position);
+                let report = self.analysts[0].solve(position);
                 self.add(position, &report);
                 files::write(&self.arguments.out, self.book.encode())?;
             }
@@ -117,10 +125,21 @@ impl Builder<'_> {
     /// Drop-out expansion (Lincke): always extend the line along which the least is given away.
     fn grow(&mut self, start: &Position) -> anyhow::Result<()> {
         let progress = progress_bar(Some(self.arguments.positions), "positions");
-        while self.book.positions.len() < self.arguments.positions {
-            let Some(position) = self.likeliest_unknown(start) else { break };
-            let report = self.analyst.analyze(&position, LINES, self.arguments.depth.into());
-            self.add(&position, &report);
+        let depth = self.arguments.depth.into();
+        loop {
+            let known = self.book.positions.len();
+            let round = self
+                .likeliest_unknown(start, self.arguments.positions.saturating_sub(known).min(known / ROUND_SHARE + 1));
+            if round.is_empty() {
+                break;
+            }
+            let mut found = Vec::new();
+            let search = |analyst: &mut &mut Analyst<'_>, position| (position, analyst.analyze(position, LINES, depth));
+            pool::run(&mut self.analysts, round.iter(), Order::Finished, &StopToken::default(), search, |searched| {
+                found.push(searched);
+                Ok(())
+            })?;
+            found.iter().for_each(|(position, report)| self.add(position, report));
             self.back_up(start, &mut HashMap::new());
             files::write(&self.arguments.out, self.book.encode())?;
             progress.set_position(self.book.positions.len() as u64);
@@ -129,9 +148,10 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn likeliest_unknown(&self, start: &Position) -> Option<Position> {
+    fn likeliest_unknown(&self, start: &Position, count: usize) -> Vec<Position> {
         let (mut positions, mut queue, mut seen) = (vec![*start], BinaryHeap::from([(Reverse(0), 0)]), HashSet::new());
-        while let Some((Reverse(cost), index)) = queue.pop() {
+        let mut unknown = Vec::new();
+        while let Some((Reverse(cost), index)) = queue.pop().filter(|_| unknown.len() < count) {
             let position = positions[index];
             let (key, _) = Book::key(&position);
             if position.must_pass() || position.outcome().is_some() || !seen.insert(key) {
@@ -139,7 +159,7 @@ impl Builder<'_> {
             }
             let children = self.children(&position);
             if !self.book.positions.contains_key(&key) {
-                return Some(position);
+                unknown.push(position);
             }
             let best = children.iter().map(|(_, entry, _)| i32::from(entry.score)).max().unwrap_or(0);
             for (_, entry, child) in children {
@@ -147,7 +167,7 @@ impl Builder<'_> {
                 positions.push(child);
             }
         }
-        None
+        unknown
     }
 
     /// Gives each move the score of the book's best play after it, and returns the position's.

@@ -36,8 +36,7 @@ pub struct Learning {
 }
 
 #[derive(Clone, Copy, Default, clap::Args)]
-#[group(multiple = true, conflicts_with = "from")]
-#[command(next_help_heading = "A new network")]
+#[command(next_help_heading = "A new network, or a larger one than --from")]
 pub struct Make {
     /// Its channels, a multiple of 16 [default: 32].
     #[arg(long, value_name = "N")]
@@ -46,7 +45,7 @@ pub struct Make {
     #[arg(long, value_name = "N")]
     hidden: Option<usize>,
     /// Make each channel the product of two sums.
-    #[arg(long)]
+    #[arg(long, conflicts_with = "from")]
     products: bool,
     /// On 8×8, show it on which cells each side can move.
     #[arg(long)]
@@ -54,11 +53,11 @@ pub struct Make {
 }
 
 impl Make {
-    fn dimensions(self, family: Family) -> Result<Dimensions, &'static str> {
-        let original = Dimensions::original(family);
-        let (width, hidden) = (self.width.unwrap_or(original.width), self.hidden.unwrap_or(original.hidden));
-        let activation = if self.products { Activation::Product } else { Activation::Relu };
-        Dimensions { family, width, hidden, activation, has_move_maps: self.move_maps }.check()
+    /// What is not asked for stays as in `base`.
+    fn dimensions(self, base: Dimensions) -> Result<Dimensions, &'static str> {
+        let (width, hidden) = (self.width.unwrap_or(base.width), self.hidden.unwrap_or(base.hidden));
+        let activation = if self.products { Activation::Product } else { base.activation };
+        Dimensions { width, hidden, activation, has_move_maps: self.move_maps || base.has_move_maps, ..base }.check()
     }
 }
 
@@ -78,21 +77,24 @@ pub fn fit(arguments: &fit::Arguments, learning: Learning, make: Make) -> anyhow
     arguments.check_files()?;
     let start = arguments.from.as_deref().map(|path| files::read(path, Network::read)).transpose()?;
     let games = games::read_files(&arguments.games, arguments.threads())?;
-    let dimensions = match &start {
-        Some(network) => network.dimensions,
-        None => make.dimensions(Family::of(games.first().map_or(4, |game| game.size))).map_err(anyhow::Error::msg)?,
-    };
+    let original = Dimensions::original(Family::of(games.first().map_or(4, |game| game.size)));
+    let base = start.as_ref().map_or(original, |network| network.dimensions);
+    let dimensions = make.dimensions(base).map_err(anyhow::Error::msg)?;
+    anyhow::ensure!(
+        start.is_none() || (dimensions.width >= base.width && dimensions.hidden >= base.hidden),
+        "a network can grow but not shrink, and --from has {} channels and {} hidden units",
+        base.width,
+        base.hidden
+    );
     if let Some(stranger) = games.iter().find(|game| Family::of(game.size) != dimensions.family) {
         let size = dimensions.family.smallest_size();
         anyhow::bail!("games on size {} do not share a network with size {size}", stranger.size);
     }
     let mut model = Model::new(dimensions, learning);
-    let parameters = match start {
-        Some(network) => {
-            model.sigmas.clone_from(&network.sigmas);
-            model.parameters_of(&network)
-        }
-        None => model.random(&mut fastrand::Rng::with_seed(arguments.seed)),
-    };
+    let mut parameters = model.random(&mut fastrand::Rng::with_seed(arguments.seed));
+    if let Some(network) = start {
+        model.sigmas.clone_from(&network.sigmas);
+        parameters = model.grown(&network, parameters);
+    }
     arguments.fit(model, parameters, &games, EPOCHS, &format!("{dimensions:?} {learning:?}"))
 }

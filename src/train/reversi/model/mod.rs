@@ -128,9 +128,12 @@ impl fit::Model for Model {
         gradient: &mut Gradient,
     ) -> Losses {
         let (mut pass, mut losses) = (Pass::new(self, parameters), Losses::default());
-        let sample = |place: usize| samples.order.get(place).map(|&index| &samples.list[index as usize]);
+        // Head by head, so that its weights and their slopes stay in the nearest cache.
+        let mut order = samples.order[range].to_vec();
+        order.sort_unstable();
+        let sample = |place: usize| order.get(place).map(|&(_, index)| &samples.list[index as usize]);
         with_simd!(CpuPath::detect(), |simd| vectorised!(simd, || {
-            for place in range {
+            for place in 0..order.len() {
                 if let (Some((next, _)), Some(later)) = (sample(place + 1), sample(place + 3)) {
                     pass.prefetch(next, later);
                 }

@@ -58,22 +58,41 @@ impl Units {
 impl Model {
     /// The network must have the model's dimensions.
     pub fn parameters_of(&self, network: &Network) -> Parameters {
-        let (dimensions, units, mut parameters) = (self.dimensions, Units::with_gain(network.gain), self.zeroed());
-        let places: Vec<_> = (0..dimensions.sums()).map(|sum| dimensions.place(sum)).collect();
-        for (row, weights) in parameters.rows.chunks_mut(places.len()).enumerate() {
-            for (weight, &(plane, byte)) in weights.iter_mut().zip(&places) {
+        self.grown(network, self.zeroed())
+    }
+
+    /// Puts a network that may be smaller than the model over `fresh` parameters. What is new keeps its
+    /// weights within, and has none in the output, so the scores stay as they were.
+    pub fn grown(&self, network: &Network, mut fresh: Parameters) -> Parameters {
+        let (old, new, units) = (network.dimensions, self.dimensions, Units::with_gain(network.gain));
+        let places: Vec<_> =
+            (0..old.sums()).map(|sum| (sum / old.width * new.width + sum % old.width, old.place(sum))).collect();
+        for (row, weights) in fresh.rows.chunks_mut(new.sums()).enumerate().take(old.rows()) {
+            for &(sum, (plane, byte)) in &places {
                 let plane = &network.planes[plane];
-                *weight = (f32::from(plane.bytes[row * plane.row_bytes + byte]) - f32::from(ROW_BIAS)) / units.row;
+                weights[sum] = (f32::from(plane.bytes[row * plane.row_bytes + byte]) - f32::from(ROW_BIAS)) / units.row;
             }
         }
-        for (weights, head) in parameters.dense.chunks_mut(self.head_length()).zip(&network.heads) {
-            for weight in Weight::all(dimensions, dimensions.inputs()) {
-                let (one, offset) = units.of_weight(weight, dimensions.width);
-                weights[self.place(weight)] = (head.get(weight) as f32 - offset) / one;
+        // A wide board's totals follow the channels.
+        let moved = |input: usize| if input < old.width { input } else { input + new.width - old.width };
+        for (weights, head) in fresh.dense.chunks_mut(self.head_length()).zip(&network.heads) {
+            for weight in Weight::all(new, new.inputs()) {
+                if !matches!(weight, Weight::Hidden { unit, .. } if unit >= old.hidden) {
+                    weights[self.place(weight)] = 0.0;
+                }
+            }
+            for weight in Weight::all(old, old.inputs()) {
+                let (one, offset) = units.of_weight(weight, old.width);
+                let place = self.place(match weight {
+                    Weight::Hidden { input, unit } => Weight::Hidden { input: moved(input), unit },
+                    Weight::Direct(input) => Weight::Direct(moved(input)),
+                    _ => weight,
+                });
+                weights[place] = (head.get(weight) as f32 - offset) / one;
             }
         }
-        parameters.round_rows();
-        parameters
+        fresh.round_rows();
+        fresh
     }
 
     pub(super) fn network_of(&self, parameters: &Parameters) -> Network {

@@ -10,8 +10,8 @@ use crate::train::reversi::games::Game;
 pub struct Samples {
     /// A position, and its label in the network's unit.
     pub list: Vec<(Inputs, f32)>,
-    /// Their places in the list, shuffled. A sample itself is too large to move about.
-    pub order: Vec<u32>,
+    /// Their heads and their places in the list, shuffled. A sample itself is too large to move about.
+    pub order: Vec<(u32, u32)>,
 }
 
 pub struct Sampler {
@@ -40,7 +40,7 @@ impl Sampler {
             let inputs = inputs_along(layout, &positions, self.has_move_maps).into_iter();
             list.extend(inputs.zip(labels).filter_map(|(inputs, label)| Some((inputs, label?))));
         }
-        let mut order: Vec<u32> = (0..list.len() as u32).collect();
+        let mut order: Vec<_> = list.iter().map(|(inputs, _)| inputs.head as u32).zip(0..).collect();
         random.shuffle(&mut order);
         Samples { list, order }
     }

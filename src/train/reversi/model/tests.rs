@@ -57,6 +57,20 @@ fn they_agree_on_networks_of_any_width_and_make() {
 }
 
 #[test]
+fn a_grown_network_scores_as_it_did() {
+    let (player, random) = (Player::default(), &mut fastrand::Rng::with_seed(3));
+    for size in [6, 12] {
+        let network = player.knowledge.network(Family::of(size));
+        let old = network.dimensions;
+        let model = Model::new(Dimensions { width: old.width + 16, hidden: old.hidden + 16, ..old }, LEARNING);
+        let grown = model.network_of(&model.grown(network, model.random(random)));
+        for inputs in a_game(size, old, random) {
+            assert_eq!(grown.forward(Portable, &inputs), network.forward(Portable, &inputs));
+        }
+    }
+}
+
+#[test]
 fn checkpoints_of_versions_1_and_2_give_back_their_models() {
     let dimensions = Dimensions::original(Family::Wide);
     let (model, length) = (Model::new(dimensions, LEARNING), 16 * 32 + 32 + 16 + 16 + 1);
