@@ -59,8 +59,8 @@ pub fn flips<V: U64x4, const N: usize>(
         }
     }
     let (is_loose, mut flips) = ([anchors[0].equals(none), anchors[1].equals(none)], Words::NONE);
-    for word in 0..N {
-        flips.0[word] = is_loose[0].not_and(crossed[0][word]).or(is_loose[1].not_and(crossed[1][word])).union();
+    for (word, flips) in flips.0.iter_mut().enumerate() {
+        *flips = is_loose[0].not_and(crossed[0][word]).or(is_loose[1].not_and(crossed[1][word])).union();
     }
     flips
 }
@@ -94,9 +94,9 @@ pub fn stable<V: U64x4, const N: usize>(
             *exposed = exposed.or(V::load(simd, rising)).or(V::load(simd, falling));
         }
     }
-    for word in 0..N {
+    for (word, exposed) in exposed.iter_mut().enumerate() {
         let walls = [walls[0].0[word], walls[1].0[word], walls[2].0[word], walls[3].0[word]];
-        exposed[word] = V::load(simd, &walls).not_and(exposed[word]);
+        *exposed = V::load(simd, &walls).not_and(*exposed);
     }
     let step = steps::<V>(simd, stride);
     let carry = V::load(simd, &[63, 64 - stride, 63 - stride, 65 - stride]);

@@ -126,7 +126,7 @@ impl<B: Board> Searcher<'_, B> {
     #[inline(always)]
     fn ranking_depth(&self, depth: u32, empties: u32) -> u32 {
         if depth == empties {
-            (empties.saturating_sub(16) * 5 / 12).min(8)
+            (empties.saturating_sub(18) * 5 / 12).min(8)
         } else {
             (depth + 3).saturating_sub(self.tuning.ranking_start as u32) / 3
         }
@@ -135,24 +135,28 @@ impl<B: Board> Searcher<'_, B> {
     /// How soon to try a move: the best first move is likely to be good enough, and cheap to prove so.
     #[inline(always)]
     fn promise(&mut self, node: &Node<B>, (cell, flips): (usize, B::Bits), window: Window, depth: u32) -> i32 {
-        let (own, other) = node.discs_after(cell, flips);
-        let replies = self.board.moves(own, other).count() as i32;
+        let child = node.after(cell, flips, self.evaluator);
+        let replies = self.board.moves(child.own, child.other);
         let mut value = match self.ranking_depth(depth, node.empties) {
-            0 => self.leaf(node, cell, flips),
+            // The solver seldom meets a position twice, so the cache would cost more than it saves.
+            0 if !replies.is_none() => {
+                self.nodes += 1;
+                -self.evaluator.score(&self.board, &child.features, child.own, child.other, replies)
+            }
             ranking_depth => {
                 let scale = disc_scale(self.board.shape().area);
                 let (alpha, beta) = (window.alpha - 6 * scale, window.beta + 12 * scale);
                 let window = Window { alpha: alpha.max(-INFINITY), beta: beta.min(INFINITY) };
-                -self.scout(&node.after(cell, flips, self.evaluator), window.negated(), ranking_depth)
+                -self.scout(&child, window.negated(), ranking_depth)
             }
         };
         if depth < node.empties {
             return value;
         }
         // Once a move is well over the bound, a larger margin is worth less than a smaller tree.
-        let surplus = (value - window.beta - 4 * DISC).max(0);
-        value -= surplus * 13 / 16;
+        let surplus = (value - window.beta - 6 * DISC).max(0);
+        value -= surplus * 10 / 16;
         // The tree grows with the replies, but each further one adds less.
-        value - 32 * DISC * replies / (12 + replies)
+        value - 42 * DISC * replies.count() as i32 / (24 + replies.count() as i32)
     }
 }

@@ -1,7 +1,7 @@
 //! Multi-ProbCut (Buro): a node is cut when a shallow search puts it so far outside the window that
 //! a deep one would very likely agree.
 
-use super::{INFINITY, Node, Searcher, Window, score_step};
+use super::{INFINITY, Node, Searcher, Tuning, Window, score_step};
 use crate::reversi::board::{Bits, Board};
 use crate::reversi::eval::DISC;
 use crate::reversi::eval::sigma::Comparison;
@@ -23,7 +23,7 @@ impl Selectivity {
 
     /// The searches to the end that lead up to the exact one, and that one.
     pub fn passes(empties: u32, is_for_proof: bool) -> impl Iterator<Item = Selectivity> {
-        let least_empties = if is_for_proof { [18, 21, 24, 29, 0] } else { [17, 19, 21, 24, 0] };
+        let least_empties = if is_for_proof { [18, 16, 19, 22, 0] } else { [17, 19, 21, 24, 0] };
         (0..).zip(least_empties).filter(move |&(_, least)| empties >= least).map(|(level, _)| Selectivity(level))
     }
 
@@ -42,7 +42,10 @@ impl<B: Board> Searcher<'_, B> {
     #[inline(always)]
     fn shallow_depth(&self, depth: u32, empties: u32) -> u32 {
         if depth == empties {
-            ((empties - 11) * 2 / 3).min(empties / 2 - 1)
+            let Tuning { endgame_probe_start, endgame_probe_growth, .. } = self.tuning;
+            let depth = (empties.saturating_sub(endgame_probe_start as u32) * endgame_probe_growth as u32 / 12)
+                .min(empties / 2 + 2);
+            depth.min(empties - 1)
         } else {
             (depth * self.tuning.probe_depth as u32 / 64 * 2 + depth % 2).min(depth - 2)
         }
@@ -82,7 +85,7 @@ impl<B: Board> Searcher<'_, B> {
         let sixteenths =
             if is_midgame { midgame_margin } else { MARGINS[usize::from(self.selectivity.0) % MARGINS.len()].0 };
         let margin = self.margin(node, shallow, depth, sixteenths);
-        let least_lead = margin * if is_midgame { tuning.probe_lead } else { 4 } / 16;
+        let least_lead = margin * if is_midgame { tuning.probe_lead } else { tuning.endgame_probe_lead } / 16;
         let (target, limit) = (middle + margin * lead.signum(), (self.board.shape().area * DISC).min(INFINITY) - 1);
         if lead.abs() <= least_lead || target.abs() >= limit || (is_midgame && shallow == 0) {
             return None;

@@ -166,14 +166,20 @@ impl<'a, B: Board> Root<'a, B> {
     /// so only in the first half of a game, where no score is exact that a missing move could spoil.
     fn shun_risks(&mut self) {
         let Searcher { board, watch, .. } = &self.searcher;
-        let is_safe = |candidate: &&RootMove<B::Bits>| {
-            let (attacker, victim) = self.node.discs_after(candidate.cell, candidate.flips);
-            !Hunt::is_risky(board, watch, attacker, victim)
-        };
         let area = board.shape().area;
-        let mut leading = self.moves.iter().take_while(|candidate| candidate.score > area * DISC / 10);
-        if 2 * self.node.empties as i32 > area && leading.any(|candidate| is_safe(&candidate)) {
-            self.moves = self.moves.iter().filter(is_safe).copied().collect();
+        let is_leading = |moves: &[RootMove<B::Bits>]| moves.first().is_some_and(|best| best.score > area * DISC / 10);
+        if 2 * self.node.empties as i32 <= area || !is_leading(&self.moves) {
+            return;
+        }
+        let safe_moves = |nodes| {
+            let is_safe = |candidate: &RootMove<B::Bits>| {
+                let (attacker, victim) = self.node.discs_after(candidate.cell, candidate.flips);
+                Hunt::new(board, watch, nodes).finds_escape(attacker, victim)
+            };
+            self.moves.iter().copied().filter(is_safe).collect::<Vec<_>>()
+        };
+        if let Some(safe) = wipe_out::ESCAPE_NODES.into_iter().map(safe_moves).find(|safe| is_leading(safe)) {
+            self.moves = safe;
         }
     }
 

@@ -12,8 +12,8 @@ use crate::simd::vectorised;
 pub const MOST_ATTACKS: u32 = 6;
 /// The positions that one root may spend on its defence; its attack gets a quarter. No node limit counts them.
 pub const NODES: u32 = 3000;
-/// A move is risky if so many positions show no way out from the greediest attacks.
-const RISKY_NODES: u32 = 63;
+/// A move is risky if so many positions show no escape after it. If all are, the next number applies.
+pub const ESCAPE_NODES: [u32; 3] = [64, 256, 1024];
 const NODES_PER_POLL: u32 = 64;
 /// Of a time limit, it takes at most one part in so many.
 const TIME_SHARE: u32 = 4;
@@ -31,11 +31,11 @@ impl<'a, B: Board> Hunt<'a, B> {
         Hunt { board, watch, is_narrow: false, nodes_left: nodes }
     }
 
-    /// Whether `victim` has no easy escape from `attacker`, who is to move. With dozens of defences
-    /// at each step, a proof of the loss would often take too long.
-    pub fn is_risky(board: &'a B, watch: &'a Watch, attacker: B::Bits, victim: B::Bits) -> bool {
-        let mut hunt = Hunt { board, watch, is_narrow: true, nodes_left: RISKY_NODES };
-        hunt.attack(attacker, victim, MOST_ATTACKS) || hunt.nodes_left == 0
+    /// Whether `victim` is seen to escape the greediest attacks of `attacker`, who is to move. With dozens
+    /// of defences at each step, a proof that it cannot would often take too long.
+    pub fn finds_escape(mut self, attacker: B::Bits, victim: B::Bits) -> bool {
+        self.is_narrow = true;
+        !self.attack(attacker, victim, MOST_ATTACKS) && self.nodes_left > 0
     }
 
     fn is_late(&self) -> bool {

@@ -61,12 +61,17 @@ impl Model {
         self.grown(network, self.zeroed())
     }
 
-    /// Puts a network that may be smaller than the model over `fresh` parameters. What is new keeps its
-    /// weights within, and has none in the output, so the scores stay as they were.
+    /// Puts a network that may be smaller than the model over `fresh` parameters. The scores stay as they
+    /// were: a new unit has no weight in the output, and new channels come in pairs that cancel. With no
+    /// weights in the heads, they would be too slow to start learning.
     pub fn grown(&self, network: &Network, mut fresh: Parameters) -> Parameters {
         let (old, new, units) = (network.dimensions, self.dimensions, Units::with_gain(network.gain));
         let places: Vec<_> =
             (0..old.sums()).map(|sum| (sum / old.width * new.width + sum % old.width, old.place(sum))).collect();
+        let pairs = (old.width..new.width).step_by(2);
+        for channels in fresh.rows.chunks_mut(new.width) {
+            pairs.clone().for_each(|first| channels[first + 1] = channels[first]);
+        }
         for (row, weights) in fresh.rows.chunks_mut(new.sums()).enumerate().take(old.rows()) {
             for &(sum, (plane, byte)) in &places {
                 let plane = &network.planes[plane];
@@ -76,9 +81,11 @@ impl Model {
         // A wide board's totals follow the channels.
         let moved = |input: usize| if input < old.width { input } else { input + new.width - old.width };
         for (weights, head) in fresh.dense.chunks_mut(self.head_length()).zip(&network.heads) {
-            for weight in Weight::all(new, new.inputs()) {
-                if !matches!(weight, Weight::Hidden { unit, .. } if unit >= old.hidden) {
-                    weights[self.place(weight)] = 0.0;
+            (old.hidden..new.hidden).for_each(|unit| weights[self.place(Weight::FromHidden(unit))] = 0.0);
+            for input in pairs.clone() {
+                for weight in (0..new.hidden).map(|unit| Weight::Hidden { input, unit }).chain([Weight::Direct(input)])
+                {
+                    weights[self.place(weight) + 1] = -weights[self.place(weight)];
                 }
             }
             for weight in Weight::all(old, old.inputs()) {
