@@ -9,7 +9,7 @@ use super::board::{Bits, Board, Children, MAX_CHILDREN, Tariff};
 use crate::simd::vectorised;
 
 /// The most empty cells that this solver takes.
-pub const MAX_EMPTIES: u32 = 11;
+pub const MAX_EMPTIES: u32 = 12;
 /// From here on, it pays to look up all of a position's children before searching any.
 const LOOK_AHEAD_EMPTIES: u32 = 9;
 /// Up to here, moves are tried in the order of parity alone.
@@ -47,7 +47,7 @@ impl<B: Board> Endgame<B> {
 
     /// Sizes the cache for a search of so many plies.
     pub fn prepare(&mut self, depth: u32) {
-        let slots = 1 << depth.saturating_sub(4).min(12);
+        let slots = 1 << depth.saturating_sub(4).min(13);
         if self.known.len() < slots {
             self.known = vec![Known::NONE; slots];
         }

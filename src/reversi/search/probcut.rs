@@ -10,8 +10,6 @@ use crate::search::Certainty;
 /// For each selectivity: the margin in 16ths of a standard deviation, and the share of a normal
 /// distribution that lies within it, in percent.
 const MARGINS: [(i32, u8); 4] = [(18, 74), (24, 87), (32, 95), (42, 99)];
-/// With fewer empty cells, solving a node is cheaper than guessing at it.
-const LEAST_EMPTIES: u32 = 12;
 
 /// A higher one cuts less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,11 +60,7 @@ impl<B: Board> Searcher<'_, B> {
     #[inline(always)]
     pub(super) fn probable_cut(&mut self, node: &Node<B>, moves: B::Bits, window: Window, depth: u32) -> Option<i32> {
         let is_null = window.beta - window.alpha == score_step(depth, node.empties);
-        if !is_null
-            || risks_wipe_out(node)
-            || self.selectivity == Selectivity::EXACT
-            || (depth == node.empties && depth < LEAST_EMPTIES)
-        {
+        if !is_null || risks_wipe_out(node) || self.selectivity == Selectivity::EXACT {
             return None;
         }
         let middle = window.alpha + (window.beta - window.alpha) / 2;
