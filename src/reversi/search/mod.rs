@@ -200,6 +200,9 @@ impl<'a, B: Board> Searcher<'a, B> {
                 return self.trust(stored);
             }
             let visit = Visit { key, window, depth, selectivity: self.selectivity };
+            // Below 8×8, the move that a midgame search liked best tends to have a larger proof than the ranking's first.
+            let is_choosy = depth == node.empties && self.board.shape().size < 8;
+            let stored = stored.filter(|stored| !is_choosy || stored.depth >= depth);
             let recalled = || self.cache.find(self.cache.slot(&node.own, &node.other))?.best();
             let hint = stored.and_then(|stored| stored.best).or_else(|| if depth <= 3 { recalled() } else { None });
             let is_shared = self.busy_table(node, depth).is_some();
