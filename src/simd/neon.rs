@@ -16,8 +16,8 @@ impl Simd for Neon {
     type I16x16 = Pair<int16x8_t>;
     type I16x32 = Pair<Pair<int16x8_t>>;
     type U64x4 = Words<Neon>;
-    // A plain instruction shifts one of its operands for free, which two lanes cannot make up for.
     type U64s = Words<Neon>;
+    // A plain instruction shifts one of its operands for free, which two lanes cannot make up for.
     const PREFERS_U64X4: bool = false;
     const FEATURES: Features = Features::Baseline;
 }

@@ -13,8 +13,8 @@ impl Simd for Simd128 {
     type I16x16 = Pair<I16x8>;
     type I16x32 = Pair<Pair<I16x8>>;
     type U64x4 = Words<Simd128>;
-    // No instruction shifts each lane by its own step.
     type U64s = Words<Simd128>;
+    // No instruction shifts each lane by its own step.
     const PREFERS_U64X4: bool = false;
     const FEATURES: Features = Features::Baseline;
 }

@@ -21,7 +21,7 @@ fn integers<V: I16s>(simd: V::Simd, left: &[i16], right: &[i16]) -> (Vec<[i16; 3
     (shorts, longs, c.total())
 }
 
-/// `words` are spread over the lanes by shifts, since only a [`U64x4`] can be loaded.
+/// The words are spread over the lanes by shifts, since only a [`U64x4`] can be loaded.
 fn bitboards<V: U64s>(simd: V::Simd, [left, right, steps, sparse]: [u64; 4]) -> Vec<[u64; 4]> {
     let (numbers, steps) = (V::bit_numbers(simd, sparse), V::bit_numbers(simd, steps).add(V::splat(simd, steps % 20)));
     let (a, b) = (V::splat(simd, left).down(numbers), V::splat(simd, right).up(steps));
@@ -35,7 +35,11 @@ fn bitboards<V: U64s>(simd: V::Simd, [left, right, steps, sparse]: [u64; 4]) -> 
         );
         [words[0], words[1], words[2], words[3]]
     };
-    let mut results: Vec<_> = logic.into_iter().chain([a.equals(b), a.exceeds(b)]).map(lanes).collect();
+    let mut results: Vec<_> = logic
+        .into_iter()
+        .chain([a.up(steps), a.down(steps), a.equals(a), a.equals(b), a.exceeds(b)])
+        .map(lanes)
+        .collect();
     results.push(a.leading_zeros().map_or(lanes(a).map(|word| word.leading_zeros().into()), lanes));
     results
 }

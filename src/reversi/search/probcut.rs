@@ -41,9 +41,7 @@ impl<B: Board> Searcher<'_, B> {
     fn shallow_depth(&self, depth: u32, empties: u32) -> u32 {
         if depth == empties {
             let Tuning { endgame_probe_start, endgame_probe_growth, .. } = self.tuning;
-            let depth = (empties.saturating_sub(endgame_probe_start as u32) * endgame_probe_growth as u32 / 12)
-                .min(empties / 2 + 2);
-            depth.min(empties - 1)
+            (empties.saturating_sub(endgame_probe_start as u32) * endgame_probe_growth as u32 / 12).min(empties / 2 + 2)
         } else {
             (depth * self.tuning.probe_depth as u32 / 64 * 2 + depth % 2).min(depth - 2)
         }
