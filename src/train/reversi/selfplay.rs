@@ -11,6 +11,9 @@ use crate::train::batches::BatchArguments;
 
 /// One move in so many is made for variety: before the solved part of a game, and in it.
 const STRAY_ODDS: [u32; 2] = [40, 12];
+/// On a small board one in so many is a likely mistake, such as a search has to judge at most of its leaves.
+const MISTAKE_ODDS: u32 = 12;
+const MISTAKE_LEVEL: u8 = 6;
 /// One wide game in so many has a glutton.
 const GLUTTON_ODDS: u32 = 10;
 
@@ -76,6 +79,20 @@ fn is_sharp(position: &Position) -> bool {
     4 * position.empties() <= position.size().pow(2) || (own <= position.size() && 2 * own < other)
 }
 
+/// The move that a level would pick at a glance, other than `barred`.
+fn hasty_move(
+    position: &Position,
+    grade: Grade,
+    barred: Option<Move>,
+    analyst: &mut Analyst<'_>,
+    random: &mut fastrand::Rng,
+) -> Option<Move> {
+    let mut lines = analyst.glance(position, usize::MAX, Some(1)).lines;
+    lines.retain(|line| Some(line.moves[0]) != barred);
+    grade.misjudge(position, &mut lines, random);
+    lines.first().map(|line| line.moves[0])
+}
+
 impl Play {
     pub fn generate(&self, batches: &BatchArguments, weights: &[PathBuf]) -> anyhow::Result<()> {
         let player = player_with(weights)?;
@@ -110,11 +127,11 @@ impl Play {
             } else if variety.glutton.is_some_and(|(side, end)| side == position.side() && position.empties() > end) {
                 ply.played = greediest(&position).unwrap_or(Move::Pass);
             } else if is_opening {
-                let mut lines = analyst.glance(&position, usize::MAX, Some(1)).lines;
-                variety.opener.misjudge(&position, &mut lines, random);
-                stray = lines.first().map(|line| line.moves[0]);
+                stray = hasty_move(&position, variety.opener, None, analyst, random);
             } else if random.u32(..STRAY_ODDS[usize::from(is_exact)]) == 0 {
                 stray = random.choice(position.legal_moves());
+            } else if !is_exact && Family::of(position.size()) != Family::Wide && random.u32(..MISTAKE_ODDS) == 0 {
+                stray = hasty_move(&position, Grade::new(MISTAKE_LEVEL), Some(ply.played), analyst, random);
             }
             if let Some(stray) = stray.filter(|&stray| stray != ply.played) {
                 (ply.played, ply.strays) = (stray, true);

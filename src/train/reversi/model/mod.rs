@@ -18,6 +18,7 @@ use crate::reversi::eval::network::Network;
 use crate::reversi::eval::sigma::Sigma;
 use crate::reversi::eval::{OUTPUT_DISCS, census};
 use crate::simd::{BLOCK, CpuPath, vectorised, with_simd};
+use crate::train::fit::floats::clamp;
 use crate::train::fit::{self, Gradient, Losses, Numbers, Pace, Paces, Parameters};
 use pass::Pass;
 use rounding::Units;
@@ -25,6 +26,13 @@ use samples::{Sampler, Samples};
 
 /// The length of a step for each unit of `--rate`: of a row, and of a head.
 const STEPS: (f32, f32) = (0.2, 0.05);
+
+/// The slope of a sample's loss. The wildest labels are the least reliable, so an error over 1 pulls no
+/// harder. A lopsided position seldom decides a game, and counts for half at a score of 1.
+#[inline(always)]
+fn pull(output: f32, target: f32) -> f32 {
+    clamp(output - target, -1.0, 1.0) / (1.0 + output * output)
+}
 
 /// The rows are the parameters' own. Each head is a stretch of their dense weights: by hidden unit
 /// its weights, then the direct weights, the units' biases, their weights in the output, and the bias.
@@ -138,9 +146,9 @@ impl fit::Model for Model {
                     pass.prefetch(next, later);
                 }
                 let Some((inputs, target)) = sample(place) else { break };
-                let error = pass.forward(inputs) - target;
-                losses.add(0, error * error);
-                pass.backward(inputs, error, gradient);
+                let output = pass.forward(inputs);
+                losses.add(0, (output - target).powi(2));
+                pass.backward(inputs, pull(output, *target), gradient);
             }
         }));
         losses

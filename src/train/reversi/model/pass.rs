@@ -10,9 +10,6 @@ use crate::simd::{Aligned, prefetch};
 use crate::train::fit::floats::{add_all, add_scaled, clamp, dot, each_block};
 use crate::train::fit::{Gradient, Parameters};
 
-/// A larger error pulls no harder, since the wildest labels are the least reliable.
-const MAX_PULL: f32 = 1.0;
-
 pub struct Pass<'a> {
     model: &'a Model,
     parameters: &'a Parameters,
@@ -103,10 +100,10 @@ impl<'a> Pass<'a> {
         from(Weight::Bias)[0] + dot(values, from(Weight::Direct(0))) + dot(&self.hidden, from(Weight::FromHidden(0)))
     }
 
-    /// Follows [`Pass::forward`] on the same inputs, whose output was too high by `error`.
+    /// Follows [`Pass::forward`] on the same inputs, where the loss has the slope `pull`.
     #[inline(always)]
-    pub fn backward(&mut self, inputs: &Inputs, error: f32, gradient: &mut Gradient) {
-        let (model, head, pull) = (self.model, self.head(inputs), clamp(error, -MAX_PULL, MAX_PULL));
+    pub fn backward(&mut self, inputs: &Inputs, pull: f32, gradient: &mut Gradient) {
+        let (model, head) = (self.model, self.head(inputs));
         let slopes = &mut gradient.dense[inputs.head * model.head_length()..];
         let [values, input_slopes] = &mut self.inputs;
         let place = |weight| model.place(weight);
