@@ -17,7 +17,7 @@ pub struct TimeBudget {
 }
 
 impl TimeBudget {
-    /// Time that cannot be saved for later, so the search uses all of it.
+    /// Time that cannot be saved for later, so only a certain or an obvious move takes less.
     pub const fn fixed(time: Duration) -> TimeBudget {
         TimeBudget { target: time, maximum: time }
     }
@@ -123,6 +123,12 @@ impl Watch {
 
     pub fn has_ended(&self) -> bool {
         self.ended.load(Relaxed)
+    }
+
+    /// How often the time used so far can still double within the target, if time is the only limit.
+    pub fn doublings_left(&self) -> Option<f64> {
+        let Limits { time: Some(time), depth: None, nodes: None } = self.limits else { return None };
+        Some(time.target.div_duration_f64(self.elapsed()).log2().max(0.0))
     }
 
     /// Whether another iteration is worth starting. `unrest` scales the target time: under 1 for

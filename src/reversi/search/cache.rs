@@ -2,6 +2,7 @@
 //! searched, by each iteration, and by transposition; and the network costs more than all the rest.
 
 use crate::reversi::board::{self, Bits};
+use crate::simd::prefetch;
 
 const NO_CELL: u16 = u16::MAX;
 
@@ -50,6 +51,11 @@ impl EvaluationCache {
     pub fn slot<B: Bits>(&self, own: &B, other: &B) -> Slot {
         let key = board::key(own, other).1;
         Slot { index: key as usize & (self.0.len() - 1), check: (key >> 32) as u32 | 1 }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, slot: Slot) {
+        prefetch(&self.0[slot.index]);
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! The last ply before the evaluation, which is too cheap for the hash table and for sorting.
 
+use super::blend::Blend;
 use super::cache::Slot;
 use super::gains::MoveKey;
 use super::ordering::Candidate;
@@ -55,9 +56,10 @@ impl<B: Board> Searcher<'_, B> {
             if let Some(bound) = self.static_cut(node, score, window) {
                 return bound;
             }
-            let (best, cell) = self.best_leaf(node, moves, (score, hint), window);
+            let blend = Blend::new(score, self.static_share(node, 1), self.most());
+            let (best, cell) = self.best_leaf(node, moves, (score, hint), blend.widen(window));
             self.cache.set_best(slot, cell);
-            best
+            blend.apply(best)
         })
     }
 

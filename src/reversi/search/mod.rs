@@ -3,6 +3,7 @@
 //! Scores are in 64ths of a disc. A pass costs no depth, so a search whose depth is the number of
 //! empty cells stays so down the tree and reaches the end of the game.
 
+mod blend;
 mod cache;
 mod frontier;
 mod gains;
@@ -26,6 +27,7 @@ use super::board::{Bits, Board};
 use super::endgame::{self, Endgame};
 use super::eval::{DISC, Evaluator};
 use crate::search::{BusyTable, Table, Watch};
+use blend::Blend;
 use cache::EvaluationCache;
 use gains::Gains;
 use node::Node;
@@ -135,6 +137,12 @@ impl<'a, B: Board> Searcher<'a, B> {
         }
     }
 
+    /// The score of a wipe-out.
+    #[inline(always)]
+    fn most(&self) -> i32 {
+        self.board.shape().area * DISC
+    }
+
     fn poll(&mut self) {
         self.poll_interval = (self.poll_interval + self.poll_interval / 16).min(*NODES_PER_POLL.end());
         if self.watch.poll(std::mem::take(&mut self.nodes) + std::mem::take(&mut self.endgame.nodes)) {
@@ -180,7 +188,7 @@ impl<'a, B: Board> Searcher<'a, B> {
                 return 0;
             }
             // Nothing beats a wipe-out, and proving that would take the whole tree.
-            let most = self.board.shape().area * DISC;
+            let most = self.most();
             if window.alpha >= most || window.beta <= -most {
                 return most * window.alpha.signum();
             }
@@ -257,10 +265,14 @@ impl<'a, B: Board> Searcher<'a, B> {
         }
         let (first, guesses) = (self.candidates.len(), self.guesses);
         self.list_moves(node, moves, depth);
-        let (score, cell) = match self.transposition_cut(node, first, window, depth) {
+        let share = self.static_share(node, depth);
+        let blend = if share > 0 { Some(Blend::new(self.evaluate(node, moves), share, self.most())) } else { None };
+        let wider = Visit { window: blend.map_or(window, |blend| blend.widen(window)), ..visit };
+        let (score, cell) = match self.transposition_cut(node, first, wider.window, depth) {
             Some(cut) => cut,
-            None => self.best_candidate(node, first, visit, hint),
+            None => self.best_candidate(node, first, moves, wider, hint),
         };
+        let score = blend.map_or(score, |blend| blend.apply(score));
         if self.halt.is_none() {
             let is_proved = depth == node.empties && guesses == self.guesses;
             let selectivity = if is_proved { Selectivity::EXACT } else { self.selectivity };
@@ -273,7 +285,14 @@ impl<'a, B: Board> Searcher<'a, B> {
 
     /// Searches the candidates from `first` on, and returns the best score and its move.
     #[inline(always)]
-    fn best_candidate(&mut self, node: &Node<B>, first: usize, visit: Visit, hint: Option<usize>) -> (i32, usize) {
+    fn best_candidate(
+        &mut self,
+        node: &Node<B>,
+        first: usize,
+        moves: B::Bits,
+        visit: Visit,
+        hint: Option<usize>,
+    ) -> (i32, usize) {
         let Visit { mut window, depth, .. } = visit;
         let busy = self.busy_table(node, depth);
         let unranked = first + usize::from(self.put_first(first, hint));
@@ -281,7 +300,7 @@ impl<'a, B: Board> Searcher<'a, B> {
         let mut index = first;
         while index < self.candidates.len() && window.alpha < window.beta {
             if index == unranked && index <= first + 1 {
-                self.rank(node, index, window, depth);
+                self.rank(node, moves, index, window, depth);
             }
             let Candidate { cell, flips, was_put_off, rank } = self.candidates[index];
             index += 1;

@@ -28,12 +28,15 @@ impl<B: Board> Searcher<'_, B> {
     /// Adds a node's moves to the candidates.
     #[inline(always)]
     pub(super) fn list_moves(&mut self, node: &Node<B>, moves: B::Bits, depth: u32) {
-        let are_in_table = if depth == node.empties { depth - 1 > MAX_EMPTIES } else { depth >= 4 };
+        let are_in_table = if depth == node.empties { depth - 1 > MAX_EMPTIES } else { depth >= 3 };
         for cell in moves.cells() {
             let flips = self.board.flips(node.own, node.other, cell);
+            let (own, other) = node.discs_after(cell, flips);
             if are_in_table {
-                let (own, other) = node.discs_after(cell, flips);
                 self.table.prefetch(board::key(&own, &other));
+            }
+            if depth < node.empties {
+                self.cache.prefetch(self.cache.slot(&own, &other));
             }
             self.candidates.push(Candidate { cell, flips, rank: 0, was_put_off: false });
         }
@@ -72,14 +75,15 @@ impl<B: Board> Searcher<'_, B> {
         place.inspect(|&place| candidates.swap(0, place)).is_some()
     }
 
-    /// Sorts the candidates from `first` on.
-    pub(super) fn rank(&mut self, node: &Node<B>, first: usize, window: Window, depth: u32) {
-        if self.candidates.len() - first < 2 {
+    /// Ranks and sorts the candidates from `first` on.
+    pub(super) fn rank(&mut self, node: &Node<B>, moves: B::Bits, first: usize, window: Window, depth: u32) {
+        // One move needs no sorting, but unless it is the only one, its rank decides its reduction.
+        if self.candidates.len() - first < 2 && (depth == node.empties || moves.count() == 1) {
             return;
         }
         vectorised!(self.board.simd(), move || {
             if depth < node.empties && self.ranking_depth(depth, node.empties) == 0 {
-                self.rank_by_gains(node, first, window, depth);
+                self.rank_by_gains(node, moves, first, window, depth);
             } else {
                 for index in first..self.candidates.len() {
                     let Candidate { cell, flips, .. } = self.candidates[index];
@@ -100,8 +104,8 @@ impl<B: Board> Searcher<'_, B> {
 
     /// Evaluates only the moves that are new, or that have done well enough to matter here.
     #[inline(always)]
-    fn rank_by_gains(&mut self, node: &Node<B>, first: usize, window: Window, depth: u32) {
-        let score = self.evaluate(node, self.board.moves(node.own, node.other));
+    fn rank_by_gains(&mut self, node: &Node<B>, moves: B::Bits, first: usize, window: Window, depth: u32) {
+        let score = self.evaluate(node, moves);
         let Tuning { ranking_margin, ranking_growth, ranking_lead, memory, reply_cost, .. } = self.tuning;
         let alpha = window.alpha.max(score - self.margin(node, 0, depth, ranking_lead));
         let floor = alpha - self.margin(node, 0, depth, ranking_margin + ranking_growth * (depth as i32 - 3));
@@ -158,5 +162,35 @@ impl<B: Board> Searcher<'_, B> {
         value -= surplus * 10 / 16;
         // The tree grows with the replies, but each further one adds less.
         value - 42 * DISC * replies.count() as i32 / (24 + replies.count() as i32)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::reversi::board::{Job, with_board};
+    use crate::reversi::{Player, Position};
+    use crate::search::{Limits, Table, Watch};
+    use crate::simd::CpuPath;
+
+    #[test]
+    fn a_lone_move_after_the_hint_is_ranked() {
+        struct Check(Position);
+        impl Job for Check {
+            type Output = ();
+
+            fn run<B: Board>(self, board: &B) {
+                let (player, table, watch) =
+                    (Player::default(), Table::new(1).unwrap(), Watch::unattended(Limits::default()));
+                let evaluator = player.knowledge.evaluator(8);
+                let mut searcher = Searcher::new(board, &evaluator, Tuning::for_size(8), &table, &watch, None);
+                let node = Node::<B>::new(&self.0, &evaluator);
+                let moves = board.moves(node.own, node.other);
+                searcher.list_moves(&node, moves, 4);
+                searcher.rank(&node, moves, searcher.candidates.len() - 1, Window::FULL, 4);
+                assert_ne!(searcher.candidates.last().unwrap().rank, 0);
+            }
+        }
+        with_board(8, CpuPath::detect(), Check(Position::new(8).unwrap()));
     }
 }

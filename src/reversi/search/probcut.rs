@@ -1,9 +1,8 @@
 //! Multi-ProbCut (Buro): a node is cut when a shallow search puts it so far outside the window that
 //! a deep one would very likely agree.
 
-use super::{INFINITY, Node, Searcher, Tuning, Window, score_step};
+use super::{Node, Searcher, Tuning, Window, score_step};
 use crate::reversi::board::{Bits, Board};
-use crate::reversi::eval::DISC;
 use crate::reversi::eval::sigma::Comparison;
 use crate::search::Certainty;
 
@@ -78,7 +77,7 @@ impl<B: Board> Searcher<'_, B> {
             if is_midgame { midgame_margin } else { MARGINS[usize::from(self.selectivity.0) % MARGINS.len()].0 };
         let margin = self.margin(node, shallow, depth, sixteenths);
         let least_lead = margin * if is_midgame { tuning.probe_lead } else { tuning.endgame_probe_lead } / 16;
-        let (target, limit) = (middle + margin * lead.signum(), (self.board.shape().area * DISC).min(INFINITY) - 1);
+        let (target, limit) = (middle + margin * lead.signum(), self.most() - 1);
         if lead.abs() <= least_lead || target.abs() >= limit || (is_midgame && shallow == 0) {
             return None;
         }

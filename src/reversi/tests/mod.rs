@@ -3,6 +3,7 @@
 mod boards;
 mod knowledge;
 mod naive;
+mod pace;
 mod searches;
 mod wipe_outs;
 

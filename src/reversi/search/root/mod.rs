@@ -1,18 +1,20 @@
 //! Iterative deepening: ever deeper midgame searches, then ever less selective ones to the end.
 
-use crate::simd::vectorised;
+mod lines;
+mod obvious;
+mod wary;
+
 use std::cmp::Reverse;
 
 use super::probcut::Selectivity;
-use super::stored::Stored;
-use super::wipe_out::{self, Hunt, MOST_ATTACKS};
 use super::{INFINITY, Node, Searcher, Tuning, Window, score_step};
-use crate::base::{Move, Point};
+use crate::base::Point;
 use crate::reversi::Position;
-use crate::reversi::board::{self, Bits, Board, Job, with_board};
+use crate::reversi::board::{Bits, Board, Job, with_board};
 use crate::reversi::endgame;
-use crate::reversi::eval::{DISC, Evaluator, disc_scale};
-use crate::search::{BusyTable, Certainty, Context, Line, Report, Score, with_helpers};
+use crate::reversi::eval::{Evaluator, disc_scale};
+use crate::search::{BusyTable, Context, Line, Report, with_helpers};
+use crate::simd::vectorised;
 
 /// The deepest midgame search, which keeps its depth within the table's byte.
 const MAX_DEPTH: u32 = 200;
@@ -27,7 +29,7 @@ pub struct Plan {
     pub is_for_proof: bool,
     /// Whether it looks out for wipe-outs, however far beyond its depth they are.
     pub is_wary: bool,
-    /// Only a move is wanted, so a risky one need not get a score.
+    /// Only a move is wanted, so a risky one need not get a score, nor an obvious one all of the time.
     pub is_for_play: bool,
     pub tuning: Tuning,
 }
@@ -130,59 +132,6 @@ impl<'a, B: Board> Root<'a, B> {
         root
     }
 
-    /// Sets aside the moves that lose every disc, unless all do. Then those that last longest stay.
-    /// A move that takes every disc comes first, and is all that a search for one move needs.
-    fn find_wipe_outs(&mut self) {
-        let (node, most) = (&self.node, self.searcher.board.shape().area * DISC);
-        let [mut attack, mut defence] = [wipe_out::NODES / 4, wipe_out::NODES]
-            .map(|nodes| Hunt::new(&self.searcher.board, self.searcher.watch, nodes));
-        for attacks in 1..=MOST_ATTACKS {
-            let after = |candidate: &RootMove<B::Bits>| node.discs_after(candidate.cell, candidate.flips);
-            let wins = |(victim, attacker)| attack.is_lost(victim, attacker, attacks - 1);
-            if let Some(place) = self.moves.iter().map(after).position(wins).filter(|_| self.wanted == 1) {
-                self.moves = vec![RootMove { score: most, ..self.moves[place] }];
-                self.is_decided = true;
-                return;
-            }
-            // The long attacks are costly, and matter only after the few moves that may be chosen.
-            let mut wanted_safe = if attacks <= 3 { usize::MAX } else { 8 };
-            let (fatal, safe): (Vec<_>, Vec<_>) = self.moves.iter().partition(|candidate| {
-                let (attacker, victim) = after(candidate);
-                let is_fatal = wanted_safe > 0 && defence.attack(attacker, victim, attacks);
-                wanted_safe = wanted_safe.saturating_sub(usize::from(!is_fatal));
-                is_fatal
-            });
-            let lost = fatal.into_iter().map(|candidate| RootMove { score: -most, ..candidate });
-            if safe.is_empty() {
-                (self.moves, self.is_decided) = (lost.collect(), true);
-                return;
-            }
-            self.fatal.splice(..0, lost);
-            self.moves = safe;
-        }
-    }
-
-    /// A side that is well ahead with a safe move gives up those that come close to a wipe-out. It does
-    /// so only in the first half of a game, where no score is exact that a missing move could spoil.
-    fn shun_risks(&mut self) {
-        let Searcher { board, watch, .. } = &self.searcher;
-        let area = board.shape().area;
-        let is_leading = |moves: &[RootMove<B::Bits>]| moves.first().is_some_and(|best| best.score > area * DISC / 10);
-        if 2 * self.node.empties as i32 <= area || !is_leading(&self.moves) {
-            return;
-        }
-        let safe_moves = |nodes| {
-            let is_safe = |candidate: &RootMove<B::Bits>| {
-                let (attacker, victim) = self.node.discs_after(candidate.cell, candidate.flips);
-                Hunt::new(board, watch, nodes).finds_escape(attacker, victim)
-            };
-            self.moves.iter().copied().filter(is_safe).collect::<Vec<_>>()
-        };
-        if let Some(safe) = wipe_out::ESCAPE_NODES.into_iter().map(safe_moves).find(|safe| is_leading(safe)) {
-            self.moves = safe;
-        }
-    }
-
     /// The main thread's work: all stages, with a report after each.
     fn lead(mut self, progress: &mut dyn FnMut(&[Line])) -> Vec<Line> {
         if self.is_decided {
@@ -206,7 +155,8 @@ impl<'a, B: Board> Root<'a, B> {
             }
             let has_wavered = best.cell != before.cell || best.score < before.score - 2 * self.disc_scale();
             unrest = if has_wavered { 1.6 } else { (unrest * 0.85).max(0.7) };
-            if !is_finished || !self.searcher.watch.allows_iteration(unrest) {
+            let may_go_on = is_finished && self.searcher.watch.allows_iteration(unrest);
+            if !may_go_on || (!has_wavered && self.is_obvious(stage.depth)) {
                 break;
             }
         }
@@ -295,60 +245,5 @@ impl<'a, B: Board> Root<'a, B> {
             }
         }
         best
-    }
-
-    fn lines(&self, stage: Stage, is_finished: bool) -> Vec<Line> {
-        let is_final = is_finished && stage.depth == self.node.empties;
-        let line = |candidate: &RootMove<B::Bits>| Line {
-            moves: vectorised!(self.searcher.board.simd(), || self.expected_play(candidate, stage.depth),),
-            turn_length: 1,
-            score: Score::Centidiscs(candidate.score * 100 / DISC),
-            certainty: if is_final { stage.selectivity.certainty() } else { Certainty::Estimate },
-            depth: stage.depth,
-        };
-        let lines = self.moves[..self.plan.lines].iter().map(line);
-        let fatal = self.fatal.iter().map(|candidate| Line { certainty: Certainty::Exact, ..line(candidate) });
-        lines.chain(fatal).flat_map(|line| self.images(line)).take(self.wanted).collect()
-    }
-
-    /// The line, then its images that start with other moves.
-    fn images(&self, line: Line) -> Vec<Line> {
-        let size = self.searcher.board.shape().size;
-        let mut images = vec![line];
-        for &symmetry in self.symmetries[1..].iter().take_while(|_| self.wanted > 1) {
-            let turned = |played: &Move| {
-                played.point().map_or(Move::Pass, |point| Move::Place(point.transformed(symmetry, size)))
-            };
-            let moves: Vec<Move> = images[0].moves.iter().map(turned).collect();
-            if images.iter().all(|image| image.moves[0] != moves[0]) {
-                images.push(Line { moves, ..images[0].clone() });
-            }
-        }
-        images
-    }
-
-    /// The move, then the table's moves for as long as they lead to its score.
-    #[inline(always)]
-    fn expected_play(&self, candidate: &RootMove<B::Bits>, depth: u32) -> Vec<Move> {
-        let board = &self.searcher.board;
-        let mut moves = vec![Move::Place(board.shape().point(candidate.cell))];
-        let (mut own, mut other) = self.node.discs_after(candidate.cell, candidate.flips);
-        let mut score = -candidate.score;
-        for depth in (1..depth).rev() {
-            if board.moves(own, other).is_none() && !board.moves(other, own).is_none() {
-                (own, other, score) = (other, own, -score);
-                moves.push(Move::Pass);
-            }
-            let stored = Stored::find(self.searcher.table, board::key(&own, &other));
-            let stored = stored.filter(|stored| stored.is_lower && stored.score == score && stored.depth >= depth);
-            let Some(cell) = stored.and_then(|stored| stored.best).filter(|&cell| board.moves(own, other).has(cell))
-            else {
-                break;
-            };
-            moves.push(Move::Place(board.shape().point(cell)));
-            let flips = board.flips(own, other, cell);
-            (own, other, score) = (other ^ flips, own ^ flips ^ B::Bits::single(cell), -score);
-        }
-        moves
     }
 }

@@ -1,0 +1,42 @@
+use std::time::Duration;
+
+use super::played_to;
+use super::searches::Bench;
+use crate::reversi::{Player, Position};
+use crate::search::{Context, Limits, Report, StopToken, Watch};
+use crate::system::Clock;
+
+const TIME: Duration = Duration::from_millis(300);
+
+fn timed(limits: Limits, work: impl FnOnce(&Player, &mut Context<'_>) -> Report) -> Report {
+    let watch = &Watch::new(limits, StopToken::default(), &Clock::stepping(Duration::from_millis(1)));
+    Bench::new().run(limits, |player, Context { settings, table, random, progress, .. }| {
+        work(player, &mut Context { settings, table, watch, random, progress })
+    })
+}
+
+/// A midgame position in which the best move leads by ten discs.
+fn obvious() -> Position {
+    let has_lead = |position: &Position| {
+        let lines = Bench::new().run(Limits::depth(12), |player, context| player.analyze(position, 2, context)).lines;
+        lines.len() == 2 && lines[0].score.centidiscs() - lines[1].score.centidiscs() >= 1000
+    };
+    (0..).map(|seed| played_to(8, 44, &mut fastrand::Rng::with_seed(seed))).find(has_lead).unwrap()
+}
+
+#[test]
+fn an_obvious_move_takes_part_of_its_time_and_a_close_one_all() {
+    let elapsed = |position| timed(Limits::movetime(TIME), |player, context| player.choose(&position, context)).elapsed;
+    assert!(elapsed(obvious()) < TIME / 2);
+    // The diagonal and the perpendicular opening are both draws.
+    assert!(elapsed(played_to(8, 59, &mut fastrand::Rng::with_seed(1))) >= TIME);
+}
+
+#[test]
+fn an_analysis_or_a_search_with_another_limit_is_not_cut_short() {
+    let (position, limits) = (obvious(), Limits::movetime(TIME));
+    assert!(timed(limits, |player, context| player.analyze(&position, 1, context)).elapsed >= TIME);
+    for limits in [Limits { depth: Some(40), ..limits }, Limits { nodes: Some(u64::MAX), ..limits }] {
+        assert!(timed(limits, |player, context| player.choose(&position, context)).elapsed >= TIME);
+    }
+}
