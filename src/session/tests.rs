@@ -18,6 +18,11 @@ fn session(game: Game, mut options: Options) -> Session {
     Session::new(game, engine, options)
 }
 
+/// With a second limit, an obvious move takes its time too.
+fn unhurried() -> Options {
+    Options { nodes: u64::MAX, ..Options::default() }
+}
+
 fn time_of_a_move(session: &mut Session) -> Duration {
     let stopwatch = session.engine.clock.start();
     session.generate(None, 2, Control { stop: &StopToken::default(), progress: &mut |_| {} }).unwrap();
@@ -32,7 +37,7 @@ fn a_movetime_is_used_and_overrun_by_no_more_than_a_few_looks_at_the_clock() {
     {
         let mut game = Game::new(kind, size).unwrap();
         game.play_text(moves).unwrap();
-        let spent = time_of_a_move(&mut session(game, Options { movetime: Some(movetime), ..Options::default() }));
+        let spent = time_of_a_move(&mut session(game, Options { movetime: Some(movetime), ..unhurried() }));
         assert!((movetime..movetime + 10 * STEP).contains(&spent), "{kind} {size}: {spent:?}");
     }
 }
@@ -40,7 +45,7 @@ fn a_movetime_is_used_and_overrun_by_no_more_than_a_few_looks_at_the_clock() {
 #[test]
 fn overtime_is_mostly_used_and_never_overrun() {
     let period = Duration::from_secs(2);
-    let options = Options { margin: Duration::from_millis(200), ..Options::default() };
+    let options = Options { margin: Duration::from_millis(200), ..unhurried() };
     let mut session = session(Game::new(GameKind::Reversi, 8).unwrap(), options);
     session.set_time_control(Some(TimeControl { main: Duration::ZERO, overtime: Some(Overtime { period, moves: 1 }) }));
     for _ in 0..3 {

@@ -13,7 +13,7 @@ use crate::search::{Certainty, Line, Score};
 
 /// Up to this many hundredths of a disc are added to each score at random, so that a move is played
 /// less often the further it is behind the best.
-const VARIETY: i32 = 100;
+const VARIETY: i32 = 300;
 
 /// The mover's and the opponent's discs, in the image of a position that sorts first.
 pub type BookKey = (u64, u64);

@@ -24,18 +24,20 @@ pub struct Hunt<'a, B> {
     /// It tries only the attacks that flip the most.
     is_narrow: bool,
     nodes_left: u32,
+    ran_late: bool,
 }
 
 impl<'a, B: Board> Hunt<'a, B> {
     pub fn new(board: &'a B, watch: &'a Watch, nodes: u32) -> Self {
-        Hunt { board, watch, is_narrow: false, nodes_left: nodes }
+        Hunt { board, watch, is_narrow: false, nodes_left: nodes, ran_late: false }
     }
 
     /// Whether `victim` is seen to escape the greediest attacks of `attacker`, who is to move. With dozens
-    /// of defences at each step, a proof that it cannot would often take too long.
-    pub fn finds_escape(mut self, attacker: B::Bits, victim: B::Bits) -> bool {
+    /// of defences at each step, a proof that it cannot would often take too long. `None` once the time is up.
+    pub fn finds_escape(mut self, attacker: B::Bits, victim: B::Bits) -> Option<bool> {
         self.is_narrow = true;
-        !self.attack(attacker, victim, MOST_ATTACKS) && self.nodes_left > 0
+        let is_lost = self.attack(attacker, victim, MOST_ATTACKS);
+        (!self.ran_late).then_some(!is_lost && self.nodes_left > 0)
     }
 
     fn is_late(&self) -> bool {
@@ -62,8 +64,8 @@ impl<'a, B: Board> Hunt<'a, B> {
             if is_out_of_reach || self.nodes_left == 0 {
                 return false;
             }
-            let is_late = self.nodes_left.is_multiple_of(NODES_PER_POLL) && self.is_late();
-            self.nodes_left = if is_late { 0 } else { self.nodes_left - 1 };
+            self.ran_late = self.nodes_left.is_multiple_of(NODES_PER_POLL) && self.is_late();
+            self.nodes_left = if self.ran_late { 0 } else { self.nodes_left - 1 };
             let (moves, mut few) = (self.board.moves(attacker, victim), few);
             if self.is_narrow {
                 for cell in moves.cells() {

@@ -8,7 +8,15 @@ mod searches;
 mod wipe_outs;
 
 use super::Position;
-use crate::base::{Colour, Point};
+use crate::base::{Colour, GameKind, Point};
+use crate::game;
+
+fn after(size: usize, moves: &str) -> Position {
+    let mut game = game::Game::new(GameKind::Reversi, size).unwrap();
+    game.play_text(moves).unwrap();
+    let game::Position::Reversi(position) = *game.position() else { unreachable!() };
+    position
+}
 
 /// The position after random play, stopped at `empties` empty cells or at the end of the game.
 fn played_to(size: usize, empties: usize, random: &mut fastrand::Rng) -> Position {

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
-use super::played_to;
 use super::searches::Bench;
+use super::{after, played_to};
 use crate::reversi::{Player, Position};
 use crate::search::{Context, Limits, Report, StopToken, Watch};
 use crate::system::Clock;
@@ -10,7 +10,9 @@ const TIME: Duration = Duration::from_millis(300);
 
 fn timed(limits: Limits, work: impl FnOnce(&Player, &mut Context<'_>) -> Report) -> Report {
     let watch = &Watch::new(limits, StopToken::default(), &Clock::stepping(Duration::from_millis(1)));
-    Bench::new().run(limits, |player, Context { settings, table, random, progress, .. }| {
+    let mut bench = Bench::new();
+    bench.settings.book = false;
+    bench.run(limits, |player, Context { settings, table, random, progress, .. }| {
         work(player, &mut Context { settings, table, watch, random, progress })
     })
 }
@@ -28,8 +30,8 @@ fn obvious() -> Position {
 fn an_obvious_move_takes_part_of_its_time_and_a_close_one_all() {
     let elapsed = |position| timed(Limits::movetime(TIME), |player, context| player.choose(&position, context)).elapsed;
     assert!(elapsed(obvious()) < TIME / 2);
-    // The diagonal and the perpendicular opening are both draws.
-    assert!(elapsed(played_to(8, 59, &mut fastrand::Rng::with_seed(1))) >= TIME);
+    // Several moves keep the draw.
+    assert!(elapsed(after(8, "f5 d6")) >= TIME);
 }
 
 #[test]

@@ -1,16 +1,8 @@
-use super::played_to;
 use super::searches::Bench;
-use crate::base::{Colour, GameKind};
-use crate::game;
+use super::{after, played_to};
+use crate::base::Colour;
 use crate::reversi::Position;
 use crate::search::{Certainty, Level, Limits, Score};
-
-fn after(size: usize, moves: &str) -> Position {
-    let mut game = game::Game::new(GameKind::Reversi, size).unwrap();
-    game.play_text(moves).unwrap();
-    let game::Position::Reversi(position) = *game.position() else { unreachable!() };
-    position
-}
 
 #[test]
 fn an_opponent_that_takes_every_disc_it_can_wipes_out_no_level_from_5() {

@@ -49,11 +49,11 @@ impl<B: Board> Root<'_, B> {
             return;
         }
         let safe_moves = |nodes| {
-            let is_safe = |candidate: &RootMove<B::Bits>| {
+            let judged = |&candidate: &RootMove<B::Bits>| {
                 let (attacker, victim) = self.node.discs_after(candidate.cell, candidate.flips);
-                Hunt::new(board, watch, nodes).finds_escape(attacker, victim)
+                Some(Hunt::new(board, watch, nodes).finds_escape(attacker, victim)?.then_some(candidate))
             };
-            self.moves.iter().copied().filter(is_safe).collect::<Vec<_>>()
+            self.moves.iter().map_while(judged).flatten().collect::<Vec<_>>()
         };
         if let Some(safe) = wipe_out::ESCAPE_NODES.into_iter().map(safe_moves).find(|safe| is_leading(safe)) {
             self.moves = safe;
