@@ -17,7 +17,7 @@ pub struct TimeBudget {
 }
 
 impl TimeBudget {
-    /// Time that cannot be saved for later, so only a certain or an obvious move takes less.
+    /// Time that cannot be saved for later, so only a certain move takes less than half.
     pub const fn fixed(time: Duration) -> TimeBudget {
         TimeBudget { target: time, maximum: time }
     }
@@ -125,10 +125,12 @@ impl Watch {
         self.ended.load(Relaxed)
     }
 
-    /// How often the time used so far can still double within the target, if time is the only limit.
-    pub fn doublings_left(&self) -> Option<f64> {
+    /// The target time over the time used so far, if the search may now end for an obvious move. Time must be
+    /// its only limit. Of time that cannot be saved for later, it must have used half, as it was asked to think.
+    pub fn growth_left(&self) -> Option<f64> {
         let Limits { time: Some(time), depth: None, nodes: None } = self.limits else { return None };
-        Some(time.target.div_duration_f64(self.elapsed()).log2().max(0.0))
+        let growth = time.target.div_duration_f64(self.elapsed()).max(1.0);
+        (time.target < time.maximum || growth <= 2.0).then_some(growth)
     }
 
     /// Whether another iteration is worth starting. `unrest` scales the target time: under 1 for

@@ -12,8 +12,9 @@ use crate::base::{GameKind, Move, Point};
 use crate::search::{Certainty, Line, Score};
 
 /// Up to this many hundredths of a disc are added to each score at random, so that a move is played
-/// less often the further it is behind the best.
-const VARIETY: i32 = 300;
+/// less often the further it is behind the best: in the first plies, which name the opening, and after them.
+const VARIETY: [i32; 2] = [300, 100];
+const OPENING_PLIES: usize = 6;
 
 /// The mover's and the opponent's discs, in the image of a position that sorts first.
 pub type BookKey = (u64, u64);
@@ -79,7 +80,9 @@ impl Book {
 
     /// One of the best moves that the book has for this position.
     pub fn pick(&self, position: &Position, random: &mut fastrand::Rng) -> Option<Line> {
-        let draw = |&(_, entry): &(Point, &BookMove)| i32::from(entry.score) + random.i32(0..=VARIETY);
+        let plies = (self.size * self.size).saturating_sub(4 + position.empties());
+        let variety = VARIETY[usize::from(plies >= OPENING_PLIES)];
+        let draw = |&(_, entry): &(Point, &BookMove)| i32::from(entry.score) + random.i32(0..=variety);
         self.choices(position).into_iter().max_by_key(draw).map(line)
     }
 

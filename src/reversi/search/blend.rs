@@ -18,11 +18,6 @@ pub struct Blend {
 
 impl Blend {
     #[inline(always)]
-    pub fn new(evaluation: i32, static_share: i32, most: i32) -> Blend {
-        Blend { evaluation, share: WHOLE - static_share, most }
-    }
-
-    #[inline(always)]
     pub fn apply(self, score: i32) -> i32 {
         let blended = self.evaluation + ((score - self.evaluation) * self.share).div_euclid(WHOLE);
         if score.abs() < self.most { blended } else { score }
@@ -43,9 +38,20 @@ impl Blend {
 }
 
 impl<B: Board> Searcher<'_, B> {
+    /// There is none where the evaluation, which may be `known`, has no share.
+    #[inline(always)]
+    pub(super) fn blend(&mut self, node: &Node<B>, moves: B::Bits, depth: u32, known: Option<i32>) -> Option<Blend> {
+        let share = WHOLE - self.static_share(node, depth);
+        if share == WHOLE {
+            return None;
+        }
+        let evaluation = if let Some(known) = known { known } else { self.evaluate(node, moves) };
+        Some(Blend { evaluation, share, most: self.most() })
+    }
+
     /// The share of a node's evaluation in its score; in 64ths.
     #[inline(always)]
-    pub(super) fn static_share(&self, node: &Node<B>, depth: u32) -> i32 {
+    fn static_share(&self, node: &Node<B>, depth: u32) -> i32 {
         let Tuning { frontier_share, static_share, share_fall, solving_gap, .. } = self.tuning;
         if node.empties <= depth + solving_gap as u32 || risks_wipe_out(node) {
             0

@@ -1,6 +1,5 @@
 //! The last ply before the evaluation, which is too cheap for the hash table and for sorting.
 
-use super::blend::Blend;
 use super::cache::Slot;
 use super::gains::MoveKey;
 use super::ordering::Candidate;
@@ -56,10 +55,11 @@ impl<B: Board> Searcher<'_, B> {
             if let Some(bound) = self.static_cut(node, score, window) {
                 return bound;
             }
-            let blend = Blend::new(score, self.static_share(node, 1), self.most());
-            let (best, cell) = self.best_leaf(node, moves, (score, hint), blend.widen(window));
+            let blend = self.blend(node, moves, 1, Some(score));
+            let wider = blend.map_or(window, |blend| blend.widen(window));
+            let (best, cell) = self.best_leaf(node, moves, (score, hint), wider);
             self.cache.set_best(slot, cell);
-            blend.apply(best)
+            blend.map_or(best, |blend| blend.apply(best))
         })
     }
 

@@ -27,7 +27,6 @@ use super::board::{Bits, Board};
 use super::endgame::{self, Endgame};
 use super::eval::{DISC, Evaluator};
 use crate::search::{BusyTable, Table, Watch};
-use blend::Blend;
 use cache::EvaluationCache;
 use gains::Gains;
 use node::Node;
@@ -265,8 +264,7 @@ impl<'a, B: Board> Searcher<'a, B> {
         }
         let (first, guesses) = (self.candidates.len(), self.guesses);
         self.list_moves(node, moves, depth);
-        let share = self.static_share(node, depth);
-        let blend = if share > 0 { Some(Blend::new(self.evaluate(node, moves), share, self.most())) } else { None };
+        let blend = self.blend(node, moves, depth, None);
         let wider = Visit { window: blend.map_or(window, |blend| blend.widen(window)), ..visit };
         let (score, cell) = match self.transposition_cut(node, first, wider.window, depth) {
             Some(cut) => cut,

@@ -87,6 +87,20 @@ fn the_8x8_book_varies_its_openings() {
     assert!((0..200).map(opening).collect::<HashSet<_>>().len() >= 4);
 }
 
+#[test]
+fn the_8x8_book_gives_away_under_half_a_disc_in_a_game() {
+    let (player, mut random) = (Player::default(), fastrand::Rng::with_seed(4));
+    let (book, mut lost) = (player.knowledge.book(8).unwrap(), 0);
+    for _ in 0..200 {
+        let mut position = Position::new(8).unwrap();
+        while let Some(line) = book.pick(&position, &mut random) {
+            lost += book.lines(&position)[0].score.centidiscs() - line.score.centidiscs();
+            position.play(line.moves[0]).unwrap();
+        }
+    }
+    assert!(lost / 200 / 2 < 50, "{lost}");
+}
+
 /// Visits every position that Black can steer to, for as long as White answers from the book.
 fn check_white(
     book: &Book,

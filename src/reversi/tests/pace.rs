@@ -3,7 +3,7 @@ use std::time::Duration;
 use super::searches::Bench;
 use super::{after, played_to};
 use crate::reversi::{Player, Position};
-use crate::search::{Context, Limits, Report, StopToken, Watch};
+use crate::search::{Context, Limits, Report, StopToken, TimeBudget, Watch};
 use crate::system::Clock;
 
 const TIME: Duration = Duration::from_millis(300);
@@ -17,6 +17,10 @@ fn timed(limits: Limits, work: impl FnOnce(&Player, &mut Context<'_>) -> Report)
     })
 }
 
+fn time_of_move(position: Position, limits: Limits) -> Duration {
+    timed(limits, |player, context| player.choose(&position, context)).elapsed
+}
+
 /// A midgame position in which the best move leads by ten discs.
 fn obvious() -> Position {
     let has_lead = |position: &Position| {
@@ -28,10 +32,24 @@ fn obvious() -> Position {
 
 #[test]
 fn an_obvious_move_takes_part_of_its_time_and_a_close_one_all() {
-    let elapsed = |position| timed(Limits::movetime(TIME), |player, context| player.choose(&position, context)).elapsed;
-    assert!(elapsed(obvious()) < TIME / 2);
+    assert!((TIME / 2..TIME).contains(&time_of_move(obvious(), Limits::movetime(TIME))));
     // Several moves keep the draw.
-    assert!(elapsed(after(8, "f5 d6")) >= TIME);
+    assert!(time_of_move(after(8, "f5 d6"), Limits::movetime(TIME)) >= TIME);
+}
+
+#[test]
+fn an_obvious_move_takes_less_where_the_clock_keeps_what_is_saved() {
+    let time = Some(TimeBudget { target: TIME, maximum: 3 * TIME });
+    assert!(time_of_move(obvious(), Limits { time, ..Limits::default() }) < TIME / 3);
+}
+
+#[test]
+fn an_opening_move_takes_half_of_a_movetime_on_every_size() {
+    for size in (6..=20).step_by(2) {
+        let start = Position::new(size).unwrap();
+        let position = start.after(start.legal_moves()[0]).unwrap();
+        assert!(time_of_move(position, Limits::movetime(TIME)) >= TIME / 2, "{size}");
+    }
 }
 
 #[test]
@@ -39,6 +57,6 @@ fn an_analysis_or_a_search_with_another_limit_is_not_cut_short() {
     let (position, limits) = (obvious(), Limits::movetime(TIME));
     assert!(timed(limits, |player, context| player.analyze(&position, 1, context)).elapsed >= TIME);
     for limits in [Limits { depth: Some(40), ..limits }, Limits { nodes: Some(u64::MAX), ..limits }] {
-        assert!(timed(limits, |player, context| player.choose(&position, context)).elapsed >= TIME);
+        assert!(time_of_move(position, limits) >= TIME);
     }
 }

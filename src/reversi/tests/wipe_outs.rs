@@ -55,6 +55,21 @@ fn a_side_that_is_well_ahead_shuns_a_wipe_out_that_it_cannot_prove() {
 }
 
 #[test]
+fn a_side_that_is_well_ahead_does_not_live_on_a_few_discs() {
+    let mut bench = Bench::new();
+    for seed in 0..4 {
+        let mut position = played_to(14, 188, &mut fastrand::Rng::with_seed(seed));
+        let engine = position.side();
+        for _ in 0..71 {
+            bench.settings.level = if position.side() == engine { Level::Graded(7) } else { Level::Greedy };
+            let report = bench.run(Limits::nodes(500), |player, context| player.choose(&position, context));
+            position = report.best().and_then(|line| position.after(line.moves[0])).unwrap_or(position);
+        }
+        assert!(position.count(engine) >= 10, "seed {seed}: {}", position.count(engine));
+    }
+}
+
+#[test]
 fn a_wipe_out_is_solved_at_once_from_both_sides() {
     for (size, moves) in [(8, "d3 c3 b3 d2 e1 d6 d7 e3"), (10, "e4 d4 c4 e3 f2 e7 e8 f4")] {
         let position = after(size, moves);

@@ -1,4 +1,4 @@
-//! An obvious move is played at once, since the rest of its time would hardly ever change it.
+//! An obvious move is played early, since the rest of its time would hardly ever change it.
 
 use super::Root;
 use crate::reversi::board::Board;
@@ -15,8 +15,11 @@ const MIN_DEPTH: u32 = 4;
 impl<B: Board> Root<'_, B> {
     /// Whether all other moves are far behind the one that is best at this depth.
     pub(super) fn is_obvious(&mut self, depth: u32) -> bool {
+        // A level's depth is a limit that the watch does not know of.
         let is_free = self.plan.is_for_play && self.plan.depth.is_none() && depth >= MIN_DEPTH;
-        let Some(doublings) = self.searcher.watch.doublings_left().filter(|_| is_free) else { return false };
+        let Some(doublings) = self.searcher.watch.growth_left().filter(|_| is_free).map(f64::log2) else {
+            return false;
+        };
         let grown = |(least, growth): (f64, f64)| least + growth * doublings;
         // A search that might reach the end goes on, to be certain.
         if doublings > MAX_DOUBLINGS || f64::from(self.node.empties - depth) < grown(REACH) {

@@ -1,10 +1,13 @@
 //! What the root does about wipe-outs before it searches.
 
 use super::{Root, RootMove};
-use crate::reversi::board::Board;
+use crate::reversi::board::{Bits, Board};
 use crate::reversi::eval::DISC;
 use crate::reversi::search::Searcher;
 use crate::reversi::search::wipe_out::{self, Hunt, MOST_ATTACKS};
+
+/// The part of its lead that a side keeps when it plays for safety; in 16ths.
+const KEPT_LEAD: i32 = 11;
 
 impl<B: Board> Root<'_, B> {
     /// Sets aside the moves that lose every disc, unless all do. Then those that last longest stay.
@@ -58,5 +61,19 @@ impl<B: Board> Root<'_, B> {
         if let Some(safe) = wipe_out::ESCAPE_NODES.into_iter().map(safe_moves).find(|safe| is_leading(safe)) {
             self.moves = safe;
         }
+        self.keep_cushion((area * DISC / 10).max(self.moves[0].score * KEPT_LEAD / 16));
+    }
+
+    /// Having few discs scores well for dozens of moves, each with a small risk. So of the moves that score
+    /// at least `floor`, it wants the one that leaves the most after the greediest reply, up to a row's worth.
+    fn keep_cushion(&mut self, floor: i32) {
+        let (board, node) = (&self.searcher.board, &self.node);
+        let cushion = |candidate: &RootMove<B::Bits>| {
+            let (attacker, victim) = node.discs_after(candidate.cell, candidate.flips);
+            let flipped = board.moves(attacker, victim).cells().map(|cell| board.flips(attacker, victim, cell).count());
+            (victim.count() - flipped.max().unwrap_or(0)).min(board.shape().size as u32)
+        };
+        let most = self.moves.iter().filter(|candidate| candidate.score >= floor).map(cushion).max().unwrap_or(0);
+        self.moves.retain(|candidate| cushion(candidate) >= most);
     }
 }
