@@ -33,6 +33,6 @@ pub mod learning {
     pub use super::cell::{CELLS, Cell, Pair};
     #[cfg(test)]
     pub use super::eval::Evaluator;
-    pub use super::eval::{inputs, pattern, weights};
+    pub use super::eval::{inputs, pattern, situation, upgrade, weights};
     pub use super::search::Ranked;
 }

@@ -225,6 +225,7 @@ fn a_stored_checkpoint_of_every_version_lets_its_fit_go_on() {
         ("reversi", 2, ""),
         ("reversi", 3, "--width 16"),
         ("connect6", 1, "--width 16 --hidden 16 --line 0 --lambda 60"),
+        ("connect6", 2, "--width 16 --hidden 16 --line 0 --lambda 60"),
     ] {
         let folder = tempfile::tempdir().unwrap();
         fs::copy(format!("{STORED}/{game}-{version}.checkpoint"), folder.path().join("out.checkpoint")).unwrap();

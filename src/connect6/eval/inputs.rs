@@ -135,7 +135,8 @@ impl Inputs {
                     lines.members.push(Member { cell, family: 2 * family as Row + owner });
                 }
                 if gaps != 0 {
-                    lines.ends.push(lines.members.len());
+                    let strength = u8::from(line.windows(side)[3] != 0) + u8::from(line.windows(side)[4] != 0);
+                    lines.ends.push((lines.members.len(), strength));
                 }
             }
         }
@@ -145,14 +146,15 @@ impl Inputs {
 #[derive(Clone, Default)]
 pub struct StrongLines {
     members: Vec<Member>,
-    ends: Vec<usize>,
+    /// Where each line's members end, and its strength: 0 for a two, 1 for a three, 2 for a threat.
+    ends: Vec<(usize, u8)>,
 }
 
 impl StrongLines {
-    /// No line is without members.
+    /// The members of each line, which has some, and its strength.
     #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = &[Member]> {
+    pub fn iter(&self) -> impl Iterator<Item = (&[Member], u8)> {
         let mut start = 0;
-        self.ends.iter().map(move |&end| &self.members[std::mem::replace(&mut start, end)..end])
+        self.ends.iter().map(move |&(end, strength)| (&self.members[std::mem::replace(&mut start, end)..end], strength))
     }
 }

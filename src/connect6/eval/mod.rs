@@ -2,10 +2,12 @@
 //!
 //! Each empty cell sums the weights of its eight patterns and clips the result. Each line on which
 //! a side has a two or more weighs its own cells, in a layer of its own. The sums over all cells and
-//! all lines feed one hidden layer, which gives the value and the vector that ranks the cells.
+//! all lines, and the lines' greatest units, feed two hidden layers. They give the value and the vector that ranks the cells.
 
 pub mod inputs;
 pub mod pattern;
+pub mod situation;
+pub mod upgrade;
 mod view;
 pub mod weights;
 
@@ -14,6 +16,7 @@ use super::cell::{CELLS, Cell, CellSet};
 use super::shortlist::Shortlist;
 use crate::base::Colour;
 use crate::simd::{CpuPath, vectorised, with_simd};
+use situation::Situation;
 use view::View;
 use weights::{INPUT_ONE, WEIGHT_ONE, Weights};
 
@@ -57,7 +60,7 @@ impl<'a> Evaluator<'a> {
     fn look(&mut self, board: &Board, mover: Colour, stones: usize) -> i32 {
         let view = &mut self.views[mover.index()];
         with_simd!(self.cpu, |simd| vectorised!(simd, || {
-            view.look(simd, board, stones);
+            view.look(simd, board, Situation::of(board, mover, stones));
             view.value(simd)
         }))
     }
@@ -85,7 +88,7 @@ impl<'a> Evaluator<'a> {
             let choices = (all & allowed).list(&mut self.cells[..]);
             let count = choices + all.without(&allowed).list(&mut self.cells[choices..]);
             let (cells, logits) = (&self.cells[..count], &mut self.logits[..count]);
-            view.find_logits(simd, stones, cells, logits);
+            view.find_logits(simd, cells, logits);
             cheapest(cells, logits, choices, width)
         }))
     }

@@ -2,6 +2,7 @@
 
 use super::NAT;
 use super::inputs::{Change, Inputs, StrongLines};
+use super::situation::Situation;
 use super::weights::{CELL_MAX, CELL_ONE, CHANNELS, Channels, GATE_ONE, INPUT_ONE, LINE_MAX, LINE_POOL_DIVISOR};
 use super::weights::{POOL_DIVISOR, Weights, narrowed};
 use crate::base::Colour;
@@ -63,6 +64,9 @@ pub struct View<'a> {
     lines: StrongLines,
     /// The units of each strong line, end to end.
     line_units: Vec<Block>,
+    situation: Situation,
+    /// The inputs of the hidden layers.
+    pools: Vec<Block>,
     hidden: Blocks,
     /// What the strong lines add to each cell's logit; 0 between two rankings.
     bonuses: Box<[i32; CELLS]>,
@@ -74,7 +78,7 @@ impl<'a> View<'a> {
             let sums = vec![Channels(embedding.thresholds.0.map(|threshold| -threshold)); CELLS];
             Accumulator { sums: sums.try_into().expect("the length is right"), pool: [0; CHANNELS] }
         });
-        let (inputs, changes, lines, line_units, hidden) = Default::default();
+        let (inputs, changes, lines, line_units, situation, pools, hidden) = Default::default();
         let bonuses = Box::new([0; CELLS]);
         View {
             weights,
@@ -84,6 +88,8 @@ impl<'a> View<'a> {
             changes,
             lines,
             line_units,
+            situation,
+            pools,
             hidden,
             bonuses,
         }
@@ -91,30 +97,36 @@ impl<'a> View<'a> {
 
     /// Finds the hidden units, from which the value and the logits follow.
     #[inline(always)]
-    pub fn look(&mut self, simd: impl Simd, board: &Board, stones: usize) {
+    pub fn look<S: Simd>(&mut self, simd: S, board: &Board, situation: Situation) {
         let count = self.inputs.follow(board, self.mover, &mut self.changes);
-        let mut inputs = Blocks::new();
+        self.situation = situation;
+        self.pools.clear();
         for (accumulator, embedding) in self.accumulators.iter_mut().zip(&self.weights.embeddings) {
             accumulator.update(simd, &embedding.patterns, &self.changes[..count]);
             for pool in accumulator.pool.as_chunks().0 {
-                inputs.push(narrowed(pool, POOL_DIVISOR * CELL_ONE / INPUT_ONE, 0..=i16::MAX));
+                self.pools.push(narrowed(pool, POOL_DIVISOR * CELL_ONE / INPUT_ONE, 0..=i16::MAX));
             }
         }
         if !self.weights.keys.is_empty() {
             self.inputs.strong_lines(board, self.mover, &mut self.lines);
-            self.pool_lines(simd, stones, &mut inputs);
+            self.pool_lines(simd);
         }
+        let mut first = Blocks::new();
+        self.weights.hidden[situation.index()].apply(simd, &self.pools, 0..=i16::MAX, |block| first.push(block));
         self.hidden.clear();
-        self.weights.hidden.apply(simd, &inputs, stones, 0..=i16::MAX, |block| self.hidden.push(block));
+        self.weights.second[situation.index()].apply(simd, &first, 0..=i16::MAX, |block| self.hidden.push(block));
+        for (hidden, first) in self.hidden.iter_mut().zip(&first) {
+            S::I16x16::load(simd, &hidden.0).add(I16s::load(simd, &first.0)).store(&mut hidden.0);
+        }
     }
 
-    /// Finds each strong line's units, and appends their sums for the mover and for its opponent.
+    /// Finds each strong line's units, and pools them for the mover and for its opponent.
     #[inline(always)]
-    fn pool_lines<S: Simd>(&mut self, simd: S, stones: usize, pools: &mut Blocks) {
+    fn pool_lines<S: Simd>(&mut self, simd: S) {
         let (weights, blocks) = (self.weights, self.weights.keys.len());
         let (mut inputs, mut mine) = (Blocks::new(), 0);
         self.line_units.clear();
-        for members in self.lines.iter() {
+        for (members, strength) in self.lines.iter() {
             inputs.clear();
             for (accumulator, embedding) in self.accumulators.iter().zip(&weights.embeddings) {
                 let mut sums = S::I16x32::splat(simd, 0);
@@ -127,19 +139,25 @@ impl<'a> View<'a> {
                 inputs.extend(halves.map(Block));
             }
             let owner = usize::from(members[0].family % 2);
-            weights.lines[owner].apply(simd, &inputs, stones, 0..=LINE_MAX, |block| self.line_units.push(block));
+            let layer = &weights.lines[owner][self.situation.for_line(strength)];
+            layer.apply(simd, &inputs, 0..=LINE_MAX, |block| self.line_units.push(block));
             mine += blocks * (1 - owner);
         }
         let (own, other) = self.line_units.split_at(mine);
-        for units in [own, other] {
+        let first = self.pools.len();
+        self.pools.resize(first + 4 * blocks, Block::default());
+        for (owner, units) in [own, other].into_iter().enumerate() {
             for block in 0..blocks {
-                let mut pool = [0; BLOCK];
+                let (mut pool, mut greatest) = ([0; BLOCK], S::I16x16::splat(simd, 0));
                 for line in units.chunks_exact(blocks) {
                     for (pool, unit) in pool.iter_mut().zip(&line[block].0) {
                         *pool += i32::from(*unit);
                     }
+                    greatest = greatest.max(I16s::load(simd, &line[block].0));
                 }
-                pools.push(narrowed(&pool, LINE_POOL_DIVISOR, 0..=i16::MAX));
+                let place = first + owner * blocks + block;
+                self.pools[place] = narrowed(&pool, LINE_POOL_DIVISOR, 0..=i16::MAX);
+                greatest.store(&mut self.pools[place + 2 * blocks].0);
             }
         }
     }
@@ -152,11 +170,12 @@ impl<'a> View<'a> {
 
     /// Fills in the logit of each cell, in [`NAT`]s. They must include all that are near.
     #[inline(always)]
-    pub fn find_logits<S: Simd>(&mut self, simd: S, stones: usize, cells: &[Cell], logits: &mut [i32]) {
+    pub fn find_logits<S: Simd>(&mut self, simd: S, cells: &[Cell], logits: &mut [i32]) {
         let mut vector = Blocks::new();
-        self.weights.policy.apply(simd, &self.hidden, stones, i16::MIN..=i16::MAX, |block| vector.push(block));
+        let layer = &self.weights.policy[self.situation.index()];
+        layer.apply(simd, &self.hidden, i16::MIN..=i16::MAX, |block| vector.push(block));
         let (for_cells, for_lines) = vector.split_at(2 * self.accumulators.len());
-        for (members, units) in self.lines.iter().zip(self.line_units.chunks_exact(for_lines.len().max(1))) {
+        for ((members, _), units) in self.lines.iter().zip(self.line_units.chunks_exact(for_lines.len().max(1))) {
             for member in members {
                 let mut sums = I32x8::<S>::splat(simd, 0);
                 for ((units, keys), factors) in units.iter().zip(&self.weights.keys).zip(for_lines) {

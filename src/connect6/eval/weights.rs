@@ -4,11 +4,13 @@ use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use super::pattern::{FAMILIES, PATTERNS};
+use super::situation::SITUATIONS;
+use super::upgrade;
 use crate::base::datafile::{DataError, Fields, Format, Frame};
 use crate::simd::{BLOCK, Block, Dense, I32s, MAX_WIDTH, Simd};
 use crate::system::{BuiltIn, built_in};
 
-pub const WEIGHTS: Format = Format { name: "connect6-weights", version: 2 };
+pub const WEIGHTS: Format = Format { name: "connect6-weights", version: 3 };
 
 /// What stands for 1 in a cell's channels, in the dense layers' weights, and in their inputs.
 pub const CELL_ONE: i32 = 128;
@@ -39,6 +41,15 @@ impl Dimensions {
     /// Those of version 1 of the file.
     pub const ORIGINAL: Dimensions = Dimensions { width: 16, hidden: 32, line: 0 };
 
+    pub const fn channels(self) -> usize {
+        2 * self.width
+    }
+
+    /// The inputs of the hidden layer: the cells' sums, then each side's sums of line units, then its greatest ones.
+    pub const fn pools(self) -> usize {
+        self.channels() + 4 * self.line
+    }
+
     pub fn check(self) -> Result<Dimensions, &'static str> {
         let fits = |count: usize, least, most| count.is_multiple_of(BLOCK) && (least..=most).contains(&count);
         let is_right = fits(self.width, BLOCK, MAX_WIDTH / 4)
@@ -50,9 +61,10 @@ impl Dimensions {
     }
 
     /// The file of a network with these numbers, all little-endian `i16`s: the three dimensions; each
-    /// pattern's channels, as the mover's and as its opponent's; the thresholds; the hidden, value and
-    /// ranking layers; and, if lines have units, the mover's and the opponent's line layer, then
-    /// each family's gates, then its keys, in both roles. A layer is its weights by input and two biases.
+    /// pattern's channels, as the mover's and as its opponent's; the thresholds; the two hidden layers;
+    /// the value's weights and bias; the ranking layer; and, if lines have units, the mover's and the
+    /// opponent's line layer, then each family's gates, then its keys, in both roles. For each
+    /// [`Situation`](super::situation::Situation), a layer has its weights by input and its biases.
     pub fn encode(self, numbers: impl Iterator<Item = i16>) -> Result<Vec<u8>, DataError> {
         let numbers = [self.width, self.hidden, self.line].map(|count| count as i16).into_iter().chain(numbers);
         let file = WEIGHTS.encode(&numbers.flat_map(i16::to_le_bytes).collect::<Vec<_>>())?;
@@ -74,36 +86,34 @@ pub struct Embedding {
     pub gates: Vec<Channels>,
 }
 
-/// A dense layer, with a bias for the last stone of a turn and one for the first of two.
 pub struct Layer {
     weights: Dense,
-    biases: [Vec<[i32; BLOCK]>; 2],
+    biases: Vec<[i32; BLOCK]>,
+}
+
+/// A dense layer for each situation.
+pub type Stack = Vec<Layer>;
+
+fn read_stack(numbers: &mut &[i16], inputs: usize, outputs: usize) -> Result<Stack, DataError> {
+    (0..SITUATIONS).map(|_| Layer::read(numbers, inputs, outputs)).collect()
 }
 
 impl Layer {
-    fn read(fields: &mut Fields<'_>, inputs: usize, outputs: usize) -> Result<Layer, DataError> {
-        let biases = [(); 2].map(|()| vec![[0; BLOCK]; outputs / BLOCK]);
-        let mut layer = Layer { weights: Dense::zeroed(inputs, outputs), biases };
-        for index in 0..inputs * outputs {
-            layer.weights.set_weight(index / outputs, index % outputs, fields.i16()?);
+    fn read(numbers: &mut &[i16], inputs: usize, outputs: usize) -> Result<Layer, DataError> {
+        let mut weights = Dense::zeroed(inputs, outputs);
+        for input in 0..inputs {
+            for (unit, &weight) in take(numbers, outputs)?.iter().enumerate() {
+                weights.set_weight(input, unit, weight);
+            }
         }
-        for bias in layer.biases.iter_mut().flatten().flatten() {
-            *bias = i32::from(fields.i16()?) * INPUT_ONE;
-        }
-        Ok(layer)
+        let biases = take(numbers, outputs)?.as_chunks().0.iter();
+        Ok(Layer { weights, biases: biases.map(|block| block.map(|bias| i32::from(bias) * INPUT_ONE)).collect() })
     }
 
     /// Hands over the outputs, clipped to a range.
     #[inline(always)]
-    pub fn apply<S: Simd>(
-        &self,
-        simd: S,
-        inputs: &[Block],
-        stones: usize,
-        range: RangeInclusive<i16>,
-        mut output: impl FnMut(Block),
-    ) {
-        for (block, biases) in self.biases[usize::from(stones == 2)].iter().enumerate() {
+    pub fn apply<S: Simd>(&self, simd: S, inputs: &[Block], range: RangeInclusive<i16>, mut output: impl FnMut(Block)) {
+        for (block, biases) in self.biases.iter().enumerate() {
             let mut sums = [0; BLOCK];
             self.weights.apply(simd, inputs, block, biases).store(&mut sums);
             output(narrowed(&sums, WEIGHT_ONE, range.clone()));
@@ -123,13 +133,15 @@ pub fn narrowed(sums: &[i32; BLOCK], divisor: i32, range: RangeInclusive<i16>) -
 
 pub struct Weights {
     pub embeddings: Vec<Embedding>,
-    pub hidden: Layer,
+    pub hidden: Stack,
+    /// Its units are added to those of `hidden`.
+    pub second: Stack,
     pub value: Vec<Block>,
     pub value_bias: i32,
     /// Gives the vector that each cell's channels, and its lines' units, are multiplied by to rank it.
-    pub policy: Layer,
+    pub policy: Stack,
     /// For the mover's lines and for its opponent's.
-    pub lines: [Layer; 2],
+    pub lines: [Stack; 2],
     /// For each block of a line's units: how much of them reaches a cell, by the family of its pattern.
     pub keys: Vec<Vec<Block>>,
 }
@@ -142,71 +154,69 @@ impl Weights {
         UNPACKED.get_or_init(|| Frame::built_in(&Weights::BUILT_IN.bytes(), Weights::read))
     }
 
-    /// A file's dimensions, and the bytes of the numbers after them, as the latest version has them.
-    pub fn split(frame: Frame) -> Result<(Dimensions, Vec<u8>), DataError> {
+    /// A file's dimensions, and the numbers after them, as the latest version has them.
+    pub fn split(frame: Frame) -> Result<(Dimensions, Vec<i16>), DataError> {
         let version = frame.version();
         let payload = frame.into_payload(WEIGHTS)?;
         let mut fields = Fields::new(&payload);
-        if version == 1 {
-            return Ok((Dimensions::ORIGINAL, upgraded(fields)?));
-        }
-        let [width, hidden, line] = [fields.u16()?, fields.u16()?, fields.u16()?].map(usize::from);
-        Ok((Dimensions { width, hidden, line }.check().map_err(DataError::Damaged)?, fields.rest().to_vec()))
+        let dimensions = if version == 1 {
+            Dimensions::ORIGINAL
+        } else {
+            let [width, hidden, line] = [fields.u16()?, fields.u16()?, fields.u16()?].map(usize::from);
+            Dimensions { width, hidden, line }.check().map_err(DataError::Damaged)?
+        };
+        let (pairs, []) = fields.rest().as_chunks() else { return Err(WRONG_LENGTH) };
+        let numbers: Vec<i16> = pairs.iter().copied().map(i16::from_le_bytes).collect();
+        let numbers = match version {
+            1 => upgrade::from_version_1(&numbers).and_then(|numbers| upgrade::from_version_2(dimensions, &numbers)),
+            2 => upgrade::from_version_2(dimensions, &numbers),
+            _ => Some(numbers),
+        };
+        Ok((dimensions, numbers.ok_or(WRONG_LENGTH)?))
     }
 
     pub fn read(frame: Frame) -> Result<Weights, DataError> {
-        let (Dimensions { width, hidden: units, line }, numbers) = Weights::split(frame)?;
-        let mut all = Fields::new(&numbers);
-        let (fields, channels) = (&mut all, 2 * width);
+        let (dimensions @ Dimensions { hidden: units, line, .. }, all) = Weights::split(frame)?;
+        let (numbers, channels) = (&mut &all[..], dimensions.channels());
         // Pattern 0 is no pattern.
         let blank = Embedding { patterns: vec![Channels::default(); 2], ..Embedding::default() };
         let mut embeddings = vec![blank; channels / CHANNELS];
-        read_rows(fields, 2 * PATTERNS, &mut embeddings, |embedding, row| embedding.patterns.push(Channels(row)))?;
-        read_rows(fields, 1, &mut embeddings, |embedding, row| embedding.thresholds = Channels(row))?;
+        read_rows(numbers, 2 * PATTERNS, &mut embeddings, |embedding, row| embedding.patterns.push(Channels(row)))?;
+        read_rows(numbers, 1, &mut embeddings, |embedding, row| embedding.thresholds = Channels(row))?;
         if embeddings.iter().flat_map(|embedding| embedding.thresholds.0).any(|threshold| threshold < 0) {
             return Err(DataError::Damaged("a threshold is negative"));
         }
-        let hidden = Layer::read(fields, channels + 2 * line, units)?;
+        let (hidden, second) = (read_stack(numbers, dimensions.pools(), units)?, read_stack(numbers, units, units)?);
         let mut value = vec![Block::default(); units / BLOCK];
-        read_rows(fields, 1, &mut value, |block, row| *block = Block(row))?;
-        // No value is asked for before the last stone of a turn.
-        let (_, value_bias) = (fields.i16()?, i32::from(fields.i16()?) * INPUT_ONE);
-        let policy = Layer::read(fields, units, channels + line)?;
-        let lines = [Layer::read(fields, channels, line)?, Layer::read(fields, channels, line)?];
+        read_rows(numbers, 1, &mut value, |block, row| *block = Block(row))?;
+        let value_bias = i32::from(take(numbers, 1)?[0]) * INPUT_ONE;
+        let policy = read_stack(numbers, units, channels + line)?;
+        let lines = [read_stack(numbers, channels, line)?, read_stack(numbers, channels, line)?];
         let (families, mut keys) = (if line == 0 { 0 } else { 2 * FAMILIES }, vec![Vec::new(); line / BLOCK]);
-        read_rows(fields, families, &mut embeddings, |embedding, row| embedding.gates.push(Channels(row)))?;
-        read_rows(fields, families, &mut keys, |keys, row| keys.push(Block(row)))?;
-        all.finish()?;
-        Ok(Weights { embeddings, hidden, value, value_bias, policy, lines, keys })
+        read_rows(numbers, families, &mut embeddings, |embedding, row| embedding.gates.push(Channels(row)))?;
+        read_rows(numbers, families, &mut keys, |keys, row| keys.push(Block(row)))?;
+        if !numbers.is_empty() {
+            return Err(WRONG_LENGTH);
+        }
+        Ok(Weights { embeddings, hidden, second, value, value_bias, policy, lines, keys })
     }
+}
+
+const WRONG_LENGTH: DataError = DataError::Damaged("its length does not fit its network");
+
+fn take<'a>(numbers: &mut &'a [i16], count: usize) -> Result<&'a [i16], DataError> {
+    numbers.split_off(..count).ok_or(WRONG_LENGTH)
 }
 
 /// Deals out each of so many rows among the `parts`.
 fn read_rows<T, const N: usize>(
-    fields: &mut Fields<'_>,
+    numbers: &mut &[i16],
     rows: usize,
     parts: &mut [T],
     keep: impl Fn(&mut T, [i16; N]),
 ) -> Result<(), DataError> {
-    for index in 0..rows * parts.len() {
-        let mut row = [0; N];
-        for weight in &mut row {
-            *weight = fields.i16()?;
-        }
+    for (index, &row) in take(numbers, rows * parts.len() * N)?.as_chunks().0.iter().enumerate() {
         keep(&mut parts[index % parts.len()], row);
     }
     Ok(())
-}
-
-/// In version 1 a pattern had 16 channels for its owner and 16 for the other side, whoever was to
-/// move, and both halves shared their thresholds.
-fn upgraded(mut fields: Fields<'_>) -> Result<Vec<u8>, DataError> {
-    let mut numbers = Vec::new();
-    for _ in 0..PATTERNS {
-        let [owner, other]: [[u8; 2 * BLOCK]; 2] = [fields.array()?, fields.array()?];
-        numbers.extend([owner, other, other, owner].as_flattened());
-    }
-    numbers.extend([fields.array::<{ 2 * BLOCK }>()?; 2].as_flattened());
-    numbers.extend(fields.rest());
-    Ok(numbers)
 }

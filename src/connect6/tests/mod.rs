@@ -126,7 +126,7 @@ fn the_network_gives_the_same_after_any_detour_on_any_cpu_and_under_symmetry() {
 /// The values are those of the build that wrote each file.
 #[test]
 fn stored_weights_of_every_version_score_as_they_did() {
-    for (version, expected) in [(1, [-17, -17, -20, -19]), (2, [-26, -26, -30, -30])] {
+    for (version, expected) in [(1, [-17, -17, -20, -19]), (2, [-26, -26, -30, -30]), (3, [0, 0, 0, 0])] {
         let file =
             std::fs::File::open(format!("{}/tests/stored/connect6-{version}.weights", env!("CARGO_MANIFEST_DIR")));
         let weights = Weights::read(Frame::read_only(file.unwrap()).unwrap()).unwrap();
@@ -142,10 +142,10 @@ fn stored_weights_of_every_version_score_as_they_did() {
 #[test]
 fn wild_weights_cause_no_panic_and_a_wrong_length_is_refused() {
     let (dimensions, mut payload) = Weights::split(Frame::read_only(&*Weights::BUILT_IN.bytes()).unwrap()).unwrap();
-    let encode = |payload: &[u8]| dimensions.encode(payload.as_chunks().0.iter().copied().map(i16::from_le_bytes));
-    assert!(encode(&payload[2..]).is_err() && encode(&[&payload[..], &[0, 0]].concat()).is_err());
-    let (mut rig, mut random, row) = (Rig::new(), fastrand::Rng::with_seed(3), 4 * dimensions.width);
-    random.fill(&mut payload);
+    let encode = |payload: &[i16]| dimensions.encode(payload.iter().copied());
+    assert!(encode(&payload[1..]).is_err() && encode(&[&payload[..], &[0]].concat()).is_err());
+    let (mut rig, mut random, row) = (Rig::new(), fastrand::Rng::with_seed(3), dimensions.channels());
+    payload.fill_with(|| random.i16(..));
     // A negative threshold is refused.
     payload[2 * PATTERNS * row..][..row].fill(0);
     let file = encode(&payload).unwrap();

@@ -58,7 +58,7 @@ pub fn fit(arguments: &fit::Arguments, learning: Learning, dimensions: Dimension
     let dimensions = start.as_ref().map_or(dimensions, |start| start.0);
     let model = Model::new(dimensions, learning);
     let parameters = match start {
-        Some((_, bytes)) => model.parameters_of(bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes)),
+        Some((_, numbers)) => model.parameters_of(numbers.into_iter()),
         None => model.random(&mut fastrand::Rng::with_seed(arguments.seed)),
     };
     arguments.fit(model, parameters, &games, EPOCHS, &format!("{dimensions:?} {learning:?}"))

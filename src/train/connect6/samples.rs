@@ -6,6 +6,7 @@ use super::fit::Learning;
 use super::games::{Game, Turn};
 use crate::base::Colour;
 use crate::connect6::learning::inputs::{Change, Inputs, Row, StrongLines};
+use crate::connect6::learning::situation::Situation;
 use crate::connect6::learning::{Board, CELLS, Cell, Pair};
 
 /// In a position this far lost, the search's choice says little about what is good.
@@ -35,7 +36,7 @@ pub struct Sample {
     pub cells: Range<usize>,
     pub first_row: usize,
     pub lines: Range<usize>,
-    pub stones: usize,
+    pub situation: Situation,
     /// The mover's expected result, from 0 to 1, where the search would ask for it.
     pub value: Option<f32>,
     pub has_policy: bool,
@@ -46,7 +47,8 @@ pub struct Samples {
     pub samples: Vec<Sample>,
     pub cells: Vec<SampleCell>,
     pub rows: Vec<Row>,
-    pub lines: Vec<Range<usize>>,
+    /// The members of each, and its strength.
+    pub lines: Vec<(Range<usize>, u8)>,
     pub members: Vec<SampleMember>,
     /// The most cells in any sample, and the most lines.
     pub most: [usize; 2],
@@ -152,8 +154,8 @@ impl Reader<'_> {
         }
         all.rows.truncate(end);
         self.inputs.strong_lines(&self.board, side, &mut self.lines);
-        for members in self.lines.iter() {
-            all.lines.push(all.members.len()..all.members.len() + members.len());
+        for (members, strength) in self.lines.iter() {
+            all.lines.push((all.members.len()..all.members.len() + members.len(), strength));
             let places = &self.places;
             all.members.extend(
                 members.iter().map(|member| SampleMember { cell: places[member.cell.index()], family: member.family }),
@@ -161,7 +163,8 @@ impl Reader<'_> {
         }
         let (cells, lines) = (first_cell..all.cells.len(), first_line..all.lines.len());
         all.most = [all.most[0].max(cells.len()), all.most[1].max(lines.len())];
-        all.samples.push(Sample { cells, first_row, lines, stones, value, has_policy: total > 0.0 });
+        let situation = Situation::of(&self.board, side, stones);
+        all.samples.push(Sample { cells, first_row, lines, situation, value, has_policy: total > 0.0 });
     }
 }
 

@@ -1,47 +1,87 @@
-//! A dense layer of the model: its weights by output, then its two biases.
+//! A dense layer of the model, with its weights for each situation.
+//!
+//! While it learns, those are the sum of a shared set and the situation's own, so that a rare situation
+//! starts from what the others have taught. A set is its weights by output, then its biases.
 
 use std::ops::Range;
 
+use crate::connect6::learning::situation::SITUATIONS;
 use crate::simd::{Aligned, BLOCK};
 use crate::train::fit::floats::add_scaled;
 
 pub struct Layer {
-    pub range: Range<usize>,
+    pub shared: Range<usize>,
+    /// The situations' own sets.
+    pub own: Range<usize>,
     inputs: usize,
     outputs: usize,
-    /// The parameters in the file's order, which suits the way forward.
+    /// The sums; and the same in the file's order, which suits the way forward.
+    by_output: Aligned<f32>,
     by_input: Aligned<f32>,
 }
 
+/// For each place in the file's order of a set, the place in the model's.
+pub fn by_input(inputs: usize, outputs: usize) -> impl Iterator<Item = usize> {
+    let weights = (0..inputs).flat_map(move |input| (0..outputs).map(move |output| output * inputs + input));
+    weights.chain(inputs * outputs..(inputs + 1) * outputs)
+}
+
 impl Layer {
-    pub fn length(inputs: usize, outputs: usize) -> usize {
-        (inputs + 2) * outputs
+    /// `next` hands out a range of so many parameters.
+    pub fn new(inputs: usize, outputs: usize, next: &mut impl FnMut(usize) -> Range<usize>) -> Layer {
+        let length = (inputs + 1) * outputs;
+        let (shared, own) = (next(length), next(SITUATIONS * length));
+        let [by_output, by_input] = [(); 2].map(|()| Aligned::zeroed(own.len()));
+        Layer { shared, own, inputs, outputs, by_output, by_input }
     }
 
-    pub fn new(range: Range<usize>, inputs: usize) -> Layer {
-        Layer { inputs, outputs: range.len() / (inputs + 2), by_input: Aligned::zeroed(range.len()), range }
+    fn set(&self, set: usize) -> Range<usize> {
+        set * self.shared.len()..(set + 1) * self.shared.len()
     }
 
-    /// The places of its parameters, in the file's order.
-    pub fn stored(&self) -> impl Iterator<Item = usize> + use<> {
-        let (Range { start, end }, inputs, outputs) = (self.range.clone(), self.inputs, self.outputs);
-        let weights =
-            (0..inputs).flat_map(move |input| (0..outputs).map(move |output| start + output * inputs + input));
-        weights.chain(start + inputs * outputs..end)
+    /// The places of the situations' own parameters, in the file's order.
+    pub fn stored(&self) -> impl Iterator<Item = usize> {
+        let places = move |set| by_input(self.inputs, self.outputs).map(move |place| self.set(set).start + place);
+        (0..SITUATIONS).flat_map(places).map(|place| self.own.start + place)
+    }
+
+    /// Adds the shared set to each situation's.
+    pub fn merge(&self, parameters: &mut [f32]) {
+        let (shared, own) = parameters[self.shared.start..self.own.end].split_at_mut(self.shared.len());
+        (0..SITUATIONS).for_each(|set| add_scaled(&mut own[self.set(set)], shared, 1.0));
+    }
+
+    /// Gives the shared set the slopes of all situations.
+    #[inline(always)]
+    pub fn gather(&self, gradient: &mut [f32]) {
+        let (shared, own) = gradient[self.shared.start..self.own.end].split_at_mut(self.shared.len());
+        for set in 0..SITUATIONS {
+            add_scaled(shared, &own[self.set(set)], 1.0);
+        }
     }
 
     pub fn prepare(&mut self, parameters: &[f32]) {
-        self.stored().enumerate().for_each(|(index, place)| self.by_input[index] = parameters[place]);
+        self.by_output.copy_from_slice(&parameters[self.own.clone()]);
+        for set in 0..SITUATIONS {
+            let (range, count) = (self.set(set), self.inputs * self.outputs);
+            let (sums, turned) = (&mut self.by_output[range.clone()], &mut self.by_input[range]);
+            add_scaled(sums, &parameters[self.shared.clone()], 1.0);
+            for (output, row) in sums[..count].chunks_exact(self.inputs).enumerate() {
+                let column = turned[output..].iter_mut().step_by(self.outputs);
+                column.zip(row).for_each(|(turned, weight)| *turned = *weight);
+            }
+            turned[count..].copy_from_slice(&sums[count..]);
+        }
     }
 
     #[inline(always)]
-    pub fn forward(&self, inputs: &[f32], stones: usize, outputs: &mut [f32]) {
+    pub fn forward(&self, inputs: &[f32], set: usize, outputs: &mut [f32]) {
         let (length, count) = (outputs.len(), inputs.len());
-        let (weights, biases) = self.by_input.split_at(count * length);
+        let (weights, biases) = self.by_input[self.set(set)].split_at(count * length);
         for (block, outputs) in outputs.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
             let part = |row: &[f32]| row.as_chunks::<BLOCK>().0[block];
             // Four sums, since each addition must wait for the one before it.
-            let mut sums = [part(&biases[(stones - 1) * length..]), [0.0; BLOCK], [0.0; BLOCK], [0.0; BLOCK]];
+            let mut sums = [part(biases), [0.0; BLOCK], [0.0; BLOCK], [0.0; BLOCK]];
             for (inputs, rows) in inputs.as_chunks::<4>().0.iter().zip(weights.chunks_exact(4 * length)) {
                 for (index, sums) in sums.iter_mut().enumerate() {
                     let weights = part(&rows[index * length..]);
@@ -59,18 +99,13 @@ impl Layer {
 
     /// Adds to the gradient, and to the slopes at the inputs.
     #[inline(always)]
-    pub fn backward(
-        &self,
-        (parameters, gradient): (&[f32], &mut [f32]),
-        (inputs, earlier): (&[f32], &mut [f32]),
-        stones: usize,
-        slopes: &[f32],
-    ) {
-        let (start, count) = (self.range.start, inputs.len());
-        add_scaled(&mut gradient[start + (count + stones - 1) * slopes.len()..][..slopes.len()], slopes, 1.0);
+    pub fn backward(&self, gradient: &mut [f32], (inputs, earlier): (&[f32], &mut [f32]), set: usize, slopes: &[f32]) {
+        let (weights, count) = (&self.by_output[self.set(set)], inputs.len());
+        let gradient = &mut gradient[self.own.clone()][self.set(set)];
+        add_scaled(&mut gradient[count * slopes.len()..][..slopes.len()], slopes, 1.0);
         for (output, &slope) in slopes.iter().enumerate().filter(|&(_, &slope)| slope != 0.0) {
-            add_scaled(&mut gradient[start + output * count..][..count], inputs, slope);
-            add_scaled(&mut earlier[..count], &parameters[start + output * count..][..count], slope);
+            add_scaled(&mut gradient[output * count..][..count], inputs, slope);
+            add_scaled(&mut earlier[..count], &weights[output * count..][..count], slope);
         }
     }
 }

@@ -4,6 +4,7 @@
 //! rare pattern starts from what like ones have taught.
 
 mod layer;
+mod migration;
 mod pass;
 
 use std::ops::Range;
@@ -16,7 +17,7 @@ use crate::connect6::learning::pattern::{Catalogue, FAMILIES, PATTERNS};
 use crate::connect6::learning::weights::{CELL_ONE, Dimensions, GATE_ONE, WEIGHT_ONE};
 use crate::simd::{Aligned, BLOCK, CpuPath, vectorised, with_simd};
 use crate::train::fit::floats::add_scaled;
-use crate::train::fit::{self, Gradient, Losses, Pace, Paces, Parameters};
+use crate::train::fit::{self, Gradient, Losses, Numbers, Pace, Paces, Parameters};
 use layer::Layer;
 use pass::Pass;
 
@@ -31,7 +32,8 @@ pub struct Model {
     patterns: Range<usize>,
     thresholds: Range<usize>,
     hidden: Layer,
-    /// Its two biases start a block.
+    second: Layer,
+    /// Its bias starts a block.
     value: Range<usize>,
     policy: Layer,
     lines: [Layer; 2],
@@ -47,48 +49,35 @@ pub struct Model {
 
 impl Model {
     pub fn new(dimensions: Dimensions, learning: Learning) -> Model {
-        let (Dimensions { width, hidden: units, line }, mut end) = (dimensions, 0);
-        let family_of =
-            (0..2 * PATTERNS).map(|row| 2 * Catalogue::get().family(row as u16 / 2 + 1) + row % 2).collect();
-        let channels = 2 * width;
-        let lengths = [
-            2 * PATTERNS * channels,
-            channels,
-            Layer::length(channels + 2 * line, units),
-            units + BLOCK,
-            Layer::length(units, channels + line),
-            Layer::length(channels, line),
-            Layer::length(channels, line),
-            2 * FAMILIES * channels * line.min(1),
-            2 * FAMILIES * line,
-            2 * FAMILIES * channels,
-        ];
-        let [patterns, thresholds, hidden, value, policy, own, other, gates, keys, families] = lengths.map(|length| {
+        let (Dimensions { hidden: units, line, .. }, channels, mut end) = (dimensions, dimensions.channels(), 0);
+        let next = &mut |length| {
             end += length;
             end - length..end
-        });
-        let (embedding, lines) =
-            (Aligned::zeroed(patterns.len()), [own, other].map(|range| Layer::new(range, channels)));
-        let (hidden, policy) = (Layer::new(hidden, channels + 2 * line), Layer::new(policy, units));
+        };
         Model {
             dimensions,
-            patterns,
-            thresholds,
-            hidden,
-            value,
-            policy,
-            lines,
-            gates,
-            keys,
-            families,
-            family_of,
-            embedding,
+            patterns: next(2 * PATTERNS * channels),
+            thresholds: next(channels),
+            hidden: Layer::new(dimensions.pools(), units, next),
+            second: Layer::new(units, units, next),
+            value: next(units + BLOCK),
+            policy: Layer::new(units, channels + line, next),
+            lines: [(); 2].map(|()| Layer::new(channels, line, next)),
+            gates: next(2 * FAMILIES * channels * line.min(1)),
+            keys: next(2 * FAMILIES * line),
+            families: next(2 * FAMILIES * channels),
+            family_of: (0..2 * PATTERNS).map(|row| 2 * Catalogue::get().family(row as u16 / 2 + 1) + row % 2).collect(),
+            embedding: Aligned::zeroed(2 * PATTERNS * channels),
             learning,
         }
     }
 
     fn channels(&self) -> usize {
-        2 * self.dimensions.width
+        self.dimensions.channels()
+    }
+
+    fn layers(&self) -> impl Iterator<Item = &Layer> {
+        [&self.hidden, &self.second, &self.policy].into_iter().chain(&self.lines)
     }
 
     fn zeroed(&self) -> Parameters {
@@ -97,17 +86,20 @@ impl Model {
 
     pub fn random(&self, random: &mut fastrand::Rng) -> Parameters {
         let mut parameters = self.zeroed();
-        parameters.dense[self.hidden.range.start..].fill_with(|| 0.4 * (random.f32() - 0.5));
+        for range in self.layers().map(|layer| &layer.shared).chain([&self.value, &self.families]) {
+            parameters.dense[range.clone()].fill_with(|| 0.4 * (random.f32() - 0.5));
+        }
         parameters.dense[self.gates.start..self.keys.end].fill_with(|| 0.25 + 0.5 * random.f32());
         parameters
     }
 
     /// The places of a file's numbers, each with what stands for 1 in it.
     fn stored(&self) -> impl Iterator<Item = (usize, f32)> {
-        let value = self.value.start..self.value.start + self.dimensions.hidden + 2;
+        let value = self.value.start..self.value.start + self.dimensions.hidden + 1;
         let layers = self
             .hidden
             .stored()
+            .chain(self.second.stored())
             .chain(value)
             .chain(self.policy.stored())
             .chain(self.lines.iter().flat_map(Layer::stored));
@@ -127,6 +119,7 @@ impl Model {
     fn numbers_of(&self, parameters: &Parameters) -> Vec<i16> {
         let mut weights = parameters.dense.to_vec();
         self.add_families(&mut weights, parameters);
+        self.layers().for_each(|layer| layer.merge(&mut weights));
         self.stored().map(|(place, one)| (weights[place] * one).round() as i16).collect()
     }
 
@@ -140,7 +133,7 @@ impl Model {
 impl fit::Model for Model {
     type Game = Game;
     type Samples = Samples;
-    const CHECKPOINT: Format = Format { name: "connect6-checkpoint", version: 1 };
+    const CHECKPOINT: Format = Format { name: "connect6-checkpoint", version: 2 };
     const LANES: (usize, usize) = (256, 4);
 
     fn paces(&self) -> Paces {
@@ -148,7 +141,7 @@ impl fit::Model for Model {
         let dense = vec![
             (self.patterns.clone(), pace(0.5, 0.1)),
             (self.thresholds.clone(), Pace { bounds: (0.0, 7.9), ..pace(1.0, 0.0) }),
-            (self.hidden.range.start..self.gates.start, pace(0.5, 0.01)),
+            (self.thresholds.end..self.gates.start, pace(0.5, 0.01)),
             (self.gates.start..self.keys.end, Pace { bounds: (0.0, 1.0), ..pace(0.5, 0.0) }),
             (self.families.clone(), pace(1.0, 0.0)),
         ];
@@ -176,7 +169,7 @@ impl fit::Model for Model {
         embedding.copy_from_slice(&parameters.dense[self.patterns.clone()]);
         self.add_families(&mut embedding, parameters);
         self.embedding = embedding;
-        for layer in [&mut self.hidden, &mut self.policy].into_iter().chain(&mut self.lines) {
+        for layer in [&mut self.hidden, &mut self.second, &mut self.policy].into_iter().chain(&mut self.lines) {
             layer.prepare(&parameters.dense);
         }
     }
@@ -193,10 +186,13 @@ impl fit::Model for Model {
             const USUAL: Dimensions = super::fit::DIMENSIONS;
             let (weights, slopes) = (&parameters.dense[..], &mut gradient.dense[..]);
             losses = if (self.dimensions.width, self.dimensions.line) == (USUAL.width, USUAL.line) {
-                Pass::<{ 2 * USUAL.width }, { USUAL.line }>::new(self, weights, samples).learn_all(range, slopes)
+                Pass::<{ USUAL.channels() }, { USUAL.line }>::new(self, weights, samples).learn_all(range, slopes)
             } else {
                 Pass::<0, 0>::new(self, weights, samples).learn_all(range, slopes)
             };
+            for layer in self.layers() {
+                layer.gather(&mut gradient.dense);
+            }
             let (patterns, families) = gradient.dense.split_at_mut(self.families.start);
             for (slopes, &family) in patterns.chunks(self.channels()).zip(&self.family_of) {
                 add_scaled(&mut families[family * self.channels()..], slopes, 1.0);
@@ -211,6 +207,10 @@ impl fit::Model for Model {
 
     fn encode(&self, parameters: &Parameters) -> Result<Vec<u8>, DataError> {
         self.dimensions.encode(self.numbers_of(parameters).into_iter())
+    }
+
+    fn migrate(&self, _version: u32, next: Numbers<'_>, parameters: &mut Parameters) -> Result<(), DataError> {
+        self.parameters_of_version_1(next).map(|migrated| *parameters = migrated)
     }
 
     /// Cross-entropies.

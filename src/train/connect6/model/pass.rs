@@ -32,6 +32,9 @@ pub struct Pass<'a, const CHANNELS: usize, const LINE: usize> {
     /// The cells' logits, and then the slopes at them.
     logits: Vec<f32>,
     pool: [Aligned<f32>; 2],
+    /// The first hidden layer's units, the second's sums, and what both come to.
+    first: Aligned<f32>,
+    second: Aligned<f32>,
     hidden: [Aligned<f32>; 2],
     /// What the cells' channels and the lines' units are multiplied by, to rank the cells.
     vector: [Aligned<f32>; 2],
@@ -55,10 +58,11 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Pass<'a, CHANNELS, LINE> {
         let (channels, line) = (model.channels(), model.dimensions.line);
         let [cells, lines] = all.most;
         let [outputs, pool, hidden, vector] =
-            [cells * channels, channels + 2 * line, model.dimensions.hidden, channels + line]
+            [cells * channels, model.dimensions.pools(), model.dimensions.hidden, channels + line]
                 .map(|length| [(); 2].map(|()| Aligned::zeroed(length)));
         let [line_inputs, line_units] = [channels, line].map(|length| Aligned::zeroed(lines * length));
-        Pass { model, weights, all, outputs, line_inputs, line_units, logits: Vec::new(), pool, hidden, vector }
+        let ([first, second], logits) = ([(); 2].map(|()| Aligned::zeroed(model.dimensions.hidden)), Vec::new());
+        Pass { model, weights, all, outputs, line_inputs, line_units, logits, pool, first, second, hidden, vector }
     }
 
     /// The channels of a cell, and the units of a line.
@@ -79,13 +83,17 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Pass<'a, CHANNELS, LINE> {
     /// Adds one sample's losses and slopes, and gives the log-odds of winning.
     #[inline(always)]
     pub fn learn(&mut self, sample: &Sample, gradient: &mut [f32], losses: &mut Losses) -> f32 {
-        let (model, weights, stones, (channels, line)) = (self.model, self.weights, sample.stones, self.widths());
+        let (model, weights, (channels, line)) = (self.model, self.weights, self.widths());
+        let situation = sample.situation.index();
         self.cells_forward(sample);
         self.lines_forward(sample);
         let [hidden, hidden_slopes] = &mut self.hidden;
-        model.hidden.forward(&self.pool[0][..channels + 2 * line], stones, hidden);
-        hidden.iter_mut().for_each(|unit| *unit = unit.max(0.0));
-        let (value, bias) = (model.value.start, model.value.start + hidden.len() + stones - 1);
+        model.hidden.forward(&self.pool[0][..channels + 4 * line], situation, &mut self.first);
+        self.first.iter_mut().for_each(|unit| *unit = unit.max(0.0));
+        model.second.forward(&self.first, situation, &mut self.second);
+        hidden.copy_from_slice(&self.first);
+        each_block(hidden, &self.second, |unit, sum| if sum > 0.0 { unit + sum } else { unit });
+        let (value, bias) = (model.value.start, model.value.start + hidden.len());
         let log_odds = weights[bias] + dot(hidden, &weights[value..]);
 
         hidden_slopes.fill(0.0);
@@ -103,15 +111,18 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Pass<'a, CHANNELS, LINE> {
         self.logits.clear();
         self.logits.resize(sample.cells.len(), 0.0);
         if sample.has_policy {
-            model.policy.forward(hidden, stones, &mut self.vector[0][..channels + line]);
+            model.policy.forward(hidden, situation, &mut self.vector[0][..channels + line]);
             losses.add(POLICY, self.policy_loss(sample));
             let [hidden, hidden_slopes] = &mut self.hidden;
-            model.policy.backward((weights, gradient), (hidden, hidden_slopes), stones, &self.vector[1]);
+            model.policy.backward(gradient, (hidden, hidden_slopes), situation, &self.vector[1]);
         }
-        let ([hidden, hidden_slopes], [pool, pool_slopes]) = (&mut self.hidden, &mut self.pool);
-        each_block(hidden_slopes, hidden, |slope, unit| if unit > 0.0 { slope } else { 0.0 });
+        let ([_, hidden_slopes], [pool, pool_slopes]) = (&mut self.hidden, &mut self.pool);
+        // A sum of 0 has a slope, so that a layer of zeros from an earlier version can learn.
+        each_block(&mut self.second, hidden_slopes, |sum, slope| if sum >= 0.0 { slope } else { 0.0 });
+        model.second.backward(gradient, (&self.first, hidden_slopes), situation, &self.second);
+        each_block(hidden_slopes, &self.first, |slope, unit| if unit > 0.0 { slope } else { 0.0 });
         pool_slopes.fill(0.0);
-        model.hidden.backward((weights, gradient), (&pool[..channels + 2 * line], pool_slopes), stones, hidden_slopes);
+        model.hidden.backward(gradient, (&pool[..channels + 4 * line], pool_slopes), situation, hidden_slopes);
         self.lines_backward(sample, gradient);
         self.cells_backward(sample, gradient);
         log_odds
@@ -130,7 +141,13 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Pass<'a, CHANNELS, LINE> {
     #[inline(always)]
     fn lines(&self, sample: &Sample) -> impl Iterator<Item = (usize, &'a [SampleMember])> + use<'a, CHANNELS, LINE> {
         let (all, lines) = (self.all, if self.widths().1 == 0 { 0..0 } else { sample.lines.clone() });
-        all.lines[lines].iter().map(|members| &all.members[members.clone()]).enumerate()
+        all.lines[lines].iter().map(|(members, _)| &all.members[members.clone()]).enumerate()
+    }
+
+    /// Which of its layer's sets of weights one of the sample's lines has.
+    #[inline(always)]
+    fn set_of(&self, sample: &Sample, line: usize) -> usize {
+        sample.situation.for_line(self.all.lines[sample.lines.start + line].1)
     }
 
     #[inline(always)]
@@ -159,6 +176,7 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Pass<'a, CHANNELS, LINE> {
         for (line, members) in self.lines(sample) {
             let (sums, owner, outputs) =
                 (&mut sums[..channels], usize::from(members[0].family % 2), &self.outputs[0][..]);
+            let set = self.set_of(sample, line);
             sums.fill(0.0);
             for member in members {
                 add_products(
@@ -171,9 +189,11 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Pass<'a, CHANNELS, LINE> {
             let (inputs, units) =
                 (row_mut(&mut self.line_inputs, line, channels), row_mut(&mut self.line_units, line, width));
             each_block(inputs, sums, |_, sum| sum * LINE_INPUT);
-            model.lines[owner].forward(inputs, sample.stones, units);
+            model.lines[owner].forward(inputs, set, units);
             each_block(units, &self.pool[0], |sum, _| clamp(sum, 0.0, MAX_UNIT));
             add_scaled(row_mut(&mut self.pool[0][channels..], owner, width), units, 1.0 / LINE_POOL_DIVISOR as f32);
+            let greatest = row_mut(&mut self.pool[0][channels..], 2 + owner, width);
+            each_block(greatest, units, |greatest, unit| if unit > greatest { unit } else { greatest });
         }
     }
 
@@ -222,9 +242,11 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Pass<'a, CHANNELS, LINE> {
         let (slopes, input_slopes) = (&mut slopes[..width], &mut input_slopes[..channels]);
         for (line, members) in self.lines(sample) {
             let (units, owner) = (row(&self.line_units, line, width), usize::from(members[0].family % 2));
-            each_block(slopes, row(&self.pool[1][channels..], owner, width), |_, slope| {
-                slope / LINE_POOL_DIVISOR as f32
-            });
+            let (pools, pool_slopes) = (&self.pool[0][channels..], &self.pool[1][channels..]);
+            slopes.copy_from_slice(units);
+            each_block(slopes, row(pools, 2 + owner, width), |unit, greatest| if unit < greatest { 0.0 } else { 1.0 });
+            each_block(slopes, row(pool_slopes, 2 + owner, width), |share, slope| share * slope);
+            add_scaled(slopes, row(pool_slopes, owner, width), 1.0 / LINE_POOL_DIVISOR as f32);
             for member in members.iter().filter(|_| sample.has_policy) {
                 let (keys, vector) =
                     (model.keys.start + usize::from(member.family) * width, &self.vector[0][channels..][..width]);
@@ -235,7 +257,7 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Pass<'a, CHANNELS, LINE> {
             each_block(slopes, units, |slope, unit| if (unit > 0.0) & (unit < MAX_UNIT) { slope } else { 0.0 });
             input_slopes.fill(0.0);
             let inputs = row(&self.line_inputs, line, channels);
-            model.lines[owner].backward((weights, gradient), (inputs, input_slopes), sample.stones, slopes);
+            model.lines[owner].backward(gradient, (inputs, input_slopes), self.set_of(sample, line), slopes);
             let [outputs, cell_slopes] = &mut self.outputs;
             for member in members {
                 let (cell, gates) =

@@ -1,0 +1,42 @@
+//! Brings the numbers of an earlier weights file into the next version's order. The network scores as it did.
+
+use super::pattern::PATTERNS;
+use super::situation::{SITUATIONS, Situation};
+use super::weights::Dimensions;
+use crate::simd::BLOCK;
+
+/// In version 1 a pattern had 16 channels for its owner and 16 for the other side, whoever was to
+/// move, and both halves shared their thresholds. `None` if there are too few numbers.
+pub fn from_version_1(mut old: &[i16]) -> Option<Vec<i16>> {
+    let mut numbers = Vec::new();
+    for _ in 0..PATTERNS {
+        let (owner, other) = old.split_off(..2 * BLOCK)?.split_at(BLOCK);
+        numbers.extend([owner, other, other, owner].concat());
+    }
+    numbers.extend(old.split_off(..BLOCK)?.repeat(2));
+    numbers.extend(old);
+    Some(numbers)
+}
+
+/// In version 2 a layer had one set of weights, then its biases for the last stone of a turn and for
+/// the first of two. It had no greatest units of the lines, and no second hidden layer: those get zeros.
+pub fn from_version_2<T: Copy + Default>(dimensions: Dimensions, mut old: &[T]) -> Option<Vec<T>> {
+    let (Dimensions { hidden: units, line, .. }, channels) = (dimensions, dimensions.channels());
+    let stack = |old: &mut &[T], inputs: usize, added: usize, outputs: usize| {
+        let (weights, biases) = (old.split_off(..inputs * outputs)?, old.split_off(..2 * outputs)?);
+        let zeros = vec![T::default(); added * outputs];
+        let layer = |situation: Situation| [weights, &zeros, &biases[(situation.stones() - 1) * outputs..][..outputs]];
+        Some(Situation::all().flat_map(|situation| layer(situation).concat()).collect::<Vec<_>>())
+    };
+    let mut numbers = old.split_off(..(2 * PATTERNS + 1) * channels)?.to_vec();
+    numbers.extend(stack(&mut old, channels + 2 * line, 2 * line, units)?);
+    numbers.extend(vec![T::default(); SITUATIONS * (units + 1) * units]);
+    numbers.extend(old.split_off(..units)?);
+    // No value was asked for before the last stone of a turn.
+    numbers.push(old.split_off(..2)?[1]);
+    for (inputs, outputs) in [(units, channels + line), (channels, line), (channels, line)] {
+        numbers.extend(stack(&mut old, inputs, 0, outputs)?);
+    }
+    numbers.extend(old);
+    Some(numbers)
+}
