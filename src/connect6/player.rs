@@ -114,7 +114,7 @@ impl Player {
             graph,
             memory: Memory { table: context.table, killers },
             sieges,
-            tuning: if purpose == Purpose::Proof { self.tuning.for_proof() } else { self.tuning },
+            tuning: if purpose == Purpose::Proof { Tuning::FOR_PROOF } else { self.tuning },
             purpose,
             threads: context.settings.threads,
             nodes: u64::MAX,

@@ -50,7 +50,8 @@ impl Node {
         // Near either end of the scale, values differ by less.
         let spread = 1.0 - value * value * real(tuning.saturation);
         let growth = 1.0 + real(tuning.exploration_growth) * (self.estimate.visits | 1).ilog2() as f32;
-        let factor = real(exploration) * growth * spread * visits.sqrt() / priors;
+        let need = 1.0 - value * real(tuning.desperation);
+        let factor = real(exploration) * growth * spread * need * visits.sqrt() / priors;
         let urge = |edge: &Edge| {
             // Each thread below counts as a visit that went badly, so that the others go elsewhere.
             let (visitors, visits) = (f32::from(edge.visitors), edge.estimate.visits as f32);
