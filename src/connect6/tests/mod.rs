@@ -126,7 +126,7 @@ fn the_network_gives_the_same_after_any_detour_on_any_cpu_and_under_symmetry() {
 /// The values are those of the build that wrote each file.
 #[test]
 fn stored_weights_of_every_version_score_as_they_did() {
-    for (version, expected) in [(1, [-17, -17, -20, -19]), (2, [-26, -26, -30, -30]), (3, [0, 0, 0, 0])] {
+    for (version, expected) in [(1, [-17, -17, -20, -19]), (2, [-26, -26, -30, -30]), (3, [-27, -31, -34, -32])] {
         let file =
             std::fs::File::open(format!("{}/tests/stored/connect6-{version}.weights", env!("CARGO_MANIFEST_DIR")));
         let weights = Weights::read(Frame::read_only(file.unwrap()).unwrap()).unwrap();
