@@ -151,6 +151,10 @@ impl Interpreter {
             if !self.quit {
                 self.session.ponder(&interrupts.next_line);
             }
+            // A stream of analysis can end without a write, whose failure would tell of this.
+            if self.announcer.is_abandoned() {
+                break;
+            }
         }
         Ok(())
     }

@@ -155,6 +155,10 @@ impl Announcer {
         state.pass_on();
     }
 
+    pub(super) fn is_abandoned(&self) -> bool {
+        self.state().abandoned
+    }
+
     /// The tokens that the next line will trip.
     pub(super) fn latest(&self) -> Interrupts {
         self.state().latest.clone()

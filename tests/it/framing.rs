@@ -94,7 +94,9 @@ fn quit_does_not_wait_for_the_end_of_input() {
 
 #[test]
 fn a_closed_stdout_ends_even_an_endless_search_quietly() {
-    let mut scripts = vec![("showboard\n".repeat(5000), true), ("analyze_stream 2\n".to_owned(), true)];
+    // Whether a stream writes again after the close is a race, so it runs often.
+    let mut scripts = vec![("analyze_stream 2\n".to_owned(), true); 20];
+    scripts.push(("showboard\n".repeat(5000), true));
     if cfg!(target_os = "linux") {
         for script in ["name\nsolve\n", "name\nperft 30\n# interrupt\nsolve\n"] {
             scripts.extend([(script.to_owned(), false), (script.to_owned(), true)]);
