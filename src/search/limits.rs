@@ -125,12 +125,12 @@ impl Watch {
         self.ended.load(Relaxed)
     }
 
-    /// The target time over the time used so far, if the search may now end for an obvious move. Time must be
-    /// its only limit. Of time that cannot be saved for later, it must have used half, as it was asked to think.
-    pub fn growth_left(&self) -> Option<f64> {
+    /// How often the time used so far can still double within the target, if the search may now end for an
+    /// obvious move. Time must be its only limit, and of time that cannot be saved it must have used half.
+    pub fn doublings_left(&self) -> Option<f64> {
         let Limits { time: Some(time), depth: None, nodes: None } = self.limits else { return None };
         let growth = time.target.div_duration_f64(self.elapsed()).max(1.0);
-        (time.target < time.maximum || growth <= 2.0).then_some(growth)
+        (time.target < time.maximum || growth <= 2.0).then(|| growth.log2())
     }
 
     /// Whether another iteration is worth starting. `unrest` scales the target time: under 1 for

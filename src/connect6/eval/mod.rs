@@ -2,7 +2,8 @@
 //!
 //! Each empty cell sums the weights of its eight patterns and clips the result. Each line on which
 //! a side has a two or more weighs its own cells, in a layer of its own. The sums over all cells and
-//! all lines, and the lines' greatest units, feed two hidden layers. They give the value and the vector that ranks the cells.
+//! all lines, and the lines' greatest units, feed two hidden layers. They give the value and the
+//! vector that ranks the cells.
 
 pub mod inputs;
 pub mod pattern;

@@ -17,7 +17,7 @@ impl<B: Board> Root<'_, B> {
     pub(super) fn is_obvious(&mut self, depth: u32) -> bool {
         // A level's depth is a limit that the watch does not know of.
         let is_free = self.plan.is_for_play && self.plan.depth.is_none() && depth >= MIN_DEPTH;
-        let Some(doublings) = self.searcher.watch.growth_left().filter(|_| is_free).map(f64::log2) else {
+        let Some(doublings) = self.searcher.watch.doublings_left().filter(|_| is_free) else {
             return false;
         };
         let grown = |(least, growth): (f64, f64)| least + growth * doublings;

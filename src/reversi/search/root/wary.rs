@@ -47,7 +47,8 @@ impl<B: Board> Root<'_, B> {
     pub(super) fn shun_risks(&mut self) {
         let Searcher { board, watch, .. } = &self.searcher;
         let area = board.shape().area;
-        let is_leading = |moves: &[RootMove<B::Bits>]| moves.first().is_some_and(|best| best.score > area * DISC / 10);
+        let least_lead = area * DISC / 10;
+        let is_leading = |moves: &[RootMove<B::Bits>]| moves.first().is_some_and(|best| best.score > least_lead);
         if 2 * self.node.empties as i32 <= area || !is_leading(&self.moves) {
             return;
         }
@@ -61,7 +62,7 @@ impl<B: Board> Root<'_, B> {
         if let Some(safe) = wipe_out::ESCAPE_NODES.into_iter().map(safe_moves).find(|safe| is_leading(safe)) {
             self.moves = safe;
         }
-        self.keep_cushion((area * DISC / 10).max(self.moves[0].score * KEPT_LEAD / 16));
+        self.keep_cushion(least_lead.max(self.moves[0].score * KEPT_LEAD / 16));
     }
 
     /// Having few discs scores well for dozens of moves, each with a small risk. So of the moves that score
