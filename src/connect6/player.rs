@@ -71,7 +71,7 @@ impl Player {
 
     /// What the searches of a position have made of its turns.
     pub fn ranking(&self, position: &Position) -> Vec<Ranked> {
-        self.knowledge.as_ref().map(|(graph, ..)| search::ranking(graph, position)).unwrap_or_default()
+        self.knowledge.as_ref().map(|(graph, ..)| search::ranking(graph, position, &self.tuning)).unwrap_or_default()
     }
 
     fn book(&self) -> &Book {

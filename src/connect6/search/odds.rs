@@ -9,17 +9,18 @@ pub fn exp(x: f32) -> f32 {
     (0..6).fold(1.0 + step * (1.0 + step * (0.5 + step / 6.0)), |power, _| power * power)
 }
 
-/// The expected result, from -1 for a loss to 1 for a win.
-pub fn expectation(points: i32) -> f32 {
+/// The expected result, from -1 for a loss to 1 for a win. The search trusts the points only by `scale`, in hundredths.
+pub fn expectation(points: i32, scale: i32) -> f32 {
+    let points = (points * scale / 100).clamp(-MAX_VALUE, MAX_VALUE);
     let odds = exp(points.abs() as f32 / 100.0);
     (odds - 1.0) / (odds + 1.0) * points.signum() as f32
 }
 
-pub fn points(result: f32) -> i32 {
+pub fn points(result: f32, scale: i32) -> i32 {
     let (mut low, mut high) = (0, MAX_VALUE);
     while low < high {
-        let middle = (low + high + 1) / 2;
-        if expectation(middle) <= result.abs() { low = middle } else { high = middle - 1 }
+        let middle = (low + high) / 2;
+        if expectation(middle, scale) < result.abs() { low = middle + 1 } else { high = middle }
     }
     if result < 0.0 { -low } else { low }
 }
@@ -32,6 +33,9 @@ pub fn real(hundredths: i32) -> f32 {
 
 #[test]
 fn points_survive_the_way_to_an_expectation_and_back() {
-    assert!((-900..=900).all(|given| (points(expectation(given)) - given).abs() <= 1));
-    assert!((expectation(110) - 0.5).abs() < 0.001);
+    for scale in [74, 100] {
+        assert!((-900..=900).all(|given| (points(expectation(given, scale), scale) - given).abs() <= 1));
+        assert_eq!(points(0.0, scale), 0);
+    }
+    assert!((expectation(110, 100) - 0.5).abs() < 0.001);
 }

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::graph::Graph;
-use super::node::Finding;
+use super::node::{Edge, Finding};
 use super::odds;
 use super::root::{Rank, Root};
 use super::siege::Siege;
-use crate::connect6::Position;
 use crate::connect6::board::Board;
 use crate::connect6::cell::Pair;
+use crate::connect6::{Position, Tuning};
 use crate::search::{Certainty, Line, Report, Score, Watch};
 
 /// A turn, as a search has weighed it.
@@ -27,7 +27,7 @@ impl Ranked {
 }
 
 /// The turns that the searches of a position have tried, the most visited first.
-pub fn ranking(graph: &Graph, position: &Position) -> Vec<Ranked> {
+pub fn ranking(graph: &Graph, position: &Position, tuning: &Tuning) -> Vec<Ranked> {
     let Some(node) = graph.find(Board::new(position).key(position.side(), position.stones_left())) else {
         return Vec::new();
     };
@@ -35,8 +35,8 @@ pub fn ranking(graph: &Graph, position: &Position) -> Vec<Ranked> {
     let scale = node.visits / u32::from(u16::MAX) + 1;
     let ranked =
         |turn, visits: u32, points| Ranked { turn, visits: (visits / scale).min(u16::MAX.into()) as u16, points };
-    let open =
-        node.edges.iter().map(|edge| ranked(edge.turn, edge.estimate.visits, odds::points(edge.estimate.value) as i16));
+    let points = |edge: &Edge| odds::points(edge.estimate.value, tuning.value_scale) as i16;
+    let open = node.edges.iter().map(|edge| ranked(edge.turn, edge.estimate.visits, points(edge)));
     let refuted = node.refuted.0.iter().map(|refuted| ranked(refuted.defence, refuted.visits, Ranked::REFUTED));
     let mut ranking: Vec<Ranked> = open.chain(refuted).filter(|ranked| ranked.visits > 0).collect();
     ranking.sort_by_key(|ranked| std::cmp::Reverse((ranked.visits, ranked.points)));
@@ -103,7 +103,7 @@ impl Root<'_> {
             }
             (Finding::Drawn, Some(_)) => exact(&self.expected_turns(turn), Score::Points(0)),
             (_, edge) => {
-                let points = odds::points(edge.map_or(-1.0, |edge| edge.estimate.value));
+                let points = odds::points(edge.map_or(-1.0, |edge| edge.estimate.value), self.task.tuning.value_scale);
                 plain_line(&self.expected_turns(turn), Score::Points(points), depth)
             }
         }

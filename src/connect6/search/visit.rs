@@ -78,11 +78,9 @@ impl Searcher<'_> {
         let tuning = &self.tuning;
         let hardness = |points: i32| 1.0 + exp(real(tuning.easy_points - points) * real(tuning.steepness));
         let defences = if threats == 0 { tuning.quiet_defences } else { tuning.single_defences };
+        let possible = points.clamp(-MAX_VALUE * i32::from(may_lose), MAX_VALUE * i32::from(may_win));
         Estimate {
-            value: expectation(
-                (points * tuning.value_scale / 100)
-                    .clamp(-MAX_VALUE * i32::from(may_lose), MAX_VALUE * i32::from(may_win)),
-            ),
+            value: expectation(possible, tuning.value_scale),
             to_win: if may_win { tuning.attack_work as f32 * hardness(points) } else { NEVER },
             to_lose: if may_lose { defences as f32 * hardness(-points) } else { NEVER },
             visits: 1,

@@ -8,7 +8,8 @@ use super::cell::{Cell, CellSet, Pair};
 use super::eval::Evaluator;
 use super::eval::pattern::PATTERNS;
 use super::eval::weights::Weights;
-use super::{Player, Position, draw};
+use super::search::Ranked;
+use super::{Player, Position, Tuning, draw};
 use crate::base::datafile::Frame;
 use crate::base::{Colour, Move, Outcome, Point};
 use crate::notation::parse_move;
@@ -222,6 +223,25 @@ fn a_side_without_chances_has_no_win_against_the_safest_turns() {
         {
             assert!(!breaks_through(&mut naive, side));
             open_draws += 1;
+        }
+    }
+}
+
+#[test]
+fn reported_points_are_the_networks_whatever_the_search_scales_them_by() {
+    let position = played(19, "J9 A0 A18 K9 K10");
+    for value_scale in [50, 100] {
+        let mut rig = Rig::new();
+        rig.player.tuning = Tuning { value_scale, exploration: 400, ..Tuning::default() };
+        rig.ask(300, |player, context| player.choose(&position, context));
+        let mut ranking = rig.player.ranking(&position);
+        ranking.retain(|ranked| ranked.visits == 1 && ranked.points != Ranked::REFUTED);
+        assert!(ranking.iter().any(|ranked| ranked.points.abs() > 100));
+        for Ranked { turn, points, .. } in ranking {
+            let (mut board, side) = (Board::new(&position), position.side());
+            board.place_turn(turn, side);
+            let value = Evaluator::new(Weights::built_in(), CpuPath::detect()).value(&board, side.opponent());
+            assert!(value.abs() > 900 || (i32::from(points) + value).abs() <= 2, "{points} for {value}");
         }
     }
 }
