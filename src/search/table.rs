@@ -11,7 +11,7 @@ use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::simd::prefetch;
-use crate::system::memory::{self, HUGE_PAGE};
+use crate::system::memory::{self, HUGE_PAGE, OWN_PAGES};
 
 const SLOTS: usize = 4;
 
@@ -71,7 +71,7 @@ impl Table {
         let error = OutOfMemory { mib };
         let bytes = mib.max(1).checked_mul(1 << 20).ok_or(error)?;
         // Aligned by hand: asked for a large alignment, the allocator would write every page.
-        let layout = Layout::from_size_align(bytes.saturating_add(HUGE_PAGE), 8).map_err(|_| error)?;
+        let layout = Layout::from_size_align(bytes.max(OWN_PAGES).saturating_add(HUGE_PAGE), 8).map_err(|_| error)?;
         // SAFETY: the layout is not empty.
         let allocation = NonNull::new(unsafe { alloc::alloc_zeroed(layout) }).ok_or(error)?;
         // SAFETY: the offset is under HUGE_PAGE, which was added to the size.

@@ -23,6 +23,10 @@ pub fn free_shares(wanted: usize) -> usize {
 
 pub const HUGE_PAGE: usize = 2 << 20;
 
+/// An allocation of this size has pages of its own, which cost nothing until they are used and go back
+/// to the system when it is freed. glibc may take a smaller one from its heap, write it all, and keep it.
+pub const OWN_PAGES: usize = if cfg!(all(target_os = "linux", target_env = "gnu")) { 32 << 20 } else { 0 };
+
 /// Asks for large pages, which spare a table's random reads most of their address translations.
 /// `start` must be a multiple of [`HUGE_PAGE`] if the range holds any.
 #[cfg_attr(target_os = "linux", allow(unsafe_code))]

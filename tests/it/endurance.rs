@@ -250,18 +250,31 @@ impl Soak {
     }
 }
 
+#[test]
+fn a_table_that_is_dropped_gives_its_memory_back() {
+    let mut pipe = Pipe::start(&["--game", "connect6", "--movetime", "0", "--nodes", "50", "--book", "off"]);
+    let memory = [1, 24, 16, 20, 8, 24].map(|hash| {
+        pipe.ask_all(&format!("set hash {hash}; genmove; genmove; newgame connect6"));
+        kibibytes(pipe.child.id(), "VmRSS")
+    });
+    assert!(memory.iter().all(|&later| later < memory[0] + 6_000), "{memory:?}");
+}
+
 /// `FLIPSIX_SOAK_GAMES=10000 cargo test soak -- --nocapture` is the full soak.
 #[test]
 fn soak() {
     let games: usize = std::env::var("FLIPSIX_SOAK_GAMES").map_or(40, |games| games.parse().unwrap());
     let pipe = Pipe::start(&["--protocol", "native", "--movetime", "0", "--nodes", "50", "--seed", "1"]);
     let mut soak = Soak { pipe, random: Rng::with_seed(1), sent: 0, answered: 0 };
+    // Weights are decoded when they are first needed.
+    for game in ["reversi 6", "reversi 8", "reversi 10", "connect6 9"] {
+        [&format!("newgame {game}"), "analyze", "genmove", "analyze"].iter().for_each(|command| soak.send(command));
+    }
     let memory = [(); 10].map(|()| {
         (0..games.div_ceil(10)).for_each(|_| soak.play_a_game());
         soak.resting_memory()
     });
     println!("{games} games, {} replies; KiB in use after each tenth: {memory:?}", soak.answered);
-    // The allocator may hold on to a small table, and weights are decoded when first needed.
     assert!(memory[9] < memory[4] + 16_000, "{memory:?}");
     assert_eq!(soak.pipe.raw("quit"), "=");
     assert!(wait(&mut soak.pipe.child).success());
