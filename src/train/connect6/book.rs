@@ -24,6 +24,8 @@ const MARGIN: i32 = 15;
 const TURN_COST: i32 = 12;
 /// Beyond so many points the search needs no book.
 const DECIDED: i32 = 250;
+/// A side that is so far behind may be lost to a longer proof, so it is left to its own search.
+const RISKY: i32 = -110;
 /// The positions that are searched side by side. It is fixed, so that the cores do not change the book.
 const ROUND: usize = 16;
 /// White's first turn has so many lines, as most are images of each other and people play them all.
@@ -43,7 +45,7 @@ pub struct Arguments {
     /// The most choices in a position; White's first turn has twice as many.
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
     width: u8,
-    /// Nodes for each position. The prover then has a quarter as many to refute each choice.
+    /// Nodes for a position that ends a line; earlier ones get more. The prover has a quarter as many to refute a choice.
     #[arg(long, value_name = "N", default_value_t = 500_000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// The weights to search with [default: the built-in ones].
@@ -114,23 +116,24 @@ fn search(engine: &mut Engine, position: &Position, goal: Goal, nodes: u64) -> a
 }
 
 impl Arguments {
+    /// Most positions end their line, and need only their best turn. The others have twice the choices that are played,
+    /// for an opponent who plays the rest.
     fn grow(&self, engines: &mut [Engine]) -> anyhow::Result<Tree> {
         let mut start = Position::new(SIZE.into())?;
         start.play(Move::Place(Point::new(SIZE / 2, SIZE / 2)))?;
-        let (mut tree, wanted) = (Tree::new(), self.positions as usize);
+        let (mut tree, wanted, last) = (Tree::new(), self.positions as usize, 2 * usize::from(self.turns));
         let (mut queue, mut seen) = (BTreeSet::from([(0, name(&start))]), HashMap::from([(name(&start), start)]));
+        queue.retain(|(_, name)| name.0 < last);
         let progress = progress_bar(Some(wanted), "positions");
-        loop {
-            let cheapest =
-                std::iter::from_fn(|| queue.pop_first()).filter(|(_, name)| name.0 < 2 * usize::from(self.turns));
-            let round: Vec<_> = cheapest.take(ROUND.min(wanted - tree.len())).collect();
-            if round.is_empty() {
-                progress.finish_and_clear();
-                return Ok(tree);
-            }
-            let entries = side_by_side(engines, round.iter(), |engine, (_, name)| self.expand(engine, seen[name]))?;
+        while let Some(&(least, _)) = queue.first().filter(|_| tree.len() < wanted) {
+            // With enough positions cheaper than any child could be, no more are needed.
+            let is_full = tree.len() + queue.range(..(least + TURN_COST, (0, 0))).count() >= wanted;
+            let round: Vec<_> = std::iter::from_fn(|| queue.pop_first()).take(ROUND.min(wanted - tree.len())).collect();
+            let entries = side_by_side(engines, round.iter(), |engine, (_, name)| {
+                self.expand(engine, seen[name], is_full || name.0 + 2 >= last)
+            })?;
             for ((cost, parent), entry) in round.into_iter().zip(entries) {
-                for Choice { points, after, .. } in &entry.choices {
+                for Choice { points, after, .. } in entry.choices.iter().filter(|choice| stones(&choice.after) < last) {
                     if seen.insert(name(after), *after).is_none() {
                         queue.insert((cost + TURN_COST + entry.choices[0].points - points, name(after)));
                     }
@@ -139,11 +142,18 @@ impl Arguments {
                 progress.inc(1);
             }
         }
+        progress.finish_and_clear();
+        Ok(tree)
     }
 
-    /// It has twice the choices that are played, for an opponent who plays the others.
-    fn expand(&self, engine: &mut Engine, position: Position) -> anyhow::Result<Entry> {
-        let (lines, times) = if stones(&position) == 1 { (FIRST_LINES, 16) } else { (2 * usize::from(self.width), 1) };
+    fn expand(&self, engine: &mut Engine, position: Position, is_leaf: bool) -> anyhow::Result<Entry> {
+        // Nearly every game passes through the first turns, so they get the most work.
+        let (lines, times) = match stones(&position) {
+            1 => (FIRST_LINES, 64),
+            3 => (4 * usize::from(self.width), 8),
+            _ if is_leaf => (1, 1),
+            _ => (2 * usize::from(self.width), 2),
+        };
         let (mut choices, mut images) = (Vec::new(), HashSet::new());
         for line in search(engine, &position, Goal::Analyze(lines), self.nodes.saturating_mul(times))? {
             let Score::Points(points @ ..DECIDED) = line.score else { break };
@@ -169,6 +179,7 @@ impl Arguments {
         let width = usize::from(self.width) << usize::from(stones(&entry.position) == 1);
         for choice in choices {
             let is_wanted = entry.choices.len() < width
+                && choice.points > RISKY
                 && entry.choices.first().is_none_or(|best| choice.points >= best.points - MARGIN);
             if is_wanted
                 && !matches!(
