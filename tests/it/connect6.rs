@@ -140,6 +140,12 @@ fn training_learns_from_nothing_and_its_files_load() {
     let losses: Vec<f64> = report.lines().filter_map(loss).collect();
     assert!(losses[5] < 0.7 * losses[0], "{report}");
     train(folder, "selfplay --weights @weights --nodes 64 --out @more --batches 1 --games 3").unwrap();
+    let grown = |threads: usize| {
+        let flags = format!("--hidden 80 --line 32 --epochs 1 --lanes 2 --threads {threads}");
+        train(folder, &format!("fit @more --from @weights --out @grown {flags}")).unwrap();
+        fs::read(folder.join("grown")).unwrap()
+    };
+    assert!(grown(1) == grown(3));
     let book = |threads: usize| {
         let flags = format!("--nodes 500 --turns 2 --width 2 --positions 30 --threads {threads}");
         train(folder, &format!("book --weights @weights --out @book {flags}")).unwrap();
@@ -154,6 +160,7 @@ fn training_learns_from_nothing_and_its_files_load() {
 
     for (arguments, cause) in [
         ("fit @weights --out @other", "connect6-games"),
+        ("fit @games --from @grown --out @other --line 16", "grow but not shrink"),
         ("fit @games --out @missing/weights", "missing"),
         ("selfplay --weights @games --out @other --batches 1", "games"),
     ] {

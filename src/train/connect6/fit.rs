@@ -9,8 +9,8 @@ use crate::connect6::learning::weights::{Dimensions, Weights};
 use crate::train::{files, fit};
 
 const EPOCHS: u32 = 4;
-/// Those of the built-in network.
-pub const DIMENSIONS: Dimensions = Dimensions { width: 32, hidden: 64, line: 16 };
+/// Those of a new network.
+const DIMENSIONS: Dimensions = Dimensions { width: 32, hidden: 64, line: 16 };
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,15 +18,39 @@ pub struct Arguments {
     fit: fit::Arguments,
     #[command(flatten)]
     learning: Learning,
-    /// Half of a new network's channels for each cell, a multiple of 16.
-    #[arg(long, value_name = "N", default_value_t = DIMENSIONS.width, conflicts_with = "from")]
-    width: usize,
-    /// Its hidden units, a multiple of 16.
-    #[arg(long, value_name = "N", default_value_t = DIMENSIONS.hidden, conflicts_with = "from")]
-    hidden: usize,
-    /// Its units for each line that holds a two, a multiple of 16; 0 leaves that layer out.
-    #[arg(long, value_name = "N", default_value_t = DIMENSIONS.line, conflicts_with = "from")]
-    line: usize,
+    #[command(flatten)]
+    make: Make,
+}
+
+#[derive(Clone, Copy, Default, clap::Args)]
+#[command(next_help_heading = "A new network, or a larger one than --from")]
+pub struct Make {
+    /// Half of its channels for each cell, a multiple of 16 [default: 32].
+    #[arg(long, value_name = "N")]
+    width: Option<usize>,
+    /// Its hidden units, a multiple of 16 [default: 64].
+    #[arg(long, value_name = "N")]
+    hidden: Option<usize>,
+    /// Its units for each line that holds a two, a multiple of 16; 0 leaves that layer out [default: 16].
+    #[arg(long, value_name = "N")]
+    line: Option<usize>,
+}
+
+impl Make {
+    /// What is not asked for stays as in `from`.
+    fn dimensions(self, from: Option<Dimensions>) -> anyhow::Result<Dimensions> {
+        let Dimensions { width, hidden, line } = from.unwrap_or(DIMENSIONS);
+        let asked = Dimensions {
+            width: self.width.unwrap_or(width),
+            hidden: self.hidden.unwrap_or(hidden),
+            line: self.line.unwrap_or(line),
+        };
+        anyhow::ensure!(
+            from.is_none() || (asked.width >= width && asked.hidden >= hidden && asked.line >= line),
+            "a network can grow but not shrink, and --from has --width {width} --hidden {hidden} --line {line}"
+        );
+        asked.check().map_err(anyhow::Error::msg)
+    }
 }
 
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -43,23 +67,22 @@ pub struct Learning {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let dimensions = Dimensions { width: arguments.width, hidden: arguments.hidden, line: arguments.line };
-    fit(&arguments.fit, arguments.learning, dimensions.check().map_err(anyhow::Error::msg)?)
+    fit(&arguments.fit, arguments.learning, arguments.make)
 }
 
-/// `dimensions` are those of a new network.
-pub fn fit(arguments: &fit::Arguments, learning: Learning, dimensions: Dimensions) -> anyhow::Result<()> {
+pub fn fit(arguments: &fit::Arguments, learning: Learning, make: Make) -> anyhow::Result<()> {
     arguments.check_files()?;
     let checked = |frame: Frame| Weights::read(frame.clone()).and_then(|_| Weights::split(frame));
     let start = arguments.from.as_deref().map(|path| files::read(path, checked)).transpose()?;
+    let dimensions = make.dimensions(start.as_ref().map(|start| start.0))?;
     let mut games = games::read_files(&arguments.games, arguments.threads())?;
     games.retain(|game| !game.turns.is_empty());
     writeln!(io::stdout(), "games={} turns={}", games.len(), games.iter().map(|game| game.turns.len()).sum::<usize>())?;
-    let dimensions = start.as_ref().map_or(dimensions, |start| start.0);
     let model = Model::new(dimensions, learning);
+    let random = model.random(&mut fastrand::Rng::with_seed(arguments.seed));
     let parameters = match start {
-        Some((_, numbers)) => model.parameters_of(numbers.into_iter()),
-        None => model.random(&mut fastrand::Rng::with_seed(arguments.seed)),
+        Some((small, numbers)) => model.grown(&Model::new(small, learning), numbers.into_iter(), random),
+        None => random,
     };
     arguments.fit(model, parameters, &games, EPOCHS, &format!("{dimensions:?} {learning:?}"))
 }

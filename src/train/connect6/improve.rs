@@ -37,6 +37,6 @@ impl Course for Arguments {
     }
 
     fn fit(&self, arguments: &crate::train::fit::Arguments) -> anyhow::Result<()> {
-        fit::fit(arguments, self.learning, fit::DIMENSIONS)
+        fit::fit(arguments, self.learning, fit::Make::default())
     }
 }

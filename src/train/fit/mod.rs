@@ -5,8 +5,10 @@
 
 mod checkpoint;
 pub mod floats;
+mod matrix;
 mod optimiser;
 mod parameters;
+mod soap;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -21,14 +23,12 @@ use crate::base::datafile::{DataError, Format};
 use crate::batch::messages::progress_bar;
 use crate::batch::{cores, pool};
 use checkpoint::Checkpoint;
-use optimiser::{Optimiser, Schedule};
+use optimiser::{Optimiser, Schedule, WARM_UP_STEPS};
 pub use optimiser::{Pace, Paces};
 pub use parameters::{Gradient, Parameters};
 
 /// One game in so many is kept out of the fit, to measure it; but no more than so many rounds' worth.
 const HELD_OUT: (usize, usize) = (50, 8);
-/// The rates rise over so many steps, while the optimiser learns the size of the slopes.
-const WARM_UP_STEPS: f32 = 50.0;
 /// The samples of about so many batches are shuffled together, as one round.
 const BATCHES_PER_ROUND: usize = 32;
 
@@ -215,6 +215,7 @@ impl<M: Model> Fit<M> {
     ) -> Losses {
         let mut games = games.to_vec();
         random.shuffle(&mut games);
+        self.optimiser.start_epoch();
         let (mut done, mut steps) = (0.0, if epochs.start == 0 { 0.0 } else { WARM_UP_STEPS });
         for round in games.chunks(self.games_per_round) {
             let batches = self.deal(round, random);

@@ -7,11 +7,14 @@ use std::ops::Range;
 
 use super::floats::{add_all, clamp, dot, each_block};
 use super::parameters::{Gradient, PART, Parameters, round_row, widened};
+use super::soap::Soap;
 use crate::batch::pool;
 use crate::simd::{CpuPath, prefetch, vectorised, with_simd};
 
 /// How many slopes are fetched ahead of their use.
 const AHEAD: usize = 16;
+/// The rates rise over so many steps, while the optimiser learns the size of the slopes.
+pub const WARM_UP_STEPS: f32 = 50.0;
 const MOMENTUM: f32 = 0.9;
 /// The share of a mean square that stays at each step.
 const MEMORY: f32 = 0.997;
@@ -29,6 +32,8 @@ pub struct Pace {
     /// for each epoch, so that a rare row stays near zero unless its few samples agree.
     pub decay: f32,
     pub bounds: (f32, f32),
+    /// Dense weights that are a matrix with so many columns learn by [`Soap`].
+    pub columns: Option<usize>,
 }
 
 pub struct Paces {
@@ -56,9 +61,12 @@ pub struct Optimiser {
     row_states: [Vec<f32>; 2],
     /// What the mean squares would be by now if every slope were 1.
     maturity: f32,
+    /// One for each of the dense ranges that is a matrix.
+    soaps: Vec<Option<Soap>>,
 }
 
 enum Part<'a> {
+    Matrix { start: usize, pace: Pace, weights: &'a mut [f32], soap: &'a mut Soap },
     Dense { start: usize, pace: Pace, weights: &'a mut [f32], moments: [&'a mut [f32]; 2] },
     Rows { index: usize, weights: (&'a mut [f32], &'a mut [i8]), states: [&'a mut [f32]; 2] },
 }
@@ -67,7 +75,15 @@ impl Optimiser {
     pub fn new(parameters: &Parameters, paces: Paces) -> Optimiser {
         let [moments, row_states] =
             [parameters.dense.len(), parameters.row_count()].map(|count| [(); 2].map(|()| vec![0.0; count]));
-        Optimiser { paces, moments, row_states, maturity: 0.0 }
+        Optimiser { paces, moments, row_states, maturity: 0.0, soaps: Vec::new() }
+    }
+
+    /// The matrices soon find their axes again, so a checkpoint need not hold them.
+    pub fn start_epoch(&mut self) {
+        let soap = |(range, pace): &(Range<usize>, Pace)| {
+            pace.columns.map(|columns| Soap::new(range.len() / columns, columns))
+        };
+        self.soaps = self.paces.dense.iter().map(soap).collect();
     }
 
     /// All that it has gathered, for a checkpoint.
@@ -76,7 +92,7 @@ impl Optimiser {
     }
 
     pub fn step(&mut self, parameters: &mut Parameters, gradients: &[&Gradient], schedule: Schedule, threads: usize) {
-        self.maturity = MEMORY * self.maturity + (1.0 - MEMORY);
+        self.maturity = matured(self.maturity);
         let Parameters { row_width, row_unit, rows, rounded, dense } = parameters;
         let step = Step {
             gradients,
@@ -96,21 +112,41 @@ impl Optimiser {
             rows.map(|(index, (weights, states))| Part::Rows { index, weights, states: states.into() }).collect();
         let [means, squares] = &mut self.moments;
         let mut rest = [&mut dense[..], means, squares];
-        for (range, pace) in &self.paces.dense {
+        for ((range, pace), soap) in self.paces.dense.iter().zip(&mut self.soaps) {
+            let pace = Pace { rate: pace.rate * schedule.rate, ..*pace };
+            if let Some(soap) = soap {
+                let [weights, ..] = rest.each_mut().map(|rest| rest.split_off_mut(..range.len()).unwrap_or_default());
+                parts.push(Part::Matrix { start: range.start, pace, weights, soap });
+                continue;
+            }
             for start in range.clone().step_by(PART) {
                 let length = PART.min(range.end - start);
                 let [weights, moments @ ..] =
                     rest.each_mut().map(|rest| rest.split_off_mut(..length).unwrap_or_default());
-                parts.push(Part::Dense { start, pace: *pace, weights, moments });
+                parts.push(Part::Dense { start, pace, weights, moments });
             }
         }
         pool::share(threads, parts, |part| {
             with_simd!(CpuPath::detect(), |simd| vectorised!(simd, || match part {
+                Part::Matrix { start, pace, weights, soap } =>
+                    soap.step(weights, gradients.iter().map(|gradient| &gradient.dense[start..]), pace),
                 Part::Dense { start, pace, weights, moments } => step.dense(start, pace, weights, moments),
                 Part::Rows { index, weights, states } => step.rows(index, weights, states),
             }));
         });
     }
+}
+
+pub fn matured(maturity: f32) -> f32 {
+    MEMORY * maturity + (1.0 - MEMORY)
+}
+
+/// Adds a slope to its moments, and gives the step against which the weight moves, at a rate of 1.
+#[inline(always)]
+pub fn adam(slope: f32, (mean, square): (&mut f32, &mut f32), maturity: f32, epsilon: f32) -> f32 {
+    *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * slope + TINY;
+    *square = MEMORY * *square + (1.0 - MEMORY) * slope * slope + TINY;
+    *mean / ((*square / maturity).sqrt() + epsilon)
 }
 
 /// A row's place in its part, and its range in a list of slopes.
@@ -128,14 +164,12 @@ struct Step<'a> {
 impl Step<'_> {
     #[inline(always)]
     fn dense(&self, start: usize, pace: Pace, weights: &mut [f32], [means, squares]: [&mut [f32]; 2]) {
-        let (rate, mut slopes) = (pace.rate * self.schedule.rate, [0.0; PART]);
+        let mut slopes = [0.0; PART];
         let slopes = &mut slopes[..weights.len()];
         add_all(slopes, self.gradients.iter().map(|gradient| &gradient.dense[start..]), |slope| slope);
         for (((weight, &slope), mean), square) in weights.iter_mut().zip(&*slopes).zip(means).zip(squares) {
-            *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * slope + TINY;
-            *square = MEMORY * *square + (1.0 - MEMORY) * slope * slope + TINY;
-            let pull = *mean / ((*square / self.maturity).sqrt() + pace.epsilon) + pace.decay * *weight;
-            *weight = clamp(*weight - rate * pull, pace.bounds.0, pace.bounds.1);
+            let pull = adam(slope, (mean, square), self.maturity, pace.epsilon) + pace.decay * *weight;
+            *weight = clamp(*weight - pace.rate * pull, pace.bounds.0, pace.bounds.1);
         }
     }
 

@@ -39,10 +39,40 @@ impl Layer {
         set * self.shared.len()..(set + 1) * self.shared.len()
     }
 
+    /// The range of each set's weights, the shared one's too, with the length of a row.
+    pub fn matrices(&self) -> impl Iterator<Item = (Range<usize>, usize)> {
+        let starts = (0..=SITUATIONS).map(|set| self.shared.start + self.set(set).start);
+        starts.filter(|_| self.outputs > 0).map(|start| (start..start + self.inputs * self.outputs, self.inputs))
+    }
+
     /// The places of the situations' own parameters, in the file's order.
     pub fn stored(&self) -> impl Iterator<Item = usize> {
         let places = move |set| by_input(self.inputs, self.outputs).map(move |place| self.set(set).start + place);
         (0..SITUATIONS).flat_map(places).map(|place| self.own.start + place)
+    }
+
+    /// Takes over the outputs of a smaller layer. The functions tell where its inputs and outputs are now.
+    pub fn inherit(
+        &self,
+        parameters: &mut [f32],
+        (small, old): (&Layer, &[f32]),
+        input_at: impl Fn(usize) -> usize,
+        output_at: impl Fn(usize) -> usize,
+    ) {
+        let (biases, old_biases) = (self.inputs * self.outputs, small.inputs * small.outputs);
+        for (output, place) in (0..small.outputs).map(|output| (output, output_at(output))) {
+            let shared = &mut parameters[self.shared.clone()];
+            shared[place * self.inputs..][..self.inputs].fill(0.0);
+            shared[biases + place] = 0.0;
+            for set in 0..SITUATIONS {
+                let (new, old) =
+                    (&mut parameters[self.own.clone()][self.set(set)], &old[small.own.clone()][small.set(set)]);
+                new[biases + place] = old[old_biases + output];
+                for input in 0..small.inputs {
+                    new[place * self.inputs + input_at(input)] = old[output * small.inputs + input];
+                }
+            }
+        }
     }
 
     /// Adds the shared set to each situation's.

@@ -3,6 +3,7 @@
 //! While it learns, a pattern's weights are the sum of its own and those of its family, so that a
 //! rare pattern starts from what like ones have taught.
 
+mod growth;
 mod layer;
 mod migration;
 mod pass;
@@ -137,14 +138,23 @@ impl fit::Model for Model {
     const LANES: (usize, usize) = (256, 4);
 
     fn paces(&self) -> Paces {
-        let pace = |share: f32, decay| Pace { rate: RATE * share, epsilon: 0.05, decay, bounds: (-7.9, 7.9) };
-        let dense = vec![
+        let pace =
+            |share: f32, decay| Pace { rate: RATE * share, epsilon: 0.05, decay, bounds: (-7.9, 7.9), columns: None };
+        // The biases and the value's weights lie between the matrices.
+        let (layers, mut end) = (pace(0.5, 0.01), self.thresholds.end);
+        let mut dense = vec![
             (self.patterns.clone(), pace(0.5, 0.1)),
             (self.thresholds.clone(), Pace { bounds: (0.0, 7.9), ..pace(1.0, 0.0) }),
-            (self.thresholds.end..self.gates.start, pace(0.5, 0.01)),
+        ];
+        for (matrix, columns) in self.layers().flat_map(Layer::matrices) {
+            dense.extend([(end..matrix.start, layers), (matrix.clone(), Pace { columns: Some(columns), ..layers })]);
+            end = matrix.end;
+        }
+        dense.extend([
+            (end..self.gates.start, layers),
             (self.gates.start..self.keys.end, Pace { bounds: (0.0, 1.0), ..pace(0.5, 0.0) }),
             (self.families.clone(), pace(1.0, 0.0)),
-        ];
+        ]);
         Paces { dense, rows: pace(0.0, 0.0), row_factors: Vec::new() }
     }
 
@@ -183,12 +193,12 @@ impl fit::Model for Model {
     ) -> Losses {
         let mut losses = Losses::default();
         with_simd!(CpuPath::detect(), |simd| vectorised!(simd, || {
-            const USUAL: Dimensions = super::fit::DIMENSIONS;
             let (weights, slopes) = (&parameters.dense[..], &mut gradient.dense[..]);
-            losses = if (self.dimensions.width, self.dimensions.line) == (USUAL.width, USUAL.line) {
-                Pass::<{ USUAL.channels() }, { USUAL.line }>::new(self, weights, samples).learn_all(range, slopes)
-            } else {
-                Pass::<0, 0>::new(self, weights, samples).learn_all(range, slopes)
+            // A new network, and the built-in one.
+            losses = match (self.channels(), self.dimensions.line) {
+                (64, 16) => Pass::<64, 16>::new(self, weights, samples).learn_all(range, slopes),
+                (64, 32) => Pass::<64, 32>::new(self, weights, samples).learn_all(range, slopes),
+                _ => Pass::<0, 0>::new(self, weights, samples).learn_all(range, slopes),
             };
             for layer in self.layers() {
                 layer.gather(&mut gradient.dense);
@@ -232,7 +242,7 @@ mod tests {
     use crate::train::fit::Model as _;
 
     #[test]
-    fn the_model_and_the_engine_agree_at_any_width_on_any_cpu() {
+    fn the_model_and_the_engine_agree_at_any_width_on_any_cpu_and_after_growing() {
         let opening = [(4, 4), (5, 5), (5, 3), (3, 4), (6, 4)].map(|(column, row)| Point::new(column, row)).to_vec();
         let turn = Pair::new(Point::new(5, 4).into(), Point::new(2, 4).into());
         let turns = vec![Turn { best: turn, played: turn, points: 0, ranking: Vec::new() }];
@@ -247,15 +257,27 @@ mod tests {
             let sample = samples.samples.iter().find(|sample| sample.value.is_some()).unwrap();
             let mut pass = Pass::<0, 0>::new(&model, &parameters.dense, &samples);
             let log_odds = pass.learn(sample, &mut model.zeroed().dense, &mut Losses::default());
-            let weights = Weights::read(Frame::read_only(&model.encode(&parameters).unwrap()[..]).unwrap()).unwrap();
-            let view = |cpu| {
-                let mut evaluator = Evaluator::new(&weights, cpu);
+            let read = |model: &Model, parameters: &Parameters| {
+                Weights::read(Frame::read_only(&model.encode(parameters).unwrap()[..]).unwrap()).unwrap()
+            };
+            let weights = read(&model, &parameters);
+            let view_of = |weights: &Weights, cpu| {
+                let mut evaluator = Evaluator::new(weights, cpu);
                 let ranked = evaluator.rank(&board, Colour::White, 2, board.empty(), 8).items.to_vec();
                 (evaluator.value(&board, Colour::White), ranked)
             };
+            let view = |cpu| view_of(&weights, cpu);
             assert!(CpuPath::available().all(|cpu| view(cpu) == view(CpuPath::Portable)));
             let value = view(CpuPath::Portable).0;
             assert!((value as f32 - 100.0 * log_odds).abs() < 3.0, "{width}: {value} and {log_odds}");
+
+            let large = Model::new(Dimensions { width: 64, hidden: 64, line: 48 }, model.learning);
+            let grown = large.grown(&model, model.numbers_of(&parameters).into_iter(), large.random(random));
+            assert_eq!(
+                view_of(&read(&large, &grown), CpuPath::Portable),
+                view(CpuPath::Portable),
+                "grown from {width}"
+            );
         }
     }
 }

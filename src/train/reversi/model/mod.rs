@@ -106,10 +106,16 @@ impl fit::Model for Model {
     fn paces(&self) -> Paces {
         let Learning { rate, shrinkage, .. } = self.learning;
         let (limit, family) = (self.units.row_limit(), self.dimensions.family);
-        let heads = Pace { rate: rate * STEPS.1, epsilon: 1e-3, decay: 0.0, bounds: (-30.0, 30.0) };
+        let heads = Pace { rate: rate * STEPS.1, epsilon: 1e-3, decay: 0.0, bounds: (-30.0, 30.0), columns: None };
         Paces {
             dense: vec![(0..family.heads() * self.head_length(), heads)],
-            rows: Pace { rate: rate * STEPS.0, epsilon: 0.03, decay: shrinkage, bounds: (-limit, limit) },
+            rows: Pace {
+                rate: rate * STEPS.0,
+                epsilon: 0.03,
+                decay: shrinkage,
+                bounds: (-limit, limit),
+                columns: None,
+            },
             row_factors: if family == Family::Wide { census::paces() } else { vec![1.0; self.dimensions.rows()] },
         }
     }

@@ -1,0 +1,83 @@
+//! Small matrices of floats, by row. Both sides are multiples of [`BLOCK`].
+
+use super::floats::{add_scaled, dot};
+use crate::simd::BLOCK;
+
+/// The rows of a product that are summed together, so that no addition waits for another.
+const TILE: usize = 4;
+
+#[derive(Clone)]
+pub struct Matrix {
+    pub columns: usize,
+    pub values: Vec<f32>,
+}
+
+impl Matrix {
+    pub fn zeroed(rows: usize, columns: usize) -> Matrix {
+        Matrix { columns, values: vec![0.0; rows * columns] }
+    }
+
+    pub fn identity(size: usize) -> Matrix {
+        let mut identity = Matrix::zeroed(size, size);
+        identity.diagonal().for_each(|value| *value = 1.0);
+        identity
+    }
+
+    pub fn rows(&self) -> usize {
+        self.values.len() / self.columns
+    }
+
+    pub fn diagonal(&mut self) -> impl Iterator<Item = &mut f32> {
+        self.values.iter_mut().step_by(self.columns + 1)
+    }
+
+    pub fn transposed(&self) -> Matrix {
+        let mut turned = Matrix::zeroed(self.columns, self.rows());
+        for (index, row) in self.values.chunks_exact(self.columns).enumerate() {
+            let column = turned.values[index..].iter_mut().step_by(turned.columns);
+            column.zip(row).for_each(|(turned, value)| *turned = *value);
+        }
+        turned
+    }
+
+    #[inline(always)]
+    pub fn times(&self, right: &Matrix) -> Matrix {
+        let (inner, columns) = (self.columns, right.columns);
+        let mut product = Matrix::zeroed(self.rows(), columns);
+        for (results, left) in product.values.chunks_exact_mut(TILE * columns).zip(self.values.chunks(TILE * inner)) {
+            for block in 0..columns / BLOCK {
+                let mut sums = [[0.0; BLOCK]; TILE];
+                for (place, terms) in right.values.chunks_exact(columns).enumerate() {
+                    let terms = terms.as_chunks::<BLOCK>().0[block];
+                    for (row, sums) in sums.iter_mut().enumerate() {
+                        let factor = left[row * inner + place];
+                        for lane in 0..BLOCK {
+                            sums[lane] += terms[lane] * factor;
+                        }
+                    }
+                    std::hint::black_box(());
+                }
+                for (results, sums) in results.chunks_exact_mut(columns).zip(sums) {
+                    results.as_chunks_mut().0[block] = sums;
+                }
+            }
+        }
+        product
+    }
+
+    /// Makes the rows orthonormal, by Gram and Schmidt. A second pass removes what rounding left.
+    #[inline(always)]
+    pub fn orthonormalise(&mut self) {
+        for index in 0..self.rows() {
+            let (earlier, rest) = self.values.split_at_mut(index * self.columns);
+            let row = &mut rest[..self.columns];
+            for _ in 0..2 {
+                for earlier in earlier.chunks_exact(self.columns) {
+                    add_scaled(row, earlier, -dot(row, earlier));
+                }
+                let length = dot(row, row).sqrt().max(f32::MIN_POSITIVE);
+                row.iter_mut().for_each(|value| *value /= length);
+            }
+        }
+    }
+}
