@@ -81,7 +81,7 @@ fn connect6_wins_that_were_allowed_and_missed_are_found() {
     assert_eq!((&review[6]["best"], &review[6]["best_win_in"]), (&"J13 J14".into(), &1.into()));
     assert_eq!((&review[8]["win_in"], &review[9]["turning_point"]), (&1.into(), &8.into()));
     // Here White is lost before it ignores the four, and no score from then on is in doubt.
-    let table = printed("review - --nodes 20000 --hash 1", "J9 A0 C0 J10 J11 J8 E0 J12 K11 G0 I0 J13 J14");
+    let table = printed("review - --nodes 60000 --hash 1", "J9 A0 C0 J10 J11 J8 E0 J12 K11 G0 I0 J13 J14");
     assert!(table.lines().any(|row| row.contains("G0 I0") && !row.contains('?')), "{table}");
     assert!(table.contains("Turning point: move 2"), "{table}");
 }
