@@ -25,7 +25,9 @@ const TURN_COST: i32 = 12;
 /// Beyond so many points the search needs no book.
 const DECIDED: i32 = 250;
 /// A side that is so far behind may be lost to a longer proof, so it is left to its own search.
-const RISKY: i32 = -110;
+const RISKY: i32 = -45;
+/// The prover looks longer at a turn that scores no more than this.
+const DOUBTFUL: i32 = -30;
 /// The positions that are searched side by side. It is fixed, so that the cores do not change the book.
 const ROUND: usize = 16;
 /// White's first turn has so many lines, as most are images of each other and people play them all.
@@ -45,7 +47,7 @@ pub struct Arguments {
     /// The most choices in a position; White's first turn has twice as many.
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
     width: u8,
-    /// Nodes for a position that ends a line; earlier ones get more. The prover has a quarter as many to refute a choice.
+    /// Nodes for a position that ends a line; earlier ones get more. The prover has at least a quarter as many to refute a choice.
     #[arg(long, value_name = "N", default_value_t = 500_000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// The weights to search with [default: the built-in ones].
@@ -178,14 +180,12 @@ impl Arguments {
         choices.sort_by_key(|choice| -choice.points);
         let width = usize::from(self.width) << usize::from(stones(&entry.position) == 1);
         for choice in choices {
+            let proof_nodes = self.nodes.div_ceil(4).saturating_mul(if choice.points <= DOUBTFUL { 6 } else { 1 });
             let is_wanted = entry.choices.len() < width
                 && choice.points > RISKY
                 && entry.choices.first().is_none_or(|best| choice.points >= best.points - MARGIN);
             if is_wanted
-                && !matches!(
-                    search(engine, &choice.after, Goal::Solve, self.nodes.div_ceil(4))?[0].score,
-                    Score::WinIn(_)
-                )
+                && !matches!(search(engine, &choice.after, Goal::Solve, proof_nodes)?[0].score, Score::WinIn(_))
             {
                 entry.choices.push(choice);
             }
