@@ -21,7 +21,7 @@ pub fn each_block<S: Copy, T: Copy>(sums: &mut [S], terms: &[T], work: impl Fn(S
 
 /// Stops the compiler from vectorising a loop over blocks across its rounds, with slow gathers.
 #[inline(always)]
-fn keep_loop() {
+pub fn keep_loop() {
     std::hint::black_box(());
 }
 
@@ -93,6 +93,14 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
         four[lane] = (lanes[lane] + lanes[lane + 8]) + (lanes[lane + 4] + lanes[lane + 12]);
     }
     (four[0] + four[2]) + (four[1] + four[3])
+}
+
+/// Writes a matrix with rows of so many `columns` to `turned`, by column.
+pub fn transpose(turned: &mut [f32], values: &[f32], columns: usize) {
+    for (index, row) in values.chunks_exact(columns).enumerate() {
+        let column = turned[index..].iter_mut().step_by(values.len() / columns);
+        column.zip(row).for_each(|(turned, value)| *turned = *value);
+    }
 }
 
 /// Unlike `f32::clamp`, this compiles to two instructions.

@@ -1,6 +1,6 @@
 //! Small matrices of floats, by row. Both sides are multiples of [`BLOCK`].
 
-use super::floats::{add_scaled, dot};
+use super::floats::{add_scaled, dot, keep_loop, transpose};
 use crate::simd::BLOCK;
 
 /// The rows of a product that are summed together, so that no addition waits for another.
@@ -33,10 +33,7 @@ impl Matrix {
 
     pub fn transposed(&self) -> Matrix {
         let mut turned = Matrix::zeroed(self.columns, self.rows());
-        for (index, row) in self.values.chunks_exact(self.columns).enumerate() {
-            let column = turned.values[index..].iter_mut().step_by(turned.columns);
-            column.zip(row).for_each(|(turned, value)| *turned = *value);
-        }
+        transpose(&mut turned.values, &self.values, self.columns);
         turned
     }
 
@@ -55,7 +52,7 @@ impl Matrix {
                             sums[lane] += terms[lane] * factor;
                         }
                     }
-                    std::hint::black_box(());
+                    keep_loop();
                 }
                 for (results, sums) in results.chunks_exact_mut(columns).zip(sums) {
                     results.as_chunks_mut().0[block] = sums;

@@ -19,7 +19,7 @@ const MOMENTUM: f32 = 0.9;
 /// The share of a mean square that stays at each step.
 const MEMORY: f32 = 0.997;
 /// Keeps the moments of unused weights clear of the slow subnormal numbers.
-const TINY: f32 = 1e-20;
+pub const TINY: f32 = 1e-20;
 
 /// How one kind of weight learns.
 #[derive(Clone, Copy)]
@@ -34,6 +34,14 @@ pub struct Pace {
     pub bounds: (f32, f32),
     /// Dense weights that are a matrix with so many columns learn by [`Soap`].
     pub columns: Option<usize>,
+}
+
+impl Pace {
+    /// A dense weight after a step against `pull`.
+    #[inline(always)]
+    pub fn moved(self, weight: f32, pull: f32) -> f32 {
+        clamp(weight - self.rate * (pull + self.decay * weight), self.bounds.0, self.bounds.1)
+    }
 }
 
 pub struct Paces {
@@ -61,7 +69,7 @@ pub struct Optimiser {
     row_states: [Vec<f32>; 2],
     /// What the mean squares would be by now if every slope were 1.
     maturity: f32,
-    /// One for each of the dense ranges that is a matrix.
+    /// By dense range; only a matrix has one.
     soaps: Vec<Option<Soap>>,
 }
 
@@ -168,8 +176,7 @@ impl Step<'_> {
         let slopes = &mut slopes[..weights.len()];
         add_all(slopes, self.gradients.iter().map(|gradient| &gradient.dense[start..]), |slope| slope);
         for (((weight, &slope), mean), square) in weights.iter_mut().zip(&*slopes).zip(means).zip(squares) {
-            let pull = adam(slope, (mean, square), self.maturity, pace.epsilon) + pace.decay * *weight;
-            *weight = clamp(*weight - pace.rate * pull, pace.bounds.0, pace.bounds.1);
+            *weight = pace.moved(*weight, adam(slope, (mean, square), self.maturity, pace.epsilon));
         }
     }
 

@@ -2,9 +2,9 @@
 //!
 //! A layer's inputs are much alike, so plain Adam spends its steps on the few directions that they share.
 
-use super::floats::{add_scaled, clamp, each_block};
+use super::floats::{add_all, each_block};
 use super::matrix::Matrix;
-use super::optimiser::{Pace, WARM_UP_STEPS, adam, matured};
+use super::optimiser::{Pace, TINY, WARM_UP_STEPS, adam, matured};
 
 /// The share of a covariance that stays at each slope that it sees.
 const MEMORY: f32 = 0.97;
@@ -28,7 +28,7 @@ impl Basis {
 
     #[inline(always)]
     fn observe(&mut self, products: &Matrix) {
-        each_block(&mut self.covariance.values, &products.values, |old, new| MEMORY * old + new + 1e-20);
+        each_block(&mut self.covariance.values, &products.values, |old, new| MEMORY * old + new + TINY);
     }
 
     /// One step of orthogonal iteration, which is enough to follow a covariance that changes slowly.
@@ -87,20 +87,17 @@ impl Soap {
     }
 
     #[inline(always)]
-    pub fn step<'a>(&mut self, weights: &mut [f32], lanes: impl Iterator<Item = &'a [f32]>, pace: Pace) {
+    pub fn step<'a>(&mut self, weights: &mut [f32], lanes: impl Iterator<Item = &'a [f32]> + Clone, pace: Pace) {
         let mut slopes = Matrix::zeroed(self.means.rows(), self.means.columns);
-        for lane in lanes {
-            add_scaled(&mut slopes.values, lane, 1.0);
-        }
+        add_all(&mut slopes.values, lanes, |slope| slope);
         self.follow(&slopes);
         (self.steps, self.maturity) = (self.steps.saturating_add(1), matured(self.maturity));
         let mut pulls = self.along_axes(&slopes);
         for ((pull, mean), square) in pulls.values.iter_mut().zip(&mut self.means.values).zip(&mut self.squares) {
             *pull = adam(*pull, (mean, square), self.maturity, pace.epsilon);
         }
-        let rate = pace.rate * (self.steps as f32 / WARM_UP_STEPS).min(1.0);
-        let moved = |weight, pull| clamp(weight - rate * (pull + pace.decay * weight), pace.bounds.0, pace.bounds.1);
-        each_block(weights, &self.restored(&pulls).values, moved);
+        let pace = Pace { rate: pace.rate * (self.steps as f32 / WARM_UP_STEPS).min(1.0), ..pace };
+        each_block(weights, &self.restored(&pulls).values, |weight, pull| pace.moved(weight, pull));
     }
 }
 

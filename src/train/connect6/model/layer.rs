@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::connect6::learning::situation::SITUATIONS;
 use crate::simd::{Aligned, BLOCK};
-use crate::train::fit::floats::add_scaled;
+use crate::train::fit::floats::{add_scaled, keep_loop, transpose};
 
 pub struct Layer {
     pub shared: Range<usize>,
@@ -96,10 +96,7 @@ impl Layer {
             let (range, count) = (self.set(set), self.inputs * self.outputs);
             let (sums, turned) = (&mut self.by_output[range.clone()], &mut self.by_input[range]);
             add_scaled(sums, &parameters[self.shared.clone()], 1.0);
-            for (output, row) in sums[..count].chunks_exact(self.inputs).enumerate() {
-                let column = turned[output..].iter_mut().step_by(self.outputs);
-                column.zip(row).for_each(|(turned, weight)| *turned = *weight);
-            }
+            transpose(&mut turned[..count], &sums[..count], self.inputs);
             turned[count..].copy_from_slice(&sums[count..]);
         }
     }
@@ -119,7 +116,7 @@ impl Layer {
                         sums[lane] += weights[lane] * inputs[index];
                     }
                 }
-                std::hint::black_box(());
+                keep_loop();
             }
             for lane in 0..BLOCK {
                 outputs[lane] = (sums[0][lane] + sums[1][lane]) + (sums[2][lane] + sums[3][lane]);
