@@ -87,10 +87,8 @@ impl Clocks {
             let (share, free) = (left / thinking_turns(position), safe(overtime.period / overtime.moves));
             (share + free, (STRETCH * share).min(left) + free)
         } else {
-            // Every move to come will lose the margin. When the clock cannot cover that, the lag
-            // must be smaller if the game is to be playable at all, so a little is still spent.
-            let lag = margin.saturating_sub(increment) * position.empties().div_ceil(2) as u32;
-            let usable = safe(left.saturating_sub(lag).max(left / 4) + margin).min(safe(left));
+            let loss = (margin + LEAST_TIME).saturating_sub(increment);
+            let usable = safe(spare(left, loss, position) + margin).min(safe(left));
             let target = usable / thinking_turns(position) + increment.saturating_sub(margin);
             (target, (STRETCH * target).min(usable / 2))
         };
@@ -100,6 +98,17 @@ impl Clocks {
 
     fn overtime(&self) -> Option<Overtime> {
         self.control?.overtime
+    }
+}
+
+/// What a clock has for thinking, if every move to come loses `loss`. When it cannot cover that, the lag
+/// must be smaller if the game is to be playable at all, so a little is still spent.
+fn spare(left: Duration, loss: Duration, position: &Position) -> Duration {
+    let (all, alternate) = (loss * position.empties() as u32, loss * position.empties().div_ceil(2) as u32);
+    match position.kind() {
+        // The opponent may pass to the end.
+        GameKind::Reversi => left.checked_sub(all).unwrap_or(left.checked_sub(alternate).unwrap_or(left) / 4),
+        GameKind::Connect6 => left.saturating_sub(alternate).max(left / 4),
     }
 }
 
@@ -134,16 +143,17 @@ mod tests {
         Position::from_cells(GameKind::Reversi, size, &cells, Colour::Black).unwrap()
     }
 
-    /// What is left on the true clock after a game in which `pick` says how long each search takes.
+    /// What is left on the true clock after a game in which the engine fills every `step`th cell, and `pick`
+    /// says how long each search takes.
     fn after_a_game(
-        size: usize,
+        (size, step): (usize, usize),
         main: u64,
         lag: Duration,
         increment: Duration,
         pick: fn(TimeBudget) -> Duration,
     ) -> Duration {
         let (mut own, mut truth) = (clocks(main, 0, 0), seconds(main));
-        for empties in (1..=size * size - 4).rev().step_by(2) {
+        for empties in (1..=size * size - 4).rev().step_by(step) {
             let spent = pick(own.budget(&with_empties(size, empties), MARGIN, increment).unwrap());
             own.charge(Colour::Black, spent + MARGIN, increment);
             truth = truth.checked_sub(spent + lag).expect("the flag fell") + increment;
@@ -155,14 +165,21 @@ mod tests {
     fn the_flag_never_falls_even_if_every_search_takes_its_maximum() {
         for (size, main, lag, increment) in [(20, 10, 10, 0), (20, 2, 2, 0), (8, 1, 10, 0), (8, 1, 10, 500)] {
             let (lag, increment) = (Duration::from_millis(lag), Duration::from_millis(increment));
-            assert!(after_a_game(size, main, lag, increment, |budget| budget.maximum) > NONE);
+            assert!(after_a_game((size, 2), main, lag, increment, |budget| budget.maximum) > NONE);
+        }
+    }
+
+    #[test]
+    fn a_clock_that_covers_the_margins_lasts_even_if_the_opponent_always_passes() {
+        for (size, main, step) in [(20, 60, 1), (20, 10, 1), (20, 60, 2), (20, 5, 2), (8, 1, 1), (8, 5, 1), (8, 5, 2)] {
+            assert!(after_a_game((size, step), main, MARGIN, NONE, |budget| budget.maximum) > NONE);
         }
     }
 
     #[test]
     fn most_of_the_clock_and_of_the_increments_is_used() {
-        assert!(after_a_game(8, 60, NONE, NONE, |budget| budget.target) < seconds(6));
-        assert!(after_a_game(8, 10, NONE, seconds(2), |budget| budget.target) < seconds(10));
+        assert!(after_a_game((8, 2), 60, NONE, NONE, |budget| budget.target) < seconds(6));
+        assert!(after_a_game((8, 2), 10, NONE, seconds(2), |budget| budget.target) < seconds(10));
     }
 
     #[test]
