@@ -6,7 +6,7 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use super::selfplay::turn_of;
+use super::selfplay::{points_of, turn_of};
 use crate::base::{Move, Point};
 use crate::batch::cores;
 use crate::batch::messages::progress_bar;
@@ -119,11 +119,7 @@ fn search(engine: &mut Engine, position: &Position, goal: Goal, nodes: u64) -> a
 
 /// The mover's points. A proof counts as decided.
 fn points(line: &Line) -> i32 {
-    match line.score {
-        Score::WinIn(_) => DECIDED,
-        Score::LossIn(_) => -DECIDED,
-        Score::Points(points) | Score::Centidiscs(points) => points.clamp(-DECIDED, DECIDED),
-    }
+    i32::from(points_of(line)).clamp(-DECIDED, DECIDED)
 }
 
 impl Choice {
@@ -170,7 +166,7 @@ impl Arguments {
                     if let Slot::Vacant(slot) = seen.entry(name(after)) {
                         slot.insert((*after, cost));
                         // People play every first turn, so each gets an answer before any line goes on.
-                        queue.insert((if parent == name(&start) { cost / 16 } else { cost }, name(after)));
+                        queue.insert((if stones(&entry.position) == 1 { cost / 16 } else { cost }, name(after)));
                     }
                 }
                 tree.insert(parent, entry);

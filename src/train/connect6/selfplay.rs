@@ -81,11 +81,7 @@ impl Host {
         let [level, stray] = if self.is_greedy { [Level::Greedy; 2] } else { [Level::Max, Level::Graded(2)] };
         while Board::new(&position).winning_turn(position.side(), 2).is_none() {
             let line = self.ask(&position, level)?;
-            let points = match line.score {
-                Score::WinIn(_) => WON,
-                Score::LossIn(_) => -WON,
-                Score::Points(points) | Score::Centidiscs(points) => points as i16,
-            };
+            let points = points_of(&line);
             let is_drawn = line.certainty == Certainty::Exact && points == 0;
             if is_drawn || game.turns.len() == MAX_TURNS || position.empties() <= 2 {
                 game.last_points = points;
@@ -105,6 +101,14 @@ impl Host {
         let report =
             self.engine.think(&game::Position::Connect6(*position), Search::new(Goal::Choose).nodes(self.nodes))?;
         Ok(report.lines.into_iter().next().expect("the game is not over"))
+    }
+}
+
+pub fn points_of(line: &Line) -> i16 {
+    match line.score {
+        Score::WinIn(_) => WON,
+        Score::LossIn(_) => -WON,
+        Score::Points(points) | Score::Centidiscs(points) => points as i16,
     }
 }
 
