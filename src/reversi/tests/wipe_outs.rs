@@ -55,17 +55,17 @@ fn a_side_that_is_well_ahead_shuns_a_wipe_out_that_it_cannot_prove() {
 }
 
 #[test]
-fn a_side_that_is_well_ahead_does_not_live_on_a_few_discs() {
+fn a_side_that_is_ahead_does_not_live_on_a_few_discs() {
     let mut bench = Bench::new();
-    for seed in 0..4 {
-        let mut position = played_to(14, 188, &mut fastrand::Rng::with_seed(seed));
+    for (size, plies, seed) in (0..4).flat_map(|seed| [(14, 71, seed), (20, 61, seed)]) {
+        let mut position = played_to(size, size * size - 8, &mut fastrand::Rng::with_seed(seed));
         let engine = position.side();
-        for _ in 0..71 {
+        for _ in 0..plies {
             bench.settings.level = if position.side() == engine { Level::Graded(7) } else { Level::Greedy };
             let report = bench.run(Limits::nodes(500), |player, context| player.choose(&position, context));
             position = report.best().and_then(|line| position.after(line.moves[0])).unwrap_or(position);
         }
-        assert!(position.count(engine) >= 10, "seed {seed}: {}", position.count(engine));
+        assert!(position.count(engine) >= 10, "size {size}, seed {seed}: {}", position.count(engine));
     }
 }
 

@@ -8,6 +8,9 @@ use crate::reversi::search::wipe_out::{self, Hunt, MOST_ATTACKS};
 
 /// The part of its lead that a side keeps when it plays for safety; in 16ths.
 const KEPT_LEAD: i32 = 11;
+/// Against so many discs for each of its own, a side plays for safety with any lead. On the largest
+/// boards a lead grows too slowly to wait for, and sound opponents hardly ever come to such odds.
+const ODDS: u32 = 4;
 
 impl<B: Board> Root<'_, B> {
     /// Sets aside the moves that lose every disc, unless all do. Then those that last longest stay.
@@ -42,12 +45,13 @@ impl<B: Board> Root<'_, B> {
         }
     }
 
-    /// A side that is well ahead with a safe move gives up those that come close to a wipe-out. It does
+    /// A side that is far enough ahead with a safe move gives up those that come close to a wipe-out. It does
     /// so only in the first half of a game, where no score is exact that a missing move could spoil.
     pub(super) fn shun_risks(&mut self) {
         let Searcher { board, watch, .. } = &self.searcher;
         let area = board.shape().area;
-        let least_lead = area * DISC / 10;
+        let is_outnumbered = ODDS * self.node.own.count() <= self.node.other.count();
+        let least_lead = if is_outnumbered { 0 } else { area * DISC / 10 };
         let is_leading = |moves: &[RootMove<B::Bits>]| moves.first().is_some_and(|best| best.score > least_lead);
         if 2 * self.node.empties as i32 <= area || !is_leading(&self.moves) {
             return;
