@@ -95,7 +95,7 @@ fn a_damaged_or_foreign_file_is_refused_by_name_and_left_alone() {
         ("fit games --out ./games", "games: is also an input"),
         ("fit games --from weights --out weights", "weights: is also an input"),
         ("fit games --out new --width 40", "multiples of 16"),
-        ("fit games --out new --move-maps", "only an 8×8 network"),
+        ("fit games --out new --move-maps", "below 8×8"),
         ("improve --folder new --minutes 0 --from weights", "do not play on size 8"),
         ("book --out notes", "notes: not a flipsix"),
     ] {
@@ -159,7 +159,7 @@ fn the_loop_goes_on_where_it_stopped_in_both_games() {
 fn the_bench_signature_is_pinned() {
     let output = run(&["bench", "--quick"], "");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    assert_eq!(String::from_utf8(output.stdout).unwrap().lines().last(), Some("signature 220184"));
+    assert_eq!(String::from_utf8(output.stdout).unwrap().lines().last(), Some("signature 220043"));
 }
 
 /// A wide network in version 1 of the format, with small pseudo-random weights.
@@ -181,6 +181,13 @@ fn wide_weights_of_version_1() -> Vec<u8> {
     [file, checksum.to_le_bytes().to_vec(), payload].concat()
 }
 
+/// The best line at depth 1, after greedy moves have filled half of the board.
+fn half_way_line(weights: &str, size: usize) -> String {
+    let moves = "genmove\n".repeat(size * size / 2);
+    let script = format!("newgame reversi {size}\nset level greedy\n{moves}analyze\n");
+    replies(&["--weights", weights, "--depth", "1"], script).pop().unwrap()
+}
+
 #[test]
 fn wide_weights_of_version_1_score_as_they_did() {
     let folder = tempfile::tempdir().unwrap();
@@ -188,9 +195,7 @@ fn wide_weights_of_version_1_score_as_they_did() {
     fs::write(&path, wide_weights_of_version_1()).unwrap();
     // What the engine that wrote version 1 answers.
     for (size, best) in [(10, "move=8e score=-0.21"), (14, "move=5c score=-0.31"), (20, "move=5p score=-0.98")] {
-        let moves = "genmove\n".repeat(size * size / 2);
-        let script = format!("newgame reversi {size}\nset level greedy\n{moves}analyze\n");
-        let line = replies(&["--weights", path.to_str().unwrap(), "--depth", "1"], script).pop().unwrap();
+        let line = half_way_line(path.to_str().unwrap(), size);
         assert!(line.contains(best), "{line}");
     }
 }
@@ -207,6 +212,14 @@ fn stored_reversi_weights_of_every_version_score_as_they_did() {
         let flags = ["--weights", &format!("{STORED}/{name}.weights"), "--depth", "1", "--movetime", "0"];
         let line = replies(&flags, format!("newgame {setup}\nanalyze\n")).pop().unwrap();
         assert!(line.contains(best), "{name}: {line}");
+    }
+}
+
+#[test]
+fn stored_wide_weights_with_move_maps_score_as_they_did() {
+    for (size, best) in [(10, "move=3e score=-15.17"), (20, "move=6k score=+0.06")] {
+        let line = half_way_line(&format!("{STORED}/reversi-3-wide.weights"), size);
+        assert!(line.contains(best), "{line}");
     }
 }
 

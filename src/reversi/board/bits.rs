@@ -6,6 +6,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 pub trait Bits:
     Copy
     + Debug
+    + Default
     + Eq
     + Send
     + Sync
@@ -116,6 +117,13 @@ impl Bits for u64 {
 
 #[derive(Clone, Copy, Debug, Eq)]
 pub struct Words<const N: usize>(pub [u64; N]);
+
+impl<const N: usize> Default for Words<N> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::NONE
+    }
+}
 
 /// The derived one would call `memcmp`.
 impl<const N: usize> PartialEq for Words<N> {

@@ -2,6 +2,7 @@
 
 mod bits;
 mod children;
+mod choices;
 mod lanes;
 mod rays;
 mod scalar;
@@ -12,6 +13,7 @@ mod wide;
 
 pub use bits::{Bits, Words};
 pub use children::{Children, MAX_CHILDREN, Tariff};
+pub use choices::Choices;
 pub use scalar::{small_flips, small_moves, wide_flips};
 pub use shape::{Shape, board_cells, stride};
 pub use small::small_play;
@@ -30,6 +32,8 @@ pub trait Board: Clone + Send + Sync {
     fn simd(&self) -> Self::Simd;
     fn shape(&self) -> &Shape<Self::Bits>;
     fn moves(&self, own: Self::Bits, other: Self::Bits) -> Self::Bits;
+    /// The moves of the mover and of the opponent, by kind.
+    fn choices(&self, discs: [Self::Bits; 2]) -> Self::IfWide<[Choices<Self::Bits>; 2]>;
     /// What playing on the empty `cell` turns over: nothing if the move is illegal.
     fn flips(&self, own: Self::Bits, other: Self::Bits, cell: usize) -> Self::Bits;
     /// How many discs `own` flips on `cell`, the only empty one.

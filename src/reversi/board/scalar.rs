@@ -108,12 +108,21 @@ pub fn small_stable(discs: u64, empty: u64, walls: &[u64; 4]) -> u64 {
 pub fn wide_moves<const N: usize>(own: Words<N>, other: Words<N>, stride: u32) -> Words<N> {
     let mut ends = Words::NONE;
     for step in [1, stride - 1, stride, stride + 1] {
-        let (mut up, mut down) = (own.up(step) & other, own.down(step) & other);
-        while !(up | down).is_none() {
-            (up, down) = (up.up(step), down.down(step));
-            ends = ends | up | down;
-            (up, down) = (up & other, down & other);
-        }
+        let [up, down] = wide_ends(own, other, step);
+        ends = ends | up | down;
+    }
+    ends
+}
+
+/// Those along one line: of the runs that go up it, and down.
+#[inline(always)]
+pub fn wide_ends<const N: usize>(own: Words<N>, other: Words<N>, step: u32) -> [Words<N>; 2] {
+    let mut ends = [Words::NONE; 2];
+    let (mut up, mut down) = (own.up(step) & other, own.down(step) & other);
+    while !(up | down).is_none() {
+        (up, down) = (up.up(step), down.down(step));
+        ends = [ends[0] | up, ends[1] | down];
+        (up, down) = (up & other, down & other);
     }
     ends
 }

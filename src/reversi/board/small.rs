@@ -1,7 +1,7 @@
 //! Boards up to 8×8, in one word.
 
 use super::scalar::{self, RAYS};
-use super::{Bits, Board, Children, Shape, Tariff, lanes, vector};
+use super::{Bits, Board, Children, Choices, Shape, Tariff, lanes, vector};
 use crate::simd::{CpuPath, Simd, vectorised, with_simd};
 
 const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
@@ -69,6 +69,11 @@ impl<S: Simd> Board for Small<S> {
     #[inline(always)]
     fn moves(&self, own: u64, other: u64) -> u64 {
         moves(self.simd, own, other) & self.shape.cells
+    }
+
+    #[inline(always)]
+    fn choices(&self, _: [u64; 2]) -> [[Choices<u64>; 2]; 0] {
+        []
     }
 
     #[inline(always)]

@@ -75,31 +75,35 @@ pub fn small_stable<V: U64x4>(simd: V::Simd, discs: u64, empty: u64, walls: &[u6
 
 #[inline(always)]
 pub fn wide_moves<V: U64x4, const N: usize>(simd: V::Simd, own: Words<N>, other: Words<N>, stride: u32) -> Words<N> {
-    let stride = u64::from(stride);
-    let step = V::load(simd, &[1, stride - 1, stride, stride + 1]);
-    let carry = V::load(simd, &[63, 65 - stride, 64 - stride, 63 - stride]);
-    // Enough to cross the longest run of the largest board that takes `N` words.
-    let doublings = 2 + N.next_power_of_two().ilog2();
-    let none = V::splat(simd, 0);
-    let (mut sweeps, mut ends) = ([Sweep { after_own: none, after_runs: none }; 2], [none; N]);
-    for low in 0..N {
-        let high = N - 1 - low;
-        let risen =
-            sweeps[0].cross::<true>(V::splat(simd, own.0[low]), V::splat(simd, other.0[low]), [step, carry], doublings);
-        let fallen = sweeps[1].cross::<false>(
-            V::splat(simd, own.0[high]),
-            V::splat(simd, other.0[high]),
-            [step, carry],
-            doublings,
-        );
-        ends[low] = ends[low].or(risen);
-        ends[high] = ends[high].or(fallen);
-    }
-    let mut words = [0; N];
-    for (word, ends) in words.iter_mut().zip(ends) {
-        *word = ends.union();
+    let ([up, down], mut words) = (wide_ends::<V, N>(simd, own, other, stride), [0; N]);
+    for word in 0..N {
+        words[word] = up[word].or(down[word]).union();
     }
     Words(words)
+}
+
+/// The step along each line of a wide board, and the shift that carries a cell into the next word.
+#[inline(always)]
+pub fn line_steps<V: U64x4>(simd: V::Simd, stride: u32) -> [V; 2] {
+    let stride = u64::from(stride);
+    [V::load(simd, &[1, stride - 1, stride, stride + 1]), V::load(simd, &[63, 65 - stride, 64 - stride, 63 - stride])]
+}
+
+/// Word by word, the cells that close a run which goes up its line, and down.
+#[inline(always)]
+pub fn wide_ends<V: U64x4, const N: usize>(simd: V::Simd, own: Words<N>, other: Words<N>, stride: u32) -> [[V; N]; 2] {
+    // Enough to cross the longest run of the largest board that takes `N` words.
+    let doublings = 2 + N.next_power_of_two().ilog2();
+    let (steps, none) = (line_steps(simd, stride), V::splat(simd, 0));
+    let (mut sweeps, mut ends) = ([Sweep { after_own: none, after_runs: none }; 2], [[none; N]; 2]);
+    for low in 0..N {
+        let high = N - 1 - low;
+        ends[0][low] =
+            sweeps[0].cross::<true>(V::splat(simd, own.0[low]), V::splat(simd, other.0[low]), steps, doublings);
+        ends[1][high] =
+            sweeps[1].cross::<false>(V::splat(simd, own.0[high]), V::splat(simd, other.0[high]), steps, doublings);
+    }
+    ends
 }
 
 /// A pass through the words of a wide board, one way along each line. It holds what the last word

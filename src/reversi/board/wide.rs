@@ -1,7 +1,7 @@
 //! Boards from 10×10 up, in `N` words.
 
 use super::rays::{self, Star};
-use super::{Bits, Board, Children, Shape, Tariff, Words, scalar, vector, wide_flips};
+use super::{Bits, Board, Children, Choices, Shape, Tariff, Words, choices, scalar, vector, wide_flips};
 use crate::simd::{Simd, vectorised};
 
 #[derive(Clone)]
@@ -36,6 +36,16 @@ impl<const N: usize, S: Simd> Board for Wide<N, S> {
     #[inline(always)]
     fn moves(&self, own: Words<N>, other: Words<N>) -> Words<N> {
         closing_cells(self.simd, own, other, self.shape.stride as u32) & self.shape.empty(own, other)
+    }
+
+    #[inline(always)]
+    fn choices(&self, discs: [Words<N>; 2]) -> [[Choices<Words<N>>; 2]; 1] {
+        let (simd, empty, stride) = (self.simd, self.shape.empty(discs[0], discs[1]), self.shape.stride as u32);
+        if S::PREFERS_U64X4 {
+            [vectorised!(simd, || choices::vector::<S::U64x4, N>(simd, discs, empty, stride))]
+        } else {
+            [choices::scalar(discs, empty, stride)]
+        }
     }
 
     #[inline(always)]

@@ -28,19 +28,20 @@ pub const ADDED_ROWS: usize = EDGE_ROW as usize + EDGE_ROWS;
 
 /// A factor on the learning rate of each of the wide network's rows. Rows that change with almost
 /// every move must learn slowly, or their noise outweighs the differences between the moves.
-pub fn paces() -> Vec<f32> {
-    let mut paces = vec![1.0; Family::Wide.rows()];
+pub fn paces(rows: usize) -> Vec<f32> {
+    let mut paces = vec![1.0; rows];
     let (first, added) = paces.split_at_mut(Family::Wide.rows_through_patterns());
     first[..layout::MOBILITY_ROW].fill(0.5);
     // The totals say it better. These rows stay for the weights of version 1.
     first[layout::MOBILITY_ROW..layout::PHASE_ROW].fill(0.0);
     added[..DISCS_ROW as usize].fill(0.5);
     added[DISCS_ROW as usize..CORNER_MOVES_ROW as usize].fill(0.2);
+    added[ADDED_ROWS..].fill(0.5);
     paces
 }
 
 /// A count for the mover, and the same for the opponent.
-type Pair = [u32; 2];
+pub type Pair = [u32; 2];
 
 /// Discs and moves, by quadrant.
 pub struct Census<'a, B: Board> {
@@ -176,7 +177,7 @@ fn within<B: Bits>([own, other]: [B; 2], cells: B) -> Pair {
 }
 
 #[inline(always)]
-fn by_quadrant<B: Bits>(shape: &Shape<B>, [own, other]: [B; 2], cells: B) -> [Pair; VIEWS] {
+pub fn by_quadrant<B: Bits>(shape: &Shape<B>, [own, other]: [B; 2], cells: B) -> [Pair; VIEWS] {
     let (own, other, length) = (own & cells, other & cells, cells.words().len());
     // On every size that takes so many words, each half of the board lies within these.
     let (upper, lower) = (0..length.div_ceil(2), length / 3..length);
@@ -192,7 +193,7 @@ fn by_quadrant<B: Bits>(shape: &Shape<B>, [own, other]: [B; 2], cells: B) -> [Pa
 }
 
 #[inline(always)]
-fn total([a, b, c, d]: [Pair; VIEWS]) -> Pair {
+pub fn total([a, b, c, d]: [Pair; VIEWS]) -> Pair {
     [a[0] + b[0] + c[0] + d[0], a[1] + b[1] + c[1] + d[1]]
 }
 
@@ -203,7 +204,7 @@ fn table([own, other]: Pair) -> u32 {
 
 /// A count on a scale up to 31, which is finer where each one matters more.
 #[inline(always)]
-fn coarse(count: u32) -> u32 {
+pub fn coarse(count: u32) -> u32 {
     const SCALE: [u8; 77] = {
         let (mut scale, mut count) = ([0; 77], 0);
         while count < 77 {

@@ -2,6 +2,7 @@
 
 use super::census::TOTALS;
 use super::layout::{Family, MOVE_MAP_ROWS};
+use super::tempo::TEMPO_ROWS;
 use crate::simd::{BLOCK, MAX_WIDTH};
 
 /// How a view's sums become its channels.
@@ -21,7 +22,7 @@ pub struct Dimensions {
     /// The hidden units of a head.
     pub hidden: usize,
     pub activation: Activation,
-    /// Whether a view also sees on which cells each side can move.
+    /// Whether a view also sees on which cells each side can move or, on a wide board, which moves are quiet.
     pub has_move_maps: bool,
 }
 
@@ -38,15 +39,16 @@ impl Dimensions {
         let fits = |count: usize| count.is_multiple_of(BLOCK) && (BLOCK..=MAX_WIDTH).contains(&count);
         if !fits(self.width) || !fits(self.hidden) {
             Err("a network's width and hidden units must be multiples of 16, up to 512")
-        } else if self.has_move_maps && self.family != Family::Eight {
-            Err("only an 8×8 network can have move maps")
+        } else if self.has_move_maps && matches!(self.family, Family::Four | Family::Six) {
+            Err("a network below 8×8 cannot have move maps")
         } else {
             Ok(self)
         }
     }
 
     pub fn rows(self) -> usize {
-        self.family.rows() + if self.has_move_maps { MOVE_MAP_ROWS } else { 0 }
+        let maps = if self.family == Family::Wide { TEMPO_ROWS } else { MOVE_MAP_ROWS };
+        self.family.rows() + if self.has_move_maps { maps } else { 0 }
     }
 
     /// The weights in a row.

@@ -1,8 +1,9 @@
 //! From a position to the rows of the network that it selects. The trainer uses this code too.
 
-use super::census::{Census, SHARED_COUNTS, TOTALS, VIEW_COUNTS};
+use super::census::{ADDED_ROWS, Census, SHARED_COUNTS, TOTALS, VIEW_COUNTS};
 use super::edges::Edges;
 use super::layout::{self, Indices, LANES, Layout, MOVE_MAPS, PATTERNS, VIEWS};
+use super::tempo;
 use crate::reversi::Position;
 use crate::reversi::board::{Bits, Board, Job, with_board};
 use crate::simd::CpuPath;
@@ -69,11 +70,11 @@ fn sum_of<B: Bits>(layout: &Layout, cells: B) -> Indices {
 pub struct Inputs {
     patterns: [u32; LANES],
     counts: [[u32; VIEW_COUNTS]; VIEWS],
+    maps: [[u32; MOVE_MAPS]; VIEWS],
     shared: [u32; SHARED_COUNTS],
     totals: [i16; TOTALS],
     /// Only a wide board uses `totals`, and all of `counts` and `shared`.
     is_wide: bool,
-    /// They follow a small board's one row of `counts`.
     has_move_maps: bool,
     pub head: usize,
 }
@@ -92,7 +93,15 @@ impl Inputs {
             *row += u32::from(features.own.0[lane] + 2 * features.other.0[lane]);
         }
         let shape = board.shape();
-        let (empty, replies) = (shape.empty(own, other), board.moves(other, own));
+        let choices = if has_move_maps { board.choices([own, other]) } else { B::IfWide::default() };
+        let (empty, mut maps) = (shape.empty(own, other), [[0; MOVE_MAPS]; VIEWS]);
+        let replies = match choices.as_ref() {
+            [choices] if has_move_maps => {
+                maps = tempo::rows(shape, choices, layout.first_added_row + ADDED_ROWS as u32);
+                choices[1].all
+            }
+            _ => board.moves(other, own),
+        };
         let empties = empty.count();
         let mut head = (empties * STAGES as u32 / (shape.area as u32 + 1) * 2 + empties % 2) as usize;
         let (mut counts, mut shared, mut totals) = ([[0; VIEW_COUNTS]; VIEWS], [0; SHARED_COUNTS], [0; TOTALS]);
@@ -110,37 +119,26 @@ impl Inputs {
                 rows[0] = layout::access_row([within(moves), within(replies)], corner, within(empty));
             }
             if has_move_maps {
-                for (rows, maps) in counts.iter_mut().zip(layout.move_map_rows([moves.words()[0], replies.words()[0]]))
-                {
-                    rows[1..=MOVE_MAPS].copy_from_slice(&maps);
-                }
+                maps = layout.move_map_rows([moves.words()[0], replies.words()[0]]);
             }
             shared[0] = layout::MOBILITY_ROW as u32 + 32 * moves.count().min(31) + replies.count().min(31);
             shared[1] = layout::PHASE_ROW as u32 + empties;
         }
-        Inputs {
-            patterns,
-            counts,
-            shared,
-            totals,
-            is_wide: B::IS_WIDE,
-            has_move_maps: has_move_maps && !B::IS_WIDE,
-            head,
-        }
+        Inputs { patterns, counts, maps, shared, totals, is_wide: B::IS_WIDE, has_move_maps, head }
     }
 
     /// The rows that one view selects, besides the shared ones: for patterns, counts and move maps.
     #[inline(always)]
     pub fn view(&self, view: usize) -> [&[u32]; 3] {
         let counts = &self.counts[view];
-        let maps = if self.has_move_maps { &counts[1..=MOVE_MAPS] } else { &[] };
+        let maps = if self.has_move_maps { &self.maps[view][..] } else { &[] };
         [&self.patterns[view * PATTERNS..][..PATTERNS], if self.is_wide { counts } else { &counts[..1] }, maps]
     }
 
     /// Where a view's row numbers lie, so that they can be fetched without being read.
     #[inline(always)]
-    pub fn view_starts(&self, view: usize) -> [&u32; 2] {
-        [&self.patterns[view * PATTERNS], &self.counts[view][0]]
+    pub fn view_starts(&self, view: usize) -> [&u32; 3] {
+        [&self.patterns[view * PATTERNS], &self.counts[view][0], &self.maps[view][0]]
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ pub mod inputs;
 pub mod layout;
 pub mod network;
 pub mod sigma;
+mod tempo;
 
 pub use inputs::Features;
 

@@ -13,11 +13,11 @@ impl<B: Board> Searcher<'_, B> {
     #[inline(always)]
     pub(super) fn recall(&mut self, node: &Node<B>, moves: B::Bits, slot: Slot) -> (i32, Option<usize>) {
         if let Some(found) = self.cache.find(slot) {
-            return (found.score.into(), found.best());
+            return (self.corrected(found.score.into(), node.tag), found.best());
         }
         let score = self.evaluator.score(&self.board, &node.features, node.own, node.other, moves);
         self.cache.store(slot, score);
-        (score, None)
+        (self.corrected(score, node.tag), None)
     }
 
     #[inline(always)]
@@ -33,7 +33,7 @@ impl<B: Board> Searcher<'_, B> {
         let (own, other) = node.discs_after(cell, flips);
         let slot = self.cache.slot(&own, &other);
         if let Some(found) = self.cache.find(slot) {
-            return -i32::from(found.score);
+            return -self.corrected(found.score.into(), node.tag_of(cell, flips));
         }
         let (child, moves) = (node.after(cell, flips, self.evaluator), self.board.moves(own, other));
         -if moves.is_none() { self.without_move(&child, Window::FULL, 0) } else { self.recall(&child, moves, slot).0 }
@@ -59,7 +59,9 @@ impl<B: Board> Searcher<'_, B> {
             let wider = blend.map_or(window, |blend| blend.widen(window));
             let (best, cell) = self.best_leaf(node, moves, (score, hint), wider);
             self.cache.set_best(slot, cell);
-            blend.map_or(best, |blend| blend.apply(best))
+            let best = blend.map_or(best, |blend| blend.apply(best));
+            self.correct(node, score, best, window, 1);
+            best
         })
     }
 

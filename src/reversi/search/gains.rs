@@ -32,9 +32,15 @@ impl MoveKey {
         MoveKey { hash: (hash as u32).wrapping_add((cell as u32).wrapping_mul(0x9e37_79b9)), cell: cell as u16 }
     }
 
+    /// A short hash, which other moves may share.
+    #[inline(always)]
+    pub fn tag(self) -> u16 {
+        (self.hash >> 16) as u16
+    }
+
     #[inline(always)]
     fn slot(self) -> usize {
-        (self.hash >> 16) as usize % SLOTS
+        usize::from(self.tag()) % SLOTS
     }
 }
 

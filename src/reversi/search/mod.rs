@@ -5,6 +5,7 @@
 
 mod blend;
 mod cache;
+mod corrections;
 mod frontier;
 mod gains;
 mod node;
@@ -28,6 +29,7 @@ use super::endgame::{self, Endgame};
 use super::eval::{DISC, Evaluator};
 use crate::search::{BusyTable, Table, Watch};
 use cache::EvaluationCache;
+use corrections::Corrections;
 use gains::Gains;
 use node::Node;
 use ordering::Candidate;
@@ -105,6 +107,7 @@ struct Searcher<'a, B: Board> {
     /// The move lists of all nodes on the path, end to end.
     candidates: Vec<Candidate<B::Bits>>,
     gains: Gains,
+    corrections: Corrections,
 }
 
 impl<'a, B: Board> Searcher<'a, B> {
@@ -133,6 +136,7 @@ impl<'a, B: Board> Searcher<'a, B> {
             path: Vec::new(),
             candidates: Vec::with_capacity(128),
             gains: Gains::new(),
+            corrections: Corrections::new(),
         }
     }
 
@@ -272,6 +276,10 @@ impl<'a, B: Board> Searcher<'a, B> {
         };
         let score = blend.map_or(score, |blend| blend.apply(score));
         if self.halt.is_none() {
+            if B::IS_WIDE && depth < node.empties {
+                let evaluation = self.evaluate(node, moves);
+                self.correct(node, evaluation, score, window, depth);
+            }
             let is_proved = depth == node.empties && guesses == self.guesses;
             let selectivity = if is_proved { Selectivity::EXACT } else { self.selectivity };
             let (is_lower, is_upper) = (score > window.alpha, score < window.beta);
@@ -302,6 +310,11 @@ impl<'a, B: Board> Searcher<'a, B> {
             }
             let Candidate { cell, flips, was_put_off, rank } = self.candidates[index];
             index += 1;
+            // Not a `break`: moves that were put off come after the worse ones.
+            if index > first + 1 && self.is_hopeless(node, depth, window.alpha - rank) {
+                best.0 = best.0.max(rank.midpoint(window.alpha));
+                continue;
+            }
             let child = node.after(cell, flips, self.evaluator);
             let mark = busy.filter(|_| index > first + 1 && !was_put_off).map(|busy| busy.enter(child.key()));
             if matches!(mark, Some(None)) {

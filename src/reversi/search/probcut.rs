@@ -92,6 +92,7 @@ impl<B: Board> Searcher<'_, B> {
         }
         let sixteenths = if score > window.alpha { self.tuning.frontier_high } else { self.tuning.frontier_low };
         let is_far = (score - window.alpha).abs() > self.margin(node, 0, 1, sixteenths);
-        is_far.then_some(if score > window.alpha { window.beta } else { window.alpha })
+        let bound = if score > window.alpha { window.beta } else { window.alpha };
+        is_far.then_some(bound + (score - bound) * self.tuning.frontier_softness / 16)
     }
 }

@@ -1,5 +1,6 @@
-//! A move that is ranked low rarely matters in the midgame, so a shallower search may dismiss it.
+//! A move that is ranked low rarely matters in the midgame, so a shallower search may dismiss it, or none.
 
+use super::probcut::risks_wipe_out;
 use super::{Node, Searcher, Tuning};
 use crate::reversi::board::Board;
 
@@ -16,6 +17,16 @@ const LOGS: [u8; 32] = {
 const MAX_DEFICIT: i32 = 8000;
 
 impl<B: Board> Searcher<'_, B> {
+    /// Whether a move whose rank is `deficit` below the window needs no search. On 8×8 that loses more than it saves.
+    #[inline(always)]
+    pub(super) fn is_hopeless(&self, node: &Node<B>, depth: u32, deficit: i32) -> bool {
+        let Tuning { hopeless_margin, hopeless_growth, .. } = self.tuning;
+        B::IS_WIDE
+            && depth < node.empties
+            && deficit > self.margin(node, 0, depth, hopeless_margin + hopeless_growth * (depth as i32 - 2))
+            && !risks_wipe_out(node)
+    }
+
     /// By how many plies a node's move is first searched less deeply. It has this place in the order,
     /// from 0, and its rank is `deficit` below the window.
     #[inline(always)]

@@ -43,11 +43,28 @@ impl Job for Check<'_> {
             assert_eq!(points(board.flips(own, other, cell)), flips);
             assert!(self.0.empties() > 1 || board.last_flips(own, cell) == flips.len() as i32);
         }
+        for choices in board.choices([own, other]).as_ref() {
+            for (choices, naive) in choices.iter().zip([&naive, &naive.after(None)]) {
+                assert_eq!([choices.all, choices.quiet, choices.modest].map(points), naive_choices(self.0, naive));
+            }
+        }
         if self.0.empties() <= MAX_CHILDREN {
             check_list(board, own, other);
         }
         points(board.stable(own, shape.empty(own, other)))
     }
+}
+
+/// All moves, the quiet ones and the modest ones.
+fn naive_choices(position: &Position, naive: &Naive) -> [Vec<Point>; 3] {
+    let touch = |a: Point, b: Point| a.column.abs_diff(b.column).max(a.row.abs_diff(b.row)) == 1;
+    let empty: Vec<_> = Point::all(position.size()).filter(|&point| position.cell(point).is_none()).collect();
+    let exposures = |played: Point| -> Vec<usize> {
+        let first_discs = naive.flips(played).into_iter().filter(|&disc| touch(disc, played));
+        first_discs.map(|disc| empty.iter().filter(|&&cell| cell != played && touch(cell, disc)).count()).collect()
+    };
+    let such = |test: fn(&[usize]) -> bool| naive.moves().into_iter().filter(|&at| test(&exposures(at))).collect();
+    [naive.moves(), such(|lines| lines.iter().all(|&cells| cells == 0)), such(|lines| matches!(lines, [0 | 1]))]
 }
 
 /// The board's own list of moves is the one that is made move by move.

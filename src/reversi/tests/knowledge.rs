@@ -56,10 +56,9 @@ fn features_kept_move_by_move_equal_fresh_ones() {
 #[test]
 fn any_weights_give_the_same_legal_move_on_every_kernel() {
     let mut random = fastrand::Rng::with_seed(3);
-    for size in [4, 6, 20] {
-        let mut payload = Network::FORMAT
-            .decode(&Network::blank(Dimensions::original(Family::of(size))).encode().unwrap()[..])
-            .unwrap();
+    for (size, has_move_maps) in [(4, false), (6, false), (20, false), (12, true)] {
+        let dimensions = Dimensions { has_move_maps, ..Dimensions::original(Family::of(size)) };
+        let mut payload = Network::FORMAT.decode(&Network::blank(dimensions).encode().unwrap()[..]).unwrap();
         random.fill(&mut payload[8..]);
         let position = played_to(size, size * size * 2 / 3, &mut random);
         let on = |cpu| {

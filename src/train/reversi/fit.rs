@@ -47,7 +47,7 @@ pub struct Make {
     /// Make each channel the product of two sums.
     #[arg(long, conflicts_with = "from")]
     products: bool,
-    /// On 8×8, show it on which cells each side can move.
+    /// Show it on which cells each side can move or, on a wide board, which moves are quiet.
     #[arg(long)]
     move_maps: bool,
 }

@@ -116,7 +116,11 @@ impl fit::Model for Model {
                 bounds: (-limit, limit),
                 columns: None,
             },
-            row_factors: if family == Family::Wide { census::paces() } else { vec![1.0; self.dimensions.rows()] },
+            row_factors: if family == Family::Wide {
+                census::paces(self.dimensions.rows())
+            } else {
+                vec![1.0; self.dimensions.rows()]
+            },
         }
     }
 

@@ -47,7 +47,7 @@ fn they_agree_on_networks_of_any_width_and_make() {
         (8, 16, 16, Activation::Product),
         (12, 16, 16, Activation::Relu),
     ] {
-        let dimensions = Dimensions { family: Family::of(size), width, hidden, activation, has_move_maps: size == 8 };
+        let dimensions = Dimensions { family: Family::of(size), width, hidden, activation, has_move_maps: size >= 8 };
         let model = Model::new(dimensions, LEARNING);
         let mut parameters = model.random(random);
         parameters.rows.iter_mut().for_each(|weight| *weight += 0.2 * (random.f32() - 0.5));
