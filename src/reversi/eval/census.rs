@@ -100,9 +100,9 @@ impl<'a, B: Board> Census<'a, B> {
             (layout::LEAD_ROW as i32 + 32 + lead) as u32,
             added + OWN_ANCHORED_ROW + anchored(0),
             added + OTHER_ANCHORED_ROW + anchored(1),
-            added + EDGE_DISCS_ROW + table(self.edge_discs[view]),
-            added + SECOND_RING_ROW + table(self.second_ring_discs[view]),
-            added + EDGE_MOVES_ROW + table(self.edge_moves[view]),
+            added + EDGE_DISCS_ROW + coarse_table(self.edge_discs[view], 32),
+            added + SECOND_RING_ROW + coarse_table(self.second_ring_discs[view], 32),
+            added + EDGE_MOVES_ROW + coarse_table(self.edge_moves[view], 32),
             added + CORNER_MOVES_ROW + corner_moves(&self.move_cells, shape.corner_approaches[view]),
             edge_row(0),
             edge_row(1),
@@ -116,10 +116,10 @@ impl<'a, B: Board> Census<'a, B> {
         let shape = self.board.shape();
         let phase = ((shape.size as u32 - 10) / 2 * 16 + empties * 16 / (shape.area as u32 + 1)) * 2 + empties % 2;
         [
-            layout::MOBILITY_ROW as u32 + table(total(self.moves)),
+            layout::MOBILITY_ROW as u32 + coarse_table(total(self.moves), 32),
             layout::PHASE_ROW as u32 + phase,
             // Fine for a side with few discs, which is in danger of losing them all.
-            layout.first_added_row + DISCS_ROW + table(total(self.discs)),
+            layout.first_added_row + DISCS_ROW + coarse_table(total(self.discs), 32),
         ]
     }
 
@@ -197,14 +197,20 @@ pub fn total([a, b, c, d]: [Pair; VIEWS]) -> Pair {
     [a[0] + b[0] + c[0] + d[0], a[1] + b[1] + c[1] + d[1]]
 }
 
+/// A place in a square table.
 #[inline(always)]
-fn table([own, other]: Pair) -> u32 {
-    32 * coarse(own) + coarse(other)
+pub fn table([own, other]: Pair, side: u32) -> u32 {
+    side * own.min(side - 1) + other.min(side - 1)
+}
+
+#[inline(always)]
+pub fn coarse_table([own, other]: Pair, side: u32) -> u32 {
+    table([coarse(own), coarse(other)], side)
 }
 
 /// A count on a scale up to 31, which is finer where each one matters more.
 #[inline(always)]
-pub fn coarse(count: u32) -> u32 {
+fn coarse(count: u32) -> u32 {
     const SCALE: [u8; 77] = {
         let (mut scale, mut count) = ([0; 77], 0);
         while count < 77 {

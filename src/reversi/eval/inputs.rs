@@ -77,6 +77,7 @@ pub struct Inputs {
     is_wide: bool,
     has_move_maps: bool,
     pub head: usize,
+    pub can_move: bool,
 }
 
 impl Inputs {
@@ -85,7 +86,7 @@ impl Inputs {
         board: &B,
         layout: &Layout,
         features: &Features<B>,
-        [own, other, moves]: [B::Bits; 3],
+        [own, other]: [B::Bits; 2],
         has_move_maps: bool,
     ) -> Inputs {
         let mut patterns = layout.first_rows;
@@ -93,14 +94,12 @@ impl Inputs {
             *row += u32::from(features.own.0[lane] + 2 * features.other.0[lane]);
         }
         let shape = board.shape();
-        let choices = if has_move_maps { board.choices([own, other]) } else { B::IfWide::default() };
         let (empty, mut maps) = (shape.empty(own, other), [[0; MOVE_MAPS]; VIEWS]);
-        let replies = match choices.as_ref() {
-            [choices] if has_move_maps => {
-                maps = tempo::rows(shape, choices, layout.first_added_row + ADDED_ROWS as u32);
-                choices[1].all
-            }
-            _ => board.moves(other, own),
+        let [moves, replies] = if let [choices] = board.choices([own, other]).as_ref() {
+            maps = tempo::rows(shape, choices, layout.first_added_row + ADDED_ROWS as u32);
+            [choices[0].all, choices[1].all]
+        } else {
+            [board.moves(own, other), board.moves(other, own)]
         };
         let empties = empty.count();
         let mut head = (empties * STAGES as u32 / (shape.area as u32 + 1) * 2 + empties % 2) as usize;
@@ -124,7 +123,17 @@ impl Inputs {
             shared[0] = layout::MOBILITY_ROW as u32 + 32 * moves.count().min(31) + replies.count().min(31);
             shared[1] = layout::PHASE_ROW as u32 + empties;
         }
-        Inputs { patterns, counts, maps, shared, totals, is_wide: B::IS_WIDE, has_move_maps, head }
+        Inputs {
+            patterns,
+            counts,
+            maps,
+            shared,
+            totals,
+            is_wide: B::IS_WIDE,
+            has_move_maps,
+            head,
+            can_move: !moves.is_none(),
+        }
     }
 
     /// The rows that one view selects, besides the shared ones: for patterns, counts and move maps.
@@ -173,13 +182,7 @@ pub fn inputs_along(layout: &Layout, positions: &[Position], has_move_maps: bool
                         None => {}
                     }
                     (own, other) = (next_own, next_other);
-                    trace.push(Inputs::new(
-                        board,
-                        layout,
-                        &features,
-                        [own, other, board.moves(own, other)],
-                        has_move_maps,
-                    ));
+                    trace.push(Inputs::new(board, layout, &features, [own, other], has_move_maps));
                 }
             });
             trace

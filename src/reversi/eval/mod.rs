@@ -54,19 +54,15 @@ impl<'a> Evaluator<'a> {
         features.after(self.layout, cell, flips)
     }
 
-    /// The final score that `own` can expect, with `moves` to choose from.
-    pub fn score<B: Board>(
-        &self,
-        board: &B,
-        features: &Features<B>,
-        own: B::Bits,
-        other: B::Bits,
-        moves: B::Bits,
-    ) -> i32 {
+    /// The final score that `own` can expect, unless it has no move.
+    pub fn score<B: Board>(&self, board: &B, features: &Features<B>, own: B::Bits, other: B::Bits) -> Option<i32> {
         vectorised!(board.simd(), move || {
             let has_move_maps = self.network.dimensions.has_move_maps;
-            let inputs = Inputs::new(board, self.layout, features, [own, other, moves], has_move_maps);
-            to_score(self.network.forward(board.simd(), &inputs), board.shape().area)
+            let inputs = Inputs::new(board, self.layout, features, [own, other], has_move_maps);
+            if !inputs.can_move {
+                return None;
+            }
+            Some(to_score(self.network.forward(board.simd(), &inputs), board.shape().area))
         })
     }
 

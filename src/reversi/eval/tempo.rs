@@ -2,7 +2,7 @@
 //!
 //! Changing anything here changes the meaning of a weights file.
 
-use super::census::{Pair, by_quadrant, coarse, total};
+use super::census::{by_quadrant, coarse_table, table, total};
 use super::layout::{MOVE_MAPS, VIEWS};
 use crate::reversi::board::{Bits, Choices, Shape};
 
@@ -21,21 +21,15 @@ pub fn rows<B: Bits>(shape: &Shape<B>, [own, other]: &[Choices<B>; 2], first_row
     let modest = by_quadrant(shape, [own.modest & !own.quiet, other.modest & !other.quiet], shape.cells);
     let either = [own.quiet | own.modest, other.quiet | other.modest];
     let (edge, second_ring) = (by_quadrant(shape, either, shape.edge), by_quadrant(shape, either, shape.second_ring));
-    let (size, all_modest) = ((shape.size as u32 - 10) / 2, total(modest));
+    let size = (shape.size as u32 - 10) / 2;
     let mut rows = [[0; MOVE_MAPS]; VIEWS];
     for (view, rows) in rows.iter_mut().enumerate() {
         *rows = [
             first_row + QUADRANT_ROW + 64 * table(quiet[view], 4) + table(modest[view], 8),
             first_row + RIM_ROW + 16 * table(edge[view], 4) + table(second_ring[view], 4),
             first_row + QUIET_ROW + 64 * size + table(total(quiet), 8),
-            first_row + MODEST_ROW + 256 * size + table([coarse(all_modest[0]), coarse(all_modest[1])], 16),
+            first_row + MODEST_ROW + 256 * size + coarse_table(total(modest), 16),
         ];
     }
     rows
-}
-
-/// A place in a square table.
-#[inline(always)]
-fn table([own, other]: Pair, side: u32) -> u32 {
-    side * own.min(side - 1) + other.min(side - 1)
 }

@@ -40,12 +40,12 @@ impl Blend {
 impl<B: Board> Searcher<'_, B> {
     /// There is none where the evaluation, which may be `known`, has no share.
     #[inline(always)]
-    pub(super) fn blend(&mut self, node: &Node<B>, moves: B::Bits, depth: u32, known: Option<i32>) -> Option<Blend> {
+    pub(super) fn blend(&mut self, node: &Node<B>, depth: u32, known: Option<i32>) -> Option<Blend> {
         let share = WHOLE - self.static_share(node, depth);
         if share == WHOLE {
             return None;
         }
-        let evaluation = if let Some(known) = known { known } else { self.evaluate(node, moves) };
+        let evaluation = if let Some(known) = known { known } else { self.evaluate(node) };
         Some(Blend { evaluation, share, most: self.most() })
     }
 

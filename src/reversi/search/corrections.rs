@@ -13,13 +13,16 @@ const MEMORY: i32 = 72;
 /// A deeper search counts for no more than this one.
 const MAX_DEPTH: u32 = 9;
 
-pub struct Corrections(Box<[i32; SLOTS]>);
+#[derive(Clone, Copy)]
+pub struct Corrections([i32; SLOTS]);
+
+impl Default for Corrections {
+    fn default() -> Corrections {
+        Corrections([0; _])
+    }
+}
 
 impl Corrections {
-    pub fn new() -> Corrections {
-        Corrections(Box::new([0; _]))
-    }
-
     #[inline(always)]
     fn of(&self, tag: u16) -> i32 {
         self.0[usize::from(tag) % SLOTS] / FINENESS
@@ -37,23 +40,22 @@ impl<B: Board> Searcher<'_, B> {
     /// The evaluation of the position after the move with this tag. It never claims a wipe-out.
     #[inline(always)]
     pub(super) fn corrected(&self, evaluation: i32, tag: u16) -> i32 {
-        if !B::IS_WIDE {
-            return evaluation;
-        }
+        let [corrections] = self.corrections.as_ref() else { return evaluation };
         let most = self.most() - 1;
-        (evaluation + self.corrections.of(tag)).min(most).max(-most)
+        (evaluation + corrections.of(tag)).min(most).max(-most)
     }
 
     /// Learns from a node's score, unless that is a bound which says nothing against its evaluation.
     #[inline(always)]
     pub(super) fn correct(&mut self, node: &Node<B>, evaluation: i32, score: i32, window: Window, depth: u32) {
         let error = score - evaluation;
-        if !B::IS_WIDE || (score <= window.alpha && error > 0) || (score >= window.beta && error < 0) {
+        let [corrections] = self.corrections.as_mut() else { return };
+        if (score <= window.alpha && error > 0) || (score >= window.beta && error < 0) {
             return;
         }
         let limit = self.tuning.correction_limit * disc_scale(self.board.shape().area) / 4;
         let share = (depth.min(MAX_DEPTH) as i32 + 1) * self.tuning.correction_rate;
-        self.corrections.learn(node.tag, error.min(limit).max(-limit), share);
+        corrections.learn(node.tag, error.min(limit).max(-limit), share);
     }
 }
 
@@ -63,7 +65,7 @@ mod tests {
 
     #[test]
     fn a_correction_makes_up_for_most_of_a_steady_error_after_its_own_move_alone() {
-        let mut corrections = Corrections::new();
+        let mut corrections = Corrections::default();
         for truth in [400, -400] {
             for _ in 0..100 {
                 corrections.learn(7, truth - corrections.of(7), 120);

@@ -9,20 +9,22 @@ use crate::reversi::board::{Bits, Board};
 use crate::simd::vectorised;
 
 impl<B: Board> Searcher<'_, B> {
-    /// The evaluation of a node that has these moves, and the one that last did best there.
+    /// The evaluation of a node, and the move that last did best there.
     #[inline(always)]
-    pub(super) fn recall(&mut self, node: &Node<B>, moves: B::Bits, slot: Slot) -> (i32, Option<usize>) {
+    fn recall(&mut self, node: &Node<B>, slot: Slot) -> (i32, Option<usize>) {
         if let Some(found) = self.cache.find(slot) {
             return (self.corrected(found.score.into(), node.tag), found.best());
         }
-        let score = self.evaluator.score(&self.board, &node.features, node.own, node.other, moves);
+        let Some(score) = self.evaluator.score(&self.board, &node.features, node.own, node.other) else {
+            return (self.without_move(node, Window::FULL, 0), None);
+        };
         self.cache.store(slot, score);
         (self.corrected(score, node.tag), None)
     }
 
     #[inline(always)]
-    pub(super) fn evaluate(&mut self, node: &Node<B>, moves: B::Bits) -> i32 {
-        self.recall(node, moves, self.cache.slot(&node.own, &node.other)).0
+    pub(super) fn evaluate(&mut self, node: &Node<B>) -> i32 {
+        self.recall(node, self.cache.slot(&node.own, &node.other)).0
     }
 
     /// The score at depth 0 after a move, for the side that made it. Only a position that is new
@@ -35,8 +37,7 @@ impl<B: Board> Searcher<'_, B> {
         if let Some(found) = self.cache.find(slot) {
             return -self.corrected(found.score.into(), node.tag_of(cell, flips));
         }
-        let (child, moves) = (node.after(cell, flips, self.evaluator), self.board.moves(own, other));
-        -if moves.is_none() { self.without_move(&child, Window::FULL, 0) } else { self.recall(&child, moves, slot).0 }
+        -self.recall(&node.after(cell, flips, self.evaluator), slot).0
     }
 
     /// The score at depth 0 or 1.
@@ -48,14 +49,14 @@ impl<B: Board> Searcher<'_, B> {
             if moves.is_none() {
                 return self.without_move(node, window, depth);
             }
-            let (score, hint) = self.recall(node, moves, slot);
+            let (score, hint) = self.recall(node, slot);
             if depth == 0 {
                 return score;
             }
             if let Some(bound) = self.static_cut(node, score, window) {
                 return bound;
             }
-            let blend = self.blend(node, moves, 1, Some(score));
+            let blend = self.blend(node, 1, Some(score));
             let wider = blend.map_or(window, |blend| blend.widen(window));
             let (best, cell) = self.best_leaf(node, moves, (score, hint), wider);
             self.cache.set_best(slot, cell);

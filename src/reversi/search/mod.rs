@@ -107,7 +107,7 @@ struct Searcher<'a, B: Board> {
     /// The move lists of all nodes on the path, end to end.
     candidates: Vec<Candidate<B::Bits>>,
     gains: Gains,
-    corrections: Corrections,
+    corrections: B::IfWide<Corrections>,
 }
 
 impl<'a, B: Board> Searcher<'a, B> {
@@ -136,7 +136,7 @@ impl<'a, B: Board> Searcher<'a, B> {
             path: Vec::new(),
             candidates: Vec::with_capacity(128),
             gains: Gains::new(),
-            corrections: Corrections::new(),
+            corrections: Default::default(),
         }
     }
 
@@ -262,13 +262,13 @@ impl<'a, B: Board> Searcher<'a, B> {
     #[inline(always)]
     fn expand(&mut self, node: &Node<B>, moves: B::Bits, visit: Visit, hint: Option<usize>) -> i32 {
         let Visit { key, window, depth, .. } = visit;
-        if let Some(bound) = self.probable_cut(node, moves, window, depth) {
+        if let Some(bound) = self.probable_cut(node, window, depth) {
             self.guesses += 1;
             return bound;
         }
         let (first, guesses) = (self.candidates.len(), self.guesses);
         self.list_moves(node, moves, depth);
-        let blend = self.blend(node, moves, depth, None);
+        let blend = self.blend(node, depth, None);
         let wider = Visit { window: blend.map_or(window, |blend| blend.widen(window)), ..visit };
         let (score, cell) = match self.transposition_cut(node, first, wider.window, depth) {
             Some(cut) => cut,
@@ -277,7 +277,7 @@ impl<'a, B: Board> Searcher<'a, B> {
         let score = blend.map_or(score, |blend| blend.apply(score));
         if self.halt.is_none() {
             if B::IS_WIDE && depth < node.empties {
-                let evaluation = self.evaluate(node, moves);
+                let evaluation = self.evaluate(node);
                 self.correct(node, evaluation, score, window, depth);
             }
             let is_proved = depth == node.empties && guesses == self.guesses;

@@ -83,7 +83,7 @@ impl<B: Board> Searcher<'_, B> {
         }
         vectorised!(self.board.simd(), move || {
             if depth < node.empties && self.ranking_depth(depth, node.empties) == 0 {
-                self.rank_by_gains(node, moves, first, window, depth);
+                self.rank_by_gains(node, first, window, depth);
             } else {
                 for index in first..self.candidates.len() {
                     let Candidate { cell, flips, .. } = self.candidates[index];
@@ -104,8 +104,8 @@ impl<B: Board> Searcher<'_, B> {
 
     /// Evaluates only the moves that are new, or that have done well enough to matter here.
     #[inline(always)]
-    fn rank_by_gains(&mut self, node: &Node<B>, moves: B::Bits, first: usize, window: Window, depth: u32) {
-        let score = self.evaluate(node, moves);
+    fn rank_by_gains(&mut self, node: &Node<B>, first: usize, window: Window, depth: u32) {
+        let score = self.evaluate(node);
         let Tuning { ranking_margin, ranking_growth, ranking_lead, memory, reply_cost, .. } = self.tuning;
         let alpha = window.alpha.max(score - self.margin(node, 0, depth, ranking_lead));
         let floor = alpha - self.margin(node, 0, depth, ranking_margin + ranking_growth * (depth as i32 - 3));
@@ -141,18 +141,18 @@ impl<B: Board> Searcher<'_, B> {
     fn promise(&mut self, node: &Node<B>, (cell, flips): (usize, B::Bits), window: Window, depth: u32) -> i32 {
         let child = node.after(cell, flips, self.evaluator);
         let replies = self.board.moves(child.own, child.other);
-        let mut value = match self.ranking_depth(depth, node.empties) {
-            // The solver seldom meets a position twice, so the cache would cost more than it saves.
-            0 if !replies.is_none() => {
-                self.nodes += 1;
-                -self.evaluator.score(&self.board, &child.features, child.own, child.other, replies)
-            }
-            ranking_depth => {
-                let scale = disc_scale(self.board.shape().area);
-                let (alpha, beta) = (window.alpha - 6 * scale, window.beta + 12 * scale);
-                let window = Window { alpha: alpha.max(-INFINITY), beta: beta.min(INFINITY) };
-                -self.scout(&child, window.negated(), ranking_depth)
-            }
+        let ranking_depth = self.ranking_depth(depth, node.empties);
+        // The solver seldom meets a position twice, so the cache would cost more than it saves.
+        let mut value = if ranking_depth == 0
+            && let Some(score) = self.evaluator.score(&self.board, &child.features, child.own, child.other)
+        {
+            self.nodes += 1;
+            -score
+        } else {
+            let scale = disc_scale(self.board.shape().area);
+            let (alpha, beta) = (window.alpha - 6 * scale, window.beta + 12 * scale);
+            let window = Window { alpha: alpha.max(-INFINITY), beta: beta.min(INFINITY) };
+            -self.scout(&child, window.negated(), ranking_depth)
         };
         if depth < node.empties {
             return value;

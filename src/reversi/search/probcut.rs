@@ -55,7 +55,7 @@ impl<B: Board> Searcher<'_, B> {
 
     /// The bound that a null-window search would probably return.
     #[inline(always)]
-    pub(super) fn probable_cut(&mut self, node: &Node<B>, moves: B::Bits, window: Window, depth: u32) -> Option<i32> {
+    pub(super) fn probable_cut(&mut self, node: &Node<B>, window: Window, depth: u32) -> Option<i32> {
         let is_null = window.beta - window.alpha == score_step(depth, node.empties);
         if !is_null || risks_wipe_out(node) || self.selectivity == Selectivity::EXACT {
             return None;
@@ -63,7 +63,7 @@ impl<B: Board> Searcher<'_, B> {
         let middle = window.alpha + (window.beta - window.alpha) / 2;
         let (shallow, is_midgame) = (self.shallow_depth(depth, node.empties), depth < node.empties);
         // The evaluation tells which of the two cuts is worth a search, if either is.
-        let (lead, tuning) = (self.evaluate(node, moves) - middle, &self.tuning);
+        let (lead, tuning) = (self.evaluate(node) - middle, &self.tuning);
         let (bound, midgame_margin, static_margin) = match lead > 0 {
             true => (window.beta, tuning.margin_high, tuning.static_high),
             false => (window.alpha, tuning.margin_low, tuning.static_low),
