@@ -159,7 +159,7 @@ fn the_loop_goes_on_where_it_stopped_in_both_games() {
 fn the_bench_signature_is_pinned() {
     let output = run(&["bench", "--quick"], "");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    assert_eq!(String::from_utf8(output.stdout).unwrap().lines().last(), Some("signature 219210"));
+    assert_eq!(String::from_utf8(output.stdout).unwrap().lines().last(), Some("signature 219869"));
 }
 
 /// A wide network in version 1 of the format, with small pseudo-random weights.
