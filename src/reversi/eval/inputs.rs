@@ -95,7 +95,7 @@ impl Inputs {
         }
         let shape = board.shape();
         let (empty, mut maps) = (shape.empty(own, other), [[0; MOVE_MAPS]; VIEWS]);
-        let [moves, replies] = if let [choices] = board.choices([own, other]).as_ref() {
+        let [moves, replies] = if has_move_maps && let [choices] = board.choices([own, other]).as_ref() {
             maps = tempo::rows(shape, choices, layout.first_added_row + ADDED_ROWS as u32);
             [choices[0].all, choices[1].all]
         } else {
