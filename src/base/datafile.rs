@@ -11,7 +11,9 @@ use super::GameKind;
 
 const MAGIC: &[u8; 8] = b"FLIPSIX\x1a";
 const NAME_BYTES: usize = 24;
-const HEADER_BYTES: usize = MAGIC.len() + NAME_BYTES + 16;
+/// How much of a file tells its format.
+pub const NAMED_BYTES: usize = MAGIC.len() + NAME_BYTES;
+const HEADER_BYTES: usize = NAMED_BYTES + 16;
 /// Far above any real frame, so that a damaged length cannot exhaust memory.
 pub const MAX_PAYLOAD_BYTES: usize = 128 << 20;
 
@@ -81,7 +83,7 @@ impl Format {
             return Err(DataError::TooLong);
         }
         let mut frame = [MAGIC, self.name.as_bytes()].concat();
-        frame.resize(MAGIC.len() + NAME_BYTES, 0);
+        frame.resize(NAMED_BYTES, 0);
         for number in [self.version, stored.len() as u32, unpacked_length as u32] {
             frame.extend(number.to_le_bytes());
         }
@@ -95,6 +97,12 @@ impl Format {
     pub fn decode(self, file: impl Read) -> Result<Vec<u8>, DataError> {
         Frame::read_only(file)?.into_payload(self)
     }
+}
+
+/// The name of the format of the file that starts with `head`, if it is one of these.
+pub fn format_name(head: &[u8]) -> Option<String> {
+    let name = head.strip_prefix(MAGIC)?;
+    Some(String::from_utf8_lossy(&name[..name.len().min(NAME_BYTES)]).trim_end_matches('\0').to_owned())
 }
 
 /// A frame whose checksum is right.
@@ -122,8 +130,7 @@ impl Frame {
             return Err(DataError::Foreign);
         }
         let mut fields = Fields::new(&header);
-        fields.bytes(MAGIC.len())?;
-        let name = String::from_utf8_lossy(fields.bytes(NAME_BYTES)?).trim_end_matches('\0').to_owned();
+        let name = format_name(fields.bytes(NAMED_BYTES)?).ok_or(DataError::Foreign)?;
         let (version, stored_length) = (fields.u32()?, fields.u32()? as usize);
         let (unpacked_length, expected_checksum) = (fields.u32()? as usize, fields.u32()?);
         if stored_length > unpacked_length || unpacked_length > MAX_PAYLOAD_BYTES {

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, bail, ensure};
+use anyhow::Context as _;
 use clap::Args;
 
 use crate::base::{GameKind, Move};
-use crate::batch::messages::warn;
-use crate::batch::{Output, identity::Identity};
-use crate::record::{self, Hint, Reader, Record, RecordError};
-use crate::system::files;
+use crate::batch::Identity;
+use crate::batch::messages::{Notes, warn};
+use crate::record::{Hint, Reader, Record, RecordError};
 
 #[derive(Args)]
 pub struct Input {
@@ -60,19 +59,8 @@ impl Input {
     }
 
     fn noted(&self, games: Games) -> Games {
-        /// A list of positions without sides would otherwise fill the screen.
-        const MOST_NOTES: usize = 20;
-        let (name, mut count) = (self.name(), 0);
-        Box::new(games.inspect(move |(number, record)| {
-            for note in record.iter().flat_map(Record::notes) {
-                count += 1;
-                if count <= MOST_NOTES {
-                    warn(format_args!("{name}: game {number}: {note}"));
-                } else if count == MOST_NOTES + 1 {
-                    warn(format_args!("{name}: there are more such notes from game {number} on"));
-                }
-            }
-        }))
+        let mut notes = Notes::of(self.name());
+        Box::new(games.inspect(move |(number, record)| record.iter().for_each(|record| notes.say(*number, record))))
     }
 
     /// The chosen game or the first, for output that holds only one.
@@ -90,34 +78,13 @@ impl Input {
         if self.file == Path::new("-") { "stdin".to_owned() } else { self.file.display().to_string() }
     }
 
-    /// Refuses to let `output`, which is no record, take the place of the games.
-    pub fn protect_from(&self, output: Option<&Path>) -> anyhow::Result<()> {
-        ensure!(!self.is_also(output), "{}: --output names the input, whose games would be lost", self.name());
-        Ok(())
+    /// How many games there are, if that can be known beforehand.
+    pub(super) fn count(&self) -> anyhow::Result<Option<usize>> {
+        Ok(if self.index.is_some() { Some(1) } else { self.preview()?.map(Iterator::count) })
     }
 
-    /// Opens `output` for a record of each of [`Input::games`], unless that would drop games from the input.
-    pub fn output_for_games(&self, output: Option<&Path>) -> anyhow::Result<Output> {
-        let is_input = self.is_also(output);
-        // A pipe does not tell where its games came from.
-        let may_be_input = is_input || self.identity().is_none();
-        if let Some(path) = output.filter(|&path| {
-            may_be_input && self.index.is_some() && files::is_replaced(path) && record::is_collection(path)
-        }) {
-            bail!("{}: it holds other games, which --index would drop; name another --output", path.display());
-        }
-        let opened = Output::open(output)?;
-        ensure!(!is_input || opened.replaces_a_file(), "{}: the output goes into the input itself", self.name());
-        Ok(opened)
-    }
-
-    /// Whether `output`, or else stdout, is the input file by any name.
-    pub fn is_also(&self, output: Option<&Path>) -> bool {
-        let output = output.filter(|&path| path != Path::new("-")).map_or_else(Identity::of_stdout, Identity::of);
-        output.is_some() && output == self.identity()
-    }
-
-    fn identity(&self) -> Option<Identity> {
+    /// `None` for a pipe.
+    pub fn identity(&self) -> Option<Identity> {
         if self.file == Path::new("-") { Identity::of_stdin() } else { Identity::of(&self.file) }
     }
 
@@ -147,12 +114,17 @@ impl Cut {
         self.length(record).is_some_and(|length| length > record.game.placed().count())
     }
 
-    /// A game that ends sooner stays whole.
-    pub fn apply(self, record: Record) -> Record {
+    /// The start of the game, unless that is all of it.
+    pub fn shortened(self, record: &Record) -> Option<Record> {
         let mut placed = record.game.history().iter().enumerate().filter(|(_, ply)| ply.played != Move::Pass);
-        let Some((plies, _)) = self.length(&record).and_then(|length| placed.nth(length)) else { return record };
+        let (plies, _) = placed.nth(self.length(record)?)?;
         let mut game = record.game.clone();
         game.truncate(plies);
-        record.with_game(&game)
+        Some(record.with_game(&game))
+    }
+
+    /// A game that ends sooner stays whole.
+    pub fn apply(self, record: Record) -> Record {
+        self.shortened(&record).unwrap_or(record)
     }
 }

@@ -6,10 +6,37 @@ use std::io::{self, Write};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::base::printable;
+use crate::record::Record;
 
 pub fn warn(message: impl Display) {
     // One write keeps the line whole; with stderr closed there is nobody left to tell.
     io::stderr().write_all(printable(&format!("flipsix: {message}\n")).as_bytes()).ok();
+}
+
+/// Says what had to be guessed about the games of one file.
+pub struct Notes {
+    file: String,
+    count: usize,
+}
+
+impl Notes {
+    /// A list of positions without sides would otherwise fill the screen.
+    const MOST: usize = 20;
+
+    pub fn of(file: String) -> Notes {
+        Notes { file, count: 0 }
+    }
+
+    pub fn say(&mut self, number: usize, record: &Record) {
+        for note in record.notes() {
+            self.count += 1;
+            if self.count <= Notes::MOST {
+                warn(format_args!("{}: game {number}: {note}", self.file));
+            } else if self.count == Notes::MOST + 1 {
+                warn(format_args!("{}: there are more such notes from game {number} on", self.file));
+            }
+        }
+    }
 }
 
 /// A bar on stderr, drawn only on a terminal. Without a `total` it counts.

@@ -7,13 +7,15 @@ mod jobs;
 pub mod messages;
 mod output;
 pub mod pool;
+mod rewrite;
 pub mod seconds;
 pub mod shard;
 
 pub use identity::Identity;
 pub use input::{Cut, Games, Input};
 pub use jobs::{Jobs, Workers};
-pub use output::Output;
+pub use output::{Output, OutputFlags};
+pub use rewrite::Rewrite;
 
 use crate::search::Settings;
 

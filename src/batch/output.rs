@@ -2,52 +2,110 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context as _;
+use clap::Args;
 
+use crate::batch::Identity;
 use crate::batch::messages::warn;
+use crate::record::{Contents, Target};
 use crate::system::files::{self, AtomicFile};
+
+#[derive(Args, Default)]
+pub struct OutputFlags {
+    /// Write to this file in place of stdout
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Replace that file even if it holds more games than are written, or data of another kind
+    #[arg(long)]
+    force: bool,
+}
+
+impl OutputFlags {
+    /// `None` is stdout.
+    pub fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != Path::new("-"))
+    }
+
+    pub fn identity(&self) -> Option<Identity> {
+        self.path().map_or_else(Identity::of_stdout, Identity::of)
+    }
+
+    pub(super) fn target(&self, contents: Contents) -> Option<Target> {
+        self.path().map(|path| Target::new(path, contents).force(self.force))
+    }
+
+    /// Opens it for what is no record, such as a review or a diagram, that is made from these `inputs`.
+    pub fn open(&self, inputs: impl IntoIterator<Item = Option<Identity>>) -> anyhow::Result<Output> {
+        let is_input = self.identity().is_some_and(|own| inputs.into_iter().flatten().any(|input| input == own));
+        let output = Output::open(self.target(Contents::Other), is_input)?;
+        if is_input {
+            output.guard(|target| target.refuse("it is the input, which would be lost"))?;
+        }
+        Ok(output)
+    }
+}
 
 /// Stdout, or a file that changes only once all has gone well.
 pub struct Output {
     sink: Sink,
     name: String,
-    replaces_a_file: bool,
+    /// How many records have been written.
+    pub(super) records: usize,
     has_text: bool,
     has_failures: bool,
 }
 
 enum Sink {
     Stream(BufWriter<Box<dyn Write>>),
-    File(AtomicFile),
+    File(AtomicFile, Target),
+}
+
+impl Sink {
+    fn stream(stream: impl Write + 'static) -> Sink {
+        Sink::Stream(BufWriter::with_capacity(64 << 10, Box::new(stream)))
+    }
+
+    fn open(target: Target) -> io::Result<Sink> {
+        match files::open_stream(target.path(), true)? {
+            Some(stream) => Ok(Sink::stream(stream)),
+            None => Ok(Sink::File(target.draft()?, target)),
+        }
+    }
 }
 
 impl Output {
-    pub fn open(path: Option<&Path>) -> anyhow::Result<Output> {
-        let path = path.filter(|&path| path != Path::new("-"));
-        let name = path.map_or("stdout".to_owned(), |path| path.display().to_string());
-        let stream = |stream: Box<dyn Write>| Sink::Stream(BufWriter::with_capacity(64 << 10, stream));
-        let sink = match path {
-            None => Ok(stream(Box::new(io::stdout()))),
-            Some(path) => files::open_stream(path, true).and_then(|opened| match opened {
-                Some(file) => Ok(stream(Box::new(file))),
-                None => AtomicFile::create(path).map(Sink::File),
-            }),
-        };
-        let sink = sink.with_context(|| format!("cannot write {name}"))?;
-        Ok(Output {
-            sink,
-            name,
-            replaces_a_file: path.is_some_and(files::is_replaced),
+    fn stdout() -> Output {
+        Output {
+            sink: Sink::stream(io::stdout()),
+            name: "stdout".into(),
+            records: 0,
             has_text: false,
             has_failures: false,
-        })
+        }
     }
 
-    pub fn replaces_a_file(&self) -> bool {
-        self.replaces_a_file
+    /// A stream that `is_input` is refused, since it would be read while it is written.
+    pub(super) fn open(target: Option<Target>, is_input: bool) -> anyhow::Result<Output> {
+        let mut output = Output::stdout();
+        if let Some(target) = target {
+            output.name = target.path().display().to_string();
+            output.sink = Sink::open(target).with_context(|| format!("cannot write {}", output.name))?;
+        }
+        anyhow::ensure!(!is_input || output.is_file(), "cannot write {}: it goes into the input itself", output.name);
+        Ok(output)
+    }
+
+    pub(super) fn is_file(&self) -> bool {
+        matches!(self.sink, Sink::File(..))
+    }
+
+    /// Runs a check on the file that is to be replaced, if the output is one.
+    pub(super) fn guard(&self, check: impl FnOnce(&Target) -> io::Result<()>) -> anyhow::Result<()> {
+        let Sink::File(_, target) = &self.sink else { return Ok(()) };
+        check(target).with_context(|| format!("cannot write {}", self.name))
     }
 
     pub fn write(&mut self, text: &str) -> anyhow::Result<()> {
@@ -62,13 +120,17 @@ impl Output {
     /// Writes `text`, and lets the reader have it at once.
     pub fn send(&mut self, text: &str) -> anyhow::Result<()> {
         self.write(text)?;
+        self.flush()
+    }
+
+    pub fn flush(&mut self) -> anyhow::Result<()> {
         self.attempt(|sink| sink.flush())
     }
 
     fn attempt(&mut self, action: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
         let result = match &mut self.sink {
             Sink::Stream(stream) => action(stream),
-            Sink::File(file) => action(file),
+            Sink::File(file, _) => action(file),
         };
         result.with_context(|| format!("cannot write {}", self.name))
     }
@@ -80,13 +142,13 @@ impl Output {
     }
 
     pub fn finish(mut self) -> anyhow::Result<ExitCode> {
-        self.attempt(|sink| sink.flush())?;
+        self.flush()?;
         match self.sink {
-            Sink::File(_) if self.has_failures && self.replaces_a_file => {
+            Sink::File(_, target) if self.has_failures && files::is_replaced(target.path()) => {
                 warn(format_args!("{} was left as it was, because of those errors", self.name));
             }
-            Sink::File(file) if self.has_text => {
-                file.commit().with_context(|| format!("cannot write {}", self.name))?
+            Sink::File(draft, target) if self.has_text => {
+                target.commit(draft, self.records).with_context(|| format!("cannot write {}", self.name))?
             }
             _ => {}
         }

@@ -1,6 +1,5 @@
 //! `flipsix convert`: records from any format to another, a game at a time.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{anyhow, bail};
@@ -8,11 +7,8 @@ use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
 use crate::batch::messages::warn;
-use crate::batch::{Cut, Input};
-use crate::record::{Format, Loss, Losses};
-
-/// A game cannot be played through again without these.
-const ESSENTIALS: [Loss; 3] = [Loss::Moves, Loss::Start, Loss::Board];
+use crate::batch::{Cut, Input, OutputFlags, Rewrite};
+use crate::record::{Format, Losses, Writer};
 
 const EXAMPLES: &str = "Examples:
   flipsix convert WTH_2020.wtb -o 2020.pgn
@@ -27,9 +23,8 @@ pub struct Arguments {
     /// The format to write [default: the one that --output's extension names]
     #[arg(long, value_name = "FORMAT", ignore_case = true, required_unless_present = "output")]
     to: Option<Format>,
-    /// Write to this file in place of stdout
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlags,
     #[command(flatten)]
     cut: Cut,
 }
@@ -53,30 +48,40 @@ impl ValueEnum for Format {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let format = match (arguments.to, &arguments.output) {
+    let format = match (arguments.to, arguments.output.path()) {
         (Some(format), _) => format,
         (None, Some(path)) => Format::of_path(path).map_err(|cause| anyhow!("{}: {cause}, or --to", path.display()))?,
         (None, None) => bail!("--to must name a format"),
     };
     let (name, games) = (arguments.input.name(), arguments.input.games()?);
-    let mut output = arguments.input.output_for_games(arguments.output.as_deref())?;
-    let is_in_place = arguments.input.is_also(arguments.output.as_deref());
+    let mut rewrite = Rewrite::open(&arguments.input, &arguments.output, format)?;
+    // Scripts read a game from each line of a transcript that is printed.
+    let mut writer = if rewrite.is_file() { Writer::new(format) } else { Writer::new(format).without_labels() };
     let (mut text, mut losses) = (String::new(), Losses::default());
     for (number, record) in games {
+        let whole = match record {
+            Ok(record) => record,
+            Err(error) => {
+                rewrite.output.fail(error);
+                continue;
+            }
+        };
+        let shortened = arguments.cut.shortened(&whole);
         text.clear();
-        match record.map(|record| format.write(&arguments.cut.apply(record), &mut text)) {
-            Ok(Ok(lost)) if is_in_place && ESSENTIALS.iter().any(|&part| lost.contains(part)) => {
-                bail!("{name}: --output names the input, whose game {number} would be lost as {}", format.name());
-            }
-            Ok(Ok(lost)) => {
+        match writer.write(shortened.as_ref().unwrap_or(&whole), &mut text) {
+            Ok(lost) => {
+                if shortened.is_some() {
+                    rewrite.lose(number, &whole, "not kept: its later moves")?;
+                } else if !lost.is_empty() {
+                    rewrite.lose(number, &whole, lost)?;
+                }
                 losses |= lost;
-                output.write(&text)?;
+                rewrite.write(&text)?;
             }
-            Ok(Err(cause)) => output.fail(format_args!("{name}: game {number}: {cause}")),
-            Err(error) => output.fail(error),
+            Err(error) => rewrite.output.fail(format_args!("{name}: game {number}: {}", error.cause())),
         }
     }
-    let status = output.finish()?;
+    let status = rewrite.finish()?;
     if !losses.is_empty() {
         warn(format_args!("{name}: {losses}"));
     }

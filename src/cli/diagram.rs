@@ -1,14 +1,14 @@
 //! `flipsix diagram`: a position as SVG or PNG.
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, ensure};
 use clap::{Args, ValueEnum};
 
 use crate::batch::messages::warn;
-use crate::batch::{Cut, Input, Output};
+use crate::batch::{Cut, Input, OutputFlags};
 use crate::render::png;
 use crate::render::svg::{self, Style};
 
@@ -35,9 +35,8 @@ pub struct Arguments {
     /// The kind of picture [default: svg, or the one that --output's extension names]
     #[arg(long, value_name = "FORM", ignore_case = true)]
     to: Option<Form>,
-    /// Write to this file in place of stdout
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -65,8 +64,7 @@ fn parse_numbers(text: &str) -> Result<usize, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    arguments.input.protect_from(arguments.output.as_deref())?;
-    let path = arguments.output.as_deref().filter(|&path| path != Path::new("-"));
+    let path = arguments.output.path();
     let form = arguments.to.map_or_else(|| path.map_or(Ok(Form::Svg), form_of), Ok)?;
     let is_for_terminal = path.is_none() && io::stdout().is_terminal();
     ensure!(form == Form::Svg || !is_for_terminal, "a PNG is not for a terminal; name a file with --output");
@@ -76,7 +74,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         |text| text.lines().map(str::to_owned).collect(),
     );
     let style = Style { numbered: arguments.numbers, as_played: arguments.as_played, caption, rings: Vec::new() };
-    let mut output = Output::open(arguments.output.as_deref())?;
+    let mut output = arguments.output.open([arguments.input.identity()])?;
     match form {
         Form::Svg => output.write(&svg::diagram(&record.game, &style))?,
         Form::Png => {

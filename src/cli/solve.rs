@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::base::{GameKind, Move, Outcome};
 use crate::batch::messages::warn;
-use crate::batch::{Cut, Input, Jobs, Output};
+use crate::batch::{Cut, Input, Jobs, OutputFlags};
 use crate::engine::{Engine, Goal, Search};
 use crate::flags::EngineFlags;
 use crate::game::Position;
@@ -60,7 +60,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         let name = folder.display();
         ensure!(is_empty().with_context(|| name.to_string())?, "{name}: is not empty, and a proof replaces no file");
     }
-    let (mut output, name, started) = (Output::open(None)?, input.name(), Instant::now());
+    let (mut output, name, started) = (OutputFlags::default().open([input.identity()])?, input.name(), Instant::now());
     let (mut positions, mut solved, mut right, mut nodes) = (0, 0, 0, 0);
     let work = |engine: &mut Engine, stop: &StopToken, number, record| {
         let record = cut.apply(record);

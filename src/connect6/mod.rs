@@ -29,7 +29,7 @@ pub use tuning::Tuning;
 /// What the trainer shares with the engine.
 pub mod learning {
     pub use super::board::Board;
-    pub use super::book::Book;
+    pub use super::book::{BOOK, Book};
     pub use super::cell::{CELLS, Cell, Pair};
     #[cfg(test)]
     pub use super::eval::Evaluator;

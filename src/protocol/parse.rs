@@ -38,7 +38,19 @@ pub struct Request<'a> {
 impl<'a> Request<'a> {
     /// The first `count` arguments as one text, with the spaces between them: a path without quotes.
     pub fn joined(&self, count: usize) -> &'a str {
-        match self.words[..count] {
+        self.join(&self.words[..count])
+    }
+
+    /// All the arguments as the path of a file to write, and whether `--force` stands before or after it.
+    pub fn output_path(&self) -> (&'a str, bool) {
+        match &self.words[..] {
+            ["--force", path @ ..] | [path @ .., "--force"] => (self.join(path), true),
+            path => (self.join(path), false),
+        }
+    }
+
+    fn join(&self, words: &[&'a str]) -> &'a str {
+        match *words {
             [] => "",
             [only] => only,
             [first, .., last] => &self.tail[self.span(first).start..self.span(last).end],

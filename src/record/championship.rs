@@ -35,6 +35,11 @@ fn stone(input: &str) -> Parsed<'_, (Colour, Point)> {
         .parse(input)
 }
 
+/// Whether `text` has a move after the semicolon that joins it to a game.
+pub fn has_stones(text: &str) -> bool {
+    text.split(';').skip(1).any(|part| stone(part).is_ok())
+}
+
 pub fn read(text: &str) -> Result<Record, Fault> {
     let (mut rest, fields) = preceded(char('{'), many0(field)).parse(text).unwrap_or((text, Vec::new()));
     let (mut script, mut dropped) = (Script::default(), Losses::default());
@@ -46,7 +51,7 @@ pub fn read(text: &str) -> Result<Record, Fault> {
         } else if let Ok((after, _)) = preceded(tag_no_case("MARK"), field).parse(rest) {
             dropped.add(Loss::Markup);
             after
-        } else if rest.starts_with('}') {
+        } else if rest == "}" {
             let start = script::start(GameKind::Connect6, SIZE.into(), 0)?;
             return Ok(Record { info: header(&fields), dropped, ..script.replay(start, text)? });
         } else if rest.is_empty() {

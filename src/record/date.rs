@@ -1,9 +1,10 @@
 //! Dates and times of day as the formats spell them.
 
-use nom::bytes::complete::take_while_m_n;
-use nom::character::complete::{char, one_of};
-use nom::combinator::{opt, recognize, verify};
-use nom::sequence::preceded;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_while_m_n};
+use nom::character::complete::{alpha1, char, digit1, one_of};
+use nom::combinator::{not, opt, recognize, verify};
+use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
 fn number(input: &str, most_digits: usize) -> IResult<&str, u32, ()> {
@@ -20,14 +21,64 @@ fn part(input: &str) -> IResult<&str, u32, ()> {
 pub fn parse(text: &str) -> Option<(String, &str)> {
     let year = verify(|input| number(input, 4), |year| *year >= 1000);
     let (rest, (year, month, day)) = (year, opt(part), opt(part)).parse(text).ok()?;
-    let date = match (month.unwrap_or(0), day.unwrap_or(0)) {
-        _ if rest.starts_with(|letter: char| letter.is_ascii_digit()) => return None,
-        (0, _) => year.to_string(),
-        (month @ 1..=12, 0) => format!("{year}-{month:02}"),
-        (month @ 1..=12, day @ 1..=31) => format!("{year}-{month:02}-{day:02}"),
-        _ => return None,
+    let is_whole = !rest.starts_with(|letter: char| letter.is_ascii_digit());
+    Some((iso(year, month.unwrap_or(0), day.unwrap_or(0)).filter(|_| is_whole)?, rest))
+}
+
+/// A month or a day of 0 is not known.
+fn iso(year: u32, month: u32, day: u32) -> Option<String> {
+    match (month, day) {
+        (0, _) => Some(year.to_string()),
+        (1..=12, 0) => Some(format!("{year}-{month:02}")),
+        (1..=12, 1..=31) => Some(format!("{year}-{month:02}-{day:02}")),
+        _ => None,
+    }
+}
+
+/// As [`parse`], for `11 March 2026`, `Mar 11, 2026` or `25/12/2026`. Which number of `3/4/2026` is the month
+/// cannot be told.
+pub fn parse_year_last(text: &str) -> Option<(String, &str)> {
+    const MONTHS: [&str; 12] = [
+        "january",
+        "february",
+        "march",
+        "april",
+        "may",
+        "june",
+        "july",
+        "august",
+        "september",
+        "october",
+        "november",
+        "december",
+    ];
+    let gap = || take_while_m_n(1, 2, |letter| " ,./-".contains(letter));
+    let name = || {
+        terminated(alpha1, gap()).map_opt(|word: &str| {
+            let is_named = |month: &&str| word.len() >= 3 && month.starts_with(&word.to_ascii_lowercase());
+            Some(MONTHS.iter().position(is_named)? as u32 + 1)
+        })
     };
-    Some((date, rest))
+    let ordinal = || opt(alt((tag("st"), tag("nd"), tag("rd"), tag("th"))));
+    let day = || terminated(verify(|input| number(input, 2), |&day| day > 0), (ordinal(), gap()));
+    let numbers = (day(), day())
+        .map_opt(|(one, other)| (one == other || one.max(other) > 12).then(|| (one.min(other), one.max(other))));
+    let month_and_day = alt((
+        (day(), name()).map(|(day, month)| (month, day)),
+        (name(), day()),
+        name().map(|month| (month, 0)),
+        numbers,
+    ));
+    let year = terminated(verify(|input| number(input, 4), |year| *year >= 1000), not(digit1));
+    let (rest, ((month, day), year)) = (month_and_day, year).parse(text).ok()?;
+    Some((iso(year, month, day)?, rest))
+}
+
+/// Whether SGF's `DT` may hold the text: an ISO date, or a list such as `1996-05-06,07,08`.
+pub fn is_iso(text: &str) -> bool {
+    let is_list =
+        |rest: &str| rest.starts_with(',') && rest.bytes().all(|byte| byte.is_ascii_digit() || b",-".contains(&byte));
+    parse(text).is_some_and(|(iso, rest)| text.starts_with(&iso) && (rest.is_empty() || is_list(rest)))
 }
 
 /// Reads a leading `14:00` or `14:00:30`, perhaps after what joins it to a date. Gives the rest too.

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Field, Format, Info, Losses, RecordError, Verdict, text_of, variations};
-use crate::base::Move;
+use super::error::quote;
+use super::info::is_placeholder;
+use super::{Field, Format, Info, Loss, Losses, RecordError, Verdict, Writer, variations};
+use crate::base::{Colour, Move};
 use crate::game::{Game, Position};
 
 /// A game with its players, result and comments. One that was read from SGF keeps its variations too.
@@ -97,7 +99,7 @@ impl Record {
         self.comments.get(&plies).map(String::as_str)
     }
 
-    /// The record in `format`, and what that could not keep. The texts of several records join into a collection.
+    /// The record in `format`, and what that could not keep. A [`Writer`] joins several into a collection.
     ///
     /// ```
     /// use flipsix::record::{self, Format, Loss};
@@ -113,7 +115,7 @@ impl Record {
     /// When the format cannot hold this game at all.
     pub fn to_text(&self, format: Format) -> Result<(String, Losses), RecordError> {
         let mut text = String::new();
-        let losses = text_of(format, self, &mut text).map_err(|cause| RecordError::in_file("record", cause))?;
+        let losses = Writer::new(format).write(self, &mut text)?;
         Ok((text, losses))
     }
 
@@ -189,6 +191,28 @@ impl Record {
     /// Stores a result, such as a resignation, or leaves it to the board.
     pub fn set_verdict(&mut self, verdict: Option<Verdict>) {
         self.info.verdict = verdict;
+    }
+
+    /// Stores a result that was `written` so, after the players. One that is not understood is reported.
+    pub(super) fn read_result(&mut self, written: &str) {
+        const NO_RESULT: [&str; 7] = ["void", "unknown", "unfinished", "ongoing", "none", "null", "n/a"];
+        let written = written.trim();
+        if written.is_empty() {
+            return;
+        }
+        match Verdict::read(written, Colour::BOTH.map(|side| self.info.get(Field::player(side)))) {
+            Some(verdict) => self.info.verdict = Some(verdict),
+            // A lone 0 is a draw to some, and a loss to others.
+            None if written != "0" && is_placeholder(written) && !written.contains('+') => {}
+            None if NO_RESULT.iter().any(|word| word.eq_ignore_ascii_case(written)) => {}
+            None => {
+                self.dropped.add(Loss::Result);
+                self.notes.push(format!(
+                    "the result {} is not understood; write it as 40-24, 1-0 or Black wins",
+                    quote(written)
+                ));
+            }
+        }
     }
 
     /// The result, or else the side to move.

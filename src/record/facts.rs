@@ -1,6 +1,8 @@
 //! What a table's columns, `Key: value` lines and the members of a JSON object say about a game.
 
-use super::{Field, Hint, Info, Loss, Record, Verdict, pgn, sgf};
+use super::error::quote;
+use super::info::is_placeholder;
+use super::{Field, Hint, Info, Record, Verdict};
 use crate::base::{Colour, GameKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +13,8 @@ pub enum Fact {
     Field(Field),
     Discs(Colour),
     Result,
+    /// The result in some files, and an evaluation in others.
+    Score,
     Notes,
     Game,
     Size,
@@ -37,7 +41,8 @@ impl Fact {
             "date" | "year" => Fact::Field(Field::Date),
             "blackdisks" | "blackdiscs" | "blackscore" => Fact::Discs(Colour::Black),
             "whitedisks" | "whitediscs" | "whitescore" => Fact::Discs(Colour::White),
-            "result" => Fact::Result,
+            "result" | "winner" | "outcome" | "結果" | "结果" => Fact::Result,
+            "score" | "finalscore" => Fact::Score,
             "notes" | "note" | "memo" | "comment" | "comments" => Fact::Notes,
             "game" => Fact::Game,
             "size" | "boardsize" => Fact::Size,
@@ -49,8 +54,9 @@ impl Fact {
 #[derive(Clone, Default, PartialEq)]
 pub struct Facts {
     info: Info,
-    discs: [Option<u16>; 2],
-    result: String,
+    discs: [String; 2],
+    results: Vec<String>,
+    score: String,
     comment: String,
     hint: Hint,
 }
@@ -60,8 +66,11 @@ impl Facts {
         let value = value.trim();
         match fact {
             Fact::Field(field) => self.info.set(field, value),
-            Fact::Discs(colour) => self.discs[colour.index()] = value.parse().ok(),
-            Fact::Result => value.clone_into(&mut self.result),
+            Fact::Discs(colour) => value.clone_into(&mut self.discs[colour.index()]),
+            Fact::Result => {
+                self.results.extend((!value.is_empty() && self.results.len() < 2).then(|| value.to_owned()))
+            }
+            Fact::Score => value.clone_into(&mut self.score),
             Fact::Notes => super::add_paragraph(&mut self.comment, value),
             Fact::Game => self.hint.kind = GameKind::from_name(value),
             Fact::Size => self.hint.size = size(value),
@@ -69,8 +78,20 @@ impl Facts {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        *self == Facts::default()
+    }
+
+    pub fn has(&self, field: Field) -> bool {
+        self.info.get(field).is_some()
+    }
+
+    pub fn has_result(&self) -> bool {
+        !self.results.is_empty()
+    }
+
     pub fn has_names(&self) -> bool {
-        [Field::Black, Field::White].into_iter().any(|side| self.info.get(side).is_some())
+        self.has(Field::Black) || self.has(Field::White)
     }
 
     /// The board that they name, or else the one of `hint`.
@@ -81,18 +102,26 @@ impl Facts {
     pub fn add_to(self, record: &mut Record) {
         record.info = self.info;
         record.add_comment(0, &self.comment);
-        let written = pgn::verdict(&self.result).or_else(|| sgf::verdict(&self.result));
-        let counted = match self.discs {
-            [Some(black), Some(white)] if black > 0 || white > 0 => {
-                Verdict::from_lead(f64::from(black) - f64::from(white))
-            }
-            _ => None,
+        self.results.iter().rev().for_each(|written| record.read_result(written));
+        let counted = Verdict::read(&self.score, [None; 2]).filter(|_| self.score.contains(['-', ':', '–']));
+        let counted = counted.or_else(|| counted_result(&self.discs, record));
+        record.info.verdict = match (record.info.verdict, counted) {
+            // Counts may leave out the empty cells, so the board has the better margin.
+            (written, Some(counted)) if Some(counted.outcome) == record.game.outcome() => written,
+            (Some(written), Some(counted)) if written == Verdict::plain(counted.outcome) => Some(counted),
+            (written, counted) => written.or(counted),
         };
-        // Counts may leave out the empty cells, so the board has the better margin.
-        let counted = counted.filter(|counted| Some(counted.outcome) != record.game.outcome());
-        record.info.verdict = written.or(counted);
-        record.dropped.add_if(written.is_none() && self.result.contains(char::is_alphanumeric), Loss::Result);
     }
+}
+
+/// The result by each side's discs. Egaroucid has -1 for those of an unfinished game.
+fn counted_result(discs: &[String; 2], record: &mut Record) -> Option<Verdict> {
+    let count = |text: &String| text.parse::<f64>().ok();
+    if let Some(unread) = discs.iter().find(|text| count(text).is_none() && !is_placeholder(text)) {
+        record.notes.push(format!("{} is not a number of discs", quote(unread)));
+    }
+    let (black, white) = (count(&discs[0])?, count(&discs[1])?);
+    (black.min(white) >= 0.0).then(|| Verdict::read(&format!("{black}-{white}"), [None; 2]))?
 }
 
 /// `13`, `13.0` or `13x13`.

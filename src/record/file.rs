@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Format, Hint, Loss, Losses, Reader, Record, RecordError, transcript};
+use super::{Contents, Format, Hint, Loss, Losses, Reader, Record, RecordError, Target};
 use crate::system::files;
 
 /// Game `number` of a file, counting from 1. Pipes, devices and stdin are refused, since reading
@@ -41,27 +41,6 @@ pub fn parse_position(text: &str, hint: Hint) -> Result<Record, RecordError> {
     super::plain::one_game(text, hint).map_err(|cause| RecordError::in_file("position", cause))
 }
 
-/// Whether a file holds a game and something more, be it another game or a broken one.
-pub fn is_collection(path: &Path) -> bool {
-    let Ok(file) = files::open_regular(path) else { return false };
-    let mut has_game = false;
-    Reader::new("", file, Hint::default()).enumerate().any(|(index, found)| {
-        has_game |= found.is_ok();
-        has_game && index > 0
-    })
-}
-
-/// Replaces a file with one game's `text`, unless it is a collection.
-pub fn replace(path: &Path, text: &str) -> Result<(), RecordError> {
-    if files::is_replaced(path) && is_collection(path) {
-        return Err(RecordError::in_file(
-            path.display(),
-            "it holds several games, which would be lost; use another name",
-        ));
-    }
-    files::write_promptly(path, text.as_bytes()).map_err(|error| RecordError::in_file(path.display(), error))
-}
-
 /// Replaces a file with `record`, in the format that its extension names. Tells what was not kept.
 ///
 /// ```
@@ -76,23 +55,33 @@ pub fn replace(path: &Path, text: &str) -> Result<(), RecordError> {
 /// ```
 ///
 /// # Errors
-/// When the format cannot hold the game, or the file cannot be written or holds several games. It is then
-/// as it was.
+/// When the format cannot hold the game, the file cannot be written, or it holds what would be lost: several
+/// games, this game's variations, weights, a book or training data. It is then as it was.
 pub fn save(path: &Path, record: &Record) -> Result<Losses, RecordError> {
-    let failed = |cause: String| RecordError::in_file(path.display(), cause);
-    let format = Format::of_path(path).map_err(failed)?;
-    let mut text = String::new();
-    let losses = text_of(format, record, &mut text).map_err(failed)?;
-    replace(path, &text).map(|()| losses)
+    save_as(path, None, record, None)
 }
 
-/// As [`Format::write`], with a label before a transcript that would read back as another game.
-pub fn text_of(format: Format, record: &Record, text: &mut String) -> Result<Losses, String> {
-    let mut losses = format.write(record, text)?;
-    if format == Format::Transcript && (losses.contains(Loss::Board) || losses.contains(Loss::Start)) {
-        text.insert_str(0, &transcript::label(record));
-        losses.remove(Loss::Board);
-        losses.remove(Loss::Start);
-    }
-    Ok(losses)
+/// As [`save`], with a `format` in place of the extension's, and the `--force` of a command that has one.
+pub fn save_as(
+    path: &Path,
+    format: Option<Format>,
+    record: &Record,
+    force: Option<bool>,
+) -> Result<Losses, RecordError> {
+    let failed = |cause: String| RecordError::in_file(path.display(), cause);
+    let format = format.map_or_else(|| Format::of_path(path), Ok).map_err(failed)?;
+    let (text, losses) = record.to_text(format).map_err(|error| failed(error.cause))?;
+    let target = force.into_iter().fold(Target::new(path, Contents::of_records(format)), Target::force);
+    let write = || {
+        // The file that the game came from may have lines of play that cannot be written back.
+        let lacks_moves = |record: &Record| {
+            [Loss::Variations, Loss::Moves].into_iter().any(|part| record.dropped.contains(part))
+                || format != Format::Sgf && record.has_variations()
+        };
+        if lacks_moves(record) && target.game(1).as_ref().is_some_and(lacks_moves) {
+            target.refuse("it holds moves of this game that would not be kept")?;
+        }
+        target.write(text.as_bytes(), false)
+    };
+    write().map(|()| losses).map_err(|error| failed(error.to_string()))
 }

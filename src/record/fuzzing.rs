@@ -1,6 +1,6 @@
 //! Reads a fuzzer's file, writes its games in every format, and reads those again.
 
-use super::{Field, Format, Hint, Loss, Reader, Record, file, parse};
+use super::{Field, Format, Hint, Loss, Reader, Record, parse};
 use crate::base::Move;
 use crate::base::text::Lines;
 
@@ -39,8 +39,7 @@ pub fn convert(bytes: &[u8], hint: Hint) {
 
 /// Everything is either the same or reported lost.
 fn read_back(format: Format, old: &Record) {
-    let mut text = String::new();
-    let Ok(losses) = file::text_of(format, old, &mut text) else { return };
+    let Ok((text, losses)) = old.to_text(format) else { return };
     let new = parse(&text).unwrap_or_else(|error| panic!("{error} in {format:?} {text:?}"));
     let cells = |record: &Record| crate::notation::format_board(record.game.position());
     if format == Format::Obf {

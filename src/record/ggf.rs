@@ -1,11 +1,10 @@
 //! GGF, the format of the Generic Game Server and of NBoard.
 
 use super::error::{ANTI_REVERSI, Fault, quote};
-use super::info::Ending;
 use super::script::{self, Script, Step};
 use super::syntax::{board_cell, push_cell, reversi_move, without_brackets};
 use super::tree::{Property, Tree};
-use super::{Field, Format, Info, Loss, Losses, Record, Verdict, date};
+use super::{Ending, Field, Format, Info, Loss, Losses, Record, Verdict, date};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 use crate::game::Position;
 
@@ -42,11 +41,10 @@ pub fn read(tree: &Tree<'_>) -> Result<Record, Fault> {
                 dropped.add_if(end < value.len(), Loss::MoveTimes);
             }
             b"C " | b"CO" => script.comment(property.text()),
-            b"RE" => info.set_verdict(value, verdict(value), &mut dropped),
             b"DT" if value.len() > 8 && value.parse::<u32>().is_ok() => {
                 info.set(Field::Date, &value.parse().map(date::from_unix_time).unwrap_or_default());
             }
-            b"GM" | b"CA" | b"BO" | b"??" => {}
+            b"GM" | b"CA" | b"RE" | b"BO" | b"??" => {}
             b"TY" if value.parse::<usize>().is_ok() => {}
             _ => match Field::tagged(&TAGS, property.tag()) {
                 Some(field) => info.set(field, &property.text()),
@@ -55,7 +53,13 @@ pub fn read(tree: &Tree<'_>) -> Result<Record, Fault> {
         }
     }
     dropped.add_if(tree.has_strays || !tree.branches.is_empty(), Loss::Variations);
-    Ok(Record { info, dropped, ..script.replay(start, tree.text)? })
+    let mut record = Record { info, dropped, ..script.replay(start, tree.text)? };
+    let written = tree.value(b"RE").unwrap_or_default();
+    match verdict(written) {
+        Some(verdict) => record.info.verdict = Some(verdict),
+        None => record.read_result(written),
+    }
+    Ok(record)
 }
 
 fn start(tree: &Tree<'_>) -> Result<Position, Fault> {
@@ -91,6 +95,8 @@ fn board(text: &str) -> Result<Position, String> {
 fn verdict(text: &str) -> Option<Verdict> {
     let (lead, reason) = text.split_once(':').unwrap_or((text, ""));
     let ending = match reason {
+        // Such as `20:44`, which is no lead.
+        _ if reason.starts_with(|letter: char| letter.is_ascii_digit()) => return None,
         "r" | "R" => Some(Ending::Resignation),
         "t" | "T" => Some(Ending::Time),
         _ => None,

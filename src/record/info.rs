@@ -1,11 +1,7 @@
-//! Who played, where and when, and how it ended.
+//! Who played, where and when, and with what result.
 
-use std::cmp::Ordering;
-use std::fmt;
-
-use super::{Format, Loss, Losses, date};
-use crate::base::{Colour, Outcome};
-use crate::game::Position;
+use super::{Format, Loss, Losses, Verdict, date};
+use crate::base::Colour;
 
 /// A fact that more than one format has a place for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,7 +82,7 @@ impl Info {
         let text = one_line(text);
         let value = match field {
             _ if text.is_empty() || text == "?" => None,
-            Field::Date => match date::parse(&text) {
+            Field::Date => match date::parse(&text).or_else(|| date::parse_year_last(&text)) {
                 Some((date, "")) => Some(date),
                 Some((date, rest)) => {
                     date::time(rest).map(|(time, _)| self.set(Field::Time, time)).map(|()| date).or(Some(text))
@@ -107,12 +103,6 @@ impl Info {
         let names = Colour::BOTH.map(|colour| self.get(Field::player(colour)));
         let [black, white] = names.map(|name| name.unwrap_or("?"));
         (names != [None; 2]).then(|| format!("{black} (Black) vs {white} (White)"))
-    }
-
-    /// Takes the `verdict` that a format made of `text`, and notes a result that it could not read.
-    pub(super) fn set_verdict(&mut self, text: &str, verdict: Option<Verdict>, dropped: &mut Losses) {
-        self.verdict = verdict;
-        dropped.add_if(verdict.is_none() && !is_placeholder(text), Loss::Result);
     }
 
     pub(super) fn add_tag(&mut self, format: Format, name: &str, value: &str) {
@@ -140,88 +130,11 @@ impl Info {
 }
 
 /// Such as `?`, `*` or `0.0.0`.
-fn is_placeholder(text: &str) -> bool {
+pub(super) fn is_placeholder(text: &str) -> bool {
     !text.contains(|letter: char| letter.is_alphanumeric() && letter != '0')
 }
 
 pub(super) fn one_line(text: &str) -> String {
     let text = text.trim_matches(|letter: char| letter.is_whitespace() || letter.is_control());
     if text.contains(char::is_control) { text.replace(char::is_control, " ") } else { text.to_owned() }
-}
-
-/// How a game ended. It displays as a sentence without its full stop.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Verdict {
-    /// Who won.
-    pub outcome: Outcome,
-    /// The winner's lead in discs, with empty cells and komi.
-    pub margin: Option<f64>,
-    /// Why the game stopped early, if it did and the record says so.
-    pub ending: Option<Ending>,
-}
-
-/// Why a game was not played out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ending {
-    /// The loser resigned.
-    Resignation,
-    /// The loser ran out of time.
-    Time,
-    /// The loser left, or broke a rule.
-    Forfeit,
-}
-
-impl Verdict {
-    /// A result with no margin and no reason.
-    pub fn plain(outcome: Outcome) -> Verdict {
-        Verdict { outcome, margin: None, ending: None }
-    }
-
-    /// The result of a game that `loser` did not play out.
-    pub fn lost_by(loser: Colour, ending: Ending) -> Verdict {
-        Verdict { outcome: Outcome::Win(loser.opponent()), margin: None, ending: Some(ending) }
-    }
-
-    /// From Black's lead.
-    pub(super) fn from_lead(lead: f64) -> Option<Verdict> {
-        let winner = match lead.partial_cmp(&0.0).filter(|_| lead.is_finite())? {
-            Ordering::Greater => Colour::Black,
-            Ordering::Less => Colour::White,
-            Ordering::Equal => return Some(Verdict::plain(Outcome::Draw)),
-        };
-        Some(Verdict { outcome: Outcome::Win(winner), margin: Some(lead.abs()), ending: None })
-    }
-
-    /// The result on the board, if the game is over.
-    pub(crate) fn of(position: &Position) -> Option<Verdict> {
-        match (position, position.outcome()?) {
-            (Position::Reversi(position), _) => Verdict::from_lead(position.score().into()),
-            (Position::Connect6(_), outcome) => Some(Verdict::plain(outcome)),
-        }
-    }
-
-    /// Black's lead, where it is known.
-    pub(super) fn lead(self) -> Option<f64> {
-        match self.outcome {
-            Outcome::Win(Colour::Black) => self.margin,
-            Outcome::Win(Colour::White) => self.margin.map(|margin| -margin),
-            Outcome::Draw => Some(0.0),
-        }
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Outcome::Win(winner) = self.outcome else { return f.write_str("Draw") };
-        write!(f, "{} wins", winner.title())?;
-        match (self.ending, self.margin) {
-            (Some(Ending::Resignation), _) => f.write_str(" by resignation"),
-            (Some(Ending::Time), _) => f.write_str(" on time"),
-            (Some(Ending::Forfeit), _) => f.write_str(" by forfeit"),
-            (None, Some(margin)) => write!(f, " by {margin}"),
-            (None, None) => Ok(()),
-        }
-    }
 }

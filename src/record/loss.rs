@@ -45,10 +45,12 @@ pub enum Loss {
     Tags,
     /// Brackets in names or comments, which became round ones.
     Brackets,
+    /// The marks of doubtful and bad moves.
+    MoveMarks,
 }
 
 /// In the order of [`Loss`].
-const NAMES: [&str; Loss::Brackets as usize + 1] = [
+const NAMES: [&str; Loss::MoveMarks as usize + 1] = [
     "the moves that led to the position",
     "the custom start",
     "the game and board size",
@@ -68,6 +70,7 @@ const NAMES: [&str; Loss::Brackets as usize + 1] = [
     "expected scores",
     "other tags",
     "brackets in text",
+    "the marks of bad moves",
 ];
 
 /// A set of [`Loss`]es. It displays as `not kept: names, comments`.
@@ -93,7 +96,7 @@ impl Losses {
         self.0 |= u32::from(lost) << loss as u32;
     }
 
-    pub(super) fn remove(&mut self, loss: Loss) {
+    pub(crate) fn remove(&mut self, loss: Loss) {
         self.0 &= !(1 << loss as u32);
     }
 }

@@ -17,9 +17,11 @@
 //! ```
 
 // `source` decodes a file and `split` cuts it into games and plain lines. A format's module parses a
-// game into a `script` of moves, which the rules replay, and `plain` makes games of the lines.
+// game into a `script` of moves, which the rules replay, and `plain` makes games of the lines. What they
+// pass over must first pass `prose`.
 
 mod championship;
+mod contents;
 mod date;
 mod entry;
 mod error;
@@ -37,6 +39,7 @@ mod obf;
 mod pgn;
 mod plain;
 mod position;
+mod prose;
 mod reader;
 pub(crate) mod results;
 mod script;
@@ -45,29 +48,36 @@ mod source;
 mod split;
 mod syntax;
 mod table;
+mod target;
 #[cfg(test)]
 mod tests;
 mod text;
 mod transcript;
 mod tree;
 mod variations;
+mod verdict;
+mod writer;
 mod wthor;
 
 pub use entry::Record;
 pub use error::RecordError;
 pub use file::{load, parse, save};
 pub use format::Format;
-pub use info::{Ending, Field, Verdict};
+pub use info::Field;
 pub use loss::{Loss, Losses};
 pub use reader::{Hint, Reader};
+pub use verdict::{Ending, Verdict};
+pub use writer::Writer;
 
+pub(crate) use contents::Contents;
 pub(crate) use entry::Expected;
 pub(crate) use fen::{read as read_fen, write as write_fen};
-pub(crate) use file::{is_collection, parse_position, replace, text_of};
+pub(crate) use file::{parse_position, save_as};
 pub(crate) use info::Info;
 pub(crate) use position::{lacks_rows, names_a_side, starts_a_board};
 pub(crate) use sgf::{Annotation, to_annotated_sgf, to_sgf};
 pub(crate) use syntax::cell_name;
-pub(crate) use variations::Node;
+pub(crate) use target::Target;
+pub(crate) use variations::{Node, children};
 
 use entry::add_paragraph;

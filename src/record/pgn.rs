@@ -6,14 +6,15 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_while1};
 use nom::character::complete::{char, digit1, line_ending, not_line_ending, one_of, space0};
-use nom::combinator::{consumed, eof, opt, peek, recognize};
+use nom::combinator::{consumed, eof, opt, peek, recognize, verify};
 use nom::sequence::{delimited, preceded};
 
 use super::error::{ANTI_REVERSI, Fault, quote};
-use super::info::{Ending, one_line};
+use super::info::one_line;
 use super::script::{Script, Step};
 use super::syntax::{Parsed, cell, push_cell_name, reversi_move, without_brackets};
-use super::{Field, Format, Hint, Info, Loss, Losses, Record, Verdict, date, fen};
+use super::verdict::{SEPARATORS, score};
+use super::{Ending, Field, Format, Hint, Info, Loss, Losses, Record, Verdict, date, fen, prose};
 use crate::base::{Colour, GameKind, Move, Outcome};
 
 /// The first six are always written.
@@ -30,7 +31,6 @@ const TAGS: [(Field, &str); 9] = [
 ];
 const ENDINGS: [(Ending, &str); 3] =
     [(Ending::Resignation, "resignation"), (Ending::Time, "time forfeit"), (Ending::Forfeit, "abandoned")];
-const DASHES: &str = "-–—";
 const PLIES_PER_LINE: usize = 12;
 
 enum Token<'a> {
@@ -71,11 +71,16 @@ fn line_comment(input: &str) -> Parsed<'_, &str> {
 }
 
 fn written_result(input: &str) -> Parsed<'_, &str> {
-    let points = || alt((tag("1/2"), tag("½"), digit1));
-    let joined = (points(), one_of(DASHES), points());
+    // In `30.47-17` the dot ends a move number.
+    let score = || verify(score, |score| (2.0 * score).fract() == 0.0);
+    let joined = (score(), one_of(SEPARATORS), score());
     // Within a line, `5 - 6` may be a pass between two move numbers.
-    let spaced = (points(), space0, one_of(DASHES), space0, points(), peek((space0, line_ending.or(eof))));
+    let spaced = (score(), space0, one_of(SEPARATORS), space0, score(), peek((space0, line_ending.or(eof))));
     alt((tag("*"), recognize(joined), recognize(spaced))).parse(input)
+}
+
+pub fn is_result(word: &str) -> bool {
+    matches!(written_result(word), Ok(("", _)))
 }
 
 fn token(input: &str) -> Parsed<'_, Token<'_>> {
@@ -83,8 +88,8 @@ fn token(input: &str) -> Parsed<'_, Token<'_>> {
     let dots = || take_while1(|letter| letter == '.' || letter == '…');
     alt((
         consumed(cell).map(|(word, point)| Token::Move(word, Move::Place(point))),
-        (opt(digit1), dots()).map(|_| Token::Number),
         written_result.map(Token::Result),
+        (opt(digit1), dots()).map(|_| Token::Number),
         digit1.map(|_| Token::Number),
         word.map_opt(|word| Some(Token::Move(word, reversi_move(word)?))),
         delimited(char('{'), take_till(|letter| letter == '}'), char('}')).map(Token::Comment),
@@ -105,6 +110,7 @@ fn skip_blanks(text: &str) -> &str {
 pub fn read(text: &str, hint: Hint) -> Result<Record, Fault> {
     let (mut rest, mut info, mut start, mut ending) = (text, Info::default(), None, None);
     let (mut script, mut dropped, mut prescribed) = (Script::default(), Losses::default(), 0);
+    let mut results = Vec::new();
     while rest.starts_with(['[', ';', '%']) {
         if let Ok((after, comment)) = line_comment(rest) {
             script.comment(comment);
@@ -118,7 +124,7 @@ pub fn read(text: &str, hint: Hint) -> Result<Record, Fault> {
         match (name.to_ascii_lowercase().as_str(), Field::tagged(&TAGS, name)) {
             (_, Some(field)) if info.get(field).is_none() => info.set(field, &value),
             (_, Some(_)) | ("setup", _) => {}
-            ("result", _) => info.set_verdict(&value, info.verdict.or(verdict(&value)), &mut dropped),
+            ("result", _) => results.push(raw),
             ("termination", _) if known_ending.is_some() => ending = known_ending.map(|known| known.0),
             ("prescribed", _) => prescribed = value.parse().unwrap_or(0),
             ("fen", _) => {
@@ -132,9 +138,42 @@ pub fn read(text: &str, hint: Hint) -> Result<Record, Fault> {
         rest = skip_blanks(after);
     }
     let result = read_moves(text, rest, &mut script, &mut dropped)?;
-    info.verdict = info.verdict.or(result).map(|verdict| Verdict { ending, ..verdict });
+    // A stray character among the tags would otherwise make a game of the first few.
+    if result.is_none()
+        && !rest.is_empty()
+        && !rest.contains(|letter: char| letter.is_alphabetic() || "{;%-".contains(letter))
+    {
+        return Err(Fault::within(text, rest, format!("{} is not a move", quote(rest))));
+    }
+    results.extend(result);
     let record = start.map_or_else(|| script.replay_reversi(hint, text), |start| script.replay(start, text))?;
-    Ok(Record { info, dropped, prescribed, ..record })
+    let mut record = Record { info, dropped, prescribed, ..record };
+    read_results(&results, &mut record);
+    record.info.verdict = record.info.verdict.map(|verdict| Verdict { ending: ending.or(verdict.ending), ..verdict });
+    Ok(record)
+}
+
+/// The tags and the end of the moves may each give a result. The first that is understood counts.
+fn read_results(written: &[&str], record: &mut Record) {
+    let mut first: Option<(&str, Verdict)> = None;
+    for (index, &text) in written.iter().enumerate() {
+        if index > 0 && text == written[index - 1] {
+            continue;
+        }
+        record.read_result(text);
+        match (first, record.info.verdict.take()) {
+            (None, verdict) => first = verdict.map(|verdict| (text, verdict)),
+            (Some((kept, verdict)), Some(other)) if other.outcome != verdict.outcome => {
+                record.notes.push(format!(
+                    "the results {} and {} disagree; the first is kept",
+                    quote(kept),
+                    quote(text)
+                ));
+            }
+            _ => {}
+        }
+    }
+    record.info.verdict = first.map(|(_, verdict)| verdict);
 }
 
 /// Gives the result that ends the moves, if one does.
@@ -143,14 +182,18 @@ fn read_moves<'a>(
     mut rest: &'a str,
     script: &mut Script,
     dropped: &mut Losses,
-) -> Result<Option<Verdict>, Fault> {
+) -> Result<Option<&'a str>, Fault> {
     let mut depth = 0_usize;
     while !rest.is_empty() {
         let starts_line = || text[..text.len() - rest.len()].trim_end_matches(' ').ends_with('\n');
         let (after, token) = match token(rest) {
             Ok(parsed) => parsed,
             Err(_) if rest.starts_with('{') => return Err(Fault::within(text, rest, "a comment has no closing }")),
-            Err(_) if starts_line() && is_prose(rest) && !rest.lines().any(is_mostly_moves) => break,
+            Err(_) if depth == 0 && is_result_in_words(rest) => return Ok(Some(rest)),
+            Err(_) if starts_line() && is_prose(rest) && !rest.lines().any(is_mostly_moves) => {
+                pass_over(text, rest, dropped)?;
+                break;
+            }
             Err(_) => return Err(Fault::within(text, rest, format!("{} is not a move", quote(rest)))),
         };
         match token {
@@ -165,7 +208,7 @@ fn read_moves<'a>(
             Token::Comment(comment) => script.comment(comment),
             Token::Markup => dropped.add(Loss::Markup),
             Token::Number => {}
-            Token::Result(result) if is_prose(after) => return Ok(verdict(result)),
+            Token::Result(result) if is_prose(after) => return pass_over(text, after, dropped).map(|()| Some(result)),
             Token::Result(_) => return Err(Fault::within(text, rest, "there are moves after the result")),
         }
         rest = skip_blanks(after);
@@ -176,13 +219,26 @@ fn read_moves<'a>(
     Ok(None)
 }
 
+fn is_result_in_words(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic)
+        && text.trim_end().len() > 3
+        && !prose::has_cells(text)
+        && Verdict::read(text, [None; 2]).is_some()
+}
+
+/// The `rest` of a game's text is not kept, so it must hold no game.
+fn pass_over(text: &str, rest: &str, dropped: &mut Losses) -> Result<(), Fault> {
+    dropped.add_if(rest.contains(char::is_alphabetic), Loss::Comments);
+    rest.lines().try_for_each(|line| prose::check(line).map_err(|cause| Fault::within(text, line, cause)))
+}
+
 /// Whether a comment was left open, and runs over some moves or games to the end of the next.
 fn swallows_moves(comment: &str) -> bool {
     comment.split_once('{').is_some_and(|(between, _)| super::transcript::count_moves(between) > 0)
 }
 
 /// Whether `text` can be passed over: no line of it starts with a move or a numbered move.
-pub fn is_prose(text: &str) -> bool {
+fn is_prose(text: &str) -> bool {
     let starts_with_move = |line: &str| {
         cell(line.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '.' || letter == ' ')).is_ok()
     };
@@ -194,20 +250,6 @@ fn is_mostly_moves(line: &str) -> bool {
     let words = line.split([' ', '\t', '.', ',']).filter(|word| word.starts_with(char::is_alphabetic));
     let (moves, others): (Vec<_>, Vec<_>) = words.partition(|word| matches!(cell(word), Ok(("", _))));
     moves.len() >= others.len().max(1)
-}
-
-/// `47-17`, `1-0`, `0-1` or `1/2-1/2`, Black first.
-pub fn verdict(text: &str) -> Option<Verdict> {
-    let (black, white) = text.split_once(|letter| DASHES.contains(letter))?;
-    match (black.trim(), white.trim()) {
-        ("1", "0") => Some(Verdict::plain(Outcome::Win(Colour::Black))),
-        ("0", "1") => Some(Verdict::plain(Outcome::Win(Colour::White))),
-        ("1/2", "1/2") | ("½", "½") => Some(Verdict::plain(Outcome::Draw)),
-        ("0", "0") => None,
-        (black, white) => {
-            Verdict::from_lead(f64::from(black.parse::<u16>().ok()?) - f64::from(white.parse::<u16>().ok()?))
-        }
-    }
 }
 
 /// Disc counts where the margin makes whole ones.

@@ -2,13 +2,14 @@
 
 use std::collections::VecDeque;
 
-use super::error::{Failure, Place};
+use super::error::Failure;
 use super::facts::{Fact, Facts};
 use super::position::Boards;
 use super::reader::Found;
-use super::table::Table;
+use super::syntax::is_comment;
+use super::table::{Row, Table};
 use super::transcript::{self, Finished, Line, Lines};
-use super::{Field, Hint, Record};
+use super::{Field, Hint, Record, prose};
 
 /// So many doubtful games in a row are not the heading of anything.
 const MOST_DOUBTFUL: usize = 16;
@@ -19,6 +20,8 @@ pub struct Plain {
     lines: Lines,
     /// From `Key: value` lines, for the next game.
     facts: Option<Facts>,
+    /// The line on which they start.
+    facts_line: usize,
     /// Such lines came before the first game, so they do for each.
     facts_come_first: Option<bool>,
     /// No blank line has come since the latest moves.
@@ -26,6 +29,8 @@ pub struct Plain {
     /// A word or two that look like moves are a game only in a file that has no records of other formats.
     doubtful: Vec<Found>,
     has_records: bool,
+    /// The first line with text that no record holds.
+    pub first_remark: Option<usize>,
     pub ready: VecDeque<Found>,
 }
 
@@ -36,10 +41,12 @@ impl Plain {
             table: Table::default(),
             lines: Lines::new(hint),
             facts: None,
+            facts_line: 0,
             facts_come_first: None,
             follows_moves: false,
             doubtful: Vec::new(),
             has_records: false,
+            first_remark: None,
             ready: VecDeque::new(),
         }
     }
@@ -65,9 +72,7 @@ impl Plain {
             self.read(&text, number);
         }
         self.end_boards();
-        if let Some(facts) = self.facts.take().filter(|_| self.facts_come_first == Some(false)) {
-            self.lines.facts().into_iter().for_each(|latest| *latest = facts.clone());
-        }
+        self.end_facts();
         self.lines.finish();
         self.collect();
         self.ready.extend(self.doubtful.drain(..));
@@ -93,29 +98,60 @@ impl Plain {
         if is_position || text.trim_ascii().is_empty() {
             self.follows_moves &= is_position;
         } else if let Some((fact, value)) = self.fact(text) {
-            self.add_fact(fact, value);
+            self.add_fact(fact, value, number);
         } else if let Some(rows) = self.table.rows(text) {
             self.end_boards();
-            for row in rows {
-                match (row.is_whole, Line::parse(&row.moves)) {
-                    (false, Some(line)) => self.add_moves(&line, number),
-                    (_, line) => {
-                        self.lines.add_whole(&line.unwrap_or_else(|| Line::refused(&row.moves)), number, row.facts)
-                    }
-                }
+            match rows {
+                Ok(rows) => rows.into_iter().for_each(|row| self.add_row(row, number)),
+                Err(cause) => self.refuse(number, cause),
             }
         } else if let Some(line) = Line::parse(text).or_else(|| self.lines.mistyped_move(text)) {
             self.end_boards();
             self.add_moves(&line, number);
-        } else {
-            self.table.look_for_header(text);
-            self.lines.pass_over(text, number);
+        } else if !self.table.look_for_header(text) {
+            self.pass_over(text, number);
+        }
+    }
+
+    /// Every line that is no part of a game ends here.
+    fn pass_over(&mut self, text: &str, number: usize) {
+        if text.contains(char::is_alphabetic) {
+            self.first_remark.get_or_insert(number);
+        }
+        if is_comment(text) {
+            return;
+        }
+        match prose::check(text) {
+            Ok(()) => self.lines.pass_over(text, number),
+            Err(cause) => {
+                self.end_boards();
+                self.refuse(number, cause);
+            }
+        }
+    }
+
+    fn refuse(&mut self, number: usize, cause: String) {
+        self.facts_come_first.get_or_insert(self.facts.is_some());
+        self.follows_moves = true;
+        self.lines.refuse(number, cause, self.facts.take());
+    }
+
+    fn add_row(&mut self, row: Row, number: usize) {
+        if row.has_other_cells {
+            self.first_remark.get_or_insert(number);
+        }
+        match (row.is_whole, Line::parse(&row.moves)) {
+            (false, Some(line)) => self.add_moves(&line, number),
+            (_, line) => self.lines.add_whole(&line.unwrap_or_else(|| Line::refused(&row.moves)), number, row.facts),
         }
     }
 
     fn add_moves(&mut self, line: &Line<'_>, number: usize) {
         self.facts_come_first.get_or_insert(self.facts.is_some());
         self.follows_moves = true;
+        if line.has_remarks() {
+            self.first_remark.get_or_insert(number);
+        }
         self.lines.add(line, number, self.facts.take());
     }
 
@@ -125,6 +161,7 @@ impl Plain {
         let fact = Fact::named(key).filter(|fact| !matches!(fact, Fact::Moves | Fact::Board | Fact::Side))?;
         let is_moves = match fact {
             Fact::Notes => false,
+            _ if prose::check(value).is_err() => true,
             Fact::Field(Field::Black | Field::White) if transcript::count_moves(value) < 3 => {
                 Line::parse(text).is_some_and(|line| self.lines.expects(&line, !self.follows_moves))
             }
@@ -135,11 +172,31 @@ impl Plain {
         (!is_moves && !is_header).then_some((fact, value))
     }
 
-    fn add_fact(&mut self, fact: Fact, value: &str) {
+    fn add_fact(&mut self, fact: Fact, value: &str, number: usize) {
         let is_for_latest = self.follows_moves && self.facts_come_first == Some(false);
-        match self.lines.facts().filter(|_| is_for_latest) {
-            Some(latest) => latest.set(fact, value),
-            None => self.facts.get_or_insert_default().set(fact, value),
+        if let Some(latest) = self.lines.facts().filter(|_| is_for_latest) {
+            return latest.set(fact, value);
+        }
+        if let Fact::Field(side @ (Field::Black | Field::White)) = fact
+            && self.facts.as_ref().is_some_and(|facts| facts.has(side))
+        {
+            self.end_facts();
+        }
+        if self.facts.is_none() {
+            self.facts_line = number;
+        }
+        self.facts.get_or_insert_default().set(fact, value);
+    }
+
+    /// No moves have come after these `Key: value` lines, so they are about the game before them or a missing one.
+    fn end_facts(&mut self) {
+        let Some(facts) = self.facts.take() else { return };
+        match self.lines.facts().filter(|latest| self.facts_come_first == Some(false) && !latest.has_names()) {
+            Some(latest) => *latest = facts,
+            None if facts.has(Field::Black) && facts.has(Field::White) && !self.has_records => {
+                self.lines.refuse(self.facts_line, "the game has players, but no moves".to_owned(), None);
+            }
+            None => _ = self.first_remark.get_or_insert(self.facts_line),
         }
     }
 
@@ -152,7 +209,7 @@ impl Plain {
         for (line, setup) in self.boards.done.drain(..) {
             match setup {
                 Ok(setup) => self.lines.set_up(setup, line, self.facts.take()),
-                Err(cause) => self.lines.refuse(Failure::Game(Place::Line(line), cause)),
+                Err(cause) => self.lines.refuse(line, cause, None),
             }
         }
     }
@@ -172,19 +229,17 @@ impl Plain {
     }
 }
 
-/// The one game or position in a short text.
-pub fn one_game(text: &str, hint: Hint) -> Result<Record, String> {
+/// The games in a short text.
+pub fn games(text: &str, hint: Hint) -> impl Iterator<Item = Found> + use<> {
     let mut plain = Plain::new(hint);
     (1..).zip(text.split(['\n', '\r'])).for_each(|(number, line)| plain.add(line, number));
     plain.finish();
-    match (plain.ready.pop_front(), plain.ready.len()) {
-        (None, _) => Err(format!("{} is neither a position nor moves", super::error::quote(text))),
-        (Some(Err(failure)), _) => Err(failure.into_cause()),
-        (Some(Ok(record)), 0) => Ok(record),
-        (Some(Ok(_)), _) => Err(plain
-            .ready
-            .into_iter()
-            .find_map(Result::err)
-            .map_or("there is more than one game".into(), Failure::into_cause)),
-    }
+    plain.ready.into_iter()
+}
+
+/// The one game or position in a short text.
+pub fn one_game(text: &str, hint: Hint) -> Result<Record, String> {
+    let mut games: Vec<Record> = games(text, hint).collect::<Result<_, _>>().map_err(Failure::into_cause)?;
+    let last = games.pop().ok_or_else(|| format!("{} is neither a position nor moves", super::error::quote(text)))?;
+    if games.is_empty() { Ok(last) } else { Err("there is more than one game".to_owned()) }
 }

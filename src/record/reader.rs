@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::error::{Failure, RecordError};
 use super::text::TextGames;
-use super::{Record, wthor};
-use crate::base::GameKind;
+use super::{Contents, Record, wthor};
+use crate::base::{GameKind, datafile};
 use crate::system::files;
 
 /// The game and size of records that do not name their own. By default the moves tell them.
@@ -119,6 +119,14 @@ impl<'a> Reader<'a> {
         Err(RecordError::in_file(&self.name, format!("there is no game {number}; the last is game {}", self.count)))
     }
 
+    /// The first line so far with text that no record holds, such as a title.
+    pub(super) fn first_remark(&self) -> Option<usize> {
+        match &self.state {
+            State::Text(games) => games.first_remark(),
+            _ => None,
+        }
+    }
+
     fn advance(&mut self) -> Result<Option<Record>, Failure> {
         self.state = match std::mem::replace(&mut self.state, State::Ended) {
             State::Unread(input) => self.recognise(input)?,
@@ -142,6 +150,12 @@ impl<'a> Reader<'a> {
         if let Some(header) = wthor::Header::parse(&head) {
             let names = self.names.take().or_else(|| self.path.as_deref().map(wthor::Names::beside));
             return Ok(State::Wthor(wthor::Games::new(header, input, names.unwrap_or_default())?));
+        }
+        if datafile::format_name(&head).is_some() {
+            input.by_ref().take((datafile::NAMED_BYTES - head.len()) as u64).read_to_end(&mut head)?;
+        }
+        if let Some(data) = Contents::of_data_head(&head) {
+            return Err(Failure::File(format!("this file holds {data}, not records")));
         }
         let input = Box::new(Cursor::new(head.clone()).chain(input));
         Ok(State::Text(Box::new(TextGames::new(&head, input, self.hint, self.is_live)?)))

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Ending;
 use super::error::{Fault, quote};
-use super::info::Ending;
 use super::{Field, Record, Verdict};
 use crate::base::{Colour, GameKind};
 use crate::game::{Game, Position};

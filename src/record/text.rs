@@ -8,7 +8,7 @@ use super::error::{Failure, Fault};
 use super::plain::Plain;
 use super::source::Source;
 use super::split::{Layout, Piece, Splitter};
-use super::{Hint, Record, championship, ggf, json, pgn, results, sgf, tree};
+use super::{Hint, Record, championship, ggf, json, pgn, prose, results, sgf, tree};
 use crate::base::text::decode_legacy;
 
 pub struct TextGames<'a> {
@@ -33,6 +33,10 @@ impl<'a> TextGames<'a> {
         let source = Source::new(input)?;
         let games = Games { hint, plain: Plain::new(hint), results: None, wrapper_has_games: false };
         Ok(TextGames { is_unicode: source.is_unicode(), splitter: Some(Splitter::new(head, source)?), is_live, games })
+    }
+
+    pub fn first_remark(&self) -> Option<usize> {
+        self.games.plain.first_remark
     }
 
     pub fn next(&mut self) -> Result<Option<Record>, Failure> {
@@ -66,6 +70,10 @@ impl Games {
             return self.plain.add(text, piece.line);
         }
         self.plain.interrupt();
+        if matches!(piece.layout, Layout::Json | Layout::Member) {
+            // JSON has members that are not read.
+            self.plain.first_remark.get_or_insert(piece.line);
+        }
         let mut add = |game: Result<Record, Fault>| {
             self.plain.ready.push_back(game.map_err(|fault| fault.locate(text, piece.line)))
         };
@@ -80,8 +88,10 @@ impl Games {
             Layout::Json | Layout::Member => {
                 let games = json::read(text, self.hint);
                 self.wrapper_has_games |= piece.layout == Layout::Member && !games.is_empty();
-                if piece.layout == Layout::Json && games.is_empty() {
+                if games.is_empty() && piece.layout == Layout::Json {
                     add(no_games());
+                } else if games.is_empty() {
+                    prose::check(text).err().into_iter().for_each(|cause| add(Err(Fault::new(0, cause))));
                 }
                 games.into_iter().for_each(add);
             }

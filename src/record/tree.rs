@@ -135,7 +135,7 @@ fn short_name(name: &str) -> [u8; 2] {
 pub fn parse(text: &str) -> Result<Tree<'_>, Fault> {
     let is_bare = !text.starts_with('(');
     // Without a header, a closing bracket shows that these are the remains of another game.
-    let has_header = || ["GM[", "FF[", "SZ[", "BO["].iter().any(|name| text.contains(name));
+    let has_header = || text.contains("GM[") || [";FF[", ";SZ["].iter().any(|name| text.starts_with(name));
     if text.starts_with(']') || is_bare && text.ends_with(')') && !text.contains('(') && !has_header() {
         return Err(Fault::new(0, "there are moves outside a game; a bracket is missing or misplaced"));
     }

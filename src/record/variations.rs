@@ -73,7 +73,7 @@ impl Builder {
 }
 
 /// The children of each node, in order.
-pub(super) fn children(nodes: &[Node]) -> Vec<Vec<usize>> {
+pub fn children(nodes: &[Node]) -> Vec<Vec<usize>> {
     let mut children = vec![Vec::new(); nodes.len()];
     nodes.iter().enumerate().skip(1).for_each(|(index, node)| children[node.parent].push(index));
     children

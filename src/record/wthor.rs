@@ -26,11 +26,14 @@ pub struct Header {
 impl Header {
     /// The format has no signature, but no text has these bytes.
     pub fn parse(head: &[u8]) -> Option<Header> {
-        let &[0 | 19..=21, _, _, _, g0, g1, g2, 0, 0, 0, y0, y1, size @ (0 | 8 | 10), kind, _, _] = head else {
+        let &[0 | 19..=21, _, _, _, g0, g1, g2, 0, empties @ 0..=64, 0, y0, y1, size @ (0 | 8 | 10), kind, _, _] = head
+        else {
             return None;
         };
+        // Cassio's `.pzz` files give the empty cells of their solitaires where a file of games has 0.
+        let holds_puzzles = kind == 1 || empties > 0;
         let (games, year) = (u32::from_le_bytes([g0, g1, g2, 0]), u16::from_le_bytes([y0, y1]));
-        let header = Header { games, year, size: usize::from(size.max(8)), holds_puzzles: kind == 1 };
+        let header = Header { games, year, size: usize::from(size.max(8)), holds_puzzles };
         head.iter().any(|&byte| byte != 0).then_some(header)
     }
 }

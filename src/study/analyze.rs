@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::effort::{check_full_strength, given_limits};
 use super::form::{json_line, rounded};
 use crate::base::{GameKind, Move};
-use crate::batch::{Cut, Input, Jobs, Output};
+use crate::batch::{Cut, Input, Jobs, OutputFlags};
 use crate::engine::{Engine, Goal, Search};
 use crate::flags::EngineFlags;
 use crate::game::Position;
@@ -90,8 +90,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     {
         flags.hash.get_or_insert(SHALLOW_HASH_MIB);
     }
-    arguments.input.protect_from(None)?;
-    let mut output = Output::open(None)?;
+    let mut output = OutputFlags::default().open([arguments.input.identity()])?;
     let work =
         |engine: &mut Engine, stop: &StopToken, number, record| arguments.analyze(engine, limits, stop, number, record);
     arguments.jobs.run(&arguments.input, &flags, &mut output, work, |output, text| output.send(&text))?;

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
+use super::files;
 use crate::base::datafile::{DataError, Fields, Format, Frame};
 use crate::batch::cores;
 use crate::batch::messages::progress_bar;
@@ -27,6 +28,9 @@ pub struct BatchArguments {
     /// The training file. Batches that it already holds are not played again.
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
+    /// Replace that file even if it holds games, or data of another kind.
+    #[arg(long)]
+    pub force: bool,
     /// How many batches the whole run has.
     #[arg(long, value_name = "N")]
     pub batches: u32,
@@ -50,6 +54,7 @@ impl BatchArguments {
         play: impl Fn(&mut fastrand::Rng) -> anyhow::Result<Vec<u8>> + Sync,
     ) -> anyhow::Result<()> {
         let name = || self.out.display().to_string();
+        files::target(&self.out, format, self.force).prepare_to_resume().with_context(name)?;
         let (mut file, done) = resume(&self.out, format).with_context(name)?;
         let missing = (0..u64::from(self.batches))
             .filter(|&number| self.shard.contains(number) && !done.contains(&(self.seed, number)));
@@ -132,8 +137,14 @@ mod tests {
     const SAMPLE: Format = Format { name: "sample", version: 1 };
 
     fn generate(out: &Path, shard: &str) -> anyhow::Result<()> {
-        let arguments =
-            BatchArguments { out: out.to_owned(), batches: 6, seed: 5, shard: shard.parse().unwrap(), threads: None };
+        let arguments = BatchArguments {
+            out: out.to_owned(),
+            force: false,
+            batches: 6,
+            seed: 5,
+            shard: shard.parse().unwrap(),
+            threads: None,
+        };
         arguments.generate(SAMPLE, |random| Ok(random.u64(..).to_le_bytes().to_vec()))
     }
 

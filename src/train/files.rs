@@ -3,33 +3,41 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, ensure};
+use anyhow::Context as _;
 
-use crate::base::datafile::{DataError, Frame};
+use crate::base::datafile::{DataError, Format, Frame};
 use crate::batch::Identity;
 use crate::engine::Engine;
+use crate::record::{Contents, Target};
 use crate::search::Settings;
-use crate::system::files::{AtomicFile, write_atomically};
 
 pub fn read<T>(path: &Path, decode: impl FnOnce(Frame) -> Result<T, DataError>) -> anyhow::Result<T> {
     let read = || decode(Frame::read_only(File::open(path)?)?);
     read().with_context(|| path.display().to_string())
 }
 
-pub fn write(path: &Path, contents: Result<Vec<u8>, DataError>) -> anyhow::Result<()> {
-    contents.and_then(|contents| Ok(write_atomically(path, &contents)?)).with_context(|| path.display().to_string())
+/// A file of `format` that is to be written, and whether `--force` was given.
+pub fn target(path: &Path, format: Format, force: bool) -> Target {
+    Target::new(path, Contents::of_data(format)).force(force)
 }
 
-/// Refuses, before any work is done, an output that cannot be written or that is one of the inputs.
-pub fn check_output<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
-    let identity = Identity::of(out);
-    let is_input = identity.is_some() && inputs.into_iter().any(|input| Identity::of(input) == identity);
-    ensure!(!is_input, "{}: is also an input; give --out another name", out.display());
-    // A device or a pipe is written to as it is.
-    if out.is_file() || out.is_dir() || !out.exists() {
-        AtomicFile::create(out).with_context(|| out.display().to_string())?;
-    }
-    Ok(())
+pub fn write(target: &Target, contents: Result<Vec<u8>, DataError>) -> anyhow::Result<()> {
+    contents
+        .and_then(|contents| Ok(target.write(&contents, true)?))
+        .with_context(|| target.path().display().to_string())
+}
+
+/// Refuses, before any work is done, an output that cannot be written, is one of the inputs, or is of another kind.
+pub fn check_output<'a>(target: &Target, inputs: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
+    let (out, identity) = (target.path(), Identity::of(target.path()));
+    let check = || {
+        if identity.is_some() && inputs.into_iter().any(|input| Identity::of(input) == identity) {
+            target.refuse("is also an input")?;
+        }
+        // A device or a pipe is written to as it is.
+        if out.is_file() || out.is_dir() || !out.exists() { target.draft().map(drop) } else { Ok(()) }
+    };
+    check().with_context(|| out.display().to_string())
 }
 
 /// An engine without a book, and with these weights in place of the built-in ones.

@@ -16,14 +16,18 @@ use super::batches::BatchArguments;
 use super::{duel, files, fit};
 use crate::arena::openings::Openings;
 use crate::arena::stats::Pairs;
+use crate::base::datafile::Format;
 use crate::batch::cores;
 use crate::batch::pool::{self, Order};
 use crate::batch::shard::Shard;
 use crate::game::Game;
+use crate::record::{Contents, Target};
 use crate::search::StopToken;
 
 /// One game's part in the loop.
 pub trait Course {
+    const WEIGHTS: Format;
+
     /// The boards that are trained for.
     fn boards(&self) -> anyhow::Result<Vec<Game>>;
     /// The file of the weights in `from`, or of the built-in ones, if they are for those boards.
@@ -44,6 +48,9 @@ pub struct Arguments {
     /// Where the generations are kept. The best weights so far are best.weights there.
     #[arg(long, value_name = "FOLDER")]
     folder: PathBuf,
+    /// Replace best.weights even if it holds games, or data of another kind.
+    #[arg(long)]
+    force: bool,
     /// No generation starts after so long.
     #[arg(long, value_name = "N")]
     minutes: u32,
@@ -96,14 +103,16 @@ impl Verdict {
 }
 
 impl Arguments {
-    pub fn run(&self, course: &impl Course) -> anyhow::Result<()> {
+    pub fn run<C: Course>(&self, course: &C) -> anyhow::Result<()> {
         let (started, boards) = (Instant::now(), course.boards()?);
-        let (first, best_copy) = (course.first_weights(self.from.as_deref())?, self.folder.join("best.weights"));
+        let weights = |path: &Path| files::target(path, C::WEIGHTS, self.force);
+        let (first, best_copy) =
+            (course.first_weights(self.from.as_deref())?, weights(&self.folder.join("best.weights")));
         fs::create_dir_all(&self.folder).with_context(|| self.folder.display().to_string())?;
         files::check_output(&best_copy, self.older.iter().chain(&self.from))?;
         let mut best = self.file(0, "weights");
         if !best.exists() {
-            files::write(&best, Ok(first))?;
+            files::write(&weights(&best), Ok(first))?;
         }
         let mut has_run = false;
         for generation in 1.. {
@@ -114,7 +123,7 @@ impl Arguments {
                     break;
                 }
                 let verdict = self.generation(generation, &best, course, &boards)?;
-                files::write(&path, Ok(serde_json::to_vec(&verdict)?))?;
+                files::write(&Target::new(&path, Contents::Other), Ok(serde_json::to_vec(&verdict)?))?;
                 let Verdict { games, score, accepted, .. } = verdict;
                 writeln!(
                     io::stdout(),
@@ -145,12 +154,14 @@ impl Arguments {
         let (seed, threads) = (u64::from(self.seed) << 32 | u64::from(generation), self.threads);
         if !weights.exists() {
             let shard = "1/1".parse::<Shard>().map_err(anyhow::Error::msg)?;
-            course
-                .selfplay(&BatchArguments { out: games.clone(), batches: self.batches, seed, shard, threads }, best)?;
+            course.selfplay(
+                &BatchArguments { out: games.clone(), force: false, batches: self.batches, seed, shard, threads },
+                best,
+            )?;
             let window = (1..=generation).rev().take(self.window as usize).map(|earlier| self.file(earlier, "games"));
             let games = window.filter(|games| games.exists()).chain(self.older.iter().cloned()).collect();
             let (out, from) = (weights.clone(), Some(best.to_owned()));
-            course.fit(&fit::Arguments { games, out, from, descent: self.descent, seed, threads })?;
+            course.fit(&fit::Arguments { games, out, force: false, from, descent: self.descent, seed, threads })?;
         }
         let threads = threads.map_or_else(cores, NonZeroUsize::get);
         course.calibrate(&games, &weights, threads)?;

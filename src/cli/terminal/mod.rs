@@ -65,6 +65,9 @@ pub struct Arguments {
     /// Save the game to this file after every move
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// Let --save replace a file that holds something else
+    #[arg(long, requires = "save")]
+    force: bool,
     #[command(flatten)]
     engine: EngineFlags,
 }
@@ -94,7 +97,11 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
     let (mut console, mut saves, mut paste) = (Console::open(), Saves::default(), Paste::new(arguments.game));
     let Some(game) = arguments.first_position(&mut console, &mut saves, &mut paste)? else { return Ok(()) };
     if let Some(path) = &arguments.save {
-        ensure!(!saves.would_destroy(path), "{} exists, and --save would replace what it holds", path.display());
+        if arguments.force {
+            saves.force(path);
+        } else if saves.would_destroy(path) {
+            bail!("{} exists, and --save would replace what it holds; use another name, or --force", path.display());
+        }
         // A file that cannot be written is better found now than after the first move.
         saves.save(path, &game)?;
     }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::game::Game;
-use crate::record::{self, Hint, Losses, Reader, Record, RecordError};
+use crate::record::{self, Contents, Hint, Losses, Reader, Record, RecordError, Target};
 
 #[derive(Default)]
 pub struct Saves {
@@ -12,9 +12,20 @@ pub struct Saves {
     resumed: Option<Record>,
     /// Files that hold this game and nothing more, the latest last.
     own_files: Vec<PathBuf>,
+    /// The file of `--save`, if `--force` has given it up.
+    forced: Option<PathBuf>,
 }
 
 impl Saves {
+    pub fn force(&mut self, path: &Path) {
+        self.forced = Some(path.to_owned());
+    }
+
+    /// Whether a game may replace what the file holds, if the player agrees.
+    pub fn may_replace(&self, path: &Path) -> bool {
+        Target::new(path, Contents::Games).check_count(1).is_ok()
+    }
+
     /// Game `number` of a file, counting from 1.
     pub fn resume(&mut self, path: &Path, number: usize) -> Result<&Record, RecordError> {
         let record = self.resumed.insert(record::load(path, number)?);
@@ -40,7 +51,7 @@ impl Saves {
 
     pub fn save(&mut self, path: &Path, game: &Game) -> Result<Losses, RecordError> {
         let record = self.resumed.as_ref().map_or_else(|| Record::new(game.clone()), |old| old.with_game(game));
-        let losses = record::save(path, &record)?;
+        let losses = record::save_as(path, None, &record, (self.forced.as_deref() == Some(path)).then_some(true))?;
         self.own_files.retain(|own| own != path);
         self.own_files.push(path.to_owned());
         Ok(losses)

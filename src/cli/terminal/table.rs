@@ -13,7 +13,7 @@ use crate::base::{GameKind, Move};
 use crate::engine::{Engine, Goal, Search};
 use crate::game::{Game, Ply};
 use crate::notation::format_moves;
-use crate::record::{self, Record};
+use crate::record::Record;
 use crate::render::text;
 use crate::search::{Limits, Line};
 use crate::session::options::parse_level;
@@ -181,8 +181,8 @@ impl Table {
         let saves = &self.sitting.saves;
         let path = if name.is_empty() { saves.latest_file().map(Path::to_owned) } else { Some(typed_path(name)) };
         let Some(path) = path else { return Ok(self.console.say("Name a file, as in save game.sgf.")?) };
-        // A collection is refused whatever the answer.
-        if saves.would_destroy(&path) && !record::is_collection(&path) {
+        // What would be refused whatever the answer is not asked about.
+        if saves.would_destroy(&path) && saves.may_replace(&path) {
             let answer = self.console.ask(&format!("{} exists. Replace it (y or n): ", path.display()))?;
             if !matches!(answer.to_ascii_lowercase().as_str(), "y" | "yes") {
                 return Ok(self.console.say("Not saved.")?);

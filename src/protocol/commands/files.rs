@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::Failure;
 use crate::protocol::parse::Request;
-use crate::record::{self, Record};
+use crate::record::{self, Format, Losses, Record};
 use crate::system::files;
 
 /// A path, which may be several words, and the number that may follow it.
@@ -38,18 +38,22 @@ pub fn loadsgf(call: &mut Call<'_, '_>) -> Reply {
     Ok(call.session.position().side().to_string())
 }
 
+/// Writes `record` to the file that the arguments name, in `format` or else that of its extension.
+pub fn write(request: &Request<'_>, format: Option<Format>, record: &Record) -> Result<Losses, Failure> {
+    let (path, force) = request.output_path();
+    record::save_as(Path::new(path), format, record, Some(force))
+        .map_err(|error| Failure::new("cannot save file", error))
+}
+
 pub fn save(call: &mut Call<'_, '_>) -> Reply {
-    let path = Path::new(call.request.joined(call.words().len()));
-    let losses = record::save(path, &call.session.record()).map_err(|error| Failure::new("cannot save file", error))?;
+    let losses = write(call.request, None, &call.session.record())?;
     Ok(if losses.is_empty() { String::new() } else { losses.to_string() })
 }
 
 pub fn printsgf(call: &mut Call<'_, '_>) -> Reply {
-    let sgf = record::to_sgf(&call.session.record());
-    let path = call.request.joined(call.words().len());
-    if matches!(path, "" | "-") {
-        return Ok(sgf);
+    let record = call.session.record();
+    if matches!(call.request.output_path().0, "" | "-") {
+        return Ok(record::to_sgf(&record));
     }
-    let written = record::replace(Path::new(path), &(sgf + "\n"));
-    written.map(|()| String::new()).map_err(|error| Failure::new("cannot save file", error))
+    write(call.request, Some(Format::Sgf), &record).map(|_| String::new())
 }

@@ -10,7 +10,6 @@ use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::dialect::Dialect;
 use crate::protocol::failure::Failure;
 use crate::protocol::vertex::Spelling;
-use crate::record;
 use crate::search::{Certainty, Limits, Report, Score};
 use crate::session::{Control, SearchError};
 
@@ -117,7 +116,7 @@ pub fn solve(call: &mut Call<'_, '_>) -> Reply {
 
 /// Solves, and writes the proof if there is one.
 fn prove(call: &mut Call<'_, '_>) -> Result<Report, Failure> {
-    let path = Path::new(call.request.joined(call.words().len()));
+    let path = Path::new(call.request.output_path().0);
     if call.session.position().kind() != GameKind::Connect6 {
         return Err(Failure::new("not available", "only a Connect6 solve takes a file"));
     } else if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sgf")) {
@@ -126,7 +125,7 @@ fn prove(call: &mut Call<'_, '_>) -> Result<Report, Failure> {
     let (report, proof) = call.think(|session, control| session.prove(control))?;
     if let Some(proof) = proof {
         let proof = proof.map_err(|cause| Failure::new("cannot save file", cause))?;
-        record::save(path, &proof).map_err(|error| Failure::new("cannot save file", error))?;
+        super::files::write(call.request, None, &proof)?;
     }
     Ok(report)
 }

@@ -162,8 +162,7 @@ pub fn export(call: &mut Call<'_, '_>) -> Reply {
         let names: Vec<_> = Format::ALL.iter().map(|format| format.name()).collect();
         Failure::syntax(format!("{} is not one of {}", echo(name), names.join(", ")))
     })?;
-    let mut text = String::new();
-    let losses = record::text_of(format, &call.session.record(), &mut text);
-    let losses = losses.map_err(|cause| Failure::new("cannot save file", cause))?;
+    let written = call.session.record().to_text(format);
+    let (text, losses) = written.map_err(|error| Failure::new("cannot save file", error.cause()))?;
     json(&Exported { extension: format.extension(), text, note: (!losses.is_empty()).then(|| losses.to_string()) })
 }

@@ -14,7 +14,7 @@ use serde_json::value::RawValue;
 use super::error::Fault;
 use super::facts::{Fact, Facts};
 use super::split::{MAX_JSON_DEPTH, too_deep};
-use super::{Hint, Record, plain, position, transcript};
+use super::{Hint, Record, plain, position, prose, transcript};
 
 pub const NO_GAMES: &str = "the JSON object holds no game: no moves, stones or board";
 
@@ -55,7 +55,27 @@ impl Search<'_> {
         };
         match game {
             Some(game) => self.games.push(game.map_err(|cause| Fault::within(self.text, value, cause))),
-            None => inner.into_iter().try_for_each(|item| self.value(item.get(), depth + 1))?,
+            None => self.search(&inner, depth + 1)?,
+        }
+        Ok(())
+    }
+
+    /// Where some of the `values` hold games, the others are passed over, and must hold no damaged one.
+    fn search(&mut self, values: &[&RawValue], depth: usize) -> serde_json::Result<()> {
+        let (start, mut barren) = (self.games.len(), Vec::new());
+        for value in values {
+            let before = self.games.len();
+            self.value(value.get(), depth)?;
+            barren.extend((self.games.len() == before).then_some((before, value.get())));
+        }
+        if self.games.len() > start {
+            let mut found = self.games.split_off(start).into_iter();
+            let mut taken = start;
+            for (place, value) in barren {
+                self.games.extend(found.by_ref().take(place - std::mem::replace(&mut taken, place)));
+                self.games.extend(prose::check(value).err().map(|cause| Err(Fault::within(self.text, value, cause))));
+            }
+            self.games.extend(found);
         }
         Ok(())
     }
@@ -89,10 +109,15 @@ impl Search<'_> {
             let start = moves.get().chars().filter(|letter| !letter.is_whitespace()).take(2).collect::<String>();
             start.starts_with(['"', '[']) && !matches!(&*start, "[]" | "\"\"") && (board.is_none() || start != "[{")
         };
+        let is_blank = |moves: &RawValue| !moves.get().contains(char::is_numeric);
         let moves = called(Fact::Moves).find(is_line).map(quest::Moves::parse).transpose();
         let text = match (board, moves) {
             (_, Err(cause)) => return Some(Err(cause)),
-            (None, Ok(moves)) => moves?.text(),
+            (None, Ok(None)) => {
+                let is_game = called(Fact::Moves).any(is_blank) && facts(members).has_names();
+                return is_game.then(|| Err("the game has players, but no moves".to_owned()));
+            }
+            (None, Ok(Some(moves))) => moves.text(),
             (Some(board), Ok(moves)) => {
                 let side = called(Fact::Side).map(scalar).next().unwrap_or_default();
                 format!("{board} {side}\n{}", moves.map(|moves| moves.text()).unwrap_or_default())

@@ -10,10 +10,9 @@ use super::{Member, parse, scalar};
 use crate::base::{Colour, Move};
 use crate::notation::split_moves;
 use crate::record::error::quote;
-use crate::record::info::Ending;
 use crate::record::script::{Script, Step};
 use crate::record::syntax::reversi_move;
-use crate::record::{Field, Hint, Loss, Record, Verdict, facts};
+use crate::record::{Ending, Field, Hint, Loss, Record, Verdict, facts};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

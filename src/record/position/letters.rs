@@ -53,6 +53,28 @@ pub fn is_cell(letter: char) -> bool {
     is_empty(letter) || disc(letter).is_some()
 }
 
+/// `text` with `O` for each `0` that is typed for White: among `X` and `-`, and with no `O` beside it. A row's first
+/// digits may be its label instead, so a row must then have `width` cells.
+pub fn with_letter_o(text: &str, width: usize) -> Option<String> {
+    /// Fewer cells than this are a row.
+    const FEWEST_OF_A_BOARD: usize = 36;
+    let is_plain = |letter: char| matches!(letter, 'X' | 'x' | '*' | '-' | '.' | '0');
+    let is_gap = |letter: char| matches!(letter, ' ' | '\t' | '|' | '/');
+    memchr::memchr(b'0', text.as_bytes())?;
+    let run = text.split(|letter| !is_plain(letter) && !is_gap(letter)).max_by_key(|run| run.len())?;
+    let start = nom::Offset::offset(text, run);
+    let (before, after) = (&text[..start], &text[start + run.len()..]);
+    let (cells, has_others) = (run.chars().filter(|&letter| is_plain(letter)).count(), run.contains(['X', 'x', '*']));
+    let is_board = has_others
+        && run.contains(['-', '.'])
+        && (cells >= FEWEST_OF_A_BOARD || matches!(cells, 16 | 17) && cells > width);
+    let is_label = |text: &str| text.trim().len() <= 2 && text.trim().bytes().all(|byte| byte.is_ascii_digit());
+    let is_row = cells == width && is_label(before) && is_label(after);
+    let has_letter_o = before.ends_with(['O', 'o']) || after.starts_with(['O', 'o']) && !run.ends_with(is_gap);
+    (run.contains('0') && !has_letter_o && (is_board || is_row))
+        .then(|| [before, &run.replace('0', "O"), after].concat())
+}
+
 /// Whether these are more than a rule or an ornament, which people draw with one letter, or with `*` and `-`.
 pub fn are_discs(cells: &[char]) -> bool {
     let has = |colour| cells.iter().any(|&letter| disc(letter).is_some_and(|disc| disc.1 == colour));
@@ -75,7 +97,8 @@ pub struct Letters {
 impl Letters {
     pub fn read(written: &[char], shape: Shape) -> Result<Letters, String> {
         if let Some(at) = written.iter().position(|&letter| !is_cell(letter)) {
-            return Err(format!("cell {} is {:?}, not X, O or -", at + 1, written[at]));
+            let hint = if written[at] == '0' { " (the digit)" } else { "" };
+            return Err(format!("cell {} is {:?}{hint}, not X, O or -", at + 1, written[at]));
         }
         let mut discs = written.iter().filter_map(|&letter| Some((letter, disc(letter)?.0)));
         let first = discs.next();

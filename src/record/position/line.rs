@@ -35,6 +35,9 @@ pub fn may_be_a_row(text: &str) -> bool {
 
 pub fn parse(text: &str) -> Option<Result<Written, String>> {
     let Some((mut cells, span)) = find_cells(text) else { return numbered_cells(text) };
+    if let Some(cause) = cells_left_over(text, &cells, &span) {
+        return Some(Err(cause));
+    }
     let (before, after) = (&text[..span.start], &text[span.end..]);
     let (after, comment) = after.split_once('%').unwrap_or((after, ""));
     let first = side::words(after).next();
@@ -73,7 +76,9 @@ fn find_cells(text: &str) -> Option<(Vec<char>, std::ops::Range<usize>)> {
     }
     let (mut cells, mut span, mut width) = (Vec::new(), 0..0, 0);
     for word in text.split(is_gap).filter(|word| !word.is_empty()) {
-        let (length, slips) = (word.chars().count(), word.chars().filter(|&letter| !is_cell(letter)).count());
+        // Zeros among cells are one slip, however many there are.
+        let others = word.chars().filter(|&letter| !is_cell(letter) && letter != '0').count();
+        let (length, slips) = (word.chars().count(), others + usize::from(word.contains('0')));
         let fits = slips == 0 || slips <= MOST_SLIPS && length >= FEWEST_CELLS;
         let (start, end) = (text.offset(word), text.offset(word) + word.len());
         if !fits || length != width || text[span.end..start].contains('%') {
@@ -87,6 +92,25 @@ fn find_cells(text: &str) -> Option<(Vec<char>, std::ops::Range<usize>)> {
         span.end = end;
     }
     (cells.len() >= FEWEST_CELLS).then_some((cells, span))
+}
+
+/// The `cells` at `span` may be only a part of a board that a stray character has cut in two, or the first of two.
+fn cells_left_over(text: &str, cells: &[char], span: &std::ops::Range<usize>) -> Option<String> {
+    let after = text[span.end..].split('%').next().unwrap_or_default();
+    let is_word = |word: &&str| !word.is_empty();
+    let neighbours = [text[..span.start].split(is_gap).rfind(is_word), after.split(is_gap).find(is_word)];
+    // Letters alone may be a side or a name, such as `Bob`.
+    let is_part = |word: &&str| {
+        word.len() > 2 && word.chars().all(is_cell) && (word.contains(letters::is_empty) || word.len() > 8)
+    };
+    let parts = neighbours.map(|word| word.filter(is_part).unwrap_or_default());
+    let count = cells.len() + parts.iter().map(|part| part.chars().count()).sum::<usize>();
+    let whole = || cells.iter().copied().chain(parts.iter().flat_map(|part| part.chars())).collect::<Vec<_>>();
+    if count > cells.len() && are_discs(&whole()) {
+        return Some(format!("the board's {count} cells are in parts of unequal length"));
+    }
+    let is_second = |(second, _): (Vec<char>, _)| are_discs(&second) && are_discs(cells);
+    find_cells(after).is_some_and(is_second).then(|| "there are two boards on this line".to_owned())
 }
 
 /// Programs do not agree on which digit is which side.

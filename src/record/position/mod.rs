@@ -46,18 +46,37 @@ pub struct Boards {
     side: Option<Side>,
     /// A board that has no side yet, and its first line.
     waiting: Option<(usize, Written)>,
+    /// The board in progress has `0` for `O`.
+    has_zeros: bool,
     /// The boards that are complete, each with its first line.
     pub done: Vec<(usize, Result<Setup, String>)>,
 }
 
 impl Boards {
     pub fn new(hint: Hint) -> Boards {
-        Boards { hint, rows: Rows::default(), side: None, waiting: None, done: Vec::new() }
+        Boards { hint, rows: Rows::default(), side: None, waiting: None, has_zeros: false, done: Vec::new() }
     }
 
     /// Takes line `number`, and tells whether it is part of a position.
     pub fn add(&mut self, text: &str, number: usize) -> bool {
-        let text = &*letters::normalised(text);
+        let text = letters::normalised(text);
+        let lettered = self.with_letter_o(&text);
+        self.has_zeros |= lettered.is_some();
+        let is_position = self.add_lettered(lettered.as_deref().unwrap_or(&text), number);
+        self.has_zeros &= is_position;
+        is_position
+    }
+
+    fn with_letter_o(&self, text: &str) -> Option<String> {
+        // Connect6 numbers its first row 0.
+        let is_first_label = self.rows.is_open() && self.rows.width().is_none() && text.trim_start().starts_with("0.");
+        let side = || text.trim_start().strip_prefix('0').map(|rest| format!("O{rest}"));
+        letters::with_letter_o(text, self.rows.width().unwrap_or(8))
+            .filter(|_| !is_first_label)
+            .or_else(|| side().filter(|line| self.has_zeros && side::of_line(line).is_some()))
+    }
+
+    fn add_lettered(&mut self, text: &str, number: usize) -> bool {
         if self.rows.is_open() {
             if self.rows.extend(text) {
                 return true;

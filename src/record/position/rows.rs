@@ -116,6 +116,10 @@ impl Rows {
         self.header.is_some() || !self.rows.is_empty()
     }
 
+    pub fn width(&self) -> Option<usize> {
+        self.rows.first().map(|first| first.cells.len())
+    }
+
     pub fn is_square(&self) -> bool {
         self.rows.first().is_some_and(|first| self.rows.len().is_multiple_of(first.cells.len()))
     }

@@ -11,14 +11,18 @@ use crate::record::{Loss, Record};
 /// A node of the tree, and its position.
 type Place = (usize, Position);
 
-/// `placed` has the number of discs or stones before each property of the main line, and after the last.
-pub fn add(tree: &Tree<'_>, board: Board, placed: &[usize], record: &mut Record) {
+/// `placed` has the number of discs or stones before each property of the main line, and after the last. A line
+/// that forks before property `first_move` belongs to another start.
+pub fn add(tree: &Tree<'_>, board: Board, first_move: usize, placed: &[usize], record: &mut Record) {
     let is_placing = |plies: usize| plies == 0 || record.game.history()[plies - 1].played != Move::Pass;
     let main: Vec<Place> = record.game.positions().enumerate().filter(|&(plies, _)| is_placing(plies)).collect();
     let (mut builder, mut ends) = (Builder::new(&record.game), Vec::<Option<Place>>::new());
     for branch in &tree.branches {
         let start = match branch.fork {
-            Fork::Main(properties) => main.get(placed[properties]).copied(),
+            Fork::Main(properties) => main
+                .get(placed[properties])
+                .copied()
+                .filter(|_| properties >= first_move || !record.dropped.contains(Loss::Moves)),
             Fork::Branch(index) => ends[index],
         };
         let end = branch.properties.iter().fold(start, |place, property| {

@@ -3,21 +3,19 @@
 use nom::Parser;
 use nom::combinator::consumed;
 
-use super::{PRESCRIBED, TAGS, branches};
+use super::{PRESCRIBED, TAGS, WRITTEN_DATE, branches, setup};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
-use crate::game::Position;
 use crate::record::error::{Fault, quote};
-use crate::record::info::Ending;
-use crate::record::script::{self, Script, Step};
+use crate::record::script::{Script, Step};
 use crate::record::syntax::{Parsed, cell, is_pass, letter, upside_down};
-use crate::record::tree::{Property, Tree};
-use crate::record::{Field, Format, Hint, Info, Loss, Losses, Record, Verdict};
+use crate::record::tree::Tree;
+use crate::record::{Ending, Field, Format, Hint, Info, Loss, Losses, Record, Verdict};
 
 /// How one game spells its cells.
 #[derive(Clone, Copy)]
 pub(super) struct Board {
-    kind: GameKind,
-    size: usize,
+    pub kind: GameKind,
+    pub size: usize,
     /// GoGui counts Reversi's rows from the bottom.
     is_upside_down: bool,
 }
@@ -38,7 +36,7 @@ impl Board {
     }
 
     /// The cells of a point, or of a rectangle such as `aa:cc`.
-    fn area(self, value: &str) -> Option<impl Iterator<Item = Point>> {
+    pub fn area(self, value: &str) -> Option<impl Iterator<Item = Point>> {
         let corner =
             |text| self.point(text).ok().filter(|(rest, point)| rest.is_empty() && point.is_on_board(self.size));
         let (from, to) = value.split_once(':').unwrap_or((value, value));
@@ -96,13 +94,14 @@ fn likely_kind(tree: &Tree<'_>, size: Option<usize>) -> GameKind {
 }
 
 fn read_on(tree: &Tree<'_>, board: Board) -> Result<Record, Fault> {
-    let start = start(tree, board)?;
+    let setup::Start { position: start, first_move, earlier_moves } = setup::start(tree, board)?;
     let (mut script, mut info, mut dropped) = (Script::default(), Info::default(), Losses::default());
     let mut steps_before = Vec::new();
-    for property in &tree.properties {
+    for (index, property) in tree.properties.iter().enumerate() {
         steps_before.extend((!tree.branches.is_empty()).then_some(script.steps.len()));
         if let Some(colour) = property.mover() {
             match property.value.trim() {
+                _ if index < first_move => {}
                 word if word.eq_ignore_ascii_case("resign") => {
                     info.verdict = Some(Verdict::lost_by(colour, Ending::Resignation));
                 }
@@ -112,12 +111,10 @@ fn read_on(tree: &Tree<'_>, board: Board) -> Result<Record, Fault> {
             continue;
         }
         match &property.name {
-            b"AB" | b"AW" | b"AE" if !script.steps.is_empty() => {
-                return Err(tree.fault(property.value, "stones are set up after the first move"));
-            }
-            b"AB" | b"AW" | b"AE" | b"PL" | b"GM" | b"SZ" | b"FF" | b"CA" | b"AP" | b"ST" | PRESCRIBED => {}
+            b"AB" | b"AW" | b"AE" | b"PL" | b"RE" | b"GM" | b"SZ" | b"FF" | b"CA" | b"AP" | b"ST" | PRESCRIBED => {}
             b"C " | b"GC" => script.comment(property.text()),
-            b"RE" => info.set_verdict(property.value, verdict(property.value.trim()), &mut dropped),
+            b"DO" | b"BM" => dropped.add(Loss::MoveMarks),
+            _ if property.tag() == WRITTEN_DATE => info.set(Field::Date, &property.text()),
             b"BL" | b"WL" | b"OB" | b"OW" | b"V " => dropped.add(Loss::MoveTimes),
             b"GN" | b"SO" | b"US" | b"AN" | b"CP" | b"ON" | b"RU" | b"TM" | b"OT" | b"BT" | b"WT" | b"HA" => {
                 info.add_tag(Format::Sgf, property.tag(), &property.text());
@@ -133,13 +130,18 @@ fn read_on(tree: &Tree<'_>, board: Board) -> Result<Record, Fault> {
     dropped.add_if(tree.has_strays, Loss::Variations);
     let prescribed = tree.value(PRESCRIBED).and_then(|count| count.parse().ok()).unwrap_or(0);
     let mut record = Record { info, dropped, prescribed, ..script.replay(start, tree.text)? };
+    tree.value(b"RE").into_iter().for_each(|written| read_result(written, &mut record));
+    if earlier_moves > 0 {
+        record.dropped.add(Loss::Moves);
+        record.notes.push(format!("stones are set up after move {earlier_moves}, so the game starts there"));
+    }
     if !tree.branches.is_empty() {
         let mut placed = vec![0];
         for step in &script.steps {
             placed.push(placed[placed.len() - 1] + usize::from(step.played != Move::Pass));
         }
         let placed: Vec<_> = steps_before.into_iter().chain([script.steps.len()]).map(|steps| placed[steps]).collect();
-        branches::add(tree, board, &placed, &mut record);
+        branches::add(tree, board, first_move, &placed, &mut record);
     }
     Ok(record)
 }
@@ -167,50 +169,12 @@ pub(super) fn add_moves(
     if rest.is_empty() { Ok(()) } else { Err(tree.fault(value, format!("{} is not a move", quote(value)))) }
 }
 
-/// Setup stones go on top of the usual start.
-fn start(tree: &Tree<'_>, board: Board) -> Result<Position, Fault> {
-    let size_at = tree.value(b"SZ").map_or(0, |size| nom::Offset::offset(tree.text, size));
-    let usual = script::start(board.kind, board.size, size_at)?;
-    let header = || tree.properties.iter().take_while(|property| property.mover().is_none());
-    let is_setup = |property: &&Property<'_>| matches!(&property.name, b"AB" | b"AW" | b"AE" | b"PL");
-    let Some(first) = header().find(is_setup) else { return Ok(usual) };
-    let mut cells: Vec<_> = Point::all(board.size).map(|point| usual.cell(point)).collect();
-    let mut side = tree.properties.iter().find_map(Property::mover).unwrap_or(Colour::Black);
-    for property in header().filter(is_setup) {
-        let value = property.value.trim();
-        let content = match (&property.name, value) {
-            (b"PL", _) => {
-                side = if matches!(value, "W" | "w" | "2") { Colour::White } else { Colour::Black };
-                continue;
-            }
-            (_, "") => continue,
-            (b"AB", _) => Some(Colour::Black),
-            (b"AW", _) => Some(Colour::White),
-            _ => None,
-        };
-        let area = board.area(value).ok_or_else(|| tree.fault(value, format!("{} is not a cell", quote(value))))?;
-        area.for_each(|point| cells[point.index(board.size)] = content);
-    }
-    Position::from_cells(board.kind, board.size, &cells, side).map_err(|error| tree.fault(first.value, error))
-}
-
-/// `B+4`, `W+R`, `W+Time`, `B+`, `0` or `Draw`.
-pub fn verdict(text: &str) -> Option<Verdict> {
-    let text = text.to_ascii_lowercase();
-    let (winner, how) = match text.split_once('+').unwrap_or((&text, "")) {
-        ("b" | "black", how) => (Colour::Black, how),
-        ("w" | "white", how) => (Colour::White, how),
-        ("0" | "d" | "draw" | "jigo", "") => return Some(Verdict::plain(Outcome::Draw)),
-        _ => return None,
-    };
-    let ending = match how.as_bytes().first() {
-        Some(b'r') => Some(Ending::Resignation),
-        Some(b't') => Some(Ending::Time),
-        Some(b'f') => Some(Ending::Forfeit),
-        _ => None,
-    };
-    match how.parse::<f64>() {
-        Ok(margin) => Verdict::from_lead(if winner == Colour::Black { margin } else { -margin }),
-        Err(_) => Some(Verdict { outcome: Outcome::Win(winner), margin: None, ending }),
-    }
+/// SGF's own spellings of a draw, and of a win for whatever reason, are certain.
+fn read_result(written: &str, record: &mut Record) {
+    let is_understood = || Verdict::read(written, [None; 2]).is_some();
+    record.read_result(match written.split_at_checked(2) {
+        Some((winner @ ("B+" | "W+"), _)) if !is_understood() => winner,
+        _ if written == "0" => "draw",
+        _ => written,
+    });
 }

@@ -1,12 +1,11 @@
 //! Writes SGF that both Quarry and Edax read.
 
-use super::{PRESCRIBED, TAGS};
+use super::{PRESCRIBED, TAGS, WRITTEN_DATE};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 use crate::game::{Game, Position};
-use crate::record::info::Ending;
 use crate::record::syntax::push_cell;
 use crate::record::variations::{self, Node};
-use crate::record::{Format, Losses, Record, Verdict};
+use crate::record::{Ending, Field, Format, Losses, Record, Verdict, date};
 
 const MOVES_PER_LINE: usize = 10;
 
@@ -16,8 +15,6 @@ pub struct Annotation {
     pub ply: usize,
     /// SGF properties for its node, such as `BM[1]`.
     pub properties: &'static str,
-    /// A line to play instead of it, if not empty.
-    pub variation: Vec<Move>,
 }
 
 /// The record as SGF with no empty line and no final line break, so that it fits in a reply.
@@ -25,7 +22,7 @@ pub fn to_sgf(record: &Record) -> String {
     to_annotated_sgf(record, &[])
 }
 
-/// As [`to_sgf`], with marks and variations. `annotations` are in the order of the game.
+/// As [`to_sgf`], with marks on some moves.
 pub fn to_annotated_sgf(record: &Record, annotations: &[Annotation]) -> String {
     let mut text = String::new();
     write(record, annotations, &mut text);
@@ -36,7 +33,7 @@ pub fn to_annotated_sgf(record: &Record, annotations: &[Annotation]) -> String {
 pub fn write(record: &Record, annotations: &[Annotation], out: &mut String) -> Losses {
     let game = &record.game;
     push_root(record, out);
-    let (sides, mut forks) = (SideLines::of(record, annotations), Vec::new());
+    let (sides, mut forks) = (SideLines::of(record), Vec::new());
     for (index, ply) in game.history().iter().enumerate() {
         let annotation = annotations.iter().find(|annotation| annotation.ply == index);
         let comment = record.comments.get(&(index + 1));
@@ -71,7 +68,10 @@ fn push_root(record: &Record, out: &mut String) {
     let number = if game.kind() == GameKind::Reversi { "2" } else { "511" };
     out.extend(["(;GM[", number, "]FF[4]CA[UTF-8]AP[flipsix:", env!("CARGO_PKG_VERSION"), "]"]);
     push_text("SZ", &game.size().to_string(), out);
-    let fields = TAGS.iter().filter_map(|&(field, tag)| Some((tag, record.info.get(field)?)));
+    let fields = TAGS.iter().filter_map(|&(field, tag)| {
+        let value = record.info.get(field)?;
+        Some((if field == Field::Date && !date::is_iso(value) { WRITTEN_DATE } else { tag }, value))
+    });
     fields.chain(record.info.tags(Format::Sgf)).for_each(|(tag, value)| push_text(tag, value, out));
     record.verdict().into_iter().for_each(|verdict| push_text("RE", &result(verdict), out));
     if record.prescribed > 0 {
@@ -112,7 +112,7 @@ fn push_setup(game: &Game, out: &mut String) {
     out.extend(['P', 'L', '[', game.start().side().letter(), ']']);
 }
 
-/// The record's tree with a reviewer's lines added. It is empty if there is only the main line.
+/// The record's tree. It is empty if there is only the main line.
 #[derive(Default)]
 struct SideLines {
     nodes: Vec<Node>,
@@ -120,17 +120,11 @@ struct SideLines {
 }
 
 impl SideLines {
-    fn of(record: &Record, annotations: &[Annotation]) -> SideLines {
-        if annotations.is_empty() && !record.has_variations() {
+    fn of(record: &Record) -> SideLines {
+        if !record.has_variations() {
             return SideLines::default();
         }
-        let mut tree = record.grafted();
-        for annotation in annotations {
-            let Some(mut position) = record.game.positions().nth(annotation.ply) else { continue };
-            let mut legal = annotation.variation.iter().take_while(|&&played| position.play(played).is_ok());
-            legal.try_fold(annotation.ply, |node, &played| tree.child(node, played));
-        }
-        let nodes = tree.into_nodes();
+        let nodes = record.grafted().into_nodes();
         SideLines { children: variations::children(&nodes), nodes }
     }
 

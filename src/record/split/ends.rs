@@ -86,20 +86,19 @@ fn is_past_last_stone(rest: &[u8]) -> bool {
     rest.iter().take(64).find(|byte| b"[]{\n".contains(byte)) != Some(&b']')
 }
 
-/// A game runs up to the first tag after its moves. Where files without a last line break were
-/// joined, that tag is on the line of the last move or the result.
+/// A game runs to the end of the line with its result, or else up to the first tag after its moves. Where
+/// files without a last line break were joined, that tag is on the line of the last move or the result.
 pub fn pgn(bytes: &[u8], is_all: bool) -> Option<usize> {
     let (mut at, mut has_event, mut has_text, mut has_moves) = (0, false, false, false);
-    // After a blank line, and after the result.
-    let (mut may_be_over, mut is_over) = (false, false);
+    // Whether a blank line has come after the moves, and where the last comment to the end of a line ended.
+    let (mut may_be_over, mut comment_end) = (false, 0);
     while let Some(&byte) = bytes.get(at) {
         let (before, rest) = bytes.split_at(at);
         let mut length = 1;
         match byte {
             b'\n' if has_moves => {
-                is_over |= ends_in_a_result(before);
-                may_be_over |= is_over || before.ends_with(b"\n");
-                if may_be_over && starts_plain_game(&rest[1..], is_over, is_all)? {
+                may_be_over |= before.ends_with(b"\n");
+                if ends_in_a_result(&before[comment_end..]) || may_be_over && starts_plain_game(&rest[1..], is_all)? {
                     return Some(at + 1);
                 }
             }
@@ -117,9 +116,12 @@ pub fn pgn(bytes: &[u8], is_all: bool) -> Option<usize> {
                 return Some(at);
             }
             b'{' => (has_text, length) = (true, comment_length(rest, is_all)?),
-            b';' | b'%' => length = memchr::memchr(b'\n', rest)?,
+            b';' | b'%' => {
+                length = memchr::memchr(b'\n', rest)?;
+                comment_end = at + length;
+            }
             b'0'..=b'9' | b'*' => (has_text, has_moves) = (true, true),
-            _ => has_text |= byte.is_ascii_graphic(),
+            _ => has_text |= byte.is_ascii_graphic() && byte != b',',
         }
         at += length;
     }
@@ -130,19 +132,18 @@ fn ends_in_a_result(text: &[u8]) -> bool {
     let word = text[text.len().saturating_sub(16)..].trim_ascii_end().rsplit(u8::is_ascii_whitespace).next();
     match word.unwrap_or_default() {
         [.., b'*'] => true,
-        word @ [b'0'..=b'9', .., b'0'..=b'9'] => word.contains(&b'-'),
+        word @ [b'0'..=b'9' | 0x80.., ..] => str::from_utf8(word).is_ok_and(pgn::is_result),
         _ => false,
     }
 }
 
 /// Whether the line that `bytes` start with is a position or a transcript, if all of it is there.
-fn starts_plain_game(bytes: &[u8], is_over: bool, is_all: bool) -> Option<bool> {
+fn starts_plain_game(bytes: &[u8], is_all: bool) -> Option<bool> {
     if matches!(bytes.first(), Some(b'[' | b'\n')) {
         return Some(false);
     }
     let line = String::from_utf8_lossy(&bytes[..memchr::memchr(b'\n', bytes).or(is_all.then_some(bytes.len()))?]);
-    let would_be_lost = is_over && pgn::is_prose(&line) && transcript::count_moves(&line) >= 2;
-    Some(would_be_lost || position::starts_a_board(&line) || transcript::opens_a_game(&line))
+    Some(position::starts_a_board(&line) || transcript::opens_a_game(&line))
 }
 
 /// A comment that was left open ends at the tags of the next game.

@@ -12,7 +12,6 @@ fn errors_name_the_game_the_line_and_the_cause() {
         ("(;GM[1]SZ[19];B[pd])", "line 1: GM[1] is Go, not Reversi (2) or Connect6 (511)"),
         ("(;GM[2]\nSZ[4294967304])", "line 2: the size is 4294967304, but Reversi takes even sizes from 4 to 20"),
         ("(;GM[2]SZ[8:6])", "line 1: SZ is \"8:6\", not the size of a square board"),
-        ("(;GM[2];B[f5];AB[a1])", "line 1: stones are set up after the first move"),
         ("(;GM[2]AB[zz])", "line 1: \"zz\" is not a cell"),
         ("(;GM[Othello]TY[8a];)", "line 1: this is anti-Reversi, the misère game, which flipsix does not play"),
         ("(;GM[Othello]TY[]TY[8a];)", "line 1: this is anti-Reversi, the misère game, which flipsix does not play"),
@@ -41,6 +40,10 @@ fn a_file_without_games_says_why() {
         (b"Dear Ann,\nsee you at 8.\n", "found no game"),
         (b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "unpack it first"),
         (&[0; 5000], "neither text nor"),
+        (include_bytes!("../../../tests/stored/reversi-1.games"), "holds Reversi self-play games for training"),
+        (include_bytes!("../../../tests/stored/connect6-1.weights"), "holds Connect6 weights"),
+        (b"XADEKOOB\x04\x06f5d6c3 and more", "holds an Edax book"),
+        (&[20, 3, 1, 9, 50, 0, 0, 0, 12, 0, 0, 0, 8, 0, 0, 0, 7, 7], "holds solitaires"),
     ] {
         let [error] = &outcomes(bytes)[..] else { panic!("{bytes:?}") };
         assert!(error.starts_with("test: ") && error.contains(cause), "{error}");

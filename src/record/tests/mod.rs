@@ -3,9 +3,11 @@ mod formats;
 mod json;
 mod mixed;
 mod positions;
+mod results;
 mod round_trip;
 mod tables;
 mod typed;
+mod typos;
 mod variations;
 
 use super::*;

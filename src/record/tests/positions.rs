@@ -187,3 +187,22 @@ fn a_prompt_can_tell_when_a_pasted_board_is_complete() {
     );
     assert_eq!((1..=9).filter(|&count| !lacks_rows(&lines[..count].join("\n"))).collect::<Vec<_>>(), [9]);
 }
+
+#[test]
+fn a_zero_among_crosses_and_dashes_is_white() {
+    let position = read_one("f5d6c3d3c4f4c5b3c2").game.position().to_owned();
+    let line = crate::notation::format_board(&position).replace('O', "0");
+    let rows: Vec<_> = (0..8).map(|row| &line[8 * row..8 * row + 8]).collect();
+    let spaced = |(number, row): (usize, &&str)| format!("{} {}\n", number + 1, row.replace("", " ").trim());
+    for text in [
+        format!("{line};"),
+        line.replace(' ', ""),
+        format!("{}\n0", rows.join("\n")),
+        format!("  a b c d e f g h\n{}0 to move", rows.iter().enumerate().map(spaced).collect::<String>()),
+    ] {
+        assert_eq!(read_one(&text).game.position(), &position, "{text}");
+    }
+    assert_eq!(board(&read_one("-----0X--X0----- X")), (GameKind::Reversi, 4));
+    let zero_for_empty = crate::notation::format_board(&position).replace('-', "0");
+    assert_eq!(outcomes(zero_for_empty), ["test: game 1, line 1: cell 1 is '0' (the digit), not X, O or -"]);
+}

@@ -4,7 +4,6 @@ use fastrand::Rng;
 
 use super::*;
 use crate::base::{Colour, Outcome, Point};
-use crate::record::info::Ending;
 
 const AWKWARD: [&str; 16] =
     ["Zoë", "先手", "]", "[", "\\", "\"", "\"]", "{", "}", "(;GM[2]", ";", ")", "%", "<b>&", " f5 ", "{[C6]"];
@@ -101,13 +100,53 @@ fn every_writer_game_and_size_reads_back_the_same() {
             let record = random_record(kind, size, seed);
             for &format in Format::ALL {
                 let mut text = String::new();
-                let result = file::text_of(format, &record, &mut text);
+                let result = Writer::new(format).write(&record, &mut text);
                 assert_eq!((result.is_ok(), !text.is_empty()), (holds(format, &record), holds(format, &record)));
                 if let Ok(losses) = result {
                     let read = parse(&text).unwrap_or_else(|error| panic!("{error} in {text}"));
                     assert_kept(format, &record, &read, losses, &text);
                 }
             }
+        }
+    }
+}
+
+/// Short games and unusual boards stand side by side here, where the end of one is hardest to tell.
+#[test]
+fn every_collection_reads_back_as_the_same_games() {
+    let random = &mut Rng::with_seed(3);
+    let all: Vec<_> = boards().collect();
+    let game = |record: &Record| (*record.game.start(), record.game.placed().collect::<Vec<_>>());
+    for round in 0..1500 {
+        let format = if round % 3 == 0 { Format::ALL[round / 3 % Format::ALL.len()] } else { Format::Transcript };
+        let usual = [(GameKind::Reversi, 8), (GameKind::Connect6, 19)];
+        let boards = [&usual[..1], &usual[1..], &usual, &all][random.usize(..4)];
+        let mut records: Vec<_> = (0..6)
+            .map(|_| {
+                let (kind, size) = boards[random.usize(..boards.len())];
+                let mut game = Game::new(kind, size).unwrap();
+                if random.usize(..10) == 0 {
+                    game = Game::from_position(random_start(kind, size, random));
+                } else if kind == GameKind::Connect6 && random.bool() {
+                    game.play(Move::Place(Point::new(size as u8 / 2, size as u8 / 2))).unwrap();
+                }
+                for _ in 0..[0, 1, 1, 2, 2, 2, 3, 5, 58, 60][random.usize(..10)] {
+                    random.choice(game.legal_moves()).into_iter().for_each(|played| game.play(played).unwrap());
+                }
+                Record::new(game)
+            })
+            .collect();
+        let (mut writer, mut text) = (Writer::new(format), String::new());
+        records.retain(|record| writer.write(record, &mut text).is_ok());
+        if records.is_empty() {
+            continue;
+        }
+        let read: Vec<_> = read_all(&text).into_iter().map(|found| found.expect(&text)).collect();
+        if format == Format::Obf {
+            let cells = |record: &Record| (board(record), crate::notation::format_board(record.game.position()));
+            assert!(read.iter().map(cells).eq(records.iter().map(cells)), "{text}");
+        } else {
+            assert!(read.iter().map(game).eq(records.iter().map(game)), "{text}");
         }
     }
 }

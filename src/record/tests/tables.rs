@@ -16,6 +16,10 @@ fn no_row_is_lost_or_misread_whatever_its_names() {
             if header.is_empty() && (":^".contains(separator) || ["% x", "d3"].contains(&name)) {
                 continue;
             }
+            // The second quote closes the first, which makes one cell of two.
+            if (name, separator) == ("\"Bo", ", ") && !header.is_empty() {
+                continue;
+            }
             let rows = GAMES.map(|game| format!("{name}@{name}@{game}@{name}\n")).concat();
             let text = format!("{header}{rows}").replace('@', separator);
             assert_eq!(outcomes(&text), GAMES, "{text}");
@@ -66,4 +70,43 @@ fn a_bad_row_is_reported_with_its_line() {
 #[test]
 fn a_row_with_endless_cells_is_one_bad_game() {
     assert_eq!(outcomes("f5d6c3,".repeat(20_000)), ["test: game 1, line 1: move 4, f5, is occupied"]);
+}
+
+#[test]
+fn a_row_that_does_not_fit_its_header_is_reported() {
+    let too_many = "the row has 5 cells, but the header has 4; put a cell that has a ',' in quotes";
+    for (header, row, cause) in [
+        ("Black,White,Moves,Result", "Lee, Al,Bo,f5d6,1-0", too_many),
+        ("Black,White,Moves,Result", "Lee, Al,Bo,f5d6,", too_many),
+        ("Moves,Black,White,Result", "f5d6,Lee, Al,Bo,1-0", too_many),
+        ("Black,White,Result,Record", "Lee, Al,Bo,1-0,f5d6c3", too_many),
+        ("Black,White,Result,Moves", "Al,Bo,1-0,f5d6,a fine game", too_many),
+        ("Black,White,Result,Moves", "Al,1-0,f5d6", "the row has 3 cells, but the header has 4"),
+        ("Moves,Black,White,Result", "f5d6,Al,1-0", "the row has 3 cells, but the header has 4"),
+        (
+            "Black,White,Result,Moves",
+            "Al,Bo,f5d6,1-0",
+            "the moves are not in the column that the header names for them",
+        ),
+        ("Black,White,Result,Moves", "Al,Bo,1-0,", "the game has players, but no moves"),
+        ("Black,White,Result,Moves", "Al,Bo,1-0,see sheet", "\"see sheet\" is not a move"),
+        ("Black,White,Result,Moves", "Al,Bo,1-0,ff5d6c3", "\"ff5d6c3\" is not a move"),
+    ] {
+        assert_eq!(outcomes(format!("{header}\n{row}")), [format!("test: game 1, line 2: {cause}")], "{row}");
+    }
+    let header = "Black,White,Moves,Result";
+    let text = format!("{header}\nAl,Bo,f5d6\n,,,\n# late, again\n{header}\nCy,Di,f5f6,0-1,,\nTotal,,2,\nThanks, all");
+    assert_eq!(outcomes(text), ["f5d6", "f5f6"]);
+}
+
+#[test]
+fn an_unclosed_quote_joins_no_rows() {
+    for text in [
+        "Black,White,Moves\n\"Al,Bo,f5d6\nEd,Fa,f5f6\n\"Gi\",Ho,f5f4\n",
+        "Black,White,Moves\n\"Al,Bo,f5d6\n\"Ed\",Fa,f5f6\nGi,Ho,f5f4\n",
+        "Moves,Notes\nf5d6,\"close\nf5f6,easy\nf5f4,a 5\" board\n",
+    ] {
+        assert_eq!(outcomes(text), ["f5d6", "f5f6", "f5f4"], "{text}");
+    }
+    assert_eq!(read_one("Notes,Black,Moves\n\"one\ntwo\",Al,f5d6").comment(0), Some("one\ntwo"));
 }

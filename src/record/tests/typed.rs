@@ -45,6 +45,68 @@ fn lines_are_told_apart_from_games() {
 }
 
 #[test]
+fn short_games_on_lines_of_their_own_stay_apart() {
+    assert_eq!(outcomes("d3c3\nc4c5\n"), ["d3c3", "c4c5"]);
+    assert_eq!(outcomes("d3c3\nc4\nf5d6"), ["d3c3", "c4", "f5d6"]);
+    assert_eq!(outcomes("Id,Moves\n1,d3c3\n2,c4c5\n"), ["d3c3", "c4c5"]);
+    for one_game in ["d3c3\nc4c5\nb6", "d3 c3\nc4 c5\nb6", "1. d3c3\n2. c4c5\n3. b6"] {
+        assert_eq!(outcomes(one_game), ["d3c3c4c5b6"], "{one_game}");
+    }
+    assert!(read_one("J9 K8 I8\nH8 I9 J10").notes()[0].starts_with("line 2 was read as more of this game"));
+}
+
+#[test]
+fn a_typo_in_the_first_moves_is_reported_with_its_line() {
+    for typo in [
+        "ff5d6c3d3c4",
+        "fd6c3d3c4",
+        "f5qd6c3d3c4",
+        "ff5d6",
+        "f5d",
+        "fqd6",
+        "FF5D6C3",
+        "Gamef5d6c3",
+        "zzqqc3d3c4f4c5b3",
+        "JJ9 K8 I8",
+    ] {
+        let found = outcomes(format!("f5f6e6\n{typo}\nd3c3c4"));
+        assert!(
+            matches!(&found[..], [one, error, two] if one == "f5f6e6" && two == "d3c3c4" && error.contains("game 2, line 2: ")),
+            "{found:?}"
+        );
+    }
+    for (text, line) in [
+        ("Black: Al\nWhite: Bo\n\nBlack: Cy\nWhite: Di\nf5d6", 1),
+        ("Black: Al\nWhite: Bo\nf5d6\n\nBlack: Cy\nWhite: Di", 5),
+    ] {
+        assert!(
+            outcomes(text)
+                .iter()
+                .any(|found| found.ends_with(&format!("line {line}: the game has players, but no moves")))
+        );
+    }
+}
+
+#[test]
+fn titles_remarks_and_codes_are_known_to_be_no_games() {
+    for text in [
+        "Club night, 2nd round, 11 March 2026",
+        "Round1",
+        "day2",
+        "U18 and U21 finals, room B2",
+        "I think d6 c3 d3 is the best line here, or else e3 f4 g5 later on",
+        "After c4 Black could have tried e3 or g5, and then h4.",
+        "id 9e107d9d372bb6826bd81d3542a419d6 at 14:05",
+        "550e8400-e29b-41d4-a716-446655440000",
+        "https://example.com/games/2026?page=3",
+        "Saved with version 4.6b2 on x86_64",
+        "# ff5d6c3d3c4",
+    ] {
+        assert_eq!(outcomes(format!("{text}\nf5d6c3\n{text}\n(;GM[2];B[d3])\n{text}")), ["f5d6c3", "d3"], "{text}");
+    }
+}
+
+#[test]
 fn a_short_game_among_names_is_not_taken_for_prose() {
     for text in [
         "Black,White,Event,Moves\nAnn Lee,Bob Roe,Paris Open,f5d6c3\nAnn Lee,Bob Roe,Paris Open,f5f6e6f4g5e7e3f3",

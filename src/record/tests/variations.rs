@@ -56,3 +56,19 @@ fn a_tree_is_checked_and_taken_whole() {
     nodes[5].parent = 5;
     assert!(blank.with_tree(start, &nodes).is_err());
 }
+
+#[test]
+fn a_game_starts_at_the_last_setup_that_changes_the_board() {
+    let record = read_one("(;GM[2]PB[Al];B[f5](;W[d6]C[hm];AB[a1]AE[f5];B[c3](;W[d3])(;W[f4]))(;W[f6]))");
+    assert_eq!(
+        (moves(&record).as_str(), record.get(Field::Black), record.comment(0)),
+        ("c3d3", Some("Al"), Some("hm"))
+    );
+    let start = format!("X{0}OX------OX------O{1} X", "-".repeat(26), "-".repeat(20));
+    assert_eq!(crate::notation::format_board(record.game.start()), start);
+    assert_eq!(record.notes(), ["stones are set up after move 2, so the game starts there"]);
+    assert!(
+        record.dropped.contains(Loss::Moves) && record.dropped.contains(Loss::Variations) && record.has_variations()
+    );
+    assert_eq!(read_one("(;GM[2];B[f5];AB[f5]PL[W];W[d6])"), read_one("(;GM[2];B[f5];W[d6])"));
+}

@@ -37,7 +37,7 @@ pub struct Moves {
     steps: Vec<Step>,
     start: Option<Position>,
     /// Some move is not spelled as Connect6's are: a capital, a number, then a gap.
-    has_reversi_spelling: bool,
+    pub has_reversi_spelling: bool,
 }
 
 impl Moves {

@@ -13,6 +13,7 @@ use super::guess::{is_connect6_centre, opening_length};
 use super::words::{self, all_words, is_bare, is_filler, narrowed};
 use crate::base::{Move, Point};
 use crate::record::error::{Fault, quote};
+use crate::record::prose;
 use crate::record::script::Step;
 use crate::record::syntax::{Parsed, cell, is_comment, is_pass, letter, row_number};
 
@@ -60,13 +61,19 @@ impl<'a> Line<'a> {
         }
         let text = narrowed(text);
         let mut line = Line::unlabelled(&text, || words::outside_remarks(&text));
+        let unclosed = |hidden: &str| Fault::new(0, format!("the bracket of {} is not closed", quote(hidden)));
+        let after_open_bracket = words::after_open_bracket(&text).filter(|hidden| prose::has_cells(hidden));
         if !line.is_moves() {
             // A bracket, `#` or `%` in a name must not hide a game.
             let may_hide_moves = text.contains(['(', '{', '#', '%']) && !is_comment(&text);
             line = may_hide_moves.then(|| Line::unlabelled(&text, || all_words(&text)))?;
-            (opening_length(&line.steps) > CONVINCING).then_some(())?;
-        } else if let Some(hidden) = words::after_open_bracket(&text).filter(|hidden| count_moves(hidden) >= 2) {
-            line.fault = Some(Fault::new(0, format!("the bracket of {} is not closed", quote(hidden))));
+            if opening_length(&line.steps) <= CONVINCING {
+                line.fault = Some(unclosed(after_open_bracket.filter(|_| line.steps.len() >= 2 && !line.is_wordy())?));
+            }
+        } else if let Some(hidden) = after_open_bracket {
+            line.fault = Some(unclosed(hidden));
+        } else if let Some(hidden) = words::after_joined_comment_mark(&text).filter(|hidden| prose::has_cells(hidden)) {
+            line.fault = Some(not_a_move(hidden));
         }
         let number = words::outside_remarks(&text).next().and_then(|word| word.parse().ok());
         Some(Line { text, number, ..line })
@@ -93,6 +100,33 @@ impl<'a> Line<'a> {
     /// Whether it holds no more than a move by each side, or a Connect6 turn.
     pub fn is_short(&self) -> bool {
         self.steps.len() <= 2
+    }
+
+    /// Whether it is one word of moves in small letters, as Reversi transcripts are written.
+    pub fn is_as_written(&self) -> bool {
+        self.text.trim_end().bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+            && self.spelling() == Spelling::Small
+    }
+
+    /// Whether nothing comes before its first move, but for a move number with its dot.
+    pub fn starts_with_a_move(&self) -> bool {
+        let before = self.steps.first().map_or("", |first| self.text[..first.span.start].trim());
+        before.is_empty() || before.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<usize>().is_ok())
+    }
+
+    /// Whether its first three moves are one word.
+    pub fn is_run(&self) -> bool {
+        self.steps
+            .get(..CONVINCING)
+            .is_some_and(|steps| steps.windows(2).all(|pair| pair[0].span.end == pair[1].span.start))
+    }
+
+    /// Whether it has words or comments besides the moves.
+    pub fn has_remarks(&self) -> bool {
+        self.other_words > 0
+            || memchr::memchr2(b'#', b'%', self.text.as_bytes())
+                .or(memchr::memchr2(b'(', b'{', self.text.as_bytes()))
+                .is_some()
     }
 
     pub fn is_wordy(&self) -> bool {
@@ -136,11 +170,17 @@ impl<'a> Line<'a> {
     fn scan<'t>(text: &'t str, words: impl Iterator<Item = &'t str>) -> Line<'static> {
         let mut line = Line { steps: Vec::with_capacity(64), ..Line::default() };
         let (mut stray, mut damaged, mut run) = (None, None, None);
-        for word in words.filter(|word| !is_filler(word)) {
+        // The word just before the first move, and the numbers with how many moves precede each.
+        let (mut lead, mut numbers) = (None, Vec::new());
+        for word in words {
+            if is_filler(word) {
+                numbers.extend(word.bytes().all(|byte| byte.is_ascii_digit()).then_some((word, line.steps.len())));
+                continue;
+            }
             let before = line.steps.len();
             let rest = read_word(text, word, &mut line.steps);
             let found = line.steps.len() - before;
-            let is_name = found == 1 && run.is_some_and(|run| is_name_after(run, word));
+            let is_name = found == 1 && rest.is_empty() && run.is_some_and(|run| is_name_after(run, word));
             if rest.is_empty() && !is_name {
                 line.has_reversi_spelling |= found > 1 || Spelling::of(word) != Spelling::Capitals;
                 damaged = damaged.or(stray.take().map(|(word, _)| word));
@@ -150,11 +190,29 @@ impl<'a> Line<'a> {
             } else {
                 line.steps.truncate(before);
                 line.other_words += 1;
+                lead = if before == 0 { Some(word) } else { lead };
+                damaged = damaged.or(prose::check(word).is_err().then_some(word).filter(|word| word.len() > 4));
                 let is_suspect = !is_name && is_like_a_move(word);
-                stray = stray.map(|(first, _)| (first, false)).or((before > 0).then_some((word, is_suspect)));
+                stray = stray
+                    .map(|(first, _)| (first, prose::is_mistyped_moves(first)))
+                    .or((before > 0).then_some((word, is_suspect)));
             }
         }
-        line.fault = damaged.or(stray.filter(|&(_, is_suspect)| is_suspect).map(|(word, _)| word)).map(not_a_move);
+        let is_label = |word: &&str| text[text.offset(word) + word.len()..].starts_with(['.', ')', ':']);
+        // Connect6's rules would not show that a stone has gone missing, as a name or as a move number.
+        let lead = lead.filter(|word| {
+            is_like_a_move(word) && !is_label(word) && !line.has_reversi_spelling && opening_length(&line.steps) == 0
+        });
+        let number = match numbers[..] {
+            [(word, before)] if !line.has_reversi_spelling && (1..line.steps.len()).contains(&before) => Some(word),
+            _ => None,
+        };
+        let last = stray.filter(|&(_, is_suspect)| is_suspect).map(|(word, _)| word);
+        line.fault = damaged
+            .or(last)
+            .or(lead.filter(|_| line.steps.len() > 1))
+            .or(number.filter(|word| !is_label(word)))
+            .map(not_a_move);
         line
     }
 }
@@ -164,7 +222,7 @@ fn is_like_a_move(word: &str) -> bool {
     match word.as_bytes() {
         [b'A'..=b'Z', b'a'..=b'z'] => false,
         [_] | [_, _] => true,
-        bytes => bytes.len() == 3 && bytes.iter().any(u8::is_ascii_digit),
+        bytes => bytes.len() == 3 && bytes.iter().any(u8::is_ascii_digit) || prose::is_mistyped_moves(word),
     }
 }
 

@@ -9,7 +9,6 @@ use crate::record::facts::Facts;
 use crate::record::position::Setup;
 use crate::record::reader::Found;
 use crate::record::script::Step;
-use crate::record::syntax::is_comment;
 use crate::record::{Hint, Record};
 
 pub struct Finished {
@@ -45,6 +44,13 @@ struct Draft {
     game: Result<Record, Fault>,
     facts: Option<Box<Facts>>,
     notes: Vec<String>,
+    /// The first line that was joined to it though nothing says that it belongs.
+    wrapped_at: Option<usize>,
+    /// Its first line has moves run together, as no remark has.
+    is_run: bool,
+    /// Each line as a game of its own, for as long as each is one that flipsix could have written. The lines
+    /// `d3c3` and `c4c5` are then two games, although they also make one.
+    apart: Vec<Record>,
 }
 
 impl Lines {
@@ -58,7 +64,8 @@ impl Lines {
         let alone = Draft::new(line, number, self.hint, facts);
         match &mut self.draft {
             Some(draft) if !(has_names && alone.moves.opens_a_game()) && draft.goes_on_with(line, &alone) => {
-                draft.extend(line, number)
+                draft.set_apart(alone);
+                draft.extend(line, number);
             }
             _ => self.begin(alone),
         }
@@ -89,14 +96,15 @@ impl Lines {
     }
 
     /// Adds a failure in its place among the games.
-    pub fn refuse(&mut self, failure: Failure) {
-        self.finish();
-        self.finished.push(Finished { found: Err(failure), is_doubtful: false });
+    pub fn refuse(&mut self, number: usize, cause: String, facts: Option<Facts>) {
+        let line = Line { fault: Some(Fault::new(0, cause)), ..Line::default() };
+        // It stays open, so that `Key: value` lines after it go to no other game.
+        self.begin(Draft { is_column: false, ..Draft::new(&line, number, self.hint, Some(facts.unwrap_or_default())) });
     }
 
     /// Takes a line of prose, and makes a note if the game seems to go on in it.
     pub fn pass_over(&mut self, text: &str, number: usize) {
-        let Some(draft) = self.draft.as_mut().filter(|draft| draft.notes.is_empty() && !is_comment(text)) else {
+        let Some(draft) = self.draft.as_mut().filter(|draft| draft.notes.is_empty()) else {
             return;
         };
         let line = Line::among_words(text);
@@ -127,12 +135,18 @@ impl Lines {
 
     /// Ends the game in progress.
     pub fn finish(&mut self) {
-        self.finished.extend(self.draft.take().map(Draft::finish));
+        match self.draft.take() {
+            Some(Draft { apart, facts, .. }) if apart.len() > 1 && facts.as_deref().is_none_or(Facts::is_empty) => {
+                self.finished
+                    .extend(apart.into_iter().map(|record| Finished { found: Ok(record), is_doubtful: false }));
+            }
+            draft => self.finished.extend(draft.map(Draft::finish)),
+        }
     }
 
-    /// Ends the game in progress if it started from a board.
+    /// Ends the game in progress if it started from a board, or is no more than a failure.
     pub fn finish_position(&mut self) {
-        if self.draft.as_ref().is_some_and(|draft| matches!(draft.origin, Origin::Board { .. })) {
+        if self.draft.as_ref().is_some_and(|draft| matches!(draft.origin, Origin::Board { .. }) || draft.is_refusal()) {
             self.finish();
         }
     }
@@ -147,10 +161,16 @@ impl Draft {
     fn new(line: &Line<'_>, number: usize, hint: Hint, facts: Option<Facts>) -> Draft {
         let (moves, hint) =
             (Moves::default().followed_by(line), facts.as_ref().map_or(hint, |facts| facts.board_or(hint)));
+        let game = line.fault.clone().map_or_else(|| moves.replay(hint), Err);
+        let is_written =
+            |record: &&Record| line.is_short() && line.is_as_written() && record.game.kind() == GameKind::Reversi;
         Draft {
             origin: Origin::Moves,
             hint,
-            game: line.fault.clone().map_or_else(|| moves.replay(hint), Err),
+            wrapped_at: None,
+            is_run: line.is_run(),
+            apart: game.iter().filter(is_written).filter(|_| facts.is_none()).cloned().collect(),
+            game,
             moves,
             lines: vec![(0, number)],
             is_column: line.is_short(),
@@ -169,6 +189,9 @@ impl Draft {
             is_column: true,
             is_wordy: false,
             facts: None,
+            wrapped_at: None,
+            is_run: false,
+            apart: Vec::new(),
             notes: std::mem::take(&mut record.notes),
             game: Ok(record),
         }
@@ -178,8 +201,20 @@ impl Draft {
         self.moves.clone().followed_by(line).replay(self.hint)
     }
 
+    /// Takes the next line, as a game `alone`.
+    fn set_apart(&mut self, mut alone: Draft) {
+        if self.apart.is_empty() || alone.apart.is_empty() {
+            self.apart.clear();
+        } else {
+            self.apart.append(&mut alone.apart);
+        }
+    }
+
     fn extend(&mut self, line: &Line<'_>, number: usize) {
         self.is_column &= line.is_short();
+        if !self.is_column && !self.moves.is_empty() && line.number.is_none() {
+            self.wrapped_at.get_or_insert(number);
+        }
         // The rest of a bad game is only passed over.
         let Ok(old) = &mut self.game else { return };
         let (offset, comments) = (self.moves.text_length(), std::mem::take(&mut old.comments));
@@ -191,6 +226,10 @@ impl Draft {
 
     fn kind(&self) -> Option<GameKind> {
         self.game.as_ref().ok().map(|record| record.game.kind())
+    }
+
+    fn is_refusal(&self) -> bool {
+        self.game.is_err() && self.moves.is_empty()
     }
 
     fn is_over(&self) -> bool {
@@ -211,7 +250,9 @@ impl Draft {
 
     /// Whether `line` belongs to this game. `alone` is that line as a game of its own.
     fn goes_on_with(&self, line: &Line<'_>, alone: &Draft) -> bool {
-        if self.origin != Origin::Moves && self.moves.is_empty() {
+        if self.is_refusal() {
+            return false;
+        } else if self.origin != Origin::Moves && self.moves.is_empty() {
             return self.begins_with(line, alone);
         }
         // On a long line, a number may count games as well as moves.
@@ -225,6 +266,7 @@ impl Draft {
             _ if self.is_over() => return false,
             Ok(_) if opens && alone.game.is_ok() && !line.is_short() => return false,
             Ok(record) => &record.game,
+            Err(_) if line.steps.len() == 2 && !alone.apart.is_empty() => return false,
             Err(_) if is_column => return alone.moves.points().next() != self.moves.points().next(),
             Err(_) => return !opens && is_wrapped,
         };
@@ -232,7 +274,11 @@ impl Draft {
             (Ok(_), _) if is_column => true,
             (Ok(joined), _) if opens => joined.game.outcome().is_some() || is_wrapped || alone.game.is_err(),
             // Almost any line is legal in Connect6, so only a game that opened as usual may wrap.
-            (Ok(_), GameKind::Connect6) => self.moves.opens_a_game() && self.hint.kind.is_none(),
+            (Ok(_), GameKind::Connect6) => {
+                let is_alike = line.starts_with_a_move()
+                    && (self.moves.has_reversi_spelling || line.spelling() == Spelling::Capitals);
+                self.moves.opens_a_game() && self.hint.kind.is_none() && is_alike
+            }
             (Ok(_), GameKind::Reversi) => true,
             // The line is wrong either way. Two moves that fit show which game the slip is in.
             (Err(fault), GameKind::Reversi) => {
@@ -244,16 +290,19 @@ impl Draft {
     }
 
     fn finish(self) -> Finished {
-        let convincing = match (self.is_wordy, &self.game) {
-            (true, _) => 6,
-            (false, Ok(_)) => 2,
-            (false, Err(_)) => 3,
-        };
+        let convincing = if self.is_wordy && !self.is_run { 6 } else { 2 };
         let is_doubtful =
             self.origin == Origin::Moves && self.facts.is_none() && self.moves.points().nth(convincing - 1).is_none();
         let found = match self.game {
             Ok(mut record) => {
                 record.notes.extend(self.notes);
+                // Reversi's rules, or a six at the very end, confirm that the lines are one game.
+                let is_guess = record.game.kind() == GameKind::Connect6
+                    && record.game.outcome().is_none()
+                    && !self.moves.has_reversi_spelling;
+                record.notes.extend(self.wrapped_at.filter(|_| is_guess).map(|line| {
+                    format!("line {line} was read as more of this game; a line such as # connect6 19 starts another")
+                }));
                 self.facts.into_iter().for_each(|facts| facts.add_to(&mut record));
                 Ok(record)
             }

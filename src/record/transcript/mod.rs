@@ -9,7 +9,7 @@ mod words;
 pub use guess::opening_length;
 pub use line::{Line, Spelling, count_moves};
 pub use lines::{Finished, Lines};
-pub use words::is_bare;
+pub use words::{all_words, is_bare, narrowed};
 
 use super::syntax::push_cell_name;
 use super::{Format, Hint, Loss, Losses, Record, Verdict, plain};
@@ -39,6 +39,19 @@ pub fn label(record: &Record) -> String {
     let start =
         if record.has_custom_start() { format!(" {}", format_board(record.game.start())) } else { String::new() };
     format!("# {} {}{start}\n", record.game.kind(), record.game.size())
+}
+
+/// Whether `line`, the moves of `record`, would be read as a part of the game that was written before it.
+pub fn runs_on(previous: &str, line: &str, record: &Record) -> bool {
+    let is_pair = |text: &str| text.len() <= "f5d6\n".len() && text.starts_with(char::is_lowercase);
+    let is_long = record.game.placed().nth(2).is_some();
+    let opens = record.game.kind() == GameKind::Reversi || line.starts_with("J9 ");
+    // Nearly always the answer is known without reading: see `Draft::goes_on_with` and `Draft::apart`.
+    if previous.is_empty() || !previous.starts_with('#') && (is_long && opens || is_pair(previous) && is_pair(line)) {
+        return false;
+    }
+    let games: Vec<_> = plain::games(&[previous, line].concat(), Hint::default()).collect();
+    !matches!(&games[..], [_, Ok(last)] if last.game.start() == record.game.start() && last.game.placed().eq(record.game.placed()))
 }
 
 pub fn read_label(line: &str) -> Option<Position> {

@@ -21,7 +21,13 @@ fn without_comment(text: &str) -> &str {
     marks.find(|&at| text.as_bytes()[at] == b'%' || !is_in_label(at)).map_or(text, |at| &text[..at])
 }
 
-pub fn all_words(text: &str) -> impl Iterator<Item = &str> {
+/// The word that starts with the mark of a comment, if that is joined to the word before it.
+pub fn after_joined_comment_mark(text: &str) -> Option<&str> {
+    let before = without_comment(text);
+    text[before.len()..].split_whitespace().next().filter(|_| before.ends_with(char::is_alphanumeric))
+}
+
+pub fn all_words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|letter: char| !letter.is_alphanumeric() && letter != '-').filter(|word| !word.is_empty())
 }
 

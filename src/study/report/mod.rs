@@ -11,15 +11,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::ensure;
 use clap::{Args, ValueEnum};
 
 use super::effort::EffortFlags;
 use super::form;
 use crate::base::{GameKind, printable};
-use crate::batch::messages::{progress_bar, warn};
+use crate::batch::messages::{Notes, progress_bar, warn};
 use crate::batch::pool::{self, Order};
-use crate::batch::{Identity, Output, Workers};
+use crate::batch::{Identity, Output, OutputFlags, Workers};
 use crate::engine::Engine;
 use crate::flags::EngineFlags;
 use crate::insight::{Effort, Reviewer};
@@ -60,9 +59,8 @@ pub struct Arguments {
     /// The same as --to json
     #[arg(long, conflicts_with = "to")]
     json: bool,
-    /// Write to this file in place of stdout
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlags,
     #[command(flatten)]
     workers: Workers,
     #[command(flatten)]
@@ -85,14 +83,18 @@ enum Form {
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let form = match arguments.to.or(arguments.json.then_some(Form::Json)) {
         Some(form) => form,
-        None => form::of_extension(arguments.output.as_deref())?.unwrap_or(Form::Text),
+        None => form::of_extension(arguments.output.path())?.unwrap_or(Form::Text),
     };
     let effort = arguments.effort.effort(DEFAULT_TIME, DEFAULT_EXACT)?;
-    let files = arguments.distinct_files()?;
-    let mut output = Output::open(arguments.output.as_deref())?;
+    let files = arguments.distinct_files();
+    let mut output = arguments.output.open(files.iter().map(|path| identity(path)))?;
     let (name, games) = arguments.find_games(&files, &mut output)?;
     if arguments.effort.exact.is_some() && games.iter().all(|game| game.record.game.kind() == GameKind::Connect6) {
         warn("all of these games are Connect6, where --exact does not apply");
+    }
+    let unknown = games.iter().filter(|game| game.record.verdict().is_none()).count();
+    if unknown > 0 {
+        warn(format_args!("the scores leave out the games with no known result: {unknown} of {}", games.len()));
     }
     let report = arguments.review(name, &games, effort)?;
     output.send(&match form {
@@ -107,25 +109,22 @@ fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+fn identity(path: &Path) -> Option<Identity> {
+    if is_standard(path) { Identity::of_stdin() } else { Identity::of(path) }
+}
+
 impl Arguments {
     /// A file that two patterns name is read once, or all of its mistakes would recur.
-    fn distinct_files(&self) -> anyhow::Result<Vec<&Path>> {
-        let output =
-            self.output.as_deref().filter(|path| !is_standard(path)).map_or_else(Identity::of_stdout, Identity::of);
+    fn distinct_files(&self) -> Vec<&Path> {
         let (mut files, mut seen) = (Vec::new(), Vec::new());
         for path in &self.files {
-            let identity = if is_standard(path) { Identity::of_stdin() } else { Identity::of(path) };
-            ensure!(
-                output.is_none() || identity != output,
-                "{}: the output is this input, whose games would be lost",
-                path.display()
-            );
+            let identity = identity(path);
             if !files.contains(&path.as_path()) && (identity.is_none() || !seen.contains(&identity)) {
                 files.push(path.as_path());
                 seen.push(identity);
             }
         }
-        Ok(files)
+        files
     }
 
     fn find_games(&self, files: &[&Path], output: &mut Output) -> anyhow::Result<(String, Vec<Appearance>)> {
@@ -134,9 +133,13 @@ impl Arguments {
         let mut finder = Finder::new(&self.player)?;
         for path in files {
             let file = if is_standard(path) { "stdin".into() } else { printable(&path.to_string_lossy()).into_owned() };
+            let mut notes = Notes::of(file.clone());
             for (number, record) in (1..).zip(Reader::open(path, hint)?) {
                 match record {
-                    Ok(record) => finder.consider(record, || Source { file: file.clone(), number }),
+                    Ok(record) => {
+                        notes.say(number, &record);
+                        finder.consider(record, || Source { file: file.clone(), number });
+                    }
                     Err(error) => output.fail(error),
                 }
             }

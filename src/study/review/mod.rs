@@ -2,26 +2,29 @@
 
 mod html;
 mod json;
+mod sgf;
 mod text;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use anyhow::ensure;
 use clap::{Args, ValueEnum};
 
 use super::effort::EffortFlags;
 use super::form;
 use crate::base::GameKind;
 use crate::batch::messages::{progress_bar, warn};
-use crate::batch::{Games, Input, Output, cores};
+use crate::batch::{Games, Input, OutputFlags, Rewrite, cores};
 use crate::flags::EngineFlags;
-use crate::insight::{Review, Reviewer, Turn};
-use crate::record::Record;
+use crate::insight::{Review, Reviewer};
+use crate::record::{Format, Record, RecordError};
 use crate::search::StopToken;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_EXACT: usize = 20;
+/// The longest better line that is shown, in discs or stones.
+const LINE_LENGTH: usize = 12;
 
 const EXAMPLES: &str = "By default each game gets 10 seconds on all cores, and --exact is 20.
 
@@ -40,9 +43,8 @@ pub struct Arguments {
     /// The same as --to json
     #[arg(long, conflicts_with = "to")]
     json: bool,
-    /// Write to this file in place of stdout
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlags,
     #[command(flatten)]
     effort: EffortFlags,
 }
@@ -62,57 +64,90 @@ enum Form {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let (input, target, flags) = (&arguments.input, arguments.output.as_deref(), &arguments.effort.engine);
+    let (input, flags) = (&arguments.input, &arguments.effort.engine);
     let form = match arguments.to.or(arguments.json.then_some(Form::Json)) {
         Some(form) => form,
-        None => form::of_extension(target)?.unwrap_or(Form::Table),
+        None => form::of_extension(arguments.output.path())?.unwrap_or(Form::Table),
     };
     let effort = arguments.effort.effort(DEFAULT_TIME, DEFAULT_EXACT)?;
-    if form != Form::Sgf {
-        input.protect_from(target)?;
-    }
     // More threads would make a review by depth or nodes differ from run to run.
     let threads = flags.threads.or(effort.is_timed().then(cores));
     let mut engine = EngineFlags { threads, ..flags.clone() }.engine()?;
-    let mut reviewer = Reviewer { engine: &mut engine, effort, stop: &StopToken::default() };
+    let reviewer = Reviewer { engine: &mut engine, effort, stop: &StopToken::default() };
+    let mut judge = Judge { reviewer, arguments, unused_exact: arguments.effort.exact };
     let games: Games = if form == Form::Html {
         let (number, record) = input.one_game()?;
         Box::new(std::iter::once((number, Ok(record))))
     } else {
         input.games()?
     };
-    let mut output = if form == Form::Sgf { input.output_for_games(target) } else { Output::open(target) }?;
-    let mut unused_exact = arguments.effort.exact;
+    let games = games.map(|(number, record)| (number, reviewable(input, number, record)));
+    let print = match form {
+        Form::Table => |review: &Review<'_>| Ok(text::table(review)),
+        Form::Json => json::lines,
+        Form::Html => |review: &Review<'_>| Ok(html::page(review)),
+        Form::Sgf => return annotate(&mut judge, games),
+    };
+    let mut output = arguments.output.open([input.identity()])?;
     for (number, record) in games {
-        let name = format!("{}: game {number}", input.name());
         match record {
-            Ok(record) if record.game.placed().next().is_none() => {
-                output.fail(format_args!("{name} has no moves to review; `flipsix solve` takes positions"));
-            }
-            Ok(record) => {
-                if unused_exact.take_if(|_| record.game.kind() == GameKind::Connect6).is_some() {
-                    warn(format_args!("{name} is Connect6, where --exact does not apply"));
-                }
-                let review = Review::new(&record, number, judge(&mut reviewer, &record, &arguments.effort)?);
-                output.send(&match form {
-                    Form::Table => text::table(&review),
-                    Form::Json => json::lines(&review)?,
-                    Form::Sgf => text::sgf(&review),
-                    Form::Html => html::page(&review),
-                })?;
-                if form == Form::Sgf && !record.dropped.is_empty() {
-                    warn(format_args!("{name}: {}", record.dropped));
-                }
-            }
+            Ok(record) => output.send(&print(&judge.review(&record, number)?)?)?,
             Err(error) => output.fail(error),
         }
     }
     output.finish()
 }
 
-fn judge(reviewer: &mut Reviewer<'_>, record: &Record, flags: &EffortFlags) -> anyhow::Result<Vec<Turn>> {
-    let bar = progress_bar(Some(record.game.placed().count()), "moves");
-    let turns = reviewer.game(&record.game, flags.prescribed(record), &mut |turn| bar.inc(turn.played.len() as u64));
-    bar.finish_and_clear();
-    Ok(turns?)
+fn reviewable(input: &Input, number: usize, record: Result<Record, RecordError>) -> anyhow::Result<Record> {
+    let (record, name) = (record?, input.name());
+    let has_moves = record.game.placed().next().is_some();
+    ensure!(has_moves, "{name}: game {number} has no moves to review; `flipsix solve` takes positions");
+    Ok(record)
+}
+
+/// Writes the games again as SGF, each with its review.
+fn annotate(
+    judge: &mut Judge<'_>,
+    games: impl Iterator<Item = (usize, anyhow::Result<Record>)>,
+) -> anyhow::Result<ExitCode> {
+    let (input, eraser) = (&judge.arguments.input, sgf::Eraser::new()?);
+    let mut rewrite = Rewrite::open(input, &judge.arguments.output, Format::Sgf)?;
+    rewrite.check_ahead(input)?;
+    for (number, record) in games {
+        match record {
+            Ok(whole) => {
+                let record = eraser.erase(whole.clone())?;
+                let (_, losses) = record.to_text(Format::Sgf)?;
+                if !losses.is_empty() {
+                    rewrite.lose(number, &whole, losses)?;
+                    warn(format_args!("{}: game {number}: {losses}", input.name()));
+                }
+                rewrite.write(&sgf::annotated(&judge.review(&record, number)?)?)?;
+                rewrite.output.flush()?;
+            }
+            Err(error) => rewrite.output.fail(error),
+        }
+    }
+    rewrite.finish()
+}
+
+struct Judge<'a> {
+    reviewer: Reviewer<'a>,
+    arguments: &'a Arguments,
+    /// `--exact`, until the user has been told that it does not apply.
+    unused_exact: Option<usize>,
+}
+
+impl Judge<'_> {
+    fn review<'r>(&mut self, record: &'r Record, number: usize) -> anyhow::Result<Review<'r>> {
+        if self.unused_exact.take_if(|_| record.game.kind() == GameKind::Connect6).is_some() {
+            let name = self.arguments.input.name();
+            warn(format_args!("{name}: game {number} is Connect6, where --exact does not apply"));
+        }
+        let (bar, prescribed) =
+            (progress_bar(Some(record.game.placed().count()), "moves"), self.arguments.effort.prescribed(record));
+        let turns = self.reviewer.game(&record.game, prescribed, &mut |turn| bar.inc(turn.played.len() as u64));
+        bar.finish_and_clear();
+        Ok(Review::new(record, number, turns?))
+    }
 }

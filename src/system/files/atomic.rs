@@ -1,10 +1,12 @@
 //! Replacing a file without ever leaving half of it, or anything beside it.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Destination, platform};
+
+const BUFFER_BYTES: usize = 64 << 10;
 
 /// A file that takes the place of its target on [`AtomicFile::commit`]. Until then it has no name,
 /// so it vanishes however the process ends.
@@ -26,14 +28,27 @@ impl AtomicFile {
         let folder = target.parent().filter(|folder| folder.is_dir());
         let folder = folder.ok_or_else(|| io::Error::other("its folder does not exist"))?.to_owned();
         let draft = platform::linkable_file(&folder).or_else(|_| tempfile::tempfile_in(&folder))?;
-        Ok(AtomicFile { draft: BufWriter::with_capacity(64 << 10, draft), folder, target })
+        Ok(AtomicFile { draft: BufWriter::with_capacity(BUFFER_BYTES, draft), folder, target })
     }
 
-    /// Refuses a device or a pipe.
-    pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-        let mut file = AtomicFile::create(path)?;
-        file.write_all(contents)?;
-        file.commit()
+    /// Whether the target already has these very bytes.
+    pub fn equals_target(&mut self) -> io::Result<bool> {
+        self.draft.flush()?;
+        let (Ok(old), mut draft) = (File::open(&self.target), self.draft.get_ref()) else { return Ok(false) };
+        if old.metadata()?.len() != draft.metadata()?.len() {
+            return Ok(false);
+        }
+        draft.rewind()?;
+        let (mut old, mut block) = (BufReader::with_capacity(BUFFER_BYTES, old), vec![0; BUFFER_BYTES]);
+        loop {
+            let expected = old.fill_buf()?;
+            let length = expected.len();
+            draft.read_exact(&mut block[..length])?;
+            if length == 0 || expected != &block[..length] {
+                return Ok(length == 0);
+            }
+            old.consume(length);
+        }
     }
 
     pub fn commit(self) -> io::Result<()> {

@@ -4,7 +4,7 @@ mod atomic;
 mod platform;
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub use atomic::AtomicFile;
@@ -48,23 +48,6 @@ pub fn read_text(path: &Path) -> io::Result<String> {
         return Err(io::Error::other(format!("it is longer than the limit of {MAX_TEXT_MIB} MiB")));
     }
     Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-/// Writes `contents` to a file, which keeps its old contents if anything fails, or into a device or a pipe.
-pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
-    write(path, contents, true)
-}
-
-/// As [`write_atomically`], but fails rather than wait for a pipe that nobody reads.
-pub fn write_promptly(path: &Path, contents: &[u8]) -> io::Result<()> {
-    write(path, contents, false)
-}
-
-fn write(path: &Path, contents: &[u8], may_wait: bool) -> io::Result<()> {
-    match open_stream(path, may_wait)? {
-        Some(mut stream) => stream.write_all(contents),
-        None => AtomicFile::replace(path, contents),
-    }
 }
 
 /// Opens a device, a pipe or a name such as `/dev/stdout` to write to. These are never replaced or cut short.

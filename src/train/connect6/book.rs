@@ -12,7 +12,7 @@ use crate::batch::cores;
 use crate::batch::messages::progress_bar;
 use crate::batch::pool::{self, Order};
 use crate::connect6::Position;
-use crate::connect6::learning::{Book, Pair};
+use crate::connect6::learning::{BOOK, Book, Pair};
 use crate::engine::{Engine, Goal, Search};
 use crate::game;
 use crate::search::{Line, Score, Settings, StopToken};
@@ -37,6 +37,9 @@ pub struct Arguments {
     /// The book file to write.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Replace that file even if it holds games, or data of another kind.
+    #[arg(long)]
+    force: bool,
     /// The most positions that are searched.
     #[arg(long, value_name = "N", default_value_t = 4000, value_parser = clap::value_parser!(u32).range(1..))]
     positions: u32,
@@ -82,7 +85,8 @@ fn name(position: &Position) -> (usize, u64) {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    files::check_output(&arguments.out, &arguments.weights)?;
+    let target = files::target(&arguments.out, BOOK, arguments.force);
+    files::check_output(&target, &arguments.weights)?;
     let engine = |_| files::engine(Settings::default().hash_mib, arguments.weights.as_deref());
     let threads = arguments.threads.map_or_else(cores, NonZeroUsize::get).min(ROUND);
     let mut engines = (0..threads).map(engine).collect::<anyhow::Result<Vec<_>>>()?;
@@ -98,7 +102,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         writeln!(std::io::stdout(), "turn={} positions={kept}", stones.div_ceil(2))?;
         deeper = layer;
     }
-    files::write(&arguments.out, book.encode())
+    files::write(&target, book.encode())
 }
 
 fn side_by_side<J: Send, T: Send>(
@@ -264,8 +268,16 @@ impl Arguments {
 
 #[test]
 fn a_position_that_is_left_out_still_backs_up_its_best_score() {
-    let arguments =
-        Arguments { out: PathBuf::new(), positions: 1, turns: 4, width: 3, nodes: 500, weights: None, threads: None };
+    let arguments = Arguments {
+        out: PathBuf::new(),
+        force: false,
+        positions: 1,
+        turns: 4,
+        width: 3,
+        nodes: 500,
+        weights: None,
+        threads: None,
+    };
     let (engine, mut position) = (&mut files::engine(2, None).unwrap(), Position::new(SIZE.into()).unwrap());
     for (column, row) in [(9, 9), (9, 11), (11, 7), (10, 10), (8, 8)] {
         position.play(Move::Place(Point::new(column, row))).unwrap();

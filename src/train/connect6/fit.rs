@@ -71,7 +71,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 }
 
 pub fn fit(arguments: &fit::Arguments, learning: Learning, make: Make) -> anyhow::Result<()> {
-    arguments.check_files()?;
+    arguments.check_files::<Model>()?;
     let checked = |frame: Frame| Weights::read(frame.clone()).and_then(|_| Weights::split(frame));
     let start = arguments.from.as_deref().map(|path| files::read(path, checked)).transpose()?;
     let dimensions = make.dimensions(start.as_ref().map(|start| start.0))?;

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use super::{fit, selfplay};
 use crate::base::GameKind;
-use crate::connect6::learning::weights::Weights;
+use crate::base::datafile::Format;
+use crate::connect6::learning::weights::{WEIGHTS, Weights};
 use crate::game::Game;
 use crate::train::batches::BatchArguments;
 use crate::train::files;
@@ -22,6 +23,8 @@ pub struct Arguments {
 }
 
 impl Course for Arguments {
+    const WEIGHTS: Format = WEIGHTS;
+
     fn boards(&self) -> anyhow::Result<Vec<Game>> {
         Ok([19, 15].map(|size| Game::new(GameKind::Connect6, size)).into_iter().collect::<Result<_, _>>()?)
     }

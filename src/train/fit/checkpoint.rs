@@ -11,10 +11,11 @@ use anyhow::{Context as _, ensure};
 
 use super::{Model, Optimiser, Parameters};
 use crate::base::datafile::{DataError, Fields, Frame, MAX_PAYLOAD_BYTES};
+use crate::record::Target;
 use crate::train::files;
 
 pub struct Checkpoint {
-    pub path: PathBuf,
+    pub target: Target,
     pub signature: u32,
 }
 
@@ -38,7 +39,7 @@ impl Checkpoint {
         let mut payload = [self.signature.to_le_bytes(), epochs.to_le_bytes()].concat();
         numbers(parameters, optimiser).for_each(|number| payload.extend(number.to_le_bytes()));
         let frames = payload.chunks(MAX_PAYLOAD_BYTES).map(|part| M::CHECKPOINT.encode_unpacked(part));
-        files::write(&self.path, frames.collect::<Result<Vec<_>, _>>().map(|frames| frames.concat()))
+        files::write(&self.target, frames.collect::<Result<Vec<_>, _>>().map(|frames| frames.concat()))
     }
 
     /// Returns the number of epochs that an earlier run finished.
@@ -48,11 +49,12 @@ impl Checkpoint {
         parameters: &mut Parameters,
         optimiser: &mut Optimiser,
     ) -> anyhow::Result<u32> {
-        if !self.path.exists() {
+        let path = self.target.path();
+        if !path.exists() {
             return Ok(0);
         }
         let mut restore = || {
-            let (mut file, mut payload, mut version) = (BufReader::new(File::open(&self.path)?), Vec::new(), 0);
+            let (mut file, mut payload, mut version) = (BufReader::new(File::open(path)?), Vec::new(), 0);
             while let Some(frame) = Frame::read(&mut file)? {
                 version = frame.version();
                 payload.extend(frame.into_payload(M::CHECKPOINT)?);
@@ -76,11 +78,11 @@ impl Checkpoint {
             fields.finish()?;
             Ok(epochs)
         };
-        restore().with_context(|| self.path.display().to_string())
+        restore().with_context(|| path.display().to_string())
     }
 
     pub fn remove(self) {
         // It is not there after a single epoch.
-        fs::remove_file(self.path).ok();
+        fs::remove_file(self.target.path()).ok();
     }
 }

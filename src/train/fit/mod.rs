@@ -22,6 +22,7 @@ use super::files;
 use crate::base::datafile::{DataError, Format};
 use crate::batch::messages::progress_bar;
 use crate::batch::{cores, pool};
+use crate::record::Target;
 use checkpoint::Checkpoint;
 use optimiser::{Optimiser, Schedule, WARM_UP_STEPS};
 pub use optimiser::{Pace, Paces};
@@ -36,6 +37,7 @@ pub trait Model: Sync {
     type Game: Sync;
     /// A list of samples, in random order.
     type Samples: Send + Sync;
+    const WEIGHTS: Format;
     const CHECKPOINT: Format;
     /// The samples in a lane, and the usual number of lanes in a batch.
     const LANES: (usize, usize);
@@ -96,6 +98,9 @@ pub struct Arguments {
     /// The weights file. Until it is written, FILE.checkpoint lets an interrupted fit go on.
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
+    /// Replace that file even if it holds games, or data of another kind.
+    #[arg(long)]
+    pub force: bool,
     /// Start from these weights, and keep their calibration [default: start from nothing].
     #[arg(long, value_name = "FILE")]
     pub from: Option<PathBuf>,
@@ -124,11 +129,19 @@ impl Arguments {
         self.threads.map_or_else(cores, NonZeroUsize::get)
     }
 
-    pub fn check_files(&self) -> anyhow::Result<()> {
+    fn weights<M: Model>(&self) -> Target {
+        files::target(&self.out, M::WEIGHTS, self.force)
+    }
+
+    fn checkpoint<M: Model>(&self) -> Target {
+        files::target(&checkpoint::path_for(&self.out), M::CHECKPOINT, self.force)
+    }
+
+    pub fn check_files<M: Model>(&self) -> anyhow::Result<()> {
         let inputs = || self.games.iter().chain(&self.from);
-        files::check_output(&self.out, inputs())?;
-        let checkpoint = checkpoint::path_for(&self.out);
-        if checkpoint.exists() { files::check_output(&checkpoint, inputs()) } else { Ok(()) }
+        files::check_output(&self.weights::<M>(), inputs())?;
+        let checkpoint = self.checkpoint::<M>();
+        if checkpoint.path().exists() { files::check_output(&checkpoint, inputs()) } else { Ok(()) }
     }
 
     /// `flags` are the model's own, which a resumed fit must share.
@@ -151,7 +164,7 @@ impl Arguments {
         let mut run = format!("{flags} {epochs} {} {} {}", fit.lanes.len(), self.seed, games.len()).into_bytes();
         games.iter().take(1000).for_each(|game| M::write_game(game, &mut run));
         run.extend(fit.parameters.dense.iter().flat_map(|weight| weight.to_le_bytes()));
-        let checkpoint = Checkpoint { path: checkpoint::path_for(&self.out), signature: crc32fast::hash(&run) };
+        let checkpoint = Checkpoint { target: self.checkpoint::<M>(), signature: crc32fast::hash(&run) };
         let finished = checkpoint.restore(&fit.model, &mut fit.parameters, &mut fit.optimiser)?;
 
         fit.parameters.round_rows();
@@ -168,7 +181,7 @@ impl Arguments {
             progress.suspend(|| writeln!(io::stdout(), "epoch={} {report}", epoch + 1))?;
         }
         progress.finish_and_clear();
-        files::write(&self.out, fit.model.encode(&fit.parameters))?;
+        files::write(&self.weights::<M>(), fit.model.encode(&fit.parameters))?;
         checkpoint.remove();
         Ok(())
     }

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BinaryHeap, HashMap, HashSet};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::{Context as _, ensure};
 
 use super::{Analyst, files, parse_size, player_with};
 use crate::base::{Colour, Move, Point};
 use crate::batch::messages::progress_bar;
 use crate::batch::pool::{self, Order};
+use crate::record::Target;
 use crate::reversi::Position;
 use crate::reversi::book::{Book, BookKey, BookMove};
 use crate::search::{Certainty, Report, Settings, StopToken};
@@ -28,6 +29,9 @@ pub struct Arguments {
     /// The book file.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Replace that file even if it holds games, or data of another kind.
+    #[arg(long)]
+    force: bool,
     /// The board size, up to 8.
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = parse_size)]
     size: usize,
@@ -50,6 +54,7 @@ pub struct Arguments {
 
 struct Builder<'a> {
     arguments: &'a Arguments,
+    target: Target,
     analysts: Vec<Analyst<'a>>,
     book: Book,
 }
@@ -57,22 +62,25 @@ struct Builder<'a> {
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let Arguments { out, size, .. } = arguments;
     ensure!(*size <= Book::MAX_SIZE, "books are for sizes up to {}", Book::MAX_SIZE);
-    let book =
-        if out.exists() { files::read(out, Book::read)? } else { Book { size: *size, positions: BTreeMap::new() } };
+    let target = files::target(out, Book::FORMAT, arguments.force);
+    files::check_output(&target, &arguments.weights)?;
+    target.prepare_to_resume().with_context(|| out.display().to_string())?;
+    let has_book = out.metadata().is_ok_and(|file| file.len() > 0);
+    let book = if has_book { files::read(out, Book::read)? } else { Book { size: *size, positions: BTreeMap::new() } };
     ensure!(book.size == *size, "{}: is a book for size {}", out.display(), book.size);
     let player = player_with(&arguments.weights)?;
     // Solves are few and long, so the threads share each one. Other searches go side by side.
     let threads = usize::from(arguments.threads);
     let count = if arguments.perfect_white.is_some() { 1 } else { threads };
     let analysts = (0..count).map(|_| Analyst::new(&player, HASH_MIB / count)).collect::<anyhow::Result<_>>()?;
-    let mut builder = Builder { arguments, analysts, book };
+    let mut builder = Builder { arguments, target, analysts, book };
     builder.analysts[0].settings.threads = threads / count;
     let start = Position::new(*size)?;
     match arguments.perfect_white {
         Some(empties) => builder.solve_white(&start, empties, &mut HashSet::new())?,
         None => builder.grow(&start)?,
     }
-    files::write(out, builder.book.encode())?;
+    files::write(&builder.target, builder.book.encode())?;
     Ok(writeln!(io::stdout(), "positions={}", builder.book.positions.len())?)
 }
 
@@ -115,7 +123,7 @@ impl Builder<'_> {
             if position.outcome().is_none() && !self.children(position).iter().any(|(_, entry, _)| entry.is_exact) {
                 let report = self.analysts[0].solve(position);
                 self.add(position, &report);
-                files::write(&self.arguments.out, self.book.encode())?;
+                files::write(&self.target, self.book.encode())?;
             }
             self.children(position).into_iter().map(|(_, _, child)| child).collect()
         };
@@ -141,7 +149,7 @@ impl Builder<'_> {
             })?;
             found.iter().for_each(|(position, report)| self.add(position, report));
             self.back_up(start, &mut HashMap::new());
-            files::write(&self.arguments.out, self.book.encode())?;
+            files::write(&self.target, self.book.encode())?;
             progress.set_position(self.book.positions.len() as u64);
         }
         progress.finish_and_clear();

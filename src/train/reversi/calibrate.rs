@@ -8,6 +8,7 @@ use super::{Analyst, files};
 use crate::batch::cores;
 use crate::batch::messages::progress_bar;
 use crate::batch::pool::{self, Order};
+use crate::record::{Contents, Target};
 use crate::reversi::eval::DISC;
 use crate::reversi::eval::network::Network;
 use crate::reversi::eval::sigma::{Comparison, Sigma, TERM_ONE, TERMS};
@@ -76,7 +77,7 @@ impl Effort {
             }
             writeln!(io::stdout(), "size={size} midgame={:?} endgame={:?}", sigma.0[0], sigma.0[1])?;
         }
-        files::write(weights, network.encode())
+        files::write(&Target::new(weights, Contents::of_data(Network::FORMAT)), network.encode())
     }
 
     /// A midgame position and an endgame position, each with its nodes.

@@ -74,7 +74,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 }
 
 pub fn fit(arguments: &fit::Arguments, learning: Learning, make: Make) -> anyhow::Result<()> {
-    arguments.check_files()?;
+    arguments.check_files::<Model>()?;
     let start = arguments.from.as_deref().map(|path| files::read(path, Network::read)).transpose()?;
     let games = games::read_files(&arguments.games, arguments.threads())?;
     let original = Dimensions::original(Family::of(games.first().map_or(4, |game| game.size)));

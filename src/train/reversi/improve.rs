@@ -7,6 +7,7 @@ use anyhow::ensure;
 use super::fit::{self, Learning, Make};
 use super::{calibrate, selfplay};
 use crate::base::GameKind;
+use crate::base::datafile::Format;
 use crate::game::Game;
 use crate::reversi::Player;
 use crate::reversi::eval::layout::Family;
@@ -28,6 +29,8 @@ pub struct Arguments {
 }
 
 impl Course for Arguments {
+    const WEIGHTS: Format = Network::FORMAT;
+
     fn boards(&self) -> anyhow::Result<Vec<Game>> {
         Ok(self.play.size.iter().map(|&size| Game::new(GameKind::Reversi, size)).collect::<Result<_, _>>()?)
     }

@@ -15,7 +15,7 @@ use super::games::Game;
 use super::samples::Samples;
 use crate::base::datafile::{DataError, Format};
 use crate::connect6::learning::pattern::{Catalogue, FAMILIES, PATTERNS};
-use crate::connect6::learning::weights::{CELL_ONE, Dimensions, GATE_ONE, WEIGHT_ONE};
+use crate::connect6::learning::weights::{CELL_ONE, Dimensions, GATE_ONE, WEIGHT_ONE, WEIGHTS};
 use crate::simd::{Aligned, BLOCK, CpuPath, vectorised, with_simd};
 use crate::train::fit::floats::add_scaled;
 use crate::train::fit::{self, Gradient, Losses, Numbers, Pace, Paces, Parameters};
@@ -134,6 +134,7 @@ impl Model {
 impl fit::Model for Model {
     type Game = Game;
     type Samples = Samples;
+    const WEIGHTS: Format = WEIGHTS;
     const CHECKPOINT: Format = Format { name: "connect6-checkpoint", version: 2 };
     const LANES: (usize, usize) = (256, 4);
 

@@ -100,6 +100,7 @@ impl Model {
 impl fit::Model for Model {
     type Game = Game;
     type Samples = Samples;
+    const WEIGHTS: Format = Network::FORMAT;
     const CHECKPOINT: Format = Format { name: "reversi checkpoint", version: 3 };
     const LANES: (usize, usize) = (256, 16);
 

@@ -1,0 +1,153 @@
+//! Tables with a game a row, such as CSV. A header says which column has the moves; without one, the rules do.
+
+mod cells;
+mod header;
+
+use std::collections::VecDeque;
+
+use super::facts::{Fact, Facts};
+use super::syntax::is_comment;
+use super::{prose, transcript};
+use cells::Cells;
+use header::Header;
+
+/// The separators that are tried where no header shows another.
+const SEPARATORS: [u8; 4] = *b"\t|;,";
+/// A longer row is read as a plain line, since cells take far more memory than their text.
+const MOST_CELLS: usize = 10_000;
+/// A cell in quotes may run over this many lines.
+const MOST_LINES: usize = 100;
+
+/// The moves of a game, and what the rest of its row says.
+pub struct Row {
+    pub moves: String,
+    pub facts: Facts,
+    /// They are a whole game, whatever the lines round it hold.
+    pub is_whole: bool,
+    /// The row says more than is kept.
+    pub has_other_cells: bool,
+}
+
+#[derive(Default)]
+pub struct Table {
+    header: Option<Header>,
+    /// One for each separator, since they take long to make.
+    readers: Vec<(u8, csv::Reader<VecDeque<u8>>)>,
+    /// The lines of a row that has a quote open, with their numbers.
+    open: Vec<(usize, String)>,
+}
+
+impl Table {
+    /// Takes line `number`, and gives what is complete with it: the line itself, a row of several lines, or
+    /// the lines that a stray quote held back. `None` is the line itself, unchanged.
+    pub fn gather(&mut self, text: &str, number: usize) -> Option<Vec<(usize, String)>> {
+        let (separator, columns) = self.header.as_ref().map(|header| (header.separator, header.columns.len()))?;
+        if self.open.is_empty() && (!text.contains('"') || self.quoted_cells(text, separator).is_some()) {
+            return None;
+        }
+        let first = self.open.first().map(|(_, first)| first.clone());
+        // A row of its own shows that a quote was never closed, unless it is the end of the row that is open.
+        let mut is_row = |text: &str| {
+            let cells = self.cells(text, separator);
+            cells.len() >= columns && self.header.as_ref().is_some_and(|header| header.has_a_game(&cells))
+        };
+        let is_stray = first.is_some_and(|first| is_row(text) && (!text.contains('"') || is_row(&first)));
+        self.open.push((number, text.to_owned()));
+        let joined: String = self.open.iter().map(|line| line.1.as_str()).collect();
+        let is_too_long = self.open.len() > MOST_LINES;
+        Some(match self.quoted_cells(&joined, separator) {
+            _ if is_too_long || is_stray => self.finish(),
+            Some(cells) if cells.len() == columns => vec![(self.finish()[0].0, joined)],
+            Some(_) => self.finish(),
+            None => Vec::new(),
+        })
+    }
+
+    /// The lines that are still held back.
+    pub fn finish(&mut self) -> Vec<(usize, String)> {
+        std::mem::take(&mut self.open)
+    }
+
+    /// Takes the names of the columns from a line without moves, and tells whether it has them.
+    pub fn look_for_header(&mut self, text: &str) -> bool {
+        const LONGEST: usize = 4096;
+        if text.len() > LONGEST || transcript::count_moves(text) > 2 || prose::check(text).is_err() {
+            return false;
+        }
+        let may_separate =
+            |byte: &u8| !byte.is_ascii_alphanumeric() && !b" \n\"'_-.".contains(byte) && text.as_bytes().contains(byte);
+        let weight = |separator: u8| {
+            let cells = text.split(char::from(separator)).filter(|cell| !cell.trim().is_empty());
+            let names = cells.clone().filter_map(Fact::named).map(|fact| if fact == Fact::Moves { 2 } else { 1 });
+            if cells.count() > 1 { names.sum() } else { 0 }
+        };
+        let best = (0..128)
+            .filter(may_separate)
+            .map(|separator| (weight(separator), SEPARATORS.contains(&separator), separator))
+            .max();
+        let Some((2.., _, separator)) = best else { return false };
+        let columns = self.cells(text, separator).iter().map(|name| Fact::named(name)).collect();
+        self.header = Some(Header { separator, columns });
+        true
+    }
+
+    /// The games in a row or what is wrong with it, or `None` if the line is better read whole.
+    pub fn rows(&mut self, text: &str) -> Option<Result<Vec<Row>, String>> {
+        let known =
+            self.header.as_ref().map(|header| header.separator).filter(|separator| text.as_bytes().contains(separator));
+        if let Some(texts) = known.map(|separator| self.cells(text, separator))
+            && let Some(rows) = self.header.as_ref()?.rows(&texts, is_comment(text))
+        {
+            return Some(rows);
+        }
+        if is_comment(text) || !text.bytes().any(|byte| SEPARATORS.contains(&byte)) {
+            return None;
+        }
+        let mut separators =
+            SEPARATORS.map(|separator| (memchr::memchr_iter(separator, text.as_bytes()).count(), separator));
+        separators.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
+        let splits: Vec<_> =
+            separators.iter().filter(|found| found.0 > 0).map(|found| self.cells(text, found.1)).collect();
+        let splits: Vec<_> = splits.iter().map(|cells| Cells::new(cells)).collect();
+        let opened = splits.iter().find_map(|cells| Some((cells, cells.opening()?)));
+        let (cells, start) = opened.or_else(|| splits.iter().find_map(|cells| Some((cells, cells.only_list()?))))?;
+        let row = |moves: String| {
+            // Connect6's rules cannot show that a row is not the rest of the game before it.
+            let is_whole = moves.starts_with(char::is_uppercase) && transcript::count_moves(&moves) > 2;
+            Row { moves, facts: Facts::default(), is_whole, has_other_cells: true }
+        };
+        Some(Ok(cells.games(start)?.into_iter().map(row).collect()))
+    }
+
+    /// Where a quote is never closed, quotes are letters like any other.
+    fn cells(&mut self, text: &str, separator: u8) -> Vec<String> {
+        let quoted = self.quoted_cells(text, separator);
+        quoted.unwrap_or_else(|| self.quoted_cells(&text.replace('"', " "), separator).unwrap_or_default())
+    }
+
+    /// `None` if a quote is left open.
+    fn quoted_cells(&mut self, text: &str, separator: u8) -> Option<Vec<String>> {
+        let at = self.readers.iter().position(|reader| reader.0 == separator).unwrap_or_else(|| {
+            let mut builder = csv::ReaderBuilder::new();
+            builder.delimiter(separator).terminator(csv::Terminator::Any(0)).has_headers(false).flexible(true);
+            self.readers.push((separator, builder.from_reader(VecDeque::new())));
+            self.readers.len() - 1
+        });
+        // A NUL ends the row, so that the line breaks in it are left alone.
+        let (reader, mut record) = (&mut self.readers[at].1, csv::ByteRecord::new());
+        reader
+            .get_mut()
+            .extend(b" "[..usize::from(text.is_empty())].iter().chain(text.replace('\0', " ").as_bytes()).chain(b"\0"));
+        let is_closed = reader.read_byte_record(&mut record).is_ok() && !record.as_slice().ends_with(b"\0");
+        if !is_closed || reader.is_done() {
+            self.readers.swap_remove(at);
+        }
+        is_closed.then(|| {
+            record
+                .iter()
+                .filter(|_| record.len() <= MOST_CELLS)
+                .map(|cell| String::from_utf8_lossy(cell).trim().to_owned())
+                .collect()
+        })
+    }
+}
