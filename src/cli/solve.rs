@@ -68,7 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     };
     arguments.jobs.run(input, flags, &mut output, work, |output, solution| {
         positions += 1;
-        solved += usize::from(!matches!(solution.findings, Findings::Unknown { .. }));
+        solved += usize::from(!matches!(solution.findings, Findings::Unknown));
         right += usize::from(solution.check == Some("ok"));
         nodes += solution.nodes;
         output.send(&(if arguments.json { serde_json::to_string(&solution)? } else { solution.words()? } + "\n"))?;
@@ -111,11 +111,15 @@ enum Findings {
         turns: u32,
         r#move: Option<String>,
     },
-    /// No win for the side to move, which may be proved to lose.
-    Unknown {
-        #[serde(skip_serializing_if = "Option::is_none")]
-        loses_in: Option<u32>,
+    /// The move is the defence that the proof starts with.
+    Loss {
+        loses_in: u32,
+        r#move: Option<String>,
     },
+    Draw {
+        r#move: Option<String>,
+    },
+    Unknown,
     #[serde(untagged)]
     Exact {
         score: i32,
@@ -165,8 +169,9 @@ fn solve(
         (_, Some(Outcome::Win(winner))) => Findings::Over { winner: Some(winner.to_string()) },
         (_, Some(Outcome::Draw)) => Findings::Over { winner: None },
         (Some(Score::WinIn(turns)), _) => Findings::Win { turns, r#move },
-        (Some(Score::LossIn(turns)), _) => Findings::Unknown { loses_in: Some(turns) },
-        _ => Findings::Unknown { loses_in: None },
+        (Some(Score::LossIn(turns)), _) => Findings::Loss { loses_in: turns, r#move },
+        (Some(Score::Points(_)), _) => Findings::Draw { r#move },
+        (None, None) => Findings::Unknown,
     };
     let checked = record.expected.as_ref().map(|expected| check(expected, proof, turn));
     Ok(Solution {
@@ -190,6 +195,9 @@ fn proof(position: &Position, report: &Report) -> Option<Score> {
 fn check(expected: &Expected, proof: Option<Score>, turn: &[Move]) -> Result<(), String> {
     match (expected, proof) {
         (Expected::Win, Some(Score::WinIn(_))) => Ok(()),
+        (Expected::Win, Some(Score::LossIn(turns))) => {
+            Err(format!("the file expects a forced win, but the side to move loses in {turns}"))
+        }
         (Expected::Win, _) => Err("the file expects a forced win, and none was found".to_owned()),
         (Expected::Scores(scores), Some(Score::Centidiscs(found))) => {
             let (found, best) = (found / 100, scores.iter().map(|&(_, score)| score).max().unwrap_or_default());

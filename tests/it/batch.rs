@@ -137,6 +137,29 @@ fn solve_proves_connect6_wins_and_owns_up_to_what_it_did_not_solve() {
 }
 
 #[test]
+fn solve_counts_a_proved_connect6_loss_and_a_proved_draw() {
+    let lost = "J9 A0 A2 J10 J11 A4 A6 J12 K9 S0 S2 L9 M9";
+    let (status, stdout, stderr) = outcome("solve - --movetime 0 --nodes 5000", lost);
+    assert!(status == 0 && stdout.starts_with("position=1 result=loss loses_in=1 move="), "{stdout}");
+    assert!(stderr.contains("solved 1 of 1"), "{stderr}");
+    let row = json_lines(&printed("solve - --json", lost)).swap_remove(0);
+    assert_eq!((&row["result"], &row["loses_in"]), (&"loss".into(), &1.into()));
+    let reply = Pipe::start(&[]).ask_all(&format!("newgame connect6; play {lost}; solve"));
+    assert!(reply.contains(" loses_in=1 move=") && reply.contains(" pv="), "{reply}");
+
+    let problem = serde_json::json!({"stones": lost.split(' ').collect::<Vec<_>>(), "turns": 2}).to_string();
+    let (status, stdout, stderr) = outcome("solve -", &problem);
+    assert!(status == 1 && stdout.contains("result=loss") && stdout.ends_with("check=failed\n"), "{stdout}{stderr}");
+    assert!(stderr.contains("expects a forced win, but the side to move loses in 1"), "{stderr}");
+
+    let (_, stdout, stderr) = outcome("solve - --game connect6", "XXOOXXOOXXOOXXOOXXOOXXOOXXOOXXOOXXO- O");
+    assert!(
+        stdout.starts_with("position=1 result=draw move=F5") && stderr.contains("solved 1 of 1"),
+        "{stdout}{stderr}"
+    );
+}
+
+#[test]
 fn a_diagram_shows_discs_numbers_and_the_last_move() {
     let count = |command, part| printed(command, "f5d6c3").matches(part).count();
     assert_eq!([count("diagram -", "#flipsix-black"), count("diagram -", "#flipsix-white")], [5, 2]);

@@ -110,7 +110,10 @@ pub fn solve(call: &mut Call<'_, '_>) -> Reply {
         (score @ Score::Centidiscs(_), Certainty::Exact) => format!("score={score} move={turn} {effort} pv={pv}"),
         (score @ Score::Centidiscs(_), _) => format!("result=unknown estimate={score} move={turn} {effort}"),
         (Score::WinIn(turns), Certainty::Exact) => format!("result=win turns={turns} move={turn} {effort} pv={pv}"),
-        (Score::LossIn(turns), Certainty::Exact) => format!("result=unknown loses_in={turns} {effort}"),
+        // `result` tells only whether the mover wins.
+        (Score::LossIn(turns), Certainty::Exact) => {
+            format!("result=unknown loses_in={turns} move={turn} {effort} pv={pv}")
+        }
         _ => format!("result=unknown {effort}"),
     })
 }
