@@ -102,8 +102,10 @@ impl Game {
     /// # Errors
     /// When a move cannot be read, or is illegal.
     pub fn play_text(&mut self, text: &str) -> Result<(), MoveError> {
-        let mut game = self.clone();
-        for (index, word) in text.split_whitespace().enumerate() {
+        let (mut game, words) = (self.clone(), text.split_whitespace().collect::<Vec<_>>());
+        notation::check_capitals(game.kind(), game.size(), &words)
+            .map_err(|error| MoveError::new(error.index, &error.written, &error))?;
+        for (index, word) in words.into_iter().enumerate() {
             let played = notation::parse_move(game.kind(), game.size(), word);
             let played = played.map_err(|error| MoveError::new(index, word, error))?;
             game.play(played).map_err(|error: RuleError| MoveError::new(index, word, error))?;

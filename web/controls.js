@@ -120,8 +120,8 @@ function drawMenu(app) {
 function listenForTypedMoves(app) {
   const input = /** @type {HTMLInputElement} */ (byId("typed"));
   input.addEventListener("keydown", ({ key }) => {
-    // Connect6 wants capitals, and Reversi takes either.
-    const moves = input.value.toUpperCase().match(/[^\s#"'\p{Cc}]+/gu);
+    // The letter case stays, since a Connect6 stone in small letters may count its row as Little Golem does.
+    const moves = input.value.match(/[^\s#"'\p{Cc}]+/gu);
     if (key === "Escape") input.blur();
     if (key !== "Enter" || !moves) return;
     app.act(async () => {

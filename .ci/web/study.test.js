@@ -78,6 +78,13 @@ check("a review takes in the move that was clicked just before it", DESKTOP, asy
   await tab.see(".error", "8 f5");
 });
 
+check("a Connect6 stone in small letters gets both readings", DESKTOP, async (tab) => {
+  await tab.study(file("centre.txt", "J9"));
+  await tab.keys("m");
+  await tab.page.keyboard.type("k11l10\n");
+  await tab.see("#notice", "K11 L10 if rows count from 0 at the top, as they do here, or K8 L9");
+});
+
 check("the keyboard alone, a pass and an illegal move", DESKTOP, async (tab) => {
   await tab.study();
   await tab.keys("b ArrowUp ArrowUp ArrowLeft Enter Escape m");

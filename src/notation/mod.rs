@@ -1,7 +1,9 @@
 //! The native spelling of moves and positions, which the protocol, the terminal and the tools share.
 
+mod lower_case;
 mod split;
 
+pub use lower_case::{check_capitals, parse_little_golem};
 pub use split::split_moves;
 
 use crate::base::{Colour, GameKind, Move, Point, RuleError};
@@ -18,7 +20,7 @@ pub enum NotationError {
     #[error("is not a move; write a capital column and a row, such as C4")]
     NotConnect6,
     /// A Connect6 column must be a capital.
-    #[error("has a lower-case column; use a capital letter")]
+    #[error("has a lower-case column; use a capital letter, and count rows from 0 at the top")]
     LowerCaseColumn,
     /// The board has no such cell.
     #[error("is off the board")]

@@ -179,3 +179,21 @@ fn analysis_that_is_cut_short_is_still_sorted() {
         assert!(!scores.is_empty() && scores.is_sorted_by(|first, second| first >= second), "{reply}");
     }
 }
+
+#[test]
+fn small_letters_are_refused_with_both_readings() {
+    let advice = |written: &str, top: &str, bottom: &str| {
+        format!(
+            "{written} has a lower-case column; use a capital letter: {top} if rows count from 0 at the top, as they do \
+             here, or {bottom} if rows count from 1 at the bottom, as on Little Golem"
+        )
+    };
+    let mut pipe = Pipe::start(&[]);
+    pipe.ask("newgame connect6");
+    assert_eq!(pipe.raw("play j10"), format!("? syntax error: {}", advice("j10", "J10", "J9")));
+    pipe.ask_all("newgame connect6 15; play H7");
+    assert_eq!(pipe.raw("play k11l10"), format!("? syntax error: {}", advice("k11 l10", "K11 L10", "K4 L5")));
+    assert_eq!(pipe.ask("history"), "H7");
+    let game = crate::common::stdout_of(&["play", "connect6"], "J9\nk11l10\nquit\n");
+    assert!(game.contains(&format!("Invalid move. {}.\n", advice("k11 l10", "K11 L10", "K8 L9"))), "{game}");
+}

@@ -57,7 +57,7 @@ fn a_refused_move_names_its_cause_and_the_same_player_is_asked_again() {
     assert_eq!(prompts(&output), ["Black (o) to move: "; 7]);
 
     let output = play("connect6", "A0;a5;A0;T3;A19;B1 B2 B3;quit");
-    assert!(output.contains("a5 has a lower-case column; use a capital letter"), "{output}");
+    assert!(output.contains("a5 has a lower-case column; use a capital letter: A5 if"), "{output}");
     assert_eq!(output.matches("Invalid move").count(), 5);
     assert_eq!(prompts(&output)[1..], ["White (W), two stones to place: "; 6]);
 }

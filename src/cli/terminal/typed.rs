@@ -2,7 +2,7 @@
 
 use crate::base::{GameKind, Move};
 use crate::game::Game;
-use crate::notation::{parse_move, split_moves};
+use crate::notation::{check_capitals, parse_move, split_moves};
 
 /// How much of a refused line is shown back.
 const MAX_ECHO_CHARS: usize = 20;
@@ -21,6 +21,7 @@ pub fn parse_size(text: &str) -> Result<usize, &'static str> {
 /// The game after all the moves on a line, or else what is wrong with the first bad one.
 pub fn after_moves(game: &Game, line: &str) -> Result<Game, String> {
     let (words, mut after) = (split_moves(line), game.clone());
+    check_capitals(game.kind(), game.size(), &words).map_err(|error| format!("{} {error}", echo(&error.written)))?;
     for (index, word) in words.iter().enumerate() {
         let refuse = |cause: &dyn std::fmt::Display| format!("{} {cause}", echo(word));
         let played = parse_move(game.kind(), game.size(), word).map_err(|cause| refuse(&cause))?;

@@ -52,6 +52,10 @@ pub fn play(call: &mut Call<'_, '_>) -> Reply {
         [] => Err(Failure::syntax("expected a move after the colour")),
         words => {
             let moves: Vec<&str> = words.iter().flat_map(|word| notation::split_moves(word)).collect();
+            if call.dialect == Dialect::Native {
+                notation::check_capitals(call.session.game().kind(), call.session.game().size(), &moves)
+                    .map_err(|error| Failure::syntax(format!("{} {error}", echo(&error.written))))?;
+            }
             call.play(colour, &moves).map(|()| String::new())
         }
     }
