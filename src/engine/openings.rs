@@ -1,6 +1,7 @@
 //! Random openings, and the choice of a level one among them.
 
 use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::{Engine, Goal, Search};
 use crate::base::{GameKind, Move, Point};
@@ -34,34 +35,48 @@ impl Engine {
     }
 }
 
-/// Draws random openings that differ from each other under every symmetry.
+/// Draws random openings that differ from each other under every symmetry, while there are new ones.
 pub struct Generator {
     start: Game,
     pub plies: usize,
+    seed: u64,
     random: fastrand::Rng,
-    seen: HashSet<Vec<(Point, usize)>>,
-    drawn: Vec<Vec<Move>>,
+    /// Hashes of the [`shape`]s.
+    seen: HashSet<u64>,
+    /// The candidates of the first `pairs` pairs, one after another.
+    drawn: Vec<Move>,
+    pairs: usize,
+    /// Whether a pair has found no new opening. Later pairs then need none of those before them.
+    is_exhausted: bool,
 }
 
 impl Generator {
     pub fn new(start: &Game, plies: usize, seed: u64) -> Generator {
-        let random = fastrand::Rng::with_seed(seed);
-        Generator { start: start.clone(), plies, random, seen: HashSet::new(), drawn: Vec::new() }
+        let (start, random, (seen, drawn)) = (start.clone(), fastrand::Rng::with_seed(seed), Default::default());
+        Generator { start, plies, seed, random, seen, drawn, pairs: 0, is_exhausted: false }
     }
 
     pub fn candidates(&mut self, pair: usize) -> Vec<Game> {
-        while self.drawn.len() < (pair + 1) * CANDIDATES {
-            let game = self.new_opening();
-            self.drawn.push(game.moves().collect());
+        while self.pairs <= pair && !self.is_exhausted {
+            let known = self.seen.len();
+            for _ in 0..CANDIDATES {
+                let game = self.new_opening();
+                self.drawn.extend(game.moves());
+            }
+            (self.pairs, self.is_exhausted) = (self.pairs + 1, self.seen.len() == known);
         }
-
-        self.drawn[pair * CANDIDATES..][..CANDIDATES].iter().map(|moves| replay(&self.start, moves)).collect()
+        if pair >= self.pairs {
+            self.random.seed(self.seed.rotate_left(32) ^ pair as u64);
+            return (0..CANDIDATES).map(|_| self.random_opening()).collect();
+        }
+        let moves = |candidate: usize| &self.drawn[(pair * CANDIDATES + candidate) * self.plies..][..self.plies];
+        (0..CANDIDATES).map(|candidate| replay(&self.start, moves(candidate))).collect()
     }
 
     fn new_opening(&mut self) -> Game {
-        let mut game = self.random_opening();
+        let (mut game, hasher) = (self.random_opening(), BuildHasherDefault::<DefaultHasher>::new());
         for _ in 0..TRIES_FOR_A_NEW_ONE {
-            if self.seen.insert(shape(game.position())) {
+            if self.seen.insert(hasher.hash_one(shape(game.position()))) {
                 break;
             }
             game = self.random_opening();
