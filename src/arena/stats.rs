@@ -21,12 +21,21 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// The mean of weighted samples, with the normal interval. `None` if there are none.
-    pub fn mean(samples: impl Iterator<Item = (f64, f64)> + Clone) -> Option<Estimate> {
+    /// The mean of weighted samples from `least` to `most`, with the normal interval. `None` if there are none.
+    pub fn mean(samples: impl Iterator<Item = (f64, f64)> + Clone, [least, most]: [f64; 2]) -> Option<Estimate> {
+        let mut seen = samples.clone().filter(|&(_, weight)| weight > 0.0).map(|(sample, _)| sample);
+        let first = seen.next()?;
         let count: f64 = samples.clone().map(|(_, weight)| weight).sum();
+        if seen.all(|sample| sample == first) {
+            // The variance is 0, which would claim certainty. Allow instead for the commonest other
+            // result that so many samples could have missed.
+            let unseen = 1.0 - 0.025_f64.powf(1.0 / count);
+            let [low, high] = [least, most].map(|bound| first + (bound - first) * unseen);
+            return Some(Estimate { value: first, low, high });
+        }
         let value = samples.clone().map(|(sample, weight)| sample * weight).sum::<f64>() / count;
         let variance = samples.map(|(sample, weight)| (sample - value).powi(2) * weight).sum::<f64>() / count;
-        (count > 0.0).then(|| Estimate::normal(value, variance / count))
+        Some(Estimate::normal(value, variance / count))
     }
 
     pub fn normal(value: f64, variance: f64) -> Estimate {
@@ -72,15 +81,7 @@ impl Pairs {
 
     /// The first engine's share of the points.
     pub fn score(&self) -> Option<Estimate> {
-        let normal = Estimate::mean(self.scores().into_iter())?;
-        if !self.0.contains(&self.count()) {
-            return Some(normal.map(|score| score.clamp(0.0, 1.0)));
-        }
-        // When all pairs ended alike the variance is 0, which would claim certainty. Allow instead
-        // for the commonest other result that so many pairs could have missed.
-        let unseen = 1.0 - 0.025_f64.powf(1.0 / self.count() as f64);
-        let value = normal.value;
-        Some(Estimate { value, low: value * (1.0 - unseen), high: value + (1.0 - value) * unseen })
+        Some(Estimate::mean(self.scores().into_iter(), [0.0, 1.0])?.map(|score| score.clamp(0.0, 1.0)))
     }
 }
 
@@ -139,6 +140,8 @@ mod tests {
         assert_near(Pairs([0, 0, 0, 0, 10]).score().unwrap(), [1.0, 0.6915, 1.0], 1e-4);
         assert_near(Pairs([0, 0, 10, 0, 0]).score().unwrap(), [0.5, 0.3458, 0.6542], 1e-4);
         assert_eq!(Pairs::default().score(), None);
+        // The unseen share is 0.3085, of 74 discs downwards and 54 upwards.
+        assert_near(Estimate::mean([(10.0, 1.0); 10].into_iter(), [-64.0, 64.0]).unwrap(), [10.0, -12.83, 26.66], 0.01);
     }
 
     #[test]

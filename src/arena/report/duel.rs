@@ -46,7 +46,7 @@ impl Duel<'_> {
     pub fn new(results: &Results, sprt: Option<Sprt>) -> Duel<'_> {
         let mut both = Conduct::all(results).into_iter();
         let [first, second] = [(); 2].map(|()| both.next().unwrap_or_default());
-        let encounter = Encounter::of(&results.pairs().collect::<Vec<_>>());
+        let encounter = Encounter::of(&results.pairs().collect::<Vec<_>>(), results.setup.size);
         let sprt = sprt.map(|sprt| SprtState::new(sprt, results));
         Duel { heading: Heading::new(results), first, second, encounter, sprt }
     }

@@ -28,10 +28,11 @@ impl Encounter {
     pub fn all(results: &Results) -> Vec<Encounter> {
         let mut pairs = vec![Vec::new(); results.pairings.count()];
         results.pairs().for_each(|pair| pairs[results.pairings.place(pair[0].number - 1)].push(pair));
-        pairs.iter().map(|pairs| Encounter::of(pairs)).collect()
+        pairs.iter().map(|pairs| Encounter::of(pairs, results.setup.size)).collect()
     }
 
-    pub fn of(played: &[[&Played; 2]]) -> Encounter {
+    /// `size` is the board's.
+    pub fn of(played: &[[&Played; 2]], size: usize) -> Encounter {
         let count = |winner| played.iter().flatten().filter(|game| game.winner == winner).count();
         let pairs: Pairs = played.iter().copied().map(half_points).collect();
         Encounter {
@@ -43,7 +44,7 @@ impl Encounter {
             repeated_pairs: repeats(played),
             score: pairs.score(),
             elo: pairs.score().map(|score| score.map(elo)),
-            margin: margin(played),
+            margin: margin(played, size),
         }
     }
 }
@@ -54,10 +55,11 @@ fn repeats(pairs: &[[&Played; 2]]) -> usize {
     played_out.filter(|[one, other]| !seen.insert((&one.start, &one.opening, &one.moves, &other.moves))).count()
 }
 
-fn margin(pairs: &[[&Played; 2]]) -> Option<Estimate> {
+fn margin(pairs: &[[&Played; 2]], size: usize) -> Option<Estimate> {
     let mean = |[one, other]: &[&Played; 2]| Some(((one.margin? as f64).midpoint(other.margin? as f64), 1.0));
     let means = pairs.iter().filter_map(mean);
-    let estimate = Estimate::mean(means.clone())?;
+    let cells = (size * size) as f64;
+    let estimate = Estimate::mean(means.clone(), [-cells, cells])?;
     // One pair tells nothing of the spread.
     Some(if means.count() > 1 { estimate } else { Estimate::normal(estimate.value, f64::INFINITY) })
 }
