@@ -108,9 +108,10 @@ export class ExplorerPanel {
 
   /** @param {File[]} files */
   async #add(files) {
-    const { added, broken, error } = await this.app.library.addDatabases(await readFiles(files));
+    const { added, broken, error, notes = [] } = await this.app.library.addDatabases(await readFiles(files));
     const skipped = broken ? ` ${counted(broken, "game")} could not be read; the first is ${error}` : "";
-    this.app.view.notify(`Added ${counted(added, "game")}.${skipped}`, broken > 0);
+    const remarks = notes.map((note) => ` ${note}.`).join("");
+    this.app.view.notify(`Added ${counted(added, "game")}.${remarks}${skipped}`, broken > 0);
   }
 
   /** @param {Promise<unknown>} change */

@@ -72,19 +72,20 @@ export class Library {
    * Reads files. Several games become the collection.
    * @param {Upload[]} files
    * @param {string} board The game and size, for records that do not give them.
-   * @returns {Promise<{ count: number, tree: GameTree }>}
+   * @returns {Promise<{ count: number, broken: number, tree: GameTree }>}
    */
   open(files, board) {
     return this.#use(async () => {
       await upload(this.#engine, files);
       const [found, tree] = await this.#engine.replaceGame([`open ${board}`, "gettree"]);
-      const count = Number(rows(found)[0].games);
+      const { games, broken } = rows(found)[0];
+      const count = Number(games);
       if (count > 1) {
         remember("sessionStorage", OWN_COLLECTION, location.pathname);
         remember("localStorage", OWN_COLLECTION, board);
         await this.#keep(keptFiles("collection", [files]));
       }
-      return { count, tree: JSON.parse(tree) };
+      return { count, broken: Number(broken), tree: JSON.parse(tree) };
     });
   }
 
@@ -108,7 +109,7 @@ export class Library {
 
   /**
    * @param {Upload[]} files
-   * @returns {Promise<{ added: number, broken: number, error?: string }>}
+   * @returns {Promise<{ added: number, broken: number, error?: string, notes?: string[] }>}
    */
   addDatabases(files) {
     return this.#use(async () => {

@@ -25,7 +25,8 @@ export function pasted(text) {
  * @param {string} board
  */
 export async function openFiles(app, files, board = "") {
-  const { count, tree } = await app.library.open(files, board);
+  const { count, broken, tree } = await app.library.open(files, board);
+  if (broken) app.view.notify(`${counted(broken, "game")} could not be read; the list says why.`, true);
   if (count > 1) gamesDialog(app);
   else await app.open(tree);
 }

@@ -3,13 +3,13 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::messages::progress_bar;
+use super::messages::{progress_bar, warn};
 use super::pool::{self, Order};
 use super::shard::Shard;
 use super::{Input, Output, cores};
 use crate::engine::Engine;
 use crate::flags::EngineFlags;
-use crate::record::{Record, RecordError};
+use crate::record::{Omissions, Record, RecordError};
 use crate::search::StopToken;
 
 /// How far the workers may run ahead of a slow position. It bounds the memory.
@@ -59,7 +59,9 @@ impl Jobs {
                 || record.as_ref().is_err_and(|error| error.ends_the_file())
         };
         let total = input.preview()?.map(|games| games.filter(is_wanted).count());
-        let (engines, games) = (self.workers.engines(flags, total)?, input.live_games()?.filter(is_wanted));
+        let (engines, name, mut omissions) = (self.workers.engines(flags, total)?, input.name(), Omissions::default());
+        let games = input.live_games()?.filter(is_wanted);
+        let games = games.inspect(|(number, record)| omissions.add(&name, *number, record.as_ref()));
         let (bar, stop) = (progress_bar(total, "positions"), StopToken::default());
         let job =
             |engine: &mut Engine, (number, record): (usize, Result<Record, _>)| work(engine, &stop, number, record?);
@@ -74,6 +76,7 @@ impl Jobs {
             })
         });
         bar.finish_and_clear();
+        omissions.variations().into_iter().for_each(warn);
         done
     }
 }

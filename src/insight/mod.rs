@@ -6,7 +6,7 @@ mod hash;
 mod openings;
 mod review;
 
-pub use explorer::{Continuation, Explorer, Results};
+pub use explorer::{Continuation, Explorer, Full, Results};
 pub use hash::Hashes;
 pub use openings::opening_name;
 pub use review::{Effort, Evaluation, Mark, Review, Reviewer, Tally, Theory, Turn, prescribed_moves};

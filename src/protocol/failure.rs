@@ -7,6 +7,7 @@ use crate::base::text::LineFault;
 use crate::notation::NotationError;
 use crate::search::OutOfMemory;
 use crate::session::SearchError;
+use crate::system::memory::NoRoom;
 
 const MAX_CAUSE_CHARS: usize = 400;
 const MAX_ECHO_CHARS: usize = 32;
@@ -77,6 +78,12 @@ impl From<LineFault> for Failure {
 impl From<OutOfMemory> for Failure {
     fn from(error: OutOfMemory) -> Failure {
         Failure::new("out of memory", error)
+    }
+}
+
+impl From<NoRoom> for Failure {
+    fn from(_: NoRoom) -> Failure {
+        Failure::new("out of memory", "there is too little left for this command")
     }
 }
 

@@ -77,6 +77,12 @@ impl Info {
         Some(self.fields[field as usize].as_str()).filter(|text| !text.is_empty())
     }
 
+    /// The memory that its texts take.
+    pub(super) fn heap_bytes(&self) -> usize {
+        let tags = self.tags.iter().map(|tag| 2 * size_of_val(tag) + tag.1.capacity() + tag.2.capacity());
+        self.fields.iter().map(String::capacity).chain(tags).sum()
+    }
+
     pub(super) fn clear(&mut self, field: Field) {
         self.fields[field as usize].clear();
     }

@@ -139,6 +139,8 @@ pub fn parse(text: &str) -> Result<Tree<'_>, Fault> {
     if text.starts_with(']') || is_bare && text.ends_with(')') && !text.contains('(') && !has_header() {
         return Err(Fault::new(0, "there are moves outside a game; a bracket is missing or misplaced"));
     }
+    let values = memchr::memchr_iter(b'[', text.as_bytes()).count();
+    super::check_room_for_nodes(values, text.len()).map_err(|cause| Fault::new(0, cause))?;
     let mut tree = Tree { text, properties: Vec::with_capacity(128), branches: Vec::new(), has_strays: false };
     // `side` is where a branch would start, once the main line has ended.
     let (mut rest, mut side, mut name) = (text, None, None);

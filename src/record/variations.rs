@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Record, cell_name};
+use super::{Loss, Record, cell_name};
 use crate::base::Move;
 use crate::game::{Game, Position};
 
@@ -21,6 +21,12 @@ pub(super) struct Variations {
     nodes: Vec<Node>,
     /// How many of the nodes are the main line, with its root. They come first.
     main: usize,
+}
+
+impl Variations {
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
 }
 
 /// A tree in which no two children of a node have the same move.
@@ -105,6 +111,12 @@ impl Record {
 
     pub(super) fn has_variations(&self) -> bool {
         !self.variations.nodes.is_empty() && self.grafted().nodes.len() > self.game.history().len() + 1
+    }
+
+    /// [`Record::notes`], and a word about variations that could not be read, for a command that keeps the others.
+    pub(crate) fn remarks(&self) -> Vec<String> {
+        let lost = self.dropped.contains(Loss::Variations).then_some("some variations could not be read");
+        self.notes.iter().cloned().chain(lost.map(str::to_owned)).collect()
     }
 
     /// As [`Record::with_game`], for a whole tree from `start`. Its comments replace the record's.

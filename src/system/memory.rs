@@ -1,10 +1,16 @@
 //! Keeps the large allocations from taking the last of a capped address space. Those can be refused
 //! politely, but a small one that fails, or a thread that cannot finish starting, aborts the process.
 
+use std::collections::TryReserveError;
 use std::hint::black_box;
 
 /// Enough for a thread's stack and allocator arena, or for the weights and a search's own data.
 const SHARE_BYTES: usize = 80 << 20;
+/// What kept games must leave free: enough to read the longest record, and to answer.
+const SPARE_BYTES: usize = 40 << 20;
+/// Less than this is taken without asking. It comes out of [`SPARE_BYTES`].
+const UNCHECKED_BYTES: usize = 1 << 20;
+const ALLOCATION_OVERHEAD: usize = 32;
 
 /// How many shares of memory, up to `wanted`, could be had now. No page is touched.
 pub fn free_shares(wanted: usize) -> usize {
@@ -12,13 +18,69 @@ pub fn free_shares(wanted: usize) -> usize {
         // A module's memory never shrinks, so the question would cost what it asks about.
         return wanted;
     }
-    let reserve = |_| {
-        let mut share = Vec::<u8>::new();
-        share.try_reserve_exact(SHARE_BYTES).ok().map(|()| black_box(share))
-    };
     // They are all held at once, so that each is counted only once.
-    let held: Vec<_> = (0..wanted).map_while(reserve).collect();
+    let held: Vec<_> = (0..wanted).map_while(|_| hold(SHARE_BYTES).ok()).collect();
     held.len()
+}
+
+fn hold(bytes: usize) -> Result<Vec<u8>, NoRoom> {
+    let mut held = Vec::new();
+    held.try_reserve_exact(bytes)?;
+    Ok(black_box(held))
+}
+
+/// Work was refused because the memory would not hold it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("out of memory")]
+pub struct NoRoom;
+
+impl From<TryReserveError> for NoRoom {
+    fn from(_: TryReserveError) -> NoRoom {
+        NoRoom
+    }
+}
+
+/// Checks that work which takes up to `bytes` for a moment, in allocations that cannot be refused, has them.
+pub fn check_free(bytes: usize) -> Result<(), NoRoom> {
+    // A module's memory never shrinks, so the question would cost what it asks about.
+    if bytes < UNCHECKED_BYTES || cfg!(target_family = "wasm") { Ok(()) } else { hold(bytes).map(drop) }
+}
+
+/// Checks that `bytes` could be kept, with enough to spare for the process to go on.
+pub fn check_spare(bytes: usize) -> Result<(), NoRoom> {
+    check_free(bytes.saturating_add(SPARE_BYTES))
+}
+
+/// Counts what is kept of an input, so that [`check_spare`] is asked only now and then.
+#[derive(Clone, Default)]
+pub struct Meter {
+    unchecked: usize,
+}
+
+impl Meter {
+    /// Counts an allocation that is about to be made, or that has just been.
+    pub fn add(&mut self, bytes: usize) -> Result<(), NoRoom> {
+        self.unchecked += bytes + ALLOCATION_OVERHEAD;
+        if self.unchecked >= UNCHECKED_BYTES {
+            check_spare(bytes)?;
+            self.unchecked = 0;
+        }
+        Ok(())
+    }
+
+    /// Makes room for `more` items. A list grows by an eighth, since doubling would waste half of a capped memory.
+    pub fn reserve<T>(&mut self, list: &mut Vec<T>, more: usize) -> Result<(), NoRoom> {
+        if list.capacity() - list.len() < more {
+            let more = more.max(list.len() / 8).max(4);
+            self.add(more * size_of::<T>())?;
+            list.try_reserve_exact(more)?;
+        }
+        Ok(())
+    }
+
+    pub fn push<T>(&mut self, list: &mut Vec<T>, item: T) -> Result<(), NoRoom> {
+        self.reserve(list, 1).map(|()| list.push(item))
+    }
 }
 
 pub const HUGE_PAGE: usize = 2 << 20;

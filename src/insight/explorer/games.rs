@@ -6,6 +6,7 @@ use std::ops::Range;
 use crate::base::{Colour, Move, Point};
 use crate::game::{Game, Position};
 use crate::record::{Field, Record, Verdict};
+use crate::system::memory::{Meter, NoRoom};
 
 /// The players come first, in the order of [`Colour::index`].
 const FIELDS: [Field; 4] = [Field::Black, Field::White, Field::Event, Field::Date];
@@ -46,29 +47,67 @@ impl Summary {
     }
 }
 
+/// A text is kept twice, in a list and in a hash table.
+fn text_bytes(text: &str) -> usize {
+    2 * (text.len() + 64)
+}
+
+/// Shortens a list, and frees the rest of its memory.
+pub fn cut<T>(list: &mut Vec<T>, length: usize) {
+    list.truncate(length);
+    list.shrink_to_fit();
+}
+
 impl Games {
-    /// Gives the game's index, unless the indexes have run out.
-    pub fn add(&mut self, record: &Record) -> Option<u32> {
-        let index = u32::try_from(self.len()).ok()?;
+    /// A failure may leave parts of the game behind, which [`Games::truncate`] removes.
+    pub fn add(&mut self, record: &Record, meter: &mut Meter) -> Result<(), NoRoom> {
         let (first, start) = (self.points.len(), record.game.start());
+        meter.reserve(&mut self.points, record.game.history().len())?;
         self.points.extend(record.game.placed().map(|(_, point)| point));
         if self.starts.last() != Some(start) {
-            self.starts.push(*start);
+            meter.push(&mut self.starts, *start)?;
         }
-        let [black, white, event, date] =
-            FIELDS.map(|field| record.info.get(field).map_or(NO_TEXT, |text| self.intern(text)));
-        self.summaries.push(Summary { players: [black, white], verdict: record.verdict() });
-        self.details.push(Details { points: first..self.points.len(), start: self.starts.len() - 1, event, date });
-        Some(index)
+        let mut ids = [NO_TEXT; FIELDS.len()];
+        for (id, field) in ids.iter_mut().zip(FIELDS) {
+            *id = record.info.get(field).map_or(Ok(NO_TEXT), |text| self.intern(text, meter))?;
+        }
+        let [black, white, event, date] = ids;
+        let details = Details { points: first..self.points.len(), start: self.starts.len() - 1, event, date };
+        meter.push(&mut self.details, details)?;
+        meter.push(&mut self.summaries, Summary { players: [black, white], verdict: record.verdict() })
     }
 
-    fn intern(&mut self, text: &str) -> u32 {
-        self.text_ids.get(text).copied().unwrap_or_else(|| {
-            let id = self.texts.len() as u32;
-            self.texts.push(text.into());
-            self.text_ids.insert(text.into(), id);
-            id
-        })
+    fn intern(&mut self, text: &str, meter: &mut Meter) -> Result<u32, NoRoom> {
+        if let Some(&id) = self.text_ids.get(text) {
+            return Ok(id);
+        }
+        let id = self.texts.len() as u32;
+        self.text_ids.try_reserve(1)?;
+        meter.add(text_bytes(text))?;
+        meter.push(&mut self.texts, text.into())?;
+        self.text_ids.insert(text.into(), id);
+        Ok(id)
+    }
+
+    /// Keeps the first `count` games, and gives back the memory of the others.
+    pub fn truncate(&mut self, count: usize) {
+        cut(&mut self.summaries, count);
+        cut(&mut self.details, count);
+        let (points, starts) = self.details.last().map_or((0, 0), |last| (last.points.end, last.start + 1));
+        cut(&mut self.points, points);
+        cut(&mut self.starts, starts);
+        // Texts are numbered in the order of their first use.
+        let players = self.summaries.iter().flat_map(|summary| summary.players);
+        let ids = players.chain(self.details.iter().flat_map(|details| [details.event, details.date]));
+        let texts = ids.filter(|&id| id != NO_TEXT).max().map_or(0, |last| last + 1);
+        cut(&mut self.texts, texts as usize);
+        self.text_ids.retain(|_, id| *id < texts);
+    }
+
+    /// About how much memory a clone takes.
+    pub fn bytes(&self) -> usize {
+        let lists = size_of_val(&*self.summaries) + size_of_val(&*self.details) + size_of_val(&*self.points);
+        lists + size_of_val(&*self.starts) + self.texts.iter().map(|text| text_bytes(text)).sum::<usize>()
     }
 
     pub fn len(&self) -> usize {

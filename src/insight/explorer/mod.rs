@@ -16,7 +16,20 @@ use super::hash::{Hashes, inverse};
 use crate::base::Point;
 use crate::game::Position;
 use crate::record::Record;
-use games::Games;
+use crate::system::memory::{self, Meter, NoRoom};
+use games::{Games, cut};
+
+/// Several times the largest public archives. As many Reversi games take 11 GB.
+pub const MAX_GAMES: usize = 10_000_000;
+
+/// Why the explorer takes no more games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Full {
+    #[error("the explorer holds at most {MAX_GAMES} games")]
+    Games,
+    #[error(transparent)]
+    Memory(#[from] NoRoom),
+}
 
 /// Games of any kind and size, by the positions that they passed through.
 #[derive(Clone, Default)]
@@ -24,6 +37,7 @@ pub struct Explorer {
     games: Games,
     /// By the number of discs or stones on the board.
     visits: Vec<Vec<Visit>>,
+    meter: Meter,
 }
 
 /// A game in a position. There are millions, so it is packed into sixteen bytes.
@@ -60,16 +74,54 @@ impl Visit {
 }
 
 impl Explorer {
-    pub fn add(&mut self, record: &Record) {
-        let Some(game) = self.games.add(record) else { return };
+    /// A failure changes nothing.
+    pub fn add(&mut self, record: &Record) -> Result<(), Full> {
+        let count = self.len();
+        if count == MAX_GAMES {
+            return Err(Full::Games);
+        }
+        let added = self.games.add(record, &mut self.meter).and_then(|()| self.index(count as u32, record));
+        Ok(added.inspect_err(|_| self.truncate(count))?)
+    }
+
+    /// Keeps the first `count` games, and gives back the memory of the others.
+    pub fn truncate(&mut self, count: usize) {
+        for file in &mut self.visits {
+            let kept = file.partition_point(|visit| (visit.game as usize) < count);
+            cut(file, kept);
+        }
+        self.games.truncate(count);
+    }
+
+    pub fn try_clone(&self) -> Result<Explorer, NoRoom> {
+        let visits: usize = self.visits.iter().map(|file| size_of_val(&**file)).sum();
+        memory::check_spare(visits + self.games.bytes()).map(|()| self.clone())
+    }
+
+    /// Checks that the memory allows an answer about `position`.
+    pub fn check_room_to_explore(&self, position: &Position) -> Result<(), NoRoom> {
+        // A game is in two lists that grow, and may be the only one with its turn or its player.
+        const GAME_BYTES: usize = 32;
+        const TURN_BYTES: usize = 1024;
+        const TEXT_BYTES: usize = 48;
+        let empties = position.empties();
+        let check = |games: usize| {
+            let turns = games.min(if position.moves_left_in_turn() == 2 { empties * empties / 2 } else { empties });
+            memory::check_free(games * GAME_BYTES + turns * TURN_BYTES + self.games.text_count() * TEXT_BYTES)
+        };
+        // Counting the games takes as long as the answer, so it is left for when memory is short.
+        check(self.len()).or_else(|NoRoom| check(self.visits(position, &Hashes::of(position)).count()))
+    }
+
+    fn index(&mut self, game: u32, record: &Record) -> Result<(), NoRoom> {
         let mut position = *record.game.start();
         let (mut hashes, mut stones) = (Hashes::of(&position), stones_on(&position));
         let mut moves = record.game.moves().peekable();
         while let Some(played) = moves.next() {
-            let Some(after) = position.after(&[played]) else { return };
+            let Some(after) = position.after(&[played]) else { return Ok(()) };
             if let Some(point) = played.point() {
                 let second = moves.peek().filter(|_| position.moves_left_in_turn() == 2).and_then(|next| next.point());
-                self.file(stones, Visit::new(&hashes, game, Some([point, second.unwrap_or(point)])));
+                self.file(stones, Visit::new(&hashes, game, Some([point, second.unwrap_or(point)])))?;
                 hashes.update(&position, point, &after);
                 stones += 1;
                 // A Connect6 turn could as well have started with its second stone.
@@ -78,13 +130,13 @@ impl Explorer {
                     [point, second].into_iter().for_each(|stone| swapped.toggle(stone, position.side()));
                     // Where the two orders are mirror images, one entry serves for both.
                     if swapped.key() != hashes.key() {
-                        self.file(stones, Visit::new(&swapped, game, Some([point; 2])));
+                        self.file(stones, Visit::new(&swapped, game, Some([point; 2])))?;
                     }
                 }
             }
             position = after;
         }
-        self.file(stones, Visit::new(&hashes, game, None));
+        self.file(stones, Visit::new(&hashes, game, None))
     }
 
     /// The number of games.
@@ -109,11 +161,11 @@ impl Explorer {
         images.min_by_key(|(to, record)| (*record.game.start() != usual, *to != from)).map(|(_, record)| record)
     }
 
-    fn file(&mut self, stones: usize, visit: Visit) {
+    fn file(&mut self, stones: usize, visit: Visit) -> Result<(), NoRoom> {
         if self.visits.len() <= stones {
             self.visits.resize_with(stones + 1, Vec::new);
         }
-        self.visits[stones].push(visit);
+        self.meter.push(&mut self.visits[stones], visit)
     }
 
     /// The games that reached this position, the last added first.

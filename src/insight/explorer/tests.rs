@@ -7,7 +7,7 @@ use crate::record::{self, Field, Hint, Reader, cell_name};
 
 fn explorer(text: &str) -> Explorer {
     let mut explorer = Explorer::default();
-    Reader::new("games", text.as_bytes(), Hint::default()).for_each(|record| explorer.add(&record.unwrap()));
+    Reader::new("games", text.as_bytes(), Hint::default()).for_each(|record| explorer.add(&record.unwrap()).unwrap());
     explorer
 }
 
@@ -74,6 +74,17 @@ fn a_game_comes_back_as_it_was_or_turned_to_a_position() {
     assert_eq!((explorer.game(4), explorer.game_through(3, &after("f5d6"))), (None, None));
 }
 
+#[test]
+fn truncating_leaves_what_the_first_games_alone_would() {
+    let (mut cut, first) = (explorer(CLUB), explorer(CLUB.lines().next().unwrap()));
+    cut.truncate(1);
+    assert_eq!((cut.len(), cut.games.bytes(), cut.game(0)), (1, first.games.bytes(), first.game(0)));
+    assert_eq!(turns(&cut, &after("f5")), ["d6 1"]);
+    cut.add(&record::parse("(;GM[2]PB[Di]PW[Cy];B[f5];W[f4])").unwrap()).unwrap();
+    assert_eq!(cut.explore_player(&after("f5"), "cy").games, [1]);
+    assert_eq!(cut.game(1).unwrap().info.get(Field::White), Some("Cy"));
+}
+
 /// The least of a position's images, as cells.
 fn picture(position: &Position) -> Vec<Option<usize>> {
     let cell = |point: Point, symmetry| position.cell(point.transformed(symmetry, position.size())).map(Colour::index);
@@ -89,7 +100,7 @@ fn the_index_agrees_with_replaying_every_game() {
         while let Some(played) = random.choice(game.legal_moves()) {
             game.play(played).unwrap();
         }
-        explorer.add(&Record::new(game.clone()));
+        explorer.add(&Record::new(game.clone())).unwrap();
         games.push(game.positions().collect::<Vec<_>>());
     }
     let mut expected: BTreeMap<_, BTreeMap<_, u32>> = BTreeMap::new();

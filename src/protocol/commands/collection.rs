@@ -11,6 +11,8 @@ use crate::base::GameKind;
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::Failure;
 use crate::record::{Hint, Record};
+use crate::session::Session;
+use crate::system::memory::NoRoom;
 
 /// The most games in one reply.
 const PAGE: usize = 50;
@@ -30,10 +32,9 @@ fn hint(words: &[&str]) -> Result<Hint, Failure> {
 /// One game leaves the collection alone, so that a pasted position does not close a file.
 pub fn open(call: &mut Call<'_, '_>) -> Reply {
     let uploads = &call.library.uploads;
-    let read =
-        Collection::read(uploads.names(), uploads.readers(hint(call.words())?)?.flatten()).map_err(cannot_load)?;
+    let read = Collection::read(uploads.names(), uploads.readers(hint(call.words())?)?.flat_map(|(_, games)| games))?;
     let (count, bad) = (read.games.len(), read.games.iter().filter(|game| game.is_err()).count());
-    read.games.iter().flatten().take(1).for_each(|first| call.session.open(first.clone(), usize::MAX));
+    read.games.iter().flatten().take(1).try_for_each(|first| take(call.session, first))?;
     if count > 1 {
         call.library.collection = Arc::new(read);
     }
@@ -67,6 +68,10 @@ pub fn pick(call: &mut Call<'_, '_>) -> Reply {
     let (number, games) = (call::number(call.words()[0], 1..=u32::MAX)?, &call.library.collection.games);
     let missing = || cannot_load(format!("there is no game {number}; the collection has {}", games.len()));
     let record = games.get(number as usize - 1).ok_or_else(missing)?.as_ref().map_err(cannot_load)?;
-    call.session.open(record.clone(), usize::MAX);
+    take(call.session, record)?;
     Ok(String::new())
+}
+
+fn take(session: &mut Session, record: &Record) -> Result<(), NoRoom> {
+    record.check_room_for_tree().map(|()| session.open(record.clone(), usize::MAX))
 }

@@ -7,11 +7,11 @@ use serde::Serialize;
 
 use super::library::Entry;
 use super::upload::cannot_load;
-use super::{json, spelt};
-use crate::insight::{Continuation, Explorer, Results};
+use super::{databases, json, spelt};
+use crate::insight::{Continuation, Results};
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::Failure;
-use crate::record::{Hint, Reader, Record, RecordError};
+use crate::record::Hint;
 
 const MOST_PLAYERS: usize = 5;
 const MOST_GAMES: usize = 20;
@@ -24,36 +24,29 @@ struct Added {
     /// What is wrong with the first broken game.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
-}
-
-/// Fails, and changes nothing, unless at least one game can be read.
-fn add(explorer: &mut Arc<Explorer>, games: impl Iterator<Item = Result<Record, RecordError>>) -> Reply {
-    let (before, mut broken, mut error) = (explorer.len(), 0, None);
-    for game in games {
-        match game {
-            Ok(record) => Arc::make_mut(explorer).add(&record),
-            Err(cause) => (broken, error) = (broken + 1, error.or_else(|| Some(cause.to_string()))),
-        }
-    }
-    match explorer.len() - before {
-        0 => Err(cannot_load(error.as_deref().unwrap_or("there is no game with moves"))),
-        added => json(&Added { added, broken, total: explorer.len(), error }),
-    }
+    /// What was left out of the good games, and what the reader guessed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
 }
 
 pub fn database(call: &mut Call<'_, '_>) -> Reply {
     let library = &mut *call.library;
-    if call.request.words.is_empty() {
-        let reply = add(&mut library.explorer, library.uploads.readers(Hint::default())?.flatten())?;
+    let before = library.explorer.len();
+    let omissions = if call.request.words.is_empty() {
+        let omissions = databases::add(&mut library.explorer, library.uploads.readers(Hint::default())?)?;
         library.uploads.clear();
-        return Ok(reply);
-    }
-    let path = Path::new(call.request.joined(call.request.words.len()));
-    // A pipe or a device could block for ever.
-    if path == Path::new("-") || path.exists() && !path.is_file() {
-        return Err(cannot_load(format!("{}: this is not a regular file", path.display())));
-    }
-    add(&mut library.explorer, Reader::open(path, Hint::default()).map_err(cannot_load)?)
+        omissions
+    } else {
+        let name = call.request.joined(call.request.words.len());
+        let path = Path::new(name);
+        // A pipe or a device could block for ever.
+        if path == Path::new("-") || path.exists() && !path.is_file() {
+            return Err(cannot_load(format!("{name}: this is not a regular file")));
+        }
+        databases::add(&mut library.explorer, [(name, databases::open(path)?)])?
+    };
+    let (total, notes) = (library.explorer.len(), omissions.notes().collect());
+    json(&Added { added: total - before, broken: omissions.broken.count, total, error: omissions.broken.first, notes })
 }
 
 pub fn clear_database(call: &mut Call<'_, '_>) -> Reply {
@@ -97,6 +90,7 @@ struct Explored<'a> {
 
 pub fn explore(call: &mut Call<'_, '_>) -> Reply {
     let (explorer, position) = (&*call.library.explorer, call.session.position());
+    explorer.check_room_to_explore(position)?;
     let found = match call.request.joined(call.words().len()) {
         "" => explorer.explore(position),
         player => explorer.explore_player(position, player),

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::load_error::LoadError;
 use super::upload::Uploads;
 use crate::insight::Explorer;
 use crate::record::{Field, Record, RecordError};
+use crate::system::memory::{Meter, NoRoom};
 
 /// A game takes about a kilobyte.
 const MAX_GAMES: usize = 200_000;
@@ -21,8 +23,8 @@ pub struct Library {
 
 impl Library {
     #[cfg(feature = "cli")]
-    pub fn new(collection: Collection, explorer: Explorer) -> Library {
-        Library { uploads: Uploads::default(), collection: Arc::new(collection), explorer: Arc::new(explorer) }
+    pub fn new(collection: Collection, explorer: Arc<Explorer>) -> Library {
+        Library { uploads: Uploads::default(), collection: Arc::new(collection), explorer }
     }
 }
 
@@ -35,13 +37,27 @@ pub struct Collection {
 
 impl Collection {
     /// Fails unless at least one game can be read.
-    pub fn read(name: String, games: impl Iterator<Item = Result<Record, RecordError>>) -> Result<Collection, String> {
-        let games: Vec<_> = games.take(MAX_GAMES + 1).collect();
-        match games.first() {
-            _ if games.len() > MAX_GAMES => Err(format!("{name}: a collection holds at most {MAX_GAMES} games")),
-            _ if games.iter().any(Result::is_ok) => Ok(Collection { name, games }),
-            Some(Err(error)) => Err(error.to_string()),
-            _ => Err(format!("{name}: there is no game")),
+    pub fn read(
+        name: String,
+        games: impl Iterator<Item = Result<Record, RecordError>>,
+    ) -> Result<Collection, LoadError> {
+        let (mut kept, mut meter) = (Vec::new(), Meter::default());
+        for (number, game) in (1..).zip(games) {
+            if number > MAX_GAMES {
+                let advice = "the explorer takes more, as a database";
+                return Err(LoadError::Refused(format!(
+                    "{name}: a collection holds at most {MAX_GAMES} games; {advice}"
+                )));
+            }
+            game.as_ref().err().map_or(Ok(()), |error| LoadError::check_for_memory(error, &name, number))?;
+            let bytes = game.as_ref().map_or_else(|error| error.to_string().len(), Record::bytes);
+            let pushed = meter.add(bytes).and_then(|()| meter.push(&mut kept, game));
+            pushed.map_err(|NoRoom| LoadError::no_room(&name, number))?;
+        }
+        match kept.first() {
+            _ if kept.iter().any(Result::is_ok) => Ok(Collection { name, games: kept }),
+            Some(Err(error)) => Err(LoadError::Refused(error.to_string())),
+            _ => Err(LoadError::Refused(format!("{name}: there is no game"))),
         }
     }
 }

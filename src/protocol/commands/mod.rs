@@ -4,10 +4,12 @@
 mod about;
 mod board;
 mod collection;
+pub mod databases;
 mod explorer;
 mod files;
 mod gogui;
 pub mod library;
+pub mod load_error;
 pub mod position;
 mod practice;
 pub mod review;

@@ -137,12 +137,22 @@ fn with_passes(start: Position, nodes: &[TreeNode], spelling: Spelling) -> Resul
 }
 
 pub fn gettree(call: &mut Call<'_, '_>) -> Reply {
-    json(&Tree::of(&call.session.record(), call.dialect))
+    json(&Tree::of(&whole_record(call)?, call.dialect))
+}
+
+/// The game with its variations, if the memory allows them to be written.
+fn whole_record(call: &Call<'_, '_>) -> Result<Record, Failure> {
+    let record = call.session.record();
+    record.check_room_for_tree()?;
+    Ok(record)
 }
 
 pub fn settree(call: &mut Call<'_, '_>) -> Reply {
-    let tree: Tree = serde_json::from_slice(call.library.uploads.last()?)
-        .map_err(|error| cannot_load(format!("this is not a tree in JSON: {error}")))?;
+    let text = call.library.uploads.last()?;
+    // A node has at least two keys, and the parser holds every item of a list, be it a node or not.
+    record::check_room_for_nodes(memchr::memchr_iter(b',', text).count().div_ceil(2), text.len())?;
+    let tree: Tree =
+        serde_json::from_slice(text).map_err(|error| cannot_load(format!("this is not a tree in JSON: {error}")))?;
     call.session.open(tree.to_record(call.dialect).map_err(cannot_load)?, usize::MAX);
     call.library.uploads.clear();
     Ok(String::new())
@@ -163,7 +173,7 @@ pub fn export(call: &mut Call<'_, '_>) -> Reply {
         Failure::syntax(format!("{} is not one of {}", echo(name), names.join(", ")))
     })?;
     let mut text = String::new();
-    let losses = record::text_of(format, &call.session.record(), &mut text);
+    let losses = record::text_of(format, &whole_record(call)?, &mut text);
     let losses = losses.map_err(|cause| Failure::new("cannot save file", cause))?;
     json(&Exported { extension: format.extension(), text, note: (!losses.is_empty()).then(|| losses.to_string()) })
 }

@@ -3,6 +3,7 @@
 mod assets;
 mod gate;
 mod http;
+mod library;
 mod socket;
 
 use std::io::{self, Write};
@@ -13,7 +14,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context as _, anyhow, ensure};
+use anyhow::Context as _;
 use clap::Args;
 
 use crate::base::GameKind;
@@ -21,10 +22,8 @@ use crate::batch::messages::warn;
 use crate::batch::{Input, cores};
 use crate::flags::EngineFlags;
 use crate::game::Game;
-use crate::insight::Explorer;
-use crate::protocol::commands::library::{Collection, Library};
+use crate::protocol::commands::library::Library;
 use crate::protocol::{Dialect, Interpreter};
-use crate::record::{Hint, Reader};
 use crate::session::Session;
 use crate::system::threads::STACK_BYTES;
 use gate::Gate;
@@ -60,27 +59,6 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    fn library(&self) -> anyhow::Result<Library> {
-        let read = |input: &Input| {
-            Collection::read(input.name(), input.games()?.map(|(_, game)| game)).map_err(|cause| anyhow!(cause))
-        };
-        let collection = self.input.as_ref().map(read).transpose()?.unwrap_or_default();
-        let mut explorer = Explorer::default();
-        if self.database.is_empty() && collection.games.len() > 1 {
-            collection.games.iter().flatten().for_each(|record| explorer.add(record));
-        }
-        // `wthor/*` also names the files of names, which the reader finds by itself.
-        let holds_names = |path: &&PathBuf| {
-            path.extension().is_some_and(|found| ["jou", "trn"].iter().any(|names| found.eq_ignore_ascii_case(names)))
-        };
-        for path in self.database.iter().filter(|path| !holds_names(path)) {
-            let before = explorer.len();
-            Reader::open(path, Hint::default())?.for_each(|game| game.map_or_else(warn, |game| explorer.add(&game)));
-            ensure!(explorer.len() > before, "{}: there is no game for the explorer", path.display());
-        }
-        Ok(Library::new(collection, explorer))
-    }
-
     fn listener(&self) -> anyhow::Result<TcpListener> {
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         match self.port {
@@ -131,7 +109,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let threads = arguments.engine.threads.or(Some(cores().div_ceil(2)));
     let flags = EngineFlags { threads, ..arguments.engine.clone() };
     flags.engine()?;
-    let (library, listener) = (arguments.library()?, arguments.listener()?);
+    let (library, listener) = (library::read(arguments.input.as_ref(), &arguments.database)?, arguments.listener()?);
     let gate = Gate::new(listener.local_addr()?.port())?;
     let url = gate.url();
     writeln!(io::stdout(), "{url}")?;

@@ -1,0 +1,42 @@
+//! Why games were not taken into a collection or the explorer.
+
+use super::upload::cannot_load;
+use crate::insight::Full;
+use crate::protocol::failure::Failure;
+use crate::record::RecordError;
+use crate::system::memory::NoRoom;
+
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    #[error("{0}")]
+    Refused(String),
+    #[error("out of memory: {0}")]
+    Memory(String),
+}
+
+impl LoadError {
+    pub(super) fn no_room(file: &str, number: usize) -> LoadError {
+        LoadError::Memory(format!("{file}: there is no room for game {number}"))
+    }
+
+    pub fn of_explorer(full: Full, file: &str, number: usize) -> LoadError {
+        match full {
+            Full::Games => LoadError::Refused(format!("{file}: {full}")),
+            Full::Memory(_) => LoadError::no_room(file, number),
+        }
+    }
+
+    /// Fails if game `number` was not read for want of memory, which does not make it a broken one.
+    pub(super) fn check_for_memory(error: &RecordError, file: &str, number: usize) -> Result<(), LoadError> {
+        if error.cause() == NoRoom.to_string() { Err(LoadError::no_room(file, number)) } else { Ok(()) }
+    }
+}
+
+impl From<LoadError> for Failure {
+    fn from(error: LoadError) -> Failure {
+        match error {
+            LoadError::Refused(cause) => cannot_load(cause),
+            LoadError::Memory(cause) => Failure::new("out of memory", cause),
+        }
+    }
+}
