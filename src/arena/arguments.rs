@@ -9,6 +9,7 @@ use super::entrant::{Entrant, Protocol, TurnLimits};
 use super::openings::Openings;
 use super::pairings::Pairings;
 use super::referee::Patience;
+use super::results::MAX_GAMES;
 use super::schedule::Plan;
 use super::sprt::Sprt;
 use crate::base::GameKind;
@@ -19,7 +20,6 @@ use crate::record::results::{Lineup, MAX_ENTRANTS, Setup};
 
 const DEFAULT_GAMES: u32 = 100;
 const DEFAULT_SPRT_GAMES: u32 = 100_000;
-const MAX_GAMES: u32 = 10_000_000;
 const DEFAULT_MARGIN_MILLISECONDS: u32 = 100;
 
 const EXAMPLES: &str = "\

@@ -1,12 +1,12 @@
 //! The results file while games are added to it.
 
 use std::fs::{File, TryLockError};
-use std::io::{Seek, SeekFrom, Write};
+use std::io::{BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use super::results::{self, Results};
+use super::results::{self, Absorbed, Results};
 use crate::record::results::{Header, Played};
 
 /// A results file that is locked against other matches and open for more games.
@@ -27,21 +27,22 @@ impl Journal {
         let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
         // A file system without locks is no reason to refuse.
         ensure!(!matches!(file.try_lock(), Err(TryLockError::WouldBlock)), "another match is writing to it");
-        let bytes = results::read(&mut file)?;
+        let mut lines = BufReader::new(&file);
+        let first = results::first_line(&mut lines)?;
         let (version, setup, programs) = (results.setup.version(), results.setup.clone(), results.programs.clone());
         let header = serde_json::to_string(&Header { version, setup, programs })? + "\n";
-        if let Some(missing) = header.as_bytes().strip_prefix(bytes.as_slice()) {
+        if let Some(missing) = header.as_bytes().strip_prefix(first.as_slice()).filter(|rest| !rest.is_empty()) {
             file.write_all(missing)?;
             return Ok(file);
         }
-        let length = results.absorb(&bytes)?;
+        let Absorbed { length, ends_a_line } = results.absorb(first.as_slice().chain(lines))?;
         // A file without games starts afresh, so that it names the programs that will play them.
         let length = if results.games.is_empty() { 0 } else { length };
-        file.set_len(length as u64)?;
+        file.set_len(length)?;
         file.seek(SeekFrom::End(0))?;
         if length == 0 {
             file.write_all(header.as_bytes())?;
-        } else if !bytes[..length].ends_with(b"\n") {
+        } else if !ends_a_line {
             file.write_all(b"\n")?;
         }
         Ok(file)

@@ -11,6 +11,7 @@ use super::stats::Pairs;
 use crate::base::printable;
 use crate::batch::messages::warn;
 use crate::record::results::Played;
+use crate::system::memory::NoRoom;
 
 /// Fewer late turns in a game may be the machine's fault.
 const LATE_TURNS_TO_WARN: u32 = 3;
@@ -37,15 +38,16 @@ impl<'a> Progress<'a> {
         progress
     }
 
-    pub fn record(&mut self, game: Played, results: &mut Results) {
+    pub fn record(&mut self, game: Played, results: &mut Results) -> Result<(), NoRoom> {
         self.remark_on(&game);
         let index = game.number - 1;
-        results.games.insert(index, game);
+        results.insert(game)?;
         if let Some(pair) = results.pair(index / 2) {
             self.tally.add(half_points(pair));
         }
         self.bar.inc(1);
         self.refresh(results);
+        Ok(())
     }
 
     fn remark_on(&mut self, game: &Played) {

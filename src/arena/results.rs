@@ -1,7 +1,7 @@
 //! The games of a match or a tournament so far, from any number of results files.
 
 use std::collections::BTreeMap;
-use std::io::Read;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail, ensure};
@@ -12,9 +12,11 @@ use crate::base::printable;
 use crate::base::text::Decoded;
 use crate::record::results::{Header, Played, Setup, is_header, parse_line};
 use crate::system::files;
+use crate::system::memory::{Meter, NoRoom};
 
-/// How far into a file its format is looked for.
-const START_BYTES: u64 = 64 << 10;
+pub const MAX_GAMES: u32 = 10_000_000;
+/// A header holds every engine's command line.
+const MAX_LINE_BYTES: usize = 4 << 20;
 
 /// The first engine's half points from a pair.
 pub fn half_points(pair: [&Played; 2]) -> usize {
@@ -28,28 +30,50 @@ pub struct Results {
     pub games: BTreeMap<usize, Played>,
     /// Checksums of the engines' programs, as the file has them.
     pub programs: Vec<Option<u32>>,
+    meter: Meter,
+}
+
+/// The part of a file that was read.
+pub struct Absorbed {
+    pub length: u64,
+    pub ends_a_line: bool,
 }
 
 impl Results {
     pub fn new(setup: Setup) -> Results {
-        Results { pairings: Pairings::of(&setup), setup, games: BTreeMap::new(), programs: Vec::new() }
+        Results {
+            pairings: Pairings::of(&setup),
+            setup,
+            games: BTreeMap::new(),
+            programs: Vec::new(),
+            meter: Meter::default(),
+        }
     }
 
     /// The games of several files, which must belong to one match.
     pub fn merge(first: &Path, others: &[PathBuf]) -> anyhow::Result<Results> {
-        let contents = |path| read(&mut Decoded::new(files::open(path)?)?);
+        let open = |path| anyhow::Ok(BufReader::new(Decoded::new(files::open(path)?)?));
         let start = || {
-            let bytes = contents(first)?;
-            let line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
-            let mut results = Results::new(parse_header(line).context("line 1")?.setup);
-            results.absorb(&bytes).map(|_| results)
+            let mut file = open(first)?;
+            let line = first_line(&mut file)?;
+            let mut results = Results::new(parse_header(&line).context("line 1")?.setup);
+            results.absorb(line.as_slice().chain(file)).map(|_| results)
         };
         let unreadable = |path: &Path| format!("cannot read {}", path.display());
         let mut results = start().with_context(|| unreadable(first))?;
         for path in others {
-            contents(path).and_then(|bytes| results.absorb(&bytes)).with_context(|| unreadable(path))?;
+            open(path).and_then(|file| results.absorb(file)).with_context(|| unreadable(path))?;
         }
         Ok(results)
+    }
+
+    pub fn insert(&mut self, game: Played) -> Result<(), NoRoom> {
+        let forfeit = game.forfeit.iter().flat_map(|forfeit| [&forfeit.kind, &forfeit.reason]);
+        let texts = [&game.opening, &game.moves].into_iter().chain(&game.start).chain(forfeit);
+        // The nodes of a B-tree may be half empty.
+        self.meter.add(2 * size_of::<Played>() + texts.map(String::capacity).sum::<usize>())?;
+        self.games.insert(game.number - 1, game);
+        Ok(())
     }
 
     pub fn pair(&self, pair: usize) -> Option<[&Played; 2]> {
@@ -61,19 +85,23 @@ impl Results {
         self.games.keys().filter(|&index| index % 2 == 0).filter_map(|index| self.pair(index / 2))
     }
 
-    /// Reads a file's lines, and returns their length without a last one that a kill cut short.
-    pub fn absorb(&mut self, bytes: &[u8]) -> anyhow::Result<usize> {
-        check_start(bytes)?;
-        let mut length = 0;
-        for (line, number) in bytes.split_inclusive(|&byte| byte == b'\n').zip(1..) {
-            let is_cut = || !line.ends_with(b"\n") && serde_json::from_slice::<serde::de::IgnoredAny>(line).is_err();
-            match self.absorb_line(line) {
+    /// Reads a file's lines, but for a last one that a kill cut short.
+    pub fn absorb(&mut self, mut file: impl BufRead) -> anyhow::Result<Absorbed> {
+        let (mut line, mut absorbed) = (first_line(&mut file)?, Absorbed { length: 0, ends_a_line: true });
+        check_start(&line)?;
+        for number in 1_u64.. {
+            ensure!(line.len() <= MAX_LINE_BYTES, "line {number} is longer than {} MiB", MAX_LINE_BYTES >> 20);
+            let is_cut = || !line.ends_with(b"\n") && serde_json::from_slice::<serde::de::IgnoredAny>(&line).is_err();
+            match self.absorb_line(&line) {
                 Err(_) if number > 1 && is_cut() => break,
-                absorbed => absorbed.with_context(|| format!("line {number}"))?,
+                read => read.with_context(|| format!("line {number}"))?,
             }
-            length += line.len();
+            absorbed = Absorbed { length: absorbed.length + line.len() as u64, ends_a_line: line.ends_with(b"\n") };
+            if read_line(&mut file, &mut line)? == 0 {
+                break;
+            }
         }
-        Ok(length)
+        Ok(absorbed)
     }
 
     fn absorb_line(&mut self, line: &[u8]) -> anyhow::Result<()> {
@@ -99,6 +127,7 @@ impl Results {
     fn absorb_game(&mut self, game: Played) -> anyhow::Result<()> {
         let number = game.number;
         let index = number.checked_sub(1).context("games are counted from 1")?;
+        ensure!(number <= MAX_GAMES as usize, "game {number} is over the limit of {MAX_GAMES} games");
         let is_in_place = game.entrants == self.pairings.stored(index) && game.black as usize == index % 2;
         ensure!(is_in_place, "game {number} has other players or colours than its number says");
         let differs = |known: &Played| (&known.moves, known.winner) != (&game.moves, game.winner);
@@ -106,8 +135,7 @@ impl Results {
         let is_twin = |twin: &Played| (&twin.start, &twin.opening) == (&game.start, &game.opening);
         let same_opening = self.games.get(&(index ^ 1)).is_none_or(is_twin);
         ensure!(same_opening, "game {number} has another opening than the other game of its pair");
-        self.games.insert(index, game);
-        Ok(())
+        Ok(self.insert(game)?)
     }
 }
 
@@ -122,13 +150,15 @@ fn parse_header(line: &[u8]) -> anyhow::Result<Header> {
     Header::parse(&String::from_utf8_lossy(line)).map_err(|cause| anyhow!(cause))
 }
 
-/// A results file of any length. Another kind of file is refused before it can fill the memory.
-pub fn read(file: &mut impl Read) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.by_ref().take(START_BYTES).read_to_end(&mut bytes)?;
-    ensure!(is_header(&bytes) || (bytes.len() as u64) < START_BYTES, "it is not a results file");
-    file.read_to_end(&mut bytes)?;
-    Ok(bytes)
+/// Reads no further than one byte past the limit, so that another kind of file cannot fill the memory.
+fn read_line(file: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<usize> {
+    line.clear();
+    file.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', line)
+}
+
+pub fn first_line(file: &mut impl BufRead) -> io::Result<Vec<u8>> {
+    let mut line = Vec::new();
+    read_line(file, &mut line).map(|_| line)
 }
 
 /// The first setting in which two setups differ.

@@ -1,6 +1,6 @@
 //! Shares out the games among referees, and gathers them as they end.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use anyhow::anyhow;
 
@@ -55,10 +55,10 @@ impl Plan {
         mut journal: Option<Journal>,
         stop: &'a StopToken,
     ) -> anyhow::Result<Ending> {
-        let played: HashSet<usize> = results.games.keys().copied().collect();
+        let played: Vec<usize> = results.games.keys().copied().collect();
         let recorded = self.recorded_openings(results)?;
         let mut progress = Progress::new(self, results);
-        let unplayed = || self.games().filter(|index| !played.contains(index));
+        let unplayed = || self.games().filter(|index| played.binary_search(index).is_err());
         let jobs = if progress.is_decided() { 0 } else { unplayed().take(self.jobs).count() };
         let others = std::iter::repeat_with(|| Referee::new(&self.entrants, self.patience, stop));
         // Each referee keeps its last opening, which takes searches to make.
@@ -72,7 +72,7 @@ impl Plan {
         pool::run(workers, unplayed(), Order::Finished, stop, work, |game| {
             let Some(game) = game? else { return Ok(()) };
             journal.iter_mut().try_for_each(|journal| journal.append(&game))?;
-            progress.record(game, results);
+            progress.record(game, results)?;
             if progress.is_decided() {
                 stop.stop();
             }
@@ -92,7 +92,8 @@ impl Plan {
     }
 
     fn fixture<'a>(&self, index: usize, opening: &'a Game) -> Fixture<'a> {
-        let seed = fastrand::Rng::with_seed(self.setup.seed.rotate_left(32) ^ (index / 2) as u64).u32(..);
+        // With one seed for a pair, two equal engines that play at random would play the same game twice.
+        let seed = fastrand::Rng::with_seed(self.setup.seed.rotate_left(32) ^ index as u64).u32(..);
         Fixture { index, entrants: self.pairings.entrants(index), stored: self.pairings.stored(index), opening, seed }
     }
 }

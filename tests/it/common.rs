@@ -62,6 +62,14 @@ pub fn replies(arguments: &[&str], script: impl AsRef<[u8]>) -> Vec<String> {
     stdout_of(arguments, script).split_terminator("\n\n").map(|reply| reply.trim_end().into()).collect()
 }
 
+/// A file that lasts as long as the first value, and its path.
+pub fn saved(text: impl AsRef<[u8]>) -> (tempfile::NamedTempFile, String) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    let name = file.path().display().to_string();
+    (file, name)
+}
+
 /// Waits for the child's end, and fails the test if it hangs.
 pub fn wait(child: &mut Child) -> ExitStatus {
     let deadline = Instant::now() + PATIENCE;

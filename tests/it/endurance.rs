@@ -24,14 +24,14 @@ const TWO_GIGABYTES: &str = "ulimit -v 2097152";
 const FULL_DISK: &str = "trap '' XFSZ; ulimit -f 1";
 
 /// The program, started by a shell that first runs `setup`. `$0` in `arguments` is the program again.
-fn after(setup: &str, arguments: &str) -> Command {
+pub fn after(setup: &str, arguments: &str) -> Command {
     let mut command = Command::new("sh");
     command.args(["-c", &format!("{setup} && exec \"$0\" {arguments}"), FLIPSIX]);
     command
 }
 
 #[track_caller]
-fn assert_fails(command: &mut Command, input: &str, cause: &str) {
+pub fn assert_fails(command: &mut Command, input: &str, cause: &str) {
     let output = run_command(command, input);
     let error = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.code() == Some(1) && error.contains(cause), "{command:?}, {}: {error}", output.status);

@@ -1,5 +1,6 @@
 //! `flipsix match`, between real processes.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 use std::process::{Output, Stdio};
@@ -323,4 +324,32 @@ mod broken_engines {
             assert_eq!(signal_with_stubborn_engine(signal, "genmove*", tool).code(), code);
         }
     }
+}
+
+#[test]
+fn random_players_play_no_game_twice_from_one_opening() {
+    let engine = sound("--hash 1");
+    let (report, games) = play([&engine, &engine], "-n 12 --plies 0 --each level=random");
+    let distinct: HashSet<&str> = games.iter().map(|game| game["moves"].as_str().unwrap()).collect();
+    assert_eq!(distinct.len(), 12);
+    assert!(report["margin"]["low"].as_f64() < report["margin"]["high"].as_f64(), "{report}");
+}
+
+#[test]
+fn pairs_with_one_margin_claim_no_certainty_about_the_discs() {
+    let engine = sound("--hash 1");
+    let margin = &play([&engine, &engine], "--size 4 -n 20 --plies 0 --depth 16").0["margin"];
+    // Ten pairs could miss a result that has a chance of 0.3085, and it may be 16 discs away.
+    let found = ["low", "value", "high"].map(|key| (100.0 * margin[key].as_f64().unwrap()).round());
+    assert_eq!(found, [-494.0, 0.0, 494.0]);
+}
+
+#[test]
+fn a_game_past_the_limit_is_refused_in_a_results_file() {
+    let (engine, file) = (sound("--hash 1"), tempfile::NamedTempFile::new().unwrap());
+    report_of(&run(&arguments([&engine, &engine], "--size 4 -n 2 --depth 1", file.path()), ""));
+    let text = fs::read_to_string(&file).unwrap();
+    fs::write(&file, text.replace("\"number\":2,", "\"number\":10000002,")).unwrap();
+    let error = error_of(&["match", "--report", file.path().to_str().unwrap()]);
+    assert!(error.contains("line 3: game 10000002 is over the limit of 10000000 games"), "{error}");
 }

@@ -54,13 +54,13 @@ impl Openings {
         if let Some(length) = length {
             let has_moves = collection.openings.iter().any(|opening| !opening.moves.is_empty());
             ensure!(has_moves, "{name} holds positions, which --plies cannot cut");
-            collection.cut(length);
+            collection.cut(length)?;
             let advice =
                 format!("{name} holds whole games, which are cut after {length} plies; --plies picks another length");
             warnings.extend(plies.is_none().then_some(advice));
         }
-        let Collection { mut openings, checksum, note, .. } = collection;
-        warnings.extend(note);
+        let Collection { mut openings, checksum, omissions, .. } = collection;
+        warnings.extend(omissions.notes());
         for opening in &openings {
             let (game, number) = (opening.as_written(start), opening.number);
             ensure!(game.outcome().is_none(), "{name}:{number}: the game is over after this opening");
@@ -134,6 +134,7 @@ mod tests {
         assert!(parse("g6é7", &start).is_err());
         let start = Game::new(GameKind::Connect6, 19).unwrap();
         assert_eq!(parse("j9k10l11", &start).unwrap(), parse("J9 K10 L11", &start).unwrap());
+        assert_eq!(parse("j10 k11l10", &start).unwrap(), parse("J9 K8 L9", &start).unwrap());
     }
 
     #[test]
@@ -145,6 +146,16 @@ mod tests {
             assert_eq!(games.iter().map(|game| shape(game.position())).collect::<HashSet<_>>().len(), 20);
             assert_eq!([some.for_round(13), some.for_round(2)], [games[13].clone(), games[2].clone()]);
         }
+    }
+
+    /// Drawing every opening before it would take days.
+    #[test]
+    fn a_round_past_the_last_new_opening_needs_none_before_it() {
+        let start = Game::new(GameKind::Reversi, 8).unwrap();
+        let [all, some] = [(); 2].map(|()| Openings::generate(&start, Some(4), 7).unwrap());
+        let games: Vec<Game> = (1 << 30..).take(20).map(|round| all.for_round(round)).collect();
+        assert!(games.iter().map(|game| shape(game.position())).collect::<HashSet<_>>().len() > 5);
+        assert_eq!([some.for_round((1 << 30) + 13), some.for_round(2)], [games[13].clone(), all.for_round(2)]);
     }
 
     #[test]

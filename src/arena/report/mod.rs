@@ -16,12 +16,17 @@ use self::standings::Standings;
 use super::results::Results;
 use super::sprt::Sprt;
 use crate::base::printable;
+use crate::system::memory;
+
+/// For the list of the pairs, and the hash table that finds the repeated ones.
+const BYTES_PER_GAME: usize = 80;
 
 /// `sprt` is a test that has seen no pair yet.
 pub fn write(results: &Results, sprt: Option<Sprt>, as_json: bool) -> anyhow::Result<String> {
     fn either(report: &(impl Serialize + Display), as_json: bool) -> anyhow::Result<String> {
         Ok(if as_json { serde_json::to_string(report)? + "\n" } else { report.to_string() })
     }
+    memory::check_free(results.games.len() * BYTES_PER_GAME)?;
     if results.pairings.is_match() {
         return either(&Duel::new(results, sprt), as_json);
     }
