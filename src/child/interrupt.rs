@@ -6,9 +6,14 @@ use crate::search::StopToken;
 pub fn stop_on_interrupt() -> StopToken {
     let stop = StopToken::default();
     let shared = stop.clone();
-    // Without the handler the signal ends this process at once, and the engines with it.
-    keeping_nohup(|| _ = ctrlc::set_handler(move || shared.stop()));
+    on_interrupt(move || shared.stop());
     stop
+}
+
+/// Runs `handler` on a thread of its own for each of those signals.
+pub fn on_interrupt(handler: impl FnMut() + Send + 'static) {
+    // Without the handler the signal ends this process at once, and the engines with it.
+    keeping_nohup(|| _ = ctrlc::set_handler(handler));
 }
 
 /// `nohup` works by starting a program with SIGHUP ignored, which a handler would undo.

@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 pub use command::CommandLine;
 #[cfg(unix)]
 use group::Family;
-pub use interrupt::stop_on_interrupt;
+pub use interrupt::{on_interrupt, stop_on_interrupt};
 #[cfg(windows)]
 use job::Family;
 use pipes::Tail;

@@ -4,30 +4,36 @@ mod assets;
 mod gate;
 mod http;
 mod library;
+mod link;
 mod socket;
 
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::Context as _;
 use clap::Args;
+use tungstenite::protocol::frame::coding::CloseCode;
 
 use crate::base::GameKind;
+use crate::batch::exit::INTERRUPTED;
 use crate::batch::messages::warn;
 use crate::batch::{Input, cores};
+use crate::child::on_interrupt;
 use crate::flags::EngineFlags;
 use crate::game::Game;
 use crate::protocol::commands::library::Library;
 use crate::protocol::{Dialect, Interpreter};
 use crate::session::Session;
+use crate::system::memory;
 use crate::system::threads::STACK_BYTES;
 use gate::Gate;
 use http::{Refusal, Request};
+use link::Link;
 
 /// A browser keeps a page's work by its port, so the same one is tried first on every run.
 const USUAL_PORT: u16 = 6464;
@@ -72,29 +78,72 @@ struct Server {
     gate: Gate,
     flags: EngineFlags,
     library: Library,
-    /// Each session holds a clone.
-    sessions: Arc<()>,
+    /// The sessions' connections. One that has ended can no longer be upgraded.
+    sessions: Mutex<Vec<Weak<Link>>>,
 }
 
 impl Server {
-    fn answer(&self, mut stream: TcpStream) -> io::Result<()> {
-        let outcome = Request::read(&mut stream)?.and_then(|request| match self.gate.admit(&request)? {
-            "engine" => self.start_session(&request, &stream),
-            name => Ok(http::send(&stream, &request, assets::find(name).ok_or(Refusal::NotFound)?)),
-        });
-        outcome.unwrap_or_else(|refusal| http::refuse(&stream, refusal))
+    fn accept(self: Arc<Server>, listener: &TcpListener) {
+        loop {
+            match listener.accept() {
+                Ok(_) if Arc::strong_count(&self) > MAX_CONNECTIONS + 1 => log::warn!("too many connections"),
+                // A thread that gets its stack and no more would abort the process.
+                Ok(_) if memory::check_free(2 * STACK_BYTES).is_err() => warn("out of memory: a connection is refused"),
+                Ok((stream, _)) => {
+                    let server = Arc::clone(&self);
+                    let answer = move || server.answer(stream).inspect_err(|error| log::debug!("connection: {error}"));
+                    if let Err(error) = thread::Builder::new().stack_size(STACK_BYTES).spawn(answer) {
+                        warn(format_args!("out of memory or threads: a connection is refused: {error}"));
+                    }
+                }
+                // Such as too many open files, which passes.
+                Err(_) => thread::sleep(Duration::from_millis(100)),
+            }
+        }
     }
 
-    fn start_session(&self, request: &Request, stream: &TcpStream) -> Result<io::Result<()>, Refusal> {
-        let (key, place) = (request.socket_key()?, Arc::clone(&self.sessions));
-        if Arc::strong_count(&place) > MAX_SESSIONS + 1 {
-            return Err(Refusal::Busy);
-        }
+    fn answer(&self, stream: TcpStream) -> io::Result<()> {
+        let link = Arc::new(Link::new(stream));
+        let (request, response) = Request::read(&link.stream)?;
+        let outcome = request.and_then(|request| match self.gate.admit(&request)? {
+            "engine" => self.start_session(&request, &link),
+            name => Ok(response.send(assets::find(name).ok_or(Refusal::NotFound)?)),
+        });
+        outcome.unwrap_or_else(|refusal| response.refuse(refusal))
+    }
+
+    fn start_session(&self, request: &Request, link: &Arc<Link>) -> Result<io::Result<()>, Refusal> {
+        let key = request.socket_key()?;
         let interpreter = self.interpreter().map_err(|error| {
             warn(format_args!("{error:#}"));
             Refusal::Busy
         })?;
-        Ok(socket::serve(stream, key, interpreter))
+        match self.sessions() {
+            sessions if sessions.len() >= MAX_SESSIONS => return Err(Refusal::Busy),
+            mut sessions => sessions.push(Arc::downgrade(link)),
+        }
+        Ok(socket::serve(link, key, interpreter))
+    }
+
+    fn sessions(&self) -> MutexGuard<'_, Vec<Weak<Link>>> {
+        let mut sessions = self.sessions.lock().unwrap_or_else(PoisonError::into_inner);
+        sessions.retain(|link| link.strong_count() > 0);
+        sessions
+    }
+
+    /// A frozen tab can block a write for ever, so each is closed on a thread, and has a moment for that.
+    fn close_sessions(&self) {
+        let (closing, all_closed) = mpsc::channel::<()>();
+        for link in self.sessions().iter().filter_map(Weak::upgrade) {
+            let closing = closing.clone();
+            let close = move || {
+                link.close(&mut link.socket(), CloseCode::Away, "the server is stopping");
+                drop(closing);
+            };
+            thread::Builder::new().spawn(close).ok();
+        }
+        drop(closing);
+        all_closed.recv_timeout(http::LINGER).ok();
     }
 
     fn interpreter(&self) -> anyhow::Result<Interpreter> {
@@ -111,7 +160,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     flags.engine()?;
     let (library, listener) = (library::read(arguments.input.as_ref(), &arguments.database)?, arguments.listener()?);
     let gate = Gate::new(listener.local_addr()?.port())?;
-    let url = gate.url();
+    let (url, (interrupt, interrupted)) = (gate.url(), mpsc::channel());
+    // The clone keeps the channel open where no handler can be set.
+    let sender = interrupt.clone();
+    on_interrupt(move || _ = sender.send(()));
     writeln!(io::stdout(), "{url}")?;
     if !arguments.no_open {
         if let Err(error) = open::that_detached(&url) {
@@ -119,17 +171,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         }
         warn("the study board is at the address above until Ctrl-C");
     }
-    let server = Arc::new(Server { gate, flags, library, sessions: Arc::default() });
-    loop {
-        match listener.accept() {
-            Ok((stream, _)) if Arc::strong_count(&server) <= MAX_CONNECTIONS => {
-                let server = Arc::clone(&server);
-                let answer = move || server.answer(stream).inspect_err(|error| log::debug!("connection: {error}"));
-                thread::Builder::new().stack_size(STACK_BYTES).spawn(answer).map_or_else(warn, drop);
-            }
-            Ok(_) => log::warn!("too many connections"),
-            // Such as too many open files, which passes.
-            Err(_) => thread::sleep(Duration::from_millis(100)),
-        }
-    }
+    let server = Arc::new(Server { gate, flags, library, sessions: Mutex::default() });
+    let accepting = Arc::clone(&server);
+    thread::Builder::new().spawn(move || accepting.accept(&listener)).context("cannot start a thread")?;
+    interrupted.recv().ok();
+    server.close_sessions();
+    Ok(ExitCode::from(INTERRUPTED))
 }

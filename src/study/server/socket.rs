@@ -1,18 +1,19 @@
 //! A protocol session over a WebSocket: a message in is one line or more, a message out is a piece of the output.
 
-use std::io::{self, Read, Write};
-use std::net::{Shutdown, TcpStream};
+use std::io::{self, Write};
+use std::net::Shutdown;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::mpsc;
 use std::thread;
+use std::time::Instant;
 
 use tungstenite::handshake::derive_accept_key;
 use tungstenite::protocol::frame::coding::CloseCode;
-use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
-use tungstenite::{Error, Message, WebSocket};
+use tungstenite::{Error, Message};
 
-use super::http;
-use crate::protocol::{Announced, Announcer, Client, Interpreter, MAX_LINE};
+use super::http::{self, LINGER};
+use super::link::{Link, Socket};
+use crate::protocol::{Announced, Announcer, Client, Interpreter};
 
 /// A client that is further ahead of the replies is cut off. Waiting for room instead would leave
 /// nobody reading, and a closed tab would go unnoticed.
@@ -20,96 +21,74 @@ const MAX_QUEUED: usize = 8 << 20;
 /// What a queued line costs beside its text.
 const LINE_OVERHEAD: usize = 128;
 
-/// One thread reads while another writes. The reader writes too, to answer a ping or a close, so
-/// each write is whole and takes the lock.
-#[derive(Clone, Copy)]
-struct Wire<'a> {
-    stream: &'a TcpStream,
-    writing: &'a Mutex<()>,
-}
-
-impl Read for Wire<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.stream.read(buffer)
-    }
-}
-
-impl Write for Wire<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let _turn = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
-        self.stream.write_all(bytes).map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-struct Socket<'a>(WebSocket<Wire<'a>>);
-
-impl<'a> Socket<'a> {
-    fn new(wire: Wire<'a>) -> Socket<'a> {
-        let config = WebSocketConfig::default().max_message_size(Some(MAX_LINE)).max_frame_size(Some(MAX_LINE));
-        Socket(WebSocket::from_raw_socket(wire, Role::Server, Some(config)))
-    }
-
-    /// Passes the messages on until the client leaves, or until it must go for the reason given.
-    fn forward(&mut self, announcer: &Announcer, queue: Queue<'_>) -> Option<(CloseCode, &'static str)> {
-        loop {
-            let text = match self.0.read() {
-                Ok(Message::Text(text)) => text,
-                Ok(Message::Binary(_)) | Err(Error::Utf8(_)) => return Some((CloseCode::Unsupported, "send text")),
-                Ok(_) => continue,
-                Err(Error::Capacity(_)) => return Some((CloseCode::Size, "a message has at most 1 MiB")),
-                Err(_) => return None,
-            };
-            let cost = text.len() + LINE_OVERHEAD * text.split(['\n', '\r']).count();
-            if queue.bytes.fetch_add(cost, Relaxed) + cost > MAX_QUEUED {
-                return Some((CloseCode::Policy, "too much was sent ahead of the replies"));
-            }
-            queue.sender.send((announcer.announce(&text), cost)).ok()?;
-        }
-    }
-}
-
-impl Client for Socket<'_> {
-    fn send(&mut self, text: &str) -> io::Result<()> {
-        self.0.send(Message::text(text)).map_err(io::Error::other)
-    }
-}
-
 struct Queue<'a> {
     sender: mpsc::Sender<(Announced, usize)>,
     bytes: &'a AtomicUsize,
 }
 
+/// Passes the messages on until the connection must end, and tells why.
+fn forward(socket: &mut Socket<'_>, announcer: &Announcer, queue: Queue<'_>) -> (CloseCode, &'static str) {
+    loop {
+        let text = match socket.read() {
+            Ok(Message::Text(text)) => text,
+            Ok(Message::Binary(_)) => return (CloseCode::Unsupported, "send text"),
+            Ok(Message::Close(_)) => return (CloseCode::Normal, ""),
+            Ok(_) => continue,
+            Err(Error::Utf8(_)) => return (CloseCode::Invalid, "the text is not UTF-8"),
+            Err(Error::Capacity(_)) => return (CloseCode::Size, "a message has at most 1 MiB"),
+            Err(_) => return (CloseCode::Protocol, "a frame is malformed or cut short"),
+        };
+        let cost = text.len() + LINE_OVERHEAD * text.split(['\n', '\r']).count();
+        if queue.bytes.fetch_add(cost, Relaxed) + cost > MAX_QUEUED {
+            return (CloseCode::Policy, "too much was sent ahead of the replies");
+        }
+        // The receiver outlives this thread.
+        queue.sender.send((announcer.announce(&text), cost)).ok();
+    }
+}
+
+struct Page<'a>(&'a Link, Socket<'a>);
+
+impl Client for Page<'_> {
+    fn send(&mut self, text: &str) -> io::Result<()> {
+        self.0.send(&mut self.1, text)
+    }
+}
+
 /// Completes the handshake, and runs the session on this thread until either side ends it.
-pub fn serve(mut stream: &TcpStream, key: &str, mut interpreter: Interpreter) -> io::Result<()> {
+pub fn serve(mut link: &Link, key: &str, mut interpreter: Interpreter) -> io::Result<()> {
+    let stream = &link.stream;
     stream.set_nodelay(true)?;
     stream.set_read_timeout(None)?;
     // A tab in the background may be frozen for hours.
     stream.set_write_timeout(None)?;
     let accepted = "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade";
-    stream.write_all(
+    link.write_all(
         format!("{accepted}\r\nSec-WebSocket-Accept: {}\r\n\r\n", derive_accept_key(key.as_bytes())).as_bytes(),
     )?;
-    let (wire, bytes) = (Wire { stream, writing: &Mutex::new(()) }, &AtomicUsize::new(0));
+    let (mut page, bytes) = (Page(link, link.socket()), &AtomicUsize::new(0));
     let (announcer, (sender, receiver)) = (interpreter.announcer(), mpsc::channel());
     thread::scope(|scope| {
-        thread::Builder::new().spawn_scoped(scope, move || {
-            let mut socket = Socket::new(wire);
-            let reason = socket.forward(&announcer, Queue { sender, bytes });
-            socket.0.close(reason.map(|(code, reason)| CloseFrame { code, reason: reason.into() })).ok();
+        let read = move || {
+            let mut socket = link.socket();
+            let (code, reason) = forward(&mut socket, &announcer, Queue { sender, bytes });
+            link.close(&mut socket, code, reason);
             announcer.abandon();
-            http::hang_up(stream)
-        })?;
-        let input = receiver.into_iter().map(|(announced, cost)| {
+            http::drain(stream);
+        };
+        let reader = thread::Builder::new().spawn_scoped(scope, read);
+        reader.inspect_err(|_| link.close(&mut page.1, CloseCode::Error, "out of memory or threads"))?;
+        let input = receiver.iter().map(|(announced, cost)| {
             bytes.fetch_sub(cost, Relaxed);
             announced
         });
-        let served = interpreter.serve(input, &mut Socket::new(wire));
+        let served = interpreter.serve(input, &mut page);
         if interpreter.has_quit() {
-            // This wakes the reader.
+            link.close(&mut page.1, CloseCode::Normal, "");
+            // The queue ends when the reader has the client's Close frame.
+            let deadline = Instant::now() + LINGER;
+            while receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())).is_ok() {}
+            // This wakes the reader if none has come.
             stream.shutdown(Shutdown::Both).ok();
         }
         served

@@ -1,7 +1,7 @@
 //! The server, asked over loopback as a browser would, and as one must not.
 
 use std::fs;
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::time::Instant;
 
@@ -14,7 +14,8 @@ const HANDSHAKE: &str = "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSoc
                          Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n";
 
 struct Server {
-    _process: Pipe,
+    #[cfg_attr(not(unix), allow(dead_code))]
+    process: Pipe,
     host: String,
     /// With the secret.
     path: String,
@@ -28,7 +29,7 @@ impl Server {
         let url = process.line();
         let (host, secret) = url.strip_prefix("http://").and_then(|rest| rest.split_once('/')).unwrap();
         assert!(host.starts_with("127.0.0.1:") && secret.len() == 33, "{url}");
-        Server { _process: process, host: host.to_owned(), path: format!("/{secret}") }
+        Server { process, host: host.to_owned(), path: format!("/{secret}") }
     }
 
     fn connect(&self) -> TcpStream {
@@ -207,4 +208,87 @@ fn a_bad_file_or_a_taken_port_is_reported_before_any_url() {
         let stderr = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(1) && output.stdout.is_empty() && stderr.contains(cause), "{stderr}");
     }
+}
+
+#[test]
+fn no_response_to_head_has_a_body() {
+    let server = Server::start(&[]);
+    let (path, long) = (&server.path, format!("Cookie: {}\r\n", "x".repeat(32 << 10)));
+    for (path, headers, code) in [
+        (path.as_str(), "", "200"),
+        (path.trim_end_matches('/'), "", "307"),
+        (path, "No colon\r\n", "400"),
+        ("/", "", "403"),
+        (&format!("{path}missing.js"), "", "404"),
+        (path, "Content-Length: 1\r\n", "413"),
+        (path, &long, "431"),
+    ] {
+        let head = server.send(&format!("HEAD {path} HTTP/1.1\r\nHost: {}\r\n{headers}\r\n", server.host));
+        let whole = server.get(path, headers);
+        assert_eq!((status(&head), head.as_str()), (code, whole.split_inclusive("\r\n\r\n").next().unwrap()));
+        assert!(whole.len() > head.len());
+    }
+}
+
+#[test]
+fn a_handshake_needs_all_that_the_rfc_asks_for() {
+    let server = Server::start(&[]);
+    let good = format!("GET {}engine HTTP/1.1\r\nHost: {}\r\n{HANDSHAKE}\r\n", server.path, server.host);
+    for (old, new, code) in [
+        ("Connection: Upgrade", "connection: keep-alive, UPGRADE", "101"),
+        ("Connection: Upgrade", "Connection: keep-alive\r\nConnection: Upgrade", "101"),
+        ("Connection: Upgrade\r\n", "", "400"),
+        ("Connection: Upgrade", "Connection: no-upgrade", "400"),
+        ("websocket", "h2c", "400"),
+        ("dGhlIHNhbXBsZSBub25jZQ==", "c2hvcnQ=", "400"),
+        ("ZQ==", "ZQAA", "400"),
+        ("dGhl", "!!!!", "400"),
+        ("HTTP/1.1", "HTTP/1.0", "400"),
+        ("GET", "HEAD", "400"),
+        ("Version: 13", "Version: 8", "426"),
+    ] {
+        let mut stream = server.connect();
+        stream.write_all(good.replace(old, new).as_bytes()).unwrap();
+        let lines = BufReader::new(stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty());
+        let head = lines.collect::<Vec<_>>().join("\n");
+        let header = match code {
+            "101" => "Sec-WebSocket-Accept: s3pPLMBiTxaQ9kYGzzhZRbK+xOo=",
+            "426" => "Sec-WebSocket-Version: 13",
+            _ => "Connection: close",
+        };
+        assert!(status(&head) == code && head.contains(header), "{new}: {head}");
+    }
+}
+
+#[test]
+fn every_end_of_a_session_has_one_close_frame_with_its_code() {
+    let server = Server::start(&[]);
+    // The frames have a mask of zeros.
+    for (frame, code) in [
+        (&b"\x81\x84\0\0\0\0quit"[..], 1000),
+        (b"\x88\x82\0\0\0\0\x03\xe9", 1001),
+        (b"\x81\x01a", 1002),
+        (b"\x83\x80\0\0\0\0", 1002),
+        (b"\x82\x81\0\0\0\0a", 1003),
+        (b"\x81\x81\0\0\0\0\xff", 1007),
+        (b"\x88\x83\0\0\0\0\x03\xe8\xff", 1007),
+    ] {
+        let (mut tab, mut bytes) = (server.tab().unwrap(), Vec::new());
+        tab.0.get_mut().write_all(frame).unwrap();
+        tab.0.get_mut().read_to_end(&mut bytes).unwrap();
+        let close = &bytes[bytes.iter().position(|&byte| byte == 0x88).unwrap()..];
+        assert_eq!((u16::from_be_bytes([close[2], close[3]]), close.len()), (code, 2 + usize::from(close[1])));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_server_that_is_stopped_closes_its_sessions() {
+    let mut server = Server::start(&[]);
+    let mut tab = server.tab().unwrap();
+    assert_eq!(tab.ask("newgame reversi 20\nsolve"), "=");
+    let id = server.process.child.id().to_string();
+    assert!(std::process::Command::new("sh").args(["-c", "kill -TERM $0", &id]).status().unwrap().success());
+    assert_eq!(tab.close_code(), CloseCode::Away);
+    assert_eq!(crate::common::wait(&mut server.process.child).code(), Some(130));
 }
