@@ -88,6 +88,9 @@ pub struct Arguments {
     /// Append each game to this file, and resume from it
     #[arg(long, value_name = "FILE")]
     pub(super) results: Option<PathBuf>,
+    /// Replace that file if it holds anything but this match
+    #[arg(long, requires = "results")]
+    pub(super) force: bool,
     /// Play only part I of N, counting from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,

@@ -29,7 +29,7 @@ pub fn read_results(path: &Path) {
         let text = report::write(&results, sprt, as_json).unwrap();
         assert!(!text.contains(|letter: char| letter.is_control() && letter != '\n'));
     }
-    if Journal::open(path, &mut Results::new(results.setup.clone())).is_ok() {
+    if Journal::open(path, false, &mut Results::new(results.setup.clone())).is_ok() {
         assert_eq!(read().unwrap().games, results.games);
     }
 }

@@ -8,6 +8,7 @@ use anyhow::{Context, ensure};
 
 use super::results::{self, Absorbed, Results};
 use crate::record::results::{Header, Played};
+use crate::record::{Contents, Target};
 
 /// A results file that is locked against other matches and open for more games.
 pub struct Journal {
@@ -16,14 +17,16 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Starts the file, or adds to `results` the games that it holds.
-    pub fn open(path: &Path, results: &mut Results) -> anyhow::Result<Journal> {
-        let file = Journal::resume(path, results).with_context(|| format!("cannot use {}", path.display()))?;
+    /// Starts the file, or adds to `results` the games that it holds. With `force`, a file that is not this
+    /// match's starts afresh.
+    pub fn open(path: &Path, force: bool, results: &mut Results) -> anyhow::Result<Journal> {
+        let file = Journal::resume(path, force, results).with_context(|| format!("cannot use {}", path.display()))?;
         Ok(Journal { file, path: path.to_owned() })
     }
 
-    fn resume(path: &Path, results: &mut Results) -> anyhow::Result<File> {
+    fn resume(path: &Path, force: bool, results: &mut Results) -> anyhow::Result<File> {
         ensure!(path.is_file() || !path.exists(), "it is not a regular file");
+        Target::new(path, Contents::MatchResults).force(force).prepare_to_resume()?;
         let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
         // A file system without locks is no reason to refuse.
         ensure!(!matches!(file.try_lock(), Err(TryLockError::WouldBlock)), "another match is writing to it");
@@ -35,7 +38,12 @@ impl Journal {
             file.write_all(missing)?;
             return Ok(file);
         }
-        let Absorbed { length, ends_a_line } = results.absorb(first.as_slice().chain(lines))?;
+        let is_given_up = force && Results::new(results.setup.clone()).absorb(first.as_slice()).is_err();
+        let Absorbed { length, ends_a_line } = if is_given_up {
+            Absorbed { length: 0, ends_a_line: true }
+        } else {
+            results.absorb(first.as_slice().chain(lines))?
+        };
         // A file without games starts afresh, so that it names the programs that will play them.
         let length = if results.games.is_empty() { 0 } else { length };
         file.set_len(length)?;

@@ -33,7 +33,7 @@ use crate::child::stop_on_interrupt;
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (results, ending) = match arguments.report.split_first() {
         Some((first, others)) => (Results::merge(first, others)?, Ending::Finished),
-        None => play(&arguments.plan()?, arguments.results.as_deref())?,
+        None => play(&arguments.plan()?, arguments.results.as_deref(), arguments.force)?,
     };
     let text = report::write(&results, arguments.sprt, arguments.json)?;
     match io::stdout().write_all(text.as_bytes()) {
@@ -42,7 +42,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     }
 }
 
-fn play(plan: &Plan, file: Option<&Path>) -> anyhow::Result<(Results, Ending)> {
+fn play(plan: &Plan, file: Option<&Path>, force: bool) -> anyhow::Result<(Results, Ending)> {
     let stop = stop_on_interrupt();
     let mut results = Results::new(plan.setup.clone());
     // The engines are tried first, so that a mistyped command leaves no results file behind.
@@ -54,7 +54,7 @@ fn play(plan: &Plan, file: Option<&Path>) -> anyhow::Result<(Results, Ending)> {
     if let Some(entrant) = trial.needs_moves {
         plan.openings.check_reachable(plan.rounds, &entrant.name)?;
     }
-    let journal = file.map(|path| resume(plan, path, &mut results)).transpose()?;
+    let journal = file.map(|path| resume(plan, path, force, &mut results)).transpose()?;
     for warning in plan.warnings.iter().chain(&trial.warnings) {
         warn(format_args!("warning: {warning}"));
     }
@@ -63,10 +63,10 @@ fn play(plan: &Plan, file: Option<&Path>) -> anyhow::Result<(Results, Ending)> {
 }
 
 /// A command stays the same when its program is rebuilt, and the old games would pass for the new build's.
-fn resume(plan: &Plan, path: &Path, results: &mut Results) -> anyhow::Result<Journal> {
+fn resume(plan: &Plan, path: &Path, force: bool, results: &mut Results) -> anyhow::Result<Journal> {
     let programs: Vec<_> = plan.entrants.iter().map(|entrant| entrant.command.checksum()).collect();
     results.programs.clone_from(&programs);
-    let journal = Journal::open(path, results)?;
+    let journal = Journal::open(path, force, results)?;
     for ((entrant, now), then) in plan.entrants.iter().zip(programs).zip(&results.programs) {
         if now.zip(*then).is_some_and(|(now, then)| now != then) && !results.games.is_empty() {
             let (path, name) = (path.display(), &entrant.name);

@@ -59,8 +59,10 @@ impl Input {
     }
 
     fn noted(&self, games: Games) -> Games {
-        let mut notes = Notes::of(self.name());
-        Box::new(games.inspect(move |(number, record)| record.iter().for_each(|record| notes.say(*number, record))))
+        let (name, mut notes) = (self.name(), Notes::default());
+        Box::new(
+            games.inspect(move |(number, record)| record.iter().for_each(|record| notes.say(&name, *number, record))),
+        )
     }
 
     /// The chosen game or the first, for output that holds only one.

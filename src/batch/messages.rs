@@ -13,9 +13,9 @@ pub fn warn(message: impl Display) {
     io::stderr().write_all(printable(&format!("flipsix: {message}\n")).as_bytes()).ok();
 }
 
-/// Says what had to be guessed about the games of one file.
+/// Says what had to be guessed about games.
+#[derive(Default)]
 pub struct Notes {
-    file: String,
     count: usize,
 }
 
@@ -23,17 +23,13 @@ impl Notes {
     /// A list of positions without sides would otherwise fill the screen.
     const MOST: usize = 20;
 
-    pub fn of(file: String) -> Notes {
-        Notes { file, count: 0 }
-    }
-
-    pub fn say(&mut self, number: usize, record: &Record) {
+    pub fn say(&mut self, file: &str, number: usize, record: &Record) {
         for note in record.notes() {
             self.count += 1;
             if self.count <= Notes::MOST {
-                warn(format_args!("{}: game {number}: {note}", self.file));
+                warn(format_args!("{file}: game {number}: {note}"));
             } else if self.count == Notes::MOST + 1 {
-                warn(format_args!("{}: there are more such notes from game {number} on", self.file));
+                warn(format_args!("{file}: there are more such notes from game {number} on"));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! `flipsix solve`: many positions at once, with the results in the order of the file.
 
 use std::fmt::Write as _;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 use std::{fs, io};
@@ -36,6 +36,9 @@ pub struct Arguments {
     /// Write the proof of each Connect6 win or loss to N.sgf in this folder, N being the position's number
     #[arg(long, value_name = "DIR")]
     proofs: Option<PathBuf>,
+    /// Write the proofs even if the folder has files, replacing those of the same names
+    #[arg(long, requires = "proofs")]
+    force: bool,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -53,18 +56,18 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         flags.depth.is_none_or(|depth| depth == 0),
         "--depth does not apply, as a proof goes to the end; use --movetime or --nodes"
     );
-    let proofs = arguments.proofs.as_deref();
-    if let Some(folder) = proofs {
+    if let Some(folder) = &arguments.proofs {
         let is_empty =
             || Ok::<_, io::Error>(fs::create_dir_all(folder).and_then(|()| fs::read_dir(folder))?.next().is_none());
         let name = folder.display();
-        ensure!(is_empty().with_context(|| name.to_string())?, "{name}: is not empty, and a proof replaces no file");
+        let may_write = is_empty().with_context(|| name.to_string())? || arguments.force;
+        ensure!(may_write, "{name}: is not empty; use another name, or --force");
     }
     let (mut output, name, started) = (OutputFlags::default().open([input.identity()])?, input.name(), Instant::now());
     let (mut positions, mut solved, mut right, mut nodes) = (0, 0, 0, 0);
     let work = |engine: &mut Engine, stop: &StopToken, number, record| {
         let record = cut.apply(record);
-        solve(engine, limits(flags, *cut, &record), stop, number, &record, proofs)
+        solve(engine, limits(flags, *cut, &record), stop, number, &record, arguments)
     };
     arguments.jobs.run(input, flags, &mut output, work, |output, solution| {
         positions += 1;
@@ -145,16 +148,17 @@ fn solve(
     stop: &StopToken,
     number: usize,
     record: &Record,
-    proofs: Option<&Path>,
+    arguments: &Arguments,
 ) -> Result<Solution> {
     let (position, started) = (record.game.position(), Instant::now());
     let search = Search::new(Goal::Solve).limits(limits).stop(stop);
-    let (report, unwritten) = match proofs {
+    let (report, unwritten) = match &arguments.proofs {
         _ if position.outcome().is_some() => (Report::default(), None),
         None => (engine.think(position, search)?, None),
         Some(folder) => {
             let (report, tree) = engine.prove(&record.game, search)?;
-            let written = tree.map(|tree| anyhow::Ok(record::save(&folder.join(format!("{number}.sgf")), &tree?)?));
+            let path = folder.join(format!("{number}.sgf"));
+            let written = tree.map(|tree| anyhow::Ok(record::save_as(&path, None, &tree?, Some(arguments.force))?));
             (report, written.and_then(Result::err).map(|cause| format!("its proof was not written: {cause}")))
         }
     };

@@ -17,7 +17,7 @@ fn club() -> TempDir {
     folder
 }
 
-fn run_in(folder: impl AsRef<Path>, command: &str, input: &str) -> Output {
+pub fn run_in(folder: impl AsRef<Path>, command: &str, input: &str) -> Output {
     run_command(flipsix(&command.split(' ').collect::<Vec<_>>()).current_dir(folder), input)
 }
 

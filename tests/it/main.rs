@@ -17,6 +17,7 @@ mod matches;
 mod memory;
 mod model;
 mod omissions;
+mod overwriting;
 mod protocol_md;
 mod replays;
 mod review;

@@ -210,3 +210,36 @@ fn a_name_cannot_drive_the_terminal() {
     }
     assert!(printed(QUICK, "(;GM[2]PB[a\u{202e}b];B[f5])").starts_with(r"a\u{202e}b"));
 }
+
+#[test]
+fn a_second_review_replaces_the_first_and_keeps_what_people_added() {
+    let review = |record: &str, depth| printed(&format!("review - --to sgf --depth {depth} --book off"), record);
+    for game in [
+        "(;GM[2]C[A test.];B[f5]C[my plan](;W[f4];B[c3];W[g6];B[g4])(;W[d6]C[mine]))",
+        "(;GM[511];B[jj];W[aa];W[ac];B[jk];B[jl];W[ae];W[ag];B[jm];B[ss];W[ai];W[ak];B[ra];B[rc])",
+    ] {
+        let first = review(game, 1);
+        assert!(first.contains("C[Better line: ") && first.contains("BM["), "{first}");
+        assert_eq!(review(&first, 1), first);
+        assert_eq!(review(&review(game, 3), 1), first);
+        assert_eq!(outcome("review - --to sgf --depth 1", &first).2, "");
+    }
+    let first = review("(;GM[2];B[f5];W[f4];B[c3])", 1);
+    let edited =
+        first.replace("Mistake.]", "Mistake. Too true.]").replace("C[Better line", "C[I like this.\nBetter line");
+    let second = review(&edited, 1);
+    assert!(second.contains("C[Too true.\nWhite plays f4") && second.contains("I like this."), "{second}");
+    assert_eq!(second.matches("White plays f4").count(), 1);
+}
+
+#[test]
+fn a_report_counts_results_in_words_and_tells_of_those_it_cannot() {
+    let league = "Black,White,Result,Moves\nAl,Bo,40-24,f5d6c3\nAl,Cy,White wins,f5d6c3\nAl,Di,20:44,f5d6c3\nAl,Ed,see below,f5d6c3\n";
+    let (status, stdout, stderr) = outcome("report - --player Al --depth 1 --json", league);
+    let all = &json_lines(&stdout)[0]["boards"][0]["all"];
+    assert_eq!((status, &all["wins"], &all["losses"]), (0, &1.into(), &2.into()));
+    assert!(
+        stderr.contains("game 4: the result \"see below\" is not understood") && stderr.contains("1 of 4"),
+        "{stderr}"
+    );
+}

@@ -9,6 +9,7 @@ use std::time::Instant;
 use anyhow::Context as _;
 
 use crate::base::printable;
+use crate::record::{Contents, Target};
 
 /// Also passes everything on to `log`. The default has no file.
 #[derive(Clone, Default)]
@@ -22,7 +23,8 @@ impl Journal {
     pub fn open(path: Option<PathBuf>) -> anyhow::Result<Journal> {
         let from_environment = || std::env::var_os("FLIPSIX_LOG").filter(|path| !path.is_empty()).map(PathBuf::from);
         let Some(path) = path.or_else(from_environment) else { return Ok(Journal::default()) };
-        let file = File::options().create(true).append(true).open(&path);
+        let checked = Target::new(&path, Contents::Log).check_kind();
+        let file = checked.and_then(|()| File::options().create(true).append(true).open(&path));
         let file = file.with_context(|| format!("cannot open the log {}", path.display()))?;
         Ok(Journal { file: Some((Arc::new(file), Instant::now())) })
     }

@@ -56,9 +56,12 @@ fn silent_losses(head: &str, games: &[String], tail: &str) -> Vec<String> {
                 || new.starts_with(['\n', '*']) && read.len() >= GAMES
                 || new.starts_with(';') && text.starts_with("[Event");
             let is_whole = read.len() == GAMES && clean.iter().zip(&read).all(|(old, new)| is_near(old, new));
-            let is_reported = found.iter().any(Result::is_err)
-                || found.iter().flatten().any(|record| !record.dropped.is_empty() || !record.notes.is_empty())
-                    && read.len() >= GAMES;
+            // A game that may have lost a part says so, and one that may have swallowed the next names that line.
+            let tells = |record: &Record| {
+                read.len() >= GAMES && !(record.dropped.is_empty() && record.notes.is_empty())
+                    || record.notes.iter().any(|note| note.starts_with("line "))
+            };
+            let is_reported = found.iter().any(|found| found.as_ref().map_or(true, tells));
             if !(is_whole
                 || is_reported
                 || is_mark && clean.iter().filter(|&game| read.contains(game)).count() >= GAMES - 1)

@@ -22,8 +22,9 @@ use crate::batch::{Identity, Output, OutputFlags, Workers};
 use crate::engine::Engine;
 use crate::flags::EngineFlags;
 use crate::insight::{Effort, Reviewer};
-use crate::record::{Hint, Reader};
+use crate::record::{Hint, Omissions, Reader};
 use crate::search::StopToken;
+use crate::system::memory::Meter;
 use player::{Appearance, Finder, Source};
 use season::Report;
 
@@ -92,10 +93,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     if arguments.effort.exact.is_some() && games.iter().all(|game| game.record.game.kind() == GameKind::Connect6) {
         warn("all of these games are Connect6, where --exact does not apply");
     }
-    let unknown = games.iter().filter(|game| game.record.verdict().is_none()).count();
-    if unknown > 0 {
-        warn(format_args!("the scores leave out the games with no known result: {unknown} of {}", games.len()));
-    }
+    warn_of_omissions(&games);
     let report = arguments.review(name, &games, effort)?;
     output.send(&match form {
         Form::Text => text::report(&report),
@@ -103,6 +101,20 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Form::Html => html::page(&report),
     })?;
     output.finish()
+}
+
+/// What the report could not take into account.
+fn warn_of_omissions(games: &[Appearance]) {
+    let (mut notes, mut omissions) = (Notes::default(), Omissions::default());
+    for Appearance { record, source: Source { file, number }, .. } in games {
+        notes.say(file, *number, record);
+        omissions.add(file, *number, Ok(record));
+    }
+    omissions.variations().into_iter().for_each(warn);
+    let unknown = games.iter().filter(|game| game.record.verdict().is_none()).count();
+    if unknown > 0 {
+        warn(format_args!("the scores leave out the games with no known result: {unknown} of {}", games.len()));
+    }
 }
 
 fn is_standard(path: &Path) -> bool {
@@ -133,13 +145,9 @@ impl Arguments {
         let mut finder = Finder::new(&self.player)?;
         for path in files {
             let file = if is_standard(path) { "stdin".into() } else { printable(&path.to_string_lossy()).into_owned() };
-            let mut notes = Notes::of(file.clone());
             for (number, record) in (1..).zip(Reader::open(path, hint)?) {
                 match record {
-                    Ok(record) => {
-                        notes.say(number, &record);
-                        finder.consider(record, || Source { file: file.clone(), number });
-                    }
+                    Ok(record) => finder.consider(record, || Source { file: file.clone(), number })?,
                     Err(error) => output.fail(error),
                 }
             }
@@ -160,9 +168,10 @@ impl Arguments {
                 .game(&game.record.game, prescribed, &mut |_| {})
                 .map(|turns| (game, turns))
         };
-        let mut report = Report::new(name);
+        let (mut report, mut meter) = (Report::new(name), Meter::default());
         let done = pool::run(engines, games.iter(), Order::Listed { ahead: BACKLOG }, stop, work, |reviewed| {
             let (game, turns) = reviewed?;
+            meter.add(size_of_val(&turns[..]))?;
             report.add(game, turns);
             bar.inc(1);
             Ok(())

@@ -7,6 +7,7 @@ use anyhow::{bail, ensure};
 
 use crate::base::{Colour, printable, quoted};
 use crate::record::{Field, Record};
+use crate::system::memory::{Meter, NoRoom};
 
 /// How many names an error lists.
 const MOST_NAMES: usize = 8;
@@ -48,29 +49,35 @@ pub struct Finder<'a> {
     players: BTreeMap<Words, (String, usize)>,
     /// The games of those whose names fit.
     games: Vec<(Words, Appearance)>,
+    meter: Meter,
 }
 
 impl<'a> Finder<'a> {
     pub fn new(typed: &'a str) -> anyhow::Result<Finder<'a>> {
         let wanted = words(typed);
         ensure!(!wanted.is_empty(), "--player needs a name");
-        Ok(Finder { typed, wanted, players: BTreeMap::new(), games: Vec::new() })
+        Ok(Finder { typed, wanted, players: BTreeMap::new(), games: Vec::new(), meter: Meter::default() })
     }
 
     fn fits(&self, name: &Words) -> bool {
         self.wanted.iter().all(|part| name.iter().any(|word| word.contains(part)))
     }
 
-    pub fn consider(&mut self, record: Record, source: impl Fn() -> Source) {
+    pub fn consider(&mut self, record: Record, source: impl Fn() -> Source) -> Result<(), NoRoom> {
         for colour in Colour::BOTH {
             let Some(name) = record.info.get(Field::player(colour)) else { continue };
             let words = words(name);
             // Once the very name has turned up, others that hold it are of no interest.
             if words == self.wanted || self.fits(&words) && !self.players.contains_key(&self.wanted) {
+                self.meter.add(record.bytes())?;
+                self.meter.reserve(&mut self.games, 1)?;
                 self.games.push((words.clone(), Appearance { record: record.clone(), colour, source: source() }));
             }
+            // The name as it is spelled and word by word, and its place in the map.
+            self.meter.add(2 * name.len() + 8 * size_of::<String>())?;
             self.players.entry(words).or_insert_with(|| (name.to_owned(), 0)).1 += 1;
         }
+        Ok(())
     }
 
     /// The name as the files have it, and the games in the order of the files.

@@ -18,7 +18,7 @@ use crate::batch::messages::{progress_bar, warn};
 use crate::batch::{Games, Input, OutputFlags, Rewrite, cores};
 use crate::flags::EngineFlags;
 use crate::insight::{Review, Reviewer};
-use crate::record::{Format, Record, RecordError};
+use crate::record::{Format, Omissions, Record, RecordError};
 use crate::search::StopToken;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -89,12 +89,17 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Form::Sgf => return annotate(&mut judge, games),
     };
     let mut output = arguments.output.open([input.identity()])?;
+    let mut omissions = Omissions::default();
     for (number, record) in games {
         match record {
-            Ok(record) => output.send(&print(&judge.review(&record, number)?)?)?,
+            Ok(record) => {
+                omissions.add(&input.name(), number, Ok(&record));
+                output.send(&print(&judge.review(&record, number)?)?)?;
+            }
             Err(error) => output.fail(error),
         }
     }
+    omissions.variations().into_iter().for_each(warn);
     output.finish()
 }
 
