@@ -121,6 +121,7 @@ enum Findings {
         score: i32,
         r#move: Option<String>,
         empties: usize,
+        pv: Option<String>,
     },
 }
 
@@ -156,11 +157,14 @@ fn solve(
     };
     let proof = proof(position, &report);
     let turn = report.best().map_or(&[][..], |line| line.turn());
-    let names: Vec<String> = turn.iter().map(|&played| cell_name(position.kind(), played)).collect();
-    let r#move = (!names.is_empty()).then(|| names.join(","));
+    let spelled = |moves: &[Move]| {
+        let names: Vec<String> = moves.iter().map(|&played| cell_name(position.kind(), played)).collect();
+        (!names.is_empty()).then(|| names.join(","))
+    };
+    let (r#move, pv) = (spelled(turn), report.best().and_then(|line| spelled(&line.moves)));
     let findings = match (proof, position.outcome()) {
         (Some(Score::Centidiscs(score)), _) => {
-            Findings::Exact { score: score / 100, r#move, empties: position.empties() }
+            Findings::Exact { score: score / 100, r#move, empties: position.empties(), pv }
         }
         (_, Some(Outcome::Win(winner))) => Findings::Over { winner: Some(winner.to_string()) },
         (_, Some(Outcome::Draw)) => Findings::Over { winner: None },

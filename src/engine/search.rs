@@ -13,7 +13,7 @@ pub enum Goal {
     /// forced move comes at once, with a rough score.
     Choose,
     /// The best so many turns, at full strength and without the book. In Reversi, `usize::MAX`
-    /// scores every move, and mirror images get the same score.
+    /// scores every move, mirror images get the same score, and an exact line reaches the end of the game.
     ///
     /// ```
     /// # use flipsix::*;
@@ -24,8 +24,8 @@ pub enum Goal {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     Analyze(usize),
-    /// Reversi: the exact score. Connect6: a forced win. The best line is
-    /// [`Certainty::Exact`](crate::Certainty::Exact) only if the proof was finished.
+    /// Reversi: the exact score, with a line to the end of the game. Connect6: a forced win. The best
+    /// line is [`Certainty::Exact`](crate::Certainty::Exact) only if the proof was finished.
     ///
     /// ```
     /// # use flipsix::*;

@@ -26,6 +26,7 @@ impl Player {
         let limit = context.watch.limits().depth;
         let plan = |lines, depth: Option<u32>| Plan {
             is_for_play: true,
+            plays_out: false,
             ..self.plan(position, lines, [depth, limit].into_iter().flatten().min())
         };
         match context.settings.level {
@@ -58,11 +59,12 @@ impl Player {
         self.search(position, self.plan(position, lines, context.watch.limits().depth), context)
     }
 
-    /// As [`Player::analyze`], without the hunt for wipe-outs, which would take half of a shallow search's time.
-    /// With no limit on the depth, it solves.
+    /// As [`Player::analyze`], without the hunt for wipe-outs, which would take half of a shallow search's time,
+    /// and without whole lines. With no limit on the depth, it solves.
     pub fn glance(&self, position: &Position, lines: usize, context: &mut Context<'_>) -> Report {
         let plan = self.plan(position, lines, context.watch.limits().depth);
-        self.search(position, Plan { is_wary: false, is_for_proof: plan.depth.is_none(), ..plan }, context)
+        let is_for_proof = plan.depth.is_none();
+        self.search(position, Plan { is_wary: false, plays_out: false, is_for_proof, ..plan }, context)
     }
 
     pub fn solve(&self, position: &Position, context: &mut Context<'_>) -> Report {
@@ -76,7 +78,7 @@ impl Player {
 
     fn plan(&self, position: &Position, lines: usize, depth: Option<u32>) -> Plan {
         let tuning = self.tuning.unwrap_or_else(|| Tuning::for_size(position.size()));
-        Plan { lines, depth, is_for_proof: false, is_wary: true, is_for_play: false, tuning }
+        Plan { lines, depth, is_for_proof: false, is_wary: true, is_for_play: false, plays_out: true, tuning }
     }
 
     fn search(&self, position: &Position, plan: Plan, context: &mut Context<'_>) -> Report {

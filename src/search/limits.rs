@@ -90,6 +90,12 @@ impl Watch {
         Watch::new(limits, StopToken::default(), &Clock::Machine)
     }
 
+    /// A watch with the same stop and deadline, for work whose nodes neither count nor are limited.
+    pub fn uncounted(&self) -> Watch {
+        let (limits, stop, started) = (Limits { nodes: None, ..self.limits }, self.stop.clone(), self.started.clone());
+        Watch { limits, stop, started, nodes: AtomicU64::new(0), ended: AtomicBool::new(false) }
+    }
+
     pub fn limits(&self) -> Limits {
         self.limits
     }

@@ -70,6 +70,12 @@ impl<B: Board> Endgame<B> {
         })
     }
 
+    /// The move that last proved a lower bound here, if the cache still has it.
+    pub fn best_move(&self, own: B::Bits, other: B::Bits) -> Option<usize> {
+        let known = &self.known[self.slot(&own, &other)];
+        (known.own == own && known.other == other && known.best != NO_CELL).then_some(known.best.into())
+    }
+
     /// A bound of at most `alpha`, if the opponent's stable discs prove one.
     #[inline(always)]
     pub fn stability_cut(&self, own: B::Bits, other: B::Bits, alpha: i32, empties: u32) -> Option<i32> {

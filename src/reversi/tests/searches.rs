@@ -24,12 +24,17 @@ impl Bench {
     }
 
     pub fn solve(&mut self, position: &Position) -> i32 {
-        exact_discs(&self.run(Limits::default(), |player, context| player.solve(position, context)).lines[0])
+        let report = self.run(Limits::default(), |player, context| player.solve(position, context));
+        exact_discs(position, &report.lines[0])
     }
 }
 
-fn exact_discs(line: &Line) -> i32 {
+/// The line's score, which must be that of the end of the game that it leads to.
+fn exact_discs(position: &Position, line: &Line) -> i32 {
     let (Score::Centidiscs(score), Certainty::Exact) = (line.score, line.certainty) else { panic!("{line:?}") };
+    let end = line.moves.iter().try_fold(*position, |position, &played| position.after(played)).unwrap();
+    assert!(end.outcome().is_some(), "{line:?} stops short in {position:?}");
+    assert_eq!(100 * if position.side() == Colour::Black { end.score() } else { -end.score() }, score, "{line:?}");
     score / 100
 }
 
@@ -52,8 +57,7 @@ fn every_move_of_an_endgame_gets_its_minimax_score_on_every_size() {
             let report = bench.run(Limits::default(), |player, context| player.analyze(&position, 99, context));
             assert_eq!(report.lines.len(), position.legal_moves().len());
             for line in &report.lines {
-                assert_eq!(exact_discs(line), -naive.after(line.moves[0].point()).solve(), "{position:?}");
-                assert!(line.moves.iter().try_fold(position, |position, &played| position.after(played)).is_some());
+                assert_eq!(exact_discs(&position, line), -naive.after(line.moves[0].point()).solve(), "{position:?}");
             }
         }
     }
@@ -72,6 +76,33 @@ fn a_deep_solve_is_the_best_of_its_moves_with_any_threads_and_after_other_search
         used.run(Limits::nodes(100_000), |player, context| player.analyze(&position, 3, context));
         assert_eq!(used.solve(&position), expected, "{position:?}");
     }
+}
+
+#[test]
+fn a_solved_line_reaches_the_end_though_the_table_has_lost_it() {
+    for threads in [1, 3] {
+        let position = played_to(8, 20, &mut fastrand::Rng::with_seed(7));
+        let mut cramped = Bench { table: Table::new(1).unwrap(), ..Bench::new() };
+        (0..8).for_each(|_| cramped.table.halve());
+        cramped.settings.threads = threads;
+        assert_eq!(cramped.solve(&position), Bench::new().solve(&position));
+    }
+}
+
+#[test]
+fn the_lines_of_wipe_outs_reach_the_end() {
+    let (mut random, mut bench, mut found) = (fastrand::Rng::with_seed(8), Bench::new(), 0);
+    for (size, plies) in [8, 12].into_iter().flat_map(|size| (0..400).map(move |round| (size, 6 + round % 8))) {
+        let position = played_to(size, size * size - 4 - plies, &mut random);
+        for count in [1, usize::MAX] {
+            let report = bench.run(Limits::depth(1), |player, context| player.analyze(&position, count, context));
+            for line in report.lines.iter().filter(|line| line.certainty == Certainty::Exact) {
+                assert_eq!(exact_discs(&position, line).unsigned_abs() as usize, size * size);
+                found += usize::from(line.moves.len() > 2);
+            }
+        }
+    }
+    assert!(found >= 5, "{found}");
 }
 
 #[test]

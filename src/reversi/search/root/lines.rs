@@ -9,18 +9,27 @@ use crate::search::{Certainty, Line, Score};
 use crate::simd::vectorised;
 
 impl<B: Board> Root<'_, B> {
-    pub(super) fn lines(&self, stage: Stage, is_finished: bool) -> Vec<Line> {
+    pub(super) fn lines(&mut self, stage: Stage, is_finished: bool) -> Vec<Line> {
         let is_final = is_finished && stage.depth == self.node.empties;
-        let line = |candidate: &RootMove<B::Bits>| Line {
-            moves: vectorised!(self.searcher.board.simd(), || self.expected_play(candidate, stage.depth),),
-            turn_length: 1,
-            score: Score::Centidiscs(candidate.score * 100 / DISC),
-            certainty: if is_final { stage.selectivity.certainty() } else { Certainty::Estimate },
-            depth: stage.depth,
-        };
-        let lines = self.moves[..self.plan.lines].iter().map(line);
-        let fatal = self.fatal.iter().map(|candidate| Line { certainty: Certainty::Exact, ..line(candidate) });
-        lines.chain(fatal).flat_map(|line| self.images(line)).take(self.wanted).collect()
+        let certainty = if is_final { stage.selectivity.certainty() } else { Certainty::Estimate };
+        let searched = self.moves[..self.plan.lines].iter().map(|&candidate| (candidate, self.is_decided));
+        let candidates: Vec<_> = searched.chain(self.fatal.iter().map(|&candidate| (candidate, true))).collect();
+        let mut lines = Vec::new();
+        for (candidate, is_hunted) in candidates {
+            if lines.len() >= self.wanted {
+                break;
+            }
+            let certainty = if is_hunted { Certainty::Exact } else { certainty };
+            let moves = match self.plan.plays_out && certainty == Certainty::Exact {
+                true if is_hunted => self.wipe_out_line(&candidate),
+                true => self.solved_line(&candidate),
+                false => vectorised!(self.searcher.board.simd(), || self.expected_play(&candidate, stage.depth)),
+            };
+            let score = Score::Centidiscs(candidate.score * 100 / DISC);
+            lines.extend(self.images(Line { moves, turn_length: 1, score, certainty, depth: stage.depth }));
+        }
+        lines.truncate(self.wanted);
+        lines
     }
 
     /// The line, then its images that start with other moves.

@@ -2,6 +2,7 @@
 
 mod lines;
 mod obvious;
+mod play_out;
 mod wary;
 
 use std::cmp::Reverse;
@@ -13,7 +14,7 @@ use crate::reversi::Position;
 use crate::reversi::board::{Bits, Board, Job, with_board};
 use crate::reversi::endgame;
 use crate::reversi::eval::{Evaluator, disc_scale};
-use crate::search::{BusyTable, Context, Line, Report, with_helpers};
+use crate::search::{BusyTable, Context, Line, Report, Watch, with_helpers};
 use crate::simd::vectorised;
 
 /// The deepest midgame search, which keeps its depth within the table's byte.
@@ -31,6 +32,8 @@ pub struct Plan {
     pub is_wary: bool,
     /// Only a move is wanted, so a risky one need not get a score, nor an obvious one all of the time.
     pub is_for_play: bool,
+    /// Whether the line of an exact score goes on to the end of the game.
+    pub plays_out: bool,
     pub tuning: Tuning,
 }
 
@@ -72,9 +75,9 @@ impl Job for Search<'_, '_> {
     fn run<B: Board>(self, board: &B) -> Report {
         let Search { position, plan, evaluator, context } = self;
         let (table, watch, threads) = (context.table, context.watch, context.settings.threads);
-        let busy = BusyTable::of(threads);
-        let root =
-            || Root::new(Searcher::new(board, evaluator, plan.tuning, table, watch, busy.as_ref()), position, plan);
+        let (busy, uncounted) = (BusyTable::of(threads), watch.uncounted());
+        let searcher = || Searcher::new(board, evaluator, plan.tuning, table, watch, busy.as_ref());
+        let root = || Root::new(searcher(), position, plan, &uncounted);
         let report = |lines: Vec<Line>| Report { lines, nodes: watch.nodes(), elapsed: watch.elapsed() };
         let mut main = || root().lead(&mut |lines| (context.progress)(&report(lines.to_vec())));
         report(if threads > 1 { with_helpers(threads, watch, |_| root().follow(), main) } else { main() })
@@ -101,10 +104,12 @@ struct Root<'a, B: Board> {
     symmetries: Vec<u8>,
     /// How many lines a report has, mirror images included.
     wanted: usize,
+    /// Takes the place of the searcher's watch while a line is played out.
+    uncounted: &'a Watch,
 }
 
 impl<'a, B: Board> Root<'a, B> {
-    fn new(mut searcher: Searcher<'a, B>, position: &Position, plan: Plan) -> Self {
+    fn new(mut searcher: Searcher<'a, B>, position: &Position, plan: Plan, uncounted: &'a Watch) -> Self {
         let node = Node::<B>::new(position, searcher.evaluator);
         let shape = searcher.board.shape().clone();
         let symmetries: Vec<u8> = position.symmetries().collect();
@@ -120,8 +125,8 @@ impl<'a, B: Board> Root<'a, B> {
             }
         });
         moves.sort_by_key(|candidate| Reverse(candidate.score));
-        let mut root =
-            Root { searcher, node, plan, moves, fatal: Vec::new(), is_decided: false, symmetries, wanted: plan.lines };
+        let (fatal, wanted) = (Vec::new(), plan.lines);
+        let mut root = Root { searcher, node, plan, moves, fatal, is_decided: false, symmetries, wanted, uncounted };
         if plan.is_wary {
             root.find_wipe_outs();
         }
