@@ -62,6 +62,7 @@ impl EngineFlags {
             hash_mib: self.hash.unwrap_or(default.hash_mib),
             book: self.book.unwrap_or(default.book),
             cpu: self.cpu.unwrap_or(default.cpu),
+            ..default
         }
     }
 

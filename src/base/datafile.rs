@@ -59,6 +59,12 @@ pub enum DataError {
     /// It would be longer than a reader takes, so it is not written.
     #[error("would hold more than the limit of {} MiB", MAX_PAYLOAD_BYTES >> 20)]
     TooLong,
+    /// It is a book with more positions than this.
+    #[error("holds more than the limit of {0} positions")]
+    TooManyPositions(usize),
+    /// There is no room for it.
+    #[error("out of memory")]
+    OutOfMemory,
     /// It cannot be read.
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -137,8 +143,7 @@ impl Frame {
             return Err(DataError::Damaged("its checksum is wrong"));
         }
         if stored_length != unpacked_length {
-            payload = miniz_oxide::inflate::decompress_to_vec_with_limit(&payload, unpacked_length)
-                .map_err(|_| DataError::Damaged("it cannot be unpacked"))?;
+            payload = unpack(&payload, unpacked_length)?;
         }
         Ok(Some(Frame { name, version, payload }))
     }
@@ -187,6 +192,28 @@ impl Frame {
             Ok(self.payload)
         }
     }
+}
+
+fn unpack(packed: &[u8], length: usize) -> Result<Vec<u8>, DataError> {
+    /// DEFLATE packs no tighter, so a false length in a small file costs little.
+    const MAX_RATIO: usize = 1032;
+    let (mut payload, room) = (Vec::new(), length.min(packed.len().saturating_mul(MAX_RATIO)));
+    payload.try_reserve_exact(room).map_err(|_| DataError::OutOfMemory)?;
+    payload.resize(room, 0);
+    let unpacked =
+        miniz_oxide::inflate::decompress_slice_iter_to_slice(&mut payload, [packed].into_iter(), false, true);
+    payload.truncate(unpacked.map_err(|_| DataError::Damaged("it cannot be unpacked"))?);
+    Ok(payload)
+}
+
+/// Adds to a list whose length a file decides. It grows by an eighth, as doubling would fail with half of
+/// the memory free.
+pub fn try_push<T>(list: &mut Vec<T>, item: T) -> Result<(), DataError> {
+    if list.len() == list.capacity() {
+        list.try_reserve_exact(list.len() / 8 + 1024).map_err(|_| DataError::OutOfMemory)?;
+    }
+    list.push(item);
+    Ok(())
 }
 
 fn read_up_to(file: &mut impl Read, length: usize) -> io::Result<Vec<u8>> {

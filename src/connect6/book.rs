@@ -3,14 +3,13 @@
 //! Cells are counted from the centre, and a position is stored in one of its eight symmetries, so
 //! one book serves every size on which the edges are far away.
 
-use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use super::Position;
 use super::board::mix;
 use super::cell::{Cell, Pair};
 use crate::base::Point;
-use crate::base::datafile::{DataError, Fields, Format, Frame};
+use crate::base::datafile::{DataError, Fields, Format, Frame, try_push};
 use crate::search::random::choice;
 use crate::system::built_in;
 
@@ -27,9 +26,9 @@ struct Choice {
 }
 
 /// The file is a series of choices: the position's key as a little-endian `u64`, two stones as four
-/// `i8`s, and the points as an `i16`.
+/// `i8`s, and the points as an `i16`. Here too they are sorted by key.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Book(BTreeMap<u64, Vec<Choice>>);
+pub struct Book(Vec<(u64, Choice)>);
 
 impl Book {
     pub fn built_in() -> &'static Book {
@@ -43,19 +42,21 @@ impl Book {
         while !fields.is_empty() {
             let key = fields.u64()?;
             let stones = [fields.array()?, fields.array()?].map(|offset: [u8; 2]| offset.map(u8::cast_signed));
-            book.0.entry(key).or_default().push(Choice { stones, points: fields.i16()? });
+            try_push(&mut book.0, (key, Choice { stones, points: fields.i16()? }))?;
+        }
+        // A stable sort would allocate, and an unstable one could change which turn a seed picks.
+        if !book.0.is_sorted_by_key(|&(key, _)| key) {
+            book.0.sort_unstable_by_key(|&(key, _)| key);
         }
         Ok(book)
     }
 
     pub fn encode(&self) -> Result<Vec<u8>, DataError> {
         let mut payload = Vec::new();
-        for (key, choices) in &self.0 {
-            for choice in choices {
-                payload.extend(key.to_le_bytes());
-                payload.extend(choice.stones.as_flattened().iter().map(|axis| axis.cast_unsigned()));
-                payload.extend(choice.points.to_le_bytes());
-            }
+        for (key, choice) in &self.0 {
+            payload.extend(key.to_le_bytes());
+            payload.extend(choice.stones.as_flattened().iter().map(|axis| axis.cast_unsigned()));
+            payload.extend(choice.points.to_le_bytes());
         }
         BOOK.encode(&payload)
     }
@@ -69,17 +70,19 @@ impl Book {
         let (key, size) = (Book::key(position), position.size());
         let symmetry = keys(position).iter().position(|&image| image == key).unwrap_or_default();
         let stones = turn.ends().map(|cell| transformed(offset(cell.point(), size), symmetry));
-        self.0.entry(key).or_default().push(Choice { stones, points });
+        self.0.insert(self.0.partition_point(|entry| entry.0 <= key), (key, Choice { stones, points }));
     }
 
     /// The book's choices here, and the symmetries by which they fit.
-    fn find(&self, position: &Position) -> Option<(&[Choice], Vec<usize>)> {
+    fn find(&self, position: &Position) -> Option<(Vec<&Choice>, Vec<usize>)> {
         if position.size() < MIN_SIZE || position.stones_left() != 2 {
             return None;
         }
         let keys = keys(position);
         let key = keys.into_iter().min()?;
-        Some((self.0.get(&key)?, (0..8).filter(|&symmetry| keys[symmetry] == key).collect()))
+        let rest = &self.0[self.0.partition_point(|entry| entry.0 < key)..];
+        let choices: Vec<_> = rest.iter().take_while(|entry| entry.0 == key).map(|(_, choice)| choice).collect();
+        (!choices.is_empty()).then(|| (choices, (0..8).filter(|&symmetry| keys[symmetry] == key).collect()))
     }
 
     /// One of the book's turns, in any of the ways that it fits, with its points.
@@ -94,7 +97,7 @@ impl Book {
         let images = |choice: &Choice| -> Vec<_> {
             symmetries.iter().filter_map(|&symmetry| choice.placed(position, symmetry)).collect()
         };
-        let mut turns: Vec<_> = choices.iter().flat_map(images).collect();
+        let mut turns: Vec<_> = choices.into_iter().flat_map(images).collect();
         turns.sort_by_key(|&(turn, points)| (turn, -points));
         turns.dedup_by_key(|&mut (turn, _)| turn);
         turns.sort_by_key(|&(_, points)| -points);

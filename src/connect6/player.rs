@@ -10,6 +10,7 @@ use super::{Position, Tuning};
 use crate::base::Colour;
 use crate::base::datafile::{DataError, Frame};
 use crate::search::{Context, Level, Line, Report, Score};
+use crate::system::memory;
 
 /// The graph has the half of `hash` that the table leaves, and as much again as `hash`, up to this.
 const EXTRA_MIB: usize = 48;
@@ -29,7 +30,7 @@ impl Player {
         if frame.is(WEIGHTS) {
             self.weights = Some(Box::new(Weights::read(frame)?));
         } else if frame.is(BOOK) {
-            self.book = Some(Book::read(frame)?);
+            self.book = Some(memory::with_room_to_spare(Book::read(frame)?)?);
         } else {
             return Err(frame.wrong_kind("weights or a book"));
         }

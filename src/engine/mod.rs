@@ -97,11 +97,11 @@ impl Engine {
     /// ```
     ///
     /// # Errors
-    /// When the file is damaged or of another kind. Nothing changes then.
+    /// When the file is damaged, of another kind, or too large for the limit or the memory. Nothing changes then.
     pub fn load_data(&mut self, file: impl Read) -> Result<(), DataError> {
         let mut file = BufReader::new(file);
         if reversi::book::edax::is_book(file.fill_buf()?) {
-            self.reversi.knowledge.set_book(reversi::book::edax::read(file)?);
+            self.reversi.knowledge.set_book(reversi::book::edax::read(file)?)?;
         } else {
             let frame = Frame::read_only(file)?;
             if frame.is_for(GameKind::Connect6) { self.connect6.load(frame) } else { self.reversi.load(frame) }?;

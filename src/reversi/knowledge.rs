@@ -2,12 +2,12 @@
 
 use std::sync::OnceLock;
 
-use super::book::Book;
+use super::book::{Book, BookIndex};
 use super::eval::Evaluator;
 use super::eval::layout::{Family, Layout};
 use super::eval::network::Network;
 use crate::base::datafile::{DataError, Frame};
-use crate::system::{BuiltIn, built_in};
+use crate::system::{BuiltIn, built_in, memory};
 
 /// In the order of [`Family::ALL`].
 const NETWORKS: [BuiltIn; 4] = [
@@ -26,22 +26,27 @@ pub struct Knowledge {
     networks: [Option<Network>; NETWORKS.len()],
     /// By half the size, like `books`.
     layouts: [OnceLock<Layout>; 11],
-    books: [Option<Book>; BOOK_SLOTS],
+    books: [Option<BookIndex>; BOOK_SLOTS],
 }
 
 impl Knowledge {
     pub fn load(&mut self, frame: Frame) -> Result<(), DataError> {
         if frame.is(Book::FORMAT) {
-            self.set_book(Book::read(frame)?);
+            self.set_book(BookIndex::read(frame)?)?;
         } else {
             self.set_network(Network::read(frame)?);
         }
         Ok(())
     }
 
-    pub fn set_book(&mut self, book: Book) {
+    pub fn set_book(&mut self, book: BookIndex) -> Result<(), DataError> {
         let slot = book.size / 2;
-        self.books[slot] = Some(book);
+        self.books[slot] = Some(memory::with_room_to_spare(book)?);
+        Ok(())
+    }
+
+    pub fn has_loaded_book(&self, size: usize) -> bool {
+        self.books.get(size / 2).is_some_and(Option::is_some)
     }
 
     pub fn set_network(&mut self, network: Network) {
@@ -60,9 +65,9 @@ impl Knowledge {
         Evaluator::new(self.network(Family::of(size)), self.layouts[size / 2].get_or_init(|| Layout::new(size)), size)
     }
 
-    pub fn book(&self, size: usize) -> Option<&Book> {
-        static UNPACKED: [OnceLock<Option<Book>>; BOOK_SLOTS] = [const { OnceLock::new() }; BOOK_SLOTS];
-        let unpack = || Some(Frame::built_in(&BOOKS.iter().find(|book| book.0 == size)?.1.bytes(), Book::read));
+    pub fn book(&self, size: usize) -> Option<&BookIndex> {
+        static UNPACKED: [OnceLock<Option<BookIndex>>; BOOK_SLOTS] = [const { OnceLock::new() }; BOOK_SLOTS];
+        let unpack = || Some(Frame::built_in(&BOOKS.iter().find(|book| book.0 == size)?.1.bytes(), BookIndex::read));
         self.books.get(size / 2)?.as_ref().or_else(|| UNPACKED[size / 2].get_or_init(unpack).as_ref())
     }
 }

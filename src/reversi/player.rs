@@ -43,7 +43,11 @@ impl Player {
             }
             Level::Max => {
                 let book = context.settings.book.then(|| self.knowledge.book(position.size())).flatten();
-                match book.and_then(|book| book.pick(position, context.random)) {
+                let picked = book.and_then(|book| match context.settings.book_randomness {
+                    Some(discs) => book.pick_within(position, discs, context.random),
+                    None => book.pick(position, context.random),
+                });
+                match picked {
                     Some(line) => Report { lines: vec![line], ..Report::default() },
                     None => self.search(position, plan(1, None), context),
                 }

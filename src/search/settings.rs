@@ -71,6 +71,8 @@ pub struct Settings {
     pub hash_mib: usize,
     /// Whether it plays from its opening book.
     pub book: bool,
+    /// Edax's way to vary a Reversi book: any move within this many discs of the best.
+    pub(crate) book_randomness: Option<u8>,
     pub(crate) cpu: CpuPath,
 }
 
@@ -85,6 +87,13 @@ impl Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { level: Level::Max, threads: 1, hash_mib: 64, book: true, cpu: CpuPath::detect() }
+        Settings {
+            level: Level::Max,
+            threads: 1,
+            hash_mib: 64,
+            book: true,
+            book_randomness: None,
+            cpu: CpuPath::detect(),
+        }
     }
 }

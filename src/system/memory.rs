@@ -3,6 +3,8 @@
 
 use std::hint::black_box;
 
+use crate::base::datafile::DataError;
+
 /// Enough for a thread's stack and allocator arena, or for the weights and a search's own data.
 const SHARE_BYTES: usize = 80 << 20;
 
@@ -19,6 +21,11 @@ pub fn free_shares(wanted: usize) -> usize {
     // They are all held at once, so that each is counted only once.
     let held: Vec<_> = (0..wanted).map_while(reserve).collect();
     held.len()
+}
+
+/// Passes on what a file was read into, unless that has left too little memory to carry on.
+pub fn with_room_to_spare<T>(loaded: T) -> Result<T, DataError> {
+    if free_shares(1) == 1 { Ok(loaded) } else { Err(DataError::OutOfMemory) }
 }
 
 pub const HUGE_PAGE: usize = 2 << 20;

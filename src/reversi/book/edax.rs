@@ -1,47 +1,56 @@
 //! Edax's `book.dat`, version 4: a header, then each position with its moves into the book and the
 //! best one out of it. Numbers are little-endian, and cells count from a1 as ours do.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 
-use super::{Book, BookMove};
+use super::{Book, BookIndex, BookMove};
 use crate::base::Point;
-use crate::base::datafile::{DataError, Fields};
+use crate::base::datafile::{DataError, Fields, try_push};
 
 const MAGIC: &[u8] = b"XADEKOOB";
 const VERSION: u8 = 4;
 const SIZE: usize = 8;
+/// At two moves a position, this is a file of 9 GB, and about as much memory.
+const MAX_POSITIONS: usize = 200_000_000;
 
 pub fn is_book(start: &[u8]) -> bool {
     start.starts_with(MAGIC)
 }
 
-pub fn read(mut file: impl Read) -> Result<Book, DataError> {
+/// As in Edax, the records run to the end of the file, whatever the header's count says.
+pub fn read(mut file: impl BufRead) -> Result<BookIndex, DataError> {
     let header: [u8; 42] = next(&mut file)?;
     if header[MAGIC.len()] != VERSION {
         return Err(DataError::Damaged("it is an Edax book of a version other than 4"));
     }
-    let mut book = Book::new(SIZE);
-    for _ in 0..Fields::new(&header[38..]).u32()? {
+    let announced = Fields::new(&header[38..]).u32()?.cast_signed().max(0) as usize;
+    let (mut moves, mut positions) = (Vec::new(), 0);
+    loop {
+        if announced.max(positions) > MAX_POSITIONS {
+            return Err(DataError::TooManyPositions(MAX_POSITIONS));
+        } else if file.fill_buf()?.is_empty() {
+            return Ok(BookIndex::new(SIZE, moves));
+        }
+        positions += 1;
         let record: [u8; 40] = next(&mut file)?;
         let mut fields = Fields::new(&record);
         let (discs, [.., links, level]) = ((fields.u64()?, fields.u64()?), record);
         if discs.0 & discs.1 != 0 {
             return Err(DataError::Damaged("it has two discs on one cell"));
+        } else if discs == (0, 0) {
+            return Err(DataError::Damaged("it has a position with no discs"));
         }
         let (key, symmetry) = Book::key_of(discs, SIZE);
-        let mut moves = Vec::new();
         for _ in 0..=links {
             let [score, cell] = next(&mut file)?;
             // Beyond these lie a pass, no move and no score.
             if cell < 64 && score.cast_signed().unsigned_abs() <= 64 {
                 let point = Point::from_index(cell.into(), SIZE).transformed(symmetry, SIZE);
                 let score = 100 * i16::from(score.cast_signed());
-                moves.push(BookMove { point, searched: score, score, depth: level, is_exact: false });
+                try_push(&mut moves, (key, BookMove { point, searched: score, score, depth: level, is_exact: false }))?;
             }
         }
-        book.positions.insert(key, moves);
     }
-    Ok(book)
 }
 
 fn next<const N: usize>(file: &mut impl Read) -> Result<[u8; N], DataError> {
@@ -81,8 +90,27 @@ mod tests {
     }
 
     #[test]
-    fn every_cut_is_refused() {
+    fn a_cut_inside_the_header_or_a_record_is_refused() {
         let file = file();
-        assert!((0..file.len()).all(|length| matches!(read(&file[..length]), Err(DataError::Truncated))));
+        let mut cuts = (0..file.len()).filter(|&length| length != 42);
+        assert!(cuts.all(|length| matches!(read(&file[..length]), Err(DataError::Truncated))));
+    }
+
+    #[test]
+    fn the_count_matters_only_when_it_is_over_the_limit() {
+        let position = Position::new(8).unwrap().after(cell("f5")).unwrap();
+        let with_count = |count: i32| {
+            let mut file = file();
+            file[38..42].copy_from_slice(&count.to_le_bytes());
+            read(&file[..]).map(|book| book.lines(&position).len()).map_err(|error| error.to_string())
+        };
+        assert_eq!([-1, 0, 2, 200_000_000].map(with_count), [const { Ok(3) }; 4]);
+        assert_eq!(with_count(200_000_001), Err("holds more than the limit of 200000000 positions".to_owned()));
+    }
+
+    #[test]
+    fn endless_zeros_are_refused_at_once() {
+        let endless = io::BufReader::new(io::Cursor::new(file()).chain(io::repeat(0)));
+        assert_eq!(read(endless).unwrap_err().to_string(), "is damaged: it has a position with no discs");
     }
 }

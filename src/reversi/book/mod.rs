@@ -1,20 +1,15 @@
 //! Opening books for the small boards.
 
 pub mod edax;
+mod index;
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::Position;
-use super::board::Bits;
-use crate::base::datafile::{DataError, Fields, Format, Frame};
-use crate::base::{GameKind, Move, Point};
-use crate::search::{Certainty, Line, Score};
+pub use index::BookIndex;
 
-/// Up to this many hundredths of a disc are added to each score at random, so that a move is played
-/// less often the further it is behind the best: in the first plies, which name the opening, and after them.
-const VARIETY: [i32; 2] = [300, 100];
-const OPENING_PLIES: usize = 6;
+use super::Position;
+use crate::base::datafile::{DataError, Fields, Format, Frame};
+use crate::base::{GameKind, Point};
 
 /// The mover's and the opponent's discs, in the image of a position that sorts first.
 pub type BookKey = (u64, u64);
@@ -30,6 +25,7 @@ pub struct BookMove {
     pub is_exact: bool,
 }
 
+/// A book as the trainer builds it. The engine plays from a [`BookIndex`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Book {
     pub size: usize,
@@ -41,10 +37,6 @@ impl Book {
     pub const FORMAT: Format = Format { name: "reversi book", version: 1 };
     pub const MAX_SIZE: usize = 8;
 
-    pub fn new(size: usize) -> Book {
-        Book { size, positions: BTreeMap::new() }
-    }
-
     /// The position's key, and a symmetry that leads to it.
     pub fn key(position: &Position) -> (BookKey, u8) {
         Book::key_of(position.discs(), position.size())
@@ -52,38 +44,6 @@ impl Book {
 
     fn key_of(discs: BookKey, size: usize) -> (BookKey, u8) {
         (0..8).map(|symmetry| (image(discs, size, symmetry), symmetry)).min().unwrap_or_default()
-    }
-
-    /// The moves that the book has for this position, once for each way in which it fits.
-    fn choices(&self, position: &Position) -> Vec<(Point, &BookMove)> {
-        let (key, _) = Book::key(position);
-        let known = self.positions.get(&key).map_or(&[][..], Vec::as_slice);
-        let mut choices = Vec::new();
-        for symmetry in (0..8).filter(|&symmetry| image(position.discs(), self.size, symmetry) == key) {
-            // Going from the legal moves to the entries, no book can offer an illegal one.
-            for point in position.legal_moves().into_iter().filter_map(Move::point) {
-                let entry = known.iter().find(|entry| entry.point == point.transformed(symmetry, self.size));
-                choices.extend(entry.map(|entry| (point, entry)));
-            }
-        }
-        choices
-    }
-
-    /// Best first.
-    pub fn lines(&self, position: &Position) -> Vec<Line> {
-        let mut choices = self.choices(position);
-        choices.sort_by_key(|&(point, entry)| (point, Reverse(entry.score)));
-        choices.dedup_by_key(|&mut (point, _)| point);
-        choices.sort_by_key(|&(_, entry)| Reverse(entry.score));
-        choices.into_iter().map(line).collect()
-    }
-
-    /// One of the best moves that the book has for this position.
-    pub fn pick(&self, position: &Position, random: &mut fastrand::Rng) -> Option<Line> {
-        let plies = (self.size * self.size).saturating_sub(4 + position.empties());
-        let variety = VARIETY[usize::from(plies >= OPENING_PLIES)];
-        let draw = |&(_, entry): &(Point, &BookMove)| i32::from(entry.score) + random.i32(0..=variety);
-        self.choices(position).into_iter().max_by_key(draw).map(line)
     }
 
     /// The file: the size in a byte, then for each move its key, cell, depth, exactness and two scores.
@@ -100,13 +60,25 @@ impl Book {
     }
 
     pub fn read(frame: Frame) -> Result<Book, DataError> {
+        let mut positions = BTreeMap::<BookKey, Vec<BookMove>>::new();
+        let size = Book::decode(frame, |key, entry| {
+            positions.entry(key).or_default().push(entry);
+            Ok(())
+        })?;
+        Ok(Book { size, positions })
+    }
+
+    /// Hands each move of the file to `take`, and returns the board's size.
+    fn decode(
+        frame: Frame,
+        mut take: impl FnMut(BookKey, BookMove) -> Result<(), DataError>,
+    ) -> Result<usize, DataError> {
         let payload = frame.into_payload(Book::FORMAT)?;
         let mut fields = Fields::new(&payload);
         let size = usize::from(fields.u8()?);
         if size > Book::MAX_SIZE || GameKind::Reversi.check_size(size).is_err() {
             return Err(DataError::Damaged("it is for no known board size"));
         }
-        let mut positions = BTreeMap::<BookKey, Vec<BookMove>>::new();
         while !fields.is_empty() {
             let key = (fields.u64()?, fields.u64()?);
             let [cell, depth, is_exact] = fields.array()?;
@@ -114,23 +86,47 @@ impl Book {
             if !point.is_on_board(size) {
                 return Err(DataError::Damaged("it has a move off the board"));
             }
-            positions.entry(key).or_default().push(BookMove { point, searched, score, depth, is_exact: is_exact != 0 });
+            take(key, BookMove { point, searched, score, depth, is_exact: is_exact != 0 })?;
         }
-        Ok(Book { size, positions })
+        Ok(size)
     }
 }
 
-fn line((point, entry): (Point, &BookMove)) -> Line {
-    Line {
-        moves: vec![Move::Place(point)],
-        turn_length: 1,
-        score: Score::Centidiscs(entry.score.into()),
-        certainty: if entry.is_exact { Certainty::Exact } else { Certainty::Estimate },
-        depth: entry.depth.into(),
-    }
-}
-
+/// As [`Point::transformed`] for all discs at once, since a large book has this done eight times for each position.
 fn image((own, other): BookKey, size: usize, symmetry: u8) -> BookKey {
-    let turn = |cell: usize| 1 << Point::from_index(cell, 8).transformed(symmetry, size).index(8);
-    (own.cells().map(turn).sum(), other.cells().map(turn).sum())
+    let unused = Book::MAX_SIZE - size;
+    let turn = |mut discs: u64| {
+        if symmetry & 1 != 0 {
+            discs = discs.reverse_bits().swap_bytes() >> unused;
+        }
+        if symmetry & 2 != 0 {
+            discs = discs.swap_bytes() >> (8 * unused);
+        }
+        if symmetry & 4 != 0 { transposed(discs) } else { discs }
+    };
+    (turn(own), turn(other))
+}
+
+/// Three delta swaps: of single cells, of 2×2 blocks and of 4×4 blocks.
+fn transposed(discs: u64) -> u64 {
+    const SWAPS: [(u32, u64); 3] = [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0xf0f0_f0f0)];
+    SWAPS.into_iter().fold(discs, |discs, (shift, mask)| {
+        let delta = (discs ^ discs >> shift) & mask;
+        discs ^ delta ^ delta << shift
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn discs_turn_as_points_do() {
+        let bit = |point: Point| 1 << point.index(8);
+        for (size, symmetry) in [4, 6, 8].into_iter().flat_map(|size| (0..8).map(move |symmetry| (size, symmetry))) {
+            for point in Point::all(size) {
+                assert_eq!(image((bit(point), 0), size, symmetry), (bit(point.transformed(symmetry, size)), 0));
+            }
+        }
+    }
 }

@@ -4,7 +4,7 @@ use super::searches::Bench;
 use super::{cells_of, played_to};
 use crate::base::datafile::Frame;
 use crate::base::{Colour, GameKind, Move, Point};
-use crate::reversi::book::Book;
+use crate::reversi::book::{Book, BookIndex};
 use crate::reversi::eval::dimensions::Dimensions;
 use crate::reversi::eval::inputs::inputs_along;
 use crate::reversi::eval::layout::{Family, Layout};
@@ -102,7 +102,7 @@ fn the_8x8_book_gives_away_under_half_a_disc_in_a_game() {
 
 /// Visits every position that Black can steer to, for as long as White answers from the book.
 fn check_white(
-    book: &Book,
+    book: &BookIndex,
     position: &Position,
     random: &mut fastrand::Rng,
     exits: &mut Vec<(Position, i32)>,
