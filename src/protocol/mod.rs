@@ -12,7 +12,7 @@
 //! assert_eq!(interpreter.ask("play 4d"), "? illegal move: 4d is occupied\n\n");
 //! ```
 
-mod botzone;
+pub(crate) mod botzone;
 mod call;
 mod client;
 mod clock_face;

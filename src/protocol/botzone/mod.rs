@@ -13,9 +13,9 @@ use crate::base::{GameKind, Move};
 use crate::game::Game;
 use crate::search::Report;
 use crate::session::Options;
-use turn::Turn;
+pub use turn::Turn;
 
-const KEEP_RUNNING: &str = ">>>BOTZONE_REQUEST_KEEP_RUNNING<<<";
+pub const KEEP_RUNNING: &str = ">>>BOTZONE_REQUEST_KEEP_RUNNING<<<";
 const CONNECT6_SIZE: usize = 15;
 const TURN_LIMIT: Duration = Duration::from_secs(1);
 /// What a turn keeps back from its limit, for the start and the end of a process on a busy judge.
@@ -32,6 +32,8 @@ pub struct Bot {
     /// Whether the session holds a game that a bare turn can continue.
     in_game: bool,
     is_simple: bool,
+    /// The game's `time_limit`, which a bare turn does not repeat.
+    limit: Option<Duration>,
     /// Whether the simple form's lines of stored data may still come.
     awaits_data: bool,
     /// In the simple form: how many turns are announced, and those that have come.
@@ -57,7 +59,10 @@ struct Answer {
 pub fn answer(call: &mut Call<'_, '_>) -> Result<(), Failure> {
     match call.request.line.trim() {
         "" => Ok(()),
-        line if line.starts_with('{') => answer_json(call, line),
+        // In the simple form, stored data may be a string too.
+        line if line.starts_with('{') || (line.starts_with('"') && !call.hosts.botzone.is_simple) => {
+            answer_json(call, line)
+        }
         line => answer_simple(call, line),
     }
 }
@@ -67,13 +72,16 @@ fn answer_json(call: &mut Call<'_, '_>, line: &str) -> Result<(), Failure> {
     if let Ok(turn) = serde_json::from_str(line) {
         return continue_game(call, turn);
     }
+    if line.starts_with('"') {
+        return Err(Failure::syntax(format!("{} does not hold a move", echo(line))));
+    }
     let History { requests, responses, time_limit } = serde_json::from_str(line).map_err(Failure::syntax)?;
     let Some((&last, earlier)) = requests.split_last().filter(|(_, earlier)| earlier.len() == responses.len()) else {
         return Err(Failure::syntax("there must be one request more than there are responses"));
     };
     let turns: Vec<Turn> = earlier.iter().zip(responses).flat_map(|(&theirs, ours)| [theirs, ours]).collect();
     let game = replay(&call.hosts.botzone, &[&turns[..], &[last]].concat())?;
-    reply(call, game, limit(&time_limit).unwrap_or(TURN_LIMIT))
+    reply(call, game, limit(&time_limit))
 }
 
 /// The site's manual gives no unit. No turn has 100 seconds, or under 100 milliseconds.
@@ -102,7 +110,7 @@ fn answer_simple(call: &mut Call<'_, '_>, line: &str) -> Result<(), Failure> {
     let turns = std::mem::take(&mut bot.turns);
     let game = replay(bot, &turns)?;
     bot.awaits_data = true;
-    reply(call, game, TURN_LIMIT)
+    reply(call, game, None)
 }
 
 /// `turns` is not empty. Black's first request stands for no turn at all.
@@ -124,15 +132,19 @@ fn continue_game(call: &mut Call<'_, '_>, turn: Turn) -> Result<(), Failure> {
     call.hosts.botzone.awaits_data = false;
     let mut game = call.session.game().clone();
     turn.play(&mut game)?;
-    reply(call, game, TURN_LIMIT)
+    reply(call, game, call.hosts.botzone.limit)
 }
 
-fn reply(call: &mut Call<'_, '_>, game: Game, limit: Duration) -> Result<(), Failure> {
+fn reply(call: &mut Call<'_, '_>, game: Game, limit: Option<Duration>) -> Result<(), Failure> {
     let (kind, is_over, before) = (game.kind(), game.outcome().is_some(), call.session.game().clone());
     call.session.set_game(game);
-    let chosen = if is_over { Ok((Vec::new(), "the game is over".to_owned())) } else { choose(call, limit) };
+    let chosen = if is_over {
+        Ok((Vec::new(), "the game is over".to_owned()))
+    } else {
+        choose(call, limit.unwrap_or(TURN_LIMIT))
+    };
     let (moves, debug) = chosen.inspect_err(|_| call.session.set_game(before))?;
-    call.hosts.botzone.in_game = true;
+    (call.hosts.botzone.in_game, call.hosts.botzone.limit) = (true, limit);
     send(call, Answer { response: Some(Turn::new(kind, &moves)), debug });
     Ok(())
 }
@@ -184,6 +196,31 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::engine::Engine;
+    use crate::protocol::hosts::Hosts;
+    use crate::protocol::{Dialect, Interpreter};
+    use crate::session::Session;
+    use crate::system::Clock;
+
+    #[test]
+    fn a_running_bot_keeps_the_time_limit_of_its_game() {
+        let (mut engine, mut hosts) = (Engine::default(), Hosts::default());
+        engine.clock = Clock::stepping(Duration::from_millis(2));
+        hosts.botzone.keep_running = true;
+        // With a second limit, an obvious move takes its time too.
+        let mut options = Options { nodes: u64::MAX, ..Options::default() };
+        options.settings.book = false;
+        let mut session = Session::new(Game::new(GameKind::Reversi, 8).unwrap(), engine, options);
+        session.set_options(options).unwrap();
+        let mut bot = Interpreter::with_session(session, Some(Dialect::Botzone)).with_hosts(hosts);
+        let mut tenths = |line: &str| {
+            let reply = bot.ask(line);
+            reply.split_once("time=0.").unwrap_or_else(|| panic!("{reply}")).1[..1].to_owned()
+        };
+        assert_eq!(tenths(r#"{"requests":[{"x":3,"y":2}],"responses":[],"time_limit":250}"#), "1");
+        assert_eq!(tenths(r#"{"x":-1,"y":-1}"#), "1");
+        assert_eq!(tenths(r#"{"requests":[{"x":3,"y":2}],"responses":[]}"#), "8");
+    }
 
     #[test]
     fn a_time_limit_may_be_in_seconds_or_milliseconds() {

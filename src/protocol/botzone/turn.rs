@@ -1,6 +1,8 @@
 //! A turn as Botzone writes it, in JSON or as bare numbers.
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
 
 use crate::base::{GameKind, Move, Point};
 use crate::game::{Game, Position};
@@ -11,10 +13,27 @@ const NOWHERE: (i64, i64) = (-1, -1);
 
 /// `x` is the column and `y` the row, from 0 at the top left.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
-#[serde(untagged, expecting = "a move needs the whole numbers x and y, or x0, y0, x1 and y1")]
+#[serde(remote = "Self", untagged, expecting = "a move needs the whole numbers x and y, or x0, y0, x1 and y1")]
 pub enum Turn {
     Connect6 { x0: i64, y0: i64, x1: i64, y1: i64 },
     Reversi { x: i64, y: i64 },
+}
+
+impl Serialize for Turn {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Turn::serialize(self, serializer)
+    }
+}
+
+/// The judge also takes a string that holds the object, and a history repeats a response as it was given.
+impl<'de> Deserialize<'de> for Turn {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Turn, D::Error> {
+        let value = match Value::deserialize(deserializer)? {
+            Value::String(text) => serde_json::from_str(&text).unwrap_or_default(),
+            value => value,
+        };
+        Turn::deserialize(value).map_err(D::Error::custom)
+    }
 }
 
 impl Turn {
@@ -53,6 +72,20 @@ impl Turn {
         self.pairs().iter().all(|&pair| pair == NOWHERE)
     }
 
+    /// Its moves, if it is a turn of this game and on its board.
+    pub fn moves(self, game: &Game) -> Option<Vec<Move>> {
+        let place = |(x, y): (i64, i64)| {
+            let point = Point::new(x.try_into().ok()?, y.try_into().ok()?);
+            point.is_on_board(game.size()).then_some(Move::Place(point))
+        };
+        match self.pairs()[..] {
+            _ if self.kind() != game.kind() => None,
+            [NOWHERE] => Some(vec![Move::Pass]),
+            [first, NOWHERE] => Some(vec![place(first)?]),
+            ref pairs => pairs.iter().copied().map(place).collect(),
+        }
+    }
+
     fn pairs(self) -> Vec<(i64, i64)> {
         match self {
             Turn::Reversi { x, y } => vec![(x, y)],
@@ -61,7 +94,7 @@ impl Turn {
     }
 
     /// Plays the whole turn. A failure may leave half of it on the board.
-    pub fn play(self, game: &mut Game) -> Result<(), Failure> {
+    pub(super) fn play(self, game: &mut Game) -> Result<(), Failure> {
         let refuse = |reason: &dyn std::fmt::Display| Failure::illegal_move(&self.words(), reason);
         if self.kind() != game.kind() {
             return Err(refuse(&format!("is not a turn of {}", game.kind().title())));

@@ -6,35 +6,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::arena::player::turns;
-use crate::base::{Colour, GameKind, Move, Point};
+use crate::base::{Colour, GameKind, Move};
 use crate::game::{Game, Ply};
+use crate::protocol::botzone::Turn;
 
-/// The column and row of a pass, or of a stone that is not placed.
-const NOWHERE: [i64; 2] = [-1, -1];
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum Turn {
-    Reversi { x: i64, y: i64 },
-    Connect6 { x0: i64, y0: i64, x1: i64, y1: i64 },
-}
-
-impl Turn {
-    pub fn new(kind: GameKind, plies: &[Ply]) -> Turn {
-        let cell = |at: usize| plies.get(at)?.played.point().map(|point| [point.column, point.row].map(i64::from));
-        let [[x0, y0], [x1, y1]] = [0, 1].map(|at| cell(at).unwrap_or(NOWHERE));
-        if kind == GameKind::Reversi { Turn::Reversi { x: x0, y: y0 } } else { Turn::Connect6 { x0, y0, x1, y1 } }
-    }
-}
-
-/// The simple form.
-impl fmt::Display for Turn {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Turn::Reversi { x, y } => write!(f, "{x} {y}"),
-            Turn::Connect6 { x0, y0, x1, y1 } => write!(f, "{x0} {y0} {x1} {y1}"),
-        }
-    }
+pub fn turn_of(kind: GameKind, plies: &[Ply]) -> Turn {
+    Turn::new(kind, &plies.iter().map(|ply| ply.played).collect::<Vec<_>>())
 }
 
 /// What a bot has asked to be sent again.
@@ -68,7 +45,7 @@ pub struct Request<'a> {
 impl<'a> Request<'a> {
     pub fn new(game: &Game, memory: &'a Memory, movetime: Option<u32>) -> Request<'a> {
         let (kind, mover) = (game.kind(), game.position().side());
-        let by = |colour: Colour| turns(game).filter(move |it| it[0].colour == colour).map(|it| Turn::new(kind, it));
+        let by = |colour: Colour| turns(game).filter(move |it| it[0].colour == colour).map(|it| turn_of(kind, it));
         let opening = (mover == Colour::Black).then(|| Turn::new(kind, &[]));
         Request {
             requests: opening.into_iter().chain(by(mover.opponent())).collect(),
@@ -84,7 +61,9 @@ impl fmt::Display for Request<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.requests.len())?;
         for (index, request) in self.requests.iter().enumerate() {
-            std::iter::once(request).chain(self.responses.get(index)).try_for_each(|turn| write!(f, "\n{turn}"))?;
+            std::iter::once(request)
+                .chain(self.responses.get(index))
+                .try_for_each(|turn| write!(f, "\n{}", turn.words()))?;
         }
         // Empty lines would be read as a request by a bot that keeps running.
         let Memory { data, globaldata } = self.memory;
@@ -111,32 +90,22 @@ fn as_text<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<S
 }
 
 impl Reply {
+    fn bare(response: Turn) -> Reply {
+        Reply { response, data: None, globaldata: None }
+    }
+
+    /// A bot with nothing to store may send its move alone.
     pub fn from_json(text: &str) -> Option<Reply> {
-        serde_json::from_str(text).ok()
+        serde_json::from_str(text).or_else(|_| serde_json::from_str(text).map(Reply::bare)).ok()
     }
 
     pub fn from_simple(line: &str, kind: GameKind) -> Option<Reply> {
-        let numbers: Vec<i64> = line.split_whitespace().map(|word| word.parse().ok()).collect::<Option<_>>()?;
-        let response = match (kind, &numbers[..]) {
-            (GameKind::Reversi, &[x, y]) => Turn::Reversi { x, y },
-            (GameKind::Connect6, &[x0, y0, x1, y1]) => Turn::Connect6 { x0, y0, x1, y1 },
-            _ => return None,
-        };
-        Some(Reply { response, data: None, globaldata: None })
+        let words: Vec<&str> = line.split_whitespace().collect();
+        Turn::from_words(&words).filter(|turn| turn.kind() == kind).map(Reply::bare)
     }
 
     /// `None` unless it is a turn on this board.
     pub fn moves(&self, game: &Game) -> Option<Vec<Move>> {
-        let place = |[x, y]: [i64; 2]| {
-            let point = Point::new(x.try_into().ok()?, y.try_into().ok()?);
-            point.is_on_board(game.size()).then_some(Move::Place(point))
-        };
-        match (game.kind(), self.response) {
-            (GameKind::Reversi, Turn::Reversi { x: -1, y: -1 }) => Some(vec![Move::Pass]),
-            (GameKind::Reversi, Turn::Reversi { x, y }) => Some(vec![place([x, y])?]),
-            (GameKind::Connect6, Turn::Connect6 { x0, y0, x1: -1, y1: -1 }) => Some(vec![place([x0, y0])?]),
-            (GameKind::Connect6, Turn::Connect6 { x0, y0, x1, y1 }) => Some(vec![place([x0, y0])?, place([x1, y1])?]),
-            _ => None,
-        }
+        self.response.moves(game)
     }
 }

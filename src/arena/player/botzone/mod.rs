@@ -5,15 +5,15 @@ mod messages;
 use std::time::Duration;
 
 pub use self::messages::Reply;
-use self::messages::{Memory, Request, Turn};
+use self::messages::{Memory, Request, turn_of};
 use super::{Foul, Player, read_until, turns, untold_limits, whole_turn};
 use crate::arena::entrant::Entrant;
 use crate::base::Move;
 use crate::child::{Fault, Process};
 use crate::game::Game;
+use crate::protocol::botzone::KEEP_RUNNING;
 use crate::search::StopToken;
 
-const KEEP_RUNNING: &str = ">>>BOTZONE_REQUEST_KEEP_RUNNING<<<";
 /// How long the lines after a move may take. Some bots print none, and do not exit either.
 const AFTERWORD: Duration = Duration::from_secs(1);
 
@@ -44,8 +44,8 @@ impl Bot {
     /// Sends a running bot the last turn, or a new one the whole game.
     fn request(&mut self, game: &Game) -> Result<&mut Process, Foul> {
         if let Some(process) = self.process.take() {
-            let last = Turn::new(game.kind(), turns(game).next_back().unwrap_or_default());
-            process.send_line(&if self.is_simple { last.to_string() } else { messages::to_json(&last) });
+            let last = turn_of(game.kind(), turns(game).next_back().unwrap_or_default());
+            process.send_line(&if self.is_simple { last.words() } else { messages::to_json(&last) });
             return Ok(self.process.insert(process));
         }
         let request = Request::new(game, &self.memory, self.entrant.limits.movetime);
@@ -69,7 +69,7 @@ impl Bot {
     }
 }
 
-/// Skips chatter. A reply in JSON may be spread over lines.
+/// Skips chatter. A reply in JSON is an object, which may be spread over lines, or a string.
 fn read_reply(process: &mut Process, patience: Duration, game: &Game, is_simple: bool) -> Result<Reply, Foul> {
     let (mut text, mut last) = (String::new(), String::new());
     let reply = read_until(process, patience, |line| {
@@ -82,8 +82,13 @@ fn read_reply(process: &mut Process, patience: Duration, game: &Game, is_simple:
         if line.starts_with('{') && !text.ends_with(':') {
             text.clear();
         }
+        // Within an object that is still open, a string is only a part of the reply.
+        if line.starts_with('"') && (!text.starts_with('{') || text.ends_with('}')) {
+            text.clear();
+        }
         text.push_str(line);
-        Some(&text).filter(|text| text.starts_with('{') && text.ends_with('}')).and_then(|text| Reply::from_json(text))
+        let is_closed = text.starts_with(['{', '"']) && text.ends_with(['}', '"']);
+        is_closed.then(|| Reply::from_json(&text)).flatten()
     });
     match reply {
         // What it took for a reply says more than its exit.
@@ -110,7 +115,7 @@ impl Player for Bot {
     fn choose(&mut self, game: &Game, patience: Duration) -> Result<Vec<Move>, Foul> {
         let is_simple = self.is_simple;
         let reply = read_reply(self.request(game)?, patience, game, is_simple)?;
-        let moves = reply.moves(game).ok_or_else(|| Foul::Unreadable(reply.response.to_string()))?;
+        let moves = reply.moves(game).ok_or_else(|| Foul::Unreadable(reply.response.words()))?;
         self.memory.update(reply.data, reply.globaldata);
         whole_turn(game, moves)
     }
