@@ -15,7 +15,7 @@ pub use search::{Goal, Search, SearchError};
 use crate::base::GameKind;
 use crate::base::datafile::{DataError, Frame};
 use crate::game::Position;
-use crate::search::{Context, Limits, Line, OutOfMemory, Report, Settings, StopToken, Table, Watch};
+use crate::search::{Context, Limits, Line, OutOfMemory, Report, ScoreWindow, Settings, StopToken, Table, Watch};
 use crate::system::Clock;
 use crate::{connect6, reversi};
 
@@ -169,6 +169,11 @@ impl Engine {
         }
     }
 
+    /// Whether a file has taken the place of the built-in Reversi book of this size.
+    pub(crate) fn has_loaded_book(&self, size: usize) -> bool {
+        self.reversi.knowledge.has_loaded_book(size)
+    }
+
     /// Searches on the calling thread. The report has a legal line however early the search ends.
     ///
     /// # Errors
@@ -177,10 +182,10 @@ impl Engine {
         if let Some(outcome) = position.outcome() {
             return Err(SearchError::GameOver(outcome));
         }
-        let Search { goal, limits, stop, mut progress } = search;
+        let Search { goal, limits, window, stop, mut progress } = search;
         let watch = Watch::new(limits, stop, &self.clock);
         // A fault in a search should cost the client one reply, not the game.
-        match catch_unwind(AssertUnwindSafe(|| self.pursue(position, goal, &watch, &mut progress))) {
+        match catch_unwind(AssertUnwindSafe(|| self.pursue(position, goal, window, &watch, &mut progress))) {
             Ok(Ok(report)) if report.best().is_some() => Ok(report),
             Ok(Err(error)) => Err(error.into()),
             _ => {
@@ -194,6 +199,7 @@ impl Engine {
         &mut self,
         position: &Position,
         goal: Goal,
+        window: Option<ScoreWindow>,
         watch: &Watch,
         progress: &mut dyn FnMut(&Report),
     ) -> Result<Report, OutOfMemory> {
@@ -213,6 +219,9 @@ impl Engine {
         table.next_search();
         let context = &mut Context { settings: &self.settings, table, watch, random: &mut self.random, progress };
         Ok(match (position, goal) {
+            (Position::Reversi(position), _) if window.is_some() => {
+                self.reversi.bound(position, window, goal == Goal::Solve, context)
+            }
             (Position::Reversi(position), Goal::Choose) => self.reversi.choose(position, context),
             (Position::Reversi(position), Goal::Analyze(lines)) => {
                 self.reversi.analyze(position, lines.max(1), context)

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::base::{Colour, Outcome};
-use crate::search::{Limits, OutOfMemory, Report, StopToken, TimeBudget};
+use crate::search::{Limits, OutOfMemory, Report, ScoreWindow, StopToken, TimeBudget};
 
 /// What a search is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +62,7 @@ pub enum Goal {
 pub struct Search<'a> {
     pub(super) goal: Goal,
     pub(super) limits: Limits,
+    pub(super) window: Option<ScoreWindow>,
     pub(super) stop: StopToken,
     pub(super) progress: Box<dyn FnMut(&Report) + 'a>,
 }
@@ -69,7 +70,7 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     /// A search with no limit.
     pub fn new(goal: Goal) -> Search<'a> {
-        Search { goal, limits: Limits::default(), stop: StopToken::default(), progress: Box::new(|_| {}) }
+        Search { goal, limits: Limits::default(), window: None, stop: StopToken::default(), progress: Box::new(|_| {}) }
     }
 
     /// Ends it after this long.
@@ -100,6 +101,11 @@ impl<'a> Search<'a> {
 
     pub(crate) fn limits(self, limits: Limits) -> Search<'a> {
         Search { limits, ..self }
+    }
+
+    /// For a Reversi solve, or the analysis of one move.
+    pub(crate) fn window(self, window: ScoreWindow) -> Search<'a> {
+        Search { window: Some(window), ..self }
     }
 
     /// Ends it when `token` is stopped, with the best that it has found so far.

@@ -7,7 +7,7 @@ use super::search::{self, Plan, Tuning};
 use crate::base::Move;
 use crate::base::datafile::{DataError, Frame};
 use crate::search::random::choice;
-use crate::search::{Certainty, Context, Level, Line, Report, Score};
+use crate::search::{Certainty, Context, Level, Line, Report, Score, ScoreWindow};
 
 #[derive(Default)]
 pub struct Player {
@@ -75,6 +75,18 @@ impl Player {
         self.search(position, Plan { is_for_proof: true, ..self.plan(position, 1, None) }, context)
     }
 
+    /// As [`Player::solve`], or else as [`Player::analyze`] for one move, within a window.
+    pub fn bound(
+        &self,
+        position: &Position,
+        window: Option<ScoreWindow>,
+        solves: bool,
+        context: &mut Context<'_>,
+    ) -> Report {
+        let depth = context.watch.limits().depth.filter(|_| !solves);
+        self.search(position, Plan { window, is_for_proof: solves, ..self.plan(position, 1, depth) }, context)
+    }
+
     /// The evaluation alone, in 64ths of a disc.
     pub fn evaluate(&self, position: &Position) -> i32 {
         self.knowledge.evaluator(position.size()).score_position(position)
@@ -82,7 +94,16 @@ impl Player {
 
     fn plan(&self, position: &Position, lines: usize, depth: Option<u32>) -> Plan {
         let tuning = self.tuning.unwrap_or_else(|| Tuning::for_size(position.size()));
-        Plan { lines, depth, is_for_proof: false, is_wary: true, is_for_play: false, plays_out: true, tuning }
+        Plan {
+            lines,
+            depth,
+            is_for_proof: false,
+            is_wary: true,
+            is_for_play: false,
+            plays_out: true,
+            window: None,
+            tuning,
+        }
     }
 
     fn search(&self, position: &Position, plan: Plan, context: &mut Context<'_>) -> Report {
@@ -96,7 +117,8 @@ impl Player {
         let Context { settings, table, watch, random, progress } = context;
         let progress = &mut |report: &Report| progress(&before_pass(report.clone()));
         let context = &mut Context { settings, table, watch, random, progress };
-        before_pass(search::search(&passed, Plan { lines: 1, ..plan }, &evaluator, context))
+        let window = plan.window.map(ScoreWindow::negated);
+        before_pass(search::search(&passed, Plan { lines: 1, window, ..plan }, &evaluator, context))
     }
 }
 

@@ -11,7 +11,7 @@ mod workers;
 
 pub use busy::BusyTable;
 pub use limits::{Limits, StopToken, TimeBudget, Watch};
-pub use report::{Certainty, Line, Report, Score};
+pub use report::{Certainty, Line, Report, Score, ScoreWindow};
 pub use settings::{Level, Settings};
 pub use table::{Entry, Key, OutOfMemory, Table};
 pub use workers::with_helpers;

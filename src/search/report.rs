@@ -44,6 +44,21 @@ impl fmt::Display for Score {
     }
 }
 
+/// The Reversi scores that a search must tell apart, in hundredths of a disc. A score of at most `alpha`
+/// is then only an upper bound, and one of at least `beta` a lower bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ScoreWindow {
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl ScoreWindow {
+    /// As the opponent sees it.
+    pub fn negated(self) -> ScoreWindow {
+        ScoreWindow { alpha: -self.beta, beta: -self.alpha }
+    }
+}
+
 /// How far a score can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -244,7 +244,7 @@ fn cassio_gets_exact_and_selective_endgames() {
     let mut pipe = Pipe::spawn(&mut edax_command("-cassio"));
     let (score, position) = (exact_score(&board(18)), board(18).replace(' ', ""));
     for (percent, bound) in [(73, String::new()), (100, format!("{score:+}.00 <= v"))] {
-        pipe.send(&format!("ENGINE-PROTOCOL endgame-search {position} -1 1 {percent}"));
+        pipe.send(&format!("ENGINE-PROTOCOL endgame-search {position} -64 64 {percent}"));
         let result = pipe.line();
         assert!(result.contains(&format!("depth 18, @{percent}%")) && result.contains(&bound), "{result}");
         assert_eq!(pipe.line(), "ready.");

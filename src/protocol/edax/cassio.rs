@@ -5,16 +5,19 @@ use std::time::Duration;
 use super::level::{self, Reach};
 use super::{problems, table, text};
 use crate::base::Colour;
+use crate::engine::Search;
 use crate::game::Position;
 use crate::notation;
 use crate::protocol::call::{self, Call};
 use crate::protocol::failure::{Failure, echo};
 use crate::protocol::output::Output;
-use crate::search::{Limits, Report};
+use crate::search::{Limits, Report, ScoreWindow};
 use crate::system::Instant;
 
 const PREFIX: &str = "ENGINE-PROTOCOL";
 const READY: &str = "ready.";
+/// The score of a wipe-out, in hundredths of a disc.
+const MOST: i32 = 6400;
 
 /// The word after the prefix and the rest of the line, or two empty texts for an empty line.
 pub fn command(line: &str) -> Option<(String, &str)> {
@@ -86,7 +89,6 @@ pub fn refuse(output: &mut Output<'_>, failure: &Failure) {
     output.line(&format!("ERROR: {failure}\n{READY}"));
 }
 
-/// The window is only checked: the search finds the score itself, which answers any window.
 /// A search that was stopped has no result.
 fn search(call: &mut Call<'_, '_>, is_midgame: bool, arguments: &str) -> Result<Option<String>, Failure> {
     let (position, rest) = text::parse_board(arguments)?;
@@ -99,10 +101,10 @@ fn search(call: &mut Call<'_, '_>, is_midgame: bool, arguments: &str) -> Result<
             return Err(Failure::syntax(format!("expected POSITION ALPHA BETA{depth} PERCENT")));
         }
     };
-    window.into_iter().try_for_each(|bound| call::decimal(bound).map(drop))?;
+    let window = parse_window(window)?;
     let reach = Reach { depth: depth.min(empties).max(1), percent: call::number(percent, 0..=100)? as u8 };
     if position.outcome().is_some() {
-        return Ok(Some(result(&position, &table::final_report(&position))));
+        return Ok(Some(result(&position, &table::final_report(&position), None)));
     }
     let (announcer, stop) = (call.announcer, &call.interrupts.stop);
     let is_timed = call.session.options().movetime.is_some_and(|time| time > Duration::ZERO);
@@ -110,18 +112,32 @@ fn search(call: &mut Call<'_, '_>, is_midgame: bool, arguments: &str) -> Result<
     let report = call.search(Some(reach), stop, count, |session, control| {
         let limits = session.options().limits();
         let limits = Limits { time: limits.time.filter(|_| is_timed), ..limits };
-        session.search(&position, problems::goal(&position, limits), limits, control)
+        let search = Search::new(problems::goal(&position, limits)).limits(limits).window(window);
+        session.engine_mut().think(&position, search.stop(control.stop).progress(control.progress))
     })?;
-    Ok((!stop.is_stopped()).then(|| result(&position, &report)))
+    Ok((!stop.is_stopped()).then(|| result(&position, &report, Some(window))))
 }
 
-fn result(position: &Position, report: &Report) -> String {
+/// As in Edax, a bound beyond all scores is moved in, and an empty window is the null window above alpha.
+fn parse_window(bounds: [&str; 2]) -> Result<ScoreWindow, Failure> {
+    let [alpha, beta] = bounds.map(|bound| call::decimal(bound).map(|discs| (100.0 * discs).round() as i32));
+    let alpha = alpha?.clamp(-MOST, MOST - 1);
+    Ok(ScoreWindow { alpha, beta: beta?.clamp(alpha + 1, MOST) })
+}
+
+fn result(position: &Position, report: &Report, window: Option<ScoreWindow>) -> String {
     let (best, mover) = (&report.lines[0], position.side());
     let board = notation::format_board(position).replace(' ', "");
     let line: String = text::line_names(&best.moves, mover, Colour::Black).collect();
-    let value = format!("{}{:+.2}", mover.letter(), f64::from(best.score.centidiscs()) / 100.0);
+    let score = best.score.centidiscs().clamp(-MOST, MOST);
+    let bounds = match window {
+        Some(window) if score <= window.alpha => [-MOST, score],
+        Some(window) if score >= window.beta => [score, MOST],
+        _ => [score; 2],
+    };
+    let [lower, upper] = bounds.map(|bound| format!("{}{:+.2}", mover.letter(), f64::from(bound) / 100.0));
     format!(
-        "{board}, move {}, depth {}, @{}%, {value} <= v <= {value}, {line}, node {}, time {:.3}",
+        "{board}, move {}, depth {}, @{}%, {lower} <= v <= {upper}, {line}, node {}, time {:.3}",
         line.get(..2).unwrap_or("--"),
         best.depth,
         level::percent(best.certainty),

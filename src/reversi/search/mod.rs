@@ -66,6 +66,16 @@ impl Window {
         Window { alpha: self.alpha & -FINAL_STEP, beta: (self.beta + FINAL_STEP - 1) & -FINAL_STEP }
     }
 
+    /// The part of this window that is within `limits`, or else their nearest null window.
+    fn within(self, limits: Window, step: i32) -> Window {
+        let alpha = self.alpha.max(limits.alpha).min(limits.beta - step);
+        Window { alpha, beta: self.beta.min(limits.beta).max(alpha + step) }
+    }
+
+    fn contains(self, score: i32) -> bool {
+        self.alpha < score && score < self.beta
+    }
+
     #[inline(always)]
     fn negated(self) -> Window {
         Window { alpha: -self.beta, beta: -self.alpha }

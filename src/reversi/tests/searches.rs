@@ -2,7 +2,7 @@ use super::naive::Naive;
 use super::{played_to, scattered};
 use crate::base::{Colour, GameKind};
 use crate::reversi::{Player, Position};
-use crate::search::{Certainty, Context, Limits, Line, Report, Score, Settings, Table, Watch};
+use crate::search::{Certainty, Context, Limits, Line, Report, Score, ScoreWindow, Settings, Table, Watch};
 use crate::simd::CpuPath;
 
 pub struct Bench {
@@ -103,6 +103,34 @@ fn the_lines_of_wipe_outs_reach_the_end() {
         }
     }
     assert!(found >= 5, "{found}");
+}
+
+#[test]
+fn a_window_gives_the_score_or_a_true_bound_with_fewer_nodes() {
+    let (mut random, mut nodes) = (fastrand::Rng::with_seed(9), [0; 2]);
+    for round in 0..40 {
+        let position = played_to([6, 8, 10][round % 3], 1 + round % 15, &mut random);
+        if position.outcome().is_some() {
+            continue;
+        }
+        let solved = Bench::new().run(Limits::default(), |player, context| player.solve(&position, context));
+        let exact = solved.lines[0].score.centidiscs();
+        for (alpha, beta) in
+            [(-100, 100), (0, 1), (exact - 150, exact + 100), (exact, exact + 200), (exact - 100, exact)]
+        {
+            let window = Some(ScoreWindow { alpha, beta });
+            let report =
+                Bench::new().run(Limits::default(), |player, context| player.bound(&position, window, true, context));
+            let found = report.lines[0].score.centidiscs();
+            match exact {
+                _ if exact <= alpha => assert!((exact..=alpha).contains(&found), "{position:?} {window:?}"),
+                _ if exact >= beta => assert!((beta..=exact).contains(&found), "{position:?} {window:?}"),
+                _ => assert_eq!(100 * exact_discs(&position, &report.lines[0]), exact),
+            }
+            nodes = if alpha == -100 { [nodes[0] + report.nodes, nodes[1] + solved.nodes] } else { nodes };
+        }
+    }
+    assert!(2 * nodes[0] < nodes[1], "{nodes:?}");
 }
 
 #[test]

@@ -14,13 +14,15 @@ impl<B: Board> Root<'_, B> {
         let certainty = if is_final { stage.selectivity.certainty() } else { Certainty::Estimate };
         let searched = self.moves[..self.plan.lines].iter().map(|&candidate| (candidate, self.is_decided));
         let candidates: Vec<_> = searched.chain(self.fatal.iter().map(|&candidate| (candidate, true))).collect();
-        let mut lines = Vec::new();
+        let (window, mut lines) = (self.plan.widest_window(stage.depth, self.node.empties), Vec::new());
         for (candidate, is_hunted) in candidates {
             if lines.len() >= self.wanted {
                 break;
             }
             let certainty = if is_hunted { Certainty::Exact } else { certainty };
-            let moves = match self.plan.plays_out && certainty == Certainty::Exact {
+            // No score lies beyond a wipe-out, so that is exact whatever the window.
+            let is_bound = !window.contains(candidate.score) && candidate.score.abs() != self.searcher.most();
+            let moves = match self.plan.plays_out && certainty == Certainty::Exact && !is_bound {
                 true if is_hunted => self.wipe_out_line(&candidate),
                 true => self.solved_line(&candidate),
                 false => vectorised!(self.searcher.board.simd(), || self.expected_play(&candidate, stage.depth)),

@@ -13,12 +13,15 @@ use crate::base::Point;
 use crate::reversi::Position;
 use crate::reversi::board::{Bits, Board, Job, with_board};
 use crate::reversi::endgame;
-use crate::reversi::eval::{Evaluator, disc_scale};
-use crate::search::{BusyTable, Context, Line, Report, Watch, with_helpers};
+use crate::reversi::eval::{DISC, Evaluator, disc_scale};
+use crate::search::{BusyTable, Context, Line, Report, ScoreWindow, Watch, with_helpers};
 use crate::simd::vectorised;
 
 /// The deepest midgame search, which keeps its depth within the table's byte.
 const MAX_DEPTH: u32 = 200;
+/// Up to this depth a midgame search ignores the plan's window. That costs little, and finds a good move
+/// and its line, which a search that fails low does not.
+const FULL_WINDOW_DEPTH: u32 = 4;
 
 /// What a search is asked for, within the limits of its watch.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +37,7 @@ pub struct Plan {
     pub is_for_play: bool,
     /// Whether the line of an exact score goes on to the end of the game.
     pub plays_out: bool,
+    pub window: Option<ScoreWindow>,
     pub tuning: Tuning,
 }
 
@@ -44,6 +48,17 @@ struct Stage {
 }
 
 impl Plan {
+    /// The widest window that a search of this depth needs.
+    fn widest_window(self, depth: u32, empties: u32) -> Window {
+        let Some(ScoreWindow { alpha, beta }) = self.window else { return Window::FULL };
+        let window = Window { alpha: (alpha * DISC).div_euclid(100), beta: -(-beta * DISC).div_euclid(100) };
+        match depth {
+            _ if depth >= empties => window.on_final_scores(),
+            ..=FULL_WINDOW_DEPTH => Window::FULL,
+            _ => window,
+        }
+    }
+
     fn stages(self, empties: u32, is_wide: bool) -> impl Iterator<Item = Stage> {
         let limit = self.depth.unwrap_or(empties).max(1);
         let reaches_end = limit >= empties;
@@ -199,17 +214,22 @@ impl<'a, B: Board> Root<'a, B> {
     }
 
     /// Brings the best of the moves from `line` on to that place, with its score. The window starts
-    /// narrow round the last score, and widens until it holds the new one.
+    /// narrow round the last score, and widens until it holds the new one, or that is outside the plan's window.
     fn aspire(&mut self, line: usize, depth: u32) -> bool {
         let step = score_step(depth, self.node.empties);
         let round = |score: i32| ((score + step / 2).div_euclid(step) * step).clamp(-INFINITY, INFINITY);
         let mut width = if step > 1 { step } else { self.disc_scale() * self.searcher.tuning.aspiration / 16 };
         let guess = round(self.moves[line].score);
         let mut window = Window { alpha: guess - width, beta: guess + width };
+        let widest = self.plan.widest_window(depth, self.node.empties);
         loop {
+            window = window.within(widest, step);
             let score = self.try_moves(line, window, depth);
             if self.searcher.halt.is_some() {
                 return false;
+            } else if !widest.contains(score) {
+                self.moves[line].score = score;
+                return true;
             } else if score <= window.alpha {
                 window = Window { alpha: round(score - width), beta: score + step };
             } else if score >= window.beta {
