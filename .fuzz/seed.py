@@ -47,7 +47,7 @@ def seed_from_suites() -> None:
                 add(suite.stem, [], script)
                 add(suite.stem, [], script + "\n")
             for board in re.findall(r"[-XO]{64} ?[XO]", script):
-                add("problems", [], f"% A comment\n{board}; A1:+2; PA:-4; % another\n{board}\n")
+                add("problems", [], f"% A comment\n{board}#1; A1:+2; PA:-4; % another\n{board}\n")
     for dialogue in ROOT.glob("tests/dialogues/*.txt"):
         lines = [line.split("\t")[0] for line in dialogue.read_text("utf-8").splitlines()[2:30]]
         add("commands", [0], "\n".join(lines))
@@ -56,7 +56,7 @@ def seed_from_suites() -> None:
         add("suites", [1, 0], "# Heading\n" + block)
     usage = (ROOT / "src/cli/serve/edax/mod.rs").read_text("utf-8")
     for flag in re.findall(r"(?<= )-([a-z?][a-z-]*)", usage):
-        add("flags", [], f"-{flag} 1:30\n--{flag}=on\nset {flag} = 2\n")
+        add("flags", [], f"-{flag} 1:30\n--{flag}=on\nset {flag} = 2s # a note\n")
     add("suites", [2, 0], "loadsgf game.sgf 3\n1 reg_genmove b\n#? [!C4|D3]*\n2 name\n#? [.*]\n")
 
 
@@ -70,6 +70,7 @@ def seed_from_engines() -> None:
     for results in ROOT.glob("tests/engines/results/*.jsonl"):
         add("suites", [4, 0], results.read_bytes())
     turns = ['{"response":{"x":2,"y":3},"data":"a"}', '{"response":{"x0":1,"y0":2,"x1":-1,"y1":-1}}']
+    turns += ['{"x":2,"y":3}', r'"{\"x\":2,\"y\":3}"', r'{"response":"{\"x\":2,\"y\":3}"}']
     for reply in [*turns, "3 2", "move JJ@@"]:
         add("suites", [5, eight], reply)
         add("suites", [5, nineteen], reply)
@@ -124,6 +125,9 @@ def seed_from_data(engine: str, folder: Path) -> None:
     seed_frame(boards[1], (ROOT / "src/reversi/data/6x6.book").read_bytes(), 1 + 23 * 40)
     seed_frame(boards[2], (ROOT / "src/reversi/data/8x8.book").read_bytes(), 1 + 23 * 40)
     seed_frame(boards[4], (ROOT / "src/connect6/data/book.bin").read_bytes(), 14 * 40)
+    # An Edax book that answers f5. The target rewrites checksums only where a whole frame fits.
+    record = struct.pack("<QQ22x2B4b", 1 << 27, 0x38_1000_0000, 1, 21, 0, 43, -1, 45)
+    add("data", [0, boards[2]], b"XADEKOOB\x04".ljust(36, b"\0") + struct.pack("<HI", 0xFFFF, 1) + record)
     for index, step in enumerate(
         [
             "reversi selfplay --size 4 --moves 20",

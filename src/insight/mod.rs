@@ -8,5 +8,5 @@ mod review;
 
 pub use explorer::{Continuation, Explorer, Results};
 pub use hash::Hashes;
-pub use openings::opening_name;
+pub use openings::{opening_line, opening_name};
 pub use review::{Effort, Evaluation, Mark, Review, Reviewer, Tally, Theory, Turn, prescribed_moves};

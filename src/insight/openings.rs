@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::Hashes;
 use crate::base::{GameKind, Move};
-use crate::game::{Game, Position};
+use crate::game::Game;
 use crate::notation::parse_move;
 
 /// A tree: each line has a name after the moves that it adds to the line that it is indented under.
@@ -20,21 +20,30 @@ pub fn opening_name(game: &Game) -> Option<&'static str> {
     if (game.kind(), game.size()) != (GameKind::Reversi, SIZE) {
         return None;
     }
-    let names = NAMES.get_or_init(|| named().map(|(position, name)| (Hashes::of(&position).key(), name)).collect());
+    let names = NAMES.get_or_init(|| named().map(|(game, name)| (Hashes::of(game.position()).key(), name)).collect());
     game.positions().filter_map(|position| names.get(&Hashes::of(&position).key())).last().copied()
 }
 
-/// The table's positions, up to the first line that is wrong.
-fn named() -> impl Iterator<Item = (Position, &'static str)> {
-    let mut path = Vec::from_iter(Position::new(GameKind::Reversi, SIZE));
+/// The moves of the opening with this name, whatever its letter case, spaces and punctuation.
+pub fn opening_line(name: &str) -> Option<Vec<Move>> {
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase)
+    }
+    named().find(|(_, known)| letters(known).eq(letters(name))).map(|(game, _)| game.moves().collect())
+}
+
+/// The table's games, up to the first line that is wrong.
+fn named() -> impl Iterator<Item = (Game, &'static str)> {
+    let mut path = Vec::from_iter(Game::new(GameKind::Reversi, SIZE));
     TREE.lines().map_while(move |line| {
         let (moves, name) = line.trim_start().split_once(' ')?;
         path.truncate((line.len() - line.trim_start().len()) / INDENT + 1);
         let read = |at| parse_move(GameKind::Reversi, SIZE, moves.get(at..at + 2)?).ok();
         let moves: Vec<Move> = (0..moves.len()).step_by(2).map(read).collect::<Option<_>>()?;
-        let position = path.last()?.after(&moves)?;
-        path.push(position);
-        Some((position, name))
+        let mut game = path.last()?.clone();
+        game.play_all(&moves).ok()?;
+        path.push(game.clone());
+        Some((game, name))
     })
 }
 
@@ -52,7 +61,7 @@ mod tests {
     #[test]
     fn every_line_is_legal_and_has_a_position_and_a_name_of_its_own() {
         let (keys, names): (HashSet<u64>, HashSet<&str>) =
-            named().map(|(position, name)| (Hashes::of(&position).key(), name)).unzip();
+            named().map(|(game, name)| (Hashes::of(game.position()).key(), name)).unzip();
         assert_eq!([keys.len(), names.len()], [TREE.lines().count(); 2]);
         assert!(names.len() >= 60);
     }

@@ -42,8 +42,10 @@ pub fn answer(call: &mut Call<'_, '_>, fault: Option<Failure>) -> bool {
     if let Err(failure) = &result {
         refuse(call, failure);
     }
-    if call.dialect == Dialect::Edax && !call.quit {
-        console::prompt(call);
+    match call.dialect {
+        Dialect::Edax if !call.quit => console::prompt(call),
+        Dialect::Xboard if !call.quit => xboard::follow_up(call),
+        _ => {}
     }
     result.is_ok()
 }

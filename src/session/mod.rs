@@ -13,6 +13,7 @@ pub use thinking::Control;
 
 pub use crate::engine::SearchError;
 
+use std::num::NonZero;
 use std::time::Duration;
 
 use clock::Clocks;
@@ -35,6 +36,8 @@ pub struct Session {
     engine: Engine,
     options: Options,
     clocks: Clocks,
+    /// The nodes that count as a second, if a move's time is measured in nodes.
+    node_rate: Option<NonZero<u32>>,
     /// Passes after the end, which GTP controllers exchange and count as moves when they undo.
     late_passes: usize,
     /// The rest of a Connect6 turn that is handed out a stone at a time, and where it applies.
@@ -59,6 +62,7 @@ impl Session {
             engine,
             options,
             clocks: Clocks::default(),
+            node_rate: None,
             late_passes: 0,
             planned: None,
             awaited: None,
@@ -166,6 +170,16 @@ impl Session {
     /// Starts both clocks, or with `None` takes them away.
     pub fn set_time_control(&mut self, control: Option<TimeControl>) {
         self.clocks = Clocks::new(control);
+    }
+
+    /// Measures the time of each move in nodes from now on, or with `None` by the machine's clock.
+    pub fn set_node_rate(&mut self, nodes_per_second: Option<NonZero<u32>>) {
+        self.node_rate = nodes_per_second;
+    }
+
+    /// Turns nodes into the time that they stand for, if time is measured in nodes.
+    pub fn node_time(&self) -> Option<impl Fn(u64) -> Duration + use<>> {
+        self.node_rate.map(|rate| move |nodes| Duration::from_secs(nodes) / rate.get())
     }
 
     /// Corrects a side's clock. `moves` must be made in that time; 0 means the whole game.

@@ -67,7 +67,7 @@ impl Session {
         if let Some((_, line)) = self.planned.as_ref().filter(|(planned_for, _)| *planned_for == position) {
             return Ok(Report { lines: vec![line.clone()], ..Report::default() });
         }
-        let report = self.search(&position, Goal::Choose, self.move_limits(&position), control)?;
+        let report = self.search(&position, Goal::Choose, self.in_nodes(self.move_limits(&position)), control)?;
         self.awaited = position.after(report.lines[0].turn());
         Ok(report)
     }
@@ -81,12 +81,14 @@ impl Session {
     ) -> Result<Vec<Move>, SearchError> {
         let started = self.engine.clock.start();
         let mover = self.position_for(colour)?.side();
-        let mut line = self.choose(colour, control)?.lines.swap_remove(0);
+        let Report { mut lines, nodes, .. } = self.choose(colour, control)?;
+        let mut line = lines.swap_remove(0);
         let moves: Vec<Move> = line.moves.drain(..line.turn_length.min(most)).collect();
         line.turn_length -= moves.len();
         self.play(Some(mover), &moves).map_err(|_| SearchError::Internal)?;
         let increment = if line.turn_length == 0 { self.options.increment } else { Duration::ZERO };
-        self.clocks.charge(mover, started.elapsed() + self.options.margin, increment);
+        let spent = self.node_time().map_or_else(|| started.elapsed(), |time_of| time_of(nodes));
+        self.clocks.charge(mover, spent + self.options.margin, increment);
         self.planned = (line.turn_length > 0).then_some((*self.position(), line));
         Ok(moves)
     }
@@ -115,6 +117,12 @@ impl Session {
             None if colour.is_none_or(|colour| colour == position.side()) => Ok(position),
             None => position.after(&[Move::Pass]).ok_or(SearchError::OutOfTurn(position.side())),
         }
+    }
+
+    fn in_nodes(&self, limits: Limits) -> Limits {
+        let Some((rate, time)) = self.node_rate.zip(limits.time) else { return limits };
+        let nodes = (time.target.as_secs_f64() * f64::from(rate.get())) as u64;
+        Limits { time: None, nodes: Some(limits.nodes.map_or(nodes, |limit| limit.min(nodes))), ..limits }
     }
 
     fn move_limits(&self, position: &Position) -> Limits {

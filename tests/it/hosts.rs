@@ -1,5 +1,8 @@
 //! Edax's command line, the launchers, and whole games under the hosts. The suites have each line's reply.
 
+mod books;
+mod console;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -31,6 +34,10 @@ fn output_of(command: &mut Command, input: impl AsRef<[u8]>) -> (String, String)
 #[track_caller]
 fn edax(flags: &str, input: &str) -> (String, String) {
     output_of(&mut edax_command(flags), input)
+}
+
+fn moves_in(out: &str) -> Vec<&str> {
+    out.lines().filter_map(|line| line.strip_prefix("Edax plays ")).collect()
 }
 
 /// A random game's position with so many empty cells, as `setboard` takes it, and with a choice of moves.
@@ -108,8 +115,8 @@ fn a_launcher_on_its_own_looks_on_the_path_and_never_starts_itself_for_ever() {
 
 #[test]
 fn the_quiet_console_prints_edaxs_bytes() {
-    let (out, warnings) = edax("-q -l 1", &format!("setboard XO{} X\nzzz\nplay c1a1\ngo\ngo\n", "-".repeat(62)));
-    assert_eq!(out, ">\n>\n>\n>\n\nEdax plays C1\n>\n\n*** Game Over ***\n>");
+    let (out, warnings) = edax("-q -l 1", &format!("setboard XO{} X\nzzz\ngo\na1\ngo\n", "-".repeat(62)));
+    assert_eq!(out, ">\n>\n>\n\nEdax plays C1\n>\n>\n\n*** Game Over ***\n>");
     assert_eq!(warnings, "WARNING: unknown command: zzz\nWARNING: illegal move: a1 comes after the end of the game\n");
 }
 
@@ -237,6 +244,25 @@ fn unread_warnings_never_block_the_console() {
     let mut pipe = Pipe::spawn(&mut edax_command("-q"));
     pipe.send(&("an_unknown_command_with_a_long_name\n".repeat(5000) + "f5"));
     assert_eq!(pipe.line_after("You play "), "F5");
+}
+
+#[test]
+fn xboards_new_game_goes_back_to_the_level_of_the_flags() {
+    let out = edax("-xboard -l 3 -book-usage off", "post\nsd 1\ngo\nnew\ngo\n").0;
+    let depths: Vec<_> = out.lines().map(|line| line.split(' ').next().unwrap()).collect();
+    assert_eq!(depths, ["1", "move", "1", "2", "3", "move"]);
+}
+
+#[test]
+fn xboards_node_rate_makes_a_time_a_number_of_nodes() {
+    let search = |script: &str| {
+        let out = edax("-xboard -book-usage off", &format!("post\n{script}\ngo\n")).0;
+        let last = out.lines().rev().nth(1).unwrap().to_owned();
+        [2, 3].map(|field| last.split(' ').nth(field).unwrap().parse::<u64>().unwrap())
+    };
+    // By the machine's clock, this move would take an hour.
+    let [centiseconds, nodes] = search("st 3600\nnps 5");
+    assert!((4000..=18_000).contains(&nodes) && centiseconds == 20 * nodes, "{centiseconds} {nodes}");
 }
 
 #[test]

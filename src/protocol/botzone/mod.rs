@@ -210,8 +210,8 @@ mod tests {
         // With a second limit, an obvious move takes its time too.
         let mut options = Options { nodes: u64::MAX, ..Options::default() };
         options.settings.book = false;
-        let mut session = Session::new(Game::new(GameKind::Reversi, 8).unwrap(), engine, options);
-        session.set_options(options).unwrap();
+        engine.configure(options.settings).unwrap();
+        let session = Session::new(Game::new(GameKind::Reversi, 8).unwrap(), engine, options);
         let mut bot = Interpreter::with_session(session, Some(Dialect::Botzone)).with_hosts(hosts);
         let mut tenths = |line: &str| {
             let reply = bot.ask(line);

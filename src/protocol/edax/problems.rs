@@ -65,8 +65,7 @@ impl Problems {
 
     fn solve(&mut self, call: &mut Call<'_, '_>, problem: &str) -> Result<(), Failure> {
         let (position, stored) = text::parse_board(problem)?;
-        let mut table = Table { position, settings: call.hosts.edax.clone() };
-        table.settings.width = table.settings.width.saturating_sub("  1|".len());
+        let table = Table { is_for_problem: true, ..Table::new(call, position) };
         let verbosity = table.settings.verbosity;
         self.solved += 1;
         if verbosity >= 2 {

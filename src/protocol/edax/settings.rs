@@ -1,5 +1,6 @@
 //! Edax's options, which are its flags, the lines of its option files and commands at its console.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
@@ -14,9 +15,11 @@ use crate::session::{Options, Session, TimeControl, options};
 /// Those of Edax's options with a value that have nothing to act on here.
 const IDLE: &str = "alpha beta all-best speed nps inc-pvnode-sort-depth inc-cutnode-sort-depth inc-allnode-sort-depth \
     ggs-host ggs-login ggs-password ggs-port ggs-open probcut-d pv-debug pv-check pv-guess game-file eval-file \
-    book-file book-randomness search-log-file ui-log-file ggs-log-file echo auto-start auto-store auto-swap repeat";
+    book-file search-log-file ui-log-file ggs-log-file echo auto-start auto-store auto-swap repeat";
 /// Edax's tables take about this much for each entry that `-h` counts.
 const BYTES_PER_ENTRY: u64 = 32;
+/// What Edax makes of a time of 0.
+const LEAST_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -28,7 +31,7 @@ pub struct Settings {
     pub(in crate::protocol) verbosity: u32,
     /// The least depth of a row that shows progress.
     pub(super) noise: u32,
-    pub(super) width: usize,
+    pub(super) width: Option<usize>,
     /// Whether the console plays Black, and White, unasked.
     pub(super) plays: [bool; 2],
     pub(super) auto_quit: bool,
@@ -43,7 +46,7 @@ impl Default for Settings {
             game_time: None,
             verbosity: 1,
             noise: 0,
-            width: 80,
+            width: None,
             plays: [false; 2],
             auto_quit: false,
             name: env!("CARGO_PKG_NAME").to_owned(),
@@ -72,7 +75,7 @@ impl Settings {
     /// Sets one option. A failure changes nothing.
     pub fn set(&mut self, session: &mut Session, name: &str, text: &str) -> Result<Setting, Failure> {
         let (mut new, mut options) = (self.clone(), session.options());
-        let mut value = Value { name, text, setting: Setting::Taken };
+        let mut value = Value::new(name, text);
         match name {
             "l" | "level" => {
                 (new.level, options.depth) = (Some(value.number(0..=level::MAX)?), 0);
@@ -89,10 +92,11 @@ impl Settings {
                 options.settings.hash_mib = (BYTES_PER_ENTRY << value.number(10..=31)? >> 20).max(1) as usize;
             }
             "book-usage" => options.settings.book = value.switch()?,
+            "book-randomness" => options.settings.book_randomness = Some(value.number(0..=128)? as u8),
             "ponder" => options.ponder = value.switch()?,
             "verbose" => new.verbosity = value.number(0..=4)?,
             "noise" => new.noise = value.number(0..=level::MAX)?,
-            "width" => new.width = value.number(3..=250)? as usize,
+            "width" => new.width = Some(value.number(3..=250)? as usize),
             "m" | "mode" => {
                 let mode = value.number(0..=3)?;
                 new.plays = Colour::BOTH.map(|colour| mode == 2 || mode as usize == colour.opponent().index());
@@ -125,6 +129,21 @@ pub fn split(line: &str) -> (String, &str) {
     if name == "set" { first_word(rest) } else { (name, rest) }
 }
 
+pub fn without_comment(text: &str) -> &str {
+    text.split(['#', '%']).next().unwrap_or(text).trim_end()
+}
+
+/// The whole number that starts the text, which is all that Edax reads of it, and the rest.
+pub(super) fn leading_number(text: &str) -> Option<(i64, &str)> {
+    let rest = text.strip_prefix(['+', '-']).unwrap_or(text).trim_start_matches(|letter: char| letter.is_ascii_digit());
+    Some((text[..text.len() - rest.len()].parse().ok()?, rest))
+}
+
+/// A level, as XBoard's `sd` gives it.
+pub(super) fn parse_level(text: &str) -> Result<u32, Failure> {
+    Value::new("level", text).number(0..=level::MAX)
+}
+
 /// A `movetime` that gets the move to the client within `time`.
 fn less_margin(time: Duration, options: &Options) -> Duration {
     time.saturating_sub(options.margin).max(time / 2)
@@ -136,24 +155,44 @@ struct Value<'a> {
     setting: Setting,
 }
 
-impl Value<'_> {
+impl<'a> Value<'a> {
+    fn new(name: &'a str, text: &'a str) -> Value<'a> {
+        Value { name, text: without_comment(text), setting: Setting::Taken }
+    }
+
+    fn warn(&mut self, fault: &str, taken: impl Display) {
+        self.setting = Setting::Warning(format!("{} {} {fault}; using {taken}", self.name, echo(self.text)));
+    }
+
     fn invalid(&self, expected: &str) -> Failure {
         Failure::new("invalid value", format!("{} {}: expected {expected}", self.name, echo(self.text)))
     }
 
     /// As in Edax, a number out of range gives way to the nearest within it.
     fn number(&mut self, range: RangeInclusive<u32>) -> Result<u32, Failure> {
-        let asked: i64 = self.text.parse().map_err(|_| self.invalid("a whole number"))?;
+        let (asked, rest) = leading_number(self.text).ok_or_else(|| self.invalid("a whole number"))?;
         let taken = asked.clamp((*range.start()).into(), (*range.end()).into());
         if taken != asked {
-            self.setting = Setting::Warning(format!("{} {asked} is out of range; using {taken}", self.name));
+            self.warn("is out of range", taken);
+        } else if !rest.is_empty() {
+            self.warn("is more than a whole number", taken);
         }
         Ok(taken as u32)
     }
 
-    fn time(&self) -> Result<Duration, Failure> {
-        let time = clock_face::parse(self.text).filter(|time| !time.is_zero());
-        time.ok_or_else(|| self.invalid("a time above 0, in seconds or as MINUTES:SECONDS"))
+    /// Edax reads no unit, so `500ms` is 500 seconds.
+    fn time(&mut self) -> Result<Duration, Failure> {
+        let unit = self.text.trim_start_matches(|letter: char| letter.is_ascii_digit() || ":.".contains(letter));
+        let read = clock_face::parse(self.text).map(|time| (time, ""));
+        let read = read.or_else(|| Some((clock_face::parse(self.text.strip_suffix(unit)?)?, unit.trim())));
+        let (asked, unit) = read.ok_or_else(|| self.invalid("a time in seconds, or as MINUTES:SECONDS"))?;
+        let taken = if asked.is_zero() { LEAST_TIME } else { asked };
+        if taken != asked {
+            self.warn("is out of range", clock_face::format(taken));
+        } else if !"seconds".starts_with(unit) {
+            self.warn("is read as seconds", clock_face::format(taken));
+        }
+        Ok(taken)
     }
 
     fn switch(&self) -> Result<bool, Failure> {

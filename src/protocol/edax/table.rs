@@ -4,18 +4,20 @@ use std::time::Duration;
 
 use super::{Settings, level, text};
 use crate::base::Colour;
+use crate::engine::Goal;
 use crate::game::Position;
 use crate::protocol::call::Call;
 use crate::protocol::clock_face;
 use crate::protocol::failure::Failure;
 use crate::protocol::output::Output;
-use crate::search::{Certainty, Line, Report, Score};
+use crate::search::{Certainty, Limits, Line, Report, Score, TimeBudget};
 use crate::session::{Control, SearchError, Session};
 
 pub const HEADER: &str = " depth|score|       time   |  nodes (N)  |   N/s    | principal variation";
 pub const RULE: &str = "------+-----+--------------+-------------+----------+---------------------";
 /// The columns before the principal variation.
 const FIGURES_WIDTH: usize = 53;
+const DEFAULT_WIDTH: usize = 80;
 
 pub fn discs(score: Score) -> i32 {
     (f64::from(score.centidiscs()) / 100.0).round() as i32
@@ -32,11 +34,13 @@ pub fn final_report(position: &Position) -> Report {
 pub struct Table {
     pub position: Position,
     pub settings: Settings,
+    /// Whether its rows follow a problem's number, and give an exact line whole unless a width was set.
+    pub is_for_problem: bool,
 }
 
 impl Table {
-    pub fn new(call: &Call<'_, '_>) -> Table {
-        Table { position: *call.session.position(), settings: call.hosts.edax.clone() }
+    pub fn new(call: &Call<'_, '_>, position: Position) -> Table {
+        Table { position, settings: call.hosts.edax.clone(), is_for_problem: false }
     }
 
     /// Runs a search, with a row for each iteration if Edax is very verbose.
@@ -58,6 +62,16 @@ impl Table {
         Ok(call.search(reach, &call.interrupts.stop, show, search)?)
     }
 
+    /// The best `count` moves. On a clock, that takes about a move's share of it.
+    pub fn analyze(&self, call: &mut Call<'_, '_>, count: usize) -> Result<Report, Failure> {
+        let share = self.settings.game_time.map(|time| TimeBudget::fixed(time / 20));
+        self.search(call, |session, control| {
+            let limits = session.options().limits();
+            let limits = Limits { time: limits.time.or(share), ..limits };
+            session.search(&self.position, Goal::Analyze(count), limits, control)
+        })
+    }
+
     pub fn print(&self, output: &mut Output<'_>, report: &Report) {
         report.lines.iter().for_each(|line| output.line(&self.row(line, report)));
     }
@@ -72,18 +86,26 @@ impl Table {
         } else {
             format!("{} {score:+03} {:>15} {nodes:13} {speed:>10}", self.depth(line), clock_face::format(time))
         };
-        let count = self.settings.width.saturating_sub(FIGURES_WIDTH) / 3;
-        let moves: Vec<_> = text::line_names(&line.moves, self.position.side(), Colour::White).take(count).collect();
+        let indent = if self.is_for_problem { "  1|".len() } else { 0 };
+        let count = self.settings.width.unwrap_or(DEFAULT_WIDTH).saturating_sub(FIGURES_WIDTH + indent) / 3;
+        let is_whole = self.is_for_problem && self.settings.width.is_none() && line.certainty == Certainty::Exact;
+        let moves: Vec<_> = text::line_names(&line.moves, self.position.side(), Colour::White)
+            .take(if is_whole { usize::MAX } else { count })
+            .collect();
         format!("{figures:<0$} {1:2$}", FIGURES_WIDTH - 1, moves.join(" "), (3 * count).saturating_sub(1))
     }
 
-    /// Scripts expect no percentage at the levels where Edax has none, and take the number of empty
-    /// cells without one for a proof.
     fn depth(&self, line: &Line) -> String {
-        let is_shallow = line.depth <= level::FULL_WIDTH && (line.depth as usize) < self.position.empties();
-        match level::percent(line.certainty) {
-            percent @ ..100 if !is_shallow => format!("{:2}@{percent:2}% ", line.depth),
-            _ => format!("{:5}  ", line.depth),
+        match shown_percent(&self.position, line) {
+            Some(percent) => format!("{:2}@{percent:2}% ", line.depth),
+            None => format!("{:5}  ", line.depth),
         }
     }
+}
+
+/// Scripts expect no percentage at the levels where Edax has none, and take the number of empty
+/// cells without one for a proof.
+pub fn shown_percent(position: &Position, line: &Line) -> Option<u8> {
+    let is_shallow = line.depth <= level::FULL_WIDTH && (line.depth as usize) < position.empties();
+    Some(level::percent(line.certainty)).filter(|&percent| percent < 100 && !is_shallow)
 }

@@ -104,6 +104,19 @@ mod scripted {
     }
 
     #[test]
+    fn a_bot_may_send_its_move_bare_or_as_a_string() {
+        let (object, string) = (r#"{"x":2,"y":3}"#, r#""{\"x\":2,\"y\":3}""#);
+        let spread = format!("'{{' '\"response\":' '{string}' '}}'");
+        for reply in
+            [format!("'{object}'"), format!("'\"hello\"' '{string}'"), format!("'{{\"response\":{string}}}'"), spread]
+        {
+            let bot = format!(r"{{ read -r line; printf '%s\n' {reply}; }}");
+            let [sent, ..] = dialogue("botzone", &bot, "--plies 0 --size 8 -1 seed=1");
+            assert!(sent.contains(&format!(r#""responses":[{object}]"#)), "{reply}: {sent}");
+        }
+    }
+
+    #[test]
     fn a_sau_engine_is_told_its_colour_and_must_play_whole_turns() {
         let engine =
             "while read -r line; do case $line in name?) echo name a;; *black|move*) echo ok move AB@@;; esac; done";

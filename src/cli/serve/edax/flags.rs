@@ -16,6 +16,7 @@ use crate::session::{Options, Session};
 use crate::system::files;
 
 const DEFAULT_LEVEL: u32 = 21;
+const DEFAULT_BOOK: &str = "data/book.dat";
 /// Option files may name option files, and so themselves.
 const MAX_OPTION_FILES: usize = 16;
 /// Cassio sends a depth with each search.
@@ -31,6 +32,7 @@ pub struct Launch {
     pub warnings: Vec<String>,
     pub wants_version: bool,
     pub wants_help: bool,
+    book: Option<PathBuf>,
     level_flag: Option<String>,
     option_files: usize,
 }
@@ -38,7 +40,7 @@ pub struct Launch {
 impl Launch {
     pub fn new(threads: usize) -> anyhow::Result<Launch> {
         let mut options = Options::default();
-        options.settings.threads = threads;
+        (options.settings.threads, options.settings.book_randomness) = (threads, Some(0));
         Ok(Launch {
             session: Session::new(Game::new(GameKind::Reversi, SIZE)?, Engine::new(options.settings), options),
             hosts: Hosts::default(),
@@ -48,6 +50,7 @@ impl Launch {
             warnings: Vec::new(),
             wants_version: false,
             wants_help: false,
+            book: None,
             level_flag: None,
             option_files: 0,
         })
@@ -76,8 +79,8 @@ impl Launch {
             Err(error) => return self.warnings.push(format!("cannot read {}: {error}", path.display())),
         };
         for (line, number) in text.lines().zip(1..) {
-            let (name, value) = settings::split(line.split(['#', '%']).next().unwrap_or(line));
-            let value = Some(OsStr::new(value.trim_end())).filter(|value| !value.is_empty());
+            let (name, value) = settings::split(settings::without_comment(line));
+            let value = Some(OsStr::new(value)).filter(|value| !value.is_empty());
             if !name.is_empty()
                 && let Err(error) = self.set(name.trim_start_matches('-'), value)
             {
@@ -110,7 +113,7 @@ impl Launch {
             "solve" => self.problems = Some(path()?),
             "ui-log-file" => self.log = Some(path()?),
             "o" | "option-file" => self.read_option_file(&path()?),
-            "book-file" => self.load_book(&path()?),
+            "book-file" => self.book = Some(path()?),
             _ if self.set_option(name, &next.unwrap_or_default().to_string_lossy())? => {}
             // Edax's forks have more flags. If the next word is a value, it is no flag of ours either.
             _ => {
@@ -142,8 +145,13 @@ impl Launch {
         }
     }
 
-    /// Fills in the default level, and warns of the flags that others have made idle.
+    /// Loads the book, fills in the default level, and warns of the flags that others have made idle.
     pub fn finish(&mut self) -> anyhow::Result<()> {
+        let plays_games = self.problems.is_none() && self.dialect != Dialect::Cassio;
+        let usual_book = || Some(PathBuf::from(DEFAULT_BOOK)).filter(|path| plays_games && path.is_file());
+        if let Some(path) = self.book.take().or_else(usual_book) {
+            self.load_book(&path);
+        }
         match (self.dialect, &self.problems, &self.level_flag) {
             (Dialect::Edax, ..) => {}
             (dialect, Some(_), _) => self.warnings.push(format!("-{} has no effect with -solve", dialect.name())),
