@@ -99,6 +99,8 @@ impl Engine {
     /// # Errors
     /// When the file is damaged, of another kind, or too large for the limit or the memory. Nothing changes then.
     pub fn load_data(&mut self, file: impl Read) -> Result<(), DataError> {
+        // Held meanwhile, so that a large book cannot take the memory that the first search needs.
+        let _room_for_table = self.table.is_none().then(|| Table::new(self.settings.hash_mib));
         let mut file = BufReader::new(file);
         if reversi::book::edax::is_book(file.fill_buf()?) {
             self.reversi.knowledge.set_book(reversi::book::edax::read(file)?)?;

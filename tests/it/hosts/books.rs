@@ -99,12 +99,12 @@ mod capped {
             (output.status.code(), out, errors)
         };
         let edax_book = |positions| [header(), record(AFTER_F5, &[[0, 29]; 250]).repeat(positions)].concat();
-        // The second of Edax's fits, and would leave no room for a search.
+        // The second of Edax's fits, and would leave no room for the hash table.
         for book in [
             own_book("reversi book", &[8], &[1; 23], 5_800_000),
             own_book("connect6-book", &[], &[1; 14], 9_500_000),
             edax_book(50_000),
-            edax_book(29_000),
+            edax_book(19_000),
         ] {
             fs::write(&file, book).unwrap();
             let (status, _, errors) = run(FLIPSIX, "--weights", "");
