@@ -30,7 +30,7 @@ impl Bench {
 }
 
 /// The line's score, which must be that of the end of the game that it leads to.
-fn exact_discs(position: &Position, line: &Line) -> i32 {
+pub fn exact_discs(position: &Position, line: &Line) -> i32 {
     let (Score::Centidiscs(score), Certainty::Exact) = (line.score, line.certainty) else { panic!("{line:?}") };
     let end = line.moves.iter().try_fold(*position, |position, &played| position.after(played)).unwrap();
     assert!(end.outcome().is_some(), "{line:?} stops short in {position:?}");
@@ -87,22 +87,6 @@ fn a_solved_line_reaches_the_end_though_the_table_has_lost_it() {
         cramped.settings.threads = threads;
         assert_eq!(cramped.solve(&position), Bench::new().solve(&position));
     }
-}
-
-#[test]
-fn the_lines_of_wipe_outs_reach_the_end() {
-    let (mut random, mut bench, mut found) = (fastrand::Rng::with_seed(8), Bench::new(), 0);
-    for (size, plies) in [8, 12].into_iter().flat_map(|size| (0..400).map(move |round| (size, 6 + round % 8))) {
-        let position = played_to(size, size * size - 4 - plies, &mut random);
-        for count in [1, usize::MAX] {
-            let report = bench.run(Limits::depth(1), |player, context| player.analyze(&position, count, context));
-            for line in report.lines.iter().filter(|line| line.certainty == Certainty::Exact) {
-                assert_eq!(exact_discs(&position, line).unsigned_abs() as usize, size * size);
-                found += usize::from(line.moves.len() > 2);
-            }
-        }
-    }
-    assert!(found >= 5, "{found}");
 }
 
 #[test]

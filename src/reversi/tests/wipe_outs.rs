@@ -1,8 +1,17 @@
-use super::searches::Bench;
+use super::searches::{Bench, exact_discs};
 use super::{after, played_to};
-use crate::base::Colour;
+use crate::base::{Colour, Point};
 use crate::reversi::Position;
 use crate::search::{Certainty, Level, Limits, Score};
+
+/// The rows start at the top left corner, and may leave out empty cells at their ends.
+fn drawn(size: usize, rows: &[&str], side: Colour) -> Position {
+    let cell = |point: Point| {
+        let mark = rows.get(usize::from(point.row))?.chars().nth(point.column.into())?;
+        "XO".find(mark).map(|colour| Colour::BOTH[colour])
+    };
+    Position::from_cells(size, &Point::all(size).map(cell).collect::<Vec<_>>(), side).unwrap()
+}
 
 #[test]
 fn an_opponent_that_takes_every_disc_it_can_wipes_out_no_level_from_5() {
@@ -42,10 +51,8 @@ fn a_side_that_is_well_ahead_shuns_a_wipe_out_that_it_cannot_prove() {
         "....O.........",
         "..............",
     ];
-    let cell = |mark| Colour::BOTH.into_iter().zip(['X', 'O']).find(|side| side.1 == mark).map(|side| side.0);
-    let cells: Vec<_> = rows.concat().chars().map(cell).collect();
     for level in [Level::Graded(7), Level::Max] {
-        let (mut bench, mut position) = (Bench::new(), Position::from_cells(14, &cells, Colour::Black).unwrap());
+        let (mut bench, mut position) = (Bench::new(), drawn(14, &rows, Colour::Black));
         for _ in 0..30 {
             bench.settings.level = if position.side() == Colour::Black { level } else { Level::Greedy };
             let report = bench.run(Limits::nodes(2000), |player, context| player.choose(&position, context));
@@ -81,6 +88,27 @@ fn a_wipe_out_is_solved_at_once_from_both_sides() {
         assert_eq!(lines.len(), earlier.legal_moves().len());
         let line = lines.iter().find(|line| earlier.after(line.moves[0]) == Some(position)).expect(fatal);
         assert_eq!((line.score, line.certainty), (Score::Centidiscs(-100 * area), Certainty::Exact));
+    }
+}
+
+#[test]
+fn the_line_of_a_wipe_out_reaches_the_end_for_both_sides() {
+    let with_passes = ["", "....XX", "...XXX", ".O..OX", ".X.XX", ".OX.XX"];
+    let wide = ["", "", "", "...XXXXX", "...XXXXX", "...XXXO", "...XXOOX", "...XXXXO"];
+    for (mut position, plies) in [(drawn(8, &with_passes, Colour::White), 12), (drawn(12, &wide, Colour::White), 8)] {
+        let exact_lines = |position: &Position, count| {
+            let report = Bench::new().run(Limits::depth(1), |player, context| player.analyze(position, count, context));
+            report.lines.into_iter().filter(|line| line.certainty == Certainty::Exact).collect::<Vec<_>>()
+        };
+        let longest = exact_lines(&position, usize::MAX).into_iter().max_by_key(|line| line.moves.len()).unwrap();
+        assert_eq!((exact_discs(&position, &longest), longest.moves.len()), (-(position.size().pow(2) as i32), plies));
+        // The attacker's own hunt has fewer nodes, and may prove only the last part of the line.
+        let mut won = Vec::new();
+        for played in &longest.moves[..plies - 1] {
+            position.play(*played).unwrap();
+            won.extend(exact_lines(&position, 1).into_iter().filter(|line| exact_discs(&position, line) > 0));
+        }
+        assert!(won.iter().any(|line| line.moves.len() >= 3), "{won:?}");
     }
 }
 
