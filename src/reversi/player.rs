@@ -7,7 +7,7 @@ use super::search::{self, Plan, Tuning};
 use crate::base::Move;
 use crate::base::datafile::{DataError, Frame};
 use crate::search::random::choice;
-use crate::search::{Certainty, Context, Level, Line, Report, Score};
+use crate::search::{Certainty, Context, Level, Line, Report, Score, ScoreWindow};
 
 #[derive(Default)]
 pub struct Player {
@@ -26,6 +26,7 @@ impl Player {
         let limit = context.watch.limits().depth;
         let plan = |lines, depth: Option<u32>| Plan {
             is_for_play: true,
+            plays_out: false,
             ..self.plan(position, lines, [depth, limit].into_iter().flatten().min())
         };
         match context.settings.level {
@@ -42,7 +43,11 @@ impl Player {
             }
             Level::Max => {
                 let book = context.settings.book.then(|| self.knowledge.book(position.size())).flatten();
-                match book.and_then(|book| book.pick(position, context.random)) {
+                let picked = book.and_then(|book| match context.settings.book_randomness {
+                    Some(discs) => book.pick_within(position, discs, context.random),
+                    None => book.pick(position, context.random),
+                });
+                match picked {
                     Some(line) => Report { lines: vec![line], ..Report::default() },
                     None => self.search(position, plan(1, None), context),
                 }
@@ -58,15 +63,28 @@ impl Player {
         self.search(position, self.plan(position, lines, context.watch.limits().depth), context)
     }
 
-    /// As [`Player::analyze`], without the hunt for wipe-outs, which would take half of a shallow search's time.
-    /// With no limit on the depth, it solves.
+    /// As [`Player::analyze`], without the hunt for wipe-outs, which would take half of a shallow search's time,
+    /// and without whole lines. With no limit on the depth, it solves.
     pub fn glance(&self, position: &Position, lines: usize, context: &mut Context<'_>) -> Report {
         let plan = self.plan(position, lines, context.watch.limits().depth);
-        self.search(position, Plan { is_wary: false, is_for_proof: plan.depth.is_none(), ..plan }, context)
+        let is_for_proof = plan.depth.is_none();
+        self.search(position, Plan { is_wary: false, plays_out: false, is_for_proof, ..plan }, context)
     }
 
     pub fn solve(&self, position: &Position, context: &mut Context<'_>) -> Report {
         self.search(position, Plan { is_for_proof: true, ..self.plan(position, 1, None) }, context)
+    }
+
+    /// As [`Player::solve`], or else as [`Player::analyze`] for one move, within a window.
+    pub fn bound(
+        &self,
+        position: &Position,
+        window: Option<ScoreWindow>,
+        solves: bool,
+        context: &mut Context<'_>,
+    ) -> Report {
+        let depth = context.watch.limits().depth.filter(|_| !solves);
+        self.search(position, Plan { window, is_for_proof: solves, ..self.plan(position, 1, depth) }, context)
     }
 
     /// The evaluation alone, in 64ths of a disc.
@@ -76,7 +94,16 @@ impl Player {
 
     fn plan(&self, position: &Position, lines: usize, depth: Option<u32>) -> Plan {
         let tuning = self.tuning.unwrap_or_else(|| Tuning::for_size(position.size()));
-        Plan { lines, depth, is_for_proof: false, is_wary: true, is_for_play: false, tuning }
+        Plan {
+            lines,
+            depth,
+            is_for_proof: false,
+            is_wary: true,
+            is_for_play: false,
+            plays_out: true,
+            window: None,
+            tuning,
+        }
     }
 
     fn search(&self, position: &Position, plan: Plan, context: &mut Context<'_>) -> Report {
@@ -90,7 +117,8 @@ impl Player {
         let Context { settings, table, watch, random, progress } = context;
         let progress = &mut |report: &Report| progress(&before_pass(report.clone()));
         let context = &mut Context { settings, table, watch, random, progress };
-        before_pass(search::search(&passed, Plan { lines: 1, ..plan }, &evaluator, context))
+        let window = plan.window.map(ScoreWindow::negated);
+        before_pass(search::search(&passed, Plan { lines: 1, window, ..plan }, &evaluator, context))
     }
 }
 

@@ -4,6 +4,8 @@
 use std::collections::TryReserveError;
 use std::hint::black_box;
 
+use crate::base::datafile::DataError;
+
 /// Enough for a thread's stack and allocator arena, or for the weights and a search's own data.
 const SHARE_BYTES: usize = 80 << 20;
 /// What kept games must leave free: enough to read the longest record, and to answer.
@@ -81,6 +83,11 @@ impl Meter {
     pub fn push<T>(&mut self, list: &mut Vec<T>, item: T) -> Result<(), NoRoom> {
         self.reserve(list, 1).map(|()| list.push(item))
     }
+}
+
+/// Passes on what a file was read into, unless that has left too little memory to carry on.
+pub fn with_room_to_spare<T>(loaded: T) -> Result<T, DataError> {
+    if free_shares(1) == 1 { Ok(loaded) } else { Err(DataError::OutOfMemory) }
 }
 
 pub const HUGE_PAGE: usize = 2 << 20;

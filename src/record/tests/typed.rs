@@ -94,7 +94,7 @@ fn titles_remarks_and_codes_are_known_to_be_no_games() {
         "Round1",
         "day2",
         "U18 and U21 finals, room B2",
-        "I think d6 c3 d3 is the best line here, or else e3 f4 g5 later on",
+        "I think d6 c3 d3 is the best line here, or else b3 f4 g5 later on",
         "After c4 Black could have tried e3 or g5, and then h4.",
         "id 9e107d9d372bb6826bd81d3542a419d6 at 14:05",
         "550e8400-e29b-41d4-a716-446655440000",

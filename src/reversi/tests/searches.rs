@@ -2,7 +2,7 @@ use super::naive::Naive;
 use super::{played_to, scattered};
 use crate::base::{Colour, GameKind};
 use crate::reversi::{Player, Position};
-use crate::search::{Certainty, Context, Limits, Line, Report, Score, Settings, Table, Watch};
+use crate::search::{Certainty, Context, Limits, Line, Report, Score, ScoreWindow, Settings, Table, Watch};
 use crate::simd::CpuPath;
 
 pub struct Bench {
@@ -24,12 +24,17 @@ impl Bench {
     }
 
     pub fn solve(&mut self, position: &Position) -> i32 {
-        exact_discs(&self.run(Limits::default(), |player, context| player.solve(position, context)).lines[0])
+        let report = self.run(Limits::default(), |player, context| player.solve(position, context));
+        exact_discs(position, &report.lines[0])
     }
 }
 
-fn exact_discs(line: &Line) -> i32 {
+/// The line's score, which must be that of the end of the game that it leads to.
+pub fn exact_discs(position: &Position, line: &Line) -> i32 {
     let (Score::Centidiscs(score), Certainty::Exact) = (line.score, line.certainty) else { panic!("{line:?}") };
+    let end = line.moves.iter().try_fold(*position, |position, &played| position.after(played)).unwrap();
+    assert!(end.outcome().is_some(), "{line:?} stops short in {position:?}");
+    assert_eq!(100 * if position.side() == Colour::Black { end.score() } else { -end.score() }, score, "{line:?}");
     score / 100
 }
 
@@ -52,8 +57,7 @@ fn every_move_of_an_endgame_gets_its_minimax_score_on_every_size() {
             let report = bench.run(Limits::default(), |player, context| player.analyze(&position, 99, context));
             assert_eq!(report.lines.len(), position.legal_moves().len());
             for line in &report.lines {
-                assert_eq!(exact_discs(line), -naive.after(line.moves[0].point()).solve(), "{position:?}");
-                assert!(line.moves.iter().try_fold(position, |position, &played| position.after(played)).is_some());
+                assert_eq!(exact_discs(&position, line), -naive.after(line.moves[0].point()).solve(), "{position:?}");
             }
         }
     }
@@ -72,6 +76,45 @@ fn a_deep_solve_is_the_best_of_its_moves_with_any_threads_and_after_other_search
         used.run(Limits::nodes(100_000), |player, context| player.analyze(&position, 3, context));
         assert_eq!(used.solve(&position), expected, "{position:?}");
     }
+}
+
+#[test]
+fn a_solved_line_reaches_the_end_though_the_table_has_lost_it() {
+    for threads in [1, 3] {
+        let position = played_to(8, 20, &mut fastrand::Rng::with_seed(7));
+        let mut cramped = Bench { table: Table::new(1).unwrap(), ..Bench::new() };
+        (0..8).for_each(|_| cramped.table.halve());
+        cramped.settings.threads = threads;
+        assert_eq!(cramped.solve(&position), Bench::new().solve(&position));
+    }
+}
+
+#[test]
+fn a_window_gives_the_score_or_a_true_bound_with_fewer_nodes() {
+    let (mut random, mut nodes) = (fastrand::Rng::with_seed(9), [0; 2]);
+    for round in 0..40 {
+        let position = played_to([6, 8, 10][round % 3], 1 + round % 15, &mut random);
+        if position.outcome().is_some() {
+            continue;
+        }
+        let solved = Bench::new().run(Limits::default(), |player, context| player.solve(&position, context));
+        let exact = solved.lines[0].score.centidiscs();
+        for (alpha, beta) in
+            [(-100, 100), (0, 1), (exact - 150, exact + 100), (exact, exact + 200), (exact - 100, exact)]
+        {
+            let window = Some(ScoreWindow { alpha, beta });
+            let report =
+                Bench::new().run(Limits::default(), |player, context| player.bound(&position, window, true, context));
+            let found = report.lines[0].score.centidiscs();
+            match exact {
+                _ if exact <= alpha => assert!((exact..=alpha).contains(&found), "{position:?} {window:?}"),
+                _ if exact >= beta => assert!((beta..=exact).contains(&found), "{position:?} {window:?}"),
+                _ => assert_eq!(100 * exact_discs(&position, &report.lines[0]), exact),
+            }
+            nodes = if alpha == -100 { [nodes[0] + report.nodes, nodes[1] + solved.nodes] } else { nodes };
+        }
+    }
+    assert!(2 * nodes[0] < nodes[1], "{nodes:?}");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod lines;
 mod obvious;
+mod play_out;
 mod wary;
 
 use std::cmp::Reverse;
@@ -12,12 +13,15 @@ use crate::base::Point;
 use crate::reversi::Position;
 use crate::reversi::board::{Bits, Board, Job, with_board};
 use crate::reversi::endgame;
-use crate::reversi::eval::{Evaluator, disc_scale};
-use crate::search::{BusyTable, Context, Line, Report, with_helpers};
+use crate::reversi::eval::{DISC, Evaluator, disc_scale};
+use crate::search::{BusyTable, Context, Line, Report, ScoreWindow, Watch, with_helpers};
 use crate::simd::vectorised;
 
 /// The deepest midgame search, which keeps its depth within the table's byte.
 const MAX_DEPTH: u32 = 200;
+/// Up to this depth a midgame search ignores the plan's window. That costs little, and finds a good move
+/// and its line, which a search that fails low does not.
+const FULL_WINDOW_DEPTH: u32 = 4;
 
 /// What a search is asked for, within the limits of its watch.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +35,9 @@ pub struct Plan {
     pub is_wary: bool,
     /// Only a move is wanted, so a risky one need not get a score, nor an obvious one all of the time.
     pub is_for_play: bool,
+    /// Whether the line of an exact score goes on to the end of the game.
+    pub plays_out: bool,
+    pub window: Option<ScoreWindow>,
     pub tuning: Tuning,
 }
 
@@ -41,6 +48,17 @@ struct Stage {
 }
 
 impl Plan {
+    /// The widest window that a search of this depth needs.
+    fn widest_window(self, depth: u32, empties: u32) -> Window {
+        let Some(ScoreWindow { alpha, beta }) = self.window else { return Window::FULL };
+        let window = Window { alpha: (alpha * DISC).div_euclid(100), beta: -(-beta * DISC).div_euclid(100) };
+        match depth {
+            _ if depth >= empties => window.on_final_scores(),
+            ..=FULL_WINDOW_DEPTH => Window::FULL,
+            _ => window,
+        }
+    }
+
     fn stages(self, empties: u32, is_wide: bool) -> impl Iterator<Item = Stage> {
         let limit = self.depth.unwrap_or(empties).max(1);
         let reaches_end = limit >= empties;
@@ -72,9 +90,9 @@ impl Job for Search<'_, '_> {
     fn run<B: Board>(self, board: &B) -> Report {
         let Search { position, plan, evaluator, context } = self;
         let (table, watch, threads) = (context.table, context.watch, context.settings.threads);
-        let busy = BusyTable::of(threads);
-        let root =
-            || Root::new(Searcher::new(board, evaluator, plan.tuning, table, watch, busy.as_ref()), position, plan);
+        let (busy, uncounted) = (BusyTable::of(threads), watch.uncounted());
+        let searcher = || Searcher::new(board, evaluator, plan.tuning, table, watch, busy.as_ref());
+        let root = || Root::new(searcher(), position, plan, &uncounted);
         let report = |lines: Vec<Line>| Report { lines, nodes: watch.nodes(), elapsed: watch.elapsed() };
         let mut main = || root().lead(&mut |lines| (context.progress)(&report(lines.to_vec())));
         report(if threads > 1 { with_helpers(threads, watch, |_| root().follow(), main) } else { main() })
@@ -101,10 +119,12 @@ struct Root<'a, B: Board> {
     symmetries: Vec<u8>,
     /// How many lines a report has, mirror images included.
     wanted: usize,
+    /// Takes the place of the searcher's watch while a line is played out.
+    uncounted: &'a Watch,
 }
 
 impl<'a, B: Board> Root<'a, B> {
-    fn new(mut searcher: Searcher<'a, B>, position: &Position, plan: Plan) -> Self {
+    fn new(mut searcher: Searcher<'a, B>, position: &Position, plan: Plan, uncounted: &'a Watch) -> Self {
         let node = Node::<B>::new(position, searcher.evaluator);
         let shape = searcher.board.shape().clone();
         let symmetries: Vec<u8> = position.symmetries().collect();
@@ -120,8 +140,8 @@ impl<'a, B: Board> Root<'a, B> {
             }
         });
         moves.sort_by_key(|candidate| Reverse(candidate.score));
-        let mut root =
-            Root { searcher, node, plan, moves, fatal: Vec::new(), is_decided: false, symmetries, wanted: plan.lines };
+        let (fatal, wanted) = (Vec::new(), plan.lines);
+        let mut root = Root { searcher, node, plan, moves, fatal, is_decided: false, symmetries, wanted, uncounted };
         if plan.is_wary {
             root.find_wipe_outs();
         }
@@ -194,17 +214,22 @@ impl<'a, B: Board> Root<'a, B> {
     }
 
     /// Brings the best of the moves from `line` on to that place, with its score. The window starts
-    /// narrow round the last score, and widens until it holds the new one.
+    /// narrow round the last score, and widens until it holds the new one, or that is outside the plan's window.
     fn aspire(&mut self, line: usize, depth: u32) -> bool {
         let step = score_step(depth, self.node.empties);
         let round = |score: i32| ((score + step / 2).div_euclid(step) * step).clamp(-INFINITY, INFINITY);
         let mut width = if step > 1 { step } else { self.disc_scale() * self.searcher.tuning.aspiration / 16 };
         let guess = round(self.moves[line].score);
         let mut window = Window { alpha: guess - width, beta: guess + width };
+        let widest = self.plan.widest_window(depth, self.node.empties);
         loop {
+            window = window.within(widest, step);
             let score = self.try_moves(line, window, depth);
             if self.searcher.halt.is_some() {
                 return false;
+            } else if !widest.contains(score) {
+                self.moves[line].score = score;
+                return true;
             } else if score <= window.alpha {
                 window = Window { alpha: round(score - width), beta: score + step };
             } else if score >= window.beta {
