@@ -34,7 +34,7 @@ impl Rewrite {
             Some(_) => Origin::OtherFile,
         };
         let is_input = matches!(origin, Origin::Target);
-        let target = flags.target(Contents::of_records(format)).map(|target| target.from_itself(is_input));
+        let target = flags.target(Contents::of_records(format)).map(|target| target.being_input(is_input));
         Ok(Rewrite { output: Output::open(target, is_input)?, origin })
     }
 

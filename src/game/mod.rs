@@ -150,6 +150,11 @@ impl Game {
         self.push(colour, played, false).inspect_err(|_| self.truncate(self.history.len() - 1))
     }
 
+    /// Makes room for so many more moves.
+    pub(crate) fn reserve(&mut self, plies: usize) {
+        self.history.reserve(plies);
+    }
+
     fn push(&mut self, colour: Option<Colour>, played: Move, implied: bool) -> Result<(), RuleError> {
         let mover = self.position.side();
         if colour.is_some_and(|colour| colour != mover) && self.outcome().is_none() {

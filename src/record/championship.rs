@@ -2,14 +2,14 @@
 
 use nom::Parser;
 use nom::bytes::complete::{tag_no_case, take_till};
-use nom::character::complete::{char, multispace0, one_of};
+use nom::character::complete::{char, multispace0, satisfy};
 use nom::combinator::consumed;
 use nom::multi::many0;
 use nom::sequence::{delimited, preceded};
 
 use super::error::{Fault, quote};
 use super::script::{self, Script, Step};
-use super::syntax::{Parsed, letter, row_number, without_brackets};
+use super::syntax::{Parsed, letter, narrow, push_number, row_number, without_brackets};
 use super::{Field, Format, Info, Loss, Losses, Record, Verdict, date};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 
@@ -18,17 +18,30 @@ const RESERVED: [char; 4] = ['[', ']', '{', '}'];
 const RESULTS: [(Outcome, &str); 3] =
     [(Outcome::Win(Colour::Black), "先手胜"), (Outcome::Win(Colour::White), "后手胜"), (Outcome::Draw, "平局")];
 
-fn mark<'a>(marks: &'static str) -> impl Parser<&'a str, Output = char, Error = ()> {
-    delimited(multispace0, one_of(marks), multispace0)
+/// A punctuation mark, in ASCII or full-width.
+fn sign<'a>(sign: char) -> impl Parser<&'a str, Output = char, Error = ()> {
+    satisfy(move |letter| narrow(letter) == sign)
+}
+
+fn mark<'a>(mark: char) -> impl Parser<&'a str, Output = char, Error = ()> {
+    delimited(multispace0, sign(mark), multispace0)
 }
 
 fn field(input: &str) -> Parsed<'_, &str> {
-    delimited(mark("["), take_till(|letter| letter == ']'), char(']')).parse(input)
+    delimited(mark('['), take_till(|letter| letter == ']'), char(']')).parse(input)
 }
 
 /// `B(J,10)`, with row 1 at the bottom.
 fn stone(input: &str) -> Parsed<'_, (Colour, Point)> {
-    (one_of("BWbw"), mark("(（"), letter, mark(",，"), row_number, multispace0, one_of(")）"))
+    (
+        satisfy(|side| matches!(side, 'B' | 'W' | 'b' | 'w')),
+        mark('('),
+        letter,
+        mark(','),
+        row_number,
+        multispace0,
+        sign(')'),
+    )
         .map(|(side, _, column, _, row, ..)| {
             (Colour::BOTH[usize::from(side.eq_ignore_ascii_case(&'w'))], Point::new(column, SIZE.wrapping_sub(row)))
         })
@@ -118,7 +131,8 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
     out.extend(fields.iter().flat_map(|field| ["[", field, "]"]));
     for (colour, point) in record.game.placed() {
         out.extend([';', colour.letter(), '(', char::from(b'A' + point.column), ',']);
-        out.extend([&(SIZE - point.row).to_string(), ")"]);
+        push_number(out, (SIZE - point.row).into());
+        out.push(')');
     }
     out.push_str("}\n");
     losses

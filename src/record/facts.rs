@@ -2,7 +2,8 @@
 
 use super::error::quote;
 use super::info::is_placeholder;
-use super::{Field, Hint, Info, Record, Verdict};
+use super::verdict::SEPARATORS;
+use super::{Field, Hint, Info, Record, Verdict, date};
 use crate::base::{Colour, GameKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,8 +103,14 @@ impl Facts {
     pub fn add_to(self, record: &mut Record) {
         record.info = self.info;
         record.add_comment(0, &self.comment);
+        // `3/4/2026` may be in March or April, and a spreadsheet's `46092` counts from one of two days.
+        let is_ambiguous = |day: &&str| !date::is_iso(day) && !day.contains(char::is_alphabetic);
+        if let Some(day) = record.info.get(Field::Date).filter(is_ambiguous).map(quote) {
+            record.notes.push(format!("the date {day} is ambiguous, and is kept as written; write it as 2026-03-11"));
+        }
         self.results.iter().rev().for_each(|written| record.read_result(written));
-        let counted = Verdict::read(&self.score, [None; 2]).filter(|_| self.score.contains(['-', ':', '–']));
+        let is_pair = self.score.contains(|letter| SEPARATORS.contains(letter));
+        let counted = is_pair.then(|| Verdict::read(&self.score, [None; 2])).flatten();
         let counted = counted.or_else(|| counted_result(&self.discs, record));
         record.info.verdict = match (record.info.verdict, counted) {
             // Counts may leave out the empty cells, so the board has the better margin.

@@ -1,18 +1,19 @@
 //! PGN as Reversi sites and programs write it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_while1};
 use nom::character::complete::{char, digit1, line_ending, not_line_ending, one_of, space0};
-use nom::combinator::{consumed, eof, opt, peek, recognize, verify};
+use nom::combinator::{consumed, eof, not, opt, peek, recognize, verify};
 use nom::sequence::{delimited, preceded};
 
 use super::error::{ANTI_REVERSI, Fault, quote};
 use super::info::one_line;
 use super::script::{Script, Step};
-use super::syntax::{Parsed, cell, push_cell_name, reversi_move, without_brackets};
+use super::syntax::{Parsed, cell, push_cell_name, push_number, reversi_move, without_brackets};
 use super::verdict::{SEPARATORS, score};
 use super::{Ending, Field, Format, Hint, Info, Loss, Losses, Record, Verdict, date, fen, prose};
 use crate::base::{Colour, GameKind, Move, Outcome};
@@ -66,6 +67,13 @@ pub fn value_end(value: &[u8]) -> Option<Range<usize>> {
     None
 }
 
+fn unescaped(value: &str) -> Cow<'_, str> {
+    if !value.contains('\\') {
+        return value.into();
+    }
+    value.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\").into()
+}
+
 fn line_comment(input: &str) -> Parsed<'_, &str> {
     preceded(one_of(";%"), not_line_ending).parse(input)
 }
@@ -88,6 +96,7 @@ fn token(input: &str) -> Parsed<'_, Token<'_>> {
     let dots = || take_while1(|letter| letter == '.' || letter == '…');
     alt((
         consumed(cell).map(|(word, point)| Token::Move(word, Move::Place(point))),
+        (digit1, char('.'), not(digit1)).map(|_| Token::Number),
         written_result.map(Token::Result),
         (opt(digit1), dots()).map(|_| Token::Number),
         digit1.map(|_| Token::Number),
@@ -119,7 +128,7 @@ pub fn read(text: &str, hint: Hint) -> Result<Record, Fault> {
         }
         let broken = |_| Fault::within(text, rest, format!("{} is not a tag such as [Black \"name\"]", quote(rest)));
         let (after, (name, raw)) = tag_pair(rest).map_err(broken)?;
-        let value = raw.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\");
+        let value = unescaped(raw);
         let known_ending = ENDINGS.iter().find(|(_, word)| word.eq_ignore_ascii_case(&value));
         match (name.to_ascii_lowercase().as_str(), Field::tagged(&TAGS, name)) {
             (_, Some(field)) if info.get(field).is_none() => info.set(field, &value),
@@ -288,7 +297,8 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
             out.push('\n');
         }
         if place.is_multiple_of(2) || plies == 0 {
-            out.extend([(place / 2 + 1).to_string().as_str(), if place.is_multiple_of(2) { ". " } else { "... " }]);
+            push_number(out, place / 2 + 1);
+            out.push_str(if place.is_multiple_of(2) { ". " } else { "... " });
         }
         match ply.played {
             Move::Place(point) => push_cell_name(out, GameKind::Reversi, point),

@@ -50,6 +50,8 @@ impl Script {
     /// Plays the moves from `start`. A fault quotes `text`, or spells the move if that is empty.
     pub fn replay(&self, start: Position, text: &str) -> Result<Record, Fault> {
         let mut record = Record::new(Game::from_position(start));
+        // A few passes may have been left out.
+        record.game.reserve(if self.steps.is_empty() { 0 } else { self.steps.len() + 4 });
         let mut comments = self.comments.iter().peekable();
         for index in 0..=self.steps.len() {
             while let Some((_, comment)) = comments.next_if(|(steps, _)| *steps == index) {

@@ -73,10 +73,15 @@ pub(super) fn upside_down(point: Point, size: usize) -> Point {
 /// Writes a column's letter, counting from `first`, and a row's number.
 pub(super) fn push_cell(out: &mut String, first: u8, column: u8, row: u8) {
     out.push(char::from(first + column));
-    if row >= 10 {
-        out.push(char::from(b'0' + row / 10));
+    push_number(out, row.into());
+}
+
+/// Much quicker than formatting, for numbers that are mostly one or two digits.
+pub(super) fn push_number(out: &mut String, number: usize) {
+    if number >= 10 {
+        push_number(out, number / 10);
     }
-    out.push(char::from(b'0' + row % 10));
+    out.push(char::from(b'0' + (number % 10) as u8));
 }
 
 pub(super) fn push_cell_name(out: &mut String, kind: GameKind, point: Point) {

@@ -28,7 +28,7 @@ impl Target {
     }
 
     /// Says that the records come from this very file, whose other text would not be written back.
-    pub fn from_itself(self, is_input: bool) -> Target {
+    pub fn being_input(self, is_input: bool) -> Target {
         Target { is_input, ..self }
     }
 

@@ -42,12 +42,10 @@ impl Position {
             return Err(RuleError::BadPosition("the number of cells does not fit the size"));
         }
         let mut position = Position::empty(size, side);
-        for (point, cell) in Point::all(size).zip(cells) {
-            match cell {
-                Some(colour) if *colour == side => position.own = position.own | position.bit(point),
-                Some(_) => position.other = position.other | position.bit(point),
-                None => {}
-            }
+        for (point, &cell) in Point::all(size).zip(cells) {
+            let index = point.index(stride(size));
+            position.own.0[index / 64] |= u64::from(cell == Some(side)) << (index % 64);
+            position.other.0[index / 64] |= u64::from(cell == Some(side.opponent())) << (index % 64);
         }
         position.find_moves();
         Ok(position)

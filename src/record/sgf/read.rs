@@ -24,15 +24,20 @@ impl Board {
     /// `fe` or `f5`. Little Golem, which writes Connect6 with numbers, has row 1 at the bottom.
     fn point(self, input: &str) -> Parsed<'_, Point> {
         let turned = |point, turn| if turn { upside_down(point, self.size) } else { point };
-        let numbered = cell.map(|point| turned(point, self.kind == GameKind::Connect6));
-        let lettered = (letter, letter).map(|(column, row)| Point::new(column, row));
-        numbered.or(lettered).map(|point| turned(point, self.is_upside_down)).parse(input)
+        let (rest, point) = match cell(input) {
+            Ok((rest, point)) => (rest, turned(point, self.kind == GameKind::Connect6)),
+            Err(_) => (letter, letter).map(|(column, row)| Point::new(column, row)).parse(input)?,
+        };
+        Ok((rest, turned(point, self.is_upside_down)))
     }
 
     /// `tt` and `pa` are passes only on boards that are too small to have those cells.
     fn is_pass(self, value: &str) -> bool {
         let is_cell = || matches!(self.point(value), Ok(("", point)) if point.is_on_board(self.size));
-        value.is_empty() || (is_pass(value) || value.eq_ignore_ascii_case("tt")) && !is_cell()
+        value.is_empty()
+            || !value.ends_with(|last: char| last.is_ascii_digit())
+                && (is_pass(value) || value.eq_ignore_ascii_case("tt"))
+                && !is_cell()
     }
 
     /// The cells of a point, or of a rectangle such as `aa:cc`.
@@ -171,10 +176,10 @@ pub(super) fn add_moves(
 
 /// SGF's own spellings of a draw, and of a win for whatever reason, are certain.
 fn read_result(written: &str, record: &mut Record) {
-    let is_understood = || Verdict::read(written, [None; 2]).is_some();
-    record.read_result(match written.split_at_checked(2) {
-        Some((winner @ ("B+" | "W+"), _)) if !is_understood() => winner,
-        _ if written == "0" => "draw",
-        _ => written,
-    });
+    match written.split_at_checked(2) {
+        Some((winner @ ("B+" | "W+"), _)) => {
+            record.info.verdict = Verdict::read(written, [None; 2]).or_else(|| Verdict::read(winner, [None; 2]));
+        }
+        _ => record.read_result(if written == "0" { "draw" } else { written }),
+    }
 }

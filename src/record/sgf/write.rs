@@ -161,7 +161,7 @@ fn push_point(game: &Game, point: Option<Point>, out: &mut String) {
     out.push('[');
     match (point, game.kind(), game.size()) {
         (Some(point), GameKind::Reversi, 8) => push_cell(out, b'a', point.column, point.row + 1),
-        (Some(point), ..) => out.extend([point.column, point.row].map(|index| char::from(b'a' + index))),
+        (Some(point), ..) => [point.column, point.row].into_iter().for_each(|index| out.push(char::from(b'a' + index))),
         (None, ..) => {}
     }
     out.push(']');

@@ -85,11 +85,11 @@ impl Header {
                 _ => has_other_cells = true,
             }
         }
-        let row = |moves: String| {
+        let row = |(facts, moves): (Facts, String)| {
             let is_whole = facts.has_names() || facts.has_result() || count_moves(&moves) > 2;
-            Row { moves, facts: facts.clone(), is_whole, has_other_cells }
+            Row { moves, facts, is_whole, has_other_cells }
         };
-        games.into_iter().map(row).collect()
+        std::iter::repeat_n(facts, games.len()).zip(games).map(row).collect()
     }
 
     /// What is wrong with a row that is meant as a game, but has no moves. A total or another header is no such row.

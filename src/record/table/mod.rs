@@ -135,9 +135,9 @@ impl Table {
         });
         // A NUL ends the row, so that the line breaks in it are left alone.
         let (reader, mut record) = (&mut self.readers[at].1, csv::ByteRecord::new());
-        reader
-            .get_mut()
-            .extend(b" "[..usize::from(text.is_empty())].iter().chain(text.replace('\0', " ").as_bytes()).chain(b"\0"));
+        let row = if text.is_empty() { " ".to_owned() } else { text.replace('\0', " ") };
+        reader.get_mut().extend(row.as_bytes());
+        reader.get_mut().push_back(0);
         let is_closed = reader.read_byte_record(&mut record).is_ok() && !record.as_slice().ends_with(b"\0");
         if !is_closed || reader.is_done() {
             self.readers.swap_remove(at);

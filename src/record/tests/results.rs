@@ -93,6 +93,14 @@ fn a_score_column_completes_the_result() {
 }
 
 #[test]
+fn an_ambiguous_date_in_a_table_is_not_guessed() {
+    for date in ["3/4/2026", "03.04.2026", "46092"] {
+        let record = read_one(format!("Date,Moves\n{date},f5d6c3"));
+        assert!(record.get(Field::Date) == Some(date) && record.notes()[0].contains("ambiguous"), "{record:?}");
+    }
+}
+
+#[test]
 fn sgf_has_only_iso_dates_in_dt() {
     for (typed, property) in [
         ("11 March 2026", "DT[2026-03-11]"),

@@ -79,7 +79,7 @@ fn silent_losses(head: &str, games: &[String], tail: &str) -> Vec<String> {
 
 #[track_caller]
 fn assert_nothing_is_lost(kind: GameKind, head: &str, spell: impl Fn(&Record) -> String, tail: &str) {
-    let random = &mut Rng::with_seed(std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap()));
+    let random = &mut Rng::with_seed(std::env::var("FLIPSIX_TEST_SEED").map_or(1, |seed| seed.parse().unwrap()));
     // Half of a short game among many words is as good a remark as any.
     let is_wordy = spell(&random_record(kind, 1, random)).contains("at the club");
     let lengths = if is_wordy { [12, 11, 13] } else { [7, 4, 6] };

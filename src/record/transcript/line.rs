@@ -240,7 +240,10 @@ fn pass(input: &str) -> Parsed<'_, Move> {
 }
 
 fn column_first(input: &str) -> Parsed<'_, Move> {
-    cell.map(Move::Place).or(terminated(pass, not(digit1))).parse(input)
+    match cell(input) {
+        Ok((rest, point)) => Ok((rest, Move::Place(point))),
+        Err(_) => terminated(pass, not(digit1)).parse(input),
+    }
 }
 
 fn row_first(input: &str) -> Parsed<'_, Move> {

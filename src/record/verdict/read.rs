@@ -63,7 +63,8 @@ fn meaning(word: &str) -> Option<&'static [Token]> {
 pub fn score(input: &str) -> Parsed<'_, f64> {
     let half = value(0.5, terminated(alt((tag("1/2"), tag("½"))), not(digit1)));
     let fraction = alt((recognize((tag("."), digit1)), terminated(tag(",5"), not(digit1))));
-    half.or(recognize((digit1, opt(fraction))).map_res(|number: &str| number.replace(',', ".").parse())).parse(input)
+    let parse = |number: &str| if number.contains(',') { number.replace(',', ".").parse() } else { number.parse() };
+    half.or(recognize((digit1, opt(fraction))).map_res(parse)).parse(input)
 }
 
 /// `None` if there is a word that results do not have, as it may change the sense.
@@ -90,10 +91,19 @@ impl Verdict {
     /// Reads `40-24`, `20:44`, `1-0`, `0.5-0.5`, `B+4`, `W+R`, `White wins on time`, `Draw` and the like. Scores
     /// have Black's first, unless words say otherwise. The `players` may stand for their sides.
     pub(in crate::record) fn read(text: &str, players: [Option<&str>; 2]) -> Option<Verdict> {
-        let plain = |text: &str| text.chars().map(narrow).flat_map(char::to_lowercase).collect::<String>();
+        let plain = |text: &str| {
+            if text.is_ascii() {
+                text.to_ascii_lowercase()
+            } else {
+                text.chars().map(narrow).flat_map(char::to_lowercase).collect()
+            }
+        };
         let text = plain(Some(text.trim()).filter(|text| text.len() <= LONGEST)?);
         if text == "=" {
             return Some(Verdict::plain(Outcome::Draw));
+        }
+        if !text.contains(char::is_alphabetic) || players == [None; 2] {
+            return interpret(&tokens(&text)?);
         }
         let mut names: Vec<_> =
             Colour::BOTH.into_iter().filter_map(|side| Some((players[side.index()]?, side))).collect();

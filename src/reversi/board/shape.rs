@@ -10,7 +10,8 @@ pub const fn stride(size: usize) -> usize {
 
 /// The bits that are cells of the board.
 pub fn board_cells(size: usize) -> Words<7> {
-    rectangle(size, size, size)
+    // Every record starts with this, and most on the usual board.
+    if size == 8 { Words([u64::MAX, 0, 0, 0, 0, 0, 0]) } else { rectangle(size, size, size) }
 }
 
 /// A block of cells in the top left corner.
