@@ -25,8 +25,9 @@ impl Fact {
     /// The fact that goes by `name`, whatever its case, spaces and punctuation.
     pub fn named(name: &str) -> Option<Fact> {
         const LONGEST: usize = 20;
-        let letters = name.chars().filter(|letter| letter.is_alphanumeric()).take(LONGEST);
-        Some(match letters.flat_map(char::to_lowercase).collect::<String>().as_str() {
+        let mut letters = String::with_capacity(LONGEST);
+        letters.extend(name.chars().filter(|letter| letter.is_alphanumeric()).take(LONGEST));
+        Some(match letters.to_lowercase().as_str() {
             "moves" | "movelist" | "transcript" | "sequence" | "kifu" | "棋譜" | "棋谱" | "coups" | "züge" => {
                 Fact::Moves
             }

@@ -113,7 +113,9 @@ fn result(verdict: Verdict, size: usize) -> Option<String> {
         Some(Ending::Time) => ":t",
         None => "",
     };
-    Some(format!("{lead:+.3}{reason}"))
+    // Whole numbers are much quicker to format.
+    let whole = lead as i16;
+    Some(if lead == f64::from(whole) { format!("{whole:+}.000{reason}") } else { format!("{lead:+.3}{reason}") })
 }
 
 pub fn write(record: &Record, out: &mut String) -> Losses {
@@ -143,7 +145,7 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
     push_tag("RE", result.as_deref().unwrap_or("?"));
     push_board(record.game.start(), out);
     for ply in record.game.history() {
-        out.extend([ply.colour.letter(), '[']);
+        out.push_str(if ply.colour == Colour::Black { "B[" } else { "W[" });
         match ply.played {
             Move::Place(point) => push_cell(out, b'A', point.column, point.row + 1),
             Move::Pass => out.push_str("PA"),
@@ -162,7 +164,9 @@ fn push_board(start: &Position, out: &mut String) {
     };
     out.extend(["BO[", &start.size().to_string()]);
     for point in Point::all(start.size()) {
-        out.extend((point.column == 0).then_some(' '));
+        if point.column == 0 {
+            out.push(' ');
+        }
         out.push(letter(start.cell(point)));
     }
     out.extend([' ', letter(Some(start.side())), ']']);

@@ -142,6 +142,10 @@ impl Plain {
         }
         match (row.is_whole, Line::parse(&row.moves)) {
             (false, Some(line)) => self.add_moves(&line, number),
+            (_, line) if row.facts.is_empty() => {
+                self.lines.finish_unless_start();
+                self.add_moves(&line.unwrap_or_else(|| Line::refused(&row.moves)), number);
+            }
             (_, line) => self.lines.add_whole(&line.unwrap_or_else(|| Line::refused(&row.moves)), number, row.facts),
         }
     }

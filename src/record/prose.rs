@@ -90,7 +90,7 @@ fn is_game(text: &str, run: &[Cell]) -> bool {
     let is_glued = gaps().filter(|gap| strays(gap) == gap.chars().count()).count() * 2 >= run.len();
     // A hash has cells too, among many more letters and digits.
     let is_dense =
-        if is_glued { gaps().map(strays).sum::<usize>() <= 2 + run.len() / 4 } else { letters <= 2 + run.len() / 4 };
+        if is_glued { gaps().map(strays).sum::<usize>() <= 3 + run.len() / 4 } else { letters <= 2 + run.len() / 4 };
     if !is_dense || run.len() + usize::from(is_glued) * 2 >= LONG_RUN {
         return is_dense;
     }

@@ -1,6 +1,6 @@
 //! Spellings that several formats share.
 
-use nom::{IResult, Parser};
+use nom::IResult;
 
 use crate::base::{Colour, GameKind, Move, Point};
 
@@ -23,8 +23,10 @@ pub(super) fn row_number(input: &str) -> Parsed<'_, u8> {
 }
 
 /// `f5`, with row 1 at the top. Row 0 becomes a point that is off every board.
+#[inline]
 pub(super) fn cell(input: &str) -> Parsed<'_, Point> {
-    (letter, row_number).map(|(column, row)| Point::new(column, row.wrapping_sub(1))).parse(input)
+    let (rest, column) = letter(input)?;
+    row_number(rest).map(|(rest, row)| (rest, Point::new(column, row.wrapping_sub(1))))
 }
 
 pub(super) fn is_pass(word: &str) -> bool {
@@ -73,7 +75,7 @@ pub(super) fn upside_down(point: Point, size: usize) -> Point {
 /// Writes a column's letter, counting from `first`, and a row's number.
 pub(super) fn push_cell(out: &mut String, first: u8, column: u8, row: u8) {
     out.push(char::from(first + column));
-    push_number(out, row.into());
+    if row < 10 { out.push(char::from(b'0' + row)) } else { push_number(out, row.into()) }
 }
 
 /// Much quicker than formatting, for numbers that are mostly one or two digits.
@@ -103,7 +105,10 @@ pub fn cell_name(kind: GameKind, played: Move) -> String {
 
 /// `text` for a format that has no escapes, with round brackets in place of those in `reserved`.
 pub(super) fn without_brackets(text: &str, reserved: &[char], losses: &mut super::Losses) -> String {
-    losses.add_if(text.contains(reserved), super::Loss::Brackets);
+    if !text.contains(reserved) {
+        return text.to_owned();
+    }
+    losses.add(super::Loss::Brackets);
     let harmless = |letter| match letter {
         _ if !reserved.contains(&letter) => letter,
         '[' | '{' => '(',

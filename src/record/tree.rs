@@ -95,6 +95,10 @@ enum Token<'a> {
 /// Whether a `]` that is followed by `rest` ends its value. Many programs leave the one in `[club]Ann` bare.
 pub fn closes_value(rest: &[u8]) -> bool {
     const REACH: usize = 256;
+    // Nearly always the next move follows.
+    if matches!(rest, [b';', b'B' | b'W', b'[', ..] | [b'B' | b'W', b'[', ..]) {
+        return true;
+    }
     let is_bracket = |byte: &&u8| matches!(byte, b'[' | b']' | b'\n');
     rest.iter().take(REACH).find(is_bracket) != Some(&b']') || rest.trim_ascii_start().starts_with(b")")
 }

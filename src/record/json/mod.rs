@@ -164,6 +164,7 @@ impl<'a> Visitor<'a> for Members<'a> {
 /// A string or a number as text, since exports write numbers in both ways. Anything else is empty.
 fn scalar(value: &RawValue) -> Cow<'_, str> {
     match value.get().as_bytes().first() {
+        Some(b'"') if !value.get().contains('\\') => value.get().trim_matches('"').into(),
         Some(b'"') => serde_json::from_str::<String>(value.get()).unwrap_or_default().into(),
         Some(b'-' | b'0'..=b'9') => value.get().into(),
         _ => "".into(),

@@ -61,6 +61,10 @@ pub fn with_letter_o(text: &str, width: usize) -> Option<String> {
     let is_plain = |letter: char| matches!(letter, 'X' | 'x' | '*' | '-' | '.' | '0');
     let is_gap = |letter: char| matches!(letter, ' ' | '\t' | '|' | '/');
     memchr::memchr(b'0', text.as_bytes())?;
+    // Only a row can do without Black's letter, and it has few other characters.
+    if memchr::memchr3(b'X', b'x', b'*', text.as_bytes()).is_none() && text.contains(char::is_alphabetic) {
+        return None;
+    }
     let run = text.split(|letter| !is_plain(letter) && !is_gap(letter)).max_by_key(|run| run.len())?;
     let start = nom::Offset::offset(text, run);
     let (before, after) = (&text[..start], &text[start + run.len()..]);

@@ -71,14 +71,16 @@ pub fn parse(text: &str) -> Option<Result<Written, String>> {
 /// The longest run of words of one length that are all cells, and where it is. They may be the whole
 /// board, its rows, or a cell each.
 fn find_cells(text: &str) -> Option<(Vec<char>, std::ops::Range<usize>)> {
-    if text.bytes().filter(|&byte| !byte.is_ascii() || is_cell(byte.into())).count() < FEWEST_CELLS - MOST_SLIPS {
-        return None;
-    }
+    // A letter before a row's number, as in `b2`, is a move.
+    let (bytes, is_row) = (text.as_bytes(), |byte: &u8| matches!(byte, b'1'..=b'9'));
+    let may_be_cell =
+        |&at: &usize| !bytes.get(at + 1).is_some_and(is_row) && (!bytes[at].is_ascii() || is_cell(bytes[at].into()));
+    (0..bytes.len()).filter(may_be_cell).nth(FEWEST_CELLS - 2 * MOST_SLIPS - 1)?;
     let (mut cells, mut span, mut width) = (Vec::new(), 0..0, 0);
     for word in text.split(is_gap).filter(|word| !word.is_empty()) {
         // Zeros among cells are one slip, however many there are.
-        let others = word.chars().filter(|&letter| !is_cell(letter) && letter != '0').count();
-        let (length, slips) = (word.chars().count(), others + usize::from(word.contains('0')));
+        let others = word.chars().filter(|&letter| !is_cell(letter) && letter != '0').take(MOST_SLIPS + 1).count();
+        let (length, slips) = (word.chars().count(), others + usize::from(word.as_bytes().contains(&b'0')));
         let fits = slips == 0 || slips <= MOST_SLIPS && length >= FEWEST_CELLS;
         let (start, end) = (text.offset(word), text.offset(word) + word.len());
         if !fits || length != width || text[span.end..start].contains('%') {
@@ -88,7 +90,10 @@ fn find_cells(text: &str) -> Option<(Vec<char>, std::ops::Range<usize>)> {
             (span.start, width) = (start, if fits { length } else { 0 });
             cells.clear();
         }
-        cells.extend(word.chars().filter(|_| fits));
+        if fits {
+            cells.reserve(length);
+            cells.extend(word.chars());
+        }
         span.end = end;
     }
     (cells.len() >= FEWEST_CELLS).then_some((cells, span))

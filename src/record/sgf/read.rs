@@ -1,7 +1,6 @@
 //! Reads an SGF game.
 
 use nom::Parser;
-use nom::combinator::consumed;
 
 use super::{PRESCRIBED, TAGS, WRITTEN_DATE, branches, setup};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
@@ -166,9 +165,14 @@ pub(super) fn add_moves(
     }
     let mut rest = value;
     for _ in 0..if board.kind == GameKind::Connect6 { 2 } else { 1 } {
-        if let Ok((after, (word, point))) = consumed(|input| board.point(input)).parse(rest) {
-            script.steps.push(Step::new(Some(colour), Move::Place(point), tree.text, word));
-            rest = after.trim_start();
+        if let Ok((after, point)) = board.point(rest) {
+            script.steps.push(Step::new(
+                Some(colour),
+                Move::Place(point),
+                tree.text,
+                &rest[..rest.len() - after.len()],
+            ));
+            rest = after.trim_ascii_start();
         }
     }
     if rest.is_empty() { Ok(()) } else { Err(tree.fault(value, format!("{} is not a move", quote(value)))) }

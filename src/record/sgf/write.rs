@@ -3,7 +3,6 @@
 use super::{PRESCRIBED, TAGS, WRITTEN_DATE};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 use crate::game::{Game, Position};
-use crate::record::syntax::push_cell;
 use crate::record::variations::{self, Node};
 use crate::record::{Ending, Field, Format, Losses, Record, Verdict, date};
 
@@ -42,7 +41,9 @@ pub fn write(record: &Record, annotations: &[Annotation], out: &mut String) -> L
         if !is_written && comment.is_none() {
             continue;
         }
-        out.extend((index % MOVES_PER_LINE == 0 || comment.is_some()).then_some('\n'));
+        if index % MOVES_PER_LINE == 0 || comment.is_some() {
+            out.push('\n');
+        }
         if sides.children.get(index).is_some_and(|children| children.len() > 1) {
             forks.push(index);
             out.push('(');
@@ -50,7 +51,7 @@ pub fn write(record: &Record, annotations: &[Annotation], out: &mut String) -> L
         out.push(';');
         if is_written {
             push_move(game, ply.colour, ply.played, out);
-            out.extend(annotation.map(|annotation| annotation.properties));
+            annotation.into_iter().for_each(|annotation| out.push_str(annotation.properties));
         }
         comment.into_iter().for_each(|comment| push_text("C", comment, out));
     }
@@ -90,6 +91,8 @@ fn result(verdict: Verdict) -> String {
         (Some(Ending::Resignation), _) => format!("{winner}+R"),
         (Some(Ending::Time), _) => format!("{winner}+T"),
         (Some(Ending::Forfeit), _) => format!("{winner}+F"),
+        // Whole numbers are much quicker to format.
+        (None, Some(margin)) if margin == f64::from(margin as u16) => format!("{winner}+{}", margin as u16),
         (None, Some(margin)) => format!("{winner}+{margin}"),
         (None, None) => format!("{winner}+"),
     }
@@ -152,17 +155,17 @@ impl SideLines {
 }
 
 fn push_move(game: &Game, colour: Colour, played: Move, out: &mut String) {
-    out.push(colour.letter());
+    out.push_str(if colour == Colour::Black { "B" } else { "W" });
     push_point(game, played.point(), out);
 }
 
 /// Edax plays 8×8 only and reads nothing but `f5`. Other boards get SGF's usual letter pairs.
 fn push_point(game: &Game, point: Option<Point>, out: &mut String) {
+    let first_row = if (game.kind(), game.size()) == (GameKind::Reversi, 8) { b'1' } else { b'a' };
     out.push('[');
-    match (point, game.kind(), game.size()) {
-        (Some(point), GameKind::Reversi, 8) => push_cell(out, b'a', point.column, point.row + 1),
-        (Some(point), ..) => [point.column, point.row].into_iter().for_each(|index| out.push(char::from(b'a' + index))),
-        (None, ..) => {}
+    if let Some(point) = point {
+        out.push(char::from(b'a' + point.column));
+        out.push(char::from(first_row + point.row));
     }
     out.push(']');
 }

@@ -40,9 +40,15 @@ impl<'a> Cells<'a> {
         })
     }
 
-    /// Moves count here even where words outnumber them.
+    /// Whether the game starts before this cell, and a slip has cut it in two. Moves count here even where words
+    /// outnumber them, and so does one move in small letters, as names have capitals.
     fn has_list_before(&self, at: usize) -> bool {
-        self.texts[..at].iter().any(|text| transcript::count_moves(text) >= 2)
+        let last_word = |at: usize| transcript::all_words(&self.texts[at]).next_back().unwrap_or_default();
+        let is_list = |at: usize| {
+            transcript::count_moves(&self.texts[at]) >= 2
+                || self.count(at) > 0 && last_word(at).starts_with(char::is_lowercase)
+        };
+        (0..at).any(is_list) || at > 0 && prose::is_mistyped_moves(last_word(at - 1))
     }
 
     fn follows_a_move(&self, at: usize) -> bool {

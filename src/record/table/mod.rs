@@ -112,8 +112,8 @@ impl Table {
         let opened = splits.iter().find_map(|cells| Some((cells, cells.opening()?)));
         let (cells, start) = opened.or_else(|| splits.iter().find_map(|cells| Some((cells, cells.only_list()?))))?;
         let row = |moves: String| {
-            // Connect6's rules cannot show that a row is not the rest of the game before it.
-            let is_whole = moves.starts_with(char::is_uppercase) && transcript::count_moves(&moves) > 2;
+            // A shorter one may be a row of a score sheet.
+            let is_whole = transcript::count_moves(&moves) > 2;
             Row { moves, facts: Facts::default(), is_whole, has_other_cells: true }
         };
         Some(Ok(cells.games(start)?.into_iter().map(row).collect()))
@@ -134,7 +134,7 @@ impl Table {
             self.readers.len() - 1
         });
         // A NUL ends the row, so that the line breaks in it are left alone.
-        let (reader, mut record) = (&mut self.readers[at].1, csv::ByteRecord::new());
+        let (reader, mut record) = (&mut self.readers[at].1, csv::ByteRecord::with_capacity(text.len() + 1, 16));
         let row = if text.is_empty() { " ".to_owned() } else { text.replace('\0', " ") };
         reader.get_mut().extend(row.as_bytes());
         reader.get_mut().push_back(0);
@@ -143,11 +143,9 @@ impl Table {
             self.readers.swap_remove(at);
         }
         is_closed.then(|| {
-            record
-                .iter()
-                .filter(|_| record.len() <= MOST_CELLS)
-                .map(|cell| String::from_utf8_lossy(cell).trim().to_owned())
-                .collect()
+            // The row was text, and is cut at ASCII characters.
+            let text = |cell| str::from_utf8(cell).unwrap_or_default().trim().to_owned();
+            record.iter().filter(|_| record.len() <= MOST_CELLS).map(text).collect()
         })
     }
 }

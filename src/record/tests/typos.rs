@@ -51,10 +51,11 @@ fn silent_losses(head: &str, games: &[String], tail: &str) -> Vec<String> {
             let changed = [before, &new, after].concat();
             let found = read_all(&changed);
             let read: Vec<_> = found.iter().flatten().map(spelled).collect();
-            // The mark of a comment, a line break or the result `*` may rightly cut a game short.
+            // A comment's mark, a line break or the result `*` may rightly cut a game short, and a separator make two.
             let is_mark = new.starts_with(['#', '%'])
-                || new.starts_with(['\n', '*']) && read.len() >= GAMES
-                || new.starts_with(';') && text.starts_with("[Event");
+                || new.starts_with(';') && text.starts_with("[Event")
+                || new.starts_with(['\n', '*']) && read.len() == GAMES
+                || new.starts_with(['\n', '*', '\t', ',', ';', '|']) && read.len() > GAMES;
             let is_whole = read.len() == GAMES && clean.iter().zip(&read).all(|(old, new)| is_near(old, new));
             // A game that may have lost a part says so, and one that may have swallowed the next names that line.
             let tells = |record: &Record| {
@@ -66,11 +67,7 @@ fn silent_losses(head: &str, games: &[String], tail: &str) -> Vec<String> {
                 || is_reported
                 || is_mark && clean.iter().filter(|&game| read.contains(game)).count() >= GAMES - 1)
             {
-                losses.push(format!(
-                    "{:?} gives {:?}",
-                    &changed[changed.floor_char_boundary(at.saturating_sub(24))..changed.ceil_char_boundary(at + 20)],
-                    outcomes(&changed)
-                ));
+                losses.push(format!("{changed:?} gives {:?}", outcomes(&changed)));
             }
         }
     }
@@ -79,18 +76,14 @@ fn silent_losses(head: &str, games: &[String], tail: &str) -> Vec<String> {
 
 #[track_caller]
 fn assert_nothing_is_lost(kind: GameKind, head: &str, spell: impl Fn(&Record) -> String, tail: &str) {
-    let random = &mut Rng::with_seed(std::env::var("FLIPSIX_TEST_SEED").map_or(1, |seed| seed.parse().unwrap()));
-    // Half of a short game among many words is as good a remark as any.
-    let is_wordy = spell(&random_record(kind, 1, random)).contains("at the club");
-    let lengths = if is_wordy { [12, 11, 13] } else { [7, 4, 6] };
-    let games = lengths.map(|plies| spell(&random_record(kind, plies, random)));
-    let losses = silent_losses(head, &games, tail);
-    assert!(
-        losses.is_empty(),
-        "{} losses:\n{}",
-        losses.len(),
-        losses.iter().step_by(losses.len() / 14 + 1).cloned().collect::<Vec<_>>().join("\n")
-    );
+    for seed in 1..=3 {
+        let random = &mut Rng::with_seed(seed);
+        // Half of a short game among many words is as good a remark as any.
+        let is_wordy = spell(&random_record(kind, 1, random)).contains("at the club");
+        let lengths = if is_wordy { [12, 11, 13] } else { [7, 4, 6] };
+        let losses = silent_losses(head, &lengths.map(|plies| spell(&random_record(kind, plies, random))), tail);
+        assert!(losses.is_empty(), "{} losses, such as {:#?}", losses.len(), &losses[..losses.len().min(10)]);
+    }
 }
 
 /// A test for each way to write a game, in which `@` stands for its moves joined by the gap.

@@ -2,25 +2,17 @@
 
 use std::borrow::Cow;
 
-use nom::branch::alt;
-use nom::bytes::complete::{tag, tag_no_case};
-use nom::character::complete::digit1;
-use nom::combinator::not;
-use nom::sequence::terminated;
-use nom::{Offset, Parser};
+use nom::Offset;
 
 use super::guess::{is_connect6_centre, opening_length};
+use super::spelling::{CONVINCING, Spelling, read_word};
 use super::words::{self, all_words, is_bare, is_filler, narrowed};
-use crate::base::{Move, Point};
+use crate::base::Move;
 use crate::record::error::{Fault, quote};
 use crate::record::prose;
 use crate::record::script::Step;
-use crate::record::syntax::{Parsed, cell, is_comment, is_pass, letter, row_number};
+use crate::record::syntax::{is_comment, is_pass};
 
-/// More than any game has, passes included. A line is not read beyond it.
-const MAX_MOVES: usize = 1000;
-/// So many legal moves from the start are a game, whatever is round them.
-const CONVINCING: usize = 3;
 /// The most words before a game that are taken for names, though they look like moves.
 const MOST_LABELS: usize = 3;
 
@@ -33,23 +25,6 @@ pub struct Line<'a> {
     pub has_reversi_spelling: bool,
     pub other_words: usize,
     pub fault: Option<Fault>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Spelling {
-    RowFirst,
-    Capitals,
-    Small,
-}
-
-impl Spelling {
-    fn of(word: &str) -> Spelling {
-        match word.as_bytes().first() {
-            Some(b'0'..=b'9') => Spelling::RowFirst,
-            Some(b'A'..=b'Z') => Spelling::Capitals,
-            _ => Spelling::Small,
-        }
-    }
 }
 
 impl<'a> Line<'a> {
@@ -108,10 +83,13 @@ impl<'a> Line<'a> {
             && self.spelling() == Spelling::Small
     }
 
-    /// Whether nothing comes before its first move, but for a move number with its dot.
-    pub fn starts_with_a_move(&self) -> bool {
-        let before = self.steps.first().map_or("", |first| self.text[..first.span.start].trim());
-        before.is_empty() || before.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<usize>().is_ok())
+    /// Whether what comes just before its first move may be left of a mistyped one: a letter, or a number without a dot.
+    pub fn follows_debris(&self) -> bool {
+        let before = self.steps.first().map_or("", |first| self.text[..first.span.start].trim_end());
+        let is_debris = |word: &str| word.chars().count() <= 2 || word.contains(char::is_numeric);
+        let is_move_number =
+            before.strip_suffix(['.', ')']).is_some_and(|number| number.trim().parse::<usize>().is_ok());
+        !is_move_number && all_words(before).next_back().is_some_and(is_debris)
     }
 
     /// Whether its first three moves are one word.
@@ -148,8 +126,19 @@ impl<'a> Line<'a> {
         let line = Line::scan(text, words());
         let steps = &line.steps;
         let gap = |at: usize| &text[steps[at - 1].span.end..steps[at].span.start];
+        let spelling = |at: usize| Spelling::of(&text[steps[at].span.clone()]);
         let starts_game = |&at: &usize| {
+            let is_word = |word: &str| word.chars().filter(|letter| letter.is_alphabetic()).count() > 2;
+            let has_words = all_words(gap(at)).any(is_word) && !prose::has_cells(gap(at));
             let is_set_off = gap(at).contains(|letter: char| letter == ':' || letter.is_alphabetic());
+            // A label that is spelled as the moves are is one of them, and the slip lies before the game.
+            let is_move = |label: usize| {
+                let is_central = steps[label].played.point().is_some_and(|point| point.column < 8);
+                spelling(label) == spelling(at) && (is_central || spelling(at) != Spelling::Capitals)
+            };
+            if !has_words && (0..at).any(is_move) {
+                return false;
+            }
             match steps[at].played.point() {
                 Some(point) if is_connect6_centre(point) => is_set_off && steps.len() - at >= CONVINCING,
                 _ => {
@@ -199,10 +188,12 @@ impl<'a> Line<'a> {
             }
         }
         let is_label = |word: &&str| text[text.offset(word) + word.len()..].starts_with(['.', ')', ':']);
-        // Connect6's rules would not show that a stone has gone missing, as a name or as a move number.
-        let lead = lead.filter(|word| {
-            is_like_a_move(word) && !is_label(word) && !line.has_reversi_spelling && opening_length(&line.steps) == 0
-        });
+        // The rules may not show that a move has gone missing, as a name or as a move number.
+        let is_lost_move = |word: &&str| match opening_length(&line.steps) {
+            0 => is_like_a_move(word) && !is_label(word),
+            _ => (word.starts_with(char::is_lowercase) || word.len() > 4) && prose::is_mistyped_moves(word),
+        };
+        let lead = lead.filter(is_lost_move);
         let number = match numbers[..] {
             [(word, before)] if !line.has_reversi_spelling && (1..line.steps.len()).contains(&before) => Some(word),
             _ => None,
@@ -232,65 +223,6 @@ fn is_name_after(run: Spelling, word: &str) -> bool {
         (Spelling::Small, Spelling::Capitals) => word.as_bytes()[0] > b'H',
         (run, own) => (run == Spelling::RowFirst) != (own == Spelling::RowFirst),
     }
-}
-
-fn pass(input: &str) -> Parsed<'_, Move> {
-    let word = alt((tag_no_case("pass"), tag_no_case("pa"), tag_no_case("ps"), tag_no_case("pp"), tag("--")));
-    word.map(|_| Move::Pass).parse(input)
-}
-
-fn column_first(input: &str) -> Parsed<'_, Move> {
-    match cell(input) {
-        Ok((rest, point)) => Ok((rest, Move::Place(point))),
-        Err(_) => terminated(pass, not(digit1)).parse(input),
-    }
-}
-
-fn row_first(input: &str) -> Parsed<'_, Move> {
-    (row_number, letter).map(|(row, column)| Move::Place(Point::new(column, row.wrapping_sub(1)))).or(pass).parse(input)
-}
-
-/// The move that `rest` starts with, in the spelling of its `word`, and what follows any dash after it.
-fn first_move<'a>(word: &str, rest: &'a str) -> Option<(Move, &'a str)> {
-    let (after, played) =
-        if Spelling::of(word) == Spelling::RowFirst { row_first(rest) } else { column_first(rest) }.ok()?;
-    Some((played, after.strip_prefix('-').filter(|next| !next.starts_with('-')).unwrap_or(after)))
-}
-
-/// Adds the moves that `word` starts with, and gives the rest of it.
-fn read_word<'a>(text: &str, word: &'a str, steps: &mut Vec<Step>) -> &'a str {
-    let mut rest = word;
-    while steps.len() < MAX_MOVES
-        && let Some((played, after)) = first_move(word, rest)
-    {
-        let spelled = &rest[..rest.len() - after.len()];
-        steps.push(Step::new(
-            None,
-            played,
-            text,
-            spelled.strip_suffix('-').filter(|_| spelled != "--").unwrap_or(spelled),
-        ));
-        rest = after;
-    }
-    if steps.len() == MAX_MOVES { "" } else { rest }
-}
-
-/// How many discs or stones the text names, up to one more than is [`CONVINCING`].
-pub fn count_moves(text: &str) -> usize {
-    let (text, mut count) = (narrowed(text), 0);
-    for word in all_words(&text) {
-        let (mut moves, mut rest) = (0, word);
-        while count + moves <= CONVINCING
-            && let Some((played, after)) = first_move(word, rest)
-        {
-            (moves, rest) = (moves + usize::from(played != Move::Pass), after);
-        }
-        count += if rest.is_empty() || moves >= 2 { moves } else { 0 };
-        if count > CONVINCING {
-            break;
-        }
-    }
-    count
 }
 
 fn not_a_move(word: &str) -> Fault {

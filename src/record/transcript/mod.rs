@@ -1,14 +1,18 @@
 //! Bare lists of moves. They name no game or size and do not say where a game ends, so the rules
 //! have to tell.
 
+mod draft;
 mod guess;
 mod line;
 mod lines;
+mod spelling;
 mod words;
 
+pub use draft::Finished;
 pub use guess::opening_length;
-pub use line::{Line, Spelling, count_moves};
-pub use lines::{Finished, Lines};
+pub use line::Line;
+pub use lines::Lines;
+pub use spelling::{Spelling, count_moves};
 pub use words::{all_words, is_bare, narrowed};
 
 use super::syntax::push_cell_name;

@@ -1,4 +1,4 @@
-//! PGN as Reversi sites and programs write it.
+//! Reads a PGN game.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -10,29 +10,15 @@ use nom::character::complete::{char, digit1, line_ending, not_line_ending, one_o
 use nom::combinator::{consumed, eof, not, opt, peek, recognize, verify};
 use nom::sequence::{delimited, preceded};
 
-use super::error::{ANTI_REVERSI, Fault, quote};
-use super::info::one_line;
-use super::script::{Script, Step};
-use super::syntax::{Parsed, cell, push_cell_name, push_number, reversi_move, without_brackets};
-use super::verdict::{SEPARATORS, score};
-use super::{Ending, Field, Format, Hint, Info, Loss, Losses, Record, Verdict, date, fen, prose};
-use crate::base::{Colour, GameKind, Move, Outcome};
-
-/// The first six are always written.
-const TAGS: [(Field, &str); 9] = [
-    (Field::Event, "Event"),
-    (Field::Site, "Site"),
-    (Field::Date, "Date"),
-    (Field::Round, "Round"),
-    (Field::Black, "Black"),
-    (Field::White, "White"),
-    (Field::Time, "Time"),
-    (Field::BlackRating, "BlackElo"),
-    (Field::WhiteRating, "WhiteElo"),
-];
-const ENDINGS: [(Ending, &str); 3] =
-    [(Ending::Resignation, "resignation"), (Ending::Time, "time forfeit"), (Ending::Forfeit, "abandoned")];
-const PLIES_PER_LINE: usize = 12;
+use super::{ENDINGS, TAGS};
+use crate::base::Move;
+use crate::record::error::{ANTI_REVERSI, Fault, quote};
+use crate::record::info::one_line;
+use crate::record::script::{Script, Step};
+use crate::record::syntax::{Parsed, cell, reversi_move};
+use crate::record::transcript::count_moves;
+use crate::record::verdict::{SEPARATORS, score};
+use crate::record::{Field, Format, Hint, Info, Loss, Losses, Record, Verdict, fen, prose};
 
 enum Token<'a> {
     Move(&'a str, Move),
@@ -243,7 +229,7 @@ fn pass_over(text: &str, rest: &str, dropped: &mut Losses) -> Result<(), Fault> 
 
 /// Whether a comment was left open, and runs over some moves or games to the end of the next.
 fn swallows_moves(comment: &str) -> bool {
-    comment.split_once('{').is_some_and(|(between, _)| super::transcript::count_moves(between) > 0)
+    comment.split_once('{').is_some_and(|(between, _)| count_moves(between) > 0)
 }
 
 /// Whether `text` can be passed over: no line of it starts with a move or a numbered move.
@@ -259,83 +245,4 @@ fn is_mostly_moves(line: &str) -> bool {
     let words = line.split([' ', '\t', '.', ',']).filter(|word| word.starts_with(char::is_alphabetic));
     let (moves, others): (Vec<_>, Vec<_>) = words.partition(|word| matches!(cell(word), Ok(("", _))));
     moves.len() >= others.len().max(1)
-}
-
-/// Disc counts where the margin makes whole ones.
-fn result(verdict: Option<Verdict>, size: usize) -> String {
-    let cells = (size * size) as f64;
-    let black = verdict.and_then(Verdict::lead).map(|lead| (cells + lead) / 2.0);
-    match (
-        black.filter(|black| black.fract() == 0.0 && (0.0..=cells).contains(black)),
-        verdict.map(|known| known.outcome),
-    ) {
-        (Some(black), _) => format!("{black}-{}", cells - black),
-        (None, Some(Outcome::Win(Colour::Black))) => "1-0".to_owned(),
-        (None, Some(_)) => "0-1".to_owned(),
-        (None, None) => "*".to_owned(),
-    }
-}
-
-pub fn write(record: &Record, out: &mut String) -> Losses {
-    let mut losses = record.info.losses(Format::Pgn, |field| field != Field::Komi);
-    let result = result(record.verdict(), record.game.size());
-    push_tags(record, &result, out);
-    // Black has the even places, so that a game in which White starts opens with `1...`.
-    let first = record.game.start().side().index();
-    for plies in 0..=record.game.history().len() {
-        if let Some(comment) = record.comments.get(&plies) {
-            // Even in a comment, a line that starts like this is taken for the next game.
-            let is_ambiguous = comment.contains("\n[Event \"");
-            let brackets: &[char] = if is_ambiguous { &['{', '}', '[', ']'] } else { &['{', '}'] };
-            let text = without_brackets(comment, brackets, &mut losses);
-            out.extend(["{", &text, "} "]);
-        }
-        let Some(ply) = record.game.history().get(plies) else { break };
-        let place = first + plies;
-        if plies > 0 && place.is_multiple_of(PLIES_PER_LINE) {
-            out.pop();
-            out.push('\n');
-        }
-        if place.is_multiple_of(2) || plies == 0 {
-            push_number(out, place / 2 + 1);
-            out.push_str(if place.is_multiple_of(2) { ". " } else { "... " });
-        }
-        match ply.played {
-            Move::Place(point) => push_cell_name(out, GameKind::Reversi, point),
-            Move::Pass => out.push_str("--"),
-        }
-        out.push(' ');
-    }
-    out.extend([&result, "\n\n"]);
-    losses
-}
-
-fn push_tags(record: &Record, result: &str, out: &mut String) {
-    let mut push_tag = |name: &str, value: &str| {
-        out.extend(["[", name, " \""]);
-        for letter in value.chars() {
-            out.extend(matches!(letter, '"' | '\\').then_some('\\').into_iter().chain([letter]));
-        }
-        out.push_str("\"]\n");
-    };
-    let (always, others) = TAGS.split_at(6);
-    for &(field, name) in always {
-        match (field, record.info.get(field)) {
-            (Field::Date, day) => push_tag(name, &day.map_or("????.??.??".to_owned(), date::dotted)),
-            (_, value) => push_tag(name, value.unwrap_or("?")),
-        }
-    }
-    push_tag("Result", result);
-    let ending = record.info.verdict.and_then(|verdict| verdict.ending);
-    let ending = ENDINGS.iter().filter(|known| Some(known.0) == ending).map(|known| ("Termination", known.1));
-    let others = others.iter().filter_map(|&(field, name)| Some((name, record.info.get(field)?)));
-    others.chain(ending).chain(record.info.tags(Format::Pgn)).for_each(|(name, value)| push_tag(name, value));
-    if record.prescribed > 0 {
-        push_tag("Prescribed", &record.prescribed.to_string());
-    }
-    if record.has_custom_start() || record.game.size() != 8 {
-        push_tag("SetUp", "1");
-        push_tag("FEN", &fen::write(record.game.start()));
-    }
-    out.push('\n');
 }
