@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use nom::Offset;
+
 use super::championship;
 use super::error::quote;
 use super::syntax::cell;
@@ -34,7 +36,11 @@ pub fn check(text: &str) -> Result<(), String> {
     if championship::has_stones(text) {
         return Err("there are stones outside a game, which must start with {[C6]".to_owned());
     }
-    let cells = cells_in(text);
+    let mut cells = Vec::new();
+    for word in all_words(text) {
+        let found = cells_in(text, text.offset(word)..text.offset(word) + word.len());
+        cells.extend(if is_hash(word, &found) { Vec::new() } else { found });
+    }
     let is_joined = |one: &Cell, next: &Cell| {
         let gap = &text[one.span.end..next.span.start];
         gap.len() <= WIDEST_GAP && gap.matches(char::is_alphabetic).count() <= 2
@@ -55,8 +61,15 @@ struct Cell {
     span: Range<usize>,
 }
 
-/// Every letter with a row's number after it, whatever word it is in. After a capital, Connect6 has a row 0.
-fn cells_in(text: &str) -> Vec<Cell> {
+/// A hash has cells by chance, among many other digits.
+fn is_hash(word: &str, cells: &[Cell]) -> bool {
+    word.len() >= 16
+        && cells.len() * 3 < word.len()
+        && word.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
+}
+
+/// Every letter in this `part` of the text with a row's number after it. After a capital, Connect6 has a row 0.
+fn cells_in(text: &str, part: Range<usize>) -> Vec<Cell> {
     let cell_at = |at: usize| {
         let with_digits = |digits: usize| match cell(text.get(at..at + 1 + digits)?) {
             Ok(("", point))
@@ -68,18 +81,18 @@ fn cells_in(text: &str) -> Vec<Cell> {
         };
         with_digits(2).or_else(|| with_digits(1))
     };
-    (0..text.len()).filter(|&at| text.as_bytes()[at].is_ascii_alphabetic()).filter_map(cell_at).collect()
+    part.filter(|&at| text.as_bytes()[at].is_ascii_alphabetic()).filter_map(cell_at).collect()
 }
 
 /// Whether a word such as `3f6` or `g3af6` is moves but for one character.
 pub fn is_mistyped_moves(word: &str) -> bool {
-    let spelled: usize = cells_in(word).iter().map(|cell| cell.span.len()).sum();
+    let spelled: usize = cells_in(word, 0..word.len()).iter().map(|cell| cell.span.len()).sum();
     spelled > 0 && word.chars().count() == spelled + 1
 }
 
 /// Whether `text` names any cell, even within a word.
 pub fn has_cells(text: &str) -> bool {
-    !cells_in(text).is_empty()
+    !cells_in(text, 0..text.len()).is_empty()
 }
 
 fn is_game(text: &str, run: &[Cell]) -> bool {
@@ -88,7 +101,7 @@ fn is_game(text: &str, run: &[Cell]) -> bool {
     let strays = |text: &str| text.matches(char::is_alphanumeric).count();
     let letters: usize = gaps().map(|gap| gap.matches(char::is_alphabetic).count()).sum();
     let is_glued = gaps().filter(|gap| strays(gap) == gap.chars().count()).count() * 2 >= run.len();
-    // A hash has cells too, among many more letters and digits.
+    // A code has cells too, among many more letters and digits.
     let is_dense =
         if is_glued { gaps().map(strays).sum::<usize>() <= 3 + run.len() / 4 } else { letters <= 2 + run.len() / 4 };
     if !is_dense || run.len() + usize::from(is_glued) * 2 >= LONG_RUN {
@@ -100,9 +113,10 @@ fn is_game(text: &str, run: &[Cell]) -> bool {
         2 | 3 if word.contains(char::is_numeric) => true,
         length => length == 2 && word.starts_with(['c', 'd', 'e', 'f']),
     };
+    let just_before = before.char_indices().nth_back(WIDEST_GAP).map_or(before, |(at, _)| &before[at..]);
     let touches = before.ends_with(char::is_alphanumeric) || after.starts_with(char::is_alphanumeric);
     let has_debris =
-        touches || gaps().any(|gap| strays(gap) > 0) || all_words(before).next_back().is_some_and(is_left_over);
+        touches || gaps().any(|gap| strays(gap) > 0) || all_words(just_before).next_back().is_some_and(is_left_over);
     let is_alone = has_debris && before.len() + after.len() < 16 && strays(before) + strays(after) <= 2;
     let fewest = match (is_alone, has_debris, is_glued) {
         (true, ..) => 1,

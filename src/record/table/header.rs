@@ -11,6 +11,8 @@ use crate::record::{Field, Verdict, prose};
 pub struct Header {
     pub separator: u8,
     pub columns: Vec<Option<Fact>>,
+    /// It cannot be a title that happens to have a word such as `moves`.
+    pub is_certain: bool,
 }
 
 fn is_player(fact: Fact) -> bool {
@@ -57,7 +59,10 @@ impl Header {
             return self.lacks_moves(texts).map(Err);
         };
         let (games, column) = (cells.games(start)?, self.columns.get(start));
-        let is_in_place = if self.names_moves() { named.is_some() } else { column.is_some() };
+        // A column called `Moves` may only count them.
+        let counts_moves =
+            || self.under(texts, |fact| fact == Fact::Moves).any(|(_, text)| text.parse::<usize>().is_ok());
+        let is_in_place = named.is_some() || column.is_some() && (!self.names_moves() || counts_moves());
         // Moves that run on into more cells shift nothing if no fact comes after them.
         let runs_on = || games != texts[start..=start] && self.columns[start + 1..].iter().all(Option::is_none);
         let fits = is_in_place && (is_aligned || runs_on());

@@ -86,8 +86,9 @@ impl Table {
             .map(|separator| (weight(separator), SEPARATORS.contains(&separator), separator))
             .max();
         let Some((2.., _, separator)) = best else { return false };
-        let columns = self.cells(text, separator).iter().map(|name| Fact::named(name)).collect();
-        self.header = Some(Header { separator, columns });
+        let columns: Vec<_> = self.cells(text, separator).iter().map(|name| Fact::named(name)).collect();
+        let is_certain = SEPARATORS.contains(&separator) && columns.iter().flatten().count() > 1;
+        self.header = Some(Header { separator, columns, is_certain });
         true
     }
 
@@ -96,8 +97,10 @@ impl Table {
         let known =
             self.header.as_ref().map(|header| header.separator).filter(|separator| text.as_bytes().contains(separator));
         if let Some(texts) = known.map(|separator| self.cells(text, separator))
-            && let Some(rows) = self.header.as_ref()?.rows(&texts, is_comment(text))
+            && let Some(header) = &mut self.header
+            && let Some(rows) = header.rows(&texts, is_comment(text)).filter(|rows| rows.is_ok() || header.is_certain)
         {
+            header.is_certain |= SEPARATORS.contains(&header.separator);
             return Some(rows);
         }
         if is_comment(text) || !text.bytes().any(|byte| SEPARATORS.contains(&byte)) {

@@ -35,6 +35,7 @@ fn a_header_names_what_the_columns_hold() {
     assert_eq!((moves(&record).as_str(), record.comments[&0].as_str()), (GAMES[0], "one\nc4 e3 f5"));
     assert_eq!(record.info.players().unwrap(), "Lee; Ann (Black) vs Bo (White)");
     assert_eq!((record.info.get(Field::Date), record.state().as_str()), (Some("2025-03-01"), "Black wins by 16"));
+    assert_eq!(read_one("Black,Moves,Record\nAnn,3,f5d6c3").get(Field::Black), Some("Ann"));
     assert_eq!(board(&read_one("game,size,moves\nconnect6,13,A0 B1 C2")), (GameKind::Connect6, 13));
 }
 
@@ -109,4 +110,9 @@ fn an_unclosed_quote_joins_no_rows() {
         assert_eq!(outcomes(text), ["f5d6", "f5f6", "f5f4"], "{text}");
     }
     assert_eq!(read_one("Notes,Black,Moves\n\"one\ntwo\",Al,f5d6").comment(0), Some("one\ntwo"));
+}
+
+#[test]
+fn a_title_with_the_word_moves_binds_no_rows() {
+    assert_eq!(outcomes("Moves, round by round\nAl,Bo,f5d6c3\nCy,Di,d3c3c4\nThanks, all"), ["f5d6c3", "d3c3c4"]);
 }

@@ -180,7 +180,7 @@ impl<'a> Line<'a> {
                 line.steps.truncate(before);
                 line.other_words += 1;
                 lead = if before == 0 { Some(word) } else { lead };
-                damaged = damaged.or(prose::check(word).is_err().then_some(word).filter(|word| word.len() > 4));
+                damaged = damaged.or(Some(word).filter(|word| word.len() > 4 && prose::check(word).is_err()));
                 let is_suspect = !is_name && is_like_a_move(word);
                 stray = stray
                     .map(|(first, _)| (first, prose::is_mistyped_moves(first)))
