@@ -6,7 +6,7 @@ use std::path::Path;
 
 use memchr::memmem;
 
-use super::{Format, Hint, Reader, results};
+use super::{Format, Hint, Reader, results, split, wthor};
 use crate::base::datafile;
 use crate::system::files;
 
@@ -63,6 +63,10 @@ impl Contents {
         files::open_regular(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
         if let Some(data) = Contents::of_data_head(&head) {
             return Ok(data);
+        } else if split::is_compressed(&head) {
+            return Ok(Contents::Data("compressed data or a workbook".to_owned()));
+        } else if head.get(..wthor::HEADER_BYTES).and_then(wthor::Header::parse).is_some() {
+            return Ok(Contents::Games);
         } else if results::is_header(&head) {
             return Ok(Contents::MatchResults);
         } else if head.split(|&byte| byte == b'\n').any(is_log_line) {

@@ -201,7 +201,13 @@ impl Record {
             return;
         }
         match Verdict::read(written, Colour::BOTH.map(|side| self.info.get(Field::player(side)))) {
-            Some(verdict) => self.info.verdict = Some(verdict),
+            Some(verdict) => {
+                self.info.verdict = Some(verdict);
+                let may_be_a_win = written.eq_ignore_ascii_case("w");
+                self.notes.extend(
+                    may_be_a_win.then(|| "the result W was read as White, not as a win for one player".to_owned()),
+                );
+            }
             // A lone 0 is a draw to some, and a loss to others.
             None if written != "0" && is_placeholder(written) && !written.contains('+') => {}
             None if NO_RESULT.iter().any(|word| word.eq_ignore_ascii_case(written)) => {}

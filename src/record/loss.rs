@@ -47,10 +47,12 @@ pub enum Loss {
     Brackets,
     /// The marks of doubtful and bad moves.
     MoveMarks,
+    /// Words beside a transcript's moves, and the cells of a table's other columns.
+    OtherText,
 }
 
 /// In the order of [`Loss`].
-const NAMES: [&str; Loss::MoveMarks as usize + 1] = [
+const NAMES: [&str; Loss::OtherText as usize + 1] = [
     "the moves that led to the position",
     "the custom start",
     "the game and board size",
@@ -71,6 +73,7 @@ const NAMES: [&str; Loss::MoveMarks as usize + 1] = [
     "other tags",
     "brackets in text",
     "the marks of bad moves",
+    "other text beside the moves",
 ];
 
 /// A set of [`Loss`]es. It displays as `not kept: names, comments`.

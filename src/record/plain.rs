@@ -137,25 +137,21 @@ impl Plain {
     }
 
     fn add_row(&mut self, row: Row, number: usize) {
-        if row.has_other_cells {
-            self.first_remark.get_or_insert(number);
-        }
-        match (row.is_whole, Line::parse(&row.moves)) {
-            (false, Some(line)) => self.add_moves(&line, number),
-            (_, line) if row.facts.is_empty() => {
-                self.lines.finish_unless_start();
-                self.add_moves(&line.unwrap_or_else(|| Line::refused(&row.moves)), number);
-            }
-            (_, line) => self.lines.add_whole(&line.unwrap_or_else(|| Line::refused(&row.moves)), number, row.facts),
+        let line = Line::parse(&row.moves).unwrap_or_else(|| Line::refused(&row.moves));
+        let line = Line { has_other_cells: row.has_other_cells, ..line };
+        if !row.is_whole && !line.steps.is_empty() {
+            self.add_moves(&line, number);
+        } else if row.facts.is_empty() {
+            self.lines.finish_unless_start();
+            self.add_moves(&line, number);
+        } else {
+            self.lines.add_whole(&line, number, row.facts);
         }
     }
 
     fn add_moves(&mut self, line: &Line<'_>, number: usize) {
         self.facts_come_first.get_or_insert(self.facts.is_some());
         self.follows_moves = true;
-        if line.has_remarks() {
-            self.first_remark.get_or_insert(number);
-        }
         self.lines.add(line, number, self.facts.take());
     }
 

@@ -13,10 +13,11 @@ const WEIGHTS: &[u8] = include_bytes!("../stored/reversi-2.weights");
 const SELF_PLAY: &[u8] = include_bytes!("../stored/connect6-2.games");
 const RESULTS: &[u8] = include_bytes!("../engines/results/2.jsonl");
 const EDAX_BOOK: &[u8] = b"XADEKOOB\x04\x06";
+const WORKBOOK: &[u8] = b"PK\x03\x04\x14\x00";
 const WON: &str = "newgame connect6\nplay J9 A0 A2 J10 J11 A4 A6 J12 S18 A8 A10\n";
 
 /// A command line and its input, which write `out.sgf`. `FORCE` is where `--force` goes. With them are the file that
-/// the command reads, and the one of the four data files that is of its own kind.
+/// the command reads, and the data file above that is of its own kind, if one is.
 struct Writing(&'static str, &'static str, Option<&'static str>, &'static [u8]);
 
 const WRITINGS: &[Writing] = &[
@@ -73,7 +74,7 @@ fn no_command_destroys_a_collection_its_input_or_data_of_another_kind() {
             |command: &str, force| refusal(folder, &command.replace("FORCE", force), &input.replace("FORCE", force));
         let own_input = source
             .map(|name| (command.replace(&format!(" {name} "), " out.sgf "), fs::read(folder.join(name)).unwrap()));
-        let others = [CLUB, WEIGHTS, SELF_PLAY, RESULTS, EDAX_BOOK].into_iter().filter(|&old| old != own_kind);
+        let others = [CLUB, WEIGHTS, SELF_PLAY, RESULTS, EDAX_BOOK, WORKBOOK].into_iter().filter(|&old| old != own_kind);
         for (command, old) in others.map(|old| (command.to_owned(), old.to_vec())).chain(own_input) {
             fs::write(&out, &old).unwrap();
             let said = run(&command, "").unwrap_or_else(|| panic!("{command} {input} was not refused"));
@@ -115,7 +116,7 @@ fn an_input_is_replaced_only_by_all_of_itself() {
         ("f5d6c3\nff5f6e6\n", "convert file.pgn -o file.pgn", false, "line 2"),
         (with_variation, "convert file.pgn -o file.pgn", false, "variations"),
         ("# My best games\nf5d6c3\n", "convert file.pgn -o file.pgn", false, "line 1 has text"),
-        ("Black,Moves,Club\nAl,f5d6c3,Paris\n", "convert file.pgn -o file.pgn", false, "line 2 has text"),
+        ("Black,Moves,Club\nAl,f5d6c3,Paris\n", "convert file.pgn -o file.pgn", false, "other text"),
         (GAME, "convert file.pgn --to transcript -o file.pgn", false, "names"),
         (GAME, "convert - --move 2 -o file.pgn", true, "later moves"),
         (GAME, "convert marked --to obf -o file.pgn", false, "holds games"),

@@ -45,7 +45,7 @@ pub struct Splitter<'a> {
 impl<'a> Splitter<'a> {
     /// `head` is the file's first few bytes, as they were before decoding.
     pub fn new(head: &[u8], source: Source<'a>) -> Result<Splitter<'a>, Failure> {
-        if head.starts_with(b"PK\x03\x04") || head.starts_with(b"\x1f\x8b") {
+        if is_compressed(head) {
             return Err(Failure::File(
                 "this is a compressed file or a workbook; unpack it first, or save it as CSV".into(),
             ));
@@ -163,6 +163,10 @@ impl<'a> Splitter<'a> {
     fn refusal(&self, cause: impl Into<String>) -> Failure {
         Failure::Rest(Place::Line(self.source.line()), cause.into())
     }
+}
+
+pub fn is_compressed(head: &[u8]) -> bool {
+    head.starts_with(b"PK\x03\x04") || head.starts_with(b"\x1f\x8b")
 }
 
 pub fn too_deep() -> String {

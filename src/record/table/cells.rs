@@ -33,6 +33,12 @@ impl<'a> Cells<'a> {
         self.count(at) == 0 && prose::check(&self.texts[at]).is_err()
     }
 
+    /// Whether some cell has more than moves or their number.
+    pub fn has_other_text(&self) -> bool {
+        let is_other = |text: &str| text.contains(char::is_alphanumeric) && text.parse::<usize>().is_err();
+        (0..self.texts.len()).any(|at| self.count(at) == 0 && is_other(&self.texts[at]))
+    }
+
     fn has_words(&self, cells: std::ops::Range<usize>) -> bool {
         cells.into_iter().any(|at| {
             self.count(at) == 0

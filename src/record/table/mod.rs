@@ -114,10 +114,11 @@ impl Table {
         let splits: Vec<_> = splits.iter().map(|cells| Cells::new(cells)).collect();
         let opened = splits.iter().find_map(|cells| Some((cells, cells.opening()?)));
         let (cells, start) = opened.or_else(|| splits.iter().find_map(|cells| Some((cells, cells.only_list()?))))?;
+        let has_other_cells = cells.has_other_text();
         let row = |moves: String| {
             // A shorter one may be a row of a score sheet.
             let is_whole = transcript::count_moves(&moves) > 2;
-            Row { moves, facts: Facts::default(), is_whole, has_other_cells: true }
+            Row { moves, facts: Facts::default(), is_whole, has_other_cells }
         };
         Some(Ok(cells.games(start)?.into_iter().map(row).collect()))
     }

@@ -56,6 +56,20 @@ fn short_games_on_lines_of_their_own_stay_apart() {
 }
 
 #[test]
+fn text_beside_the_moves_is_said_to_be_lost() {
+    let is_lost = |text: &str| written(Format::Sgf, &read_one(text)).1.contains(Loss::OtherText);
+    assert!(
+        ["Al v Bo f5d6c3", "f5d6c3 20-44", "f5d6c3 # hm", "f5 (hm) d6", "Al,40-24,f5d6c3", "Club,Moves\nParis,f5d6c3"]
+            .map(is_lost)
+            == [true; 6]
+    );
+    assert!(
+        ["f5d6c3", "1. f5 d6 2. c3", "f5, d6, c3", "1,f5,d6\n2,c3", "Black,Moves\nAl,f5d6c3"].map(is_lost)
+            == [false; 5]
+    );
+}
+
+#[test]
 fn a_typo_in_the_first_moves_is_reported_with_its_line() {
     for typo in [
         "ff5d6c3d3c4",

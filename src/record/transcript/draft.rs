@@ -8,7 +8,7 @@ use crate::record::error::{Failure, Fault, Place};
 use crate::record::facts::Facts;
 use crate::record::reader::Found;
 use crate::record::script::Step;
-use crate::record::{Hint, Record, prose};
+use crate::record::{Hint, Loss, Record, prose};
 
 pub struct Finished {
     pub found: Found,
@@ -35,6 +35,7 @@ pub struct Draft {
     pub is_column: bool,
     is_wordy: bool,
     is_numbered: bool,
+    has_other_text: bool,
     /// Other text has come after some of its moves.
     pub is_interrupted: bool,
     game: Result<Record, Fault>,
@@ -68,6 +69,7 @@ impl Draft {
             is_column: line.is_short(),
             is_wordy: line.is_wordy(),
             is_numbered: line.number.is_some(),
+            has_other_text: line.has_other_text(),
             is_interrupted: false,
             facts: facts.map(Box::new),
             notes: Vec::new(),
@@ -89,6 +91,7 @@ impl Draft {
             is_column: true,
             is_wordy: false,
             is_numbered: false,
+            has_other_text: false,
             is_interrupted: false,
             facts: None,
             wrapped_at: None,
@@ -114,6 +117,7 @@ impl Draft {
 
     pub fn extend(&mut self, line: &Line<'_>, number: usize) {
         self.is_column &= line.is_short();
+        self.has_other_text |= line.has_other_text();
         // Any stones are legal in Connect6, and in Reversi a few moves of a mistyped game may be so by chance.
         let is_guess = || match self.kind() {
             Some(GameKind::Connect6) => !self.moves.has_reversi_spelling,
@@ -202,6 +206,7 @@ impl Draft {
         let found = match self.game {
             Ok(mut record) => {
                 record.notes.extend(self.notes);
+                record.dropped.add_if(self.has_other_text, Loss::OtherText);
                 // An end that comes with the last move confirms that the lines are one game.
                 if let Some(line) = self.wrapped_at.filter(|_| record.game.outcome().is_none()) {
                     let label = format!("# {} {}", record.game.kind(), record.game.size());

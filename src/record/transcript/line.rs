@@ -24,6 +24,8 @@ pub struct Line<'a> {
     pub number: Option<usize>,
     pub has_reversi_spelling: bool,
     pub other_words: usize,
+    /// It comes from a row that says more than is kept.
+    pub has_other_cells: bool,
     pub fault: Option<Fault>,
 }
 
@@ -99,12 +101,13 @@ impl<'a> Line<'a> {
             .is_some_and(|steps| steps.windows(2).all(|pair| pair[0].span.end == pair[1].span.start))
     }
 
-    /// Whether it has words or comments besides the moves.
-    pub fn has_remarks(&self) -> bool {
+    /// Whether it has words, a comment or a result besides the moves.
+    pub fn has_other_text(&self) -> bool {
+        let after = self.steps.last().map_or("", |last| &self.text[last.span.end..]);
         self.other_words > 0
-            || memchr::memchr2(b'#', b'%', self.text.as_bytes())
-                .or(memchr::memchr2(b'(', b'{', self.text.as_bytes()))
-                .is_some()
+            || self.has_other_cells
+            || after.contains(char::is_alphanumeric)
+            || memchr::memchr2(b'(', b'{', self.text.as_bytes()).is_some()
     }
 
     pub fn is_wordy(&self) -> bool {
