@@ -69,7 +69,9 @@ fn run(dialect: Option<Dialect>, hosts: Hosts, script: &[u8], folder: &Path) -> 
     interpreter.serve(input, &mut replies).unwrap();
 
     let replies = String::from_utf8(replies).unwrap();
-    assert!(!replies.contains(&SearchError::Internal.to_string()), "{replies}");
+    // An error may quote the script.
+    let internal = SearchError::Internal.to_string();
+    assert!(!replies.contains(&internal) || String::from_utf8_lossy(script).contains(&internal), "{replies}");
     (replies, owed)
 }
 

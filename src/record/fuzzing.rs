@@ -1,6 +1,6 @@
 //! Reads a fuzzer's file, writes its games in every format, and reads those again.
 
-use super::{Field, Format, Hint, Loss, Reader, Record, parse};
+use super::{Field, Format, Hint, Loss, Reader, Record, Writer, parse};
 use crate::base::Move;
 use crate::base::text::Lines;
 
@@ -26,15 +26,31 @@ pub fn convert(bytes: &[u8], hint: Hint) {
     while let Some(line) = lines.read().unwrap() {
         assert!(!line.text.contains(['\r', '\n']));
     }
+    let mut records = Vec::new();
     for (index, found) in Reader::new("input", bytes, hint).enumerate() {
         match found {
             Ok(record) if index < GAMES_WRITTEN => {
                 Format::ALL.iter().for_each(|&format| read_back(format, &record));
+                records.push(record);
             }
             Ok(_) => {}
             Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
         }
     }
+    if records.len() > 1 {
+        Format::ALL.iter().for_each(|&format| read_back_together(format, &records));
+    }
+}
+
+/// No game of a collection runs into another.
+fn read_back_together(format: Format, records: &[Record]) {
+    let (mut writer, mut text) = (Writer::new(format), String::new());
+    let written = records.iter().filter(|record| writer.write(record, &mut text).is_ok());
+    let cells =
+        |record: &Record| crate::notation::format_board(record.game.position()).split(' ').next().map(str::to_owned);
+    let old: Vec<_> = written.map(cells).collect();
+    let new: Vec<_> = Reader::from_text(&text, Hint::default()).flatten().map(|record| cells(&record)).collect();
+    assert_eq!(new, old, "{text:?}");
 }
 
 /// Everything is either the same or reported lost.

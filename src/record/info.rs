@@ -88,6 +88,8 @@ impl Info {
         let text = one_line(text);
         let value = match field {
             _ if text.is_empty() || text == "?" => None,
+            // Little Golem's event when there is none.
+            Field::Event if text == "null" => None,
             Field::Date => match date::parse(&text).or_else(|| date::parse_year_last(&text)) {
                 Some((date, "")) => Some(date),
                 Some((date, rest)) => {

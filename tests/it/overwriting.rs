@@ -74,7 +74,8 @@ fn no_command_destroys_a_collection_its_input_or_data_of_another_kind() {
             |command: &str, force| refusal(folder, &command.replace("FORCE", force), &input.replace("FORCE", force));
         let own_input = source
             .map(|name| (command.replace(&format!(" {name} "), " out.sgf "), fs::read(folder.join(name)).unwrap()));
-        let others = [CLUB, WEIGHTS, SELF_PLAY, RESULTS, EDAX_BOOK, WORKBOOK].into_iter().filter(|&old| old != own_kind);
+        let others =
+            [CLUB, WEIGHTS, SELF_PLAY, RESULTS, EDAX_BOOK, WORKBOOK].into_iter().filter(|&old| old != own_kind);
         for (command, old) in others.map(|old| (command.to_owned(), old.to_vec())).chain(own_input) {
             fs::write(&out, &old).unwrap();
             let said = run(&command, "").unwrap_or_else(|| panic!("{command} {input} was not refused"));

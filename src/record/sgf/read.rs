@@ -123,8 +123,6 @@ fn read_on(tree: &Tree<'_>, board: Board) -> Result<Record, Fault> {
             b"GN" | b"SO" | b"US" | b"AN" | b"CP" | b"ON" | b"RU" | b"TM" | b"OT" | b"BT" | b"WT" | b"HA" => {
                 info.add_tag(Format::Sgf, property.tag(), &property.text());
             }
-            // Little Golem's event when there is none.
-            b"EV" if property.value == "null" => {}
             _ => match Field::tagged(&TAGS, property.tag()) {
                 Some(field) => info.set(field, &property.text()),
                 None => dropped.add(Loss::Markup),

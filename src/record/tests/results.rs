@@ -88,6 +88,13 @@ fn pgn_may_end_in_any_result() {
 }
 
 #[test]
+fn a_null_event_is_none_in_every_format() {
+    for game in ["(;GM[2]EV[null];B[f5])", "[Event \"null\"]\n1. f5", "Event,Moves\nnull,f5d6c3"] {
+        assert_eq!(read_one(game).get(Field::Event), None, "{game}");
+    }
+}
+
+#[test]
 fn a_score_column_completes_the_result() {
     assert_eq!(read_one("Winner,Score,Moves\nWhite,20-44,f5d6").state(), "White wins by 24");
     assert_eq!(read_one("Score,Moves\n+2,f5d6c3").verdict(), None);

@@ -198,6 +198,9 @@ fn names_and_remarks_round_the_moves_are_passed_over() {
         assert_eq!(outcomes(format!("d3c3c4\n{text}\nc4e3f5")), ["d3c3c4", "f5d6c3d3c4", "c4e3f5"], "{text}");
     }
     assert_eq!(outcomes("R1: J9 K8 I8"), ["J9 K8 I8"]);
+    for board in ["# connect6 19\n", "Game: connect6\n", "Game,Moves\nconnect6,"] {
+        assert_eq!(outcomes(format!("{board}R2 F5 D6 C4 D3")), ["R2 F5 D6 C4 D3"], "{board}");
+    }
 }
 
 #[test]

@@ -27,6 +27,8 @@ pub struct Line<'a> {
     /// It comes from a row that says more than is kept.
     pub has_other_cells: bool,
     pub fault: Option<Fault>,
+    /// Cells at its start were taken for names, because a Reversi opening follows them.
+    pub has_reversi_labels: bool,
 }
 
 impl<'a> Line<'a> {
@@ -61,6 +63,12 @@ impl<'a> Line<'a> {
         let text = narrowed(text);
         let line = Line::scan(&text, all_words(&text));
         Line { text, ..line }
+    }
+
+    /// The line as Connect6 reads it, if that differs: any cell may be a first stone.
+    pub fn as_stones(&self) -> Option<Line<'_>> {
+        let line = self.has_reversi_labels.then(|| Line::scan(&self.text, words::outside_remarks(&self.text)))?;
+        Some(Line { text: Cow::Borrowed(&self.text), ..line })
     }
 
     /// A line that should have been moves.
@@ -153,7 +161,10 @@ impl<'a> Line<'a> {
         };
         let mut starts = (1..steps.len().min(MOST_LABELS + 1)).take_while(|&at| !gap(at).is_empty());
         match starts.find(starts_game).filter(|_| opening_length(steps) < 2) {
-            Some(at) => Line::scan(text, words().skip_while(|word| text.offset(word) < steps[at].span.start)),
+            Some(at) => Line {
+                has_reversi_labels: !steps[at].played.point().is_some_and(is_connect6_centre),
+                ..Line::scan(text, words().skip_while(|word| text.offset(word) < steps[at].span.start))
+            },
             None => line,
         }
     }

@@ -23,6 +23,8 @@ impl Lines {
 
     /// Takes line `number`. `facts` came before it, for a game that it would start.
     pub fn add(&mut self, line: &Line<'_>, number: usize, facts: Option<Facts>) {
+        let stones = line.as_stones().filter(|_| self.awaits_stones(facts.as_ref()));
+        let line = stones.as_ref().unwrap_or(line);
         let has_names = facts.as_ref().is_some_and(Facts::has_names);
         let alone = Draft::new(line, number, self.hint, facts);
         match &mut self.draft {
@@ -36,8 +38,15 @@ impl Lines {
 
     /// Takes a line that is a game by itself.
     pub fn add_whole(&mut self, line: &Line<'_>, number: usize, facts: Facts) {
-        self.begin(Draft::new(line, number, self.hint, Some(facts)));
+        let stones = line.as_stones().filter(|_| self.awaits_stones(Some(&facts)));
+        self.begin(Draft::new(stones.as_ref().unwrap_or(line), number, self.hint, Some(facts)));
         self.finish();
+    }
+
+    /// Whether the next game is known to be Connect6.
+    fn awaits_stones(&self, facts: Option<&Facts>) -> bool {
+        let start = self.draft.as_ref().filter(|draft| draft.moves.is_empty()).and_then(Draft::kind);
+        start.or(facts.map_or(self.hint, |facts| facts.board_or(self.hint)).kind) == Some(GameKind::Connect6)
     }
 
     /// Takes the start that line `number` gives for the next moves.
