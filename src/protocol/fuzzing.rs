@@ -69,9 +69,9 @@ fn run(dialect: Option<Dialect>, hosts: Hosts, script: &[u8], folder: &Path) -> 
     interpreter.serve(input, &mut replies).unwrap();
 
     let replies = String::from_utf8(replies).unwrap();
-    // An error may quote the script.
-    let internal = SearchError::Internal.to_string();
-    assert!(!replies.contains(&internal) || String::from_utf8_lossy(script).contains(&internal), "{replies}");
+    // A syntax error may quote anything.
+    let is_internal = |line: &str| line.contains(&SearchError::Internal.to_string()) && !line.contains("syntax error");
+    assert!(!replies.lines().any(is_internal), "{replies}");
     (replies, owed)
 }
 

@@ -107,17 +107,9 @@ fn is_game(text: &str, run: &[Cell]) -> bool {
     if !is_dense || run.len() + usize::from(is_glued) * 2 >= LONG_RUN {
         return is_dense;
     }
-    // What is left of a mistyped move stands in a gap, or next to the run.
-    let is_left_over = |word: &str| match word.chars().count() {
-        1 => true,
-        2 | 3 if word.contains(char::is_numeric) => true,
-        length => length == 2 && word.starts_with(['c', 'd', 'e', 'f']),
-    };
-    let just_before = before.char_indices().nth_back(WIDEST_GAP).map_or(before, |(at, _)| &before[at..]);
-    let touches = before.ends_with(char::is_alphanumeric) || after.starts_with(char::is_alphanumeric);
-    let has_debris =
-        touches || gaps().any(|gap| strays(gap) > 0) || all_words(just_before).next_back().is_some_and(is_left_over);
+    let has_debris = is_touched(before, after) || gaps().any(|gap| strays(gap) > 0 && !is_move_number(gap));
     let is_alone = has_debris && before.len() + after.len() < 16 && strays(before) + strays(after) <= 2;
+    // Each sign of a game stands in for a move of the evidence.
     let fewest = match (is_alone, has_debris, is_glued) {
         (true, ..) => 1,
         (_, true, true) => 2,
@@ -127,6 +119,26 @@ fn is_game(text: &str, run: &[Cell]) -> bool {
     let slips = Slips { wrong: run.len() + usize::from(is_glued) >= OPENING, missing: has_debris };
     let points: Vec<_> = run.iter().take(OPENING).map(|cell| cell.point).collect();
     run.len() >= fewest && opens(&points, slips) || is_alone && is_glued && run.len() > 2
+}
+
+/// Whether what is left of a mistyped move may stand just `before` or `after` a run of cells.
+fn is_touched(before: &str, after: &str) -> bool {
+    let is_left_over = |word: &str| match word.chars().count() {
+        1 => true,
+        2 | 3 if word.contains(char::is_numeric) => true,
+        // The four first moves are in these columns.
+        length => length == 2 && word.starts_with(['c', 'd', 'e', 'f']),
+    };
+    let before = before.char_indices().nth_back(WIDEST_GAP).map_or(before, |(at, _)| &before[at..]);
+    let is_numbered = before.split_whitespace().next_back().is_some_and(is_move_number);
+    before.ends_with(char::is_alphanumeric)
+        || after.starts_with(char::is_alphanumeric)
+        || !is_numbered && all_words(before).next_back().is_some_and(is_left_over)
+}
+
+/// `2.` or `1...`.
+fn is_move_number(text: &str) -> bool {
+    text.trim().ends_with('.') && text.trim().trim_end_matches('.').parse::<u16>().is_ok()
 }
 
 /// What may have happened to one of the moves.

@@ -109,6 +109,7 @@ fn titles_remarks_and_codes_are_known_to_be_no_games() {
         "day2",
         "U18 and U21 finals, room B2",
         "I think d6 c3 d3 is the best line here, or else b3 f4 g5 later on",
+        "Many say that 1... d6 2. c3 d3 is the line that they like best",
         "After c4 Black could have tried e3 or g5, and then h4.",
         "id 9e107d9d372bb6826bd81d3542a419d6 at 14:05",
         "sha256 e0921b3876b3a1df8a1c9f9129666d0abbfad1e3dc4dcf6185eae3c4ed2f50dc",
