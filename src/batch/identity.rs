@@ -1,6 +1,15 @@
 //! Tells whether two names, or a name and a standard stream, lead to the same regular file.
 
+use std::path::Path;
+
 pub use platform::Identity;
+
+impl Identity {
+    /// That of a file to read, where `-` is stdin.
+    pub fn of_input(path: &Path) -> Option<Identity> {
+        if path == Path::new("-") { Identity::of_stdin() } else { Identity::of(path) }
+    }
+}
 
 #[cfg(unix)]
 mod platform {

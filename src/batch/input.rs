@@ -87,7 +87,7 @@ impl Input {
 
     /// `None` for a pipe.
     pub fn identity(&self) -> Option<Identity> {
-        if self.file == Path::new("-") { Identity::of_stdin() } else { Identity::of(&self.file) }
+        Identity::of_input(&self.file)
     }
 
     pub fn can_be_read_twice(&self) -> bool {

@@ -145,7 +145,8 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
     push_tag("RE", result.as_deref().unwrap_or("?"));
     push_board(record.game.start(), out);
     for ply in record.game.history() {
-        out.push_str(if ply.colour == Colour::Black { "B[" } else { "W[" });
+        out.push(ply.colour.letter());
+        out.push('[');
         match ply.played {
             Move::Place(point) => push_cell(out, b'A', point.column, point.row + 1),
             Move::Pass => out.push_str("PA"),

@@ -1,4 +1,4 @@
-//! The one check through which every file is written: nothing that a user stored is replaced by less.
+//! The one check through which records, data and reports are written: nothing that a user stored is replaced by less.
 
 use std::fs::File;
 use std::io::{self, Write};

@@ -155,7 +155,7 @@ impl SideLines {
 }
 
 fn push_move(game: &Game, colour: Colour, played: Move, out: &mut String) {
-    out.push_str(if colour == Colour::Black { "B" } else { "W" });
+    out.push(colour.letter());
     push_point(game, played.point(), out);
 }
 

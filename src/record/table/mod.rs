@@ -71,7 +71,7 @@ impl Table {
     /// Takes the names of the columns from a line without moves, and tells whether it has them.
     pub fn look_for_header(&mut self, text: &str) -> bool {
         const LONGEST: usize = 4096;
-        if text.len() > LONGEST || transcript::count_moves(text) > 2 || prose::check(text).is_err() {
+        if text.len() > LONGEST || transcript::count_moves(text) > 2 {
             return false;
         }
         let may_separate =
@@ -85,7 +85,9 @@ impl Table {
             .filter(may_separate)
             .map(|separator| (weight(separator), SEPARATORS.contains(&separator), separator))
             .max();
-        let Some((2.., _, separator)) = best else { return false };
+        let Some((_, _, separator)) = best.filter(|best| best.0 >= 2 && prose::check(text).is_ok()) else {
+            return false;
+        };
         let columns: Vec<_> = self.cells(text, separator).iter().map(|name| Fact::named(name)).collect();
         let is_certain = SEPARATORS.contains(&separator) && columns.iter().flatten().count() > 1;
         self.header = Some(Header { separator, columns, is_certain });

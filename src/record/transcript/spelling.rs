@@ -1,11 +1,11 @@
 //! The moves that one word spells.
 
+use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case};
 use nom::character::complete::digit1;
 use nom::combinator::not;
 use nom::sequence::terminated;
-use nom::{Offset, Parser};
 
 use super::words::{all_words, narrowed};
 use crate::base::{Move, Point};
@@ -65,8 +65,7 @@ pub fn read_word<'a>(text: &str, word: &'a str, steps: &mut Vec<Step>) -> &'a st
         && let Ok((after, point)) = cell(rest)
         && !after.starts_with('-')
     {
-        let start = text.offset(rest);
-        steps.push(Step { colour: None, played: Move::Place(point), span: start..start + rest.len() - after.len() });
+        steps.push(Step::new(None, Move::Place(point), text, &rest[..rest.len() - after.len()]));
         rest = after;
     }
     while steps.len() < MAX_MOVES

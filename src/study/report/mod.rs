@@ -88,7 +88,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     };
     let effort = arguments.effort.effort(DEFAULT_TIME, DEFAULT_EXACT)?;
     let files = arguments.distinct_files();
-    let mut output = arguments.output.open(files.iter().map(|path| identity(path)))?;
+    let mut output = arguments.output.open(files.iter().map(|path| Identity::of_input(path)))?;
     let (name, games) = arguments.find_games(&files, &mut output)?;
     if arguments.effort.exact.is_some() && games.iter().all(|game| game.record.game.kind() == GameKind::Connect6) {
         warn("all of these games are Connect6, where --exact does not apply");
@@ -121,16 +121,12 @@ fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-fn identity(path: &Path) -> Option<Identity> {
-    if is_standard(path) { Identity::of_stdin() } else { Identity::of(path) }
-}
-
 impl Arguments {
     /// A file that two patterns name is read once, or all of its mistakes would recur.
     fn distinct_files(&self) -> Vec<&Path> {
         let (mut files, mut seen) = (Vec::new(), Vec::new());
         for path in &self.files {
-            let identity = identity(path);
+            let identity = Identity::of_input(path);
             if !files.contains(&path.as_path()) && (identity.is_none() || !seen.contains(&identity)) {
                 files.push(path.as_path());
                 seen.push(identity);

@@ -70,8 +70,8 @@ impl<'a> Finder<'a> {
             // Once the very name has turned up, others that hold it are of no interest.
             if words == self.wanted || self.fits(&words) && !self.players.contains_key(&self.wanted) {
                 self.meter.add(record.bytes())?;
-                self.meter.reserve(&mut self.games, 1)?;
-                self.games.push((words.clone(), Appearance { record: record.clone(), colour, source: source() }));
+                let game = Appearance { record: record.clone(), colour, source: source() };
+                self.meter.push(&mut self.games, (words.clone(), game))?;
             }
             // The name as it is spelled and word by word, and its place in the map.
             self.meter.add(2 * name.len() + 8 * size_of::<String>())?;
