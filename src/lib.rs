@@ -18,42 +18,27 @@ mod game;
 mod notation;
 pub mod record;
 mod render;
-mod spelling;
 
 mod engine;
-mod insight;
+
+mod analysis;
+
 mod session;
 
 pub mod protocol;
 
-// The application.
 #[cfg(feature = "cli")]
-mod arena;
-#[cfg(feature = "cli")]
-mod batch;
-#[cfg(feature = "cli")]
-mod child;
-#[cfg(feature = "cli")]
-mod cli;
-#[cfg(feature = "cli")]
-mod conform;
-#[cfg(feature = "cli")]
-mod flags;
+mod app;
 #[cfg(fuzzing)]
 pub mod fuzzing;
-#[cfg(feature = "cli")]
-mod study;
-#[cfg(feature = "cli")]
-mod train;
 #[cfg(target_family = "wasm")]
 mod wasm;
 
+#[cfg(feature = "cli")]
+pub use app::cli::run;
 pub use base::datafile::DataError;
 pub use base::{Colour, GameKind, Move, Outcome, Point, RuleError};
-#[cfg(feature = "cli")]
-pub use cli::run;
 pub use engine::{Computer, Engine, Goal, Search, SearchError};
 pub use game::{Game, Position};
-pub use notation::BoardError;
+pub use notation::{BoardError, MoveError};
 pub use search::{Certainty, Level, Line, OutOfMemory, Report, Score, Settings, StopToken};
-pub use spelling::MoveError;

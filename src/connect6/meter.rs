@@ -1,14 +1,14 @@
 //! Counts one thread's nodes, and tells it when to stop.
 
-use crate::search::Watch;
+use crate::search::TimeManager;
 
 /// About a tenth of a millisecond's worth.
 const NODES_PER_POLL: u64 = 64;
 
 pub struct Meter<'a> {
-    watch: &'a Watch,
+    time_manager: &'a TimeManager,
     nodes: u64,
-    /// A limit for this thread, besides the watch's.
+    /// A limit for this thread, besides the time manager's.
     limit: u64,
     stopped: bool,
     /// While the limits do not hold: the nodes and the state to go back to.
@@ -16,15 +16,15 @@ pub struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(watch: &'a Watch, limit: u64) -> Meter<'a> {
-        Meter { watch, nodes: 0, limit, stopped: false, aside: None }
+    pub fn new(time_manager: &'a TimeManager, limit: u64) -> Meter<'a> {
+        Meter { time_manager, nodes: 0, limit, stopped: false, aside: None }
     }
 
     #[inline(always)]
     pub fn tick(&mut self) {
         self.nodes += 1;
         if self.nodes.is_multiple_of(NODES_PER_POLL) && self.aside.is_none() {
-            self.stopped = self.watch.poll(NODES_PER_POLL) || self.nodes >= self.limit;
+            self.stopped = self.time_manager.poll(NODES_PER_POLL) || self.nodes >= self.limit;
         }
     }
 
@@ -39,7 +39,7 @@ impl<'a> Meter<'a> {
 
     /// Finds out whether to stop, without doing any work.
     pub fn poll(&mut self) {
-        self.stopped |= self.watch.poll(0);
+        self.stopped |= self.time_manager.poll(0);
     }
 
     pub fn nodes(&self) -> u64 {
@@ -48,7 +48,7 @@ impl<'a> Meter<'a> {
 
     /// The nodes of all threads.
     pub fn total(&self) -> u64 {
-        self.watch.nodes() + self.nodes % NODES_PER_POLL
+        self.time_manager.nodes() + self.nodes % NODES_PER_POLL
     }
 
     pub fn is_stopped(&self) -> bool {

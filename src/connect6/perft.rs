@@ -4,24 +4,30 @@ use super::Position;
 use super::board::Board;
 use super::cell::CellSet;
 use crate::base::Colour;
-use crate::search::Watch;
+use crate::search::TimeManager;
 use crate::simd::{CpuPath, Simd, vectorised, with_simd};
 
-/// The number of leaves `depth` stones ahead, or `None` if the watch ends first.
-pub fn perft(position: &Position, depth: u32, cpu: CpuPath, watch: &Watch) -> Option<u64> {
+/// The number of leaves `depth` stones ahead, or `None` if the time manager ends first.
+pub fn perft(position: &Position, depth: u32, cpu: CpuPath, time_manager: &TimeManager) -> Option<u64> {
     if depth == 0 || position.outcome().is_some() {
         return Some(1);
     }
     let turn = (position.side(), position.stones_left());
-    with_simd!(cpu, |simd| leaves(simd, &mut Board::new(position), turn, depth, watch))
+    with_simd!(cpu, |simd| leaves(simd, &mut Board::new(position), turn, depth, time_manager))
 }
 
-fn leaves(simd: impl Simd, board: &mut Board, turn: (Colour, usize), depth: u32, watch: &Watch) -> Option<u64> {
+fn leaves(
+    simd: impl Simd,
+    board: &mut Board,
+    turn: (Colour, usize),
+    depth: u32,
+    time_manager: &TimeManager,
+) -> Option<u64> {
     vectorised!(simd, || {
         if depth == 1 || board.empties() == 0 {
             return Some(board.empties().max(1) as u64);
         }
-        if watch.poll(0) {
+        if time_manager.poll(0) {
             return None;
         }
         let (side, stones) = turn;
@@ -39,7 +45,7 @@ fn leaves(simd: impl Simd, board: &mut Board, turn: (Colour, usize), depth: u32,
                 continue;
             }
             board.place(cell, side);
-            total += leaves(simd, board, next, depth - 1, watch)?;
+            total += leaves(simd, board, next, depth - 1, time_manager)?;
             board.undo();
         }
         Some(total)
@@ -62,12 +68,16 @@ mod tests {
 
     #[test]
     fn every_path_counts_as_the_rules_do_up_to_sixes_and_full_boards() {
-        let (mut random, watch) = (fastrand::Rng::with_seed(1), Watch::unattended(Limits::default()));
+        let (mut random, time_manager) = (fastrand::Rng::with_seed(1), TimeManager::unattended(Limits::default()));
         for _ in 0..20 {
             let mut position = Position::new(6).unwrap();
             while let Some(played) = random.choice(position.legal_moves()) {
                 for cpu in CpuPath::available().filter(|_| position.empties() < 12) {
-                    assert_eq!(perft(&position, 4, cpu, &watch), Some(by_the_rules(&position, 4)), "{position:?}");
+                    assert_eq!(
+                        perft(&position, 4, cpu, &time_manager),
+                        Some(by_the_rules(&position, 4)),
+                        "{position:?}"
+                    );
                 }
                 position.play(played).unwrap();
             }

@@ -22,7 +22,7 @@ pub struct Player {
     book: Option<Book>,
     pub tuning: Tuning,
     /// What earlier searches have found.
-    knowledge: Option<(Graph, Killers, Sieges)>,
+    data: Option<(Graph, Killers, Sieges)>,
 }
 
 impl Player {
@@ -45,7 +45,7 @@ impl Player {
 
     /// Forgets all searches.
     pub fn clear(&mut self) {
-        self.knowledge = None;
+        self.data = None;
     }
 
     pub fn choose(&mut self, position: &Position, context: &mut Context<'_>) -> Report {
@@ -56,13 +56,13 @@ impl Player {
                 let weights = self.weights.as_deref();
                 let (turn, points) = levels::instant_turn(position, habit, weights, settings.cpu, context.random);
                 let lines = vec![plain_line(&[turn], Score::Points(points), 1)];
-                return Report { lines, nodes: 1, elapsed: context.watch.elapsed() };
+                return Report { lines, nodes: 1, elapsed: context.time_manager.elapsed() };
             }
         };
         let book = settings.book.then(|| self.book());
         if let Some((turn, points)) = book.and_then(|book| book.choose(position, context.random)) {
             let lines = vec![plain_line(&[turn], Score::Points(points), 1)];
-            return Report { lines, nodes: 0, elapsed: context.watch.elapsed() };
+            return Report { lines, nodes: 0, elapsed: context.time_manager.elapsed() };
         }
         // More threads would make a graded level stronger.
         let threads = if settings.level == Level::Max { settings.threads } else { 1 };
@@ -72,7 +72,7 @@ impl Player {
 
     /// What the searches of a position have made of its turns.
     pub fn ranking(&self, position: &Position) -> Vec<Ranked> {
-        self.knowledge.as_ref().map(|(graph, ..)| search::ranking(graph, position, &self.tuning)).unwrap_or_default()
+        self.data.as_ref().map(|(graph, ..)| search::ranking(graph, position, &self.tuning)).unwrap_or_default()
     }
 
     fn book(&self) -> &Book {
@@ -94,7 +94,7 @@ impl Player {
 
     /// Makes the next search prove its win, rather than take it over from an earlier turn.
     pub fn forget_sieges(&mut self) {
-        self.knowledge.iter_mut().for_each(|(.., sieges)| *sieges = Sieges::default());
+        self.data.iter_mut().for_each(|(.., sieges)| *sieges = Sieges::default());
     }
 
     /// The proof that a search has just found itself, of a win for that side within so many turns.
@@ -108,7 +108,7 @@ impl Player {
     }
 
     fn task<'a, 'c: 'a>(&'a mut self, purpose: Purpose, context: &Context<'c>) -> Task<'a> {
-        let ((graph, killers, sieges), hash) = (self.knowledge.get_or_insert_default(), context.settings.hash_mib);
+        let ((graph, killers, sieges), hash) = (self.data.get_or_insert_default(), context.settings.hash_mib);
         graph.next_search(hash / 2 + hash.clamp(1, EXTRA_MIB));
         Task {
             weights: self.weights.as_deref().unwrap_or_else(|| Weights::built_in()),

@@ -15,7 +15,9 @@ pub use search::{Goal, Search, SearchError};
 use crate::base::GameKind;
 use crate::base::datafile::{DataError, Frame};
 use crate::game::Position;
-use crate::search::{Context, Limits, Line, OutOfMemory, Report, ScoreWindow, Settings, StopToken, Table, Watch};
+use crate::search::{
+    Context, Limits, Line, OutOfMemory, Report, ScoreWindow, Settings, StopToken, TimeManager, TranspositionTable,
+};
 use crate::system::Clock;
 use crate::{connect6, reversi};
 
@@ -34,7 +36,7 @@ use crate::{connect6, reversi};
 #[derive(Default)]
 pub struct Engine {
     settings: Settings,
-    table: Option<Table>,
+    table: Option<TranspositionTable>,
     /// The game and size that the table's entries belong to.
     table_board: Option<(GameKind, usize)>,
     random: fastrand::Rng,
@@ -81,7 +83,7 @@ impl Engine {
     /// When a new hash size cannot be allocated. Nothing changes then.
     pub fn configure(&mut self, settings: Settings) -> Result<(), OutOfMemory> {
         if settings.hash_mib != self.settings.hash_mib {
-            self.table = Some(Table::new(settings.hash_mib)?);
+            self.table = Some(TranspositionTable::new(settings.hash_mib)?);
             self.table_board = None;
         }
         self.settings = settings.bounded();
@@ -100,10 +102,10 @@ impl Engine {
     /// When the file is damaged, of another kind, or too large for the limit or the memory. Nothing changes then.
     pub fn load_data(&mut self, file: impl Read) -> Result<(), DataError> {
         // Held meanwhile, so that a large book cannot take the memory that the first search needs.
-        let _room_for_table = self.table.is_none().then(|| Table::new(self.settings.hash_mib));
+        let _room_for_table = self.table.is_none().then(|| TranspositionTable::new(self.settings.hash_mib));
         let mut file = BufReader::new(file);
         if reversi::book::edax::is_book(file.fill_buf()?) {
-            self.reversi.knowledge.set_book(reversi::book::edax::read(file)?)?;
+            self.reversi.data.set_book(reversi::book::edax::read(file)?)?;
         } else {
             let frame = Frame::read_only(file)?;
             if frame.is_for(GameKind::Connect6) { self.connect6.load(frame) } else { self.reversi.load(frame) }?;
@@ -126,7 +128,7 @@ impl Engine {
     /// Unpacks the weights for this board now, which the first search would otherwise do.
     pub(crate) fn prepare(&self, position: &Position) {
         match position {
-            Position::Reversi(position) => _ = self.reversi.knowledge.evaluator(position.size()),
+            Position::Reversi(position) => _ = self.reversi.data.evaluator(position.size()),
             Position::Connect6(_) => self.connect6.prepare(),
         }
     }
@@ -173,7 +175,7 @@ impl Engine {
 
     /// Whether a file has taken the place of the built-in Reversi book of this size.
     pub(crate) fn has_loaded_book(&self, size: usize) -> bool {
-        self.reversi.knowledge.has_loaded_book(size)
+        self.reversi.data.has_loaded_book(size)
     }
 
     /// Searches on the calling thread. The report has a legal line however early the search ends.
@@ -185,9 +187,9 @@ impl Engine {
             return Err(SearchError::GameOver(outcome));
         }
         let Search { goal, limits, window, stop, mut progress } = search;
-        let watch = Watch::new(limits, stop, &self.clock);
+        let time_manager = TimeManager::new(limits, stop, &self.clock);
         // A fault in a search should cost the client one reply, not the game.
-        match catch_unwind(AssertUnwindSafe(|| self.pursue(position, goal, window, &watch, &mut progress))) {
+        match catch_unwind(AssertUnwindSafe(|| self.pursue(position, goal, window, &time_manager, &mut progress))) {
             Ok(Ok(report)) if report.best().is_some() => Ok(report),
             Ok(Err(error)) => Err(error.into()),
             _ => {
@@ -202,7 +204,7 @@ impl Engine {
         position: &Position,
         goal: Goal,
         window: Option<ScoreWindow>,
-        watch: &Watch,
+        time_manager: &TimeManager,
         progress: &mut dyn FnMut(&Report),
     ) -> Result<Report, OutOfMemory> {
         let board = (position.kind(), position.size());
@@ -211,15 +213,16 @@ impl Engine {
         }
         let table = match &mut self.table {
             Some(table) => table,
-            empty => empty.insert(Table::new(self.settings.hash_mib)?),
+            empty => empty.insert(TranspositionTable::new(self.settings.hash_mib)?),
         };
         // Connect6 keeps its graph in the other half.
         if self.table_board.replace(board).is_none() && position.kind() == GameKind::Connect6 {
             table.halve();
         }
-        table.reserve(table_bytes(watch.limits(), self.settings.threads));
+        table.reserve(table_bytes(time_manager.limits(), self.settings.threads));
         table.next_search();
-        let context = &mut Context { settings: &self.settings, table, watch, random: &mut self.random, progress };
+        let context =
+            &mut Context { settings: &self.settings, table, time_manager, random: &mut self.random, progress };
         Ok(match (position, goal) {
             (Position::Reversi(position), _) if window.is_some() => {
                 self.reversi.bound(position, window, goal == Goal::Solve, context)
@@ -240,10 +243,10 @@ impl Engine {
     /// Counts the leaves `depth` moves ahead, or gives `None` if it is stopped first. A pass is a
     /// move, and a finished game is one leaf.
     pub(crate) fn perft(&self, position: &Position, depth: u32, stop: &StopToken) -> Option<u64> {
-        let watch = &Watch::new(Limits::default(), stop.clone(), &self.clock);
+        let time_manager = &TimeManager::new(Limits::default(), stop.clone(), &self.clock);
         match position {
-            Position::Reversi(position) => reversi::perft(position, depth, self.settings.cpu, watch),
-            Position::Connect6(position) => connect6::perft(position, depth, self.settings.cpu, watch),
+            Position::Reversi(position) => reversi::perft(position, depth, self.settings.cpu, time_manager),
+            Position::Connect6(position) => connect6::perft(position, depth, self.settings.cpu, time_manager),
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::base::Move;
 use crate::connect6::NoProof;
 use crate::game::{Game, Position};
 use crate::record::{Node, Record};
-use crate::search::{Certainty, Context, Limits, Report, Score, Watch};
+use crate::search::{Certainty, Context, Limits, Report, Score, TimeManager};
 
 /// A search's report and, if it has proved a win for either side, the game with that proof after it.
 pub type Proved = (Report, Option<Result<Record, NoProof>>);
@@ -14,7 +14,7 @@ impl Engine {
     /// Runs a search of the game's last position, and reads out what it proves.
     pub(crate) fn prove(&mut self, game: &Game, search: Search<'_>) -> Result<Proved, SearchError> {
         self.connect6.forget_sieges();
-        let watch = &Watch::new(Limits::default(), search.stop.clone(), &self.clock);
+        let time_manager = &TimeManager::new(Limits::default(), search.stop.clone(), &self.clock);
         let report = self.think(game.position(), search)?;
         let (Position::Connect6(position), Some(table), best) = (game.position(), &self.table, &report.lines[0]) else {
             return Ok((report, None));
@@ -25,7 +25,7 @@ impl Engine {
             _ => return Ok((report, None)),
         };
         let context =
-            &Context { settings: &self.settings, table, watch, random: &mut self.random, progress: &mut |_| {} };
+            &Context { settings: &self.settings, table, time_manager, random: &mut self.random, progress: &mut |_| {} };
         let steps = match self.connect6.proof(position, claim, context) {
             Ok(steps) => steps,
             Err(cause) => return Ok((report, Some(Err(cause)))),

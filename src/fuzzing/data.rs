@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use super::{board, with_file};
+use crate::app::train;
 use crate::base::datafile::{DataError, Format, Frame};
 use crate::connect6::learning::weights::WEIGHTS;
 use crate::engine::{Engine, Goal, Search};
@@ -11,7 +12,6 @@ use crate::game::Game;
 use crate::reversi::eval::network::Network;
 use crate::search::Settings;
 use crate::simd::CpuPath;
-use crate::train;
 
 /// A frame's magic, name and version. Two lengths and the checksum follow.
 const LABEL_BYTES: usize = 36;

@@ -1,5 +1,5 @@
-//! What the targets in `.fuzz/` call. Each module with private parsers has a `fuzzing` part of its
-//! own. The first bytes of an input choose what the rest is read as; `.fuzz/seed.py` writes them too.
+//! What the targets in `fuzz/` call. Each module with private parsers has a `fuzzing` part of its
+//! own. The first bytes of an input choose what the rest is read as; `fuzz/seed.py` writes them too.
 
 mod data;
 
@@ -7,12 +7,12 @@ use std::path::Path;
 
 pub use data::data;
 
+use crate::app::cli::serve::edax::Launch;
+use crate::app::{arena, conform};
 use crate::base::GameKind;
-use crate::cli::serve::edax::Launch;
 use crate::game::Game;
 use crate::protocol::{self, Dialect};
 use crate::record::Hint;
-use crate::{arena, conform};
 
 /// A dialect, then a client's side of a dialogue.
 pub fn commands(input: &[u8]) {

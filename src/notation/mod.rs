@@ -1,9 +1,11 @@
 //! The native spelling of moves and positions, which the protocol, the terminal and the tools share.
 
 mod lower_case;
+mod spelling;
 mod split;
 
 pub use lower_case::{check_capitals, parse_little_golem};
+pub use spelling::MoveError;
 pub use split::split_moves;
 
 use crate::base::{Colour, GameKind, Move, Point, RuleError};

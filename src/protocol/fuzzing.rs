@@ -9,9 +9,9 @@ use super::hosts::{Hosts, names_file};
 use super::interpreter::Interpreter;
 use super::interrupts::Announced;
 use super::parse::{self, Parsed, Request};
+use crate::app::flags::EngineFlags;
 use crate::base::GameKind;
 use crate::base::text::Lines;
-use crate::flags::EngineFlags;
 use crate::game::Game;
 use crate::session::{SearchError, Session};
 

@@ -2,9 +2,9 @@
 
 mod board;
 pub mod book;
+mod data;
 mod endgame;
 pub mod eval;
-mod knowledge;
 mod levels;
 mod perft;
 mod player;

@@ -1,7 +1,7 @@
 //! Turns a request into a search, a book move or a level's move.
 
 use super::Position;
-use super::knowledge::Knowledge;
+use super::data::NetworksAndBooks;
 use super::levels::{self, Grade};
 use super::search::{self, Plan, Tuning};
 use crate::base::Move;
@@ -11,19 +11,19 @@ use crate::search::{Certainty, Context, Level, Line, Report, Score, ScoreWindow}
 
 #[derive(Default)]
 pub struct Player {
-    pub knowledge: Knowledge,
+    pub data: NetworksAndBooks,
     /// In place of the built-in constants.
     pub tuning: Option<Tuning>,
 }
 
 impl Player {
     pub fn load(&mut self, frame: Frame) -> Result<(), DataError> {
-        self.knowledge.load(frame)
+        self.data.load(frame)
     }
 
     pub fn choose(&self, position: &Position, context: &mut Context<'_>) -> Report {
         let moves = position.legal_moves();
-        let limit = context.watch.limits().depth;
+        let limit = context.time_manager.limits().depth;
         let plan = |lines, depth: Option<u32>| Plan {
             is_for_play: true,
             plays_out: false,
@@ -42,7 +42,7 @@ impl Player {
                 report
             }
             Level::Max => {
-                let book = context.settings.book.then(|| self.knowledge.book(position.size())).flatten();
+                let book = context.settings.book.then(|| self.data.book(position.size())).flatten();
                 let picked = book.and_then(|book| match context.settings.book_randomness {
                     Some(discs) => book.pick_within(position, discs, context.random),
                     None => book.pick(position, context.random),
@@ -56,17 +56,17 @@ impl Player {
     }
 
     pub fn book_lines(&self, position: &Position) -> Vec<Line> {
-        self.knowledge.book(position.size()).map_or_else(Vec::new, |book| book.lines(position))
+        self.data.book(position.size()).map_or_else(Vec::new, |book| book.lines(position))
     }
 
     pub fn analyze(&self, position: &Position, lines: usize, context: &mut Context<'_>) -> Report {
-        self.search(position, self.plan(position, lines, context.watch.limits().depth), context)
+        self.search(position, self.plan(position, lines, context.time_manager.limits().depth), context)
     }
 
     /// As [`Player::analyze`], without the hunt for wipe-outs, which would take half of a shallow search's time,
     /// and without whole lines. With no limit on the depth, it solves.
     pub fn glance(&self, position: &Position, lines: usize, context: &mut Context<'_>) -> Report {
-        let plan = self.plan(position, lines, context.watch.limits().depth);
+        let plan = self.plan(position, lines, context.time_manager.limits().depth);
         let is_for_proof = plan.depth.is_none();
         self.search(position, Plan { is_wary: false, plays_out: false, is_for_proof, ..plan }, context)
     }
@@ -83,13 +83,13 @@ impl Player {
         solves: bool,
         context: &mut Context<'_>,
     ) -> Report {
-        let depth = context.watch.limits().depth.filter(|_| !solves);
+        let depth = context.time_manager.limits().depth.filter(|_| !solves);
         self.search(position, Plan { window, is_for_proof: solves, ..self.plan(position, 1, depth) }, context)
     }
 
     /// The evaluation alone, in 64ths of a disc.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        self.knowledge.evaluator(position.size()).score_position(position)
+        self.data.evaluator(position.size()).score_position(position)
     }
 
     fn plan(&self, position: &Position, lines: usize, depth: Option<u32>) -> Plan {
@@ -110,13 +110,13 @@ impl Player {
         if position.outcome().is_some() {
             return Report::default();
         }
-        let evaluator = self.knowledge.evaluator(position.size());
+        let evaluator = self.data.evaluator(position.size());
         let Some(passed) = position.after(Move::Pass) else {
             return search::search(position, plan, &evaluator, context);
         };
-        let Context { settings, table, watch, random, progress } = context;
+        let Context { settings, table, time_manager, random, progress } = context;
         let progress = &mut |report: &Report| progress(&before_pass(report.clone()));
-        let context = &mut Context { settings, table, watch, random, progress };
+        let context = &mut Context { settings, table, time_manager, random, progress };
         let window = plan.window.map(ScoreWindow::negated);
         before_pass(search::search(&passed, Plan { lines: 1, window, ..plan }, &evaluator, context))
     }

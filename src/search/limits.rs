@@ -71,7 +71,7 @@ impl StopToken {
 
 /// Holds one search to its limits. All of its threads share it.
 #[derive(Debug)]
-pub struct Watch {
+pub struct TimeManager {
     limits: Limits,
     stop: StopToken,
     started: Stopwatch,
@@ -79,21 +79,21 @@ pub struct Watch {
     ended: AtomicBool,
 }
 
-impl Watch {
+impl TimeManager {
     /// Starts the clock.
-    pub fn new(limits: Limits, stop: StopToken, clock: &Clock) -> Watch {
-        Watch { limits, stop, started: clock.start(), nodes: AtomicU64::new(0), ended: AtomicBool::new(false) }
+    pub fn new(limits: Limits, stop: StopToken, clock: &Clock) -> TimeManager {
+        TimeManager { limits, stop, started: clock.start(), nodes: AtomicU64::new(0), ended: AtomicBool::new(false) }
     }
 
-    /// A watch that nobody stops from outside.
-    pub fn unattended(limits: Limits) -> Watch {
-        Watch::new(limits, StopToken::default(), &Clock::Machine)
+    /// A time manager that nobody stops from outside.
+    pub fn unattended(limits: Limits) -> TimeManager {
+        TimeManager::new(limits, StopToken::default(), &Clock::Machine)
     }
 
-    /// A watch with the same stop and deadline, for work whose nodes neither count nor are limited.
-    pub fn uncounted(&self) -> Watch {
+    /// A time manager with the same stop and deadline, for work whose nodes neither count nor are limited.
+    pub fn uncounted(&self) -> TimeManager {
         let (limits, stop, started) = (Limits { nodes: None, ..self.limits }, self.stop.clone(), self.started.clone());
-        Watch { limits, stop, started, nodes: AtomicU64::new(0), ended: AtomicBool::new(false) }
+        TimeManager { limits, stop, started, nodes: AtomicU64::new(0), ended: AtomicBool::new(false) }
     }
 
     pub fn limits(&self) -> Limits {
@@ -139,15 +139,15 @@ impl Watch {
         (time.target < time.maximum || growth <= 2.0).then(|| growth.log2())
     }
 
-    /// Whether another iteration is worth starting. `unrest` scales the target time: under 1 for
+    /// Whether another iteration is worth starting. `instability` scales the target time: under 1 for
     /// an easy move, over 1 when the best move or its score keeps changing.
-    pub fn allows_iteration(&self, unrest: f64) -> bool {
+    pub fn allows_iteration(&self, instability: f64) -> bool {
         // An iteration takes about as long as all those before it.
         const SHARE_OF_TARGET: f64 = 0.6;
         !self.poll(0)
             && self.limits.time.is_none_or(|time| {
                 time.target == time.maximum
-                    || self.elapsed().as_secs_f64() < time.target.as_secs_f64() * SHARE_OF_TARGET * unrest
+                    || self.elapsed().as_secs_f64() < time.target.as_secs_f64() * SHARE_OF_TARGET * instability
             })
     }
 }

@@ -10,17 +10,17 @@ pub mod tuning;
 mod workers;
 
 pub use busy::BusyTable;
-pub use limits::{Limits, StopToken, TimeBudget, Watch};
+pub use limits::{Limits, StopToken, TimeBudget, TimeManager};
 pub use report::{Certainty, Line, Report, Score, ScoreWindow};
 pub use settings::{Level, Settings};
-pub use table::{Entry, Key, OutOfMemory, Table};
+pub use table::{Key, OutOfMemory, TableEntry, TranspositionTable};
 pub use workers::with_helpers;
 
 /// Everything that one search works with.
 pub struct Context<'a> {
     pub settings: &'a Settings,
-    pub table: &'a Table,
-    pub watch: &'a Watch,
+    pub table: &'a TranspositionTable,
+    pub time_manager: &'a TimeManager,
     pub random: &'a mut fastrand::Rng,
     /// Hears each finished iteration, on the thread that started the search.
     pub progress: &'a mut dyn FnMut(&Report),

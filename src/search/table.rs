@@ -16,7 +16,7 @@ use crate::system::memory::{self, HUGE_PAGE, OWN_PAGES};
 const SLOTS: usize = 4;
 
 // The data word, from the lowest bit: payload, depth, age, and the rest of the key.
-const DEPTH_SHIFT: u32 = Entry::PAYLOAD_BITS;
+const DEPTH_SHIFT: u32 = TableEntry::PAYLOAD_BITS;
 const AGE_SHIFT: u32 = DEPTH_SHIFT + 8;
 const CHECK_SHIFT: u32 = AGE_SHIFT + 4;
 const AGES: u64 = 1 << (CHECK_SHIFT - AGE_SHIFT);
@@ -27,14 +27,14 @@ pub struct Key(pub u64, pub u64);
 
 /// What a search stores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
-    /// The game's own data, in the low [`Entry::PAYLOAD_BITS`] bits.
+pub struct TableEntry {
+    /// The game's own data, in the low [`TableEntry::PAYLOAD_BITS`] bits.
     pub payload: u64,
     /// How costly the entry is to find again. The shallowest is replaced first.
     pub depth: u8,
 }
 
-impl Entry {
+impl TableEntry {
     pub const PAYLOAD_BITS: u32 = 40;
 }
 
@@ -49,7 +49,7 @@ pub struct OutOfMemory {
 #[repr(C, align(64))]
 struct Bucket([[AtomicU64; 2]; SLOTS]);
 
-pub struct Table {
+pub struct TranspositionTable {
     allocation: NonNull<u8>,
     layout: Layout,
     buckets: NonNull<Bucket>,
@@ -61,13 +61,13 @@ pub struct Table {
 }
 
 // SAFETY: the table owns its allocation, and shares nothing but atomics.
-unsafe impl Send for Table {}
+unsafe impl Send for TranspositionTable {}
 // SAFETY: as above.
-unsafe impl Sync for Table {}
+unsafe impl Sync for TranspositionTable {}
 
-impl Table {
+impl TranspositionTable {
     /// An empty table. The system supplies its pages as they are first used.
-    pub fn new(mib: usize) -> Result<Table, OutOfMemory> {
+    pub fn new(mib: usize) -> Result<TranspositionTable, OutOfMemory> {
         let error = OutOfMemory { mib };
         let bytes = mib.max(1).checked_mul(1 << 20).ok_or(error)?;
         // Aligned by hand: asked for a large alignment, the allocator would write every page.
@@ -78,8 +78,15 @@ impl Table {
         let start = unsafe { allocation.add(allocation.addr().get().wrapping_neg() % HUGE_PAGE) };
         memory::prefer_huge_pages(start.as_ptr(), bytes);
         let capacity = bytes / size_of::<Bucket>();
-        let table =
-            Table { allocation, layout, buckets: start.cast(), capacity, length: capacity, age: 0, is_used: false };
+        let table = TranspositionTable {
+            allocation,
+            layout,
+            buckets: start.cast(),
+            capacity,
+            length: capacity,
+            age: 0,
+            is_used: false,
+        };
         if memory::free_shares(1) == 1 { Ok(table) } else { Err(error) }
     }
 
@@ -119,12 +126,12 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn probe(&self, key: Key) -> Option<Entry> {
+    pub fn probe(&self, key: Key) -> Option<TableEntry> {
         for [lock, data] in &self.bucket(key).0 {
             let data = data.load(Relaxed);
             if lock.load(Relaxed) ^ data == key.0 && data >> CHECK_SHIFT == check_bits(key) {
-                return Some(Entry {
-                    payload: data & ((1 << Entry::PAYLOAD_BITS) - 1),
+                return Some(TableEntry {
+                    payload: data & ((1 << TableEntry::PAYLOAD_BITS) - 1),
                     depth: (data >> DEPTH_SHIFT) as u8,
                 });
             }
@@ -134,8 +141,8 @@ impl Table {
 
     /// Stores over the key's own entry, or else over the bucket's oldest and shallowest.
     #[inline(always)]
-    pub fn store(&self, key: Key, entry: Entry) {
-        debug_assert!(entry.payload >> Entry::PAYLOAD_BITS == 0);
+    pub fn store(&self, key: Key, entry: TableEntry) {
+        debug_assert!(entry.payload >> TableEntry::PAYLOAD_BITS == 0);
         let slots = &self.bucket(key).0;
         let mut victim = i64::MAX;
         for (index, [lock, data]) in slots.iter().enumerate() {
@@ -161,7 +168,7 @@ fn check_bits(key: Key) -> u64 {
     key.1 & (u64::MAX >> CHECK_SHIFT)
 }
 
-impl Drop for Table {
+impl Drop for TranspositionTable {
     fn drop(&mut self) {
         // SAFETY: allocated in `new` with this layout.
         unsafe { alloc::dealloc(self.allocation.as_ptr(), self.layout) }
@@ -174,8 +181,8 @@ mod tests {
 
     #[test]
     fn finds_only_the_whole_key() {
-        let table = Table::new(1).unwrap();
-        let entry = Entry { payload: (1 << 40) - 1, depth: 255 };
+        let table = TranspositionTable::new(1).unwrap();
+        let entry = TableEntry { payload: (1 << 40) - 1, depth: 255 };
         table.store(Key(7, 9), entry);
         assert_eq!(table.probe(Key(7, 9)), Some(entry));
         assert_eq!(table.probe(Key(8, 9)), None);
@@ -184,9 +191,9 @@ mod tests {
 
     #[test]
     fn a_full_bucket_gives_up_its_shallowest_entry() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         for (key, depth) in [(1, 9), (2, 3), (3, 8), (4, 7), (5, 1)] {
-            table.store(Key(key, 1), Entry { payload: key, depth });
+            table.store(Key(key, 1), TableEntry { payload: key, depth });
         }
         let kept: Vec<_> = (1..=5).filter(|&key| table.probe(Key(key, 1)).is_some()).collect();
         assert_eq!(kept, [1, 3, 4, 5]);
@@ -194,6 +201,6 @@ mod tests {
 
     #[test]
     fn an_impossible_size_is_an_error() {
-        assert!(Table::new(usize::MAX >> 21).is_err());
+        assert!(TranspositionTable::new(usize::MAX >> 21).is_err());
     }
 }

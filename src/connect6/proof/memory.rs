@@ -6,7 +6,7 @@ use super::Effort;
 use crate::base::Colour;
 use crate::connect6::board::{Board, mix};
 use crate::connect6::cell::Pair;
-use crate::search::{Entry, Key, Table};
+use crate::search::{Key, TableEntry, TranspositionTable};
 
 /// No proof is longer. A failure at this length would also fail at any other.
 pub const MAX_TURNS: u8 = 30;
@@ -33,7 +33,7 @@ pub enum Known {
 
 #[derive(Clone, Copy)]
 pub struct Memory<'a> {
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub killers: &'a Killers,
 }
 
@@ -41,11 +41,13 @@ impl Memory<'_> {
     #[inline]
     pub fn recall(self, key: Key, effort: Effort) -> Known {
         match self.table.probe(key) {
-            Some(Entry { payload, depth }) if depth >= WIN_DEPTH => {
+            Some(TableEntry { payload, depth }) if depth >= WIN_DEPTH => {
                 let (turn, defence) = (Pair::from_bits(payload), Pair::from_bits(payload >> Pair::BITS));
                 Known::Win(Win { turn, turns: depth - WIN_DEPTH, defence: (defence != turn).then_some(defence) })
             }
-            Some(Entry { payload, depth }) if payload as u8 >= effort.width && (payload >> 8) as u8 >= effort.jumps => {
+            Some(TableEntry { payload, depth })
+                if payload as u8 >= effort.width && (payload >> 8) as u8 >= effort.jumps =>
+            {
                 Known::Failure(depth)
             }
             _ => Known::Nothing,
@@ -54,12 +56,12 @@ impl Memory<'_> {
 
     pub fn store_win(self, key: Key, win: Win) {
         let payload = win.turn.to_bits() | win.defence.unwrap_or(win.turn).to_bits() << Pair::BITS;
-        self.table.store(key, Entry { payload, depth: WIN_DEPTH + win.turns });
+        self.table.store(key, TableEntry { payload, depth: WIN_DEPTH + win.turns });
     }
 
     pub fn store_failure(self, key: Key, effort: Effort) {
         let payload = u64::from(effort.width) | u64::from(effort.jumps) << 8;
-        self.table.store(key, Entry { payload, depth: effort.turns });
+        self.table.store(key, TableEntry { payload, depth: effort.turns });
     }
 }
 

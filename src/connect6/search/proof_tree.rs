@@ -41,7 +41,7 @@ pub fn proof_tree(
     task: Task<'_>,
     context: &Context<'_>,
 ) -> Result<Vec<Step>, NoProof> {
-    let searcher = task.searcher(Board::new(position), context.watch, context.settings.cpu);
+    let searcher = task.searcher(Board::new(position), context.time_manager, context.settings.cpu);
     let root = Step { parent: 0, stone: Cell::default(), remark: String::new() };
     let (mut writer, stones) = (Writer { searcher, attacker: winner, steps: vec![root] }, position.stones_left());
     if winner == position.side() { writer.attack(0, stones, turns, None) } else { writer.defend(0, stones, turns) }?;

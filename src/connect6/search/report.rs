@@ -11,7 +11,7 @@ use super::siege::Siege;
 use crate::connect6::board::Board;
 use crate::connect6::cell::Pair;
 use crate::connect6::{Position, Tuning};
-use crate::search::{Certainty, Line, Report, Score, Watch};
+use crate::search::{Certainty, Line, Report, Score, TimeManager};
 
 /// A turn, as a search has weighed it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +50,7 @@ pub fn plain_line(turns: &[Pair], score: Score, depth: u32) -> Line {
 }
 
 impl Root<'_> {
-    pub fn report(&mut self, ranks: &[Rank], watch: &Watch) -> Report {
+    pub fn report(&mut self, ranks: &[Rank], time_manager: &TimeManager) -> Report {
         let nodes = self.searcher.meter.total();
         self.searcher.meter.set_aside(true);
         let mut lines: Vec<Line> = ranks.iter().enumerate().map(|(place, rank)| self.line(rank, place == 0)).collect();
@@ -65,7 +65,7 @@ impl Root<'_> {
         // A helper may have proved a turn that a later line had taken meanwhile.
         let mut seen = HashSet::new();
         lines.retain(|line| seen.insert(line.turn().to_vec()));
-        Report { lines, nodes, elapsed: watch.elapsed() }
+        Report { lines, nodes, elapsed: time_manager.elapsed() }
     }
 
     fn line(&mut self, &Rank { ref node, turn, depth }: &Rank, is_first: bool) -> Line {

@@ -15,7 +15,7 @@ use crate::connect6::eval::{Evaluator, weights::Weights};
 use crate::connect6::meter::Meter;
 use crate::connect6::proof::{Effort, Memory, Zone};
 use crate::connect6::{Position, Tuning, draw, greedy};
-use crate::search::{Certainty, Context, Key, Line, Report, Score, Watch, with_helpers};
+use crate::search::{Certainty, Context, Key, Line, Report, Score, TimeManager, with_helpers};
 
 /// A depth of 1 stands for so many visits, and each further turn for four times as many.
 const FIRST_VISITS: u32 = 16;
@@ -43,7 +43,7 @@ pub struct Task<'a> {
     pub tuning: Tuning,
     pub purpose: Purpose,
     pub threads: usize,
-    /// A limit besides the watch's.
+    /// A limit besides the time manager's.
     pub nodes: u64,
 }
 
@@ -52,12 +52,17 @@ impl<'a> Task<'a> {
         if let Purpose::Analysis(lines) = self.purpose { lines } else { 1 }
     }
 
-    pub(super) fn searcher(self, board: Board, watch: &'a Watch, cpu: crate::simd::CpuPath) -> Searcher<'a> {
+    pub(super) fn searcher(
+        self,
+        board: Board,
+        time_manager: &'a TimeManager,
+        cpu: crate::simd::CpuPath,
+    ) -> Searcher<'a> {
         let Task { graph, memory, tuning, .. } = self;
         Searcher {
             board,
             evaluator: Evaluator::new(self.weights, cpu),
-            meter: Meter::new(watch, self.nodes),
+            meter: Meter::new(time_manager, self.nodes),
             graph,
             memory,
             tuning,
@@ -70,13 +75,13 @@ pub fn run(position: &Position, task: Task<'_>, context: &mut Context<'_>) -> Re
     let mut board = Board::new(position);
     if let Some(mut lines) = settled(&mut board, side, stones, task, context.random) {
         lines.truncate(task.lines());
-        let report = Report { lines, nodes: 1, elapsed: context.watch.elapsed() };
+        let report = Report { lines, nodes: 1, elapsed: context.time_manager.elapsed() };
         (context.progress)(&report);
         return report;
     }
-    let (watch, cpu, excluded) = (context.watch, context.settings.cpu, &Mutex::new(Vec::new()));
+    let (time_manager, cpu, excluded) = (context.time_manager, context.settings.cpu, &Mutex::new(Vec::new()));
     let new_root = || Root {
-        searcher: task.searcher(board.clone(), watch, cpu),
+        searcher: task.searcher(board.clone(), time_manager, cpu),
         task,
         side,
         stones,
@@ -84,7 +89,7 @@ pub fn run(position: &Position, task: Task<'_>, context: &mut Context<'_>) -> Re
         visits: 0,
         inherited: None,
     };
-    let report = with_helpers(task.threads, watch, |_| new_root().help(), || new_root().lead(context));
+    let report = with_helpers(task.threads, time_manager, |_| new_root().help(), || new_root().lead(context));
     (context.progress)(&report);
     report
 }
@@ -193,8 +198,8 @@ impl Root<'_> {
     }
 
     fn lead(mut self, context: &mut Context<'_>) -> Report {
-        let (watch, is_play) = (context.watch, self.task.purpose == Purpose::Play);
-        let last_depth = watch.limits().depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
+        let (time_manager, is_play) = (context.time_manager, self.task.purpose == Purpose::Play);
+        let last_depth = time_manager.limits().depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
         let first = self.first();
         self.seek_shorter_win(&first, FIRST_NODES[usize::from(!is_play)]);
         let (mut ranks, mut visits, mut reported) = (Vec::new(), FIRST_VISITS / 2, 0);
@@ -206,16 +211,16 @@ impl Root<'_> {
             let is_settled = ranks.iter().all(|rank| rank.node.lock().verdict.is_some());
             let is_forced = is_play && first.lock().is_forced();
             // A round takes only a quarter as long as those before it.
-            let unrest = if before == Some(ranks[0].turn) { 1.1 } else { 2.2 };
+            let instability = if before == Some(ranks[0].turn) { 1.1 } else { 2.2 };
             if is_settled
                 || is_forced
                 || depth >= last_depth
                 || self.searcher.meter.is_stopped()
-                || !watch.allows_iteration(unrest)
+                || !time_manager.allows_iteration(instability)
             {
                 break;
             } else if visits >= 2 * reported {
-                (context.progress)(&self.report(&ranks, watch));
+                (context.progress)(&self.report(&ranks, time_manager));
                 reported = visits;
             }
             visits += 1 << (visits.ilog2() - 2);
@@ -224,7 +229,7 @@ impl Root<'_> {
             self.seek_shorter_win(&first, 500 + self.searcher.meter.nodes() / 32);
             ranks[0].turn = self.choice(&first, &[]).unwrap_or(ranks[0].turn);
         }
-        self.report(&ranks, watch)
+        self.report(&ranks, time_manager)
     }
 
     /// The node of the best line. An inherited win stays out of the graph, which does not hold its proof.

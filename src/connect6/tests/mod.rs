@@ -13,7 +13,7 @@ use super::{Player, Position, Tuning, draw};
 use crate::base::datafile::Frame;
 use crate::base::{Colour, Move, Outcome, Point};
 use crate::notation::parse_move;
-use crate::search::{Context, Level, Limits, Score, Settings, Table, Watch};
+use crate::search::{Context, Level, Limits, Score, Settings, TimeManager, TranspositionTable};
 use crate::simd::CpuPath;
 use naive::Naive;
 
@@ -48,7 +48,7 @@ fn indices(turn: Pair, size: usize) -> [usize; 2] {
 
 struct Rig {
     player: Player,
-    table: Table,
+    table: TranspositionTable,
     random: fastrand::Rng,
     settings: Settings,
 }
@@ -56,15 +56,21 @@ struct Rig {
 impl Rig {
     fn new() -> Rig {
         let settings = Settings { hash_mib: 16, book: false, ..Settings::default() };
-        Rig { player: Player::default(), table: Table::new(4).unwrap(), random: fastrand::Rng::with_seed(1), settings }
+        Rig {
+            player: Player::default(),
+            table: TranspositionTable::new(4).unwrap(),
+            random: fastrand::Rng::with_seed(1),
+            settings,
+        }
     }
 
     fn ask<T>(&mut self, nodes: u64, question: impl FnOnce(&mut Player, &mut Context<'_>) -> T) -> T {
         self.table.next_search();
-        let (settings, table, watch) = (&self.settings, &self.table, &Watch::unattended(Limits::nodes(nodes)));
+        let (settings, table, time_manager) =
+            (&self.settings, &self.table, &TimeManager::unattended(Limits::nodes(nodes)));
         question(
             &mut self.player,
-            &mut Context { settings, table, watch, random: &mut self.random, progress: &mut |_| {} },
+            &mut Context { settings, table, time_manager, random: &mut self.random, progress: &mut |_| {} },
         )
     }
 }

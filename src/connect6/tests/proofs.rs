@@ -12,13 +12,20 @@ use crate::connect6::cell::Cell;
 use crate::connect6::meter::Meter;
 use crate::connect6::proof::{Effort, Killers, MAX_TURNS, Memory, Prover};
 use crate::connect6::search::Step;
-use crate::search::{Certainty, Level, Limits, Score, Table, Watch};
+use crate::search::{Certainty, Level, Limits, Score, TimeManager, TranspositionTable};
 use crate::simd::CpuPath;
 
 fn with_prover<T>(position: &Position, nodes: u64, work: impl FnOnce(&mut Prover<'_, '_>) -> T) -> T {
-    let (board, watch) = (&mut Board::new(position), &Watch::unattended(Limits::default()));
-    let memory = Memory { table: &Table::new(1).unwrap(), killers: &Killers::default() };
-    work(&mut Prover::new(board, memory, &mut Meter::new(watch, u64::MAX), position.side(), nodes, CpuPath::detect()))
+    let (board, time_manager) = (&mut Board::new(position), &TimeManager::unattended(Limits::default()));
+    let memory = Memory { table: &TranspositionTable::new(1).unwrap(), killers: &Killers::default() };
+    work(&mut Prover::new(
+        board,
+        memory,
+        &mut Meter::new(time_manager, u64::MAX),
+        position.side(),
+        nodes,
+        CpuPath::detect(),
+    ))
 }
 
 /// The turns that a written proof gives the attacker, by the stones that it has. The checker gets no other.

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::load_error::LoadError;
-use crate::insight::Explorer;
+use crate::analysis::Explorer;
 use crate::record::{Hint, Omissions, Reader, Record, RecordError};
 
 /// Room for the explorer's most games in GGF, the longest of the usual formats.

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::library::Entry;
 use super::upload::cannot_load;
 use super::{databases, json, spelt};
-use crate::insight::{Continuation, Results};
+use crate::analysis::{Continuation, Results};
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::Failure;
 use crate::record::Hint;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::load_error::LoadError;
 use super::upload::Uploads;
-use crate::insight::Explorer;
+use crate::analysis::Explorer;
 use crate::record::{Field, Record, RecordError};
 use crate::system::memory::{Meter, NoRoom};
 

@@ -1,7 +1,7 @@
 //! Why games were not taken into a collection or the explorer.
 
 use super::upload::cannot_load;
-use crate::insight::Full;
+use crate::analysis::Full;
 use crate::protocol::failure::Failure;
 use crate::record::RecordError;
 use crate::system::memory::NoRoom;

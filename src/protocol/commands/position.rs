@@ -1,9 +1,9 @@
 //! Commands that tell about the game and its position without a search.
 
+use crate::analysis::opening_name;
 use crate::base::{Colour, Move};
 use crate::connect6::{self, Threat};
 use crate::game::Position;
-use crate::insight::opening_name;
 use crate::notation::format_board;
 use crate::protocol::call::{Call, Reply};
 use crate::protocol::vertex::Spelling;

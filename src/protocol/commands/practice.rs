@@ -1,10 +1,10 @@
 //! A random opening that leaves the game level, in the manner of XOT.
 
+use crate::analysis::Evaluation;
 use crate::base::{GameKind, Move};
 use crate::engine::openings::{self, Generator};
 use crate::engine::{Goal, Search};
 use crate::game::Game;
-use crate::insight::Evaluation;
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::Failure;
 

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::{hundredths, json, spelt};
+use crate::analysis::{Effort, Mark, Review, Reviewer, Tally, Theory, Turn, prescribed_moves};
 use crate::base::{Colour, Move};
-use crate::insight::{Effort, Mark, Review, Reviewer, Tally, Theory, Turn, prescribed_moves};
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::Failure;
 use crate::protocol::vertex::Spelling;

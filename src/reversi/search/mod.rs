@@ -27,7 +27,7 @@ use std::ops::RangeInclusive;
 use super::board::{Bits, Board};
 use super::endgame::{self, Endgame};
 use super::eval::{DISC, Evaluator};
-use crate::search::{BusyTable, Table, Watch};
+use crate::search::{BusyTable, TimeManager, TranspositionTable};
 use cache::EvaluationCache;
 use corrections::Corrections;
 use gains::Gains;
@@ -41,7 +41,7 @@ use visit::Visit;
 const INFINITY: i32 = 500 * DISC;
 /// Final scores are even, so the windows of a search to the end move in steps of two discs.
 const FINAL_STEP: i32 = 2 * DISC;
-/// The nodes between two looks at the watch. The first looks come sooner, since a fresh table
+/// The nodes between two looks at the time manager. The first looks come sooner, since a fresh table
 /// costs a page fault at almost every node.
 const NODES_PER_POLL: RangeInclusive<u64> = 16..=1024;
 
@@ -100,8 +100,8 @@ enum Halt {
 struct Searcher<'a, B: Board> {
     board: B,
     evaluator: &'a Evaluator<'a>,
-    table: &'a Table,
-    watch: &'a Watch,
+    table: &'a TranspositionTable,
+    time_manager: &'a TimeManager,
     busy: Option<&'a BusyTable>,
     endgame: Endgame<B>,
     cache: EvaluationCache,
@@ -109,7 +109,7 @@ struct Searcher<'a, B: Board> {
     selectivity: Selectivity,
     /// Counts unproved results, so that a subtree that used none is known to be exact.
     guesses: u64,
-    /// The nodes that the watch has not yet been told of.
+    /// The nodes that the time manager has not yet been told of.
     nodes: u64,
     poll_interval: u64,
     halt: Option<Halt>,
@@ -125,15 +125,15 @@ impl<'a, B: Board> Searcher<'a, B> {
         board: &B,
         evaluator: &'a Evaluator<'a>,
         tuning: Tuning,
-        table: &'a Table,
-        watch: &'a Watch,
+        table: &'a TranspositionTable,
+        time_manager: &'a TimeManager,
         busy: Option<&'a BusyTable>,
     ) -> Self {
         Searcher {
             board: board.clone(),
             evaluator,
             table,
-            watch,
+            time_manager,
             busy,
             endgame: Endgame::new(board),
             cache: EvaluationCache::new(),
@@ -158,7 +158,7 @@ impl<'a, B: Board> Searcher<'a, B> {
 
     fn poll(&mut self) {
         self.poll_interval = (self.poll_interval + self.poll_interval / 16).min(*NODES_PER_POLL.end());
-        if self.watch.poll(std::mem::take(&mut self.nodes) + std::mem::take(&mut self.endgame.nodes)) {
+        if self.time_manager.poll(std::mem::take(&mut self.nodes) + std::mem::take(&mut self.endgame.nodes)) {
             self.halt = Some(Halt::Ended);
         } else if self.halt.is_none() {
             let settled = |(place, visit): (usize, &Visit)| Some(Halt::Settled(place, visit.settled(self.table)?));

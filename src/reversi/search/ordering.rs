@@ -170,7 +170,7 @@ mod tests {
     use super::*;
     use crate::reversi::board::{Job, with_board};
     use crate::reversi::{Player, Position};
-    use crate::search::{Limits, Table, Watch};
+    use crate::search::{Limits, TimeManager, TranspositionTable};
     use crate::simd::CpuPath;
 
     #[test]
@@ -180,10 +180,13 @@ mod tests {
             type Output = ();
 
             fn run<B: Board>(self, board: &B) {
-                let (player, table, watch) =
-                    (Player::default(), Table::new(1).unwrap(), Watch::unattended(Limits::default()));
-                let evaluator = player.knowledge.evaluator(8);
-                let mut searcher = Searcher::new(board, &evaluator, Tuning::for_size(8), &table, &watch, None);
+                let (player, table, time_manager) = (
+                    Player::default(),
+                    TranspositionTable::new(1).unwrap(),
+                    TimeManager::unattended(Limits::default()),
+                );
+                let evaluator = player.data.evaluator(8);
+                let mut searcher = Searcher::new(board, &evaluator, Tuning::for_size(8), &table, &time_manager, None);
                 let node = Node::<B>::new(&self.0, &evaluator);
                 let moves = board.moves(node.own, node.other);
                 searcher.list_moves(&node, moves, 4);

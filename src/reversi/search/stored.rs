@@ -2,7 +2,7 @@
 
 use super::Window;
 use super::probcut::Selectivity;
-use crate::search::{Entry, Key, Table};
+use crate::search::{Key, TableEntry, TranspositionTable};
 
 const NO_CELL: u64 = 511;
 /// Only a search to the end of the game is this deep, so the table's byte need not hold more.
@@ -22,8 +22,8 @@ pub struct Stored {
 
 impl Stored {
     #[inline(always)]
-    pub fn find(table: &Table, key: Key) -> Option<Stored> {
-        let Entry { payload, depth } = table.probe(key)?;
+    pub fn find(table: &TranspositionTable, key: Key) -> Option<Stored> {
+        let TableEntry { payload, depth } = table.probe(key)?;
         let cell = payload >> 18 & NO_CELL;
         Some(Stored {
             score: i32::from(payload as i16),
@@ -37,7 +37,7 @@ impl Stored {
 
     /// Stores this, unless the table holds the result of a harder search.
     #[inline(always)]
-    pub fn save(mut self, table: &Table, key: Key) {
+    pub fn save(mut self, table: &TranspositionTable, key: Key) {
         self.depth = self.depth.min(DEEPEST);
         if let Some(old) = Stored::find(table, key) {
             if (old.depth, old.selectivity) > (self.depth, self.selectivity) {
@@ -54,7 +54,7 @@ impl Stored {
             | u64::from(self.is_upper) << 17
             | self.best.map_or(NO_CELL, |cell| cell as u64) << 18
             | u64::from(self.selectivity.0) << 27;
-        table.store(key, Entry { payload, depth: self.depth as u8 });
+        table.store(key, TableEntry { payload, depth: self.depth as u8 });
     }
 
     /// Whether this answers a search with these parameters.

@@ -4,7 +4,7 @@
 use super::Window;
 use super::probcut::Selectivity;
 use super::stored::Stored;
-use crate::search::{Key, Table};
+use crate::search::{Key, TranspositionTable};
 
 #[derive(Clone, Copy)]
 pub struct Visit {
@@ -15,7 +15,7 @@ pub struct Visit {
 }
 
 impl Visit {
-    pub fn settled(&self, table: &Table) -> Option<Stored> {
+    pub fn settled(&self, table: &TranspositionTable) -> Option<Stored> {
         Stored::find(table, self.key).filter(|stored| stored.settles(self.window, self.depth, self.selectivity))
     }
 }

@@ -5,7 +5,7 @@
 //! miss a wipe-out and cannot invent one.
 
 use crate::reversi::board::{Bits, Board};
-use crate::search::Watch;
+use crate::search::TimeManager;
 use crate::simd::vectorised;
 
 /// The attacker's moves in the longest wipe-out that is looked for.
@@ -20,7 +20,7 @@ const TIME_SHARE: u32 = 4;
 
 pub struct Hunt<'a, B> {
     board: &'a B,
-    watch: &'a Watch,
+    time_manager: &'a TimeManager,
     /// It tries only the attacks that flip the most.
     is_narrow: bool,
     nodes_left: u32,
@@ -28,8 +28,8 @@ pub struct Hunt<'a, B> {
 }
 
 impl<'a, B: Board> Hunt<'a, B> {
-    pub fn new(board: &'a B, watch: &'a Watch, nodes: u32) -> Self {
-        Hunt { board, watch, is_narrow: false, nodes_left: nodes, ran_late: false }
+    pub fn new(board: &'a B, time_manager: &'a TimeManager, nodes: u32) -> Self {
+        Hunt { board, time_manager, is_narrow: false, nodes_left: nodes, ran_late: false }
     }
 
     /// Whether `victim` is seen to escape the greediest attacks of `attacker`, who is to move. With dozens
@@ -41,8 +41,12 @@ impl<'a, B: Board> Hunt<'a, B> {
     }
 
     fn is_late(&self) -> bool {
-        self.watch.poll(0)
-            || self.watch.limits().time.is_some_and(|time| self.watch.elapsed() > time.target / TIME_SHARE)
+        self.time_manager.poll(0)
+            || self
+                .time_manager
+                .limits()
+                .time
+                .is_some_and(|time| self.time_manager.elapsed() > time.target / TIME_SHARE)
     }
 
     /// The most discs that an attack may leave, when so many more attacks may follow.

@@ -3,7 +3,7 @@ use super::{cells_of, played_to, scattered};
 use crate::base::{GameKind, Move, Point};
 use crate::reversi::board::{Bits, Board, Children, Job, MAX_CHILDREN, Tariff, with_board};
 use crate::reversi::{Position, perft};
-use crate::search::{Limits, Watch};
+use crate::search::{Limits, TimeManager};
 use crate::simd::CpuPath;
 
 #[test]
@@ -113,12 +113,12 @@ fn perft_gives_the_published_counts() {
         (8, &[4, 12, 56, 244, 1396, 8200, 55092, 390_216, 3_005_288, 24_571_284]),
         (10, &[4, 12, 56, 244, 1396, 8200, 55180, 392_268, 3_045_812]),
     ];
-    let watch = Watch::unattended(Limits::default());
+    let time_manager = TimeManager::unattended(Limits::default());
     for (size, counts) in counts {
         for cpu in CpuPath::available() {
             for (depth, &count) in (1..).zip(counts) {
                 assert_eq!(
-                    perft(&Position::new(size).unwrap(), depth, cpu, &watch),
+                    perft(&Position::new(size).unwrap(), depth, cpu, &time_manager),
                     Some(count),
                     "{size} {depth} {cpu}"
                 );

@@ -1,7 +1,7 @@
 //! Holds the bitboards and the searches against naive versions.
 
 mod boards;
-mod knowledge;
+mod data;
 mod naive;
 mod pace;
 mod searches;

@@ -3,17 +3,17 @@ use std::time::Duration;
 use super::searches::Bench;
 use super::{after, played_to};
 use crate::reversi::{Player, Position};
-use crate::search::{Context, Limits, Report, StopToken, TimeBudget, Watch};
+use crate::search::{Context, Limits, Report, StopToken, TimeBudget, TimeManager};
 use crate::system::Clock;
 
 const TIME: Duration = Duration::from_millis(300);
 
 fn timed(limits: Limits, work: impl FnOnce(&Player, &mut Context<'_>) -> Report) -> Report {
-    let watch = &Watch::new(limits, StopToken::default(), &Clock::stepping(Duration::from_millis(1)));
+    let time_manager = &TimeManager::new(limits, StopToken::default(), &Clock::stepping(Duration::from_millis(1)));
     let mut bench = Bench::new();
     bench.settings.book = false;
     bench.run(limits, |player, Context { settings, table, random, progress, .. }| {
-        work(player, &mut Context { settings, table, watch, random, progress })
+        work(player, &mut Context { settings, table, time_manager, random, progress })
     })
 }
 

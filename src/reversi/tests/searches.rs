@@ -2,25 +2,30 @@ use super::naive::Naive;
 use super::{played_to, scattered};
 use crate::base::{Colour, GameKind};
 use crate::reversi::{Player, Position};
-use crate::search::{Certainty, Context, Limits, Line, Report, Score, ScoreWindow, Settings, Table, Watch};
+use crate::search::{
+    Certainty, Context, Limits, Line, Report, Score, ScoreWindow, Settings, TimeManager, TranspositionTable,
+};
 use crate::simd::CpuPath;
 
 pub struct Bench {
     pub player: Player,
     pub settings: Settings,
-    table: Table,
+    table: TranspositionTable,
     random: fastrand::Rng,
 }
 
 impl Bench {
     pub fn new() -> Bench {
-        let (table, random) = (Table::new(2).unwrap(), fastrand::Rng::with_seed(9));
+        let (table, random) = (TranspositionTable::new(2).unwrap(), fastrand::Rng::with_seed(9));
         Bench { player: Player::default(), settings: Settings::default(), table, random }
     }
 
     pub fn run(&mut self, limits: Limits, work: impl FnOnce(&Player, &mut Context<'_>) -> Report) -> Report {
-        let (settings, table, watch) = (&self.settings, &self.table, &Watch::unattended(limits));
-        work(&self.player, &mut Context { settings, table, watch, random: &mut self.random, progress: &mut |_| {} })
+        let (settings, table, time_manager) = (&self.settings, &self.table, &TimeManager::unattended(limits));
+        work(
+            &self.player,
+            &mut Context { settings, table, time_manager, random: &mut self.random, progress: &mut |_| {} },
+        )
     }
 
     pub fn solve(&mut self, position: &Position) -> i32 {
@@ -82,7 +87,7 @@ fn a_deep_solve_is_the_best_of_its_moves_with_any_threads_and_after_other_search
 fn a_solved_line_reaches_the_end_though_the_table_has_lost_it() {
     for threads in [1, 3] {
         let position = played_to(8, 20, &mut fastrand::Rng::with_seed(7));
-        let mut cramped = Bench { table: Table::new(1).unwrap(), ..Bench::new() };
+        let mut cramped = Bench { table: TranspositionTable::new(1).unwrap(), ..Bench::new() };
         (0..8).for_each(|_| cramped.table.halve());
         cramped.settings.threads = threads;
         assert_eq!(cramped.solve(&position), Bench::new().solve(&position));

@@ -1,8 +1,8 @@
 //! `analyze`: each move of the game beside the best other one, from the last move back.
 
+use crate::analysis::Hashes;
 use crate::base::{Colour, Move};
 use crate::game::Position;
-use crate::insight::Hashes;
 use crate::protocol::call::Call;
 use crate::protocol::edax::table::{self, Table};
 use crate::protocol::edax::text;

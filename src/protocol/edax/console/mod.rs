@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use super::settings::{self, Setting};
 use super::{SIZE, picture, restart, text, warn};
+use crate::analysis::opening_name;
 use crate::base::{GameKind, Move};
 use crate::game::{Game, Position};
-use crate::insight::opening_name;
 use crate::protocol::call::{self, Call};
 use crate::protocol::client::Aside;
 use crate::protocol::failure::{Failure, echo};

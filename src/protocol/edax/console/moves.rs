@@ -1,9 +1,9 @@
 //! The console's commands that change the game, or fix its opening.
 
 use super::whole_number;
+use crate::analysis::opening_line;
 use crate::base::{Move, Point};
 use crate::game::{Game, Position};
-use crate::insight::opening_line;
 use crate::protocol::call::Call;
 use crate::protocol::edax::{SIZE, text};
 use crate::protocol::failure::{Failure, echo};

@@ -14,7 +14,7 @@ use crate::reversi::Position;
 use crate::reversi::board::{Bits, Board, Job, with_board};
 use crate::reversi::endgame;
 use crate::reversi::eval::{DISC, Evaluator, disc_scale};
-use crate::search::{BusyTable, Context, Line, Report, ScoreWindow, Watch, with_helpers};
+use crate::search::{BusyTable, Context, Line, Report, ScoreWindow, TimeManager, with_helpers};
 use crate::simd::vectorised;
 
 /// The deepest midgame search, which keeps its depth within the table's byte.
@@ -23,7 +23,7 @@ const MAX_DEPTH: u32 = 200;
 /// and its line, which a search that fails low does not.
 const FULL_WINDOW_DEPTH: u32 = 4;
 
-/// What a search is asked for, within the limits of its watch.
+/// What a search is asked for, within the limits of its time manager.
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
     /// How many of the best moves get a score of their own.
@@ -89,13 +89,13 @@ impl Job for Search<'_, '_> {
 
     fn run<B: Board>(self, board: &B) -> Report {
         let Search { position, plan, evaluator, context } = self;
-        let (table, watch, threads) = (context.table, context.watch, context.settings.threads);
-        let (busy, uncounted) = (BusyTable::of(threads), watch.uncounted());
-        let searcher = || Searcher::new(board, evaluator, plan.tuning, table, watch, busy.as_ref());
+        let (table, time_manager, threads) = (context.table, context.time_manager, context.settings.threads);
+        let (busy, uncounted) = (BusyTable::of(threads), time_manager.uncounted());
+        let searcher = || Searcher::new(board, evaluator, plan.tuning, table, time_manager, busy.as_ref());
         let root = || Root::new(searcher(), position, plan, &uncounted);
-        let report = |lines: Vec<Line>| Report { lines, nodes: watch.nodes(), elapsed: watch.elapsed() };
+        let report = |lines: Vec<Line>| Report { lines, nodes: time_manager.nodes(), elapsed: time_manager.elapsed() };
         let mut main = || root().lead(&mut |lines| (context.progress)(&report(lines.to_vec())));
-        report(if threads > 1 { with_helpers(threads, watch, |_| root().follow(), main) } else { main() })
+        report(if threads > 1 { with_helpers(threads, time_manager, |_| root().follow(), main) } else { main() })
     }
 }
 
@@ -119,12 +119,12 @@ struct Root<'a, B: Board> {
     symmetries: Vec<u8>,
     /// How many lines a report has, mirror images included.
     wanted: usize,
-    /// Takes the place of the searcher's watch while a line is played out.
-    uncounted: &'a Watch,
+    /// Takes the place of the searcher's time manager while a line is played out.
+    uncounted: &'a TimeManager,
 }
 
 impl<'a, B: Board> Root<'a, B> {
-    fn new(mut searcher: Searcher<'a, B>, position: &Position, plan: Plan, uncounted: &'a Watch) -> Self {
+    fn new(mut searcher: Searcher<'a, B>, position: &Position, plan: Plan, uncounted: &'a TimeManager) -> Self {
         let node = Node::<B>::new(position, searcher.evaluator);
         let shape = searcher.board.shape().clone();
         let symmetries: Vec<u8> = position.symmetries().collect();
@@ -161,7 +161,7 @@ impl<'a, B: Board> Root<'a, B> {
             return lines;
         }
         let mut lines = self.lines(Stage { depth: 1, selectivity: Selectivity::MIDGAME }, false);
-        let mut unrest = 1.0_f64;
+        let mut instability = 1.0_f64;
         for stage in self.plan.stages(self.node.empties, B::IS_WIDE) {
             let before = self.moves[0];
             let is_finished = self.run_stage(stage);
@@ -174,8 +174,8 @@ impl<'a, B: Board> Root<'a, B> {
                 lines = self.lines(stage, false);
             }
             let has_wavered = best.cell != before.cell || best.score < before.score - 2 * self.disc_scale();
-            unrest = if has_wavered { 1.6 } else { (unrest * 0.85).max(0.7) };
-            let may_go_on = is_finished && self.searcher.watch.allows_iteration(unrest);
+            instability = if has_wavered { 1.6 } else { (instability * 0.85).max(0.7) };
+            let may_go_on = is_finished && self.searcher.time_manager.allows_iteration(instability);
             if !may_go_on || (!has_wavered && self.is_obvious(stage.depth)) {
                 break;
             }

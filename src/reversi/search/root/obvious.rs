@@ -15,9 +15,9 @@ const MIN_DEPTH: u32 = 4;
 impl<B: Board> Root<'_, B> {
     /// Whether all other moves are far behind the one that is best at this depth.
     pub(super) fn is_obvious(&mut self, depth: u32) -> bool {
-        // A level's depth is a limit that the watch does not know of.
+        // A level's depth is a limit that the time manager does not know of.
         let is_free = self.plan.is_for_play && self.plan.depth.is_none() && depth >= MIN_DEPTH;
-        let Some(doublings) = self.searcher.watch.doublings_left().filter(|_| is_free) else {
+        let Some(doublings) = self.searcher.time_manager.doublings_left().filter(|_| is_free) else {
             return false;
         };
         let grown = |(least, growth): (f64, f64)| least + growth * doublings;

@@ -11,7 +11,7 @@ use crate::reversi::search::probcut::Selectivity;
 use crate::reversi::search::stored::Stored;
 use crate::reversi::search::wipe_out::{self, Hunt, MOST_ATTACKS};
 use crate::reversi::search::{FINAL_STEP, Node, Searcher, Window};
-use crate::search::{Limits, Watch};
+use crate::search::{Limits, TimeManager};
 use crate::simd::vectorised;
 
 impl<B: Board> Root<'_, B> {
@@ -19,10 +19,10 @@ impl<B: Board> Root<'_, B> {
     /// Its nodes are not counted, so that a node count stands for the proof alone.
     pub(super) fn solved_line(&mut self, candidate: &RootMove<B::Bits>) -> Vec<Move> {
         let searcher = &mut self.searcher;
-        let saved = (searcher.watch, searcher.halt.take(), searcher.poll_interval);
-        searcher.watch = self.uncounted;
+        let saved = (searcher.time_manager, searcher.halt.take(), searcher.poll_interval);
+        searcher.time_manager = self.uncounted;
         let line = searcher.play_out(&self.node, candidate, Searcher::perfect_move);
-        (searcher.watch, searcher.halt, searcher.poll_interval) = saved;
+        (searcher.time_manager, searcher.halt, searcher.poll_interval) = saved;
         (searcher.nodes, searcher.endgame.nodes) = (0, 0);
         line
     }
@@ -98,9 +98,9 @@ impl<B: Board> Searcher<'_, B> {
         if score < 0 {
             return moves.cells().next();
         }
-        let watch = Watch::unattended(Limits::default());
+        let time_manager = TimeManager::unattended(Limits::default());
         (0..MOST_ATTACKS).find_map(|attacks| {
-            let mut hunt = Hunt::new(&self.board, &watch, wipe_out::NODES);
+            let mut hunt = Hunt::new(&self.board, &time_manager, wipe_out::NODES);
             moves.cells().find(|&cell| {
                 let child = self.child(node, cell);
                 hunt.is_lost(child.own, child.other, attacks)

@@ -18,7 +18,7 @@ impl<B: Board> Root<'_, B> {
     pub(super) fn find_wipe_outs(&mut self) {
         let (node, most) = (&self.node, self.searcher.most());
         let [mut attack, mut defence] = [wipe_out::NODES / 4, wipe_out::NODES]
-            .map(|nodes| Hunt::new(&self.searcher.board, self.searcher.watch, nodes));
+            .map(|nodes| Hunt::new(&self.searcher.board, self.searcher.time_manager, nodes));
         for attacks in 1..=MOST_ATTACKS {
             let after = |candidate: &RootMove<B::Bits>| node.discs_after(candidate.cell, candidate.flips);
             let wins = |(victim, attacker)| attack.is_lost(victim, attacker, attacks - 1);
@@ -48,7 +48,7 @@ impl<B: Board> Root<'_, B> {
     /// A side that is far enough ahead with a safe move gives up those that come close to a wipe-out. It does
     /// so only in the first half of a game, where no score is exact that a missing move could spoil.
     pub(super) fn shun_risks(&mut self) {
-        let Searcher { board, watch, .. } = &self.searcher;
+        let Searcher { board, time_manager, .. } = &self.searcher;
         let area = board.shape().area;
         let is_outnumbered = ODDS * self.node.own.count() <= self.node.other.count();
         let least_lead = if is_outnumbered { 0 } else { area * DISC / 10 };
@@ -59,7 +59,7 @@ impl<B: Board> Root<'_, B> {
         let safe_moves = |nodes| {
             let judged = |&candidate: &RootMove<B::Bits>| {
                 let (attacker, victim) = self.node.discs_after(candidate.cell, candidate.flips);
-                Some(Hunt::new(board, watch, nodes).finds_escape(attacker, victim)?.then_some(candidate))
+                Some(Hunt::new(board, time_manager, nodes).finds_escape(attacker, victim)?.then_some(candidate))
             };
             self.moves.iter().map_while(judged).flatten().collect::<Vec<_>>()
         };

@@ -1,0 +1,112 @@
+//! What was played in one position.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::games::Summary;
+use super::{Explorer, Results, Stones};
+use crate::analysis::hash::{Hashes, inverse};
+use crate::base::{Colour, Move};
+use crate::game::Position;
+
+/// The games that reached a position. All results are for its side to move.
+#[derive(Debug, Default)]
+pub struct Exploration<'a> {
+    /// They include the games that ended here.
+    pub results: Results,
+    /// Indexes for [`Explorer::game`], the last added first.
+    pub games: Vec<usize>,
+    /// The most played first.
+    pub continuations: Vec<Continuation<'a>>,
+}
+
+/// One way in which the games went on.
+#[derive(Debug, Default)]
+pub struct Continuation<'a> {
+    /// The rest of the mover's turn, in reading order, on the board that was asked about.
+    pub turn: Vec<Move>,
+    /// The turns that are mirror images of it in a symmetric position. They are counted here.
+    pub mirrors: Vec<Vec<Move>>,
+    pub results: Results,
+    /// Who played it and how often, the most often first.
+    pub players: Vec<(&'a str, u32)>,
+    pub games: Vec<usize>,
+}
+
+fn turned(stones: Stones, symmetry: u8, size: usize) -> Stones {
+    let [first, second] = stones?.map(|point| point.transformed(symmetry, size));
+    Some([first.min(second), first.max(second)])
+}
+
+fn moves(stones: Stones) -> Vec<Move> {
+    let mut moves = stones.map_or(vec![Move::Pass], |stones| stones.map(Move::Place).to_vec());
+    moves.dedup();
+    moves
+}
+
+impl Explorer {
+    /// Finds the games that reached `position`, in any orientation and by any order of moves.
+    pub fn explore(&self, position: &Position) -> Exploration<'_> {
+        self.explore_among(position, |_| true)
+    }
+
+    /// As [`Explorer::explore`], among the games in which either player's name holds `player`, in any letter case.
+    pub fn explore_player(&self, position: &Position, player: &str) -> Exploration<'_> {
+        let (wanted, mut known) = (player.trim().to_lowercase(), vec![None; self.games.text_count()]);
+        let mut is_wanted =
+            |id| *known[id as usize].get_or_insert_with(|| self.games.text(id).to_lowercase().contains(&wanted));
+        self.explore_among(position, |summary| {
+            Colour::BOTH.into_iter().filter_map(|colour| summary.player(colour)).any(&mut is_wanted)
+        })
+    }
+
+    fn explore_among(&self, position: &Position, mut is_wanted: impl FnMut(&Summary) -> bool) -> Exploration<'_> {
+        let (hashes, size, side) = (Hashes::of(position), position.size(), position.side());
+        let must_pass = position.must_pass();
+        let mut found = Exploration::default();
+        // Where each turn is counted, by its cells in the image that the key stands for.
+        let mut places: BTreeMap<Stones, usize> = BTreeMap::new();
+        for visit in self.visits(position, &hashes).filter(|visit| is_wanted(self.games.summary(visit.game as usize))) {
+            let (game, verdict) = (visit.game as usize, self.games.summary(visit.game as usize).verdict);
+            found.results.add(verdict, side);
+            found.games.push(game);
+            if visit.played().is_none() && !must_pass {
+                continue;
+            }
+            let played = visit.played().filter(|_| !must_pass);
+            let image = turned(played, visit.symmetry(), size);
+            let place = places.get(&image).copied().unwrap_or_else(|| {
+                let mut equals: Vec<Stones> = hashes.symmetries().map(|to| turned(image, inverse(to), size)).collect();
+                // A game's own spelling comes first, so that a WTHOR database starts with f5.
+                equals.sort_by_key(|&equal| (equal != turned(played, 0, size), equal));
+                equals.dedup();
+                let place = found.continuations.len();
+                places.extend(equals.iter().map(|&equal| (turned(equal, hashes.symmetry(), size), place)));
+                let mut mirrors: Vec<Vec<Move>> = equals.into_iter().map(moves).collect();
+                found.continuations.push(Continuation { turn: mirrors.remove(0), mirrors, ..Continuation::default() });
+                place
+            });
+            found.continuations[place].results.add(verdict, side);
+            found.continuations[place].games.push(game);
+        }
+        let mut counts = vec![0; self.games.text_count()];
+        for continuation in &mut found.continuations {
+            continuation.players = self.players(&continuation.games, side, &mut counts);
+        }
+        found.continuations.sort_by_key(|continuation| Reverse(continuation.results.games));
+        found
+    }
+
+    /// `counts` has a zero for each text, before and after.
+    fn players(&self, games: &[usize], side: Colour, counts: &mut [u32]) -> Vec<(&str, u32)> {
+        let mut ids = Vec::new();
+        for id in games.iter().filter_map(|&game| self.games.summary(game).player(side)) {
+            ids.extend((counts[id as usize] == 0).then_some(id));
+            counts[id as usize] += 1;
+        }
+        let count = |id| (self.games.text(id), std::mem::take(&mut counts[id as usize]));
+        let mut players: Vec<(&str, u32)> = ids.into_iter().map(count).collect();
+        players.sort_by_key(|&(_, count)| Reverse(count));
+        players
+    }
+}

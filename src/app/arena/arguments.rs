@@ -1,0 +1,202 @@
+//! The flags of `match`, and the plan that they make.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+
+use super::entrant::{Entrant, Protocol, TurnLimits};
+use super::openings::Openings;
+use super::pairings::Pairings;
+use super::referee::Patience;
+use super::results::MAX_GAMES;
+use super::schedule::Plan;
+use super::sprt::Sprt;
+use crate::app::batch::seconds::parse_seconds;
+use crate::app::batch::shard::Shard;
+use crate::base::GameKind;
+use crate::game::Game;
+use crate::record::results::{Lineup, MAX_ENTRANTS, Setup};
+
+const DEFAULT_GAMES: u32 = 100;
+const DEFAULT_SPRT_GAMES: u32 = 100_000;
+const DEFAULT_MARGIN_MILLISECONDS: u32 = 100;
+
+const EXAMPLES: &str = "\
+Settings: name, dir (working directory), movetime, clock, depth, nodes, restart (on: a new process
+for each game), send (a line to send first). Any other key is set as an option of the engine.
+
+Examples:
+  flipsix match ./new ./old --nodes 20000 --sprt 0,10 --jobs 4 --results gain.jsonl
+  flipsix match flipsix flipsix --game connect6 --movetime 50 -1 threads=2
+  flipsix match flipsix 'gtp:gtp-rhino -l 2' -1 depth=3
+  flipsix match ./mine flipsix flipsix --entrant 2:level=3 --entrant 3:level=6
+  flipsix match --report part1.jsonl part2.jsonl";
+
+/// What `--report` has no use for.
+const PLAYING_FLAGS: [&str; 21] = [
+    "engines", "game", "size", "games", "gauntlet", "first", "second", "entrant", "each", "openings", "plies", "seed",
+    "jobs", "results", "shard", "timeout", "margin", "movetime", "clock", "depth", "nodes",
+];
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Two for a match, more for a tournament. Each is [PROTOCOL:]COMMAND, where PROTOCOL is native (the default),
+    /// gtp, nboard, botzone, sau or connectmore
+    #[arg(value_name = "ENGINE", required_unless_present = "report")]
+    engines: Vec<String>,
+    /// reversi or connect6
+    #[arg(long, default_value = "reversi", value_parser = GameKind::parse)]
+    game: GameKind,
+    /// The board size [default: 8 for Reversi, 19 for Connect6, or 15 with a Botzone bot]
+    #[arg(long, value_name = "N")]
+    size: Option<usize>,
+    /// How many games any two engines play, two from each opening [default: 100, or up to 100000 with --sprt]
+    #[arg(long, short = 'n', value_name = "N", value_parser = clap::value_parser!(u32).range(2..=MAX_GAMES.into()))]
+    games: Option<u32>,
+    /// The first engine plays each of the others, who do not meet
+    #[arg(long)]
+    gauntlet: bool,
+    /// A setting for the first engine
+    #[arg(long, short = '1', value_name = "KEY=VALUE")]
+    first: Vec<String>,
+    /// A setting for the second engine
+    #[arg(long, short = '2', value_name = "KEY=VALUE")]
+    second: Vec<String>,
+    /// A setting for engine N, counting from 1
+    #[arg(long, short, value_name = "N:KEY=VALUE", value_parser = parse_numbered)]
+    entrant: Vec<(usize, String)>,
+    /// A setting for every engine
+    #[arg(long, value_name = "KEY=VALUE")]
+    each: Vec<String>,
+    /// Openings: one a line, or games or positions in any format [default: generated and balanced]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// The length of generated openings, or where to cut those of a file [default: 8 discs or 5 stones]
+    #[arg(long, value_name = "N")]
+    plies: Option<usize>,
+    /// Picks the openings and the engines' seeds
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How many games to play side by side
+    #[arg(long, short, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: u16,
+    /// Stop once it is clear whether the first engine is ELO0 or ELO1 stronger than the second
+    #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", allow_hyphen_values = true, conflicts_with = "shard")]
+    pub(super) sprt: Option<Sprt>,
+    /// Append each game to this file, and resume from it
+    #[arg(long, value_name = "FILE")]
+    pub(super) results: Option<PathBuf>,
+    /// Replace that file if it holds anything but this match
+    #[arg(long, requires = "results")]
+    pub(super) force: bool,
+    /// Play only part I of N, counting from 1
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Play nothing: merge results files into one report
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = PLAYING_FLAGS)]
+    pub(super) report: Vec<PathBuf>,
+    /// Print the report as JSON
+    #[arg(long)]
+    pub(super) json: bool,
+    /// An engine that is silent this long, beyond its movetime, has hung
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds)]
+    timeout: Duration,
+    /// How far an engine may overstep its clock or its movetime [default: 100]
+    #[arg(long, value_name = "MS")]
+    margin: Option<u32>,
+    #[command(flatten)]
+    limits: TurnLimits,
+}
+
+fn parse_numbered(text: &str) -> Result<(usize, String), &'static str> {
+    let parts = text.split_once(':').and_then(|(place, setting)| Some((place.parse().ok()?, setting.to_owned())));
+    parts.ok_or("write the engine's number first, as in 3:depth=4")
+}
+
+impl Arguments {
+    pub(super) fn plan(&self) -> anyhow::Result<Plan> {
+        let entrants = self.entrants()?;
+        let mut warnings = Vec::new();
+        let start = self.start(&entrants, &mut warnings)?;
+        let openings = self.openings(&start, &entrants, &mut warnings)?;
+        let setup = self.setup(&start, &entrants, &openings);
+        let pairings = Pairings::of(&setup);
+        let games = self.games.unwrap_or(if self.sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES });
+        ensure!(games.is_multiple_of(2), "--games must be even, since each opening is played with both colours");
+        ensure!(games <= MAX_GAMES / pairings.count() as u32, "that is over the limit of {MAX_GAMES} games in all");
+        ensure!(self.sprt.is_none() || entrants.len() == 2, "--sprt compares two engines, not {}", entrants.len());
+        if self.margin.is_some() && !entrants.iter().any(|entrant| entrant.limits.is_timed()) {
+            warnings.push("--margin has no effect without a clock or a movetime".to_owned());
+        }
+        let margin = Duration::from_millis(self.margin.unwrap_or(DEFAULT_MARGIN_MILLISECONDS).into());
+        Ok(Plan {
+            setup,
+            start,
+            entrants,
+            pairings,
+            openings,
+            rounds: games as usize / 2,
+            shard: self.shard,
+            patience: Patience { timeout: self.timeout, margin },
+            jobs: self.jobs.into(),
+            sprt: self.sprt,
+            warnings,
+        })
+    }
+
+    fn entrants(&self) -> anyhow::Result<Vec<Entrant>> {
+        let count = self.engines.len();
+        ensure!((2..=MAX_ENTRANTS).contains(&count), "give 2 to {MAX_ENTRANTS} engines, not {count}");
+        for (place, _) in &self.entrant {
+            ensure!((1..=count).contains(place), "--entrant names engine {place}, but they are numbered 1 to {count}");
+        }
+        let entrant = |(engine, place): (&String, usize)| {
+            let short = [&self.first, &self.second].get(place - 1).copied().into_iter().flatten();
+            let numbered = self.entrant.iter().filter(|(whose, _)| *whose == place).map(|(_, setting)| setting);
+            Entrant::new(engine, self.game, self.limits, self.each.iter().chain(short).chain(numbered))
+        };
+        let mut entrants: Vec<Entrant> = self.engines.iter().zip(1..).map(entrant).collect::<Result<_, _>>()?;
+        let names: Vec<String> = entrants.iter().map(|entrant| entrant.name.clone()).collect();
+        for (entrant, place) in entrants.iter_mut().zip(1..) {
+            if names.iter().filter(|&name| *name == entrant.name).count() > 1 {
+                entrant.name += &format!("#{place}");
+            }
+        }
+        Ok(entrants)
+    }
+
+    fn start(&self, entrants: &[Entrant], warnings: &mut Vec<String>) -> anyhow::Result<Game> {
+        let bot = entrants.iter().find(|entrant| entrant.protocol == Protocol::Botzone);
+        let usual = if bot.is_some() && self.game == GameKind::Connect6 { 15 } else { self.game.default_size() };
+        let size = self.size.unwrap_or(usual);
+        if let Some(Entrant { name, .. }) = bot.filter(|_| size != usual) {
+            warnings.push(format!("{name} cannot be told the size over its protocol, which has {usual}x{usual}"));
+        }
+        Ok(Game::new(self.game, size)?)
+    }
+
+    fn openings(&self, start: &Game, entrants: &[Entrant], warnings: &mut Vec<String>) -> anyhow::Result<Openings> {
+        if let Some(Entrant { name, .. }) = entrants.iter().find(|entrant| entrant.protocol == Protocol::Sau) {
+            let none_asked = self.openings.is_none() && self.plies.unwrap_or(0) == 0;
+            ensure!(none_asked, "{name} cannot be given an opening: the sau protocol starts from the empty board");
+            return Openings::generate(start, Some(0), self.seed);
+        }
+        match &self.openings {
+            Some(path) => Openings::read(path, start, self.plies, self.seed, warnings).context("bad openings"),
+            None => Openings::generate(start, self.plies, self.seed),
+        }
+    }
+
+    fn setup(&self, start: &Game, entrants: &[Entrant], openings: &Openings) -> Setup {
+        let lineup = match entrants {
+            [first, second] => Lineup::Match { first: first.entry().into(), second: second.entry().into() },
+            _ => {
+                Lineup::Tournament { entrants: entrants.iter().map(Entrant::entry).collect(), gauntlet: self.gauntlet }
+            }
+        };
+        let (game, size) = (start.kind().to_string(), start.size());
+        Setup { game, size, seed: self.seed, openings: openings.describe(), lineup }
+    }
+}

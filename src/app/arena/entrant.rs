@@ -1,0 +1,192 @@
+//! One entrant: an engine, its protocol, its limits and its options.
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow, bail, ensure};
+
+use crate::app::batch::seconds::parse_seconds;
+use crate::app::child::CommandLine;
+use crate::base::GameKind;
+use crate::record::results::Entry;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    Native,
+    Gtp,
+    NBoard,
+    ConnectMore,
+    Botzone,
+    Sau,
+}
+
+impl Protocol {
+    const ALL: [Protocol; 6] =
+        [Protocol::Native, Protocol::Gtp, Protocol::NBoard, Protocol::ConnectMore, Protocol::Botzone, Protocol::Sau];
+
+    const fn name(self) -> &'static str {
+        match self {
+            Protocol::Native => "native",
+            Protocol::Gtp => "gtp",
+            Protocol::NBoard => "nboard",
+            Protocol::ConnectMore => "connectmore",
+            Protocol::Botzone => "botzone",
+            Protocol::Sau => "sau",
+        }
+    }
+
+    const fn plays(self, kind: GameKind) -> bool {
+        !matches!(
+            (self, kind),
+            (Protocol::NBoard, GameKind::Connect6) | (Protocol::ConnectMore | Protocol::Sau, GameKind::Reversi)
+        )
+    }
+}
+
+/// Time for the whole game, and what each turn adds to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clock {
+    pub main: Duration,
+    pub increment: Duration,
+}
+
+impl FromStr for Clock {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Clock, String> {
+        let (main, increment) = text.split_once('+').unwrap_or((text, "0"));
+        let increment = if increment.parse() == Ok(0.0) { Duration::ZERO } else { parse_seconds(increment)? };
+        Ok(Clock { main: parse_seconds(main)?, increment })
+    }
+}
+
+impl fmt::Display for Clock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}+{}", self.main.as_secs_f64(), self.increment.as_secs_f64())
+    }
+}
+
+/// With none of these, an engine thinks as its own settings say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::Args)]
+#[command(next_help_heading = "Limits for every engine")]
+pub struct TurnLimits {
+    /// Milliseconds for each turn
+    #[arg(long, value_name = "MS")]
+    pub movetime: Option<u32>,
+    /// A clock in seconds, such as 60 or 10+0.1. An engine that oversteps it loses
+    #[arg(long, value_name = "MAIN[+INCREMENT]")]
+    pub clock: Option<Clock>,
+    /// Search depth
+    #[arg(long, value_name = "N")]
+    pub depth: Option<u32>,
+    /// Nodes for each turn
+    #[arg(long, value_name = "N")]
+    pub nodes: Option<u64>,
+}
+
+impl TurnLimits {
+    /// The limits other than the clock, by name. Zero stands for no limit, as in the protocol.
+    pub fn fixed(&self) -> [(&'static str, u64); 3] {
+        [
+            ("depth", self.depth.unwrap_or(0).into()),
+            ("nodes", self.nodes.unwrap_or(0)),
+            ("movetime", self.movetime.unwrap_or(0).into()),
+        ]
+    }
+
+    pub fn is_timed(&self) -> bool {
+        self.clock.is_some() || self.movetime > Some(0)
+    }
+
+    pub fn is_limited(&self) -> bool {
+        self.clock.is_some() || self.fixed().iter().any(|&(_, limit)| limit > 0)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Entrant {
+    pub name: String,
+    pub protocol: Protocol,
+    pub command: CommandLine,
+    pub limits: TurnLimits,
+    /// The engine's own options.
+    pub options: Vec<(String, String)>,
+    /// Sent as they are, after the options.
+    pub first_lines: Vec<String>,
+    /// Whether each game gets a new process.
+    pub restart: bool,
+}
+
+impl Entrant {
+    /// From `[PROTOCOL:]COMMAND` and `KEY=VALUE` settings, of which the later override the earlier.
+    pub fn new<'a>(
+        engine: &str,
+        kind: GameKind,
+        limits: TurnLimits,
+        settings: impl Iterator<Item = &'a String>,
+    ) -> anyhow::Result<Entrant> {
+        let prefixed = |protocol: Protocol| Some((protocol, engine.strip_prefix(protocol.name())?.strip_prefix(':')?));
+        let (protocol, command) = Protocol::ALL.into_iter().find_map(prefixed).unwrap_or((Protocol::Native, engine));
+        ensure!(protocol.plays(kind), "the {} protocol cannot play {kind}", protocol.name());
+        let command: CommandLine = command.parse().map_err(|error| anyhow!("cannot start {engine:?}: {error}"))?;
+        let (options, first_lines) = (Vec::new(), Vec::new());
+        let mut entrant =
+            Entrant { name: command.name(), protocol, command, limits, options, first_lines, restart: false };
+        for setting in settings {
+            entrant.apply(setting).with_context(|| format!("bad setting {setting:?}"))?;
+        }
+        Ok(entrant)
+    }
+
+    fn apply(&mut self, setting: &str) -> anyhow::Result<()> {
+        ensure!(!setting.contains(['\n', '\r']), "it must be one line");
+        let pair = setting.split_once('=').filter(|(key, value)| !key.is_empty() && !value.trim().is_empty());
+        let (key, value) = pair.context("write KEY=VALUE")?;
+        let is_bot = self.protocol == Protocol::Botzone;
+        match (key, value) {
+            ("name", _) => value.clone_into(&mut self.name),
+            ("dir", _) if !Path::new(value).is_dir() => bail!("there is no such directory"),
+            ("dir", _) => self.command.directory = Some(value.into()),
+            ("send", _) if is_bot => bail!("a Botzone bot reads nothing but its requests"),
+            ("send", _) => self.first_lines.push(value.to_owned()),
+            ("restart", "on" | "off") => self.restart = value == "on",
+            ("restart", _) => bail!("write on or off"),
+            ("depth", _) => self.limits.depth = Some(value.parse()?),
+            ("nodes", _) => self.limits.nodes = Some(value.parse()?),
+            ("movetime", _) => self.limits.movetime = Some(value.parse()?),
+            ("clock", "0") => self.limits.clock = None,
+            ("clock", _) => self.limits.clock = Some(value.parse().map_err(anyhow::Error::msg)?),
+            ("simple" | "keep-running", _) if is_bot && !matches!(value, "on" | "off") => bail!("write on or off"),
+            _ if is_bot && !matches!(key, "simple" | "keep-running") => {
+                bail!("a Botzone bot has no options but simple and keep-running")
+            }
+            _ if self.protocol == Protocol::Sau => bail!("the sau protocol has no options; send=LINE sends any line"),
+            _ => self.options.push((key.to_owned(), value.to_owned())),
+        }
+        Ok(())
+    }
+
+    /// All that bears on its play, which a resumed match must not change.
+    pub fn entry(&self) -> Entry {
+        Entry {
+            name: self.name.clone(),
+            protocol: self.protocol.name().to_owned(),
+            command: self.command.to_string(),
+            dir: self.command.directory.as_ref().map(|directory| directory.to_string_lossy().into_owned()),
+            movetime: self.limits.movetime,
+            clock: self.limits.clock.map(|clock| clock.to_string()),
+            depth: self.limits.depth,
+            nodes: self.limits.nodes,
+            options: self.options.iter().map(|(key, value)| format!("{key}={value}")).collect(),
+            send: self.first_lines.clone(),
+            restart: self.restart,
+        }
+    }
+
+    /// The value that an option was given last.
+    pub fn option(&self, name: &str) -> Option<&str> {
+        self.options.iter().rfind(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+}

@@ -1,0 +1,111 @@
+//! What a Botzone bot is sent and what it answers, in JSON and in the simple form.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::app::arena::player::turns;
+use crate::base::{Colour, GameKind, Move};
+use crate::game::{Game, Ply};
+use crate::protocol::botzone::Turn;
+
+pub fn turn_of(kind: GameKind, plies: &[Ply]) -> Turn {
+    Turn::new(kind, &plies.iter().map(|ply| ply.played).collect::<Vec<_>>())
+}
+
+/// What a bot has asked to be sent again.
+#[derive(Default, Serialize)]
+pub struct Memory {
+    /// In the next turn.
+    pub data: String,
+    /// In later games too.
+    globaldata: String,
+}
+
+impl Memory {
+    pub fn update(&mut self, data: Option<String>, globaldata: Option<String>) {
+        self.data = data.unwrap_or_default();
+        self.globaldata = globaldata.unwrap_or(std::mem::take(&mut self.globaldata));
+    }
+}
+
+/// The whole game, as the side to move has seen it.
+#[derive(Serialize)]
+pub struct Request<'a> {
+    requests: Vec<Turn>,
+    responses: Vec<Turn>,
+    #[serde(flatten)]
+    memory: &'a Memory,
+    /// Seconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time_limit: Option<f64>,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(game: &Game, memory: &'a Memory, movetime: Option<u32>) -> Request<'a> {
+        let (kind, mover) = (game.kind(), game.position().side());
+        let by = |colour: Colour| turns(game).filter(move |it| it[0].colour == colour).map(|it| turn_of(kind, it));
+        let opening = (mover == Colour::Black).then(|| Turn::new(kind, &[]));
+        Request {
+            requests: opening.into_iter().chain(by(mover.opponent())).collect(),
+            responses: by(mover).collect(),
+            memory,
+            time_limit: movetime.filter(|&time| time > 0).map(|time| f64::from(time) / 1000.0),
+        }
+    }
+}
+
+/// The simple form.
+impl fmt::Display for Request<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.requests.len())?;
+        for (index, request) in self.requests.iter().enumerate() {
+            std::iter::once(request)
+                .chain(self.responses.get(index))
+                .try_for_each(|turn| write!(f, "\n{}", turn.words()))?;
+        }
+        // Empty lines would be read as a request by a bot that keeps running.
+        let Memory { data, globaldata } = self.memory;
+        if data.is_empty() && globaldata.is_empty() { Ok(()) } else { write!(f, "\n{data}\n{globaldata}") }
+    }
+}
+
+pub fn to_json(message: &impl Serialize) -> String {
+    serde_json::to_string(message).expect("numbers and strings always serialise")
+}
+
+#[derive(Deserialize)]
+pub struct Reply {
+    pub response: Turn,
+    #[serde(default, deserialize_with = "as_text")]
+    pub data: Option<String>,
+    #[serde(default, deserialize_with = "as_text")]
+    pub globaldata: Option<String>,
+}
+
+/// Whatever a bot stores comes back to it as a string.
+fn as_text<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    Ok(Option::<Value>::deserialize(deserializer)?.map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned)))
+}
+
+impl Reply {
+    fn bare(response: Turn) -> Reply {
+        Reply { response, data: None, globaldata: None }
+    }
+
+    /// A bot with nothing to store may send its move alone.
+    pub fn from_json(text: &str) -> Option<Reply> {
+        serde_json::from_str(text).or_else(|_| serde_json::from_str(text).map(Reply::bare)).ok()
+    }
+
+    pub fn from_simple(line: &str, kind: GameKind) -> Option<Reply> {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        Turn::from_words(&words).filter(|turn| turn.kind() == kind).map(Reply::bare)
+    }
+
+    /// `None` unless it is a turn on this board.
+    pub fn moves(&self, game: &Game) -> Option<Vec<Move>> {
+        self.response.moves(game)
+    }
+}

@@ -1,0 +1,149 @@
+//! A Botzone bot: a new process for each turn, or one that keeps running through a game.
+
+mod messages;
+
+use std::time::Duration;
+
+pub use self::messages::Reply;
+use self::messages::{Memory, Request, turn_of};
+use super::{Foul, Player, read_until, turns, untold_limits, whole_turn};
+use crate::app::arena::entrant::Entrant;
+use crate::app::child::{Fault, Process};
+use crate::base::Move;
+use crate::game::Game;
+use crate::protocol::botzone::KEEP_RUNNING;
+use crate::search::StopToken;
+
+/// How long the lines after a move may take. Some bots print none, and do not exit either.
+const AFTERWORD: Duration = Duration::from_secs(1);
+
+pub struct Bot {
+    entrant: Entrant,
+    timeout: Duration,
+    stop: StopToken,
+    is_simple: bool,
+    keeps_running: bool,
+    process: Option<Process>,
+    memory: Memory,
+    /// Of the processes that have ended.
+    cpu: Option<Duration>,
+}
+
+impl Bot {
+    pub fn new(entrant: &Entrant, timeout: Duration, stop: &StopToken) -> Bot {
+        let [is_simple, keeps_running] = ["simple", "keep-running"].map(|name| entrant.option(name) == Some("on"));
+        let (entrant, stop) = (entrant.clone(), stop.clone());
+        Bot { entrant, timeout, stop, is_simple, keeps_running, process: None, memory: Memory::default(), cpu: None }
+    }
+
+    fn end_process(&mut self) {
+        self.cpu = self.cpu_time();
+        self.process = None;
+    }
+
+    /// Sends a running bot the last turn, or a new one the whole game.
+    fn request(&mut self, game: &Game) -> Result<&mut Process, Foul> {
+        if let Some(process) = self.process.take() {
+            let last = turn_of(game.kind(), turns(game).next_back().unwrap_or_default());
+            process.send_line(&if self.is_simple { last.words() } else { messages::to_json(&last) });
+            return Ok(self.process.insert(process));
+        }
+        let request = Request::new(game, &self.memory, self.entrant.limits.movetime);
+        let mut process = Process::start(&self.entrant.command, &self.stop).map_err(Foul::NoStart)?;
+        process.send_line(&if self.is_simple { request.to_string() } else { messages::to_json(&request) });
+        if !self.keeps_running {
+            process.close_input();
+        }
+        Ok(self.process.insert(process))
+    }
+
+    /// The lines after the move, and whether the last of them asks to keep running.
+    fn afterword(&mut self) -> (Vec<String>, bool) {
+        let Some(process) = &mut self.process else { return (Vec::new(), false) };
+        let mut lines = Vec::new();
+        let marker = read_until(process, AFTERWORD, |line| {
+            lines.extend((line != KEEP_RUNNING).then(|| line.to_owned()));
+            (line == KEEP_RUNNING).then_some(())
+        });
+        (lines, marker.is_ok())
+    }
+}
+
+/// Skips chatter. A reply in JSON is an object, which may be spread over lines, or a string.
+fn read_reply(process: &mut Process, patience: Duration, game: &Game, is_simple: bool) -> Result<Reply, Foul> {
+    let (mut text, mut last) = (String::new(), String::new());
+    let reply = read_until(process, patience, |line| {
+        if !line.is_empty() {
+            line.clone_into(&mut last);
+        }
+        if is_simple {
+            return Reply::from_simple(line, game.kind());
+        }
+        if line.starts_with('{') && !text.ends_with(':') {
+            text.clear();
+        }
+        // Within an object that is still open, a string is only a part of the reply.
+        if line.starts_with('"') && (!text.starts_with('{') || text.ends_with('}')) {
+            text.clear();
+        }
+        text.push_str(line);
+        let is_closed = text.starts_with(['{', '"']) && text.ends_with(['}', '"']);
+        is_closed.then(|| Reply::from_json(&text)).flatten()
+    });
+    match reply {
+        // What it took for a reply says more than its exit.
+        Err(Fault::Ended(_)) if !last.is_empty() && process.exit_status().is_some_and(|it| it.success()) => {
+            Err(Foul::Unreadable(last))
+        }
+        reply => Ok(reply?),
+    }
+}
+
+impl Player for Bot {
+    fn new_game(&mut self, _game: &Game, _seed: u32) -> Result<(), Foul> {
+        self.end_process();
+        self.memory.data.clear();
+        Ok(())
+    }
+
+    /// A bot has no greeting, so it is asked for a first move.
+    fn try_out(&mut self, game: &Game) -> Result<bool, Foul> {
+        let (is_simple, timeout) = (self.is_simple, self.timeout);
+        read_reply(self.request(game)?, timeout, game, is_simple).map(|_| false)
+    }
+
+    fn choose(&mut self, game: &Game, patience: Duration) -> Result<Vec<Move>, Foul> {
+        let is_simple = self.is_simple;
+        let reply = read_reply(self.request(game)?, patience, game, is_simple)?;
+        let moves = reply.moves(game).ok_or_else(|| Foul::Unreadable(reply.response.words()))?;
+        self.memory.update(reply.data, reply.globaldata);
+        whole_turn(game, moves)
+    }
+
+    fn rest(&mut self) {
+        // A process that has been waited for no longer tells its time.
+        let before = self.cpu_time();
+        let (lines, goes_on) = if self.is_simple || self.keeps_running { self.afterword() } else { Default::default() };
+        if self.is_simple {
+            // The first line is for debugging.
+            self.memory.update(lines.get(1).cloned(), lines.get(2).cloned());
+        }
+        if !(goes_on && self.keeps_running) {
+            self.end_process();
+            self.cpu = self.cpu.max(before);
+        }
+    }
+
+    fn is_asked_to_pass(&self) -> bool {
+        true
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        untold_limits(&self.entrant, if self.is_simple { &[] } else { &["movetime"] })
+    }
+
+    fn cpu_time(&mut self) -> Option<Duration> {
+        let running = self.process.as_mut().and_then(Process::cpu_time);
+        [self.cpu, running].into_iter().flatten().reduce(|sum, time| sum + time)
+    }
+}

@@ -1,0 +1,79 @@
+//! The protocol of the ConnectMore GUI and of Cloudict.
+
+use std::time::Duration;
+
+use super::{Foul, Player, read_until, turns, untold_limits};
+use crate::app::arena::entrant::Entrant;
+use crate::app::child::Process;
+use crate::base::{Move, Point};
+use crate::game::{Game, Ply};
+
+pub struct ConnectMore {
+    process: Process,
+    warnings: Vec<String>,
+}
+
+impl ConnectMore {
+    pub fn greet(mut process: Process, entrant: &Entrant, timeout: Duration) -> Result<ConnectMore, Foul> {
+        process.send_line("name");
+        read_until(&mut process, timeout, |line| line.starts_with("name ").then_some(()))?;
+        if let Some(depth) = entrant.limits.depth.filter(|&depth| depth > 0) {
+            process.send_line(&format!("depth {depth}"));
+        }
+        entrant.options.iter().for_each(|(name, value)| process.send_line(&format!("{name} {value}")));
+        entrant.first_lines.iter().for_each(|line| process.send_line(line));
+        Ok(ConnectMore { process, warnings: untold_limits(entrant, &["depth"]) })
+    }
+}
+
+/// Each stone is two letters, row first. A lone stone is written twice.
+fn write_turn(turn: &[Ply]) -> String {
+    let stones = turn.iter().filter_map(|ply| ply.played.point()).cycle().take(2);
+    let letters: String = stones.flat_map(|point| [point.row, point.column]).map(|at| char::from(b'A' + at)).collect();
+    format!("{} {letters}", turn[0].colour)
+}
+
+/// Cloudict's help text has a line that starts with `move XXXX` too, but goes on.
+pub fn move_letters(line: &str) -> Option<String> {
+    line.strip_prefix("move ").map(str::trim).filter(|letters| !letters.contains(' ')).map(str::to_owned)
+}
+
+pub fn read_turn(letters: &str, game: &Game) -> Option<Vec<Move>> {
+    let stone = |pair: &[u8]| {
+        let point = Point::new(pair[1].wrapping_sub(b'A'), pair[0].wrapping_sub(b'A'));
+        point.is_on_board(game.size()).then_some(Move::Place(point))
+    };
+    let mut stones: Vec<Move> =
+        (letters.len() == 4).then(|| letters.as_bytes().chunks(2).map(stone).collect::<Option<_>>())??;
+    if game.position().moves_left_in_turn() == 1 {
+        stones.dedup();
+    }
+    Some(stones)
+}
+
+impl Player for ConnectMore {
+    fn new_game(&mut self, _game: &Game, _seed: u32) -> Result<(), Foul> {
+        Ok(())
+    }
+
+    /// The whole game is sent before each turn, as the GUI does.
+    fn catch_up(&mut self, game: &Game, _clock: Option<Duration>) -> Result<(), Foul> {
+        let turns = turns(game).map(write_turn);
+        self.process.send_line(&std::iter::once("new xxx".to_owned()).chain(turns).collect::<Vec<_>>().join("\n"));
+        Ok(())
+    }
+
+    fn choose(&mut self, game: &Game, patience: Duration) -> Result<Vec<Move>, Foul> {
+        self.process.send_line("next");
+        let reply = read_until(&mut self.process, patience, move_letters)?;
+        read_turn(&reply, game).ok_or(Foul::Unreadable(reply))
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
+
+    fn cpu_time(&mut self) -> Option<Duration> {
+        self.process.cpu_time()
+    }
+}

@@ -1,0 +1,220 @@
+//! GTP, and the native protocol that extends it.
+
+use std::time::Duration;
+
+use super::{Foul, Player, custom_start, read_until, untold_limits};
+use crate::app::arena::entrant::{Entrant, Protocol};
+use crate::app::child::Process;
+use crate::base::{Colour, GameKind, Move};
+use crate::game::Game;
+use crate::notation::format_board;
+use crate::protocol::{Dialect, Spelling};
+
+pub struct Gtp {
+    process: Process,
+    entrant: Entrant,
+    timeout: Duration,
+    /// `None` if it does not list them.
+    commands: Option<Vec<String>>,
+    /// The options that its `get` lists.
+    options: Vec<String>,
+    /// The limits that it has taken as options.
+    told: Vec<&'static str>,
+    /// How much of the game's history the engine knows.
+    known_plies: usize,
+}
+
+impl Gtp {
+    pub fn greet(process: Process, entrant: &Entrant, timeout: Duration) -> Result<Gtp, Foul> {
+        let (commands, options, told) = Default::default();
+        let mut engine = Gtp { process, entrant: entrant.clone(), timeout, commands, options, told, known_plies: 0 };
+        engine.commands = engine.offer("list_commands")?.map(|list| list.split_whitespace().map(Into::into).collect());
+        if engine.has_set() && engine.knows("get") {
+            let list = engine.offer("get")?.unwrap_or_default();
+            engine.options = list.split_whitespace().filter_map(|pair| Some(pair.split_once('=')?.0.into())).collect();
+        }
+        if engine.has_set() && entrant.limits.is_limited() {
+            engine.set_limits()?;
+        }
+        for (name, value) in &entrant.options {
+            engine.ask(&format!("set {name} {value}"))?;
+        }
+        for line in &entrant.first_lines {
+            engine.ask(line)?;
+        }
+        Ok(engine)
+    }
+
+    /// The match's limits replace all those that the engine lists, of which flipsix's `movetime` is on by default.
+    fn set_limits(&mut self) -> Result<(), Foul> {
+        let limits = self.entrant.limits;
+        let increment = limits.clock.map(|clock| ("increment", clock.increment.as_millis() as u64));
+        for (name, limit) in limits.fixed().into_iter().chain(increment.filter(|&(_, time)| time > 0)) {
+            let command = format!("set {name} {limit}");
+            let is_taken = match (self.has_option(name), limit) {
+                (true, _) => self.ask(&command).map(|_| true)?,
+                (false, 0) => false,
+                (false, _) => self.offer(&command)?.is_some(),
+            };
+            self.told.extend(is_taken.then_some(name));
+        }
+        Ok(())
+    }
+
+    fn is_native(&self) -> bool {
+        self.entrant.protocol == Protocol::Native
+    }
+
+    fn knows(&self, command: &str) -> bool {
+        self.commands.iter().flatten().any(|known| known == command)
+    }
+
+    /// Whether it may have the native protocol's `set`, whichever dialect it is asked in.
+    fn has_set(&self) -> bool {
+        if self.commands.is_none() { self.is_native() } else { self.has_native_commands() && self.knows("set") }
+    }
+
+    fn has_native_commands(&self) -> bool {
+        self.is_native() || self.knows("newgame")
+    }
+
+    fn has_option(&self, name: &str) -> bool {
+        self.options.iter().any(|known| known == name)
+    }
+
+    /// Plain GTP can say a time for each move only as overtime, in whole seconds.
+    fn overtime_seconds(&self) -> Option<u32> {
+        let limits = self.entrant.limits;
+        let usable = !self.told.contains(&"movetime") && self.knows("time_settings") && limits.clock.is_none();
+        limits.movetime.filter(|&time| usable && time > 0 && time % 1000 == 0).map(|time| time / 1000)
+    }
+
+    fn seconds(&self, time: Duration) -> String {
+        if self.has_native_commands() { format!("{:.3}", time.as_secs_f64()) } else { time.as_secs().to_string() }
+    }
+
+    /// As [`Gtp::ask`], for a command that the engine is free to refuse.
+    fn offer(&mut self, command: &str) -> Result<Option<String>, Foul> {
+        match self.ask(command) {
+            Err(Foul::Refused { .. }) => Ok(None),
+            reply => reply.map(Some),
+        }
+    }
+
+    fn ask(&mut self, command: &str) -> Result<String, Foul> {
+        self.ask_within(command, self.timeout)
+    }
+
+    /// No ids are sent, since engines differ in how they echo them. Banners and chatter are skipped.
+    fn ask_within(&mut self, command: &str, patience: Duration) -> Result<String, Foul> {
+        self.process.send_line(command);
+        let mut reply =
+            read_until(&mut self.process, patience, |line| line.starts_with(['=', '?']).then(|| line.to_owned()))?;
+        loop {
+            match self.process.read_line()?.trim() {
+                "" => break,
+                line => reply.extend(["\n", line]),
+            }
+        }
+        match reply.strip_prefix('=') {
+            Some(text) => Ok(text.trim().to_owned()),
+            None => Err(Foul::Refused { command: command.to_owned(), reply }),
+        }
+    }
+
+    fn set_up_board(&mut self, game: &Game) -> Result<(), Foul> {
+        if self.is_native() {
+            self.ask(&format!("newgame {} {}", game.kind(), game.size()))?;
+        } else {
+            if self.knows("set_game") {
+                self.ask(if game.kind() == GameKind::Reversi { "set_game Othello" } else { "set_game Connect6" })?;
+            }
+            self.ask(&format!("boardsize {}", game.size()))?;
+            self.ask("clear_board")?;
+        }
+        custom_start(game).map_or(Ok(()), |start| self.ask(&format!("setboard {}", format_board(start))).map(drop))
+    }
+
+    fn start_clock(&mut self) -> Result<(), Foul> {
+        if let Some(seconds) = self.overtime_seconds() {
+            // Edax takes the main time for the time of a move. To other engines, `time_left` says that it is spent.
+            let main = if self.knows("time_left") { seconds } else { 0 };
+            self.ask(&format!("time_settings {main} {seconds} 1"))?;
+        } else if let Some(clock) = self.entrant.limits.clock.filter(|_| self.knows("time_settings")) {
+            let main = if self.has_native_commands() { clock.main } else { clock.main.max(Duration::from_secs(1)) };
+            self.ask(&format!("time_settings {} 0 0", self.seconds(main)))?;
+        }
+        Ok(())
+    }
+
+    /// The colour is optional in the native protocol, and a small engine may not take it.
+    fn with_colour(&self, command: &str, colour: Colour) -> String {
+        if self.is_native() { command.to_owned() } else { format!("{command} {colour}") }
+    }
+
+    fn spelling(&self, game: &Game) -> Spelling {
+        Spelling::new(if self.is_native() { Dialect::Native } else { Dialect::Gtp }, game.position())
+    }
+}
+
+impl Player for Gtp {
+    fn new_game(&mut self, game: &Game, seed: u32) -> Result<(), Foul> {
+        self.known_plies = 0;
+        self.set_up_board(game)?;
+        let chosen = self.entrant.option("seed");
+        if self.has_option("seed") || chosen.is_some() && self.has_set() {
+            // Seeded afresh, a game does not depend on which games this process played before it.
+            let offset = chosen.and_then(|value| value.parse::<u64>().ok()).unwrap_or(0);
+            self.ask(&format!("set seed {}", offset.wrapping_add(seed.into())))?;
+        }
+        self.start_clock()
+    }
+
+    fn catch_up(&mut self, game: &Game, clock: Option<Duration>) -> Result<(), Foul> {
+        for ply in game.history().iter().skip(self.known_plies) {
+            let command =
+                format!("{} {}", self.with_colour("play", ply.colour), self.spelling(game).format(ply.played));
+            match ply.played {
+                Move::Place(_) => drop(self.ask(&command)?),
+                // An engine that refuses it has passed by itself.
+                Move::Pass if self.is_native() => drop(self.offer(&command)?),
+                // The next colour tells of a pass, and gtp-rhino refuses a written one.
+                Move::Pass => {}
+            }
+        }
+        self.known_plies = game.history().len();
+        let in_overtime = self.overtime_seconds().map(|seconds| format!("{seconds} 1"));
+        let left = in_overtime.or_else(|| clock.map(|left| format!("{} 0", self.seconds(left))));
+        if let Some(left) = left.filter(|_| self.knows("time_left")) {
+            self.ask(&format!("time_left {} {left}", game.position().side()))?;
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, game: &Game, patience: Duration) -> Result<Vec<Move>, Foul> {
+        let reply = self.ask_within(&self.with_colour("genmove", game.position().side()), patience)?;
+        if reply.eq_ignore_ascii_case("resign") {
+            return Err(Foul::Resigned);
+        }
+        let moves: Option<Vec<Move>> =
+            reply.split_whitespace().map(|word| self.spelling(game).parse(word).ok()).collect();
+        let moves = moves.filter(|moves| !moves.is_empty()).ok_or(Foul::Unreadable(reply))?;
+        self.known_plies += moves.len();
+        Ok(moves)
+    }
+
+    fn takes_positions(&self) -> bool {
+        self.knows("setboard")
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let mut told = self.told.clone();
+        told.extend(self.overtime_seconds().map(|_| "movetime"));
+        told.extend(self.knows("time_settings").then_some("clock"));
+        untold_limits(&self.entrant, &told)
+    }
+
+    fn cpu_time(&mut self) -> Option<Duration> {
+        self.process.cpu_time()
+    }
+}

@@ -1,0 +1,94 @@
+//! The NBoard protocol, version 2.
+
+use std::time::Duration;
+
+use super::{Foul, Player, read_until, untold_limits};
+use crate::app::arena::entrant::Entrant;
+use crate::app::child::Process;
+use crate::base::{Colour, Move, Point};
+use crate::game::Game;
+use crate::protocol::{Dialect, Spelling};
+
+/// Some engines, NTest among them, make no move before they have a depth.
+const DEFAULT_DEPTH: u32 = 12;
+
+pub struct NBoard {
+    process: Process,
+    timeout: Duration,
+    warnings: Vec<String>,
+    known_plies: usize,
+    pings: u32,
+}
+
+impl NBoard {
+    pub fn greet(process: Process, entrant: &Entrant, timeout: Duration) -> Result<NBoard, Foul> {
+        process.send_line("nboard 2");
+        let depth = entrant.limits.depth.filter(|&depth| depth > 0);
+        process.send_line(&format!("set depth {}", depth.unwrap_or(DEFAULT_DEPTH)));
+        entrant.options.iter().for_each(|(name, value)| process.send_line(&format!("set {name} {value}")));
+        entrant.first_lines.iter().for_each(|line| process.send_line(line));
+        let mut warnings = untold_limits(entrant, &["depth"]);
+        if depth.is_none() && !entrant.first_lines.iter().any(|line| line.starts_with("set depth")) {
+            warnings
+                .push(format!("needs a depth over its protocol, and is given {DEFAULT_DEPTH}; depth=N sets another"));
+        }
+        let mut engine = NBoard { process, timeout, warnings, known_plies: 0, pings: 0 };
+        engine.ping()?;
+        Ok(engine)
+    }
+
+    /// Waits until the engine has read all that was sent, and drops all that it printed meanwhile.
+    fn ping(&mut self) -> Result<(), Foul> {
+        self.pings += 1;
+        self.process.send_line(&format!("ping {}", self.pings));
+        let pong = format!("pong {}", self.pings);
+        Ok(read_until(&mut self.process, self.timeout, |line| (line == pong).then_some(()))?)
+    }
+}
+
+fn spelling(game: &Game) -> Spelling {
+    Spelling::new(Dialect::Nboard, game.position())
+}
+
+impl Player for NBoard {
+    fn new_game(&mut self, game: &Game, _seed: u32) -> Result<(), Foul> {
+        self.known_plies = 0;
+        let letter = |cell| match cell {
+            Some(Colour::Black) => '*',
+            Some(Colour::White) => 'O',
+            None => '-',
+        };
+        let (size, side) = (game.size(), letter(Some(game.start().side())));
+        let cells: String = Point::all(size).map(|point| letter(game.start().cell(point))).collect();
+        self.process.send_line(&format!("set game (;GM[Othello]PC[flipsix]TY[{size}]BO[{size} {cells} {side}];)"));
+        self.ping()
+    }
+
+    fn catch_up(&mut self, game: &Game, _clock: Option<Duration>) -> Result<(), Foul> {
+        // `go` plays nothing, so the engine is told its own moves too.
+        for ply in game.history().iter().skip(self.known_plies) {
+            self.process.send_line(&format!("move {}", spelling(game).format(ply.played)));
+        }
+        self.known_plies = game.history().len();
+        Ok(())
+    }
+
+    fn choose(&mut self, game: &Game, patience: Duration) -> Result<Vec<Move>, Foul> {
+        self.process.send_line("go");
+        let reply = read_until(&mut self.process, patience, |line| Some(line.strip_prefix("===")?.trim().to_owned()))?;
+        let word = reply.split(['/', ' ']).next().unwrap_or_default();
+        spelling(game).parse(word).map(|played| vec![played]).map_err(|_| Foul::Unreadable(reply))
+    }
+
+    fn takes_positions(&self) -> bool {
+        true
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
+
+    fn cpu_time(&mut self) -> Option<Duration> {
+        self.process.cpu_time()
+    }
+}

@@ -1,0 +1,75 @@
+//! The protocol of the SAU game platform. It has no way to set up a position.
+
+use std::time::Duration;
+
+use super::{Foul, Player, read_until, turns, untold_limits, whole_turn};
+use crate::app::arena::entrant::Entrant;
+use crate::app::child::Process;
+use crate::base::{Move, Point};
+use crate::game::{Game, Ply};
+
+const NO_STONE: &[u8] = b"@@";
+
+pub struct Sau {
+    process: Process,
+    warnings: Vec<String>,
+    /// Whether it has been told its colour, and not yet the end.
+    is_playing: bool,
+}
+
+impl Sau {
+    pub fn greet(mut process: Process, entrant: &Entrant, timeout: Duration) -> Result<Sau, Foul> {
+        process.send_line("name?");
+        read_until(&mut process, timeout, |line| line.contains("name").then_some(()))?;
+        entrant.first_lines.iter().for_each(|line| process.send_line(line));
+        Ok(Sau { process, warnings: untold_limits(entrant, &[]), is_playing: false })
+    }
+}
+
+/// Each stone is two letters, column first.
+fn write_turn(turn: &[Ply]) -> String {
+    let stones = turn.iter().filter_map(|ply| ply.played.point()).flat_map(|at| [b'A' + at.column, b'A' + at.row]);
+    stones.chain(NO_STONE.iter().copied()).take(4).map(char::from).collect()
+}
+
+/// The platform finds the word anywhere in a line, and engines count on that.
+pub fn move_letters(line: &str) -> Option<String> {
+    Some(line.split_once("move")?.1.split_whitespace().next().unwrap_or_default().to_owned())
+}
+
+pub fn read_turn(letters: &str, game: &Game) -> Option<Vec<Move>> {
+    let stone = |pair: &[u8]| {
+        let point = Point::new(pair[0].wrapping_sub(b'A'), pair[1].wrapping_sub(b'A'));
+        point.is_on_board(game.size()).then_some(Move::Place(point))
+    };
+    let letters = Some(letters.as_bytes()).filter(|letters| letters.len() == 4)?;
+    letters.strip_suffix(NO_STONE).unwrap_or(letters).chunks(2).map(stone).collect()
+}
+
+impl Player for Sau {
+    fn new_game(&mut self, _game: &Game, _seed: u32) -> Result<(), Foul> {
+        if std::mem::take(&mut self.is_playing) {
+            self.process.send_line("end");
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, game: &Game, patience: Duration) -> Result<Vec<Move>, Foul> {
+        if !std::mem::replace(&mut self.is_playing, true) {
+            self.process.send_line(&format!("new {}", game.position().side()));
+        }
+        if let Some(turn) = turns(game).next_back() {
+            self.process.send_line(&format!("move {}", write_turn(turn)));
+        }
+        let reply = read_until(&mut self.process, patience, move_letters)?;
+        whole_turn(game, read_turn(&reply, game).ok_or(Foul::Unreadable(reply))?)
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
+
+    fn cpu_time(&mut self) -> Option<Duration> {
+        self.process.cpu_time()
+    }
+}

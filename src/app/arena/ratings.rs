@@ -1,0 +1,148 @@
+//! Ratings from a tournament: the Bradley-Terry model, fitted by maximum likelihood.
+//!
+//! The intervals come from the spread of the pairs' scores (the sandwich estimator), so draws and
+//! lopsided openings narrow them as they do in a match.
+
+use std::f64::consts::LN_10;
+
+use super::stats::{Estimate, Pairs};
+
+const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
+const MOST_STEPS: usize = 200;
+
+type Matrix = Vec<Vec<f64>>;
+
+/// Two entrants, and the first one's scores against the second, each with its weight.
+struct Evidence {
+    entrants: [usize; 2],
+    scores: Vec<(f64, f64)>,
+}
+
+/// Elo with a mean of 0. The pairings must link all `count` entrants, but need have no games yet.
+pub fn rate(count: usize, pairings: &[([usize; 2], Pairs)]) -> Vec<Estimate> {
+    let evidence = with_prior(count, pairings);
+    let mut ratings = vec![0.0; count];
+    for _ in 0..MOST_STEPS {
+        let mut gradient = vec![0.0; count];
+        for Evidence { entrants: [first, second], scores } in &evidence {
+            let expected = logistic(ratings[*first] - ratings[*second]);
+            let surplus: f64 = scores.iter().map(|(score, weight)| weight * (score - expected)).sum();
+            gradient[*first] += surplus;
+            gradient[*second] -= surplus;
+        }
+        let step: Vec<f64> = sensitivity(&evidence, &ratings).iter().map(|row| dot(row, &gradient)).collect();
+        // Newton's method overshoots where the curve is flat.
+        let length = step.iter().fold(0.0, |length: f64, change| length.max(change.abs()));
+        ratings.iter_mut().zip(step).for_each(|(rating, change)| *rating += change / length.max(1.0));
+        if length < 1e-10 {
+            break;
+        }
+    }
+    let spread = laplacian(&evidence, &ratings, |score, expected| (score - expected).powi(2));
+    let variance = |row: &Vec<f64>| dot(row, &spread.iter().map(|other| dot(other, row)).collect::<Vec<_>>());
+    let estimate = |(row, &rating)| Estimate::normal(rating, variance(row)).map(|logit| logit * ELO_PER_LOGIT);
+    sensitivity(&evidence, &ratings).iter().zip(&ratings).map(estimate).collect()
+}
+
+/// Gives each entrant one more pair, half won and half lost, shared among its opponents. That keeps
+/// the rating of one that wins every game finite, and the interval of one that draws them all open.
+fn with_prior(count: usize, pairings: &[([usize; 2], Pairs)]) -> Vec<Evidence> {
+    let mut opponents = vec![0_u32; count];
+    pairings.iter().flat_map(|(entrants, _)| entrants).for_each(|&entrant| opponents[entrant] += 1);
+    let evidence = |&(entrants, pairs): &([usize; 2], Pairs)| {
+        let weight = 0.5 / f64::from(opponents[entrants[0]].min(opponents[entrants[1]]));
+        Evidence { entrants, scores: pairs.scores().into_iter().chain([(0.0, weight), (1.0, weight)]).collect() }
+    };
+    pairings.iter().map(evidence).collect()
+}
+
+/// How far each rating moves for a point more for each entrant: the inverse of the information.
+fn sensitivity(evidence: &[Evidence], ratings: &[f64]) -> Matrix {
+    let mut information = laplacian(evidence, ratings, |_, expected| expected * (1.0 - expected));
+    // Only differences are known. This makes the matrix regular, and leaves the mean where it is.
+    information.iter_mut().flatten().for_each(|entry| *entry += 1.0);
+    invert(information)
+}
+
+/// The matrix of the graph whose edges each weigh the sum of `term(score, expected score)`.
+fn laplacian(evidence: &[Evidence], ratings: &[f64], term: impl Fn(f64, f64) -> f64) -> Matrix {
+    let mut matrix = vec![vec![0.0; ratings.len()]; ratings.len()];
+    for &Evidence { entrants: [first, second], ref scores } in evidence {
+        let expected = logistic(ratings[first] - ratings[second]);
+        let edge: f64 = scores.iter().map(|&(score, weight)| weight * term(score, expected)).sum();
+        for (one, other) in [(first, second), (second, first)] {
+            matrix[one][one] += edge;
+            matrix[one][other] -= edge;
+        }
+    }
+    matrix
+}
+
+/// Gauss-Jordan elimination in place. A positive definite matrix needs no pivoting.
+fn invert(mut matrix: Matrix) -> Matrix {
+    for pivot in 0..matrix.len() {
+        let mut scaled = std::mem::take(&mut matrix[pivot]);
+        let divisor = std::mem::replace(&mut scaled[pivot], 1.0);
+        scaled.iter_mut().for_each(|entry| *entry /= divisor);
+        for row in matrix.iter_mut().filter(|row| !row.is_empty()) {
+            let factor = std::mem::take(&mut row[pivot]);
+            row.iter_mut().zip(&scaled).for_each(|(entry, scaled)| *entry -= factor * scaled);
+        }
+        matrix[pivot] = scaled;
+    }
+    matrix
+}
+
+fn dot(one: &[f64], other: &[f64]) -> f64 {
+    one.iter().zip(other).map(|(one, other)| one * other).sum()
+}
+
+fn logistic(difference: f64) -> f64 {
+    1.0 / (1.0 + (-difference).exp())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::arena::stats::{elo, simulated_pair};
+
+    #[test]
+    fn two_engines_differ_as_they_do_in_a_match() {
+        let pairs = Pairs([500, 1500, 3500, 2500, 2000]);
+        let (ratings, wanted) = (rate(2, &[([0, 1], pairs)]), pairs.score().unwrap().map(elo));
+        let found = ratings[0].map(|rating| 2.0 * rating);
+        assert!((ratings[0].value + ratings[1].value).abs() < 1e-6);
+        for (found, wanted) in [(found.value, wanted.value), (found.low, wanted.low), (found.high, wanted.high)] {
+            assert!((found - wanted).abs() < 0.05, "{found} {wanted}");
+        }
+    }
+
+    #[test]
+    fn clean_sweeps_and_missing_games_give_finite_ratings() {
+        let sweep = Pairs([0, 0, 0, 0, 100_000]);
+        let ratings = rate(4, &[([0, 1], sweep), ([0, 2], sweep), ([1, 2], sweep), ([2, 3], Pairs::default())]);
+        assert!(ratings.iter().all(|it| it.low.is_finite() && it.low < it.value && it.value < it.high), "{ratings:?}");
+        assert!(ratings[0].value > ratings[1].value + 1000.0 && ratings[1].value > ratings[2].value + 1000.0);
+        assert!((ratings[2].value - ratings[3].value).abs() < 1e-6);
+    }
+
+    #[test]
+    fn the_intervals_hold_the_true_ratings_95_times_in_100() {
+        const TRUTH: [f64; 4] = [90.0, 20.0, -30.0, -80.0];
+        const TOURNAMENTS: usize = 1000;
+        let mut random = fastrand::Rng::with_seed(1);
+        for pairings in [&[[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]][..], &[[0, 1], [0, 2], [0, 3]]] {
+            let mut held = 0;
+            for _ in 0..TOURNAMENTS {
+                let mut play = |[one, other]: [usize; 2]| -> Pairs {
+                    (0..50).map(|_| simulated_pair(TRUTH[one] - TRUTH[other], 0.2, &mut random)).collect()
+                };
+                let ratings = rate(4, &pairings.iter().map(|&two| (two, play(two))).collect::<Vec<_>>());
+                held += ratings.iter().zip(TRUTH).filter(|(it, truth)| (it.low..it.high).contains(truth)).count();
+            }
+            let share = held as f64 / (4 * TOURNAMENTS) as f64;
+            println!("{share:.4} of the intervals held the true rating");
+            assert!((0.935..0.97).contains(&share));
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! `flipsix analyze`: a score for every move of many positions.
+
+use std::num::NonZero;
+use std::process::ExitCode;
+
+use anyhow::ensure;
+use clap::Args;
+use serde::Serialize;
+
+use crate::analysis::Evaluation;
+use crate::app::batch::form::{json_line, rounded};
+use crate::app::batch::{Cut, Input, Jobs, OutputFlags};
+use crate::app::flags::EngineFlags;
+use crate::app::review::effort::{check_full_strength, given_limits};
+use crate::base::{GameKind, Move};
+use crate::engine::{Engine, Goal, Search};
+use crate::game::Position;
+use crate::notation::{format_board, format_moves};
+use crate::record::Record;
+use crate::search::{Limits, Line, StopToken};
+
+const CONNECT6_LINES: usize = 5;
+/// The table is emptied for each position, which for a large one takes longer than a shallow search.
+const SHALLOW_HASH_MIB: usize = 2;
+const SHALLOW_DEPTH: u32 = 8;
+const SHALLOW_NODES: u64 = 200_000;
+
+const EXAMPLES: &str = "Each position gets a second, unless --movetime, --depth or --nodes says otherwise.
+
+Examples:
+  flipsix analyze positions.obf --json
+  flipsix analyze games.pgn --every --depth 8 --json --shard 1/4";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    cut: Cut,
+    /// Take the position before every turn of each game as well as its last
+    #[arg(long)]
+    every: bool,
+    /// Score only the best N turns [default: every Reversi move, or 5 Connect6 turns]
+    #[arg(long, value_name = "N")]
+    lines: Option<NonZero<usize>>,
+    /// Print JSON Lines
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+#[derive(Serialize)]
+struct Row {
+    board: String,
+    moves: Vec<Scored>,
+    /// The game's number in its file.
+    position: usize,
+    /// How many discs or stones of the game had been played.
+    placed: usize,
+}
+
+#[derive(Serialize)]
+struct Scored {
+    #[serde(rename = "move")]
+    turn: String,
+    score: f64,
+    exact: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    win_in: Option<i64>,
+    depth: u32,
+    pv: String,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    check_full_strength(&arguments.engine)?;
+    ensure!(arguments.engine.book != Some(true), "--book is for playing; an analysis searches every move");
+    let limits =
+        Some(given_limits(&arguments.engine)).filter(|limits| limits.depth.is_some() || limits.nodes.is_some());
+    let limits = limits.unwrap_or_else(|| arguments.engine.limits());
+    let mut flags = arguments.engine.clone();
+    if limits.time.is_none() {
+        flags.threads.get_or_insert(1);
+    }
+    if limits.depth.is_some_and(|depth| depth <= SHALLOW_DEPTH)
+        || limits.nodes.is_some_and(|nodes| nodes <= SHALLOW_NODES)
+    {
+        flags.hash.get_or_insert(SHALLOW_HASH_MIB);
+    }
+    let mut output = OutputFlags::default().open([arguments.input.identity()])?;
+    let work =
+        |engine: &mut Engine, stop: &StopToken, number, record| arguments.analyze(engine, limits, stop, number, record);
+    arguments.jobs.run(&arguments.input, &flags, &mut output, work, |output, text| output.send(&text))?;
+    output.finish()
+}
+
+impl Arguments {
+    fn analyze(
+        &self,
+        engine: &mut Engine,
+        limits: Limits,
+        stop: &StopToken,
+        number: usize,
+        record: Record,
+    ) -> anyhow::Result<String> {
+        let game = self.cut.apply(record).game;
+        let usual = if game.kind() == GameKind::Reversi { usize::MAX } else { CONNECT6_LINES };
+        let goal = Goal::Analyze(self.lines.map_or(usual, NonZero::get));
+        let history = game.history();
+        let starts_turn = |plies: usize| plies == 0 || history[plies - 1].colour != history[plies].colour;
+        let is_wanted = |plies: usize| {
+            plies == history.len() || self.every && history[plies].played != Move::Pass && starts_turn(plies)
+        };
+        let mut text = String::new();
+        // Otherwise a score would depend on which games this worker, or this shard, has had before.
+        engine.clear();
+        for (_, position) in game.positions().enumerate().filter(|&(plies, _)| is_wanted(plies)) {
+            let lines = match position.outcome() {
+                None => engine.think(&position, Search::new(goal).limits(limits).stop(stop))?.lines,
+                Some(_) => Vec::new(),
+            };
+            let row = Row {
+                board: format_board(&position),
+                moves: lines.iter().map(|line| Scored::new(&position, line)).collect(),
+                position: number,
+                placed: game.start().empties() - position.empties(),
+            };
+            text += &if self.json { json_line(&row)? } else { row.text(&lines) };
+        }
+        Ok(text)
+    }
+}
+
+impl Scored {
+    fn new(position: &Position, line: &Line) -> Scored {
+        let value = Evaluation::of(line);
+        Scored {
+            turn: format_moves(position.kind(), line.turn(), ","),
+            score: rounded(value.number()),
+            exact: value.is_exact,
+            win_in: value.win_in(),
+            depth: line.depth,
+            pv: format_moves(position.kind(), &line.moves, ","),
+        }
+    }
+}
+
+impl Row {
+    /// A line for each move, with its score as the protocol spells it.
+    fn text(&self, lines: &[Line]) -> String {
+        let start = format!("position={} placed={}", self.position, self.placed);
+        let describe = |(Scored { turn, depth, pv, .. }, line): (&Scored, &Line)| {
+            format!("{start} move={turn} score={} depth={depth} pv={pv}\n", line.score)
+        };
+        if lines.is_empty() {
+            format!("{start} result=over\n")
+        } else {
+            self.moves.iter().zip(lines).map(describe).collect()
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The command line.
+
+mod analyze;
+mod bench;
+mod convert;
+mod diagram;
+mod guise;
+mod manual;
+pub(crate) mod serve;
+mod solve;
+mod terminal;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::app::batch::exit::CLOSED_PIPE;
+use crate::app::batch::messages::warn;
+use crate::app::{arena, conform, report, review, server, train};
+use crate::protocol::Dialect;
+use guise::Guise;
+
+const EXAMPLES: &str = r"Examples:
+  flipsix play reversi
+      Play against the computer.
+  flipsix --game connect6 --size 19 --movetime 2000
+      The engine, as a GUI would start it. Type help for its commands.
+  printf 'newgame reversi 8\nplay 4c\ngenmove\nshowboard\n' | flipsix
+      Ask for a move from a script.
+  flipsix help play
+      Show the flags of a subcommand.";
+
+/// A Reversi and Connect6 engine. With no subcommand it reads commands on stdin.
+#[derive(Parser)]
+#[command(name = "flipsix", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    protocol: serve::ProtocolFlags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Convert game records to another format.
+    Convert(convert::Arguments),
+    /// Score every move of a game, and find where it was lost.
+    Review(review::Arguments),
+    /// Sum up one player's results, openings and recurring mistakes.
+    Report(report::Arguments),
+    /// Score every move of the positions in a file.
+    Analyze(analyze::Arguments),
+    /// Study games on a board in the browser.
+    Study(server::Arguments),
+    /// Solve the positions in a file, and check their stored scores.
+    Solve(solve::Arguments),
+    /// Draw a position as SVG.
+    Diagram(diagram::Arguments),
+    /// Play a match between two engines, and measure the difference.
+    Match(Box<arena::Arguments>),
+    /// Check any engine against suites of commands and expected replies.
+    Conform(conform::Arguments),
+    /// Play Reversi or Connect6 at the terminal.
+    Play(terminal::Arguments),
+    /// Time both games on each CPU path, and print the signature of the search.
+    Bench(bench::Arguments),
+    /// Learn weights and build books from the engine's own play.
+    Train(train::Arguments),
+    /// Print a script that completes this command in a shell.
+    Completions(manual::CompletionArguments),
+    /// Print the man page.
+    Man(manual::ManArguments),
+}
+
+/// Runs the `flipsix` program with this process's arguments and standard streams.
+pub fn run() -> ExitCode {
+    crate::system::memory::share_one_arena_if_capped();
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    let result = match Guise::of(&mut arguments) {
+        Guise::Flipsix => dispatch(Cli::parse_from(arguments), None),
+        Guise::Connectmore => dispatch(Cli::parse_from(arguments), Some(Dialect::Connectmore)),
+        Guise::Edax => serve::edax::serve(&arguments[1..]).map(|()| ExitCode::SUCCESS),
+    };
+    match result {
+        Ok(code) => code,
+        Err(error) if error.chain().any(is_closed_pipe) => CLOSED_PIPE.into(),
+        Err(error) => {
+            warn(format_args!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// A reader such as `head` has seen all that it wants.
+fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn dispatch(cli: Cli, named: Option<Dialect>) -> anyhow::Result<ExitCode> {
+    match cli.command {
+        Some(Command::Convert(arguments)) => convert::run(&arguments),
+        Some(Command::Review(arguments)) => review::run(&arguments),
+        Some(Command::Report(arguments)) => report::run(&arguments),
+        Some(Command::Analyze(arguments)) => analyze::run(&arguments),
+        Some(Command::Study(arguments)) => server::run(&arguments),
+        Some(Command::Solve(arguments)) => solve::run(&arguments),
+        Some(Command::Diagram(arguments)) => diagram::run(&arguments),
+        Some(Command::Match(arguments)) => arena::run(&arguments),
+        Some(Command::Conform(arguments)) => conform::run(&arguments),
+        Some(Command::Play(arguments)) => terminal::run(&arguments),
+        Some(Command::Bench(arguments)) => bench::run(&arguments),
+        Some(Command::Train(arguments)) => train::run(&arguments),
+        Some(Command::Completions(arguments)) => manual::completions(&arguments, Cli::command()),
+        Some(Command::Man(arguments)) => manual::man(&arguments, Cli::command()),
+        None => serve::serve(&cli.protocol, named).map(|()| ExitCode::SUCCESS),
+    }
+}

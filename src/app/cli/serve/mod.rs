@@ -1,0 +1,105 @@
+//! The protocol on stdin and stdout.
+//!
+//! Two threads do the work. The reader announces and queues lines. The interpreter runs one command
+//! at a time, searches included, so replies cannot cross and no analysis can outlive its position.
+
+pub mod edax;
+mod journal;
+mod reader;
+mod stderr;
+mod streams;
+
+use std::io::{self, Read};
+use std::path::PathBuf;
+use std::thread;
+
+use anyhow::Context as _;
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::app::flags::{EngineFlags, PlayFlags};
+use crate::base::GameKind;
+use crate::protocol::{Announcer, Dialect, Hosts, Interpreter};
+use crate::session::Session;
+use crate::system::threads::STACK_BYTES;
+use journal::Journal;
+use streams::Streams;
+
+#[derive(Args, Clone, Debug)]
+pub struct ProtocolFlags {
+    /// The game to start with [default: reversi]
+    #[arg(long, value_name = "reversi|connect6", value_parser = GameKind::parse)]
+    game: Option<GameKind>,
+    /// The board size to start with [default: 8 for Reversi, 19 for Connect6]
+    #[arg(long, value_name = "N")]
+    size: Option<usize>,
+    /// Speak this dialect, rather than the one that the first commands suggest
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = dialect_parser())]
+    protocol: Option<Dialect>,
+    /// Be a Botzone bot that stays running between its turns
+    #[arg(long)]
+    keep_running: bool,
+    /// Append the whole dialogue to this file [env: FLIPSIX_LOG]
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    #[command(flatten)]
+    engine: EngineFlags,
+    #[command(flatten)]
+    play: PlayFlags,
+}
+
+fn dialect_parser() -> impl TypedValueParser<Value = Dialect> {
+    PossibleValuesParser::new(Dialect::ALL.map(Dialect::name))
+        .try_map(|name| Dialect::from_name(&name).ok_or("unknown dialect"))
+}
+
+impl ProtocolFlags {
+    /// `named` is the dialect that the program's name asks for.
+    fn dialect(&self, named: Option<Dialect>) -> anyhow::Result<Option<Dialect>> {
+        let dialect = self.protocol.or(named).or(self.keep_running.then_some(Dialect::Botzone));
+        anyhow::ensure!(!self.keep_running || dialect == Some(Dialect::Botzone), "--keep-running is only for Botzone");
+        Ok(dialect)
+    }
+
+    fn session(&self, dialect: Option<Dialect>) -> anyhow::Result<Session> {
+        let game = Dialect::first_game(dialect, self.game, self.size).map_err(anyhow::Error::msg)?;
+        Ok(Session::new(game, self.engine.engine()?, self.play.apply_to(self.engine.options())))
+    }
+}
+
+/// Answers the commands on stdin until `quit`, the end of input or a closed stdout.
+pub fn serve(flags: &ProtocolFlags, named: Option<Dialect>) -> anyhow::Result<()> {
+    let (dialect, mut hosts) = (flags.dialect(named)?, Hosts::default());
+    (hosts.botzone.keep_running, hosts.botzone.kind, hosts.botzone.size) = (flags.keep_running, flags.game, flags.size);
+    let interpreter = Interpreter::with_session(flags.session(dialect)?, dialect).with_hosts(hosts);
+    converse(interpreter, io::stdin(), Journal::open(flags.log.clone())?)
+}
+
+fn converse(mut interpreter: Interpreter, input: impl Read + Send + 'static, journal: Journal) -> anyhow::Result<()> {
+    watch_stdout(interpreter.announcer())?;
+    let mut lines = reader::spawn(input, journal.clone(), interpreter.announcer())?;
+    let drive = move || {
+        let written = interpreter.serve(&mut lines, &mut Streams::new(journal));
+        written.or_else(forgive_hang_up).context("cannot write the reply")?;
+        lines.finish().or_else(forgive_hang_up).context("cannot read the input")
+    };
+    // The main thread's stack may be too small for a search.
+    let driver = thread::Builder::new().stack_size(STACK_BYTES).spawn(drive)?;
+    driver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// A client may leave at any time. On a socket with unread replies, that is a reset.
+fn forgive_hang_up(error: io::Error) -> io::Result<()> {
+    if matches!(error.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset) { Ok(()) } else { Err(error) }
+}
+
+/// A search with no limit writes nothing, so it would never learn that its client has gone. The
+/// reader cannot watch for that, as it may be waiting for input or for room in the queue.
+fn watch_stdout(announcer: Announcer) -> io::Result<()> {
+    let watch = move || {
+        if crate::system::process::wait_for_closed_stdout() {
+            announcer.abandon();
+        }
+    };
+    thread::Builder::new().spawn(watch).map(drop)
+}

@@ -1,0 +1,241 @@
+//! `flipsix solve`: many positions at once, with the results in the order of the file.
+
+use std::fmt::Write as _;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Instant;
+use std::{fs, io};
+
+use anyhow::{Context as _, Result, ensure};
+use clap::Args;
+use serde::Serialize;
+
+use crate::app::batch::messages::warn;
+use crate::app::batch::{Cut, Input, Jobs, OutputFlags};
+use crate::app::flags::EngineFlags;
+use crate::base::{GameKind, Move, Outcome};
+use crate::engine::{Engine, Goal, Search};
+use crate::game::Position;
+use crate::record::{self, Expected, Record, cell_name};
+use crate::search::{Certainty, Level, Limits, Report, Score, StopToken};
+
+const EXAMPLES: &str = "Examples:
+  flipsix solve problems.obf
+  flipsix solve games.pgn --empties 18 --json --shard 1/4";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    cut: Cut,
+    /// Print JSON Lines
+    #[arg(long)]
+    json: bool,
+    /// Write the proof of each Connect6 win or loss to N.sgf in this folder, N being the position's number
+    #[arg(long, value_name = "DIR")]
+    proofs: Option<PathBuf>,
+    /// Write the proofs even if the folder has files, replacing those of the same names
+    #[arg(long, requires = "proofs")]
+    force: bool,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let Arguments { input, engine: flags, cut, .. } = arguments;
+    ensure!(
+        flags.level.is_none_or(|level| level == Level::Max),
+        "--level does not apply, as a proof needs full strength"
+    );
+    ensure!(flags.book != Some(true), "--book does not apply, as a proof takes nothing from the book");
+    ensure!(
+        flags.depth.is_none_or(|depth| depth == 0),
+        "--depth does not apply, as a proof goes to the end; use --movetime or --nodes"
+    );
+    if let Some(folder) = &arguments.proofs {
+        let is_empty =
+            || Ok::<_, io::Error>(fs::create_dir_all(folder).and_then(|()| fs::read_dir(folder))?.next().is_none());
+        let name = folder.display();
+        let may_write = is_empty().with_context(|| name.to_string())? || arguments.force;
+        ensure!(may_write, "{name}: is not empty; use another name, or --force");
+    }
+    let (mut output, name, started) = (OutputFlags::default().open([input.identity()])?, input.name(), Instant::now());
+    let (mut positions, mut solved, mut right, mut nodes) = (0, 0, 0, 0);
+    let work = |engine: &mut Engine, stop: &StopToken, number, record| {
+        let record = cut.apply(record);
+        solve(engine, limits(flags, *cut, &record), stop, number, &record, arguments)
+    };
+    arguments.jobs.run(input, flags, &mut output, work, |output, solution| {
+        positions += 1;
+        solved += usize::from(!matches!(solution.findings, Findings::Unknown));
+        right += usize::from(solution.check == Some("ok"));
+        nodes += solution.nodes;
+        output.send(&(if arguments.json { serde_json::to_string(&solution)? } else { solution.words()? } + "\n"))?;
+        solution
+            .failure
+            .iter()
+            .for_each(|cause| output.fail(format_args!("{name}: position {}: {cause}", solution.position)));
+        Ok(())
+    })?;
+    if positions > 0 {
+        let seconds = started.elapsed().as_secs_f64();
+        let checked = if right > 0 { format!(", {right} as the file expects") } else { String::new() };
+        warn(format_args!("solved {solved} of {positions}{checked}; {nodes} nodes in {seconds:.2} s"));
+    }
+    output.finish()
+}
+
+/// A line of the output.
+#[derive(Serialize)]
+struct Solution {
+    position: usize,
+    #[serde(flatten)]
+    findings: Findings,
+    nodes: u64,
+    time: f64,
+    /// The comparison with the stored answer, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    check: Option<&'static str>,
+    #[serde(skip)]
+    failure: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "result", rename_all = "lowercase")]
+enum Findings {
+    Over {
+        winner: Option<String>,
+    },
+    Win {
+        turns: u32,
+        r#move: Option<String>,
+    },
+    /// The move is the defence that the proof starts with.
+    Loss {
+        loses_in: u32,
+        r#move: Option<String>,
+    },
+    Draw {
+        r#move: Option<String>,
+    },
+    Unknown,
+    #[serde(untagged)]
+    Exact {
+        score: i32,
+        r#move: Option<String>,
+        empties: usize,
+        pv: Option<String>,
+    },
+}
+
+/// Reversi is solved however long it takes, but for a game that was given up before the cut: with
+/// most of the board empty it would hold up the whole file for ever.
+fn limits(flags: &EngineFlags, cut: Cut, record: &Record) -> Limits {
+    match record.game.kind() {
+        GameKind::Reversi if flags.movetime.is_none() && !cut.is_beyond(record) => {
+            Limits { time: None, ..flags.limits() }
+        }
+        _ => flags.limits(),
+    }
+}
+
+fn solve(
+    engine: &mut Engine,
+    limits: Limits,
+    stop: &StopToken,
+    number: usize,
+    record: &Record,
+    arguments: &Arguments,
+) -> Result<Solution> {
+    let (position, started) = (record.game.position(), Instant::now());
+    let search = Search::new(Goal::Solve).limits(limits).stop(stop);
+    let (report, unwritten) = match &arguments.proofs {
+        _ if position.outcome().is_some() => (Report::default(), None),
+        None => (engine.think(position, search)?, None),
+        Some(folder) => {
+            let (report, tree) = engine.prove(&record.game, search)?;
+            let path = folder.join(format!("{number}.sgf"));
+            let written = tree.map(|tree| anyhow::Ok(record::save_as(&path, None, &tree?, Some(arguments.force))?));
+            (report, written.and_then(Result::err).map(|cause| format!("its proof was not written: {cause}")))
+        }
+    };
+    let proof = proof(position, &report);
+    let turn = report.best().map_or(&[][..], |line| line.turn());
+    let spelled = |moves: &[Move]| {
+        let names: Vec<String> = moves.iter().map(|&played| cell_name(position.kind(), played)).collect();
+        (!names.is_empty()).then(|| names.join(","))
+    };
+    let (r#move, pv) = (spelled(turn), report.best().and_then(|line| spelled(&line.moves)));
+    let findings = match (proof, position.outcome()) {
+        (Some(Score::Centidiscs(score)), _) => {
+            Findings::Exact { score: score / 100, r#move, empties: position.empties(), pv }
+        }
+        (_, Some(Outcome::Win(winner))) => Findings::Over { winner: Some(winner.to_string()) },
+        (_, Some(Outcome::Draw)) => Findings::Over { winner: None },
+        (Some(Score::WinIn(turns)), _) => Findings::Win { turns, r#move },
+        (Some(Score::LossIn(turns)), _) => Findings::Loss { loses_in: turns, r#move },
+        (Some(Score::Points(_)), _) => Findings::Draw { r#move },
+        (None, None) => Findings::Unknown,
+    };
+    let checked = record.expected.as_ref().map(|expected| check(expected, proof, turn));
+    Ok(Solution {
+        position: number,
+        findings,
+        nodes: report.nodes,
+        time: started.elapsed().as_millis() as f64 / 1000.0,
+        check: checked.as_ref().map(|checked| if checked.is_ok() { "ok" } else { "failed" }),
+        failure: checked.and_then(Result::err).or(unwritten),
+    })
+}
+
+/// What is proved for the side to move.
+fn proof(position: &Position, report: &Report) -> Option<Score> {
+    let Some(best) = report.best() else {
+        return position.disc_lead(position.side()).map(|lead| Score::Centidiscs(100 * lead));
+    };
+    (best.certainty == Certainty::Exact).then_some(best.score)
+}
+
+fn check(expected: &Expected, proof: Option<Score>, turn: &[Move]) -> Result<(), String> {
+    match (expected, proof) {
+        (Expected::Win, Some(Score::WinIn(_))) => Ok(()),
+        (Expected::Win, Some(Score::LossIn(turns))) => {
+            Err(format!("the file expects a forced win, but the side to move loses in {turns}"))
+        }
+        (Expected::Win, _) => Err("the file expects a forced win, and none was found".to_owned()),
+        (Expected::Scores(scores), Some(Score::Centidiscs(found))) => {
+            let (found, best) = (found / 100, scores.iter().map(|&(_, score)| score).max().unwrap_or_default());
+            match scores.iter().find(|&&(played, score)| turn == [played] && score != found) {
+                _ if found != best => Err(format!("the score is {found:+}, but the file expects {best:+}")),
+                Some(&(played, score)) => Err(format!(
+                    "{} scores {found:+}, but the file expects {score:+}",
+                    cell_name(GameKind::Reversi, played)
+                )),
+                None => Ok(()),
+            }
+        }
+        (Expected::Scores(_), _) => Err("not solved within the limits, so its score is unchecked".to_owned()),
+    }
+}
+
+impl Solution {
+    /// Its JSON as `key=value` words.
+    fn words(&self) -> Result<String> {
+        let mut line = String::new();
+        for (key, value) in serde_json::to_value(self)?.as_object().into_iter().flatten() {
+            line.extend((!line.is_empty()).then_some(' '));
+            match (key.as_str(), value.as_i64(), value.as_str()) {
+                ("score", Some(score), _) => write!(line, "score={score:+}"),
+                ("time", ..) => write!(line, "time={:.3}", self.time),
+                (_, _, Some(text)) => write!(line, "{key}={text}"),
+                _ if value.is_null() => write!(line, "{key}=none"),
+                _ => write!(line, "{key}={value}"),
+            }?;
+        }
+        Ok(line)
+    }
+}

@@ -1,0 +1,157 @@
+//! `flipsix play`: the games that people play at a prompt.
+
+mod console;
+mod hint;
+mod paste;
+mod saves;
+mod sitting;
+mod table;
+mod typed;
+mod view;
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{bail, ensure};
+use clap::{Args, ValueEnum};
+
+use crate::app::batch::exit::INTERRUPTED;
+use crate::app::batch::messages::warn;
+use crate::app::flags::EngineFlags;
+use crate::base::{GameKind, RuleError};
+use crate::game::Game;
+use crate::search::Level;
+use console::{Console, ConsoleError};
+use paste::{Paste, Pasted};
+use saves::Saves;
+use sitting::Sitting;
+use table::Table;
+
+const EXAMPLES: &str = "\
+Examples:
+  flipsix play reversi
+      You are Black, against the greedy computer.
+  flipsix play reversi --size 8 --level 5
+      A stronger opponent.
+  flipsix play connect6
+      Two people.
+  flipsix play connect6 --black computer --level max
+      You are White, against the engine's best.
+  flipsix play reversi --resume game.sgf --save game.sgf
+      Go on with a saved game, and save it after every move.";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The game
+    #[arg(value_name = "reversi|connect6", value_parser = GameKind::parse)]
+    game: GameKind,
+    /// Rows and columns [default: Reversi asks, Connect6 has 19]
+    #[arg(long, value_name = "N", value_parser = typed::parse_size)]
+    size: Option<usize>,
+    /// Who plays Black, and so moves first
+    #[arg(long, value_name = "WHO", default_value = "person")]
+    black: Player,
+    /// Who plays White [default: the computer in Reversi if Black is a person, else a person]
+    #[arg(long, value_name = "WHO")]
+    white: Option<Player>,
+    /// Go on from the end of a game in this file, of any record format
+    #[arg(long, value_name = "FILE", conflicts_with = "size")]
+    resume: Option<PathBuf>,
+    /// Which of the file's games to resume
+    #[arg(long, value_name = "K", default_value = "1", requires = "resume")]
+    number: NonZero<usize>,
+    /// Save the game to this file after every move
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Let --save replace a file that holds something else
+    #[arg(long, requires = "save")]
+    force: bool,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Player {
+    #[value(alias = "human")]
+    Person,
+    Computer,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    match play(arguments) {
+        Err(error) if matches!(error.downcast_ref(), Some(ConsoleError::Interrupted)) => Ok(INTERRUPTED.into()),
+        ended => ended.map(|()| ExitCode::SUCCESS),
+    }
+}
+
+fn play(arguments: &Arguments) -> anyhow::Result<()> {
+    let players = arguments.players();
+    let for_computer = [arguments.engine.level.map(|_| "--level"), arguments.engine.book.map(|_| "--book")];
+    if let Some(flag) = for_computer.into_iter().flatten().next().filter(|_| !players.contains(&Player::Computer)) {
+        bail!("{flag} is for the computer, which has no side here; add --white computer or --black computer");
+    }
+    let flags = EngineFlags { level: arguments.engine.level.or(Some(Level::Greedy)), ..arguments.engine.clone() };
+    let engine = flags.engine()?;
+    let (mut console, mut saves, mut paste) = (Console::open(), Saves::default(), Paste::new(arguments.game));
+    let Some(game) = arguments.first_position(&mut console, &mut saves, &mut paste)? else { return Ok(()) };
+    if let Some(path) = &arguments.save {
+        if arguments.force {
+            saves.force(path);
+        } else if saves.would_destroy(path) {
+            bail!("{} exists, and --save would replace what it holds; use another name, or --force", path.display());
+        }
+        // A file that cannot be written is better found now than after the first move.
+        saves.save(path, &game)?;
+    }
+    let sitting = Sitting::new(game, saves, arguments.save.clone());
+    Table { sitting, earlier: Vec::new(), players, engine, limits: flags.limits(), console, paste }.play()
+}
+
+impl Arguments {
+    /// The game to start from, or `None` if the player quits instead of picking a size.
+    fn first_position(
+        &self,
+        console: &mut Console,
+        saves: &mut Saves,
+        paste: &mut Paste,
+    ) -> anyhow::Result<Option<Game>> {
+        if let Some(path) = &self.resume {
+            let record = saves.resume(path, self.number.get())?;
+            record.remarks().iter().for_each(|note| warn(format_args!("{}: {note}", path.display())));
+            let game = record.game.clone();
+            ensure!(game.kind() == self.game, "{} holds a game of {}", path.display(), game.kind());
+            return Ok(Some(game));
+        }
+        match (self.size, self.game) {
+            (None, GameKind::Reversi) => ask_size(console, self.game, paste),
+            (size, kind) => Ok(Some(Game::new(kind, size.unwrap_or(kind.default_size()))?)),
+        }
+    }
+
+    fn players(&self) -> [Player; 2] {
+        let against_computer = self.game == GameKind::Reversi && self.black == Player::Person;
+        [self.black, self.white.unwrap_or(if against_computer { Player::Computer } else { Player::Person })]
+    }
+}
+
+/// A pasted position answers the question too.
+fn ask_size(console: &mut Console, kind: GameKind, paste: &mut Paste) -> anyhow::Result<Option<Game>> {
+    loop {
+        let answer = console.ask(&format!("Board size ({} is usual): ", kind.default_size()))?;
+        if matches!(answer.to_ascii_lowercase().as_str(), "quit" | "exit") {
+            return Ok(None);
+        }
+        let size = typed::parse_size(&answer).map_err(|_| RuleError::BadSize(kind));
+        match (paste.offer(&answer, kind.default_size(), console)?, size.and_then(|size| Game::new(kind, size))) {
+            (Pasted::Position(Ok(record)), _) => {
+                console.say(&view::set_up(&record))?;
+                return Ok(Some(record.game));
+            }
+            (Pasted::Position(Err(cause)), _) => console.say(&format!("Invalid {cause}."))?,
+            (_, Ok(game)) => return Ok(Some(game)),
+            (_, Err(error)) => console.say(&format!("Invalid size. {error}."))?,
+        }
+    }
+}

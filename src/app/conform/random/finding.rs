@@ -1,0 +1,59 @@
+//! Writes a difference as a suite that shows it again.
+
+use super::profile::Profile;
+use super::script::{self, Step};
+use super::trial::Difference;
+use crate::app::conform::outcome::Failure;
+use crate::app::conform::output::printable;
+use crate::app::conform::suite::{Expectation, Text};
+use crate::base::{Move, Point};
+use crate::game::Position;
+use crate::render::text;
+
+/// `script` ends with the step that differs.
+pub fn failure(profile: &Profile, script: &[Step], difference: Difference, origin: &str) -> Failure {
+    let Difference { at, command, expected, actual, problem, summary } = difference;
+    let (mut game, mut lines) = (script::blank(profile.kind), String::new());
+    for &step in &script[..at] {
+        let refusal = if matches!(step, Step::Try(_)) { "?\n" } else { "" };
+        lines.extend(step.commands(profile, &game).iter().map(|command| format!("> {command}\n{refusal}")));
+        step.apply(&mut game);
+    }
+    let earlier = script[at].commands(profile, &game).into_iter().take_while(|earlier| *earlier != command);
+    lines.extend(earlier.map(|command| format!("> {command}\n")));
+    let board = match script[at] {
+        Step::New(size) => format!("{} {size}x{size}", game.kind()),
+        _ => format!("{} {size}x{size}", game.kind(), size = game.size()),
+    };
+    if !matches!(script[at], Step::New(_) | Step::Look(super::looks::Look::Board)) {
+        lines += &comment("The board by the rules:", &diagram(profile, game.position()));
+    }
+    lines += &comment("The engine answered:", if actual.is_empty() { "(nothing)" } else { &actual });
+    let title = printable(&summary).replace('\n', " ");
+    let suite = format!("@case {board}: {title}\n# {origin}\n{lines}> {command}\n{}\n", written(&expected));
+    Failure { line: 0, command, expected: expected.to_string(), actual, problem, suite: Some(suite) }
+}
+
+fn comment(heading: &str, text: &str) -> String {
+    let lines: String = printable(text).lines().map(|line| format!("#   {line}\n")).collect();
+    format!("# {heading}\n{lines}")
+}
+
+fn diagram(profile: &Profile, position: &Position) -> String {
+    let label = |point: Point| {
+        let name = profile.spelling(position).format(Move::Place(point));
+        (name.replace(char::is_numeric, ""), name.replace(char::is_alphabetic, ""))
+    };
+    text::labelled_board(position, label, |_, symbol| symbol.to_string())
+}
+
+/// An expectation as the lines of a suite.
+fn written(expected: &Expectation) -> String {
+    match expected {
+        Expectation::Reply { success: true, text: Text::Any } => "= …".to_owned(),
+        Expectation::Reply { success: false, text: Text::Any } => "?".to_owned(),
+        _ => ['\\', '>', '=', '?', '<', '@', '#']
+            .into_iter()
+            .fold(expected.to_string(), |text, mark| text.replace(&format!("\n{mark}"), &format!("\n\\{mark}"))),
+    }
+}

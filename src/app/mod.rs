@@ -1,0 +1,18 @@
+//! The `flipsix` program: all that needs the feature `cli`. Each module imports only from the core and from the
+//! modules in the groups above its own.
+
+// What the subcommands share.
+mod batch;
+mod child;
+mod flags;
+
+// The larger subcommands.
+pub mod arena;
+pub mod conform;
+mod review;
+mod train;
+
+mod report;
+mod server;
+
+pub mod cli;

@@ -1,0 +1,178 @@
+//! `flipsix report`: what keeps happening in one player's games.
+
+mod html;
+mod json;
+mod player;
+mod season;
+mod tables;
+mod text;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+
+use crate::analysis::{Effort, Reviewer};
+use crate::app::batch::form;
+use crate::app::batch::messages::{Notes, progress_bar, warn};
+use crate::app::batch::pool::{self, Order};
+use crate::app::batch::{Identity, Output, OutputFlags, Workers};
+use crate::app::flags::EngineFlags;
+use crate::app::review::effort::EffortFlags;
+use crate::base::{GameKind, printable};
+use crate::engine::Engine;
+use crate::record::{Hint, Omissions, Reader};
+use crate::search::StopToken;
+use crate::system::memory::Meter;
+use player::{Appearance, Finder, Source};
+use season::Report;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(2);
+const DEFAULT_EXACT: usize = 16;
+/// How many games the workers may run ahead of a slow one.
+const BACKLOG: usize = 256;
+
+const EXAMPLES: &str = "By default each game gets 2 seconds on one core, and --exact is 16.
+
+Examples:
+  flipsix report club/*.sgf --player Ann
+  flipsix report WTH_2020.wtb --player 'Kashiwabara Takuji' --time 10 -o season.html";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Records or collections in any format; - is stdin
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The name in any letter case and word order, or a part of it that fits nobody else
+    #[arg(long, value_name = "NAME")]
+    player: String,
+    /// The game, for records that do not name it
+    #[arg(long, value_name = "reversi|connect6", value_parser = GameKind::parse)]
+    game: Option<GameKind>,
+    /// The board size, for records that do not give it
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(4..=26))]
+    size: Option<u8>,
+    /// The form of the report [default: text, or the one that --output's extension names]
+    #[arg(long, visible_alias = "format", value_name = "FORM", ignore_case = true)]
+    to: Option<Form>,
+    /// The same as --to json
+    #[arg(long, conflicts_with = "to")]
+    json: bool,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    workers: Workers,
+    #[command(flatten)]
+    effort: EffortFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Form {
+    /// Tables, and a board for each mistake that recurs
+    #[value(alias = "table")]
+    Text,
+    /// One object
+    #[value(alias = "jsonl")]
+    Json,
+    /// One page that needs no other file
+    #[value(alias = "htm")]
+    Html,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let form = match arguments.to.or(arguments.json.then_some(Form::Json)) {
+        Some(form) => form,
+        None => form::of_extension(arguments.output.path())?.unwrap_or(Form::Text),
+    };
+    let effort = arguments.effort.effort(DEFAULT_TIME, DEFAULT_EXACT)?;
+    let files = arguments.distinct_files();
+    let mut output = arguments.output.open(files.iter().map(|path| Identity::of_input(path)))?;
+    let (name, games) = arguments.find_games(&files, &mut output)?;
+    if arguments.effort.exact.is_some() && games.iter().all(|game| game.record.game.kind() == GameKind::Connect6) {
+        warn("all of these games are Connect6, where --exact does not apply");
+    }
+    warn_of_omissions(&games);
+    let report = arguments.review(name, &games, effort)?;
+    output.send(&match form {
+        Form::Text => text::report(&report),
+        Form::Json => form::json_line(&json::Document::new(&report))?,
+        Form::Html => html::page(&report),
+    })?;
+    output.finish()
+}
+
+/// What the report could not take into account.
+fn warn_of_omissions(games: &[Appearance]) {
+    let (mut notes, mut omissions) = (Notes::default(), Omissions::default());
+    for Appearance { record, source: Source { file, number }, .. } in games {
+        notes.say(file, *number, record);
+        omissions.add(file, *number, Ok(record));
+    }
+    omissions.variations().into_iter().for_each(warn);
+    let unknown = games.iter().filter(|game| game.record.verdict().is_none()).count();
+    if unknown > 0 {
+        warn(format_args!("the scores leave out the games with no known result: {unknown} of {}", games.len()));
+    }
+}
+
+fn is_standard(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+impl Arguments {
+    /// A file that two patterns name is read once, or all of its mistakes would recur.
+    fn distinct_files(&self) -> Vec<&Path> {
+        let (mut files, mut seen) = (Vec::new(), Vec::new());
+        for path in &self.files {
+            let identity = Identity::of_input(path);
+            if !files.contains(&path.as_path()) && (identity.is_none() || !seen.contains(&identity)) {
+                files.push(path.as_path());
+                seen.push(identity);
+            }
+        }
+        files
+    }
+
+    fn find_games(&self, files: &[&Path], output: &mut Output) -> anyhow::Result<(String, Vec<Appearance>)> {
+        let hint = Hint { kind: self.game, size: self.size.map(usize::from) };
+        hint.kind.zip(hint.size).map_or(Ok(()), |(kind, size)| kind.check_size(size))?;
+        let mut finder = Finder::new(&self.player)?;
+        for path in files {
+            let file = if is_standard(path) { "stdin".into() } else { printable(&path.to_string_lossy()).into_owned() };
+            for (number, record) in (1..).zip(Reader::open(path, hint)?) {
+                match record {
+                    Ok(record) => finder.consider(record, || Source { file: file.clone(), number })?,
+                    Err(error) => output.fail(error),
+                }
+            }
+        }
+        finder.finish()
+    }
+
+    fn review<'a>(&self, name: String, games: &'a [Appearance], effort: Effort) -> anyhow::Result<Report<'a>> {
+        let flags = &self.effort.engine;
+        let flags = EngineFlags { threads: flags.threads.or((!effort.is_timed()).then_some(1)), ..flags.clone() };
+        let engines = self.workers.engines(&flags, Some(games.len()))?;
+        let (bar, stop) = (progress_bar(Some(games.len()), "games"), &StopToken::default());
+        let work = |engine: &mut Engine, game: &'a Appearance| {
+            // Otherwise the scores would depend on which games this worker has had before.
+            engine.clear();
+            let prescribed = self.effort.prescribed(&game.record);
+            Reviewer { engine, effort, stop }
+                .game(&game.record.game, prescribed, &mut |_| {})
+                .map(|turns| (game, turns))
+        };
+        let (mut report, mut meter) = (Report::new(name), Meter::default());
+        let done = pool::run(engines, games.iter(), Order::Listed { ahead: BACKLOG }, stop, work, |reviewed| {
+            let (game, turns) = reviewed?;
+            meter.add(size_of_val(&turns[..]))?;
+            report.add(game, turns);
+            bar.inc(1);
+            Ok(())
+        });
+        bar.finish_and_clear();
+        done.map(|()| report)
+    }
+}

@@ -1,0 +1,56 @@
+//! The flags that say how hard a review looks, and the engine flags that an analysis cannot honour.
+
+use std::time::Duration;
+
+use anyhow::ensure;
+use clap::Args;
+
+use crate::analysis::{Effort, prescribed_moves};
+use crate::app::batch::seconds::parse_seconds;
+use crate::app::flags::EngineFlags;
+use crate::record::Record;
+use crate::search::{Level, Limits};
+
+// This is not a doc comment, as clap would show it. The defaults differ, and are in each command's examples.
+#[derive(Args)]
+pub struct EffortFlags {
+    /// Seconds for each game, unless --movetime, --depth or --nodes limits each search
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, conflicts_with = "movetime")]
+    time: Option<Duration>,
+    /// Solve Reversi positions with up to N empty cells, however long that takes
+    #[arg(long, value_name = "N")]
+    pub exact: Option<usize>,
+    /// The first N discs or stones were drawn for the players, so blame nobody for them [default: as the record says]
+    #[arg(long, value_name = "N")]
+    prescribed: Option<usize>,
+    #[command(flatten)]
+    pub engine: EngineFlags,
+}
+
+impl EffortFlags {
+    /// As the flags ask, and otherwise `game_time` and `exact_empties`.
+    pub fn effort(&self, game_time: Duration, exact_empties: usize) -> anyhow::Result<Effort> {
+        check_full_strength(&self.engine)?;
+        let limits = given_limits(&self.engine);
+        let game_time = self.time.or((limits == Limits::default()).then_some(game_time));
+        Ok(Effort { limits, game_time, exact_empties: self.exact.unwrap_or(exact_empties) })
+    }
+
+    pub fn prescribed(&self, record: &Record) -> usize {
+        self.prescribed.unwrap_or_else(|| prescribed_moves(record))
+    }
+}
+
+/// The limits without the default time, which would make a search by depth or nodes differ from run to run.
+pub fn given_limits(flags: &EngineFlags) -> Limits {
+    let limits = flags.limits();
+    Limits { time: limits.time.filter(|_| flags.movetime.is_some()), ..limits }
+}
+
+pub fn check_full_strength(flags: &EngineFlags) -> anyhow::Result<()> {
+    ensure!(
+        flags.level.is_none_or(|level| level == Level::Max),
+        "--level is for playing; an analysis is at full strength, within --movetime, --depth or --nodes"
+    );
+    Ok(())
+}

@@ -1,0 +1,112 @@
+//! A review as annotated SGF, which replaces any earlier review in the record.
+
+use regex_lite::Regex;
+
+use super::LINE_LENGTH;
+use crate::analysis::{Mark, Review};
+use crate::base::{GameKind, Move};
+use crate::record::{Annotation, Loss, Node, Record, cell_name, children, to_annotated_sgf};
+
+/// Starts the comment on a variation that a review added. The moves follow, which shows whether anyone changed it.
+const LINE_LABEL: &str = "Better line: ";
+
+pub fn annotated(review: &Review<'_>) -> anyhow::Result<String> {
+    let (mut nodes, mut annotations) = (review.record.tree(), Vec::new());
+    for turn in &review.turns {
+        let properties = match turn.mark() {
+            Some(Mark::Inaccuracy) => "DO[]",
+            Some(Mark::Mistake) => "BM[1]",
+            Some(Mark::Blunder) => "BM[2]",
+            None => "",
+        };
+        if let Some(line) = turn.better.as_ref().filter(|_| !review.remarks(turn).is_empty()) {
+            let mut position = turn.before;
+            let legal =
+                line.moves.iter().copied().take(LINE_LENGTH).take_while(|&played| position.play(played).is_ok());
+            add_line(review.record, &mut nodes, turn.plies.start, &legal.collect::<Vec<_>>());
+            annotations.push(Annotation { ply: turn.plies.start, properties });
+        }
+    }
+    let mut record = review.record.with_tree(*review.record.game.start(), &nodes).map_err(anyhow::Error::msg)?;
+    record.add_comment(0, &review.summary().join("\n"));
+    review.turns.iter().for_each(|turn| record.add_comment(turn.plies.end, &review.describe(turn)));
+    Ok(to_annotated_sgf(&record, &annotations) + "\n")
+}
+
+/// Adds those of `moves` from node `parent` on that the tree lacks.
+fn add_line(record: &Record, nodes: &mut Vec<Node>, mut parent: usize, mut moves: &[Move]) {
+    while let [played, rest @ ..] = moves
+        && let Some(known) = (1..nodes.len()).find(|&at| (nodes[at].parent, nodes[at].played) == (parent, *played))
+    {
+        (parent, moves) = (known, rest);
+    }
+    // A child of the game's last node would lengthen the game.
+    if parent == record.game.history().len() {
+        return;
+    }
+    let mut comment = line_comment(record.game.kind(), moves.iter().copied());
+    for &played in moves {
+        nodes.push(Node { parent, played, comment: std::mem::take(&mut comment) });
+        parent = nodes.len() - 1;
+    }
+}
+
+fn line_comment(kind: GameKind, moves: impl Iterator<Item = Move>) -> String {
+    LINE_LABEL.to_owned() + &moves.map(|played| cell_name(kind, played)).collect::<Vec<_>>().join(" ")
+}
+
+/// Takes what an earlier review wrote out of records. Whatever a person added to it stays.
+pub struct Eraser {
+    sentences: Regex,
+}
+
+impl Eraser {
+    pub fn new() -> anyhow::Result<Eraser> {
+        let (side, turn) = ("(Black|White)", r"[a-zA-Z]\d+( [A-Z]\d+)?");
+        let score = r"([+-]\d+(\.\d)?|draw|\d+%|(win|loss) in \d+\??)";
+        let remark = "(?i:inaccuracy|mistake|blunder|(misses|allows) a forced win|turning point)";
+        let sentences = [
+            format!(
+                r"{side} plays {turn}: {score}\.( Best is {turn}: {score}\.)?( A book move\.| Prescribed\.)?( {remark}(, {remark})*\.)?"
+            ),
+            format!(
+                r"{side} lost -?[\d.]+ [a-z ]+\. Best moves: \d+ of \d+, inaccuracies: \d+, mistakes: \d+, blunders: \d+\."
+            ),
+            format!(r"Turning point: move \d+, where {side} played {turn} \({score}\) instead of {turn} \({score}\)\."),
+            r"No move changed who was ahead\.|Scores are exact from move \d+\.".to_owned(),
+        ];
+        Ok(Eraser { sentences: Regex::new(&format!(r"(?m)^({}) *\n?", sentences.join("|")))? })
+    }
+
+    pub fn erase(&self, record: Record) -> anyhow::Result<Record> {
+        if !record.comments.values().any(|comment| self.sentences.is_match(comment)) {
+            return Ok(record);
+        }
+        let mut nodes = without_added_lines(&record);
+        for node in &mut nodes[..=record.game.history().len()] {
+            node.comment = self.sentences.replace_all(&node.comment, "").into_owned();
+        }
+        let mut record = record.with_tree(*record.game.start(), &nodes).map_err(anyhow::Error::msg)?;
+        record.dropped.remove(Loss::MoveMarks);
+        Ok(record)
+    }
+}
+
+/// The tree without each variation that is still just as [`add_line`] left it.
+fn without_added_lines(record: &Record) -> Vec<Node> {
+    let (kind, nodes) = (record.game.kind(), record.tree());
+    let children = children(&nodes);
+    let is_added = |first: usize| {
+        let line = || std::iter::successors(Some(first), |&node| children[node].first().copied());
+        nodes[first].comment.starts_with(LINE_LABEL)
+            && line().all(|node| children[node].len() < 2 && (node == first || nodes[node].comment.is_empty()))
+            && nodes[first].comment == line_comment(kind, line().map(|node| nodes[node].played))
+    };
+    let (mut kept, mut places) = (vec![nodes[0].clone()], vec![Some(0)]);
+    for (index, node) in nodes.iter().enumerate().skip(1) {
+        let parent = places[node.parent].filter(|_| index <= record.game.history().len() || !is_added(index));
+        places.push(parent.map(|_| kept.len()));
+        kept.extend(parent.map(|parent| Node { parent, ..node.clone() }));
+    }
+    kept
+}

@@ -1,0 +1,48 @@
+//! Reads the files of the command line, which every session starts with.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::ensure;
+
+use crate::analysis::Explorer;
+use crate::app::batch::Input;
+use crate::app::batch::messages::warn;
+use crate::protocol::commands::databases;
+use crate::protocol::commands::library::{Collection, Library};
+use crate::protocol::commands::load_error::LoadError;
+use crate::record::Omissions;
+use crate::system::memory;
+
+/// What is left out is said on stderr.
+pub fn read(input: Option<&Input>, database: &[PathBuf]) -> anyhow::Result<Library> {
+    let (mut collection, mut explorer) = (Collection::default(), Explorer::default());
+    if let Some(input) = input {
+        collection = Collection::read(input.name(), input.games()?.map(|(_, game)| game))?;
+        let (name, mut omissions) = (&collection.name, Omissions::default());
+        let is_explored = database.is_empty() && collection.games.len() > 1;
+        for (number, game) in (1..).zip(&collection.games) {
+            omissions.add(name, number, game.as_ref());
+            if is_explored && let Ok(record) = game {
+                explorer.add(record).map_err(|full| LoadError::of_explorer(full, name, number))?;
+            }
+        }
+        omissions.broken_games().into_iter().for_each(warn);
+        // The board itself shows a game's variations.
+        if is_explored && let Some(note) = omissions.variations() {
+            warn(format_args!("in the explorer, {note}"));
+        }
+    }
+    let mut explorer = Arc::new(explorer);
+    // `wthor/*` also names the files of names, which the reader finds by itself.
+    let holds_names = |path: &&PathBuf| {
+        path.extension().is_some_and(|found| ["jou", "trn"].iter().any(|names| found.eq_ignore_ascii_case(names)))
+    };
+    for path in database.iter().filter(|path| !holds_names(path)) {
+        let omissions = databases::add(&mut explorer, [(path.to_string_lossy().as_ref(), databases::open(path)?)])?;
+        omissions.broken_games().into_iter().chain(omissions.notes()).for_each(warn);
+    }
+    // A page opens several connections at once, and each takes a thread.
+    ensure!(memory::free_shares(1) == 1, "out of memory: the games leave too little for the board");
+    Ok(Library::new(collection, explorer))
+}

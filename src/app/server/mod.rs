@@ -1,0 +1,180 @@
+//! `flipsix study`: serves the page in `web/`, and a protocol session for each of its sockets.
+
+mod assets;
+mod gate;
+mod http;
+mod library;
+mod link;
+mod socket;
+
+use std::io::{self, Write};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Context as _;
+use clap::Args;
+use tungstenite::protocol::frame::coding::CloseCode;
+
+use crate::app::batch::exit::INTERRUPTED;
+use crate::app::batch::messages::warn;
+use crate::app::batch::{Input, cores};
+use crate::app::child::on_interrupt;
+use crate::app::flags::EngineFlags;
+use crate::base::GameKind;
+use crate::game::Game;
+use crate::protocol::commands::library::Library;
+use crate::protocol::{Dialect, Interpreter};
+use crate::session::Session;
+use crate::system::memory;
+use crate::system::threads::STACK_BYTES;
+use gate::Gate;
+use http::{Refusal, Request};
+use link::Link;
+
+/// A browser keeps a page's work by its port, so the same one is tried first on every run.
+const USUAL_PORT: u16 = 6464;
+const MAX_CONNECTIONS: usize = 128;
+/// Each may have a hash table. A tab has up to four.
+const MAX_SESSIONS: usize = 32;
+
+const EXAMPLES: &str = "Examples:
+  flipsix study
+  flipsix study club.pgn
+  flipsix study game.sgf --database wthor/*.wtb";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES, mut_arg("file", |file| file.required(false)))]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Option<Input>,
+    /// Record files for the opening explorer [default: FILE, if it is a collection]
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    database: Vec<PathBuf>,
+    /// The port on 127.0.0.1; 0 is any that is free [default: 6464, or any if that is taken]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Only print the URL, and start no browser
+    #[arg(long)]
+    no_open: bool,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+impl Arguments {
+    fn listener(&self) -> anyhow::Result<TcpListener> {
+        let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        match self.port {
+            Some(port) => bind(port).with_context(|| format!("cannot listen on port {port}")),
+            None => bind(USUAL_PORT).or_else(|_| bind(0)).context("cannot listen on 127.0.0.1"),
+        }
+    }
+}
+
+struct Server {
+    gate: Gate,
+    flags: EngineFlags,
+    library: Library,
+    /// The sessions' connections. One that has ended can no longer be upgraded.
+    sessions: Mutex<Vec<Weak<Link>>>,
+}
+
+impl Server {
+    fn accept(self: Arc<Server>, listener: &TcpListener) {
+        loop {
+            match listener.accept() {
+                Ok(_) if Arc::strong_count(&self) > MAX_CONNECTIONS + 1 => log::warn!("too many connections"),
+                // A thread that gets its stack and no more would abort the process.
+                Ok(_) if memory::check_free(2 * STACK_BYTES).is_err() => warn("out of memory: a connection is refused"),
+                Ok((stream, _)) => {
+                    let server = Arc::clone(&self);
+                    let answer = move || server.answer(stream).inspect_err(|error| log::debug!("connection: {error}"));
+                    if let Err(error) = thread::Builder::new().stack_size(STACK_BYTES).spawn(answer) {
+                        warn(format_args!("out of memory or threads: a connection is refused: {error}"));
+                    }
+                }
+                // Such as too many open files, which passes.
+                Err(_) => thread::sleep(Duration::from_millis(100)),
+            }
+        }
+    }
+
+    fn answer(&self, stream: TcpStream) -> io::Result<()> {
+        let link = Arc::new(Link::new(stream));
+        let (request, response) = Request::read(&link.stream)?;
+        let outcome = request.and_then(|request| match self.gate.admit(&request)? {
+            "engine" => self.start_session(&request, &link),
+            name => Ok(response.send(assets::find(name).ok_or(Refusal::NotFound)?)),
+        });
+        outcome.unwrap_or_else(|refusal| response.refuse(refusal))
+    }
+
+    fn start_session(&self, request: &Request, link: &Arc<Link>) -> Result<io::Result<()>, Refusal> {
+        let key = request.socket_key()?;
+        let interpreter = self.interpreter().map_err(|error| {
+            warn(format_args!("{error:#}"));
+            Refusal::Busy
+        })?;
+        match self.sessions() {
+            sessions if sessions.len() >= MAX_SESSIONS => return Err(Refusal::Busy),
+            mut sessions => sessions.push(Arc::downgrade(link)),
+        }
+        Ok(socket::serve(link, key, interpreter))
+    }
+
+    fn sessions(&self) -> MutexGuard<'_, Vec<Weak<Link>>> {
+        let mut sessions = self.sessions.lock().unwrap_or_else(PoisonError::into_inner);
+        sessions.retain(|link| link.strong_count() > 0);
+        sessions
+    }
+
+    /// A frozen tab can block a write for ever, so each is closed on a thread, and has a moment for that.
+    fn close_sessions(&self) {
+        let (closing, all_closed) = mpsc::channel::<()>();
+        for link in self.sessions().iter().filter_map(Weak::upgrade) {
+            let closing = closing.clone();
+            let close = move || {
+                link.close(&mut link.socket(), CloseCode::Away, "the server is stopping");
+                drop(closing);
+            };
+            thread::Builder::new().spawn(close).ok();
+        }
+        drop(closing);
+        all_closed.recv_timeout(http::LINGER).ok();
+    }
+
+    fn interpreter(&self) -> anyhow::Result<Interpreter> {
+        let game = Game::new(GameKind::Reversi, GameKind::Reversi.default_size())?;
+        let session = Session::new(game, self.flags.engine()?, self.flags.options());
+        Ok(Interpreter::with_session(session, Some(Dialect::Native)).without_files().with_library(self.library.clone()))
+    }
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    // Half of the cores are left to the browser and to a review that runs beside the live scores.
+    let threads = arguments.engine.threads.or(Some(cores().div_ceil(2)));
+    let flags = EngineFlags { threads, ..arguments.engine.clone() };
+    flags.engine()?;
+    let (library, listener) = (library::read(arguments.input.as_ref(), &arguments.database)?, arguments.listener()?);
+    let gate = Gate::new(listener.local_addr()?.port())?;
+    let (url, (interrupt, interrupted)) = (gate.url(), mpsc::channel());
+    // The clone keeps the channel open where no handler can be set.
+    let sender = interrupt.clone();
+    on_interrupt(move || _ = sender.send(()));
+    writeln!(io::stdout(), "{url}")?;
+    if !arguments.no_open {
+        if let Err(error) = open::that_detached(&url) {
+            warn(format_args!("cannot start a browser: {error}"));
+        }
+        warn("the study board is at the address above until Ctrl-C");
+    }
+    let server = Arc::new(Server { gate, flags, library, sessions: Mutex::default() });
+    let accepting = Arc::clone(&server);
+    thread::Builder::new().spawn(move || accepting.accept(&listener)).context("cannot start a thread")?;
+    interrupted.recv().ok();
+    server.close_sessions();
+    Ok(ExitCode::from(INTERRUPTED))
+}

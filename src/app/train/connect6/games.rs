@@ -1,0 +1,103 @@
+//! Self-play games, as a training file holds them.
+//!
+//! A game is its size, the number of its opening stones and of its turns as three bytes; each stone
+//! as a column and a row; its turns; and last the points of the final position, as a little-endian
+//! `i16`. A turn is the best stones, the stones played, the points, and the length of its ranking as
+//! a byte, each entry of which is two stones, a `u16` of visits and the points. Version 1 had no ranking.
+
+use std::path::PathBuf;
+
+use crate::app::train::batches::read_games;
+use crate::base::datafile::{DataError, Fields, Format};
+use crate::base::{Move, Point};
+use crate::connect6::Position;
+use crate::connect6::learning::{Pair, Ranked};
+
+pub const GAMES: Format = Format { name: "connect6-games", version: 2 };
+/// The points of a proved win.
+pub const WON: i16 = 3000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Turn {
+    pub best: Pair,
+    /// Now and then another than the best, so that the games reach more kinds of position.
+    pub played: Pair,
+    /// For the mover.
+    pub points: i16,
+    /// The turns that the search looked at most.
+    pub ranking: Vec<Ranked>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    pub size: u8,
+    pub opening: Vec<Point>,
+    pub turns: Vec<Turn>,
+    /// For the side to move after the last turn.
+    pub last_points: i16,
+}
+
+impl Game {
+    pub fn write(&self, bytes: &mut Vec<u8>) {
+        let cell = |point: Point| [point.column, point.row];
+        bytes.extend([self.size, self.opening.len() as u8, self.turns.len() as u8]);
+        bytes.extend(self.opening.iter().copied().flat_map(cell));
+        let pair = |pair: Pair| pair.ends().into_iter().flat_map(move |end| cell(end.point()));
+        for turn in &self.turns {
+            bytes.extend(pair(turn.best).chain(pair(turn.played)).chain(turn.points.to_le_bytes()));
+            bytes.push(turn.ranking.len() as u8);
+            for ranked in &turn.ranking {
+                bytes.extend(pair(ranked.turn).chain(ranked.visits.to_le_bytes()).chain(ranked.points.to_le_bytes()));
+            }
+        }
+        bytes.extend(self.last_points.to_le_bytes());
+    }
+
+    pub fn read(fields: &mut Fields<'_>, version: u32) -> Result<Game, DataError> {
+        const ILLEGAL: DataError = DataError::Damaged("a game breaks the rules");
+        let [size, stones, turns] = fields.array()?;
+        Position::new(size.into()).map_err(|_| ILLEGAL)?;
+        let point = |fields: &mut Fields<'_>| {
+            let [column, row] = fields.array()?;
+            Some(Point::new(column, row)).filter(|point| point.is_on_board(size.into())).ok_or(ILLEGAL)
+        };
+        let pair =
+            |fields: &mut Fields<'_>| Ok::<_, DataError>(Pair::new(point(fields)?.into(), point(fields)?.into()));
+        let opening = (0..stones).map(|_| point(fields)).collect::<Result<_, _>>()?;
+        let turn = |_| {
+            let (best, played, points) = (pair(fields)?, pair(fields)?, fields.i16()?);
+            let [length] = if version == 1 { [0] } else { fields.array()? };
+            let ranked = |_| Ok(Ranked { turn: pair(fields)?, visits: fields.u16()?, points: fields.i16()? });
+            Ok(Turn { best, played, points, ranking: (0..length).map(ranked).collect::<Result<_, DataError>>()? })
+        };
+        let turns = (0..turns).map(turn).collect::<Result<_, DataError>>()?;
+        let game = Game { size, opening, turns, last_points: fields.i16()? };
+        game.replay().map(|_| game).ok_or(ILLEGAL)
+    }
+
+    /// The position after the opening.
+    pub fn start(&self) -> Option<Position> {
+        let mut position = Position::new(self.size.into()).ok()?;
+        self.opening.iter().try_for_each(|&point| position.play(Move::Place(point))).ok()?;
+        Some(position)
+    }
+
+    /// The last position, if every turn is a whole and legal one that ends nothing.
+    fn replay(&self) -> Option<Position> {
+        let after = |mut position: Position, turn: Pair| {
+            (position.stones_left() == 2 && turn.len() == 2).then_some(())?;
+            turn.moves().try_for_each(|stone| position.play(stone)).ok()?;
+            position.outcome().is_none().then_some(position)
+        };
+        let start = self.start().filter(|start| start.outcome().is_none())?;
+        self.turns.iter().try_fold(start, |position, turn| {
+            let others = turn.ranking.iter().map(|ranked| ranked.turn).chain([turn.best]);
+            others.into_iter().try_for_each(|other| after(position, other).map(|_| ()))?;
+            after(position, turn.played)
+        })
+    }
+}
+
+pub fn read_files(paths: &[PathBuf], threads: usize) -> anyhow::Result<Vec<Game>> {
+    read_games(paths, GAMES, threads, Game::read)
+}

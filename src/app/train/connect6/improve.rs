@@ -1,0 +1,45 @@
+//! Connect6's part in the loop of training.
+
+use std::fs;
+use std::path::Path;
+
+use super::{fit, selfplay};
+use crate::app::train::batches::BatchArguments;
+use crate::app::train::files;
+use crate::app::train::improve::{self, Course};
+use crate::base::GameKind;
+use crate::base::datafile::Format;
+use crate::connect6::learning::weights::{WEIGHTS, Weights};
+use crate::game::Game;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    pub improve: improve::Arguments,
+    #[command(flatten)]
+    play: selfplay::Play,
+    #[command(flatten)]
+    learning: fit::Learning,
+}
+
+impl Course for Arguments {
+    const WEIGHTS: Format = WEIGHTS;
+
+    fn boards(&self) -> anyhow::Result<Vec<Game>> {
+        Ok([19, 15].map(|size| Game::new(GameKind::Connect6, size)).into_iter().collect::<Result<_, _>>()?)
+    }
+
+    fn first_weights(&self, from: Option<&Path>) -> anyhow::Result<Vec<u8>> {
+        let Some(path) = from else { return Ok(Weights::BUILT_IN.bytes().into_owned()) };
+        files::read(path, Weights::read)?;
+        Ok(fs::read(path)?)
+    }
+
+    fn selfplay(&self, batches: &BatchArguments, weights: &Path) -> anyhow::Result<()> {
+        self.play.generate(batches, Some(weights), false)
+    }
+
+    fn fit(&self, arguments: &crate::app::train::fit::Arguments) -> anyhow::Result<()> {
+        fit::fit(arguments, self.learning, fit::Make::default())
+    }
+}

@@ -1,0 +1,51 @@
+//! Starts a larger network from a smaller one. New units have random inputs, and nothing that was
+//! there listens to them yet, so the scores stay the same.
+
+use std::ops::Range;
+
+use super::Model;
+use crate::app::train::fit::Parameters;
+
+/// Copies each row of one table to the start of that row in a table of longer rows.
+fn widen(new: &mut [f32], old: &[f32], (new_length, old_length): (usize, usize)) {
+    if old_length > 0 {
+        let rows = new.chunks_mut(new_length).zip(old.chunks(old_length));
+        rows.for_each(|(new, old)| new[..old_length].copy_from_slice(old));
+    }
+}
+
+impl Model {
+    /// `numbers` are those of a file of `small`, and `parameters` are random.
+    pub fn grown(&self, small: &Model, numbers: impl Iterator<Item = i16>, mut parameters: Parameters) -> Parameters {
+        let (old, new) = (&small.parameters_of(numbers).dense[..], &mut parameters.dense[..]);
+        let (channels, line) = ((self.channels(), small.channels()), (self.dimensions.line, small.dimensions.line));
+        let mut copy = |range: fn(&Model) -> &Range<usize>, lengths| {
+            widen(&mut new[range(self).clone()], &old[range(small).clone()], lengths);
+        };
+        copy(|model| &model.patterns, channels);
+        copy(|model| &model.thresholds, channels);
+        copy(|model| &model.families, channels);
+        copy(|model| &model.gates, channels);
+        copy(|model| &model.keys, line);
+
+        let (value, units) = (&mut new[self.value.clone()], small.dimensions.hidden);
+        value.fill(0.0);
+        value[..units].copy_from_slice(&old[small.value.clone()][..units]);
+        value[self.dimensions.hidden] = old[small.value.start + units];
+
+        // Both the pools and the ranking's vector are the channels, and then groups of line units.
+        let mixed = |place: usize| match place.checked_sub(channels.1) {
+            Some(unit) => channels.0 + unit / line.1 * line.0 + unit % line.1,
+            None => place,
+        };
+        let same = |place| place;
+        new[self.policy.shared.clone()].fill(0.0);
+        self.hidden.inherit(new, (&small.hidden, old), mixed, same);
+        self.second.inherit(new, (&small.second, old), same, same);
+        self.policy.inherit(new, (&small.policy, old), same, mixed);
+        for (layer, small) in self.lines.iter().zip(&small.lines) {
+            layer.inherit(new, (small, old), same, same);
+        }
+        parameters
+    }
+}

@@ -1,0 +1,38 @@
+//! Reads a checkpoint of version 1, whose network is that of version 2 of the weights.
+
+use super::Model;
+use super::layer::by_input;
+use crate::app::train::fit::{Numbers, Parameters};
+use crate::base::datafile::DataError;
+use crate::connect6::learning::upgrade;
+use crate::connect6::learning::weights::Dimensions;
+use crate::simd::BLOCK;
+
+impl Model {
+    /// The optimiser's state is left behind, as it has other ranges now.
+    pub(super) fn parameters_of_version_1(&self, next: Numbers<'_>) -> Result<Parameters, DataError> {
+        let (Dimensions { hidden: units, line, .. }, channels, mut count) = (self.dimensions, self.channels(), 0);
+        let mut take = |length: usize| {
+            count += length;
+            (0..length).map(|_| next()).collect::<Result<Vec<_>, _>>()
+        };
+        // Its weights went by output, and it had two biases.
+        let layer = |old: Vec<f32>, inputs: usize| {
+            let outputs = old.len() / (inputs + 2);
+            by_input(inputs, outputs).chain(old.len() - outputs..old.len()).map(|place| old[place]).collect::<Vec<_>>()
+        };
+        let mut numbers = take(self.thresholds.end)?;
+        numbers.extend(layer(take((channels + 2 * line + 2) * units)?, channels + 2 * line));
+        numbers.extend(&take(units + BLOCK)?[..units + 2]);
+        for (inputs, outputs) in [(units, channels + line), (channels, line), (channels, line)] {
+            numbers.extend(layer(take((inputs + 2) * outputs)?, inputs));
+        }
+        numbers.extend(take(self.gates.len() + self.keys.len())?);
+        let numbers = upgrade::from_version_2(self.dimensions, &numbers).expect("all of its numbers were read");
+        let mut parameters = self.zeroed();
+        self.stored().zip(numbers).for_each(|((place, _), number)| parameters.dense[place] = number);
+        parameters.dense[self.families.clone()].copy_from_slice(&take(self.families.len())?);
+        (0..2 * count + 1).try_for_each(|_| next().map(drop))?;
+        Ok(parameters)
+    }
+}

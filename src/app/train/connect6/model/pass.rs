@@ -1,0 +1,306 @@
+//! One sample's way through the network, and its slopes' way back.
+
+use std::ops::Range;
+
+use super::{Model, POLICY, VALUE};
+use crate::app::train::connect6::samples::{Sample, SampleCell, SampleMember, Samples, sigmoid};
+use crate::app::train::fit::Losses;
+use crate::app::train::fit::floats::{add_products, add_scaled, clamp, dot, each_block};
+use crate::connect6::learning::inputs::Row;
+use crate::connect6::learning::weights::{CELL_MAX, CELL_ONE, INPUT_ONE, LINE_MAX, LINE_POOL_DIVISOR, POOL_DIVISOR};
+use crate::simd::{Aligned, MAX_WIDTH};
+
+const MAX_OUTPUT: f32 = CELL_MAX as f32 / CELL_ONE as f32;
+const MAX_UNIT: f32 = LINE_MAX as f32 / INPUT_ONE as f32;
+/// The engine reads a line's sum of channels as an input, without scaling it.
+const LINE_INPUT: f32 = CELL_ONE as f32 / INPUT_ONE as f32;
+/// A cell whose logit is this far behind has no chance worth the name.
+const FAINT: f32 = 12.0;
+/// How much the value's loss counts beside the policy's, whose gradients are much larger.
+const VALUE_SHARE: f32 = 4.0;
+
+/// Each pair is some values, then the slopes of the loss at them. A pass is twice as fast if the
+/// compiler knows its channels and line units; with no `CHANNELS` it asks the model.
+pub struct Pass<'a, const CHANNELS: usize, const LINE: usize> {
+    model: &'a Model,
+    weights: &'a [f32],
+    all: &'a Samples,
+    /// The channels of the sample's cells, the inputs of its lines, and their units; each end to end.
+    outputs: [Aligned<f32>; 2],
+    line_inputs: Aligned<f32>,
+    line_units: Aligned<f32>,
+    /// The cells' logits, and then the slopes at them.
+    logits: Vec<f32>,
+    pool: [Aligned<f32>; 2],
+    /// The first hidden layer's units, the second's sums, and what both come to.
+    first: Aligned<f32>,
+    second: Aligned<f32>,
+    hidden: [Aligned<f32>; 2],
+    /// What the cells' channels and the lines' units are multiplied by, to rank the cells.
+    vector: [Aligned<f32>; 2],
+}
+
+/// Room for the channels of a cell or the units of a line, which the compiler may keep in registers.
+type Scratch = [f32; MAX_WIDTH / 2];
+
+#[inline(always)]
+fn row(list: &[f32], index: usize, length: usize) -> &[f32] {
+    &list[index * length..][..length]
+}
+
+#[inline(always)]
+fn row_mut(list: &mut [f32], index: usize, length: usize) -> &mut [f32] {
+    &mut list[index * length..][..length]
+}
+
+impl<'a, const CHANNELS: usize, const LINE: usize> Pass<'a, CHANNELS, LINE> {
+    pub fn new(model: &'a Model, weights: &'a [f32], all: &'a Samples) -> Self {
+        let (channels, line) = (model.channels(), model.dimensions.line);
+        let [cells, lines] = all.most;
+        let [outputs, pool, hidden, vector] =
+            [cells * channels, model.dimensions.pools(), model.dimensions.hidden, channels + line]
+                .map(|length| [(); 2].map(|()| Aligned::zeroed(length)));
+        let [line_inputs, line_units] = [channels, line].map(|length| Aligned::zeroed(lines * length));
+        let ([first, second], logits) = ([(); 2].map(|()| Aligned::zeroed(model.dimensions.hidden)), Vec::new());
+        Pass { model, weights, all, outputs, line_inputs, line_units, logits, pool, first, second, hidden, vector }
+    }
+
+    /// The channels of a cell, and the units of a line.
+    #[inline(always)]
+    fn widths(&self) -> (usize, usize) {
+        if CHANNELS == 0 { (self.model.channels(), self.model.dimensions.line) } else { (CHANNELS, LINE) }
+    }
+
+    #[inline(always)]
+    pub fn learn_all(mut self, samples: Range<usize>, gradient: &mut [f32]) -> Losses {
+        let mut losses = Losses::default();
+        for sample in &self.all.samples[samples] {
+            self.learn(sample, gradient, &mut losses);
+        }
+        losses
+    }
+
+    /// Adds one sample's losses and slopes, and gives the log-odds of winning.
+    #[inline(always)]
+    pub fn learn(&mut self, sample: &Sample, gradient: &mut [f32], losses: &mut Losses) -> f32 {
+        let (model, weights, (channels, line)) = (self.model, self.weights, self.widths());
+        let situation = sample.situation.index();
+        self.cells_forward(sample);
+        self.lines_forward(sample);
+        let [hidden, hidden_slopes] = &mut self.hidden;
+        model.hidden.forward(&self.pool[0][..channels + 4 * line], situation, &mut self.first);
+        self.first.iter_mut().for_each(|unit| *unit = unit.max(0.0));
+        model.second.forward(&self.first, situation, &mut self.second);
+        hidden.copy_from_slice(&self.first);
+        each_block(hidden, &self.second, |unit, sum| if sum > 0.0 { unit + sum } else { unit });
+        let (value, bias) = (model.value.start, model.value.start + hidden.len());
+        let log_odds = weights[bias] + dot(hidden, &weights[value..]);
+
+        hidden_slopes.fill(0.0);
+        if let Some(target) = sample.value {
+            let chance = sigmoid(log_odds).clamp(1e-6, 1.0 - 1e-6);
+            // Only the positions of the games count, so that fits with other `--others` compare.
+            if sample.has_policy {
+                losses.add(VALUE, -target * chance.ln() - (1.0 - target) * (1.0 - chance).ln());
+            }
+            let slope = VALUE_SHARE * (chance - target);
+            gradient[bias] += slope;
+            add_scaled(&mut gradient[value..], hidden, slope);
+            add_scaled(hidden_slopes, &weights[value..], slope);
+        }
+        self.logits.clear();
+        self.logits.resize(sample.cells.len(), 0.0);
+        if sample.has_policy {
+            model.policy.forward(hidden, situation, &mut self.vector[0][..channels + line]);
+            losses.add(POLICY, self.policy_loss(sample));
+            let [hidden, hidden_slopes] = &mut self.hidden;
+            model.policy.backward(gradient, (hidden, hidden_slopes), situation, &self.vector[1]);
+        }
+        let ([_, hidden_slopes], [pool, pool_slopes]) = (&mut self.hidden, &mut self.pool);
+        // A sum of 0 has a slope, so that a layer of zeros from an earlier version can learn.
+        each_block(&mut self.second, hidden_slopes, |sum, slope| if sum >= 0.0 { slope } else { 0.0 });
+        model.second.backward(gradient, (&self.first, hidden_slopes), situation, &self.second);
+        each_block(hidden_slopes, &self.first, |slope, unit| if unit > 0.0 { slope } else { 0.0 });
+        pool_slopes.fill(0.0);
+        model.hidden.backward(gradient, (&pool[..channels + 4 * line], pool_slopes), situation, hidden_slopes);
+        self.lines_backward(sample, gradient);
+        self.cells_backward(sample, gradient);
+        log_odds
+    }
+
+    /// The rows of each of the sample's cells.
+    #[inline(always)]
+    fn rows(&self, sample: &Sample) -> impl Iterator<Item = &'a [Row]> + use<'a, CHANNELS, LINE> {
+        let mut rest = &self.all.rows[sample.first_row..];
+        self.all.cells[sample.cells.clone()]
+            .iter()
+            .map(move |cell| rest.split_off(..cell.rows.into()).unwrap_or_default())
+    }
+
+    /// The members of each of the sample's lines, if the model has a use for them.
+    #[inline(always)]
+    fn lines(&self, sample: &Sample) -> impl Iterator<Item = (usize, &'a [SampleMember])> + use<'a, CHANNELS, LINE> {
+        let (all, lines) = (self.all, if self.widths().1 == 0 { 0..0 } else { sample.lines.clone() });
+        all.lines[lines].iter().map(|(members, _)| &all.members[members.clone()]).enumerate()
+    }
+
+    /// Which of its layer's sets of weights one of the sample's lines has.
+    #[inline(always)]
+    fn set_of(&self, sample: &Sample, line: usize) -> usize {
+        sample.situation.for_line(self.all.lines[sample.lines.start + line].1)
+    }
+
+    #[inline(always)]
+    fn cells_forward(&mut self, sample: &Sample) {
+        let (model, (channels, _), rows) = (self.model, self.widths(), self.rows(sample));
+        let (embedding, thresholds) = (&model.embedding[..], &self.weights[model.thresholds.start..][..channels]);
+        let [mut pool, mut sums]: [Scratch; 2] = [[0.0; MAX_WIDTH / 2]; 2];
+        let (pool, sums) = (&mut pool[..channels], &mut sums[..channels]);
+        for (outputs, rows) in self.outputs[0].chunks_exact_mut(channels).zip(rows) {
+            each_block(sums, thresholds, |_, threshold| -threshold);
+            for &index in rows {
+                add_scaled(sums, row(embedding, index.into(), channels), 1.0);
+            }
+            each_block(sums, thresholds, |sum, _| clamp(sum, 0.0, MAX_OUTPUT));
+            each_block(outputs, sums, |_, output| output);
+            add_scaled(pool, sums, 1.0);
+        }
+        self.pool[0].fill(0.0);
+        add_scaled(&mut self.pool[0], pool, 1.0 / POOL_DIVISOR as f32);
+    }
+
+    #[inline(always)]
+    fn lines_forward(&mut self, sample: &Sample) {
+        let (model, (channels, width)) = (self.model, self.widths());
+        let (gates, mut sums): (_, Scratch) = (&self.weights[model.gates.clone()], [0.0; MAX_WIDTH / 2]);
+        for (line, members) in self.lines(sample) {
+            let (sums, owner, outputs) =
+                (&mut sums[..channels], usize::from(members[0].family % 2), &self.outputs[0][..]);
+            let set = self.set_of(sample, line);
+            sums.fill(0.0);
+            for member in members {
+                add_products(
+                    sums,
+                    row(outputs, member.cell.into(), channels),
+                    row(gates, member.family.into(), channels),
+                    1.0,
+                );
+            }
+            let (inputs, units) =
+                (row_mut(&mut self.line_inputs, line, channels), row_mut(&mut self.line_units, line, width));
+            each_block(inputs, sums, |_, sum| sum * LINE_INPUT);
+            model.lines[owner].forward(inputs, set, units);
+            each_block(units, &self.pool[0], |sum, _| clamp(sum, 0.0, MAX_UNIT));
+            add_scaled(row_mut(&mut self.pool[0][channels..], owner, width), units, 1.0 / LINE_POOL_DIVISOR as f32);
+            let greatest = row_mut(&mut self.pool[0][channels..], 2 + owner, width);
+            each_block(greatest, units, |greatest, unit| if unit > greatest { unit } else { greatest });
+        }
+    }
+
+    /// The cross-entropy of the allowed cells' softmax. It leaves the slopes at the logits and the vector.
+    #[inline(always)]
+    fn policy_loss(&mut self, sample: &Sample) -> f32 {
+        let ((channels, width), keys) = (self.widths(), &self.weights[self.model.keys.clone()]);
+        let (lines, [vector, vector_slopes]) = ([self.lines(sample), self.lines(sample)], &mut self.vector);
+        let ([forward, backward], mut sums): (_, Scratch) = (lines, [0.0; MAX_WIDTH / 2]);
+        for (line, members) in forward {
+            sums[..width].fill(0.0);
+            add_products(&mut sums[..width], row(&self.line_units, line, width), &vector[channels..][..width], 1.0);
+            for member in members {
+                self.logits[usize::from(member.cell)] += dot(&sums[..width], row(keys, member.family.into(), width));
+            }
+        }
+        let (cells, outputs): (&[SampleCell], _) =
+            (&self.all.cells[sample.cells.clone()], self.outputs[0].chunks_exact(channels));
+        let (mut top, mut loss) = (f32::MIN, 0.0);
+        for ((cell, outputs), logit) in cells.iter().zip(outputs.clone()).zip(&mut self.logits) {
+            *logit = if cell.is_allowed { *logit + dot(outputs, &vector[..channels]) } else { f32::MIN };
+            top = if *logit > top { *logit } else { top };
+            loss -= cell.target * *logit;
+        }
+        self.logits.iter_mut().for_each(|logit| *logit = if *logit > top - FAINT { (*logit - top).exp() } else { 0.0 });
+        let total: f32 = self.logits.iter().sum();
+        vector_slopes.fill(0.0);
+        for ((cell, outputs), slope) in cells.iter().zip(outputs).zip(&mut self.logits) {
+            *slope = *slope / total - cell.target;
+            add_scaled(&mut vector_slopes[..channels], outputs, *slope);
+        }
+        for (line, members) in backward {
+            for member in members {
+                let (keys, slope) = (row(keys, member.family.into(), width), self.logits[usize::from(member.cell)]);
+                add_products(&mut vector_slopes[channels..][..width], row(&self.line_units, line, width), keys, slope);
+            }
+        }
+        loss + top + total.ln()
+    }
+
+    /// It leaves the slopes that the lines pass on to their cells.
+    #[inline(always)]
+    fn lines_backward(&mut self, sample: &Sample, gradient: &mut [f32]) {
+        let (model, weights, (channels, width)) = (self.model, self.weights, self.widths());
+        let [mut slopes, mut input_slopes]: [Scratch; 2] = [[0.0; MAX_WIDTH / 2]; 2];
+        let (slopes, input_slopes) = (&mut slopes[..width], &mut input_slopes[..channels]);
+        for (line, members) in self.lines(sample) {
+            let (units, owner) = (row(&self.line_units, line, width), usize::from(members[0].family % 2));
+            let (pools, pool_slopes) = (&self.pool[0][channels..], &self.pool[1][channels..]);
+            slopes.copy_from_slice(units);
+            each_block(slopes, row(pools, 2 + owner, width), |unit, greatest| if unit < greatest { 0.0 } else { 1.0 });
+            each_block(slopes, row(pool_slopes, 2 + owner, width), |share, slope| share * slope);
+            add_scaled(slopes, row(pool_slopes, owner, width), 1.0 / LINE_POOL_DIVISOR as f32);
+            for member in members.iter().filter(|_| sample.has_policy) {
+                let (keys, vector) =
+                    (model.keys.start + usize::from(member.family) * width, &self.vector[0][channels..][..width]);
+                let slope = self.logits[usize::from(member.cell)];
+                add_products(slopes, &weights[keys..][..width], vector, slope);
+                add_products(&mut gradient[keys..][..width], units, vector, slope);
+            }
+            each_block(slopes, units, |slope, unit| if (unit > 0.0) & (unit < MAX_UNIT) { slope } else { 0.0 });
+            input_slopes.fill(0.0);
+            let inputs = row(&self.line_inputs, line, channels);
+            model.lines[owner].backward(gradient, (inputs, input_slopes), self.set_of(sample, line), slopes);
+            let [outputs, cell_slopes] = &mut self.outputs;
+            for member in members {
+                let (cell, gates) =
+                    (usize::from(member.cell), model.gates.start + usize::from(member.family) * channels);
+                add_products(
+                    &mut gradient[gates..][..channels],
+                    input_slopes,
+                    row(outputs, cell, channels),
+                    LINE_INPUT,
+                );
+                add_products(
+                    row_mut(cell_slopes, cell, channels),
+                    input_slopes,
+                    &weights[gates..][..channels],
+                    LINE_INPUT,
+                );
+            }
+        }
+    }
+
+    /// It clears the lines' slopes for the next sample.
+    #[inline(always)]
+    fn cells_backward(&mut self, sample: &Sample, gradient: &mut [f32]) {
+        let ((channels, _), rows, [outputs, from_lines]) = (self.widths(), self.rows(sample), &mut self.outputs);
+        let (pooled, vector) = (&self.pool[1][..channels], &self.vector[0][..channels]);
+        let [mut slopes, mut total]: [Scratch; 2] = [[0.0; MAX_WIDTH / 2]; 2];
+        let (slopes, total) = (&mut slopes[..channels], &mut total[..channels]);
+        let cells = outputs.chunks_exact(channels).zip(from_lines.chunks_exact_mut(channels));
+        for (((outputs, from_lines), &logit), rows) in cells.zip(&self.logits).zip(rows) {
+            each_block(slopes, from_lines, |_, slope| slope);
+            each_block(from_lines, outputs, |_, _| 0.0);
+            add_scaled(slopes, pooled, 1.0 / POOL_DIVISOR as f32);
+            add_scaled(slopes, vector, logit);
+            each_block(
+                slopes,
+                outputs,
+                |slope, output| if (output > 0.0) & (output < MAX_OUTPUT) { slope } else { 0.0 },
+            );
+            add_scaled(total, slopes, 1.0);
+            for &index in rows {
+                add_scaled(row_mut(gradient, index.into(), channels), slopes, 1.0);
+            }
+        }
+        add_scaled(&mut gradient[self.model.thresholds.clone()], total, -1.0);
+    }
+}

@@ -1,0 +1,133 @@
+//! Games of the engine against itself, on many sizes and from random openings.
+
+use std::path::{Path, PathBuf};
+
+use super::games::{GAMES, Game, Turn, WON};
+use crate::app::train::batches::BatchArguments;
+use crate::app::train::files;
+use crate::base::{Move, Point};
+use crate::connect6::Position;
+use crate::connect6::learning::{Board, Pair};
+use crate::engine::{Engine, Goal, Search};
+use crate::game;
+use crate::search::{Certainty, Level, Line, Score, Settings};
+
+const SIZES: [u8; 20] = [9, 11, 13, 13, 15, 15, 17, 19, 19, 19, 19, 19, 19, 19, 19, 19, 19, 19, 22, 26];
+const HASH_MIB: usize = 2;
+/// Later turns teach little for their cost.
+const MAX_TURNS: usize = 50;
+/// One turn in so many is a weak level's.
+const STRAY_ODDS: u32 = 12;
+/// The most turns of a search's ranking that are recorded.
+const RANKING: usize = 24;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    batches: BatchArguments,
+    #[command(flatten)]
+    play: Play,
+    /// The weights to play with [default: the built-in ones].
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    /// Play as level greedy, which needs no weights, to start from nothing.
+    #[arg(long, conflicts_with_all = ["weights", "nodes"])]
+    greedy: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Play {
+    /// Games in a batch.
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    games: u32,
+    /// Nodes for each turn.
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    arguments.play.generate(&arguments.batches, arguments.weights.as_deref(), arguments.greedy)
+}
+
+impl Play {
+    pub fn generate(&self, batches: &BatchArguments, weights: Option<&Path>, is_greedy: bool) -> anyhow::Result<()> {
+        files::engine(HASH_MIB, weights)?;
+        batches.generate(GAMES, |random| {
+            let mut engine = files::engine(HASH_MIB, weights)?;
+            engine.seed(random.u64(..));
+            let mut host = Host { engine, nodes: self.nodes, is_greedy };
+            // A change of size clears the hash tables, so games of one size go together.
+            let mut sizes: Vec<u8> = (0..self.games).map(|_| SIZES[random.u8(..SIZES.len() as u8) as usize]).collect();
+            sizes.sort_unstable();
+            let mut bytes = Vec::new();
+            for size in sizes {
+                host.play(size, random)?.write(&mut bytes);
+            }
+            Ok(bytes)
+        })
+    }
+}
+
+struct Host {
+    engine: Engine,
+    nodes: u64,
+    is_greedy: bool,
+}
+
+impl Host {
+    fn play(&mut self, size: u8, random: &mut fastrand::Rng) -> anyhow::Result<Game> {
+        let mut game = Game { size, opening: opening(size, random), turns: Vec::new(), last_points: WON };
+        let mut position = game.start().expect("five stones end no game");
+        let [level, stray] = if self.is_greedy { [Level::Greedy; 2] } else { [Level::Max, Level::Graded(2)] };
+        while Board::new(&position).winning_turn(position.side(), 2).is_none() {
+            let line = self.ask(&position, level)?;
+            let points = points_of(&line);
+            let is_drawn = line.certainty == Certainty::Exact && points == 0;
+            if is_drawn || game.turns.len() == MAX_TURNS || position.empties() <= 2 {
+                game.last_points = points;
+                break;
+            }
+            let (best, mut ranking) = (turn_of(&line), self.engine.connect6().ranking(&position));
+            ranking.truncate(RANKING);
+            let played = if random.u32(..STRAY_ODDS) == 0 { turn_of(&self.ask(&position, stray)?) } else { best };
+            played.moves().try_for_each(|stone| position.play(stone))?;
+            game.turns.push(Turn { best, played, points, ranking });
+        }
+        Ok(game)
+    }
+
+    fn ask(&mut self, position: &Position, level: Level) -> anyhow::Result<Line> {
+        self.engine.configure(Settings { level, ..self.engine.settings() })?;
+        let report =
+            self.engine.think(&game::Position::Connect6(*position), Search::new(Goal::Choose).nodes(self.nodes))?;
+        Ok(report.lines.into_iter().next().expect("the game is not over"))
+    }
+}
+
+pub fn points_of(line: &Line) -> i16 {
+    match line.score {
+        Score::WinIn(_) => WON,
+        Score::LossIn(_) => -WON,
+        Score::Points(points) | Score::Centidiscs(points) => points as i16,
+    }
+}
+
+pub fn turn_of(line: &Line) -> Pair {
+    let cell = |stone: Move| stone.point().map(Into::into).unwrap_or_default();
+    Pair::new(cell(line.moves[0]), cell(line.moves[line.turn_length - 1]))
+}
+
+/// Three or five stones close together, mostly at the centre but sometimes anywhere.
+fn opening(size: u8, random: &mut fastrand::Rng) -> Vec<Point> {
+    let is_central = random.u8(..5) != 0;
+    let centre = [(); 2].map(|()| if is_central { size / 2 } else { random.u8(..size) });
+    let (count, reach) = (3 + 2 * usize::from(random.bool()), random.u8(2..=4));
+    let mut stones = vec![Point::new(centre[0], centre[1])];
+    while stones.len() < count {
+        let [column, row] = centre.map(|axis| random.u8(axis.saturating_sub(reach)..size.min(axis + reach + 1)));
+        if !stones.contains(&Point::new(column, row)) {
+            stones.push(Point::new(column, row));
+        }
+    }
+    stones
+}

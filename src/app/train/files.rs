@@ -1,0 +1,51 @@
+//! The trainer's inputs and outputs. An error names its file.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context as _;
+
+use crate::app::batch::Identity;
+use crate::base::datafile::{DataError, Format, Frame};
+use crate::engine::Engine;
+use crate::record::{Contents, Target};
+use crate::search::Settings;
+
+pub fn read<T>(path: &Path, decode: impl FnOnce(Frame) -> Result<T, DataError>) -> anyhow::Result<T> {
+    let read = || decode(Frame::read_only(File::open(path)?)?);
+    read().with_context(|| path.display().to_string())
+}
+
+/// A file of `format` that is to be written, and whether `--force` was given.
+pub fn target(path: &Path, format: Format, force: bool) -> Target {
+    Target::new(path, Contents::of_data(format)).force(force)
+}
+
+pub fn write(target: &Target, contents: Result<Vec<u8>, DataError>) -> anyhow::Result<()> {
+    contents
+        .and_then(|contents| Ok(target.write(&contents, true)?))
+        .with_context(|| target.path().display().to_string())
+}
+
+/// Refuses, before any work is done, an output that cannot be written, is one of the inputs, or is of another kind.
+pub fn check_output<'a>(target: &Target, inputs: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
+    let (out, identity) = (target.path(), Identity::of(target.path()));
+    let check = || {
+        if identity.is_some() && inputs.into_iter().any(|input| Identity::of(input) == identity) {
+            target.refuse("is also an input")?;
+        }
+        // A device or a pipe is written to as it is.
+        if out.is_file() || out.is_dir() || !out.exists() { target.draft().map(drop) } else { Ok(()) }
+    };
+    check().with_context(|| out.display().to_string())
+}
+
+/// An engine without a book, and with these weights in place of the built-in ones.
+pub fn engine(hash_mib: usize, weights: Option<&Path>) -> anyhow::Result<Engine> {
+    let mut engine = Engine::new(Settings { book: false, hash_mib, ..Settings::default() });
+    if let Some(path) = weights {
+        let mut load = || engine.load_data(File::open(path)?);
+        load().with_context(|| path.display().to_string())?;
+    }
+    Ok(engine)
+}

@@ -1,0 +1,188 @@
+//! The whole loop of training: self-play, a fit, calibration and a match that gates the new weights.
+//!
+//! Its folder is its only state. Generation N has `N.games`, `N.weights`, and last `N.json` with the
+//! gate's verdict; each step finds what an interrupted run left, and goes on from there.
+
+use std::fs;
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context as _, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::batches::BatchArguments;
+use super::{duel, files, fit};
+use crate::app::arena::openings::Openings;
+use crate::app::arena::stats::Pairs;
+use crate::app::batch::cores;
+use crate::app::batch::pool::{self, Order};
+use crate::app::batch::shard::Shard;
+use crate::base::datafile::Format;
+use crate::game::Game;
+use crate::record::{Contents, Target};
+use crate::search::StopToken;
+
+/// One game's part in the loop.
+pub trait Course {
+    const WEIGHTS: Format;
+
+    /// The boards that are trained for.
+    fn boards(&self) -> anyhow::Result<Vec<Game>>;
+    /// The file of the weights in `from`, or of the built-in ones, if they are for those boards.
+    fn first_weights(&self, from: Option<&Path>) -> anyhow::Result<Vec<u8>>;
+    fn selfplay(&self, batches: &BatchArguments, weights: &Path) -> anyhow::Result<()>;
+    fn fit(&self, arguments: &fit::Arguments) -> anyhow::Result<()>;
+    fn calibrate(&self, _games: &Path, _weights: &Path, _threads: usize) -> anyhow::Result<()> {
+        Ok(())
+    }
+}
+
+#[derive(clap::Args)]
+#[group(id = "improve")]
+pub struct Arguments {
+    /// More files of games for every fit, such as the shards of other machines.
+    #[arg(value_name = "GAMES")]
+    older: Vec<PathBuf>,
+    /// Where the generations are kept. The best weights so far are best.weights there.
+    #[arg(long, value_name = "FOLDER")]
+    folder: PathBuf,
+    /// Replace best.weights even if it holds games, or data of another kind.
+    #[arg(long)]
+    force: bool,
+    /// No generation starts after so long.
+    #[arg(long, value_name = "N")]
+    minutes: u32,
+    /// The weights that a new folder starts from [default: the built-in ones].
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Batches of self-play in a generation.
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..))]
+    batches: u32,
+    /// A fit takes the games of so many generations.
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..))]
+    window: u32,
+    #[command(flatten)]
+    descent: fit::Descent,
+    /// Pairs of games in the gate. New weights are kept if they score over half.
+    #[arg(long, value_name = "N", default_value_t = 300, value_parser = clap::value_parser!(u32).range(1..))]
+    gate_pairs: u32,
+    /// Nodes for each turn of those games.
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
+    gate_nodes: u64,
+    /// Runs with different seeds play different games.
+    #[arg(long, default_value_t = 1)]
+    seed: u32,
+    /// The cores to use [default: all].
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Verdict {
+    version: u32,
+    games: u64,
+    /// Against the best weights before them, from 0 to 1.
+    score: f64,
+    accepted: bool,
+}
+
+impl Verdict {
+    const VERSION: u32 = 1;
+
+    fn read(path: &Path) -> anyhow::Result<Verdict> {
+        let verdict: Verdict = serde_json::from_slice(&fs::read(path)?)?;
+        ensure!(
+            verdict.version == Verdict::VERSION,
+            "has version {}, which this flipsix does not read",
+            verdict.version
+        );
+        Ok(verdict)
+    }
+}
+
+impl Arguments {
+    pub fn run<C: Course>(&self, course: &C) -> anyhow::Result<()> {
+        let (started, boards) = (Instant::now(), course.boards()?);
+        let weights = |path: &Path| files::target(path, C::WEIGHTS, self.force);
+        let (first, best_copy) =
+            (course.first_weights(self.from.as_deref())?, weights(&self.folder.join("best.weights")));
+        fs::create_dir_all(&self.folder).with_context(|| self.folder.display().to_string())?;
+        files::check_output(&best_copy, self.older.iter().chain(&self.from))?;
+        let mut best = self.file(0, "weights");
+        if !best.exists() {
+            files::write(&weights(&best), Ok(first))?;
+        }
+        let mut has_run = false;
+        for generation in 1.. {
+            let path = self.file(generation, "json");
+            if !path.exists() {
+                files::write(&best_copy, Ok(course.first_weights(Some(&best))?))?;
+                if has_run && started.elapsed().as_secs() >= 60 * u64::from(self.minutes) {
+                    break;
+                }
+                let verdict = self.generation(generation, &best, course, &boards)?;
+                files::write(&Target::new(&path, Contents::Other), Ok(serde_json::to_vec(&verdict)?))?;
+                let Verdict { games, score, accepted, .. } = verdict;
+                writeln!(
+                    io::stdout(),
+                    "generation={generation} games={games} score={:.1}% accepted={accepted}",
+                    100.0 * score
+                )?;
+                has_run = true;
+            }
+            if Verdict::read(&path).with_context(|| path.display().to_string())?.accepted {
+                best = self.file(generation, "weights");
+            }
+        }
+        Ok(())
+    }
+
+    fn file(&self, generation: u32, extension: &str) -> PathBuf {
+        self.folder.join(format!("{generation}.{extension}"))
+    }
+
+    fn generation(
+        &self,
+        generation: u32,
+        best: &Path,
+        course: &impl Course,
+        boards: &[Game],
+    ) -> anyhow::Result<Verdict> {
+        let (games, weights) = (self.file(generation, "games"), self.file(generation, "weights"));
+        let (seed, threads) = (u64::from(self.seed) << 32 | u64::from(generation), self.threads);
+        if !weights.exists() {
+            let shard = "1/1".parse::<Shard>().map_err(anyhow::Error::msg)?;
+            course.selfplay(
+                &BatchArguments { out: games.clone(), force: false, batches: self.batches, seed, shard, threads },
+                best,
+            )?;
+            let window = (1..=generation).rev().take(self.window as usize).map(|earlier| self.file(earlier, "games"));
+            let games = window.filter(|games| games.exists()).chain(self.older.iter().cloned()).collect();
+            let (out, from) = (weights.clone(), Some(best.to_owned()));
+            course.fit(&fit::Arguments { games, out, force: false, from, descent: self.descent, seed, threads })?;
+        }
+        let threads = threads.map_or_else(cores, NonZeroUsize::get);
+        course.calibrate(&games, &weights, threads)?;
+        let pairs = self.gate([&weights, best], boards, seed, threads)?;
+        let score = pairs.score().map_or(0.0, |score| score.value);
+        Ok(Verdict { version: Verdict::VERSION, games: 2 * pairs.count(), score, accepted: score > 0.5 })
+    }
+
+    fn gate(&self, [new, old]: [&Path; 2], boards: &[Game], seed: u64, threads: usize) -> anyhow::Result<Pairs> {
+        let openings =
+            boards.iter().map(|board| Openings::generate(board, None, seed)).collect::<Result<Vec<_>, _>>()?;
+        let rivals = |_| Ok([files::engine(duel::HASH_MIB, Some(new))?, files::engine(duel::HASH_MIB, Some(old))?]);
+        let rivals = (0..threads).map(rivals).collect::<anyhow::Result<Vec<_>>>()?;
+        let play = |engines: &mut _, pair: usize| {
+            let opening = openings[pair % boards.len()].for_round(pair / boards.len());
+            duel::play_pair(engines, opening.position(), self.gate_nodes)
+        };
+        let mut pairs = Pairs::default();
+        pool::run(rivals, 0..self.gate_pairs as usize, Order::Finished, &StopToken::default(), play, |pair| {
+            pair.map(|pair| pairs.add(pair.half_points))
+        })?;
+        Ok(pairs)
+    }
+}

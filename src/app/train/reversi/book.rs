@@ -1,0 +1,197 @@
+//! Builds opening books. The book is saved as it grows, and a later run adds to it.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap, HashMap, HashSet};
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context as _, ensure};
+
+use super::{Analyst, files, parse_size, player_with};
+use crate::app::batch::messages::progress_bar;
+use crate::app::batch::pool::{self, Order};
+use crate::base::{Colour, Move, Point};
+use crate::record::Target;
+use crate::reversi::Position;
+use crate::reversi::book::{Book, BookKey, BookMove};
+use crate::search::{Certainty, Report, Settings, StopToken};
+
+/// How many moves of a position are scored.
+const LINES: usize = 4;
+/// A line is extended as late as one that gives away this many hundredths of a disc for each ply.
+const PLY_COST: i32 = 40;
+/// A round adds one position for so many that the book has. Larger rounds follow stale scores further.
+const ROUND_SHARE: usize = 32;
+const HASH_MIB: usize = 512;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The book file.
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Replace that file even if it holds games, or data of another kind.
+    #[arg(long)]
+    force: bool,
+    /// The board size, up to 8.
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = parse_size)]
+    size: usize,
+    /// Grow the book to this many positions, the likeliest lines first.
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    positions: usize,
+    /// The depth of its searches.
+    #[arg(long, value_name = "PLIES", default_value_t = 16, value_parser = clap::value_parser!(u8).range(1..))]
+    depth: u8,
+    /// Instead, solve White's answer to every move of Black, down to this many empty cells.
+    #[arg(long, value_name = "EMPTIES", conflicts_with_all = ["positions", "depth"])]
+    perfect_white: Option<usize>,
+    /// The cores to use.
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=Settings::MAX_THREADS as i64))]
+    threads: u8,
+    /// Search with these weights in place of the built-in ones.
+    #[arg(long, value_name = "FILE")]
+    weights: Vec<PathBuf>,
+}
+
+struct Builder<'a> {
+    arguments: &'a Arguments,
+    target: Target,
+    analysts: Vec<Analyst<'a>>,
+    book: Book,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let Arguments { out, size, .. } = arguments;
+    ensure!(*size <= Book::MAX_SIZE, "books are for sizes up to {}", Book::MAX_SIZE);
+    let target = files::target(out, Book::FORMAT, arguments.force);
+    files::check_output(&target, &arguments.weights)?;
+    target.prepare_to_resume().with_context(|| out.display().to_string())?;
+    let has_book = out.metadata().is_ok_and(|file| file.len() > 0);
+    let book = if has_book { files::read(out, Book::read)? } else { Book { size: *size, positions: BTreeMap::new() } };
+    ensure!(book.size == *size, "{}: is a book for size {}", out.display(), book.size);
+    let player = player_with(&arguments.weights)?;
+    // Solves are few and long, so the threads share each one. Other searches go side by side.
+    let threads = usize::from(arguments.threads);
+    let count = if arguments.perfect_white.is_some() { 1 } else { threads };
+    let analysts = (0..count).map(|_| Analyst::new(&player, HASH_MIB / count)).collect::<anyhow::Result<_>>()?;
+    let mut builder = Builder { arguments, target, analysts, book };
+    builder.analysts[0].settings.threads = threads / count;
+    let start = Position::new(*size)?;
+    match arguments.perfect_white {
+        Some(empties) => builder.solve_white(&start, empties, &mut HashSet::new())?,
+        None => builder.grow(&start)?,
+    }
+    files::write(&builder.target, builder.book.encode())?;
+    Ok(writeln!(io::stdout(), "positions={}", builder.book.positions.len())?)
+}
+
+impl Builder<'_> {
+    fn add(&mut self, position: &Position, report: &Report) {
+        let (key, symmetry) = Book::key(position);
+        let entries = report.lines.iter().filter_map(|line| {
+            let (point, score) =
+                (line.moves[0].point()?.transformed(symmetry, position.size()), line.score.centidiscs() as i16);
+            Some(BookMove {
+                point,
+                searched: score,
+                score,
+                depth: line.depth as u8,
+                is_exact: line.certainty == Certainty::Exact,
+            })
+        });
+        self.book.positions.insert(key, entries.collect());
+    }
+
+    /// The book's moves for a position, each with its place in the list and the position after it.
+    fn children(&self, position: &Position) -> Vec<(usize, BookMove, Position)> {
+        let (key, symmetry) = Book::key(position);
+        let child = |(place, &entry): (usize, &BookMove)| {
+            let point = Point::all(position.size())
+                .find(|point| point.transformed(symmetry, position.size()) == entry.point)?;
+            Some((place, entry, position.after(Move::Place(point))?))
+        };
+        self.book.positions.get(&key).into_iter().flatten().enumerate().filter_map(child).collect()
+    }
+
+    fn solve_white(&mut self, position: &Position, empties: usize, seen: &mut HashSet<BookKey>) -> anyhow::Result<()> {
+        let (key, _) = Book::key(position);
+        if position.empties() < empties || !seen.insert(key) {
+            return Ok(());
+        }
+        let next: Vec<Position> = if position.side() == Colour::Black || position.must_pass() {
+            position.legal_moves().into_iter().filter_map(|played| position.after(played)).collect()
+        } else {
+            if position.outcome().is_none() && !self.children(position).iter().any(|(_, entry, _)| entry.is_exact) {
+                let report = self.analysts[0].solve(position);
+                self.add(position, &report);
+                files::write(&self.target, self.book.encode())?;
+            }
+            self.children(position).into_iter().map(|(_, _, child)| child).collect()
+        };
+        next.iter().try_for_each(|child| self.solve_white(child, empties, seen))
+    }
+
+    /// Drop-out expansion (Lincke): always extend the line along which the least is given away.
+    fn grow(&mut self, start: &Position) -> anyhow::Result<()> {
+        let progress = progress_bar(Some(self.arguments.positions), "positions");
+        let depth = self.arguments.depth.into();
+        loop {
+            let known = self.book.positions.len();
+            let round = self
+                .likeliest_unknown(start, self.arguments.positions.saturating_sub(known).min(known / ROUND_SHARE + 1));
+            if round.is_empty() {
+                break;
+            }
+            let mut found = Vec::new();
+            let search = |analyst: &mut &mut Analyst<'_>, position| (position, analyst.analyze(position, LINES, depth));
+            pool::run(&mut self.analysts, round.iter(), Order::Finished, &StopToken::default(), search, |searched| {
+                found.push(searched);
+                Ok(())
+            })?;
+            found.iter().for_each(|(position, report)| self.add(position, report));
+            self.back_up(start, &mut HashMap::new());
+            files::write(&self.target, self.book.encode())?;
+            progress.set_position(self.book.positions.len() as u64);
+        }
+        progress.finish_and_clear();
+        Ok(())
+    }
+
+    fn likeliest_unknown(&self, start: &Position, count: usize) -> Vec<Position> {
+        let (mut positions, mut queue, mut seen) = (vec![*start], BinaryHeap::from([(Reverse(0), 0)]), HashSet::new());
+        let mut unknown = Vec::new();
+        while let Some((Reverse(cost), index)) = queue.pop().filter(|_| unknown.len() < count) {
+            let position = positions[index];
+            let (key, _) = Book::key(&position);
+            if position.must_pass() || position.outcome().is_some() || !seen.insert(key) {
+                continue;
+            }
+            let children = self.children(&position);
+            if !self.book.positions.contains_key(&key) {
+                unknown.push(position);
+            }
+            let best = children.iter().map(|(_, entry, _)| i32::from(entry.score)).max().unwrap_or(0);
+            for (_, entry, child) in children {
+                queue.push((Reverse(cost + PLY_COST + best - i32::from(entry.score)), positions.len()));
+                positions.push(child);
+            }
+        }
+        unknown
+    }
+
+    /// Gives each move the score of the book's best play after it, and returns the position's.
+    fn back_up(&mut self, position: &Position, done: &mut HashMap<BookKey, Option<i16>>) -> Option<i16> {
+        let (key, _) = Book::key(position);
+        if let Some(&score) = done.get(&key) {
+            return score;
+        }
+        let mut best = None;
+        for (place, entry, child) in self.children(position) {
+            let later = self.back_up(&child, done).filter(|_| !entry.is_exact);
+            let score = later.map_or(entry.searched, i16::saturating_neg);
+            self.book.positions.get_mut(&key)?[place].score = score;
+            best = best.max(Some(score));
+        }
+        done.insert(key, best);
+        best
+    }
+}

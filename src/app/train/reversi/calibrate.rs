@@ -1,0 +1,177 @@
+//! Fits a network's sigmas: how far its shallow searches are from its deep ones.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::games::{self, Game};
+use super::{Analyst, files};
+use crate::app::batch::cores;
+use crate::app::batch::messages::progress_bar;
+use crate::app::batch::pool::{self, Order};
+use crate::record::{Contents, Target};
+use crate::reversi::eval::DISC;
+use crate::reversi::eval::network::Network;
+use crate::reversi::eval::sigma::{Comparison, Sigma, TERM_ONE, TERMS};
+use crate::reversi::{Player, Position};
+use crate::search::{Certainty, Limits, Report, StopToken};
+
+/// The empty cells of the positions that are searched to the end.
+const ENDGAME: std::ops::RangeInclusive<usize> = 11..=22;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Files that `selfplay` wrote, to draw positions from.
+    #[arg(required = true, value_name = "GAMES")]
+    games: Vec<PathBuf>,
+    /// The weights file, which is rewritten.
+    #[arg(long, value_name = "FILE")]
+    weights: PathBuf,
+    #[command(flatten)]
+    effort: Effort,
+    /// Seeds the choice of positions.
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+#[derive(clap::Args)]
+pub struct Effort {
+    /// For each size: so many games give a midgame position and an endgame position each to calibrate on.
+    #[arg(long, value_name = "N", default_value_t = 400)]
+    positions: usize,
+    /// The nodes for such a midgame position. An endgame gets ten times as many.
+    #[arg(long, value_name = "N", default_value_t = 100_000)]
+    nodes: u64,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    arguments.effort.calibrate(&arguments.games, &arguments.weights, arguments.seed, cores())
+}
+
+impl Effort {
+    pub fn calibrate(&self, games: &[PathBuf], weights: &Path, seed: u64, threads: usize) -> anyhow::Result<()> {
+        let mut network = files::read(weights, Network::read)?;
+        let mut games = games::read_files(games, threads)?;
+        let mut random = fastrand::Rng::with_seed(seed);
+        random.shuffle(&mut games);
+        // Measured with little pruning, so that the old sigmas do not shape the new ones.
+        let (mut player, sizes) = (Player::default(), network.dimensions.family.sizes());
+        player.data.set_network(Network { sigmas: sizes.clone().map(Sigma::cautious).collect(), ..network.clone() });
+        for (size, sigma) in sizes.zip(&mut network.sigmas) {
+            let games = games.iter().filter(|game| game.size == size).take(self.positions);
+            let jobs: Vec<_> = games.flat_map(|game| self.positions_of(game, &mut random)).collect();
+            let (progress, mut fits) = (progress_bar(Some(jobs.len()), "positions"), <[Regression; 2]>::default());
+            let work = |(): &mut (), (position, nodes)| compare_depths(&player, &position, nodes);
+            let order = Order::Listed { ahead: 8 * threads };
+            pool::run(vec![(); threads], jobs.into_iter(), order, &StopToken::default(), work, |found| {
+                for (comparison, deviation) in found? {
+                    fits[usize::from(comparison.reaches_end())].add(comparison.terms(), deviation);
+                }
+                progress.inc(1);
+                Ok(())
+            })?;
+            progress.finish_and_clear();
+            for (factors, fit) in sigma.0.iter_mut().zip(&fits) {
+                *factors = fit.solve().unwrap_or(*factors);
+            }
+            writeln!(io::stdout(), "size={size} midgame={:?} endgame={:?}", sigma.0[0], sigma.0[1])?;
+        }
+        files::write(&Target::new(weights, Contents::of_data(Network::FORMAT)), network.encode())
+    }
+
+    /// A midgame position and an endgame position, each with its nodes.
+    fn positions_of(&self, game: &Game, random: &mut fastrand::Rng) -> Vec<(Position, u64)> {
+        let (early, mut late): (Vec<_>, Vec<_>) =
+            game.positions(false).into_iter().partition(|position| position.empties() > *ENDGAME.end());
+        late.retain(|position| ENDGAME.contains(&position.empties()));
+        let draw =
+            |(positions, nodes)| Some((random.choice(positions).filter(|found: &Position| !found.must_pass())?, nodes));
+        [(early, self.nodes), (late, self.nodes.saturating_mul(10))].into_iter().filter_map(draw).collect()
+    }
+}
+
+/// Searches a position ever deeper, and gives the deviations that the differences between its scores suggest.
+fn compare_depths(player: &Player, position: &Position, nodes: u64) -> anyhow::Result<Vec<(Comparison, f64)>> {
+    let mut scores = vec![(0, player.evaluate(position))];
+    let mut note = |report: &Report| {
+        let line = report.best().filter(|line| !matches!(line.certainty, Certainty::Selective(_)));
+        scores.extend(line.map(|line| (line.depth, line.score.centidiscs() * DISC / 100)));
+    };
+    Analyst::new(player, 4)?
+        .with_context(Limits::nodes(nodes), &mut note, |player, context| player.analyze(position, 1, context));
+    let (area, empties) = (position.size().pow(2) as i32, position.empties() as u32);
+    // A wipe-out is so far from any estimate that one would outweigh all other positions.
+    scores.retain(|&(_, score)| score.abs() < area * DISC);
+    let mut found = Vec::new();
+    for (index, &(deep, deep_score)) in scores.iter().enumerate() {
+        // The search compares a depth with about its half or less.
+        for &(shallow, score) in scores[..index].iter().filter(|&&(shallow, _)| 2 * shallow <= deep + 1) {
+            let comparison = Comparison { area, empties, shallow, deep };
+            // The standard deviation of a normal distribution is this many mean deviations.
+            let deviation = f64::from((deep_score - score).abs()) * std::f64::consts::FRAC_PI_2.sqrt();
+            found.push((comparison, deviation));
+        }
+    }
+    Ok(found)
+}
+
+/// Linear least squares.
+#[derive(Default)]
+struct Regression {
+    /// The normal equations, each with its right-hand side last.
+    equations: [[f64; TERMS + 1]; TERMS],
+    count: usize,
+}
+
+impl Regression {
+    fn add(&mut self, terms: [i32; TERMS], value: f64) {
+        let terms = terms.map(|term| f64::from(term) / f64::from(TERM_ONE));
+        for (equation, factor) in self.equations.iter_mut().zip(terms) {
+            for (sum, term) in equation.iter_mut().zip(terms.into_iter().chain([value])) {
+                *sum += factor * term;
+            }
+        }
+        self.count += 1;
+    }
+
+    /// `None` when there is too little to go on.
+    fn solve(&self) -> Option<[i16; TERMS]> {
+        let mut equations = self.equations;
+        for pivot in 0..TERMS {
+            // A slight pull to zero settles the terms that the data leaves open.
+            equations[pivot][pivot] += 0.5;
+            let leading = equations[pivot].map(|sum| sum / equations[pivot][pivot]);
+            for equation in &mut equations {
+                *equation = std::array::from_fn(|term| equation[term] - equation[pivot] * leading[term]);
+            }
+            equations[pivot] = leading;
+        }
+        (self.count >= 10 * TERMS).then(|| equations.map(|equation| equation[TERMS].round() as i16))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Colour;
+
+    #[test]
+    fn a_wipe_out_is_left_out() {
+        let mut cells = [None; 100];
+        cells[44..48].copy_from_slice(&[Colour::Black, Colour::White, Colour::White, Colour::White].map(Some));
+        let position = Position::from_cells(10, &cells, Colour::Black).unwrap();
+        assert!(compare_depths(&Player::default(), &position, 1000).unwrap().is_empty());
+    }
+
+    #[test]
+    fn a_regression_recovers_its_factors() {
+        let (mut fit, mut random) = (Regression::default(), fastrand::Rng::with_seed(1));
+        let factors = [100, -40, 7, 0, 55];
+        assert_eq!(fit.solve(), None);
+        for _ in 0..5000 {
+            let terms: [i32; TERMS] = std::array::from_fn(|_| random.i32(0..1000));
+            let value: i32 = terms.iter().zip(factors).map(|(term, factor)| term * i32::from(factor)).sum();
+            fit.add(terms, f64::from(value) / f64::from(TERM_ONE));
+        }
+        assert_eq!(fit.solve(), Some(factors));
+    }
+}

@@ -1,0 +1,129 @@
+//! Self-play games as they are stored, and the training targets that follow from them.
+//!
+//! A game is its size in a byte and its number of plies in a `u16`, then for each ply a `u16` of
+//! its cell in reading order and its flags, and an `i16` of its score in 50ths of a disc.
+
+use std::path::PathBuf;
+
+use crate::app::train::batches::read_games;
+use crate::base::datafile::{DataError, Fields, Format};
+use crate::base::{Move, Point};
+use crate::reversi::Position;
+use crate::reversi::eval::layout::Family;
+
+pub const FORMAT: Format = Format { name: "reversi games", version: 1 };
+
+const PASS: u16 = 0x3ff;
+const STRAYS: u16 = 1 << 10;
+const EXACT: u16 = 1 << 11;
+const NO_SCORE: i16 = i16::MIN;
+const CENTIDISCS_PER_UNIT: i32 = 2;
+
+/// A move, and what is known of the position before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ply {
+    pub played: Move,
+    /// In hundredths of a disc, for the mover.
+    pub score: Option<i32>,
+    pub is_exact: bool,
+    /// The move was made for variety, so the result that follows is not this position's.
+    pub strays: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    pub size: usize,
+    /// Two words a ply, as in the file: a million games must fit in memory.
+    plies: Vec<(u16, i16)>,
+}
+
+impl Game {
+    pub fn new(size: usize) -> Game {
+        Game { size, plies: Vec::new() }
+    }
+
+    pub fn length(&self) -> usize {
+        self.plies.len()
+    }
+
+    pub fn push(&mut self, ply: Ply) {
+        let cell = ply.played.point().map_or(PASS, |point| point.index(self.size) as u16);
+        let flags = (STRAYS * u16::from(ply.strays)) | (EXACT * u16::from(ply.is_exact));
+        self.plies.push((cell | flags, ply.score.map_or(NO_SCORE, |score| (score / CENTIDISCS_PER_UNIT) as i16)));
+    }
+
+    fn plies(&self) -> impl DoubleEndedIterator<Item = Ply> {
+        self.plies.iter().map(|&(word, score)| Ply {
+            played: if word & PASS == PASS {
+                Move::Pass
+            } else {
+                Move::Place(Point::from_index((word & PASS).into(), self.size))
+            },
+            score: (score != NO_SCORE).then(|| i32::from(score) * CENTIDISCS_PER_UNIT),
+            is_exact: word & EXACT != 0,
+            strays: word & STRAYS != 0,
+        })
+    }
+
+    pub fn write(&self, bytes: &mut Vec<u8>) {
+        bytes.push(self.size as u8);
+        bytes.extend((self.plies.len() as u16).to_le_bytes());
+        bytes.extend(self.plies.iter().flat_map(|(word, score)| [word.to_le_bytes(), score.to_le_bytes()]).flatten());
+    }
+
+    fn read(fields: &mut Fields<'_>) -> Result<Game, DataError> {
+        let (size, length) = (usize::from(fields.u8()?), usize::from(fields.u16()?));
+        let plies = fields.bytes(4 * length)?.as_chunks().0.iter();
+        let plies = plies.map(|&[a, b, c, d]| (u16::from_le_bytes([a, b]), i16::from_le_bytes([c, d]))).collect();
+        let game = Game { size, plies };
+        if Position::new(size).is_ok() && game.positions(false).len() == length {
+            Ok(game)
+        } else {
+            Err(DataError::Damaged("it holds an illegal game"))
+        }
+    }
+
+    /// The position before each legal ply, perhaps mirrored in the long diagonal.
+    pub fn positions(&self, is_mirrored: bool) -> Vec<Position> {
+        let mut positions = Vec::with_capacity(self.plies.len());
+        let Ok(mut position) = Position::new(self.size) else { return positions };
+        for ply in self.plies() {
+            positions.push(position);
+            let mirrored = ply.played.point().filter(|_| is_mirrored).map(|point| Point::new(point.row, point.column));
+            if position.play(mirrored.map_or(ply.played, Move::Place)).is_err() {
+                positions.pop();
+                break;
+            }
+        }
+        positions
+    }
+
+    /// What to learn for each position, in discs. It blends the position's own score with the
+    /// later ones, which come from nearer the end; `foresight` is the later ones' share (TD(λ)).
+    pub fn targets(&self, foresight: f32) -> Vec<Option<f32>> {
+        // The next position's label, and how far that is above its own score.
+        let (mut label, mut surprise): (Option<f32>, Option<f32>) = (None, None);
+        let target = |ply: Ply| {
+            let own = ply.score.map(|score| score as f32 / 100.0);
+            let later = if ply.is_exact {
+                None
+            } else if ply.strays {
+                // One move changes a wide board little, so the surprises after it still tell.
+                own.zip(surprise).filter(|_| Family::of(self.size) == Family::Wide).map(|(own, next)| own - next)
+            } else {
+                label.map(|next| -next)
+            };
+            label = own.zip(later).map(|(own, later)| own * (1.0 - foresight) + later * foresight).or(own).or(later);
+            surprise = label.zip(own).map(|(label, own)| label - own);
+            // The search never asks for the score of a position without a move.
+            label.filter(|_| ply.played != Move::Pass)
+        };
+        let mut targets: Vec<_> = self.plies().rev().map(target).collect();
+        targets.reverse();
+        targets
+    }
+}
+
+pub fn read_files(paths: &[PathBuf], threads: usize) -> anyhow::Result<Vec<Game>> {
+    read_games(paths, FORMAT, threads, |fields, _| Game::read(fields))
+}

@@ -1,0 +1,150 @@
+use std::collections::HashSet;
+
+use super::searches::Bench;
+use super::{cells_of, played_to};
+use crate::base::datafile::Frame;
+use crate::base::{Colour, GameKind, Move, Point};
+use crate::reversi::book::{Book, BookIndex};
+use crate::reversi::eval::dimensions::Dimensions;
+use crate::reversi::eval::inputs::inputs_along;
+use crate::reversi::eval::layout::{Family, Layout};
+use crate::reversi::eval::network::Network;
+use crate::reversi::{Player, Position};
+use crate::search::{Certainty, Level, Limits, Score};
+use crate::simd::{CpuPath, Portable};
+
+fn turned(position: &Position, symmetry: u8) -> Position {
+    let size = position.size();
+    let cells: Vec<_> = Point::all(size).map(|point| position.cell(point.transformed(symmetry, size))).collect();
+    Position::from_cells(size, &cells, position.side()).unwrap()
+}
+
+#[test]
+fn every_size_has_a_network_that_values_a_corner_and_is_the_same_from_every_side() {
+    let (player, mut random) = (Player::default(), fastrand::Rng::with_seed(1));
+    for size in GameKind::Reversi.sizes() {
+        let mut gain = 0;
+        for _ in 0..20 {
+            let position = played_to(size, size * size / 2, &mut random);
+            for quarter_turns in [3, 5, 6] {
+                assert_eq!(player.evaluate(&turned(&position, quarter_turns)), player.evaluate(&position));
+            }
+            for (owner, sign) in [(position.side(), 1), (position.side().opponent(), -1)] {
+                let mut cells = cells_of(&position);
+                cells[0] = Some(owner);
+                gain += sign * player.evaluate(&Position::from_cells(size, &cells, position.side()).unwrap());
+            }
+        }
+        assert!(gain > 0, "size {size}");
+    }
+}
+
+#[test]
+fn features_kept_move_by_move_equal_fresh_ones() {
+    let (player, mut random) = (Player::default(), fastrand::Rng::with_seed(2));
+    for size in GameKind::Reversi.sizes() {
+        let (layout, network) = (Layout::new(size), player.data.network(Family::of(size)));
+        let next = |position: &Position| position.after(random.choice(position.legal_moves())?);
+        let positions: Vec<_> = std::iter::successors(Position::new(size).ok(), next).collect();
+        let inputs = |positions: &[Position]| inputs_along(&layout, positions, network.dimensions.has_move_maps);
+        for (position, kept) in positions.iter().zip(inputs(&positions)) {
+            assert_eq!(network.forward(Portable, &kept), network.forward(Portable, &inputs(&[*position])[0]));
+        }
+    }
+}
+
+#[test]
+fn any_weights_give_the_same_legal_move_on_every_kernel() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for (size, has_move_maps) in [(4, false), (6, false), (20, false), (12, true)] {
+        let dimensions = Dimensions { has_move_maps, ..Dimensions::original(Family::of(size)) };
+        let mut payload = Network::FORMAT.decode(&Network::blank(dimensions).encode().unwrap()[..]).unwrap();
+        random.fill(&mut payload[8..]);
+        let position = played_to(size, size * size * 2 / 3, &mut random);
+        let on = |cpu| {
+            let mut bench = Bench::new();
+            bench.settings.cpu = cpu;
+            bench
+                .player
+                .load(Frame::read_only(&Network::FORMAT.encode_unpacked(&payload).unwrap()[..]).unwrap())
+                .unwrap();
+            bench.run(Limits::nodes(20_000), |player, context| player.analyze(&position, 1, context)).lines
+        };
+        CpuPath::available().for_each(|cpu| assert_eq!(on(cpu), on(CpuPath::Portable), "{cpu}"));
+        assert!(position.legal_moves().contains(&on(CpuPath::Portable)[0].moves[0]));
+    }
+}
+
+#[test]
+fn the_8x8_book_varies_its_openings() {
+    let (player, mut random) = (Player::default(), fastrand::Rng::with_seed(4));
+    let book = player.data.book(8).unwrap();
+    let opening = |_| {
+        let next = |position: &Position| position.after(book.pick(position, &mut random)?.moves[0]);
+        Book::key(&std::iter::successors(Position::new(8).ok(), next).take(9).last().unwrap()).0
+    };
+    assert!((0..200).map(opening).collect::<HashSet<_>>().len() >= 4);
+}
+
+#[test]
+fn the_8x8_book_gives_away_under_half_a_disc_in_a_game() {
+    let (player, mut random) = (Player::default(), fastrand::Rng::with_seed(4));
+    let (book, mut lost) = (player.data.book(8).unwrap(), 0);
+    for _ in 0..200 {
+        let mut position = Position::new(8).unwrap();
+        while let Some(line) = book.pick(&position, &mut random) {
+            lost += book.lines(&position)[0].score.centidiscs() - line.score.centidiscs();
+            position.play(line.moves[0]).unwrap();
+        }
+    }
+    assert!(lost / 200 / 2 < 50, "{lost}");
+}
+
+/// Visits every position that Black can steer to, for as long as White answers from the book.
+fn check_white(
+    book: &BookIndex,
+    position: &Position,
+    random: &mut fastrand::Rng,
+    exits: &mut Vec<(Position, i32)>,
+    floor: i32,
+) {
+    if position.side() == Colour::Black || position.must_pass() {
+        let children = position.legal_moves().into_iter().filter_map(|played| position.after(played));
+        return children.for_each(|child| check_white(book, &child, random, exits, floor));
+    }
+    match book.pick(position, random) {
+        Some(line) => {
+            let (Score::Centidiscs(score), Certainty::Exact) = (line.score, line.certainty) else { panic!("{line:?}") };
+            assert!(score >= floor);
+            check_white(book, &position.after(line.moves[0]).unwrap(), random, exits, score);
+        }
+        None => exits.push((*position, floor)),
+    }
+}
+
+#[test]
+fn the_6x6_book_keeps_whites_win_until_the_solver_takes_over() {
+    let (mut bench, mut random, mut exits) = (Bench::new(), fastrand::Rng::with_seed(5), Vec::new());
+    check_white(bench.player.data.book(6).unwrap(), &Position::new(6).unwrap(), &mut random, &mut exits, 400);
+    exits.retain(|(position, _)| position.outcome().is_none());
+    assert!(exits.iter().all(|(position, _)| position.empties() <= 21));
+    for (position, floor) in random.choose_multiple(exits, 5) {
+        assert!(bench.solve(&position) * 100 >= floor);
+    }
+}
+
+#[test]
+fn a_high_level_beats_a_low_one_and_full_strength_beats_greedy() {
+    for (size, strong, weak) in
+        [(8, Level::Graded(7), Level::Graded(1)), (8, Level::Max, Level::Greedy), (14, Level::Max, Level::Greedy)]
+    {
+        let (mut bench, mut position) = (Bench::new(), Position::new(size).unwrap());
+        while position.outcome().is_none() {
+            bench.settings.level = if position.side() == Colour::White { strong } else { weak };
+            let played: Move =
+                bench.run(Limits::nodes(3000), |player, context| player.choose(&position, context)).lines[0].moves[0];
+            position.play(played).unwrap();
+        }
+        assert!(position.score() < 0, "{strong} against {weak} on {size}");
+    }
+}
