@@ -31,7 +31,7 @@ pub mod protocol;
 mod app;
 #[cfg(fuzzing)]
 pub mod fuzzing;
-#[cfg(target_family = "wasm")]
+#[cfg(all(target_family = "wasm", feature = "npm"))]
 mod wasm;
 
 #[cfg(feature = "cli")]

@@ -1,21 +1,21 @@
-//! The weights and books that come with the engine. A native build holds them. A WebAssembly module
-//! holds only their names and asks its host, so that a page downloads only what it uses.
+//! The weights and books that come with the engine. They are embedded, except in the npm package, whose
+//! module holds only their names and asks its host, so that a page downloads only what it uses.
 
 use std::borrow::Cow;
 
 #[derive(Clone, Copy)]
 pub struct BuiltIn {
-    #[cfg(not(target_family = "wasm"))]
+    #[cfg(not(all(target_family = "wasm", feature = "npm")))]
     pub(crate) bytes: &'static [u8],
-    #[cfg(target_family = "wasm")]
+    #[cfg(all(target_family = "wasm", feature = "npm"))]
     pub(crate) name: &'static str,
 }
 
 impl BuiltIn {
     pub fn bytes(self) -> Cow<'static, [u8]> {
-        #[cfg(not(target_family = "wasm"))]
+        #[cfg(not(all(target_family = "wasm", feature = "npm")))]
         return self.bytes.into();
-        #[cfg(target_family = "wasm")]
+        #[cfg(all(target_family = "wasm", feature = "npm"))]
         super::host::fetch(self.name).into()
     }
 }
@@ -24,9 +24,9 @@ impl BuiltIn {
 macro_rules! built_in {
     ($game:literal, $file:literal) => {
         $crate::system::BuiltIn {
-            #[cfg(not(target_family = "wasm"))]
+            #[cfg(not(all(target_family = "wasm", feature = "npm")))]
             bytes: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/", $game, "/data/", $file)),
-            #[cfg(target_family = "wasm")]
+            #[cfg(all(target_family = "wasm", feature = "npm"))]
             name: concat!($game, "-", $file),
         }
     };

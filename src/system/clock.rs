@@ -6,7 +6,10 @@ use std::time::Duration;
 #[cfg(not(target_family = "wasm"))]
 pub use std::time::Instant;
 
-#[cfg(target_family = "wasm")]
+#[cfg(all(target_family = "wasm", not(feature = "npm")))]
+pub use web_time::Instant;
+
+#[cfg(all(target_family = "wasm", feature = "npm"))]
 pub use super::host::Instant;
 
 #[derive(Clone, Debug, Default)]

@@ -4,7 +4,7 @@
 mod built_in;
 mod clock;
 pub mod files;
-#[cfg(target_family = "wasm")]
+#[cfg(all(target_family = "wasm", feature = "npm"))]
 pub mod host;
 pub mod memory;
 pub mod process;

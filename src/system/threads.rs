@@ -10,7 +10,7 @@ pub const STACK_BYTES: usize = 8 << 20;
 /// Lets input arrive during a search, where no other thread can read it.
 #[inline]
 pub fn let_input_in() {
-    #[cfg(target_family = "wasm")]
+    #[cfg(all(target_family = "wasm", feature = "npm"))]
     super::host::listen_if_due();
 }
 

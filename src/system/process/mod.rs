@@ -11,5 +11,11 @@ pub use unix::*;
 #[cfg(windows)]
 pub use windows::*;
 
-#[cfg(target_family = "wasm")]
+#[cfg(all(target_family = "wasm", feature = "npm"))]
 pub use super::host::cpu_time;
+
+/// WebAssembly has no way to read CPU time.
+#[cfg(all(target_family = "wasm", not(feature = "npm")))]
+pub fn cpu_time() -> Option<std::time::Duration> {
+    None
+}
