@@ -3,9 +3,8 @@
 //! A window is named by the bit of its first cell. It is live for a side while it holds no stone
 //! of the other. One stone changes four lines, each by a few bit operations.
 
-use super::Position;
 use super::cell::{CELLS, Cell, CellSet, Pair, STEPS, STRIDE, bits};
-use super::position::MAX_SIZE;
+use super::position::{MAX_SIZE, Position};
 use crate::base::{Colour, Point};
 use crate::search::Key;
 
@@ -20,13 +19,13 @@ impl LineId {
     #[inline(always)]
     pub fn through(cell: Cell, direction: usize) -> (LineId, usize) {
         let (row, column) = (cell.row(), cell.column());
-        let (number, place) = match direction {
+        let (number, offset) = match direction {
             0 => (row, column),
             1 => (column, row),
             2 => (column + MAX_SIZE - row, row),
             _ => (column + row, row),
         };
-        (LineId((direction * LINES_PER_DIRECTION + number) as u8), place)
+        (LineId((direction * LINES_PER_DIRECTION + number) as u8), offset)
     }
 
     pub const COUNT: usize = 4 * LINES_PER_DIRECTION;
@@ -47,32 +46,32 @@ impl LineId {
     }
 
     #[inline(always)]
-    pub fn cell(self, place: usize) -> Cell {
+    pub fn cell(self, offset: usize) -> Cell {
         /// For each line, the index that its first place would have, and its step.
-        static WALKS: [[u16; 2]; LineId::COUNT] = {
-            let (mut walks, mut id) = ([[0; 2]; LineId::COUNT], 0);
+        static ORIGINS_AND_STEPS: [[u16; 2]; LineId::COUNT] = {
+            let (mut table, mut id) = ([[0; 2]; LineId::COUNT], 0);
             while id < LineId::COUNT {
                 let (direction, number) = (id / LINES_PER_DIRECTION, id % LINES_PER_DIRECTION);
                 let start = (number * [STRIDE, 1, 1, 1][direction]).wrapping_sub([0, 0, MAX_SIZE, 0][direction]);
-                walks[id] = [start as u16, STEPS[direction] as u16];
+                table[id] = [start as u16, STEPS[direction] as u16];
                 id += 1;
             }
-            walks
+            table
         };
-        let [start, step] = WALKS[self.index()];
-        Cell(start.wrapping_add(place as u16 * step))
+        let [start, step] = ORIGINS_AND_STEPS[self.index()];
+        Cell(start.wrapping_add(offset as u16 * step))
     }
 }
 
 /// The windows that hold the cell at `place`.
 #[inline(always)]
-pub const fn covering(place: usize) -> u32 {
-    0x3f << place >> 5
+pub const fn covering(offset: usize) -> u32 {
+    0x3f << offset >> 5
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
-pub struct Line {
+pub struct LineState {
     /// For each side and each count from 0 to 5, its live windows with at least so many stones.
     windows: [[u32; 6]; 2],
     /// Two bits for each place, after five that are off the board: one for each side that could use it.
@@ -80,7 +79,7 @@ pub struct Line {
     pub empty: u32,
 }
 
-impl Line {
+impl LineState {
     /// The live windows of `side`, indexed by the least number of stones in them.
     #[inline(always)]
     pub fn windows(&self, side: Colour) -> &[u32; 6] {
@@ -116,8 +115,8 @@ impl LineSet {
 
 /// What a stone changed.
 #[derive(Clone, Copy, Default)]
-struct Overwritten {
-    lines: [Line; 4],
+struct UndoRecord {
+    lines: [LineState; 4],
     twos: [LineSet; 2],
     fours: [LineSet; 2],
 }
@@ -126,7 +125,7 @@ struct Overwritten {
 #[derive(Clone)]
 pub struct Board {
     size: usize,
-    lines: Box<[Line; LineId::COUNT]>,
+    lines: Box<[LineState; LineId::COUNT]>,
     /// The lines long enough for a window.
     long_lines: LineSet,
     /// For each side, the lines with a live window of at least two stones, and of at least four.
@@ -137,7 +136,7 @@ pub struct Board {
     /// The hash of each side's stones alone.
     own_keys: [u64; 2],
     stones: Vec<(Cell, Colour)>,
-    overwritten: Vec<Overwritten>,
+    undo_records: Vec<UndoRecord>,
 }
 
 impl Board {
@@ -145,7 +144,7 @@ impl Board {
         let size = position.size();
         let mut board = Board {
             size,
-            lines: Box::new([Line::default(); LineId::COUNT]),
+            lines: Box::new([LineState::default(); LineId::COUNT]),
             long_lines: LineSet::default(),
             twos: Default::default(),
             fours: Default::default(),
@@ -153,13 +152,13 @@ impl Board {
             key: random_key(2 * CELLS + size),
             own_keys: [0; 2],
             stones: Vec::with_capacity(64),
-            overwritten: Vec::with_capacity(64),
+            undo_records: Vec::with_capacity(64),
         };
         for cell in Point::all(size).map(Cell::from) {
             board.empty.insert(cell);
-            for (line, place) in (0..4).map(|direction| LineId::through(cell, direction)) {
-                board.lines[line.index()].empty |= 1 << place;
-                board.lines[line.index()].usable |= 3 << (2 * (place + 5));
+            for (line, offset) in (0..4).map(|direction| LineId::through(cell, direction)) {
+                board.lines[line.index()].empty |= 1 << offset;
+                board.lines[line.index()].usable |= 3 << (2 * (offset + 5));
             }
         }
         for (id, line) in (0..=u8::MAX).zip(board.lines.iter_mut()) {
@@ -198,13 +197,13 @@ impl Board {
     }
 
     #[inline(always)]
-    pub fn line(&self, id: LineId) -> &Line {
+    pub fn line(&self, id: LineId) -> &LineState {
         &self.lines[usize::from(id.0)]
     }
 
     /// Every line on which `side` has a live window of at least `stones`, and perhaps some more.
     #[inline(always)]
-    pub fn lines_with(&self, side: Colour, stones: usize) -> impl Iterator<Item = (LineId, &Line)> {
+    pub fn lines_with(&self, side: Colour, stones: usize) -> impl Iterator<Item = (LineId, &LineState)> {
         let set = match stones {
             0 | 1 => self.long_lines,
             2 | 3 => self.twos[side.index()],
@@ -217,18 +216,18 @@ impl Board {
     #[inline(always)]
     pub fn add_gaps(&self, side: Colour, stones: usize, cells: &mut CellSet) {
         for (id, line) in self.lines_with(side, stones) {
-            for place in bits(line.gaps(line.windows(side)[stones])) {
-                cells.insert(id.cell(place));
+            for offset in bits(line.gaps(line.windows(side)[stones])) {
+                cells.insert(id.cell(offset));
             }
         }
     }
 
     /// Adds the empty cells that share a window with `cell` in which `side` has at least `stones`.
     #[inline(always)]
-    pub fn add_gaps_round(&self, cell: Cell, side: Colour, stones: usize, cells: &mut CellSet) {
-        for (id, place) in (0..4).map(|direction| LineId::through(cell, direction)) {
+    pub fn add_gaps_around(&self, cell: Cell, side: Colour, stones: usize, cells: &mut CellSet) {
+        for (id, offset) in (0..4).map(|direction| LineId::through(cell, direction)) {
             let line = self.line(id);
-            bits(line.gaps(line.windows(side)[stones] & covering(place))).for_each(|gap| cells.insert(id.cell(gap)));
+            bits(line.gaps(line.windows(side)[stones] & covering(offset))).for_each(|gap| cells.insert(id.cell(gap)));
         }
     }
 
@@ -241,7 +240,7 @@ impl Board {
     /// The hash of the position in which `side` has so many stones to place.
     #[inline(always)]
     pub fn key(&self, side: Colour, stones: usize) -> Key {
-        let turn = KEYS[side.index()][STRIDE - stones];
+        let turn = ZOBRIST_KEYS[side.index()][STRIDE - stones];
         Key(self.key.0 ^ turn.0, self.key.1 ^ turn.1)
     }
 
@@ -249,7 +248,7 @@ impl Board {
     #[inline(always)]
     pub fn key_after(&self, turn: Pair, side: Colour) -> Key {
         let (key, [one, other]) =
-            (self.key(side.opponent(), 2), turn.ends().map(|cell| KEYS[side.index()][cell.index()]));
+            (self.key(side.opponent(), 2), turn.ends().map(|cell| ZOBRIST_KEYS[side.index()][cell.index()]));
         Key(key.0 ^ one.0 ^ other.0, key.1 ^ one.1 ^ other.1)
     }
 
@@ -261,22 +260,22 @@ impl Board {
     #[inline(always)]
     pub fn place(&mut self, cell: Cell, side: Colour) {
         debug_assert!(self.empty.contains(cell));
-        if self.overwritten.len() == self.stones.len() {
-            self.overwritten.push(Default::default());
+        if self.undo_records.len() == self.stones.len() {
+            self.undo_records.push(Default::default());
         }
-        let overwritten = &mut self.overwritten[self.stones.len()];
-        (overwritten.twos, overwritten.fours) = (self.twos, self.fours);
+        let record = &mut self.undo_records[self.stones.len()];
+        (record.twos, record.fours) = (self.twos, self.fours);
         let (own, other) = (side.index(), side.opponent().index());
         for direction in 0..4 {
-            let (id, place) = LineId::through(cell, direction);
+            let (id, offset) = LineId::through(cell, direction);
             let line = &mut self.lines[usize::from(id.0)];
-            overwritten.lines[direction] = *line;
-            let (touched, bit) = (covering(place), 1 << id.number());
+            record.lines[direction] = *line;
+            let (touched, bit) = (covering(offset), 1 << id.number());
             let (mine, theirs) = (line.windows[own], line.windows[other]);
             line.windows[own] = std::array::from_fn(|count| mine[count] | mine[count.saturating_sub(1)] & touched);
             line.windows[other] = std::array::from_fn(|count| theirs[count] & !touched);
-            line.usable &= !(1 << (2 * (place + 5) + other));
-            line.empty &= !(1 << place);
+            line.usable &= !(1 << (2 * (offset + 5) + other));
+            line.empty &= !(1 << offset);
             let bit_if = |condition: bool| if condition { bit } else { 0 };
             self.twos[own].0[direction] |= bit_if(mine[1] & touched != 0);
             self.fours[own].0[direction] |= bit_if(mine[3] & touched != 0);
@@ -292,11 +291,11 @@ impl Board {
     #[inline(always)]
     pub fn undo(&mut self) {
         let Some((cell, side)) = self.stones.pop() else { return };
-        let overwritten = &self.overwritten[self.stones.len()];
-        (self.twos, self.fours) = (overwritten.twos, overwritten.fours);
+        let record = &self.undo_records[self.stones.len()];
+        (self.twos, self.fours) = (record.twos, record.fours);
         for direction in 0..4 {
             let (id, _) = LineId::through(cell, direction);
-            self.lines[usize::from(id.0)] = overwritten.lines[direction];
+            self.lines[usize::from(id.0)] = record.lines[direction];
         }
         self.empty.insert(cell);
         self.toggle_key(cell, side);
@@ -323,14 +322,14 @@ impl Board {
 
     #[inline(always)]
     fn toggle_key(&mut self, cell: Cell, side: Colour) {
-        let key = KEYS[side.index()][cell.index()];
+        let key = ZOBRIST_KEYS[side.index()][cell.index()];
         self.key = Key(self.key.0 ^ key.0, self.key.1 ^ key.1);
         self.own_keys[side.index()] ^= key.0;
     }
 }
 
 /// A key for each side and cell. Those of the unused columns stand for the turn.
-static KEYS: [[Key; CELLS]; 2] = {
+static ZOBRIST_KEYS: [[Key; CELLS]; 2] = {
     let mut keys = [[Key(0, 0); CELLS]; 2];
     let mut index = 0;
     while index < 2 * CELLS {
@@ -341,11 +340,11 @@ static KEYS: [[Key; CELLS]; 2] = {
 };
 
 const fn random_key(index: usize) -> Key {
-    Key(mix(2 * index as u64), mix(2 * index as u64 + 1))
+    Key(splitmix64(2 * index as u64), splitmix64(2 * index as u64 + 1))
 }
 
 /// The SplitMix64 generator's output at `index`.
-pub const fn mix(index: u64) -> u64 {
+pub const fn splitmix64(index: u64) -> u64 {
     let x = index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -5,9 +5,9 @@
 
 use std::sync::OnceLock;
 
-use super::Position;
-use super::board::mix;
+use super::board::splitmix64;
 use super::cell::{Cell, Pair};
+use super::position::Position;
 use crate::base::Point;
 use crate::base::datafile::{DataError, Fields, Format, Frame, try_push};
 use crate::search::random::choice;
@@ -20,7 +20,7 @@ const MIN_SIZE: usize = 15;
 type Offset = [i8; 2];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Choice {
+struct BookTurn {
     stones: [Offset; 2],
     points: i16,
 }
@@ -28,7 +28,7 @@ struct Choice {
 /// The file is a series of choices: the position's key as a little-endian `u64`, two stones as four
 /// `i8`s, and the points as an `i16`. Here too they are sorted by key.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Book(Vec<(u64, Choice)>);
+pub struct Book(Vec<(u64, BookTurn)>);
 
 impl Book {
     pub fn built_in() -> &'static Book {
@@ -42,7 +42,7 @@ impl Book {
         while !fields.is_empty() {
             let key = fields.u64()?;
             let stones = [fields.array()?, fields.array()?].map(|offset: [u8; 2]| offset.map(u8::cast_signed));
-            try_push(&mut book.0, (key, Choice { stones, points: fields.i16()? }))?;
+            try_push(&mut book.0, (key, BookTurn { stones, points: fields.i16()? }))?;
         }
         // A stable sort would allocate, and an unstable one could change which turn a seed picks.
         if !book.0.is_sorted_by_key(|&(key, _)| key) {
@@ -70,11 +70,11 @@ impl Book {
         let (key, size) = (Book::key(position), position.size());
         let symmetry = keys(position).iter().position(|&image| image == key).unwrap_or_default();
         let stones = turn.ends().map(|cell| transformed(offset(cell.point(), size), symmetry));
-        self.0.insert(self.0.partition_point(|entry| entry.0 <= key), (key, Choice { stones, points }));
+        self.0.insert(self.0.partition_point(|entry| entry.0 <= key), (key, BookTurn { stones, points }));
     }
 
     /// The book's choices here, and the symmetries by which they fit.
-    fn find(&self, position: &Position) -> Option<(Vec<&Choice>, Vec<usize>)> {
+    fn find(&self, position: &Position) -> Option<(Vec<&BookTurn>, Vec<usize>)> {
         if position.size() < MIN_SIZE || position.stones_left() != 2 {
             return None;
         }
@@ -88,14 +88,14 @@ impl Book {
     /// One of the book's turns, in any of the ways that it fits, with its points.
     pub fn choose(&self, position: &Position, random: &mut fastrand::Rng) -> Option<(Pair, i32)> {
         let (choices, symmetries) = self.find(position)?;
-        choice(random, choices)?.placed(position, choice(random, symmetries)?)
+        choice(random, choices)?.on_board(position, choice(random, symmetries)?)
     }
 
     /// All of them, best first.
     pub fn turns(&self, position: &Position) -> Vec<(Pair, i32)> {
         let (choices, symmetries) = self.find(position).unwrap_or_default();
-        let images = |choice: &Choice| -> Vec<_> {
-            symmetries.iter().filter_map(|&symmetry| choice.placed(position, symmetry)).collect()
+        let images = |choice: &BookTurn| -> Vec<_> {
+            symmetries.iter().filter_map(|&symmetry| choice.on_board(position, symmetry)).collect()
         };
         let mut turns: Vec<_> = choices.into_iter().flat_map(images).collect();
         turns.sort_by_key(|&(turn, points)| (turn, -points));
@@ -105,8 +105,8 @@ impl Book {
     }
 }
 
-impl Choice {
-    fn placed(&self, position: &Position, symmetry: usize) -> Option<(Pair, i32)> {
+impl BookTurn {
+    fn on_board(&self, position: &Position, symmetry: usize) -> Option<(Pair, i32)> {
         let size = position.size();
         let [first, second] = self.stones.map(|stone| {
             let mut empties = Point::all(size).filter(|&point| position.cell(point).is_none());
@@ -134,7 +134,7 @@ fn keys(position: &Position) -> [u64; 8] {
         let Some(owner) = position.cell(point) else { continue };
         for (symmetry, key) in keys.iter_mut().enumerate() {
             let [across, down] = transformed(offset(point, position.size()), symmetry).map(i8::cast_unsigned);
-            *key ^= mix(u32::from_le_bytes([across, down, u8::from(owner == position.side()), 0]).into());
+            *key ^= splitmix64(u32::from_le_bytes([across, down, u8::from(owner == position.side()), 0]).into());
         }
     }
     keys

@@ -2,9 +2,8 @@
 
 use std::ops::{BitAnd, BitOr};
 
-use crate::base::{Move, Point};
-
 use super::position::MAX_SIZE;
+use crate::base::{Move, Point};
 
 /// The distance between rows. A power of two makes rows and columns cheap to find.
 pub const STRIDE: usize = 32;

@@ -13,7 +13,7 @@ const ONE: u32 = 2700;
 /// By the stones in a window, rounded up.
 const WEIGHTS: [u32; 6] = [100, 174, 300, 520, 900, 1559];
 
-fn weigh(windows: &[u32; 6], among: u32) -> u32 {
+fn potential(windows: &[u32; 6], among: u32) -> u32 {
     let mut below = 0;
     let step = |(windows, weight): (&u32, u32)| {
         (windows & among).count_ones() * (weight - std::mem::replace(&mut below, weight))
@@ -22,29 +22,29 @@ fn weigh(windows: &[u32; 6], among: u32) -> u32 {
 }
 
 #[inline]
-fn weighs_at_least(board: &Board, side: Colour, limit: u32) -> bool {
+fn potential_reaches(board: &Board, side: Colour, limit: u32) -> bool {
     let mut sum = 0;
     board.lines_with(side, 0).map(|(_, line)| line.windows(side)).filter(|windows| windows[0] != 0).any(|windows| {
-        sum += if windows[1] == 0 { windows[0].count_ones() * WEIGHTS[0] } else { weigh(windows, u32::MAX) };
+        sum += if windows[1] == 0 { windows[0].count_ones() * WEIGHTS[0] } else { potential(windows, u32::MAX) };
         sum >= limit
     })
 }
 
 /// Whether the mover, at the start of its turn, and its opponent might still win.
 #[inline]
-pub fn chances(board: &Board, mover: Colour) -> [bool; 2] {
-    [weighs_at_least(board, mover, ONE / 3), weighs_at_least(board, mover.opponent(), ONE)]
+pub fn can_win(board: &Board, mover: Colour) -> [bool; 2] {
+    [potential_reaches(board, mover, ONE / 3), potential_reaches(board, mover.opponent(), ONE)]
 }
 
 /// A turn that holds the draw, if it is proved that the mover has no better.
 pub fn drawing_turn(board: &mut Board, mover: Colour, stones: usize, random: &mut fastrand::Rng) -> Option<Pair> {
-    if chances(board, mover)[0] {
+    if can_win(board, mover)[0] {
         return None;
     }
     // The first still sets a careless opponent problems.
     [greedy::turn(board, mover, stones, random), safest_turn(board, mover, stones)].into_iter().find(|&turn| {
         board.place_turn(turn, mover);
-        let is_safe = !chances(board, mover.opponent())[0];
+        let is_safe = !can_win(board, mover.opponent())[0];
         board.undo_turn(turn);
         is_safe
     })
@@ -55,7 +55,7 @@ pub fn safest_turn(board: &mut Board, mover: Colour, stones: usize) -> Pair {
     let heaviest = |board: &Board| {
         let weight = |&cell: &Cell| -> u32 {
             let lines = (0..4).map(|direction| LineId::through(cell, direction));
-            lines.map(|(id, place)| weigh(board.line(id).windows(mover.opponent()), covering(place))).sum()
+            lines.map(|(id, offset)| potential(board.line(id).windows(mover.opponent()), covering(offset))).sum()
         };
         board.empty().iter().max_by_key(weight).unwrap_or_default()
     };

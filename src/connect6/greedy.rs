@@ -12,11 +12,11 @@ const WORTH: [i32; 6] = [0, 1, 6, 16, 24, 26];
 /// By how much a stone on `cell` shifts the worth of all windows towards `side`.
 fn gain(board: &Board, cell: Cell, side: Colour) -> i32 {
     let mut gain = 0;
-    for (id, place) in (0..4).map(|direction| LineId::through(cell, direction)) {
+    for (id, offset) in (0..4).map(|direction| LineId::through(cell, direction)) {
         for (owner, weights) in [(side, GAINS), (side.opponent(), WORTH)] {
             let mut below = 0;
             for (windows, weight) in board.line(id).windows(owner).iter().zip(weights) {
-                let windows = windows & covering(place);
+                let windows = windows & covering(offset);
                 if windows == 0 {
                     break;
                 }

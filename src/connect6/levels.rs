@@ -3,9 +3,10 @@
 use super::board::Board;
 use super::cell::{Cell, Pair};
 use super::eval::weights::Weights;
-use super::eval::{Evaluator, chance};
-use super::shortlist::MAX_WIDTH;
-use super::{Position, greedy};
+use super::eval::{Evaluator, probability};
+use super::greedy;
+use super::position::Position;
+use super::top_k::MAX_WIDTH;
 use crate::base::Colour;
 use crate::search::Level;
 use crate::search::random::shuffle;
@@ -18,32 +19,32 @@ const NODES: [u64; 6] = [64, 256, 768, 2560, 9600, 38_400];
 
 /// A way to choose a turn without a search.
 #[derive(Clone, Copy)]
-pub enum Habit {
+pub enum Heuristic {
     Random,
     Greedy,
     /// Wins if it can, else blocks, else draws stones at this temperature.
-    Intuitive(i32),
+    SamplePolicy(i32),
 }
 
-pub enum Style {
-    Instant(Habit),
+pub enum Strategy {
+    Instant(Heuristic),
     Search { nodes: u64 },
 }
 
-impl Style {
-    pub fn of(level: Level, position: &Position) -> Style {
+impl Strategy {
+    pub fn of(level: Level, position: &Position) -> Strategy {
         match level {
-            Level::Random => Style::Instant(Habit::Random),
-            Level::Greedy => Style::Instant(Habit::Greedy),
+            Level::Random => Strategy::Instant(Heuristic::Random),
+            Level::Greedy => Strategy::Instant(Heuristic::Greedy),
             Level::Graded(grade @ ..=4) => {
-                Style::Instant(Habit::Intuitive(TEMPERATURES[usize::from(grade.max(1) - 1)]))
+                Strategy::Instant(Heuristic::SamplePolicy(TEMPERATURES[usize::from(grade.max(1) - 1)]))
             }
             // A search would open every game alike.
             Level::Graded(_) if position.count(Colour::White) == 0 && position.count(Colour::Black) == 1 => {
-                Style::Instant(Habit::Intuitive(TEMPERATURES[3]))
+                Strategy::Instant(Heuristic::SamplePolicy(TEMPERATURES[3]))
             }
-            Level::Graded(grade) => Style::Search { nodes: NODES[usize::from(grade.min(10) - 5)] },
-            Level::Max => Style::Search { nodes: u64::MAX },
+            Level::Graded(grade) => Strategy::Search { nodes: NODES[usize::from(grade.min(10) - 5)] },
+            Level::Max => Strategy::Search { nodes: u64::MAX },
         }
     }
 }
@@ -51,29 +52,31 @@ impl Style {
 /// The turn, and the position's worth if the habit has a view on it.
 pub fn instant_turn(
     position: &Position,
-    habit: Habit,
+    heuristic: Heuristic,
     weights: Option<&Weights>,
     cpu: CpuPath,
     random: &mut fastrand::Rng,
 ) -> (Pair, i32) {
     let (board, side, stones) = (&mut Board::new(position), position.side(), position.stones_left());
-    match habit {
-        Habit::Random => (random_turn(board, side, stones, random), 0),
-        Habit::Intuitive(temperature) if !board.stones().is_empty() && board.winning_turn(side, stones).is_none() => {
+    match heuristic {
+        Heuristic::Random => (random_turn(board, side, stones, random), 0),
+        Heuristic::SamplePolicy(temperature)
+            if !board.stones().is_empty() && board.winning_turn(side, stones).is_none() =>
+        {
             let mut evaluator = Evaluator::new(weights.unwrap_or_else(|| Weights::built_in()), cpu);
-            let mut draw = |board: &Board, stones| {
+            let mut sample = |board: &Board, stones| {
                 let ranked = evaluator.rank(board, side, stones, &board.urgent_cells(side), MAX_WIDTH).items;
-                draw_cell(&ranked, temperature, random)
+                sample_cell(&ranked, temperature, random)
             };
-            let first = draw(board, stones);
+            let first = sample(board, stones);
             board.place(first, side);
-            let second = if stones == 2 { draw(board, 1) } else { first };
+            let second = if stones == 2 { sample(board, 1) } else { first };
             board.undo();
             let turn = Pair::new(first, second);
             board.place_turn(turn, side);
             (turn, -evaluator.value(board, side.opponent()))
         }
-        Habit::Greedy | Habit::Intuitive(_) => (greedy::turn(board, side, stones, random), 0),
+        Heuristic::Greedy | Heuristic::SamplePolicy(_) => (greedy::turn(board, side, stones, random), 0),
     }
 }
 
@@ -85,9 +88,10 @@ fn random_turn(board: &Board, side: Colour, stones: usize, random: &mut fastrand
     board.threats(side).find(|gaps| gaps.len() == 1 && turn.contains(gaps.ends()[0])).unwrap_or(turn)
 }
 
-fn draw_cell(ranked: &[(i32, Cell)], temperature: i32, random: &mut fastrand::Rng) -> Cell {
-    let weight = |cost: i32| chance((cost - ranked[0].0) * 10 / temperature);
-    let mut ticket = random.u32(..ranked.iter().map(|&(cost, _)| weight(cost)).sum::<u32>());
-    let is_drawn = |&&(cost, _): &&(i32, Cell)| ticket.checked_sub(weight(cost)).map(|rest| ticket = rest).is_none();
-    ranked.iter().find(is_drawn).unwrap_or(&ranked[0]).1
+fn sample_cell(ranked: &[(i32, Cell)], temperature: i32, random: &mut fastrand::Rng) -> Cell {
+    let weight = |cost: i32| probability((cost - ranked[0].0) * 10 / temperature);
+    let mut remaining = random.u32(..ranked.iter().map(|&(cost, _)| weight(cost)).sum::<u32>());
+    let is_chosen =
+        |&&(cost, _): &&(i32, Cell)| remaining.checked_sub(weight(cost)).map(|rest| remaining = rest).is_none();
+    ranked.iter().find(is_chosen).unwrap_or(&ranked[0]).1
 }

@@ -7,22 +7,22 @@ mod draw;
 mod eval;
 mod greedy;
 mod levels;
-mod meter;
+mod mcts;
+mod node_counter;
 mod perft;
 mod player;
 mod position;
-mod proof;
-mod search;
-mod shortlist;
 #[cfg(test)]
 mod tests;
+mod threat_search;
 mod threats;
+mod top_k;
 mod tuning;
 
+pub use mcts::NoProof;
 pub use perft::perft;
 pub use player::Player;
 pub use position::Position;
-pub use search::NoProof;
 pub use threats::{Threat, threats};
 pub use tuning::Tuning;
 
@@ -34,5 +34,5 @@ pub mod learning {
     #[cfg(test)]
     pub use super::eval::Evaluator;
     pub use super::eval::{inputs, pattern, situation, upgrade, weights};
-    pub use super::search::Ranked;
+    pub use super::mcts::Ranked;
 }

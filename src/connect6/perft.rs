@@ -1,8 +1,8 @@
 //! Counts the leaves of the game tree, to check and to time the search's board.
 
-use super::Position;
 use super::board::Board;
 use super::cell::CellSet;
+use super::position::Position;
 use crate::base::Colour;
 use crate::search::TimeManager;
 use crate::simd::{CpuPath, Simd, vectorised, with_simd};

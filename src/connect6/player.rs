@@ -3,10 +3,11 @@
 use super::book::{BOOK, Book};
 use super::eval::pattern::Catalogue;
 use super::eval::weights::{WEIGHTS, Weights};
-use super::levels::{self, Style};
-use super::proof::{Killers, Memory};
-use super::search::{self, Graph, NoProof, Purpose, Ranked, Sieges, Step, Task, plain_line};
-use super::{Position, Tuning};
+use super::levels::{self, Strategy};
+use super::mcts::{self, Graph, NoProof, ProofReplays, ProofStone, Purpose, Ranked, SearchTask, estimated_line};
+use super::position::Position;
+use super::threat_search::{KillerMoves, ThreatTables};
+use super::tuning::Tuning;
 use crate::base::Colour;
 use crate::base::datafile::{DataError, Frame};
 use crate::search::{Context, Level, Line, Report, Score};
@@ -22,7 +23,7 @@ pub struct Player {
     book: Option<Book>,
     pub tuning: Tuning,
     /// What earlier searches have found.
-    data: Option<(Graph, Killers, Sieges)>,
+    data: Option<(Graph, KillerMoves, ProofReplays)>,
 }
 
 impl Player {
@@ -50,29 +51,29 @@ impl Player {
 
     pub fn choose(&mut self, position: &Position, context: &mut Context<'_>) -> Report {
         let settings = context.settings;
-        let nodes = match Style::of(settings.level, position) {
-            Style::Search { nodes } => nodes,
-            Style::Instant(habit) => {
+        let nodes = match Strategy::of(settings.level, position) {
+            Strategy::Search { nodes } => nodes,
+            Strategy::Instant(heuristic) => {
                 let weights = self.weights.as_deref();
-                let (turn, points) = levels::instant_turn(position, habit, weights, settings.cpu, context.random);
-                let lines = vec![plain_line(&[turn], Score::Points(points), 1)];
+                let (turn, points) = levels::instant_turn(position, heuristic, weights, settings.cpu, context.random);
+                let lines = vec![estimated_line(&[turn], Score::Points(points), 1)];
                 return Report { lines, nodes: 1, elapsed: context.time_manager.elapsed() };
             }
         };
         let book = settings.book.then(|| self.book());
         if let Some((turn, points)) = book.and_then(|book| book.choose(position, context.random)) {
-            let lines = vec![plain_line(&[turn], Score::Points(points), 1)];
+            let lines = vec![estimated_line(&[turn], Score::Points(points), 1)];
             return Report { lines, nodes: 0, elapsed: context.time_manager.elapsed() };
         }
         // More threads would make a graded level stronger.
         let threads = if settings.level == Level::Max { settings.threads } else { 1 };
-        let task = Task { nodes, threads, ..self.task(Purpose::Play, context) };
-        search::run(position, task, context)
+        let task = SearchTask { nodes, threads, ..self.task(Purpose::Play, context) };
+        mcts::run(position, task, context)
     }
 
     /// What the searches of a position have made of its turns.
     pub fn ranking(&self, position: &Position) -> Vec<Ranked> {
-        self.data.as_ref().map(|(graph, ..)| search::ranking(graph, position, &self.tuning)).unwrap_or_default()
+        self.data.as_ref().map(|(graph, ..)| mcts::ranking(graph, position, &self.tuning)).unwrap_or_default()
     }
 
     fn book(&self) -> &Book {
@@ -80,21 +81,21 @@ impl Player {
     }
 
     pub fn book_lines(&self, position: &Position) -> Vec<Line> {
-        let line = |(turn, points)| plain_line(&[turn], Score::Points(points), 1);
+        let line = |(turn, points)| estimated_line(&[turn], Score::Points(points), 1);
         self.book().turns(position).into_iter().map(line).collect()
     }
 
     pub fn analyze(&mut self, position: &Position, lines: usize, context: &mut Context<'_>) -> Report {
-        search::run(position, self.task(Purpose::Analysis(lines), context), context)
+        mcts::run(position, self.task(Purpose::Analysis(lines), context), context)
     }
 
     pub fn solve(&mut self, position: &Position, context: &mut Context<'_>) -> Report {
-        search::run(position, self.task(Purpose::Proof, context), context)
+        mcts::run(position, self.task(Purpose::Proof, context), context)
     }
 
     /// Makes the next search prove its win, rather than take it over from an earlier turn.
     pub fn forget_sieges(&mut self) {
-        self.data.iter_mut().for_each(|(.., sieges)| *sieges = Sieges::default());
+        self.data.iter_mut().for_each(|(.., replays)| *replays = ProofReplays::default());
     }
 
     /// The proof that a search has just found itself, of a win for that side within so many turns.
@@ -103,18 +104,18 @@ impl Player {
         position: &Position,
         claim: (Colour, u8),
         context: &Context<'_>,
-    ) -> Result<Vec<Step>, NoProof> {
-        search::proof_tree(position, claim, self.task(Purpose::Proof, context), context)
+    ) -> Result<Vec<ProofStone>, NoProof> {
+        mcts::proof_tree(position, claim, self.task(Purpose::Proof, context), context)
     }
 
-    fn task<'a, 'c: 'a>(&'a mut self, purpose: Purpose, context: &Context<'c>) -> Task<'a> {
-        let ((graph, killers, sieges), hash) = (self.data.get_or_insert_default(), context.settings.hash_mib);
+    fn task<'a, 'c: 'a>(&'a mut self, purpose: Purpose, context: &Context<'c>) -> SearchTask<'a> {
+        let ((graph, killers, replays), hash) = (self.data.get_or_insert_default(), context.settings.hash_mib);
         graph.next_search(hash / 2 + hash.clamp(1, EXTRA_MIB));
-        Task {
+        SearchTask {
             weights: self.weights.as_deref().unwrap_or_else(|| Weights::built_in()),
             graph,
-            memory: Memory { table: context.table, killers },
-            sieges,
+            tables: ThreatTables { table: context.table, killers },
+            replays,
             tuning: if purpose == Purpose::Proof { Tuning::FOR_PROOF } else { self.tuning },
             purpose,
             threads: context.settings.threads,

@@ -4,9 +4,9 @@ use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
 
-use super::Position;
 use super::board::{Board, LineId, covering};
 use super::cell::{Cell, CellSet, Pair, bits};
+use super::position::Position;
 use crate::base::{Colour, Point};
 
 /// A six-cell window that its owner can complete in one turn.
@@ -37,14 +37,14 @@ pub fn threats(position: &Position) -> Vec<Threat> {
 
 /// The ways to block every threat of one side. With neither kind, the threats win.
 #[derive(Clone, Debug, Default)]
-pub struct Blocks {
+pub struct BlockingMoves {
     /// The stones that do it alone.
     pub singles: ArrayVec<Cell, 2>,
     /// The pairs that do it where neither stone would alone.
     pub pairs: ArrayVec<Pair, 4>,
 }
 
-impl Blocks {
+impl BlockingMoves {
     /// The fewest stones that block, where 3 stands for any more than a turn has.
     pub fn stones_needed(&self) -> usize {
         match (self.singles.is_empty(), self.pairs.is_empty()) {
@@ -74,13 +74,13 @@ impl Board {
 
     /// How to block the threats of `side`, if it has any.
     #[inline]
-    pub fn blocks(&self, side: Colour) -> Option<Blocks> {
+    pub fn blocks(&self, side: Colour) -> Option<BlockingMoves> {
         self.has_threat(side).then(|| self.find_blocks(side))
     }
 
     /// The same, where it has some.
     #[inline(always)]
-    pub fn find_blocks(&self, side: Colour) -> Blocks {
+    pub fn find_blocks(&self, side: Colour) -> BlockingMoves {
         /// What stands for the cells that are left: any at all, or none.
         const ANY: Cell = Cell(u16::MAX);
         const NONE: Cell = Cell(u16::MAX - 1);
@@ -100,7 +100,7 @@ impl Board {
                 }
             }
         }
-        let (mut blocks, options) = (Blocks::default(), if firsts[0] == firsts[1] { 1 } else { 2 });
+        let (mut blocks, options) = (BlockingMoves::default(), if firsts[0] == firsts[1] { 1 } else { 2 });
         for option in 0..options {
             if commons[option][0] == ANY {
                 blocks.singles.push(firsts[option]);

@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::Key;
+use super::transposition_table::Key;
 
 const SLOTS: usize = 4096;
 
@@ -19,18 +19,18 @@ impl BusyTable {
     }
 
     /// Marks the position until the result is dropped, unless it is marked already.
-    pub fn enter(&self, key: Key) -> Option<Mark<'_>> {
+    pub fn enter(&self, key: Key) -> Option<BusyGuard<'_>> {
         let slot = &self.0[key.1 as usize % SLOTS];
-        (slot.swap(key.0, Relaxed) != key.0).then(|| Mark { slot, key: key.0 })
+        (slot.swap(key.0, Relaxed) != key.0).then(|| BusyGuard { slot, key: key.0 })
     }
 }
 
-pub struct Mark<'a> {
+pub struct BusyGuard<'a> {
     slot: &'a AtomicU64,
     key: u64,
 }
 
-impl Drop for Mark<'_> {
+impl Drop for BusyGuard<'_> {
     fn drop(&mut self) {
         // If another position has taken the slot, its mark stays.
         self.slot.compare_exchange(self.key, 0, Relaxed, Relaxed).ok();

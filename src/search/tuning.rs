@@ -16,8 +16,8 @@ macro_rules! constants {
 
         #[cfg(feature = "cli")]
         impl $crate::search::tuning::Tunable for Tuning {
-            fn constants(&mut self) -> Vec<$crate::search::tuning::Constant<'_>> {
-                vec![$($crate::search::tuning::Constant {
+            fn constants(&mut self) -> Vec<$crate::search::tuning::TunableConstant<'_>> {
+                vec![$($crate::search::tuning::TunableConstant {
                     name: stringify!($name),
                     value: &mut self.$name,
                     range: $range,
@@ -31,11 +31,11 @@ pub(crate) use constants;
 
 #[cfg(feature = "cli")]
 pub trait Tunable: Copy + Sync {
-    fn constants(&mut self) -> Vec<Constant<'_>>;
+    fn constants(&mut self) -> Vec<TunableConstant<'_>>;
 }
 
 #[cfg(feature = "cli")]
-pub struct Constant<'a> {
+pub struct TunableConstant<'a> {
     pub name: &'static str,
     pub value: &'a mut i32,
     pub range: std::ops::RangeInclusive<i32>,

@@ -1,6 +1,6 @@
 //! Helper threads for one search.
 
-use super::TimeManager;
+use super::time_manager::TimeManager;
 use crate::system::threads;
 
 /// Runs `main` here and `helper(1)` to `helper(threads - 1)` beside it. When `main` returns, the

@@ -19,7 +19,7 @@ pub struct Change {
 
 /// A cell of a line, and the family of its pattern along the line.
 #[derive(Clone, Copy)]
-pub struct Member {
+pub struct LineCell {
     pub cell: Cell,
     pub family: Row,
 }
@@ -33,7 +33,7 @@ pub struct Inputs {
     numbers: Box<[[[u16; 2]; 4]; SLOTS]>,
     counts: [u8; SLOTS],
     /// For each line and side, the places that have a pattern.
-    places: Box<[[u32; 2]; LineId::COUNT]>,
+    offsets: Box<[[u32; 2]; LineId::COUNT]>,
 }
 
 /// One stone changes no more patterns than this.
@@ -48,7 +48,7 @@ impl Default for Inputs {
             stones: Vec::new(),
             numbers: Box::new([Default::default(); SLOTS]),
             counts: [0; SLOTS],
-            places: Box::new([[0; 2]; LineId::COUNT]),
+            offsets: Box::new([[0; 2]; LineId::COUNT]),
         }
     }
 }
@@ -65,7 +65,7 @@ impl Inputs {
         for (these, those) in [(old, new), (new, old)] {
             for stone in these {
                 if !those.contains(stone) {
-                    count += self.look_round(board, stone.0, mover, &mut changes[count..]);
+                    count += self.update_around(board, stone.0, mover, &mut changes[count..]);
                 }
             }
         }
@@ -76,22 +76,22 @@ impl Inputs {
     }
 
     #[inline(always)]
-    fn look_round(&mut self, board: &Board, stone: Cell, mover: Colour, changes: &mut [Change]) -> usize {
+    fn update_around(&mut self, board: &Board, stone: Cell, mover: Colour, changes: &mut [Change]) -> usize {
         let (mut count, changes, catalogue) = (0, &mut changes[..MAX_CHANGES], self.catalogue);
         for (direction, step) in STEPS.into_iter().enumerate() {
             let (id, centre) = LineId::through(stone, direction);
-            let (line, reach, places) =
-                (*board.line(id), (0x7ff_u64 << centre >> 5) as u32, &mut self.places[id.index()]);
+            let (line, reach, offsets) =
+                (*board.line(id), (0x7ff_u64 << centre >> 5) as u32, &mut self.offsets[id.index()]);
             let (start, mut stale) = (stone.index().wrapping_sub(centre * step), 0);
             for side in Colour::BOTH {
-                let (old, new) = (places[side.index()], line.gaps(line.windows(side)[1]) & reach);
+                let (old, new) = (offsets[side.index()], line.gaps(line.windows(side)[1]) & reach);
                 stale |= u64::from(old & reach | new) << (32 * side.index());
-                places[side.index()] = old & !reach | new;
+                offsets[side.index()] = old & !reach | new;
             }
             for bit in bits(stale) {
-                let (side, place) = (bit / 32 % 2, bit % 32);
-                let cell = Cell((start.wrapping_add(place * step) % SLOTS) as u16);
-                let after = catalogue.number(&line, place, side);
+                let (side, offset) = (bit / 32 % 2, bit % 32);
+                let cell = Cell((start.wrapping_add(offset * step) % SLOTS) as u16);
+                let after = catalogue.number(&line, offset, side);
                 let before = std::mem::replace(&mut self.numbers[cell.index()][direction][side], after);
                 self.counts[cell.index()] = self.counts[cell.index()] + u8::from(after != 0) - u8::from(before != 0);
                 let owner = (side ^ mover.index()) as Row;
@@ -129,10 +129,10 @@ impl Inputs {
         for (owner, side) in [(0, mover), (1, mover.opponent())] {
             for (id, line) in board.lines_with(side, 2) {
                 let gaps = line.gaps(line.windows(side)[2]);
-                for place in bits(gaps) {
-                    let cell = id.cell(place);
+                for offset in bits(gaps) {
+                    let cell = id.cell(offset);
                     let family = self.catalogue.family(self.numbers[cell.index()][id.direction()][side.index()]);
-                    lines.members.push(Member { cell, family: 2 * family as Row + owner });
+                    lines.members.push(LineCell { cell, family: 2 * family as Row + owner });
                 }
                 if gaps != 0 {
                     let strength = u8::from(line.windows(side)[3] != 0) + u8::from(line.windows(side)[4] != 0);
@@ -145,7 +145,7 @@ impl Inputs {
 
 #[derive(Clone, Default)]
 pub struct StrongLines {
-    members: Vec<Member>,
+    members: Vec<LineCell>,
     /// Where each line's members end, and its strength: 0 for a two, 1 for a three, 2 for a threat.
     ends: Vec<(usize, u8)>,
 }
@@ -153,7 +153,7 @@ pub struct StrongLines {
 impl StrongLines {
     /// The members of each line, which has some, and its strength.
     #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = (&[Member], u8)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&[LineCell], u8)> {
         let mut start = 0;
         self.ends.iter().map(move |&(end, strength)| (&self.members[std::mem::replace(&mut start, end)..end], strength))
     }

@@ -5,7 +5,7 @@
 
 use std::sync::OnceLock;
 
-use crate::connect6::board::Line;
+use crate::connect6::board::LineState;
 
 /// The patterns that have weights, and the kinds into which they fall.
 pub const PATTERNS: usize = 1936;
@@ -67,8 +67,8 @@ impl Catalogue {
     }
 
     #[inline(always)]
-    pub fn number(&self, line: &Line, place: usize, side: usize) -> u16 {
-        let cells = (line.usable >> (2 * place)) as usize;
+    pub fn number(&self, line: &LineState, offset: usize, side: usize) -> u16 {
+        let cells = (line.usable >> (2 * offset)) as usize;
         let (low, high) = (self.low_rays[side][cells % 4096], self.high_rays[side][(cells >> 12) % 1024]);
         self.numbers[(usize::from(low) + 64 * usize::from(high)) % 4096]
     }

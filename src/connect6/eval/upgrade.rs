@@ -1,8 +1,8 @@
 //! Brings the numbers of an earlier weights file into the next version's order. The network scores as it did.
 
+use super::dimensions::Dimensions;
 use super::pattern::PATTERNS;
 use super::situation::{SITUATIONS, Situation};
-use super::weights::Dimensions;
 use crate::simd::BLOCK;
 
 /// In version 1 a pattern had 16 channels for its owner and 16 for the other side, whoever was to

@@ -3,11 +3,12 @@
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
+pub use super::dimensions::Dimensions;
 use super::pattern::{FAMILIES, PATTERNS};
 use super::situation::SITUATIONS;
 use super::upgrade;
 use crate::base::datafile::{DataError, Fields, Format, Frame};
-use crate::simd::{BLOCK, Block, Dense, I32s, MAX_WIDTH, Simd};
+use crate::simd::{BLOCK, Block, Dense, I32s, Simd};
 use crate::system::{BuiltIn, built_in};
 
 pub const WEIGHTS: Format = Format { name: "connect6-weights", version: 3 };
@@ -28,38 +29,7 @@ pub const LINE_POOL_DIVISOR: i32 = 4;
 /// The channels that are worked on together.
 pub const CHANNELS: usize = 2 * BLOCK;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Dimensions {
-    /// Half the channels of a cell.
-    pub width: usize,
-    pub hidden: usize,
-    /// The units of a line; 0 for a network without that layer.
-    pub line: usize,
-}
-
 impl Dimensions {
-    /// Those of version 1 of the file.
-    pub const ORIGINAL: Dimensions = Dimensions { width: 16, hidden: 32, line: 0 };
-
-    pub const fn channels(self) -> usize {
-        2 * self.width
-    }
-
-    /// The inputs of the hidden layer: the cells' sums, then each side's sums of line units, then its greatest ones.
-    pub const fn pools(self) -> usize {
-        self.channels() + 4 * self.line
-    }
-
-    pub fn check(self) -> Result<Dimensions, &'static str> {
-        let fits = |count: usize, least, most| count.is_multiple_of(BLOCK) && (least..=most).contains(&count);
-        let is_right = fits(self.width, BLOCK, MAX_WIDTH / 4)
-            && fits(self.hidden, BLOCK, MAX_WIDTH)
-            && fits(self.line, 0, MAX_WIDTH / 4);
-        is_right
-            .then_some(self)
-            .ok_or("a network's width, hidden units and line units must be multiples of 16, up to 128, 512 and 128")
-    }
-
     /// The file of a network with these numbers, all little-endian `i16`s: the three dimensions; each
     /// pattern's channels, as the mover's and as its opponent's; the thresholds; the two hidden layers;
     /// the value's weights and bias; the ranking layer; and, if lines have units, the mover's and the
@@ -86,20 +56,20 @@ pub struct Embedding {
     pub gates: Vec<Channels>,
 }
 
-pub struct Layer {
+pub struct QuantisedLayer {
     weights: Dense,
     biases: Vec<[i32; BLOCK]>,
 }
 
 /// A dense layer for each situation.
-pub type Stack = Vec<Layer>;
+pub type LayerStack = Vec<QuantisedLayer>;
 
-fn read_stack(numbers: &mut &[i16], inputs: usize, outputs: usize) -> Result<Stack, DataError> {
-    (0..SITUATIONS).map(|_| Layer::read(numbers, inputs, outputs)).collect()
+fn read_stack(numbers: &mut &[i16], inputs: usize, outputs: usize) -> Result<LayerStack, DataError> {
+    (0..SITUATIONS).map(|_| QuantisedLayer::read(numbers, inputs, outputs)).collect()
 }
 
-impl Layer {
-    fn read(numbers: &mut &[i16], inputs: usize, outputs: usize) -> Result<Layer, DataError> {
+impl QuantisedLayer {
+    fn read(numbers: &mut &[i16], inputs: usize, outputs: usize) -> Result<QuantisedLayer, DataError> {
         let mut weights = Dense::zeroed(inputs, outputs);
         for input in 0..inputs {
             for (unit, &weight) in take(numbers, outputs)?.iter().enumerate() {
@@ -107,7 +77,10 @@ impl Layer {
             }
         }
         let biases = take(numbers, outputs)?.as_chunks().0.iter();
-        Ok(Layer { weights, biases: biases.map(|block| block.map(|bias| i32::from(bias) * INPUT_ONE)).collect() })
+        Ok(QuantisedLayer {
+            weights,
+            biases: biases.map(|block| block.map(|bias| i32::from(bias) * INPUT_ONE)).collect(),
+        })
     }
 
     /// Hands over the outputs, clipped to a range.
@@ -116,14 +89,14 @@ impl Layer {
         for (block, biases) in self.biases.iter().enumerate() {
             let mut sums = [0; BLOCK];
             self.weights.apply(simd, inputs, block, biases).store(&mut sums);
-            output(narrowed(&sums, WEIGHT_ONE, range.clone()));
+            output(requantised(&sums, WEIGHT_ONE, range.clone()));
         }
     }
 }
 
 /// Divides by a power of two, and clips to a range.
 #[inline(always)]
-pub fn narrowed(sums: &[i32; BLOCK], divisor: i32, range: RangeInclusive<i16>) -> Block {
+pub fn requantised(sums: &[i32; BLOCK], divisor: i32, range: RangeInclusive<i16>) -> Block {
     let mut block = Block::default();
     for (word, sum) in block.0.iter_mut().zip(sums) {
         *word = (sum >> divisor.ilog2()).max((*range.start()).into()).min((*range.end()).into()) as i16;
@@ -133,15 +106,15 @@ pub fn narrowed(sums: &[i32; BLOCK], divisor: i32, range: RangeInclusive<i16>) -
 
 pub struct Weights {
     pub embeddings: Vec<Embedding>,
-    pub hidden: Stack,
+    pub hidden: LayerStack,
     /// Its units are added to those of `hidden`.
-    pub second: Stack,
+    pub second: LayerStack,
     pub value: Vec<Block>,
     pub value_bias: i32,
     /// Gives the vector that each cell's channels, and its lines' units, are multiplied by to rank it.
-    pub policy: Stack,
+    pub policy: LayerStack,
     /// For the mover's lines and for its opponent's.
-    pub lines: [Stack; 2],
+    pub lines: [LayerStack; 2],
     /// For each block of a line's units: how much of them reaches a cell, by the family of its pattern.
     pub keys: Vec<Vec<Block>>,
 }
@@ -160,7 +133,7 @@ impl Weights {
         let payload = frame.into_payload(WEIGHTS)?;
         let mut fields = Fields::new(&payload);
         let dimensions = if version == 1 {
-            Dimensions::ORIGINAL
+            Dimensions::VERSION_1
         } else {
             let [width, hidden, line] = [fields.u16()?, fields.u16()?, fields.u16()?].map(usize::from);
             Dimensions { width, hidden, line }.check().map_err(DataError::Damaged)?

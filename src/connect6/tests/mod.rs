@@ -1,79 +1,22 @@
 //! Holds the board, the network and the proofs against plain and exhaustive versions.
 
+mod fixtures;
 mod naive;
 mod proofs;
 
 use super::board::Board;
-use super::cell::{Cell, CellSet, Pair};
+use super::cell::{Cell, CellSet};
 use super::eval::Evaluator;
 use super::eval::pattern::PATTERNS;
 use super::eval::weights::Weights;
-use super::search::Ranked;
-use super::{Player, Position, Tuning, draw};
+use super::mcts::Ranked;
+use super::{Position, Tuning, draw};
 use crate::base::datafile::Frame;
-use crate::base::{Colour, Move, Outcome, Point};
-use crate::notation::parse_move;
-use crate::search::{Context, Level, Limits, Score, Settings, TimeManager, TranspositionTable};
+use crate::base::{Colour, Outcome, Point};
+use crate::search::{Level, Score};
 use crate::simd::CpuPath;
-use naive::Naive;
-
-/// A game of random stones, none of which leaves its owner fewer than `gaps` from a six.
-fn scattered(size: usize, stones: usize, gaps: usize, random: &mut fastrand::Rng) -> Position {
-    let mut position = Position::new(size).unwrap();
-    let mut naive = Naive::new(&position);
-    let mut cells: Vec<usize> = (0..size * size).collect();
-    random.shuffle(&mut cells);
-    for cell in cells {
-        let side = position.side();
-        let is_wanted = size * size - position.empties() < stones && position.empties() > 1;
-        if is_wanted && !naive.after([cell; 2], side, |next| next.can_make_six(side, gaps - 1)) {
-            naive.cells[cell] = Some(side);
-            position.play(Move::Place(Point::from_index(cell, size))).unwrap();
-        }
-    }
-    position
-}
-
-fn played(size: usize, stones: &str) -> Position {
-    let mut position = Position::new(size).unwrap();
-    for stone in stones.split(' ') {
-        position.play(parse_move(crate::base::GameKind::Connect6, size, stone).unwrap()).unwrap();
-    }
-    position
-}
-
-fn indices(turn: Pair, size: usize) -> [usize; 2] {
-    turn.ends().map(|cell| cell.point().index(size))
-}
-
-struct Rig {
-    player: Player,
-    table: TranspositionTable,
-    random: fastrand::Rng,
-    settings: Settings,
-}
-
-impl Rig {
-    fn new() -> Rig {
-        let settings = Settings { hash_mib: 16, book: false, ..Settings::default() };
-        Rig {
-            player: Player::default(),
-            table: TranspositionTable::new(4).unwrap(),
-            random: fastrand::Rng::with_seed(1),
-            settings,
-        }
-    }
-
-    fn ask<T>(&mut self, nodes: u64, question: impl FnOnce(&mut Player, &mut Context<'_>) -> T) -> T {
-        self.table.next_search();
-        let (settings, table, time_manager) =
-            (&self.settings, &self.table, &TimeManager::unattended(Limits::nodes(nodes)));
-        question(
-            &mut self.player,
-            &mut Context { settings, table, time_manager, random: &mut self.random, progress: &mut |_| {} },
-        )
-    }
-}
+use fixtures::{TestEngine, indices, played, scattered};
+use naive::NaiveBoard;
 
 #[test]
 fn threats_and_blocks_match_the_naive_ones_on_every_size() {
@@ -81,7 +24,7 @@ fn threats_and_blocks_match_the_naive_ones_on_every_size() {
     let mut seen = [0; 4];
     for size in (6..=26).chain((7..12).cycle().take(150)) {
         let position = scattered(size, random.usize(size * size / 5..size * size), 1, &mut random);
-        let (board, naive) = (Board::new(&position), Naive::new(&position));
+        let (board, naive) = (Board::new(&position), NaiveBoard::new(&position));
         for side in Colour::BOTH {
             let mut found: Vec<_> = board.threats(side).map(|gaps| indices(gaps, size)).collect();
             let mut wanted: Vec<_> = naive.threats(side, 2).map(|gaps| [gaps[0], gaps[gaps.len() - 1]]).collect();
@@ -151,36 +94,36 @@ fn wild_weights_cause_no_panic_and_a_wrong_length_is_refused() {
     let (dimensions, mut payload) = Weights::split(Frame::read_only(&*Weights::BUILT_IN.bytes()).unwrap()).unwrap();
     let encode = |payload: &[i16]| dimensions.encode(payload.iter().copied());
     assert!(encode(&payload[1..]).is_err() && encode(&[&payload[..], &[0]].concat()).is_err());
-    let (mut rig, mut random, row) = (Rig::new(), fastrand::Rng::with_seed(3), dimensions.channels());
+    let (mut engine, mut random, row) = (TestEngine::new(), fastrand::Rng::with_seed(3), dimensions.channels());
     payload.fill_with(|| random.i16(..));
     // A negative threshold is refused.
     payload[2 * PATTERNS * row..][..row].fill(0);
     let file = encode(&payload).unwrap();
-    rig.player.load(crate::base::datafile::Frame::read_only(&file[..]).unwrap()).unwrap();
+    engine.player.load(Frame::read_only(&file[..]).unwrap()).unwrap();
     for (size, level) in [(9, Level::Max), (26, Level::Max), (19, Level::Graded(1))] {
-        rig.settings.level = level;
+        engine.settings.level = level;
         let mut position = scattered(size, 3 * size, 4, &mut random);
-        let report = rig.ask(2000, |player, context| player.choose(&position, context));
+        let report = engine.ask(2000, |player, context| player.choose(&position, context));
         report.lines[0].turn().iter().for_each(|&stone| position.play(stone).unwrap());
     }
 }
 
 #[test]
 fn every_line_is_legal_on_any_board_however_early_the_search_stops() {
-    let (mut rig, mut random) = (Rig::new(), fastrand::Rng::with_seed(4));
+    let (mut engine, mut random) = (TestEngine::new(), fastrand::Rng::with_seed(4));
     for round in 0..420 {
         let size = if round < 84 { 6 + round % 21 } else { 6 + round % 5 };
         let stones = [random.usize(..size), random.usize(..size * size), size * size - random.usize(1..6)][round % 3];
-        let cells = Naive::new(&scattered(size, stones, random.usize(1..=4), &mut random)).cells;
+        let cells = NaiveBoard::new(&scattered(size, stones, random.usize(1..=4), &mut random)).cells;
         let position = Position::from_cells(size, &cells, Colour::BOTH[random.usize(..2)]).unwrap();
-        rig.settings.level =
+        engine.settings.level =
             [Level::Random, Level::Greedy, Level::Graded(random.u8(1..=10)), Level::Max][random.usize(..4)];
-        rig.settings.threads = 1 + usize::from(round % 7 == 0);
+        engine.settings.threads = 1 + usize::from(round % 7 == 0);
         let nodes = [1, 200, 1500][random.usize(..3)];
         let reports = [
-            rig.ask(nodes, |player, context| player.choose(&position, context)),
-            rig.ask(nodes, |player, context| player.analyze(&position, 4, context)),
-            rig.ask(nodes, |player, context| player.solve(&position, context)),
+            engine.ask(nodes, |player, context| player.choose(&position, context)),
+            engine.ask(nodes, |player, context| player.analyze(&position, 4, context)),
+            engine.ask(nodes, |player, context| player.solve(&position, context)),
         ];
         for report in reports {
             assert!(!report.lines.is_empty());
@@ -206,9 +149,9 @@ fn every_line_is_legal_on_any_board_however_early_the_search_stops() {
 #[test]
 fn a_side_without_chances_has_no_win_against_the_safest_turns() {
     /// Whether any series of turns by `attacker` beats the defender's safest ones.
-    fn breaks_through(naive: &mut Naive, attacker: Colour) -> bool {
+    fn breaks_through(naive: &mut NaiveBoard, attacker: Colour) -> bool {
         let defender = attacker.opponent();
-        let breaks = |next: &mut Naive| {
+        let breaks = |next: &mut NaiveBoard| {
             let stones = next.cells.iter().filter(|cell| cell.is_none()).count().min(2);
             if stones == 0 {
                 return false;
@@ -222,10 +165,10 @@ fn a_side_without_chances_has_no_win_against_the_safest_turns() {
     let (mut random, mut open_draws) = (fastrand::Rng::with_seed(5), 0);
     while open_draws < 6 {
         let position = scattered(6, 27, 3, &mut random);
-        let (mut naive, side) = (Naive::new(&position), position.side());
+        let (mut naive, side) = (NaiveBoard::new(&position), position.side());
         if position.empties() <= 9
             && naive.can_make_six(side, 6)
-            && draw::chances(&Board::new(&position), side) == [false; 2]
+            && draw::can_win(&Board::new(&position), side) == [false; 2]
         {
             assert!(!breaks_through(&mut naive, side));
             open_draws += 1;
@@ -237,10 +180,10 @@ fn a_side_without_chances_has_no_win_against_the_safest_turns() {
 fn reported_points_are_the_networks_whatever_the_search_scales_them_by() {
     let position = played(19, "J9 A0 A18 K9 K10");
     for value_scale in [50, 100] {
-        let mut rig = Rig::new();
-        rig.player.tuning = Tuning { value_scale, exploration: 400, ..Tuning::default() };
-        rig.ask(300, |player, context| player.choose(&position, context));
-        let mut ranking = rig.player.ranking(&position);
+        let mut engine = TestEngine::new();
+        engine.player.tuning = Tuning { value_scale, exploration: 400, ..Tuning::default() };
+        engine.ask(300, |player, context| player.choose(&position, context));
+        let mut ranking = engine.player.ranking(&position);
         ranking.retain(|ranked| ranked.visits == 1 && ranked.points != Ranked::REFUTED);
         assert!(ranking.iter().any(|ranked| ranked.points.abs() > 100));
         for Ranked { turn, points, .. } in ranking {

@@ -1,17 +1,17 @@
 //! Connect6 on a plain list of cells, sharing no code with the engine's board or threat search.
 
 use crate::base::{Colour, Point};
-use crate::connect6::Position;
+use crate::connect6::position::Position;
 
 #[derive(Clone)]
-pub struct Naive {
+pub struct NaiveBoard {
     pub size: usize,
     pub cells: Vec<Option<Colour>>,
     windows: Vec<[usize; 6]>,
 }
 
-impl Naive {
-    pub fn new(position: &Position) -> Naive {
+impl NaiveBoard {
+    pub fn new(position: &Position) -> NaiveBoard {
         let size = position.size();
         let mut windows = Vec::new();
         for start in Point::all(size) {
@@ -27,7 +27,7 @@ impl Naive {
                 }
             }
         }
-        Naive { size, cells: Point::all(size).map(|point| position.cell(point)).collect(), windows }
+        NaiveBoard { size, cells: Point::all(size).map(|point| position.cell(point)).collect(), windows }
     }
 
     pub fn position(&self, side: Colour) -> Position {
@@ -65,7 +65,7 @@ impl Naive {
         turns
     }
 
-    pub fn after<T>(&mut self, turn: [usize; 2], side: Colour, look: impl FnOnce(&mut Naive) -> T) -> T {
+    pub fn after<T>(&mut self, turn: [usize; 2], side: Colour, look: impl FnOnce(&mut NaiveBoard) -> T) -> T {
         assert!(turn.iter().all(|&cell| self.cells[cell].is_none()));
         turn.iter().for_each(|&cell| self.cells[cell] = Some(side));
         let seen = look(self);
@@ -75,21 +75,21 @@ impl Naive {
 
     /// Whether the mover wins within so many turns against every defence. It tries the turns that
     /// `advice` gives for a board, the stones to place and the turns left.
-    pub fn wins(&mut self, side: Colour, stones: usize, turns: u32, advice: &mut Advice<'_>) -> bool {
+    pub fn wins(&mut self, side: Colour, stones: usize, turns: u32, oracle: &mut MoveOracle<'_>) -> bool {
         if self.can_make_six(side, stones) || turns <= 1 {
             return self.can_make_six(side, stones);
         }
-        let tries = advice(self, stones, turns);
-        tries.into_iter().any(|turn| self.after(turn, side, |next| next.loses(side.opponent(), 2, turns - 1, advice)))
+        let tries = oracle(self, stones, turns);
+        tries.into_iter().any(|turn| self.after(turn, side, |next| next.loses(side.opponent(), 2, turns - 1, oracle)))
     }
 
     /// Whether the mover loses within so many of its opponent's turns, whatever it does.
-    pub fn loses(&mut self, side: Colour, stones: usize, turns: u32, advice: &mut Advice<'_>) -> bool {
+    pub fn loses(&mut self, side: Colour, stones: usize, turns: u32, oracle: &mut MoveOracle<'_>) -> bool {
         self.cells.contains(&None)
             && !self.can_make_six(side, stones)
             && (self.defences(side, stones).into_iter())
-                .all(|turn| self.after(turn, side, |next| next.wins(side.opponent(), 2, turns, advice)))
+                .all(|turn| self.after(turn, side, |next| next.wins(side.opponent(), 2, turns, oracle)))
     }
 }
 
-pub type Advice<'a> = dyn FnMut(&Naive, usize, u32) -> Vec<[usize; 2]> + 'a;
+pub type MoveOracle<'a> = dyn FnMut(&NaiveBoard, usize, u32) -> Vec<[usize; 2]> + 'a;

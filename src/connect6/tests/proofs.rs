@@ -3,25 +3,25 @@
 
 use std::collections::HashMap;
 
-use super::naive::Naive;
-use super::{Rig, indices, played, scattered};
+use super::fixtures::{TestEngine, indices, played, scattered};
+use super::naive::NaiveBoard;
 use crate::base::{Colour, Move, Outcome, Point};
-use crate::connect6::Position;
 use crate::connect6::board::Board;
 use crate::connect6::cell::Cell;
-use crate::connect6::meter::Meter;
-use crate::connect6::proof::{Effort, Killers, MAX_TURNS, Memory, Prover};
-use crate::connect6::search::Step;
+use crate::connect6::mcts::ProofStone;
+use crate::connect6::node_counter::NodeCounter;
+use crate::connect6::position::Position;
+use crate::connect6::threat_search::{KillerMoves, MAX_TURNS, ThreatLimits, ThreatSearch, ThreatTables};
 use crate::search::{Certainty, Level, Limits, Score, TimeManager, TranspositionTable};
 use crate::simd::CpuPath;
 
-fn with_prover<T>(position: &Position, nodes: u64, work: impl FnOnce(&mut Prover<'_, '_>) -> T) -> T {
+fn with_threat_search<T>(position: &Position, nodes: u64, work: impl FnOnce(&mut ThreatSearch<'_, '_>) -> T) -> T {
     let (board, time_manager) = (&mut Board::new(position), &TimeManager::unattended(Limits::default()));
-    let memory = Memory { table: &TranspositionTable::new(1).unwrap(), killers: &Killers::default() };
-    work(&mut Prover::new(
+    let tables = ThreatTables { table: &TranspositionTable::new(1).unwrap(), killers: &KillerMoves::default() };
+    work(&mut ThreatSearch::new(
         board,
-        memory,
-        &mut Meter::new(time_manager, u64::MAX),
+        tables,
+        &mut NodeCounter::new(time_manager, u64::MAX),
         position.side(),
         nodes,
         CpuPath::detect(),
@@ -29,20 +29,20 @@ fn with_prover<T>(position: &Position, nodes: u64, work: impl FnOnce(&mut Prover
 }
 
 /// The turns that a written proof gives the attacker, by the stones that it has. The checker gets no other.
-fn advice(
+fn oracle(
     start: &Position,
     attacker: Colour,
-    proof: &[Step],
-) -> impl FnMut(&Naive, usize, u32) -> Vec<[usize; 2]> + use<> {
-    let own = move |naive: &Naive| naive.cells.iter().map(|&cell| cell == Some(attacker)).collect::<Vec<_>>();
+    proof: &[ProofStone],
+) -> impl FnMut(&NaiveBoard, usize, u32) -> Vec<[usize; 2]> + use<> {
+    let own = move |naive: &NaiveBoard| naive.cells.iter().map(|&cell| cell == Some(attacker)).collect::<Vec<_>>();
     let (mut positions, mut turns) = (vec![*start], HashMap::<_, Vec<_>>::new());
-    for &Step { parent, stone, .. } in &proof[1..] {
+    for &ProofStone { parent, stone, .. } in &proof[1..] {
         let mut after = positions[parent];
         after.play(Move::Place(stone.point())).unwrap();
         if positions[parent].side() == attacker && after.outcome().is_none() && after.side() != attacker {
             let (before, first) = if parent == 0 { (0, stone) } else { (proof[parent].parent, proof[parent].stone) };
             let turn = [first, stone].map(|cell| cell.point().index(start.size()));
-            let known = turns.entry(own(&Naive::new(&positions[before]))).or_default();
+            let known = turns.entry(own(&NaiveBoard::new(&positions[before]))).or_default();
             known.extend((!known.contains(&turn)).then_some(turn));
         }
         positions.push(after);
@@ -54,9 +54,9 @@ fn advice(
 }
 
 /// Whether double threats alone win, in a search for them that runs to its end.
-fn wins_by_doubles(position: &Position) -> bool {
-    let effort = Effort { turns: MAX_TURNS, width: 48, jumps: MAX_TURNS };
-    with_prover(position, u64::MAX, |prover| prover.prove(position.stones_left(), effort, None).is_some())
+fn has_vcdt(position: &Position) -> bool {
+    let limits = ThreatLimits { turns: MAX_TURNS, width: 48, independent: MAX_TURNS };
+    with_threat_search(position, u64::MAX, |prover| prover.prove(position.stones_left(), limits, None).is_some())
 }
 
 fn single_threat_wins() -> impl Iterator<Item = Position> {
@@ -78,23 +78,23 @@ fn small_positions() -> Vec<Position> {
 fn the_naive_checker_confirms_every_proof_on_small_boards() {
     let (mut long_wins, mut with_singles, mut losses) = (0, 0, 0);
     for (round, position) in small_positions().into_iter().enumerate() {
-        let (side, stones, mut naive, mut rig) =
-            (position.side(), position.stones_left(), Naive::new(&position), Rig::new());
+        let (side, stones, mut naive, mut engine) =
+            (position.side(), position.stones_left(), NaiveBoard::new(&position), TestEngine::new());
         let nodes = if round < 300 { 1000 } else { 50_000 };
-        let line = rig.ask(nodes, |player, context| player.solve(&position, context)).lines.remove(0);
+        let line = engine.ask(nodes, |player, context| player.solve(&position, context)).lines.remove(0);
         let (winner, turns) = match line.score {
             Score::WinIn(turns) => (side, turns),
             Score::LossIn(turns) => (side.opponent(), turns),
             _ => continue,
         };
-        let proof = rig.ask(u64::MAX, |player, context| player.proof(&position, (winner, turns as u8), context));
-        let advice = &mut advice(&position, winner, &proof.unwrap());
+        let proof = engine.ask(u64::MAX, |player, context| player.proof(&position, (winner, turns as u8), context));
+        let oracle = &mut oracle(&position, winner, &proof.unwrap());
         if winner == side {
-            assert!(naive.wins(side, stones, turns, advice), "round {round}");
+            assert!(naive.wins(side, stones, turns, oracle), "round {round}");
             long_wins += usize::from(turns >= 3);
-            with_singles += usize::from(!wins_by_doubles(&position));
+            with_singles += usize::from(!has_vcdt(&position));
         } else {
-            assert!(naive.loses(side, stones, turns, advice), "round {round}");
+            assert!(naive.loses(side, stones, turns, oracle), "round {round}");
             losses += usize::from(turns >= 2);
         }
         let mut end = position;
@@ -108,8 +108,8 @@ fn the_naive_checker_confirms_every_proof_on_small_boards() {
 fn the_naive_checker_refuses_a_false_claim() {
     // White's live two gives a double threat and nothing after it.
     let position = played(9, "A0 D4 E4 I8 A8");
-    let mut every_turn = |naive: &Naive, stones, _| naive.turns(stones);
-    assert!(!Naive::new(&position).wins(Colour::White, 2, 2, &mut every_turn));
+    let mut every_turn = |naive: &NaiveBoard, stones, _| naive.turns(stones);
+    assert!(!NaiveBoard::new(&position).wins(Colour::White, 2, 2, &mut every_turn));
 }
 
 #[test]
@@ -118,26 +118,33 @@ fn no_turn_outside_a_zone_upsets_its_proof() {
     while zones < 25 {
         let position = scattered(9, 21 + 2 * random.usize(..6), 3, &mut random);
         let (attacker, board) = (position.side(), Board::new(&position));
-        let proof =
-            |prover: &mut Prover<'_, '_>| prover.prove(2, Effort::CAREFUL, None).map(|win| (win, prover.zone(win)));
-        let Some((win, zone)) = with_prover(&position, 1000, proof).filter(|(win, _)| win.turns >= 3) else { continue };
+        let proof = |prover: &mut ThreatSearch<'_, '_>| {
+            prover.prove(2, ThreatLimits::CAREFUL, None).map(|win| (win, prover.zone(win)))
+        };
+        let Some((win, zone)) = with_threat_search(&position, 1000, proof).filter(|(win, _)| win.turns >= 3) else {
+            continue;
+        };
         zones += 1;
-        let (mut naive, defender) = (Naive::new(&position), attacker.opponent());
+        let (mut naive, defender) = (NaiveBoard::new(&position), attacker.opponent());
         let mut outside = naive.turns(2);
         outside.retain(|turn| {
-            zone.stands(&board, &turn.iter().map(|&cell| Cell::from(Point::from_index(cell, 9))).collect(), defender)
+            zone.holds_with(
+                &board,
+                &turn.iter().map(|&cell| Cell::from(Point::from_index(cell, 9))).collect(),
+                defender,
+            )
         });
         // Those that come nearest to a counter-threat are the likeliest to show a fault.
         random.shuffle(&mut outside);
         outside.sort_by_cached_key(|&turn| naive.after(turn, defender, |next| !next.threats(defender, 3).count()));
         for &turn in outside.iter().take(8) {
-            let advice = &mut |naive: &Naive, stones, turns: u32| {
-                let effort = Effort { turns: turns as u8, width: 48, jumps: MAX_TURNS };
+            let oracle = &mut |naive: &NaiveBoard, stones, turns: u32| {
+                let limits = ThreatLimits { turns: turns as u8, width: 48, independent: MAX_TURNS };
                 let found =
-                    with_prover(&naive.position(attacker), 200_000, |prover| prover.prove(stones, effort, None));
+                    with_threat_search(&naive.position(attacker), 200_000, |prover| prover.prove(stones, limits, None));
                 found.map(|found| indices(found.turn, 9)).into_iter().collect()
             };
-            assert!(naive.after(turn, defender, |next| next.wins(attacker, 2, win.turns.into(), advice)));
+            assert!(naive.after(turn, defender, |next| next.wins(attacker, 2, win.turns.into(), oracle)));
             checked += 1;
         }
     }
@@ -147,14 +154,14 @@ fn no_turn_outside_a_zone_upsets_its_proof() {
 #[test]
 fn wins_that_need_a_single_threat_are_found_and_won() {
     for (case, mut position) in single_threat_wins().enumerate() {
-        let mut rig = Rig::new();
+        let mut engine = TestEngine::new();
         let winner = position.side();
-        assert!(!wins_by_doubles(&position), "{case}");
-        let line = rig.ask(50_000, |player, context| player.solve(&position, context)).lines.remove(0);
+        assert!(!has_vcdt(&position), "{case}");
+        let line = engine.ask(50_000, |player, context| player.solve(&position, context)).lines.remove(0);
         let (Score::WinIn(turns), Certainty::Exact) = (line.score, line.certainty) else { panic!("no win in {case}") };
         for _ in 0..2 * turns - 1 {
             if position.outcome().is_none() {
-                let report = rig.ask(20_000, |player, context| player.choose(&position, context));
+                let report = engine.ask(20_000, |player, context| player.choose(&position, context));
                 report.lines[0].turn().iter().for_each(|&stone| position.play(stone).unwrap());
             }
         }
@@ -164,17 +171,17 @@ fn wins_that_need_a_single_threat_are_found_and_won() {
 
 #[test]
 fn a_graph_too_small_for_the_search_invents_no_win() {
-    let mut rig = Rig::new();
-    rig.settings.hash_mib = 1;
+    let mut engine = TestEngine::new();
+    engine.settings.hash_mib = 1;
     let position = played(19, "J9 K10 I10");
-    let line = rig.ask(60_000, |player, context| player.solve(&position, context)).lines.remove(0);
+    let line = engine.ask(60_000, |player, context| player.solve(&position, context)).lines.remove(0);
     assert!(matches!(line.score, Score::Points(-300..=300)), "{line:?}");
 }
 
 #[test]
 fn analysis_is_sorted_and_knows_what_solve_proves() {
     for (case, mut position) in single_threat_wins().enumerate() {
-        let lines = Rig::new().ask(100_000, |player, context| player.analyze(&position, 5, context)).lines;
+        let lines = TestEngine::new().ask(100_000, |player, context| player.analyze(&position, 5, context)).lines;
         let worth = |score| match score {
             Score::WinIn(turns) => 10_000 - turns as i32,
             Score::LossIn(turns) => turns as i32 - 10_000,
@@ -185,7 +192,7 @@ fn analysis_is_sorted_and_knows_what_solve_proves() {
             "{case}"
         );
         lines[0].turn().iter().for_each(|&stone| position.play(stone).unwrap());
-        let line = Rig::new().ask(100_000, |player, context| player.solve(&position, context)).lines.remove(0);
+        let line = TestEngine::new().ask(100_000, |player, context| player.solve(&position, context)).lines.remove(0);
         assert!(matches!(line.score, Score::LossIn(_)), "{case}");
     }
 }
@@ -194,17 +201,17 @@ fn analysis_is_sorted_and_knows_what_solve_proves() {
 fn claimed_wins_are_won(wanted: usize, nodes: u64) {
     let (mut random, mut claims) = (fastrand::Rng::with_seed(8), 0);
     while claims < wanted {
-        let mut rigs = [Rig::new(), Rig::new()];
-        rigs.iter_mut().for_each(|rig| rig.random = random.fork());
+        let mut engines = [TestEngine::new(), TestEngine::new()];
+        engines.iter_mut().for_each(|engine| engine.random = random.fork());
         let size = [13, 19, 19, 26][random.usize(..4)];
         let (mut position, mut claimant) = (Position::new(size).unwrap(), None);
         for turn in 0.. {
             if position.outcome().is_some() || (claimant.is_none() && turn > 40) {
                 break;
             }
-            let rig = &mut rigs[position.side().index()];
-            rig.settings.level = if turn < 4 { Level::Graded(2) } else { Level::Max };
-            let line = rig.ask(nodes, |player, context| player.choose(&position, context)).lines.remove(0);
+            let engine = &mut engines[position.side().index()];
+            engine.settings.level = if turn < 4 { Level::Graded(2) } else { Level::Max };
+            let line = engine.ask(nodes, |player, context| player.choose(&position, context)).lines.remove(0);
             match (claimant, line.score) {
                 (None, Score::WinIn(turns @ 3..)) => claimant = Some((position.side(), turn + 2 * turns - 2)),
                 (Some((_, last)), _) => assert!(turn <= last, "claim {claims} is overdue"),

@@ -2,9 +2,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::Effort;
+use super::limits::ThreatLimits;
 use crate::base::Colour;
-use crate::connect6::board::{Board, mix};
+use crate::connect6::board::{Board, splitmix64};
 use crate::connect6::cell::Pair;
 use crate::search::{Key, TableEntry, TranspositionTable};
 
@@ -16,7 +16,7 @@ const KILLERS: usize = 1 << 15;
 
 /// A proved win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Win {
+pub struct ThreatWin {
     pub turn: Pair,
     /// The most turns that it takes, this one included.
     pub turns: u8,
@@ -24,62 +24,66 @@ pub struct Win {
     pub defence: Option<Pair>,
 }
 
-pub enum Known {
-    Win(Win),
+pub enum ThreatEntry {
+    Win(ThreatWin),
     /// No win was found within so many turns, with at least the effort asked about.
     Failure(u8),
-    Nothing,
+    Miss,
 }
 
 #[derive(Clone, Copy)]
-pub struct Memory<'a> {
+pub struct ThreatTables<'a> {
     pub table: &'a TranspositionTable,
-    pub killers: &'a Killers,
+    pub killers: &'a KillerMoves,
 }
 
-impl Memory<'_> {
+impl ThreatTables<'_> {
     #[inline]
-    pub fn recall(self, key: Key, effort: Effort) -> Known {
+    pub fn probe(self, key: Key, limits: ThreatLimits) -> ThreatEntry {
         match self.table.probe(key) {
             Some(TableEntry { payload, depth }) if depth >= WIN_DEPTH => {
                 let (turn, defence) = (Pair::from_bits(payload), Pair::from_bits(payload >> Pair::BITS));
-                Known::Win(Win { turn, turns: depth - WIN_DEPTH, defence: (defence != turn).then_some(defence) })
+                ThreatEntry::Win(ThreatWin {
+                    turn,
+                    turns: depth - WIN_DEPTH,
+                    defence: (defence != turn).then_some(defence),
+                })
             }
             Some(TableEntry { payload, depth })
-                if payload as u8 >= effort.width && (payload >> 8) as u8 >= effort.jumps =>
+                if payload as u8 >= limits.width && (payload >> 8) as u8 >= limits.independent =>
             {
-                Known::Failure(depth)
+                ThreatEntry::Failure(depth)
             }
-            _ => Known::Nothing,
+            _ => ThreatEntry::Miss,
         }
     }
 
-    pub fn store_win(self, key: Key, win: Win) {
+    pub fn store_win(self, key: Key, win: ThreatWin) {
         let payload = win.turn.to_bits() | win.defence.unwrap_or(win.turn).to_bits() << Pair::BITS;
         self.table.store(key, TableEntry { payload, depth: WIN_DEPTH + win.turns });
     }
 
-    pub fn store_failure(self, key: Key, effort: Effort) {
-        let payload = u64::from(effort.width) | u64::from(effort.jumps) << 8;
-        self.table.store(key, TableEntry { payload, depth: effort.turns });
+    pub fn store_failure(self, key: Key, limits: ThreatLimits) {
+        let payload = u64::from(limits.width) | u64::from(limits.independent) << 8;
+        self.table.store(key, TableEntry { payload, depth: limits.turns });
     }
 }
 
 /// The turn that last won with the same stones of the attacker, against the same block. Where only
 /// the defender's other stones differ, it usually wins again. It is no more than a hint.
-pub struct Killers(Vec<AtomicU64>);
+pub struct KillerMoves(Vec<AtomicU64>);
 
-impl Default for Killers {
-    fn default() -> Killers {
-        Killers((0..KILLERS).map(|_| AtomicU64::new(0)).collect())
+impl Default for KillerMoves {
+    fn default() -> KillerMoves {
+        KillerMoves((0..KILLERS).map(|_| AtomicU64::new(0)).collect())
     }
 }
 
-impl Killers {
+impl KillerMoves {
     /// A slot, and the upper half of what it holds if it is this case's.
     #[inline(always)]
     fn slot(&self, board: &Board, attacker: Colour, block: Option<Pair>) -> (&AtomicU64, u64) {
-        let key = mix(board.own_key(attacker) ^ block.map_or(u64::MAX, Pair::to_bits));
+        let key = splitmix64(board.own_key(attacker) ^ block.map_or(u64::MAX, Pair::to_bits));
         (&self.0[key as usize % KILLERS], key >> 32 | 1)
     }
 

@@ -1,10 +1,10 @@
 //! The network as one side sees the board when it is to move.
 
-use super::NAT;
 use super::inputs::{Change, Inputs, StrongLines};
 use super::situation::Situation;
+use super::units::NAT;
 use super::weights::{CELL_MAX, CELL_ONE, CHANNELS, Channels, GATE_ONE, INPUT_ONE, LINE_MAX, LINE_POOL_DIVISOR};
-use super::weights::{POOL_DIVISOR, Weights, narrowed};
+use super::weights::{POOL_DIVISOR, Weights, requantised};
 use crate::base::Colour;
 use crate::connect6::board::Board;
 use crate::connect6::cell::{CELLS, Cell};
@@ -55,7 +55,7 @@ fn clipped<V: I16s>(simd: V::Simd, sums: V) -> V {
 }
 
 #[derive(Clone)]
-pub struct View<'a> {
+pub struct Perspective<'a> {
     weights: &'a Weights,
     mover: Colour,
     pub inputs: Inputs,
@@ -69,18 +69,18 @@ pub struct View<'a> {
     pools: Vec<Block>,
     hidden: Blocks,
     /// What the strong lines add to each cell's logit; 0 between two rankings.
-    bonuses: Box<[i32; CELLS]>,
+    line_logits: Box<[i32; CELLS]>,
 }
 
-impl<'a> View<'a> {
-    pub fn new(weights: &'a Weights, mover: Colour) -> View<'a> {
+impl<'a> Perspective<'a> {
+    pub fn new(weights: &'a Weights, mover: Colour) -> Perspective<'a> {
         let accumulators = weights.embeddings.iter().map(|embedding| {
             let sums = vec![Channels(embedding.thresholds.0.map(|threshold| -threshold)); CELLS];
             Accumulator { sums: sums.try_into().expect("the length is right"), pool: [0; CHANNELS] }
         });
         let (inputs, changes, lines, line_units, situation, pools, hidden) = Default::default();
-        let bonuses = Box::new([0; CELLS]);
-        View {
+        let line_logits = Box::new([0; CELLS]);
+        Perspective {
             weights,
             mover,
             inputs,
@@ -91,20 +91,20 @@ impl<'a> View<'a> {
             situation,
             pools,
             hidden,
-            bonuses,
+            line_logits,
         }
     }
 
     /// Finds the hidden units, from which the value and the logits follow.
     #[inline(always)]
-    pub fn look<S: Simd>(&mut self, simd: S, board: &Board, situation: Situation) {
+    pub fn forward<S: Simd>(&mut self, simd: S, board: &Board, situation: Situation) {
         let count = self.inputs.follow(board, self.mover, &mut self.changes);
         self.situation = situation;
         self.pools.clear();
         for (accumulator, embedding) in self.accumulators.iter_mut().zip(&self.weights.embeddings) {
             accumulator.update(simd, &embedding.patterns, &self.changes[..count]);
             for pool in accumulator.pool.as_chunks().0 {
-                self.pools.push(narrowed(pool, POOL_DIVISOR * CELL_ONE / INPUT_ONE, 0..=i16::MAX));
+                self.pools.push(requantised(pool, POOL_DIVISOR * CELL_ONE / INPUT_ONE, 0..=i16::MAX));
             }
         }
         if !self.weights.keys.is_empty() {
@@ -148,16 +148,16 @@ impl<'a> View<'a> {
         self.pools.resize(first + 4 * blocks, Block::default());
         for (owner, units) in [own, other].into_iter().enumerate() {
             for block in 0..blocks {
-                let (mut pool, mut greatest) = ([0; BLOCK], S::I16x16::splat(simd, 0));
+                let (mut pool, mut max_pool) = ([0; BLOCK], S::I16x16::splat(simd, 0));
                 for line in units.chunks_exact(blocks) {
                     for (pool, unit) in pool.iter_mut().zip(&line[block].0) {
                         *pool += i32::from(*unit);
                     }
-                    greatest = greatest.max(I16s::load(simd, &line[block].0));
+                    max_pool = max_pool.max(I16s::load(simd, &line[block].0));
                 }
-                let place = first + owner * blocks + block;
-                self.pools[place] = narrowed(&pool, LINE_POOL_DIVISOR, 0..=i16::MAX);
-                greatest.store(&mut self.pools[place + 2 * blocks].0);
+                let slot = first + owner * blocks + block;
+                self.pools[slot] = requantised(&pool, LINE_POOL_DIVISOR, 0..=i16::MAX);
+                max_pool.store(&mut self.pools[slot + 2 * blocks].0);
             }
         }
     }
@@ -170,7 +170,7 @@ impl<'a> View<'a> {
 
     /// Fills in the logit of each cell, in [`NAT`]s. They must include all that are near.
     #[inline(always)]
-    pub fn find_logits<S: Simd>(&mut self, simd: S, cells: &[Cell], logits: &mut [i32]) {
+    pub fn policy_logits<S: Simd>(&mut self, simd: S, cells: &[Cell], logits: &mut [i32]) {
         let mut vector = Blocks::new();
         let layer = &self.weights.policy[self.situation.index()];
         layer.apply(simd, &self.hidden, i16::MIN..=i16::MAX, |block| vector.push(block));
@@ -183,12 +183,12 @@ impl<'a> View<'a> {
                         S::I16x16::load(simd, &units.0).mul(I16s::load(simd, &keys[usize::from(member.family)].0));
                     sums = sums.add(keyed.shift_right(GATE_ONE.ilog2()).dot_pairs(I16s::load(simd, &factors.0)));
                 }
-                let bonus = &mut self.bonuses[member.cell.index()];
-                *bonus = bonus.wrapping_add(sums.total());
+                let line_logit = &mut self.line_logits[member.cell.index()];
+                *line_logit = line_logit.wrapping_add(sums.total());
             }
         }
         for (logit, cell) in logits.iter_mut().zip(cells) {
-            *logit = std::mem::take(&mut self.bonuses[cell.index()]);
+            *logit = std::mem::take(&mut self.line_logits[cell.index()]);
         }
         let factors = |pair: &[Block]| S::I16x32::load(simd, [pair[0].0, pair[1].0].as_flattened());
         // Summing a vector's lanes is the costly part, so two accumulators share it.

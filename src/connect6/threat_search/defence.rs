@@ -2,15 +2,17 @@
 
 use arrayvec::ArrayVec;
 
-use super::forcing::promise;
-use super::{Attack, Effort, Prover, Win};
+use super::limits::ThreatLimits;
+use super::movegen::ordering_score;
+use super::search::{AttackState, ThreatSearch};
+use super::tables::ThreatWin;
 use crate::base::Colour;
 use crate::connect6::cell::Pair;
 
-impl Prover<'_, '_> {
+impl ThreatSearch<'_, '_> {
     /// The win that starts with `turn`, which is on the board already.
     #[inline(always)]
-    pub(super) fn defend(&mut self, turn: Pair, effort: Effort) -> Option<Win> {
+    pub(super) fn defend(&mut self, turn: Pair, limits: ThreatLimits) -> Option<ThreatWin> {
         let defender = self.attacker.opponent();
         if self.board.has_threat(defender) || !self.board.has_threat(self.attacker) {
             return None;
@@ -19,20 +21,21 @@ impl Prover<'_, '_> {
         if !blocks.singles.is_empty() {
             return None;
         }
-        let mut win = Win { turn, turns: 2, defence: None };
-        if !blocks.pairs.is_empty() && (effort.turns < 2 || self.is_spent()) {
-            self.cut_short = true;
+        let mut win = ThreatWin { turn, turns: 2, defence: None };
+        if !blocks.pairs.is_empty() && (limits.turns < 2 || self.is_out_of_nodes()) {
+            self.hit_depth_limit = true;
             return None;
         }
         let mut ranked = ArrayVec::<_, 4>::new();
         for &block in &blocks.pairs {
-            self.memory.table.prefetch(self.board.key_after(block, defender));
-            ranked.push((if blocks.pairs.len() > 1 { self.worth(block) } else { 0 }, block));
+            self.tables.table.prefetch(self.board.key_after(block, defender));
+            ranked.push((if blocks.pairs.len() > 1 { self.block_score(block) } else { 0 }, block));
         }
         while let Some(best) = (0..ranked.len()).max_by_key(|&index| ranked[index].0) {
             let (_, block) = ranked.swap_remove(best);
             self.board.place_turn(block, defender);
-            let rest = self.attack(self.board.turn_length(), Attack { effort, last: Some(turn), block: Some(block) });
+            let rest =
+                self.attack(self.board.turn_length(), AttackState { limits, last: Some(turn), block: Some(block) });
             self.board.undo_turn(block);
             if rest?.turns + 1 >= win.turns {
                 (win.turns, win.defence) = (rest?.turns + 1, Some(block));
@@ -43,11 +46,11 @@ impl Prover<'_, '_> {
 
     /// A guess at how well these stones defend, so that a failing attack fails early.
     #[inline(always)]
-    fn worth(&self, block: Pair) -> i32 {
-        let mut worth = 0;
+    fn block_score(&self, block: Pair) -> i32 {
+        let mut score = 0;
         for cell in block.ends() {
-            worth += promise(self.board, cell, Colour::Black) + promise(self.board, cell, Colour::White);
+            score += ordering_score(self.board, cell, Colour::Black) + ordering_score(self.board, cell, Colour::White);
         }
-        worth
+        score
     }
 }

@@ -5,34 +5,34 @@ use arrayvec::ArrayVec;
 pub const MAX_WIDTH: usize = 48;
 
 /// The best few of the items offered, best first.
-pub struct Shortlist<T> {
+pub struct TopK<T> {
     pub items: ArrayVec<(i32, T), MAX_WIDTH>,
     pub width: usize,
 }
 
-impl<T: Copy> Shortlist<T> {
-    pub fn new(width: usize) -> Shortlist<T> {
-        Shortlist { items: ArrayVec::new(), width: width.clamp(1, MAX_WIDTH) }
+impl<T: Copy> TopK<T> {
+    pub fn new(width: usize) -> TopK<T> {
+        TopK { items: ArrayVec::new(), width: width.clamp(1, MAX_WIDTH) }
     }
 
     /// The score that an item must beat to get in.
     #[inline(always)]
-    pub fn entry_score(&self) -> i32 {
+    pub fn threshold(&self) -> i32 {
         self.items.get(self.width - 1).map_or(i32::MIN, |last| last.0)
     }
 
     #[inline]
     pub fn offer(&mut self, score: i32, item: T) {
-        if score <= self.entry_score() {
+        if score <= self.threshold() {
             return;
         } else if self.items.len() < self.width {
             self.items.push((score, item));
         }
-        let mut place = self.items.len() - 1;
-        while place > 0 && self.items[place - 1].0 < score {
-            self.items[place] = self.items[place - 1];
-            place -= 1;
+        let mut index = self.items.len() - 1;
+        while index > 0 && self.items[index - 1].0 < score {
+            self.items[index] = self.items[index - 1];
+            index -= 1;
         }
-        self.items[place] = (score, item);
+        self.items[index] = (score, item);
     }
 }

@@ -10,32 +10,34 @@ pub fn exp(x: f32) -> f32 {
 }
 
 /// The expected result, from -1 for a loss to 1 for a win. The search trusts the points only by `scale`, in hundredths.
-pub fn expectation(points: i32, scale: i32) -> f32 {
+pub fn value_from_points(points: i32, scale: i32) -> f32 {
     let points = (points * scale / 100).clamp(-MAX_VALUE, MAX_VALUE);
     let odds = exp(points.abs() as f32 / 100.0);
     (odds - 1.0) / (odds + 1.0) * points.signum() as f32
 }
 
-pub fn points(result: f32, scale: i32) -> i32 {
+pub fn points_from_value(value: f32, scale: i32) -> i32 {
     let (mut low, mut high) = (0, MAX_VALUE);
     while low < high {
         let middle = (low + high) / 2;
-        if expectation(middle, scale) < result.abs() { low = middle + 1 } else { high = middle }
+        if value_from_points(middle, scale) < value.abs() { low = middle + 1 } else { high = middle }
     }
-    if result < 0.0 { -low } else { low }
+    if value < 0.0 { -low } else { low }
 }
 
 /// A tuned constant, which is given in hundredths.
 #[inline(always)]
-pub fn real(hundredths: i32) -> f32 {
+pub fn hundredths(hundredths: i32) -> f32 {
     hundredths as f32 * 0.01
 }
 
 #[test]
-fn points_survive_the_way_to_an_expectation_and_back() {
+fn points_round_trip_through_a_value() {
     for scale in [74, 100] {
-        assert!((-900..=900).all(|given| (points(expectation(given, scale), scale) - given).abs() <= 1));
-        assert_eq!(points(0.0, scale), 0);
+        assert!(
+            (-900..=900).all(|given| (points_from_value(value_from_points(given, scale), scale) - given).abs() <= 1)
+        );
+        assert_eq!(points_from_value(0.0, scale), 0);
     }
-    assert!((expectation(110, 100) - 0.5).abs() < 0.001);
+    assert!((value_from_points(110, 100) - 0.5).abs() < 0.001);
 }

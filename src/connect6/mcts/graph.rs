@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::node::Node;
+use super::node::GraphNode;
 use crate::search::Key;
 
 /// Each has its own lock, and is swept on its own, so that no sweep holds up a search for long.
@@ -14,9 +14,9 @@ const EXPECTED_BYTES: usize = 1500;
 
 /// A key is a hash already.
 #[derive(Default)]
-struct AsItIs(u64);
+struct IdentityHasher(u64);
 
-impl Hasher for AsItIs {
+impl Hasher for IdentityHasher {
     fn write(&mut self, _: &[u8]) {}
 
     fn write_u64(&mut self, word: u64) {
@@ -29,14 +29,14 @@ impl Hasher for AsItIs {
 }
 
 #[derive(Clone)]
-pub struct Handle(Arc<Mutex<Node>>);
+pub struct NodeRef(Arc<Mutex<GraphNode>>);
 
-impl Handle {
-    pub fn new(node: Node) -> Handle {
-        Handle(Arc::new(Mutex::new(node)))
+impl NodeRef {
+    pub fn new(node: GraphNode) -> NodeRef {
+        NodeRef(Arc::new(Mutex::new(node)))
     }
 
-    pub fn lock(&self) -> MutexGuard<'_, Node> {
+    pub fn lock(&self) -> MutexGuard<'_, GraphNode> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -44,7 +44,7 @@ impl Handle {
 #[derive(Default)]
 struct Shard {
     /// Each with the number of the search that last came by.
-    nodes: HashMap<Key, (Handle, u32), BuildHasherDefault<AsItIs>>,
+    nodes: HashMap<Key, (NodeRef, u32), BuildHasherDefault<IdentityHasher>>,
     bytes: usize,
 }
 
@@ -71,7 +71,7 @@ impl Graph {
         self.shards[key.0 as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn find(&self, key: Key) -> Option<Handle> {
+    pub fn find(&self, key: Key) -> Option<NodeRef> {
         let mut shard = self.shard(key);
         let (node, search) = shard.nodes.get_mut(&key)?;
         *search = self.search;
@@ -79,30 +79,30 @@ impl Graph {
     }
 
     /// Adds a node, unless another thread was quicker.
-    pub fn add(&self, key: Key, node: Node) -> Handle {
+    pub fn add(&self, key: Key, node: GraphNode) -> NodeRef {
         let mut shard = self.shard(key);
         shard.bytes += EXPECTED_BYTES;
         if shard.bytes > self.budget {
-            shard.sweep(self.budget / 8 * 5, self.search);
+            shard.evict(self.budget / 8 * 5, self.search);
         }
-        shard.nodes.entry(key).or_insert_with(|| (Handle::new(node), self.search)).0.clone()
+        shard.nodes.entry(key).or_insert_with(|| (NodeRef::new(node), self.search)).0.clone()
     }
 }
 
 impl Shard {
     /// Keeps the nodes that are in use, and then those with the most recent work behind them. An edge
     /// remembers what a node that is dropped had found.
-    fn sweep(&mut self, room: usize, now: u32) {
-        let measure = |(&key, (node, search)): (&Key, &mut (Handle, u32))| {
+    fn evict(&mut self, max_bytes: usize, now: u32) {
+        let measure = |(&key, (node, search)): (&Key, &mut (NodeRef, u32))| {
             let node = Arc::get_mut(&mut node.0)?.get_mut().unwrap_or_else(PoisonError::into_inner);
-            let worth = (u64::from(node.work()) << 32) >> (3 * now.wrapping_sub(*search).min(10));
-            Some((std::cmp::Reverse(worth), key.1, key.0, node.bytes()))
+            let priority = (u64::from(node.retention_weight()) << 32) >> (3 * now.wrapping_sub(*search).min(10));
+            Some((std::cmp::Reverse(priority), key.1, key.0, node.bytes()))
         };
         let mut idle: Vec<_> = self.nodes.iter_mut().filter_map(measure).collect();
         idle.sort_unstable();
         self.bytes = 0;
         for (_, second, first, bytes) in idle {
-            if self.bytes + bytes <= room {
+            if self.bytes + bytes <= max_bytes {
                 self.bytes += bytes;
             } else {
                 self.nodes.remove(&Key(first, second));

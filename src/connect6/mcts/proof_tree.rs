@@ -1,18 +1,18 @@
 //! Writes a proof out in full, for a person to check.
 
-use super::Searcher;
-use super::root::Task;
+use super::searcher::Searcher;
+use super::task::SearchTask;
 use crate::base::Colour;
-use crate::connect6::Position;
 use crate::connect6::board::Board;
 use crate::connect6::cell::{Cell, Pair};
+use crate::connect6::position::Position;
 use crate::search::Context;
 
 /// About 5 MB of SGF.
-const MAX_STEPS: usize = 400_000;
+const MAX_STONES: usize = 400_000;
 
 /// A stone of a proof. The first step stands for the position itself.
-pub struct Step {
+pub struct ProofStone {
     pub parent: usize,
     pub stone: Cell,
     pub remark: String,
@@ -20,7 +20,7 @@ pub struct Step {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NoProof {
-    #[error("the proof has more than {MAX_STEPS} stones")]
+    #[error("the proof has more than {MAX_STONES} stones")]
     TooLarge,
     #[error("part of the proof has been forgotten; a larger hash keeps more")]
     Forgotten,
@@ -28,60 +28,60 @@ pub enum NoProof {
     Stopped,
 }
 
-struct Writer<'a> {
+struct ProofWriter<'a> {
     searcher: Searcher<'a>,
     attacker: Colour,
-    steps: Vec<Step>,
+    tree: Vec<ProofStone>,
 }
 
 /// The proof that `winner` needs at most so many turns. The last search must have found it.
 pub fn proof_tree(
     position: &Position,
     (winner, turns): (Colour, u8),
-    task: Task<'_>,
+    task: SearchTask<'_>,
     context: &Context<'_>,
-) -> Result<Vec<Step>, NoProof> {
+) -> Result<Vec<ProofStone>, NoProof> {
     let searcher = task.searcher(Board::new(position), context.time_manager, context.settings.cpu);
-    let root = Step { parent: 0, stone: Cell::default(), remark: String::new() };
-    let (mut writer, stones) = (Writer { searcher, attacker: winner, steps: vec![root] }, position.stones_left());
+    let root = ProofStone { parent: 0, stone: Cell::default(), remark: String::new() };
+    let (mut writer, stones) = (ProofWriter { searcher, attacker: winner, tree: vec![root] }, position.stones_left());
     if winner == position.side() { writer.attack(0, stones, turns, None) } else { writer.defend(0, stones, turns) }?;
-    Ok(writer.steps)
+    Ok(writer.tree)
 }
 
-impl Writer<'_> {
+impl ProofWriter<'_> {
     fn add(&mut self, parent: usize, stones: impl Iterator<Item = Cell>) -> usize {
         stones.fold(parent, |parent, stone| {
-            self.steps.push(Step { parent, stone, remark: String::new() });
-            self.steps.len() - 1
+            self.tree.push(ProofStone { parent, stone, remark: String::new() });
+            self.tree.len() - 1
         })
     }
 
-    fn attack(&mut self, parent: usize, stones: usize, most: u8, block: Option<Pair>) -> Result<(), NoProof> {
+    fn attack(&mut self, parent: usize, stones: usize, max_turns: u8, block: Option<Pair>) -> Result<(), NoProof> {
         if let Some(six) = self.searcher.board.winning_turn(self.attacker, stones) {
             self.add(parent, six.cells());
             return Ok(());
         }
-        self.searcher.meter.poll();
-        let victory = match self.searcher.victory(self.attacker, stones, most, block) {
-            _ if self.searcher.meter.is_stopped() => return Err(NoProof::Stopped),
-            _ if self.steps.len() > MAX_STEPS => return Err(NoProof::TooLarge),
-            victory => victory.ok_or(NoProof::Forgotten)?,
+        self.searcher.counter.poll();
+        let win = match self.searcher.known_win(self.attacker, stones, max_turns, block) {
+            _ if self.searcher.counter.is_stopped() => return Err(NoProof::Stopped),
+            _ if self.tree.len() > MAX_STONES => return Err(NoProof::TooLarge),
+            win => win.ok_or(NoProof::Forgotten)?,
         };
-        let last = self.add(parent, victory.turn.cells());
-        self.searcher.board.place_turn(victory.turn, self.attacker);
-        self.defend(last, self.searcher.board.turn_length(), victory.turns - 1)?;
-        self.searcher.board.undo_turn(victory.turn);
+        let last = self.add(parent, win.turn.cells());
+        self.searcher.board.place_turn(win.turn, self.attacker);
+        self.defend(last, self.searcher.board.turn_length(), win.turns - 1)?;
+        self.searcher.board.undo_turn(win.turn);
         Ok(())
     }
 
-    fn defend(&mut self, parent: usize, stones: usize, most: u8) -> Result<(), NoProof> {
+    fn defend(&mut self, parent: usize, stones: usize, max_turns: u8) -> Result<(), NoProof> {
         let (defender, blocks) = (self.attacker.opponent(), self.searcher.board.blocks(self.attacker));
-        let mut defences = self.searcher.defences(defender, stones, most).ok_or(NoProof::Forgotten)?;
+        let mut defences = self.searcher.defences(defender, stones, max_turns).ok_or(NoProof::Forgotten)?;
         let threats = blocks.as_ref().map_or(0, |blocks| blocks.stones_needed());
-        self.steps[parent].remark = match threats {
+        self.tree[parent].remark = match threats {
             _ if threats > stones => "The threats cannot be blocked.".to_owned(),
-            _ if threats == stones => format!("Six within {most} more turns. These are all the blocks."),
-            _ => format!("Six within {most} more turns. Any defence not shown loses to an attack that is."),
+            _ if threats == stones => format!("Six within {max_turns} more turns. These are all the blocks."),
+            _ => format!("Six within {max_turns} more turns. Any defence not shown loses to an attack that is."),
         };
         if defences.is_empty() {
             defences.push(self.searcher.any_turn(defender, stones));
@@ -92,7 +92,7 @@ impl Writer<'_> {
             cells.sort_by_key(|cell| !blocks.as_ref().is_some_and(|blocks| blocks.singles.contains(cell)));
             let last = self.add(parent, cells.into_iter());
             self.searcher.board.place_turn(defence, defender);
-            self.attack(last, self.searcher.board.turn_length(), most, Some(defence))?;
+            self.attack(last, self.searcher.board.turn_length(), max_turns, Some(defence))?;
             self.searcher.board.undo_turn(defence);
         }
         Ok(())

@@ -127,9 +127,9 @@ impl TranspositionTable {
 
     #[inline(always)]
     pub fn probe(&self, key: Key) -> Option<TableEntry> {
-        for [lock, data] in &self.bucket(key).0 {
+        for [xor_key, data] in &self.bucket(key).0 {
             let data = data.load(Relaxed);
-            if lock.load(Relaxed) ^ data == key.0 && data >> CHECK_SHIFT == check_bits(key) {
+            if xor_key.load(Relaxed) ^ data == key.0 && data >> CHECK_SHIFT == check_bits(key) {
                 return Some(TableEntry {
                     payload: data & ((1 << TableEntry::PAYLOAD_BITS) - 1),
                     depth: (data >> DEPTH_SHIFT) as u8,
@@ -145,13 +145,13 @@ impl TranspositionTable {
         debug_assert!(entry.payload >> TableEntry::PAYLOAD_BITS == 0);
         let slots = &self.bucket(key).0;
         let mut victim = i64::MAX;
-        for (index, [lock, data]) in slots.iter().enumerate() {
+        for (index, [xor_key, data]) in slots.iter().enumerate() {
             let data = data.load(Relaxed);
             let searches_ago = self.age.wrapping_sub(data >> AGE_SHIFT) % AGES;
-            let worth = i64::from((data >> DEPTH_SHIFT) as u8) - 4 * searches_ago as i64;
-            let worth = if data == 0 { -500 } else { worth };
-            let worth = if lock.load(Relaxed) ^ data == key.0 { -1000 } else { worth };
-            victim = victim.min(worth * SLOTS as i64 + index as i64);
+            let priority = i64::from((data >> DEPTH_SHIFT) as u8) - 4 * searches_ago as i64;
+            let priority = if data == 0 { -500 } else { priority };
+            let priority = if xor_key.load(Relaxed) ^ data == key.0 { -1000 } else { priority };
+            victim = victim.min(priority * SLOTS as i64 + index as i64);
         }
         let data = entry.payload
             | u64::from(entry.depth) << DEPTH_SHIFT

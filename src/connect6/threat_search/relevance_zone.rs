@@ -9,15 +9,15 @@ use crate::connect6::cell::{Cell, CellSet, Pair, bits};
 /// its owner, so the proof then also holds with those stones in place of the defence that it was
 /// found against.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Zone {
+pub struct RelevanceZone {
     /// The cells that the attacker needs, and those on which one stone makes a counter-threat.
     pub single: CellSet,
     /// The cells on which two stones make a counter-threat.
     pub double: CellSet,
 }
 
-impl Zone {
-    pub const EVERYWHERE: Zone = Zone { single: CellSet::ALL, double: CellSet::ALL };
+impl RelevanceZone {
+    pub const EVERYWHERE: RelevanceZone = RelevanceZone { single: CellSet::ALL, double: CellSet::ALL };
 
     pub fn add_cells(&mut self, pair: Pair) {
         pair.cells().for_each(|cell| self.single.insert(cell));
@@ -30,32 +30,32 @@ impl Zone {
     }
 
     /// The same, for the windows that hold `cell`.
-    pub fn add_counter_threats_round(&mut self, board: &Board, cell: Cell, defender: Colour) {
-        board.add_gaps_round(cell, defender, 3, &mut self.single);
-        board.add_gaps_round(cell, defender, 2, &mut self.double);
+    pub fn add_counter_threats_around(&mut self, board: &Board, cell: Cell, defender: Colour) {
+        board.add_gaps_around(cell, defender, 3, &mut self.single);
+        board.add_gaps_around(cell, defender, 2, &mut self.double);
     }
 
     pub fn add_threats(&mut self, board: &Board, attacker: Colour) {
         board.add_gaps(attacker, 4, &mut self.single);
     }
 
-    pub fn add(&mut self, other: &Zone) {
+    pub fn add(&mut self, other: &RelevanceZone) {
         self.single = self.single | other.single;
         self.double = self.double | other.double;
     }
 
     /// The zone of the same proof when it must also stand one stone that may fall anywhere
     /// outside `single`. Where three stones matter is not tracked, so that is everywhere.
-    pub fn promoted(&self) -> Zone {
-        Zone { single: self.single | self.double, double: CellSet::ALL }
+    pub fn promoted(&self) -> RelevanceZone {
+        RelevanceZone { single: self.single | self.double, double: CellSet::ALL }
     }
 
     /// Whether the proof, which was found on `board`, holds with these stones added.
-    pub fn stands(&self, board: &Board, added: &CellSet, defender: Colour) -> bool {
+    pub fn holds_with(&self, board: &Board, added: &CellSet, defender: Colour) -> bool {
         let is_harmless = |cell: Cell, direction| {
-            let (id, place) = LineId::through(cell, direction);
-            bits(board.line(id).windows(defender)[0] & covering(place)).all(|start| {
-                let stones = (start..start + 6).map(|place| id.cell(place)).filter(|&cell| added.contains(cell));
+            let (id, offset) = LineId::through(cell, direction);
+            bits(board.line(id).windows(defender)[0] & covering(offset)).all(|start| {
+                let stones = (start..start + 6).map(|offset| id.cell(offset)).filter(|&cell| added.contains(cell));
                 stones.clone().count() < 3 && stones.filter(|&cell| self.double.contains(cell)).count() < 2
             })
         };
@@ -64,7 +64,7 @@ impl Zone {
 
     /// The second stones with which `first` may upset the proof, given those that share a window with it.
     #[inline]
-    pub fn partners(&self, first: Cell, in_line: &CellSet) -> CellSet {
+    pub fn second_stones(&self, first: Cell, in_line: &CellSet) -> CellSet {
         match (self.single.contains(first), self.double.contains(first)) {
             (true, _) => CellSet::ALL,
             (false, true) => self.single | (self.double & *in_line),

@@ -1,0 +1,78 @@
+//! The search's two queries to the network: the value of a position, and the policy over its cells.
+
+use super::perspective::Perspective;
+use super::situation::Situation;
+use super::units::{MAX_VALUE, PROBABILITIES, probability};
+use super::weights::{INPUT_ONE, WEIGHT_ONE, Weights};
+use crate::base::Colour;
+use crate::connect6::board::Board;
+use crate::connect6::cell::{CELLS, Cell, CellSet};
+use crate::connect6::top_k::TopK;
+use crate::simd::{CpuPath, vectorised, with_simd};
+
+#[derive(Clone)]
+pub struct Evaluator<'a> {
+    pub cpu: CpuPath,
+    /// By mover.
+    perspectives: [Perspective<'a>; 2],
+    cells: Box<[Cell; CELLS]>,
+    logits: Box<[i32; CELLS]>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(weights: &'a Weights, cpu: CpuPath) -> Evaluator<'a> {
+        let perspectives = Colour::BOTH.map(|mover| Perspective::new(weights, mover));
+        Evaluator { cpu, perspectives, cells: Box::new([Cell::default(); CELLS]), logits: Box::new([0; CELLS]) }
+    }
+
+    fn forward(&mut self, board: &Board, mover: Colour, stones: usize) -> i32 {
+        let perspective = &mut self.perspectives[mover.index()];
+        with_simd!(self.cpu, |simd| vectorised!(simd, || {
+            perspective.forward(simd, board, Situation::of(board, mover, stones));
+            perspective.value(simd)
+        }))
+    }
+
+    /// The worth of the position for `mover`, at the start of its turn.
+    pub fn value(&mut self, board: &Board, mover: Colour) -> i32 {
+        (self.forward(board, mover, 2) / WEIGHT_ONE * 100 / INPUT_ONE).clamp(-MAX_VALUE, MAX_VALUE)
+    }
+
+    /// The likeliest cells of `allowed` for the next of so many `stones`, each with its cost.
+    pub fn rank(&mut self, board: &Board, mover: Colour, stones: usize, allowed: &CellSet, width: usize) -> TopK<Cell> {
+        self.forward(board, mover, stones);
+        let perspective = &mut self.perspectives[mover.index()];
+        with_simd!(self.cpu, |simd| vectorised!(simd, || {
+            let (near, allowed) = (perspective.inputs.near(), *allowed & *board.empty());
+            let all = if (near & allowed).len() <= width { near | allowed } else { near };
+            // The allowed ones come first. The others count only towards the sum of the chances.
+            let choices = (all & allowed).list(&mut self.cells[..]);
+            let count = choices + all.without(&allowed).list(&mut self.cells[choices..]);
+            let (cells, logits) = (&self.cells[..count], &mut self.logits[..count]);
+            perspective.policy_logits(simd, cells, logits);
+            softmax_top_k(cells, logits, choices, width)
+        }))
+    }
+}
+
+/// The best of the first so many cells, each with its cost among all.
+#[inline(always)]
+fn softmax_top_k(cells: &[Cell], logits: &mut [i32], choices: usize, width: usize) -> TopK<Cell> {
+    const INDEX_BITS: u32 = 10;
+    let top = logits.iter().fold(i32::MIN, |top, &logit| top.max(logit));
+    let total: u32 = logits.iter().map(|&logit| probability(top - logit)).sum();
+    let top_probability = ((1 << 32) / u64::from(total.max(1))) as u32;
+    let top_cost = PROBABILITIES.partition_point(|&probability| probability > top_probability) as i32;
+    // With its index in it, each key is unlike the others, and a pass without branches finds the next.
+    let keys = &mut logits[..choices];
+    for (index, key) in keys.iter_mut().enumerate() {
+        *key = (top - *key) << INDEX_BITS | index as i32;
+    }
+    let (mut ranked, mut least) = (TopK::new(width), 0_u32);
+    for _ in 0..ranked.width.min(choices) {
+        let key = least + keys.iter().fold(u32::MAX, |next, &key| next.min((key as u32).wrapping_sub(least)));
+        ranked.items.push((top_cost + (key >> INDEX_BITS) as i32, cells[key as usize % (1 << INDEX_BITS)]));
+        least = key + 1;
+    }
+    ranked
+}

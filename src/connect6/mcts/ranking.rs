@@ -1,0 +1,39 @@
+//! The visits and values of a position's turns, which are the trainer's policy target.
+
+use super::edge::Edge;
+use super::graph::Graph;
+use super::math::points_from_value;
+use crate::connect6::board::Board;
+use crate::connect6::cell::Pair;
+use crate::connect6::position::Position;
+use crate::connect6::tuning::Tuning;
+
+/// A turn, as a search has weighed it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ranked {
+    pub turn: Pair,
+    pub visits: u16,
+    pub points: i16,
+}
+
+impl Ranked {
+    /// The points of a turn that is proved to lose.
+    pub const REFUTED: i16 = -3000;
+}
+
+/// The turns that the searches of a position have tried, the most visited first.
+pub fn ranking(graph: &Graph, position: &Position, tuning: &Tuning) -> Vec<Ranked> {
+    let Some(node) = graph.find(Board::new(position).key(position.side(), position.stones_left())) else {
+        return Vec::new();
+    };
+    let node = node.lock();
+    let scale = node.visits / u32::from(u16::MAX) + 1;
+    let ranked =
+        |turn, visits: u32, points| Ranked { turn, visits: (visits / scale).min(u16::MAX.into()) as u16, points };
+    let points = |edge: &Edge| points_from_value(edge.estimate.value, tuning.value_scale) as i16;
+    let open = node.edges.iter().map(|edge| ranked(edge.turn, edge.estimate.visits, points(edge)));
+    let refuted = node.refuted.0.iter().map(|refuted| ranked(refuted.defence, refuted.visits, Ranked::REFUTED));
+    let mut ranking: Vec<Ranked> = open.chain(refuted).filter(|ranked| ranked.visits > 0).collect();
+    ranking.sort_by_key(|ranked| std::cmp::Reverse((ranked.visits, ranked.points)));
+    ranking
+}

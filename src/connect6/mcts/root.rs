@@ -1,0 +1,272 @@
+//! Shares out the visits from the root, among lines, aims and threads, and ends the search.
+
+use std::sync::{Arc, Mutex};
+
+use super::graph::NodeRef;
+use super::node::GraphNode;
+use super::replay::ProofReplay;
+use super::result::{NodeResult, ProvenWin};
+use super::searcher::{Searcher, TurnState};
+use super::select::SelectionMode;
+use super::task::{Purpose, SearchTask};
+use crate::base::Colour;
+use crate::connect6::board::{Board, splitmix64};
+use crate::connect6::cell::Pair;
+use crate::connect6::position::Position;
+use crate::connect6::threat_search::{RelevanceZone, ThreatLimits};
+use crate::connect6::{draw, greedy};
+use crate::search::{Certainty, Context, Key, Line, Report, Score, with_helpers};
+
+/// A depth of 1 stands for so many visits, and each further turn for four times as many.
+const DEPTH_1_VISITS: u32 = 16;
+const MAX_DEPTH: u32 = 14;
+/// The threat search's nodes at the root before anything else, when playing and when not.
+const ROOT_THREAT_NODES: [u64; 2] = [40, 2000];
+
+pub fn run(position: &Position, task: SearchTask<'_>, context: &mut Context<'_>) -> Report {
+    let (side, stones) = (position.side(), position.stones_left());
+    let mut board = Board::new(position);
+    if let Some(mut lines) = immediate_result(&mut board, side, stones, task, context.random) {
+        lines.truncate(task.lines());
+        let report = Report { lines, nodes: 1, elapsed: context.time_manager.elapsed() };
+        (context.progress)(&report);
+        return report;
+    }
+    let (time_manager, cpu, excluded) = (context.time_manager, context.settings.cpu, &Mutex::new(Vec::new()));
+    let new_root = || RootSearch {
+        searcher: task.searcher(board.clone(), time_manager, cpu),
+        task,
+        side,
+        stones,
+        excluded,
+        visits: 0,
+        inherited: None,
+    };
+    let report = with_helpers(task.threads, time_manager, |_| new_root().run_helper(), || new_root().run_main(context));
+    (context.progress)(&report);
+    report
+}
+
+/// The answer where there is nothing to search: a six, a loss at once, a dead draw or an empty board.
+fn immediate_result(
+    board: &mut Board,
+    side: Colour,
+    stones: usize,
+    task: SearchTask<'_>,
+    random: &mut fastrand::Rng,
+) -> Option<Vec<Line>> {
+    let exact = |turns: &[Pair], score| Line { certainty: Certainty::Exact, ..estimated_line(turns, score, 1) };
+    if board.winning_turn(side, stones).is_some() {
+        let mut sixes: Vec<Pair> = board.threats(side).filter(|gaps| gaps.len() <= stones).collect();
+        sixes.sort_unstable_by_key(|&gaps| (gaps.len(), gaps));
+        sixes.dedup();
+        // No stone may follow a six.
+        let ends_early = |gaps: Pair| gaps.len() == 2 && gaps.cells().any(|gap| sixes.contains(&Pair::single(gap)));
+        Some(sixes.iter().filter(|&&gaps| !ends_early(gaps)).map(|&gaps| exact(&[gaps], Score::WinIn(1))).collect())
+    } else if board.threat_count(side.opponent()) > stones {
+        let turn = greedy::turn(board, side, stones, random);
+        board.place_turn(turn, side);
+        let turns: Vec<Pair> = std::iter::once(turn).chain(board.winning_turn(side.opponent(), 2)).collect();
+        Some(vec![exact(&turns, Score::LossIn(1))])
+    } else if task.lines() > 1 {
+        None
+    } else if let Some(turn) = draw::drawing_turn(board, side, stones, random) {
+        Some(vec![exact(&[turn], Score::Points(0))])
+    } else {
+        let turn = board.stones().is_empty().then(|| greedy::turn(board, side, stones, random))?;
+        Some(vec![estimated_line(&[turn], Score::Points(0), 1)])
+    }
+}
+
+/// An estimate that expects these turns.
+pub fn estimated_line(turns: &[Pair], score: Score, depth: u32) -> Line {
+    let moves = turns.iter().flat_map(|turn| turn.moves()).collect();
+    Line { moves, turn_length: turns[0].len(), score, certainty: Certainty::Estimate, depth }
+}
+
+pub(super) struct RootSearch<'a> {
+    pub searcher: Searcher<'a>,
+    pub task: SearchTask<'a>,
+    pub side: Colour,
+    pub stones: usize,
+    /// The turns above the line that all threads are working on.
+    excluded: &'a Mutex<Vec<Pair>>,
+    visits: u32,
+    /// A win that follows from the proof of an earlier turn, and that proof after it.
+    pub inherited: Option<(Arc<ProvenWin>, ProofReplay)>,
+}
+
+/// One of the lines that are wanted: the root without the turns of those above it.
+pub(super) struct RootLine {
+    pub node: NodeRef,
+    pub turn: Pair,
+    pub depth: u32,
+}
+
+impl Searcher<'_> {
+    pub(super) fn root(&mut self, state: TurnState<'_>) -> NodeRef {
+        let salt = state.excluded.iter().fold(0, |salt, turn| salt ^ splitmix64(!turn.to_bits()));
+        let Key(first, second) = self.board.key(state.side, state.stones);
+        let key = Key(first ^ salt, second ^ salt);
+        self.graph.find(key).unwrap_or_else(|| {
+            let blocks = self.board.blocks(state.side.opponent());
+            let threats = blocks.as_ref().map_or(0, |blocks| blocks.stones_needed());
+            let points = (threats < 2)
+                .then(|| if state.stones == 2 { self.evaluator.value(&self.board, state.side) } else { 0 });
+            let estimate = points.map(|points| self.estimate(points, [true; 2], threats));
+            let node = self.expand(state, estimate, blocks.as_ref());
+            self.graph.add(key, node)
+        })
+    }
+}
+
+impl RootSearch<'_> {
+    fn state<'s>(&self, excluded: &'s [Pair]) -> TurnState<'s> {
+        TurnState { side: self.side, stones: self.stones, block: None, excluded }
+    }
+
+    /// Makes so many visits, unless the node is settled or the search stops first. Tells if it is open.
+    fn run_visits(&mut self, node: &NodeRef, excluded: &[Pair], visits: u32) -> bool {
+        let (tuning, state, mut found) = (self.task.tuning, self.state(excluded), node.lock().result());
+        // Analysis must not hide a win that `solve` finds at once.
+        let is_early = matches!(self.task.purpose, Purpose::Analysis(_)) && excluded.is_empty() && self.visits < 4096;
+        let share = if is_early { 50 } else { tuning.proof_visit_percent };
+        for _ in 0..visits {
+            let NodeResult::Open(estimate) = found else { return false };
+            self.visits = self.visits.wrapping_add(1);
+            let is_proving = (self.visits % 100 * 61 % 100) < share as u32;
+            let proof_mode = if estimate.value > -0.5 { SelectionMode::Attack } else { SelectionMode::Defence };
+            found = self.searcher.visit_node(node, state, if is_proving { proof_mode } else { SelectionMode::Value });
+            self.searcher.counter.tick();
+            if self.searcher.counter.is_stopped() {
+                break;
+            }
+        }
+        matches!(found, NodeResult::Open(_))
+    }
+
+    fn run_helper(mut self) {
+        while !self.searcher.counter.is_stopped() {
+            let excluded = self.excluded.lock().map(|excluded| excluded.clone()).unwrap_or_default();
+            let node = self.searcher.root(self.state(&excluded));
+            if !self.run_visits(&node, &excluded, 32) {
+                self.searcher.counter.poll();
+                std::thread::yield_now();
+            }
+        }
+    }
+
+    fn run_main(mut self, context: &mut Context<'_>) -> Report {
+        let (time_manager, is_play) = (context.time_manager, self.task.purpose == Purpose::Play);
+        let last_depth = time_manager.limits().depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
+        let first = self.first_node();
+        self.seek_shorter_win(&first, ROOT_THREAT_NODES[usize::from(!is_play)]);
+        let (mut root_lines, mut visits, mut reported) = (Vec::new(), DEPTH_1_VISITS / 2, 0);
+        loop {
+            let before = root_lines.first().map(|root_line: &RootLine| root_line.turn);
+            root_lines = self.iterate(&first, visits, root_lines);
+            let depth = ((visits / DEPTH_1_VISITS).max(1).ilog2() + u32::from(visits >= DEPTH_1_VISITS) * 2) / 2;
+            root_lines.iter_mut().for_each(|root_line| root_line.depth = root_line.depth.max(depth).max(1));
+            let is_proven = root_lines.iter().all(|root_line| root_line.node.lock().proven.is_some());
+            let is_forced = is_play && first.lock().is_forced();
+            // A round takes only a quarter as long as those before it.
+            let instability = if before == Some(root_lines[0].turn) { 1.1 } else { 2.2 };
+            if is_proven
+                || is_forced
+                || depth >= last_depth
+                || self.searcher.counter.is_stopped()
+                || !time_manager.allows_iteration(instability)
+            {
+                break;
+            } else if visits >= 2 * reported {
+                (context.progress)(&self.report(&root_lines, time_manager));
+                reported = visits;
+            }
+            visits += 1 << (visits.ilog2() - 2);
+        }
+        if matches!(first.lock().proven, Some(NodeResult::Won(_))) {
+            self.seek_shorter_win(&first, 500 + self.searcher.counter.nodes() / 32);
+            root_lines[0].turn = self.best_turn(&first, &[]).unwrap_or(root_lines[0].turn);
+        }
+        self.report(&root_lines, time_manager)
+    }
+
+    /// The node of the best line. An inherited win stays out of the graph, which does not hold its proof.
+    fn first_node(&mut self) -> NodeRef {
+        let node = self.searcher.root(self.state(&[]));
+        let replay = self.task.replays.find(&self.searcher.board, self.side);
+        let Some(mut replay) = replay.filter(|_| self.stones == 2) else { return node };
+        self.searcher.counter.set_paused(true);
+        let turn = self.searcher.replay_attack(&mut replay);
+        self.searcher.counter.set_paused(false);
+        let is_needless =
+            matches!(&node.lock().proven, Some(NodeResult::Won(known)) if known.turns <= replay.turns + 1);
+        let Some(turn) = turn.filter(|_| !is_needless) else { return node };
+        let (win, mut node) = (
+            Arc::new(ProvenWin { turn, turns: replay.turns + 1, zone: RelevanceZone::EVERYWHERE }),
+            GraphNode::new(None, 0),
+        );
+        node.set_proven(NodeResult::Won(win.clone()));
+        self.inherited = Some((win, replay));
+        NodeRef::new(node)
+    }
+
+    /// Brings each line up to so many visits. After a stop, the lines not reached stay as they were.
+    fn iterate(&mut self, first: &NodeRef, visits: u32, earlier: Vec<RootLine>) -> Vec<RootLine> {
+        let (mut root_lines, mut excluded) = (Vec::new(), Vec::new());
+        while root_lines.len() < self.task.lines() && (root_lines.is_empty() || !self.searcher.counter.is_stopped()) {
+            self.excluded.lock().map(|mut shared| shared.clone_from(&excluded)).ok();
+            let node = if root_lines.is_empty() { first.clone() } else { self.searcher.root(self.state(&excluded)) };
+            while node.lock().visits < visits {
+                if !self.run_visits(&node, &excluded, 1) || self.searcher.counter.is_stopped() {
+                    break;
+                }
+            }
+            let Some(turn) = self.best_turn(&node, &excluded) else { break };
+            excluded.push(turn);
+            root_lines.push(RootLine { node, turn, depth: 0 });
+        }
+        if self.searcher.counter.is_stopped() {
+            root_lines.extend(earlier.into_iter().filter(|root_line| !excluded.contains(&root_line.turn)));
+            root_lines.truncate(self.task.lines());
+        }
+        root_lines
+    }
+
+    /// The node's best turn, unless all that are left lose at once.
+    fn best_turn(&mut self, node: &NodeRef, excluded: &[Pair]) -> Option<Pair> {
+        let (mut node, state) = (node.lock(), self.state(excluded));
+        if node.proven.is_none() && node.edges.is_empty() {
+            let blocks = self.searcher.board.blocks(self.side.opponent());
+            self.searcher.select_edge(&mut node, state, blocks.as_ref(), SelectionMode::Value);
+        }
+        match &node.proven {
+            Some(NodeResult::Won(win)) => Some(win.turn),
+            Some(NodeResult::Lost(loss)) if self.task.purpose == Purpose::Play => loss.toughest,
+            Some(NodeResult::Lost(loss)) => loss.defences.first().copied(),
+            _ => node.best_edge(&self.task.tuning).map(|edge| edge.turn),
+        }
+    }
+
+    /// Runs the threat search at the root for as long as it finds a win, or a shorter one.
+    fn seek_shorter_win(&mut self, node: &NodeRef, nodes: u64) {
+        let (state, node_limit) = (self.state(&[]), self.searcher.counter.nodes() + nodes);
+        loop {
+            let turns = match &node.lock().proven {
+                Some(NodeResult::Won(win)) => win.turns - 1,
+                Some(_) => return,
+                None => u8::MAX,
+            };
+            let left = node_limit.saturating_sub(self.searcher.counter.nodes());
+            let mut threat_search = self.searcher.threat_search(state.side, left);
+            let presets = [ThreatLimits::QUICK, ThreatLimits::CAREFUL, ThreatLimits::THOROUGH];
+            let prove = |limits: ThreatLimits| {
+                threat_search.prove(state.stones, ThreatLimits { turns: turns.min(limits.turns), ..limits }, None)
+            };
+            let Some(win) = presets.into_iter().find_map(prove) else { return };
+            let (won, mut node) = (NodeResult::Won(self.searcher.with_zone(state.side, win)), node.lock());
+            node.proven = None;
+            node.set_proven(won);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! The description of one search, which all of its threads share.
+
+use super::graph::Graph;
+use super::replay::ProofReplays;
+use super::searcher::Searcher;
+use crate::connect6::board::Board;
+use crate::connect6::eval::{Evaluator, weights::Weights};
+use crate::connect6::node_counter::NodeCounter;
+use crate::connect6::threat_search::ThreatTables;
+use crate::connect6::tuning::Tuning;
+use crate::search::TimeManager;
+use crate::simd::CpuPath;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Only the turn matters, so that a forced one can come at once.
+    Play,
+    /// So many lines.
+    Analysis(usize),
+    /// Only a proof matters.
+    Proof,
+}
+
+/// What a search is to find, and with what.
+#[derive(Clone, Copy)]
+pub struct SearchTask<'a> {
+    pub weights: &'a Weights,
+    pub graph: &'a Graph,
+    pub tables: ThreatTables<'a>,
+    pub replays: &'a ProofReplays,
+    pub tuning: Tuning,
+    pub purpose: Purpose,
+    pub threads: usize,
+    /// A limit besides the time manager's.
+    pub nodes: u64,
+}
+
+impl<'a> SearchTask<'a> {
+    pub(super) fn lines(&self) -> usize {
+        if let Purpose::Analysis(lines) = self.purpose { lines } else { 1 }
+    }
+
+    pub(super) fn searcher(self, board: Board, time_manager: &'a TimeManager, cpu: CpuPath) -> Searcher<'a> {
+        let SearchTask { graph, tables, tuning, .. } = self;
+        Searcher {
+            board,
+            evaluator: Evaluator::new(self.weights, cpu),
+            counter: NodeCounter::new(time_manager, self.nodes),
+            graph,
+            tables,
+            tuning,
+        }
+    }
+}

@@ -1,0 +1,272 @@
+//! One visit: down the graph to a new position, and back with what it is worth.
+
+use std::sync::Arc;
+
+use super::edge::Edge;
+use super::graph::NodeRef;
+use super::math::{exp, hundredths, value_from_points};
+use super::node::GraphNode;
+use super::picker::{PickerContext, Policy};
+use super::refutations::{DefenceContext, Refutation, Refutations};
+use super::result::{Estimate, INFINITE_PN, NodeResult, ProvenWin};
+use super::searcher::{Searcher, TurnState};
+use super::select::SelectionMode;
+use crate::base::Colour;
+use crate::connect6::cell::Pair;
+use crate::connect6::draw;
+use crate::connect6::eval::MAX_VALUE;
+use crate::connect6::threat_search::{ThreatLimits, ThreatWin};
+use crate::connect6::threats::BlockingMoves;
+
+/// For mending a proof that has partly left the table.
+const ZONE_NODES: u64 = 200;
+/// The most visits that an edge gets in a row, besides the first.
+const MAX_REPEAT_VISITS: u32 = 64;
+
+impl Searcher<'_> {
+    /// Visits the position on the board. Its mover has no threat. `known` is what an earlier visit found.
+    fn visit_position(&mut self, state: TurnState<'_>, mode: SelectionMode, previous: Option<Estimate>) -> NodeResult {
+        let (key, blocks) = (self.board.key(state.side, state.stones), self.board.blocks(state.side.opponent()));
+        let threats = blocks.as_ref().map_or(0, BlockingMoves::stones_needed);
+        self.tables.table.prefetch(key);
+        if state.stones == 0 {
+            return NodeResult::Drawn;
+        } else if threats > state.stones {
+            let defence_context =
+                DefenceContext { board: &self.board, side: state.side, stones: state.stones, blocks: blocks.as_ref() };
+            return NodeResult::Lost(Arc::new(Refutations::default().into_loss(defence_context)));
+        } else if let Some(node) = self.graph.find(key) {
+            // Another way here may have done this visit's work.
+            let found = node.lock().result();
+            return match found {
+                NodeResult::Open(found)
+                    if mode != SelectionMode::Value
+                        || found.visits <= previous.map_or(0, |previous| previous.visits) =>
+                {
+                    self.visit_node(&node, state, mode)
+                }
+                found => found,
+            };
+        }
+        let first_estimate = match previous.filter(|previous| previous.visits == 1 && threats < 2) {
+            Some(previous) => Some(previous),
+            None => match self.evaluate_leaf(state, threats) {
+                Some(NodeResult::Open(estimate)) if previous.is_some() => Some(estimate),
+                Some(found) => return found,
+                None => None,
+            },
+        };
+        let node = self.expand(state, first_estimate, blocks.as_ref());
+        self.visit_node(&self.graph.add(key, node), state, mode)
+    }
+
+    /// What the threat search and the network make of a new position. A double threat is answered
+    /// before any value is given, since the answers are few and change much.
+    fn evaluate_leaf(&mut self, state: TurnState<'_>, threats: usize) -> Option<NodeResult> {
+        self.counter.tick();
+        let can_win = draw::can_win(&self.board, state.side);
+        if can_win == [false; 2] {
+            return Some(NodeResult::Drawn);
+        } else if threats == 2 {
+            return None;
+        }
+        let points = self.evaluator.value(&self.board, state.side);
+        if points > self.tuning.leaf_threat_points
+            && let Some(won) = self.run_threat_search(state, ThreatLimits::QUICK, self.tuning.leaf_threat_nodes as u64)
+        {
+            return Some(won);
+        }
+        Some(NodeResult::Open(self.estimate(points, can_win, threats)))
+    }
+
+    /// A side that cannot win never has the value in its favour.
+    pub(super) fn estimate(&self, points: i32, [may_win, may_lose]: [bool; 2], threats: usize) -> Estimate {
+        let tuning = &self.tuning;
+        let difficulty =
+            |points: i32| 1.0 + exp(hundredths(tuning.pn_midpoint - points) * hundredths(tuning.pn_steepness));
+        let defences = if threats == 0 { tuning.quiet_defences } else { tuning.single_defences };
+        let possible = points.clamp(-MAX_VALUE * i32::from(may_lose), MAX_VALUE * i32::from(may_win));
+        Estimate {
+            value: value_from_points(possible, tuning.value_scale),
+            win_pn: if may_win { tuning.win_pn_base as f32 * difficulty(points) } else { INFINITE_PN },
+            loss_pn: if may_lose { defences as f32 * difficulty(-points) } else { INFINITE_PN },
+            visits: 1,
+        }
+    }
+
+    fn run_threat_search(&mut self, state: TurnState<'_>, limits: ThreatLimits, nodes: u64) -> Option<NodeResult> {
+        let win = self.threat_search(state.side, nodes).prove(state.stones, limits, state.block)?;
+        Some(NodeResult::Won(self.with_zone(state.side, win)))
+    }
+
+    pub(super) fn with_zone(&mut self, side: Colour, win: ThreatWin) -> Arc<ProvenWin> {
+        Arc::new(ProvenWin { turn: win.turn, turns: win.turns, zone: self.threat_search(side, ZONE_NODES).zone(win) })
+    }
+
+    /// A new node, whose first edge is the killer.
+    pub(super) fn expand(
+        &mut self,
+        state: TurnState<'_>,
+        first_estimate: Option<Estimate>,
+        blocks: Option<&BlockingMoves>,
+    ) -> GraphNode {
+        let mut node = GraphNode::new(first_estimate, blocks.map_or(0, BlockingMoves::stones_needed));
+        if let Some((turn, _)) = self.tables.killers.find(&self.board, state.side, state.stones, state.block)
+            && self.board.threats(state.side.opponent()).all(|gaps| gaps.cells().any(|gap| turn.contains(gap)))
+            && !state.excluded.contains(&turn)
+        {
+            node.picker.suggest(turn, self.tuning.killer_cost);
+        }
+        node.update_untried(&self.tuning);
+        node
+    }
+
+    /// Visits the node of the position on the board.
+    pub(super) fn visit_node(&mut self, handle: &NodeRef, state: TurnState<'_>, mode: SelectionMode) -> NodeResult {
+        let mut node = handle.lock();
+        node.visits = node.visits.saturating_add(1);
+        if state.excluded.is_empty()
+            && let Some((limits, nodes)) = node.due_threat_search(&self.tuning)
+        {
+            drop(node);
+            let won = self.run_threat_search(state, limits, nodes);
+            node = handle.lock();
+            won.map(|won| node.set_proven(won));
+        }
+        let mode = if mode == SelectionMode::Value && node.estimate.value > hundredths(self.tuning.proof_mode_value) {
+            SelectionMode::Attack
+        } else {
+            mode
+        };
+        let blocks = (node.threats > 0).then(|| self.board.blocks(state.side.opponent())).flatten();
+        while node.proven.is_none() {
+            let Some(slot) = self.select_edge(&mut node, state, blocks.as_ref(), mode) else { break };
+            let edge = &mut node.edges[slot];
+            edge.virtual_loss += 1;
+            let Edge { turn, estimate, is_drawn, .. } = *edge;
+            drop(node);
+            let (found, visits) = if is_drawn {
+                (NodeResult::Drawn, 1)
+            } else {
+                self.descend(turn, state, blocks.as_ref(), mode, estimate)
+            };
+            node = handle.lock();
+            node.visits = node.visits.saturating_add(visits - 1);
+            self.back_up_edge(&mut node, turn, (found, visits), state, blocks.as_ref());
+            // A node whose turns have all been refuted has no value until one holds.
+            if !node.edges.is_empty() || self.counter.is_stopped() {
+                break;
+            }
+        }
+        node.result()
+    }
+
+    /// The place of the edge to follow. There is none if every turn is beaten.
+    pub(super) fn select_edge(
+        &mut self,
+        node: &mut GraphNode,
+        state: TurnState<'_>,
+        blocks: Option<&BlockingMoves>,
+        mode: SelectionMode,
+    ) -> Option<usize> {
+        loop {
+            if let Some(slot) = node.select(mode, &self.tuning) {
+                return Some(slot);
+            }
+            let Some(next) = node.untried else {
+                let defence_context =
+                    DefenceContext { board: &self.board, side: state.side, stones: state.stones, blocks };
+                let loss = std::mem::take(&mut node.refuted).into_loss(defence_context);
+                node.set_proven(NodeResult::Lost(Arc::new(loss)));
+                return None;
+            };
+            let (TurnState { side, stones, excluded, .. }, edges, refuted) = (state, &node.edges, &node.refuted);
+            let Searcher { board, evaluator, counter, tuning, .. } = self;
+            let policy = &mut Policy { board, evaluator, counter, tuning };
+            let picked = node.picker.step(policy, &PickerContext { side, stones, blocks, refuted, edges, excluded });
+            node.update_untried(&self.tuning);
+            if let Some((turn, cost)) = picked {
+                node.edges.push(Edge::new(
+                    turn,
+                    cost,
+                    Estimate { value: node.estimate.value, ..next.estimate },
+                    &self.tuning,
+                ));
+                return Some(node.edges.len() - 1);
+            }
+        }
+    }
+
+    /// Visits the position after `turn`, and tells how often. A well-known turn gets several visits in a
+    /// row, since the network is quicker the less the board changes.
+    fn descend(
+        &mut self,
+        turn: Pair,
+        state: TurnState<'_>,
+        blocks: Option<&BlockingMoves>,
+        mode: SelectionMode,
+        previous: Estimate,
+    ) -> (NodeResult, u32) {
+        let single = |blocks: &BlockingMoves| blocks.singles.iter().copied().find(|&block| turn.contains(block));
+        let block = blocks.map(|blocks| single(blocks).map_or(turn, Pair::single));
+        self.board.place_turn(turn, state.side);
+        let next = TurnState { side: state.side.opponent(), stones: self.board.turn_length(), block, excluded: &[] };
+        let mut found =
+            self.visit_position(next, mode.for_opponent(), (previous.visits > 0).then(|| previous.for_opponent()));
+        let wanted = previous
+            .visits
+            .saturating_add(1 + (previous.visits / self.tuning.repeat_visit_divisor as u32).min(MAX_REPEAT_VISITS));
+        while let NodeResult::Open(estimate) = found
+            && (previous.visits.saturating_add(1)..wanted).contains(&estimate.visits)
+            && !self.counter.is_stopped()
+        {
+            found = self.visit_position(next, mode.for_opponent(), Some(estimate));
+            if matches!(found, NodeResult::Open(later) if later.visits <= estimate.visits) {
+                break;
+            }
+        }
+        self.board.undo_turn(turn);
+        let reached = if let NodeResult::Open(estimate) = found { estimate.visits.min(wanted) } else { 0 };
+        (found, reached.saturating_sub(previous.visits).max(1))
+    }
+
+    /// Takes in what the opponent has `found` after `turn`.
+    fn back_up_edge(
+        &mut self,
+        node: &mut GraphNode,
+        turn: Pair,
+        (found, visits): (NodeResult, u32),
+        state: TurnState<'_>,
+        blocks: Option<&BlockingMoves>,
+    ) {
+        // Another thread may have settled the node, or refuted the turn.
+        let Some(edge) = node.edges.iter_mut().find(|edge| edge.turn == turn) else { return };
+        edge.virtual_loss -= 1;
+        match found {
+            NodeResult::Open(estimate) => edge.update(estimate.for_opponent(), visits),
+            NodeResult::Drawn => {
+                edge.update(Estimate::DRAW, 1);
+                edge.is_drawn = true;
+            }
+            NodeResult::Lost(loss) => {
+                let (mut zone, turns) = (loss.zone, loss.turns.saturating_add(1));
+                zone.add_cells(turn);
+                self.tables.killers.store(&self.board, state.side, state.block, turn, turns);
+                node.set_proven(NodeResult::Won(Arc::new(ProvenWin { turn, turns, zone })));
+                return;
+            }
+            NodeResult::Won(win) => {
+                let visits = edge.estimate.visits.saturating_add(1);
+                let refutation = Refutation { defence: turn, turns: win.turns, visits, zone: win.zone };
+                let defence_context =
+                    DefenceContext { board: &self.board, side: state.side, stones: state.stones, blocks };
+                node.edges.retain(|edge| !refutation.beats(edge.turn, defence_context));
+                node.refuted.add(refutation);
+            }
+        }
+        node.back_up(&self.tuning);
+        if node.untried.is_none() && !node.edges.is_empty() && node.edges.iter().all(|edge| edge.is_drawn) {
+            node.set_proven(NodeResult::Drawn);
+        }
+    }
+}

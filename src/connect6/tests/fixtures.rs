@@ -1,0 +1,66 @@
+//! Positions and a player for the tests.
+
+use super::naive::NaiveBoard;
+use crate::base::{GameKind, Move, Point};
+use crate::connect6::cell::Pair;
+use crate::connect6::{Player, Position};
+use crate::notation::parse_move;
+use crate::search::{Context, Limits, Settings, TimeManager, TranspositionTable};
+
+/// A game of random stones, none of which leaves its owner fewer than `gaps` from a six.
+pub fn scattered(size: usize, stones: usize, gaps: usize, random: &mut fastrand::Rng) -> Position {
+    let mut position = Position::new(size).unwrap();
+    let mut naive = NaiveBoard::new(&position);
+    let mut cells: Vec<usize> = (0..size * size).collect();
+    random.shuffle(&mut cells);
+    for cell in cells {
+        let side = position.side();
+        let is_wanted = size * size - position.empties() < stones && position.empties() > 1;
+        if is_wanted && !naive.after([cell; 2], side, |next| next.can_make_six(side, gaps - 1)) {
+            naive.cells[cell] = Some(side);
+            position.play(Move::Place(Point::from_index(cell, size))).unwrap();
+        }
+    }
+    position
+}
+
+pub fn played(size: usize, stones: &str) -> Position {
+    let mut position = Position::new(size).unwrap();
+    for stone in stones.split(' ') {
+        position.play(parse_move(GameKind::Connect6, size, stone).unwrap()).unwrap();
+    }
+    position
+}
+
+pub fn indices(turn: Pair, size: usize) -> [usize; 2] {
+    turn.ends().map(|cell| cell.point().index(size))
+}
+
+pub struct TestEngine {
+    pub player: Player,
+    table: TranspositionTable,
+    pub random: fastrand::Rng,
+    pub settings: Settings,
+}
+
+impl TestEngine {
+    pub fn new() -> TestEngine {
+        let settings = Settings { hash_mib: 16, book: false, ..Settings::default() };
+        TestEngine {
+            player: Player::default(),
+            table: TranspositionTable::new(4).unwrap(),
+            random: fastrand::Rng::with_seed(1),
+            settings,
+        }
+    }
+
+    pub fn ask<T>(&mut self, nodes: u64, question: impl FnOnce(&mut Player, &mut Context<'_>) -> T) -> T {
+        self.table.next_search();
+        let (settings, table, time_manager) =
+            (&self.settings, &self.table, &TimeManager::unattended(Limits::nodes(nodes)));
+        question(
+            &mut self.player,
+            &mut Context { settings, table, time_manager, random: &mut self.random, progress: &mut |_| {} },
+        )
+    }
+}

@@ -1,0 +1,16 @@
+//! What the engine hands to the search of either game.
+
+use super::report::Report;
+use super::settings::Settings;
+use super::time_manager::TimeManager;
+use super::transposition_table::TranspositionTable;
+
+/// Everything that one search works with.
+pub struct Context<'a> {
+    pub settings: &'a Settings,
+    pub table: &'a TranspositionTable,
+    pub time_manager: &'a TimeManager,
+    pub random: &'a mut fastrand::Rng,
+    /// Hears each finished iteration, on the thread that started the search.
+    pub progress: &'a mut dyn FnMut(&Report),
+}
