@@ -1,7 +1,7 @@
-//! The search's board: for every line and side, which six-cell windows hold how many stones.
+//! The search's board: for every line and side, bitboards of the six-cell windows by their number of stones.
 //!
-//! A window is named by the bit of its first cell. It is live for a side while it holds no stone
-//! of the other. One stone changes four lines, each by a few bit operations.
+//! A cell's offset is its bit on a line, and a window has the bit of its first cell. A window is live for a side while
+//! it holds no stone of the other side. One stone changes four lines, each by a few bit operations.
 
 use super::cell::{CELLS, Cell, CellSet, Pair, STEPS, STRIDE, bits};
 use super::position::{MAX_SIZE, Position};
@@ -15,7 +15,7 @@ const LINES_PER_DIRECTION: usize = 64;
 pub struct LineId(u8);
 
 impl LineId {
-    /// The line through `cell` in one direction, and the cell's place on it.
+    /// The line through `cell` in `direction`, and the cell's offset on that line.
     #[inline(always)]
     pub fn through(cell: Cell, direction: usize) -> (LineId, usize) {
         let (row, column) = (cell.row(), cell.column());
@@ -47,7 +47,7 @@ impl LineId {
 
     #[inline(always)]
     pub fn cell(self, offset: usize) -> Cell {
-        /// For each line, the index that its first place would have, and its step.
+        /// For each line, the cell index at offset 0 (which may be off the board), and the step to the next cell.
         static ORIGINS_AND_STEPS: [[u16; 2]; LineId::COUNT] = {
             let (mut table, mut id) = ([[0; 2]; LineId::COUNT], 0);
             while id < LineId::COUNT {
@@ -63,30 +63,32 @@ impl LineId {
     }
 }
 
-/// The windows that hold the cell at `place`.
+/// The mask of the windows that contain the cell at `offset`.
 #[inline(always)]
 pub const fn covering(offset: usize) -> u32 {
     0x3f << offset >> 5
 }
 
+/// The bitboards of one row, column or diagonal.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub struct LineState {
-    /// For each side and each count from 0 to 5, its live windows with at least so many stones.
+    /// `windows[side][n]` has a bit for each live window of `side` with at least `n` stones.
     windows: [[u32; 6]; 2],
-    /// Two bits for each place, after five that are off the board: one for each side that could use it.
+    /// Two bits for each offset, after five cells of padding: one for each side, set if the cell is empty or holds that
+    /// side's stone. The network's patterns are looked up from these bits.
     pub usable: u64,
     pub empty: u32,
 }
 
 impl LineState {
-    /// The live windows of `side`, indexed by the least number of stones in them.
+    /// The live windows of `side`. Element `n` has those with at least `n` stones.
     #[inline(always)]
     pub fn windows(&self, side: Colour) -> &[u32; 6] {
         &self.windows[side.index()]
     }
 
-    /// The empty cells of these windows.
+    /// The empty cells of the windows in the mask `windows`.
     #[inline(always)]
     pub fn gaps(&self, windows: u32) -> u32 {
         let two = windows | windows << 1;
@@ -101,7 +103,7 @@ struct LineSet([u64; 4]);
 impl LineSet {
     #[inline(always)]
     fn iter(self) -> impl Iterator<Item = LineId> {
-        // Two wide words leave one unpredictable branch where four narrow ones would have three.
+        // Two `u128`s cost one unpredictable branch, where four `u64`s would cost three.
         let wide = |low: u64, high: u64| u128::from(low) | u128::from(high) << 64;
         let (mut low, mut high) = (wide(self.0[0], self.0[1]), wide(self.0[2], self.0[3]));
         std::iter::from_fn(move || {
@@ -113,7 +115,7 @@ impl LineSet {
     }
 }
 
-/// What a stone changed.
+/// The state that placing one stone overwrote.
 #[derive(Clone, Copy, Default)]
 struct UndoRecord {
     lines: [LineState; 4],
@@ -121,7 +123,8 @@ struct UndoRecord {
     fours: [LineSet; 2],
 }
 
-/// It knows nothing of turns, and never holds a six: a search ends at the threat before it.
+/// A board with make and unmake. It does not track whose turn it is, and never holds a six: a search ends at the threat
+/// before the six.
 #[derive(Clone)]
 pub struct Board {
     size: usize,
@@ -133,7 +136,7 @@ pub struct Board {
     fours: [LineSet; 2],
     empty: CellSet,
     key: Key,
-    /// The hash of each side's stones alone.
+    /// The Zobrist hash of each side's stones alone.
     own_keys: [u64; 2],
     stones: Vec<(Cell, Colour)>,
     undo_records: Vec<UndoRecord>,
@@ -191,7 +194,7 @@ impl Board {
         &self.stones
     }
 
-    /// How many stones a whole turn has now.
+    /// The number of stones in a full turn: 2, unless fewer cells are empty.
     pub fn turn_length(&self) -> usize {
         self.empties().min(2)
     }
@@ -201,7 +204,7 @@ impl Board {
         &self.lines[usize::from(id.0)]
     }
 
-    /// Every line on which `side` has a live window of at least `stones`, and perhaps some more.
+    /// A superset of the lines on which `side` has a live window with at least `stones` stones.
     #[inline(always)]
     pub fn lines_with(&self, side: Colour, stones: usize) -> impl Iterator<Item = (LineId, &LineState)> {
         let set = match stones {
@@ -212,7 +215,7 @@ impl Board {
         set.iter().map(|id| (id, self.line(id)))
     }
 
-    /// Adds the empty cells of the live windows in which `side` has at least `stones`.
+    /// Adds to `cells` the gaps of the live windows in which `side` has at least `stones` stones.
     #[inline(always)]
     pub fn add_gaps(&self, side: Colour, stones: usize, cells: &mut CellSet) {
         for (id, line) in self.lines_with(side, stones) {
@@ -222,7 +225,7 @@ impl Board {
         }
     }
 
-    /// Adds the empty cells that share a window with `cell` in which `side` has at least `stones`.
+    /// Adds to `cells` the gaps of the live windows through `cell` in which `side` has at least `stones` stones.
     #[inline(always)]
     pub fn add_gaps_around(&self, cell: Cell, side: Colour, stones: usize, cells: &mut CellSet) {
         for (id, offset) in (0..4).map(|direction| LineId::through(cell, direction)) {
@@ -237,14 +240,14 @@ impl Board {
         self.fours[side.index()].0.iter().fold(0, |any, word| any | word) != 0
     }
 
-    /// The hash of the position in which `side` has so many stones to place.
+    /// The Zobrist key of this board with `side` to move and `stones` stones left in its turn.
     #[inline(always)]
     pub fn key(&self, side: Colour, stones: usize) -> Key {
         let turn = ZOBRIST_KEYS[side.index()][STRIDE - stones];
         Key(self.key.0 ^ turn.0, self.key.1 ^ turn.1)
     }
 
-    /// The hash after `side` has placed two stones.
+    /// The Zobrist key of the position after `side` plays the two stones of `turn`.
     #[inline(always)]
     pub fn key_after(&self, turn: Pair, side: Colour) -> Key {
         let (key, [one, other]) =
@@ -315,7 +318,7 @@ impl Board {
         }
     }
 
-    /// Takes back all but so many stones.
+    /// Takes back stones until `stones` are left on the board.
     pub fn undo_to(&mut self, stones: usize) {
         (stones..self.stones.len()).for_each(|_| self.undo());
     }
@@ -328,7 +331,7 @@ impl Board {
     }
 }
 
-/// A key for each side and cell. Those of the unused columns stand for the turn.
+/// A Zobrist key for each side and cell. The keys of two off-board columns encode the side to move and its stones left.
 static ZOBRIST_KEYS: [[Key; CELLS]; 2] = {
     let mut keys = [[Key(0, 0); CELLS]; 2];
     let mut index = 0;

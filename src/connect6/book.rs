@@ -16,7 +16,7 @@ use crate::system::built_in;
 pub const BOOK: Format = Format { name: "connect6-book", version: 1 };
 const MIN_SIZE: usize = 15;
 
-/// Across and down from the centre.
+/// A cell's distance from the centre: columns to the right, and rows down.
 type Offset = [i8; 2];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,8 +25,8 @@ struct BookTurn {
     points: i16,
 }
 
-/// The file is a series of choices: the position's key as a little-endian `u64`, two stones as four
-/// `i8`s, and the points as an `i16`. Here too they are sorted by key.
+/// The book's turns, sorted by position key. The file is a series of little-endian records: the key as a `u64`, two
+/// stones as four `i8`s, and the points as an `i16`.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Book(Vec<(u64, BookTurn)>);
 
@@ -61,7 +61,7 @@ impl Book {
         BOOK.encode(&payload)
     }
 
-    /// The same for all positions that are images of each other.
+    /// The canonical key, which all eight symmetric images of a position share.
     pub fn key(position: &Position) -> u64 {
         keys(position).into_iter().min().unwrap_or_default()
     }
@@ -73,7 +73,7 @@ impl Book {
         self.0.insert(self.0.partition_point(|entry| entry.0 <= key), (key, BookTurn { stones, points }));
     }
 
-    /// The book's choices here, and the symmetries by which they fit.
+    /// The book's turns for `position`, and the symmetries that map the position to its canonical form.
     fn find(&self, position: &Position) -> Option<(Vec<&BookTurn>, Vec<usize>)> {
         if position.size() < MIN_SIZE || position.stones_left() != 2 {
             return None;
@@ -85,13 +85,13 @@ impl Book {
         (!choices.is_empty()).then(|| (choices, (0..8).filter(|&symmetry| keys[symmetry] == key).collect()))
     }
 
-    /// One of the book's turns, in any of the ways that it fits, with its points.
+    /// A random book turn, under a random symmetry that fits the position, with its points.
     pub fn choose(&self, position: &Position, random: &mut fastrand::Rng) -> Option<(Pair, i32)> {
         let (choices, symmetries) = self.find(position)?;
         choice(random, choices)?.on_board(position, choice(random, symmetries)?)
     }
 
-    /// All of them, best first.
+    /// Every book turn for `position`, under every symmetry that fits, with its points, best first.
     pub fn turns(&self, position: &Position) -> Vec<(Pair, i32)> {
         let (choices, symmetries) = self.find(position).unwrap_or_default();
         let images = |choice: &BookTurn| -> Vec<_> {
@@ -106,6 +106,7 @@ impl Book {
 }
 
 impl BookTurn {
+    /// The turn and its points in `position`, which `symmetry` maps to canonical form. `None` if a cell is not free.
     fn on_board(&self, position: &Position, symmetry: usize) -> Option<(Pair, i32)> {
         let size = position.size();
         let [first, second] = self.stones.map(|stone| {
@@ -127,7 +128,7 @@ fn transformed([across, down]: Offset, symmetry: usize) -> Offset {
     if symmetry & 4 == 0 { [across, down] } else { [down, across] }
 }
 
-/// The hash of each image of the position.
+/// The hash of the position under each of the eight symmetries.
 fn keys(position: &Position) -> [u64; 8] {
     let mut keys = [0; 8];
     for point in Point::all(position.size()) {

@@ -5,12 +5,13 @@ use std::ops::{BitAnd, BitOr};
 use super::position::MAX_SIZE;
 use crate::base::{Move, Point};
 
-/// The distance between rows. A power of two makes rows and columns cheap to find.
+/// The difference in index between vertical neighbours. A power of two makes rows and columns cheap to find.
 pub const STRIDE: usize = 32;
 pub const CELLS: usize = MAX_SIZE * STRIDE;
 /// How far a cell's index moves with one step along a row, a column and the two diagonals.
 pub const STEPS: [usize; 4] = [1, STRIDE, STRIDE + 1, STRIDE - 1];
 
+/// A cell's index, `row * STRIDE + column`, on a board of any size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell(pub u16);
 
@@ -31,7 +32,7 @@ impl Cell {
         Point::from_index(self.index(), STRIDE)
     }
 
-    /// The direction in which one window can hold both cells.
+    /// The direction, as an index into [`STEPS`], in which one window can hold both cells.
     pub fn direction_to(self, other: Cell) -> Option<usize> {
         let down = other.row() as i32 - self.row() as i32;
         let across = other.column() as i32 - self.column() as i32;
@@ -57,6 +58,7 @@ impl From<Point> for Cell {
 pub struct Pair(Cell, Cell);
 
 impl Pair {
+    /// The width of the result of `to_bits`.
     pub const BITS: u32 = 20;
 
     pub fn new(one: Cell, other: Cell) -> Pair {
@@ -101,6 +103,7 @@ impl Pair {
     }
 }
 
+/// A bitboard, with a bit for each cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CellSet([u64; CELLS / 64]);
 
@@ -119,12 +122,12 @@ impl CellSet {
         self.0[cell.index() / 64] &= !(1 << (cell.index() % 64));
     }
 
-    /// The counts must be under 128.
+    /// The cells whose count is not 0. Every count must be under 128.
     #[inline(always)]
     pub fn where_not_zero(counts: &[u8; CELLS]) -> CellSet {
         let mut bytes = [0; CELLS / 8];
         for (byte, eight) in bytes.iter_mut().zip(counts.as_chunks().0) {
-            // Each count carries into its top bit, and the product gathers those.
+            // Adding 0x7f sets a byte's top bit unless the byte is 0. The product gathers the eight top bits.
             let tops = (u64::from_le_bytes(*eight) + 0x7f7f_7f7f_7f7f_7f7f) & 0x8080_8080_8080_8080;
             *byte = (tops.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8;
         }
@@ -145,7 +148,7 @@ impl CellSet {
         CellSet(std::array::from_fn(|word| self.0[word] & !other.0[word]))
     }
 
-    /// Writes the cells to the start of a list, and returns how many there are.
+    /// Writes the set's cells to the start of `cells`, and returns their number.
     #[inline(always)]
     pub fn list(&self, cells: &mut [Cell]) -> usize {
         let mut count = 0;

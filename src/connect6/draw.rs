@@ -1,18 +1,20 @@
-//! Sees when a side can no longer win.
+//! Draw detection by a potential function, in the manner of Erdős and Selfridge.
 //!
-//! Beck's criterion for games of two stones a turn: give each live window of the attacker the
-//! weight 3^(-gaps/2). A defender that always takes the cell of the greatest weight stops every
-//! six if the weights sum to under 1 with the defender to move, or to under 1/3 with the attacker.
+//! Beck's criterion for games of two stones a turn: give each live window of the attacker the weight 3^(-gaps/2), and
+//! call their sum the potential. A defender that always takes the cell of the greatest weight stops every six if the
+//! potential is under 1 with the defender to move, or under 1/3 with the attacker to move.
 
 use super::board::{Board, LineId, covering};
 use super::cell::{Cell, Pair};
 use super::greedy;
 use crate::base::Colour;
 
+/// A potential of 1, in fixed point.
 const ONE: u32 = 2700;
-/// By the stones in a window, rounded up.
+/// `ONE * 3^(-gaps/2)`, rounded up, indexed by the number of stones in a window.
 const WEIGHTS: [u32; 6] = [100, 174, 300, 520, 900, 1559];
 
+/// The summed weights of one line's live `windows` that are in the mask `among`.
 fn potential(windows: &[u32; 6], among: u32) -> u32 {
     let mut below = 0;
     let step = |(windows, weight): (&u32, u32)| {
@@ -30,18 +32,18 @@ fn potential_reaches(board: &Board, side: Colour, limit: u32) -> bool {
     })
 }
 
-/// Whether the mover, at the start of its turn, and its opponent might still win.
+/// Whether `[mover, opponent]` might still win, with `mover` at the start of its turn. `false` is proven.
 #[inline]
 pub fn can_win(board: &Board, mover: Colour) -> [bool; 2] {
     [potential_reaches(board, mover, ONE / 3), potential_reaches(board, mover.opponent(), ONE)]
 }
 
-/// A turn that holds the draw, if it is proved that the mover has no better.
+/// A turn that provably holds the draw, if the mover provably cannot win.
 pub fn drawing_turn(board: &mut Board, mover: Colour, stones: usize, random: &mut fastrand::Rng) -> Option<Pair> {
     if can_win(board, mover)[0] {
         return None;
     }
-    // The first still sets a careless opponent problems.
+    // The greedy turn is preferred, since it still sets problems for a careless opponent.
     [greedy::turn(board, mover, stones, random), safest_turn(board, mover, stones)].into_iter().find(|&turn| {
         board.place_turn(turn, mover);
         let is_safe = !can_win(board, mover.opponent())[0];
@@ -50,7 +52,7 @@ pub fn drawing_turn(board: &mut Board, mover: Colour, stones: usize, random: &mu
     })
 }
 
-/// The cells of the greatest weight for the opponent.
+/// The defence of Beck's criterion: each stone takes the cell that lowers the opponent's potential most.
 pub fn safest_turn(board: &mut Board, mover: Colour, stones: usize) -> Pair {
     let heaviest = |board: &Board| {
         let weight = |&cell: &Cell| -> u32 {

@@ -1,15 +1,15 @@
-//! Judges stones by the windows that they add to and block, without a search.
+//! The greedy player: scores a stone by the windows that it extends and blocks, without a search.
 
 use super::board::{Board, LineId, covering};
 use super::cell::{Cell, Pair};
 use crate::base::Colour;
 
-/// What a window gains with one more stone, by the number that it held.
+/// The score for adding a stone to an own live window, by the stones that it already holds.
 const GAINS: [i32; 6] = [1, 5, 10, 8, 2, 0];
-/// What a window is worth, by the number of its stones.
+/// The score for blocking a live window of the opponent, by the stones that it holds.
 const WORTH: [i32; 6] = [0, 1, 6, 16, 24, 26];
 
-/// By how much a stone on `cell` shifts the worth of all windows towards `side`.
+/// The score of a stone of `side` on `cell`, summed over the windows through the cell.
 fn gain(board: &Board, cell: Cell, side: Colour) -> i32 {
     let mut gain = 0;
     for (id, offset) in (0..4).map(|direction| LineId::through(cell, direction)) {
@@ -28,7 +28,7 @@ fn gain(board: &Board, cell: Cell, side: Colour) -> i32 {
     gain
 }
 
-/// Wins if it can, else blocks, else takes the best-looking stones. Ties fall at random.
+/// Wins if it can, else blocks, else takes the highest-scoring cells. Ties go to the centre, then to chance.
 pub fn turn(board: &mut Board, side: Colour, stones: usize, random: &mut fastrand::Rng) -> Pair {
     if let Some(turn) = board.winning_turn(side, stones) {
         return turn;

@@ -12,9 +12,9 @@ use crate::search::Level;
 use crate::search::random::shuffle;
 use crate::simd::CpuPath;
 
-/// Levels 1 to 4 draw stones by the network's chances, flattened by these temperatures, in tenths.
+/// The softmax temperatures, in tenths, at which levels 1 to 4 sample the network's policy.
 const TEMPERATURES: [i32; 4] = [80, 30, 15, 5];
-/// Levels 5 to 10 search so many nodes.
+/// The node limits of levels 5 to 10.
 const NODES: [u64; 6] = [64, 256, 768, 2560, 9600, 38_400];
 
 /// A way to choose a turn without a search.
@@ -22,10 +22,11 @@ const NODES: [u64; 6] = [64, 256, 768, 2560, 9600, 38_400];
 pub enum Heuristic {
     Random,
     Greedy,
-    /// Wins if it can, else blocks, else draws stones at this temperature.
+    /// Wins if it can, and otherwise samples the policy at this temperature, among the blocks if there are threats.
     SamplePolicy(i32),
 }
 
+/// How a level chooses its turn.
 pub enum Strategy {
     Instant(Heuristic),
     Search { nodes: u64 },
@@ -39,7 +40,7 @@ impl Strategy {
             Level::Graded(grade @ ..=4) => {
                 Strategy::Instant(Heuristic::SamplePolicy(TEMPERATURES[usize::from(grade.max(1) - 1)]))
             }
-            // A search would open every game alike.
+            // White's first turn is sampled, since a search would open every game alike.
             Level::Graded(_) if position.count(Colour::White) == 0 && position.count(Colour::Black) == 1 => {
                 Strategy::Instant(Heuristic::SamplePolicy(TEMPERATURES[3]))
             }
@@ -49,7 +50,7 @@ impl Strategy {
     }
 }
 
-/// The turn, and the position's worth if the habit has a view on it.
+/// The turn that `heuristic` plays, and the network's points for it (0 if the network was not used).
 pub fn instant_turn(
     position: &Position,
     heuristic: Heuristic,
@@ -88,6 +89,7 @@ fn random_turn(board: &Board, side: Colour, stones: usize, random: &mut fastrand
     board.threats(side).find(|gaps| gaps.len() == 1 && turn.contains(gaps.ends()[0])).unwrap_or(turn)
 }
 
+/// Samples one of the `(cost, cell)` pairs, which are sorted by cost, at a temperature in tenths.
 fn sample_cell(ranked: &[(i32, Cell)], temperature: i32, random: &mut fastrand::Rng) -> Cell {
     let weight = |cost: i32| probability((cost - ranked[0].0) * 10 / temperature);
     let mut remaining = random.u32(..ranked.iter().map(|&(cost, _)| weight(cost)).sum::<u32>());

@@ -1,4 +1,11 @@
 //! Connect6: rules, evaluation and search.
+//!
+//! `position` holds the rules, and `board` the faster board of the search. `eval` is the policy and value network.
+//! `mcts` is the main search, and calls `threat_search` for forced wins. `player` is the entry point.
+//!
+//! A window is six cells in a line. It is live for a side while the other side has no stone in it, and its gaps are its
+//! empty cells. A two, three or four is a live window with that many stones, and a threat is one with four or five.
+//! Points are hundredths of the log-odds of winning.
 
 mod board;
 mod book;

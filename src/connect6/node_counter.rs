@@ -2,16 +2,16 @@
 
 use crate::search::TimeManager;
 
-/// About a tenth of a millisecond's worth.
+/// The nodes between polls of the time manager: about 0.1 ms of work.
 const NODES_PER_POLL: u64 = 64;
 
 pub struct NodeCounter<'a> {
     time_manager: &'a TimeManager,
     nodes: u64,
-    /// A limit for this thread, besides the time manager's.
+    /// A node limit for this thread, besides the time manager's limits.
     limit: u64,
     stopped: bool,
-    /// While the limits do not hold: the nodes and the state to go back to.
+    /// While counting is paused: the values of `nodes` and `stopped` to restore.
     paused: Option<(u64, bool)>,
 }
 
@@ -20,6 +20,7 @@ impl<'a> NodeCounter<'a> {
         NodeCounter { time_manager, nodes: 0, limit, stopped: false, paused: None }
     }
 
+    /// Counts one node.
     #[inline(always)]
     pub fn tick(&mut self) {
         self.nodes += 1;
@@ -28,7 +29,8 @@ impl<'a> NodeCounter<'a> {
         }
     }
 
-    /// Starts or ends a little work that is neither counted nor stopped, such as reading out a proof.
+    /// Pauses or resumes counting. Work done in a pause, such as reading out a proof, adds no nodes and cannot be
+    /// stopped, so it must be short.
     pub fn set_paused(&mut self, is_paused: bool) {
         if is_paused {
             self.paused = Some((self.nodes, std::mem::take(&mut self.stopped)));
@@ -37,7 +39,7 @@ impl<'a> NodeCounter<'a> {
         }
     }
 
-    /// Finds out whether to stop, without doing any work.
+    /// Checks the limits without counting a node.
     pub fn poll(&mut self) {
         self.stopped |= self.time_manager.poll(0);
     }

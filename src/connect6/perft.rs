@@ -40,7 +40,7 @@ fn leaves(
                 continue;
             }
             if depth == 2 {
-                // The last stone's leaves are the cells that are left, whichever this one takes.
+                // Bulk counting: each cell left empty after this stone is one leaf.
                 total += (board.empties() - 1).max(1) as u64;
                 continue;
             }

@@ -13,17 +13,17 @@ use crate::base::datafile::{DataError, Frame};
 use crate::search::{Context, Level, Line, Report, Score};
 use crate::system::memory;
 
-/// The graph has the half of `hash` that the table leaves, and as much again as `hash`, up to this.
+/// The search graph gets the half of `hash` that the transposition table leaves, plus `min(hash, EXTRA_MIB)` MiB.
 const EXTRA_MIB: usize = 48;
 
 #[derive(Default)]
 pub struct Player {
-    /// Those loaded in place of the built-in ones.
+    /// Weights loaded from a file. `None` stands for the built-in ones, as it does for `book`.
     weights: Option<Box<Weights>>,
     book: Option<Book>,
     pub tuning: Tuning,
-    /// What earlier searches have found.
-    data: Option<(Graph, KillerMoves, ProofReplays)>,
+    /// What one search leaves for the next. The first search allocates it.
+    search_state: Option<(Graph, KillerMoves, ProofReplays)>,
 }
 
 impl Player {
@@ -38,7 +38,7 @@ impl Player {
         Ok(())
     }
 
-    /// Unpacks the weights, so that no search pays for that.
+    /// Unpacks the weights and builds the pattern table, so that no search's time goes on them.
     pub fn prepare(&self) {
         Catalogue::get();
         self.weights.as_deref().unwrap_or_else(|| Weights::built_in());
@@ -46,7 +46,7 @@ impl Player {
 
     /// Forgets all searches.
     pub fn clear(&mut self) {
-        self.data = None;
+        self.search_state = None;
     }
 
     pub fn choose(&mut self, position: &Position, context: &mut Context<'_>) -> Report {
@@ -71,9 +71,9 @@ impl Player {
         mcts::run(position, task, context)
     }
 
-    /// What the searches of a position have made of its turns.
+    /// The visits and points of the turns that earlier searches tried in `position`, most visited first.
     pub fn ranking(&self, position: &Position) -> Vec<Ranked> {
-        self.data.as_ref().map(|(graph, ..)| mcts::ranking(graph, position, &self.tuning)).unwrap_or_default()
+        self.search_state.as_ref().map(|(graph, ..)| mcts::ranking(graph, position, &self.tuning)).unwrap_or_default()
     }
 
     fn book(&self) -> &Book {
@@ -93,12 +93,13 @@ impl Player {
         mcts::run(position, self.task(Purpose::Proof, context), context)
     }
 
-    /// Makes the next search prove its win, rather than take it over from an earlier turn.
+    /// Drops the saved proof replays, so that the next search proves a win itself rather than inheriting it.
     pub fn forget_sieges(&mut self) {
-        self.data.iter_mut().for_each(|(.., replays)| *replays = ProofReplays::default());
+        self.search_state.iter_mut().for_each(|(.., replays)| *replays = ProofReplays::default());
     }
 
-    /// The proof that a search has just found itself, of a win for that side within so many turns.
+    /// The proof tree of `claim`: a winner, and the most turns that it needs. The last search must have proved the
+    /// claim itself, not inherited it.
     pub fn proof(
         &mut self,
         position: &Position,
@@ -109,7 +110,7 @@ impl Player {
     }
 
     fn task<'a, 'c: 'a>(&'a mut self, purpose: Purpose, context: &Context<'c>) -> SearchTask<'a> {
-        let ((graph, killers, replays), hash) = (self.data.get_or_insert_default(), context.settings.hash_mib);
+        let ((graph, killers, replays), hash) = (self.search_state.get_or_insert_default(), context.settings.hash_mib);
         graph.next_search(hash / 2 + hash.clamp(1, EXTRA_MIB));
         SearchTask {
             weights: self.weights.as_deref().unwrap_or_else(|| Weights::built_in()),

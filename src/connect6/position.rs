@@ -67,7 +67,7 @@ impl Position {
         self.side
     }
 
-    /// How many stones the mover has yet to place in this turn: none after the end.
+    /// How many stones the mover has yet to place in this turn; 0 once the game is over.
     pub fn stones_left(&self) -> usize {
         if self.outcome.is_some() { 0 } else { usize::from(self.stones_left).min(self.empties()) }
     }
@@ -88,7 +88,7 @@ impl Position {
         self.outcome
     }
 
-    /// Every empty cell in reading order; none after the end.
+    /// Every empty cell in reading order; none once the game is over.
     pub fn legal_moves(&self) -> Vec<Move> {
         Point::all(self.size())
             .filter(|&point| self.outcome.is_none() && self.cell(point).is_none())
@@ -145,7 +145,7 @@ impl Position {
         std::iter::successors(next(&from), next).take_while(move |&point| self.has(point, colour))
     }
 
-    /// The direction in which the stone on `point` is one of six or more.
+    /// The direction of a run of six or more stones of `colour` through `point`, if there is one.
     fn six_through(&self, point: Point, colour: Colour) -> Option<(i8, i8)> {
         DIRECTIONS.into_iter().find(|&(across, down)| {
             self.run(point, (across, down), colour).count() + self.run(point, (-across, -down), colour).count() >= 5

@@ -17,7 +17,7 @@ pub struct Threat {
     pub gaps: Vec<Point>,
 }
 
-/// The threats of both sides, without repeats; none after the end.
+/// The threats of both sides, without duplicates; none once the game is over.
 pub fn threats(position: &Position) -> Vec<Threat> {
     if position.outcome().is_some() {
         return Vec::new();
@@ -27,7 +27,7 @@ pub fn threats(position: &Position) -> Vec<Threat> {
         let mut all: Vec<Pair> = board.threats(owner).collect();
         all.sort_unstable();
         all.dedup();
-        // A five's lone gap says all that the fours around it would.
+        // A four is left out if one of its two gaps completes a five by itself.
         let is_implied = |gaps: Pair| gaps.len() == 2 && gaps.cells().any(|gap| all.contains(&Pair::single(gap)));
         let threat = |gaps: &Pair| Threat { owner, gaps: gaps.cells().map(Cell::point).collect() };
         all.iter().filter(|&&gaps| !is_implied(gaps)).map(threat).collect::<Vec<_>>()
@@ -35,17 +35,17 @@ pub fn threats(position: &Position) -> Vec<Threat> {
     Colour::BOTH.into_iter().flat_map(of).collect()
 }
 
-/// The ways to block every threat of one side. With neither kind, the threats win.
+/// The ways to block every threat of one side. If both lists are empty, the threats win.
 #[derive(Clone, Debug, Default)]
 pub struct BlockingMoves {
-    /// The stones that do it alone.
+    /// The cells on which one stone blocks every threat.
     pub singles: ArrayVec<Cell, 2>,
-    /// The pairs that do it where neither stone would alone.
+    /// The pairs of cells that block every threat, where neither cell would alone.
     pub pairs: ArrayVec<Pair, 4>,
 }
 
 impl BlockingMoves {
-    /// The fewest stones that block, where 3 stands for any more than a turn has.
+    /// The fewest stones that block every threat: 1, 2, or 3 for more than two.
     pub fn stones_needed(&self) -> usize {
         match (self.singles.is_empty(), self.pairs.is_empty()) {
             (false, _) => 1,
@@ -63,7 +63,7 @@ impl Board {
             .flat_map(move |(id, line)| bits(line.windows(side)[4]).map(move |start| gaps_of(id, line.empty, start)))
     }
 
-    /// The stones with which `side` makes six now, if it has so many to place.
+    /// The cells on which `side` makes six at once with at most `stones` stones, if it can.
     #[inline]
     pub fn winning_turn(&self, side: Colour, stones: usize) -> Option<Pair> {
         if !self.has_threat(side) {
@@ -78,14 +78,14 @@ impl Board {
         self.has_threat(side).then(|| self.find_blocks(side))
     }
 
-    /// The same, where it has some.
+    /// How to block the threats of `side`, which must have at least one.
     #[inline(always)]
     pub fn find_blocks(&self, side: Colour) -> BlockingMoves {
-        /// What stands for the cells that are left: any at all, or none.
+        /// Sentinels in `commons`: `ANY` while no threat constrains the second stone, `NONE` once no cell will do.
         const ANY: Cell = Cell(u16::MAX);
         const NONE: Cell = Cell(u16::MAX - 1);
-        // Some stone must stand in the first threat. For each of its gaps: the cells common to all
-        // the threats that it leaves.
+        // One stone must take a gap of the first threat (`firsts`). For each such gap, `commons` holds the cells shared
+        // by all the threats that it leaves unblocked: the candidates for the second stone.
         let (mut firsts, mut commons) = ([ANY; 2], [[ANY; 2]; 2]);
         for (id, line) in self.lines_with(side, 4) {
             for start in bits(line.windows(side)[4]) {
@@ -120,7 +120,8 @@ impl Board {
         blocks
     }
 
-    /// The cells among which `mover` should choose its next stone: the best blocks, or else any.
+    /// The candidates for the next stone of `mover`. Against threats, the cells that block them with the fewest stones,
+    /// or all their gaps if they cannot be blocked. Otherwise, every empty cell.
     pub fn urgent_cells(&self, mover: Colour) -> CellSet {
         match self.blocks(mover.opponent()) {
             None => *self.empty(),
@@ -142,12 +143,12 @@ fn gaps_of(line: LineId, empty: u32, start: usize) -> Pair {
     Pair::new(line.cell(gaps.trailing_zeros() as usize), line.cell(gaps.ilog2() as usize))
 }
 
-/// The fewest stones that block these windows of one line. Each must have an empty cell.
+/// The fewest stones that block all of `windows` on one line. Each window must have a cell in `empty`.
 #[inline(always)]
 pub fn line_threat_count(mut windows: u32, empty: u32) -> u8 {
     let mut count = 0;
     while windows != 0 {
-        // The first window's last gap blocks the most of those after it.
+        // Greedy interval cover: the first window's last gap blocks the most later windows.
         let gaps = empty & 0x3f << windows.trailing_zeros();
         windows &= !covering(gaps.ilog2() as usize);
         count += 1;

@@ -1,10 +1,10 @@
-//! Keeps the best few of many items, without allocating.
+//! Top-k selection without allocation.
 
 use arrayvec::ArrayVec;
 
 pub const MAX_WIDTH: usize = 48;
 
-/// The best few of the items offered, best first.
+/// The `width` highest-scoring items offered so far, each with its score, best first.
 pub struct TopK<T> {
     pub items: ArrayVec<(i32, T), MAX_WIDTH>,
     pub width: usize,

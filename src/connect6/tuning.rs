@@ -1,5 +1,8 @@
-//! The constants of the search. `flipsix train connect6 tune` tunes those that have a step.
-//! The others steer proofs, which a game barely shows. All but counts, costs and points are in hundredths.
+//! The constants of the MCTS. `flipsix train connect6 tune` tunes by SPSA those whose step (`by`) is not 0. The others
+//! steer proofs, which barely affect the result of a game.
+//!
+//! Factors, values and weights are in hundredths. Nodes, proof numbers, points and costs are not scaled. A cost is
+//! minus the logarithm of a policy probability, in 32nds of a nat.
 
 use crate::search::tuning::constants;
 
@@ -10,74 +13,84 @@ impl Default for Tuning {
 }
 
 impl Tuning {
-    /// Where only a proof matters, the threat search and the proof numbers get most of the time.
+    /// The constants for `solve`, which give most of the time to the threat-space search and the proof numbers.
     pub const FOR_PROOF: Tuning = Tuning::column(1);
 }
 
-// Each has its value in play and analysis, and then in `solve`.
+// Each constant has its value for play and analysis, and then its value for `solve`.
 constants! {
-    /// How much a turn's chance counts beside its value: against no, one and two threats.
+    /// The PUCT exploration constant (c_puct) when the mover faces no threat.
     exploration: 86, 83; in 10..=400, by 20;
+    /// c_puct when the mover faces a single threat.
     single_exploration: 76, 83; in 10..=400, by 25;
+    /// c_puct when the mover faces a double threat.
     double_exploration: 40, 83; in 10..=800, by 35;
-    /// How much more it counts with each doubling of the visits.
+    /// c_puct is multiplied by `1 + this * log2(visits)`.
     exploration_growth: 7, 3; in 0..=50, by 3;
-    /// How much less it counts where the game is all but decided.
+    /// c_puct and the FPU reduction are multiplied by `1 - this * value²`, as values differ less near ±1.
     decided_damping: 86, 77; in 0..=99, by 15;
-    /// How much more it counts for a side that is behind, and less for one that is ahead.
+    /// c_puct is multiplied by `1 - this * value`: a side that is behind explores more.
     losing_exploration_scale: 36, 0; in 0..=90, by 20;
-    /// What the network's logits are divided by.
+    /// The softmax temperature that turns the policy's logits into priors.
     policy_temperature: 217, 189; in 50..=400, by 20;
-    /// What the chances of all untried turns come to, over that of the next.
+    /// The assumed sum of the priors of all untried turns, as a multiple of the next untried turn's prior.
     untried_prior_scale: 111, 162; in 100..=2000, by 70;
-    /// How far below its position's value an untried turn is taken to be.
+    /// First-play urgency (FPU): an untried turn is assumed to be this far below its node's value.
     fpu_reduction: 14, 7; in -50..=100, by 7;
-    /// How many visits the network's value of a position counts for.
+    /// The weight, in visits, of the network's own value of a node in the backed-up mean.
     network_value_weight: 95, 113; in 10..=1000, by 40;
-    /// How many lost visits a refuted turn counts for.
+    /// The weight, in visits of value -1, of each refuted turn in the backed-up mean.
     refuted_weight: 28, 60; in 0..=300, by 25;
-    /// What the network's points are multiplied by.
+    /// The factor on the network's points before they become a value from -1 to 1.
     value_scale: 74, 100; in 30..=200, by 15;
-    /// What a turn with one visit loses of its value, when one is chosen to play.
+    /// The turn played has the best lower confidence bound, `value - this / sqrt(visits)`.
     lcb_margin: 72, 52; in 0..=300, by 25;
-    /// An edge gets one more visit in a row for each so many that it has had.
+    /// A selected edge gets `1 + visits / this` visits in a row. Not in hundredths.
     repeat_visit_divisor: 8, 8; in 1..=64, by 2;
-    /// Costs, in 32nds of a nat: of the likeliest second stone; of blocking with two stones what one
-    /// could block; and of a killer.
+    /// The assumed cost of a turn's likeliest second stone, until the network ranks the second stones.
     second_stone_cost: 30, 21; in 0..=128, by 12;
+    /// The cost of a turn that spends two stones on threats that one stone could block.
     two_stone_block_cost: 117, 69; in 0..=400, by 32;
+    /// The cost of a killer move.
     killer_cost: 85, 38; in -64..=200, by 20;
-    /// How far the network's order of the answers to a double threat is trusted.
+    /// The factor on the policy's costs for the answers to a double threat.
     block_policy_weight: 25, 26; in 0..=150, by 15;
-    /// The threat search's nodes in a new position that has more than so many points. With none it
-    /// still follows a killer.
+    /// The node budget of the threat-space search at a new leaf. With 0 it still tries the killer move.
     leaf_threat_nodes: 0, 10; in 0..=200, by 2;
+    /// A new leaf gets a threat-space search only if the network gives it more points than this.
     leaf_threat_points: 329, 220; in -500..=2000, by 100;
-    /// It runs again after so many visits, and after each four times as many. That takes so many nats
-    /// longer for each unit of value below a win.
+    /// A node gets a further threat-space search after this many visits (in hundredths), and then each time its visits
+    /// grow fourfold.
     threat_search_visits: 448, 120; in 20..=6400, by 80;
+    /// `threat_search_visits` is multiplied by `exp(this * (1 - value))`, so worse positions wait longer.
     threat_search_delay: 13, 32; in 0..=500, by 40;
-    /// Its nodes then, and their growth each time.
+    /// The node budget of the first threat-space search that a node's visits trigger.
     threat_search_nodes: 85, 57; in 4..=400, by 10;
+    /// The factor by which `threat_search_nodes` grows with each further search of a node.
     threat_search_growth: 291, 310; in 100..=400, by 50;
-    /// The value above which a side goes by the proof numbers.
+    /// The value above which the mover selects by proof numbers rather than by PUCT.
     proof_mode_value: 97, 91; in 30..=100, by 6;
-    /// The percentage of visits that do so from the root.
+    /// The percentage of visits that start from the root in a proof mode.
     proof_visit_percent: 0, 93; in 0..=100, by 0;
-    /// Proof numbers: of a win that is all but sure, and of the defences to no, one and two threats.
+    /// The initial proof number of a win that the network finds all but certain.
     win_pn_base: 13, 13; in 1..=1000, by 0;
+    /// The initial proof number of a near-certain loss when the mover faces no threat: about the number of defences to
+    /// refute.
     quiet_defences: 1460, 1460; in 1..=100_000, by 0;
+    /// The assumed number of defences to refute when the mover faces a single threat.
     single_defences: 27, 27; in 1..=1000, by 0;
+    /// The assumed number of defences to refute when the mover faces a double threat.
     double_defences: 4, 4; in 1..=100, by 0;
-    /// They double at so many points, and grow by so many nats for each 100 fewer.
+    /// The winner's points at which an initial proof number is twice its minimum.
     pn_midpoint: 360, 360; in -500..=1000, by 0;
+    /// An initial proof number is its minimum times `1 + exp(this * (pn_midpoint - points) / 100)`.
     pn_steepness: 78, 78; in 10..=400, by 0;
-    /// The nats that a turn's proof number gains for each nat of its cost.
+    /// A turn's proof number is multiplied by its policy probability to the power of minus this.
     pn_cost_exponent: 69, 69; in 0..=200, by 0;
-    /// An untried turn's proof number, over the position's first.
+    /// The proof number of an untried turn, as a multiple of its node's initial proof number.
     untried_pn_scale: 280, 280; in 10..=2000, by 0;
-    /// How much each refuted defence shrinks the number of those to come.
+    /// The assumed number of untried defences is divided by `1 + this * refuted turns`.
     refutation_progress: 33, 33; in 0..=400, by 0;
-    /// The defender's exploration, against an attack by proof numbers.
+    /// c_puct for the defender, while the attacker selects by proof numbers.
     defence_exploration: 18, 18; in 1..=400, by 0;
 }

@@ -1,7 +1,7 @@
-//! How threads share a search.
+//! ABDADA (Weill), the parallel alpha-beta that Reversi uses.
 //!
-//! All threads search the same tree. After a node's first move, a thread puts off any move that
-//! another is busy with, and later finds its result in the hash table (Weill's ABDADA).
+//! All threads search the same tree. After a node's first move, a thread defers any move that another thread is
+//! searching, and later finds its result in the transposition table.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -9,22 +9,23 @@ use super::transposition_table::Key;
 
 const SLOTS: usize = 4096;
 
-/// The positions that some thread is searching. A lost or stale mark costs time, never truth.
+/// The positions that some thread is searching. A lost or stale mark wastes time, but cannot change a score.
 pub struct BusyTable(Vec<AtomicU64>);
 
 impl BusyTable {
-    /// One thread needs none.
+    /// The table for a search on `threads` threads. `None` for one thread, which never defers a move.
     pub fn of(threads: usize) -> Option<BusyTable> {
         (threads > 1).then(|| BusyTable((0..SLOTS).map(|_| AtomicU64::new(0)).collect()))
     }
 
-    /// Marks the position until the result is dropped, unless it is marked already.
+    /// Marks the position as busy until the guard is dropped. `None` if it is busy already.
     pub fn enter(&self, key: Key) -> Option<BusyGuard<'_>> {
         let slot = &self.0[key.1 as usize % SLOTS];
         (slot.swap(key.0, Relaxed) != key.0).then(|| BusyGuard { slot, key: key.0 })
     }
 }
 
+/// Clears a position's busy mark when dropped.
 pub struct BusyGuard<'a> {
     slot: &'a AtomicU64,
     key: u64,

@@ -11,6 +11,6 @@ pub struct Context<'a> {
     pub table: &'a TranspositionTable,
     pub time_manager: &'a TimeManager,
     pub random: &'a mut fastrand::Rng,
-    /// Hears each finished iteration, on the thread that started the search.
+    /// Called with the result of each finished iteration, on the thread that started the search.
     pub progress: &'a mut dyn FnMut(&Report),
 }

@@ -1,19 +1,20 @@
-//! When a search must end.
+//! The limits of a search: time, depth and nodes.
 
 use std::time::Duration;
 
 /// The time for one search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TimeBudget {
-    /// What an ordinary move should take. A search spends less on an easy move, and up to
-    /// `maximum` when its choice is unsettled.
+    /// The soft limit: what an ordinary move should take. A search spends less on an easy move, and up to `maximum`
+    /// while its best move keeps changing.
     pub target: Duration,
-    /// Never exceeded.
+    /// The hard limit, at which the search is aborted.
     pub maximum: Duration,
 }
 
 impl TimeBudget {
-    /// Time that cannot be saved for later, so only a certain move takes less than half.
+    /// A fixed time for one move. None of it can be saved for later moves, so the search uses at least half unless the
+    /// move is forced or the result is proven.
     pub const fn fixed(time: Duration) -> TimeBudget {
         TimeBudget { target: time, maximum: time }
     }
@@ -23,7 +24,7 @@ impl TimeBudget {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
     pub time: Option<TimeBudget>,
-    /// Plies in Reversi. In Connect6 each step allows four times the work.
+    /// Plies in Reversi. In Connect6, depth `d` stands for 16 × 4^(`d` − 1) MCTS visits at the root.
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
 }

@@ -1,4 +1,5 @@
-//! What the searches of both games share: limits, reports, settings and the hash table.
+//! What the searches of both games share: limits, the time manager, reports, settings, the transposition table and
+//! helper threads.
 
 mod busy;
 mod context;

@@ -1,4 +1,4 @@
-//! Random choices that a seed makes the same everywhere. fastrand's own `choice` and `shuffle` draw
+//! Random choices that are the same on every platform for a given seed. fastrand's own `choice` and `shuffle` draw
 //! other numbers where a `usize` has 32 bits, as in WebAssembly.
 
 use fastrand::Rng;

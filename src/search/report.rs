@@ -1,11 +1,11 @@
-//! What a search has found.
+//! The results of a search: scores, principal variations and node counts.
 
 use std::fmt;
 use std::time::Duration;
 
 use crate::base::Move;
 
-/// The worth of a position for the side to move.
+/// The score of a position for the side to move.
 ///
 /// ```
 /// use flipsix::Score;
@@ -26,7 +26,7 @@ pub enum Score {
 }
 
 impl Score {
-    /// A Reversi score's number. Connect6's scores count as 0.
+    /// The value of a Reversi score, in hundredths of a disc. Any Connect6 score gives 0.
     pub(crate) fn centidiscs(self) -> i32 {
         if let Score::Centidiscs(value) = self { value } else { 0 }
     }
@@ -44,8 +44,8 @@ impl fmt::Display for Score {
     }
 }
 
-/// The Reversi scores that a search must tell apart, in hundredths of a disc. A score of at most `alpha`
-/// is then only an upper bound, and one of at least `beta` a lower bound.
+/// The alpha-beta window of a Reversi search, in hundredths of a disc. A score of at most `alpha` is only an upper
+/// bound, and one of at least `beta` only a lower bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ScoreWindow {
     pub alpha: i32,
@@ -53,7 +53,7 @@ pub struct ScoreWindow {
 }
 
 impl ScoreWindow {
-    /// As the opponent sees it.
+    /// The same window from the opponent's point of view.
     pub fn negated(self) -> ScoreWindow {
         ScoreWindow { alpha: -self.beta, beta: -self.alpha }
     }
@@ -63,12 +63,11 @@ impl ScoreWindow {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Certainty {
-    /// It rests on the evaluation.
+    /// The score comes from the heuristic evaluation.
     Estimate,
-    /// The search reached the end of the game, but cut lines that it held unpromising with this
-    /// confidence, in percent.
+    /// The search reached the end of the game, but with selective cut-offs (ProbCut) at this confidence, in percent.
     Selective(u8),
-    /// It is proved.
+    /// The score is proven.
     Exact,
 }
 
@@ -82,7 +81,7 @@ impl fmt::Display for Certainty {
     }
 }
 
-/// One candidate, and the play expected after it.
+/// One candidate turn with its principal variation. A MultiPV search reports several.
 ///
 /// ```
 /// # use flipsix::*;
@@ -97,7 +96,7 @@ impl fmt::Display for Certainty {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Line {
-    /// The whole line from the searched position, passes included. It is never empty.
+    /// The principal variation from the searched position, passes included. It is never empty.
     pub moves: Vec<Move>,
     /// How many of `moves` are the mover's turn: 1, or 2 in Connect6.
     pub(crate) turn_length: usize,
@@ -105,7 +104,8 @@ pub struct Line {
     pub score: Score,
     /// How far the score can be trusted.
     pub certainty: Certainty,
-    /// In Reversi plies, without passes, or Connect6 turns.
+    /// Reversi: the plies searched, not counting passes. Connect6: a measure of work, unrelated to the length of the
+    /// line. Depth `d` stands for 16 × 4^(`d` − 1) MCTS visits at the root, and any less work reports 1.
     pub depth: u32,
 }
 
@@ -116,20 +116,21 @@ impl Line {
     }
 }
 
-/// The state of a search.
+/// The result of a search, or of its latest iteration.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
-    /// Best first.
+    /// One line for each candidate turn, best first.
     pub lines: Vec<Line>,
-    /// The positions visited, by all threads.
+    /// The nodes of all threads. In Connect6 a node is a network query, a position of the threat-space search, or a
+    /// visit from the root.
     pub nodes: u64,
-    /// Since the search began.
+    /// The time since the search began.
     pub elapsed: Duration,
 }
 
 impl Report {
-    /// The first line.
+    /// The best line, if there is any.
     pub fn best(&self) -> Option<&Line> {
         self.lines.first()
     }

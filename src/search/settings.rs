@@ -52,7 +52,7 @@ impl fmt::Display for Level {
     }
 }
 
-/// What holds for all of an engine's searches. Start from the default, and change the fields.
+/// The options that apply to every search of an engine. Start from the default, and change the fields.
 ///
 /// ```
 /// let mut settings = flipsix::Settings::default();
@@ -63,15 +63,15 @@ impl fmt::Display for Level {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Settings {
-    /// How well it plays.
+    /// The playing strength.
     pub level: Level,
-    /// From 1 to 64. Another number is taken for the nearest of those.
+    /// The number of search threads, clamped to between 1 and 64.
     pub threads: usize,
-    /// The size of the hash table.
+    /// The size of the transposition table, in MiB. Connect6 shares it with its search graph.
     pub hash_mib: usize,
-    /// Whether it plays from its opening book.
+    /// Whether the engine plays from its opening book.
     pub book: bool,
-    /// Edax's way to vary a Reversi book: any move within this many discs of the best.
+    /// Edax's `book-randomness`: play any Reversi book move within this many discs of the best.
     pub(crate) book_randomness: Option<u8>,
     pub(crate) cpu: CpuPath,
 }

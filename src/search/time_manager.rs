@@ -7,7 +7,7 @@ use super::limits::Limits;
 use super::stop_token::StopToken;
 use crate::system::{Clock, Stopwatch, threads};
 
-/// Holds one search to its limits. All of its threads share it.
+/// Enforces the limits and the stop token of one search, and counts its nodes. All of its threads share it.
 #[derive(Debug)]
 pub struct TimeManager {
     limits: Limits,
@@ -23,12 +23,12 @@ impl TimeManager {
         TimeManager { limits, stop, started: clock.start(), nodes: AtomicU64::new(0), ended: AtomicBool::new(false) }
     }
 
-    /// A time manager that nobody stops from outside.
+    /// A time manager on the real clock, without a stop token.
     pub fn unattended(limits: Limits) -> TimeManager {
         TimeManager::new(limits, StopToken::default(), &Clock::Machine)
     }
 
-    /// A time manager with the same stop and deadline, for work whose nodes neither count nor are limited.
+    /// A time manager with the same stop token and deadline, but a separate node count and no node limit.
     pub fn uncounted(&self) -> TimeManager {
         let (limits, stop, started) = (Limits { nodes: None, ..self.limits }, self.stop.clone(), self.started.clone());
         TimeManager { limits, stop, started, nodes: AtomicU64::new(0), ended: AtomicBool::new(false) }
@@ -46,8 +46,8 @@ impl TimeManager {
         self.nodes.load(Relaxed)
     }
 
-    /// Counts `nodes` more, and tells whether the search must end. Call it about every 0.1 ms,
-    /// at points fixed by the node count, so that a node limit gives the same result everywhere.
+    /// Adds `nodes` to the count, and returns whether the search must end. Call it about every 0.1 ms, at points fixed
+    /// by the node count, so that a node limit gives the same result on every machine.
     pub fn poll(&self, nodes: u64) -> bool {
         threads::let_input_in();
         let total = self.nodes.fetch_add(nodes, Relaxed) + nodes;
@@ -69,8 +69,8 @@ impl TimeManager {
         self.ended.load(Relaxed)
     }
 
-    /// How often the time used so far can still double within the target, if the search may now end for an
-    /// obvious move. Time must be its only limit, and of time that cannot be saved it must have used half.
+    /// log2(target / elapsed), at least 0: the input of the rule that plays an obvious move early. `None` if the search
+    /// may not end early, because it has a limit other than time, or has used under half of a fixed time.
     pub fn doublings_left(&self) -> Option<f64> {
         let Limits { time: Some(time), depth: None, nodes: None } = self.limits else { return None };
         let growth = time.target.div_duration_f64(self.elapsed()).max(1.0);
@@ -80,7 +80,7 @@ impl TimeManager {
     /// Whether another iteration is worth starting. `instability` scales the target time: under 1 for
     /// an easy move, over 1 when the best move or its score keeps changing.
     pub fn allows_iteration(&self, instability: f64) -> bool {
-        // An iteration takes about as long as all those before it.
+        // The next iteration takes about as long as all earlier ones together, so none starts late in the target.
         const SHARE_OF_TARGET: f64 = 0.6;
         !self.poll(0)
             && self.limits.time.is_none_or(|time| {

@@ -1,8 +1,8 @@
-//! The hash table that all threads share, without locks.
+//! The transposition table, which all threads share without locks.
 //!
-//! A slot is two atomic words: the data, and the key XOR the data, so that a slot torn by two
-//! writers matches no key. A hit agrees on 76 key bits besides those that chose the bucket,
-//! which makes a false hit less likely than a hardware fault even in a week-long solve.
+//! A slot is two atomic words: the data, and the key XOR the data (lockless hashing), so that a slot torn by two
+//! writers matches no key. A hit agrees on 76 key bits besides those that chose the bucket, which makes a false hit
+//! less likely than a hardware fault even in a week-long solve.
 
 #![allow(unsafe_code)]
 
@@ -13,9 +13,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use crate::simd::prefetch;
 use crate::system::memory::{self, HUGE_PAGE, OWN_PAGES};
 
+/// The entries in a bucket, which fills one cache line.
 const SLOTS: usize = 4;
 
-// The data word, from the lowest bit: payload, depth, age, and the rest of the key.
+// The data word, from the lowest bit: payload, depth, age, and 12 check bits of the key.
 const DEPTH_SHIFT: u32 = TableEntry::PAYLOAD_BITS;
 const AGE_SHIFT: u32 = DEPTH_SHIFT + 8;
 const CHECK_SHIFT: u32 = AGE_SHIFT + 4;
@@ -25,12 +26,12 @@ const AGES: u64 = 1 << (CHECK_SHIFT - AGE_SHIFT);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Key(pub u64, pub u64);
 
-/// What a search stores.
+/// What the transposition table holds for one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TableEntry {
     /// The game's own data, in the low [`TableEntry::PAYLOAD_BITS`] bits.
     pub payload: u64,
-    /// How costly the entry is to find again. The shallowest is replaced first.
+    /// How costly the entry is to recompute. The shallowest entry of a bucket is replaced first.
     pub depth: u8,
 }
 
@@ -53,8 +54,9 @@ pub struct TranspositionTable {
     allocation: NonNull<u8>,
     layout: Layout,
     buckets: NonNull<Bucket>,
-    /// The buckets that there are, and those in use.
+    /// The number of buckets allocated.
     capacity: usize,
+    /// The number of buckets in use; see `reserve`.
     length: usize,
     age: u64,
     is_used: bool,
@@ -62,7 +64,7 @@ pub struct TranspositionTable {
 
 // SAFETY: the table owns its allocation, and shares nothing but atomics.
 unsafe impl Send for TranspositionTable {}
-// SAFETY: as above.
+// SAFETY: a shared reference reaches the allocation only through atomics.
 unsafe impl Sync for TranspositionTable {}
 
 impl TranspositionTable {
@@ -90,8 +92,9 @@ impl TranspositionTable {
         if memory::free_shares(1) == 1 { Ok(table) } else { Err(error) }
     }
 
-    /// Uses only so much of the table, or more if an earlier search did. A short search is quicker
-    /// with fewer pages to fault in. Growing loses the entries, so it happens only once.
+    /// Sets how much of the table the next search uses: a short search is quicker with fewer pages to fault in. The
+    /// first call takes about `bytes`. A later call that wants over twice as much, or everything, takes the whole
+    /// table. Growing loses the entries, so it happens only once.
     pub fn reserve(&mut self, bytes: usize) {
         let wanted = (bytes.max(HUGE_PAGE) / size_of::<Bucket>()).min(self.capacity);
         if !std::mem::replace(&mut self.is_used, true) {
@@ -101,7 +104,7 @@ impl TranspositionTable {
         }
     }
 
-    /// Leaves half of a new table's memory to the caller.
+    /// Halves the capacity of a new table. The other half is never touched, so the caller may spend that memory.
     pub fn halve(&mut self) {
         self.capacity /= 2;
         self.length = self.capacity;
@@ -139,7 +142,8 @@ impl TranspositionTable {
         None
     }
 
-    /// Stores over the key's own entry, or else over the bucket's oldest and shallowest.
+    /// Replacement policy: overwrites the key's own entry, else an empty slot, else the entry with the least `depth - 4
+    /// * age`, where age counts the searches since it was stored.
     #[inline(always)]
     pub fn store(&self, key: Key, entry: TableEntry) {
         debug_assert!(entry.payload >> TableEntry::PAYLOAD_BITS == 0);

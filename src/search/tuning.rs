@@ -1,6 +1,7 @@
 //! Constants of a search that the trainer can tune.
 
-/// Declares `Tuning`, which has one or more columns of built-in values.
+/// Declares a `Tuning` struct with an `i32` field for each `name: values; in range, by step;`. A constant may have
+/// several built-in values, and `Tuning::column(n)` takes the nth value of each.
 macro_rules! constants {
     ($($(#[$doc:meta])* $name:ident: $($value:literal),+; in $range:expr, by $step:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +30,7 @@ macro_rules! constants {
 }
 pub(crate) use constants;
 
+/// A set of search constants that SPSA can tune.
 #[cfg(feature = "cli")]
 pub trait Tunable: Copy + Sync {
     fn constants(&mut self) -> Vec<TunableConstant<'_>>;
@@ -39,6 +41,6 @@ pub struct TunableConstant<'a> {
     pub name: &'static str,
     pub value: &'a mut i32,
     pub range: std::ops::RangeInclusive<i32>,
-    /// A change that is just large enough to matter.
+    /// The size of SPSA's perturbation: a change just large enough to matter. 0 leaves the constant untuned.
     pub step: i32,
 }

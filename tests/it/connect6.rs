@@ -12,7 +12,7 @@ fn engine(flags: &str) -> Pipe {
     )
 }
 
-/// Plays to the end, or for so many turns, and gives the result.
+/// Plays to the end, or for at most `turns` turns, and returns the result.
 fn play_out(mut sides: [&mut Pipe; 2], setup: &str, turns: usize) -> String {
     sides.iter_mut().for_each(|side| drop(side.ask_all(setup)));
     for _ in 0..turns {

@@ -4,22 +4,24 @@ use crate::simd::{BLOCK, MAX_WIDTH};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dimensions {
-    /// Half the channels of a cell.
+    /// Half the number of channels for each cell.
     pub width: usize,
+    /// The units of each of the two hidden layers.
     pub hidden: usize,
     /// The units of a line; 0 for a network without that layer.
     pub line: usize,
 }
 
 impl Dimensions {
-    /// Those of version 1 of the file.
+    /// The fixed dimensions of version 1 of the weights file.
     pub const VERSION_1: Dimensions = Dimensions { width: 16, hidden: 32, line: 0 };
 
     pub const fn channels(self) -> usize {
         2 * self.width
     }
 
-    /// The inputs of the hidden layer: the cells' sums, then each side's sums of line units, then its greatest ones.
+    /// The number of inputs to the first hidden layer: the cells' summed channels, then each side's summed line units,
+    /// then each side's maximum line units.
     pub const fn pools(self) -> usize {
         self.channels() + 4 * self.line
     }

@@ -10,10 +10,11 @@ use crate::connect6::cell::{CELLS, Cell, CellSet};
 use crate::connect6::top_k::TopK;
 use crate::simd::{CpuPath, vectorised, with_simd};
 
+/// One thread's instance of the network, with its accumulators.
 #[derive(Clone)]
 pub struct Evaluator<'a> {
     pub cpu: CpuPath,
-    /// By mover.
+    /// Indexed by the side to move.
     perspectives: [Perspective<'a>; 2],
     cells: Box<[Cell; CELLS]>,
     logits: Box<[i32; CELLS]>,
@@ -25,6 +26,7 @@ impl<'a> Evaluator<'a> {
         Evaluator { cpu, perspectives, cells: Box::new([Cell::default(); CELLS]), logits: Box::new([0; CELLS]) }
     }
 
+    /// Runs the network up to its hidden layers, and returns the raw output of the value head.
     fn forward(&mut self, board: &Board, mover: Colour, stones: usize) -> i32 {
         let perspective = &mut self.perspectives[mover.index()];
         with_simd!(self.cpu, |simd| vectorised!(simd, || {
@@ -33,19 +35,20 @@ impl<'a> Evaluator<'a> {
         }))
     }
 
-    /// The worth of the position for `mover`, at the start of its turn.
+    /// The value head: the points of the position for `mover`, at the start of its turn.
     pub fn value(&mut self, board: &Board, mover: Colour) -> i32 {
         (self.forward(board, mover, 2) / WEIGHT_ONE * 100 / INPUT_ONE).clamp(-MAX_VALUE, MAX_VALUE)
     }
 
-    /// The likeliest cells of `allowed` for the next of so many `stones`, each with its cost.
+    /// The policy head: the `width` likeliest cells of `allowed`, with their costs, cheapest first. `mover` has
+    /// `stones` stones left to place in this turn.
     pub fn rank(&mut self, board: &Board, mover: Colour, stones: usize, allowed: &CellSet, width: usize) -> TopK<Cell> {
         self.forward(board, mover, stones);
         let perspective = &mut self.perspectives[mover.index()];
         with_simd!(self.cpu, |simd| vectorised!(simd, || {
             let (near, allowed) = (perspective.inputs.near(), *allowed & *board.empty());
             let all = if (near & allowed).len() <= width { near | allowed } else { near };
-            // The allowed ones come first. The others count only towards the sum of the chances.
+            // The allowed cells come first. The other cells count only towards the softmax's denominator.
             let choices = (all & allowed).list(&mut self.cells[..]);
             let count = choices + all.without(&allowed).list(&mut self.cells[choices..]);
             let (cells, logits) = (&self.cells[..count], &mut self.logits[..count]);
@@ -55,7 +58,7 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-/// The best of the first so many cells, each with its cost among all.
+/// The `width` best of `cells[..choices]`, each with its cost under a softmax over all `cells`. Overwrites `logits`.
 #[inline(always)]
 fn softmax_top_k(cells: &[Cell], logits: &mut [i32], choices: usize, width: usize) -> TopK<Cell> {
     const INDEX_BITS: u32 = 10;
@@ -63,7 +66,7 @@ fn softmax_top_k(cells: &[Cell], logits: &mut [i32], choices: usize, width: usiz
     let total: u32 = logits.iter().map(|&logit| probability(top - logit)).sum();
     let top_probability = ((1 << 32) / u64::from(total.max(1))) as u32;
     let top_cost = PROBABILITIES.partition_point(|&probability| probability > top_probability) as i32;
-    // With its index in it, each key is unlike the others, and a pass without branches finds the next.
+    // Packing the index into each sort key makes the keys distinct, so a branchless pass finds the next smallest.
     let keys = &mut logits[..choices];
     for (index, key) in keys.iter_mut().enumerate() {
         *key = (top - *key) << INDEX_BITS | index as i32;

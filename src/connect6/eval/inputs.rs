@@ -1,14 +1,15 @@
-//! The network's inputs. They follow a board lazily: stones that are placed and taken back between
-//! two questions cost nothing.
+//! The network's input features. They are updated lazily: a stone that is placed and taken back between two evaluations
+//! costs nothing.
 
 use super::pattern::Catalogue;
 use crate::base::Colour;
 use crate::connect6::board::{Board, LineId};
 use crate::connect6::cell::{CELLS, Cell, CellSet, STEPS, bits};
 
-/// A pattern's number or family, doubled, plus 1 if it is not the mover's.
+/// An index into a table of weights: twice a pattern's number or family, plus 1 if the pattern is the opponent's.
 pub type Row = u16;
 
+/// One pattern of `cell` was replaced, so its accumulator subtracts row `before` and adds row `after`.
 #[derive(Clone, Copy, Default)]
 #[repr(align(8))]
 pub struct Change {
@@ -27,18 +28,19 @@ pub struct LineCell {
 #[derive(Clone)]
 pub struct Inputs {
     catalogue: &'static Catalogue,
-    /// The stones that the rest describes.
+    /// The stones on the board at the last update.
     stones: Vec<(Cell, Colour)>,
-    /// For each cell, its patterns' numbers by direction and side, and how many are not 0.
+    /// For each cell, its pattern numbers by direction and side.
     numbers: Box<[[[u16; 2]; 4]; SLOTS]>,
+    /// For each cell, how many of its pattern numbers are not 0.
     counts: [u8; SLOTS],
-    /// For each line and side, the places that have a pattern.
+    /// For each line and side, a mask of the offsets whose pattern number is not 0.
     offsets: Box<[[u32; 2]; LineId::COUNT]>,
 }
 
 /// One stone changes no more patterns than this.
 const MAX_CHANGES: usize = 128;
-/// Room for the cells. A power of two spares the checks of an index.
+/// The length of the arrays by cell. A power of two lets a cheap modulo replace the bounds check.
 const SLOTS: usize = CELLS.next_power_of_two();
 
 impl Default for Inputs {
@@ -54,7 +56,8 @@ impl Default for Inputs {
 }
 
 impl Inputs {
-    /// Catches up with `board`, and lists what that changes. It returns the length of the list.
+    /// Brings the features up to date with `board`. Writes the changed patterns to the start of `changes`, and returns
+    /// their number.
     #[inline(always)]
     pub fn follow(&mut self, board: &Board, mover: Colour, changes: &mut Vec<Change>) -> usize {
         let mut stones = std::mem::take(&mut self.stones);
@@ -62,9 +65,9 @@ impl Inputs {
         let (old, new) = (&stones[shared..], &board.stones()[shared..]);
         changes.resize(changes.len().max((old.len() + new.len()) * MAX_CHANGES), Change::default());
         let mut count = 0;
-        for (these, those) in [(old, new), (new, old)] {
-            for stone in these {
-                if !those.contains(stone) {
+        for (stones_in, not_in) in [(old, new), (new, old)] {
+            for stone in stones_in {
+                if !not_in.contains(stone) {
                     count += self.update_around(board, stone.0, mover, &mut changes[count..]);
                 }
             }
@@ -75,6 +78,7 @@ impl Inputs {
         count
     }
 
+    /// Recomputes the patterns within five cells of `stone`, and returns how many it wrote to `changes`.
     #[inline(always)]
     fn update_around(&mut self, board: &Board, stone: Cell, mover: Colour, changes: &mut [Change]) -> usize {
         let (mut count, changes, catalogue) = (0, &mut changes[..MAX_CHANGES], self.catalogue);
@@ -113,7 +117,7 @@ impl Inputs {
         self.counts[cell.index()].into()
     }
 
-    /// The patterns of a cell. Rows 0 and 1 stand for none.
+    /// The weight rows of a cell's eight patterns. Rows 0 and 1 stand for no pattern.
     #[cfg(feature = "cli")]
     pub fn rows(&self, cell: Cell, mover: Colour) -> [Row; 8] {
         std::array::from_fn(|slot| {
@@ -121,7 +125,8 @@ impl Inputs {
         })
     }
 
-    /// Lists the gaps of the windows that hold at least two stones, by line, the mover's first.
+    /// Fills `lines` with the inputs of the line layer: for each line, the gaps of its live windows with at least two
+    /// stones. The mover's lines come first.
     #[inline(always)]
     pub fn strong_lines(&self, board: &Board, mover: Colour, lines: &mut StrongLines) {
         lines.members.clear();
@@ -143,15 +148,16 @@ impl Inputs {
     }
 }
 
+/// The lines on which a side has a live window with at least two stones, each as a list of its gaps.
 #[derive(Clone, Default)]
 pub struct StrongLines {
     members: Vec<LineCell>,
-    /// Where each line's members end, and its strength: 0 for a two, 1 for a three, 2 for a threat.
+    /// For each line, the end of its cells in `members`, and its strength: 0 for a two, 1 for a three, 2 for a threat.
     ends: Vec<(usize, u8)>,
 }
 
 impl StrongLines {
-    /// The members of each line, which has some, and its strength.
+    /// Each line's cells, of which it has at least one, and its strength.
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = (&[LineCell], u8)> {
         let mut start = 0;

@@ -1,9 +1,11 @@
-//! A network over line patterns, which values a position and ranks its empty cells.
+//! The policy and value network: NNUE-style, incrementally updated, and all in integers.
 //!
-//! Each empty cell sums the weights of its eight patterns and clips the result. Each line on which
-//! a side has a two or more weighs its own cells, in a layer of its own. The sums over all cells and
-//! all lines, and the lines' greatest units, feed two hidden layers. They give the value and the
-//! vector that ranks the cells.
+//! 1. Cell layer: each empty cell sums the embeddings of its eight line patterns (four directions, two sides), and
+//!    clips the result.
+//! 2. Line layer: each line on which a side has a two or better passes its gaps' channels through a dense layer.
+//! 3. Pooling: the sum over all cells, and each side's sum and maximum over its lines, feed two hidden layers.
+//! 4. Heads: the hidden units give the value, and a vector whose dot product with a cell's channels and its lines'
+//!    units is that cell's policy logit.
 
 mod dimensions;
 mod evaluator;

@@ -7,14 +7,15 @@ use std::sync::OnceLock;
 
 use crate::connect6::board::LineState;
 
-/// The patterns that have weights, and the kinds into which they fall.
+/// The number of patterns that have weights.
 pub const PATTERNS: usize = 1936;
+/// The number of pattern families: coarse classes by the stones in a pattern's best windows.
 pub const FAMILIES: usize = 5 * 6 * 4;
 
 /// Bit `n` is set for an own stone `n + 1` cells away, and one more bit marks the ray's end.
 type Ray = u8;
 
-/// The ray from an empty cell, by the two bits of each of five cells as [`Line`] has them, nearest first.
+/// The ray of `side` over five `cells`, nearest first. Each cell is two bits, as in [`LineState::usable`].
 fn ray(cells: impl Iterator<Item = usize>, side: usize) -> Ray {
     let (mut ray, mut length) = (0, 0);
     for cell in cells.take_while(|cell| cell >> side & 1 != 0) {
@@ -30,14 +31,18 @@ fn windows(low: Ray, high: Ray) -> impl Iterator<Item = u32> + Clone {
     (5 - high.ilog2()..=low.ilog2()).map(move |cells| stones(low, cells) + stones(high, 5 - cells))
 }
 
-/// Numbers the patterns with a stone in some live window from 1, mirrored ones alike. The rest are 0
-/// and count for nothing, so the empty parts of a board do not sway the evaluation.
+/// Lookup tables from the cells of a line to a pattern number. Patterns with a stone in some live window are numbered
+/// from 1, and mirror images share a number. All others are 0 and have no weights, so the empty parts of a board do not
+/// affect the evaluation.
 pub struct Catalogue {
-    /// By side. The index of the lower ones includes the cell itself, and they are 0 if it is taken.
+    /// For each side, the ray towards lower offsets. The index holds five cells and the centre cell, and the ray is 0
+    /// if the centre is occupied.
     low_rays: [[Ray; 4096]; 2],
+    /// For each side, the ray towards higher offsets. The index holds five cells.
     high_rays: [[Ray; 1024]; 2],
     numbers: [u16; 64 * 64],
-    /// By the most stones in a window, the windows with so many, and those with one fewer.
+    /// Each pattern's family. It encodes the most stones in one window, the number of windows with that count, and the
+    /// number of windows, up to 3, with one stone fewer.
     families: [u8; PATTERNS + 1],
 }
 

@@ -1,4 +1,4 @@
-//! The network as one side sees the board when it is to move.
+//! The network's accumulators and forward pass, from the perspective of one side to move.
 
 use super::inputs::{Change, Inputs, StrongLines};
 use super::situation::Situation;
@@ -10,15 +10,15 @@ use crate::connect6::board::Board;
 use crate::connect6::cell::{CELLS, Cell};
 use crate::simd::{BLOCK, Block, Blocks, I16s, I32s, I32x8, Simd, dot};
 
-/// So many changes to a channel's output sum within an `i16`.
+/// How many changes to a channel's output can be summed without overflowing an `i16`.
 const CHANGES_PER_SUM: usize = (i16::MAX / CELL_MAX) as usize;
 
-/// Some of the channels of all cells.
+/// The NNUE accumulator for one group of `CHANNELS` channels, over all cells.
 #[derive(Clone)]
 struct Accumulator {
-    /// For each cell, the sum of its patterns' weights less the thresholds.
+    /// For each cell, the sum of its patterns' embeddings, minus the thresholds.
     sums: Box<[Channels; CELLS]>,
-    /// The sum of the cells' outputs.
+    /// Sum pooling: the total of all cells' clipped outputs.
     pool: [i32; CHANNELS],
 }
 
@@ -49,6 +49,7 @@ impl Accumulator {
     }
 }
 
+/// Clipped ReLU.
 #[inline(always)]
 fn clipped<V: I16s>(simd: V::Simd, sums: V) -> V {
     sums.max(V::splat(simd, 0)).min(V::splat(simd, CELL_MAX))
@@ -62,13 +63,13 @@ pub struct Perspective<'a> {
     accumulators: Vec<Accumulator>,
     changes: Vec<Change>,
     lines: StrongLines,
-    /// The units of each strong line, end to end.
+    /// The line layer's outputs for each of `lines`, concatenated.
     line_units: Vec<Block>,
     situation: Situation,
     /// The inputs of the hidden layers.
     pools: Vec<Block>,
     hidden: Blocks,
-    /// What the strong lines add to each cell's logit; 0 between two rankings.
+    /// Scratch space for what the line layer adds to each cell's logit. All 0 outside `policy_logits`.
     line_logits: Box<[i32; CELLS]>,
 }
 
@@ -95,7 +96,7 @@ impl<'a> Perspective<'a> {
         }
     }
 
-    /// Finds the hidden units, from which the value and the logits follow.
+    /// Updates the accumulators for `board` and computes the hidden units, which both heads read.
     #[inline(always)]
     pub fn forward<S: Simd>(&mut self, simd: S, board: &Board, situation: Situation) {
         let count = self.inputs.follow(board, self.mover, &mut self.changes);
@@ -115,12 +116,14 @@ impl<'a> Perspective<'a> {
         self.weights.hidden[situation.index()].apply(simd, &self.pools, 0..=i16::MAX, |block| first.push(block));
         self.hidden.clear();
         self.weights.second[situation.index()].apply(simd, &first, 0..=i16::MAX, |block| self.hidden.push(block));
+        // The residual connection round the second hidden layer.
         for (hidden, first) in self.hidden.iter_mut().zip(&first) {
             S::I16x16::load(simd, &hidden.0).add(I16s::load(simd, &first.0)).store(&mut hidden.0);
         }
     }
 
-    /// Finds each strong line's units, and pools them for the mover and for its opponent.
+    /// Runs the line layer, and appends the sum and the maximum of its units to `pools`, for the mover's lines and for
+    /// the opponent's.
     #[inline(always)]
     fn pool_lines<S: Simd>(&mut self, simd: S) {
         let (weights, blocks) = (self.weights, self.weights.keys.len());
@@ -162,13 +165,14 @@ impl<'a> Perspective<'a> {
         }
     }
 
-    /// The log-odds of winning, times `WEIGHT_ONE * INPUT_ONE`.
+    /// The value head: the log-odds of winning, times `WEIGHT_ONE * INPUT_ONE`.
     #[inline(always)]
     pub fn value(&self, simd: impl Simd) -> i32 {
         dot(simd, &self.hidden, &self.weights.value).wrapping_add(self.weights.value_bias)
     }
 
-    /// Fills in the logit of each cell, in [`NAT`]s. They must include all that are near.
+    /// The policy head: writes the logit of each of `cells`, with [`NAT`] units to a nat. `cells` must include every
+    /// cell that has a pattern, or `line_logits` is left dirty.
     #[inline(always)]
     pub fn policy_logits<S: Simd>(&mut self, simd: S, cells: &[Cell], logits: &mut [i32]) {
         let mut vector = Blocks::new();

@@ -1,14 +1,15 @@
-//! Who has the initiative changes what every line is worth. So each dense layer has a set of weights
-//! for each kind of position, which costs no more time than one.
+//! The buckets of the network's layer stacks. Who has the initiative changes what every line is worth, so each dense
+//! layer has a set of weights for each kind of position. Only one set is used at a time, so buckets cost no time.
 
 use crate::base::Colour;
 use crate::connect6::board::Board;
 
-/// The threats that tell situations apart: none, a single one, or more.
+/// The number of threat levels: no threat, a single threat, or more.
 const DEGREES: usize = 3;
 pub const SITUATIONS: usize = 2 * DEGREES;
 
-/// At the start of a turn, the threats that the mover faces; before its last stone, those that it has made.
+/// Selects a layer's set of weights. At the start of a turn it is the level of the threats that the mover faces; before
+/// the turn's last stone, the level of the threats that the mover has made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Situation(u8);
 
@@ -23,7 +24,7 @@ impl Situation {
         (0..SITUATIONS as u8).map(Situation)
     }
 
-    /// Those that the mover has to place.
+    /// The number of stones that the mover has left to place.
     pub fn stones(self) -> usize {
         2 - self.index() / DEGREES
     }
@@ -33,7 +34,7 @@ impl Situation {
         self.0.into()
     }
 
-    /// The set of weights for a line. In place of the threats it goes by the line's strength, from 0 to 2.
+    /// The bucket of the line layer, in which the line's `strength`, from 0 to 2, replaces the threat level.
     #[inline(always)]
     pub fn for_line(self, strength: u8) -> usize {
         self.index() / DEGREES * DEGREES + usize::from(strength)

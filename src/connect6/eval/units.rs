@@ -1,11 +1,11 @@
 //! The units of the network's outputs.
 
-/// Values lie within this, in hundredths of the log-odds of winning.
+/// The largest magnitude of an evaluation, in points: hundredths of the log-odds of winning.
 pub const MAX_VALUE: i32 = 2000;
-/// The cost of a stone is minus the logarithm of the chance that it is best, in these units.
+/// The units of cost in one nat. A stone's cost is minus the natural logarithm of its policy probability.
 pub const NAT: i32 = 32;
 
-/// 65536 times the chance that each cost stands for.
+/// The probability that each cost stands for, times 65536.
 pub const PROBABILITIES: [u32; 256] = {
     let (mut chances, mut cost) = ([1 << 16; 256], 1);
     while cost < 256 {
@@ -17,6 +17,7 @@ pub const PROBABILITIES: [u32; 256] = {
     chances
 };
 
+/// `65536 * exp(-cost / NAT)`, with negative costs taken as 0.
 #[inline(always)]
 pub fn probability(cost: i32) -> u32 {
     PROBABILITIES[cost.clamp(0, 255) as usize]

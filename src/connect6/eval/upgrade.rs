@@ -1,4 +1,4 @@
-//! Brings the numbers of an earlier weights file into the next version's order. The network scores as it did.
+//! Migrates the parameters of an old weights file to the next version's layout, without changing the network's outputs.
 
 use super::dimensions::Dimensions;
 use super::pattern::PATTERNS;
@@ -18,8 +18,8 @@ pub fn from_version_1(mut old: &[i16]) -> Option<Vec<i16>> {
     Some(numbers)
 }
 
-/// In version 2 a layer had one set of weights, then its biases for the last stone of a turn and for
-/// the first of two. It had no greatest units of the lines, and no second hidden layer: those get zeros.
+/// In version 2 a layer had one set of weights, then its biases for the last stone of a turn and for the first of two.
+/// There was no max pooling of the lines and no second hidden layer, so their weights become zeros.
 pub fn from_version_2<T: Copy + Default>(dimensions: Dimensions, mut old: &[T]) -> Option<Vec<T>> {
     let (Dimensions { hidden: units, line, .. }, channels) = (dimensions, dimensions.channels());
     let stack = |old: &mut &[T], inputs: usize, added: usize, outputs: usize| {
@@ -32,7 +32,7 @@ pub fn from_version_2<T: Copy + Default>(dimensions: Dimensions, mut old: &[T]) 
     numbers.extend(stack(&mut old, channels + 2 * line, 2 * line, units)?);
     numbers.extend(vec![T::default(); SITUATIONS * (units + 1) * units]);
     numbers.extend(old.split_off(..units)?);
-    // No value was asked for before the last stone of a turn.
+    // Of the two value biases, only the one for the start of a turn was ever used.
     numbers.push(old.split_off(..2)?[1]);
     for (inputs, outputs) in [(units, channels + line), (channels, line), (channels, line)] {
         numbers.extend(stack(&mut old, inputs, 0, outputs)?);

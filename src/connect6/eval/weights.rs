@@ -13,28 +13,36 @@ use crate::system::{BuiltIn, built_in};
 
 pub const WEIGHTS: Format = Format { name: "connect6-weights", version: 3 };
 
-/// What stands for 1 in a cell's channels, in the dense layers' weights, and in their inputs.
+/// The fixed-point scale of a cell's channels.
 pub const CELL_ONE: i32 = 128;
+/// The fixed-point scale of the dense layers' weights.
 pub const WEIGHT_ONE: i32 = 2048;
+/// The fixed-point scale of the dense layers' inputs and outputs.
 pub const INPUT_ONE: i32 = 256;
-/// What stands for 1 in a gate, and for 2 in a key. A gate is at most 1 and a key at most 1, so
-/// their products fit in 16 bits.
+/// The fixed-point scale of a gate (a cell-to-line factor), and twice that of a key (a line-to-cell factor). Neither
+/// exceeds 1, so its product with a channel or a line's unit fits in 16 bits.
 pub const GATE_ONE: i32 = 64;
-/// The greatest output of a cell's channel, and of a line's unit.
+/// The clipping bound of a cell's channel.
 pub const CELL_MAX: i16 = 767;
+/// The clipping bound of a line's unit.
 pub const LINE_MAX: i16 = 2047;
-/// The sums over the cells and over the lines are divided by these, to make them inputs.
+/// The sum over all cells is divided by this before the first hidden layer.
 pub const POOL_DIVISOR: i32 = 16;
+/// The sum over a side's lines is divided by this before the first hidden layer.
 pub const LINE_POOL_DIVISOR: i32 = 4;
-/// The channels that are worked on together.
+/// The number of channels in a group, which SIMD code handles as one vector.
 pub const CHANNELS: usize = 2 * BLOCK;
 
 impl Dimensions {
-    /// The file of a network with these numbers, all little-endian `i16`s: the three dimensions; each
-    /// pattern's channels, as the mover's and as its opponent's; the thresholds; the two hidden layers;
-    /// the value's weights and bias; the ranking layer; and, if lines have units, the mover's and the
-    /// opponent's line layer, then each family's gates, then its keys, in both roles. For each
-    /// [`Situation`](super::situation::Situation), a layer has its weights by input and its biases.
+    /// Encodes a weights file, and checks that it loads. The payload is little-endian `i16`s: the three dimensions, and
+    /// then `numbers` in this order:
+    ///
+    /// 1. each pattern's channels, as the mover's and as its opponent's, then the thresholds;
+    /// 2. the two hidden layers, the value head's weights and bias, and the policy layer;
+    /// 3. if lines have units: the mover's and the opponent's line layer, each family's gates, then each family's keys,
+    ///    both as the mover's and as its opponent's.
+    ///
+    /// A layer has, for each [`Situation`](super::situation::Situation), its weights by input and then its biases.
     pub fn encode(self, numbers: impl Iterator<Item = i16>) -> Result<Vec<u8>, DataError> {
         let numbers = [self.width, self.hidden, self.line].map(|count| count as i16).into_iter().chain(numbers);
         let file = WEIGHTS.encode(&numbers.flat_map(i16::to_le_bytes).collect::<Vec<_>>())?;
@@ -46,13 +54,13 @@ impl Dimensions {
 #[repr(align(64))]
 pub struct Channels(pub [i16; CHANNELS]);
 
-/// The weights for some of a cell's channels. The lists are by [`Row`](super::inputs::Row).
+/// The cell layer's weights for one group of `CHANNELS` channels. The lists are indexed by [`Row`](super::inputs::Row).
 #[derive(Clone, Default)]
 pub struct Embedding {
     pub patterns: Vec<Channels>,
-    /// What a cell's sum must pass before it counts; never negative.
+    /// Subtracted from a cell's sums before clipping. Never negative, so a cell without patterns outputs 0.
     pub thresholds: Channels,
-    /// How much of a cell's output reaches a line, by the family of its pattern along it.
+    /// The factors on a cell's output as it enters a line's sum, by the family of the cell's pattern along that line.
     pub gates: Vec<Channels>,
 }
 
@@ -61,7 +69,7 @@ pub struct QuantisedLayer {
     biases: Vec<[i32; BLOCK]>,
 }
 
-/// A dense layer for each situation.
+/// One dense layer for each bucket.
 pub type LayerStack = Vec<QuantisedLayer>;
 
 fn read_stack(numbers: &mut &[i16], inputs: usize, outputs: usize) -> Result<LayerStack, DataError> {
@@ -83,7 +91,7 @@ impl QuantisedLayer {
         })
     }
 
-    /// Hands over the outputs, clipped to a range.
+    /// Applies the layer to `inputs`, and passes each block of outputs, clipped to `range`, to `output`.
     #[inline(always)]
     pub fn apply<S: Simd>(&self, simd: S, inputs: &[Block], range: RangeInclusive<i16>, mut output: impl FnMut(Block)) {
         for (block, biases) in self.biases.iter().enumerate() {
@@ -94,7 +102,7 @@ impl QuantisedLayer {
     }
 }
 
-/// Divides by a power of two, and clips to a range.
+/// Divides `sums` by `divisor`, which must be a power of two, and clips them to `range`.
 #[inline(always)]
 pub fn requantised(sums: &[i32; BLOCK], divisor: i32, range: RangeInclusive<i16>) -> Block {
     let mut block = Block::default();
@@ -107,15 +115,15 @@ pub fn requantised(sums: &[i32; BLOCK], divisor: i32, range: RangeInclusive<i16>
 pub struct Weights {
     pub embeddings: Vec<Embedding>,
     pub hidden: LayerStack,
-    /// Its units are added to those of `hidden`.
+    /// The second hidden layer. Its outputs are added to those of `hidden`, as a residual.
     pub second: LayerStack,
     pub value: Vec<Block>,
     pub value_bias: i32,
-    /// Gives the vector that each cell's channels, and its lines' units, are multiplied by to rank it.
+    /// Outputs the vector whose dot product with a cell's channels and its lines' units is the cell's policy logit.
     pub policy: LayerStack,
-    /// For the mover's lines and for its opponent's.
+    /// The line layer, for the mover's lines and for its opponent's.
     pub lines: [LayerStack; 2],
-    /// For each block of a line's units: how much of them reaches a cell, by the family of its pattern.
+    /// For each block of a line's units: their factors in a cell's logit, by the family of the cell's pattern.
     pub keys: Vec<Vec<Block>>,
 }
 
@@ -127,7 +135,7 @@ impl Weights {
         UNPACKED.get_or_init(|| Frame::built_in(&Weights::BUILT_IN.bytes(), Weights::read))
     }
 
-    /// A file's dimensions, and the numbers after them, as the latest version has them.
+    /// A weights file's dimensions and its parameters, migrated to the latest version's layout.
     pub fn split(frame: Frame) -> Result<(Dimensions, Vec<i16>), DataError> {
         let version = frame.version();
         let payload = frame.into_payload(WEIGHTS)?;
@@ -151,7 +159,7 @@ impl Weights {
     pub fn read(frame: Frame) -> Result<Weights, DataError> {
         let (dimensions @ Dimensions { hidden: units, line, .. }, all) = Weights::split(frame)?;
         let (numbers, channels) = (&mut &all[..], dimensions.channels());
-        // Pattern 0 is no pattern.
+        // Pattern 0 stands for no pattern, so its two rows are zeros and are not stored.
         let blank = Embedding { patterns: vec![Channels::default(); 2], ..Embedding::default() };
         let mut embeddings = vec![blank; channels / CHANNELS];
         read_rows(numbers, 2 * PATTERNS, &mut embeddings, |embedding, row| embedding.patterns.push(Channels(row)))?;
@@ -181,7 +189,7 @@ fn take<'a>(numbers: &mut &'a [i16], count: usize) -> Result<&'a [i16], DataErro
     numbers.split_off(..count).ok_or(WRONG_LENGTH)
 }
 
-/// Deals out each of so many rows among the `parts`.
+/// Reads `rows` rows, each with `N` numbers for every one of `parts`, and passes each part its share through `keep`.
 fn read_rows<T, const N: usize>(
     numbers: &mut &[i16],
     rows: usize,

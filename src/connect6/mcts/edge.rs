@@ -9,14 +9,14 @@ use crate::connect6::tuning::Tuning;
 #[derive(Clone, Copy)]
 pub struct Edge {
     pub turn: Pair,
-    /// The network's chance for it, flattened.
+    /// The policy prior, after the temperature and not normalised.
     pub prior: f32,
-    /// What its proof number is multiplied by, for being unlikely.
+    /// The factor on this turn's proof number of a win. It grows as the turn's policy probability falls.
     pub pn_factor: f32,
-    /// For the side that plays it. The visits are those along this edge.
+    /// From the point of view of the side that plays `turn`. It counts only the visits made through this edge.
     pub estimate: Estimate,
     pub is_drawn: bool,
-    /// The threads that are below it now.
+    /// Virtual loss: the number of threads now searching below this edge.
     pub virtual_loss: u8,
 }
 
@@ -28,11 +28,12 @@ impl Edge {
         Edge { turn, prior, pn_factor, estimate: Estimate { visits: 0, ..estimate }, is_drawn: false, virtual_loss: 0 }
     }
 
-    /// Takes in what the position after it has come to. If that was forgotten meanwhile, it counts for less.
-    pub fn update(&mut self, found: Estimate, visits: u32) {
+    /// Backup: adds `visits` visits and copies the `child` node's estimate. A child with fewer visits than the edge was
+    /// evicted and rebuilt, so its value is only blended in, with weight `1 / (1 + missing visits)`.
+    pub fn update(&mut self, child: Estimate, visits: u32) {
         let visits = self.estimate.visits.saturating_add(visits);
-        let share = 1.0 / (1 + visits.saturating_sub(found.visits)) as f32;
-        let value = self.estimate.value + (found.value - self.estimate.value) * share;
-        self.estimate = Estimate { value, visits, ..found };
+        let share = 1.0 / (1 + visits.saturating_sub(child.visits)) as f32;
+        let value = self.estimate.value + (child.value - self.estimate.value) * share;
+        self.estimate = Estimate { value, visits, ..child };
     }
 }

@@ -1,4 +1,5 @@
-//! The positions that the search has opened. All threads share them, and the next search finds them again.
+//! The search graph: a hash map of the expanded nodes, so transpositions share a node. All threads use it, and the next
+//! search reuses it.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
@@ -7,12 +8,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::node::GraphNode;
 use crate::search::Key;
 
-/// Each has its own lock, and is swept on its own, so that no sweep holds up a search for long.
+/// The number of shards. Each has its own lock and evicts on its own, so no eviction stalls the search for long.
 const SHARDS: usize = 256;
-/// What a new node is taken to grow to, until a sweep measures it.
+/// The size assumed for a new node, until an eviction measures it.
 const EXPECTED_BYTES: usize = 1500;
 
-/// A key is a hash already.
+/// Passes a `u64` through, since a Zobrist key is already a hash.
 #[derive(Default)]
 struct IdentityHasher(u64);
 
@@ -43,14 +44,14 @@ impl NodeRef {
 
 #[derive(Default)]
 struct Shard {
-    /// Each with the number of the search that last came by.
+    /// Each node with the number of the last search that reached it.
     nodes: HashMap<Key, (NodeRef, u32), BuildHasherDefault<IdentityHasher>>,
     bytes: usize,
 }
 
 pub struct Graph {
     shards: Vec<Mutex<Shard>>,
-    /// For each shard.
+    /// The memory budget of each shard, in bytes.
     budget: usize,
     search: u32,
 }
@@ -78,7 +79,7 @@ impl Graph {
         Some(node.clone())
     }
 
-    /// Adds a node, unless another thread was quicker.
+    /// Adds `node` and returns it, or returns the node that another thread has added for `key` meanwhile.
     pub fn add(&self, key: Key, node: GraphNode) -> NodeRef {
         let mut shard = self.shard(key);
         shard.bytes += EXPECTED_BYTES;
@@ -90,8 +91,8 @@ impl Graph {
 }
 
 impl Shard {
-    /// Keeps the nodes that are in use, and then those with the most recent work behind them. An edge
-    /// remembers what a node that is dropped had found.
+    /// Drops idle nodes until the rest fit in `max_bytes`. It keeps those with the highest retention weight, divided by
+    /// 8 for each search since their last use. A dropped node's estimate survives in the edges that lead to it.
     fn evict(&mut self, max_bytes: usize, now: u32) {
         let measure = |(&key, (node, search)): (&Key, &mut (NodeRef, u32))| {
             let node = Arc::get_mut(&mut node.0)?.get_mut().unwrap_or_else(PoisonError::into_inner);

@@ -1,21 +1,22 @@
-//! Between points and chances. It is all plain arithmetic, so every platform gets the same bits.
+//! Conversions between points and values. They use no library functions, so every platform gets the same bits.
 
 use crate::connect6::eval::MAX_VALUE;
 
-/// About e to the power of `x`, from e^-60 to e^60.
+/// Approximately e^x, with `x` clamped to ±60.
 #[inline]
 pub fn exp(x: f32) -> f32 {
     let step = x.clamp(-60.0, 60.0) / 64.0;
     (0..6).fold(1.0 + step * (1.0 + step * (0.5 + step / 6.0)), |power, _| power * power)
 }
 
-/// The expected result, from -1 for a loss to 1 for a win. The search trusts the points only by `scale`, in hundredths.
+/// The expected result, from -1 for a loss to 1 for a win, after multiplying `points` by `scale` hundredths.
 pub fn value_from_points(points: i32, scale: i32) -> f32 {
     let points = (points * scale / 100).clamp(-MAX_VALUE, MAX_VALUE);
     let odds = exp(points.abs() as f32 / 100.0);
     (odds - 1.0) / (odds + 1.0) * points.signum() as f32
 }
 
+/// The inverse of `value_from_points`, by bisection.
 pub fn points_from_value(value: f32, scale: i32) -> i32 {
     let (mut low, mut high) = (0, MAX_VALUE);
     while low < high {
@@ -25,7 +26,7 @@ pub fn points_from_value(value: f32, scale: i32) -> i32 {
     if value < 0.0 { -low } else { low }
 }
 
-/// A tuned constant, which is given in hundredths.
+/// The real value of a tuning constant that is given in hundredths.
 #[inline(always)]
 pub fn hundredths(hundredths: i32) -> f32 {
     hundredths as f32 * 0.01

@@ -1,8 +1,13 @@
-//! A best-first search over pairs of stones, in a graph that all threads share.
+//! Monte Carlo tree search (MCTS) with a solver, on a graph of positions that all threads share. An edge is a whole
+//! turn.
 //!
-//! The network gives each new position a value and proof numbers, and each turn a chance. Visits go
-//! by the values to find the best turn, and by the proof numbers to prove a win. Either way a
-//! position counts as lost only when every turn is beaten, most of them by relevance zones.
+//! The network gives each new position a value, from which its proof numbers start, and each turn a policy prior. There
+//! are no rollouts. A visit selects by PUCT to find the best turn, or by proof numbers to prove a win. A position
+//! counts as lost only when every turn is refuted, most of them by relevance zones. So the solver proves wins that need
+//! single threats (VCST) or quiet turns, on top of the VCDT wins of `threat_search`.
+//!
+//! `root` runs the iterations and MultiPV. `visit` is one pass of selection, expansion, evaluation and backup, and
+//! `select` holds the PUCT formula.
 
 mod edge;
 mod graph;

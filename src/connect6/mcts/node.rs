@@ -1,4 +1,4 @@
-//! What the search knows of one position, and of the turns that it has tried there.
+//! A node of the search graph: one position, and the turns tried in it.
 
 use super::edge::Edge;
 use super::math::{exp, hundredths};
@@ -10,30 +10,31 @@ use crate::connect6::threat_search::ThreatLimits;
 use crate::connect6::tuning::Tuning;
 
 pub struct GraphNode {
+    /// The exact result, once it is proven.
     pub proven: Option<NodeResult>,
-    /// The network's, where it may be asked.
-    pub first_estimate: Option<Estimate>,
+    /// The network's estimate. `None` against a double threat, where the network gives no value.
+    pub leaf_estimate: Option<Estimate>,
     pub estimate: Estimate,
-    /// The stones that it takes to block the opponent's threats.
+    /// The number of stones needed to block the opponent's threats.
     pub threats: usize,
     pub edges: Vec<Edge>,
     pub picker: TurnPicker,
-    /// The edge that the picker's next turn would start as.
+    /// A placeholder edge for the picker's next turn, which competes in selection. `None` once no turn is left.
     pub untried: Option<Edge>,
     pub refuted: Refutations,
     /// All visits, even those of turns that were then refuted.
     pub visits: u32,
-    /// How often the threat search has been run again.
+    /// How many threat-space searches the node's visits have triggered.
     threat_searches: u8,
 }
 
 impl GraphNode {
-    pub fn new(first_estimate: Option<Estimate>, threats: usize) -> GraphNode {
-        let estimate = first_estimate.unwrap_or(Estimate { value: 0.0, win_pn: 1.0, loss_pn: 1.0, visits: 0 });
+    pub fn new(leaf_estimate: Option<Estimate>, threats: usize) -> GraphNode {
+        let estimate = leaf_estimate.unwrap_or(Estimate { value: 0.0, win_pn: 1.0, loss_pn: 1.0, visits: 0 });
         let (edges, picker, refuted) = (Vec::new(), TurnPicker::new(), Refutations::default());
         GraphNode {
             proven: None,
-            first_estimate,
+            leaf_estimate,
             estimate,
             threats,
             edges,
@@ -49,7 +50,8 @@ impl GraphNode {
         self.proven.clone().unwrap_or(NodeResult::Open(self.estimate))
     }
 
-    /// The first verdict stands. Only a draw's edges are of any more use.
+    /// Records a proven result, unless the node has one, and frees the search state. A draw keeps its edges, from which
+    /// a turn is still chosen.
     pub fn set_proven(&mut self, proven: NodeResult) -> NodeResult {
         if self.proven.is_none() {
             let edges = if matches!(proven, NodeResult::Drawn) { std::mem::take(&mut self.edges) } else { Vec::new() };
@@ -64,7 +66,8 @@ impl GraphNode {
         self.untried.is_none() && self.edges.len() == 1
     }
 
-    /// The more a position matters, and the better it looks, the harder the threat search tries.
+    /// The limits and node budget of a threat-space search, if one is due. One is due each time the visits grow
+    /// fourfold, sooner for a high value, and each gets more nodes than the last.
     pub fn due_threat_search(&mut self, tuning: &Tuning) -> Option<(ThreatLimits, u64)> {
         let round = self.threat_searches;
         let delay = exp(hundredths(tuning.threat_search_delay) * (1.0 - self.estimate.value));
@@ -81,12 +84,12 @@ impl GraphNode {
         Some((limits.unwrap_or(ThreatLimits::THOROUGH), nodes as u64))
     }
 
-    /// How much it is worth keeping.
+    /// How costly the node is to lose in an eviction: its visits, times 8 if it is proven.
     pub fn retention_weight(&self) -> u32 {
         self.visits.saturating_mul(if self.proven.is_some() { 8 } else { 1 })
     }
 
-    /// About its size. The same on every platform, so that all forget the same nodes.
+    /// The node's approximate size. The figures are fixed, so that every platform evicts the same nodes.
     pub fn bytes(&self) -> usize {
         let proven = match &self.proven {
             Some(NodeResult::Lost(loss)) => 300 + 4 * loss.defences.len(),
@@ -96,18 +99,19 @@ impl GraphNode {
         400 + proven + 32 * self.edges.capacity() + 224 * self.refuted.0.capacity() + self.picker.bytes()
     }
 
-    /// Guesses at the picker's next turn, from what the position seems worth.
+    /// Refreshes `untried` from the cost of the picker's next turn and the node's own estimate.
     pub fn update_untried(&mut self, tuning: &Tuning) {
-        let guess = self.first_estimate.unwrap_or(self.estimate);
+        let guess = self.leaf_estimate.unwrap_or(self.estimate);
         let estimate = Estimate { win_pn: guess.win_pn * hundredths(tuning.untried_pn_scale), ..guess };
         self.untried = self.picker.next_cost().map(|cost| Edge::new(Pair::default(), cost, estimate, tuning));
     }
 
-    /// Sums up the edges. The value is their mean by visits, which tends to the best one's.
+    /// Backup: recomputes the node's estimate from its edges. The value is their visit-weighted mean. As in
+    /// proof-number search, `win_pn` is the minimum over the turns and `loss_pn` is the sum.
     pub fn back_up(&mut self, tuning: &Tuning) {
-        let network = self.first_estimate.map(|first| (first.value, hundredths(tuning.network_value_weight)));
+        let network = self.leaf_estimate.map(|first| (first.value, hundredths(tuning.network_value_weight)));
         let (mut sum, mut weight) = network.map_or((0.0, 0.0), |(value, weight)| (value * weight, weight));
-        // Where many turns have been refuted, those that are left are less to be trusted.
+        // Each refuted turn counts as part of a lost visit: where many turns fail, the remaining ones are suspect too.
         let losses = self.refuted.0.len() as f32 * hundredths(tuning.refuted_weight);
         (sum, weight) = (sum - losses, weight + losses);
         let (mut win_pn, mut loss_pn, mut visits) = (INFINITE_PN, 0.0, u32::from(network.is_some()));

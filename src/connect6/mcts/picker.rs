@@ -1,5 +1,6 @@
-//! Hands out every turn of a position that is not yet beaten, likeliest first, and each once. The
-//! network is asked for a few stones at a time.
+//! Lazy move generation. A position has tens of thousands of turns, so the picker yields the unrefuted ones one at a
+//! time, likeliest first, and asks the policy for only a few stones at once. A turn's cost is the sum of its two
+//! stones' costs: minus the logarithm of its policy probability.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -17,33 +18,33 @@ use crate::connect6::threats::BlockingMoves;
 use crate::connect6::top_k::MAX_WIDTH;
 use crate::connect6::tuning::Tuning;
 
-/// How many stones are ranked at first. Each later ranking is longer.
+/// The number of stones in the first policy query. Later queries ask for more.
 const FIRST_BATCH: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum QueueItem {
     Turn(Pair),
-    /// More second stones for a first one, which has this cost.
+    /// Rank more second stones for this first stone, which has this cost.
     SecondStones(Cell, i16),
-    /// More first stones.
+    /// Rank more first stones.
     FirstStones,
 }
 
 #[derive(Default)]
 pub struct TurnPicker {
-    /// By cost: minus the logarithm of a turn's chance. That of another item is a guess at its best turn's.
+    /// A min-heap by cost. An item that is not a turn has a guess at the cost of the best turn that it will yield.
     queue: BinaryHeap<Reverse<(i16, QueueItem)>>,
     /// The first stones that have been queued.
     firsts: Vec<Cell>,
 }
 
-/// The position that a picker serves.
+/// The position and the node that a picker serves.
 pub struct PickerContext<'a> {
     pub side: Colour,
     pub stones: usize,
     pub blocks: Option<&'a BlockingMoves>,
     pub refuted: &'a Refutations,
-    /// The turns that are not to be handed out.
+    /// The turns already tried. Neither they nor the turns in `excluded` are yielded.
     pub edges: &'a [Edge],
     pub excluded: &'a [Pair],
 }
@@ -57,6 +58,7 @@ pub struct Policy<'a, 's> {
 }
 
 impl Policy<'_, '_> {
+    /// The `width` likeliest cells of `allowed`, with their costs. It counts as one node.
     fn rank(
         &mut self,
         side: Colour,
@@ -82,7 +84,7 @@ impl TurnPicker {
         8 * self.queue.capacity() + 2 * self.firsts.capacity()
     }
 
-    /// About the cost of the next turn, unless there is none.
+    /// The approximate cost of the next turn. `None` if the queue is empty.
     pub fn next_cost(&self) -> Option<i16> {
         self.queue.peek().map(|next| next.0.0)
     }
@@ -91,12 +93,13 @@ impl TurnPicker {
         self.queue.push(Reverse((cost.min(60 * NAT) as i16, item)));
     }
 
-    /// Queues a legal turn that blocks every threat, whatever the network thinks of it.
+    /// Queues `turn` at `cost`, whatever its policy probability. It must be legal and block every threat.
     pub fn suggest(&mut self, turn: Pair, cost: i32) {
         self.push(cost, QueueItem::Turn(turn));
     }
 
-    /// Takes one step, which may or may not end in a turn.
+    /// Pops one item. Returns a turn and its cost, or `None` if the item only refilled the queue, or was a turn already
+    /// tried or refuted.
     pub(super) fn step(&mut self, policy: &mut Policy<'_, '_>, context: &PickerContext<'_>) -> Option<(Pair, i16)> {
         let Reverse((cost, item)) = self.queue.pop()?;
         match item {
@@ -142,10 +145,11 @@ impl TurnPicker {
         let cells = pairs.iter().flat_map(|pair| pair.cells()).chain(blocks.singles.clone()).collect();
         let has_choice = if blocks.singles.is_empty() { pairs.len() > 1 } else { blocks.singles.len() > 1 };
         let ranked = if has_choice { policy.rank(context.side, context.stones, &cells, 8) } else { Default::default() };
-        // The chances are shared among the cells that the network learned to choose from.
-        let least = ranked.iter().find(|ranked| blocks.singles.is_empty() || blocks.singles.contains(&ranked.1));
-        let cost =
-            |cell| ranked.iter().find(|ranked| ranked.1 == cell).zip(least).map_or(0, |(own, least)| own.0 - least.0);
+        // Costs are relative to the likeliest of the cheapest blocks, the only cells on which the policy was trained.
+        let cheapest = ranked.iter().find(|ranked| blocks.singles.is_empty() || blocks.singles.contains(&ranked.1));
+        let cost = |cell| {
+            ranked.iter().find(|ranked| ranked.1 == cell).zip(cheapest).map_or(0, |(own, cheapest)| own.0 - cheapest.0)
+        };
         for &block in &blocks.singles {
             self.add_first(policy, context, cost(block), block);
         }
@@ -165,11 +169,11 @@ impl TurnPicker {
         first: Cell,
         first_cost: i32,
     ) {
-        let (mut allowed, mut known) = (context.refuted.second_stones(first, context.defence_context(policy)), 0);
+        let (mut allowed, mut queued) = (context.refuted.second_stones(first, context.defence_context(policy)), 0);
         let mut leave_out = |turn: Pair| {
             if turn.contains(first) {
                 allowed.remove(turn.other(first));
-                known += 1;
+                queued += 1;
             }
         };
         context.taken().for_each(&mut leave_out);
@@ -179,7 +183,7 @@ impl TurnPicker {
             }
         }
         policy.board.place(first, context.side);
-        let ranked = policy.rank(context.side, 1, &allowed, FIRST_BATCH + known + context.refuted.0.len());
+        let ranked = policy.rank(context.side, 1, &allowed, FIRST_BATCH + queued + context.refuted.0.len());
         policy.board.undo();
         for &(cost, second) in &ranked {
             self.push(first_cost + cost, QueueItem::Turn(Pair::new(first, second)));

@@ -8,10 +8,10 @@ use crate::connect6::cell::{Cell, Pair};
 use crate::connect6::position::Position;
 use crate::search::Context;
 
-/// About 5 MB of SGF.
+/// The most stones in a written proof: about 5 MB of SGF.
 const MAX_STONES: usize = 400_000;
 
-/// A stone of a proof. The first step stands for the position itself.
+/// One stone of a proof tree, which is a list with parents before children. Element 0 stands for the start position.
 pub struct ProofStone {
     pub parent: usize,
     pub stone: Cell,
@@ -34,7 +34,7 @@ struct ProofWriter<'a> {
     tree: Vec<ProofStone>,
 }
 
-/// The proof that `winner` needs at most so many turns. The last search must have found it.
+/// The proof that `winner` wins within `turns` turns. The last search must have found it.
 pub fn proof_tree(
     position: &Position,
     (winner, turns): (Colour, u8),
@@ -87,7 +87,7 @@ impl ProofWriter<'_> {
             defences.push(self.searcher.any_turn(defender, stones));
         }
         for defence in defences {
-            // The block goes first, so that the defences which share it branch after it.
+            // The blocking stone goes first, so that the defences which share it branch after it.
             let mut cells: Vec<Cell> = defence.cells().collect();
             cells.sort_by_key(|cell| !blocks.as_ref().is_some_and(|blocks| blocks.singles.contains(cell)));
             let last = self.add(parent, cells.into_iter());

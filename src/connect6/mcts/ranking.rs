@@ -8,7 +8,7 @@ use crate::connect6::cell::Pair;
 use crate::connect6::position::Position;
 use crate::connect6::tuning::Tuning;
 
-/// A turn, as a search has weighed it.
+/// A turn's visits, scaled to fit 16 bits, and its points for the side that plays it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ranked {
     pub turn: Pair,

@@ -1,5 +1,6 @@
-//! Carries a proof through. Most defences were never tried, since the zone of some other's proof
-//! ruled them out. That proof is then followed on its own board, beside the real one.
+//! Proof replay: plays out a proven win against any defence. Most defences were never searched, because they lay
+//! outside the relevance zone of another defence's proof. Against such a defence the attacker follows that other proof,
+//! on a second board that holds the searched defence in place of the real one.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -13,26 +14,29 @@ use crate::connect6::greedy;
 use crate::connect6::position::Position;
 use crate::connect6::threat_search::{MAX_TURNS, ThreatLimits};
 
-/// For mending one step of a proof that has partly left the table, and for all steps that are tried.
-const REPAIR_NODES: (u64, u64) = (2000, 30_000);
+/// The node budget of a threat-space search that rebuilds one step of a proof that has left the tables.
+const REPAIR_NODES: u64 = 2000;
+/// The budget of all such searches for one turn of the attacker.
+const TOTAL_REPAIR_NODES: u64 = 30_000;
 const MAX_REPLAYS: usize = 256;
 
-/// A position that is proved lost for the side to move.
+/// A position of a proof, with the defender to move and lost. The attacker's stones are those of the real game, but the
+/// defender's may differ.
 #[derive(Clone)]
 pub struct ProofReplay {
     pub board: Board,
     pub attacker: Colour,
-    /// Those that the defender has to place.
+    /// The number of stones that the defender has to place.
     pub stones: usize,
-    /// The most that the attacker needs.
+    /// The most turns that the attacker still needs.
     pub turns: u8,
 }
 
-/// The sieges that searches have begun, by the attacker's stones.
+/// The replays that searches have saved, keyed by the hash of the attacker's stones.
 #[derive(Default)]
 pub struct ProofReplays(Mutex<HashMap<u64, SavedReplay>>);
 
-/// A siege without its board, which is large.
+/// A replay with a list of stones in place of its board, which is large.
 struct SavedReplay {
     placed: Vec<(Cell, Colour)>,
     stones: usize,
@@ -69,7 +73,7 @@ impl Searcher<'_> {
         self.graph.find(self.board.key(side, stones))?.lock().proven.clone()
     }
 
-    /// How `side` wins within so many turns, as far as that is remembered.
+    /// A win for `side` within `max_turns` turns: from the graph, or else from a short threat-space search.
     pub(super) fn known_win(
         &mut self,
         side: Colour,
@@ -81,14 +85,14 @@ impl Searcher<'_> {
             Some(NodeResult::Won(win)) if win.turns <= max_turns => Some(win),
             _ => {
                 let limits = ThreatLimits { turns: max_turns.min(MAX_TURNS), ..ThreatLimits::THOROUGH };
-                let win = self.threat_search(side, REPAIR_NODES.0).prove(stones, limits, block)?;
+                let win = self.threat_search(side, REPAIR_NODES).prove(stones, limits, block)?;
                 Some(self.with_zone(side, win))
             }
         }
     }
 
-    /// The defences that matter in a lost position, the longest first. There are none if every turn
-    /// loses at once.
+    /// The defences that the proof of this lost position refutes one by one, longest first. Empty if every turn loses
+    /// at once, and `None` if the proof has been evicted.
     pub(super) fn defences(&mut self, side: Colour, stones: usize, max_turns: u8) -> Option<Vec<Pair>> {
         match (self.proven(side, stones), self.board.blocks(side.opponent())) {
             (Some(NodeResult::Lost(loss)), _) if loss.turns <= max_turns => Some(loss.defences.clone()),
@@ -109,7 +113,7 @@ impl Searcher<'_> {
         }
     }
 
-    /// Does some work on the board of a siege.
+    /// Runs `work` with the replay's board as `self.board`. Its second argument is the real board.
     fn on_replay_board<T>(&mut self, replay: &mut ProofReplay, work: impl FnOnce(&mut Self, &Board) -> T) -> T {
         std::mem::swap(&mut self.board, &mut replay.board);
         let result = work(self, &replay.board);
@@ -117,13 +121,14 @@ impl Searcher<'_> {
         result
     }
 
-    /// The attacker's next turn on the real board, where the defender has moved. It is made in the siege.
+    /// The attacker's next turn, after the defender has moved on the real board. Finds a searched defence whose proof
+    /// also holds against the real stones, and advances `replay` by that defence and the returned turn.
     pub(super) fn replay_attack(&mut self, replay: &mut ProofReplay) -> Option<Pair> {
         let ProofReplay { attacker, stones, turns, .. } = *replay;
-        let node_limit = self.counter.nodes() + REPAIR_NODES.1;
+        let node_limit = self.counter.nodes() + TOTAL_REPAIR_NODES;
         let win = self.on_replay_board(replay, |searcher, real| {
             let mut defences = searcher.defences(attacker.opponent(), stones, turns)?;
-            // The defence that was played, if it was tried; and else the one that loses soonest.
+            // Try the defence that was really played first, and then the others, shortest loss first.
             defences.reverse();
             defences.sort_by_key(|defence| defence.cells().any(|cell| real.empty().contains(cell)));
             defences.into_iter().find_map(|defence| {
@@ -146,8 +151,8 @@ impl Searcher<'_> {
         Some(win.turn)
     }
 
-    /// The turns of both sides up to the six, against the longest defence. The line ends
-    /// early where the proof has been forgotten.
+    /// The turns of both sides up to the six, against the longest defence. The line ends early if part of the proof has
+    /// been evicted.
     pub(super) fn longest_line(&mut self, mut replay: ProofReplay) -> Vec<Pair> {
         let (attacker, defender, mut line) = (replay.attacker, replay.attacker.opponent(), Vec::new());
         let placed = self.board.stones().len();
@@ -169,7 +174,7 @@ impl Searcher<'_> {
         line
     }
 
-    /// It blocks what it can.
+    /// A deterministic greedy turn, which blocks what it can, for a side whose every turn loses.
     pub(super) fn any_turn(&mut self, side: Colour, stones: usize) -> Pair {
         greedy::turn(&mut self.board, side, stones, &mut fastrand::Rng::with_seed(0))
     }

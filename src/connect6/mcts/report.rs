@@ -1,4 +1,4 @@
-//! Turns what the root has found into a report.
+//! Builds a report, with principal variations, from the root's lines.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -15,16 +15,16 @@ impl RootSearch<'_> {
         let nodes = self.searcher.counter.total();
         self.searcher.counter.set_paused(true);
         let mut lines: Vec<Line> =
-            root_lines.iter().enumerate().map(|(slot, root_line)| self.line(root_line, slot == 0)).collect();
+            root_lines.iter().enumerate().map(|(index, root_line)| self.line(root_line, index == 0)).collect();
         self.searcher.counter.set_paused(false);
-        // A loss on the first line is that of the position, and says more than any estimate.
+        // A loss on the first line proves the whole position lost, so that line stays above any estimate.
         let fixed = usize::from(matches!(lines[0].score, Score::LossIn(_)));
         lines[fixed..].sort_by_key(|line| match line.score {
             Score::WinIn(turns) => i32::MIN + turns as i32,
             Score::LossIn(turns) => i32::MAX - turns as i32,
             Score::Points(points) | Score::Centidiscs(points) => -points,
         });
-        // A helper may have proved a turn that a later line had taken meanwhile.
+        // A helper may have proven a win by a turn that a later line also has.
         let mut seen = HashSet::new();
         lines.retain(|line| seen.insert(line.turn().to_vec()));
         Report { lines, nodes, elapsed: time_manager.elapsed() }
@@ -38,7 +38,7 @@ impl RootSearch<'_> {
         let exact = |turns: &[Pair], score| Line { certainty: Certainty::Exact, ..estimated_line(turns, score, depth) };
         let side = self.side;
         match (found, edge) {
-            // Its turn may be newer than the rank's.
+            // `win.turn` may be newer than the line's `turn`, if a helper proved it.
             (NodeResult::Won(win), _) => {
                 self.searcher.board.place_turn(win.turn, side);
                 let inherited = self.inherited.as_ref().filter(|inherited| Arc::ptr_eq(&inherited.0, &win));
@@ -51,7 +51,7 @@ impl RootSearch<'_> {
                 exact(&[vec![win.turn], rest].concat(), Score::WinIn(win.turns.into()))
             }
             (NodeResult::Lost(loss), _) => {
-                // Below the first line, other turns may hold.
+                // Only a loss on the first line covers every turn, so only that proof is saved.
                 if is_first {
                     let board = self.searcher.board.clone();
                     self.task.replays.keep(&ProofReplay {
@@ -72,7 +72,7 @@ impl RootSearch<'_> {
         }
     }
 
-    /// The line after a turn that loses within so many.
+    /// The principal variation that starts with `turn`, after which the opponent wins within `max_turns` turns.
     fn losing_line(&mut self, turn: Pair, max_turns: u8) -> Vec<Pair> {
         let (searcher, attacker, mut line) = (&mut self.searcher, self.side.opponent(), vec![turn]);
         let placed = searcher.board.stones().len();
@@ -87,7 +87,7 @@ impl RootSearch<'_> {
         line
     }
 
-    /// The favourite turns of both sides, from `first` on.
+    /// The principal variation that starts with `first`, following each node's best edge.
     fn expected_turns(&mut self, first: Pair) -> Vec<Pair> {
         let (board, graph, tuning) = (&mut self.searcher.board, self.searcher.graph, &self.searcher.tuning);
         let (mut turns, mut side, mut next) = (Vec::new(), self.side, Some(first));

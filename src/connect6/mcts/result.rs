@@ -5,16 +5,17 @@ use std::sync::Arc;
 use crate::connect6::cell::Pair;
 use crate::connect6::threat_search::RelevanceZone;
 
-/// The proof number of what cannot be proved.
+/// The proof number of a result that is impossible.
 pub const INFINITE_PN: f32 = 1e20;
 
-/// The prospects of one side.
+/// The unproven statistics of a node or an edge, from one side's point of view.
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
     /// The expected result, from -1 to 1.
     pub value: f32,
-    /// Proof numbers: about how much work it would take to prove that it wins, and that it loses.
+    /// The proof number of a win: an estimate of the work needed to prove it.
     pub win_pn: f32,
+    /// The proof number of a loss.
     pub loss_pn: f32,
     pub visits: u32,
 }
@@ -27,24 +28,26 @@ impl Estimate {
     }
 }
 
+/// A proven win for the side to move, which starts with `turn`.
 pub struct ProvenWin {
     pub turn: Pair,
-    /// The most turns that it takes, this one included.
+    /// The most turns that the winner needs, including `turn` and the six.
     pub turns: u8,
     pub zone: RelevanceZone,
 }
 
+/// A proven loss for the side to move.
 pub struct ProvenLoss {
     /// The most turns that the opponent needs.
     pub turns: u8,
     pub zone: RelevanceZone,
-    /// Those whose proofs beat all others, the longest first. Without any, every turn loses at once.
+    /// The defences whose refutations cover every other turn, longest first. Empty if every turn loses at once.
     pub defences: Vec<Pair>,
-    /// The one that was hardest to beat.
+    /// The defence that took the most visits to refute, which is the one to play.
     pub toughest: Option<Pair>,
 }
 
-/// What a visit to a position finds, for its mover. All but the first are proved.
+/// The result of a visit, for the side to move. `Open` is an estimate; a draw, a win and a loss are proven.
 #[derive(Clone)]
 pub enum NodeResult {
     Open(Estimate),

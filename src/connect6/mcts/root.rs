@@ -1,4 +1,4 @@
-//! Shares out the visits from the root, among lines, aims and threads, and ends the search.
+//! The root of the MCTS: iterations, MultiPV, the helper threads, and when to stop.
 
 use std::sync::{Arc, Mutex};
 
@@ -17,10 +17,10 @@ use crate::connect6::threat_search::{RelevanceZone, ThreatLimits};
 use crate::connect6::{draw, greedy};
 use crate::search::{Certainty, Context, Key, Line, Report, Score, with_helpers};
 
-/// A depth of 1 stands for so many visits, and each further turn for four times as many.
+/// The root visits that depth 1 stands for. Each further depth has four times as many.
 const DEPTH_1_VISITS: u32 = 16;
 const MAX_DEPTH: u32 = 14;
-/// The threat search's nodes at the root before anything else, when playing and when not.
+/// The node budget of the threat-space search that precedes the MCTS: in play, and in analysis or `solve`.
 const ROOT_THREAT_NODES: [u64; 2] = [40, 2000];
 
 pub fn run(position: &Position, task: SearchTask<'_>, context: &mut Context<'_>) -> Report {
@@ -47,7 +47,8 @@ pub fn run(position: &Position, task: SearchTask<'_>, context: &mut Context<'_>)
     report
 }
 
-/// The answer where there is nothing to search: a six, a loss at once, a dead draw or an empty board.
+/// The lines of a position that needs no search: an immediate six, unblockable threats, a proven draw or an empty
+/// board.
 fn immediate_result(
     board: &mut Board,
     side: Colour,
@@ -60,7 +61,7 @@ fn immediate_result(
         let mut sixes: Vec<Pair> = board.threats(side).filter(|gaps| gaps.len() <= stones).collect();
         sixes.sort_unstable_by_key(|&gaps| (gaps.len(), gaps));
         sixes.dedup();
-        // No stone may follow a six.
+        // No stone may follow a six, so drop a pair if one of its cells wins alone.
         let ends_early = |gaps: Pair| gaps.len() == 2 && gaps.cells().any(|gap| sixes.contains(&Pair::single(gap)));
         Some(sixes.iter().filter(|&&gaps| !ends_early(gaps)).map(|&gaps| exact(&[gaps], Score::WinIn(1))).collect())
     } else if board.threat_count(side.opponent()) > stones {
@@ -78,25 +79,26 @@ fn immediate_result(
     }
 }
 
-/// An estimate that expects these turns.
+/// A line with `turns` as its principal variation, and an unproven score.
 pub fn estimated_line(turns: &[Pair], score: Score, depth: u32) -> Line {
     let moves = turns.iter().flat_map(|turn| turn.moves()).collect();
     Line { moves, turn_length: turns[0].len(), score, certainty: Certainty::Estimate, depth }
 }
 
+/// One thread's state at the root.
 pub(super) struct RootSearch<'a> {
     pub searcher: Searcher<'a>,
     pub task: SearchTask<'a>,
     pub side: Colour,
     pub stones: usize,
-    /// The turns above the line that all threads are working on.
+    /// The turns excluded from the MultiPV line that the main thread is searching. The helpers follow it.
     excluded: &'a Mutex<Vec<Pair>>,
     visits: u32,
-    /// A win that follows from the proof of an earlier turn, and that proof after it.
+    /// A win inherited from the proof of an earlier search, and the replay of that proof after the winning turn.
     pub inherited: Option<(Arc<ProvenWin>, ProofReplay)>,
 }
 
-/// One of the lines that are wanted: the root without the turns of those above it.
+/// One MultiPV line. Its node is the root position without the turns of the better lines.
 pub(super) struct RootLine {
     pub node: NodeRef,
     pub turn: Pair,
@@ -104,6 +106,7 @@ pub(super) struct RootLine {
 }
 
 impl Searcher<'_> {
+    /// Finds or adds the root node. Each set of excluded turns has a node of its own, under a salted key.
     pub(super) fn root(&mut self, state: TurnState<'_>) -> NodeRef {
         let salt = state.excluded.iter().fold(0, |salt, turn| salt ^ splitmix64(!turn.to_bits()));
         let Key(first, second) = self.board.key(state.side, state.stones);
@@ -125,15 +128,17 @@ impl RootSearch<'_> {
         TurnState { side: self.side, stones: self.stones, block: None, excluded }
     }
 
-    /// Makes so many visits, unless the node is settled or the search stops first. Tells if it is open.
+    /// Makes `visits` visits, unless the node is proven or the search stops first. Returns whether it is still
+    /// unproven.
     fn run_visits(&mut self, node: &NodeRef, excluded: &[Pair], visits: u32) -> bool {
         let (tuning, state, mut found) = (self.task.tuning, self.state(excluded), node.lock().result());
-        // Analysis must not hide a win that `solve` finds at once.
+        // Half of an analysis's early visits are in a proof mode, so that it sees a win that `solve` finds at once.
         let is_early = matches!(self.task.purpose, Purpose::Analysis(_)) && excluded.is_empty() && self.visits < 4096;
         let share = if is_early { 50 } else { tuning.proof_visit_percent };
         for _ in 0..visits {
             let NodeResult::Open(estimate) = found else { return false };
             self.visits = self.visits.wrapping_add(1);
+            // 61 is coprime to 100, so this spreads `share` proof visits evenly over every 100.
             let is_proving = (self.visits % 100 * 61 % 100) < share as u32;
             let proof_mode = if estimate.value > -0.5 { SelectionMode::Attack } else { SelectionMode::Defence };
             found = self.searcher.visit_node(node, state, if is_proving { proof_mode } else { SelectionMode::Value });
@@ -161,16 +166,16 @@ impl RootSearch<'_> {
         let last_depth = time_manager.limits().depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
         let first = self.first_node();
         self.seek_shorter_win(&first, ROOT_THREAT_NODES[usize::from(!is_play)]);
-        let (mut root_lines, mut visits, mut reported) = (Vec::new(), DEPTH_1_VISITS / 2, 0);
+        let (mut lines, mut visits, mut reported) = (Vec::new(), DEPTH_1_VISITS / 2, 0);
         loop {
-            let before = root_lines.first().map(|root_line: &RootLine| root_line.turn);
-            root_lines = self.iterate(&first, visits, root_lines);
+            let before = lines.first().map(|line: &RootLine| line.turn);
+            lines = self.iterate(&first, visits, lines);
             let depth = ((visits / DEPTH_1_VISITS).max(1).ilog2() + u32::from(visits >= DEPTH_1_VISITS) * 2) / 2;
-            root_lines.iter_mut().for_each(|root_line| root_line.depth = root_line.depth.max(depth).max(1));
-            let is_proven = root_lines.iter().all(|root_line| root_line.node.lock().proven.is_some());
+            lines.iter_mut().for_each(|line| line.depth = line.depth.max(depth).max(1));
+            let is_proven = lines.iter().all(|line| line.node.lock().proven.is_some());
             let is_forced = is_play && first.lock().is_forced();
-            // A round takes only a quarter as long as those before it.
-            let instability = if before == Some(root_lines[0].turn) { 1.1 } else { 2.2 };
+            // Best-move instability. Both factors exceed 1, since an iteration adds at most a quarter to the visits.
+            let instability = if before == Some(lines[0].turn) { 1.1 } else { 2.2 };
             if is_proven
                 || is_forced
                 || depth >= last_depth
@@ -179,19 +184,20 @@ impl RootSearch<'_> {
             {
                 break;
             } else if visits >= 2 * reported {
-                (context.progress)(&self.report(&root_lines, time_manager));
+                (context.progress)(&self.report(&lines, time_manager));
                 reported = visits;
             }
             visits += 1 << (visits.ilog2() - 2);
         }
         if matches!(first.lock().proven, Some(NodeResult::Won(_))) {
             self.seek_shorter_win(&first, 500 + self.searcher.counter.nodes() / 32);
-            root_lines[0].turn = self.best_turn(&first, &[]).unwrap_or(root_lines[0].turn);
+            lines[0].turn = self.best_turn(&first, &[]).unwrap_or(lines[0].turn);
         }
-        self.report(&root_lines, time_manager)
+        self.report(&lines, time_manager)
     }
 
-    /// The node of the best line. An inherited win stays out of the graph, which does not hold its proof.
+    /// The root node of the best line. A win inherited from an earlier proof gets a node outside the graph, since the
+    /// graph does not hold a proof for this position.
     fn first_node(&mut self) -> NodeRef {
         let node = self.searcher.root(self.state(&[]));
         let replay = self.task.replays.find(&self.searcher.board, self.side);
@@ -211,12 +217,13 @@ impl RootSearch<'_> {
         NodeRef::new(node)
     }
 
-    /// Brings each line up to so many visits. After a stop, the lines not reached stay as they were.
+    /// One iteration: brings each MultiPV line up to `visits` visits. After a stop, the lines not reached are taken
+    /// from `earlier`.
     fn iterate(&mut self, first: &NodeRef, visits: u32, earlier: Vec<RootLine>) -> Vec<RootLine> {
-        let (mut root_lines, mut excluded) = (Vec::new(), Vec::new());
-        while root_lines.len() < self.task.lines() && (root_lines.is_empty() || !self.searcher.counter.is_stopped()) {
+        let (mut lines, mut excluded) = (Vec::new(), Vec::new());
+        while lines.len() < self.task.lines() && (lines.is_empty() || !self.searcher.counter.is_stopped()) {
             self.excluded.lock().map(|mut shared| shared.clone_from(&excluded)).ok();
-            let node = if root_lines.is_empty() { first.clone() } else { self.searcher.root(self.state(&excluded)) };
+            let node = if lines.is_empty() { first.clone() } else { self.searcher.root(self.state(&excluded)) };
             while node.lock().visits < visits {
                 if !self.run_visits(&node, &excluded, 1) || self.searcher.counter.is_stopped() {
                     break;
@@ -224,16 +231,16 @@ impl RootSearch<'_> {
             }
             let Some(turn) = self.best_turn(&node, &excluded) else { break };
             excluded.push(turn);
-            root_lines.push(RootLine { node, turn, depth: 0 });
+            lines.push(RootLine { node, turn, depth: 0 });
         }
         if self.searcher.counter.is_stopped() {
-            root_lines.extend(earlier.into_iter().filter(|root_line| !excluded.contains(&root_line.turn)));
-            root_lines.truncate(self.task.lines());
+            lines.extend(earlier.into_iter().filter(|line| !excluded.contains(&line.turn)));
+            lines.truncate(self.task.lines());
         }
-        root_lines
+        lines
     }
 
-    /// The node's best turn, unless all that are left lose at once.
+    /// The turn to play from a root node. `None` if every turn that is not excluded loses at once.
     fn best_turn(&mut self, node: &NodeRef, excluded: &[Pair]) -> Option<Pair> {
         let (mut node, state) = (node.lock(), self.state(excluded));
         if node.proven.is_none() && node.edges.is_empty() {
@@ -248,7 +255,8 @@ impl RootSearch<'_> {
         }
     }
 
-    /// Runs the threat search at the root for as long as it finds a win, or a shorter one.
+    /// Runs the threat-space search at the root, within `nodes` nodes, and repeats it as long as it finds a shorter
+    /// win.
     fn seek_shorter_win(&mut self, node: &NodeRef, nodes: u64) {
         let (state, node_limit) = (self.state(&[]), self.searcher.counter.nodes() + nodes);
         loop {

@@ -9,14 +9,15 @@ use crate::connect6::node_counter::NodeCounter;
 use crate::connect6::threat_search::{ThreatSearch, ThreatTables};
 use crate::connect6::tuning::Tuning;
 
-/// What the board does not say about the position on it.
+/// What a position needs besides the stones on the board.
 #[derive(Clone, Copy)]
 pub struct TurnState<'a> {
     pub side: Colour,
+    /// The number of stones that `side` has to place.
     pub stones: usize,
-    /// The stones with which the opponent has just blocked.
+    /// The stones with which the opponent has just blocked. They select the killer move.
     pub block: Option<Pair>,
-    /// At the root, the turns of the lines above the one that is wanted.
+    /// MultiPV: at the root, the turns of the better lines, which this line may not play. Empty below the root.
     pub excluded: &'a [Pair],
 }
 

@@ -1,18 +1,18 @@
-//! Which turn of a position to look into next, and which to play.
+//! Selection: PUCT with virtual loss and first-play urgency, or proof numbers. Also the final choice of a turn.
 
 use super::edge::Edge;
 use super::math::hundredths;
 use super::node::GraphNode;
 use crate::connect6::tuning::Tuning;
 
-/// What the mover is after in one visit.
+/// How the side to move selects an edge during one visit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SelectionMode {
-    /// The best turn.
+    /// By PUCT, to find the best turn.
     Value,
-    /// The win that is cheapest to prove.
+    /// By the least proof number, to prove a win.
     Attack,
-    /// The turn that upsets such a proof.
+    /// By PUCT with little exploration, to refute the opponent's `Attack`.
     Defence,
 }
 
@@ -27,7 +27,7 @@ impl SelectionMode {
 }
 
 impl GraphNode {
-    /// The place of an edge, or `None` for a new one.
+    /// The index of the edge to follow, or `None` to add the next untried turn.
     pub fn select(&self, mode: SelectionMode, tuning: &Tuning) -> Option<usize> {
         match mode {
             SelectionMode::Value => {
@@ -43,38 +43,47 @@ impl GraphNode {
         }
     }
 
-    /// By the PUCT rule: a turn's value, plus its share of the chances over its share of the visits.
+    /// PUCT: selects the edge with the highest score,
+    ///
+    /// ```text
+    /// Q + (c * sqrt(N + 1) * P - L) / (1 + n + L)
+    /// ```
+    ///
+    /// Q is the edge's value, n its visits, P its normalised prior, and L its virtual loss. N is the node's visits, and
+    /// c is `exploration` (c_puct), scaled by N and by the node's value.
     fn select_by_puct(&self, exploration: i32, tuning: &Tuning) -> Option<usize> {
-        let (value, untried) = (self.estimate.value, self.untried.as_ref().map(|next| next.prior));
+        let (value, untried) = (self.estimate.value, self.untried.as_ref().map(|edge| edge.prior));
         let priors = self.edges.iter().map(|edge| edge.prior).sum::<f32>()
             + untried.unwrap_or(0.0) * hundredths(tuning.untried_prior_scale);
         let visits = self.estimate.visits as f32 + 1.0;
-        // Near either end of the scale, values differ by less.
+        // Values differ less near -1 and 1, so exploration shrinks there.
         let damping = 1.0 - value * value * hundredths(tuning.decided_damping);
         let growth = 1.0 + hundredths(tuning.exploration_growth) * (self.estimate.visits | 1).ilog2() as f32;
         let losing_scale = 1.0 - value * hundredths(tuning.losing_exploration_scale);
         let factor = hundredths(exploration) * growth * damping * losing_scale * visits.sqrt() / priors;
         let score = |edge: &Edge| {
-            // Each thread below counts as a visit that went badly, so that the others go elsewhere.
+            // Virtual loss: each thread below the edge lowers its score, which sends other threads elsewhere.
             let (virtual_loss, visits) = (f32::from(edge.virtual_loss), edge.estimate.visits as f32);
             edge.estimate.value + (factor * edge.prior - virtual_loss) / (1.0 + visits + virtual_loss)
         };
+        // First-play urgency (FPU): the untried turn's Q is the node's value, less a reduction.
         self.argmax(untried.map(|prior| value - hundredths(tuning.fpu_reduction) * damping + factor * prior), score)
     }
 
+    /// The index of the highest-scoring edge. `None` if there is no edge, or none beats the score `untried`.
     #[inline(always)]
     fn argmax(&self, untried: Option<f32>, score: impl Fn(&Edge) -> f32) -> Option<usize> {
-        let (mut best, mut slot) = (untried.unwrap_or(f32::NEG_INFINITY), untried.is_none().then_some(0));
+        let (mut best, mut best_index) = (untried.unwrap_or(f32::NEG_INFINITY), untried.is_none().then_some(0));
         for (index, edge) in self.edges.iter().enumerate() {
             let score = score(edge);
             if score > best {
-                (best, slot) = (score, Some(index));
+                (best, best_index) = (score, Some(index));
             }
         }
-        slot.filter(|_| !self.edges.is_empty())
+        best_index.filter(|_| !self.edges.is_empty())
     }
 
-    /// The turn to play: a value that rests on few visits counts for less.
+    /// The edge to play: the one with the highest lower confidence bound (LCB) on its value.
     pub fn best_edge(&self, tuning: &Tuning) -> Option<&Edge> {
         let margin = |edge: &Edge| {
             if edge.is_drawn {

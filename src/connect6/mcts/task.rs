@@ -13,15 +13,15 @@ use crate::simd::CpuPath;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    /// Only the turn matters, so that a forced one can come at once.
+    /// Only the turn matters, so a forced turn is returned at once.
     Play,
-    /// So many lines.
+    /// MultiPV, with this many lines.
     Analysis(usize),
     /// Only a proof matters.
     Proof,
 }
 
-/// What a search is to find, and with what.
+/// The goal of a search, and the weights and tables that it uses.
 #[derive(Clone, Copy)]
 pub struct SearchTask<'a> {
     pub weights: &'a Weights,
@@ -31,7 +31,7 @@ pub struct SearchTask<'a> {
     pub tuning: Tuning,
     pub purpose: Purpose,
     pub threads: usize,
-    /// A limit besides the time manager's.
+    /// A node limit for each thread, besides the time manager's limits.
     pub nodes: u64,
 }
 

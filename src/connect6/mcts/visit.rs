@@ -1,4 +1,4 @@
-//! One visit: down the graph to a new position, and back with what it is worth.
+//! One MCTS visit (a playout): selection down the graph, expansion, evaluation of a leaf, and backup.
 
 use std::sync::Arc;
 
@@ -18,13 +18,14 @@ use crate::connect6::eval::MAX_VALUE;
 use crate::connect6::threat_search::{ThreatLimits, ThreatWin};
 use crate::connect6::threats::BlockingMoves;
 
-/// For mending a proof that has partly left the table.
+/// The threat-space search's node budget for collecting a relevance zone, where part of the proof has left the table.
 const ZONE_NODES: u64 = 200;
 /// The most visits that an edge gets in a row, besides the first.
 const MAX_REPEAT_VISITS: u32 = 64;
 
 impl Searcher<'_> {
-    /// Visits the position on the board. Its mover has no threat. `known` is what an earlier visit found.
+    /// Visits the position on the board, whose mover must have no threat. `previous` is the estimate of the edge that
+    /// leads here, if it has been visited. A leaf is only evaluated on its first visit, and gets a node on its second.
     fn visit_position(&mut self, state: TurnState<'_>, mode: SelectionMode, previous: Option<Estimate>) -> NodeResult {
         let (key, blocks) = (self.board.key(state.side, state.stones), self.board.blocks(state.side.opponent()));
         let threats = blocks.as_ref().map_or(0, BlockingMoves::stones_needed);
@@ -32,36 +33,37 @@ impl Searcher<'_> {
         if state.stones == 0 {
             return NodeResult::Drawn;
         } else if threats > state.stones {
-            let defence_context =
+            let context =
                 DefenceContext { board: &self.board, side: state.side, stones: state.stones, blocks: blocks.as_ref() };
-            return NodeResult::Lost(Arc::new(Refutations::default().into_loss(defence_context)));
+            return NodeResult::Lost(Arc::new(Refutations::default().into_loss(context)));
         } else if let Some(node) = self.graph.find(key) {
-            // Another way here may have done this visit's work.
-            let found = node.lock().result();
-            return match found {
-                NodeResult::Open(found)
+            // Transposition: if another path has given the node more visits than this edge has, reuse its estimate.
+            let result = node.lock().result();
+            return match result {
+                NodeResult::Open(result)
                     if mode != SelectionMode::Value
-                        || found.visits <= previous.map_or(0, |previous| previous.visits) =>
+                        || result.visits <= previous.map_or(0, |previous| previous.visits) =>
                 {
                     self.visit_node(&node, state, mode)
                 }
-                found => found,
+                result => result,
             };
         }
-        let first_estimate = match previous.filter(|previous| previous.visits == 1 && threats < 2) {
+        let leaf_estimate = match previous.filter(|previous| previous.visits == 1 && threats < 2) {
             Some(previous) => Some(previous),
             None => match self.evaluate_leaf(state, threats) {
                 Some(NodeResult::Open(estimate)) if previous.is_some() => Some(estimate),
-                Some(found) => return found,
+                Some(result) => return result,
                 None => None,
             },
         };
-        let node = self.expand(state, first_estimate, blocks.as_ref());
+        let node = self.expand(state, leaf_estimate, blocks.as_ref());
         self.visit_node(&self.graph.add(key, node), state, mode)
     }
 
-    /// What the threat search and the network make of a new position. A double threat is answered
-    /// before any value is given, since the answers are few and change much.
+    /// Evaluation of a new leaf: draw detection, the value network, and a short threat-space search if the value is
+    /// high. `None` against a double threat: its few answers change the value so much that the leaf is expanded at
+    /// once.
     fn evaluate_leaf(&mut self, state: TurnState<'_>, threats: usize) -> Option<NodeResult> {
         self.counter.tick();
         let can_win = draw::can_win(&self.board, state.side);
@@ -79,7 +81,8 @@ impl Searcher<'_> {
         Some(NodeResult::Open(self.estimate(points, can_win, threats)))
     }
 
-    /// A side that cannot win never has the value in its favour.
+    /// A leaf's value and initial proof numbers, from the network's `points`. The value never favours a side that
+    /// provably cannot win.
     pub(super) fn estimate(&self, points: i32, [may_win, may_lose]: [bool; 2], threats: usize) -> Estimate {
         let tuning = &self.tuning;
         let difficulty =
@@ -103,14 +106,14 @@ impl Searcher<'_> {
         Arc::new(ProvenWin { turn: win.turn, turns: win.turns, zone: self.threat_search(side, ZONE_NODES).zone(win) })
     }
 
-    /// A new node, whose first edge is the killer.
+    /// Expansion: a new node without edges. A killer move that blocks every threat is queued in its picker.
     pub(super) fn expand(
         &mut self,
         state: TurnState<'_>,
-        first_estimate: Option<Estimate>,
+        leaf_estimate: Option<Estimate>,
         blocks: Option<&BlockingMoves>,
     ) -> GraphNode {
-        let mut node = GraphNode::new(first_estimate, blocks.map_or(0, BlockingMoves::stones_needed));
+        let mut node = GraphNode::new(leaf_estimate, blocks.map_or(0, BlockingMoves::stones_needed));
         if let Some((turn, _)) = self.tables.killers.find(&self.board, state.side, state.stones, state.block)
             && self.board.threats(state.side.opponent()).all(|gaps| gaps.cells().any(|gap| turn.contains(gap)))
             && !state.excluded.contains(&turn)
@@ -121,10 +124,11 @@ impl Searcher<'_> {
         node
     }
 
-    /// Visits the node of the position on the board.
+    /// Visits `handle`, the node of the position on the board.
     pub(super) fn visit_node(&mut self, handle: &NodeRef, state: TurnState<'_>, mode: SelectionMode) -> NodeResult {
         let mut node = handle.lock();
         node.visits = node.visits.saturating_add(1);
+        // Threat-space search, if the node's visits have earned another. It could find an excluded turn.
         if state.excluded.is_empty()
             && let Some((limits, nodes)) = node.due_threat_search(&self.tuning)
         {
@@ -140,20 +144,22 @@ impl Searcher<'_> {
         };
         let blocks = (node.threats > 0).then(|| self.board.blocks(state.side.opponent())).flatten();
         while node.proven.is_none() {
-            let Some(slot) = self.select_edge(&mut node, state, blocks.as_ref(), mode) else { break };
-            let edge = &mut node.edges[slot];
+            // Selection, with a virtual loss on the edge while the node is unlocked.
+            let Some(index) = self.select_edge(&mut node, state, blocks.as_ref(), mode) else { break };
+            let edge = &mut node.edges[index];
             edge.virtual_loss += 1;
             let Edge { turn, estimate, is_drawn, .. } = *edge;
             drop(node);
-            let (found, visits) = if is_drawn {
+            let (result, visits) = if is_drawn {
                 (NodeResult::Drawn, 1)
             } else {
                 self.descend(turn, state, blocks.as_ref(), mode, estimate)
             };
             node = handle.lock();
+            // Backup.
             node.visits = node.visits.saturating_add(visits - 1);
-            self.back_up_edge(&mut node, turn, (found, visits), state, blocks.as_ref());
-            // A node whose turns have all been refuted has no value until one holds.
+            self.back_up_edge(&mut node, turn, (result, visits), state, blocks.as_ref());
+            // If every edge so far is refuted, the node has no value to return, so try another turn.
             if !node.edges.is_empty() || self.counter.is_stopped() {
                 break;
             }
@@ -161,7 +167,8 @@ impl Searcher<'_> {
         node.result()
     }
 
-    /// The place of the edge to follow. There is none if every turn is beaten.
+    /// Selection with progressive widening: the index of the edge to follow, which is added if an untried turn scores
+    /// best. If every turn is refuted, marks the node as lost and returns `None`.
     pub(super) fn select_edge(
         &mut self,
         node: &mut GraphNode,
@@ -170,13 +177,12 @@ impl Searcher<'_> {
         mode: SelectionMode,
     ) -> Option<usize> {
         loop {
-            if let Some(slot) = node.select(mode, &self.tuning) {
-                return Some(slot);
+            if let Some(index) = node.select(mode, &self.tuning) {
+                return Some(index);
             }
-            let Some(next) = node.untried else {
-                let defence_context =
-                    DefenceContext { board: &self.board, side: state.side, stones: state.stones, blocks };
-                let loss = std::mem::take(&mut node.refuted).into_loss(defence_context);
+            let Some(untried) = node.untried else {
+                let context = DefenceContext { board: &self.board, side: state.side, stones: state.stones, blocks };
+                let loss = std::mem::take(&mut node.refuted).into_loss(context);
                 node.set_proven(NodeResult::Lost(Arc::new(loss)));
                 return None;
             };
@@ -189,7 +195,7 @@ impl Searcher<'_> {
                 node.edges.push(Edge::new(
                     turn,
                     cost,
-                    Estimate { value: node.estimate.value, ..next.estimate },
+                    Estimate { value: node.estimate.value, ..untried.estimate },
                     &self.tuning,
                 ));
                 return Some(node.edges.len() - 1);
@@ -197,8 +203,8 @@ impl Searcher<'_> {
         }
     }
 
-    /// Visits the position after `turn`, and tells how often. A well-known turn gets several visits in a
-    /// row, since the network is quicker the less the board changes.
+    /// Plays `turn` and visits the child. Returns the child's result and the number of visits to credit. A much-visited
+    /// edge gets several visits in a row, since the network's incremental update is cheaper the less the board changes.
     fn descend(
         &mut self,
         turn: Pair,
@@ -211,38 +217,39 @@ impl Searcher<'_> {
         let block = blocks.map(|blocks| single(blocks).map_or(turn, Pair::single));
         self.board.place_turn(turn, state.side);
         let next = TurnState { side: state.side.opponent(), stones: self.board.turn_length(), block, excluded: &[] };
-        let mut found =
+        let mut result =
             self.visit_position(next, mode.for_opponent(), (previous.visits > 0).then(|| previous.for_opponent()));
         let wanted = previous
             .visits
             .saturating_add(1 + (previous.visits / self.tuning.repeat_visit_divisor as u32).min(MAX_REPEAT_VISITS));
-        while let NodeResult::Open(estimate) = found
+        while let NodeResult::Open(estimate) = result
             && (previous.visits.saturating_add(1)..wanted).contains(&estimate.visits)
             && !self.counter.is_stopped()
         {
-            found = self.visit_position(next, mode.for_opponent(), Some(estimate));
-            if matches!(found, NodeResult::Open(later) if later.visits <= estimate.visits) {
+            result = self.visit_position(next, mode.for_opponent(), Some(estimate));
+            if matches!(result, NodeResult::Open(later) if later.visits <= estimate.visits) {
                 break;
             }
         }
         self.board.undo_turn(turn);
-        let reached = if let NodeResult::Open(estimate) = found { estimate.visits.min(wanted) } else { 0 };
-        (found, reached.saturating_sub(previous.visits).max(1))
+        let reached = if let NodeResult::Open(estimate) = result { estimate.visits.min(wanted) } else { 0 };
+        (result, reached.saturating_sub(previous.visits).max(1))
     }
 
-    /// Takes in what the opponent has `found` after `turn`.
+    /// Backup of the child's `result`, which is from the opponent's point of view. As in MCTS-Solver, a lost child
+    /// proves this node won, and a won child refutes `turn`, along with every turn outside the proof's relevance zone.
     fn back_up_edge(
         &mut self,
         node: &mut GraphNode,
         turn: Pair,
-        (found, visits): (NodeResult, u32),
+        (result, visits): (NodeResult, u32),
         state: TurnState<'_>,
         blocks: Option<&BlockingMoves>,
     ) {
-        // Another thread may have settled the node, or refuted the turn.
+        // Another thread may have proven the node or refuted the turn, and so removed the edge.
         let Some(edge) = node.edges.iter_mut().find(|edge| edge.turn == turn) else { return };
         edge.virtual_loss -= 1;
-        match found {
+        match result {
             NodeResult::Open(estimate) => edge.update(estimate.for_opponent(), visits),
             NodeResult::Drawn => {
                 edge.update(Estimate::DRAW, 1);
@@ -258,9 +265,8 @@ impl Searcher<'_> {
             NodeResult::Won(win) => {
                 let visits = edge.estimate.visits.saturating_add(1);
                 let refutation = Refutation { defence: turn, turns: win.turns, visits, zone: win.zone };
-                let defence_context =
-                    DefenceContext { board: &self.board, side: state.side, stones: state.stones, blocks };
-                node.edges.retain(|edge| !refutation.beats(edge.turn, defence_context));
+                let context = DefenceContext { board: &self.board, side: state.side, stones: state.stones, blocks };
+                node.edges.retain(|edge| !refutation.beats(edge.turn, context));
                 node.refuted.add(refutation);
             }
         }

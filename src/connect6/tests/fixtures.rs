@@ -7,7 +7,7 @@ use crate::connect6::{Player, Position};
 use crate::notation::parse_move;
 use crate::search::{Context, Limits, Settings, TimeManager, TranspositionTable};
 
-/// A game of random stones, none of which leaves its owner fewer than `gaps` from a six.
+/// A position of up to `stones` random stones, in which every live window has at least `gaps` gaps.
 pub fn scattered(size: usize, stones: usize, gaps: usize, random: &mut fastrand::Rng) -> Position {
     let mut position = Position::new(size).unwrap();
     let mut naive = NaiveBoard::new(&position);

@@ -1,4 +1,4 @@
-//! Holds the board, the network and the proofs against plain and exhaustive versions.
+//! Checks the board, the network and the proofs against naive, exhaustive implementations.
 
 mod fixtures;
 mod naive;
@@ -73,7 +73,7 @@ fn the_network_gives_the_same_after_any_detour_on_any_cpu_and_under_symmetry() {
     }
 }
 
-/// The values are those of the build that wrote each file.
+/// The expected values come from the build that wrote each file.
 #[test]
 fn stored_weights_of_every_version_score_as_they_did() {
     for (version, expected) in [(1, [-17, -17, -20, -19]), (2, [-26, -26, -30, -30]), (3, [-27, -31, -34, -32])] {

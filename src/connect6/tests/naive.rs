@@ -34,7 +34,7 @@ impl NaiveBoard {
         Position::from_cells(self.size, &self.cells, side).unwrap()
     }
 
-    /// The gaps of each window that `side` can fill with so many stones.
+    /// The gaps of each window that `side` can fill with at most `stones` stones.
     pub fn threats(&self, side: Colour, stones: usize) -> impl Iterator<Item = Vec<usize>> {
         let is_threat = move |window: &&[usize; 6]| {
             window.iter().all(|&cell| self.cells[cell] != Some(side.opponent()))
@@ -48,7 +48,7 @@ impl NaiveBoard {
         self.threats(side, stones).next().is_some()
     }
 
-    /// Every way to place so many stones. A lone stone is given twice.
+    /// Every turn of `stones` stones. A turn of one stone has its cell twice.
     pub fn turns(&self, stones: usize) -> Vec<[usize; 2]> {
         let empties: Vec<usize> = (0..self.cells.len()).filter(|&cell| self.cells[cell].is_none()).collect();
         if stones == 1 || empties.len() == 1 {
@@ -73,8 +73,8 @@ impl NaiveBoard {
         seen
     }
 
-    /// Whether the mover wins within so many turns against every defence. It tries the turns that
-    /// `advice` gives for a board, the stones to place and the turns left.
+    /// Whether `side`, to move, wins within `turns` turns against every defence. It tries only the turns that `oracle`
+    /// suggests.
     pub fn wins(&mut self, side: Colour, stones: usize, turns: u32, oracle: &mut MoveOracle<'_>) -> bool {
         if self.can_make_six(side, stones) || turns <= 1 {
             return self.can_make_six(side, stones);
@@ -83,7 +83,7 @@ impl NaiveBoard {
         tries.into_iter().any(|turn| self.after(turn, side, |next| next.loses(side.opponent(), 2, turns - 1, oracle)))
     }
 
-    /// Whether the mover loses within so many of its opponent's turns, whatever it does.
+    /// Whether `side`, to move, loses within `turns` turns of its opponent, whatever it plays.
     pub fn loses(&mut self, side: Colour, stones: usize, turns: u32, oracle: &mut MoveOracle<'_>) -> bool {
         self.cells.contains(&None)
             && !self.can_make_six(side, stones)
@@ -92,4 +92,5 @@ impl NaiveBoard {
     }
 }
 
+/// Suggests the attacker's turns, given a board, the stones to place and the turns left.
 pub type MoveOracle<'a> = dyn FnMut(&NaiveBoard, usize, u32) -> Vec<[usize; 2]> + 'a;

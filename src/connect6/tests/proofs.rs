@@ -1,5 +1,5 @@
-//! No claimed win may be false. The engine only advises the winner here; the checker itself tries
-//! every pair of cells for the loser.
+//! No claimed win may be false. The engine only suggests the winner's turns; the naive checker tries every pair of
+//! cells for the loser.
 
 use std::collections::HashMap;
 
@@ -28,7 +28,7 @@ fn with_threat_search<T>(position: &Position, nodes: u64, work: impl FnOnce(&mut
     ))
 }
 
-/// The turns that a written proof gives the attacker, by the stones that it has. The checker gets no other.
+/// An oracle that suggests only the turns in `proof`, which it looks up by the attacker's stones.
 fn oracle(
     start: &Position,
     attacker: Colour,
@@ -134,7 +134,7 @@ fn no_turn_outside_a_zone_upsets_its_proof() {
                 defender,
             )
         });
-        // Those that come nearest to a counter-threat are the likeliest to show a fault.
+        // The turns nearest to a counter-threat are the likeliest to expose a bug.
         random.shuffle(&mut outside);
         outside.sort_by_cached_key(|&turn| naive.after(turn, defender, |next| !next.threats(defender, 3).count()));
         for &turn in outside.iter().take(8) {
@@ -197,7 +197,7 @@ fn analysis_is_sorted_and_knows_what_solve_proves() {
     }
 }
 
-/// Plays games until so many have had a win claimed, and holds each claimant to its word.
+/// Plays games until `wanted` of them have had a win claimed, and checks that each is won within the claimed turns.
 fn claimed_wins_are_won(wanted: usize, nodes: u64) {
     let (mut random, mut claims) = (fastrand::Rng::with_seed(8), 0);
     while claims < wanted {

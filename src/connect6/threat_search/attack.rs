@@ -1,4 +1,4 @@
-//! The attacker's side of a proof: one turn that wins is enough.
+//! The OR nodes of the threat-space search: the attacker needs only one turn that wins.
 
 use super::limits::ThreatLimits;
 use super::movegen::ThreatGenerator;
@@ -20,8 +20,7 @@ impl ThreatSearch<'_, '_> {
         }
     }
 
-    /// Searches with ever more turns, so that a short win is found first. But a win that beat a
-    /// like defence is the cheapest to try.
+    /// Iterative deepening over the number of turns, so that a short win is found first.
     pub(super) fn iterative_deepening(&mut self, stones: usize, attack: AttackState) -> Option<ThreatWin> {
         let max_turns = attack.limits.turns;
         let mut turns = max_turns.min(3);
@@ -32,6 +31,7 @@ impl ThreatSearch<'_, '_> {
             ThreatEntry::Failure(searched) => turns = turns.max(searched + 1),
             ThreatEntry::Win(_) | ThreatEntry::Miss => {}
         }
+        // A killer move with a long win is cheap to verify, so it goes ahead of the shallow iterations.
         if let Some((turn, length)) = self.killer(stones, attack).filter(|killer| killer.1 > turns)
             && let Some(win) = self.try_turn(
                 stones,
@@ -61,8 +61,10 @@ impl ThreatSearch<'_, '_> {
         killer.filter(|&(_, turns)| turns <= attack.limits.turns)
     }
 
+    /// Searches one position of the attacker: transposition table, killer move, then the generated threats.
     fn search_double_threats(&mut self, stones: usize, attack: AttackState) -> Option<ThreatWin> {
         let (key, limits) = (self.board.key(self.attacker, stones), attack.limits);
+        // Transposition table cut-off.
         let entry = self.tables.probe(key, limits);
         match entry {
             ThreatEntry::Win(win) if win.turns <= limits.turns => return Some(win),
@@ -74,12 +76,13 @@ impl ThreatSearch<'_, '_> {
             _ => {}
         }
         let had_hit_depth_limit = std::mem::replace(&mut self.hit_depth_limit, limits.turns == 2);
-        // Following a killer is cheap and likely to win, so it does not use up the prover's nodes.
+        // Killer move. It is cheap and likely to win, so its node does not count against the budget.
         let killer = self.killer(stones, attack).map(|(turn, _)| turn);
         self.node_limit = self.node_limit.saturating_add(killer.is_some().into());
         self.counter.tick();
         let win = killer.and_then(|turn| self.try_turn(stones, turn, limits, attack.block));
         let win = win.or_else(|| self.try_threats(stones, attack));
+        // Store a failure, unless that would overwrite a longer win or the nodes ran out.
         if matches!(entry, ThreatEntry::Win(_)) {
             self.hit_depth_limit = true;
         } else if win.is_none() && !self.is_out_of_nodes() {
@@ -91,6 +94,7 @@ impl ThreatSearch<'_, '_> {
     }
 
     fn try_threats(&mut self, stones: usize, AttackState { limits, last, block }: AttackState) -> Option<ThreatWin> {
+        // With one turn left before the six, only threats that cannot be blocked win.
         let min_threats = if limits.turns == 2 { 3 } else { 2 };
         let mut generator =
             ThreatGenerator::new(self.attacker, min_threats, limits.width.into(), limits.independent > 0);
@@ -106,6 +110,7 @@ impl ThreatSearch<'_, '_> {
         None
     }
 
+    /// Plays `turn` and searches every defence. A win goes into the transposition table and the killer moves.
     fn try_turn(&mut self, stones: usize, turn: Pair, limits: ThreatLimits, block: Option<Pair>) -> Option<ThreatWin> {
         let win = with_simd!(self.cpu, |simd| vectorised!(simd, || {
             self.board.place_turn(turn, self.attacker);

@@ -1,4 +1,4 @@
-//! The defender's side of a proof: every block must lose.
+//! The AND nodes of the threat-space search: every block must lose.
 
 use arrayvec::ArrayVec;
 
@@ -10,7 +10,8 @@ use crate::base::Colour;
 use crate::connect6::cell::Pair;
 
 impl ThreatSearch<'_, '_> {
-    /// The win that starts with `turn`, which is on the board already.
+    /// The win that starts with the attacker's `turn`, which is already on the board. `None` unless the turn makes at
+    /// least a double threat, leaves the defender no threat, and beats every block.
     #[inline(always)]
     pub(super) fn defend(&mut self, turn: Pair, limits: ThreatLimits) -> Option<ThreatWin> {
         let defender = self.attacker.opponent();
@@ -44,7 +45,8 @@ impl ThreatSearch<'_, '_> {
         Some(win)
     }
 
-    /// A guess at how well these stones defend, so that a failing attack fails early.
+    /// The move-ordering score of a block: the worth of its cells to both sides. Trying the best block first refutes a
+    /// bad attack early.
     #[inline(always)]
     fn block_score(&self, block: Pair) -> i32 {
         let mut score = 0;

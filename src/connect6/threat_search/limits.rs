@@ -1,13 +1,14 @@
 //! How deep and wide a threat search goes.
 
-/// Which attacks are tried.
+/// The bounds on the attacks that a threat-space search tries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ThreatLimits {
-    /// The most turns that a win may take.
+    /// The depth limit: the most turns of the attacker that a win may take, including the six.
     pub turns: u8,
-    /// How many turns are tried in each position.
+    /// The most turns that the attacker tries in one position.
     pub width: u8,
-    /// How many turns of a line may start something new, rather than build on the turn before.
+    /// The most independent turns in one variation, counting its first. Any other turn must depend on the attacker's
+    /// previous turn, by sharing with it a live window that holds two or more stones.
     pub independent: u8,
 }
 

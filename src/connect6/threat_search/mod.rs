@@ -1,5 +1,8 @@
-//! The threat search, which looks for wins by double threats, depth first. It tries only some
-//! attacks but answers every defence, so a win that it finds is proved.
+//! Threat-space search for VCDT, victory by continuous double threats.
+//!
+//! It is a depth-first AND/OR search with iterative deepening, a transposition table and killer moves, and does not use
+//! the network. It tries only some attacks but answers every defence, so a win that it finds is proven. Wins that need
+//! a single threat (VCST) or a quiet turn are left to the MCTS, which builds on this search's relevance zones.
 
 mod attack;
 mod defence;

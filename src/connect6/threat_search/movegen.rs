@@ -1,4 +1,4 @@
-//! Lists the turns that make threats, the most promising first.
+//! Move generation and move ordering for the threat-space search.
 
 use arrayvec::ArrayVec;
 
@@ -8,7 +8,7 @@ use crate::connect6::cell::{Cell, CellSet, Pair, bits};
 use crate::connect6::threats::{BlockingMoves, line_threat_count};
 use crate::connect6::top_k::{MAX_WIDTH, TopK};
 
-/// The score of a turn that seems to make more threats than can be blocked.
+/// The ordering bonus for a turn that seems to make three or more threats, which cannot be blocked.
 const TRIPLE_THREAT_BONUS: i32 = 1000;
 
 /// A cell on which one stone makes a threat.
@@ -19,19 +19,19 @@ struct ThreatCell {
     score: i32,
 }
 
-/// Finds the turns of `side` that make at least `least` threats. The counts are sums over lines,
-/// so they are too high where one stone blocks two lines; the proof finds that out.
+/// Generates the best turns of `side` that make at least `min_threats` threats. Threats are summed over lines, which
+/// overcounts where one stone blocks two lines; the search checks the true count.
 pub struct ThreatGenerator {
     side: Colour,
     min_threats: u8,
-    /// The cells on which a turn builds on the one before it.
+    /// The cells that share a two or better with the attacker's previous turn. A turn on none of them is independent.
     dependent_cells: CellSet,
     allows_independent: bool,
     pub turns: TopK<Pair>,
 }
 
 impl ThreatGenerator {
-    /// Unless it `may_jump`, each turn must build on the last.
+    /// Keeps the `width` best turns. Without `allows_independent`, an independent turn needs three threats.
     #[inline(always)]
     pub fn new(side: Colour, min_threats: u8, width: usize, allows_independent: bool) -> ThreatGenerator {
         ThreatGenerator {
@@ -43,14 +43,14 @@ impl ThreatGenerator {
         }
     }
 
-    /// Whether `turn` starts something new.
+    /// Whether `turn` makes no use of the attacker's previous turn.
     #[inline(always)]
     pub fn is_independent(&self, turn: Pair) -> bool {
         !turn.ends().iter().any(|&cell| self.dependent_cells.contains(cell))
     }
 
-    /// Lists the turns of so many `stones` that also block the other side's threats. `side` must
-    /// not be able to make six.
+    /// Fills `turns` with threatening turns of `stones` stones that also block the opponent's threats. `last` is the
+    /// attacker's previous turn. `side` must not be able to make six at once.
     #[inline(always)]
     pub fn generate(&mut self, board: &mut Board, stones: usize, last: Option<Pair>) {
         if board.has_threat(self.side.opponent()) {
@@ -96,13 +96,13 @@ impl ThreatGenerator {
         }
     }
 
-    /// The ways to end a turn whose `first` stone, if it has one, is on the board.
+    /// Generates the last stone of a turn. The `first` stone, if the turn has two, is already on the board.
     fn last_stones(&mut self, board: &Board, first: Option<Cell>) {
         let turn = |cell| Pair::new(first.unwrap_or(cell), cell);
         let made = board.threat_count(self.side) as u8;
         let (threat_cells, cells) = self.threat_cells(board);
-        for threat_cell in &threat_cells {
-            self.offer(turn(threat_cell.cell), made + threat_cell.threats, threat_cell.score);
+        for candidate in &threat_cells {
+            self.offer(turn(candidate.cell), made + candidate.threats, candidate.score);
         }
         if made >= self.min_threats {
             for &(score, cell) in &self.quiet_cells(board, &cells).items {
@@ -111,6 +111,8 @@ impl ThreatGenerator {
         }
     }
 
+    /// Generates two-stone turns when there is nothing to block: two stones in one window, two separate threats, or a
+    /// double threat by one stone with a quiet second stone.
     #[inline(always)]
     fn free_pairs(&mut self, board: &Board) {
         let (threat_cells, cells) = self.threat_cells(board);
@@ -125,36 +127,36 @@ impl ThreatGenerator {
                 }
             }
         }
-        if self.min_threats >= 3 || threat_cells.iter().all(|threat_cell| threat_cell.threats < self.min_threats) {
+        if self.min_threats >= 3 || threat_cells.iter().all(|candidate| candidate.threats < self.min_threats) {
             return;
         }
         let quiet_cells = self.quiet_cells(board, &cells);
-        for threat_cell in &threat_cells {
+        for candidate in &threat_cells {
             for &(score, cell) in &quiet_cells.items {
-                if threat_cell.threats >= self.min_threats && !self.share_a_two(board, threat_cell.cell, cell) {
-                    self.offer(Pair::new(threat_cell.cell, cell), threat_cell.threats, threat_cell.score + score);
+                if candidate.threats >= self.min_threats && !self.share_a_two(board, candidate.cell, cell) {
+                    self.offer(Pair::new(candidate.cell, cell), candidate.threats, candidate.score + score);
                 }
             }
         }
     }
 
-    /// The pairs that share a window of `line` which already holds two stones.
+    /// Generates the pairs of cells that share a window of `line` in which `side` already has two stones.
     #[inline(always)]
     fn pairs_in_line(&mut self, board: &Board, id: LineId, line: &LineState, threat_cells: &[ThreatCell]) {
         let &[_, _, twos, threes, ..] = line.windows(self.side);
         let gaps = line.gaps(twos);
-        // The threats that a stone on each place makes on other lines.
+        // For each offset, the threats that a stone there makes on other lines.
         let mut elsewhere = [0; 32];
         let mut crossed = 0_u32;
-        for threat_cell in threat_cells {
-            let (through, offset) = LineId::through(threat_cell.cell, id.direction());
+        for candidate in threat_cells {
+            let (through, offset) = LineId::through(candidate.cell, id.direction());
             if through == id {
                 let here = line_threat_count(threes & covering(offset), line.empty ^ 1 << offset);
-                elsewhere[offset] = threat_cell.threats - here;
-                crossed |= u32::from(threat_cell.threats > here) << offset;
+                elsewhere[offset] = candidate.threats - here;
+                crossed |= u32::from(candidate.threats > here) << offset;
             }
         }
-        // From twos alone a line yields two threats only if it has room on both sides, and no more.
+        // Without a three, a line yields at most two threats, and two only if it has room on both sides.
         let max_threats = if threes != 0 { 3 } else { 1 + u8::from(twos & (twos >> 2 | twos >> 3 | twos >> 4) != 0) };
         let is_wanted =
             || self.allows_independent || bits(gaps).any(|offset| self.dependent_cells.contains(id.cell(offset)));
@@ -207,15 +209,15 @@ impl ThreatGenerator {
                         cells.insert(cell);
                         threat_cells.push(ThreatCell { cell, threats, score: ordering_score(board, cell, self.side) });
                     }
-                } else if let Some(threat_cell) = threat_cells.iter_mut().find(|threat_cell| threat_cell.cell == cell) {
-                    threat_cell.threats += threats;
+                } else if let Some(candidate) = threat_cells.iter_mut().find(|candidate| candidate.cell == cell) {
+                    candidate.threats += threats;
                 }
             }
         }
         (threat_cells, cells)
     }
 
-    /// The best cells, apart from `makers`, for a stone that need not make a threat itself.
+    /// The best cells outside `threat_cells` for a spare stone, which need not make a threat itself.
     fn quiet_cells(&self, board: &Board, threat_cells: &CellSet) -> TopK<Cell> {
         const WIDE_SEARCH: usize = 12;
         let mut cells = CellSet::default();
@@ -233,7 +235,7 @@ impl ThreatGenerator {
     }
 }
 
-/// How much a stone of `side` on `cell` adds to the stock from which later threats are made.
+/// The move-ordering score of a stone of `side` on `cell`: it rewards new twos and threes, which later threats need.
 #[inline(always)]
 pub fn ordering_score(board: &Board, cell: Cell, side: Colour) -> i32 {
     let mut sum = 0;
@@ -246,7 +248,8 @@ pub fn ordering_score(board: &Board, cell: Cell, side: Colour) -> i32 {
 
 #[inline(always)]
 fn line_ordering_score(line: &LineState, offset: usize, side: Colour) -> i32 {
-    /// By the six windows round a cell: three or more of them leave room on both sides.
+    /// A score for each mask of the six windows through a cell, by the number of windows. Three or more windows mean
+    /// room on both sides.
     const fn table(by_count: [u8; 7]) -> [u8; 64] {
         let (mut table, mut windows) = ([0; 64], 0_usize);
         while windows < 64 {

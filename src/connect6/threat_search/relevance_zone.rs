@@ -4,10 +4,9 @@ use crate::base::Colour;
 use crate::connect6::board::{Board, LineId, covering};
 use crate::connect6::cell::{Cell, CellSet, Pair, bits};
 
-/// A proof still holds after the defender adds any stones, so long as none is on a cell of `single`,
-/// no two share a window on cells of `double`, and no three share one anywhere. A stone never harms
-/// its owner, so the proof then also holds with those stones in place of the defence that it was
-/// found against.
+/// The relevance zone of a proof. The proof still holds after the defender adds any stones, so long as none is on a
+/// cell of `single`, no two on cells of `double` share a window, and no three share a window anywhere. A stone never
+/// harms its owner, so the proof then also holds with the added stones in place of the defence that it refuted.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RelevanceZone {
     /// The cells that the attacker needs, and those on which one stone makes a counter-threat.
@@ -23,13 +22,13 @@ impl RelevanceZone {
         pair.cells().for_each(|cell| self.single.insert(cell));
     }
 
-    /// Notes what the defender could make of its windows, were it to move with more stones in them.
+    /// Adds the cells on which one or two more stones would give the defender a threat.
     pub fn add_counter_threats(&mut self, board: &Board, defender: Colour) {
         board.add_gaps(defender, 3, &mut self.single);
         board.add_gaps(defender, 2, &mut self.double);
     }
 
-    /// The same, for the windows that hold `cell`.
+    /// Like `add_counter_threats`, but only for the windows through `cell`.
     pub fn add_counter_threats_around(&mut self, board: &Board, cell: Cell, defender: Colour) {
         board.add_gaps_around(cell, defender, 3, &mut self.single);
         board.add_gaps_around(cell, defender, 2, &mut self.double);
@@ -44,13 +43,13 @@ impl RelevanceZone {
         self.double = self.double | other.double;
     }
 
-    /// The zone of the same proof when it must also stand one stone that may fall anywhere
-    /// outside `single`. Where three stones matter is not tracked, so that is everywhere.
+    /// Zone promotion: the zone of the same proof when it must also survive one extra stone anywhere outside `single`.
+    /// The cells on which three stones matter are not tracked, so the new `double` is the whole board.
     pub fn promoted(&self) -> RelevanceZone {
         RelevanceZone { single: self.single | self.double, double: CellSet::ALL }
     }
 
-    /// Whether the proof, which was found on `board`, holds with these stones added.
+    /// Whether the proof, which was found on `board`, still holds with the defender's stones `added`.
     pub fn holds_with(&self, board: &Board, added: &CellSet, defender: Colour) -> bool {
         let is_harmless = |cell: Cell, direction| {
             let (id, offset) = LineId::through(cell, direction);
@@ -62,7 +61,8 @@ impl RelevanceZone {
         added.iter().all(|cell| !self.single.contains(cell) && (0..4).all(|direction| is_harmless(cell, direction)))
     }
 
-    /// The second stones with which `first` may upset the proof, given those that share a window with it.
+    /// The cells on which a second stone, together with `first`, may upset the proof. `in_line` holds the cells that
+    /// share a live window with `first`.
     #[inline]
     pub fn second_stones(&self, first: Cell, in_line: &CellSet) -> CellSet {
         match (self.single.contains(first), self.double.contains(first)) {

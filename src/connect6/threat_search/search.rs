@@ -9,29 +9,32 @@ use crate::connect6::cell::Pair;
 use crate::connect6::node_counter::NodeCounter;
 use crate::simd::CpuPath;
 
-/// How far an attack has come.
+/// What the recursion passes down to the attacker's next turn.
 #[derive(Clone, Copy)]
 pub(super) struct AttackState {
-    /// What is left to spend.
+    /// The limits that remain for the rest of the variation.
     pub limits: ThreatLimits,
+    /// The attacker's previous turn.
     pub last: Option<Pair>,
     /// The stones with which the defender has just blocked.
     pub block: Option<Pair>,
 }
 
+/// One threat-space search, for one attacker.
 pub struct ThreatSearch<'a, 'w> {
     pub(super) board: &'a mut Board,
     pub(super) tables: ThreatTables<'a>,
     pub(super) counter: &'a mut NodeCounter<'w>,
     pub(super) attacker: Colour,
     pub(super) cpu: CpuPath,
+    /// The reading of `counter` at which the search gives up.
     pub(super) node_limit: u64,
-    /// Whether the limit on turns has cut a line short.
+    /// Whether the depth limit cut off any variation. If not, a deeper search would fail too.
     pub(super) hit_depth_limit: bool,
 }
 
 impl<'a, 'w> ThreatSearch<'a, 'w> {
-    /// A prover that gives up after so many `nodes`.
+    /// A search that gives up after `nodes` nodes.
     pub fn new(
         board: &'a mut Board,
         tables: ThreatTables<'a>,
@@ -49,7 +52,8 @@ impl<'a, 'w> ThreatSearch<'a, 'w> {
         self.counter.is_stopped() || self.counter.nodes() >= self.node_limit
     }
 
-    /// A win for the attacker, who has so many stones to place, and whose last threats met `block`.
+    /// Searches for a VCDT. The attacker has `stones` stones to place, and `block` is the defender's answer to its last
+    /// threats, which selects the killer move.
     pub fn prove(&mut self, stones: usize, limits: ThreatLimits, block: Option<Pair>) -> Option<ThreatWin> {
         self.immediate_win(stones)
             .or_else(|| self.iterative_deepening(stones, AttackState { limits, last: None, block }))
@@ -60,13 +64,14 @@ impl<'a, 'w> ThreatSearch<'a, 'w> {
         self.board.winning_turn(self.attacker, stones).map(|turn| ThreatWin { turn, turns: 1, defence: None })
     }
 
-    /// The zone of a win. It is gathered by walking the proof once more, which spares the far more
-    /// common failures that cost.
+    /// The relevance zone of `win`, or the whole board if the proof cannot be retraced. A second pass over the proof
+    /// collects it, so that the far more common failed searches do no work on zones.
     pub fn zone(&mut self, win: ThreatWin) -> RelevanceZone {
         let mut zone = RelevanceZone::default();
         self.collect_zone(win, None, &mut zone).map_or(RelevanceZone::EVERYWHERE, |()| zone)
     }
 
+    /// Adds the cells that the proof of `win` depends on to `zone`. `None` if part of the proof cannot be found again.
     fn collect_zone(&mut self, win: ThreatWin, block: Option<Pair>, zone: &mut RelevanceZone) -> Option<()> {
         zone.add_cells(win.turn);
         if win.turns == 1 {
@@ -75,7 +80,7 @@ impl<'a, 'w> ThreatSearch<'a, 'w> {
         let defender = self.attacker.opponent();
         self.board.place_turn(win.turn, self.attacker);
         match block {
-            // Only the windows of the new stones can have grown.
+            // Since the previous turn, the defender's windows have grown only through the blocking stones.
             Some(block) => block.cells().for_each(|cell| zone.add_counter_threats_around(self.board, cell, defender)),
             None => zone.add_counter_threats(self.board, defender),
         }

@@ -1,4 +1,4 @@
-//! What the threat search remembers: proved wins, failed attempts, and killers.
+//! The threat-space search's transposition table entries and killer moves.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -8,29 +8,31 @@ use crate::connect6::board::{Board, splitmix64};
 use crate::connect6::cell::Pair;
 use crate::search::{Key, TableEntry, TranspositionTable};
 
-/// No proof is longer. A failure at this length would also fail at any other.
+/// The greatest depth of a threat-space search. A failure stored at this depth holds for every depth.
 pub const MAX_TURNS: u8 = 30;
-/// An entry of at least this depth is a win, in so many turns more.
+/// A table entry whose depth is at least this is a win in `depth - WIN_DEPTH` turns, so wins outlive failures.
 const WIN_DEPTH: u8 = MAX_TURNS + 2;
 const KILLERS: usize = 1 << 15;
 
-/// A proved win.
+/// A win that the threat-space search has proven.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ThreatWin {
     pub turn: Pair,
-    /// The most turns that it takes, this one included.
+    /// The most turns that the attacker needs, including `turn` and the six.
     pub turns: u8,
     /// The reply that holds out longest, unless every reply loses at once.
     pub defence: Option<Pair>,
 }
 
+/// The result of a transposition table probe.
 pub enum ThreatEntry {
     Win(ThreatWin),
-    /// No win was found within so many turns, with at least the effort asked about.
+    /// No win within this many turns was found by a search at least as broad as the probe's limits.
     Failure(u8),
     Miss,
 }
 
+/// The tables that all threads' threat-space searches share.
 #[derive(Clone, Copy)]
 pub struct ThreatTables<'a> {
     pub table: &'a TranspositionTable,
@@ -69,8 +71,8 @@ impl ThreatTables<'_> {
     }
 }
 
-/// The turn that last won with the same stones of the attacker, against the same block. Where only
-/// the defender's other stones differ, it usually wins again. It is no more than a hint.
+/// Killer moves: the turn that last won with the same attacking stones against the same block. It usually wins again
+/// where only the defender's other stones differ. It is a hint, and is always searched.
 pub struct KillerMoves(Vec<AtomicU64>);
 
 impl Default for KillerMoves {
@@ -80,14 +82,14 @@ impl Default for KillerMoves {
 }
 
 impl KillerMoves {
-    /// A slot, and the upper half of what it holds if it is this case's.
+    /// The slot for the attacker's stones and `block`, and the check value that its upper 32 bits hold on a hit.
     #[inline(always)]
     fn slot(&self, board: &Board, attacker: Colour, block: Option<Pair>) -> (&AtomicU64, u64) {
         let key = splitmix64(board.own_key(attacker) ^ block.map_or(u64::MAX, Pair::to_bits));
         (&self.0[key as usize % KILLERS], key >> 32 | 1)
     }
 
-    /// The turn, if it is legal, and the length of its win.
+    /// The killer move, if it is legal here, and the number of turns in which it won.
     #[inline(always)]
     pub fn find(&self, board: &Board, attacker: Colour, stones: usize, block: Option<Pair>) -> Option<(Pair, u8)> {
         let (slot, check) = self.slot(board, attacker, block);
