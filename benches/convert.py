@@ -26,7 +26,7 @@ def cpu_seconds(engine: str, file: Path, to: str, output: Path) -> float:
 
 
 def inputs(engine: str, sample: Path, games: int, folder: Path) -> Iterator[tuple[Path, str]]:
-    """The sample's games, repeated, in each format, and the format to write them in."""
+    """Writes the sample, repeated to `games` games, in each format. Yields each file and the format to convert to."""
     lines = converted(engine, sample, "transcript").splitlines()
     is_reversi, copies = lines[0].islower(), -(-games // len(lines))
     moves = list(itertools.islice(itertools.cycle(lines), games))

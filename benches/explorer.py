@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from responsiveness import Engine, say, started
+from responsiveness import Engine, print_line, start_engine
 
 REPEATS = 5
 
@@ -18,11 +18,11 @@ def cpu_seconds(engine: Engine) -> float:
 
 
 def timed(engine: Engine, command: str) -> tuple[float, float]:
-    """Seconds on the clock and on the CPU."""
+    """Runs the command, and returns its wall time and CPU time in seconds."""
     cpu, start = cpu_seconds(engine), time.perf_counter()
     engine.ask(command)
     wall = time.perf_counter() - start
-    # The kernel adds up a thread's time when it goes to sleep.
+    # The kernel updates a thread's schedstat when the thread blocks, so give the engine time to go idle.
     time.sleep(0.02)
     return wall, cpu_seconds(engine) - cpu
 
@@ -38,18 +38,19 @@ def main() -> None:
     parser.add_argument("files", nargs="+")
     parser.add_argument("--game", default="reversi", help="as newgame takes it")
     arguments = parser.parse_args()
-    with started(arguments.engine) as engine:
+    with start_engine(arguments.engine) as engine:
         engine.ask(f"newgame {arguments.game}")
         walls, cpus = zip(*(timed(engine, f"database {file}") for file in arguments.files), strict=True)
-        say(f"{explore(engine)['total']} games in {sum(walls):.2f} s ({sum(cpus):.2f} s of CPU)")
+        print_line(f"{explore(engine)['total']} games in {sum(walls):.2f} s ({sum(cpus):.2f} s of CPU)")
         answers = []
         while moves := explore(engine)["moves"]:
             walls, cpus = zip(*(timed(engine, "explore") for _ in range(REPEATS)), strict=True)
             answers.append((median(walls) * 1000, median(cpus) * 1000))
             engine.ask("play " + " ".join(moves[0]["turn"]))
         for name, times in zip(("clock", "CPU"), zip(*answers, strict=True), strict=True):
-            say(f"{len(times)} answers by the {name}: median {median(times):.1f} ms, slowest {max(times):.1f} ms")
-        say(f"peak memory {engine.peak_mib():.0f} MiB")
+            summary = f"median {median(times):.1f} ms, slowest {max(times):.1f} ms"
+            print_line(f"{len(times)} answers by the {name}: {summary}")
+        print_line(f"peak memory {engine.peak_mib():.0f} MiB")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,8 @@ OPENINGS = {
     "connect6 26": "M12 N13 L13",
 }
 HASH_MIB = 64
-CLOSED_PIPE = 141
+# The status of a process killed by SIGPIPE.
+EXIT_BROKEN_PIPE = 141
 
 
 class EngineError(Exception):
@@ -56,39 +57,39 @@ class Engine:
 
 
 @contextmanager
-def started(*command: str) -> Iterator[Engine]:
+def start_engine(*command: str) -> Iterator[Engine]:
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         yield Engine(process)
 
 
-def say(line: str) -> None:
-    """Ends quietly once a reader such as `head` has seen all that it wants."""
+def print_line(line: str) -> None:
+    """Prints a line, or exits quietly if a reader such as `head` has closed the pipe."""
     try:
         print(line, flush=True)
     except BrokenPipeError:
-        # Python flushes stdout again as it exits.
+        # Python flushes stdout again as it exits, which would raise a second error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(CLOSED_PIPE)
+        sys.exit(EXIT_BROKEN_PIPE)
 
 
 def report(what: str, seconds: list[float]) -> None:
     median, worst = 1000 * statistics.median(seconds), 1000 * max(seconds)
-    say(f"{what}: median {median:.1f} ms, worst {worst:.1f} ms of {len(seconds)}")
+    print_line(f"{what}: median {median:.1f} ms, worst {worst:.1f} ms of {len(seconds)}")
 
 
-def start_up(program: str) -> None:
+def measure_start_up(program: str) -> None:
     seconds = []
     for _ in range(50):
         start = time.perf_counter()
         subprocess.run([program], input=b"name\nquit\n", stdout=subprocess.DEVNULL, check=True)
         seconds.append(time.perf_counter() - start)
     report("start, name, quit", seconds)
-    with started(program) as engine:
+    with start_engine(program) as engine:
         engine.ask("name")
-        say(f"memory after name: {engine.peak_mib():.1f} MiB")
+        print_line(f"memory after name: {engine.peak_mib():.1f} MiB")
 
 
-def stop(engine: Engine, command: str) -> None:
+def measure_stop(engine: Engine, command: str) -> None:
     engine.ask("set movetime 0")
     seconds = []
     for board in [*OPENINGS] * 3:
@@ -103,7 +104,7 @@ def stop(engine: Engine, command: str) -> None:
     report(f"stop during {command}", seconds)
 
 
-def overrun(engine: Engine) -> None:
+def measure_overrun(engine: Engine) -> None:
     seconds = []
     for board in OPENINGS:
         engine.set_up(board)
@@ -115,21 +116,22 @@ def overrun(engine: Engine) -> None:
     report("movetime overrun", seconds)
 
 
-def memory(program: str, board: str) -> None:
-    with started(program, "--hash", str(HASH_MIB), "--threads", "2", "--movetime", "2000", "--book", "off") as engine:
+def measure_memory(program: str, board: str) -> None:
+    flags = ["--hash", str(HASH_MIB), "--threads", "2", "--movetime", "2000", "--book", "off"]
+    with start_engine(program, *flags) as engine:
         engine.set_up(board)
         engine.ask("genmove")
-        say(f"peak memory on {board} with hash {HASH_MIB} and two threads: {engine.peak_mib():.0f} MiB")
+        print_line(f"peak memory on {board} with hash {HASH_MIB} and two threads: {engine.peak_mib():.0f} MiB")
 
 
 def main(program: str) -> None:
-    start_up(program)
-    with started(program, "--book", "off") as engine:
-        overrun(engine)
+    measure_start_up(program)
+    with start_engine(program, "--book", "off") as engine:
+        measure_overrun(engine)
         for command in ("genmove", "analyze 5", "solve", "perft 30"):
-            stop(engine, command)
+            measure_stop(engine, command)
     for board in ("reversi 20", "connect6 26"):
-        memory(program, board)
+        measure_memory(program, board)
 
 
 if __name__ == "__main__":

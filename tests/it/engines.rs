@@ -1,7 +1,8 @@
-//! Command lines of sound and broken engines, for the tools that run other programs.
+//! Command lines of working and broken engines, for the tools that run other programs.
 
 use crate::common::FLIPSIX;
 
+/// The command line of flipsix itself, with `arguments`.
 pub fn sound(arguments: &str) -> String {
     format!("{} {arguments}", shell_words::quote(FLIPSIX))
 }
@@ -35,8 +36,9 @@ pub fn eventually(mut done: impl FnMut() -> bool) {
     }
 }
 
-/// Runs the tool until an engine that ignores signals and its input has a child of the same kind,
-/// sends the tool `signal`, and returns how it ended once both of them are gone.
+/// Checks that a tool kills its engines. `tool` builds the tool's command from an engine's command line. On a command
+/// that matches `trigger`, that engine starts a child, and both ignore their input and all catchable signals to quit.
+/// The tool is then sent `signal`. Returns the tool's exit status, once the engine and its child are dead.
 #[cfg(unix)]
 pub fn signal_with_stubborn_engine(
     signal: &str,
@@ -46,7 +48,7 @@ pub fn signal_with_stubborn_engine(
     use std::io::Read;
     use std::process::{Command, Stdio};
 
-    // The end of a FIFO comes when every process that holds it has died, zombies included.
+    // A FIFO reaches end of file once all its writers have died. Unlike a process id, that works for zombies too.
     let directory = tempfile::tempdir().unwrap();
     let fifo = directory.path().join("alive");
     assert!(Command::new("mkfifo").arg(&fifo).status().unwrap().success());

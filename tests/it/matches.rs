@@ -25,20 +25,20 @@ pub fn games_in(file: &Path) -> Vec<Value> {
     fs::read_to_string(file).unwrap().lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-/// The report and the games.
+/// Plays a match, and returns its JSON report and the games in its results file.
 #[track_caller]
 pub fn play(engines: [&str; 2], options: &str) -> (Value, Vec<Value>) {
     let file = tempfile::NamedTempFile::new().unwrap();
     (report_of(&run(&arguments(engines, options, file.path()), "")), games_in(file.path()))
 }
 
-/// The games in order, without their timings.
+/// Each game's number, opening, moves and winner, sorted by number: the parts that do not depend on timing.
 pub fn moves_of(mut games: Vec<Value>) -> Vec<Value> {
     games.sort_by_key(|game| game["number"].as_u64());
     games.iter().map(|game| json!([game["number"], game["opening"], game["moves"], game["winner"]])).collect()
 }
 
-/// The one line of a refusal.
+/// Runs flipsix, checks that it fails with one line on stderr, and returns that line.
 #[track_caller]
 pub fn error_of(arguments: &[&str]) -> String {
     let output = run(arguments, "");
@@ -88,7 +88,7 @@ fn the_report_agrees_with_a_replay_of_the_games() {
 }
 
 #[test]
-fn one_pair_claims_no_certainty_about_the_discs() {
+fn one_pair_gives_an_unbounded_interval_for_the_discs() {
     let engine = sound("--hash 1");
     let margin = &play([&engine, &engine], "--size 4 -n 2 --each level=random").0["margin"];
     assert!(margin["value"].is_number() && margin["low"].is_null() && margin["high"].is_null(), "{margin}");
@@ -205,15 +205,14 @@ fn openings_are_read_however_they_were_saved() {
 }
 
 #[test]
-fn a_clock_is_passed_on_and_spent() {
+fn an_engine_on_a_clock_forfeits_no_game() {
     let engine = sound("--hash 1");
     let (report, _) = play([&engine, &engine], "-n 2 -1 clock=0.3+0.001 -2 level=random --margin 30000");
-    let thinking = report["first"]["thinking"].as_f64().unwrap();
-    assert!(report["first"]["forfeits"] == json!({}) && thinking < 30.0, "{report}");
+    assert_eq!([&report["games"], &report["first"]["forfeits"]], [&json!(2), &json!({})], "{report}");
 }
 
 #[test]
-fn a_mistake_gets_one_line_and_harms_no_file() {
+fn a_usage_error_is_one_line_and_changes_no_file() {
     let (engine, directory) = (sound("--hash 1"), tempfile::tempdir().unwrap());
     let file = directory.path().join("results");
     for (second, options, wanted) in [
@@ -303,15 +302,15 @@ mod broken_engines {
         let directory = tempfile::tempdir().unwrap();
         let (home, file) = (directory.path().join("home"), directory.path().join("results"));
         fs::create_dir(&home).unwrap();
-        let homeless = faulty("genmove*", r#"rmdir "$PWD"; exit"#);
+        let loses_its_directory = faulty("genmove*", r#"rmdir "$PWD"; exit"#);
         let options = format!("-1 level=random -2 dir={}", home.display());
-        let output = run(&arguments([&sound(""), &homeless], &options, &file), "");
+        let output = run(&arguments([&sound(""), &loses_its_directory], &options, &file), "");
         assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("cannot start"));
         assert_eq!(games_in(&file).len(), 1);
     }
 
     #[test]
-    fn chatter_on_either_stream_is_no_foul() {
+    fn extra_output_on_stdout_or_stderr_is_no_foul() {
         let chatty = faulty("genmove*", r#"echo hello; echo; head -c 100000 /dev/zero >&2; forward "$line""#);
         let games = play([&sound(""), &chatty], "--size 4 -n 2 --each level=random").1;
         assert!(games.iter().all(|game| game["forfeit"].is_null()), "{games:?}");
@@ -336,10 +335,10 @@ fn random_players_play_no_game_twice_from_one_opening() {
 }
 
 #[test]
-fn pairs_with_one_margin_claim_no_certainty_about_the_discs() {
+fn pairs_with_equal_margins_give_an_interval_wider_than_0() {
     let engine = sound("--hash 1");
     let margin = &play([&engine, &engine], "--size 4 -n 20 --plies 0 --depth 16").0["margin"];
-    // Ten pairs could miss a result that has a chance of 0.3085, and it may be 16 discs away.
+    // Ten equal pairs could miss another result of probability 0.3085, up to 16 discs away: 16 × 0.3085 = 4.94.
     let found = ["low", "value", "high"].map(|key| (100.0 * margin[key].as_f64().unwrap()).round());
     assert_eq!(found, [-494.0, 0.0, 494.0]);
 }

@@ -15,7 +15,7 @@ use crate::matches::{error_of, games_in, moves_of, play, report_of};
 
 const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engines/results");
 
-/// Three engines, of which the second is the strongest and the first the weakest.
+/// The arguments of a tournament of three engines, of which the second is the strongest and the first the weakest.
 fn arguments(options: &str, file: &Path) -> Vec<String> {
     let options = format!("--json --size 6 -1 level=random -2 depth=6 --entrant 3:depth=1 {options}");
     let engines = [(); 3].map(|()| sound("--hash 1 --book off"));
@@ -23,17 +23,16 @@ fn arguments(options: &str, file: &Path) -> Vec<String> {
     fixed.into_iter().chain(engines).chain(options.split_whitespace().map(String::from)).collect()
 }
 
-fn borrowed(arguments: &[String]) -> Vec<&str> {
+fn as_strs(arguments: &[String]) -> Vec<&str> {
     arguments.iter().map(String::as_str).collect()
 }
 
 #[track_caller]
 fn tournament(options: &str, file: &Path) -> Value {
-    report_of(&run(&borrowed(&arguments(options, file)), ""))
+    report_of(&run(&as_strs(&arguments(options, file)), ""))
 }
 
-/// The report without its timings.
-fn table(mut report: Value) -> Value {
+fn without_timings(mut report: Value) -> Value {
     for row in report["standings"].as_array_mut().unwrap() {
         row.as_object_mut().unwrap().retain(|key, _| !["cpu", "thinking", "longest_turn"].contains(&key.as_str()));
     }
@@ -76,7 +75,7 @@ fn in_a_gauntlet_only_the_first_engine_meets_the_others() {
         ("--sprt 0,10", "--sprt compares two engines"),
         ("-n 4000000", "over the limit"),
     ] {
-        let error = error_of(&borrowed(&arguments(options, file.path())));
+        let error = error_of(&as_strs(&arguments(options, file.path())));
         assert!(error.contains(wanted), "{error}");
     }
 }
@@ -85,19 +84,19 @@ fn in_a_gauntlet_only_the_first_engine_meets_the_others() {
 fn a_tournament_that_is_killed_sharded_or_played_side_by_side_gives_the_same_table() {
     let directory = tempfile::tempdir().unwrap();
     let [whole, killed, one, two] = ["whole", "killed", "1", "2"].map(|name| directory.path().join(name));
-    let mut runner = flipsix(&borrowed(&arguments("-n 1000 -j 2", &killed))).stdout(Stdio::null()).spawn().unwrap();
+    let mut runner = flipsix(&as_strs(&arguments("-n 1000 -j 2", &killed))).stdout(Stdio::null()).spawn().unwrap();
     let lines = || fs::read_to_string(&killed).map_or(0, |text| text.lines().count());
     eventually(|| lines() > 7);
     runner.kill().unwrap();
     runner.wait().unwrap();
     let games = format!("-n {}", 2 * (lines() / 6 + 2));
-    let wanted = table(tournament(&games, &whole));
-    assert_eq!(table(tournament(&games, &killed)), wanted);
+    let wanted = without_timings(tournament(&games, &whole));
+    assert_eq!(without_timings(tournament(&games, &killed)), wanted);
     assert_eq!(moves_of(games_in(&killed)), moves_of(games_in(&whole)));
     tournament(&format!("{games} --shard 1/2"), &one);
     tournament(&format!("{games} --shard 2/2"), &two);
     let merged = run(&["match", "--json", "--report", two.to_str().unwrap(), one.to_str().unwrap()], "");
-    assert_eq!(table(report_of(&merged)), wanted);
+    assert_eq!(without_timings(report_of(&merged)), wanted);
 }
 
 #[test]
@@ -159,7 +158,7 @@ fn a_record_keeps_a_forfeit_and_a_bad_line_spoils_no_other() {
 }
 
 #[test]
-fn a_report_obeys_no_control_character_and_takes_no_flag_for_playing() {
+fn a_report_prints_no_control_character_and_refuses_the_flags_for_playing() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let path = file.path().to_str().unwrap();
     let sample = fs::read_to_string(format!("{SAMPLES}/2.jsonl")).unwrap();

@@ -8,9 +8,9 @@ use anyhow::{Context, ensure};
 use super::entrant::{Entrant, Protocol, TurnLimits};
 use super::openings::Openings;
 use super::pairings::Pairings;
-use super::referee::Patience;
+use super::plan::MatchPlan;
+use super::referee::Timeouts;
 use super::results::MAX_GAMES;
-use super::schedule::Plan;
 use super::sprt::Sprt;
 use crate::app::batch::seconds::parse_seconds;
 use crate::app::batch::shard::Shard;
@@ -23,8 +23,14 @@ const DEFAULT_SPRT_GAMES: u32 = 100_000;
 const DEFAULT_MARGIN_MILLISECONDS: u32 = 100;
 
 const EXAMPLES: &str = "\
-Settings: name, dir (working directory), movetime, clock, depth, nodes, restart (on: a new process
-for each game), send (a line to send first). Any other key is set as an option of the engine.
+Settings, for -1, -2, --entrant and --each:
+  movetime, clock, depth, nodes  This engine's own limit; 0 lifts it
+  name                           Its name in the report
+  dir                            Its working directory
+  restart=on                     A new process for each game
+  send                           A line to send when it starts; may be repeated (not botzone)
+  simple=on, keep-running=on     The simple form in number of JSON; one process for a game (botzone only)
+  any other key                  An option of the engine (not botzone or sau)
 
 Examples:
   flipsix match ./new ./old --nodes 20000 --sprt 0,10 --jobs 4 --results gain.jsonl
@@ -33,7 +39,7 @@ Examples:
   flipsix match ./mine flipsix flipsix --entrant 2:level=3 --entrant 3:level=6
   flipsix match --report part1.jsonl part2.jsonl";
 
-/// What `--report` has no use for.
+/// The flags that only affect play, and so conflict with `--report`.
 const PLAYING_FLAGS: [&str; 21] = [
     "engines", "game", "size", "games", "gauntlet", "first", "second", "entrant", "each", "openings", "plies", "seed",
     "jobs", "results", "shard", "timeout", "margin", "movetime", "clock", "depth", "nodes",
@@ -52,10 +58,11 @@ pub struct Arguments {
     /// The board size [default: 8 for Reversi, 19 for Connect6, or 15 with a Botzone bot]
     #[arg(long, value_name = "N")]
     size: Option<usize>,
-    /// How many games any two engines play, two from each opening [default: 100, or up to 100000 with --sprt]
+    /// Games for each pairing: an even number, as each opening is played with both colours
+    /// [default: 100, or up to 100000 with --sprt]
     #[arg(long, short = 'n', value_name = "N", value_parser = clap::value_parser!(u32).range(2..=MAX_GAMES.into()))]
     games: Option<u32>,
-    /// The first engine plays each of the others, who do not meet
+    /// The first engine plays each of the others, which do not play each other [default: a round robin]
     #[arg(long)]
     gauntlet: bool,
     /// A setting for the first engine
@@ -70,40 +77,42 @@ pub struct Arguments {
     /// A setting for every engine
     #[arg(long, value_name = "KEY=VALUE")]
     each: Vec<String>,
-    /// Openings: one a line, or games or positions in any format [default: generated and balanced]
+    /// Openings: one a line, or games or positions in any record format [default: generated and balanced]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
-    /// The length of generated openings, or where to cut those of a file [default: 8 discs or 5 stones]
+    /// Moves in a generated opening, or where to cut the openings of a file [default: 8 in Reversi, fewer under 8x8,
+    /// and 5 stones in Connect6; a file is cut only if it holds whole games]
     #[arg(long, value_name = "N")]
     plies: Option<usize>,
     /// Picks the openings and the engines' seeds
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// How many games to play side by side
+    /// How many games to play at the same time
     #[arg(long, short, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: u16,
-    /// Stop once it is clear whether the first engine is ELO0 or ELO1 stronger than the second
+    /// Stop once a sequential probability ratio test tells whether the first engine is ELO0 or ELO1 stronger than
+    /// the second. The error rates ALPHA and BETA default to 0.05
     #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", allow_hyphen_values = true, conflicts_with = "shard")]
     pub(super) sprt: Option<Sprt>,
     /// Append each game to this file, and resume from it
     #[arg(long, value_name = "FILE")]
     pub(super) results: Option<PathBuf>,
-    /// Replace that file if it holds anything but this match
+    /// Replace the results file if it holds anything but this match
     #[arg(long, requires = "results")]
     pub(super) force: bool,
-    /// Play only part I of N, counting from 1
+    /// Play only every Nth pair of games, starting with pair I
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Play nothing: merge results files into one report
+    /// Play nothing: report on the results files of one match or tournament
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = PLAYING_FLAGS)]
     pub(super) report: Vec<PathBuf>,
     /// Print the report as JSON
     #[arg(long)]
     pub(super) json: bool,
-    /// An engine that is silent this long, beyond its movetime, has hung
+    /// An engine loses if a reply takes this long, beyond its movetime. A move on a clock is limited by the clock
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds)]
     timeout: Duration,
-    /// How far an engine may overstep its clock or its movetime [default: 100]
+    /// How far an engine may overstep its clock without losing, or its movetime without being reported [default: 100]
     #[arg(long, value_name = "MS")]
     margin: Option<u32>,
     #[command(flatten)]
@@ -111,12 +120,12 @@ pub struct Arguments {
 }
 
 fn parse_numbered(text: &str) -> Result<(usize, String), &'static str> {
-    let parts = text.split_once(':').and_then(|(place, setting)| Some((place.parse().ok()?, setting.to_owned())));
+    let parts = text.split_once(':').and_then(|(number, setting)| Some((number.parse().ok()?, setting.to_owned())));
     parts.ok_or("write the engine's number first, as in 3:depth=4")
 }
 
 impl Arguments {
-    pub(super) fn plan(&self) -> anyhow::Result<Plan> {
+    pub(super) fn plan(&self) -> anyhow::Result<MatchPlan> {
         let entrants = self.entrants()?;
         let mut warnings = Vec::new();
         let start = self.start(&entrants, &mut warnings)?;
@@ -131,7 +140,7 @@ impl Arguments {
             warnings.push("--margin has no effect without a clock or a movetime".to_owned());
         }
         let margin = Duration::from_millis(self.margin.unwrap_or(DEFAULT_MARGIN_MILLISECONDS).into());
-        Ok(Plan {
+        Ok(MatchPlan {
             setup,
             start,
             entrants,
@@ -139,48 +148,58 @@ impl Arguments {
             openings,
             rounds: games as usize / 2,
             shard: self.shard,
-            patience: Patience { timeout: self.timeout, margin },
+            timeouts: Timeouts { timeout: self.timeout, margin },
             jobs: self.jobs.into(),
             sprt: self.sprt,
             warnings,
         })
     }
 
+    /// The engines with their settings. Engines of the same name get their numbers appended, as in `flipsix#2`.
     fn entrants(&self) -> anyhow::Result<Vec<Entrant>> {
         let count = self.engines.len();
         ensure!((2..=MAX_ENTRANTS).contains(&count), "give 2 to {MAX_ENTRANTS} engines, not {count}");
-        for (place, _) in &self.entrant {
-            ensure!((1..=count).contains(place), "--entrant names engine {place}, but they are numbered 1 to {count}");
+        for (number, _) in &self.entrant {
+            ensure!(
+                (1..=count).contains(number),
+                "--entrant names engine {number}, but they are numbered 1 to {count}"
+            );
         }
-        let entrant = |(engine, place): (&String, usize)| {
-            let short = [&self.first, &self.second].get(place - 1).copied().into_iter().flatten();
-            let numbered = self.entrant.iter().filter(|(whose, _)| *whose == place).map(|(_, setting)| setting);
-            Entrant::new(engine, self.game, self.limits, self.each.iter().chain(short).chain(numbered))
+        let entrant = |(engine, number): (&String, usize)| {
+            let by_short_flag = [&self.first, &self.second].get(number - 1).copied().into_iter().flatten();
+            let numbered = self.entrant.iter().filter(|(target, _)| *target == number).map(|(_, setting)| setting);
+            Entrant::new(engine, self.game, self.limits, self.each.iter().chain(by_short_flag).chain(numbered))
         };
         let mut entrants: Vec<Entrant> = self.engines.iter().zip(1..).map(entrant).collect::<Result<_, _>>()?;
         let names: Vec<String> = entrants.iter().map(|entrant| entrant.name.clone()).collect();
-        for (entrant, place) in entrants.iter_mut().zip(1..) {
+        for (entrant, number) in entrants.iter_mut().zip(1..) {
             if names.iter().filter(|&name| *name == entrant.name).count() > 1 {
-                entrant.name += &format!("#{place}");
+                entrant.name += &format!("#{number}");
             }
         }
         Ok(entrants)
     }
 
+    /// The game before any opening move, on the board size of the match.
     fn start(&self, entrants: &[Entrant], warnings: &mut Vec<String>) -> anyhow::Result<Game> {
         let bot = entrants.iter().find(|entrant| entrant.protocol == Protocol::Botzone);
-        let usual = if bot.is_some() && self.game == GameKind::Connect6 { 15 } else { self.game.default_size() };
-        let size = self.size.unwrap_or(usual);
-        if let Some(Entrant { name, .. }) = bot.filter(|_| size != usual) {
-            warnings.push(format!("{name} cannot be told the size over its protocol, which has {usual}x{usual}"));
+        let default_size = if bot.is_some() && self.game == GameKind::Connect6 { 15 } else { self.game.default_size() };
+        let size = self.size.unwrap_or(default_size);
+        if let Some(Entrant { name, .. }) = bot.filter(|_| size != default_size) {
+            warnings.push(format!(
+                "{name} cannot be told the size over its protocol, which has {default_size}x{default_size}"
+            ));
         }
         Ok(Game::new(self.game, size)?)
     }
 
     fn openings(&self, start: &Game, entrants: &[Entrant], warnings: &mut Vec<String>) -> anyhow::Result<Openings> {
         if let Some(Entrant { name, .. }) = entrants.iter().find(|entrant| entrant.protocol == Protocol::Sau) {
-            let none_asked = self.openings.is_none() && self.plies.unwrap_or(0) == 0;
-            ensure!(none_asked, "{name} cannot be given an opening: the sau protocol starts from the empty board");
+            let wants_no_opening = self.openings.is_none() && self.plies.unwrap_or(0) == 0;
+            ensure!(
+                wants_no_opening,
+                "{name} cannot be given an opening: the sau protocol starts from the empty board"
+            );
             return Openings::generate(start, Some(0), self.seed);
         }
         match &self.openings {

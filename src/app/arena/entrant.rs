@@ -45,39 +45,39 @@ impl Protocol {
     }
 }
 
-/// Time for the whole game, and what each turn adds to it.
+/// A Fischer time control: the time for the whole game, and the increment that each turn adds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Clock {
+pub struct TimeControl {
     pub main: Duration,
     pub increment: Duration,
 }
 
-impl FromStr for Clock {
+impl FromStr for TimeControl {
     type Err = String;
 
-    fn from_str(text: &str) -> Result<Clock, String> {
+    fn from_str(text: &str) -> Result<TimeControl, String> {
         let (main, increment) = text.split_once('+').unwrap_or((text, "0"));
         let increment = if increment.parse() == Ok(0.0) { Duration::ZERO } else { parse_seconds(increment)? };
-        Ok(Clock { main: parse_seconds(main)?, increment })
+        Ok(TimeControl { main: parse_seconds(main)?, increment })
     }
 }
 
-impl fmt::Display for Clock {
+impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}+{}", self.main.as_secs_f64(), self.increment.as_secs_f64())
     }
 }
 
-/// With none of these, an engine thinks as its own settings say.
+/// Search limits. An engine that is given none searches as its own settings say.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::Args)]
 #[command(next_help_heading = "Limits for every engine")]
 pub struct TurnLimits {
     /// Milliseconds for each turn
     #[arg(long, value_name = "MS")]
     pub movetime: Option<u32>,
-    /// A clock in seconds, such as 60 or 10+0.1. An engine that oversteps it loses
+    /// Seconds for the game and for each turn, such as 60 or 10+0.1. An engine that runs out loses
     #[arg(long, value_name = "MAIN[+INCREMENT]")]
-    pub clock: Option<Clock>,
+    pub clock: Option<TimeControl>,
     /// Search depth
     #[arg(long, value_name = "N")]
     pub depth: Option<u32>,
@@ -87,7 +87,7 @@ pub struct TurnLimits {
 }
 
 impl TurnLimits {
-    /// The limits other than the clock, by name. Zero stands for no limit, as in the protocol.
+    /// The limits other than the clock, by name. Zero means no limit, as in the native protocol.
     pub fn fixed(&self) -> [(&'static str, u64); 3] {
         [
             ("depth", self.depth.unwrap_or(0).into()),
@@ -111,16 +111,16 @@ pub struct Entrant {
     pub protocol: Protocol,
     pub command: CommandLine,
     pub limits: TurnLimits,
-    /// The engine's own options.
+    /// Names and values of the engine's own options, in the order given.
     pub options: Vec<(String, String)>,
-    /// Sent as they are, after the options.
+    /// The `send=` lines, which each new process is sent verbatim after the options.
     pub first_lines: Vec<String>,
     /// Whether each game gets a new process.
     pub restart: bool,
 }
 
 impl Entrant {
-    /// From `[PROTOCOL:]COMMAND` and `KEY=VALUE` settings, of which the later override the earlier.
+    /// Parses `engine` as `[PROTOCOL:]COMMAND`, then applies the `KEY=VALUE` settings. The last one for a key wins.
     pub fn new<'a>(
         engine: &str,
         kind: GameKind,
@@ -135,12 +135,12 @@ impl Entrant {
         let mut entrant =
             Entrant { name: command.name(), protocol, command, limits, options, first_lines, restart: false };
         for setting in settings {
-            entrant.apply(setting).with_context(|| format!("bad setting {setting:?}"))?;
+            entrant.apply_setting(setting).with_context(|| format!("bad setting {setting:?}"))?;
         }
         Ok(entrant)
     }
 
-    fn apply(&mut self, setting: &str) -> anyhow::Result<()> {
+    fn apply_setting(&mut self, setting: &str) -> anyhow::Result<()> {
         ensure!(!setting.contains(['\n', '\r']), "it must be one line");
         let pair = setting.split_once('=').filter(|(key, value)| !key.is_empty() && !value.trim().is_empty());
         let (key, value) = pair.context("write KEY=VALUE")?;
@@ -168,7 +168,7 @@ impl Entrant {
         Ok(())
     }
 
-    /// All that bears on its play, which a resumed match must not change.
+    /// The entrant as a results file records it. A match is resumed only if this is unchanged.
     pub fn entry(&self) -> Entry {
         Entry {
             name: self.name.clone(),
@@ -185,7 +185,7 @@ impl Entrant {
         }
     }
 
-    /// The value that an option was given last.
+    /// The last value given to the engine option `name`.
     pub fn option(&self, name: &str) -> Option<&str> {
         self.options.iter().rfind(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }

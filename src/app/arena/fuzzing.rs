@@ -1,12 +1,12 @@
-//! Reads a fuzzer's openings, results and engine replies.
+//! Fuzz targets for opening files, results files and engine replies.
 
 use std::path::Path;
 
-use super::journal::Journal;
 use super::openings::Openings;
 pub use super::player::read_reply;
 use super::report;
-use super::results::Results;
+use super::results::MatchResults;
+use super::results_file::ResultsFile;
 use crate::game::Game;
 use crate::record::{Hint, Reader};
 
@@ -19,17 +19,17 @@ pub fn read_openings(path: &Path, start: &Game) {
     }
 }
 
-/// A report is plain text, and resuming from a file changes no game.
+/// Checks that the report on any results file has no control characters, and that resuming changes none of its games.
 pub fn read_results(path: &Path) {
     Reader::open(path, Hint::default()).unwrap().for_each(drop);
-    let read = || Results::merge(path, &[]);
+    let read = || MatchResults::merge(path, &[]);
     let Ok(results) = read() else { return };
     let sprt = "0,10".parse().ok().filter(|_| results.pairings.is_match());
     for as_json in [false, true] {
-        let text = report::write(&results, sprt, as_json).unwrap();
+        let text = report::render(&results, sprt, as_json).unwrap();
         assert!(!text.contains(|letter: char| letter.is_control() && letter != '\n'));
     }
-    if Journal::open(path, false, &mut Results::new(results.setup.clone())).is_ok() {
+    if ResultsFile::open(path, false, &mut MatchResults::new(results.setup.clone())).is_ok() {
         assert_eq!(read().unwrap().games, results.games);
     }
 }

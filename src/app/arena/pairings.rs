@@ -5,15 +5,15 @@
 
 use crate::record::results::{Lineup, Setup};
 
-/// The entrants that meet, each two by their places from 0. A match has one pairing.
+/// Every two entrants that play each other, as indices from 0. A match has one pairing.
 #[derive(Clone, Debug)]
 pub struct Pairings(Vec<[usize; 2]>);
 
 impl Pairings {
     pub fn of(setup: &Setup) -> Pairings {
         let count = setup.entries().len();
-        let hosts = if matches!(setup.lineup, Lineup::Tournament { gauntlet: true, .. }) { 1 } else { count };
-        Pairings((0..hosts).flat_map(|first| (first + 1..count).map(move |second| [first, second])).collect())
+        let first_players = if matches!(setup.lineup, Lineup::Tournament { gauntlet: true, .. }) { 1 } else { count };
+        Pairings((0..first_players).flat_map(|first| (first + 1..count).map(move |second| [first, second])).collect())
     }
 
     pub fn all(&self) -> &[[usize; 2]] {
@@ -28,17 +28,18 @@ impl Pairings {
         self.count() == 1
     }
 
-    /// The place among the pairings of the one that plays game `index`.
-    pub fn place(&self, index: usize) -> usize {
+    /// The index, in [`Pairings::all`], of the pairing that plays game `index`.
+    pub fn pairing_index(&self, index: usize) -> usize {
         index / 2 % self.count()
     }
 
+    /// The first and the second engine of game `index`.
     pub fn entrants(&self, index: usize) -> [usize; 2] {
-        self.0[self.place(index)]
+        self.0[self.pairing_index(index)]
     }
 
-    /// The same as a results file has them.
-    pub fn stored(&self, index: usize) -> Option<[usize; 2]> {
+    /// The `entrants` key of game `index` in a results file: counted from 1, and `None` in a two-engine match.
+    pub fn entrant_numbers(&self, index: usize) -> Option<[usize; 2]> {
         (!self.is_match()).then(|| self.entrants(index).map(|entrant| entrant + 1))
     }
 

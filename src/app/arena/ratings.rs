@@ -5,69 +5,74 @@
 
 use std::f64::consts::LN_10;
 
-use super::stats::{Estimate, Pairs};
+use super::stats::{IntervalEstimate, Pairs};
 
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
-const MOST_STEPS: usize = 200;
+const MAX_NEWTON_STEPS: usize = 200;
 
-type Matrix = Vec<Vec<f64>>;
+type SquareMatrix = Vec<Vec<f64>>;
 
-/// Two entrants, and the first one's scores against the second, each with its weight.
-struct Evidence {
+/// The results of one pairing.
+struct PairingScores {
     entrants: [usize; 2],
+    /// `(score, weight)`, where the score is that of `entrants[0]` in a pair, from 0 to 1.
     scores: Vec<(f64, f64)>,
 }
 
-/// Elo with a mean of 0. The pairings must link all `count` entrants, but need have no games yet.
-pub fn rate(count: usize, pairings: &[([usize; 2], Pairs)]) -> Vec<Estimate> {
-    let evidence = with_prior(count, pairings);
+/// Each entrant's Elo, with a mean of 0. The pairings must connect all `count` entrants, but need have no games yet.
+pub fn rate(count: usize, pairings: &[([usize; 2], Pairs)]) -> Vec<IntervalEstimate> {
+    let observations = with_prior(count, pairings);
     let mut ratings = vec![0.0; count];
-    for _ in 0..MOST_STEPS {
+    // Newton's method on the log-likelihood, with the ratings in logits.
+    for _ in 0..MAX_NEWTON_STEPS {
         let mut gradient = vec![0.0; count];
-        for Evidence { entrants: [first, second], scores } in &evidence {
+        for PairingScores { entrants: [first, second], scores } in &observations {
             let expected = logistic(ratings[*first] - ratings[*second]);
-            let surplus: f64 = scores.iter().map(|(score, weight)| weight * (score - expected)).sum();
-            gradient[*first] += surplus;
-            gradient[*second] -= surplus;
+            let residual: f64 = scores.iter().map(|(score, weight)| weight * (score - expected)).sum();
+            gradient[*first] += residual;
+            gradient[*second] -= residual;
         }
-        let step: Vec<f64> = sensitivity(&evidence, &ratings).iter().map(|row| dot(row, &gradient)).collect();
-        // Newton's method overshoots where the curve is flat.
+        let step: Vec<f64> =
+            inverse_information(&observations, &ratings).iter().map(|row| dot(row, &gradient)).collect();
+        // Limit the step to one logit, since Newton's method overshoots where the logistic curve is flat.
         let length = step.iter().fold(0.0, |length: f64, change| length.max(change.abs()));
         ratings.iter_mut().zip(step).for_each(|(rating, change)| *rating += change / length.max(1.0));
         if length < 1e-10 {
             break;
         }
     }
-    let spread = laplacian(&evidence, &ratings, |score, expected| (score - expected).powi(2));
-    let variance = |row: &Vec<f64>| dot(row, &spread.iter().map(|other| dot(other, row)).collect::<Vec<_>>());
-    let estimate = |(row, &rating)| Estimate::normal(rating, variance(row)).map(|logit| logit * ELO_PER_LOGIT);
-    sensitivity(&evidence, &ratings).iter().zip(&ratings).map(estimate).collect()
+    // The sandwich estimator: inverse information × covariance of the gradient × inverse information.
+    let covariance = laplacian(&observations, &ratings, |score, expected| (score - expected).powi(2));
+    let variance = |row: &Vec<f64>| dot(row, &covariance.iter().map(|other| dot(other, row)).collect::<Vec<_>>());
+    let estimate = |(row, &rating)| IntervalEstimate::normal(rating, variance(row)).map(|logit| logit * ELO_PER_LOGIT);
+    inverse_information(&observations, &ratings).iter().zip(&ratings).map(estimate).collect()
 }
 
-/// Gives each entrant one more pair, half won and half lost, shared among its opponents. That keeps
-/// the rating of one that wins every game finite, and the interval of one that draws them all open.
-fn with_prior(count: usize, pairings: &[([usize; 2], Pairs)]) -> Vec<Evidence> {
+/// Adds a prior of one virtual pair per entrant, half won and half lost, shared among its opponents. An entrant that
+/// wins every game then has a finite rating, and one that draws every game has an interval wider than 0.
+fn with_prior(count: usize, pairings: &[([usize; 2], Pairs)]) -> Vec<PairingScores> {
     let mut opponents = vec![0_u32; count];
     pairings.iter().flat_map(|(entrants, _)| entrants).for_each(|&entrant| opponents[entrant] += 1);
-    let evidence = |&(entrants, pairs): &([usize; 2], Pairs)| {
+    let add_prior = |&(entrants, pairs): &([usize; 2], Pairs)| {
         let weight = 0.5 / f64::from(opponents[entrants[0]].min(opponents[entrants[1]]));
-        Evidence { entrants, scores: pairs.scores().into_iter().chain([(0.0, weight), (1.0, weight)]).collect() }
+        PairingScores { entrants, scores: pairs.scores().into_iter().chain([(0.0, weight), (1.0, weight)]).collect() }
     };
-    pairings.iter().map(evidence).collect()
+    pairings.iter().map(add_prior).collect()
 }
 
-/// How far each rating moves for a point more for each entrant: the inverse of the information.
-fn sensitivity(evidence: &[Evidence], ratings: &[f64]) -> Matrix {
-    let mut information = laplacian(evidence, ratings, |_, expected| expected * (1.0 - expected));
-    // Only differences are known. This makes the matrix regular, and leaves the mean where it is.
+/// The inverse of the Fisher information. Entry `[i][j]` is how far rating `i` moves when entrant `j` scores 1 more.
+fn inverse_information(observations: &[PairingScores], ratings: &[f64]) -> SquareMatrix {
+    let mut information = laplacian(observations, ratings, |_, expected| expected * (1.0 - expected));
+    // The matrix is singular, since games show only differences between ratings. Adding 1 to every entry makes it
+    // invertible, and a Newton step still leaves the mean rating at 0.
     information.iter_mut().flatten().for_each(|entry| *entry += 1.0);
     invert(information)
 }
 
-/// The matrix of the graph whose edges each weigh the sum of `term(score, expected score)`.
-fn laplacian(evidence: &[Evidence], ratings: &[f64], term: impl Fn(f64, f64) -> f64) -> Matrix {
+/// The Laplacian of the graph of pairings, where an edge weighs the sum of `term(score, expected)` over its pairs.
+fn laplacian(observations: &[PairingScores], ratings: &[f64], term: impl Fn(f64, f64) -> f64) -> SquareMatrix {
     let mut matrix = vec![vec![0.0; ratings.len()]; ratings.len()];
-    for &Evidence { entrants: [first, second], ref scores } in evidence {
+    for &PairingScores { entrants: [first, second], ref scores } in observations {
         let expected = logistic(ratings[first] - ratings[second]);
         let edge: f64 = scores.iter().map(|&(score, weight)| weight * term(score, expected)).sum();
         for (one, other) in [(first, second), (second, first)] {
@@ -79,7 +84,7 @@ fn laplacian(evidence: &[Evidence], ratings: &[f64], term: impl Fn(f64, f64) -> 
 }
 
 /// Gauss-Jordan elimination in place. A positive definite matrix needs no pivoting.
-fn invert(mut matrix: Matrix) -> Matrix {
+fn invert(mut matrix: SquareMatrix) -> SquareMatrix {
     for pivot in 0..matrix.len() {
         let mut scaled = std::mem::take(&mut matrix[pivot]);
         let divisor = std::mem::replace(&mut scaled[pivot], 1.0);

@@ -13,52 +13,56 @@ use crate::notation::{format_board, format_move, format_moves};
 use crate::record::results::{Forfeit, Played, Side, Winner};
 use crate::search::StopToken;
 
-/// How long the referee waits.
+/// How long the referee waits for an engine.
 #[derive(Clone, Copy)]
-pub struct Patience {
-    /// For any reply, beyond a search's `movetime`.
+pub struct Timeouts {
+    /// The longest that any reply may take. A move gets its `movetime` on top.
     pub timeout: Duration,
-    /// Beyond the end of a clock, or before a turn counts as late.
+    /// How far an engine may overstep its clock without losing, or its `movetime` without the turn counting as late.
     pub margin: Duration,
 }
 
 /// A game to be played. The first engine is Black in the first game of each pair.
-pub struct Fixture<'a> {
+pub struct ScheduledGame<'a> {
+    /// From 0.
     pub index: usize,
+    /// The indices of the first engine and the second among all entrants.
     pub entrants: [usize; 2],
-    /// The entrants as a results file names them.
-    pub stored: Option<[usize; 2]>,
+    /// The value of the `entrants` key in a results file.
+    pub entrant_numbers: Option<[usize; 2]>,
     pub opening: &'a Game,
     pub seed: u32,
 }
 
 /// What was learnt from starting each engine once.
 #[derive(Default)]
-pub struct Trial<'a> {
+pub struct StartupCheck<'a> {
     pub warnings: Vec<String>,
-    /// One that can be given moves, but no position.
+    /// The first engine that cannot be given a position, so that every opening must be sent as moves.
     pub needs_moves: Option<&'a Entrant>,
 }
 
 /// An engine's time in one game.
 #[derive(Default)]
-struct Timing {
+struct GameTiming {
+    /// The time left on the clock.
     clock: Option<Duration>,
     thinking: Duration,
-    longest: Option<Duration>,
-    late: u32,
+    longest_turn: Option<Duration>,
+    late_turns: u32,
 }
 
-/// One engine, with its process while it has a sound one.
-struct Seat<'a> {
+/// An entrant and its process, which is started on demand and dropped after a foul.
+struct EngineSlot<'a> {
     entrant: &'a Entrant,
     player: Option<Box<dyn Player>>,
-    timing: Timing,
-    /// The process's CPU time that earlier games have been charged.
+    timing: GameTiming,
+    /// The process's total CPU time when `charge_cpu` last read it.
     charged: Duration,
 }
 
-impl Seat<'_> {
+impl EngineSlot<'_> {
+    /// The running engine, which is started first if need be.
     fn player(&mut self, timeout: Duration, stop: &StopToken) -> Result<&mut Box<dyn Player>, Foul> {
         Ok(match &mut self.player {
             Some(player) => player,
@@ -69,113 +73,118 @@ impl Seat<'_> {
         })
     }
 
+    /// The CPU seconds that the process has used since the last call, if the system reports them.
     fn charge_cpu(&mut self) -> Option<f64> {
         let total = self.player.as_mut()?.cpu_time()?;
         Some(total.saturating_sub(std::mem::replace(&mut self.charged, total)).as_secs_f64())
     }
 }
 
-/// Keeps two engines running from game to game. The others of a tournament hold no memory meanwhile.
+/// Plays games one after another, reusing the engines' processes. In a tournament only the two engines of the current
+/// game are kept running, to save memory.
 pub struct Referee<'a> {
-    seats: Vec<Seat<'a>>,
-    patience: Patience,
+    slots: Vec<EngineSlot<'a>>,
+    timeouts: Timeouts,
     stop: &'a StopToken,
 }
 
 impl<'a> Referee<'a> {
-    pub fn new(entrants: &'a [Entrant], patience: Patience, stop: &'a StopToken) -> Referee<'a> {
-        let seat = |entrant| Seat { entrant, player: None, timing: Timing::default(), charged: Duration::ZERO };
-        Referee { seats: entrants.iter().map(seat).collect(), patience, stop }
+    pub fn new(entrants: &'a [Entrant], timeouts: Timeouts, stop: &'a StopToken) -> Referee<'a> {
+        let slot =
+            |entrant| EngineSlot { entrant, player: None, timing: GameTiming::default(), charged: Duration::ZERO };
+        Referee { slots: entrants.iter().map(slot).collect(), timeouts, stop }
     }
 
     /// Starts every engine, so that a wrong command, option or size is one error rather than a
     /// match of forfeits.
-    pub fn try_engines(&mut self, game: &Game) -> anyhow::Result<Trial<'a>> {
-        let mut trial = Trial::default();
-        for (place, seat) in self.seats.iter_mut().enumerate() {
-            let entrant = seat.entrant;
+    pub fn check_engines(&mut self, game: &Game) -> anyhow::Result<StartupCheck<'a>> {
+        let mut check = StartupCheck::default();
+        for (engine, slot) in self.slots.iter_mut().enumerate() {
+            let entrant = slot.entrant;
             let failure = |foul| cannot_start(entrant, &foul);
-            let player = seat.player(self.patience.timeout, self.stop).map_err(failure)?;
-            trial.warnings.extend(player.warnings().into_iter().map(|warning| format!("{} {warning}", entrant.name)));
-            trial.needs_moves = trial.needs_moves.or((!player.takes_positions()).then_some(entrant));
-            if !player.try_out(game).map_err(failure)? || place >= 2 {
-                seat.player = None;
+            let player = slot.player(self.timeouts.timeout, self.stop).map_err(failure)?;
+            check.warnings.extend(player.warnings().into_iter().map(|warning| format!("{} {warning}", entrant.name)));
+            check.needs_moves = check.needs_moves.or((!player.takes_positions()).then_some(entrant));
+            if !player.try_out(game).map_err(failure)? || engine >= 2 {
+                slot.player = None;
             }
         }
-        Ok(trial)
+        Ok(check)
     }
 
-    /// `None` if the match is stopped meanwhile.
-    pub fn play(&mut self, fixture: &Fixture<'_>) -> anyhow::Result<Option<Played>> {
-        let (mut game, entrants, black) = (fixture.opening.clone(), fixture.entrants, fixture.index % 2);
-        for (place, seat) in self.seats.iter_mut().enumerate() {
-            seat.player.take_if(|_| !entrants.contains(&place));
-            seat.timing = Timing { clock: seat.entrant.limits.clock.map(|clock| clock.main), ..Timing::default() };
+    /// Plays one game. Returns `None` if the match is stopped before the game ends.
+    pub fn play(&mut self, scheduled: &ScheduledGame<'_>) -> anyhow::Result<Option<Played>> {
+        let (mut game, entrants, black) = (scheduled.opening.clone(), scheduled.entrants, scheduled.index % 2);
+        for (engine, slot) in self.slots.iter_mut().enumerate() {
+            slot.player.take_if(|_| !entrants.contains(&engine));
+            slot.timing =
+                GameTiming { clock: slot.entrant.limits.clock.map(|clock| clock.main), ..GameTiming::default() };
         }
-        let foul = self.play_out(&mut game, [entrants[black], entrants[1 - black]], fixture.seed).err();
+        let foul = self.play_out(&mut game, [entrants[black], entrants[1 - black]], scheduled.seed).err();
         match &foul {
             Some(_) if self.stop.is_stopped() => return Ok(None),
-            Some((place, foul @ Foul::NoStart(_))) => return Err(cannot_start(self.seats[*place].entrant, foul)),
+            Some((engine, foul @ Foul::NoStart(_))) => return Err(cannot_start(self.slots[*engine].entrant, foul)),
             _ => {}
         }
-        let played = self.account(fixture, &game, foul.as_ref());
-        for place in entrants {
-            let is_suspect = matches!(&foul, Some((loser, foul)) if *loser == place && !matches!(foul, Foul::Resigned));
-            let seat = &mut self.seats[place];
-            seat.player.take_if(|_| is_suspect || seat.entrant.restart);
+        let played = self.game_result(scheduled, &game, foul.as_ref());
+        for engine in entrants {
+            let has_failed =
+                matches!(&foul, Some((loser, foul)) if *loser == engine && !matches!(foul, Foul::Resigned));
+            let slot = &mut self.slots[engine];
+            slot.player.take_if(|_| has_failed || slot.entrant.restart);
         }
         Ok(Some(played))
     }
 
-    fn account(&mut self, fixture: &Fixture<'_>, game: &Game, foul: Option<&(usize, Foul)>) -> Played {
-        let (entrants, black) = (fixture.entrants, fixture.index % 2);
+    fn game_result(&mut self, scheduled: &ScheduledGame<'_>, game: &Game, foul: Option<&(usize, Foul)>) -> Played {
+        let (entrants, black) = (scheduled.entrants, scheduled.index % 2);
         let winner = match (foul, game.outcome()) {
             (Some((loser, _)), _) => Some(usize::from(*loser == entrants[0])),
             (None, Some(Outcome::Win(colour))) => Some(colour.index() ^ black),
             (None, _) => None,
         };
-        let cpu = entrants.map(|place| self.seats[place].charge_cpu());
-        let timings = entrants.map(|place| &self.seats[place].timing);
+        let cpu = entrants.map(|engine| self.slots[engine].charge_cpu());
+        let timings = entrants.map(|engine| &self.slots[engine].timing);
         let seconds = |time: Duration| time.as_micros() as f64 / 1e6;
         let moves: Vec<Move> = game.moves().collect();
-        let (opening, moves) = moves.split_at(fixture.opening.history().len());
+        let (opening, moves) = moves.split_at(scheduled.opening.history().len());
         Played {
-            number: fixture.index + 1,
-            entrants: fixture.stored,
+            number: scheduled.index + 1,
+            entrants: scheduled.entrant_numbers,
             black: [Side::First, Side::Second][black],
             winner: winner.map_or(Winner::Draw, |side| [Winner::First, Winner::Second][side]),
             margin: game.position().disc_lead(Colour::BOTH[black]).filter(|_| foul.is_none()).map(i64::from),
             forfeit: foul.map(|(_, foul)| Forfeit { kind: foul.label().to_owned(), reason: foul.to_string() }),
             cpu,
             thinking: timings.map(|timing| seconds(timing.thinking)),
-            longest: timings.map(|timing| timing.longest.map(seconds)),
-            late: timings.map(|timing| timing.late),
+            longest: timings.map(|timing| timing.longest_turn.map(seconds)),
+            late: timings.map(|timing| timing.late_turns),
             start: player::custom_start(game).map(format_board),
             opening: format_moves(game.kind(), opening, " "),
             moves: format_moves(game.kind(), moves, " "),
         }
     }
 
-    /// Plays to the end, or to a foul, which comes with the entrant that made it.
+    /// Plays until the game ends or an engine fouls. The error has the offender's index among the entrants.
     fn play_out(&mut self, game: &mut Game, by_colour: [usize; 2], seed: u32) -> Result<(), (usize, Foul)> {
-        for (place, colour) in by_colour.into_iter().zip(0..) {
-            let player = self.seats[place].player(self.patience.timeout, self.stop);
-            player.and_then(|player| player.new_game(game, seed ^ colour)).map_err(|foul| (place, foul))?;
+        for (engine, colour) in by_colour.into_iter().zip(0..) {
+            let player = self.slots[engine].player(self.timeouts.timeout, self.stop);
+            player.and_then(|player| player.new_game(game, seed ^ colour)).map_err(|foul| (engine, foul))?;
         }
         while let Some(colour) = game.turn() {
-            let place = by_colour[colour.index()];
-            self.take_turn(place, game).map_err(|foul| (place, foul))?;
+            let engine = by_colour[colour.index()];
+            self.take_turn(engine, game).map_err(|foul| (engine, foul))?;
         }
         Ok(())
     }
 
-    fn take_turn(&mut self, place: usize, game: &mut Game) -> Result<(), Foul> {
-        let Patience { timeout, margin } = self.patience;
-        let seat = &mut self.seats[place];
-        let (limits, clock, mover) = (seat.entrant.limits, seat.timing.clock, game.turn());
-        let player = seat.player(timeout, self.stop)?;
+    fn take_turn(&mut self, engine: usize, game: &mut Game) -> Result<(), Foul> {
+        let Timeouts { timeout, margin } = self.timeouts;
+        let slot = &mut self.slots[engine];
+        let (limits, clock, mover) = (slot.entrant.limits, slot.timing.clock, game.turn());
+        let player = slot.player(timeout, self.stop)?;
         if game.position().must_pass() && !player.is_asked_to_pass() {
-            return judge(game, &[Move::Pass]);
+            return apply_moves(game, &[Move::Pass]);
         }
         player.catch_up(game, clock)?;
         let movetime = Duration::from_millis(limits.movetime.unwrap_or(0).into());
@@ -183,9 +192,9 @@ impl<'a> Referee<'a> {
         let chosen = player.choose(game, clock.map_or(movetime + timeout, |left| left + margin));
         let spent = started.elapsed();
         player.rest();
-        seat.timing.thinking += spent;
-        seat.timing.longest = seat.timing.longest.max(Some(spent));
-        seat.timing.late += u32::from(!movetime.is_zero() && spent > movetime + margin);
+        slot.timing.thinking += spent;
+        slot.timing.longest_turn = slot.timing.longest_turn.max(Some(spent));
+        slot.timing.late_turns += u32::from(!movetime.is_zero() && spent > movetime + margin);
         if clock.is_some() && matches!(chosen, Err(Foul::Process(Fault::Timeout(_)))) {
             return Err(Foul::OutOfTime);
         }
@@ -193,10 +202,10 @@ impl<'a> Referee<'a> {
         if clock.is_some_and(|left| spent > left + margin) {
             return Err(Foul::OutOfTime);
         }
-        judge(game, &chosen)?;
+        apply_moves(game, &chosen)?;
         // GTP asks for a Connect6 turn stone by stone, and the increment is for the whole turn.
         let increment = limits.clock.filter(|_| game.turn() != mover).map_or(Duration::ZERO, |clock| clock.increment);
-        seat.timing.clock = clock.map(|left| left.saturating_sub(spent) + increment);
+        slot.timing.clock = clock.map(|left| left.saturating_sub(spent) + increment);
         Ok(())
     }
 }
@@ -206,8 +215,9 @@ fn cannot_start(entrant: &Entrant, foul: &Foul) -> anyhow::Error {
     anyhow!("cannot start {}: {subject}{foul}", excerpt(&entrant.command.to_string()))
 }
 
-/// Plays one side's moves. A stone after the winning one is dropped, as some protocols need two.
-fn judge(game: &mut Game, moves: &[Move]) -> Result<(), Foul> {
+/// Plays one side's moves if they are legal. A stone after the winning one is ignored, since some Connect6 protocols
+/// always send two.
+fn apply_moves(game: &mut Game, moves: &[Move]) -> Result<(), Foul> {
     let (mover, kind) = (game.turn(), game.kind());
     for &played in moves {
         let illegal =

@@ -1,99 +1,81 @@
-//! Shares out the games among referees, and gathers them as they end.
+//! Distributes the games over one referee per job, and records them as they finish.
 
 use std::collections::HashMap;
 
 use anyhow::anyhow;
 
-use super::entrant::Entrant;
-use super::journal::Journal;
-use super::openings::Openings;
-use super::pairings::Pairings;
-use super::progress::Progress;
-use super::referee::{Fixture, Patience, Referee};
-use super::results::Results;
-use super::sprt::Sprt;
+use super::plan::MatchPlan;
+use super::progress::MatchProgress;
+use super::referee::{Referee, ScheduledGame};
+use super::results::MatchResults;
+use super::results_file::ResultsFile;
 use crate::app::batch::pool::{self, Order};
-use crate::app::batch::shard::Shard;
 use crate::game::Game;
-use crate::record::results::Setup;
 use crate::search::StopToken;
 
-/// A match or a tournament that is ready to be played.
-pub struct Plan {
-    pub setup: Setup,
-    pub start: Game,
-    pub entrants: Vec<Entrant>,
-    pub pairings: Pairings,
-    pub openings: Openings,
-    pub rounds: usize,
-    pub shard: Option<Shard>,
-    pub patience: Patience,
-    pub jobs: usize,
-    pub sprt: Option<Sprt>,
-    pub warnings: Vec<String>,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub enum MatchEnd {
     Finished,
     Interrupted,
 }
 
-impl Plan {
-    /// The games that are this run's to play, in order.
-    pub fn games(&self) -> impl Iterator<Item = usize> + Send {
-        let is_ours = |index: &usize| self.shard.is_none_or(|shard| shard.contains(*index as u64 / 2));
-        (0..2 * self.rounds * self.pairings.count()).filter(is_ours)
-    }
-
+impl MatchPlan {
     /// Plays the games that `results` lacks, until the end, the SPRT's verdict or `stop`.
-    /// `first` is a referee whose engines are already running.
+    /// `first_referee` is a referee whose engines are already running.
     pub fn play<'a>(
         &'a self,
-        first: Referee<'a>,
-        results: &mut Results,
-        mut journal: Option<Journal>,
+        first_referee: Referee<'a>,
+        results: &mut MatchResults,
+        mut results_file: Option<ResultsFile>,
         stop: &'a StopToken,
-    ) -> anyhow::Result<Ending> {
+    ) -> anyhow::Result<MatchEnd> {
         let played: Vec<usize> = results.games.keys().copied().collect();
         let recorded = self.recorded_openings(results)?;
-        let mut progress = Progress::new(self, results);
+        let mut progress = MatchProgress::new(self, results);
         let unplayed = || self.games().filter(|index| played.binary_search(index).is_err());
         let jobs = if progress.is_decided() { 0 } else { unplayed().take(self.jobs).count() };
-        let others = std::iter::repeat_with(|| Referee::new(&self.entrants, self.patience, stop));
-        // Each referee keeps its last opening, which takes searches to make.
-        let workers = std::iter::once(first).chain(others).take(jobs).map(|referee| (referee, None));
-        let work = |(referee, last): &mut (Referee<'_>, Option<(usize, Game)>), index: usize| {
+        let others = std::iter::repeat_with(|| Referee::new(&self.entrants, self.timeouts, stop));
+        // Each worker caches the opening of its last round, since generating one takes several searches.
+        let workers = std::iter::once(first_referee).chain(others).take(jobs).map(|referee| (referee, None));
+        let work = |(referee, cached): &mut (Referee<'_>, Option<(usize, Game)>), index: usize| {
             let round = self.pairings.round(index);
-            last.take_if(|(known, _)| *known != round);
-            let (_, usual) = last.get_or_insert_with(|| (round, self.openings.for_round(round)));
-            referee.play(&self.fixture(index, recorded.get(&index).unwrap_or(usual)))
+            cached.take_if(|(cached_round, _)| *cached_round != round);
+            let (_, opening) = cached.get_or_insert_with(|| (round, self.openings.for_round(round)));
+            referee.play(&self.scheduled_game(index, recorded.get(&index).unwrap_or(opening)))
         };
         pool::run(workers, unplayed(), Order::Finished, stop, work, |game| {
             let Some(game) = game? else { return Ok(()) };
-            journal.iter_mut().try_for_each(|journal| journal.append(&game))?;
+            results_file.iter_mut().try_for_each(|results_file| results_file.append(&game))?;
             progress.record(game, results)?;
             if progress.is_decided() {
                 stop.stop();
             }
             Ok(())
         })?;
-        Ok(if stop.is_stopped() && !progress.is_decided() { Ending::Interrupted } else { Ending::Finished })
+        Ok(if stop.is_stopped() && !progress.is_decided() { MatchEnd::Interrupted } else { MatchEnd::Finished })
     }
 
-    /// For each game whose twin is played, the twin's opening. Another build may generate another.
-    fn recorded_openings(&self, results: &Results) -> anyhow::Result<HashMap<usize, Game>> {
-        let lone = results.games.iter().filter(|&(index, _)| !results.games.contains_key(&(index ^ 1)));
-        lone.map(|(index, game)| match game.opening(&self.setup) {
-            Ok(opening) => Ok((index ^ 1, opening)),
-            Err(cause) => Err(anyhow!("the opening of game {} cannot be played again: {cause}", game.number)),
-        })
-        .collect()
+    /// For each unplayed game of a half-finished pair, the opening of the finished game. Another build of flipsix may
+    /// generate a different opening for that round, and both games of a pair must have the same.
+    fn recorded_openings(&self, results: &MatchResults) -> anyhow::Result<HashMap<usize, Game>> {
+        let unpaired = results.games.iter().filter(|&(index, _)| !results.games.contains_key(&(index ^ 1)));
+        unpaired
+            .map(|(index, game)| match game.opening(&self.setup) {
+                Ok(opening) => Ok((index ^ 1, opening)),
+                Err(cause) => Err(anyhow!("the opening of game {} cannot be played again: {cause}", game.number)),
+            })
+            .collect()
     }
 
-    fn fixture<'a>(&self, index: usize, opening: &'a Game) -> Fixture<'a> {
-        // With one seed for a pair, two equal engines that play at random would play the same game twice.
+    fn scheduled_game<'a>(&self, index: usize, opening: &'a Game) -> ScheduledGame<'a> {
+        // Each game has its own seed. With one per pair, two equal random players would play the same game twice.
         let seed = fastrand::Rng::with_seed(self.setup.seed.rotate_left(32) ^ index as u64).u32(..);
-        Fixture { index, entrants: self.pairings.entrants(index), stored: self.pairings.stored(index), opening, seed }
+        ScheduledGame {
+            index,
+            entrants: self.pairings.entrants(index),
+            entrant_numbers: self.pairings.entrant_numbers(index),
+            opening,
+            seed,
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! The generalised sequential probability ratio test, over pairs of games.
+//! The generalised sequential probability ratio test (GSPRT), over pairs of games.
 
 use std::str::FromStr;
 
@@ -13,6 +13,7 @@ pub struct Sprt {
     /// The chance of accepting H0 when H1 holds.
     pub beta: f64,
     pub pairs: Pairs,
+    /// The log-likelihood ratio of H1 to H0.
     pub llr: f64,
 }
 
@@ -58,25 +59,24 @@ impl Sprt {
 }
 
 fn log_likelihood_ratio(pairs: &Pairs, elo: [f64; 2]) -> f64 {
-    let [null, alternative] = elo.map(|elo| best_log_likelihood(pairs, expected_score(elo)));
+    let [null, alternative] = elo.map(|elo| max_log_likelihood(pairs, expected_score(elo)));
     alternative - null
 }
 
-/// The log-likelihood, less a constant, of the likeliest distribution whose mean score is `mean`.
+/// The maximum log-likelihood of `pairs`, up to a constant, over all distributions whose mean score is `mean`.
 ///
-/// That distribution divides each observed frequency by `1 + tilt * (score - mean)`, for the tilt
-/// that gives the right mean. Unlike the normal approximation, this stays sound over the first few
-/// pairs, whose variance may be 0.
-fn best_log_likelihood(pairs: &Pairs, mean: f64) -> f64 {
-    let seen =
+/// The maximum divides each observed frequency by `1 + lambda * (score - mean)`, where the Lagrange multiplier `lambda`
+/// is found by bisection. Unlike the normal approximation, this holds for the first few pairs, whose variance may be 0.
+fn max_log_likelihood(pairs: &Pairs, mean: f64) -> f64 {
+    let observed =
         || pairs.scores().into_iter().filter(|&(_, count)| count > 0.0).map(|(score, count)| (score - mean, count));
     let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
     for _ in 0..48 {
-        let tilt = low.midpoint(high);
-        let excess: f64 = seen().map(|(gap, count)| count * gap / (1.0 + tilt * gap)).sum();
-        if excess > 0.0 { low = tilt } else { high = tilt }
+        let lambda = low.midpoint(high);
+        let excess: f64 = observed().map(|(deviation, count)| count * deviation / (1.0 + lambda * deviation)).sum();
+        if excess > 0.0 { low = lambda } else { high = lambda }
     }
-    -seen().map(|(gap, count)| count * (low.midpoint(high) * gap).ln_1p()).sum::<f64>()
+    -observed().map(|(deviation, count)| count * (low.midpoint(high) * deviation).ln_1p()).sum::<f64>()
 }
 
 #[cfg(test)]

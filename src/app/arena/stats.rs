@@ -8,55 +8,58 @@ use serde::Serialize;
 /// The 97.5th percentile of the normal distribution.
 const Z_95: f64 = 1.959_963_984_540_054;
 
-/// How many pairs gave the first engine 0, ½, 1, 1½ and 2 points.
+/// The pentanomial distribution: how many pairs gave the first engine 0, ½, 1, 1½ and 2 points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Pairs(pub [u64; 5]);
 
 /// A value with its 95% confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Estimate {
+pub struct IntervalEstimate {
     pub value: f64,
     pub low: f64,
     pub high: f64,
 }
 
-impl Estimate {
-    /// The mean of weighted samples from `least` to `most`, with the normal interval. `None` if there are none.
-    pub fn mean(samples: impl Iterator<Item = (f64, f64)> + Clone, [least, most]: [f64; 2]) -> Option<Estimate> {
+impl IntervalEstimate {
+    /// The mean of `(sample, weight)` pairs, with the normal interval. `min` and `max` bound the possible samples.
+    /// `None` if no sample has any weight.
+    pub fn mean(samples: impl Iterator<Item = (f64, f64)> + Clone, [min, max]: [f64; 2]) -> Option<IntervalEstimate> {
         let mut seen = samples.clone().filter(|&(_, weight)| weight > 0.0).map(|(sample, _)| sample);
         let first = seen.next()?;
         let count: f64 = samples.clone().map(|(_, weight)| weight).sum();
         if seen.all(|sample| sample == first) {
-            // The variance is 0, which would claim certainty. Allow instead for the commonest other
-            // result that so many samples could have missed.
+            // A variance of 0 would claim certainty. Use the Clopper-Pearson bound instead: `unseen` is the highest
+            // probability of a different result that `count` samples could have missed, and it may lie at either bound.
             let unseen = 1.0 - 0.025_f64.powf(1.0 / count);
-            let [low, high] = [least, most].map(|bound| first + (bound - first) * unseen);
-            return Some(Estimate { value: first, low, high });
+            let [low, high] = [min, max].map(|bound| first + (bound - first) * unseen);
+            return Some(IntervalEstimate { value: first, low, high });
         }
         let value = samples.clone().map(|(sample, weight)| sample * weight).sum::<f64>() / count;
         let variance = samples.map(|(sample, weight)| (sample - value).powi(2) * weight).sum::<f64>() / count;
-        Some(Estimate::normal(value, variance / count))
+        Some(IntervalEstimate::normal(value, variance / count))
     }
 
-    pub fn normal(value: f64, variance: f64) -> Estimate {
+    /// The interval of a normally distributed estimator with this variance.
+    pub fn normal(value: f64, variance: f64) -> IntervalEstimate {
         let error = Z_95 * variance.sqrt();
-        Estimate { value, low: value - error, high: value + error }
+        IntervalEstimate { value, low: value - error, high: value + error }
     }
 
-    pub fn map(self, rising: impl Fn(f64) -> f64) -> Estimate {
-        Estimate { value: rising(self.value), low: rising(self.low), high: rising(self.high) }
+    /// Applies a non-decreasing function to the value and to both ends.
+    pub fn map(self, transform: impl Fn(f64) -> f64) -> IntervalEstimate {
+        IntervalEstimate { value: transform(self.value), low: transform(self.low), high: transform(self.high) }
     }
 }
 
 /// With signs, as `+8.3 [+3.2, +13.4]`.
-impl fmt::Display for Estimate {
+impl fmt::Display for IntervalEstimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Estimate { value, low, high }, digits) = (self, f.precision().unwrap_or(0));
+        let (IntervalEstimate { value, low, high }, digits) = (self, f.precision().unwrap_or(0));
         write!(f, "{value:+.digits$} [{low:+.digits$}, {high:+.digits$}]")
     }
 }
 
-/// From each pair's half points.
+/// Counts pairs, each given as the first engine's half points, 0 to 4.
 impl FromIterator<usize> for Pairs {
     fn from_iter<I: IntoIterator<Item = usize>>(half_points: I) -> Pairs {
         let mut pairs = Pairs::default();
@@ -74,14 +77,14 @@ impl Pairs {
         self.0.iter().sum()
     }
 
-    /// Each of the five scores, from 0 to 1, with how often it came.
+    /// `(score, count)` for each of the five results of a pair, with the score scaled to between 0 and 1.
     pub fn scores(&self) -> [(f64, f64); 5] {
         std::array::from_fn(|half_points| (half_points as f64 / 4.0, self.0[half_points] as f64))
     }
 
     /// The first engine's share of the points.
-    pub fn score(&self) -> Option<Estimate> {
-        Some(Estimate::mean(self.scores().into_iter(), [0.0, 1.0])?.map(|score| score.clamp(0.0, 1.0)))
+    pub fn score(&self) -> Option<IntervalEstimate> {
+        Some(IntervalEstimate::mean(self.scores().into_iter(), [0.0, 1.0])?.map(|score| score.clamp(0.0, 1.0)))
     }
 }
 
@@ -95,15 +98,15 @@ pub fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
 }
 
-/// A pair between engines `elo` apart. Some games are drawn, and the opening adds up to `most_bias`
-/// to one colour's chances.
+/// The first engine's half points in a random pair, if it is `elo` stronger. A tenth of the games are drawn, and the
+/// opening adds up to `max_bias` to one colour's chance of winning.
 #[cfg(test)]
-pub fn simulated_pair(elo: f64, most_bias: f64, random: &mut fastrand::Rng) -> usize {
-    const DRAWS: f64 = 0.1;
-    let bias = most_bias * random.f64();
+pub fn simulated_pair(elo: f64, max_bias: f64, random: &mut fastrand::Rng) -> usize {
+    const DRAW_RATE: f64 = 0.1;
+    let bias = max_bias * random.f64();
     let game = |bias: f64| {
-        let (roll, wins) = (random.f64(), expected_score(elo) + bias - DRAWS / 2.0);
-        usize::from(roll < wins) + usize::from(roll < wins + DRAWS)
+        let (roll, wins) = (random.f64(), expected_score(elo) + bias - DRAW_RATE / 2.0);
+        usize::from(roll < wins) + usize::from(roll < wins + DRAW_RATE)
     };
     [bias, -bias].map(game).iter().sum()
 }
@@ -113,7 +116,7 @@ mod tests {
     use super::*;
 
     #[track_caller]
-    fn assert_near(estimate: Estimate, wanted: [f64; 3], tolerance: f64) {
+    fn assert_near(estimate: IntervalEstimate, wanted: [f64; 3], tolerance: f64) {
         let found = [estimate.value, estimate.low, estimate.high];
         assert!(found.iter().zip(wanted).all(|(found, wanted)| (found - wanted).abs() < tolerance), "{found:?}");
     }
@@ -141,7 +144,11 @@ mod tests {
         assert_near(Pairs([0, 0, 10, 0, 0]).score().unwrap(), [0.5, 0.3458, 0.6542], 1e-4);
         assert_eq!(Pairs::default().score(), None);
         // The unseen share is 0.3085, of 74 discs downwards and 54 upwards.
-        assert_near(Estimate::mean([(10.0, 1.0); 10].into_iter(), [-64.0, 64.0]).unwrap(), [10.0, -12.83, 26.66], 0.01);
+        assert_near(
+            IntervalEstimate::mean([(10.0, 1.0); 10].into_iter(), [-64.0, 64.0]).unwrap(),
+            [10.0, -12.83, 26.66],
+            0.01,
+        );
     }
 
     #[test]

@@ -8,9 +8,10 @@ use super::{error_of, play};
 use crate::common::{MID, WIPE, replies, run, stdout_of};
 use crate::engines::{sound, student};
 
-/// No game has this position.
-const SET_UP: &str = "-------------O--------XO---OX------XO-------X-O--------X-------- O";
+/// A Reversi position that no sequence of moves can reach.
+const UNREACHABLE: &str = "-------------O--------XO---OX------XO-------X-O--------X-------- O";
 
+/// Plays one pair against `second` from a file that holds `openings`, and returns the first game.
 fn first_game(second: &str, openings: &str, options: &str) -> Value {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, openings).unwrap();
@@ -40,10 +41,10 @@ fn any_format_gives_the_same_opening_even_to_an_engine_that_knows_only_moves() {
 #[test]
 fn a_position_that_no_moves_reach_is_set_up_where_the_protocol_can() {
     for protocol in ["native", "gtp", "nboard"] {
-        let played = first_game(&format!("{protocol}:{}", sound("--hash 1")), SET_UP, "");
-        assert_eq!([&played["start"], &played["opening"]], [SET_UP, ""]);
+        let played = first_game(&format!("{protocol}:{}", sound("--hash 1")), UNREACHABLE, "");
+        assert_eq!([&played["start"], &played["opening"]], [UNREACHABLE, ""]);
         let replayed =
-            replies(&[], format!("setboard {SET_UP}\nplay {}\nfinal_score\n", played["moves"].as_str().unwrap()));
+            replies(&[], format!("setboard {UNREACHABLE}\nplay {}\nfinal_score\n", played["moves"].as_str().unwrap()));
         assert!(replayed.iter().all(|reply| reply.starts_with('=')), "{replayed:?}");
     }
 }
@@ -75,8 +76,8 @@ fn an_opening_that_cannot_be_played_is_refused_with_the_cause() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let (engines, path) = ([sound(""), student("")], file.path().to_str().unwrap());
     for (openings, options, wanted) in [
-        (SET_UP, "", "student can be given a position only if"),
-        (SET_UP, "--plies 4", "holds positions, which --plies cannot cut"),
+        (UNREACHABLE, "", "student can be given a position only if"),
+        (UNREACHABLE, "--plies 4", "holds positions, which --plies cannot cut"),
         ("(;GM[2]SZ[10];B[gf])", "", "game 1 needs --game reversi --size 10"),
         ("J9 K10", "--game connect6", ":1: the opening ends in the middle of a turn"),
         (WIPE, "--plies 20", ":1: the game is over after this opening"),

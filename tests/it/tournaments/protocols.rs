@@ -40,7 +40,7 @@ mod scripted {
     use crate::common::run;
     use crate::engines::faulty;
 
-    /// What the second engine is sent in two short games, the report, and the warnings.
+    /// Plays two games against `engine`, and returns the lines sent to it, the runner's stdout and the runner's stderr.
     fn dialogue(protocol: &str, engine: &str, options: &str) -> [String; 3] {
         let log = tempfile::NamedTempFile::new().unwrap();
         // Not `tee`, which passes a line on first: an engine may answer and be killed before it is logged.
@@ -52,6 +52,7 @@ mod scripted {
         [fs::read(log).unwrap(), output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
     }
 
+    /// An engine that answers `list_commands` with `commands`.
     fn listing(commands: &str) -> String {
         faulty("list_commands", &format!(r"printf '= {commands}\n\n'")) + " --level greedy"
     }

@@ -2,6 +2,7 @@
 //! number, so that shards and resumed matches agree.
 
 mod file;
+mod listed;
 mod route;
 
 use std::path::Path;
@@ -9,39 +10,19 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::ensure;
 
-use self::file::Collection;
-use crate::base::{Colour, GameKind, Move};
-use crate::engine::openings::{Generator, below, length, most_balanced, replay};
-use crate::game::{Game, Position};
+use self::file::OpeningFile;
+use self::listed::ListedOpening;
+use crate::base::{Colour, GameKind};
+use crate::engine::openings::{Generator, below, length, most_balanced};
+use crate::game::Game;
 
 pub enum Openings {
-    Listed { start: Box<Game>, openings: Vec<Opening>, description: String },
+    Listed { start: Box<Game>, openings: Vec<ListedOpening>, description: String },
     Generated(Box<Mutex<Generator>>),
 }
 
-/// Kept as moves, since a game takes ten times the memory.
-pub struct Opening {
-    /// Its line in a list, or its place among records.
-    number: usize,
-    /// Where the moves start, unless that is the usual position.
-    position: Option<Box<Position>>,
-    moves: Vec<Move>,
-}
-
-impl Opening {
-    fn as_written(&self, start: &Game) -> Game {
-        replay(&self.position.as_deref().map_or_else(|| start.clone(), |&own| Game::from_position(own)), &self.moves)
-    }
-
-    /// As moves from the usual start where that can be done, since every protocol takes those.
-    fn game(&self, start: &Game) -> Game {
-        let game = self.as_written(start);
-        self.position.as_ref().and_then(|_| route::find(start, game.position())).unwrap_or(game)
-    }
-}
-
 impl Openings {
-    /// Those of a file, shuffled by `seed`.
+    /// Reads the openings of a file, cuts them after `plies` moves, and shuffles them by `seed`.
     pub fn read(
         path: &Path,
         start: &Game,
@@ -49,17 +30,17 @@ impl Openings {
         seed: u64,
         warnings: &mut Vec<String>,
     ) -> anyhow::Result<Openings> {
-        let (mut collection, name) = (Collection::read(path, start)?, path.display());
-        let length = plies.or(length(start, None).ok().filter(|_| collection.has_whole_games));
+        let (mut file, name) = (OpeningFile::read(path, start)?, path.display());
+        let length = plies.or(length(start, None).ok().filter(|_| file.has_whole_games));
         if let Some(length) = length {
-            let has_moves = collection.openings.iter().any(|opening| !opening.moves.is_empty());
+            let has_moves = file.openings.iter().any(|opening| !opening.moves.is_empty());
             ensure!(has_moves, "{name} holds positions, which --plies cannot cut");
-            collection.cut(length)?;
+            file.cut(length)?;
             let advice =
                 format!("{name} holds whole games, which are cut after {length} plies; --plies picks another length");
             warnings.extend(plies.is_none().then_some(advice));
         }
-        let Collection { mut openings, checksum, omissions, .. } = collection;
+        let OpeningFile { mut openings, checksum, omissions, .. } = file;
         warnings.extend(omissions.notes());
         for opening in &openings {
             let (game, number) = (opening.as_written(start), opening.number);
@@ -69,6 +50,7 @@ impl Openings {
             ensure!(!is_mid_turn, "{name}:{number}: the opening ends in the middle of a turn; an odd --plies cuts it");
         }
         let mut random = fastrand::Rng::with_seed(seed);
+        // Fisher-Yates shuffle.
         for last in (1..openings.len()).rev() {
             openings.swap(last, below(&mut random, last + 1));
         }
@@ -82,6 +64,7 @@ impl Openings {
         Ok(Openings::Generated(Box::new(Mutex::new(Generator::new(start, plies, seed)))))
     }
 
+    /// The text that identifies these openings in a results file, so that a match cannot be resumed with others.
     pub fn describe(&self) -> String {
         match self {
             Openings::Listed { description, .. } => description.clone(),
@@ -101,7 +84,7 @@ impl Openings {
         }
     }
 
-    /// Makes sure that these rounds suit an engine that cannot be given a position.
+    /// Fails unless the first `rounds` openings can all be sent as moves, for `engine`, which takes no positions.
     pub fn check_reachable(&self, rounds: usize, engine: &str) -> anyhow::Result<()> {
         let Openings::Listed { start, openings, .. } = self else { return Ok(()) };
         for opening in openings.iter().take(rounds).filter(|opening| opening.position.is_some()) {
@@ -148,7 +131,7 @@ mod tests {
         }
     }
 
-    /// Drawing every opening before it would take days.
+    /// Generating the openings of the first 2^30 rounds would take days, so this test ends only if they are skipped.
     #[test]
     fn a_round_past_the_last_new_opening_needs_none_before_it() {
         let start = Game::new(GameKind::Reversi, 8).unwrap();
@@ -159,7 +142,7 @@ mod tests {
     }
 
     #[test]
-    fn a_lopsided_opening_is_passed_over() {
+    fn an_unbalanced_opening_is_skipped() {
         let start = Game::new(GameKind::Connect6, 19).unwrap();
         let [lopsided, level] =
             ["J9 A0 A18 K9 L9 S0 S18 K10 J10", "J9 K8 K10"].map(|line| parse(line, &start).unwrap());

@@ -1,29 +1,32 @@
-//! What an engine spent, and where it broke the rules or its limits.
+//! One engine's use of time, its overruns and its forfeits.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::shown;
-use crate::app::arena::results::Results;
+use crate::app::arena::results::MatchResults;
+use crate::base::printable;
 use crate::record::results::{Entry, Played};
 
-/// An engine whose longest turn took less than this share of its movetime was not held by it.
+/// The report points out an engine whose longest turn took less than this share of its `movetime`: some other limit
+/// is stopping its search.
 const IDLE_SHARE: f64 = 0.25;
 
 #[derive(Default, Serialize)]
-pub struct Conduct {
+pub struct EngineStats {
     pub name: String,
     cpu: Option<Seconds>,
     thinking: Seconds,
     longest_turn: Option<Seconds>,
     late_turns: u64,
+    /// The number of games forfeited, by kind of foul.
     forfeits: BTreeMap<String, usize>,
     #[serde(skip)]
     entry: Entry,
 }
 
+/// Seconds, which JSON gives rounded to the millisecond.
 #[derive(Clone, Copy, Default)]
 struct Seconds(f64);
 
@@ -33,11 +36,12 @@ impl Serialize for Seconds {
     }
 }
 
-impl Conduct {
-    /// One for each entrant, in their order.
-    pub fn all(results: &Results) -> Vec<Conduct> {
-        let unplayed = |entry: &Entry| Conduct { name: shown(&entry.name), entry: entry.clone(), ..Conduct::default() };
-        let mut all: Vec<Conduct> = results.setup.entries().into_iter().map(unplayed).collect();
+impl EngineStats {
+    /// The statistics of each entrant, in the order of the command line.
+    pub fn all(results: &MatchResults) -> Vec<EngineStats> {
+        let empty =
+            |entry: &Entry| EngineStats { name: sanitise(&entry.name), entry: entry.clone(), ..EngineStats::default() };
+        let mut all: Vec<EngineStats> = results.setup.entries().into_iter().map(empty).collect();
         for game in results.pairs().flatten() {
             for (side, entrant) in results.pairings.entrants(game.number - 1).into_iter().enumerate() {
                 all[entrant].add(game, side);
@@ -56,11 +60,11 @@ impl Conduct {
         self.thinking.0 += game.thinking[side];
         self.late_turns += u64::from(game.late[side]);
         if let Some(forfeit) = game.forfeit.as_ref().filter(|_| game.winner.side() == Some(1 - side)) {
-            *self.forfeits.entry(shown(&forfeit.kind)).or_default() += 1;
+            *self.forfeits.entry(sanitise(&forfeit.kind)).or_default() += 1;
         }
     }
 
-    /// How its turns disagree with its movetime, if they do.
+    /// The text of the `Movetime` line, if the engine overstepped its `movetime` or left most of it unused.
     fn movetime_remark(&self) -> Option<String> {
         let (limit, longest) = (self.entry.movetime.filter(|&limit| limit > 0)?, 1000.0 * self.longest_turn?.0);
         let has_other_limit = self.entry.clock.is_some() || self.entry.depth > Some(0) || self.entry.nodes > Some(0);
@@ -72,21 +76,27 @@ impl Conduct {
         }
     }
 
-    pub fn write_all(f: &mut fmt::Formatter<'_>, all: &[&Conduct]) -> fmt::Result {
-        let times = |time: fn(&Conduct) -> Option<Seconds>| {
-            let each = all.iter().map(|it| Some(format!("{} {:.2} s", it.name, time(it)?.0)));
+    pub fn write_all(f: &mut fmt::Formatter<'_>, all: &[&EngineStats]) -> fmt::Result {
+        let times = |time: fn(&EngineStats) -> Option<Seconds>| {
+            let each = all.iter().map(|engine| Some(format!("{} {:.2} s", engine.name, time(engine)?.0)));
             each.collect::<Option<Vec<_>>>().map(|each| each.join(", "))
         };
-        for (label, times) in [("CPU", times(|it| it.cpu)), ("Thinking", times(|it| Some(it.thinking)))] {
+        for (label, times) in [("CPU", times(|engine| engine.cpu)), ("Thinking", times(|engine| Some(engine.thinking)))]
+        {
             times.iter().try_for_each(|times| writeln!(f, "{label:9} {times}"))?;
         }
-        for it in all {
-            it.movetime_remark().iter().try_for_each(|remark| writeln!(f, "Movetime  {} {remark}", it.name))?;
+        for engine in all {
+            engine.movetime_remark().iter().try_for_each(|remark| writeln!(f, "Movetime  {} {remark}", engine.name))?;
         }
-        for it in all.iter().filter(|it| !it.forfeits.is_empty()) {
-            let counts: Vec<_> = it.forfeits.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
-            writeln!(f, "Forfeits  {}: {}", it.name, counts.join(", "))?;
+        for engine in all.iter().filter(|engine| !engine.forfeits.is_empty()) {
+            let counts: Vec<_> = engine.forfeits.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
+            writeln!(f, "Forfeits  {}: {}", engine.name, counts.join(", "))?;
         }
         Ok(())
     }
+}
+
+/// Makes text from a results file, which is untrusted, safe to print within one line.
+fn sanitise(text: &str) -> String {
+    printable(text).replace(['\n', '\t'], " ")
 }
