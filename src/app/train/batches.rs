@@ -28,7 +28,7 @@ pub struct BatchArguments {
     /// The training file. Batches that it already holds are not played again.
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
-    /// Replace that file even if it holds games, or data of another kind.
+    /// Replace the file even if it holds games, or data of another kind.
     #[arg(long)]
     pub force: bool,
     /// How many batches the whole run has.
@@ -40,14 +40,14 @@ pub struct BatchArguments {
     /// Play only this part of the run.
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     pub shard: Shard,
-    /// Batches played side by side [default: all cores].
+    /// Batches played in parallel [default: all cores].
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
 }
 
 impl BatchArguments {
-    /// Appends each missing batch to the file as it ends. `play` must draw on nothing but the
-    /// generator that it is given, so that a batch is the same whoever plays it.
+    /// Plays each batch that the file lacks, and appends it when it ends. `play` must use no randomness but the
+    /// generator that it is given, so that a batch is the same on any thread or machine.
     pub fn generate(
         &self,
         format: Format,
@@ -74,8 +74,8 @@ impl BatchArguments {
     }
 }
 
-/// The games of every batch of the files, once, and in an order that does not depend on the files'.
-/// `read` is told the version of the format.
+/// Reads the games of all files. A batch that occurs twice counts once, and the order does not depend on the order of
+/// `paths`. `read` parses one game, given the file's format version.
 pub fn read_games<G: Send>(
     paths: &[PathBuf],
     format: Format,
@@ -107,14 +107,15 @@ pub fn read_games<G: Send>(
 fn resume(path: &Path, format: Format) -> Result<(File, HashSet<BatchId>), DataError> {
     let file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
     let mut done = HashSet::new();
-    let whole_length = scan(&file, format, |id, _, _| {
+    let complete_length = scan(&file, format, |id, _, _| {
         done.insert(id);
     })?;
-    file.set_len(whole_length)?;
+    file.set_len(complete_length)?;
     Ok((file, done))
 }
 
-/// Visits the whole batches, and returns where the last of them ends.
+/// Calls `each` with the id, format version and games of every complete batch. Returns the byte offset at which the
+/// last complete batch ends.
 fn scan(file: &File, format: Format, mut each: impl FnMut(BatchId, u32, &[u8])) -> Result<u64, DataError> {
     let mut reader = BufReader::new(file);
     loop {

@@ -4,19 +4,20 @@ use crate::base::{Colour, Outcome};
 use crate::engine::{Engine, Goal, Search};
 use crate::game::Position;
 
-/// Enough for the short searches of such games.
+/// Each engine's hash size. The searches of these games are short.
 pub const HASH_MIB: usize = 2;
 
-/// How the first engine did with both colours from one opening.
+/// The first engine's result over two games from one opening, one with each colour.
 #[derive(Clone, Copy, Default)]
-pub struct Pair {
+pub struct PairResult {
+    /// 2 for each win and 1 for each draw, so from 0 to 4.
     pub half_points: usize,
-    /// Its lead in Reversi discs, over both games.
+    /// The sum of the final disc differences; 0 in Connect6.
     pub discs: i32,
 }
 
-pub fn play_pair(engines: &mut [Engine; 2], opening: &Position, nodes: u64) -> anyhow::Result<Pair> {
-    let mut pair = Pair::default();
+pub fn play_pair(engines: &mut [Engine; 2], opening: &Position, nodes: u64) -> anyhow::Result<PairResult> {
+    let mut pair = PairResult::default();
     for colour in Colour::BOTH {
         engines.iter_mut().for_each(Engine::clear);
         let mut position = *opening;

@@ -16,7 +16,7 @@ pub fn read<T>(path: &Path, decode: impl FnOnce(Frame) -> Result<T, DataError>) 
     read().with_context(|| path.display().to_string())
 }
 
-/// A file of `format` that is to be written, and whether `--force` was given.
+/// An output file of `format`. `force` is the `--force` flag.
 pub fn target(path: &Path, format: Format, force: bool) -> Target {
     Target::new(path, Contents::of_data(format)).force(force)
 }
@@ -34,13 +34,13 @@ pub fn check_output<'a>(target: &Target, inputs: impl IntoIterator<Item = &'a Pa
         if identity.is_some() && inputs.into_iter().any(|input| Identity::of(input) == identity) {
             target.refuse("is also an input")?;
         }
-        // A device or a pipe is written to as it is.
+        // Creating a draft tests that the path is writable. Devices and pipes are written directly, with no draft.
         if out.is_file() || out.is_dir() || !out.exists() { target.draft().map(drop) } else { Ok(()) }
     };
     check().with_context(|| out.display().to_string())
 }
 
-/// An engine without a book, and with these weights in place of the built-in ones.
+/// An engine that uses no book. `weights`, if given, replaces the built-in network.
 pub fn engine(hash_mib: usize, weights: Option<&Path>) -> anyhow::Result<Engine> {
     let mut engine = Engine::new(Settings { book: false, hash_mib, ..Settings::default() });
     if let Some(path) = weights {

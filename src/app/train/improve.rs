@@ -1,7 +1,7 @@
-//! The whole loop of training: self-play, a fit, calibration and a match that gates the new weights.
+//! The reinforcement-learning loop: self-play, a fit, calibration, and a gating match against the best weights.
 //!
-//! Its folder is its only state. Generation N has `N.games`, `N.weights`, and last `N.json` with the
-//! gate's verdict; each step finds what an interrupted run left, and goes on from there.
+//! The folder is the only state. Generation N writes `N.games`, `N.weights`, and last `N.json` with the result of the
+//! gating match. Each stage resumes from the files that an interrupted run left.
 
 use std::fs;
 use std::io::{self, Write};
@@ -24,14 +24,14 @@ use crate::game::Game;
 use crate::record::{Contents, Target};
 use crate::search::StopToken;
 
-/// One game's part in the loop.
-pub trait Course {
+/// The stages of the loop that differ between Reversi and Connect6.
+pub trait Pipeline {
     const WEIGHTS: Format;
 
-    /// The boards that are trained for.
+    /// A new game for each board size on which the gating match is played.
     fn boards(&self) -> anyhow::Result<Vec<Game>>;
-    /// The file of the weights in `from`, or of the built-in ones, if they are for those boards.
-    fn first_weights(&self, from: Option<&Path>) -> anyhow::Result<Vec<u8>>;
+    /// The bytes of the weights file `from`, or of the built-in weights. Fails if they do not suit the boards.
+    fn weights_file(&self, from: Option<&Path>) -> anyhow::Result<Vec<u8>>;
     fn selfplay(&self, batches: &BatchArguments, weights: &Path) -> anyhow::Result<()>;
     fn fit(&self, arguments: &fit::Arguments) -> anyhow::Result<()>;
     fn calibrate(&self, _games: &Path, _weights: &Path, _threads: usize) -> anyhow::Result<()> {
@@ -44,14 +44,14 @@ pub trait Course {
 pub struct Arguments {
     /// More files of games for every fit, such as the shards of other machines.
     #[arg(value_name = "GAMES")]
-    older: Vec<PathBuf>,
+    extra_games: Vec<PathBuf>,
     /// Where the generations are kept. The best weights so far are best.weights there.
     #[arg(long, value_name = "FOLDER")]
     folder: PathBuf,
     /// Replace best.weights even if it holds games, or data of another kind.
     #[arg(long)]
     force: bool,
-    /// No generation starts after so long.
+    /// Start no new generation after this many minutes.
     #[arg(long, value_name = "N")]
     minutes: u32,
     /// The weights that a new folder starts from [default: the built-in ones].
@@ -60,15 +60,15 @@ pub struct Arguments {
     /// Batches of self-play in a generation.
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..))]
     batches: u32,
-    /// A fit takes the games of so many generations.
+    /// The replay window: a fit uses the games of this many of the latest generations.
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..))]
     window: u32,
     #[command(flatten)]
-    descent: fit::Descent,
-    /// Pairs of games in the gate. New weights are kept if they score over half.
+    descent: fit::DescentOptions,
+    /// Pairs of games in the gating match. New weights are kept if they score over half.
     #[arg(long, value_name = "N", default_value_t = 300, value_parser = clap::value_parser!(u32).range(1..))]
     gate_pairs: u32,
-    /// Nodes for each turn of those games.
+    /// Nodes for each turn in the gating match.
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
     gate_nodes: u64,
     /// Runs with different seeds play different games.
@@ -79,37 +79,38 @@ pub struct Arguments {
     threads: Option<NonZeroUsize>,
 }
 
+/// The result of a generation's gating match, as `N.json` stores it.
 #[derive(Serialize, Deserialize)]
-struct Verdict {
+struct GateResult {
     version: u32,
     games: u64,
-    /// Against the best weights before them, from 0 to 1.
+    /// The new weights' score against the previous best, from 0 to 1.
     score: f64,
     accepted: bool,
 }
 
-impl Verdict {
+impl GateResult {
     const VERSION: u32 = 1;
 
-    fn read(path: &Path) -> anyhow::Result<Verdict> {
-        let verdict: Verdict = serde_json::from_slice(&fs::read(path)?)?;
+    fn read(path: &Path) -> anyhow::Result<GateResult> {
+        let result: GateResult = serde_json::from_slice(&fs::read(path)?)?;
         ensure!(
-            verdict.version == Verdict::VERSION,
+            result.version == GateResult::VERSION,
             "has version {}, which this flipsix does not read",
-            verdict.version
+            result.version
         );
-        Ok(verdict)
+        Ok(result)
     }
 }
 
 impl Arguments {
-    pub fn run<C: Course>(&self, course: &C) -> anyhow::Result<()> {
-        let (started, boards) = (Instant::now(), course.boards()?);
-        let weights = |path: &Path| files::target(path, C::WEIGHTS, self.force);
+    pub fn run<P: Pipeline>(&self, pipeline: &P) -> anyhow::Result<()> {
+        let (started, boards) = (Instant::now(), pipeline.boards()?);
+        let weights = |path: &Path| files::target(path, P::WEIGHTS, self.force);
         let (first, best_copy) =
-            (course.first_weights(self.from.as_deref())?, weights(&self.folder.join("best.weights")));
+            (pipeline.weights_file(self.from.as_deref())?, weights(&self.folder.join("best.weights")));
         fs::create_dir_all(&self.folder).with_context(|| self.folder.display().to_string())?;
-        files::check_output(&best_copy, self.older.iter().chain(&self.from))?;
+        files::check_output(&best_copy, self.extra_games.iter().chain(&self.from))?;
         let mut best = self.file(0, "weights");
         if !best.exists() {
             files::write(&weights(&best), Ok(first))?;
@@ -118,13 +119,13 @@ impl Arguments {
         for generation in 1.. {
             let path = self.file(generation, "json");
             if !path.exists() {
-                files::write(&best_copy, Ok(course.first_weights(Some(&best))?))?;
+                files::write(&best_copy, Ok(pipeline.weights_file(Some(&best))?))?;
                 if has_run && started.elapsed().as_secs() >= 60 * u64::from(self.minutes) {
                     break;
                 }
-                let verdict = self.generation(generation, &best, course, &boards)?;
-                files::write(&Target::new(&path, Contents::Other), Ok(serde_json::to_vec(&verdict)?))?;
-                let Verdict { games, score, accepted, .. } = verdict;
+                let result = self.generation(generation, &best, pipeline, &boards)?;
+                files::write(&Target::new(&path, Contents::Other), Ok(serde_json::to_vec(&result)?))?;
+                let GateResult { games, score, accepted, .. } = result;
                 writeln!(
                     io::stdout(),
                     "generation={generation} games={games} score={:.1}% accepted={accepted}",
@@ -132,7 +133,7 @@ impl Arguments {
                 )?;
                 has_run = true;
             }
-            if Verdict::read(&path).with_context(|| path.display().to_string())?.accepted {
+            if GateResult::read(&path).with_context(|| path.display().to_string())?.accepted {
                 best = self.file(generation, "weights");
             }
         }
@@ -147,40 +148,42 @@ impl Arguments {
         &self,
         generation: u32,
         best: &Path,
-        course: &impl Course,
+        pipeline: &impl Pipeline,
         boards: &[Game],
-    ) -> anyhow::Result<Verdict> {
+    ) -> anyhow::Result<GateResult> {
         let (games, weights) = (self.file(generation, "games"), self.file(generation, "weights"));
         let (seed, threads) = (u64::from(self.seed) << 32 | u64::from(generation), self.threads);
         if !weights.exists() {
             let shard = "1/1".parse::<Shard>().map_err(anyhow::Error::msg)?;
-            course.selfplay(
+            pipeline.selfplay(
                 &BatchArguments { out: games.clone(), force: false, batches: self.batches, seed, shard, threads },
                 best,
             )?;
             let window = (1..=generation).rev().take(self.window as usize).map(|earlier| self.file(earlier, "games"));
-            let games = window.filter(|games| games.exists()).chain(self.older.iter().cloned()).collect();
+            let games = window.filter(|games| games.exists()).chain(self.extra_games.iter().cloned()).collect();
             let (out, from) = (weights.clone(), Some(best.to_owned()));
-            course.fit(&fit::Arguments { games, out, force: false, from, descent: self.descent, seed, threads })?;
+            pipeline.fit(&fit::Arguments { games, out, force: false, from, descent: self.descent, seed, threads })?;
         }
         let threads = threads.map_or_else(cores, NonZeroUsize::get);
-        course.calibrate(&games, &weights, threads)?;
+        pipeline.calibrate(&games, &weights, threads)?;
         let pairs = self.gate([&weights, best], boards, seed, threads)?;
         let score = pairs.score().map_or(0.0, |score| score.value);
-        Ok(Verdict { version: Verdict::VERSION, games: 2 * pairs.count(), score, accepted: score > 0.5 })
+        Ok(GateResult { version: GateResult::VERSION, games: 2 * pairs.count(), score, accepted: score > 0.5 })
     }
 
+    /// Plays the gating match, and returns the results of the `new` weights.
     fn gate(&self, [new, old]: [&Path; 2], boards: &[Game], seed: u64, threads: usize) -> anyhow::Result<Pairs> {
         let openings =
             boards.iter().map(|board| Openings::generate(board, None, seed)).collect::<Result<Vec<_>, _>>()?;
-        let rivals = |_| Ok([files::engine(duel::HASH_MIB, Some(new))?, files::engine(duel::HASH_MIB, Some(old))?]);
-        let rivals = (0..threads).map(rivals).collect::<anyhow::Result<Vec<_>>>()?;
+        let engine_pairs =
+            |_| Ok([files::engine(duel::HASH_MIB, Some(new))?, files::engine(duel::HASH_MIB, Some(old))?]);
+        let engine_pairs = (0..threads).map(engine_pairs).collect::<anyhow::Result<Vec<_>>>()?;
         let play = |engines: &mut _, pair: usize| {
             let opening = openings[pair % boards.len()].for_round(pair / boards.len());
             duel::play_pair(engines, opening.position(), self.gate_nodes)
         };
         let mut pairs = Pairs::default();
-        pool::run(rivals, 0..self.gate_pairs as usize, Order::Finished, &StopToken::default(), play, |pair| {
+        pool::run(engine_pairs, 0..self.gate_pairs as usize, Order::Finished, &StopToken::default(), play, |pair| {
             pair.map(|pair| pairs.add(pair.half_points))
         })?;
         Ok(pairs)

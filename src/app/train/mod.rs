@@ -16,23 +16,23 @@ use std::process::ExitCode;
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(subcommand)]
-    game: Subject,
+    game: GameCommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Subject {
+enum GameCommand {
     /// Weights and books for Reversi.
     #[command(subcommand)]
-    Reversi(reversi::Step),
+    Reversi(reversi::ReversiCommand),
     /// Connect6's network and book.
     #[command(subcommand)]
-    Connect6(connect6::Step),
+    Connect6(connect6::Connect6Command),
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     match &arguments.game {
-        Subject::Reversi(step) => reversi::run(step)?,
-        Subject::Connect6(step) => connect6::run(step)?,
+        GameCommand::Reversi(command) => reversi::run(command)?,
+        GameCommand::Connect6(command) => connect6::run(command)?,
     }
     Ok(ExitCode::SUCCESS)
 }

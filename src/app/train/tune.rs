@@ -1,5 +1,7 @@
-//! Tunes a search's constants by SPSA: each pair of games sets all of them a step up or down at
-//! random against the opposite, and they drift towards the side that won.
+//! Tunes a search's constants by SPSA (simultaneous perturbation stochastic approximation).
+//!
+//! For each pair of games, one engine has every constant moved a step up or down at random, and the other has the
+//! opposite moves. The constants then shift towards the winner's.
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -16,12 +18,14 @@ use crate::game::Game;
 use crate::search::StopToken;
 use crate::search::tuning::Tunable;
 
-/// The pairs that are played, side by side, between two updates.
+/// The pairs of games that are played in parallel around the same values of the constants.
 const PAIRS_PER_ROUND: usize = 16;
-/// A pair's lead in discs tells more than its points, up to this share of the board.
-const TELLING_LEAD: f64 = 0.3;
-/// By how many steps a constant would wander over a whole run if every pair were a toss of a coin.
-const WANDER: f64 = 2.0;
+/// In Reversi a pair's result is its disc lead, which is less noisy than its points. The lead is clipped at this
+/// fraction of the board's cells.
+const MAX_LEAD_FRACTION: f64 = 0.3;
+/// Sets the learning rate: the standard deviation, in steps, of a constant's drift over a whole run if every pair were
+/// won or lost at random.
+const RANDOM_WALK_STEPS: f64 = 2.0;
 
 #[derive(clap::Args)]
 #[group(id = "tune")]
@@ -35,7 +39,7 @@ pub struct Arguments {
     /// Play with these weights in place of the built-in ones.
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
-    /// Seeds the openings and the steps.
+    /// Seeds the openings and the perturbations.
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// The cores to use; any number gives the same result [default: all].
@@ -43,8 +47,8 @@ pub struct Arguments {
     threads: Option<NonZeroUsize>,
 }
 
-/// The constants, each moved by so many of its steps.
-fn moved<T: Tunable>(mut tuning: T, steps: impl Iterator<Item = f64>) -> T {
+/// `tuning` with each constant moved by its entry of `steps` times its own step size, and clamped to its range.
+fn perturbed<T: Tunable>(mut tuning: T, steps: impl Iterator<Item = f64>) -> T {
     for (constant, steps) in tuning.constants().into_iter().zip(steps) {
         let value = *constant.value + (steps * f64::from(constant.step)).round() as i32;
         *constant.value = value.clamp(*constant.range.start(), *constant.range.end());
@@ -63,7 +67,7 @@ pub fn run<T: Tunable>(
     let openings = Openings::generate(game, None, seed)?;
     let engine = || files::engine(duel::HASH_MIB, arguments.weights.as_deref());
     let threads = arguments.threads.map_or_else(cores, NonZeroUsize::get).min(PAIRS_PER_ROUND);
-    let mut rivals = (0..threads).map(|_| Ok([engine()?, engine()?])).collect::<anyhow::Result<Vec<_>>>()?;
+    let mut engine_pairs = (0..threads).map(|_| Ok([engine()?, engine()?])).collect::<anyhow::Result<Vec<_>>>()?;
     let mut offsets = vec![0.0; start.constants().len()];
     let (mut means, progress) = (offsets.clone(), progress_bar(Some(pairs), "pairs"));
     let rounds = pairs.div_ceil(PAIRS_PER_ROUND);
@@ -72,29 +76,32 @@ pub fn run<T: Tunable>(
         let mut signs = || centre.iter().map(|_| if random.bool() { 1.0 } else { -1.0 }).collect::<Vec<f64>>();
         let jobs: Vec<_> = (round * PAIRS_PER_ROUND..pairs).take(PAIRS_PER_ROUND).map(|pair| (pair, signs())).collect();
         let play = |engines: &mut &mut [Engine; 2], (pair, signs): (usize, Vec<f64>)| {
-            for (engine, way) in engines.iter_mut().zip([1.0, -1.0]) {
-                apply(engine, moved(start, centre.iter().zip(&signs).map(|(offset, sign)| offset + way * sign)));
+            for (engine, direction) in engines.iter_mut().zip([1.0, -1.0]) {
+                apply(
+                    engine,
+                    perturbed(start, centre.iter().zip(&signs).map(|(offset, sign)| offset + direction * sign)),
+                );
             }
             duel::play_pair(engines, openings.for_round(pair).position(), nodes).map(|pair| (pair, signs))
         };
         let order = Order::Listed { ahead: PAIRS_PER_ROUND };
-        pool::run(&mut rivals, jobs.into_iter(), order, &StopToken::default(), play, |played| {
+        pool::run(&mut engine_pairs, jobs.into_iter(), order, &StopToken::default(), play, |played| {
             let (pair, signs) = played?;
             let lead = match game.kind() {
-                GameKind::Reversi => f64::from(pair.discs) / (TELLING_LEAD * game.size().pow(2) as f64),
+                GameKind::Reversi => f64::from(pair.discs) / (MAX_LEAD_FRACTION * game.size().pow(2) as f64),
                 GameKind::Connect6 => pair.half_points as f64 / 2.0 - 1.0,
             };
-            let drift = lead.clamp(-1.0, 1.0) * WANDER / (pairs as f64).sqrt();
-            offsets.iter_mut().zip(signs).for_each(|(offset, sign)| *offset += drift * sign);
+            let update = lead.clamp(-1.0, 1.0) * RANDOM_WALK_STEPS / (pairs as f64).sqrt();
+            offsets.iter_mut().zip(signs).for_each(|(offset, sign)| *offset += update * sign);
             progress.inc(1);
             Ok(())
         })?;
-        // The mean over the second half is steadier than where the walk happens to end.
+        // Polyak averaging: the mean over the second half of the run is less noisy than the last values.
         let counted = (round + 1).saturating_sub(rounds / 2).max(1) as f64;
         means.iter_mut().zip(&offsets).for_each(|(mean, offset)| *mean += (offset - *mean) / counted);
     }
     progress.finish_and_clear();
-    for constant in moved(start, means.into_iter()).constants() {
+    for constant in perturbed(start, means.into_iter()).constants() {
         writeln!(io::stdout(), "{}: {}", constant.name, constant.value)?;
     }
     Ok(())

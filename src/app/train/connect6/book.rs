@@ -1,7 +1,6 @@
-//! Builds the opening book by drop-out expansion: the lines that give away least go deepest.
+//! Builds the opening book by drop-out expansion: the lines that lose least against the best turns go deepest.
 
-use std::collections::hash_map::Entry as Slot;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, hash_map};
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -19,17 +18,17 @@ use crate::game;
 use crate::search::{Line, Score, Settings, StopToken};
 
 const SIZE: u8 = 19;
-/// A turn is played if it is within so many points of the best; White's first, twice as many.
+/// The book keeps a turn that is within this many points of the best. The margin is doubled for White's first turn.
 const MARGIN: i32 = 15;
-/// A line's cost is the points that its turns give away, and so many for each turn.
+/// What each turn adds to a line's cost, besides the points that it loses against the best turn.
 const TURN_COST: i32 = 32;
-/// Beyond so many points the search needs no book.
+/// Scores are clamped to ±`DECIDED`. A position that lopsided needs no book.
 const DECIDED: i32 = 250;
-/// A side that is so far behind may be lost to a longer proof, so it is left to its own search.
+/// A turn with this score or less is left out: it may lose to a proof that is too long for the book's check.
 const RISKY: i32 = -30;
-/// The positions that are searched side by side. It is fixed, so that the cores do not change the book.
+/// How many positions are searched in parallel. It is fixed, so that the book does not depend on the number of cores.
 const ROUND: usize = 16;
-/// The book answers White's first turn if both stones are within so many cells of Black's.
+/// The book answers White's first turn if both stones are within this many cells of Black's first stone.
 const FIRST_REACH: u8 = 3;
 
 #[derive(clap::Args)]
@@ -37,7 +36,7 @@ pub struct Arguments {
     /// The book file to write.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Replace that file even if it holds games, or data of another kind.
+    /// Replace the file even if it holds games, or data of another kind.
     #[arg(long)]
     force: bool,
     /// The most positions that are searched.
@@ -46,10 +45,11 @@ pub struct Arguments {
     /// The most turns that the book holds after Black's first stone.
     #[arg(long, value_name = "N", default_value_t = 4)]
     turns: u8,
-    /// The most choices in a position; White's first turn has twice as many.
+    /// The most turns that the book keeps for a position; twice as many for White's first turn.
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
     width: u8,
-    /// Nodes for a position that ends a line; earlier ones get more. The prover has one to eight times as many to refute a choice.
+    /// Nodes for a position that ends a line; earlier ones get more. The prover has one to eight times as many to
+    /// refute a turn.
     #[arg(long, value_name = "N", default_value_t = 500_000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// The weights to search with [default: the built-in ones].
@@ -66,21 +66,22 @@ struct Choice {
     after: Position,
 }
 
-struct Entry {
+struct BookNode {
     position: Position,
-    /// Those of its best turn, even if the book leaves that out.
+    /// The score of the position's best turn, even if the book leaves that turn out.
     points: i32,
     choices: Vec<Choice>,
 }
 
-/// By the number of stones, and by key.
-type Tree = BTreeMap<(usize, u64), Entry>;
+/// The searched positions, by [`node_key`].
+type BookTree = BTreeMap<(usize, u64), BookNode>;
 
 fn stones(position: &Position) -> usize {
     position.size().pow(2) - position.empties()
 }
 
-fn name(position: &Position) -> (usize, u64) {
+/// The number of stones and the book's key, so that positions sort by depth.
+fn node_key(position: &Position) -> (usize, u64) {
     (stones(position), Book::key(position))
 }
 
@@ -90,22 +91,22 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let engine = |_| files::engine(Settings::default().hash_mib, arguments.weights.as_deref());
     let threads = arguments.threads.map_or_else(cores, NonZeroUsize::get).min(ROUND);
     let mut engines = (0..threads).map(engine).collect::<anyhow::Result<Vec<_>>>()?;
-    let (mut tree, mut book, mut deeper) = (arguments.grow(&mut engines)?, Book::default(), Tree::new());
-    // The deepest go first, so that what they find is backed up.
+    let (mut tree, mut book, mut deeper) = (arguments.grow(&mut engines)?, Book::default(), BookTree::new());
+    // The deepest layer goes first, so that its scores can be backed up into the layer above.
     while let Some(&(stones, _)) = tree.keys().next_back() {
         let mut layer = tree.split_off(&(stones, 0));
-        side_by_side(&mut engines, layer.values_mut(), |engine, entry| arguments.choose(engine, entry, &deeper))?;
-        for Entry { position, choices, .. } in layer.values() {
+        in_parallel(&mut engines, layer.values_mut(), |engine, node| arguments.choose(engine, node, &deeper))?;
+        for BookNode { position, choices, .. } in layer.values() {
             choices.iter().for_each(|choice| book.insert(position, choice.turn, choice.points as i16));
         }
-        let kept = layer.values().filter(|entry| !entry.choices.is_empty()).count();
+        let kept = layer.values().filter(|node| !node.choices.is_empty()).count();
         writeln!(std::io::stdout(), "turn={} positions={kept}", stones.div_ceil(2))?;
         deeper = layer;
     }
     files::write(&target, book.encode())
 }
 
-fn side_by_side<J: Send, T: Send>(
+fn in_parallel<J: Send, T: Send>(
     engines: &mut [Engine],
     jobs: impl Iterator<Item = J> + Send,
     work: impl Fn(&mut Engine, J) -> anyhow::Result<T> + Sync,
@@ -121,7 +122,7 @@ fn search(engine: &mut Engine, position: &Position, goal: Goal, nodes: u64) -> a
     Ok(engine.think(&game::Position::Connect6(*position), Search::new(goal).nodes(nodes))?.lines)
 }
 
-/// The mover's points. A proof counts as decided.
+/// The line's score for the mover, clamped to ±`DECIDED`, which also stands for a proved result.
 fn points(line: &Line) -> i32 {
     i32::from(points_of(line)).clamp(-DECIDED, DECIDED)
 }
@@ -134,46 +135,49 @@ impl Choice {
     }
 }
 
-/// Keeps the first of those that are images of each other.
-fn drop_images(choices: &mut Vec<Choice>) {
-    let mut images = HashSet::new();
-    choices.retain(|choice| images.insert(Book::key(&choice.after)));
+/// Of the choices that lead to symmetric positions, keeps only the first.
+fn drop_symmetric(choices: &mut Vec<Choice>) {
+    let mut seen = HashSet::new();
+    choices.retain(|choice| seen.insert(Book::key(&choice.after)));
 }
 
 impl Arguments {
-    /// Whether the book may hold the position that comes so many turns after this one.
+    /// Whether `--turns` lets the book hold a position that comes `turns` turns after `position`.
     fn reaches(&self, position: &Position, turns: usize) -> bool {
         stones(position) / 2 + turns < self.turns.into()
     }
 
-    /// Most positions end their line, and need only their best turn. The others have twice the choices that are played,
-    /// for an opponent who plays the rest.
-    fn grow(&self, engines: &mut [Engine]) -> anyhow::Result<Tree> {
+    /// Searches up to `--positions` positions, the cheapest lines first.
+    ///
+    /// Most are leaves, and need only their best turn. An inner position gets twice the turns that the book will keep,
+    /// since the opponent may play any of them.
+    fn grow(&self, engines: &mut [Engine]) -> anyhow::Result<BookTree> {
         let mut start = Position::new(SIZE.into())?;
         start.play(Move::Place(Point::new(SIZE / 2, SIZE / 2)))?;
-        let (mut tree, wanted) = (Tree::new(), self.positions as usize);
-        let (mut queue, mut seen) = (BTreeSet::new(), HashMap::from([(name(&start), (start, 0))]));
-        queue.extend(self.reaches(&start, 0).then_some((0, name(&start))));
+        let (mut tree, wanted) = (BookTree::new(), self.positions as usize);
+        let (mut queue, mut seen) = (BTreeSet::new(), HashMap::from([(node_key(&start), (start, 0))]));
+        queue.extend(self.reaches(&start, 0).then_some((0, node_key(&start))));
         let progress = progress_bar(Some(wanted), "positions");
-        while let Some(&(least, _)) = queue.first().filter(|_| tree.len() < wanted) {
-            // With enough positions cheaper than any child could be, no more are needed.
-            let is_full = tree.len() + queue.range(..(least + TURN_COST, (0, 0))).count() >= wanted;
+        while let Some(&(min_cost, _)) = queue.first().filter(|_| tree.len() < wanted) {
+            // If the queue can fill the book with positions cheaper than any new child, this round's are all leaves.
+            let is_full = tree.len() + queue.range(..(min_cost + TURN_COST, (0, 0))).count() >= wanted;
             let round: Vec<_> = std::iter::from_fn(|| queue.pop_first()).take(ROUND.min(wanted - tree.len())).collect();
-            let entries = side_by_side(engines, round.iter(), |engine, (_, name)| {
-                let (position, _) = seen[name];
+            let expanded = in_parallel(engines, round.iter(), |engine, (_, key)| {
+                let (position, _) = seen[key];
                 self.expand(engine, position, is_full || !self.reaches(&position, 1))
             })?;
-            for ((_, parent), entry) in round.into_iter().zip(entries) {
-                for Choice { points, after, .. } in entry.choices.iter().filter(|choice| self.reaches(&choice.after, 0))
+            for ((_, parent), node) in round.into_iter().zip(expanded) {
+                for Choice { points, after, .. } in node.choices.iter().filter(|choice| self.reaches(&choice.after, 0))
                 {
-                    let cost = seen[&parent].1 + TURN_COST + entry.points - points;
-                    if let Slot::Vacant(slot) = seen.entry(name(after)) {
+                    let cost = seen[&parent].1 + TURN_COST + node.points - points;
+                    if let hash_map::Entry::Vacant(slot) = seen.entry(node_key(after)) {
                         slot.insert((*after, cost));
-                        // People play every first turn, so each gets an answer before any line goes on.
-                        queue.insert((if stones(&entry.position) == 1 { cost / 16 } else { cost }, name(after)));
+                        // Opponents play all sorts of first turns, so those are made cheap: each is answered before
+                        // lines go deeper.
+                        queue.insert((if stones(&node.position) == 1 { cost / 16 } else { cost }, node_key(after)));
                     }
                 }
-                tree.insert(parent, entry);
+                tree.insert(parent, node);
                 progress.inc(1);
             }
         }
@@ -181,7 +185,7 @@ impl Arguments {
         Ok(tree)
     }
 
-    fn expand(&self, engine: &mut Engine, position: Position, is_leaf: bool) -> anyhow::Result<Entry> {
+    fn expand(&self, engine: &mut Engine, position: Position, is_leaf: bool) -> anyhow::Result<BookNode> {
         // Nearly every game passes through the first turns, so they get the most work.
         let mut choices = match stones(&position) {
             1 => self.first_turns(engine, &position)?,
@@ -191,20 +195,21 @@ impl Arguments {
         };
         let points = choices.iter().map(|choice| choice.points).max().unwrap_or(-DECIDED);
         choices.retain(|choice| points < DECIDED && choice.points > -DECIDED);
-        Ok(Entry { position, points, choices })
+        Ok(BookNode { position, points, choices })
     }
 
+    /// The best `lines` turns, from a search of `node_factor` times `--nodes`.
     fn best_turns(
         &self,
         engine: &mut Engine,
         position: &Position,
         lines: usize,
-        times: u64,
+        node_factor: u64,
     ) -> anyhow::Result<Vec<Choice>> {
-        let lines = search(engine, position, Goal::Analyze(lines), self.nodes.saturating_mul(times))?;
+        let lines = search(engine, position, Goal::Analyze(lines), self.nodes.saturating_mul(node_factor))?;
         let choices = lines.iter().map(|line| Choice::new(position, turn_of(line), points(line)));
         let mut choices = choices.collect::<anyhow::Result<_>>()?;
-        drop_images(&mut choices);
+        drop_symmetric(&mut choices);
         Ok(choices)
     }
 
@@ -219,49 +224,51 @@ impl Arguments {
                 choices.push(Choice::new(start, Pair::new(first.into(), second.into()), 0)?);
             }
         }
-        drop_images(&mut choices);
+        drop_symmetric(&mut choices);
         for choice in &mut choices {
             choice.points = -points(&search(engine, &choice.after, Goal::Analyze(1), self.nodes)?[0]);
         }
         Ok(choices)
     }
 
-    /// Keeps the choices that are about the best, and that the prover does not refute.
-    fn choose(&self, engine: &mut Engine, entry: &mut Entry, deeper: &Tree) -> anyhow::Result<()> {
-        let (mut choices, is_first) = (std::mem::take(&mut entry.choices), stones(&entry.position) == 1);
+    /// Backs up scores from the `deeper` layer, then keeps the choices that are near the best and that the prover does
+    /// not refute.
+    fn choose(&self, engine: &mut Engine, node: &mut BookNode, deeper: &BookTree) -> anyhow::Result<()> {
+        let (mut choices, is_first) = (std::mem::take(&mut node.choices), stones(&node.position) == 1);
         if is_first && !deeper.is_empty() {
-            // A small book has no room to answer them all, and should not leave itself at once.
-            choices.retain(|choice| deeper.contains_key(&name(&choice.after)));
+            // A small book cannot answer every first turn, so it plays only those that it can answer.
+            choices.retain(|choice| deeper.contains_key(&node_key(&choice.after)));
         }
         for choice in &mut choices {
-            // Only halfway, since the best of several guesses is too high.
-            if let Some(next) = deeper.get(&name(&choice.after)) {
+            // The mean of the turn's own score and the backed-up one, since a maximum of noisy scores is biased
+            // upwards.
+            if let Some(next) = deeper.get(&node_key(&choice.after)) {
                 choice.points = (choice.points - next.points) / 2;
             }
         }
         choices.sort_by_key(|choice| -choice.points);
         let (width, margin) = (usize::from(self.width) << u8::from(is_first), MARGIN << u8::from(is_first));
         for choice in choices {
-            entry.points = entry.choices.first().unwrap_or(&choice).points;
-            // Each side's first turn has an answer, however bleak the weights find it.
-            let is_safe = choice.points > RISKY || entry.choices.is_empty() && stones(&entry.position) <= 3;
-            if !is_safe || entry.choices.len() == width || choice.points < entry.points - margin {
+            node.points = node.choices.first().unwrap_or(&choice).points;
+            // White's first turn and Black's answer keep their best choice, however low it scores.
+            let is_safe = choice.points > RISKY || node.choices.is_empty() && stones(&node.position) <= 3;
+            if !is_safe || node.choices.len() == width || choice.points < node.points - margin {
                 break;
             } else if !self.is_refuted(engine, &choice)? {
-                entry.choices.push(choice);
+                node.choices.push(choice);
             }
         }
         Ok(())
     }
 
-    /// The worse a turn scores, the longer the prover looks.
+    /// Whether the prover finds a forced win for the opponent. The lower the turn's score, the more nodes it gets.
     fn is_refuted(&self, engine: &mut Engine, choice: &Choice) -> anyhow::Result<bool> {
-        let times = match choice.points {
+        let node_factor = match choice.points {
             ..=-15 => 8,
             -14..=15 => 3,
             _ => 1,
         };
-        let lines = search(engine, &choice.after, Goal::Solve, self.nodes.saturating_mul(times))?;
+        let lines = search(engine, &choice.after, Goal::Solve, self.nodes.saturating_mul(node_factor))?;
         Ok(matches!(lines[0].score, Score::WinIn(_)))
     }
 }
@@ -282,9 +289,9 @@ fn a_position_that_is_left_out_still_backs_up_its_best_score() {
     for (column, row) in [(9, 9), (9, 11), (11, 7), (10, 10), (8, 8)] {
         position.play(Move::Place(Point::new(column, row))).unwrap();
     }
-    let mut entry = arguments.expand(engine, position, false).unwrap();
-    assert!(entry.choices.len() > 1);
-    entry.choices.iter_mut().zip(0..).for_each(|(choice, place)| choice.points = RISKY - 20 * place);
-    arguments.choose(engine, &mut entry, &Tree::new()).unwrap();
-    assert_eq!((entry.choices.len(), entry.points), (0, RISKY));
+    let mut node = arguments.expand(engine, position, false).unwrap();
+    assert!(node.choices.len() > 1);
+    node.choices.iter_mut().zip(0..).for_each(|(choice, place)| choice.points = RISKY - 20 * place);
+    arguments.choose(engine, &mut node, &BookTree::new()).unwrap();
+    assert_eq!((node.choices.len(), node.points), (0, RISKY));
 }

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use super::fit::Learning;
-use super::samples::Samples;
+use super::samples::{Samples, TargetOptions};
 
 pub fn read_games(path: &Path) {
-    let learning = Learning { lambda: 50, sharpness: 100, others: 2 };
+    let targets = TargetOptions { lambda: 50, sharpness: 100, unplayed_turns: 2 };
     for game in super::games::read_files(&[path.to_owned()], 1).unwrap_or_default() {
-        Samples::default().add_game(&game, learning, &mut fastrand::Rng::with_seed(0));
+        Samples::default().add_game(&game, targets, &mut fastrand::Rng::with_seed(0));
     }
 }

@@ -1,9 +1,11 @@
 //! Self-play games, as a training file holds them.
 //!
-//! A game is its size, the number of its opening stones and of its turns as three bytes; each stone
-//! as a column and a row; its turns; and last the points of the final position, as a little-endian
-//! `i16`. A turn is the best stones, the stones played, the points, and the length of its ranking as
-//! a byte, each entry of which is two stones, a `u16` of visits and the points. Version 1 had no ranking.
+//! A game starts with three bytes: the board size, the number of opening stones and the number of turns. Then come the
+//! opening stones (a column byte and a row byte each), the turns, and the final position's score as an `i16`.
+//!
+//! A turn is the two best stones, the two stones played, the score, and the length of its ranking in a byte. Each entry
+//! of the ranking is two stones, a `u16` of visits and a score. Version 1 had no ranking. All numbers are
+//! little-endian.
 
 use std::path::PathBuf;
 
@@ -18,26 +20,26 @@ pub const GAMES: Format = Format { name: "connect6-games", version: 2 };
 pub const WON: i16 = 3000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Turn {
+pub struct TrainingTurn {
     pub best: Pair,
-    /// Now and then another than the best, so that the games reach more kinds of position.
+    /// Sometimes an exploratory turn in place of `best`, so that the games cover more kinds of position.
     pub played: Pair,
-    /// For the mover.
+    /// The search's score for the mover, in hundredths of the log-odds of winning.
     pub points: i16,
-    /// The turns that the search looked at most.
+    /// The root's most visited turns, which give the policy target.
     pub ranking: Vec<Ranked>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Game {
+pub struct TrainingGame {
     pub size: u8,
     pub opening: Vec<Point>,
-    pub turns: Vec<Turn>,
-    /// For the side to move after the last turn.
+    pub turns: Vec<TrainingTurn>,
+    /// The score for the side to move after the last turn.
     pub last_points: i16,
 }
 
-impl Game {
+impl TrainingGame {
     pub fn write(&self, bytes: &mut Vec<u8>) {
         let cell = |point: Point| [point.column, point.row];
         bytes.extend([self.size, self.opening.len() as u8, self.turns.len() as u8]);
@@ -53,7 +55,7 @@ impl Game {
         bytes.extend(self.last_points.to_le_bytes());
     }
 
-    pub fn read(fields: &mut Fields<'_>, version: u32) -> Result<Game, DataError> {
+    pub fn read(fields: &mut Fields<'_>, version: u32) -> Result<TrainingGame, DataError> {
         const ILLEGAL: DataError = DataError::Damaged("a game breaks the rules");
         let [size, stones, turns] = fields.array()?;
         Position::new(size.into()).map_err(|_| ILLEGAL)?;
@@ -68,10 +70,15 @@ impl Game {
             let (best, played, points) = (pair(fields)?, pair(fields)?, fields.i16()?);
             let [length] = if version == 1 { [0] } else { fields.array()? };
             let ranked = |_| Ok(Ranked { turn: pair(fields)?, visits: fields.u16()?, points: fields.i16()? });
-            Ok(Turn { best, played, points, ranking: (0..length).map(ranked).collect::<Result<_, DataError>>()? })
+            Ok(TrainingTurn {
+                best,
+                played,
+                points,
+                ranking: (0..length).map(ranked).collect::<Result<_, DataError>>()?,
+            })
         };
         let turns = (0..turns).map(turn).collect::<Result<_, DataError>>()?;
-        let game = Game { size, opening, turns, last_points: fields.i16()? };
+        let game = TrainingGame { size, opening, turns, last_points: fields.i16()? };
         game.replay().map(|_| game).ok_or(ILLEGAL)
     }
 
@@ -82,7 +89,7 @@ impl Game {
         Some(position)
     }
 
-    /// The last position, if every turn is a whole and legal one that ends nothing.
+    /// The final position; `None` unless every stored turn is two legal stones that do not end the game.
     fn replay(&self) -> Option<Position> {
         let after = |mut position: Position, turn: Pair| {
             (position.stones_left() == 2 && turn.len() == 2).then_some(())?;
@@ -98,6 +105,6 @@ impl Game {
     }
 }
 
-pub fn read_files(paths: &[PathBuf], threads: usize) -> anyhow::Result<Vec<Game>> {
-    read_games(paths, GAMES, threads, Game::read)
+pub fn read_files(paths: &[PathBuf], threads: usize) -> anyhow::Result<Vec<TrainingGame>> {
+    read_games(paths, GAMES, threads, TrainingGame::read)
 }

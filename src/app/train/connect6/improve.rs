@@ -1,12 +1,13 @@
-//! Connect6's part in the loop of training.
+//! Connect6's stages of `train connect6 improve`.
 
 use std::fs;
 use std::path::Path;
 
+use super::samples::TargetOptions;
 use super::{fit, selfplay};
 use crate::app::train::batches::BatchArguments;
 use crate::app::train::files;
-use crate::app::train::improve::{self, Course};
+use crate::app::train::improve::{self, Pipeline};
 use crate::base::GameKind;
 use crate::base::datafile::Format;
 use crate::connect6::learning::weights::{WEIGHTS, Weights};
@@ -17,19 +18,19 @@ pub struct Arguments {
     #[command(flatten)]
     pub improve: improve::Arguments,
     #[command(flatten)]
-    play: selfplay::Play,
+    play: selfplay::SelfPlayOptions,
     #[command(flatten)]
-    learning: fit::Learning,
+    targets: TargetOptions,
 }
 
-impl Course for Arguments {
+impl Pipeline for Arguments {
     const WEIGHTS: Format = WEIGHTS;
 
     fn boards(&self) -> anyhow::Result<Vec<Game>> {
         Ok([19, 15].map(|size| Game::new(GameKind::Connect6, size)).into_iter().collect::<Result<_, _>>()?)
     }
 
-    fn first_weights(&self, from: Option<&Path>) -> anyhow::Result<Vec<u8>> {
+    fn weights_file(&self, from: Option<&Path>) -> anyhow::Result<Vec<u8>> {
         let Some(path) = from else { return Ok(Weights::BUILT_IN.bytes().into_owned()) };
         files::read(path, Weights::read)?;
         Ok(fs::read(path)?)
@@ -40,6 +41,6 @@ impl Course for Arguments {
     }
 
     fn fit(&self, arguments: &crate::app::train::fit::Arguments) -> anyhow::Result<()> {
-        fit::fit(arguments, self.learning, fit::Make::default())
+        fit::fit(arguments, self.targets, fit::Architecture::default())
     }
 }

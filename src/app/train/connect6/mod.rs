@@ -12,25 +12,25 @@ mod selfplay;
 mod tune;
 
 #[derive(clap::Subcommand)]
-pub enum Step {
+pub enum Connect6Command {
     /// Play games against itself, and record what each search found.
     Selfplay(selfplay::Arguments),
     /// Fit new weights to recorded games.
     Fit(fit::Arguments),
-    /// Repeat self-play, a fit and a match against the last weights, for a given time.
+    /// Repeat self-play, a fit and a gating match, for a given time.
     Improve(improve::Arguments),
     /// Build an opening book by searching the first turns.
     Book(book::Arguments),
-    /// Tune the search's constants by games against itself, and print them.
+    /// Tune the search's constants by SPSA, and print them.
     Tune(tune::Arguments),
 }
 
-pub fn run(step: &Step) -> anyhow::Result<()> {
-    match step {
-        Step::Selfplay(arguments) => selfplay::run(arguments),
-        Step::Fit(arguments) => fit::run(arguments),
-        Step::Improve(arguments) => arguments.improve.run(arguments),
-        Step::Book(arguments) => book::run(arguments),
-        Step::Tune(arguments) => tune::run(arguments),
+pub fn run(command: &Connect6Command) -> anyhow::Result<()> {
+    match command {
+        Connect6Command::Selfplay(arguments) => selfplay::run(arguments),
+        Connect6Command::Fit(arguments) => fit::run(arguments),
+        Connect6Command::Improve(arguments) => arguments.improve.run(arguments),
+        Connect6Command::Book(arguments) => book::run(arguments),
+        Connect6Command::Tune(arguments) => tune::run(arguments),
     }
 }

@@ -1,43 +1,58 @@
-//! Turns games into what the network should say, through the engine's own pattern code.
+//! Turns games into samples with value and policy targets, through the engine's own pattern code.
 
 use std::ops::Range;
 
-use super::fit::Learning;
-use super::games::{Game, Turn};
+use super::games::{TrainingGame, TrainingTurn};
 use crate::base::Colour;
 use crate::connect6::learning::inputs::{Change, Inputs, Row, StrongLines};
 use crate::connect6::learning::situation::Situation;
 use crate::connect6::learning::{Board, CELLS, Cell, Pair};
 
-/// In a position this far lost, the search's choice says little about what is good.
+/// A position with this score or less gets no policy target, as the search's choice in a lost position means little.
 const HOPELESS: i16 = -1500;
-/// A turn with so many visits tells the worth of the position after it.
-const TELLING_VISITS: u16 = 2;
+/// An unplayed turn needs this many visits for its score to serve as a value target.
+const MIN_VISITS: u16 = 2;
 
+#[derive(Clone, Copy, clap::Args)]
+pub struct TargetOptions {
+    /// The lambda of TD(lambda), in percent: the share of a value target that comes from later turns.
+    #[arg(long, value_name = "PERCENT", default_value_t = 75, value_parser = clap::value_parser!(u8).range(..=100))]
+    pub lambda: u8,
+    /// Sharpens the policy target: a turn that is P points behind has its visits scaled by exp(-P * PERCENT / 10000).
+    #[arg(long, value_name = "PERCENT", default_value_t = 100)]
+    pub sharpness: u16,
+    /// In each position, how many searched but unplayed turns give a value sample of the position after them.
+    #[arg(long = "others", value_name = "N", default_value_t = 2)]
+    pub unplayed_turns: u8,
+}
+
+/// An empty cell that has at least one pattern.
 #[derive(Clone, Copy)]
 pub struct SampleCell {
-    /// How many of the sample's rows are this cell's.
+    /// The number of embedding rows that the cell selects. The cells' rows follow each other in [`Samples::rows`].
     pub rows: u8,
-    /// Whether the search could choose it.
+    /// Whether the search may place the next stone here. Other cells are masked out of the policy's softmax.
     pub is_allowed: bool,
-    /// The chance that it is the stone to place.
+    /// The policy target: the probability that the next stone goes here.
     pub target: f32,
 }
 
-/// A cell of a strong line, by its place among the sample's cells.
+/// An empty cell of a line that holds at least two stones: its index among the sample's cells, and the family of its
+/// pattern along the line.
 #[derive(Clone, Copy)]
 pub struct SampleMember {
     pub cell: u16,
     pub family: Row,
 }
 
+/// One position. Its ranges and `first_row` index the lists of [`Samples`].
 #[derive(Clone)]
 pub struct Sample {
     pub cells: Range<usize>,
     pub first_row: usize,
     pub lines: Range<usize>,
     pub situation: Situation,
-    /// The mover's expected result, from 0 to 1, where the search would ask for it.
+    /// The value target: the mover's expected result, from 0 to 1. `None` where the search never asks for a value.
     pub value: Option<f32>,
     pub has_policy: bool,
 }
@@ -47,105 +62,133 @@ pub struct Samples {
     pub samples: Vec<Sample>,
     pub cells: Vec<SampleCell>,
     pub rows: Vec<Row>,
-    /// The members of each, and its strength.
+    /// For each line: its range of `members`, and its strength (0 for a two, 1 for a three, 2 for a threat).
     pub lines: Vec<(Range<usize>, u8)>,
     pub members: Vec<SampleMember>,
     /// The most cells in any sample, and the most lines.
-    pub most: [usize; 2],
+    pub max_counts: [usize; 2],
 }
 
 pub fn sigmoid(log_odds: f32) -> f32 {
     1.0 / (1.0 + (-log_odds).exp())
 }
 
-fn expected(points: i16) -> f32 {
+/// The expected result, from 0 to 1, for a score in hundredths of log-odds.
+fn expected_result(points: i16) -> f32 {
     sigmoid(f32::from(points) / 100.0)
 }
 
-/// Follows one game.
-struct Reader<'a> {
+/// Replays one game, and appends its samples to `all`.
+struct SampleBuilder<'a> {
     all: &'a mut Samples,
     board: Board,
     inputs: Inputs,
     changes: Vec<Change>,
     lines: StrongLines,
-    by_rows: [Vec<Cell>; 9],
-    /// For each cell: its share of the target, and its place among the sample's cells.
-    shares: [f32; CELLS],
-    places: [u16; CELLS],
+    /// The current position's cells, bucketed by how many embedding rows each selects.
+    by_row_count: [Vec<Cell>; 9],
+    /// For each cell of the board: its unnormalised policy target, and its index among the sample's cells.
+    policy_weights: [f32; CELLS],
+    indices: [u16; CELLS],
 }
 
 impl Samples {
-    pub fn add_game(&mut self, game: &Game, learning: Learning, random: &mut fastrand::Rng) {
+    pub fn add_game(&mut self, game: &TrainingGame, targets: TargetOptions, random: &mut fastrand::Rng) {
         let Some(start) = game.start() else { return };
-        let (board, mut side, (inputs, changes, lines, by_rows)) =
+        let (board, mut side, (inputs, changes, lines, by_row_count)) =
             (Board::new(&start), start.side(), Default::default());
-        let mut reader =
-            Reader { all: self, board, inputs, changes, lines, by_rows, shares: [0.0; CELLS], places: [0; CELLS] };
-        for (turn, value) in game.turns.iter().zip(values(game, f32::from(learning.lambda) / 100.0)) {
-            reader.add_turn(turn, side, value, learning, random);
-            reader.board.place_turn(turn.played, side);
+        let mut builder = SampleBuilder {
+            all: self,
+            board,
+            inputs,
+            changes,
+            lines,
+            by_row_count,
+            policy_weights: [0.0; CELLS],
+            indices: [0; CELLS],
+        };
+        for (turn, value) in game.turns.iter().zip(value_targets(game, f32::from(targets.lambda) / 100.0)) {
+            builder.add_turn(turn, side, value, targets, random);
+            builder.board.place_turn(turn.played, side);
             side = side.opponent();
         }
     }
 }
 
-impl Reader<'_> {
-    /// Adds the start of a turn, its middle if the second stone was free, and where other turns lead.
-    fn add_turn(&mut self, turn: &Turn, side: Colour, value: f32, learning: Learning, random: &mut fastrand::Rng) {
+impl SampleBuilder<'_> {
+    /// Adds a turn's samples: the position before its first stone; the position before its second, unless both stones
+    /// are forced blocks; and the positions after some unplayed turns.
+    fn add_turn(
+        &mut self,
+        turn: &TrainingTurn,
+        side: Colour,
+        value: f32,
+        targets: TargetOptions,
+        random: &mut fastrand::Rng,
+    ) {
         let (threats, urgent) = (self.board.threat_count(side.opponent()), self.board.urgent_cells(side));
+        // Each ranked turn in each allowed order of its stones, as (first, second, policy weight).
         let mut orders = Vec::new();
-        for (pair, share) in shares(turn, learning) {
+        for (pair, share) in policy_weights(turn, targets) {
             let firsts = || pair.cells().filter(|&cell| urgent.contains(cell));
             orders.extend(firsts().map(|first| (first, pair.other(first), share / firsts().count() as f32)));
         }
         self.add(side, 2, orders.iter().map(|&(first, _, share)| (first, share)), (threats < 2).then_some(value));
-        let mut ticket = random.f32() * orders.iter().map(|order| order.2).sum::<f32>();
+        // The second stone's sample follows a first stone drawn from the policy target.
+        let mut remaining = random.f32() * orders.iter().map(|order| order.2).sum::<f32>();
         let drawn = orders.iter().find(|order| {
-            ticket -= order.2;
-            ticket <= 0.0
+            remaining -= order.2;
+            remaining <= 0.0
         });
         if let Some(&(first, ..)) = drawn.filter(|_| threats < 2) {
             self.board.place(first, side);
             self.add(side, 1, orders.iter().filter(|order| order.0 == first).map(|order| (order.1, order.2)), None);
             self.board.undo();
         }
-        let mut others: Vec<_> =
-            turn.ranking.iter().filter(|other| other.turn != turn.played && other.visits >= TELLING_VISITS).collect();
-        random.shuffle(&mut others);
-        for other in others.into_iter().take(learning.others.into()) {
+        let mut unplayed: Vec<_> =
+            turn.ranking.iter().filter(|other| other.turn != turn.played && other.visits >= MIN_VISITS).collect();
+        random.shuffle(&mut unplayed);
+        for other in unplayed.into_iter().take(targets.unplayed_turns.into()) {
             self.board.place_turn(other.turn, side);
             if self.board.threat_count(side) < 2 {
-                self.add(side.opponent(), 2, std::iter::empty(), Some(1.0 - expected(other.points)));
+                self.add(side.opponent(), 2, std::iter::empty(), Some(1.0 - expected_result(other.points)));
             }
             self.board.undo_turn(other.turn);
         }
     }
 
-    fn add(&mut self, side: Colour, stones: usize, shares: impl Iterator<Item = (Cell, f32)>, value: Option<f32>) {
+    /// Adds the board's position as a sample, unless it has no target. `stones` is how many `side` has left to place.
+    fn add(
+        &mut self,
+        side: Colour,
+        stones: usize,
+        policy_weights: impl Iterator<Item = (Cell, f32)>,
+        value: Option<f32>,
+    ) {
         let (all, allowed) = (&mut *self.all, self.board.urgent_cells(side));
         self.inputs.follow(&self.board, side, &mut self.changes);
         let (near, mut total) = (self.inputs.near(), 0.0);
-        for (cell, share) in shares.filter(|&(cell, _)| near.contains(cell) && allowed.contains(cell)) {
-            self.shares[cell.index()] += share;
+        for (cell, share) in policy_weights.filter(|&(cell, _)| near.contains(cell) && allowed.contains(cell)) {
+            self.policy_weights[cell.index()] += share;
             total += share;
         }
         if total == 0.0 && value.is_none() {
             return;
         }
         let (first_cell, first_row, first_line) = (all.cells.len(), all.rows.len(), all.lines.len());
-        // A run of cells with as many rows keeps the branches of a pass predictable.
-        self.by_rows.iter_mut().for_each(Vec::clear);
-        near.iter().for_each(|cell| self.by_rows[self.inputs.count(cell)].push(cell));
+        // Cells are ordered by their number of rows, which keeps the branches of the forward pass predictable.
+        self.by_row_count.iter_mut().for_each(Vec::clear);
+        near.iter().for_each(|cell| self.by_row_count[self.inputs.count(cell)].push(cell));
         let mut end = first_row;
         all.rows.resize(end + 8 * near.len(), 0);
-        for &cell in self.by_rows.iter().flatten() {
+        for &cell in self.by_row_count.iter().flatten() {
             for row in self.inputs.rows(cell, side) {
+                // Rows 0 and 1 mean "no pattern". They are overwritten by the next row, which avoids a branch.
                 all.rows[end] = row.wrapping_sub(2);
                 end += usize::from(row >= 2);
             }
-            self.places[cell.index()] = (all.cells.len() - first_cell) as u16;
-            let target = std::mem::take(&mut self.shares[cell.index()]) / total.max(f32::MIN_POSITIVE);
+            self.indices[cell.index()] = (all.cells.len() - first_cell) as u16;
+            let target = std::mem::take(&mut self.policy_weights[cell.index()]) / total.max(f32::MIN_POSITIVE);
             all.cells.push(SampleCell {
                 rows: self.inputs.count(cell) as u8,
                 is_allowed: allowed.contains(cell),
@@ -156,39 +199,39 @@ impl Reader<'_> {
         self.inputs.strong_lines(&self.board, side, &mut self.lines);
         for (members, strength) in self.lines.iter() {
             all.lines.push((all.members.len()..all.members.len() + members.len(), strength));
-            let places = &self.places;
+            let indices = &self.indices;
             all.members.extend(
-                members.iter().map(|member| SampleMember { cell: places[member.cell.index()], family: member.family }),
+                members.iter().map(|member| SampleMember { cell: indices[member.cell.index()], family: member.family }),
             );
         }
         let (cells, lines) = (first_cell..all.cells.len(), first_line..all.lines.len());
-        all.most = [all.most[0].max(cells.len()), all.most[1].max(lines.len())];
+        all.max_counts = [all.max_counts[0].max(cells.len()), all.max_counts[1].max(lines.len())];
         let situation = Situation::of(&self.board, side, stones);
         all.samples.push(Sample { cells, first_row, lines, situation, value, has_policy: total > 0.0 });
     }
 }
 
-/// How much of the ranking's target each turn has: its visits, less what it falls behind the best by.
-fn shares(turn: &Turn, learning: Learning) -> Vec<(Pair, f32)> {
+/// Each turn's unnormalised policy target: its visits, scaled down exponentially by how far it scores behind the best.
+fn policy_weights(turn: &TrainingTurn, targets: TargetOptions) -> Vec<(Pair, f32)> {
     if turn.points <= HOPELESS {
         return Vec::new();
     } else if turn.ranking.is_empty() {
         return vec![(turn.best, 1.0)];
     }
     let behind = |points: i16| (f32::from(turn.points) - f32::from(points)).clamp(0.0, 1000.0) / 100.0;
-    let factor = |points| (-behind(points) * f32::from(learning.sharpness) / 100.0).exp();
+    let factor = |points| (-behind(points) * f32::from(targets.sharpness) / 100.0).exp();
     turn.ranking.iter().map(|ranked| (ranked.turn, f32::from(ranked.visits) * factor(ranked.points))).collect()
 }
 
-/// Each turn's search result, blended with those after it: `lambda` is the share of the future.
-/// A stray turn cuts the chain, as what follows it says nothing about best play.
-fn values(game: &Game, lambda: f32) -> Vec<f32> {
-    let mut next = expected(game.last_points);
-    let mut values = vec![0.0; game.turns.len()];
-    for (value, turn) in values.iter_mut().zip(&game.turns).rev() {
+/// The TD(λ) value target of each turn: its search result blended with the next turn's target, which has the share
+/// `lambda`. An exploratory turn or a decided position keeps its own result, as what follows adds nothing to it.
+fn value_targets(game: &TrainingGame, lambda: f32) -> Vec<f32> {
+    let mut next = expected_result(game.last_points);
+    let mut value_targets = vec![0.0; game.turns.len()];
+    for (value, turn) in value_targets.iter_mut().zip(&game.turns).rev() {
         let share = if turn.played == turn.best && turn.points.abs() < 2500 { lambda } else { 0.0 };
-        *value = share * (1.0 - next) + (1.0 - share) * expected(turn.points);
+        *value = share * (1.0 - next) + (1.0 - share) * expected_result(turn.points);
         next = *value;
     }
-    values
+    value_targets
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::games::{GAMES, Game, Turn, WON};
+use super::games::{GAMES, TrainingGame, TrainingTurn, WON};
 use crate::app::train::batches::BatchArguments;
 use crate::app::train::files;
 use crate::base::{Move, Point};
@@ -12,21 +12,22 @@ use crate::engine::{Engine, Goal, Search};
 use crate::game;
 use crate::search::{Certainty, Level, Line, Score, Settings};
 
+/// Each game draws its board size from this list, so a repeated size is more likely.
 const SIZES: [u8; 20] = [9, 11, 13, 13, 15, 15, 17, 19, 19, 19, 19, 19, 19, 19, 19, 19, 19, 19, 22, 26];
 const HASH_MIB: usize = 2;
-/// Later turns teach little for their cost.
+/// A game is cut off after this many turns, since later ones teach little for their cost.
 const MAX_TURNS: usize = 50;
-/// One turn in so many is a weak level's.
-const STRAY_ODDS: u32 = 12;
+/// One turn in this many is played by a weak level, for exploration.
+const EXPLORATION_ODDS: u32 = 12;
 /// The most turns of a search's ranking that are recorded.
-const RANKING: usize = 24;
+const MAX_RANKED_TURNS: usize = 24;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     batches: BatchArguments,
     #[command(flatten)]
-    play: Play,
+    play: SelfPlayOptions,
     /// The weights to play with [default: the built-in ones].
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
@@ -36,7 +37,7 @@ pub struct Arguments {
 }
 
 #[derive(clap::Args)]
-pub struct Play {
+pub struct SelfPlayOptions {
     /// Games in a batch.
     #[arg(long, value_name = "N", default_value_t = 100)]
     games: u32,
@@ -49,38 +50,38 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     arguments.play.generate(&arguments.batches, arguments.weights.as_deref(), arguments.greedy)
 }
 
-impl Play {
+impl SelfPlayOptions {
     pub fn generate(&self, batches: &BatchArguments, weights: Option<&Path>, is_greedy: bool) -> anyhow::Result<()> {
         files::engine(HASH_MIB, weights)?;
         batches.generate(GAMES, |random| {
             let mut engine = files::engine(HASH_MIB, weights)?;
             engine.seed(random.u64(..));
-            let mut host = Host { engine, nodes: self.nodes, is_greedy };
+            let mut player = SelfPlayer { engine, nodes: self.nodes, is_greedy };
             // A change of size clears the hash tables, so games of one size go together.
             let mut sizes: Vec<u8> = (0..self.games).map(|_| SIZES[random.u8(..SIZES.len() as u8) as usize]).collect();
             sizes.sort_unstable();
             let mut bytes = Vec::new();
             for size in sizes {
-                host.play(size, random)?.write(&mut bytes);
+                player.play(size, random)?.write(&mut bytes);
             }
             Ok(bytes)
         })
     }
 }
 
-struct Host {
+struct SelfPlayer {
     engine: Engine,
     nodes: u64,
     is_greedy: bool,
 }
 
-impl Host {
-    fn play(&mut self, size: u8, random: &mut fastrand::Rng) -> anyhow::Result<Game> {
-        let mut game = Game { size, opening: opening(size, random), turns: Vec::new(), last_points: WON };
+impl SelfPlayer {
+    fn play(&mut self, size: u8, random: &mut fastrand::Rng) -> anyhow::Result<TrainingGame> {
+        let mut game = TrainingGame { size, opening: opening(size, random), turns: Vec::new(), last_points: WON };
         let mut position = game.start().expect("five stones end no game");
-        let [level, stray] = if self.is_greedy { [Level::Greedy; 2] } else { [Level::Max, Level::Graded(2)] };
+        let [level, weak_level] = if self.is_greedy { [Level::Greedy; 2] } else { [Level::Max, Level::Graded(2)] };
         while Board::new(&position).winning_turn(position.side(), 2).is_none() {
-            let line = self.ask(&position, level)?;
+            let line = self.best_line(&position, level)?;
             let points = points_of(&line);
             let is_drawn = line.certainty == Certainty::Exact && points == 0;
             if is_drawn || game.turns.len() == MAX_TURNS || position.empties() <= 2 {
@@ -88,15 +89,19 @@ impl Host {
                 break;
             }
             let (best, mut ranking) = (turn_of(&line), self.engine.connect6().ranking(&position));
-            ranking.truncate(RANKING);
-            let played = if random.u32(..STRAY_ODDS) == 0 { turn_of(&self.ask(&position, stray)?) } else { best };
+            ranking.truncate(MAX_RANKED_TURNS);
+            let played = if random.u32(..EXPLORATION_ODDS) == 0 {
+                turn_of(&self.best_line(&position, weak_level)?)
+            } else {
+                best
+            };
             played.moves().try_for_each(|stone| position.play(stone))?;
-            game.turns.push(Turn { best, played, points, ranking });
+            game.turns.push(TrainingTurn { best, played, points, ranking });
         }
         Ok(game)
     }
 
-    fn ask(&mut self, position: &Position, level: Level) -> anyhow::Result<Line> {
+    fn best_line(&mut self, position: &Position, level: Level) -> anyhow::Result<Line> {
         self.engine.configure(Settings { level, ..self.engine.settings() })?;
         let report =
             self.engine.think(&game::Position::Connect6(*position), Search::new(Goal::Choose).nodes(self.nodes))?;
@@ -117,7 +122,7 @@ pub fn turn_of(line: &Line) -> Pair {
     Pair::new(cell(line.moves[0]), cell(line.moves[line.turn_length - 1]))
 }
 
-/// Three or five stones close together, mostly at the centre but sometimes anywhere.
+/// A random opening of three or five stones close together: at the centre in four games of five, else anywhere.
 fn opening(size: u8, random: &mut fastrand::Rng) -> Vec<Point> {
     let is_central = random.u8(..5) != 0;
     let centre = [(); 2].map(|()| if is_central { size / 2 } else { random.u8(..size) });

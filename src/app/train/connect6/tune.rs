@@ -1,4 +1,4 @@
-//! Connect6's part in tuning.
+//! `train connect6 tune`: SPSA on the constants of the Connect6 search.
 
 use crate::app::train::tune;
 use crate::base::GameKind;

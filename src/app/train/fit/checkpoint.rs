@@ -1,7 +1,7 @@
-//! Lets an interrupted fit go on from its last finished epoch.
+//! Lets an interrupted fit resume from its last finished epoch.
 //!
-//! The payload, over as many frames as it needs: a `u32` that stands for the run's games and flags, a
-//! `u32` of finished epochs, then as `f32`s the rows, the dense weights and the optimiser's state.
+//! The payload, over as many frames as it needs: the signature as a `u32`, the finished epochs as a `u32`, then as
+//! `f32`s the embedding rows, the dense weights and the optimiser's state.
 
 use std::fs::{self, File};
 use std::io::BufReader;
@@ -9,13 +9,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, ensure};
 
-use super::{Model, Optimiser, Parameters};
+use super::model::Trainable;
+use super::optimiser::Optimiser;
+use super::parameters::Parameters;
 use crate::app::train::files;
 use crate::base::datafile::{DataError, Fields, Frame, MAX_PAYLOAD_BYTES};
 use crate::record::Target;
 
 pub struct Checkpoint {
     pub target: Target,
+    /// A checksum of the run's games, flags and initial weights. Only a run with the same signature may resume.
     pub signature: u32,
 }
 
@@ -25,25 +28,28 @@ pub fn path_for(out: &Path) -> PathBuf {
     path.into()
 }
 
-fn numbers<'a>(parameters: &'a mut Parameters, optimiser: &'a mut Optimiser) -> impl Iterator<Item = &'a mut f32> {
+fn stored_floats<'a>(
+    parameters: &'a mut Parameters,
+    optimiser: &'a mut Optimiser,
+) -> impl Iterator<Item = &'a mut f32> {
     parameters.rows.iter_mut().chain(parameters.dense.iter_mut()).chain(optimiser.state())
 }
 
 impl Checkpoint {
-    pub fn save<M: Model>(
+    pub fn save<M: Trainable>(
         &self,
         parameters: &mut Parameters,
         optimiser: &mut Optimiser,
         epochs: u32,
     ) -> anyhow::Result<()> {
         let mut payload = [self.signature.to_le_bytes(), epochs.to_le_bytes()].concat();
-        numbers(parameters, optimiser).for_each(|number| payload.extend(number.to_le_bytes()));
+        stored_floats(parameters, optimiser).for_each(|number| payload.extend(number.to_le_bytes()));
         let frames = payload.chunks(MAX_PAYLOAD_BYTES).map(|part| M::CHECKPOINT.encode_unpacked(part));
         files::write(&self.target, frames.collect::<Result<Vec<_>, _>>().map(|frames| frames.concat()))
     }
 
-    /// Returns the number of epochs that an earlier run finished.
-    pub fn restore<M: Model>(
+    /// Loads the checkpoint, and returns the number of epochs that it had finished; 0 if there is no checkpoint.
+    pub fn restore<M: Trainable>(
         &self,
         model: &M,
         parameters: &mut Parameters,
@@ -70,9 +76,9 @@ impl Checkpoint {
                     signature == self.signature,
                     "belongs to a fit with other games or flags; remove it to start anew"
                 );
-                numbers(parameters, optimiser).try_for_each(|number| next().map(|stored| *number = stored))?;
+                stored_floats(parameters, optimiser).try_for_each(|number| next().map(|stored| *number = stored))?;
             } else {
-                // An earlier trainer drew its signature from other things, so it cannot be checked.
+                // Earlier versions computed the signature differently, so it cannot be checked.
                 model.migrate(version, &mut next, parameters)?;
             }
             fields.finish()?;
@@ -82,7 +88,7 @@ impl Checkpoint {
     }
 
     pub fn remove(self) {
-        // It is not there after a single epoch.
+        // A fit of one epoch writes no checkpoint.
         fs::remove_file(self.target.path()).ok();
     }
 }

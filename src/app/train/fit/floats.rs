@@ -1,12 +1,12 @@
-//! Sums over lists of floats, whose lengths are multiples of [`BLOCK`].
+//! Arithmetic on slices of floats, whose lengths are multiples of [`BLOCK`].
 //!
-//! They are taken in a fixed order that suits vectors, so that every CPU gets the same weights.
+//! Sums are taken in a fixed order that vectorises well, so that every CPU gets the same weights.
 
 use std::ops::AddAssign;
 
 use crate::simd::BLOCK;
 
-/// Replaces each of `sums` by what `work` makes of it and of the term beside it.
+/// Sets `sums[i] = work(sums[i], terms[i])` for every `i` that both slices have.
 #[inline(always)]
 pub fn each_block<S: Copy, T: Copy>(sums: &mut [S], terms: &[T], work: impl Fn(S, T) -> S) {
     for (sums, terms) in sums.as_chunks_mut::<BLOCK>().0.iter_mut().zip(terms.as_chunks::<BLOCK>().0) {
@@ -15,21 +15,23 @@ pub fn each_block<S: Copy, T: Copy>(sums: &mut [S], terms: &[T], work: impl Fn(S
             block[lane] = work(block[lane], terms[lane]);
         }
         *sums = block;
-        keep_loop();
+        vectorisation_barrier();
     }
 }
 
-/// Stops the compiler from vectorising a loop over blocks across its rounds, with slow gathers.
+/// Called in a loop over blocks, this stops the compiler from vectorising across iterations, which needs slow gathers.
 #[inline(always)]
-pub fn keep_loop() {
+pub fn vectorisation_barrier() {
     std::hint::black_box(());
 }
 
+/// `sums[i] += terms[i] * factor`.
 #[inline(always)]
 pub fn add_scaled(sums: &mut [f32], terms: &[f32], factor: f32) {
     each_block(sums, terms, |sum, term| sum + term * factor);
 }
 
+/// `sums[i] += left[i] * right[i] * factor`.
 #[inline(always)]
 pub fn add_products(sums: &mut [f32], left: &[f32], right: &[f32], factor: f32) {
     let terms = left.as_chunks::<BLOCK>().0.iter().zip(right.as_chunks::<BLOCK>().0);
@@ -39,11 +41,11 @@ pub fn add_products(sums: &mut [f32], left: &[f32], right: &[f32], factor: f32) 
             block[lane] += left[lane] * right[lane] * factor;
         }
         *sums = block;
-        keep_loop();
+        vectorisation_barrier();
     }
 }
 
-/// Adds many lists to `sums`, which stay in registers meanwhile.
+/// Adds each slice of `terms`, converted by `value`, to `sums`, which stay in registers meanwhile.
 #[inline(always)]
 pub fn add_all<'a, T: Copy + 'a, S: Copy + AddAssign>(
     sums: &mut [S],
@@ -57,14 +59,14 @@ pub fn add_all<'a, T: Copy + 'a, S: Copy + AddAssign>(
         start: usize,
         value: impl Fn(T) -> S,
     ) {
-        let mut held = *sums;
+        let mut registers = *sums;
         for terms in terms {
             let terms = &terms[start..start + N];
             for lane in 0..N {
-                held[lane] += value(terms[lane]);
+                registers[lane] += value(terms[lane]);
             }
         }
-        *sums = held;
+        *sums = registers;
     }
 
     let (long, rest) = sums.as_chunks_mut::<{ 2 * BLOCK }>();
@@ -84,9 +86,9 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
         for lane in 0..BLOCK {
             lanes[lane] += left[lane] * right[lane];
         }
-        keep_loop();
+        vectorisation_barrier();
     }
-    // Seen through, the last sums would make the compiler split the lanes above into pairs.
+    // If the compiler could see the reduction below, it would vectorise the loop above only two lanes wide.
     let lanes = std::hint::black_box(lanes);
     let mut four = [0.0; 4];
     for lane in 0..4 {
@@ -95,17 +97,17 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
     (four[0] + four[2]) + (four[1] + four[3])
 }
 
-/// Writes a matrix with rows of so many `columns` to `turned`, by column.
-pub fn transpose(turned: &mut [f32], values: &[f32], columns: usize) {
+/// Writes the transpose of the row-major matrix `values`, which has `columns` columns, to `transposed`.
+pub fn transpose(transposed: &mut [f32], values: &[f32], columns: usize) {
     for (index, row) in values.chunks_exact(columns).enumerate() {
-        let column = turned[index..].iter_mut().step_by(values.len() / columns);
-        column.zip(row).for_each(|(turned, value)| *turned = *value);
+        let column = transposed[index..].iter_mut().step_by(values.len() / columns);
+        column.zip(row).for_each(|(transposed, value)| *transposed = *value);
     }
 }
 
 /// Unlike `f32::clamp`, this compiles to two instructions.
 #[inline(always)]
-pub fn clamp(value: f32, least: f32, most: f32) -> f32 {
-    let value = if value < most { value } else { most };
-    if value > least { value } else { least }
+pub fn clamp(value: f32, min: f32, max: f32) -> f32 {
+    let value = if value < max { value } else { max };
+    if value > min { value } else { min }
 }

@@ -1,9 +1,9 @@
-//! Small matrices of floats, by row. Both sides are multiples of [`BLOCK`].
+//! Small row-major matrices of floats. Both dimensions are multiples of [`BLOCK`].
 
-use super::floats::{add_scaled, dot, keep_loop, transpose};
+use super::floats::{add_scaled, dot, transpose, vectorisation_barrier};
 use crate::simd::BLOCK;
 
-/// The rows of a product that are summed together, so that no addition waits for another.
+/// How many rows of a product are computed at once. Their independent sums hide the latency of addition.
 const TILE: usize = 4;
 
 #[derive(Clone)]
@@ -32,9 +32,9 @@ impl Matrix {
     }
 
     pub fn transposed(&self) -> Matrix {
-        let mut turned = Matrix::zeroed(self.columns, self.rows());
-        transpose(&mut turned.values, &self.values, self.columns);
-        turned
+        let mut transposed = Matrix::zeroed(self.columns, self.rows());
+        transpose(&mut transposed.values, &self.values, self.columns);
+        transposed
     }
 
     #[inline(always)]
@@ -44,15 +44,15 @@ impl Matrix {
         for (results, left) in product.values.chunks_exact_mut(TILE * columns).zip(self.values.chunks(TILE * inner)) {
             for block in 0..columns / BLOCK {
                 let mut sums = [[0.0; BLOCK]; TILE];
-                for (place, terms) in right.values.chunks_exact(columns).enumerate() {
+                for (index, terms) in right.values.chunks_exact(columns).enumerate() {
                     let terms = terms.as_chunks::<BLOCK>().0[block];
                     for (row, sums) in sums.iter_mut().enumerate() {
-                        let factor = left[row * inner + place];
+                        let factor = left[row * inner + index];
                         for lane in 0..BLOCK {
                             sums[lane] += terms[lane] * factor;
                         }
                     }
-                    keep_loop();
+                    vectorisation_barrier();
                 }
                 for (results, sums) in results.chunks_exact_mut(columns).zip(sums) {
                     results.as_chunks_mut().0[block] = sums;
@@ -62,7 +62,7 @@ impl Matrix {
         product
     }
 
-    /// Makes the rows orthonormal, by Gram and Schmidt. A second pass removes what rounding left.
+    /// Makes the rows orthonormal by Gram-Schmidt. A second pass removes the rounding error of the first.
     #[inline(always)]
     pub fn orthonormalise(&mut self) {
         for index in 0..self.rows() {

@@ -7,9 +7,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, ensure};
 
-use super::{Analyst, files, parse_size, player_with};
+use super::flags::parse_size;
+use super::searcher::{Searcher, player_with};
 use crate::app::batch::messages::progress_bar;
 use crate::app::batch::pool::{self, Order};
+use crate::app::train::files;
 use crate::base::{Colour, Move, Point};
 use crate::record::Target;
 use crate::reversi::Position;
@@ -18,10 +20,12 @@ use crate::search::{Certainty, Report, Settings, StopToken};
 
 /// How many moves of a position are scored.
 const LINES: usize = 4;
-/// A line is extended as late as one that gives away this many hundredths of a disc for each ply.
+/// What each ply adds to a line's cost, in hundredths of a disc. The rest of the cost is the score that its moves lose
+/// against the best moves. The cheapest lines are extended first.
 const PLY_COST: i32 = 40;
-/// A round adds one position for so many that the book has. Larger rounds follow stale scores further.
-const ROUND_SHARE: usize = 32;
+/// A round adds one position for every `ROUND_DIVISOR` in the book. Scores are backed up only between rounds, so larger
+/// rounds would follow stale scores further.
+const ROUND_DIVISOR: usize = 32;
 const HASH_MIB: usize = 512;
 
 #[derive(clap::Args)]
@@ -29,7 +33,7 @@ pub struct Arguments {
     /// The book file.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Replace that file even if it holds games, or data of another kind.
+    /// Replace the file even if it holds games, or data of another kind.
     #[arg(long)]
     force: bool,
     /// The board size, up to 8.
@@ -52,10 +56,10 @@ pub struct Arguments {
     weights: Vec<PathBuf>,
 }
 
-struct Builder<'a> {
+struct BookBuilder<'a> {
     arguments: &'a Arguments,
     target: Target,
-    analysts: Vec<Analyst<'a>>,
+    searchers: Vec<Searcher<'a>>,
     book: Book,
 }
 
@@ -69,12 +73,12 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let book = if has_book { files::read(out, Book::read)? } else { Book { size: *size, positions: BTreeMap::new() } };
     ensure!(book.size == *size, "{}: is a book for size {}", out.display(), book.size);
     let player = player_with(&arguments.weights)?;
-    // Solves are few and long, so the threads share each one. Other searches go side by side.
+    // Solves are few and long, so all threads work on each. Otherwise each thread searches a position of its own.
     let threads = usize::from(arguments.threads);
     let count = if arguments.perfect_white.is_some() { 1 } else { threads };
-    let analysts = (0..count).map(|_| Analyst::new(&player, HASH_MIB / count)).collect::<anyhow::Result<_>>()?;
-    let mut builder = Builder { arguments, target, analysts, book };
-    builder.analysts[0].settings.threads = threads / count;
+    let searchers = (0..count).map(|_| Searcher::new(&player, HASH_MIB / count)).collect::<anyhow::Result<_>>()?;
+    let mut builder = BookBuilder { arguments, target, searchers, book };
+    builder.searchers[0].settings.threads = threads / count;
     let start = Position::new(*size)?;
     match arguments.perfect_white {
         Some(empties) => builder.solve_white(&start, empties, &mut HashSet::new())?,
@@ -84,7 +88,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     Ok(writeln!(io::stdout(), "positions={}", builder.book.positions.len())?)
 }
 
-impl Builder<'_> {
+impl BookBuilder<'_> {
     fn add(&mut self, position: &Position, report: &Report) {
         let (key, symmetry) = Book::key(position);
         let entries = report.lines.iter().filter_map(|line| {
@@ -101,17 +105,18 @@ impl Builder<'_> {
         self.book.positions.insert(key, entries.collect());
     }
 
-    /// The book's moves for a position, each with its place in the list and the position after it.
+    /// The book's moves for a position, each with its index in the position's list and the position after it.
     fn children(&self, position: &Position) -> Vec<(usize, BookMove, Position)> {
         let (key, symmetry) = Book::key(position);
-        let child = |(place, &entry): (usize, &BookMove)| {
+        let child = |(index, &entry): (usize, &BookMove)| {
             let point = Point::all(position.size())
                 .find(|point| point.transformed(symmetry, position.size()) == entry.point)?;
-            Some((place, entry, position.after(Move::Place(point))?))
+            Some((index, entry, position.after(Move::Place(point))?))
         };
         self.book.positions.get(&key).into_iter().flatten().enumerate().filter_map(child).collect()
     }
 
+    /// Adds White's perfect move to every position that Black can reach with at least `empties` empty cells.
     fn solve_white(&mut self, position: &Position, empties: usize, seen: &mut HashSet<BookKey>) -> anyhow::Result<()> {
         let (key, _) = Book::key(position);
         if position.empties() < empties || !seen.insert(key) {
@@ -121,7 +126,7 @@ impl Builder<'_> {
             position.legal_moves().into_iter().filter_map(|played| position.after(played)).collect()
         } else {
             if position.outcome().is_none() && !self.children(position).iter().any(|(_, entry, _)| entry.is_exact) {
-                let report = self.analysts[0].solve(position);
+                let report = self.searchers[0].solve(position);
                 self.add(position, &report);
                 files::write(&self.target, self.book.encode())?;
             }
@@ -130,20 +135,21 @@ impl Builder<'_> {
         next.iter().try_for_each(|child| self.solve_white(child, empties, seen))
     }
 
-    /// Drop-out expansion (Lincke): always extend the line along which the least is given away.
+    /// Drop-out expansion (Lincke): always extend the line whose moves lose the least against the best moves.
     fn grow(&mut self, start: &Position) -> anyhow::Result<()> {
         let progress = progress_bar(Some(self.arguments.positions), "positions");
         let depth = self.arguments.depth.into();
         loop {
             let known = self.book.positions.len();
             let round = self
-                .likeliest_unknown(start, self.arguments.positions.saturating_sub(known).min(known / ROUND_SHARE + 1));
+                .cheapest_leaves(start, self.arguments.positions.saturating_sub(known).min(known / ROUND_DIVISOR + 1));
             if round.is_empty() {
                 break;
             }
             let mut found = Vec::new();
-            let search = |analyst: &mut &mut Analyst<'_>, position| (position, analyst.analyze(position, LINES, depth));
-            pool::run(&mut self.analysts, round.iter(), Order::Finished, &StopToken::default(), search, |searched| {
+            let search =
+                |searcher: &mut &mut Searcher<'_>, position| (position, searcher.analyze(position, LINES, depth));
+            pool::run(&mut self.searchers, round.iter(), Order::Finished, &StopToken::default(), search, |searched| {
                 found.push(searched);
                 Ok(())
             })?;
@@ -156,10 +162,11 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn likeliest_unknown(&self, start: &Position, count: usize) -> Vec<Position> {
+    /// Up to `count` positions that are not in the book, at the ends of the cheapest lines (Dijkstra's algorithm).
+    fn cheapest_leaves(&self, start: &Position, count: usize) -> Vec<Position> {
         let (mut positions, mut queue, mut seen) = (vec![*start], BinaryHeap::from([(Reverse(0), 0)]), HashSet::new());
-        let mut unknown = Vec::new();
-        while let Some((Reverse(cost), index)) = queue.pop().filter(|_| unknown.len() < count) {
+        let mut leaves = Vec::new();
+        while let Some((Reverse(cost), index)) = queue.pop().filter(|_| leaves.len() < count) {
             let position = positions[index];
             let (key, _) = Book::key(&position);
             if position.must_pass() || position.outcome().is_some() || !seen.insert(key) {
@@ -167,7 +174,7 @@ impl Builder<'_> {
             }
             let children = self.children(&position);
             if !self.book.positions.contains_key(&key) {
-                unknown.push(position);
+                leaves.push(position);
             }
             let best = children.iter().map(|(_, entry, _)| i32::from(entry.score)).max().unwrap_or(0);
             for (_, entry, child) in children {
@@ -175,20 +182,21 @@ impl Builder<'_> {
                 positions.push(child);
             }
         }
-        unknown
+        leaves
     }
 
-    /// Gives each move the score of the book's best play after it, and returns the position's.
+    /// Negamax over the book: updates each move's score from the positions after it, and returns the best one. `done`
+    /// caches the result for each position.
     fn back_up(&mut self, position: &Position, done: &mut HashMap<BookKey, Option<i16>>) -> Option<i16> {
         let (key, _) = Book::key(position);
         if let Some(&score) = done.get(&key) {
             return score;
         }
         let mut best = None;
-        for (place, entry, child) in self.children(position) {
+        for (index, entry, child) in self.children(position) {
             let later = self.back_up(&child, done).filter(|_| !entry.is_exact);
             let score = later.map_or(entry.searched, i16::saturating_neg);
-            self.book.positions.get_mut(&key)?[place].score = score;
+            self.book.positions.get_mut(&key)?[index].score = score;
             best = best.max(Some(score));
         }
         done.insert(key, best);

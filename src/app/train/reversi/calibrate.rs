@@ -1,13 +1,14 @@
-//! Fits a network's sigmas: how far its shallow searches are from its deep ones.
+//! Fits a network's ProbCut sigmas: the standard deviation of a deep search's score around a shallow one's.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::games::{self, Game};
-use super::{Analyst, files};
+use super::games::{self, TrainingGame};
+use super::searcher::Searcher;
 use crate::app::batch::cores;
 use crate::app::batch::messages::progress_bar;
 use crate::app::batch::pool::{self, Order};
+use crate::app::train::files;
 use crate::record::{Contents, Target};
 use crate::reversi::eval::DISC;
 use crate::reversi::eval::network::Network;
@@ -15,7 +16,7 @@ use crate::reversi::eval::sigma::{Comparison, Sigma, TERM_ONE, TERMS};
 use crate::reversi::{Player, Position};
 use crate::search::{Certainty, Limits, Report, StopToken};
 
-/// The empty cells of the positions that are searched to the end.
+/// The numbers of empty cells from which endgame positions are drawn.
 const ENDGAME: std::ops::RangeInclusive<usize> = 11..=22;
 
 #[derive(clap::Args)]
@@ -27,27 +28,27 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     weights: PathBuf,
     #[command(flatten)]
-    effort: Effort,
+    options: CalibrationOptions,
     /// Seeds the choice of positions.
     #[arg(long, default_value_t = 1)]
     seed: u64,
 }
 
 #[derive(clap::Args)]
-pub struct Effort {
-    /// For each size: so many games give a midgame position and an endgame position each to calibrate on.
+pub struct CalibrationOptions {
+    /// Games to calibrate on, for each size. Each gives one midgame position and one endgame position.
     #[arg(long, value_name = "N", default_value_t = 400)]
     positions: usize,
-    /// The nodes for such a midgame position. An endgame gets ten times as many.
+    /// Nodes for each midgame position of the calibration. An endgame position gets ten times as many.
     #[arg(long, value_name = "N", default_value_t = 100_000)]
     nodes: u64,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    arguments.effort.calibrate(&arguments.games, &arguments.weights, arguments.seed, cores())
+    arguments.options.calibrate(&arguments.games, &arguments.weights, arguments.seed, cores())
 }
 
-impl Effort {
+impl CalibrationOptions {
     pub fn calibrate(&self, games: &[PathBuf], weights: &Path, seed: u64, threads: usize) -> anyhow::Result<()> {
         let mut network = files::read(weights, Network::read)?;
         let mut games = games::read_files(games, threads)?;
@@ -78,8 +79,8 @@ impl Effort {
         files::write(&Target::new(weights, Contents::of_data(Network::FORMAT)), network.encode())
     }
 
-    /// A midgame position and an endgame position, each with its nodes.
-    fn positions_of(&self, game: &Game, random: &mut fastrand::Rng) -> Vec<(Position, u64)> {
+    /// A random midgame position and a random endgame position of `game`, each with its node limit.
+    fn positions_of(&self, game: &TrainingGame, random: &mut fastrand::Rng) -> Vec<(Position, u64)> {
         let (early, mut late): (Vec<_>, Vec<_>) =
             game.positions(false).into_iter().partition(|position| position.empties() > *ENDGAME.end());
         late.retain(|position| ENDGAME.contains(&position.empties()));
@@ -89,24 +90,25 @@ impl Effort {
     }
 }
 
-/// Searches a position ever deeper, and gives the deviations that the differences between its scores suggest.
+/// Searches a position by iterative deepening. Returns an estimate of sigma for each pair of depths that ProbCut might
+/// compare.
 fn compare_depths(player: &Player, position: &Position, nodes: u64) -> anyhow::Result<Vec<(Comparison, f64)>> {
     let mut scores = vec![(0, player.evaluate(position))];
-    let mut note = |report: &Report| {
+    let mut record_score = |report: &Report| {
         let line = report.best().filter(|line| !matches!(line.certainty, Certainty::Selective(_)));
         scores.extend(line.map(|line| (line.depth, line.score.centidiscs() * DISC / 100)));
     };
-    Analyst::new(player, 4)?
-        .with_context(Limits::nodes(nodes), &mut note, |player, context| player.analyze(position, 1, context));
+    Searcher::new(player, 4)?
+        .with_context(Limits::nodes(nodes), &mut record_score, |player, context| player.analyze(position, 1, context));
     let (area, empties) = (position.size().pow(2) as i32, position.empties() as u32);
     // A wipe-out is so far from any estimate that one would outweigh all other positions.
     scores.retain(|&(_, score)| score.abs() < area * DISC);
     let mut found = Vec::new();
     for (index, &(deep, deep_score)) in scores.iter().enumerate() {
-        // The search compares a depth with about its half or less.
+        // ProbCut's shallow depth is at most about half of its deep one.
         for &(shallow, score) in scores[..index].iter().filter(|&&(shallow, _)| 2 * shallow <= deep + 1) {
             let comparison = Comparison { area, empties, shallow, deep };
-            // The standard deviation of a normal distribution is this many mean deviations.
+            // For a normal distribution, the standard deviation is sqrt(pi / 2) times the mean absolute deviation.
             let deviation = f64::from((deep_score - score).abs()) * std::f64::consts::FRAC_PI_2.sqrt();
             found.push((comparison, deviation));
         }
@@ -133,11 +135,11 @@ impl Regression {
         self.count += 1;
     }
 
-    /// `None` when there is too little to go on.
+    /// The coefficients, by Gauss-Jordan elimination; `None` with fewer than ten samples for each term.
     fn solve(&self) -> Option<[i16; TERMS]> {
         let mut equations = self.equations;
         for pivot in 0..TERMS {
-            // A slight pull to zero settles the terms that the data leaves open.
+            // Ridge regularisation, which settles the terms that the data does not determine.
             equations[pivot][pivot] += 0.5;
             let leading = equations[pivot].map(|sum| sum / equations[pivot][pivot]);
             for equation in &mut equations {

@@ -1,7 +1,7 @@
 //! Self-play games as they are stored, and the training targets that follow from them.
 //!
-//! A game is its size in a byte and its number of plies in a `u16`, then for each ply a `u16` of
-//! its cell in reading order and its flags, and an `i16` of its score in 50ths of a disc.
+//! A game is its board size in a byte and its number of plies in a `u16`. Each ply is a `u16` with the cell's index in
+//! reading order (10 bits) and two flags, then an `i16` score in 50ths of a disc. All are little-endian.
 
 use std::path::PathBuf;
 
@@ -14,7 +14,7 @@ use crate::reversi::eval::layout::Family;
 pub const FORMAT: Format = Format { name: "reversi games", version: 1 };
 
 const PASS: u16 = 0x3ff;
-const STRAYS: u16 = 1 << 10;
+const EXPLORATORY: u16 = 1 << 10;
 const EXACT: u16 = 1 << 11;
 const NO_SCORE: i16 = i16::MIN;
 const CENTIDISCS_PER_UNIT: i32 = 2;
@@ -25,21 +25,22 @@ pub struct Ply {
     pub played: Move,
     /// In hundredths of a disc, for the mover.
     pub score: Option<i32>,
+    /// The score comes from the endgame solver.
     pub is_exact: bool,
-    /// The move was made for variety, so the result that follows is not this position's.
-    pub strays: bool,
+    /// The move is not the search's choice, so the scores after it do not measure this position.
+    pub is_exploratory: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Game {
+pub struct TrainingGame {
     pub size: usize,
-    /// Two words a ply, as in the file: a million games must fit in memory.
+    /// Packed as in the file, since a million games must fit in memory.
     plies: Vec<(u16, i16)>,
 }
 
-impl Game {
-    pub fn new(size: usize) -> Game {
-        Game { size, plies: Vec::new() }
+impl TrainingGame {
+    pub fn new(size: usize) -> TrainingGame {
+        TrainingGame { size, plies: Vec::new() }
     }
 
     pub fn length(&self) -> usize {
@@ -48,7 +49,7 @@ impl Game {
 
     pub fn push(&mut self, ply: Ply) {
         let cell = ply.played.point().map_or(PASS, |point| point.index(self.size) as u16);
-        let flags = (STRAYS * u16::from(ply.strays)) | (EXACT * u16::from(ply.is_exact));
+        let flags = (EXPLORATORY * u16::from(ply.is_exploratory)) | (EXACT * u16::from(ply.is_exact));
         self.plies.push((cell | flags, ply.score.map_or(NO_SCORE, |score| (score / CENTIDISCS_PER_UNIT) as i16)));
     }
 
@@ -61,7 +62,7 @@ impl Game {
             },
             score: (score != NO_SCORE).then(|| i32::from(score) * CENTIDISCS_PER_UNIT),
             is_exact: word & EXACT != 0,
-            strays: word & STRAYS != 0,
+            is_exploratory: word & EXPLORATORY != 0,
         })
     }
 
@@ -71,11 +72,11 @@ impl Game {
         bytes.extend(self.plies.iter().flat_map(|(word, score)| [word.to_le_bytes(), score.to_le_bytes()]).flatten());
     }
 
-    fn read(fields: &mut Fields<'_>) -> Result<Game, DataError> {
+    fn read(fields: &mut Fields<'_>) -> Result<TrainingGame, DataError> {
         let (size, length) = (usize::from(fields.u8()?), usize::from(fields.u16()?));
         let plies = fields.bytes(4 * length)?.as_chunks().0.iter();
         let plies = plies.map(|&[a, b, c, d]| (u16::from_le_bytes([a, b]), i16::from_le_bytes([c, d]))).collect();
-        let game = Game { size, plies };
+        let game = TrainingGame { size, plies };
         if Position::new(size).is_ok() && game.positions(false).len() == length {
             Ok(game)
         } else {
@@ -83,7 +84,7 @@ impl Game {
         }
     }
 
-    /// The position before each legal ply, perhaps mirrored in the long diagonal.
+    /// The position before each ply, up to the first illegal one. `is_mirrored` reflects them in the main diagonal.
     pub fn positions(&self, is_mirrored: bool) -> Vec<Position> {
         let mut positions = Vec::with_capacity(self.plies.len());
         let Ok(mut position) = Position::new(self.size) else { return positions };
@@ -98,24 +99,24 @@ impl Game {
         positions
     }
 
-    /// What to learn for each position, in discs. It blends the position's own score with the
-    /// later ones, which come from nearer the end; `foresight` is the later ones' share (TD(λ)).
-    pub fn targets(&self, foresight: f32) -> Vec<Option<f32>> {
-        // The next position's label, and how far that is above its own score.
-        let (mut label, mut surprise): (Option<f32>, Option<f32>) = (None, None);
+    /// The TD(λ) target of each position, in discs for the mover: its search score blended with the next position's
+    /// target, which has the share `td_lambda`. A position that is not to be trained on has `None`.
+    pub fn targets(&self, td_lambda: f32) -> Vec<Option<f32>> {
+        // The next position's target, and that target minus the next position's search score.
+        let (mut label, mut td_error): (Option<f32>, Option<f32>) = (None, None);
         let target = |ply: Ply| {
             let own = ply.score.map(|score| score as f32 / 100.0);
             let later = if ply.is_exact {
                 None
-            } else if ply.strays {
-                // One move changes a wide board little, so the surprises after it still tell.
-                own.zip(surprise).filter(|_| Family::of(self.size) == Family::Wide).map(|(own, next)| own - next)
+            } else if ply.is_exploratory {
+                // One move changes a wide board little, so the later TD error still applies to this position.
+                own.zip(td_error).filter(|_| Family::of(self.size) == Family::Wide).map(|(own, next)| own - next)
             } else {
                 label.map(|next| -next)
             };
-            label = own.zip(later).map(|(own, later)| own * (1.0 - foresight) + later * foresight).or(own).or(later);
-            surprise = label.zip(own).map(|(label, own)| label - own);
-            // The search never asks for the score of a position without a move.
+            label = own.zip(later).map(|(own, later)| own * (1.0 - td_lambda) + later * td_lambda).or(own).or(later);
+            td_error = label.zip(own).map(|(label, own)| label - own);
+            // The search never evaluates a position in which the mover must pass.
             label.filter(|_| ply.played != Move::Pass)
         };
         let mut targets: Vec<_> = self.plies().rev().map(target).collect();
@@ -124,6 +125,6 @@ impl Game {
     }
 }
 
-pub fn read_files(paths: &[PathBuf], threads: usize) -> anyhow::Result<Vec<Game>> {
-    read_games(paths, FORMAT, threads, |fields, _| Game::read(fields))
+pub fn read_files(paths: &[PathBuf], threads: usize) -> anyhow::Result<Vec<TrainingGame>> {
+    read_games(paths, FORMAT, threads, |fields, _| TrainingGame::read(fields))
 }

@@ -1,14 +1,15 @@
-//! Reversi's part in the loop of training.
+//! Reversi's stages of `train reversi improve`.
 
 use std::path::Path;
 
 use anyhow::ensure;
 
-use super::fit::{self, Learning, Make};
+use super::fit::{self, Architecture};
+use super::flags::Hyperparameters;
 use super::{calibrate, selfplay};
 use crate::app::train::batches::BatchArguments;
 use crate::app::train::files;
-use crate::app::train::improve::{self, Course};
+use crate::app::train::improve::{self, Pipeline};
 use crate::base::GameKind;
 use crate::base::datafile::Format;
 use crate::game::Game;
@@ -21,21 +22,21 @@ pub struct Arguments {
     #[command(flatten)]
     pub improve: improve::Arguments,
     #[command(flatten)]
-    play: selfplay::Play,
+    play: selfplay::SelfPlayOptions,
     #[command(flatten)]
-    learning: Learning,
+    hyperparameters: Hyperparameters,
     #[command(flatten)]
-    effort: calibrate::Effort,
+    calibration: calibrate::CalibrationOptions,
 }
 
-impl Course for Arguments {
+impl Pipeline for Arguments {
     const WEIGHTS: Format = Network::FORMAT;
 
     fn boards(&self) -> anyhow::Result<Vec<Game>> {
         Ok(self.play.size.iter().map(|&size| Game::new(GameKind::Reversi, size)).collect::<Result<_, _>>()?)
     }
 
-    fn first_weights(&self, from: Option<&Path>) -> anyhow::Result<Vec<u8>> {
+    fn weights_file(&self, from: Option<&Path>) -> anyhow::Result<Vec<u8>> {
         let built_in = || Ok(Player::default().data.network(Family::of(self.play.size[0])).clone());
         let network = from.map_or_else(built_in, |path| files::read(path, Network::read))?;
         for &size in &self.play.size {
@@ -52,10 +53,10 @@ impl Course for Arguments {
     }
 
     fn fit(&self, arguments: &crate::app::train::fit::Arguments) -> anyhow::Result<()> {
-        fit::fit(arguments, self.learning, Make::default())
+        fit::fit(arguments, self.hyperparameters, Architecture::default())
     }
 
     fn calibrate(&self, games: &Path, weights: &Path, threads: usize) -> anyhow::Result<()> {
-        self.effort.calibrate(&[games.to_owned()], weights, 1, threads)
+        self.calibration.calibrate(&[games.to_owned()], weights, 1, threads)
     }
 }

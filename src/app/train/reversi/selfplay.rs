@@ -2,38 +2,40 @@
 
 use std::path::PathBuf;
 
-use super::games::{self, Game, Ply};
-use super::{Analyst, parse_size, player_with};
+use super::flags::parse_size;
+use super::games::{self, Ply, TrainingGame};
+use super::searcher::{Searcher, player_with};
 use crate::app::train::batches::BatchArguments;
 use crate::base::{Colour, Move};
 use crate::reversi::eval::layout::Family;
 use crate::reversi::{Grade, Position, greediest};
 
-/// One move in so many is made for variety: before the solved part of a game, and in it.
-const STRAY_ODDS: [u32; 2] = [40, 12];
-/// On a small board one in so many is a likely mistake, such as a search has to judge at most of its leaves.
+/// One move in this many is random: before the exactly solved part of a game, and within it.
+const RANDOM_MOVE_ODDS: [u32; 2] = [40, 12];
+/// Up to 8×8, one move in this many is a plausible mistake, since most leaves of a real search follow a mistake.
 const MISTAKE_ODDS: u32 = 12;
+/// The playing level that picks those plausible mistakes.
 const MISTAKE_LEVEL: u8 = 6;
-/// One wide game in so many has a glutton.
-const GLUTTON_ODDS: u32 = 10;
+/// In one wide game in this many, one side starts by always flipping the most discs.
+const GREEDY_SIDE_ODDS: u32 = 10;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     batches: BatchArguments,
     #[command(flatten)]
-    play: Play,
+    play: SelfPlayOptions,
     /// Play with these weights in place of the built-in ones.
     #[arg(long, value_name = "FILE")]
     weights: Vec<PathBuf>,
 }
 
 #[derive(clap::Args)]
-pub struct Play {
+pub struct SelfPlayOptions {
     /// The board sizes; each batch draws one of them.
     #[arg(long, value_name = "N,…", default_value = "8", value_delimiter = ',', value_parser = parse_size)]
     pub size: Vec<usize>,
-    /// A batch ends with the game that brings it to this many moves.
+    /// About how many moves a batch has. It holds whole games.
     #[arg(long, value_name = "N", default_value_t = 30_000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     moves: u32,
     /// The depth of the searches. 0 plays at random, for a start without any knowledge.
@@ -51,57 +53,58 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     arguments.play.generate(&arguments.batches, &arguments.weights)
 }
 
-/// How one game departs from the best play.
-struct Variety {
-    /// Some openings are wild and some nearly sound, as both kinds turn up in a search.
-    opener: Grade,
+/// How one game departs from best play, so that the games cover more kinds of position.
+struct Exploration {
+    /// The weak level that plays the opening. It varies, since a search meets both wild and nearly sound positions.
+    opening_level: Grade,
     /// The number of empty cells at which the opening ends.
     opening_end: usize,
-    /// A side that flips all it can, down to so many empty cells. Its moves count as sound, so that
-    /// the network learns what sound play never shows: a side with few discs can be wiped out.
-    glutton: Option<(Colour, usize)>,
+    /// A side that plays greedily, and the number of empty cells at which it stops. Its moves are not marked as
+    /// exploratory, so the network learns what good play never shows: a side with few discs can be wiped out.
+    greedy_side: Option<(Colour, usize)>,
 }
 
-impl Variety {
-    fn new(start: &Position, random: &mut fastrand::Rng) -> Variety {
+impl Exploration {
+    fn new(start: &Position, random: &mut fastrand::Rng) -> Exploration {
         let empties = start.empties();
         let opening_end = empties - random.usize(2..=(empties / 3).min(3 * start.size()));
-        let opener = Grade::new(random.u8(1..=5));
-        let glutton = (Family::of(start.size()) == Family::Wide && random.u32(..GLUTTON_ODDS) == 0)
+        let opening_level = Grade::new(random.u8(1..=5));
+        let greedy_side = (Family::of(start.size()) == Family::Wide && random.u32(..GREEDY_SIDE_ODDS) == 0)
             .then(|| (if random.bool() { Colour::Black } else { Colour::White }, random.usize(empties / 2..empties)));
-        Variety { opener, opening_end, glutton }
+        Exploration { opening_level, opening_end, greedy_side }
     }
 }
 
-/// A side with few discs must defend well, or the network learns to gamble on wiping it out.
+/// Whether `--sharp-depth` applies: in the last quarter of the game, or when the mover has few discs. Such a mover must
+/// defend well, or the network learns to gamble on wiping it out.
 fn is_sharp(position: &Position) -> bool {
     let [own, other] = [position.side(), position.side().opponent()].map(|side| position.count(side));
     4 * position.empties() <= position.size().pow(2) || (own <= position.size() && 2 * own < other)
 }
 
-/// The move that a level would pick at a glance, other than `barred`.
-fn hasty_move(
+/// The move, other than `excluded`, that the level `grade` picks from a one-ply search with its usual noise.
+fn noisy_move(
     position: &Position,
     grade: Grade,
-    barred: Option<Move>,
-    analyst: &mut Analyst<'_>,
+    excluded: Option<Move>,
+    searcher: &mut Searcher<'_>,
     random: &mut fastrand::Rng,
 ) -> Option<Move> {
-    let mut lines = analyst.glance(position, usize::MAX, Some(1)).lines;
-    lines.retain(|line| Some(line.moves[0]) != barred);
+    let mut lines = searcher.glance(position, usize::MAX, Some(1)).lines;
+    lines.retain(|line| Some(line.moves[0]) != excluded);
     grade.misjudge(position, &mut lines, random);
     lines.first().map(|line| line.moves[0])
 }
 
-impl Play {
+impl SelfPlayOptions {
     pub fn generate(&self, batches: &BatchArguments, weights: &[PathBuf]) -> anyhow::Result<()> {
         let player = player_with(weights)?;
         batches.generate(games::FORMAT, |random| {
-            let mut analyst = Analyst::new(&player, 2)?;
+            let mut searcher = Searcher::new(&player, 2)?;
             let start = Position::new(self.size[random.usize(..self.size.len())])?;
             let mut bytes = Vec::new();
             for _ in 0..(self.moves as usize).div_ceil(start.empties()) {
-                self.play_game(start, &mut analyst, random)?.write(&mut bytes);
+                self.play_game(start, &mut searcher, random)?.write(&mut bytes);
             }
             Ok(bytes)
         })
@@ -110,31 +113,35 @@ impl Play {
     fn play_game(
         &self,
         mut position: Position,
-        analyst: &mut Analyst<'_>,
+        searcher: &mut Searcher<'_>,
         random: &mut fastrand::Rng,
-    ) -> anyhow::Result<Game> {
-        let (mut game, variety) = (Game::new(position.size()), Variety::new(&position, random));
+    ) -> anyhow::Result<TrainingGame> {
+        let (mut game, exploration) = (TrainingGame::new(position.size()), Exploration::new(&position, random));
         while position.outcome().is_none() {
-            let is_opening = position.empties() > variety.opening_end;
+            let is_opening = position.empties() > exploration.opening_end;
             let is_exact = position.empties() <= self.exact.into();
-            // The openings overlap so much that a few of their positions are enough.
+            // Openings repeat so often that only one opening position in four is labelled.
             let is_searched = (is_exact || self.depth > 0) && (!is_opening || random.u8(..4) == 0);
-            let best = is_searched.then(|| self.best_move(&position, is_exact, analyst)).flatten();
-            let mut ply = best.unwrap_or(Ply { played: Move::Pass, score: None, is_exact: false, strays: false });
-            let mut stray = None;
+            let best = is_searched.then(|| self.best_move(&position, is_exact, searcher)).flatten();
+            let mut ply =
+                best.unwrap_or(Ply { played: Move::Pass, score: None, is_exact: false, is_exploratory: false });
+            let mut deviation = None;
             if self.depth == 0 && best.is_none() {
                 ply.played = random.choice(position.legal_moves()).unwrap_or(Move::Pass);
-            } else if variety.glutton.is_some_and(|(side, end)| side == position.side() && position.empties() > end) {
+            } else if exploration
+                .greedy_side
+                .is_some_and(|(side, end)| side == position.side() && position.empties() > end)
+            {
                 ply.played = greediest(&position).unwrap_or(Move::Pass);
             } else if is_opening {
-                stray = hasty_move(&position, variety.opener, None, analyst, random);
-            } else if random.u32(..STRAY_ODDS[usize::from(is_exact)]) == 0 {
-                stray = random.choice(position.legal_moves());
+                deviation = noisy_move(&position, exploration.opening_level, None, searcher, random);
+            } else if random.u32(..RANDOM_MOVE_ODDS[usize::from(is_exact)]) == 0 {
+                deviation = random.choice(position.legal_moves());
             } else if !is_exact && Family::of(position.size()) != Family::Wide && random.u32(..MISTAKE_ODDS) == 0 {
-                stray = hasty_move(&position, Grade::new(MISTAKE_LEVEL), Some(ply.played), analyst, random);
+                deviation = noisy_move(&position, Grade::new(MISTAKE_LEVEL), Some(ply.played), searcher, random);
             }
-            if let Some(stray) = stray.filter(|&stray| stray != ply.played) {
-                (ply.played, ply.strays) = (stray, true);
+            if let Some(deviation) = deviation.filter(|&deviation| deviation != ply.played) {
+                (ply.played, ply.is_exploratory) = (deviation, true);
             }
             game.push(ply);
             position.play(ply.played)?;
@@ -142,10 +149,10 @@ impl Play {
         Ok(game)
     }
 
-    fn best_move(&self, position: &Position, is_exact: bool, analyst: &mut Analyst<'_>) -> Option<Ply> {
+    fn best_move(&self, position: &Position, is_exact: bool, searcher: &mut Searcher<'_>) -> Option<Ply> {
         let depth = self.sharp_depth.filter(|_| is_sharp(position)).unwrap_or(self.depth);
-        let report = analyst.glance(position, 1, (!is_exact).then_some(depth));
+        let report = searcher.glance(position, 1, (!is_exact).then_some(depth));
         let best = report.best()?;
-        Some(Ply { played: best.moves[0], score: Some(best.score.centidiscs()), is_exact, strays: false })
+        Some(Ply { played: best.moves[0], score: Some(best.score.centidiscs()), is_exact, is_exploratory: false })
     }
 }

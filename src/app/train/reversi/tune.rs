@@ -1,6 +1,6 @@
-//! Reversi's part in tuning.
+//! `train reversi tune`: SPSA on the constants of the Reversi search.
 
-use super::parse_size;
+use super::flags::parse_size;
 use crate::app::train::tune;
 use crate::base::GameKind;
 use crate::engine::Engine;

@@ -1,12 +1,12 @@
-//! Starts a larger network from a smaller one. New units have random inputs, and nothing that was
-//! there listens to them yet, so the scores stay the same.
+//! Grows a network without changing its scores: new units have random input weights, and zero weights into the old
+//! units.
 
 use std::ops::Range;
 
 use super::Model;
 use crate::app::train::fit::Parameters;
 
-/// Copies each row of one table to the start of that row in a table of longer rows.
+/// Copies each row of `old` to the start of the same row of `new`, whose rows may be longer.
 fn widen(new: &mut [f32], old: &[f32], (new_length, old_length): (usize, usize)) {
     if old_length > 0 {
         let rows = new.chunks_mut(new_length).zip(old.chunks(old_length));
@@ -15,9 +15,9 @@ fn widen(new: &mut [f32], old: &[f32], (new_length, old_length): (usize, usize))
 }
 
 impl Model {
-    /// `numbers` are those of a file of `small`, and `parameters` are random.
+    /// Copies the quantised weights `numbers` of the `small` model over `parameters`, which must be random.
     pub fn grown(&self, small: &Model, numbers: impl Iterator<Item = i16>, mut parameters: Parameters) -> Parameters {
-        let (old, new) = (&small.parameters_of(numbers).dense[..], &mut parameters.dense[..]);
+        let (old, new) = (&small.dequantise(numbers).dense[..], &mut parameters.dense[..]);
         let (channels, line) = ((self.channels(), small.channels()), (self.dimensions.line, small.dimensions.line));
         let mut copy = |range: fn(&Model) -> &Range<usize>, lengths| {
             widen(&mut new[range(self).clone()], &old[range(small).clone()], lengths);
@@ -33,16 +33,17 @@ impl Model {
         value[..units].copy_from_slice(&old[small.value.clone()][..units]);
         value[self.dimensions.hidden] = old[small.value.start + units];
 
-        // Both the pools and the ranking's vector are the channels, and then groups of line units.
-        let mixed = |place: usize| match place.checked_sub(channels.1) {
+        // The pooled features and the policy vector both hold the channels and then groups of line units. This maps an
+        // index of the small network's to the large one's.
+        let new_index = |place: usize| match place.checked_sub(channels.1) {
             Some(unit) => channels.0 + unit / line.1 * line.0 + unit % line.1,
             None => place,
         };
         let same = |place| place;
         new[self.policy.shared.clone()].fill(0.0);
-        self.hidden.inherit(new, (&small.hidden, old), mixed, same);
+        self.hidden.inherit(new, (&small.hidden, old), new_index, same);
         self.second.inherit(new, (&small.second, old), same, same);
-        self.policy.inherit(new, (&small.policy, old), same, mixed);
+        self.policy.inherit(new, (&small.policy, old), same, new_index);
         for (layer, small) in self.lines.iter().zip(&small.lines) {
             layer.inherit(new, (small, old), same, same);
         }

@@ -2,21 +2,21 @@
 
 use super::Model;
 use super::layer::by_input;
-use crate::app::train::fit::{Numbers, Parameters};
+use crate::app::train::fit::{FloatReader, Parameters};
 use crate::base::datafile::DataError;
 use crate::connect6::learning::upgrade;
 use crate::connect6::learning::weights::Dimensions;
 use crate::simd::BLOCK;
 
 impl Model {
-    /// The optimiser's state is left behind, as it has other ranges now.
-    pub(super) fn parameters_of_version_1(&self, next: Numbers<'_>) -> Result<Parameters, DataError> {
+    /// The optimiser's state is read and dropped, since its layout no longer matches the parameters'.
+    pub(super) fn parameters_of_version_1(&self, next: FloatReader<'_>) -> Result<Parameters, DataError> {
         let (Dimensions { hidden: units, line, .. }, channels, mut count) = (self.dimensions, self.channels(), 0);
         let mut take = |length: usize| {
             count += length;
             (0..length).map(|_| next()).collect::<Result<Vec<_>, _>>()
         };
-        // Its weights went by output, and it had two biases.
+        // A version 1 layer holds its weights output by output, then two sets of biases.
         let layer = |old: Vec<f32>, inputs: usize| {
             let outputs = old.len() / (inputs + 2);
             by_input(inputs, outputs).chain(old.len() - outputs..old.len()).map(|place| old[place]).collect::<Vec<_>>()

@@ -1,29 +1,32 @@
+use super::backprop::Backprop;
 use super::*;
-use crate::app::train::fit::Model as _;
+use crate::app::train::fit::Trainable as _;
 use crate::base::datafile::Frame;
 use crate::reversi::eval::inputs::{Inputs, inputs_along};
-use crate::reversi::eval::layout::Layout;
-use crate::reversi::eval::network::{OUTPUT_ONE, ROW_ONE};
+use crate::reversi::eval::layout::{Family, Layout};
+use crate::reversi::eval::network::{Network, OUTPUT_ONE, ROW_ONE};
 use crate::reversi::{Player, Position};
-use crate::simd::Portable;
+use crate::simd::{CpuPath, Portable, with_simd};
 
-const LEARNING: Learning = Learning { rate: 0.02, shrinkage: 0.0, foresight: 0.0, hint: 0.0 };
+const HYPERPARAMETERS: Hyperparameters =
+    Hyperparameters { learning_rate: 0.02, weight_decay: 0.0, td_lambda: 0.0, hint: 0.0 };
 
-fn a_game(size: usize, dimensions: Dimensions, random: &mut fastrand::Rng) -> Vec<Inputs> {
+fn inputs_of_random_game(size: usize, dimensions: Dimensions, random: &mut fastrand::Rng) -> Vec<Inputs> {
     let next = |position: &Position| position.after(random.choice(position.legal_moves())?);
     let positions: Vec<_> = std::iter::successors(Position::new(size).ok(), next).collect();
     inputs_along(&Layout::new(size), &positions, dimensions.has_move_maps)
 }
 
 fn assert_agreement(model: &Model, network: &Network, size: usize) {
-    let parameters = model.parameters_of(network);
+    let parameters = model.dequantise(network);
     let stored = Network::read(Frame::read_only(&model.encode(&parameters).unwrap()[..]).unwrap()).unwrap();
-    for inputs in a_game(size, model.dimensions, &mut fastrand::Rng::with_seed(1)) {
+    for inputs in inputs_of_random_game(size, model.dimensions, &mut fastrand::Rng::with_seed(1)) {
         let output = network.forward(Portable, &inputs);
         for cpu in CpuPath::available() {
             assert_eq!(with_simd!(cpu, |simd| stored.forward(simd, &inputs)), output, "{:?} {cpu}", model.dimensions);
         }
-        let difference = Pass::new(model, &parameters).forward(&inputs) - output as f32 / (ROW_ONE * OUTPUT_ONE) as f32;
+        let difference =
+            Backprop::new(model, &parameters).forward(&inputs) - output as f32 / (ROW_ONE * OUTPUT_ONE) as f32;
         assert!(difference.abs() < 0.1, "{:?}: {difference}", model.dimensions);
     }
 }
@@ -33,12 +36,12 @@ fn the_model_and_the_engine_agree_on_the_built_in_networks() {
     let player = Player::default();
     for size in [6, 10] {
         let network = player.data.network(Family::of(size));
-        assert_agreement(&Model::new(network.dimensions, LEARNING), network, size);
+        assert_agreement(&Model::new(network.dimensions, HYPERPARAMETERS), network, size);
     }
 }
 
 #[test]
-fn they_agree_on_networks_of_any_width_and_make() {
+fn the_model_and_the_engine_agree_at_any_dimensions_and_activation() {
     let random = &mut fastrand::Rng::with_seed(2);
     for (size, width, hidden, activation) in [
         (4, 48, 32, Activation::Relu),
@@ -48,11 +51,11 @@ fn they_agree_on_networks_of_any_width_and_make() {
         (12, 16, 16, Activation::Relu),
     ] {
         let dimensions = Dimensions { family: Family::of(size), width, hidden, activation, has_move_maps: size >= 8 };
-        let model = Model::new(dimensions, LEARNING);
+        let model = Model::new(dimensions, HYPERPARAMETERS);
         let mut parameters = model.random(random);
         parameters.rows.iter_mut().for_each(|weight| *weight += 0.2 * (random.f32() - 0.5));
-        parameters.round_rows();
-        assert_agreement(&model, &model.network_of(&parameters), size);
+        parameters.quantise_rows();
+        assert_agreement(&model, &model.quantise(&parameters), size);
     }
 }
 
@@ -62,9 +65,9 @@ fn a_grown_network_scores_as_it_did() {
     for size in [6, 12] {
         let network = player.data.network(Family::of(size));
         let old = network.dimensions;
-        let model = Model::new(Dimensions { width: old.width + 16, hidden: old.hidden + 16, ..old }, LEARNING);
-        let grown = model.network_of(&model.grown(network, model.random(random)));
-        for inputs in a_game(size, old, random) {
+        let model = Model::new(Dimensions { width: old.width + 16, hidden: old.hidden + 16, ..old }, HYPERPARAMETERS);
+        let grown = model.quantise(&model.grown(network, model.random(random)));
+        for inputs in inputs_of_random_game(size, old, random) {
             assert_eq!(grown.forward(Portable, &inputs), network.forward(Portable, &inputs));
         }
     }
@@ -73,7 +76,7 @@ fn a_grown_network_scores_as_it_did() {
 #[test]
 fn checkpoints_of_versions_1_and_2_give_back_their_models() {
     let dimensions = Dimensions::original(Family::Wide);
-    let (model, length) = (Model::new(dimensions, LEARNING), 16 * 32 + 32 + 16 + 16 + 1);
+    let (model, length) = (Model::new(dimensions, HYPERPARAMETERS), 16 * 32 + 32 + 16 + 16 + 1);
     for (version, rows, heads, length) in [(1, 70_780, 12, length), (2, dimensions.rows(), 72, length + 17 * 16)] {
         let (mut parameters, mut count) = (model.zeroed(), 0);
         let mut next = || {

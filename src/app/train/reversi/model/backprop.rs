@@ -1,4 +1,4 @@
-//! One sample's way through the network, and its slopes' way back.
+//! The forward and backward passes of the Reversi network, for one sample.
 
 use super::Model;
 use crate::app::train::fit::floats::{add_all, add_scaled, clamp, dot, each_block};
@@ -10,33 +10,35 @@ use crate::reversi::eval::inputs::Inputs;
 use crate::reversi::eval::layout::VIEWS;
 use crate::simd::{Aligned, prefetch};
 
-pub struct Pass<'a> {
+/// Buffers for the activations that the forward pass leaves for the backward pass.
+pub struct Backprop<'a> {
     model: &'a Model,
     parameters: &'a Parameters,
-    /// The sums of the shared rows, and those of a view.
-    whole_sums: [Aligned<i16>; 2],
-    /// The shared rows' slopes.
-    shared: Aligned<f32>,
+    /// Integer sums of quantised rows: of the rows that all views share, and of all the current view's rows.
+    integer_sums: [Aligned<i16>; 2],
+    /// The gradient of the rows that all views share.
+    shared_grads: Aligned<f32>,
     /// Each view's sums, clipped.
     views: [Aligned<f32>; VIEWS],
-    /// What the head reads, and its slopes.
+    /// The head's inputs, and the gradient with respect to them.
     inputs: [Aligned<f32>; 2],
+    /// The hidden layer's activations.
     hidden: Aligned<f32>,
     scratch: Aligned<f32>,
 }
 
-impl<'a> Pass<'a> {
-    pub fn new(model: &'a Model, parameters: &'a Parameters) -> Pass<'a> {
+impl<'a> Backprop<'a> {
+    pub fn new(model: &'a Model, parameters: &'a Parameters) -> Backprop<'a> {
         let dimensions = model.dimensions;
         let sums = || Aligned::zeroed(dimensions.sums());
         let (inputs, hidden) =
             ([(); 2].map(|()| Aligned::zeroed(dimensions.inputs())), Aligned::zeroed(dimensions.hidden));
-        let whole_sums = [(); 2].map(|()| Aligned::zeroed(dimensions.sums()));
-        Pass {
+        let integer_sums = [(); 2].map(|()| Aligned::zeroed(dimensions.sums()));
+        Backprop {
             model,
             parameters,
-            whole_sums,
-            shared: sums(),
+            integer_sums,
+            shared_grads: sums(),
             views: [(); VIEWS].map(|()| sums()),
             inputs,
             hidden,
@@ -44,7 +46,7 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// Starts to fetch the rows of the next sample, and a later sample itself.
+    /// Prefetches the embedding rows of the `next` sample, and the inputs of a `later` one.
     #[inline(always)]
     pub fn prefetch(&self, next: &Inputs, later: &(Inputs, f32)) {
         for view in 0..VIEWS {
@@ -67,19 +69,20 @@ impl<'a> Pass<'a> {
         let (model, head, parameters) = (self.model, self.head(inputs), self.parameters);
         let Dimensions { width, activation, .. } = model.dimensions;
         let row = |&row: &u32| parameters.row(row as usize);
-        let [shared, whole] = &mut self.whole_sums;
+        // Embedding: sum each view's rows, apply the activation, and add the views together.
+        let [shared, view_sums] = &mut self.integer_sums;
         shared.fill(0);
         add_all(shared, inputs.shared().iter().map(row), i16::from);
         let (channels, totals) = self.inputs[0].split_at_mut(width);
         channels.fill(0.0);
         for (view, sums) in self.views.iter_mut().enumerate() {
-            whole.copy_from_slice(shared);
+            view_sums.copy_from_slice(shared);
             for rows in inputs.view(view) {
-                add_all(whole, rows.iter().map(row), i16::from);
+                add_all(view_sums, rows.iter().map(row), i16::from);
             }
-            let most = if activation == Activation::Product { model.units.max_factor() } else { f32::MAX };
-            let quantum = model.units.row.recip();
-            each_block(sums, whole, |_, sum| clamp(f32::from(sum) * quantum, 0.0, most));
+            let ceiling = if activation == Activation::Product { model.units.max_factor() } else { f32::MAX };
+            let inverse_scale = model.units.row.recip();
+            each_block(sums, view_sums, |_, sum| clamp(f32::from(sum) * inverse_scale, 0.0, ceiling));
             if activation == Activation::Product {
                 let (left, right) = sums.split_at(width);
                 each_block(&mut self.scratch, left, |_, left| left);
@@ -92,6 +95,7 @@ impl<'a> Pass<'a> {
         for (input, &total) in totals.iter_mut().zip(inputs.totals().into_iter().flatten()) {
             *input = f32::from(total) / TOTAL_ONE as f32;
         }
+        // Head: one ReLU hidden layer, and a skip connection from the inputs to the output.
         let from = |weight| &head[model.place(weight)..];
         let (values, biases) = (&self.inputs[0][..], from(Weight::HiddenBias(0)));
         for ((unit, weights), bias) in self.hidden.iter_mut().zip(head.chunks_exact(values.len())).zip(biases) {
@@ -100,41 +104,44 @@ impl<'a> Pass<'a> {
         from(Weight::Bias)[0] + dot(values, from(Weight::Direct(0))) + dot(&self.hidden, from(Weight::FromHidden(0)))
     }
 
-    /// Follows [`Pass::forward`] on the same inputs, where the loss has the slope `pull`.
+    /// Adds this sample's gradient to `gradient`. It must follow [`Backprop::forward`] on the same inputs.
+    /// `output_grad` is the derivative of the loss with respect to the output.
     #[inline(always)]
-    pub fn backward(&mut self, inputs: &Inputs, pull: f32, gradient: &mut Gradient) {
+    pub fn backward(&mut self, inputs: &Inputs, output_grad: f32, gradient: &mut Gradient) {
         let (model, head) = (self.model, self.head(inputs));
-        let slopes = &mut gradient.dense[inputs.head * model.head_length()..];
-        let [values, input_slopes] = &mut self.inputs;
+        let grads = &mut gradient.dense[inputs.head * model.head_length()..];
+        // Back through the head.
+        let [values, input_grads] = &mut self.inputs;
         let place = |weight| model.place(weight);
-        slopes[place(Weight::Bias)] += pull;
-        add_scaled(&mut slopes[place(Weight::Direct(0))..], values, pull);
-        add_scaled(&mut slopes[place(Weight::FromHidden(0))..], &self.hidden, pull);
-        each_block(input_slopes, &head[place(Weight::Direct(0))..], |_, weight| weight * pull);
-        for (unit, &activity) in self.hidden.iter().enumerate() {
-            let slope = pull * head[place(Weight::FromHidden(unit))] * f32::from(u8::from(activity > 0.0));
-            slopes[place(Weight::HiddenBias(unit))] += slope;
-            add_scaled(&mut slopes[unit * values.len()..], values, slope);
-            add_scaled(input_slopes, &head[unit * values.len()..], slope);
+        grads[place(Weight::Bias)] += output_grad;
+        add_scaled(&mut grads[place(Weight::Direct(0))..], values, output_grad);
+        add_scaled(&mut grads[place(Weight::FromHidden(0))..], &self.hidden, output_grad);
+        each_block(input_grads, &head[place(Weight::Direct(0))..], |_, weight| weight * output_grad);
+        for (unit, &activation) in self.hidden.iter().enumerate() {
+            let grad = output_grad * head[place(Weight::FromHidden(unit))] * f32::from(u8::from(activation > 0.0));
+            grads[place(Weight::HiddenBias(unit))] += grad;
+            add_scaled(&mut grads[unit * values.len()..], values, grad);
+            add_scaled(input_grads, &head[unit * values.len()..], grad);
         }
 
         let Dimensions { width, activation, .. } = model.dimensions;
-        self.shared.fill(0.0);
+        // Back through each view's activation, to its embedding rows.
+        self.shared_grads.fill(0.0);
         for (view, sums) in self.views.iter().enumerate() {
-            let mut most = f32::MAX;
+            let mut ceiling = f32::MAX;
             if activation == Activation::Product {
-                for (slopes, partners) in self.scratch.chunks_mut(width).zip(sums.chunks(width).rev()) {
-                    each_block(slopes, input_slopes, |_, slope| slope * model.units.product());
-                    each_block(slopes, partners, |slope, partner| slope * partner);
+                for (grads, other_factors) in self.scratch.chunks_mut(width).zip(sums.chunks(width).rev()) {
+                    each_block(grads, input_grads, |_, grad| grad * model.units.product());
+                    each_block(grads, other_factors, |grad, other_factor| grad * other_factor);
                 }
-                most = model.units.max_factor();
+                ceiling = model.units.max_factor();
             } else {
-                each_block(&mut self.scratch, input_slopes, |_, slope| slope);
+                each_block(&mut self.scratch, input_grads, |_, grad| grad);
             }
-            each_block(&mut self.scratch, sums, |slope, sum| if (sum > 0.0) & (sum < most) { slope } else { 0.0 });
-            add_scaled(&mut self.shared, &self.scratch, 1.0);
+            each_block(&mut self.scratch, sums, |grad, sum| if (sum > 0.0) & (sum < ceiling) { grad } else { 0.0 });
+            add_scaled(&mut self.shared_grads, &self.scratch, 1.0);
             gradient.add_to_rows(&inputs.view(view), &self.scratch);
         }
-        gradient.add_to_rows(&[inputs.shared()], &self.shared);
+        gradient.add_to_rows(&[inputs.shared()], &self.shared_grads);
     }
 }

@@ -1,8 +1,8 @@
-//! One sample's way through the network, and its slopes' way back.
+//! The forward and backward passes of the Connect6 network, for one sample.
 
 use std::ops::Range;
 
-use super::{Model, POLICY, VALUE};
+use super::Model;
 use crate::app::train::connect6::samples::{Sample, SampleCell, SampleMember, Samples, sigmoid};
 use crate::app::train::fit::Losses;
 use crate::app::train::fit::floats::{add_products, add_scaled, clamp, dot, each_block};
@@ -10,33 +10,46 @@ use crate::connect6::learning::inputs::Row;
 use crate::connect6::learning::weights::{CELL_MAX, CELL_ONE, INPUT_ONE, LINE_MAX, LINE_POOL_DIVISOR, POOL_DIVISOR};
 use crate::simd::{Aligned, MAX_WIDTH};
 
+/// The indices of the two heads' losses in [`Losses`].
+pub const VALUE: usize = 0;
+pub const POLICY: usize = 1;
+
+/// The ceilings of the clipped ReLUs of a cell's channels and of a line's units.
 const MAX_OUTPUT: f32 = CELL_MAX as f32 / CELL_ONE as f32;
 const MAX_UNIT: f32 = LINE_MAX as f32 / INPUT_ONE as f32;
-/// The engine reads a line's sum of channels as an input, without scaling it.
+/// The engine feeds a line's sum of channels to the line layer without rescaling it, which amounts to this factor.
 const LINE_INPUT: f32 = CELL_ONE as f32 / INPUT_ONE as f32;
-/// A cell whose logit is this far behind has no chance worth the name.
-const FAINT: f32 = 12.0;
-/// How much the value's loss counts beside the policy's, whose gradients are much larger.
-const VALUE_SHARE: f32 = 4.0;
+/// A cell whose logit is this far below the greatest gets probability 0, which saves an `exp`.
+const LOGIT_CUTOFF: f32 = 12.0;
+/// The weight of the value loss relative to the policy loss, whose gradients are much larger.
+const VALUE_LOSS_WEIGHT: f32 = 4.0;
 
-/// Each pair is some values, then the slopes of the loss at them. A pass is twice as fast if the
-/// compiler knows its channels and line units; with no `CHANNELS` it asks the model.
-pub struct Pass<'a, const CHANNELS: usize, const LINE: usize> {
+/// Buffers for one sample's activations. A field of two buffers holds the activations, then the gradient with respect
+/// to them.
+///
+/// `CHANNELS` and `LINE` fix the widths at compile time, which doubles the speed. If `CHANNELS` is 0, the model's
+/// widths are read at run time.
+pub struct Backprop<'a, const CHANNELS: usize, const LINE: usize> {
     model: &'a Model,
     weights: &'a [f32],
     all: &'a Samples,
-    /// The channels of the sample's cells, the inputs of its lines, and their units; each end to end.
+    /// The channels of each of the sample's cells, end to end.
     outputs: [Aligned<f32>; 2],
+    /// The inputs of each of the sample's lines, end to end.
     line_inputs: Aligned<f32>,
+    /// The activations of each of the sample's lines, end to end.
     line_units: Aligned<f32>,
-    /// The cells' logits, and then the slopes at them.
+    /// The cells' policy logits, which `policy_loss` replaces by the gradient with respect to them.
     logits: Vec<f32>,
+    /// The sum over the cells' channels, then each side's sum and each side's maximum over its lines' units.
     pool: [Aligned<f32>; 2],
-    /// The first hidden layer's units, the second's sums, and what both come to.
+    /// The first hidden layer's activations.
     first: Aligned<f32>,
+    /// The second hidden layer's pre-activations, which the backward pass replaces by their gradient.
     second: Aligned<f32>,
+    /// The output of the residual block, `first + relu(second)`, which both heads read.
     hidden: [Aligned<f32>; 2],
-    /// What the cells' channels and the lines' units are multiplied by, to rank the cells.
+    /// The policy head's output. A cell's logit is its dot product with the cell's channels and its lines' units.
     vector: [Aligned<f32>; 2],
 }
 
@@ -53,16 +66,16 @@ fn row_mut(list: &mut [f32], index: usize, length: usize) -> &mut [f32] {
     &mut list[index * length..][..length]
 }
 
-impl<'a, const CHANNELS: usize, const LINE: usize> Pass<'a, CHANNELS, LINE> {
+impl<'a, const CHANNELS: usize, const LINE: usize> Backprop<'a, CHANNELS, LINE> {
     pub fn new(model: &'a Model, weights: &'a [f32], all: &'a Samples) -> Self {
         let (channels, line) = (model.channels(), model.dimensions.line);
-        let [cells, lines] = all.most;
+        let [cells, lines] = all.max_counts;
         let [outputs, pool, hidden, vector] =
             [cells * channels, model.dimensions.pools(), model.dimensions.hidden, channels + line]
                 .map(|length| [(); 2].map(|()| Aligned::zeroed(length)));
         let [line_inputs, line_units] = [channels, line].map(|length| Aligned::zeroed(lines * length));
         let ([first, second], logits) = ([(); 2].map(|()| Aligned::zeroed(model.dimensions.hidden)), Vec::new());
-        Pass { model, weights, all, outputs, line_inputs, line_units, logits, pool, first, second, hidden, vector }
+        Backprop { model, weights, all, outputs, line_inputs, line_units, logits, pool, first, second, hidden, vector }
     }
 
     /// The channels of a cell, and the units of a line.
@@ -72,22 +85,23 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Pass<'a, CHANNELS, LINE> {
     }
 
     #[inline(always)]
-    pub fn learn_all(mut self, samples: Range<usize>, gradient: &mut [f32]) -> Losses {
+    pub fn run_all(mut self, samples: Range<usize>, gradient: &mut [f32]) -> Losses {
         let mut losses = Losses::default();
         for sample in &self.all.samples[samples] {
-            self.learn(sample, gradient, &mut losses);
+            self.run(sample, gradient, &mut losses);
         }
         losses
     }
 
-    /// Adds one sample's losses and slopes, and gives the log-odds of winning.
+    /// Runs both passes for one sample, adds to `gradient` and `losses`, and returns the predicted log-odds of winning.
     #[inline(always)]
-    pub fn learn(&mut self, sample: &Sample, gradient: &mut [f32], losses: &mut Losses) -> f32 {
+    pub fn run(&mut self, sample: &Sample, gradient: &mut [f32], losses: &mut Losses) -> f32 {
         let (model, weights, (channels, line)) = (self.model, self.weights, self.widths());
         let situation = sample.situation.index();
+        // Forward pass through the trunk.
         self.cells_forward(sample);
         self.lines_forward(sample);
-        let [hidden, hidden_slopes] = &mut self.hidden;
+        let [hidden, hidden_grads] = &mut self.hidden;
         model.hidden.forward(&self.pool[0][..channels + 4 * line], situation, &mut self.first);
         self.first.iter_mut().for_each(|unit| *unit = unit.max(0.0));
         model.second.forward(&self.first, situation, &mut self.second);
@@ -96,33 +110,36 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Pass<'a, CHANNELS, LINE> {
         let (value, bias) = (model.value.start, model.value.start + hidden.len());
         let log_odds = weights[bias] + dot(hidden, &weights[value..]);
 
-        hidden_slopes.fill(0.0);
+        // Value head: binary cross-entropy, and its gradient.
+        hidden_grads.fill(0.0);
         if let Some(target) = sample.value {
-            let chance = sigmoid(log_odds).clamp(1e-6, 1.0 - 1e-6);
-            // Only the positions of the games count, so that fits with other `--others` compare.
+            let probability = sigmoid(log_odds).clamp(1e-6, 1.0 - 1e-6);
+            // The reported loss leaves out unplayed turns' samples, so that it does not depend on `--others`.
             if sample.has_policy {
-                losses.add(VALUE, -target * chance.ln() - (1.0 - target) * (1.0 - chance).ln());
+                losses.add(VALUE, -target * probability.ln() - (1.0 - target) * (1.0 - probability).ln());
             }
-            let slope = VALUE_SHARE * (chance - target);
-            gradient[bias] += slope;
-            add_scaled(&mut gradient[value..], hidden, slope);
-            add_scaled(hidden_slopes, &weights[value..], slope);
+            let grad = VALUE_LOSS_WEIGHT * (probability - target);
+            gradient[bias] += grad;
+            add_scaled(&mut gradient[value..], hidden, grad);
+            add_scaled(hidden_grads, &weights[value..], grad);
         }
+        // Policy head: softmax cross-entropy, and its gradient.
         self.logits.clear();
         self.logits.resize(sample.cells.len(), 0.0);
         if sample.has_policy {
             model.policy.forward(hidden, situation, &mut self.vector[0][..channels + line]);
             losses.add(POLICY, self.policy_loss(sample));
-            let [hidden, hidden_slopes] = &mut self.hidden;
-            model.policy.backward(gradient, (hidden, hidden_slopes), situation, &self.vector[1]);
+            let [hidden, hidden_grads] = &mut self.hidden;
+            model.policy.backward(gradient, (hidden, hidden_grads), situation, &self.vector[1]);
         }
-        let ([_, hidden_slopes], [pool, pool_slopes]) = (&mut self.hidden, &mut self.pool);
-        // A sum of 0 has a slope, so that a layer of zeros from an earlier version can learn.
-        each_block(&mut self.second, hidden_slopes, |sum, slope| if sum >= 0.0 { slope } else { 0.0 });
-        model.second.backward(gradient, (&self.first, hidden_slopes), situation, &self.second);
-        each_block(hidden_slopes, &self.first, |slope, unit| if unit > 0.0 { slope } else { 0.0 });
-        pool_slopes.fill(0.0);
-        model.hidden.backward(gradient, (&pool[..channels + 4 * line], pool_slopes), situation, hidden_slopes);
+        let ([_, hidden_grads], [pool, pool_grads]) = (&mut self.hidden, &mut self.pool);
+        // Backward pass through the trunk. The ReLU's derivative at 0 is taken as 1, so that the all-zero second layer
+        // of an upgraded weights file can learn.
+        each_block(&mut self.second, hidden_grads, |sum, grad| if sum >= 0.0 { grad } else { 0.0 });
+        model.second.backward(gradient, (&self.first, hidden_grads), situation, &self.second);
+        each_block(hidden_grads, &self.first, |grad, unit| if unit > 0.0 { grad } else { 0.0 });
+        pool_grads.fill(0.0);
+        model.hidden.backward(gradient, (&pool[..channels + 4 * line], pool_grads), situation, hidden_grads);
         self.lines_backward(sample, gradient);
         self.cells_backward(sample, gradient);
         log_odds
@@ -137,14 +154,14 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Pass<'a, CHANNELS, LINE> {
             .map(move |cell| rest.split_off(..cell.rows.into()).unwrap_or_default())
     }
 
-    /// The members of each of the sample's lines, if the model has a use for them.
+    /// The index and the cells of each of the sample's lines; none if the model has no line layer.
     #[inline(always)]
     fn lines(&self, sample: &Sample) -> impl Iterator<Item = (usize, &'a [SampleMember])> + use<'a, CHANNELS, LINE> {
         let (all, lines) = (self.all, if self.widths().1 == 0 { 0..0 } else { sample.lines.clone() });
         all.lines[lines].iter().map(|(members, _)| &all.members[members.clone()]).enumerate()
     }
 
-    /// Which of its layer's sets of weights one of the sample's lines has.
+    /// Which of the line layer's sets of weights applies to the sample's line number `line`.
     #[inline(always)]
     fn set_of(&self, sample: &Sample, line: usize) -> usize {
         sample.situation.for_line(self.all.lines[sample.lines.start + line].1)
@@ -197,11 +214,11 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Pass<'a, CHANNELS, LINE> {
         }
     }
 
-    /// The cross-entropy of the allowed cells' softmax. It leaves the slopes at the logits and the vector.
+    /// The cross-entropy of the softmax over the allowed cells. It leaves the gradients in `logits` and `vector[1]`.
     #[inline(always)]
     fn policy_loss(&mut self, sample: &Sample) -> f32 {
         let ((channels, width), keys) = (self.widths(), &self.weights[self.model.keys.clone()]);
-        let (lines, [vector, vector_slopes]) = ([self.lines(sample), self.lines(sample)], &mut self.vector);
+        let (lines, [vector, vector_grads]) = ([self.lines(sample), self.lines(sample)], &mut self.vector);
         let ([forward, backward], mut sums): (_, Scratch) = (lines, [0.0; MAX_WIDTH / 2]);
         for (line, members) in forward {
             sums[..width].fill(0.0);
@@ -218,59 +235,56 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Pass<'a, CHANNELS, LINE> {
             top = if *logit > top { *logit } else { top };
             loss -= cell.target * *logit;
         }
-        self.logits.iter_mut().for_each(|logit| *logit = if *logit > top - FAINT { (*logit - top).exp() } else { 0.0 });
+        self.logits
+            .iter_mut()
+            .for_each(|logit| *logit = if *logit > top - LOGIT_CUTOFF { (*logit - top).exp() } else { 0.0 });
         let total: f32 = self.logits.iter().sum();
-        vector_slopes.fill(0.0);
-        for ((cell, outputs), slope) in cells.iter().zip(outputs).zip(&mut self.logits) {
-            *slope = *slope / total - cell.target;
-            add_scaled(&mut vector_slopes[..channels], outputs, *slope);
+        vector_grads.fill(0.0);
+        for ((cell, outputs), grad) in cells.iter().zip(outputs).zip(&mut self.logits) {
+            *grad = *grad / total - cell.target;
+            add_scaled(&mut vector_grads[..channels], outputs, *grad);
         }
         for (line, members) in backward {
             for member in members {
-                let (keys, slope) = (row(keys, member.family.into(), width), self.logits[usize::from(member.cell)]);
-                add_products(&mut vector_slopes[channels..][..width], row(&self.line_units, line, width), keys, slope);
+                let (keys, grad) = (row(keys, member.family.into(), width), self.logits[usize::from(member.cell)]);
+                add_products(&mut vector_grads[channels..][..width], row(&self.line_units, line, width), keys, grad);
             }
         }
         loss + top + total.ln()
     }
 
-    /// It leaves the slopes that the lines pass on to their cells.
+    /// The backward pass through the lines. It adds the gradient that reaches their cells to `outputs[1]`.
     #[inline(always)]
     fn lines_backward(&mut self, sample: &Sample, gradient: &mut [f32]) {
         let (model, weights, (channels, width)) = (self.model, self.weights, self.widths());
-        let [mut slopes, mut input_slopes]: [Scratch; 2] = [[0.0; MAX_WIDTH / 2]; 2];
-        let (slopes, input_slopes) = (&mut slopes[..width], &mut input_slopes[..channels]);
+        let [mut grads, mut input_grads]: [Scratch; 2] = [[0.0; MAX_WIDTH / 2]; 2];
+        let (grads, input_grads) = (&mut grads[..width], &mut input_grads[..channels]);
         for (line, members) in self.lines(sample) {
             let (units, owner) = (row(&self.line_units, line, width), usize::from(members[0].family % 2));
-            let (pools, pool_slopes) = (&self.pool[0][channels..], &self.pool[1][channels..]);
-            slopes.copy_from_slice(units);
-            each_block(slopes, row(pools, 2 + owner, width), |unit, greatest| if unit < greatest { 0.0 } else { 1.0 });
-            each_block(slopes, row(pool_slopes, 2 + owner, width), |share, slope| share * slope);
-            add_scaled(slopes, row(pool_slopes, owner, width), 1.0 / LINE_POOL_DIVISOR as f32);
+            let (pools, pool_grads) = (&self.pool[0][channels..], &self.pool[1][channels..]);
+            grads.copy_from_slice(units);
+            each_block(grads, row(pools, 2 + owner, width), |unit, greatest| if unit < greatest { 0.0 } else { 1.0 });
+            each_block(grads, row(pool_grads, 2 + owner, width), |share, grad| share * grad);
+            add_scaled(grads, row(pool_grads, owner, width), 1.0 / LINE_POOL_DIVISOR as f32);
             for member in members.iter().filter(|_| sample.has_policy) {
                 let (keys, vector) =
                     (model.keys.start + usize::from(member.family) * width, &self.vector[0][channels..][..width]);
-                let slope = self.logits[usize::from(member.cell)];
-                add_products(slopes, &weights[keys..][..width], vector, slope);
-                add_products(&mut gradient[keys..][..width], units, vector, slope);
+                let grad = self.logits[usize::from(member.cell)];
+                add_products(grads, &weights[keys..][..width], vector, grad);
+                add_products(&mut gradient[keys..][..width], units, vector, grad);
             }
-            each_block(slopes, units, |slope, unit| if (unit > 0.0) & (unit < MAX_UNIT) { slope } else { 0.0 });
-            input_slopes.fill(0.0);
+            each_block(grads, units, |grad, unit| if (unit > 0.0) & (unit < MAX_UNIT) { grad } else { 0.0 });
+            input_grads.fill(0.0);
             let inputs = row(&self.line_inputs, line, channels);
-            model.lines[owner].backward(gradient, (inputs, input_slopes), self.set_of(sample, line), slopes);
-            let [outputs, cell_slopes] = &mut self.outputs;
+            model.lines[owner].backward(gradient, (inputs, input_grads), self.set_of(sample, line), grads);
+            let [outputs, cell_grads] = &mut self.outputs;
             for member in members {
                 let (cell, gates) =
                     (usize::from(member.cell), model.gates.start + usize::from(member.family) * channels);
+                add_products(&mut gradient[gates..][..channels], input_grads, row(outputs, cell, channels), LINE_INPUT);
                 add_products(
-                    &mut gradient[gates..][..channels],
-                    input_slopes,
-                    row(outputs, cell, channels),
-                    LINE_INPUT,
-                );
-                add_products(
-                    row_mut(cell_slopes, cell, channels),
-                    input_slopes,
+                    row_mut(cell_grads, cell, channels),
+                    input_grads,
                     &weights[gates..][..channels],
                     LINE_INPUT,
                 );
@@ -278,27 +292,23 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Pass<'a, CHANNELS, LINE> {
         }
     }
 
-    /// It clears the lines' slopes for the next sample.
+    /// The backward pass through the cells. It reads `outputs[1]`, and clears it for the next sample.
     #[inline(always)]
     fn cells_backward(&mut self, sample: &Sample, gradient: &mut [f32]) {
         let ((channels, _), rows, [outputs, from_lines]) = (self.widths(), self.rows(sample), &mut self.outputs);
         let (pooled, vector) = (&self.pool[1][..channels], &self.vector[0][..channels]);
-        let [mut slopes, mut total]: [Scratch; 2] = [[0.0; MAX_WIDTH / 2]; 2];
-        let (slopes, total) = (&mut slopes[..channels], &mut total[..channels]);
+        let [mut grads, mut total]: [Scratch; 2] = [[0.0; MAX_WIDTH / 2]; 2];
+        let (grads, total) = (&mut grads[..channels], &mut total[..channels]);
         let cells = outputs.chunks_exact(channels).zip(from_lines.chunks_exact_mut(channels));
         for (((outputs, from_lines), &logit), rows) in cells.zip(&self.logits).zip(rows) {
-            each_block(slopes, from_lines, |_, slope| slope);
+            each_block(grads, from_lines, |_, grad| grad);
             each_block(from_lines, outputs, |_, _| 0.0);
-            add_scaled(slopes, pooled, 1.0 / POOL_DIVISOR as f32);
-            add_scaled(slopes, vector, logit);
-            each_block(
-                slopes,
-                outputs,
-                |slope, output| if (output > 0.0) & (output < MAX_OUTPUT) { slope } else { 0.0 },
-            );
-            add_scaled(total, slopes, 1.0);
+            add_scaled(grads, pooled, 1.0 / POOL_DIVISOR as f32);
+            add_scaled(grads, vector, logit);
+            each_block(grads, outputs, |grad, output| if (output > 0.0) & (output < MAX_OUTPUT) { grad } else { 0.0 });
+            add_scaled(total, grads, 1.0);
             for &index in rows {
-                add_scaled(row_mut(gradient, index.into(), channels), slopes, 1.0);
+                add_scaled(row_mut(gradient, index.into(), channels), grads, 1.0);
             }
         }
         add_scaled(&mut gradient[self.model.thresholds.clone()], total, -1.0);

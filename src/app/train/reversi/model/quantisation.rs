@@ -1,0 +1,75 @@
+//! Converts between the model's floats and the engine's quantised network.
+
+use super::Model;
+use super::scales::Scales;
+use crate::app::train::fit::Parameters;
+use crate::reversi::eval::file::Weight;
+use crate::reversi::eval::network::{Network, ROW_BIAS};
+
+impl Model {
+    /// Dequantises `network`, which must have the model's dimensions.
+    pub fn dequantise(&self, network: &Network) -> Parameters {
+        self.grown(network, self.zeroed())
+    }
+
+    /// Copies `network`, which may be smaller than the model, over the `fresh` parameters, preserving its scores.
+    ///
+    /// A new hidden unit gets no weight in the output. New channels come in equal pairs with opposite weights in the
+    /// heads, since channels with zero weights there would be too slow to start learning.
+    pub fn grown(&self, network: &Network, mut fresh: Parameters) -> Parameters {
+        let (old, new, units) = (network.dimensions, self.dimensions, Scales::with_gain(network.gain));
+        let places: Vec<_> =
+            (0..old.sums()).map(|sum| (sum / old.width * new.width + sum % old.width, old.place(sum))).collect();
+        let pairs = (old.width..new.width).step_by(2);
+        for channels in fresh.rows.chunks_mut(new.width) {
+            pairs.clone().for_each(|first| channels[first + 1] = channels[first]);
+        }
+        for (row, weights) in fresh.rows.chunks_mut(new.sums()).enumerate().take(old.rows()) {
+            for &(sum, (plane, byte)) in &places {
+                let plane = &network.planes[plane];
+                weights[sum] = (f32::from(plane.bytes[row * plane.row_bytes + byte]) - f32::from(ROW_BIAS)) / units.row;
+            }
+        }
+        // A wide network's totals follow the channels among a head's inputs, so new channels shift them.
+        let new_input = |input: usize| if input < old.width { input } else { input + new.width - old.width };
+        for (weights, head) in fresh.dense.chunks_mut(self.head_length()).zip(&network.heads) {
+            (old.hidden..new.hidden).for_each(|unit| weights[self.place(Weight::FromHidden(unit))] = 0.0);
+            for input in pairs.clone() {
+                for weight in (0..new.hidden).map(|unit| Weight::Hidden { input, unit }).chain([Weight::Direct(input)])
+                {
+                    weights[self.place(weight) + 1] = -weights[self.place(weight)];
+                }
+            }
+            for weight in Weight::all(old, old.inputs()) {
+                let (scale, offset) = units.of_weight(weight, old.width);
+                let place = self.place(match weight {
+                    Weight::Hidden { input, unit } => Weight::Hidden { input: new_input(input), unit },
+                    Weight::Direct(input) => Weight::Direct(new_input(input)),
+                    _ => weight,
+                });
+                weights[place] = (head.get(weight) as f32 - offset) / scale;
+            }
+        }
+        fresh.quantise_rows();
+        fresh
+    }
+
+    pub(super) fn quantise(&self, parameters: &Parameters) -> Network {
+        let (dimensions, units) = (self.dimensions, self.units);
+        let mut network = Network { gain: units.gain, sigmas: self.sigmas.clone(), ..Network::blank(dimensions) };
+        let places: Vec<_> = (0..dimensions.sums()).map(|sum| dimensions.place(sum)).collect();
+        for (row, weights) in parameters.quantised.chunks(places.len()).enumerate() {
+            for (weight, &(plane, byte)) in weights.iter().zip(&places) {
+                let plane = &mut network.planes[plane];
+                plane.bytes[row * plane.row_bytes + byte] = ROW_BIAS.wrapping_add_signed(*weight);
+            }
+        }
+        for (weights, head) in parameters.dense.chunks(self.head_length()).zip(&mut network.heads) {
+            for weight in Weight::all(dimensions, dimensions.inputs()) {
+                let (scale, offset) = units.of_weight(weight, dimensions.width);
+                head.set(weight, ((weights[self.place(weight)] * scale).round() + offset) as i32);
+            }
+        }
+        network
+    }
+}

@@ -1,0 +1,56 @@
+//! The scales of quantisation: which integer of the engine stands for the model's 1.0.
+
+use crate::reversi::eval::census::TOTAL_ONE;
+use crate::reversi::eval::file::Weight;
+use crate::reversi::eval::layout::Family;
+use crate::reversi::eval::network::{HIDDEN_ONE, MAX_FACTOR, OUTPUT_ONE, PRODUCT_SHIFT, ROW_BIAS, ROW_ONE};
+
+#[derive(Clone, Copy)]
+pub struct Scales {
+    /// An extra factor on the scale of the embedding rows.
+    pub gain: u8,
+    /// The integer that stands for 1.0 in an embedding row.
+    pub row: f32,
+}
+
+impl Scales {
+    /// A wide network's rows get a gain of 4: their weights are so small that rounding would lose much of them.
+    pub fn of(family: Family) -> Scales {
+        Scales::with_gain(if family == Family::Wide { 4 } else { 1 })
+    }
+
+    pub fn with_gain(gain: u8) -> Scales {
+        Scales { gain, row: (ROW_ONE * i32::from(gain)) as f32 }
+    }
+
+    /// The largest weight of a row that fits a byte.
+    pub fn row_limit(self) -> f32 {
+        f32::from(ROW_BIAS - 1) / self.row
+    }
+
+    /// The value at which each factor of a product is clipped.
+    #[inline(always)]
+    pub fn max_factor(self) -> f32 {
+        f32::from(MAX_FACTOR) / self.row
+    }
+
+    /// The multiplier that makes a product of two floats match the engine's shifted integer product.
+    #[inline(always)]
+    pub fn product(self) -> f32 {
+        self.row / (1 << PRODUCT_SHIFT) as f32
+    }
+
+    /// The scale and the offset of one of a head's weights: it is stored as `round(value * scale) + offset`.
+    pub fn of_weight(self, weight: Weight, width: usize) -> (f32, f32) {
+        let (hidden, output) = (HIDDEN_ONE as f32, OUTPUT_ONE as f32 / f32::from(self.gain));
+        let of_input = |input| if input < width { 1.0 } else { self.row / TOTAL_ONE as f32 };
+        match weight {
+            Weight::Hidden { input, .. } => (hidden * of_input(input), 0.0),
+            Weight::Direct(input) => (output * of_input(input), 0.0),
+            Weight::FromHidden(_) => (output, 0.0),
+            // The offset makes the engine's right shift round to the nearest integer.
+            Weight::HiddenBias(_) => (self.row * hidden, hidden / 2.0),
+            Weight::Bias => (self.row * output, 0.0),
+        }
+    }
+}

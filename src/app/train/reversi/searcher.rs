@@ -1,0 +1,54 @@
+//! Direct Reversi searches for self-play, calibration and books, without an `Engine`.
+
+use std::path::PathBuf;
+
+use crate::app::train::files;
+use crate::reversi::{Player, Position};
+use crate::search::{Context, Limits, Report, Settings, TimeManager, TranspositionTable};
+
+/// A player with the built-in data, overridden by the files in `weights`.
+pub fn player_with(weights: &[PathBuf]) -> anyhow::Result<Player> {
+    let mut player = Player::default();
+    for path in weights {
+        files::read(path, |frame| player.load(frame))?;
+    }
+    Ok(player)
+}
+
+/// One thread's transposition table and settings, with a player that many threads may share.
+pub struct Searcher<'a> {
+    player: &'a Player,
+    pub settings: Settings,
+    table: TranspositionTable,
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(player: &'a Player, hash_mib: usize) -> anyhow::Result<Searcher<'a>> {
+        Ok(Searcher { player, settings: Settings::default(), table: TranspositionTable::new(hash_mib)? })
+    }
+
+    pub fn with_context<T>(
+        &mut self,
+        limits: Limits,
+        progress: &mut dyn FnMut(&Report),
+        work: impl FnOnce(&Player, &mut Context<'_>) -> T,
+    ) -> T {
+        self.table.next_search();
+        let (time_manager, random) = (&TimeManager::unattended(limits), &mut fastrand::Rng::with_seed(0));
+        work(self.player, &mut Context { settings: &self.settings, table: &self.table, time_manager, random, progress })
+    }
+
+    pub fn analyze(&mut self, position: &Position, lines: usize, depth: u32) -> Report {
+        self.with_context(Limits::depth(depth), &mut |_| {}, |player, context| player.analyze(position, lines, context))
+    }
+
+    /// A cheap search for the best `lines` moves and their scores. With no `depth` it solves the position.
+    pub fn glance(&mut self, position: &Position, lines: usize, depth: Option<u32>) -> Report {
+        let limits = Limits { depth, ..Limits::default() };
+        self.with_context(limits, &mut |_| {}, |player, context| player.glance(position, lines, context))
+    }
+
+    pub fn solve(&mut self, position: &Position) -> Report {
+        self.with_context(Limits::default(), &mut |_| {}, |player, context| player.solve(position, context))
+    }
+}
