@@ -1,10 +1,13 @@
-//! A small engine with rules of its own, and one planted bug if it is asked for.
+//! A small engine with its own implementation of the rules, for testing `flipsix conform`.
 //!
-//! student [--gtp] [--blind | --full] [--bug NAME]
-//! It speaks the native protocol or plain GTP. `--blind` takes `showboard` away, and `--full` adds more commands.
+//! Usage: `student [--gtp] [--blind | --full] [--bug NAME]`
+//!
+//! It speaks the native protocol, or plain GTP with `--gtp`. `--blind` removes `showboard`, `--full` adds `undo`,
+//! `legal_moves`, `status` and `final_score`, and `--bug` plants the bug of that name.
 
 use std::io::BufRead;
 
+/// A row and a column.
 type Cell = (i32, i32);
 
 const DIRECTIONS: [Cell; 8] = [(0, 1), (1, 0), (1, 1), (1, -1), (0, -1), (-1, 0), (-1, -1), (-1, 1)];
@@ -14,10 +17,11 @@ struct Game {
     bug: String,
     is_reversi: bool,
     size: i32,
-    /// 1 for Black, -1 for White.
+    /// Row by row: 1 for Black, -1 for White, 0 for empty.
     cells: Vec<i32>,
     mover: i32,
     stones: usize,
+    /// The colour that has made six in Connect6, or 0.
     winner: i32,
 }
 
@@ -32,11 +36,11 @@ impl Game {
         game
     }
 
-    fn has(&self, bug: &str) -> bool {
+    fn has_bug(&self, bug: &str) -> bool {
         self.bug == bug
     }
 
-    fn all(&self) -> impl Iterator<Item = Cell> + use<> {
+    fn all_cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let size = self.size;
         (0..size * size).map(move |index| (index / size, index % size))
     }
@@ -63,7 +67,8 @@ impl Game {
         self.cells[index] = colour;
     }
 
-    /// The cells of `colour` that follow `from`, and what ends them.
+    /// The unbroken run of `colour` after `from` in one direction, and the content of the next cell (`None` off the
+    /// board).
     fn run(&self, from: Cell, (down, right): Cell, colour: i32) -> (Vec<Cell>, Option<i32>) {
         let step = |steps: i32| (from.0 + down * steps, from.1 + right * steps);
         let cells: Vec<Cell> = (1..self.size).map(step).take_while(|&cell| self.at(cell) == Some(colour)).collect();
@@ -82,7 +87,7 @@ impl Game {
                 "five-directions" => runs.len() == 5,
                 _ => false,
             };
-            if !run.is_empty() && !is_missed && (end == Some(colour) || end.is_none() && self.has("edge-closes")) {
+            if !run.is_empty() && !is_missed && (end == Some(colour) || end.is_none() && self.has_bug("edge-closes")) {
                 runs.push(run);
             }
         }
@@ -91,23 +96,24 @@ impl Game {
 
     fn legal(&self, colour: i32) -> Vec<Cell> {
         let is_open = |&cell: &Cell| self.at(cell) == Some(0) && self.winner == 0;
-        self.all().filter(is_open).filter(|&cell| !self.is_reversi || !self.flips(cell, colour).is_empty()).collect()
+        self.all_cells().filter(is_open).filter(|&cell| !self.is_reversi || !self.flips(cell, colour).is_empty()).collect()
     }
 
     fn is_over(&self) -> bool {
-        self.legal(self.mover).is_empty() && (self.has("pass-ends-game") || self.legal(-self.mover).is_empty())
+        self.legal(self.mover).is_empty() && (self.has_bug("pass-ends-game") || self.legal(-self.mover).is_empty())
     }
 
     fn must_pass(&self) -> bool {
         self.legal(self.mover).is_empty() && !self.is_over()
     }
 
+    /// Plays on `cell`, or passes if there is no cell. Returns `None` if the move is refused.
     fn play(&mut self, cell: Option<Cell>) -> Option<()> {
         let Some(cell) = cell else {
-            let is_allowed = self.must_pass() || self.has("free-pass") || self.has("pass-after-end") && self.is_over();
+            let is_allowed = self.must_pass() || self.has_bug("free-pass") || self.has_bug("pass-after-end") && self.is_over();
             return is_allowed.then(|| self.mover = -self.mover);
         };
-        let is_free = self.at(cell)? == 0 || self.has("overwrites");
+        let is_free = self.at(cell)? == 0 || self.has_bug("overwrites");
         if !is_free || self.winner != 0 {
             return None;
         }
@@ -117,11 +123,11 @@ impl Game {
     fn flip(&mut self, cell: Cell) -> Option<()> {
         let mut flips = self.flips(cell, self.mover);
         let is_corner = [cell.0, cell.1].iter().all(|line| line % (self.size - 1) == 0);
-        if flips.is_empty() && !(is_corner && self.has("free-corners")) {
+        if flips.is_empty() && !(is_corner && self.has_bug("free-corners")) {
             return None;
         }
-        flips.retain(|disc| !self.has("last-row-stays") || disc.0 < self.size - 1);
-        flips.truncate(if self.has("sixteen-flips") { 16 } else { usize::MAX });
+        flips.retain(|disc| !self.has_bug("last-row-stays") || disc.0 < self.size - 1);
+        flips.truncate(if self.has_bug("sixteen-flips") { 16 } else { usize::MAX });
         for disc in flips.into_iter().chain([cell]) {
             self.set(disc, self.mover);
         }
@@ -149,14 +155,14 @@ impl Game {
             }
         };
         self.winner = if DIRECTIONS[..4].iter().any(wins) { self.mover } else { 0 };
-        self.mover *= if self.stones % 2 == usize::from(!self.has("two-to-open")) { -1 } else { 1 };
+        self.mover *= if self.stones % 2 == usize::from(!self.has_bug("two-to-open")) { -1 } else { 1 };
         Some(())
     }
 
-    /// Black's lead, once the game is over.
+    /// Black's final lead: in Reversi the discs, with the empty cells going to the winner; in Connect6 1, 0 or -1.
     fn lead(&self) -> i32 {
-        let (lead, empties) = (self.cells.iter().sum::<i32>(), self.all().filter(|&it| self.at(it) == Some(0)).count());
-        let bonus = if self.has("score-one-short") { empties.saturating_sub(1) } else { empties };
+        let (lead, empties) = (self.cells.iter().sum::<i32>(), self.all_cells().filter(|&it| self.at(it) == Some(0)).count());
+        let bonus = if self.has_bug("score-one-short") { empties.saturating_sub(1) } else { empties };
         if self.is_reversi { lead + lead.signum() * bonus as i32 } else { self.winner }
     }
 }
@@ -165,7 +171,7 @@ struct Engine {
     is_gtp: bool,
     commands: Vec<&'static str>,
     game: Game,
-    earlier: Vec<Game>,
+    undo_stack: Vec<Game>,
 }
 
 impl Engine {
@@ -181,28 +187,28 @@ impl Engine {
     }
 
     fn cell(&self, word: &str) -> Option<Cell> {
-        let first_row = -i32::from(self.game.has("row-before-first"));
+        let first_row = -i32::from(self.game.has_bug("row-before-first"));
         let mut cells = (first_row..self.game.size).flat_map(|row| (0..self.game.size).map(move |column| (row, column)));
         cells.find(|&cell| self.name(cell).eq_ignore_ascii_case(word)).map(|(row, column)| (row.max(0), column))
     }
 
     fn play(&mut self, colour: Option<&str>, word: &str) -> Option<String> {
         let mut next = self.game.clone();
-        if word != "pass" && next.must_pass() && !next.has("no-implied-pass") {
+        if word != "pass" && next.must_pass() && !next.has_bug("no-implied-pass") {
             next.play(None);
         }
-        if colour.is_some_and(|colour| colour.starts_with('b') != (next.mover == 1)) && !next.has("any-colour") {
+        if colour.is_some_and(|colour| colour.starts_with('b') != (next.mover == 1)) && !next.has_bug("any-colour") {
             return None;
         }
-        if word == "pass" && next.has("no-written-pass") {
+        if word == "pass" && next.has_bug("no-written-pass") {
             return None;
         }
         if next.play(if word == "pass" { None } else { Some(self.cell(word)?) }).is_none() {
-            self.game.mover *= if self.game.has("refusal-loses-turn") { -1 } else { 1 };
-            assert!(!self.game.has("crash-after-end") || !self.game.is_over(), "no move is left");
+            self.game.mover *= if self.game.has_bug("refusal-loses-turn") { -1 } else { 1 };
+            assert!(!self.game.has_bug("crash-after-end") || !self.game.is_over(), "no move is left");
             return None;
         }
-        self.earlier.push(std::mem::replace(&mut self.game, next));
+        self.undo_stack.push(std::mem::replace(&mut self.game, next));
         Some(String::new())
     }
 
@@ -210,8 +216,8 @@ impl Engine {
         let is_allowed = if is_reversi { size % 2 == 0 && (4..=20).contains(&size) } else { (6..=26).contains(&size) };
         let new = is_allowed.then(|| Game::new(&self.game.bug, is_reversi, size))?;
         let old = std::mem::replace(&mut self.game, new);
-        self.game.winner = if old.has("winner-stays") { old.winner } else { 0 };
-        self.earlier.clear();
+        self.game.winner = if old.has_bug("winner-stays") { old.winner } else { 0 };
+        self.undo_stack.clear();
         Some(String::new())
     }
 
@@ -243,17 +249,17 @@ impl Engine {
             ["play", word] if !self.is_gtp => self.play(None, word)?,
             ["play", colour, word] if self.is_gtp => self.play(Some(colour), word)?,
             ["genmove", ..] => {
-                let word = moves.first().filter(|it| *it != "pass" || !game.has("genmove-never-passes"))?;
-                self.game.play(self.cell(word)).map(|()| word.clone()).inspect(|_| self.earlier.push(game))?
+                let word = moves.first().filter(|it| *it != "pass" || !game.has_bug("genmove-never-passes"))?;
+                self.game.play(self.cell(word)).map(|()| word.clone()).inspect(|_| self.undo_stack.push(game))?
             }
             ["showboard"] => self.board(),
             ["undo"] => {
-                self.game = self.earlier.pop()?;
-                self.game.winner = if game.has("undo-keeps-winner") { game.winner } else { 0 };
+                self.game = self.undo_stack.pop()?;
+                self.game.winner = if game.has_bug("undo-keeps-winner") { game.winner } else { 0 };
                 String::new()
             }
-            ["legal_moves"] => moves[..moves.len().min(if game.has("twenty-moves") { 20 } else { 999 })].join(" "),
-            ["status"] if game.is_over() && (game.lead() != 0 || !game.has("no-draw")) => {
+            ["legal_moves"] => moves[..moves.len().min(if game.has_bug("twenty-moves") { 20 } else { 999 })].join(" "),
+            ["status"] if game.is_over() && (game.lead() != 0 || !game.has_bug("no-draw")) => {
                 format!("turn=none result={}", side(game.lead(), "draw"))
             }
             ["status"] => format!("turn={} result=ongoing", side(game.mover, "")),
@@ -275,7 +281,7 @@ fn main() {
     commands.extend(if has("--gtp") { &["set_game", "boardsize", "clear_board"][..] } else { &["newgame"] });
     commands.extend((!has("--blind")).then_some("showboard"));
     commands.extend(["undo", "legal_moves", "status", "final_score"].into_iter().filter(|_| has("--full")));
-    let mut engine = Engine { is_gtp: has("--gtp"), commands, game: Game::new(bug, true, 8), earlier: Vec::new() };
+    let mut engine = Engine { is_gtp: has("--gtp"), commands, game: Game::new(bug, true, 8), undo_stack: Vec::new() };
     for line in std::io::stdin().lock().lines().map_while(Result::ok) {
         let words: Vec<&str> = line.split_whitespace().collect();
         match words.first().map(|command| engine.commands.contains(command).then(|| engine.answer(&words))) {

@@ -14,7 +14,7 @@ fn conform(arguments: &[&str]) -> (i32, String) {
     (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
 }
 
-/// Runs a suite that is saved under `name`, and gives both streams with the directory left out.
+/// Saves `suite` as `name` in a temporary directory, and runs it there. Returns the exit code, and stdout with stderr.
 fn conform_file(engine: &str, name: &str, suite: &str, options: &[&str]) -> (i32, String) {
     let directory = tempfile::tempdir().unwrap();
     fs::write(directory.path().join(name), suite).unwrap();
@@ -51,7 +51,7 @@ fn the_built_in_suites_cover_every_command_option_error_and_dialect() {
     }
     let manual = include_str!("../../protocol.md");
     let phrases = manual.split_once("The error phrases are").unwrap().1.split_once('.').unwrap().0;
-    // No command can bring these two about on every machine.
+    // No command can cause these two errors on every machine.
     let is_reachable = |phrase: &&str| !["out of memory", "internal error"].contains(phrase);
     for phrase in phrases.split('`').skip(1).step_by(2).filter(is_reachable) {
         assert!(suites.contains(&format!("\n? {phrase}")), "no suite expects {phrase}");
@@ -101,7 +101,7 @@ fn an_expected_reply_is_shown_with_its_id() {
 }
 
 #[test]
-fn tap_and_junit_tell_the_same() {
+fn tap_and_junit_report_the_same_results() {
     let tap = r#"TAP version 13
 ok 1 - my.suite:1 passes
 not ok 2 - my.suite:3 fails \#1
@@ -160,12 +160,12 @@ fn a_built_in_case_that_needs_what_the_engine_lacks_is_skipped_and_counted() {
     let (code, report) = conform(&[&student("--gtp --full"), "gtp-othello", "--format", "tap"]);
     assert!(code == 1 && report.contains("# SKIP the engine does not list known_command"), "{report}");
     assert!(report.lines().any(|line| line.starts_with("ok") && line.ends_with("undo takes back a move")), "{report}");
-    // One's own suite says what it needs with @requires.
+    // A user's suite is never skipped for a missing command, unless it has `@requires`.
     assert_eq!(conform_file(&student(""), "my.suite", "> undo", &[]).0, 1);
 }
 
 #[test]
-fn a_suite_may_have_any_line_end_and_its_text_is_never_obeyed() {
+fn a_suite_may_have_any_line_end_and_its_control_characters_are_escaped() {
     for end in ["\r", "\r\n"] {
         let (code, report) = conform_file(&sound(""), "my.suite", &MIXED.replace('\n', end), &[]);
         assert_eq!((code, report), conform_file(&sound(""), "my.suite", MIXED, &[]));
@@ -225,7 +225,7 @@ fn a_regression_file_finds_its_games_beside_itself() {
 }
 
 #[test]
-fn a_bad_suite_or_command_gets_one_line() {
+fn a_bad_suite_or_command_gives_a_one_line_error() {
     for (engine, name, suite, wanted) in [
         ("./no-such-engine", "a.suite", "> name", "cannot start \"./no-such-engine\": "),
         ("", "a.suite", "> name", "the engine's command is empty"),
@@ -247,7 +247,7 @@ fn a_bad_suite_or_command_gets_one_line() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn short_patterns_that_compile_to_megabytes_do_not_add_up() {
+fn patterns_that_compile_to_megabytes_are_not_all_held_in_memory() {
     let script = "ulimit -v 200000 && exec \"$0\" conform ./no-such-engine /dev/stdin";
     let mut command = std::process::Command::new("sh");
     let suite = format!("> name\n{}", "<~ (a{999}){99}\n".repeat(100));
@@ -292,7 +292,7 @@ mod broken_engines {
     }
 
     #[test]
-    fn one_that_hangs_is_given_up_on() {
+    fn the_run_gives_up_on_an_engine_that_keeps_hanging() {
         for engine in ["sleep 100", "sh -c 'echo = 2; sleep 100'"] {
             let (code, report) = conform(&[engine, "gtp-othello", "--timeout", "0.1"]);
             assert!(code == 1 && report.contains("the engine gave no complete reply within 0.1 s"), "{report}");
@@ -301,13 +301,13 @@ mod broken_engines {
     }
 
     #[test]
-    fn one_that_reads_nothing_cannot_block_the_runner() {
+    fn an_engine_that_reads_nothing_cannot_block_the_runner() {
         let (code, report) = conform_file("sleep 100", "a.suite", "@repeat 1000000 x\n> name", &["--timeout", "0.1"]);
         assert!(code == 1 && report.contains("gave no complete reply"), "{report}");
     }
 
     #[test]
-    fn a_reply_stays_text_in_every_format() {
+    fn a_reply_is_escaped_in_every_format() {
         let engine = faulty("name", r#"printf '= </failure>&"\033[2J\000\377\357\277\277\nok 9\n\n'"#);
         let report = |format| conform_file(&engine, "a.suite", "> name\n= flipsix", &["--format", format]).1;
         let [text, tap, xml] = ["text", "tap", "junit"].map(report);

@@ -22,13 +22,18 @@ fn refusal(folder: &Path, arguments: &str) -> String {
     String::from_utf8(output.stderr).unwrap()
 }
 
+/// Each epoch's validation error, which ends its line of the report.
+fn validation_errors(report: &str) -> Vec<f64> {
+    report.lines().map(|line| line.rsplit('=').next().unwrap().parse().unwrap()).collect()
+}
+
 #[test]
 fn self_play_becomes_weights_that_the_engine_plays_with() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     succeeds(folder, "selfplay --out games --size 4 --batches 4 --moves 3000 --depth 0 --exact 8");
     let report = succeeds(folder, "fit games --out first --epochs 4");
-    let errors: Vec<f64> = report.lines().map(|line| line.rsplit('=').next().unwrap().parse().unwrap()).collect();
+    let errors = validation_errors(&report);
     assert!(errors.len() == 4 && errors[3] < errors[0], "{report}");
     succeeds(folder, "fit games games --out second --epochs 4 --threads 1");
     assert_eq!(fs::read(folder.join("first")).unwrap(), fs::read(folder.join("second")).unwrap());
@@ -41,12 +46,12 @@ fn self_play_becomes_weights_that_the_engine_plays_with() {
 }
 
 #[test]
-fn an_interrupted_fit_goes_on_to_the_same_weights() {
+fn an_interrupted_fit_resumes_and_gives_the_same_weights() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     succeeds(folder, "selfplay --out games --size 4 --batches 1 --moves 2000 --depth 0 --exact 6");
     succeeds(folder, "fit games --out whole --epochs 3");
-    // With nobody to read its first report, the run ends after its first checkpoint.
+    // With its stdout closed, the run fails at its first report, which is just after its first checkpoint.
     let (_, closed) = std::io::pipe().unwrap();
     let mut cut_short = flipsix(&["train", "reversi", "fit", "games", "--out", "resumed", "--epochs", "3"]);
     assert!(!cut_short.current_dir(folder).stdout(closed).status().unwrap().success());
@@ -60,7 +65,7 @@ fn an_interrupted_fit_goes_on_to_the_same_weights() {
 }
 
 #[test]
-fn a_book_grown_in_two_runs_is_that_of_its_size_and_is_played_from() {
+fn a_book_grows_over_two_runs_and_a_perfect_one_wins_for_white() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     assert_eq!(succeeds(folder, "book --out book --size 4 --positions 2 --depth 3"), "positions=2\n");
@@ -109,14 +114,14 @@ fn a_damaged_or_foreign_file_is_refused_by_name_and_left_alone() {
 }
 
 #[test]
-fn any_number_of_cores_fits_the_same_network_of_any_make() {
+fn a_fit_is_the_same_on_any_number_of_cores_and_a_network_only_grows() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     succeeds(folder, "selfplay --out games --size 4 --batches 2 --moves 3000 --depth 0 --exact 8");
     let fitted = |threads: usize| {
         let flags = format!("--width 48 --hidden 32 --products --lanes 3 --epochs 12 --threads {threads}");
         let report = succeeds(folder, &format!("fit games --out weights {flags}"));
-        let errors: Vec<f64> = report.lines().map(|line| line.rsplit('=').next().unwrap().parse().unwrap()).collect();
+        let errors = validation_errors(&report);
         assert!(errors[11] < 0.8 * errors[0], "{report}");
         fs::read(folder.join("weights")).unwrap()
     };
@@ -126,7 +131,7 @@ fn any_number_of_cores_fits_the_same_network_of_any_make() {
 }
 
 #[test]
-fn the_loop_goes_on_where_it_stopped_in_both_games() {
+fn improve_resumes_where_it_stopped_in_both_games() {
     for flags in [
         "reversi improve --size 4 --moves 500 --depth 1 --exact 6 --positions 20",
         "connect6 improve --games 3 --nodes 30 --epochs 1",
@@ -141,7 +146,7 @@ fn the_loop_goes_on_where_it_stopped_in_both_games() {
         };
         assert!(one_generation().starts_with("generation=1 games=4 "));
         let (second, weights) = (one_generation(), fs::read(file("2.weights")).unwrap());
-        // As a kill in mid-batch leaves it.
+        // Leave the folder as a kill in the middle of writing a batch would.
         let games = fs::read(file("2.games")).unwrap();
         fs::write(file("2.games"), &games[..games.len() - 9]).unwrap();
         ["2.weights", "2.json"].into_iter().for_each(|name| fs::remove_file(file(name)).unwrap());
@@ -154,7 +159,7 @@ fn the_loop_goes_on_where_it_stopped_in_both_games() {
     }
 }
 
-/// A change that is meant to alter a search or its weights brings a match result and a new number.
+/// The signature is the benchmark's node count. Change it only with a search or weights change that a match supports.
 #[test]
 fn the_bench_signature_is_pinned() {
     let output = run(&["bench", "--quick"], "");
@@ -193,7 +198,7 @@ fn wide_weights_of_version_1_score_as_they_did() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("old");
     fs::write(&path, wide_weights_of_version_1()).unwrap();
-    // What the engine that wrote version 1 answers.
+    // The expected lines come from the last build that wrote version 1.
     for (size, best) in [(10, "move=8e score=-0.21"), (14, "move=5c score=-0.31"), (20, "move=5p score=-0.98")] {
         let line = half_way_line(path.to_str().unwrap(), size);
         assert!(line.contains(best), "{line}");
@@ -233,7 +238,7 @@ fn stored_connect6_games_of_every_version_are_fitted_together() {
 }
 
 #[test]
-fn a_stored_checkpoint_of_every_version_lets_its_fit_go_on() {
+fn a_fit_resumes_from_a_stored_checkpoint_of_every_version() {
     for (game, version, flags) in [
         ("reversi", 2, ""),
         ("reversi", 3, "--width 16"),

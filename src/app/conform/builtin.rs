@@ -6,7 +6,7 @@ macro_rules! suites {
     };
 }
 
-/// Each name with its text, whose first line is a comment that says what it covers.
+/// Each suite's name and text. The text's first line is a comment that says what the suite covers.
 pub const SUITES: &[(&str, &str)] = suites![
     "framing",
     "reversi",
@@ -28,7 +28,7 @@ pub const SUITES: &[(&str, &str)] = suites![
 ];
 
 pub fn find(name: &str) -> Option<&'static str> {
-    SUITES.iter().find(|&&(known, _)| known == name).map(|&(_, text)| text)
+    SUITES.iter().find(|&&(suite, _)| suite == name).map(|&(_, text)| text)
 }
 
 pub fn listing() -> String {

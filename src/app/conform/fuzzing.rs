@@ -7,12 +7,12 @@ use super::suite::{Action, Expectation};
 use crate::system::files::read_text;
 
 pub fn read(path: &Path) {
-    // A regression file's games are looked for beside it, and the search must not leave that folder.
+    // The parser looks for `loadsgf`'s file on disk, and a fuzzed path must not lead out of the input's folder.
     let text = read_text(path).unwrap();
     if text.lines().any(|line| line.contains("loadsgf") && (line.contains(['/', '\\']) || line.contains(".."))) {
         return;
     }
-    let Ok(suite) = super::load(path.to_str().unwrap()) else { return };
+    let Ok(suite) = super::load::load(path.to_str().unwrap()) else { return };
     for step in suite.cases.iter().flat_map(|case| &case.steps) {
         if let Action::Expect(expectation @ (Expectation::Reply { text, .. } | Expectation::Line(text))) = &step.action
         {

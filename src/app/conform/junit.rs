@@ -6,10 +6,11 @@ use std::time::Duration;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::outcome::{Outcome, Verdict};
-use super::output::{Counts, details, printable, title};
+use super::display::{details, printable, title};
+use super::results::{Counts, TestResult, Verdict};
 
-type Results = [(String, Outcome)];
+/// Each result with the name of its suite.
+type Results = [(String, TestResult)];
 
 pub fn write(out: impl Write, results: &Results) -> io::Result<()> {
     let mut xml = Writer::new_with_indent(out, b' ', 2);
@@ -33,31 +34,30 @@ fn totals(results: &Results) -> [(&'static str, String); 4] {
         ("tests", results.len().to_string()),
         ("failures", Counts::of(results).failed.to_string()),
         ("errors", "0".to_owned()),
-        ("time", seconds(results.iter().map(|(_, outcome)| outcome.time).sum())),
+        ("time", seconds(results.iter().map(|(_, result)| result.time).sum())),
     ]
 }
 
 fn write_suite<W: Write>(xml: &mut Writer<W>, results: &Results) -> io::Result<()> {
-    let (Counts { skipped, known, .. }, suite) = (Counts::of(results), &results[0].0);
+    let (Counts { skipped, known_failures, .. }, suite) = (Counts::of(results), &results[0].0);
     let mut attributes = Vec::from(totals(results));
-    attributes.insert(3, ("skipped", (skipped + known).to_string()));
+    attributes.insert(3, ("skipped", (skipped + known_failures).to_string()));
     attributes.insert(0, ("name", printable(suite)));
     xml.create_element("testsuite")
         .with_attributes(borrowed(&attributes))
-        .write_inner_content(|xml| results.iter().try_for_each(|(_, outcome)| write_case(xml, suite, outcome)))?;
+        .write_inner_content(|xml| results.iter().try_for_each(|(_, result)| write_case(xml, suite, result)))?;
     Ok(())
 }
 
-fn write_case<W: Write>(xml: &mut Writer<W>, suite: &str, outcome: &Outcome) -> io::Result<()> {
-    let attributes =
-        [("name", title(suite, outcome)), ("classname", printable(suite)), ("time", seconds(outcome.time))];
+fn write_case<W: Write>(xml: &mut Writer<W>, suite: &str, result: &TestResult) -> io::Result<()> {
+    let attributes = [("name", title(suite, result)), ("classname", printable(suite)), ("time", seconds(result.time))];
     let case = xml.create_element("testcase").with_attributes(borrowed(&attributes));
     let skipped = |xml: &mut Writer<W>, reason: &str| {
         xml.create_element("skipped").with_attribute(("message", &*printable(reason))).write_empty().map(drop)
     };
-    match &outcome.verdict {
+    match &result.verdict {
         Verdict::Passed | Verdict::Fixed => case.write_empty(),
-        Verdict::Skipped(reason) | Verdict::Lacking(reason) => case.write_inner_content(|xml| skipped(xml, reason)),
+        Verdict::Skipped(reason) | Verdict::Unsupported(reason) => case.write_inner_content(|xml| skipped(xml, reason)),
         Verdict::KnownFailure(_) => case.write_inner_content(|xml| skipped(xml, "known to fail")),
         Verdict::Failed(failure) => case.write_inner_content(|xml| {
             let element =

@@ -1,37 +1,40 @@
 //! `flipsix conform`: checks any engine against suites of commands and expected replies, or against the rules.
 
 mod builtin;
+mod connection;
+mod display;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod junit;
-mod needs;
-mod outcome;
+mod load;
 mod output;
 mod parse;
 mod random;
 mod regression;
+mod requirements;
+mod results;
 mod runner;
-mod session;
 mod suite;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
 
-use self::needs::Needs;
-use self::outcome::{Outcome, Problem, Verdict};
-use self::output::{Format, Reporter};
-use self::runner::Runner;
+use self::connection::EngineConfig;
+use self::load::load;
+use self::output::{OutputFormat, Reporter};
+use self::requirements::Requirements;
+use self::results::{FailureKind, ResultSink, TestResult, Verdict};
+use self::runner::run_case;
 use self::suite::Suite;
 use super::child::{CommandLine, Fault, stop_on_interrupt};
 use crate::app::batch::exit::INTERRUPTED;
 use crate::app::batch::seconds::parse_seconds;
-use crate::system::files::read_text;
 
-/// After so many cases in a row that hang, the rest are not worth their waits.
+/// After this many cases in a row time out, the rest are skipped.
 const HANGS_TO_GIVE_UP: usize = 3;
 
 const EXAMPLES: &str = "\
@@ -52,7 +55,7 @@ pub struct Arguments {
     suites: Vec<String>,
     /// How to print the results
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: OutputFormat,
     /// The deadline for each reply
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_seconds)]
     timeout: Duration,
@@ -63,7 +66,7 @@ pub struct Arguments {
     #[arg(long)]
     fail_fast: bool,
     #[command(flatten)]
-    random: random::Options,
+    random: random::RandomOptions,
     /// List the built-in suites
     #[arg(long, exclusive = true)]
     list: bool,
@@ -74,18 +77,18 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let show = |text: &str| Ok(io::stdout().write_all(text.as_bytes()).map(|()| ExitCode::SUCCESS)?);
-    let ended = match (&arguments.engine, &arguments.print) {
+    let ending = match (&arguments.engine, &arguments.print) {
         (Some(engine), _) => check(engine, arguments),
         (None, Some(name)) => {
             show(builtin::find(name).with_context(|| format!("no built-in suite is named {name:?}"))?)
         }
         (None, None) => show(&builtin::listing()),
     };
-    match ended {
+    match ending {
         Err(error) if error.downcast_ref().is_some_and(|it: &io::Error| it.kind() == io::ErrorKind::BrokenPipe) => {
             Ok(ExitCode::FAILURE)
         }
-        ended => ended,
+        ending => ending,
     }
 }
 
@@ -96,76 +99,55 @@ fn check(engine: &str, arguments: &Arguments) -> anyhow::Result<ExitCode> {
         ensure!(directory.is_dir(), "there is no directory {}", directory.display());
         engine.directory = Some(directory.clone());
     }
-    let runner = Runner { engine, timeout: arguments.timeout, stop: stop_on_interrupt() };
+    let config = EngineConfig { engine, timeout: arguments.timeout, stop: stop_on_interrupt() };
     let is_random = arguments.random.games.is_some();
-    let format = if is_random && arguments.format == Format::Text { Format::Suite } else { arguments.format };
+    let format =
+        if is_random && arguments.format == OutputFormat::Text { OutputFormat::Suite } else { arguments.format };
     let mut reporter = Reporter::new(io::stdout(), format);
-    let mut report = |suite: &str, outcomes: Vec<Outcome>| {
-        if !runner.stop.is_stopped() {
-            outcomes.into_iter().try_for_each(|outcome| reporter.add(suite, outcome))?;
+    let mut report = |suite: &str, results: Vec<TestResult>| {
+        if !config.stop.is_stopped() {
+            results.into_iter().try_for_each(|result| reporter.add(suite, result))?;
         }
-        Ok(!(runner.stop.is_stopped() || arguments.fail_fast && reporter.has_failures()))
+        Ok(!(config.stop.is_stopped() || arguments.fail_fast && reporter.has_failures()))
     };
-    let ended = if is_random {
-        random::run(&runner, dialect, &arguments.random, &mut report)
+    let ending = if is_random {
+        random::run(&config, dialect, &arguments.random, &mut report)
     } else {
-        run_suites(&runner, &arguments.suites, &mut report)
+        run_suites(&config, &arguments.suites, &mut report)
     };
-    if runner.stop.is_stopped() {
+    if config.stop.is_stopped() {
         return Ok(ExitCode::from(INTERRUPTED));
     }
-    ended?;
+    ending?;
     reporter.finish()?;
     Ok(if reporter.has_failures() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
-/// Takes a suite's name and some outcomes, and tells whether to go on.
-type Report<'a> = dyn FnMut(&str, Vec<Outcome>) -> io::Result<bool> + 'a;
-
-fn run_suites(runner: &Runner, names: &[String], report: &mut Report<'_>) -> anyhow::Result<()> {
+fn run_suites(config: &EngineConfig, names: &[String], report: &mut ResultSink<'_>) -> anyhow::Result<()> {
     let built_in: Vec<Suite> = builtin::SUITES.iter().map(|&(name, _)| load(name)).collect::<Result<_, _>>()?;
-    let mut needs = Needs::new(&built_in);
+    let mut requirements = Requirements::new(&built_in);
     let suites =
         if names.is_empty() { built_in } else { names.iter().map(|name| load(name)).collect::<Result<_, _>>()? };
     let mut hangs = 0;
     for (suite, case) in suites.iter().flat_map(|suite| suite.cases.iter().map(move |case| (suite, case))) {
-        let unrun = |verdict| vec![Outcome { name: case.name.clone(), line: case.line, time: Duration::ZERO, verdict }];
-        let outcomes = if hangs == HANGS_TO_GIVE_UP {
-            unrun(Verdict::Skipped("the engine keeps hanging".to_owned()))
-        } else if let Some(command) = needs.unmet(runner, case)? {
-            unrun(Verdict::Lacking(format!("the engine does not list {command}")))
+        let not_run =
+            |verdict| vec![TestResult { name: case.name.clone(), line: case.line, time: Duration::ZERO, verdict }];
+        let results = if hangs == HANGS_TO_GIVE_UP {
+            not_run(Verdict::Skipped("the engine keeps hanging".to_owned()))
+        } else if let Some(command) = requirements.unmet(config, case)? {
+            not_run(Verdict::Unsupported(format!("the engine does not list {command}")))
         } else {
-            let outcomes = runner.run(case)?;
-            hangs = if outcomes.iter().any(is_hang) { hangs + 1 } else { 0 };
-            outcomes
+            let results = run_case(config, case)?;
+            hangs = if results.iter().any(is_hang) { hangs + 1 } else { 0 };
+            results
         };
-        if !report(&suite.name, outcomes)? {
+        if !report(&suite.name, results)? {
             break;
         }
     }
     Ok(())
 }
 
-fn is_hang(outcome: &Outcome) -> bool {
-    matches!(&outcome.verdict, Verdict::Failed(failure) if matches!(failure.problem, Problem::Process(Fault::Timeout(_))))
-}
-
-fn load(name: &str) -> anyhow::Result<Suite> {
-    if let Some(text) = builtin::find(name) {
-        let mut suite = parse::transcript(&format!("{name}.suite"), text)?;
-        suite.cases.iter_mut().for_each(|case| case.is_built_in = true);
-        return Ok(suite);
-    }
-    let text = read_text(Path::new(name))
-        .with_context(|| format!("{name} is neither a built-in suite nor a readable file"))?;
-    let is_transcript = || text.lines().any(|line| line.starts_with(['>', '@']));
-    let suite = match Path::new(name).extension().and_then(|extension| extension.to_str()) {
-        Some("md") => parse::markdown(name, &text),
-        Some("suite") => parse::transcript(name, &text),
-        Some("tst") => regression::parse(name, &text),
-        _ if is_transcript() => parse::transcript(name, &text),
-        _ => regression::parse(name, &text),
-    }?;
-    ensure!(!suite.cases.is_empty(), "{name} holds no test");
-    Ok(suite)
+fn is_hang(result: &TestResult) -> bool {
+    matches!(&result.verdict, Verdict::Failed(failure) if matches!(failure.problem, FailureKind::Process(Fault::Timeout(_))))
 }

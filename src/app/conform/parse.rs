@@ -1,37 +1,38 @@
-//! Reads suites in our own format, alone or as blocks of a Markdown page.
+//! Parses suites in the transcript format of docs/conform.md, alone or as code blocks of a Markdown page.
 
 use anyhow::{Context, bail, ensure};
 
-use super::suite::{Action, Case, Expectation, Step, Suite, Text};
+use super::suite::{Action, Case, CaseStep, Expectation, Suite, TextMatcher};
 use crate::app::batch::seconds::parse_seconds;
 use crate::base::printable;
 
 const VERSION: &str = "1";
-/// For all of a file's `@repeat`s together.
-const MOST_BYTES: usize = 64 << 20;
+/// The most bytes that all of a file's `@repeat` directives may produce together.
+const MAX_REPEATED_BYTES: usize = 64 << 20;
 
 pub fn transcript(name: &str, text: &str) -> anyhow::Result<Suite> {
-    let mut parser = Parser::default();
+    let mut parser = SuiteParser::default();
     for (line, number) in text.lines().zip(1..) {
         parser.read(number, line).with_context(|| format!("{name}:{number}"))?;
     }
     Ok(parser.finish(name))
 }
 
-/// Each block fenced as `conform` is a case, named after the heading above it. Directives may
-/// follow that word, where a rendered page does not show them.
+/// Each code block fenced as `conform` is a case, named after the heading above it. Directives may follow `conform` on
+/// the fence's line, where a rendered page does not show them.
 pub fn markdown(name: &str, text: &str) -> anyhow::Result<Suite> {
-    let mut parser = Parser::default();
+    let mut parser = SuiteParser::default();
     let mut heading = "";
-    let mut block_is_ours = None;
+    // `None` outside a code block; inside one, whether it is a `conform` block.
+    let mut in_conform_block = None;
     for (line, number) in text.lines().zip(1..) {
         let mut read = |line: &str| parser.read(number, line).with_context(|| format!("{name}:{number}"));
-        match (line.strip_prefix("```"), block_is_ours) {
-            (Some(_), Some(_)) => block_is_ours = None,
+        match (line.strip_prefix("```"), in_conform_block) {
+            (Some(_), Some(_)) => in_conform_block = None,
             (Some(info), None) => {
                 let mut parts = info.split(" @");
-                block_is_ours = parts.next().map(|language| language.trim() == "conform");
-                if block_is_ours == Some(true) {
+                in_conform_block = parts.next().map(|language| language.trim() == "conform");
+                if in_conform_block == Some(true) {
                     read(&format!("@case {heading}"))?;
                     parts.try_for_each(|directive| read(&format!("@{directive}")))?;
                 }
@@ -45,17 +46,17 @@ pub fn markdown(name: &str, text: &str) -> anyhow::Result<Suite> {
 }
 
 #[derive(Default)]
-struct Parser {
+struct SuiteParser {
     done: Vec<Case>,
     case: Case,
-    /// The last step is a command whose reply is not written down yet.
-    owes_reply: bool,
+    /// The last step is a command that has no expectation yet.
+    awaits_expectation: bool,
     /// The last line belongs to an exact reply, which the next may continue.
     in_reply: bool,
     repeated_bytes: usize,
 }
 
-impl Parser {
+impl SuiteParser {
     fn read(&mut self, number: usize, line: &str) -> anyhow::Result<()> {
         let line = line.trim_end();
         let in_reply = std::mem::take(&mut self.in_reply);
@@ -73,23 +74,23 @@ impl Parser {
     }
 
     fn command(&mut self, number: usize, rest: &str) {
-        let (is_owed, rest) = rest.strip_prefix('>').map_or((!self.case.plain_lines, rest), |rest| (false, rest));
+        let (expects_reply, rest) = rest.strip_prefix('>').map_or((!self.case.plain_lines, rest), |rest| (false, rest));
         self.push(number, Action::Command(without_space(rest).to_owned()));
-        self.owes_reply = is_owed;
+        self.awaits_expectation = expects_reply;
     }
 
     fn reply(&mut self, number: usize, success: bool, rest: &str) -> anyhow::Result<()> {
         // The id is checked against the command's, so writing it down is optional.
         let rest = rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
         ensure!(rest.is_empty() || rest.starts_with([' ', '~']), "a space or ~ must follow = or ?");
-        let text = if rest.is_empty() && !success { Text::Any } else { text(rest)? };
-        self.in_reply = matches!(text, Text::Literal(_));
+        let text = if rest.is_empty() && !success { TextMatcher::Any } else { text(rest)? };
+        self.in_reply = matches!(text, TextMatcher::Literal(_));
         self.expect(number, Expectation::Reply { success, text });
         Ok(())
     }
 
     fn continue_reply(&mut self, line: &str) {
-        if let Some(Action::Expect(Expectation::Reply { text: Text::Literal(literal), .. })) =
+        if let Some(Action::Expect(Expectation::Reply { text: TextMatcher::Literal(literal), .. })) =
             self.case.steps.last_mut().map(|step| &mut step.action)
         {
             literal.extend(["\n", line]);
@@ -112,8 +113,8 @@ impl Parser {
             ("exit", _) => {
                 self.push(number, Action::Expect(Expectation::Exit(argument.parse().context("write @exit CODE")?)))
             }
-            ("until", _) => self.expect(number, Expectation::Until(Text::pattern(argument, false)?)),
-            ("ignore", _) => self.push(number, Action::Ignore(Text::pattern(argument, false)?)),
+            ("until", _) => self.expect(number, Expectation::Until(TextMatcher::pattern(argument, false)?)),
+            ("ignore", _) => self.push(number, Action::Ignore(TextMatcher::pattern(argument, false)?)),
             ("requires", _) => self.push(number, Action::Requires(argument.to_owned())),
             ("timeout", _) => self.push(number, Action::Timeout(parse_seconds(argument).map_err(anyhow::Error::msg)?)),
             ("send", _) => self.push(number, Action::Bytes(unescape(argument)?)),
@@ -128,33 +129,33 @@ impl Parser {
         let (count, text) = parts.context("write @repeat COUNT TEXT")?;
         let bytes = unescape(text)?;
         self.repeated_bytes = self.repeated_bytes.saturating_add(count.saturating_mul(bytes.len()));
-        ensure!(self.repeated_bytes <= MOST_BYTES, "this file repeats over {} MiB", MOST_BYTES >> 20);
+        ensure!(self.repeated_bytes <= MAX_REPEATED_BYTES, "this file repeats over {} MiB", MAX_REPEATED_BYTES >> 20);
         self.push(number, Action::Bytes(bytes.repeat(count)));
         Ok(())
     }
 
     fn expect(&mut self, number: usize, expectation: Expectation) {
-        self.owes_reply = false;
+        self.awaits_expectation = false;
         self.push(number, Action::Expect(expectation));
     }
 
     fn push(&mut self, number: usize, action: Action) {
-        self.settle();
+        self.add_default_expectation();
         if self.case.line == 0 {
             self.case.line = number;
         }
-        self.case.steps.push(Step { line: number, action, test: None });
+        self.case.steps.push(CaseStep { line: number, action, test: None });
     }
 
-    /// A command with no reply written after it must succeed.
-    fn settle(&mut self) {
-        if let Some(command) = self.case.steps.last().filter(|_| self.owes_reply) {
-            self.expect(command.line, Expectation::Reply { success: true, text: Text::Any });
+    /// If the last command has no expectation, adds the default one: any success.
+    fn add_default_expectation(&mut self) {
+        if let Some(command) = self.case.steps.last().filter(|_| self.awaits_expectation) {
+            self.expect(command.line, Expectation::Reply { success: true, text: TextMatcher::Any });
         }
     }
 
     fn start_case(&mut self, number: usize, name: &str) {
-        self.settle();
+        self.add_default_expectation();
         let ended = std::mem::replace(&mut self.case, Case { name: name.to_owned(), line: number, ..Case::default() });
         self.done.extend((!ended.steps.is_empty()).then_some(ended));
     }
@@ -169,10 +170,10 @@ fn without_space(text: &str) -> &str {
     text.strip_prefix(' ').unwrap_or(text)
 }
 
-fn text(rest: &str) -> anyhow::Result<Text> {
+fn text(rest: &str) -> anyhow::Result<TextMatcher> {
     match rest.strip_prefix('~') {
-        Some(pattern) => Text::pattern(without_space(pattern), false),
-        None => Ok(Text::Literal(without_space(rest).to_owned())),
+        Some(pattern) => TextMatcher::pattern(without_space(pattern), false),
+        None => Ok(TextMatcher::Literal(without_space(rest).to_owned())),
     }
 }
 

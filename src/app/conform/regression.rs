@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::Context;
 
-use super::suite::{Action, Case, Expectation, OwnTest, Step, Suite, Text, split_id};
+use super::suite::{Action, Case, CaseStep, Expectation, RegressionTest, Suite, TextMatcher, split_id};
 
 pub fn parse(name: &str, text: &str) -> anyhow::Result<Suite> {
-    let mut steps: Vec<Step> = Vec::new();
+    let mut steps: Vec<CaseStep> = Vec::new();
     let mut untested_command = None;
     for (line, number) in text.lines().map(str::trim).zip(1..) {
         if let Some(check) = line.strip_prefix("#?") {
@@ -20,8 +20,8 @@ pub fn parse(name: &str, text: &str) -> anyhow::Result<Suite> {
         } else if !line.is_empty() && !line.starts_with('#') {
             // The id only names the test. Engines differ in how they would echo it.
             let command = locate_file(split_id(line).1, Path::new(name));
-            let success = Expectation::Reply { success: true, text: Text::Any };
-            steps.extend([Action::Command(command), Action::Expect(success)].map(|action| Step {
+            let success = Expectation::Reply { success: true, text: TextMatcher::Any };
+            steps.extend([Action::Command(command), Action::Expect(success)].map(|action| CaseStep {
                 line: number,
                 action,
                 test: None,
@@ -34,16 +34,17 @@ pub fn parse(name: &str, text: &str) -> anyhow::Result<Suite> {
 }
 
 /// `[!pattern]` must not match, and a `*` after the bracket marks a known failure.
-fn test(command: &str, line: usize, check: &str) -> anyhow::Result<Step> {
+fn test(command: &str, line: usize, check: &str) -> anyhow::Result<CaseStep> {
     let brackets = check.trim_start().strip_prefix('[').and_then(|rest| rest.rsplit_once(']'));
     let (pattern, marks) = brackets.context("write #? [PATTERN]")?;
     let (negated, pattern) = pattern.strip_prefix('!').map_or((false, pattern), |pattern| (true, pattern));
-    let action = Action::Expect(Expectation::Reply { success: true, text: Text::pattern(pattern.trim(), negated)? });
-    let test = OwnTest { name: command.to_owned(), known_to_fail: marks.trim_start().starts_with('*') };
-    Ok(Step { line, action, test: Some(test) })
+    let action =
+        Action::Expect(Expectation::Reply { success: true, text: TextMatcher::pattern(pattern.trim(), negated)? });
+    let test = RegressionTest { name: command.to_owned(), known_to_fail: marks.trim_start().starts_with('*') };
+    Ok(CaseStep { line, action, test: Some(test) })
 }
 
-/// These files name their games relative to themselves.
+/// Makes the path of a `loadsgf` command absolute if the game lies beside the regression file, as is the convention.
 fn locate_file(command: &str, suite: &Path) -> String {
     let mut words: Vec<String> = command.split_whitespace().map(str::to_owned).collect();
     if let [verb, file, ..] = words.as_mut_slice()

@@ -18,33 +18,33 @@ pub struct Case {
     pub line: usize,
     /// Added to the engine's command line.
     pub arguments: Vec<String>,
-    /// It has no GTP framing, so a command is owed no reply.
+    /// The dialect has no GTP framing, so a command need not get a reply (`@lines`).
     pub plain_lines: bool,
-    /// It is skipped, not failed, by an engine that lacks what it needs.
+    /// A built-in case is skipped, not failed, if the engine lacks a command, dialect or flag that it needs.
     pub is_built_in: bool,
-    pub steps: Vec<Step>,
+    pub steps: Vec<CaseStep>,
 }
 
-pub struct Step {
+pub struct CaseStep {
     pub line: usize,
     pub action: Action,
     /// In a regression file, a test that is reported on its own and does not end the case.
-    pub test: Option<OwnTest>,
+    pub test: Option<RegressionTest>,
 }
 
-pub struct OwnTest {
+pub struct RegressionTest {
     pub name: String,
     pub known_to_fail: bool,
 }
 
 pub enum Action {
-    /// A line, which is owed a GTP reply unless the case speaks in plain lines.
+    /// A line to send. It must get a GTP reply unless the case has `plain_lines`.
     Command(String),
     Bytes(Vec<u8>),
     CloseInput,
     Expect(Expectation),
     /// From here on, drop the lines that match.
-    Ignore(Text),
+    Ignore(TextMatcher),
     /// Skip the case unless the engine lists this command.
     Requires(String),
     Timeout(Duration),
@@ -54,48 +54,51 @@ pub enum Expectation {
     /// A GTP reply: `=` if `success`, else `?`.
     Reply {
         success: bool,
-        text: Text,
+        text: TextMatcher,
     },
-    Line(Text),
+    Line(TextMatcher),
     /// Any lines, and then one that matches.
-    Until(Text),
+    Until(TextMatcher),
     /// No more output, and this exit code.
     Exit(i32),
 }
 
-pub enum Text {
+/// What a reply's text or a line must match.
+pub enum TextMatcher {
     Any,
     /// Exact, except that `…` stands for any text.
     Literal(String),
-    /// Compiled for each use, since a few bytes of source can take megabytes.
+    /// A regular expression. It is compiled for each use, since a few bytes of source can compile to megabytes.
     Pattern {
         source: String,
         negated: bool,
     },
 }
 
-impl Text {
+impl TextMatcher {
     /// A regular expression for the whole text, in which `.` matches a line break too.
-    pub fn pattern(source: &str, negated: bool) -> anyhow::Result<Text> {
-        // Checked alone first, since wrapping would make sense of `a)(b`.
-        Regex::new(source).and_then(|_| whole(source)).map_err(|error| anyhow::anyhow!("bad pattern: {error}"))?;
-        Ok(Text::Pattern { source: source.to_owned(), negated })
+    pub fn pattern(source: &str, negated: bool) -> anyhow::Result<TextMatcher> {
+        // The source is also compiled alone, since wrapping it in a group would make `a)(b` valid.
+        Regex::new(source).and_then(|_| anchored(source)).map_err(|error| anyhow::anyhow!("bad pattern: {error}"))?;
+        Ok(TextMatcher::Pattern { source: source.to_owned(), negated })
     }
 
     pub fn matches(&self, actual: &str) -> bool {
         match self {
-            Text::Any => true,
-            Text::Literal(literal) => matches_with_gaps(literal, actual),
-            Text::Pattern { source, negated } => whole(source).is_ok_and(|whole| whole.is_match(actual) != *negated),
+            TextMatcher::Any => true,
+            TextMatcher::Literal(literal) => matches_with_wildcards(literal, actual),
+            TextMatcher::Pattern { source, negated } => {
+                anchored(source).is_ok_and(|anchored| anchored.is_match(actual) != *negated)
+            }
         }
     }
 }
 
-fn whole(source: &str) -> Result<Regex, regex_lite::Error> {
+fn anchored(source: &str) -> Result<Regex, regex_lite::Error> {
     Regex::new(&format!("(?s)\\A(?:{source})\\z"))
 }
 
-fn matches_with_gaps(literal: &str, actual: &str) -> bool {
+fn matches_with_wildcards(literal: &str, actual: &str) -> bool {
     let mut pieces = literal.split('…');
     let Some(rest) = pieces.next().and_then(|first| actual.strip_prefix(first)) else { return false };
     let Some(last) = pieces.next_back() else { return rest.is_empty() };
@@ -105,24 +108,26 @@ fn matches_with_gaps(literal: &str, actual: &str) -> bool {
 impl fmt::Display for Expectation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (mark, text) = match self {
-            Expectation::Reply { success: true, text: Text::Any } => return f.write_str("any success"),
-            Expectation::Reply { success: false, text: Text::Any } => return f.write_str("any error"),
+            Expectation::Reply { success: true, text: TextMatcher::Any } => return f.write_str("any success"),
+            Expectation::Reply { success: false, text: TextMatcher::Any } => return f.write_str("any error"),
             Expectation::Exit(code) => return write!(f, "no more output, and exit code {code}"),
             Expectation::Reply { success, text } => (if *success { "=" } else { "?" }, text),
             Expectation::Line(text) => ("<", text),
             Expectation::Until(text) => ("@until <", text),
         };
         match text {
-            Text::Literal(literal) if !literal.is_empty() => {
+            TextMatcher::Literal(literal) if !literal.is_empty() => {
                 write!(f, "{mark}{}{literal}", if literal.starts_with('\n') { "" } else { " " })
             }
-            Text::Pattern { source, negated } => write!(f, "{mark}{}~ {source}", if *negated { "!" } else { "" }),
+            TextMatcher::Pattern { source, negated } => {
+                write!(f, "{mark}{}~ {source}", if *negated { "!" } else { "" })
+            }
             _ => f.write_str(mark),
         }
     }
 }
 
-/// The id that starts a GTP command, or nothing, and the rest of the command.
+/// Splits a GTP command into its numeric id, which may be empty, and the rest.
 pub fn split_id(command: &str) -> (&str, &str) {
     let command = command.trim_start();
     let (word, rest) = command.split_once([' ', '\t']).unwrap_or((command, ""));
@@ -134,23 +139,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_gap_stands_for_any_text_and_the_rest_is_exact() {
+    fn an_ellipsis_stands_for_any_text_and_the_rest_is_exact() {
         for (literal, actual) in [("", ""), ("a.b", "a.b"), ("…", ""), ("n=… t=…", "n=5 t=1\n2"), ("a…a", "aa")]
         {
-            assert!(matches_with_gaps(literal, actual), "{literal} {actual}");
+            assert!(matches_with_wildcards(literal, actual), "{literal} {actual}");
         }
         for (literal, actual) in [("", "a"), ("a.b", "axb"), ("a", "ab"), ("a…a", "a"), ("…b…c…", "cb")] {
-            assert!(!matches_with_gaps(literal, actual), "{literal} {actual}");
+            assert!(!matches_with_wildcards(literal, actual), "{literal} {actual}");
         }
     }
 
     #[test]
     fn a_pattern_must_match_the_whole_text() {
-        let pattern = Text::pattern("A1|B2", false).unwrap();
+        let pattern = TextMatcher::pattern("A1|B2", false).unwrap();
         assert!(
             pattern.matches("B2") && !pattern.matches("A10") && !pattern.matches("xB2") && !pattern.matches("B2\nC3")
         );
-        assert!(Text::pattern("A1|B2", true).unwrap().matches("A10"));
-        assert!(Text::pattern("a)(b", false).is_err());
+        assert!(TextMatcher::pattern("A1|B2", true).unwrap().matches("A10"));
+        assert!(TextMatcher::pattern("a)(b", false).is_err());
     }
 }

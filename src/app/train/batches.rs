@@ -28,7 +28,7 @@ pub struct BatchArguments {
     /// The training file. Batches that it already holds are not played again.
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
-    /// Replace the file even if it holds games, or data of another kind.
+    /// Replace that file even if it holds games, or data of another kind.
     #[arg(long)]
     pub force: bool,
     /// How many batches the whole run has.

@@ -4,16 +4,17 @@ use super::conform_file;
 use crate::common::{flipsix, run};
 use crate::engines::{sound, student};
 
-/// Only each reply has a deadline, as a run is tens of thousands of them.
+/// Returns the exit code and stdout. The run as a whole has no deadline, since it reads tens of thousands of replies.
 fn random(engine: &str, options: &str) -> (i32, String) {
     let output = flipsix(&["conform", engine, "--timeout", "60"]).args(options.split_whitespace()).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stderr), "");
     (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
 }
 
-/// The bug is found, and the printed suite fails with it and passes without it.
+/// Asserts that the planted `bug` is found, and that the printed suite fails with the bug and passes without it.
+/// Returns that suite.
 #[track_caller]
-fn finds(flags: &str, bug: &str, options: &str) -> String {
+fn assert_bug_is_found(flags: &str, bug: &str, options: &str) -> String {
     let broken = student(&format!("{flags} --bug {bug}"));
     let (code, suite) = random(&broken, &format!("--random 200 --fail-fast {options}"));
     assert!(code == 1 && suite.contains("@case "), "{flags} {bug} was missed:\n{suite}");
@@ -25,7 +26,7 @@ fn finds(flags: &str, bug: &str, options: &str) -> String {
 }
 
 #[test]
-fn sound_engines_pass() {
+fn correct_engines_pass() {
     let gogui = sound("--hash 1 --protocol gogui");
     for engine in [student(""), student("--gtp --full"), sound("--hash 1"), format!("gtp:{}", sound("--hash 1")), gogui]
     {
@@ -35,8 +36,8 @@ fn sound_engines_pass() {
 }
 
 #[test]
-fn planted_reversi_bugs_are_found_and_cut_short() {
-    for (flags, bug, most_commands) in [
+fn planted_reversi_bugs_are_found_and_shrunk() {
+    for (flags, bug, max_commands) in [
         ("", "no-up-right", 6),
         ("--gtp", "edge-closes", 8),
         ("", "flat-array", 10),
@@ -55,13 +56,13 @@ fn planted_reversi_bugs_are_found_and_cut_short() {
         ("--full", "score-one-short", 14),
         ("--gtp --full", "no-draw", 20),
     ] {
-        let suite = finds(flags, bug, "--game reversi");
-        assert!(suite.matches("\n> ").count() <= most_commands, "{suite}");
+        let suite = assert_bug_is_found(flags, bug, "--game reversi");
+        assert!(suite.matches("\n> ").count() <= max_commands, "{suite}");
     }
 }
 
 #[test]
-fn rare_reversi_bugs_are_steered_into() {
+fn coverage_guidance_finds_rare_reversi_bugs() {
     for (bug, size) in [
         ("longest-diagonal", 8),
         ("five-directions", 8),
@@ -69,13 +70,13 @@ fn rare_reversi_bugs_are_steered_into() {
         ("start-on-14", 14),
         ("sixteen-flips", 14),
     ] {
-        finds("", bug, &format!("--game reversi --size {size}"));
+        assert_bug_is_found("", bug, &format!("--game reversi --size {size}"));
     }
 }
 
 #[test]
-fn planted_connect6_bugs_are_found_and_cut_short() {
-    for (flags, bug, most_commands) in [
+fn planted_connect6_bugs_are_found_and_shrunk() {
+    for (flags, bug, max_commands) in [
         ("", "exactly-six", 20),
         ("", "up-to-eight", 24),
         ("--gtp", "five-wins", 16),
@@ -95,25 +96,26 @@ fn planted_connect6_bugs_are_found_and_cut_short() {
         ("--full", "draw-first", 40),
         ("--full", "no-draw", 40),
     ] {
-        let suite = finds(flags, bug, "--game connect6");
-        assert!(suite.matches("\n> ").count() <= most_commands, "{suite}");
+        let suite = assert_bug_is_found(flags, bug, "--game connect6");
+        assert!(suite.matches("\n> ").count() <= max_commands, "{suite}");
     }
 }
 
 #[test]
-fn what_gtp_leaves_open_is_skipped_and_said() {
-    for (habit, note) in [
+fn what_gtp_leaves_open_is_reported_as_skipped() {
+    for (convention, note) in [
         ("no-written-pass", "with a pass written"),
         ("no-implied-pass", "with a pass left out"),
         ("any-colour", "out of turn"),
     ] {
-        let (code, report) = random(&student(&format!("--gtp --bug {habit}")), "--random 20 --game reversi --size 4");
+        let (code, report) =
+            random(&student(&format!("--gtp --bug {convention}")), "--random 20 --game reversi --size 4");
         assert!(code == 0 && report.contains(&format!("# SKIP reversi {note}")), "{report}");
     }
 }
 
 #[test]
-fn a_seed_gives_the_same_finding_in_every_format() {
+fn a_seed_gives_the_same_counterexample_in_every_format() {
     let engine = student("--bug no-up-right");
     let with = |format: &str| random(&engine, &format!("--random 5 --seed 7 --size 4 --format {format}")).1;
     let text = with("text");

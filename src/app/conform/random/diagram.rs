@@ -1,37 +1,38 @@
 //! Reads the board from `showboard`, whose layout GTP leaves to the engine.
 
-use super::looks::Wrong;
-use crate::app::conform::suite::Text;
+use super::mismatch::Mismatch;
+use crate::app::conform::suite::TextMatcher;
 use crate::base::{Colour, GameKind, Move, Point};
 use crate::game::Position;
 use crate::protocol::Spelling;
 use crate::render::text;
 
-/// Black's symbol and White's. Any other sign is an empty cell.
-const LEGENDS: [&str; 13] = ["XO", "OX", "xo", "ox", "BW", "bw", "*O", "*o", "#O", "@O", "●○", "○●", "⚫⚪"];
-/// What may stand between cells.
-const FRAME: &str = "|:()[]│";
+/// The known pairs of symbols, Black's and then White's. Any other punctuation is an empty cell.
+const SYMBOL_PAIRS: [&str; 13] = ["XO", "OX", "xo", "ox", "BW", "bw", "*O", "*o", "#O", "@O", "●○", "○●", "⚫⚪"];
+/// The characters, besides white space, that may separate cells.
+const SEPARATORS: &str = "|:()[]│";
 
+/// How an engine draws its board.
 #[derive(Clone, Copy)]
-pub struct Layout {
+pub struct DiagramLayout {
     symbols: [char; 2],
     is_upside_down: bool,
 }
 
-/// A line that draws a row.
-struct Row {
+/// A line of the diagram that draws a row of the board.
+struct DiagramRow {
     line: usize,
-    /// Each cell's place among the line's characters, and its symbol.
+    /// Each cell's index among the line's characters, and its symbol.
     cells: Vec<(usize, char)>,
     is_numbered: bool,
 }
 
-impl Layout {
-    /// The native one comes first.
-    pub fn all(kind: GameKind) -> impl Iterator<Item = Layout> + Clone {
+impl DiagramLayout {
+    /// Every layout to try. flipsix's own comes first.
+    pub fn all(kind: GameKind) -> impl Iterator<Item = DiagramLayout> + Clone {
         let native = Colour::BOTH.map(|colour| text::symbol(kind, Some(colour)));
-        let others = LEGENDS.into_iter().filter_map(|pair| Some([pair.chars().next()?, pair.chars().nth(1)?]));
-        let both_ways = |symbols| [false, true].map(|is_upside_down| Layout { symbols, is_upside_down });
+        let others = SYMBOL_PAIRS.into_iter().filter_map(|pair| Some([pair.chars().next()?, pair.chars().nth(1)?]));
+        let both_ways = |symbols| [false, true].map(|is_upside_down| DiagramLayout { symbols, is_upside_down });
         std::iter::once(native).chain(others).flat_map(both_ways)
     }
 
@@ -39,23 +40,24 @@ impl Layout {
         Colour::BOTH.into_iter().find(|colour| self.symbols[colour.index()] == symbol)
     }
 
-    fn row(self, line: usize, text: &str, size: usize) -> Option<Row> {
-        let is_gap = |letter: char| letter.is_whitespace() || FRAME.contains(letter);
+    fn row(self, line: usize, text: &str, size: usize) -> Option<DiagramRow> {
+        let is_gap = |letter: char| letter.is_whitespace() || SEPARATORS.contains(letter);
         let mut letters = text.chars().enumerate().skip_while(|&(_, letter)| is_gap(letter)).peekable();
         let is_numbered = std::iter::from_fn(|| letters.next_if(|(_, letter)| letter.is_ascii_digit())).count() > 0;
         let mut signs = letters.filter(|&(_, letter)| !is_gap(letter));
         let cells: Vec<_> = signs.by_ref().take(size).collect();
         let are_cells = cells.iter().all(|&(_, letter)| !letter.is_alphanumeric() || self.symbols.contains(&letter));
-        (cells.len() == size && are_cells && (is_numbered || signs.next().is_none())).then_some(Row {
+        (cells.len() == size && are_cells && (is_numbered || signs.next().is_none())).then_some(DiagramRow {
             line,
             cells,
             is_numbered,
         })
     }
 
-    /// From the top. Where some rows have numbers, the other lines are rules.
-    fn rows(self, drawn: &str, size: usize) -> Option<Vec<Row>> {
-        let mut rows: Vec<Row> =
+    /// The board's rows from the top; `None` unless there are `size` of them. If any row is numbered, the unnumbered
+    /// lines are taken for grid lines.
+    fn rows(self, drawn: &str, size: usize) -> Option<Vec<DiagramRow>> {
+        let mut rows: Vec<DiagramRow> =
             drawn.lines().enumerate().filter_map(|(line, text)| self.row(line, text, size)).collect();
         let has_numbers = rows.iter().any(|row| row.is_numbered);
         rows.retain(|row| row.is_numbered == has_numbers);
@@ -65,7 +67,7 @@ impl Layout {
         (rows.len() == size).then_some(rows)
     }
 
-    fn wrong_cells(self, rows: &[Row], position: &Position) -> Vec<Point> {
+    fn wrong_cells(self, rows: &[DiagramRow], position: &Position) -> Vec<Point> {
         let drawn = |point: Point| self.colour(rows[usize::from(point.row)].cells[usize::from(point.column)].1);
         Point::all(position.size()).filter(|&point| drawn(point) != position.cell(point)).collect()
     }
@@ -74,10 +76,10 @@ impl Layout {
         self.rows(drawn, position.size()).is_some_and(|rows| self.wrong_cells(&rows, position).is_empty())
     }
 
-    pub fn judge(self, drawn: &str, position: &Position, spelling: Spelling) -> Option<Wrong> {
+    pub fn judge(self, drawn: &str, position: &Position, spelling: Spelling) -> Option<Mismatch> {
         let Some(rows) = self.rows(drawn, position.size()) else {
-            let expected = Text::Literal(format!("\n{}", text::board(position)));
-            return Some(Wrong { expected, summary: "showboard draws no board of this size".to_owned() });
+            let expected = TextMatcher::Literal(format!("\n{}", text::board(position)));
+            return Some(Mismatch { expected, summary: "showboard draws no board of this size".to_owned() });
         };
         let wrong = self.wrong_cells(&rows, position);
         let first = *wrong.first()?;
@@ -88,15 +90,16 @@ impl Layout {
             rows.iter().flat_map(|row| &row.cells).map(|cell| cell.1).filter(|&it| self.colour(it).is_none());
         let empty = signs.next().unwrap_or('.');
         Some(if signs.all(|sign| sign == empty) {
-            Wrong { expected: Text::Literal(self.redrawn(drawn, &rows, position, empty)), summary }
+            Mismatch { expected: TextMatcher::Literal(self.redrawn(drawn, &rows, position, empty)), summary }
         } else {
-            // Marks on empty cells, as for the legal moves, will change with the mended rule.
-            Wrong::pattern(self.row_pattern(drawn, &rows[usize::from(first.row)], first.row, position), summary)
+            // Empty cells carry different marks, such as for legal moves, which may change when the bug is fixed. So
+            // only the wrong row's pieces are expected.
+            Mismatch::pattern(self.row_pattern(drawn, &rows[usize::from(first.row)], first.row, position), summary)
         })
     }
 
-    /// The engine's own diagram with the right cells, and a gap for what may depend on them.
-    fn redrawn(self, drawn: &str, rows: &[Row], position: &Position, empty: char) -> String {
+    /// The engine's own diagram with the cells corrected, and `…` for any other text that may depend on them.
+    fn redrawn(self, drawn: &str, rows: &[DiagramRow], position: &Position, empty: char) -> String {
         let redraw = |(line, text): (usize, &str)| {
             let Some((row, index)) = rows.iter().zip(0..).find(|(row, _)| row.line == line) else {
                 let is_header =
@@ -113,12 +116,13 @@ impl Layout {
         drawn.lines().enumerate().map(redraw).collect::<Vec<String>>().join("\n")
     }
 
-    fn row_pattern(self, drawn: &str, row: &Row, index: u8, position: &Position) -> String {
+    /// A regular expression for a diagram whose row number `index` has the right pieces.
+    fn row_pattern(self, drawn: &str, row: &DiagramRow, index: u8, position: &Position) -> String {
         let [black, white] = self.symbols.map(|symbol| regex_lite::escape(&symbol.to_string()));
-        let gap = format!("[ {}]", regex_lite::escape(FRAME));
+        let gap = format!("[ {}]", regex_lite::escape(SEPARATORS));
         let cell = |column| match position.cell(Point::new(column, index)) {
             Some(colour) => [&black, &white][colour.index()].clone(),
-            None => format!(r"[^{black}{white}\s\w{}]", regex_lite::escape(FRAME)),
+            None => format!(r"[^{black}{white}\s\w{}]", regex_lite::escape(SEPARATORS)),
         };
         let label: String = drawn.lines().nth(row.line).unwrap_or_default().chars().take(row.cells[0].0).collect();
         let cells: Vec<String> = (0..position.size() as u8).map(cell).collect();
@@ -149,9 +153,9 @@ mod tests {
         let (position, spelling) = (game.position(), Spelling::new(Dialect::Gtp, game.position()));
         for (diagram, symbols) in DIAGRAMS {
             let [right, wrong] = symbols.map(|symbol| diagram.replace('?', &symbol.to_string()));
-            let layout = Layout::all(GameKind::Reversi).find(|layout| layout.shows(&right, position)).unwrap();
+            let layout = DiagramLayout::all(GameKind::Reversi).find(|layout| layout.shows(&right, position)).unwrap();
             assert!(layout.judge(&right, position, spelling).is_none());
-            let Wrong { expected, summary } = layout.judge(&wrong, position, spelling).unwrap();
+            let Mismatch { expected, summary } = layout.judge(&wrong, position, spelling).unwrap();
             assert_eq!(summary, "B2 should be black");
             assert!(expected.matches(&right) && !expected.matches(&wrong), "{diagram}");
         }

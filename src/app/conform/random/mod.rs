@@ -1,42 +1,43 @@
-//! `conform --random`: plays random games on an engine, and compares what it says with the rules.
+//! `conform --random`: property-based testing of an engine's rules, with flipsix's own rules as the oracle.
 //!
-//! `profile` finds out how the engine is spoken to. `games` writes a `script` for it, `trial` runs
-//! that, and `shrink` cuts down one that fails, which `finding` prints as a suite.
+//! `probe` finds the engine's `profile`: its dialect, sizes and commands. `games` generates a `script`, `execute` runs
+//! it, and `oracle` judges the replies. `shrink` minimises a script that fails, and `counterexample` prints it as a
+//! suite.
 
+mod counterexample;
 mod diagram;
-mod finding;
+mod execute;
 mod games;
-mod looks;
+mod mismatch;
+mod oracle;
+mod probe;
 mod profile;
+mod query;
 mod script;
 mod shrink;
-mod survey;
-mod trial;
 
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 
-use self::games::Writer;
-use self::profile::Profile;
-use self::script::Step;
-use self::trial::{Difference, Subject};
-use super::Report;
-use super::outcome::{Outcome, Verdict};
-use super::runner::Runner;
+use self::execute::{Difference, EngineUnderTest};
+use self::games::ScriptGenerator;
+use self::profile::EngineProfile;
+use self::script::ScriptStep;
+use super::connection::EngineConfig;
+use super::results::{ResultSink, TestResult, Verdict};
 use crate::app::batch::messages::progress_bar;
 use crate::base::GameKind;
 use crate::protocol::Dialect;
 
 const SUITE_NAME: &str = "random";
-/// A process plays several games, so that what one leaves behind shows in the next.
+/// One engine process plays this many games, so that state left over from one game shows up in the next.
 const GAMES_PER_PROCESS: usize = 20;
 
-// This is not a doc comment, as clap would show it.
 #[derive(clap::Args)]
 #[group(id = "random_options")]
 #[command(next_help_heading = "Random games")]
-pub struct Options {
+pub struct RandomOptions {
     /// In place of suites, play N random games of each kind, and print the first difference from the rules as a suite
     #[arg(long = "random", value_name = "N", conflicts_with = "suites", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     pub games: Option<u32>,
@@ -51,8 +52,9 @@ pub struct Options {
     size: Option<usize>,
 }
 
-impl Options {
-    /// Takes `gtp:` or `native:` off an engine's command, which then settles how random games speak to it.
+impl RandomOptions {
+    /// With `--random`, strips a `gtp:` or `native:` prefix from the engine's command, and returns the dialect it
+    /// names.
     pub fn split_protocol<'a>(&self, engine: &'a str) -> (Option<Dialect>, &'a str) {
         match engine.split_once(':').filter(|_| self.games.is_some()) {
             Some(("gtp", command)) => (Some(Dialect::Gtp), command),
@@ -68,18 +70,18 @@ impl Options {
 }
 
 pub fn run(
-    runner: &Runner,
+    config: &EngineConfig,
     dialect: Option<Dialect>,
-    options: &Options,
-    report: &mut Report<'_>,
+    options: &RandomOptions,
+    report: &mut ResultSink<'_>,
 ) -> anyhow::Result<()> {
     let mut kinds = vec![GameKind::Reversi, GameKind::Connect6];
     kinds.retain(|&kind| !options.sizes(kind).is_empty());
     ensure!(!kinds.is_empty(), "{}", options.game.map_or("no game is played on this size", GameKind::size_rule));
-    let mut subject = Subject::new(runner);
+    let mut engine = EngineUnderTest::new(config);
     let mut profiles = Vec::new();
     for kind in kinds {
-        profiles.push(survey::profile(&mut subject, dialect, kind, &options.sizes(kind))?);
+        profiles.push(probe::profile(&mut engine, dialect, kind, &options.sizes(kind))?);
     }
     ensure!(
         profiles.iter().any(|it| !it.sizes.is_empty()),
@@ -87,12 +89,12 @@ pub fn run(
     );
     for profile in profiles {
         let skipped =
-            |(name, reason)| Outcome { name, line: 0, time: Duration::ZERO, verdict: Verdict::Skipped(reason) };
-        let mut outcomes: Vec<Outcome> = profile.untested.iter().cloned().map(skipped).collect();
+            |(name, reason)| TestResult { name, line: 0, time: Duration::ZERO, verdict: Verdict::Skipped(reason) };
+        let mut results: Vec<TestResult> = profile.untested.iter().cloned().map(skipped).collect();
         if !profile.sizes.is_empty() {
-            outcomes.push(play(&mut subject, &profile, options)?);
+            results.push(play(&mut engine, &profile, options)?);
         }
-        if !report(SUITE_NAME, outcomes)? {
+        if !report(SUITE_NAME, results)? {
             break;
         }
     }
@@ -100,26 +102,30 @@ pub fn run(
 }
 
 /// Plays the games of one kind, up to the first difference.
-fn play(subject: &mut Subject<'_>, profile: &Profile, options: &Options) -> anyhow::Result<Outcome> {
+fn play(
+    engine: &mut EngineUnderTest<'_>,
+    profile: &EngineProfile,
+    options: &RandomOptions,
+) -> anyhow::Result<TestResult> {
     let (started, count) = (Instant::now(), options.games.unwrap_or(0) as usize);
-    let mut writer = Writer::new(profile, options.seed);
+    let mut generator = ScriptGenerator::new(profile, options.seed);
     let bar = progress_bar(Some(count), &format!("games of {}", profile.kind));
     let (mut history, mut moves, mut illegal) = (Vec::new(), 0, 0);
     let mut verdict = Verdict::Passed;
-    for (index, size) in writer.sizes(count).into_iter().enumerate() {
+    for (index, size) in generator.sizes(count).into_iter().enumerate() {
         if index % GAMES_PER_PROCESS == 0 {
-            subject.restart();
+            engine.restart();
             history.clear();
         }
-        let script = writer.game(size);
-        if let Some(difference) = subject.run(profile, &script)? {
+        let script = generator.game(size);
+        if let Some(difference) = engine.run(profile, &script)? {
             history.push(script[..=difference.at].to_vec());
             let origin = format!("From game {} of --random {count} --seed {}.", index + 1, options.seed);
-            verdict = explain(subject, &mut writer, &history, difference, origin)?;
+            verdict = reproduce_and_shrink(engine, &mut generator, &history, difference, origin)?;
             break;
         }
-        moves += script.iter().filter(|step| matches!(step, Step::Play(_))).count();
-        illegal += script.iter().filter(|step| matches!(step, Step::Try(_))).count();
+        moves += script.iter().filter(|step| matches!(step, ScriptStep::Play(_))).count();
+        illegal += script.iter().filter(|step| matches!(step, ScriptStep::PlayIllegal(_))).count();
         history.push(script);
         bar.inc(1);
     }
@@ -128,40 +134,46 @@ fn play(subject: &mut Subject<'_>, profile: &Profile, options: &Options) -> anyh
     if matches!(verdict, Verdict::Passed) {
         name += &format!(": {moves} moves and {illegal} illegal ones");
     }
-    Ok(Outcome { name, line: 0, time: started.elapsed(), verdict })
+    Ok(TestResult { name, line: 0, time: started.elapsed(), verdict })
 }
 
-/// `history` is the games that the process has played, the last up to the difference.
-fn explain(
-    subject: &mut Subject<'_>,
-    writer: &mut Writer<'_>,
-    history: &[Vec<Step>],
+/// Reproduces a difference in a fresh process, and shrinks it. `history` holds the scripts that the failing process
+/// ran, the last cut off at the difference. The last game is tried alone, then the last two, then all.
+fn reproduce_and_shrink(
+    engine: &mut EngineUnderTest<'_>,
+    generator: &mut ScriptGenerator<'_>,
+    history: &[Vec<ScriptStep>],
     mut difference: Difference,
     origin: String,
 ) -> anyhow::Result<Verdict> {
-    let profile = writer.profile;
+    let profile = generator.profile;
     let mut lengths = vec![1, history.len().min(2), history.len()];
     lengths.dedup();
     for games in lengths {
         let script = history[history.len() - games..].concat();
-        subject.restart();
-        if let Some(again) = subject.run(profile, &script)? {
-            let (script, difference) = shrink::shrink(subject, writer, script, again)?;
-            return Ok(Verdict::Failed(finding::failure(profile, &script, difference, &origin)));
+        engine.restart();
+        if let Some(again) = engine.run(profile, &script)? {
+            let (script, difference) = shrink::shrink(engine, generator, script, again)?;
+            return Ok(Verdict::Failed(counterexample::failure(profile, &script, difference, &origin)));
         }
     }
     let script = history.last().map_or(&[][..], Vec::as_slice);
     difference.at = script.len() - 1;
-    Ok(Verdict::Failed(finding::failure(profile, script, difference, &(origin + " It did not happen a second time."))))
+    Ok(Verdict::Failed(counterexample::failure(
+        profile,
+        script,
+        difference,
+        &(origin + " It did not happen a second time."),
+    )))
 }
 
-/// Judges a fuzzer's text as the reply to each command that looks at `game`.
+/// Judges a fuzzer's text as the reply to each query about `game`.
 #[cfg(fuzzing)]
 pub fn read_reply(text: &str, game: &crate::game::Game) {
     let dialect = [Dialect::Native, Dialect::Gtp][text.len() % 2];
-    let mut profile = Profile::new(game.kind(), dialect, Vec::new());
-    profile.layout = diagram::Layout::all(game.kind()).cycle().nth(text.len() / 2 % 64);
-    for look in looks::Look::ALL {
-        std::hint::black_box(look.judge(&profile, game, text));
+    let mut profile = EngineProfile::new(game.kind(), dialect, Vec::new());
+    profile.layout = diagram::DiagramLayout::all(game.kind()).cycle().nth(text.len() / 2 % 64);
+    for query in query::Query::ALL {
+        std::hint::black_box(query.judge(&profile, game, text));
     }
 }

@@ -1,45 +1,48 @@
-//! How one engine is spoken to in one game, and what it can be asked.
+//! An engine's dialect, sizes, commands and conventions, for one kind of game.
 
-use super::diagram::Layout;
-use super::looks::Look;
+use super::diagram::DiagramLayout;
+use super::query::Query;
 use crate::base::{Colour, GameKind};
 use crate::game::Position;
 use crate::protocol::{Dialect, Spelling};
 
 #[derive(Clone)]
-pub struct Profile {
+pub struct EngineProfile {
     pub kind: GameKind,
     /// `Native`, `Gtp`, or `Gogui` for a GTP engine that skips column I in Reversi.
     pub dialect: Dialect,
+    /// The engine's reply to `list_commands`.
     pub commands: Vec<String>,
-    /// What `set_game` takes.
+    /// The game's name for `set_game`, if the engine has that command.
     pub game_name: Option<&'static str>,
     pub sizes: Vec<usize>,
-    /// How to read its `showboard`.
-    pub layout: Option<Layout>,
-    pub takes_written_passes: bool,
-    pub takes_implied_passes: bool,
-    /// Whether it refuses a move of the wrong colour.
-    pub keeps_turns: bool,
-    /// What is left out, and why.
+    /// How to read the engine's `showboard`; `None` if it has none, or its diagram was not understood.
+    pub layout: Option<DiagramLayout>,
+    /// Whether a forced pass may be sent as a move.
+    pub accepts_explicit_passes: bool,
+    /// Whether a forced pass may be left out, so that one colour moves twice in a row.
+    pub accepts_implied_passes: bool,
+    /// Whether the engine refuses a move by the side that is not to move.
+    pub enforces_turns: bool,
+    /// The name of each thing that cannot be tested on this engine, and the reason.
     pub untested: Vec<(String, String)>,
 }
 
-impl Profile {
-    /// One that assumes the least.
-    pub fn new(kind: GameKind, dialect: Dialect, commands: Vec<String>) -> Profile {
-        let (game_name, sizes, layout, keeps_turns, untested) = Default::default();
-        let (takes_written_passes, takes_implied_passes) = (dialect == Dialect::Native, true);
-        Profile {
+impl EngineProfile {
+    /// A profile before any probing: no sizes, and the dialect's usual handling of passes.
+    pub fn new(kind: GameKind, dialect: Dialect, commands: Vec<String>) -> EngineProfile {
+        let (game_name, sizes, layout, enforces_turns, untested) = Default::default();
+        let (accepts_explicit_passes, accepts_implied_passes) = (dialect == Dialect::Native, true);
+        EngineProfile {
             kind,
             dialect,
             commands,
             game_name,
             sizes,
             layout,
-            takes_written_passes,
-            takes_implied_passes,
-            keeps_turns,
+            accepts_explicit_passes,
+            accepts_implied_passes,
+            enforces_turns,
             untested,
         }
     }
@@ -56,7 +59,8 @@ impl Profile {
         Spelling::new(self.dialect, position)
     }
 
-    /// The colour is optional in the native protocol, and a small engine may not take it.
+    /// `command`, with the colour appended in GTP. The native protocol makes it optional, and a minimal engine may lack
+    /// it.
     pub fn with_colour(&self, command: &str, colour: Colour) -> String {
         if self.is_native() { command.to_owned() } else { format!("{command} {colour}") }
     }
@@ -71,23 +75,23 @@ impl Profile {
         game.into_iter().chain(size).chain(self.lists("clear_board").then(|| "clear_board".to_owned())).collect()
     }
 
-    pub fn looks(&self) -> impl Iterator<Item = Look> {
-        Look::ALL.into_iter().filter(|&look| match look {
-            Look::Board => self.layout.is_some(),
-            Look::GoguiMoves if self.lists(Look::Moves.command()) => false,
-            look => self.lists(look.command()),
+    pub fn queries(&self) -> impl Iterator<Item = Query> {
+        Query::ALL.into_iter().filter(|&query| match query {
+            Query::Board => self.layout.is_some(),
+            Query::GoguiMoves if self.lists(Query::Moves.command()) => false,
+            query => self.lists(query.command()),
         })
     }
 
-    /// Such as `reversi on 8x8 over GTP, with play, showboard`.
+    /// Such as `reversi on 8x8 over GTP (play, showboard)`.
     pub fn describe(&self) -> String {
         let sizes = match self.sizes[..] {
             [size] => format!("{size}x{size}"),
-            [least, .., most] => format!("{} sizes from {least} to {most}", self.sizes.len()),
+            [smallest, .., largest] => format!("{} sizes from {smallest} to {largest}", self.sizes.len()),
             [] => "no size".to_owned(),
         };
-        let acts = ["play", "genmove", "undo"].into_iter().filter(|command| self.lists(command));
-        let commands: Vec<&str> = acts.chain(self.looks().map(Look::command)).collect();
+        let actions = ["play", "genmove", "undo"].into_iter().filter(|command| self.lists(command));
+        let commands: Vec<&str> = actions.chain(self.queries().map(Query::command)).collect();
         let protocol = if self.is_native() { "" } else { " over GTP" };
         format!("{} on {sizes}{protocol} ({})", self.kind, commands.join(", "))
     }

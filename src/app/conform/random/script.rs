@@ -1,43 +1,43 @@
-//! A random game as steps that do not depend on the engine's answers, so that they can be cut down and run again.
+//! A script is a game as a list of steps. No step depends on the engine's answers, so a script can be shrunk and rerun.
 
-use super::looks::Look;
-use super::profile::Profile;
+use super::profile::EngineProfile;
+use super::query::Query;
 use crate::base::{GameKind, Move, Point};
 use crate::game::{Game, Position};
 use crate::protocol::Dialect;
 
-/// With more empty cells, an engine may think at length even about its only move.
-const EMPTIES_TO_GENERATE: usize = 4;
+/// `genmove` is sent only with at most this many empty cells. With more, an engine may think long over its only move.
+const MAX_EMPTIES_FOR_GENMOVE: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
-    /// A game of this size.
-    New(usize),
-    /// A forced pass before it may be left out.
+pub enum ScriptStep {
+    /// Starts a game of this size.
+    NewGame(usize),
+    /// A legal move. A forced pass before it need not be in the script.
     Play(Move),
-    /// It must be refused, and change nothing.
-    Try(Illegal),
+    /// An illegal move, which the engine must refuse without changing its state.
+    PlayIllegal(IllegalMove),
     /// `genmove`, where there is only one move.
-    Generate,
+    Genmove,
     Undo,
-    Look(Look),
+    Query(Query),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Illegal {
+pub enum IllegalMove {
     Move(Move),
-    /// By the side that is not to move.
+    /// A move by the side that is not to move.
     OutOfTurn(Point),
-    /// Just off the board.
-    Stray {
+    /// A move one cell beyond an edge. Row -1 is above the top row.
+    OffBoard {
         column: u8,
         row: i8,
     },
 }
 
-impl Illegal {
-    /// The moves that the side that is not to move would have, and then the mover's own.
-    pub fn out_of_turn(position: &Position) -> Vec<Illegal> {
+impl IllegalMove {
+    /// Out-of-turn moves on the cells where the opponent could move, and then on those where the mover can.
+    pub fn out_of_turn(position: &Position) -> Vec<IllegalMove> {
         let cells: Vec<_> = Point::all(position.size()).map(|point| position.cell(point)).collect();
         let theirs = Position::from_cells(position.kind(), position.size(), &cells, position.side().opponent());
         theirs
@@ -45,29 +45,29 @@ impl Illegal {
             .chain([position])
             .flat_map(Position::legal_moves)
             .filter_map(Move::point)
-            .map(Illegal::OutOfTurn)
+            .map(IllegalMove::OutOfTurn)
             .collect()
     }
 
-    /// The rule that it breaks, to follow the move's name; `None` if it is legal.
-    pub fn fault(self, game: &Game) -> Option<String> {
+    /// Why the move is illegal, as a phrase to follow its name; `None` if it is legal.
+    pub fn broken_rule(self, game: &Game) -> Option<String> {
         let mut position = *game.position();
         match self {
-            Illegal::Move(played) => position.play(played).err().map(|error| error.to_string()),
-            Illegal::OutOfTurn(_) => game.turn().map(|mover| format!("is out of turn, as {mover} is to move")),
-            Illegal::Stray { column, row } => {
+            IllegalMove::Move(played) => position.play(played).err().map(|error| error.to_string()),
+            IllegalMove::OutOfTurn(_) => game.turn().map(|mover| format!("is out of turn, as {mover} is to move")),
+            IllegalMove::OffBoard { column, row } => {
                 let is_on_board = u8::try_from(row).is_ok_and(|row| Point::new(column, row).is_on_board(game.size()));
                 (!is_on_board).then(|| "is off the board".to_owned())
             }
         }
     }
 
-    pub fn spell(self, profile: &Profile, position: &Position) -> String {
+    pub fn spell(self, profile: &EngineProfile, position: &Position) -> String {
         let spelling = profile.spelling(position);
         let (column, row) = match self {
-            Illegal::Move(played) => return spelling.format(played),
-            Illegal::OutOfTurn(point) => return spelling.format(Move::Place(point)),
-            Illegal::Stray { column, row } => (column, i32::from(row)),
+            IllegalMove::Move(played) => return spelling.format(played),
+            IllegalMove::OutOfTurn(point) => return spelling.format(Move::Place(point)),
+            IllegalMove::OffBoard { column, row } => (column, i32::from(row)),
         };
         match (profile.dialect, position.kind()) {
             (Dialect::Native, GameKind::Reversi) => format!("{}{}", row + 1, char::from(b'a' + column)),
@@ -78,120 +78,124 @@ impl Illegal {
     }
 }
 
-impl Step {
-    /// Whether it leaves the game as it is.
+impl ScriptStep {
+    /// Whether the step leaves the game unchanged.
     pub fn is_check(self) -> bool {
-        matches!(self, Step::Try(_) | Step::Look(_))
+        matches!(self, ScriptStep::PlayIllegal(_) | ScriptStep::Query(_))
     }
 
-    /// Whether the rules leave only one right answer to it here.
+    /// The step's precondition: whether the engine supports it, and the rules leave it only one right answer in `game`.
     ///
-    /// Some engines take a forced pass as soon as it is due, and some when the next move comes. So
-    /// little is asked between the two.
-    pub fn fits(self, profile: &Profile, game: &Game) -> bool {
+    /// Some engines take a forced pass as soon as it is due, and some when the next move comes. So most steps are not
+    /// allowed while a pass is due.
+    pub fn is_allowed(self, profile: &EngineProfile, game: &Game) -> bool {
         let position = game.position();
         let must_pass = position.must_pass();
         match self {
-            Step::New(_) => true,
-            Step::Play(Move::Pass) => must_pass && profile.takes_written_passes,
-            Step::Play(played) if must_pass => {
-                profile.takes_implied_passes && position.after(&[Move::Pass, played]).is_some()
+            ScriptStep::NewGame(_) => true,
+            ScriptStep::Play(Move::Pass) => must_pass && profile.accepts_explicit_passes,
+            ScriptStep::Play(played) if must_pass => {
+                profile.accepts_implied_passes && position.after(&[Move::Pass, played]).is_some()
             }
-            Step::Play(played) => position.after(&[played]).is_some(),
-            // GTP's tools end a game with two passes, and make the colours alternate with them.
-            Step::Try(Illegal::Move(Move::Pass))
+            ScriptStep::Play(played) => position.after(&[played]).is_some(),
+            // GTP tools send passes to end a game and to make colours alternate, so an engine may accept these.
+            ScriptStep::PlayIllegal(IllegalMove::Move(Move::Pass))
                 if !profile.is_native() && (game.outcome().is_some() || game.kind() == GameKind::Connect6) =>
             {
                 false
             }
-            Step::Try(Illegal::OutOfTurn(_)) if !profile.keeps_turns => false,
-            Step::Try(illegal) => !must_pass && illegal.fault(game).is_some(),
-            Step::Generate if !profile.lists("genmove") => false,
-            Step::Generate if must_pass => profile.takes_written_passes,
-            Step::Generate => position.empties() <= EMPTIES_TO_GENERATE && game.legal_moves().len() == 1,
-            Step::Undo => {
+            ScriptStep::PlayIllegal(IllegalMove::OutOfTurn(_)) if !profile.enforces_turns => false,
+            ScriptStep::PlayIllegal(illegal) => !must_pass && illegal.broken_rule(game).is_some(),
+            ScriptStep::Genmove if !profile.lists("genmove") => false,
+            ScriptStep::Genmove if must_pass => profile.accepts_explicit_passes,
+            ScriptStep::Genmove => position.empties() <= MAX_EMPTIES_FOR_GENMOVE && game.legal_moves().len() == 1,
+            ScriptStep::Undo => {
                 let is_near_pass = must_pass || game.moves().rev().take(2).any(|played| played == Move::Pass);
                 profile.lists("undo") && !game.history().is_empty() && !is_near_pass
             }
-            Step::Look(look) => look.fits(profile, game),
+            ScriptStep::Query(query) => query.is_allowed(profile, game),
         }
     }
 
-    /// Takes a step that fits.
+    /// Applies the step to `game`. Its precondition must hold.
     pub fn apply(self, game: &mut Game) {
         let taken = match self {
-            Step::New(size) => Game::new(game.kind(), size).map(|new| *game = new),
-            Step::Play(played) => game.play(played),
-            Step::Generate => game.play(game.legal_moves()[0]),
-            Step::Undo => {
+            ScriptStep::NewGame(size) => Game::new(game.kind(), size).map(|new| *game = new),
+            ScriptStep::Play(played) => game.play(played),
+            ScriptStep::Genmove => game.play(game.legal_moves()[0]),
+            ScriptStep::Undo => {
                 game.undo();
                 return;
             }
-            Step::Try(_) | Step::Look(_) => return,
+            ScriptStep::PlayIllegal(_) | ScriptStep::Query(_) => return,
         };
-        taken.expect("the step fits");
+        taken.expect("the step's precondition holds");
     }
 
-    pub fn commands(self, profile: &Profile, game: &Game) -> Vec<String> {
+    pub fn commands(self, profile: &EngineProfile, game: &Game) -> Vec<String> {
         let position = game.position();
         let (side, spelling) = (position.side(), profile.spelling(position));
         vec![match self {
-            Step::New(size) => return profile.new_game(size),
-            Step::Play(played) => {
+            ScriptStep::NewGame(size) => return profile.new_game(size),
+            ScriptStep::Play(played) => {
                 let mover = if position.must_pass() && played != Move::Pass { side.opponent() } else { side };
                 format!("{} {}", profile.with_colour("play", mover), spelling.format(played))
             }
-            Step::Try(illegal @ Illegal::OutOfTurn(_)) => {
+            ScriptStep::PlayIllegal(illegal @ IllegalMove::OutOfTurn(_)) => {
                 format!("play {} {}", side.opponent(), illegal.spell(profile, position))
             }
-            Step::Try(illegal) => format!("{} {}", profile.with_colour("play", side), illegal.spell(profile, position)),
-            Step::Generate => profile.with_colour("genmove", side),
-            Step::Undo => "undo".to_owned(),
-            Step::Look(look) => look.command().to_owned(),
+            ScriptStep::PlayIllegal(illegal) => {
+                format!("{} {}", profile.with_colour("play", side), illegal.spell(profile, position))
+            }
+            ScriptStep::Genmove => profile.with_colour("genmove", side),
+            ScriptStep::Undo => "undo".to_owned(),
+            ScriptStep::Query(query) => query.command().to_owned(),
         }]
     }
 }
 
-/// What there is before a script's first step, which starts a game.
-pub fn blank(kind: GameKind) -> Game {
+/// A placeholder for the state before a script's first step, which always starts a new game.
+pub fn placeholder_game(kind: GameKind) -> Game {
     Game::new(kind, kind.default_size()).expect("a game is played on its usual size")
 }
 
-/// A script that is being written, with the game at its end.
-pub struct Draft<'a> {
-    profile: &'a Profile,
+/// A script under construction, with the game as its steps leave it.
+pub struct ScriptBuilder<'a> {
+    profile: &'a EngineProfile,
     pub game: Game,
-    pub script: Vec<Step>,
+    pub script: Vec<ScriptStep>,
 }
 
-impl<'a> Draft<'a> {
-    pub fn new(profile: &'a Profile) -> Draft<'a> {
-        Draft { profile, game: blank(profile.kind), script: Vec::new() }
+impl<'a> ScriptBuilder<'a> {
+    pub fn new(profile: &'a EngineProfile) -> ScriptBuilder<'a> {
+        ScriptBuilder { profile, game: placeholder_game(profile.kind), script: Vec::new() }
     }
 
-    /// A sound script from what is left of one: the steps that still fit, with the passes that are now due.
-    pub fn mend(profile: &'a Profile, steps: impl Iterator<Item = Step>) -> Draft<'a> {
-        let mut draft = Draft::new(profile);
-        for step in steps.skip_while(|step| !matches!(step, Step::New(_))) {
-            if matches!(step, Step::Play(Move::Place(_))) && !profile.takes_implied_passes {
-                draft.add(Step::Play(Move::Pass));
+    /// Makes a valid script from one that has had steps removed: drops the steps whose preconditions no longer hold,
+    /// and inserts the passes that have become due.
+    pub fn repair(profile: &'a EngineProfile, steps: impl Iterator<Item = ScriptStep>) -> ScriptBuilder<'a> {
+        let mut builder = ScriptBuilder::new(profile);
+        for step in steps.skip_while(|step| !matches!(step, ScriptStep::NewGame(_))) {
+            if matches!(step, ScriptStep::Play(Move::Place(_))) && !profile.accepts_implied_passes {
+                builder.add(ScriptStep::Play(Move::Pass));
             }
-            draft.add(step);
+            builder.add(step);
         }
-        draft
+        builder
     }
 
-    /// Adds the step if it fits, and tells whether it does.
-    pub fn add(&mut self, step: Step) -> bool {
-        let fits = step.fits(self.profile, &self.game);
-        if fits {
+    /// Adds the step if its precondition holds, and returns whether it was added.
+    pub fn add(&mut self, step: ScriptStep) -> bool {
+        let is_allowed = step.is_allowed(self.profile, &self.game);
+        if is_allowed {
             step.apply(&mut self.game);
             self.script.push(step);
         }
-        fits
+        is_allowed
     }
 
-    pub fn look(&mut self) {
-        self.profile.looks().for_each(|look| _ = self.add(Step::Look(look)));
+    /// Adds every query that the engine has and that is allowed here.
+    pub fn add_queries(&mut self) {
+        self.profile.queries().for_each(|query| _ = self.add(ScriptStep::Query(query)));
     }
 }

@@ -1,81 +1,85 @@
-//! Looks for a shorter script that also fails.
+//! Shrinking: the search for a shorter script that also fails.
 
-use super::games::Writer;
-use super::profile::Profile;
-use super::script::{Draft, Step};
-use super::trial::{Difference, Subject};
+use super::execute::{Difference, EngineUnderTest};
+use super::games::ScriptGenerator;
+use super::profile::EngineProfile;
+use super::script::{ScriptBuilder, ScriptStep};
 
-/// What each stage may spend, in the units of [`Subject::work`]. Counting work and not time keeps a seed's output the same.
-const WORK_TO_CUT: usize = 12_000;
-const WORK_TO_REPLAY: usize = 15_000;
-/// Each hang costs the whole timeout.
-const MOST_HANGS: usize = 2;
-const MOST_REPLAYS: usize = 600;
+/// The budgets of the two stages, in the units of [`EngineUnderTest::work`]. Counting work in place of time makes a
+/// seed's output reproducible.
+const REMOVAL_BUDGET: usize = 12_000;
+const REGENERATION_BUDGET: usize = 15_000;
+/// Shrinking stops after this many hangs, since each costs a whole timeout.
+const MAX_HANGS: usize = 2;
+const MAX_REGENERATED_GAMES: usize = 600;
 
 struct Shrinker<'a, 'b> {
-    subject: &'a mut Subject<'b>,
-    profile: &'a Profile,
-    script: Vec<Step>,
+    engine: &'a mut EngineUnderTest<'b>,
+    profile: &'a EngineProfile,
+    script: Vec<ScriptStep>,
     difference: Difference,
-    deadline: usize,
+    /// The value of `engine.work` at which the current stage stops.
+    work_limit: usize,
     hangs: usize,
 }
 
-/// `difference` is what a fresh process made of `script`, and the same holds for the result.
+/// `script` must fail with `difference` in a fresh process. So does the script that is returned.
 pub fn shrink(
-    subject: &mut Subject<'_>,
-    writer: &mut Writer<'_>,
-    mut script: Vec<Step>,
+    engine: &mut EngineUnderTest<'_>,
+    generator: &mut ScriptGenerator<'_>,
+    mut script: Vec<ScriptStep>,
     difference: Difference,
-) -> anyhow::Result<(Vec<Step>, Difference)> {
+) -> anyhow::Result<(Vec<ScriptStep>, Difference)> {
     script.truncate(difference.at + 1);
-    let mut shrinker = Shrinker { subject, profile: writer.profile, script, difference, deadline: 0, hangs: 0 };
-    shrinker.cut()?;
-    if shrinker.replay(writer)? {
-        shrinker.cut()?;
+    let mut shrinker = Shrinker { engine, profile: generator.profile, script, difference, work_limit: 0, hangs: 0 };
+    shrinker.remove_steps()?;
+    if shrinker.regenerate(generator)? {
+        shrinker.remove_steps()?;
     }
     Ok((shrinker.script, shrinker.difference))
 }
 
 impl Shrinker<'_, '_> {
-    fn has_time(&self) -> bool {
-        self.subject.work < self.deadline && self.hangs < MOST_HANGS
+    fn has_budget(&self) -> bool {
+        self.engine.work < self.work_limit && self.hangs < MAX_HANGS
     }
 
-    /// Keeps the candidate if it fails sooner than the best so far, in a fresh process too.
-    fn offer(&mut self, mut candidate: Vec<Step>) -> anyhow::Result<bool> {
+    /// Makes `candidate` the best script if it fails in fewer steps, both in the running process and in a fresh one.
+    fn try_candidate(&mut self, mut candidate: Vec<ScriptStep>) -> anyhow::Result<bool> {
         candidate.truncate(self.script.len() - 1);
-        if !self.has_time() || self.subject.run(self.profile, &candidate)?.is_none() {
+        if !self.has_budget() || self.engine.run(self.profile, &candidate)?.is_none() {
             return Ok(false);
         }
-        self.subject.restart();
-        let Some(difference) = self.subject.run(self.profile, &candidate)? else { return Ok(false) };
+        self.engine.restart();
+        let Some(difference) = self.engine.run(self.profile, &candidate)? else { return Ok(false) };
         self.hangs += usize::from(difference.is_hang());
         candidate.truncate(difference.at + 1);
         (self.script, self.difference) = (candidate, difference);
         Ok(true)
     }
 
-    /// Tries the script without the steps that `is_cut` picks by their places. The last step stays.
-    fn offer_without(&mut self, is_cut: impl Fn(usize, Step) -> bool) -> anyhow::Result<bool> {
+    /// Tries the script without the steps that `is_cut` picks, given each step and its index. The last step stays.
+    fn try_without(&mut self, is_cut: impl Fn(usize, ScriptStep) -> bool) -> anyhow::Result<bool> {
         let last = self.script.len() - 1;
         let kept = self.script.iter().enumerate().filter(|&(at, &step)| at == last || !is_cut(at, step));
-        let candidate = Draft::mend(self.profile, kept.map(|(_, &step)| step)).script;
-        Ok(candidate.len() < self.script.len() && candidate.last() == self.script.last() && self.offer(candidate)?)
+        let candidate = ScriptBuilder::repair(self.profile, kept.map(|(_, &step)| step)).script;
+        Ok(candidate.len() < self.script.len()
+            && candidate.last() == self.script.last()
+            && self.try_candidate(candidate)?)
     }
 
-    /// Takes out the checks that passed, and then runs of steps, from long ones down to single steps.
-    fn cut(&mut self) -> anyhow::Result<()> {
-        self.deadline = self.subject.work + WORK_TO_CUT;
-        if !self.offer_without(|_, step| step.is_check())? {
-            self.offer_without(|_, step| matches!(step, Step::Look(_)))?;
+    /// Delta debugging: removes the checks that passed, and then runs of steps, from long runs down to single steps.
+    fn remove_steps(&mut self) -> anyhow::Result<()> {
+        self.work_limit = self.engine.work + REMOVAL_BUDGET;
+        if !self.try_without(|_, step| step.is_check())? {
+            self.try_without(|_, step| matches!(step, ScriptStep::Query(_)))?;
         }
         let mut is_shorter = true;
         while std::mem::take(&mut is_shorter) {
             for length in (0..self.script.len().ilog2()).rev().map(|power| 1 << power) {
                 let mut start = 0;
-                while start + 1 < self.script.len() && self.has_time() {
-                    let is_cut = self.offer_without(|at, _| (start..start + length).contains(&at))?;
+                while start + 1 < self.script.len() && self.has_budget() {
+                    let is_cut = self.try_without(|at, _| (start..start + length).contains(&at))?;
                     is_shorter |= is_cut;
                     start += if is_cut { 0 } else { length.div_ceil(4) };
                 }
@@ -84,19 +88,20 @@ impl Shrinker<'_, '_> {
         Ok(())
     }
 
-    /// Few Reversi moves can be taken out of a game, so other games are tried, each cut off before the best's length.
-    fn replay(&mut self, writer: &mut Writer<'_>) -> anyhow::Result<bool> {
-        self.deadline = self.subject.work + WORK_TO_REPLAY;
+    /// Tries newly generated games that are shorter than the best script. Removing steps is not enough in Reversi,
+    /// where few moves can go without making later ones illegal.
+    fn regenerate(&mut self, generator: &mut ScriptGenerator<'_>) -> anyhow::Result<bool> {
+        self.work_limit = self.engine.work + REGENERATION_BUDGET;
         let mut is_shorter = false;
-        for turn in 0..MOST_REPLAYS {
-            let Some(&Step::New(size)) = self.script.first().filter(|_| self.has_time()) else { break };
-            // Every other game is on the same size, and the rest on the smaller ones in turn.
-            let smaller = self.profile.sizes.iter().copied().filter(|&it| it <= size).cycle().nth(turn / 2);
-            let game = writer.shorter_game(smaller.filter(|_| turn % 2 == 1).unwrap_or(size), &self.script);
-            if let Some(difference) = self.subject.run(self.profile, &game)? {
+        for attempt in 0..MAX_REGENERATED_GAMES {
+            let Some(&ScriptStep::NewGame(size)) = self.script.first().filter(|_| self.has_budget()) else { break };
+            // Even attempts use the same size, and odd ones cycle through the sizes up to it.
+            let smaller = self.profile.sizes.iter().copied().filter(|&it| it <= size).cycle().nth(attempt / 2);
+            let game = generator.shorter_game(smaller.filter(|_| attempt % 2 == 1).unwrap_or(size), &self.script);
+            if let Some(difference) = self.engine.run(self.profile, &game)? {
                 self.hangs += usize::from(difference.is_hang());
                 let moves = game[..difference.at].iter().filter(|step| !step.is_check());
-                is_shorter |= self.offer(moves.chain([&game[difference.at]]).copied().collect())?;
+                is_shorter |= self.try_candidate(moves.chain([&game[difference.at]]).copied().collect())?;
             }
         }
         Ok(is_shorter)

@@ -36,7 +36,7 @@ pub struct Arguments {
     /// The book file to write.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Replace the file even if it holds games, or data of another kind.
+    /// Replace that file even if it holds games, or data of another kind.
     #[arg(long)]
     force: bool,
     /// The most positions that are searched.

@@ -17,7 +17,7 @@ pub struct Arguments {
     #[command(flatten)]
     fit: fit::Arguments,
     #[command(flatten)]
-    targets: TargetOptions,
+    target_options: TargetOptions,
     #[command(flatten)]
     architecture: Architecture,
 }
@@ -31,8 +31,8 @@ pub struct Architecture {
     /// Units in each of the two hidden layers; a multiple of 16, up to 512 [default: 64].
     #[arg(long, value_name = "N")]
     hidden: Option<usize>,
-    /// Units for each line on which a side has two or more stones; a multiple of 16, up to 128. 0 leaves that layer out
-    /// [default: 16].
+    /// Units for each line that has two or more stones of a possible six; a multiple of 16, up to 128. 0 leaves that
+    /// layer out [default: 16].
     #[arg(long, value_name = "N")]
     line: Option<usize>,
 }
@@ -55,10 +55,14 @@ impl Architecture {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    fit(&arguments.fit, arguments.targets, arguments.architecture)
+    fit(&arguments.fit, arguments.target_options, arguments.architecture)
 }
 
-pub fn fit(arguments: &fit::Arguments, targets: TargetOptions, architecture: Architecture) -> anyhow::Result<()> {
+pub fn fit(
+    arguments: &fit::Arguments,
+    target_options: TargetOptions,
+    architecture: Architecture,
+) -> anyhow::Result<()> {
     arguments.check_files::<Model>()?;
     let checked = |frame: Frame| Weights::read(frame.clone()).and_then(|_| Weights::split(frame));
     let start = arguments.from.as_deref().map(|path| files::read(path, checked)).transpose()?;
@@ -66,19 +70,19 @@ pub fn fit(arguments: &fit::Arguments, targets: TargetOptions, architecture: Arc
     let mut games = games::read_files(&arguments.games, arguments.threads())?;
     games.retain(|game| !game.turns.is_empty());
     writeln!(io::stdout(), "games={} turns={}", games.len(), games.iter().map(|game| game.turns.len()).sum::<usize>())?;
-    let model = Model::new(dimensions, targets);
+    let model = Model::new(dimensions, target_options);
     let random = model.random(&mut fastrand::Rng::with_seed(arguments.seed));
     let parameters = match start {
-        Some((small, numbers)) => model.grown(&Model::new(small, targets), numbers.into_iter(), random),
+        Some((small, numbers)) => model.grown(&Model::new(small, target_options), numbers.into_iter(), random),
         None => random,
     };
-    arguments.fit(model, parameters, &games, EPOCHS, &checkpoint_settings(dimensions, targets))
+    arguments.fit(model, parameters, &games, EPOCHS, &checkpoint_settings(dimensions, target_options))
 }
 
 /// Stored checkpoints hold a checksum of this exact text, so its words must not follow renames in the code.
-fn checkpoint_settings(dimensions: Dimensions, targets: TargetOptions) -> String {
+fn checkpoint_settings(dimensions: Dimensions, target_options: TargetOptions) -> String {
     let (Dimensions { width, hidden, line }, TargetOptions { lambda, sharpness, unplayed_turns }) =
-        (dimensions, targets);
+        (dimensions, target_options);
     format!(
         "Dimensions {{ width: {width}, hidden: {hidden}, line: {line} }} \
          Learning {{ lambda: {lambda}, sharpness: {sharpness}, others: {unplayed_turns} }}"

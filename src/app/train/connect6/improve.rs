@@ -20,7 +20,7 @@ pub struct Arguments {
     #[command(flatten)]
     play: selfplay::SelfPlayOptions,
     #[command(flatten)]
-    targets: TargetOptions,
+    target_options: TargetOptions,
 }
 
 impl Pipeline for Arguments {
@@ -41,6 +41,6 @@ impl Pipeline for Arguments {
     }
 
     fn fit(&self, arguments: &crate::app::train::fit::Arguments) -> anyhow::Result<()> {
-        fit::fit(arguments, self.targets, fit::Architecture::default())
+        fit::fit(arguments, self.target_options, fit::Architecture::default())
     }
 }

@@ -93,7 +93,7 @@ struct SampleBuilder<'a> {
 }
 
 impl Samples {
-    pub fn add_game(&mut self, game: &TrainingGame, targets: TargetOptions, random: &mut fastrand::Rng) {
+    pub fn add_game(&mut self, game: &TrainingGame, target_options: TargetOptions, random: &mut fastrand::Rng) {
         let Some(start) = game.start() else { return };
         let (board, mut side, (inputs, changes, lines, by_row_count)) =
             (Board::new(&start), start.side(), Default::default());
@@ -107,8 +107,8 @@ impl Samples {
             policy_weights: [0.0; CELLS],
             indices: [0; CELLS],
         };
-        for (turn, value) in game.turns.iter().zip(value_targets(game, f32::from(targets.lambda) / 100.0)) {
-            builder.add_turn(turn, side, value, targets, random);
+        for (turn, value) in game.turns.iter().zip(value_targets(game, f32::from(target_options.lambda) / 100.0)) {
+            builder.add_turn(turn, side, value, target_options, random);
             builder.board.place_turn(turn.played, side);
             side = side.opponent();
         }
@@ -123,13 +123,13 @@ impl SampleBuilder<'_> {
         turn: &TrainingTurn,
         side: Colour,
         value: f32,
-        targets: TargetOptions,
+        target_options: TargetOptions,
         random: &mut fastrand::Rng,
     ) {
         let (threats, urgent) = (self.board.threat_count(side.opponent()), self.board.urgent_cells(side));
         // Each ranked turn in each allowed order of its stones, as (first, second, policy weight).
         let mut orders = Vec::new();
-        for (pair, share) in policy_weights(turn, targets) {
+        for (pair, share) in policy_weights(turn, target_options) {
             let firsts = || pair.cells().filter(|&cell| urgent.contains(cell));
             orders.extend(firsts().map(|first| (first, pair.other(first), share / firsts().count() as f32)));
         }
@@ -148,7 +148,7 @@ impl SampleBuilder<'_> {
         let mut unplayed: Vec<_> =
             turn.ranking.iter().filter(|other| other.turn != turn.played && other.visits >= MIN_VISITS).collect();
         random.shuffle(&mut unplayed);
-        for other in unplayed.into_iter().take(targets.unplayed_turns.into()) {
+        for other in unplayed.into_iter().take(target_options.unplayed_turns.into()) {
             self.board.place_turn(other.turn, side);
             if self.board.threat_count(side) < 2 {
                 self.add(side.opponent(), 2, std::iter::empty(), Some(1.0 - expected_result(other.points)));
@@ -212,14 +212,14 @@ impl SampleBuilder<'_> {
 }
 
 /// Each turn's unnormalised policy target: its visits, scaled down exponentially by how far it scores behind the best.
-fn policy_weights(turn: &TrainingTurn, targets: TargetOptions) -> Vec<(Pair, f32)> {
+fn policy_weights(turn: &TrainingTurn, target_options: TargetOptions) -> Vec<(Pair, f32)> {
     if turn.points <= HOPELESS {
         return Vec::new();
     } else if turn.ranking.is_empty() {
         return vec![(turn.best, 1.0)];
     }
     let behind = |points: i16| (f32::from(turn.points) - f32::from(points)).clamp(0.0, 1000.0) / 100.0;
-    let factor = |points| (-behind(points) * f32::from(targets.sharpness) / 100.0).exp();
+    let factor = |points| (-behind(points) * f32::from(target_options.sharpness) / 100.0).exp();
     turn.ranking.iter().map(|ranked| (ranked.turn, f32::from(ranked.visits) * factor(ranked.points))).collect()
 }
 
@@ -227,11 +227,11 @@ fn policy_weights(turn: &TrainingTurn, targets: TargetOptions) -> Vec<(Pair, f32
 /// `lambda`. An exploratory turn or a decided position keeps its own result, as what follows adds nothing to it.
 fn value_targets(game: &TrainingGame, lambda: f32) -> Vec<f32> {
     let mut next = expected_result(game.last_points);
-    let mut value_targets = vec![0.0; game.turns.len()];
-    for (value, turn) in value_targets.iter_mut().zip(&game.turns).rev() {
+    let mut values = vec![0.0; game.turns.len()];
+    for (value, turn) in values.iter_mut().zip(&game.turns).rev() {
         let share = if turn.played == turn.best && turn.points.abs() < 2500 { lambda } else { 0.0 };
         *value = share * (1.0 - next) + (1.0 - share) * expected_result(turn.points);
         next = *value;
     }
-    value_targets
+    values
 }

@@ -18,7 +18,7 @@ use crate::record::Target;
 
 pub struct Checkpoint {
     pub target: Target,
-    /// A checksum of the run's games, flags and initial weights. Only a run with the same signature may resume.
+    /// A checksum of the run's flags, first games and initial dense weights. A run resumes only if its own is equal.
     pub signature: u32,
 }
 

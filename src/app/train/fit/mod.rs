@@ -41,7 +41,7 @@ pub struct Arguments {
     /// The weights file. Until it is written, FILE.checkpoint lets an interrupted fit go on.
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
-    /// Replace the file even if it holds games, or data of another kind.
+    /// Replace that file even if it holds games, or data of another kind.
     #[arg(long)]
     pub force: bool,
     /// Start from these weights, and in Reversi keep their calibration [default: random weights].

@@ -15,6 +15,7 @@ use crate::simd::{CpuPath, prefetch, vectorised, with_simd};
 
 /// How many row gradients are prefetched ahead of their use.
 const PREFETCH_DISTANCE: usize = 16;
+
 /// The optimiser's settings for all of a model's parameters.
 pub struct ParameterGroups {
     /// Consecutive ranges of the dense weights, starting at 0.
@@ -169,8 +170,7 @@ impl StepContext<'_> {
                 prefetch(&quantised[later * width]);
             }
             grads.fill(0.0);
-            // A common row has thousands of gradients, so they are summed a few at a time while the next are
-            // prefetched.
+            // A common row has thousands of gradients. They are summed in runs, with the next run prefetched.
             for start in terms.clone().step_by(PREFETCH_DISTANCE) {
                 let end = terms.end.min(start + PREFETCH_DISTANCE);
                 for later in &sorted[fetched..sorted.len().min(end + PREFETCH_DISTANCE)] {

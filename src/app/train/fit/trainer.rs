@@ -36,15 +36,16 @@ pub struct Trainer<M: Trainable> {
 }
 
 impl<M: Trainable> Trainer<M> {
+    /// `micro_batches` is the `--lanes` flag.
     pub fn new(
         model: M,
         parameters: Parameters,
         games: &[&M::Game],
-        requested: Option<u16>,
+        micro_batches: Option<u16>,
         threads: usize,
     ) -> Trainer<M> {
         let samples: usize = games.iter().map(|game| M::sample_count(game)).sum();
-        let count = requested
+        let count = micro_batches
             .map_or((samples / M::MICRO_BATCH_SIZE / MIN_STEPS_PER_EPOCH).clamp(1, M::MAX_MICRO_BATCHES), usize::from);
         let worker = |_| Worker { samples: None, gradient: Gradient::new(&parameters), losses: Losses::default() };
         Trainer {

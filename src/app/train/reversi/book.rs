@@ -33,7 +33,7 @@ pub struct Arguments {
     /// The book file.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Replace the file even if it holds games, or data of another kind.
+    /// Replace that file even if it holds games, or data of another kind.
     #[arg(long)]
     force: bool,
     /// The board size, up to 8.

@@ -2,27 +2,27 @@
 
 use fastrand::Rng;
 
-use super::empty_cells;
-use super::geometry::{DIRECTIONS, Geometry};
+use super::geometry::{DIRECTIONS, Geometry, empty_cells};
 use crate::base::{Colour, Move, Outcome, Point};
 use crate::game::Position;
 
-/// Two runs of five, and the stone that joins them.
+/// The longest possible winning line: two runs of five, and the stone that joins them.
 const LONGEST_LINE: usize = 11;
 
-/// The stones that a game is to have.
+/// The stones that a generated game aims to place.
 #[derive(Default)]
-struct Plan {
-    /// For each colour, in the order of playing from the back.
+struct StonePlan {
+    /// For each colour, the stones still to place; the last is played first.
     wanted: [Vec<Point>; 2],
-    /// The stone that wins, once all the others are there.
+    /// The winner and the winning stone, which is played after all of `wanted`.
     winning: Option<(Colour, Point)>,
-    /// Cells that no other stone may take while there is a choice.
+    /// The cells of the planned lines, which filler stones avoid while they can.
     reserved: Vec<Point>,
     fills_board: bool,
 }
 
-/// `length` cells in a line that is free, more often than not against an edge. Off the plane, it crosses one.
+/// A random line of `length` cells outside `taken`, which usually starts on an edge. Unless `geometry` is `Plane`, the
+/// line wraps across an edge.
 fn line(size: usize, length: usize, geometry: Geometry, taken: &[Point], random: &mut Rng) -> Option<Vec<Point>> {
     let last = size as u8 - 1;
     let direction = random.choice(DIRECTIONS)?;
@@ -30,16 +30,16 @@ fn line(size: usize, length: usize, geometry: Geometry, taken: &[Point], random:
         let mut coordinate = || [0, last, random.u8(..=last), random.u8(..=last)][usize::from(random.u8(..4))];
         let from = Point::new(coordinate(), coordinate());
         let cells: Vec<Point> = std::iter::once(from).chain(geometry.ray(from, direction, size)).take(length).collect();
-        let is_plain = Geometry::Plane.ray(from, direction, size).count() + 1 >= length;
-        let is_as_meant = cells.len() == length && is_plain == matches!(geometry, Geometry::Plane);
+        let stays_on_board = Geometry::Plane.ray(from, direction, size).count() + 1 >= length;
+        let is_as_meant = cells.len() == length && stays_on_board == matches!(geometry, Geometry::Plane);
         (is_as_meant && !cells.iter().any(|cell| taken.contains(cell))).then_some(cells)
     })
 }
 
-impl Plan {
-    fn new(size: usize, is_short: bool, random: &mut Rng) -> Plan {
-        let mut plan = Plan { fills_board: !is_short && random.usize(..size * size) < 12, ..Plan::default() };
-        // On a full board the last stone is Black's if it is the first or the fourth of four.
+impl StonePlan {
+    fn new(size: usize, is_short: bool, random: &mut Rng) -> StonePlan {
+        let mut plan = StonePlan { fills_board: !is_short && random.usize(..size * size) < 12, ..StonePlan::default() };
+        // Turns go B, WW, BB, …, so stone number n is Black's if n % 4 is 0 or 1.
         let last_mover = if size * size % 4 < 2 { Colour::Black } else { Colour::White };
         let winner = if plan.fills_board { last_mover } else { Colour::BOTH[usize::from(random.bool())] };
         if !plan.fills_board || random.bool() {
@@ -76,16 +76,17 @@ impl Plan {
         self.wanted[owner].extend(cells);
     }
 
-    fn next(&mut self, position: &Position, whim: f64, random: &mut Rng) -> Option<Point> {
+    /// The next stone. With the probability `noise` it is a filler stone even if a planned one is waiting.
+    fn next(&mut self, position: &Position, noise: f64, random: &mut Rng) -> Option<Point> {
         let mover = position.side();
-        let is_quiet = |point: &Point| {
+        let does_not_win = |point: &Point| {
             position.after(&[Move::Place(*point)]).is_some_and(|next| next.outcome() != Some(Outcome::Win(mover)))
         };
-        self.wanted[mover.index()].retain(is_quiet);
-        let is_ripe = self.wanted.iter().all(Vec::is_empty) && !self.fills_board;
+        self.wanted[mover.index()].retain(does_not_win);
+        let is_win_due = self.wanted.iter().all(Vec::is_empty) && !self.fills_board;
         let winning = self.winning.filter(|&(winner, point)| winner == mover && position.cell(point).is_none());
-        if random.f64() >= whim
-            && let Some(point) = self.wanted[mover.index()].pop().or(winning.filter(|_| is_ripe).map(|it| it.1))
+        if random.f64() >= noise
+            && let Some(point) = self.wanted[mover.index()].pop().or(winning.filter(|_| is_win_due).map(|it| it.1))
         {
             return Some(point);
         }
@@ -95,20 +96,24 @@ impl Plan {
         let is_in_pattern = |point: &Point| usize::from(point.column / 2 + point.row) % 2 == mover.index();
         cells.sort_by_key(|point| (self.reserved.contains(point), self.fills_board && !is_in_pattern(point)));
         let is_free = |point: &Point| self.winning.is_none_or(|it| it.1 != *point);
-        // With nothing left to aim for, the game goes on until some six comes by chance.
-        let is_aimless = is_ripe && self.winning.is_none_or(|it| position.cell(it.1).is_some());
-        cells.iter().copied().find(|point| is_free(point) && (is_aimless || is_quiet(point))).or(cells.first().copied())
+        // Once the plan is used up or spoilt, stones are random until one makes six by chance.
+        let is_plan_over = is_win_due && self.winning.is_none_or(|it| position.cell(it.1).is_some());
+        cells
+            .iter()
+            .copied()
+            .find(|point| is_free(point) && (is_plan_over || does_not_win(point)))
+            .or(cells.first().copied())
     }
 }
 
-/// Up to `most` stones of a game.
-pub fn moves(mut position: Position, most: usize, random: &mut Rng) -> Vec<Move> {
-    let is_short = most < position.empties();
-    let mut plan = Plan::new(position.size(), is_short, random);
-    let whim = if is_short && random.bool() { 0.0 } else { 0.3 * random.f64() };
+/// Up to `max_moves` stones of a game.
+pub fn moves(mut position: Position, max_moves: usize, random: &mut Rng) -> Vec<Move> {
+    let is_short = max_moves < position.empties();
+    let mut plan = StonePlan::new(position.size(), is_short, random);
+    let noise = if is_short && random.bool() { 0.0 } else { 0.3 * random.f64() };
     let mut moves = Vec::new();
-    while position.outcome().is_none() && moves.len() < most {
-        let Some(played) = plan.next(&position, whim, random).map(Move::Place) else { break };
+    while position.outcome().is_none() && moves.len() < max_moves {
+        let Some(played) = plan.next(&position, noise, random).map(Move::Place) else { break };
         position.play(played).expect("the cell is empty");
         moves.push(played);
     }

@@ -1,15 +1,16 @@
-//! Lines of cells, right and wrong.
+//! Lines of cells, by the rules and as common indexing bugs would extend them.
 
 use crate::base::Point;
+use crate::game::Position;
 
-/// The ways in which a program's lines may leave the board.
+/// What happens to a line at the edge of the board.
 #[derive(Clone, Copy)]
 pub enum Geometry {
-    /// They end, as they should.
+    /// The line ends, as the rules say.
     Plane,
-    /// They come back at the far edge, as with negative indices.
+    /// The line wraps round to the opposite edge, as with Python's negative indices.
     Torus,
-    /// They come back in the next row, as in one flat array.
+    /// The line wraps into the adjacent row, as in a flat array without a check on the column.
     Spiral,
 }
 
@@ -30,3 +31,7 @@ impl Geometry {
 }
 
 pub const DIRECTIONS: [(i32, i32); 8] = [(1, 0), (0, 1), (1, 1), (1, -1), (-1, 0), (0, -1), (-1, -1), (-1, 1)];
+
+pub fn empty_cells(position: &Position) -> Vec<Point> {
+    Point::all(position.size()).filter(|&point| position.cell(point).is_none()).collect()
+}

@@ -41,11 +41,11 @@ pub struct Model {
     family_of: Vec<usize>,
     /// Each pattern's weights plus its family's, rebuilt before each mini-batch.
     embedding: Aligned<f32>,
-    targets: TargetOptions,
+    target_options: TargetOptions,
 }
 
 impl Model {
-    pub fn new(dimensions: Dimensions, targets: TargetOptions) -> Model {
+    pub fn new(dimensions: Dimensions, target_options: TargetOptions) -> Model {
         let (Dimensions { hidden: units, line, .. }, channels, mut end) = (dimensions, dimensions.channels(), 0);
         let allocate = &mut |length| {
             end += length;
@@ -65,7 +65,7 @@ impl Model {
             families: allocate(2 * FAMILIES * channels),
             family_of: (0..2 * PATTERNS).map(|row| 2 * Catalogue::get().family(row as u16 / 2 + 1) + row % 2).collect(),
             embedding: Aligned::zeroed(2 * PATTERNS * channels),
-            targets,
+            target_options,
         }
     }
 

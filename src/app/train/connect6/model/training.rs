@@ -62,7 +62,7 @@ impl fit::Trainable for Model {
 
     fn samples(&self, games: &[&TrainingGame], random: &mut fastrand::Rng) -> (Samples, usize) {
         let mut samples = Samples::default();
-        games.iter().for_each(|game| samples.add_game(game, self.targets, random));
+        games.iter().for_each(|game| samples.add_game(game, self.target_options, random));
         random.shuffle(&mut samples.samples);
         let count = samples.samples.len();
         (samples, count)
@@ -169,7 +169,7 @@ mod tests {
             let value = view(CpuPath::Portable).0;
             assert!((value as f32 - 100.0 * log_odds).abs() < 3.0, "{width}: {value} and {log_odds}");
 
-            let large = Model::new(Dimensions { width: 64, hidden: 64, line: 48 }, model.targets);
+            let large = Model::new(Dimensions { width: 64, hidden: 64, line: 48 }, model.target_options);
             let grown = large.grown(&model, model.quantise(&parameters).into_iter(), large.random(random));
             assert_eq!(
                 view_of(&read(&large, &grown), CpuPath::Portable),

@@ -80,14 +80,14 @@ impl<'a> Backprop<'a> {
             for rows in inputs.view(view) {
                 add_all(view_sums, rows.iter().map(row), i16::from);
             }
-            let ceiling = if activation == Activation::Product { model.units.max_factor() } else { f32::MAX };
-            let inverse_scale = model.units.row.recip();
+            let ceiling = if activation == Activation::Product { model.scales.max_factor() } else { f32::MAX };
+            let inverse_scale = model.scales.row.recip();
             each_block(sums, view_sums, |_, sum| clamp(f32::from(sum) * inverse_scale, 0.0, ceiling));
             if activation == Activation::Product {
                 let (left, right) = sums.split_at(width);
                 each_block(&mut self.scratch, left, |_, left| left);
                 each_block(&mut self.scratch, right, |left, right| left * right);
-                add_scaled(channels, &self.scratch, model.units.product());
+                add_scaled(channels, &self.scratch, model.scales.product());
             } else {
                 add_scaled(channels, sums, 1.0);
             }
@@ -117,8 +117,8 @@ impl<'a> Backprop<'a> {
         add_scaled(&mut grads[place(Weight::Direct(0))..], values, output_grad);
         add_scaled(&mut grads[place(Weight::FromHidden(0))..], &self.hidden, output_grad);
         each_block(input_grads, &head[place(Weight::Direct(0))..], |_, weight| weight * output_grad);
-        for (unit, &activation) in self.hidden.iter().enumerate() {
-            let grad = output_grad * head[place(Weight::FromHidden(unit))] * f32::from(u8::from(activation > 0.0));
+        for (unit, &unit_output) in self.hidden.iter().enumerate() {
+            let grad = output_grad * head[place(Weight::FromHidden(unit))] * f32::from(u8::from(unit_output > 0.0));
             grads[place(Weight::HiddenBias(unit))] += grad;
             add_scaled(&mut grads[unit * values.len()..], values, grad);
             add_scaled(input_grads, &head[unit * values.len()..], grad);
@@ -131,10 +131,10 @@ impl<'a> Backprop<'a> {
             let mut ceiling = f32::MAX;
             if activation == Activation::Product {
                 for (grads, other_factors) in self.scratch.chunks_mut(width).zip(sums.chunks(width).rev()) {
-                    each_block(grads, input_grads, |_, grad| grad * model.units.product());
+                    each_block(grads, input_grads, |_, grad| grad * model.scales.product());
                     each_block(grads, other_factors, |grad, other_factor| grad * other_factor);
                 }
-                ceiling = model.units.max_factor();
+                ceiling = model.scales.max_factor();
             } else {
                 each_block(&mut self.scratch, input_grads, |_, grad| grad);
             }

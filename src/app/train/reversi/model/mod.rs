@@ -25,7 +25,7 @@ use scales::Scales;
 /// bias.
 pub struct Model {
     dimensions: Dimensions,
-    units: Scales,
+    scales: Scales,
     hyperparameters: Hyperparameters,
     sampler: Sampler,
     pub sigmas: Vec<Sigma>,
@@ -35,7 +35,7 @@ impl Model {
     pub fn new(dimensions: Dimensions, hyperparameters: Hyperparameters) -> Model {
         let sampler = Sampler::new(dimensions, hyperparameters.td_lambda, hyperparameters.hint);
         let sigmas = dimensions.family.sizes().map(Sigma::cautious).collect();
-        Model { dimensions, units: Scales::of(dimensions.family), hyperparameters, sampler, sigmas }
+        Model { dimensions, scales: Scales::of(dimensions.family), hyperparameters, sampler, sigmas }
     }
 
     fn head_length(&self) -> usize {
@@ -58,7 +58,7 @@ impl Model {
 
     fn zeroed(&self) -> Parameters {
         let heads = self.dimensions.family.heads();
-        Parameters::zeroed(self.dimensions.rows(), self.dimensions.sums(), self.units.row, heads * self.head_length())
+        Parameters::zeroed(self.dimensions.rows(), self.dimensions.sums(), self.scales.row, heads * self.head_length())
     }
 
     /// Initial parameters. The patterns' rows start at zero, since a rare pattern would never unlearn random noise.
@@ -71,7 +71,7 @@ impl Model {
             // A product has no gradient while its factors are zero. Every position selects a phase row, so those rows
             // start with a positive bias.
             let is_biased = activation == Activation::Product && layout::PHASE_ROWS.contains(&row);
-            weights.fill_with(|| noise(3.0 / self.units.row) + if is_biased { 0.15 } else { 0.0 });
+            weights.fill_with(|| noise(3.0 / self.scales.row) + if is_biased { 0.15 } else { 0.0 });
         }
         let (mut head, range) = (vec![0.0; self.head_length()], (2.0 / width as f32).sqrt());
         for weight in Weight::all(self.dimensions, width) {

@@ -17,7 +17,7 @@ impl Model {
     /// A new hidden unit gets no weight in the output. New channels come in equal pairs with opposite weights in the
     /// heads, since channels with zero weights there would be too slow to start learning.
     pub fn grown(&self, network: &Network, mut fresh: Parameters) -> Parameters {
-        let (old, new, units) = (network.dimensions, self.dimensions, Scales::with_gain(network.gain));
+        let (old, new, scales) = (network.dimensions, self.dimensions, Scales::with_gain(network.gain));
         let places: Vec<_> =
             (0..old.sums()).map(|sum| (sum / old.width * new.width + sum % old.width, old.place(sum))).collect();
         let pairs = (old.width..new.width).step_by(2);
@@ -27,7 +27,8 @@ impl Model {
         for (row, weights) in fresh.rows.chunks_mut(new.sums()).enumerate().take(old.rows()) {
             for &(sum, (plane, byte)) in &places {
                 let plane = &network.planes[plane];
-                weights[sum] = (f32::from(plane.bytes[row * plane.row_bytes + byte]) - f32::from(ROW_BIAS)) / units.row;
+                weights[sum] =
+                    (f32::from(plane.bytes[row * plane.row_bytes + byte]) - f32::from(ROW_BIAS)) / scales.row;
             }
         }
         // A wide network's totals follow the channels among a head's inputs, so new channels shift them.
@@ -41,7 +42,7 @@ impl Model {
                 }
             }
             for weight in Weight::all(old, old.inputs()) {
-                let (scale, offset) = units.of_weight(weight, old.width);
+                let (scale, offset) = scales.of_weight(weight, old.width);
                 let place = self.place(match weight {
                     Weight::Hidden { input, unit } => Weight::Hidden { input: new_input(input), unit },
                     Weight::Direct(input) => Weight::Direct(new_input(input)),
@@ -55,8 +56,8 @@ impl Model {
     }
 
     pub(super) fn quantise(&self, parameters: &Parameters) -> Network {
-        let (dimensions, units) = (self.dimensions, self.units);
-        let mut network = Network { gain: units.gain, sigmas: self.sigmas.clone(), ..Network::blank(dimensions) };
+        let (dimensions, scales) = (self.dimensions, self.scales);
+        let mut network = Network { gain: scales.gain, sigmas: self.sigmas.clone(), ..Network::blank(dimensions) };
         let places: Vec<_> = (0..dimensions.sums()).map(|sum| dimensions.place(sum)).collect();
         for (row, weights) in parameters.quantised.chunks(places.len()).enumerate() {
             for (weight, &(plane, byte)) in weights.iter().zip(&places) {
@@ -66,7 +67,7 @@ impl Model {
         }
         for (weights, head) in parameters.dense.chunks(self.head_length()).zip(&mut network.heads) {
             for weight in Weight::all(dimensions, dimensions.inputs()) {
-                let (scale, offset) = units.of_weight(weight, dimensions.width);
+                let (scale, offset) = scales.of_weight(weight, dimensions.width);
                 head.set(weight, ((weights[self.place(weight)] * scale).round() + offset) as i32);
             }
         }

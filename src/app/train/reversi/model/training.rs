@@ -40,7 +40,7 @@ impl fit::Trainable for Model {
 
     fn parameter_groups(&self) -> ParameterGroups {
         let Hyperparameters { learning_rate, weight_decay, .. } = self.hyperparameters;
-        let (limit, family) = (self.units.row_limit(), self.dimensions.family);
+        let (limit, family) = (self.scales.row_limit(), self.dimensions.family);
         let heads = AdamSettings {
             learning_rate: learning_rate * HEAD_RATE_FACTOR,
             epsilon: 1e-3,

@@ -1,45 +1,49 @@
-//! Which commands a built-in case needs, and which of them the engine lists.
+//! Finds the built-in cases to skip, because they need a command that the engine does not list.
 
 use std::collections::{HashSet, VecDeque};
 
-use super::runner::Runner;
-use super::session::Session;
+use super::connection::{Connection, EngineConfig};
 use super::suite::{Action, Case, Expectation, Suite, split_id};
 
-pub struct Needs {
-    /// The commands that succeed somewhere in the built-in suites. Other words are sent to be refused.
+pub struct Requirements {
+    /// The commands that are expected to succeed somewhere in the built-in suites. Any other word that a suite sends is
+    /// there to be refused, so the engine need not list it.
     commands: HashSet<String>,
-    /// The engine's list once it has been asked for, if it gives one.
+    /// The reply to `list_commands`: `None` until it is asked for, and `Some(None)` if it failed.
     listed: Option<Option<HashSet<String>>>,
 }
 
-impl Needs {
-    pub fn new(built_in: &[Suite]) -> Needs {
+impl Requirements {
+    pub fn new(built_in: &[Suite]) -> Requirements {
         let cases = built_in.iter().flat_map(|suite| &suite.cases).filter(|case| !case.plain_lines);
-        Needs { commands: cases.flat_map(successes).filter(|name| name != "list_commands").collect(), listed: None }
+        Requirements {
+            commands: cases.flat_map(successful_commands).filter(|name| name != "list_commands").collect(),
+            listed: None,
+        }
     }
 
     /// The first command that a built-in case needs and the engine does not list.
-    pub fn unmet(&mut self, runner: &Runner, case: &Case) -> anyhow::Result<Option<String>> {
+    pub fn unmet(&mut self, config: &EngineConfig, case: &Case) -> anyhow::Result<Option<String>> {
         if !case.is_built_in || case.plain_lines {
             return Ok(None);
         }
         let listed = match &mut self.listed {
             Some(listed) => listed,
             unknown => {
-                let reply = Session::start(runner, &Case::default())?.ask("list_commands").ok().filter(|it| it.success);
+                let reply =
+                    Connection::start(config, &Case::default())?.ask("list_commands").ok().filter(|it| it.success);
                 unknown.insert(reply.map(|reply| reply.text.split_whitespace().map(str::to_lowercase).collect()))
             }
         };
         let Some(listed) = listed else { return Ok(None) };
-        let mut sent = case.steps.iter().flat_map(|step| names(&step.action));
+        let mut sent = case.steps.iter().flat_map(|step| command_names(&step.action));
         Ok(sent.find(|name| self.commands.contains(name) && !listed.contains(name)))
     }
 }
 
 /// The name of each command that an action sends.
-fn names(action: &Action) -> Vec<String> {
-    /// Repeated text says nothing new after so many bytes.
+fn command_names(action: &Action) -> Vec<String> {
+    /// Only the start of raw bytes is read, since `@repeat` can make megabytes of the same text.
     const READ_BYTES: usize = 1024;
     let text = match action {
         Action::Command(line) => line.into(),
@@ -50,12 +54,13 @@ fn names(action: &Action) -> Vec<String> {
     text.lines().filter_map(name).collect()
 }
 
-fn successes(case: &Case) -> Vec<String> {
+/// The commands that `case` expects to succeed.
+fn successful_commands(case: &Case) -> Vec<String> {
     let (mut unanswered, mut found) = (VecDeque::new(), Vec::new());
-    // Raw bytes and lines are not matched to replies one for one.
+    // The scan stops at raw bytes or a line expectation, after which replies cannot be paired with commands.
     for action in case.steps.iter().map(|step| &step.action) {
         match action {
-            Action::Command(_) => unanswered.extend(names(action)),
+            Action::Command(_) => unanswered.extend(command_names(action)),
             Action::Expect(Expectation::Reply { success, .. }) => {
                 found.extend(unanswered.pop_front().filter(|_| *success))
             }

@@ -1,36 +1,37 @@
-//! Writes a difference as a suite that shows it again.
+//! Writes a failing script as a suite that reproduces the failure.
 
-use super::profile::Profile;
-use super::script::{self, Step};
-use super::trial::Difference;
-use crate::app::conform::outcome::Failure;
-use crate::app::conform::output::printable;
-use crate::app::conform::suite::{Expectation, Text};
+use super::execute::Difference;
+use super::profile::EngineProfile;
+use super::query::Query;
+use super::script::{self, ScriptStep};
+use crate::app::conform::display::printable;
+use crate::app::conform::results::Failure;
+use crate::app::conform::suite::{Expectation, TextMatcher};
 use crate::base::{Move, Point};
 use crate::game::Position;
 use crate::render::text;
 
-/// `script` ends with the step that differs.
-pub fn failure(profile: &Profile, script: &[Step], difference: Difference, origin: &str) -> Failure {
+/// `script` ends with the step that failed. `origin` is a sentence that says which game it came from.
+pub fn failure(profile: &EngineProfile, script: &[ScriptStep], difference: Difference, origin: &str) -> Failure {
     let Difference { at, command, expected, actual, problem, summary } = difference;
-    let (mut game, mut lines) = (script::blank(profile.kind), String::new());
+    let (mut game, mut lines) = (script::placeholder_game(profile.kind), String::new());
     for &step in &script[..at] {
-        let refusal = if matches!(step, Step::Try(_)) { "?\n" } else { "" };
+        let refusal = if matches!(step, ScriptStep::PlayIllegal(_)) { "?\n" } else { "" };
         lines.extend(step.commands(profile, &game).iter().map(|command| format!("> {command}\n{refusal}")));
         step.apply(&mut game);
     }
     let earlier = script[at].commands(profile, &game).into_iter().take_while(|earlier| *earlier != command);
     lines.extend(earlier.map(|command| format!("> {command}\n")));
     let board = match script[at] {
-        Step::New(size) => format!("{} {size}x{size}", game.kind()),
+        ScriptStep::NewGame(size) => format!("{} {size}x{size}", game.kind()),
         _ => format!("{} {size}x{size}", game.kind(), size = game.size()),
     };
-    if !matches!(script[at], Step::New(_) | Step::Look(super::looks::Look::Board)) {
+    if !matches!(script[at], ScriptStep::NewGame(_) | ScriptStep::Query(Query::Board)) {
         lines += &comment("The board by the rules:", &diagram(profile, game.position()));
     }
     lines += &comment("The engine answered:", if actual.is_empty() { "(nothing)" } else { &actual });
     let title = printable(&summary).replace('\n', " ");
-    let suite = format!("@case {board}: {title}\n# {origin}\n{lines}> {command}\n{}\n", written(&expected));
+    let suite = format!("@case {board}: {title}\n# {origin}\n{lines}> {command}\n{}\n", as_suite_lines(&expected));
     Failure { line: 0, command, expected: expected.to_string(), actual, problem, suite: Some(suite) }
 }
 
@@ -39,7 +40,7 @@ fn comment(heading: &str, text: &str) -> String {
     format!("# {heading}\n{lines}")
 }
 
-fn diagram(profile: &Profile, position: &Position) -> String {
+fn diagram(profile: &EngineProfile, position: &Position) -> String {
     let label = |point: Point| {
         let name = profile.spelling(position).format(Move::Place(point));
         (name.replace(char::is_numeric, ""), name.replace(char::is_alphabetic, ""))
@@ -48,10 +49,10 @@ fn diagram(profile: &Profile, position: &Position) -> String {
 }
 
 /// An expectation as the lines of a suite.
-fn written(expected: &Expectation) -> String {
+fn as_suite_lines(expected: &Expectation) -> String {
     match expected {
-        Expectation::Reply { success: true, text: Text::Any } => "= …".to_owned(),
-        Expectation::Reply { success: false, text: Text::Any } => "?".to_owned(),
+        Expectation::Reply { success: true, text: TextMatcher::Any } => "= …".to_owned(),
+        Expectation::Reply { success: false, text: TextMatcher::Any } => "?".to_owned(),
         _ => ['\\', '>', '=', '?', '<', '@', '#']
             .into_iter()
             .fold(expected.to_string(), |text, mark| text.replace(&format!("\n{mark}"), &format!("\n\\{mark}"))),
