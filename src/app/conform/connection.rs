@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, anyhow};
 use tempfile::TempDir;
 
-use super::results::{Failure, FailureKind, Verdict};
+use super::results::{FailureKind, TestFailure, TestVerdict};
 use super::suite::{Action, Case, CaseStep, Expectation, TextMatcher, split_id};
 use crate::app::child::{CommandLine, Fault, Process, excerpt};
 use crate::search::StopToken;
@@ -94,7 +94,7 @@ impl<'a> Connection<'a> {
         self.first_line_is_gtp.is_none() && code.is_some_and(|code| (1..126).contains(&code))
     }
 
-    pub fn run_step(&mut self, step: &'a CaseStep) -> Verdict {
+    pub fn run_step(&mut self, step: &'a CaseStep) -> TestVerdict {
         match &step.action {
             Action::Command(line) => self.send(line),
             Action::Bytes(bytes) => {
@@ -107,7 +107,7 @@ impl<'a> Connection<'a> {
             Action::Requires(command) => return self.require(step.line, command),
             Action::Expect(expectation) => return self.expect(step.line, expectation),
         }
-        Verdict::Passed
+        TestVerdict::Passed
     }
 
     fn send(&mut self, line: &str) {
@@ -119,17 +119,17 @@ impl<'a> Connection<'a> {
         }
     }
 
-    fn require(&mut self, line: usize, command: &str) -> Verdict {
+    fn require(&mut self, line: usize, command: &str) -> TestVerdict {
         self.send("list_commands");
         match self.expect(line, &Expectation::Reply { success: true, text: TextMatcher::Any }) {
-            Verdict::Passed if !self.received.split_whitespace().any(|listed| listed == command) => {
-                Verdict::Skipped(format!("the engine does not list {command}"))
+            TestVerdict::Passed if !self.received.split_whitespace().any(|listed| listed == command) => {
+                TestVerdict::Skipped(format!("the engine does not list {command}"))
             }
             verdict => verdict,
         }
     }
 
-    fn expect(&mut self, line: usize, expectation: &Expectation) -> Verdict {
+    fn expect(&mut self, line: usize, expectation: &Expectation) -> TestVerdict {
         self.received.clear();
         self.process.expect_within(self.timeout);
         let checked = match expectation {
@@ -145,9 +145,9 @@ impl<'a> Connection<'a> {
                     expected.insert_str(1, split_id(&self.command).0);
                 }
                 let (command, actual) = (self.command.clone(), self.received().to_owned());
-                Verdict::Failed(Failure { line, command, expected, actual, problem, suite: None })
+                TestVerdict::Failed(TestFailure { line, command, expected, actual, problem, suite: None })
             },
-            |()| Verdict::Passed,
+            |()| TestVerdict::Passed,
         )
     }
 

@@ -1,6 +1,6 @@
 //! The text of a result that all output formats share. Whatever an engine printed is escaped to plain text.
 
-use super::results::{Failure, TestResult};
+use super::results::{TestFailure, TestResult};
 
 /// How much of one reply is shown, in characters.
 const MAX_SHOWN_CHARS: usize = 2000;
@@ -25,7 +25,7 @@ pub fn title(suite: &str, result: &TestResult) -> String {
 }
 
 /// The body of a failure's report: the suite that reproduces it if there is one, or else a table of its fields.
-pub fn details(suite: &str, failure: &Failure) -> String {
+pub fn details(suite: &str, failure: &TestFailure) -> String {
     if let Some(suite) = &failure.suite {
         return escaped(suite);
     }

@@ -7,12 +7,12 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::display::{details, printable, title};
-use super::results::{Counts, TestResult, Verdict};
+use super::results::{Counts, TestResult, TestVerdict};
 
 /// Each result with the name of its suite.
-type Results = [(String, TestResult)];
+type SuiteResults = [(String, TestResult)];
 
-pub fn write(out: impl Write, results: &Results) -> io::Result<()> {
+pub fn write(out: impl Write, results: &SuiteResults) -> io::Result<()> {
     let mut xml = Writer::new_with_indent(out, b' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     xml.create_element("testsuites").with_attributes(borrowed(&totals(results))).write_inner_content(|xml| {
@@ -29,7 +29,7 @@ fn seconds(time: Duration) -> String {
     format!("{:.3}", time.as_secs_f64())
 }
 
-fn totals(results: &Results) -> [(&'static str, String); 4] {
+fn totals(results: &SuiteResults) -> [(&'static str, String); 4] {
     [
         ("tests", results.len().to_string()),
         ("failures", Counts::of(results).failed.to_string()),
@@ -38,7 +38,7 @@ fn totals(results: &Results) -> [(&'static str, String); 4] {
     ]
 }
 
-fn write_suite<W: Write>(xml: &mut Writer<W>, results: &Results) -> io::Result<()> {
+fn write_suite<W: Write>(xml: &mut Writer<W>, results: &SuiteResults) -> io::Result<()> {
     let (Counts { skipped, known_failures, .. }, suite) = (Counts::of(results), &results[0].0);
     let mut attributes = Vec::from(totals(results));
     attributes.insert(3, ("skipped", (skipped + known_failures).to_string()));
@@ -56,10 +56,12 @@ fn write_case<W: Write>(xml: &mut Writer<W>, suite: &str, result: &TestResult) -
         xml.create_element("skipped").with_attribute(("message", &*printable(reason))).write_empty().map(drop)
     };
     match &result.verdict {
-        Verdict::Passed | Verdict::Fixed => case.write_empty(),
-        Verdict::Skipped(reason) | Verdict::Unsupported(reason) => case.write_inner_content(|xml| skipped(xml, reason)),
-        Verdict::KnownFailure(_) => case.write_inner_content(|xml| skipped(xml, "known to fail")),
-        Verdict::Failed(failure) => case.write_inner_content(|xml| {
+        TestVerdict::Passed | TestVerdict::Fixed => case.write_empty(),
+        TestVerdict::Skipped(reason) | TestVerdict::Unsupported(reason) => {
+            case.write_inner_content(|xml| skipped(xml, reason))
+        }
+        TestVerdict::KnownFailure(_) => case.write_inner_content(|xml| skipped(xml, "known to fail")),
+        TestVerdict::Failed(failure) => case.write_inner_content(|xml| {
             let element =
                 xml.create_element("failure").with_attribute(("message", &*printable(&failure.problem.to_string())));
             element.write_text_content(BytesText::new(&format!("\n{}", details(suite, failure)))).map(drop)

@@ -27,7 +27,7 @@ use self::connection::EngineConfig;
 use self::load::load;
 use self::output::{OutputFormat, Reporter};
 use self::requirements::Requirements;
-use self::results::{FailureKind, ResultSink, TestResult, Verdict};
+use self::results::{FailureKind, ResultSink, TestResult, TestVerdict};
 use self::runner::run_case;
 use self::suite::Suite;
 use super::child::{CommandLine, Fault, stop_on_interrupt};
@@ -133,9 +133,9 @@ fn run_suites(config: &EngineConfig, names: &[String], report: &mut ResultSink<'
         let not_run =
             |verdict| vec![TestResult { name: case.name.clone(), line: case.line, time: Duration::ZERO, verdict }];
         let results = if hangs == HANGS_TO_GIVE_UP {
-            not_run(Verdict::Skipped("the engine keeps hanging".to_owned()))
+            not_run(TestVerdict::Skipped("the engine keeps hanging".to_owned()))
         } else if let Some(command) = requirements.unmet(config, case)? {
-            not_run(Verdict::Unsupported(format!("the engine does not list {command}")))
+            not_run(TestVerdict::Unsupported(format!("the engine does not list {command}")))
         } else {
             let results = run_case(config, case)?;
             hangs = if results.iter().any(is_hang) { hangs + 1 } else { 0 };
@@ -149,5 +149,5 @@ fn run_suites(config: &EngineConfig, names: &[String], report: &mut ResultSink<'
 }
 
 fn is_hang(result: &TestResult) -> bool {
-    matches!(&result.verdict, Verdict::Failed(failure) if matches!(failure.problem, FailureKind::Process(Fault::Timeout(_))))
+    matches!(&result.verdict, TestVerdict::Failed(failure) if matches!(failure.problem, FailureKind::Process(Fault::Timeout(_))))
 }

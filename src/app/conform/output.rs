@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::display::{details, escaped, printable, title};
 use super::junit;
-use super::results::{Counts, Failure, TestResult, Verdict};
+use super::results::{Counts, TestFailure, TestResult, TestVerdict};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum OutputFormat {
@@ -62,10 +62,10 @@ impl<W: Write> Reporter<W> {
 fn as_text(suite: &str, result: &TestResult) -> String {
     let title = title(suite, result);
     match &result.verdict {
-        Verdict::Passed | Verdict::KnownFailure(_) | Verdict::Unsupported(_) => String::new(),
-        Verdict::Failed(failure) => format!("FAIL {title}\n{}\n", details(suite, failure)),
-        Verdict::Skipped(reason) => format!("SKIP {title}: {}\n", printable(reason)),
-        Verdict::Fixed => format!("PASS {title}: it is marked as failing, and passed\n"),
+        TestVerdict::Passed | TestVerdict::KnownFailure(_) | TestVerdict::Unsupported(_) => String::new(),
+        TestVerdict::Failed(failure) => format!("FAIL {title}\n{}\n", details(suite, failure)),
+        TestVerdict::Skipped(reason) => format!("SKIP {title}: {}\n", printable(reason)),
+        TestVerdict::Fixed => format!("PASS {title}: it is marked as failing, and passed\n"),
     }
 }
 
@@ -73,7 +73,7 @@ fn as_text(suite: &str, result: &TestResult) -> String {
 fn unsupported_summary(results: &[(String, TestResult)]) -> String {
     let mut counts = BTreeMap::<&str, usize>::new();
     for (_, result) in results {
-        if let Verdict::Unsupported(reason) = &result.verdict {
+        if let TestVerdict::Unsupported(reason) = &result.verdict {
             *counts.entry(reason).or_default() += 1;
         }
     }
@@ -83,8 +83,8 @@ fn unsupported_summary(results: &[(String, TestResult)]) -> String {
 
 fn as_suite(result: &TestResult) -> String {
     match &result.verdict {
-        Verdict::Failed(failure) => details("", failure) + "\n",
-        Verdict::Skipped(reason) => format!("# SKIP {}: {reason}\n", result.name),
+        TestVerdict::Failed(failure) => details("", failure) + "\n",
+        TestVerdict::Skipped(reason) => format!("# SKIP {}: {reason}\n", result.name),
         _ => format!("# PASS {}\n", result.name),
     }
 }
@@ -92,7 +92,7 @@ fn as_suite(result: &TestResult) -> String {
 fn as_tap(number: usize, suite: &str, result: &TestResult) -> String {
     // An unescaped # would start a directive.
     let title = title(suite, result).replace('\\', "\\\\").replace('#', "\\#");
-    let yaml = |failure: &Failure| {
+    let yaml = |failure: &TestFailure| {
         let quoted = |text: &str| serde_json::Value::from(printable(text));
         let reproduction = failure.suite.as_deref().map(|suite| serde_json::Value::from(escaped(suite)));
         format!(
@@ -107,12 +107,14 @@ fn as_tap(number: usize, suite: &str, result: &TestResult) -> String {
         )
     };
     match &result.verdict {
-        Verdict::Passed => format!("ok {number} - {title}\n"),
-        Verdict::Fixed => format!("ok {number} - {title} # TODO known to fail\n"),
-        Verdict::Skipped(reason) | Verdict::Unsupported(reason) => {
+        TestVerdict::Passed => format!("ok {number} - {title}\n"),
+        TestVerdict::Fixed => format!("ok {number} - {title} # TODO known to fail\n"),
+        TestVerdict::Skipped(reason) | TestVerdict::Unsupported(reason) => {
             format!("ok {number} - {title} # SKIP {}\n", printable(reason))
         }
-        Verdict::Failed(failure) => format!("not ok {number} - {title}\n{}", yaml(failure)),
-        Verdict::KnownFailure(failure) => format!("not ok {number} - {title} # TODO known to fail\n{}", yaml(failure)),
+        TestVerdict::Failed(failure) => format!("not ok {number} - {title}\n{}", yaml(failure)),
+        TestVerdict::KnownFailure(failure) => {
+            format!("not ok {number} - {title} # TODO known to fail\n{}", yaml(failure))
+        }
     }
 }

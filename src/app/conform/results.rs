@@ -11,26 +11,26 @@ pub struct TestResult {
     /// The test's line in its suite file; 0 for random games, which have no file.
     pub line: usize,
     pub time: Duration,
-    pub verdict: Verdict,
+    pub verdict: TestVerdict,
 }
 
 /// Receives a suite's name and some of its results, and returns whether the run should continue.
 pub type ResultSink<'a> = dyn FnMut(&str, Vec<TestResult>) -> io::Result<bool> + 'a;
 
-pub enum Verdict {
+pub enum TestVerdict {
     Passed,
-    Failed(Failure),
+    Failed(TestFailure),
     Skipped(String),
     /// Skipped, because a built-in case needs something that the engine lacks. There can be many of these, so the text
     /// report counts them by reason.
     Unsupported(String),
     /// The test is marked as a known failure, and failed.
-    KnownFailure(Failure),
+    KnownFailure(TestFailure),
     /// The test is marked as a known failure, but passed.
     Fixed,
 }
 
-pub struct Failure {
+pub struct TestFailure {
     pub line: usize,
     pub command: String,
     pub expected: String,
@@ -77,10 +77,10 @@ impl Counts {
         let mut counts = Counts::default();
         for (_, result) in results {
             *match result.verdict {
-                Verdict::Passed | Verdict::Fixed => &mut counts.passed,
-                Verdict::Failed(_) => &mut counts.failed,
-                Verdict::Skipped(_) | Verdict::Unsupported(_) => &mut counts.skipped,
-                Verdict::KnownFailure(_) => &mut counts.known_failures,
+                TestVerdict::Passed | TestVerdict::Fixed => &mut counts.passed,
+                TestVerdict::Failed(_) => &mut counts.failed,
+                TestVerdict::Skipped(_) | TestVerdict::Unsupported(_) => &mut counts.skipped,
+                TestVerdict::KnownFailure(_) => &mut counts.known_failures,
             } += 1;
         }
         counts

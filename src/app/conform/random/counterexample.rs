@@ -5,14 +5,14 @@ use super::profile::EngineProfile;
 use super::query::Query;
 use super::script::{self, ScriptStep};
 use crate::app::conform::display::printable;
-use crate::app::conform::results::Failure;
+use crate::app::conform::results::TestFailure;
 use crate::app::conform::suite::{Expectation, TextMatcher};
 use crate::base::{Move, Point};
 use crate::game::Position;
 use crate::render::text;
 
 /// `script` ends with the step that failed. `origin` is a sentence that says which game it came from.
-pub fn failure(profile: &EngineProfile, script: &[ScriptStep], difference: Difference, origin: &str) -> Failure {
+pub fn failure(profile: &EngineProfile, script: &[ScriptStep], difference: Difference, origin: &str) -> TestFailure {
     let Difference { at, command, expected, actual, problem, summary } = difference;
     let (mut game, mut lines) = (script::placeholder_game(profile.kind), String::new());
     for &step in &script[..at] {
@@ -32,7 +32,7 @@ pub fn failure(profile: &EngineProfile, script: &[ScriptStep], difference: Diffe
     lines += &comment("The engine answered:", if actual.is_empty() { "(nothing)" } else { &actual });
     let title = printable(&summary).replace('\n', " ");
     let suite = format!("@case {board}: {title}\n# {origin}\n{lines}> {command}\n{}\n", as_suite_lines(&expected));
-    Failure { line: 0, command, expected: expected.to_string(), actual, problem, suite: Some(suite) }
+    TestFailure { line: 0, command, expected: expected.to_string(), actual, problem, suite: Some(suite) }
 }
 
 fn comment(heading: &str, text: &str) -> String {

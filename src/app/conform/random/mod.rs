@@ -25,7 +25,7 @@ use self::games::ScriptGenerator;
 use self::profile::EngineProfile;
 use self::script::ScriptStep;
 use super::connection::EngineConfig;
-use super::results::{ResultSink, TestResult, Verdict};
+use super::results::{ResultSink, TestResult, TestVerdict};
 use crate::app::batch::messages::progress_bar;
 use crate::base::GameKind;
 use crate::protocol::Dialect;
@@ -89,7 +89,7 @@ pub fn run(
     );
     for profile in profiles {
         let skipped =
-            |(name, reason)| TestResult { name, line: 0, time: Duration::ZERO, verdict: Verdict::Skipped(reason) };
+            |(name, reason)| TestResult { name, line: 0, time: Duration::ZERO, verdict: TestVerdict::Skipped(reason) };
         let mut results: Vec<TestResult> = profile.untested.iter().cloned().map(skipped).collect();
         if !profile.sizes.is_empty() {
             results.push(play(&mut engine, &profile, options)?);
@@ -111,7 +111,7 @@ fn play(
     let mut generator = ScriptGenerator::new(profile, options.seed);
     let bar = progress_bar(Some(count), &format!("games of {}", profile.kind));
     let (mut history, mut moves, mut illegal) = (Vec::new(), 0, 0);
-    let mut verdict = Verdict::Passed;
+    let mut verdict = TestVerdict::Passed;
     for (index, size) in generator.sizes(count).into_iter().enumerate() {
         if index % GAMES_PER_PROCESS == 0 {
             engine.restart();
@@ -131,7 +131,7 @@ fn play(
     }
     bar.finish_and_clear();
     let mut name = format!("{count} games of {}", profile.describe());
-    if matches!(verdict, Verdict::Passed) {
+    if matches!(verdict, TestVerdict::Passed) {
         name += &format!(": {moves} moves and {illegal} illegal ones");
     }
     Ok(TestResult { name, line: 0, time: started.elapsed(), verdict })
@@ -145,7 +145,7 @@ fn reproduce_and_shrink(
     history: &[Vec<ScriptStep>],
     mut difference: Difference,
     origin: String,
-) -> anyhow::Result<Verdict> {
+) -> anyhow::Result<TestVerdict> {
     let profile = generator.profile;
     let mut lengths = vec![1, history.len().min(2), history.len()];
     lengths.dedup();
@@ -154,12 +154,12 @@ fn reproduce_and_shrink(
         engine.restart();
         if let Some(again) = engine.run(profile, &script)? {
             let (script, difference) = shrink::shrink(engine, generator, script, again)?;
-            return Ok(Verdict::Failed(counterexample::failure(profile, &script, difference, &origin)));
+            return Ok(TestVerdict::Failed(counterexample::failure(profile, &script, difference, &origin)));
         }
     }
     let script = history.last().map_or(&[][..], Vec::as_slice);
     difference.at = script.len() - 1;
-    Ok(Verdict::Failed(counterexample::failure(
+    Ok(TestVerdict::Failed(counterexample::failure(
         profile,
         script,
         difference,

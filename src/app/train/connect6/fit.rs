@@ -25,7 +25,7 @@ pub struct Arguments {
 #[derive(Clone, Copy, Default, clap::Args)]
 #[command(next_help_heading = "A new network, or a larger one than --from")]
 pub struct Architecture {
-    /// Each cell has twice this many channels; a multiple of 16, up to 128 [default: 32, for 64 channels].
+    /// Half the number of channels of a cell, so 32 gives 64 channels; a multiple of 16, up to 128 [default: 32].
     #[arg(long, value_name = "N")]
     width: Option<usize>,
     /// Units in each of the two hidden layers; a multiple of 16, up to 512 [default: 64].

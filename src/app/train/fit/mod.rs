@@ -22,7 +22,7 @@ use crate::app::batch::messages::progress_bar;
 use crate::record::Target;
 pub use adam::AdamSettings;
 use checkpoint::Checkpoint;
-pub use model::{FloatReader, Losses, Trainable};
+pub use model::{FloatReader, LossTotals, Trainable};
 pub use optimiser::ParameterGroups;
 pub use parameters::{Gradient, Parameters};
 use trainer::Trainer;

@@ -32,13 +32,13 @@ pub trait Trainable: Sync {
         samples: &Self::Samples,
         range: Range<usize>,
         gradient: &mut Gradient,
-    ) -> Losses;
+    ) -> LossTotals;
     /// The parameters after quantisation to the engine's integers and back.
     fn quantised(&self, parameters: &Parameters) -> Parameters;
     /// The bytes of the weights file.
     fn encode(&self, parameters: &Parameters) -> Result<Vec<u8>, DataError>;
     /// The `key=value` pairs that are printed after an epoch's number.
-    fn report(training: Losses, validation: Losses) -> String;
+    fn report(training: LossTotals, validation: LossTotals) -> String;
     /// Reads the parameters from a checkpoint of an earlier version.
     fn migrate(&self, _version: u32, _next: FloatReader<'_>, _parameters: &mut Parameters) -> Result<(), DataError> {
         Err(DataError::Damaged("it is of no known version"))
@@ -50,9 +50,9 @@ pub type FloatReader<'a> = &'a mut dyn FnMut() -> Result<f32, DataError>;
 
 /// For each of up to two outputs of a network: the sum of the samples' losses, and the number of samples.
 #[derive(Clone, Copy, Default)]
-pub struct Losses([(f64, u64); 2]);
+pub struct LossTotals([(f64, u64); 2]);
 
-impl Losses {
+impl LossTotals {
     #[inline(always)]
     pub fn add(&mut self, output: usize, loss: f32) {
         self.0[output] = (self.0[output].0 + f64::from(loss), self.0[output].1 + 1);
@@ -62,7 +62,7 @@ impl Losses {
         self.0[output].0 / self.0[output].1.max(1) as f64
     }
 
-    pub(super) fn merged(self, other: Losses) -> Losses {
-        Losses([0, 1].map(|output| (self.0[output].0 + other.0[output].0, self.0[output].1 + other.0[output].1)))
+    pub(super) fn merged(self, other: LossTotals) -> LossTotals {
+        LossTotals([0, 1].map(|output| (self.0[output].0 + other.0[output].0, self.0[output].1 + other.0[output].1)))
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use indicatif::ProgressBar;
 
 use super::adam::WARM_UP_STEPS;
-use super::model::{Losses, Trainable};
+use super::model::{LossTotals, Trainable};
 use super::optimiser::{Optimiser, Schedule};
 use super::parameters::{Gradient, Parameters};
 use crate::app::batch::pool;
@@ -23,7 +23,7 @@ struct Worker<M: Trainable> {
     /// This slot's share of the current chunk's samples, and their number.
     samples: Option<(M::Samples, usize)>,
     gradient: Gradient,
-    losses: Losses,
+    losses: LossTotals,
 }
 
 pub struct Trainer<M: Trainable> {
@@ -47,7 +47,7 @@ impl<M: Trainable> Trainer<M> {
         let samples: usize = games.iter().map(|game| M::sample_count(game)).sum();
         let count = micro_batches
             .map_or((samples / M::MICRO_BATCH_SIZE / MIN_STEPS_PER_EPOCH).clamp(1, M::MAX_MICRO_BATCHES), usize::from);
-        let worker = |_| Worker { samples: None, gradient: Gradient::new(&parameters), losses: Losses::default() };
+        let worker = |_| Worker { samples: None, gradient: Gradient::new(&parameters), losses: LossTotals::default() };
         Trainer {
             optimiser: Optimiser::new(&parameters, model.parameter_groups()),
             workers: (0..count).map(worker).collect(),
@@ -70,7 +70,7 @@ impl<M: Trainable> Trainer<M> {
         epochs: Range<u32>,
         random: &mut fastrand::Rng,
         progress: &ProgressBar,
-    ) -> Losses {
+    ) -> LossTotals {
         let mut games = games.to_vec();
         random.shuffle(&mut games);
         self.optimiser.start_epoch();
@@ -103,7 +103,7 @@ impl<M: Trainable> Trainer<M> {
     }
 
     /// The losses of the quantised network on `games`.
-    pub fn validate(&mut self, games: &[&M::Game]) -> Losses {
+    pub fn validate(&mut self, games: &[&M::Game]) -> LossTotals {
         let (quantised, random) = (self.model.quantised(&self.parameters), &mut fastrand::Rng::with_seed(0));
         self.model.prepare(&quantised);
         for chunk in games.chunks(self.games_per_chunk) {
@@ -146,7 +146,10 @@ impl<M: Trainable> Trainer<M> {
         });
     }
 
-    fn take_losses(&mut self) -> Losses {
-        self.workers.iter_mut().map(|worker| std::mem::take(&mut worker.losses)).fold(Losses::default(), Losses::merged)
+    fn take_losses(&mut self) -> LossTotals {
+        self.workers
+            .iter_mut()
+            .map(|worker| std::mem::take(&mut worker.losses))
+            .fold(LossTotals::default(), LossTotals::merged)
     }
 }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Context as _, ensure};
 
 use super::flags::parse_size;
-use super::searcher::{Searcher, player_with};
+use super::searcher::{SearchWorker, player_with};
 use crate::app::batch::messages::progress_bar;
 use crate::app::batch::pool::{self, Order};
 use crate::app::train::files;
@@ -59,7 +59,7 @@ pub struct Arguments {
 struct BookBuilder<'a> {
     arguments: &'a Arguments,
     target: Target,
-    searchers: Vec<Searcher<'a>>,
+    searchers: Vec<SearchWorker<'a>>,
     book: Book,
 }
 
@@ -76,7 +76,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     // Solves are few and long, so all threads work on each. Otherwise each thread searches a position of its own.
     let threads = usize::from(arguments.threads);
     let count = if arguments.perfect_white.is_some() { 1 } else { threads };
-    let searchers = (0..count).map(|_| Searcher::new(&player, HASH_MIB / count)).collect::<anyhow::Result<_>>()?;
+    let searchers = (0..count).map(|_| SearchWorker::new(&player, HASH_MIB / count)).collect::<anyhow::Result<_>>()?;
     let mut builder = BookBuilder { arguments, target, searchers, book };
     builder.searchers[0].settings.threads = threads / count;
     let start = Position::new(*size)?;
@@ -148,7 +148,7 @@ impl BookBuilder<'_> {
             }
             let mut found = Vec::new();
             let search =
-                |searcher: &mut &mut Searcher<'_>, position| (position, searcher.analyze(position, LINES, depth));
+                |searcher: &mut &mut SearchWorker<'_>, position| (position, searcher.analyze(position, LINES, depth));
             pool::run(&mut self.searchers, round.iter(), Order::Finished, &StopToken::default(), search, |searched| {
                 found.push(searched);
                 Ok(())

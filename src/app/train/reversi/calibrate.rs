@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::games::{self, TrainingGame};
-use super::searcher::Searcher;
+use super::searcher::SearchWorker;
 use crate::app::batch::cores;
 use crate::app::batch::messages::progress_bar;
 use crate::app::batch::pool::{self, Order};
@@ -98,7 +98,7 @@ fn compare_depths(player: &Player, position: &Position, nodes: u64) -> anyhow::R
         let line = report.best().filter(|line| !matches!(line.certainty, Certainty::Selective(_)));
         scores.extend(line.map(|line| (line.depth, line.score.centidiscs() * DISC / 100)));
     };
-    Searcher::new(player, 4)?
+    SearchWorker::new(player, 4)?
         .with_context(Limits::nodes(nodes), &mut record_score, |player, context| player.analyze(position, 1, context));
     let (area, empties) = (position.size().pow(2) as i32, position.empties() as u32);
     // A wipe-out is so far from any estimate that one would outweigh all other positions.

@@ -21,7 +21,7 @@ const CENTIDISCS_PER_UNIT: i32 = 2;
 
 /// A move, and what is known of the position before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ply {
+pub struct TrainingPly {
     pub played: Move,
     /// In hundredths of a disc, for the mover.
     pub score: Option<i32>,
@@ -47,14 +47,14 @@ impl TrainingGame {
         self.plies.len()
     }
 
-    pub fn push(&mut self, ply: Ply) {
+    pub fn push(&mut self, ply: TrainingPly) {
         let cell = ply.played.point().map_or(PASS, |point| point.index(self.size) as u16);
         let flags = (EXPLORATORY * u16::from(ply.is_exploratory)) | (EXACT * u16::from(ply.is_exact));
         self.plies.push((cell | flags, ply.score.map_or(NO_SCORE, |score| (score / CENTIDISCS_PER_UNIT) as i16)));
     }
 
-    fn plies(&self) -> impl DoubleEndedIterator<Item = Ply> {
-        self.plies.iter().map(|&(word, score)| Ply {
+    fn plies(&self) -> impl DoubleEndedIterator<Item = TrainingPly> {
+        self.plies.iter().map(|&(word, score)| TrainingPly {
             played: if word & PASS == PASS {
                 Move::Pass
             } else {
@@ -104,7 +104,7 @@ impl TrainingGame {
     pub fn targets(&self, td_lambda: f32) -> Vec<Option<f32>> {
         // The next position's target, and that target minus the next position's search score.
         let (mut label, mut td_error): (Option<f32>, Option<f32>) = (None, None);
-        let target = |ply: Ply| {
+        let target = |ply: TrainingPly| {
             let own = ply.score.map(|score| score as f32 / 100.0);
             let later = if ply.is_exact {
                 None

@@ -16,15 +16,15 @@ pub fn player_with(weights: &[PathBuf]) -> anyhow::Result<Player> {
 }
 
 /// One thread's transposition table and settings, with a player that many threads may share.
-pub struct Searcher<'a> {
+pub struct SearchWorker<'a> {
     player: &'a Player,
     pub settings: Settings,
     table: TranspositionTable,
 }
 
-impl<'a> Searcher<'a> {
-    pub fn new(player: &'a Player, hash_mib: usize) -> anyhow::Result<Searcher<'a>> {
-        Ok(Searcher { player, settings: Settings::default(), table: TranspositionTable::new(hash_mib)? })
+impl<'a> SearchWorker<'a> {
+    pub fn new(player: &'a Player, hash_mib: usize) -> anyhow::Result<SearchWorker<'a>> {
+        Ok(SearchWorker { player, settings: Settings::default(), table: TranspositionTable::new(hash_mib)? })
     }
 
     pub fn with_context<T>(

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::flags::parse_size;
-use super::games::{self, Ply, TrainingGame};
-use super::searcher::{Searcher, player_with};
+use super::games::{self, TrainingGame, TrainingPly};
+use super::searcher::{SearchWorker, player_with};
 use crate::app::train::batches::BatchArguments;
 use crate::base::{Colour, Move};
 use crate::reversi::eval::layout::Family;
@@ -54,7 +54,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 }
 
 /// How one game departs from best play, so that the games cover more kinds of position.
-struct Exploration {
+struct ExplorationPlan {
     /// The weak level that plays the opening. It varies, since a search meets both wild and nearly sound positions.
     opening_level: Grade,
     /// The number of empty cells at which the opening ends.
@@ -64,14 +64,14 @@ struct Exploration {
     greedy_side: Option<(Colour, usize)>,
 }
 
-impl Exploration {
-    fn new(start: &Position, random: &mut fastrand::Rng) -> Exploration {
+impl ExplorationPlan {
+    fn new(start: &Position, random: &mut fastrand::Rng) -> ExplorationPlan {
         let empties = start.empties();
         let opening_end = empties - random.usize(2..=(empties / 3).min(3 * start.size()));
         let opening_level = Grade::new(random.u8(1..=5));
         let greedy_side = (Family::of(start.size()) == Family::Wide && random.u32(..GREEDY_SIDE_ODDS) == 0)
             .then(|| (if random.bool() { Colour::Black } else { Colour::White }, random.usize(empties / 2..empties)));
-        Exploration { opening_level, opening_end, greedy_side }
+        ExplorationPlan { opening_level, opening_end, greedy_side }
     }
 }
 
@@ -87,7 +87,7 @@ fn noisy_move(
     position: &Position,
     grade: Grade,
     excluded: Option<Move>,
-    searcher: &mut Searcher<'_>,
+    searcher: &mut SearchWorker<'_>,
     random: &mut fastrand::Rng,
 ) -> Option<Move> {
     let mut lines = searcher.glance(position, usize::MAX, Some(1)).lines;
@@ -100,7 +100,7 @@ impl SelfPlayOptions {
     pub fn generate(&self, batches: &BatchArguments, weights: &[PathBuf]) -> anyhow::Result<()> {
         let player = player_with(weights)?;
         batches.generate(games::FORMAT, |random| {
-            let mut searcher = Searcher::new(&player, 2)?;
+            let mut searcher = SearchWorker::new(&player, 2)?;
             let start = Position::new(self.size[random.usize(..self.size.len())])?;
             let mut bytes = Vec::new();
             for _ in 0..(self.moves as usize).div_ceil(start.empties()) {
@@ -113,10 +113,10 @@ impl SelfPlayOptions {
     fn play_game(
         &self,
         mut position: Position,
-        searcher: &mut Searcher<'_>,
+        searcher: &mut SearchWorker<'_>,
         random: &mut fastrand::Rng,
     ) -> anyhow::Result<TrainingGame> {
-        let (mut game, exploration) = (TrainingGame::new(position.size()), Exploration::new(&position, random));
+        let (mut game, exploration) = (TrainingGame::new(position.size()), ExplorationPlan::new(&position, random));
         while position.outcome().is_none() {
             let is_opening = position.empties() > exploration.opening_end;
             let is_exact = position.empties() <= self.exact.into();
@@ -124,7 +124,7 @@ impl SelfPlayOptions {
             let is_searched = (is_exact || self.depth > 0) && (!is_opening || random.u8(..4) == 0);
             let best = is_searched.then(|| self.best_move(&position, is_exact, searcher)).flatten();
             let mut ply =
-                best.unwrap_or(Ply { played: Move::Pass, score: None, is_exact: false, is_exploratory: false });
+                best.unwrap_or(TrainingPly { played: Move::Pass, score: None, is_exact: false, is_exploratory: false });
             let mut deviation = None;
             if self.depth == 0 && best.is_none() {
                 ply.played = random.choice(position.legal_moves()).unwrap_or(Move::Pass);
@@ -149,10 +149,15 @@ impl SelfPlayOptions {
         Ok(game)
     }
 
-    fn best_move(&self, position: &Position, is_exact: bool, searcher: &mut Searcher<'_>) -> Option<Ply> {
+    fn best_move(&self, position: &Position, is_exact: bool, searcher: &mut SearchWorker<'_>) -> Option<TrainingPly> {
         let depth = self.sharp_depth.filter(|_| is_sharp(position)).unwrap_or(self.depth);
         let report = searcher.glance(position, 1, (!is_exact).then_some(depth));
         let best = report.best()?;
-        Some(Ply { played: best.moves[0], score: Some(best.score.centidiscs()), is_exact, is_exploratory: false })
+        Some(TrainingPly {
+            played: best.moves[0],
+            score: Some(best.score.centidiscs()),
+            is_exact,
+            is_exploratory: false,
+        })
     }
 }

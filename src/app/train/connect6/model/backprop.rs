@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::Model;
 use crate::app::train::connect6::samples::{Sample, SampleCell, SampleMember, Samples, sigmoid};
-use crate::app::train::fit::Losses;
+use crate::app::train::fit::LossTotals;
 use crate::app::train::fit::floats::{add_products, add_scaled, clamp, dot, each_block};
 use crate::connect6::learning::inputs::Row;
 use crate::connect6::learning::weights::{CELL_MAX, CELL_ONE, INPUT_ONE, LINE_MAX, LINE_POOL_DIVISOR, POOL_DIVISOR};
 use crate::simd::{Aligned, MAX_WIDTH};
 
-/// The indices of the two heads' losses in [`Losses`].
+/// The indices of the two heads' losses in [`LossTotals`].
 pub const VALUE: usize = 0;
 pub const POLICY: usize = 1;
 
@@ -85,8 +85,8 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Backprop<'a, CHANNELS, LINE> 
     }
 
     #[inline(always)]
-    pub fn run_all(mut self, samples: Range<usize>, gradient: &mut [f32]) -> Losses {
-        let mut losses = Losses::default();
+    pub fn run_all(mut self, samples: Range<usize>, gradient: &mut [f32]) -> LossTotals {
+        let mut losses = LossTotals::default();
         for sample in &self.all.samples[samples] {
             self.run(sample, gradient, &mut losses);
         }
@@ -95,7 +95,7 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Backprop<'a, CHANNELS, LINE> 
 
     /// Runs both passes for one sample, adds to `gradient` and `losses`, and returns the predicted log-odds of winning.
     #[inline(always)]
-    pub fn run(&mut self, sample: &Sample, gradient: &mut [f32], losses: &mut Losses) -> f32 {
+    pub fn run(&mut self, sample: &Sample, gradient: &mut [f32], losses: &mut LossTotals) -> f32 {
         let (model, weights, (channels, line)) = (self.model, self.weights, self.widths());
         let situation = sample.situation.index();
         // Forward pass through the trunk.

@@ -8,7 +8,7 @@ use super::layer::Layer;
 use crate::app::train::connect6::games::TrainingGame;
 use crate::app::train::connect6::samples::Samples;
 use crate::app::train::fit::floats::add_scaled;
-use crate::app::train::fit::{self, AdamSettings, FloatReader, Gradient, Losses, ParameterGroups, Parameters};
+use crate::app::train::fit::{self, AdamSettings, FloatReader, Gradient, LossTotals, ParameterGroups, Parameters};
 use crate::base::datafile::{DataError, Format};
 use crate::connect6::learning::weights::WEIGHTS;
 use crate::simd::{Aligned, CpuPath, vectorised, with_simd};
@@ -84,8 +84,8 @@ impl fit::Trainable for Model {
         samples: &Samples,
         range: Range<usize>,
         gradient: &mut Gradient,
-    ) -> Losses {
-        let mut losses = Losses::default();
+    ) -> LossTotals {
+        let mut losses = LossTotals::default();
         with_simd!(CpuPath::detect(), |simd| vectorised!(simd, || {
             let (weights, grads) = (&parameters.dense[..], &mut gradient.dense[..]);
             // Specialised for the default dimensions and for the built-in network's.
@@ -119,7 +119,7 @@ impl fit::Trainable for Model {
     }
 
     /// Cross-entropies.
-    fn report(training: Losses, validation: Losses) -> String {
+    fn report(training: LossTotals, validation: LossTotals) -> String {
         let [[value, policy], [held_value, held_policy]] =
             [training, validation].map(|losses| [VALUE, POLICY].map(|output| losses.mean(output)));
         format!("value={value:.4} policy={policy:.4} held_out_value={held_value:.4} held_out_policy={held_policy:.4}")
@@ -154,7 +154,7 @@ mod tests {
             let (samples, _) = model.samples(&[&game], random);
             let sample = samples.samples.iter().find(|sample| sample.value.is_some()).unwrap();
             let mut backprop = Backprop::<0, 0>::new(&model, &parameters.dense, &samples);
-            let log_odds = backprop.run(sample, &mut model.zeroed().dense, &mut Losses::default());
+            let log_odds = backprop.run(sample, &mut model.zeroed().dense, &mut LossTotals::default());
             let read = |model: &Model, parameters: &Parameters| {
                 Weights::read(Frame::read_only(&model.encode(parameters).unwrap()[..]).unwrap()).unwrap()
             };

@@ -6,7 +6,7 @@ use super::Model;
 use super::backprop::Backprop;
 use super::samples::Samples;
 use crate::app::train::fit::floats::clamp;
-use crate::app::train::fit::{self, AdamSettings, FloatReader, Gradient, Losses, ParameterGroups, Parameters};
+use crate::app::train::fit::{self, AdamSettings, FloatReader, Gradient, LossTotals, ParameterGroups, Parameters};
 use crate::app::train::reversi::flags::Hyperparameters;
 use crate::app::train::reversi::games::TrainingGame;
 use crate::base::datafile::{DataError, Format};
@@ -85,8 +85,8 @@ impl fit::Trainable for Model {
         samples: &Samples,
         range: Range<usize>,
         gradient: &mut Gradient,
-    ) -> Losses {
-        let (mut backprop, mut losses) = (Backprop::new(self, parameters), Losses::default());
+    ) -> LossTotals {
+        let (mut backprop, mut losses) = (Backprop::new(self, parameters), LossTotals::default());
         // Sorted by head, so that a head's weights and gradients stay in the L1 cache.
         let mut order = samples.order[range].to_vec();
         order.sort_unstable();
@@ -114,7 +114,7 @@ impl fit::Trainable for Model {
     }
 
     /// Root mean square errors, in discs on 8×8.
-    fn report(training: Losses, validation: Losses) -> String {
+    fn report(training: LossTotals, validation: LossTotals) -> String {
         let [training, validation] =
             [training, validation].map(|losses| losses.mean(0).sqrt() * f64::from(OUTPUT_DISCS));
         format!("fit_error={training:.3} validation_error={validation:.3}")
