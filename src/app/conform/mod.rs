@@ -27,10 +27,10 @@ use self::connection::EngineConfig;
 use self::load::load;
 use self::output::{OutputFormat, Reporter};
 use self::requirements::Requirements;
-use self::results::{FailureKind, ResultSink, TestResult, TestVerdict};
+use self::results::{ResultSink, TestResult, TestVerdict};
 use self::runner::run_case;
 use self::suite::Suite;
-use super::child::{CommandLine, Fault, stop_on_interrupt};
+use super::child::{CommandLine, stop_on_interrupt};
 use crate::app::batch::exit::INTERRUPTED;
 use crate::app::batch::seconds::parse_seconds;
 
@@ -149,5 +149,5 @@ fn run_suites(config: &EngineConfig, names: &[String], report: &mut ResultSink<'
 }
 
 fn is_hang(result: &TestResult) -> bool {
-    matches!(&result.verdict, TestVerdict::Failed(failure) if matches!(failure.problem, FailureKind::Process(Fault::Timeout(_))))
+    matches!(&result.verdict, TestVerdict::Failed(failure) if failure.problem.is_hang())
 }

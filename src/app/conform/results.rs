@@ -58,6 +58,10 @@ pub enum FailureKind {
 }
 
 impl FailureKind {
+    pub fn is_hang(&self) -> bool {
+        matches!(self, FailureKind::Process(Fault::Timeout(_)))
+    }
+
     /// Whether the reply was well framed, so that further replies can still be paired with their commands.
     pub fn leaves_replies_in_sync(&self) -> bool {
         matches!(self, FailureKind::Mismatch | FailureKind::Refused | FailureKind::Accepted)

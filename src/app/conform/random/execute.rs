@@ -5,7 +5,6 @@ use anyhow::ensure;
 use super::mismatch::Mismatch;
 use super::profile::EngineProfile;
 use super::script::{self, ScriptStep};
-use crate::app::child::Fault;
 use crate::app::conform::connection::{Connection, EngineConfig, GtpReply};
 use crate::app::conform::results::FailureKind;
 use crate::app::conform::suite::{Case, Expectation, TextMatcher};
@@ -21,12 +20,6 @@ pub struct Difference {
     pub problem: FailureKind,
     /// What is wrong, in the words of the game.
     pub summary: String,
-}
-
-impl Difference {
-    pub fn is_hang(&self) -> bool {
-        matches!(self.problem, FailureKind::Process(Fault::Timeout(_)))
-    }
 }
 
 /// An engine process that is started on demand: at first, after `restart`, and after a crash, a hang or bad framing.

@@ -39,7 +39,8 @@ const GAMES_PER_PROCESS: usize = 20;
 #[command(next_help_heading = "Random games")]
 pub struct RandomOptions {
     /// In place of suites, play N random games of each kind, and print the first difference from the rules as a suite
-    #[arg(long = "random", value_name = "N", conflicts_with = "suites", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long = "random", value_name = "N", conflicts_with = "suites")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     pub games: Option<u32>,
     /// Picks the games
     #[arg(long, value_name = "N", default_value_t = 1, requires = "games")]
@@ -53,8 +54,7 @@ pub struct RandomOptions {
 }
 
 impl RandomOptions {
-    /// With `--random`, strips a `gtp:` or `native:` prefix from the engine's command, and returns the dialect it
-    /// names.
+    /// With `--random`, strips a `gtp:` or `native:` prefix from the engine's command, and returns that dialect.
     pub fn split_protocol<'a>(&self, engine: &'a str) -> (Option<Dialect>, &'a str) {
         match engine.split_once(':').filter(|_| self.games.is_some()) {
             Some(("gtp", command)) => (Some(Dialect::Gtp), command),

@@ -123,7 +123,7 @@ impl Prober<'_, '_> {
             if difference.as_ref().is_none_or(|it| !it.problem.leaves_replies_in_sync()) {
                 self.profile.sizes.push(size);
             }
-            if difference.is_some_and(|it| it.is_hang()) {
+            if difference.is_some_and(|it| it.problem.is_hang()) {
                 return Ok(());
             }
         }

@@ -52,7 +52,7 @@ impl Shrinker<'_, '_> {
         }
         self.engine.restart();
         let Some(difference) = self.engine.run(self.profile, &candidate)? else { return Ok(false) };
-        self.hangs += usize::from(difference.is_hang());
+        self.hangs += usize::from(difference.problem.is_hang());
         candidate.truncate(difference.at + 1);
         (self.script, self.difference) = (candidate, difference);
         Ok(true)
@@ -99,7 +99,7 @@ impl Shrinker<'_, '_> {
             let smaller = self.profile.sizes.iter().copied().filter(|&it| it <= size).cycle().nth(attempt / 2);
             let game = generator.shorter_game(smaller.filter(|_| attempt % 2 == 1).unwrap_or(size), &self.script);
             if let Some(difference) = self.engine.run(self.profile, &game)? {
-                self.hangs += usize::from(difference.is_hang());
+                self.hangs += usize::from(difference.problem.is_hang());
                 let moves = game[..difference.at].iter().filter(|step| !step.is_check());
                 is_shorter |= self.try_candidate(moves.chain([&game[difference.at]]).copied().collect())?;
             }

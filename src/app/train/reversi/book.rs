@@ -49,7 +49,8 @@ pub struct Arguments {
     #[arg(long, value_name = "EMPTIES", conflicts_with_all = ["positions", "depth"])]
     perfect_white: Option<usize>,
     /// The cores to use.
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=Settings::MAX_THREADS as i64))]
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=Settings::MAX_THREADS as i64))]
     threads: u8,
     /// Search with these weights in place of the built-in ones.
     #[arg(long, value_name = "FILE")]

@@ -14,7 +14,7 @@ use crate::reversi::{Grade, Position, greediest};
 const RANDOM_MOVE_ODDS: [u32; 2] = [40, 12];
 /// Up to 8×8, one move in this many is a plausible mistake, since most leaves of a real search follow a mistake.
 const MISTAKE_ODDS: u32 = 12;
-/// The playing level that picks those plausible mistakes.
+/// The playing level that picks self-play's deliberate, plausible mistakes.
 const MISTAKE_LEVEL: u8 = 6;
 /// In one wide game in this many, one side starts by always flipping the most discs.
 const GREEDY_SIDE_ODDS: u32 = 10;
@@ -36,7 +36,8 @@ pub struct SelfPlayOptions {
     #[arg(long, value_name = "N,…", default_value = "8", value_delimiter = ',', value_parser = parse_size)]
     pub size: Vec<usize>,
     /// About how many moves a batch has. It holds whole games.
-    #[arg(long, value_name = "N", default_value_t = 30_000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 30_000)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     moves: u32,
     /// The depth of the searches. 0 plays at random, for a start without any knowledge.
     #[arg(long, value_name = "PLIES", default_value_t = 4)]

@@ -53,7 +53,7 @@ impl fit::Trainable for Model {
             rows: AdamSettings {
                 learning_rate: learning_rate * ROW_RATE_FACTOR,
                 epsilon: 0.03,
-                weight_decay: weight_decay,
+                weight_decay,
                 bounds: (-limit, limit),
                 soap_columns: None,
             },
