@@ -1,18 +1,17 @@
-//! What a command works with, and the readers of its arguments.
+//! The context in which a command runs, and the parsers of its arguments.
 
 use std::ops::RangeInclusive;
 
+use super::announcer::Announcer;
 use super::client::Aside;
 use super::commands::library::Library;
-use super::dialect::Dialect;
-use super::edax::Reach;
 use super::failure::{Failure, echo};
 use super::graphics::score_marks;
-use super::hosts::Hosts;
-use super::interrupts::{Announcer, Interrupts};
+use super::interrupts::Interrupts;
+use super::level::{DepthTarget, Level};
 use super::output::Output;
 use super::parse::Request;
-use super::vertex::Spelling;
+use super::vertex::{Flavour, Spelling};
 use crate::base::{Colour, GameKind, Move};
 use crate::game::Position;
 use crate::search::{Report, StopToken};
@@ -21,18 +20,21 @@ use crate::session::{Control, Options, Session};
 /// The text of a GTP reply.
 pub type Reply = Result<String, Failure>;
 
+/// One request, and all that its command may read or change.
 pub struct Call<'a, 'sink> {
     pub session: &'a mut Session,
     pub output: &'a mut Output<'sink>,
-    pub dialect: Dialect,
     pub request: &'a Request<'a>,
     pub interrupts: &'a Interrupts,
     pub announcer: &'a Announcer,
-    pub hosts: &'a mut Hosts,
     pub library: &'a mut Library,
+    /// How moves are spelt. It is `Plain` unless the handler sets it.
+    pub flavour: Flavour,
+    /// The Edax level that limits [`Call::think`]. None is set unless the handler sets one.
+    pub level: Level,
     /// Whether commands may read and write files.
-    pub files: bool,
-    /// Set by a command after which the process ends.
+    pub allows_files: bool,
+    /// Set by a command after which the dialogue ends.
     pub quit: bool,
 }
 
@@ -42,7 +44,7 @@ impl<'a> Call<'a, '_> {
     }
 
     pub fn spelling(&self) -> Spelling {
-        Spelling::new(self.dialect, self.session.position())
+        Spelling::new(self.flavour, self.session.position())
     }
 
     /// Plays moves written in the dialect's spelling: all of them or none.
@@ -50,8 +52,8 @@ impl<'a> Call<'a, '_> {
         let spelling = self.spelling();
         let parse = |word: &&str| spelling.parse(word).map_err(|error| Failure::bad_notation(word, &error));
         let moves: Vec<Move> = written.iter().map(parse).collect::<Result<_, _>>()?;
-        // Controllers that know no rules end a game by passing each engine's pass to the other.
-        if self.dialect != Dialect::Native && moves == [Move::Pass] && self.session.pass_after_end() {
+        // A GTP controller that knows no rules relays passes after the game has ended, until both sides have passed.
+        if self.flavour != Flavour::Native && moves == [Move::Pass] && self.session.pass_after_end() {
             return Ok(());
         }
         self.session
@@ -63,7 +65,7 @@ impl<'a> Call<'a, '_> {
         self.session.new_game(kind, size).map_err(|error| Failure::new("unacceptable size", error))
     }
 
-    /// Starts a game of `kind`. The size stays if the game does.
+    /// Starts a game of `kind`. The board size stays if `kind` is the current game.
     pub fn restart_as(&mut self, kind: GameKind) -> Result<(), Failure> {
         let game = self.session.game();
         self.new_game(kind, if kind == game.kind() { game.size() } else { kind.default_size() })
@@ -75,42 +77,42 @@ impl<'a> Call<'a, '_> {
     }
 
     pub fn require_files(&self) -> Result<(), Failure> {
-        if self.files { Ok(()) } else { Err(Failure::new("not available", "files are switched off")) }
+        if self.allows_files { Ok(()) } else { Err(Failure::new("not available", "files are switched off")) }
     }
 
     /// Runs a search that `stop` can end, with live marks for GoGui.
     pub fn think<T>(&mut self, search: impl FnOnce(&mut Session, Control<'_>) -> T) -> T {
-        let (position, has_marks) = (*self.session.position(), self.dialect == Dialect::Gogui);
+        let (position, has_marks) = (*self.session.position(), self.flavour == Flavour::Gogui);
         let show = |output: &mut Output<'_>, report: &Report| {
             if has_marks {
                 output.aside(Aside::Marks(&score_marks(&position, report)));
             }
         };
-        self.search(self.reach(&position), &self.interrupts.stop, show, search)
+        self.search(self.depth_target(&position), &self.interrupts.stop, show, search)
     }
 
-    /// How far Edax's level looks in `position`, if one is set.
-    pub fn reach(&self, position: &Position) -> Option<Reach> {
-        self.hosts.edax.reach(position, self.session.options().depth)
+    /// How far the Edax level searches `position`, if one is set.
+    pub fn depth_target(&self, position: &Position) -> Option<DepthTarget> {
+        self.level.target(position, self.session.options().depth)
     }
 
-    /// Runs a search that goes no further than `reach`, and lets `show` hear each iteration.
+    /// Runs a search that `stop` ends and that goes no further than `target`. `show` gets each iteration's report.
     pub fn search<T>(
         &mut self,
-        reach: Option<Reach>,
+        target: Option<DepthTarget>,
         stop: &StopToken,
         mut show: impl FnMut(&mut Output<'_>, &Report),
         search: impl FnOnce(&mut Session, Control<'_>) -> T,
     ) -> T {
-        let Some(reach) = reach else {
+        let Some(target) = target else {
             return search(self.session, Control { stop, progress: &mut |report| show(self.output, report) });
         };
-        // The lines that wait behind this one share `stop`.
-        let stop = &self.announcer.child_of(stop);
-        self.with_options(Options { depth: reach.depth, ..self.session.options() }, |call| {
+        // Reaching the target must not trip `stop` itself, which the queued lines share.
+        let stop = &self.announcer.child_token(stop);
+        self.with_options(Options { depth: target.depth, ..self.session.options() }, |call| {
             let progress = &mut |report: &Report| {
                 show(call.output, report);
-                if reach.is_met_by(report) {
+                if target.is_met_by(report) {
                     stop.stop();
                 }
             };
@@ -118,14 +120,14 @@ impl<'a> Call<'a, '_> {
         })
     }
 
-    /// Does `work` under other limits. `options` must have the present settings.
+    /// Does `work` under the limits of `options`, then restores the old ones. `options.settings` must not differ.
     pub fn with_options<T>(&mut self, options: Options, work: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.session.options();
         // Only a new size of hash table can fail.
         self.session.set_options(options).ok();
-        let done = work(self);
+        let result = work(self);
         self.session.set_options(before).ok();
-        done
+        result
     }
 }
 

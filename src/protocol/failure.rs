@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::MAX_LINE;
+use super::parse::MAX_LINE;
 use crate::base::text::LineFault;
 use crate::notation::NotationError;
 use crate::search::OutOfMemory;

@@ -2,17 +2,17 @@
 
 use std::path::Path;
 
-use super::MAX_LINE;
-use super::dialect::Dialect;
-use super::edax::problems::Problems;
-use super::hosts::{Hosts, names_file};
+use super::announcer::Announced;
+use super::commands::names_file;
+use super::dialects::Dialect;
+use super::dialects::detect::first_handler;
+use super::dialects::edax::settings::EdaxSettings;
+use super::dialects::edax_problems::Problems;
+use super::dialects::handler::{DialectOptions, Handler};
 use super::interpreter::Interpreter;
-use super::interrupts::Announced;
-use super::parse::{self, Parsed, Request};
+use super::parse::{self, MAX_LINE, Parsed, Request};
 use crate::app::flags::EngineFlags;
-use crate::base::GameKind;
 use crate::base::text::Lines;
-use crate::game::Game;
 use crate::session::{SearchError, Session};
 
 const NODES: u64 = 50;
@@ -21,9 +21,8 @@ const UNLIMITED: [&str; 3] = ["solve", "perft", "analyze_stream"];
 
 /// Without a `dialect`, the script tells it.
 pub fn converse(dialect: Option<Dialect>, script: &[u8], folder: &Path) {
-    let mut hosts = Hosts::default();
-    hosts.botzone.keep_running = script.len().is_multiple_of(2);
-    let (replies, owed) = run(dialect, hosts, script, folder);
+    let options = DialectOptions { keep_running: script.len().is_multiple_of(2), ..DialectOptions::default() };
+    let (replies, owed) = run(dialect, first_handler(dialect, options), script, folder);
     match dialect {
         Some(Dialect::Native | Dialect::Gtp | Dialect::Gogui) => {
             assert!(replies.split_terminator("\n\n").all(|reply| reply.starts_with(['=', '?'])), "{replies}");
@@ -40,18 +39,17 @@ pub fn converse(dialect: Option<Dialect>, script: &[u8], folder: &Path) {
 
 /// A file for Edax's `-solve`, at any verbosity.
 pub fn solve(problems: &[u8], folder: &Path) {
-    let mut hosts = Hosts { problems: Some(Problems::new("problems")), ..Hosts::default() };
-    hosts.edax.verbosity = problems.len() as u32 % 3;
-    assert!(run(Some(Dialect::Edax), hosts, problems, folder).0.contains("problems: "));
+    let settings = EdaxSettings { verbosity: problems.len() as u32 % 3, ..EdaxSettings::default() };
+    let handler = Box::new(Problems::new("problems", settings));
+    assert!(run(Some(Dialect::Edax), handler, problems, folder).0.contains("problems: "));
 }
 
 /// The output, and how many GTP replies were owed.
-fn run(dialect: Option<Dialect>, hosts: Hosts, script: &[u8], folder: &Path) -> (String, usize) {
-    let kind = dialect.and_then(Dialect::game).unwrap_or(GameKind::Reversi);
+fn run(dialect: Option<Dialect>, handler: Box<dyn Handler>, script: &[u8], folder: &Path) -> (String, usize) {
     let flags = EngineFlags { nodes: Some(NODES), hash: Some(1), seed: Some(0), ..EngineFlags::default() };
-    let game = Game::new(kind, kind.default_size()).unwrap();
+    let game = Dialect::first_game(dialect, None, None).unwrap();
     let session = Session::new(game, flags.engine().unwrap(), flags.options());
-    let mut interpreter = Interpreter::with_session(session, dialect).with_hosts(hosts);
+    let mut interpreter = Interpreter::with_handler(session, handler);
     // Only GTP's paths are moved into the folder.
     if dialect == Some(Dialect::Edax) {
         interpreter = interpreter.without_files();
@@ -59,7 +57,7 @@ fn run(dialect: Option<Dialect>, hosts: Hosts, script: &[u8], folder: &Path) -> 
 
     // Announce all first, so that no race decides which searches a `stop` reaches.
     let (announcer, mut source) = (interpreter.announcer(), Lines::new(script, MAX_LINE).unwrap());
-    let input = std::iter::from_fn(|| source.read().unwrap()).map(|line| announcer.admit([line]));
+    let input = std::iter::from_fn(|| source.read().unwrap()).map(|line| announcer.announce_lines([line]));
     let input: Vec<Announced> = input.filter_map(|announced| confined(announced, folder)).collect();
     let (mut replies, mut owed) = (Vec::new(), 0);
     let input = input.into_iter().inspect(|announced| {

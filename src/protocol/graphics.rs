@@ -1,7 +1,6 @@
 //! A search's report in GoGui's graphics commands, for its analysis window and its live marks.
 
-use super::dialect::Dialect;
-use super::vertex::Spelling;
+use super::vertex::{Flavour, Spelling};
 use crate::base::Move;
 use crate::game::Position;
 use crate::search::{Report, Score};
@@ -30,7 +29,7 @@ pub fn caption(spelling: Spelling, report: &Report) -> String {
 
 /// Labels each cell with the score of the best turn that takes it.
 pub fn score_marks(position: &Position, report: &Report) -> String {
-    let spelling = Spelling::new(Dialect::Gogui, position);
+    let spelling = Spelling::new(Flavour::Gogui, position);
     let (mut marks, mut labelled) = (String::new(), Vec::new());
     for line in &report.lines {
         for &played in line.turn() {

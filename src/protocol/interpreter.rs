@@ -1,38 +1,42 @@
-//! Runs the lines of input in order, each in the dialect of the moment.
+//! Runs the lines of input in order, each through the handler of the current dialect.
 
 use std::io;
 
+use super::announcer::{Announced, Announcer};
 use super::call::Call;
 use super::client::Client;
 use super::commands::library::Library;
-use super::dialect::Dialect;
-use super::hosts::{self, Hosts};
-use super::interrupts::{Announced, Announcer, Interrupts};
+use super::dialects::Dialect;
+use super::dialects::detect::first_handler;
+use super::dialects::handler::{DialectOptions, Handler};
+use super::interrupts::Interrupts;
+use super::level::Level;
 use super::output::Output;
-use super::parse::{self, Parsed, Request};
-use crate::base::GameKind;
+use super::parse::{self, Request};
+use super::vertex::Flavour;
 use crate::base::text::{Line, LineFault};
 use crate::engine::Engine;
-use crate::game::Game;
 use crate::session::{Options, Session};
 
 /// One dialogue with one client: a game, an engine and its options.
 ///
-/// Commands run on the caller's thread, searches included. The deepest searches on the largest
-/// boards need up to 8 MiB of its stack.
+/// Commands run on the caller's thread, searches included.
 pub struct Interpreter {
+    handler: Box<dyn Handler>,
+    state: SharedState,
+    /// The stop tokens for [`Handler::start`], until that has run.
+    start_interrupts: Option<Interrupts>,
+    /// Whether every line so far was blank.
+    is_first_line: bool,
+}
+
+/// What a dialogue keeps whichever dialect it is in. Each [`Call`] borrows it.
+struct SharedState {
     session: Session,
-    /// `None` until the caller or a telling command settles it. Plain GTP is spoken meanwhile.
-    dialect: Option<Dialect>,
     announcer: Announcer,
-    hosts: Hosts,
     library: Library,
-    files: bool,
-    /// Until the dialogue is opened: what can interrupt that.
-    greeting: Option<Interrupts>,
-    /// Whether every line so far was empty.
-    is_fresh: bool,
-    /// A streamed reply still lacks its closing empty line.
+    allows_files: bool,
+    /// Whether a streamed reply still lacks its closing empty line.
     streaming: bool,
     quit: bool,
 }
@@ -56,35 +60,26 @@ impl Interpreter {
     }
 
     fn with_defaults(dialect: Option<Dialect>) -> Interpreter {
-        let (kind, options) = (dialect.and_then(Dialect::game).unwrap_or(GameKind::Reversi), Options::default());
-        let game = Game::new(kind, kind.default_size()).expect("a game is played on its usual board");
+        let game = Dialect::first_game(dialect, None, None).expect("a dialect can play on its usual board");
+        let options = Options::default();
         Interpreter::with_session(Session::new(game, Engine::new(options.settings), options), dialect)
     }
 
     pub(crate) fn with_session(session: Session, dialect: Option<Dialect>) -> Interpreter {
-        let announcer = Announcer::new(dialect);
-        let (greeting, hosts) = (Some(announcer.latest()), Hosts::default());
-        Interpreter {
-            session,
-            dialect,
-            announcer,
-            hosts,
-            library: Library::default(),
-            files: true,
-            greeting,
-            is_fresh: true,
-            streaming: false,
-            quit: false,
-        }
+        Interpreter::with_handler(session, first_handler(dialect, DialectOptions::default()))
     }
 
-    pub(crate) fn with_hosts(self, hosts: Hosts) -> Interpreter {
-        Interpreter { hosts, ..self }
+    pub(crate) fn with_handler(session: Session, handler: Box<dyn Handler>) -> Interpreter {
+        let (announcer, library) = (Announcer::new(handler.lookahead()), Library::default());
+        let start_interrupts = Some(announcer.latest());
+        let state = SharedState { session, announcer, library, allows_files: true, streaming: false, quit: false };
+        Interpreter { handler, state, start_interrupts, is_first_line: true }
     }
 
     #[cfg(feature = "cli")]
-    pub(crate) fn with_library(self, library: Library) -> Interpreter {
-        Interpreter { library, ..self }
+    pub(crate) fn with_library(mut self, library: Library) -> Interpreter {
+        self.state.library = library;
+        self
     }
 
     /// Refuses every command that would read or write a file, for a client that is not trusted.
@@ -97,23 +92,24 @@ impl Interpreter {
     /// assert!(interpreter.ask("printsgf").starts_with("= (;"));
     /// ```
     #[must_use]
-    pub fn without_files(self) -> Interpreter {
-        Interpreter { files: false, ..self }
+    pub fn without_files(mut self) -> Interpreter {
+        self.state.allows_files = false;
+        self
     }
 
     /// The handle through which input is announced.
     pub fn announcer(&self) -> Announcer {
-        self.announcer.clone()
+        self.state.announcer.clone()
     }
 
     /// Runs one line or several, and returns the replies. It waits for no later input, so streaming
     /// analysis ends at once.
     pub fn ask(&mut self, text: &str) -> String {
-        let input = self.announcer.announce(text);
+        let input = self.state.announcer.announce(text);
         let mut replies = Vec::from(input.urgent_reply());
-        self.announcer.end_input();
+        self.state.announcer.end_input();
         self.run(input, &mut replies).expect("a vector takes every write");
-        Output::new(&mut replies, std::mem::take(&mut self.streaming)).end_stream();
+        Output::new(&mut replies, std::mem::take(&mut self.state.streaming)).end_stream();
         String::from_utf8_lossy(&replies).into_owned()
     }
 
@@ -123,7 +119,7 @@ impl Interpreter {
     /// # Errors
     /// The client's, when it cannot take a reply.
     pub fn run(&mut self, input: Announced, client: &mut dyn Client) -> io::Result<()> {
-        self.greet(client)?;
+        self.start(client)?;
         input.lines.iter().try_for_each(|(line, interrupts)| self.run_line(line, interrupts, client))
     }
 
@@ -132,27 +128,30 @@ impl Interpreter {
     /// # Errors
     /// The client's, when it cannot take a reply.
     pub fn serve(&mut self, input: impl IntoIterator<Item = Announced>, client: &mut dyn Client) -> io::Result<()> {
-        self.serve_for_now(input, client)?;
-        self.call(self.dialect, &parse::plain(""), &Interrupts::default(), client, hosts::take_leave)
+        self.serve_available(input, client)?;
+        self.state.call(&parse::plain(""), &Interrupts::default(), client, |call| {
+            call.output.end_stream();
+            self.handler.finish(call);
+        })
     }
 
     /// As [`Interpreter::serve`], for a caller that cannot wait for input and may bring more later.
-    pub(crate) fn serve_for_now(
+    pub(crate) fn serve_available(
         &mut self,
         input: impl IntoIterator<Item = Announced>,
         client: &mut dyn Client,
     ) -> io::Result<()> {
-        self.greet(client)?;
+        self.start(client)?;
         let mut lines = input.into_iter().flat_map(|announced| announced.lines);
-        while !self.quit
+        while !self.state.quit
             && let Some((line, interrupts)) = lines.next()
         {
             self.run_line(&line, &interrupts, client)?;
-            if !self.quit {
-                self.session.ponder(&interrupts.next_line);
+            if !self.state.quit {
+                self.state.session.ponder(&interrupts.next_line);
             }
-            // A stream of analysis can end without a write, whose failure would tell of this.
-            if self.announcer.is_abandoned() {
+            // Streaming analysis can end without writing, so a failed write may never show that the client has gone.
+            if self.state.announcer.is_abandoned() {
                 break;
             }
         }
@@ -161,56 +160,55 @@ impl Interpreter {
 
     /// Whether the client has ended the dialogue.
     pub fn has_quit(&self) -> bool {
-        self.quit
+        self.state.quit
     }
 
-    fn greet(&mut self, client: &mut dyn Client) -> io::Result<()> {
-        let Some(interrupts) = self.greeting.take() else { return Ok(()) };
-        self.call(self.dialect, &parse::plain(""), &interrupts, client, hosts::greet)
+    fn start(&mut self, client: &mut dyn Client) -> io::Result<()> {
+        let Some(interrupts) = self.start_interrupts.take() else { return Ok(()) };
+        self.state.call(&parse::plain(""), &interrupts, client, |call| self.handler.start(call))
     }
 
     fn run_line(&mut self, line: &Line, interrupts: &Interrupts, client: &mut dyn Client) -> io::Result<()> {
-        if self.quit {
+        if self.state.quit {
             return Ok(());
         }
-        let at_console = self.dialect == Some(Dialect::Edax) && self.hosts.problems.is_none();
-        let told = match self.dialect {
-            _ if line.fault.is_some() => self.dialect,
-            None => Dialect::told_by(&line.text, self.is_fresh),
-            Some(_) if at_console => Dialect::told_to_edax(&line.text).or(self.dialect),
-            Some(_) => self.dialect,
-        };
-        self.is_fresh &= line.text.trim().is_empty();
-        let dialect = told.unwrap_or(Dialect::Gtp);
-        let takes_any_text = dialect.has_foreign_text() || self.hosts.problems.is_some();
-        let fault = line.fault.filter(|&fault| fault == LineFault::TooLong || !takes_any_text);
-        let request = match fault {
-            Some(_) => Some(parse::faulty(&line.text)),
-            None if !dialect.has_gtp_grammar() => Some(parse::plain(&line.text)),
-            None => match parse::line(&line.text) {
-                Parsed::Request(request) => Some(request),
-                Parsed::Blank | Parsed::Interrupt => None,
-            },
-        };
+        let mut successor =
+            if line.fault.is_none() { self.handler.successor(&line.text, self.is_first_line) } else { None };
+        self.is_first_line &= line.text.trim().is_empty();
+        let parser = successor.as_ref().unwrap_or(&self.handler);
+        let fault = line.fault.filter(|&fault| fault == LineFault::TooLong || !parser.accepts_any_encoding());
+        let request = if fault.is_some() { Some(parse::faulty(&line.text)) } else { parser.parse(&line.text) };
         let has_succeeded =
-            self.call(told, request.as_ref().unwrap_or(&parse::plain("")), interrupts, client, |call| {
+            self.state.call(request.as_ref().unwrap_or(&parse::plain("")), interrupts, client, |call| {
                 call.output.end_stream();
-                if at_console {
-                    // The prompt's line ends here.
-                    call.output.line("");
-                }
-                request.is_some() && hosts::answer(call, fault.map(Into::into))
+                self.handler.before_line(call.output);
+                request.is_some() && respond(successor.as_mut().unwrap_or(&mut self.handler).as_mut(), call, fault)
             })?;
-        if has_succeeded && told != self.dialect {
-            self.dialect = told;
-            self.announcer.set_dialect(told);
+        if let Some(successor) = successor.filter(|_| has_succeeded) {
+            self.state.announcer.set_lookahead(successor.lookahead());
+            self.handler = successor;
         }
         Ok(())
     }
+}
 
+/// Runs the call's request, or refuses it for its `fault`. Tells whether it succeeded.
+fn respond(handler: &mut dyn Handler, call: &mut Call<'_, '_>, fault: Option<LineFault>) -> bool {
+    let result = fault.map_or_else(|| handler.answer(call), |fault| Err(fault.into()));
+    if let Err(failure) = &result {
+        call.output.note(failure);
+        handler.refuse(call, failure);
+    }
+    if !call.quit {
+        handler.after_line(call);
+    }
+    result.is_ok()
+}
+
+impl SharedState {
+    /// Lends the state to `work` as a [`Call`]. Fails if the client could not take what `work` wrote.
     fn call<T>(
         &mut self,
-        dialect: Option<Dialect>,
         request: &Request<'_>,
         interrupts: &Interrupts,
         client: &mut dyn Client,
@@ -220,23 +218,43 @@ impl Interpreter {
         let mut call = Call {
             session: &mut self.session,
             output: &mut output,
-            dialect: dialect.unwrap_or(Dialect::Gtp),
             request,
             interrupts,
             announcer: &self.announcer,
-            hosts: &mut self.hosts,
             library: &mut self.library,
-            files: self.files,
+            flavour: Flavour::Plain,
+            level: Level::default(),
+            allows_files: self.allows_files,
             quit: self.quit,
         };
-        let done = work(&mut call);
+        let result = work(&mut call);
         (self.quit, self.streaming) = (call.quit, output.is_streaming());
-        output.finish().map(|()| done)
+        output.finish().map(|()| result)
     }
 }
 
 impl Default for Interpreter {
     fn default() -> Interpreter {
         Interpreter::new()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_interpreter_can_move_to_another_thread() {
+        let mut interpreter = Interpreter::speaking(Dialect::Cassio);
+        let reply = std::thread::spawn(move || interpreter.ask("ENGINE-PROTOCOL init")).join().unwrap();
+        assert_eq!(reply, "ready.\n");
+    }
+
+    #[test]
+    fn a_refused_line_does_not_change_the_dialect() {
+        let mut interpreter = Interpreter::new();
+        assert!(interpreter.ask("newgame chess").starts_with("? unknown game: "));
+        assert_eq!(interpreter.ask("undo"), "? cannot undo\n\n");
+        assert_eq!(interpreter.ask("newgame reversi\nundo"), "= \n\n? cannot undo: no move has been played\n\n");
     }
 }

@@ -12,34 +12,25 @@
 //! assert_eq!(interpreter.ask("play 4d"), "? illegal move: 4d is occupied\n\n");
 //! ```
 
-pub(crate) mod botzone;
+mod announcer;
 mod call;
 mod client;
-mod clock_face;
 pub(crate) mod commands;
-mod connect6_guis;
-mod dialect;
-pub(crate) mod edax;
+pub(crate) mod dialects;
 mod failure;
 #[cfg(fuzzing)]
 pub(crate) mod fuzzing;
 mod graphics;
-mod hosts;
 mod interpreter;
 mod interrupts;
-mod nboard;
+mod level;
 mod output;
 mod parse;
 mod vertex;
 
+pub use announcer::{Announced, Announcer};
 pub use client::{Aside, Client};
-pub use dialect::Dialect;
-#[cfg(any(feature = "cli", target_family = "wasm"))]
-pub(crate) use hosts::Hosts;
+pub use dialects::Dialect;
 pub use interpreter::Interpreter;
-pub use interrupts::{Announced, Announcer};
-#[cfg(feature = "cli")]
+pub(crate) use parse::MAX_LINE;
 pub(crate) use vertex::Spelling;
-
-/// The longest line of input, in bytes and without its end.
-pub(crate) const MAX_LINE: usize = 1 << 20;

@@ -55,6 +55,11 @@ impl<'a> Output<'a> {
         self.aside(Aside::Refusal(&failure.to_string()));
     }
 
+    /// Sends a warning for stderr.
+    pub fn warn(&mut self, text: &str) {
+        self.aside(Aside::Warning(&format!("WARNING: {text}")));
+    }
+
     pub fn aside(&mut self, aside: Aside<'_>) {
         self.client.aside(aside);
     }

@@ -10,6 +10,8 @@ use nom::multi::many0;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Offset, Parser};
 
+/// The longest line of input, in bytes, without its line ending.
+pub const MAX_LINE: usize = 1 << 20;
 /// As many digits as any 64-bit counter has.
 const MAX_ID_DIGITS: usize = 20;
 

@@ -1,6 +1,5 @@
 //! How the dialects that follow GTP spell a move.
 
-use super::dialect::Dialect;
 use crate::base::{GameKind, Move, Point};
 use crate::game::Position;
 use crate::notation::{self, NotationError};
@@ -9,23 +8,36 @@ const PLAIN_COLUMNS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 /// Go skips I, and so needs `AA` for the 26th column.
 const GO_COLUMNS: &str = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
 
-/// The spelling of one dialect on one board.
+/// The variants of GTP's conventions, above all for the spelling of moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flavour {
+    /// Each game's own notation, as in [`notation`].
+    Native,
+    /// GTP's vertices, such as `D3` and `pass`. Only Connect6 skips column I.
+    Plain,
+    /// As `Plain`, but both games skip column I.
+    Gogui,
+    /// As `Plain`, but a pass is `PA`.
+    Nboard,
+}
+
+/// The formatter and parser of moves for one flavour on one board.
 #[derive(Clone, Copy, Debug)]
 pub struct Spelling {
-    dialect: Dialect,
+    flavour: Flavour,
     kind: GameKind,
     size: usize,
 }
 
 impl Spelling {
-    pub fn new(dialect: Dialect, position: &Position) -> Spelling {
-        Spelling { dialect, kind: position.kind(), size: position.size() }
+    pub fn new(flavour: impl Into<Flavour>, position: &Position) -> Spelling {
+        Spelling { flavour: flavour.into(), kind: position.kind(), size: position.size() }
     }
 
     pub fn format(self, played: Move) -> String {
         match played {
-            _ if self.dialect == Dialect::Native => notation::format_move(self.kind, played),
-            Move::Pass if self.dialect == Dialect::Nboard => "PA".to_owned(),
+            _ if self.flavour == Flavour::Native => notation::format_move(self.kind, played),
+            Move::Pass if self.flavour == Flavour::Nboard => "PA".to_owned(),
             Move::Pass => "pass".to_owned(),
             Move::Place(point) => format!("{}{}", self.column_name(point.column), self.row_number(point.row)),
         }
@@ -36,7 +48,7 @@ impl Spelling {
     }
 
     pub fn parse(self, text: &str) -> Result<Move, NotationError> {
-        if self.dialect == Dialect::Native {
+        if self.flavour == Flavour::Native {
             return notation::parse_move(self.kind, self.size, text);
         }
         if text.eq_ignore_ascii_case("pass") || text.eq_ignore_ascii_case(&self.format(Move::Pass)) {
@@ -61,7 +73,7 @@ impl Spelling {
     }
 
     pub fn column_name(self, column: u8) -> &'static str {
-        let skips_i = self.dialect == Dialect::Gogui || self.kind == GameKind::Connect6;
+        let skips_i = self.flavour == Flavour::Gogui || self.kind == GameKind::Connect6;
         let column = usize::from(column);
         if skips_i { GO_COLUMNS } else { PLAIN_COLUMNS }.get(column..=column).unwrap_or("AA")
     }
@@ -83,8 +95,8 @@ mod tests {
     #[test]
     fn every_cell_of_every_board_reads_back() {
         for kind in [GameKind::Reversi, GameKind::Connect6] {
-            for (size, dialect) in kind.sizes().flat_map(|size| [(size, Dialect::Gtp), (size, Dialect::Gogui)]) {
-                let spelling = Spelling::new(dialect, &Position::new(kind, size).unwrap());
+            for (size, flavour) in kind.sizes().flat_map(|size| [(size, Flavour::Plain), (size, Flavour::Gogui)]) {
+                let spelling = Spelling::new(flavour, &Position::new(kind, size).unwrap());
                 for played in Point::all(size).map(Move::Place) {
                     assert_eq!(spelling.parse(&spelling.format(played).to_lowercase()), Ok(played));
                 }

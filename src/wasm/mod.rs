@@ -74,7 +74,7 @@ unsafe extern "C" fn announce(dialogue: &Dialogue, text: *mut u8, length: usize)
     let text = unsafe { take(text, length) };
     let Ok(mut lines) = Lines::new(&text[..], MAX_LINE) else { return };
     while let Ok(Some(line)) = lines.read() {
-        let announced = dialogue.announcer.admit([line]);
+        let announced = dialogue.announcer.announce_lines([line]);
         if !announced.urgent_reply().is_empty() {
             host::send(announced.urgent_reply());
         }
@@ -93,7 +93,7 @@ extern "C" fn end_input(dialogue: &Dialogue) {
 extern "C" fn work(dialogue: &Dialogue) -> bool {
     let mut interpreter = dialogue.interpreter.borrow_mut();
     let mut queued = std::iter::from_fn(|| dialogue.queue.borrow_mut().pop_front());
-    let is_open = interpreter.serve_for_now(&mut queued, &mut Host).is_ok() && !interpreter.has_quit();
+    let is_open = interpreter.serve_available(&mut queued, &mut Host).is_ok() && !interpreter.has_quit();
     if is_open && !dialogue.input_has_ended.get() {
         return true;
     }

@@ -5,7 +5,9 @@ use serde_json::{Map, Value};
 
 use crate::base::GameKind;
 use crate::engine::Engine;
-use crate::protocol::{Dialect, Hosts, Interpreter};
+use crate::protocol::dialects::detect::first_handler;
+use crate::protocol::dialects::handler::DialectOptions;
+use crate::protocol::{Dialect, Interpreter};
 use crate::session::{OptionSpec, Options, Session};
 
 #[derive(Deserialize)]
@@ -31,10 +33,10 @@ pub fn interpreter(json: &[u8]) -> Result<Interpreter, String> {
 
     let mut engine = Engine::default();
     engine.configure(options.settings).map_err(|error| error.to_string())?;
-    let (mut session, mut hosts) = (Session::new(game, engine, options), Hosts::default());
+    let mut session = Session::new(game, engine, options);
     session.reseed();
-    (hosts.botzone.keep_running, hosts.botzone.kind, hosts.botzone.size) = (setup.keep_running, kind, setup.size);
-    Ok(Interpreter::with_session(session, dialect).with_hosts(hosts).without_files())
+    let flags = DialectOptions { game: kind, size: setup.size, keep_running: setup.keep_running, ..Default::default() };
+    Ok(Interpreter::with_handler(session, first_handler(dialect, flags)).without_files())
 }
 
 fn options(values: &Map<String, Value>) -> Result<Options, String> {

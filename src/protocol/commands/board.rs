@@ -6,8 +6,8 @@ use crate::base::{Colour, GameKind, Outcome, Point};
 use crate::game::{Game, Position};
 use crate::notation;
 use crate::protocol::call::{self, Call, Reply};
-use crate::protocol::dialect::Dialect;
 use crate::protocol::failure::{Failure, echo};
+use crate::protocol::vertex::Flavour;
 use crate::record::{self, Hint};
 use crate::render::text;
 
@@ -52,7 +52,7 @@ pub fn play(call: &mut Call<'_, '_>) -> Reply {
         [] => Err(Failure::syntax("expected a move after the colour")),
         words => {
             let moves: Vec<&str> = words.iter().flat_map(|word| notation::split_moves(word)).collect();
-            if call.dialect == Dialect::Native {
+            if call.flavour == Flavour::Native {
                 notation::check_capitals(call.session.game().kind(), call.session.game().size(), &moves)
                     .map_err(|error| Failure::syntax(format!("{} {error}", echo(&error.written))))?;
             }
@@ -105,8 +105,8 @@ pub fn showboard(call: &mut Call<'_, '_>) -> Reply {
         let column = if position.kind() == GameKind::Reversi { column.to_lowercase() } else { column.to_owned() };
         (column, spelling.row_number(point.row).to_string())
     };
-    let board = match call.dialect {
-        Dialect::Native => text::board(position),
+    let board = match call.flavour {
+        Flavour::Native => text::board(position),
         _ => text::labelled_board(position, label, |_, symbol| symbol.to_string()),
     };
     Ok(format!("\n{board}"))

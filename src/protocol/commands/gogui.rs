@@ -5,10 +5,9 @@ use crate::base::{Colour, GameKind, Move, Outcome, Point};
 use crate::connect6;
 use crate::game::Position;
 use crate::protocol::call::{Call, Reply};
-use crate::protocol::dialect::Dialect;
 use crate::protocol::failure::Failure;
 use crate::protocol::graphics::{caption, score_marks};
-use crate::protocol::vertex::Spelling;
+use crate::protocol::vertex::{Flavour, Spelling};
 use crate::session::OPTIONS;
 
 /// Connect6 has too many turns to score them all.
@@ -16,7 +15,7 @@ const CONNECT6_LINES: usize = 8;
 
 /// These commands answer in GoGui's vertices whatever the dialect.
 fn spelling(position: &Position) -> Spelling {
-    Spelling::new(Dialect::Gogui, position)
+    Spelling::new(Flavour::Gogui, position)
 }
 
 pub fn game_id(call: &mut Call<'_, '_>) -> Reply {

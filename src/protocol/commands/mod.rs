@@ -20,6 +20,7 @@ mod upload;
 
 use super::call::{Call, Reply};
 use super::failure::Failure;
+use super::parse::Request;
 use super::vertex::Spelling;
 use crate::base::Move;
 
@@ -122,13 +123,16 @@ impl Command {
     }
 }
 
-/// Whether a command's arguments, if it is given any, name a file.
-pub fn takes_file(name: &str) -> bool {
-    Command::find(name).is_some_and(|command| command.usage.contains("FILE"))
+/// Whether the request's arguments name a file.
+pub fn names_file(request: &Request<'_>) -> bool {
+    !request.words.is_empty() && Command::find(&request.name).is_some_and(|command| command.usage.contains("FILE"))
 }
 
 /// Runs the call's command, and replies if it succeeds.
 pub fn answer(call: &mut Call<'_, '_>) -> Result<(), Failure> {
+    if names_file(call.request) {
+        call.require_files()?;
+    }
     let command = Command::find(&call.request.name).ok_or_else(|| Failure::unknown_command(&call.request.name))?;
     if !command.takes(call.words().len()) {
         return Err(Failure::syntax(format!("expected {}", command.usage)));

@@ -7,9 +7,8 @@ use crate::base::{Colour, GameKind};
 use crate::engine::Goal;
 use crate::game::Position;
 use crate::protocol::call::{self, Call, Reply};
-use crate::protocol::dialect::Dialect;
 use crate::protocol::failure::Failure;
-use crate::protocol::vertex::Spelling;
+use crate::protocol::vertex::{Flavour, Spelling};
 use crate::search::{Certainty, Limits, Report, Score};
 use crate::session::{Control, SearchError};
 
@@ -32,13 +31,13 @@ fn line_count(call: &Call<'_, '_>) -> Result<usize, Failure> {
 }
 
 /// GTP has room for one stone in a reply.
-fn moves_in_reply(dialect: Dialect) -> usize {
-    if dialect == Dialect::Native { usize::MAX } else { 1 }
+fn moves_in_reply(flavour: Flavour) -> usize {
+    if flavour == Flavour::Native { usize::MAX } else { 1 }
 }
 
 pub fn genmove(call: &mut Call<'_, '_>) -> Reply {
-    let (colour, most) = (colour(call)?, moves_in_reply(call.dialect));
-    if call.dialect != Dialect::Native && call.session.pass_after_end() {
+    let (colour, most) = (colour(call)?, moves_in_reply(call.flavour));
+    if call.flavour != Flavour::Native && call.session.pass_after_end() {
         return Ok("pass".to_owned());
     }
     let moves = call.think(|session, control| session.generate(colour, most, control))?;
@@ -48,11 +47,11 @@ pub fn genmove(call: &mut Call<'_, '_>) -> Reply {
 pub fn reg_genmove(call: &mut Call<'_, '_>) -> Reply {
     let colour = colour(call)?;
     let report = match call.think(|session, control| session.choose(colour, control)) {
-        Err(SearchError::GameOver(_)) if call.dialect != Dialect::Native => return Ok("pass".to_owned()),
+        Err(SearchError::GameOver(_)) if call.flavour != Flavour::Native => return Ok("pass".to_owned()),
         result => result?,
     };
     let turn = report.lines[0].turn();
-    Ok(call.spelling().format_all(&turn[..turn.len().min(moves_in_reply(call.dialect))], " "))
+    Ok(call.spelling().format_all(&turn[..turn.len().min(moves_in_reply(call.flavour))], " "))
 }
 
 fn effort(report: &Report) -> String {

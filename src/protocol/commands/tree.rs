@@ -12,9 +12,8 @@ use crate::base::{GameKind, Move};
 use crate::game::{Game, Position};
 use crate::notation::{format_board, parse_board};
 use crate::protocol::call::{Call, Reply};
-use crate::protocol::dialect::Dialect;
 use crate::protocol::failure::{Failure, echo};
-use crate::protocol::vertex::Spelling;
+use crate::protocol::vertex::{Flavour, Spelling};
 use crate::record::{self, Format, Node, Record};
 
 const VERSION: u32 = 1;
@@ -57,7 +56,7 @@ struct TreeNode {
 }
 
 impl Tree {
-    pub fn of(record: &Record, dialect: Dialect) -> Tree {
+    pub fn of(record: &Record, flavour: impl Into<Flavour>) -> Tree {
         let game = &record.game;
         let mut bare = Record::new(game.clone());
         bare.info = record.info.clone();
@@ -68,7 +67,7 @@ impl Tree {
             board: format_board(game.start()),
             details: Details::of(record),
             record: record::to_sgf(&bare),
-            nodes: without_passes(*game.start(), record.tree(), Spelling::new(dialect, game.start())),
+            nodes: without_passes(*game.start(), record.tree(), Spelling::new(flavour, game.start())),
             facts: Facts {
                 size: game.size(),
                 result: record.verdict().map(|verdict| verdict.to_string()).unwrap_or_default(),
@@ -78,7 +77,7 @@ impl Tree {
         }
     }
 
-    fn to_record(&self, dialect: Dialect) -> Result<Record, String> {
+    fn to_record(&self, flavour: Flavour) -> Result<Record, String> {
         if self.version != VERSION {
             return Err(format!("the tree has version {}, and this program reads version {VERSION}", self.version));
         }
@@ -89,7 +88,7 @@ impl Tree {
             "" => Record::new(Game::from_position(start)),
             text => record::parse(text).map_err(|error| error.to_string())?,
         };
-        let mut record = header.with_tree(start, &with_passes(start, &self.nodes, Spelling::new(dialect, &start))?)?;
+        let mut record = header.with_tree(start, &with_passes(start, &self.nodes, Spelling::new(flavour, &start))?)?;
         self.details.write_to(&mut record);
         Ok(record)
     }
@@ -137,7 +136,7 @@ fn with_passes(start: Position, nodes: &[TreeNode], spelling: Spelling) -> Resul
 }
 
 pub fn gettree(call: &mut Call<'_, '_>) -> Reply {
-    json(&Tree::of(&whole_record(call)?, call.dialect))
+    json(&Tree::of(&whole_record(call)?, call.flavour))
 }
 
 /// The game with its variations, if the memory allows them to be written.
@@ -153,7 +152,7 @@ pub fn settree(call: &mut Call<'_, '_>) -> Reply {
     record::check_room_for_nodes(memchr::memchr_iter(b',', text).count().div_ceil(2), text.len())?;
     let tree: Tree =
         serde_json::from_slice(text).map_err(|error| cannot_load(format!("this is not a tree in JSON: {error}")))?;
-    call.session.open(tree.to_record(call.dialect).map_err(cannot_load)?, usize::MAX);
+    call.session.open(tree.to_record(call.flavour).map_err(cannot_load)?, usize::MAX);
     call.library.uploads.clear();
     Ok(String::new())
 }

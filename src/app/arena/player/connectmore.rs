@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use super::{Foul, Player, read_until, turns, untold_limits};
+use super::{Foul, Player, are_on_board, moves_of, read_until, turns, untold_limits};
 use crate::app::arena::entrant::Entrant;
 use crate::app::child::Process;
-use crate::base::{Move, Point};
-use crate::game::{Game, Ply};
+use crate::base::Move;
+use crate::game::Game;
+use crate::protocol::dialects::codecs::four_letters::FourLetters;
 
 pub struct ConnectMore {
     process: Process,
@@ -26,25 +27,14 @@ impl ConnectMore {
     }
 }
 
-/// Each stone is two letters, row first. A lone stone is written twice.
-fn write_turn(turn: &[Ply]) -> String {
-    let stones = turn.iter().filter_map(|ply| ply.played.point()).cycle().take(2);
-    let letters: String = stones.flat_map(|point| [point.row, point.column]).map(|at| char::from(b'A' + at)).collect();
-    format!("{} {letters}", turn[0].colour)
-}
-
 /// Cloudict's help text has a line that starts with `move XXXX` too, but goes on.
 pub fn move_letters(line: &str) -> Option<String> {
     line.strip_prefix("move ").map(str::trim).filter(|letters| !letters.contains(' ')).map(str::to_owned)
 }
 
 pub fn read_turn(letters: &str, game: &Game) -> Option<Vec<Move>> {
-    let stone = |pair: &[u8]| {
-        let point = Point::new(pair[1].wrapping_sub(b'A'), pair[0].wrapping_sub(b'A'));
-        point.is_on_board(game.size()).then_some(Move::Place(point))
-    };
-    let mut stones: Vec<Move> =
-        (letters.len() == 4).then(|| letters.as_bytes().chunks(2).map(stone).collect::<Option<_>>())??;
+    let stones = FourLetters::CONNECTMORE.parse(letters);
+    let mut stones = stones.filter(|stones| stones.len() == 2 && are_on_board(stones, game))?;
     if game.position().moves_left_in_turn() == 1 {
         stones.dedup();
     }
@@ -58,7 +48,8 @@ impl Player for ConnectMore {
 
     /// The whole game is sent before each turn, as the GUI does.
     fn catch_up(&mut self, game: &Game, _clock: Option<Duration>) -> Result<(), Foul> {
-        let turns = turns(game).map(write_turn);
+        let turns =
+            turns(game).map(|turn| format!("{} {}", turn[0].colour, FourLetters::CONNECTMORE.format(&moves_of(turn))));
         self.process.send_line(&std::iter::once("new xxx".to_owned()).chain(turns).collect::<Vec<_>>().join("\n"));
         Ok(())
     }

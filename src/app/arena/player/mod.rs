@@ -119,6 +119,14 @@ fn turns(game: &Game) -> impl DoubleEndedIterator<Item = &[Ply]> {
     game.history().chunk_by(|one, next| one.colour == next.colour)
 }
 
+fn moves_of(turn: &[Ply]) -> Vec<Move> {
+    turn.iter().map(|ply| ply.played).collect()
+}
+
+fn are_on_board(moves: &[Move], game: &Game) -> bool {
+    moves.iter().filter_map(|played| played.point()).all(|point| point.is_on_board(game.size()))
+}
+
 /// Refuses half a turn, unless it wins, for protocols that cannot ask for the rest.
 fn whole_turn(game: &Game, moves: Vec<Move>) -> Result<Vec<Move>, Foul> {
     let goes_on = |next: Position| next.outcome().is_none() && next.side() == game.position().side();
@@ -155,7 +163,7 @@ pub fn read_reply(text: &str, game: &Game) {
         connectmore::move_letters(text).and_then(|letters| connectmore::read_turn(&letters, game)),
     ];
     for moves in turns.into_iter().flatten() {
-        assert!(!moves.is_empty() && moves.iter().filter_map(|it| it.point()).all(|it| it.is_on_board(game.size())));
+        assert!(!moves.is_empty() && are_on_board(&moves, game));
         let _ = whole_turn(game, moves);
     }
 }

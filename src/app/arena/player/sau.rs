@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use super::{Foul, Player, read_until, turns, untold_limits, whole_turn};
+use super::{Foul, Player, are_on_board, moves_of, read_until, turns, untold_limits, whole_turn};
 use crate::app::arena::entrant::Entrant;
 use crate::app::child::Process;
-use crate::base::{Move, Point};
-use crate::game::{Game, Ply};
-
-const NO_STONE: &[u8] = b"@@";
+use crate::base::Move;
+use crate::game::Game;
+use crate::protocol::dialects::codecs::four_letters::FourLetters;
 
 pub struct Sau {
     process: Process,
@@ -26,24 +25,13 @@ impl Sau {
     }
 }
 
-/// Each stone is two letters, column first.
-fn write_turn(turn: &[Ply]) -> String {
-    let stones = turn.iter().filter_map(|ply| ply.played.point()).flat_map(|at| [b'A' + at.column, b'A' + at.row]);
-    stones.chain(NO_STONE.iter().copied()).take(4).map(char::from).collect()
-}
-
 /// The platform finds the word anywhere in a line, and engines count on that.
 pub fn move_letters(line: &str) -> Option<String> {
     Some(line.split_once("move")?.1.split_whitespace().next().unwrap_or_default().to_owned())
 }
 
 pub fn read_turn(letters: &str, game: &Game) -> Option<Vec<Move>> {
-    let stone = |pair: &[u8]| {
-        let point = Point::new(pair[0].wrapping_sub(b'A'), pair[1].wrapping_sub(b'A'));
-        point.is_on_board(game.size()).then_some(Move::Place(point))
-    };
-    let letters = Some(letters.as_bytes()).filter(|letters| letters.len() == 4)?;
-    letters.strip_suffix(NO_STONE).unwrap_or(letters).chunks(2).map(stone).collect()
+    FourLetters::SAU.parse(letters).filter(|stones| are_on_board(stones, game))
 }
 
 impl Player for Sau {
@@ -59,7 +47,7 @@ impl Player for Sau {
             self.process.send_line(&format!("new {}", game.position().side()));
         }
         if let Some(turn) = turns(game).next_back() {
-            self.process.send_line(&format!("move {}", write_turn(turn)));
+            self.process.send_line(&format!("move {}", FourLetters::SAU.format(&moves_of(turn))));
         }
         let reply = read_until(&mut self.process, patience, move_letters)?;
         whole_turn(game, read_turn(&reply, game).ok_or(Foul::Unreadable(reply))?)

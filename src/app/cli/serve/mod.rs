@@ -19,7 +19,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::app::flags::{EngineFlags, PlayFlags};
 use crate::base::GameKind;
-use crate::protocol::{Announcer, Dialect, Hosts, Interpreter};
+use crate::protocol::dialects::detect::first_handler;
+use crate::protocol::dialects::handler::DialectOptions;
+use crate::protocol::{Announcer, Dialect, Interpreter};
 use crate::session::Session;
 use crate::system::threads::STACK_BYTES;
 use journal::Journal;
@@ -49,7 +51,7 @@ pub struct ProtocolFlags {
 }
 
 fn dialect_parser() -> impl TypedValueParser<Value = Dialect> {
-    PossibleValuesParser::new(Dialect::ALL.map(Dialect::name))
+    PossibleValuesParser::new(Dialect::ALL.iter().map(|dialect| dialect.name()))
         .try_map(|name| Dialect::from_name(&name).ok_or("unknown dialect"))
 }
 
@@ -69,9 +71,9 @@ impl ProtocolFlags {
 
 /// Answers the commands on stdin until `quit`, the end of input or a closed stdout.
 pub fn serve(flags: &ProtocolFlags, named: Option<Dialect>) -> anyhow::Result<()> {
-    let (dialect, mut hosts) = (flags.dialect(named)?, Hosts::default());
-    (hosts.botzone.keep_running, hosts.botzone.kind, hosts.botzone.size) = (flags.keep_running, flags.game, flags.size);
-    let interpreter = Interpreter::with_session(flags.session(dialect)?, dialect).with_hosts(hosts);
+    let (&ProtocolFlags { game, size, keep_running, .. }, dialect) = (flags, flags.dialect(named)?);
+    let handler = first_handler(dialect, DialectOptions { game, size, keep_running, ..DialectOptions::default() });
+    let interpreter = Interpreter::with_handler(flags.session(dialect)?, handler);
     converse(interpreter, io::stdin(), Journal::open(flags.log.clone())?)
 }
 

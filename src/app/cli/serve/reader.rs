@@ -64,7 +64,7 @@ fn forward(
     let mut queued = 0;
     while let Some(line) = lines.read()? {
         journal.received(&line.text);
-        let (cost, announced) = (line.text.len() + LINE_OVERHEAD, announcer.admit([line]));
+        let (cost, announced) = (line.text.len() + LINE_OVERHEAD, announcer.announce_lines([line]));
         if !announced.urgent_reply().is_empty() {
             streams::send(journal, announced.urgent_reply())?;
         }

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::app::arena::player::turns;
 use crate::base::{Colour, GameKind, Move};
 use crate::game::{Game, Ply};
-use crate::protocol::botzone::Turn;
+use crate::protocol::dialects::codecs::botzone::Turn;
 
 pub fn turn_of(kind: GameKind, plies: &[Ply]) -> Turn {
     Turn::new(kind, &plies.iter().map(|ply| ply.played).collect::<Vec<_>>())

@@ -11,7 +11,7 @@ use crate::app::arena::entrant::Entrant;
 use crate::app::child::{Fault, Process};
 use crate::base::Move;
 use crate::game::Game;
-use crate::protocol::botzone::KEEP_RUNNING;
+use crate::protocol::dialects::codecs::botzone::KEEP_RUNNING;
 use crate::search::StopToken;
 
 /// How long the lines after a move may take. Some bots print none, and do not exit either.

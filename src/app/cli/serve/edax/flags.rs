@@ -9,9 +9,9 @@ use anyhow::{Context as _, anyhow, bail};
 use crate::base::{GameKind, quoted};
 use crate::engine::Engine;
 use crate::game::Game;
-use crate::protocol::edax::SIZE;
-use crate::protocol::edax::settings::{self, Setting};
-use crate::protocol::{Dialect, Hosts};
+use crate::protocol::Dialect;
+use crate::protocol::dialects::edax::notation::SIZE;
+use crate::protocol::dialects::edax::settings::{self, EdaxSettings, SetOutcome};
 use crate::session::{Options, Session};
 use crate::system::files;
 
@@ -25,7 +25,7 @@ const LEVEL_FLAGS: [&str; 7] = ["l", "level", "d", "depth", "selectivity", "t", 
 /// What the flags ask for.
 pub struct Launch {
     pub session: Session,
-    pub hosts: Hosts,
+    pub settings: EdaxSettings,
     pub dialect: Dialect,
     pub problems: Option<PathBuf>,
     pub log: Option<PathBuf>,
@@ -43,7 +43,7 @@ impl Launch {
         (options.settings.threads, options.settings.book_randomness) = (threads, Some(0));
         Ok(Launch {
             session: Session::new(Game::new(GameKind::Reversi, SIZE)?, Engine::new(options.settings), options),
-            hosts: Hosts::default(),
+            settings: EdaxSettings::default(),
             dialect: Dialect::Edax,
             problems: None,
             log: None,
@@ -126,10 +126,10 @@ impl Launch {
 
     /// Tells whether there is such an option.
     fn set_option(&mut self, name: &str, value: &str) -> anyhow::Result<bool> {
-        match self.hosts.edax.set(&mut self.session, name, value).map_err(|failure| anyhow!("{failure}"))? {
-            Setting::Taken => {}
-            Setting::Warning(warning) => self.warnings.push(warning),
-            Setting::Unknown => return Ok(false),
+        match self.settings.set(&mut self.session, name, value).map_err(|failure| anyhow!("{failure}"))? {
+            SetOutcome::Taken => {}
+            SetOutcome::Warning(warning) => self.warnings.push(warning),
+            SetOutcome::Unknown => return Ok(false),
         }
         if LEVEL_FLAGS.contains(&name) {
             self.level_flag = Some(name.to_owned());
@@ -160,9 +160,9 @@ impl Launch {
         }
         // An XBoard GUI sets a time, and no level should cut that short.
         let is_timed = self.dialect == Dialect::Xboard && self.problems.is_none();
-        if self.hosts.edax.level.is_none() && !is_timed {
+        if self.settings.level.number.is_none() && !is_timed {
             let options = self.session.options();
-            self.hosts.edax.level = Some(DEFAULT_LEVEL);
+            self.settings.level.number = Some(DEFAULT_LEVEL);
             self.session.set_options(Options { movetime: Some(options.movetime.unwrap_or_default()), ..options })?;
         }
         Ok(())

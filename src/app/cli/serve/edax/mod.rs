@@ -12,9 +12,11 @@ use anyhow::Context as _;
 use super::converse;
 use super::journal::Journal;
 use crate::base::printable;
-use crate::protocol::edax::console::VERSION;
-use crate::protocol::edax::problems::Problems;
-use crate::protocol::{Dialect, Interpreter};
+use crate::protocol::Interpreter;
+use crate::protocol::dialects::detect::first_handler;
+use crate::protocol::dialects::edax_console::VERSION;
+use crate::protocol::dialects::edax_problems::Problems;
+use crate::protocol::dialects::handler::DialectOptions;
 pub use flags::Launch;
 
 const USAGE: &str = "\
@@ -61,17 +63,18 @@ pub fn serve(arguments: &[OsString]) -> anyhow::Result<()> {
         return Ok(writeln!(io::stdout(), "{USAGE}")?);
     }
     launch.finish()?;
-    let Launch { session, mut hosts, dialect, problems, log, warnings, wants_version, .. } = launch;
+    let Launch { session, settings, dialect, problems, log, warnings, wants_version, .. } = launch;
     let warnings = warnings.into_iter().map(|warning| format!("WARNING: {warning}"));
     for line in wants_version.then(|| VERSION.to_owned()).into_iter().chain(warnings) {
         writeln!(io::stderr(), "{}", printable(&line)).ok();
     }
     let journal = Journal::open(log)?;
     let Some(path) = problems else {
-        return converse(Interpreter::with_session(session, Some(dialect)).with_hosts(hosts), io::stdin(), journal);
+        let handler = first_handler(Some(dialect), DialectOptions { edax: settings, ..DialectOptions::default() });
+        return converse(Interpreter::with_handler(session, handler), io::stdin(), journal);
     };
-    hosts.problems = Some(Problems::new(&printable(&path.display().to_string())));
-    let interpreter = Interpreter::with_session(session, Some(Dialect::Edax)).with_hosts(hosts);
+    let problems = Problems::new(&printable(&path.display().to_string()), settings);
+    let interpreter = Interpreter::with_handler(session, Box::new(problems));
     // Windows has no such file, and a socket cannot be opened by that name.
     if path == Path::new("/dev/stdin") {
         return converse(interpreter, io::stdin(), journal);

@@ -1,0 +1,210 @@
+//! NBoard's protocol, version 2, for Reversi.
+
+mod ggf;
+
+use std::time::Duration;
+
+use super::handler::{DialectSpec, Handler};
+use crate::base::{Colour, GameKind};
+use crate::engine::Goal;
+use crate::game::Position;
+use crate::protocol::call::{self, Call};
+use crate::protocol::failure::Failure;
+use crate::protocol::level::Level;
+use crate::protocol::output::Output;
+use crate::protocol::vertex::{Flavour, Spelling};
+use crate::record;
+use crate::search::{Certainty, Limits, Line, Report, Score, TimeBudget};
+use crate::session::{Control, MAX_DEPTH, Options, SearchError, Session};
+use ggf::GgsClock;
+
+pub const SPEC: DialectSpec = DialectSpec {
+    game: Some(GameKind::Reversi),
+    flavour: Flavour::Nboard,
+    detect: |request, _| request.name == "nboard",
+    ..DialectSpec::new("nboard", |options| Box::new(Nboard::new(options.edax.level)))
+};
+
+/// The most that `analyze` spends on each position of a game.
+const REVIEW_TIME: Duration = Duration::from_secs(1);
+
+pub struct Nboard {
+    level: Level,
+    /// By colour, the clocks of the game that `set game` gave.
+    clocks: [Option<GgsClock>; 2],
+    /// Whether `movetime` is only the default that `set depth` brings with it. A game's clock overrides that.
+    has_default_movetime: bool,
+}
+
+impl Handler for Nboard {
+    fn accepts_any_encoding(&self) -> bool {
+        true
+    }
+
+    fn answer(&mut self, call: &mut Call<'_, '_>) -> Result<(), Failure> {
+        (call.flavour, call.level) = (Flavour::Nboard, self.level);
+        match (call.request.name.as_str(), call.words()) {
+            ("nboard", _) => {
+                call.require_game(GameKind::Reversi)?;
+                call.output.line(concat!("set myname ", env!("CARGO_PKG_NAME")));
+            }
+            ("set", [name, ..]) if name.eq_ignore_ascii_case("game") => self.set_game(call)?,
+            ("set", [name, depth]) if name.eq_ignore_ascii_case("depth") => {
+                self.set_depth(call, call::number(depth, 1..=MAX_DEPTH)?)
+            }
+            ("move", words) => self.play(call, words.first().unwrap_or(&""))?,
+            ("ping", words) => call.output.line(&format!("pong {}", words.first().unwrap_or(&"0"))),
+            ("go", _) => self.go(call)?,
+            ("hint", words) => hint(call, call::number(words.first().unwrap_or(&"1"), 1..=u32::MAX)? as usize)?,
+            ("analyze", _) => analyze(call)?,
+            ("learn", _) => call.output.line("learned"),
+            ("quit", _) => call.quit = true,
+            (name, _) => call.output.note(&Failure::unknown_command(name)),
+        }
+        Ok(())
+    }
+
+    fn refuse(&mut self, call: &mut Call<'_, '_>, failure: &Failure) {
+        call.output.line(&format!("status {failure}"));
+    }
+}
+
+impl Nboard {
+    pub fn new(level: Level) -> Nboard {
+        Nboard { level, clocks: [None; 2], has_default_movetime: false }
+    }
+
+    fn set_depth(&mut self, call: &mut Call<'_, '_>, depth: u32) {
+        if let Some(level) = &mut self.level.number {
+            *level = depth;
+        } else {
+            self.has_default_movetime |= call.session.options().movetime.is_none();
+            call.session.set_gui_depth(depth);
+        }
+    }
+
+    fn set_game(&mut self, call: &mut Call<'_, '_>) -> Result<(), Failure> {
+        let text = call.request.verbatim_from(1);
+        let record =
+            record::parse(&ggf::without_names(text)).map_err(|error| Failure::new("illegal position", error))?;
+        if record.game.kind() != GameKind::Reversi {
+            return Err(Failure::new("illegal position", "NBoard plays only Reversi"));
+        }
+        call.session.set_game(record.game);
+        if std::mem::replace(&mut self.clocks, ggf::clocks(text)) != [None; 2] {
+            call.session.set_time_control(None);
+        }
+        Ok(())
+    }
+
+    /// Plays `MOVE[/EVAL[/SECONDS]]`, and takes the seconds off the mover's clock.
+    fn play(&mut self, call: &mut Call<'_, '_>, written: &str) -> Result<(), Failure> {
+        call.play(None, &[written.split('/').next().unwrap_or(written)])?;
+        let mover = call.session.game().history().last().map(|ply| ply.colour);
+        if let Some(clock) = mover.and_then(|mover| self.clocks[mover.index()].as_mut()) {
+            clock.charge(written);
+        }
+        Ok(())
+    }
+
+    /// Gives the session the mover's remaining time. Returns the options to search with, which have the increment.
+    fn start_clock(&self, call: &mut Call<'_, '_>) -> Options {
+        let (options, mover) = (call.session.options(), call.session.position().side());
+        let Some(clock) = self.clocks[mover.index()] else { return options };
+        call.session.set_time_left(mover, clock.left, 0);
+        let movetime = options.movetime.filter(|_| !self.has_default_movetime);
+        Options { movetime, increment: clock.increment.max(options.increment), ..options }
+    }
+
+    fn go(&self, call: &mut Call<'_, '_>) -> Result<(), Failure> {
+        let (options, target) = (self.start_clock(call), call.depth_target(call.session.position()));
+        let choose = |session: &mut Session, control: Control<'_>| session.choose(None, control);
+        let chosen =
+            call.with_options(options, |call| call.search(target, &call.interrupts.ping, show_progress, choose));
+        let report = match chosen {
+            Err(SearchError::GameOver(_)) => {
+                call.output.line("=== PA");
+                return Ok(());
+            }
+            result => result?,
+        };
+        let best = &report.lines[0];
+        show_nodes(call.output, &report);
+        call.output.line("status");
+        let (played, seconds) = (call.spelling().format(best.moves[0]), report.elapsed.as_secs_f64());
+        call.output.line(&format!("=== {played}/{:.2}/{seconds:.2}", discs(best.score)));
+        Ok(())
+    }
+}
+
+fn discs(score: Score) -> f64 {
+    f64::from(score.centidiscs()) / 100.0
+}
+
+fn depth_text(line: &Line) -> String {
+    match line.certainty {
+        Certainty::Estimate => line.depth.to_string(),
+        Certainty::Selective(percent) => format!("{}%", percent.min(99)),
+        Certainty::Exact => "100%".to_owned(),
+    }
+}
+
+fn show_nodes(output: &mut Output<'_>, report: &Report) {
+    output.line(&format!("nodestats {} {:.3}", report.nodes, report.elapsed.as_secs_f64()));
+}
+
+fn show_progress(output: &mut Output<'_>, report: &Report) {
+    if let Some(best) = report.best() {
+        output.line(&format!("status Thinking at depth {}", depth_text(best)));
+        show_nodes(output, report);
+    }
+}
+
+fn show_hints(output: &mut Output<'_>, spelling: Spelling, report: &Report) {
+    for line in &report.lines {
+        let pv = spelling.format_all(&line.moves, "");
+        output.line(&format!("search {pv} {:.2} 0 {}", discs(line.score), depth_text(line)));
+    }
+    show_progress(output, report);
+}
+
+fn hint(call: &mut Call<'_, '_>, count: usize) -> Result<(), Failure> {
+    let (spelling, moves) = (call.spelling(), call.session.game().legal_moves().len());
+    if moves > 0 {
+        let show = |output: &mut Output<'_>, report: &Report| show_hints(output, spelling, report);
+        let (target, stop) = (call.depth_target(call.session.position()), &call.interrupts.ping);
+        let report = call.search(target, stop, show, |session, control| session.analyze(count.min(moves), control))?;
+        show_hints(call.output, spelling, &report);
+    }
+    call.output.line("status");
+    Ok(())
+}
+
+/// Scores each position for Black. The last comes first, so that each search finds the positions after its own in
+/// the transposition table.
+fn analyze(call: &mut Call<'_, '_>) -> Result<(), Failure> {
+    let positions: Vec<Position> = call.session.game().positions().collect();
+    call.output.line("status Analysing the game");
+    for (ply, position) in positions.iter().enumerate().rev() {
+        let value = discs(score_for_black(call, position)?);
+        if call.interrupts.ping.is_stopped() || call.output.is_broken() {
+            break;
+        }
+        call.output.line(&format!("analysis {ply} {value:.2}"));
+    }
+    call.output.line("status");
+    Ok(())
+}
+
+fn score_for_black(call: &mut Call<'_, '_>, position: &Position) -> Result<Score, Failure> {
+    if let Some(lead) = position.outcome().and(position.disc_lead(Colour::Black)) {
+        return Ok(Score::Centidiscs(100 * lead));
+    }
+    let search = |session: &mut Session, control: Control<'_>| {
+        let limits = session.options().limits();
+        let time = limits.time.map(|time| TimeBudget::fixed(time.maximum.min(REVIEW_TIME)));
+        session.search(position, Goal::Analyze(1), Limits { time, ..limits }, control)
+    };
+    let score = call.search(call.depth_target(position), &call.interrupts.ping, |_, _| {}, search)?.lines[0].score;
+    Ok(if position.side() == Colour::Black { score } else { Score::Centidiscs(-score.centidiscs()) })
+}
