@@ -18,7 +18,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 DIALECTS = ["", "native", "gtp", "gogui", "nboard", "sau", "connectmore", "botzone", "edax", "xboard", "cassio"]
-HOSTS = ["botzone", "edax", "xboard", "cassio", "nboard"]
+DIALECT_TARGETS = ["botzone", "edax", "xboard", "cassio", "nboard"]
 BOARDS = [("reversi", size) for size in range(4, 21, 2)] + [("connect6", size) for size in range(6, 27)]
 LABEL_BYTES = 36
 HEADER_BYTES = 48
@@ -43,7 +43,7 @@ def seed_from_suites() -> None:
             script = "".join(line + "\n" for line in re.findall(r"^>+ ?(.*)", case, re.MULTILINE))
             for dialect in {0, DIALECTS.index(suite.stem) if suite.stem in DIALECTS else 1}:
                 add("commands", [dialect], script)
-            if suite.stem in HOSTS:
+            if suite.stem in DIALECT_TARGETS:
                 add(suite.stem, [], script)
                 add(suite.stem, [], script + "\n")
             for board in re.findall(r"[-XO]{64} ?[XO]", script):
@@ -102,11 +102,11 @@ def seed_from_games(engine: str, folder: Path) -> None:
     add("suites", [4, 0], (folder / "results").read_bytes())
 
 
-def seed_frame(board: int, file: bytes, most: int) -> None:
-    """Adds the first `most` bytes of the first frame's payload, both plain and packed."""
+def seed_frame(board: int, file: bytes, limit: int) -> None:
+    """Adds the first `limit` bytes of the first frame's payload, both plain and packed."""
     stored, unpacked = struct.unpack_from("<II", file, LABEL_BYTES)
     payload = file[HEADER_BYTES:][:stored]
-    payload = (payload if stored == unpacked else zlib.decompress(payload, wbits=-15))[:most]
+    payload = (payload if stored == unpacked else zlib.decompress(payload, wbits=-15))[:limit]
     add("data", [1, board], file[:LABEL_BYTES] + payload)
     packed = min(payload, zlib.compress(payload)[2:-4], key=len)
     add("data", [0, board], file[:LABEL_BYTES] + struct.pack("<III", len(packed), len(payload), 0) + packed)
@@ -115,11 +115,11 @@ def seed_frame(board: int, file: bytes, most: int) -> None:
 def seed_from_data(engine: str, folder: Path) -> None:
     boards = [BOARDS.index(board) for board in [("reversi", size) for size in (4, 6, 8, 10)] + [("connect6", 19)]]
     for which, board in enumerate(boards):
-        for way in [2, 128]:
+        for method in [2, 128]:
             for pattern in [b"\xff\x7f", b"\x00\x80", b"\x7f"]:
                 for start, length in [(1, 20), (1, 2**24 - 1), (99, 9999)]:
-                    stretch = start.to_bytes(3, "little") + length.to_bytes(3, "little")
-                    add("data", [way, board, which], stretch + pattern)
+                    span = start.to_bytes(3, "little") + length.to_bytes(3, "little")
+                    add("data", [method, board, which], span + pattern)
     # The books are cut after a whole number of entries.
     seed_frame(boards[0], (ROOT / "src/reversi/data/4x4.weights").read_bytes(), 99)
     seed_frame(boards[1], (ROOT / "src/reversi/data/6x6.book").read_bytes(), 1 + 23 * 40)

@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| flipsix::fuzzing::host(flipsix::protocol::Dialect::Nboard, input));
+use flipsix::protocol::Dialect;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| flipsix::fuzzing::dialect_script(Dialect::Nboard, input));

@@ -13,7 +13,7 @@ use crate::reversi::eval::network::Network;
 use crate::search::Settings;
 use crate::simd::CpuPath;
 
-/// A frame's magic, name and version. Two lengths and the checksum follow.
+/// The bytes of a frame's magic, name and version. Two lengths and the checksum follow.
 const LABEL_BYTES: usize = 36;
 const HEADER_BYTES: usize = LABEL_BYTES + 12;
 
@@ -25,16 +25,17 @@ const BUILT_IN: [(Format, &[u8]); 5] = [
     (WEIGHTS, include_bytes!("../connect6/data/weights.bin")),
 ];
 
-/// A way to make the file, a board to play on once it is loaded, then what the file is made from.
+/// The first byte picks how the file is made, and the CPU path. The second picks the board to play on once the
+/// file is loaded. The file is made from the rest.
 pub fn data(input: &[u8]) {
-    let [way, choice, rest @ ..] = input else { return };
-    let file = match way % 3 {
+    let [method, choice, rest @ ..] = input else { return };
+    let file = match method % 3 {
         0 => Some(with_right_checksums(rest)),
         1 => rest.split_at_checked(LABEL_BYTES).map(|(label, payload)| framed(label, payload)),
         _ => altered_weights(rest),
     };
     let Some(file) = file else { return };
-    let cpu = if *way < 128 { CpuPath::detect() } else { CpuPath::Portable };
+    let cpu = if *method < 128 { CpuPath::detect() } else { CpuPath::Portable };
     with_file("data", &file, |path| {
         if play_with(path, board(*choice), cpu).is_err() {
             train::fuzzing::read_games(path);
@@ -60,13 +61,13 @@ fn with_right_checksums(file: &[u8]) -> Vec<u8> {
 fn framed(label: &[u8], payload: &[u8]) -> Vec<u8> {
     let length = (payload.len() as u32).to_le_bytes();
     let file = with_right_checksums(&[label, &length, &length, &[0; 4], payload].concat());
-    // Were the frame's layout to change, the fuzzer would otherwise reach nothing and not say so.
+    // Fail if the frame's layout changes. Otherwise every input would be rejected at its header, unnoticed.
     assert!(matches!(Frame::read(&mut &file[..]), Ok(_) | Err(DataError::Foreign)));
     file
 }
 
-/// Weights are too long for the fuzzer to make. It picks built-in ones, a stretch of them, and the
-/// bytes to repeat over that stretch.
+/// Weights are too long for the fuzzer to make. Its input picks a built-in file (1 byte), the start and the length
+/// of a range in it (3 bytes each), and then the bytes to repeat over that range.
 fn altered_weights(input: &[u8]) -> Option<Vec<u8>> {
     static PAYLOADS: [OnceLock<Vec<u8>>; BUILT_IN.len()] = [const { OnceLock::new() }; BUILT_IN.len()];
     let &[which, a, b, c, x, y, z, ref pattern @ ..] = input else { return None };
@@ -74,14 +75,14 @@ fn altered_weights(input: &[u8]) -> Option<Vec<u8>> {
     let (format, file) = BUILT_IN[which];
     let mut payload = PAYLOADS[which].get_or_init(|| format.decode(file).unwrap()).clone();
     let [start, length] = [[a, b, c, 0], [x, y, z, 0]].map(|number| u32::from_le_bytes(number) as usize);
-    let stretch = pattern.repeat(length.min(payload.len()) / pattern.len().max(1));
+    let patch = pattern.repeat(length.min(payload.len()) / pattern.len().max(1));
     let start = start % payload.len();
-    let end = payload.len().min(start + stretch.len());
-    payload[start..end].copy_from_slice(&stretch[..end - start]);
+    let end = payload.len().min(start + patch.len());
+    payload[start..end].copy_from_slice(&patch[..end - start]);
     Some(framed(&file[..LABEL_BYTES], &payload))
 }
 
-/// Whatever is accepted must give legal turns.
+/// Loads the file. If the engine accepts it, the engine must then play legal turns.
 fn play_with(path: &Path, mut game: Game, cpu: CpuPath) -> Result<(), DataError> {
     let mut engine = Engine::new(Settings { hash_mib: 1, cpu, ..Settings::default() });
     engine.load_data(std::fs::File::open(path)?)?;

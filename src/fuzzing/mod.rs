@@ -7,23 +7,23 @@ use std::path::Path;
 
 pub use data::data;
 
-use crate::app::cli::serve::edax::Launch;
+use crate::app::cli::serve::edax::EdaxConfig;
 use crate::app::{arena, conform};
 use crate::base::GameKind;
 use crate::game::Game;
 use crate::protocol::{self, Dialect};
 use crate::record::Hint;
 
-/// A dialect, then a client's side of a dialogue.
+/// The first byte picks a dialect, or none. The rest is a client's side of a dialogue.
 pub fn commands(input: &[u8]) {
     let [choice, script @ ..] = input else { return };
     let dialect = (usize::from(*choice) % (Dialect::ALL.len() + 1)).checked_sub(1).map(|index| Dialect::ALL[index]);
-    in_folder(|folder| protocol::fuzzing::converse(dialect, script, folder));
+    in_folder(|folder| protocol::fuzzing::run_script(dialect, script, folder));
 }
 
 /// A client's side of a dialogue in one dialect.
-pub fn host(dialect: Dialect, script: &[u8]) {
-    in_folder(|folder| protocol::fuzzing::converse(Some(dialect), script, folder));
+pub fn dialect_script(dialect: Dialect, script: &[u8]) {
+    in_folder(|folder| protocol::fuzzing::run_script(Some(dialect), script, folder));
 }
 
 /// A file for Edax's `-solve`.
@@ -38,14 +38,14 @@ pub fn flags(input: &[u8]) {
     if protocol::fuzzing::is_costly_for_edax(&text) {
         return;
     }
-    let mut launch = Launch::new(1).unwrap();
-    with_file("edax.ini", text.as_bytes(), |path| launch.read_option_file(path));
-    if launch.read_flags(&text.split_whitespace().map(Into::into).collect::<Vec<_>>()).is_ok() {
-        launch.finish().unwrap();
+    let mut config = EdaxConfig::new(1).unwrap();
+    with_file("edax.ini", text.as_bytes(), |path| config.read_option_file(path));
+    if config.read_flags(&text.split_whitespace().map(Into::into).collect::<Vec<_>>()).is_ok() {
+        config.finish().unwrap();
     }
 }
 
-/// 0 or a board to assume, then a file of games.
+/// The first byte picks the board to assume, or none if it is 0. The rest is a file of games.
 pub fn records(input: &[u8]) {
     let [choice, file @ ..] = input else { return };
     let board = choice.checked_sub(1).map(board);
@@ -53,7 +53,7 @@ pub fn records(input: &[u8]) {
     crate::record::fuzzing::convert(file, hint);
 }
 
-/// A kind of file or of an engine's reply, a board for it, then its text.
+/// The first byte picks a kind of file or of engine reply, and the second a board. The rest is the text.
 pub fn suites(input: &[u8]) {
     let [kind, choice, file @ ..] = input else { return };
     match kind % 7 {
@@ -67,7 +67,7 @@ pub fn suites(input: &[u8]) {
     }
 }
 
-/// Reversi's sizes, then Connect6's.
+/// A new game on board number `choice`, counting round Reversi's sizes and then Connect6's.
 fn board(choice: u8) -> Game {
     let boards = [GameKind::Reversi, GameKind::Connect6].map(|kind| kind.sizes().map(move |size| (kind, size)));
     let boards: Vec<_> = boards.into_iter().flatten().collect();

@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 
 use super::announcer::Announcer;
 use super::client::Aside;
-use super::commands::library::Library;
 use super::failure::{Failure, echo};
 use super::graphics::score_marks;
 use super::interrupts::Interrupts;
 use super::level::{DepthTarget, Level};
+use super::library::Library;
 use super::output::Output;
 use super::parse::Request;
 use super::vertex::{Flavour, Spelling};

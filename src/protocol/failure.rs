@@ -14,6 +14,7 @@ const MAX_ECHO_CHARS: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Failure {
+    /// One of the error phrases that protocol.md lists.
     pub phrase: &'static str,
     cause: String,
 }
@@ -31,7 +32,11 @@ impl Failure {
         Failure::new("unknown command", echo(name))
     }
 
-    /// `reason` reads on from the move's name.
+    pub fn cannot_load(cause: impl fmt::Display) -> Failure {
+        Failure::new("cannot load file", cause)
+    }
+
+    /// `reason` completes a sentence that starts with the move, as in "is occupied".
     pub fn illegal_move(written: &str, reason: impl fmt::Display) -> Failure {
         Failure::new("illegal move", format!("{} {reason}", echo(written)))
     }
@@ -44,19 +49,22 @@ impl Failure {
     }
 }
 
-/// A word of the input, made fit to be quoted in an error.
+/// A word of the input, shortened and without control characters, to be quoted in an error.
 pub fn echo(word: &str) -> String {
     if word.is_empty() { "\"\"".to_owned() } else { abridged(word, MAX_ECHO_CHARS) }
 }
 
-/// On one line, and with its middle cut out if it is long, since a cause often comes last.
-fn abridged(text: &str, most: usize) -> String {
+/// `text` on one line. Beyond `max_chars`, its middle is cut rather than its end, where the cause often stands.
+fn abridged(text: &str, max_chars: usize) -> String {
     let characters = text.chars().map(|character| if character.is_control() { ' ' } else { character });
     match text.chars().count() {
-        length if length <= most => characters.collect(),
-        length => {
-            characters.clone().take(most / 2).chain("...".chars()).chain(characters.skip(length - most / 2)).collect()
-        }
+        length if length <= max_chars => characters.collect(),
+        length => characters
+            .clone()
+            .take(max_chars / 2)
+            .chain("...".chars())
+            .chain(characters.skip(length - max_chars / 2))
+            .collect(),
     }
 }
 

@@ -10,7 +10,7 @@ use super::dialects::edax::settings::EdaxSettings;
 use super::dialects::edax_problems::Problems;
 use super::dialects::handler::{DialectOptions, Handler};
 use super::interpreter::Interpreter;
-use super::parse::{self, MAX_LINE, Parsed, Request};
+use super::parse::{self, MAX_LINE, ParsedLine, Request};
 use crate::app::flags::EngineFlags;
 use crate::base::text::Lines;
 use crate::session::{SearchError, Session};
@@ -19,14 +19,14 @@ const NODES: u64 = 50;
 /// The commands that `nodes` does not limit.
 const UNLIMITED: [&str; 3] = ["solve", "perft", "analyze_stream"];
 
-/// Without a `dialect`, the script tells it.
-pub fn converse(dialect: Option<Dialect>, script: &[u8], folder: &Path) {
+/// Runs `script`, and checks the framing of the replies. Without a `dialect`, the script's commands select one.
+pub fn run_script(dialect: Option<Dialect>, script: &[u8], folder: &Path) {
     let options = DialectOptions { keep_running: script.len().is_multiple_of(2), ..DialectOptions::default() };
-    let (replies, owed) = run(dialect, first_handler(dialect, options), script, folder);
+    let (replies, replies_due) = run(dialect, first_handler(dialect, options), script, folder);
     match dialect {
         Some(Dialect::Native | Dialect::Gtp | Dialect::Gogui) => {
             assert!(replies.split_terminator("\n\n").all(|reply| reply.starts_with(['=', '?'])), "{replies}");
-            assert_eq!(replies.matches("\n\n").count(), owed, "{replies}");
+            assert_eq!(replies.matches("\n\n").count(), replies_due, "{replies}");
         }
         Some(Dialect::Xboard) => assert!(replies.lines().all(|line| !line.trim().is_empty()), "{replies}"),
         Some(Dialect::Botzone) => {
@@ -37,20 +37,20 @@ pub fn converse(dialect: Option<Dialect>, script: &[u8], folder: &Path) {
     }
 }
 
-/// A file for Edax's `-solve`, at any verbosity.
+/// Runs a file for Edax's `-solve`, at any verbosity.
 pub fn solve(problems: &[u8], folder: &Path) {
     let settings = EdaxSettings { verbosity: problems.len() as u32 % 3, ..EdaxSettings::default() };
     let handler = Box::new(Problems::new("problems", settings));
     assert!(run(Some(Dialect::Edax), handler, problems, folder).0.contains("problems: "));
 }
 
-/// The output, and how many GTP replies were owed.
+/// Gives the output, and how many lines were due a GTP reply.
 fn run(dialect: Option<Dialect>, handler: Box<dyn Handler>, script: &[u8], folder: &Path) -> (String, usize) {
     let flags = EngineFlags { nodes: Some(NODES), hash: Some(1), seed: Some(0), ..EngineFlags::default() };
     let game = Dialect::first_game(dialect, None, None).unwrap();
     let session = Session::new(game, flags.engine().unwrap(), flags.options());
     let mut interpreter = Interpreter::with_handler(session, handler);
-    // Only GTP's paths are moved into the folder.
+    // `sandboxed` redirects only the paths of GTP commands, so Edax's console gets no files at all.
     if dialect == Some(Dialect::Edax) {
         interpreter = interpreter.without_files();
     }
@@ -58,28 +58,29 @@ fn run(dialect: Option<Dialect>, handler: Box<dyn Handler>, script: &[u8], folde
     // Announce all first, so that no race decides which searches a `stop` reaches.
     let (announcer, mut source) = (interpreter.announcer(), Lines::new(script, MAX_LINE).unwrap());
     let input = std::iter::from_fn(|| source.read().unwrap()).map(|line| announcer.announce_lines([line]));
-    let input: Vec<Announced> = input.filter_map(|announced| confined(announced, folder)).collect();
-    let (mut replies, mut owed) = (Vec::new(), 0);
+    let input: Vec<Announced> = input.filter_map(|announced| sandboxed(announced, folder)).collect();
+    let (mut replies, mut replies_due) = (Vec::new(), 0);
     let input = input.into_iter().inspect(|announced| {
         let line = &announced.lines[0].0;
-        owed += usize::from(line.fault.is_some() || matches!(parse::line(&line.text), Parsed::Request(_)));
+        replies_due += usize::from(line.fault.is_some() || matches!(parse::line(&line.text), ParsedLine::Request(_)));
     });
     interpreter.serve(input, &mut replies).unwrap();
 
     let replies = String::from_utf8(replies).unwrap();
-    // A syntax error may quote anything.
+    // A syntax error quotes the input, which may itself hold the text of an internal error.
     let is_internal = |line: &str| line.contains(&SearchError::Internal.to_string()) && !line.contains("syntax error");
     assert!(!replies.lines().any(is_internal), "{replies}");
-    (replies, owed)
+    (replies, replies_due)
 }
 
-fn confined(mut announced: Announced, folder: &Path) -> Option<Announced> {
+/// Makes a line safe to run: endless searches stop at once, and files go into `folder`. `None` for a costly line.
+fn sandboxed(mut announced: Announced, folder: &Path) -> Option<Announced> {
     let (line, interrupts) = announced.lines.first_mut()?;
     interrupts.next_line.stop();
     if is_costly_for_edax(&line.text) {
         return None;
     }
-    let Parsed::Request(request) = parse::line(&line.text) else { return Some(announced) };
+    let ParsedLine::Request(request) = parse::line(&line.text) else { return Some(announced) };
     if is_costly_setting(&request) {
         return None;
     }
@@ -100,21 +101,22 @@ pub fn is_costly_for_edax(text: &str) -> bool {
     let words: Vec<&str> =
         text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     words.windows(2).any(|pair| {
-        let most = match pair[0] {
+        let limit = match pair[0] {
             "h" | "size" | "memory" => 16,
             "n" | "tasks" | "cores" => 2,
             _ => return false,
         };
-        pair[1].parse().is_ok_and(|value: u64| value > most)
+        pair[1].parse().is_ok_and(|value: u64| value > limit)
     })
 }
 
+/// Whether the request may set `nodes`, `hash` or `threads` to more than a fuzzer can afford.
 fn is_costly_setting(request: &Request<'_>) -> bool {
     let [name, value] = request.words[..] else { return false };
-    let most = match name.to_ascii_lowercase().as_str() {
+    let limit = match name.to_ascii_lowercase().as_str() {
         "nodes" => NODES,
         "hash" | "threads" => 2,
         _ => return false,
     };
-    value.parse().is_ok_and(|value| !(1..=most).contains(&value))
+    value.parse().is_ok_and(|value| !(1..=limit).contains(&value))
 }

@@ -20,6 +20,7 @@ fn label(score: Score) -> String {
     }
 }
 
+/// The best turn and its score, for GoGui's status bar.
 pub fn caption(spelling: Spelling, report: &Report) -> String {
     report.best().map_or("TEXT".to_owned(), |best| {
         let (turn, score, depth) = (spelling.format_all(best.turn(), " "), best.score, best.depth);

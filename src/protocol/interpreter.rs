@@ -5,12 +5,12 @@ use std::io;
 use super::announcer::{Announced, Announcer};
 use super::call::Call;
 use super::client::Client;
-use super::commands::library::Library;
 use super::dialects::Dialect;
 use super::dialects::detect::first_handler;
 use super::dialects::handler::{DialectOptions, Handler};
 use super::interrupts::Interrupts;
 use super::level::Level;
+use super::library::Library;
 use super::output::Output;
 use super::parse::{self, Request};
 use super::vertex::Flavour;
@@ -196,7 +196,7 @@ impl Interpreter {
 fn respond(handler: &mut dyn Handler, call: &mut Call<'_, '_>, fault: Option<LineFault>) -> bool {
     let result = fault.map_or_else(|| handler.answer(call), |fault| Err(fault.into()));
     if let Err(failure) = &result {
-        call.output.note(failure);
+        call.output.log_failure(failure);
         handler.refuse(call, failure);
     }
     if !call.quit {

@@ -1,6 +1,6 @@
 //! The stop tokens through which later input ends the searches that are running or queued.
 
-use super::parse::{self, Parsed};
+use super::parse::{self, ParsedLine};
 use crate::search::StopToken;
 
 /// The stop tokens of one line of input. Only input that follows the line trips them, so a `stop` can never
@@ -30,10 +30,10 @@ impl Interrupt {
     /// Reads `line` in GTP's grammar, and looks for `stop`, GoGui's `# interrupt` or `ping`.
     pub fn of_gtp_line(line: &str) -> Interrupt {
         match parse::line(line) {
-            Parsed::Interrupt => Interrupt::Stop,
-            Parsed::Request(request) if request.name == "stop" && request.words.is_empty() => Interrupt::Stop,
-            Parsed::Request(request) if request.name == "ping" => Interrupt::Ping,
-            Parsed::Request(_) | Parsed::Blank => Interrupt::NextLine,
+            ParsedLine::Interrupt => Interrupt::Stop,
+            ParsedLine::Request(request) if request.name == "stop" && request.words.is_empty() => Interrupt::Stop,
+            ParsedLine::Request(request) if request.name == "ping" => Interrupt::Ping,
+            ParsedLine::Request(_) | ParsedLine::Blank => Interrupt::NextLine,
         }
     }
 

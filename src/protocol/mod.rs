@@ -24,6 +24,7 @@ mod graphics;
 mod interpreter;
 mod interrupts;
 mod level;
+pub(crate) mod library;
 mod output;
 mod parse;
 mod vertex;

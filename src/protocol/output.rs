@@ -5,11 +5,11 @@ use std::io;
 use super::client::{Aside, Client};
 use super::failure::Failure;
 
-/// Writes never fail for their callers: the first error is kept, and ends the dialogue.
+/// Writes return no error. The first one is kept for [`Output::finish`], and later writes are dropped.
 pub struct Output<'a> {
     client: &'a mut dyn Client,
     error: Option<io::Error>,
-    /// A streamed reply still lacks its closing empty line.
+    /// Whether a streamed reply still lacks its closing empty line.
     streaming: bool,
 }
 
@@ -22,7 +22,7 @@ impl<'a> Output<'a> {
         self.write(&format!("{text}\n"));
     }
 
-    /// A whole GTP reply. Empty lines are dropped, as one would end the reply early.
+    /// Writes a whole GTP reply, whose `sign` is `=` or `?`. Empty lines are dropped, as one would end it early.
     pub fn reply(&mut self, sign: char, id: &str, text: &str) {
         let mut lines = text.split(['\n', '\r']);
         let mut reply = format!("{sign}{id} {}\n", lines.next().unwrap_or(""));
@@ -50,8 +50,8 @@ impl<'a> Output<'a> {
         }
     }
 
-    /// Logs a refusal in full, as the client may be told less.
-    pub fn note(&mut self, failure: &Failure) {
+    /// Logs a failure with its cause, since some dialects tell the client less or nothing.
+    pub fn log_failure(&mut self, failure: &Failure) {
         self.aside(Aside::Refusal(&failure.to_string()));
     }
 
@@ -64,6 +64,7 @@ impl<'a> Output<'a> {
         self.client.aside(aside);
     }
 
+    /// Whether a write has failed.
     pub fn is_broken(&self) -> bool {
         self.error.is_some()
     }
@@ -72,7 +73,7 @@ impl<'a> Output<'a> {
         self.error.map_or(Ok(()), Err)
     }
 
-    /// Text that need not end a line, such as a prompt.
+    /// Writes text that need not end a line, such as a prompt.
     pub fn write(&mut self, text: &str) {
         if self.error.is_none() {
             self.error = self.client.send(text).err();

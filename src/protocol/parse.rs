@@ -12,11 +12,11 @@ use nom::{IResult, Offset, Parser};
 
 /// The longest line of input, in bytes, without its line ending.
 pub const MAX_LINE: usize = 1 << 20;
-/// As many digits as any 64-bit counter has.
+/// Enough digits for any 64-bit command id.
 const MAX_ID_DIGITS: usize = 20;
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Parsed<'a> {
+pub enum ParsedLine<'a> {
     /// Nothing, or only a comment.
     Blank,
     /// GoGui's `# interrupt`.
@@ -26,9 +26,9 @@ pub enum Parsed<'a> {
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Request<'a> {
-    /// Empty if there is none.
+    /// GTP's command id. Empty if there is none.
     pub id: &'a str,
-    /// In lower case. Empty if the line is only an id.
+    /// The command, in lower case. Empty if the line is only an id.
     pub name: String,
     /// The arguments, without their quotes.
     pub words: Vec<&'a str>,
@@ -59,7 +59,8 @@ impl<'a> Request<'a> {
         }
     }
 
-    /// Where an argument stands in the tail, with its quotes. A bare one follows a gap.
+    /// The range of an argument in `tail`, with its quotes. A bare argument follows whitespace, so a quote just
+    /// before `word` must be its own.
     fn span(&self, word: &str) -> Range<usize> {
         let start = self.tail.offset(word);
         let quote = usize::from(self.tail[..start].ends_with(['"', '\'']));
@@ -72,37 +73,38 @@ impl<'a> Request<'a> {
     }
 }
 
-pub fn line(text: &str) -> Parsed<'_> {
+/// Parses a line in GTP's grammar.
+pub fn line(text: &str) -> ParsedLine<'_> {
     if interrupt(text).is_ok() {
-        return Parsed::Interrupt;
+        return ParsedLine::Interrupt;
     }
     match request(text) {
-        Ok((_, request)) if !(request.id.is_empty() && request.name.is_empty()) => Parsed::Request(request),
-        _ => Parsed::Blank,
+        Ok((_, request)) if !(request.id.is_empty() && request.name.is_empty()) => ParsedLine::Request(request),
+        _ => ParsedLine::Blank,
     }
 }
 
-/// A line that has no id, quotes or comment.
+/// Splits a line at whitespace, for dialects that have no ids, quotes or comments.
 pub fn plain(text: &str) -> Request<'_> {
     let (name, tail) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
     Request { id: "", name: name.to_ascii_lowercase(), words: tail.split_whitespace().collect(), tail, line: text }
 }
 
-/// A line that cannot be run, of which only the id matters.
+/// Parses a line that is too long or is not text, so that its refusal can carry its id.
 pub fn faulty(text: &str) -> Request<'_> {
     Request { id: leading_id(text).map_or("", |(_, id)| id), ..plain(text) }
 }
 
-fn is_gap(character: char) -> bool {
+fn is_separator(character: char) -> bool {
     character.is_whitespace() || character.is_control()
 }
 
 fn ends_word(character: char) -> bool {
-    is_gap(character) || character == '#'
+    is_separator(character) || character == '#'
 }
 
-fn gap(text: &str) -> IResult<&str, &str> {
-    take_while(is_gap).parse(text)
+fn separators(text: &str) -> IResult<&str, &str> {
+    take_while(is_separator).parse(text)
 }
 
 fn word_end(text: &str) -> IResult<&str, ()> {
@@ -110,11 +112,11 @@ fn word_end(text: &str) -> IResult<&str, ()> {
 }
 
 fn interrupt(text: &str) -> IResult<&str, ()> {
-    value((), all_consuming((gap, char('#'), gap, tag_no_case("interrupt"), gap))).parse(text)
+    value((), all_consuming((separators, char('#'), separators, tag_no_case("interrupt"), separators))).parse(text)
 }
 
 fn leading_id(text: &str) -> IResult<&str, &str> {
-    delimited(gap, verify(digit1, |digits: &str| digits.len() <= MAX_ID_DIGITS), word_end).parse(text)
+    delimited(separators, verify(digit1, |digits: &str| digits.len() <= MAX_ID_DIGITS), word_end).parse(text)
 }
 
 fn bare_word(text: &str) -> IResult<&str, &str> {
@@ -128,8 +130,8 @@ fn quoted_word(text: &str) -> IResult<&str, &str> {
 }
 
 fn request(text: &str) -> IResult<&str, Request<'_>> {
-    let (tail, (id, name)) = (opt(leading_id), opt(preceded(gap, bare_word))).parse(text)?;
-    let (comment, words) = many0(preceded(gap, alt((quoted_word, bare_word)))).parse(tail)?;
+    let (tail, (id, name)) = (opt(leading_id), opt(preceded(separators, bare_word))).parse(text)?;
+    let (comment, words) = many0(preceded(separators, alt((quoted_word, bare_word)))).parse(tail)?;
     Ok((
         comment,
         Request { id: id.unwrap_or(""), name: name.unwrap_or("").to_ascii_lowercase(), words, tail, line: text },
@@ -149,8 +151,8 @@ mod tests {
         let request = parsed(" 12\tPLAY b  C4# why");
         assert_eq!((request.id, request.name.as_str(), &request.words[..]), ("12", "play", &["b", "C4"][..]));
         assert_eq!((parsed("4c").id, parsed("4c").name.as_str()), ("", "4c"));
-        assert_eq!(line(" # interrupt "), Parsed::Interrupt);
-        assert_eq!(line("# interrupt me"), Parsed::Blank);
+        assert_eq!(line(" # interrupt "), ParsedLine::Interrupt);
+        assert_eq!(line("# interrupt me"), ParsedLine::Blank);
     }
 
     #[test]

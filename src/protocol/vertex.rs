@@ -5,7 +5,7 @@ use crate::game::Position;
 use crate::notation::{self, NotationError};
 
 const PLAIN_COLUMNS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
-/// Go skips I, and so needs `AA` for the 26th column.
+/// Go's convention skips I, and so needs `AA` for the 26th column.
 const GO_COLUMNS: &str = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
 
 /// The variants of GTP's conventions, above all for the spelling of moves.

@@ -2,7 +2,7 @@
 //!
 //! There is one thread. [`work`] runs the queued lines, and its searches call the host now and
 //! then, which may [`announce`] more before it returns. So the queue and the interpreter are
-//! borrowed apart.
+//! in separate `RefCell`s.
 
 #![allow(unsafe_code)]
 
@@ -23,38 +23,41 @@ struct Dialogue {
     input_has_ended: Cell<bool>,
 }
 
-struct Host;
+/// Sends replies to JavaScript.
+struct HostClient;
 
-impl Client for Host {
+impl Client for HostClient {
     fn send(&mut self, text: &str) -> io::Result<()> {
         host::send(text);
         Ok(())
     }
 }
 
-/// Room for the host to fill, and to give to [`start`] or [`announce`].
+/// Allocates `length` bytes for the host to fill, and to give to [`start`] or [`announce`].
 #[unsafe(no_mangle)]
 extern "C" fn allocate(length: usize) -> *mut u8 {
     Box::into_raw(vec![0_u8; length].into_boxed_slice()).cast()
 }
 
+/// Takes back the ownership of a buffer.
+///
 /// # Safety
 /// The bytes must come from [`allocate`] with this length, and not be used again.
-unsafe fn take(start: *mut u8, length: usize) -> Box<[u8]> {
-    // SAFETY: by the caller's word.
+unsafe fn take_buffer(start: *mut u8, length: usize) -> Box<[u8]> {
+    // SAFETY: the caller passes a buffer from `allocate`, with its length, and does not use it again.
     unsafe { Box::from_raw(std::ptr::slice_from_raw_parts_mut(start, length)) }
 }
 
 /// Opens a dialogue with the options of a JSON object, or reports why not and gives null.
 ///
 /// # Safety
-/// As for [`take`].
+/// As for [`take_buffer`].
 #[unsafe(no_mangle)]
 unsafe extern "C" fn start(options: *mut u8, length: usize, entropy: u32) -> Option<&'static Dialogue> {
     std::panic::set_hook(Box::new(|panic| host::report_failure(&panic.to_string())));
     fastrand::seed(entropy.into());
-    // SAFETY: by the caller's word.
-    let options = unsafe { take(options, length) };
+    // SAFETY: the caller passes a buffer from `allocate`, with its length, and does not use it again.
+    let options = unsafe { take_buffer(options, length) };
     let interpreter = setup::interpreter(&options).inspect_err(|cause| host::report_failure(cause)).ok()?;
     Some(Box::leak(Box::new(Dialogue {
         announcer: interpreter.announcer(),
@@ -67,11 +70,11 @@ unsafe extern "C" fn start(options: *mut u8, length: usize, entropy: u32) -> Opt
 /// Queues whole lines. A `stop` among them acts at once.
 ///
 /// # Safety
-/// As for [`take`].
+/// As for [`take_buffer`].
 #[unsafe(no_mangle)]
 unsafe extern "C" fn announce(dialogue: &Dialogue, text: *mut u8, length: usize) {
-    // SAFETY: by the caller's word.
-    let text = unsafe { take(text, length) };
+    // SAFETY: the caller passes a buffer from `allocate`, with its length, and does not use it again.
+    let text = unsafe { take_buffer(text, length) };
     let Ok(mut lines) = Lines::new(&text[..], MAX_LINE) else { return };
     while let Ok(Some(line)) = lines.read() {
         let announced = dialogue.announcer.announce_lines([line]);
@@ -93,10 +96,10 @@ extern "C" fn end_input(dialogue: &Dialogue) {
 extern "C" fn work(dialogue: &Dialogue) -> bool {
     let mut interpreter = dialogue.interpreter.borrow_mut();
     let mut queued = std::iter::from_fn(|| dialogue.queue.borrow_mut().pop_front());
-    let is_open = interpreter.serve_available(&mut queued, &mut Host).is_ok() && !interpreter.has_quit();
+    let is_open = interpreter.serve_available(&mut queued, &mut HostClient).is_ok() && !interpreter.has_quit();
     if is_open && !dialogue.input_has_ended.get() {
         return true;
     }
-    interpreter.serve([], &mut Host).ok();
+    interpreter.serve([], &mut HostClient).ok();
     false
 }

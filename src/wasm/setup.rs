@@ -18,7 +18,7 @@ struct Setup {
     size: Option<usize>,
     #[serde(default)]
     keep_running: bool,
-    /// As `set` names them.
+    /// The engine's options, under the names that `set` takes.
     #[serde(flatten)]
     options: Map<String, Value>,
 }

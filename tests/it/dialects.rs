@@ -11,7 +11,7 @@ fn lines(arguments: &[&str], script: &str) -> Vec<String> {
 }
 
 #[test]
-fn the_first_telling_command_that_succeeds_settles_the_dialect() {
+fn the_first_dialect_specific_command_that_succeeds_selects_the_dialect() {
     let last = |arguments: &[&str], script: &str| replies(arguments, format!("{script}\nlegal_moves")).pop().unwrap();
     assert_eq!(last(&["--size", "16"], "newgame chess"), "= H7 G8 J9 I10");
     assert_eq!(last(&[], "gogui-interrupt\nnewgame reversi 16"), "= H7 G8 K9 J10");

@@ -78,7 +78,7 @@ fn the_tools_refuse_endless_input_and_impossible_tables_under_a_memory_cap() {
 
 #[test]
 fn the_most_threads_and_a_large_table_work_under_a_memory_cap() {
-    // What the threads leave over depends on the table's size, modulo their share.
+    // The memory left after the last thread starts depends on the table's size, so try several sizes.
     for mib in [1500, 1520, 1540, 1560] {
         let mut pipe = under_two_gigabytes();
         pipe.ask_all(&format!("set hash {mib}; set threads 64; set movetime 50; set book off"));
@@ -93,7 +93,7 @@ fn a_table_that_only_just_fits_leaves_room_to_search() {
     let fits = |mib: &usize| under_two_gigabytes().raw(&format!("set hash {mib}")) == "=";
     let sizes: Vec<usize> = (1..2048).collect();
     let largest = sizes.partition_point(fits);
-    // Thread stacks are 8 MiB, so one of these sizes would leave next to nothing after the last.
+    // Thread stacks are 8 MiB, so one of these sizes would leave almost no memory after the last stack.
     for mib in largest - 8..=largest {
         let mut pipe = under_two_gigabytes();
         pipe.raw(&format!("set hash {mib}"));
@@ -129,7 +129,7 @@ fn an_endless_script_is_read_at_the_pace_of_the_replies() {
 }
 
 #[test]
-fn a_full_disk_is_an_error_for_replies_and_no_matter_for_the_log() {
+fn a_full_disk_is_an_error_for_replies_but_not_for_the_log() {
     let full = std::fs::File::create("/dev/full").unwrap();
     let mut child = flipsix(&[]).stdin(Stdio::piped()).stdout(full).stderr(Stdio::piped()).spawn().unwrap();
     child.stdin.as_mut().unwrap().write_all(b"name\n").unwrap();
@@ -180,7 +180,7 @@ fn a_match_that_filled_the_disk_can_be_resumed() {
     assert_eq!(std::fs::read_to_string(folder.path().join("games")).unwrap().lines().count(), 7);
 }
 
-/// Numbers every command, so that a lost or doubled reply shows at once.
+/// A soak test's client. It numbers every command, so that a lost or doubled reply shows at once.
 struct Soak {
     pipe: Pipe,
     random: Rng,
@@ -242,7 +242,7 @@ impl Soak {
         }
     }
 
-    /// The memory in use with no hash table.
+    /// The KiB in use after `newgame` has freed the transposition table.
     fn resting_memory(&mut self) -> usize {
         self.send("newgame reversi");
         self.collect();

@@ -42,7 +42,7 @@ fn a_line_that_is_not_text_gets_one_error_with_its_id() {
     let out = replies(&["--protocol", "native"], b"\xff\n3 play \xff\xfe\nname\n");
     let error = "syntax error: the line is not valid UTF-8 or UTF-16";
     assert_eq!(out, [format!("? {error}"), format!("?3 {error}"), "= flipsix".to_owned()]);
-    // The decoder puts U+FFFD in its place.
+    // The decoder replaces a lone surrogate with U+FFFD, so that line is only an unknown command.
     let lone_surrogate = [0xfeff, 0xd800].into_iter().chain("\nname".encode_utf16());
     assert_eq!(
         replies(&[], lone_surrogate.flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
@@ -94,7 +94,7 @@ fn quit_does_not_wait_for_the_end_of_input() {
 
 #[test]
 fn a_closed_stdout_ends_even_an_endless_search_quietly() {
-    // Whether a stream writes again after the close is a race, so it runs often.
+    // Whether a stream writes again after the close is a race, so that case runs 20 times.
     let mut scripts = vec![("analyze_stream 2\n".to_owned(), true); 20];
     scripts.push(("showboard\n".repeat(5000), true));
     if cfg!(target_os = "linux") {

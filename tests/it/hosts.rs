@@ -1,20 +1,20 @@
-//! Edax's command line, the launchers, and whole games under the hosts. The suites have each line's reply.
+//! `flipsix-edax` in each of its dialects, and in submodules the other hosts. `suites/` checks single replies.
 
 mod books;
+mod botzone;
 mod console;
+mod launchers;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
-use flipsix::{Colour, Game, GameKind, Move, Point};
-use serde_json::{Value, json};
+use flipsix::{Colour, Game, GameKind, Point};
 use tempfile::TempDir;
 
-use crate::common::{FLIPSIX, Pipe, replies, run_command, stdout_of};
+use crate::common::{Pipe, replies, run_command};
 
 const EDAX: &str = env!("CARGO_BIN_EXE_flipsix-edax");
-const CONNECTMORE: &str = env!("CARGO_BIN_EXE_flipsix-connectmore");
 
 fn edax_command(flags: &str) -> Command {
     let mut command = Command::new(EDAX);
@@ -40,7 +40,7 @@ fn moves_in(out: &str) -> Vec<&str> {
     out.lines().filter_map(|line| line.strip_prefix("Edax plays ")).collect()
 }
 
-/// A random game's position with so many empty cells, as `setboard` takes it, and with a choice of moves.
+/// A position from a random game, as `setboard` takes it, with `empties` empty cells and at least two legal moves.
 fn board(empties: usize) -> String {
     let mut random = fastrand::Rng::with_seed(empties as u64);
     loop {
@@ -63,7 +63,8 @@ fn exact_score(board: &str) -> i32 {
     solved.strip_prefix("= score=").unwrap().split(' ').next().unwrap().parse().unwrap()
 }
 
-/// A program under another name, alone in a folder. A copy could still be open for writing in another test's child.
+/// A program under another name, alone in a folder. It is a hard link: a fresh copy may fail to run while a process
+/// forked by another test still has it open for writing.
 fn installed(program: &str, name: &str) -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let path = folder.path().join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
@@ -72,56 +73,14 @@ fn installed(program: &str, name: &str) -> (TempDir, PathBuf) {
 }
 
 #[test]
-fn the_launchers_hold_no_weights() {
-    let weights = include_bytes!("../../src/reversi/data/8x8.weights");
-    let holds = |program| fs::read(program).unwrap().windows(64).any(|window| window == &weights[1000..1064]);
-    assert_eq!([FLIPSIX, EDAX, CONNECTMORE].map(holds), [true, false, false]);
-}
-
-#[test]
-fn the_program_acts_by_its_name() {
-    for (name, flags, input, output) in [
-        ("flipsix-edax", "-q", "f5\n", ">\n\nYou play F5\n>"),
-        ("lEdax-x64", "-q", "f5\n", ">\n\nYou play F5\n>"),
-        ("flipsix-connectmore", "--depth=1", "name\n", "name flipsix\n"),
-        ("flipsix-vs-edax", "--depth=1", "name\n", "= flipsix\n\n"),
-    ] {
-        let (_folder, program) = installed(FLIPSIX, name);
-        assert_eq!(output_of(Command::new(program).arg(flags), input).0, output, "{name}");
-    }
-}
-
-#[test]
-fn a_launcher_takes_all_that_the_program_does() {
-    assert_eq!(output_of(Command::new(CONNECTMORE).args(["--protocol", "gtp"]), "name\n").0, "= flipsix\n\n");
-    assert!(
-        output_of(Command::new(CONNECTMORE).args(["convert", "-", "--to", "transcript"]), "F5D6\n").0.contains("f5d6")
-    );
-    assert_eq!(run_command(Command::new(CONNECTMORE).arg("--no-such-flag"), "").status.code(), Some(2));
-}
-
-#[test]
-fn a_launcher_on_its_own_looks_on_the_path_and_never_starts_itself_for_ever() {
-    let (folder, launcher) = installed(CONNECTMORE, "engine");
-    let on_path = Path::new(FLIPSIX).parent().unwrap();
-    assert_eq!(output_of(Command::new(&launcher).env("PATH", on_path), "name\n").0, "name flipsix\n");
-    let (_folder, impostor) = installed(EDAX, "flipsix");
-    for program in [launcher, impostor] {
-        let output = run_command(Command::new(program).env("PATH", folder.path()), "");
-        assert_eq!(output.status.code(), Some(1));
-        assert!(String::from_utf8(output.stderr).unwrap().contains("cannot start flipsix"));
-    }
-}
-
-#[test]
-fn the_quiet_console_prints_edaxs_bytes() {
+fn the_quiet_console_matches_edax_byte_for_byte() {
     let (out, warnings) = edax("-q -l 1", &format!("setboard XO{} X\nzzz\ngo\na1\ngo\n", "-".repeat(62)));
     assert_eq!(out, ">\n>\n>\n\nEdax plays C1\n>\n>\n\n*** Game Over ***\n>");
     assert_eq!(warnings, "WARNING: unknown command: zzz\nWARNING: illegal move: a1 comes after the end of the game\n");
 }
 
 #[test]
-fn a_level_is_a_depth_and_near_the_end_a_proof() {
+fn a_level_sets_the_depth_and_solves_near_the_end() {
     let depth = |flags: &str, empties| {
         let out = edax(&format!("-q {flags}"), &format!("setboard {}\nhint\n", board(empties))).0;
         out.lines().nth(2).unwrap()[..7].trim().to_owned()
@@ -274,77 +233,5 @@ fn cassio_gets_exact_and_selective_endgames() {
         let result = pipe.line();
         assert!(result.contains(&format!("depth 18, @{percent}%")) && result.contains(&bound), "{result}");
         assert_eq!(pipe.line(), "ready.");
-    }
-}
-
-fn botzone_turn(kind: GameKind, moves: &[Move]) -> Value {
-    let cell = |index: usize| {
-        let point = moves.get(index).and_then(|played| played.point());
-        point.map_or([-1; 2], |point| [point.column, point.row].map(i32::from))
-    };
-    let ([x0, y0], [x1, y1]) = (cell(0), cell(1));
-    if kind == GameKind::Reversi { json!({"x": x0, "y": y0}) } else { json!({"x0": x0, "y0": y0, "x1": x1, "y1": y1}) }
-}
-
-#[test]
-fn botzone_plays_whole_games_with_a_process_for_each_turn() {
-    for (kind, size, keys) in
-        [(GameKind::Reversi, 8, &[["x", "y"]][..]), (GameKind::Connect6, 15, &[["x0", "y0"], ["x1", "y1"]])]
-    {
-        let (mut game, mut random) = (Game::new(kind, size).unwrap(), fastrand::Rng::with_seed(1));
-        let (mut requests, mut responses) = (vec![botzone_turn(kind, &[])], Vec::new());
-        while game.turn().is_some() {
-            let input = json!({"requests": requests, "responses": responses}).to_string();
-            let reply: Value = serde_json::from_str(&stdout_of(&["--depth", "2", "--seed", "1"], input)).unwrap();
-            for pair in keys {
-                let [x, y] = pair.map(|key| u8::try_from(reply["response"][key].as_i64().unwrap()).ok());
-                if game.turn() == Some(Colour::Black) {
-                    game.play(x.zip(y).map_or(Move::Pass, |(x, y)| Move::Place(Point::new(x, y)))).unwrap();
-                }
-            }
-            let mut turn = Vec::new();
-            while game.turn() == Some(Colour::White) {
-                turn.extend(random.choice(game.legal_moves()));
-                game.play(turn[turn.len() - 1]).unwrap();
-            }
-            requests.push(botzone_turn(kind, &turn));
-            responses.push(reply["response"].clone());
-        }
-        assert_eq!(game.outcome(), Some(flipsix::Outcome::Win(Colour::Black)));
-    }
-}
-
-#[test]
-fn botzone_names_what_is_wrong_with_its_input() {
-    for (input, cause) in [
-        (r#"{"requests":[{"x":3"#, "EOF while parsing"),
-        (r#"{"requests":[],"responses":[]}"#, "one request more"),
-        (r#"{"requests":[{"x":3.5,"y":2}]}"#, "whole numbers"),
-        (r#"{"requests":[{"x":259,"y":2}]}"#, "259 2 is off the board"),
-        (r#"{"requests":[{"x0":7,"y0":7,"x1":8,"y1":8}]}"#, "out of turn"),
-        (r#"{"x":3,"y":2}"#, "not with a bare move"),
-    ] {
-        let reply: Value = serde_json::from_str(&stdout_of(&[], input)).unwrap();
-        assert!(reply["response"].is_null() && reply["debug"].as_str().unwrap().contains(cause), "{reply}");
-    }
-    assert_eq!(replies(&[], "name\n{}\n"), ["= flipsix", "? unknown command"]);
-}
-
-#[test]
-fn botzone_plays_on_after_a_needless_pass() {
-    let input = r#"{"requests":[{"x":-1,"y":-1},{"x":-1,"y":-1}],"responses":[{"x":3,"y":2}]}"#;
-    let reply: Value = serde_json::from_str(&stdout_of(&["--depth", "1"], input)).unwrap();
-    assert!([(5, 4), (4, 5), (5, 5)].iter().any(|(x, y)| reply["response"] == json!({"x": x, "y": y})), "{reply}");
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn a_cold_turn_fits_in_botzones_memory() {
-    let input = r#"{"requests":[{"x0":0,"y0":0,"x1":-1,"y1":-1}],"responses":[]}"#;
-    // Whether a thread gets an arena before the table is made is a race.
-    for _ in 0..10 {
-        let script = r#"ulimit -v 262144 && exec "$0" --depth 2 --book off"#;
-        let reply = output_of(Command::new("sh").args(["-c", script, FLIPSIX]), input).0;
-        assert!(reply.starts_with(r#"{"response":{"#), "{reply}");
     }
 }

@@ -25,7 +25,7 @@ fn replay(dialogue: &str) {
     }
 }
 
-/// Any legal move will do. It is then swapped for the recorded one, on which the rest depends.
+/// Accepts any legal move, then replaces it with the recorded one, on which the rest of the dialogue depends.
 fn replay_genmove(pipe: &mut Pipe, command: &str, recorded: &str) {
     let chosen = pipe.ask(command);
     let colour = command.split_whitespace().nth(1).unwrap();
@@ -58,7 +58,7 @@ replays! {
     gogui_twogtp: "gogui-twogtp",
 }
 
-/// ConnectMore sends the whole game before each `next`, so only its own lines are kept.
+/// The file has only the GUI's lines. It sends the whole game before each `next`, so the engine's moves may differ.
 #[test]
 fn connectmore() {
     let mut pipe = Pipe::spawn(Command::new(env!("CARGO_BIN_EXE_flipsix-connectmore")).args(["--movetime", "20"]));
@@ -80,7 +80,7 @@ fn connectmore() {
     }
 }
 
-/// Each of the engine's moves is taken back for the one that was recorded.
+/// Each of the engine's moves is taken back and replaced with the recorded one.
 #[test]
 fn othellotk() {
     let mut pipe =

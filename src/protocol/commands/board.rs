@@ -16,7 +16,7 @@ fn game_kind(word: &str) -> Result<GameKind, Failure> {
         .ok_or_else(|| Failure::new("unknown game", format!("{} is neither reversi nor connect6", echo(word))))
 }
 
-/// Any integer is a size, if one that the rules will refuse.
+/// An integer that is negative or overflows becomes 0, so that it is an "unacceptable size" and not a syntax error.
 fn size(word: &str) -> Result<usize, Failure> {
     let digits = word.strip_prefix('-').unwrap_or(word);
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -82,7 +82,7 @@ pub fn setboard(call: &mut Call<'_, '_>) -> Reply {
     Ok(String::new())
 }
 
-/// The commands that would set a position which was written in some other way.
+/// If `text` is a position in another format, the commands that would set it, to be appended to the error.
 fn setboard_hint(text: &str, kind: GameKind, size: usize) -> String {
     let read = |kind| record::parse_position(text, Hint { kind, size: None });
     let record = match read(Some(kind)).or_else(|error| read(None).map_err(|_| error)) {

@@ -1,23 +1,25 @@
-//! Commands that read uploaded games, list them and pick one.
+//! Commands that upload files, read their games, list them and pick one.
 
 use std::sync::Arc;
 
+use data_encoding::BASE64;
 use serde::Serialize;
 
-use super::json;
-use super::library::{Collection, Details, Entry};
-use super::upload::cannot_load;
+use super::json::json;
+use super::summary::{Details, GameSummary};
 use crate::base::GameKind;
 use crate::protocol::call::{self, Call, Reply};
-use crate::protocol::failure::Failure;
+use crate::protocol::failure::{Failure, echo};
+use crate::protocol::library::Collection;
 use crate::record::{Hint, Record};
 use crate::session::Session;
 use crate::system::memory::NoRoom;
 
 /// The most games in one reply.
-const PAGE: usize = 50;
+const PAGE_SIZE: usize = 50;
 
-fn hint(words: &[&str]) -> Result<Hint, Failure> {
+/// Reads `[GAME] [SIZE]`, in either order.
+fn parse_hint(words: &[&str]) -> Result<Hint, Failure> {
     let mut hint = Hint::default();
     for word in words {
         match GameKind::from_name(word) {
@@ -29,25 +31,27 @@ fn hint(words: &[&str]) -> Result<Hint, Failure> {
     checked.map(|()| hint).map_err(|error| Failure::new("unacceptable size", error))
 }
 
-/// One game leaves the collection alone, so that a pasted position does not close a file.
+/// Loads the first good game of the uploads. They replace the collection only if they hold two games or more, so
+/// that pasting one position does not close an open file.
 pub fn open(call: &mut Call<'_, '_>) -> Reply {
     let uploads = &call.library.uploads;
-    let read = Collection::read(uploads.names(), uploads.readers(hint(call.words())?)?.flat_map(|(_, games)| games))?;
-    let (count, bad) = (read.games.len(), read.games.iter().filter(|game| game.is_err()).count());
-    read.games.iter().flatten().take(1).try_for_each(|first| take(call.session, first))?;
+    let read =
+        Collection::read(uploads.names(), uploads.readers(parse_hint(call.words())?)?.flat_map(|(_, games)| games))?;
+    let (count, broken) = (read.games.len(), read.games.iter().filter(|game| game.is_err()).count());
+    read.games.iter().flatten().take(1).try_for_each(|first| load_game(call.session, first))?;
     if count > 1 {
         call.library.collection = Arc::new(read);
     }
     call.library.uploads.clear();
-    Ok(format!("games={count} broken={bad}"))
+    Ok(format!("games={count} broken={broken}"))
 }
 
 #[derive(Serialize)]
-struct Page<'a> {
+struct GameListPage<'a> {
     name: &'a str,
     total: usize,
     found: usize,
-    games: Vec<Entry>,
+    games: Vec<GameSummary>,
 }
 
 pub fn games(call: &mut Call<'_, '_>) -> Reply {
@@ -60,18 +64,32 @@ pub fn games(call: &mut Call<'_, '_>) -> Reply {
     let Collection { name, games } = &*call.library.collection;
     let found: Vec<_> =
         (1..).zip(games).filter(|(_, game)| wanted.is_empty() || game.as_ref().is_ok_and(is_wanted)).collect();
-    let page = found.iter().skip(first - 1).take(PAGE).map(|&(number, game)| Entry::new(number, game.as_ref()));
-    json(&Page { name, total: games.len(), found: found.len(), games: page.collect() })
+    let page =
+        found.iter().skip(first - 1).take(PAGE_SIZE).map(|&(number, game)| GameSummary::new(number, game.as_ref()));
+    json(&GameListPage { name, total: games.len(), found: found.len(), games: page.collect() })
 }
 
 pub fn pick(call: &mut Call<'_, '_>) -> Reply {
     let (number, games) = (call::number(call.words()[0], 1..=u32::MAX)?, &call.library.collection.games);
-    let missing = || cannot_load(format!("there is no game {number}; the collection has {}", games.len()));
-    let record = games.get(number as usize - 1).ok_or_else(missing)?.as_ref().map_err(cannot_load)?;
-    take(call.session, record)?;
+    let missing = || Failure::cannot_load(format!("there is no game {number}; the collection has {}", games.len()));
+    let record = games.get(number as usize - 1).ok_or_else(missing)?.as_ref().map_err(Failure::cannot_load)?;
+    load_game(call.session, record)?;
     Ok(String::new())
 }
 
-fn take(session: &mut Session, record: &Record) -> Result<(), NoRoom> {
+fn load_game(session: &mut Session, record: &Record) -> Result<(), NoRoom> {
     record.check_room_for_tree().map(|()| session.open(record.clone(), usize::MAX))
+}
+
+pub fn upload(call: &mut Call<'_, '_>) -> Reply {
+    match *call.words() {
+        [name, text] => {
+            let bytes = BASE64.decode(text.as_bytes());
+            let bytes = bytes.map_err(|error| Failure::syntax(format!("{} is not Base64: {error}", echo(text))))?;
+            call.library.uploads.append(name, bytes)?;
+        }
+        [_] => return Err(Failure::syntax("expected the file's content after its name")),
+        _ => call.library.uploads.clear(),
+    }
+    Ok(String::new())
 }

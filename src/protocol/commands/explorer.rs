@@ -5,19 +5,21 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::library::Entry;
-use super::upload::cannot_load;
-use super::{databases, json, spelt};
+use super::json::{hundredths, json, spelt};
+use super::summary::GameSummary;
 use crate::analysis::{Continuation, Results};
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::Failure;
+use crate::protocol::library::databases;
 use crate::record::Hint;
 
-const MOST_PLAYERS: usize = 5;
-const MOST_GAMES: usize = 20;
+/// How many players `explore` lists for each move.
+const MAX_PLAYERS: usize = 5;
+/// How many games `explore` lists.
+const MAX_GAMES: usize = 20;
 
 #[derive(Serialize)]
-struct Added {
+struct DatabaseReply {
     added: usize,
     broken: usize,
     total: usize,
@@ -41,12 +43,18 @@ pub fn database(call: &mut Call<'_, '_>) -> Reply {
         let path = Path::new(name);
         // A pipe or a device could block for ever.
         if path == Path::new("-") || path.exists() && !path.is_file() {
-            return Err(cannot_load(format!("{name}: this is not a regular file")));
+            return Err(Failure::cannot_load(format!("{name}: this is not a regular file")));
         }
         databases::add(&mut library.explorer, [(name, databases::open(path)?)])?
     };
     let (total, notes) = (library.explorer.len(), omissions.notes().collect());
-    json(&Added { added: total - before, broken: omissions.broken.count, total, error: omissions.broken.first, notes })
+    json(&DatabaseReply {
+        added: total - before,
+        broken: omissions.broken.count,
+        total,
+        error: omissions.broken.first,
+        notes,
+    })
 }
 
 pub fn clear_database(call: &mut Call<'_, '_>) -> Reply {
@@ -55,7 +63,7 @@ pub fn clear_database(call: &mut Call<'_, '_>) -> Reply {
 }
 
 #[derive(Serialize)]
-struct Totals {
+struct ResultTotals {
     games: u32,
     wins: u32,
     draws: u32,
@@ -63,29 +71,29 @@ struct Totals {
     margin: Option<f64>,
 }
 
-impl From<Results> for Totals {
-    fn from(results: Results) -> Totals {
+impl From<Results> for ResultTotals {
+    fn from(results: Results) -> ResultTotals {
         let Results { games, wins, draws, losses, .. } = results;
-        Totals { games, wins, draws, losses, margin: results.mean_margin().map(super::hundredths) }
+        ResultTotals { games, wins, draws, losses, margin: results.mean_margin().map(hundredths) }
     }
 }
 
 #[derive(Serialize)]
-struct Played<'a> {
+struct ExploredMove<'a> {
     turn: Vec<String>,
     mirrors: Vec<Vec<String>>,
     #[serde(flatten)]
-    totals: Totals,
+    totals: ResultTotals,
     players: &'a [(&'a str, u32)],
 }
 
 #[derive(Serialize)]
-struct Explored<'a> {
+struct ExploreReply<'a> {
     total: usize,
     #[serde(flatten)]
-    totals: Totals,
-    moves: Vec<Played<'a>>,
-    latest: Vec<Entry>,
+    totals: ResultTotals,
+    moves: Vec<ExploredMove<'a>>,
+    latest: Vec<GameSummary>,
 }
 
 pub fn explore(call: &mut Call<'_, '_>) -> Reply {
@@ -95,22 +103,22 @@ pub fn explore(call: &mut Call<'_, '_>) -> Reply {
         "" => explorer.explore(position),
         player => explorer.explore_player(position, player),
     };
-    let moves = found.continuations.iter().map(|Continuation { turn, mirrors, results, players, .. }| Played {
+    let moves = found.continuations.iter().map(|Continuation { turn, mirrors, results, players, .. }| ExploredMove {
         turn: spelt(call.spelling(), turn),
         mirrors: mirrors.iter().map(|mirror| spelt(call.spelling(), mirror)).collect(),
         totals: (*results).into(),
-        players: &players[..players.len().min(MOST_PLAYERS)],
+        players: &players[..players.len().min(MAX_PLAYERS)],
     });
-    let entry = |&index: &usize| Some(Entry::new(index + 1, Ok(&explorer.game(index)?)));
-    let latest = found.games.iter().take(MOST_GAMES).filter_map(entry).collect();
-    json(&Explored { total: explorer.len(), totals: found.results.into(), moves: moves.collect(), latest })
+    let entry = |&index: &usize| Some(GameSummary::new(index + 1, Ok(&explorer.game(index)?)));
+    let latest = found.games.iter().take(MAX_GAMES).filter_map(entry).collect();
+    json(&ExploreReply { total: explorer.len(), totals: found.results.into(), moves: moves.collect(), latest })
 }
 
 pub fn explore_pick(call: &mut Call<'_, '_>) -> Reply {
     let (number, explorer) = (call::number(call.words()[0], 1..=u32::MAX)? as usize, &call.library.explorer);
     let position = *call.session.position();
     let record = explorer.game_through(number - 1, &position);
-    let missing = || Failure::new("cannot load file", format!("no game {number} of the explorer has this position"));
+    let missing = || Failure::cannot_load(format!("no game {number} of the explorer has this position"));
     call.session.open(record.ok_or_else(missing)?, usize::MAX);
     Ok(String::new())
 }

@@ -8,7 +8,8 @@ use crate::protocol::parse::Request;
 use crate::record::{self, Format, Losses, Record};
 use crate::system::files;
 
-/// A path, which may be several words, and the number that may follow it.
+/// A path, which may be several words, and the number that may follow it. If a file has all the words as its name,
+/// there is no number.
 fn path_and_number<'a>(request: &Request<'a>) -> Result<(&'a Path, Option<usize>), Failure> {
     let count = request.words.len();
     let whole = Path::new(request.joined(count));
@@ -21,7 +22,7 @@ fn path_and_number<'a>(request: &Request<'a>) -> Result<(&'a Path, Option<usize>
 }
 
 fn read(path: &Path, game: usize) -> Result<Record, Failure> {
-    record::load(path, game).map_err(|error| Failure::new("cannot load file", error))
+    record::load(path, game).map_err(Failure::cannot_load)
 }
 
 pub fn load(call: &mut Call<'_, '_>) -> Reply {

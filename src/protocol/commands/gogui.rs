@@ -10,7 +10,7 @@ use crate::protocol::graphics::{caption, score_marks};
 use crate::protocol::vertex::{Flavour, Spelling};
 use crate::session::OPTIONS;
 
-/// Connect6 has too many turns to score them all.
+/// How many Connect6 turns `gogui-scores` labels. There are too many to score them all.
 const CONNECT6_LINES: usize = 8;
 
 /// These commands answer in GoGui's vertices whatever the dialect.
@@ -74,8 +74,8 @@ pub fn analyze_commands(call: &mut Call<'_, '_>) -> Reply {
     Ok(entries.join("\n"))
 }
 
-/// What analysis shows after the end. A refusal would open an error dialog, and "Auto run" asks at
-/// the end of every game.
+/// The reply to an analysis command after the game has ended. A refusal would open an error dialog, and GoGui's
+/// "Auto run" asks at the end of every game.
 fn result_caption(call: &mut Call<'_, '_>) -> Reply {
     Ok(format!("TEXT {}", final_result(call)?))
 }

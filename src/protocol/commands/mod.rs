@@ -1,28 +1,26 @@
 //! The commands of the `native`, `gtp` and `gogui` dialects. One table gives their names, their
 //! arguments, their help and their code.
 
-mod about;
 mod board;
 mod collection;
-pub mod databases;
 mod explorer;
 mod files;
 mod gogui;
-pub mod library;
-pub mod load_error;
+mod json;
 pub mod position;
-mod practice;
+mod random_opening;
 pub mod review;
 mod search;
 mod settings;
+mod summary;
 pub mod tree;
-mod upload;
 
 use super::call::{Call, Reply};
 use super::failure::Failure;
+pub(crate) use super::library::{self, databases, load_error};
 use super::parse::Request;
-use super::vertex::Spelling;
-use crate::base::Move;
+use crate::system::process;
+pub use json::{hundredths, json, spelt};
 
 struct Command {
     /// The name, then the arguments: optional ones in brackets. One that ends in `...`, or a
@@ -57,9 +55,9 @@ const COMMANDS: &[Command] = &[
     command("solve [FILE]", search::solve, "Find the exact Reversi score, or a Connect6 win and its proof"),
     command("review [PRESCRIBED]", review::review, "Judge every turn of the game"),
     command("review_turn", review::review_turn, "Judge the last turn"),
-    command("random_opening [MOVES]", practice::random_opening, "Draw an opening that leaves the game level"),
+    command("random_opening [MOVES]", random_opening::random_opening, "Draw an opening that leaves the game level"),
     command("perft DEPTH", search::perft, "Count the positions DEPTH moves ahead"),
-    command("stop", about::acknowledge, "End the searches sent before this line"),
+    command("stop", acknowledge, "End the searches sent before this line"),
     command("set NAME VALUE", settings::set, "Change an option"),
     command("get [NAME]", settings::get, "Give one option, or all"),
     command("time_settings MAIN PERIOD MOVES", settings::time_settings, "Start the clocks, in seconds"),
@@ -71,7 +69,7 @@ const COMMANDS: &[Command] = &[
     command("export FORMAT", tree::export, "Give the game as the text of a record file"),
     command("gettree", tree::gettree, "Give the game and its variations as JSON"),
     command("settree", tree::settree, "Take the game and its variations from uploaded JSON"),
-    command("upload [NAME] [BASE64]", upload::upload, "Add bytes to a file in memory, or drop all such files"),
+    command("upload [NAME] [BASE64]", collection::upload, "Add bytes to a file in memory, or drop all such files"),
     command("open [GAME] [SIZE]", collection::open, "Read the games of the uploaded files"),
     command("games [FIRST] [WORD...]", collection::games, "List the games of the collection"),
     command("pick K", collection::pick, "Take game K of the collection"),
@@ -79,21 +77,21 @@ const COMMANDS: &[Command] = &[
     command("clear_database", explorer::clear_database, "Empty the explorer"),
     command("explore [PLAYER...]", explorer::explore, "Tell what the explorer's games played here"),
     command("explore_pick K", explorer::explore_pick, "Take the explorer's game K, turned to match the board"),
-    command("help [COMMAND]", about::help, "Describe one command, or all"),
-    command("quit", about::quit, "End the process"),
+    command("help [COMMAND]", help, "Describe one command, or all"),
+    command("quit", quit, "End the process"),
     command("protocol_version", |_| Ok("2".into()), "Give the version of GTP"),
     command("name", |_| Ok(env!("CARGO_PKG_NAME").into()), "Give the engine's name"),
     command("version", |_| Ok(env!("CARGO_PKG_VERSION").into()), "Give the engine's version"),
-    command("known_command COMMAND", about::known_command, "Tell whether a command exists"),
-    command("list_commands", about::list_commands, "List the commands"),
-    command("cputime", about::cputime, "Give the CPU seconds used so far"),
+    command("known_command COMMAND", known_command, "Tell whether a command exists"),
+    command("list_commands", list_commands, "List the commands"),
+    command("cputime", cputime, "Give the CPU seconds used so far"),
     command("list_games", |_| Ok("Othello\nConnect6".into()), "List the games"),
     command("set_game GAME", board::set_game, "Change to an empty board of this game"),
     command("boardsize SIZE", board::boardsize, "Start the same game on another size"),
     command("clear_board", board::clear_board, "Start the same game again"),
     command("komi NUMBER", settings::komi, "Accepted and ignored"),
     command("final_score", board::final_score, "Give the result of a finished game"),
-    command("gogui-interrupt", about::acknowledge, "Tell GoGui that # interrupt ends a search"),
+    command("gogui-interrupt", acknowledge, "Tell GoGui that # interrupt ends a search"),
     command("gogui-rules_game_id", gogui::game_id, "Give the game's name"),
     command("gogui-rules_board_size", gogui::board_size, "Give the board size"),
     command("gogui-rules_board", gogui::board, "Give the cells as GoGui draws them"),
@@ -116,6 +114,7 @@ impl Command {
         self.usage.split(' ').next().unwrap_or(self.usage)
     }
 
+    /// Whether the usage allows `count` arguments.
     fn takes(&self, count: usize) -> bool {
         let arguments = self.usage.split(' ').skip(1);
         let required = arguments.clone().filter(|argument| !argument.starts_with('[')).count();
@@ -140,7 +139,7 @@ pub fn answer(call: &mut Call<'_, '_>) -> Result<(), Failure> {
     let text = match (command.run)(call) {
         // A reply that has begun cannot become a refusal.
         Err(failure) if call.output.is_streaming() => {
-            call.output.note(&failure);
+            call.output.log_failure(&failure);
             format!("? {failure}")
         }
         result => result?,
@@ -154,15 +153,35 @@ pub fn answer(call: &mut Call<'_, '_>) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Replies that hold a user's text are JSON, on one line.
-fn json(value: &impl serde::Serialize) -> Reply {
-    serde_json::to_string(value).map_err(|error| Failure::new("internal error", error))
+/// For commands that only need a reply. `stop` has already acted, when it was announced.
+fn acknowledge(_: &mut Call<'_, '_>) -> Reply {
+    Ok(String::new())
 }
 
-pub fn spelt(spelling: Spelling, moves: &[Move]) -> Vec<String> {
-    moves.iter().map(|&played| spelling.format(played)).collect()
+fn quit(call: &mut Call<'_, '_>) -> Reply {
+    call.quit = true;
+    Ok(String::new())
 }
 
-fn hundredths(value: f64) -> f64 {
-    (value * 100.0).round() / 100.0
+fn known_command(call: &mut Call<'_, '_>) -> Reply {
+    Ok(Command::find(call.words()[0]).is_some().to_string())
+}
+
+fn list_commands(_: &mut Call<'_, '_>) -> Reply {
+    Ok(COMMANDS.iter().map(Command::name).collect::<Vec<_>>().join("\n"))
+}
+
+fn help(call: &mut Call<'_, '_>) -> Reply {
+    if let Some(name) = call.words().first() {
+        let command = Command::find(name).ok_or_else(|| Failure::unknown_command(name))?;
+        return Ok(format!("{}\n{}", command.usage, command.summary));
+    }
+    let width = COMMANDS.iter().map(|command| command.usage.len()).max().unwrap_or(0);
+    Ok(COMMANDS.iter().map(|command| format!("\n{:width$}  {}", command.usage, command.summary)).collect())
+}
+
+fn cputime(_: &mut Call<'_, '_>) -> Reply {
+    let time =
+        process::cpu_time().ok_or_else(|| Failure::new("not available", "this system does not give CPU times"))?;
+    Ok(format!("{:.3}", time.as_secs_f64()))
 }

@@ -41,7 +41,7 @@ pub fn winning_line(position: &Position) -> Vec<Move> {
     position.winning_line().into_iter().flatten().map(Move::Place).collect()
 }
 
-/// Connect6's keys for the lines that each side could complete in one turn.
+/// `black_threats=… white_threats=…`: the lines that each side could complete in one turn. `None` in Reversi.
 pub fn threat_keys(spelling: Spelling, position: &Position) -> Option<String> {
     let Position::Connect6(position) = position else { return None };
     let threats = connect6::threats(position);

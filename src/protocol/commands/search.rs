@@ -14,7 +14,7 @@ use crate::session::{Control, SearchError};
 
 /// Deep enough for every game on 4x4, and far beyond what ends on any larger board.
 const MAX_PERFT_DEPTH: u32 = 32;
-/// More than any position has cells.
+/// The max_moves lines of a MultiPV search. No board has this many cells.
 const MAX_LINES: u32 = 1000;
 
 fn colour(call: &Call<'_, '_>) -> Result<Option<Colour>, Failure> {
@@ -30,17 +30,17 @@ fn line_count(call: &Call<'_, '_>) -> Result<usize, Failure> {
     }
 }
 
-/// GTP has room for one stone in a reply.
+/// The max_moves moves in a reply to `genmove`. Plain GTP has room for only one stone of a Connect6 turn.
 fn moves_in_reply(flavour: Flavour) -> usize {
     if flavour == Flavour::Native { usize::MAX } else { 1 }
 }
 
 pub fn genmove(call: &mut Call<'_, '_>) -> Reply {
-    let (colour, most) = (colour(call)?, moves_in_reply(call.flavour));
+    let (colour, max_moves) = (colour(call)?, moves_in_reply(call.flavour));
     if call.flavour != Flavour::Native && call.session.pass_after_end() {
         return Ok("pass".to_owned());
     }
-    let moves = call.think(|session, control| session.generate(colour, most, control))?;
+    let moves = call.think(|session, control| session.generate(colour, max_moves, control))?;
     Ok(call.spelling().format_all(&moves, " "))
 }
 
@@ -54,12 +54,13 @@ pub fn reg_genmove(call: &mut Call<'_, '_>) -> Reply {
     Ok(call.spelling().format_all(&turn[..turn.len().min(moves_in_reply(call.flavour))], " "))
 }
 
-fn effort(report: &Report) -> String {
+fn nodes_and_time(report: &Report) -> String {
     format!("nodes={} time={:.3}", report.nodes, report.elapsed.as_secs_f64())
 }
 
-fn describe(spelling: Spelling, position: &Position, report: &Report) -> String {
-    let shared = effort(report) + &threat_keys(spelling, position).map(|keys| format!(" {keys}")).unwrap_or_default();
+fn format_report(spelling: Spelling, position: &Position, report: &Report) -> String {
+    let shared =
+        nodes_and_time(report) + &threat_keys(spelling, position).map(|keys| format!(" {keys}")).unwrap_or_default();
     let lines = report.lines.iter().zip(1..).map(|(line, rank)| {
         let (turn, pv) = (spelling.format_all(line.turn(), ","), spelling.format_all(&line.moves, ","));
         let (score, depth, certainty) = (line.score, line.depth, line.certainty);
@@ -71,17 +72,17 @@ fn describe(spelling: Spelling, position: &Position, report: &Report) -> String 
 pub fn analyze(call: &mut Call<'_, '_>) -> Reply {
     let lines = line_count(call)?;
     let report = call.think(|session, control| session.analyze(lines, control))?;
-    Ok(describe(call.spelling(), call.session.position(), &report))
+    Ok(format_report(call.spelling(), call.session.position(), &report))
 }
 
-/// Leaves the reply open even when there is nothing more to find: the next line always ends it.
+/// The reply stays open even after the search has finished. Only the next line of input ends it.
 pub fn analyze_stream(call: &mut Call<'_, '_>) -> Reply {
     let (goal, spelling, position) = (Goal::Analyze(line_count(call)?), call.spelling(), *call.session.position());
     let stop = &call.interrupts.next_line;
     let mut shown = Vec::new();
     let mut show = |report: &Report| {
         if report.lines != shown && !report.lines.is_empty() {
-            call.output.stream(call.request.id, &describe(spelling, &position, report));
+            call.output.stream(call.request.id, &format_report(spelling, &position, report));
             shown.clone_from(&report.lines);
         }
         if call.output.is_broken() {
@@ -90,7 +91,7 @@ pub fn analyze_stream(call: &mut Call<'_, '_>) -> Reply {
     };
     match call.session.search(&position, goal, Limits::default(), Control { stop, progress: &mut show }) {
         Ok(report) => show(&report),
-        Err(error) if call.output.is_streaming() => call.output.note(&error.into()),
+        Err(error) if call.output.is_streaming() => call.output.log_failure(&error.into()),
         Err(error) => return Err(error.into()),
     }
     Ok(String::new())
@@ -103,16 +104,16 @@ pub fn solve(call: &mut Call<'_, '_>) -> Reply {
     let best = &report.lines[0];
     let turn = call.spelling().format_all(best.turn(), ",");
     let pv = call.spelling().format_all(&best.moves, ",");
-    let effort = effort(&report);
+    let statistics = nodes_and_time(&report);
     Ok(match (best.score, best.certainty) {
-        (score @ Score::Centidiscs(_), Certainty::Exact) => format!("score={score} move={turn} {effort} pv={pv}"),
-        (score @ Score::Centidiscs(_), _) => format!("result=unknown estimate={score} move={turn} {effort}"),
-        (Score::WinIn(turns), Certainty::Exact) => format!("result=win turns={turns} move={turn} {effort} pv={pv}"),
-        // `result` tells only whether the mover wins.
+        (score @ Score::Centidiscs(_), Certainty::Exact) => format!("score={score} move={turn} {statistics} pv={pv}"),
+        (score @ Score::Centidiscs(_), _) => format!("result=unknown estimate={score} move={turn} {statistics}"),
+        (Score::WinIn(turns), Certainty::Exact) => format!("result=win turns={turns} move={turn} {statistics} pv={pv}"),
+        // `result` is only ever `win` or `unknown`, so a proved loss has a key of its own.
         (Score::LossIn(turns), Certainty::Exact) => {
-            format!("result=unknown loses_in={turns} move={turn} {effort} pv={pv}")
+            format!("result=unknown loses_in={turns} move={turn} {statistics} pv={pv}")
         }
-        _ => format!("result=unknown {effort}"),
+        _ => format!("result=unknown {statistics}"),
     })
 }
 

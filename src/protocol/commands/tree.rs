@@ -4,9 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::json;
-use super::library::Details;
-use super::upload::cannot_load;
+use super::json::json;
+use super::summary::Details;
 use crate::analysis::prescribed_moves;
 use crate::base::{GameKind, Move};
 use crate::game::{Game, Position};
@@ -30,12 +29,12 @@ pub struct Tree {
     record: String,
     nodes: Vec<TreeNode>,
     #[serde(flatten, skip_deserializing)]
-    facts: Facts,
+    derived: DerivedKeys,
 }
 
-/// What `gettree` tells and `settree` does not need.
+/// The keys that `gettree` gives and `settree` ignores.
 #[derive(Default, Serialize)]
-struct Facts {
+struct DerivedKeys {
     size: usize,
     result: String,
     prescribed: usize,
@@ -68,7 +67,7 @@ impl Tree {
             details: Details::of(record),
             record: record::to_sgf(&bare),
             nodes: without_passes(*game.start(), record.tree(), Spelling::new(flavour, game.start())),
-            facts: Facts {
+            derived: DerivedKeys {
                 size: game.size(),
                 result: record.verdict().map(|verdict| verdict.to_string()).unwrap_or_default(),
                 prescribed: prescribed_moves(record),
@@ -94,9 +93,10 @@ impl Tree {
     }
 }
 
+/// The nodes without their passes. A pass's comment joins that of the node before it.
 fn without_passes(start: Position, nodes: Vec<Node>, spelling: Spelling) -> Vec<TreeNode> {
     let mut kept = vec![TreeNode::default()];
-    // For each of `nodes`: its place in `kept`, and its position.
+    // For each of `nodes`: its index in `kept`, and its position.
     let mut places: Vec<(usize, Position)> = Vec::new();
     for Node { parent, played, comment } in nodes {
         let (mut place, mut position) = places.get(parent).copied().unwrap_or((0, start));
@@ -113,10 +113,11 @@ fn without_passes(start: Position, nodes: Vec<Node>, spelling: Spelling) -> Vec<
     kept
 }
 
+/// The nodes with the forced passes put back. Fails at an illegal move or a missing parent.
 fn with_passes(start: Position, nodes: &[TreeNode], spelling: Spelling) -> Result<Vec<Node>, String> {
     let root = nodes.first().ok_or("the tree has no root")?;
     let mut all = vec![Node { parent: 0, played: Move::Pass, comment: root.comment.clone() }];
-    // For each of `nodes`: the place in `all` that its children hang from, and the position there.
+    // For each of `nodes`: the index in `all` of its children's parent, and the position there.
     let mut places = vec![(0, start)];
     for (index, node) in nodes.iter().enumerate().skip(1) {
         let refuse = |cause: &dyn std::fmt::Display| format!("node {index}: {} {cause}", echo(&node.played));
@@ -139,7 +140,7 @@ pub fn gettree(call: &mut Call<'_, '_>) -> Reply {
     json(&Tree::of(&whole_record(call)?, call.flavour))
 }
 
-/// The game with its variations, if the memory allows them to be written.
+/// The game with its variations. Fails if there is too little memory to write them out.
 fn whole_record(call: &Call<'_, '_>) -> Result<Record, Failure> {
     let record = call.session.record();
     record.check_room_for_tree()?;
@@ -148,17 +149,18 @@ fn whole_record(call: &Call<'_, '_>) -> Result<Record, Failure> {
 
 pub fn settree(call: &mut Call<'_, '_>) -> Reply {
     let text = call.library.uploads.last()?;
-    // A node has at least two keys, and the parser holds every item of a list, be it a node or not.
+    // Estimate the nodes from the commas, before the parser allocates them. A real node has at least two keys,
+    // and the parser also holds list items that turn out not to be nodes.
     record::check_room_for_nodes(memchr::memchr_iter(b',', text).count().div_ceil(2), text.len())?;
-    let tree: Tree =
-        serde_json::from_slice(text).map_err(|error| cannot_load(format!("this is not a tree in JSON: {error}")))?;
-    call.session.open(tree.to_record(call.flavour).map_err(cannot_load)?, usize::MAX);
+    let tree: Tree = serde_json::from_slice(text)
+        .map_err(|error| Failure::cannot_load(format!("this is not a tree in JSON: {error}")))?;
+    call.session.open(tree.to_record(call.flavour).map_err(Failure::cannot_load)?, usize::MAX);
     call.library.uploads.clear();
     Ok(String::new())
 }
 
 #[derive(Serialize)]
-struct Exported {
+struct ExportReply {
     extension: &'static str,
     text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -173,5 +175,5 @@ pub fn export(call: &mut Call<'_, '_>) -> Reply {
     })?;
     let written = whole_record(call)?.to_text(format);
     let (text, losses) = written.map_err(|error| Failure::new("cannot save file", error.cause()))?;
-    json(&Exported { extension: format.extension(), text, note: (!losses.is_empty()).then(|| losses.to_string()) })
+    json(&ExportReply { extension: format.extension(), text, note: (!losses.is_empty()).then(|| losses.to_string()) })
 }

@@ -27,7 +27,7 @@ pub const SPEC: DialectSpec = DialectSpec {
 
 const PREFIX: &str = "ENGINE-PROTOCOL";
 const READY: &str = "ready.";
-/// The score of a wipe-out, in hundredths of a disc.
+/// The highest score, 64–0, in hundredths of a disc.
 const MAX_SCORE: i32 = 6400;
 
 /// The command after the prefix, in lower case, and its arguments. Both are empty for an empty line. `None` if the

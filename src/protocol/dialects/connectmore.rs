@@ -29,7 +29,7 @@ impl Handler for ConnectMore {
             "vcf" | "unvcf" => {}
             "print" => print_board(call),
             "exit" | "quit" => call.quit = true,
-            name => call.output.note(&Failure::unknown_command(name)),
+            name => call.output.log_failure(&Failure::unknown_command(name)),
         }
         Ok(())
     }

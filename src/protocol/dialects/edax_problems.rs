@@ -22,23 +22,27 @@ pub struct Problems {
     /// The file's name, for warnings and the summary.
     name: String,
     settings: EdaxSettings,
+    /// How many lines have been read.
     lines: usize,
     solved: usize,
     nodes: u64,
     time: Duration,
+    /// The process's CPU time at the start.
     cpu_before: Option<Duration>,
-    wrong_moves: Errors,
-    wrong_scores: Errors,
+    wrong_moves: ErrorTotals,
+    wrong_scores: ErrorTotals,
+    /// Whether any score was not exact.
     has_estimates: bool,
 }
 
+/// How many results differ from the stored ones, and by how many discs in all.
 #[derive(Debug, Default)]
-struct Errors {
+struct ErrorTotals {
     count: usize,
     discs: u64,
 }
 
-impl Errors {
+impl ErrorTotals {
     fn add(&mut self, discs: i32) {
         self.count += usize::from(discs != 0);
         self.discs += u64::from(discs.unsigned_abs());
@@ -72,18 +76,18 @@ impl Problems {
         let best = &report.lines[0];
         (self.nodes, self.time) = (self.nodes + report.nodes, self.time + report.elapsed);
         self.has_estimates |= best.certainty != Certainty::Exact;
-        let (row, complaint) = (table.row(best, &report), self.judge(&position, best, &stored_scores(stored)));
+        let (row, remark) = (table.row(best, &report), self.check_result(&position, best, &stored_scores(stored)));
         match verbosity {
-            0 if complaint.is_empty() || best.certainty != Certainty::Exact => {}
-            0 => call.output.line(&(row + &complaint)),
-            1 => call.output.line(&format!("{:3}|{row}{complaint}", self.solved)),
-            _ => call.output.line(&format!("{row}\n{complaint}\n{RULE}")),
+            0 if remark.is_empty() || best.certainty != Certainty::Exact => {}
+            0 => call.output.line(&(row + &remark)),
+            1 => call.output.line(&format!("{:3}|{row}{remark}", self.solved)),
+            _ => call.output.line(&format!("{row}\n{remark}\n{RULE}")),
         }
         Ok(())
     }
 
-    /// Counts what differs from the stored scores, and says it.
-    fn judge(&mut self, position: &Position, found: &Line, stored: &[(Move, i32)]) -> String {
+    /// Compares the result with the `stored` scores, and counts any error. Gives Edax's remark on it, or nothing.
+    fn check_result(&mut self, position: &Position, found: &Line, stored: &[(Move, i32)]) -> String {
         let Some(best) = stored.iter().map(|&(_, score)| score).max() else { return String::new() };
         let played = stored.iter().find(|(played, _)| Some(played) == found.moves.first());
         let (lost, missed) = (played.map_or(0, |&(_, score)| best - score), table::discs(found.score) - best);
@@ -151,7 +155,7 @@ impl Handler for Problems {
     }
 }
 
-/// `; G8:+18; H1:+12;`
+/// Reads the scores that follow a problem, such as `; G8:+18; H1:+12;`.
 fn stored_scores(text: &str) -> Vec<(Move, i32)> {
     let scored = |part: &str| {
         let (name, score) = part.split_once(':')?;
@@ -160,7 +164,7 @@ fn stored_scores(text: &str) -> Vec<(Move, i32)> {
     text.split(';').filter_map(scored).collect()
 }
 
-/// Each problem starts from an empty hash table, so its row does not depend on those before it.
+/// Each problem starts from an empty transposition table, so its row does not depend on those before it.
 fn search(call: &mut Call<'_, '_>, table: &SearchTable) -> Result<Report, Failure> {
     let position = &table.position;
     if position.outcome().is_some() {

@@ -6,7 +6,7 @@ use crate::protocol::call::Call;
 use crate::protocol::failure::Failure;
 use crate::protocol::interrupts::{Interrupt, Lookahead};
 use crate::protocol::output::Output;
-use crate::protocol::parse::{self, Parsed, Request};
+use crate::protocol::parse::{self, ParsedLine, Request};
 use crate::protocol::vertex::Flavour;
 
 /// The engine's side of a dialogue in one dialect, with whatever state that dialect keeps between lines.
@@ -37,8 +37,8 @@ pub trait Handler: Send + Sync {
     /// with ids, quotes and comments.
     fn parse<'a>(&self, line: &'a str) -> Option<Request<'a>> {
         match parse::line(line) {
-            Parsed::Request(request) => Some(request),
-            Parsed::Blank | Parsed::Interrupt => None,
+            ParsedLine::Request(request) => Some(request),
+            ParsedLine::Blank | ParsedLine::Interrupt => None,
         }
     }
 

@@ -26,9 +26,9 @@ impl Handler for Sau {
             "new" => connect6_gui::new_game(call, FourLetters::SAU)?,
             "move" => connect6_gui::play_and_reply(call, FourLetters::SAU)?,
             "end" => call.restart_as(GameKind::Connect6)?,
-            "error" => call.output.note(&Failure::new("illegal move", "the platform refused the last turn")),
+            "error" => call.output.log_failure(&Failure::new("illegal move", "the platform refused the last turn")),
             "quit" => call.quit = true,
-            name => call.output.note(&Failure::unknown_command(name)),
+            name => call.output.log_failure(&Failure::unknown_command(name)),
         }
         Ok(())
     }

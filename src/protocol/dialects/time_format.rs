@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// About 30 years: far from any overflow in the sums of a clock.
+/// The longest time that is read: about 30 years, so that no sum of a clock's times can overflow.
 const MAX_SECONDS: f64 = 1e9;
 
 /// Reads `[[[DAYS:]HOURS:]MINUTES:]SECONDS`, with a decimal point or comma.
@@ -14,7 +14,7 @@ pub fn parse(text: &str) -> Option<Duration> {
     Duration::try_from_secs_f64(seconds).ok()
 }
 
-/// `0:02.500`, or `1:00:02.500`.
+/// Writes `0:02.500`, or `1:00:02.500`.
 pub fn format(time: Duration) -> String {
     let (seconds, milliseconds) = (time.as_secs(), time.subsec_millis());
     match (seconds / 3600, seconds / 60 % 60, seconds % 60) {

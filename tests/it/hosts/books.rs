@@ -1,4 +1,4 @@
-//! Edax's book in the stand-in, and large books under a cap on memory.
+//! Edax's book format in `flipsix-edax`, and large books under a cap on memory.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -11,13 +11,13 @@ use super::{edax, edax_command, moves_in, output_of};
 const AFTER_F5: (u64, u64) = (1 << 27, 1 << 28 | 1 << 35 | 1 << 36 | 1 << 37);
 const AFTER_F5_D6: (u64, u64) = (1 << 28 | 1 << 36 | 1 << 37, 1 << 27 | 1 << 35 | 1 << 43);
 
-/// Each move is a score and a cell.
+/// One position of an Edax book. Each move is a score and a cell's index.
 fn record((own, other): (u64, u64), moves: &[[i8; 2]]) -> Vec<u8> {
     let pairs: Vec<u8> = moves.as_flattened().iter().map(|byte| byte.cast_unsigned()).collect();
     [&own.to_le_bytes()[..], &other.to_le_bytes(), &[0; 22], &[moves.len() as u8 - 1, 21], &pairs].concat()
 }
 
-/// Its count is 0, which no reader may believe.
+/// The header of an Edax book. Its count of positions is 0, which the reader must not trust.
 fn header() -> Vec<u8> {
     [&b"XADEKOOB\x04"[..], &[0; 33]].concat()
 }
@@ -99,7 +99,7 @@ mod capped {
             (output.status.code(), out, errors)
         };
         let edax_book = |positions| [header(), record(AFTER_F5, &[[0, 29]; 250]).repeat(positions)].concat();
-        // The second of Edax's fits, and would leave no room for the hash table.
+        // The smaller Edax book fits by itself, but would leave no room for the transposition table.
         for book in [
             own_book("reversi book", &[8], &[1; 23], 5_800_000),
             own_book("connect6-book", &[], &[1; 14], 9_500_000),

@@ -24,7 +24,7 @@ fn nothing_answers_for_a_position_that_was_refused() {
 }
 
 #[test]
-fn only_a_board_makes_up_for_a_refused_board_and_any_moves_for_refused_moves() {
+fn a_refused_board_needs_a_new_board_and_refused_moves_need_any_moves() {
     let script = "setboard X\nplay f5\nf5\nnew\nundo\ngo\ninit\nforce f5d6\nplay a1\nplay f5\ngo\n";
     assert_eq!(answers("-l 1", script), ["*** No Position ***", "Edax plays D6"]);
     // othello-zero opens with a pass when Edax is Black.
@@ -47,7 +47,7 @@ fn openings_go_by_their_names() {
 }
 
 #[test]
-fn the_whole_game_turns_with_the_moves_that_were_taken_back() {
+fn a_symmetry_applies_to_the_whole_game_and_to_undone_moves() {
     let folder = tempfile::tempdir().unwrap();
     for (command, best) in [
         ("rotate", "H2"),

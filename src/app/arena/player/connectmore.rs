@@ -2,20 +2,20 @@
 
 use std::time::Duration;
 
-use super::{Foul, Player, are_on_board, moves_of, read_until, turns, untold_limits};
+use super::{Foul, Player, are_on_board, moves_of, read_until, turns, unsupported_limit_warnings};
 use crate::app::arena::entrant::Entrant;
 use crate::app::child::Process;
 use crate::base::Move;
 use crate::game::Game;
 use crate::protocol::dialects::codecs::four_letters::FourLetters;
 
-pub struct ConnectMore {
+pub struct ConnectMorePlayer {
     process: Process,
     warnings: Vec<String>,
 }
 
-impl ConnectMore {
-    pub fn greet(mut process: Process, entrant: &Entrant, timeout: Duration) -> Result<ConnectMore, Foul> {
+impl ConnectMorePlayer {
+    pub fn handshake(mut process: Process, entrant: &Entrant, timeout: Duration) -> Result<ConnectMorePlayer, Foul> {
         process.send_line("name");
         read_until(&mut process, timeout, |line| line.starts_with("name ").then_some(()))?;
         if let Some(depth) = entrant.limits.depth.filter(|&depth| depth > 0) {
@@ -23,11 +23,11 @@ impl ConnectMore {
         }
         entrant.options.iter().for_each(|(name, value)| process.send_line(&format!("{name} {value}")));
         entrant.first_lines.iter().for_each(|line| process.send_line(line));
-        Ok(ConnectMore { process, warnings: untold_limits(entrant, &["depth"]) })
+        Ok(ConnectMorePlayer { process, warnings: unsupported_limit_warnings(entrant, &["depth"]) })
     }
 }
 
-/// Cloudict's help text has a line that starts with `move XXXX` too, but goes on.
+/// The letters of a `move XXXX` line. A line with more words is no move: Cloudict's help text has one.
 pub fn move_letters(line: &str) -> Option<String> {
     line.strip_prefix("move ").map(str::trim).filter(|letters| !letters.contains(' ')).map(str::to_owned)
 }
@@ -41,7 +41,7 @@ pub fn read_turn(letters: &str, game: &Game) -> Option<Vec<Move>> {
     Some(stones)
 }
 
-impl Player for ConnectMore {
+impl Player for ConnectMorePlayer {
     fn new_game(&mut self, _game: &Game, _seed: u32) -> Result<(), Foul> {
         Ok(())
     }
@@ -54,9 +54,9 @@ impl Player for ConnectMore {
         Ok(())
     }
 
-    fn choose(&mut self, game: &Game, patience: Duration) -> Result<Vec<Move>, Foul> {
+    fn choose(&mut self, game: &Game, time_limit: Duration) -> Result<Vec<Move>, Foul> {
         self.process.send_line("next");
-        let reply = read_until(&mut self.process, patience, move_letters)?;
+        let reply = read_until(&mut self.process, time_limit, move_letters)?;
         read_turn(&reply, game).ok_or(Foul::Unreadable(reply))
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Foul, Player, custom_start, read_until, untold_limits};
+use super::{Foul, Player, custom_start, read_until, unsupported_limit_warnings};
 use crate::app::arena::entrant::{Entrant, Protocol};
 use crate::app::child::Process;
 use crate::base::{Colour, GameKind, Move};
@@ -10,27 +10,29 @@ use crate::game::Game;
 use crate::notation::format_board;
 use crate::protocol::{Dialect, Spelling};
 
-pub struct Gtp {
+pub struct GtpPlayer {
     process: Process,
     entrant: Entrant,
     timeout: Duration,
-    /// `None` if it does not list them.
+    /// The reply to `list_commands`, or `None` if the engine refused that.
     commands: Option<Vec<String>>,
-    /// The options that its `get` lists.
+    /// The options that the engine's `get` lists.
     options: Vec<String>,
-    /// The limits that it has taken as options.
-    told: Vec<&'static str>,
-    /// How much of the game's history the engine knows.
+    /// The names of the limits that the engine has accepted through `set`.
+    sent_limits: Vec<&'static str>,
+    /// How many plies of the game the engine has been sent or has played.
     known_plies: usize,
 }
 
-impl Gtp {
-    pub fn greet(process: Process, entrant: &Entrant, timeout: Duration) -> Result<Gtp, Foul> {
-        let (commands, options, told) = Default::default();
-        let mut engine = Gtp { process, entrant: entrant.clone(), timeout, commands, options, told, known_plies: 0 };
-        engine.commands = engine.offer("list_commands")?.map(|list| list.split_whitespace().map(Into::into).collect());
+impl GtpPlayer {
+    pub fn handshake(process: Process, entrant: &Entrant, timeout: Duration) -> Result<GtpPlayer, Foul> {
+        let (commands, options, sent_limits) = Default::default();
+        let mut engine =
+            GtpPlayer { process, entrant: entrant.clone(), timeout, commands, options, sent_limits, known_plies: 0 };
+        engine.commands =
+            engine.try_ask("list_commands")?.map(|list| list.split_whitespace().map(Into::into).collect());
         if engine.has_set() && engine.knows("get") {
-            let list = engine.offer("get")?.unwrap_or_default();
+            let list = engine.try_ask("get")?.unwrap_or_default();
             engine.options = list.split_whitespace().filter_map(|pair| Some(pair.split_once('=')?.0.into())).collect();
         }
         if engine.has_set() && entrant.limits.is_limited() {
@@ -45,7 +47,7 @@ impl Gtp {
         Ok(engine)
     }
 
-    /// The match's limits replace all those that the engine lists, of which flipsix's `movetime` is on by default.
+    /// Sets every limit that the engine lists as an option, even to 0, since flipsix's `movetime` is on by default.
     fn set_limits(&mut self) -> Result<(), Foul> {
         let limits = self.entrant.limits;
         let increment = limits.clock.map(|clock| ("increment", clock.increment.as_millis() as u64));
@@ -54,9 +56,9 @@ impl Gtp {
             let is_taken = match (self.has_option(name), limit) {
                 (true, _) => self.ask(&command).map(|_| true)?,
                 (false, 0) => false,
-                (false, _) => self.offer(&command)?.is_some(),
+                (false, _) => self.try_ask(&command)?.is_some(),
             };
-            self.told.extend(is_taken.then_some(name));
+            self.sent_limits.extend(is_taken.then_some(name));
         }
         Ok(())
     }
@@ -69,7 +71,7 @@ impl Gtp {
         self.commands.iter().flatten().any(|known| known == command)
     }
 
-    /// Whether it may have the native protocol's `set`, whichever dialect it is asked in.
+    /// Whether the engine seems to have the native protocol's `set`, even if it is driven in plain GTP.
     fn has_set(&self) -> bool {
         if self.commands.is_none() { self.is_native() } else { self.has_native_commands() && self.knows("set") }
     }
@@ -82,10 +84,11 @@ impl Gtp {
         self.options.iter().any(|known| known == name)
     }
 
-    /// Plain GTP can say a time for each move only as overtime, in whole seconds.
+    /// `movetime` as a byo-yomi period, if it must be sent that way: plain GTP has no other time for each move, and
+    /// takes only whole seconds.
     fn overtime_seconds(&self) -> Option<u32> {
         let limits = self.entrant.limits;
-        let usable = !self.told.contains(&"movetime") && self.knows("time_settings") && limits.clock.is_none();
+        let usable = !self.sent_limits.contains(&"movetime") && self.knows("time_settings") && limits.clock.is_none();
         limits.movetime.filter(|&time| usable && time > 0 && time % 1000 == 0).map(|time| time / 1000)
     }
 
@@ -93,8 +96,8 @@ impl Gtp {
         if self.has_native_commands() { format!("{:.3}", time.as_secs_f64()) } else { time.as_secs().to_string() }
     }
 
-    /// As [`Gtp::ask`], for a command that the engine is free to refuse.
-    fn offer(&mut self, command: &str) -> Result<Option<String>, Foul> {
+    /// As [`GtpPlayer::ask`], for a command that the engine is free to refuse.
+    fn try_ask(&mut self, command: &str) -> Result<Option<String>, Foul> {
         match self.ask(command) {
             Err(Foul::Refused { .. }) => Ok(None),
             reply => reply.map(Some),
@@ -106,10 +109,10 @@ impl Gtp {
     }
 
     /// No ids are sent, since engines differ in how they echo them. Banners and chatter are skipped.
-    fn ask_within(&mut self, command: &str, patience: Duration) -> Result<String, Foul> {
+    fn ask_within(&mut self, command: &str, time_limit: Duration) -> Result<String, Foul> {
         self.process.send_line(command);
         let mut reply =
-            read_until(&mut self.process, patience, |line| line.starts_with(['=', '?']).then(|| line.to_owned()))?;
+            read_until(&mut self.process, time_limit, |line| line.starts_with(['=', '?']).then(|| line.to_owned()))?;
         loop {
             match self.process.read_line()?.trim() {
                 "" => break,
@@ -137,7 +140,8 @@ impl Gtp {
 
     fn start_clock(&mut self) -> Result<(), Foul> {
         if let Some(seconds) = self.overtime_seconds() {
-            // Edax takes the main time for the time of a move. To other engines, `time_left` says that it is spent.
+            // Edax reads the main time as the time for each move, so it gets `seconds` too. For other engines, the
+            // `time_left` before each move says that the main time is used up.
             let main = if self.knows("time_left") { seconds } else { 0 };
             self.ask(&format!("time_settings {main} {seconds} 1"))?;
         } else if let Some(clock) = self.entrant.limits.clock.filter(|_| self.knows("time_settings")) {
@@ -157,7 +161,7 @@ impl Gtp {
     }
 }
 
-impl Player for Gtp {
+impl Player for GtpPlayer {
     fn new_game(&mut self, game: &Game, seed: u32) -> Result<(), Foul> {
         self.known_plies = 0;
         self.set_up_board(game)?;
@@ -176,9 +180,9 @@ impl Player for Gtp {
                 format!("{} {}", self.with_colour("play", ply.colour), self.spelling(game).format(ply.played));
             match ply.played {
                 Move::Place(_) => drop(self.ask(&command)?),
-                // An engine that refuses it has passed by itself.
-                Move::Pass if self.is_native() => drop(self.offer(&command)?),
-                // The next colour tells of a pass, and gtp-rhino refuses a written one.
+                // An engine that refuses the pass has already passed by itself.
+                Move::Pass if self.is_native() => drop(self.try_ask(&command)?),
+                // In plain GTP the next move's colour implies the pass, and gtp-rhino refuses an explicit one.
                 Move::Pass => {}
             }
         }
@@ -191,8 +195,8 @@ impl Player for Gtp {
         Ok(())
     }
 
-    fn choose(&mut self, game: &Game, patience: Duration) -> Result<Vec<Move>, Foul> {
-        let reply = self.ask_within(&self.with_colour("genmove", game.position().side()), patience)?;
+    fn choose(&mut self, game: &Game, time_limit: Duration) -> Result<Vec<Move>, Foul> {
+        let reply = self.ask_within(&self.with_colour("genmove", game.position().side()), time_limit)?;
         if reply.eq_ignore_ascii_case("resign") {
             return Err(Foul::Resigned);
         }
@@ -208,10 +212,10 @@ impl Player for Gtp {
     }
 
     fn warnings(&self) -> Vec<String> {
-        let mut told = self.told.clone();
-        told.extend(self.overtime_seconds().map(|_| "movetime"));
-        told.extend(self.knows("time_settings").then_some("clock"));
-        untold_limits(&self.entrant, &told)
+        let mut sent_limits = self.sent_limits.clone();
+        sent_limits.extend(self.overtime_seconds().map(|_| "movetime"));
+        sent_limits.extend(self.knows("time_settings").then_some("clock"));
+        unsupported_limit_warnings(&self.entrant, &sent_limits)
     }
 
     fn cpu_time(&mut self) -> Option<Duration> {

@@ -15,10 +15,10 @@ use crate::game::{Game, Ply, Position};
 use crate::notation::format_moves;
 use crate::search::StopToken;
 
-/// What an engine did to lose a game. The message reads on from the engine's name.
+/// What an engine did to lose a game. The message completes a sentence that starts with the engine's name.
 #[derive(Debug, thiserror::Error)]
 pub enum Foul {
-    /// This may be the machine's fault, so it ends the match instead.
+    /// The process could not be started. That may be the machine's fault, so it ends the match, not just the game.
     #[error(transparent)]
     NoStart(std::io::Error),
     #[error(transparent)]
@@ -36,7 +36,7 @@ pub enum Foul {
 }
 
 impl Foul {
-    /// The word for it in a results file.
+    /// The `kind` of the forfeit in a results file.
     pub const fn label(&self) -> &'static str {
         match self {
             Foul::NoStart(_) | Foul::Process(Fault::Ended(_) | Fault::Stopped) => "crash",
@@ -50,11 +50,11 @@ impl Foul {
     }
 }
 
-/// An engine that has been greeted and given its options.
+/// An engine in another process, after the handshake of its protocol and with its options set.
 pub trait Player: Send {
     fn new_game(&mut self, game: &Game, seed: u32) -> Result<(), Foul>;
 
-    /// Fails, before any game counts, if it cannot play on this board at all. Tells whether it is fit to be kept.
+    /// Checks before the match that the engine can play on this board. Tells whether its process can be reused.
     fn try_out(&mut self, game: &Game) -> Result<bool, Foul> {
         match self.new_game(game, 0) {
             Err(refusal @ Foul::Refused { .. }) => Err(refusal),
@@ -62,18 +62,18 @@ pub trait Player: Send {
         }
     }
 
-    /// Tells it the moves that it has not seen, and its clock. This is not thinking time.
+    /// Sends the moves that the engine has not seen, and its remaining time. This is not charged to its clock.
     fn catch_up(&mut self, _game: &Game, _clock: Option<Duration>) -> Result<(), Foul> {
         Ok(())
     }
 
-    /// At least one move for the side to move.
-    fn choose(&mut self, game: &Game, patience: Duration) -> Result<Vec<Move>, Foul>;
+    /// Asks for the turn of the side to move, and gives at least one move.
+    fn choose(&mut self, game: &Game, time_limit: Duration) -> Result<Vec<Move>, Foul>;
 
-    /// Follows each turn, and is not thinking time either.
+    /// Cleans up after a turn. This is not charged to the engine's clock.
     fn rest(&mut self) {}
 
-    /// Whether it has to find its forced passes itself.
+    /// Whether the engine is asked for a move even when it must pass. Otherwise the referee passes for it.
     fn is_asked_to_pass(&self) -> bool {
         false
     }
@@ -83,10 +83,10 @@ pub trait Player: Send {
         false
     }
 
-    /// Where it will not play as it was asked to. Each reads on from the engine's name.
+    /// The settings that the engine will not follow. Each completes a sentence that starts with the engine's name.
     fn warnings(&self) -> Vec<String>;
 
-    /// All that it has used so far, where the system tells it.
+    /// The engine's total CPU time so far, if the system reports it.
     fn cpu_time(&mut self) -> Option<Duration>;
 }
 
@@ -94,11 +94,11 @@ pub trait Player: Send {
 pub fn start(entrant: &Entrant, timeout: Duration, stop: &StopToken) -> Result<Box<dyn Player>, Foul> {
     let process = || Process::start(&entrant.command, stop).map_err(Foul::NoStart);
     Ok(match entrant.protocol {
-        Protocol::Native | Protocol::Gtp => Box::new(gtp::Gtp::greet(process()?, entrant, timeout)?),
-        Protocol::NBoard => Box::new(nboard::NBoard::greet(process()?, entrant, timeout)?),
-        Protocol::ConnectMore => Box::new(connectmore::ConnectMore::greet(process()?, entrant, timeout)?),
-        Protocol::Sau => Box::new(sau::Sau::greet(process()?, entrant, timeout)?),
-        Protocol::Botzone => Box::new(botzone::Bot::new(entrant, timeout, stop)),
+        Protocol::Native | Protocol::Gtp => Box::new(gtp::GtpPlayer::handshake(process()?, entrant, timeout)?),
+        Protocol::NBoard => Box::new(nboard::NboardPlayer::handshake(process()?, entrant, timeout)?),
+        Protocol::ConnectMore => Box::new(connectmore::ConnectMorePlayer::handshake(process()?, entrant, timeout)?),
+        Protocol::Sau => Box::new(sau::SauPlayer::handshake(process()?, entrant, timeout)?),
+        Protocol::Botzone => Box::new(botzone::BotzonePlayer::new(entrant, timeout, stop)),
     })
 }
 
@@ -107,14 +107,14 @@ pub fn custom_start(game: &Game) -> Option<&Position> {
     Some(game.start()).filter(|&start| Position::new(game.kind(), game.size()).as_ref() != Ok(start))
 }
 
-/// A warning for each limit that is set, but not among those `told`.
-fn untold_limits(entrant: &Entrant, told: &[&str]) -> Vec<String> {
+/// A warning for each of the entrant's limits that is not among those `sent` to the engine.
+fn unsupported_limit_warnings(entrant: &Entrant, sent: &[&str]) -> Vec<String> {
     let fixed = entrant.limits.fixed().into_iter().filter(|&(_, limit)| limit > 0).map(|(name, _)| name);
-    let untold = fixed.chain(entrant.limits.clock.map(|_| "clock")).filter(|name| !told.contains(name));
-    untold.map(|limit| format!("cannot be told this {limit} over its protocol, and uses its own settings")).collect()
+    let unsent = fixed.chain(entrant.limits.clock.map(|_| "clock")).filter(|name| !sent.contains(name));
+    unsent.map(|limit| format!("cannot be told this {limit} over its protocol, and uses its own settings")).collect()
 }
 
-/// Each side's moves in a row, oldest first.
+/// The game's turns, oldest first. A turn is a run of moves by one side.
 fn turns(game: &Game) -> impl DoubleEndedIterator<Item = &[Ply]> {
     game.history().chunk_by(|one, next| one.colour == next.colour)
 }
@@ -128,7 +128,7 @@ fn are_on_board(moves: &[Move], game: &Game) -> bool {
 }
 
 /// Refuses half a turn, unless it wins, for protocols that cannot ask for the rest.
-fn whole_turn(game: &Game, moves: Vec<Move>) -> Result<Vec<Move>, Foul> {
+fn require_whole_turn(game: &Game, moves: Vec<Move>) -> Result<Vec<Move>, Foul> {
     let goes_on = |next: Position| next.outcome().is_none() && next.side() == game.position().side();
     if game.position().after(&moves).is_some_and(goes_on) {
         return Err(Foul::Illegal(format!(
@@ -139,13 +139,13 @@ fn whole_turn(game: &Game, moves: Vec<Move>) -> Result<Vec<Move>, Foul> {
     Ok(moves)
 }
 
-/// Skips lines until `find` takes one.
+/// Reads lines until `find` gives `Some`, for at most `time_limit`.
 fn read_until<T>(
     process: &mut Process,
-    patience: Duration,
+    time_limit: Duration,
     mut find: impl FnMut(&str) -> Option<T>,
 ) -> Result<T, Fault> {
-    process.expect_within(patience);
+    process.expect_within(time_limit);
     loop {
         if let Some(found) = find(process.read_line()?.trim()) {
             return Ok(found);
@@ -157,13 +157,13 @@ fn read_until<T>(
 #[cfg(fuzzing)]
 pub fn read_reply(text: &str, game: &Game) {
     let turns = [
-        botzone::Reply::from_json(text).and_then(|reply| reply.moves(game)),
-        botzone::Reply::from_simple(text, game.kind()).and_then(|reply| reply.moves(game)),
+        botzone::BotReply::from_json(text).and_then(|reply| reply.moves(game)),
+        botzone::BotReply::from_simple(text, game.kind()).and_then(|reply| reply.moves(game)),
         sau::move_letters(text).and_then(|letters| sau::read_turn(&letters, game)),
         connectmore::move_letters(text).and_then(|letters| connectmore::read_turn(&letters, game)),
     ];
     for moves in turns.into_iter().flatten() {
         assert!(!moves.is_empty() && are_on_board(&moves, game));
-        let _ = whole_turn(game, moves);
+        let _ = require_whole_turn(game, moves);
     }
 }

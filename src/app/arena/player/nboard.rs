@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Foul, Player, read_until, untold_limits};
+use super::{Foul, Player, read_until, unsupported_limit_warnings};
 use crate::app::arena::entrant::Entrant;
 use crate::app::child::Process;
 use crate::base::{Colour, Move, Point};
@@ -12,7 +12,7 @@ use crate::protocol::{Dialect, Spelling};
 /// Some engines, NTest among them, make no move before they have a depth.
 const DEFAULT_DEPTH: u32 = 12;
 
-pub struct NBoard {
+pub struct NboardPlayer {
     process: Process,
     timeout: Duration,
     warnings: Vec<String>,
@@ -20,19 +20,19 @@ pub struct NBoard {
     pings: u32,
 }
 
-impl NBoard {
-    pub fn greet(process: Process, entrant: &Entrant, timeout: Duration) -> Result<NBoard, Foul> {
+impl NboardPlayer {
+    pub fn handshake(process: Process, entrant: &Entrant, timeout: Duration) -> Result<NboardPlayer, Foul> {
         process.send_line("nboard 2");
         let depth = entrant.limits.depth.filter(|&depth| depth > 0);
         process.send_line(&format!("set depth {}", depth.unwrap_or(DEFAULT_DEPTH)));
         entrant.options.iter().for_each(|(name, value)| process.send_line(&format!("set {name} {value}")));
         entrant.first_lines.iter().for_each(|line| process.send_line(line));
-        let mut warnings = untold_limits(entrant, &["depth"]);
+        let mut warnings = unsupported_limit_warnings(entrant, &["depth"]);
         if depth.is_none() && !entrant.first_lines.iter().any(|line| line.starts_with("set depth")) {
             warnings
                 .push(format!("needs a depth over its protocol, and is given {DEFAULT_DEPTH}; depth=N sets another"));
         }
-        let mut engine = NBoard { process, timeout, warnings, known_plies: 0, pings: 0 };
+        let mut engine = NboardPlayer { process, timeout, warnings, known_plies: 0, pings: 0 };
         engine.ping()?;
         Ok(engine)
     }
@@ -50,7 +50,7 @@ fn spelling(game: &Game) -> Spelling {
     Spelling::new(Dialect::Nboard, game.position())
 }
 
-impl Player for NBoard {
+impl Player for NboardPlayer {
     fn new_game(&mut self, game: &Game, _seed: u32) -> Result<(), Foul> {
         self.known_plies = 0;
         let letter = |cell| match cell {
@@ -73,9 +73,10 @@ impl Player for NBoard {
         Ok(())
     }
 
-    fn choose(&mut self, game: &Game, patience: Duration) -> Result<Vec<Move>, Foul> {
+    fn choose(&mut self, game: &Game, time_limit: Duration) -> Result<Vec<Move>, Foul> {
         self.process.send_line("go");
-        let reply = read_until(&mut self.process, patience, |line| Some(line.strip_prefix("===")?.trim().to_owned()))?;
+        let reply =
+            read_until(&mut self.process, time_limit, |line| Some(line.strip_prefix("===")?.trim().to_owned()))?;
         let word = reply.split(['/', ' ']).next().unwrap_or_default();
         spelling(game).parse(word).map(|played| vec![played]).map_err(|_| Foul::Unreadable(reply))
     }

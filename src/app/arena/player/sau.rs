@@ -2,30 +2,30 @@
 
 use std::time::Duration;
 
-use super::{Foul, Player, are_on_board, moves_of, read_until, turns, untold_limits, whole_turn};
+use super::{Foul, Player, are_on_board, moves_of, read_until, require_whole_turn, turns, unsupported_limit_warnings};
 use crate::app::arena::entrant::Entrant;
 use crate::app::child::Process;
 use crate::base::Move;
 use crate::game::Game;
 use crate::protocol::dialects::codecs::four_letters::FourLetters;
 
-pub struct Sau {
+pub struct SauPlayer {
     process: Process,
     warnings: Vec<String>,
-    /// Whether it has been told its colour, and not yet the end.
+    /// Whether the engine has been sent `new`, and not yet `end`.
     is_playing: bool,
 }
 
-impl Sau {
-    pub fn greet(mut process: Process, entrant: &Entrant, timeout: Duration) -> Result<Sau, Foul> {
+impl SauPlayer {
+    pub fn handshake(mut process: Process, entrant: &Entrant, timeout: Duration) -> Result<SauPlayer, Foul> {
         process.send_line("name?");
         read_until(&mut process, timeout, |line| line.contains("name").then_some(()))?;
         entrant.first_lines.iter().for_each(|line| process.send_line(line));
-        Ok(Sau { process, warnings: untold_limits(entrant, &[]), is_playing: false })
+        Ok(SauPlayer { process, warnings: unsupported_limit_warnings(entrant, &[]), is_playing: false })
     }
 }
 
-/// The platform finds the word anywhere in a line, and engines count on that.
+/// The word after "move". The platform finds "move" anywhere in a line, and engines count on that.
 pub fn move_letters(line: &str) -> Option<String> {
     Some(line.split_once("move")?.1.split_whitespace().next().unwrap_or_default().to_owned())
 }
@@ -34,7 +34,7 @@ pub fn read_turn(letters: &str, game: &Game) -> Option<Vec<Move>> {
     FourLetters::SAU.parse(letters).filter(|stones| are_on_board(stones, game))
 }
 
-impl Player for Sau {
+impl Player for SauPlayer {
     fn new_game(&mut self, _game: &Game, _seed: u32) -> Result<(), Foul> {
         if std::mem::take(&mut self.is_playing) {
             self.process.send_line("end");
@@ -42,15 +42,15 @@ impl Player for Sau {
         Ok(())
     }
 
-    fn choose(&mut self, game: &Game, patience: Duration) -> Result<Vec<Move>, Foul> {
+    fn choose(&mut self, game: &Game, time_limit: Duration) -> Result<Vec<Move>, Foul> {
         if !std::mem::replace(&mut self.is_playing, true) {
             self.process.send_line(&format!("new {}", game.position().side()));
         }
         if let Some(turn) = turns(game).next_back() {
             self.process.send_line(&format!("move {}", FourLetters::SAU.format(&moves_of(turn))));
         }
-        let reply = read_until(&mut self.process, patience, move_letters)?;
-        whole_turn(game, read_turn(&reply, game).ok_or(Foul::Unreadable(reply))?)
+        let reply = read_until(&mut self.process, time_limit, move_letters)?;
+        require_whole_turn(game, read_turn(&reply, game).ok_or(Foul::Unreadable(reply))?)
     }
 
     fn warnings(&self) -> Vec<String> {

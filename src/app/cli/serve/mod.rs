@@ -3,8 +3,8 @@
 //! Two threads do the work. The reader announces and queues lines. The interpreter runs one command
 //! at a time, searches included, so replies cannot cross and no analysis can outlive its position.
 
+mod dialogue_log;
 pub mod edax;
-mod journal;
 mod reader;
 mod stderr;
 mod streams;
@@ -24,8 +24,8 @@ use crate::protocol::dialects::handler::DialectOptions;
 use crate::protocol::{Announcer, Dialect, Interpreter};
 use crate::session::Session;
 use crate::system::threads::STACK_BYTES;
-use journal::Journal;
-use streams::Streams;
+use dialogue_log::DialogueLog;
+use streams::StdioClient;
 
 #[derive(Args, Clone, Debug)]
 pub struct ProtocolFlags {
@@ -74,29 +74,33 @@ pub fn serve(flags: &ProtocolFlags, named: Option<Dialect>) -> anyhow::Result<()
     let (&ProtocolFlags { game, size, keep_running, .. }, dialect) = (flags, flags.dialect(named)?);
     let handler = first_handler(dialect, DialectOptions { game, size, keep_running, ..DialectOptions::default() });
     let interpreter = Interpreter::with_handler(flags.session(dialect)?, handler);
-    converse(interpreter, io::stdin(), Journal::open(flags.log.clone())?)
+    run_dialogue(interpreter, io::stdin(), DialogueLog::open(flags.log.clone())?)
 }
 
-fn converse(mut interpreter: Interpreter, input: impl Read + Send + 'static, journal: Journal) -> anyhow::Result<()> {
+fn run_dialogue(
+    mut interpreter: Interpreter,
+    input: impl Read + Send + 'static,
+    log: DialogueLog,
+) -> anyhow::Result<()> {
     watch_stdout(interpreter.announcer())?;
-    let mut lines = reader::spawn(input, journal.clone(), interpreter.announcer())?;
+    let mut lines = reader::spawn(input, log.clone(), interpreter.announcer())?;
     let drive = move || {
-        let written = interpreter.serve(&mut lines, &mut Streams::new(journal));
-        written.or_else(forgive_hang_up).context("cannot write the reply")?;
-        lines.finish().or_else(forgive_hang_up).context("cannot read the input")
+        let written = interpreter.serve(&mut lines, &mut StdioClient::new(log));
+        written.or_else(ignore_disconnect).context("cannot write the reply")?;
+        lines.finish().or_else(ignore_disconnect).context("cannot read the input")
     };
     // The main thread's stack may be too small for a search.
     let driver = thread::Builder::new().stack_size(STACK_BYTES).spawn(drive)?;
     driver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-/// A client may leave at any time. On a socket with unread replies, that is a reset.
-fn forgive_hang_up(error: io::Error) -> io::Result<()> {
+/// A client that leaves is no error. A pipe reports that as broken, and a socket with unread replies as a reset.
+fn ignore_disconnect(error: io::Error) -> io::Result<()> {
     if matches!(error.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset) { Ok(()) } else { Err(error) }
 }
 
-/// A search with no limit writes nothing, so it would never learn that its client has gone. The
-/// reader cannot watch for that, as it may be waiting for input or for room in the queue.
+/// Starts a thread that stops all searches when stdout closes. An endless search writes nothing, so no failed write
+/// would stop it, and the reader's thread may be blocked on input or on a full queue.
 fn watch_stdout(announcer: Announcer) -> io::Result<()> {
     let watch = move || {
         if crate::system::process::wait_for_closed_stdout() {

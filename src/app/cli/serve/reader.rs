@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
-use super::journal::Journal;
+use super::dialogue_log::DialogueLog;
 use super::streams;
 use crate::base::text::Lines;
 use crate::protocol::{Announced, Announcer, MAX_LINE};
@@ -12,27 +12,28 @@ use crate::protocol::{Announced, Announcer, MAX_LINE};
 /// The reader waits while this many bytes are queued, so an endless script goes at the pace of the
 /// replies.
 const READ_AHEAD: usize = 4 << 20;
-/// What a queued line costs beside its text.
+/// The bytes that a queued line counts for beside its text.
 const LINE_OVERHEAD: usize = 128;
 
-/// A line, and what it costs.
-type Queued = io::Result<(Announced, usize)>;
+/// A line, and the bytes that it counts for against `READ_AHEAD`.
+type QueuedLine = io::Result<(Announced, usize)>;
 
 /// The lines of input, in order.
-pub struct Queue {
-    lines: Receiver<Queued>,
+pub struct LineQueue {
+    lines: Receiver<QueuedLine>,
+    /// Tells the reader the cost of each line that leaves the queue.
     taken: Sender<usize>,
     error: Option<io::Error>,
 }
 
-impl Queue {
+impl LineQueue {
     /// Fails if the lines ran out because the input could not be read.
     pub fn finish(self) -> io::Result<()> {
         self.error.map_or(Ok(()), Err)
     }
 }
 
-impl Iterator for Queue {
+impl Iterator for LineQueue {
     type Item = Announced;
 
     fn next(&mut self) -> Option<Announced> {
@@ -42,39 +43,40 @@ impl Iterator for Queue {
     }
 }
 
-pub fn spawn(source: impl Read + Send + 'static, journal: Journal, announcer: Announcer) -> io::Result<Queue> {
-    let ((sender, lines), (taken, receipts)) = (mpsc::channel(), mpsc::channel());
+pub fn spawn(source: impl Read + Send + 'static, log: DialogueLog, announcer: Announcer) -> io::Result<LineQueue> {
+    let ((sender, lines), (taken, acks)) = (mpsc::channel(), mpsc::channel());
     thread::Builder::new().spawn(move || {
-        if let Err(error) = forward(source, &journal, &announcer, &sender, receipts) {
+        if let Err(error) = forward(source, &log, &announcer, &sender, acks) {
             sender.send(Err(error)).ok();
         }
         announcer.end_input();
     })?;
-    Ok(Queue { lines, taken, error: None })
+    Ok(LineQueue { lines, taken, error: None })
 }
 
+/// Announces and queues each line of `source`, and waits whenever the queue is full.
 fn forward(
     source: impl Read,
-    journal: &Journal,
+    log: &DialogueLog,
     announcer: &Announcer,
-    sender: &Sender<Queued>,
-    receipts: Receiver<usize>,
+    sender: &Sender<QueuedLine>,
+    acks: Receiver<usize>,
 ) -> io::Result<()> {
     let mut lines = Lines::new(source, MAX_LINE)?;
     let mut queued = 0;
     while let Some(line) = lines.read()? {
-        journal.received(&line.text);
+        log.received(&line.text);
         let (cost, announced) = (line.text.len() + LINE_OVERHEAD, announcer.announce_lines([line]));
         if !announced.urgent_reply().is_empty() {
-            streams::send(journal, announced.urgent_reply())?;
+            streams::send(log, announced.urgent_reply())?;
         }
         queued += cost;
         if sender.send(Ok((announced, cost))).is_err() {
             break;
         }
-        queued -= receipts.try_iter().sum::<usize>();
+        queued -= acks.try_iter().sum::<usize>();
         while queued > READ_AHEAD {
-            let Ok(cost) = receipts.recv() else { return Ok(()) };
+            let Ok(cost) = acks.recv() else { return Ok(()) };
             queued -= cost;
         }
     }

@@ -1,44 +1,46 @@
-//! GoGui's live marks and Edax's warnings. A client may never read stderr, so a thread of their own
-//! writes them, and they are dropped rather than waited for without end.
+//! Writes GoGui's live marks and Edax's warnings to stderr. A client may never read it, so a separate thread does the
+//! writing, and messages are dropped once that thread is too far behind.
 
 use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
 
-/// How many messages may be on their way.
+/// The most messages that may wait to be written.
 const BACKLOG: usize = 16;
 
 #[derive(Default)]
-pub struct Stderr {
-    /// Takes messages, and gives a receipt for each one written. It is started by the first.
+pub struct StderrWriter {
+    /// The channels to the writing thread, which acknowledges each message. The first message starts it.
     writer: Option<(Sender<String>, Receiver<()>)>,
     unwritten: usize,
-    /// Whether a message has been posted since the last wait.
-    is_fresh: bool,
+    /// Whether a message has been posted since the last `flush`.
+    has_new_messages: bool,
 }
 
-impl Stderr {
+impl StderrWriter {
     pub fn post(&mut self, message: String) {
-        let (messages, receipts) = self.writer.get_or_insert_with(start_writer);
-        self.unwritten -= receipts.try_iter().count();
+        let (messages, acks) = self.writer.get_or_insert_with(start_writer);
+        self.unwritten -= acks.try_iter().count();
         if self.unwritten < BACKLOG && messages.send(message).is_ok() {
             self.unwritten += 1;
-            self.is_fresh = true;
+            self.has_new_messages = true;
         }
     }
 
-    /// Waits for the new messages to go out, for as long as each takes less than `patience`.
-    pub fn settle(&mut self, patience: Duration) {
-        let Some((_, receipts)) = self.writer.as_ref().filter(|_| std::mem::take(&mut self.is_fresh)) else { return };
-        while self.unwritten > 0 && receipts.recv_timeout(patience).is_ok() {
+    /// If there are new messages, waits until all are written, or until one takes longer than `timeout`.
+    pub fn flush(&mut self, timeout: Duration) {
+        let Some((_, acks)) = self.writer.as_ref().filter(|_| std::mem::take(&mut self.has_new_messages)) else {
+            return;
+        };
+        while self.unwritten > 0 && acks.recv_timeout(timeout).is_ok() {
             self.unwritten -= 1;
         }
     }
 }
 
 fn start_writer() -> (Sender<String>, Receiver<()>) {
-    let ((sender, messages), (written, receipts)) = (mpsc::channel::<String>(), mpsc::channel());
+    let ((sender, messages), (written, acks)) = (mpsc::channel::<String>(), mpsc::channel());
     let write = move || {
         for text in messages {
             if io::stderr().write_all(text.as_bytes()).is_err() || written.send(()).is_err() {
@@ -49,5 +51,5 @@ fn start_writer() -> (Sender<String>, Receiver<()>) {
     if let Err(error) = thread::Builder::new().spawn(write) {
         log::warn!("no live marks or warnings: {error}");
     }
-    (sender, receipts)
+    (sender, acks)
 }

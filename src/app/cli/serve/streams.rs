@@ -3,45 +3,45 @@
 use std::io;
 use std::time::Duration;
 
-use super::journal::Journal;
-use super::stderr::Stderr;
+use super::dialogue_log::DialogueLog;
+use super::stderr::StderrWriter;
 use crate::base::printable;
 use crate::protocol::{Aside, Client};
 
-/// How long a reply waits for the marks before it, which GoGui would else draw on the next position.
-const MARKS_PATIENCE: Duration = Duration::from_millis(2);
-/// A warning must get out before the process ends, and before the prompt where the streams are joined.
-const WARNING_PATIENCE: Duration = Duration::from_millis(250);
+/// How long a reply waits for earlier marks to be written. GoGui would draw late ones on the next position.
+const MARKS_TIMEOUT: Duration = Duration::from_millis(2);
+/// How long to wait for a warning to be written. It should precede the exit, and the next prompt under `2>&1`.
+const WARNING_TIMEOUT: Duration = Duration::from_millis(250);
 
-pub struct Streams {
-    journal: Journal,
-    stderr: Stderr,
+pub struct StdioClient {
+    log: DialogueLog,
+    stderr: StderrWriter,
 }
 
-impl Streams {
-    pub fn new(journal: Journal) -> Streams {
-        Streams { journal, stderr: Stderr::default() }
+impl StdioClient {
+    pub fn new(log: DialogueLog) -> StdioClient {
+        StdioClient { log, stderr: StderrWriter::default() }
     }
 }
 
-pub fn send(journal: &Journal, text: &str) -> io::Result<()> {
-    journal.sent(text);
+pub fn send(log: &DialogueLog, text: &str) -> io::Result<()> {
+    log.sent(text);
     io::stdout().lock().send(text)
 }
 
-impl Client for Streams {
+impl Client for StdioClient {
     fn send(&mut self, text: &str) -> io::Result<()> {
-        self.stderr.settle(MARKS_PATIENCE);
-        send(&self.journal, text)
+        self.stderr.flush(MARKS_TIMEOUT);
+        send(&self.log, text)
     }
 
     fn aside(&mut self, aside: Aside<'_>) {
         match aside {
-            Aside::Refusal(cause) => self.journal.remark(cause),
+            Aside::Refusal(cause) => self.log.refusal(cause),
             Aside::Marks(graphics) => self.stderr.post(format!("gogui-gfx:\n{graphics}\n\n")),
             Aside::Warning(text) => {
                 self.stderr.post(format!("{}\n", printable(text)));
-                self.stderr.settle(WARNING_PATIENCE);
+                self.stderr.flush(WARNING_TIMEOUT);
             }
         }
     }

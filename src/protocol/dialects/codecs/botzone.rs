@@ -10,7 +10,7 @@ use crate::game::Game;
 /// The line with which a bot asks to stay running until its next turn.
 pub const KEEP_RUNNING: &str = ">>>BOTZONE_REQUEST_KEEP_RUNNING<<<";
 /// Both coordinates of a pass, or of a stone that is not played.
-const NOWHERE: (i64, i64) = (-1, -1);
+const NO_MOVE: (i64, i64) = (-1, -1);
 
 /// `x` is the column and `y` the row, from 0 at the top left.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
@@ -41,7 +41,7 @@ impl Turn {
     pub fn new(kind: GameKind, moves: &[Move]) -> Turn {
         let pair = |index: usize| {
             let point = moves.get(index).and_then(|played| played.point());
-            point.map_or(NOWHERE, |point| (point.column.into(), point.row.into()))
+            point.map_or(NO_MOVE, |point| (point.column.into(), point.row.into()))
         };
         let ((x0, y0), (x1, y1)) = (pair(0), pair(1));
         match kind {
@@ -72,10 +72,10 @@ impl Turn {
     }
 
     pub fn is_empty(self) -> bool {
-        self.pairs().iter().all(|&pair| pair == NOWHERE)
+        self.pairs().iter().all(|&pair| pair == NO_MOVE)
     }
 
-    /// Its moves, if it is a turn of this game and on its board.
+    /// The turn's moves. `None` if it belongs to the other game, or is off the board.
     pub fn moves(self, game: &Game) -> Option<Vec<Move>> {
         let place = |(x, y): (i64, i64)| {
             let point = Point::new(x.try_into().ok()?, y.try_into().ok()?);
@@ -83,8 +83,8 @@ impl Turn {
         };
         match self.pairs()[..] {
             _ if self.kind() != game.kind() => None,
-            [NOWHERE] => Some(vec![Move::Pass]),
-            [first, NOWHERE] => Some(vec![place(first)?]),
+            [NO_MOVE] => Some(vec![Move::Pass]),
+            [first, NO_MOVE] => Some(vec![place(first)?]),
             ref pairs => pairs.iter().copied().map(place).collect(),
         }
     }
@@ -92,7 +92,7 @@ impl Turn {
     /// The cells that it takes. A coordinate that is negative or too large gives a point that is off every board.
     pub fn points(self) -> Vec<Point> {
         let line = |coordinate| u8::try_from(coordinate).unwrap_or(u8::MAX);
-        self.pairs().into_iter().filter(|&pair| pair != NOWHERE).map(|(x, y)| Point::new(line(x), line(y))).collect()
+        self.pairs().into_iter().filter(|&pair| pair != NO_MOVE).map(|(x, y)| Point::new(line(x), line(y))).collect()
     }
 
     fn pairs(self) -> Vec<(i64, i64)> {

@@ -1,4 +1,4 @@
-//! The boards that Edax draws.
+//! The text diagrams of a board that Edax prints.
 
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ fn row_of(row: usize) -> impl Iterator<Item = Point> {
     (0..SIZE).map(move |column| Point::new(column as u8, row as u8))
 }
 
-/// The cells between two row numbers. A dot is a legal move.
+/// One row of the board, with its number at both ends. A dot is a legal move.
 fn cells(position: &Position, row: usize) -> String {
     let legal = position.legal_moves();
     let empty = |point| if legal.contains(&Move::Place(point)) { '.' } else { '-' };
@@ -32,7 +32,7 @@ fn mobility(position: &Position, colour: Colour) -> usize {
     moves.map_or(0, |moves| moves.into_iter().filter_map(Move::point).count())
 }
 
-/// A problem's board.
+/// The diagram of a problem: the board, with the counts of discs and moves beside it.
 pub fn position(position: &Position) -> String {
     let (mover, empties) = (position.side(), position.empties());
     let counts = |colour| {
@@ -49,7 +49,7 @@ pub fn position(position: &Position) -> String {
     format!("{COLUMNS}\n{rows}{COLUMNS}\n")
 }
 
-/// The board, the state of the game, and the order of its moves, side by side.
+/// The console's diagram: the board, the state of the game, and the order of its moves, side by side.
 pub fn game(game: &Game, spent: [Duration; 2]) -> String {
     let placed: Vec<Point> = game.placed().map(|(_, point)| point).collect();
     let order = |point| match (placed.iter().position(|&played| played == point), game.start().cell(point)) {
@@ -66,6 +66,7 @@ pub fn game(game: &Game, spent: [Duration; 2]) -> String {
     edge("BLACK") + &(0..SIZE).map(line).collect::<String>() + &edge("WHITE")
 }
 
+/// The line of the middle panel that stands beside `row`.
 fn state(game: &Game, spent: [Duration; 2], row: usize) -> String {
     let (position, colour) = (game.position(), Colour::BOTH[usize::from(row >= SIZE / 2)]);
     match (row, game.outcome()) {

@@ -2,18 +2,18 @@
 
 use crate::base::{Colour, GameKind, Move};
 use crate::game::{Game, Position};
-use crate::notation as native;
+use crate::notation;
 use crate::protocol::failure::{Failure, echo};
 
 /// The only board size that Edax plays.
 pub const SIZE: usize = 8;
 
-/// `f5`, or `pa`.
+/// A move as `f5`, or `pa` for a pass.
 pub fn move_name(played: Move) -> String {
     played.point().map_or("pa".to_owned(), |point| format!("{}{}", char::from(b'a' + point.column), point.row + 1))
 }
 
-/// The moves of a line that `first` starts, with those of `capitals` in upper case.
+/// The names of a variation's moves. The side `first` makes the first, and the side `capitals` gets upper case.
 pub fn line_names(moves: &[Move], first: Colour, capitals: Colour) -> impl Iterator<Item = String> {
     let movers = [first, first.opponent()].into_iter().cycle();
     let name =
@@ -21,11 +21,11 @@ pub fn line_names(moves: &[Move], first: Colour, capitals: Colour) -> impl Itera
     moves.iter().zip(movers).map(name)
 }
 
-/// Also takes XBoard's `P@f5` and `@@@@`.
+/// Reads a move or a pass, also as XBoard's `P@f5` and `@@@@`.
 pub fn parse_move(written: &str) -> Result<Move, Failure> {
     match written.to_ascii_lowercase().as_str() {
         "pa" | "ps" | "pass" | "@@@@" => Ok(Move::Pass),
-        word => native::parse_move(GameKind::Reversi, SIZE, word.strip_prefix("p@").unwrap_or(word))
+        word => notation::parse_move(GameKind::Reversi, SIZE, word.strip_prefix("p@").unwrap_or(word))
             .map_err(|error| Failure::bad_notation(written, &error)),
     }
 }
@@ -62,12 +62,12 @@ fn cell(letter: char) -> Option<Option<Colour>> {
     }
 }
 
-/// Reads 64 cells from a1, with spaces anywhere, and the side to move. Gives the text after that word too.
+/// Reads 64 cells from a1, with spaces anywhere, and the side to move. Also gives the text after the side.
 pub fn parse_board(text: &str) -> Result<(Position, &str), Failure> {
     read_board(text, char::is_whitespace)
 }
 
-/// The same for `setboard`, which skips every character that is no cell, such as marks between the rows.
+/// As [`parse_board`], but skips every character that is no cell, such as row numbers. `setboard` reads this way.
 pub fn parse_marked_board(text: &str) -> Result<Position, Failure> {
     read_board(text, |letter| cell(letter).is_none()).map(|(position, _)| position)
 }
@@ -91,8 +91,8 @@ fn read_board(text: &str, is_skipped: fn(char) -> bool) -> Result<(Position, &st
     Ok((position.map_err(|error| illegal(error.to_string()))?, rest))
 }
 
-/// The word round the first letter of a cell, and the text after it. Edax takes that letter alone for the
-/// side, and so misreads a board with a cell too many or too few.
+/// The word that holds the first cell letter in `text`, and the text after that word. The whole word is checked as
+/// the side to move, because taking one letter, as Edax does, misreads a board with a cell too many or too few.
 fn side_word(text: &str) -> Option<(&str, &str)> {
     let is_in_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '*');
     let (at, letter) = text.char_indices().find(|&(_, letter)| cell(letter).is_some())?;

@@ -12,13 +12,13 @@ use crate::protocol::level::{self, Level};
 use crate::search;
 use crate::session::{Options, Session, TimeControl, options};
 
-/// Those of Edax's options with a value that have nothing to act on here.
-const IGNORED: &str = "alpha beta all-best speed nps inc-pvnode-sort-depth inc-cutnode-sort-depth inc-allnode-sort-depth \
-    ggs-host ggs-login ggs-password ggs-port ggs-open probcut-d pv-debug pv-check pv-guess game-file eval-file \
-    book-file search-log-file ui-log-file ggs-log-file echo auto-start auto-store auto-swap repeat";
+/// Edax's options that take a value and have no effect in flipsix.
+const IGNORED: &str = "alpha beta all-best speed nps inc-pvnode-sort-depth inc-cutnode-sort-depth \
+    inc-allnode-sort-depth ggs-host ggs-login ggs-password ggs-port ggs-open probcut-d pv-debug pv-check pv-guess \
+    game-file eval-file book-file search-log-file ui-log-file ggs-log-file echo auto-start auto-store auto-swap repeat";
 /// Edax's tables take about this much for each entry that `-h` counts.
 const BYTES_PER_ENTRY: u64 = 32;
-/// What Edax makes of a time of 0.
+/// The time that Edax uses when it is given 0.
 const TIME_FOR_ZERO: Duration = Duration::from_secs(1);
 
 /// The options that have no counterpart in the session. They pass from Edax's console to the dialect after it.
@@ -56,11 +56,11 @@ impl Default for EdaxSettings {
     }
 }
 
-/// What became of an option.
+/// The result of [`EdaxSettings::set`].
 #[derive(Debug, PartialEq, Eq)]
 pub enum SetOutcome {
     Taken,
-    /// It was taken otherwise than it was meant, or to no effect.
+    /// The value was adjusted, or the option has no effect. The text says which.
     Warning(String),
     Unknown,
 }
@@ -137,13 +137,13 @@ pub fn without_comment(text: &str) -> &str {
     text.split(['#', '%']).next().unwrap_or(text).trim_end()
 }
 
-/// The whole number that starts the text, which is all that Edax reads of it, and the rest.
+/// The whole number at the start of `text`, and the rest, which Edax ignores.
 pub fn leading_number(text: &str) -> Option<(i64, &str)> {
     let rest = text.strip_prefix(['+', '-']).unwrap_or(text).trim_start_matches(|letter: char| letter.is_ascii_digit());
     Some((text[..text.len() - rest.len()].parse().ok()?, rest))
 }
 
-/// A level, as XBoard's `sd` gives it.
+/// Reads a level, for XBoard's `sd`.
 pub fn parse_level(text: &str) -> Result<u32, Failure> {
     OptionValue::new("level", text).number(0..=level::MAX)
 }
@@ -153,6 +153,7 @@ fn less_margin(time: Duration, options: &Options) -> Duration {
     time.saturating_sub(options.margin).max(time / 2)
 }
 
+/// Parses the value of one option, and records any warning about it.
 struct OptionValue<'a> {
     name: &'a str,
     text: &'a str,
@@ -172,7 +173,7 @@ impl<'a> OptionValue<'a> {
         Failure::new("invalid value", format!("{} {}: expected {expected}", self.name, echo(self.text)))
     }
 
-    /// As in Edax, a number out of range gives way to the nearest within it.
+    /// As in Edax, a number is clamped to `range`.
     fn number(&mut self, range: RangeInclusive<u32>) -> Result<u32, Failure> {
         let (asked, rest) = leading_number(self.text).ok_or_else(|| self.invalid("a whole number"))?;
         let taken = asked.clamp((*range.start()).into(), (*range.end()).into());

@@ -21,6 +21,7 @@ pub const RULE: &str = "------+-----+--------------+-------------+----------+---
 const FIGURES_WIDTH: usize = 53;
 const DEFAULT_WIDTH: usize = 80;
 
+/// A score rounded to whole discs.
 pub fn discs(score: Score) -> i32 {
     (f64::from(score.centidiscs()) / 100.0).round() as i32
 }
@@ -43,7 +44,7 @@ pub fn goal(position: &Position, limits: Limits) -> Goal {
 pub struct SearchTable {
     pub position: Position,
     pub settings: EdaxSettings,
-    /// Whether its rows follow a problem's number, and give an exact line whole unless a width was set.
+    /// Whether each row follows a problem's number. Such a row has an exact PV in full, unless a width was set.
     pub is_for_problem: bool,
 }
 
@@ -52,13 +53,13 @@ impl SearchTable {
         SearchTable { position, settings: settings.clone(), is_for_problem: false }
     }
 
-    /// Runs a search, with a row for each iteration if Edax is very verbose.
+    /// Runs a search, with a row for each iteration if the verbosity is 2 or more.
     pub fn search(
         &self,
         call: &mut Call<'_, '_>,
         search: impl FnOnce(&mut Session, Control<'_>) -> Result<Report, SearchError>,
     ) -> Result<Report, Failure> {
-        // Each is held back until the next, as the caller prints the last with the search's totals.
+        // Each iteration is printed only when the next arrives, since the caller prints the last with the totals.
         let mut held: Option<Report> = None;
         let show = |output: &mut Output<'_>, report: &Report| {
             let is_shown =
@@ -71,7 +72,7 @@ impl SearchTable {
         Ok(call.search(target, &call.interrupts.stop, show, search)?)
     }
 
-    /// The best `count` moves. On a clock, that takes about a move's share of it.
+    /// A MultiPV search for the best `count` moves. With a game time and no other time limit, it takes 1/20 of that.
     pub fn analyze(&self, call: &mut Call<'_, '_>, count: usize) -> Result<Report, Failure> {
         let share = self.settings.game_time.map(|time| TimeBudget::fixed(time / 20));
         self.search(call, |session, control| {
@@ -112,8 +113,8 @@ impl SearchTable {
     }
 }
 
-/// Scripts expect no percentage at the levels where Edax has none, and take the number of empty
-/// cells without one for a proof.
+/// The confidence to print after a depth, if any. Edax prints none for a midgame search up to `FULL_WIDTH`. An
+/// inexact search to the end needs one, since scripts take a bare depth equal to the empty cells for a proof.
 pub fn shown_percent(position: &Position, line: &Line) -> Option<u8> {
     let is_shallow = line.depth <= level::FULL_WIDTH && (line.depth as usize) < position.empties();
     Some(level::percent(line.certainty)).filter(|&percent| percent < 100 && !is_shallow)

@@ -15,12 +15,12 @@ const HEADER: &str = "
 ply  level   alt. move  score     score   move
 ---+-------+-----+-----------+--+---------------";
 const SUMMARY: &str = "\n      | rejections : discs | errors    : discs | error rate |";
-/// A move that is worse than another by more discs than this is strongly disagreed with.
+/// A move whose estimated loss is more discs than this gets "Edax disagrees strongly".
 const STRONG_LOSS: i32 = 4;
 
-/// One side's moves that had an alternative.
+/// Totals over one side's moves that had an alternative: how many, how many were worse, and the discs lost.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct LossTotals {
     moves: u32,
     worse: u32,
     discs: i32,
@@ -30,25 +30,29 @@ struct Tally {
 pub fn analyze(call: &mut Call<'_, '_>, settings: &EdaxSettings, count: usize) -> Result<(), Failure> {
     let game = call.session.game().clone();
     let mut last = best_lines(call, settings, game.position(), 1)?.swap_remove(0);
-    let (mut score, mut left) = (table::discs(last.score), count);
+    let (mut score, mut remaining) = (table::discs(last.score), count);
     // By colour, then for estimated and for exact scores.
-    let mut tallies = [[Tally::default(); 2]; 2];
+    let mut all_totals = [[LossTotals::default(); 2]; 2];
     call.output.line(HEADER);
     for (position, played) in game.positions().zip(game.moves()).collect::<Vec<_>>().into_iter().rev() {
-        if left == 0 {
+        if remaining == 0 {
             break;
         }
-        (left, score) = (left - usize::from(played != Move::Pass), -score);
+        (remaining, score) = (remaining - usize::from(played != Move::Pass), -score);
         let others = alternatives(&position, played);
         let mut comparison = String::new();
         if !others.is_empty() {
+            // With one line more than `played` has mirror images, counting itself, one line must be an alternative.
             let images = position.legal_moves().len() - others.len();
             let lines = best_lines(call, settings, &position, images + 1)?;
             last = lines.into_iter().find(|line| others.contains(&line.moves[0])).unwrap_or(last);
-            let tally = &mut tallies[position.side().index()][usize::from(last.certainty == Certainty::Exact)];
+            let totals = &mut all_totals[position.side().index()][usize::from(last.certainty == Certainty::Exact)];
             let loss = (table::discs(last.score) - score).max(0);
-            *tally =
-                Tally { moves: tally.moves + 1, worse: tally.worse + u32::from(loss > 0), discs: tally.discs + loss };
+            *totals = LossTotals {
+                moves: totals.moves + 1,
+                worse: totals.worse + u32::from(loss > 0),
+                discs: totals.discs + loss,
+            };
             comparison = compare(&position, score, &last);
         }
         if call.interrupts.stop.is_stopped() {
@@ -63,7 +67,7 @@ pub fn analyze(call: &mut Call<'_, '_>, settings: &EdaxSettings, count: usize) -
         }
     }
     call.output.line(SUMMARY);
-    for (side, [estimated, exact]) in ["Black", "White"].into_iter().zip(tallies) {
+    for (side, [estimated, exact]) in ["Black", "White"].into_iter().zip(all_totals) {
         let rate = f64::from(exact.discs) / f64::from(exact.moves.max(1));
         call.output.line(&format!(
             "{side} | {:3} / {:3}  :  {:+4} | {:3} / {:3} :  {:+4} |      {rate:5.3} |",
@@ -97,6 +101,7 @@ fn name(position: &Position, played: Move) -> String {
     notation::line_names(&[played], position.side(), Colour::Black).collect()
 }
 
+/// The right half of a row: how the played move's `score` compares with the best alternative.
 fn compare(position: &Position, score: i32, alternative: &Line) -> String {
     let other = table::discs(alternative.score);
     let (sign, remark) = match (other - score, alternative.certainty) {

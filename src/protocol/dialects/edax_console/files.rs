@@ -19,9 +19,9 @@ fn checked_path<'a>(call: &Call<'_, '_>, path: &'a str) -> Result<&'a Path, Fail
 
 pub fn load(call: &mut Call<'_, '_>, path: &str) -> Result<(), Failure> {
     let path = checked_path(call, path)?;
-    let record = record::load(path, 1).map_err(|error| Failure::new("cannot load file", error))?;
+    let record = record::load(path, 1).map_err(Failure::cannot_load)?;
     if (record.game.kind(), record.game.size()) != (GameKind::Reversi, SIZE) {
-        return Err(Failure::new("cannot load file", "Edax plays only 8x8 Reversi"));
+        return Err(Failure::cannot_load("Edax plays only 8x8 Reversi"));
     }
     call.session.open(record, usize::MAX);
     Ok(())
@@ -39,7 +39,7 @@ pub fn save(call: &mut Call<'_, '_>, path: &str) -> Result<(), Failure> {
 pub fn solve(call: &mut Call<'_, '_>, settings: &EdaxSettings, path: &str) -> Result<(), Failure> {
     let path = checked_path(call, path)?;
     let name = path.display().to_string();
-    let failed = |cause: &dyn std::fmt::Display| Failure::new("cannot load file", format!("{}: {cause}", echo(&name)));
+    let failed = |cause: &dyn std::fmt::Display| Failure::cannot_load(format!("{}: {cause}", echo(&name)));
     // A pipe could block for ever.
     if path.exists() && !path.is_file() {
         return Err(failed(&"this is not a regular file"));

@@ -1,4 +1,4 @@
-//! The record in NBoard's `set game`: its unescaped names, and its clocks.
+//! The GGF record in NBoard's `set game`: its unescaped names, and its clocks.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -6,42 +6,43 @@ use std::time::Duration;
 use crate::base::Colour;
 use crate::protocol::dialects::time_format;
 
-/// The properties that hold whatever the user typed, or the login name.
+/// The properties with free text: the players' names and the place.
 const FREE_TEXT: [&str; 3] = ["PB", "PW", "PC"];
 
-struct Property<'a> {
+struct GgfProperty<'a> {
     tag: &'a str,
     value: &'a str,
     span: Range<usize>,
 }
 
-/// NBoard escapes nothing, so a value ends only at a bracket that another tag follows, or at the last.
-fn properties(text: &str) -> impl Iterator<Item = Property<'_>> {
+/// The `TAG[VALUE]` pairs of a record. NBoard escapes nothing, so a value ends only at a `]` that another tag
+/// follows, or else at the record's last `]`.
+fn properties(text: &str) -> impl Iterator<Item = GgfProperty<'_>> {
     let is_tag = |letter: char| letter.is_ascii_uppercase();
     let starts_property = move |rest: &str| {
         let rest = rest.trim_start_matches([' ', '\t', ';', '(']);
         let after_tag = rest.trim_start_matches(is_tag);
         matches!(rest.len() - after_tag.len(), 1 | 2) && after_tag.starts_with('[')
     };
-    let mut done = 0;
+    let mut offset = 0;
     std::iter::from_fn(move || {
-        let open = done + text[done..].find('[')?;
-        let start = done + text[done..open].trim_end_matches(is_tag).len();
+        let open = offset + text[offset..].find('[')?;
+        let start = offset + text[offset..open].trim_end_matches(is_tag).len();
         let mut brackets = text[open..].match_indices(']').map(|(at, _)| open + at);
         let close = brackets.clone().find(|&at| starts_property(&text[at + 1..])).or_else(|| brackets.next_back())?;
-        done = close + 1;
-        Some(Property { tag: &text[start..open], value: &text[open + 1..close], span: start..done })
+        offset = close + 1;
+        Some(GgfProperty { tag: &text[start..open], value: &text[open + 1..close], span: start..offset })
     })
 }
 
-/// The record with nothing in it that a name could spoil.
+/// The record without its [`FREE_TEXT`] properties, whose unescaped brackets could break the GGF parser.
 pub fn without_names(text: &str) -> String {
-    let (mut kept, mut done) = (String::new(), 0);
-    for Property { span, .. } in properties(text).filter(|property| FREE_TEXT.contains(&property.tag)) {
-        kept += &text[done..span.start];
-        done = span.end;
+    let (mut kept, mut offset) = (String::new(), 0);
+    for GgfProperty { span, .. } in properties(text).filter(|property| FREE_TEXT.contains(&property.tag)) {
+        kept += &text[offset..span.start];
+        offset = span.end;
     }
-    kept + &text[done..]
+    kept + &text[offset..]
 }
 
 /// One side's clock, in the terms of the Generic Game Server.
@@ -49,12 +50,12 @@ pub fn without_names(text: &str) -> String {
 pub struct GgsClock {
     pub left: Duration,
     pub increment: Duration,
-    /// Given once, when the clock runs out.
+    /// Extra time that is added once, when the clock runs out.
     grace: Duration,
 }
 
 impl GgsClock {
-    /// `MAIN[/INCREMENT[/GRACE]]`. With no main time there is no clock.
+    /// Reads `MAIN[/INCREMENT[/GRACE]]`. With no main time there is no clock.
     fn parse(text: &str) -> Option<GgsClock> {
         // Days are written `1.12:00:00`.
         let time = |text: &str| match text.split_once('.') {
@@ -67,7 +68,7 @@ impl GgsClock {
         Some(GgsClock { left, increment: next(), grace: next() })
     }
 
-    /// Takes off the time in `MOVE/EVAL/SECONDS`.
+    /// Subtracts the seconds in `MOVE/EVAL/SECONDS`, and adds the increment.
     pub fn charge(&mut self, written: &str) {
         let spent = written.split('/').nth(2).and_then(time_format::parse).unwrap_or_default();
         if spent >= self.left {
@@ -77,11 +78,11 @@ impl GgsClock {
     }
 }
 
-/// How the clocks stand after the record's moves. It gives only how they began.
+/// By colour, the clocks after the record's moves. The record has only the starting clocks and each move's time.
 pub fn clocks(text: &str) -> [Option<GgsClock>; 2] {
     let mut clocks = [None; 2];
     let [black, white] = Colour::BOTH.map(Colour::index);
-    for Property { tag, value, .. } in properties(text) {
+    for GgfProperty { tag, value, .. } in properties(text) {
         match tag {
             "TI" => clocks = [GgsClock::parse(value); 2],
             "TB" => clocks[black] = GgsClock::parse(value),

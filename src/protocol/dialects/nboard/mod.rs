@@ -59,7 +59,7 @@ impl Handler for Nboard {
             ("analyze", _) => analyze(call)?,
             ("learn", _) => call.output.line("learned"),
             ("quit", _) => call.quit = true,
-            (name, _) => call.output.note(&Failure::unknown_command(name)),
+            (name, _) => call.output.log_failure(&Failure::unknown_command(name)),
         }
         Ok(())
     }

@@ -208,7 +208,7 @@ impl Xboard {
             Ok(_) => call.session.set_game(game),
             Err(_) if game.outcome().is_some() && notation::parse_move(written) == Ok(Move::Pass) => return Ok(()),
             Err(failure) => {
-                call.output.note(&failure);
+                call.output.log_failure(&failure);
                 call.output.line(&format!("Illegal move: {}", echo(written)));
                 return Ok(());
             }

@@ -5,25 +5,25 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::app::arena::player::turns;
+use crate::app::arena::player::{moves_of, turns};
 use crate::base::{Colour, GameKind, Move};
 use crate::game::{Game, Ply};
 use crate::protocol::dialects::codecs::botzone::Turn;
 
 pub fn turn_of(kind: GameKind, plies: &[Ply]) -> Turn {
-    Turn::new(kind, &plies.iter().map(|ply| ply.played).collect::<Vec<_>>())
+    Turn::new(kind, &moves_of(plies))
 }
 
-/// What a bot has asked to be sent again.
+/// What a bot has asked the judge to store and send back.
 #[derive(Default, Serialize)]
-pub struct Memory {
-    /// In the next turn.
+pub struct StoredData {
+    /// Sent back in the next turn.
     pub data: String,
-    /// In later games too.
+    /// Sent back in every later turn, in later games too.
     globaldata: String,
 }
 
-impl Memory {
+impl StoredData {
     pub fn update(&mut self, data: Option<String>, globaldata: Option<String>) {
         self.data = data.unwrap_or_default();
         self.globaldata = globaldata.unwrap_or(std::mem::take(&mut self.globaldata));
@@ -32,32 +32,32 @@ impl Memory {
 
 /// The whole game, as the side to move has seen it.
 #[derive(Serialize)]
-pub struct Request<'a> {
+pub struct BotRequest<'a> {
     requests: Vec<Turn>,
     responses: Vec<Turn>,
     #[serde(flatten)]
-    memory: &'a Memory,
-    /// Seconds.
+    stored: &'a StoredData,
+    /// In seconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     time_limit: Option<f64>,
 }
 
-impl<'a> Request<'a> {
-    pub fn new(game: &Game, memory: &'a Memory, movetime: Option<u32>) -> Request<'a> {
+impl<'a> BotRequest<'a> {
+    pub fn new(game: &Game, stored: &'a StoredData, movetime: Option<u32>) -> BotRequest<'a> {
         let (kind, mover) = (game.kind(), game.position().side());
         let by = |colour: Colour| turns(game).filter(move |it| it[0].colour == colour).map(|it| turn_of(kind, it));
         let opening = (mover == Colour::Black).then(|| Turn::new(kind, &[]));
-        Request {
+        BotRequest {
             requests: opening.into_iter().chain(by(mover.opponent())).collect(),
             responses: by(mover).collect(),
-            memory,
+            stored,
             time_limit: movetime.filter(|&time| time > 0).map(|time| f64::from(time) / 1000.0),
         }
     }
 }
 
-/// The simple form.
-impl fmt::Display for Request<'_> {
+/// Writes the request in the simple form.
+impl fmt::Display for BotRequest<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.requests.len())?;
         for (index, request) in self.requests.iter().enumerate() {
@@ -66,7 +66,7 @@ impl fmt::Display for Request<'_> {
                 .try_for_each(|turn| write!(f, "\n{}", turn.words()))?;
         }
         // Empty lines would be read as a request by a bot that keeps running.
-        let Memory { data, globaldata } = self.memory;
+        let StoredData { data, globaldata } = self.stored;
         if data.is_empty() && globaldata.is_empty() { Ok(()) } else { write!(f, "\n{data}\n{globaldata}") }
     }
 }
@@ -76,7 +76,7 @@ pub fn to_json(message: &impl Serialize) -> String {
 }
 
 #[derive(Deserialize)]
-pub struct Reply {
+pub struct BotReply {
     pub response: Turn,
     #[serde(default, deserialize_with = "as_text")]
     pub data: Option<String>,
@@ -89,22 +89,22 @@ fn as_text<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<S
     Ok(Option::<Value>::deserialize(deserializer)?.map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned)))
 }
 
-impl Reply {
-    fn bare(response: Turn) -> Reply {
-        Reply { response, data: None, globaldata: None }
+impl BotReply {
+    fn bare(response: Turn) -> BotReply {
+        BotReply { response, data: None, globaldata: None }
     }
 
     /// A bot with nothing to store may send its move alone.
-    pub fn from_json(text: &str) -> Option<Reply> {
-        serde_json::from_str(text).or_else(|_| serde_json::from_str(text).map(Reply::bare)).ok()
+    pub fn from_json(text: &str) -> Option<BotReply> {
+        serde_json::from_str(text).or_else(|_| serde_json::from_str(text).map(BotReply::bare)).ok()
     }
 
-    pub fn from_simple(line: &str, kind: GameKind) -> Option<Reply> {
+    pub fn from_simple(line: &str, kind: GameKind) -> Option<BotReply> {
         let words: Vec<&str> = line.split_whitespace().collect();
-        Turn::from_words(&words).filter(|turn| turn.kind() == kind).map(Reply::bare)
+        Turn::from_words(&words).filter(|turn| turn.kind() == kind).map(BotReply::bare)
     }
 
-    /// `None` unless it is a turn on this board.
+    /// `None` unless the response is a turn on the board of `game`.
     pub fn moves(&self, game: &Game) -> Option<Vec<Move>> {
         self.response.moves(game)
     }

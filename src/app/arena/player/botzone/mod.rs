@@ -4,9 +4,9 @@ mod messages;
 
 use std::time::Duration;
 
-pub use self::messages::Reply;
-use self::messages::{Memory, Request, turn_of};
-use super::{Foul, Player, read_until, turns, untold_limits, whole_turn};
+pub use self::messages::BotReply;
+use self::messages::{BotRequest, StoredData, turn_of};
+use super::{Foul, Player, read_until, require_whole_turn, turns, unsupported_limit_warnings};
 use crate::app::arena::entrant::Entrant;
 use crate::app::child::{Fault, Process};
 use crate::base::Move;
@@ -15,25 +15,34 @@ use crate::protocol::dialects::codecs::botzone::KEEP_RUNNING;
 use crate::search::StopToken;
 
 /// How long the lines after a move may take. Some bots print none, and do not exit either.
-const AFTERWORD: Duration = Duration::from_secs(1);
+const TRAILER_TIMEOUT: Duration = Duration::from_secs(1);
 
-pub struct Bot {
+pub struct BotzonePlayer {
     entrant: Entrant,
     timeout: Duration,
     stop: StopToken,
     is_simple: bool,
     keeps_running: bool,
     process: Option<Process>,
-    memory: Memory,
-    /// Of the processes that have ended.
+    stored: StoredData,
+    /// The total CPU time of the bot's processes that have ended.
     cpu: Option<Duration>,
 }
 
-impl Bot {
-    pub fn new(entrant: &Entrant, timeout: Duration, stop: &StopToken) -> Bot {
+impl BotzonePlayer {
+    pub fn new(entrant: &Entrant, timeout: Duration, stop: &StopToken) -> BotzonePlayer {
         let [is_simple, keeps_running] = ["simple", "keep-running"].map(|name| entrant.option(name) == Some("on"));
         let (entrant, stop) = (entrant.clone(), stop.clone());
-        Bot { entrant, timeout, stop, is_simple, keeps_running, process: None, memory: Memory::default(), cpu: None }
+        BotzonePlayer {
+            entrant,
+            timeout,
+            stop,
+            is_simple,
+            keeps_running,
+            process: None,
+            stored: StoredData::default(),
+            cpu: None,
+        }
     }
 
     fn end_process(&mut self) {
@@ -48,7 +57,7 @@ impl Bot {
             process.send_line(&if self.is_simple { last.words() } else { messages::to_json(&last) });
             return Ok(self.process.insert(process));
         }
-        let request = Request::new(game, &self.memory, self.entrant.limits.movetime);
+        let request = BotRequest::new(game, &self.stored, self.entrant.limits.movetime);
         let mut process = Process::start(&self.entrant.command, &self.stop).map_err(Foul::NoStart)?;
         process.send_line(&if self.is_simple { request.to_string() } else { messages::to_json(&request) });
         if !self.keeps_running {
@@ -57,11 +66,11 @@ impl Bot {
         Ok(self.process.insert(process))
     }
 
-    /// The lines after the move, and whether the last of them asks to keep running.
-    fn afterword(&mut self) -> (Vec<String>, bool) {
+    /// Reads the lines after the move, and tells whether they end with the request to keep running.
+    fn read_trailer(&mut self) -> (Vec<String>, bool) {
         let Some(process) = &mut self.process else { return (Vec::new(), false) };
         let mut lines = Vec::new();
-        let marker = read_until(process, AFTERWORD, |line| {
+        let marker = read_until(process, TRAILER_TIMEOUT, |line| {
             lines.extend((line != KEEP_RUNNING).then(|| line.to_owned()));
             (line == KEEP_RUNNING).then_some(())
         });
@@ -70,14 +79,14 @@ impl Bot {
 }
 
 /// Skips chatter. A reply in JSON is an object, which may be spread over lines, or a string.
-fn read_reply(process: &mut Process, patience: Duration, game: &Game, is_simple: bool) -> Result<Reply, Foul> {
+fn read_reply(process: &mut Process, time_limit: Duration, game: &Game, is_simple: bool) -> Result<BotReply, Foul> {
     let (mut text, mut last) = (String::new(), String::new());
-    let reply = read_until(process, patience, |line| {
+    let reply = read_until(process, time_limit, |line| {
         if !line.is_empty() {
             line.clone_into(&mut last);
         }
         if is_simple {
-            return Reply::from_simple(line, game.kind());
+            return BotReply::from_simple(line, game.kind());
         }
         if line.starts_with('{') && !text.ends_with(':') {
             text.clear();
@@ -88,10 +97,10 @@ fn read_reply(process: &mut Process, patience: Duration, game: &Game, is_simple:
         }
         text.push_str(line);
         let is_closed = text.starts_with(['{', '"']) && text.ends_with(['}', '"']);
-        is_closed.then(|| Reply::from_json(&text)).flatten()
+        is_closed.then(|| BotReply::from_json(&text)).flatten()
     });
     match reply {
-        // What it took for a reply says more than its exit.
+        // If the bot exited normally after printing something, that line explains more than the exit does.
         Err(Fault::Ended(_)) if !last.is_empty() && process.exit_status().is_some_and(|it| it.success()) => {
             Err(Foul::Unreadable(last))
         }
@@ -99,34 +108,35 @@ fn read_reply(process: &mut Process, patience: Duration, game: &Game, is_simple:
     }
 }
 
-impl Player for Bot {
+impl Player for BotzonePlayer {
     fn new_game(&mut self, _game: &Game, _seed: u32) -> Result<(), Foul> {
         self.end_process();
-        self.memory.data.clear();
+        self.stored.data.clear();
         Ok(())
     }
 
-    /// A bot has no greeting, so it is asked for a first move.
+    /// A bot has no handshake, so it is asked for a first move.
     fn try_out(&mut self, game: &Game) -> Result<bool, Foul> {
         let (is_simple, timeout) = (self.is_simple, self.timeout);
         read_reply(self.request(game)?, timeout, game, is_simple).map(|_| false)
     }
 
-    fn choose(&mut self, game: &Game, patience: Duration) -> Result<Vec<Move>, Foul> {
+    fn choose(&mut self, game: &Game, time_limit: Duration) -> Result<Vec<Move>, Foul> {
         let is_simple = self.is_simple;
-        let reply = read_reply(self.request(game)?, patience, game, is_simple)?;
+        let reply = read_reply(self.request(game)?, time_limit, game, is_simple)?;
         let moves = reply.moves(game).ok_or_else(|| Foul::Unreadable(reply.response.words()))?;
-        self.memory.update(reply.data, reply.globaldata);
-        whole_turn(game, moves)
+        self.stored.update(reply.data, reply.globaldata);
+        require_whole_turn(game, moves)
     }
 
     fn rest(&mut self) {
-        // A process that has been waited for no longer tells its time.
+        // Read the CPU time first: it is gone once the process has exited and been reaped.
         let before = self.cpu_time();
-        let (lines, goes_on) = if self.is_simple || self.keeps_running { self.afterword() } else { Default::default() };
+        let (lines, goes_on) =
+            if self.is_simple || self.keeps_running { self.read_trailer() } else { Default::default() };
         if self.is_simple {
-            // The first line is for debugging.
-            self.memory.update(lines.get(1).cloned(), lines.get(2).cloned());
+            // The lines after the move are debug text, `data` and `globaldata`.
+            self.stored.update(lines.get(1).cloned(), lines.get(2).cloned());
         }
         if !(goes_on && self.keeps_running) {
             self.end_process();
@@ -139,7 +149,7 @@ impl Player for Bot {
     }
 
     fn warnings(&self) -> Vec<String> {
-        untold_limits(&self.entrant, if self.is_simple { &[] } else { &["movetime"] })
+        unsupported_limit_warnings(&self.entrant, if self.is_simple { &[] } else { &["movetime"] })
     }
 
     fn cpu_time(&mut self) -> Option<Duration> {

@@ -17,13 +17,13 @@ use crate::system::files;
 
 const DEFAULT_LEVEL: u32 = 21;
 const DEFAULT_BOOK: &str = "data/book.dat";
-/// Option files may name option files, and so themselves.
+/// The most option files that are read. One may name another, or itself.
 const MAX_OPTION_FILES: usize = 16;
-/// Cassio sends a depth with each search.
+/// The flags that have no effect with `-cassio`, which sends its own depth with each search.
 const LEVEL_FLAGS: [&str; 7] = ["l", "level", "d", "depth", "selectivity", "t", "game-time"];
 
 /// What the flags ask for.
-pub struct Launch {
+pub struct EdaxConfig {
     pub session: Session,
     pub settings: EdaxSettings,
     pub dialect: Dialect,
@@ -33,15 +33,17 @@ pub struct Launch {
     pub wants_version: bool,
     pub wants_help: bool,
     book: Option<PathBuf>,
+    /// The last of the `LEVEL_FLAGS` that was given.
     level_flag: Option<String>,
+    /// How many option files have been read.
     option_files: usize,
 }
 
-impl Launch {
-    pub fn new(threads: usize) -> anyhow::Result<Launch> {
+impl EdaxConfig {
+    pub fn new(threads: usize) -> anyhow::Result<EdaxConfig> {
         let mut options = Options::default();
         (options.settings.threads, options.settings.book_randomness) = (threads, Some(0));
-        Ok(Launch {
+        Ok(EdaxConfig {
             session: Session::new(Game::new(GameKind::Reversi, SIZE)?, Engine::new(options.settings), options),
             settings: EdaxSettings::default(),
             dialect: Dialect::Edax,
@@ -70,7 +72,7 @@ impl Launch {
         Ok(())
     }
 
-    /// What is wrong in a file gets a warning, since the file may be meant for Edax itself.
+    /// An error in the file is only a warning, since the file may be meant for Edax itself.
     pub fn read_option_file(&mut self, path: &Path) {
         self.option_files += 1;
         let text = match files::read_text(path) {
@@ -89,7 +91,7 @@ impl Launch {
         }
     }
 
-    /// Tells whether the flag has taken `next` as its value.
+    /// Applies one flag, and tells whether it has taken `next` as its value.
     fn set(&mut self, name: &str, next: Option<&OsStr>) -> anyhow::Result<bool> {
         match name {
             "edax" | "gtp" | "nboard" | "xboard" | "cassio" => {
@@ -100,7 +102,7 @@ impl Launch {
             "q" => self.set_option("verbose", "0").map(drop)?,
             "vv" => self.set_option("verbose", "2").map(drop)?,
             "info" | "debug-cassio" | "follow-cassio" | "cpu" => self.warnings.push(settings::no_effect(name)),
-            // To carry on would leave a script waiting at the console.
+            // A mere warning would open the console, and the script that asked for these would wait for ever.
             "ggs" | "wtest" | "bench" | "count" | "test" => bail!("flipsix cannot do the work of Edax's -{name}"),
             _ => return self.set_with_value(name, next),
         }
@@ -115,7 +117,7 @@ impl Launch {
             "o" | "option-file" => self.read_option_file(&path()?),
             "book-file" => self.book = Some(path()?),
             _ if self.set_option(name, &next.unwrap_or_default().to_string_lossy())? => {}
-            // Edax's forks have more flags. If the next word is a value, it is no flag of ours either.
+            // Edax's forks have more flags. The next word is skipped as the unknown flag's value, unless it has a dash.
             _ => {
                 self.warnings.push(format!("{} is not a flag that flipsix knows", quoted(name, 40)));
                 return Ok(next.is_some_and(|next| !next.as_encoded_bytes().starts_with(b"-")));
@@ -124,7 +126,7 @@ impl Launch {
         Ok(true)
     }
 
-    /// Tells whether there is such an option.
+    /// Sets an option, and tells whether there is one of that name.
     fn set_option(&mut self, name: &str, value: &str) -> anyhow::Result<bool> {
         match self.settings.set(&mut self.session, name, value).map_err(|failure| anyhow!("{failure}"))? {
             SetOutcome::Taken => {}
@@ -137,7 +139,7 @@ impl Launch {
         Ok(true)
     }
 
-    /// Edax too carries on without its book.
+    /// A book that cannot be loaded is only a warning, as in Edax.
     fn load_book(&mut self, path: &Path) {
         let mut load = || self.session.engine_mut().load_data(File::open(path)?);
         if let Err(error) = load() {
@@ -145,7 +147,7 @@ impl Launch {
         }
     }
 
-    /// Loads the book, fills in the default level, and warns of the flags that others have made idle.
+    /// Loads the book, fills in the default level, and warns of flags that have no effect in this mode.
     pub fn finish(&mut self) -> anyhow::Result<()> {
         let plays_games = self.problems.is_none() && self.dialect != Dialect::Cassio;
         let usual_book = || Some(PathBuf::from(DEFAULT_BOOK)).filter(|path| plays_games && path.is_file());

@@ -9,15 +9,15 @@ use std::path::Path;
 
 use anyhow::Context as _;
 
-use super::converse;
-use super::journal::Journal;
+use super::dialogue_log::DialogueLog;
+use super::run_dialogue;
 use crate::base::printable;
 use crate::protocol::Interpreter;
 use crate::protocol::dialects::detect::first_handler;
 use crate::protocol::dialects::edax_console::VERSION;
 use crate::protocol::dialects::edax_problems::Problems;
 use crate::protocol::dialects::handler::DialectOptions;
-pub use flags::Launch;
+pub use flags::EdaxConfig;
 
 const USAGE: &str = "\
 Usage: flipsix-edax [PROTOCOL] [OPTIONS]
@@ -54,30 +54,30 @@ Options:
 Edax's other options get a warning, and have no effect.";
 
 pub fn serve(arguments: &[OsString]) -> anyhow::Result<()> {
-    let mut launch = Launch::new(crate::app::batch::cores())?;
+    let mut config = EdaxConfig::new(crate::app::batch::cores())?;
     if Path::new("edax.ini").is_file() {
-        launch.read_option_file(Path::new("edax.ini"));
+        config.read_option_file(Path::new("edax.ini"));
     }
-    launch.read_flags(arguments)?;
-    if launch.wants_help {
+    config.read_flags(arguments)?;
+    if config.wants_help {
         return Ok(writeln!(io::stdout(), "{USAGE}")?);
     }
-    launch.finish()?;
-    let Launch { session, settings, dialect, problems, log, warnings, wants_version, .. } = launch;
+    config.finish()?;
+    let EdaxConfig { session, settings, dialect, problems, log, warnings, wants_version, .. } = config;
     let warnings = warnings.into_iter().map(|warning| format!("WARNING: {warning}"));
     for line in wants_version.then(|| VERSION.to_owned()).into_iter().chain(warnings) {
         writeln!(io::stderr(), "{}", printable(&line)).ok();
     }
-    let journal = Journal::open(log)?;
+    let log = DialogueLog::open(log)?;
     let Some(path) = problems else {
         let handler = first_handler(Some(dialect), DialectOptions { edax: settings, ..DialectOptions::default() });
-        return converse(Interpreter::with_handler(session, handler), io::stdin(), journal);
+        return run_dialogue(Interpreter::with_handler(session, handler), io::stdin(), log);
     };
     let problems = Problems::new(&printable(&path.display().to_string()), settings);
     let interpreter = Interpreter::with_handler(session, Box::new(problems));
-    // Windows has no such file, and a socket cannot be opened by that name.
+    // Use stdin itself: Windows has no `/dev/stdin`, and opening that fails if stdin is a socket.
     if path == Path::new("/dev/stdin") {
-        return converse(interpreter, io::stdin(), journal);
+        return run_dialogue(interpreter, io::stdin(), log);
     }
-    converse(interpreter, File::open(&path).with_context(|| format!("cannot open {}", path.display()))?, journal)
+    run_dialogue(interpreter, File::open(&path).with_context(|| format!("cannot open {}", path.display()))?, log)
 }

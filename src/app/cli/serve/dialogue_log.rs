@@ -11,22 +11,23 @@ use anyhow::Context as _;
 use crate::base::printable;
 use crate::record::{Contents, Target};
 
-/// Also passes everything on to `log`. The default has no file.
+/// Appends each line to a file, if it has one, and also passes it to the `log` crate.
 #[derive(Clone, Default)]
-pub struct Journal {
+pub struct DialogueLog {
+    /// The file, and when it was opened.
     file: Option<(Arc<File>, Instant)>,
 }
 
-impl Journal {
+impl DialogueLog {
     /// Opens `path`, or else the file that the environment names, if any. It appends, since a GUI may
     /// run several engines with the same command line.
-    pub fn open(path: Option<PathBuf>) -> anyhow::Result<Journal> {
+    pub fn open(path: Option<PathBuf>) -> anyhow::Result<DialogueLog> {
         let from_environment = || std::env::var_os("FLIPSIX_LOG").filter(|path| !path.is_empty()).map(PathBuf::from);
-        let Some(path) = path.or_else(from_environment) else { return Ok(Journal::default()) };
+        let Some(path) = path.or_else(from_environment) else { return Ok(DialogueLog::default()) };
         let checked = Target::new(&path, Contents::Log).check_kind();
         let file = checked.and_then(|()| File::options().create(true).append(true).open(&path));
         let file = file.with_context(|| format!("cannot open the log {}", path.display()))?;
-        Ok(Journal { file: Some((Arc::new(file), Instant::now())) })
+        Ok(DialogueLog { file: Some((Arc::new(file), Instant::now())) })
     }
 
     pub fn received(&self, text: &str) {
@@ -37,8 +38,8 @@ impl Journal {
         self.write(log::Level::Debug, '>', text.trim_end());
     }
 
-    /// Why a command was refused.
-    pub fn remark(&self, text: &str) {
+    /// Logs why a command was refused.
+    pub fn refusal(&self, text: &str) {
         self.write(log::Level::Warn, '#', text);
     }
 

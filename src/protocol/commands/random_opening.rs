@@ -1,4 +1,4 @@
-//! A random opening that leaves the game level, in the manner of XOT.
+//! A random opening that leaves the game balanced, like the XOT openings of Othello.
 
 use crate::analysis::Evaluation;
 use crate::base::{GameKind, Move};
@@ -8,11 +8,11 @@ use crate::game::Game;
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::Failure;
 
-/// Each round gives one opening that a shallow search finds level, for a deeper one to check.
+/// The most attempts. In each, shallow searches pick a balanced opening, and a search of `CHECK_NODES` checks it.
 const ROUNDS: usize = 16;
 const CHECK_NODES: u64 = 60_000;
 
-/// In discs, or in Connect6 in percentage points.
+/// The largest lead that counts as balanced: in discs, or in Connect6 in percentage points of winning chance.
 fn tolerance(kind: GameKind) -> f64 {
     if kind == GameKind::Reversi { 2.0 } else { 10.0 }
 }

@@ -23,7 +23,7 @@ pub fn open(path: &Path) -> Result<Reader<'static>, LoadError> {
 }
 
 /// Adds the main lines of the files' games, and tells what was left out. It fails, and changes nothing,
-/// unless there is at least one and all of them fit.
+/// if there is no game or they do not all fit. An explorer that other sessions share is copied first.
 pub fn add<'a, Games: Iterator<Item = Result<Record, RecordError>>>(
     shared: &mut Arc<Explorer>,
     files: impl IntoIterator<Item = (&'a str, Games)>,

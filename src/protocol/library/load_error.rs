@@ -1,6 +1,5 @@
 //! Why games were not taken into a collection or the explorer.
 
-use super::upload::cannot_load;
 use crate::analysis::Full;
 use crate::protocol::failure::Failure;
 use crate::record::RecordError;
@@ -26,7 +25,7 @@ impl LoadError {
         }
     }
 
-    /// Fails if game `number` was not read for want of memory, which does not make it a broken one.
+    /// Fails if `error` says that memory ran out. That ends the whole load, rather than counting as one broken game.
     pub(super) fn check_for_memory(error: &RecordError, file: &str, number: usize) -> Result<(), LoadError> {
         if error.cause() == NoRoom.to_string() { Err(LoadError::no_room(file, number)) } else { Ok(()) }
     }
@@ -35,7 +34,7 @@ impl LoadError {
 impl From<LoadError> for Failure {
     fn from(error: LoadError) -> Failure {
         match error {
-            LoadError::Refused(cause) => cannot_load(cause),
+            LoadError::Refused(cause) => Failure::cannot_load(cause),
             LoadError::Memory(cause) => Failure::new("out of memory", cause),
         }
     }
