@@ -7,7 +7,7 @@ use super::client::Aside;
 use super::failure::{Failure, echo};
 use super::graphics::score_marks;
 use super::interrupts::Interrupts;
-use super::level::{DepthTarget, Level};
+use super::level::{DepthTarget, EdaxLevel};
 use super::library::Library;
 use super::output::Output;
 use super::parse::Request;
@@ -31,7 +31,7 @@ pub struct Call<'a, 'sink> {
     /// How moves are spelt. It is `Plain` unless the handler sets it.
     pub flavour: Flavour,
     /// The Edax level that limits [`Call::think`]. None is set unless the handler sets one.
-    pub level: Level,
+    pub level: EdaxLevel,
     /// Whether commands may read and write files.
     pub allows_files: bool,
     /// Set by a command after which the dialogue ends.

@@ -9,7 +9,7 @@ use super::dialects::Dialect;
 use super::dialects::detect::first_handler;
 use super::dialects::handler::{DialectOptions, Handler};
 use super::interrupts::Interrupts;
-use super::level::Level;
+use super::level::EdaxLevel;
 use super::library::Library;
 use super::output::Output;
 use super::parse::{self, Request};
@@ -223,7 +223,7 @@ impl SharedState {
             announcer: &self.announcer,
             library: &mut self.library,
             flavour: Flavour::Plain,
-            level: Level::default(),
+            level: EdaxLevel::default(),
             allows_files: self.allows_files,
             quit: self.quit,
         };

@@ -12,14 +12,14 @@ pub const FULL_WIDTH: u32 = 10;
 
 /// The limit that Edax's `-level` and `-selectivity` put on a search. The default is no limit.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Level {
+pub struct EdaxLevel {
     /// From 0 to [`MAX`]. With `None`, only flipsix's own options limit a search.
     pub number: Option<u32>,
     /// Replaces the level's confidence, in percent.
     pub percent: Option<u8>,
 }
 
-impl Level {
+impl EdaxLevel {
     /// How far to search a Reversi `position`, if a level is set. A `depth` above 0 replaces the level's depth.
     pub fn target(self, position: &Position, depth: u32) -> Option<DepthTarget> {
         let (Position::Reversi(_), Some(level)) = (position, self.number) else { return None };

@@ -22,7 +22,7 @@ use super::parse::Request;
 use crate::system::process;
 pub use json::{hundredths, json, spelt};
 
-struct Command {
+struct CommandSpec {
     /// The name, then the arguments: optional ones in brackets. One that ends in `...`, or a
     /// `FILE`, may take several words.
     usage: &'static str,
@@ -30,12 +30,12 @@ struct Command {
     summary: &'static str,
 }
 
-const fn command(usage: &'static str, run: fn(&mut Call<'_, '_>) -> Reply, summary: &'static str) -> Command {
-    Command { usage, run, summary }
+const fn command(usage: &'static str, run: fn(&mut Call<'_, '_>) -> Reply, summary: &'static str) -> CommandSpec {
+    CommandSpec { usage, run, summary }
 }
 
 #[rustfmt::skip]
-const COMMANDS: &[Command] = &[
+const COMMANDS: &[CommandSpec] = &[
     command("newgame GAME [SIZE]", board::newgame, "Start a game of reversi or connect6"),
     command("play [COLOUR] MOVE...", board::play, "Play all of these moves, or none"),
     command("undo", board::undo, "Take back one disc, stone or pass"),
@@ -105,8 +105,8 @@ const COMMANDS: &[Command] = &[
     command("gogui-params [NAME] [VALUE]", gogui::params, "List the options for GoGui's dialog, or change one"),
 ];
 
-impl Command {
-    fn find(name: &str) -> Option<&'static Command> {
+impl CommandSpec {
+    fn find(name: &str) -> Option<&'static CommandSpec> {
         COMMANDS.iter().find(|command| command.name().eq_ignore_ascii_case(name))
     }
 
@@ -124,7 +124,7 @@ impl Command {
 
 /// Whether the request's arguments name a file.
 pub fn names_file(request: &Request<'_>) -> bool {
-    !request.words.is_empty() && Command::find(&request.name).is_some_and(|command| command.usage.contains("FILE"))
+    !request.words.is_empty() && CommandSpec::find(&request.name).is_some_and(|command| command.usage.contains("FILE"))
 }
 
 /// Runs the call's command, and replies if it succeeds.
@@ -132,7 +132,7 @@ pub fn answer(call: &mut Call<'_, '_>) -> Result<(), Failure> {
     if names_file(call.request) {
         call.require_files()?;
     }
-    let command = Command::find(&call.request.name).ok_or_else(|| Failure::unknown_command(&call.request.name))?;
+    let command = CommandSpec::find(&call.request.name).ok_or_else(|| Failure::unknown_command(&call.request.name))?;
     if !command.takes(call.words().len()) {
         return Err(Failure::syntax(format!("expected {}", command.usage)));
     }
@@ -164,16 +164,16 @@ fn quit(call: &mut Call<'_, '_>) -> Reply {
 }
 
 fn known_command(call: &mut Call<'_, '_>) -> Reply {
-    Ok(Command::find(call.words()[0]).is_some().to_string())
+    Ok(CommandSpec::find(call.words()[0]).is_some().to_string())
 }
 
 fn list_commands(_: &mut Call<'_, '_>) -> Reply {
-    Ok(COMMANDS.iter().map(Command::name).collect::<Vec<_>>().join("\n"))
+    Ok(COMMANDS.iter().map(CommandSpec::name).collect::<Vec<_>>().join("\n"))
 }
 
 fn help(call: &mut Call<'_, '_>) -> Reply {
     if let Some(name) = call.words().first() {
-        let command = Command::find(name).ok_or_else(|| Failure::unknown_command(name))?;
+        let command = CommandSpec::find(name).ok_or_else(|| Failure::unknown_command(name))?;
         return Ok(format!("{}\n{}", command.usage, command.summary));
     }
     let width = COMMANDS.iter().map(|command| command.usage.len()).max().unwrap_or(0);

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::codecs::botzone::{KEEP_RUNNING, Turn};
+use super::codecs::botzone::{BotzoneTurn, KEEP_RUNNING};
 use super::handler::{DialectOptions, DialectSpec, Handler};
 use crate::base::{GameKind, Move, Point};
 use crate::game::{Game, Position};
@@ -45,22 +45,22 @@ struct Botzone {
     /// In the simple form, how many turns the request being read has in all. 0 between requests.
     expected_turns: usize,
     /// In the simple form, the turns of that request so far.
-    turns: Vec<Turn>,
+    turns: Vec<BotzoneTurn>,
 }
 
 /// A JSON request: the opponent's turns, and the bot's own between them.
 #[derive(Deserialize)]
 struct History {
-    requests: Vec<Turn>,
+    requests: Vec<BotzoneTurn>,
     #[serde(default)]
-    responses: Vec<Turn>,
+    responses: Vec<BotzoneTurn>,
     #[serde(default)]
     time_limit: Value,
 }
 
 #[derive(Serialize)]
-struct Response {
-    response: Option<Turn>,
+struct BotzoneResponse {
+    response: Option<BotzoneTurn>,
     debug: String,
 }
 
@@ -85,7 +85,7 @@ impl Handler for Botzone {
     fn refuse(&mut self, call: &mut Call<'_, '_>, failure: &Failure) {
         self.expected_turns = 0;
         self.turns.clear();
-        self.send(call, Response { response: None, debug: failure.to_string() });
+        self.send(call, BotzoneResponse { response: None, debug: failure.to_string() });
     }
 
     fn finish(&mut self, call: &mut Call<'_, '_>) {
@@ -110,14 +110,15 @@ impl Botzone {
         else {
             return Err(Failure::syntax("there must be one request more than there are responses"));
         };
-        let turns: Vec<Turn> = earlier.iter().zip(responses).flat_map(|(&theirs, ours)| [theirs, ours]).collect();
+        let turns: Vec<BotzoneTurn> =
+            earlier.iter().zip(responses).flat_map(|(&theirs, ours)| [theirs, ours]).collect();
         let game = self.replay(&[&turns[..], &[last]].concat())?;
         self.reply(call, game, parse_time_limit(&time_limit))
     }
 
     fn answer_simple(&mut self, call: &mut Call<'_, '_>, line: &str) -> Result<(), Failure> {
         let words: Vec<&str> = line.split_whitespace().collect();
-        match (Turn::from_words(&words), line.parse()) {
+        match (BotzoneTurn::from_words(&words), line.parse()) {
             (Some(turn), _) if self.expected_turns > 0 => self.turns.push(turn),
             (Some(turn), _) if self.in_game => return self.continue_game(call, turn),
             _ if self.awaits_data => return Ok(()),
@@ -141,7 +142,7 @@ impl Botzone {
     }
 
     /// The game after `turns`, which must not be empty. Black's first request is a placeholder, and is skipped.
-    fn replay(&self, turns: &[Turn]) -> Result<Game, Failure> {
+    fn replay(&self, turns: &[BotzoneTurn]) -> Result<Game, Failure> {
         let kind = turns[0].kind();
         if let Some(asked) = self.options.game.filter(|&asked| asked != kind) {
             return Err(Failure::new(
@@ -156,7 +157,7 @@ impl Botzone {
         Ok(game)
     }
 
-    fn continue_game(&mut self, call: &mut Call<'_, '_>, turn: Turn) -> Result<(), Failure> {
+    fn continue_game(&mut self, call: &mut Call<'_, '_>, turn: BotzoneTurn) -> Result<(), Failure> {
         if !self.in_game {
             return Err(Failure::syntax("a game starts with requests and responses, not with a bare move"));
         }
@@ -176,12 +177,12 @@ impl Botzone {
         };
         let (moves, debug) = chosen.inspect_err(|_| call.session.set_game(before))?;
         (self.in_game, self.time_limit) = (true, limit);
-        self.send(call, Response { response: Some(Turn::new(kind, &moves)), debug });
+        self.send(call, BotzoneResponse { response: Some(BotzoneTurn::new(kind, &moves)), debug });
         Ok(())
     }
 
     /// Sends the response, then quits or asks to keep running. The judge waits for one or the other.
-    fn send(&self, call: &mut Call<'_, '_>, answer: Response) {
+    fn send(&self, call: &mut Call<'_, '_>, answer: BotzoneResponse) {
         let mut text = match answer.response {
             _ if !self.is_simple => serde_json::to_string(&answer).unwrap_or_default(),
             Some(turn) => turn.words(),
@@ -216,7 +217,7 @@ fn choose(call: &mut Call<'_, '_>, limit: Duration) -> Result<(Vec<Move>, String
 }
 
 /// Plays the whole turn. A failure may leave half of it on the board.
-fn play_turn(game: &mut Game, turn: Turn) -> Result<(), Failure> {
+fn play_turn(game: &mut Game, turn: BotzoneTurn) -> Result<(), Failure> {
     let refuse = |reason: &dyn std::fmt::Display| Failure::illegal_move(&turn.words(), reason);
     if turn.kind() != game.kind() {
         return Err(refuse(&format!("is not a turn of {}", game.kind().title())));

@@ -15,46 +15,46 @@ const NO_MOVE: (i64, i64) = (-1, -1);
 /// `x` is the column and `y` the row, from 0 at the top left.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(remote = "Self", untagged, expecting = "a move needs the whole numbers x and y, or x0, y0, x1 and y1")]
-pub enum Turn {
+pub enum BotzoneTurn {
     Connect6 { x0: i64, y0: i64, x1: i64, y1: i64 },
     Reversi { x: i64, y: i64 },
 }
 
-impl Serialize for Turn {
+impl Serialize for BotzoneTurn {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Turn::serialize(self, serializer)
+        BotzoneTurn::serialize(self, serializer)
     }
 }
 
 /// The judge also takes a string that holds the object, and a history repeats a response as it was given.
-impl<'de> Deserialize<'de> for Turn {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Turn, D::Error> {
+impl<'de> Deserialize<'de> for BotzoneTurn {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<BotzoneTurn, D::Error> {
         let value = match Value::deserialize(deserializer)? {
             Value::String(text) => serde_json::from_str(&text).unwrap_or_default(),
             value => value,
         };
-        Turn::deserialize(value).map_err(D::Error::custom)
+        BotzoneTurn::deserialize(value).map_err(D::Error::custom)
     }
 }
 
-impl Turn {
-    pub fn new(kind: GameKind, moves: &[Move]) -> Turn {
+impl BotzoneTurn {
+    pub fn new(kind: GameKind, moves: &[Move]) -> BotzoneTurn {
         let pair = |index: usize| {
             let point = moves.get(index).and_then(|played| played.point());
             point.map_or(NO_MOVE, |point| (point.column.into(), point.row.into()))
         };
         let ((x0, y0), (x1, y1)) = (pair(0), pair(1));
         match kind {
-            GameKind::Reversi => Turn::Reversi { x: x0, y: y0 },
-            GameKind::Connect6 => Turn::Connect6 { x0, y0, x1, y1 },
+            GameKind::Reversi => BotzoneTurn::Reversi { x: x0, y: y0 },
+            GameKind::Connect6 => BotzoneTurn::Connect6 { x0, y0, x1, y1 },
         }
     }
 
     /// Reads the simple form: two numbers for Reversi, or four for Connect6.
-    pub fn from_words(words: &[&str]) -> Option<Turn> {
+    pub fn from_words(words: &[&str]) -> Option<BotzoneTurn> {
         match words.iter().map(|word| word.parse().ok()).collect::<Option<Vec<_>>>()?[..] {
-            [x, y] => Some(Turn::Reversi { x, y }),
-            [x0, y0, x1, y1] => Some(Turn::Connect6 { x0, y0, x1, y1 }),
+            [x, y] => Some(BotzoneTurn::Reversi { x, y }),
+            [x0, y0, x1, y1] => Some(BotzoneTurn::Connect6 { x0, y0, x1, y1 }),
             _ => None,
         }
     }
@@ -66,8 +66,8 @@ impl Turn {
 
     pub fn kind(self) -> GameKind {
         match self {
-            Turn::Reversi { .. } => GameKind::Reversi,
-            Turn::Connect6 { .. } => GameKind::Connect6,
+            BotzoneTurn::Reversi { .. } => GameKind::Reversi,
+            BotzoneTurn::Connect6 { .. } => GameKind::Connect6,
         }
     }
 
@@ -97,8 +97,8 @@ impl Turn {
 
     fn pairs(self) -> Vec<(i64, i64)> {
         match self {
-            Turn::Reversi { x, y } => vec![(x, y)],
-            Turn::Connect6 { x0, y0, x1, y1 } => vec![(x0, y0), (x1, y1)],
+            BotzoneTurn::Reversi { x, y } => vec![(x, y)],
+            BotzoneTurn::Connect6 { x0, y0, x1, y1 } => vec![(x0, y0), (x1, y1)],
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::base::Colour;
 use crate::game::Game;
 use crate::protocol::dialects::time_format;
 use crate::protocol::failure::{Failure, echo};
-use crate::protocol::level::{self, Level};
+use crate::protocol::level::{self, EdaxLevel};
 use crate::search;
 use crate::session::{Options, Session, TimeControl, options};
 
@@ -24,7 +24,7 @@ const TIME_FOR_ZERO: Duration = Duration::from_secs(1);
 /// The options that have no counterpart in the session. They pass from Edax's console to the dialect after it.
 #[derive(Clone, Debug)]
 pub struct EdaxSettings {
-    pub level: Level,
+    pub level: EdaxLevel,
     /// Each side's time for a whole game.
     pub game_time: Option<Duration>,
     /// From 0 to 4. At 0 no board is drawn, and from 2 each iteration of a search gets a row.
@@ -44,7 +44,7 @@ pub struct EdaxSettings {
 impl Default for EdaxSettings {
     fn default() -> EdaxSettings {
         EdaxSettings {
-            level: Level::default(),
+            level: EdaxLevel::default(),
             game_time: None,
             verbosity: 1,
             noise: 0,

@@ -10,7 +10,7 @@ use crate::engine::Goal;
 use crate::game::Position;
 use crate::protocol::call::{self, Call};
 use crate::protocol::failure::Failure;
-use crate::protocol::level::Level;
+use crate::protocol::level::EdaxLevel;
 use crate::protocol::output::Output;
 use crate::protocol::vertex::{Flavour, Spelling};
 use crate::record;
@@ -29,7 +29,7 @@ pub const SPEC: DialectSpec = DialectSpec {
 const REVIEW_TIME: Duration = Duration::from_secs(1);
 
 pub struct Nboard {
-    level: Level,
+    level: EdaxLevel,
     /// By colour, the clocks of the game that `set game` gave.
     clocks: [Option<GgsClock>; 2],
     /// Whether `movetime` is only the default that `set depth` brings with it. A game's clock overrides that.
@@ -70,7 +70,7 @@ impl Handler for Nboard {
 }
 
 impl Nboard {
-    pub fn new(level: Level) -> Nboard {
+    pub fn new(level: EdaxLevel) -> Nboard {
         Nboard { level, clocks: [None; 2], has_default_movetime: false }
     }
 

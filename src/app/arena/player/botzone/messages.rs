@@ -8,10 +8,10 @@ use serde_json::Value;
 use crate::app::arena::player::{moves_of, turns};
 use crate::base::{Colour, GameKind, Move};
 use crate::game::{Game, Ply};
-use crate::protocol::dialects::codecs::botzone::Turn;
+use crate::protocol::dialects::codecs::botzone::BotzoneTurn;
 
-pub fn turn_of(kind: GameKind, plies: &[Ply]) -> Turn {
-    Turn::new(kind, &moves_of(plies))
+pub fn turn_of(kind: GameKind, plies: &[Ply]) -> BotzoneTurn {
+    BotzoneTurn::new(kind, &moves_of(plies))
 }
 
 /// What a bot has asked the judge to store and send back.
@@ -33,8 +33,8 @@ impl StoredData {
 /// The whole game, as the side to move has seen it.
 #[derive(Serialize)]
 pub struct BotRequest<'a> {
-    requests: Vec<Turn>,
-    responses: Vec<Turn>,
+    requests: Vec<BotzoneTurn>,
+    responses: Vec<BotzoneTurn>,
     #[serde(flatten)]
     stored: &'a StoredData,
     /// In seconds.
@@ -46,7 +46,7 @@ impl<'a> BotRequest<'a> {
     pub fn new(game: &Game, stored: &'a StoredData, movetime: Option<u32>) -> BotRequest<'a> {
         let (kind, mover) = (game.kind(), game.position().side());
         let by = |colour: Colour| turns(game).filter(move |it| it[0].colour == colour).map(|it| turn_of(kind, it));
-        let opening = (mover == Colour::Black).then(|| Turn::new(kind, &[]));
+        let opening = (mover == Colour::Black).then(|| BotzoneTurn::new(kind, &[]));
         BotRequest {
             requests: opening.into_iter().chain(by(mover.opponent())).collect(),
             responses: by(mover).collect(),
@@ -77,7 +77,7 @@ pub fn to_json(message: &impl Serialize) -> String {
 
 #[derive(Deserialize)]
 pub struct BotReply {
-    pub response: Turn,
+    pub response: BotzoneTurn,
     #[serde(default, deserialize_with = "as_text")]
     pub data: Option<String>,
     #[serde(default, deserialize_with = "as_text")]
@@ -90,7 +90,7 @@ fn as_text<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<S
 }
 
 impl BotReply {
-    fn bare(response: Turn) -> BotReply {
+    fn bare(response: BotzoneTurn) -> BotReply {
         BotReply { response, data: None, globaldata: None }
     }
 
@@ -101,7 +101,7 @@ impl BotReply {
 
     pub fn from_simple(line: &str, kind: GameKind) -> Option<BotReply> {
         let words: Vec<&str> = line.split_whitespace().collect();
-        Turn::from_words(&words).filter(|turn| turn.kind() == kind).map(BotReply::bare)
+        BotzoneTurn::from_words(&words).filter(|turn| turn.kind() == kind).map(BotReply::bare)
     }
 
     /// `None` unless the response is a turn on the board of `game`.
