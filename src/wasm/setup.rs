@@ -12,7 +12,7 @@ use crate::session::{OptionSpec, Options, Session};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Setup {
+struct StartOptions {
     protocol: Option<String>,
     game: Option<String>,
     size: Option<usize>,
@@ -24,7 +24,7 @@ struct Setup {
 }
 
 pub fn interpreter(json: &[u8]) -> Result<Interpreter, String> {
-    let setup: Setup = serde_json::from_slice(json).map_err(|error| format!("invalid options: {error}"))?;
+    let setup: StartOptions = serde_json::from_slice(json).map_err(|error| format!("invalid options: {error}"))?;
     let dialect = |name: &str| Dialect::from_name(name).ok_or_else(|| format!("unknown protocol {name:?}"));
     let dialect = setup.protocol.as_deref().map(dialect).transpose()?;
     let dialect = dialect.or(setup.keep_running.then_some(Dialect::Botzone));
