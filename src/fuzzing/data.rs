@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use super::{board, with_file};
+use super::support::{board, with_file};
 use crate::app::train;
 use crate::base::datafile::{DataError, Format, Frame};
 use crate::connect6::learning::weights::WEIGHTS;

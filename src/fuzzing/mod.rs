@@ -2,14 +2,13 @@
 //! own. The first bytes of an input choose what the rest is read as; `fuzz/seed.py` writes them too.
 
 mod data;
-
-use std::path::Path;
+mod support;
 
 pub use data::data;
+use support::{board, in_folder, with_file};
 
 use crate::app::cli::serve::edax::EdaxConfig;
 use crate::app::{arena, conform};
-use crate::base::GameKind;
 use crate::game::Game;
 use crate::protocol::{self, Dialect};
 use crate::record::Hint;
@@ -65,24 +64,4 @@ pub fn suites(input: &[u8]) {
         5 => arena::fuzzing::read_reply(&String::from_utf8_lossy(file), &board(*choice)),
         _ => conform::fuzzing::read_reply(&String::from_utf8_lossy(file), &board(*choice)),
     }
-}
-
-/// A new game on board number `choice`, counting round Reversi's sizes and then Connect6's.
-fn board(choice: u8) -> Game {
-    let boards = [GameKind::Reversi, GameKind::Connect6].map(|kind| kind.sizes().map(move |size| (kind, size)));
-    let boards: Vec<_> = boards.into_iter().flatten().collect();
-    let (kind, size) = boards[usize::from(choice) % boards.len()];
-    Game::new(kind, size).unwrap()
-}
-
-fn in_folder(work: impl FnOnce(&Path)) {
-    work(tempfile::tempdir().unwrap().path());
-}
-
-fn with_file(name: &str, contents: &[u8], work: impl FnOnce(&Path)) {
-    in_folder(|folder| {
-        let path = folder.join(name);
-        std::fs::write(&path, contents).unwrap();
-        work(&path);
-    });
 }

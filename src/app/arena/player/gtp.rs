@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Foul, Player, custom_start, read_until, unsupported_limit_warnings};
+use super::common::{custom_start, read_until, unsupported_limit_warnings};
+use super::interface::{Foul, Player};
 use crate::app::arena::entrant::{Entrant, Protocol};
 use crate::app::child::Process;
 use crate::base::{Colour, GameKind, Move};

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Foul, Player, read_until, unsupported_limit_warnings};
+use super::common::{read_until, unsupported_limit_warnings};
+use super::interface::{Foul, Player};
 use crate::app::arena::entrant::Entrant;
 use crate::app::child::Process;
 use crate::base::{Colour, Move, Point};

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Foul, Player, are_on_board, moves_of, read_until, require_whole_turn, turns, unsupported_limit_warnings};
+use super::common::{are_on_board, moves_of, read_until, require_whole_turn, turns, unsupported_limit_warnings};
+use super::interface::{Foul, Player};
 use crate::app::arena::entrant::Entrant;
 use crate::app::child::Process;
 use crate::base::Move;

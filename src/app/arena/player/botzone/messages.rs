@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::app::arena::player::{moves_of, turns};
+use crate::app::arena::player::common::{moves_of, turns};
 use crate::base::{Colour, GameKind, Move};
 use crate::game::{Game, Ply};
 use crate::protocol::dialects::codecs::botzone::BotzoneTurn;

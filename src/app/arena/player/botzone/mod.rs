@@ -6,7 +6,8 @@ use std::time::Duration;
 
 pub use self::messages::BotReply;
 use self::messages::{BotRequest, StoredData, turn_of};
-use super::{Foul, Player, read_until, require_whole_turn, turns, unsupported_limit_warnings};
+use super::common::{read_until, require_whole_turn, turns, unsupported_limit_warnings};
+use super::interface::{Foul, Player};
 use crate::app::arena::entrant::Entrant;
 use crate::app::child::{Fault, Process};
 use crate::base::Move;

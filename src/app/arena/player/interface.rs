@@ -1,0 +1,82 @@
+//! What the referee asks of an engine, and the ways in which an engine can fail it.
+
+use std::time::Duration;
+
+use crate::app::child::{Fault, excerpt};
+use crate::base::Move;
+use crate::game::Game;
+
+/// What an engine did to lose a game. The message completes a sentence that starts with the engine's name.
+#[derive(Debug, thiserror::Error)]
+pub enum Foul {
+    /// The process could not be started. That may be the machine's fault, so it ends the match, not just the game.
+    #[error(transparent)]
+    NoStart(std::io::Error),
+    #[error(transparent)]
+    Process(#[from] Fault),
+    #[error("refused {} with {}", excerpt(.command), excerpt(.reply))]
+    Refused { command: String, reply: String },
+    #[error("answered {}, which is not a move on this board", excerpt(.0))]
+    Unreadable(String),
+    #[error("played {0}")]
+    Illegal(String),
+    #[error("ran out of time")]
+    OutOfTime,
+    #[error("resigned")]
+    Resigned,
+}
+
+impl Foul {
+    /// The `kind` of the forfeit in a results file.
+    pub const fn label(&self) -> &'static str {
+        match self {
+            Foul::NoStart(_) | Foul::Process(Fault::Ended(_) | Fault::Stopped) => "crash",
+            Foul::Process(Fault::Timeout(_)) => "hang",
+            Foul::Process(Fault::Flood) => "flood",
+            Foul::Refused { .. } => "refusal",
+            Foul::Unreadable(_) | Foul::Illegal(_) => "illegal",
+            Foul::OutOfTime => "time",
+            Foul::Resigned => "resignation",
+        }
+    }
+}
+
+/// An engine in another process, after the handshake of its protocol and with its options set.
+pub trait Player: Send {
+    fn new_game(&mut self, game: &Game, seed: u32) -> Result<(), Foul>;
+
+    /// Checks before the match that the engine can play on this board. Tells whether its process can be reused.
+    fn try_out(&mut self, game: &Game) -> Result<bool, Foul> {
+        match self.new_game(game, 0) {
+            Err(refusal @ Foul::Refused { .. }) => Err(refusal),
+            started => Ok(started.is_ok()),
+        }
+    }
+
+    /// Sends the moves that the engine has not seen, and its remaining time. This is not charged to its clock.
+    fn catch_up(&mut self, _game: &Game, _clock: Option<Duration>) -> Result<(), Foul> {
+        Ok(())
+    }
+
+    /// Asks for the turn of the side to move, and gives at least one move.
+    fn choose(&mut self, game: &Game, time_limit: Duration) -> Result<Vec<Move>, Foul>;
+
+    /// Cleans up after a turn. This is not charged to the engine's clock.
+    fn rest(&mut self) {}
+
+    /// Whether the engine is asked for a move even when it must pass. Otherwise the referee passes for it.
+    fn is_asked_to_pass(&self) -> bool {
+        false
+    }
+
+    /// Whether a game may start from any position.
+    fn takes_positions(&self) -> bool {
+        false
+    }
+
+    /// The settings that the engine will not follow. Each completes a sentence that starts with the engine's name.
+    fn warnings(&self) -> Vec<String>;
+
+    /// The engine's total CPU time so far, if the system reports it.
+    fn cpu_time(&mut self) -> Option<Duration>;
+}
