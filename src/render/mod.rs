@@ -1,6 +1,5 @@
-//! Pictures of positions.
+//! Positions drawn as plain text, SVG or PNG.
 
-mod diagram;
 #[cfg(feature = "cli")]
 pub mod png;
 pub mod svg;

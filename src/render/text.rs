@@ -19,7 +19,7 @@ pub fn board(position: &Position) -> String {
     labelled_board(position, |point| label(position.kind(), point), |_, symbol| symbol.to_string())
 }
 
-/// The native names of a cell's column and row.
+/// The names of a cell's column and row in the native notation: from `a` and 1 in Reversi, from `A` and 0 in Connect6.
 pub fn label(kind: GameKind, point: Point) -> (String, String) {
     let (first_column, first_row) = match kind {
         GameKind::Reversi => (b'a', 1),

@@ -1,4 +1,4 @@
-//! Text in SVG, HTML and JUnit XML.
+//! Escapes text for SVG, HTML and JUnit XML.
 
 /// `text` for use between tags or in a quoted attribute.
 pub fn escape(text: &str) -> String {
@@ -10,7 +10,7 @@ pub fn escape(text: &str) -> String {
             '>' => escaped += "&gt;",
             '"' => escaped += "&quot;",
             '\'' | '\n' => escaped += &format!("&#{};", u32::from(letter)),
-            // XML has no way to write most of these, and a terminal would obey the rest.
+            // XML forbids most control characters and these two non-characters; a terminal would act on the others.
             '\0'..='\x1f' | '\x7f'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => escaped.push(' '),
             _ => escaped.push(letter),
         }
