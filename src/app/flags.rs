@@ -1,11 +1,11 @@
-//! The options as command-line flags, for every subcommand that searches.
+//! The engine's options as command-line flags, for every subcommand that searches.
 
 use std::fs::File;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Context as _;
-use clap::Args;
+use clap::{Arg, Args};
 
 use crate::engine::Engine;
 use crate::search::{Level, Limits, Settings};
@@ -16,7 +16,7 @@ use crate::simd::CpuPath;
 // a doc comment, as clap would show it in place of the subcommand's.
 #[derive(Args, Clone, Debug, Default)]
 pub struct EngineFlags {
-    /// Playing strength: random, greedy, 1 to 10, or max
+    /// Playing strength: random, greedy, 1 to 10, or max [default: max]
     #[arg(long, value_parser = options::parse_level, help_heading = "Engine")]
     pub level: Option<Level>,
     /// Milliseconds for each search; 0 is no limit
@@ -31,10 +31,10 @@ pub struct EngineFlags {
     /// Search threads [default: 1]
     #[arg(long, value_name = "N", value_parser = options::parse_threads, help_heading = "Engine")]
     pub threads: Option<usize>,
-    /// Size of the hash table [default: 64]
+    /// Size of the transposition table [default: 64]
     #[arg(long, value_name = "MIB", value_parser = options::parse_hash, help_heading = "Engine")]
     pub hash: Option<usize>,
-    /// Makes the random choices repeatable
+    /// Make the random choices repeatable
     #[arg(long, value_name = "N", value_parser = parse_seed, help_heading = "Engine")]
     pub seed: Option<u64>,
     /// Whether to play from the opening book [default: on]
@@ -48,7 +48,18 @@ pub struct EngineFlags {
     pub weights: Vec<PathBuf>,
 }
 
-/// As the option, which also takes `random`.
+/// For clap's `mut_arg`: keeps an engine flag that a subcommand refuses out of its help. The flag is still parsed, so
+/// that the refusal can give its reason.
+pub fn hidden(flag: Arg) -> Arg {
+    flag.hide(true)
+}
+
+/// For clap's `mut_arg`: the help of `--threads` in a subcommand with a `default` of its own.
+pub fn threads_help(default: &str) -> impl FnOnce(Arg) -> Arg {
+    move |flag| flag.help(format!("Search threads [default: {default}]"))
+}
+
+/// A number, or `random` for a seed that is drawn now.
 fn parse_seed(text: &str) -> Result<u64, String> {
     Ok(options::parse_seed(text)?.unwrap_or_else(|| fastrand::u64(..)))
 }
@@ -77,14 +88,14 @@ impl EngineFlags {
         }
     }
 
-    /// One second a search, unless `--movetime` says otherwise.
+    /// The limits of each search. The time is one second unless `--movetime` is given.
     pub fn limits(&self) -> Limits {
         self.options().limits()
     }
 
     /// An engine set up as the flags ask.
     pub fn engine(&self) -> anyhow::Result<Engine> {
-        // Going through `configure` refuses a `--hash` that cannot be had now, not in mid-game.
+        // `configure` fails at once if there is not enough memory for `--hash`, rather than in mid-game.
         let mut engine = Engine::new(Settings::default());
         engine.configure(self.settings())?;
         if let Some(seed) = self.seed {

@@ -1,4 +1,4 @@
-//! Starts `flipsix` in Edax's place, with Edax's flags.
+//! Starts `flipsix` as a stand-in for the Reversi engine Edax, taking Edax's flags.
 
 mod launcher;
 

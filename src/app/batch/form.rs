@@ -1,4 +1,4 @@
-//! Which form of output the flags ask for.
+//! Output formats: the one that a file name asks for, and helpers for JSON.
 
 use std::path::Path;
 
@@ -7,20 +7,21 @@ use clap::ValueEnum;
 
 use crate::record::Format;
 
-/// Other programs would open a table under these names as what it is not.
-const OTHER_KINDS: [&str; 9] = ["csv", "tsv", "xlsx", "xml", "pdf", "png", "jpg", "svg", "wtb"];
+/// Extensions of file types that no report is written in. Other programs would misread a text table so named.
+const FOREIGN_EXTENSIONS: [&str; 9] = ["csv", "tsv", "xlsx", "xml", "pdf", "png", "jpg", "svg", "wtb"];
 
-/// The form that `output`'s extension names, if any. The name of a kind of file that cannot be written is refused.
+/// The format among `F` that `output`'s extension names, if any. An extension of some other known file type, such as
+/// `.pdf`, is an error.
 pub fn of_extension<F: ValueEnum>(output: Option<&Path>) -> anyhow::Result<Option<F>> {
     let Some(extension) = output.and_then(Path::extension) else { return Ok(None) };
     let extension = extension.to_string_lossy().to_ascii_lowercase();
-    let form = F::from_str(&extension, true).ok();
-    let is_other_kind = OTHER_KINDS.contains(&extension.as_str())
+    let format = F::from_str(&extension, true).ok();
+    let is_foreign = FOREIGN_EXTENSIONS.contains(&extension.as_str())
         || Format::from_name(&extension).is_some_and(|format| format != Format::Transcript);
-    let names = F::value_variants().iter().filter_map(|form| Some(form.to_possible_value()?.get_name().to_owned()));
+    let names = F::value_variants().iter().filter_map(|format| Some(format.to_possible_value()?.get_name().to_owned()));
     let names = names.collect::<Vec<_>>().join(", ");
-    ensure!(form.is_some() || !is_other_kind, "this command writes no .{extension} file; its forms are {names}");
-    Ok(form)
+    ensure!(format.is_some() || !is_foreign, "this command writes no .{extension} file; its forms are {names}");
+    Ok(format)
 }
 
 /// One line of JSON.
@@ -28,7 +29,7 @@ pub fn json_line(value: &impl serde::Serialize) -> anyhow::Result<String> {
     Ok(serde_json::to_string(value)? + "\n")
 }
 
-/// To two decimals, and never a negative zero.
+/// `number` rounded to two decimals. Adding zero turns -0.0 into 0.0.
 pub fn rounded(number: f64) -> f64 {
     (number * 100.0).round() / 100.0 + 0.0
 }

@@ -3,20 +3,21 @@
 use anyhow::Result;
 use clap::Args;
 
+use super::input::Input;
 use super::messages::{progress_bar, warn};
-use super::pool::{self, Order};
+use super::output::Output;
+use super::pool::{self, Order, cores};
 use super::shard::Shard;
-use super::{Input, Output, cores};
 use crate::app::flags::EngineFlags;
 use crate::engine::Engine;
 use crate::record::{Omissions, Record, RecordError};
 use crate::search::StopToken;
 
-/// How far the workers may run ahead of a slow position. It bounds the memory.
-const BACKLOG: usize = 4096;
+/// The most results that may be held back while an earlier, slow position is still being searched.
+const MAX_PENDING_RESULTS: usize = 4096;
 
 #[derive(Args, Clone, Copy)]
-pub struct Jobs {
+pub struct JobFlags {
     /// Take every Nth game or position, starting with the Ith
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -26,25 +27,26 @@ pub struct Jobs {
 
 #[derive(Args, Clone, Copy)]
 pub struct Workers {
-    /// Searches to run at once, each with its own hash table [default: enough to use all cores]
+    /// Searches to run at once, each with its own transposition table [default: enough to use all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
 }
 
 impl Workers {
-    /// An engine for each worker. Where there are fewer jobs in `total` than cores, each gets more threads.
+    /// An engine for each worker, and no more engines than the `total` number of jobs. Unless `--jobs` or `--threads`
+    /// is given, the cores are divided among the engines as search threads.
     pub fn engines(self, flags: &EngineFlags, total: Option<usize>) -> Result<Vec<Engine>> {
         let workers = self.jobs.map_or(cores() / flags.threads.unwrap_or(1), usize::from);
         let workers = workers.min(total.unwrap_or(workers)).max(1);
-        let spare_cores = self.jobs.is_none().then(|| cores() / workers);
-        let flags = EngineFlags { threads: flags.threads.or(spare_cores), ..flags.clone() };
+        let cores_each = self.jobs.is_none().then(|| cores() / workers);
+        let flags = EngineFlags { threads: flags.threads.or(cores_each), ..flags.clone() };
         (0..workers).map(|_| flags.engine()).collect()
     }
 }
 
-impl Jobs {
-    /// Runs `work` on each game of the shard, with its number in the file, and hands the results to
-    /// `gather` in that order. A bad game, or an error of `work`, fails `output` and the run goes on.
+impl JobFlags {
+    /// Runs `work` on each game of the shard, with its number in the file, and hands the results to `gather` in the
+    /// order of the file. A bad game, or an error of `work`, is reported through [`Output::fail`] and the run goes on.
     pub fn run<T: Send>(
         self,
         input: &Input,
@@ -53,19 +55,19 @@ impl Jobs {
         work: impl Fn(&mut Engine, &StopToken, usize, Record) -> Result<T> + Sync,
         mut gather: impl FnMut(&mut Output, T) -> Result<()>,
     ) -> Result<()> {
-        // A file that cannot be read at all is every shard's failure.
+        // An error that ends the whole file is reported by every shard.
         let is_wanted = |(number, record): &(usize, Result<Record, RecordError>)| {
             self.shard.is_none_or(|shard| shard.contains(*number as u64 - 1))
                 || record.as_ref().is_err_and(|error| error.ends_the_file())
         };
-        let total = input.preview()?.map(|games| games.filter(is_wanted).count());
+        let total = input.first_pass()?.map(|games| games.filter(is_wanted).count());
         let (engines, name, mut omissions) = (self.workers.engines(flags, total)?, input.name(), Omissions::default());
-        let games = input.live_games()?.filter(is_wanted);
+        let games = input.streamed_games()?.filter(is_wanted);
         let games = games.inspect(|(number, record)| omissions.add(&name, *number, record.as_ref()));
         let (bar, stop) = (progress_bar(total, "positions"), StopToken::default());
         let job =
             |engine: &mut Engine, (number, record): (usize, Result<Record, _>)| work(engine, &stop, number, record?);
-        let done = pool::run(engines, games, Order::Listed { ahead: BACKLOG }, &stop, job, |result| {
+        let done = pool::run(engines, games, Order::Listed { ahead: MAX_PENDING_RESULTS }, &stop, job, |result| {
             bar.inc(1);
             bar.suspend(|| match result {
                 Ok(result) => gather(output, result),

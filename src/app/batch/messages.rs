@@ -8,34 +8,35 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::base::printable;
 use crate::record::Record;
 
+/// Prints `flipsix: message` on stderr, with control characters escaped.
 pub fn warn(message: impl Display) {
     // One write keeps the line whole; with stderr closed there is nobody left to tell.
     io::stderr().write_all(printable(&format!("flipsix: {message}\n")).as_bytes()).ok();
 }
 
-/// Says what had to be guessed about games.
+/// Prints the notes on what the record reader had to guess, such as the side to move.
 #[derive(Default)]
 pub struct Notes {
     count: usize,
 }
 
 impl Notes {
-    /// A list of positions without sides would otherwise fill the screen.
-    const MOST: usize = 20;
+    /// The most notes to print. A file can have one for every position, which would fill the screen.
+    const MAX_PRINTED: usize = 20;
 
     pub fn say(&mut self, file: &str, number: usize, record: &Record) {
         for note in record.notes() {
             self.count += 1;
-            if self.count <= Notes::MOST {
+            if self.count <= Notes::MAX_PRINTED {
                 warn(format_args!("{file}: game {number}: {note}"));
-            } else if self.count == Notes::MOST + 1 {
+            } else if self.count == Notes::MAX_PRINTED + 1 {
                 warn(format_args!("{file}: there are more such notes from game {number} on"));
             }
         }
     }
 }
 
-/// A bar on stderr, drawn only on a terminal. Without a `total` it counts.
+/// A progress bar on stderr, drawn only on a terminal. Without a `total` it is a spinner with a counter.
 pub fn progress_bar(total: Option<usize>, unit: &str) -> ProgressBar {
     let (bar, template) = match total {
         Some(total) => (ProgressBar::new(total as u64), format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{elapsed}}")),

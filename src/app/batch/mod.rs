@@ -2,8 +2,8 @@
 
 pub mod columns;
 pub mod exit;
+mod file_id;
 pub mod form;
-mod identity;
 mod input;
 mod jobs;
 pub mod messages;
@@ -12,16 +12,12 @@ pub mod pool;
 mod rewrite;
 pub mod seconds;
 pub mod shard;
+mod truncation;
 
-pub use identity::Identity;
-pub use input::{Cut, Games, Input};
-pub use jobs::{Jobs, Workers};
+pub use file_id::Identity;
+pub use input::{Games, Input};
+pub use jobs::{JobFlags, Workers};
 pub use output::{Output, OutputFlags};
+pub use pool::cores;
 pub use rewrite::Rewrite;
-
-use crate::search::Settings;
-
-/// How many threads keep the machine busy.
-pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from).min(Settings::MAX_THREADS)
-}
+pub use truncation::Truncation;

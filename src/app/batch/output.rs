@@ -7,9 +7,10 @@ use std::process::ExitCode;
 
 use anyhow::Context as _;
 use clap::Args;
+use same_file::Handle;
 
-use crate::app::batch::Identity;
-use crate::app::batch::messages::warn;
+use super::file_id::Identity;
+use super::messages::warn;
 use crate::record::{Contents, Target};
 use crate::system::files::{self, AtomicFile};
 
@@ -18,43 +19,44 @@ pub struct OutputFlags {
     /// Write to this file in place of stdout
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Replace that file even if it holds more games than are written, or data of another kind
+    /// Replace the --output file even if it holds more games than are written, or data of another kind
     #[arg(long)]
     force: bool,
 }
 
 impl OutputFlags {
-    /// `None` is stdout.
+    /// The output file, or `None` for stdout.
     pub fn path(&self) -> Option<&Path> {
         self.output.as_deref().filter(|&path| path != Path::new("-"))
     }
 
     pub fn identity(&self) -> Option<Identity> {
-        self.path().map_or_else(Identity::of_stdout, Identity::of)
+        self.path().map_or_else(|| Identity::of_stream(Handle::stdout()), Identity::of)
     }
 
     pub(super) fn target(&self, contents: Contents) -> Option<Target> {
         self.path().map(|path| Target::new(path, contents).force(self.force))
     }
 
-    /// Opens it for what is no record, such as a review or a diagram, that is made from these `inputs`.
+    /// Opens the output for something other than game records, such as a review or a diagram. It refuses to replace
+    /// any of the `inputs`.
     pub fn open(&self, inputs: impl IntoIterator<Item = Option<Identity>>) -> anyhow::Result<Output> {
         let is_input = self.identity().is_some_and(|own| inputs.into_iter().flatten().any(|input| input == own));
         let output = Output::open(self.target(Contents::Other), is_input)?;
         if is_input {
-            output.guard(|target| target.refuse("it is the input, which would be lost"))?;
+            output.check_target(|target| target.refuse("it is the input, which would be lost"))?;
         }
         Ok(output)
     }
 }
 
-/// Stdout, or a file that changes only once all has gone well.
+/// A stream such as stdout, or a file that [`Output::finish`] replaces atomically if no game has failed.
 pub struct Output {
     sink: Sink,
     name: String,
     /// How many records have been written.
-    pub(super) records: usize,
-    has_text: bool,
+    pub(super) record_count: usize,
+    is_written: bool,
     has_failures: bool,
 }
 
@@ -81,13 +83,14 @@ impl Output {
         Output {
             sink: Sink::stream(io::stdout()),
             name: "stdout".into(),
-            records: 0,
-            has_text: false,
+            record_count: 0,
+            is_written: false,
             has_failures: false,
         }
     }
 
-    /// A stream that `is_input` is refused, since it would be read while it is written.
+    /// Opens `target`, or else stdout. `is_input` says that it leads to the input file, which is an error for a stream:
+    /// the file would be read while it is written.
     pub(super) fn open(target: Option<Target>, is_input: bool) -> anyhow::Result<Output> {
         let mut output = Output::stdout();
         if let Some(target) = target {
@@ -102,8 +105,8 @@ impl Output {
         matches!(self.sink, Sink::File(..))
     }
 
-    /// Runs a check on the file that is to be replaced, if the output is one.
-    pub(super) fn guard(&self, check: impl FnOnce(&Target) -> io::Result<()>) -> anyhow::Result<()> {
+    /// Runs `check` on the file that is to be replaced. Does nothing for a stream.
+    pub(super) fn check_target(&self, check: impl FnOnce(&Target) -> io::Result<()>) -> anyhow::Result<()> {
         let Sink::File(_, target) = &self.sink else { return Ok(()) };
         check(target).with_context(|| format!("cannot write {}", self.name))
     }
@@ -113,21 +116,21 @@ impl Output {
     }
 
     pub fn write_bytes(&mut self, bytes: &[u8]) -> anyhow::Result<()> {
-        self.has_text = true;
-        self.attempt(|sink| sink.write_all(bytes))
+        self.is_written = true;
+        self.with_writer(|sink| sink.write_all(bytes))
     }
 
-    /// Writes `text`, and lets the reader have it at once.
+    /// Writes `text` and flushes it.
     pub fn send(&mut self, text: &str) -> anyhow::Result<()> {
         self.write(text)?;
         self.flush()
     }
 
     pub fn flush(&mut self) -> anyhow::Result<()> {
-        self.attempt(|sink| sink.flush())
+        self.with_writer(|sink| sink.flush())
     }
 
-    fn attempt(&mut self, action: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+    fn with_writer(&mut self, action: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
         let result = match &mut self.sink {
             Sink::Stream(stream) => action(stream),
             Sink::File(file, _) => action(file),
@@ -141,14 +144,15 @@ impl Output {
         warn(message);
     }
 
+    /// Commits the output and gives the exit status. After a failed game, an existing file is left as it was.
     pub fn finish(mut self) -> anyhow::Result<ExitCode> {
         self.flush()?;
         match self.sink {
             Sink::File(_, target) if self.has_failures && files::is_replaced(target.path()) => {
                 warn(format_args!("{} was left as it was, because of those errors", self.name));
             }
-            Sink::File(draft, target) if self.has_text => {
-                target.commit(draft, self.records).with_context(|| format!("cannot write {}", self.name))?
+            Sink::File(draft, target) if self.is_written => {
+                target.commit(draft, self.record_count).with_context(|| format!("cannot write {}", self.name))?
             }
             _ => {}
         }

@@ -6,20 +6,25 @@ use std::thread;
 
 use anyhow::Context as _;
 
-use crate::search::StopToken;
+use crate::search::{Settings, StopToken};
 use crate::system::threads::STACK_BYTES;
 
-/// When a result is handed over.
+/// How many threads keep the machine busy: its logical cores, up to the most that a search can use.
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from).min(Settings::MAX_THREADS)
+}
+
+/// The order in which results are delivered.
 #[derive(Clone, Copy)]
 pub enum Order {
-    /// As soon as it is there.
+    /// Each result as soon as its job ends.
     Finished,
-    /// After those of all earlier jobs. The workers wait rather than run more than so many jobs ahead.
+    /// The order of the jobs. The workers wait rather than run more than `ahead` jobs past the oldest unfinished one.
     Listed { ahead: usize },
 }
 
-/// Runs `work` on every job, and gives each result to `gather` on this thread. No job starts once
-/// `stop` is tripped. An error trips it, so long jobs should watch it too.
+/// Runs `work` on every job, and gives each result to `gather` on this thread. No job starts once `stop` is
+/// set. An error from `gather` sets `stop`, so a long job should poll it too.
 pub fn run<W: Send, J, T: Send>(
     workers: impl IntoIterator<Item = W>,
     jobs: impl Iterator<Item = J> + Send,
@@ -29,38 +34,42 @@ pub fn run<W: Send, J, T: Send>(
     mut gather: impl FnMut(T) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let jobs = Mutex::new(jobs.fuse());
-    // Each job has a slot for its result, which joins the queue when the job starts or when it ends.
-    let (queue, slots) = mpsc::sync_channel::<Receiver<T>>(if let Order::Listed { ahead } = order { ahead } else { 0 });
-    let serve = |worker: &mut W, queue: &mpsc::SyncSender<Receiver<T>>| {
-        let (result, slot) = mpsc::sync_channel(1);
-        let mut list = jobs.lock().unwrap_or_else(PoisonError::into_inner);
-        let job = if stop.is_stopped() { None } else { list.next() }?;
+    // Each job has a one-shot channel for its result. Its receiver joins the queue when the job starts, which keeps
+    // the order of the jobs, or else when the job ends.
+    let (queue, receivers) =
+        mpsc::sync_channel::<Receiver<T>>(if let Order::Listed { ahead } = order { ahead } else { 0 });
+    let run_next_job = |worker: &mut W, queue: &mpsc::SyncSender<Receiver<T>>| {
+        let (sender, receiver) = mpsc::sync_channel(1);
+        let mut remaining = jobs.lock().unwrap_or_else(PoisonError::into_inner);
+        let job = if stop.is_stopped() { None } else { remaining.next() }?;
         let unqueued = match order {
-            Order::Listed { .. } => queue.send(slot).ok().map(|()| None)?,
-            Order::Finished => Some(slot),
+            Order::Listed { .. } => queue.send(receiver).ok().map(|()| None)?,
+            Order::Finished => Some(receiver),
         };
-        drop(list);
-        result.send(work(worker, job)).ok()?;
-        unqueued.map_or(Some(()), |slot| queue.send(slot).ok())
+        drop(remaining);
+        sender.send(work(worker, job)).ok()?;
+        unqueued.map_or(Some(()), |receiver| queue.send(receiver).ok())
     };
     thread::scope(|scope| {
-        let serve = &serve;
-        let lead = move || {
+        let run_next_job = &run_next_job;
+        let coordinate = move || {
             for mut worker in workers {
                 let queue = queue.clone();
-                let labour = move || while serve(&mut worker, &queue).is_some() {};
+                let worker_loop = move || while run_next_job(&mut worker, &queue).is_some() {};
                 let builder = thread::Builder::new().stack_size(STACK_BYTES);
-                builder.spawn_scoped(scope, labour).context("cannot start a thread")?;
+                builder.spawn_scoped(scope, worker_loop).context("cannot start a thread")?;
             }
             drop(queue);
-            slots.into_iter().try_for_each(|slot| gather(slot.recv().context("a job ended without a result")?))
+            receivers
+                .into_iter()
+                .try_for_each(|receiver| gather(receiver.recv().context("a job ended without a result")?))
         };
-        lead().inspect_err(|_| stop.stop())
+        coordinate().inspect_err(|_| stop.stop())
     })
 }
 
-/// As [`run`], for jobs so short that a queue of results would cost more than they do. This thread
-/// works too, and does the share of any that cannot be started.
+/// A parallel `for_each`, for jobs too short to be worth [`run`]'s queue of results. The calling thread counts as one
+/// of the `threads`, so all jobs are done even if no other thread can be started.
 pub fn share<J: Send>(threads: usize, jobs: Vec<J>, work: impl Fn(J) + Sync) {
     let helpers = threads.min(jobs.len()).saturating_sub(1);
     let jobs = Mutex::new(jobs.into_iter());

@@ -3,24 +3,28 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use super::{Input, Output, OutputFlags};
+use super::input::Input;
+use super::output::{Output, OutputFlags};
 use crate::record::{Contents, Format, Record};
 
+/// An [`Output`] of records that refuses to replace its own input with games that have lost moves or comments.
 pub struct Rewrite {
     pub output: Output,
-    origin: Origin,
+    source: InputSource,
 }
 
 /// Where the games come from.
-enum Origin {
-    /// The file that is written.
-    Target,
+enum InputSource {
+    /// The very file that is being replaced.
+    OutputFile,
     OtherFile,
-    /// A pipe may come from that file too. The first game that lost a part will tell.
-    Pipe(Option<Box<Shortfall>>),
+    /// A pipe, which may be fed from the output file. To find out, the first game that lost something is kept, and
+    /// compared at the end with the game of the same number in that file.
+    Pipe(Option<Box<LossyGame>>),
 }
 
-struct Shortfall {
+/// An input game that was written only in part.
+struct LossyGame {
     number: usize,
     whole: Record,
     reason: String,
@@ -28,35 +32,36 @@ struct Shortfall {
 
 impl Rewrite {
     pub fn open(input: &Input, flags: &OutputFlags, format: Format) -> anyhow::Result<Rewrite> {
-        let origin = match input.identity() {
-            None => Origin::Pipe(None),
-            own if own == flags.identity() => Origin::Target,
-            Some(_) => Origin::OtherFile,
+        let source = match input.identity() {
+            None => InputSource::Pipe(None),
+            own if own == flags.identity() => InputSource::OutputFile,
+            Some(_) => InputSource::OtherFile,
         };
-        let is_input = matches!(origin, Origin::Target);
+        let is_input = matches!(source, InputSource::OutputFile);
         let target = flags.target(Contents::of_records(format)).map(|target| target.being_input(is_input));
-        Ok(Rewrite { output: Output::open(target, is_input)?, origin })
+        Ok(Rewrite { output: Output::open(target, is_input)?, source })
     }
 
     pub fn is_file(&self) -> bool {
         self.output.is_file()
     }
 
-    /// Refuses now what would be refused at the end, for a command whose work takes long.
+    /// Fails before any long work is done if the output file holds more games than the input would replace them with.
     pub fn check_ahead(&self, input: &Input) -> anyhow::Result<()> {
-        self.output.guard(|target| match target.is_guarded().then(|| input.count()) {
+        self.output.check_target(|target| match target.is_guarded().then(|| input.count()) {
             Some(Ok(Some(count))) => target.check_count(count),
             _ => Ok(()),
         })
     }
 
-    /// Says that less of game `number` is written than the `whole` that was read, which must not replace it.
+    /// Notes that game `number`, read as `whole`, is written without `what`. Fails if the output would replace the
+    /// input, since that would destroy the only full copy.
     pub fn lose(&mut self, number: usize, whole: &Record, what: impl Display) -> anyhow::Result<()> {
         let reason = || format!("it is the input, whose game {number} would be cut ({what})");
-        match &mut self.origin {
-            Origin::Target => return self.output.guard(|target| target.refuse(reason())),
-            Origin::Pipe(first @ None) => {
-                *first = Some(Box::new(Shortfall { number, whole: whole.clone(), reason: reason() }));
+        match &mut self.source {
+            InputSource::OutputFile => return self.output.check_target(|target| target.refuse(reason())),
+            InputSource::Pipe(first @ None) => {
+                *first = Some(Box::new(LossyGame { number, whole: whole.clone(), reason: reason() }));
             }
             _ => {}
         }
@@ -65,13 +70,13 @@ impl Rewrite {
 
     /// Writes the text of one record.
     pub fn write(&mut self, text: &str) -> anyhow::Result<()> {
-        self.output.records += 1;
+        self.output.record_count += 1;
         self.output.write(text)
     }
 
     pub fn finish(self) -> anyhow::Result<ExitCode> {
-        if let Origin::Pipe(Some(first)) = self.origin {
-            self.output.guard(|target| {
+        if let InputSource::Pipe(Some(first)) = self.source {
+            self.output.check_target(|target| {
                 if target.game(first.number) == Some(first.whole) { target.refuse(first.reason) } else { Ok(()) }
             })?;
         }

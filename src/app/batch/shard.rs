@@ -10,7 +10,7 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Whether the job with this number, from 0, belongs to the shard.
+    /// Whether job number `job`, counting from 0, belongs to the shard.
     pub fn contains(self, job: u64) -> bool {
         job % self.parts == self.part - 1
     }

@@ -11,6 +11,7 @@ pub struct CommandLine {
     text: String,
     program: String,
     arguments: Vec<String>,
+    /// The working directory to start the engine in.
     pub directory: Option<PathBuf>,
 }
 
@@ -24,21 +25,22 @@ impl CommandLine {
         CommandLine { arguments: [&self.arguments, arguments].concat(), ..self.clone() }
     }
 
+    /// Whether the program is given as a path, and not as a bare name to look up on the `PATH`.
     fn is_path(&self) -> bool {
         Path::new(&self.program).components().count() > 1
     }
 
-    /// Tells one build of the program from another, where its file can be found and read.
+    /// The CRC-32 of the program's file, which tells one build from another. `None` if it cannot be found and read.
     pub fn checksum(&self) -> Option<u32> {
         let folders =
             if self.is_path() { vec![PathBuf::new()] } else { env::split_paths(&env::var_os("PATH")?).collect() };
         let names = [self.program.clone(), format!("{}{}", self.program, env::consts::EXE_SUFFIX)];
         let path =
-            folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name))).find(|it| it.is_file())?;
+            folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name))).find(|path| path.is_file())?;
         fs::read(path).ok().map(|bytes| crc32fast::hash(&bytes))
     }
 
-    /// Adds the likely cure to a failure to start.
+    /// Turns "not found" into the advice to write `./NAME`, if the program is in the current directory.
     pub(super) fn explain(&self, error: io::Error) -> io::Error {
         if error.kind() == io::ErrorKind::NotFound && !self.is_path() && Path::new(&self.program).is_file() {
             return io::Error::other(format!("it is not on the PATH; write ./{} for the file here", self.program));
@@ -47,7 +49,7 @@ impl CommandLine {
     }
 
     pub(super) fn command(&self) -> io::Result<Command> {
-        // The user's relative path starts from our directory, not from the engine's.
+        // A relative path to the program starts from this process's working directory, not from `self.directory`.
         let program = Path::new(&self.program);
         let mut command = Command::new(if self.is_path() { std::path::absolute(program)? } else { program.to_owned() });
         command.args(&self.arguments);
@@ -62,7 +64,7 @@ impl FromStr for CommandLine {
     type Err = String;
 
     fn from_str(text: &str) -> Result<CommandLine, String> {
-        let words = super::words::split(text)?;
+        let words = super::split::split_command(text)?;
         let (program, arguments) = words.split_first().ok_or("the engine's command is empty")?;
         Ok(CommandLine {
             text: text.to_owned(),

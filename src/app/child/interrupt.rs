@@ -2,7 +2,7 @@
 
 use crate::search::StopToken;
 
-/// A token that Ctrl-C, SIGTERM and a closed terminal stop, so that the caller can report what it has.
+/// A token that is set by Ctrl-C, SIGTERM or SIGHUP, so that the caller can report its partial results.
 pub fn stop_on_interrupt() -> StopToken {
     let stop = StopToken::default();
     let shared = stop.clone();
@@ -10,13 +10,13 @@ pub fn stop_on_interrupt() -> StopToken {
     stop
 }
 
-/// Runs `handler` on a thread of its own for each of those signals.
+/// Runs `handler` on a thread of its own at each Ctrl-C, SIGTERM or SIGHUP.
 pub fn on_interrupt(handler: impl FnMut() + Send + 'static) {
-    // Without the handler the signal ends this process at once, and the engines with it.
+    // Failing to set the handler is harmless: a signal then ends this process at once, and the engines with it.
     keeping_nohup(|| _ = ctrlc::set_handler(handler));
 }
 
-/// `nohup` works by starting a program with SIGHUP ignored, which a handler would undo.
+/// Runs `set_handler`, then ignores SIGHUP again if it was ignored before, as it is under `nohup`.
 #[cfg(unix)]
 #[allow(unsafe_code)]
 fn keeping_nohup(set_handler: impl FnOnce()) {

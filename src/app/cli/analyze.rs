@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use crate::analysis::Evaluation;
 use crate::app::batch::form::{json_line, rounded};
-use crate::app::batch::{Cut, Input, Jobs, OutputFlags};
-use crate::app::flags::EngineFlags;
+use crate::app::batch::{Input, JobFlags, OutputFlags, Truncation};
+use crate::app::flags::{EngineFlags, hidden, threads_help};
 use crate::app::review::effort::{check_full_strength, given_limits};
 use crate::base::{GameKind, Move};
 use crate::engine::{Engine, Goal, Search};
@@ -19,11 +19,14 @@ use crate::notation::{format_board, format_moves};
 use crate::record::Record;
 use crate::search::{Limits, Line, StopToken};
 
+/// How many Connect6 turns are scored (MultiPV) without `--lines`.
 const CONNECT6_LINES: usize = 5;
-/// The table is emptied for each position, which for a large one takes longer than a shallow search.
+/// The default `--hash` for a search within `SHALLOW_DEPTH` or `SHALLOW_NODES`. The transposition table is cleared for
+/// each game, and clearing a large table would take longer than such a search.
 const SHALLOW_HASH_MIB: usize = 2;
 const SHALLOW_DEPTH: u32 = 8;
 const SHALLOW_NODES: u64 = 200_000;
+const HASH_HELP: &str = "Size of the transposition table [default: 64, or 2 for a shallow search]";
 
 const EXAMPLES: &str = "Each position gets a second, unless --movetime, --depth or --nodes says otherwise.
 
@@ -32,13 +35,15 @@ Examples:
   flipsix analyze games.pgn --every --depth 8 --json --shard 1/4";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("level", hidden), mut_arg("book", hidden))]
+#[command(mut_arg("threads", threads_help("1, or more for timed searches of fewer games than cores")))]
+#[command(mut_arg("hash", |flag| flag.help(HASH_HELP)))]
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
-    cut: Cut,
-    /// Take the position before every turn of each game as well as its last
+    truncation: Truncation,
+    /// Take the position before every turn of each game, and not only the final one
     #[arg(long)]
     every: bool,
     /// Score only the best N turns [default: every Reversi move, or 5 Connect6 turns]
@@ -48,15 +53,16 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    jobs: Jobs,
+    jobs: JobFlags,
     #[command(flatten)]
     engine: EngineFlags,
 }
 
+/// The output for one position, and its JSON object.
 #[derive(Serialize)]
-struct Row {
+struct PositionScores {
     board: String,
-    moves: Vec<Scored>,
+    moves: Vec<ScoredMove>,
     /// The game's number in its file.
     position: usize,
     /// How many discs or stones of the game had been played.
@@ -64,7 +70,7 @@ struct Row {
 }
 
 #[derive(Serialize)]
-struct Scored {
+struct ScoredMove {
     #[serde(rename = "move")]
     turn: String,
     score: f64,
@@ -82,6 +88,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Some(given_limits(&arguments.engine)).filter(|limits| limits.depth.is_some() || limits.nodes.is_some());
     let limits = limits.unwrap_or_else(|| arguments.engine.limits());
     let mut flags = arguments.engine.clone();
+    // With one thread, a search by depth or nodes gives the same result in every run.
     if limits.time.is_none() {
         flags.threads.get_or_insert(1);
     }
@@ -98,6 +105,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 impl Arguments {
+    /// The output for the wanted positions of game `number`.
     fn analyze(
         &self,
         engine: &mut Engine,
@@ -106,38 +114,38 @@ impl Arguments {
         number: usize,
         record: Record,
     ) -> anyhow::Result<String> {
-        let game = self.cut.apply(record).game;
-        let usual = if game.kind() == GameKind::Reversi { usize::MAX } else { CONNECT6_LINES };
-        let goal = Goal::Analyze(self.lines.map_or(usual, NonZero::get));
+        let game = self.truncation.apply(record).game;
+        let default_lines = if game.kind() == GameKind::Reversi { usize::MAX } else { CONNECT6_LINES };
+        let goal = Goal::Analyze(self.lines.map_or(default_lines, NonZero::get));
         let history = game.history();
         let starts_turn = |plies: usize| plies == 0 || history[plies - 1].colour != history[plies].colour;
         let is_wanted = |plies: usize| {
             plies == history.len() || self.every && history[plies].played != Move::Pass && starts_turn(plies)
         };
         let mut text = String::new();
-        // Otherwise a score would depend on which games this worker, or this shard, has had before.
+        // Without clearing, a score would depend on which games this worker, or this shard, has had before.
         engine.clear();
         for (_, position) in game.positions().enumerate().filter(|&(plies, _)| is_wanted(plies)) {
             let lines = match position.outcome() {
                 None => engine.think(&position, Search::new(goal).limits(limits).stop(stop))?.lines,
                 Some(_) => Vec::new(),
             };
-            let row = Row {
+            let scores = PositionScores {
                 board: format_board(&position),
-                moves: lines.iter().map(|line| Scored::new(&position, line)).collect(),
+                moves: lines.iter().map(|line| ScoredMove::new(&position, line)).collect(),
                 position: number,
                 placed: game.start().empties() - position.empties(),
             };
-            text += &if self.json { json_line(&row)? } else { row.text(&lines) };
+            text += &if self.json { json_line(&scores)? } else { scores.text(&lines) };
         }
         Ok(text)
     }
 }
 
-impl Scored {
-    fn new(position: &Position, line: &Line) -> Scored {
+impl ScoredMove {
+    fn new(position: &Position, line: &Line) -> ScoredMove {
         let value = Evaluation::of(line);
-        Scored {
+        ScoredMove {
             turn: format_moves(position.kind(), line.turn(), ","),
             score: rounded(value.number()),
             exact: value.is_exact,
@@ -148,11 +156,11 @@ impl Scored {
     }
 }
 
-impl Row {
+impl PositionScores {
     /// A line for each move, with its score as the protocol spells it.
     fn text(&self, lines: &[Line]) -> String {
         let start = format!("position={} placed={}", self.position, self.placed);
-        let describe = |(Scored { turn, depth, pv, .. }, line): (&Scored, &Line)| {
+        let describe = |(ScoredMove { turn, depth, pv, .. }, line): (&ScoredMove, &Line)| {
             format!("{start} move={turn} score={} depth={depth} pv={pv}\n", line.score)
         };
         if lines.is_empty() {

@@ -1,4 +1,6 @@
 //! `flipsix bench`: the speed of each game on each CPU path, and the search's signature.
+//!
+//! The signature is the total of the searches' node counts. A change that should not alter the search must keep it.
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -20,29 +22,29 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy)]
-enum Work {
-    /// To this depth, from the start position.
+enum Workload {
+    /// Perft to this depth, from the start position.
     Perft(u32),
-    /// To this depth, after this many moves.
+    /// A search to `depth`, of positions after `after` random moves.
     Search { depth: u32, after: usize },
-    /// Exactly, with this many empty cells.
+    /// An exact endgame solve of positions with this many empty cells.
     Solve(usize),
 }
 
-/// Each case in full, and as `--quick` has it.
-const CASES: [(GameKind, usize, [Work; 2]); 9] = {
+/// The game, the board size, and the work: first in full, then for `--quick`.
+const CASES: [(GameKind, usize, [Workload; 2]); 9] = {
     use GameKind::{Connect6, Reversi};
-    const fn search(depth: u32, quick_depth: u32, after: usize) -> [Work; 2] {
-        [Work::Search { depth, after }, Work::Search { depth: quick_depth, after }]
+    const fn search(depth: u32, quick_depth: u32, after: usize) -> [Workload; 2] {
+        [Workload::Search { depth, after }, Workload::Search { depth: quick_depth, after }]
     }
     [
-        (Reversi, 8, [Work::Perft(11), Work::Perft(7)]),
-        (Reversi, 20, [Work::Perft(9), Work::Perft(5)]),
+        (Reversi, 8, [Workload::Perft(11), Workload::Perft(7)]),
+        (Reversi, 20, [Workload::Perft(9), Workload::Perft(5)]),
         (Reversi, 8, search(14, 6, 20)),
         (Reversi, 10, search(11, 5, 30)),
         (Reversi, 20, search(8, 3, 120)),
-        (Reversi, 8, [Work::Solve(20), Work::Solve(14)]),
-        (Connect6, 19, [Work::Perft(3), Work::Perft(2)]),
+        (Reversi, 8, [Workload::Solve(20), Workload::Solve(14)]),
+        (Connect6, 19, [Workload::Perft(3), Workload::Perft(2)]),
         (Connect6, 19, search(4, 2, 7)),
         (Connect6, 26, search(4, 2, 11)),
     ]
@@ -56,9 +58,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     for (kind, size, work) in CASES {
         let work = work[usize::from(arguments.quick)];
         let name = match work {
-            Work::Perft(depth) => format!("{kind} {size} perft {depth}"),
-            Work::Search { depth, .. } => format!("{kind} {size} depth {depth}"),
-            Work::Solve(empties) => format!("{kind} {size} solve {empties}"),
+            Workload::Perft(depth) => format!("{kind} {size} perft {depth}"),
+            Workload::Search { depth, .. } => format!("{kind} {size} depth {depth}"),
+            Workload::Solve(empties) => format!("{kind} {size} solve {empties}"),
         };
         let mut counts = Vec::new();
         for cpu in CpuPath::available() {
@@ -68,25 +70,26 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
             counts.push(nodes);
         }
         ensure!(counts.iter().all(|&nodes| nodes == counts[0]), "the CPU paths disagree on {name}");
-        signature += if matches!(work, Work::Perft(_)) { 0 } else { counts[0] };
+        signature += if matches!(work, Workload::Perft(_)) { 0 } else { counts[0] };
     }
     writeln!(out, "signature {signature}")?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn measure(kind: GameKind, size: usize, work: Work, cpu: CpuPath) -> anyhow::Result<(u64, Duration)> {
+/// The nodes and the time of one case on one CPU path.
+fn measure(kind: GameKind, size: usize, work: Workload, cpu: CpuPath) -> anyhow::Result<(u64, Duration)> {
     let mut engine = Engine::new(Settings { cpu, book: false, ..Settings::default() });
     let start = Position::new(kind, size)?;
     let (moves, goal, limits) = match work {
-        Work::Perft(depth) => {
+        Workload::Perft(depth) => {
             let started = Instant::now();
             let leaves = engine.perft(&start, depth, &StopToken::default());
             return Ok((leaves.context("perft was stopped")?, started.elapsed()));
         }
-        Work::Search { depth, after } => (after, Goal::Analyze(1), Limits::depth(depth)),
-        Work::Solve(empties) => (start.empties() - empties, Goal::Solve, Limits::default()),
+        Workload::Search { depth, after } => (after, Goal::Analyze(1), Limits::depth(depth)),
+        Workload::Solve(empties) => (start.empties() - empties, Goal::Solve, Limits::default()),
     };
-    // The weights load outside the timed part.
+    // A first search loads the weights, so that loading is not timed.
     engine.think(&start, Search::new(Goal::Analyze(1)).depth(1))?;
     let (mut nodes, mut time) = (0, Duration::ZERO);
     for seed in 0..POSITIONS_PER_CASE {
@@ -99,9 +102,9 @@ fn measure(kind: GameKind, size: usize, work: Work, cpu: CpuPath) -> anyhow::Res
 /// Plays seeded random moves. In Connect6 they keep to the middle, so that the stones meet.
 fn position_after(mut position: Position, moves: usize, seed: u64) -> anyhow::Result<Position> {
     let mut random = fastrand::Rng::with_seed(seed);
-    let (middle, reach) = (position.size() as u8 / 2, if position.kind() == GameKind::Connect6 { 3 } else { u8::MAX });
+    let (middle, radius) = (position.size() as u8 / 2, if position.kind() == GameKind::Connect6 { 3 } else { u8::MAX });
     let is_near = |played: &Move| {
-        played.point().is_none_or(|point| point.row.abs_diff(middle).max(point.column.abs_diff(middle)) <= reach)
+        played.point().is_none_or(|point| point.row.abs_diff(middle).max(point.column.abs_diff(middle)) <= radius)
     };
     for _ in 0..moves {
         let near: Vec<Move> = position.legal_moves().into_iter().filter(is_near).collect();

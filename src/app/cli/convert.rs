@@ -7,7 +7,7 @@ use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
 use crate::app::batch::messages::warn;
-use crate::app::batch::{Cut, Input, OutputFlags, Rewrite};
+use crate::app::batch::{Input, OutputFlags, Rewrite, Truncation};
 use crate::record::{Format, Losses, Writer};
 
 const EXAMPLES: &str = "Examples:
@@ -26,7 +26,7 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
-    cut: Cut,
+    truncation: Truncation,
 }
 
 impl ValueEnum for Format {
@@ -55,7 +55,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     };
     let (name, games) = (arguments.input.name(), arguments.input.games()?);
     let mut rewrite = Rewrite::open(&arguments.input, &arguments.output, format)?;
-    // Scripts read a game from each line of a transcript that is printed.
+    // On a stream, a transcript gets no label for its board, so that a script reads nothing but the moves.
     let mut writer = if rewrite.is_file() { Writer::new(format) } else { Writer::new(format).without_labels() };
     let (mut text, mut losses) = (String::new(), Losses::default());
     for (number, record) in games {
@@ -66,11 +66,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
                 continue;
             }
         };
-        let shortened = arguments.cut.shortened(&whole);
+        let truncated = arguments.truncation.truncated(&whole);
         text.clear();
-        match writer.write(shortened.as_ref().unwrap_or(&whole), &mut text) {
+        match writer.write(truncated.as_ref().unwrap_or(&whole), &mut text) {
             Ok(lost) => {
-                if shortened.is_some() {
+                if truncated.is_some() {
                     rewrite.lose(number, &whole, "not kept: its later moves")?;
                 } else if !lost.is_empty() {
                     rewrite.lose(number, &whole, lost)?;

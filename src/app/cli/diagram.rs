@@ -8,7 +8,7 @@ use anyhow::{Context as _, ensure};
 use clap::{Args, ValueEnum};
 
 use crate::app::batch::messages::warn;
-use crate::app::batch::{Cut, Input, OutputFlags};
+use crate::app::batch::{Input, OutputFlags, Truncation};
 use crate::render::png;
 use crate::render::svg::{self, Style};
 
@@ -22,35 +22,36 @@ pub struct Arguments {
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
-    cut: Cut,
+    truncation: Truncation,
     /// Number the last N moves, all of them, or none
     #[arg(long, value_name = "N|all|none", default_value = "all", value_parser = parse_numbers)]
     numbers: usize,
     /// Show each Reversi disc in the colour that played it, as on a score sheet
     #[arg(long)]
     as_played: bool,
-    /// The line under the board; "" for none [default: the players and the state of the game]
+    /// The text under the board; "" for none [default: the players and the state of the game]
     #[arg(long, value_name = "TEXT")]
     caption: Option<String>,
     /// The kind of picture [default: svg, or the one that --output's extension names]
     #[arg(long, value_name = "FORM", ignore_case = true)]
-    to: Option<Form>,
+    to: Option<ImageFormat>,
     #[command(flatten)]
     output: OutputFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Form {
+enum ImageFormat {
     Svg,
     Png,
 }
 
-/// A name must not promise a kind of file that it does not get. Pages and plain text can hold SVG.
-fn form_of(path: &Path) -> anyhow::Result<Form> {
+/// The format that `path`'s extension names. HTML, XML and text files get SVG. Any other extension, such as `.jpg`, is
+/// an error, since the file would not be what its name says.
+fn format_of(path: &Path) -> anyhow::Result<ImageFormat> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let holds_svg = ["", "htm", "html", "xml", "txt", "tmp", "out"].contains(&extension.as_str());
-    let form = Form::from_str(&extension, false).ok().or(holds_svg.then_some(Form::Svg));
-    form.with_context(|| {
+    let format = ImageFormat::from_str(&extension, false).ok().or(holds_svg.then_some(ImageFormat::Svg));
+    format.with_context(|| {
         format!("{}: the extension names no kind of diagram; use .svg or .png, or --to", path.display())
     })
 }
@@ -65,19 +66,19 @@ fn parse_numbers(text: &str) -> Result<usize, &'static str> {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let path = arguments.output.path();
-    let form = arguments.to.map_or_else(|| path.map_or(Ok(Form::Svg), form_of), Ok)?;
+    let format = arguments.to.map_or_else(|| path.map_or(Ok(ImageFormat::Svg), format_of), Ok)?;
     let is_for_terminal = path.is_none() && io::stdout().is_terminal();
-    ensure!(form == Form::Svg || !is_for_terminal, "a PNG is not for a terminal; name a file with --output");
-    let record = arguments.cut.apply(arguments.input.one_game()?.1);
+    ensure!(format == ImageFormat::Svg || !is_for_terminal, "a PNG is not for a terminal; name a file with --output");
+    let record = arguments.truncation.apply(arguments.input.one_game()?.1);
     let caption = arguments.caption.as_ref().map_or_else(
         || record.info.players().into_iter().chain([record.state()]).collect(),
         |text| text.lines().map(str::to_owned).collect(),
     );
     let style = Style { numbered: arguments.numbers, as_played: arguments.as_played, caption, rings: Vec::new() };
     let mut output = arguments.output.open([arguments.input.identity()])?;
-    match form {
-        Form::Svg => output.write(&svg::diagram(&record.game, &style))?,
-        Form::Png => {
+    match format {
+        ImageFormat::Svg => output.write(&svg::diagram(&record.game, &style))?,
+        ImageFormat::Png => {
             let picture = png::diagram(&record.game, &style)?;
             if picture.lacks_letters {
                 warn("the PNG's font lacks some letters of the caption, which became ?; SVG keeps them");

@@ -1,10 +1,10 @@
 //! The command line.
 
+mod alias;
 mod analyze;
 mod bench;
 mod convert;
 mod diagram;
-mod guise;
 mod manual;
 pub(crate) mod serve;
 mod solve;
@@ -17,9 +17,10 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::app::batch::exit::CLOSED_PIPE;
 use crate::app::batch::messages::warn;
+use crate::app::flags::{hidden, threads_help};
 use crate::app::{arena, conform, report, review, server, train};
 use crate::protocol::Dialect;
-use guise::Guise;
+use alias::ProgramAlias;
 
 const EXAMPLES: &str = r"Examples:
   flipsix play reversi
@@ -30,6 +31,8 @@ const EXAMPLES: &str = r"Examples:
       Ask for a move from a script.
   flipsix help play
       Show the flags of a subcommand.";
+
+const REVIEW_BOOK_HELP: &str = "Whether to excuse sound moves of the opening book [default: on]";
 
 /// A Reversi and Connect6 engine. With no subcommand it reads commands on stdin.
 #[derive(Parser)]
@@ -46,18 +49,23 @@ enum Command {
     /// Convert game records to another format.
     Convert(convert::Arguments),
     /// Score every move of a game, and find where it was lost.
+    #[command(mut_arg("level", hidden), mut_arg("book", |flag| flag.help(REVIEW_BOOK_HELP)))]
+    #[command(mut_arg("threads", threads_help("all cores, or 1 if there is no time limit")))]
     Review(review::Arguments),
     /// Sum up one player's results, openings and recurring mistakes.
+    #[command(mut_arg("level", hidden), mut_arg("book", |flag| flag.help(REVIEW_BOOK_HELP)))]
+    #[command(mut_arg("threads", threads_help("1, or more for timed searches of fewer games than cores")))]
     Report(report::Arguments),
     /// Score every move of the positions in a file.
     Analyze(analyze::Arguments),
     /// Study games on a board in the browser.
+    #[command(mut_arg("threads", threads_help("half of the cores")))]
     Study(server::Arguments),
     /// Solve the positions in a file, and check their stored scores.
     Solve(solve::Arguments),
-    /// Draw a position as SVG.
+    /// Draw a position as SVG or PNG.
     Diagram(diagram::Arguments),
-    /// Play a match between two engines, and measure the difference.
+    /// Play a match or a tournament between engines, and measure their strength.
     Match(Box<arena::Arguments>),
     /// Check any engine against suites of commands and expected replies.
     Conform(conform::Arguments),
@@ -69,7 +77,7 @@ enum Command {
     Train(train::Arguments),
     /// Print a script that completes this command in a shell.
     Completions(manual::CompletionArguments),
-    /// Print the man page.
+    /// Print the main man page, or write them all to a folder.
     Man(manual::ManArguments),
 }
 
@@ -78,10 +86,10 @@ pub fn run() -> ExitCode {
     crate::system::memory::share_one_arena_if_capped();
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
     let mut arguments: Vec<_> = std::env::args_os().collect();
-    let result = match Guise::of(&mut arguments) {
-        Guise::Flipsix => dispatch(Cli::parse_from(arguments), None),
-        Guise::Connectmore => dispatch(Cli::parse_from(arguments), Some(Dialect::Connectmore)),
-        Guise::Edax => serve::edax::serve(&arguments[1..]).map(|()| ExitCode::SUCCESS),
+    let result = match ProgramAlias::of(&mut arguments) {
+        ProgramAlias::Flipsix => dispatch(Cli::parse_from(arguments), None),
+        ProgramAlias::Connectmore => dispatch(Cli::parse_from(arguments), Some(Dialect::Connectmore)),
+        ProgramAlias::Edax => serve::edax::serve(&arguments[1..]).map(|()| ExitCode::SUCCESS),
     };
     match result {
         Ok(code) => code,
@@ -93,12 +101,12 @@ pub fn run() -> ExitCode {
     }
 }
 
-/// A reader such as `head` has seen all that it wants.
+/// Whether stdout's reader has gone, as `head` does once it has enough. That is no error to report.
 fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-fn dispatch(cli: Cli, named: Option<Dialect>) -> anyhow::Result<ExitCode> {
+fn dispatch(cli: Cli, alias_dialect: Option<Dialect>) -> anyhow::Result<ExitCode> {
     match cli.command {
         Some(Command::Convert(arguments)) => convert::run(&arguments),
         Some(Command::Review(arguments)) => review::run(&arguments),
@@ -114,6 +122,6 @@ fn dispatch(cli: Cli, named: Option<Dialect>) -> anyhow::Result<ExitCode> {
         Some(Command::Train(arguments)) => train::run(&arguments),
         Some(Command::Completions(arguments)) => manual::completions(&arguments, Cli::command()),
         Some(Command::Man(arguments)) => manual::man(&arguments, Cli::command()),
-        None => serve::serve(&cli.protocol, named).map(|()| ExitCode::SUCCESS),
+        None => serve::serve(&cli.protocol, alias_dialect).map(|()| ExitCode::SUCCESS),
     }
 }

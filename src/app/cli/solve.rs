@@ -11,25 +11,30 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::app::batch::messages::warn;
-use crate::app::batch::{Cut, Input, Jobs, OutputFlags};
-use crate::app::flags::EngineFlags;
+use crate::app::batch::{Input, JobFlags, OutputFlags, Truncation};
+use crate::app::flags::{EngineFlags, hidden, threads_help};
 use crate::base::{GameKind, Move, Outcome};
 use crate::engine::{Engine, Goal, Search};
 use crate::game::Position;
 use crate::record::{self, Expected, Record, cell_name};
 use crate::search::{Certainty, Level, Limits, Report, Score, StopToken};
 
-const EXAMPLES: &str = "Examples:
+const EXAMPLES: &str =
+    "By default Reversi is solved however long that takes. A Connect6 position gets a second, and so does a game that
+stops before --move or --empties.
+
+Examples:
   flipsix solve problems.obf
   flipsix solve games.pgn --empties 18 --json --shard 1/4";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("level", hidden), mut_arg("book", hidden), mut_arg("depth", hidden))]
+#[command(mut_arg("threads", threads_help("1, or more if there are fewer positions than cores")))]
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
-    cut: Cut,
+    truncation: Truncation,
     /// Print JSON Lines
     #[arg(long)]
     json: bool,
@@ -40,13 +45,13 @@ pub struct Arguments {
     #[arg(long, requires = "proofs")]
     force: bool,
     #[command(flatten)]
-    jobs: Jobs,
+    jobs: JobFlags,
     #[command(flatten)]
     engine: EngineFlags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let Arguments { input, engine: flags, cut, .. } = arguments;
+    let Arguments { input, engine: flags, truncation, .. } = arguments;
     ensure!(
         flags.level.is_none_or(|level| level == Level::Max),
         "--level does not apply, as a proof needs full strength"
@@ -64,17 +69,17 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         ensure!(may_write, "{name}: is not empty; use another name, or --force");
     }
     let (mut output, name, started) = (OutputFlags::default().open([input.identity()])?, input.name(), Instant::now());
-    let (mut positions, mut solved, mut right, mut nodes) = (0, 0, 0, 0);
+    let (mut positions, mut solved, mut as_expected, mut nodes) = (0, 0, 0, 0);
     let work = |engine: &mut Engine, stop: &StopToken, number, record| {
-        let record = cut.apply(record);
-        solve(engine, limits(flags, *cut, &record), stop, number, &record, arguments)
+        let record = truncation.apply(record);
+        solve(engine, limits(flags, *truncation, &record), stop, number, &record, arguments)
     };
     arguments.jobs.run(input, flags, &mut output, work, |output, solution| {
         positions += 1;
-        solved += usize::from(!matches!(solution.findings, Findings::Unknown));
-        right += usize::from(solution.check == Some("ok"));
+        solved += usize::from(!matches!(solution.result, SolveResult::Unknown));
+        as_expected += usize::from(solution.check == Some("ok"));
         nodes += solution.nodes;
-        output.send(&(if arguments.json { serde_json::to_string(&solution)? } else { solution.words()? } + "\n"))?;
+        output.send(&(if arguments.json { serde_json::to_string(&solution)? } else { solution.to_text()? } + "\n"))?;
         solution
             .failure
             .iter()
@@ -83,7 +88,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     })?;
     if positions > 0 {
         let seconds = started.elapsed().as_secs_f64();
-        let checked = if right > 0 { format!(", {right} as the file expects") } else { String::new() };
+        let checked = if as_expected > 0 { format!(", {as_expected} as the file expects") } else { String::new() };
         warn(format_args!("solved {solved} of {positions}{checked}; {nodes} nodes in {seconds:.2} s"));
     }
     output.finish()
@@ -94,19 +99,21 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 struct Solution {
     position: usize,
     #[serde(flatten)]
-    findings: Findings,
+    result: SolveResult,
     nodes: u64,
     time: f64,
-    /// The comparison with the stored answer, if there is one.
+    /// `ok` or `failed`, if the file stores an expected result for the position.
     #[serde(skip_serializing_if = "Option::is_none")]
     check: Option<&'static str>,
+    /// The message for stderr if the check failed or the proof could not be written.
     #[serde(skip)]
     failure: Option<String>,
 }
 
+/// The proved result, for the side to move. Reversi's is `Exact`, a disc difference.
 #[derive(Serialize)]
 #[serde(tag = "result", rename_all = "lowercase")]
-enum Findings {
+enum SolveResult {
     Over {
         winner: Option<String>,
     },
@@ -132,11 +139,11 @@ enum Findings {
     },
 }
 
-/// Reversi is solved however long it takes, but for a game that was given up before the cut: with
-/// most of the board empty it would hold up the whole file for ever.
-fn limits(flags: &EngineFlags, cut: Cut, record: &Record) -> Limits {
+/// Reversi has no time limit unless `--movetime` gives one. The exception is a game that stops before `--move` or
+/// `--empties`: it keeps the default limit, as with most of the board empty it would hold up the whole file for ever.
+fn limits(flags: &EngineFlags, truncation: Truncation, record: &Record) -> Limits {
     match record.game.kind() {
-        GameKind::Reversi if flags.movetime.is_none() && !cut.is_beyond(record) => {
+        GameKind::Reversi if flags.movetime.is_none() && !truncation.is_past_the_end(record) => {
             Limits { time: None, ..flags.limits() }
         }
         _ => flags.limits(),
@@ -153,7 +160,7 @@ fn solve(
 ) -> Result<Solution> {
     let (position, started) = (record.game.position(), Instant::now());
     let search = Search::new(Goal::Solve).limits(limits).stop(stop);
-    let (report, unwritten) = match &arguments.proofs {
+    let (report, write_error) = match &arguments.proofs {
         _ if position.outcome().is_some() => (Report::default(), None),
         None => (engine.think(position, search)?, None),
         Some(folder) => {
@@ -163,45 +170,46 @@ fn solve(
             (report, written.and_then(Result::err).map(|cause| format!("its proof was not written: {cause}")))
         }
     };
-    let proof = proof(position, &report);
+    let proved_score = proved_score(position, &report);
     let turn = report.best().map_or(&[][..], |line| line.turn());
-    let spelled = |moves: &[Move]| {
+    let format_cells = |moves: &[Move]| {
         let names: Vec<String> = moves.iter().map(|&played| cell_name(position.kind(), played)).collect();
         (!names.is_empty()).then(|| names.join(","))
     };
-    let (r#move, pv) = (spelled(turn), report.best().and_then(|line| spelled(&line.moves)));
-    let findings = match (proof, position.outcome()) {
+    let (r#move, pv) = (format_cells(turn), report.best().and_then(|line| format_cells(&line.moves)));
+    let result = match (proved_score, position.outcome()) {
         (Some(Score::Centidiscs(score)), _) => {
-            Findings::Exact { score: score / 100, r#move, empties: position.empties(), pv }
+            SolveResult::Exact { score: score / 100, r#move, empties: position.empties(), pv }
         }
-        (_, Some(Outcome::Win(winner))) => Findings::Over { winner: Some(winner.to_string()) },
-        (_, Some(Outcome::Draw)) => Findings::Over { winner: None },
-        (Some(Score::WinIn(turns)), _) => Findings::Win { turns, r#move },
-        (Some(Score::LossIn(turns)), _) => Findings::Loss { loses_in: turns, r#move },
-        (Some(Score::Points(_)), _) => Findings::Draw { r#move },
-        (None, None) => Findings::Unknown,
+        (_, Some(Outcome::Win(winner))) => SolveResult::Over { winner: Some(winner.to_string()) },
+        (_, Some(Outcome::Draw)) => SolveResult::Over { winner: None },
+        (Some(Score::WinIn(turns)), _) => SolveResult::Win { turns, r#move },
+        (Some(Score::LossIn(turns)), _) => SolveResult::Loss { loses_in: turns, r#move },
+        (Some(Score::Points(_)), _) => SolveResult::Draw { r#move },
+        (None, None) => SolveResult::Unknown,
     };
-    let checked = record.expected.as_ref().map(|expected| check(expected, proof, turn));
+    let checked = record.expected.as_ref().map(|expected| check(expected, proved_score, turn));
     Ok(Solution {
         position: number,
-        findings,
+        result,
         nodes: report.nodes,
         time: started.elapsed().as_millis() as f64 / 1000.0,
         check: checked.as_ref().map(|checked| if checked.is_ok() { "ok" } else { "failed" }),
-        failure: checked.and_then(Result::err).or(unwritten),
+        failure: checked.and_then(Result::err).or(write_error),
     })
 }
 
-/// What is proved for the side to move.
-fn proof(position: &Position, report: &Report) -> Option<Score> {
+/// The proved score for the side to move, if the search found one or the Reversi game is over.
+fn proved_score(position: &Position, report: &Report) -> Option<Score> {
     let Some(best) = report.best() else {
         return position.disc_lead(position.side()).map(|lead| Score::Centidiscs(100 * lead));
     };
     (best.certainty == Certainty::Exact).then_some(best.score)
 }
 
-fn check(expected: &Expected, proof: Option<Score>, turn: &[Move]) -> Result<(), String> {
-    match (expected, proof) {
+/// Compares the proved score and the best `turn` with what the file expects.
+fn check(expected: &Expected, proved_score: Option<Score>, turn: &[Move]) -> Result<(), String> {
+    match (expected, proved_score) {
         (Expected::Win, Some(Score::WinIn(_))) => Ok(()),
         (Expected::Win, Some(Score::LossIn(turns))) => {
             Err(format!("the file expects a forced win, but the side to move loses in {turns}"))
@@ -223,8 +231,8 @@ fn check(expected: &Expected, proof: Option<Score>, turn: &[Move]) -> Result<(),
 }
 
 impl Solution {
-    /// Its JSON as `key=value` words.
-    fn words(&self) -> Result<String> {
+    /// The same fields as in the JSON object, as `key=value` words.
+    fn to_text(&self) -> Result<String> {
         let mut line = String::new();
         for (key, value) in serde_json::to_value(self)?.as_object().into_iter().flatten() {
             line.extend((!line.is_empty()).then_some(' '));

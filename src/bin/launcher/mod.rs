@@ -6,6 +6,7 @@ use std::process::{Command, ExitCode};
 use std::{env, fs};
 
 const NAME: &str = env!("CARGO_BIN_NAME");
+/// The first argument to `flipsix`, which then acts under the name that follows. `app::cli::alias` reads it.
 const RUN_AS: &str = "--run-as";
 
 pub fn run() -> ExitCode {
@@ -20,23 +21,24 @@ pub fn run() -> ExitCode {
 }
 
 fn start() -> io::Result<ExitCode> {
+    // A launcher that was copied over `flipsix` would start itself for ever.
     if env::args_os().nth(1).is_some_and(|first| first == RUN_AS) {
         return Err(io::Error::other("the program of that name is a copy of this launcher"));
     }
     let engine = format!("flipsix{}", env::consts::EXE_SUFFIX);
     let beside = env::current_exe().and_then(fs::canonicalize).map(|launcher| launcher.with_file_name(&engine));
     let mut command = Command::new(beside.ok().filter(|path| path.is_file()).unwrap_or(engine.into()));
-    become_engine(command.args([RUN_AS, NAME]).args(env::args_os().skip(1)))
+    exec_engine(command.args([RUN_AS, NAME]).args(env::args_os().skip(1)))
 }
 
 #[cfg(unix)]
-fn become_engine(command: &mut Command) -> io::Result<ExitCode> {
+fn exec_engine(command: &mut Command) -> io::Result<ExitCode> {
     Err(std::os::unix::process::CommandExt::exec(command))
 }
 
-/// The engine can only be a child, so it is put in a job that ends with this process.
+/// Windows has no `exec`, so the engine runs as a child, in a job object that kills it when this process ends.
 #[cfg(windows)]
-fn become_engine(command: &mut Command) -> io::Result<ExitCode> {
+fn exec_engine(command: &mut Command) -> io::Result<ExitCode> {
     use std::ptr::null;
 
     use windows_sys::Win32::System::JobObjects::{
@@ -47,8 +49,8 @@ fn become_engine(command: &mut Command) -> io::Result<ExitCode> {
 
     let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
     limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
-    // SAFETY: the pointer and size are those of `limits`, and a failed call gives a handle that the
-    // others refuse. Without a job the engine still ends with its input.
+    // SAFETY: the pointer and size are those of `limits`, and if creating the job fails, the later calls reject
+    // its null handle. Without a job the engine still exits when its input closes.
     unsafe {
         let job = CreateJobObjectW(null(), null());
         let size = size_of_val(&limits) as u32;

@@ -9,7 +9,7 @@ use crate::base::printable;
 use crate::base::text::Lines;
 use crate::protocol::MAX_LINE;
 
-/// Stands for a line that is too long or is not text: a slip, which must not cost the game.
+/// Replaces a line that is too long or is not text, so that it is refused as a bad move and the game goes on.
 const UNREADABLE: &str = "\u{fffd}";
 
 /// Why a game cannot go on.
@@ -24,41 +24,41 @@ pub enum ConsoleError {
 pub struct Console {
     /// Present when a person is at a terminal.
     editor: Option<DefaultEditor>,
-    /// Opened after the first prompt, since opening waits for input.
+    /// The input when there is no terminal. It is opened after the first prompt, as opening waits for input.
     piped: Option<Lines<StdinLock<'static>>>,
-    /// A line that was read too soon.
-    unread: Option<String>,
+    /// A line that was read ahead and pushed back.
+    pushed_back: Option<String>,
 }
 
 impl Console {
     pub fn open() -> Console {
         let on_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
         let editor = || DefaultEditor::with_config(Config::builder().auto_add_history(true).build()).ok();
-        Console { editor: on_terminal.then(editor).flatten(), piped: None, unread: None }
+        Console { editor: on_terminal.then(editor).flatten(), piped: None, pushed_back: None }
     }
 
     pub fn is_terminal(&self) -> bool {
         self.editor.is_some()
     }
 
-    /// Prints a line, which may quote a file or its name.
-    pub fn say(&self, text: &str) -> io::Result<()> {
-        self.draw(&printable(text))
+    /// Prints a line with its control characters escaped, since it may quote a file or its name.
+    pub fn print(&self, text: &str) -> io::Result<()> {
+        self.print_styled(&printable(text))
     }
 
-    /// Prints our own text, less its colours where the terminal or `NO_COLOR` rules them out.
-    pub fn draw(&self, text: &str) -> io::Result<()> {
+    /// Prints trusted text with ANSI colours, which are stripped if the terminal or `NO_COLOR` rules them out.
+    pub fn print_styled(&self, text: &str) -> io::Result<()> {
         writeln!(anstream::stdout(), "{text}")
     }
 
-    /// Makes `line` the answer to the next question.
-    pub fn unread(&mut self, line: String) {
-        self.unread = Some(line);
+    /// Makes `line` the next result of [`Console::read_line`].
+    pub fn push_back(&mut self, line: String) {
+        self.pushed_back = Some(line);
     }
 
-    /// The next line of input, trimmed.
-    pub fn ask(&mut self, prompt: &str) -> anyhow::Result<String> {
-        if let Some(line) = self.unread.take() {
+    /// Shows `prompt`, and returns the next line of input, trimmed.
+    pub fn read_line(&mut self, prompt: &str) -> anyhow::Result<String> {
+        if let Some(line) = self.pushed_back.take() {
             return Ok(line);
         }
         let prompt = &printable(prompt);
@@ -78,7 +78,7 @@ impl Console {
             unopened => unopened.insert(Lines::new(io::stdin().lock(), MAX_LINE)?),
         };
         let line = lines.read()?;
-        // Nothing echoes the player's own newline here.
+        // A pipe does not echo the input's newline, so the prompt's line is ended here.
         writeln!(output)?;
         let line = line.ok_or(ConsoleError::InputEnded)?;
         Ok(if line.fault.is_some() { UNREADABLE.to_owned() } else { line.text })

@@ -5,17 +5,17 @@ use crate::base::GameKind;
 use crate::record::cell_name;
 use crate::search::Line;
 
-/// Connect6 has thousands of turns, and each one asked for makes the search shallower.
-const MOST_TURNS: usize = 20;
+/// The most Connect6 turns in a hint. A position has thousands, and each further line (MultiPV) costs depth.
+const MAX_TURNS: usize = 20;
 
 /// How many lines `hint`, `hint 3` or `hint all` asks for.
 pub fn count(kind: GameKind, text: &str) -> Result<usize, String> {
     match (kind, text.parse()) {
         _ if text.is_empty() => Ok(1),
         (GameKind::Reversi, _) if text.eq_ignore_ascii_case("all") => Ok(usize::MAX),
-        (GameKind::Reversi, Ok(count @ 1..)) | (GameKind::Connect6, Ok(count @ 1..=MOST_TURNS)) => Ok(count),
+        (GameKind::Reversi, Ok(count @ 1..)) | (GameKind::Connect6, Ok(count @ 1..=MAX_TURNS)) => Ok(count),
         (GameKind::Reversi, _) => Err("Ask for a number of moves, as in hint 3, or for hint all.".to_owned()),
-        (GameKind::Connect6, _) => Err(format!("Ask for 1 to {MOST_TURNS} turns, as in hint 3.")),
+        (GameKind::Connect6, _) => Err(format!("Ask for 1 to {MAX_TURNS} turns, as in hint 3.")),
     }
 }
 

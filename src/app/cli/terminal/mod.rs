@@ -1,12 +1,12 @@
 //! `flipsix play`: the games that people play at a prompt.
 
 mod console;
+mod game_loop;
 mod hint;
+mod open_game;
+mod parse;
 mod paste;
-mod saves;
-mod sitting;
-mod table;
-mod typed;
+mod save_files;
 mod view;
 
 use std::num::NonZero;
@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{bail, ensure};
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use crate::app::batch::exit::INTERRUPTED;
 use crate::app::batch::messages::warn;
@@ -23,12 +23,14 @@ use crate::base::{GameKind, RuleError};
 use crate::game::Game;
 use crate::search::Level;
 use console::{Console, ConsoleError};
-use paste::{Paste, Pasted};
-use saves::Saves;
-use sitting::Sitting;
-use table::Table;
+use game_loop::{GameLoop, PlayerKind};
+use open_game::OpenGame;
+use paste::{PasteReader, Pasted};
+use save_files::SaveFiles;
 
 const EXAMPLES: &str = "\
+--level and --book need a side for the computer.
+
 Examples:
   flipsix play reversi
       You are Black, against the greedy computer.
@@ -41,21 +43,25 @@ Examples:
   flipsix play reversi --resume game.sgf --save game.sgf
       Go on with a saved game, and save it after every move.";
 
+const LEVEL_HELP: &str = "The computer's strength: random, greedy, 1 to 10, or max [default: greedy]";
+
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("level", |flag| flag.help(LEVEL_HELP)))]
+#[command(mut_arg("book", |flag| flag.help("Whether the computer plays from the opening book [default: on]")))]
 pub struct Arguments {
     /// The game
     #[arg(value_name = "reversi|connect6", value_parser = GameKind::parse)]
     game: GameKind,
     /// Rows and columns [default: Reversi asks, Connect6 has 19]
-    #[arg(long, value_name = "N", value_parser = typed::parse_size)]
+    #[arg(long, value_name = "N", value_parser = parse::parse_size)]
     size: Option<usize>,
     /// Who plays Black, and so moves first
     #[arg(long, value_name = "WHO", default_value = "person")]
-    black: Player,
+    black: PlayerKind,
     /// Who plays White [default: the computer in Reversi if Black is a person, else a person]
     #[arg(long, value_name = "WHO")]
-    white: Option<Player>,
+    white: Option<PlayerKind>,
     /// Go on from the end of a game in this file, of any record format
     #[arg(long, value_name = "FILE", conflicts_with = "size")]
     resume: Option<PathBuf>,
@@ -72,13 +78,6 @@ pub struct Arguments {
     engine: EngineFlags,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-enum Player {
-    #[value(alias = "human")]
-    Person,
-    Computer,
-}
-
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     match play(arguments) {
         Err(error) if matches!(error.downcast_ref(), Some(ConsoleError::Interrupted)) => Ok(INTERRUPTED.into()),
@@ -89,24 +88,24 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 fn play(arguments: &Arguments) -> anyhow::Result<()> {
     let players = arguments.players();
     let for_computer = [arguments.engine.level.map(|_| "--level"), arguments.engine.book.map(|_| "--book")];
-    if let Some(flag) = for_computer.into_iter().flatten().next().filter(|_| !players.contains(&Player::Computer)) {
+    if let Some(flag) = for_computer.into_iter().flatten().next().filter(|_| !players.contains(&PlayerKind::Computer)) {
         bail!("{flag} is for the computer, which has no side here; add --white computer or --black computer");
     }
     let flags = EngineFlags { level: arguments.engine.level.or(Some(Level::Greedy)), ..arguments.engine.clone() };
     let engine = flags.engine()?;
-    let (mut console, mut saves, mut paste) = (Console::open(), Saves::default(), Paste::new(arguments.game));
+    let (mut console, mut saves, mut paste) = (Console::open(), SaveFiles::default(), PasteReader::new(arguments.game));
     let Some(game) = arguments.first_position(&mut console, &mut saves, &mut paste)? else { return Ok(()) };
     if let Some(path) = &arguments.save {
         if arguments.force {
             saves.force(path);
-        } else if saves.would_destroy(path) {
+        } else if saves.would_overwrite(path) {
             bail!("{} exists, and --save would replace what it holds; use another name, or --force", path.display());
         }
         // A file that cannot be written is better found now than after the first move.
         saves.save(path, &game)?;
     }
-    let sitting = Sitting::new(game, saves, arguments.save.clone());
-    Table { sitting, earlier: Vec::new(), players, engine, limits: flags.limits(), console, paste }.play()
+    let current = OpenGame::new(game, saves, arguments.save.clone());
+    GameLoop { current, shelved: Vec::new(), players, engine, limits: flags.limits(), console, paste }.play()
 }
 
 impl Arguments {
@@ -114,8 +113,8 @@ impl Arguments {
     fn first_position(
         &self,
         console: &mut Console,
-        saves: &mut Saves,
-        paste: &mut Paste,
+        saves: &mut SaveFiles,
+        paste: &mut PasteReader,
     ) -> anyhow::Result<Option<Game>> {
         if let Some(path) = &self.resume {
             let record = saves.resume(path, self.number.get())?;
@@ -130,28 +129,29 @@ impl Arguments {
         }
     }
 
-    fn players(&self) -> [Player; 2] {
-        let against_computer = self.game == GameKind::Reversi && self.black == Player::Person;
-        [self.black, self.white.unwrap_or(if against_computer { Player::Computer } else { Player::Person })]
+    /// Black's, then White's.
+    fn players(&self) -> [PlayerKind; 2] {
+        let against_computer = self.game == GameKind::Reversi && self.black == PlayerKind::Person;
+        [self.black, self.white.unwrap_or(if against_computer { PlayerKind::Computer } else { PlayerKind::Person })]
     }
 }
 
-/// A pasted position answers the question too.
-fn ask_size(console: &mut Console, kind: GameKind, paste: &mut Paste) -> anyhow::Result<Option<Game>> {
+/// Asks for the board size, and returns a new game, a position pasted in place of a size, or `None` for `quit`.
+fn ask_size(console: &mut Console, kind: GameKind, paste: &mut PasteReader) -> anyhow::Result<Option<Game>> {
     loop {
-        let answer = console.ask(&format!("Board size ({} is usual): ", kind.default_size()))?;
+        let answer = console.read_line(&format!("Board size ({} is usual): ", kind.default_size()))?;
         if matches!(answer.to_ascii_lowercase().as_str(), "quit" | "exit") {
             return Ok(None);
         }
-        let size = typed::parse_size(&answer).map_err(|_| RuleError::BadSize(kind));
-        match (paste.offer(&answer, kind.default_size(), console)?, size.and_then(|size| Game::new(kind, size))) {
+        let size = parse::parse_size(&answer).map_err(|_| RuleError::BadSize(kind));
+        match (paste.classify(&answer, kind.default_size(), console)?, size.and_then(|size| Game::new(kind, size))) {
             (Pasted::Position(Ok(record)), _) => {
-                console.say(&view::set_up(&record))?;
+                console.print(&view::setup_message(&record))?;
                 return Ok(Some(record.game));
             }
-            (Pasted::Position(Err(cause)), _) => console.say(&format!("Invalid {cause}."))?,
+            (Pasted::Position(Err(cause)), _) => console.print(&format!("Invalid {cause}."))?,
             (_, Ok(game)) => return Ok(Some(game)),
-            (_, Err(error)) => console.say(&format!("Invalid size. {error}."))?,
+            (_, Err(error)) => console.print(&format!("Invalid size. {error}."))?,
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::render::text;
 const LEGAL_MARK: char = '*';
 
 // These come from the fixed part of the 256-colour palette, which no theme redefines.
-const BAIZE: Color = Color::Ansi256(Ansi256Color(29));
+const GREEN: Color = Color::Ansi256(Ansi256Color(29));
 const WOOD: Color = Color::Ansi256(Ansi256Color(137));
 const BLACK: Color = Color::Ansi256(Ansi256Color(16));
 const WHITE: Color = Color::Ansi256(Ansi256Color(231));
@@ -31,14 +31,14 @@ pub fn prompt(position: &Position) -> String {
     }
 }
 
-/// Says what had to be guessed too.
-pub fn set_up(record: &Record) -> String {
+/// The message after a pasted position, with a note for each thing that had to be guessed.
+pub fn setup_message(record: &Record) -> String {
     let mover = side(record.game.kind(), record.game.position().side());
     let notes = record.notes().iter().map(|note| format!("\nNote: {note}."));
     format!("The position is set up, with {mover} to move.{}", notes.collect::<String>())
 }
 
-pub fn result(position: &Position, outcome: Outcome) -> String {
+pub fn result_message(position: &Position, outcome: Outcome) -> String {
     let count = |colour| position.count(colour);
     match (position.kind(), outcome) {
         (GameKind::Reversi, Outcome::Win(winner)) => {
@@ -55,7 +55,7 @@ pub fn result(position: &Position, outcome: Outcome) -> String {
 pub fn marked_board(game: &Game) -> String {
     let label = |line: usize| text::label(game.kind(), Point::new(line as u8, line as u8));
     let (columns, rows): (Vec<_>, Vec<_>) = (0..game.size()).map(label).unzip();
-    let marks = Marks::of(game);
+    let marks = Highlights::of(game);
     let mut board = format!("   {}", columns.join(" "));
     for (row, name) in (0..).zip(rows) {
         board += &format!("\n{name:>2}{}", marks.row(game, row));
@@ -68,21 +68,22 @@ pub fn marked_board(game: &Game) -> String {
     board
 }
 
-struct Marks {
+/// The cells to highlight: the legal moves in Reversi, and the last turn.
+struct Highlights {
     legal: Vec<Move>,
     last: Vec<Point>,
 }
 
-impl Marks {
-    fn of(game: &Game) -> Marks {
+impl Highlights {
+    fn of(game: &Game) -> Highlights {
         let legal = if game.kind() == GameKind::Reversi { game.legal_moves() } else { Vec::new() };
-        Marks { legal, last: game.last_turn() }
+        Highlights { legal, last: game.last_turn() }
     }
 
     fn row(&self, game: &Game, row: u8) -> String {
-        let ground = Style::new().bg_color(Some(if game.kind() == GameKind::Reversi { BAIZE } else { WOOD }));
+        let background = Style::new().bg_color(Some(if game.kind() == GameKind::Reversi { GREEN } else { WOOD }));
         let paint = |colour: Color, symbol: char| {
-            let style = ground.fg_color(Some(colour)).bold();
+            let style = background.fg_color(Some(colour)).bold();
             format!("{style}{symbol}{style:#}")
         };
         let mut line = String::new();

@@ -3,14 +3,15 @@
 use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 
-/// The path of an existing program needs no quotes, whatever spaces or backslashes it holds.
-pub fn split(text: &str) -> Result<Vec<String>, String> {
+/// The longest prefix of `text` that names an existing file is the program, so its path needs no quotes, whatever
+/// spaces or backslashes it holds. The rest is split by the quoting rules of the platform.
+pub fn split_command(text: &str) -> Result<Vec<String>, String> {
     let is_program = |path: &str| Path::new(path).is_file() || Path::new(&format!("{path}{EXE_SUFFIX}")).is_file();
-    let quoted = |text| if cfg!(windows) { windows_words(text) } else { unix_words(text) };
+    let split_words = |text| if cfg!(windows) { windows_words(text) } else { unix_words(text) };
     let ends = std::iter::once(text.len()).chain(text.rmatch_indices(' ').map(|(at, _)| at));
     match ends.map(|end| text.split_at(end)).find(|(program, _)| is_program(program)) {
-        Some((program, arguments)) => Ok([vec![program.to_owned()], quoted(arguments)?].concat()),
-        None => quoted(text),
+        Some((program, arguments)) => Ok([vec![program.to_owned()], split_words(arguments)?].concat()),
+        None => split_words(text),
     }
 }
 
@@ -18,18 +19,19 @@ fn unix_words(text: &str) -> Result<Vec<String>, String> {
     shell_words::split(text).map_err(|error| error.to_string())
 }
 
-/// A backslash is part of a path there, and so is an apostrophe within a word.
+/// Splits at spaces outside quotes. To suit Windows paths, a backslash escapes nothing, and an apostrophe opens a
+/// quotation only at the start of a word.
 fn windows_words(text: &str) -> Result<Vec<String>, String> {
     let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
-    for letter in text.chars() {
-        match (quote, letter) {
-            (Some(open), _) if letter == open => quote = None,
+    for character in text.chars() {
+        match (quote, character) {
+            (Some(open), _) if character == open => quote = None,
             (None, ' ' | '\t') => words.extend(word.take()),
-            (None, '"' | '\'') if letter == '"' || word.is_none() => {
-                quote = Some(letter);
+            (None, '"' | '\'') if character == '"' || word.is_none() => {
+                quote = Some(character);
                 word.get_or_insert_default();
             }
-            _ => word.get_or_insert_default().push(letter),
+            _ => word.get_or_insert_default().push(character),
         }
     }
     words.extend(word);
@@ -60,7 +62,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let program = folder.path().join("O'Brien's old engine").display().to_string();
         std::fs::write(format!("{program}{EXE_SUFFIX}"), "").unwrap();
-        assert_eq!(split(&program).unwrap(), [&*program]);
-        assert_eq!(split(&format!("{program} --name \"a b\"")).unwrap(), [&program, "--name", "a b"]);
+        assert_eq!(split_command(&program).unwrap(), [&*program]);
+        assert_eq!(split_command(&format!("{program} --name \"a b\"")).unwrap(), [&program, "--name", "a b"]);
     }
 }

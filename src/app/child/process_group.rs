@@ -1,22 +1,22 @@
-//! Ends an engine together with whatever it started, however this process ends.
+//! On Unix, ends an engine together with whatever it started, however this process ends.
 
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use super::cpu::GroupTimes;
+use super::cpu_time::GroupCpuClock;
 
 /// A process group led by a shell that waits on a pipe from us, and kills the group when the pipe
 /// closes. The kernel closes it even if we die of SIGKILL, which no signal handler could cover.
-pub struct Family {
+pub struct ProcessTree {
     leader: Child,
-    times: GroupTimes,
+    clock: GroupCpuClock,
 }
 
-impl Family {
+impl ProcessTree {
     /// Starts `command` in a group of its own.
-    pub fn spawn(command: &mut Command) -> io::Result<(Child, Family)> {
+    pub fn spawn(command: &mut Command) -> io::Result<(Child, ProcessTree)> {
         let leader = Command::new("/bin/sh")
             .args(["-c", "trap '' HUP INT TERM; read -r line; kill -s KILL 0"])
             .process_group(0)
@@ -24,18 +24,18 @@ impl Family {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
-        let family = Family { leader, times: GroupTimes::default() };
-        Ok((command.process_group(family.leader.id().cast_signed()).spawn()?, family))
+        let tree = ProcessTree { leader, clock: GroupCpuClock::default() };
+        Ok((command.process_group(tree.leader.id().cast_signed()).spawn()?, tree))
     }
 
     pub fn cpu_time(&mut self) -> Option<Duration> {
-        self.times.read(self.leader.id())
+        self.clock.read(self.leader.id())
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
-        // Waiting closes the pipe first.
+        // `wait` first closes the leader's stdin, which makes the leader kill the group.
         let _ = self.leader.wait();
     }
 }

@@ -25,11 +25,11 @@ pub fn after_moves(game: &Game, line: &str) -> Result<Game, String> {
     for (index, word) in words.iter().enumerate() {
         let refuse = |cause: &dyn std::fmt::Display| format!("{} {cause}", echo(word));
         let played = parse_move(game.kind(), game.size(), word).map_err(|cause| refuse(&cause))?;
-        if !is_spare_stone(&after, played, words.len() - index) {
+        if !is_stone_after_win(&after, played, words.len() - index) {
             after.play(played).map_err(|cause| refuse(&cause))?;
         }
     }
-    // A line that stops within a later turn most likely has a stone too many.
+    // A Connect6 line that ends halfway through a later turn most likely has a stone too many, so it is refused.
     let (left, position) = (game.position().moves_left_in_turn(), after.position());
     if game.kind() == GameKind::Connect6
         && words.len() > left
@@ -41,8 +41,8 @@ pub fn after_moves(game: &Game, line: &str) -> Result<Game, String> {
     Ok(after)
 }
 
-/// Whether this is the second stone of a Connect6 turn whose first has won.
-fn is_spare_stone(game: &Game, played: Move, words_left: usize) -> bool {
+/// Whether `played` is the line's last word and the second stone of a Connect6 turn whose first stone has won.
+fn is_stone_after_win(game: &Game, played: Move, words_left: usize) -> bool {
     game.kind() == GameKind::Connect6
         && game.outcome().is_some()
         && game.last_turn().len() == 1

@@ -8,30 +8,30 @@ use std::time::Duration;
 const TICK_MILLISECONDS: u64 = 10;
 
 #[derive(Default)]
-pub struct GroupTimes {
-    /// Processes of other groups, which are not read twice.
-    strangers: HashSet<u32>,
+pub struct GroupCpuClock {
+    /// The ids of processes found to be in other groups. Later calls skip their `stat` files.
+    outsiders: HashSet<u32>,
 }
 
-impl GroupTimes {
-    /// User and system time so far. `None` where there is no `/proc` to tell.
+impl GroupCpuClock {
+    /// The user and system time of all processes in `group` so far. `None` on a system without `/proc`.
     pub fn read(&mut self, group: u32) -> Option<Duration> {
-        let known = std::mem::take(&mut self.strangers);
+        let known_outsiders = std::mem::take(&mut self.outsiders);
         let mut total = None;
         for process in fs::read_dir("/proc").ok()?.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()) {
             let stat = || parse_stat(&fs::read_to_string(format!("/proc/{process}/stat")).ok()?);
-            match (!known.contains(&process)).then(stat).flatten() {
+            match (!known_outsiders.contains(&process)).then(stat).flatten() {
                 Some((its_group, ticks)) if its_group == group => *total.get_or_insert(0) += ticks,
-                _ => _ = self.strangers.insert(process),
+                _ => _ = self.outsiders.insert(process),
             }
         }
         total.map(|ticks| Duration::from_millis(ticks * TICK_MILLISECONDS))
     }
 }
 
-/// A process's group, and its ticks with those of its dead children.
+/// From `/proc/PID/stat`: the process group, and the sum of `utime`, `stime`, `cutime` and `cstime` in ticks.
 fn parse_stat(stat: &str) -> Option<(u32, u64)> {
-    // The name in brackets may hold anything.
+    // The program's name, in parentheses, may itself hold spaces and parentheses.
     let fields: Vec<&str> = stat.rsplit_once(')')?.1.split_whitespace().collect();
     let ticks = fields.get(11..15)?.iter().map(|field| field.parse::<u64>().ok()).sum::<Option<u64>>()?;
     Some((fields[2].parse().ok()?, ticks))

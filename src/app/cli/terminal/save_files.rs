@@ -7,26 +7,26 @@ use crate::game::Game;
 use crate::record::{self, Contents, Hint, Losses, Reader, Record, RecordError, Target};
 
 #[derive(Default)]
-pub struct Saves {
+pub struct SaveFiles {
     /// The record that was resumed, whose names and comments are saved again.
     resumed: Option<Record>,
     /// Files that hold this game and nothing more, the latest last.
     own_files: Vec<PathBuf>,
-    /// The file of `--save`, if `--force` has given it up.
+    /// The file of `--save`, if `--force` allows replacing whatever it holds.
     forced: Option<PathBuf>,
 }
 
-impl Saves {
+impl SaveFiles {
     pub fn force(&mut self, path: &Path) {
         self.forced = Some(path.to_owned());
     }
 
-    /// Whether a game may replace what the file holds, if the player agrees.
+    /// Whether the file may be replaced if the player agrees. A collection, or data of another kind, may not.
     pub fn may_replace(&self, path: &Path) -> bool {
         Target::new(path, Contents::Games).check_count(1).is_ok()
     }
 
-    /// Game `number` of a file, counting from 1.
+    /// Loads game `number` of a file, counting from 1.
     pub fn resume(&mut self, path: &Path, number: usize) -> Result<&Record, RecordError> {
         let record = self.resumed.insert(record::load(path, number)?);
         if record.dropped.is_empty() && Reader::open(path, Hint::default())?.nth(1).is_none() {
@@ -44,7 +44,7 @@ impl Saves {
     }
 
     /// Whether saving to `path` would replace something other than this game.
-    pub fn would_destroy(&self, path: &Path) -> bool {
+    pub fn would_overwrite(&self, path: &Path) -> bool {
         let target = fs::canonicalize(path).ok();
         path.is_file() && self.own_files.iter().all(|own| fs::canonicalize(own).ok() != target)
     }
@@ -58,8 +58,8 @@ impl Saves {
     }
 }
 
-/// A typed file name, which no shell has seen: quotes round it are dropped, and `~/` is the home folder.
-pub fn typed_path(text: &str) -> PathBuf {
+/// Reads a file name typed at the prompt as a shell would: quotes round it are dropped, and `~/` is the home folder.
+pub fn parse_path(text: &str) -> PathBuf {
     let unquoted = ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));
     let text = unquoted.unwrap_or(text);
     match (text.strip_prefix("~/"), std::env::home_dir()) {
