@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::common::{Pipe, WIPE, flipsix, run, run_command, stdout_of};
 
-/// The exit status, stdout and stderr.
+/// Runs `command`, whose arguments spaces separate, and returns the exit status, stdout and stderr.
 pub fn outcome(command: &str, input: &str) -> (i32, String, String) {
     let output = run(&command.split(' ').collect::<Vec<_>>(), input);
     (
@@ -16,6 +16,7 @@ pub fn outcome(command: &str, input: &str) -> (i32, String, String) {
     )
 }
 
+/// The stdout of `command`, which must succeed.
 #[track_caller]
 pub fn printed(command: &str, input: &str) -> String {
     stdout_of(&command.split(' ').collect::<Vec<_>>(), input)
@@ -26,7 +27,7 @@ pub fn json_lines(text: &str) -> Vec<Value> {
 }
 
 /// The start of 4×4, which Black loses by 10.
-const TINY: &str = "-----OX--XO----- X;";
+const START_4X4: &str = "-----OX--XO----- X;";
 
 #[test]
 fn convert_reports_a_bad_game_and_goes_on() {
@@ -47,7 +48,7 @@ fn convert_says_once_what_was_not_kept() {
 fn convert_picks_and_cuts_games() {
     assert_eq!(printed("convert - --index 2 --move 2 --to txt", "f5d6c3\nd3c3c4"), "d3c3\n");
     assert_eq!(printed("convert - --empties 59 --to txt", "f5d6c3"), "f5\n");
-    assert_eq!(printed("convert - --size 4 --move 0 --to obf", "d3"), format!("{TINY}\n"));
+    assert_eq!(printed("convert - --size 4 --move 0 --to obf", "d3"), format!("{START_4X4}\n"));
 }
 
 #[test]
@@ -82,9 +83,39 @@ fn only_a_record_may_replace_the_input() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_fifo_is_compared_with_the_output_without_being_opened() {
+    let folder = tempfile::tempdir().unwrap();
+    let (fifo, output) = (folder.path().join("games"), folder.path().join("out.txt"));
+    assert!(std::process::Command::new("mkfifo").arg(&fifo).status().unwrap().success());
+    let mut command = flipsix(&["convert"]);
+    command.arg(&fifo).arg("-o").arg(&output);
+    // The one writer serves the first open only, so a second open would hang.
+    std::thread::spawn(move || fs::write(fifo, "f5d6c3\n"));
+    assert!(run_command(&mut command, "").status.success());
+    assert_eq!(fs::read_to_string(output).unwrap(), "f5d6c3\n");
+}
+
+#[test]
+#[cfg(unix)]
+fn hard_links_are_read_once_among_more_inputs_than_descriptors() {
+    let folder = tempfile::tempdir().unwrap();
+    for number in 0..100 {
+        let path = folder.path().join(format!("{number}.sgf"));
+        fs::write(&path, "(;GM[2]SZ[4]PB[Ann];B[b1])").unwrap();
+        fs::hard_link(&path, folder.path().join(format!("link{number}.sgf"))).unwrap();
+    }
+    let script = r#"ulimit -n 32 && exec "$0" report *.sgf --player Ann --jobs 1 --hash 1 --depth 1 --exact 0"#;
+    let mut shell = std::process::Command::new("sh");
+    let output = run_command(shell.args(["-c", script, crate::common::FLIPSIX]).current_dir(&folder), "");
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && stderr.contains(": 100 of 100"), "{stderr}");
+}
+
+#[test]
 fn solve_keeps_the_order_and_checks_scores() {
-    let input =
-        format!("{TINY} B1:-10;\n{TINY} B1:+2;\nXX-- X\n{}\n", WIPE.replace(' ', "")) + &format!("{TINY}\n").repeat(40);
+    let input = format!("{START_4X4} B1:-10;\n{START_4X4} B1:+2;\nXX-- X\n{}\n", WIPE.replace(' ', ""))
+        + &format!("{START_4X4}\n").repeat(40);
     let (status, stdout, stderr) = outcome("solve - --json --jobs 3 --hash 1", &input);
     let lines = json_lines(&stdout);
     assert_eq!(
@@ -99,16 +130,17 @@ fn solve_keeps_the_order_and_checks_scores() {
 
 #[test]
 fn a_game_that_stops_before_the_cut_does_not_hold_up_the_rest() {
-    for cut in ["--empties 12", "--move 40"] {
-        let lines =
-            json_lines(&printed(&format!("solve - --json --jobs 1 --hash 1 {cut}"), &format!("f5d6c3\n{TINY}")));
-        assert_eq!((&lines[0]["result"], &lines[1]["score"]), (&"unknown".into(), &(-10).into()));
+    // The second game reaches the cut or is over, so its score does not depend on the default time limit.
+    for (cut, second, score) in [("--empties 12", START_4X4, -10), ("--move 40", &WIPE.replace(' ', ""), -64)] {
+        let command = format!("solve - --json --jobs 1 --hash 1 {cut}");
+        let lines = json_lines(&printed(&command, &format!("f5d6c3\n\n{second}")));
+        assert_eq!((&lines[0]["result"], &lines[1]["score"]), (&"unknown".into(), &score.into()));
     }
 }
 
 #[test]
-fn shards_share_the_positions_out() {
-    let input = format!("{TINY}\n").repeat(5);
+fn shards_split_the_positions() {
+    let input = format!("{START_4X4}\n").repeat(5);
     let numbers = |shard| {
         json_lines(&printed(&format!("solve - --json --shard {shard}"), &input))
             .iter()
@@ -123,13 +155,13 @@ fn shards_share_the_positions_out() {
 fn solve_answers_each_line_as_it_comes() {
     let mut solver = Pipe::start(&["solve", "-"]);
     for number in 1..=2 {
-        solver.send(TINY);
+        solver.send(START_4X4);
         assert!(solver.line().starts_with(&format!("position={number} score=-10 move=")));
     }
 }
 
 #[test]
-fn solve_proves_connect6_wins_and_owns_up_to_what_it_did_not_solve() {
+fn solve_proves_connect6_wins_and_reports_what_it_did_not_solve() {
     let lines = printed("solve - --movetime 0 --nodes 5000", "J9 A0 A2 J10 J11 A4 A6 J12 S18 A8 A10\nJ9 K8 I8\nf5d6c3");
     let lines: Vec<_> = lines.lines().collect();
     assert!(lines[0].starts_with("position=1 result=win turns=1 move=J"), "{lines:?}");
@@ -142,17 +174,18 @@ fn solve_counts_a_proved_connect6_loss_and_a_proved_draw() {
     let (status, stdout, stderr) = outcome("solve - --movetime 0 --nodes 5000", lost);
     assert!(status == 0 && stdout.starts_with("position=1 result=loss loses_in=1 move="), "{stdout}");
     assert!(stderr.contains("solved 1 of 1"), "{stderr}");
-    let row = json_lines(&printed("solve - --json", lost)).swap_remove(0);
+    let row = json_lines(&printed("solve - --json --movetime 0 --nodes 5000", lost)).swap_remove(0);
     assert_eq!((&row["result"], &row["loses_in"]), (&"loss".into(), &1.into()));
-    let reply = Pipe::start(&[]).ask_all(&format!("newgame connect6; play {lost}; solve"));
+    let reply =
+        Pipe::start(&["--movetime", "0", "--nodes", "5000"]).ask_all(&format!("newgame connect6; play {lost}; solve"));
     assert!(reply.contains(" loses_in=1 move=") && reply.contains(" pv="), "{reply}");
 
     let problem = serde_json::json!({"stones": lost.split(' ').collect::<Vec<_>>(), "turns": 2}).to_string();
-    let (status, stdout, stderr) = outcome("solve -", &problem);
+    let (status, stdout, stderr) = outcome("solve - --movetime 0 --nodes 5000", &problem);
     assert!(status == 1 && stdout.contains("result=loss") && stdout.ends_with("check=failed\n"), "{stdout}{stderr}");
     assert!(stderr.contains("expects a forced win, but the side to move loses in 1"), "{stderr}");
 
-    let (_, stdout, stderr) = outcome("solve - --game connect6", "XXOOXXOOXXOOXXOOXXOOXXOOXXOOXXOOXXO- O");
+    let (_, stdout, stderr) = outcome("solve - --game connect6 --movetime 0", "XXOOXXOOXXOOXXOOXXOOXXOOXXOOXXOOXXO- O");
     assert!(
         stdout.starts_with("position=1 result=draw move=F5") && stderr.contains("solved 1 of 1"),
         "{stdout}{stderr}"
@@ -178,6 +211,15 @@ fn a_diagram_marks_the_six_and_keeps_names_as_text() {
     let svg = printed("diagram -", "(;PB[<script>&\"];B[j10];W[a1a3];B[j11j12];W[a5a7];B[j13j14];W[a9a11];B[j15])");
     assert!(svg.contains("class=\"six\" d=\"M380 180L380 380\"") && svg.contains(">Black wins<"), "{svg}");
     assert!(svg.contains("&lt;script&gt;&amp;&quot; (Black)") && !svg.contains("<script"));
+}
+
+#[test]
+fn a_png_draws_letters_that_its_font_lacks_as_question_marks() {
+    let [chinese, marks, other] = ["五子", "??", "Пё"]
+        .map(|caption| run(&["diagram", "-", "--to", "png", "--size", "4", "--caption", caption], "b1"));
+    assert!(chinese.stdout == marks.stdout && marks.stdout != other.stdout);
+    assert!(String::from_utf8_lossy(&chinese.stderr).contains("font lacks some letters"));
+    assert!(marks.stderr.is_empty() && other.stderr.is_empty());
 }
 
 #[test]

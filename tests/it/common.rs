@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 pub const FLIPSIX: &str = env!("CARGO_BIN_EXE_flipsix");
 
-/// Long enough for a loaded machine: only a hang should reach it.
+/// The deadline of every wait. It is long enough for a loaded machine, so only a hang should reach it.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// After these Reversi moves Black must pass, and White can play e3.
@@ -62,7 +62,7 @@ pub fn replies(arguments: &[&str], script: impl AsRef<[u8]>) -> Vec<String> {
     stdout_of(arguments, script).split_terminator("\n\n").map(|reply| reply.trim_end().into()).collect()
 }
 
-/// A file that lasts as long as the first value, and its path.
+/// A temporary file holding `text`, and its path. Dropping the first value deletes the file.
 pub fn saved(text: impl AsRef<[u8]>) -> (tempfile::NamedTempFile, String) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();

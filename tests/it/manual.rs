@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::common::{flipsix, stdout_of};
+use crate::common::{flipsix, run, stdout_of};
 
 fn subcommands() -> Vec<String> {
     let help = stdout_of(&["--help"], "");
@@ -17,6 +17,28 @@ fn subcommands() -> Vec<String> {
 fn the_help_has_examples() {
     assert!(stdout_of(&["--help"], "").contains("Examples:\n  flipsix play reversi\n"));
     assert!(stdout_of(&["play", "--help"], "").contains("Examples:"));
+}
+
+#[test]
+fn the_help_shows_exactly_the_engine_flags_that_a_subcommand_accepts() {
+    // The values avoid `--level max`, `--depth 0` and `--book off`, which ask for nothing and are always accepted.
+    let flags = "--level=3 --movetime=50 --depth=2 --nodes=99 --threads=2 --hash=1 --seed=1 --book=on --cpu=portable";
+    for command in [&["analyze", "-"][..], &["solve", "-"], &["review", "-"], &["report", "-", "--player=Ann"]] {
+        let help = stdout_of(&[command[0], "--help"], "");
+        for flag in flags.split(' ') {
+            let is_shown = help.contains(&format!("  {} <", flag.split_once('=').unwrap().0));
+            let is_accepted = run(&[command, &[flag]].concat(), "(;GM[2]SZ[4]PB[Ann];B[b1])").status.success();
+            assert_eq!(is_shown, is_accepted, "{command:?} {flag}");
+        }
+    }
+}
+
+#[test]
+fn the_summary_of_diagram_names_every_format_that_it_writes() {
+    let help = stdout_of(&["diagram", "--help"], "");
+    let summary = help.lines().next().unwrap().to_lowercase();
+    let (formats, _) = help.split_once("[possible values: ").unwrap().1.split_once(']').unwrap();
+    assert!(formats.split(", ").all(|format| summary.contains(format)), "{summary} lacks one of {formats}");
 }
 
 #[test]

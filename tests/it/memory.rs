@@ -10,10 +10,10 @@ use crate::common::{Pipe, run, saved};
 use crate::endurance::{after, assert_fails};
 use crate::engines::sound;
 
-/// A small cap is reached sooner.
-const CAP: &str = "ulimit -v 131072";
+/// Caps the address space at 128 MiB, so that modest inputs exhaust it.
+const MEMORY_CAP: &str = "ulimit -v 131072";
 
-/// Connect6 games of 75 stones.
+/// `count` Connect6 games of 75 stones, one on each line.
 fn long_games(count: usize) -> String {
     let cells = ('A'..='S').step_by(2).flat_map(|column| (0..19).step_by(2).map(move |row| format!("{column}{row}")));
     format!("J9 {}\n", cells.take(74).collect::<Vec<_>>().join(" ")).repeat(count)
@@ -26,16 +26,18 @@ fn upload(pipe: &mut Pipe, text: &str) {
     }
 }
 
+/// Asserts that `command` fails for lack of memory, and leaves the session as it was.
 #[track_caller]
-fn assert_no_room(pipe: &mut Pipe, command: &str) {
+fn assert_out_of_memory(pipe: &mut Pipe, command: &str) {
     let state = |pipe: &mut Pipe| ["explore", "games", "history"].map(|command| pipe.ask(command));
     let (before, reply) = (state(pipe), pipe.raw(command));
     assert!(reply.starts_with("? out of memory: "), "{reply}");
     assert_eq!(state(pipe), before);
 }
 
-fn session() -> Pipe {
-    let mut pipe = Pipe::spawn(&mut after(CAP, "--protocol native"));
+/// An engine under the cap, with two small games in both its database and its open collection.
+fn capped_session() -> Pipe {
+    let mut pipe = Pipe::spawn(&mut after(MEMORY_CAP, "--protocol native"));
     for command in ["database", "open"] {
         upload(&mut pipe, "J9 K10 L11\nJ9 K8 I8\n");
         pipe.ask(command);
@@ -45,39 +47,39 @@ fn session() -> Pipe {
 }
 
 #[test]
-fn a_database_that_does_not_fit_is_taken_back_whole() {
-    let (mut pipe, (_file, name)) = (session(), saved(long_games(50_000)));
-    assert_no_room(&mut pipe, &format!("database {name}"));
+fn a_database_that_does_not_fit_is_rolled_back() {
+    let (mut pipe, (_file, name)) = (capped_session(), saved(long_games(50_000)));
+    assert_out_of_memory(&mut pipe, &format!("database {name}"));
     upload(&mut pipe, &long_games(10_000));
     assert_eq!(pipe.ask("database"), r#"{"added":10000,"broken":0,"total":10002}"#);
-    assert_fails(&mut after(CAP, &format!("study --no-open --port 0 --database {name}")), "", "out of memory");
+    assert_fails(&mut after(MEMORY_CAP, &format!("study --no-open --port 0 --database {name}")), "", "out of memory");
 }
 
 #[test]
 fn a_collection_or_an_upload_that_does_not_fit_is_refused() {
-    let (mut pipe, games) = (session(), "(;GM[2];B[f5])".repeat(150_000));
+    let (mut pipe, games) = (capped_session(), "(;GM[2];B[f5])".repeat(150_000));
     upload(&mut pipe, &games);
-    assert_no_room(&mut pipe, "open");
+    assert_out_of_memory(&mut pipe, "open");
     let piece = format!("upload more {}", "AAAA".repeat(1 << 17));
     upload(&mut pipe, &long_games(15_000));
     pipe.ask("database");
     let refusal = std::iter::repeat_with(|| pipe.raw(&piece)).find(|reply| reply != "=").unwrap();
     assert!(refusal.starts_with("? out of memory: "), "{refusal}");
-    assert_fails(&mut after(CAP, "study - --no-open --port 0"), &games, "out of memory");
+    assert_fails(&mut after(MEMORY_CAP, "study - --no-open --port 0"), &games, "out of memory");
 }
 
 #[test]
 fn a_tree_that_does_not_fit_is_refused() {
-    let mut pipe = session();
+    let mut pipe = capped_session();
     let nodes = r#",{"parent":0,"move":"2a"}"#.repeat(400_000);
     upload(
         &mut pipe,
         &format!(r#"{{"version":1,"game":"reversi","board":"-----OX--XO----- X","nodes":[{{}}{nodes}]}}"#),
     );
-    assert_no_room(&mut pipe, "settree");
+    assert_out_of_memory(&mut pipe, "settree");
     upload(&mut pipe, &format!("(;GM[2];B[f5]{})", "C[]".repeat(4 << 20)));
-    assert_no_room(&mut pipe, "open");
-    assert_no_room(&mut pipe, "database");
+    assert_out_of_memory(&mut pipe, "open");
+    assert_out_of_memory(&mut pipe, "database");
 }
 
 #[test]
@@ -89,13 +91,17 @@ fn a_database_past_the_limit_is_refused_unread() {
         Pipe::start(&["--protocol", "native"]).raw(&format!("database {name}")),
         format!("? cannot load file: {refusal}")
     );
-    assert_fails(&mut after(CAP, &format!("study --no-open --port 0 --database {name}")), "", &refusal);
+    assert_fails(&mut after(MEMORY_CAP, &format!("study --no-open --port 0 --database {name}")), "", &refusal);
 }
 
 #[test]
 fn openings_or_results_that_do_not_fit_are_refused() {
     let (_openings, openings) = saved("-----OX--XO----- O\n".repeat(500_000));
-    assert_fails(&mut after(CAP, &format!("match \"$0\" \"$0\" --size 4 --openings {openings}")), "", "out of memory");
+    assert_fails(
+        &mut after(MEMORY_CAP, &format!("match \"$0\" \"$0\" --size 4 --openings {openings}")),
+        "",
+        "out of memory",
+    );
 
     let (engine, (file, name)) = (sound("--hash 1"), saved(""));
     assert!(
@@ -107,5 +113,5 @@ fn openings_or_results_that_do_not_fit_are_refused() {
     let [header, game, _] = text.lines().collect::<Vec<_>>()[..] else { panic!("{text}") };
     let numbered = |pair| game.replace("\"number\":1,", &format!("\"number\":{},", 2 * pair + 1)) + "\n";
     fs::write(&file, format!("{header}\n{}", (0..250_000).map(numbered).collect::<String>())).unwrap();
-    assert_fails(&mut after(CAP, &format!("match --report {name}")), "", "out of memory");
+    assert_fails(&mut after(MEMORY_CAP, &format!("match --report {name}")), "", "out of memory");
 }

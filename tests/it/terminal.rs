@@ -9,7 +9,8 @@ fn play(arguments: &str, input: &str) -> String {
     stdout_of(&arguments, input.replace(';', "\n"))
 }
 
-fn typed(moves: &str) -> String {
+/// The input for `play` that has each of `moves` on a line of its own.
+fn one_per_line(moves: &str) -> String {
     moves.replace(' ', ";")
 }
 
@@ -64,20 +65,23 @@ fn a_refused_move_names_its_cause_and_the_same_player_is_asked_again() {
 
 #[test]
 fn a_pass_is_announced_and_undone_with_the_move_before_it() {
-    let output = play("reversi --size 8 --white person", &format!("{};undo;quit", typed(PASS)));
+    let output = play("reversi --size 8 --white person", &format!("{};undo;quit", one_per_line(PASS)));
     assert!(output.contains("Black (o) has no move and passes.\nWhite (x) to move: "), "{output}");
     assert!(output.contains("Took back 1c pass."), "{output}");
 }
 
 #[test]
 fn the_last_line_is_the_result() {
-    assert_eq!(last_line(&play("reversi --size 8 --white person", &typed(WIPE))), "Black (o) wins, 13 to 0.");
+    assert_eq!(last_line(&play("reversi --size 8 --white person", &one_per_line(WIPE))), "Black (o) wins, 13 to 0.");
     // Black's sixth stone is the first of its turn.
-    assert_eq!(last_line(&play("connect6", &typed("A0 A1 B1 B0 C0 C1 D1 D0 E0 E1 S18 F0"))), "Black wins!");
-    assert_eq!(last_line(&play("connect6 --size 26", &typed("Z25 A0 B1 Z0 Y0 C2 D3 Z2 Y2 E4 F5"))), "White wins!");
+    assert_eq!(last_line(&play("connect6", &one_per_line("A0 A1 B1 B0 C0 C1 D1 D0 E0 E1 S18 F0"))), "Black wins!");
+    assert_eq!(
+        last_line(&play("connect6 --size 26", &one_per_line("Z25 A0 B1 Z0 Y0 C2 D3 Z2 Y2 E4 F5"))),
+        "White wins!"
+    );
     let draw =
         "A0 C0 D0 B0 E0 A1 B1 F0 C1 E1 F1 D1 A2 C2 D2 B2 E2 A3 B3 F2 C3 E3 F3 D3 A4 C4 D4 B4 E4 A5 B5 F4 C5 E5 F5 D5";
-    assert_eq!(last_line(&play("connect6 --size 6", &typed(draw))), "Draw game!");
+    assert_eq!(last_line(&play("connect6 --size 6", &one_per_line(draw))), "Draw game!");
 }
 
 #[test]
@@ -93,7 +97,7 @@ fn undo_goes_back_to_the_persons_last_choice() {
 
 #[test]
 fn a_hint_plays_nothing() {
-    let output = play("reversi --size 8 --depth 2", "HINT;help;quit");
+    let output = play("reversi --size 8 --movetime 0 --depth 2", "HINT;help;quit");
     let hint = output.lines().find_map(|line| line.strip_prefix("Try ")).unwrap();
     assert!(["d3", "c4", "f5", "e6"].contains(&&hint[..2]), "{hint}");
     assert_eq!(output.matches("abcdefgh").count(), 1);
@@ -104,14 +108,15 @@ fn hints_come_in_any_number_and_are_spelled_as_in_a_review() {
     let advice = |output: String| -> Vec<String> {
         output.lines().filter(|line| line.starts_with("Try ") || line.starts_with("Or ")).map(str::to_owned).collect()
     };
-    assert_eq!(advice(play("reversi --size 4", "hint 2;quit")).len(), 2);
+    assert_eq!(advice(play("reversi --size 4 --movetime 0", "hint 2;quit")).len(), 2);
     assert!(
-        advice(play("reversi --size 4", "hint all;quit"))
+        advice(play("reversi --size 4 --movetime 0", "hint all;quit"))
             .iter()
             .map(|line| line.ends_with("(score -10)."))
             .eq([true; 4])
     );
-    let hints = advice(play("connect6 --nodes 2000", "J9;hint 3;A0 C0 J10 J11 E0 G0 J12 J13 I0 K0;hint;quit"));
+    let hints =
+        advice(play("connect6 --movetime 0 --nodes 2000", "J9;hint 3;A0 C0 J10 J11 E0 G0 J12 J13 I0 K0;hint;quit"));
     assert!(hints[2].ends_with("%).") && hints[3].ends_with("(score win in 1)."), "{hints:?}");
     assert_eq!(play("connect6", "hint 0;hint all;hint 21;hint x;quit").matches("Ask for 1 to 20 turns").count(), 4);
 }
@@ -127,7 +132,7 @@ fn redo_plays_again_what_undo_took_back_until_another_move_is_made() {
     assert!(output.contains("Played B0 again.") && output.contains("nothing to redo"), "{output}");
     assert_eq!(last_board(&output, "A B C D E F", 1), ["0 B W . W . ."]);
 
-    let output = play("reversi --size 8 --white person", &format!("{};undo;redo;quit", typed(PASS)));
+    let output = play("reversi --size 8 --white person", &format!("{};undo;redo;quit", one_per_line(PASS)));
     assert!(output.contains("Played 1c pass again."), "{output}");
 }
 
@@ -138,7 +143,10 @@ fn the_level_can_be_changed_in_mid_game() {
     let replies = |output: String| output.lines().filter(|line| line.contains("(x) plays")).collect::<String>();
     let [by_flag, by_command, unchanged] =
         [("max", ""), ("random", "level MAX;"), ("random", "")].map(|(level, typed)| {
-            replies(play(&format!("reversi --size 4 --seed 3 --level {level}"), &format!("{typed}{every_cell}")))
+            replies(play(
+                &format!("reversi --size 4 --movetime 0 --seed 3 --level {level}"),
+                &format!("{typed}{every_cell}"),
+            ))
         });
     assert!(by_flag == by_command && by_command != unchanged, "{by_flag}\n{by_command}\n{unchanged}");
     let output = play("reversi --size 4", "level 11;level;quit");
@@ -345,7 +353,7 @@ mod saving {
     }
 
     #[test]
-    fn a_failed_save_is_told_and_the_game_goes_on() {
+    fn a_failed_save_is_reported_and_the_game_goes_on() {
         let folder = tempdir().unwrap();
         let (code, output) = play_in(&folder, "connect6", "J9;save no/game.sgf;save game.ggf;save game;K9;quit");
         assert_eq!((code, output.matches("Not saved. ").count()), (0, 3), "{output}");
@@ -373,15 +381,15 @@ mod on_a_terminal {
 
     impl Terminal {
         fn start(no_color: &str) -> Terminal {
-            let (mut near, mut far) = (0, 0);
+            let (mut master, mut slave) = (0, 0);
             // SAFETY: on success, openpty gives two open descriptors that nothing else owns.
-            let (keyboard, far) = unsafe {
-                assert_eq!(libc::openpty(&raw mut near, &raw mut far, null_mut(), null_mut(), null_mut()), 0);
-                (File::from_raw_fd(near), File::from_raw_fd(far))
+            let (keyboard, slave) = unsafe {
+                assert_eq!(libc::openpty(&raw mut master, &raw mut slave, null_mut(), null_mut(), null_mut()), 0);
+                (File::from_raw_fd(master), File::from_raw_fd(slave))
             };
             let mut command = flipsix(&["play", "reversi", "--size", "4", "--white", "person"]);
             command.env_clear().env("TERM", "xterm").env("NO_COLOR", no_color);
-            let child = command.stdin(far.try_clone().unwrap()).stdout(far).spawn().unwrap();
+            let child = command.stdin(slave.try_clone().unwrap()).stdout(slave).spawn().unwrap();
             let (sender, screen) = mpsc::channel();
             let output = std::io::BufReader::new(keyboard.try_clone().unwrap());
             std::thread::spawn(move || output.bytes().map_while(Result::ok).try_for_each(|byte| sender.send(byte)));
@@ -418,7 +426,7 @@ mod on_a_terminal {
     fn no_color_keeps_the_marks_and_the_line_editing() {
         let mut terminal = Terminal::start("1");
         assert!(terminal.press("", "to move: ").contains(" 2 * x o . \r\n"));
-        // a, the left arrow, 2.
+        // The keys are `a`, the left arrow and `2`, which make the line `2a`.
         assert!(terminal.press("a\x1b[D2\r", "White (x) to move: ").contains(" 2(o)o o . \r\n"));
         // The up arrow recalls that move.
         terminal.press("\x1b[A\r", "2a is occupied");

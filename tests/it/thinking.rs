@@ -1,25 +1,34 @@
 //! Searches over the protocol: stopping, streaming, pondering and clocks.
 
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use crate::common::{FLIPSIX, MID, Pipe, flipsix, replies, run_command};
+use crate::common::{FLIPSIX, MID, PATIENCE, Pipe, flipsix, replies, run_command};
 
-#[cfg(unix)]
 fn cpu_seconds(pipe: &mut Pipe) -> f64 {
     pipe.ask("cputime").parse().unwrap()
 }
 
-/// The CPU time that the engine uses while it is left alone for a moment.
-#[cfg(unix)]
-fn cpu_while_waiting(pipe: &mut Pipe) -> f64 {
+/// Whether the engine uses next to no CPU time while it is left alone for a moment. Load cannot make this false.
+fn is_idle(pipe: &mut Pipe) -> bool {
     let before = cpu_seconds(pipe);
     sleep(Duration::from_millis(500));
-    cpu_seconds(pipe) - before
+    cpu_seconds(pipe) - before < 0.02
 }
 
-/// The line without the keys that differ from run to run.
-fn timeless(reply: &str) -> String {
+/// Waits until the engine has used 0.2 CPU seconds unasked, and fails the test if it never does. The polls are so few
+/// that answering all of them costs far less.
+#[track_caller]
+fn wait_for_background_work(pipe: &mut Pipe) {
+    let (before, deadline) = (cpu_seconds(pipe), Instant::now() + PATIENCE);
+    while cpu_seconds(pipe) - before < 0.2 {
+        assert!(Instant::now() < deadline, "the engine stays idle");
+        sleep(Duration::from_millis(500));
+    }
+}
+
+/// The reply without its `time=` words, which differ from run to run.
+fn without_times(reply: &str) -> String {
     reply.split_whitespace().filter(|word| !word.starts_with("time=")).collect::<Vec<_>>().join(" ")
 }
 
@@ -51,9 +60,9 @@ fn stop_reaches_all_earlier_searches_and_no_later_one() {
 #[test]
 fn quit_and_the_end_of_input_do_not_shorten_a_search() {
     let commands = format!("newgame reversi; set movetime 0; set depth 8; play {MID}; analyze");
-    let typed = timeless(&Pipe::start(&[]).ask_all(&commands));
+    let typed = without_times(&Pipe::start(&[]).ask_all(&commands));
     for ending in ["", "\nquit"] {
-        assert_eq!(timeless(&replies(&[], commands.replace(';', "\n") + ending)[4][1..]), typed);
+        assert_eq!(without_times(&replies(&[], commands.replace(';', "\n") + ending)[4][1..]), typed);
     }
 }
 
@@ -74,7 +83,8 @@ fn a_seed_repeats_a_game_on_every_cpu_path() {
 fn every_cpu_path_gives_the_same_scores_and_node_counts() {
     for setup in [format!("reversi; play {MID}; set depth 7"), "connect6; play J9 K8 K10; set depth 2".to_owned()] {
         let commands = format!("newgame {setup}; set movetime 0; analyze 3");
-        let [fast, plain] = ["auto", "portable"].map(|cpu| timeless(&Pipe::start(&["--cpu", cpu]).ask_all(&commands)));
+        let [fast, plain] =
+            ["auto", "portable"].map(|cpu| without_times(&Pipe::start(&["--cpu", cpu]).ask_all(&commands)));
         assert!(fast.contains("nodes=") && fast == plain, "{fast}\n{plain}");
     }
 }
@@ -95,7 +105,7 @@ fn old_hash_entries_do_not_change_an_exact_score() {
 
 #[test]
 fn a_win_is_taken_even_after_one_was_passed_up() {
-    let mut pipe = Pipe::start(&[]);
+    let mut pipe = Pipe::start(&["--movetime", "0", "--nodes", "5000"]);
     let turn = pipe.ask_all("newgame connect6; play K9 A0 A2 K10 K11 A4 A6 K12 K13 K8 C0 Q2 Q4; genmove");
     assert!(turn.contains("K14"), "{turn}");
 }
@@ -116,28 +126,27 @@ fn no_line_of_old_analysis_follows_a_move() {
 }
 
 #[test]
-#[cfg(unix)]
-fn an_empty_line_ends_a_stream_and_the_engine_rests() {
+fn an_empty_line_ends_a_stream_and_the_engine_idles() {
     let mut pipe = Pipe::start(&["--size", "14", "--movetime", "1"]);
     pipe.send("analyze_stream 2");
-    while !pipe.line_after("move=").contains(" depth=5 ") {}
+    let depth = |line: String| line.split(' ').find_map(|word| word.strip_prefix("depth=")?.parse::<u32>().ok());
+    while depth(pipe.line_after("move=")).unwrap() < 5 {}
     pipe.send("");
     while !pipe.line().is_empty() {}
-    assert!(cpu_while_waiting(&mut pipe) < 0.02);
+    assert!(is_idle(&mut pipe));
 }
 
 #[test]
-#[cfg(unix)]
 fn pondering_runs_only_on_the_opponents_time() {
     let mut pipe = Pipe::start(&["--size", "14", "--movetime", "5", "--ponder", "on"]);
-    assert!(cpu_while_waiting(&mut pipe) < 0.02, "before the game");
+    assert!(is_idle(&mut pipe), "before the game");
     pipe.ask("genmove b");
     let status = pipe.ask("status");
-    assert!(cpu_while_waiting(&mut pipe) > 0.02, "on the opponent's time");
+    wait_for_background_work(&mut pipe);
     assert_eq!(pipe.ask("status"), status);
     let reply = pipe.ask("legal_moves");
     pipe.ask(&format!("play w {}", reply.split(' ').next().unwrap()));
-    assert!(cpu_while_waiting(&mut pipe) < 0.02, "on its own time");
+    assert!(is_idle(&mut pipe), "on its own time");
     pipe.ask("genmove b");
     pipe.ask("quit");
     assert!(crate::common::wait(&mut pipe.child).success());
@@ -151,9 +160,9 @@ fn a_shallow_search_of_a_wide_position_heeds_its_limit() {
     assert!(nodes < 600, "{nodes}");
 }
 
-/// Each of these would take hours if it used its time.
+/// Each script has a long clock or no limit, so a search that failed to cut itself short would outlast the deadline.
 #[test]
-fn nothing_is_spent_where_there_is_nothing_to_decide_or_to_spend() {
+fn a_forced_move_or_a_short_limit_gets_a_prompt_answer() {
     for commands in [
         "time_settings 0 99999 1; time_left b -4 0; genmove b",
         "time_left b 0 0; genmove b",
@@ -173,7 +182,7 @@ fn the_program_plays_the_same_alone_in_any_folder() {
     std::fs::hard_link(FLIPSIX, &alone).unwrap();
     let commands = format!("newgame reversi; set movetime 0; set depth 5; play {MID}; analyze 2");
     let moved = Pipe::spawn(std::process::Command::new(alone).current_dir("/")).ask_all(&commands);
-    assert_eq!(timeless(&moved), timeless(&Pipe::start(&[]).ask_all(&commands)));
+    assert_eq!(without_times(&moved), without_times(&Pipe::start(&[]).ask_all(&commands)));
 }
 
 #[test]
