@@ -46,12 +46,12 @@ echo "gtp-rhino keeps the rules in random games"
 "$engine" conform "$rhino" --random 20 | grep '^# PASS 20 games of reversi on 8x8'
 
 echo "A tournament with gtp-rhino that is killed and resumed gives the table of one that is not"
-cup=("$engine" match "$engine" "gtp:$rhino" "$engine" -1 depth=1 --entrant 3:depth=3 --games 8)
-table() { "${cup[@]}" --results "$1" | grep -v '^CPU\|^Thinking'; }
+tournament=("$engine" match "$engine" "gtp:$rhino" "$engine" -1 depth=1 --entrant 3:depth=3 --games 8)
+table() { "${tournament[@]}" --results "$1" | grep -v '^CPU\|^Thinking'; }
 touch "$scratch/killed"
-"${cup[@]}" --results "$scratch/killed" >/dev/null &
+"${tournament[@]}" --results "$scratch/killed" >/dev/null &
 while kill -0 $! && [ "$(wc -l <"$scratch/killed")" -le 12 ]; do sleep 0.01; done
 kill -KILL $!
 wait $! || true
 table "$scratch/killed" | tee "$scratch/table"
-table "$scratch/cup" | diff "$scratch/table" -
+table "$scratch/tournament" | diff "$scratch/table" -

@@ -11,7 +11,7 @@ async function ask(line) {
   return content
 }
 
-/** The history of these moves, where Black starts and nobody passes. */
+/** The `play` commands for these moves, where Black starts and nobody passes. */
 function history(moves) {
   return moves.split(' ').map((move, at) => ({name: 'play', args: ['BW'[at % 2], move]}))
 }
@@ -27,7 +27,7 @@ async function checkFraming() {
 async function checkSync() {
   await tracker.sync({komi: 0, boardsize: [8, 8], history: history('F5 D6 C3 D3 C4')})
   assert.match(await ask('status'), /turn=white black=6 white=3/)
-  // This goes back by undo.
+  // A shorter history makes the tracker send `undo`.
   await tracker.sync({history: history('F5 D6 C3 D3')})
   assert.match(await ask('status'), /turn=black black=4 white=4/)
   await assert.rejects(tracker.sync({history: history('F5 F5')}))

@@ -11,7 +11,7 @@ def convert(engine: str, file: str, to: str, text: str = "") -> str:
 
 
 def leads(sgf: str) -> list[float | None]:
-    """Black's lead on the board in each game: its result without the komi."""
+    """Black's final disc lead in each game: the stored result with the komi taken out, or None if there is none."""
     found: list[float | None] = []
     for game in sgf.split("(;GM[")[1:]:
         result, komi = re.search(r"RE\[(?:([BW])\+)?([\d.]+)\]", game), re.search(r"KM\[(.*?)\]", game)
@@ -23,7 +23,7 @@ def leads(sgf: str) -> list[float | None]:
 def main(engine: str, *files: str) -> None:
     for file in files:
         stored = leads(convert(engine, file, "sgf"))
-        # OBF holds the last position alone, so what comes back from it is the result on the board.
+        # OBF holds only the last position, so a round trip through OBF gives the result as counted on the board.
         played = leads(convert(engine, "-", "sgf", convert(engine, file, "obf")))
         finished = [(old, new) for old, new in zip(stored, played, strict=True) if new is not None]
         right = sum(old is not None and abs(old - new) < 0.01 for old, new in finished)

@@ -1,4 +1,4 @@
-/* The other side of the checks that need a Windows process there. */
+/* A Windows program that plays the GUI or the misbehaving engine in the checks of windows.py. */
 #include <stdio.h>
 #include <string.h>
 #include <windows.h>
@@ -28,7 +28,7 @@ static int hang_up(char *command) {
     return (int)status;
 }
 
-/* An engine that starts a child and hangs. */
+/* An engine that starts a child process and then hangs. */
 static int parent(void) {
     STARTUPINFOA start = {.cb = sizeof start};
     PROCESS_INFORMATION child;
@@ -38,15 +38,15 @@ static int parent(void) {
     return 1;
 }
 
-/* Holds a file open, so that it can be deleted only when this process has gone. */
+/* Holds held.txt open. Windows cannot delete an open file, so "release" succeeds only once this process is dead. */
 static int child(void) {
     if (fopen("held.txt", "w")) Sleep(120000);
     return 1;
 }
 
-int main(int count, char **words) {
-    if (count == 3 && !strcmp(words[1], "hang-up")) return hang_up(words[2]);
-    if (count == 2 && !strcmp(words[1], "parent")) return parent();
-    if (count == 2 && !strcmp(words[1], "child")) return child();
-    return count == 2 && !strcmp(words[1], "release") ? !DeleteFileA("held.txt") : 2;
+int main(int argc, char **argv) {
+    if (argc == 3 && !strcmp(argv[1], "hang-up")) return hang_up(argv[2]);
+    if (argc == 2 && !strcmp(argv[1], "parent")) return parent();
+    if (argc == 2 && !strcmp(argv[1], "child")) return child();
+    return argc == 2 && !strcmp(argv[1], "release") ? !DeleteFileA("held.txt") : 2;
 }

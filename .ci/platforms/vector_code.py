@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 VECTOR = re.compile(r"\b(v\d+\.\d*[bhsd]|q\d+)\b")
-# For each game's evaluation, the instructions that its hot loops must have, with the shape of their result.
+# The instructions that each game's evaluation must contain, as mnemonic.arrangement of the destination register.
 KERNELS = {
     "reversi": ["add.8h", "uqsub.8h", "smull.4s", "smull2.4s", "addp.4s"],
     "connect6": ["add.8h", "smax.8h", "smull.4s", "smull2.4s", "addp.4s"],
@@ -28,10 +28,11 @@ def main() -> None:
         for name, lines in everything:
             if f"flipsix::{game}::" not in name:
                 continue
-            shapes = [f"{found[1]}.{found[2]}" for line in lines if (found := re.search(r"\t(\w+)\tv\d+\.(\w+)", line))]
-            seen.update(shapes)
-            # Only the NEON back end adds neighbouring products this way.
-            if shapes.count("addp.4s") >= 4:
+            matches = (re.search(r"\t(\w+)\tv\d+\.(\w+)", line) for line in lines)
+            instructions = [f"{found[1]}.{found[2]}" for found in matches if found]
+            seen.update(instructions)
+            # Pairwise adds of 32-bit products mark a function as a NEON kernel.
+            if instructions.count("addp.4s") >= 4:
                 print(f"{sum(bool(VECTOR.search(line)) for line in lines):5} of {len(lines):5} are NEON in {name}")
         assert seen.issuperset(wanted), f"{game} lacks {set(wanted) - seen}"
 

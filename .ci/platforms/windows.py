@@ -1,4 +1,4 @@
-"""Checks under Wine what the Windows build does in its own way.
+"""Checks the Windows-only code paths of the Windows build, under Wine.
 
 Usage: windows.py FOLDER, which has a space in its name and holds the programs and partner.exe.
 """
@@ -18,7 +18,7 @@ from pathlib import Path
 
 FOLDER = Path(sys.argv.pop(1))
 PROGRAM = "Z:" + str(FOLDER / "flipsix.exe").replace("/", "\\")
-PATIENCE = 60
+TIMEOUT_SECONDS = 60
 
 
 def run(*words: str, text: str = "") -> subprocess.CompletedProcess[str]:
@@ -38,22 +38,22 @@ class Console:
         test.addCleanup(self.process.kill)
         test.addCleanup(os.close, self.terminal)
         os.close(inner)
-        self.shown = ""
+        self.output = ""
 
     def type(self, keys: str) -> None:
         os.write(self.terminal, keys.encode())
 
-    def await_keys(self) -> None:
-        """Wine takes over the terminal only at the program's first read."""
-        deadline = time.monotonic() + PATIENCE
+    def await_raw_mode(self) -> None:
+        """Waits until Wine has put the terminal in raw mode, which it does at the program's first read."""
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         while termios.tcgetattr(self.terminal)[3] & termios.ICANON and time.monotonic() < deadline:
             time.sleep(0.05)
 
     def expect(self, pattern: str) -> None:
-        """Wine moves the cursor in place of writing spaces, so the text is matched without either."""
-        while not re.search(pattern, re.sub(r"\x1b\[[\d;?]*[A-Za-z]|\s", "", self.shown)):
-            assert select.select([self.terminal], [], [], PATIENCE)[0], f"no {pattern} in {self.shown!r}"
-            self.shown += os.read(self.terminal, 1 << 16).decode(errors="replace")
+        """Waits for `pattern`, ignoring escape codes and spaces: Wine moves the cursor in place of writing spaces."""
+        while not re.search(pattern, re.sub(r"\x1b\[[\d;?]*[A-Za-z]|\s", "", self.output)):
+            assert select.select([self.terminal], [], [], TIMEOUT_SECONDS)[0], f"no {pattern} in {self.output!r}"
+            self.output += os.read(self.terminal, 1 << 16).decode(errors="replace")
 
 
 class Windows(unittest.TestCase):
@@ -94,13 +94,13 @@ class Windows(unittest.TestCase):
         console.expect(r"[1-9]\d*/100000")
         console.type("\x03")
         console.expect(r"against.*games")
-        self.assertEqual(console.process.wait(PATIENCE), 130)
+        self.assertEqual(console.process.wait(TIMEOUT_SECONDS), 130)
 
     def test_the_console_has_colour_and_line_editing(self) -> None:
         console = Console(self, "play", "connect6", "--size", "9")
         console.expect("Black.*:")
-        self.assertRegex(console.shown, r"\[[\d;]*[349]\d(;\d+)*m")
-        console.await_keys()
+        self.assertRegex(console.output, r"\[[\d;]*[349]\d(;\d+)*m")
+        console.await_raw_mode()
         # Home, then a letter before the digit.
         console.type("4\x1b[HE\r")
         console.expect("place:E4.*White.*place:")
