@@ -1,7 +1,6 @@
-// The package in a browser.
+// The package's entry point in a browser.
 
-import { Client } from "./client.js";
-import { connector } from "./link.js";
+import { connector, engineClass } from "./link.js";
 
 export const canInterrupt = "Suspending" in WebAssembly;
 
@@ -9,7 +8,7 @@ export const connect = connector({
   async compile() {
     const response = await fetch(new URL("./flipsix.wasm", import.meta.url));
     if (!response.ok) throw new Error(`${response.url} has the HTTP status ${response.status}`);
-    // Compiling the stream would depend on the media type, which many servers do not know.
+    // `compileStreaming` needs the media type application/wasm, which many servers do not send.
     return WebAssembly.compile(await response.arrayBuffer());
   },
   spawn(receive) {
@@ -20,8 +19,4 @@ export const connect = connector({
   },
 });
 
-export class Engine extends Client {
-  constructor(options = {}) {
-    super(connect, options);
-  }
-}
+export const Engine = engineClass(connect);

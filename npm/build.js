@@ -3,15 +3,17 @@
 
 import { execFileSync, execSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const TARGET = "wasm32-unknown-unknown";
-/** As `STACK_BYTES` in `src/system/threads.rs`. */
+/** The same as `STACK_BYTES` in `src/system/threads.rs`. */
 const STACK_BYTES = 8 << 20;
-const FOR_BROWSERS = ["browser.js", "client.js", "link.js", "session.js", "worker.js"];
+const BROWSER_FILES = ["npm/browser.js", "npm/link.js", "npm/session.js", "npm/worker.js", "web/engine/client.js"];
+/** The study page's files: those that `src/app/server/assets.rs` embeds in the program. */
+const PAGE_SOURCES = ["index.html", "base", "board", "engine", "modes", "pages", "panels", "state"];
 
 /** @param {string[]} words */
 function cargo(...words) {
@@ -21,20 +23,20 @@ function cargo(...words) {
 /** @param {string} targetFolder */
 function compile(targetFolder) {
   // Naming the crate type here, not in Cargo.toml, spares every native build a second link.
-  const crate = ["--lib", "--crate-type", "cdylib", "--no-default-features", "--locked"];
+  const crate = ["--lib", "--crate-type", "cdylib", "--no-default-features", "--features", "npm", "--locked"];
   const flags = ["-C", "target-feature=+simd128", "-C", `link-arg=-zstack-size=${STACK_BYTES}`];
   cargo("rustc", ...crate, "--profile", "wasm", "--target", TARGET, "--", ...flags);
   return join(targetFolder, TARGET, "wasm", "flipsix.wasm");
 }
 
 /**
- * Puts the engine for browsers in a folder, with its data named as `built_in!` names it.
+ * Puts the engine for browsers in a folder. Weights and books get the names that the Rust macro `built_in!` asks for.
  * @param {string} folder
  * @param {string} module
  */
 function placeEngine(folder, module) {
   cpSync(module, join(folder, "flipsix.wasm"));
-  for (const file of FOR_BROWSERS) cpSync(join(ROOT, "npm", file), join(folder, file));
+  for (const file of BROWSER_FILES) cpSync(join(ROOT, file), join(folder, basename(file)));
   for (const file of ["LICENSE-APACHE", "LICENSE-MIT"]) cpSync(join(ROOT, file), join(folder, file));
   let list = "";
   for (const game of ["reversi", "connect6"]) {
@@ -67,9 +69,9 @@ function makePackage(folder, module, version) {
  * @param {string} module
  */
 function makeSite(folder, module) {
-  cpSync(join(ROOT, "web"), folder, { recursive: true });
+  for (const name of PAGE_SOURCES) cpSync(join(ROOT, "web", name), join(folder, name), { recursive: true });
   placeEngine(join(folder, "flipsix"), module);
-  writeFileSync(join(folder, "transport.js"), 'export { connect } from "./flipsix/browser.js";\n');
+  writeFileSync(join(folder, "engine", "transport.js"), 'export { connect } from "../flipsix/browser.js";\n');
 }
 
 /** @param {string} folder */

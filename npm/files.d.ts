@@ -1,2 +1,2 @@
-/** The weights and books by name. `build.js` writes the list, in a form that bundlers follow. */
+/** The weights and books by name. `build.js` writes files.js, with `new URL` calls that bundlers follow. */
 export const DATA: Record<string, { url: URL; bytes: number }>;

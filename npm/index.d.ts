@@ -1,4 +1,4 @@
-/** What a session starts with. Those from `level` on can be changed later with the command `set`. */
+/** What a session starts with. The options from `level` on can be changed later with the command `set`. */
 export interface Options {
   /** The dialect. `Engine` takes `native`, its default, `gtp` and `gogui`. */
   protocol?: "native" | "gtp" | "gogui" | "nboard" | "sau" | "connectmore" | "botzone" | "edax" | "xboard" | "cassio";
@@ -13,7 +13,7 @@ export interface Options {
   movetime?: number;
   depth?: number;
   nodes?: number;
-  /** The size of the hash table in MiB, 64 by default. */
+  /** The size of the transposition table in MiB, 64 by default. */
   hash?: number;
   /** Makes the random choices repeatable. */
   seed?: number;
@@ -36,13 +36,13 @@ export class Engine {
   ask(command: string, onLine?: (line: string) => void): Promise<string>;
   /** Ends the searches asked for so far, which reply with the best that they have. */
   stop(): Promise<void>;
-  /** Ends the worker at once, and rejects what has no reply yet. Until then it keeps Node.js running. */
+  /** Ends the worker at once, and rejects what has no reply yet. An open engine keeps Node.js running. */
   close(): void;
 }
 
-/** A session as the program's standard streams have it. */
+/** A session as raw text, like the native program's stdin and stdout. */
 export interface Link {
-  /** Sends one whole line or several, as text or as UTF-8. It may be called at once. */
+  /** Sends one whole line or several, as text or as UTF-8. It may be called before the worker is ready. */
   send(lines: string | Uint8Array): void;
   /** Ends the input. The session closes when all that was sent has been run. */
   end(): void;
@@ -58,7 +58,7 @@ export interface Link {
 export function connect(onText: (text: string) => void, onClose?: (error?: Error) => void, options?: Options): Link;
 
 /**
- * Whether a running search hears input. It is false in browsers without JavaScript Promise Integration,
+ * Whether a running search can receive input. It is false in browsers without JavaScript Promise Integration,
  * where only a limit or `close` ends a search, so `analyze_stream` and `ponder` must not be used there.
  */
 export const canInterrupt: boolean;

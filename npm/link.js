@@ -1,19 +1,24 @@
-// The caller's end of a session, in any dialect.
+// The caller's end of a session in a worker: `connect` and `Engine`, for browsers and Node.js alike.
 
 /** @import { Link, Options } from "./index.js" */
 /** @import { Input, Output, Start } from "./session.js" */
+// This is web/engine/client.js, which build.js copies into the package.
+import { Client } from "./client.js";
 
 /**
  * @typedef {{ postMessage(message: Start | Input): void, terminate(): unknown }} Thread
  *
- * @typedef {object} Platform
+ * @typedef {object} CallerPlatform
  * @property {() => Promise<WebAssembly.Module>} compile
  * @property {(receive: (output: Output) => void) => Thread} spawn
  */
 
-/** @param {Platform} platform */
+/**
+ * Makes the package's `connect` for a platform.
+ * @param {CallerPlatform} platform
+ */
 export function connector({ compile, spawn }) {
-  /** All sessions share it. @type {Promise<WebAssembly.Module> | undefined} */
+  /** The module is compiled once for all sessions. @type {Promise<WebAssembly.Module> | undefined} */
   let compiled;
   const module = () =>
     (compiled ??= compile().catch((cause) => {
@@ -45,10 +50,24 @@ export function connector({ compile, spawn }) {
       .catch(close);
     const post = (/** @type {Input} */ input) => void started.then(() => isOpen && thread.postMessage(input));
     return {
-      // An empty string is a line too.
+      // An empty string is sent as an empty line, which ends `analyze_stream`.
       send: (lines) => post(typeof lines === "string" ? new TextEncoder().encode(lines || "\n") : lines),
       end: () => post(null),
       close: () => close(),
     };
+  };
+}
+
+/**
+ * Makes the package's `Engine` for a platform.
+ * @param {ReturnType<typeof connector>} connect
+ */
+export function engineClass(connect) {
+  return class Engine extends Client {
+    /** @param {Options} [options] */
+    constructor({ protocol = "native", ...options } = {}) {
+      if (!["native", "gtp", "gogui"].includes(protocol)) throw new Error(`use connect() to speak ${protocol}`);
+      super((onText, onClose) => connect(onText, onClose, { protocol, ...options }));
+    }
   };
 }

@@ -1,4 +1,4 @@
-// The worker thread in Node.js, where a search can take its messages without waiting.
+// The worker thread in Node.js, where a running search can poll for messages synchronously.
 
 import { readFileSync } from "node:fs";
 import { parentPort, receiveMessageOnPort } from "node:worker_threads";

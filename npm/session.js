@@ -2,16 +2,16 @@
 
 /**
  * @typedef {{ module: WebAssembly.Module, options: object }} Start The first message to a worker.
- * @typedef {Uint8Array | null} Input The later ones: whole lines, or the end of input.
- * @typedef {{ text: string } | { failure: string | undefined }} Output The last is the one with no text.
+ * @typedef {Uint8Array | null} Input Each later message: whole lines, or null for the end of input.
+ * @typedef {{ text: string } | { failure: string | undefined }} Output A message from a worker. The last has no `text`.
  *
- * @typedef {object} Platform
+ * @typedef {object} WorkerPlatform
  * @property {(output: Output) => void} post
  * @property {(url: URL) => Uint8Array} read
  * @property {WebAssembly.ImportValue} listen Hands waiting messages to the session, in the middle of a search.
- * @property {(work: Work) => Work} prepare Makes the export that may call `listen` fit to be called.
+ * @property {(work: Work) => Work} prepare Wraps the export `work`, if `listen` needs that to suspend the module.
  *
- * @typedef {(dialogue: number) => number | Promise<number>} Work
+ * @typedef {(dialogue: number) => number | Promise<number>} Work Runs the queued lines; gives 0 if the session is over.
  *
  * @typedef {object} Exports
  * @property {WebAssembly.Memory} memory
@@ -23,8 +23,8 @@
  */
 import { DATA } from "./files.js";
 
-/** How long a search goes without looking for input, in milliseconds. */
-const LISTENING_INTERVAL = 5;
+/** How often a running search polls for input. */
+const POLL_INTERVAL_MS = 5;
 
 export class Session {
   #platform;
@@ -34,12 +34,13 @@ export class Session {
   #hasEnded = false;
   /** @type {string | undefined} */
   #failure;
-  /** The engine's clock stands still during a download, which would else use up its first search. */
+  /** In milliseconds. It is left out of the engine's clock, or a download would use up the first search's time. */
   #downloadTime = 0;
+  /** The milliseconds spent on commands before `#busySince`. They stand in for CPU time. */
   #busyTime = 0;
   #busySince = 0;
 
-  /** @param {Platform} platform */
+  /** @param {WorkerPlatform} platform */
   constructor(platform) {
     this.#platform = platform;
   }
@@ -53,9 +54,9 @@ export class Session {
       if (message instanceof Uint8Array) exports.announce(dialogue, this.#copy(exports, message), message.length);
       if (this.#isWorking) return;
       [this.#isWorking, this.#busySince] = [true, this.#now()];
-      const goesOn = work(dialogue);
-      // No message may slip in between the end of the work and the note of it.
-      if (!(typeof goesOn === "number" ? goesOn : await goesOn)) this.#end(undefined);
+      const isOpen = work(dialogue);
+      // A plain number is not awaited: a message handled before `#isWorking` is cleared would be queued and never run.
+      if (!(typeof isOpen === "number" ? isOpen : await isOpen)) this.#end(undefined);
       [this.#isWorking, this.#busyTime] = [false, this.#busyTime + this.#now() - this.#busySince];
     } catch (error) {
       this.#end(this.#failure ?? (error instanceof Error ? error.message : String(error)));
@@ -73,14 +74,14 @@ export class Session {
   }
 
   /**
-   * What `src/system/host.rs` declares.
+   * The module's imports, which `src/system/host.rs` declares.
    * @param {() => Exports} exports
    */
   #imports(exports) {
     const decoder = new TextDecoder();
     /** @type {(start: number, length: number) => string} */
     const text = (start, length) => decoder.decode(bytesAt(exports(), start, length));
-    let listened = 0;
+    let lastPoll = 0;
     /** @type {Uint8Array} */
     let opened = new Uint8Array();
     return {
@@ -88,8 +89,8 @@ export class Session {
       busy_time: () => this.#busyTime + this.#now() - this.#busySince,
       is_listening_due: () => {
         const now = performance.now();
-        if (now - listened < LISTENING_INTERVAL) return false;
-        listened = now;
+        if (now - lastPoll < POLL_INTERVAL_MS) return false;
+        lastPoll = now;
         return true;
       },
       listen: this.#platform.listen,
@@ -111,7 +112,7 @@ export class Session {
     const [started, { url, bytes }] = [performance.now(), DATA[name]];
     try {
       const file = this.#platform.read(url);
-      // Some servers answer every unknown address with their front page.
+      // Some servers answer an unknown URL with their front page and the status 200.
       if (file.length !== bytes) throw new Error(`it has ${file.length} bytes, not ${bytes}`);
       return file;
     } catch (cause) {
@@ -143,7 +144,7 @@ export class Session {
 }
 
 /**
- * A view that lasts until the memory grows. Addresses from 2 GiB on arrive as negative numbers.
+ * A view of the module's memory, valid until the memory grows. Addresses from 2 GiB on arrive as negative numbers.
  * @param {Exports} exports
  * @param {number} start
  * @param {number} length

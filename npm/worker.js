@@ -1,4 +1,4 @@
-// The Web Worker. A search hears input by suspending itself for a turn of the event loop, which needs
+// The Web Worker. A running search polls for input by suspending itself for a turn of the event loop. That needs
 // JavaScript Promise Integration, but no shared memory and so no special HTTP headers.
 
 /** @import { Work } from "./session.js" */
@@ -8,7 +8,7 @@ import { Session } from "./session.js";
 const { Suspending, promising } = /** @type {object} */ (WebAssembly);
 const { port1, port2 } = new MessageChannel();
 
-/** A timer would be held back by 4 ms. */
+/** Yields to the event loop by way of a message, since browsers delay a nested `setTimeout` by 4 ms. */
 function nextTurn() {
   return new Promise((resolve) => {
     port1.onmessage = resolve;

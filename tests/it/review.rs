@@ -1,5 +1,6 @@
 //! `flipsix review`.
 
+use data_encoding::BASE64;
 use serde_json::Value;
 
 use crate::batch::{json_lines, outcome, printed};
@@ -121,6 +122,27 @@ fn the_page_stands_alone_and_keeps_names_as_text() {
 }
 
 #[test]
+fn the_page_holds_each_module_whole_with_all_that_it_imports() {
+    let page = printed(&format!("{QUICK} --to html"), "f5");
+    let json = page.split_once("<script type=\"importmap\">").unwrap().1.split_once("</script>").unwrap().0;
+    let map: Value = serde_json::from_str(json).unwrap();
+    let modules = map["imports"].as_object().unwrap();
+    assert!(modules.contains_key("pages/review.js") && !modules.contains_key("engine/transport.js"));
+    for (path, url) in modules {
+        let encoded = url.as_str().unwrap().strip_prefix("data:text/javascript;base64,").unwrap();
+        let embedded = String::from_utf8(BASE64.decode(encoded.as_bytes()).unwrap()).unwrap();
+        let source = std::fs::read_to_string(format!("{}/web/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        assert_eq!(embedded.lines().count(), source.lines().count(), "{path}");
+        for (line, original) in embedded.lines().zip(source.lines()) {
+            match line.strip_suffix("\";").and_then(|line| line.split_once(" from \"")) {
+                Some((names, specifier)) => assert!(original.starts_with(names) && modules.contains_key(specifier)),
+                None => assert_eq!(line, original),
+            }
+        }
+    }
+}
+
+#[test]
 fn a_collection_is_reviewed_past_its_bad_games() {
     let (status, stdout, stderr) =
         outcome(&format!("{QUICK} --json"), &format!("f5d6a1\n{PASS} e3\n-----OX--XO----- X\n"));
@@ -202,7 +224,7 @@ fn a_flag_that_does_not_apply_is_not_ignored() {
 }
 
 #[test]
-fn a_name_cannot_drive_the_terminal() {
+fn control_characters_in_a_record_never_reach_the_terminal() {
     for form in ["table", "json", "sgf"] {
         let text =
             printed(&format!("{QUICK} --to {form}"), "(;GM[2]PB[a\x1b[2J\u{9b}]EV[\x07]C[\x1b];B[f5]C[\x7f\x1b])");
@@ -233,8 +255,9 @@ fn a_second_review_replaces_the_first_and_keeps_what_people_added() {
 }
 
 #[test]
-fn a_report_counts_results_in_words_and_tells_of_those_it_cannot() {
-    let league = "Black,White,Result,Moves\nAl,Bo,40-24,f5d6c3\nAl,Cy,White wins,f5d6c3\nAl,Di,20:44,f5d6c3\nAl,Ed,see below,f5d6c3\n";
+fn a_report_counts_results_given_in_words_and_warns_of_unreadable_ones() {
+    let league = "Black,White,Result,Moves\nAl,Bo,40-24,f5d6c3\nAl,Cy,White wins,f5d6c3\n\
+                  Al,Di,20:44,f5d6c3\nAl,Ed,see below,f5d6c3\n";
     let (status, stdout, stderr) = outcome("report - --player Al --depth 1 --json", league);
     let all = &json_lines(&stdout)[0]["boards"][0]["all"];
     assert_eq!((status, &all["wins"], &all["losses"]), (0, &1.into(), &2.into()));

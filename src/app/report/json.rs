@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::player::Appearance;
-use super::season::{self, Report, Season};
+use super::player::PlayerGame;
+use super::statistics::{BoardStats, Mistake, OpeningStats, Performance, PhaseStats, PlayerReport};
 use crate::analysis::Tally;
 use crate::app::batch::form::rounded;
 use crate::base::Colour;
@@ -13,28 +13,28 @@ use crate::record::Field;
 const VERSION: u32 = 1;
 
 #[derive(Serialize)]
-pub struct Document<'a> {
+pub struct ReportJson<'a> {
     version: u32,
     player: &'a str,
     games: u32,
-    boards: Vec<Board<'a>>,
+    boards: Vec<BoardJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Board<'a> {
+struct BoardJson<'a> {
     rules: String,
     size: usize,
-    all: Performance,
-    black: Performance,
-    white: Performance,
-    openings: Vec<Opening<'a>>,
-    phases: Vec<Phase>,
-    recurring: Vec<Mistake<'a>>,
-    costliest: Vec<Mistake<'a>>,
+    all: PerformanceJson,
+    black: PerformanceJson,
+    white: PerformanceJson,
+    openings: Vec<OpeningJson<'a>>,
+    phases: Vec<PhaseJson>,
+    recurring: Vec<MistakeJson<'a>>,
+    costliest: Vec<MistakeJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Performance {
+struct PerformanceJson {
     games: u32,
     wins: u32,
     draws: u32,
@@ -42,35 +42,35 @@ struct Performance {
     percent: Option<f64>,
     mean_margin: Option<f64>,
     #[serde(flatten)]
-    moves: Moves,
+    moves: MovesJson,
 }
 
 #[derive(Serialize)]
-struct Moves {
+struct MovesJson {
     mean_loss: Option<f64>,
     #[serde(flatten)]
     tally: Tally,
 }
 
 #[derive(Serialize)]
-struct Opening<'a> {
+struct OpeningJson<'a> {
     name: &'a str,
     colour: String,
     #[serde(flatten)]
-    performance: Performance,
+    performance: PerformanceJson,
 }
 
 #[derive(Serialize)]
-struct Phase {
+struct PhaseJson {
     name: String,
     first: usize,
     last: Option<usize>,
     #[serde(flatten)]
-    moves: Moves,
+    moves: MovesJson,
 }
 
 #[derive(Serialize)]
-struct Mistake<'a> {
+struct MistakeJson<'a> {
     board: String,
     path: String,
     number: usize,
@@ -82,56 +82,56 @@ struct Mistake<'a> {
     mean_loss: f64,
     times: usize,
     reached: usize,
-    games: Vec<Game<'a>>,
+    games: Vec<GameJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Game<'a> {
+struct GameJson<'a> {
     file: &'a str,
     game: usize,
     opponent: Option<&'a str>,
     date: Option<&'a str>,
 }
 
-impl<'a> Document<'a> {
-    pub fn new(report: &'a Report<'_>) -> Document<'a> {
-        Document {
+impl<'a> ReportJson<'a> {
+    pub fn new(report: &'a PlayerReport<'_>) -> ReportJson<'a> {
+        ReportJson {
             version: VERSION,
             player: &report.player,
-            games: report.seasons.iter().map(|season| season.all.results.games).sum(),
-            boards: report.seasons.iter().map(board).collect(),
+            games: report.boards.iter().map(|stats| stats.all.results.games).sum(),
+            boards: report.boards.iter().map(board).collect(),
         }
     }
 }
 
-fn board<'a>(season: &'a Season<'_>) -> Board<'a> {
-    let [black, white] = Colour::BOTH.map(|colour| performance(&season.colours[colour.index()]));
-    let opening = |opening: &'a season::Opening| Opening {
+fn board<'a>(stats: &'a BoardStats<'_>) -> BoardJson<'a> {
+    let [black, white] = Colour::BOTH.map(|colour| performance(&stats.colours[colour.index()]));
+    let opening = |opening: &'a OpeningStats| OpeningJson {
         name: &opening.name,
         colour: opening.colour.to_string(),
         performance: performance(&opening.performance),
     };
-    let phase = |phase: &season::Phase| Phase {
+    let phase = |phase: &PhaseStats| PhaseJson {
         name: phase.name.to_lowercase(),
         first: phase.first,
         last: phase.last,
         moves: moves(phase.tally),
     };
-    Board {
-        rules: season.kind.to_string(),
-        size: season.size,
-        all: performance(&season.all),
+    BoardJson {
+        rules: stats.kind.to_string(),
+        size: stats.size,
+        all: performance(&stats.all),
         black,
         white,
-        openings: season.openings().into_iter().map(opening).collect(),
-        phases: season.phases.iter().map(phase).collect(),
-        recurring: season.recurring().iter().map(mistake).collect(),
-        costliest: season.costliest().iter().map(mistake).collect(),
+        openings: stats.openings().into_iter().map(opening).collect(),
+        phases: stats.phases.iter().map(phase).collect(),
+        recurring: stats.recurring().iter().map(mistake).collect(),
+        costliest: stats.costliest().iter().map(mistake).collect(),
     }
 }
 
-fn performance(&season::Performance { results, tally }: &season::Performance) -> Performance {
-    Performance {
+fn performance(&Performance { results, tally }: &Performance) -> PerformanceJson {
+    PerformanceJson {
         games: results.games,
         wins: results.wins,
         draws: results.draws,
@@ -142,19 +142,19 @@ fn performance(&season::Performance { results, tally }: &season::Performance) ->
     }
 }
 
-fn moves(tally: Tally) -> Moves {
-    Moves { mean_loss: tally.mean_loss().map(rounded), tally: Tally { loss: rounded(tally.loss), ..tally } }
+fn moves(tally: Tally) -> MovesJson {
+    MovesJson { mean_loss: tally.mean_loss().map(rounded), tally: Tally { loss: rounded(tally.loss), ..tally } }
 }
 
-fn mistake<'a>(mistake: &season::Mistake<'a>) -> Mistake<'a> {
-    let game = |game: &&'a Appearance| Game {
+fn mistake<'a>(mistake: &Mistake<'a>) -> MistakeJson<'a> {
+    let game = |game: &&'a PlayerGame| GameJson {
         file: &game.source.file,
         game: game.source.number,
         opponent: game.opponent(),
         date: game.record.info.get(Field::Date),
     };
     let turn = mistake.turn;
-    Mistake {
+    MistakeJson {
         board: format_board(&turn.before),
         path: mistake.path(),
         number: turn.number,

@@ -3,7 +3,7 @@
 mod html;
 mod json;
 mod player;
-mod season;
+mod statistics;
 mod tables;
 mod text;
 
@@ -25,13 +25,14 @@ use crate::engine::Engine;
 use crate::record::{Hint, Omissions, Reader};
 use crate::search::StopToken;
 use crate::system::memory::Meter;
-use player::{Appearance, Finder, Source};
-use season::Report;
+use player::{GameSource, PlayerFinder, PlayerGame};
+use statistics::PlayerReport;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
+/// The default of `--exact`, in empty cells.
 const DEFAULT_EXACT: usize = 16;
-/// How many games the workers may run ahead of a slow one.
-const BACKLOG: usize = 256;
+/// Results are taken in the order of the games. The workers may get this number of games ahead of a slow one.
+const MAX_GAMES_AHEAD: usize = 256;
 
 const EXAMPLES: &str = "By default each game gets 2 seconds on one core, and --exact is 16.
 
@@ -56,7 +57,7 @@ pub struct Arguments {
     size: Option<u8>,
     /// The form of the report [default: text, or the one that --output's extension names]
     #[arg(long, visible_alias = "format", value_name = "FORM", ignore_case = true)]
-    to: Option<Form>,
+    to: Option<ReportForm>,
     /// The same as --to json
     #[arg(long, conflicts_with = "to")]
     json: bool,
@@ -69,7 +70,7 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Form {
+enum ReportForm {
     /// Tables, and a board for each mistake that recurs
     #[value(alias = "table")]
     Text,
@@ -82,9 +83,9 @@ enum Form {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let form = match arguments.to.or(arguments.json.then_some(Form::Json)) {
+    let form = match arguments.to.or(arguments.json.then_some(ReportForm::Json)) {
         Some(form) => form,
-        None => form::of_extension(arguments.output.path())?.unwrap_or(Form::Text),
+        None => form::of_extension(arguments.output.path())?.unwrap_or(ReportForm::Text),
     };
     let effort = arguments.effort.effort(DEFAULT_TIME, DEFAULT_EXACT)?;
     let files = arguments.distinct_files();
@@ -96,17 +97,17 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     warn_of_omissions(&games);
     let report = arguments.review(name, &games, effort)?;
     output.send(&match form {
-        Form::Text => text::report(&report),
-        Form::Json => form::json_line(&json::Document::new(&report))?,
-        Form::Html => html::page(&report),
+        ReportForm::Text => text::report(&report),
+        ReportForm::Json => form::json_line(&json::ReportJson::new(&report))?,
+        ReportForm::Html => html::page(&report),
     })?;
     output.finish()
 }
 
-/// What the report could not take into account.
-fn warn_of_omissions(games: &[Appearance]) {
+/// Warns of the reader's guesses, and of the variations and unknown results that the report leaves out.
+fn warn_of_omissions(games: &[PlayerGame]) {
     let (mut notes, mut omissions) = (Notes::default(), Omissions::default());
-    for Appearance { record, source: Source { file, number }, .. } in games {
+    for PlayerGame { record, source: GameSource { file, number }, .. } in games {
         notes.say(file, *number, record);
         omissions.add(file, *number, Ok(record));
     }
@@ -117,12 +118,12 @@ fn warn_of_omissions(games: &[Appearance]) {
     }
 }
 
-fn is_standard(path: &Path) -> bool {
+fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
 impl Arguments {
-    /// A file that two patterns name is read once, or all of its mistakes would recur.
+    /// The files without repeats. If a file were read twice, each of its mistakes would count as recurring.
     fn distinct_files(&self) -> Vec<&Path> {
         let (mut files, mut seen) = (Vec::new(), Vec::new());
         for path in &self.files {
@@ -135,15 +136,15 @@ impl Arguments {
         files
     }
 
-    fn find_games(&self, files: &[&Path], output: &mut Output) -> anyhow::Result<(String, Vec<Appearance>)> {
+    fn find_games(&self, files: &[&Path], output: &mut Output) -> anyhow::Result<(String, Vec<PlayerGame>)> {
         let hint = Hint { kind: self.game, size: self.size.map(usize::from) };
         hint.kind.zip(hint.size).map_or(Ok(()), |(kind, size)| kind.check_size(size))?;
-        let mut finder = Finder::new(&self.player)?;
+        let mut finder = PlayerFinder::new(&self.player)?;
         for path in files {
-            let file = if is_standard(path) { "stdin".into() } else { printable(&path.to_string_lossy()).into_owned() };
+            let file = if is_stdin(path) { "stdin".into() } else { printable(&path.to_string_lossy()).into_owned() };
             for (number, record) in (1..).zip(Reader::open(path, hint)?) {
                 match record {
-                    Ok(record) => finder.consider(record, || Source { file: file.clone(), number })?,
+                    Ok(record) => finder.consider(record, || GameSource { file: file.clone(), number })?,
                     Err(error) => output.fail(error),
                 }
             }
@@ -151,21 +152,21 @@ impl Arguments {
         finder.finish()
     }
 
-    fn review<'a>(&self, name: String, games: &'a [Appearance], effort: Effort) -> anyhow::Result<Report<'a>> {
+    fn review<'a>(&self, name: String, games: &'a [PlayerGame], effort: Effort) -> anyhow::Result<PlayerReport<'a>> {
         let flags = &self.effort.engine;
         let flags = EngineFlags { threads: flags.threads.or((!effort.is_timed()).then_some(1)), ..flags.clone() };
         let engines = self.workers.engines(&flags, Some(games.len()))?;
         let (bar, stop) = (progress_bar(Some(games.len()), "games"), &StopToken::default());
-        let work = |engine: &mut Engine, game: &'a Appearance| {
-            // Otherwise the scores would depend on which games this worker has had before.
+        let work = |engine: &mut Engine, game: &'a PlayerGame| {
+            // With a used transposition table, the scores would depend on which games this worker has had before.
             engine.clear();
             let prescribed = self.effort.prescribed(&game.record);
             Reviewer { engine, effort, stop }
                 .game(&game.record.game, prescribed, &mut |_| {})
                 .map(|turns| (game, turns))
         };
-        let (mut report, mut meter) = (Report::new(name), Meter::default());
-        let done = pool::run(engines, games.iter(), Order::Listed { ahead: BACKLOG }, stop, work, |reviewed| {
+        let (mut report, mut meter) = (PlayerReport::new(name), Meter::default());
+        let done = pool::run(engines, games.iter(), Order::Listed { ahead: MAX_GAMES_AHEAD }, stop, work, |reviewed| {
             let (game, turns) = reviewed?;
             meter.add(size_of_val(&turns[..]))?;
             report.add(game, turns);

@@ -9,71 +9,75 @@ use crate::base::{Colour, printable, quoted};
 use crate::record::{Field, Record};
 use crate::system::memory::{Meter, NoRoom};
 
-/// How many names an error lists.
-const MOST_NAMES: usize = 8;
-const MOST_CHARS: usize = 60;
+/// The most names that an error message lists.
+const MAX_NAMES: usize = 8;
+/// The most characters of a name that an error message quotes.
+const MAX_NAME_CHARS: usize = 60;
 
-pub struct Source {
+pub struct GameSource {
     pub file: String,
     /// The game's number in its file.
     pub number: usize,
 }
 
 /// A game, and the side that the player had in it.
-pub struct Appearance {
+pub struct PlayerGame {
     pub record: Record,
     pub colour: Colour,
-    pub source: Source,
+    pub source: GameSource,
 }
 
-impl Appearance {
+impl PlayerGame {
     pub fn opponent(&self) -> Option<&str> {
         self.record.info.get(Field::player(self.colour.opponent()))
     }
 }
 
 /// A name's words, in lower case and sorted, so that `Rose, Brian` is `brian rose`.
-type Words = Vec<String>;
+type NameWords = Vec<String>;
 
-fn words(name: &str) -> Words {
+fn words(name: &str) -> NameWords {
     let words = name.split(|letter: char| letter.is_whitespace() || letter == ',').filter(|word| !word.is_empty());
-    let mut words: Words = words.map(str::to_lowercase).collect();
+    let mut words: NameWords = words.map(str::to_lowercase).collect();
     words.sort();
     words
 }
 
-pub struct Finder<'a> {
+/// Collects the games of the players whose names match `--player`, and at the end decides which player is meant.
+pub struct PlayerFinder<'a> {
+    /// `--player` as it was given.
     typed: &'a str,
-    wanted: Words,
-    /// Everybody, with the first spelling of the name and the number of games.
-    players: BTreeMap<Words, (String, usize)>,
-    /// The games of those whose names fit.
-    games: Vec<(Words, Appearance)>,
+    wanted: NameWords,
+    /// Every player seen so far, with the first spelling of their name and their number of games.
+    players: BTreeMap<NameWords, (String, usize)>,
+    /// The games of the players whose names match, each with that player's name.
+    games: Vec<(NameWords, PlayerGame)>,
     meter: Meter,
 }
 
-impl<'a> Finder<'a> {
-    pub fn new(typed: &'a str) -> anyhow::Result<Finder<'a>> {
+impl<'a> PlayerFinder<'a> {
+    pub fn new(typed: &'a str) -> anyhow::Result<PlayerFinder<'a>> {
         let wanted = words(typed);
         ensure!(!wanted.is_empty(), "--player needs a name");
-        Ok(Finder { typed, wanted, players: BTreeMap::new(), games: Vec::new(), meter: Meter::default() })
+        Ok(PlayerFinder { typed, wanted, players: BTreeMap::new(), games: Vec::new(), meter: Meter::default() })
     }
 
-    fn fits(&self, name: &Words) -> bool {
+    /// Whether each word of `--player` is a part of some word of `name`.
+    fn matches(&self, name: &NameWords) -> bool {
         self.wanted.iter().all(|part| name.iter().any(|word| word.contains(part)))
     }
 
-    pub fn consider(&mut self, record: Record, source: impl Fn() -> Source) -> Result<(), NoRoom> {
+    pub fn consider(&mut self, record: Record, source: impl Fn() -> GameSource) -> Result<(), NoRoom> {
         for colour in Colour::BOTH {
             let Some(name) = record.info.get(Field::player(colour)) else { continue };
             let words = words(name);
-            // Once the very name has turned up, others that hold it are of no interest.
-            if words == self.wanted || self.fits(&words) && !self.players.contains_key(&self.wanted) {
+            // An exact match wins, so once there is one the games of partial matches are no longer kept.
+            if words == self.wanted || self.matches(&words) && !self.players.contains_key(&self.wanted) {
                 self.meter.add(record.bytes())?;
-                let game = Appearance { record: record.clone(), colour, source: source() };
+                let game = PlayerGame { record: record.clone(), colour, source: source() };
                 self.meter.push(&mut self.games, (words.clone(), game))?;
             }
-            // The name as it is spelled and word by word, and its place in the map.
+            // Roughly the bytes of an entry in `players`: the name, its words, and the map's overhead.
             self.meter.add(2 * name.len() + 8 * size_of::<String>())?;
             self.players.entry(words).or_insert_with(|| (name.to_owned(), 0)).1 += 1;
         }
@@ -81,9 +85,9 @@ impl<'a> Finder<'a> {
     }
 
     /// The name as the files have it, and the games in the order of the files.
-    pub fn finish(self) -> anyhow::Result<(String, Vec<Appearance>)> {
-        let (typed, is_exact) = (quoted(self.typed, MOST_CHARS), self.players.contains_key(&self.wanted));
-        let is_meant = |name: &Words| if is_exact { *name == self.wanted } else { self.fits(name) };
+    pub fn finish(self) -> anyhow::Result<(String, Vec<PlayerGame>)> {
+        let (typed, is_exact) = (quoted(self.typed, MAX_NAME_CHARS), self.players.contains_key(&self.wanted));
+        let is_meant = |name: &NameWords| if is_exact { *name == self.wanted } else { self.matches(name) };
         let meant: Vec<_> = self.players.iter().filter(|(name, _)| is_meant(name)).collect();
         match meant[..] {
             [(words, (name, _))] => {
@@ -97,11 +101,12 @@ impl<'a> Finder<'a> {
     }
 }
 
-/// Those with the most games first.
+/// The players' names for an error message, those with the most games first.
 fn list<'a>(players: impl Iterator<Item = &'a (String, usize)>) -> String {
     let mut players: Vec<_> = players.collect();
     players.sort_by_key(|(_, games)| Reverse(*games));
-    let names = players.iter().take(MOST_NAMES).map(|(name, games)| format!("{} ({games})", quoted(name, MOST_CHARS)));
-    let more = players.len().checked_sub(MOST_NAMES).filter(|&more| more > 0).map(|more| format!("{more} more"));
+    let names =
+        players.iter().take(MAX_NAMES).map(|(name, games)| format!("{} ({games})", quoted(name, MAX_NAME_CHARS)));
+    let more = players.len().checked_sub(MAX_NAMES).filter(|&more| more > 0).map(|more| format!("{more} more"));
     names.chain(more).collect::<Vec<_>>().join(", ")
 }

@@ -1,20 +1,20 @@
 //! A report for the terminal.
 
-use super::season::{Mistake, Report, Season};
-use super::tables::{self, Table};
+use super::statistics::{BoardStats, Mistake, PlayerReport};
+use super::tables::{self, StatsTable};
 use crate::app::batch::columns;
 use crate::base::Move;
 use crate::render::text::{label, labelled_board};
 
-pub fn report(report: &Report<'_>) -> String {
-    let paragraphs = report.seasons.iter().flat_map(|season| paragraphs(&report.player, season));
+pub fn report(report: &PlayerReport<'_>) -> String {
+    let paragraphs = report.boards.iter().flat_map(|stats| paragraphs(&report.player, stats));
     paragraphs.collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
-fn paragraphs(player: &str, season: &Season<'_>) -> Vec<String> {
-    let mut paragraphs = vec![format!("{player}: {}\n{}", tables::title(season), tables::legend(season.kind))];
-    paragraphs.extend(tables::tables(season).iter().map(table));
-    let (recurring, costliest) = (season.recurring(), season.costliest());
+fn paragraphs(player: &str, stats: &BoardStats<'_>) -> Vec<String> {
+    let mut paragraphs = vec![format!("{player}: {}\n{}", tables::title(stats), tables::legend(stats.kind))];
+    paragraphs.extend(tables::tables(stats).iter().map(table));
+    let (recurring, costliest) = (stats.recurring(), stats.costliest());
     let heading = "Recurring mistakes (? marks the move played, ! the best one)";
     paragraphs.push(if recurring.is_empty() { "No mistake recurs." } else { heading }.to_owned());
     paragraphs.extend(recurring.iter().map(|mistake| format!("{}\n{}", describe(mistake), board(mistake))));
@@ -23,9 +23,10 @@ fn paragraphs(player: &str, season: &Season<'_>) -> Vec<String> {
     paragraphs
 }
 
-fn table(table: &Table) -> String {
-    let heads = [table.title.as_str()].into_iter().chain(table.heads[1..].iter().copied()).map(str::to_owned).collect();
-    columns::align(&[&[heads], table.rows.as_slice()].concat(), 0)
+fn table(table: &StatsTable) -> String {
+    let headers =
+        [table.title.as_str()].into_iter().chain(table.headers[1..].iter().copied()).map(str::to_owned).collect();
+    columns::align(&[&[headers], table.rows.as_slice()].concat(), 0)
 }
 
 fn describe(mistake: &Mistake<'_>) -> String {

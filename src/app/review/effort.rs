@@ -1,4 +1,4 @@
-//! The flags that say how hard a review looks, and the engine flags that an analysis cannot honour.
+//! The flags that limit a review's searches, and the check for engine flags that an analysis cannot honour.
 
 use std::time::Duration;
 
@@ -11,7 +11,8 @@ use crate::app::flags::EngineFlags;
 use crate::record::Record;
 use crate::search::{Level, Limits};
 
-// This is not a doc comment, as clap would show it. The defaults differ, and are in each command's examples.
+// Shared by `review` and `report`, whose defaults differ and are in each command's `EXAMPLES`.
+// A doc comment here would appear in `--help`.
 #[derive(Args)]
 pub struct EffortFlags {
     /// Seconds for each game, unless --movetime, --depth or --nodes limits each search
@@ -28,7 +29,7 @@ pub struct EffortFlags {
 }
 
 impl EffortFlags {
-    /// As the flags ask, and otherwise `game_time` and `exact_empties`.
+    /// The effort that the flags ask for. `game_time` and `exact_empties` are the defaults of `--time` and `--exact`.
     pub fn effort(&self, game_time: Duration, exact_empties: usize) -> anyhow::Result<Effort> {
         check_full_strength(&self.engine)?;
         let limits = given_limits(&self.engine);
@@ -41,7 +42,8 @@ impl EffortFlags {
     }
 }
 
-/// The limits without the default time, which would make a search by depth or nodes differ from run to run.
+/// The limits that the user gave. The default `--movetime` is left out: it would make a search by depth or nodes
+/// differ from run to run.
 pub fn given_limits(flags: &EngineFlags) -> Limits {
     let limits = flags.limits();
     Limits { time: limits.time.filter(|_| flags.movetime.is_some()), ..limits }

@@ -2,49 +2,43 @@
 
 use serde::Serialize;
 
+use super::import_map::import_map;
 use crate::analysis::Review;
+use crate::app::server::assets;
 use crate::base::Move;
 use crate::notation::format_board;
 use crate::protocol::commands::position::winning_line;
-use crate::protocol::commands::review::Findings;
+use crate::protocol::commands::review::ReviewReply;
 use crate::protocol::commands::spelt;
 use crate::protocol::commands::tree::Tree;
 use crate::protocol::{Dialect, Spelling};
 use crate::render::xml::escape;
 
-macro_rules! joined {
-    ($($name:literal),*) => {
-        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/web/", $name))),*)
-    };
-}
+const STYLE_SHEETS: [&str; 3] = ["pages/theme.css", "board/board.css", "pages/layout.css"];
+const ENTRY_MODULE: &str = "pages/review.js";
 
-const STYLE: &str = joined!("theme.css", "board.css", "layout.css");
-/// Each comes after those that it imports, so that without the imports they make one module.
-const MODULES: &str =
-    joined!("dom.js", "notation.js", "tree.js", "board.js", "graph.js", "moves.js", "summary.js", "review.js");
-
+/// What the entry module reads from the page.
 #[derive(Serialize)]
-struct Data {
+struct PageData {
     tree: Tree,
-    review: Findings,
+    review: ReviewReply,
     /// The cells at the start, and after each disc or stone of the main line.
     boards: Vec<String>,
+    /// The winning line of Connect6, if there is one.
     six: Vec<String>,
+    /// How the game stands at its end, in words.
     state: String,
-}
-
-fn is_import(line: &str) -> bool {
-    line.starts_with("import ") || line.starts_with("/** @import ")
 }
 
 pub fn page(review: &Review<'_>) -> String {
     let game = &review.record.game;
     let spelling = Spelling::new(Dialect::Native, game.start());
+    // The page's tree has no node for a pass, so the position after one is left out.
     let is_new = std::iter::once(true).chain(game.moves().map(|played| played != Move::Pass));
     let boards = game.positions().zip(is_new).filter(|&(_, is_new)| is_new);
-    let data = Data {
+    let data = PageData {
         tree: Tree::of(review.record, Dialect::Native),
-        review: Findings::of(review, spelling),
+        review: ReviewReply::of(review, spelling),
         boards: boards.map(|(position, _)| format_board(&position)[..game.size().pow(2)].to_owned()).collect(),
         six: spelt(spelling, &winning_line(game.position())),
         state: review.record.state(),
@@ -54,10 +48,11 @@ pub fn page(review: &Review<'_>) -> String {
         include_str!("page.html"),
         title = escape(&review.title()),
         facts = escape(&review.facts().join(" · ")),
-        style = STYLE,
-        // With no `<` in it, no name or comment can end the element or start another.
+        style = STYLE_SHEETS.map(assets::text).concat(),
+        // With every `<` escaped, no name or comment can end the script element or start another element.
         data = data.replace('<', "\\u003c"),
-        script = MODULES.split_inclusive('\n').filter(|line| !is_import(line)).collect::<String>(),
+        import_map = import_map(ENTRY_MODULE),
+        entry_module = ENTRY_MODULE,
         summary = escape(&review.summary().join(" ")),
     )
 }

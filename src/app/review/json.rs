@@ -42,8 +42,8 @@ struct GameRow<'a> {
     game: usize,
     rules: String,
     size: usize,
-    black: Side<'a>,
-    white: Side<'a>,
+    black: PlayerTotals<'a>,
+    white: PlayerTotals<'a>,
     result: Option<String>,
     opening: Option<&'static str>,
     turning_point: Option<usize>,
@@ -51,7 +51,7 @@ struct GameRow<'a> {
 }
 
 #[derive(Serialize)]
-struct Side<'a> {
+struct PlayerTotals<'a> {
     name: Option<&'a str>,
     #[serde(flatten)]
     tally: Tally,
@@ -88,7 +88,7 @@ fn move_row<'a>(review: &Review<'a>, turn: &Turn) -> MoveRow<'a> {
 fn game_row<'a>(review: &Review<'a>) -> GameRow<'a> {
     let [black, white] = Colour::BOTH.map(|colour| {
         let tally = review.tally(colour);
-        Side {
+        PlayerTotals {
             name: review.record.info.get(Field::player(colour)),
             tally: Tally { loss: rounded(tally.loss), ..tally },
         }

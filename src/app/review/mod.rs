@@ -2,6 +2,7 @@
 
 pub mod effort;
 mod html;
+mod import_map;
 mod json;
 mod sgf;
 mod text;
@@ -23,9 +24,8 @@ use crate::search::StopToken;
 use effort::EffortFlags;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
+/// The default of `--exact`, in empty cells.
 const DEFAULT_EXACT: usize = 20;
-/// The longest better line that is shown, in discs or stones.
-const LINE_LENGTH: usize = 12;
 
 const EXAMPLES: &str = "By default each game gets 10 seconds on all cores, and --exact is 20.
 
@@ -40,7 +40,7 @@ pub struct Arguments {
     input: Input,
     /// The form of the review [default: table, or the one that --output's extension names]
     #[arg(long, visible_alias = "format", value_name = "FORM", ignore_case = true)]
-    to: Option<Form>,
+    to: Option<ReviewForm>,
     /// The same as --to json
     #[arg(long, conflicts_with = "to")]
     json: bool,
@@ -51,7 +51,7 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Form {
+enum ReviewForm {
     /// A line for each move, then a summary
     Table,
     /// JSON Lines: an object for each move, then one for the game
@@ -66,17 +66,17 @@ enum Form {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (input, flags) = (&arguments.input, &arguments.effort.engine);
-    let form = match arguments.to.or(arguments.json.then_some(Form::Json)) {
+    let form = match arguments.to.or(arguments.json.then_some(ReviewForm::Json)) {
         Some(form) => form,
-        None => form::of_extension(arguments.output.path())?.unwrap_or(Form::Table),
+        None => form::of_extension(arguments.output.path())?.unwrap_or(ReviewForm::Table),
     };
     let effort = arguments.effort.effort(DEFAULT_TIME, DEFAULT_EXACT)?;
-    // More threads would make a review by depth or nodes differ from run to run.
+    // Only a timed review uses all cores: several threads would make one by depth or nodes differ from run to run.
     let threads = flags.threads.or(effort.is_timed().then(cores));
     let mut engine = EngineFlags { threads, ..flags.clone() }.engine()?;
     let reviewer = Reviewer { engine: &mut engine, effort, stop: &StopToken::default() };
-    let mut judge = Judge { reviewer, arguments, unused_exact: arguments.effort.exact };
-    let games: Games = if form == Form::Html {
+    let mut runner = ReviewRunner { reviewer, arguments, unused_exact: arguments.effort.exact };
+    let games: Games = if form == ReviewForm::Html {
         let (number, record) = input.one_game()?;
         Box::new(std::iter::once((number, Ok(record))))
     } else {
@@ -84,10 +84,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     };
     let games = games.map(|(number, record)| (number, reviewable(input, number, record)));
     let print = match form {
-        Form::Table => |review: &Review<'_>| Ok(text::table(review)),
-        Form::Json => json::lines,
-        Form::Html => |review: &Review<'_>| Ok(html::page(review)),
-        Form::Sgf => return annotate(&mut judge, games),
+        ReviewForm::Table => |review: &Review<'_>| Ok(text::table(review)),
+        ReviewForm::Json => json::lines,
+        ReviewForm::Html => |review: &Review<'_>| Ok(html::page(review)),
+        ReviewForm::Sgf => return annotate(&mut runner, games),
     };
     let mut output = arguments.output.open([input.identity()])?;
     let mut omissions = Omissions::default();
@@ -95,7 +95,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         match record {
             Ok(record) => {
                 omissions.add(&input.name(), number, Ok(&record));
-                output.send(&print(&judge.review(&record, number)?)?)?;
+                output.send(&print(&runner.review(&record, number)?)?)?;
             }
             Err(error) => output.fail(error),
         }
@@ -113,11 +113,11 @@ fn reviewable(input: &Input, number: usize, record: Result<Record, RecordError>)
 
 /// Writes the games again as SGF, each with its review.
 fn annotate(
-    judge: &mut Judge<'_>,
+    runner: &mut ReviewRunner<'_>,
     games: impl Iterator<Item = (usize, anyhow::Result<Record>)>,
 ) -> anyhow::Result<ExitCode> {
-    let (input, eraser) = (&judge.arguments.input, sgf::Eraser::new()?);
-    let mut rewrite = Rewrite::open(input, &judge.arguments.output, Format::Sgf)?;
+    let (input, eraser) = (&runner.arguments.input, sgf::ReviewEraser::new()?);
+    let mut rewrite = Rewrite::open(input, &runner.arguments.output, Format::Sgf)?;
     rewrite.check_ahead(input)?;
     for (number, record) in games {
         match record {
@@ -128,7 +128,7 @@ fn annotate(
                     rewrite.lose(number, &whole, losses)?;
                     warn(format_args!("{}: game {number}: {losses}", input.name()));
                 }
-                rewrite.write(&sgf::annotated(&judge.review(&record, number)?)?)?;
+                rewrite.write(&sgf::annotated(&runner.review(&record, number)?)?)?;
                 rewrite.output.flush()?;
             }
             Err(error) => rewrite.output.fail(error),
@@ -137,14 +137,15 @@ fn annotate(
     rewrite.finish()
 }
 
-struct Judge<'a> {
+/// Reviews one game after another, with a progress bar for each.
+struct ReviewRunner<'a> {
     reviewer: Reviewer<'a>,
     arguments: &'a Arguments,
     /// `--exact`, until the user has been told that it does not apply.
     unused_exact: Option<usize>,
 }
 
-impl Judge<'_> {
+impl ReviewRunner<'_> {
     fn review<'r>(&mut self, record: &'r Record, number: usize) -> anyhow::Result<Review<'r>> {
         if self.unused_exact.take_if(|_| record.game.kind() == GameKind::Connect6).is_some() {
             let name = self.arguments.input.name();

@@ -2,12 +2,14 @@
 
 use regex_lite::Regex;
 
-use super::LINE_LENGTH;
 use crate::analysis::{Mark, Review};
 use crate::base::{GameKind, Move};
 use crate::record::{Annotation, Loss, Node, Record, cell_name, children, to_annotated_sgf};
 
-/// Starts the comment on a variation that a review added. The moves follow, which shows whether anyone changed it.
+/// The most discs or stones of a better line that are added as a variation.
+const MAX_LINE_LENGTH: usize = 12;
+/// Starts the comment on a variation that a review added. The comment goes on to list the variation's moves, so that
+/// a later review can tell whether anyone has changed them.
 const LINE_LABEL: &str = "Better line: ";
 
 pub fn annotated(review: &Review<'_>) -> anyhow::Result<String> {
@@ -22,7 +24,7 @@ pub fn annotated(review: &Review<'_>) -> anyhow::Result<String> {
         if let Some(line) = turn.better.as_ref().filter(|_| !review.remarks(turn).is_empty()) {
             let mut position = turn.before;
             let legal =
-                line.moves.iter().copied().take(LINE_LENGTH).take_while(|&played| position.play(played).is_ok());
+                line.moves.iter().copied().take(MAX_LINE_LENGTH).take_while(|&played| position.play(played).is_ok());
             add_line(review.record, &mut nodes, turn.plies.start, &legal.collect::<Vec<_>>());
             annotations.push(Annotation { ply: turn.plies.start, properties });
         }
@@ -33,7 +35,7 @@ pub fn annotated(review: &Review<'_>) -> anyhow::Result<String> {
     Ok(to_annotated_sgf(&record, &annotations) + "\n")
 }
 
-/// Adds those of `moves` from node `parent` on that the tree lacks.
+/// Adds `moves` as a variation under the node `parent`, reusing the nodes that the tree already has for its start.
 fn add_line(record: &Record, nodes: &mut Vec<Node>, mut parent: usize, mut moves: &[Move]) {
     while let [played, rest @ ..] = moves
         && let Some(known) = (1..nodes.len()).find(|&at| (nodes[at].parent, nodes[at].played) == (parent, *played))
@@ -55,13 +57,14 @@ fn line_comment(kind: GameKind, moves: impl Iterator<Item = Move>) -> String {
     LINE_LABEL.to_owned() + &moves.map(|played| cell_name(kind, played)).collect::<Vec<_>>().join(" ")
 }
 
-/// Takes what an earlier review wrote out of records. Whatever a person added to it stays.
-pub struct Eraser {
+/// Removes an earlier review's comments and variations from records. Whatever a person added or changed stays.
+pub struct ReviewEraser {
+    /// Matches each sentence that a review can write, at the start of a line.
     sentences: Regex,
 }
 
-impl Eraser {
-    pub fn new() -> anyhow::Result<Eraser> {
+impl ReviewEraser {
+    pub fn new() -> anyhow::Result<ReviewEraser> {
         let (side, turn) = ("(Black|White)", r"[a-zA-Z]\d+( [A-Z]\d+)?");
         let score = r"([+-]\d+(\.\d)?|draw|\d+%|(win|loss) in \d+\??)";
         let remark = "(?i:inaccuracy|mistake|blunder|(misses|allows) a forced win|turning point)";
@@ -75,7 +78,7 @@ impl Eraser {
             format!(r"Turning point: move \d+, where {side} played {turn} \({score}\) instead of {turn} \({score}\)\."),
             r"No move changed who was ahead\.|Scores are exact from move \d+\.".to_owned(),
         ];
-        Ok(Eraser { sentences: Regex::new(&format!(r"(?m)^({}) *\n?", sentences.join("|")))? })
+        Ok(ReviewEraser { sentences: Regex::new(&format!(r"(?m)^({}) *\n?", sentences.join("|")))? })
     }
 
     pub fn erase(&self, record: Record) -> anyhow::Result<Record> {
@@ -102,10 +105,11 @@ fn without_added_lines(record: &Record) -> Vec<Node> {
             && line().all(|node| children[node].len() < 2 && (node == first || nodes[node].comment.is_empty()))
             && nodes[first].comment == line_comment(kind, line().map(|node| nodes[node].played))
     };
-    let (mut kept, mut places) = (vec![nodes[0].clone()], vec![Some(0)]);
+    // `new_indexes[i]` is the index in `kept` of `nodes[i]`, or `None` if that node is dropped.
+    let (mut kept, mut new_indexes) = (vec![nodes[0].clone()], vec![Some(0)]);
     for (index, node) in nodes.iter().enumerate().skip(1) {
-        let parent = places[node.parent].filter(|_| index <= record.game.history().len() || !is_added(index));
-        places.push(parent.map(|_| kept.len()));
+        let parent = new_indexes[node.parent].filter(|_| index <= record.game.history().len() || !is_added(index));
+        new_indexes.push(parent.map(|_| kept.len()));
         kept.extend(parent.map(|parent| Node { parent, ..node.clone() }));
     }
     kept

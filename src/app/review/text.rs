@@ -7,7 +7,8 @@ pub fn table(review: &Review<'_>) -> String {
     let (moves, scores) = if review.kind() == GameKind::Reversi { (6, 6) } else { (7, 11) };
     let row = |[number, side, played, score, best, best_score, loss, remarks]: [&str; 8]| {
         let row = format!(
-            "{number:>4}  {side:<5}  {played:<moves$} {score:>scores$}  {best:<moves$} {best_score:>scores$}  {loss:>5}  {remarks}"
+            "{number:>4}  {side:<5}  {played:<moves$} {score:>scores$}  \
+             {best:<moves$} {best_score:>scores$}  {loss:>5}  {remarks}"
         );
         row.trim_end().to_owned()
     };

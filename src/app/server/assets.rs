@@ -1,4 +1,20 @@
-//! The files of `web/`, built into the program. Nothing else can be served.
+//! The front end's source files, built into the program. Nothing else can be served.
+
+use include_dir::{Dir, include_dir};
+
+/// The source folders of `web/`. Embedding `web/` whole would take in its tests and `node_modules`.
+///
+/// Cargo rebuilds when an embedded file changes, and a new file is picked up by the edit that imports it.
+static FOLDERS: [(&str, Dir<'_>); 7] = [
+    ("base", include_dir!("$CARGO_MANIFEST_DIR/web/base")),
+    ("board", include_dir!("$CARGO_MANIFEST_DIR/web/board")),
+    ("engine", include_dir!("$CARGO_MANIFEST_DIR/web/engine")),
+    ("modes", include_dir!("$CARGO_MANIFEST_DIR/web/modes")),
+    ("pages", include_dir!("$CARGO_MANIFEST_DIR/web/pages")),
+    ("panels", include_dir!("$CARGO_MANIFEST_DIR/web/panels")),
+    ("state", include_dir!("$CARGO_MANIFEST_DIR/web/state")),
+];
+const INDEX: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/web/index.html"));
 
 #[derive(Clone, Copy)]
 pub struct Asset {
@@ -6,28 +22,23 @@ pub struct Asset {
     pub text: &'static str,
 }
 
-macro_rules! files {
-    ($($name:literal),*) => {
-        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/web/", $name)))),*]
+/// The file at `path`, relative to `web/`. An empty path is `index.html`.
+pub fn find(path: &str) -> Option<Asset> {
+    if path.is_empty() || path == "index.html" {
+        return Some(Asset { media_type: "text/html", text: INDEX });
+    }
+    let media_type = match path.rsplit_once('.')?.1 {
+        "css" => "text/css",
+        "js" => "text/javascript",
+        "svg" => "image/svg+xml",
+        _ => return None,
     };
+    let (folder, name) = path.split_once('/')?;
+    let (_, files) = FOLDERS.iter().find(|(each, _)| *each == folder)?;
+    Some(Asset { media_type, text: files.get_file(name)?.contents_utf8()? })
 }
 
-#[rustfmt::skip]
-const FILES: &[(&str, &str)] = files![
-    "index.html", "icon.svg", "theme.css", "board.css", "layout.css", "study.css",
-    "analysis.js", "app.js", "board.js", "dialog.js", "dom.js", "edit.js", "engine.js", "explorer.js", "graph.js",
-    "controls.js", "puzzles.js", "library.js", "main.js", "moves.js", "notation.js", "open.js", "panels.js", "play.js", "pointing.js",
-    "position.js", "practice.js", "reviewer.js", "save.js", "scene.js", "settings.js", "start.js", "store.js",
-    "summary.js", "transport.js", "tree.js", "view.js"
-];
-
-pub fn find(name: &str) -> Option<Asset> {
-    let name = if name.is_empty() { "index.html" } else { name };
-    let media_type = match name.rsplit_once('.')?.1 {
-        "html" => "text/html",
-        "css" => "text/css",
-        "svg" => "image/svg+xml",
-        _ => "text/javascript",
-    };
-    FILES.iter().find(|(known, _)| *known == name).map(|&(_, text)| Asset { media_type, text })
+/// The text of a file that the program itself names. Panics if there is no such file.
+pub fn text(path: &str) -> &'static str {
+    find(path).unwrap_or_else(|| panic!("web/{path} is not built in")).text
 }

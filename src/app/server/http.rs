@@ -1,4 +1,4 @@
-//! As much HTTP as the page needs: one GET to a connection.
+//! As much HTTP as the page needs: one GET or HEAD request for each connection.
 
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpStream};
@@ -8,18 +8,19 @@ use data_encoding::BASE64;
 
 use super::assets::Asset;
 
-/// Room for the cookies that other programs on this host have set.
-const MAX_HEAD: usize = 32 << 10;
+/// The limit on the request line and headers. It leaves room for cookies that other local servers have set.
+const MAX_HEAD_BYTES: usize = 32 << 10;
 const MAX_HEADERS: usize = 100;
-/// For a whole request, however slowly it trickles in.
-const PATIENCE: Duration = Duration::from_secs(10);
-/// How long a client has to close its side after ours.
+/// The time allowed for reading a whole request, and for each write of the response.
+const TIMEOUT: Duration = Duration::from_secs(10);
+/// How long the server waits, after closing its side of a connection, for the client to close the other.
 pub const LINGER: Duration = Duration::from_secs(2);
-const SOCKET_VERSION: &str = "13";
-const SOCKET_KEY_BYTES: usize = 16;
+const WEBSOCKET_VERSION: &str = "13";
+const WEBSOCKET_KEY_BYTES: usize = 16;
 
+/// Why a request is not served. The message is the response's body.
 #[derive(Debug, thiserror::Error)]
-pub enum Refusal {
+pub enum HttpError {
     #[error("The address ends in a slash.")]
     Moved(String),
     #[error("The request is malformed.")]
@@ -36,101 +37,102 @@ pub enum Refusal {
     Method,
     #[error("A request may have no body.")]
     Body,
-    #[error("Only version {SOCKET_VERSION} of the WebSocket protocol is spoken.")]
-    SocketVersion,
-    #[error("A request may have at most {MAX_HEADERS} headers and {} KiB.", MAX_HEAD >> 10)]
+    #[error("Only version {WEBSOCKET_VERSION} of the WebSocket protocol is spoken.")]
+    WebSocketVersion,
+    #[error("A request may have at most {MAX_HEADERS} headers and {} KiB.", MAX_HEAD_BYTES >> 10)]
     TooLarge,
     #[error("No more sessions can be started. Close a tab.")]
     Busy,
 }
 
-impl Refusal {
+impl HttpError {
     fn status(&self) -> &'static str {
         match self {
-            Refusal::Moved(_) => "307 Temporary Redirect",
-            Refusal::Malformed => "400 Bad Request",
-            Refusal::Host | Refusal::Origin | Refusal::Secret => "403 Forbidden",
-            Refusal::NotFound => "404 Not Found",
-            Refusal::Method => "405 Method Not Allowed",
-            Refusal::Body => "413 Content Too Large",
-            Refusal::SocketVersion => "426 Upgrade Required",
-            Refusal::TooLarge => "431 Request Header Fields Too Large",
-            Refusal::Busy => "503 Service Unavailable",
+            HttpError::Moved(_) => "307 Temporary Redirect",
+            HttpError::Malformed => "400 Bad Request",
+            HttpError::Host | HttpError::Origin | HttpError::Secret => "403 Forbidden",
+            HttpError::NotFound => "404 Not Found",
+            HttpError::Method => "405 Method Not Allowed",
+            HttpError::Body => "413 Content Too Large",
+            HttpError::WebSocketVersion => "426 Upgrade Required",
+            HttpError::TooLarge => "431 Request Header Fields Too Large",
+            HttpError::Busy => "503 Service Unavailable",
         }
     }
 }
 
-pub struct Request {
+pub struct HttpRequest {
     pub path: String,
-    /// Whether it is a GET in HTTP/1.1, as a WebSocket handshake must be.
+    /// Whether the request is a GET in HTTP/1.1, as a WebSocket handshake must be.
     may_upgrade: bool,
     headers: Vec<(String, String)>,
 }
 
-impl Request {
-    /// The request, and the way to answer it even if it is refused.
-    pub fn read(stream: &TcpStream) -> io::Result<(Result<Request, Refusal>, Response<'_>)> {
-        stream.set_write_timeout(Some(PATIENCE))?;
-        let (deadline, mut head, mut length) = (Instant::now() + PATIENCE, vec![0; MAX_HEAD], 0);
+impl HttpRequest {
+    /// Reads and parses a request. The writer for its response is returned even if the request is refused.
+    pub fn read(stream: &TcpStream) -> io::Result<(Result<HttpRequest, HttpError>, ResponseWriter<'_>)> {
+        stream.set_write_timeout(Some(TIMEOUT))?;
+        let (deadline, mut head, mut length) = (Instant::now() + TIMEOUT, vec![0; MAX_HEAD_BYTES], 0);
         let request = loop {
             length += read_before(deadline, stream, &mut head[length..])?;
-            match Request::parse(&head[..length]).transpose() {
+            match HttpRequest::parse(&head[..length]).transpose() {
                 Some(request) => break request,
-                None if length == MAX_HEAD => break Err(Refusal::TooLarge),
+                None if length == MAX_HEAD_BYTES => break Err(HttpError::TooLarge),
                 None => {}
             }
         };
-        Ok((request, Response { stream, has_body: !head.trim_ascii_start().starts_with(b"HEAD ") }))
+        Ok((request, ResponseWriter { stream, has_body: !head.trim_ascii_start().starts_with(b"HEAD ") }))
     }
 
     /// `None` while the head is incomplete.
-    fn parse(head: &[u8]) -> Result<Option<Request>, Refusal> {
+    fn parse(head: &[u8]) -> Result<Option<HttpRequest>, HttpError> {
         let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
         let mut parsed = httparse::Request::new(&mut headers);
         match parsed.parse(head) {
             Ok(httparse::Status::Complete(_)) => {}
             Ok(httparse::Status::Partial) => return Ok(None),
-            Err(httparse::Error::TooManyHeaders) => return Err(Refusal::TooLarge),
-            Err(_) => return Err(Refusal::Malformed),
+            Err(httparse::Error::TooManyHeaders) => return Err(HttpError::TooLarge),
+            Err(_) => return Err(HttpError::Malformed),
         }
         let owned = |header: &httparse::Header<'_>| (header.name.into(), String::from_utf8_lossy(header.value).into());
-        let request = Request {
+        let request = HttpRequest {
             path: parsed.path.unwrap_or_default().to_owned(),
             may_upgrade: parsed.method == Some("GET") && parsed.version == Some(1),
             headers: parsed.headers.iter().map(owned).collect(),
         };
         let has_length = request.header("content-length")?.is_some_and(|length| length != "0");
         match parsed.method {
-            _ if has_length || request.header("transfer-encoding")?.is_some() => Err(Refusal::Body),
+            _ if has_length || request.header("transfer-encoding")?.is_some() => Err(HttpError::Body),
             Some("GET" | "HEAD") => Ok(Some(request)),
-            _ => Err(Refusal::Method),
+            _ => Err(HttpError::Method),
         }
     }
 
-    /// A header that is there twice could be read in two ways, so it is refused.
-    pub fn header(&self, name: &str) -> Result<Option<&str>, Refusal> {
+    /// The value of a header. A repeated header is ambiguous, so it makes the request malformed.
+    pub fn header(&self, name: &str) -> Result<Option<&str>, HttpError> {
         let mut values = self.values(name);
         let first = values.next();
-        values.next().map_or(Ok(first), |_| Err(Refusal::Malformed))
+        values.next().map_or(Ok(first), |_| Err(HttpError::Malformed))
     }
 
     fn values(&self, name: &str) -> impl Iterator<Item = &str> {
         self.headers.iter().filter(move |(found, _)| found.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())
     }
 
-    /// Whether a header that is a list has `token`. Firefox sends `Connection: keep-alive, Upgrade`.
-    fn lists(&self, name: &str, token: &str) -> bool {
+    /// Whether the comma-separated header `name` has `token`. Firefox sends `Connection: keep-alive, Upgrade`.
+    fn has_token(&self, name: &str, token: &str) -> bool {
         self.values(name).flat_map(|list| list.split(',')).any(|found| found.trim().eq_ignore_ascii_case(token))
     }
 
-    /// The key of a WebSocket handshake, as RFC 6455 defines that in section 4.2.1.
-    pub fn socket_key(&self) -> Result<&str, Refusal> {
-        let is_upgrade = self.may_upgrade && self.lists("upgrade", "websocket") && self.lists("connection", "upgrade");
-        let is_key = |key: &&str| BASE64.decode(key.as_bytes()).is_ok_and(|bytes| bytes.len() == SOCKET_KEY_BYTES);
+    /// Checks a WebSocket handshake as RFC 6455 asks in section 4.2.1, and gives its `Sec-WebSocket-Key`.
+    pub fn websocket_key(&self) -> Result<&str, HttpError> {
+        let is_upgrade =
+            self.may_upgrade && self.has_token("upgrade", "websocket") && self.has_token("connection", "upgrade");
+        let is_key = |key: &&str| BASE64.decode(key.as_bytes()).is_ok_and(|bytes| bytes.len() == WEBSOCKET_KEY_BYTES);
         match self.header("sec-websocket-version")?.filter(|_| is_upgrade) {
-            Some(SOCKET_VERSION) => self.header("sec-websocket-key")?.filter(is_key).ok_or(Refusal::Malformed),
-            Some(_) => Err(Refusal::SocketVersion),
-            None => Err(Refusal::Malformed),
+            Some(WEBSOCKET_VERSION) => self.header("sec-websocket-key")?.filter(is_key).ok_or(HttpError::Malformed),
+            Some(_) => Err(HttpError::WebSocketVersion),
+            None => Err(HttpError::Malformed),
         }
     }
 }
@@ -144,44 +146,45 @@ fn read_before(deadline: Instant, mut stream: &TcpStream, buffer: &mut [u8]) -> 
     }
 }
 
-/// Closing a socket that has unread input resets it, and the client could lose the last reply.
+/// Discards input until the client closes its side or [`LINGER`] has passed. Closing a socket that has unread input
+/// sends a TCP reset, and the client could lose the last reply.
 pub fn drain(stream: &TcpStream) {
-    let (deadline, mut ignored) = (Instant::now() + LINGER, vec![0; MAX_HEAD]);
+    let (deadline, mut ignored) = (Instant::now() + LINGER, vec![0; MAX_HEAD_BYTES]);
     while read_before(deadline, stream, &mut ignored).is_ok() {}
 }
 
 #[derive(Clone, Copy)]
-pub struct Response<'a> {
+pub struct ResponseWriter<'a> {
     stream: &'a TcpStream,
-    /// No response to HEAD has one, whatever its status.
+    /// False for a HEAD request, whose response has no body whatever its status.
     has_body: bool,
 }
 
-impl Response<'_> {
+impl ResponseWriter<'_> {
     pub fn send(self, asset: Asset) -> io::Result<()> {
         const POLICY: &str = "Content-Security-Policy: default-src 'self'; img-src 'self' data:; base-uri 'none'; \
                               form-action 'none'; frame-ancestors 'none'\r\n";
         self.write("200 OK", POLICY, asset.media_type, asset.text)
     }
 
-    pub fn refuse(self, refusal: Refusal) -> io::Result<()> {
-        let more = match &refusal {
-            Refusal::Moved(path) => format!("Location: {path}\r\n"),
-            Refusal::Method => "Allow: GET, HEAD\r\n".to_owned(),
-            Refusal::SocketVersion => {
-                format!("Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: {SOCKET_VERSION}\r\n")
+    pub fn refuse(self, error: HttpError) -> io::Result<()> {
+        let extra_headers = match &error {
+            HttpError::Moved(path) => format!("Location: {path}\r\n"),
+            HttpError::Method => "Allow: GET, HEAD\r\n".to_owned(),
+            HttpError::WebSocketVersion => {
+                format!("Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: {WEBSOCKET_VERSION}\r\n")
             }
             _ => String::new(),
         };
-        self.write(refusal.status(), &more, "text/plain", &format!("{refusal}\n"))?;
+        self.write(error.status(), &extra_headers, "text/plain", &format!("{error}\n"))?;
         self.stream.shutdown(Shutdown::Write).map(|()| drain(self.stream))
     }
 
-    fn write(mut self, status: &str, more: &str, media_type: &str, body: &str) -> io::Result<()> {
+    fn write(mut self, status: &str, extra_headers: &str, media_type: &str, body: &str) -> io::Result<()> {
         let (length, body) = (body.len(), if self.has_body { body } else { "" });
         let response = format!(
-            "HTTP/1.1 {status}\r\nContent-Type: {media_type}; charset=utf-8\r\nContent-Length: {length}\r\n{more}\
-             Connection: close\r\nCache-Control: no-store\r\nReferrer-Policy: no-referrer\r\n\
+            "HTTP/1.1 {status}\r\nContent-Type: {media_type}; charset=utf-8\r\nContent-Length: {length}\r\n\
+             {extra_headers}Connection: close\r\nCache-Control: no-store\r\nReferrer-Policy: no-referrer\r\n\
              X-Content-Type-Options: nosniff\r\nCross-Origin-Resource-Policy: same-origin\r\n\r\n{body}"
         );
         self.stream.write_all(response.as_bytes())

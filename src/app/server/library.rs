@@ -1,4 +1,4 @@
-//! Reads the files of the command line, which every session starts with.
+//! Reads the collection and the databases named on the command line. Every session starts with them.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use crate::protocol::commands::load_error::LoadError;
 use crate::record::Omissions;
 use crate::system::memory;
 
-/// What is left out is said on stderr.
+/// Warns on stderr of broken games, and of variations that the explorer leaves out.
 pub fn read(input: Option<&Input>, database: &[PathBuf]) -> anyhow::Result<Library> {
     let (mut collection, mut explorer) = (Collection::default(), Explorer::default());
     if let Some(input) = input {
@@ -28,21 +28,22 @@ pub fn read(input: Option<&Input>, database: &[PathBuf]) -> anyhow::Result<Libra
             }
         }
         omissions.broken_games().into_iter().for_each(warn);
-        // The board itself shows a game's variations.
+        // Only the explorer leaves variations out; the board shows them.
         if is_explored && let Some(note) = omissions.variations() {
             warn(format_args!("in the explorer, {note}"));
         }
     }
     let mut explorer = Arc::new(explorer);
-    // `wthor/*` also names the files of names, which the reader finds by itself.
-    let holds_names = |path: &&PathBuf| {
+    // A pattern such as `wthor/*` also matches WTHOR's lists of players and tournaments. They hold no games, and the
+    // reader of a `.wtb` file finds them by itself.
+    let is_name_list = |path: &&PathBuf| {
         path.extension().is_some_and(|found| ["jou", "trn"].iter().any(|names| found.eq_ignore_ascii_case(names)))
     };
-    for path in database.iter().filter(|path| !holds_names(path)) {
+    for path in database.iter().filter(|path| !is_name_list(path)) {
         let omissions = databases::add(&mut explorer, [(path.to_string_lossy().as_ref(), databases::open(path)?)])?;
         omissions.broken_games().into_iter().chain(omissions.notes()).for_each(warn);
     }
-    // A page opens several connections at once, and each takes a thread.
+    // Memory must be left for threads: a page opens several connections at once, and each takes one.
     ensure!(memory::free_shares(1) == 1, "out of memory: the games leave too little for the board");
     Ok(Library::new(collection, explorer))
 }

@@ -1,11 +1,11 @@
-//! `flipsix study`: serves the page in `web/`, and a protocol session for each of its sockets.
+//! `flipsix study`: serves the page in `web/`, and a protocol session on each WebSocket that the page opens.
 
-mod assets;
-mod gate;
+mod access;
+pub mod assets;
+mod connection;
 mod http;
 mod library;
-mod link;
-mod socket;
+mod websocket;
 
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
@@ -31,14 +31,14 @@ use crate::protocol::{Dialect, Interpreter};
 use crate::session::Session;
 use crate::system::memory;
 use crate::system::threads::STACK_BYTES;
-use gate::Gate;
-use http::{Refusal, Request};
-use link::Link;
+use access::AccessControl;
+use connection::Connection;
+use http::{HttpError, HttpRequest};
 
-/// A browser keeps a page's work by its port, so the same one is tried first on every run.
-const USUAL_PORT: u16 = 6464;
+/// A browser's storage belongs to an origin, port included, so the same port is tried first on every run.
+const DEFAULT_PORT: u16 = 6464;
 const MAX_CONNECTIONS: usize = 128;
-/// Each may have a hash table. A tab has up to four.
+/// Each session may allocate a transposition table. A browser tab opens up to four sessions.
 const MAX_SESSIONS: usize = 32;
 
 const EXAMPLES: &str = "Examples:
@@ -69,17 +69,17 @@ impl Arguments {
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         match self.port {
             Some(port) => bind(port).with_context(|| format!("cannot listen on port {port}")),
-            None => bind(USUAL_PORT).or_else(|_| bind(0)).context("cannot listen on 127.0.0.1"),
+            None => bind(DEFAULT_PORT).or_else(|_| bind(0)).context("cannot listen on 127.0.0.1"),
         }
     }
 }
 
 struct Server {
-    gate: Gate,
+    access: AccessControl,
     flags: EngineFlags,
     library: Library,
-    /// The sessions' connections. One that has ended can no longer be upgraded.
-    sessions: Mutex<Vec<Weak<Link>>>,
+    /// The connections of the WebSocket sessions. The pointer of a session that has ended is dead.
+    sessions: Mutex<Vec<Weak<Connection>>>,
 }
 
 impl Server {
@@ -87,57 +87,58 @@ impl Server {
         loop {
             match listener.accept() {
                 Ok(_) if Arc::strong_count(&self) > MAX_CONNECTIONS + 1 => log::warn!("too many connections"),
-                // A thread that gets its stack and no more would abort the process.
+                // A thread needs memory beyond its stack, and a failed allocation would abort the process.
                 Ok(_) if memory::check_free(2 * STACK_BYTES).is_err() => warn("out of memory: a connection is refused"),
                 Ok((stream, _)) => {
                     let server = Arc::clone(&self);
-                    let answer = move || server.answer(stream).inspect_err(|error| log::debug!("connection: {error}"));
-                    if let Err(error) = thread::Builder::new().stack_size(STACK_BYTES).spawn(answer) {
+                    let handle = move || server.handle(stream).inspect_err(|error| log::debug!("connection: {error}"));
+                    if let Err(error) = thread::Builder::new().stack_size(STACK_BYTES).spawn(handle) {
                         warn(format_args!("out of memory or threads: a connection is refused: {error}"));
                     }
                 }
-                // Such as too many open files, which passes.
+                // A transient error, such as too many open files.
                 Err(_) => thread::sleep(Duration::from_millis(100)),
             }
         }
     }
 
-    fn answer(&self, stream: TcpStream) -> io::Result<()> {
-        let link = Arc::new(Link::new(stream));
-        let (request, response) = Request::read(&link.stream)?;
-        let outcome = request.and_then(|request| match self.gate.admit(&request)? {
-            "engine" => self.start_session(&request, &link),
-            name => Ok(response.send(assets::find(name).ok_or(Refusal::NotFound)?)),
+    fn handle(&self, stream: TcpStream) -> io::Result<()> {
+        let connection = Arc::new(Connection::new(stream));
+        let (request, response) = HttpRequest::read(&connection.stream)?;
+        let outcome = request.and_then(|request| match self.access.authorize(&request)? {
+            "engine" => self.start_session(&request, &connection),
+            name => Ok(response.send(assets::find(name).ok_or(HttpError::NotFound)?)),
         });
-        outcome.unwrap_or_else(|refusal| response.refuse(refusal))
+        outcome.unwrap_or_else(|error| response.refuse(error))
     }
 
-    fn start_session(&self, request: &Request, link: &Arc<Link>) -> Result<io::Result<()>, Refusal> {
-        let key = request.socket_key()?;
+    fn start_session(&self, request: &HttpRequest, connection: &Arc<Connection>) -> Result<io::Result<()>, HttpError> {
+        let key = request.websocket_key()?;
         let interpreter = self.interpreter().map_err(|error| {
             warn(format_args!("{error:#}"));
-            Refusal::Busy
+            HttpError::Busy
         })?;
         match self.sessions() {
-            sessions if sessions.len() >= MAX_SESSIONS => return Err(Refusal::Busy),
-            mut sessions => sessions.push(Arc::downgrade(link)),
+            sessions if sessions.len() >= MAX_SESSIONS => return Err(HttpError::Busy),
+            mut sessions => sessions.push(Arc::downgrade(connection)),
         }
-        Ok(socket::serve(link, key, interpreter))
+        Ok(websocket::serve(connection, key, interpreter))
     }
 
-    fn sessions(&self) -> MutexGuard<'_, Vec<Weak<Link>>> {
+    fn sessions(&self) -> MutexGuard<'_, Vec<Weak<Connection>>> {
         let mut sessions = self.sessions.lock().unwrap_or_else(PoisonError::into_inner);
-        sessions.retain(|link| link.strong_count() > 0);
+        sessions.retain(|connection| connection.strong_count() > 0);
         sessions
     }
 
-    /// A frozen tab can block a write for ever, so each is closed on a thread, and has a moment for that.
+    /// Sends each session a Close frame. A frozen tab can block a write for ever, so each frame is sent by a thread of
+    /// its own, and this waits for at most [`http::LINGER`].
     fn close_sessions(&self) {
         let (closing, all_closed) = mpsc::channel::<()>();
-        for link in self.sessions().iter().filter_map(Weak::upgrade) {
+        for connection in self.sessions().iter().filter_map(Weak::upgrade) {
             let closing = closing.clone();
             let close = move || {
-                link.close(&mut link.socket(), CloseCode::Away, "the server is stopping");
+                connection.close(&mut connection.socket(), CloseCode::Away, "the server is stopping");
                 drop(closing);
             };
             thread::Builder::new().spawn(close).ok();
@@ -159,9 +160,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let flags = EngineFlags { threads, ..arguments.engine.clone() };
     flags.engine()?;
     let (library, listener) = (library::read(arguments.input.as_ref(), &arguments.database)?, arguments.listener()?);
-    let gate = Gate::new(listener.local_addr()?.port())?;
-    let (url, (interrupt, interrupted)) = (gate.url(), mpsc::channel());
-    // The clone keeps the channel open where no handler can be set.
+    let access = AccessControl::new(listener.local_addr()?.port())?;
+    let (url, (interrupt, interrupted)) = (access.url(), mpsc::channel());
+    // `interrupt` stays alive here, so that the channel is not closed if no signal handler can be set.
     let sender = interrupt.clone();
     on_interrupt(move || _ = sender.send(()));
     writeln!(io::stdout(), "{url}")?;
@@ -171,7 +172,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         }
         warn("the study board is at the address above until Ctrl-C");
     }
-    let server = Arc::new(Server { gate, flags, library, sessions: Mutex::default() });
+    let server = Arc::new(Server { access, flags, library, sessions: Mutex::default() });
     let accepting = Arc::clone(&server);
     thread::Builder::new().spawn(move || accepting.accept(&listener)).context("cannot start a thread")?;
     interrupted.recv().ok();

@@ -11,21 +11,22 @@ use crate::protocol::vertex::Spelling;
 use crate::search::StopToken;
 use crate::session::Session;
 
-/// How much of a better line is given.
-const LINE_LENGTH: usize = 10;
+/// The most moves in a reply's `pv`.
+const MAX_PV_LENGTH: usize = 10;
 
-/// A review as the front end takes it.
+/// The last line of the reply to `review`. A review's HTML page holds the same JSON.
 #[derive(Serialize)]
-pub struct Findings {
-    /// Black's, at the start.
+pub struct ReviewReply {
+    /// Black's lead before the first turn.
     lead: f64,
-    turns: Vec<Judgement>,
-    summary: Summary,
+    turns: Vec<TurnReply>,
+    summary: SummaryReply,
 }
 
+/// One turn of a review, and the reply to `review_turn`. protocol.md defines the keys.
 #[derive(Serialize)]
-struct Judgement {
-    /// How many discs or stones have been played after the turn.
+struct TurnReply {
+    /// The number of discs or stones played from the start up to the end of this turn.
     stones: usize,
     played: Vec<String>,
     best: Vec<String>,
@@ -40,36 +41,41 @@ struct Judgement {
 }
 
 #[derive(Serialize)]
-struct Summary {
+struct SummaryReply {
     black: Tally,
     white: Tally,
     conclusion: String,
 }
 
+/// The line that `review` streams as soon as a turn has been judged.
 #[derive(Serialize)]
-struct Progress {
+struct ProgressLine {
     stones: usize,
     lead: f64,
 }
 
-impl Findings {
-    pub fn of(review: &Review<'_>, spelling: Spelling) -> Findings {
+impl ReviewReply {
+    pub fn of(review: &Review<'_>, spelling: Spelling) -> ReviewReply {
         let exact = review.exact_from().map(|number| format!(" Scores are exact from move {number}."));
         let conclusion = review.turning_point_text() + &exact.unwrap_or_default();
-        Findings {
+        ReviewReply {
             lead: review.turns.first().map_or(0.0, |turn| hundredths(turn.black_lead(turn.best))),
-            turns: review.turns.iter().map(|turn| Judgement::of(review, turn, spelling)).collect(),
-            summary: Summary { black: review.tally(Colour::Black), white: review.tally(Colour::White), conclusion },
+            turns: review.turns.iter().map(|turn| TurnReply::of(review, turn, spelling)).collect(),
+            summary: SummaryReply {
+                black: review.tally(Colour::Black),
+                white: review.tally(Colour::White),
+                conclusion,
+            },
         }
     }
 }
 
-impl Judgement {
-    fn of(review: &Review<'_>, turn: &Turn, spelling: Spelling) -> Judgement {
+impl TurnReply {
+    fn of(review: &Review<'_>, turn: &Turn, spelling: Spelling) -> TurnReply {
         let better = turn.better.as_ref().filter(|_| !turn.loss_text().is_empty());
-        let pv: &[Move] = better.map_or(&[], |line| &line.moves[..line.moves.len().min(LINE_LENGTH)]);
+        let pv: &[Move] = better.map_or(&[], |line| &line.moves[..line.moves.len().min(MAX_PV_LENGTH)]);
         let turning_point = review.turning_point == Some(turn.number);
-        Judgement {
+        TurnReply {
             stones: review.record.game.start().empties() - turn.after.empties(),
             played: spelt(spelling, &turn.played),
             best: spelt(spelling, better.map_or(&[], |line| line.turn())),
@@ -85,7 +91,7 @@ impl Judgement {
     }
 }
 
-/// Every search is held to the options' limits, so that a client knows how long it will wait.
+/// A reviewer whose every search keeps to the session's limits, so that a client knows how long it will wait.
 fn reviewer<'a>(session: &'a mut Session, stop: &'a StopToken) -> Reviewer<'a> {
     let effort = Effort { limits: session.options().limits(), game_time: None, exact_empties: 0 };
     Reviewer { engine: session.engine_mut(), effort, stop }
@@ -103,11 +109,11 @@ pub fn review(call: &mut Call<'_, '_>) -> Reply {
     let prescribed = given.map_or_else(|| prescribed_moves(&record), |count| count as usize);
     let mut show = |turn: &Turn| {
         let stones = record.game.start().empties() - turn.after.empties();
-        let progress = json(&Progress { stones, lead: hundredths(turn.black_lead(turn.score)) });
+        let progress = json(&ProgressLine { stones, lead: hundredths(turn.black_lead(turn.score)) });
         progress.iter().for_each(|line| call.output.stream(call.request.id, line));
     };
     let turns = reviewer(call.session, &call.interrupts.stop).game(&record.game, prescribed, &mut show)?;
-    json(&Findings::of(&Review::new(&record, 1, turns), call.spelling()))
+    json(&ReviewReply::of(&Review::new(&record, 1, turns), call.spelling()))
 }
 
 pub fn review_turn(call: &mut Call<'_, '_>) -> Reply {
@@ -115,7 +121,7 @@ pub fn review_turn(call: &mut Call<'_, '_>) -> Reply {
     let record = call.session.record();
     let turn = reviewer(call.session, &call.interrupts.stop).last_turn(&record.game, prescribed_moves(&record))?;
     let turn = turn.ok_or_else(|| Failure::new("stopped", "the turn was not judged"))?;
-    // One turn cannot tell where a game turned.
+    // A turning point can be found only in a review of the whole game.
     let review = Review { turning_point: None, ..Review::new(&record, 1, vec![turn]) };
-    json(&Judgement::of(&review, &review.turns[0], call.spelling()))
+    json(&TurnReply::of(&review, &review.turns[0], call.spelling()))
 }

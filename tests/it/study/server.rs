@@ -1,8 +1,9 @@
-//! The server, asked over loopback as a browser would, and as one must not.
+//! The study server over loopback: the requests that a browser makes, and those that must be refused.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
+use std::path::Path;
 use std::time::Instant;
 
 use tungstenite::protocol::frame::coding::CloseCode;
@@ -17,10 +18,11 @@ struct Server {
     #[cfg_attr(not(unix), allow(dead_code))]
     process: Pipe,
     host: String,
-    /// With the secret.
+    /// `/SECRET/`, the path of the page.
     path: String,
 }
 
+/// A WebSocket session, as a browser tab would open it.
 struct Tab(WebSocket<TcpStream>);
 
 impl Server {
@@ -79,19 +81,27 @@ fn status(response: &str) -> &str {
 }
 
 #[test]
-fn every_file_of_the_page_is_served() {
+fn every_source_file_of_the_page_is_served_and_no_other() {
     let server = Server::start(&[]);
     assert!(server.get(&server.path, "").contains("Content-Security-Policy: default-src 'self'"));
-    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/web")).unwrap() {
-        let (path, name) = entry.map(|entry| (entry.path(), entry.file_name().into_string().unwrap())).unwrap();
-        // One is for a review's page alone, and the other holds only comments.
-        if !["review.js", "types.js"].contains(&name.as_str()) {
-            let response = server.get(&format!("{}{name}", server.path), "");
-            assert!(response.ends_with(&fs::read_to_string(path).unwrap()), "{name}");
+    let web = Path::new(env!("CARGO_MANIFEST_DIR")).join("web");
+    let list =
+        |folder: &str| fs::read_dir(web.join(folder)).unwrap().map(|entry| entry.unwrap().file_name().into_string());
+    let mut sources = vec!["index.html".to_owned()];
+    for folder in list("").map(Result::unwrap) {
+        if web.join(&folder).is_dir() && !["tests", "node_modules"].contains(&folder.as_str()) {
+            sources.extend(list(&folder).map(|name| format!("{folder}/{}", name.unwrap())));
         }
     }
+    assert!(sources.iter().any(|name| name == "pages/study.js"));
+    for name in sources {
+        let response = server.get(&format!("{}{name}", server.path), "");
+        assert!(response.ends_with(&fs::read_to_string(web.join(&name)).unwrap()), "{name}");
+    }
     assert!(server.get(server.path.trim_end_matches('/'), "").contains(&format!("Location: {}\r\n", server.path)));
-    for name in ["Cargo.toml", "../Cargo.toml", "%2e%2e/Cargo.toml", "/index.html"] {
+    let outside = ["Cargo.toml", "../Cargo.toml", "%2e%2e/Cargo.toml", "/index.html", "base/../eslint.config.js"];
+    let tooling = ["package.json", "eslint.config.js", "tests/browser.js", "node_modules/eslint/lib/api.js"];
+    for name in outside.into_iter().chain(tooling) {
         assert_eq!(status(&server.get(&format!("{}{name}", server.path), "")), "404", "{name}");
     }
 }
@@ -101,7 +111,7 @@ fn a_request_without_the_secret_is_refused() {
     let (server, other) = (Server::start(&[]), Server::start(&[]));
     let (short, long) = (format!("{}/", &server.path[..32]), format!("{}0/", &server.path[..33]));
     for folder in ["/", "//", &other.path, &short, &long, &format!("/x{}", server.path)] {
-        for (name, headers) in [("", ""), ("main.js", ""), ("engine", HANDSHAKE)] {
+        for (name, headers) in [("", ""), ("pages/study.js", ""), ("engine", HANDSHAKE)] {
             let response = server.get(&format!("{folder}{name}"), headers);
             assert!(status(&response) == "403" && !response.contains(&server.path), "{folder}{name}: {response}");
         }
@@ -178,7 +188,7 @@ fn only_the_named_files_are_read_and_none_is_written() {
     assert!(server.tab().unwrap().ask("explore").starts_with(r#"= {"total":2,"#), "each tab has its own");
 }
 
-/// A session's place is free only once its search has ended.
+/// With all 32 sessions in use, a new one is accepted only once the closed tab's search has ended.
 #[test]
 fn a_closed_tab_stops_its_search() {
     let server = Server::start(&[]);
@@ -263,7 +273,7 @@ fn a_handshake_needs_all_that_the_rfc_asks_for() {
 #[test]
 fn every_end_of_a_session_has_one_close_frame_with_its_code() {
     let server = Server::start(&[]);
-    // The frames have a mask of zeros.
+    // Raw frames. The masked ones have a masking key of zeros, so their payload can be read here.
     for (frame, code) in [
         (&b"\x81\x84\0\0\0\0quit"[..], 1000),
         (b"\x88\x82\0\0\0\0\x03\xe9", 1001),

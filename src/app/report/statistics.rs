@@ -1,0 +1,217 @@
+//! Adds up the reviews of one player's games.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::player::PlayerGame;
+use crate::analysis::{Hashes, Mark, Results, Tally, Turn, opening_name};
+use crate::base::{Colour, GameKind, Move};
+use crate::game::{Game, Position};
+
+/// The length of the list of the costliest mistakes that were made only once.
+const MAX_COSTLIEST: usize = 6;
+/// The turns that end Connect6's opening and its middle game.
+const CONNECT6_PHASES: [usize; 2] = [6, 20];
+
+pub struct PlayerReport<'a> {
+    pub player: String,
+    /// One for each game and board size, since losses on different boards cannot be added up.
+    pub boards: Vec<BoardStats<'a>>,
+}
+
+/// The player's results and mistakes in one game on one board size.
+pub struct BoardStats<'a> {
+    pub kind: GameKind,
+    pub size: usize,
+    pub all: Performance,
+    /// Black's, then White's.
+    pub colours: [Performance; 2],
+    pub phases: [PhaseStats; 3],
+    openings: Vec<OpeningStats>,
+    /// Keyed by the hashes of the positions before and after the turn, which are the same in every orientation.
+    moves: HashMap<[u64; 2], MoveStats<'a>>,
+    /// How often the player was to move in each position, by its hash.
+    reached: HashMap<u64, usize>,
+}
+
+/// The results of a set of games, and the totals of the player's moves in them.
+#[derive(Default)]
+pub struct Performance {
+    pub results: Results,
+    pub tally: Tally,
+}
+
+pub struct OpeningStats {
+    pub name: String,
+    pub colour: Colour,
+    /// For an opening with no name, the hash of the position after its first moves.
+    key: Option<u64>,
+    pub performance: Performance,
+}
+
+pub struct PhaseStats {
+    pub name: &'static str,
+    /// The number of the phase's first turn.
+    pub first: usize,
+    /// The number of the phase's last turn; `None` for the endgame.
+    pub last: Option<usize>,
+    pub tally: Tally,
+}
+
+/// One move in one position, in any orientation, and the games in which it was played.
+#[derive(Default)]
+struct MoveStats<'a> {
+    games: Vec<&'a PlayerGame>,
+    /// The sum over `games`.
+    loss: f64,
+    /// The game and turn with the greatest loss, among those that a review marked as an inaccuracy or worse.
+    worst: Option<Box<(&'a PlayerGame, Turn)>>,
+}
+
+pub struct Mistake<'a> {
+    /// The game that `turn` is from.
+    pub example: &'a PlayerGame,
+    pub turn: &'a Turn,
+    pub games: &'a [&'a PlayerGame],
+    /// How often the player had the position, with this move or another.
+    pub reached: usize,
+    pub mean_loss: f64,
+    pub mark: Mark,
+}
+
+impl<'a> PlayerReport<'a> {
+    pub fn new(player: String) -> PlayerReport<'a> {
+        PlayerReport { player, boards: Vec::new() }
+    }
+
+    /// Adds a reviewed game. `turns` holds the turns of both sides.
+    pub fn add(&mut self, game: &'a PlayerGame, turns: Vec<Turn>) {
+        let board = (game.record.game.kind(), game.record.game.size());
+        let index = self.boards.iter().position(|stats| (stats.kind, stats.size) == board).unwrap_or_else(|| {
+            self.boards.push(BoardStats::new(board.0, board.1));
+            self.boards.len() - 1
+        });
+        self.boards[index].add(game, turns);
+    }
+}
+
+impl<'a> BoardStats<'a> {
+    fn new(kind: GameKind, size: usize) -> BoardStats<'a> {
+        let third = (size * size - 4) / 3;
+        let [opening, middle] = if kind == GameKind::Reversi { [third, 2 * third] } else { CONNECT6_PHASES };
+        let phases =
+            [("Opening", 1, Some(opening)), ("Middle game", opening + 1, Some(middle)), ("Endgame", middle + 1, None)];
+        BoardStats {
+            kind,
+            size,
+            all: Performance::default(),
+            colours: Default::default(),
+            phases: phases.map(|(name, first, last)| PhaseStats { name, first, last, tally: Tally::default() }),
+            openings: Vec::new(),
+            moves: HashMap::new(),
+            reached: HashMap::new(),
+        }
+    }
+
+    fn add(&mut self, game: &'a PlayerGame, mut turns: Vec<Turn>) {
+        let (name, key) = opening_of(&game.record.game, &turns);
+        let is_same = |known: &OpeningStats| {
+            known.colour == game.colour && known.key == key && (key.is_some() || known.name == name)
+        };
+        let index = self.openings.iter().position(is_same).unwrap_or_else(|| {
+            self.openings.push(OpeningStats { name, colour: game.colour, key, performance: Performance::default() });
+            self.openings.len() - 1
+        });
+        turns.retain(|turn| turn.colour == game.colour && turn.is_chosen());
+        for performance in
+            [&mut self.all, &mut self.colours[game.colour.index()], &mut self.openings[index].performance]
+        {
+            performance.results.add(game.record.verdict(), game.colour);
+            turns.iter().for_each(|turn| performance.tally.add(turn));
+        }
+        for turn in turns {
+            let number = number_on_board(&turn.before);
+            self.phases
+                .iter_mut()
+                .rfind(|phase| phase.first <= number)
+                .into_iter()
+                .for_each(|phase| phase.tally.add(&turn));
+            let keys = [&turn.before, &turn.after].map(|position| Hashes::of(position).key());
+            *self.reached.entry(keys[0]).or_default() += 1;
+            let played = self.moves.entry(keys).or_default();
+            played.games.push(game);
+            played.loss += turn.loss();
+            if turn.mark().is_some() && played.worst.as_ref().is_none_or(|worst| worst.1.loss() < turn.loss()) {
+                played.worst = Some(Box::new((game, turn)));
+            }
+        }
+    }
+
+    /// The openings as Black and then those as White, each with the most played first.
+    pub fn openings(&self) -> Vec<&OpeningStats> {
+        let mut openings: Vec<&OpeningStats> = self.openings.iter().collect();
+        openings.sort_by_key(|opening| (opening.colour.index(), Reverse(opening.performance.results.games)));
+        openings
+    }
+
+    /// The mistakes that were made in more than one game, the greatest total loss first.
+    pub fn recurring(&self) -> Vec<Mistake<'_>> {
+        self.mistakes(|times| times > 1)
+    }
+
+    /// The mistakes with the greatest loss among those that were made only once.
+    pub fn costliest(&self) -> Vec<Mistake<'_>> {
+        self.mistakes(|times| times == 1).into_iter().take(MAX_COSTLIEST).collect()
+    }
+
+    /// The mistakes whose number of games passes `is_wanted`. A move's loss is estimated anew in each game, so the
+    /// mean loss decides whether it is a mistake.
+    fn mistakes(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<Mistake<'_>> {
+        let mut moves: Vec<_> = self.moves.iter().filter(|(_, played)| is_wanted(played.games.len())).collect();
+        moves.sort_by(|one, other| other.1.loss.total_cmp(&one.1.loss).then(one.0.cmp(other.0)));
+        let found = moves.into_iter().filter_map(|(keys, played)| {
+            let ((example, turn), mean_loss) = (played.worst.as_deref()?, played.loss / played.games.len() as f64);
+            let mark = Mark::of(mean_loss, &turn.before)?;
+            Some(Mistake { example, turn, games: &played.games, reached: self.reached[&keys[0]], mean_loss, mark })
+        });
+        found.collect()
+    }
+}
+
+impl Mistake<'_> {
+    /// The example's game up to the mistake.
+    pub fn game_before(&self) -> Game {
+        let mut game = self.example.record.game.clone();
+        game.truncate(self.turn.plies.start);
+        game
+    }
+
+    /// The moves that led to the position.
+    pub fn path(&self) -> String {
+        self.turn.name(&self.game_before().placed().map(|(_, point)| Move::Place(point)).collect::<Vec<_>>())
+    }
+}
+
+/// The number that the next turn would have in a game from the usual start.
+fn number_on_board(position: &Position) -> usize {
+    let stones = position.size().pow(2) - position.empties();
+    if position.kind() == GameKind::Reversi { stones.saturating_sub(3).max(1) } else { stones.div_ceil(2) + 1 }
+}
+
+/// The name of a game's opening. One with no known name is called by its first moves, and also gets the hash of the
+/// position after them, so that transpositions and mirror images count as one opening.
+fn opening_of(game: &Game, turns: &[Turn]) -> (String, Option<u64>) {
+    let first = &turns[..turns.len().min(if game.kind() == GameKind::Reversi { 4 } else { 2 })];
+    match (first.last(), opening_name(game)) {
+        _ if Position::new(game.kind(), game.size()).as_ref() != Ok(game.start()) => {
+            ("Set-up position".to_owned(), None)
+        }
+        _ if first.iter().skip(1).any(|turn| !turn.is_chosen()) => ("Prescribed".to_owned(), None),
+        (_, Some(name)) => (name.to_owned(), None),
+        (None, None) => ("No moves".to_owned(), None),
+        (Some(last), None) => {
+            let moves: Vec<String> = first.iter().map(|turn| turn.name(&turn.played)).collect();
+            (moves.join(" "), Some(Hashes::of(&last.after).key()))
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! A protocol session over a WebSocket: a message in is one line or more, a message out is a piece of the output.
+
+use std::io::{self, Write};
+use std::net::Shutdown;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Instant;
+
+use tungstenite::handshake::derive_accept_key;
+use tungstenite::protocol::frame::coding::CloseCode;
+use tungstenite::{Error, Message};
+
+use super::connection::{Connection, Socket};
+use super::http::{self, LINGER};
+use crate::protocol::{Announced, Announcer, Client, Interpreter};
+
+/// The limit on input that waits to be run. A client that exceeds it is disconnected: if the reader waited for room
+/// instead, it would not notice a closed tab.
+const MAX_QUEUED_BYTES: usize = 8 << 20;
+/// The bytes that are counted for each queued line besides its text.
+const LINE_OVERHEAD: usize = 128;
+
+/// The sending end of a session's input. Each message goes with its cost in bytes, and `bytes` is the sum of those.
+struct InputQueue<'a> {
+    sender: mpsc::Sender<(Announced, usize)>,
+    bytes: &'a AtomicUsize,
+}
+
+/// Queues incoming messages until the connection must end, and then gives the code and reason for the Close frame.
+fn forward(socket: &mut Socket<'_>, announcer: &Announcer, queue: InputQueue<'_>) -> (CloseCode, &'static str) {
+    loop {
+        let text = match socket.read() {
+            Ok(Message::Text(text)) => text,
+            Ok(Message::Binary(_)) => return (CloseCode::Unsupported, "send text"),
+            Ok(Message::Close(_)) => return (CloseCode::Normal, ""),
+            Ok(_) => continue,
+            Err(Error::Utf8(_)) => return (CloseCode::Invalid, "the text is not UTF-8"),
+            Err(Error::Capacity(_)) => return (CloseCode::Size, "a message has at most 1 MiB"),
+            Err(_) => return (CloseCode::Protocol, "a frame is malformed or cut short"),
+        };
+        let cost = text.len() + LINE_OVERHEAD * text.split(['\n', '\r']).count();
+        if queue.bytes.fetch_add(cost, Relaxed) + cost > MAX_QUEUED_BYTES {
+            return (CloseCode::Policy, "too much was sent ahead of the replies");
+        }
+        // This cannot fail, as the receiver outlives this thread.
+        queue.sender.send((announcer.announce(&text), cost)).ok();
+    }
+}
+
+/// Sends the interpreter's output as WebSocket messages.
+struct SocketClient<'a> {
+    connection: &'a Connection,
+    socket: Socket<'a>,
+}
+
+impl Client for SocketClient<'_> {
+    fn send(&mut self, text: &str) -> io::Result<()> {
+        self.connection.send(&mut self.socket, text)
+    }
+}
+
+/// Completes the handshake, and runs the session on this thread until either side ends it.
+pub fn serve(mut connection: &Connection, key: &str, mut interpreter: Interpreter) -> io::Result<()> {
+    let stream = &connection.stream;
+    stream.set_nodelay(true)?;
+    stream.set_read_timeout(None)?;
+    // A tab in the background may be frozen for hours.
+    stream.set_write_timeout(None)?;
+    let accepted = "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade";
+    connection.write_all(
+        format!("{accepted}\r\nSec-WebSocket-Accept: {}\r\n\r\n", derive_accept_key(key.as_bytes())).as_bytes(),
+    )?;
+    let (mut client, bytes) = (SocketClient { connection, socket: connection.socket() }, &AtomicUsize::new(0));
+    let (announcer, (sender, receiver)) = (interpreter.announcer(), mpsc::channel());
+    thread::scope(|scope| {
+        let read = move || {
+            let mut socket = connection.socket();
+            let (code, reason) = forward(&mut socket, &announcer, InputQueue { sender, bytes });
+            connection.close(&mut socket, code, reason);
+            announcer.abandon();
+            http::drain(stream);
+        };
+        let reader = thread::Builder::new().spawn_scoped(scope, read);
+        reader.inspect_err(|_| connection.close(&mut client.socket, CloseCode::Error, "out of memory or threads"))?;
+        let input = receiver.iter().map(|(announced, cost)| {
+            bytes.fetch_sub(cost, Relaxed);
+            announced
+        });
+        let served = interpreter.serve(input, &mut client);
+        if interpreter.has_quit() {
+            connection.close(&mut client.socket, CloseCode::Normal, "");
+            // Wait for the client's Close frame, on which the reader thread drops its end of the queue.
+            let deadline = Instant::now() + LINGER;
+            while receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())).is_ok() {}
+            // This wakes the reader thread if no Close frame has come.
+            stream.shutdown(Shutdown::Both).ok();
+        }
+        served
+    })
+}

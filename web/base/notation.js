@@ -1,0 +1,115 @@
+// How the pages write moves, scores and names.
+
+/** @import { Colour, GameDetails, GameKind, Mark } from "./types.js" */
+
+/** @type {Colour[]} */
+export const COLOURS = ["black", "white"];
+export const GAME_NAMES = { reversi: "Reversi", connect6: "Connect6" };
+const upTo = (/** @type {number} */ last) => [...Array(last + 1).keys()];
+export const SIZES = { reversi: upTo(20).filter((size) => size >= 4 && size % 2 === 0), connect6: upTo(26).slice(6) };
+/** @type {Record<Mark, string>} */
+export const GLYPHS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
+
+/**
+ * The protocol's `4c` as players write it: `c4`.
+ * @param {string} move
+ */
+export function displayMove(move) {
+  return move.replace(/^(\d+)([a-z])$/, "$2$1");
+}
+
+/** @param {string[]} moves */
+export function displayMoves(moves) {
+  return moves.map(displayMove).join(" ");
+}
+
+/**
+ * @param {GameKind} game
+ * @param {number} index
+ */
+export function columnName(game, index) {
+  return String.fromCharCode((game === "reversi" ? 97 : 65) + index);
+}
+
+/**
+ * @param {GameKind} game
+ * @param {number} index
+ */
+export function rowName(game, index) {
+  return String(game === "reversi" ? index + 1 : index);
+}
+
+/**
+ * The move on a cell. Cells are counted in reading order.
+ * @param {{ game: GameKind, size: number }} board
+ * @param {number} cell
+ */
+export function moveAt({ game, size }, cell) {
+  const [column, row] = [columnName(game, cell % size), rowName(game, Math.floor(cell / size))];
+  return game === "reversi" ? row + column : column + row;
+}
+
+/**
+ * The index of a move's cell, in reading order.
+ * @param {{ game: GameKind, size: number }} board
+ * @param {string} move
+ */
+export function cellOf({ game, size }, move) {
+  const name = displayMove(move).toLowerCase();
+  return (Number(name.slice(1)) - Number(game === "reversi")) * size + name.charCodeAt(0) - 97;
+}
+
+/**
+ * The mover's lead: in discs, or in Connect6 in percentage points above 50.
+ * @param {GameKind} game
+ * @param {string} score
+ */
+export function leadOf(game, score) {
+  if (game === "reversi") return Number(score);
+  if (/^(win|loss)/.test(score)) return score.startsWith("win") ? 50 : -50;
+  return Math.max(-49, Math.min(49, 100 / (1 + Math.exp(Number(score) / -100)) - 50));
+}
+
+/**
+ * `+1.5` or `−1.5`, with no sign on a value that rounds to zero.
+ * @param {number} value
+ * @param {number} decimals
+ */
+export function signed(value, decimals) {
+  const digits = Math.abs(value).toFixed(decimals);
+  return Number(digits) ? (value > 0 ? "+" : "−") + digits : digits;
+}
+
+/**
+ * A score for the mover: `+3.7`, `+4` at the end of the game, `62%` or `win in 3`.
+ * @param {GameKind} game
+ * @param {{ score: string, certainty?: string }} line
+ */
+export function scoreText(game, { score, certainty = "estimate" }) {
+  if (game === "reversi") return signed(Number(score), certainty === "estimate" ? 1 : 0);
+  const forced = /^(win|loss)(\d+)$/.exec(score);
+  if (forced) return `${forced[1]} in ${forced[2]}${certainty === "exact" ? "" : "?"}`;
+  return certainty === "exact" ? "draw" : `${Math.round(leadOf(game, score) + 50)}%`;
+}
+
+/**
+ * `1 game` or `1,200 games`.
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {{ game: GameKind, size: number }} board */
+export function boardName({ game, size }) {
+  return `${GAME_NAMES[game]} ${size}×${size}`;
+}
+
+/**
+ * `Ann – Bob`, or an empty string if neither player has a name.
+ * @param {GameDetails} details
+ */
+export function playerNames({ black, white }) {
+  return black || white ? `${black || "Black"} – ${white || "White"}` : "";
+}

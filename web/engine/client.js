@@ -1,0 +1,121 @@
+// Commands and their replies as promises, in the dialects that have GTP's framing: a reply starts with `=` or `?`, and
+// ends with an empty line. The npm package has a copy of this file, made by npm/build.js, so it must import nothing.
+
+/**
+ * A connection to one protocol session.
+ * @typedef {object} Link
+ * @property {(line: string) => void} send Sends a line. It may be called before the connection is ready.
+ * @property {() => void} close Ends the session, and any search in it.
+ */
+
+/**
+ * Starts a session. `onText` gets its output in pieces of any length, and `onClose` is called when it has ended.
+ * @typedef {(onText: (text: string) => void, onClose: (cause?: Error) => void) => Link} Connect
+ */
+
+/**
+ * A command that waits for its reply.
+ * @typedef {object} PendingCommand
+ * @property {(reply: string) => void} resolve
+ * @property {(error: Error) => void} reject
+ * @property {(line: string) => void} [onLine]
+ */
+
+export class Client {
+  #link;
+  #errorOfEnd;
+  /** In the order of sending, which is that of the replies. @type {PendingCommand[]} */
+  #pending = [];
+  /** The output after the last line break. */
+  #partialLine = "";
+  /** The lines received so far of the reply to the first pending command. */
+  #reply = "";
+  /** Set when the session ends. @type {Error | undefined} */
+  #endError;
+
+  /**
+   * @param {Connect} connect
+   * @param {(cause?: Error) => Error} [errorOfEnd] Makes the error that rejects commands once the session has ended.
+   */
+  constructor(connect, errorOfEnd = (cause) => cause ?? new Error("the engine has been closed")) {
+    this.#errorOfEnd = errorOfEnd;
+    this.#link = connect(
+      (text) => this.#receive(text),
+      (cause) => this.#end(cause),
+    );
+  }
+
+  get isOpen() {
+    return !this.#endError;
+  }
+
+  /** Whether every command has had its reply. */
+  get isIdle() {
+    return !this.#pending.length;
+  }
+
+  /**
+   * Sends one command, and gives the text of its reply. A refusal rejects with the engine's own words.
+   * @param {string} command
+   * @param {(line: string) => void} [onLine] Gets each line of a successful reply as it comes.
+   * @returns {Promise<string>}
+   */
+  ask(command, onLine) {
+    return new Promise((resolve, reject) => {
+      const line = command.trim();
+      if (this.#endError) throw this.#endError;
+      // An empty line or a comment would get no reply, and several lines several replies.
+      if (!/^\w[^\r\n]*$/.test(line)) throw new Error(`not one command: ${JSON.stringify(command)}`);
+      this.#pending.push({ resolve, reject, onLine });
+      this.#link.send(line);
+    });
+  }
+
+  async stop() {
+    await this.ask("stop");
+  }
+
+  close() {
+    this.#link.close();
+    // A WebSocket reports its end only later.
+    this.#end();
+  }
+
+  /** @param {Error} [cause] */
+  #end(cause) {
+    const error = (this.#endError ??= this.#errorOfEnd(cause));
+    for (const { reject } of this.#pending.splice(0)) reject(error);
+  }
+
+  /** @param {string} text */
+  #receive(text) {
+    const lines = (this.#partialLine + text).split("\n");
+    this.#partialLine = lines.pop() ?? "";
+    for (const line of lines) {
+      const [command] = this.#pending;
+      if (!command) return;
+      if (line) this.#addLine(command, line);
+      else this.#finishReply(command);
+    }
+  }
+
+  /**
+   * @param {PendingCommand} command
+   * @param {string} line
+   */
+  #addLine({ onLine }, line) {
+    const content = this.#reply ? line : line.replace(/^[=?]\d* /, "");
+    this.#reply += `${line}\n`;
+    // In a microtask, so that an exception in `onLine` cannot lose the rest of the reply.
+    if (onLine && content && this.#reply.startsWith("=")) queueMicrotask(() => onLine(content));
+  }
+
+  /** @param {PendingCommand} command */
+  #finishReply({ resolve, reject }) {
+    const text = this.#reply.replace(/^[=?]\d* \n?/, "").trimEnd();
+    if (this.#reply.startsWith("=")) resolve(text);
+    else reject(new Error(text));
+    this.#pending.shift();
+    this.#reply = "";
+  }
+}

@@ -1,0 +1,96 @@
+// An engine session as the page uses it, and parsers for its replies.
+
+/** @import { Line } from "../base/types.js" */
+import { Client } from "./client.js";
+import { connect } from "./transport.js";
+
+/** The session ended before it replied. */
+export class Disconnected extends Error {}
+
+/** A protocol session that is started by the first command, and again by the first command after it has ended. */
+export class Engine {
+  /** @type {Client | null} */
+  #client = null;
+  /** The session's game and size as `newgame` takes them, or an empty string if they are not known. */
+  #board = "";
+
+  get isConnected() {
+    return this.#client?.isOpen ?? false;
+  }
+
+  /**
+   * Sends a command. A refusal rejects with the engine's own words.
+   * @param {string} command
+   * @param {(line: string) => void} [onLine] Gets each line of a successful reply as it comes.
+   * @returns {Promise<string>}
+   */
+  ask(command, onLine) {
+    return (this.#client?.isOpen ? this.#client : this.#start()).ask(command, onLine);
+  }
+
+  /**
+   * Sends commands at once, so that no other caller's command can come between them.
+   * @param {string[]} commands
+   */
+  askAll(commands) {
+    return Promise.all(commands.map((command) => this.ask(command)));
+  }
+
+  /**
+   * Sets up the position at the end of a line of play, then sends `commands`, and gives their replies.
+   * @param {Line} line
+   * @param {string[]} commands
+   */
+  async askAt({ game, size, board, moves }, commands) {
+    // `newgame` clears the transposition table, so it is sent only when the game or the size changes.
+    const setup = this.isConnected && this.#board === `${game} ${size}` ? [] : [`newgame ${game} ${size}`];
+    setup.push(`setboard ${board}`, ...(moves.length ? [`play ${moves.join(" ")}`] : []));
+    const replies = this.askAll([...setup, ...commands]);
+    this.#board = `${game} ${size}`;
+    return (await replies).slice(setup.length);
+  }
+
+  /**
+   * Sends commands that may change the game or its size, and gives their replies.
+   * @param {string[]} commands
+   */
+  replaceGame(commands) {
+    this.#board = "";
+    return this.askAll(commands);
+  }
+
+  /** Ends the searches that have been asked for. They reply with what they have. */
+  stop() {
+    if (this.#client && !this.#client.isIdle) this.#client.stop().catch(() => {});
+  }
+
+  close() {
+    this.#client?.close();
+  }
+
+  #start() {
+    this.#client = new Client(connect, () => new Disconnected("The engine is not running."));
+    this.#board = "";
+    // A session that detects its dialect takes a first `newgame` for the native one.
+    this.#client.ask("newgame reversi").catch(() => {});
+    return this.#client;
+  }
+}
+
+/**
+ * The `key=value` words of each line of a reply.
+ * @param {string} reply
+ * @returns {Record<string, string>[]}
+ */
+export function parseRows(reply) {
+  const fields = (/** @type {string} */ line) => Object.fromEntries(line.split(" ").map((word) => word.split("=")));
+  return reply.split("\n").filter(Boolean).map(fields);
+}
+
+/**
+ * The moves in a reply, or in the value of a `key=value` word.
+ * @param {string} [text]
+ */
+export function parseMoves(text = "") {
+  return text.split(/[ ,+]/).filter((move) => move && move !== "none");
+}

@@ -1,0 +1,64 @@
+// Asks the engine about positions and games. The page itself knows no rule of either game.
+
+/** @import { Colour, GameKind, GameTree, Line, Position, Study, TreeNode } from "../base/types.js" */
+/** @import { Engine } from "./engine.js" */
+import { movesTo } from "../state/tree.js";
+import { parseMoves, parseRows } from "./engine.js";
+
+/**
+ * @param {Study} study
+ * @param {TreeNode} node
+ * @returns {Line}
+ */
+export function lineTo({ game, size, board }, node) {
+  return { game, size, board, moves: movesTo(node) };
+}
+
+/**
+ * The position at the end of `line`, after a forced pass if there is one.
+ * @param {Engine} engine
+ * @param {Line} line
+ * @returns {Promise<Position>}
+ */
+export async function describePosition(engine, line) {
+  const questions = ["legal_moves", "status", "getboard", "threats", "opening", "book"];
+  const [legal, status, board, threats, opening, book] = await engine.askAt(line, questions);
+  if (legal === "pass")
+    return { ...(await describePosition(engine, { ...line, moves: [...line.moves, legal] })), passed: true };
+  const [{ turn, result, stones_left = "1" }] = parseRows(status);
+  const [{ black_threats, white_threats, six } = {}] = parseRows(threats);
+  return {
+    line,
+    cells: board.split(" ")[0],
+    turn: turn === "none" ? null : /** @type {Colour} */ (turn),
+    result,
+    stonesLeft: Number(stones_left),
+    passed: false,
+    legal: parseMoves(legal),
+    threats: { black: [...new Set(parseMoves(black_threats))], white: [...new Set(parseMoves(white_threats))] },
+    six: parseMoves(six),
+    opening,
+    book: parseRows(book).map(({ move, score, certainty }) => ({ turn: parseMoves(move), score, certainty })),
+  };
+}
+
+/**
+ * @param {Engine} engine
+ * @param {GameKind} game
+ * @param {number} size
+ * @returns {Promise<GameTree>}
+ */
+export async function emptyGame(engine, game, size) {
+  const [, tree] = await engine.replaceGame([`newgame ${game} ${size}`, "gettree"]);
+  return JSON.parse(tree);
+}
+
+/**
+ * A line of play as a game of its own.
+ * @param {Engine} engine
+ * @param {Line} line
+ * @returns {Promise<GameTree>}
+ */
+export async function gameOf(engine, line) {
+  return JSON.parse((await engine.askAt(line, ["gettree"]))[0]);
+}

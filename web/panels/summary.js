@@ -1,0 +1,74 @@
+// The parts round the board that the study page and a review's page share.
+
+/** @import { Colour, GameDetails, PlayerTotals, Summary, TreeNode } from "../base/types.js" */
+import { byId, capitalised, colourChip, html, iconButton, setChildren } from "../base/dom.js";
+import { COLOURS, GLYPHS, displayMoves } from "../base/notation.js";
+import { turnOf } from "../state/tree.js";
+
+/**
+ * The names above the board.
+ * @param {GameDetails} details
+ * @param {Colour | null} turn
+ * @param {string} cells The board whose discs are counted beside the names, or an empty string for no counts.
+ */
+export function drawPlayers(details, turn, cells) {
+  for (const colour of COLOURS) {
+    const count = cells.split(colour === "black" ? "X" : "O").length - 1;
+    const name = html("span", { class: "name", title: details[colour] }, details[colour] || capitalised(colour));
+    setChildren(byId(colour), [colourChip(colour), name, cells && html("b", {}, String(count))]);
+    byId(colour).classList.toggle("to-move", colour === turn);
+  }
+}
+
+/** @param {Record<string, () => unknown>} keys */
+export function stepButtons(keys) {
+  return [
+    iconButton("first", "Start (Home)", keys.Home),
+    iconButton("back", "Back (←)", keys.ArrowLeft),
+    iconButton("forward", "Forward (→)", keys.ArrowRight),
+    iconButton("last", "End (End)", keys.End),
+  ];
+}
+
+/**
+ * A review's table of each side's losses and errors, and its conclusion.
+ * @param {Summary} summary
+ * @param {GameDetails} details
+ */
+export function summaryTable(summary, details) {
+  /** @type {[string, string, (tally: PlayerTotals) => string | number][]} */
+  const measures = [
+    ["Total loss", "", ({ loss }) => loss.toFixed(1)],
+    ["Best moves", "", ({ best_moves, moves }) => `${best_moves} of ${moves}`],
+    ["Inaccuracies", "inaccuracy", ({ inaccuracies }) => inaccuracies],
+    ["Mistakes", "mistake", ({ mistakes }) => mistakes],
+    ["Blunders", "blunder", ({ blunders }) => blunders],
+  ];
+  const heads = COLOURS.map((colour) => html("th", {}, colourChip(colour), details[colour] || capitalised(colour)));
+  const body = measures.map(([name, mark, value]) => {
+    const cells = COLOURS.map((colour) => html("td", {}, String(value(summary[colour]))));
+    return html("tr", {}, html("th", { class: mark, scope: "row" }, name), ...cells);
+  });
+  const table = html("table", { class: "summary" }, html("tr", {}, html("td"), ...heads), ...body);
+  return [table, html("p", { class: "conclusion" }, summary.conclusion)];
+}
+
+/**
+ * The turns of a line that a review remarks on, each as a button.
+ * @param {TreeNode[]} line
+ * @param {(node: TreeNode) => void} pick
+ */
+export function errorList(line, pick) {
+  return line.flatMap((node) => {
+    if (!node.judgement?.notable) return [];
+    const { mark, best, loss } = node.judgement;
+    return html(
+      "button",
+      { type: "button", class: "row error", click: () => pick(node) },
+      html("b", { class: `glyph ${mark}` }, mark ? GLYPHS[mark] : "!"),
+      html("span", {}, html("small", {}, `${node.number} `), colourChip(node.colour), displayMoves(turnOf(node))),
+      html("span", { class: "pv" }, best.length > 0 && `best ${displayMoves(best)}`),
+      html("span", { class: "number" }, loss && `−${loss}`),
+    );
+  });
+}
