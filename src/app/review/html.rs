@@ -26,7 +26,7 @@ struct PageData {
     boards: Vec<String>,
     /// The winning line of Connect6, if there is one.
     six: Vec<String>,
-    /// How the game stands at its end, in words.
+    /// The result in words, or else who is to move.
     state: String,
 }
 
