@@ -20,11 +20,12 @@ const NETWORKS: [BuiltIn; 4] = [
 const BOOKS: [(usize, BuiltIn); 2] = [(6, built_in!("reversi", "6x6.book")), (8, built_in!("reversi", "8x8.book"))];
 const BOOK_SLOTS: usize = Book::MAX_SIZE / 2 + 1;
 
-/// Holds what was loaded. The built-in files are unpacked once for all engines of the process.
+/// The networks and books loaded from files. Where none is loaded, the built-in one is used, which is unpacked once for
+/// the whole process.
 #[derive(Default)]
 pub struct NetworksAndBooks {
     networks: [Option<Network>; NETWORKS.len()],
-    /// By half the size, like `books`.
+    /// Indexed by `size / 2`, like `books`.
     layouts: [OnceLock<Layout>; 11],
     books: [Option<BookIndex>; BOOK_SLOTS],
 }

@@ -1,4 +1,4 @@
-//! The levels below full strength.
+//! The skill levels below full strength.
 
 use std::cmp::Reverse;
 
@@ -6,35 +6,35 @@ use super::Position;
 use crate::base::Move;
 use crate::search::Line;
 
-/// How a graded level plays. Its mistakes are a person's: it looks a few moves ahead, misjudges
-/// moves that are nearly as good as the best, and as a beginner likes to flip many discs.
+/// How a numbered level plays. It errs as a person does: it looks only a few moves ahead, confuses moves of similar
+/// value and, as a beginner, likes to flip many discs.
 #[derive(Clone, Copy)]
 pub struct Grade {
     depth: u32,
-    /// From this many empty cells on, it reads to the end.
+    /// With at most this many empty cells, the level searches to the end of the game.
     exact_empties: u32,
-    /// The most by which it misjudges a move, in hundredths of a disc on 8×8.
-    blur: i32,
-    /// What it thinks each flipped disc is worth, in the same unit.
-    greed: i32,
+    /// The largest random error in a move's score, in hundredths of a disc on 8×8.
+    max_error: i32,
+    /// The bonus for each disc that a move flips, in hundredths of a disc on 8×8.
+    flip_bonus: i32,
 }
 
-const GRADES: [Grade; 10] = [
-    Grade { depth: 1, exact_empties: 0, blur: 4000, greed: 400 },
-    Grade { depth: 1, exact_empties: 0, blur: 2400, greed: 200 },
-    Grade { depth: 1, exact_empties: 2, blur: 1600, greed: 100 },
-    Grade { depth: 1, exact_empties: 4, blur: 1100, greed: 40 },
-    Grade { depth: 2, exact_empties: 6, blur: 800, greed: 0 },
-    Grade { depth: 2, exact_empties: 8, blur: 500, greed: 0 },
-    Grade { depth: 3, exact_empties: 10, blur: 300, greed: 0 },
-    Grade { depth: 4, exact_empties: 12, blur: 150, greed: 0 },
-    Grade { depth: 6, exact_empties: 15, blur: 60, greed: 0 },
-    Grade { depth: 10, exact_empties: 18, blur: 0, greed: 0 },
+const LEVELS: [Grade; 10] = [
+    Grade { depth: 1, exact_empties: 0, max_error: 4000, flip_bonus: 400 },
+    Grade { depth: 1, exact_empties: 0, max_error: 2400, flip_bonus: 200 },
+    Grade { depth: 1, exact_empties: 2, max_error: 1600, flip_bonus: 100 },
+    Grade { depth: 1, exact_empties: 4, max_error: 1100, flip_bonus: 40 },
+    Grade { depth: 2, exact_empties: 6, max_error: 800, flip_bonus: 0 },
+    Grade { depth: 2, exact_empties: 8, max_error: 500, flip_bonus: 0 },
+    Grade { depth: 3, exact_empties: 10, max_error: 300, flip_bonus: 0 },
+    Grade { depth: 4, exact_empties: 12, max_error: 150, flip_bonus: 0 },
+    Grade { depth: 6, exact_empties: 15, max_error: 60, flip_bonus: 0 },
+    Grade { depth: 10, exact_empties: 18, max_error: 0, flip_bonus: 0 },
 ];
 
 impl Grade {
     pub fn new(level: u8) -> Grade {
-        GRADES[usize::from(level).clamp(1, GRADES.len()) - 1]
+        LEVELS[usize::from(level).clamp(1, LEVELS.len()) - 1]
     }
 
     pub fn depth(self, position: &Position) -> u32 {
@@ -42,28 +42,30 @@ impl Grade {
         if empties <= self.exact_empties { empties } else { self.depth }
     }
 
-    /// Whether it looks out for wipe-outs. The beginners' levels do not.
-    pub fn is_wary(self) -> bool {
-        self.greed == 0
+    /// Whether the level runs the wipe-out prover. The beginners' levels, which have a flip bonus, do not.
+    pub fn checks_wipe_outs(self) -> bool {
+        self.flip_bonus == 0
     }
 
-    /// How many of the best moves it might play.
-    pub fn lines(self) -> usize {
-        match self.blur {
+    /// How many of the best moves the level chooses among.
+    pub fn multi_pv(self) -> usize {
+        match self.max_error {
             0 => 1,
             1..=300 => 4,
             _ => usize::MAX,
         }
     }
 
-    /// Puts first the line that it takes for the best.
+    /// Sorts `lines` by their scores plus the level's random error and flip bonus, best first. A level that checks for
+    /// wipe-outs puts the moves that lose to one last.
     pub fn misjudge(self, position: &Position, lines: &mut [Line], random: &mut fastrand::Rng) {
         let size = position.size() as i32;
         lines.sort_by_cached_key(|line| {
-            let error = (random.i32(-self.blur..=self.blur) + random.i32(-self.blur..=self.blur)) / 2;
-            let (score, liking) = (line.score.centidiscs(), self.greed * flips(position, line.moves[0]) as i32);
-            let is_fatal = self.is_wary() && score == -100 * size * size;
-            Reverse(if is_fatal { i32::MIN } else { score + (error + liking) * size / 8 })
+            let error =
+                (random.i32(-self.max_error..=self.max_error) + random.i32(-self.max_error..=self.max_error)) / 2;
+            let (score, bonus) = (line.score.centidiscs(), self.flip_bonus * flips(position, line.moves[0]) as i32);
+            let is_wiped_out = self.checks_wipe_outs() && score == -100 * size * size;
+            Reverse(if is_wiped_out { i32::MIN } else { score + (error + bonus) * size / 8 })
         });
     }
 }

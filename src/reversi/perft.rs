@@ -1,26 +1,32 @@
 //! Counts the leaves of the game tree, to check and to time move generation.
 
 use super::Position;
-use super::board::{Bits, Board, Job, with_board};
+use super::board::{Bits, Board, BoardJob, with_board};
 use crate::search::TimeManager;
 use crate::simd::CpuPath;
 use crate::simd::vectorised;
 
-/// Subtrees shallower than this are quick on any board, and are counted without a look at the time manager.
-const POLL_DEPTH: u32 = 3;
+/// Shallower subtrees are counted quickly, so they do not poll the time manager.
+const fn poll_depth<B: Board>() -> u32 {
+    if B::IS_WIDE { 3 } else { 5 }
+}
 
 /// The number of leaves `depth` plies ahead, or `None` if the time manager ends first.
 pub fn perft(position: &Position, depth: u32, cpu: CpuPath, time_manager: &TimeManager) -> Option<u64> {
-    struct Count<'a>(&'a Position, u32, &'a TimeManager);
-    impl Job for Count<'_> {
+    struct PerftJob<'a> {
+        position: &'a Position,
+        depth: u32,
+        time_manager: &'a TimeManager,
+    }
+    impl BoardJob for PerftJob<'_> {
         type Output = Option<u64>;
 
         fn run<B: Board>(self, board: &B) -> Option<u64> {
-            let (own, other) = self.0.discs();
-            if self.1 == 0 { Some(1) } else { leaves(board, own, other, self.1, self.2) }
+            let (own, other) = self.position.discs();
+            if self.depth == 0 { Some(1) } else { leaves(board, own, other, self.depth, self.time_manager) }
         }
     }
-    with_board(position.size(), cpu, Count(position, depth, time_manager))
+    with_board(position.size(), cpu, PerftJob { position, depth, time_manager })
 }
 
 fn leaves<B: Board>(board: &B, own: B::Bits, other: B::Bits, depth: u32, time_manager: &TimeManager) -> Option<u64> {
@@ -29,7 +35,7 @@ fn leaves<B: Board>(board: &B, own: B::Bits, other: B::Bits, depth: u32, time_ma
         if depth == 1 {
             return Some(u64::from(moves.count().max(1)));
         }
-        if depth >= POLL_DEPTH + u32::from(!B::IS_WIDE) * 2 && time_manager.poll(0) {
+        if depth >= const { poll_depth::<B>() } && time_manager.poll(0) {
             return None;
         }
         if moves.is_none() {

@@ -3,7 +3,7 @@
 use super::Position;
 use super::data::NetworksAndBooks;
 use super::levels::{self, Grade};
-use super::search::{self, Plan, Tuning};
+use super::search::{self, SearchPlan, Tuning};
 use crate::base::Move;
 use crate::base::datafile::{DataError, Frame};
 use crate::search::random::choice;
@@ -12,7 +12,7 @@ use crate::search::{Certainty, Context, Level, Line, Report, Score, ScoreWindow}
 #[derive(Default)]
 pub struct Player {
     pub data: NetworksAndBooks,
-    /// In place of the built-in constants.
+    /// Search parameters that replace the built-in ones, for the tuner.
     pub tuning: Option<Tuning>,
 }
 
@@ -21,13 +21,14 @@ impl Player {
         self.data.load(frame)
     }
 
+    /// Picks a move to play, at the level that the settings give.
     pub fn choose(&self, position: &Position, context: &mut Context<'_>) -> Report {
         let moves = position.legal_moves();
         let limit = context.time_manager.limits().depth;
-        let plan = |lines, depth: Option<u32>| Plan {
+        let plan = |multi_pv, depth: Option<u32>| SearchPlan {
             is_for_play: true,
-            plays_out: false,
-            ..self.plan(position, lines, [depth, limit].into_iter().flatten().min())
+            completes_pv: false,
+            ..self.plan(position, multi_pv, [depth, limit].into_iter().flatten().min())
         };
         match context.settings.level {
             Level::Random => unsearched(choice(context.random, moves)),
@@ -35,7 +36,10 @@ impl Player {
             _ if moves.len() == 1 => self.search(position, plan(1, Some(1)), context),
             Level::Graded(level) => {
                 let grade = Grade::new(level);
-                let plan = Plan { is_wary: grade.is_wary(), ..plan(grade.lines(), Some(grade.depth(position))) };
+                let plan = SearchPlan {
+                    checks_wipe_outs: grade.checks_wipe_outs(),
+                    ..plan(grade.multi_pv(), Some(grade.depth(position)))
+                };
                 let mut report = self.search(position, plan, context);
                 grade.misjudge(position, &mut report.lines, context.random);
                 report.lines.truncate(1);
@@ -59,23 +63,25 @@ impl Player {
         self.data.book(position.size()).map_or_else(Vec::new, |book| book.lines(position))
     }
 
-    pub fn analyze(&self, position: &Position, lines: usize, context: &mut Context<'_>) -> Report {
-        self.search(position, self.plan(position, lines, context.time_manager.limits().depth), context)
+    /// Scores the best `multi_pv` moves.
+    pub fn analyze(&self, position: &Position, multi_pv: usize, context: &mut Context<'_>) -> Report {
+        self.search(position, self.plan(position, multi_pv, context.time_manager.limits().depth), context)
     }
 
-    /// As [`Player::analyze`], without the hunt for wipe-outs, which would take half of a shallow search's time,
-    /// and without whole lines. With no limit on the depth, it solves.
-    pub fn glance(&self, position: &Position, lines: usize, context: &mut Context<'_>) -> Report {
-        let plan = self.plan(position, lines, context.time_manager.limits().depth);
-        let is_for_proof = plan.depth.is_none();
-        self.search(position, Plan { is_wary: false, plays_out: false, is_for_proof, ..plan }, context)
+    /// A cheaper [`Player::analyze`], for training. It skips the wipe-out prover, which would take half of a shallow
+    /// search's time, and does not complete exact lines. With no depth limit, it solves.
+    pub fn glance(&self, position: &Position, multi_pv: usize, context: &mut Context<'_>) -> Report {
+        let plan = self.plan(position, multi_pv, context.time_manager.limits().depth);
+        let is_solve = plan.depth.is_none();
+        self.search(position, SearchPlan { checks_wipe_outs: false, completes_pv: false, is_solve, ..plan }, context)
     }
 
     pub fn solve(&self, position: &Position, context: &mut Context<'_>) -> Report {
-        self.search(position, Plan { is_for_proof: true, ..self.plan(position, 1, None) }, context)
+        self.search(position, SearchPlan { is_solve: true, ..self.plan(position, 1, None) }, context)
     }
 
-    /// As [`Player::solve`], or else as [`Player::analyze`] for one move, within a window.
+    /// Searches for one move, as [`Player::solve`] does if `solves` and as [`Player::analyze`] does otherwise. A score
+    /// outside `window` is only a bound.
     pub fn bound(
         &self,
         position: &Position,
@@ -84,29 +90,29 @@ impl Player {
         context: &mut Context<'_>,
     ) -> Report {
         let depth = context.time_manager.limits().depth.filter(|_| !solves);
-        self.search(position, Plan { window, is_for_proof: solves, ..self.plan(position, 1, depth) }, context)
+        self.search(position, SearchPlan { window, is_solve: solves, ..self.plan(position, 1, depth) }, context)
     }
 
-    /// The evaluation alone, in 64ths of a disc.
+    /// The static evaluation for the side to move, in 64ths of a disc.
     pub fn evaluate(&self, position: &Position) -> i32 {
         self.data.evaluator(position.size()).score_position(position)
     }
 
-    fn plan(&self, position: &Position, lines: usize, depth: Option<u32>) -> Plan {
+    fn plan(&self, position: &Position, multi_pv: usize, depth: Option<u32>) -> SearchPlan {
         let tuning = self.tuning.unwrap_or_else(|| Tuning::for_size(position.size()));
-        Plan {
-            lines,
+        SearchPlan {
+            multi_pv,
             depth,
-            is_for_proof: false,
-            is_wary: true,
+            is_solve: false,
+            checks_wipe_outs: true,
             is_for_play: false,
-            plays_out: true,
+            completes_pv: true,
             window: None,
             tuning,
         }
     }
 
-    fn search(&self, position: &Position, plan: Plan, context: &mut Context<'_>) -> Report {
+    fn search(&self, position: &Position, plan: SearchPlan, context: &mut Context<'_>) -> Report {
         if position.outcome().is_some() {
             return Report::default();
         }
@@ -118,11 +124,11 @@ impl Player {
         let progress = &mut |report: &Report| progress(&before_pass(report.clone()));
         let context = &mut Context { settings, table, time_manager, random, progress };
         let window = plan.window.map(ScoreWindow::negated);
-        before_pass(search::search(&passed, Plan { lines: 1, window, ..plan }, &evaluator, context))
+        before_pass(search::search(&passed, SearchPlan { multi_pv: 1, window, ..plan }, &evaluator, context))
     }
 }
 
-/// A report on the position after a pass, as the side that passes sees it.
+/// Turns a report on the position after a forced pass into one on the position before it.
 fn before_pass(mut report: Report) -> Report {
     for line in &mut report.lines {
         line.moves.insert(0, Move::Pass);
@@ -133,6 +139,7 @@ fn before_pass(mut report: Report) -> Report {
     report
 }
 
+/// A report for a move that was chosen without a search.
 fn unsearched(chosen: Option<Move>) -> Report {
     let line = |chosen| Line {
         moves: vec![chosen],

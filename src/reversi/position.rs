@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::board::{self, Bits, Words, board_cells, stride};
+use super::board::{self, Bits, WideBits, board_cells, stride};
 use crate::base::{Colour, GameKind, Move, Outcome, Point, RuleError};
 
-type Cells = Words<7>;
+/// Enough bits for the largest board.
+type Bitboard = WideBits<7>;
 
 /// A Reversi position on any size.
 ///
@@ -15,12 +16,13 @@ type Cells = Words<7>;
 pub struct Position {
     size: u8,
     side: Colour,
-    own: Cells,
-    other: Cells,
-    board: Cells,
+    own: Bitboard,
+    other: Bitboard,
+    /// The bits that are cells of the board.
+    board: Bitboard,
     /// Where `side` may play.
-    moves: Cells,
-    over: bool,
+    moves: Bitboard,
+    is_over: bool,
 }
 
 impl Position {
@@ -52,8 +54,16 @@ impl Position {
     }
 
     fn empty(size: usize, side: Colour) -> Position {
-        let none = Cells::NONE;
-        Position { size: size as u8, side, own: none, other: none, board: board_cells(size), moves: none, over: false }
+        let none = Bitboard::NONE;
+        Position {
+            size: size as u8,
+            side,
+            own: none,
+            other: none,
+            board: board_cells(size),
+            moves: none,
+            is_over: false,
+        }
     }
 
     pub fn size(&self) -> usize {
@@ -64,8 +74,8 @@ impl Position {
         stride(self.size())
     }
 
-    fn bit(&self, point: Point) -> Cells {
-        Cells::single(point.index(self.stride()))
+    fn bit(&self, point: Point) -> Bitboard {
+        Bitboard::single(point.index(self.stride()))
     }
 
     /// The mover's discs, then the opponent's.
@@ -73,13 +83,13 @@ impl Position {
         (B::from_words(self.own), B::from_words(self.other))
     }
 
-    /// The symmetries of the board, as [`Point::transformed`] numbers them, that change nothing.
+    /// The symmetries that leave this position unchanged, as [`Point::transformed`] numbers them.
     pub(super) fn symmetries(&self) -> impl Iterator<Item = u8> {
         (0..8).filter(|&symmetry| {
-            let image =
+            let transformed =
                 |index| Point::from_index(index, self.stride()).transformed(symmetry, self.size()).index(self.stride());
             symmetry == 0
-                || [self.own, self.other].iter().all(|discs| discs.cells().all(|index| discs.has(image(index))))
+                || [self.own, self.other].iter().all(|discs| discs.cells().all(|index| discs.has(transformed(index))))
         })
     }
 
@@ -119,7 +129,7 @@ impl Position {
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        self.over.then(|| match self.score().cmp(&0) {
+        self.is_over.then(|| match self.score().cmp(&0) {
             Ordering::Greater => Outcome::Win(Colour::Black),
             Ordering::Less => Outcome::Win(Colour::White),
             Ordering::Equal => Outcome::Draw,
@@ -127,10 +137,10 @@ impl Position {
     }
 
     pub fn must_pass(&self) -> bool {
-        !self.over && self.moves.is_none()
+        !self.is_over && self.moves.is_none()
     }
 
-    /// In reading order; a lone pass when it is forced; none after the end.
+    /// The moves in reading order, a single pass if it is forced, or nothing once the game is over.
     pub fn legal_moves(&self) -> Vec<Move> {
         if self.must_pass() {
             return vec![Move::Pass];
@@ -145,7 +155,7 @@ impl Position {
 
     /// Plays a move, or refuses it and changes nothing.
     pub fn play(&mut self, played: Move) -> Result<(), RuleError> {
-        if self.over {
+        if self.is_over {
             return Err(RuleError::GameOver);
         }
         match played {
@@ -162,7 +172,7 @@ impl Position {
                     return Ok(());
                 }
                 let flips = self.flips(index);
-                (self.own, self.other) = (self.other ^ flips, self.own | flips | Cells::single(index));
+                (self.own, self.other) = (self.other ^ flips, self.own | flips | Bitboard::single(index));
             }
         }
         self.side = self.side.opponent();
@@ -170,15 +180,15 @@ impl Position {
         Ok(())
     }
 
-    /// All but the first word of each set stay empty.
+    /// The fast path of `play` for a legal move up to 8×8, where only the first word of each bitboard is used.
     fn play_small(&mut self, index: usize) {
         let [own, other, moves] = board::small_play(self.own.0[0], self.other.0[0], index);
         (self.own.0[0], self.other.0[0], self.moves.0[0]) = (own, other, moves & self.board.0[0]);
         self.side = self.side.opponent();
-        self.over = self.moves.0[0] == 0 && self.moves_of(&self.other, &self.own).is_none();
+        self.is_over = self.moves.0[0] == 0 && self.moves_of(&self.other, &self.own).is_none();
     }
 
-    fn flips(&self, index: usize) -> Cells {
+    fn flips(&self, index: usize) -> Bitboard {
         if self.size <= 8 {
             low_word(board::small_flips(self.own.0[0], self.other.0[0], index))
         } else {
@@ -186,7 +196,7 @@ impl Position {
         }
     }
 
-    fn moves_of(&self, own: &Cells, other: &Cells) -> Cells {
+    fn moves_of(&self, own: &Bitboard, other: &Bitboard) -> Bitboard {
         if self.size <= 8 {
             low_word(board::small_moves(own.0[0], other.0[0]) & self.board.0[0])
         } else {
@@ -196,10 +206,10 @@ impl Position {
 
     fn find_moves(&mut self) {
         self.moves = self.moves_of(&self.own, &self.other);
-        self.over = self.moves.is_none() && self.moves_of(&self.other, &self.own).is_none();
+        self.is_over = self.moves.is_none() && self.moves_of(&self.other, &self.own).is_none();
     }
 }
 
-fn low_word(word: u64) -> Cells {
-    Words([word, 0, 0, 0, 0, 0, 0])
+fn low_word(word: u64) -> Bitboard {
+    WideBits([word, 0, 0, 0, 0, 0, 0])
 }

@@ -1,4 +1,4 @@
-//! A list of numbers that starts on a cache line, or on a large page if it fills one.
+//! A fixed-length array on the heap that is aligned to a cache line, or to a huge page if it fills one.
 
 use std::ops::{Deref, DerefMut};
 
@@ -12,7 +12,7 @@ pub struct Aligned<T> {
 }
 
 impl<T: Copy + Default> Aligned<T> {
-    /// `values`, then `filler` up to `length`.
+    /// An array of `length` items: `values`, padded with `filler`.
     pub fn new(values: &[T], filler: T, length: usize) -> Aligned<T> {
         let bytes = length * size_of::<T>();
         let alignment = if bytes >= HUGE_PAGE { HUGE_PAGE } else { CACHE_LINE };

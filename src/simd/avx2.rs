@@ -1,9 +1,10 @@
 //! AVX2, with BMI1, BMI2, LZCNT and POPCNT.
 
 use super::pair::Pair;
+use super::traits::{Simd, TargetFeatures};
 use super::x86::{HasAvx2, Ymm};
-use super::{Features, Simd};
 
+/// The AVX2 back end. Only `detect` makes a value, so a value proves that the CPU has these features.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Avx2(());
 
@@ -18,15 +19,17 @@ impl Avx2 {
     }
 }
 
-impl HasAvx2 for Avx2 {
+// SAFETY: `detect` is the only constructor, and it checks for AVX2.
+unsafe impl HasAvx2 for Avx2 {
     const HAS_AVX512: bool = false;
 }
 
-impl Simd for Avx2 {
+// SAFETY: `detect` is the only constructor, and it checks for every feature that `TargetFeatures::Avx2` enables.
+unsafe impl Simd for Avx2 {
     type I16x16 = Ymm<i16, Avx2>;
     type I16x32 = Pair<Ymm<i16, Avx2>>;
     type U64x4 = Ymm<u64, Avx2>;
     type U64s = Ymm<u64, Avx2>;
     const PREFERS_U64X4: bool = true;
-    const FEATURES: Features = Features::Avx2;
+    const FEATURES: TargetFeatures = TargetFeatures::Avx2;
 }

@@ -1,15 +1,17 @@
 //! AVX-512 as Ice Lake and Zen 4 have it. Asking for VPOPCNTDQ leaves out the earlier CPUs, which
 //! slow their clock for it.
 //!
-//! SAFETY, for every block here: as in [`x86`](super::x86).
+//! SAFETY, for every unsafe block here: a vector is made only from an [`Avx512`] value, which proves that the CPU has
+//! the instructions, and each slice is cut to the length that is read or written.
 
 use std::arch::x86_64::*;
 use std::marker::PhantomData;
 
 use super::avx2::Avx2;
+use super::traits::{I16s, I32s, Simd, TargetFeatures, U64s};
 use super::x86::{HasAvx2, Ymm, instructions};
-use super::{Features, I16s, I32s, Simd, U64s};
 
+/// The AVX-512 back end. Only `detect` makes a value, so a value proves that the CPU has these features.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Avx512(());
 
@@ -26,17 +28,19 @@ impl Avx512 {
     }
 }
 
-impl HasAvx2 for Avx512 {
+// SAFETY: `detect` is the only constructor, and it checks for AVX2, AVX-512F, AVX-512CD and AVX-512VL.
+unsafe impl HasAvx2 for Avx512 {
     const HAS_AVX512: bool = true;
 }
 
-impl Simd for Avx512 {
+// SAFETY: `detect` is the only constructor, and it checks for every feature that `TargetFeatures::Avx512` enables.
+unsafe impl Simd for Avx512 {
     type I16x16 = Ymm<i16, Avx512>;
     type I16x32 = Zmm<i16>;
     type U64x4 = Ymm<u64, Avx512>;
     type U64s = Zmm<u64>;
     const PREFERS_U64X4: bool = true;
-    const FEATURES: Features = Features::Avx512;
+    const FEATURES: TargetFeatures = TargetFeatures::Avx512;
 }
 
 /// A register with lanes of `T`.
@@ -133,7 +137,7 @@ impl U64s for Zmm<u64> {
 
     instructions!(
         and = _mm512_and_si512, or = _mm512_or_si512, xor = _mm512_xor_si512, not_and = _mm512_andnot_si512,
-        add = _mm512_add_epi64, mul_halves = _mm512_mul_epu32, up = _mm512_sllv_epi64, down = _mm512_srlv_epi64;
+        add = _mm512_add_epi64, mul_low_32 = _mm512_mul_epu32, shl = _mm512_sllv_epi64, shr = _mm512_srlv_epi64;
     );
 
     #[inline(always)]
@@ -142,18 +146,18 @@ impl U64s for Zmm<u64> {
     }
 
     #[inline(always)]
-    fn bit_numbers(_: Avx512, word: u64) -> Self {
-        const NUMBERS: [u8; 64] = {
-            let (mut numbers, mut number) = ([0; 64], 0);
+    fn bit_indices(_: Avx512, word: u64) -> Self {
+        const INDICES: [u8; 64] = {
+            let (mut indices, mut number) = ([0; 64], 0);
             while number < 64 {
-                numbers[number] = number as u8;
+                indices[number] = number as u8;
                 number += 1;
             }
-            numbers
+            indices
         };
         unsafe {
-            let numbers = _mm512_mask_compress_epi8(_mm512_set1_epi8(64), word, Self::read(&NUMBERS).0);
-            Self::new(_mm512_cvtepu8_epi64(_mm512_castsi512_si128(numbers)))
+            let indices = _mm512_mask_compress_epi8(_mm512_set1_epi8(64), word, Self::read(&INDICES).0);
+            Self::new(_mm512_cvtepu8_epi64(_mm512_castsi512_si128(indices)))
         }
     }
 
@@ -168,7 +172,7 @@ impl U64s for Zmm<u64> {
     }
 
     #[inline(always)]
-    fn exceeds(self, other: Self) -> Self {
+    fn greater_than(self, other: Self) -> Self {
         Self::new(unsafe { _mm512_movm_epi64(_mm512_cmpgt_epi64_mask(self.0, other.0)) })
     }
 
@@ -178,7 +182,7 @@ impl U64s for Zmm<u64> {
     }
 
     #[inline(always)]
-    fn narrowed(self) -> [u16; 8] {
+    fn truncate_to_u16(self) -> [u16; 8] {
         unsafe { std::mem::transmute(_mm512_cvtepi64_epi16(self.0)) }
     }
 

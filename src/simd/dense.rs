@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::{I16s, I32s, I32x8, I32x16, Simd};
+use super::traits::{I16s, I32s, I32x8, I32x16, Simd};
 
 pub const BLOCK: usize = 16;
 /// The most inputs or units that a weights file may give one layer.
@@ -12,15 +12,15 @@ pub const MAX_WIDTH: usize = 512;
 #[repr(align(32))]
 pub struct Block(pub [i16; BLOCK]);
 
-/// A layer's inputs, on the stack. There is room for one block besides the widest layer's.
+/// A layer's inputs, on the stack. The extra block is for inputs that join the previous layer's outputs.
 pub type Blocks = ArrayVec<Block, { MAX_WIDTH / BLOCK + 1 }>;
 
-/// The weights from a block of inputs to a block of units: by pair of inputs, by unit, then the pair.
+/// The weights from a block of inputs to a block of units. Each row is for two inputs, whose weights alternate.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Tile([[i16; 2 * BLOCK]; BLOCK / 2]);
 
-/// Weights without biases.
+/// The weight matrix of a fully connected layer. The caller keeps the biases.
 #[derive(Clone)]
 pub struct Dense {
     input_blocks: usize,
@@ -33,25 +33,26 @@ impl Dense {
         Dense { input_blocks: inputs / BLOCK, tiles: vec![Tile::default(); inputs / BLOCK * (units / BLOCK)] }
     }
 
-    fn place(&self, input: usize, unit: usize) -> (usize, usize, usize) {
+    /// The tile, its row and the lane that hold a weight.
+    fn locate(&self, input: usize, unit: usize) -> (usize, usize, usize) {
         (unit / BLOCK * self.input_blocks + input / BLOCK, input % BLOCK / 2, unit % BLOCK * 2 + input % 2)
     }
 
     pub fn weight(&self, input: usize, unit: usize) -> i16 {
-        let (tile, pair, lane) = self.place(input, unit);
+        let (tile, pair, lane) = self.locate(input, unit);
         self.tiles[tile].0[pair][lane]
     }
 
     pub fn set_weight(&mut self, input: usize, unit: usize, weight: i16) {
-        let (tile, pair, lane) = self.place(input, unit);
+        let (tile, pair, lane) = self.locate(input, unit);
         self.tiles[tile].0[pair][lane] = weight;
     }
 
-    /// The sums of one block of units, which start from `biases`.
+    /// The pre-activations of the units in block number `block`: `biases` plus the weighted `inputs`.
     #[inline(always)]
     pub fn apply<S: Simd>(&self, simd: S, inputs: &[Block], block: usize, biases: &[i32; BLOCK]) -> I32x16<S> {
         let mut sums = I32x16::<S>::load(simd, biases);
-        // Hidden from the compiler, which would shuffle each pair out of a register, where a load is cheaper.
+        // `black_box` makes the compiler broadcast each pair from memory, which is cheaper than its shuffles.
         for (inputs, tile) in std::hint::black_box(inputs).iter().zip(&self.tiles[block * self.input_blocks..]) {
             for (&two, weights) in inputs.0.as_chunks().0.iter().zip(&tile.0) {
                 sums = sums.add(S::I16x32::repeat(simd, two).dot_pairs(S::I16x32::load(simd, weights)));

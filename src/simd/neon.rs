@@ -6,23 +6,24 @@
 use std::arch::aarch64::*;
 
 use super::pair::Pair;
-use super::portable::Words;
-use super::{Features, I16s, I32s, Simd};
+use super::portable::ScalarU64x4;
+use super::traits::{I16s, I32s, Simd, TargetFeatures};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Neon;
 
-impl Simd for Neon {
+// SAFETY: it enables no features, and the whole program is compiled for NEON.
+unsafe impl Simd for Neon {
     type I16x16 = Pair<int16x8_t>;
     type I16x32 = Pair<Pair<int16x8_t>>;
-    type U64x4 = Words<Neon>;
-    type U64s = Words<Neon>;
-    // A plain instruction shifts one of its operands for free, which two lanes cannot make up for.
+    type U64x4 = ScalarU64x4<Neon>;
+    type U64s = ScalarU64x4<Neon>;
+    // Scalar ARM instructions shift an operand for free, which vectors of two 64-bit lanes cannot make up for.
     const PREFERS_U64X4: bool = false;
-    const FEATURES: Features = Features::Baseline;
+    const FEATURES: TargetFeatures = TargetFeatures::Baseline;
 }
 
-/// Methods that are one instruction on two vectors.
+/// Defines methods that are one instruction on two vectors.
 macro_rules! instructions {
     ($($name:ident = $intrinsic:ident),*) => {$(
         #[inline(always)]

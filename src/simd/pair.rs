@@ -1,11 +1,11 @@
 //! Two vectors as one of twice the length, for a back end whose registers are shorter.
 
-use super::{I16s, I32s};
+use super::traits::{I16s, I32s};
 
 #[derive(Clone, Copy)]
 pub struct Pair<V>(V, V);
 
-macro_rules! half_by_half {
+macro_rules! on_both_halves {
     ($($name:ident),*; $($shift:ident),*) => {
         $(#[inline(always)]
         fn $name(self, other: Self) -> Self {
@@ -23,7 +23,7 @@ impl<V: I16s> I16s for Pair<V> {
     type I32s = Pair<V::I32s>;
     const LANES: usize = 2 * V::LANES;
 
-    half_by_half!(add, sub, saturating_sub, mul, min, max; shift_left, shift_right);
+    on_both_halves!(add, sub, saturating_sub, mul, min, max; shift_left, shift_right);
 
     #[inline(always)]
     fn load(simd: V::Simd, values: &[i16]) -> Self {
@@ -58,7 +58,7 @@ impl<V: I32s> I32s for Pair<V> {
     type Simd = V::Simd;
     const LANES: usize = 2 * V::LANES;
 
-    half_by_half!(add, mul, min, max; shift_right);
+    on_both_halves!(add, mul, min, max; shift_right);
 
     #[inline(always)]
     fn load(simd: V::Simd, values: &[i32]) -> Self {

@@ -1,4 +1,4 @@
-//! The choice of a back end, and the way from plain code into its instructions.
+//! Run-time CPU dispatch: picks a back end, and calls code that is compiled for it.
 
 use std::fmt;
 
@@ -41,7 +41,7 @@ impl CpuPath {
         .flatten()
     }
 
-    /// The fastest of them.
+    /// The fastest path that this CPU can run.
     pub fn detect() -> CpuPath {
         static FASTEST: std::sync::OnceLock<CpuPath> = std::sync::OnceLock::new();
         *FASTEST.get_or_init(|| CpuPath::available().next_back().unwrap_or(CpuPath::Portable))
@@ -85,9 +85,9 @@ macro_rules! with_simd {
 }
 pub(crate) use with_simd;
 
-/// Calls a closure with the instructions of `$simd` enabled. They reach only what is inlined into it,
-/// so every hot function starts with this. The functions that it declares are never inlined, which
-/// keeps the copies of a search quick to compile, and they bear their caller's name in a profile.
+/// Calls a closure with the CPU features of the back end `$simd` enabled. The features apply only to code that is
+/// inlined into the closure, so every hot function starts with this macro. The wrapper functions are never inlined,
+/// which keeps each back end's copy of a search quick to compile, and a profile shows them under their caller's name.
 macro_rules! vectorised {
     ($simd:expr, $($work:tt)+) => {{
         #[inline(never)]
@@ -110,12 +110,12 @@ macro_rules! vectorised {
         #[allow(unsafe_code)]
         fn enter<S: $crate::simd::Simd, R>(_proof: S, work: impl FnOnce() -> R) -> R {
             // The conditions are constants, so that `work` is compiled for this back end alone.
-            // SAFETY: the back end's value proves that the CPU has its features.
-            if const { matches!(S::FEATURES, $crate::simd::Features::Baseline) } {
+            // SAFETY: by the contract of `Simd`, `_proof` shows that the CPU has the features of `S::FEATURES`.
+            if const { matches!(S::FEATURES, $crate::simd::TargetFeatures::Baseline) } {
                 baseline(work)
             } else {
                 #[cfg(target_arch = "x86_64")]
-                if const { matches!(S::FEATURES, $crate::simd::Features::Avx2) } {
+                if const { matches!(S::FEATURES, $crate::simd::TargetFeatures::Avx2) } {
                     unsafe { avx2(work) }
                 } else {
                     unsafe { avx512(work) }

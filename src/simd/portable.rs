@@ -1,24 +1,25 @@
 //! Plain integers, for every CPU. It defines what the other back ends must compute.
 
 use super::pair::Pair;
-use super::{Features, I16s, I32s, Simd, U64s, U64x4};
+use super::traits::{I16s, I32s, Simd, TargetFeatures, U64s, U64x4};
 
 #[derive(Clone, Copy)]
 pub struct Portable;
 
-impl Simd for Portable {
+// SAFETY: it enables no features, and its vectors are plain arrays.
+unsafe impl Simd for Portable {
     type I16x16 = Lanes<i16, 16>;
     type I16x32 = Pair<Lanes<i16, 16>>;
-    type U64x4 = Words<Portable>;
-    type U64s = Words<Portable>;
+    type U64x4 = ScalarU64x4<Portable>;
+    type U64s = ScalarU64x4<Portable>;
     const PREFERS_U64X4: bool = false;
-    const FEATURES: Features = Features::Baseline;
+    const FEATURES: TargetFeatures = TargetFeatures::Baseline;
 }
 
 #[derive(Clone, Copy)]
 pub struct Lanes<T, const N: usize>([T; N]);
 
-/// A loop that the compiler turns into the baseline's vector instructions, where it has any.
+/// Defines methods as loops over the lanes, which the compiler can vectorise for the baseline CPU.
 macro_rules! lane_by_lane {
     ($($name:ident = |$left:ident, $right:ident| $lane:expr;)*) => {$(
         #[inline(always)]
@@ -146,11 +147,11 @@ impl I32s for Lanes<i32, 8> {
     }
 }
 
-/// Four words, for any back end that has no use for them as a vector.
+/// Four words in scalar code, for the back ends whose vectors do not speed up bitboards.
 #[derive(Clone, Copy)]
-pub struct Words<S>([u64; 4], S);
+pub struct ScalarU64x4<S>([u64; 4], S);
 
-impl<S: Copy> U64s for Words<S> {
+impl<S: Copy> U64s for ScalarU64x4<S> {
     type Simd = S;
     const LANES: usize = 4;
 
@@ -160,19 +161,19 @@ impl<S: Copy> U64s for Words<S> {
         xor = |left, right| left ^ right;
         not_and = |left, right| !left & right;
         add = |left, right| left.wrapping_add(right);
-        mul_halves = |left, right| u64::from(left as u32) * u64::from(right as u32);
-        up = |word, step| if step < 64 { word << step } else { 0 };
-        down = |word, step| if step < 64 { word >> step } else { 0 };
+        mul_low_32 = |left, right| u64::from(left as u32) * u64::from(right as u32);
+        shl = |word, step| if step < 64 { word << step } else { 0 };
+        shr = |word, step| if step < 64 { word >> step } else { 0 };
         equals = |left, right| u64::from(left == right).wrapping_neg();
-        exceeds = |left, right| u64::from(left as i64 > right as i64).wrapping_neg();
+        greater_than = |left, right| u64::from(left as i64 > right as i64).wrapping_neg();
     }
 
     fn splat(simd: S, word: u64) -> Self {
-        Words([word; 4], simd)
+        ScalarU64x4([word; 4], simd)
     }
 
-    fn bit_numbers(simd: S, word: u64) -> Self {
-        Words(lowest_bits(word).map(u64::from), simd)
+    fn bit_indices(simd: S, word: u64) -> Self {
+        ScalarU64x4(lowest_bits(word).map(u64::from), simd)
     }
 
     fn store(self, words: &mut [u64]) {
@@ -180,35 +181,36 @@ impl<S: Copy> U64s for Words<S> {
     }
 
     fn count_ones(self) -> Self {
-        Words(self.0.map(|word| word.count_ones().into()), self.1)
+        ScalarU64x4(self.0.map(|word| word.count_ones().into()), self.1)
     }
 
-    fn narrowed(self) -> [u16; 8] {
+    fn truncate_to_u16(self) -> [u16; 8] {
         std::array::from_fn(|lane| self.0.get(lane).map_or(u16::MAX, |&word| word as u16))
     }
 }
 
+/// The indices of the four lowest set bits of `word`, padded with 64.
 #[inline(always)]
 pub(super) fn lowest_bits(mut word: u64) -> [u8; 4] {
-    let mut numbers = [0; 4];
-    for number in &mut numbers {
+    let mut indices = [0; 4];
+    for number in &mut indices {
         *number = word.trailing_zeros() as u8;
         word &= word.wrapping_sub(1);
     }
-    numbers
+    indices
 }
 
-impl<S: Copy> U64x4 for Words<S> {
+impl<S: Copy> U64x4 for ScalarU64x4<S> {
     fn load(simd: S, words: &[u64; 4]) -> Self {
-        Words(*words, simd)
+        ScalarU64x4(*words, simd)
     }
 
-    fn union(self) -> u64 {
+    fn reduce_or(self) -> u64 {
         self.0.into_iter().fold(0, |union, word| union | word)
     }
 
-    fn spread_union(self) -> Self {
-        Self::splat(self.1, self.union())
+    fn broadcast_or(self) -> Self {
+        Self::splat(self.1, self.reduce_or())
     }
 
     fn is_zero(self) -> bool {

@@ -1,22 +1,23 @@
-//! WebAssembly's vectors. A module cannot ask whether it has them, so they are chosen when it is built.
+//! WebAssembly SIMD. A module cannot detect it at run time, so it is chosen when the module is built.
 
 use std::arch::wasm32::*;
 
 use super::pair::Pair;
-use super::portable::Words;
-use super::{Features, I16s, I32s, Simd};
+use super::portable::ScalarU64x4;
+use super::traits::{I16s, I32s, Simd, TargetFeatures};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Simd128;
 
-impl Simd for Simd128 {
+// SAFETY: it enables no features, and this file is compiled only when the whole module uses `simd128`.
+unsafe impl Simd for Simd128 {
     type I16x16 = Pair<I16x8>;
     type I16x32 = Pair<Pair<I16x8>>;
-    type U64x4 = Words<Simd128>;
-    type U64s = Words<Simd128>;
+    type U64x4 = ScalarU64x4<Simd128>;
+    type U64s = ScalarU64x4<Simd128>;
     // No instruction shifts each lane by its own step.
     const PREFERS_U64X4: bool = false;
-    const FEATURES: Features = Features::Baseline;
+    const FEATURES: TargetFeatures = TargetFeatures::Baseline;
 }
 
 #[derive(Clone, Copy)]
@@ -25,7 +26,7 @@ pub struct I16x8(v128);
 #[derive(Clone, Copy)]
 pub struct I32x4(v128);
 
-/// Methods that are one instruction on two vectors, then shifts of all lanes alike.
+/// Defines methods that are one instruction: on two vectors, and after the `;`, shifts of all lanes by one count.
 macro_rules! instructions {
     ($($name:ident = $intrinsic:ident),*; $($shift:ident = $shift_intrinsic:ident),*) => {
         $(#[inline(always)]
@@ -47,7 +48,7 @@ fn read<T>(values: &[T]) -> v128 {
 
 #[inline(always)]
 fn write<T>(vector: v128, values: &mut [T]) {
-    // SAFETY: as for `read`; and `T` is an integer, which any bits are.
+    // SAFETY: the slice is cut to the 16 bytes that are written, and `T` is an integer, so any bits are valid.
     unsafe { v128_store(values[..16 / size_of::<T>()].as_mut_ptr().cast(), vector) }
 }
 

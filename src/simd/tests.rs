@@ -1,72 +1,106 @@
-//! Holds every back end that this CPU has against the portable one.
+//! Checks every back end that this CPU has, the portable one included, against scalar arithmetic.
+
+use std::array::from_fn;
 
 use super::*;
 
 /// Random numbers, with many at the ends of their range.
-fn words(random: &mut fastrand::Rng) -> [i16; 32] {
-    std::array::from_fn(|_| [i16::MIN, i16::MAX, 0, -1].get(random.usize(..8)).copied().unwrap_or(random.i16(..)))
+fn random_i16s(random: &mut fastrand::Rng) -> [i16; 32] {
+    from_fn(|_| [i16::MIN, i16::MAX, 0, -1].get(random.usize(..8)).copied().unwrap_or(random.i16(..)))
 }
 
-fn integers<V: I16s>(simd: V::Simd, left: &[i16], right: &[i16]) -> (Vec<[i16; 32]>, Vec<[i32; 16]>, i32) {
-    let bytes: Vec<u8> = left.iter().flat_map(|word| word.to_le_bytes()).collect();
-    let (a, b) = (V::load_bytes(simd, &bytes), V::load(simd, right));
-    let short =
-        [a.add(b), a.sub(b), a.saturating_sub(b), a.mul(b), a.min(b), a.max(b), a.shift_left(8), a.shift_right(5)];
-    let (c, d) = (a.dot_pairs(b), b.dot_pairs(V::repeat(simd, [left[0], left[1]])));
-    let counting = V::I32s::load(simd, &std::array::from_fn::<_, 16, _>(|lane| lane as i32));
-    let long = [c.add(d), c.mul(d), c.min(d), c.max(V::I32s::splat(simd, 7)), c.shift_right(9), counting];
-    let (mut shorts, mut longs) = (vec![[0; 32]; short.len()], vec![[0; 16]; long.len()]);
-    short.iter().zip(&mut shorts).for_each(|(vector, lanes)| vector.store(lanes));
-    long.iter().zip(&mut longs).for_each(|(vector, lanes)| vector.store(lanes));
-    (shorts, longs, c.total())
+/// A random bitboard with anything from no bits to half of them set.
+fn random_bitboard(random: &mut fastrand::Rng) -> u64 {
+    (random.u64(..) >> random.u32(..64)).rotate_left(random.u32(..64))
 }
 
-/// The words are spread over the lanes by shifts, since only a [`U64x4`] can be loaded.
-fn bitboards<V: U64s>(simd: V::Simd, [left, right, steps, sparse]: [u64; 4]) -> Vec<[u64; 4]> {
-    let (numbers, steps) = (V::bit_numbers(simd, sparse), V::bit_numbers(simd, steps).add(V::splat(simd, steps % 20)));
-    let (a, b) = (V::splat(simd, left).down(numbers), V::splat(simd, right).up(steps));
-    let logic = [numbers, a.and(b), a.or(b), a.xor(b), a.not_and(b), a.add(b), a.mul_halves(b), a.count_ones()];
-    let lanes = |vector: V| {
-        let mut words = [0; 8];
-        vector.store(&mut words);
-        assert_eq!(
-            vector.narrowed(),
-            std::array::from_fn(|lane| if lane < V::LANES { words[lane] as u16 } else { !0 })
-        );
-        [words[0], words[1], words[2], words[3]]
-    };
-    let mut results: Vec<_> = logic
-        .into_iter()
-        .chain([a.up(steps), a.down(steps), a.equals(a), a.equals(b), a.exceeds(b)])
-        .map(lanes)
-        .collect();
-    results.push(a.leading_zeros().map_or(lanes(a).map(|word| word.leading_zeros().into()), lanes));
-    results
+/// Asserts that each lane of a vector equals a scalar expression of the lane's index.
+macro_rules! assert_lanes {
+    ($lanes:expr, $vector:expr, |$lane:pat_param| $expected:expr) => {{
+        let mut found = [0; 32];
+        $vector.store(&mut found);
+        let expected: Vec<_> = (0..$lanes).map(|$lane| $expected).collect();
+        assert_eq!(found[..$lanes], expected, "{} on {}", stringify!($vector), std::any::type_name::<V>());
+    }};
 }
 
-fn unions<V: U64x4>(simd: V::Simd, words: [u64; 4]) -> (u64, [u64; 4], [bool; 2]) {
-    let (vector, mut spread) = (V::load(simd, &words), [0; 4]);
-    vector.spread_union().store(&mut spread);
-    (vector.union(), spread, [vector.is_zero(), vector.xor(vector).is_zero()])
+fn check_i16s<V: I16s>(simd: V::Simd, random: &mut fastrand::Rng) {
+    let (x, y) = (random_i16s(random), random_i16s(random));
+    let (a, b) = (V::load_bytes(simd, x.map(i16::to_le_bytes).as_flattened()), V::load(simd, &y));
+    assert_lanes!(V::LANES, V::repeat(simd, [x[0], x[1]]), |i| x[i % 2]);
+    assert_lanes!(V::LANES, a.add(b), |i| x[i].wrapping_add(y[i]));
+    assert_lanes!(V::LANES, a.sub(b), |i| x[i].wrapping_sub(y[i]));
+    assert_lanes!(V::LANES, a.saturating_sub(b), |i| (x[i] as u16).saturating_sub(y[i] as u16) as i16);
+    assert_lanes!(V::LANES, a.mul(b), |i| x[i].wrapping_mul(y[i]));
+    assert_lanes!(V::LANES, a.min(b), |i| x[i].min(y[i]));
+    assert_lanes!(V::LANES, a.max(b), |i| x[i].max(y[i]));
+    assert_lanes!(V::LANES, a.shift_left(8), |i| x[i] << 8);
+    assert_lanes!(V::LANES, a.shift_right(5), |i| (x[i] as u16 >> 5) as i16);
+    let product = |i: usize| i32::from(x[i]) * i32::from(y[i]);
+    let dots = from_fn(|i| product(2 * i).wrapping_add(product(2 * i + 1)));
+    assert_lanes!(V::LANES / 2, a.dot_pairs(b), |i| dots[i]);
+    check_i32s::<V::I32s>(simd, dots, from_fn(|_| random.i32(..)));
 }
 
-fn everything<S: Simd>(simd: S, seed: u64) -> impl PartialEq + std::fmt::Debug + use<S> {
-    let random = &mut fastrand::Rng::with_seed(seed);
-    let (left, right) = (words(random), words(random));
-    let mut boards = [(); 4].map(|()| (random.u64(..) >> random.u32(..64)).rotate_left(random.u32(..64)));
-    boards[0] = !boards[0];
-    vectorised!(simd, || {
-        let vectors = [integers::<S::I16x16>(simd, &left, &right), integers::<S::I16x32>(simd, &left, &right)];
-        let words = [bitboards::<S::U64x4>(simd, boards), bitboards::<S::U64s>(simd, boards)];
-        (vectors, words, unions::<S::U64x4>(simd, boards))
-    })
+fn check_i32s<V: I32s>(simd: V::Simd, x: [i32; 16], y: [i32; 16]) {
+    let (a, b) = (V::load(simd, &x), V::load(simd, &y));
+    assert_lanes!(V::LANES, V::splat(simd, x[0]), |_| x[0]);
+    assert_lanes!(V::LANES, a.add(b), |i| x[i].wrapping_add(y[i]));
+    assert_lanes!(V::LANES, a.mul(b), |i| x[i].wrapping_mul(y[i]));
+    assert_lanes!(V::LANES, a.min(b), |i| x[i].min(y[i]));
+    assert_lanes!(V::LANES, a.max(b), |i| x[i].max(y[i]));
+    assert_lanes!(V::LANES, a.shift_right(9), |i| x[i] >> 9);
+    assert_eq!(a.total(), x[..V::LANES].iter().copied().fold(0, i32::wrapping_add));
+}
+
+/// Only a [`U64x4`] can be loaded, so the lanes get different values by shifts.
+fn check_u64s<V: U64s>(simd: V::Simd, random: &mut fastrand::Rng) {
+    let [left, right, sparse] = from_fn(|_| random_bitboard(random));
+    let bit: [u32; 8] = from_fn(|i| (0..64).filter(|bit| sparse >> bit & 1 != 0).nth(i).unwrap_or(64));
+    let (x, y) = (bit.map(|bit| (!left).unbounded_shr(bit)), bit.map(|bit| right.unbounded_shl(bit + 9)));
+    let indices = V::bit_indices(simd, sparse);
+    let (a, b) = (V::splat(simd, !left).shr(indices), V::splat(simd, right).shl(indices.add(V::splat(simd, 9))));
+    let mask = |holds: bool| if holds { u64::MAX } else { 0 };
+    assert_lanes!(V::LANES, indices, |i| u64::from(bit[i]));
+    assert_lanes!(V::LANES, a, |i| x[i]);
+    assert_lanes!(V::LANES, b, |i| y[i]);
+    assert_lanes!(V::LANES, a.and(b), |i| x[i] & y[i]);
+    assert_lanes!(V::LANES, a.or(b), |i| x[i] | y[i]);
+    assert_lanes!(V::LANES, a.xor(b), |i| x[i] ^ y[i]);
+    assert_lanes!(V::LANES, a.not_and(b), |i| !x[i] & y[i]);
+    assert_lanes!(V::LANES, a.add(b), |i| x[i].wrapping_add(y[i]));
+    assert_lanes!(V::LANES, a.mul_low_32(b), |i| (x[i] & 0xffff_ffff) * (y[i] & 0xffff_ffff));
+    assert_lanes!(V::LANES, a.equals(a), |_| u64::MAX);
+    assert_lanes!(V::LANES, a.equals(b), |i| mask(x[i] == y[i]));
+    assert_lanes!(V::LANES, a.greater_than(b), |i| mask(x[i] as i64 > y[i] as i64));
+    assert_lanes!(V::LANES, a.count_ones(), |i| u64::from(x[i].count_ones()));
+    assert_eq!(a.truncate_to_u16(), from_fn(|i| if i < V::LANES { x[i] as u16 } else { u16::MAX }));
+    if let Some(zeros) = a.leading_zeros() {
+        assert_lanes!(V::LANES, zeros, |i| u64::from(x[i].leading_zeros()));
+    }
+}
+
+fn check_u64x4<V: U64x4>(simd: V::Simd, random: &mut fastrand::Rng) {
+    check_u64s::<V>(simd, random);
+    let x = from_fn(|_| random_bitboard(random));
+    let (a, any) = (V::load(simd, &x), x[0] | x[1] | x[2] | x[3]);
+    assert_lanes!(4, a, |i| x[i]);
+    assert_lanes!(4, a.broadcast_or(), |_| any);
+    assert_eq!((a.reduce_or(), a.is_zero(), a.xor(a).is_zero()), (any, any == 0, true));
 }
 
 #[test]
-fn every_operation_gives_the_portable_result() {
+fn every_operation_gives_the_scalar_result() {
+    fn check<S: Simd>(simd: S, random: &mut fastrand::Rng) {
+        vectorised!(simd, || {
+            check_i16s::<S::I16x16>(simd, random);
+            check_i16s::<S::I16x32>(simd, random);
+            check_u64x4::<S::U64x4>(simd, random);
+            check_u64s::<S::U64s>(simd, random);
+        });
+    }
     for (cpu, seed) in CpuPath::available().flat_map(|cpu| (0..300).map(move |seed| (cpu, seed))) {
-        let found = with_simd!(cpu, |simd| format!("{:?}", everything(simd, seed)));
-        assert_eq!(found, format!("{:?}", everything(Portable, seed)), "{cpu}");
+        with_simd!(cpu, |simd| check(simd, &mut fastrand::Rng::with_seed(seed)));
     }
 }
 

@@ -7,14 +7,19 @@ use std::arch::x86_64::*;
 use std::marker::PhantomData;
 
 use super::portable::lowest_bits;
-use super::{I16s, I32s, U64s, U64x4};
+use super::traits::{I16s, I32s, U64s, U64x4};
 
 /// A back end that has at least AVX2.
-pub trait HasAvx2: Copy {
+///
+/// # Safety
+///
+/// A value of the implementing type may exist only if the CPU has AVX2 and, when `HAS_AVX512` is true, AVX-512F,
+/// AVX-512CD and AVX-512VL. The methods of [`Ymm`] use those instructions without a check.
+pub unsafe trait HasAvx2: Copy {
     const HAS_AVX512: bool;
 }
 
-/// Methods that are one instruction on two vectors, then shifts of all lanes alike.
+/// Defines methods that are one instruction: on two vectors, and after the `;`, shifts of all lanes by one count.
 macro_rules! instructions {
     ($($name:ident = $intrinsic:ident),*; $($shift:ident = $shift_intrinsic:ident),*) => {
         $(#[inline(always)]
@@ -127,8 +132,8 @@ impl<S: HasAvx2> U64s for Ymm<u64, S> {
 
     instructions!(
         and = _mm256_and_si256, or = _mm256_or_si256, xor = _mm256_xor_si256, not_and = _mm256_andnot_si256,
-        add = _mm256_add_epi64, mul_halves = _mm256_mul_epu32, up = _mm256_sllv_epi64, down = _mm256_srlv_epi64,
-        equals = _mm256_cmpeq_epi64, exceeds = _mm256_cmpgt_epi64;
+        add = _mm256_add_epi64, mul_low_32 = _mm256_mul_epu32, shl = _mm256_sllv_epi64, shr = _mm256_srlv_epi64,
+        equals = _mm256_cmpeq_epi64, greater_than = _mm256_cmpgt_epi64;
     );
 
     #[inline(always)]
@@ -137,7 +142,7 @@ impl<S: HasAvx2> U64s for Ymm<u64, S> {
     }
 
     #[inline(always)]
-    fn bit_numbers(_: S, word: u64) -> Self {
+    fn bit_indices(_: S, word: u64) -> Self {
         Self::new(unsafe { _mm256_cvtepu8_epi64(_mm_cvtsi32_si128(i32::from_le_bytes(lowest_bits(word)))) })
     }
 
@@ -146,7 +151,7 @@ impl<S: HasAvx2> U64s for Ymm<u64, S> {
         self.write(words);
     }
 
-    /// By a table of the counts in a nibble (Muła).
+    /// Muła's method: a byte shuffle looks up the count of each nibble.
     #[inline(always)]
     fn count_ones(self) -> Self {
         unsafe {
@@ -159,7 +164,7 @@ impl<S: HasAvx2> U64s for Ymm<u64, S> {
     }
 
     #[inline(always)]
-    fn narrowed(self) -> [u16; 8] {
+    fn truncate_to_u16(self) -> [u16; 8] {
         unsafe {
             let halves = _mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(0, 2, 4, 6, 0, 0, 0, 0));
             let low = _mm_shuffle_epi8(_mm256_castsi256_si128(halves), _mm_set_epi64x(0, 0x0d0c_0908_0504_0100));
@@ -180,7 +185,7 @@ impl<S: HasAvx2> U64x4 for Ymm<u64, S> {
     }
 
     #[inline(always)]
-    fn union(self) -> u64 {
+    fn reduce_or(self) -> u64 {
         unsafe {
             let pair = _mm_or_si128(_mm256_castsi256_si128(self.0), _mm256_extracti128_si256(self.0, 1));
             _mm_cvtsi128_si64(_mm_or_si128(pair, _mm_unpackhi_epi64(pair, pair))) as u64
@@ -188,7 +193,7 @@ impl<S: HasAvx2> U64x4 for Ymm<u64, S> {
     }
 
     #[inline(always)]
-    fn spread_union(self) -> Self {
+    fn broadcast_or(self) -> Self {
         unsafe {
             let pairs = _mm256_or_si256(self.0, _mm256_permute2x128_si256(self.0, self.0, 1));
             Self::new(_mm256_or_si256(pairs, _mm256_shuffle_epi32(pairs, 0b01_00_11_10)))

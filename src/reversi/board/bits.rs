@@ -1,8 +1,9 @@
-//! Sets of cells: one word for small boards, several for wide ones.
+//! Bitboards: one word for boards up to 8×8, and several for wider ones.
 
 use std::fmt::Debug;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+/// A bitboard: a set of cells, where cell `row * stride + column` is the bit of that index.
 pub trait Bits:
     Copy
     + Debug
@@ -18,8 +19,8 @@ pub trait Bits:
     const NONE: Self;
 
     fn single(index: usize) -> Self;
-    /// The low words of a set that fits them.
-    fn from_words(words: Words<7>) -> Self;
+    /// Keeps as many of the low words as this type has. The rest must be empty.
+    fn from_words(words: WideBits<7>) -> Self;
     fn has(&self, index: usize) -> bool;
     fn count(self) -> u32;
     /// Removes the lowest cell and returns it.
@@ -37,7 +38,7 @@ pub trait Bits:
         self.pop().unwrap_or(0)
     }
 
-    /// The cells that are also in `preferred`, or all of them if none is.
+    /// The cells that are also in `preferred`, or the whole set if there are none.
     #[inline(always)]
     fn prefer(self, preferred: Self) -> Self {
         std::hint::select_unpredictable((self & preferred).is_none(), self, self & preferred)
@@ -45,14 +46,14 @@ pub trait Bits:
 
     /// The cells, lowest first.
     #[inline(always)]
-    fn cells(self) -> Cells<Self> {
-        Cells(self)
+    fn cells(self) -> CellIter<Self> {
+        CellIter(self)
     }
 }
 
-pub struct Cells<B>(B);
+pub struct CellIter<B>(B);
 
-impl<B: Bits> Iterator for Cells<B> {
+impl<B: Bits> Iterator for CellIter<B> {
     type Item = usize;
 
     #[inline(always)]
@@ -60,7 +61,7 @@ impl<B: Bits> Iterator for Cells<B> {
         self.0.pop()
     }
 
-    /// Word by word, where `next` would start from the first word each time.
+    /// Goes word by word, whereas `next` scans from the first word for every cell.
     #[inline(always)]
     fn fold<T, F: FnMut(T, usize) -> T>(self, mut folded: T, mut add: F) -> T {
         for (index, mut word) in self.0.words().iter().copied().enumerate() {
@@ -75,7 +76,7 @@ impl<B: Bits> Iterator for Cells<B> {
 impl Bits for u64 {
     const NONE: u64 = 0;
 
-    fn from_words(words: Words<7>) -> u64 {
+    fn from_words(words: WideBits<7>) -> u64 {
         words.0[0]
     }
 
@@ -115,53 +116,54 @@ impl Bits for u64 {
     }
 }
 
+/// A bitboard of `N` words, the lowest first.
 #[derive(Clone, Copy, Debug, Eq)]
-pub struct Words<const N: usize>(pub [u64; N]);
+pub struct WideBits<const N: usize>(pub [u64; N]);
 
-impl<const N: usize> Default for Words<N> {
+impl<const N: usize> Default for WideBits<N> {
     #[inline(always)]
     fn default() -> Self {
         Self::NONE
     }
 }
 
-/// The derived one would call `memcmp`.
-impl<const N: usize> PartialEq for Words<N> {
+/// Written out because the derived comparison would call `memcmp`.
+impl<const N: usize> PartialEq for WideBits<N> {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         (*self ^ *other).is_none()
     }
 }
 
-impl<const N: usize> Words<N> {
-    /// Moves every cell up by `step`, from 1 to 63.
+impl<const N: usize> WideBits<N> {
+    /// Shifts towards higher cells by `step` bits, from 1 to 63.
     #[inline(always)]
-    pub fn up(self, step: u32) -> Self {
+    pub fn shl(self, step: u32) -> Self {
         let mut result = [0; N];
         let mut carry = 0;
         for (result, word) in result.iter_mut().zip(self.0) {
             *result = word << step | carry;
             carry = word >> (64 - step);
         }
-        Words(result)
+        WideBits(result)
     }
 
-    /// Moves every cell down by `step`, from 1 to 63.
+    /// Shifts towards lower cells by `step` bits, from 1 to 63.
     #[inline(always)]
-    pub fn down(self, step: u32) -> Self {
+    pub fn shr(self, step: u32) -> Self {
         let mut result = [0; N];
         let mut carry = 0;
         for index in (0..N).rev() {
             result[index] = self.0[index] >> step | carry;
             carry = self.0[index] << (64 - step);
         }
-        Words(result)
+        WideBits(result)
     }
 }
 
 macro_rules! word_by_word {
     ($trait:ident, $method:ident, $assign:tt) => {
-        impl<const N: usize> $trait for Words<N> {
+        impl<const N: usize> $trait for WideBits<N> {
             type Output = Self;
 
             #[inline(always)]
@@ -179,30 +181,30 @@ word_by_word!(BitAnd, bitand, &=);
 word_by_word!(BitOr, bitor, |=);
 word_by_word!(BitXor, bitxor, ^=);
 
-impl<const N: usize> Not for Words<N> {
+impl<const N: usize> Not for WideBits<N> {
     type Output = Self;
 
     #[inline(always)]
     fn not(self) -> Self {
-        self ^ Words([u64::MAX; N])
+        self ^ WideBits([u64::MAX; N])
     }
 }
 
-impl<const N: usize> Bits for Words<N> {
-    const NONE: Self = Words([0; N]);
+impl<const N: usize> Bits for WideBits<N> {
+    const NONE: Self = WideBits([0; N]);
 
-    fn from_words(words: Words<7>) -> Self {
-        Words(std::array::from_fn(|index| words.0[index]))
+    fn from_words(words: WideBits<7>) -> Self {
+        WideBits(std::array::from_fn(|index| words.0[index]))
     }
 
     #[inline(always)]
     fn single(index: usize) -> Self {
-        // One word written alone would stall the vector that reads them all.
+        // Writes every word: a store to just one would stall the vector load that reads them all.
         let mut words = [0; N];
-        for (place, word) in words.iter_mut().enumerate() {
-            *word = u64::from(place == index / 64) << (index % 64);
+        for (word_index, word) in words.iter_mut().enumerate() {
+            *word = u64::from(word_index == index / 64) << (index % 64);
         }
-        Words(words)
+        WideBits(words)
     }
 
     /// False for any index beyond the words, so that a ray may walk off either end.

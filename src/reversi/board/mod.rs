@@ -1,9 +1,13 @@
-//! Bitboards: where a side may move, what a move flips, and which discs are stable.
+//! Bitboards: move generation, flips and stable discs.
+//!
+//! A small board (up to 8×8) is one word, and a wide one (from 10×10) is several. A run is an unbroken line of the
+//! opponent's discs, and a move outflanks it if the mover has a disc at its far end.
 
 mod bits;
-mod children;
-mod choices;
-mod lanes;
+mod interface;
+mod move_list;
+mod move_list_simd;
+mod quiet_moves;
 mod rays;
 mod scalar;
 mod shape;
@@ -11,67 +15,43 @@ mod small;
 mod vector;
 mod wide;
 
-pub use bits::{Bits, Words};
-pub use children::{Children, MAX_CHILDREN, Tariff};
-pub use choices::Choices;
+pub use bits::{Bits, WideBits};
+pub use interface::Board;
+#[cfg(test)]
+pub use move_list::{CELL_WEIGHTS, REPLY_WEIGHTS};
+pub use move_list::{MAX_MOVES, MoveList, OrderingMasks};
+pub use quiet_moves::MovesByKind;
 pub use scalar::{small_flips, small_moves, wide_flips};
-pub use shape::{Shape, board_cells, stride};
+pub use shape::{BoardShape, board_cells, stride};
 pub use small::small_play;
 
 use crate::search::Key;
-use crate::simd::{CpuPath, Simd, with_simd};
+use crate::simd::{CpuPath, with_simd};
 
-/// A board of one size class, on one back end. The searches are generic over it.
-pub trait Board: Clone + Send + Sync {
-    type Bits: Bits;
-    type Simd: Simd;
-    /// An array of one `T` on a wide board, and of none on a small one.
-    type IfWide<T: Copy + Default>: Copy + Default + AsRef<[T]> + AsMut<[T]>;
-    const IS_WIDE: bool;
-
-    fn simd(&self) -> Self::Simd;
-    fn shape(&self) -> &Shape<Self::Bits>;
-    fn moves(&self, own: Self::Bits, other: Self::Bits) -> Self::Bits;
-    /// The moves of the mover and of the opponent, by kind.
-    fn choices(&self, discs: [Self::Bits; 2]) -> Self::IfWide<[Choices<Self::Bits>; 2]>;
-    /// What playing on the empty `cell` turns over: nothing if the move is illegal.
-    fn flips(&self, own: Self::Bits, other: Self::Bits, cell: usize) -> Self::Bits;
-    /// How many discs `own` flips on `cell`, the only empty one.
-    fn last_flips(&self, own: Self::Bits, cell: usize) -> i32;
-    /// Some of the `discs` that can never be flipped.
-    fn stable(&self, discs: Self::Bits, empty: Self::Bits) -> Self::Bits;
-    /// The cells next to any of `cells`, and perhaps bits off the board.
-    fn neighbours(&self, cells: Self::Bits) -> Self::Bits;
-    /// The quarter of the board that holds `cell`.
-    fn quadrant(&self, cell: usize) -> Self::Bits;
-    /// As [`Children::list`], for the mover's discs, the opponent's and the moves.
-    fn list(&self, children: &mut Children<Self::Bits>, sets: [Self::Bits; 3], tariff: &Tariff<Self::Bits>) -> u16;
-}
-
-/// Work that is generic over the board, for [`with_board`].
-pub trait Job {
+/// A closure that is generic over the board type, for [`with_board`].
+pub trait BoardJob {
     type Output;
 
     fn run<B: Board>(self, board: &B) -> Self::Output;
 }
 
 /// Runs `job` on the board type that fits `size` and `cpu`.
-pub fn with_board<J: Job>(size: usize, cpu: CpuPath, job: J) -> J::Output {
+pub fn with_board<J: BoardJob>(size: usize, cpu: CpuPath, job: J) -> J::Output {
     with_simd!(cpu, |simd| match size {
-        ..=8 => job.run(&small::Small::new(size, simd)),
-        9..=10 => job.run(&wide::Wide::<2, _>::new(size, simd)),
-        11..=14 => job.run(&wide::Wide::<4, _>::new(size, simd)),
-        _ => job.run(&wide::Wide::<7, _>::new(size, simd)),
+        ..=8 => job.run(&small::SmallBoard::new(size, simd)),
+        9..=10 => job.run(&wide::WideBoard::<2, _>::new(size, simd)),
+        11..=14 => job.run(&wide::WideBoard::<4, _>::new(size, simd)),
+        _ => job.run(&wide::WideBoard::<7, _>::new(size, simd)),
     })
 }
 
-/// [`wide::closing_cells`] on the fastest back end, for the rules. Training replays millions of moves.
-pub fn wide_moves(own: Words<7>, other: Words<7>, stride: u32) -> Words<7> {
+/// [`wide::closing_cells`] on the fastest back end. `Position` uses it, and training replays millions of moves.
+pub fn wide_moves(own: WideBits<7>, other: WideBits<7>, stride: u32) -> WideBits<7> {
     with_simd!(CpuPath::detect(), |simd| wide::closing_cells(simd, own, other, stride))
 }
 
-/// The hash key of a position. Each round is a Feistel step, so that no two positions on a small
-/// board share a key.
+/// The transposition table's key for a position. Each round is a Feistel step, which can be undone, so no two positions
+/// on a small board share a key.
 #[inline(always)]
 pub fn key<B: Bits>(own: &B, other: &B) -> Key {
     #[inline(always)]

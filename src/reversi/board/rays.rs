@@ -1,21 +1,23 @@
-//! The rays from each cell of a wide board, and what follows from them. The four lines are a vector's lanes.
+//! Flips and stable discs on a wide board, from a table of each cell's rays. Each lane of a vector holds one of the
+//! four line directions.
 
 use std::sync::OnceLock;
 
-use super::{Bits, Words, stride};
+use super::bits::{Bits, WideBits};
+use super::shape::stride;
 use crate::simd::U64x4;
 
 /// One word of a cell's rays: the four towards higher cells, then the four towards lower ones.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub struct Star([[u64; 4]; 2]);
+pub struct RayWord([[u64; 4]; 2]);
 
-/// For each cell, its `words` words. Every search of a size has the same.
-pub fn stars(size: usize, words: usize) -> &'static [Star] {
-    static BY_SIZE: [OnceLock<Vec<Star>>; 11] = [const { OnceLock::new() }; 11];
+/// The rays of every cell, as `words` entries for each. The table is built once for each size.
+pub fn ray_table(size: usize, words: usize) -> &'static [RayWord] {
+    static BY_SIZE: [OnceLock<Vec<RayWord>>; 11] = [const { OnceLock::new() }; 11];
     BY_SIZE[size / 2].get_or_init(|| {
-        let mut stars = vec![Star::default(); 64 * words * words];
-        let number = |(column, row): (usize, usize)| row * stride(size) + column;
+        let mut ray_table = vec![RayWord::default(); 64 * words * words];
+        let index_of = |(column, row): (usize, usize)| row * stride(size) + column;
         for from in (0..size * size).map(|cell| (cell % size, cell / size)) {
             for (line, (across, down)) in [(1, 0), (0, 1), (1, 1), (-1, 1)].into_iter().enumerate() {
                 let next = |&(column, row): &(usize, usize)| {
@@ -23,12 +25,12 @@ pub fn stars(size: usize, words: usize) -> &'static [Star] {
                 };
                 for to in std::iter::successors(next(&from), next) {
                     for (way, (from, to)) in [(from, to), (to, from)].into_iter().enumerate() {
-                        stars[number(from) * words + number(to) / 64].0[way][line] |= 1 << (number(to) % 64);
+                        ray_table[index_of(from) * words + index_of(to) / 64].0[way][line] |= 1 << (index_of(to) % 64);
                     }
                 }
             }
         }
-        stars
+        ray_table
     })
 }
 
@@ -40,81 +42,84 @@ fn steps<V: U64x4>(simd: V::Simd, stride: u64) -> V {
 #[inline(always)]
 pub fn flips<V: U64x4, const N: usize>(
     simd: V::Simd,
-    own: &Words<N>,
-    other: &Words<N>,
-    star: &[Star; N],
+    own: &WideBits<N>,
+    other: &WideBits<N>,
+    rays: &[RayWord; N],
     stride: u64,
-) -> Words<N> {
+) -> WideBits<N> {
     let (none, ones) = (V::splat(simd, 0), V::splat(simd, u64::MAX));
-    // For each way: the discs before the ray's first end, whether it has met none so far, and that end if it is ours.
-    let (mut crossed, mut is_open, mut anchors) = ([[none; N]; 2], [ones; 2], [none; 2]);
+    // For rising and falling rays: the run from the cell, whether the run is still unbroken, and the mover's disc that
+    // ends it, if there is one.
+    let (mut crossed, mut is_open, mut outflanks) = ([[none; N]; 2], [ones; 2], [none; 2]);
     for step in 0..N {
         for (way, word) in [step, N - 1 - step].into_iter().enumerate() {
-            let (run, ray) = (V::splat(simd, other.0[word]), V::load(simd, &star[word].0[way]).and(is_open[way]));
+            let (run, ray) = (V::splat(simd, other.0[word]), V::load(simd, &rays[word].0[way]).and(is_open[way]));
             let ends = run.not_and(ray);
             let beyond = if way == 0 { ends.xor(ends.add(ones)).xor(ones) } else { below_highest(simd, ends, stride) };
             crossed[way][word] = beyond.not_and(ray).and(run);
-            anchors[way] = anchors[way].or(beyond.not_and(ends).and(V::splat(simd, own.0[word])));
+            outflanks[way] = outflanks[way].or(beyond.not_and(ends).and(V::splat(simd, own.0[word])));
             is_open[way] = is_open[way].and(ends.equals(none));
         }
     }
-    let (is_loose, mut flips) = ([anchors[0].equals(none), anchors[1].equals(none)], Words::NONE);
+    let (has_no_outflank, mut flips) = ([outflanks[0].equals(none), outflanks[1].equals(none)], WideBits::NONE);
     for (word, flips) in flips.0.iter_mut().enumerate() {
-        *flips = is_loose[0].not_and(crossed[0][word]).or(is_loose[1].not_and(crossed[1][word])).union();
+        *flips =
+            has_no_outflank[0].not_and(crossed[0][word]).or(has_no_outflank[1].not_and(crossed[1][word])).reduce_or();
     }
     flips
 }
 
-/// At least the cells of each line that lie below the highest of `ends`.
+/// In each lane, the cells of its line that lie below the highest of `ends`. Cells off the line may be set too.
 #[inline(always)]
 fn below_highest<V: U64x4>(simd: V::Simd, ends: V, stride: u64) -> V {
     if let Some(zeros) = ends.or(V::splat(simd, 1)).leading_zeros() {
-        return V::splat(simd, u64::MAX >> 1).down(zeros);
+        return V::splat(simd, u64::MAX >> 1).shr(zeros);
     }
     let mut step = steps::<V>(simd, stride);
-    let mut below = ends.down(step);
+    let mut below = ends.shr(step);
     for _ in 0..5 {
-        (below, step) = (below.or(below.down(step)), step.add(step));
+        (below, step) = (below.or(below.shr(step)), step.add(step));
     }
     below
 }
 
-/// The `discs` that on each line have no empty cell, or have the rim or a stable disc of their own next to them.
+/// The stable `discs`. On each of its four lines, such a disc has no empty cell, or ends the line, or is next to a
+/// stable disc of its colour.
 #[inline(always)]
 pub fn stable<V: U64x4, const N: usize>(
     simd: V::Simd,
-    [discs, empty]: [&Words<N>; 2],
-    (stars, walls): (&[[Star; N]], &[Words<N>; 4]),
+    [discs, empty]: [&WideBits<N>; 2],
+    (ray_table, line_ends): (&[[RayWord; N]], &[WideBits<N>; 4]),
     stride: u64,
-) -> Words<N> {
+) -> WideBits<N> {
     let none = V::splat(simd, 0);
     let (mut exposed, mut stable) = ([none; N], [none; N]);
     for cell in empty.cells() {
-        for (exposed, Star([rising, falling])) in exposed.iter_mut().zip(&stars[cell]) {
+        for (exposed, RayWord([rising, falling])) in exposed.iter_mut().zip(&ray_table[cell]) {
             *exposed = exposed.or(V::load(simd, rising)).or(V::load(simd, falling));
         }
     }
     for (word, exposed) in exposed.iter_mut().enumerate() {
-        let walls = [walls[0].0[word], walls[1].0[word], walls[2].0[word], walls[3].0[word]];
-        *exposed = V::load(simd, &walls).not_and(*exposed);
+        let line_ends = [line_ends[0].0[word], line_ends[1].0[word], line_ends[2].0[word], line_ends[3].0[word]];
+        *exposed = V::load(simd, &line_ends).not_and(*exposed);
     }
     let step = steps::<V>(simd, stride);
     let carry = V::load(simd, &[63, 64 - stride, 63 - stride, 65 - stride]);
     loop {
         let mut grown = none;
         for word in 0..N {
-            let from_below = if word > 0 { stable[word - 1].down(carry) } else { none };
-            let from_above = if word + 1 < N { stable[word + 1].up(carry) } else { none };
-            let shielded = stable[word].up(step).or(stable[word].down(step)).or(from_below).or(from_above);
-            let found = shielded.not_and(exposed[word]).spread_union().not_and(V::splat(simd, discs.0[word]));
+            let from_below = if word > 0 { stable[word - 1].shr(carry) } else { none };
+            let from_above = if word + 1 < N { stable[word + 1].shl(carry) } else { none };
+            let shielded = stable[word].shl(step).or(stable[word].shr(step)).or(from_below).or(from_above);
+            let found = shielded.not_and(exposed[word]).broadcast_or().not_and(V::splat(simd, discs.0[word]));
             (grown, stable[word]) = (grown.or(found.xor(stable[word])), found);
         }
         if grown.is_zero() {
             let mut words = [0; N];
             for (word, found) in words.iter_mut().zip(&stable) {
-                *word = found.union();
+                *word = found.reduce_or();
             }
-            return Words(words);
+            return WideBits(words);
         }
     }
 }

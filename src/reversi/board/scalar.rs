@@ -1,12 +1,13 @@
 //! Move generation in plain integer operations, for every CPU.
 
-use super::{Bits, Words};
+use super::bits::{Bits, WideBits};
 
 /// The bit distance between neighbours on a row, a column and the two diagonals of a small board.
 pub const STEPS: [u64; 4] = [1, 8, 9, 7];
 
-/// The cells that 1, 2 and 4 steps up, and down, can land on without wrapping round the side.
-pub const REACH: [[[u64; 4]; 2]; 3] = {
+/// For jumps of 1, 2 and 4 steps, up and down, in each direction: the cells that a jump can reach without wrapping
+/// round the side of the board.
+pub const NO_WRAP_MASKS: [[[u64; 4]; 2]; 3] = {
     const fn reach(columns: u32) -> [[u64; 4]; 2] {
         let right = (0xff << columns & 0xff) * 0x0101_0101_0101_0101;
         let left = (0xff >> columns) * 0x0101_0101_0101_0101;
@@ -46,13 +47,13 @@ pub fn small_moves(own: u64, other: u64) -> u64 {
 pub struct Rays(pub [[[u64; 4]; 2]; 64]);
 
 pub static RAYS: Rays = {
-    const WAYS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
+    const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
     let mut rays = [[[0; 4]; 2]; 64];
     let mut index = 0;
     while index < 64 * 8 {
         let (cell, way, line) = (index / 8, index / 4 % 2, index % 4);
         let sign = 1 - 2 * way as i32;
-        let (across, down) = (WAYS[line].0 * sign, WAYS[line].1 * sign);
+        let (across, down) = (DIRECTIONS[line].0 * sign, DIRECTIONS[line].1 * sign);
         let (mut column, mut row) = (cell as i32 % 8 + across, cell as i32 / 8 + down);
         while 0 <= column && column < 8 && 0 <= row && row < 8 {
             rays[cell][way][line] |= 1 << (row * 8 + column);
@@ -70,26 +71,26 @@ pub fn small_flips(own: u64, other: u64, cell: usize) -> u64 {
     let mut flips = 0;
     for ray in rising {
         let ends = ray & !other;
-        let anchor = ends & ends.wrapping_neg() & own;
-        flips |= ray & anchor.saturating_sub(1);
+        let outflank = ends & ends.wrapping_neg() & own;
+        flips |= ray & outflank.saturating_sub(1);
     }
     for ray in falling {
-        // With no end on the ray this picks cell 0, which is then not one of our discs on it.
-        let anchor = 1 << ((ray & !other) | 1).ilog2() & own & ray;
-        flips |= ray & (anchor << 1).wrapping_neg();
+        // If the ray is all `other`, this picks cell 0, which the masks then remove.
+        let outflank = 1 << ((ray & !other) | 1).ilog2() & own & ray;
+        flips |= ray & (outflank << 1).wrapping_neg();
     }
     flips
 }
 
-pub fn small_stable(discs: u64, empty: u64, walls: &[u64; 4]) -> u64 {
+pub fn small_stable(discs: u64, empty: u64, line_ends: &[u64; 4]) -> u64 {
     // For each line direction, the cells that a move on their line might still flip.
     let exposed: [u64; 4] = std::array::from_fn(|line| {
         let (mut up, mut down) = (empty, empty);
-        for (doubling, [rising, falling]) in REACH.iter().enumerate() {
+        for (doubling, [rising, falling]) in NO_WRAP_MASKS.iter().enumerate() {
             up |= up << (STEPS[line] << doubling) & rising[line];
             down |= down >> (STEPS[line] << doubling) & falling[line];
         }
-        (up | down) & !walls[line]
+        (up | down) & !line_ends[line]
     });
     let mut stable = 0;
     loop {
@@ -102,11 +103,11 @@ pub fn small_stable(discs: u64, empty: u64, walls: &[u64; 4]) -> u64 {
     }
 }
 
-/// The cells that close a run, occupied or off the board as they may be. Rows are `stride` apart,
-/// with an empty guard column between them.
+/// The cells just past a run of `other` that starts next to `own`, even if occupied or off the board. Rows are `stride`
+/// bits apart, with an empty guard column between them.
 #[inline(never)]
-pub fn wide_moves<const N: usize>(own: Words<N>, other: Words<N>, stride: u32) -> Words<N> {
-    let mut ends = Words::NONE;
+pub fn wide_moves<const N: usize>(own: WideBits<N>, other: WideBits<N>, stride: u32) -> WideBits<N> {
+    let mut ends = WideBits::NONE;
     for step in [1, stride - 1, stride, stride + 1] {
         let [up, down] = wide_ends(own, other, step);
         ends = ends | up | down;
@@ -114,13 +115,13 @@ pub fn wide_moves<const N: usize>(own: Words<N>, other: Words<N>, stride: u32) -
     ends
 }
 
-/// Those along one line: of the runs that go up it, and down.
+/// The cells that follow any part of a run of `other` from `own`, along one line direction: going up, and down.
 #[inline(always)]
-pub fn wide_ends<const N: usize>(own: Words<N>, other: Words<N>, step: u32) -> [Words<N>; 2] {
-    let mut ends = [Words::NONE; 2];
-    let (mut up, mut down) = (own.up(step) & other, own.down(step) & other);
+pub fn wide_ends<const N: usize>(own: WideBits<N>, other: WideBits<N>, step: u32) -> [WideBits<N>; 2] {
+    let mut ends = [WideBits::NONE; 2];
+    let (mut up, mut down) = (own.shl(step) & other, own.shr(step) & other);
     while !(up | down).is_none() {
-        (up, down) = (up.up(step), down.down(step));
+        (up, down) = (up.shl(step), down.shr(step));
         ends = [ends[0] | up, ends[1] | down];
         (up, down) = (up & other, down & other);
     }
@@ -128,8 +129,8 @@ pub fn wide_ends<const N: usize>(own: Words<N>, other: Words<N>, step: u32) -> [
 }
 
 #[inline(never)]
-pub fn wide_flips<const N: usize>(own: &Words<N>, other: &Words<N>, cell: usize, stride: usize) -> Words<N> {
-    let mut flips = Words::NONE;
+pub fn wide_flips<const N: usize>(own: &WideBits<N>, other: &WideBits<N>, cell: usize, stride: usize) -> WideBits<N> {
+    let mut flips = WideBits::NONE;
     for forward in [1, stride - 1, stride, stride + 1] {
         for step in [forward, forward.wrapping_neg()] {
             let first = cell.wrapping_add(step);

@@ -1,6 +1,6 @@
-//! The fixed landmarks of a board of one size.
+//! The fixed sets of cells of one board size: corners, edges, quadrants and so on.
 
-use super::{Bits, Words};
+use super::bits::{Bits, WideBits};
 use crate::base::Point;
 
 /// How many bits apart the rows are. A wide board has an empty guard column between its rows.
@@ -9,19 +9,19 @@ pub const fn stride(size: usize) -> usize {
 }
 
 /// The bits that are cells of the board.
-pub fn board_cells(size: usize) -> Words<7> {
-    // Every record starts with this, and most on the usual board.
-    if size == 8 { Words([u64::MAX, 0, 0, 0, 0, 0, 0]) } else { rectangle(size, size, size) }
+pub fn board_cells(size: usize) -> WideBits<7> {
+    // A fast path, since reading each game record starts with this call and most games are on 8×8.
+    if size == 8 { WideBits([u64::MAX, 0, 0, 0, 0, 0, 0]) } else { rectangle(size, size, size) }
 }
 
 /// A block of cells in the top left corner.
-fn rectangle(size: usize, width: usize, height: usize) -> Words<7> {
-    let row = Words([(1 << width) - 1, 0, 0, 0, 0, 0, 0]);
-    (0..height).fold(Words::NONE, |cells, _| cells.up(stride(size) as u32) | row)
+fn rectangle(size: usize, width: usize, height: usize) -> WideBits<7> {
+    let row = WideBits([(1 << width) - 1, 0, 0, 0, 0, 0, 0]);
+    (0..height).fold(WideBits::NONE, |cells, _| cells.shl(stride(size) as u32) | row)
 }
 
 #[derive(Clone, Debug)]
-pub struct Shape<B> {
+pub struct BoardShape<B> {
     pub size: usize,
     pub stride: usize,
     /// The number of cells.
@@ -36,23 +36,23 @@ pub struct Shape<B> {
     /// Clockwise from the top left, like `corner_cells`.
     pub quadrants: [B; 4],
     pub corner_cells: [usize; 4],
-    /// For each corner: the cell diagonally next to it, and the next two along each of its edges.
+    /// For each corner: its X-square, then the next two cells along each of its edges.
     pub corner_approaches: [[usize; 5]; 4],
-    /// For the steps 1, `stride`, `stride + 1` and `stride - 1`: the cells that end a line, and so
+    /// For the steps 1, `stride`, `stride + 1` and `stride - 1`: the cells that end a line in that direction, and so
     /// cannot be flipped along it.
-    pub walls: [B; 4],
+    pub line_ends: [B; 4],
 }
 
-impl<B: Bits> Shape<B> {
-    pub fn new(size: usize) -> Shape<B> {
+impl<B: Bits> BoardShape<B> {
+    pub fn new(size: usize) -> BoardShape<B> {
         let (stride, half, last) = (stride(size), size / 2, size - 1);
         let corner_cells = [0, last, last * stride + last, last * stride];
         let corners = corner_cells.iter().fold(B::NONE, |corners, &cell| corners | B::single(cell));
         // One block in each corner of the board.
         let blocks = |width: usize, height: usize| {
             let left = rectangle(size, width, height);
-            let right = left.up((size - width) as u32);
-            let lower = |block: Words<7>| (height..size).fold(block, |block, _| block.up(stride as u32));
+            let right = left.shl((size - width) as u32);
+            let lower = |block: WideBits<7>| (height..size).fold(block, |block, _| block.shl(stride as u32));
             [left, right, lower(right), lower(left)].map(B::from_words)
         };
         let union = |blocks: [B; 4]| blocks[0] | blocks[1] | blocks[2] | blocks[3];
@@ -63,7 +63,7 @@ impl<B: Bits> Shape<B> {
                 [1, 3].map(|turns| (corner_cells[(index + turns) % 4] as isize - corner) / last as isize);
             [ahead + behind, ahead, 2 * ahead, behind, 2 * behind].map(|offset| (corner + offset) as usize)
         };
-        Shape {
+        BoardShape {
             size,
             stride,
             area: (size * size) as i32,
@@ -75,7 +75,7 @@ impl<B: Bits> Shape<B> {
             quadrants: blocks(half, half),
             corner_cells,
             corner_approaches: std::array::from_fn(approaches),
-            walls: [sides, ends, sides | ends, sides | ends],
+            line_ends: [sides, ends, sides | ends, sides | ends],
         }
     }
 

@@ -1,12 +1,17 @@
 //! Boards up to 8×8, in one word.
 
+use super::bits::Bits;
+use super::interface::{Board, list_moves_scalar};
+use super::move_list::{MoveList, OrderingMasks};
+use super::quiet_moves::MovesByKind;
 use super::scalar::{self, RAYS};
-use super::{Bits, Board, Children, Choices, Shape, Tariff, lanes, vector};
+use super::shape::BoardShape;
+use super::{move_list_simd, vector};
 use crate::simd::{CpuPath, Simd, vectorised, with_simd};
 
 const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
 
-/// For a cell of a full line and the mover's discs on that line: how many discs the move flips.
+/// The flips of a move on the last empty cell of a line, by that cell's index and the mover's discs on the line.
 static LINE_FLIPS: [[u8; 256]; 8] = {
     let mut counts = [[0; 256]; 8];
     let mut index = 0;
@@ -33,24 +38,24 @@ static DIAGONALS: [[u64; 2]; 64] = {
 };
 
 #[derive(Clone)]
-pub struct Small<S> {
+pub struct SmallBoard<S> {
     simd: S,
-    shape: Shape<u64>,
+    shape: BoardShape<u64>,
     quadrant_of: [u64; 64],
 }
 
-impl<S> Small<S> {
-    pub fn new(size: usize, simd: S) -> Small<S> {
-        let shape = Shape::<u64>::new(size);
+impl<S> SmallBoard<S> {
+    pub fn new(size: usize, simd: S) -> SmallBoard<S> {
+        let shape = BoardShape::<u64>::new(size);
         let mut quadrant_of = [0; 64];
         for quadrant in shape.quadrants {
             quadrant.cells().for_each(|cell| quadrant_of[cell] = quadrant);
         }
-        Small { simd, shape, quadrant_of }
+        SmallBoard { simd, shape, quadrant_of }
     }
 }
 
-impl<S: Simd> Board for Small<S> {
+impl<S: Simd> Board for SmallBoard<S> {
     type Bits = u64;
     type Simd = S;
     type IfWide<T: Copy + Default> = [T; 0];
@@ -62,7 +67,7 @@ impl<S: Simd> Board for Small<S> {
     }
 
     #[inline(always)]
-    fn shape(&self) -> &Shape<u64> {
+    fn shape(&self) -> &BoardShape<u64> {
         &self.shape
     }
 
@@ -72,7 +77,7 @@ impl<S: Simd> Board for Small<S> {
     }
 
     #[inline(always)]
-    fn choices(&self, _: [u64; 2]) -> [[Choices<u64>; 2]; 0] {
+    fn moves_by_kind(&self, _: [u64; 2]) -> [[MovesByKind<u64>; 2]; 0] {
         []
     }
 
@@ -99,9 +104,9 @@ impl<S: Simd> Board for Small<S> {
     #[inline(always)]
     fn stable(&self, discs: u64, empty: u64) -> u64 {
         if S::PREFERS_U64X4 {
-            vector::small_stable::<S::U64x4>(self.simd, discs, empty, &self.shape.walls)
+            vector::small_stable::<S::U64x4>(self.simd, discs, empty, &self.shape.line_ends)
         } else {
-            scalar::small_stable(discs, empty, &self.shape.walls)
+            scalar::small_stable(discs, empty, &self.shape.line_ends)
         }
     }
 
@@ -118,11 +123,16 @@ impl<S: Simd> Board for Small<S> {
     }
 
     #[inline(always)]
-    fn list(&self, children: &mut Children<u64>, sets @ [own, other, moves]: [u64; 3], tariff: &Tariff<u64>) -> u16 {
+    fn list_moves(
+        &self,
+        list: &mut MoveList<u64>,
+        sets @ [own, other, moves]: [u64; 3],
+        masks: &OrderingMasks<u64>,
+    ) -> u16 {
         if S::PREFERS_U64X4 {
-            lanes::list::<S::U64s>(self.simd, children, [own, other, moves, self.shape.cells], tariff)
+            move_list_simd::list_moves::<S::U64s>(self.simd, list, [own, other, moves, self.shape.cells], masks)
         } else {
-            children.list(self, sets, tariff)
+            list_moves_scalar(self, list, sets, masks)
         }
     }
 }
@@ -141,8 +151,8 @@ fn flips<S: Simd>(simd: S, own: u64, other: u64, cell: usize) -> u64 {
     }
 }
 
-/// After a legal move: the next mover's discs, the other's, and its moves, on or off the board. It takes
-/// the fastest back end, since converting a database is mostly this.
+/// Plays a legal move, and returns the next mover's discs, its opponent's discs and its moves, which may include cells
+/// off a board below 8×8. It uses the fastest back end, since converting a database is mostly this.
 pub fn small_play(own: u64, other: u64, cell: usize) -> [u64; 3] {
     with_simd!(CpuPath::detect(), |simd| vectorised!(simd, move || {
         let flips = flips(simd, own, other, cell);

@@ -1,7 +1,7 @@
-//! Move generation in vectors: the four lines through a cell are the four lanes.
+//! Move generation with vector instructions: each lane holds one of the four line directions.
 
-use super::Words;
-use super::scalar::{INNER_COLUMNS, RAYS, REACH, STEPS};
+use super::bits::WideBits;
+use super::scalar::{INNER_COLUMNS, NO_WRAP_MASKS, RAYS, STEPS};
 use crate::simd::{U64s, U64x4};
 
 #[inline(always)]
@@ -10,14 +10,14 @@ pub fn small_moves<V: U64x4>(simd: V::Simd, own: u64, other: u64) -> u64 {
     let double = step.add(step);
     let from = V::splat(simd, own);
     let run = V::splat(simd, other).and(V::load(simd, &[INNER_COLUMNS, u64::MAX, INNER_COLUMNS, INNER_COLUMNS]));
-    let (mut up, mut down) = (run.and(from.up(step)), run.and(from.down(step)));
-    (up, down) = (up.or(run.and(up.up(step))), down.or(run.and(down.down(step))));
-    let rising_pairs = run.and(run.up(step));
-    let falling_pairs = rising_pairs.down(step);
+    let (mut up, mut down) = (run.and(from.shl(step)), run.and(from.shr(step)));
+    (up, down) = (up.or(run.and(up.shl(step))), down.or(run.and(down.shr(step))));
+    let rising_pairs = run.and(run.shl(step));
+    let falling_pairs = rising_pairs.shr(step);
     for _ in 0..2 {
-        (up, down) = (up.or(rising_pairs.and(up.up(double))), down.or(falling_pairs.and(down.down(double))));
+        (up, down) = (up.or(rising_pairs.and(up.shl(double))), down.or(falling_pairs.and(down.shr(double))));
     }
-    up.up(step).or(down.down(step)).union() & !(own | other)
+    up.shl(step).or(down.shr(step)).reduce_or() & !(own | other)
 }
 
 #[inline(always)]
@@ -35,51 +35,56 @@ pub fn small_flips<V: U64x4>(simd: V::Simd, own: u64, other: u64, cell: usize) -
     let ends = other.not_and(ray);
     let mut from_first_end = ends;
     if let Some(zeros) = ends.leading_zeros() {
-        from_first_end = ones.down(zeros);
+        from_first_end = ones.shr(zeros);
     } else {
         let mut step = V::load(simd, &STEPS);
         for _ in 0..3 {
-            from_first_end = from_first_end.or(from_first_end.down(step));
+            from_first_end = from_first_end.or(from_first_end.shr(step));
             step = step.add(step);
         }
     }
-    // The nearest end is the highest, so it is ours if our ends make the larger number.
-    let anchored = own.and(ray).exceeds(own.not_and(ends));
-    rising_flips.or(from_first_end.not_and(ray).and(anchored)).union()
+    // The nearest end is the highest bit, so it is the mover's if the mover's ends make the larger number.
+    let is_outflanked = own.and(ray).greater_than(own.not_and(ends));
+    rising_flips.or(from_first_end.not_and(ray).and(is_outflanked)).reduce_or()
 }
 
 #[inline(always)]
-pub fn small_stable<V: U64x4>(simd: V::Simd, discs: u64, empty: u64, walls: &[u64; 4]) -> u64 {
+pub fn small_stable<V: U64x4>(simd: V::Simd, discs: u64, empty: u64, line_ends: &[u64; 4]) -> u64 {
     let step = V::load(simd, &STEPS);
     let (mut up, mut down, mut jump) = (V::splat(simd, empty), V::splat(simd, empty), step);
-    for [rising, falling] in &REACH {
-        up = up.or(up.up(jump).and(V::load(simd, rising)));
-        down = down.or(down.down(jump).and(V::load(simd, falling)));
+    for [rising, falling] in &NO_WRAP_MASKS {
+        up = up.or(up.shl(jump).and(V::load(simd, rising)));
+        down = down.or(down.shr(jump).and(V::load(simd, falling)));
         jump = jump.add(jump);
     }
-    let exposed = V::load(simd, walls).not_and(up.or(down));
+    let exposed = V::load(simd, line_ends).not_and(up.or(down));
     let discs = V::splat(simd, discs);
-    let mut stable = exposed.spread_union().not_and(discs);
+    let mut stable = exposed.broadcast_or().not_and(discs);
     loop {
-        // Three steps to a test, since the loop's end is hard to predict.
+        // Three steps for each test, since the loop's exit is hard to predict.
         let mut before = stable;
         for _ in 0..3 {
             before = stable;
-            stable = stable.up(step).or(stable.down(step)).not_and(exposed).spread_union().not_and(discs);
+            stable = stable.shl(step).or(stable.shr(step)).not_and(exposed).broadcast_or().not_and(discs);
         }
         if stable.xor(before).is_zero() {
-            return stable.union();
+            return stable.reduce_or();
         }
     }
 }
 
 #[inline(always)]
-pub fn wide_moves<V: U64x4, const N: usize>(simd: V::Simd, own: Words<N>, other: Words<N>, stride: u32) -> Words<N> {
+pub fn wide_moves<V: U64x4, const N: usize>(
+    simd: V::Simd,
+    own: WideBits<N>,
+    other: WideBits<N>,
+    stride: u32,
+) -> WideBits<N> {
     let ([up, down], mut words) = (wide_ends::<V, N>(simd, own, other, stride), [0; N]);
     for word in 0..N {
-        words[word] = up[word].or(down[word]).union();
+        words[word] = up[word].or(down[word]).reduce_or();
     }
-    Words(words)
+    WideBits(words)
 }
 
 /// The step along each line of a wide board, and the shift that carries a cell into the next word.
@@ -89,9 +94,14 @@ pub fn line_steps<V: U64x4>(simd: V::Simd, stride: u32) -> [V; 2] {
     [V::load(simd, &[1, stride - 1, stride, stride + 1]), V::load(simd, &[63, 65 - stride, 64 - stride, 63 - stride])]
 }
 
-/// Word by word, the cells that close a run which goes up its line, and down.
+/// For each word, the cells that follow any part of a run of `other` from `own`: going up, and going down.
 #[inline(always)]
-pub fn wide_ends<V: U64x4, const N: usize>(simd: V::Simd, own: Words<N>, other: Words<N>, stride: u32) -> [[V; N]; 2] {
+pub fn wide_ends<V: U64x4, const N: usize>(
+    simd: V::Simd,
+    own: WideBits<N>,
+    other: WideBits<N>,
+    stride: u32,
+) -> [[V; N]; 2] {
     // Enough to cross the longest run of the largest board that takes `N` words.
     let doublings = 2 + N.next_power_of_two().ilog2();
     let (steps, none) = (line_steps(simd, stride), V::splat(simd, 0));
@@ -106,8 +116,8 @@ pub fn wide_ends<V: U64x4, const N: usize>(simd: V::Simd, own: Words<N>, other: 
     ends
 }
 
-/// A pass through the words of a wide board, one way along each line. It holds what the last word
-/// hands on: the cells that follow its own discs, and those that follow its runs.
+/// The state of a sweep through a wide board's words, in one direction of each line. It holds what carries into the
+/// next word: the cells that follow an `own` disc, and the cells that follow a run.
 #[derive(Clone, Copy)]
 struct Sweep<V> {
     after_own: V,
@@ -132,5 +142,5 @@ impl<V: U64x4> Sweep<V> {
 
 #[inline(always)]
 pub fn shift<V: U64s>(words: V, is_up: bool, steps: V) -> V {
-    if is_up { words.up(steps) } else { words.down(steps) }
+    if is_up { words.shl(steps) } else { words.shr(steps) }
 }

@@ -1,16 +1,17 @@
-//! Edax's `book.dat`, version 4: a header, then each position with its moves into the book and the
-//! best one out of it. Numbers are little-endian, and cells count from a1 as ours do.
+//! Reads Edax's `book.dat`, version 4: a header, then each position with its links (the moves that stay in the book)
+//! and its leaf (the best move that leaves it). Numbers are little-endian, and cells count from a1.
 
 use std::io::{self, BufRead, Read};
 
-use super::{Book, BookIndex, BookMove};
+use super::file::{Book, BookMove};
+use super::index::BookIndex;
 use crate::base::Point;
 use crate::base::datafile::{DataError, Fields, try_push};
 
 const MAGIC: &[u8] = b"XADEKOOB";
 const VERSION: u8 = 4;
 const SIZE: usize = 8;
-/// At two moves a position, this is a file of 9 GB, and about as much memory.
+/// With two moves for each position, this many make a file of 9 GB and need about as much memory.
 const MAX_POSITIONS: usize = 200_000_000;
 
 pub fn is_book(start: &[u8]) -> bool {
@@ -19,7 +20,7 @@ pub fn is_book(start: &[u8]) -> bool {
 
 /// As in Edax, the records run to the end of the file, whatever the header's count says.
 pub fn read(mut file: impl BufRead) -> Result<BookIndex, DataError> {
-    let header: [u8; 42] = next(&mut file)?;
+    let header: [u8; 42] = read_array(&mut file)?;
     if header[MAGIC.len()] != VERSION {
         return Err(DataError::Damaged("it is an Edax book of a version other than 4"));
     }
@@ -32,7 +33,7 @@ pub fn read(mut file: impl BufRead) -> Result<BookIndex, DataError> {
             return Ok(BookIndex::new(SIZE, moves));
         }
         positions += 1;
-        let record: [u8; 40] = next(&mut file)?;
+        let record: [u8; 40] = read_array(&mut file)?;
         let mut fields = Fields::new(&record);
         let (discs, [.., links, level]) = ((fields.u64()?, fields.u64()?), record);
         if discs.0 & discs.1 != 0 {
@@ -42,8 +43,8 @@ pub fn read(mut file: impl BufRead) -> Result<BookIndex, DataError> {
         }
         let (key, symmetry) = Book::key_of(discs, SIZE);
         for _ in 0..=links {
-            let [score, cell] = next(&mut file)?;
-            // Beyond these lie a pass, no move and no score.
+            let [score, cell] = read_array(&mut file)?;
+            // Larger values stand for a pass, no move or no score.
             if cell < 64 && score.cast_signed().unsigned_abs() <= 64 {
                 let point = Point::from_index(cell.into(), SIZE).transformed(symmetry, SIZE);
                 let score = 100 * i16::from(score.cast_signed());
@@ -53,7 +54,7 @@ pub fn read(mut file: impl BufRead) -> Result<BookIndex, DataError> {
     }
 }
 
-fn next<const N: usize>(file: &mut impl Read) -> Result<[u8; N], DataError> {
+fn read_array<const N: usize>(file: &mut impl Read) -> Result<[u8; N], DataError> {
     let mut bytes = [0; N];
     match file.read_exact(&mut bytes) {
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(DataError::Truncated),

@@ -1,23 +1,24 @@
-//! A book as the engine plays from it: one sorted array, which is compact and can fail to grow without an abort.
+//! A book in the form that the engine plays from: one sorted array. That is compact, and running out of memory while
+//! loading it is an error, not an abort.
 
 use std::cmp::Reverse;
 
-use super::{Book, BookKey, BookMove, image};
+use super::file::{Book, BookKey, BookMove, transformed_discs};
 use crate::base::datafile::{DataError, Frame, try_push};
 use crate::base::{Move, Point};
 use crate::reversi::Position;
 use crate::search::random::choice;
 use crate::search::{Certainty, Line, Score};
 
-/// Up to this many hundredths of a disc are added to each score at random, so that a move is played
-/// less often the further it is behind the best: in the first plies, which name the opening, and after them.
-const VARIETY: [i32; 2] = [300, 100];
+/// The largest random bonus on a move's score, in hundredths of a disc: in the first `OPENING_PLIES`, and later. So the
+/// further a move is behind the best, the less often it is played.
+const MAX_BONUS: [i32; 2] = [300, 100];
 const OPENING_PLIES: usize = 6;
 
 #[derive(Debug)]
 pub struct BookIndex {
     pub size: usize,
-    /// The moves are those of the key's image.
+    /// Sorted by key, then best first. The points are in the key's orientation.
     moves: Vec<(BookKey, BookMove)>,
 }
 
@@ -34,37 +35,37 @@ impl BookIndex {
         Ok(BookIndex::new(size, moves))
     }
 
-    /// The moves that the book has for this position, once for each way in which it fits.
-    fn choices(&self, position: &Position) -> Vec<(Point, &BookMove)> {
+    /// The book's moves for `position`. A move is listed once for each symmetry that maps the position to its key.
+    fn moves_for(&self, position: &Position) -> Vec<(Point, &BookMove)> {
         let (key, _) = Book::key(position);
         let rest = &self.moves[self.moves.partition_point(|entry| entry.0 < key)..];
-        let known = rest[..rest.partition_point(|entry| entry.0 == key)].iter().map(|(_, entry)| entry);
-        let mut choices = Vec::new();
-        for symmetry in (0..8).filter(|&symmetry| image(position.discs(), self.size, symmetry) == key) {
-            // Going from the legal moves to the entries, no book can offer an illegal one.
+        let entries = rest[..rest.partition_point(|entry| entry.0 == key)].iter().map(|(_, entry)| entry);
+        let mut moves = Vec::new();
+        for symmetry in (0..8).filter(|&symmetry| transformed_discs(position.discs(), self.size, symmetry) == key) {
+            // Starting from the legal moves means that a damaged book cannot offer an illegal one.
             for point in position.legal_moves().into_iter().filter_map(Move::point) {
-                let entry = known.clone().find(|entry| entry.point == point.transformed(symmetry, self.size));
-                choices.extend(entry.map(|entry| (point, entry)));
+                let entry = entries.clone().find(|entry| entry.point == point.transformed(symmetry, self.size));
+                moves.extend(entry.map(|entry| (point, entry)));
             }
         }
-        choices
+        moves
     }
 
-    /// Best first.
+    /// The book's moves for `position`, best first.
     pub fn lines(&self, position: &Position) -> Vec<Line> {
-        let mut choices = self.choices(position);
-        choices.sort_by_key(|&(point, entry)| (point, Reverse(entry.score)));
-        choices.dedup_by_key(|&mut (point, _)| point);
-        choices.sort_by_key(|&(_, entry)| Reverse(entry.score));
-        choices.into_iter().map(line).collect()
+        let mut moves = self.moves_for(position);
+        moves.sort_by_key(|&(point, entry)| (point, Reverse(entry.score)));
+        moves.dedup_by_key(|&mut (point, _)| point);
+        moves.sort_by_key(|&(_, entry)| Reverse(entry.score));
+        moves.into_iter().map(line).collect()
     }
 
     /// One of the best moves that the book has for this position.
     pub fn pick(&self, position: &Position, random: &mut fastrand::Rng) -> Option<Line> {
         let plies = (self.size * self.size).saturating_sub(4 + position.empties());
-        let variety = VARIETY[usize::from(plies >= OPENING_PLIES)];
-        let draw = |&(_, entry): &(Point, &BookMove)| i32::from(entry.score) + random.i32(0..=variety);
-        self.choices(position).into_iter().max_by_key(draw).map(line)
+        let max_bonus = MAX_BONUS[usize::from(plies >= OPENING_PLIES)];
+        let with_bonus = |&(_, entry): &(Point, &BookMove)| i32::from(entry.score) + random.i32(0..=max_bonus);
+        self.moves_for(position).into_iter().max_by_key(with_bonus).map(line)
     }
 
     /// Any of the moves that are at most `discs` behind the best, with equal chances.

@@ -1,25 +1,27 @@
-//! The exact solver for the last empty cells, where an evaluation costs more than it saves.
+//! The exact endgame solver, for the last empty cells, where an evaluation costs more than it saves. It uses
+//! fastest-first and parity move ordering, stability cut-offs and a transposition table for each thread.
 //!
-//! Scores are in discs, and every search has a null window: it tells whether the score is over
-//! `alpha`, and returns a bound on that side.
+//! Scores are in discs. Every search has a null window: it returns a lower bound if the score is above `alpha`, and an
+//! upper bound otherwise. The parameter `odd` is the cells of the quadrants with an odd number of empty cells, in which
+//! the mover can expect the last move (parity).
 
 mod last;
 
-use super::board::{Bits, Board, Children, MAX_CHILDREN, Tariff};
+use super::board::{Bits, Board, MAX_MOVES, MoveList, OrderingMasks};
 use crate::simd::vectorised;
 
 /// The most empty cells that this solver takes.
 pub const MAX_EMPTIES: u32 = 12;
-/// From here on, it pays to look up all of a position's children before searching any.
-const LOOK_AHEAD_EMPTIES: u32 = 9;
-/// Up to here, moves are tried in the order of parity alone.
+/// With at least this many empty cells, the enhanced transposition cut-off repays its probes.
+const ETC_EMPTIES: u32 = 9;
+/// With at most this many empty cells, moves are tried in parity order and never sorted.
 const UNSORTED_EMPTIES: u32 = 5;
 const NO_CELL: u16 = u16::MAX;
-const LOWEST: i32 = -1000;
+const BELOW_ANY_SCORE: i32 = -1000;
 
-/// What is known of a position. It is kept whole, so a hit is never false.
+/// The bounds on a position's score, and its best move. The whole position is the key, so there are no false hits.
 #[derive(Clone, Copy)]
-struct Known<Bits> {
+struct SolverEntry<Bits> {
     own: Bits,
     other: Bits,
     lower: i16,
@@ -27,29 +29,34 @@ struct Known<Bits> {
     best: u16,
 }
 
-impl<B: Bits> Known<B> {
-    const NONE: Self = Known { own: B::NONE, other: B::NONE, lower: 0, upper: 0, best: NO_CELL };
+impl<B: Bits> SolverEntry<B> {
+    const NONE: Self = SolverEntry { own: B::NONE, other: B::NONE, lower: 0, upper: 0, best: NO_CELL };
 }
 
-pub struct Endgame<B: Board> {
+pub struct EndgameSolver<B: Board> {
     board: B,
-    /// One thread's own, and small enough to stay in its core's cache.
-    known: Vec<Known<B::Bits>>,
-    /// By the number of empty cells.
-    children: Box<[Children<B::Bits>; MAX_CHILDREN]>,
+    /// This thread's own transposition table, small enough to stay in the CPU's cache.
+    cache: Vec<SolverEntry<B::Bits>>,
+    /// A move list for each number of empty cells.
+    move_lists: Box<[MoveList<B::Bits>; MAX_MOVES]>,
     pub nodes: u64,
 }
 
-impl<B: Board> Endgame<B> {
-    pub fn new(board: &B) -> Endgame<B> {
-        Endgame { board: board.clone(), known: vec![Known::NONE], children: Box::new([Children::NONE; _]), nodes: 0 }
+impl<B: Board> EndgameSolver<B> {
+    pub fn new(board: &B) -> EndgameSolver<B> {
+        EndgameSolver {
+            board: board.clone(),
+            cache: vec![SolverEntry::NONE],
+            move_lists: Box::new([MoveList::NONE; _]),
+            nodes: 0,
+        }
     }
 
-    /// Sizes the cache for a search of so many plies.
+    /// Grows the cache to suit a search of `depth` plies. Growing clears it.
     pub fn prepare(&mut self, depth: u32) {
         let slots = 1 << depth.saturating_sub(4).min(13);
-        if self.known.len() < slots {
-            self.known = vec![Known::NONE; slots];
+        if self.cache.len() < slots {
+            self.cache = vec![SolverEntry::NONE; slots];
         }
     }
 
@@ -63,24 +70,24 @@ impl<B: Board> Endgame<B> {
             }
             let moves = self.board.moves(own, other);
             if empties > UNSORTED_EMPTIES {
-                self.sorted(own, other, moves, odd, alpha, empties)
+                self.solve_sorted(own, other, moves, odd, alpha, empties)
             } else {
-                self.few(own, other, odd, alpha, empties)
+                self.solve_last_five(own, other, odd, alpha, empties)
             }
         })
     }
 
-    /// The move that last proved a lower bound here, if the cache still has it.
+    /// The move that last failed high in this position, if the cache still has it.
     pub fn best_move(&self, own: B::Bits, other: B::Bits) -> Option<usize> {
-        let known = &self.known[self.slot(&own, &other)];
-        (known.own == own && known.other == other && known.best != NO_CELL).then_some(known.best.into())
+        let entry = &self.cache[self.slot(&own, &other)];
+        (entry.own == own && entry.other == other && entry.best != NO_CELL).then_some(entry.best.into())
     }
 
-    /// A bound of at most `alpha`, if the opponent's stable discs prove one.
+    /// Stability cut-off: an upper bound of at most `alpha`, if the opponent's stable discs prove one.
     #[inline(always)]
-    pub fn stability_cut(&self, own: B::Bits, other: B::Bits, alpha: i32, empties: u32) -> Option<i32> {
+    pub fn stability_cutoff(&self, own: B::Bits, other: B::Bits, alpha: i32, empties: u32) -> Option<i32> {
         let shape = self.board.shape();
-        // Few discs are stable while many cells are empty, so count them only when there are some to spare.
+        // Finding stable discs is costly. Skip it unless the cut-off would hold with `empties + 1` discs unstable.
         if shape.area - 2 * other.count() as i32 + 2 * (empties as i32 + 1) > alpha {
             return None;
         }
@@ -95,11 +102,19 @@ impl<B: Board> Endgame<B> {
             hash = (hash ^ own).wrapping_mul(0x9e37_79b9_7f4a_7c15)
                 ^ other.swap_bytes().wrapping_mul(0xd1b5_4a32_d192_ed03);
         }
-        (hash >> 48) as usize & (self.known.len() - 1)
+        (hash >> 48) as usize & (self.cache.len() - 1)
     }
 
-    /// `odd` is the quadrants with an odd number of empty cells, where the mover may get the last word.
-    fn sorted(&mut self, own: B::Bits, other: B::Bits, moves: B::Bits, odd: B::Bits, alpha: i32, empties: u32) -> i32 {
+    /// Solves a node with more than `UNSORTED_EMPTIES` empty cells. `moves` is the mover's legal moves.
+    fn solve_sorted(
+        &mut self,
+        own: B::Bits,
+        other: B::Bits,
+        moves: B::Bits,
+        odd: B::Bits,
+        alpha: i32,
+        empties: u32,
+    ) -> i32 {
         vectorised!(self.board.simd(), move || {
             self.nodes += 1;
             if moves.is_none() {
@@ -107,79 +122,81 @@ impl<B: Board> Endgame<B> {
                 if replies.is_none() {
                     return self.board.shape().final_score(own, other);
                 }
-                return -self.sorted(other, own, replies, odd, -alpha - 1, empties);
+                return -self.solve_sorted(other, own, replies, odd, -alpha - 1, empties);
             }
-            if let Some(bound) = self.stability_cut(own, other, alpha, empties) {
+            if let Some(bound) = self.stability_cutoff(own, other, alpha, empties) {
                 return bound;
             }
+            // Transposition table probe and cut-off.
             let slot = self.slot(&own, &other);
-            let mut known = self.known[slot];
-            if (known.own != own) | (known.other != other) {
-                known = Known { own, other, lower: i16::MIN, upper: i16::MAX, best: NO_CELL };
-            } else if i32::from(known.lower) > alpha {
-                return i32::from(known.lower);
-            } else if i32::from(known.upper) <= alpha {
-                return i32::from(known.upper);
+            let mut entry = self.cache[slot];
+            if (entry.own != own) | (entry.other != other) {
+                entry = SolverEntry { own, other, lower: i16::MIN, upper: i16::MAX, best: NO_CELL };
+            } else if i32::from(entry.lower) > alpha {
+                return i32::from(entry.lower);
+            } else if i32::from(entry.upper) <= alpha {
+                return i32::from(entry.upper);
             }
-            let (score, cell) = self.fastest_first(&known, moves, odd, alpha, empties);
+            let (score, cell) = self.fastest_first(&entry, moves, odd, alpha, empties);
             if score > alpha {
-                (known.lower, known.best) = (score as i16, cell as u16);
+                (entry.lower, entry.best) = (score as i16, cell as u16);
             } else {
-                known.upper = score as i16;
+                entry.upper = score as i16;
             }
-            self.known[slot] = known;
+            self.cache[slot] = entry;
             score
         })
     }
 
     #[inline(always)]
-    fn tariff(&self, known: &Known<B::Bits>, odd: B::Bits) -> Tariff<B::Bits> {
+    fn ordering_masks(&self, entry: &SolverEntry<B::Bits>, odd: B::Bits) -> OrderingMasks<B::Bits> {
         let shape = self.board.shape();
-        let crowded = self.board.neighbours(shape.empty(known.own, known.other));
-        let hint = if known.best == NO_CELL { B::Bits::NONE } else { B::Bits::single(known.best.into()) };
-        Tariff {
-            replies: [!B::Bits::NONE, shape.corners, !crowded],
-            taken: !shape.edge,
-            cell: [shape.corners, odd, hint],
+        let next_to_empty = self.board.neighbours(shape.empty(entry.own, entry.other));
+        let hash_move = if entry.best == NO_CELL { B::Bits::NONE } else { B::Bits::single(entry.best.into()) };
+        OrderingMasks {
+            replies: [!B::Bits::NONE, shape.corners, !next_to_empty],
+            changed: !shape.edge,
+            cell: [shape.corners, odd, hash_move],
         }
     }
 
-    /// Tries the moves with the smallest trees first, and returns the best score and the last move tried.
+    /// Fastest-first search: tries the moves that leave the fewest replies first. Returns the best score and the last
+    /// move tried, which on a fail high is the move that caused it.
     #[inline(always)]
     fn fastest_first(
         &mut self,
-        known: &Known<B::Bits>,
+        entry: &SolverEntry<B::Bits>,
         moves: B::Bits,
         odd: B::Bits,
         alpha: i32,
         empties: u32,
     ) -> (i32, usize) {
-        let (Known { own, other, .. }, level) = (*known, empties as usize % MAX_CHILDREN);
-        let tariff = self.tariff(known, odd);
-        let mut ticket = self.board.list(&mut self.children[level], [own, other, moves], &tariff);
-        if empties >= LOOK_AHEAD_EMPTIES {
-            for (cell, &taken) in moves.cells().zip(&self.children[level].taken) {
-                let (own, other) = (other & !taken, own | taken);
-                let found = &self.known[self.slot(&own, &other)];
+        let (SolverEntry { own, other, .. }, level) = (*entry, empties as usize % MAX_MOVES);
+        let masks = self.ordering_masks(entry, odd);
+        let mut sort_key = self.board.list_moves(&mut self.move_lists[level], [own, other, moves], &masks);
+        // Enhanced transposition cut-off.
+        if empties >= ETC_EMPTIES {
+            for (cell, &changed) in moves.cells().zip(&self.move_lists[level].changed) {
+                let (own, other) = (other & !changed, own | changed);
+                let found = &self.cache[self.slot(&own, &other)];
                 if (found.own == own) & (found.other == other) & (-i32::from(found.upper) > alpha) {
                     return (-i32::from(found.upper), cell);
                 }
             }
         }
-        let mut best = LOWEST;
+        let mut best = BELOW_ANY_SCORE;
         loop {
-            let (children, place) = (&self.children[level], usize::from(ticket) % MAX_CHILDREN);
-            let (cell, taken, replies) =
-                (children.cells[place] as usize, children.taken[place], children.replies[place]);
-            let (own, other, odd) = (other & !taken, own | taken, odd ^ self.board.quadrant(cell));
+            let (list, index) = (&self.move_lists[level], usize::from(sort_key) % MAX_MOVES);
+            let (cell, changed, replies) = (list.cells[index] as usize, list.changed[index], list.replies[index]);
+            let (own, other, odd) = (other & !changed, own | changed, odd ^ self.board.quadrant(cell));
             let score = if empties > UNSORTED_EMPTIES + 1 {
-                -self.sorted(own, other, replies, odd, -alpha - 1, empties - 1)
+                -self.solve_sorted(own, other, replies, odd, -alpha - 1, empties - 1)
             } else {
-                -self.unsorted::<UNSORTED_EMPTIES>(own, other, replies, odd, -alpha - 1)
+                -self.solve_unsorted::<UNSORTED_EMPTIES>(own, other, replies, odd, -alpha - 1)
             };
             best = best.max(score);
-            ticket = self.children[level].after(ticket);
-            if (score > alpha) | (ticket == u16::MAX) {
+            sort_key = self.move_lists[level].next_sort_key(sort_key);
+            if (score > alpha) | (sort_key == u16::MAX) {
                 return (best, cell);
             }
         }

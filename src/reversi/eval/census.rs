@@ -1,21 +1,22 @@
-//! What the wide network counts on the board, since its patterns reach only the corners and edges.
+//! Count features: the wide network's inputs for the whole board, since its patterns cover only corners and edges.
 //!
 //! Changing anything here changes the meaning of a weights file.
 
-use super::edges::{EDGE_COUNTS, EDGE_ROWS, Edges};
-use super::layout::{self, Family, Layout, VIEWS, access_row, can_play};
-use crate::reversi::board::{Bits, Board, Shape};
+use super::edges::{EDGE_COUNTS, EDGE_ROWS, EdgeFeatures};
+use super::layout::{self, Family, Layout, VIEWS, can_play, quadrant_mobility_row};
+use crate::reversi::board::{Bits, Board, BoardShape};
 
-/// The rows that each view selects, and those that all views share.
+/// The number of rows that each view's count features select.
 pub const VIEW_COUNTS: usize = 10 + EDGE_COUNTS;
+/// The number of rows that the whole board's count features select. Every view adds them.
 pub const SHARED_COUNTS: usize = 3;
-/// The numbers that the heads read directly. On a large board one more move is worth so little
-/// that the noise in a row for each count would drown it.
+/// The number of totals: counts that a head reads directly, as numbers. On a large board one more move is worth so
+/// little that the noise in a separate row for each count would drown it.
 pub const TOTALS: usize = 16;
-/// What stands for 1 among them.
+/// The fixed-point scale of a total: this value stands for 1.
 pub const TOTAL_ONE: i32 = 256;
 
-// Version 2 of the file added these rows, after the patterns'. A table of two numbers has 32 × 32.
+// The first row of each feature, counted from the end of the patterns' rows. A pair of counts has 32 × 32 rows.
 const OWN_ANCHORED_ROW: u32 = 0;
 const OTHER_ANCHORED_ROW: u32 = OWN_ANCHORED_ROW + 32;
 const EDGE_DISCS_ROW: u32 = OTHER_ANCHORED_ROW + 32;
@@ -24,44 +25,45 @@ const EDGE_MOVES_ROW: u32 = SECOND_RING_ROW + 1024;
 const DISCS_ROW: u32 = EDGE_MOVES_ROW + 1024;
 const CORNER_MOVES_ROW: u32 = DISCS_ROW + 1024;
 const EDGE_ROW: u32 = CORNER_MOVES_ROW + 1024;
-pub const ADDED_ROWS: usize = EDGE_ROW as usize + EDGE_ROWS;
+/// The number of rows that the wide network has for count features and edges, after its patterns' rows.
+pub const WIDE_COUNT_ROWS: usize = EDGE_ROW as usize + EDGE_ROWS;
 
-/// A factor on the learning rate of each of the wide network's rows. Rows that change with almost
-/// every move must learn slowly, or their noise outweighs the differences between the moves.
+/// A factor on the learning rate for each of the wide network's `rows`. Features that change with almost every move
+/// must learn slowly, or their noise outweighs the differences between moves.
 pub fn paces(rows: usize) -> Vec<f32> {
     let mut paces = vec![1.0; rows];
-    let (first, added) = paces.split_at_mut(Family::Wide.rows_through_patterns());
+    let (first, base) = paces.split_at_mut(Family::Wide.rows_through_patterns());
     first[..layout::MOBILITY_ROW].fill(0.5);
-    // The totals say it better. These rows stay for the weights of version 1.
+    // The totals express mobility better, so these rows do not learn. Weights files of version 1 still use them.
     first[layout::MOBILITY_ROW..layout::PHASE_ROW].fill(0.0);
-    added[..DISCS_ROW as usize].fill(0.5);
-    added[DISCS_ROW as usize..CORNER_MOVES_ROW as usize].fill(0.2);
-    added[ADDED_ROWS..].fill(0.5);
+    base[..DISCS_ROW as usize].fill(0.5);
+    base[DISCS_ROW as usize..CORNER_MOVES_ROW as usize].fill(0.2);
+    base[WIDE_COUNT_ROWS..].fill(0.5);
     paces
 }
 
 /// A count for the mover, and the same for the opponent.
-pub type Pair = [u32; 2];
+pub type PerSide = [u32; 2];
 
-/// Discs and moves, by quadrant.
-pub struct Census<'a, B: Board> {
+/// A position's discs and moves, counted by quadrant. A frontier disc is one next to an empty cell.
+pub struct CountFeatures<'a, B: Board> {
     board: &'a B,
-    edges: &'a Edges,
+    edges: &'a EdgeFeatures,
     disc_cells: [B::Bits; 2],
     move_cells: [B::Bits; 2],
-    discs: [Pair; VIEWS],
-    frontier_discs: [Pair; VIEWS],
-    /// Those of the frontier.
-    second_ring_discs: [Pair; VIEWS],
-    edge_discs: [Pair; VIEWS],
-    anchored_discs: [Pair; VIEWS],
-    moves: [Pair; VIEWS],
-    edge_moves: [Pair; VIEWS],
+    discs: [PerSide; VIEWS],
+    frontier_discs: [PerSide; VIEWS],
+    /// The frontier discs that lie one step in from the edge.
+    second_ring_discs: [PerSide; VIEWS],
+    edge_discs: [PerSide; VIEWS],
+    anchored_discs: [PerSide; VIEWS],
+    moves: [PerSide; VIEWS],
+    edge_moves: [PerSide; VIEWS],
 }
 
-impl<'a, B: Board> Census<'a, B> {
+impl<'a, B: Board> CountFeatures<'a, B> {
     #[inline(always)]
-    pub fn new(board: &'a B, edges: &'a Edges, discs: [B::Bits; 2], moves: [B::Bits; 2]) -> Self {
+    pub fn new(board: &'a B, edges: &'a EdgeFeatures, discs: [B::Bits; 2], moves: [B::Bits; 2]) -> Self {
         let shape = board.shape();
         let frontier = board.neighbours(shape.empty(discs[0], discs[1]));
         let (own, other) = (anchored(shape, &discs[0]), anchored(shape, &discs[1]));
@@ -70,7 +72,7 @@ impl<'a, B: Board> Census<'a, B> {
             edge_discs[view] = edges.discs_in_quadrant(view, shape.size);
             anchored_discs[view] = [own[view], other[view]];
         }
-        Census {
+        CountFeatures {
             board,
             edges,
             disc_cells: discs,
@@ -87,23 +89,27 @@ impl<'a, B: Board> Census<'a, B> {
 
     #[inline(always)]
     pub fn view_rows(&self, layout: &Layout, view: usize) -> [u32; VIEW_COUNTS] {
-        let (shape, added, [own, other]) = (self.board.shape(), layout.first_added_row, self.discs[view]);
-        // Shares of the quadrant mean the same on every size.
+        let (shape, base, [own, other]) = (self.board.shape(), layout.patterns_end, self.discs[view]);
+        // Disc counts are scaled by the quadrant's area, so that a row means the same on every size.
         let cells = shape.area as u32 / 4;
         let lead = (own as i32 - other as i32) * 32 / cells as i32;
-        let anchored = |side: usize| coarse((self.anchored_discs[view][side] * 76).div_ceil(cells));
-        let edge_row = |place: usize| added + EDGE_ROW + u32::from(self.edges.rows(view)[place]);
+        let anchored = |side: usize| bucket((self.anchored_discs[view][side] * 76).div_ceil(cells));
+        let edge_row = |place: usize| base + EDGE_ROW + u32::from(self.edges.rows(view)[place]);
         [
-            access_row(self.moves[view], can_play(&self.move_cells, shape.corner_cells[view]), cells - own - other),
+            quadrant_mobility_row(
+                self.moves[view],
+                can_play(&self.move_cells, shape.corner_cells[view]),
+                cells - own - other,
+            ),
             layout::OWN_FRONTIER_ROW as u32 + self.frontier_discs[view][0].min(63),
             layout::OTHER_FRONTIER_ROW as u32 + self.frontier_discs[view][1].min(63),
             (layout::LEAD_ROW as i32 + 32 + lead) as u32,
-            added + OWN_ANCHORED_ROW + anchored(0),
-            added + OTHER_ANCHORED_ROW + anchored(1),
-            added + EDGE_DISCS_ROW + coarse_table(self.edge_discs[view], 32),
-            added + SECOND_RING_ROW + coarse_table(self.second_ring_discs[view], 32),
-            added + EDGE_MOVES_ROW + coarse_table(self.edge_moves[view], 32),
-            added + CORNER_MOVES_ROW + corner_moves(&self.move_cells, shape.corner_approaches[view]),
+            base + OWN_ANCHORED_ROW + anchored(0),
+            base + OTHER_ANCHORED_ROW + anchored(1),
+            base + EDGE_DISCS_ROW + bucketed_pair_index(self.edge_discs[view], 32),
+            base + SECOND_RING_ROW + bucketed_pair_index(self.second_ring_discs[view], 32),
+            base + EDGE_MOVES_ROW + bucketed_pair_index(self.edge_moves[view], 32),
+            base + CORNER_MOVES_ROW + corner_moves(&self.move_cells, shape.corner_approaches[view]),
             edge_row(0),
             edge_row(1),
             edge_row(2),
@@ -116,24 +122,24 @@ impl<'a, B: Board> Census<'a, B> {
         let shape = self.board.shape();
         let phase = ((shape.size as u32 - 10) / 2 * 16 + empties * 16 / (shape.area as u32 + 1)) * 2 + empties % 2;
         [
-            layout::MOBILITY_ROW as u32 + coarse_table(total(self.moves), 32),
+            layout::MOBILITY_ROW as u32 + bucketed_pair_index(total(self.moves), 32),
             layout::PHASE_ROW as u32 + phase,
-            // Fine for a side with few discs, which is in danger of losing them all.
-            layout.first_added_row + DISCS_ROW + coarse_table(total(self.discs), 32),
+            // The buckets are exact for a side with few discs, which is in danger of a wipe-out.
+            layout.patterns_end + DISCS_ROW + bucketed_pair_index(total(self.discs), 32),
         ]
     }
 
-    /// Mostly the mover's leads, each scaled so that a large one is about [`TOTAL_ONE`].
+    /// The totals. Most are the mover's count minus the opponent's, scaled so that a large lead is about [`TOTAL_ONE`].
     #[inline(always)]
     pub fn totals(&self, empties: u32) -> [i16; TOTALS] {
         let (board, shape, moves) = (self.board, self.board.shape(), self.move_cells);
         let [own, other] = self.disc_cells;
         let empty = shape.empty(own, other);
-        // Where a side may come to have moves: next to the other's discs.
-        let prospects = [board.neighbours(other) & empty, board.neighbours(own) & empty];
-        // A move that is not next to the open board fills a hole or a bay, and gives little away.
-        let sheltered = !board.neighbours(empty ^ (prospects[0] | prospects[1]));
-        let lead = |[own, other]: Pair| own as i32 - other as i32;
+        // Potential mobility: the empty cells next to the other side's discs.
+        let potential_moves = [board.neighbours(other) & empty, board.neighbours(own) & empty];
+        // A sheltered cell has no empty neighbour that is clear of all discs. A move there gives little away.
+        let sheltered = !board.neighbours(empty ^ (potential_moves[0] | potential_moves[1]));
+        let lead = |[own, other]: PerSide| own as i32 - other as i32;
         let mobility = total(self.moves);
         let all_moves = (mobility[0] + mobility[1]) as i32;
         let totals = [
@@ -145,8 +151,8 @@ impl<'a, B: Board> Census<'a, B> {
             20 * lead(within(moves, !(shape.second_ring | shape.near_corners))),
             24 * lead(within(moves, sheltered)),
             32 * lead(total(self.edge_moves)),
-            12 * lead(within(prospects, shape.cells)),
-            24 * lead(within(prospects, sheltered)),
+            12 * lead(within(potential_moves, shape.cells)),
+            24 * lead(within(potential_moves, sheltered)),
             3 * lead(total(self.discs)),
             8 * lead(total(self.frontier_discs)),
             16 * lead(total(self.second_ring_discs)),
@@ -162,6 +168,7 @@ impl<'a, B: Board> Census<'a, B> {
     }
 }
 
+/// Two bits for each of the five cells by a corner: which sides can play there.
 #[inline(always)]
 fn corner_moves<B: Bits>(moves: &[B; 2], approaches: [usize; 5]) -> u32 {
     let mut bits = 0;
@@ -172,14 +179,14 @@ fn corner_moves<B: Bits>(moves: &[B; 2], approaches: [usize; 5]) -> u32 {
 }
 
 #[inline(always)]
-fn within<B: Bits>([own, other]: [B; 2], cells: B) -> Pair {
+fn within<B: Bits>([own, other]: [B; 2], cells: B) -> PerSide {
     [(own & cells).count(), (other & cells).count()]
 }
 
 #[inline(always)]
-pub fn by_quadrant<B: Bits>(shape: &Shape<B>, [own, other]: [B; 2], cells: B) -> [Pair; VIEWS] {
+pub fn by_quadrant<B: Bits>(shape: &BoardShape<B>, [own, other]: [B; 2], cells: B) -> [PerSide; VIEWS] {
     let (own, other, length) = (own & cells, other & cells, cells.words().len());
-    // On every size that takes so many words, each half of the board lies within these.
+    // The words that the upper and the lower half of the board can occupy, on any size with this many words.
     let (upper, lower) = (0..length.div_ceil(2), length / 3..length);
     let mut counts = [[0; 2]; VIEWS];
     for (view, words) in [upper.clone(), upper, lower.clone(), lower].into_iter().enumerate() {
@@ -193,24 +200,24 @@ pub fn by_quadrant<B: Bits>(shape: &Shape<B>, [own, other]: [B; 2], cells: B) ->
 }
 
 #[inline(always)]
-pub fn total([a, b, c, d]: [Pair; VIEWS]) -> Pair {
+pub fn total([a, b, c, d]: [PerSide; VIEWS]) -> PerSide {
     [a[0] + b[0] + c[0] + d[0], a[1] + b[1] + c[1] + d[1]]
 }
 
-/// A place in a square table.
+/// The index of a pair of counts in a table of `side × side`. Counts that are too large are capped.
 #[inline(always)]
-pub fn table([own, other]: Pair, side: u32) -> u32 {
+pub fn pair_index([own, other]: PerSide, side: u32) -> u32 {
     side * own.min(side - 1) + other.min(side - 1)
 }
 
 #[inline(always)]
-pub fn coarse_table([own, other]: Pair, side: u32) -> u32 {
-    table([coarse(own), coarse(other)], side)
+pub fn bucketed_pair_index([own, other]: PerSide, side: u32) -> u32 {
+    pair_index([bucket(own), bucket(other)], side)
 }
 
-/// A count on a scale up to 31, which is finer where each one matters more.
+/// Buckets a count into 0 to 31: exactly below 8, in twos below 32, and in fours from there.
 #[inline(always)]
-fn coarse(count: u32) -> u32 {
+fn bucket(count: u32) -> u32 {
     const SCALE: [u8; 77] = {
         let (mut scale, mut count) = ([0; 77], 0);
         while count < 77 {
@@ -226,10 +233,10 @@ fn coarse(count: u32) -> u32 {
     SCALE[count.min(76) as usize].into()
 }
 
-/// For each quadrant, how many of the discs lie in a solid block of them that starts in a corner.
-/// Nearly all of those are stable, and they are far cheaper to find than the stable ones.
+/// For each quadrant, the number of anchored discs: those in a rectangle full of `discs` that includes a corner. Nearly
+/// all of them are stable, and they are far cheaper to find than the stable discs.
 #[inline(always)]
-fn anchored<B: Bits>(shape: &Shape<B>, discs: &B) -> [u32; VIEWS] {
+fn anchored<B: Bits>(shape: &BoardShape<B>, discs: &B) -> [u32; VIEWS] {
     if (*discs & shape.corners).is_none() {
         return [0; VIEWS];
     }
@@ -258,6 +265,7 @@ fn anchored<B: Bits>(shape: &Shape<B>, discs: &B) -> [u32; VIEWS] {
     counts
 }
 
+/// The 32 bits that start at bit `start`.
 #[inline(always)]
 fn bits_from(words: &[u64], start: usize) -> u32 {
     let word = |index: usize| u128::from(words.get(index).copied().unwrap_or(0));
@@ -267,12 +275,12 @@ fn bits_from(words: &[u64], start: usize) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::reversi::board::Words;
+    use crate::reversi::board::WideBits;
 
     #[test]
     fn no_cell_of_a_quadrant_is_left_out() {
         fn check<const N: usize>(size: usize) {
-            let shape = Shape::<Words<N>>::new(size);
+            let shape = BoardShape::<WideBits<N>>::new(size);
             assert_eq!(by_quadrant(&shape, [shape.cells; 2], shape.cells), [[shape.area as u32 / 4; 2]; VIEWS]);
         }
         check::<2>(10);
@@ -284,9 +292,9 @@ mod tests {
     fn anchored_discs_are_those_of_solid_blocks_in_the_corners() {
         let mut random = fastrand::Rng::with_seed(1);
         for (size, gap_odds) in (10..=20).step_by(2).flat_map(|size| [2, 8, 40, 400].map(|odds| (size, odds))) {
-            let shape = Shape::<Words<7>>::new(size);
+            let shape = BoardShape::<WideBits<7>>::new(size);
             let kept = shape.cells.cells().filter(|_| random.u32(..gap_odds) > 0);
-            let discs = kept.fold(Words::NONE, |discs, cell| discs | Words::single(cell));
+            let discs = kept.fold(WideBits::NONE, |discs, cell| discs | WideBits::single(cell));
             let is_solid = |cell: usize, corner: usize| {
                 let span = |a: usize, b: usize| a.min(b)..=a.max(b);
                 span(cell / shape.stride, corner / shape.stride).all(|row| {

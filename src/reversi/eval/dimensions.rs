@@ -1,6 +1,6 @@
-//! The size and the make of a network, as its file records them.
+//! A network's architecture, as its file records it.
 
-use super::census::TOTALS;
+use super::census::{TOTALS, WIDE_COUNT_ROWS};
 use super::layout::{Family, MOVE_MAP_ROWS};
 use super::tempo::TEMPO_ROWS;
 use crate::simd::{BLOCK, MAX_WIDTH};
@@ -8,9 +8,9 @@ use crate::simd::{BLOCK, MAX_WIDTH};
 /// How a view's sums become its channels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activation {
-    /// A channel is the positive part of one sum.
+    /// A channel is the ReLU of one sum.
     Relu,
-    /// A channel is the product of the positive parts of two, so that patterns act together.
+    /// A channel is the product of the clipped ReLUs of two sums, which lets patterns interact.
     Product,
 }
 
@@ -26,11 +26,11 @@ pub struct Dimensions {
     pub has_move_maps: bool,
 }
 
-/// The rows are stored in planes of so many bytes, a cache line. The last plane may have half as many.
+/// The rows are split into planes of this many bytes a row, one cache line. The last plane may be half as wide.
 pub const PLANE_BYTES: usize = 64;
 
 impl Dimensions {
-    /// Those of every network before version 3 of the file.
+    /// The dimensions of every network in a file of version 1 or 2.
     pub fn original(family: Family) -> Dimensions {
         Dimensions { family, width: 32, hidden: 16, activation: Activation::Relu, has_move_maps: false }
     }
@@ -46,17 +46,19 @@ impl Dimensions {
         }
     }
 
+    /// The number of rows in the embedding table: one for each value of each feature.
     pub fn rows(self) -> usize {
-        let maps = if self.family == Family::Wide { TEMPO_ROWS } else { MOVE_MAP_ROWS };
-        self.family.rows() + if self.has_move_maps { maps } else { 0 }
+        let (counts, maps) =
+            if self.family == Family::Wide { (WIDE_COUNT_ROWS, TEMPO_ROWS) } else { (0, MOVE_MAP_ROWS) };
+        self.family.rows_through_patterns() + counts + if self.has_move_maps { maps } else { 0 }
     }
 
-    /// The weights in a row.
+    /// The number of weights in a row, which is the number of sums in a view's accumulator.
     pub fn sums(self) -> usize {
         self.width * if self.activation == Activation::Product { 2 } else { 1 }
     }
 
-    /// What a head reads: the channels, then a wide board's totals.
+    /// The number of inputs to a head: the channels, then a wide board's totals.
     pub fn inputs(self) -> usize {
         self.width + if self.family == Family::Wide { TOTALS } else { 0 }
     }
@@ -67,8 +69,8 @@ impl Dimensions {
         (0..bytes).step_by(PLANE_BYTES).map(move |start| PLANE_BYTES.min(bytes - start))
     }
 
-    /// The plane and the byte of one of a row's weights. The search takes a plane's even bytes before
-    /// its odd ones, or multiplies the two.
+    /// The plane and the byte that hold weight number `sum` of a row. `Network::forward` outputs a plane's even bytes
+    /// before its odd ones, or with `Product` multiplies each even byte's sum by the next one's.
     pub fn place(self, sum: usize) -> (usize, usize) {
         if self.activation == Activation::Product {
             let byte = sum % self.width * 2 + sum / self.width;

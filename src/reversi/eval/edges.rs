@@ -1,44 +1,43 @@
 //! The edges of a wide board, read as runs of discs and gaps.
 //!
-//! Who wins an edge depends on the order of its runs and on the gaps' parity, hardly on the runs'
-//! lengths. So this view of it is short, reaches far, and means the same on every size.
+//! Who wins an edge depends on the order of its runs and on the parity of its gaps, and hardly on the runs' lengths. So
+//! this encoding is compact, reaches far along the edge, and means the same on every size.
+//!
 //! Changing anything here changes the meaning of a weights file.
 
-use super::layout::{Layout, VIEWS};
+use super::layout::{EdgeCells, Layout, VIEWS};
 use crate::reversi::board::Bits;
 
-/// The rows that each view selects: two for each of the edges that meet in its corner.
+/// The number of rows that each view selects: a sequence and an outline for each of the two edges at its corner.
 pub const EDGE_COUNTS: usize = 4;
-/// After the run in the corner, so many are read.
+/// The number of runs that a sequence encodes after the corner's own run.
 const RUNS: usize = 4;
 const CORNER_KINDS: usize = 8;
 const RUN_KINDS: usize = 6;
 const OUTLINE_ROW: usize = CORNER_KINDS * RUN_KINDS.pow(RUNS as u32);
 pub const EDGE_ROWS: usize = OUTLINE_ROW + CORNER_KINDS * CORNER_KINDS * 16 * 6;
 
-/// For each edge, a bit for each of its cells. Edge `i` runs clockwise from the corner of view `i`.
-pub type EdgeCells = [u32; VIEWS];
-
-/// Pairs are the mover's, then the opponent's.
+/// The edges' discs and the rows that they select, updated incrementally. Both arrays have the mover's entry first.
 #[derive(Clone, Copy, Default)]
-pub struct Edges {
+pub struct EdgeFeatures {
     discs: [EdgeCells; 2],
     rows: [[[u16; EDGE_COUNTS]; VIEWS]; 2],
 }
 
-impl Edges {
-    pub fn new<B: Bits>(layout: &Layout, own: B, other: B) -> Edges {
-        let mut edges = Edges { discs: [on_edges(layout, own), on_edges(layout, other)], ..Edges::default() };
-        (0..VIEWS).for_each(|edge| edges.read(edge, layout.size));
+impl EdgeFeatures {
+    pub fn new<B: Bits>(layout: &Layout, own: B, other: B) -> EdgeFeatures {
+        let mut edges =
+            EdgeFeatures { discs: [on_edges(layout, own), on_edges(layout, other)], ..EdgeFeatures::default() };
+        (0..VIEWS).for_each(|edge| edges.update_rows(edge, layout.size));
         edges
     }
 
     #[inline(always)]
-    pub fn swapped(&self) -> Edges {
-        Edges { discs: [self.discs[1], self.discs[0]], rows: [self.rows[1], self.rows[0]] }
+    pub fn swapped(&self) -> EdgeFeatures {
+        EdgeFeatures { discs: [self.discs[1], self.discs[0]], rows: [self.rows[1], self.rows[0]] }
     }
 
-    /// Adds a move of the side that has just moved. Only a move on an edge can change that edge.
+    /// Applies a move, after [`Self::swapped`] has passed the turn. Only a move on an edge can change that edge.
     #[inline(always)]
     pub fn update<B: Bits>(&mut self, layout: &Layout, cell: usize, flips: B) {
         let placed = layout.edge_cells[cell];
@@ -50,12 +49,12 @@ impl Edges {
             if placed[edge] != 0 {
                 self.discs[0][edge] ^= flipped[edge];
                 self.discs[1][edge] ^= flipped[edge] | placed[edge];
-                self.read(edge, layout.size);
+                self.update_rows(edge, layout.size);
             }
         }
     }
 
-    /// Counted from the first of [`EDGE_ROWS`].
+    /// The view's rows, counted from the first of the edges' [`EDGE_ROWS`].
     #[inline(always)]
     pub fn rows(&self, view: usize) -> [u16; EDGE_COUNTS] {
         self.rows[0][view]
@@ -68,15 +67,16 @@ impl Edges {
         [count(&self.discs[0]), count(&self.discs[1])]
     }
 
+    /// Recomputes the rows of one edge, from both of its ends and for both sides.
     #[inline(never)]
-    fn read(&mut self, edge: usize, size: usize) {
-        let mut runs = [Run { owner: None, length: 0 }; 20];
-        let count = split([self.discs[0][edge], self.discs[1][edge]], size, &mut runs);
+    fn update_rows(&mut self, edge: usize, size: usize) {
+        let mut runs = [EdgeRun { owner: None, length: 0 }; 20];
+        let count = split_into_runs([self.discs[0][edge], self.discs[1][edge]], size, &mut runs);
         let runs = &mut runs[..count];
-        for (view, place) in [(edge, 0), ((edge + 1) % VIEWS, 2)] {
+        for (view, index) in [(edge, 0), ((edge + 1) % VIEWS, 2)] {
             for (mover, rows) in self.rows.iter_mut().enumerate() {
-                rows[view][place] = sequence(runs, mover) as u16;
-                rows[view][place + 1] = (OUTLINE_ROW + outline(runs, mover, size)) as u16;
+                rows[view][index] = sequence_index(runs, mover) as u16;
+                rows[view][index + 1] = (OUTLINE_ROW + outline_index(runs, mover, size)) as u16;
             }
             runs.reverse();
         }
@@ -94,24 +94,27 @@ fn on_edges<B: Bits>(layout: &Layout, cells: B) -> EdgeCells {
     found
 }
 
+/// Consecutive cells of an edge with the same owner, or a gap of empty cells.
 #[derive(Clone, Copy)]
-struct Run {
+struct EdgeRun {
     owner: Option<u8>,
     length: u8,
 }
 
-impl Run {
-    /// 0 if the run is the mover's.
+impl EdgeRun {
+    /// 0 if the run is `mover`'s, 1 if it is the other side's, and `None` if it is a gap.
     fn side(self, mover: usize) -> Option<usize> {
         self.owner.map(|owner| usize::from(owner) ^ mover)
     }
 
+    /// The code of a run that starts in a corner: its side, or else the gap's length up to 6.
     fn corner_kind(self, mover: usize) -> usize {
         self.side(mover).unwrap_or(1 + usize::from(self.length).min(6))
     }
 
-    /// What `before` leaves open about this run. 0 is kept for the end of the edge.
-    fn kind_after(self, before: Run, mover: usize) -> usize {
+    /// The code of a run that follows `before`. Discs after a gap give their side and whether there is just one. Discs
+    /// after discs can only be the other side's. A gap gives its length as 1, 2, odd or even. 0 means no run.
+    fn kind_after(self, before: EdgeRun, mover: usize) -> usize {
         let length = usize::from(self.length);
         match (self.side(mover), before.owner) {
             (Some(side), None) => 1 + side + 2 * usize::from(length == 1),
@@ -121,26 +124,27 @@ impl Run {
     }
 }
 
-/// Returns the number of runs.
-fn split([own, other]: [u32; 2], size: usize, runs: &mut [Run]) -> usize {
+/// Splits an edge into `runs`, and returns their number.
+fn split_into_runs([own, other]: [u32; 2], size: usize, runs: &mut [EdgeRun]) -> usize {
     let mut ends = ((own ^ own >> 1) | (other ^ other >> 1) | 1 << (size - 1)) as u64;
     let (mut start, mut count) = (0, 0);
     while let Some(end) = ends.pop() {
         let owner = ((own | other) >> end & 1 != 0).then_some((other >> end & 1) as u8);
-        runs[count] = Run { owner, length: (end + 1 - start) as u8 };
+        runs[count] = EdgeRun { owner, length: (end + 1 - start) as u8 };
         (start, count) = (end + 1, count + 1);
     }
     count
 }
 
-/// The first few runs.
-fn sequence(runs: &[Run], mover: usize) -> usize {
-    let kind = |place: usize| runs.get(place).map_or(0, |run| run.kind_after(runs[place - 1], mover));
-    (1..=RUNS).fold(runs[0].corner_kind(mover), |number, place| number * RUN_KINDS + kind(place))
+/// The index of the corner's run and the `RUNS` runs after it.
+fn sequence_index(runs: &[EdgeRun], mover: usize) -> usize {
+    let kind = |index: usize| runs.get(index).map_or(0, |run| run.kind_after(runs[index - 1], mover));
+    (1..=RUNS).fold(runs[0].corner_kind(mover), |number, index| number * RUN_KINDS + kind(index))
 }
 
-/// Both corners, the number of runs, and the second run, which is at stake with this corner.
-fn outline(runs: &[Run], mover: usize, size: usize) -> usize {
+/// The index of an edge's summary: both corners, the number of runs, and the side and length of the second run, which
+/// whoever takes the near corner may win.
+fn outline_index(runs: &[EdgeRun], mover: usize, size: usize) -> usize {
     let corners = runs[0].corner_kind(mover) * CORNER_KINDS + runs[runs.len() - 1].corner_kind(mover);
     let stake = runs.get(1).and_then(|run| Some(8 * run.side(mover)? + usize::from(run.length) * 8 / size));
     (corners * 16 + stake.unwrap_or(0)) * 6 + runs.len().min(6) - 1

@@ -1,21 +1,20 @@
-//! A network's file.
+//! The weights file.
 //!
-//! Its numbers are little-endian: the family's smallest size and the gain, a byte each; the width and
-//! the hidden units, a `u16` each; the activation and whether there are move maps, a byte each; the
-//! sigmas; the heads; then the rows, plane by plane. Version 2 had only the first two of those
-//! dimensions. Version 1 had no gain either, and its wide sizes shared their heads and had fewer inputs.
+//! Its numbers are little-endian: the family's smallest size and the gain, a byte each; the width and the hidden units,
+//! a `u16` each; the activation and whether there are move maps, a byte each; the sigmas; the heads; then the rows,
+//! plane by plane. The header of version 2 ends after the gain. Version 1 has no gain either, and its wide sizes share
+//! their heads and have fewer inputs.
 
 use std::ops::Range;
 
 use super::dimensions::{Activation, Dimensions};
-use super::inputs::HEADS;
-use super::layout::Family;
+use super::layout::{Family, HEADS};
 use super::network::{Head, Network, Plane, ROW_BIAS};
 use super::sigma::Sigma;
 use crate::base::datafile::{DataError, Fields, Format, Frame};
 use crate::simd::{Aligned, BLOCK};
 
-/// One number of a head.
+/// Names one weight or bias of a head.
 #[derive(Clone, Copy)]
 pub enum Weight {
     Hidden { input: usize, unit: usize },
@@ -26,7 +25,7 @@ pub enum Weight {
 }
 
 impl Weight {
-    /// Those of a head that reads so many `inputs`, in the order of the file.
+    /// All weights of a head with this number of `inputs`, in the order of the file.
     pub fn all(Dimensions { width, hidden, .. }: Dimensions, inputs: usize) -> impl Iterator<Item = Weight> + Clone {
         let into_hidden = move |inputs: Range<usize>| {
             let pairs = inputs.step_by(2).flat_map(move |first| (0..hidden).map(move |unit| (first, unit)));
@@ -38,7 +37,7 @@ impl Weight {
         into_hidden(0..width).chain(outputs).chain(biases).chain(totals)
     }
 
-    /// A bias takes 32 bits, and the others 16.
+    /// The file has 32 bits for a bias, and 16 for any other weight.
     fn is_bias(self) -> bool {
         matches!(self, Weight::HiddenBias(_) | Weight::Bias)
     }
@@ -55,7 +54,7 @@ impl Head {
         }
     }
 
-    /// Takes the nearest value that the file can hold.
+    /// Sets a weight, clamped to the range that the file can hold.
     pub fn set(&mut self, weight: Weight, value: i32) {
         let short = value.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
         match weight {
@@ -86,7 +85,7 @@ impl Network {
         Network::FORMAT.encode(&payload)
     }
 
-    /// A file of an earlier version scores as it did.
+    /// Reads any version of the file. A network from an earlier version gives the scores that it always gave.
     pub fn read(frame: Frame) -> Result<Network, DataError> {
         let version = frame.version();
         let payload = frame.into_payload(Network::FORMAT)?;
@@ -117,7 +116,8 @@ impl Network {
     }
 }
 
-/// How much of a network a file holds. What it lacks counts for nothing, and its heads serve every size.
+/// How many heads, head inputs and rows a file holds. Missing weights are zero, and if there are too few heads, the
+/// sizes share them.
 pub struct Stored {
     pub heads: usize,
     pub inputs: usize,

@@ -1,16 +1,16 @@
-//! A rule of thumb that gives training on wide boards a start. The search never uses it.
+//! A heuristic that the trainer can add to its labels, to start a wide network off. The search never uses it.
 //!
-//! A game there is so long that self-play needs dozens of generations to carry the worth of
-//! mobility back from the result to the opening.
+//! A wide board's game is so long that self-play needs dozens of generations to carry the value of mobility back from
+//! the result to the opening.
 
 use crate::reversi::Position;
-use crate::reversi::board::{Bits, Board, Job, with_board};
+use crate::reversi::board::{Bits, Board, BoardJob, with_board};
 use crate::simd::CpuPath;
 
-/// The mover's lead in moves and in quiet discs, in discs. It fades out as the board fills.
+/// The mover's advantage from having more moves and fewer frontier discs, in discs. It fades as the board fills.
 pub fn mobility_hint(position: &Position) -> f32 {
-    struct Hint<'a>(&'a Position);
-    impl Job for Hint<'_> {
+    struct HintJob<'a>(&'a Position);
+    impl BoardJob for HintJob<'_> {
         type Output = f32;
 
         fn run<B: Board>(self, board: &B) -> f32 {
@@ -24,5 +24,5 @@ pub fn mobility_hint(position: &Position) -> f32 {
             lead * (3.0 * count(empty) / shape.area as f32 - 1.0).clamp(0.0, 1.0)
         }
     }
-    with_board(position.size(), CpuPath::Portable, Hint(position))
+    with_board(position.size(), CpuPath::Portable, HintJob(position))
 }

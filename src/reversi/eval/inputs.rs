@@ -1,32 +1,29 @@
-//! From a position to the rows of the network that it selects. The trainer uses this code too.
+//! Feature extraction: from a position to the network rows that it selects. The trainer uses this code too.
 
-use super::census::{ADDED_ROWS, Census, SHARED_COUNTS, TOTALS, VIEW_COUNTS};
-use super::edges::Edges;
-use super::layout::{self, Indices, LANES, Layout, MOVE_MAPS, PATTERNS, VIEWS};
+use super::census::{CountFeatures, SHARED_COUNTS, TOTALS, VIEW_COUNTS, WIDE_COUNT_ROWS};
+use super::edges::EdgeFeatures;
+use super::layout::{self, HEADS, LANES, Layout, MOVE_MAPS, PATTERNS, PatternIndices, STAGES, VIEWS};
 use super::tempo;
 use crate::reversi::Position;
-use crate::reversi::board::{Bits, Board, Job, with_board};
+use crate::reversi::board::{Bits, Board, BoardJob, with_board};
 use crate::simd::CpuPath;
 use crate::simd::vectorised;
 
-const STAGES: usize = 6;
-/// Each size has a head for each stage of the game and each parity of the empty cells.
-pub const HEADS: usize = 2 * STAGES;
-
-/// The sum of the place values of each side's discs in every pattern, kept up to date move by move.
+/// The features that are updated incrementally, move by move. For each pattern, `own` and `other` are the sums of the
+/// base-3 place values of that side's discs, so the pattern's index is `own + 2 * other`.
 #[derive(Clone)]
-pub struct Features<B: Board> {
-    own: Indices,
-    other: Indices,
-    edges: B::IfWide<Edges>,
+pub struct IncrementalFeatures<B: Board> {
+    own: PatternIndices,
+    other: PatternIndices,
+    edges: B::IfWide<EdgeFeatures>,
 }
 
-impl<B: Board> Features<B> {
+impl<B: Board> IncrementalFeatures<B> {
     #[inline(always)]
     pub fn new(layout: &Layout, own: B::Bits, other: B::Bits) -> Self {
-        let mut edges = B::IfWide::<Edges>::default();
-        edges.as_mut().fill_with(|| Edges::new(layout, own, other));
-        Features { own: sum_of(layout, own), other: sum_of(layout, other), edges }
+        let mut edges = B::IfWide::<EdgeFeatures>::default();
+        edges.as_mut().fill_with(|| EdgeFeatures::new(layout, own, other));
+        IncrementalFeatures { own: sum_of(layout, own), other: sum_of(layout, other), edges }
     }
 
     #[inline(always)]
@@ -49,13 +46,13 @@ impl<B: Board> Features<B> {
         if let [edges] = edges.as_mut() {
             *edges = edges.swapped();
         }
-        Features { own: self.other, other: self.own, edges }
+        IncrementalFeatures { own: self.other, other: self.own, edges }
     }
 }
 
 #[inline(always)]
-fn sum_of<B: Bits>(layout: &Layout, cells: B) -> Indices {
-    let mut sum = Indices([0; LANES]);
+fn sum_of<B: Bits>(layout: &Layout, cells: B) -> PatternIndices {
+    let mut sum = PatternIndices([0; LANES]);
     for cell in cells.cells() {
         let values = &layout.place_values[cell];
         for lane in 0..LANES {
@@ -65,7 +62,7 @@ fn sum_of<B: Bits>(layout: &Layout, cells: B) -> Indices {
     sum
 }
 
-/// Row numbers, and the head that reads their sums.
+/// The network's input for one position: the indices of the selected rows, and which head to use.
 #[derive(Clone, Copy)]
 pub struct Inputs {
     patterns: [u32; LANES],
@@ -73,7 +70,7 @@ pub struct Inputs {
     maps: [[u32; MOVE_MAPS]; VIEWS],
     shared: [u32; SHARED_COUNTS],
     totals: [i16; TOTALS],
-    /// Only a wide board uses `totals`, and all of `counts` and `shared`.
+    /// A small board uses no `totals`, only the first of each view's `counts`, and two of `shared`.
     is_wide: bool,
     has_move_maps: bool,
     pub head: usize,
@@ -85,7 +82,7 @@ impl Inputs {
     pub fn new<B: Board>(
         board: &B,
         layout: &Layout,
-        features: &Features<B>,
+        features: &IncrementalFeatures<B>,
         [own, other]: [B::Bits; 2],
         has_move_maps: bool,
     ) -> Inputs {
@@ -95,9 +92,9 @@ impl Inputs {
         }
         let shape = board.shape();
         let (empty, mut maps) = (shape.empty(own, other), [[0; MOVE_MAPS]; VIEWS]);
-        let [moves, replies] = if has_move_maps && let [choices] = board.choices([own, other]).as_ref() {
-            maps = tempo::rows(shape, choices, layout.first_added_row + ADDED_ROWS as u32);
-            [choices[0].all, choices[1].all]
+        let [moves, replies] = if has_move_maps && let [kinds] = board.moves_by_kind([own, other]).as_ref() {
+            maps = tempo::rows(shape, kinds, layout.patterns_end + WIDE_COUNT_ROWS as u32);
+            [kinds[0].all, kinds[1].all]
         } else {
             [board.moves(own, other), board.moves(other, own)]
         };
@@ -105,17 +102,17 @@ impl Inputs {
         let mut head = (empties * STAGES as u32 / (shape.area as u32 + 1) * 2 + empties % 2) as usize;
         let (mut counts, mut shared, mut totals) = ([[0; VIEW_COUNTS]; VIEWS], [0; SHARED_COUNTS], [0; TOTALS]);
         if let [edges] = features.edges.as_ref() {
-            let census = Census::new(board, edges, [own, other], [moves, replies]);
+            let count_features = CountFeatures::new(board, edges, [own, other], [moves, replies]);
             for (view, rows) in counts.iter_mut().enumerate() {
-                *rows = census.view_rows(layout, view);
+                *rows = count_features.view_rows(layout, view);
             }
-            (shared, totals) = (census.shared_rows(layout, empties), census.totals(empties));
+            (shared, totals) = (count_features.shared_rows(layout, empties), count_features.totals(empties));
             head += (shape.size - 10) / 2 * HEADS;
         } else {
             for (view, rows) in counts.iter_mut().enumerate() {
                 let within = |cells: B::Bits| (cells & shape.quadrants[view]).count();
                 let corner = layout::can_play(&[moves, replies], shape.corner_cells[view]);
-                rows[0] = layout::access_row([within(moves), within(replies)], corner, within(empty));
+                rows[0] = layout::quadrant_mobility_row([within(moves), within(replies)], corner, within(empty));
             }
             if has_move_maps {
                 maps = layout.move_map_rows([moves.words()[0], replies.words()[0]]);
@@ -144,7 +141,7 @@ impl Inputs {
         [&self.patterns[view * PATTERNS..][..PATTERNS], if self.is_wide { counts } else { &counts[..1] }, maps]
     }
 
-    /// Where a view's row numbers lie, so that they can be fetched without being read.
+    /// The addresses of a view's three lists of rows, for prefetching.
     #[inline(always)]
     pub fn view_starts(&self, view: usize) -> [&u32; 3] {
         [&self.patterns[view * PATTERNS], &self.counts[view][0], &self.maps[view][0]]
@@ -162,17 +159,17 @@ impl Inputs {
     }
 }
 
-/// The inputs of each position of a game, where each follows from the one before it.
+/// The inputs for each position of a game. Each position must follow from the one before it by a move or a pass.
 pub fn inputs_along(layout: &Layout, positions: &[Position], has_move_maps: bool) -> Vec<Inputs> {
-    struct Trace<'a>(&'a Layout, &'a [Position], bool);
-    impl Job for Trace<'_> {
+    struct InputsJob<'a>(&'a Layout, &'a [Position], bool);
+    impl BoardJob for InputsJob<'_> {
         type Output = Vec<Inputs>;
 
         fn run<B: Board>(self, board: &B) -> Vec<Inputs> {
-            let Trace(layout, positions, has_move_maps) = self;
+            let InputsJob(layout, positions, has_move_maps) = self;
             let (mut own, mut other) = positions[0].discs::<B::Bits>();
-            let mut features = Features::<B>::new(layout, own, other);
-            let mut trace = Vec::with_capacity(positions.len());
+            let mut features = IncrementalFeatures::<B>::new(layout, own, other);
+            let mut inputs = Vec::with_capacity(positions.len());
             vectorised!(board.simd(), || {
                 for (ply, position) in positions.iter().enumerate() {
                     let (next_own, next_other) = position.discs::<B::Bits>();
@@ -182,13 +179,13 @@ pub fn inputs_along(layout: &Layout, positions: &[Position], has_move_maps: bool
                         None => {}
                     }
                     (own, other) = (next_own, next_other);
-                    trace.push(Inputs::new(board, layout, &features, [own, other], has_move_maps));
+                    inputs.push(Inputs::new(board, layout, &features, [own, other], has_move_maps));
                 }
             });
-            trace
+            inputs
         }
     }
     positions.first().map_or_else(Vec::new, |first| {
-        with_board(first.size(), CpuPath::detect(), Trace(layout, positions, has_move_maps))
+        with_board(first.size(), CpuPath::detect(), InputsJob(layout, positions, has_move_maps))
     })
 }

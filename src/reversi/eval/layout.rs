@@ -1,41 +1,46 @@
 //! What the network sees of a board: which cells form patterns, and which row each input selects.
 //!
-//! The board is looked at from each of its four corners in turn, with the same patterns and the
-//! same rows. Changing anything here changes the meaning of a weights file.
+//! The board is viewed from each of its four corners in turn, with the same patterns and the same rows. A row is the
+//! embedding of one value of one feature. Changing anything here changes the meaning of a weights file.
 
-use super::census::ADDED_ROWS;
-use super::edges::EdgeCells;
-use super::inputs::HEADS;
 use crate::base::Point;
 use crate::reversi::board::{Bits, stride};
 
 pub const VIEWS: usize = 4;
-/// Their quarter turns clockwise, as `Point::transformed` numbers them.
-const TURNS: [u8; VIEWS] = [0, 6, 3, 5];
+/// The symmetry of each view, as `Point::transformed` numbers them: 0 to 3 quarter turns clockwise.
+const ROTATIONS: [u8; VIEWS] = [0, 6, 3, 5];
 pub const PATTERNS: usize = 12;
+/// One lane for each pattern in each view.
 pub const LANES: usize = VIEWS * PATTERNS;
+/// The number of game stages, by the share of cells that are empty.
+pub const STAGES: usize = 6;
+/// The heads (output buckets) of each size: one for each stage and each parity of the number of empty cells.
+pub const HEADS: usize = 2 * STAGES;
 
-// The rows of the inputs that are counts come first, in this order.
-/// A quadrant's moves for both sides, who can take its corner, and its parity.
-const ACCESS_ROW: usize = 0;
-pub const OWN_FRONTIER_ROW: usize = ACCESS_ROW + 2048;
+/// For each edge, a bit for each of its cells. Edge `i` runs clockwise from the corner of view `i`.
+pub type EdgeCells = [u32; VIEWS];
+
+// The first row of each count feature. The patterns' rows follow them.
+/// The rows for a quadrant's mobility: both sides' moves in it, who can take its corner, and its parity.
+const QUADRANT_MOBILITY_ROW: usize = 0;
+pub const OWN_FRONTIER_ROW: usize = QUADRANT_MOBILITY_ROW + 2048;
 pub const OTHER_FRONTIER_ROW: usize = OWN_FRONTIER_ROW + 64;
 pub const LEAD_ROW: usize = OTHER_FRONTIER_ROW + 64;
 pub const MOBILITY_ROW: usize = LEAD_ROW + 256;
 pub const PHASE_ROW: usize = MOBILITY_ROW + 1024;
 const PATTERN_ROW: usize = PHASE_ROW + 256;
-/// Every position selects one of these.
+/// The rows for the phase of the game. Every position selects exactly one of them.
 pub const PHASE_ROWS: std::ops::Range<usize> = PHASE_ROW..PATTERN_ROW;
 
-/// A quadrant of 8×8 has two maps of each side's moves: of its rim with the cell inside its corner, and of the
-/// rest. Their rows follow all others.
+/// The move maps of a view. On 8×8 a quadrant has two 8-bit maps of each side's moves: one for its edge cells and its
+/// X-square, and one for the rest. Their rows come last in the table.
 pub const MOVE_MAPS: usize = 4;
 pub const MOVE_MAP_ROWS: usize = MOVE_MAPS * 256;
 
-/// `corner` is who [`can_play`] on it.
+/// The row for a quadrant's mobility. `corner` is the [`can_play`] bits of its corner.
 #[inline(always)]
-pub fn access_row([moves, replies]: [u32; 2], corner: u32, empties: u32) -> u32 {
-    ACCESS_ROW as u32 + (moves.min(15) << 7 | replies.min(15) << 3 | corner << 1 | empties & 1)
+pub fn quadrant_mobility_row([moves, replies]: [u32; 2], corner: u32, empties: u32) -> u32 {
+    QUADRANT_MOBILITY_ROW as u32 + (moves.min(15) << 7 | replies.min(15) << 3 | corner << 1 | empties & 1)
 }
 
 /// Two bits: whether the mover can play on the cell, and whether the opponent could.
@@ -74,10 +79,7 @@ impl Family {
         self.sizes().count() * HEADS
     }
 
-    pub fn rows(self) -> usize {
-        self.rows_through_patterns() + if self == Family::Wide { ADDED_ROWS } else { 0 }
-    }
-
+    /// The number of rows up to and including the patterns'.
     pub fn rows_through_patterns(self) -> usize {
         PATTERN_ROW + patterns(self.smallest_size()).iter().map(|cells| states(cells)).sum::<usize>()
     }
@@ -154,23 +156,23 @@ fn patterns(size: usize) -> [Vec<Point>; PATTERNS] {
     std::array::from_fn(|index| listed.get(index).cloned().unwrap_or_default())
 }
 
-/// A number for each pattern in each view.
+/// A base-3 index, or a part of one, for each pattern in each view.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-pub struct Indices(pub [u16; LANES]);
+pub struct PatternIndices(pub [u16; LANES]);
 
 /// The patterns, placed on a board of one size.
 pub struct Layout {
     pub size: usize,
     /// For each cell, its bit on the edges that it lies on.
     pub edge_cells: Vec<EdgeCells>,
-    /// For each cell, its place value in every pattern's base-3 number, or 0 where it is no part of it.
-    pub place_values: Vec<Indices>,
+    /// For each cell, its place value in every pattern's base-3 index, or 0 in the patterns that do not include it.
+    pub place_values: Vec<PatternIndices>,
     /// Each pattern's first row.
     pub first_rows: [u32; LANES],
     /// The row after the last pattern's.
-    pub first_added_row: u32,
-    /// Only on 8×8. For each row and each set of cells on it, their bits in the maps: two bytes for each view.
+    pub patterns_end: u32,
+    /// For each board row and each set of its cells, their bits in the move maps: two bytes a view. Only on 8×8.
     map_bits: Vec<[u64; 256]>,
 }
 
@@ -180,28 +182,30 @@ impl Layout {
         let mut layout = Layout {
             size,
             edge_cells: vec![[0; VIEWS]; cells],
-            place_values: vec![Indices([0; LANES]); cells],
+            place_values: vec![PatternIndices([0; LANES]); cells],
             first_rows: [0; LANES],
-            first_added_row: 0,
+            patterns_end: 0,
             map_bits: if size == 8 { map_bits() } else { Vec::new() },
         };
-        for (edge, turn) in TURNS.into_iter().enumerate() {
+        for (edge, rotation) in ROTATIONS.into_iter().enumerate() {
             for place in 0..size as u8 {
-                layout.edge_cells[Point::new(place, 0).transformed(turn, size).index(stride(size))][edge] = 1 << place;
+                layout.edge_cells[Point::new(place, 0).transformed(rotation, size).index(stride(size))][edge] =
+                    1 << place;
             }
         }
         let mut first_row = PATTERN_ROW;
         for (pattern, cells) in patterns(size).iter().enumerate() {
-            for (view, turn) in TURNS.into_iter().enumerate() {
+            for (view, rotation) in ROTATIONS.into_iter().enumerate() {
                 let lane = view * PATTERNS + pattern;
                 layout.first_rows[lane] = first_row as u32;
                 for (place, point) in (0..).zip(cells) {
-                    layout.place_values[point.transformed(turn, size).index(stride(size))].0[lane] = 3_u16.pow(place);
+                    layout.place_values[point.transformed(rotation, size).index(stride(size))].0[lane] =
+                        3_u16.pow(place);
                 }
             }
             first_row += states(cells);
         }
-        Layout { first_added_row: first_row as u32, ..layout }
+        Layout { patterns_end: first_row as u32, ..layout }
     }
 
     /// The rows of each view's move maps.
@@ -215,7 +219,7 @@ impl Layout {
             }
             for (index, map) in maps.to_le_bytes().into_iter().enumerate() {
                 let place = 2 * side + index % 2;
-                rows[index / 2][place] = self.first_added_row + 256 * place as u32 + u32::from(map);
+                rows[index / 2][place] = self.patterns_end + 256 * place as u32 + u32::from(map);
             }
         }
         rows
@@ -226,8 +230,10 @@ fn map_bits() -> Vec<[u64; 256]> {
     let mut quadrant: Vec<Point> = Point::all(4).collect();
     quadrant.sort_by_key(|point| point.row * point.column > 1);
     let mut bits = vec![[0; 256]; 8];
-    for (bit, cell) in
-        TURNS.iter().flat_map(|&turn| quadrant.iter().map(move |point| point.transformed(turn, 8))).enumerate()
+    for (bit, cell) in ROTATIONS
+        .iter()
+        .flat_map(|&rotation| quadrant.iter().map(move |point| point.transformed(rotation, 8)))
+        .enumerate()
     {
         for (cells, bits) in bits[usize::from(cell.row)].iter_mut().enumerate() {
             *bits |= (cells as u64 >> cell.column & 1) << bit;

@@ -1,4 +1,4 @@
-//! The learned evaluation: a small network over patterns of cells and counts of moves.
+//! The static evaluation: an NNUE-style network over patterns of cells and count features.
 
 pub mod census;
 pub mod dimensions;
@@ -8,10 +8,12 @@ pub mod hint;
 pub mod inputs;
 pub mod layout;
 pub mod network;
+mod score;
 pub mod sigma;
 mod tempo;
 
-pub use inputs::Features;
+pub use inputs::IncrementalFeatures;
+pub use score::{DISC, OUTPUT_DISCS, disc_scale};
 
 use super::Position;
 use super::board::Board;
@@ -20,17 +22,6 @@ use inputs::Inputs;
 use layout::Layout;
 use network::{Network, OUTPUT_ONE, ROW_ONE};
 use sigma::Sigma;
-
-/// The score of one disc.
-pub const DISC: i32 = 64;
-/// The network's output 1, in discs on 8×8.
-pub const OUTPUT_DISCS: i32 = 16;
-
-/// The score on a board of `area` cells that means as much as one disc on 8×8.
-#[inline(always)]
-pub fn disc_scale(area: i32) -> i32 {
-    area.max(64) * DISC / 64
-}
 
 /// A network, set up for one size.
 #[derive(Clone, Copy)]
@@ -45,17 +36,28 @@ impl<'a> Evaluator<'a> {
         Evaluator { network, layout, sigma: network.sigmas[(size - network.dimensions.family.smallest_size()) / 2] }
     }
 
-    pub fn features<B: Board>(&self, own: B::Bits, other: B::Bits) -> Features<B> {
-        Features::new(self.layout, own, other)
+    pub fn features<B: Board>(&self, own: B::Bits, other: B::Bits) -> IncrementalFeatures<B> {
+        IncrementalFeatures::new(self.layout, own, other)
     }
 
     #[inline(always)]
-    pub fn features_after<B: Board>(&self, features: &Features<B>, cell: usize, flips: B::Bits) -> Features<B> {
+    pub fn features_after<B: Board>(
+        &self,
+        features: &IncrementalFeatures<B>,
+        cell: usize,
+        flips: B::Bits,
+    ) -> IncrementalFeatures<B> {
         features.after(self.layout, cell, flips)
     }
 
-    /// The final score that `own` can expect, unless it has no move.
-    pub fn score<B: Board>(&self, board: &B, features: &Features<B>, own: B::Bits, other: B::Bits) -> Option<i32> {
+    /// The final disc difference that `own`, to move, can expect, in 64ths of a disc. `None` if it has no move.
+    pub fn score<B: Board>(
+        &self,
+        board: &B,
+        features: &IncrementalFeatures<B>,
+        own: B::Bits,
+        other: B::Bits,
+    ) -> Option<i32> {
         vectorised!(board.simd(), move || {
             let has_move_maps = self.network.dimensions.has_move_maps;
             let inputs = Inputs::new(board, self.layout, features, [own, other], has_move_maps);
@@ -72,7 +74,7 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-/// Never a wipe-out, which only the rules can show.
+/// Converts the network's output to a score. It stays short of a wipe-out's, which only a search can prove.
 #[inline(always)]
 fn to_score(output: i32, area: i32) -> i32 {
     let score = i64::from(output) * i64::from(OUTPUT_DISCS * disc_scale(area)) / i64::from(ROW_ONE * OUTPUT_ONE);

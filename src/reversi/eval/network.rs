@@ -1,7 +1,10 @@
-//! The network, in integers.
+//! The quantised network and its forward pass.
 //!
-//! Each view adds up the rows that it selects, and makes channels of the sums. The four views'
-//! channels are added, and a head turns them into a score, directly and through one hidden layer.
+//! Each view sums the rows that it selects in an NNUE-style accumulator, and the activation turns the sums into
+//! channels. The four views' channels are added, and a head turns them into a score through one hidden layer and a skip
+//! connection.
+//!
+//! Unlike NNUE's, the accumulators are summed afresh for each position. Only the row indices are incremental.
 
 use super::dimensions::{Activation, Dimensions, PLANE_BYTES};
 use super::inputs::Inputs;
@@ -9,30 +12,34 @@ use super::layout::VIEWS;
 use super::sigma::Sigma;
 use crate::simd::{Aligned, BLOCK, Block, Blocks, Dense, I16s, I32s, I32x16, Simd, dot};
 
-/// What the number 1 is stored as: in a row or an activation, a hidden weight, an output weight.
+/// The fixed-point scale of a row's weights and of the channels: this value stands for 1.
 pub const ROW_ONE: i32 = 64;
+/// The fixed-point scale of the hidden layer's weights.
 pub const HIDDEN_ONE: i32 = 512;
+/// The fixed-point scale of the output's weights.
 pub const OUTPUT_ONE: i32 = 1024;
-/// A row's weights are stored this much higher, so that they are unsigned.
+/// Added to each weight of a row when it is stored, so that the bytes are unsigned.
 pub const ROW_BIAS: u8 = 128;
-/// Each factor of a product is clipped to this, and the product is shifted down by so many bits.
+/// `Activation::Product` clips each factor to this value.
 pub const MAX_FACTOR: i16 = 255;
+/// `Activation::Product` shifts each product right by this many bits.
 pub const PRODUCT_SHIFT: u32 = 5;
 
 /// A block of hidden units.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub struct Units {
+pub struct HiddenBlock {
     pub biases: [i32; BLOCK],
-    /// Their weights in the output. Each fits 16 bits.
+    /// The units' weights in the output. Each fits 16 bits.
     pub outputs: [i32; BLOCK],
 }
 
+/// The output layers for one board size, game stage and parity.
 #[derive(Clone)]
 pub struct Head {
     pub hidden: Dense,
-    pub units: Vec<Units>,
-    /// The inputs' own weights in the output.
+    pub units: Vec<HiddenBlock>,
+    /// The skip connection: each input's own weight in the output.
     pub direct: Vec<Block>,
     pub bias: i32,
 }
@@ -41,7 +48,7 @@ impl Head {
     pub fn blank(dimensions: Dimensions) -> Head {
         Head {
             hidden: Dense::zeroed(dimensions.inputs(), dimensions.hidden),
-            units: vec![Units::default(); dimensions.hidden / BLOCK],
+            units: vec![HiddenBlock::default(); dimensions.hidden / BLOCK],
             direct: vec![Block::default(); dimensions.inputs() / BLOCK],
             bias: 0,
         }
@@ -59,7 +66,7 @@ impl Head {
     }
 }
 
-/// Some bytes of every row.
+/// A vertical slice of the embedding table: `row_bytes` of every row.
 #[derive(Clone)]
 pub struct Plane {
     pub row_bytes: usize,
@@ -69,12 +76,12 @@ pub struct Plane {
 #[derive(Clone)]
 pub struct Network {
     pub dimensions: Dimensions,
-    /// The rows and the hidden units are stored this many times as large, and the output's weights as
-    /// small, which rounds them more finely. Only training needs to know.
+    /// The rows and hidden units are stored multiplied by this factor, and the output's weights divided by it, so that
+    /// the rows are quantised more finely. Only the trainer needs it.
     pub gain: u8,
     pub planes: Vec<Plane>,
     pub heads: Vec<Head>,
-    /// One for each size of the family.
+    /// ProbCut's error model for each size of the family.
     pub sigmas: Vec<Sigma>,
 }
 
@@ -91,15 +98,20 @@ impl Network {
         }
     }
 
-    /// The output, where `ROW_ONE * OUTPUT_ONE` is 1. Sums wrap, so that no file can cause a panic.
+    /// The output, scaled by `ROW_ONE * OUTPUT_ONE`. Sums wrap, so that no weights file can cause a panic.
     #[inline(always)]
     pub fn forward<S: Simd>(&self, simd: S, inputs: &Inputs) -> i32 {
         let mut channels = Blocks::new();
         for Plane { row_bytes, bytes } in &self.planes {
             if *row_bytes == PLANE_BYTES {
-                self.pool::<S::I16x32, PLANE_BYTES>(simd, bytes.as_chunks().0, inputs, &mut channels);
+                self.accumulate_plane::<S::I16x32, PLANE_BYTES>(simd, bytes.as_chunks().0, inputs, &mut channels);
             } else {
-                self.pool::<S::I16x16, { PLANE_BYTES / 2 }>(simd, bytes.as_chunks().0, inputs, &mut channels);
+                self.accumulate_plane::<S::I16x16, { PLANE_BYTES / 2 }>(
+                    simd,
+                    bytes.as_chunks().0,
+                    inputs,
+                    &mut channels,
+                );
             }
         }
         channels.truncate(self.dimensions.width / BLOCK);
@@ -109,9 +121,15 @@ impl Network {
         self.heads[inputs.head].output(simd, &channels)
     }
 
-    /// Appends one plane's channels, summed over the views.
+    /// Computes one plane's accumulator and activation for each view, and appends their sum to `channels`.
     #[inline(always)]
-    fn pool<V: I16s, const N: usize>(&self, simd: V::Simd, rows: &[[u8; N]], inputs: &Inputs, channels: &mut Blocks) {
+    fn accumulate_plane<V: I16s, const N: usize>(
+        &self,
+        simd: V::Simd,
+        rows: &[[u8; N]],
+        inputs: &Inputs,
+        channels: &mut Blocks,
+    ) {
         let zero = V::splat(simd, 0);
         let is_product = self.dimensions.activation == Activation::Product;
         let shared = add_rows(simd, [zero; 2], rows, inputs.shared());
@@ -123,7 +141,7 @@ impl Network {
                 sums = add_rows(simd, sums, rows, maps);
             }
             let ([words, high], added) = (sums, inputs.shared().len() + patterns.len() + counts.len() + maps.len());
-            // Taking off the bias with saturation also drops the negative sums.
+            // Subtracting the rows' bias with unsigned saturation is also the ReLU.
             let bias = V::splat(simd, i16::from(ROW_BIAS) * added as i16);
             let (even, odd) = (words.sub(high.shift_left(8)).saturating_sub(bias), high.saturating_sub(bias));
             if is_product {
@@ -140,8 +158,8 @@ impl Network {
     }
 }
 
-/// Adds rows to the sums of their 16-bit words and of their high bytes. The sums of the low bytes
-/// follow from these two, which is cheaper than widening every row.
+/// Adds the `selected` rows to an accumulator, which holds the sums of their 16-bit words and of their high bytes. The
+/// sums of the low bytes follow from those two, which is cheaper than widening every row.
 #[inline(always)]
 fn add_rows<V: I16s, const N: usize>(simd: V::Simd, sums: [V; 2], rows: &[[u8; N]], selected: &[u32]) -> [V; 2] {
     let [mut words, mut high] = sums;

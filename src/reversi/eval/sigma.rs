@@ -1,13 +1,14 @@
-//! How far a shallow search's score tends to be from a deep one's. It is fitted to each network.
+//! ProbCut's error model. Sigma is the standard deviation of the difference between a shallow search's score and a deep
+//! one's, as a linear function of a few terms. `flipsix train reversi calibrate` fits it to a network.
 
-use super::disc_scale;
+use super::score::disc_scale;
 
 pub const TERMS: usize = 5;
-/// What the number 1 is in a term.
+/// The fixed-point scale of a term: this value stands for 1.
 pub const TERM_ONE: i32 = 256;
 
-/// The square roots of depths. The sigma hardly grows beyond the last.
-const ROOTS: [i32; 21] = {
+/// `√depth * TERM_ONE`. Greater depths use the last entry, since sigma hardly grows beyond it.
+const SQUARE_ROOTS: [i32; 21] = {
     let mut roots = [0; 21];
     let mut depth = 0;
     while depth < roots.len() {
@@ -17,7 +18,7 @@ const ROOTS: [i32; 21] = {
     roots
 };
 
-/// Two searches of one position.
+/// A shallow and a deep search of one position, with their depths in plies.
 #[derive(Clone, Copy)]
 pub struct Comparison {
     pub area: i32,
@@ -32,27 +33,28 @@ impl Comparison {
         self.deep >= self.empties
     }
 
+    /// The model's terms: 1, the share of empty cells, its square, `√shallow` and `√(deep - shallow)`.
     #[inline(always)]
     pub fn terms(self) -> [i32; TERMS] {
-        let root = |depth: u32| ROOTS[(depth as usize).min(ROOTS.len() - 1)];
+        let root = |depth: u32| SQUARE_ROOTS[(depth as usize).min(SQUARE_ROOTS.len() - 1)];
         // For a search to the end, the depths already tell the phase.
         let phase = if self.reaches_end() { 0 } else { self.empties as i32 * TERM_ONE / self.area };
         [TERM_ONE, phase, phase * phase / TERM_ONE, root(self.shallow), root(self.deep - self.shallow)]
     }
 }
 
-/// The factors of the terms, in score units: for midgame searches, then for those that reach the end.
+/// The terms' coefficients, in 64ths of a disc: for a deep search in the midgame, then for one to the end.
 #[derive(Clone, Copy)]
 pub struct Sigma(pub [[i16; TERMS]; 2]);
 
 impl Sigma {
-    /// Wide enough for a network that has not been calibrated.
+    /// Large constant sigmas, for a network that has not been calibrated.
     pub fn cautious(size: usize) -> Sigma {
         let disc = disc_scale((size * size) as i32) as i16;
         Sigma([[4 * disc, 0, 0, 0, 0], [6 * disc, 0, 0, 0, 0]])
     }
 
-    /// The standard deviation of the difference between the two scores.
+    /// The standard deviation of the difference between the two scores, in 64ths of a disc. At least `disc_scale`.
     #[inline(always)]
     pub fn deviation(&self, comparison: Comparison) -> i32 {
         let (factors, terms) = (&self.0[usize::from(comparison.reaches_end())], comparison.terms());

@@ -1,34 +1,40 @@
-//! A wide network's move maps: the quiet and the modest moves that each side has in hand.
+//! Tempo features: how many quiet and semi-quiet moves each side has left. On a wide board they take the place of the
+//! move maps.
 //!
 //! Changing anything here changes the meaning of a weights file.
 
-use super::census::{by_quadrant, coarse_table, table, total};
+use super::census::{bucketed_pair_index, by_quadrant, pair_index, total};
 use super::layout::{MOVE_MAPS, VIEWS};
-use crate::reversi::board::{Bits, Choices, Shape};
+use crate::reversi::board::{Bits, BoardShape, MovesByKind};
 
-// A quadrant's numbers of both kinds, and those on its edge and second ring.
+/// The first row for a quadrant's numbers of quiet and semi-quiet moves.
 const QUADRANT_ROW: u32 = 0;
+/// The first row for the numbers of such moves on a quadrant's edge and on its second ring.
 const RIM_ROW: u32 = QUADRANT_ROW + 1024;
-// The whole board's numbers, for each size.
+/// The first row for the whole board's quiet moves. Each size has its own rows, as for the semi-quiet moves.
 const QUIET_ROW: u32 = RIM_ROW + 256;
-const MODEST_ROW: u32 = QUIET_ROW + 6 * 64;
-pub const TEMPO_ROWS: usize = MODEST_ROW as usize + 6 * 256;
+const SEMI_QUIET_ROW: u32 = QUIET_ROW + 6 * 64;
+pub const TEMPO_ROWS: usize = SEMI_QUIET_ROW as usize + 6 * 256;
 
 /// The rows of each view, counted from `first_row`.
 #[inline(always)]
-pub fn rows<B: Bits>(shape: &Shape<B>, [own, other]: &[Choices<B>; 2], first_row: u32) -> [[u32; MOVE_MAPS]; VIEWS] {
+pub fn rows<B: Bits>(
+    shape: &BoardShape<B>,
+    [own, other]: &[MovesByKind<B>; 2],
+    first_row: u32,
+) -> [[u32; MOVE_MAPS]; VIEWS] {
     let quiet = by_quadrant(shape, [own.quiet, other.quiet], shape.cells);
-    let modest = by_quadrant(shape, [own.modest & !own.quiet, other.modest & !other.quiet], shape.cells);
-    let either = [own.quiet | own.modest, other.quiet | other.modest];
+    let semi_quiet = by_quadrant(shape, [own.semi_quiet & !own.quiet, other.semi_quiet & !other.quiet], shape.cells);
+    let either = [own.quiet | own.semi_quiet, other.quiet | other.semi_quiet];
     let (edge, second_ring) = (by_quadrant(shape, either, shape.edge), by_quadrant(shape, either, shape.second_ring));
     let size = (shape.size as u32 - 10) / 2;
     let mut rows = [[0; MOVE_MAPS]; VIEWS];
     for (view, rows) in rows.iter_mut().enumerate() {
         *rows = [
-            first_row + QUADRANT_ROW + 64 * table(quiet[view], 4) + table(modest[view], 8),
-            first_row + RIM_ROW + 16 * table(edge[view], 4) + table(second_ring[view], 4),
-            first_row + QUIET_ROW + 64 * size + table(total(quiet), 8),
-            first_row + MODEST_ROW + 256 * size + coarse_table(total(modest), 16),
+            first_row + QUADRANT_ROW + 64 * pair_index(quiet[view], 4) + pair_index(semi_quiet[view], 8),
+            first_row + RIM_ROW + 16 * pair_index(edge[view], 4) + pair_index(second_ring[view], 4),
+            first_row + QUIET_ROW + 64 * size + pair_index(total(quiet), 8),
+            first_row + SEMI_QUIET_ROW + 256 * size + bucketed_pair_index(total(semi_quiet), 16),
         ];
     }
     rows

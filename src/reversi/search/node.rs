@@ -1,21 +1,22 @@
 //! A position inside the search.
 
-use super::gains::MoveKey;
+use super::gain_history::MoveKey;
+use super::size_policy::SizePolicy;
 use crate::reversi::Position;
 use crate::reversi::board::{self, Bits, Board};
-use crate::reversi::eval::{Evaluator, Features};
+use crate::reversi::eval::{Evaluator, IncrementalFeatures};
 use crate::search::Key;
 
 #[derive(Clone)]
 pub struct Node<B: Board> {
     pub own: B::Bits,
     pub other: B::Bits,
-    pub features: Features<B>,
+    pub features: IncrementalFeatures<B>,
     pub empties: u32,
     /// 0 when the root's mover is to move, otherwise 1.
     pub side: usize,
-    /// On a wide board, that of the move which led here.
-    pub tag: u16,
+    /// The `move_hash` of the move that led here, which indexes correction history. 0 at the root and after a pass.
+    pub move_hash: u16,
 }
 
 impl<B: Board> Node<B> {
@@ -27,16 +28,17 @@ impl<B: Board> Node<B> {
             features: evaluator.features::<B>(own, other),
             empties: position.empties() as u32,
             side: 0,
-            tag: 0,
+            move_hash: 0,
         }
     }
 
+    /// A hash of a move from this node, or 0 on a board without correction history.
     #[inline(always)]
-    pub fn tag_of(&self, cell: usize, flips: B::Bits) -> u16 {
-        if B::IS_WIDE { MoveKey::new(self.side, cell, flips).tag() } else { 0 }
+    pub fn move_hash(&self, cell: usize, flips: B::Bits) -> u16 {
+        if SizePolicy::of::<B>().has_correction_history { MoveKey::new(self.side, cell, flips).short_hash() } else { 0 }
     }
 
-    /// The mover's and the opponent's discs after a move.
+    /// The discs after a move: the next mover's, then those of the side that moved.
     #[inline(always)]
     pub fn discs_after(&self, cell: usize, flips: B::Bits) -> (B::Bits, B::Bits) {
         (self.other ^ flips, self.own ^ flips ^ B::Bits::single(cell))
@@ -46,7 +48,14 @@ impl<B: Board> Node<B> {
     pub fn after(&self, cell: usize, flips: B::Bits, evaluator: &Evaluator<'_>) -> Node<B> {
         let (own, other) = self.discs_after(cell, flips);
         let features = evaluator.features_after::<B>(&self.features, cell, flips);
-        Node { own, other, features, empties: self.empties - 1, side: self.side ^ 1, tag: self.tag_of(cell, flips) }
+        Node {
+            own,
+            other,
+            features,
+            empties: self.empties - 1,
+            side: self.side ^ 1,
+            move_hash: self.move_hash(cell, flips),
+        }
     }
 
     #[inline(always)]
@@ -57,8 +66,15 @@ impl<B: Board> Node<B> {
             features: self.features.swapped(),
             empties: self.empties,
             side: self.side ^ 1,
-            tag: 0,
+            move_hash: 0,
         }
+    }
+
+    /// Whether a side has so few discs that a few moves might take them all. The evaluation cannot foresee that, so
+    /// pruning is unsafe here.
+    #[inline(always)]
+    pub fn risks_wipe_out(&self) -> bool {
+        self.own.count().min(self.other.count()) <= SizePolicy::of::<B>().wipe_out_discs
     }
 
     #[inline(always)]

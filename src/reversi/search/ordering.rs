@@ -1,33 +1,27 @@
-//! The order in which moves are tried.
+//! Move generation, the enhanced transposition cut-off and move ordering, for interior nodes.
 
-use super::gains::MoveKey;
-use super::stored::Stored;
-use super::{INFINITY, Node, Searcher, Tuning, Window};
+use super::gain_history::MoveKey;
+use super::node::Node;
+use super::searcher::{ScoredMove, Searcher};
+use super::size_policy::SizePolicy;
+use super::transposition::TranspositionEntry;
+use super::tuning::Tuning;
+use super::window::{INFINITY, Window};
 use crate::reversi::board::{self, Bits, Board};
 use crate::reversi::endgame::MAX_EMPTIES;
 use crate::reversi::eval::{DISC, disc_scale};
 use crate::simd::vectorised;
 
-#[derive(Clone, Copy)]
-pub struct Candidate<Bits> {
-    pub cell: usize,
-    pub flips: Bits,
-    /// The highest is tried first.
-    pub rank: i32,
-    /// Another thread was busy with it when its turn first came.
-    pub was_put_off: bool,
-}
-
-/// Whether a node is costly enough to look up all of its children in the table first.
+/// Whether a node is deep enough for the enhanced transposition cut-off to repay its table probes.
 #[inline(always)]
-fn looks_ahead(depth: u32, empties: u32) -> bool {
+fn tries_etc(depth: u32, empties: u32) -> bool {
     depth >= if depth == empties { MAX_EMPTIES + 2 } else { 5 }
 }
 
 impl<B: Board> Searcher<'_, B> {
-    /// Adds a node's moves to the candidates.
+    /// Pushes a node's moves on `move_stack`, and prefetches the children's table and cache entries.
     #[inline(always)]
-    pub(super) fn list_moves(&mut self, node: &Node<B>, moves: B::Bits, depth: u32) {
+    pub(super) fn generate_moves(&mut self, node: &Node<B>, moves: B::Bits, depth: u32) {
         let are_in_table = if depth == node.empties { depth - 1 > MAX_EMPTIES } else { depth >= 3 };
         for cell in moves.cells() {
             let flips = self.board.flips(node.own, node.other, cell);
@@ -36,114 +30,119 @@ impl<B: Board> Searcher<'_, B> {
                 self.table.prefetch(board::key(&own, &other));
             }
             if depth < node.empties {
-                self.cache.prefetch(self.cache.slot(&own, &other));
+                self.eval_cache.prefetch(self.eval_cache.slot(&own, &other));
             }
-            self.candidates.push(Candidate { cell, flips, rank: 0, was_put_off: false });
+            self.move_stack.push(ScoredMove { cell, flips, ordering_score: 0, was_deferred: false });
         }
     }
 
-    /// A move that the table already shows to be good enough, and its score.
+    /// Enhanced transposition cut-off (ETC): the score and cell of a move whose table entry already reaches beta.
     #[inline(always)]
-    pub(super) fn transposition_cut(
+    pub(super) fn enhanced_transposition_cutoff(
         &mut self,
         node: &Node<B>,
         first: usize,
         window: Window,
         depth: u32,
     ) -> Option<(i32, usize)> {
-        if !looks_ahead(depth, node.empties) {
+        if !tries_etc(depth, node.empties) {
             return None;
         }
-        for index in first..self.candidates.len() {
-            let Candidate { cell, flips, .. } = self.candidates[index];
+        for index in first..self.move_stack.len() {
+            let ScoredMove { cell, flips, .. } = self.move_stack[index];
             let (own, other) = node.discs_after(cell, flips);
-            if let Some(stored) = Stored::find(self.table, board::key(&own, &other))
-                && -stored.score >= window.beta
-                && stored.settles(window.negated(), depth - 1, self.selectivity)
+            if let Some(entry) = TranspositionEntry::probe(self.table, board::key(&own, &other))
+                && -entry.score >= window.beta
+                && entry.allows_cutoff(window.negated(), depth - 1, self.selectivity)
             {
-                return Some((-self.trust(stored), cell));
+                return Some((-self.use_entry(entry), cell));
             }
         }
         None
     }
 
-    /// Moves the candidate on `cell` to the place `first`, and tells whether there is one.
+    /// Swaps the move on `cell` to `move_stack[first]`, and tells whether there is such a move.
     #[inline(always)]
-    pub(super) fn put_first(&mut self, first: usize, cell: Option<usize>) -> bool {
-        let candidates = &mut self.candidates[first..];
-        let place = cell.and_then(|cell| candidates.iter().position(|candidate| candidate.cell == cell));
-        place.inspect(|&place| candidates.swap(0, place)).is_some()
+    pub(super) fn move_to_front(&mut self, first: usize, cell: Option<usize>) -> bool {
+        let candidates = &mut self.move_stack[first..];
+        let at = cell.and_then(|cell| candidates.iter().position(|candidate| candidate.cell == cell));
+        at.inspect(|&at| candidates.swap(0, at)).is_some()
     }
 
-    /// Ranks and sorts the candidates from `first` on.
-    pub(super) fn rank(&mut self, node: &Node<B>, moves: B::Bits, first: usize, window: Window, depth: u32) {
-        // One move needs no sorting, but unless it is the only one, its rank decides its reduction.
-        if self.candidates.len() - first < 2 && (depth == node.empties || moves.count() == 1) {
+    /// Move ordering: scores and sorts `move_stack[first..]`. `moves` is all of the node's legal moves.
+    pub(super) fn order_moves(&mut self, node: &Node<B>, moves: B::Bits, first: usize, window: Window, depth: u32) {
+        // A single move needs no sorting. But after a midgame hash move it needs a score, for LMR and pruning.
+        if self.move_stack.len() - first < 2 && (depth == node.empties || moves.count() == 1) {
             return;
         }
         vectorised!(self.board.simd(), move || {
-            if depth < node.empties && self.ranking_depth(depth, node.empties) == 0 {
-                self.rank_by_gains(node, first, window, depth);
+            if depth < node.empties && self.ordering_depth(depth, node.empties) == 0 {
+                self.score_by_gain_history(node, first, window, depth);
             } else {
-                for index in first..self.candidates.len() {
-                    let Candidate { cell, flips, .. } = self.candidates[index];
-                    self.candidates[index].rank = self.promise(node, (cell, flips), window, depth);
+                for index in first..self.move_stack.len() {
+                    let ScoredMove { cell, flips, .. } = self.move_stack[index];
+                    self.move_stack[index].ordering_score = self.score_by_search(node, (cell, flips), window, depth);
                 }
             }
-            for index in first + 1..self.candidates.len() {
-                let candidate = self.candidates[index];
-                let mut place = index;
-                while place > first && self.candidates[place - 1].rank < candidate.rank {
-                    self.candidates[place] = self.candidates[place - 1];
-                    place -= 1;
+            // Insertion sort.
+            for index in first + 1..self.move_stack.len() {
+                let candidate = self.move_stack[index];
+                let mut at = index;
+                while at > first && self.move_stack[at - 1].ordering_score < candidate.ordering_score {
+                    self.move_stack[at] = self.move_stack[at - 1];
+                    at -= 1;
                 }
-                self.candidates[place] = candidate;
+                self.move_stack[at] = candidate;
             }
         });
     }
 
-    /// Evaluates only the moves that are new, or that have done well enough to matter here.
+    /// Gives `move_stack[first..]` ordering scores from the static evaluation. A move that gain history puts far below
+    /// alpha is not evaluated, and gets the predicted score.
     #[inline(always)]
-    fn rank_by_gains(&mut self, node: &Node<B>, first: usize, window: Window, depth: u32) {
+    fn score_by_gain_history(&mut self, node: &Node<B>, first: usize, window: Window, depth: u32) {
         let score = self.evaluate(node);
-        let Tuning { ranking_margin, ranking_growth, ranking_lead, memory, reply_cost, .. } = self.tuning;
-        let alpha = window.alpha.max(score - self.margin(node, 0, depth, ranking_lead));
-        let floor = alpha - self.margin(node, 0, depth, ranking_margin + ranking_growth * (depth as i32 - 3));
-        for index in first..self.candidates.len() {
-            let Candidate { cell, flips, .. } = self.candidates[index];
+        let Tuning { ordering_margin, ordering_growth, ordering_max_lead, gain_retention, mobility_weight, .. } =
+            self.tuning;
+        let alpha = window.alpha.max(score - self.margin(node, 0, depth, ordering_max_lead));
+        let floor = alpha - self.margin(node, 0, depth, ordering_margin + ordering_growth * (depth as i32 - 3));
+        for index in first..self.move_stack.len() {
+            let ScoredMove { cell, flips, .. } = self.move_stack[index];
             let key = MoveKey::new(node.side, cell, flips);
-            let (gain, is_known) = self.gains.guess(key);
+            let (gain, is_known) = self.gain_history.predict(key);
             let mut value = score + gain;
             if !is_known || value > floor {
-                value = self.leaf(node, cell, flips);
-                self.gains.learn(key, value - score, memory);
+                value = self.evaluate_move(node, cell, flips);
+                self.gain_history.update(key, value - score, gain_retention);
             }
-            if !B::IS_WIDE {
+            if SizePolicy::of::<B>().orders_by_mobility {
                 let (own, other) = node.discs_after(cell, flips);
-                value += (8 - self.board.moves(own, other).count() as i32) * reply_cost;
+                value += (8 - self.board.moves(own, other).count() as i32) * mobility_weight;
             }
-            self.candidates[index].rank = value;
+            self.move_stack[index].ordering_score = value;
         }
     }
 
-    /// The depth of the searches that rank a node's moves.
+    /// The depth of the shallow searches that order a node's moves. At 0 the static evaluation orders them.
     #[inline(always)]
-    fn ranking_depth(&self, depth: u32, empties: u32) -> u32 {
+    fn ordering_depth(&self, depth: u32, empties: u32) -> u32 {
         if depth == empties {
             (empties.saturating_sub(18) * 5 / 12).min(8)
         } else {
-            (depth + 3).saturating_sub(self.tuning.ranking_start as u32) / 3
+            (depth + 3).saturating_sub(self.tuning.ordering_search_start as u32) / 3
         }
     }
 
-    /// How soon to try a move: the best first move is likely to be good enough, and cheap to prove so.
+    /// A move's ordering score, from a shallow search or the evaluation. A search to the end also favours moves with
+    /// few replies (fastest-first), since any cut-off will do and the smallest tree is the cheapest.
     #[inline(always)]
-    fn promise(&mut self, node: &Node<B>, (cell, flips): (usize, B::Bits), window: Window, depth: u32) -> i32 {
+    fn score_by_search(&mut self, node: &Node<B>, (cell, flips): (usize, B::Bits), window: Window, depth: u32) -> i32 {
         let child = node.after(cell, flips, self.evaluator);
         let replies = self.board.moves(child.own, child.other);
-        let ranking_depth = self.ranking_depth(depth, node.empties);
-        // The solver seldom meets a position twice, so the cache would cost more than it saves.
-        let mut value = if ranking_depth == 0
+        let ordering_depth = self.ordering_depth(depth, node.empties);
+        // Only a search to the end gets here with an ordering depth of 0. It seldom evaluates a position twice, so it
+        // bypasses the evaluation cache.
+        let mut value = if ordering_depth == 0
             && let Some(score) = self.evaluator.score(&self.board, &child.features, child.own, child.other)
         {
             self.nodes += 1;
@@ -152,15 +151,15 @@ impl<B: Board> Searcher<'_, B> {
             let scale = disc_scale(self.board.shape().area);
             let (alpha, beta) = (window.alpha - 6 * scale, window.beta + 12 * scale);
             let window = Window { alpha: alpha.max(-INFINITY), beta: beta.min(INFINITY) };
-            -self.scout(&child, window.negated(), ranking_depth)
+            -self.shallow_search(&child, window.negated(), ordering_depth)
         };
         if depth < node.empties {
             return value;
         }
-        // Once a move is well over the bound, a larger margin is worth less than a smaller tree.
+        // Once a move is six discs above beta, further discs count for less, so that mobility decides.
         let surplus = (value - window.beta - 6 * DISC).max(0);
         value -= surplus * 10 / 16;
-        // The tree grows with the replies, but each further one adds less.
+        // Fastest-first: a penalty for the opponent's mobility, which grows less with each further reply.
         value - 42 * DISC * replies.count() as i32 / (24 + replies.count() as i32)
     }
 }
@@ -168,15 +167,15 @@ impl<B: Board> Searcher<'_, B> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::reversi::board::{Job, with_board};
+    use crate::reversi::board::{BoardJob, with_board};
     use crate::reversi::{Player, Position};
     use crate::search::{Limits, TimeManager, TranspositionTable};
     use crate::simd::CpuPath;
 
     #[test]
-    fn a_lone_move_after_the_hint_is_ranked() {
+    fn a_single_move_after_the_hash_move_gets_an_ordering_score() {
         struct Check(Position);
-        impl Job for Check {
+        impl BoardJob for Check {
             type Output = ();
 
             fn run<B: Board>(self, board: &B) {
@@ -189,9 +188,9 @@ mod tests {
                 let mut searcher = Searcher::new(board, &evaluator, Tuning::for_size(8), &table, &time_manager, None);
                 let node = Node::<B>::new(&self.0, &evaluator);
                 let moves = board.moves(node.own, node.other);
-                searcher.list_moves(&node, moves, 4);
-                searcher.rank(&node, moves, searcher.candidates.len() - 1, Window::FULL, 4);
-                assert_ne!(searcher.candidates.last().unwrap().rank, 0);
+                searcher.generate_moves(&node, moves, 4);
+                searcher.order_moves(&node, moves, searcher.move_stack.len() - 1, Window::FULL, 4);
+                assert_ne!(searcher.move_stack.last().unwrap().ordering_score, 0);
             }
         }
         with_board(8, CpuPath::detect(), Check(Position::new(8).unwrap()));

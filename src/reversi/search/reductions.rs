@@ -1,11 +1,14 @@
-//! A move that is ranked low rarely matters in the midgame, so a shallower search may dismiss it, or none.
+//! Late move reductions (LMR) and futility pruning: in the midgame, a move that is ordered late or scored far below
+//! alpha is searched less deeply, or not at all.
 
-use super::probcut::risks_wipe_out;
-use super::{Node, Searcher, Tuning};
+use super::node::Node;
+use super::searcher::Searcher;
+use super::size_policy::SizePolicy;
+use super::tuning::Tuning;
 use crate::reversi::board::Board;
 
-/// Sixteen times the logarithm to base 2.
-const LOGS: [u8; 32] = {
+/// `16 * log₂(index)`, rounded down.
+const LOG2_TIMES_16: [u8; 32] = {
     let (mut logs, mut number) = ([0; 32], 1);
     while number < 32 {
         logs[number] = (number as u128).pow(16).ilog2() as u8;
@@ -13,31 +16,32 @@ const LOGS: [u8; 32] = {
     }
     logs
 };
-/// Keeps an open window from counting as a deficit beyond measure.
+/// The limit on the size of `deficit` in the reduction formula, since alpha may be infinite.
 const MAX_DEFICIT: i32 = 8000;
 
 impl<B: Board> Searcher<'_, B> {
-    /// Whether a move whose rank is `deficit` below the window needs no search. On 8×8 that loses more than it saves.
+    /// Futility pruning: whether to skip a move whose ordering score is `deficit` below alpha.
     #[inline(always)]
-    pub(super) fn is_hopeless(&self, node: &Node<B>, depth: u32, deficit: i32) -> bool {
-        let Tuning { hopeless_margin, hopeless_growth, .. } = self.tuning;
-        B::IS_WIDE
+    pub(super) fn is_futile(&self, node: &Node<B>, depth: u32, deficit: i32) -> bool {
+        let Tuning { futility_margin, futility_growth, .. } = self.tuning;
+        SizePolicy::of::<B>().has_futility_pruning
             && depth < node.empties
-            && deficit > self.margin(node, 0, depth, hopeless_margin + hopeless_growth * (depth as i32 - 2))
-            && !risks_wipe_out(node)
+            && deficit > self.margin(node, 0, depth, futility_margin + futility_growth * (depth as i32 - 2))
+            && !node.risks_wipe_out()
     }
 
-    /// By how many plies a node's move is first searched less deeply. It has this place in the order,
-    /// from 0, and its rank is `deficit` below the window.
+    /// The late move reduction, in plies, of the move at `move_index` in the order (from 0), whose ordering score is
+    /// `deficit` below alpha.
     #[inline(always)]
-    pub(super) fn reduction(&self, node: &Node<B>, depth: u32, place: usize, deficit: i32) -> u32 {
-        if place == 0 || depth <= 2 || depth >= node.empties {
+    pub(super) fn reduction(&self, node: &Node<B>, depth: u32, move_index: usize, deficit: i32) -> u32 {
+        if move_index == 0 || depth <= 2 || depth >= node.empties {
             return 0;
         }
-        let Tuning { reduction_start, reduction_step, deficit_lateness, .. } = self.tuning;
-        let lateness = i32::from(LOGS[(place + 1).min(31)]) * i32::from(LOGS[depth.min(31) as usize]) / 16
-            + deficit.clamp(-MAX_DEFICIT, MAX_DEFICIT) * deficit_lateness / self.margin(node, 0, depth, 4);
-        let plies = if lateness < reduction_start { 0 } else { 1 + (lateness - reduction_start) / reduction_step };
+        let Tuning { lmr_start, lmr_step, lmr_deficit_weight, .. } = self.tuning;
+        let lateness =
+            i32::from(LOG2_TIMES_16[(move_index + 1).min(31)]) * i32::from(LOG2_TIMES_16[depth.min(31) as usize]) / 16
+                + deficit.clamp(-MAX_DEFICIT, MAX_DEFICIT) * lmr_deficit_weight / self.margin(node, 0, depth, 4);
+        let plies = if lateness < lmr_start { 0 } else { 1 + (lateness - lmr_start) / lmr_step };
         (plies as u32).min(depth - 2)
     }
 }

@@ -1,4 +1,4 @@
-//! The constants of the selective search. `flipsix train reversi tune` tunes them.
+//! The search's tunable parameters. `flipsix train reversi tune` tunes them by SPSA.
 
 use crate::search::tuning::constants;
 
@@ -8,67 +8,79 @@ impl Tuning {
     }
 }
 
-// Each has its value up to 8×8, and then on the wide boards. Margins are in 16ths of a sigma.
+// Each line is `name: value up to 8×8, value on wide boards; in range, by tuning step`. A sigma is the standard
+// deviation of the difference between a shallow and a deep score (see `eval::sigma`).
 constants! {
-    /// ProbCut's margins in the midgame, above the window and below it.
+    /// The midgame ProbCut margin for a fail high, in 16ths of a sigma.
     margin_high: 16, 19; in 4..=48, by 3;
+    /// The midgame ProbCut margin for a fail low, in 16ths of a sigma.
     margin_low: 19, 20; in 4..=48, by 3;
-    /// The margins at which the evaluation alone cuts a node of depth 1.
-    frontier_high: 12, 13; in 2..=64, by 5;
-    frontier_low: 29, 17; in 2..=64, by 5;
-    /// How far such a cut's score goes from the window towards the evaluation; in 16ths.
-    frontier_softness: 0, 12; in 0..=16, by 4;
-    /// Those margins at depth 2, and what each further ply adds.
-    static_high: 25, 16; in 2..=64, by 4;
-    static_low: 37, 21; in 2..=64, by 4;
-    static_growth: 4, 4; in 0..=16, by 2;
-    /// The evaluation's share in a node's score, in 64ths: at depth 1, at depth 2, and what four further plies take off.
-    frontier_share: 19, 13; in 0..=40, by 5;
-    static_share: 10, 4; in 0..=32, by 4;
-    share_fall: 19, 12; in 2..=64, by 5;
-    /// ProbCut's search is tried once the evaluation is so many 16ths of the margin beyond the bound.
-    probe_lead: 14, 14; in 0..=24, by 4;
-    /// The depth of that search; in 32nds of the node's, before it takes on the node's parity.
-    probe_depth: 17, 14; in 4..=26, by 3;
-    /// That lead in a search to the end.
-    endgame_probe_lead: 3, 4; in 0..=24, by 4;
-    /// Its probes have a depth from so many empty cells on, which grows by so many 12ths of a ply for each.
-    endgame_probe_start: 10, 11; in 6..=14, by 2;
-    endgame_probe_growth: 12, 11; in 4..=20, by 3;
-    /// A move's lateness is 16 × log₂ of its place × log₂ of the depth. From this on it is searched
-    /// a ply less deeply, and another for each further step.
-    reduction_start: 50, 80; in 0..=200, by 16;
-    reduction_step: 47, 40; in 16..=200, by 14;
-    /// What a move's lateness grows by for each quarter of a sigma that its rank is below the window.
-    deficit_lateness: 15, 9; in 0..=64, by 6;
-    /// On a wide board a move goes unsearched if its rank is so far below the window: at depth 2, and more for each ply beyond.
-    hopeless_margin: 0, 29; in 0..=96, by 7;
-    hopeless_growth: 0, 11; in 0..=32, by 3;
-    /// There a move's correction takes on so many 1024ths of an error for each ply, up to so many quarters of a disc on 8×8.
+    /// The reverse futility margin at depth 1, in 16ths of a sigma.
+    horizon_cut_high: 12, 13; in 2..=64, by 5;
+    /// The razoring margin at depth 1, in 16ths of a sigma.
+    horizon_cut_low: 29, 17; in 2..=64, by 5;
+    /// A static cut-off at depth 1 returns a score this many 16ths of the way from the bound to the evaluation.
+    horizon_cut_softness: 0, 12; in 0..=16, by 4;
+    /// The reverse futility margin at depth 2, in 16ths of a sigma.
+    static_cut_high: 25, 16; in 2..=64, by 4;
+    /// The razoring margin at depth 2, in 16ths of a sigma.
+    static_cut_low: 37, 21; in 2..=64, by 4;
+    /// What each ply beyond depth 2 adds to the reverse futility and razoring margins, in 16ths of a sigma.
+    static_cut_growth: 4, 4; in 0..=16, by 2;
+    /// The weight of the static evaluation in the score of a depth-1 node, in 64ths.
+    blend_depth_1: 19, 13; in 0..=40, by 5;
+    /// The weight of the static evaluation in the score of a depth-2 node, in 64ths.
+    blend_depth_2: 10, 4; in 0..=32, by 4;
+    /// What every four plies beyond depth 2 take off `blend_depth_2`, in 64ths.
+    blend_decay: 19, 12; in 2..=64, by 5;
+    /// Midgame ProbCut runs only if the static evaluation is this far past the bound, in 16ths of the margin.
+    probcut_min_lead: 14, 14; in 0..=24, by 4;
+    /// The depth of midgame ProbCut's shallow search, in 32nds of the node's depth, before it is given the same parity.
+    probcut_depth: 17, 14; in 4..=26, by 3;
+    /// Endgame ProbCut runs only if the static evaluation is this far past the bound, in 16ths of the margin.
+    endgame_probcut_min_lead: 3, 4; in 0..=24, by 4;
+    /// Endgame ProbCut's shallow search has depth 0 up to this number of empty cells.
+    endgame_probcut_start: 10, 11; in 6..=14, by 2;
+    /// What each empty cell beyond `endgame_probcut_start` adds to endgame ProbCut's shallow depth, in 12ths of a ply.
+    endgame_probcut_growth: 12, 11; in 4..=20, by 3;
+    /// The lateness from which LMR reduces a move by one ply. Lateness is `16 * log₂(move number) * log₂(depth)`, plus
+    /// the term of `lmr_deficit_weight`.
+    lmr_start: 50, 80; in 0..=200, by 16;
+    /// The lateness that each further ply of LMR takes.
+    lmr_step: 47, 40; in 16..=200, by 14;
+    /// The lateness that LMR adds for each quarter of a sigma that a move's ordering score is below alpha.
+    lmr_deficit_weight: 15, 9; in 0..=64, by 6;
+    /// Wide boards skip a move at depth 2 whose ordering score is this far below alpha, in 16ths of a sigma.
+    futility_margin: 0, 29; in 0..=96, by 7;
+    /// What each ply beyond depth 2 adds to `futility_margin`, in 16ths of a sigma.
+    futility_growth: 0, 11; in 0..=32, by 3;
+    /// A correction history update adds `(depth + 1) * correction_rate / 1024` of the evaluation's error.
     correction_rate: 0, 31; in 0..=96, by 8;
+    /// The largest error that a correction history update uses, in quarters of `disc_scale`.
     correction_limit: 0, 20; in 0..=64, by 4;
-    /// A search that would stop at most so many plies before the end goes to the solver, once that takes it.
-    solving_gap: 5, 4; in 0..=10, by 2;
-    /// The margin below the window at which a move at depth 1 goes unevaluated.
-    futility: 33, 17; in 0..=96, by 8;
-    /// How much of that margin the node's bound keeps; in 16ths.
-    softness: 5, 3; in 0..=16, by 5;
-    /// The benefit of the doubt, for a move whose gain is only guessed from its cell.
-    doubt: 33, 34; in 0..=96, by 10;
-    /// How much of a move's gain stays when it is seen again; in 16ths.
-    memory: 15, 15; in 0..=15, by 2;
-    /// A move is ranked by its gain alone if that leaves it so far below the window: at depth 3, and
-    /// more for each ply beyond.
-    ranking_margin: 22, -13; in -32..=96, by 8;
-    ranking_growth: 22, 26; in 0..=32, by 4;
-    /// For that, the window counts as no further below the evaluation than this.
-    ranking_lead: 10, 0; in 0..=64, by 8;
-    /// Moves are ranked by searches from this depth on, and a ply deeper for each further 3.
-    ranking_start: 18, 13; in 5..=30, by 3;
-    /// What each reply counts against a move's rank on a small board; in 64ths of a disc.
-    reply_cost: 41, 0; in 0..=96, by 16;
-    /// The last midgame search stops so many plies before the end.
+    /// A node within the endgame solver's range is solved if its search would stop at most this many plies short.
+    solver_gap: 5, 4; in 0..=10, by 2;
+    /// A move at depth 1 is not evaluated if gain history puts it this far below alpha, in 16ths of a sigma.
+    horizon_futility_margin: 33, 17; in 0..=96, by 8;
+    /// A move pruned at depth 1 is scored as its prediction plus this many 16ths of `horizon_futility_margin`.
+    horizon_futility_softness: 5, 3; in 0..=16, by 5;
+    /// Added at depth 1 to the prediction of a move that gain history knows only by its cell, in 16ths of a sigma.
+    unknown_gain_bonus: 33, 34; in 0..=96, by 10;
+    /// The weight of the old value in the moving average of a move's gain, in 16ths.
+    gain_retention: 15, 15; in 0..=15, by 2;
+    /// Move ordering at depth 3 does not evaluate a move that gain history puts this far below alpha, in 16ths of a
+    /// sigma.
+    ordering_margin: 22, -13; in -32..=96, by 8;
+    /// What each ply of depth adds to `ordering_margin`, in 16ths of a sigma.
+    ordering_growth: 22, 26; in 0..=32, by 4;
+    /// For `ordering_margin`, alpha counts as at most this far below the node's evaluation, in 16ths of a sigma.
+    ordering_max_lead: 10, 0; in 0..=64, by 8;
+    /// From this depth on, move ordering uses shallow searches: of one ply, and one more for every three plies.
+    ordering_search_start: 18, 13; in 5..=30, by 3;
+    /// Move ordering's penalty on a small board for each reply that a move allows, in 64ths of a disc.
+    mobility_weight: 41, 0; in 0..=96, by 16;
+    /// The last midgame iteration stops this many plies short of the end of the game.
     endgame_gap: 4, 6; in 1..=18, by 2;
-    /// Half of the first window round the last score; in 16ths of a disc on 8×8.
-    aspiration: 30, 11; in 4..=128, by 14;
+    /// Half the width of the first aspiration window, in 16ths of `disc_scale`.
+    aspiration_width: 30, 11; in 4..=128, by 14;
 }

@@ -1,84 +1,83 @@
-//! Proves that one side can take all of the other's discs.
+//! A threat search that proves wipe-outs: that the attacker can take all of the victim's discs.
 //!
-//! Having few discs is mostly good, so the evaluation leads towards this danger, and pruning hides it.
-//! This search tries only the attacks that leave the victim few discs, and every defence, so it can
-//! miss a wipe-out and cannot invent one.
+//! Having few discs is usually good, so the evaluation leads towards this danger, and pruning hides it. The prover
+//! tries only the attacks that leave the victim few discs, but every defence. So it can miss a wipe-out, but never
+//! reports a false one.
 
 use crate::reversi::board::{Bits, Board};
 use crate::search::TimeManager;
 use crate::simd::vectorised;
 
-/// The attacker's moves in the longest wipe-out that is looked for.
-pub const MOST_ATTACKS: u32 = 6;
-/// The positions that one root may spend on its defence; its attack gets a quarter. No node limit counts them.
-pub const NODES: u32 = 3000;
-/// A move is risky if so many positions show no escape after it. If all are, the next number applies.
-pub const ESCAPE_NODES: [u32; 3] = [64, 256, 1024];
+/// The number of attacker's moves in the longest wipe-out that the prover looks for.
+pub const MAX_ATTACKS: u32 = 6;
+/// The root's node budget for proving its moves lost. Proving them won gets a quarter as much. The search's node limit
+/// counts neither.
+pub const NODE_BUDGET: u32 = 3000;
+/// The node budgets for finding an escape after a root move. The next is tried if no leading move passes.
+pub const ESCAPE_BUDGETS: [u32; 3] = [64, 256, 1024];
 const NODES_PER_POLL: u32 = 64;
-/// Of a time limit, it takes at most one part in so many.
-const TIME_SHARE: u32 = 4;
+/// The prover stops once the search has used `1 / TIME_DIVISOR` of its target time.
+const TIME_DIVISOR: u32 = 4;
 
-pub struct Hunt<'a, B> {
+pub struct WipeOutProver<'a, B> {
     board: &'a B,
     time_manager: &'a TimeManager,
-    /// It tries only the attacks that flip the most.
-    is_narrow: bool,
+    /// Whether only the attacks that flip the most discs are tried.
+    is_greedy: bool,
     nodes_left: u32,
-    ran_late: bool,
+    timed_out: bool,
 }
 
-impl<'a, B: Board> Hunt<'a, B> {
+impl<'a, B: Board> WipeOutProver<'a, B> {
     pub fn new(board: &'a B, time_manager: &'a TimeManager, nodes: u32) -> Self {
-        Hunt { board, time_manager, is_narrow: false, nodes_left: nodes, ran_late: false }
+        WipeOutProver { board, time_manager, is_greedy: false, nodes_left: nodes, timed_out: false }
     }
 
-    /// Whether `victim` is seen to escape the greediest attacks of `attacker`, who is to move. With dozens
-    /// of defences at each step, a proof that it cannot would often take too long. `None` once the time is up.
+    /// Whether `victim` provably survives the greediest attacks of `attacker`, who is to move. Running out of nodes
+    /// counts as no, since proving a loss against dozens of defences often takes too long. `None` if time runs out.
     pub fn finds_escape(mut self, attacker: B::Bits, victim: B::Bits) -> Option<bool> {
-        self.is_narrow = true;
-        let is_lost = self.attack(attacker, victim, MOST_ATTACKS);
-        (!self.ran_late).then_some(!is_lost && self.nodes_left > 0)
+        self.is_greedy = true;
+        let is_lost = self.attack(attacker, victim, MAX_ATTACKS);
+        (!self.timed_out).then_some(!is_lost && self.nodes_left > 0)
     }
 
-    fn is_late(&self) -> bool {
-        self.time_manager.poll(0)
-            || self
-                .time_manager
-                .limits()
-                .time
-                .is_some_and(|time| self.time_manager.elapsed() > time.target / TIME_SHARE)
+    fn is_out_of_time(&self) -> bool {
+        let manager = self.time_manager;
+        manager.poll(0) || manager.limits().time.is_some_and(|time| manager.elapsed() > time.target / TIME_DIVISOR)
     }
 
-    /// The most discs that an attack may leave, when so many more attacks may follow.
+    /// The most discs that an attack may leave the victim, if `attacks` more attacks may follow it.
     #[inline(always)]
-    fn few(&self, attacks: u32) -> u32 {
+    fn max_discs_left(&self, attacks: u32) -> u32 {
         let size = self.board.shape().size as u32;
-        match (attacks, self.is_narrow) {
+        match (attacks, self.is_greedy) {
             (0, _) => 0,
             (_, true) => size + 1,
             (_, false) => size / 2 + 1,
         }
     }
 
-    /// Whether `attacker`, to move, wins so within that many of its moves.
+    /// Whether `attacker`, to move, takes all of `victim`'s discs within `attacks` moves of its own.
     pub fn attack(&mut self, attacker: B::Bits, victim: B::Bits, attacks: u32) -> bool {
         vectorised!(self.board.simd(), move || {
-            let (shape, few) = (self.board.shape(), self.few(attacks - 1));
-            let is_out_of_reach = victim.count() > few + 2 * shape.size as u32 || !(victim & shape.corners).is_none();
+            let (shape, max_discs_left) = (self.board.shape(), self.max_discs_left(attacks - 1));
+            // A corner is never flipped, and a move is assumed to flip at most two rows' worth of discs.
+            let is_out_of_reach =
+                victim.count() > max_discs_left + 2 * shape.size as u32 || !(victim & shape.corners).is_none();
             if is_out_of_reach || self.nodes_left == 0 {
                 return false;
             }
-            self.ran_late = self.nodes_left.is_multiple_of(NODES_PER_POLL) && self.is_late();
-            self.nodes_left = if self.ran_late { 0 } else { self.nodes_left - 1 };
-            let (moves, mut few) = (self.board.moves(attacker, victim), few);
-            if self.is_narrow {
+            self.timed_out = self.nodes_left.is_multiple_of(NODES_PER_POLL) && self.is_out_of_time();
+            self.nodes_left = if self.timed_out { 0 } else { self.nodes_left - 1 };
+            let (moves, mut max_discs_left) = (self.board.moves(attacker, victim), max_discs_left);
+            if self.is_greedy {
                 for cell in moves.cells() {
-                    few = few.min((victim ^ self.board.flips(attacker, victim, cell)).count());
+                    max_discs_left = max_discs_left.min((victim ^ self.board.flips(attacker, victim, cell)).count());
                 }
             }
             for cell in moves.cells() {
                 let flips = self.board.flips(attacker, victim, cell);
-                if (victim ^ flips).count() <= few
+                if (victim ^ flips).count() <= max_discs_left
                     && self.defence_fails(victim ^ flips, attacker ^ flips ^ B::Bits::single(cell), attacks - 1)
                 {
                     return true;
@@ -88,7 +87,7 @@ impl<'a, B: Board> Hunt<'a, B> {
         })
     }
 
-    /// The same with `victim` to move.
+    /// Whether `victim`, to move, loses all its discs within `attacks` moves of `attacker`.
     pub fn is_lost(&mut self, victim: B::Bits, attacker: B::Bits, attacks: u32) -> bool {
         vectorised!(self.board.simd(), move || self.defence_fails(victim, attacker, attacks))
     }
@@ -97,14 +96,14 @@ impl<'a, B: Board> Hunt<'a, B> {
     fn defence_fails(&mut self, victim: B::Bits, attacker: B::Bits, attacks: u32) -> bool {
         if victim.is_none() {
             return true;
-        } else if attacks == 0 || victim.count() > self.few(attacks) {
+        } else if attacks == 0 || victim.count() > self.max_discs_left(attacks) {
             return false;
         }
         let moves = self.board.moves(victim, attacker);
         if moves.is_none() {
             return self.attack(attacker, victim, attacks);
         }
-        // The move that flips the most is the likeliest to escape.
+        // The move that flips the most is the likeliest to escape, so it is tried first.
         let mut first = (0, 0);
         for cell in moves.cells() {
             first = first.max((self.board.flips(victim, attacker, cell).count(), cell));

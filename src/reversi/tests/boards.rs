@@ -1,7 +1,9 @@
 use super::naive::Naive;
 use super::{cells_of, played_to, scattered};
 use crate::base::{GameKind, Move, Point};
-use crate::reversi::board::{Bits, Board, Children, Job, MAX_CHILDREN, Tariff, with_board};
+use crate::reversi::board::{
+    Bits, Board, BoardJob, CELL_WEIGHTS, MAX_MOVES, MoveList, OrderingMasks, REPLY_WEIGHTS, with_board,
+};
 use crate::reversi::{Position, perft};
 use crate::search::{Limits, TimeManager};
 use crate::simd::CpuPath;
@@ -27,10 +29,10 @@ fn whole_games_follow_the_naive_rules_on_every_size() {
     }
 }
 
-/// Checks a kernel's moves and flips, and returns the mover's stable discs.
-struct Check<'a>(&'a Position);
+/// Checks a board's moves, flips and move list against the naive rules, and returns the mover's stable discs.
+struct CheckBoard<'a>(&'a Position);
 
-impl Job for Check<'_> {
+impl BoardJob for CheckBoard<'_> {
     type Output = Vec<Point>;
 
     fn run<B: Board>(self, board: &B) -> Vec<Point> {
@@ -43,20 +45,20 @@ impl Job for Check<'_> {
             assert_eq!(points(board.flips(own, other, cell)), flips);
             assert!(self.0.empties() > 1 || board.last_flips(own, cell) == flips.len() as i32);
         }
-        for choices in board.choices([own, other]).as_ref() {
-            for (choices, naive) in choices.iter().zip([&naive, &naive.after(None)]) {
-                assert_eq!([choices.all, choices.quiet, choices.modest].map(points), naive_choices(self.0, naive));
+        for kinds in board.moves_by_kind([own, other]).as_ref() {
+            for (kinds, naive) in kinds.iter().zip([&naive, &naive.after(None)]) {
+                assert_eq!([kinds.all, kinds.quiet, kinds.semi_quiet].map(points), naive_moves_by_kind(self.0, naive));
             }
         }
-        if self.0.empties() <= MAX_CHILDREN {
-            check_list(board, own, other);
+        if self.0.empties() <= MAX_MOVES {
+            check_list(board, &naive, own, other);
         }
         points(board.stable(own, shape.empty(own, other)))
     }
 }
 
-/// All moves, the quiet ones and the modest ones.
-fn naive_choices(position: &Position, naive: &Naive) -> [Vec<Point>; 3] {
+/// All moves, the quiet ones and the semi-quiet ones.
+fn naive_moves_by_kind(position: &Position, naive: &Naive) -> [Vec<Point>; 3] {
     let touch = |a: Point, b: Point| a.column.abs_diff(b.column).max(a.row.abs_diff(b.row)) == 1;
     let empty: Vec<_> = Point::all(position.size()).filter(|&point| position.cell(point).is_none()).collect();
     let exposures = |played: Point| -> Vec<usize> {
@@ -67,17 +69,32 @@ fn naive_choices(position: &Position, naive: &Naive) -> [Vec<Point>; 3] {
     [naive.moves(), such(|lines| lines.iter().all(|&cells| cells == 0)), such(|lines| matches!(lines, [0 | 1]))]
 }
 
-/// The board's own list of moves is the one that is made move by move.
-fn check_list<B: Board>(board: &B, own: B::Bits, other: B::Bits) {
+/// Checks the solver's move list and its sort keys against the naive rules.
+fn check_list<B: Board>(board: &B, naive: &Naive, own: B::Bits, other: B::Bits) {
     let (shape, moves) = (board.shape(), board.moves(own, other));
     let [upper, lower, ..] = shape.quadrants;
-    let tariff =
-        Tariff { replies: [moves, shape.corners, upper], taken: !shape.edge, cell: [shape.edge, lower, upper] };
-    let (mut found, mut plain, count) = (Children::NONE, Children::NONE, moves.count() as usize);
-    let sets = [own, other, moves];
-    assert_eq!(board.list(&mut found, sets, &tariff), plain.list(board, sets, &tariff));
-    assert_eq!((found.tickets, &found.cells[..count]), (plain.tickets, &plain.cells[..count]));
-    assert!(found.taken[..count] == plain.taken[..count] && found.replies[..count] == plain.replies[..count]);
+    let masks = OrderingMasks {
+        replies: [moves, shape.corners, upper],
+        changed: !shape.edge,
+        cell: [shape.edge, lower, upper],
+    };
+    let bits = |points: Vec<Point>| {
+        points.iter().fold(B::Bits::NONE, |bits, point| bits | B::Bits::single(point.index(shape.stride)))
+    };
+    let (mut list, mut sort_keys) = (MoveList::NONE, [u16::MAX; MAX_MOVES]);
+    let lowest = board.list_moves(&mut list, [own, other, moves], &masks);
+    for (index, cell) in moves.cells().enumerate() {
+        let changed = bits(naive.flips(shape.point(cell))) | B::Bits::single(cell);
+        let replies = bits(naive.after(Some(shape.point(cell))).moves());
+        assert_eq!((list.cells[index], list.changed[index], list.replies[index]), (cell as u64, changed, replies));
+        let cost_of_set = |set: usize| {
+            REPLY_WEIGHTS[set] * (replies & masks.replies[set]).count() as u16
+                + CELL_WEIGHTS[set] * u16::from(!masks.cell[set].has(cell))
+        };
+        let cost = (changed & masks.changed).count() as u16 + (0..3).map(cost_of_set).sum::<u16>();
+        sort_keys[index] = cost * MAX_MOVES as u16 + index as u16;
+    }
+    assert_eq!((list.sort_keys, Some(lowest)), (sort_keys, sort_keys.into_iter().min()));
 }
 
 #[test]
@@ -86,13 +103,13 @@ fn every_kernel_agrees_with_the_naive_rules_and_stable_discs_never_flip() {
     let mut stable_seen = 0;
     for size in GameKind::Reversi.sizes() {
         for round in 0..(30_000 / (size * size)) {
-            let empties = random.usize(1..=[1, MAX_CHILDREN, size * size][round % 3].min(size * size - 5));
+            let empties = random.usize(1..=[1, MAX_MOVES, size * size][round % 3].min(size * size - 5));
             let mut position = if round % 2 == 0 {
                 scattered(size, empties, &mut random)
             } else {
                 played_to(size, empties, &mut random)
             };
-            let found: Vec<_> = CpuPath::available().map(|cpu| with_board(size, cpu, Check(&position))).collect();
+            let found: Vec<_> = CpuPath::available().map(|cpu| with_board(size, cpu, CheckBoard(&position))).collect();
             assert!(found.iter().all(|stable| *stable == found[0]));
             stable_seen += found[0].len();
             let owner = position.side();

@@ -1,19 +1,19 @@
 use std::collections::HashSet;
 
-use super::searches::Bench;
-use super::{cells_of, played_to};
+use super::{Harness, cells_of, played_to};
 use crate::base::datafile::Frame;
 use crate::base::{Colour, GameKind, Move, Point};
 use crate::reversi::book::{Book, BookIndex};
-use crate::reversi::eval::dimensions::Dimensions;
-use crate::reversi::eval::inputs::inputs_along;
-use crate::reversi::eval::layout::{Family, Layout};
-use crate::reversi::eval::network::Network;
+use crate::reversi::eval::dimensions::{Activation, Dimensions};
+use crate::reversi::eval::file::Weight;
+use crate::reversi::eval::inputs::{Inputs, inputs_along};
+use crate::reversi::eval::layout::{Family, Layout, VIEWS};
+use crate::reversi::eval::network::{HIDDEN_ONE, MAX_FACTOR, Network, PRODUCT_SHIFT, ROW_BIAS};
 use crate::reversi::{Player, Position};
 use crate::search::{Certainty, Level, Limits, Score};
-use crate::simd::{CpuPath, Portable};
+use crate::simd::{CpuPath, Portable, with_simd};
 
-fn turned(position: &Position, symmetry: u8) -> Position {
+fn transformed(position: &Position, symmetry: u8) -> Position {
     let size = position.size();
     let cells: Vec<_> = Point::all(size).map(|point| position.cell(point.transformed(symmetry, size))).collect();
     Position::from_cells(size, &cells, position.side()).unwrap()
@@ -27,7 +27,7 @@ fn every_size_has_a_network_that_values_a_corner_and_is_the_same_from_every_side
         for _ in 0..20 {
             let position = played_to(size, size * size / 2, &mut random);
             for quarter_turns in [3, 5, 6] {
-                assert_eq!(player.evaluate(&turned(&position, quarter_turns)), player.evaluate(&position));
+                assert_eq!(player.evaluate(&transformed(&position, quarter_turns)), player.evaluate(&position));
             }
             for (owner, sign) in [(position.side(), 1), (position.side().opponent(), -1)] {
                 let mut cells = cells_of(&position);
@@ -40,7 +40,7 @@ fn every_size_has_a_network_that_values_a_corner_and_is_the_same_from_every_side
 }
 
 #[test]
-fn features_kept_move_by_move_equal_fresh_ones() {
+fn incremental_features_equal_fresh_ones() {
     let (player, mut random) = (Player::default(), fastrand::Rng::with_seed(2));
     for size in GameKind::Reversi.sizes() {
         let (layout, network) = (Layout::new(size), player.data.network(Family::of(size)));
@@ -53,25 +53,75 @@ fn features_kept_move_by_move_equal_fresh_ones() {
     }
 }
 
+/// The file of a network whose weights are random bytes.
+fn random_weights(dimensions: Dimensions, random: &mut fastrand::Rng) -> Vec<u8> {
+    let mut payload = Network::FORMAT.decode(&Network::blank(dimensions).encode().unwrap()[..]).unwrap();
+    random.fill(&mut payload[8..]);
+    Network::FORMAT.encode_unpacked(&payload).unwrap()
+}
+
+/// The forward pass, one number at a time.
+fn naive_forward(network: &Network, inputs: &Inputs) -> i32 {
+    let Dimensions { width, hidden, activation, .. } = network.dimensions;
+    let relu_of_sum = |view: usize, sum: usize| {
+        let (plane, byte) = network.dimensions.place(sum);
+        let plane = &network.planes[plane];
+        let weight = |&row: &u32| i32::from(plane.bytes[row as usize * plane.row_bytes + byte]) - i32::from(ROW_BIAS);
+        inputs.view(view).into_iter().flatten().chain(inputs.shared()).map(weight).sum::<i32>().max(0)
+    };
+    let factor = |view, sum| relu_of_sum(view, sum).min(MAX_FACTOR.into());
+    let activated = |view, channel| match activation {
+        Activation::Relu => relu_of_sum(view, channel),
+        Activation::Product => (factor(view, channel) * factor(view, width + channel)) >> PRODUCT_SHIFT,
+    };
+    let channels = (0..width).map(|channel| (0..VIEWS).map(|view| activated(view, channel)).sum());
+    let values: Vec<i32> = channels.chain(inputs.totals().into_iter().flatten().map(|&total| total.into())).collect();
+    let head = &network.heads[inputs.head];
+    let dot = |bias, weight: &dyn Fn(usize) -> Weight| {
+        let products = values.iter().enumerate().map(|(input, value)| value * head.get(weight(input)));
+        products.fold(head.get(bias), i32::wrapping_add)
+    };
+    let unit_output = |unit| {
+        let sum = dot(Weight::HiddenBias(unit), &|input| Weight::Hidden { input, unit });
+        (sum / HIDDEN_ONE).clamp(0, i16::MAX.into()) * head.get(Weight::FromHidden(unit))
+    };
+    (0..hidden).map(unit_output).fold(dot(Weight::Bias, &Weight::Direct), i32::wrapping_add)
+}
+
+#[test]
+fn every_kernel_gives_the_naive_output_of_any_network() {
+    use Activation::{Product, Relu};
+    let mut random = fastrand::Rng::with_seed(6);
+    for (size, width, activation) in [(4, 16, Relu), (6, 48, Product), (8, 32, Relu), (12, 80, Relu)] {
+        let dimensions =
+            Dimensions { family: Family::of(size), width, hidden: 32, activation, has_move_maps: size >= 8 };
+        let network = Network::read(Frame::read_only(&random_weights(dimensions, &mut random)[..]).unwrap()).unwrap();
+        let layout = Layout::new(size);
+        for empties in 1..size * size - 4 {
+            let inputs = inputs_along(&layout, &[played_to(size, empties, &mut random)], dimensions.has_move_maps)[0];
+            for cpu in CpuPath::available() {
+                let output = with_simd!(cpu, |simd| network.forward(simd, &inputs));
+                assert_eq!(output, naive_forward(&network, &inputs), "size {size}, {cpu}");
+            }
+        }
+    }
+}
+
 #[test]
 fn any_weights_give_the_same_legal_move_on_every_kernel() {
     let mut random = fastrand::Rng::with_seed(3);
     for (size, has_move_maps) in [(4, false), (6, false), (20, false), (12, true)] {
-        let dimensions = Dimensions { has_move_maps, ..Dimensions::original(Family::of(size)) };
-        let mut payload = Network::FORMAT.decode(&Network::blank(dimensions).encode().unwrap()[..]).unwrap();
-        random.fill(&mut payload[8..]);
+        let file = random_weights(Dimensions { has_move_maps, ..Dimensions::original(Family::of(size)) }, &mut random);
         let position = played_to(size, size * size * 2 / 3, &mut random);
         let on = |cpu| {
-            let mut bench = Bench::new();
-            bench.settings.cpu = cpu;
-            bench
-                .player
-                .load(Frame::read_only(&Network::FORMAT.encode_unpacked(&payload).unwrap()[..]).unwrap())
-                .unwrap();
-            bench.run(Limits::nodes(20_000), |player, context| player.analyze(&position, 1, context)).lines
+            let mut harness = Harness::new();
+            harness.settings.cpu = cpu;
+            harness.player.load(Frame::read_only(&file[..]).unwrap()).unwrap();
+            harness.run(Limits::nodes(20_000), |player, context| player.analyze(&position, 1, context)).lines
         };
-        CpuPath::available().for_each(|cpu| assert_eq!(on(cpu), on(CpuPath::Portable), "{cpu}"));
-        assert!(position.legal_moves().contains(&on(CpuPath::Portable)[0].moves[0]));
+        let portable = on(CpuPath::Portable);
+        assert!(position.legal_moves().contains(&portable[0].moves[0]));
+        CpuPath::available().skip(1).for_each(|cpu| assert_eq!(on(cpu), portable, "{cpu}"));
     }
 }
 
@@ -100,7 +150,8 @@ fn the_8x8_book_gives_away_under_half_a_disc_in_a_game() {
     assert!(lost / 200 / 2 < 50, "{lost}");
 }
 
-/// Visits every position that Black can steer to, for as long as White answers from the book.
+/// Follows every Black move and the book's White answers, whose scores must never fall below `floor`. Collects in
+/// `exits` the positions where the book ends, each with its last score.
 fn check_white(
     book: &BookIndex,
     position: &Position,
@@ -124,12 +175,12 @@ fn check_white(
 
 #[test]
 fn the_6x6_book_keeps_whites_win_until_the_solver_takes_over() {
-    let (mut bench, mut random, mut exits) = (Bench::new(), fastrand::Rng::with_seed(5), Vec::new());
-    check_white(bench.player.data.book(6).unwrap(), &Position::new(6).unwrap(), &mut random, &mut exits, 400);
+    let (mut harness, mut random, mut exits) = (Harness::new(), fastrand::Rng::with_seed(5), Vec::new());
+    check_white(harness.player.data.book(6).unwrap(), &Position::new(6).unwrap(), &mut random, &mut exits, 400);
     exits.retain(|(position, _)| position.outcome().is_none());
-    assert!(exits.iter().all(|(position, _)| position.empties() <= 21));
+    assert!(!exits.is_empty() && exits.iter().all(|(position, _)| position.empties() <= 21));
     for (position, floor) in random.choose_multiple(exits, 5) {
-        assert!(bench.solve(&position) * 100 >= floor);
+        assert!(harness.solve(&position) * 100 >= floor);
     }
 }
 
@@ -138,11 +189,11 @@ fn a_high_level_beats_a_low_one_and_full_strength_beats_greedy() {
     for (size, strong, weak) in
         [(8, Level::Graded(7), Level::Graded(1)), (8, Level::Max, Level::Greedy), (14, Level::Max, Level::Greedy)]
     {
-        let (mut bench, mut position) = (Bench::new(), Position::new(size).unwrap());
+        let (mut harness, mut position) = (Harness::new(), Position::new(size).unwrap());
         while position.outcome().is_none() {
-            bench.settings.level = if position.side() == Colour::White { strong } else { weak };
+            harness.settings.level = if position.side() == Colour::White { strong } else { weak };
             let played: Move =
-                bench.run(Limits::nodes(3000), |player, context| player.choose(&position, context)).lines[0].moves[0];
+                harness.run(Limits::nodes(3000), |player, context| player.choose(&position, context)).lines[0].moves[0];
             position.play(played).unwrap();
         }
         assert!(position.score() < 0, "{strong} against {weak} on {size}");

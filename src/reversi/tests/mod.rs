@@ -1,15 +1,54 @@
-//! Holds the bitboards and the searches against naive versions.
+//! Checks the bitboards, the network and the search against naive versions.
 
 mod boards;
 mod data;
 mod naive;
-mod pace;
 mod searches;
+mod time_use;
 mod wipe_outs;
 
-use super::Position;
+use super::{Player, Position};
 use crate::base::{Colour, GameKind, Point};
 use crate::game;
+use crate::search::random::choice;
+use crate::search::{Certainty, Context, Limits, Line, Report, Score, Settings, TimeManager, TranspositionTable};
+
+/// A player with all that its searches need.
+pub struct Harness {
+    pub player: Player,
+    pub settings: Settings,
+    table: TranspositionTable,
+    random: fastrand::Rng,
+}
+
+impl Harness {
+    pub fn new() -> Harness {
+        let (table, random) = (TranspositionTable::new(2).unwrap(), fastrand::Rng::with_seed(9));
+        Harness { player: Player::default(), settings: Settings::default(), table, random }
+    }
+
+    pub fn run(&mut self, limits: Limits, work: impl FnOnce(&Player, &mut Context<'_>) -> Report) -> Report {
+        let (settings, table, time_manager) = (&self.settings, &self.table, &TimeManager::unattended(limits));
+        work(
+            &self.player,
+            &mut Context { settings, table, time_manager, random: &mut self.random, progress: &mut |_| {} },
+        )
+    }
+
+    pub fn solve(&mut self, position: &Position) -> i32 {
+        let report = self.run(Limits::default(), |player, context| player.solve(position, context));
+        exact_discs(position, &report.lines[0])
+    }
+}
+
+/// The exact score of `line` in discs, after checking that its moves end the game with that score.
+pub fn exact_discs(position: &Position, line: &Line) -> i32 {
+    let (Score::Centidiscs(score), Certainty::Exact) = (line.score, line.certainty) else { panic!("{line:?}") };
+    let end = line.moves.iter().try_fold(*position, |position, &played| position.after(played)).unwrap();
+    assert!(end.outcome().is_some(), "{line:?} stops short in {position:?}");
+    assert_eq!(100 * if position.side() == Colour::Black { end.score() } else { -end.score() }, score, "{line:?}");
+    score / 100
+}
 
 fn after(size: usize, moves: &str) -> Position {
     let mut game = game::Game::new(GameKind::Reversi, size).unwrap();
@@ -22,12 +61,12 @@ fn after(size: usize, moves: &str) -> Position {
 fn played_to(size: usize, empties: usize, random: &mut fastrand::Rng) -> Position {
     let mut position = Position::new(size).unwrap();
     while position.empties() > empties && position.outcome().is_none() {
-        position.play(random.choice(position.legal_moves()).unwrap()).unwrap();
+        position.play(choice(random, position.legal_moves()).unwrap()).unwrap();
     }
     position
 }
 
-/// Discs thrown on the board, as no game would leave them: long runs, passes and wipe-outs.
+/// A random scatter of discs, which has long runs, passes and wipe-outs more often than real games do.
 fn scattered(size: usize, empties: usize, random: &mut fastrand::Rng) -> Position {
     let share = random.f64();
     let mut cells: Vec<_> = (0..size * size)

@@ -1,53 +1,15 @@
 use super::naive::Naive;
-use super::{played_to, scattered};
+use super::{Harness, exact_discs, played_to, scattered};
 use crate::base::{Colour, GameKind};
-use crate::reversi::{Player, Position};
-use crate::search::{
-    Certainty, Context, Limits, Line, Report, Score, ScoreWindow, Settings, TimeManager, TranspositionTable,
-};
+use crate::reversi::Position;
+use crate::search::{Certainty, Limits, ScoreWindow, TranspositionTable};
 use crate::simd::CpuPath;
-
-pub struct Bench {
-    pub player: Player,
-    pub settings: Settings,
-    table: TranspositionTable,
-    random: fastrand::Rng,
-}
-
-impl Bench {
-    pub fn new() -> Bench {
-        let (table, random) = (TranspositionTable::new(2).unwrap(), fastrand::Rng::with_seed(9));
-        Bench { player: Player::default(), settings: Settings::default(), table, random }
-    }
-
-    pub fn run(&mut self, limits: Limits, work: impl FnOnce(&Player, &mut Context<'_>) -> Report) -> Report {
-        let (settings, table, time_manager) = (&self.settings, &self.table, &TimeManager::unattended(limits));
-        work(
-            &self.player,
-            &mut Context { settings, table, time_manager, random: &mut self.random, progress: &mut |_| {} },
-        )
-    }
-
-    pub fn solve(&mut self, position: &Position) -> i32 {
-        let report = self.run(Limits::default(), |player, context| player.solve(position, context));
-        exact_discs(position, &report.lines[0])
-    }
-}
-
-/// The line's score, which must be that of the end of the game that it leads to.
-pub fn exact_discs(position: &Position, line: &Line) -> i32 {
-    let (Score::Centidiscs(score), Certainty::Exact) = (line.score, line.certainty) else { panic!("{line:?}") };
-    let end = line.moves.iter().try_fold(*position, |position, &played| position.after(played)).unwrap();
-    assert!(end.outcome().is_some(), "{line:?} stops short in {position:?}");
-    assert_eq!(100 * if position.side() == Colour::Black { end.score() } else { -end.score() }, score, "{line:?}");
-    score / 100
-}
 
 #[test]
 fn every_move_of_an_endgame_gets_its_minimax_score_on_every_size() {
     let mut random = fastrand::Rng::with_seed(3);
     for size in GameKind::Reversi.sizes() {
-        let mut bench = Bench::new();
+        let mut harness = Harness::new();
         for round in 0..(800 / (size * size)).max(4) {
             let empties = random.usize(1..=if size <= 8 { 8 } else { 6 });
             let position = if round % 2 == 0 {
@@ -59,7 +21,7 @@ fn every_move_of_an_endgame_gets_its_minimax_score_on_every_size() {
                 continue;
             }
             let naive = Naive::of(&position);
-            let report = bench.run(Limits::default(), |player, context| player.analyze(&position, 99, context));
+            let report = harness.run(Limits::default(), |player, context| player.analyze(&position, 99, context));
             assert_eq!(report.lines.len(), position.legal_moves().len());
             for line in &report.lines {
                 assert_eq!(exact_discs(&position, line), -naive.after(line.moves[0].point()).solve(), "{position:?}");
@@ -73,10 +35,10 @@ fn a_deep_solve_is_the_best_of_its_moves_with_any_threads_and_after_other_search
     let mut random = fastrand::Rng::with_seed(4);
     for (size, empties) in [(6, 19), (8, 17), (8, 18), (10, 15), (14, 13), (20, 12)] {
         let position = played_to(size, empties, &mut random);
-        let mut fresh = Bench::new();
+        let mut fresh = Harness::new();
         let children = position.legal_moves().into_iter().filter_map(|played| position.after(played));
         let expected = children.map(|child| -fresh.solve(&child)).max().unwrap();
-        let mut used = Bench::new();
+        let mut used = Harness::new();
         used.settings.threads = 3;
         used.run(Limits::nodes(100_000), |player, context| player.analyze(&position, 3, context));
         assert_eq!(used.solve(&position), expected, "{position:?}");
@@ -87,10 +49,10 @@ fn a_deep_solve_is_the_best_of_its_moves_with_any_threads_and_after_other_search
 fn a_solved_line_reaches_the_end_though_the_table_has_lost_it() {
     for threads in [1, 3] {
         let position = played_to(8, 20, &mut fastrand::Rng::with_seed(7));
-        let mut cramped = Bench { table: TranspositionTable::new(1).unwrap(), ..Bench::new() };
+        let mut cramped = Harness { table: TranspositionTable::new(1).unwrap(), ..Harness::new() };
         (0..8).for_each(|_| cramped.table.halve());
         cramped.settings.threads = threads;
-        assert_eq!(cramped.solve(&position), Bench::new().solve(&position));
+        assert_eq!(cramped.solve(&position), Harness::new().solve(&position));
     }
 }
 
@@ -102,14 +64,14 @@ fn a_window_gives_the_score_or_a_true_bound_with_fewer_nodes() {
         if position.outcome().is_some() {
             continue;
         }
-        let solved = Bench::new().run(Limits::default(), |player, context| player.solve(&position, context));
+        let solved = Harness::new().run(Limits::default(), |player, context| player.solve(&position, context));
         let exact = solved.lines[0].score.centidiscs();
         for (alpha, beta) in
             [(-100, 100), (0, 1), (exact - 150, exact + 100), (exact, exact + 200), (exact - 100, exact)]
         {
             let window = Some(ScoreWindow { alpha, beta });
             let report =
-                Bench::new().run(Limits::default(), |player, context| player.bound(&position, window, true, context));
+                Harness::new().run(Limits::default(), |player, context| player.bound(&position, window, true, context));
             let found = report.lines[0].score.centidiscs();
             match exact {
                 _ if exact <= alpha => assert!((exact..=alpha).contains(&found), "{position:?} {window:?}"),
@@ -124,24 +86,30 @@ fn a_window_gives_the_score_or_a_true_bound_with_fewer_nodes() {
 
 #[test]
 fn perfect_play_on_4x4_loses_by_ten() {
-    assert_eq!(Bench::new().solve(&Position::new(4).unwrap()), -10);
+    assert_eq!(Harness::new().solve(&Position::new(4).unwrap()), -10);
 }
 
+/// The pinned sums hold each kernel to the same tree even on a CPU that has only one. They change whenever the search
+/// or the weights do, as the signature of `flipsix bench` does.
 #[test]
 fn all_kernels_search_the_same_tree() {
     let mut random = fastrand::Rng::with_seed(5);
-    for size in GameKind::Reversi.sizes().skip(1) {
-        for empties in [size * size / 2, 16] {
-            let position = played_to(size, empties, &mut random);
-            let on = |cpu| {
-                let mut bench = Bench::new();
-                bench.settings.cpu = cpu;
-                let report = bench.run(Limits::nodes(20_000), |player, context| player.analyze(&position, 2, context));
-                (report.lines, report.nodes)
-            };
-            let portable = on(CpuPath::Portable);
-            CpuPath::available().skip(1).for_each(|cpu| assert_eq!(on(cpu), portable, "{cpu}"));
-        }
+    let positions: Vec<_> = (GameKind::Reversi.sizes().skip(1))
+        .flat_map(|size| [size * size / 2, 16].map(|empties| played_to(size, empties, &mut random)))
+        .collect();
+    let mut portable = None;
+    for cpu in CpuPath::available() {
+        let search = |position| {
+            let mut harness = Harness::new();
+            harness.settings.cpu = cpu;
+            let report = harness.run(Limits::nodes(20_000), |player, context| player.analyze(position, 2, context));
+            (report.lines, report.nodes)
+        };
+        let results: Vec<_> = positions.iter().map(search).collect();
+        let nodes: u64 = results.iter().map(|(_, nodes)| nodes).sum();
+        let centidiscs: i32 = results.iter().flat_map(|(lines, _)| lines).map(|line| line.score.centidiscs()).sum();
+        assert_eq!((nodes, centidiscs), (354_167, -24_005), "{cpu}");
+        assert_eq!(&results, portable.get_or_insert_with(|| results.clone()), "{cpu}");
     }
 }
 
@@ -149,7 +117,7 @@ fn all_kernels_search_the_same_tree() {
 fn an_unfinished_solve_is_not_called_exact() {
     let position = played_to(8, 24, &mut fastrand::Rng::with_seed(6));
     for nodes in [1, 1000, 50_000] {
-        let report = Bench::new().run(Limits::nodes(nodes), |player, context| player.solve(&position, context));
+        let report = Harness::new().run(Limits::nodes(nodes), |player, context| player.solve(&position, context));
         assert_ne!(report.lines[0].certainty, Certainty::Exact);
         assert!(position.legal_moves().contains(&report.lines[0].moves[0]));
     }
@@ -161,6 +129,6 @@ fn a_game_that_must_end_early_is_solved_however_many_cells_are_empty() {
         let mut cells = vec![None; size * size];
         (cells[0], cells[1], cells[3]) = (Some(Colour::Black), Some(Colour::White), Some(Colour::White));
         let position = Position::from_cells(size, &cells, Colour::Black).unwrap();
-        assert_eq!(Bench::new().solve(&position), Naive::of(&position).solve());
+        assert_eq!(Harness::new().solve(&position), Naive::of(&position).solve());
     }
 }

@@ -1,10 +1,9 @@
-use super::searches::{Bench, exact_discs};
-use super::{after, played_to};
+use super::{Harness, after, exact_discs, played_to};
 use crate::base::{Colour, Point};
 use crate::reversi::Position;
 use crate::search::{Certainty, Level, Limits, Score};
 
-/// The rows start at the top left corner, and may leave out empty cells at their ends.
+/// A position from a diagram. The rows start at the top left corner, and may leave out their trailing empty cells.
 fn drawn(size: usize, rows: &[&str], side: Colour) -> Position {
     let cell = |point: Point| {
         let mark = rows.get(usize::from(point.row))?.chars().nth(point.column.into())?;
@@ -15,7 +14,7 @@ fn drawn(size: usize, rows: &[&str], side: Colour) -> Position {
 
 #[test]
 fn an_opponent_that_takes_every_disc_it_can_wipes_out_no_level_from_5() {
-    let mut bench = Bench::new();
+    let mut harness = Harness::new();
     for (size, seed) in
         [8, 10, 14, 20].into_iter().flat_map(|size| (0..240 / size as u64).map(move |seed| (size, seed)))
     {
@@ -24,17 +23,17 @@ fn an_opponent_that_takes_every_disc_it_can_wipes_out_no_level_from_5() {
         let engine = position.side();
         // The danger has passed once the discs reach the edges.
         for _ in 0..(4 * size) {
-            bench.settings.level = if position.side() == engine { level } else { Level::Greedy };
-            let report = bench.run(Limits::nodes(500), |player, context| player.choose(&position, context));
+            harness.settings.level = if position.side() == engine { level } else { Level::Greedy };
+            let report = harness.run(Limits::nodes(500), |player, context| player.choose(&position, context));
             position = report.best().and_then(|line| position.after(line.moves[0])).unwrap_or(position);
         }
         assert!(position.count(engine) > 0, "size {size}, seed {seed}");
     }
 }
 
-/// Most moves here lose every disc, and no hunt has the nodes to prove it.
+/// Most moves here lose every disc, but the prover's node budget is too small to show it.
 #[test]
-fn a_side_that_is_well_ahead_shuns_a_wipe_out_that_it_cannot_prove() {
+fn a_side_that_is_well_ahead_avoids_a_wipe_out_that_it_cannot_prove() {
     let rows = [
         "..............",
         ".....O........",
@@ -52,24 +51,25 @@ fn a_side_that_is_well_ahead_shuns_a_wipe_out_that_it_cannot_prove() {
         "..............",
     ];
     for level in [Level::Graded(7), Level::Max] {
-        let (mut bench, mut position) = (Bench::new(), drawn(14, &rows, Colour::Black));
+        let (mut harness, mut position) = (Harness::new(), drawn(14, &rows, Colour::Black));
         for _ in 0..30 {
-            bench.settings.level = if position.side() == Colour::Black { level } else { Level::Greedy };
-            let report = bench.run(Limits::nodes(2000), |player, context| player.choose(&position, context));
+            harness.settings.level = if position.side() == Colour::Black { level } else { Level::Greedy };
+            let report = harness.run(Limits::nodes(2000), |player, context| player.choose(&position, context));
             position.play(report.best().expect("wiped out").moves[0]).unwrap();
         }
+        assert!(position.count(Colour::Black) > 0, "{level}");
     }
 }
 
 #[test]
-fn a_side_that_is_ahead_does_not_live_on_a_few_discs() {
-    let mut bench = Bench::new();
+fn a_side_that_is_ahead_keeps_a_reserve_of_discs() {
+    let mut harness = Harness::new();
     for (size, plies, seed) in (0..4).flat_map(|seed| [(14, 71, seed), (20, 61, seed)]) {
         let mut position = played_to(size, size * size - 8, &mut fastrand::Rng::with_seed(seed));
         let engine = position.side();
         for _ in 0..plies {
-            bench.settings.level = if position.side() == engine { Level::Graded(7) } else { Level::Greedy };
-            let report = bench.run(Limits::nodes(500), |player, context| player.choose(&position, context));
+            harness.settings.level = if position.side() == engine { Level::Graded(7) } else { Level::Greedy };
+            let report = harness.run(Limits::nodes(500), |player, context| player.choose(&position, context));
             position = report.best().and_then(|line| position.after(line.moves[0])).unwrap_or(position);
         }
         assert!(position.count(engine) >= 10, "size {size}, seed {seed}: {}", position.count(engine));
@@ -81,10 +81,10 @@ fn a_wipe_out_is_solved_at_once_from_both_sides() {
     for (size, moves) in [(8, "d3 c3 b3 d2 e1 d6 d7 e3"), (10, "e4 d4 c4 e3 f2 e7 e8 f4")] {
         let position = after(size, moves);
         let area = (size * size) as i32;
-        assert_eq!(Bench::new().solve(&position), area);
+        assert_eq!(Harness::new().solve(&position), area);
         let (earlier, fatal) = moves.rsplit_once(' ').unwrap();
         let earlier = after(size, earlier);
-        let lines = Bench::new().run(Limits::depth(1), |player, context| player.analyze(&earlier, 99, context)).lines;
+        let lines = Harness::new().run(Limits::depth(1), |player, context| player.analyze(&earlier, 99, context)).lines;
         assert_eq!(lines.len(), earlier.legal_moves().len());
         let line = lines.iter().find(|line| earlier.after(line.moves[0]) == Some(position)).expect(fatal);
         assert_eq!((line.score, line.certainty), (Score::Centidiscs(-100 * area), Certainty::Exact));
@@ -97,12 +97,13 @@ fn the_line_of_a_wipe_out_reaches_the_end_for_both_sides() {
     let wide = ["", "", "", "...XXXXX", "...XXXXX", "...XXXO", "...XXOOX", "...XXXXO"];
     for (mut position, plies) in [(drawn(8, &with_passes, Colour::White), 12), (drawn(12, &wide, Colour::White), 8)] {
         let exact_lines = |position: &Position, count| {
-            let report = Bench::new().run(Limits::depth(1), |player, context| player.analyze(position, count, context));
+            let report =
+                Harness::new().run(Limits::depth(1), |player, context| player.analyze(position, count, context));
             report.lines.into_iter().filter(|line| line.certainty == Certainty::Exact).collect::<Vec<_>>()
         };
         let longest = exact_lines(&position, usize::MAX).into_iter().max_by_key(|line| line.moves.len()).unwrap();
         assert_eq!((exact_discs(&position, &longest), longest.moves.len()), (-(position.size().pow(2) as i32), plies));
-        // The attacker's own hunt has fewer nodes, and may prove only the last part of the line.
+        // The attacker's proofs have a smaller node budget, so they may cover only the last part of the line.
         let mut won = Vec::new();
         for played in &longest.moves[..plies - 1] {
             position.play(*played).unwrap();
@@ -112,13 +113,14 @@ fn the_line_of_a_wipe_out_reaches_the_end_for_both_sides() {
     }
 }
 
-/// On 4×4 the full search can check every claim.
+/// On 4×4, minimax can check every exact score.
 #[test]
 fn no_wipe_out_is_invented() {
     let (mut random, mut claims) = (fastrand::Rng::with_seed(1), 0);
     for _ in 0..400 {
         let position = super::scattered(4, random.usize(5..10), &mut random);
-        let lines = Bench::new().run(Limits::depth(1), |player, context| player.analyze(&position, 99, context)).lines;
+        let lines =
+            Harness::new().run(Limits::depth(1), |player, context| player.analyze(&position, 99, context)).lines;
         for line in lines.iter().filter(|line| line.certainty == Certainty::Exact) {
             let truth = -super::naive::Naive::of(&position).after(line.moves[0].point()).solve();
             assert_eq!(line.score, Score::Centidiscs(100 * truth), "{position:?}");

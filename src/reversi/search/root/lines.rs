@@ -1,58 +1,61 @@
-//! The root's moves as a report gives them.
+//! Turns the root's moves into the lines of a report: one principal variation (PV) for each MultiPV move.
 
-use super::{Root, RootMove, Stage};
+use super::{Iteration, Root, RootMove};
 use crate::base::Move;
 use crate::reversi::board::{self, Bits, Board};
 use crate::reversi::eval::DISC;
-use crate::reversi::search::stored::Stored;
+use crate::reversi::search::transposition::TranspositionEntry;
 use crate::search::{Certainty, Line, Score};
 use crate::simd::vectorised;
 
 impl<B: Board> Root<'_, B> {
-    pub(super) fn lines(&mut self, stage: Stage, is_finished: bool) -> Vec<Line> {
-        let is_final = is_finished && stage.depth == self.node.empties;
-        let certainty = if is_final { stage.selectivity.certainty() } else { Certainty::Estimate };
-        let searched = self.moves[..self.plan.lines].iter().map(|&candidate| (candidate, self.is_decided));
-        let candidates: Vec<_> = searched.chain(self.fatal.iter().map(|&candidate| (candidate, true))).collect();
-        let (window, mut lines) = (self.plan.widest_window(stage.depth, self.node.empties), Vec::new());
-        for (candidate, is_hunted) in candidates {
-            if lines.len() >= self.wanted {
+    /// The lines to report after `iteration`, best first. The moves that lose to a proved wipe-out come last.
+    pub(super) fn lines(&mut self, iteration: Iteration, is_finished: bool) -> Vec<Line> {
+        let is_final = is_finished && iteration.depth == self.node.empties;
+        let certainty = if is_final { iteration.selectivity.certainty() } else { Certainty::Estimate };
+        let searched = self.moves[..self.plan.multi_pv].iter().map(|&candidate| (candidate, self.is_decided));
+        let candidates: Vec<_> =
+            searched.chain(self.wipe_out_losses.iter().map(|&candidate| (candidate, true))).collect();
+        let (window, mut lines) = (self.plan.widest_window(iteration.depth, self.node.empties), Vec::new());
+        for (candidate, is_wipe_out) in candidates {
+            if lines.len() >= self.max_lines {
                 break;
             }
-            let certainty = if is_hunted { Certainty::Exact } else { certainty };
+            let certainty = if is_wipe_out { Certainty::Exact } else { certainty };
             // No score lies beyond a wipe-out, so that is exact whatever the window.
-            let is_bound = !window.contains(candidate.score) && candidate.score.abs() != self.searcher.most();
-            let moves = match self.plan.plays_out && certainty == Certainty::Exact && !is_bound {
-                true if is_hunted => self.wipe_out_line(&candidate),
-                true => self.solved_line(&candidate),
-                false => vectorised!(self.searcher.board.simd(), || self.expected_play(&candidate, stage.depth)),
+            let is_bound = !window.contains(candidate.score) && candidate.score.abs() != self.searcher.max_score();
+            let moves = match self.plan.completes_pv && certainty == Certainty::Exact && !is_bound {
+                true if is_wipe_out => self.wipe_out_pv(&candidate),
+                true => self.solved_pv(&candidate),
+                false => vectorised!(self.searcher.board.simd(), || self.pv_from_table(&candidate, iteration.depth)),
             };
             let score = Score::Centidiscs(candidate.score * 100 / DISC);
-            lines.extend(self.images(Line { moves, turn_length: 1, score, certainty, depth: stage.depth }));
+            let line = Line { moves, turn_length: 1, score, certainty, depth: iteration.depth };
+            lines.extend(self.with_symmetric_copies(line));
         }
-        lines.truncate(self.wanted);
+        lines.truncate(self.max_lines);
         lines
     }
 
-    /// The line, then its images that start with other moves.
-    fn images(&self, line: Line) -> Vec<Line> {
+    /// `line`, then its symmetric copies that start with a different move. A report of one line gets no copies.
+    fn with_symmetric_copies(&self, line: Line) -> Vec<Line> {
         let size = self.searcher.board.shape().size;
-        let mut images = vec![line];
-        for &symmetry in self.symmetries[1..].iter().take_while(|_| self.wanted > 1) {
-            let turned = |played: &Move| {
+        let mut copies = vec![line];
+        for &symmetry in self.symmetries[1..].iter().take_while(|_| self.max_lines > 1) {
+            let transformed = |played: &Move| {
                 played.point().map_or(Move::Pass, |point| Move::Place(point.transformed(symmetry, size)))
             };
-            let moves: Vec<Move> = images[0].moves.iter().map(turned).collect();
-            if images.iter().all(|image| image.moves[0] != moves[0]) {
-                images.push(Line { moves, ..images[0].clone() });
+            let moves: Vec<Move> = copies[0].moves.iter().map(transformed).collect();
+            if copies.iter().all(|copy| copy.moves[0] != moves[0]) {
+                copies.push(Line { moves, ..copies[0].clone() });
             }
         }
-        images
+        copies
     }
 
-    /// The move, then the table's moves for as long as they lead to its score.
+    /// Reads the PV from the transposition table: the root move, then hash moves while their entries match its score.
     #[inline(always)]
-    fn expected_play(&self, candidate: &RootMove<B::Bits>, depth: u32) -> Vec<Move> {
+    fn pv_from_table(&self, candidate: &RootMove<B::Bits>, depth: u32) -> Vec<Move> {
         let board = &self.searcher.board;
         let mut moves = vec![Move::Place(board.shape().point(candidate.cell))];
         let (mut own, mut other) = self.node.discs_after(candidate.cell, candidate.flips);
@@ -62,11 +65,11 @@ impl<B: Board> Root<'_, B> {
                 (own, other, score) = (other, own, -score);
                 moves.push(Move::Pass);
             }
-            let stored = Stored::find(self.searcher.table, board::key(&own, &other));
-            // Near the leaves a score is a blend, and so differs from the next one.
-            let agrees = |stored: &Stored| stored.score == score || (is_estimate && stored.is_upper);
-            let stored = stored.filter(|stored| stored.is_lower && agrees(stored) && stored.depth >= depth);
-            let Some(cell) = stored.and_then(|stored| stored.best).filter(|&cell| board.moves(own, other).has(cell))
+            let entry = TranspositionEntry::probe(self.searcher.table, board::key(&own, &other));
+            // Blending makes a midgame score differ from its child's, so there any entry that is not a bound will do.
+            let agrees = |entry: &TranspositionEntry| entry.score == score || (is_estimate && entry.is_upper_bound);
+            let entry = entry.filter(|entry| entry.is_lower_bound && agrees(entry) && entry.depth >= depth);
+            let Some(cell) = entry.and_then(|entry| entry.best).filter(|&cell| board.moves(own, other).has(cell))
             else {
                 break;
             };

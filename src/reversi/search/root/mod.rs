@@ -1,101 +1,108 @@
-//! Iterative deepening: ever deeper midgame searches, then ever less selective ones to the end.
+//! The root: iterative deepening with aspiration windows and MultiPV. Midgame iterations grow deeper, and then the
+//! searches to the end of the game grow less selective until one is exact.
 
+mod easy_move;
 mod lines;
-mod obvious;
-mod play_out;
-mod wary;
+mod solved_pv;
+mod wipe_out_checks;
 
 use std::cmp::Reverse;
 
-use super::probcut::Selectivity;
-use super::{INFINITY, Node, Searcher, Tuning, Window, score_step};
+use super::node::Node;
+use super::searcher::Searcher;
+use super::selectivity::Selectivity;
+use super::size_policy::SizePolicy;
+use super::tuning::Tuning;
+use super::window::{INFINITY, Window, score_step};
 use crate::base::Point;
 use crate::reversi::Position;
-use crate::reversi::board::{Bits, Board, Job, with_board};
+use crate::reversi::board::{Bits, Board, BoardJob, with_board};
 use crate::reversi::endgame;
 use crate::reversi::eval::{DISC, Evaluator, disc_scale};
 use crate::search::{BusyTable, Context, Line, Report, ScoreWindow, TimeManager, with_helpers};
 use crate::simd::vectorised;
 
-/// The deepest midgame search, which keeps its depth within the table's byte.
+/// The depth limit of a midgame search, which must fit the transposition table's byte.
 const MAX_DEPTH: u32 = 200;
-/// Up to this depth a midgame search ignores the plan's window. That costs little, and finds a good move
-/// and its line, which a search that fails low does not.
+/// Up to this depth a midgame search ignores `SearchPlan::window`. That costs little, and gives a best move and a PV
+/// even if the later iterations all fail low.
 const FULL_WINDOW_DEPTH: u32 = 4;
 
-/// What a search is asked for, within the limits of its time manager.
+/// What a search is asked to find. Its time and node limits are in the time manager.
 #[derive(Clone, Copy, Debug)]
-pub struct Plan {
-    /// How many of the best moves get a score of their own.
-    pub lines: usize,
+pub struct SearchPlan {
+    /// MultiPV: how many of the best moves get their own score and line.
+    pub multi_pv: usize,
     pub depth: Option<u32>,
-    /// Only the exact result matters, so the steps on the way there are as few as pay for themselves.
-    pub is_for_proof: bool,
-    /// Whether it looks out for wipe-outs, however far beyond its depth they are.
-    pub is_wary: bool,
-    /// Only a move is wanted, so a risky one need not get a score, nor an obvious one all of the time.
+    /// Only the exact result matters, so the search runs only the iterations that speed up the exact one.
+    pub is_solve: bool,
+    /// Whether the wipe-out prover runs first. It finds wipe-outs beyond the search's depth.
+    pub checks_wipe_outs: bool,
+    /// Only a move is wanted, so the search may drop risky moves and stop early on an easy move.
     pub is_for_play: bool,
-    /// Whether the line of an exact score goes on to the end of the game.
-    pub plays_out: bool,
+    /// Whether the PV of an exact score is completed to the end of the game.
+    pub completes_pv: bool,
+    /// If given, a score outside this window is only found as a bound.
     pub window: Option<ScoreWindow>,
     pub tuning: Tuning,
 }
 
+/// One step of iterative deepening.
 #[derive(Clone, Copy)]
-struct Stage {
+struct Iteration {
     depth: u32,
     selectivity: Selectivity,
 }
 
-impl Plan {
-    /// The widest window that a search of this depth needs.
+impl SearchPlan {
+    /// The widest window that an iteration of this depth may use: the caller's, in the search's units.
     fn widest_window(self, depth: u32, empties: u32) -> Window {
         let Some(ScoreWindow { alpha, beta }) = self.window else { return Window::FULL };
         let window = Window { alpha: (alpha * DISC).div_euclid(100), beta: -(-beta * DISC).div_euclid(100) };
         match depth {
-            _ if depth >= empties => window.on_final_scores(),
+            _ if depth >= empties => window.rounded_to_final_scores(),
             ..=FULL_WINDOW_DEPTH => Window::FULL,
             _ => window,
         }
     }
 
-    fn stages(self, empties: u32, is_wide: bool) -> impl Iterator<Item = Stage> {
+    /// The schedule of iterative deepening: the midgame depths, then the selectivity levels to the end.
+    fn iterations(self, empties: u32, policy: SizePolicy) -> impl Iterator<Item = Iteration> {
         let limit = self.depth.unwrap_or(empties).max(1);
         let reaches_end = limit >= empties;
-        let gap = if self.is_for_proof { 16 } else { self.tuning.endgame_gap as u32 };
-        // A wide board's solver is slower and its last moves flip more, so a short search needs more to fall back on.
-        let fallback = if is_wide && !self.is_for_proof { empties.saturating_sub(4).clamp(1, 10) } else { 1 };
+        let gap = if self.is_solve { 16 } else { self.tuning.endgame_gap as u32 };
+        let fallback = if self.is_solve { 1 } else { empties.saturating_sub(4).clamp(1, policy.fallback_depth) };
         let last = if reaches_end { empties.saturating_sub(gap).max(fallback).min(empties - 1) } else { limit };
-        let midgame = (1..=last.min(MAX_DEPTH)).map(|depth| Stage { depth, selectivity: Selectivity::MIDGAME });
-        let passes = Selectivity::passes(empties, self.is_for_proof).filter(move |_| reaches_end);
-        midgame.chain(passes.map(move |selectivity| Stage { depth: empties, selectivity }))
+        let midgame = (1..=last.min(MAX_DEPTH)).map(|depth| Iteration { depth, selectivity: Selectivity::MIDGAME });
+        let levels = Selectivity::schedule(empties, self.is_solve).filter(move |_| reaches_end);
+        midgame.chain(levels.map(move |selectivity| Iteration { depth: empties, selectivity }))
     }
 }
 
 /// Searches a position whose mover has a move other than a pass.
-pub fn search(position: &Position, plan: Plan, evaluator: &Evaluator<'_>, context: &mut Context<'_>) -> Report {
-    with_board(position.size(), context.settings.cpu, Search { position, plan, evaluator, context })
+pub fn search(position: &Position, plan: SearchPlan, evaluator: &Evaluator<'_>, context: &mut Context<'_>) -> Report {
+    with_board(position.size(), context.settings.cpu, SearchJob { position, plan, evaluator, context })
 }
 
-struct Search<'a, 'b> {
+struct SearchJob<'a, 'b> {
     position: &'a Position,
-    plan: Plan,
+    plan: SearchPlan,
     evaluator: &'a Evaluator<'a>,
     context: &'a mut Context<'b>,
 }
 
-impl Job for Search<'_, '_> {
+impl BoardJob for SearchJob<'_, '_> {
     type Output = Report;
 
     fn run<B: Board>(self, board: &B) -> Report {
-        let Search { position, plan, evaluator, context } = self;
+        let SearchJob { position, plan, evaluator, context } = self;
         let (table, time_manager, threads) = (context.table, context.time_manager, context.settings.threads);
         let (busy, uncounted) = (BusyTable::of(threads), time_manager.uncounted());
         let searcher = || Searcher::new(board, evaluator, plan.tuning, table, time_manager, busy.as_ref());
         let root = || Root::new(searcher(), position, plan, &uncounted);
         let report = |lines: Vec<Line>| Report { lines, nodes: time_manager.nodes(), elapsed: time_manager.elapsed() };
-        let mut main = || root().lead(&mut |lines| (context.progress)(&report(lines.to_vec())));
-        report(if threads > 1 { with_helpers(threads, time_manager, |_| root().follow(), main) } else { main() })
+        let mut main = || root().run_main(&mut |lines| (context.progress)(&report(lines.to_vec())));
+        report(if threads > 1 { with_helpers(threads, time_manager, |_| root().run_helper(), main) } else { main() })
     }
 }
 
@@ -109,84 +116,97 @@ struct RootMove<Bits> {
 struct Root<'a, B: Board> {
     searcher: Searcher<'a, B>,
     node: Node<B>,
-    plan: Plan,
-    /// Best first, without the mirror images of others, which need no search of their own.
+    plan: SearchPlan,
+    /// The moves to search, best first. Of several moves that are symmetric to each other, only one is here.
     moves: Vec<RootMove<B::Bits>>,
-    /// The moves after which the opponent can take every disc, the slowest loss first. They are not in `moves`.
-    fatal: Vec<RootMove<B::Bits>>,
-    /// Whether `moves` are proved wipe-outs, won or lost, so that nothing is left to search.
+    /// The moves that lose to a proved wipe-out, the slowest loss first. They are not in `moves`.
+    wipe_out_losses: Vec<RootMove<B::Bits>>,
+    /// Whether all of `moves` are proved wipe-outs, won or lost, so that nothing is left to search.
     is_decided: bool,
+    /// The symmetries that leave the position unchanged, the identity first.
     symmetries: Vec<u8>,
-    /// How many lines a report has, mirror images included.
-    wanted: usize,
-    /// Takes the place of the searcher's time manager while a line is played out.
+    /// How many lines a report may have, counting symmetric copies and wipe-out losses.
+    max_lines: usize,
+    /// Replaces the searcher's time manager while a PV is completed, so that those nodes are not counted.
     uncounted: &'a TimeManager,
 }
 
 impl<'a, B: Board> Root<'a, B> {
-    fn new(mut searcher: Searcher<'a, B>, position: &Position, plan: Plan, uncounted: &'a TimeManager) -> Self {
+    fn new(mut searcher: Searcher<'a, B>, position: &Position, plan: SearchPlan, uncounted: &'a TimeManager) -> Self {
         let node = Node::<B>::new(position, searcher.evaluator);
         let shape = searcher.board.shape().clone();
         let symmetries: Vec<u8> = position.symmetries().collect();
-        let is_first_image = |point: Point| symmetries.iter().all(|&turn| point.transformed(turn, shape.size) >= point);
+        let is_canonical =
+            |point: Point| symmetries.iter().all(|&symmetry| point.transformed(symmetry, shape.size) >= point);
         let mut moves = Vec::new();
         vectorised!(searcher.board.simd(), || {
             for cell in
-                searcher.board.moves(node.own, node.other).cells().filter(|&cell| is_first_image(shape.point(cell)))
+                searcher.board.moves(node.own, node.other).cells().filter(|&cell| is_canonical(shape.point(cell)))
             {
                 let flips = searcher.board.flips(node.own, node.other, cell);
-                let score = -searcher.frontier(&node.after(cell, flips, searcher.evaluator), Window::FULL, 0);
+                let score = -searcher.search_horizon(&node.after(cell, flips, searcher.evaluator), Window::FULL, 0);
                 moves.push(RootMove { cell, flips, score });
             }
         });
         moves.sort_by_key(|candidate| Reverse(candidate.score));
-        let (fatal, wanted) = (Vec::new(), plan.lines);
-        let mut root = Root { searcher, node, plan, moves, fatal, is_decided: false, symmetries, wanted, uncounted };
-        if plan.is_wary {
+        let mut root = Root {
+            searcher,
+            node,
+            plan,
+            moves,
+            wipe_out_losses: Vec::new(),
+            is_decided: false,
+            symmetries,
+            max_lines: plan.multi_pv,
+            uncounted,
+        };
+        if plan.checks_wipe_outs {
             root.find_wipe_outs();
         }
-        if plan.is_wary && plan.is_for_play && B::IS_WIDE && !root.is_decided {
-            root.shun_risks();
+        if plan.checks_wipe_outs && plan.is_for_play && SizePolicy::of::<B>().avoids_wipe_out_risks && !root.is_decided
+        {
+            root.drop_risky_moves();
         }
-        root.plan.lines = plan.lines.min(root.moves.len());
+        root.plan.multi_pv = plan.multi_pv.min(root.moves.len());
         root
     }
 
-    /// The main thread's work: all stages, with a report after each.
-    fn lead(mut self, progress: &mut dyn FnMut(&[Line])) -> Vec<Line> {
+    /// The main thread's iterative deepening, with a report and a time check after each iteration.
+    fn run_main(mut self, progress: &mut dyn FnMut(&[Line])) -> Vec<Line> {
         if self.is_decided {
-            let lines = self.lines(Stage { depth: self.node.empties, selectivity: Selectivity::EXACT }, true);
+            let lines = self.lines(Iteration { depth: self.node.empties, selectivity: Selectivity::EXACT }, true);
             self.searcher.poll();
             progress(&lines);
             return lines;
         }
-        let mut lines = self.lines(Stage { depth: 1, selectivity: Selectivity::MIDGAME }, false);
+        let mut lines = self.lines(Iteration { depth: 1, selectivity: Selectivity::MIDGAME }, false);
         let mut instability = 1.0_f64;
-        for stage in self.plan.stages(self.node.empties, B::IS_WIDE) {
+        for iteration in self.plan.iterations(self.node.empties, SizePolicy::of::<B>()) {
             let before = self.moves[0];
-            let is_finished = self.run_stage(stage);
+            let is_finished = self.run_iteration(iteration);
             let best = self.moves[0];
             if is_finished {
-                lines = self.lines(stage, true);
+                lines = self.lines(iteration, true);
                 progress(&lines);
-            } else if best.cell != before.cell && self.plan.lines == 1 {
-                // A move that has overtaken the old best is better, though its score is only a bound.
-                lines = self.lines(stage, false);
+            } else if best.cell != before.cell && self.plan.multi_pv == 1 {
+                // The iteration was cut short, but a new move has beaten the old best. Its score may be only a bound.
+                lines = self.lines(iteration, false);
             }
-            let has_wavered = best.cell != before.cell || best.score < before.score - 2 * self.disc_scale();
-            instability = if has_wavered { 1.6 } else { (instability * 0.85).max(0.7) };
+            // Time management: best-move instability or a falling score earns more time.
+            let is_unstable = best.cell != before.cell || best.score < before.score - 2 * self.disc_scale();
+            instability = if is_unstable { 1.6 } else { (instability * 0.85).max(0.7) };
             let may_go_on = is_finished && self.searcher.time_manager.allows_iteration(instability);
-            if !may_go_on || (!has_wavered && self.is_obvious(stage.depth)) {
+            if !may_go_on || (!is_unstable && self.is_easy_move(iteration.depth)) {
                 break;
             }
         }
         lines
     }
 
-    /// A helper's work, which reaches the main thread through the table.
-    fn follow(mut self) {
-        for stage in self.plan.stages(self.node.empties, B::IS_WIDE) {
-            if self.is_decided || !self.run_stage(stage) {
+    /// A helper thread's iterative deepening. Its results reach the main thread through the transposition table.
+    fn run_helper(mut self) {
+        for iteration in self.plan.iterations(self.node.empties, SizePolicy::of::<B>()) {
+            if self.is_decided || !self.run_iteration(iteration) {
                 break;
             }
         }
@@ -196,39 +216,41 @@ impl<'a, B: Board> Root<'a, B> {
         disc_scale(self.searcher.board.shape().area)
     }
 
-    /// Tells whether the stage was finished.
-    fn run_stage(&mut self, stage: Stage) -> bool {
-        self.searcher.selectivity = stage.selectivity;
-        // The moves were sorted by a search of one ply.
-        let is_new = stage.depth > 1 || self.node.empties == 1;
-        self.searcher.cache.prepare(stage.depth);
-        if stage.depth + endgame::MAX_EMPTIES >= self.node.empties {
-            self.searcher.endgame.prepare(stage.depth);
+    /// Searches each MultiPV line in turn, and tells whether the iteration was finished.
+    fn run_iteration(&mut self, iteration: Iteration) -> bool {
+        self.searcher.selectivity = iteration.selectivity;
+        // `Root::new` has done the iteration of depth 1, unless that one ends the game.
+        let is_new = iteration.depth > 1 || self.node.empties == 1;
+        self.searcher.eval_cache.prepare(iteration.depth);
+        if iteration.depth + endgame::MAX_EMPTIES >= self.node.empties {
+            self.searcher.solver.prepare(iteration.depth);
         }
-        let is_finished = !is_new || (0..self.plan.lines).all(|line| self.aspire(line, stage.depth));
+        let is_finished =
+            !is_new || (0..self.plan.multi_pv).all(|pv_index| self.aspiration_search(pv_index, iteration.depth));
         if is_finished {
-            self.moves[..self.plan.lines].sort_by_key(|candidate| Reverse(candidate.score));
+            self.moves[..self.plan.multi_pv].sort_by_key(|candidate| Reverse(candidate.score));
         }
         self.searcher.poll();
         is_finished
     }
 
-    /// Brings the best of the moves from `line` on to that place, with its score. The window starts
-    /// narrow round the last score, and widens until it holds the new one, or that is outside the plan's window.
-    fn aspire(&mut self, line: usize, depth: u32) -> bool {
+    /// Aspiration window search: moves the best of `moves[pv_index..]` to `pv_index`, with its score. The window starts
+    /// narrow, round the previous score, and widens until it holds the score or the score is outside the plan's window.
+    /// Returns false if the search was aborted.
+    fn aspiration_search(&mut self, pv_index: usize, depth: u32) -> bool {
         let step = score_step(depth, self.node.empties);
         let round = |score: i32| ((score + step / 2).div_euclid(step) * step).clamp(-INFINITY, INFINITY);
-        let mut width = if step > 1 { step } else { self.disc_scale() * self.searcher.tuning.aspiration / 16 };
-        let guess = round(self.moves[line].score);
+        let mut width = if step > 1 { step } else { self.disc_scale() * self.searcher.tuning.aspiration_width / 16 };
+        let guess = round(self.moves[pv_index].score);
         let mut window = Window { alpha: guess - width, beta: guess + width };
         let widest = self.plan.widest_window(depth, self.node.empties);
         loop {
-            window = window.within(widest, step);
-            let score = self.try_moves(line, window, depth);
-            if self.searcher.halt.is_some() {
+            window = window.clamped(widest, step);
+            let score = self.search_root_moves(pv_index, window, depth);
+            if self.searcher.abort.is_some() {
                 return false;
             } else if !widest.contains(score) {
-                self.moves[line].score = score;
+                self.moves[pv_index].score = score;
                 return true;
             } else if score <= window.alpha {
                 window = Window { alpha: round(score - width), beta: score + step };
@@ -238,35 +260,37 @@ impl<'a, B: Board> Root<'a, B> {
                 return true;
             }
             width = (width + width / 2).min(INFINITY);
-            // Selective searches can disagree with each other for ever; a full window ends that.
+            // Selective searches can fail high and low by turns for ever, which a full window ends.
             if width > 16 * self.disc_scale() {
                 window = Window::FULL;
             }
         }
     }
 
-    fn try_moves(&mut self, line: usize, mut window: Window, depth: u32) -> i32 {
+    /// The root's move loop, over `moves[pv_index..]`. A move that raises alpha goes to `pv_index`.
+    fn search_root_moves(&mut self, pv_index: usize, mut window: Window, depth: u32) -> i32 {
         let busy = self.searcher.busy_table(&self.node, depth);
-        let mut queue: Vec<_> = self.moves[line..].iter().map(|&candidate| (candidate, false)).collect();
-        let (mut best, mut place) = (-INFINITY, 0);
-        while let Some(&(candidate, was_put_off)) = queue.get(place).filter(|_| window.alpha < window.beta) {
-            place += 1;
+        let mut queue: Vec<_> = self.moves[pv_index..].iter().map(|&candidate| (candidate, false)).collect();
+        let (mut best, mut next) = (-INFINITY, 0);
+        while let Some(&(candidate, was_deferred)) = queue.get(next).filter(|_| window.alpha < window.beta) {
+            next += 1;
             let child = self.node.after(candidate.cell, candidate.flips, self.searcher.evaluator);
-            let mark = busy.filter(|_| place > 1 && !was_put_off).map(|busy| busy.enter(child.key()));
+            // ABDADA: defer a move, other than the first, that another thread is searching.
+            let mark = busy.filter(|_| next > 1 && !was_deferred).map(|busy| busy.enter(child.key()));
             if matches!(mark, Some(None)) {
                 queue.push((candidate, true));
                 continue;
             }
-            let reduction = self.searcher.reduction(&self.node, depth, place - 1, 0);
-            let score = self.searcher.score_move(&child, window, depth, place - 1, reduction);
-            if self.searcher.halt.is_some() {
+            let reduction = self.searcher.reduction(&self.node, depth, next - 1, 0);
+            let score = self.searcher.search_move(&child, window, depth, next - 1, reduction);
+            if self.searcher.abort.is_some() {
                 break;
             }
             best = best.max(score);
             if score > window.alpha {
                 window.alpha = score;
                 self.moves.retain(|other| other.cell != candidate.cell);
-                self.moves.insert(line, RootMove { score, ..candidate });
+                self.moves.insert(pv_index, RootMove { score, ..candidate });
             }
         }
         best

@@ -1,7 +1,6 @@
 use std::time::Duration;
 
-use super::searches::Bench;
-use super::{after, played_to};
+use super::{Harness, after, played_to};
 use crate::reversi::{Player, Position};
 use crate::search::{Context, Limits, Report, StopToken, TimeBudget, TimeManager};
 use crate::system::Clock;
@@ -10,9 +9,9 @@ const TIME: Duration = Duration::from_millis(300);
 
 fn timed(limits: Limits, work: impl FnOnce(&Player, &mut Context<'_>) -> Report) -> Report {
     let time_manager = &TimeManager::new(limits, StopToken::default(), &Clock::stepping(Duration::from_millis(1)));
-    let mut bench = Bench::new();
-    bench.settings.book = false;
-    bench.run(limits, |player, Context { settings, table, random, progress, .. }| {
+    let mut harness = Harness::new();
+    harness.settings.book = false;
+    harness.run(limits, |player, Context { settings, table, random, progress, .. }| {
         work(player, &mut Context { settings, table, time_manager, random, progress })
     })
 }
@@ -21,26 +20,26 @@ fn time_of_move(position: Position, limits: Limits) -> Duration {
     timed(limits, |player, context| player.choose(&position, context)).elapsed
 }
 
-/// A midgame position in which the best move leads by ten discs.
-fn obvious() -> Position {
+/// A midgame position in which the best move leads by at least ten discs.
+fn easy_position() -> Position {
     let has_lead = |position: &Position| {
-        let lines = Bench::new().run(Limits::depth(12), |player, context| player.analyze(position, 2, context)).lines;
+        let lines = Harness::new().run(Limits::depth(12), |player, context| player.analyze(position, 2, context)).lines;
         lines.len() == 2 && lines[0].score.centidiscs() - lines[1].score.centidiscs() >= 1000
     };
     (0..).map(|seed| played_to(8, 44, &mut fastrand::Rng::with_seed(seed))).find(has_lead).unwrap()
 }
 
 #[test]
-fn an_obvious_move_takes_part_of_its_time_and_a_close_one_all() {
-    assert!((TIME / 2..TIME).contains(&time_of_move(obvious(), Limits::movetime(TIME))));
+fn an_easy_move_takes_part_of_its_time_and_a_close_one_all() {
+    assert!((TIME / 2..TIME).contains(&time_of_move(easy_position(), Limits::movetime(TIME))));
     // Several moves keep the draw.
     assert!(time_of_move(after(8, "f5 d6"), Limits::movetime(TIME)) >= TIME);
 }
 
 #[test]
-fn an_obvious_move_takes_less_where_the_clock_keeps_what_is_saved() {
+fn an_easy_move_takes_less_when_saved_time_stays_on_the_clock() {
     let time = Some(TimeBudget { target: TIME, maximum: 3 * TIME });
-    assert!(time_of_move(obvious(), Limits { time, ..Limits::default() }) < TIME / 3);
+    assert!(time_of_move(easy_position(), Limits { time, ..Limits::default() }) < TIME / 3);
 }
 
 #[test]
@@ -54,7 +53,7 @@ fn an_opening_move_takes_half_of_a_movetime_on_every_size() {
 
 #[test]
 fn an_analysis_or_a_search_with_another_limit_is_not_cut_short() {
-    let (position, limits) = (obvious(), Limits::movetime(TIME));
+    let (position, limits) = (easy_position(), Limits::movetime(TIME));
     assert!(timed(limits, |player, context| player.analyze(&position, 1, context)).elapsed >= TIME);
     for limits in [Limits { depth: Some(40), ..limits }, Limits { nodes: Some(u64::MAX), ..limits }] {
         assert!(time_of_move(position, limits) >= TIME);

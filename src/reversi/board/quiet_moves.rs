@@ -1,0 +1,102 @@
+//! Classifies a wide board's moves by how many empty cells their flips expose. The side that first runs out of quiet
+//! moves must give ground.
+//!
+//! Only the first flipped disc of each line counts, since the discs behind it seldom touch an empty cell.
+
+use super::bits::{Bits, WideBits};
+use super::scalar::wide_ends;
+use super::vector::{line_steps, wide_ends as vector_ends};
+use crate::simd::U64x4;
+
+/// One side's moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct MovesByKind<B> {
+    pub all: B,
+    /// The moves for which no line's first flipped disc touches another empty cell.
+    pub quiet: B,
+    /// The moves that flip one line, whose first disc touches at most one other empty cell.
+    pub semi_quiet: B,
+}
+
+/// The cells with at least two `empty` neighbours, and the cells with at least three.
+#[inline(always)]
+fn empty_neighbour_counts<const N: usize>(empty: WideBits<N>, stride: u32) -> [WideBits<N>; 2] {
+    // Bit-sliced addition. `beside` and `row` are 2-bit counts of the empty cells among the left and right neighbours,
+    // and among those and the cell itself.
+    let (left, right) = (empty.shl(1), empty.shr(1));
+    let beside = [left ^ right, left & right];
+    let row = [beside[0] ^ empty, beside[1] | (beside[0] & empty)];
+    let (above, below) = ([row[0].shl(stride), row[1].shl(stride)], [row[0].shr(stride), row[1].shr(stride)]);
+    let odd = beside[0] ^ above[0] ^ below[0];
+    let carry = (above[0] & below[0]) | (beside[0] & (above[0] | below[0]));
+    let (near, far) = (carry | beside[1], above[1] | below[1]);
+    let four = (carry & beside[1]) | (above[1] & below[1]) | (near & far);
+    [near | far, four | ((near | far) & odd)]
+}
+
+/// Classifies the moves of the mover and of the opponent.
+#[inline(never)]
+pub fn scalar<const N: usize>(
+    [own, other]: [WideBits<N>; 2],
+    empty: WideBits<N>,
+    stride: u32,
+) -> [MovesByKind<WideBits<N>>; 2] {
+    let [two_empty, three_empty] = empty_neighbour_counts(empty, stride);
+    [(own, other), (other, own)].map(|(own, other)| {
+        let (mut all, mut not_quiet, mut not_semi_quiet) = (WideBits::NONE, WideBits::NONE, WideBits::NONE);
+        for step in [1, stride - 1, stride, stride + 1] {
+            let [up, down] = wide_ends(own, other, step);
+            not_quiet = not_quiet | (up & two_empty.shl(step)) | (down & two_empty.shr(step));
+            not_semi_quiet = not_semi_quiet
+                | (up & three_empty.shl(step))
+                | (down & three_empty.shr(step))
+                | (up & down)
+                | (all & (up | down));
+            all = all | up | down;
+        }
+        MovesByKind { all: all & empty, quiet: all & empty & !not_quiet, semi_quiet: all & empty & !not_semi_quiet }
+    })
+}
+
+/// As [`scalar`], with one line direction in each lane of a vector.
+#[inline(always)]
+pub fn vector<V: U64x4, const N: usize>(
+    simd: V::Simd,
+    discs: [WideBits<N>; 2],
+    empty: WideBits<N>,
+    stride: u32,
+) -> [MovesByKind<WideBits<N>>; 2] {
+    let ([two_empty, three_empty], steps) = (empty_neighbour_counts(empty, stride), line_steps::<V>(simd, stride));
+    let mut kinds = [MovesByKind::<WideBits<N>>::default(); 2];
+    for (side, kinds) in kinds.iter_mut().enumerate() {
+        let [up, down] = vector_ends::<V, N>(simd, discs[side], discs[1 - side], stride);
+        for word in 0..N {
+            let (ends, mut lines) = ([up[word], down[word]], [0; 4]);
+            up[word].or(down[word]).store(&mut lines);
+            let (first, second) = (lines[0] | lines[1], lines[2] | lines[3]);
+            let several = (lines[0] & lines[1]) | (lines[2] & lines[3]) | (first & second);
+            let not_quiet = ends_after(simd, ends, &two_empty, word, steps).reduce_or();
+            let not_semi_quiet =
+                ends_after(simd, ends, &three_empty, word, steps).or(up[word].and(down[word])).reduce_or() | several;
+            let all = (first | second) & empty.0[word];
+            (kinds.all.0[word], kinds.quiet.0[word], kinds.semi_quiet.0[word]) =
+                (all, all & !not_quiet, all & !not_semi_quiet);
+        }
+    }
+    kinds
+}
+
+/// Of the run ends `up` and `down` in one word of the board, those whose run's last disc is in `cells`.
+#[inline(always)]
+fn ends_after<V: U64x4, const N: usize>(
+    simd: V::Simd,
+    [up, down]: [V; 2],
+    cells: &WideBits<N>,
+    word: usize,
+    [step, carry]: [V; 2],
+) -> V {
+    let here = V::splat(simd, cells.0[word]);
+    let lower = V::splat(simd, if word > 0 { cells.0[word - 1] } else { 0 });
+    let higher = V::splat(simd, if word + 1 < N { cells.0[word + 1] } else { 0 });
+    up.and(here.shl(step).or(lower.shr(carry))).or(down.and(here.shr(step).or(higher.shl(carry))))
+}

@@ -1,0 +1,12 @@
+//! The unit of scores.
+
+/// One disc, in the unit of scores.
+pub const DISC: i32 = 64;
+/// The score that a network output of 1 stands for, in units of [`disc_scale`].
+pub const OUTPUT_DISCS: i32 = 16;
+
+/// The score on a board of `area` cells that matters as much as one disc does on 8×8. Smaller boards use one disc.
+#[inline(always)]
+pub fn disc_scale(area: i32) -> i32 {
+    area.max(64) * DISC / 64
+}

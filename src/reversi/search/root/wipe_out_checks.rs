@@ -1,0 +1,87 @@
+//! Before the search, removes the root moves that lose to a wipe-out or come close to one.
+
+use super::{Root, RootMove};
+use crate::reversi::board::{Bits, Board};
+use crate::reversi::eval::DISC;
+use crate::reversi::search::searcher::Searcher;
+use crate::reversi::search::wipe_out::{self, MAX_ATTACKS, WipeOutProver};
+
+/// The part of its lead that a side insists on keeping when it trades score for safety, in 16ths.
+const KEPT_LEAD: i32 = 11;
+/// A side that is outnumbered by this ratio of discs plays for safety with any lead. On the largest boards a large lead
+/// comes too late, and games between sound players hardly ever reach this ratio.
+const OUTNUMBERED_RATIO: u32 = 4;
+
+impl<B: Board> Root<'_, B> {
+    /// Takes the moves that lose to a wipe-out out of `moves`. If all lose, those that last longest stay. If a move
+    /// wins by a wipe-out and only one line is wanted, that move alone stays.
+    pub(super) fn find_wipe_outs(&mut self) {
+        let (node, max_score) = (&self.node, self.searcher.max_score());
+        let [mut attack, mut defence] = [wipe_out::NODE_BUDGET / 4, wipe_out::NODE_BUDGET]
+            .map(|nodes| WipeOutProver::new(&self.searcher.board, self.searcher.time_manager, nodes));
+        for attacks in 1..=MAX_ATTACKS {
+            let after = |candidate: &RootMove<B::Bits>| node.discs_after(candidate.cell, candidate.flips);
+            let wins = |(victim, attacker)| attack.is_lost(victim, attacker, attacks - 1);
+            if let Some(index) = self.moves.iter().map(after).position(wins).filter(|_| self.max_lines == 1) {
+                self.moves = vec![RootMove { score: max_score, ..self.moves[index] }];
+                self.is_decided = true;
+                return;
+            }
+            // Proofs of four or more attacks are costly, so they stop once the best eight safe moves are known.
+            let mut safe_moves_wanted = if attacks <= 3 { usize::MAX } else { 8 };
+            let (losing, safe): (Vec<_>, Vec<_>) = self.moves.iter().partition(|candidate| {
+                let (attacker, victim) = after(candidate);
+                let is_losing = safe_moves_wanted > 0 && defence.attack(attacker, victim, attacks);
+                safe_moves_wanted = safe_moves_wanted.saturating_sub(usize::from(!is_losing));
+                is_losing
+            });
+            let lost = losing.into_iter().map(|candidate| RootMove { score: -max_score, ..candidate });
+            if safe.is_empty() {
+                (self.moves, self.is_decided) = (lost.collect(), true);
+                return;
+            }
+            self.wipe_out_losses.splice(..0, lost);
+            self.moves = safe;
+        }
+    }
+
+    /// If the mover has a safe move that keeps a clear lead, drops the moves that come close to a wipe-out. This
+    /// applies only while over half the cells are empty, where there is no exact score for a missing move to spoil.
+    pub(super) fn drop_risky_moves(&mut self) {
+        let Searcher { board, time_manager, .. } = &self.searcher;
+        let area = board.shape().area;
+        let is_outnumbered = OUTNUMBERED_RATIO * self.node.own.count() <= self.node.other.count();
+        let min_lead = if is_outnumbered { 0 } else { area * DISC / 10 };
+        let is_leading = |moves: &[RootMove<B::Bits>]| moves.first().is_some_and(|best| best.score > min_lead);
+        if 2 * self.node.empties as i32 <= area || !is_leading(&self.moves) {
+            return;
+        }
+        let safe_moves = |nodes| {
+            let judged = |&candidate: &RootMove<B::Bits>| {
+                let (attacker, victim) = self.node.discs_after(candidate.cell, candidate.flips);
+                let prover = WipeOutProver::new(board, time_manager, nodes);
+                Some(prover.finds_escape(attacker, victim)?.then_some(candidate))
+            };
+            self.moves.iter().map_while(judged).flatten().collect::<Vec<_>>()
+        };
+        if let Some(safe) = wipe_out::ESCAPE_BUDGETS.into_iter().map(safe_moves).find(|safe| is_leading(safe)) {
+            self.moves = safe;
+        }
+        self.keep_disc_reserve(min_lead.max(self.moves[0].score * KEPT_LEAD / 16));
+    }
+
+    /// The evaluation likes having few discs, which is a small risk on each of dozens of moves. So this drops the moves
+    /// with a smaller reserve than the best one among those that score at least `floor`. A move's reserve is the discs
+    /// left after the greediest reply, counted up to the board's size.
+    fn keep_disc_reserve(&mut self, floor: i32) {
+        let (board, node) = (&self.searcher.board, &self.node);
+        let reserve = |candidate: &RootMove<B::Bits>| {
+            let (attacker, victim) = node.discs_after(candidate.cell, candidate.flips);
+            let flipped = board.moves(attacker, victim).cells().map(|cell| board.flips(attacker, victim, cell).count());
+            (victim.count() - flipped.max().unwrap_or(0)).min(board.shape().size as u32)
+        };
+        let best_reserve =
+            self.moves.iter().filter(|candidate| candidate.score >= floor).map(reserve).max().unwrap_or(0);
+        self.moves.retain(|candidate| reserve(candidate) >= best_reserve);
+    }
+}

@@ -1,0 +1,119 @@
+//! The state of one search thread. The files beside this one add the search's steps to it as methods.
+
+use std::ops::RangeInclusive;
+
+use super::correction_history::CorrectionHistory;
+use super::eval_cache::EvaluationCache;
+use super::gain_history::GainHistory;
+use super::selectivity::Selectivity;
+use super::transposition::{NodeQuery, TranspositionEntry};
+use super::tuning::Tuning;
+use crate::reversi::board::Board;
+use crate::reversi::endgame::EndgameSolver;
+use crate::reversi::eval::{DISC, Evaluator};
+use crate::search::{BusyTable, TimeManager, TranspositionTable};
+
+/// The nodes between two polls of the time manager. The interval starts short and grows, since a fresh transposition
+/// table costs a page fault at almost every node.
+const NODES_PER_POLL: RangeInclusive<u64> = 16..=1024;
+
+#[derive(Clone, Copy)]
+pub struct ScoredMove<Bits> {
+    pub cell: usize,
+    pub flips: Bits,
+    /// The move ordering score: the highest is searched first. In the midgame it estimates the move's search score.
+    pub ordering_score: i32,
+    /// Whether ABDADA has already deferred this move, because another thread was searching it.
+    pub was_deferred: bool,
+}
+
+/// Why a thread is unwinding without a result.
+#[derive(Clone, Copy)]
+pub enum Abort {
+    /// The search has reached a limit or was stopped.
+    Stopped,
+    /// Another thread has stored this result for the node at this index of `Searcher::path`.
+    Resolved(usize, TranspositionEntry),
+}
+
+pub struct Searcher<'a, B: Board> {
+    pub board: B,
+    pub evaluator: &'a Evaluator<'a>,
+    pub table: &'a TranspositionTable,
+    pub time_manager: &'a TimeManager,
+    /// The positions that the threads are searching, for ABDADA. `None` with one thread.
+    pub busy: Option<&'a BusyTable>,
+    pub solver: EndgameSolver<B>,
+    pub eval_cache: EvaluationCache,
+    pub tuning: Tuning,
+    pub selectivity: Selectivity,
+    /// Counts ProbCut cut-offs and uses of inexact table entries. A search to the end that adds none is exact.
+    pub selective_cutoffs: u64,
+    /// The nodes searched since the last poll of the time manager.
+    pub nodes: u64,
+    pub poll_interval: u64,
+    pub abort: Option<Abort>,
+    /// The ancestors of the current node that other threads may be searching too, outermost first.
+    pub path: Vec<NodeQuery>,
+    /// The move lists of the current node and its ancestors, end to end.
+    pub move_stack: Vec<ScoredMove<B::Bits>>,
+    pub gain_history: GainHistory,
+    pub correction_history: B::IfWide<CorrectionHistory>,
+}
+
+impl<'a, B: Board> Searcher<'a, B> {
+    pub fn new(
+        board: &B,
+        evaluator: &'a Evaluator<'a>,
+        tuning: Tuning,
+        table: &'a TranspositionTable,
+        time_manager: &'a TimeManager,
+        busy: Option<&'a BusyTable>,
+    ) -> Self {
+        Searcher {
+            board: board.clone(),
+            evaluator,
+            table,
+            time_manager,
+            busy,
+            solver: EndgameSolver::new(board),
+            eval_cache: EvaluationCache::new(),
+            tuning,
+            selectivity: Selectivity::MIDGAME,
+            selective_cutoffs: 0,
+            nodes: 0,
+            poll_interval: *NODES_PER_POLL.start(),
+            abort: None,
+            path: Vec::new(),
+            move_stack: Vec::with_capacity(128),
+            gain_history: GainHistory::new(),
+            correction_history: Default::default(),
+        }
+    }
+
+    /// The highest possible score: that of a wipe-out, where one side has all the discs.
+    #[inline(always)]
+    pub fn max_score(&self) -> i32 {
+        self.board.shape().area * DISC
+    }
+
+    /// Reports the nodes to the time manager, and sets `abort` if the search must end or if another thread has finished
+    /// a node on `path`.
+    pub fn poll(&mut self) {
+        self.poll_interval = (self.poll_interval + self.poll_interval / 16).min(*NODES_PER_POLL.end());
+        if self.time_manager.poll(std::mem::take(&mut self.nodes) + std::mem::take(&mut self.solver.nodes)) {
+            self.abort = Some(Abort::Stopped);
+        } else if self.abort.is_none() {
+            let resolved =
+                |(index, query): (usize, &NodeQuery)| Some(Abort::Resolved(index, query.answer(self.table)?));
+            self.abort = self.path.iter().enumerate().find_map(resolved);
+        }
+    }
+
+    /// The score of a table entry that cuts the search off. An inexact entry counts as a selective cut-off.
+    #[inline(always)]
+    pub fn use_entry(&mut self, entry: TranspositionEntry) -> i32 {
+        self.selective_cutoffs += u64::from(entry.selectivity != Selectivity::EXACT);
+        entry.score
+    }
+}

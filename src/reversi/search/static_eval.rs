@@ -1,0 +1,71 @@
+//! The static evaluation as the search sees it: the network's score, cached, plus correction history.
+
+use super::eval_cache::CacheSlot;
+use super::node::Node;
+use super::searcher::Searcher;
+use super::window::Window;
+use crate::reversi::board::Board;
+use crate::reversi::eval::disc_scale;
+
+/// The weight of a correction history update grows with the depth, up to this many plies.
+const MAX_CORRECTION_DEPTH: u32 = 9;
+
+impl<B: Board> Searcher<'_, B> {
+    /// The node's static evaluation, and the best move that the evaluation cache has for it.
+    #[inline(always)]
+    pub(super) fn cached_evaluation(&mut self, node: &Node<B>, slot: CacheSlot) -> (i32, Option<usize>) {
+        if let Some(found) = self.eval_cache.find(slot) {
+            return (self.corrected(found.score.into(), node.move_hash), found.best());
+        }
+        let Some(score) = self.evaluator.score(&self.board, &node.features, node.own, node.other) else {
+            return (self.pass_or_end(node, Window::FULL, 0), None);
+        };
+        self.eval_cache.store(slot, score);
+        (self.corrected(score, node.move_hash), None)
+    }
+
+    #[inline(always)]
+    pub(super) fn evaluate(&mut self, node: &Node<B>) -> i32 {
+        self.cached_evaluation(node, self.eval_cache.slot(&node.own, &node.other)).0
+    }
+
+    /// The static evaluation after a move, for the side that made it. A cache hit skips the feature update.
+    #[inline(always)]
+    pub(super) fn evaluate_move(&mut self, node: &Node<B>, cell: usize, flips: B::Bits) -> i32 {
+        self.nodes += 1;
+        let (own, other) = node.discs_after(cell, flips);
+        let slot = self.eval_cache.slot(&own, &other);
+        if let Some(found) = self.eval_cache.find(slot) {
+            return -self.corrected(found.score.into(), node.move_hash(cell, flips));
+        }
+        -self.cached_evaluation(&node.after(cell, flips, self.evaluator), slot).0
+    }
+
+    /// Applies correction history to an evaluation. The result stays short of a wipe-out's score.
+    #[inline(always)]
+    pub(super) fn corrected(&self, evaluation: i32, move_hash: u16) -> i32 {
+        let [correction_history] = self.correction_history.as_ref() else { return evaluation };
+        let limit = self.max_score() - 1;
+        (evaluation + correction_history.correction(move_hash)).min(limit).max(-limit)
+    }
+
+    /// Updates correction history with a node's search score, unless that is a bound that agrees with `evaluation`.
+    #[inline(always)]
+    pub(super) fn update_correction_history(
+        &mut self,
+        node: &Node<B>,
+        evaluation: i32,
+        score: i32,
+        window: Window,
+        depth: u32,
+    ) {
+        let error = score - evaluation;
+        let [correction_history] = self.correction_history.as_mut() else { return };
+        if (score <= window.alpha && error > 0) || (score >= window.beta && error < 0) {
+            return;
+        }
+        let limit = self.tuning.correction_limit * disc_scale(self.board.shape().area) / 4;
+        let rate = (depth.min(MAX_CORRECTION_DEPTH) as i32 + 1) * self.tuning.correction_rate;
+        correction_history.update(node.move_hash, error.min(limit).max(-limit), rate);
+    }
+}
