@@ -90,21 +90,8 @@ pub fn time(text: &str) -> Option<(&str, &str)> {
 
 /// The date and time in UTC, `seconds` after the start of 1970.
 pub fn from_unix_time(seconds: u32) -> String {
-    let is_leap = |year: u32| year.is_multiple_of(4) && year != 2100;
-    let (mut days, mut year, mut month) = (seconds / 86_400, 1970, 1);
-    loop {
-        let length = match month {
-            2 => 28 + u32::from(is_leap(year)),
-            4 | 6 | 9 | 11 => 30,
-            _ => 31,
-        };
-        if days < length {
-            let (hour, minute, second) = (seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
-            return format!("{year}-{month:02}-{:02} {hour:02}:{minute:02}:{second:02}", days + 1);
-        }
-        days -= length;
-        (year, month) = (year + month / 12, month % 12 + 1);
-    }
+    let time = jiff::civil::datetime(1970, 1, 1, 0, 0, 0, 0) + jiff::SignedDuration::from_secs(seconds.into());
+    format!("{} {}", time.date(), time.time())
 }
 
 /// `2026.03.??` for `2026-03`, as PGN has it. Other text stays as it is.

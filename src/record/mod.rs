@@ -59,7 +59,7 @@ mod tree;
 mod variations;
 mod verdict;
 mod writer;
-mod wthor;
+pub(crate) mod wthor;
 
 pub use entry::Record;
 pub use error::RecordError;

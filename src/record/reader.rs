@@ -157,6 +157,10 @@ impl<'a> Reader<'a> {
         if let Some(data) = Contents::of_data_head(&head) {
             return Err(Failure::File(format!("this file holds {data}, not records")));
         }
+        if head.len() < wthor::HEADER_BYTES {
+            // The input has ended, and a terminal would wait for another Ctrl-D if it were read again.
+            input = Box::new(io::empty());
+        }
         let input = Box::new(Cursor::new(head.clone()).chain(input));
         Ok(State::Text(Box::new(TextGames::new(&head, input, self.hint, self.is_live)?)))
     }

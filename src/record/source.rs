@@ -23,11 +23,6 @@ impl<'a> Source<'a> {
         Ok(Source { input, block: vec![0; BLOCK], window: Vec::new(), start: 0, line: 1, ended: false })
     }
 
-    /// Whether the file has said that it is Unicode, which nothing in it can overrule.
-    pub fn is_unicode(&self) -> bool {
-        self.input.is_unicode()
-    }
-
     /// What has been read and not yet consumed.
     pub fn pending(&self) -> &[u8] {
         &self.window[self.start..]
@@ -58,7 +53,10 @@ impl<'a> Source<'a> {
         let before = self.window.len();
         let wanted = if before > BLOCK { 2 * before } else { before + 1 };
         while !self.ended && self.window.len() < wanted {
-            let length = self.input.read(&mut self.block)?;
+            let length = match self.input.read(&mut self.block) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                result => result?,
+            };
             self.window.extend_from_slice(&self.block[..length]);
             self.ended = length == 0;
         }

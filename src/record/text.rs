@@ -13,7 +13,7 @@ use crate::base::text::decode_legacy;
 
 pub struct TextGames<'a> {
     splitter: Option<Splitter<'a>>,
-    is_unicode: bool,
+    has_bom: bool,
     is_live: bool,
     games: Games,
 }
@@ -30,9 +30,16 @@ struct Games {
 impl<'a> TextGames<'a> {
     /// `head` is the first few bytes that `input` will give.
     pub fn new(head: &[u8], input: Box<dyn Read + Send + 'a>, hint: Hint, is_live: bool) -> Result<Self, Failure> {
-        let source = Source::new(input)?;
+        let (source, has_bom) = (Source::new(input)?, Encoding::for_bom(head).is_some());
+        if super::split::is_compressed(head) {
+            let cause = "this is a compressed file or a workbook; unpack it first, or save it as CSV";
+            return Err(Failure::File(cause.to_owned()));
+        }
+        if !has_bom && head.iter().filter(|&&byte| byte == 0).count() > 2 {
+            return Err(Failure::File("this is neither text nor a WTHOR file of games".to_owned()));
+        }
         let games = Games { hint, plain: Plain::new(hint), results: None, wrapper_has_games: false };
-        Ok(TextGames { is_unicode: source.is_unicode(), splitter: Some(Splitter::new(head, source)?), is_live, games })
+        Ok(TextGames { splitter: Some(Splitter::new(source)), has_bom, is_live, games })
     }
 
     pub fn first_remark(&self) -> Option<usize> {
@@ -45,7 +52,7 @@ impl<'a> TextGames<'a> {
         {
             match splitter.next() {
                 Ok(Some(piece)) => {
-                    self.games.add(&piece, self.is_unicode);
+                    self.games.add(&piece, self.has_bom);
                     if self.is_live && splitter.is_drained() {
                         self.games.plain.release_position();
                     }
@@ -62,10 +69,10 @@ impl<'a> TextGames<'a> {
 }
 
 impl Games {
-    fn add(&mut self, piece: &Piece<'_>, is_unicode: bool) {
-        let declared = (piece.layout == Layout::Tree).then(|| declared_encoding(piece.bytes, is_unicode)).flatten();
-        let usual = if piece.layout == Layout::Championship { GBK } else { WINDOWS_1252 };
-        let text = &*decode_legacy(piece.bytes, declared, usual);
+    fn add(&mut self, piece: &Piece<'_>, has_bom: bool) {
+        let declared = (piece.layout == Layout::Tree).then(|| declared_encoding(piece.bytes, has_bom)).flatten();
+        let implied = if piece.layout == Layout::Championship { GBK } else { WINDOWS_1252 };
+        let text = &*decode_legacy(piece.bytes, declared, implied);
         if piece.layout == Layout::Plain {
             return self.plain.add(text, piece.line);
         }
@@ -107,9 +114,9 @@ fn read_tree(text: &str, hint: Hint) -> Result<Record, Fault> {
 }
 
 /// What SGF's `CA` names, where that makes a difference.
-fn declared_encoding(bytes: &[u8], is_unicode: bool) -> Option<&'static Encoding> {
+fn declared_encoding(bytes: &[u8], has_bom: bool) -> Option<&'static Encoding> {
     // ISO-2022-JP is ASCII with escapes.
-    if bytes.is_ascii() && !bytes.contains(&0x1b) || is_unicode && str::from_utf8(bytes).is_ok() {
+    if bytes.is_ascii() && !bytes.contains(&0x1b) || has_bom && str::from_utf8(bytes).is_ok() {
         return None;
     }
     let is_property =

@@ -12,11 +12,15 @@ use crate::base::text::decode_legacy;
 use crate::base::{GameKind, Move, Point};
 use crate::system::files;
 
-pub const HEADER_BYTES: usize = 16;
+pub(super) const HEADER_BYTES: usize = 16;
 /// A game's tournament, players and scores come before its moves.
 const GAME_HEADER_BYTES: usize = 8;
+/// The extensions of the files of players' names and of tournaments' names, in that order. They may be in either case.
+pub const NAME_FILE_EXTENSIONS: [&str; 2] = ["jou", "trn"];
+/// How much of a file of names is read: more than a game's 16-bit index can reach.
+const MAX_NAME_FILE_BYTES: usize = 2 << 20;
 
-pub struct Header {
+pub(super) struct Header {
     games: u32,
     year: u16,
     size: usize,
@@ -38,7 +42,7 @@ impl Header {
     }
 }
 
-pub struct Games<'a> {
+pub(super) struct Games<'a> {
     header: Header,
     input: BufReader<Box<dyn Read + Send + 'a>>,
     names: Names,
@@ -95,7 +99,7 @@ impl<'a> Games<'a> {
 
 /// The lists that the games point into.
 #[derive(Default)]
-pub struct Names {
+pub(super) struct Names {
     players: Vec<String>,
     tournaments: Vec<String>,
 }
@@ -107,21 +111,27 @@ impl Names {
             let name = padded.split(|&byte| byte == 0).next().unwrap_or_default();
             decode_legacy(name, None, WINDOWS_1252).into_owned()
         };
-        let list =
-            |bytes: &[u8], width| bytes.get(HEADER_BYTES..).unwrap_or_default().chunks_exact(width).map(name).collect();
+        let list = |bytes: &[u8], width| {
+            let names = bytes.get(HEADER_BYTES..bytes.len().min(MAX_NAME_FILE_BYTES)).unwrap_or_default();
+            names.chunks_exact(width).map(name).collect()
+        };
         Names { players: list(players, 20), tournaments: list(tournaments, 26) }
     }
 
     /// From the files in the same folder as `games`, where there are any.
     pub fn beside(games: &Path) -> Names {
-        /// More than a 16-bit index can reach.
-        const MOST_BYTES: u64 = 2 << 20;
         let contents = |extension: &str| {
             let path =
                 ["WTHOR", "WTH"].iter().find_map(|stem| files::find_beside(games, &format!("{stem}.{extension}")))?;
             let mut bytes = Vec::new();
-            files::open_regular(&path).ok()?.take(MOST_BYTES).read_to_end(&mut bytes).ok().map(|_| bytes)
+            files::open_regular(&path)
+                .ok()?
+                .take(MAX_NAME_FILE_BYTES as u64)
+                .read_to_end(&mut bytes)
+                .ok()
+                .map(|_| bytes)
         };
-        Names::new(&contents("JOU").unwrap_or_default(), &contents("TRN").unwrap_or_default())
+        let [players, tournaments] = NAME_FILE_EXTENSIONS.map(|extension| contents(extension).unwrap_or_default());
+        Names::new(&players, &tournaments)
     }
 }

@@ -1,56 +1,121 @@
-//! Cuts a stream of text into lines of bounded length.
+//! Splits a stream of commands into lines of bounded length.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 
-use super::Decoded;
+use encoding_rs::{Decoder, DecoderResult, UTF_8};
 
-/// How much of an overlong line is kept: enough to tell which it was.
+use super::decode::has_alternating_nuls;
+
+/// How much of an overlong line is kept: enough for the id that its error reply must echo.
 const KEPT_BYTES: usize = 32;
 
+/// Why a line cannot be taken as a command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineFault {
     TooLong,
+    /// The line is invalid UTF-8, or UTF-16 from a stream without a byte-order mark.
     NotText,
 }
 
-/// A line without its end.
-#[derive(Debug, PartialEq, Eq)]
+/// A line of input, without its line end.
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Line {
-    /// Only the start of a line that is too long. Bytes that are not text have become U+FFFD.
+    /// Bytes that could not be decoded have become U+FFFD. Of a line that is too long, this is only the start.
     pub text: String,
     pub fault: Option<LineFault>,
 }
 
-/// Lines that end in LF, CRLF or CR, each given as soon as its end has arrived.
+/// Reads UTF-8, or UTF-16 after a byte-order mark. Lines end in LF, CRLF or CR, and each is returned as soon as its end
+/// has arrived.
 pub struct Lines<R> {
-    source: BufReader<Decoded<R>>,
-    most_bytes: usize,
+    /// `None` after the end of input, since a terminal reports a Ctrl-D only once.
+    source: Option<BufReader<R>>,
+    /// Not `encoding_rs_io`'s reader, which waits for three bytes and so would hold back a first line such as `?`.
+    decoder: Decoder,
+    max_bytes: usize,
+    /// The line whose end has not arrived yet.
+    partial: Line,
+    /// The last character was a CR, so an LF that follows is part of the same line end.
+    after_return: bool,
+    complete: VecDeque<Line>,
 }
 
 impl<R: Read> Lines<R> {
-    /// Waits for the first byte. A line may have `most_bytes` of UTF-8.
-    pub fn new(source: R, most_bytes: usize) -> io::Result<Lines<R>> {
-        Ok(Lines { source: BufReader::new(Decoded::new(source)?), most_bytes })
+    /// Waits for the first byte. A line may have up to `max_bytes` of UTF-8.
+    pub fn new(source: R, max_bytes: usize) -> io::Result<Lines<R>> {
+        let mut lines = Lines {
+            source: Some(BufReader::new(source)),
+            decoder: UTF_8.new_decoder(),
+            max_bytes,
+            partial: Line::default(),
+            after_return: false,
+            complete: VecDeque::new(),
+        };
+        lines.decode_more().map(|()| lines)
     }
 
-    /// `None` at the end of input.
+    /// The next line, or `None` at the end of input.
     pub fn read(&mut self) -> io::Result<Option<Line>> {
-        let mut bytes = Vec::new();
-        if self.source.by_ref().take(self.most_bytes as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
-            return Ok(None);
+        while self.complete.is_empty() && self.source.is_some() {
+            self.decode_more()?;
         }
-        bytes.pop_if(|last| *last == b'\n');
-        let fault = if bytes.len() > self.most_bytes {
-            self.source.skip_until(b'\n')?;
-            Some(LineFault::TooLong)
-        } else {
-            str::from_utf8(&bytes).is_err().then_some(LineFault::NotText)
+        Ok(self.complete.pop_front())
+    }
+
+    /// Decodes the bytes that have arrived, waiting only if there are none.
+    fn decode_more(&mut self) -> io::Result<()> {
+        let Some(source) = &mut self.source else { return Ok(()) };
+        let bytes = match source.fill_buf() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(()),
+            result => result?,
         };
-        if fault == Some(LineFault::TooLong) {
-            bytes.truncate(KEPT_BYTES);
+        // The spare bytes are for a character that began in the previous read.
+        let (mut text, at_eof) = (String::with_capacity(bytes.len().min(1024) + 16), bytes.is_empty());
+        let (result, consumed) = self.decoder.decode_to_string_without_replacement(bytes, &mut text, at_eof);
+        source.consume(consumed);
+        self.split(&text);
+        if matches!(result, DecoderResult::Malformed(..)) {
+            self.split("\u{fffd}");
+            if self.decoder.encoding() == UTF_8 {
+                self.partial.fault.get_or_insert(LineFault::NotText);
+            }
         }
+        if at_eof {
+            self.source = None;
+            if self.partial != Line::default() {
+                self.end_line();
+            }
+        }
+        Ok(())
+    }
+
+    /// Appends `text` to the partial line, and starts a new line after each line end.
+    fn split(&mut self, mut text: &str) {
+        while !text.is_empty() {
+            if std::mem::take(&mut self.after_return) {
+                text = text.strip_prefix('\n').unwrap_or(text);
+            }
+            let end = memchr::memchr2(b'\r', b'\n', text.as_bytes());
+            if self.partial.fault != Some(LineFault::TooLong) {
+                self.partial.text += &text[..end.unwrap_or(text.len())];
+                if self.partial.text.len() > self.max_bytes {
+                    let start = self.partial.text.char_indices().take_while(|&(at, _)| at < KEPT_BYTES);
+                    let text = start.map(|(_, letter)| letter).collect();
+                    self.partial = Line { text, fault: Some(LineFault::TooLong) };
+                }
+            }
+            let Some(end) = end else { return };
+            self.end_line();
+            (self.after_return, text) = (text.as_bytes()[end] == b'\r', &text[end + 1..]);
+        }
+    }
+
+    fn end_line(&mut self) {
+        let Line { text, fault } = std::mem::take(&mut self.partial);
+        let fault = fault.or(has_alternating_nuls(text.as_bytes()).then_some(LineFault::NotText));
         // Files that were joined have a byte-order mark on later lines too.
-        Ok(Some(Line { text: String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned(), fault }))
+        self.complete.push_back(Line { text: text.trim_start_matches('\u{feff}').to_owned(), fault });
     }
 }
 
@@ -58,7 +123,7 @@ impl<R: Read> Lines<R> {
 mod tests {
     use super::*;
 
-    /// Gives a piece for each read, as a terminal does. An empty one is a Ctrl-D.
+    /// Returns one of the strings for each read, as a terminal does. An empty string is a Ctrl-D.
     struct Keyboard<'a>(std::slice::Iter<'a, &'a str>);
 
     impl Read for Keyboard<'_> {
@@ -94,14 +159,25 @@ mod tests {
         for (mark, end) in [("", "\n"), ("", "\r"), ("\u{feff}", "\r\n"), ("\u{feff}", "\r")] {
             let text = format!("{mark}ab{end}{end}é○{end}c");
             let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
-            for bytes in [text.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
-                assert_eq!(all(&bytes[..]), ["ab", "", "é○", "c"], "{bytes:?}");
+            let forms = [text.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
+            for bytes in &forms[..if mark.is_empty() { 1 } else { 3 }] {
+                for (first, second) in (0..=bytes.len()).map(|cut| bytes.split_at(cut)) {
+                    assert_eq!(all(first.chain(second)), ["ab", "", "é○", "c"], "{first:?} {second:?}");
+                }
             }
         }
     }
 
     #[test]
-    fn a_faulty_line_spoils_no_other() {
+    fn utf16_without_a_byte_order_mark_is_not_text() {
+        for bytes in [b"a\0b\0\n\0c\0d\0", b"\0a\0b\0\n\0c\0d"] {
+            assert_eq!(all(&bytes[..]), ["NotText", "NotText"]);
+        }
+    }
+
+    #[test]
+    fn a_faulty_line_affects_no_other() {
         assert_eq!(all(&b"12345678\r\n123456789\r\n\xe9\nend"[..]), ["12345678", "TooLong", "NotText", "end"]);
+        assert_eq!(all(&b"\xef\nab\xe2\x97"[..]), ["NotText", "NotText"]);
     }
 }

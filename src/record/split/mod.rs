@@ -43,17 +43,8 @@ pub struct Splitter<'a> {
 }
 
 impl<'a> Splitter<'a> {
-    /// `head` is the file's first few bytes, as they were before decoding.
-    pub fn new(head: &[u8], source: Source<'a>) -> Result<Splitter<'a>, Failure> {
-        if is_compressed(head) {
-            return Err(Failure::File(
-                "this is a compressed file or a workbook; unpack it first, or save it as CSV".into(),
-            ));
-        }
-        if !source.is_unicode() && head.iter().filter(|&&byte| byte == 0).count() > 2 {
-            return Err(Failure::File("this is neither text nor a WTHOR file of games".to_owned()));
-        }
-        Ok(Splitter { source, depth: 0 })
+    pub fn new(source: Source<'a>) -> Splitter<'a> {
+        Splitter { source, depth: 0 }
     }
 
     /// Whether the next piece would have to wait for more input.

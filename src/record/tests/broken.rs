@@ -40,6 +40,8 @@ fn a_file_without_games_says_why() {
         (b"Dear Ann,\nsee you at 8.\n", "found no game"),
         (b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "unpack it first"),
         (&[0; 5000], "neither text nor"),
+        (b"f\x005\0", "UTF-16 without a byte-order mark"),
+        (b"\0f\x005\0d\x006\0\n".repeat(9).as_slice(), "UTF-16 without a byte-order mark"),
         (include_bytes!("../../../tests/stored/reversi-1.games"), "holds Reversi self-play games for training"),
         (include_bytes!("../../../tests/stored/connect6-1.weights"), "holds Connect6 weights"),
         (b"XADEKOOB\x04\x06f5d6c3 and more", "holds an Edax book"),
@@ -94,6 +96,24 @@ fn endless_input_meets_a_limit() {
     }
     assert!(outcomes(format!("{{\"a\":{}", "[".repeat(2_000_000)))[0].ends_with("the limit of 128"));
     assert!(outcomes(format!("{{\"a\":{}{}}}", "[".repeat(999), "]".repeat(999)))[0].ends_with("the limit of 128"));
+}
+
+#[test]
+fn input_is_not_read_again_after_its_end() {
+    /// Like a terminal, it reports the end once and would then wait.
+    struct EndsOnce(bool);
+
+    impl std::io::Read for EndsOnce {
+        fn read(&mut self, _: &mut [u8]) -> std::io::Result<usize> {
+            assert!(!std::mem::replace(&mut self.0, true), "this read would block");
+            Ok(0)
+        }
+    }
+
+    for text in ["", "f5", "f5d6c3\n", "f5d6c3d3c4f4c5b3c2\n"] {
+        let input = std::io::Read::chain(text.as_bytes(), EndsOnce(false));
+        assert_eq!(Reader::new("test", input, Hint::default()).collect::<Vec<_>>(), read_all(text));
+    }
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn a_name_may_have_a_bare_bracket() {
 fn ca_is_obeyed_unless_the_text_is_known_to_be_unicode() {
     // In GB2312 these two bytes are 茅, and in UTF-8 they are é.
     let text = "(;GM[2]CA[GB2312]PB[é];B[f5])";
-    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let records = [read_one(text), read_one(format!("\u{feff}{text}")), read_one(utf16), parse(text).unwrap()];
     assert_eq!(records.each_ref().map(|record| record.info.get(Field::Black).unwrap()), ["茅", "é", "é", "é"]);
 }

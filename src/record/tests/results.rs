@@ -127,3 +127,10 @@ fn sgf_has_only_iso_dates_in_dt() {
         assert_eq!(read_one(sgf).get(Field::Date), record.get(Field::Date));
     }
 }
+
+#[test]
+fn unix_time_is_read_as_utc() {
+    assert_eq!(date::from_unix_time(0), "1970-01-01 00:00:00");
+    assert_eq!(date::from_unix_time(4_107_542_400), "2100-03-01 00:00:00");
+    assert_eq!(date::from_unix_time(u32::MAX), "2106-02-07 06:28:15");
+}

@@ -193,7 +193,6 @@ fn a_collection_reads_the_same_however_it_is_encoded_and_delivered() {
         let saved = [
             windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            windows.encode_utf16().skip(1).flat_map(u16::to_le_bytes).collect(),
             text.replace('\n', "\r").into_bytes(),
             windows.into_bytes(),
         ];
