@@ -11,17 +11,17 @@ use super::GameKind;
 
 const MAGIC: &[u8; 8] = b"FLIPSIX\x1a";
 const NAME_BYTES: usize = 24;
-/// How much of a file tells its format.
+/// How many bytes at the start of a file identify its format: the magic number and the name.
 pub const NAMED_BYTES: usize = MAGIC.len() + NAME_BYTES;
 const HEADER_BYTES: usize = NAMED_BYTES + 16;
 /// Far above any real frame, so that a damaged length cannot exhaust memory.
 pub const MAX_PAYLOAD_BYTES: usize = 128 << 20;
 
-/// What a frame holds.
+/// The name and version of a payload's format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {
     pub name: &'static str,
-    /// The one that is written. All from 1 up to it are read.
+    /// The version that is written. Every version from 1 up to this one is read.
     pub version: u32,
 }
 
@@ -29,45 +29,45 @@ pub struct Format {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum DataError {
-    /// It is some other program's file.
+    /// The file was not written by flipsix.
     #[error("not a flipsix weights, book or training file")]
     Foreign,
-    /// It is one of flipsix's other files.
+    /// The file is another kind of flipsix file than the one expected.
     #[error("holds {found:?}, not {wanted}")]
     #[non_exhaustive]
     WrongKind {
-        /// The name of its format.
+        /// The name of the file's format.
         found: String,
         /// What was expected.
         wanted: &'static str,
     },
-    /// A later flipsix wrote it.
+    /// The file's version is unknown, as when a later flipsix wrote it.
     #[error("has version {found} of {name}, and this flipsix reads versions up to {latest}")]
     #[non_exhaustive]
     WrongVersion {
-        /// The name of its format.
+        /// The name of the file's format.
         name: &'static str,
-        /// Its version.
+        /// The file's version.
         found: u32,
-        /// The latest that can be read.
+        /// The latest version that can be read.
         latest: u32,
     },
-    /// Its end is missing.
+    /// The end of the file is missing.
     #[error("is cut short")]
     Truncated,
-    /// Its contents are impossible, for this reason.
+    /// The file's contents are invalid, for the reason given.
     #[error("is damaged: {0}")]
     Damaged(&'static str),
-    /// It would be longer than a reader takes, so it is not written.
+    /// The data is not written, since it is too long to be read back.
     #[error("would hold more than the limit of {} MiB", MAX_PAYLOAD_BYTES >> 20)]
     TooLong,
-    /// It is a book with more positions than this.
+    /// The book has more positions than the limit given.
     #[error("holds more than the limit of {0} positions")]
     TooManyPositions(usize),
-    /// There is no room for it.
+    /// There is not enough memory to load the file.
     #[error("out of memory")]
     OutOfMemory,
-    /// It cannot be read.
+    /// The file cannot be read.
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -105,7 +105,7 @@ impl Format {
     }
 }
 
-/// The name of the format of the file that starts with `head`, if it is one of these.
+/// The format name in `head`, the first bytes of a file, or `None` if they lack flipsix's magic number.
 pub fn format_name(head: &[u8]) -> Option<String> {
     let name = head.strip_prefix(MAGIC)?;
     Some(String::from_utf8_lossy(&name[..name.len().min(NAME_BYTES)]).trim_end_matches('\0').to_owned())
@@ -120,7 +120,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// Decodes a file that is part of the program. A test sees to it that each is whole.
+    /// Decodes a file that is embedded in the program. Tests check each such file, so a failure panics.
     pub fn built_in<T>(file: &[u8], decode: impl FnOnce(Frame) -> Result<T, DataError>) -> T {
         let frame = Frame::read_only(file).inspect(|frame| log::debug!("unpacked the built-in {}", frame.name));
         frame.and_then(decode).expect("a built-in file is whole")
@@ -165,8 +165,8 @@ impl Frame {
         }
     }
 
-    /// Whether the cut frame at `start` is the file's last, as an interrupted write leaves it, and
-    /// not one whose damaged length hides the frames after it.
+    /// Whether the truncated frame at byte `start` is the file's last, as after an interrupted write. If another frame
+    /// follows, the length field is damaged instead.
     pub fn is_torn_tail(file: &mut (impl Read + Seek), start: u64) -> io::Result<bool> {
         file.seek(SeekFrom::Start(start + 1))?;
         Ok(!read_up_to(file, HEADER_BYTES + MAX_PAYLOAD_BYTES)?.windows(MAGIC.len()).any(|bytes| bytes == MAGIC))
@@ -181,7 +181,7 @@ impl Frame {
         self.name == format.name
     }
 
-    /// The name of a game's format starts with the game's.
+    /// Whether the frame holds data for `game`, whose name then starts the format's name.
     pub fn is_for(&self, game: GameKind) -> bool {
         self.name.starts_with(&game.to_string())
     }
@@ -190,6 +190,7 @@ impl Frame {
         DataError::WrongKind { found: self.name, wanted }
     }
 
+    /// The payload, if the frame is a readable version of the `wanted` format.
     pub fn into_payload(self, wanted: Format) -> Result<Vec<u8>, DataError> {
         if !self.is(wanted) {
             Err(self.wrong_kind(wanted.name))
@@ -202,7 +203,7 @@ impl Frame {
 }
 
 fn unpack(packed: &[u8], length: usize) -> Result<Vec<u8>, DataError> {
-    /// DEFLATE packs no tighter, so a false length in a small file costs little.
+    /// DEFLATE's greatest compression ratio. It bounds what a small file with a false length can allocate.
     const MAX_RATIO: usize = 1032;
     let (mut payload, room) = (Vec::new(), length.min(packed.len().saturating_mul(MAX_RATIO)));
     payload.try_reserve_exact(room).map_err(|_| DataError::OutOfMemory)?;
@@ -213,8 +214,8 @@ fn unpack(packed: &[u8], length: usize) -> Result<Vec<u8>, DataError> {
     Ok(payload)
 }
 
-/// Adds to a list whose length a file decides. It grows by an eighth, as doubling would fail with half of
-/// the memory free.
+/// Pushes to a list whose length a file decides, failing rather than aborting if memory runs out. The list grows by an
+/// eighth, since doubling would fail with half of the memory still free.
 pub fn try_push<T>(list: &mut Vec<T>, item: T) -> Result<(), DataError> {
     if list.len() == list.capacity() {
         list.try_reserve_exact(list.len() / 8 + 1024).map_err(|_| DataError::OutOfMemory)?;

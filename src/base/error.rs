@@ -1,13 +1,13 @@
-//! Why the rules refuse something.
+//! Errors for illegal moves, sizes and positions.
 
 use super::{Colour, GameKind};
 
-/// A refusal by the rules. The message of a refused move reads on from the move's own name:
-/// "4d" + " is occupied".
+/// An illegal move, size or position. The message for a move is written to follow the move's name: "4d" + " is
+/// occupied".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RuleError {
-    /// The game is not played on that size.
+    /// The game is not played on the board size that was asked for.
     #[error("{}", .0.size_rule())]
     BadSize(GameKind),
     /// The cell is outside the board.
@@ -25,10 +25,16 @@ pub enum RuleError {
     /// The game has ended.
     #[error("comes after the end of the game")]
     GameOver,
-    /// It is the turn of this colour, not of the one that moved.
+    /// A side moved out of turn. The colour given is the one to move.
     #[error("is out of turn, as {0} is to move")]
     OutOfTurn(Colour),
     /// The position cannot be set up, for this reason.
     #[error("{0}")]
     BadPosition(&'static str),
+}
+
+impl GameKind {
+    pub(crate) fn check_size(self, size: usize) -> Result<(), RuleError> {
+        if self.sizes().any(|allowed| allowed == size) { Ok(()) } else { Err(RuleError::BadSize(self)) }
+    }
 }

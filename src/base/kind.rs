@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use super::RuleError;
-
 /// Which game is played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum GameKind {
@@ -54,10 +52,6 @@ impl GameKind {
             GameKind::Reversi => (4..=20).step_by(2),
             GameKind::Connect6 => (6..=26).step_by(1),
         }
-    }
-
-    pub(crate) fn check_size(self, size: usize) -> Result<(), RuleError> {
-        if self.sizes().any(|allowed| allowed == size) { Ok(()) } else { Err(RuleError::BadSize(self)) }
     }
 
     pub(crate) const fn size_rule(self) -> &'static str {

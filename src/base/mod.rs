@@ -1,4 +1,4 @@
-//! The vocabulary that both games share.
+//! What every other module builds on: colours, points, errors, text input and the container of data files.
 
 mod colour;
 pub mod datafile;

@@ -1,4 +1,4 @@
-//! Cells and moves. They have no spelling here, since each dialect and format has its own.
+//! Cells and moves. They have no text form here, since each dialect and record format has its own.
 
 /// A cell, counted from 0 at the top left. Points sort in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,7 +34,8 @@ impl Point {
         (0..size * size).map(move |index| Point::from_index(index, size))
     }
 
-    /// The image of this cell under symmetry `symmetry` (0 to 7) of the board; 0 changes nothing.
+    /// This cell under one of the board's 8 symmetries. Bit 0 of `symmetry` mirrors the columns, bit 1 mirrors the
+    /// rows, and bit 2 then transposes.
     pub(crate) const fn transformed(self, symmetry: u8, size: usize) -> Point {
         let last = size as u8 - 1;
         let column = if symmetry & 1 == 0 { self.column } else { last - self.column };

@@ -7,9 +7,9 @@ use nom::combinator::consumed;
 use nom::multi::many0;
 use nom::sequence::{delimited, preceded};
 
-use super::error::{Fault, quote};
-use super::script::{self, Script, Step};
-use super::syntax::{Parsed, letter, narrow, push_number, row_number, without_brackets};
+use super::error::{ParseError, quote};
+use super::move_list::{self, MoveList, ParsedMove};
+use super::syntax::{ParseResult, letter, push_number, replace_reserved, row_number, to_half_width};
 use super::{Field, Format, Info, Loss, Losses, Record, Verdict, date};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 
@@ -18,29 +18,31 @@ const RESERVED: [char; 4] = ['[', ']', '{', '}'];
 const RESULTS: [(Outcome, &str); 3] =
     [(Outcome::Win(Colour::Black), "先手胜"), (Outcome::Win(Colour::White), "后手胜"), (Outcome::Draw, "平局")];
 
-/// A punctuation mark, in ASCII or full-width.
-fn sign<'a>(sign: char) -> impl Parser<&'a str, Output = char, Error = ()> {
-    satisfy(move |letter| narrow(letter) == sign)
+/// Matches the ASCII character `punctuation` or its full-width form.
+fn punctuation<'a>(punctuation: char) -> impl Parser<&'a str, Output = char, Error = ()> {
+    satisfy(move |letter| to_half_width(letter) == punctuation)
 }
 
-fn mark<'a>(mark: char) -> impl Parser<&'a str, Output = char, Error = ()> {
-    delimited(multispace0, sign(mark), multispace0)
+/// As [`punctuation`], with any whitespace around it.
+fn spaced_punctuation<'a>(spaced_punctuation: char) -> impl Parser<&'a str, Output = char, Error = ()> {
+    delimited(multispace0, punctuation(spaced_punctuation), multispace0)
 }
 
-fn field(input: &str) -> Parsed<'_, &str> {
-    delimited(mark('['), take_till(|letter| letter == ']'), char(']')).parse(input)
+/// The text of a header field, `[...]`.
+fn field(input: &str) -> ParseResult<'_, &str> {
+    delimited(spaced_punctuation('['), take_till(|letter| letter == ']'), char(']')).parse(input)
 }
 
-/// `B(J,10)`, with row 1 at the bottom.
-fn stone(input: &str) -> Parsed<'_, (Colour, Point)> {
+/// A move such as `B(J,10)`, with row 1 at the bottom.
+fn stone(input: &str) -> ParseResult<'_, (Colour, Point)> {
     (
         satisfy(|side| matches!(side, 'B' | 'W' | 'b' | 'w')),
-        mark('('),
+        spaced_punctuation('('),
         letter,
-        mark(','),
+        spaced_punctuation(','),
         row_number,
         multispace0,
-        sign(')'),
+        punctuation(')'),
     )
         .map(|(side, _, column, _, row, ..)| {
             (Colour::BOTH[usize::from(side.eq_ignore_ascii_case(&'w'))], Point::new(column, SIZE.wrapping_sub(row)))
@@ -48,35 +50,39 @@ fn stone(input: &str) -> Parsed<'_, (Colour, Point)> {
         .parse(input)
 }
 
-/// Whether `text` has a move after the semicolon that joins it to a game.
+/// Whether `text` has a move of this format after a semicolon, as in `;B(J,10)`.
 pub fn has_stones(text: &str) -> bool {
     text.split(';').skip(1).any(|part| stone(part).is_ok())
 }
 
-pub fn read(text: &str) -> Result<Record, Fault> {
+pub fn read(text: &str) -> Result<Record, ParseError> {
     let (mut rest, fields) = preceded(char('{'), many0(field)).parse(text).unwrap_or((text, Vec::new()));
-    let (mut script, mut dropped) = (Script::default(), Losses::default());
+    let (mut move_list, mut dropped) = (MoveList::default(), Losses::default());
     loop {
         rest = rest.trim_start_matches(|letter: char| letter.is_whitespace() || letter == ';' || letter == '；');
         rest = if let Ok((after, (word, (colour, point)))) = consumed(stone).parse(rest) {
-            script.steps.push(Step::new(Some(colour), Move::Place(point), text, word));
+            move_list.moves.push(ParsedMove::new(Some(colour), Move::Place(point), text, word));
             after
         } else if let Ok((after, _)) = preceded(tag_no_case("MARK"), field).parse(rest) {
             dropped.add(Loss::Markup);
             after
         } else if rest == "}" {
-            let start = script::start(GameKind::Connect6, SIZE.into(), 0)?;
-            return Ok(Record { info: header(&fields), dropped, ..script.replay(start, text)? });
+            let start = move_list::start(GameKind::Connect6, SIZE.into(), 0)?;
+            return Ok(Record { info: header(&fields), dropped, ..move_list.replay(start, text)? });
         } else if rest.is_empty() {
-            return Err(Fault::within(text, rest, "the game is cut short: its closing } is missing"));
+            return Err(ParseError::within(text, rest, "the game is cut short: its closing } is missing"));
         } else {
-            return Err(Fault::within(text, rest, format!("expected a move such as B(J,10), found {}", quote(rest))));
+            return Err(ParseError::within(
+                text,
+                rest,
+                format!("expected a move such as B(J,10), found {}", quote(rest)),
+            ));
         };
     }
 }
 
-/// After `C6` and the teams come the result, the date and place, and the event. Any of them may
-/// be missing, and the place may have a field of its own.
+/// Reads the header's fields. After `C6` and the two teams come the result, the date with the place, and the event. Any
+/// of those three may be missing, and the place may have a field of its own.
 fn header(fields: &[&str]) -> Info {
     let mut info = Info::default();
     let mut fields = fields.iter().skip(1).map(|field| field.trim());
@@ -122,9 +128,9 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
     let when = when.into_iter().flatten().collect::<Vec<_>>().join(" ");
     let fields =
         [Some("C6"), info.get(Field::Black), info.get(Field::White), result, Some(&when), info.get(Field::Event)]
-            .map(|field| without_brackets(field.unwrap_or_default(), &RESERVED, &mut losses));
-    // The place shares a field with the date and time, and may be taken for either.
-    let place = info.get(Field::Site).map(|place| without_brackets(place, &RESERVED, &mut losses));
+            .map(|field| replace_reserved(field.unwrap_or_default(), &RESERVED, &mut losses));
+    // The place shares a field with the date and time, and may be misread as either, so read the header back.
+    let place = info.get(Field::Site).map(|place| replace_reserved(place, &RESERVED, &mut losses));
     let read = header(&fields.each_ref().map(String::as_str));
     losses.add_if(read.get(Field::Site) != place.as_deref(), Loss::Site);
     out.push('{');

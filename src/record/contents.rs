@@ -1,4 +1,4 @@
-//! What a file holds, as far as that decides whether it may be replaced.
+//! Classifies a file, to decide whether it may be overwritten.
 
 use std::fmt;
 use std::io::{self, Read};
@@ -6,17 +6,15 @@ use std::path::Path;
 
 use memchr::memmem;
 
-use super::{Format, Hint, Reader, results, split, wthor};
+use super::{Format, Hint, Reader, results, signature, wthor};
 use crate::base::datafile;
 use crate::system::files;
 
-/// Enough to hold every signature, and the longest title before one.
+/// How much of a file is searched for signatures: enough for each of them, even after the longest title.
 const HEAD_BYTES: u64 = 16 << 10;
-/// The data files of other engines, by how they start.
-const FOREIGN_DATA: [(&[u8], &str); 3] =
-    [(b"XADEKOOB", "an Edax book"), (b"XADELAVE", "Edax's weights"), (b"DICUORAGE", "an Egaroucid book")];
-/// A part of each form of review, report and diagram. They quote moves, but can be made again from the records.
-const PRINTOUT_MARKS: [&str; 7] = [
+/// A string from each form of review, report and diagram. Those quote moves, and so could pass for records, but may be
+/// overwritten since they can be generated again.
+const REPORT_SIGNATURES: [&str; 7] = [
     "\nMove  Side   Played ",
     "{\"type\":\"move\",\"game\":",
     " · flipsix review</title>",
@@ -36,7 +34,7 @@ pub enum Contents {
     /// Weights, a book or training data, by a name such as `Reversi weights`.
     Data(String),
     MatchResults,
-    /// The dialogue with a client.
+    /// A protocol log, as `--log` writes it.
     Log,
     /// Anything else: a review, a diagram, prose, or nothing at all.
     Other,
@@ -48,35 +46,29 @@ impl Contents {
     }
 
     pub fn of_data(format: datafile::Format) -> Contents {
-        Contents::Data(data_name(format.name))
+        Contents::Data(signature::describe_data_format(format.name))
     }
 
-    /// The data file that starts with `head`, if one does.
-    pub fn of_data_head(head: &[u8]) -> Option<Contents> {
-        let foreign = || FOREIGN_DATA.iter().find(|(magic, _)| head.starts_with(magic)).map(|known| known.1.to_owned());
-        datafile::format_name(head).map(|name| data_name(&name)).or_else(foreign).map(Contents::Data)
-    }
-
-    /// Of records, only the first is looked at.
+    /// Classifies the file at `path`. A file of records is judged by its first record.
     pub(super) fn of_file(path: &Path) -> io::Result<Contents> {
         let mut head = Vec::new();
         files::open_regular(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
-        if let Some(data) = Contents::of_data_head(&head) {
-            return Ok(data);
-        } else if split::is_compressed(&head) {
+        if let Some(data) = signature::describe_data_file(&head) {
+            return Ok(Contents::Data(data));
+        } else if signature::is_compressed(&head) {
             return Ok(Contents::Data("compressed data or a workbook".to_owned()));
-        } else if head.get(..wthor::HEADER_BYTES).and_then(wthor::Header::parse).is_some() {
+        } else if head.get(..wthor::HEADER_BYTES).and_then(wthor::WthorHeader::parse).is_some() {
             return Ok(Contents::Games);
         } else if results::is_header(&head) {
             return Ok(Contents::MatchResults);
         } else if head.split(|&byte| byte == b'\n').any(is_log_line) {
             return Ok(Contents::Log);
-        } else if PRINTOUT_MARKS.iter().any(|mark| memmem::find(&head, mark.as_bytes()).is_some()) {
+        } else if REPORT_SIGNATURES.iter().any(|mark| memmem::find(&head, mark.as_bytes()).is_some()) {
             return Ok(Contents::Other);
         }
         Ok(match Reader::new("", files::open_regular(path)?, Hint::default()).next() {
             Some(Ok(record)) if record.game.history().is_empty() => Contents::Positions,
-            Some(Err(error)) if error.place.is_none() => Contents::Other,
+            Some(Err(error)) if error.location.is_none() => Contents::Other,
             _ => Contents::Games,
         })
     }
@@ -86,20 +78,7 @@ impl Contents {
     }
 }
 
-/// Formats are named as in `reversi book` or `connect6-games`.
-fn data_name(format: &str) -> String {
-    let (game, kind) = format.split_once([' ', '-']).unwrap_or(("", format));
-    let game = crate::base::GameKind::from_name(game).map_or("flipsix", |game| game.title());
-    match kind {
-        "weights" => format!("{game} weights"),
-        "games" => format!("{game} self-play games for training"),
-        "book" => format!("a {game} book"),
-        "checkpoint" => format!("the checkpoint of a {game} fit"),
-        _ => format!("data of the kind {format:?}"),
-    }
-}
-
-/// A process id, seconds to three decimals, and the direction.
+/// Whether `line` starts as a protocol log's do: a process id, seconds to three decimals, then `<`, `>` or `#`.
 fn is_log_line(line: &[u8]) -> bool {
     let mut words = line.split(|&byte| byte == b' ');
     let is_number = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_digit);

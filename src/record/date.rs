@@ -11,13 +11,13 @@ fn number(input: &str, most_digits: usize) -> IResult<&str, u32, ()> {
     take_while_m_n(1, most_digits, |letter: char| letter.is_ascii_digit()).map_res(str::parse).parse(input)
 }
 
-/// A month or a day after its separator; 0 when it is not known.
+/// A month or a day after its separator. `??`, for unknown, gives 0.
 fn part(input: &str) -> IResult<&str, u32, ()> {
     let unknown = take_while_m_n(1, 2, |letter| letter == '?').map(|_| 0);
     preceded(one_of(".-/"), unknown.or(|input| number(input, 2))).parse(input)
 }
 
-/// Reads a leading `2026.3.11`, `2026-03-11` or `2026.??.??`. Gives its ISO form, and the rest.
+/// Reads a leading `2026.3.11`, `2026-03-11` or `2026.??.??`. Returns the date in ISO form, and the rest of `text`.
 pub fn parse(text: &str) -> Option<(String, &str)> {
     let year = verify(|input| number(input, 4), |year| *year >= 1000);
     let (rest, (year, month, day)) = (year, opt(part), opt(part)).parse(text).ok()?;
@@ -25,7 +25,7 @@ pub fn parse(text: &str) -> Option<(String, &str)> {
     Some((iso(year, month.unwrap_or(0), day.unwrap_or(0)).filter(|_| is_whole)?, rest))
 }
 
-/// A month or a day of 0 is not known.
+/// Formats an ISO date. A month or day of 0 is unknown, and is left out.
 fn iso(year: u32, month: u32, day: u32) -> Option<String> {
     match (month, day) {
         (0, _) => Some(year.to_string()),
@@ -35,8 +35,8 @@ fn iso(year: u32, month: u32, day: u32) -> Option<String> {
     }
 }
 
-/// As [`parse`], for `11 March 2026`, `Mar 11, 2026` or `25/12/2026`. Which number of `3/4/2026` is the month
-/// cannot be told.
+/// As [`parse`], for `11 March 2026`, `Mar 11, 2026` or `25/12/2026`. `3/4/2026` is refused, since either number may be
+/// the month.
 pub fn parse_year_last(text: &str) -> Option<(String, &str)> {
     const MONTHS: [&str; 12] = [
         "january",
@@ -81,7 +81,7 @@ pub fn is_iso(text: &str) -> bool {
     parse(text).is_some_and(|(iso, rest)| text.starts_with(&iso) && (rest.is_empty() || is_list(rest)))
 }
 
-/// Reads a leading `14:00` or `14:00:30`, perhaps after what joins it to a date. Gives the rest too.
+/// Reads a leading `14:00` or `14:00:30`, after an optional space, `_` or `T`. Returns the time and the rest of `text`.
 pub fn time(text: &str) -> Option<(&str, &str)> {
     let below = |limit| verify(|input| number(input, 2), move |value| *value < limit);
     let clock = recognize((below(24), char(':'), below(60), opt((char(':'), below(61)))));
@@ -94,7 +94,7 @@ pub fn from_unix_time(seconds: u32) -> String {
     format!("{} {}", time.date(), time.time())
 }
 
-/// `2026.03.??` for `2026-03`, as PGN has it. Other text stays as it is.
+/// A date in PGN's form, such as `2026.03.??` for `2026-03`. Text that is no date is returned unchanged.
 pub fn dotted(date: &str) -> String {
     match parse(date) {
         Some((iso, "")) => iso.split('-').chain(["??"; 2]).take(3).collect::<Vec<_>>().join("."),

@@ -1,4 +1,4 @@
-//! What is wrong with a file, and where.
+//! Errors in reading and writing records, with their locations.
 
 use std::{fmt, io};
 
@@ -17,36 +17,37 @@ pub(super) const ANTI_REVERSI: &str = "this is anti-Reversi, the misère game, w
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct RecordError {
     pub(super) file: String,
-    pub(super) place: Option<(usize, Place)>,
+    /// The game's number, from 1, and the location in the file. `None` for an error about the whole file.
+    pub(super) location: Option<(usize, Location)>,
     pub(super) cause: String,
     pub(super) ends_the_file: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Location {
     Line(usize),
     Byte(u64),
 }
 
 impl RecordError {
     pub(super) fn in_file(file: impl fmt::Display, cause: impl fmt::Display) -> RecordError {
-        RecordError { file: file.to_string(), place: None, cause: cause.to_string(), ends_the_file: true }
+        RecordError { file: file.to_string(), location: None, cause: cause.to_string(), ends_the_file: true }
     }
 
-    /// What is wrong, without the file's name and the place.
+    /// What is wrong, without the file's name and the location.
     pub fn cause(&self) -> &str {
         &self.cause
     }
 
-    /// The line of the fault, counting from 1, if it is at one place in a text.
+    /// The line of the error, counting from 1. `None` in a binary file, or for an error about the whole file.
     pub fn line(&self) -> Option<usize> {
-        match self.place? {
-            (_, Place::Line(line)) => Some(line),
-            (_, Place::Byte(_)) => None,
+        match self.location? {
+            (_, Location::Line(line)) => Some(line),
+            (_, Location::Byte(_)) => None,
         }
     }
 
-    /// Whether it is more than one bad game: nothing after it can be read.
+    /// Whether nothing after this error can be read. Otherwise it concerns one game only.
     pub fn ends_the_file(&self) -> bool {
         self.ends_the_file
     }
@@ -55,65 +56,66 @@ impl RecordError {
 impl fmt::Display for RecordError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: ", self.file.replace(char::is_control, " "))?;
-        match self.place {
-            Some((game, Place::Line(line))) => write!(f, "game {game}, line {line}: ")?,
-            Some((game, Place::Byte(byte))) => write!(f, "game {game}, byte {byte}: ")?,
+        match self.location {
+            Some((game, Location::Line(line))) => write!(f, "game {game}, line {line}: ")?,
+            Some((game, Location::Byte(byte))) => write!(f, "game {game}, byte {byte}: ")?,
             None => {}
         }
         f.write_str(&self.cause)
     }
 }
 
-/// Why a reader has no game to give.
-pub(super) enum Failure {
+/// Why a format's reader returned no game. `Reader` adds the file's name and the game's number to make a
+/// [`RecordError`].
+pub(super) enum ReadFailure {
     /// This game is bad; the next may be good.
-    Game(Place, String),
+    Game(Location, String),
     /// Nothing from here on can be read.
-    Rest(Place, String),
+    Rest(Location, String),
     /// The file as a whole cannot be read.
     File(String),
 }
 
-impl Failure {
+impl ReadFailure {
     pub fn into_cause(self) -> String {
         match self {
-            Failure::Game(_, cause) | Failure::Rest(_, cause) | Failure::File(cause) => cause,
+            ReadFailure::Game(_, cause) | ReadFailure::Rest(_, cause) | ReadFailure::File(cause) => cause,
         }
     }
 }
 
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Failure {
-        Failure::File(error.to_string())
+impl From<io::Error> for ReadFailure {
+    fn from(error: io::Error) -> ReadFailure {
+        ReadFailure::File(error.to_string())
     }
 }
 
-/// What is wrong with one game, at an offset into its text.
+/// An error in one game. `at` is a byte offset into the game's text.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Fault {
+pub(super) struct ParseError {
     pub at: usize,
     pub cause: String,
 }
 
-impl Fault {
-    pub fn new(at: usize, cause: impl fmt::Display) -> Fault {
-        Fault { at, cause: cause.to_string() }
+impl ParseError {
+    pub fn new(at: usize, cause: impl fmt::Display) -> ParseError {
+        ParseError { at, cause: cause.to_string() }
     }
 
-    /// A fault in `part`, which is a slice of `text`.
-    pub fn within(text: &str, part: &str, cause: impl fmt::Display) -> Fault {
-        Fault::new(nom::Offset::offset(text, part), cause)
+    /// An error at `part`, which must be a slice of `text`.
+    pub fn within(text: &str, part: &str, cause: impl fmt::Display) -> ParseError {
+        ParseError::new(nom::Offset::offset(text, part), cause)
     }
 
-    /// The failure of a game whose `text` starts on `first_line`.
-    pub fn locate(self, text: &str, first_line: usize) -> Failure {
+    /// Turns the offset into a line number, for a game whose `text` starts on `first_line`.
+    pub fn locate(self, text: &str, first_line: usize) -> ReadFailure {
         let before = &text.as_bytes()[..self.at.min(text.trim_end().len())];
-        Failure::Game(Place::Line(first_line + memchr::memchr_iter(b'\n', before).count()), self.cause)
+        ReadFailure::Game(Location::Line(first_line + memchr::memchr_iter(b'\n', before).count()), self.cause)
     }
 }
 
-/// The start of some input, safe to show on one line.
+/// The start of untrusted text, in quotes, for an error message.
 pub(super) fn quote(text: &str) -> String {
-    const SHOWN: usize = 24;
-    quoted(text.trim().lines().next().unwrap_or_default(), SHOWN)
+    const MAX_CHARS: usize = 24;
+    quoted(text.trim().lines().next().unwrap_or_default(), MAX_CHARS)
 }

@@ -1,5 +1,5 @@
-//! Edax's FEN, in which PGN gives a start: the last row first, `p` for Black, `P` for White, and
-//! numbers for runs of empty cells.
+//! Edax's FEN, which PGN uses for a start position: the last row first, `p` for Black, `P` for White, and numbers for
+//! runs of empty cells.
 
 use nom::Parser;
 use nom::character::complete::one_of;

@@ -1,4 +1,4 @@
-//! One game from a file or a string, and one game to a file.
+//! Loading, parsing and saving a single game.
 
 use std::path::Path;
 
@@ -31,7 +31,7 @@ pub fn load(path: &Path, number: usize) -> Result<Record, RecordError> {
 /// ```
 ///
 /// # Errors
-/// When there is none, or it is bad.
+/// When the text holds no game, or the first game is bad.
 pub fn parse(text: &str) -> Result<Record, RecordError> {
     Reader::from_text(text, Hint::default()).game(1)
 }
@@ -41,7 +41,7 @@ pub fn parse_position(text: &str, hint: Hint) -> Result<Record, RecordError> {
     super::plain::one_game(text, hint).map_err(|cause| RecordError::in_file("position", cause))
 }
 
-/// Replaces a file with `record`, in the format that its extension names. Tells what was not kept.
+/// Replaces a file with `record`, in the format that its extension names. Returns what the format could not keep.
 ///
 /// ```
 /// use flipsix::record;
@@ -55,13 +55,13 @@ pub fn parse_position(text: &str, hint: Hint) -> Result<Record, RecordError> {
 /// ```
 ///
 /// # Errors
-/// When the format cannot hold the game, the file cannot be written, or it holds what would be lost: several
-/// games, this game's variations, weights, a book or training data. It is then as it was.
+/// When the format cannot hold the game, the file cannot be written, or the file holds something that would be lost:
+/// several games, this game's variations, weights, a book or training data. The file is then unchanged.
 pub fn save(path: &Path, record: &Record) -> Result<Losses, RecordError> {
     save_as(path, None, record, None)
 }
 
-/// As [`save`], with a `format` in place of the extension's, and the `--force` of a command that has one.
+/// As [`save`]. `format` overrides the extension. `force` is the command's `--force`, or `None` if it has no such flag.
 pub fn save_as(
     path: &Path,
     format: Option<Format>,
@@ -73,7 +73,7 @@ pub fn save_as(
     let (text, losses) = record.to_text(format).map_err(|error| failed(error.cause))?;
     let target = force.into_iter().fold(Target::new(path, Contents::of_records(format)), Target::force);
     let write = || {
-        // The file that the game came from may have lines of play that cannot be written back.
+        // The record may have been loaded from this file, which would then lose the lines that cannot be written.
         let lacks_moves = |record: &Record| {
             [Loss::Variations, Loss::Moves].into_iter().any(|part| record.dropped.contains(part))
                 || format != Format::Sgf && record.has_variations()

@@ -3,31 +3,31 @@
 use super::Record;
 use crate::system::memory::{self, NoRoom};
 
-/// The most that work on a tree takes for each node: its position, its JSON, and its place in lists that grow.
+/// The most memory that processing a game tree takes per node: its position, its JSON, and its share of growing lists.
 const NODE_BYTES: usize = 640;
-/// How often that work holds each byte of text.
+/// How many copies of a comment's text may exist at once while a game tree is processed.
 const TEXT_COPIES: usize = 6;
 
-/// Checks that the memory allows work on a tree of this many nodes and bytes of text.
+/// Checks that there is enough memory to process a game tree with `nodes` nodes and `text_bytes` of text.
 pub fn check_room_for_nodes(nodes: usize, text_bytes: usize) -> Result<(), NoRoom> {
     memory::check_free(nodes.saturating_mul(NODE_BYTES).saturating_add(text_bytes.saturating_mul(TEXT_COPIES)))
 }
 
 impl Record {
-    /// About how much memory it takes. Its lists may be half empty.
+    /// Roughly how many bytes of memory the record takes. Its vectors count double, since they may be half empty.
     pub(crate) fn bytes(&self) -> usize {
-        let lists = size_of_val(self.game.history()) + size_of_val(self.variations.nodes());
+        let lists = size_of_val(self.game.history()) + size_of_val(&self.variations.nodes[..]);
         let texts = self.texts().map(|text| 2 * size_of::<String>() + text.capacity()).sum::<usize>();
         size_of::<Record>() + 2 * lists + texts + self.info.heap_bytes()
     }
 
-    /// Checks that the memory allows the whole tree to be copied, replayed and written.
+    /// Checks that there is enough memory to copy, replay and write the record with all its variations.
     pub(crate) fn check_room_for_tree(&self) -> Result<(), NoRoom> {
         let text_bytes = self.texts().map(String::len).sum::<usize>() + self.info.heap_bytes();
-        check_room_for_nodes(self.variations.nodes().len(), text_bytes)
+        check_room_for_nodes(self.variations.nodes.len(), text_bytes)
     }
 
     fn texts(&self) -> impl Iterator<Item = &String> {
-        self.comments.values().chain(self.variations.nodes().iter().map(|node| &node.comment)).chain(&self.notes)
+        self.comments.values().chain(self.variations.nodes.iter().map(|node| &node.comment)).chain(&self.notes)
     }
 }

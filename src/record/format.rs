@@ -2,9 +2,6 @@
 
 use std::path::Path;
 
-use super::{Loss, Losses, Record, championship, ggf, obf, pgn, sgf, transcript};
-use crate::base::GameKind;
-
 /// A format that can be written.
 ///
 /// ```
@@ -24,9 +21,9 @@ pub enum Format {
     Ggf,
     /// Reversi, as on PlayOK.
     Pgn,
-    /// The last position alone.
+    /// Only the final position.
     Obf,
-    /// The moves alone, a game a line.
+    /// Only the moves, one game per line.
     Transcript,
     /// Connect6 on 19×19, as at the Chinese championships.
     Championship,
@@ -70,29 +67,5 @@ impl Format {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         Format::from_name(&extension)
             .ok_or_else(|| "the extension names no format; use .sgf, .ggf, .pgn, .obf, .txt or .c6".to_owned())
-    }
-
-    /// Appends one game to `out`, and tells what was not kept. A game that the format cannot hold
-    /// at all is refused with the reason, and `out` stays as it was.
-    pub(crate) fn write(self, record: &Record, out: &mut String) -> Result<Losses, String> {
-        let (kind, size) = (record.game.kind(), record.game.size());
-        let mut losses = match self {
-            Format::Ggf | Format::Pgn if kind != GameKind::Reversi => {
-                return Err("GGF and PGN hold Reversi only; use SGF".to_owned());
-            }
-            Format::Championship if (kind, size) != (GameKind::Connect6, 19) || record.has_custom_start() => {
-                return Err("the championship format holds Connect6 from the empty 19×19 board only; use SGF".into());
-            }
-            Format::Sgf => sgf::write(record, &[], out),
-            Format::Ggf => ggf::write(record, out),
-            Format::Pgn => pgn::write(record, out),
-            Format::Obf => obf::write(record, out),
-            Format::Transcript => transcript::write(record, out),
-            Format::Championship => championship::write(record, out),
-        };
-        losses |= record.dropped;
-        losses.add_if(self != Format::Sgf && record.has_variations(), Loss::Variations);
-        losses.add_if(record.expected.is_some() && self != Format::Obf, Loss::Expected);
-        Ok(losses)
     }
 }

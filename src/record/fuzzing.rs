@@ -2,9 +2,9 @@
 
 use super::{Field, Format, Hint, Loss, Reader, Record, Writer, parse};
 use crate::base::Move;
-use crate::base::text::Lines;
+use crate::base::text::GameAssembler;
 
-/// The later games of a file are only read.
+/// How many games of each input are written and read back. Later ones are only read.
 const GAMES_WRITTEN: usize = 3;
 const TEXTS: [(Field, Loss); 5] = [
     (Field::Black, Loss::Names),
@@ -16,13 +16,13 @@ const TEXTS: [(Field, Loss); 5] = [
 
 pub fn convert(bytes: &[u8], hint: Hint) {
     if let Ok(text) = str::from_utf8(bytes) {
-        // What a prompt asks of the same text.
+        // The calls that the terminal game and the protocol make on pasted text.
         _ = (super::starts_a_board(text), super::lacks_rows(text), crate::notation::split_moves(text));
         assert!(
             super::parse_position(text, hint).err().is_none_or(|error| !error.to_string().contains(char::is_control))
         );
     }
-    let mut lines = Lines::new(bytes, 64).unwrap();
+    let mut lines = GameAssembler::new(bytes, 64).unwrap();
     while let Some(line) = lines.read().unwrap() {
         assert!(!line.text.contains(['\r', '\n']));
     }
@@ -42,7 +42,7 @@ pub fn convert(bytes: &[u8], hint: Hint) {
     }
 }
 
-/// No game of a collection runs into another.
+/// Checks that a collection reads back as the same games, with none merged into its neighbour.
 fn read_back_together(format: Format, records: &[Record]) {
     let (mut writer, mut text) = (Writer::new(format), String::new());
     let written = records.iter().filter(|record| writer.write(record, &mut text).is_ok());
@@ -53,7 +53,7 @@ fn read_back_together(format: Format, records: &[Record]) {
     assert_eq!(new, old, "{text:?}");
 }
 
-/// Everything is either the same or reported lost.
+/// Checks that each part of a record either reads back the same or is reported as lost.
 fn read_back(format: Format, old: &Record) {
     let Ok((text, losses)) = old.to_text(format) else { return };
     let new = parse(&text).unwrap_or_else(|error| panic!("{error} in {format:?} {text:?}"));

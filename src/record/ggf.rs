@@ -1,9 +1,9 @@
 //! GGF, the format of the Generic Game Server and of NBoard.
 
-use super::error::{ANTI_REVERSI, Fault, quote};
-use super::script::{self, Script, Step};
-use super::syntax::{board_cell, push_cell, reversi_move, without_brackets};
-use super::tree::{Property, Tree};
+use super::error::{ANTI_REVERSI, ParseError, quote};
+use super::move_list::{self, MoveList, ParsedMove};
+use super::property_tree::{Property, PropertyTree};
+use super::syntax::{board_cell, push_cell, replace_reserved, reversi_move};
 use super::{Ending, Field, Format, Info, Loss, Losses, Record, Verdict, date};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 use crate::game::Position;
@@ -18,17 +18,17 @@ const TAGS: [(Field, &str); 7] = [
     (Field::Komi, "KM"),
 ];
 
-/// SGF gives its game a number, and GGF a name.
-pub fn is_ggf(tree: &Tree<'_>) -> bool {
+/// Tells GGF from SGF, whose syntax it shares: `GM` holds a name in GGF, and a number in SGF.
+pub fn is_ggf(tree: &PropertyTree<'_>) -> bool {
     match tree.value(b"GM") {
         Some(game) => game.starts_with(char::is_alphabetic) && !game.eq_ignore_ascii_case("connect6"),
         None => tree.value(b"BO").is_some(),
     }
 }
 
-pub fn read(tree: &Tree<'_>) -> Result<Record, Fault> {
+pub fn read(tree: &PropertyTree<'_>) -> Result<Record, ParseError> {
     let start = start(tree)?;
-    let (mut script, mut info, mut dropped) = (Script::default(), Info::default(), Losses::default());
+    let (mut move_list, mut info, mut dropped) = (MoveList::default(), Info::default(), Losses::default());
     for property in &tree.properties {
         let value = property.value.trim();
         match &property.name {
@@ -36,11 +36,11 @@ pub fn read(tree: &Tree<'_>) -> Result<Record, Fault> {
                 let end = value.bytes().position(|byte| byte == b'/').unwrap_or(value.len());
                 let word = value[..end].trim_end();
                 let played =
-                    reversi_move(word).ok_or_else(|| tree.fault(word, format!("{} is not a move", quote(word))))?;
-                script.steps.push(Step::new(property.mover(), played, tree.text, word));
+                    reversi_move(word).ok_or_else(|| tree.error_at(word, format!("{} is not a move", quote(word))))?;
+                move_list.moves.push(ParsedMove::new(property.mover(), played, tree.text, word));
                 dropped.add_if(end < value.len(), Loss::MoveTimes);
             }
-            b"C " | b"CO" => script.comment(property.text()),
+            b"C " | b"CO" => move_list.comment(property.text()),
             b"DT" if value.len() > 8 && value.parse::<u32>().is_ok() => {
                 info.set(Field::Date, &value.parse().map(date::from_unix_time).unwrap_or_default());
             }
@@ -52,8 +52,8 @@ pub fn read(tree: &Tree<'_>) -> Result<Record, Fault> {
             },
         }
     }
-    dropped.add_if(tree.has_strays || !tree.branches.is_empty(), Loss::Variations);
-    let mut record = Record { info, dropped, ..script.replay(start, tree.text)? };
+    dropped.add_if(tree.has_dropped_properties || !tree.branches.is_empty(), Loss::Variations);
+    let mut record = Record { info, dropped, ..move_list.replay(start, tree.text)? };
     let written = tree.value(b"RE").unwrap_or_default();
     match verdict(written) {
         Some(verdict) => record.info.verdict = Some(verdict),
@@ -62,25 +62,25 @@ pub fn read(tree: &Tree<'_>) -> Result<Record, Fault> {
     Ok(record)
 }
 
-fn start(tree: &Tree<'_>) -> Result<Position, Fault> {
+fn start(tree: &PropertyTree<'_>) -> Result<Position, ParseError> {
     if let Some(game) = tree.value(b"GM").filter(|&game| GameKind::from_name(game) != Some(GameKind::Reversi)) {
-        return Err(tree.fault(game, format!("the game is {}, not Othello", quote(game))));
+        return Err(tree.error_at(game, format!("the game is {}, not Othello", quote(game))));
     }
     let variant = tree.value(b"TY");
     let is_anti = |property: &&Property<'_>| &property.name == b"TY" && property.value.contains(['a', 'A']);
     if let Some(anti) = tree.properties.iter().find(is_anti) {
-        return Err(tree.fault(anti.value, ANTI_REVERSI));
+        return Err(tree.error_at(anti.value, ANTI_REVERSI));
     }
     match tree.value(b"BO") {
-        Some(text) => board(text).map_err(|cause| tree.fault(text, format!("BO is not a board: {cause}"))),
+        Some(text) => board(text).map_err(|cause| tree.error_at(text, format!("BO is not a board: {cause}"))),
         None => {
             let mut numbers = variant.unwrap_or_default().split(|letter: char| !letter.is_ascii_digit());
-            script::start(GameKind::Reversi, numbers.find_map(|digits| digits.parse().ok()).unwrap_or(8), 0)
+            move_list::start(GameKind::Reversi, numbers.find_map(|digits| digits.parse().ok()).unwrap_or(8), 0)
         }
     }
 }
 
-/// The size, the cells, and the side to move, with or without spaces.
+/// Parses the value of `BO`: the size, the cells and the side to move, with or without spaces.
 fn board(text: &str) -> Result<Position, String> {
     let (letters, size) = nom::character::complete::usize::<_, ()>(text).map_err(|_| "it must start with the size")?;
     let cells = letters.chars().filter(|letter| !letter.is_whitespace());
@@ -91,11 +91,11 @@ fn board(text: &str) -> Result<Position, String> {
     Position::from_cells(GameKind::Reversi, size, &cells, side).map_err(|error| error.to_string())
 }
 
-/// Black's lead, then `:r` after a resignation or `:t` after a loss on time.
+/// Parses the value of `RE`: Black's lead in discs, then `:r` after a resignation or `:t` after a loss on time.
 fn verdict(text: &str) -> Option<Verdict> {
     let (lead, reason) = text.split_once(':').unwrap_or((text, ""));
     let ending = match reason {
-        // Such as `20:44`, which is no lead.
+        // A pair of disc counts such as `20:44` is left to the general parser of results.
         _ if reason.starts_with(|letter: char| letter.is_ascii_digit()) => return None,
         "r" | "R" => Some(Ending::Resignation),
         "t" | "T" => Some(Ending::Time),
@@ -104,7 +104,8 @@ fn verdict(text: &str) -> Option<Verdict> {
     Some(Verdict { ending, ..Verdict::from_lead(lead.parse().ok()?)? })
 }
 
-/// GGF has no way to name a winner without a score, but an unfinished game counts as the whole board.
+/// The value of `RE`. GGF cannot name a winner without a score, so a win by resignation, time or forfeit that has no
+/// margin is written as the whole board. Any other win without a margin gives `None`.
 fn result(verdict: Verdict, size: usize) -> Option<String> {
     let whole_board = (size * size) as f64 * if verdict.outcome == Outcome::Win(Colour::Black) { 1.0 } else { -1.0 };
     let lead = verdict.lead().or(verdict.ending.map(|_| whole_board))?;
@@ -127,7 +128,7 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
     losses.add_if(result.is_none() && info.verdict.is_some(), Loss::Result);
     losses.add_if(!record.comments.is_empty(), Loss::Comments);
     let mut push_tag = |tag: &str, value: &str| {
-        out.extend([tag, "[", &without_brackets(value, &['[', ']', '\\'], &mut losses), "]"]);
+        out.extend([tag, "[", &replace_reserved(value, &['[', ']', '\\'], &mut losses), "]"]);
     };
     push_tag("(;GM", "Othello");
     for (field, tag) in TAGS {

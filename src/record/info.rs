@@ -3,7 +3,7 @@
 use super::{Format, Loss, Losses, Verdict, date};
 use crate::base::Colour;
 
-/// A fact that more than one format has a place for.
+/// A header field that more than one format has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Field {
@@ -29,7 +29,7 @@ pub enum Field {
     Komi,
 }
 
-/// Every field, and what its loss is called.
+/// Every field, with the [`Loss`] that is reported when a format cannot hold it.
 const FIELDS: [(Field, Loss); 10] = [
     (Field::Black, Loss::Names),
     (Field::White, Loss::Names),
@@ -64,7 +64,7 @@ pub struct Info {
     fields: [String; FIELDS.len()],
     /// The result as stored, which need not be the board's: a game may be resigned or have komi.
     pub verdict: Option<Verdict>,
-    /// Names and values that only the format they came from can hold.
+    /// Other header tags, as (format, name, value). Each can be written only in the format that it was read from.
     tags: Vec<(Format, String, String)>,
 }
 
@@ -73,7 +73,7 @@ impl Info {
         Some(self.fields[field as usize].as_str()).filter(|text| !text.is_empty())
     }
 
-    /// The memory that its texts take.
+    /// Roughly how many bytes of heap the fields and tags take.
     pub(super) fn heap_bytes(&self) -> usize {
         let tags = self.tags.iter().map(|tag| 2 * size_of_val(tag) + tag.1.capacity() + tag.2.capacity());
         self.fields.iter().map(String::capacity).chain(tags).sum()
@@ -88,7 +88,7 @@ impl Info {
         let text = one_line(text);
         let value = match field {
             _ if text.is_empty() || text == "?" => None,
-            // Little Golem's event when there is none.
+            // Little Golem writes `null` for a game without an event.
             Field::Event if text == "null" => None,
             Field::Date => match date::parse(&text).or_else(|| date::parse_year_last(&text)) {
                 Some((date, "")) => Some(date),
@@ -126,7 +126,7 @@ impl Info {
         self.tags.iter().filter(move |tag| tag.0 == format).map(|(_, name, value)| (name.as_str(), value.as_str()))
     }
 
-    /// What is lost in `format`, which has a place for the fields that it `holds`.
+    /// What writing this header in `format` loses. `holds` tells which fields the format can store.
     pub(super) fn losses(&self, format: Format, holds: impl Fn(Field) -> bool) -> Losses {
         let mut losses = Losses::default();
         for (field, loss) in FIELDS {
@@ -137,7 +137,7 @@ impl Info {
     }
 }
 
-/// Such as `?`, `*` or `0.0.0`.
+/// Whether `text` stands for "unknown", as `?`, `*` and `0.0.0` do.
 pub(super) fn is_placeholder(text: &str) -> bool {
     !text.contains(|letter: char| letter.is_alphanumeric() && letter != '0')
 }

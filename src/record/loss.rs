@@ -33,7 +33,7 @@ pub enum Loss {
     Result,
     /// Comments.
     Comments,
-    /// Side lines.
+    /// Variations from the main line.
     Variations,
     /// Marks on cells and moves.
     Markup,
@@ -41,17 +41,17 @@ pub enum Loss {
     MoveTimes,
     /// A problem's stored answer.
     Expected,
-    /// Tags that only the first format has.
+    /// Header tags that only the source format has.
     Tags,
     /// Brackets in names or comments, which became round ones.
     Brackets,
-    /// The marks of doubtful and bad moves.
+    /// SGF's marks for doubtful and bad moves.
     MoveMarks,
     /// Words beside a transcript's moves, and the cells of a table's other columns.
     OtherText,
 }
 
-/// In the order of [`Loss`].
+/// The description of each [`Loss`], in the order of its variants.
 const NAMES: [&str; Loss::OtherText as usize + 1] = [
     "the moves that led to the position",
     "the custom start",
@@ -86,7 +86,7 @@ impl Losses {
         self.0 == 0
     }
 
-    /// Whether this part was lost.
+    /// Whether `loss` is in the set.
     pub fn contains(self, loss: Loss) -> bool {
         self.0 >> loss as u32 & 1 != 0
     }

@@ -16,37 +16,41 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// `source` decodes a file and `split` cuts it into games and plain lines. A format's module parses a
-// game into a `script` of moves, which the rules replay, and `plain` makes games of the lines. What they
-// pass over must first pass `prose`.
+// `window` buffers a text file, and `split` cuts it into chunks: whole games and plain lines. A format's module parses
+// a game into a `MoveList`, which is replayed under the rules, and `plain` builds games from the plain lines. Before
+// any text is skipped, `prose::check` makes sure that it holds no mistyped game.
 
+mod attributes;
 mod championship;
+mod comment;
 mod contents;
 mod date;
-mod entry;
 mod error;
-mod facts;
 mod fen;
 mod file;
 mod footprint;
 mod format;
 #[cfg(fuzzing)]
 pub(crate) mod fuzzing;
+mod game_record;
 mod ggf;
+mod hint;
 mod info;
 mod json;
 mod loss;
+mod move_list;
+mod move_tree;
 mod obf;
 mod omissions;
 mod pgn;
 mod plain;
 mod position;
+mod property_tree;
 mod prose;
 mod reader;
 pub(crate) mod results;
-mod script;
 mod sgf;
-mod source;
+mod signature;
 mod split;
 mod syntax;
 mod table;
@@ -55,33 +59,33 @@ mod target;
 mod tests;
 mod text;
 mod transcript;
-mod tree;
 mod variations;
 mod verdict;
+mod window;
+mod words;
 mod writer;
 pub(crate) mod wthor;
 
-pub use entry::Record;
 pub use error::RecordError;
 pub use file::{load, parse, save};
 pub use format::Format;
+pub use game_record::Record;
+pub use hint::Hint;
 pub use info::Field;
 pub use loss::{Loss, Losses};
-pub use reader::{Hint, Reader};
+pub use reader::Reader;
 pub use verdict::{Ending, Verdict};
 pub use writer::Writer;
 
 pub(crate) use contents::Contents;
-pub(crate) use entry::Expected;
 pub(crate) use fen::{read as read_fen, write as write_fen};
 pub(crate) use file::{parse_position, save_as};
 pub(crate) use footprint::check_room_for_nodes;
+pub(crate) use game_record::Expected;
 pub(crate) use info::Info;
+pub(crate) use move_tree::{Node, children};
 pub(crate) use omissions::Omissions;
 pub(crate) use position::{lacks_rows, names_a_side, starts_a_board};
 pub(crate) use sgf::{Annotation, to_annotated_sgf, to_sgf};
 pub(crate) use syntax::cell_name;
 pub(crate) use target::Target;
-pub(crate) use variations::{Node, children};
-
-use entry::add_paragraph;

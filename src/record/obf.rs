@@ -1,4 +1,4 @@
-//! OBF: a position a line, with the scores of its moves. `position` reads the boards.
+//! OBF: one position per line, with the scores of its moves. The boards themselves are parsed in `position`.
 
 use super::error::quote;
 use super::syntax::reversi_move;
@@ -7,10 +7,10 @@ use crate::base::{GameKind, Move};
 use crate::game::Position;
 use crate::notation::format_board;
 
-/// Where a size suits both games, a comment that starts with this word picks Connect6.
+/// On a size that both games have, a comment that starts with this word marks the position as Connect6.
 pub const CONNECT6: &str = "connect6";
 
-/// `G8:+18`.
+/// Parses a move and its score, such as `G8:+18`, and checks that a move other than a pass is legal in `position`.
 pub fn scored_move(text: &str, position: &Position) -> Result<(Move, i32), String> {
     let parsed = text
         .split_once(':')

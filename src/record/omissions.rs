@@ -1,36 +1,37 @@
-//! What a command that takes only the main lines of many games has to tell about the rest.
+//! Warnings for commands that use only the main lines of many games.
 
 use super::{Loss, Record, RecordError};
 
-/// How often something happened, and the first time in words.
+/// A count of one kind of problem, with a description of its first occurrence.
 #[derive(Default)]
-pub struct Cases {
+pub struct Tally {
     pub count: usize,
     pub first: Option<String>,
 }
 
-impl Cases {
+impl Tally {
     fn add(&mut self, describe: impl FnOnce() -> String) {
         self.count += 1;
         self.first.get_or_insert_with(describe);
     }
 
-    /// The first case, and how many `others` there are.
+    /// The first occurrence, followed by the number of further ones under the label `others`.
     fn summary(&self, others: &str) -> Option<String> {
         let first = self.first.as_ref()?;
         Some(if self.count == 1 { first.clone() } else { format!("{first} ({others}: {})", self.count - 1) })
     }
 }
 
+/// Counts the games that were broken, had variations, or were read by guessing.
 #[derive(Default)]
 pub struct Omissions {
-    pub broken: Cases,
-    variations: Cases,
-    guesses: Cases,
+    pub broken: Tally,
+    variations: Tally,
+    guesses: Tally,
 }
 
 impl Omissions {
-    /// Looks at game `number` of `file`.
+    /// Counts any problems of game `number` of `file`.
     pub fn add(&mut self, file: &str, number: usize, game: Result<&Record, &RecordError>) {
         match game {
             Err(error) => self.broken.add(|| error.to_string()),
@@ -55,7 +56,7 @@ impl Omissions {
         self.variations.summary("other games with variations")
     }
 
-    /// A line about the variations and one about the reader's guesses, where there were any.
+    /// Up to two warnings: one about variations, and one about the reader's guesses.
     pub fn notes(&self) -> impl Iterator<Item = String> + use<> {
         self.variations().into_iter().chain(self.guesses.summary("other games with notes"))
     }

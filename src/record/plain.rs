@@ -1,48 +1,53 @@
-//! Text with no marks of its own: positions, tables, transcripts and `Key: value` lines, among prose.
+//! Reads plain text, which has no brackets to delimit its games: positions, tables, transcripts and `Key: value` lines,
+//! mixed with prose.
 
 use std::collections::VecDeque;
 
-use super::error::Failure;
-use super::facts::{Fact, Facts};
-use super::position::Boards;
-use super::reader::Found;
+use super::attributes::{Attribute, Attributes};
+use super::error::ReadFailure;
+use super::position::{self, BoardReader};
 use super::syntax::is_comment;
-use super::table::{Row, Table};
-use super::transcript::{self, Finished, Line, Lines};
+use super::table::{GameRow, TableReader};
+use super::transcript::{self, FinishedGame, GameAssembler, MoveLine};
+use super::words::is_only_cells;
 use super::{Field, Hint, Record, prose};
+use crate::base::GameKind;
+use crate::game::Position;
 
-/// So many doubtful games in a row are not the heading of anything.
-const MOST_DOUBTFUL: usize = 16;
+/// The most doubtful games in a row that are held back. A longer run cannot be a heading, so it is taken as games.
+const MAX_DOUBTFUL_GAMES: usize = 16;
 
-pub struct Plain {
-    boards: Boards,
-    table: Table,
-    lines: Lines,
-    /// From `Key: value` lines, for the next game.
-    facts: Option<Facts>,
-    /// The line on which they start.
-    facts_line: usize,
-    /// Such lines came before the first game, so they do for each.
-    facts_come_first: Option<bool>,
+/// Takes a line at a time, and queues the games that it finds in `ready`.
+pub struct PlainTextReader {
+    boards: BoardReader,
+    table: TableReader,
+    assembler: GameAssembler,
+    /// The attributes for the next game, from `Key: value` lines.
+    attributes: Option<Attributes>,
+    /// The number of the line on which `attributes` start.
+    attributes_line: usize,
+    /// Whether `Key: value` lines precede their game in this file, or follow it. The first game decides.
+    attributes_come_first: Option<bool>,
     /// No blank line has come since the latest moves.
     follows_moves: bool,
-    /// A word or two that look like moves are a game only in a file that has no records of other formats.
-    doubtful: Vec<Found>,
+    /// Games so short that they may be headings. They are dropped if the file has a record of another format.
+    doubtful: Vec<Result<Record, ReadFailure>>,
+    /// The file has had a record of another format, such as SGF or PGN.
     has_records: bool,
-    /// The first line with text that no record holds.
+    /// The number of the first line with text that belongs to no record.
     pub first_remark: Option<usize>,
-    pub ready: VecDeque<Found>,
+    pub ready: VecDeque<Result<Record, ReadFailure>>,
 }
 
-impl Plain {
-    pub fn new(hint: Hint) -> Plain {
-        Plain {
-            boards: Boards::new(hint),
-            table: Table::default(),
-            lines: Lines::new(hint),
-            facts: None,
-            facts_line: 0,
-            facts_come_first: None,
+impl PlainTextReader {
+    pub fn new(hint: Hint) -> PlainTextReader {
+        PlainTextReader {
+            boards: BoardReader::new(hint),
+            table: TableReader::default(),
+            assembler: GameAssembler::new(hint),
+            attributes: None,
+            attributes_line: 0,
+            attributes_come_first: None,
             follows_moves: false,
             doubtful: Vec::new(),
             has_records: false,
@@ -51,7 +56,7 @@ impl Plain {
         }
     }
 
-    /// Takes line `number`.
+    /// Reads the next line, whose number in the file is `number`.
     pub fn add(&mut self, text: &str, number: usize) {
         match self.table.gather(text, number) {
             Some(lines) => lines.iter().for_each(|(number, text)| self.read(text, *number)),
@@ -60,7 +65,7 @@ impl Plain {
         self.collect();
     }
 
-    /// Ends what is in progress, as a record of another format comes next.
+    /// Ends the game in progress, because a record of another format comes next.
     pub fn interrupt(&mut self) {
         self.has_records = true;
         self.doubtful.clear();
@@ -72,49 +77,49 @@ impl Plain {
             self.read(&text, number);
         }
         self.end_boards();
-        self.end_facts();
-        self.lines.finish();
+        self.end_attributes();
+        self.assembler.finish();
         self.collect();
         self.ready.extend(self.doubtful.drain(..));
     }
 
-    /// Gives up waiting for moves after a position, since whoever sent it is waiting too.
-    pub fn release_position(&mut self) {
-        self.lines.finish_position();
+    /// Queues a position without waiting to see whether moves follow, since its sender is waiting for an answer.
+    pub fn flush_position(&mut self) {
+        self.assembler.finish_position();
         self.collect();
     }
 
     fn read(&mut self, text: &str, number: usize) {
-        if let Some(line) = transcript::is_bare(text).then(|| Line::parse(text)).flatten() {
+        if let Some(line) = is_only_cells(text).then(|| MoveLine::parse(text)).flatten() {
             self.end_boards();
             return self.add_moves(&line, number);
         }
-        if let Some(start) = transcript::read_label(text) {
+        if let Some(start) = read_label(text) {
             self.end_boards();
-            return self.lines.label(start, number);
+            return self.assembler.label(start, number);
         }
         let is_position = self.boards.add(text, number);
         self.take_boards();
         if is_position || text.trim_ascii().is_empty() {
             self.follows_moves &= is_position;
-        } else if let Some((fact, value)) = self.fact(text) {
-            self.add_fact(fact, value, number);
+        } else if let Some((attribute, value)) = self.attribute(text) {
+            self.add_attribute(attribute, value, number);
         } else if let Some(rows) = self.table.rows(text) {
             self.end_boards();
             match rows {
                 Ok(rows) => rows.into_iter().for_each(|row| self.add_row(row, number)),
-                Err(cause) => self.refuse(number, cause),
+                Err(cause) => self.add_error(number, cause),
             }
-        } else if let Some(line) = Line::parse(text).or_else(|| self.lines.mistyped_move(text)) {
+        } else if let Some(line) = MoveLine::parse(text).or_else(|| self.assembler.mistyped_move(text)) {
             self.end_boards();
             self.add_moves(&line, number);
         } else if !self.table.look_for_header(text) {
-            self.pass_over(text, number);
+            self.skip_prose(text, number);
         }
     }
 
-    /// Every line that is no part of a game ends here.
-    fn pass_over(&mut self, text: &str, number: usize) {
+    /// Skips a line that is no part of a game, or reports it if it looks like a mistyped game.
+    fn skip_prose(&mut self, text: &str, number: usize) {
         if text.contains(char::is_alphabetic) {
             self.first_remark.get_or_insert(number);
         }
@@ -122,81 +127,88 @@ impl Plain {
             return;
         }
         match prose::check(text) {
-            Ok(()) => self.lines.pass_over(text, number),
+            Ok(()) => self.assembler.skip_prose(text, number),
             Err(cause) => {
                 self.end_boards();
-                self.refuse(number, cause);
+                self.add_error(number, cause);
             }
         }
     }
 
-    fn refuse(&mut self, number: usize, cause: String) {
-        self.facts_come_first.get_or_insert(self.facts.is_some());
+    /// Reports a bad game at line `number`.
+    fn add_error(&mut self, number: usize, cause: String) {
+        self.attributes_come_first.get_or_insert(self.attributes.is_some());
         self.follows_moves = true;
-        self.lines.refuse(number, cause, self.facts.take());
+        self.assembler.add_error(number, cause, self.attributes.take());
     }
 
-    fn add_row(&mut self, row: Row, number: usize) {
-        let line = Line::parse(&row.moves).unwrap_or_else(|| Line::refused(&row.moves));
-        let line = Line { has_other_cells: row.has_other_cells, ..line };
-        if !row.is_whole && !line.steps.is_empty() {
+    fn add_row(&mut self, row: GameRow, number: usize) {
+        let line = MoveLine::parse(&row.moves).unwrap_or_else(|| MoveLine::not_moves(&row.moves));
+        let line = MoveLine { has_other_cells: row.has_other_cells, ..line };
+        if !row.is_whole && !line.moves.is_empty() {
             self.add_moves(&line, number);
-        } else if row.facts.is_empty() {
-            self.lines.finish_unless_start();
+        } else if row.attributes.is_empty() {
+            self.assembler.finish_unless_start();
             self.add_moves(&line, number);
         } else {
-            self.lines.add_whole(&line, number, row.facts);
+            self.assembler.add_whole(&line, number, row.attributes);
         }
     }
 
-    fn add_moves(&mut self, line: &Line<'_>, number: usize) {
-        self.facts_come_first.get_or_insert(self.facts.is_some());
+    fn add_moves(&mut self, line: &MoveLine<'_>, number: usize) {
+        self.attributes_come_first.get_or_insert(self.attributes.is_some());
         self.follows_moves = true;
-        self.lines.add(line, number, self.facts.take());
+        self.assembler.add(line, number, self.attributes.take());
     }
 
-    /// `Black: Ann`, but not `Black: f5` where that is the next move.
-    fn fact<'a>(&self, text: &'a str) -> Option<(Fact, &'a str)> {
+    /// Parses a `Key: value` line such as `Black: Ann`. `Black: f5` is no such line where f5 is the next move.
+    fn attribute<'a>(&self, text: &'a str) -> Option<(Attribute, &'a str)> {
         let (key, value) = text.split_once([':', '：'])?;
-        let fact = Fact::named(key).filter(|fact| !matches!(fact, Fact::Moves | Fact::Board | Fact::Side))?;
-        let is_moves = match fact {
-            Fact::Notes => false,
+        let attribute = Attribute::named(key)
+            .filter(|attribute| !matches!(attribute, Attribute::Moves | Attribute::Board | Attribute::Side))?;
+        let is_moves = match attribute {
+            Attribute::Notes => false,
             _ if prose::check(value).is_err() => true,
-            Fact::Field(Field::Black | Field::White) if transcript::count_moves(value) < 3 => {
-                Line::parse(text).is_some_and(|line| self.lines.expects(&line, !self.follows_moves))
+            Attribute::Field(Field::Black | Field::White) if transcript::count_moves(value) < 3 => {
+                MoveLine::parse(text).is_some_and(|line| self.assembler.expects(&line, !self.follows_moves))
             }
             _ => transcript::count_moves(value) >= 2,
         };
-        // A header may have colons for its separators.
-        let is_header = value.split(':').any(|name| Fact::named(name) == Some(Fact::Moves));
-        (!is_moves && !is_header).then_some((fact, value))
+        // A table's header may use colons as separators.
+        let is_header = value.split(':').any(|name| Attribute::named(name) == Some(Attribute::Moves));
+        (!is_moves && !is_header).then_some((attribute, value))
     }
 
-    fn add_fact(&mut self, fact: Fact, value: &str, number: usize) {
-        let is_for_latest = self.follows_moves && self.facts_come_first == Some(false);
-        if let Some(latest) = self.lines.facts().filter(|_| is_for_latest) {
-            return latest.set(fact, value);
+    fn add_attribute(&mut self, attribute: Attribute, value: &str, number: usize) {
+        let is_for_latest = self.follows_moves && self.attributes_come_first == Some(false);
+        if let Some(latest) = self.assembler.attributes().filter(|_| is_for_latest) {
+            return latest.set(attribute, value);
         }
-        if let Fact::Field(side @ (Field::Black | Field::White)) = fact
-            && self.facts.as_ref().is_some_and(|facts| facts.has(side))
+        if let Attribute::Field(side @ (Field::Black | Field::White)) = attribute
+            && self.attributes.as_ref().is_some_and(|attributes| attributes.has(side))
         {
-            self.end_facts();
+            self.end_attributes();
         }
-        if self.facts.is_none() {
-            self.facts_line = number;
+        if self.attributes.is_none() {
+            self.attributes_line = number;
         }
-        self.facts.get_or_insert_default().set(fact, value);
+        self.attributes.get_or_insert_default().set(attribute, value);
     }
 
-    /// No moves have come after these `Key: value` lines, so they are about the game before them or a missing one.
-    fn end_facts(&mut self) {
-        let Some(facts) = self.facts.take() else { return };
-        match self.lines.facts().filter(|latest| self.facts_come_first == Some(false) && !latest.has_names()) {
-            Some(latest) => *latest = facts,
-            None if facts.has(Field::Black) && facts.has(Field::White) && !self.has_records => {
-                self.lines.refuse(self.facts_line, "the game has players, but no moves".to_owned(), None);
+    /// Handles `Key: value` lines that no moves followed: they describe the previous game, or one whose moves are
+    /// missing.
+    fn end_attributes(&mut self) {
+        let Some(attributes) = self.attributes.take() else { return };
+        match self
+            .assembler
+            .attributes()
+            .filter(|latest| self.attributes_come_first == Some(false) && !latest.has_names())
+        {
+            Some(latest) => *latest = attributes,
+            None if attributes.has(Field::Black) && attributes.has(Field::White) && !self.has_records => {
+                self.assembler.add_error(self.attributes_line, "the game has players, but no moves".to_owned(), None);
             }
-            None => _ = self.first_remark.get_or_insert(self.facts_line),
+            None => _ = self.first_remark.get_or_insert(self.attributes_line),
         }
     }
 
@@ -208,18 +220,21 @@ impl Plain {
     fn take_boards(&mut self) {
         for (line, setup) in self.boards.done.drain(..) {
             match setup {
-                Ok(setup) => self.lines.set_up(setup, line, self.facts.take()),
-                Err(cause) => self.lines.refuse(line, cause, None),
+                Ok(setup) => {
+                    self.assembler.set_up(setup.record, &setup.moves, setup.is_closed, line, self.attributes.take())
+                }
+                Err(cause) => self.assembler.add_error(line, cause, None),
             }
         }
     }
 
+    /// Moves finished games to `ready`, holding back the doubtful ones.
     fn collect(&mut self) {
-        for Finished { found, is_doubtful } in self.lines.finished.drain(..) {
+        for FinishedGame { found, is_doubtful } in self.assembler.finished.drain(..) {
             if is_doubtful && self.has_records {
                 continue;
             }
-            if is_doubtful && self.doubtful.len() < MOST_DOUBTFUL {
+            if is_doubtful && self.doubtful.len() < MAX_DOUBTFUL_GAMES {
                 self.doubtful.push(found);
             } else {
                 self.ready.extend(self.doubtful.drain(..));
@@ -230,8 +245,8 @@ impl Plain {
 }
 
 /// The games in a short text.
-pub fn games(text: &str, hint: Hint) -> impl Iterator<Item = Found> + use<> {
-    let mut plain = Plain::new(hint);
+pub fn games(text: &str, hint: Hint) -> impl Iterator<Item = Result<Record, ReadFailure>> + use<> {
+    let mut plain = PlainTextReader::new(hint);
     (1..).zip(text.split(['\n', '\r'])).for_each(|(number, line)| plain.add(line, number));
     plain.finish();
     plain.ready.into_iter()
@@ -239,7 +254,20 @@ pub fn games(text: &str, hint: Hint) -> impl Iterator<Item = Found> + use<> {
 
 /// The one game or position in a short text.
 pub fn one_game(text: &str, hint: Hint) -> Result<Record, String> {
-    let mut games: Vec<Record> = games(text, hint).collect::<Result<_, _>>().map_err(Failure::into_cause)?;
+    let mut games: Vec<Record> = games(text, hint).collect::<Result<_, _>>().map_err(ReadFailure::into_cause)?;
     let last = games.pop().ok_or_else(|| format!("{} is neither a position nor moves", super::error::quote(text)))?;
     if games.is_empty() { Ok(last) } else { Err("there is more than one game".to_owned()) }
+}
+
+/// Parses a line that gives the next transcript's start: `# connect6 15`, or `# reversi 8 CELLS SIDE`.
+fn read_label(line: &str) -> Option<Position> {
+    let mut words = line.trim_start_matches('\u{feff}').strip_prefix('#')?.trim().splitn(3, ' ');
+    let (kind, size) = (GameKind::from_name(words.next()?)?, words.next()?.parse().ok()?);
+    match words.next() {
+        Some(board) => {
+            let cells = Some(board).filter(|board| position::is_one_line(board) && !board.contains('#'))?;
+            one_game(cells, Hint { kind: Some(kind), size: None }).ok().map(|record| *record.game.position())
+        }
+        None => Position::new(kind, size).ok(),
+    }
 }

@@ -3,36 +3,16 @@
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use super::error::{Failure, RecordError};
-use super::text::TextGames;
-use super::{Contents, Record, wthor};
-use crate::base::{GameKind, datafile};
+use super::error::{ReadFailure, RecordError};
+use super::text::TextReader;
+use super::{Hint, Record, signature, wthor};
+use crate::base::datafile;
 use crate::system::files;
 
-/// The game and size of records that do not name their own. By default the moves tell them.
-///
-/// ```
-/// use flipsix::record::{Hint, Reader};
-///
-/// let mut hint = Hint::default();
-/// hint.size = Some(12);
-/// assert_eq!(Reader::from_text("f5", hint).game(1)?.game().size(), 12);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Hint {
-    /// The game.
-    pub kind: Option<GameKind>,
-    /// The number of rows.
-    pub size: Option<usize>,
-}
+type ByteSource<'a> = Box<dyn Read + Send + 'a>;
 
-type Input<'a> = Box<dyn Read + Send + 'a>;
-pub(super) type Found = Result<Record, Failure>;
-
-/// Gives each game of a file, or what is wrong with it. A file without games gives one error.
-/// Its memory does not grow with the file.
+/// An iterator over the games of a file, with an error in place of each bad game. A file without games yields one
+/// error. Memory use does not grow with the file.
 ///
 /// ```
 /// use flipsix::record::{Hint, Reader};
@@ -45,19 +25,21 @@ pub(super) type Found = Result<Record, Failure>;
 /// ```
 pub struct Reader<'a> {
     name: String,
-    /// Beside which WTHOR's files of names are looked for.
+    /// The file's path, in whose folder WTHOR's files of names are looked for.
     path: Option<PathBuf>,
-    names: Option<wthor::Names>,
+    names: Option<wthor::WthorNames>,
     hint: Hint,
-    state: State<'a>,
+    state: ReaderState<'a>,
+    /// How many games and errors have been returned.
     count: usize,
+    /// See [`Reader::live`].
     is_live: bool,
 }
 
-enum State<'a> {
-    Unread(Input<'a>),
-    Wthor(wthor::Games<'a>),
-    Text(Box<TextGames<'a>>),
+enum ReaderState<'a> {
+    Unread(ByteSource<'a>),
+    Wthor(wthor::WthorReader<'a>),
+    Text(Box<TextReader<'a>>),
     Ended,
 }
 
@@ -69,7 +51,7 @@ impl<'a> Reader<'a> {
             path: None,
             names: None,
             hint,
-            state: State::Unread(Box::new(input)),
+            state: ReaderState::Unread(Box::new(input)),
             count: 0,
             is_live: false,
         }
@@ -77,11 +59,12 @@ impl<'a> Reader<'a> {
 
     /// Reads text that has been pasted, or decoded already.
     pub fn from_text(text: &'a str, hint: Hint) -> Reader<'a> {
-        // The mark tells that no encoding which the text names applies any more.
+        // The byte-order mark stops an encoding that the text names, in SGF's `CA`, from being applied again.
         Reader::new("record", "\u{feff}".as_bytes().chain(text.as_bytes()), hint)
     }
 
-    /// Gives a position as soon as its line has come, for a writer that waits for the answer.
+    /// Returns each position as soon as its line arrives, without waiting to see whether moves follow. This is for a
+    /// pipe whose sender waits for an answer.
     pub(crate) fn live(self) -> Reader<'a> {
         Reader { is_live: true, ..self }
     }
@@ -89,7 +72,7 @@ impl<'a> Reader<'a> {
     /// Opens a file; `-` is stdin. WTHOR's names are looked for beside it.
     ///
     /// # Errors
-    /// When it cannot be opened.
+    /// When the file cannot be opened.
     pub fn open(path: &Path, hint: Hint) -> Result<Reader<'a>, RecordError> {
         if path == Path::new("-") {
             return Ok(Reader::new("stdin", io::stdin(), hint));
@@ -100,7 +83,7 @@ impl<'a> Reader<'a> {
 
     /// Names a WTHOR file's games from the contents of `WTHOR.JOU` and `WTHOR.TRN`. Either may be empty.
     pub(crate) fn with_wthor_names(self, players: &[u8], tournaments: &[u8]) -> Reader<'a> {
-        Reader { names: Some(wthor::Names::new(players, tournaments)), ..self }
+        Reader { names: Some(wthor::WthorNames::new(players, tournaments)), ..self }
     }
 
     /// Game `number`, counting from 1. Bad games before it do not matter.
@@ -112,57 +95,58 @@ impl<'a> Reader<'a> {
             return Err(RecordError::in_file(&self.name, "games are counted from 1"));
         }
         while let Some(found) = self.next() {
-            if self.count == number || matches!(self.state, State::Ended) {
+            if self.count == number || matches!(self.state, ReaderState::Ended) {
                 return found;
             }
         }
         Err(RecordError::in_file(&self.name, format!("there is no game {number}; the last is game {}", self.count)))
     }
 
-    /// The first line so far with text that no record holds, such as a title.
+    /// The number of the first line so far with text that belongs to no record, such as a title.
     pub(super) fn first_remark(&self) -> Option<usize> {
         match &self.state {
-            State::Text(games) => games.first_remark(),
+            ReaderState::Text(games) => games.first_remark(),
             _ => None,
         }
     }
 
-    fn advance(&mut self) -> Result<Option<Record>, Failure> {
-        self.state = match std::mem::replace(&mut self.state, State::Ended) {
-            State::Unread(input) => self.recognise(input)?,
+    fn advance(&mut self) -> Result<Option<Record>, ReadFailure> {
+        self.state = match std::mem::replace(&mut self.state, ReaderState::Ended) {
+            ReaderState::Unread(input) => self.recognise(input)?,
             state => state,
         };
         let record = match &mut self.state {
-            State::Wthor(games) => games.next()?,
-            State::Text(games) => games.next()?,
-            State::Unread(_) | State::Ended => return Ok(None),
+            ReaderState::Wthor(games) => games.next()?,
+            ReaderState::Text(games) => games.next()?,
+            ReaderState::Unread(_) | ReaderState::Ended => return Ok(None),
         };
         if record.is_none() && self.count == 0 {
             let formats = "SGF, GGF, PGN, WTHOR, JSON, championship, match results, position, table or transcript";
-            return Err(Failure::File(format!("found no game in any known format ({formats})")));
+            return Err(ReadFailure::File(format!("found no game in any known format ({formats})")));
         }
         Ok(record)
     }
 
-    fn recognise(&mut self, mut input: Input<'a>) -> Result<State<'a>, Failure> {
+    /// Chooses a reader by the first bytes of the file.
+    fn recognise(&mut self, mut input: ByteSource<'a>) -> Result<ReaderState<'a>, ReadFailure> {
         let mut head = Vec::new();
         input.by_ref().take(wthor::HEADER_BYTES as u64).read_to_end(&mut head)?;
-        if let Some(header) = wthor::Header::parse(&head) {
-            let names = self.names.take().or_else(|| self.path.as_deref().map(wthor::Names::beside));
-            return Ok(State::Wthor(wthor::Games::new(header, input, names.unwrap_or_default())?));
+        if let Some(header) = wthor::WthorHeader::parse(&head) {
+            let names = self.names.take().or_else(|| self.path.as_deref().map(wthor::WthorNames::beside));
+            return Ok(ReaderState::Wthor(wthor::WthorReader::new(header, input, names.unwrap_or_default())?));
         }
         if datafile::format_name(&head).is_some() {
             input.by_ref().take((datafile::NAMED_BYTES - head.len()) as u64).read_to_end(&mut head)?;
         }
-        if let Some(data) = Contents::of_data_head(&head) {
-            return Err(Failure::File(format!("this file holds {data}, not records")));
+        if let Some(data) = signature::describe_data_file(&head) {
+            return Err(ReadFailure::File(format!("this file holds {data}, not records")));
         }
         if head.len() < wthor::HEADER_BYTES {
             // The input has ended, and a terminal would wait for another Ctrl-D if it were read again.
             input = Box::new(io::empty());
         }
         let input = Box::new(Cursor::new(head.clone()).chain(input));
-        Ok(State::Text(Box::new(TextGames::new(&head, input, self.hint, self.is_live)?)))
+        Ok(ReaderState::Text(Box::new(TextReader::new(&head, input, self.hint, self.is_live)?)))
     }
 }
 
@@ -173,15 +157,17 @@ impl Iterator for Reader<'_> {
         let found = self.advance().transpose()?;
         self.count += 1;
         Some(found.map_err(|failure| {
-            let ends_the_file = !matches!(failure, Failure::Game(..));
+            let ends_the_file = !matches!(failure, ReadFailure::Game(..));
             if ends_the_file {
-                self.state = State::Ended;
+                self.state = ReaderState::Ended;
             }
-            let (place, cause) = match failure {
-                Failure::Game(place, cause) | Failure::Rest(place, cause) => (Some((self.count, place)), cause),
-                Failure::File(cause) => (None, cause),
+            let (location, cause) = match failure {
+                ReadFailure::Game(location, cause) | ReadFailure::Rest(location, cause) => {
+                    (Some((self.count, location)), cause)
+                }
+                ReadFailure::File(cause) => (None, cause),
             };
-            RecordError { file: self.name.clone(), place, cause, ends_the_file }
+            RecordError { file: self.name.clone(), location, cause, ends_the_file }
         }))
     }
 }

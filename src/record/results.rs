@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Ending;
-use super::error::{Fault, quote};
+use super::error::{ParseError, quote};
 use super::{Field, Record, Verdict};
 use crate::base::{Colour, GameKind};
 use crate::game::{Game, Position};
@@ -13,6 +13,7 @@ use crate::notation::{parse_board, parse_move};
 const NEWEST_VERSION: u64 = 2;
 pub const MAX_ENTRANTS: usize = 64;
 
+/// The first line of a results file.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Header {
     #[serde(rename = "flipsix_match")]
@@ -24,8 +25,8 @@ pub struct Header {
     pub programs: Vec<Option<u32>>,
 }
 
-/// All that decides the games. Their number and the shard are left out, so that a match can be
-/// extended and its parts merged.
+/// Everything that determines a match's games. The number of games and the shard are left out, so that a match can be
+/// extended and its shards merged.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     pub game: String,
@@ -36,6 +37,7 @@ pub struct Setup {
     pub lineup: Lineup,
 }
 
+/// The engines that take part.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "its setup names no engines")]
 pub enum Lineup {
@@ -43,7 +45,7 @@ pub enum Lineup {
     Tournament { entrants: Vec<Entry>, gauntlet: bool },
 }
 
-/// All that bears on one engine's play.
+/// One engine's name, and every setting that affects its play.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Entry {
@@ -63,9 +65,9 @@ pub struct Entry {
 /// A finished game. Its arrays hold the first engine's value, then the second's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Played {
-    /// From 1. Games 1 and 2 are a pair.
+    /// The game's number, from 1. Games 1 and 2 are a pair with the same opening, and so on.
     pub number: usize,
-    /// In a tournament, the places of the two engines in the setup, from 1.
+    /// In a tournament, the positions of the two engines in the setup's list, from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entrants: Option<[usize; 2]>,
     pub black: Side,
@@ -73,14 +75,15 @@ pub struct Played {
     /// The first engine's lead in discs, in a Reversi game that was played out.
     pub margin: Option<i64>,
     pub forfeit: Option<Forfeit>,
-    /// Seconds.
+    /// CPU time in seconds, where it could be measured.
     #[serde(default)]
     pub cpu: [Option<f64>; 2],
+    /// Total thinking time in seconds.
     pub thinking: [f64; 2],
     /// The seconds that the longest turn took.
     #[serde(default)]
     pub longest: [Option<f64>; 2],
-    /// How many turns overstepped the `movetime`.
+    /// How many turns took longer than `movetime`.
     #[serde(default)]
     pub late: [u32; 2],
     /// The position before the opening, as `setboard` takes it, unless that is the usual one.
@@ -90,6 +93,7 @@ pub struct Played {
     pub moves: String,
 }
 
+/// One of the two engines of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
@@ -111,7 +115,7 @@ pub struct Forfeit {
     pub reason: String,
 }
 
-/// Whether this line, or the file that it starts, is a results file's.
+/// Whether the first line of `line` is the header of a results file.
 pub fn is_header(line: &[u8]) -> bool {
     const KEY: &[u8] = b"\"flipsix_match\"";
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_start();
@@ -119,7 +123,7 @@ pub fn is_header(line: &[u8]) -> bool {
     line.starts_with(b"{") && first_line.windows(KEY.len()).any(|window| window == KEY)
 }
 
-/// A line as `T`. The error leaves out the place within the line.
+/// Parses a line of JSON as `T`. `what` names a `T` in the error, which leaves out serde's line and column.
 pub fn parse_line<'a, T: Deserialize<'a>>(line: &'a str, what: &str) -> Result<T, String> {
     serde_json::from_str(line.trim_start_matches('\u{feff}')).map_err(|error| {
         let cause = error.to_string().replace(char::is_control, " ");
@@ -130,7 +134,7 @@ pub fn parse_line<'a, T: Deserialize<'a>>(line: &'a str, what: &str) -> Result<T
 
 impl Header {
     pub fn parse(line: &str) -> Result<Header, String> {
-        /// A later version may have changed all the rest.
+        /// Parsed first and alone, since a later version may have changed every other member.
         #[derive(Deserialize)]
         struct Version {
             flipsix_match: u64,
@@ -170,14 +174,14 @@ impl Setup {
 }
 
 impl Winner {
-    /// 0 for the first engine and 1 for the second.
+    /// The winner's index: 0 for the first engine, 1 for the second, and `None` for a draw.
     pub fn side(self) -> Option<usize> {
         (self != Winner::Draw).then_some(self as usize)
     }
 }
 
 impl Played {
-    /// The game as it was handed to the engines.
+    /// The game after its opening moves, from which the engines played on.
     pub fn opening(&self, setup: &Setup) -> Result<Game, String> {
         let mut start = setup.start()?;
         if let Some(board) = &self.start {
@@ -187,18 +191,18 @@ impl Played {
         if start.size() != setup.size {
             return Err("its start is of another size than the match".to_owned());
         }
-        play_on(Game::from_position(start), &self.opening)
+        play_moves(Game::from_position(start), &self.opening)
     }
 
     fn record(&self, setup: &Setup) -> Result<Record, String> {
         let opening = self.opening(setup)?;
         let opening_plies = opening.history().len();
         let prescribed = opening.placed().count();
-        let mut record = Record { prescribed, ..Record::new(play_on(opening, &self.moves)?) };
-        let (entries, places) = (setup.entries(), self.entrants.unwrap_or([1, 2]));
+        let mut record = Record { prescribed, ..Record::new(play_moves(opening, &self.moves)?) };
+        let (entries, entrants) = (setup.entries(), self.entrants.unwrap_or([1, 2]));
         for colour in Colour::BOTH {
-            let place = places[colour.index() ^ self.black as usize];
-            let entry = entries.get(place.wrapping_sub(1)).ok_or_else(|| format!("there is no entrant {place}"))?;
+            let entrant = entrants[colour.index() ^ self.black as usize];
+            let entry = entries.get(entrant.wrapping_sub(1)).ok_or_else(|| format!("there is no entrant {entrant}"))?;
             record.info.set(Field::player(colour), &entry.name);
         }
         record.info.set(Field::Round, &self.number.to_string());
@@ -219,25 +223,25 @@ impl Played {
     }
 }
 
-fn play_on(mut game: Game, moves: &str) -> Result<Game, String> {
+fn play_moves(mut game: Game, moves: &str) -> Result<Game, String> {
     for word in moves.split_whitespace() {
         let number = game.history().len() + 1;
-        let refusal = |why: &dyn std::fmt::Display| format!("move {number}, {}, {why}", quote(word));
-        let played = parse_move(game.kind(), game.size(), word).map_err(|error| refusal(&error))?;
-        game.play(played).map_err(|error| refusal(&error))?;
+        let describe = |why: &dyn std::fmt::Display| format!("move {number}, {}, {why}", quote(word));
+        let played = parse_move(game.kind(), game.size(), word).map_err(|error| describe(&error))?;
+        game.play(played).map_err(|error| describe(&error))?;
     }
     Ok(game)
 }
 
-/// Turns a file's lines into records. Files that were joined have several headers.
+/// Turns the lines of a results file into records. Files that were concatenated have several headers.
 #[derive(Default)]
-pub(super) struct Games {
+pub(super) struct ResultsReader {
     setup: Option<Setup>,
 }
 
-impl Games {
-    /// Nothing for a sound header or an empty line.
-    pub(super) fn add(&mut self, line: &str) -> Option<Result<Record, Fault>> {
+impl ResultsReader {
+    /// Reads the next line. Returns `None` for a valid header or an empty line.
+    pub(super) fn add(&mut self, line: &str) -> Option<Result<Record, ParseError>> {
         let found = if is_header(line.as_bytes()) {
             self.setup = None;
             Err(Header::parse(line).map(|header| self.setup = Some(header.setup)).err()?)
@@ -247,6 +251,6 @@ impl Games {
             let setup = self.setup.as_ref().ok_or_else(|| "no sound header comes before it".to_owned());
             setup.and_then(|setup| parse_line::<Played>(line, "a game of a match")?.record(setup))
         };
-        Some(found.map_err(|cause| Fault::new(0, cause)))
+        Some(found.map_err(|cause| ParseError::new(0, cause)))
     }
 }

@@ -1,20 +1,20 @@
-//! Spellings that several formats share.
+//! Small parsers and writers that several formats share.
 
 use nom::IResult;
 
 use crate::base::{Colour, GameKind, Move, Point};
 
-pub(super) type Parsed<'a, T> = IResult<&'a str, T, ()>;
+pub(super) type ParseResult<'a, T> = IResult<&'a str, T, ()>;
 
-/// A letter of either case, counted from 0.
-pub(super) fn letter(input: &str) -> Parsed<'_, u8> {
+/// A column's letter in either case, as an index from 0.
+pub(super) fn letter(input: &str) -> ParseResult<'_, u8> {
     match input.as_bytes() {
         [letter @ (b'a'..=b'z' | b'A'..=b'Z'), ..] => Ok((&input[1..], (letter | 0x20) - b'a')),
         _ => Err(nom::Err::Error(())),
     }
 }
 
-pub(super) fn row_number(input: &str) -> Parsed<'_, u8> {
+pub(super) fn row_number(input: &str) -> ParseResult<'_, u8> {
     match input.as_bytes() {
         [tens @ b'0'..=b'9', ones @ b'0'..=b'9', ..] => Ok((&input[2..], (tens - b'0') * 10 + (ones - b'0'))),
         [ones @ b'0'..=b'9', ..] => Ok((&input[1..], ones - b'0')),
@@ -22,9 +22,9 @@ pub(super) fn row_number(input: &str) -> Parsed<'_, u8> {
     }
 }
 
-/// `f5`, with row 1 at the top. Row 0 becomes a point that is off every board.
+/// A cell such as `f5`, with row 1 at the top. Row 0 wraps round to 255, which is off every board.
 #[inline]
-pub(super) fn cell(input: &str) -> Parsed<'_, Point> {
+pub(super) fn cell(input: &str) -> ParseResult<'_, Point> {
     let (rest, column) = letter(input)?;
     row_number(rest).map(|(rest, row)| (rest, Point::new(column, row.wrapping_sub(1))))
 }
@@ -41,12 +41,13 @@ pub(super) fn reversi_move(word: &str) -> Option<Move> {
     }
 }
 
-/// Japanese and Chinese keyboards give full-width letters, digits and punctuation.
-pub(super) fn narrow(letter: char) -> char {
+/// The ASCII form of a full-width character, as Japanese and Chinese keyboards type them. Others are unchanged.
+pub(super) fn to_half_width(letter: char) -> char {
     if ('！'..='～').contains(&letter) { char::from((letter as u32 - 0xfee0) as u8) } else { letter }
 }
 
-/// Whether a line starts with `#` or `%`, other than as in `#1 seed` or `#40` before a position.
+/// Whether a line is a comment: it starts with `#` or `%`, and is neither a table's row nor numbered, as with `#1 seed`
+/// or `#40` before a position. A number followed by a move, as in `#2 d3c3`, is a comment.
 pub(super) fn is_comment(line: &str) -> bool {
     let line = line.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
     let Some(rest) = line.strip_prefix(['#', '%']) else { return false };
@@ -57,7 +58,8 @@ pub(super) fn is_comment(line: &str) -> bool {
     !is_cell_of_row && (!is_numbered || cell(label.trim_start()).is_ok())
 }
 
-/// What a cell of a written board holds: `X` or `*` is Black.
+/// The contents of a cell in a written board: `X` or `*` is Black, `O` White, and `-` or `.` empty. `None` for any
+/// other character.
 pub(super) fn board_cell(letter: char) -> Option<Option<Colour>> {
     match letter {
         'X' | 'x' | '*' => Some(Some(Colour::Black)),
@@ -72,13 +74,13 @@ pub(super) fn upside_down(point: Point, size: usize) -> Point {
     Point::new(point.column, (size as u8 - 1).wrapping_sub(point.row))
 }
 
-/// Writes a column's letter, counting from `first`, and a row's number.
+/// Appends a cell's name. `first` is the letter of column 0, `a` or `A`, and `row` is written as it is.
 pub(super) fn push_cell(out: &mut String, first: u8, column: u8, row: u8) {
     out.push(char::from(first + column));
     if row < 10 { out.push(char::from(b'0' + row)) } else { push_number(out, row.into()) }
 }
 
-/// Much quicker than formatting, for numbers that are mostly one or two digits.
+/// Appends `number` in decimal. For one or two digits this is much faster than `write!`.
 pub(super) fn push_number(out: &mut String, number: usize) {
     if number >= 10 {
         push_number(out, number / 10);
@@ -103,8 +105,9 @@ pub fn cell_name(kind: GameKind, played: Move) -> String {
     name
 }
 
-/// `text` for a format that has no escapes, with round brackets in place of those in `reserved`.
-pub(super) fn without_brackets(text: &str, reserved: &[char], losses: &mut super::Losses) -> String {
+/// `text` for a format that has no escapes. Of the `reserved` characters, brackets become round ones and any other
+/// becomes `/`.
+pub(super) fn replace_reserved(text: &str, reserved: &[char], losses: &mut super::Losses) -> String {
     if !text.contains(reserved) {
         return text.to_owned();
     }

@@ -1,4 +1,5 @@
-//! The one check through which records, data and reports are written: nothing that a user stored is replaced by less.
+//! Overwrite protection. Records, data and reports are all written through here, so that a file is not replaced by one
+//! that holds less.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -7,12 +8,12 @@ use std::path::{Path, PathBuf};
 use super::{Contents, Hint, Reader, Record};
 use crate::system::files::{self, AtomicFile};
 
-/// A file that is about to be written, and what with.
+/// A file that is about to be written, with the kind of its new contents.
 #[derive(Clone, Debug)]
 pub struct Target {
     path: PathBuf,
     contents: Contents,
-    /// `None` where the user has no way to ask for it.
+    /// The command's `--force`, or `None` if it has no such flag.
     force: Option<bool>,
     is_input: bool,
 }
@@ -22,12 +23,13 @@ impl Target {
         Target { path: path.to_owned(), contents, force: None, is_input: false }
     }
 
-    /// Takes a command's `--force`, which lifts every refusal.
+    /// Sets the command's `--force`, which turns off every check.
     pub fn force(self, force: bool) -> Target {
         Target { force: Some(force), ..self }
     }
 
-    /// Says that the records come from this very file, whose other text would not be written back.
+    /// Marks the file as also being the input. It is then refused if it has text besides its games, which would be
+    /// lost.
     pub fn being_input(self, is_input: bool) -> Target {
         Target { is_input, ..self }
     }
@@ -36,15 +38,15 @@ impl Target {
         &self.path
     }
 
-    /// Whether there is a file to lose, and the user has not given it up.
+    /// Whether the checks apply: writing would replace an existing file, and `--force` was not given.
     pub fn is_guarded(&self) -> bool {
         self.force != Some(true) && files::is_replaced(&self.path)
     }
 
-    /// Fails with `reason`, if the file is guarded.
+    /// Fails with `reason` if [`Target::is_guarded`], and otherwise does nothing.
     pub fn refuse(&self, reason: impl std::fmt::Display) -> io::Result<()> {
-        let way_out = if self.force.is_some() { ", or --force" } else { "" };
-        if self.is_guarded() { Err(io::Error::other(format!("{reason}; use another name{way_out}"))) } else { Ok(()) }
+        let advice = if self.force.is_some() { ", or --force" } else { "" };
+        if self.is_guarded() { Err(io::Error::other(format!("{reason}; use another name{advice}"))) } else { Ok(()) }
     }
 
     /// Refuses a file of another kind. Call it before any work is done.
@@ -72,7 +74,7 @@ impl Target {
         }
     }
 
-    /// A broken game counts, since its owner can still mend it.
+    /// Refuses a file with more than `count` records. Broken games count, since their owner can still repair them.
     fn check_records(&self, old: &Contents, count: usize) -> io::Result<()> {
         let mut reader = self.reader()?;
         for (index, found) in reader.by_ref().enumerate() {
@@ -99,28 +101,29 @@ impl Target {
         Ok(Reader::new("", files::open_regular(&self.path)?, Hint::default()))
     }
 
-    /// Game `number` of the file, if it is guarded and has a good one.
+    /// Game `number` of the existing file, if [`Target::is_guarded`] and that game can be read.
     pub fn game(&self, number: usize) -> Option<Record> {
         self.is_guarded().then(|| self.reader().ok()?.game(number).ok())?
     }
 
-    /// Starts the new file, which stays nameless until [`Target::commit`].
+    /// Creates the temporary file that [`Target::commit`] will move into place.
     pub fn draft(&self) -> io::Result<AtomicFile> {
         let draft = AtomicFile::create(&self.path)?;
         self.check_kind().map(|()| draft)
     }
 
-    /// Puts a draft with `count` records in the file's place.
+    /// Replaces the file with `draft`, which holds `count` records, unless [`Target::check_count`] refuses.
     pub fn commit(&self, mut draft: AtomicFile, count: usize) -> io::Result<()> {
-        // Comparing bytes is much quicker than reading games, and a repeated run is common.
+        // Skip the check if the bytes are unchanged: comparing is much faster than parsing, and repeated runs are
+        // common.
         if !(self.contents.is_records() && draft.equals_target()?) {
             self.check_count(count)?;
         }
         draft.commit()
     }
 
-    /// Writes one record or one data file, whole or not at all. A device or a pipe is written
-    /// straight into; unless it `may_wait`, a pipe that nobody reads is an error.
+    /// Writes one record or one data file atomically. A device or a pipe is written directly. A pipe that has no reader
+    /// is an error, unless `may_wait`.
     pub fn write(&self, bytes: &[u8], may_wait: bool) -> io::Result<()> {
         if let Some(mut stream) = files::open_stream(&self.path, may_wait)? {
             return stream.write_all(bytes);
@@ -130,8 +133,7 @@ impl Target {
         self.commit(draft, 1)
     }
 
-    /// Makes way for a run that goes on from what the file holds: with `--force`, a file of another
-    /// kind is emptied.
+    /// Checks the file for a run that will append to it. A file of another kind is refused, or with `--force` emptied.
     pub fn prepare_to_resume(&self) -> io::Result<()> {
         self.check_kind()?;
         let is_forced = self.force == Some(true) && files::is_replaced(&self.path);

@@ -1,6 +1,7 @@
 //! Writes records one after another, so that they read back as the same games.
 
-use super::{Format, Loss, Losses, Record, RecordError, transcript};
+use super::{Format, Hint, Loss, Losses, Record, RecordError, championship, ggf, obf, pgn, plain, sgf, transcript};
+use crate::base::GameKind;
 
 /// Joins records into a collection. A transcript does not say where a game starts or on which board, so a line such
 /// as `# connect6 13` comes before each game that would otherwise be misread.
@@ -18,8 +19,9 @@ use super::{Format, Loss, Losses, Record, RecordError, transcript};
 #[derive(Clone, Debug)]
 pub struct Writer {
     format: Format,
+    /// Write a line such as `# connect6 13` before a transcript whose moves do not show its board.
     labels_boards: bool,
-    /// The last game of a transcript, with its label.
+    /// The text of the previous game of a transcript, with any `#` line before it.
     previous: String,
 }
 
@@ -29,15 +31,15 @@ impl Writer {
         Writer { format, labels_boards: true, previous: String::new() }
     }
 
-    /// Reports a board that the moves do not tell as lost, instead of labelling it.
+    /// Leaves out the `#` line that gives a transcript's board, and reports the board as lost instead.
     pub(crate) fn without_labels(self) -> Writer {
         Writer { labels_boards: false, ..self }
     }
 
-    /// Appends `record` to `out`, and tells what the format could not keep.
+    /// Appends `record` to `out`, and returns what the format could not keep.
     ///
     /// # Errors
-    /// When the format cannot hold this game at all. `out` is then as it was.
+    /// When the format cannot hold this game at all. `out` is then unchanged.
     pub fn write(&mut self, record: &Record, out: &mut String) -> Result<Losses, RecordError> {
         let from = out.len();
         let mut losses = self.format.write(record, out).map_err(|cause| RecordError::in_file("record", cause))?;
@@ -45,8 +47,9 @@ impl Writer {
             return Ok(losses);
         }
         let lacks_board = losses.contains(Loss::Board) || losses.contains(Loss::Start);
-        let runs_on = || transcript::runs_on(&self.previous, &out[from..], record);
-        if lacks_board && self.labels_boards || !lacks_board && runs_on() {
+        if lacks_board && self.labels_boards
+            || !lacks_board && joins_previous_game(&self.previous, &out[from..], record)
+        {
             out.insert_str(from, &transcript::label(record));
             losses.remove(Loss::Board);
             losses.remove(Loss::Start);
@@ -56,4 +59,66 @@ impl Writer {
         }
         Ok(losses)
     }
+}
+
+impl Record {
+    /// The record as text in `format`, and what the format could not keep. A [`Writer`] joins several records into a
+    /// collection.
+    ///
+    /// ```
+    /// use flipsix::record::{self, Format, Loss};
+    ///
+    /// let record = record::parse("(;GM[2];B[f5]C[Hm.];W[d6])")?;
+    /// let (ggf, losses) = record.to_text(Format::Ggf)?;
+    /// assert!(ggf.ends_with("B[F5]W[D6];)\n") && losses.contains(Loss::Comments));
+    /// assert!(record.to_text(Format::Championship).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// When the format cannot hold this game at all.
+    pub fn to_text(&self, format: Format) -> Result<(String, Losses), RecordError> {
+        let mut text = String::new();
+        let losses = Writer::new(format).write(self, &mut text)?;
+        Ok((text, losses))
+    }
+}
+
+impl Format {
+    /// Appends one game to `out`, and returns what was not kept. If the format cannot hold the game at all, returns the
+    /// reason and leaves `out` unchanged.
+    pub(crate) fn write(self, record: &Record, out: &mut String) -> Result<Losses, String> {
+        let (kind, size) = (record.game.kind(), record.game.size());
+        let mut losses = match self {
+            Format::Ggf | Format::Pgn if kind != GameKind::Reversi => {
+                return Err("GGF and PGN hold Reversi only; use SGF".to_owned());
+            }
+            Format::Championship if (kind, size) != (GameKind::Connect6, 19) || record.has_custom_start() => {
+                return Err("the championship format holds Connect6 from the empty 19×19 board only; use SGF".into());
+            }
+            Format::Sgf => sgf::write(record, &[], out),
+            Format::Ggf => ggf::write(record, out),
+            Format::Pgn => pgn::write(record, out),
+            Format::Obf => obf::write(record, out),
+            Format::Transcript => transcript::write(record, out),
+            Format::Championship => championship::write(record, out),
+        };
+        losses |= record.dropped;
+        losses.add_if(self != Format::Sgf && record.has_variations(), Loss::Variations);
+        losses.add_if(record.expected.is_some() && self != Format::Obf, Loss::Expected);
+        Ok(losses)
+    }
+}
+
+/// Whether `line`, the transcript of `record`, would be misread when it follows the transcript `previous`.
+fn joins_previous_game(previous: &str, line: &str, record: &Record) -> bool {
+    let is_pair = |text: &str| text.len() <= "f5d6\n".len() && text.starts_with(char::is_lowercase);
+    let is_long = record.game.placed().nth(2).is_some();
+    let opens = record.game.kind() == GameKind::Reversi || line.starts_with("J9 ");
+    // Avoid parsing in the common cases, which `PendingGame::is_continued_by` and `separate_games` keep apart.
+    if previous.is_empty() || !previous.starts_with('#') && (is_long && opens || is_pair(previous) && is_pair(line)) {
+        return false;
+    }
+    let games: Vec<_> = plain::games(&[previous, line].concat(), Hint::default()).collect();
+    !matches!(&games[..], [_, Ok(last)] if last.game.start() == record.game.start() && last.game.placed().eq(record.game.placed()))
 }

@@ -5,86 +5,95 @@ use std::path::Path;
 
 use encoding_rs::WINDOWS_1252;
 
-use super::error::{Failure, Place};
-use super::script::{self, Script, Step};
+use super::error::{Location, ReadFailure};
+use super::move_list::{self, MoveList, ParsedMove};
 use super::{Field, Record, Verdict};
 use crate::base::text::decode_legacy;
 use crate::base::{GameKind, Move, Point};
 use crate::system::files;
 
 pub(super) const HEADER_BYTES: usize = 16;
-/// A game's tournament, players and scores come before its moves.
+/// The bytes before a game's moves: three 16-bit indexes for the tournament and the players, and two scores.
 const GAME_HEADER_BYTES: usize = 8;
 /// The extensions of the files of players' names and of tournaments' names, in that order. They may be in either case.
 pub const NAME_FILE_EXTENSIONS: [&str; 2] = ["jou", "trn"];
 /// How much of a file of names is read: more than a game's 16-bit index can reach.
 const MAX_NAME_FILE_BYTES: usize = 2 << 20;
 
-pub(super) struct Header {
+pub(super) struct WthorHeader {
     games: u32,
     year: u16,
     size: usize,
     holds_puzzles: bool,
 }
 
-impl Header {
-    /// The format has no signature, but no text has these bytes.
-    pub fn parse(head: &[u8]) -> Option<Header> {
+impl WthorHeader {
+    /// Parses the first [`HEADER_BYTES`] of a file. WTHOR has no magic number, but no text has these byte values.
+    pub fn parse(head: &[u8]) -> Option<WthorHeader> {
         let &[0 | 19..=21, _, _, _, g0, g1, g2, 0, empties @ 0..=64, 0, y0, y1, size @ (0 | 8 | 10), kind, _, _] = head
         else {
             return None;
         };
-        // Cassio's `.pzz` files give the empty cells of their solitaires where a file of games has 0.
+        // Cassio's `.pzz` files of puzzles store their number of empty cells in a byte that is 0 in a file of games.
         let holds_puzzles = kind == 1 || empties > 0;
         let (games, year) = (u32::from_le_bytes([g0, g1, g2, 0]), u16::from_le_bytes([y0, y1]));
-        let header = Header { games, year, size: usize::from(size.max(8)), holds_puzzles };
+        let header = WthorHeader { games, year, size: usize::from(size.max(8)), holds_puzzles };
         head.iter().any(|&byte| byte != 0).then_some(header)
     }
 }
 
-pub(super) struct Games<'a> {
-    header: Header,
+pub(super) struct WthorReader<'a> {
+    header: WthorHeader,
     input: BufReader<Box<dyn Read + Send + 'a>>,
-    names: Names,
-    read: u64,
+    names: WthorNames,
+    /// How many games have been read.
+    games_read: u64,
 }
 
-impl<'a> Games<'a> {
+impl<'a> WthorReader<'a> {
     /// `input` starts after the header.
-    pub fn new(header: Header, input: Box<dyn Read + Send + 'a>, names: Names) -> Result<Games<'a>, Failure> {
+    pub fn new(
+        header: WthorHeader,
+        input: Box<dyn Read + Send + 'a>,
+        names: WthorNames,
+    ) -> Result<WthorReader<'a>, ReadFailure> {
         if header.holds_puzzles {
-            return Err(Failure::File("this WTHOR file holds solitaires, not games".to_owned()));
+            return Err(ReadFailure::File("this WTHOR file holds solitaires, not games".to_owned()));
         }
-        Ok(Games { header, input: BufReader::new(input), names, read: 0 })
+        Ok(WthorReader { header, input: BufReader::new(input), names, games_read: 0 })
     }
 
-    pub fn next(&mut self) -> Result<Option<Record>, Failure> {
+    pub fn next(&mut self) -> Result<Option<Record>, ReadFailure> {
         let length = GAME_HEADER_BYTES + self.header.size.pow(2) - 4;
-        let offset = HEADER_BYTES as u64 + self.read * length as u64;
+        let offset = HEADER_BYTES as u64 + self.games_read * length as u64;
         let mut bytes = Vec::with_capacity(length);
         let found = self.input.by_ref().take(length as u64).read_to_end(&mut bytes)?;
-        if found == 0 && self.read >= self.header.games.into() {
+        if found == 0 && self.games_read >= self.header.games.into() {
             return Ok(None);
         }
         if found < length {
             let cause = format!("the file is cut short: its header promises {} games", self.header.games);
-            return Err(Failure::Rest(Place::Byte(offset + found as u64), cause));
+            return Err(ReadFailure::Rest(Location::Byte(offset + found as u64), cause));
         }
-        self.read += 1;
-        self.game(&bytes).map(Some).map_err(|fault| Failure::Game(Place::Byte(offset + fault.at as u64), fault.cause))
+        self.games_read += 1;
+        self.game(&bytes)
+            .map(Some)
+            .map_err(|error| ReadFailure::Game(Location::Byte(offset + error.at as u64), error.cause))
     }
 
-    fn game(&self, bytes: &[u8]) -> Result<Record, super::error::Fault> {
+    fn game(&self, bytes: &[u8]) -> Result<Record, super::error::ParseError> {
         let size = self.header.size;
         let stride = size as u8 + 2;
-        let step = |(at, &code): (usize, &u8)| {
+        let parsed = |(at, &code): (usize, &u8)| {
             let point = Point::new((code % stride).wrapping_sub(1), (code / stride).wrapping_sub(1));
-            Step { colour: None, played: Move::Place(point), span: at..at }
+            ParsedMove { colour: None, played: Move::Place(point), span: at..at }
         };
-        let mut script = Script::new(Vec::with_capacity(bytes.len()));
-        script.steps.extend(bytes.iter().enumerate().skip(GAME_HEADER_BYTES).filter(|&(_, &code)| code != 0).map(step));
-        let mut record = script.replay(script::start(GameKind::Reversi, size, 0)?, "")?;
-        let Names { players, tournaments } = &self.names;
+        let mut move_list = MoveList::new(Vec::with_capacity(bytes.len()));
+        move_list
+            .moves
+            .extend(bytes.iter().enumerate().skip(GAME_HEADER_BYTES).filter(|&(_, &code)| code != 0).map(parsed));
+        let mut record = move_list.replay(move_list::start(GameKind::Reversi, size, 0)?, "")?;
+        let WthorNames { players, tournaments } = &self.names;
         let indexes = [(Field::Event, tournaments), (Field::Black, players), (Field::White, players)];
         for ((field, names), index) in indexes.into_iter().zip(bytes.chunks_exact(2)) {
             let name = names.get(usize::from(u16::from_le_bytes([index[0], index[1]])));
@@ -97,16 +106,16 @@ impl<'a> Games<'a> {
     }
 }
 
-/// The lists that the games point into.
+/// The names of players and tournaments, which games refer to by index.
 #[derive(Default)]
-pub(super) struct Names {
+pub(super) struct WthorNames {
     players: Vec<String>,
     tournaments: Vec<String>,
 }
 
-impl Names {
-    /// From the contents of the two files. Either may be empty.
-    pub fn new(players: &[u8], tournaments: &[u8]) -> Names {
+impl WthorNames {
+    /// Parses the contents of `WTHOR.JOU` and `WTHOR.TRN`. Either may be empty.
+    pub fn new(players: &[u8], tournaments: &[u8]) -> WthorNames {
         let name = |padded: &[u8]| {
             let name = padded.split(|&byte| byte == 0).next().unwrap_or_default();
             decode_legacy(name, None, WINDOWS_1252).into_owned()
@@ -115,11 +124,11 @@ impl Names {
             let names = bytes.get(HEADER_BYTES..bytes.len().min(MAX_NAME_FILE_BYTES)).unwrap_or_default();
             names.chunks_exact(width).map(name).collect()
         };
-        Names { players: list(players, 20), tournaments: list(tournaments, 26) }
+        WthorNames { players: list(players, 20), tournaments: list(tournaments, 26) }
     }
 
-    /// From the files in the same folder as `games`, where there are any.
-    pub fn beside(games: &Path) -> Names {
+    /// Reads the files of names in the same folder as the file `games`. A missing one gives an empty list.
+    pub fn beside(games: &Path) -> WthorNames {
         let contents = |extension: &str| {
             let path =
                 ["WTHOR", "WTH"].iter().find_map(|stem| files::find_beside(games, &format!("{stem}.{extension}")))?;
@@ -132,6 +141,6 @@ impl Names {
                 .map(|_| bytes)
         };
         let [players, tournaments] = NAME_FILE_EXTENSIONS.map(|extension| contents(extension).unwrap_or_default());
-        Names::new(&players, &tournaments)
+        WthorNames::new(&players, &tournaments)
     }
 }

@@ -1,4 +1,4 @@
-//! What people paste, and the files that must survive.
+//! Pasted input, and writing through links, devices and standard streams without losing data.
 
 use std::fs;
 use std::path::Path;
@@ -124,7 +124,7 @@ mod unix {
 }
 
 #[test]
-fn a_guess_is_said_once_for_each_game() {
+fn a_guess_is_reported_once_for_each_game() {
     let note = "flipsix: stdin: game 1: no side to move is given; by the number of discs it is Black\n";
     assert_eq!(outcome("convert - --to obf", "-----OX--XO-----"), (0, "-----OX--XO----- X;\n".into(), note.into()));
     assert_eq!(outcome("convert - --to obf", &"-----OX--XO-----;\n".repeat(99)).2.lines().count(), 21);

@@ -1,4 +1,4 @@
-//! Whatever takes only the main lines of records says what it left out.
+//! Commands that use only the main lines of records report what they left out.
 
 use data_encoding::BASE64;
 use serde_json::{Value, json};
@@ -16,7 +16,7 @@ const LEFT_OUT: &str = "game 2: only its main line is used, and its variations a
 const SIDELESS: &str = "-----OX--XO-----\n";
 
 #[test]
-fn database_tells_of_variations_guesses_and_broken_games() {
+fn database_reports_variations_guesses_and_broken_games() {
     let mut pipe = Pipe::start(&[]);
     for (name, text) in [("a", [PLAIN, FORKED, BROKEN, BADLY_FORKED].concat()), ("b", SIDELESS.to_owned())] {
         pipe.ask(&format!("upload {name} {}", BASE64.encode(text.as_bytes())));
@@ -28,7 +28,7 @@ fn database_tells_of_variations_guesses_and_broken_games() {
 }
 
 #[test]
-fn analyze_and_solve_tell_of_variations_once() {
+fn analyze_and_solve_report_variations_once() {
     for command in ["analyze - --every --depth 1", "analyze - --depth 1", "solve - --hash 1"] {
         let (status, _, stderr) = outcome(command, &[PLAIN, FORKED, FORKED].concat());
         let warning = format!("flipsix: stdin: {LEFT_OUT} (other games with variations: 1)\n");
@@ -38,14 +38,14 @@ fn analyze_and_solve_tell_of_variations_once() {
 }
 
 #[test]
-fn a_match_tells_of_the_variations_among_its_openings() {
+fn a_match_reports_the_variations_among_its_openings() {
     let (engine, (_file, name)) = (sound("--hash 1"), saved([PLAIN, FORKED].concat()));
     let output = run(&["match", &engine, &engine, "--size", "4", "-n", "2", "--depth", "1", "--openings", &name], "");
     assert_eq!(String::from_utf8(output.stderr).unwrap(), format!("flipsix: warning: {name}: {LEFT_OUT}\n"));
 }
 
 #[test]
-fn the_study_tells_what_its_explorer_lacks() {
+fn the_study_reports_what_its_explorer_lacks() {
     let ((_games, games), (_position, position)) = (saved([PLAIN, FORKED, BROKEN].concat()), saved(SIDELESS));
     for (files, notes) in [
         (&[games.as_str()][..], &[LEFT_OUT, "game 3, line 1"][..]),
@@ -60,7 +60,7 @@ fn the_study_tells_what_its_explorer_lacks() {
 }
 
 #[test]
-fn a_loaded_game_tells_of_variations_that_it_does_not_keep() {
+fn a_loaded_game_reports_variations_that_it_does_not_keep() {
     let ((_good, good), (_bad, bad)) = (saved(FORKED), saved(BADLY_FORKED));
     let mut pipe = Pipe::start(&[]);
     assert_eq!(pipe.ask(&format!("load {good}")), "");

@@ -16,32 +16,32 @@ const EDAX_BOOK: &[u8] = b"XADEKOOB\x04\x06";
 const WORKBOOK: &[u8] = b"PK\x03\x04\x14\x00";
 const WON: &str = "newgame connect6\nplay J9 A0 A2 J10 J11 A4 A6 J12 S18 A8 A10\n";
 
-/// A command line and its input, which write `out.sgf`. `FORCE` is where `--force` goes. With them are the file that
-/// the command reads, and the data file above that is of its own kind, if one is.
-struct Writing(&'static str, &'static str, Option<&'static str>, &'static [u8]);
+/// A command that writes `out.sgf`: its arguments, its stdin, the file that it reads, and the sample data file of its
+/// own kind, which it may replace (empty if none). `FORCE` marks where `--force` goes.
+struct WriteCommand(&'static str, &'static str, Option<&'static str>, &'static [u8]);
 
-const WRITINGS: &[Writing] = &[
-    Writing("convert game --move 2 -o out.sgf FORCE", "", Some("game"), b""),
-    Writing("convert game --to obf -o out.sgf FORCE", "", Some("game"), b""),
-    Writing("review marked --depth 1 -o out.sgf FORCE", "", Some("marked"), b""),
-    Writing("review game --depth 1 --to table -o out.sgf FORCE", "", Some("game"), b""),
-    Writing("review game --depth 1 --to json -o out.sgf FORCE", "", Some("game"), b""),
-    Writing("review game --depth 1 --to html -o out.sgf FORCE", "", Some("game"), b""),
-    Writing("report game --player Al --depth 1 --to text -o out.sgf FORCE", "", Some("game"), b""),
-    Writing("report game --player Al --depth 1 --to json -o out.sgf FORCE", "", Some("game"), b""),
-    Writing("report game --player Al --depth 1 --to html -o out.sgf FORCE", "", Some("game"), b""),
-    Writing("diagram game --caption f5f4c3g6 --to svg -o out.sgf FORCE", "", Some("game"), b""),
-    Writing("diagram game --to png -o out.sgf FORCE", "", Some("game"), b""),
-    Writing("--protocol native", "play f5\nsave out.sgf FORCE\n", None, b""),
-    Writing("--protocol native", "play f5\nprintsgf FORCE out.sgf\n", None, b""),
-    Writing("--protocol native", "WONsolve out.sgf FORCE\n", None, b""),
-    Writing("train reversi selfplay --size 4 --batches 1 --moves 200 --out out.sgf FORCE", "", None, b""),
-    Writing("train reversi fit reversi.games --epochs 1 --out out.sgf FORCE", "", Some("reversi.games"), WEIGHTS),
-    Writing("train reversi book --size 4 --positions 2 --depth 1 --out out.sgf FORCE", "", None, b""),
-    Writing("train connect6 selfplay --batches 1 --games 1 --nodes 20 --out out.sgf FORCE", "", None, SELF_PLAY),
-    Writing("train connect6 fit connect6.games --epochs 1 --out out.sgf FORCE", "", Some("connect6.games"), b""),
-    Writing("train connect6 book --turns 1 --positions 1 --nodes 20 --out out.sgf FORCE", "", None, b""),
-    Writing("match flipsix flipsix --size 4 --depth 1 --games 2 --results out.sgf FORCE", "", None, b""),
+const WRITE_COMMANDS: &[WriteCommand] = &[
+    WriteCommand("convert game --move 2 -o out.sgf FORCE", "", Some("game"), b""),
+    WriteCommand("convert game --to obf -o out.sgf FORCE", "", Some("game"), b""),
+    WriteCommand("review marked --depth 1 -o out.sgf FORCE", "", Some("marked"), b""),
+    WriteCommand("review game --depth 1 --to table -o out.sgf FORCE", "", Some("game"), b""),
+    WriteCommand("review game --depth 1 --to json -o out.sgf FORCE", "", Some("game"), b""),
+    WriteCommand("review game --depth 1 --to html -o out.sgf FORCE", "", Some("game"), b""),
+    WriteCommand("report game --player Al --depth 1 --to text -o out.sgf FORCE", "", Some("game"), b""),
+    WriteCommand("report game --player Al --depth 1 --to json -o out.sgf FORCE", "", Some("game"), b""),
+    WriteCommand("report game --player Al --depth 1 --to html -o out.sgf FORCE", "", Some("game"), b""),
+    WriteCommand("diagram game --caption f5f4c3g6 --to svg -o out.sgf FORCE", "", Some("game"), b""),
+    WriteCommand("diagram game --to png -o out.sgf FORCE", "", Some("game"), b""),
+    WriteCommand("--protocol native", "play f5\nsave out.sgf FORCE\n", None, b""),
+    WriteCommand("--protocol native", "play f5\nprintsgf FORCE out.sgf\n", None, b""),
+    WriteCommand("--protocol native", "WONsolve out.sgf FORCE\n", None, b""),
+    WriteCommand("train reversi selfplay --size 4 --batches 1 --moves 200 --out out.sgf FORCE", "", None, b""),
+    WriteCommand("train reversi fit reversi.games --epochs 1 --out out.sgf FORCE", "", Some("reversi.games"), WEIGHTS),
+    WriteCommand("train reversi book --size 4 --positions 2 --depth 1 --out out.sgf FORCE", "", None, b""),
+    WriteCommand("train connect6 selfplay --batches 1 --games 1 --nodes 20 --out out.sgf FORCE", "", None, SELF_PLAY),
+    WriteCommand("train connect6 fit connect6.games --epochs 1 --out out.sgf FORCE", "", Some("connect6.games"), b""),
+    WriteCommand("train connect6 book --turns 1 --positions 1 --nodes 20 --out out.sgf FORCE", "", None, b""),
+    WriteCommand("match flipsix flipsix --size 4 --depth 1 --games 2 --results out.sgf FORCE", "", None, b""),
 ];
 
 fn folder() -> TempDir {
@@ -51,7 +51,7 @@ fn folder() -> TempDir {
     folder
 }
 
-/// What the command said, if it refused.
+/// Runs a command, and returns its output if it failed or refused to save.
 fn refusal(folder: &Path, command: &str, input: &str) -> Option<String> {
     let words = command.split_whitespace().map(|word| if word == "flipsix" { crate::common::FLIPSIX } else { word });
     let done = run_command(flipsix(&words.collect::<Vec<_>>()).current_dir(folder), input.replace("WON", WON));
@@ -69,7 +69,7 @@ fn no_command_destroys_a_collection_its_input_or_data_of_another_kind() {
     ] {
         assert_eq!(refusal(folder, games, ""), None);
     }
-    for &Writing(command, input, source, own_kind) in WRITINGS {
+    for &WriteCommand(command, input, source, own_kind) in WRITE_COMMANDS {
         let run =
             |command: &str, force| refusal(folder, &command.replace("FORCE", force), &input.replace("FORCE", force));
         let own_input = source
@@ -109,7 +109,7 @@ fn the_log_and_the_terminal_game_spare_those_files_too() {
 }
 
 #[test]
-fn an_input_is_replaced_only_by_all_of_itself() {
+fn an_input_is_overwritten_only_if_nothing_is_lost() {
     let folder = folder();
     let (folder, file) = (folder.path(), folder.path().join("file.pgn"));
     let with_variation = "[Event \"a\"]\n1. f5 d6 (1... f6) 2. c3 *\n";

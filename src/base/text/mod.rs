@@ -1,4 +1,4 @@
-//! Other people's text: the one place where bytes become text, and how it is shown safely.
+//! Untrusted text: decoding it, and printing it safely.
 
 mod decode;
 mod lines;
@@ -8,9 +8,9 @@ use std::borrow::Cow;
 pub use decode::{Decoded, decode_legacy};
 pub use lines::{Line, LineFault, Lines};
 
-/// At most `most` characters of untrusted text, in quotes and safe to print on one line.
-pub fn quoted(text: &str, most: usize) -> String {
-    let start: String = text.chars().take(most).collect();
+/// The first `max_chars` characters of untrusted text, in quotes and safe to print on one line.
+pub fn quoted(text: &str, max_chars: usize) -> String {
+    let start: String = text.chars().take(max_chars).collect();
     format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
 }
 

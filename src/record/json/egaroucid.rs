@@ -1,4 +1,4 @@
-//! Egaroucid's saved games: an object for each position, under its number of discs.
+//! Egaroucid's saved games: a JSON object with a member for each position, keyed by its number of discs.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -6,17 +6,17 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Member, parse, scalar};
+use super::value::{JsonMember, JsonMembers, NO_GAMES, parse, scalar};
 use crate::base::{Colour, GameKind, Move, Point};
 use crate::game::{Game, Position};
 use crate::record::{Loss, Record, cell_name};
 
 const SIZE: usize = 8;
-/// Cells are numbered from h8, so this is a1.
+/// The bit of a1 in Egaroucid's bitboards, whose bit 0 is h8.
 const LAST_CELL: usize = SIZE * SIZE - 1;
 
 #[derive(Deserialize)]
-struct Entry<'a> {
+struct BoardEntry<'a> {
     #[serde(borrow)]
     board_player: &'a RawValue,
     board_opponent: &'a RawValue,
@@ -25,9 +25,9 @@ struct Entry<'a> {
     value: Option<&'a RawValue>,
 }
 
-impl Entry<'_> {
+impl BoardEntry<'_> {
     fn position(&self) -> Option<Position> {
-        // Languages without unsigned numbers write a disc on a1 as a sign.
+        // A program without unsigned integers writes a bitboard with a1 set as a negative number.
         let bits = |written| scalar(written).parse::<i128>().ok().map(|bits| bits as u64);
         let (own, other) = (bits(self.board_player)?, bits(self.board_opponent)?);
         let mover = *Colour::BOTH.get(scalar(self.player).parse::<usize>().ok()?)?;
@@ -38,22 +38,22 @@ impl Entry<'_> {
     }
 }
 
-/// `None` if the object is not one of these games.
-pub fn read(members: &[Member<'_>]) -> Option<Result<Record, String>> {
+/// Reads an object's `members` as an Egaroucid game, or returns `None` if they are not one.
+pub fn read(members: &[JsonMember<'_>]) -> Option<Result<Record, String>> {
     let numbered = members.iter().filter_map(|(key, value)| Some((key.parse().ok()?, value.get())));
     let entries: BTreeMap<u8, &str> = numbered.collect();
-    // A wrapper that numbers its games has this name too, but further in.
+    // Only direct members count: an object that wraps numbered games has `board_player` too, but deeper down.
     let has_board = |entry: &&str| {
-        parse::<super::Members<'_>>(entry).is_ok_and(|entry| entry.0.iter().any(|member| member.0 == "board_player"))
+        parse::<JsonMembers<'_>>(entry).is_ok_and(|entry| entry.0.iter().any(|member| member.0 == "board_player"))
     };
     entries.values().any(has_board).then(|| replay(&entries))
 }
 
-/// Each move is the disc that a board has more than the one before, which checks the boards too.
+/// Recovers each move as the disc that is new on a board, and checks that playing it gives that board.
 fn replay(entries: &BTreeMap<u8, &str>) -> Result<Record, String> {
     let mut record: Option<Record> = None;
     for (discs, entry) in entries {
-        let entry: Entry<'_> = parse(entry)?;
+        let entry: BoardEntry<'_> = parse(entry)?;
         let position = entry.position().ok_or_else(|| format!("entry {discs} is not a board"))?;
         let record = record.get_or_insert_with(|| Record::new(Game::from_position(position)));
         record.dropped.add_if(entry.value.is_some(), Loss::MoveTimes);
@@ -68,10 +68,10 @@ fn replay(entries: &BTreeMap<u8, &str>) -> Result<Record, String> {
             return Err(format!("the board of entry {discs} does not follow from the one before"));
         }
     }
-    record.ok_or_else(|| super::NO_GAMES.to_owned())
+    record.ok_or_else(|| NO_GAMES.to_owned())
 }
 
-/// `2024_05_06_07_08_09` in the usual way. Any other date stays as it is.
+/// Turns Egaroucid's `2024_05_06_07_08_09` into `2024-05-06 07:08:09`. Any other date is unchanged.
 pub fn date<'a>(text: &'a str) -> Cow<'a, str> {
     match text.split('_').collect::<Vec<_>>()[..] {
         [year, month, day, hour, minute, second] => format!("{year}-{month}-{day} {hour}:{minute}:{second}").into(),

@@ -10,17 +10,17 @@ use nom::character::complete::{char, digit1, line_ending, not_line_ending, one_o
 use nom::combinator::{consumed, eof, not, opt, peek, recognize, verify};
 use nom::sequence::{delimited, preceded};
 
-use super::{ENDINGS, TAGS};
+use super::tags::{ENDINGS, TAGS};
 use crate::base::Move;
-use crate::record::error::{ANTI_REVERSI, Fault, quote};
+use crate::record::error::{ANTI_REVERSI, ParseError, quote};
 use crate::record::info::one_line;
-use crate::record::script::{Script, Step};
-use crate::record::syntax::{Parsed, cell, reversi_move};
+use crate::record::move_list::{MoveList, ParsedMove};
+use crate::record::syntax::{ParseResult, cell, reversi_move};
 use crate::record::transcript::count_moves;
-use crate::record::verdict::{SEPARATORS, score};
+use crate::record::verdict::read::{SEPARATORS, score};
 use crate::record::{Field, Format, Hint, Info, Loss, Losses, Record, Verdict, fen, prose};
 
-enum Token<'a> {
+enum PgnToken<'a> {
     Move(&'a str, Move),
     Number,
     Result(&'a str),
@@ -30,15 +30,15 @@ enum Token<'a> {
     Close,
 }
 
-/// `[Name "value"]`.
-fn tag_pair(input: &str) -> Parsed<'_, (&str, &str)> {
+/// Parses `[Name "value"]` into the name and the value, which keeps its escapes.
+fn tag_pair(input: &str) -> ParseResult<'_, (&str, &str)> {
     let name = take_while1(|letter: char| letter.is_ascii_alphanumeric() || letter == '_');
     let (rest, name) = delimited((char('['), space0), name, (space0, char('"'))).parse(input)?;
     let end = value_end(rest.as_bytes()).ok_or(nom::Err::Error(()))?;
     Ok((&rest[end.end..], (name, &rest[..end.start])))
 }
 
-/// Where the `"]` is that ends a tag's value. Few programs escape their quotes, so no lone one does.
+/// The bytes of the `"]` that ends a tag's value. A quote alone does not end it, since few programs escape quotes.
 pub fn value_end(value: &[u8]) -> Option<Range<usize>> {
     let mut is_escaped = false;
     for (at, &byte) in value.iter().enumerate().take_while(|&(_, &byte)| byte != b'\n') {
@@ -60,15 +60,15 @@ fn unescaped(value: &str) -> Cow<'_, str> {
     value.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\").into()
 }
 
-fn line_comment(input: &str) -> Parsed<'_, &str> {
+fn line_comment(input: &str) -> ParseResult<'_, &str> {
     preceded(one_of(";%"), not_line_ending).parse(input)
 }
 
-fn written_result(input: &str) -> Parsed<'_, &str> {
+fn written_result(input: &str) -> ParseResult<'_, &str> {
     // In `30.47-17` the dot ends a move number.
     let score = || verify(score, |score| (2.0 * score).fract() == 0.0);
     let joined = (score(), one_of(SEPARATORS), score());
-    // Within a line, `5 - 6` may be a pass between two move numbers.
+    // A spaced result must end its line: elsewhere `5 - 6` may be a pass between two move numbers.
     let spaced = (score(), space0, one_of(SEPARATORS), space0, score(), peek((space0, line_ending.or(eof))));
     alt((tag("*"), recognize(joined), recognize(spaced))).parse(input)
 }
@@ -77,21 +77,21 @@ pub fn is_result(word: &str) -> bool {
     matches!(written_result(word), Ok(("", _)))
 }
 
-fn token(input: &str) -> Parsed<'_, Token<'_>> {
+fn token(input: &str) -> ParseResult<'_, PgnToken<'_>> {
     let word = take_while1(|letter: char| letter.is_ascii_alphabetic() || letter == '-' || letter == '@');
     let dots = || take_while1(|letter| letter == '.' || letter == '…');
     alt((
-        consumed(cell).map(|(word, point)| Token::Move(word, Move::Place(point))),
-        (digit1, char('.'), not(digit1)).map(|_| Token::Number),
-        written_result.map(Token::Result),
-        (opt(digit1), dots()).map(|_| Token::Number),
-        digit1.map(|_| Token::Number),
-        word.map_opt(|word| Some(Token::Move(word, reversi_move(word)?))),
-        delimited(char('{'), take_till(|letter| letter == '}'), char('}')).map(Token::Comment),
-        line_comment.map(Token::Comment),
-        preceded(char('$'), digit1).or(recognize(one_of("!?"))).map(|_| Token::Markup),
-        char('(').map(|_| Token::Open),
-        char(')').map(|_| Token::Close),
+        consumed(cell).map(|(word, point)| PgnToken::Move(word, Move::Place(point))),
+        (digit1, char('.'), not(digit1)).map(|_| PgnToken::Number),
+        written_result.map(PgnToken::Result),
+        (opt(digit1), dots()).map(|_| PgnToken::Number),
+        digit1.map(|_| PgnToken::Number),
+        word.map_opt(|word| Some(PgnToken::Move(word, reversi_move(word)?))),
+        delimited(char('{'), take_till(|letter| letter == '}'), char('}')).map(PgnToken::Comment),
+        line_comment.map(PgnToken::Comment),
+        preceded(char('$'), digit1).or(recognize(one_of("!?"))).map(|_| PgnToken::Markup),
+        char('(').map(|_| PgnToken::Open),
+        char(')').map(|_| PgnToken::Close),
     ))
     .parse(input)
 }
@@ -102,17 +102,18 @@ fn skip_blanks(text: &str) -> &str {
     })
 }
 
-pub fn read(text: &str, hint: Hint) -> Result<Record, Fault> {
+pub fn read(text: &str, hint: Hint) -> Result<Record, ParseError> {
     let (mut rest, mut info, mut start, mut ending) = (text, Info::default(), None, None);
-    let (mut script, mut dropped, mut prescribed) = (Script::default(), Losses::default(), 0);
+    let (mut move_list, mut dropped, mut prescribed) = (MoveList::default(), Losses::default(), 0);
     let mut results = Vec::new();
     while rest.starts_with(['[', ';', '%']) {
         if let Ok((after, comment)) = line_comment(rest) {
-            script.comment(comment);
+            move_list.comment(comment);
             rest = skip_blanks(after);
             continue;
         }
-        let broken = |_| Fault::within(text, rest, format!("{} is not a tag such as [Black \"name\"]", quote(rest)));
+        let broken =
+            |_| ParseError::within(text, rest, format!("{} is not a tag such as [Black \"name\"]", quote(rest)));
         let (after, (name, raw)) = tag_pair(rest).map_err(broken)?;
         let value = unescaped(raw);
         let known_ending = ENDINGS.iter().find(|(_, word)| word.eq_ignore_ascii_case(&value));
@@ -123,32 +124,33 @@ pub fn read(text: &str, hint: Hint) -> Result<Record, Fault> {
             ("termination", _) if known_ending.is_some() => ending = known_ending.map(|known| known.0),
             ("prescribed", _) => prescribed = value.parse().unwrap_or(0),
             ("fen", _) => {
-                start = Some(fen::read(raw).ok_or_else(|| Fault::within(text, raw, "FEN is not a Reversi board"))?)
+                start = Some(fen::read(raw).ok_or_else(|| ParseError::within(text, raw, "FEN is not a Reversi board"))?)
             }
             ("variant", _) if one_line(&value).to_ascii_lowercase().starts_with("anti") => {
-                return Err(Fault::within(text, raw, ANTI_REVERSI));
+                return Err(ParseError::within(text, raw, ANTI_REVERSI));
             }
             _ => info.add_tag(Format::Pgn, name, &value),
         }
         rest = skip_blanks(after);
     }
-    let result = read_moves(text, rest, &mut script, &mut dropped)?;
-    // A stray character among the tags would otherwise make a game of the first few.
+    let result = read_moves(text, rest, &mut move_list, &mut dropped)?;
+    // Without this check, a stray character among the tags would turn the tags before it into a game with no moves.
     if result.is_none()
         && !rest.is_empty()
         && !rest.contains(|letter: char| letter.is_alphabetic() || "{;%-".contains(letter))
     {
-        return Err(Fault::within(text, rest, format!("{} is not a move", quote(rest))));
+        return Err(ParseError::within(text, rest, format!("{} is not a move", quote(rest))));
     }
     results.extend(result);
-    let record = start.map_or_else(|| script.replay_reversi(hint, text), |start| script.replay(start, text))?;
+    let record = start.map_or_else(|| move_list.replay_reversi(hint, text), |start| move_list.replay(start, text))?;
     let mut record = Record { info, dropped, prescribed, ..record };
     read_results(&results, &mut record);
     record.info.verdict = record.info.verdict.map(|verdict| Verdict { ending: ending.or(verdict.ending), ..verdict });
     Ok(record)
 }
 
-/// The tags and the end of the moves may each give a result. The first that is understood counts.
+/// Stores the first of the `written` results that is understood, and notes any that disagrees. They come from `Result`
+/// tags and from the end of the moves.
 fn read_results(written: &[&str], record: &mut Record) {
     let mut first: Option<(&str, Verdict)> = None;
     for (index, &text) in written.iter().enumerate() {
@@ -171,45 +173,49 @@ fn read_results(written: &[&str], record: &mut Record) {
     record.info.verdict = first.map(|(_, verdict)| verdict);
 }
 
-/// Gives the result that ends the moves, if one does.
+/// Parses the movetext `rest`, a slice of `text`, into `move_list`. Returns the result that ends it, if any.
 fn read_moves<'a>(
     text: &'a str,
     mut rest: &'a str,
-    script: &mut Script,
+    move_list: &mut MoveList,
     dropped: &mut Losses,
-) -> Result<Option<&'a str>, Fault> {
+) -> Result<Option<&'a str>, ParseError> {
     let mut depth = 0_usize;
     while !rest.is_empty() {
         let starts_line = || text[..text.len() - rest.len()].trim_end_matches(' ').ends_with('\n');
         let (after, token) = match token(rest) {
             Ok(parsed) => parsed,
-            Err(_) if rest.starts_with('{') => return Err(Fault::within(text, rest, "a comment has no closing }")),
+            Err(_) if rest.starts_with('{') => {
+                return Err(ParseError::within(text, rest, "a comment has no closing }"));
+            }
             Err(_) if depth == 0 && is_result_in_words(rest) => return Ok(Some(rest)),
             Err(_) if starts_line() && is_prose(rest) && !rest.lines().any(is_mostly_moves) => {
-                pass_over(text, rest, dropped)?;
+                skip_prose(text, rest, dropped)?;
                 break;
             }
-            Err(_) => return Err(Fault::within(text, rest, format!("{} is not a move", quote(rest)))),
+            Err(_) => return Err(ParseError::within(text, rest, format!("{} is not a move", quote(rest)))),
         };
         match token {
-            Token::Open => depth += 1,
-            Token::Close if depth == 0 => return Err(Fault::within(text, rest, "a ) closes no variation")),
-            Token::Close => depth -= 1,
+            PgnToken::Open => depth += 1,
+            PgnToken::Close if depth == 0 => return Err(ParseError::within(text, rest, "a ) closes no variation")),
+            PgnToken::Close => depth -= 1,
             _ if depth > 0 => dropped.add(Loss::Variations),
-            Token::Move(word, played) => script.steps.push(Step::new(None, played, text, word)),
-            Token::Comment(comment) if rest.starts_with('{') && swallows_moves(comment) => {
-                return Err(Fault::within(text, rest, "a comment has no closing }"));
+            PgnToken::Move(word, played) => move_list.moves.push(ParsedMove::new(None, played, text, word)),
+            PgnToken::Comment(comment) if rest.starts_with('{') && is_unclosed(comment) => {
+                return Err(ParseError::within(text, rest, "a comment has no closing }"));
             }
-            Token::Comment(comment) => script.comment(comment),
-            Token::Markup => dropped.add(Loss::Markup),
-            Token::Number => {}
-            Token::Result(result) if is_prose(after) => return pass_over(text, after, dropped).map(|()| Some(result)),
-            Token::Result(_) => return Err(Fault::within(text, rest, "there are moves after the result")),
+            PgnToken::Comment(comment) => move_list.comment(comment),
+            PgnToken::Markup => dropped.add(Loss::Markup),
+            PgnToken::Number => {}
+            PgnToken::Result(result) if is_prose(after) => {
+                return skip_prose(text, after, dropped).map(|()| Some(result));
+            }
+            PgnToken::Result(_) => return Err(ParseError::within(text, rest, "there are moves after the result")),
         }
         rest = skip_blanks(after);
     }
     if depth > 0 {
-        return Err(Fault::new(text.len(), "a variation has no closing )"));
+        return Err(ParseError::new(text.len(), "a variation has no closing )"));
     }
     Ok(None)
 }
@@ -221,18 +227,18 @@ fn is_result_in_words(text: &str) -> bool {
         && Verdict::read(text, [None; 2]).is_some()
 }
 
-/// The `rest` of a game's text is not kept, so it must hold no game.
-fn pass_over(text: &str, rest: &str, dropped: &mut Losses) -> Result<(), Fault> {
+/// Skips the `rest` of a game's text, after checking that it holds no mistyped game.
+fn skip_prose(text: &str, rest: &str, dropped: &mut Losses) -> Result<(), ParseError> {
     dropped.add_if(rest.contains(char::is_alphabetic), Loss::Comments);
-    rest.lines().try_for_each(|line| prose::check(line).map_err(|cause| Fault::within(text, line, cause)))
+    rest.lines().try_for_each(|line| prose::check(line).map_err(|cause| ParseError::within(text, line, cause)))
 }
 
-/// Whether a comment was left open, and runs over some moves or games to the end of the next.
-fn swallows_moves(comment: &str) -> bool {
+/// Whether `comment` lacks its own `}`, and so runs over some moves to the end of a later comment.
+fn is_unclosed(comment: &str) -> bool {
     comment.split_once('{').is_some_and(|(between, _)| count_moves(between) > 0)
 }
 
-/// Whether `text` can be passed over: no line of it starts with a move or a numbered move.
+/// Whether no line of `text` starts with a move or a numbered move.
 fn is_prose(text: &str) -> bool {
     let starts_with_move = |line: &str| {
         cell(line.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '.' || letter == ' ')).is_ok()
@@ -240,7 +246,8 @@ fn is_prose(text: &str) -> bool {
     !text.lines().any(starts_with_move)
 }
 
-/// A line of moves whose first is mistyped must not pass for prose, which would cut the game short.
+/// Whether at least half the words of `line` are moves. Such a line is not skipped as prose when its first move is
+/// mistyped, as that would cut the game short.
 fn is_mostly_moves(line: &str) -> bool {
     let words = line.split([' ', '\t', '.', ',']).filter(|word| word.starts_with(char::is_alphabetic));
     let (moves, others): (Vec<_>, Vec<_>) = words.partition(|word| matches!(cell(word), Ok(("", _))));

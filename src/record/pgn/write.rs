@@ -1,13 +1,13 @@
 //! Writes PGN.
 
-use super::{ENDINGS, TAGS};
+use super::tags::{ENDINGS, TAGS};
 use crate::base::{Colour, GameKind, Move, Outcome};
-use crate::record::syntax::{push_cell_name, push_number, without_brackets};
+use crate::record::syntax::{push_cell_name, push_number, replace_reserved};
 use crate::record::{Field, Format, Losses, Record, Verdict, date, fen};
 
 const PLIES_PER_LINE: usize = 12;
 
-/// Disc counts where the margin makes whole ones.
+/// The result as disc counts, such as `40-24`, if the margin gives whole numbers. Otherwise `1-0`, `0-1` or `*`.
 fn result(verdict: Option<Verdict>, size: usize) -> String {
     let cells = (size * size) as f64;
     let black = verdict.and_then(Verdict::lead).map(|lead| (cells + lead) / 2.0);
@@ -26,25 +26,25 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
     let mut losses = record.info.losses(Format::Pgn, |field| field != Field::Komi);
     let result = result(record.verdict(), record.game.size());
     push_tags(record, &result, out);
-    // Black has the even places, so that a game in which White starts opens with `1...`.
+    // Plies are numbered so that Black's are even. A game in which White starts then opens with `1...`.
     let first = record.game.start().side().index();
     for plies in 0..=record.game.history().len() {
         if let Some(comment) = record.comments.get(&plies) {
-            // Even in a comment, a line that starts like this is taken for the next game.
+            // The reader takes a line that starts with an `Event` tag for the next game, even inside a comment.
             let is_ambiguous = comment.contains("\n[Event \"");
             let brackets: &[char] = if is_ambiguous { &['{', '}', '[', ']'] } else { &['{', '}'] };
-            let text = without_brackets(comment, brackets, &mut losses);
+            let text = replace_reserved(comment, brackets, &mut losses);
             out.extend(["{", &text, "} "]);
         }
         let Some(ply) = record.game.history().get(plies) else { break };
-        let place = first + plies;
-        if plies > 0 && place.is_multiple_of(PLIES_PER_LINE) {
+        let ply_number = first + plies;
+        if plies > 0 && ply_number.is_multiple_of(PLIES_PER_LINE) {
             out.pop();
             out.push('\n');
         }
-        if place.is_multiple_of(2) || plies == 0 {
-            push_number(out, place / 2 + 1);
-            out.push_str(if place.is_multiple_of(2) { ". " } else { "... " });
+        if ply_number.is_multiple_of(2) || plies == 0 {
+            push_number(out, ply_number / 2 + 1);
+            out.push_str(if ply_number.is_multiple_of(2) { ". " } else { "... " });
         }
         match ply.played {
             Move::Place(point) => push_cell_name(out, GameKind::Reversi, point),

@@ -1,20 +1,21 @@
-//! The letters that stand for cells, and which side each is.
+//! The characters that stand for cells in a written board, and their colours.
 
 use std::borrow::Cow;
 
 use crate::base::Colour;
-use crate::record::syntax::narrow;
+use crate::record::syntax::to_half_width;
 
-/// Letters that go together.
+/// A pair of characters for Black and White. One board may use only one pair.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Family {
+pub enum Alphabet {
     XO,
     BW,
     Discs,
 }
 
+/// How a board is laid out in the text.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Shape {
+pub enum BoardLayout {
     #[default]
     OneLine,
     Rows,
@@ -22,14 +23,14 @@ pub enum Shape {
     Labelled,
 }
 
-/// `text` with ASCII for its full-width letters, and without the characters that do not show.
+/// `text` with ASCII for its full-width characters, and without invisible ones.
 pub fn normalised(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return text.into();
     }
     text.chars()
         .filter(|letter| !matches!(letter, '\u{feff}' | '\u{200b}' | '\u{fe0e}' | '\u{fe0f}'))
-        .map(narrow)
+        .map(to_half_width)
         .collect()
 }
 
@@ -37,14 +38,14 @@ pub fn is_empty(letter: char) -> bool {
     matches!(letter, '-' | '.' | '_' | '+' | '·' | '・' | '･' | '‐' | '–' | '—' | '−' | 'ー' | '□' | '┼' | '🟩')
 }
 
-pub fn disc(letter: char) -> Option<(Family, Colour)> {
+pub fn disc(letter: char) -> Option<(Alphabet, Colour)> {
     Some(match letter {
-        'X' | 'x' | '*' | '×' => (Family::XO, Colour::Black),
-        'O' | 'o' => (Family::XO, Colour::White),
-        'B' | 'b' => (Family::BW, Colour::Black),
-        'W' | 'w' => (Family::BW, Colour::White),
-        '●' | '⚫' | '⬤' => (Family::Discs, Colour::Black),
-        '○' | '⚪' | '◯' | '〇' => (Family::Discs, Colour::White),
+        'X' | 'x' | '*' | '×' => (Alphabet::XO, Colour::Black),
+        'O' | 'o' => (Alphabet::XO, Colour::White),
+        'B' | 'b' => (Alphabet::BW, Colour::Black),
+        'W' | 'w' => (Alphabet::BW, Colour::White),
+        '●' | '⚫' | '⬤' => (Alphabet::Discs, Colour::Black),
+        '○' | '⚪' | '◯' | '〇' => (Alphabet::Discs, Colour::White),
         _ => return None,
     })
 }
@@ -53,15 +54,15 @@ pub fn is_cell(letter: char) -> bool {
     is_empty(letter) || disc(letter).is_some()
 }
 
-/// `text` with `O` for each `0` that is typed for White: among `X` and `-`, and with no `O` beside it. A row's first
-/// digits may be its label instead, so a row must then have `width` cells.
+/// `text` with `O` for each zero that stands for White, or `None` if there is no such zero. The zeros must be among `X`
+/// and `-`, with no letter `O` beside them, in a whole board or in a row of `width` cells.
 pub fn with_letter_o(text: &str, width: usize) -> Option<String> {
-    /// Fewer cells than this are a row.
-    const FEWEST_OF_A_BOARD: usize = 36;
+    /// The cells of a 6×6 board. A shorter run is a row, unless it has the length of a 4×4 board.
+    const MIN_BOARD_CELLS: usize = 36;
     let is_plain = |letter: char| matches!(letter, 'X' | 'x' | '*' | '-' | '.' | '0');
     let is_gap = |letter: char| matches!(letter, ' ' | '\t' | '|' | '/');
     memchr::memchr(b'0', text.as_bytes())?;
-    // Only a row can do without Black's letter, and it has few other characters.
+    // Without Black's letter the text can only be a row, and a row has no other letters.
     if memchr::memchr3(b'X', b'x', b'*', text.as_bytes()).is_none() && text.contains(char::is_alphabetic) {
         return None;
     }
@@ -71,7 +72,7 @@ pub fn with_letter_o(text: &str, width: usize) -> Option<String> {
     let (cells, has_others) = (run.chars().filter(|&letter| is_plain(letter)).count(), run.contains(['X', 'x', '*']));
     let is_board = has_others
         && run.contains(['-', '.'])
-        && (cells >= FEWEST_OF_A_BOARD || matches!(cells, 16 | 17) && cells > width);
+        && (cells >= MIN_BOARD_CELLS || matches!(cells, 16 | 17) && cells > width);
     let is_label = |text: &str| text.trim().len() <= 2 && text.trim().bytes().all(|byte| byte.is_ascii_digit());
     let is_row = cells == width && is_label(before) && is_label(after);
     let has_letter_o = before.ends_with(['O', 'o']) || after.starts_with(['O', 'o']) && !run.ends_with(is_gap);
@@ -79,7 +80,8 @@ pub fn with_letter_o(text: &str, width: usize) -> Option<String> {
         .then(|| [before, &run.replace('0', "O"), after].concat())
 }
 
-/// Whether these are more than a rule or an ornament, which people draw with one letter, or with `*` and `-`.
+/// Whether `cells` look like a position rather than a divider line, which people draw with one character or with `*`
+/// and `-`.
 pub fn are_discs(cells: &[char]) -> bool {
     let has = |colour| cells.iter().any(|&letter| disc(letter).is_some_and(|disc| disc.1 == colour));
     let is_square = cells.len() >= 36 && cells.len().isqrt().pow(2) == cells.len();
@@ -90,40 +92,44 @@ pub fn are_discs(cells: &[char]) -> bool {
     }
 }
 
-pub struct Letters {
+/// A board's cells, decoded from their characters.
+pub struct DecodedCells {
     pub cells: Vec<Option<Colour>>,
     /// `o` is Black and `x` White, as `showboard` has them.
     pub is_swapped: bool,
+    /// The board uses `B` and `W` or round symbols, rather than `X` and `O`.
     pub is_connect6_style: bool,
+    /// What had to be guessed about the characters.
     pub note: Option<&'static str>,
 }
 
-impl Letters {
-    pub fn read(written: &[char], shape: Shape) -> Result<Letters, String> {
-        if let Some(at) = written.iter().position(|&letter| !is_cell(letter)) {
-            let hint = if written[at] == '0' { " (the digit)" } else { "" };
-            return Err(format!("cell {} is {:?}{hint}, not X, O or -", at + 1, written[at]));
+impl DecodedCells {
+    pub fn read(raw: &[char], layout: BoardLayout) -> Result<DecodedCells, String> {
+        if let Some(at) = raw.iter().position(|&letter| !is_cell(letter)) {
+            let hint = if raw[at] == '0' { " (the digit)" } else { "" };
+            return Err(format!("cell {} is {:?}{hint}, not X, O or -", at + 1, raw[at]));
         }
-        let mut discs = written.iter().filter_map(|&letter| Some((letter, disc(letter)?.0)));
+        let mut discs = raw.iter().filter_map(|&letter| Some((letter, disc(letter)?.0)));
         let first = discs.next();
         if let Some(((one, _), (other, _))) =
             first.and_then(|first| Some((first, discs.find(|disc| disc.1 != first.1)?)))
         {
             return Err(format!("the letters are ambiguous: the board has both {one:?} and {other:?}; use X, O and -"));
         }
-        let has = |letters: &[char]| written.iter().any(|letter| letters.contains(letter));
-        let is_like_showboard = has(&['x', 'o']) && !has(&['X', 'O', '-']) && (has(&['.']) || shape == Shape::Labelled);
-        // The terminal game marks the legal moves with stars, and other programs draw Black so.
+        let has = |letters: &[char]| raw.iter().any(|letter| letters.contains(letter));
+        let is_like_showboard =
+            has(&['x', 'o']) && !has(&['X', 'O', '-']) && (has(&['.']) || layout == BoardLayout::Labelled);
+        // `*` marks a legal move in the terminal game, but is Black in other programs.
         let (has_stars, has_crosses) = (has(&['*']), has(&['x', 'X']));
-        let is_swapped = is_like_showboard && shape != Shape::OneLine && (has_crosses || !has_stars);
-        let note = match shape {
-            Shape::OneLine if has_stars && has_crosses => {
+        let is_swapped = is_like_showboard && layout != BoardLayout::OneLine && (has_crosses || !has_stars);
+        let note = match layout {
+            BoardLayout::OneLine if has_stars && has_crosses => {
                 Some("the letters are ambiguous: both X and * were read as Black")
             }
-            Shape::OneLine if is_like_showboard && !has_stars => {
+            BoardLayout::OneLine if is_like_showboard && !has_stars => {
                 Some("the letters are ambiguous: x was read as Black, as in OBF, but showboard draws Black as o")
             }
-            Shape::Rows if is_swapped => {
+            BoardLayout::Rows if is_swapped => {
                 Some("the letters are ambiguous: o was read as Black, as showboard draws it; in capitals X is Black")
             }
             _ if has_stars && has_crosses && !is_swapped => {
@@ -135,7 +141,7 @@ impl Letters {
             colour if is_swapped => (letter != '*').then_some(colour.opponent()),
             colour => Some(colour),
         };
-        let is_connect6_style = first.is_some_and(|first| first.1 != Family::XO);
-        Ok(Letters { cells: written.iter().map(colour).collect(), is_swapped, is_connect6_style, note })
+        let is_connect6_style = first.is_some_and(|first| first.1 != Alphabet::XO);
+        Ok(DecodedCells { cells: raw.iter().map(colour).collect(), is_swapped, is_connect6_style, note })
     }
 }

@@ -3,17 +3,18 @@
 use nom::Offset;
 
 use super::letters::{self, are_discs, is_cell};
-use super::side::{self, Side};
-use super::{Written, rows};
+use super::raw_board::RawBoard;
+use super::row;
+use super::side::{self, SideToMove};
 use crate::base::GameKind;
 use crate::record::error::quote;
 use crate::record::obf::CONNECT6;
 use crate::record::transcript;
 
 /// The cells of the smallest board.
-const FEWEST_CELLS: usize = 16;
-/// A word with this many other letters is still a board, though a mistyped one.
-const MOST_SLIPS: usize = 2;
+const MIN_CELLS: usize = 16;
+/// The most invalid characters that a word may have and still count as a mistyped board.
+const MAX_TYPOS: usize = 2;
 
 fn is_gap(letter: char) -> bool {
     letter.is_whitespace() || matches!(letter, ',' | ';' | ':' | '/' | '|' | '"' | '\'' | '`' | '=' | '%' | '[' | ']')
@@ -23,17 +24,18 @@ fn is_gap(letter: char) -> bool {
 pub fn is_one_line(text: &str) -> bool {
     let text = &*letters::normalised(text);
     parse(text).is_some()
-        && (!may_be_a_row(text) || find_cells(text).is_some_and(|(cells, _)| cells.len() == FEWEST_CELLS))
+        && (!may_be_a_row(text) || find_cells(text).is_some_and(|(cells, _)| cells.len() == MIN_CELLS))
 }
 
-/// Whether the next lines must tell if it is a small board or one row of a large one.
+/// Whether the line could be one row of a large board. Only the following lines can tell it from a whole 4×4 board.
 pub fn may_be_a_row(text: &str) -> bool {
-    text.len() <= rows::LONGEST_LINE
+    text.len() <= row::MAX_LINE_BYTES
         && !text.contains(';')
-        && rows::Row::parse(text).is_some_and(|row| row.side.is_none())
+        && row::BoardRow::parse(text).is_some_and(|row| row.side.is_none())
 }
 
-pub fn parse(text: &str) -> Option<Result<Written, String>> {
+/// Parses a position on one line. `None` if the line is not meant as one.
+pub fn parse(text: &str) -> Option<Result<RawBoard, String>> {
     let Some((mut cells, span)) = find_cells(text) else { return numbered_cells(text) };
     if let Some(cause) = cells_left_over(text, &cells, &span) {
         return Some(Err(cause));
@@ -41,16 +43,16 @@ pub fn parse(text: &str) -> Option<Result<Written, String>> {
     let (before, after) = (&text[..span.start], &text[span.end..]);
     let (after, comment) = after.split_once('%').unwrap_or((after, ""));
     let first = side::words(after).next();
-    let named = first.and_then(Side::of_word);
+    let named = first.and_then(SideToMove::of_word);
     let is_one_over = (cells.len() - 1).isqrt().pow(2) == cells.len() - 1;
     let joined =
-        cells.last().and_then(|last| Side::of_word(&last.to_string())).filter(|_| is_one_over && named.is_none());
+        cells.last().and_then(|last| SideToMove::of_word(&last.to_string())).filter(|_| is_one_over && named.is_none());
     cells.truncate(cells.len() - usize::from(joined.is_some()));
     let side = (named.or(joined).or_else(|| side::of_line(after)))
-        .or_else(|| side::of_line(before).or_else(|| side::words(before).next_back().and_then(Side::of_word)))
+        .or_else(|| side::of_line(before).or_else(|| side::words(before).next_back().and_then(SideToMove::of_word)))
         .or_else(|| side::of_line(comment));
     let is_square = cells.len().isqrt().pow(2) == cells.len();
-    // After a rule of dashes or stars, a name or a letter starts a heading.
+    // A side's name does not always prove a position: after a divider of dashes or stars it may start a heading.
     let is_certain =
         named.is_some() && (is_square || side::words(after).nth(1).is_none()) || joined.is_some() && are_discs(&cells);
     if !is_certain && !are_discs(&cells) {
@@ -62,29 +64,30 @@ pub fn parse(text: &str) -> Option<Result<Written, String>> {
     }
     let game = comment.trim_start().strip_prefix(CONNECT6);
     let (kind, comment) = (game.map(|_| GameKind::Connect6), game.unwrap_or(comment).to_owned());
-    let mut written = Written { cells, side, kind, comment, is_closed: after.contains(';'), ..Written::default() };
-    let is_spent = |word: &&str| side::is_filler(word) || Side::of_word(word).is_some();
-    let spent = side::words(after).take_while(is_spent).last().map_or(0, |word| after.offset(word) + word.len());
-    Some(written.add_sequel(&after[spent..]).map(|()| written))
+    let mut raw = RawBoard { cells, side, kind, comment, is_closed: after.contains(';'), ..RawBoard::default() };
+    let is_side_phrase = |word: &&str| side::is_filler(word) || SideToMove::of_word(word).is_some();
+    let side_end =
+        side::words(after).take_while(is_side_phrase).last().map_or(0, |word| after.offset(word) + word.len());
+    Some(raw.add_trailing_text(&after[side_end..]).map(|()| raw))
 }
 
-/// The longest run of words of one length that are all cells, and where it is. They may be the whole
-/// board, its rows, or a cell each.
+/// Finds the first run of equally long words that has enough cells for a board. Returns the cells and their byte range.
+/// A word may be the whole board, a row or one cell.
 fn find_cells(text: &str) -> Option<(Vec<char>, std::ops::Range<usize>)> {
-    // A letter before a row's number, as in `b2`, is a move.
+    // Reject most lines quickly, by counting possible cells. A letter before a digit, as in `b2`, is a move instead.
     let (bytes, is_row) = (text.as_bytes(), |byte: &u8| matches!(byte, b'1'..=b'9'));
     let may_be_cell =
         |&at: &usize| !bytes.get(at + 1).is_some_and(is_row) && (!bytes[at].is_ascii() || is_cell(bytes[at].into()));
-    (0..bytes.len()).filter(may_be_cell).nth(FEWEST_CELLS - 2 * MOST_SLIPS - 1)?;
+    (0..bytes.len()).filter(may_be_cell).nth(MIN_CELLS - 2 * MAX_TYPOS - 1)?;
     let (mut cells, mut span, mut width) = (Vec::new(), 0..0, 0);
     for word in text.split(is_gap).filter(|word| !word.is_empty()) {
-        // Zeros among cells are one slip, however many there are.
-        let others = word.chars().filter(|&letter| !is_cell(letter) && letter != '0').take(MOST_SLIPS + 1).count();
-        let (length, slips) = (word.chars().count(), others + usize::from(word.as_bytes().contains(&b'0')));
-        let fits = slips == 0 || slips <= MOST_SLIPS && length >= FEWEST_CELLS;
+        // All the zeros in a word count as one typo.
+        let others = word.chars().filter(|&letter| !is_cell(letter) && letter != '0').take(MAX_TYPOS + 1).count();
+        let (length, typos) = (word.chars().count(), others + usize::from(word.as_bytes().contains(&b'0')));
+        let fits = typos == 0 || typos <= MAX_TYPOS && length >= MIN_CELLS;
         let (start, end) = (text.offset(word), text.offset(word) + word.len());
         if !fits || length != width || text[span.end..start].contains('%') {
-            if cells.len() >= FEWEST_CELLS {
+            if cells.len() >= MIN_CELLS {
                 break;
             }
             (span.start, width) = (start, if fits { length } else { 0 });
@@ -96,10 +99,11 @@ fn find_cells(text: &str) -> Option<(Vec<char>, std::ops::Range<usize>)> {
         }
         span.end = end;
     }
-    (cells.len() >= FEWEST_CELLS).then_some((cells, span))
+    (cells.len() >= MIN_CELLS).then_some((cells, span))
 }
 
-/// The `cells` at `span` may be only a part of a board that a stray character has cut in two, or the first of two.
+/// An error if the line has more cells outside `span`: a stray character has cut the board in two, or a second board
+/// follows.
 fn cells_left_over(text: &str, cells: &[char], span: &std::ops::Range<usize>) -> Option<String> {
     let after = text[span.end..].split('%').next().unwrap_or_default();
     let is_word = |word: &&str| !word.is_empty();
@@ -118,16 +122,16 @@ fn cells_left_over(text: &str, cells: &[char], span: &std::ops::Range<usize>) ->
     find_cells(after).is_some_and(is_second).then(|| "there are two boards on this line".to_owned())
 }
 
-/// Programs do not agree on which digit is which side.
-fn numbered_cells(text: &str) -> Option<Result<Written, String>> {
+/// An error for a board written in the digits 0, 1 and 2, since programs disagree about which digit is which side.
+fn numbered_cells(text: &str) -> Option<Result<RawBoard, String>> {
     let word = text.trim_start().get(..64).filter(|word| word.bytes().all(|byte| matches!(byte, b'0'..=b'2')))?;
     (word.contains('1') && word.contains('2'))
         .then(|| Err("the letters are ambiguous: 0, 1 and 2 may each be either side; use X, O and -".to_owned()))
 }
 
-impl Written {
-    /// Sorts what follows the side into moves, scores and remarks.
-    fn add_sequel(&mut self, text: &str) -> Result<(), String> {
+impl RawBoard {
+    /// Sorts the text after the side to move into moves, scores and comments.
+    fn add_trailing_text(&mut self, text: &str) -> Result<(), String> {
         for (index, part) in text.split(';').map(str::trim).enumerate().filter(|(_, part)| !part.is_empty()) {
             let is_scored = |word: &str| {
                 word.split_once(':').is_some_and(|(name, _)| transcript::count_moves(name) == 1 && name.len() <= 4)

@@ -1,16 +1,16 @@
 //! Writes SGF that both Quarry and Edax read.
 
-use super::{PRESCRIBED, TAGS, WRITTEN_DATE};
+use super::tags::{PRESCRIBED, TAGS, WRITTEN_DATE};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 use crate::game::{Game, Position};
-use crate::record::variations::{self, Node};
+use crate::record::move_tree::{self, Node};
 use crate::record::{Ending, Field, Format, Losses, Record, Verdict, date};
 
 const MOVES_PER_LINE: usize = 10;
 
 /// A reviewer's marks on one move.
 pub struct Annotation {
-    /// The number of moves before it, passes included.
+    /// The number of moves before the marked one, passes included.
     pub ply: usize,
     /// SGF properties for its node, such as `BM[1]`.
     pub properties: &'static str,
@@ -32,11 +32,11 @@ pub fn to_annotated_sgf(record: &Record, annotations: &[Annotation]) -> String {
 pub fn write(record: &Record, annotations: &[Annotation], out: &mut String) -> Losses {
     let game = &record.game;
     push_root(record, out);
-    let (sides, mut forks) = (SideLines::of(record), Vec::new());
+    let (variations, mut forks) = (VariationTree::of(record), Vec::new());
     for (index, ply) in game.history().iter().enumerate() {
         let annotation = annotations.iter().find(|annotation| annotation.ply == index);
         let comment = record.comments.get(&(index + 1));
-        // Neither Quarry nor Edax takes a pass, so one is written only where no move implies it.
+        // Neither Quarry nor Edax reads a pass, so one is written only at the end, where no later move implies it.
         let is_written = ply.played != Move::Pass || index + 1 == game.history().len();
         if !is_written && comment.is_none() {
             continue;
@@ -44,7 +44,7 @@ pub fn write(record: &Record, annotations: &[Annotation], out: &mut String) -> L
         if index % MOVES_PER_LINE == 0 || comment.is_some() {
             out.push('\n');
         }
-        if sides.children.get(index).is_some_and(|children| children.len() > 1) {
+        if variations.children.get(index).is_some_and(|children| children.len() > 1) {
             forks.push(index);
             out.push('(');
         }
@@ -58,7 +58,7 @@ pub fn write(record: &Record, annotations: &[Annotation], out: &mut String) -> L
     for fork in forks.into_iter().rev() {
         out.push(')');
         let position = game.positions().nth(fork).unwrap_or(*game.start());
-        sides.push_branches(game, &sides.children[fork][1..], &position, out);
+        variations.push_branches(game, &variations.children[fork][1..], &position, out);
     }
     out.push_str(")\n");
     record.info.losses(Format::Sgf, |field| TAGS.iter().any(|tag| tag.0 == field))
@@ -98,8 +98,8 @@ fn result(verdict: Verdict) -> String {
     }
 }
 
-/// Lists every stone, and the cells of the usual start that are empty, so that it reads the same
-/// whether a program begins from that start or from the empty board.
+/// Writes a custom start. It lists every stone and clears the unused cells of the usual start, so it reads the same
+/// whether a program begins from the usual start or from an empty board.
 fn push_setup(game: &Game, out: &mut String) {
     let usual = Position::new(game.kind(), game.size());
     let usually_taken = |point| usual.as_ref().is_ok_and(|usual| usual.cell(point).is_some());
@@ -115,23 +115,23 @@ fn push_setup(game: &Game, out: &mut String) {
     out.extend(['P', 'L', '[', game.start().side().letter(), ']']);
 }
 
-/// The record's tree. It is empty if there is only the main line.
+/// A record's tree with the children of each node. Both lists are empty if there are no variations.
 #[derive(Default)]
-struct SideLines {
+struct VariationTree {
     nodes: Vec<Node>,
     children: Vec<Vec<usize>>,
 }
 
-impl SideLines {
-    fn of(record: &Record) -> SideLines {
+impl VariationTree {
+    fn of(record: &Record) -> VariationTree {
         if !record.has_variations() {
-            return SideLines::default();
+            return VariationTree::default();
         }
-        let nodes = record.grafted().into_nodes();
-        SideLines { children: variations::children(&nodes), nodes }
+        let nodes = record.current_tree();
+        VariationTree { children: move_tree::children(&nodes), nodes }
     }
 
-    /// The length of a game bounds this recursion.
+    /// Writes a variation for each node in `branches`, played from `from`. The length of a game bounds the recursion.
     fn push_branches(&self, game: &Game, branches: &[usize], from: &Position, out: &mut String) {
         for &first in branches {
             out.push_str("\n(");
@@ -159,7 +159,8 @@ fn push_move(game: &Game, colour: Colour, played: Move, out: &mut String) {
     push_point(game, played.point(), out);
 }
 
-/// Edax plays 8×8 only and reads nothing but `f5`. Other boards get SGF's usual letter pairs.
+/// Writes a cell, or `[]` for a pass. 8×8 Reversi gets `f5`, the only form that Edax reads; other boards get letter
+/// pairs.
 fn push_point(game: &Game, point: Option<Point>, out: &mut String) {
     let first_row = if (game.kind(), game.size()) == (GameKind::Reversi, 8) { b'1' } else { b'a' };
     out.push('[');

@@ -1,17 +1,18 @@
-//! Where a game of each format ends. Each function takes bytes that start with a game, and gives its
-//! length if the end is among them.
+//! Finds where a game of each format ends. Each function takes bytes that start with a game, and returns the game's
+//! length, or `None` if its end is not among them. `at_eof` says that no more bytes will come.
 
-use super::marks::{self, last_on_line, opens_championship, opens_node, opens_object, opens_root, opens_tag};
-use crate::record::{pgn, position, transcript, tree};
+use super::starts::{self, last_on_line, opens_championship, opens_node, opens_object, opens_root, opens_tag};
+use crate::record::{pgn, position, property_tree, transcript};
 
 /// The deepest that variations may nest.
 const MAX_DEPTH: usize = 10_000;
-/// How far the end of a PGN comment is looked for, once it seems to hold the next game.
-const COMMENT_REACH: usize = 64 << 10;
+/// How many bytes are searched for a PGN comment's `}` once a tag has appeared inside the comment.
+const COMMENT_LOOKAHEAD: usize = 64 << 10;
 
-pub fn tree(bytes: &[u8], is_all: bool) -> Result<Option<usize>, String> {
+/// The length of an SGF or GGF game.
+pub fn tree(bytes: &[u8], at_eof: bool) -> Result<Option<usize>, String> {
     if bytes[0] != b'(' {
-        return Ok(bare_tree(bytes, is_all));
+        return Ok(bare_tree(bytes, at_eof));
     }
     let (mut depth, mut in_value, mut at) = (0, false, 0);
     while let Some(&byte) = bytes.get(at) {
@@ -20,7 +21,7 @@ pub fn tree(bytes: &[u8], is_all: bool) -> Result<Option<usize>, String> {
                 return Ok(Some(at));
             }
             b'[' => in_value = true,
-            b']' => in_value &= !tree::closes_value(&bytes[at + 1..]),
+            b']' => in_value &= !property_tree::closes_value(&bytes[at + 1..]),
             b'\\' if in_value => at += 1,
             b'(' if at > 0 && opens_root(&bytes[at..]) => return Ok(Some(at)),
             b'(' if !in_value && depth == MAX_DEPTH => {
@@ -36,21 +37,21 @@ pub fn tree(bytes: &[u8], is_all: bool) -> Result<Option<usize>, String> {
     Ok(None)
 }
 
-/// SGF without its outer brackets runs for as long as the text is SGF, and is one game.
-fn bare_tree(bytes: &[u8], is_all: bool) -> Option<usize> {
+/// The length of SGF that lacks its outer brackets. It runs until the text stops being SGF, or the next game starts.
+fn bare_tree(bytes: &[u8], at_eof: bool) -> Option<usize> {
     let (mut at, mut depth, mut has_moves) = (usize::from(bytes[0] == b']'), 0_usize, false);
     loop {
         let rest = bytes[at..].trim_ascii_start();
-        let (name, after) = marks::split_name(rest);
+        let (name, after) = starts::split_name(rest);
         let next = bytes.len() - rest.len();
-        // At the end of the file, a word is prose and a letter or two are a property that was cut short.
-        at = match *after.first().or((is_all && name.len() > 2).then_some(&b' '))? {
+        // At the end of the file, a name of three or more letters is prose, and a shorter one is a truncated property.
+        at = match *after.first().or((at_eof && name.len() > 2).then_some(&b' '))? {
             b'[' if has_moves && matches!(name, b"GM" | b"FF") || name.is_empty() && opens_tag(rest) => {
                 return Some(at);
             }
             b'[' => {
                 has_moves |= matches!(name, b"B" | b"W");
-                bytes.len() - after.len() + 1 + tree::value_end(&after[1..])? + 1
+                bytes.len() - after.len() + 1 + property_tree::value_end(&after[1..])? + 1
             }
             _ if !name.is_empty() || opens_root(rest) => return Some(at),
             b';' => next + 1,
@@ -81,16 +82,17 @@ pub fn championship(bytes: &[u8]) -> Option<usize> {
     None
 }
 
-/// In GBK, the second byte of a character may be that of a bracket.
+/// Whether a `}` followed by `rest` ends the game. In GBK a character's second byte may equal `]` or `}`, so a later
+/// `]` shows that a header field is still open.
 fn is_past_last_stone(rest: &[u8]) -> bool {
     rest.iter().take(64).find(|byte| b"[]{\n".contains(byte)) != Some(&b']')
 }
 
-/// A game runs to the end of the line with its result, or else up to the first tag after its moves. Where
-/// files without a last line break were joined, that tag is on the line of the last move or the result.
-pub fn pgn(bytes: &[u8], is_all: bool) -> Option<usize> {
+/// The length of a PGN game: to the end of the line with its result, or else up to the first tag after its moves. In
+/// files that were concatenated without a final line break, that tag is on the line of the last move or the result.
+pub fn pgn(bytes: &[u8], at_eof: bool) -> Option<usize> {
     let (mut at, mut has_event, mut has_text, mut has_moves) = (0, false, false, false);
-    // Whether a blank line has come after the moves, and where the last comment to the end of a line ended.
+    // `may_be_over`: a blank line has followed the moves. `comment_end`: where the last `;` or `%` comment ended.
     let (mut may_be_over, mut comment_end) = (false, 0);
     while let Some(&byte) = bytes.get(at) {
         let (before, rest) = bytes.split_at(at);
@@ -98,7 +100,7 @@ pub fn pgn(bytes: &[u8], is_all: bool) -> Option<usize> {
         match byte {
             b'\n' if has_moves => {
                 may_be_over |= before.ends_with(b"\n");
-                if ends_in_a_result(&before[comment_end..]) || may_be_over && starts_plain_game(&rest[1..], is_all)? {
+                if ends_in_a_result(&before[comment_end..]) || may_be_over && starts_plain_game(&rest[1..], at_eof)? {
                     return Some(at + 1);
                 }
             }
@@ -115,7 +117,7 @@ pub fn pgn(bytes: &[u8], is_all: bool) -> Option<usize> {
             b'{' if (may_be_over || ends_in_a_result(before)) && (opens_championship(rest) || opens_object(rest)) => {
                 return Some(at);
             }
-            b'{' => (has_text, length) = (true, comment_length(rest, is_all)?),
+            b'{' => (has_text, length) = (true, comment_length(rest, at_eof)?),
             b';' | b'%' => {
                 length = memchr::memchr(b'\n', rest)?;
                 comment_end = at + length;
@@ -137,27 +139,27 @@ fn ends_in_a_result(text: &[u8]) -> bool {
     }
 }
 
-/// Whether the line that `bytes` start with is a position or a transcript, if all of it is there.
-fn starts_plain_game(bytes: &[u8], is_all: bool) -> Option<bool> {
+/// Whether the first line of `bytes` is a position or a transcript. `None` if the line is not complete yet.
+fn starts_plain_game(bytes: &[u8], at_eof: bool) -> Option<bool> {
     if matches!(bytes.first(), Some(b'[' | b'\n')) {
         return Some(false);
     }
-    let line = String::from_utf8_lossy(&bytes[..memchr::memchr(b'\n', bytes).or(is_all.then_some(bytes.len()))?]);
+    let line = String::from_utf8_lossy(&bytes[..memchr::memchr(b'\n', bytes).or(at_eof.then_some(bytes.len()))?]);
     Some(position::starts_a_board(&line) || transcript::opens_a_game(&line))
 }
 
-/// A comment that was left open ends at the tags of the next game.
-fn comment_length(bytes: &[u8], is_all: bool) -> Option<usize> {
+/// The length of a `{...}` comment. One that is never closed ends at the tags of the next game.
+fn comment_length(bytes: &[u8], at_eof: bool) -> Option<usize> {
     for at in memchr::memchr2_iter(b'}', b'\n', bytes) {
         let rest = &bytes[at + 1..];
         if bytes[at] == b'}' || rest.starts_with(b"[Event \"") {
             return Some(at + 1);
         }
         if opens_tag(rest) {
-            let brace = memchr::memchr2(b'{', b'}', &rest[..rest.len().min(COMMENT_REACH)]);
+            let brace = memchr::memchr2(b'{', b'}', &rest[..rest.len().min(COMMENT_LOOKAHEAD)]);
             return match brace {
                 Some(end) if rest[end] == b'}' => Some(at + 1 + end + 1),
-                None if !is_all && rest.len() < COMMENT_REACH => None,
+                None if !at_eof && rest.len() < COMMENT_LOOKAHEAD => None,
                 _ => Some(at + 1),
             };
         }
@@ -165,14 +167,14 @@ fn comment_length(bytes: &[u8], is_all: bool) -> Option<usize> {
     None
 }
 
-/// A broken tag runs to the end of its line.
+/// The length of a PGN tag. A broken one runs to the end of its line.
 fn tag_length(bytes: &[u8]) -> usize {
     let value = bytes.iter().position(|&byte| byte == b'"' || byte == b'\n').filter(|&at| bytes[at] == b'"');
     let whole = value.and_then(|quote| Some(quote + 1 + pgn::value_end(&bytes[quote + 1..])?.end));
     whole.or_else(|| Some(bytes.iter().position(|&byte| byte == b'\n')? + 1)).unwrap_or(bytes.len())
 }
 
-/// A JSON string, or a line of JSON Lines that was cut short within one.
+/// The length of a JSON string. One that is never closed ends with its line, as in truncated JSON Lines.
 pub fn string(bytes: &[u8]) -> Option<usize> {
     let mut at = 1;
     loop {
@@ -196,7 +198,7 @@ pub fn object(bytes: &[u8]) -> Option<usize> {
                     return Some(at + 1);
                 }
             }
-            // The next line of JSON Lines, after one that was cut short.
+            // This object was truncated, and the next line of JSON Lines starts here.
             b'\n' if bytes[at..].starts_with(b"\n{\"") && !matches!(bytes[at - 1], b'[' | b',' | b':') => {
                 return Some(at);
             }

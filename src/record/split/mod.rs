@@ -1,12 +1,15 @@
-//! Cuts a text file into games and plain lines without parsing them. Each game shows its own format,
-//! so a file may mix them. A broken game ends where the next one starts, so that it spoils no other.
+//! Cuts a text file into chunks, which are games or plain lines, without parsing them. Each game's format is recognised
+//! separately, so a file may mix formats. A broken game ends where the next one starts, so it affects no other.
 
+mod chunk;
 mod ends;
-mod marks;
+mod starts;
 
-use super::error::{Failure, Place};
-use super::source::Source;
-use marks::Next;
+pub use chunk::{Chunk, ChunkKind};
+
+use super::error::{Location, ReadFailure};
+use super::window::TextWindow;
+use starts::ChunkStart;
 
 /// The most text that one game, or one line, may take.
 const MAX_GAME_BYTES: usize = 16 << 20;
@@ -14,150 +17,131 @@ const MAX_GAME_BYTES: usize = 16 << 20;
 const MAX_OBJECT_BYTES: usize = 1 << 20;
 pub const MAX_JSON_DEPTH: usize = 128;
 
-/// What a piece of a file is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
-    /// SGF or GGF.
-    Tree,
-    Pgn,
-    Championship,
-    Json,
-    /// An object or a string within a long JSON object.
-    Member,
-    /// The end of such an object.
-    WrapperEnd,
-    /// A line, or the part of one before a game.
-    Plain,
-}
-
-pub struct Piece<'s> {
-    pub layout: Layout,
-    pub line: usize,
-    pub bytes: &'s [u8],
-}
-
 pub struct Splitter<'a> {
-    source: Source<'a>,
+    window: TextWindow<'a>,
     /// How many JSON objects and arrays have been entered.
     depth: usize,
 }
 
 impl<'a> Splitter<'a> {
-    pub fn new(source: Source<'a>) -> Splitter<'a> {
-        Splitter { source, depth: 0 }
+    pub fn new(window: TextWindow<'a>) -> Splitter<'a> {
+        Splitter { window, depth: 0 }
     }
 
-    /// Whether the next piece would have to wait for more input.
-    pub fn is_drained(&self) -> bool {
-        self.source.pending().is_empty()
+    /// Whether all input read so far has been consumed, so that the next chunk would have to wait for more.
+    pub fn has_no_pending_input(&self) -> bool {
+        self.window.pending().is_empty()
     }
 
-    pub fn next(&mut self) -> Result<Option<Piece<'_>>, Failure> {
-        let (layout, length) = loop {
-            let found = if self.depth > 0 { self.member()? } else { self.outermost()? };
+    pub fn next(&mut self) -> Result<Option<Chunk<'_>>, ReadFailure> {
+        let (kind, length) = loop {
+            let found = if self.depth > 0 { self.member()? } else { self.top_level()? };
             match found {
-                Some((Layout::Plain, 0)) => return Ok(None),
-                Some(piece) => break piece,
+                Some((ChunkKind::Plain, 0)) => return Ok(None),
+                Some(chunk) => break chunk,
                 None => {}
             }
         };
-        Ok(Some(Piece { layout, line: self.source.line(), bytes: self.source.consume(length) }))
+        Ok(Some(Chunk { kind, line: self.window.line(), bytes: self.window.consume(length) }))
     }
 
-    /// The piece that the pending text starts with, or `None` on entering a long JSON object.
-    fn outermost(&mut self) -> Result<Option<(Layout, usize)>, Failure> {
-        let layout = match self.measure(|bytes, is_all| Ok(marks::next(bytes, is_all)))? {
-            Some(Next::Game(layout)) => layout,
-            Some(Next::Plain(length)) => return self.within_limit(length).map(|()| Some((Layout::Plain, length))),
-            None => return Ok(Some((Layout::Plain, self.source.pending().len()))),
+    /// The kind and length of the next chunk outside JSON, or `None` on entering a long JSON object.
+    fn top_level(&mut self) -> Result<Option<(ChunkKind, usize)>, ReadFailure> {
+        let kind = match self.measure(|bytes, at_eof| Ok(starts::next(bytes, at_eof)))? {
+            Some(ChunkStart::Game(kind)) => kind,
+            Some(ChunkStart::Plain(length)) => {
+                return self.within_limit(length).map(|()| Some((ChunkKind::Plain, length)));
+            }
+            None => return Ok(Some((ChunkKind::Plain, self.window.pending().len()))),
         };
-        match layout {
-            Layout::Tree => self.cut(layout, ends::tree),
-            Layout::Pgn => self.cut(layout, |bytes, is_all| Ok(ends::pgn(bytes, is_all))),
-            Layout::Championship => self.cut(layout, |bytes, _| Ok(ends::championship(bytes))),
-            _ => self.object(layout),
+        match kind {
+            ChunkKind::Tree => self.cut(kind, ends::tree),
+            ChunkKind::Pgn => self.cut(kind, |bytes, at_eof| Ok(ends::pgn(bytes, at_eof))),
+            ChunkKind::Championship => self.cut(kind, |bytes, _| Ok(ends::championship(bytes))),
+            _ => self.object(kind),
         }
     }
 
-    /// As [`Splitter::outermost`] within a long JSON object, where `None` is a step forward.
-    fn member(&mut self) -> Result<Option<(Layout, usize)>, Failure> {
-        let pending = self.source.pending();
+    /// As [`Splitter::top_level`], inside a long JSON object. `None` means that there is no chunk yet: call again.
+    fn member(&mut self) -> Result<Option<(ChunkKind, usize)>, ReadFailure> {
+        let pending = self.window.pending();
         let skipped = pending.iter().take_while(|byte| !b"\"{}[]".contains(byte)).count();
         let next = pending.get(skipped).copied();
-        self.source.consume(skipped);
+        self.window.consume(skipped);
         match next {
-            Some(b'"') => return self.cut(Layout::Member, |bytes, _| Ok(ends::string(bytes))),
-            Some(b'{') => return self.object(Layout::Member),
+            Some(b'"') => return self.cut(ChunkKind::Member, |bytes, _| Ok(ends::string(bytes))),
+            Some(b'{') => return self.object(ChunkKind::Member),
             Some(b'[') => self.enter()?,
             Some(_) => {
                 self.depth -= 1;
                 if self.depth == 0 {
-                    return Ok(Some((Layout::WrapperEnd, 1)));
+                    return Ok(Some((ChunkKind::WrapperEnd, 1)));
                 }
-                self.source.consume(1);
+                self.window.consume(1);
             }
-            None if self.source.has_ended() => return Err(self.refusal("bad JSON: the file is cut short")),
-            None => self.source.fill()?,
+            None if self.window.has_ended() => return Err(self.fatal_error("bad JSON: the file is cut short")),
+            None => self.window.fill()?,
         }
         Ok(None)
     }
 
-    fn object(&mut self, layout: Layout) -> Result<Option<(Layout, usize)>, Failure> {
+    fn object(&mut self, kind: ChunkKind) -> Result<Option<(ChunkKind, usize)>, ReadFailure> {
         let end = |bytes: &[u8], _| {
             let length = ends::object(&bytes[..bytes.len().min(MAX_OBJECT_BYTES)]);
             Ok((length.is_some() || bytes.len() > MAX_OBJECT_BYTES).then_some(length))
         };
         match self.measure(end)? {
             Some(None) => self.enter().map(|()| None),
-            length => Ok(Some((layout, length.flatten().unwrap_or(self.source.pending().len())))),
+            length => Ok(Some((kind, length.flatten().unwrap_or(self.window.pending().len())))),
         }
     }
 
-    fn enter(&mut self) -> Result<(), Failure> {
+    fn enter(&mut self) -> Result<(), ReadFailure> {
         self.depth += 1;
-        self.source.consume(1);
-        if self.depth > MAX_JSON_DEPTH { Err(self.refusal(too_deep())) } else { Ok(()) }
+        self.window.consume(1);
+        if self.depth > MAX_JSON_DEPTH { Err(self.fatal_error(too_deep())) } else { Ok(()) }
     }
 
-    /// A game that has no end takes the rest of the file.
+    /// Measures a chunk with the function `end`. A game whose end is never found takes the rest of the file.
     fn cut(
         &mut self,
-        layout: Layout,
+        kind: ChunkKind,
         end: impl Fn(&[u8], bool) -> Result<Option<usize>, String>,
-    ) -> Result<Option<(Layout, usize)>, Failure> {
-        let length = self.measure(end)?.unwrap_or(self.source.pending().len());
-        self.within_limit(length).map(|()| Some((layout, length)))
+    ) -> Result<Option<(ChunkKind, usize)>, ReadFailure> {
+        let length = self.measure(end)?.unwrap_or(self.window.pending().len());
+        self.within_limit(length).map(|()| Some((kind, length)))
     }
 
-    /// Reads on until `test` has an answer or the file ends. `test` is told whether it has all that is left.
-    fn measure<T>(&mut self, test: impl Fn(&[u8], bool) -> Result<Option<T>, String>) -> Result<Option<T>, Failure> {
+    /// Reads more input until `test` has an answer or the file ends. `test` gets the pending bytes, and whether the
+    /// file has ended.
+    fn measure<T>(
+        &mut self,
+        test: impl Fn(&[u8], bool) -> Result<Option<T>, String>,
+    ) -> Result<Option<T>, ReadFailure> {
         loop {
-            let answer = test(self.source.pending(), self.source.has_ended()).map_err(|cause| self.refusal(cause))?;
+            let answer =
+                test(self.window.pending(), self.window.has_ended()).map_err(|cause| self.fatal_error(cause))?;
             if answer.is_some() {
                 return Ok(answer);
             }
-            self.within_limit(self.source.pending().len())?;
-            if self.source.has_ended() {
+            self.within_limit(self.window.pending().len())?;
+            if self.window.has_ended() {
                 return Ok(None);
             }
-            self.source.fill()?;
+            self.window.fill()?;
         }
     }
 
-    fn within_limit(&self, length: usize) -> Result<(), Failure> {
+    fn within_limit(&self, length: usize) -> Result<(), ReadFailure> {
         if length > MAX_GAME_BYTES {
-            return Err(self.refusal(format!("the game is longer than the limit of {} MiB", MAX_GAME_BYTES >> 20)));
+            return Err(self.fatal_error(format!("the game is longer than the limit of {} MiB", MAX_GAME_BYTES >> 20)));
         }
         Ok(())
     }
 
-    fn refusal(&self, cause: impl Into<String>) -> Failure {
-        Failure::Rest(Place::Line(self.source.line()), cause.into())
+    fn fatal_error(&self, cause: impl Into<String>) -> ReadFailure {
+        ReadFailure::Rest(Location::Line(self.window.line()), cause.into())
     }
-}
-
-pub fn is_compressed(head: &[u8]) -> bool {
-    head.starts_with(b"PK\x03\x04") || head.starts_with(b"\x1f\x8b")
 }
 
 pub fn too_deep() -> String {

@@ -1,52 +1,45 @@
-//! Tables with a game a row, such as CSV. A header says which column has the moves; without one, the rules do.
+//! Tables with one game per row, such as CSV. A header names the column of moves. Without one, the cells are tested for
+//! legal moves.
 
 mod cells;
 mod header;
 
+pub use header::GameRow;
+
 use std::collections::VecDeque;
 
-use super::facts::{Fact, Facts};
+use super::attributes::{Attribute, Attributes};
 use super::syntax::is_comment;
 use super::{prose, transcript};
-use cells::Cells;
-use header::Header;
+use cells::RowCells;
+use header::TableHeader;
 
 /// The separators that are tried where no header shows another.
 const SEPARATORS: [u8; 4] = *b"\t|;,";
-/// A longer row is read as a plain line, since cells take far more memory than their text.
-const MOST_CELLS: usize = 10_000;
+/// A row with more cells is read as a plain line, since cells take far more memory than their text.
+const MAX_CELLS: usize = 10_000;
 /// A cell in quotes may run over this many lines.
-const MOST_LINES: usize = 100;
-
-/// The moves of a game, and what the rest of its row says.
-pub struct Row {
-    pub moves: String,
-    pub facts: Facts,
-    /// They are a whole game, whatever the lines round it hold.
-    pub is_whole: bool,
-    /// The row says more than is kept.
-    pub has_other_cells: bool,
-}
+const MAX_LINES_PER_ROW: usize = 100;
 
 #[derive(Default)]
-pub struct Table {
-    header: Option<Header>,
-    /// One for each separator, since they take long to make.
+pub struct TableReader {
+    header: Option<TableHeader>,
+    /// A cached CSV reader for each separator, since they are slow to build.
     readers: Vec<(u8, csv::Reader<VecDeque<u8>>)>,
-    /// The lines of a row that has a quote open, with their numbers.
+    /// The lines, with their numbers, of a row in which a quoted cell is still open.
     open: Vec<(usize, String)>,
 }
 
-impl Table {
-    /// Takes line `number`, and gives what is complete with it: the line itself, a row of several lines, or
-    /// the lines that a stray quote held back. `None` is the line itself, unchanged.
+impl TableReader {
+    /// Joins the lines of a row whose quoted cell has line breaks. Returns `None` if line `number` needs no joining.
+    /// Otherwise returns the lines that are ready: none yet, the joined row, or those that a stray quote held back.
     pub fn gather(&mut self, text: &str, number: usize) -> Option<Vec<(usize, String)>> {
         let (separator, columns) = self.header.as_ref().map(|header| (header.separator, header.columns.len()))?;
         if self.open.is_empty() && (!text.contains('"') || self.quoted_cells(text, separator).is_some()) {
             return None;
         }
         let first = self.open.first().map(|(_, first)| first.clone());
-        // A row of its own shows that a quote was never closed, unless it is the end of the row that is open.
+        // If this line is a complete row by itself, the open quote was a stray one, unless this line closes it.
         let mut is_row = |text: &str| {
             let cells = self.cells(text, separator);
             cells.len() >= columns && self.header.as_ref().is_some_and(|header| header.has_a_game(&cells))
@@ -54,7 +47,7 @@ impl Table {
         let is_stray = first.is_some_and(|first| is_row(text) && (!text.contains('"') || is_row(&first)));
         self.open.push((number, text.to_owned()));
         let joined: String = self.open.iter().map(|line| line.1.as_str()).collect();
-        let is_too_long = self.open.len() > MOST_LINES;
+        let is_too_long = self.open.len() > MAX_LINES_PER_ROW;
         Some(match self.quoted_cells(&joined, separator) {
             _ if is_too_long || is_stray => self.finish(),
             Some(cells) if cells.len() == columns => vec![(self.finish()[0].0, joined)],
@@ -68,17 +61,20 @@ impl Table {
         std::mem::take(&mut self.open)
     }
 
-    /// Takes the names of the columns from a line without moves, and tells whether it has them.
+    /// Adopts the line as the table's header if it names columns, and returns whether it does.
     pub fn look_for_header(&mut self, text: &str) -> bool {
-        const LONGEST: usize = 4096;
-        if text.len() > LONGEST || transcript::count_moves(text) > 2 {
+        const MAX_BYTES: usize = 4096;
+        if text.len() > MAX_BYTES || transcript::count_moves(text) > 2 {
             return false;
         }
         let may_separate =
             |byte: &u8| !byte.is_ascii_alphanumeric() && !b" \n\"'_-.".contains(byte) && text.as_bytes().contains(byte);
         let weight = |separator: u8| {
             let cells = text.split(char::from(separator)).filter(|cell| !cell.trim().is_empty());
-            let names = cells.clone().filter_map(Fact::named).map(|fact| if fact == Fact::Moves { 2 } else { 1 });
+            let names = cells
+                .clone()
+                .filter_map(Attribute::named)
+                .map(|attribute| if attribute == Attribute::Moves { 2 } else { 1 });
             if cells.count() > 1 { names.sum() } else { 0 }
         };
         let best = (0..128)
@@ -88,14 +84,14 @@ impl Table {
         let Some((_, _, separator)) = best.filter(|best| best.0 >= 2 && prose::check(text).is_ok()) else {
             return false;
         };
-        let columns: Vec<_> = self.cells(text, separator).iter().map(|name| Fact::named(name)).collect();
+        let columns: Vec<_> = self.cells(text, separator).iter().map(|name| Attribute::named(name)).collect();
         let is_certain = SEPARATORS.contains(&separator) && columns.iter().flatten().count() > 1;
-        self.header = Some(Header { separator, columns, is_certain });
+        self.header = Some(TableHeader { separator, columns, is_certain });
         true
     }
 
-    /// The games in a row or what is wrong with it, or `None` if the line is better read whole.
-    pub fn rows(&mut self, text: &str) -> Option<Result<Vec<Row>, String>> {
+    /// The games in a row, or what is wrong with the row. `None` if the line should not be read as a table's row.
+    pub fn rows(&mut self, text: &str) -> Option<Result<Vec<GameRow>, String>> {
         let known =
             self.header.as_ref().map(|header| header.separator).filter(|separator| text.as_bytes().contains(separator));
         if let Some(texts) = known.map(|separator| self.cells(text, separator))
@@ -113,25 +109,25 @@ impl Table {
         separators.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
         let splits: Vec<_> =
             separators.iter().filter(|found| found.0 > 0).map(|found| self.cells(text, found.1)).collect();
-        let splits: Vec<_> = splits.iter().map(|cells| Cells::new(cells)).collect();
+        let splits: Vec<_> = splits.iter().map(|cells| RowCells::new(cells)).collect();
         let opened = splits.iter().find_map(|cells| Some((cells, cells.opening()?)));
         let (cells, start) = opened.or_else(|| splits.iter().find_map(|cells| Some((cells, cells.only_list()?))))?;
         let has_other_cells = cells.has_other_text();
         let row = |moves: String| {
-            // A shorter one may be a row of a score sheet.
+            // One or two moves may be a row of a score sheet, which the next row continues.
             let is_whole = transcript::count_moves(&moves) > 2;
-            Row { moves, facts: Facts::default(), is_whole, has_other_cells }
+            GameRow { moves, attributes: Attributes::default(), is_whole, has_other_cells }
         };
         Some(Ok(cells.games(start)?.into_iter().map(row).collect()))
     }
 
-    /// Where a quote is never closed, quotes are letters like any other.
+    /// Splits a row into cells. If a quote is never closed, all quotes are treated as spaces.
     fn cells(&mut self, text: &str, separator: u8) -> Vec<String> {
         let quoted = self.quoted_cells(text, separator);
         quoted.unwrap_or_else(|| self.quoted_cells(&text.replace('"', " "), separator).unwrap_or_default())
     }
 
-    /// `None` if a quote is left open.
+    /// Splits a row into cells by CSV's rules. `None` if a quote is left open.
     fn quoted_cells(&mut self, text: &str, separator: u8) -> Option<Vec<String>> {
         let at = self.readers.iter().position(|reader| reader.0 == separator).unwrap_or_else(|| {
             let mut builder = csv::ReaderBuilder::new();
@@ -149,9 +145,9 @@ impl Table {
             self.readers.swap_remove(at);
         }
         is_closed.then(|| {
-            // The row was text, and is cut at ASCII characters.
+            // Every cell is valid UTF-8, since the row was and it is cut only at ASCII characters.
             let text = |cell| str::from_utf8(cell).unwrap_or_default().trim().to_owned();
-            record.iter().filter(|_| record.len() <= MOST_CELLS).map(text).collect()
+            record.iter().filter(|_| record.len() <= MAX_CELLS).map(text).collect()
         })
     }
 }

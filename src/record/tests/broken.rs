@@ -1,4 +1,4 @@
-//! A broken file gets its place and cause, and a bad game spoils no other.
+//! An error names its location and cause, and a bad game affects no other.
 
 use super::*;
 
@@ -53,7 +53,7 @@ fn a_file_without_games_says_why() {
 }
 
 #[test]
-fn the_games_round_a_bad_one_are_read() {
+fn the_games_around_a_bad_one_are_read() {
     for (good, bad) in [
         ("(;GM[2];B[f5])", "(;GM[2];B[f"),
         ("(;GM[2];B[f5])", "(;GM[2];B[f5]"),

@@ -46,7 +46,7 @@ fn a_pass_may_be_spelled_or_left_out() {
     for format in [Format::Sgf, Format::Ggf, Format::Pgn] {
         assert_eq!(read_one(written(format, &ends_in_a_pass).0).game.turn(), Some(Colour::White));
     }
-    assert_eq!(moves(&read_one(format!("{WIPE} pass pass"))), WIPE);
+    assert_eq!(moves(&read_one(format!("{WIPE_OUT} pass pass"))), WIPE_OUT);
 }
 
 #[test]
@@ -108,11 +108,11 @@ fn pgn_has_junk_tags_loose_numbers_comments_and_variations() {
     assert_eq!((moves(&record), record.state()), (format!("{PASS}e3"), "Black wins by 30".to_owned()));
     assert_eq!(fields(&record, [Field::Date, Field::Time, Field::Black]), ["2026", "", ""]);
     assert_eq!((record.comments[&3].as_str(), record.dropped.contains(Loss::Variations)), ("a\n[b] c", true));
-    assert_eq!(read_one(format!("[Result \"1-0\"]\n{WIPE}")).state(), "Black wins by 64");
+    assert_eq!(read_one(format!("[Result \"1-0\"]\n{WIPE_OUT}")).state(), "Black wins by 64");
 }
 
 #[test]
-fn pgn_games_are_parted_by_their_tags_wherever_the_lines_break() {
+fn pgn_games_are_separated_by_their_tags_wherever_the_lines_break() {
     for first in ["1. f5 d6 1-0", "1. f5 d6 *\u{feff}", "1. f5 d6", "1. f5 {1 [a \"b\"]} d6 ; {\n"] {
         for tags in ["[Event \"y\"]\n", "[Id_2 \"\\\"] 7\"] [Event \"y\"] ", "[Event \"y\"]\n; a\n% b\n[Round \"1\"]\n"]
         {
@@ -136,10 +136,10 @@ fn a_pgn_tag_may_start_with_what_ends_it() {
 }
 
 #[test]
-fn a_slip_at_the_start_of_a_pgn_line_does_not_cut_the_game_short() {
+fn a_typo_at_the_start_of_a_pgn_line_does_not_cut_the_game_short() {
     let game = |last_line| outcomes(format!("[Event \"x\"]\n1. f5 d6\n{last_line}\n")).concat();
-    for slip in ["cc3 d3", "c 3 d3 3. c4 f4 0-1", "then\nxx d3 c4"] {
-        assert!(game(slip).contains("line 3: ") && game(slip).ends_with("is not a move"), "{slip}");
+    for typo in ["cc3 d3", "c 3 d3 3. c4 f4 0-1", "then\nxx d3 c4"] {
+        assert!(game(typo).contains("line 3: ") && game(typo).ends_with("is not a move"), "{typo}");
     }
     assert_eq!(game("Here Black lost on time, with c3 to come."), "f5d6");
 }
@@ -177,8 +177,8 @@ fn othello_quest_has_a_preset_opening() {
     assert_eq!(records.len(), 3);
     let record = records[2].as_ref().unwrap();
     assert_eq!((moves(record), record.state()), (format!("{PASS}e3"), "White wins by resignation".to_owned()));
-    let facts = [Field::Black, Field::BlackRating, Field::WhiteRating, Field::Date, Field::Time];
-    assert_eq!(fields(record, facts), ["Zoë", "1500", "1400", "2024-03-01", "10:20:30"]);
+    let wanted = [Field::Black, Field::BlackRating, Field::WhiteRating, Field::Date, Field::Time];
+    assert_eq!(fields(record, wanted), ["Zoë", "1500", "1400", "2024-03-01", "10:20:30"]);
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn members_are_read_like_the_columns_of_a_table() {
 }
 
 #[test]
-fn a_long_wrapper_is_read_as_it_comes() {
+fn a_long_wrapper_object_is_streamed() {
     use std::io::Read;
     let games = format!("{QUEST},").repeat(9000);
     let start = format!(r#"{{"note":"}}]\"{{","data":{{"user":{{"id":1}},"games":[{games}"#);

@@ -20,7 +20,7 @@ fn any_format_may_follow_any_other() {
 }
 
 #[test]
-fn headings_and_remarks_round_records_are_no_games() {
+fn headings_and_remarks_around_records_are_no_games() {
     assert_eq!(
         outcomes("R1\n\nI opened with f5 d6 c3 as I always do.\n(;GM[2];B[f5])\nB2\n(;GM[2];B[d3])\nc4?"),
         ["f5", "d3"]
@@ -92,7 +92,7 @@ fn a_short_or_bad_game_after_a_pgn_result_is_not_taken_for_prose() {
 }
 
 #[test]
-fn names_before_a_position_are_its_own() {
+fn names_before_a_position_belong_to_it() {
     let games = read_all("Black: Ann\n-----OX--XO----- X;\nf5d6c3");
     assert_eq!(games.iter().flatten().map(|game| game.get(Field::Black)).collect::<Vec<_>>(), [Some("Ann"), None]);
 }

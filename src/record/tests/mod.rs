@@ -6,7 +6,7 @@ mod positions;
 mod results;
 mod round_trip;
 mod tables;
-mod typed;
+mod transcripts;
 mod typos;
 mod variations;
 
@@ -16,8 +16,8 @@ use crate::game::{Game, Position};
 
 /// After these moves Black must pass.
 const PASS: &str = "d3c3b3b2f5a3a1c1";
-/// These moves end the game, 13 to 0.
-const WIPE: &str = "e6f4e3f6g5d6e7f5c5";
+/// A wipe-out: these moves end the game with 13 black discs and no white one.
+const WIPE_OUT: &str = "e6f4e3f6g5d6e7f5c5";
 
 fn read_all(bytes: impl AsRef<[u8]>) -> Vec<Result<Record, RecordError>> {
     Reader::new("test", bytes.as_ref(), Hint::default()).collect()

@@ -4,14 +4,14 @@ use super::*;
 use crate::notation::format_board;
 use crate::render::text;
 
-/// White is to move.
+/// After these moves White is to move.
 const GAME: &str = "f5d6c3d3c4";
 
 fn expected() -> String {
     format_board(read_one(GAME).game.position())
 }
 
-/// The cells in the letters for Black, White and empty.
+/// The cells of [`GAME`]'s position, written in the three `letters` for Black, White and empty.
 fn cells(letters: &str) -> String {
     expected()[..64].chars().filter_map(|cell| letters.chars().nth("XO-".find(cell)?)).collect()
 }
@@ -32,7 +32,7 @@ fn assert_read(text: &str, board: &str, note: &str) {
 
 #[test]
 fn the_side_may_be_a_word_and_stand_anywhere() {
-    // Not the side that the count would give.
+    // Black to move, so that a guess from the number of discs would be wrong.
     let board = expected().replace(" O", " X");
     for form in [
         "@ X",
@@ -156,7 +156,7 @@ fn moves_may_follow_a_board() {
 }
 
 #[test]
-fn a_broken_board_is_reported_and_an_ornament_is_not() {
+fn a_broken_board_is_reported_and_a_divider_is_not() {
     let drawn = rows("XO-", |_, row| row.concat());
     for (text, cause) in [
         (format!("{} O", &cells("XO-")[1..]), "63 cells do not make a square board"),
@@ -166,7 +166,7 @@ fn a_broken_board_is_reported_and_an_ornament_is_not() {
     ] {
         assert!(outcomes(&text).iter().any(|outcome| outcome.ends_with(cause)), "{:?}", outcomes(&text));
     }
-    for ornament in [
+    for divider in [
         "-".repeat(64),
         "*".repeat(16),
         "-*".repeat(32),
@@ -174,7 +174,7 @@ fn a_broken_board_is_reported_and_an_ornament_is_not() {
         "oxbow".into(),
         "-".repeat(20) + " Black wins",
     ] {
-        assert_eq!(outcomes(format!("{ornament}\nf5d6c3\n{ornament}")), ["f5d6c3"], "{ornament}");
+        assert_eq!(outcomes(format!("{divider}\nf5d6c3\n{divider}")), ["f5d6c3"], "{divider}");
     }
 }
 

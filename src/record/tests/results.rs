@@ -65,7 +65,7 @@ fn a_result_that_is_not_understood_is_reported() {
         assert_eq!((record.verdict(), record.notes()), (None, &[][..]));
     }
     assert!(with_result("W").iter().all(|record| record.state() == "White wins" && record.notes().len() == 1));
-    // Only SGF says what this means.
+    // Only SGF defines the result `0`, as a draw.
     assert_eq!(with_result("0").map(|record| record.notes().is_empty()), [false, false, false, true, false]);
     assert!(read_one("Black discs,White discs,Moves\n40,many,f5d6c3").notes()[0].contains("many"));
 }

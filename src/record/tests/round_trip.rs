@@ -32,7 +32,8 @@ fn random_start(kind: GameKind, size: usize, random: &mut Rng) -> Position {
         .unwrap_or_else(|_| random_start(kind, size, random))
 }
 
-/// By turns empty, unfinished and finished; every fourth has a custom start.
+/// A random game that is finished, of random length, or at most two moves long, by `seed % 3`. Every fourth seed gives
+/// a custom start.
 fn random_record(kind: GameKind, size: usize, seed: u64) -> Record {
     let random = &mut Rng::with_seed(seed << 8 | size as u64);
     let start = if seed % 4 == 3 { random_start(kind, size, random) } else { Position::new(kind, size).unwrap() };
@@ -65,13 +66,13 @@ fn holds(format: Format, record: &Record) -> bool {
     }
 }
 
-/// Everything is either the same or reported lost.
+/// Checks that each part of a record either reads back the same or is reported as lost.
 fn assert_kept(format: Format, old: &Record, new: &Record, losses: Losses, text: &str) {
     let plies = |record: &Record| record.game.history().iter().map(|ply| (ply.colour, ply.played)).collect::<Vec<_>>();
     let outcome = |record: &Record| record.verdict().map(|verdict| verdict.outcome);
     match format {
         Format::Obf => {
-            // Connect6's stones left in the turn follow from the counts, which a custom start upsets.
+            // Compare only cells and side: OBF does not store how many stones are left in a Connect6 turn.
             assert_eq!(
                 crate::notation::format_board(new.game.position()),
                 crate::notation::format_board(old.game.position())
@@ -111,7 +112,7 @@ fn every_writer_game_and_size_reads_back_the_same() {
     }
 }
 
-/// Short games and unusual boards stand side by side here, where the end of one is hardest to tell.
+/// Mixes short games and unusual boards, between which the boundaries are hardest to find.
 #[test]
 fn every_collection_reads_back_as_the_same_games() {
     let random = &mut Rng::with_seed(3);
@@ -163,7 +164,7 @@ fn a_comment_that_looks_like_the_next_game_is_kept_or_reported() {
     }
 }
 
-/// Gives a few bytes at a time, so that every mark is cut in two somewhere.
+/// Returns a few bytes per read, so that every token is split across two reads somewhere.
 struct Trickle<'a>(&'a [u8], Rng);
 
 impl std::io::Read for Trickle<'_> {
@@ -237,7 +238,7 @@ fn damage_gives_games_or_one_line_errors() {
 }
 
 #[test]
-fn a_record_follows_its_game_back_and_on() {
+fn a_record_follows_moves_that_are_undone_or_added() {
     let record = read_one("(;GM[2]PB[Ann]RE[W+R]C[root];B[f5]C[one];W[d6]C[two])");
     assert_eq!(record.with_game(&record.game), record);
     assert_eq!(record.verdict().unwrap().outcome, Outcome::Win(Colour::White));

@@ -12,7 +12,7 @@ fn no_row_is_lost_or_misread_whatever_its_names() {
             .into_iter()
             .flat_map(|name| ["", "Club night\n\nBlack@White@Moves@Rank\n"].map(|header| (name, header)))
         {
-            // Without a header, only the usual separators are known, and a comment or a move is taken at its word.
+            // Without a header only the usual separators work, `% x` is a comment, and `d3` is a move.
             if header.is_empty() && (":^".contains(separator) || ["% x", "d3"].contains(&name)) {
                 continue;
             }
@@ -113,6 +113,6 @@ fn an_unclosed_quote_joins_no_rows() {
 }
 
 #[test]
-fn a_title_with_the_word_moves_binds_no_rows() {
+fn a_title_with_the_word_moves_is_no_header() {
     assert_eq!(outcomes("Moves, round by round\nAl,Bo,f5d6c3\nCy,Di,d3c3c4\nThanks, all"), ["f5d6c3", "d3c3c4"]);
 }

@@ -23,7 +23,7 @@ fn random_record(kind: GameKind, plies: usize, random: &mut Rng) -> Record {
     record
 }
 
-/// What a game is known by: its moves, or its cells if it has none.
+/// What identifies a game in a comparison: its moves, or its cells if it has no moves.
 fn spelled(record: &Record) -> Vec<String> {
     if record.game.history().is_empty() {
         return crate::notation::format_board(record.game.position()).chars().map(String::from).collect();
@@ -38,7 +38,7 @@ fn is_near(old: &[String], new: &[String]) -> bool {
     old.len() - before - after <= 1 && new.len() - before - after <= 2
 }
 
-/// The changes of the collection `head + games + tail` after which a game is gone without an error.
+/// Every one-character edit of the collection `head + games + tail` that loses a game without an error or a note.
 fn silent_losses(head: &str, games: &[String], tail: &str) -> Vec<String> {
     let text = [head, &games.concat(), tail].concat();
     let clean: Vec<_> = read_all(&text).iter().map(|found| spelled(found.as_ref().expect(&text))).collect();
@@ -51,13 +51,15 @@ fn silent_losses(head: &str, games: &[String], tail: &str) -> Vec<String> {
             let changed = [before, &new, after].concat();
             let found = read_all(&changed);
             let read: Vec<_> = found.iter().flatten().map(spelled).collect();
-            // A comment's mark, a line break or the result `*` may rightly cut a game short, and a separator make two.
+            // A `#`, `%` or PGN `;`, a line break or the result `*` may rightly cut a game short, and a separator may
+            // split one.
             let is_mark = new.starts_with(['#', '%'])
                 || new.starts_with(';') && text.starts_with("[Event")
                 || new.starts_with(['\n', '*']) && read.len() == GAMES
                 || new.starts_with(['\n', '*', '\t', ',', ';', '|']) && read.len() > GAMES;
             let is_whole = read.len() == GAMES && clean.iter().zip(&read).all(|(old, new)| is_near(old, new));
-            // A game that may have lost a part says so, and one that may have swallowed the next names that line.
+            // A game that may have lost a part must say so. One that may have absorbed the next game must name that
+            // line.
             let tells = |record: &Record| {
                 read.len() >= GAMES && !(record.dropped.is_empty() && record.notes.is_empty())
                     || record.notes.iter().any(|note| note.starts_with("line "))
@@ -78,15 +80,15 @@ fn silent_losses(head: &str, games: &[String], tail: &str) -> Vec<String> {
 fn assert_nothing_is_lost(kind: GameKind, head: &str, spell: impl Fn(&Record) -> String, tail: &str) {
     for seed in 1..=3 {
         let random = &mut Rng::with_seed(seed);
-        // Half of a short game among many words is as good a remark as any.
-        let is_wordy = spell(&random_record(kind, 1, random)).contains("at the club");
-        let lengths = if is_wordy { [12, 11, 13] } else { [7, 4, 6] };
+        // Wordy lines get longer games, since half of a short game among many words is rightly taken for a remark.
+        let is_mostly_words = spell(&random_record(kind, 1, random)).contains("at the club");
+        let lengths = if is_mostly_words { [12, 11, 13] } else { [7, 4, 6] };
         let losses = silent_losses(head, &lengths.map(|plies| spell(&random_record(kind, plies, random))), tail);
         assert!(losses.is_empty(), "{} losses, such as {:#?}", losses.len(), &losses[..losses.len().min(10)]);
     }
 }
 
-/// A test for each way to write a game, in which `@` stands for its moves joined by the gap.
+/// Defines a test for each layout of typed games. In `$line`, `@` stands for a game's moves joined by `$gap`.
 macro_rules! typed {
     ($($name:ident: $kind:ident, $head:literal, $line:literal, $gap:literal, $tail:literal;)*) => {$(
         #[test]

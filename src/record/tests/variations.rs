@@ -1,4 +1,4 @@
-//! Side lines, in SGF and as a tree.
+//! Variations, in SGF and as a tree.
 
 use super::*;
 
@@ -15,7 +15,7 @@ fn lines(record: &Record) -> Vec<String> {
 const FORKED: &str = "(;GM[2](;B[f5](;W[d6]C[!];B[c3])(;W[f6]C[?](;B[e6])(;B[d3]C[=]))(;W[f4]))(;B[d3]))";
 
 #[test]
-fn side_lines_survive_sgf_and_are_reported_lost_elsewhere() {
+fn variations_survive_sgf_and_are_reported_lost_elsewhere() {
     let record = read_one(FORKED);
     assert_eq!(lines(&record), ["f5 d6! c3", "f5 f6? e6", "f5 f6? d3=", "f5 f4", "d3"]);
     let (text, losses) = written(Format::Sgf, &record);
@@ -24,14 +24,14 @@ fn side_lines_survive_sgf_and_are_reported_lost_elsewhere() {
 }
 
 #[test]
-fn a_bad_side_line_costs_no_other() {
+fn a_bad_variation_affects_no_other() {
     let record = read_one("(;GM[2];B[f5](;W[d6])(;W[f6];B[a1](;W[f4]))(;B[f4])(;W[f4]))");
     assert_eq!(lines(&record), ["f5 d6", "f5 f6", "f5 f4"]);
     assert!(record.dropped.contains(Loss::Variations));
 }
 
 #[test]
-fn side_lines_may_follow_a_pass_or_split_a_turn() {
+fn variations_may_follow_a_pass_or_split_a_turn() {
     let record = read_one("(;GM[2];B[d3];W[c3];B[b3];W[b2];B[f5];W[a3];B[a1];W[c1](;W[e3])(;B[];W[f6]))");
     assert!(lines(&read_one(to_sgf(&record)))[1].ends_with("c1 pass f6"));
     let record = read_one("(;GM[511];B[jj](;W[kiik])(;W[kiaa]))");
@@ -39,7 +39,7 @@ fn side_lines_may_follow_a_pass_or_split_a_turn() {
 }
 
 #[test]
-fn side_lines_stay_while_the_game_passes_their_fork() {
+fn variations_stay_while_the_game_passes_their_fork() {
     let record = read_one(FORKED);
     assert_eq!(lines(&record.with_game(&read_one("f5").game)), ["f5", "d3"]);
     assert_eq!(lines(&record.with_game(&read_one("d3c3").game)), ["d3 c3"]);

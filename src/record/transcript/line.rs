@@ -4,194 +4,204 @@ use std::borrow::Cow;
 
 use nom::Offset;
 
-use super::guess::{is_connect6_centre, opening_length};
-use super::spelling::{CONVINCING, Spelling, read_word};
-use super::words::{self, all_words, is_bare, is_filler, narrowed};
+use super::opening::{is_connect6_centre, opening_length};
+use super::spelling::{CellSpelling, PROOF_MOVES, read_word};
 use crate::base::Move;
-use crate::record::error::{Fault, quote};
+use crate::record::error::{ParseError, quote};
+use crate::record::move_list::ParsedMove;
 use crate::record::prose;
-use crate::record::script::Step;
 use crate::record::syntax::{is_comment, is_pass};
+use crate::record::words::{self, all_words, is_filler, is_only_cells, normalised};
 
-/// The most words before a game that are taken for names, though they look like moves.
-const MOST_LABELS: usize = 3;
+/// The most words before a game that may be taken for labels although they look like moves, as `R1` does.
+const MAX_LABELS: usize = 3;
 
+/// The moves found in one line of text.
 #[derive(Default)]
-pub struct Line<'a> {
+pub struct MoveLine<'a> {
     pub text: Cow<'a, str>,
-    pub steps: Vec<Step>,
-    /// The move number that it starts with.
+    pub moves: Vec<ParsedMove>,
+    /// The number that the line starts with, which is usually a move number.
     pub number: Option<usize>,
+    /// Some move is not spelled as Connect6's are: a capital, a number, then a gap.
     pub has_reversi_spelling: bool,
+    /// How many words are neither moves nor fillers such as move numbers.
     pub other_words: usize,
-    /// It comes from a row that says more than is kept.
+    /// The line comes from a table's row with further cells, which are not kept.
     pub has_other_cells: bool,
-    pub fault: Option<Fault>,
-    /// Cells at its start were taken for names, because a Reversi opening follows them.
+    pub error: Option<ParseError>,
+    /// Cells at the start of the line were skipped as labels, because a Reversi opening follows them.
     pub has_reversi_labels: bool,
 }
 
-impl<'a> Line<'a> {
+impl<'a> MoveLine<'a> {
     /// The line's moves, or `None` if it is blank or prose.
-    pub fn parse(text: &'a str) -> Option<Line<'a>> {
-        if is_bare(text) {
-            let line = Line::unlabelled(text, || text.split_ascii_whitespace());
-            return line.is_moves().then(|| Line { text: text.into(), ..line });
+    pub fn parse(text: &'a str) -> Option<MoveLine<'a>> {
+        if is_only_cells(text) {
+            let line = MoveLine::unlabelled(text, || text.split_ascii_whitespace());
+            return line.is_moves().then(|| MoveLine { text: text.into(), ..line });
         }
-        let text = narrowed(text);
-        let mut line = Line::unlabelled(&text, || words::outside_remarks(&text));
-        let unclosed = |hidden: &str| Fault::new(0, format!("the bracket of {} is not closed", quote(hidden)));
+        let text = normalised(text);
+        let mut line = MoveLine::unlabelled(&text, || words::outside_remarks(&text));
+        let unclosed = |hidden: &str| ParseError::new(0, format!("the bracket of {} is not closed", quote(hidden)));
         let after_open_bracket = words::after_open_bracket(&text).filter(|hidden| prose::has_cells(hidden));
         if !line.is_moves() {
             // A bracket, `#` or `%` in a name must not hide a game.
             let may_hide_moves = text.contains(['(', '{', '#', '%']) && !is_comment(&text);
-            line = may_hide_moves.then(|| Line::unlabelled(&text, || all_words(&text)))?;
-            if opening_length(&line.steps) <= CONVINCING {
-                line.fault = Some(unclosed(after_open_bracket.filter(|_| line.steps.len() >= 2 && !line.is_wordy())?));
+            line = may_hide_moves.then(|| MoveLine::unlabelled(&text, || all_words(&text)))?;
+            if opening_length(&line.moves) <= PROOF_MOVES {
+                line.error =
+                    Some(unclosed(after_open_bracket.filter(|_| line.moves.len() >= 2 && !line.is_mostly_words())?));
             }
         } else if let Some(hidden) = after_open_bracket {
-            line.fault = Some(unclosed(hidden));
+            line.error = Some(unclosed(hidden));
         } else if let Some(hidden) = words::after_joined_comment_mark(&text).filter(|hidden| prose::has_cells(hidden)) {
-            line.fault = Some(not_a_move(hidden));
+            line.error = Some(not_a_move(hidden));
         }
         let number = words::outside_remarks(&text).next().and_then(|word| word.parse().ok());
-        Some(Line { text, number, ..line })
+        Some(MoveLine { text, number, ..line })
     }
 
     /// Every word that looks like a move, however much else there is.
-    pub fn among_words(text: &'a str) -> Line<'a> {
-        let text = narrowed(text);
-        let line = Line::scan(&text, all_words(&text));
-        Line { text, ..line }
+    pub fn among_words(text: &'a str) -> MoveLine<'a> {
+        let text = normalised(text);
+        let line = MoveLine::scan(&text, all_words(&text));
+        MoveLine { text, ..line }
     }
 
-    /// The line as Connect6 reads it, if that differs: any cell may be a first stone.
-    pub fn as_stones(&self) -> Option<Line<'_>> {
-        let line = self.has_reversi_labels.then(|| Line::scan(&self.text, words::outside_remarks(&self.text)))?;
-        Some(Line { text: Cow::Borrowed(&self.text), ..line })
+    /// The line with the cells that were skipped as labels restored, since in Connect6 any cell may be the first stone.
+    /// `None` if none were skipped.
+    pub fn as_stones(&self) -> Option<MoveLine<'_>> {
+        let line = self.has_reversi_labels.then(|| MoveLine::scan(&self.text, words::outside_remarks(&self.text)))?;
+        Some(MoveLine { text: Cow::Borrowed(&self.text), ..line })
     }
 
-    /// A line that should have been moves.
-    pub fn refused(text: &'a str) -> Line<'a> {
-        Line { text: text.into(), fault: Some(not_a_move(text)), ..Line::default() }
+    /// A line that carries the error that `text` is not a move.
+    pub fn not_moves(text: &'a str) -> MoveLine<'a> {
+        MoveLine { text: text.into(), error: Some(not_a_move(text)), ..MoveLine::default() }
     }
 
-    /// A line without moves that would be a slip in a column of them: one word, as short as a move.
-    pub fn mistyped_move(text: &'a str) -> Option<Line<'a>> {
+    /// An error line if `text` is one word of at most two bytes, which in a column of moves must be a mistyped move.
+    pub fn mistyped_move(text: &'a str) -> Option<MoveLine<'a>> {
         let mut words = words::outside_remarks(text).filter(|word| !is_filler(word));
-        words.next().filter(|word| word.len() <= 2 && !is_pass(word) && words.next().is_none()).map(Line::refused)
+        words.next().filter(|word| word.len() <= 2 && !is_pass(word) && words.next().is_none()).map(MoveLine::not_moves)
     }
 
-    /// Whether it holds no more than a move by each side, or a Connect6 turn.
+    /// Whether the line has at most two moves: one by each side, or one Connect6 turn.
     pub fn is_short(&self) -> bool {
-        self.steps.len() <= 2
+        self.moves.len() <= 2
     }
 
-    /// Whether it is one word of moves in small letters, as Reversi transcripts are written.
-    pub fn is_as_written(&self) -> bool {
+    /// Whether the line is one word of moves in lower case, as flipsix writes Reversi transcripts.
+    pub fn is_canonical(&self) -> bool {
         self.text.trim_end().bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
-            && self.spelling() == Spelling::Small
+            && self.spelling() == CellSpelling::LowerCase
     }
 
-    /// Whether what comes just before its first move may be left of a mistyped one: a letter, or a number without a dot.
-    pub fn follows_debris(&self) -> bool {
-        let before = self.steps.first().map_or("", |first| self.text[..first.span.start].trim_end());
-        let is_debris = |word: &str| word.chars().count() <= 2 || word.contains(char::is_numeric);
+    /// Whether the word before the first move may be the leftover of a mistyped one: it has a digit or at most two
+    /// characters, and is no move number.
+    pub fn follows_leftover(&self) -> bool {
+        let before = self.moves.first().map_or("", |first| self.text[..first.span.start].trim_end());
+        let is_leftover = |word: &str| word.chars().count() <= 2 || word.contains(char::is_numeric);
         let is_move_number =
             before.strip_suffix(['.', ')']).is_some_and(|number| number.trim().parse::<usize>().is_ok());
-        !is_move_number && all_words(before).next_back().is_some_and(is_debris)
+        !is_move_number && all_words(before).next_back().is_some_and(is_leftover)
     }
 
-    /// Whether its first three moves are one word.
+    /// Whether the first three moves are run together, with no gaps.
     pub fn is_run(&self) -> bool {
-        self.steps
-            .get(..CONVINCING)
-            .is_some_and(|steps| steps.windows(2).all(|pair| pair[0].span.end == pair[1].span.start))
+        self.moves
+            .get(..PROOF_MOVES)
+            .is_some_and(|moves| moves.windows(2).all(|pair| pair[0].span.end == pair[1].span.start))
     }
 
-    /// Whether it has words, a comment or a result besides the moves.
+    /// Whether the line has words, a comment or a result besides its moves.
     pub fn has_other_text(&self) -> bool {
-        let after = self.steps.last().map_or("", |last| &self.text[last.span.end..]);
+        let after = self.moves.last().map_or("", |last| &self.text[last.span.end..]);
         self.other_words > 0
             || self.has_other_cells
             || after.contains(char::is_alphanumeric)
             || memchr::memchr2(b'(', b'{', self.text.as_bytes()).is_some()
     }
 
-    pub fn is_wordy(&self) -> bool {
-        self.other_words >= self.steps.len()
+    pub fn is_mostly_words(&self) -> bool {
+        self.other_words >= self.moves.len()
     }
 
-    pub fn spelling(&self) -> Spelling {
-        Spelling::of(self.steps.first().map_or("", |step| &self.text[step.span.clone()]))
+    pub fn spelling(&self) -> CellSpelling {
+        CellSpelling::of(self.moves.first().map_or("", |parsed| &self.text[parsed.span.clone()]))
     }
 
+    /// Whether the line is a list of moves, rather than prose that mentions some.
     fn is_moves(&self) -> bool {
-        let has_enough = !self.is_wordy() || self.steps.len() >= 8 || self.fault.is_some() && self.other_words == 1;
-        (has_enough || opening_length(&self.steps) >= CONVINCING)
-            && self.steps.iter().any(|step| step.played != Move::Pass)
+        let has_enough =
+            !self.is_mostly_words() || self.moves.len() >= 8 || self.error.is_some() && self.other_words == 1;
+        (has_enough || opening_length(&self.moves) >= PROOF_MOVES)
+            && self.moves.iter().any(|parsed| parsed.played != Move::Pass)
     }
 
-    /// As [`Line::scan`], without the names before the game that look like moves, such as `R1`.
-    fn unlabelled<'t, W: Iterator<Item = &'t str>>(text: &'t str, words: impl Fn() -> W) -> Line<'static> {
-        let line = Line::scan(text, words());
-        let steps = &line.steps;
-        let gap = |at: usize| &text[steps[at - 1].span.end..steps[at].span.start];
-        let spelling = |at: usize| Spelling::of(&text[steps[at].span.clone()]);
+    /// As [`MoveLine::scan`], without the names before the game that look like moves, such as `R1`.
+    fn unlabelled<'t, W: Iterator<Item = &'t str>>(text: &'t str, words: impl Fn() -> W) -> MoveLine<'static> {
+        let line = MoveLine::scan(text, words());
+        let moves = &line.moves;
+        let gap = |at: usize| &text[moves[at - 1].span.end..moves[at].span.start];
+        let spelling = |at: usize| CellSpelling::of(&text[moves[at].span.clone()]);
         let starts_game = |&at: &usize| {
             let is_word = |word: &str| word.chars().filter(|letter| letter.is_alphabetic()).count() > 2;
             let has_words = all_words(gap(at)).any(is_word) && !prose::has_cells(gap(at));
             let is_set_off = gap(at).contains(|letter: char| letter == ':' || letter.is_alphabetic());
-            // A label that is spelled as the moves are is one of them, and the slip lies before the game.
+            // A supposed label in the same style as the moves is a move itself: the game then has a typo at its start.
             let is_move = |label: usize| {
-                let is_central = steps[label].played.point().is_some_and(|point| point.column < 8);
-                spelling(label) == spelling(at) && (is_central || spelling(at) != Spelling::Capitals)
+                let is_central = moves[label].played.point().is_some_and(|point| point.column < 8);
+                spelling(label) == spelling(at) && (is_central || spelling(at) != CellSpelling::UpperCase)
             };
             if !has_words && (0..at).any(is_move) {
                 return false;
             }
-            match steps[at].played.point() {
-                Some(point) if is_connect6_centre(point) => is_set_off && steps.len() - at >= CONVINCING,
+            match moves[at].played.point() {
+                Some(point) if is_connect6_centre(point) => is_set_off && moves.len() - at >= PROOF_MOVES,
                 _ => {
-                    opening_length(&steps[at..])
-                        >= CONVINCING
-                            + usize::from(!is_set_off && steps.get(at + 1).is_some_and(|_| !gap(at + 1).is_empty()))
+                    opening_length(&moves[at..])
+                        >= PROOF_MOVES
+                            + usize::from(!is_set_off && moves.get(at + 1).is_some_and(|_| !gap(at + 1).is_empty()))
                 }
             }
         };
-        let mut starts = (1..steps.len().min(MOST_LABELS + 1)).take_while(|&at| !gap(at).is_empty());
-        match starts.find(starts_game).filter(|_| opening_length(steps) < 2) {
-            Some(at) => Line {
-                has_reversi_labels: !steps[at].played.point().is_some_and(is_connect6_centre),
-                ..Line::scan(text, words().skip_while(|word| text.offset(word) < steps[at].span.start))
+        let mut starts = (1..moves.len().min(MAX_LABELS + 1)).take_while(|&at| !gap(at).is_empty());
+        match starts.find(starts_game).filter(|_| opening_length(moves) < 2) {
+            Some(at) => MoveLine {
+                has_reversi_labels: !moves[at].played.point().is_some_and(is_connect6_centre),
+                ..MoveLine::scan(text, words().skip_while(|word| text.offset(word) < moves[at].span.start))
             },
             None => line,
         }
     }
 
-    /// All but the `text` of a line.
-    fn scan<'t>(text: &'t str, words: impl Iterator<Item = &'t str>) -> Line<'static> {
-        let mut line = Line { steps: Vec::with_capacity(64), ..Line::default() };
+    /// Finds the moves and any typo among `words`, which are slices of `text`. The caller fills in the `text` field.
+    fn scan<'t>(text: &'t str, words: impl Iterator<Item = &'t str>) -> MoveLine<'static> {
+        let mut line = MoveLine { moves: Vec::with_capacity(64), ..MoveLine::default() };
+        // `stray`: the first other word since the last move, and whether it looks like a mistyped move. `damaged`: the
+        // first word that is surely a typo. `run`: the spelling of the last word of moves, if it had more than three.
         let (mut stray, mut damaged, mut run) = (None, None, None);
-        // The word just before the first move, and the numbers with how many moves precede each.
+        // `lead`: the word just before the first move. `numbers`: each number, with how many moves precede it.
         let (mut lead, mut numbers) = (None, Vec::new());
         for word in words {
             if is_filler(word) {
-                numbers.extend(word.bytes().all(|byte| byte.is_ascii_digit()).then_some((word, line.steps.len())));
+                numbers.extend(word.bytes().all(|byte| byte.is_ascii_digit()).then_some((word, line.moves.len())));
                 continue;
             }
-            let before = line.steps.len();
-            let rest = read_word(text, word, &mut line.steps);
-            let found = line.steps.len() - before;
+            let before = line.moves.len();
+            let rest = read_word(text, word, &mut line.moves);
+            let found = line.moves.len() - before;
             let is_name = found == 1 && rest.is_empty() && run.is_some_and(|run| is_name_after(run, word));
             if rest.is_empty() && !is_name {
-                line.has_reversi_spelling |= found > 1 || Spelling::of(word) != Spelling::Capitals;
+                line.has_reversi_spelling |= found > 1 || CellSpelling::of(word) != CellSpelling::UpperCase;
                 damaged = damaged.or(stray.take().map(|(word, _)| word));
-                run = (found > CONVINCING).then(|| Spelling::of(word));
-            } else if found >= 2 && line.steps[before].played != Move::Pass {
+                run = (found > PROOF_MOVES).then(|| CellSpelling::of(word));
+            } else if found >= 2 && line.moves[before].played != Move::Pass {
                 damaged = damaged.or(Some(rest));
             } else {
-                line.steps.truncate(before);
+                line.moves.truncate(before);
                 line.other_words += 1;
                 lead = if before == 0 { Some(word) } else { lead };
                 damaged = damaged.or(Some(word).filter(|word| word.len() > 4 && prose::check(word).is_err()));
@@ -202,27 +212,27 @@ impl<'a> Line<'a> {
             }
         }
         let is_label = |word: &&str| text[text.offset(word) + word.len()..].starts_with(['.', ')', ':']);
-        // The rules may not show that a move has gone missing, as a name or as a move number.
-        let is_lost_move = |word: &&str| match opening_length(&line.steps) {
+        // A mistyped move may pass for a name or a move number, and leave the remaining moves legal.
+        let is_lost_move = |word: &&str| match opening_length(&line.moves) {
             0 => is_like_a_move(word) && !is_label(word),
             _ => (word.starts_with(char::is_lowercase) || word.len() > 4) && prose::is_mistyped_moves(word),
         };
         let lead = lead.filter(is_lost_move);
         let number = match numbers[..] {
-            [(word, before)] if !line.has_reversi_spelling && (1..line.steps.len()).contains(&before) => Some(word),
+            [(word, before)] if !line.has_reversi_spelling && (1..line.moves.len()).contains(&before) => Some(word),
             _ => None,
         };
         let last = stray.filter(|&(_, is_suspect)| is_suspect).map(|(word, _)| word);
-        line.fault = damaged
+        line.error = damaged
             .or(last)
-            .or(lead.filter(|_| line.steps.len() > 1))
+            .or(lead.filter(|_| line.moves.len() > 1))
             .or(number.filter(|word| !is_label(word)))
             .map(not_a_move);
         line
     }
 }
 
-/// One such word after the moves is more likely a mistyped move than a remark or a name.
+/// Whether `word` is short enough, or close enough to a cell's name, to be a mistyped move rather than a name.
 fn is_like_a_move(word: &str) -> bool {
     match word.as_bytes() {
         [b'A'..=b'Z', b'a'..=b'z'] => false,
@@ -232,13 +242,13 @@ fn is_like_a_move(word: &str) -> bool {
 }
 
 /// Whether a word such as `3d` or `R1` is spelled too differently to follow a `run` of moves.
-fn is_name_after(run: Spelling, word: &str) -> bool {
-    match (run, Spelling::of(word)) {
-        (Spelling::Small, Spelling::Capitals) => word.as_bytes()[0] > b'H',
-        (run, own) => (run == Spelling::RowFirst) != (own == Spelling::RowFirst),
+fn is_name_after(run: CellSpelling, word: &str) -> bool {
+    match (run, CellSpelling::of(word)) {
+        (CellSpelling::LowerCase, CellSpelling::UpperCase) => word.as_bytes()[0] > b'H',
+        (run, own) => (run == CellSpelling::RowFirst) != (own == CellSpelling::RowFirst),
     }
 }
 
-fn not_a_move(word: &str) -> Fault {
-    Fault::new(0, format!("{} is not a move", quote(word)))
+fn not_a_move(word: &str) -> ParseError {
+    ParseError::new(0, format!("{} is not a move", quote(word)))
 }

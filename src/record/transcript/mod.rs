@@ -1,41 +1,39 @@
-//! Bare lists of moves. They name no game or size and do not say where a game ends, so the rules
-//! have to tell.
+//! Transcripts: bare lists of moves. They name no game or size and do not mark where a game ends, so all three are
+//! inferred from which moves are legal.
 
-mod draft;
-mod guess;
+mod assembler;
+mod infer;
 mod line;
-mod lines;
+mod opening;
+mod pending;
 mod spelling;
-mod words;
 
-pub use draft::Finished;
-pub use guess::opening_length;
-pub use line::Line;
-pub use lines::Lines;
-pub use spelling::{Spelling, count_moves};
-pub use words::{all_words, is_bare, narrowed};
+pub use assembler::GameAssembler;
+pub use line::MoveLine;
+pub use opening::opening_length;
+pub use pending::FinishedGame;
+pub use spelling::{CellSpelling, count_moves};
 
 use super::syntax::push_cell_name;
-use super::{Format, Hint, Loss, Losses, Record, Verdict, plain};
+use super::{Format, Hint, Loss, Losses, Record, Verdict};
 use crate::base::GameKind;
-use crate::game::Position;
 use crate::notation::format_board;
-use guess::Moves;
+use infer::Transcript;
 
 /// Whether the text is a list of moves rather than prose.
 pub fn is_moves(text: &str) -> bool {
-    Line::parse(text).is_some()
+    MoveLine::parse(text).is_some()
 }
 
 /// Whether the line starts with the first moves of a game, or has them after some words.
 pub fn opens_a_game(text: &str) -> bool {
-    Line::parse(text)
-        .is_some_and(|line| (line.number <= Some(1) || line.steps.len() > 12) && opening_length(&line.steps) >= 3)
+    MoveLine::parse(text)
+        .is_some_and(|line| (line.number <= Some(1) || line.moves.len() > 12) && opening_length(&line.moves) >= 3)
 }
 
 /// Whether the text is the moves of a game and nothing else.
 pub fn is_only_a_game(text: &str) -> bool {
-    Line::parse(text).is_some_and(|line| line.other_words == 0 && opening_length(&line.steps) >= 3)
+    MoveLine::parse(text).is_some_and(|line| line.other_words == 0 && opening_length(&line.moves) >= 3)
 }
 
 /// A comment line that gives the next game's board: `# connect6 15`, or `# reversi 8 CELLS SIDE`.
@@ -43,31 +41,6 @@ pub fn label(record: &Record) -> String {
     let start =
         if record.has_custom_start() { format!(" {}", format_board(record.game.start())) } else { String::new() };
     format!("# {} {}{start}\n", record.game.kind(), record.game.size())
-}
-
-/// Whether `line`, the moves of `record`, would be read as a part of the game that was written before it.
-pub fn runs_on(previous: &str, line: &str, record: &Record) -> bool {
-    let is_pair = |text: &str| text.len() <= "f5d6\n".len() && text.starts_with(char::is_lowercase);
-    let is_long = record.game.placed().nth(2).is_some();
-    let opens = record.game.kind() == GameKind::Reversi || line.starts_with("J9 ");
-    // Nearly always the answer is known without reading: see `Draft::goes_on_with` and `Draft::apart`.
-    if previous.is_empty() || !previous.starts_with('#') && (is_long && opens || is_pair(previous) && is_pair(line)) {
-        return false;
-    }
-    let games: Vec<_> = plain::games(&[previous, line].concat(), Hint::default()).collect();
-    !matches!(&games[..], [_, Ok(last)] if last.game.start() == record.game.start() && last.game.placed().eq(record.game.placed()))
-}
-
-pub fn read_label(line: &str) -> Option<Position> {
-    let mut words = line.trim_start_matches('\u{feff}').strip_prefix('#')?.trim().splitn(3, ' ');
-    let (kind, size) = (GameKind::from_name(words.next()?)?, words.next()?.parse().ok()?);
-    match words.next() {
-        Some(board) => {
-            let cells = Some(board).filter(|board| super::position::is_one_line(board) && !board.contains('#'))?;
-            plain::one_game(cells, Hint { kind: Some(kind), size: None }).ok().map(|record| *record.game.position())
-        }
-        None => Position::new(kind, size).ok(),
-    }
 }
 
 pub fn write(record: &Record, out: &mut String) -> Losses {
@@ -82,7 +55,8 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
     if record.has_custom_start() {
         losses.add(Loss::Start);
     } else if (game.kind(), game.size()) != (GameKind::Reversi, 8) || out.len() == from {
-        let guessed = Line::parse(&out[from..]).map(|line| Moves::default().followed_by(&line).replay(Hint::default()));
+        let guessed =
+            MoveLine::parse(&out[from..]).map(|line| Transcript::default().followed_by(&line).replay(Hint::default()));
         losses
             .add_if(!guessed.is_some_and(|read| read.is_ok_and(|read| read.game.start() == game.start())), Loss::Board);
     }

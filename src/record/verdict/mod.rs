@@ -1,11 +1,9 @@
 //! How a game ended.
 
-mod read;
+pub(super) mod read;
 
 use std::cmp::Ordering;
 use std::fmt;
-
-pub(super) use read::{SEPARATORS, score};
 
 use crate::base::{Colour, Outcome};
 use crate::game::Position;
@@ -16,7 +14,7 @@ use crate::game::Position;
 pub struct Verdict {
     /// Who won.
     pub outcome: Outcome,
-    /// The winner's lead in discs, with empty cells and komi.
+    /// The winner's lead in discs, counting empty cells and komi.
     pub margin: Option<f64>,
     /// Why the game stopped early, if it did and the record says so.
     pub ending: Option<Ending>,
@@ -45,7 +43,7 @@ impl Verdict {
         Verdict { outcome: Outcome::Win(loser.opponent()), margin: None, ending: Some(ending) }
     }
 
-    /// From Black's lead.
+    /// The result for Black's `lead` in discs, which is negative if White won. `None` if it is not finite.
     pub(super) fn from_lead(lead: f64) -> Option<Verdict> {
         let winner = match lead.partial_cmp(&0.0).filter(|_| lead.is_finite())? {
             Ordering::Greater => Colour::Black,

@@ -1,4 +1,4 @@
-//! The one reader of results, as formats spell them and people type them.
+//! Parses results for every format, as programs write them and people type them.
 
 use nom::Parser;
 use nom::branch::alt;
@@ -9,19 +9,19 @@ use nom::sequence::terminated;
 
 use super::{Ending, Verdict};
 use crate::base::{Colour, Outcome};
-use crate::record::syntax::{Parsed, narrow};
+use crate::record::syntax::{ParseResult, to_half_width};
 
 /// What may stand between Black's score and White's.
 pub const SEPARATORS: &str = "-–—−‐:";
-/// Scores that add up to no more than this are points, such as `1-0`, since a board has more discs.
-const MOST_POINTS: f64 = 3.0;
+/// Two scores with at most this sum are match points, as in `1-0`, since any board has more discs.
+const MAX_POINTS: f64 = 3.0;
 /// The cells of the largest board.
-const MOST_DISCS: f64 = 676.0;
-/// A longer text is a remark.
-const LONGEST: usize = 200;
+const MAX_DISCS: f64 = 676.0;
+/// A longer text is not parsed as a result.
+const MAX_BYTES: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Token {
+enum ResultToken {
     Side(Colour),
     Score(f64),
     Separator,
@@ -33,8 +33,9 @@ enum Token {
     Ending(Ending),
 }
 
-fn meaning(word: &str) -> Option<&'static [Token]> {
-    use Token::{By, Draw, Loses, Separator, Side, Wins};
+/// The tokens for a lower-case word: none for a filler, and `None` for a word that results do not have.
+fn meaning(word: &str) -> Option<&'static [ResultToken]> {
+    use ResultToken::{By, Draw, Loses, Separator, Side, Wins};
     Some(match word {
         "b" | "black" | "dark" | "noir" | "schwarz" | "黒" | "黑" => &[Side(Colour::Black)],
         "w" | "white" | "light" | "blanc" | "weiß" | "weiss" | "白" => &[Side(Colour::White)],
@@ -47,12 +48,12 @@ fn meaning(word: &str) -> Option<&'static [Token]> {
         }
         "by" | "on" => &[By],
         "to" => &[Separator],
-        "r" | "res" | "resign" | "resignation" => &[Token::Ending(Ending::Resignation)],
-        "t" | "time" | "timeout" => &[Token::Ending(Ending::Time)],
-        "f" | "ff" | "forfeit" | "default" | "walkover" => &[Token::Ending(Ending::Forfeit)],
-        "resigns" | "resigned" => &[Loses, Token::Ending(Ending::Resignation)],
-        "timed" | "flagged" => &[Loses, Token::Ending(Ending::Time)],
-        "forfeits" | "forfeited" => &[Loses, Token::Ending(Ending::Forfeit)],
+        "r" | "res" | "resign" | "resignation" => &[ResultToken::Ending(Ending::Resignation)],
+        "t" | "time" | "timeout" => &[ResultToken::Ending(Ending::Time)],
+        "f" | "ff" | "forfeit" | "default" | "walkover" => &[ResultToken::Ending(Ending::Forfeit)],
+        "resigns" | "resigned" => &[Loses, ResultToken::Ending(Ending::Resignation)],
+        "timed" | "flagged" => &[Loses, ResultToken::Ending(Ending::Time)],
+        "forfeits" | "forfeited" => &[Loses, ResultToken::Ending(Ending::Forfeit)],
         "a" | "the" | "for" | "has" | "is" | "out" | "game" | "with" | "disc" | "discs" | "disk" | "disks"
         | "points" => &[],
         _ => return None,
@@ -60,26 +61,27 @@ fn meaning(word: &str) -> Option<&'static [Token]> {
 }
 
 /// One side's score: `40`, `0.5`, `0,5`, `1/2` or `½`.
-pub fn score(input: &str) -> Parsed<'_, f64> {
+pub fn score(input: &str) -> ParseResult<'_, f64> {
     let half = value(0.5, terminated(alt((tag("1/2"), tag("½"))), not(digit1)));
     let fraction = alt((recognize((tag("."), digit1)), terminated(tag(",5"), not(digit1))));
     let parse = |number: &str| if number.contains(',') { number.replace(',', ".").parse() } else { number.parse() };
     half.or(recognize((digit1, opt(fraction))).map_res(parse)).parse(input)
 }
 
-/// `None` if there is a word that results do not have, as it may change the sense.
-fn tokens(mut rest: &str) -> Option<Vec<Token>> {
+/// Tokenises a lower-case result. `None` if it has an unknown word or a `?`, since either may change the meaning.
+fn tokens(mut rest: &str) -> Option<Vec<ResultToken>> {
     let mut tokens = Vec::new();
     while let Some(first) = rest.chars().next() {
         rest = if let Ok((after, number)) = score(rest) {
-            tokens.push(Token::Score(number));
+            tokens.push(ResultToken::Score(number));
             after
         } else if let Ok((after, word)) = take_while1::<_, _, ()>(char::is_alphabetic)(rest) {
             tokens.extend(meaning(word)?);
             after
         } else {
             let mark =
-                alt((value(Token::Separator, one_of::<_, _, ()>(SEPARATORS)), value(Token::By, tag("+")))).parse(rest);
+                alt((value(ResultToken::Separator, one_of::<_, _, ()>(SEPARATORS)), value(ResultToken::By, tag("+"))))
+                    .parse(rest);
             tokens.extend(mark.ok().map(|(_, token)| token));
             (first != '?').then_some(&rest[first.len_utf8()..])?
         };
@@ -88,17 +90,17 @@ fn tokens(mut rest: &str) -> Option<Vec<Token>> {
 }
 
 impl Verdict {
-    /// Reads `40-24`, `20:44`, `1-0`, `0.5-0.5`, `B+4`, `W+R`, `White wins on time`, `Draw` and the like. Scores
-    /// have Black's first, unless words say otherwise. The `players` may stand for their sides.
+    /// Reads `40-24`, `20:44`, `1-0`, `0.5-0.5`, `B+4`, `W+R`, `White wins on time`, `Draw` and the like. Black's score
+    /// comes first, unless words say otherwise. The names in `players`, Black's first, may stand for the sides.
     pub(in crate::record) fn read(text: &str, players: [Option<&str>; 2]) -> Option<Verdict> {
         let plain = |text: &str| {
             if text.is_ascii() {
                 text.to_ascii_lowercase()
             } else {
-                text.chars().map(narrow).flat_map(char::to_lowercase).collect()
+                text.chars().map(to_half_width).flat_map(char::to_lowercase).collect()
             }
         };
-        let text = plain(Some(text.trim()).filter(|text| text.len() <= LONGEST)?);
+        let text = plain(Some(text.trim()).filter(|text| text.len() <= MAX_BYTES)?);
         if text == "=" {
             return Some(Verdict::plain(Outcome::Draw));
         }
@@ -107,14 +109,14 @@ impl Verdict {
         }
         let mut names: Vec<_> =
             Colour::BOTH.into_iter().filter_map(|side| Some((players[side.index()]?, side))).collect();
-        // One name may be a part of the other.
+        // Try the longer name first, since it may contain the other.
         names.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
         let is_named = |&(name, _): &(&str, Colour)| name.contains(char::is_alphabetic) && plain(name) == text;
         if let Some(&(_, winner)) = names.iter().find(|name| is_named(name)).filter(|_| players[0] != players[1]) {
             return Some(Verdict::plain(Outcome::Win(winner)));
         }
         interpret(&tokens(&text).or_else(|| {
-            // Capitals cannot be a part of a name that is in lower case.
+            // Replace each name with `B` or `W`. Names are in lower case here, so the second cannot match that capital.
             let with_sides = names
                 .iter()
                 .fold(text.clone(), |text, (name, side)| text.replace(&plain(name), &format!(" {} ", side.letter())));
@@ -123,66 +125,71 @@ impl Verdict {
     }
 }
 
-fn interpret(tokens: &[Token]) -> Option<Verdict> {
+fn interpret(tokens: &[ResultToken]) -> Option<Verdict> {
     let (mut sides, mut scores, mut ending) = (Vec::new(), Vec::new(), None);
     for &token in tokens {
         match token {
-            Token::Side(side) => sides.push(side),
-            Token::Score(score) => scores.push(Some(score).filter(|&score| score <= MOST_DISCS)?),
-            Token::Ending(how) => ending = ending.or(Some(how)),
+            ResultToken::Side(side) => sides.push(side),
+            ResultToken::Score(score) => scores.push(Some(score).filter(|&score| score <= MAX_DISCS)?),
+            ResultToken::Ending(how) => ending = ending.or(Some(how)),
             _ => {}
         }
     }
-    let said = stated_outcome(tokens, &sides)?;
+    let stated = stated_outcome(tokens, &sides)?;
     let has = |token| tokens.contains(&token);
-    let verdict = match (&scores[..], &sides[..], said) {
+    let verdict = match (&scores[..], &sides[..], stated) {
         ([], _, Some(outcome)) => Verdict::plain(outcome),
-        ([], &[side], None) if ending.is_none() || has(Token::By) => Verdict::plain(Outcome::Win(side)),
+        ([], &[side], None) if ending.is_none() || has(ResultToken::By) => Verdict::plain(Outcome::Win(side)),
         ([0.5], [], None) | ([0.0], _, Some(Outcome::Draw)) => Verdict::plain(Outcome::Draw),
         (&[margin], _, Some(Outcome::Win(winner))) | (&[margin], &[winner], None) => {
-            let is_margin = has(Token::By) && !tokens.ends_with(&[Token::Separator, Token::Score(margin)]);
+            let is_margin =
+                has(ResultToken::By) && !tokens.ends_with(&[ResultToken::Separator, ResultToken::Score(margin)]);
             is_margin.then(|| lead_of(winner, margin))??
         }
         // A spreadsheet takes `20:44` for a time, and adds the seconds.
         (&[first, second] | &[first, second, 0.0], ..) => {
-            let is_pair = has(Token::Separator) || sides.len() == 2;
-            from_scores([first, second], &sides, said).filter(|_| is_pair)?
+            let is_pair = has(ResultToken::Separator) || sides.len() == 2;
+            from_scores([first, second], &sides, stated).filter(|_| is_pair)?
         }
         _ => return None,
     };
     Some(Verdict { ending: ending.filter(|_| verdict.outcome != Outcome::Draw), ..verdict })
 }
 
-/// What the verbs say: each is about the side before it, or else the first. `None` if they disagree.
-fn stated_outcome(tokens: &[Token], sides: &[Colour]) -> Option<Option<Outcome>> {
-    let (mut subject, mut said) = (sides.first().copied(), None);
+/// The outcome that words such as `wins`, `lost` and `draw` state, if there are any. Each refers to the side named
+/// before it, or else to the first side named. The outer `None` means that they conflict or are ambiguous.
+fn stated_outcome(tokens: &[ResultToken], sides: &[Colour]) -> Option<Option<Outcome>> {
+    let (mut subject, mut stated) = (sides.first().copied(), None);
     for &token in tokens {
         let outcome = match (token, subject) {
-            (Token::Side(side), _) => {
+            (ResultToken::Side(side), _) => {
                 subject = Some(side);
                 continue;
             }
-            (Token::Wins, Some(side)) => Outcome::Win(side),
-            (Token::Loses, Some(side)) => Outcome::Win(side.opponent()),
+            (ResultToken::Wins, Some(side)) => Outcome::Win(side),
+            (ResultToken::Loses, Some(side)) => Outcome::Win(side.opponent()),
             // `Won 40-24` is from the view of a player who is not named.
-            (Token::Wins, None) => return None,
-            (Token::Loses, None) if !tokens.iter().any(|token| matches!(token, Token::Ending(_))) => return None,
-            (Token::Draw, _) => Outcome::Draw,
+            (ResultToken::Wins, None) => return None,
+            (ResultToken::Loses, None) if !tokens.iter().any(|token| matches!(token, ResultToken::Ending(_))) => {
+                return None;
+            }
+            (ResultToken::Draw, _) => Outcome::Draw,
             _ => continue,
         };
-        if *said.get_or_insert(outcome) != outcome {
+        if *stated.get_or_insert(outcome) != outcome {
             return None;
         }
     }
-    Some(said)
+    Some(stated)
 }
 
 fn lead_of(side: Colour, lead: f64) -> Option<Verdict> {
     Verdict::from_lead(if side == Colour::Black { lead } else { -lead })
 }
 
-fn from_scores([first, second]: [f64; 2], sides: &[Colour], said: Option<Outcome>) -> Option<Verdict> {
-    let verdict = match (said, sides) {
+/// The result for two scores, given the `sides` named with them and the outcome that was `stated` in words.
+fn from_scores([first, second]: [f64; 2], sides: &[Colour], stated: Option<Outcome>) -> Option<Verdict> {
+    let verdict = match (stated, sides) {
         (Some(Outcome::Win(winner)), _) => lead_of(winner, (first - second).abs())?,
         (_, []) => lead_of(Colour::Black, first - second)?,
         (_, &[one, other]) if one != other => lead_of(one, first - second)?,
@@ -190,6 +197,6 @@ fn from_scores([first, second]: [f64; 2], sides: &[Colour], said: Option<Outcome
         (_, &[side]) if first > second => lead_of(side, first - second)?,
         _ => return None,
     };
-    let is_sound = first + second > 0.0 && said.is_none_or(|outcome| outcome == verdict.outcome);
-    is_sound.then_some(if first + second <= MOST_POINTS { Verdict::plain(verdict.outcome) } else { verdict })
+    let is_consistent = first + second > 0.0 && stated.is_none_or(|outcome| outcome == verdict.outcome);
+    is_consistent.then_some(if first + second <= MAX_POINTS { Verdict::plain(verdict.outcome) } else { verdict })
 }

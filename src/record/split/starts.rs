@@ -1,60 +1,63 @@
-//! How a game of each format starts.
+//! Recognises the start of a game in each format.
 
-use super::Layout;
+use super::chunk::ChunkKind;
 use crate::record::position;
 
-/// More than any mark that starts a game.
-const LONGEST_MARK: usize = 256;
+/// The most lookahead that is needed to recognise the start of a game.
+const MAX_LOOKAHEAD: usize = 256;
 /// The properties with which a game that has lost its `(;` may start a line.
 const FIRST_PROPERTIES: [&[u8]; 12] =
     [b"GM", b"FF", b"SZ", b"CA", b"AP", b"PB", b"PW", b"EV", b"BO", b"AB", b"B", b"W"];
 
 /// What some text starts with.
-pub enum Next {
-    Game(Layout),
-    /// So many bytes, up to the end of the line or the start of a game.
+pub enum ChunkStart {
+    Game(ChunkKind),
+    /// Plain text of this length in bytes, up to the end of the line or the start of a game.
     Plain(usize),
 }
 
-/// `None` if that depends on what follows `bytes`, or if nothing does and they are all plain.
-pub fn next(bytes: &[u8], is_all: bool) -> Option<Next> {
+/// Classifies the start of `bytes`. `None` if more input is needed or, when `at_eof`, if all of them are plain text.
+pub fn next(bytes: &[u8], at_eof: bool) -> Option<ChunkStart> {
     let mut from = 0;
     loop {
         let at = from + bytes[from..].iter().position(|byte| matches!(byte, b'(' | b'[' | b'{' | b'\n'))?;
         let rest = &bytes[at..];
         if rest[0] == b'\n' {
-            return Some(Next::Plain(at + 1));
+            return Some(ChunkStart::Plain(at + 1));
         }
-        // A pipe must not be asked for more than the line that settles it.
+        // Wait for more input only until the line is complete, since reading further could block on a pipe.
         let is_gap = |byte: &&u8| byte.is_ascii_whitespace() || **byte == b';';
-        if !is_all && rest.len() < LONGEST_MARK && !rest[1..].iter().skip_while(is_gap).any(|&byte| byte == b'\n') {
+        if !at_eof && rest.len() < MAX_LOOKAHEAD && !rest[1..].iter().skip_while(is_gap).any(|&byte| byte == b'\n') {
             return None;
         }
-        match mark(&bytes[..at], rest) {
-            Some((0, layout)) => return Some(Next::Game(layout)),
+        match game_start(&bytes[..at], rest) {
+            Some((0, kind)) => return Some(ChunkStart::Game(kind)),
             Some((start, _)) if is_in_comment_of_position(&bytes[..start]) => {
-                return memchr::memchr(b'\n', bytes).map(|end| Next::Plain(end + 1));
+                return memchr::memchr(b'\n', bytes).map(|end| ChunkStart::Plain(end + 1));
             }
-            Some((start, _)) => return Some(Next::Plain(start)),
+            Some((start, _)) => return Some(ChunkStart::Plain(start)),
             None => from = at + 1,
         }
     }
 }
 
-/// Where the game starts that `rest`, after `before` on its line, shows to be there.
-fn mark(before: &[u8], rest: &[u8]) -> Option<(usize, Layout)> {
-    let layout = match rest[0] {
-        b'(' if opens_tree(rest) => Layout::Tree,
-        b'{' if opens_championship(rest) => Layout::Championship,
-        b'{' if opens_object(rest) => Layout::Json,
+/// If the bracket at the start of `rest` shows a game, the game's offset and kind. `before` is the line up to that
+/// bracket.
+fn game_start(before: &[u8], rest: &[u8]) -> Option<(usize, ChunkKind)> {
+    let kind = match rest[0] {
+        b'(' if opens_tree(rest) => ChunkKind::Tree,
+        b'{' if opens_championship(rest) => ChunkKind::Championship,
+        b'{' if opens_object(rest) => ChunkKind::Json,
         b'[' => match bare_tree_start(before) {
-            Some(start) => return Some((start, Layout::Tree)),
-            None if rest.starts_with(b"[Event \"") || opens_tag(rest) && last_on_line(before).is_none() => Layout::Pgn,
+            Some(start) => return Some((start, ChunkKind::Tree)),
+            None if rest.starts_with(b"[Event \"") || opens_tag(rest) && last_on_line(before).is_none() => {
+                ChunkKind::Pgn
+            }
             None => return None,
         },
         _ => return None,
     };
-    Some((before.len(), layout))
+    Some((before.len(), kind))
 }
 
 /// Where SGF without its outer brackets starts, if `before` ends in the name of a property.
@@ -95,13 +98,15 @@ fn opens_tree(bytes: &[u8]) -> bool {
     }
 }
 
-/// Whether this starts a property with a name in capitals, as no prose does.
+/// Whether `bytes` start with an SGF node such as `;B[` or `(;GM[`. The name must be in capitals, which rules out
+/// prose.
 pub fn opens_node(bytes: &[u8]) -> bool {
     let inside = after(after(bytes, b'(').unwrap_or(bytes), b';').map(split_name);
     matches!(inside, Some((name @ ([_] | [_, _]), [b'[', ..])) if name.iter().all(u8::is_ascii_uppercase))
 }
 
-/// Whether this is the start of a game, which cannot be a variation or part of a comment.
+/// Whether `bytes` start with `(;GM[...]` or `(;FF[4]`, which is taken for a new game even inside a variation or
+/// comment.
 pub fn opens_root(bytes: &[u8]) -> bool {
     let [b'(', b';', b'G', b'M', b'[', value @ ..] = bytes else { return bytes.starts_with(b"(;FF[4]") };
     value.iter().take(16).find(|byte| !byte.is_ascii_alphanumeric()) == Some(&b']')
@@ -117,9 +122,9 @@ pub fn opens_championship(bytes: &[u8]) -> bool {
     matches!(after(bytes, b'{'), Some([b'[', b'C' | b'c', b'6', b']', ..]))
 }
 
-/// A quotation in curly brackets is a remark.
+/// Whether `bytes` start a JSON object. A lone quotation in braces, such as `{"nice"}`, is a comment instead.
 pub fn opens_object(bytes: &[u8]) -> bool {
     let Some([b'"', key @ ..]) = after(bytes, b'{') else { return false };
-    let end = key.iter().take(LONGEST_MARK).position(|byte| b"\"\\\n".contains(byte));
+    let end = key.iter().take(MAX_LOOKAHEAD).position(|byte| b"\"\\\n".contains(byte));
     end.is_none_or(|end| after(&key[end..], b'"').is_none_or(|rest| !rest.starts_with(b"}")))
 }

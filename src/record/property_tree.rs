@@ -2,15 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::error::{Fault, quote};
+use super::error::{ParseError, quote};
 use crate::base::Colour;
 
 /// One value of a property. A property with several values appears once for each.
 #[derive(Clone, Copy)]
 pub struct Property<'a> {
-    /// The capitals of its name; a name of one letter ends in a space.
+    /// The property's identifier in capitals, padded with a space to two bytes. `??` stands for any longer one.
     pub name: [u8; 2],
-    /// As written, with its escapes.
+    /// The value as written, with its escapes.
     pub value: &'a str,
 }
 
@@ -41,38 +41,41 @@ impl Property<'_> {
     }
 }
 
-/// The most side lines that are kept of one game.
+/// The most variations that are kept of one game.
 const MAX_BRANCHES: usize = 100_000;
 
-pub struct Tree<'a> {
+/// One SGF or GGF game as lists of properties. The boundaries between nodes are not kept.
+pub struct PropertyTree<'a> {
     pub text: &'a str,
     /// The main line, which follows the first branch at every fork.
     pub properties: Vec<Property<'a>>,
     pub branches: Vec<Branch<'a>>,
-    /// Some properties are on no line.
-    pub has_strays: bool,
+    /// Some properties were dropped: they follow a variation's closing bracket, or lie beyond [`MAX_BRANCHES`].
+    pub has_dropped_properties: bool,
 }
 
-/// A side line, up to its first fork.
+/// A variation, up to the point where it forks again.
 pub struct Branch<'a> {
     pub fork: Fork,
     pub properties: Vec<Property<'a>>,
 }
 
+/// Where a variation starts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fork {
-    /// After so many properties of the main line.
+    /// On the main line, after this number of its properties.
     Main(usize),
-    /// At the end of this branch.
+    /// At the end of the branch with this index.
     Branch(usize),
 }
 
-impl<'a> Tree<'a> {
+impl<'a> PropertyTree<'a> {
     pub fn value(&self, name: &[u8; 2]) -> Option<&'a str> {
         self.properties.iter().find(|property| &property.name == name).map(|property| property.value.trim())
     }
 
-    /// Gives the end of a new branch, which is no place at all if there are too many.
+    /// Adds a branch at `fork`, and returns its end. Past [`MAX_BRANCHES`] nothing is added, and the index is out of
+    /// range.
     fn add_branch(&mut self, fork: Fork) -> Fork {
         if self.branches.len() == MAX_BRANCHES {
             return Fork::Branch(MAX_BRANCHES);
@@ -81,29 +84,31 @@ impl<'a> Tree<'a> {
         Fork::Branch(self.branches.len() - 1)
     }
 
-    pub fn fault(&self, part: &str, cause: impl std::fmt::Display) -> Fault {
-        Fault::within(self.text, part, cause)
+    pub fn error_at(&self, part: &str, cause: impl std::fmt::Display) -> ParseError {
+        ParseError::within(self.text, part, cause)
     }
 }
 
-enum Token<'a> {
-    Mark(char),
-    /// The name is empty for a further value of the same property.
+enum TreeToken<'a> {
+    /// `;`, `(` or `)`.
+    Punctuation(char),
+    /// A property's name and value. The name is empty for a further value of the same property.
     Value(&'a str, &'a str),
 }
 
-/// Whether a `]` that is followed by `rest` ends its value. Many programs leave the one in `[club]Ann` bare.
+/// Whether a `]` that is followed by `rest` ends its value. Many programs do not escape the `]` in a name such as
+/// `[club]Ann`.
 pub fn closes_value(rest: &[u8]) -> bool {
-    const REACH: usize = 256;
+    const LOOKAHEAD: usize = 256;
     // Nearly always the next move follows.
     if matches!(rest, [b';', b'B' | b'W', b'[', ..] | [b'B' | b'W', b'[', ..]) {
         return true;
     }
     let is_bracket = |byte: &&u8| matches!(byte, b'[' | b']' | b'\n');
-    rest.iter().take(REACH).find(is_bracket) != Some(&b']') || rest.trim_ascii_start().starts_with(b")")
+    rest.iter().take(LOOKAHEAD).find(is_bracket) != Some(&b']') || rest.trim_ascii_start().starts_with(b")")
 }
 
-/// Where the `]` is that ends the value that `bytes` start in.
+/// The offset of the `]` that ends a value. `bytes` start inside the value.
 pub fn value_end(bytes: &[u8]) -> Option<usize> {
     let mut is_escaped = false;
     (0..bytes.len()).find(|&at| {
@@ -114,18 +119,19 @@ pub fn value_end(bytes: &[u8]) -> Option<usize> {
 }
 
 /// The token that `input` starts with, and the text after it.
-fn token(input: &str) -> Option<(&str, Token<'_>)> {
+fn token(input: &str) -> Option<(&str, TreeToken<'_>)> {
     let input = input.trim_ascii_start();
-    if let mark @ (b';' | b'(' | b')') = *input.as_bytes().first()? {
-        return Some((&input[1..], Token::Mark(mark.into())));
+    if let punctuation @ (b';' | b'(' | b')') = *input.as_bytes().first()? {
+        return Some((&input[1..], TreeToken::Punctuation(punctuation.into())));
     }
     let (name, rest) = input.split_at(input.bytes().take_while(u8::is_ascii_alphabetic).count());
     let rest = rest.trim_ascii_start().strip_prefix('[')?;
     let end = value_end(rest.as_bytes())?;
-    Some((&rest[end + 1..], Token::Value(name, &rest[..end])))
+    Some((&rest[end + 1..], TreeToken::Value(name, &rest[..end])))
 }
 
-/// Old files pad names with small letters, as in `AddBlack`; some have small letters only.
+/// Normalises a property's name. Old files pad it with lower-case letters, as in `AddBlack`, and some use lower case
+/// only.
 fn short_name(name: &str) -> [u8; 2] {
     let has_capitals = name.bytes().any(|letter| letter.is_ascii_uppercase());
     let mut letters = name.bytes().filter(|letter| !has_capitals || letter.is_ascii_uppercase());
@@ -135,42 +141,43 @@ fn short_name(name: &str) -> [u8; 2] {
     }
 }
 
-/// Parses one game, with or without its outer brackets. It counts brackets instead of recursing, so that depth costs no stack.
-pub fn parse(text: &str) -> Result<Tree<'_>, Fault> {
+/// Parses one game, with or without its outer brackets. It does not recurse, so deep nesting cannot overflow the stack.
+pub fn parse(text: &str) -> Result<PropertyTree<'_>, ParseError> {
     let is_bare = !text.starts_with('(');
     // Without a header, a closing bracket shows that these are the remains of another game.
     let has_header = || text.contains("GM[") || [";FF[", ";SZ["].iter().any(|name| text.starts_with(name));
     if text.starts_with(']') || is_bare && text.ends_with(')') && !text.contains('(') && !has_header() {
-        return Err(Fault::new(0, "there are moves outside a game; a bracket is missing or misplaced"));
+        return Err(ParseError::new(0, "there are moves outside a game; a bracket is missing or misplaced"));
     }
     let values = memchr::memchr_iter(b'[', text.as_bytes()).count();
-    super::check_room_for_nodes(values, text.len()).map_err(|cause| Fault::new(0, cause))?;
-    let mut tree = Tree { text, properties: Vec::with_capacity(128), branches: Vec::new(), has_strays: false };
-    // `side` is where a branch would start, once the main line has ended.
-    let (mut rest, mut side, mut name) = (text, None, None);
+    super::check_room_for_nodes(values, text.len()).map_err(|cause| ParseError::new(0, cause))?;
+    let mut tree =
+        PropertyTree { text, properties: Vec::with_capacity(128), branches: Vec::new(), has_dropped_properties: false };
+    // `variation` is `None` on the main line. After that line's end, it is where the next branch would fork.
+    let (mut rest, mut variation, mut name) = (text, None, None);
     let mut forks = Vec::from_iter(is_bare.then_some(Fork::Main(0)));
     loop {
         if is_bare && forks.len() == 1 && rest.trim_start().is_empty() {
             return Ok(tree);
         }
-        let (after, token) = token(rest).ok_or_else(|| unreadable(text, rest.trim_start()))?;
+        let (after, token) = token(rest).ok_or_else(|| syntax_error(text, rest.trim_start()))?;
         match token {
-            Token::Mark(')') if forks.len() == 1 => return Ok(tree),
-            Token::Mark(')') => (side, name) = (forks.pop(), None),
-            Token::Mark('(') => {
-                forks.push(side.unwrap_or(Fork::Main(tree.properties.len())));
-                (side, name) = (side.map(|fork| tree.add_branch(fork)), None);
+            TreeToken::Punctuation(')') if forks.len() == 1 => return Ok(tree),
+            TreeToken::Punctuation(')') => (variation, name) = (forks.pop(), None),
+            TreeToken::Punctuation('(') => {
+                forks.push(variation.unwrap_or(Fork::Main(tree.properties.len())));
+                (variation, name) = (variation.map(|fork| tree.add_branch(fork)), None);
             }
-            Token::Mark(_) => name = None,
-            Token::Value(written, value) => {
+            TreeToken::Punctuation(_) => name = None,
+            TreeToken::Value(written, value) => {
                 name = if written.is_empty() { name } else { Some(short_name(written)) };
-                match (name, side) {
+                match (name, variation) {
                     (Some(name), None) => tree.properties.push(Property { name, value }),
-                    (None, None) => return Err(tree.fault(value, format!("the value {} has no name", quote(value)))),
+                    (None, None) => return Err(tree.error_at(value, format!("the value {} has no name", quote(value)))),
                     (Some(name), Some(Fork::Branch(index))) if index + 1 == tree.branches.len() => {
                         tree.branches[index].properties.push(Property { name, value });
                     }
-                    _ => tree.has_strays = true,
+                    _ => tree.has_dropped_properties = true,
                 }
             }
         }
@@ -178,11 +185,11 @@ pub fn parse(text: &str) -> Result<Tree<'_>, Fault> {
     }
 }
 
-fn unreadable(text: &str, rest: &str) -> Fault {
+fn syntax_error(text: &str, rest: &str) -> ParseError {
     let cause = match rest.trim_start_matches(|letter: char| letter.is_ascii_alphabetic()).trim_start().chars().next() {
         None => "the game is cut short: its closing ) is missing".to_owned(),
         Some('[') => format!("the game is cut short: {} has no closing ]", quote(rest)),
         Some(_) => format!("expected a property such as B[f5], found {}", quote(rest)),
     };
-    Fault::within(text, rest, cause)
+    ParseError::within(text, rest, cause)
 }

@@ -1,14 +1,14 @@
-//! A window on a text file of any length.
+//! A sliding buffer over a text file of any length.
 
 use std::io::{self, Read};
 
 use crate::base::text::Decoded;
 
-const BLOCK: usize = 64 << 10;
+const BLOCK_BYTES: usize = 64 << 10;
 
-/// Bytes in which ASCII stands for itself and every line ends in a line feed. Which encoding the
-/// other bytes are in is settled game by game, since collections are pasted together.
-pub struct Source<'a> {
+/// The unconsumed part of a text file. ASCII bytes stand for themselves and every line ends in a line feed. Other bytes
+/// are decoded later, game by game, since a collection may mix encodings.
+pub struct TextWindow<'a> {
     input: Decoded<Box<dyn Read + Send + 'a>>,
     block: Vec<u8>,
     window: Vec<u8>,
@@ -17,10 +17,10 @@ pub struct Source<'a> {
     ended: bool,
 }
 
-impl<'a> Source<'a> {
-    pub fn new(input: Box<dyn Read + Send + 'a>) -> io::Result<Source<'a>> {
+impl<'a> TextWindow<'a> {
+    pub fn new(input: Box<dyn Read + Send + 'a>) -> io::Result<TextWindow<'a>> {
         let input = Decoded::new(input)?;
-        Ok(Source { input, block: vec![0; BLOCK], window: Vec::new(), start: 0, line: 1, ended: false })
+        Ok(TextWindow { input, block: vec![0; BLOCK_BYTES], window: Vec::new(), start: 0, line: 1, ended: false })
     }
 
     /// What has been read and not yet consumed.
@@ -28,12 +28,12 @@ impl<'a> Source<'a> {
         &self.window[self.start..]
     }
 
-    /// Whether [`Source::pending`] is known to be all that is left.
+    /// Whether [`TextWindow::pending`] is known to be all that is left.
     pub fn has_ended(&self) -> bool {
         self.ended
     }
 
-    /// The line on which [`Source::pending`] starts.
+    /// The line on which [`TextWindow::pending`] starts.
     pub fn line(&self) -> usize {
         self.line
     }
@@ -45,13 +45,13 @@ impl<'a> Source<'a> {
         consumed
     }
 
-    /// Reads more, or finds the end. A large window doubles, so that scanning it afresh each time
-    /// takes linear time in all.
+    /// Reads more input, or reaches its end. A large window doubles, so that rescanning it after each call takes linear
+    /// time in total.
     pub fn fill(&mut self) -> io::Result<()> {
         self.window.drain(..self.start);
         self.start = 0;
         let before = self.window.len();
-        let wanted = if before > BLOCK { 2 * before } else { before + 1 };
+        let wanted = if before > BLOCK_BYTES { 2 * before } else { before + 1 };
         while !self.ended && self.window.len() < wanted {
             let length = match self.input.read(&mut self.block) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,

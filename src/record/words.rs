@@ -1,19 +1,19 @@
-//! The words of a typed line.
+//! Splits a typed line into words, and finds its comments and bracketed remarks.
 
 use std::borrow::Cow;
 
-use crate::record::syntax::narrow;
+use super::syntax::to_half_width;
 
 /// `text` with ASCII for its full-width letters, and spaces for its typeset punctuation.
-pub fn narrowed(text: &str) -> Cow<'_, str> {
+pub fn normalised(text: &str) -> Cow<'_, str> {
     let plain = |letter| match letter {
         '\u{feff}' | '\u{200b}' | '、' | '→' | '–' | '—' | '…' | '“' | '”' | '●' | '○' => ' ',
-        _ => narrow(letter),
+        _ => to_half_width(letter),
     };
     if text.is_ascii() { Cow::Borrowed(text) } else { text.chars().map(plain).collect() }
 }
 
-/// The `#` of a label such as `Game #1` starts no comment.
+/// `text` up to its `#` or `%` comment. The `#` in a label such as `Game #1` starts no comment.
 fn without_comment(text: &str) -> &str {
     let first_digit = text.find(|letter: char| letter.is_ascii_digit());
     let is_in_label = |at: usize| Some(at + 1) == first_digit && text[..at].contains(char::is_alphabetic);
@@ -21,7 +21,7 @@ fn without_comment(text: &str) -> &str {
     marks.find(|&at| text.as_bytes()[at] == b'%' || !is_in_label(at)).map_or(text, |at| &text[..at])
 }
 
-/// The word that starts with the mark of a comment, if that is joined to the word before it.
+/// The first word of the line's comment, if its `#` or `%` touches the word before, as a typo in `f5#d6` does.
 pub fn after_joined_comment_mark(text: &str) -> Option<&str> {
     let before = without_comment(text);
     text[before.len()..].split_whitespace().next().filter(|_| before.ends_with(char::is_alphanumeric))
@@ -53,14 +53,14 @@ pub fn after_open_bracket(text: &str) -> Option<&str> {
     (depth > 0).then(|| &text[nom::Offset::offset(text, part) + part.len() - 1..])
 }
 
-/// Move numbers, scores, rules and the names of the sides.
+/// Whether `word` may stand among moves and be ignored: a move number, a score, a run of dashes or a side's name.
 pub fn is_filler(word: &str) -> bool {
     word != "--" && word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-')
         || ["b", "w", "black", "white"].iter().any(|side| word.eq_ignore_ascii_case(side))
 }
 
-/// Whether the line has only cells and spaces, as most do. It is then no board, table or label.
-pub fn is_bare(text: &str) -> bool {
+/// Whether the line has only cells and spaces, as most do. It then needs no test for a board, a table or a `#` line.
+pub fn is_only_cells(text: &str) -> bool {
     let bytes = text.trim_ascii_end().as_bytes();
     let may_follow = |pair: &[u8]| match pair[0] {
         b'0'..=b'9' => pair[1].is_ascii_alphanumeric() || pair[1] == b' ',

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::comment::{add_paragraph, is_blank};
 use super::error::quote;
 use super::info::is_placeholder;
-use super::{Field, Format, Info, Loss, Losses, RecordError, Verdict, Writer, variations};
+use super::move_tree::Variations;
+use super::{Field, Info, Loss, Losses, Verdict};
 use crate::base::{Colour, Move};
 use crate::game::{Game, Position};
 
@@ -25,15 +27,16 @@ use crate::game::{Game, Position};
 pub struct Record {
     pub(crate) game: Game,
     pub(crate) info: Info,
-    /// By the number of moves before them, passes included.
+    /// Comments, keyed by the number of moves before each, passes included.
     pub(crate) comments: BTreeMap<usize, String>,
-    /// What a problem file expects of the final position.
+    /// The answer that a problem file gives for the final position.
     pub(crate) expected: Option<Expected>,
-    /// What the file held and a record does not.
+    /// The parts of the file that the reader could not keep.
     pub(crate) dropped: Losses,
-    /// How many discs or stones at the start the players did not choose.
+    /// The length of the preset opening: how many of the first discs or stones the players did not choose.
     pub(crate) prescribed: usize,
-    pub(super) variations: variations::Variations,
+    pub(super) variations: Variations,
+    /// What the reader had to guess.
     pub(super) notes: Vec<String>,
 }
 
@@ -61,7 +64,7 @@ impl Record {
         }
     }
 
-    /// The moves, from their start.
+    /// The main line, with its start position.
     pub fn game(&self) -> &Game {
         &self.game
     }
@@ -86,7 +89,7 @@ impl Record {
         self.info.set(field, text);
     }
 
-    /// The comment after `plies` moves, passes included. That after 0 is about the whole game.
+    /// The comment after `plies` moves, passes included. The comment after 0 moves is about the whole game.
     ///
     /// ```
     /// let mut record = flipsix::record::parse("(;GM[2];B[f5]C[The usual start.];W[d6])")?;
@@ -97,26 +100,6 @@ impl Record {
     /// ```
     pub fn comment(&self, plies: usize) -> Option<&str> {
         self.comments.get(&plies).map(String::as_str)
-    }
-
-    /// The record in `format`, and what that could not keep. A [`Writer`] joins several into a collection.
-    ///
-    /// ```
-    /// use flipsix::record::{self, Format, Loss};
-    ///
-    /// let record = record::parse("(;GM[2];B[f5]C[Hm.];W[d6])")?;
-    /// let (ggf, losses) = record.to_text(Format::Ggf)?;
-    /// assert!(ggf.ends_with("B[F5]W[D6];)\n") && losses.contains(Loss::Comments));
-    /// assert!(record.to_text(Format::Championship).is_err());
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// When the format cannot hold this game at all.
-    pub fn to_text(&self, format: Format) -> Result<(String, Losses), RecordError> {
-        let mut text = String::new();
-        let losses = Writer::new(format).write(self, &mut text)?;
-        Ok((text, losses))
     }
 
     /// What the reader had to guess. Show these to the user.
@@ -130,8 +113,8 @@ impl Record {
         &self.notes
     }
 
-    /// This record's names and comments on `game`, which was played on or taken back since. Comments
-    /// on moves that are gone go with them, and the stored result holds only for the same moves.
+    /// A copy of this record for `game`, which is the record's game with moves added or taken back. Comments on moves
+    /// that are gone are dropped, and the stored result is kept only if the moves are the same.
     ///
     /// ```
     /// use flipsix::record::{self, Field};
@@ -188,12 +171,13 @@ impl Record {
         }
     }
 
-    /// Stores a result, such as a resignation, or leaves it to the board.
+    /// Stores a result, such as a resignation. With `None`, the final position decides.
     pub fn set_verdict(&mut self, verdict: Option<Verdict>) {
         self.info.verdict = verdict;
     }
 
-    /// Stores a result that was `written` so, after the players. One that is not understood is reported.
+    /// Parses and stores a result, or adds a note if it is not understood. Set the players first, since a result may
+    /// name the winner.
     pub(super) fn read_result(&mut self, written: &str) {
         const NO_RESULT: [&str; 7] = ["void", "unknown", "unfinished", "ongoing", "none", "null", "n/a"];
         let written = written.trim();
@@ -208,7 +192,7 @@ impl Record {
                     may_be_a_win.then(|| "the result W was read as White, not as a win for one player".to_owned()),
                 );
             }
-            // A lone 0 is a draw to some, and a loss to others.
+            // A placeholder is ignored. A lone 0 gets the note, as it means a draw to some people and a loss to others.
             None if written != "0" && is_placeholder(written) && !written.contains('+') => {}
             None if NO_RESULT.iter().any(|word| word.eq_ignore_ascii_case(written)) => {}
             None => {
@@ -221,7 +205,7 @@ impl Record {
         }
     }
 
-    /// The result, or else the side to move.
+    /// The result in words or, for an unfinished game, the side to move.
     pub(crate) fn state(&self) -> String {
         let to_move = || format!("{} to move", self.game.position().side().title());
         self.verdict().map_or_else(to_move, |verdict| verdict.to_string())
@@ -229,16 +213,5 @@ impl Record {
 
     pub(super) fn has_custom_start(&self) -> bool {
         Position::new(self.game.kind(), self.game.size()).as_ref() != Ok(self.game.start())
-    }
-}
-
-fn is_blank(letter: char) -> bool {
-    letter.is_whitespace() || letter.is_control()
-}
-
-pub(super) fn add_paragraph(comment: &mut String, text: &str) {
-    for line in text.trim_matches(is_blank).lines() {
-        comment.extend((!comment.is_empty()).then_some('\n'));
-        comment.push_str(line.replace(char::is_control, " ").trim_end());
     }
 }

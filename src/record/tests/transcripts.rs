@@ -35,7 +35,7 @@ fn one_game_may_be_typed_in_many_ways() {
 }
 
 #[test]
-fn lines_are_told_apart_from_games() {
+fn lines_are_grouped_into_games() {
     assert_eq!(outcomes("f5d6c3\nd3c3c4\nf5\nf5f6\n"), ["f5d6c3", "d3c3c4", "f5", "f5f6"]);
     assert_eq!(outcomes("1. f5\n2. d6\n\n1. c4\n2. e3"), ["f5d6", "c4e3"]);
     assert_eq!(outcomes("1. f5d6c3\n2. d3c3c4"), ["f5d6c3", "d3c3c4"]);
@@ -56,7 +56,7 @@ fn short_games_on_lines_of_their_own_stay_apart() {
 }
 
 #[test]
-fn text_beside_the_moves_is_said_to_be_lost() {
+fn text_beside_the_moves_is_reported_lost() {
     let is_lost = |text: &str| written(Format::Sgf, &read_one(text)).1.contains(Loss::OtherText);
     assert!(
         ["Al v Bo f5d6c3", "f5d6c3 20-44", "f5d6c3 # hm", "f5 (hm) d6", "Al,40-24,f5d6c3", "Club,Moves\nParis,f5d6c3"]
@@ -134,7 +134,7 @@ fn a_short_game_among_names_is_not_taken_for_prose() {
 }
 
 #[test]
-fn the_moves_tell_the_game_and_size() {
+fn the_moves_determine_the_game_and_size() {
     use GameKind::{Connect6, Reversi};
     for (text, kind, size) in [
         ("f5", Reversi, 8),
@@ -160,7 +160,7 @@ fn the_moves_tell_the_game_and_size() {
 }
 
 #[test]
-fn a_slip_is_an_error_and_never_another_game() {
+fn a_typo_is_an_error_and_never_another_game() {
     for (text, error) in [
         ("f5d6a1", "line 1: move 3, a1, flips no disc"),
         ("F5 D6 A1", "line 1: move 3, A1, flips no disc"),
@@ -181,7 +181,7 @@ fn a_slip_is_an_error_and_never_another_game() {
 }
 
 #[test]
-fn names_and_remarks_round_the_moves_are_passed_over() {
+fn names_and_remarks_around_the_moves_are_skipped() {
     for text in [
         "Ann v Bo f5d6c3d3c4 black won",
         "R2 f5d6c3d3c4",
@@ -205,7 +205,7 @@ fn names_and_remarks_round_the_moves_are_passed_over() {
 }
 
 #[test]
-fn moves_among_words_never_go_unmentioned() {
+fn moves_among_words_get_an_error_or_a_note() {
     assert!(outcomes("f5 f6 e6 f4 then e3 c5 and I lost on time")[0].ends_with("\"then\" is not a move"));
     assert!(outcomes("f5 d6 (hm c3 d3")[0].ends_with("is not closed"));
     assert!(read_one("f5 d6\nand after that came c3 and d3").notes()[0].starts_with("line 2 is mostly words"));
@@ -239,9 +239,9 @@ fn lines_of_names_go_with_their_game() {
     assert_eq!(names(&format!("f5d6c3\n{two}")), ["3d (Black) vs Di (White)"]);
     let record =
         read_one("f5d6c3\nRound: 3\nTournament: Cup\nYear: 2025\nBlack disks: 40\nWhite disks: 24\nNotes: d3 c4 next");
-    let facts = [Field::Round, Field::Event, Field::Date].map(|field| record.info.get(field).unwrap());
+    let attributes = [Field::Round, Field::Event, Field::Date].map(|field| record.info.get(field).unwrap());
     assert_eq!(
-        (facts, record.state().as_str(), record.comments[&0].as_str()),
+        (attributes, record.state().as_str(), record.comments[&0].as_str()),
         (["3", "Cup", "2025"], "Black wins by 16", "d3 c4 next")
     );
 }

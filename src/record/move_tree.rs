@@ -1,0 +1,72 @@
+//! A tree of moves, which holds a game's variations.
+
+use std::collections::HashMap;
+
+use super::comment::add_paragraph;
+use crate::base::Move;
+use crate::game::Game;
+
+/// A move in a tree that is stored as a list. Node 0 is the root, which stands for the start position and has only a
+/// comment. A parent comes before its children, and its first child continues the main line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Node {
+    pub parent: usize,
+    pub played: Move,
+    pub comment: String,
+}
+
+/// A record's whole tree as it was read, or no nodes if it had no variations. The record's game may have changed since.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Variations {
+    pub nodes: Vec<Node>,
+    /// How many nodes are on the main line, the root included. They come first in `nodes`.
+    pub main_length: usize,
+}
+
+/// Builds a tree in which no two children of a node have the same move.
+pub(super) struct TreeBuilder {
+    nodes: Vec<Node>,
+    /// How many nodes are on the main line, the root included.
+    main_length: usize,
+    children: HashMap<(usize, Move), usize>,
+}
+
+impl TreeBuilder {
+    /// Starts with the main line, so that node `n` is the position after `n` moves.
+    pub fn new(game: &Game) -> TreeBuilder {
+        let root = Node { parent: 0, played: Move::Pass, comment: String::new() };
+        let mut tree = TreeBuilder { nodes: vec![root], main_length: 0, children: HashMap::new() };
+        for (parent, ply) in game.history().iter().enumerate() {
+            tree.child(parent, ply.played);
+        }
+        tree.main_length = tree.nodes.len();
+        tree
+    }
+
+    /// The child of `parent` for `played`, added if it is new. `None` at the end of the main line, where a child would
+    /// lengthen the game.
+    pub fn child(&mut self, parent: usize, played: Move) -> Option<usize> {
+        if parent + 1 == self.main_length {
+            return None;
+        }
+        Some(*self.children.entry((parent, played)).or_insert_with(|| {
+            self.nodes.push(Node { parent, played, comment: String::new() });
+            self.nodes.len() - 1
+        }))
+    }
+
+    pub fn add_comment(&mut self, node: usize, text: &str) {
+        add_paragraph(&mut self.nodes[node].comment, text);
+    }
+
+    pub fn finish(self) -> Variations {
+        Variations { nodes: self.nodes, main_length: self.main_length }
+    }
+}
+
+/// The children of each node, in order.
+pub fn children(nodes: &[Node]) -> Vec<Vec<usize>> {
+    let mut children = vec![Vec::new(); nodes.len()];
+    nodes.iter().enumerate().skip(1).for_each(|(index, node)| children[node.parent].push(index));
+    children
+}
