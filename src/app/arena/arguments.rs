@@ -29,7 +29,7 @@ Settings, for -1, -2, --entrant and --each:
   dir                            Its working directory
   restart=on                     A new process for each game
   send                           A line to send when it starts; may be repeated (not botzone)
-  simple=on, keep-running=on     The simple form in number of JSON; one process for a game (botzone only)
+  simple=on, keep-running=on     The simple form in place of JSON; one process for a game (botzone only)
   any other key                  An option of the engine (not botzone or sau)
 
 Examples:
