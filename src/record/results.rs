@@ -33,6 +33,9 @@ pub struct Setup {
     pub size: usize,
     pub seed: u64,
     pub openings: String,
+    /// The target of `--cpu-ratio`: the first engine's CPU time divided by the second's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cpu_ratio: Option<f64>,
     #[serde(flatten)]
     pub lineup: Lineup,
 }
@@ -86,6 +89,9 @@ pub struct Played {
     /// How many turns took longer than `movetime`.
     #[serde(default)]
     pub late: [u32; 2],
+    /// Under `--cpu-ratio`, the first engine's milliseconds per move in this game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub movetime: Option<u32>,
     /// The position before the opening, as `setboard` takes it, unless that is the usual one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start: Option<String>,

@@ -163,6 +163,14 @@ impl GtpPlayer {
 }
 
 impl Player for GtpPlayer {
+    fn set_movetime(&mut self, milliseconds: u32) -> Result<bool, Foul> {
+        let is_option = self.sent_limits.contains(&"movetime");
+        if is_option {
+            self.ask(&format!("set movetime {milliseconds}"))?;
+        }
+        Ok(is_option)
+    }
+
     fn new_game(&mut self, game: &Game, seed: u32) -> Result<(), Foul> {
         self.known_plies = 0;
         self.set_up_board(game)?;

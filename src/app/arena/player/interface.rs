@@ -43,6 +43,12 @@ impl Foul {
 
 /// An engine in another process, after the handshake of its protocol and with its options set.
 pub trait Player: Send {
+    /// Replaces, between games, the `movetime` that the engine was started with. Returns false if the engine
+    /// cannot be given a time per move in milliseconds.
+    fn set_movetime(&mut self, _milliseconds: u32) -> Result<bool, Foul> {
+        Ok(false)
+    }
+
     fn new_game(&mut self, game: &Game, seed: u32) -> Result<(), Foul>;
 
     /// Checks before the match that the engine can play on this board. Tells whether its process can be reused.

@@ -110,6 +110,11 @@ fn read_reply(process: &mut Process, time_limit: Duration, game: &Game, is_simpl
 }
 
 impl Player for BotzonePlayer {
+    fn set_movetime(&mut self, milliseconds: u32) -> Result<bool, Foul> {
+        self.entrant.limits.movetime = Some(milliseconds);
+        Ok(!self.is_simple)
+    }
+
     fn new_game(&mut self, _game: &Game, _seed: u32) -> Result<(), Foul> {
         self.end_process();
         self.stored.data.clear();
