@@ -1,5 +1,6 @@
 //! `flipsix match` with three or more engines, and its games as records.
 
+mod cpu_ratio;
 mod openings;
 mod protocols;
 
@@ -167,7 +168,7 @@ fn a_report_prints_no_control_character_and_refuses_the_flags_for_playing() {
         let report = stdout_of(&[&["match", "--report", path], format].concat(), "");
         assert!(report.contains("[2J") && !report.contains(['\x1b', '\u{9b}']), "{report:?}");
     }
-    for flag in ["--depth=2", "--game=connect6", "--jobs=2", "--gauntlet", "--seed=3", "-1=a=b"] {
+    for flag in ["--depth=2", "--game=connect6", "--jobs=2", "--gauntlet", "--cpu-ratio=1", "--seed=3", "-1=a=b"] {
         assert_eq!(run(&["match", flag, "--report", path], "").status.code(), Some(2), "{flag}");
     }
 }

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 
+use super::cpu_ratio::{parse_ratio, start_movetime};
 use super::entrant::{Entrant, Protocol, TurnLimits};
 use super::openings::Openings;
 use super::pairings::Pairings;
@@ -36,6 +37,7 @@ Examples:
   flipsix match ./new ./old --nodes 20000 --sprt 0,10 --jobs 4 --results gain.jsonl
   flipsix match flipsix flipsix --game connect6 --movetime 50 -1 threads=2
   flipsix match flipsix 'gtp:gtp-rhino -l 2' -1 depth=3
+  flipsix match flipsix nboard:./ntest --depth 16 --cpu-ratio 0.1
   flipsix match ./mine flipsix flipsix --entrant 2:level=3 --entrant 3:level=6
   flipsix match --report part1.jsonl part2.jsonl";
 
@@ -94,6 +96,10 @@ pub struct Arguments {
     /// the second. The error rates ALPHA and BETA default to 0.05
     #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", allow_hyphen_values = true, conflicts_with = "shard")]
     pub(super) sprt: Option<Sprt>,
+    /// Steer the first engine's movetime so that it uses R times the second's CPU time. --movetime, --depth and
+    /// --nodes then limit only the second
+    #[arg(long, value_name = "R", value_parser = parse_ratio, conflicts_with = "report")]
+    cpu_ratio: Option<f64>,
     /// Append each game to this file, and resume from it
     #[arg(long, value_name = "FILE")]
     pub(super) results: Option<PathBuf>,
@@ -126,7 +132,10 @@ fn parse_numbered(text: &str) -> Result<(usize, String), &'static str> {
 
 impl Arguments {
     pub(super) fn plan(&self) -> anyhow::Result<MatchPlan> {
-        let entrants = self.entrants()?;
+        let mut entrants = self.entrants()?;
+        if let Some(target) = self.cpu_ratio {
+            self.prepare_cpu_ratio(target, &mut entrants)?;
+        }
         let mut warnings = Vec::new();
         let start = self.start(&entrants, &mut warnings)?;
         let openings = self.openings(&start, &entrants, &mut warnings)?;
@@ -168,7 +177,9 @@ impl Arguments {
         let entrant = |(engine, number): (&String, usize)| {
             let by_short_flag = [&self.first, &self.second].get(number - 1).copied().into_iter().flatten();
             let numbered = self.entrant.iter().filter(|(target, _)| *target == number).map(|(_, setting)| setting);
-            Entrant::new(engine, self.game, self.limits, self.each.iter().chain(by_short_flag).chain(numbered))
+            let is_steered = number == 1 && self.cpu_ratio.is_some();
+            let limits = if is_steered { TurnLimits::default() } else { self.limits };
+            Entrant::new(engine, self.game, limits, self.each.iter().chain(by_short_flag).chain(numbered))
         };
         let mut entrants: Vec<Entrant> = self.engines.iter().zip(1..).map(entrant).collect::<Result<_, _>>()?;
         let names: Vec<String> = entrants.iter().map(|entrant| entrant.name.clone()).collect();
@@ -178,6 +189,19 @@ impl Arguments {
             }
         }
         Ok(entrants)
+    }
+
+    /// Refuses the engines and limits that `--cpu-ratio` cannot work with, and sets the first game's `movetime`.
+    fn prepare_cpu_ratio(&self, target: f64, entrants: &mut [Entrant]) -> anyhow::Result<()> {
+        let [first, second] = entrants else { bail!("--cpu-ratio compares two engines, not {}", entrants.len()) };
+        let has_clock = [self.limits, first.limits, second.limits].iter().any(|limits| limits.clock.is_some());
+        ensure!(
+            !has_clock,
+            "--cpu-ratio cannot be used with a clock; give the second engine a movetime, depth or nodes"
+        );
+        let own = first.limits.movetime.filter(|&movetime| movetime > 0);
+        first.limits.movetime = Some(own.unwrap_or(start_movetime(target, second.limits.movetime)));
+        Ok(())
     }
 
     /// The game before any opening move, on the board size of the match.
@@ -216,6 +240,6 @@ impl Arguments {
             }
         };
         let (game, size) = (start.kind().to_string(), start.size());
-        Setup { game, size, seed: self.seed, openings: openings.describe(), lineup }
+        Setup { game, size, seed: self.seed, openings: openings.describe(), cpu_ratio: self.cpu_ratio, lineup }
     }
 }

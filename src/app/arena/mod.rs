@@ -4,6 +4,7 @@
 //! engines through `player`. Finished games go to `results` and the `results_file`, and `report` sums them up.
 
 mod arguments;
+mod cpu_ratio;
 mod entrant;
 #[cfg(fuzzing)]
 pub mod fuzzing;
@@ -52,7 +53,7 @@ fn play(plan: &MatchPlan, file: Option<&Path>, force: bool) -> anyhow::Result<(M
     let mut results = MatchResults::new(plan.setup.clone());
     // The engines are tried first, so that a mistyped command leaves no results file behind.
     let mut referee = Referee::new(&plan.entrants, plan.timeouts, &stop);
-    let check = match referee.check_engines(&plan.start) {
+    let check = match referee.check_engines(&plan.start, plan.setup.cpu_ratio.is_some()) {
         _ if stop.is_stopped() => return Ok((results, MatchEnd::Interrupted)),
         tried => tried?,
     };

@@ -61,7 +61,8 @@ impl<'a> MatchProgress<'a> {
         for (side, engine) in engines.into_iter().enumerate() {
             let (entrant, late, longest) = (&self.plan.entrants[engine], game.late[side], game.longest[side]);
             if late >= LATE_TURNS_TO_WARN && !std::mem::replace(&mut self.is_warned[engine], true) {
-                let (name, limit) = (&entrant.name, entrant.limits.movetime.unwrap_or(0));
+                let steered = game.movetime.filter(|_| side == 0);
+                let (name, limit) = (&entrant.name, steered.or(entrant.limits.movetime).unwrap_or(0));
                 let longest = 1000.0 * longest.unwrap_or(0.0);
                 self.bar.suspend(|| {
                     warn(format_args!(

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::anyhow;
+use anyhow::{anyhow, ensure};
 
 use super::entrant::Entrant;
 use super::player::{self, Foul, Player};
@@ -32,6 +32,8 @@ pub struct ScheduledGame<'a> {
     pub entrant_numbers: Option<[usize; 2]>,
     pub opening: &'a Game,
     pub seed: u32,
+    /// Under `--cpu-ratio`, the ms per move that replace the first engine's own `movetime`.
+    pub steered_movetime: Option<u32>,
 }
 
 /// What was learnt from starting each engine once.
@@ -45,6 +47,8 @@ pub struct StartupCheck<'a> {
 /// An engine's time in one game.
 #[derive(Default)]
 struct GameTiming {
+    /// The ms per move in this game, if they are not the entrant's own.
+    steered_movetime: Option<u32>,
     /// The time left on the clock.
     clock: Option<Duration>,
     thinking: Duration,
@@ -96,8 +100,8 @@ impl<'a> Referee<'a> {
     }
 
     /// Starts every engine, so that a wrong command, option or size is one error rather than a
-    /// match of forfeits.
-    pub fn check_engines(&mut self, game: &Game) -> anyhow::Result<StartupCheck<'a>> {
+    /// match of forfeits. With `has_cpu_ratio`, also checks that the engines can be measured and the first steered.
+    pub fn check_engines(&mut self, game: &Game, has_cpu_ratio: bool) -> anyhow::Result<StartupCheck<'a>> {
         let mut check = StartupCheck::default();
         for (engine, slot) in self.slots.iter_mut().enumerate() {
             let entrant = slot.entrant;
@@ -105,7 +109,19 @@ impl<'a> Referee<'a> {
             let player = slot.player(self.timeouts.timeout, self.stop).map_err(failure)?;
             check.warnings.extend(player.warnings().into_iter().map(|warning| format!("{} {warning}", entrant.name)));
             check.needs_moves = check.needs_moves.or((!player.takes_positions()).then_some(entrant));
-            if !player.try_out(game).map_err(failure)? || engine >= 2 {
+            let is_reusable = player.try_out(game).map_err(failure)?;
+            if has_cpu_ratio {
+                let name = &entrant.name;
+                ensure!(
+                    player.cpu_time().is_some(),
+                    "--cpu-ratio needs the CPU time of {name}, which this system does not report"
+                );
+                ensure!(
+                    engine > 0 || player.set_movetime(entrant.limits.movetime.unwrap_or(0)).map_err(failure)?,
+                    "--cpu-ratio steers the first engine's movetime, but {name} cannot be told one in milliseconds"
+                );
+            }
+            if !is_reusable || engine >= 2 {
                 slot.player = None;
             }
         }
@@ -120,7 +136,8 @@ impl<'a> Referee<'a> {
             slot.timing =
                 GameTiming { clock: slot.entrant.limits.clock.map(|clock| clock.main), ..GameTiming::default() };
         }
-        let foul = self.play_out(&mut game, [entrants[black], entrants[1 - black]], scheduled.seed).err();
+        self.slots[entrants[0]].timing.steered_movetime = scheduled.steered_movetime;
+        let foul = self.play_out(&mut game, [entrants[black], entrants[1 - black]], scheduled).err();
         match &foul {
             Some(_) if self.stop.is_stopped() => return Ok(None),
             Some((engine, foul @ Foul::NoStart(_))) => return Err(cannot_start(self.slots[*engine].entrant, foul)),
@@ -159,6 +176,7 @@ impl<'a> Referee<'a> {
             thinking: timings.map(|timing| seconds(timing.thinking)),
             longest: timings.map(|timing| timing.longest_turn.map(seconds)),
             late: timings.map(|timing| timing.late_turns),
+            movetime: scheduled.steered_movetime,
             start: player::custom_start(game).map(format_board),
             opening: format_moves(game.kind(), opening, " "),
             moves: format_moves(game.kind(), moves, " "),
@@ -166,10 +184,14 @@ impl<'a> Referee<'a> {
     }
 
     /// Plays until the game ends or an engine fouls. The error has the offender's index among the entrants.
-    fn play_out(&mut self, game: &mut Game, by_colour: [usize; 2], seed: u32) -> Result<(), (usize, Foul)> {
+    fn play_out(
+        &mut self,
+        game: &mut Game,
+        by_colour: [usize; 2],
+        scheduled: &ScheduledGame<'_>,
+    ) -> Result<(), (usize, Foul)> {
         for (engine, colour) in by_colour.into_iter().zip(0..) {
-            let player = self.slots[engine].player(self.timeouts.timeout, self.stop);
-            player.and_then(|player| player.new_game(game, seed ^ colour)).map_err(|foul| (engine, foul))?;
+            self.start_game(engine, game, scheduled, scheduled.seed ^ colour).map_err(|foul| (engine, foul))?;
         }
         while let Some(colour) = game.turn() {
             let engine = by_colour[colour.index()];
@@ -178,16 +200,30 @@ impl<'a> Referee<'a> {
         Ok(())
     }
 
+    /// Starts the engine if need be, and sets it up for a new game.
+    fn start_game(&mut self, engine: usize, game: &Game, scheduled: &ScheduledGame<'_>, seed: u32) -> Result<(), Foul> {
+        let (slot, timeout) = (&mut self.slots[engine], self.timeouts.timeout);
+        if scheduled.steered_movetime.is_some() {
+            // Discard the CPU time of the start-up: one engine's slow start must not buy the other thinking time.
+            slot.player(timeout, self.stop)?;
+            slot.charge_cpu();
+        }
+        if let Some(movetime) = slot.timing.steered_movetime {
+            slot.player(timeout, self.stop)?.set_movetime(movetime)?;
+        }
+        slot.player(timeout, self.stop)?.new_game(game, seed)
+    }
+
     fn take_turn(&mut self, engine: usize, game: &mut Game) -> Result<(), Foul> {
         let Timeouts { timeout, margin } = self.timeouts;
         let slot = &mut self.slots[engine];
         let (limits, clock, mover) = (slot.entrant.limits, slot.timing.clock, game.turn());
+        let movetime = Duration::from_millis(slot.timing.steered_movetime.or(limits.movetime).unwrap_or(0).into());
         let player = slot.player(timeout, self.stop)?;
         if game.position().must_pass() && !player.is_asked_to_pass() {
             return apply_moves(game, &[Move::Pass]);
         }
         player.catch_up(game, clock)?;
-        let movetime = Duration::from_millis(limits.movetime.unwrap_or(0).into());
         let started = Instant::now();
         let chosen = player.choose(game, clock.map_or(movetime + timeout, |left| left + margin));
         let spent = started.elapsed();

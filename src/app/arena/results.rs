@@ -169,8 +169,9 @@ pub fn first_line(file: &mut impl BufRead) -> io::Result<Vec<u8>> {
 fn difference(name: &str, found: &Value, wanted: &Value) -> Option<String> {
     let inner = |key: &dyn std::fmt::Display| if name.is_empty() { key.to_string() } else { format!("{name}.{key}") };
     match (found, wanted) {
-        (Value::Object(_), Value::Object(fields)) => {
-            fields.iter().find_map(|(key, value)| difference(&inner(key), &found[key], value))
+        (Value::Object(found_fields), Value::Object(wanted_fields)) => {
+            let mut keys = wanted_fields.keys().chain(found_fields.keys());
+            keys.find_map(|key| difference(&inner(key), &found[key], &wanted[key]))
         }
         (Value::Array(found), Value::Array(wanted)) if name == "entrants" => found
             .iter()

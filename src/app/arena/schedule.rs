@@ -1,9 +1,11 @@
 //! Distributes the games over one referee per job, and records them as they finish.
 
 use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::anyhow;
 
+use super::cpu_ratio::CpuRatioController;
 use super::plan::MatchPlan;
 use super::progress::MatchProgress;
 use super::referee::{Referee, ScheduledGame};
@@ -31,6 +33,8 @@ impl MatchPlan {
     ) -> anyhow::Result<MatchEnd> {
         let played: Vec<usize> = results.games.keys().copied().collect();
         let recorded = self.recorded_openings(results)?;
+        let controller = self.cpu_ratio_controller(results).map(Mutex::new);
+        let controller = || controller.as_ref().map(|shared| shared.lock().unwrap_or_else(PoisonError::into_inner));
         let mut progress = MatchProgress::new(self, results);
         let unplayed = || self.games().filter(|index| played.binary_search(index).is_err());
         let jobs = if progress.is_decided() { 0 } else { unplayed().take(self.jobs).count() };
@@ -41,7 +45,12 @@ impl MatchPlan {
             let round = self.pairings.round(index);
             cached.take_if(|(cached_round, _)| *cached_round != round);
             let (_, opening) = cached.get_or_insert_with(|| (round, self.openings.for_round(round)));
-            referee.play(&self.scheduled_game(index, recorded.get(&index).unwrap_or(opening)))
+            let movetime = controller().map(|controller| controller.next_movetime());
+            let game = referee.play(&self.scheduled_game(index, recorded.get(&index).unwrap_or(opening), movetime))?;
+            if let Some((mut controller, game)) = controller().zip(game.as_ref()) {
+                controller.add_game(game);
+            }
+            anyhow::Ok(game)
         };
         pool::run(workers, unplayed(), Order::Finished, stop, work, |game| {
             let Some(game) = game? else { return Ok(()) };
@@ -53,6 +62,15 @@ impl MatchPlan {
             Ok(())
         })?;
         Ok(if stop.is_stopped() && !progress.is_decided() { MatchEnd::Interrupted } else { MatchEnd::Finished })
+    }
+
+    /// `None` without `--cpu-ratio`. The controller has seen the games in `results`, so a resumed match carries on
+    /// from the `movetime` and the CPU totals that it had reached.
+    fn cpu_ratio_controller(&self, results: &MatchResults) -> Option<CpuRatioController> {
+        let mut controller =
+            CpuRatioController::new(self.setup.cpu_ratio?, self.entrants[0].limits.movetime?, self.jobs);
+        results.games.values().for_each(|game| controller.add_game(game));
+        Some(controller)
     }
 
     /// For each unplayed game of a half-finished pair, the opening of the finished game. Another build of flipsix may
@@ -67,7 +85,7 @@ impl MatchPlan {
             .collect()
     }
 
-    fn scheduled_game<'a>(&self, index: usize, opening: &'a Game) -> ScheduledGame<'a> {
+    fn scheduled_game<'a>(&self, index: usize, opening: &'a Game, steered_movetime: Option<u32>) -> ScheduledGame<'a> {
         // Each game has its own seed. With one per pair, two equal random players would play the same game twice.
         let seed = fastrand::Rng::with_seed(self.setup.seed.rotate_left(32) ^ index as u64).u32(..);
         ScheduledGame {
@@ -76,6 +94,7 @@ impl MatchPlan {
             entrant_numbers: self.pairings.entrant_numbers(index),
             opening,
             seed,
+            steered_movetime,
         }
     }
 }

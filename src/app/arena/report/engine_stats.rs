@@ -24,6 +24,9 @@ pub struct EngineStats {
     forfeits: BTreeMap<String, usize>,
     #[serde(skip)]
     entry: Entry,
+    /// Whether `--cpu-ratio` changed its `movetime` from game to game.
+    #[serde(skip)]
+    is_steered: bool,
 }
 
 /// Seconds, which JSON gives rounded to the millisecond.
@@ -57,6 +60,7 @@ impl EngineStats {
         if let Some(turn) = game.longest[side] {
             self.longest_turn = Some(Seconds(self.longest_turn.map_or(turn, |longest| longest.0.max(turn))));
         }
+        self.is_steered |= side == 0 && game.movetime.is_some();
         self.thinking.0 += game.thinking[side];
         self.late_turns += u64::from(game.late[side]);
         if let Some(forfeit) = game.forfeit.as_ref().filter(|_| game.winner.side() == Some(1 - side)) {
@@ -69,9 +73,10 @@ impl EngineStats {
         let (limit, longest) = (self.entry.movetime.filter(|&limit| limit > 0)?, 1000.0 * self.longest_turn?.0);
         let has_other_limit = self.entry.clock.is_some() || self.entry.depth > Some(0) || self.entry.nodes > Some(0);
         if self.late_turns > 0 {
-            Some(format!("overstepped its {limit} ms in {} turns, taking up to {longest:.0} ms", self.late_turns))
+            let limit = if self.is_steered { "movetime".to_owned() } else { format!("{limit} ms") };
+            Some(format!("overstepped its {limit} in {} turns, taking up to {longest:.0} ms", self.late_turns))
         } else {
-            let is_idle = !has_other_limit && longest < IDLE_SHARE * f64::from(limit);
+            let is_idle = !has_other_limit && !self.is_steered && longest < IDLE_SHARE * f64::from(limit);
             is_idle.then(|| format!("never took over {:.0} ms of its {limit} ms", longest.ceil()))
         }
     }

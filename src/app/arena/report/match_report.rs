@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::cpu_ratio::CpuRatioReport;
 use super::engine_stats::EngineStats;
 use super::head_to_head::HeadToHead;
 use super::header::ReportHeader;
@@ -20,6 +21,7 @@ pub struct MatchReport<'a> {
     #[serde(flatten)]
     head_to_head: HeadToHead,
     sprt: Option<SprtState>,
+    cpu_ratio: Option<CpuRatioReport>,
 }
 
 /// The SPRT's parameters and verdict, as the report gives them.
@@ -50,7 +52,14 @@ impl MatchReport<'_> {
         let [first, second] = [(); 2].map(|()| both.next().unwrap_or_default());
         let head_to_head = HeadToHead::of(&results.pairs().collect::<Vec<_>>(), results.setup.size);
         let sprt = sprt.map(|sprt| SprtState::new(sprt, results));
-        MatchReport { header: ReportHeader::new(results), first, second, head_to_head, sprt }
+        MatchReport {
+            header: ReportHeader::new(results),
+            first,
+            second,
+            head_to_head,
+            sprt,
+            cpu_ratio: CpuRatioReport::new(results),
+        }
     }
 }
 
@@ -65,6 +74,7 @@ impl fmt::Display for MatchReport<'_> {
             writeln!(f, "Pairs     {:?}  with 0, 0.5, 1, 1.5 and 2 points", pairs.0)?;
             margin.iter().try_for_each(|margin| writeln!(f, "Discs     {margin:.2}  a game"))?;
             EngineStats::write_all(f, &[&self.first, &self.second])?;
+            self.cpu_ratio.iter().try_for_each(|ratio| writeln!(f, "CPU ratio {ratio}"))?;
         }
         if let Some(SprtState { elo0, elo1, llr, bounds: [lower, upper], games, accepted, .. }) = self.sprt {
             let verdict = accepted.map_or("undecided".to_owned(), |accepted| format!("{accepted} accepted"));

@@ -1,5 +1,6 @@
 //! The summary of a match or a tournament, for people and as JSON. It counts whole pairs only.
 
+mod cpu_ratio;
 mod engine_stats;
 mod head_to_head;
 mod header;
