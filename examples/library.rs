@@ -3,20 +3,21 @@
 use std::error::Error;
 use std::time::Duration;
 
-use flipsix::{Colour, Computer, Game, GameKind, Outcome};
+use flipsix::{Colour, Engine, Game, GameKind, Goal, Outcome, Search};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut game = Game::new(GameKind::Reversi, 8)?;
-    let mut computer = Computer::new();
+    let mut engine = Engine::default();
     while let Some(side) = game.turn() {
-        let turn = match side {
-            Colour::Black => vec![game.legal_moves()[0]],
-            Colour::White => computer.choose(&game, Duration::from_millis(20))?,
+        let played = match side {
+            Colour::Black => game.legal_moves()[0],
+            Colour::White => {
+                let search = Search::new(Goal::Choose).movetime(Duration::from_millis(20));
+                engine.think(game.position(), search)?.lines[0].moves[0]
+            }
         };
-        for played in turn {
-            println!("{side}: {played:?}");
-            game.play(played)?;
-        }
+        println!("{side}: {}", played.display(game.kind()));
+        game.play(played)?;
     }
     match game.outcome() {
         Some(Outcome::Win(winner)) => println!("{winner} wins"),

@@ -21,7 +21,7 @@ mod render;
 
 mod engine;
 
-mod analysis;
+pub mod analysis;
 
 mod session;
 
@@ -38,7 +38,8 @@ mod wasm;
 pub use app::cli::run;
 pub use base::datafile::DataError;
 pub use base::{Colour, GameKind, Move, Outcome, Point, RuleError};
-pub use engine::{Computer, Engine, Goal, Search, SearchError};
-pub use game::{Game, Position};
+pub use connect6::NoProof;
+pub use engine::{Clocks, Engine, Goal, Overtime, Proved, RankedTurn, Search, SearchError, TimeControl};
+pub use game::{Bitboard, Game, Position};
 pub use notation::{BoardError, MoveError};
-pub use search::{Certainty, Level, Line, OutOfMemory, Report, Score, Settings, StopToken};
+pub use search::{Certainty, Level, Limits, Line, OutOfMemory, Report, Score, Settings, StopToken, TimeBudget};

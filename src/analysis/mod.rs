@@ -1,12 +1,31 @@
 //! What can be said about a game beyond its best move: its opening's name, what others played in
 //! its positions, and what each of its moves lost.
+//!
+//! ```
+//! use flipsix::analysis::{Effort, Explorer, Reviewer, opening_name};
+//! use flipsix::{Engine, GameKind, Limits, Position, StopToken, record};
+//!
+//! let record = record::parse("f5 d6 c3 d3 c4 b3")?;
+//! assert_eq!(opening_name(record.game()), Some("Aubrey"));
+//!
+//! let mut explorer = Explorer::default();
+//! explorer.add(&record)?;
+//! assert_eq!(explorer.explore(&Position::new(GameKind::Reversi, 8)?).results.games, 1);
+//!
+//! let effort = Effort::per_search(Limits::depth(4));
+//! let mut reviewer = Reviewer { engine: &mut Engine::default(), effort, stop: &StopToken::default() };
+//! let review = reviewer.review(&record)?;
+//! assert_eq!(review.turns.len(), 6);
+//! println!("{}", review.summary().join("\n"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod explorer;
-mod hash;
 mod openings;
 mod review;
+mod zobrist;
 
-pub use explorer::{Continuation, Explorer, Full, Results};
-pub use hash::Hashes;
+pub use explorer::{Continuation, Exploration, Explorer, Full, Results};
 pub use openings::{opening_line, opening_name};
 pub use review::{Effort, Evaluation, Mark, Review, Reviewer, Tally, Theory, Turn, prescribed_moves};
+pub(crate) use zobrist::Hashes;

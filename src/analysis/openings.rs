@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use super::Hashes;
+use super::zobrist::Hashes;
 use crate::base::{GameKind, Move};
 use crate::game::Game;
 use crate::notation::parse_move;
@@ -32,7 +32,7 @@ pub fn opening_line(name: &str) -> Option<Vec<Move>> {
     named().find(|(_, known)| letters(known).eq(letters(name))).map(|(game, _)| game.moves().collect())
 }
 
-/// The table's games, up to the first line that is wrong.
+/// Each opening of the tree as a game, with its name. A malformed line ends the list, which a test rules out.
 fn named() -> impl Iterator<Item = (Game, &'static str)> {
     let mut path = Vec::from_iter(Game::new(GameKind::Reversi, SIZE));
     TREE.lines().map_while(move |line| {

@@ -4,13 +4,13 @@
 // What the subcommands share.
 mod batch;
 mod child;
-mod flags;
+pub mod flags;
 
 // The larger subcommands.
 pub mod arena;
 pub mod conform;
 mod review;
-mod train;
+pub mod train;
 
 mod report;
 mod server;

@@ -1,6 +1,8 @@
 //! The Connect6 player: picks between the book, the weaker levels and the search.
 
+use super::board::Board;
 use super::book::{BOOK, Book};
+use super::eval::Evaluator;
 use super::eval::pattern::Catalogue;
 use super::eval::weights::{WEIGHTS, Weights};
 use super::levels::{self, Strategy};
@@ -8,9 +10,10 @@ use super::mcts::{self, Graph, NoProof, ProofReplays, ProofStone, Purpose, Ranke
 use super::position::Position;
 use super::threat_search::{KillerMoves, ThreatTables};
 use super::tuning::Tuning;
-use crate::base::Colour;
 use crate::base::datafile::{DataError, Frame};
+use crate::base::{Colour, Point};
 use crate::search::{Context, Level, Line, Report, Score};
+use crate::simd::CpuPath;
 use crate::system::memory;
 
 /// The search graph gets the half of `hash` that the transposition table leaves, plus `min(hash, EXTRA_MIB)` MiB.
@@ -41,7 +44,33 @@ impl Player {
     /// Unpacks the weights and builds the pattern table, so that no search's time goes on them.
     pub fn prepare(&self) {
         Catalogue::get();
-        self.weights.as_deref().unwrap_or_else(|| Weights::built_in());
+        self.weights();
+    }
+
+    fn weights(&self) -> &Weights {
+        self.weights.as_deref().unwrap_or_else(|| Weights::built_in())
+    }
+
+    /// The network's value of an unfinished position, for the side to move.
+    pub fn static_score(&self, position: &Position, cpu: CpuPath) -> Score {
+        let (board, side, stones) = (&mut Board::new(position), position.side(), position.stones_left());
+        let mut evaluator = Evaluator::new(self.weights(), cpu);
+        if board.winning_turn(side, stones).is_some() {
+            return Score::WinIn(1);
+        } else if stones == 2 {
+            return Score::Points(evaluator.value(board, side));
+        }
+        // The value head knows only the starts of turns, so the policy's best stone finishes this one.
+        let (_, stone) = evaluator.rank(board, side, 1, &board.urgent_cells(side), 1).items[0];
+        board.place(stone, side);
+        Score::Points(-evaluator.value(board, side.opponent()))
+    }
+
+    /// The network's probability for each empty cell of an unfinished position, the likeliest first.
+    pub fn policy(&self, position: &Position, cpu: CpuPath) -> Vec<(Point, f64)> {
+        let mut evaluator = Evaluator::new(self.weights(), cpu);
+        let policy = evaluator.policy(&Board::new(position), position.side(), position.stones_left());
+        policy.into_iter().map(|(cell, probability)| (cell.point(), probability)).collect()
     }
 
     /// Forgets all searches.
@@ -94,7 +123,7 @@ impl Player {
     }
 
     /// Drops the saved proof replays, so that the next search proves a win itself rather than inheriting it.
-    pub fn forget_sieges(&mut self) {
+    pub fn forget_proof_replays(&mut self) {
         self.search_state.iter_mut().for_each(|(.., replays)| *replays = ProofReplays::default());
     }
 

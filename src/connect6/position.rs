@@ -8,7 +8,7 @@ pub const MAX_SIZE: usize = 26;
 const DIRECTIONS: [(i8, i8); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
 
 /// A Connect6 position on any size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     size: u8,
     side: Colour,
@@ -70,6 +70,26 @@ impl Position {
     /// How many stones the mover has yet to place in this turn; 0 once the game is over.
     pub fn stones_left(&self) -> usize {
         if self.outcome.is_some() { 0 } else { usize::from(self.stones_left).min(self.empties()) }
+    }
+
+    /// The stones that the rules allow in the rest of this turn, 1 or 2, whether or not the game has ended.
+    pub fn stones_allowed(&self) -> u8 {
+        self.stones_left
+    }
+
+    /// Sets [`Position::stones_allowed`], which must be 1 or 2.
+    pub fn with_stones_allowed(self, stones_left: u8) -> Position {
+        Position { stones_left, ..self }
+    }
+
+    /// A bit for each column of `row` that holds a stone of `colour`.
+    pub fn row(&self, colour: Colour, row: usize) -> u32 {
+        self.rows[colour.index()][row]
+    }
+
+    /// A bit for each column of `row` in which the mover may play.
+    pub fn legal_row(&self, row: usize) -> u32 {
+        if self.outcome.is_some() { 0 } else { !(self.rows[0][row] | self.rows[1][row]) & ((1 << self.size) - 1) }
     }
 
     pub fn cell(&self, point: Point) -> Option<Colour> {

@@ -1,24 +1,24 @@
-//! The players of both games behind one typed interface, with the hash table that they share.
+//! The searches of both games behind one interface, with the transposition table that they share.
 
-mod computer;
+mod clock;
+mod evaluation;
 pub(crate) mod openings;
 mod proof;
+mod request;
 mod search;
 
 use std::io::{BufRead, BufReader, Read};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub use computer::Computer;
-pub(crate) use proof::Proved;
-pub use search::{Goal, Search, SearchError};
+pub use clock::{Clocks, Overtime, TimeControl};
+pub use evaluation::RankedTurn;
+pub use proof::Proved;
+pub use request::{Goal, Search, SearchError};
 
 use crate::base::GameKind;
 use crate::base::datafile::{DataError, Frame};
 use crate::game::Position;
-use crate::search::{
-    Context, Limits, Line, OutOfMemory, Report, ScoreWindow, Settings, StopToken, TimeManager, TranspositionTable,
-};
-use crate::system::Clock;
+use crate::search::{Line, OutOfMemory, Settings, TranspositionTable};
+use crate::system::{Clock, SearchStack};
 use crate::{connect6, reversi};
 
 /// Plays, analyses and solves both games on every size. Keep it for a whole game, since each
@@ -39,6 +39,7 @@ pub struct Engine {
     table: Option<TranspositionTable>,
     /// The game and size that the table's entries belong to.
     table_board: Option<(GameKind, usize)>,
+    stack: SearchStack,
     random: fastrand::Rng,
     pub(crate) clock: Clock,
     reversi: reversi::Player,
@@ -101,7 +102,7 @@ impl Engine {
     /// # Errors
     /// When the file is damaged, of another kind, or too large for the limit or the memory. Nothing changes then.
     pub fn load_data(&mut self, file: impl Read) -> Result<(), DataError> {
-        // Held meanwhile, so that a large book cannot take the memory that the first search needs.
+        // Reserves the transposition table's memory during the load, so that a large book cannot take it.
         let _room_for_table = self.table.is_none().then(|| TranspositionTable::new(self.settings.hash_mib));
         let mut file = BufReader::new(file);
         if reversi::book::edax::is_book(file.fill_buf()?) {
@@ -119,7 +120,7 @@ impl Engine {
         self.reversi.tuning = Some(tuning);
     }
 
-    /// For the trainer.
+    /// Lets the trainer set the search's constants and read its graph.
     #[cfg(feature = "cli")]
     pub(crate) fn connect6(&mut self) -> &mut connect6::Player {
         &mut self.connect6
@@ -177,85 +178,4 @@ impl Engine {
     pub(crate) fn has_loaded_book(&self, size: usize) -> bool {
         self.reversi.data.has_loaded_book(size)
     }
-
-    /// Searches on the calling thread. The report has a legal line however early the search ends.
-    ///
-    /// # Errors
-    /// When the game is over, or the hash table cannot be allocated.
-    pub fn think(&mut self, position: &Position, search: Search<'_>) -> Result<Report, SearchError> {
-        if let Some(outcome) = position.outcome() {
-            return Err(SearchError::GameOver(outcome));
-        }
-        let Search { goal, limits, window, stop, mut progress } = search;
-        let time_manager = TimeManager::new(limits, stop, &self.clock);
-        // A fault in a search should cost the client one reply, not the game.
-        match catch_unwind(AssertUnwindSafe(|| self.pursue(position, goal, window, &time_manager, &mut progress))) {
-            Ok(Ok(report)) if report.best().is_some() => Ok(report),
-            Ok(Err(error)) => Err(error.into()),
-            _ => {
-                self.clear();
-                Err(SearchError::Internal)
-            }
-        }
-    }
-
-    fn pursue(
-        &mut self,
-        position: &Position,
-        goal: Goal,
-        window: Option<ScoreWindow>,
-        time_manager: &TimeManager,
-        progress: &mut dyn FnMut(&Report),
-    ) -> Result<Report, OutOfMemory> {
-        let board = (position.kind(), position.size());
-        if self.table_board.is_some_and(|stored| stored != board) {
-            self.clear();
-        }
-        let table = match &mut self.table {
-            Some(table) => table,
-            empty => empty.insert(TranspositionTable::new(self.settings.hash_mib)?),
-        };
-        // Connect6 keeps its graph in the other half.
-        if self.table_board.replace(board).is_none() && position.kind() == GameKind::Connect6 {
-            table.halve();
-        }
-        table.reserve(table_bytes(time_manager.limits(), self.settings.threads));
-        table.next_search();
-        let context =
-            &mut Context { settings: &self.settings, table, time_manager, random: &mut self.random, progress };
-        Ok(match (position, goal) {
-            (Position::Reversi(position), _) if window.is_some() => {
-                self.reversi.bound(position, window, goal == Goal::Solve, context)
-            }
-            (Position::Reversi(position), Goal::Choose) => self.reversi.choose(position, context),
-            (Position::Reversi(position), Goal::Analyze(lines)) => {
-                self.reversi.analyze(position, lines.max(1), context)
-            }
-            (Position::Reversi(position), Goal::Solve) => self.reversi.solve(position, context),
-            (Position::Connect6(position), Goal::Choose) => self.connect6.choose(position, context),
-            (Position::Connect6(position), Goal::Analyze(lines)) => {
-                self.connect6.analyze(position, lines.max(1), context)
-            }
-            (Position::Connect6(position), Goal::Solve) => self.connect6.solve(position, context),
-        })
-    }
-
-    /// Counts the leaves `depth` moves ahead, or gives `None` if it is stopped first. A pass is a
-    /// move, and a finished game is one leaf.
-    pub(crate) fn perft(&self, position: &Position, depth: u32, stop: &StopToken) -> Option<u64> {
-        let time_manager = &TimeManager::new(Limits::default(), stop.clone(), &self.clock);
-        match position {
-            Position::Reversi(position) => reversi::perft(position, depth, self.settings.cpu, time_manager),
-            Position::Connect6(position) => connect6::perft(position, depth, self.settings.cpu, time_manager),
-        }
-    }
-}
-
-/// How much of the hash table a game of searches within these limits can make use of.
-fn table_bytes(limits: Limits, threads: usize) -> usize {
-    const BYTES_PER_NODE: u128 = 64;
-    const BYTES_PER_MICROSECOND: u128 = 512;
-    let by_time = limits.time.map(|time| time.maximum.as_micros() * BYTES_PER_MICROSECOND * threads as u128);
-    let by_nodes = limits.nodes.map(|nodes| u128::from(nodes) * BYTES_PER_NODE);
-    by_time.into_iter().chain(by_nodes).min().and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX)
 }

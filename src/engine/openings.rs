@@ -1,4 +1,4 @@
-//! Random openings, and the choice of a level one among them.
+//! Random openings for matches and practice, and the choice of a balanced one among them.
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -8,13 +8,14 @@ use crate::base::{GameKind, Move, Point};
 use crate::game::{Game, Position};
 use crate::search::{Score, Settings};
 
-/// Each pair has this many random openings of its own to find a balanced one among.
+/// The random openings drawn for each pair of games, of which the most balanced is played.
 const CANDIDATES: usize = 12;
-/// On a small board new openings run out, and one is then used again.
-const TRIES_FOR_A_NEW_ONE: usize = 20;
+/// After this many draws that repeat earlier openings, a repeat is accepted, since small boards have few.
+const MAX_REDRAWS: usize = 20;
+/// The largest leads that count as balanced, in Reversi and in Connect6.
 const BALANCED_CENTIDISCS: f64 = 400.0;
 const BALANCED_POINTS: f64 = 60.0;
-/// How far from the centre a Connect6 opening reaches.
+/// A Connect6 opening's stones lie within this many cells of the centre, or further if there are many.
 const REACH: u8 = 3;
 
 /// The number of plies in an opening from `start`: the one wanted, or else the usual one.
@@ -41,12 +42,12 @@ pub struct Generator {
     pub plies: usize,
     seed: u64,
     random: fastrand::Rng,
-    /// Hashes of the [`shape`]s.
+    /// Hashes of the [`shape`]s of the openings so far.
     seen: HashSet<u64>,
     /// The candidates of the first `pairs` pairs, one after another.
     drawn: Vec<Move>,
     pairs: usize,
-    /// Whether a pair has found no new opening. Later pairs then need none of those before them.
+    /// Whether some pair found no new opening. Each later pair then draws from a seed of its own, and nothing is stored.
     is_exhausted: bool,
 }
 
@@ -75,7 +76,7 @@ impl Generator {
 
     fn new_opening(&mut self) -> Game {
         let (mut game, hasher) = (self.random_opening(), BuildHasherDefault::<DefaultHasher>::new());
-        for _ in 0..TRIES_FOR_A_NEW_ONE {
+        for _ in 0..MAX_REDRAWS {
             if self.seen.insert(hasher.hash_one(shape(game.position()))) {
                 break;
             }
@@ -112,7 +113,7 @@ impl Generator {
     }
 }
 
-/// The stones and their colours, in a form that is equal for all eight images of a position.
+/// The canonical form of a position: its stones and their colours, equal under all eight symmetries.
 pub fn shape(position: &Position) -> Vec<(Point, usize)> {
     let size = position.size();
     let stones: Vec<_> = Point::all(size).filter_map(|point| Some((point, position.cell(point)?.index()))).collect();
@@ -125,7 +126,7 @@ pub fn shape(position: &Position) -> Vec<(Point, usize)> {
     (0..8).map(image).min().unwrap_or_default()
 }
 
-/// The first candidate that a shallow search finds level, or else the one nearest to it.
+/// The first candidate that a shallow search finds balanced, or else the one with the smallest lead.
 pub fn most_balanced(mut candidates: Vec<Game>) -> Game {
     let mut engine = Engine::new(Settings { hash_mib: 1, book: false, ..Settings::default() });
     engine.seed(0);
@@ -142,15 +143,16 @@ pub fn most_balanced(mut candidates: Vec<Game>) -> Game {
     candidates.swap_remove(best.1)
 }
 
-/// How far a position is from level, where 1 is the most that counts as balanced. A shallow search
-/// favours the side that moves last in it, so the position is judged again a turn later.
+/// The size of either side's lead, where 1 is the most that counts as balanced. A shallow search favours the side that
+/// moves last in it (the odd-even effect), so this averages the scores now and a turn later.
 fn imbalance(engine: &mut Engine, position: &Position) -> Option<f64> {
     let (now, next) = assess(engine, position)?;
     let (later, _) = assess(engine, &next)?;
     Some(now.midpoint(-later).abs())
 }
 
-/// The mover's lead in those units and the position after its best turn, unless the game is decided.
+/// The mover's lead as a multiple of the largest balanced lead, and the position after its best turn. `None` if a side
+/// has a forced win.
 fn assess(engine: &mut Engine, position: &Position) -> Option<(f64, Position)> {
     let depth = if position.kind() == GameKind::Reversi { 3 } else { 1 };
     let report = engine.think(position, Search::new(Goal::Analyze(1)).depth(depth).nodes(5_000)).ok()?;
@@ -169,7 +171,7 @@ pub fn replay(start: &Game, moves: &[Move]) -> Game {
     game
 }
 
-/// The same on 32-bit and 64-bit machines, unlike `Rng::usize`.
+/// A random number below `bound`. Unlike `Rng::usize`, it is the same on 32-bit and 64-bit machines.
 pub fn below(random: &mut fastrand::Rng, bound: usize) -> usize {
     random.u64(..bound as u64) as usize
 }

@@ -5,42 +5,63 @@ use crate::base::Move;
 use crate::connect6::NoProof;
 use crate::game::{Game, Position};
 use crate::record::{Node, Record};
-use crate::search::{Certainty, Context, Limits, Report, Score, TimeManager};
+use crate::search::{Certainty, Context, Limits, Line, Report, Score, TimeManager};
 
-/// A search's report and, if it has proved a win for either side, the game with that proof after it.
+/// A search's report and, if it has proved a Connect6 win for either side, the game with the proof tree after it.
 pub type Proved = (Report, Option<Result<Record, NoProof>>);
 
 impl Engine {
-    /// Runs a search of the game's last position, and reads out what it proves.
-    pub(crate) fn prove(&mut self, game: &Game, search: Search<'_>) -> Result<Proved, SearchError> {
-        self.connect6.forget_sieges();
+    /// As [`Engine::think`] for a game's last position, with the proof of a Connect6 win as a record's variations.
+    ///
+    /// # Errors
+    /// When the game is over, or the search's memory cannot be allocated.
+    pub fn prove(&mut self, game: &Game, search: Search<'_>) -> Result<Proved, SearchError> {
+        self.prove_aloud(game, search, &mut |_| {})
+    }
+
+    /// As [`Engine::prove`], with a further `listener` that need not be `Send`.
+    pub(crate) fn prove_aloud(
+        &mut self,
+        game: &Game,
+        search: Search<'_>,
+        listener: &mut dyn FnMut(&Report),
+    ) -> Result<Proved, SearchError> {
+        self.connect6.forget_proof_replays();
         let time_manager = &TimeManager::new(Limits::default(), search.stop.clone(), &self.clock);
-        let report = self.think(game.position(), search)?;
-        let (Position::Connect6(position), Some(table), best) = (game.position(), &self.table, &report.lines[0]) else {
-            return Ok((report, None));
-        };
-        let claim = match (best.score, best.certainty) {
+        let report = self.think_aloud(game.position(), search, listener)?;
+        let proof = self.guarded(|engine| engine.read_proof(game, &report.lines[0], time_manager))?;
+        Ok((report, proof))
+    }
+
+    /// The proof of `best`, the line that the last search found, if that is a proved Connect6 win or loss.
+    fn read_proof(
+        &mut self,
+        game: &Game,
+        best: &Line,
+        time_manager: &TimeManager,
+    ) -> Result<Option<Result<Record, NoProof>>, SearchError> {
+        let (Position::Connect6(position), Some(table)) = (game.position(), &self.table) else { return Ok(None) };
+        let (winner, turns) = match (best.score, best.certainty) {
             (Score::WinIn(turns), Certainty::Exact) => (position.side(), turns as u8),
             (Score::LossIn(turns), Certainty::Exact) => (position.side().opponent(), turns as u8),
-            _ => return Ok((report, None)),
+            _ => return Ok(None),
         };
         let context =
             &Context { settings: &self.settings, table, time_manager, random: &mut self.random, progress: &mut |_| {} };
-        let steps = match self.connect6.proof(position, claim, context) {
-            Ok(steps) => steps,
-            Err(cause) => return Ok((report, Some(Err(cause)))),
+        let stones = match self.connect6.proof(position, (winner, turns), context) {
+            Ok(stones) => stones,
+            Err(cause) => return Ok(Some(Err(cause))),
         };
         let record = Record::new(game.clone());
         let mut nodes = record.tree();
         let last = nodes.len() - 1;
         nodes[last].comment =
-            format!("{} wins within {} turns. {}", claim.0, claim.1, steps[0].remark).trim_end().to_owned();
-        nodes.extend(steps.into_iter().skip(1).map(|step| Node {
-            parent: last + step.parent,
-            played: Move::Place(step.stone.point()),
-            comment: step.remark,
+            format!("{winner} wins within {turns} turns. {}", stones[0].comment).trim_end().to_owned();
+        nodes.extend(stones.into_iter().skip(1).map(|stone| Node {
+            parent: last + stone.parent,
+            played: Move::Place(stone.stone.point()),
+            comment: stone.comment,
         }));
-        let record = record.with_tree(*game.start(), &nodes).map_err(|_| SearchError::Internal)?;
-        Ok((report, Some(Ok(record))))
+        record.with_tree(*game.start(), &nodes).map(|record| Some(Ok(record))).map_err(|_| SearchError::Internal)
     }
 }

@@ -1,168 +1,124 @@
-//! A request for a search, and the ways in which it can fail.
+//! Runs a search or a perft, on the engine's own stack.
 
-use std::time::Duration;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::base::{Colour, Outcome};
-use crate::search::{Limits, OutOfMemory, Report, ScoreWindow, StopToken, TimeBudget};
+use super::{Engine, Goal, Search, SearchError};
+use crate::base::GameKind;
+use crate::game::Position;
+use crate::search::{Context, Limits, OutOfMemory, Report, ScoreWindow, StopToken, TimeManager, TranspositionTable};
+use crate::{connect6, reversi};
 
-/// What a search is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Goal {
-    /// The turn to play, at the set [`Level`](crate::Level) and from the book if that is on. A
-    /// forced move comes at once, with a rough score.
-    Choose,
-    /// The best so many turns, at full strength and without the book. In Reversi, `usize::MAX`
-    /// scores every move, mirror images get the same score, and an exact line reaches the end of the game.
+impl Engine {
+    /// Searches on the calling thread. The report has a legal line however early the search ends.
+    ///
+    /// # Errors
+    /// When the game is over, or the search's memory cannot be allocated.
+    pub fn think(&mut self, position: &Position, search: Search<'_>) -> Result<Report, SearchError> {
+        self.think_aloud(position, search, &mut |_| {})
+    }
+
+    /// As [`Engine::think`], with a further `listener` that need not be `Send`, such as one that writes to a client.
+    pub(crate) fn think_aloud(
+        &mut self,
+        position: &Position,
+        search: Search<'_>,
+        listener: &mut dyn FnMut(&Report),
+    ) -> Result<Report, SearchError> {
+        SearchError::check_not_over(position)?;
+        let Search { goal, limits, window, stop, mut progress } = search;
+        let time_manager = TimeManager::new(limits, stop, &self.clock);
+        let progress = &mut |report: &Report| {
+            progress(report);
+            listener(report);
+        };
+        self.guarded(|engine| {
+            let report = engine.dispatch(position, goal, window, &time_manager, progress)?;
+            if report.best().is_some() { Ok(report) } else { Err(SearchError::Internal) }
+        })
+    }
+
+    /// Perft: counts the leaves `depth` moves ahead, or gives `None` if it is stopped first. A pass or a Connect6 stone
+    /// is a move, and a finished game is one leaf.
     ///
     /// ```
     /// # use flipsix::*;
     /// let start = Position::new(GameKind::Reversi, 8)?;
-    /// let report = Engine::default().think(&start, Search::new(Goal::Analyze(usize::MAX)).depth(4))?;
-    /// assert_eq!(report.lines.len(), 4);
-    /// assert!(report.lines.iter().all(|line| line.score == report.lines[0].score));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    Analyze(usize),
-    /// Reversi: the exact score, with a line to the end of the game. Connect6: a forced win. The best
-    /// line is [`Certainty::Exact`](crate::Certainty::Exact) only if the proof was finished.
-    ///
-    /// ```
-    /// # use flipsix::*;
-    /// let report = Engine::default().think(&Position::new(GameKind::Reversi, 4)?, Search::new(Goal::Solve))?;
-    /// assert_eq!((report.lines[0].score, report.lines[0].certainty), (Score::Centidiscs(-1000), Certainty::Exact));
+    /// assert_eq!(Engine::default().perft(&start, 6, &StopToken::default())?, Some(8200));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
-    /// A Connect6 position may have no forced win to find, so give that search a limit.
-    ///
-    /// ```
-    /// # use flipsix::*;
-    /// let mut game = Game::new(GameKind::Connect6, 19)?;
-    /// game.play_text("J9 A0 A18 K9 L9 S0 S18 J10 J11 A9 S9")?;
-    /// let report = Engine::default().think(game.position(), Search::new(Goal::Solve).nodes(100_000))?;
-    /// assert!(matches!(report.lines[0].score, Score::WinIn(_)));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    Solve,
-}
-
-/// A goal with its limits, for [`Engine::think`](crate::Engine::think). The search ends at the
-/// first limit that it reaches. With none it runs until it is stopped or has nothing left to find.
-///
-/// ```
-/// # use flipsix::*;
-/// # use std::time::Duration;
-/// let search = Search::new(Goal::Analyze(3)).movetime(Duration::from_secs(5)).depth(4);
-/// let report = Engine::default().think(&Position::new(GameKind::Reversi, 10)?, search)?;
-/// assert_eq!(report.lines.len(), 3);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[must_use]
-pub struct Search<'a> {
-    pub(super) goal: Goal,
-    pub(super) limits: Limits,
-    pub(super) window: Option<ScoreWindow>,
-    pub(super) stop: StopToken,
-    pub(super) progress: Box<dyn FnMut(&Report) + 'a>,
-}
-
-impl<'a> Search<'a> {
-    /// A search with no limit.
-    pub fn new(goal: Goal) -> Search<'a> {
-        Search { goal, limits: Limits::default(), window: None, stop: StopToken::default(), progress: Box::new(|_| {}) }
+    /// # Errors
+    /// When the search's stack cannot be allocated.
+    pub fn perft(&mut self, position: &Position, depth: u32, stop: &StopToken) -> Result<Option<u64>, SearchError> {
+        let (cpu, time_manager) = (self.settings.cpu, &TimeManager::new(Limits::default(), stop.clone(), &self.clock));
+        self.guarded(|_| match position {
+            Position::Reversi(position) => Ok(reversi::perft(position, depth, cpu, time_manager)),
+            Position::Connect6(position) => Ok(connect6::perft(position, depth, cpu, time_manager)),
+        })
     }
 
-    /// Ends it after this long.
-    pub fn movetime(mut self, time: Duration) -> Search<'a> {
-        self.limits.time = Some(TimeBudget::fixed(time));
-        self
+    /// Runs `work` on the search's stack. A panic becomes an error, so that it costs the client one reply, not the game.
+    pub(super) fn guarded<T>(
+        &mut self,
+        work: impl FnOnce(&mut Engine) -> Result<T, SearchError>,
+    ) -> Result<T, SearchError> {
+        let mut stack = std::mem::take(&mut self.stack);
+        let result = stack.run(|| catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or(Err(SearchError::Internal)));
+        self.stack = stack;
+        if matches!(result, Ok(Err(SearchError::Internal))) {
+            self.clear();
+        }
+        result.unwrap_or(Err(SearchError::NoStack))
     }
 
-    /// Ends it at this depth, in plies for Reversi; in Connect6 each step allows four times the work. A Reversi solve has no depth.
-    pub fn depth(mut self, depth: u32) -> Search<'a> {
-        self.limits.depth = Some(depth);
-        self
-    }
-
-    /// Ends it after about so many nodes. On one thread, that gives the same result on every machine.
-    ///
-    /// ```
-    /// # use flipsix::*;
-    /// let start = Position::new(GameKind::Reversi, 8)?;
-    /// let think = || Engine::default().think(&start, Search::new(Goal::Analyze(1)).nodes(5_000));
-    /// assert_eq!(think()?.lines, think()?.lines);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn nodes(mut self, nodes: u64) -> Search<'a> {
-        self.limits.nodes = Some(nodes);
-        self
-    }
-
-    pub(crate) fn limits(self, limits: Limits) -> Search<'a> {
-        Search { limits, ..self }
-    }
-
-    /// For a Reversi solve, or the analysis of one move.
-    pub(crate) fn window(self, window: ScoreWindow) -> Search<'a> {
-        Search { window: Some(window), ..self }
-    }
-
-    /// Ends it when `token` is stopped, with the best that it has found so far.
-    ///
-    /// ```
-    /// # use flipsix::*;
-    /// let (start, stop) = (Position::new(GameKind::Reversi, 20)?, StopToken::default());
-    /// let handle = stop.clone();
-    /// let thinker = std::thread::spawn(move || Engine::default().think(&start, Search::new(Goal::Solve).stop(&stop)));
-    /// handle.stop();
-    /// assert_eq!(thinker.join().unwrap()?.lines[0].certainty, Certainty::Estimate);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn stop(self, token: &StopToken) -> Search<'a> {
-        Search { stop: token.clone(), ..self }
-    }
-
-    /// Calls `listener` after each finished iteration, on the thread that started the search.
-    ///
-    /// ```
-    /// # use flipsix::*;
-    /// let mut depths = Vec::new();
-    /// let search = Search::new(Goal::Analyze(1)).depth(3).progress(|report| depths.push(report.lines[0].depth));
-    /// Engine::default().think(&Position::new(GameKind::Reversi, 8)?, search)?;
-    /// assert_eq!(depths, [1, 2, 3]);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn progress(self, listener: impl FnMut(&Report) + 'a) -> Search<'a> {
-        Search { progress: Box::new(listener), ..self }
+    /// Prepares the transposition table, and starts the search that fits the game and the goal.
+    fn dispatch(
+        &mut self,
+        position: &Position,
+        goal: Goal,
+        window: Option<ScoreWindow>,
+        time_manager: &TimeManager,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Result<Report, OutOfMemory> {
+        let board = (position.kind(), position.size());
+        if self.table_board.is_some_and(|stored| stored != board) {
+            self.clear();
+        }
+        let table = match &mut self.table {
+            Some(table) => table,
+            empty => empty.insert(TranspositionTable::new(self.settings.hash_mib)?),
+        };
+        // Connect6 uses the other half of `hash` for its MCTS graph.
+        if self.table_board.replace(board).is_none() && position.kind() == GameKind::Connect6 {
+            table.halve();
+        }
+        table.reserve(table_bytes(time_manager.limits(), self.settings.threads));
+        table.next_search();
+        let context =
+            &mut Context { settings: &self.settings, table, time_manager, random: &mut self.random, progress };
+        Ok(match (position, goal) {
+            (Position::Reversi(position), _) if window.is_some() => {
+                self.reversi.bound(position, window, goal == Goal::Solve, context)
+            }
+            (Position::Reversi(position), Goal::Choose) => self.reversi.choose(position, context),
+            (Position::Reversi(position), Goal::Analyze(lines)) => {
+                self.reversi.analyze(position, lines.max(1), context)
+            }
+            (Position::Reversi(position), Goal::Solve) => self.reversi.solve(position, context),
+            (Position::Connect6(position), Goal::Choose) => self.connect6.choose(position, context),
+            (Position::Connect6(position), Goal::Analyze(lines)) => {
+                self.connect6.analyze(position, lines.max(1), context)
+            }
+            (Position::Connect6(position), Goal::Solve) => self.connect6.solve(position, context),
+        })
     }
 }
 
-/// Why a search has no result.
-///
-/// ```
-/// # use flipsix::*;
-/// let over = Position::parse(GameKind::Reversi, "XXXX------------ O")?;
-/// let error = Engine::default().think(&over, Search::new(Goal::Choose)).unwrap_err();
-/// assert_eq!(error, SearchError::GameOver(Outcome::Win(Colour::Black)));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SearchError {
-    /// The game has ended.
-    #[error("{}", match .0 {
-        Outcome::Win(winner) => format!("{winner} has won"),
-        Outcome::Draw => "it is a draw".to_owned(),
-    })]
-    GameOver(Outcome),
-    /// A move was asked of the other side, while this one is to move.
-    #[error("{0} is to move")]
-    OutOfTurn(Colour),
-    /// The hash table cannot be allocated.
-    #[error(transparent)]
-    OutOfMemory(#[from] OutOfMemory),
-    /// A fault in the engine, which is still fit for use.
-    #[error("the search failed; please report this position")]
-    Internal,
+/// How much of the transposition table a whole game of searches within these limits can fill.
+fn table_bytes(limits: Limits, threads: usize) -> usize {
+    const BYTES_PER_NODE: u128 = 64;
+    const BYTES_PER_MICROSECOND: u128 = 512;
+    let by_time = limits.time.map(|time| time.maximum.as_micros() * BYTES_PER_MICROSECOND * threads as u128);
+    let by_nodes = limits.nodes.map(|nodes| u128::from(nodes) * BYTES_PER_NODE);
+    by_time.into_iter().chain(by_nodes).min().and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX)
 }

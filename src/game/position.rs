@@ -1,9 +1,10 @@
 //! A position of either game.
 
+use super::Bitboard;
 use crate::base::{Colour, GameKind, Move, Outcome, Point, RuleError};
 use crate::{connect6, reversi};
 
-/// A board and the side to move, without a history.
+/// A board and the side to move, without a history. It can be a key of a hash map, and be stored with serde.
 ///
 /// ```
 /// # use flipsix::*;
@@ -12,7 +13,7 @@ use crate::{connect6, reversi};
 /// assert_eq!((next.side(), next.count(Colour::Black), next.empties()), (Colour::White, 4, 59));
 /// # Ok::<(), RuleError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Position {
     #[doc(hidden)]
@@ -90,6 +91,25 @@ impl Position {
     /// What stands on a cell.
     pub fn cell(&self, point: Point) -> Option<Colour> {
         either!(self, position => position.cell(point))
+    }
+
+    /// All cells in reading order, as [`Position::from_cells`] takes them.
+    pub fn cells(&self) -> Vec<Option<Colour>> {
+        let mut cells = vec![None; self.size().pow(2)];
+        for colour in Colour::BOTH {
+            self.bitboard(colour).indices().for_each(|index| cells[index] = Some(colour));
+        }
+        cells
+    }
+
+    /// The cells that hold a side's discs or stones.
+    pub fn bitboard(&self, colour: Colour) -> Bitboard {
+        either!(self, position => Bitboard::from_rows(position.size(), |row| position.row(colour, row)))
+    }
+
+    /// The cells on which the side to move may play: none if it must pass, or after the end.
+    pub fn legal_bitboard(&self) -> Bitboard {
+        either!(self, position => Bitboard::from_rows(position.size(), |row| position.legal_row(row)))
     }
 
     /// The number of a side's discs or stones.

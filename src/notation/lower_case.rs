@@ -6,17 +6,18 @@ use std::fmt;
 use super::{NotationError, format_moves, parse_move};
 use crate::base::{GameKind, Move, Point};
 
-/// The first three turns of a game. More would bury the advice.
-const MOST_STONES: usize = 5;
+/// An error quotes at most this many stones, which are a game's first three turns.
+const MAX_STONES: usize = 5;
 
-/// The stones of a line that are in small letters, and what they may mean. The message reads on from `written`.
+/// The stones of a line that are in small letters, and what they may mean. The message is printed after `written`.
 #[derive(Debug)]
 pub struct LowerCase {
-    /// The place of the first among the line's moves, from 0.
+    /// The index of the first such stone among the line's moves.
     pub index: usize,
     pub written: String,
-    /// Each reading is `None` if it puts a stone off the board.
+    /// The stones with rows counted from 0 at the top, or `None` if one is then off the board.
     from_top: Option<Vec<Move>>,
+    /// The stones with rows counted from 1 at the bottom, or `None` if one is then off the board.
     from_bottom: Option<Vec<Move>>,
 }
 
@@ -24,7 +25,7 @@ pub struct LowerCase {
 pub fn check_capitals(kind: GameKind, size: usize, words: &[&str]) -> Result<(), LowerCase> {
     let is_small = |word: &str| parse_move(kind, size, word) == Err(NotationError::LowerCaseColumn);
     let Some(index) = words.iter().position(|word| is_small(word)) else { return Ok(()) };
-    let stones: Vec<&str> = words.iter().copied().filter(|word| is_small(word)).take(MOST_STONES).collect();
+    let stones: Vec<&str> = words.iter().copied().filter(|word| is_small(word)).take(MAX_STONES).collect();
     Err(LowerCase {
         index,
         written: stones.join(" "),
@@ -35,7 +36,7 @@ pub fn check_capitals(kind: GameKind, size: usize, words: &[&str]) -> Result<(),
 
 /// A Connect6 stone as Little Golem names it, in either letter case: `j10` is the centre of 19×19.
 pub fn parse_little_golem(size: usize, word: &str) -> Option<Move> {
-    // Reversi's rows count from 1 too.
+    // Reversi's parser fits, as its rows also count from 1.
     let point = parse_move(GameKind::Reversi, size, word).ok()?.point()?;
     Some(Move::Place(Point::new(point.column, size as u8 - 1 - point.row)))
 }

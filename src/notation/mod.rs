@@ -1,119 +1,14 @@
-//! The native spelling of moves and positions, which the protocol, the terminal and the tools share.
+//! The native notation of moves and positions, which the library, the protocol, the terminal and the tools share.
 
+mod board;
 mod lower_case;
-mod spelling;
+mod methods;
+mod moves;
+mod serialization;
 mod split;
 
+pub use board::{BoardError, format_board, parse_board};
 pub use lower_case::{check_capitals, parse_little_golem};
-pub use spelling::MoveError;
+pub use methods::MoveError;
+pub use moves::{NotationError, format_move, format_moves, parse_move};
 pub use split::split_moves;
-
-use crate::base::{Colour, GameKind, Move, Point, RuleError};
-use crate::game::Position;
-
-/// Why a word is not a move. Like a refused move's [`RuleError`], the message reads on from the word itself.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum NotationError {
-    /// It is not spelled as a Reversi move.
-    #[error("is not a move; write a row and a column, such as 4c")]
-    NotReversi,
-    /// It is not spelled as a Connect6 move.
-    #[error("is not a move; write a capital column and a row, such as C4")]
-    NotConnect6,
-    /// A Connect6 column must be a capital.
-    #[error("has a lower-case column; use a capital letter, and count rows from 0 at the top")]
-    LowerCaseColumn,
-    /// The board has no such cell.
-    #[error("is off the board")]
-    OffBoard,
-}
-
-/// `4c` in Reversi, `J9` in Connect6, or `pass`.
-pub fn format_move(kind: GameKind, played: Move) -> String {
-    match (kind, played) {
-        (_, Move::Pass) => "pass".to_owned(),
-        (GameKind::Reversi, Move::Place(point)) => format!("{}{}", point.row + 1, char::from(b'a' + point.column)),
-        (GameKind::Connect6, Move::Place(point)) => format!("{}{}", char::from(b'A' + point.column), point.row),
-    }
-}
-
-pub fn format_moves(kind: GameKind, moves: &[Move], separator: &str) -> String {
-    moves.iter().map(|&played| format_move(kind, played)).collect::<Vec<_>>().join(separator)
-}
-
-/// Reads `4c`, `4C`, `c4` or `C4` in Reversi, `J9` in Connect6, or `pass`.
-pub fn parse_move(kind: GameKind, size: usize, text: &str) -> Result<Move, NotationError> {
-    if text.eq_ignore_ascii_case("pass") {
-        return Ok(Move::Pass);
-    }
-    let is_number = |digits: &[u8]| !digits.is_empty() && digits.iter().all(u8::is_ascii_digit);
-    let (letter, digits) = match (kind, text.as_bytes()) {
-        (_, [letter, digits @ ..]) | (GameKind::Reversi, [digits @ .., letter])
-            if letter.is_ascii_alphabetic() && is_number(digits) =>
-        {
-            (*letter, digits)
-        }
-        (GameKind::Reversi, _) => return Err(NotationError::NotReversi),
-        (GameKind::Connect6, _) => return Err(NotationError::NotConnect6),
-    };
-    if kind == GameKind::Connect6 && letter.is_ascii_lowercase() {
-        return Err(NotationError::LowerCaseColumn);
-    }
-    let number = digits.iter().fold(0_u8, |number, digit| number.saturating_mul(10).saturating_add(digit - b'0'));
-    let row = number.wrapping_sub(u8::from(kind == GameKind::Reversi));
-    let point = Point::new(letter.to_ascii_lowercase() - b'a', row);
-    if point.is_on_board(size) { Ok(Move::Place(point)) } else { Err(NotationError::OffBoard) }
-}
-
-/// Why a text is not a position.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum BoardError {
-    /// The cell with this number, from 1, holds this letter.
-    #[error("cell {0} is {1:?}, not X, O or -")]
-    Cell(usize, char),
-    /// The side to move is missing or misspelled.
-    #[error("the side to move must be X or O")]
-    Side,
-    /// There are this many cells.
-    #[error("{0} cells do not make a square board")]
-    NotSquare(usize),
-    /// The rules allow no such position.
-    #[error(transparent)]
-    Rule(#[from] RuleError),
-}
-
-/// The cells in reading order (`X` Black, `O` White, `-` empty), a space, and the side to move.
-pub fn format_board(position: &Position) -> String {
-    let letter = |cell: Option<Colour>| match cell {
-        Some(Colour::Black) => 'X',
-        Some(Colour::White) => 'O',
-        None => '-',
-    };
-    Point::all(position.size())
-        .map(|point| letter(position.cell(point)))
-        .chain([' ', letter(Some(position.side()))])
-        .collect()
-}
-
-/// The inverse of [`format_board`], in either letter case. The number of cells gives the size.
-pub fn parse_board(kind: GameKind, cells: &str, side: &str) -> Result<Position, BoardError> {
-    let cell = |(index, letter): (usize, char)| match letter {
-        'X' | 'x' => Ok(Some(Colour::Black)),
-        'O' | 'o' => Ok(Some(Colour::White)),
-        '-' => Ok(None),
-        _ => Err(BoardError::Cell(index + 1, letter)),
-    };
-    let cells: Vec<Option<Colour>> = cells.chars().enumerate().map(cell).collect::<Result<_, _>>()?;
-    let side = match side {
-        "X" | "x" => Colour::Black,
-        "O" | "o" => Colour::White,
-        _ => return Err(BoardError::Side),
-    };
-    let size = cells.len().isqrt();
-    if size * size != cells.len() {
-        return Err(BoardError::NotSquare(cells.len()));
-    }
-    Ok(Position::from_cells(kind, size, &cells, side)?)
-}

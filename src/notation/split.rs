@@ -1,4 +1,4 @@
-//! Several moves in one word.
+//! Splits a list of moves, which may have no separators.
 
 /// Longest first, so that `pass` is not read as `pa`.
 const PASSES: [&str; 5] = ["pass", "pa", "ps", "pp", "--"];

@@ -101,6 +101,7 @@ impl From<SearchError> for Failure {
             SearchError::GameOver(_) => Failure::new("game over", error),
             SearchError::OutOfTurn(_) => Failure::new("illegal move", error),
             SearchError::OutOfMemory(error) => error.into(),
+            SearchError::NoStack => Failure::new("out of memory", error),
             SearchError::Internal => Failure::new("internal error", error),
         }
     }

@@ -14,11 +14,11 @@ pub fn check_room_for_nodes(nodes: usize, text_bytes: usize) -> Result<(), NoRoo
 }
 
 impl Record {
-    /// Roughly how many bytes of memory the record takes. Its vectors count double, since they may be half empty.
+    /// Roughly how many bytes of memory the record takes. Its variations count double, since their list may be half empty.
     pub(crate) fn bytes(&self) -> usize {
-        let lists = size_of_val(self.game.history()) + size_of_val(&self.variations.nodes[..]);
+        let lists = self.game.heap_bytes() + 2 * size_of_val(&self.variations.nodes[..]);
         let texts = self.texts().map(|text| 2 * size_of::<String>() + text.capacity()).sum::<usize>();
-        size_of::<Record>() + 2 * lists + texts + self.info.heap_bytes()
+        size_of::<Record>() + lists + texts + self.info.heap_bytes()
     }
 
     /// Checks that there is enough memory to copy, replay and write the record with all its variations.

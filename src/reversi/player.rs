@@ -2,6 +2,7 @@
 
 use super::Position;
 use super::data::NetworksAndBooks;
+use super::eval::DISC;
 use super::levels::{self, Grade};
 use super::search::{self, SearchPlan, Tuning};
 use crate::base::Move;
@@ -96,6 +97,13 @@ impl Player {
     /// The static evaluation for the side to move, in 64ths of a disc.
     pub fn evaluate(&self, position: &Position) -> i32 {
         self.data.evaluator(position.size()).score_position(position)
+    }
+
+    /// The static evaluation as a score. The network cannot judge a side that must pass, so the opponent is judged then.
+    pub fn static_score(&self, position: &Position) -> Score {
+        let score =
+            position.after(Move::Pass).map_or_else(|| self.evaluate(position), |passed| -self.evaluate(&passed));
+        Score::Centidiscs(score * 100 / DISC)
     }
 
     fn plan(&self, position: &Position, multi_pv: usize, depth: Option<u32>) -> SearchPlan {

@@ -1,6 +1,7 @@
 //! The rules of Reversi.
 
 use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 
 use super::board::{self, Bits, WideBits, board_cells, stride};
 use crate::base::{Colour, GameKind, Move, Outcome, Point, RuleError};
@@ -23,6 +24,13 @@ pub struct Position {
     /// Where `side` may play.
     moves: Bitboard,
     is_over: bool,
+}
+
+/// The other fields follow from these.
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.size, self.side, self.own.0, self.other.0).hash(state);
+    }
 }
 
 impl Position {
@@ -112,6 +120,22 @@ impl Position {
         } else {
             self.other.has(index).then_some(self.side.opponent())
         }
+    }
+
+    /// A bit for each column of `row` that holds a disc of `colour`.
+    pub fn row(&self, colour: Colour, row: usize) -> u32 {
+        self.row_of(if colour == self.side { &self.own } else { &self.other }, row)
+    }
+
+    /// A bit for each column of `row` in which the mover may play.
+    pub fn legal_row(&self, row: usize) -> u32 {
+        self.row_of(&self.moves, row)
+    }
+
+    fn row_of(&self, cells: &Bitboard, row: usize) -> u32 {
+        let (word, shift) = (row * self.stride() / 64, row * self.stride() % 64);
+        let two_words = u128::from(cells.0[word]) | u128::from(*cells.0.get(word + 1).unwrap_or(&0)) << 64;
+        (two_words >> shift) as u32 & ((1 << self.size) - 1)
     }
 
     pub fn count(&self, colour: Colour) -> usize {

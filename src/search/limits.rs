@@ -22,22 +22,28 @@ impl TimeBudget {
 
 /// A search ends at the first limit that it reaches. The default has none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Limits {
+    /// The soft and hard limits on time.
     pub time: Option<TimeBudget>,
     /// Plies in Reversi. In Connect6, depth `d` stands for 16 × 4^(`d` − 1) MCTS visits at the root.
     pub depth: Option<u32>,
+    /// The nodes of all threads together.
     pub nodes: Option<u64>,
 }
 
 impl Limits {
+    /// Only a fixed time.
     pub fn movetime(time: Duration) -> Limits {
         Limits { time: Some(TimeBudget::fixed(time)), ..Limits::default() }
     }
 
+    /// Only a depth.
     pub fn depth(depth: u32) -> Limits {
         Limits { depth: Some(depth), ..Limits::default() }
     }
 
+    /// Only a node count.
     pub fn nodes(nodes: u64) -> Limits {
         Limits { nodes: Some(nodes), ..Limits::default() }
     }

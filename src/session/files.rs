@@ -3,8 +3,6 @@
 use super::Session;
 use crate::record::Record;
 
-pub(super) type Source = Record;
-
 impl Session {
     /// As [`Session::new_game`], after at most `plies` moves of a record.
     pub fn open(&mut self, record: Record, plies: usize) {
@@ -13,7 +11,7 @@ impl Session {
         self.source = Some(record);
     }
 
-    /// The game, with all that still holds of the record that it was loaded from.
+    /// The game as a record, with the names, comments and variations of the loaded record that still apply.
     pub fn record(&self) -> Record {
         self.source.as_ref().map_or_else(|| Record::new(self.game.clone()), |source| source.with_game(&self.game))
     }

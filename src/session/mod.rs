@@ -1,38 +1,35 @@
 //! A game with its engine, options and clocks. Calls are typed: all text belongs to the protocol.
 
-mod clock;
 mod files;
 pub(crate) mod options;
 #[cfg(test)]
 mod tests;
 mod thinking;
 
-pub use clock::{Overtime, TimeControl};
 pub use options::{MAX_DEPTH, OPTIONS, OptionSpec, Options};
 pub use thinking::Control;
 
-pub use crate::engine::SearchError;
+pub use crate::engine::{Overtime, SearchError, TimeControl};
 
 use std::num::NonZero;
 use std::time::Duration;
 
-use clock::Clocks;
-
 use crate::base::{Colour, GameKind, Move, RuleError};
-use crate::engine::Engine;
+use crate::engine::{Clocks, Engine};
 use crate::game::{Game, Position};
+use crate::record::Record;
 use crate::search::{Line, OutOfMemory};
 
 /// A GUI asks for a depth without knowing its cost, so such a search also ends after this long.
 const GUI_DEPTH_TIME: Duration = Duration::from_secs(3);
-/// Unpacking weights cannot be interrupted, and may take longer than a `movetime` below this.
+/// With a `movetime` below this, weights are unpacked before the search, since that alone could overrun it.
 const SHORT_MOVETIME: Duration = Duration::from_millis(100);
 
-/// A call that fails leaves the session as it was.
+/// The state behind one dialogue. A call that fails leaves it as it was.
 pub struct Session {
     game: Game,
     /// The record that the game was loaded from, for its names and comments.
-    source: Option<files::Source>,
+    source: Option<Record>,
     engine: Engine,
     options: Options,
     clocks: Clocks,
@@ -40,10 +37,10 @@ pub struct Session {
     node_rate: Option<NonZero<u32>>,
     /// Passes after the end, which GTP controllers exchange and count as moves when they undo.
     late_passes: usize,
-    /// The rest of a Connect6 turn that is handed out a stone at a time, and where it applies.
+    /// For clients that take one stone at a time: the position in mid-turn, and the line with the second stone.
     planned: Option<(Position, Line)>,
-    /// The position after the engine's last choice, while it is worth pondering.
-    awaited: Option<Position>,
+    /// The position after the engine's last move, until pondering has finished with it.
+    ponder_position: Option<Position>,
 }
 
 /// The first of several moves that the rules refuse.
@@ -65,9 +62,9 @@ impl Session {
             node_rate: None,
             late_passes: 0,
             planned: None,
-            awaited: None,
+            ponder_position: None,
         };
-        session.prepare_for_haste();
+        session.preload_for_short_movetime();
         session
     }
 
@@ -96,21 +93,21 @@ impl Session {
         self.set_game(game);
         self.clocks.restart();
         self.engine.clear();
-        self.awaited = None;
+        self.ponder_position = None;
     }
 
-    /// Replaces the game but keeps the clocks and the hash table, for clients that send the whole
+    /// Replaces the game but keeps the clocks and the transposition table, for clients that send the whole
     /// game again before each move.
     pub fn set_game(&mut self, game: Game) {
         self.game = game;
         self.source = None;
         self.late_passes = 0;
         self.planned = None;
-        self.prepare_for_haste();
+        self.preload_for_short_movetime();
     }
 
-    fn prepare_for_haste(&self) {
-        // A page would download the weights of a game that it may be about to leave.
+    fn preload_for_short_movetime(&self) {
+        // In a browser this would download weights for a board that may never be searched.
         if cfg!(target_family = "wasm") {
             return;
         }
@@ -152,7 +149,7 @@ impl Session {
         self.engine.configure(options.settings)?;
         self.options = options;
         self.planned = None;
-        self.prepare_for_haste();
+        self.preload_for_short_movetime();
         Ok(())
     }
 
@@ -177,7 +174,7 @@ impl Session {
         self.node_rate = nodes_per_second;
     }
 
-    /// Turns nodes into the time that they stand for, if time is measured in nodes.
+    /// A function from nodes to the time that they count as, if time is measured in nodes.
     pub fn node_time(&self) -> Option<impl Fn(u64) -> Duration + use<>> {
         self.node_rate.map(|rate| move |nodes| Duration::from_secs(nodes) / rate.get())
     }

@@ -24,7 +24,7 @@ pub struct Options {
     pub ponder: bool,
     /// Added to a side's clock after each of its turns.
     pub increment: Duration,
-    /// What a move is taken to lose between the engine and the clock.
+    /// The move overhead: the time that each move is assumed to lose outside the search.
     pub margin: Duration,
 }
 
@@ -180,7 +180,7 @@ fn format_switch(on: bool) -> String {
     if on { "on" } else { "off" }.to_owned()
 }
 
-/// Takes a path's own name too, so that what `get` prints can be set again.
+/// Takes the name of a SIMD path too, so that what `get` prints can be set again.
 pub(crate) fn parse_cpu(text: &str) -> Result<CpuPath, String> {
     if text.eq_ignore_ascii_case("auto") {
         return Ok(CpuPath::detect());

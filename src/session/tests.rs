@@ -18,8 +18,8 @@ fn session(game: Game, mut options: Options) -> Session {
     Session::new(game, engine, options)
 }
 
-/// With a second limit, an obvious move takes its time too.
-fn unhurried() -> Options {
+/// A search that also has a node limit does not end early for an obvious move.
+fn without_early_stop() -> Options {
     Options { nodes: u64::MAX, ..Options::default() }
 }
 
@@ -30,14 +30,14 @@ fn time_of_a_move(session: &mut Session) -> Duration {
 }
 
 #[test]
-fn a_movetime_is_used_and_overrun_by_no_more_than_a_few_looks_at_the_clock() {
+fn a_movetime_is_used_and_overrun_by_no_more_than_a_few_polls() {
     let movetime = Duration::from_millis(300);
     for (kind, size, moves) in
         [(GameKind::Reversi, 8, "f5 d6"), (GameKind::Reversi, 20, ""), (GameKind::Connect6, 19, "J9")]
     {
         let mut game = Game::new(kind, size).unwrap();
         game.play_text(moves).unwrap();
-        let spent = time_of_a_move(&mut session(game, Options { movetime: Some(movetime), ..unhurried() }));
+        let spent = time_of_a_move(&mut session(game, Options { movetime: Some(movetime), ..without_early_stop() }));
         assert!((movetime..movetime + 10 * STEP).contains(&spent), "{kind} {size}: {spent:?}");
     }
 }
@@ -45,7 +45,7 @@ fn a_movetime_is_used_and_overrun_by_no_more_than_a_few_looks_at_the_clock() {
 #[test]
 fn overtime_is_mostly_used_and_never_overrun() {
     let period = Duration::from_secs(2);
-    let options = Options { margin: Duration::from_millis(200), ..unhurried() };
+    let options = Options { margin: Duration::from_millis(200), ..without_early_stop() };
     let mut session = session(Game::new(GameKind::Reversi, 8).unwrap(), options);
     session.set_time_control(Some(TimeControl { main: Duration::ZERO, overtime: Some(Overtime { period, moves: 1 }) }));
     for _ in 0..3 {

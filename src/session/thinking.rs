@@ -8,10 +8,10 @@ use crate::engine::{Goal, Proved, Search, SearchError};
 use crate::game::Position;
 use crate::search::{Level, Limits, Line, Report, StopToken, TimeBudget};
 
-/// An opponent who takes longer has probably walked away.
+/// Pondering ends after this long, since the opponent has probably walked away.
 const PONDER_TIME: Duration = Duration::from_secs(600);
 
-/// The caller's hold on a search.
+/// How the caller stops a search and hears its progress.
 pub struct Control<'a> {
     pub stop: &'a StopToken,
     pub progress: &'a mut dyn FnMut(&Report),
@@ -26,7 +26,7 @@ impl Session {
         limits: Limits,
         control: Control<'_>,
     ) -> Result<Report, SearchError> {
-        self.engine.think(position, Search::new(goal).limits(limits).stop(control.stop).progress(control.progress))
+        self.engine.think_aloud(position, Search::new(goal).limits(limits).stop(control.stop), control.progress)
     }
 
     /// The book's turns here, best first.
@@ -40,7 +40,7 @@ impl Session {
         self.search(&position, Goal::Analyze(lines), self.options.limits(), control)
     }
 
-    /// Reversi has no limit, since only the end of the search gives an answer.
+    /// Solves the position. Reversi ignores the options' limits, since only a finished search gives an answer.
     pub fn solve(&mut self, control: Control<'_>) -> Result<Report, SearchError> {
         let position = *self.position();
         let limits = match position.kind() {
@@ -50,15 +50,15 @@ impl Session {
         self.search(&position, Goal::Solve, limits, control)
     }
 
-    /// The same in Connect6, with the proof.
+    /// Solves a Connect6 position, and gives the proof tree too.
     pub fn prove(&mut self, control: Control<'_>) -> Result<Proved, SearchError> {
         let search = Search::new(Goal::Solve).limits(self.options.limits());
-        self.engine.prove(&self.game, search.stop(control.stop).progress(control.progress))
+        self.engine.prove_aloud(&self.game, search.stop(control.stop), control.progress)
     }
 
-    /// `None` if it was stopped.
-    pub fn perft(&self, depth: u32, stop: &StopToken) -> Option<u64> {
-        self.engine.perft(self.position(), depth, stop)
+    /// The number of leaves `depth` moves ahead, or `None` if the count was stopped.
+    pub fn perft(&mut self, depth: u32, stop: &StopToken) -> Result<Option<u64>, SearchError> {
+        self.engine.perft(self.game.position(), depth, stop)
     }
 
     /// Chooses the turn of `colour`, or of the side to move, and does not play it.
@@ -67,23 +67,23 @@ impl Session {
         if let Some((_, line)) = self.planned.as_ref().filter(|(planned_for, _)| *planned_for == position) {
             return Ok(Report { lines: vec![line.clone()], ..Report::default() });
         }
-        let report = self.search(&position, Goal::Choose, self.in_nodes(self.move_limits(&position)), control)?;
-        self.awaited = position.after(report.lines[0].turn());
+        let report = self.search(&position, Goal::Choose, self.time_as_nodes(self.move_limits(&position)), control)?;
+        self.ponder_position = position.after(report.lines[0].turn());
         Ok(report)
     }
 
-    /// Chooses a turn, plays up to `most` of its moves and charges the clock.
+    /// Chooses a turn, plays up to `max_moves` of its moves and charges the clock.
     pub fn generate(
         &mut self,
         colour: Option<Colour>,
-        most: usize,
+        max_moves: usize,
         control: Control<'_>,
     ) -> Result<Vec<Move>, SearchError> {
         let started = self.engine.clock.start();
         let mover = self.position_for(colour)?.side();
         let Report { mut lines, nodes, .. } = self.choose(colour, control)?;
         let mut line = lines.swap_remove(0);
-        let moves: Vec<Move> = line.moves.drain(..line.turn_length.min(most)).collect();
+        let moves: Vec<Move> = line.moves.drain(..line.turn_length.min(max_moves)).collect();
         line.turn_length -= moves.len();
         self.play(Some(mover), &moves).map_err(|_| SearchError::Internal)?;
         let increment = if line.turn_length == 0 { self.options.increment } else { Duration::ZERO };
@@ -93,11 +93,11 @@ impl Session {
         Ok(moves)
     }
 
-    /// Fills the hash table while the opponent thinks, if the options ask for that.
+    /// Fills the transposition table while the opponent thinks, if the options ask for that.
     pub fn ponder(&mut self, stop: &StopToken) {
         let position = *self.position();
         let wanted = self.options.ponder && self.options.settings.level == Level::Max;
-        if !wanted || self.awaited != Some(position) || stop.is_stopped() {
+        if !wanted || self.ponder_position != Some(position) || stop.is_stopped() {
             return;
         }
         let control = Control { stop, progress: &mut |_| {} };
@@ -105,7 +105,7 @@ impl Session {
             log::debug!("pondered {} nodes", report.nodes);
         }
         if !stop.is_stopped() {
-            self.awaited = None;
+            self.ponder_position = None;
         }
     }
 
@@ -119,7 +119,8 @@ impl Session {
         }
     }
 
-    fn in_nodes(&self, limits: Limits) -> Limits {
+    /// Turns a time limit into a node limit, if time is measured in nodes.
+    fn time_as_nodes(&self, limits: Limits) -> Limits {
         let Some((rate, time)) = self.node_rate.zip(limits.time) else { return limits };
         let nodes = (time.target.as_secs_f64() * f64::from(rate.get())) as u64;
         Limits { time: None, nodes: Some(limits.nodes.map_or(nodes, |limit| limit.min(nodes))), ..limits }

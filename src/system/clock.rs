@@ -16,8 +16,8 @@ pub use super::host::Instant;
 pub enum Clock {
     #[default]
     Machine,
-    /// Moves on by `step` each time that it is read. A search reads it at fixed node counts, so
-    /// its time is the same on any machine, however busy.
+    /// A fake clock that advances by `step` each time that it is read. A search reads it at fixed node counts, so
+    /// a test sees the same times on any machine, however busy.
     #[cfg(test)]
     Stepping { now: Arc<Mutex<Instant>>, step: Duration },
 }

@@ -7,14 +7,14 @@ use std::time::Duration;
 
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
-    /// Milliseconds that never run backwards.
+    /// A monotonic clock, in milliseconds.
     safe fn now() -> f64;
     /// The milliseconds that the engine has been at work.
     safe fn busy_time() -> f64;
     safe fn is_listening_due() -> bool;
     /// The host may announce input before it returns, and may suspend the module to wait for any.
     safe fn listen();
-    /// Gets a file and tells its length. If it cannot, the session ends and this does not return.
+    /// Downloads a file and returns its length. On failure the session ends and this does not return.
     fn open(name: *const u8, length: usize) -> usize;
     /// Copies the file that was just opened.
     fn read(start: *mut u8);
@@ -47,7 +47,7 @@ fn duration(milliseconds: f64) -> Duration {
     Duration::from_micros((milliseconds * 1000.0) as u64)
 }
 
-/// A page cannot read its CPU time, and this is the nearest to it.
+/// A page cannot read its CPU time, so this gives the wall time spent on commands.
 pub fn cpu_time() -> Option<Duration> {
     Some(duration(busy_time()))
 }
@@ -74,6 +74,6 @@ pub fn send(text: &str) {
 
 /// Tells the client why the session is about to end.
 pub fn report_failure(cause: &str) {
-    // SAFETY: as in `send`.
+    // SAFETY: the host reads the text within its length.
     unsafe { complain(cause.as_ptr(), cause.len()) }
 }

@@ -6,18 +6,19 @@ use std::hint::black_box;
 
 use crate::base::datafile::DataError;
 
-/// Enough for a thread's stack and allocator arena, or for the weights and a search's own data.
+/// A share of memory: enough for a thread's stack and allocator arena, or for the weights and a search's own data.
 const SHARE_BYTES: usize = 80 << 20;
-/// What kept games must leave free: enough to read the longest record, and to answer.
+/// The memory that stored games must leave free: enough to read the longest record, and to reply.
 const SPARE_BYTES: usize = 40 << 20;
-/// Less than this is taken without asking. It comes out of [`SPARE_BYTES`].
+/// Smaller allocations are not checked. They come out of [`SPARE_BYTES`].
 const UNCHECKED_BYTES: usize = 1 << 20;
+/// The allocator's own bytes for each allocation.
 const ALLOCATION_OVERHEAD: usize = 32;
 
 /// How many shares of memory, up to `wanted`, could be had now. No page is touched.
 pub fn free_shares(wanted: usize) -> usize {
     if cfg!(target_family = "wasm") {
-        // A module's memory never shrinks, so the question would cost what it asks about.
+        // A module's memory never shrinks, so a trial allocation would take the memory for good.
         return wanted;
     }
     // They are all held at once, so that each is counted only once.
@@ -42,9 +43,9 @@ impl From<TryReserveError> for NoRoom {
     }
 }
 
-/// Checks that work which takes up to `bytes` for a moment, in allocations that cannot be refused, has them.
+/// Checks that `bytes` are free now, before work whose allocations would abort the process if they failed.
 pub fn check_free(bytes: usize) -> Result<(), NoRoom> {
-    // A module's memory never shrinks, so the question would cost what it asks about.
+    // A module's memory never shrinks, so a trial allocation would take the memory for good.
     if bytes < UNCHECKED_BYTES || cfg!(target_family = "wasm") { Ok(()) } else { hold(bytes).map(drop) }
 }
 
@@ -53,7 +54,7 @@ pub fn check_spare(bytes: usize) -> Result<(), NoRoom> {
     check_free(bytes.saturating_add(SPARE_BYTES))
 }
 
-/// Counts what is kept of an input, so that [`check_spare`] is asked only now and then.
+/// Counts the bytes stored from an input, so that [`check_spare`] is called only once a MiB.
 #[derive(Clone, Default)]
 pub struct Meter {
     unchecked: usize,
@@ -85,7 +86,7 @@ impl Meter {
     }
 }
 
-/// Passes on what a file was read into, unless that has left too little memory to carry on.
+/// Returns the `loaded` book or weights, unless they have left too little memory for a search.
 pub fn with_room_to_spare<T>(loaded: T) -> Result<T, DataError> {
     if free_shares(1) == 1 { Ok(loaded) } else { Err(DataError::OutOfMemory) }
 }
@@ -96,7 +97,7 @@ pub const HUGE_PAGE: usize = 2 << 20;
 /// to the system when it is freed. glibc may take a smaller one from its heap, write it all, and keep it.
 pub const OWN_PAGES: usize = if cfg!(all(target_os = "linux", target_env = "gnu")) { 32 << 20 } else { 0 };
 
-/// Asks for large pages, which spare a table's random reads most of their address translations.
+/// Asks for huge pages, which spare the transposition table's random reads most of their TLB misses.
 /// `start` must be a multiple of [`HUGE_PAGE`] if the range holds any.
 #[cfg_attr(target_os = "linux", allow(unsafe_code))]
 pub fn prefer_huge_pages(_start: *const u8, _bytes: usize) {

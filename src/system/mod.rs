@@ -1,4 +1,4 @@
-//! All that the core asks of the machine: the time, threads, files, weights, memory and its own CPU time.
+//! All that the core asks of the machine: the time, threads, stacks, files, weights, memory and CPU time.
 //! A port to another platform changes this module and `simd`, and nothing else.
 
 mod built_in;
@@ -8,8 +8,10 @@ pub mod files;
 pub mod host;
 pub mod memory;
 pub mod process;
+mod stack;
 pub mod threads;
 
 pub use built_in::BuiltIn;
 pub(crate) use built_in::built_in;
 pub use clock::{Clock, Instant, Stopwatch};
+pub use stack::{STACK_BYTES, SearchStack};

@@ -2,25 +2,23 @@
 
 use std::thread;
 
+pub use super::STACK_BYTES;
 use super::memory;
 
-/// Room for the deepest search on the largest board.
-pub const STACK_BYTES: usize = 8 << 20;
-
-/// Lets input arrive during a search, where no other thread can read it.
+/// Lets the npm package's host deliver input, such as `stop`, during a search: it has no reader thread.
 #[inline]
 pub fn let_input_in() {
     #[cfg(all(target_family = "wasm", feature = "npm"))]
     super::host::listen_if_due();
 }
 
-/// Runs `main` here and `helper(1)` to `helper(threads - 1)` beside it, or as many as the system
-/// allows. It returns when all have.
+/// Runs `main` on this thread and `helper(1)` to `helper(threads - 1)` on new ones, or as many helpers as the system
+/// allows. Returns when all have finished.
 pub fn beside<T>(threads: usize, helper: impl Fn(usize) + Sync, main: impl FnOnce() -> T) -> T {
     if threads <= 1 || cfg!(target_family = "wasm") {
         return main();
     }
-    // A thread's allocator arena is never given back, so one share is left over for later tables.
+    // A thread's allocator arena is never given back, so one share is left for a later transposition table.
     let affordable = memory::free_shares(threads + 1).saturating_sub(1);
     if affordable < threads {
         log::warn!("there is no memory for {threads} threads; searching on {}", affordable.max(1));

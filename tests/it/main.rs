@@ -12,6 +12,7 @@ mod files;
 mod framing;
 mod hosts;
 mod inputs;
+mod library;
 mod manual;
 mod matches;
 mod memory;

@@ -5,35 +5,39 @@ use std::collections::BTreeMap;
 
 use super::games::Summary;
 use super::{Explorer, Results, Stones};
-use crate::analysis::hash::{Hashes, inverse};
+use crate::analysis::zobrist::{Hashes, inverse};
 use crate::base::{Colour, Move};
 use crate::game::Position;
 
 /// The games that reached a position. All results are for its side to move.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct Exploration<'a> {
-    /// They include the games that ended here.
+    /// Over all games that reached the position, also those that ended there.
     pub results: Results,
     /// Indexes for [`Explorer::game`], the last added first.
     pub games: Vec<usize>,
-    /// The most played first.
+    /// The turns played next, the most frequent first.
     pub continuations: Vec<Continuation<'a>>,
 }
 
 /// One way in which the games went on.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct Continuation<'a> {
     /// The rest of the mover's turn, in reading order, on the board that was asked about.
     pub turn: Vec<Move>,
     /// The turns that are mirror images of it in a symmetric position. They are counted here.
     pub mirrors: Vec<Vec<Move>>,
+    /// Over the games that went on so.
     pub results: Results,
     /// Who played it and how often, the most often first.
     pub players: Vec<(&'a str, u32)>,
+    /// Indexes for [`Explorer::game`], the last added first.
     pub games: Vec<usize>,
 }
 
-fn turned(stones: Stones, symmetry: u8, size: usize) -> Stones {
+fn transformed(stones: Stones, symmetry: u8, size: usize) -> Stones {
     let [first, second] = stones?.map(|point| point.transformed(symmetry, size));
     Some([first.min(second), first.max(second)])
 }
@@ -64,24 +68,28 @@ impl Explorer {
         let (hashes, size, side) = (Hashes::of(position), position.size(), position.side());
         let must_pass = position.must_pass();
         let mut found = Exploration::default();
-        // Where each turn is counted, by its cells in the image that the key stands for.
+        // The index of each turn's continuation, keyed by the turn's cells in the canonical image.
         let mut places: BTreeMap<Stones, usize> = BTreeMap::new();
-        for visit in self.visits(position, &hashes).filter(|visit| is_wanted(self.games.summary(visit.game as usize))) {
-            let (game, verdict) = (visit.game as usize, self.games.summary(visit.game as usize).verdict);
+        for occurrence in self
+            .occurrences(position, &hashes)
+            .filter(|occurrence| is_wanted(self.games.summary(occurrence.game as usize)))
+        {
+            let (game, verdict) = (occurrence.game as usize, self.games.summary(occurrence.game as usize).verdict);
             found.results.add(verdict, side);
             found.games.push(game);
-            if visit.played().is_none() && !must_pass {
+            if occurrence.played().is_none() && !must_pass {
                 continue;
             }
-            let played = visit.played().filter(|_| !must_pass);
-            let image = turned(played, visit.symmetry(), size);
+            let played = occurrence.played().filter(|_| !must_pass);
+            let image = transformed(played, occurrence.symmetry(), size);
             let place = places.get(&image).copied().unwrap_or_else(|| {
-                let mut equals: Vec<Stones> = hashes.symmetries().map(|to| turned(image, inverse(to), size)).collect();
-                // A game's own spelling comes first, so that a WTHOR database starts with f5.
-                equals.sort_by_key(|&equal| (equal != turned(played, 0, size), equal));
+                let mut equals: Vec<Stones> =
+                    hashes.symmetries().map(|to| transformed(image, inverse(to), size)).collect();
+                // The orientation that was played comes first, so that a WTHOR database starts with f5.
+                equals.sort_by_key(|&equal| (equal != transformed(played, 0, size), equal));
                 equals.dedup();
                 let place = found.continuations.len();
-                places.extend(equals.iter().map(|&equal| (turned(equal, hashes.symmetry(), size), place)));
+                places.extend(equals.iter().map(|&equal| (transformed(equal, hashes.symmetry(), size), place)));
                 let mut mirrors: Vec<Vec<Move>> = equals.into_iter().map(moves).collect();
                 found.continuations.push(Continuation { turn: mirrors.remove(0), mirrors, ..Continuation::default() });
                 place
@@ -97,7 +105,8 @@ impl Explorer {
         found
     }
 
-    /// `counts` has a zero for each text, before and after.
+    /// Who played `side` in these games, the most frequent first. `counts` is scratch space, with a zero for each text id
+    /// before and after.
     fn players(&self, games: &[usize], side: Colour, counts: &mut [u32]) -> Vec<(&str, u32)> {
         let mut ids = Vec::new();
         for id in games.iter().filter_map(|&game| self.games.summary(game).player(side)) {

@@ -10,7 +10,7 @@ use crate::system::memory::{Meter, NoRoom};
 
 /// The players come first, in the order of [`Colour::index`].
 const FIELDS: [Field; 4] = [Field::Black, Field::White, Field::Event, Field::Date];
-/// In place of a text's number.
+/// The id of a text that the record lacks.
 const NO_TEXT: u32 = u32::MAX;
 
 #[derive(Clone, Default)]
@@ -19,13 +19,13 @@ pub struct Games {
     details: Vec<Details>,
     /// The discs and stones of all games, one game after another.
     points: Vec<Point>,
-    /// Games in a row that have the same start share it.
+    /// Start positions. Consecutive games with the same start share one entry.
     starts: Vec<Position>,
     texts: Vec<Box<str>>,
     text_ids: HashMap<Box<str>, u32>,
 }
 
-/// What a query reads of every game that it finds, apart from the rest so that more fit in the cache.
+/// The fields that a query reads of every game that it finds. They are kept apart from [`Details`] for cache locality.
 #[derive(Clone)]
 pub struct Summary {
     players: [u32; 2],
@@ -41,7 +41,7 @@ struct Details {
 }
 
 impl Summary {
-    /// The number of the player's name, for [`Games::text`].
+    /// The id of the player's name, for [`Games::text`].
     pub fn player(&self, colour: Colour) -> Option<u32> {
         Some(self.players[colour.index()]).filter(|&id| id != NO_TEXT)
     }
@@ -53,7 +53,7 @@ fn text_bytes(text: &str) -> usize {
 }
 
 /// Shortens a list, and frees the rest of its memory.
-pub fn cut<T>(list: &mut Vec<T>, length: usize) {
+pub fn truncate_and_free<T>(list: &mut Vec<T>, length: usize) {
     list.truncate(length);
     list.shrink_to_fit();
 }
@@ -91,16 +91,16 @@ impl Games {
 
     /// Keeps the first `count` games, and gives back the memory of the others.
     pub fn truncate(&mut self, count: usize) {
-        cut(&mut self.summaries, count);
-        cut(&mut self.details, count);
+        truncate_and_free(&mut self.summaries, count);
+        truncate_and_free(&mut self.details, count);
         let (points, starts) = self.details.last().map_or((0, 0), |last| (last.points.end, last.start + 1));
-        cut(&mut self.points, points);
-        cut(&mut self.starts, starts);
+        truncate_and_free(&mut self.points, points);
+        truncate_and_free(&mut self.starts, starts);
         // Texts are numbered in the order of their first use.
         let players = self.summaries.iter().flat_map(|summary| summary.players);
         let ids = players.chain(self.details.iter().flat_map(|details| [details.event, details.date]));
         let texts = ids.filter(|&id| id != NO_TEXT).max().map_or(0, |last| last + 1);
-        cut(&mut self.texts, texts as usize);
+        truncate_and_free(&mut self.texts, texts as usize);
         self.text_ids.retain(|_, id| *id < texts);
     }
 
@@ -126,16 +126,19 @@ impl Games {
         self.texts.len()
     }
 
-    /// A game with each of its cells moved by `turn`, which is a symmetry of its board.
-    pub fn record(&self, index: usize, turn: impl Fn(Point) -> Point) -> Option<Record> {
+    /// The game at `index`, with each cell mapped by `symmetry`.
+    pub fn record(&self, index: usize, symmetry: impl Fn(Point) -> Point) -> Option<Record> {
         let (details, Summary { players: [black, white], verdict }) =
             self.details.get(index).zip(self.summaries.get(index))?;
         let start = &self.starts[details.start];
         let size = start.size();
         let mut cells = vec![None; size * size];
-        Point::all(size).for_each(|point| cells[turn(point).index(size)] = start.cell(point));
+        Point::all(size).for_each(|point| cells[symmetry(point).index(size)] = start.cell(point));
         let mut game = Game::from_position(Position::from_cells(start.kind(), size, &cells, start.side()).ok()?);
-        self.points[details.points.clone()].iter().try_for_each(|&point| game.play(Move::Place(turn(point)))).ok()?;
+        self.points[details.points.clone()]
+            .iter()
+            .try_for_each(|&point| game.play(Move::Place(symmetry(point))))
+            .ok()?;
         let mut record = Record::new(game);
         for (field, id) in FIELDS.into_iter().zip([*black, *white, details.event, details.date]) {
             record.info.set(field, self.texts.get(id as usize).map_or("", |text| text));

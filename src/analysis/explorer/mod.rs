@@ -1,7 +1,7 @@
 //! An index of every position in many games.
 //!
-//! Positions are filed by their number of stones, so a file has about one entry for each game, and
-//! scanning it is quick enough. Nothing is sorted, and a game can be added at any time.
+//! Positions are put in buckets by their number of stones, so a bucket has about one entry for each game, and
+//! a linear scan is quick enough. Nothing is sorted, and a game can be added at any time.
 
 mod exploration;
 mod games;
@@ -9,98 +9,104 @@ mod results;
 #[cfg(test)]
 mod tests;
 
-pub use exploration::Continuation;
+pub use exploration::{Continuation, Exploration};
 pub use results::Results;
 
-use super::hash::{Hashes, inverse};
+use super::zobrist::{Hashes, inverse};
 use crate::base::Point;
 use crate::game::Position;
 use crate::record::Record;
 use crate::system::memory::{self, Meter, NoRoom};
-use games::{Games, cut};
+use games::{Games, truncate_and_free};
 
-/// Several times the largest public archives. As many Reversi games take 11 GB.
-pub const MAX_GAMES: usize = 10_000_000;
+/// Several times the largest public archives. That many Reversi games take 11 GB.
+const MAX_GAMES: usize = 10_000_000;
 
 /// Why the explorer takes no more games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Full {
+    /// It has reached its limit of 10,000,000 games.
     #[error("the explorer holds at most {MAX_GAMES} games")]
     Games,
-    #[error(transparent)]
-    Memory(#[from] NoRoom),
+    /// The memory would not hold another game.
+    #[error("{NoRoom}")]
+    Memory,
 }
 
-/// Games of any kind and size, by the positions that they passed through.
+/// An opening explorer: games of any kind and size, indexed by the positions that they passed through.
 #[derive(Clone, Default)]
 pub struct Explorer {
     games: Games,
-    /// By the number of discs or stones on the board.
-    visits: Vec<Vec<Visit>>,
+    /// A bucket for each number of discs or stones on the board.
+    buckets: Vec<Vec<Occurrence>>,
     meter: Meter,
 }
 
-/// A game in a position. There are millions, so it is packed into sixteen bytes.
+/// One position of one game. There are millions, so it is packed into sixteen bytes.
 #[derive(Clone, Copy)]
-struct Visit {
-    /// The position's key, whose four low bits give way to [`Visit::ENDED`] and a symmetry.
+struct Occurrence {
+    /// The position's canonical key, with its four low bits replaced by [`Occurrence::ENDED`] and a symmetry.
     bits: u64,
     game: u32,
     turn: [Point; 2],
 }
 
-/// The one or two stones that end a turn. One stone is there twice.
+/// The one or two stones that complete a turn, or `None` if the game ended. A single stone is given twice.
 type Stones = Option<[Point; 2]>;
 
-impl Visit {
+impl Occurrence {
     const KEY: u64 = !0b1111;
     const ENDED: u64 = 0b1000;
 
-    fn new(hashes: &Hashes, game: u32, played: Stones) -> Visit {
-        let ended = if played.is_none() { Visit::ENDED } else { 0 };
-        let bits = hashes.key() & Visit::KEY | ended | u64::from(hashes.symmetry());
-        Visit { bits, game, turn: played.unwrap_or([Point::new(0, 0); 2]) }
+    fn new(hashes: &Hashes, game: u32, played: Stones) -> Occurrence {
+        let ended = if played.is_none() { Occurrence::ENDED } else { 0 };
+        let bits = hashes.key() & Occurrence::KEY | ended | u64::from(hashes.symmetry());
+        Occurrence { bits, game, turn: played.unwrap_or([Point::new(0, 0); 2]) }
     }
 
-    /// It turns the game's position into the image that the key stands for.
+    /// The symmetry that turns the game's position into its canonical image.
     fn symmetry(self) -> u8 {
         (self.bits & 0b111) as u8
     }
 
     /// What the game placed next, unless it ended here.
     fn played(self) -> Stones {
-        (self.bits & Visit::ENDED == 0).then_some(self.turn)
+        (self.bits & Occurrence::ENDED == 0).then_some(self.turn)
     }
 }
 
 impl Explorer {
-    /// A failure changes nothing.
+    /// Adds the main line of a record.
+    ///
+    /// # Errors
+    /// When the explorer or the memory is full. Nothing changes then.
     pub fn add(&mut self, record: &Record) -> Result<(), Full> {
         let count = self.len();
         if count == MAX_GAMES {
             return Err(Full::Games);
         }
         let added = self.games.add(record, &mut self.meter).and_then(|()| self.index(count as u32, record));
-        Ok(added.inspect_err(|_| self.truncate(count))?)
+        added.inspect_err(|_| self.truncate(count)).map_err(|NoRoom| Full::Memory)
     }
 
     /// Keeps the first `count` games, and gives back the memory of the others.
     pub fn truncate(&mut self, count: usize) {
-        for file in &mut self.visits {
-            let kept = file.partition_point(|visit| (visit.game as usize) < count);
-            cut(file, kept);
+        for bucket in &mut self.buckets {
+            let kept = bucket.partition_point(|occurrence| (occurrence.game as usize) < count);
+            truncate_and_free(bucket, kept);
         }
         self.games.truncate(count);
     }
 
-    pub fn try_clone(&self) -> Result<Explorer, NoRoom> {
-        let visits: usize = self.visits.iter().map(|file| size_of_val(&**file)).sum();
-        memory::check_spare(visits + self.games.bytes()).map(|()| self.clone())
+    pub(crate) fn try_clone(&self) -> Result<Explorer, NoRoom> {
+        let buckets: usize = self.buckets.iter().map(|bucket| size_of_val(&**bucket)).sum();
+        memory::check_spare(buckets + self.games.bytes()).map(|()| self.clone())
     }
 
     /// Checks that the memory allows an answer about `position`.
-    pub fn check_room_to_explore(&self, position: &Position) -> Result<(), NoRoom> {
-        // A game is in two lists that grow, and may be the only one with its turn or its player.
+    pub(crate) fn check_room_to_explore(&self, position: &Position) -> Result<(), NoRoom> {
+        // Upper bounds on the bytes that an answer takes for each game, each distinct turn and each name.
         const GAME_BYTES: usize = 32;
         const TURN_BYTES: usize = 1024;
         const TEXT_BYTES: usize = 48;
@@ -109,8 +115,8 @@ impl Explorer {
             let turns = games.min(if position.moves_left_in_turn() == 2 { empties * empties / 2 } else { empties });
             memory::check_free(games * GAME_BYTES + turns * TURN_BYTES + self.games.text_count() * TEXT_BYTES)
         };
-        // Counting the games takes as long as the answer, so it is left for when memory is short.
-        check(self.len()).or_else(|NoRoom| check(self.visits(position, &Hashes::of(position)).count()))
+        // Counting the matching games takes as long as the answer, so first assume that all match.
+        check(self.len()).or_else(|NoRoom| check(self.occurrences(position, &Hashes::of(position)).count()))
     }
 
     fn index(&mut self, game: u32, record: &Record) -> Result<(), NoRoom> {
@@ -121,7 +127,7 @@ impl Explorer {
             let Some(after) = position.after(&[played]) else { return Ok(()) };
             if let Some(point) = played.point() {
                 let second = moves.peek().filter(|_| position.moves_left_in_turn() == 2).and_then(|next| next.point());
-                self.file(stones, Visit::new(&hashes, game, Some([point, second.unwrap_or(point)])))?;
+                self.insert(stones, Occurrence::new(&hashes, game, Some([point, second.unwrap_or(point)])))?;
                 hashes.update(&position, point, &after);
                 stones += 1;
                 // A Connect6 turn could as well have started with its second stone.
@@ -130,13 +136,13 @@ impl Explorer {
                     [point, second].into_iter().for_each(|stone| swapped.toggle(stone, position.side()));
                     // Where the two orders are mirror images, one entry serves for both.
                     if swapped.key() != hashes.key() {
-                        self.file(stones, Visit::new(&swapped, game, Some([point; 2])))?;
+                        self.insert(stones, Occurrence::new(&swapped, game, Some([point; 2])))?;
                     }
                 }
             }
             position = after;
         }
-        self.file(stones, Visit::new(&hashes, game, None))
+        self.insert(stones, Occurrence::new(&hashes, game, None))
     }
 
     /// The number of games.
@@ -144,7 +150,12 @@ impl Explorer {
         self.games.len()
     }
 
-    /// A game by its place among those added, from 0: its moves, players, event, date and result.
+    /// Whether there are no games.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// A game by its index among those added, from 0: its moves, players, event, date and result.
     pub fn game(&self, index: usize) -> Option<Record> {
         self.games.record(index, |point| point)
     }
@@ -152,7 +163,7 @@ impl Explorer {
     /// As [`Explorer::game`], turned or mirrored so that it passes through `position`.
     pub fn game_through(&self, index: usize, position: &Position) -> Option<Record> {
         let (hashes, size) = (Hashes::of(position), position.size());
-        let from = self.visits(position, &hashes).find(|visit| visit.game as usize == index)?.symmetry();
+        let from = self.occurrences(position, &hashes).find(|occurrence| occurrence.game as usize == index)?.symmetry();
         let turned =
             |to| self.games.record(index, |point| point.transformed(from, size).transformed(inverse(to), size));
         // Half of the symmetries swap the colours of Reversi's start, which then is no longer the usual one.
@@ -161,18 +172,18 @@ impl Explorer {
         images.min_by_key(|(to, record)| (*record.game.start() != usual, *to != from)).map(|(_, record)| record)
     }
 
-    fn file(&mut self, stones: usize, visit: Visit) -> Result<(), NoRoom> {
-        if self.visits.len() <= stones {
-            self.visits.resize_with(stones + 1, Vec::new);
+    fn insert(&mut self, stones: usize, occurrence: Occurrence) -> Result<(), NoRoom> {
+        if self.buckets.len() <= stones {
+            self.buckets.resize_with(stones + 1, Vec::new);
         }
-        self.meter.push(&mut self.visits[stones], visit)
+        self.meter.push(&mut self.buckets[stones], occurrence)
     }
 
     /// The games that reached this position, the last added first.
-    fn visits(&self, position: &Position, hashes: &Hashes) -> impl Iterator<Item = Visit> {
-        let key = hashes.key() & Visit::KEY;
-        let file = self.visits.get(stones_on(position)).map_or(&[][..], Vec::as_slice);
-        file.iter().rev().copied().filter(move |visit| visit.bits & Visit::KEY == key)
+    fn occurrences(&self, position: &Position, hashes: &Hashes) -> impl Iterator<Item = Occurrence> {
+        let key = hashes.key() & Occurrence::KEY;
+        let bucket = self.buckets.get(stones_on(position)).map_or(&[][..], Vec::as_slice);
+        bucket.iter().rev().copied().filter(move |occurrence| occurrence.bits & Occurrence::KEY == key)
     }
 }
 

@@ -3,16 +3,21 @@
 use crate::base::{Colour, Outcome};
 use crate::record::Verdict;
 
-/// The games that are no win, draw or loss have no known result.
+/// Wins, draws and losses for one side.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Results {
+    /// All games, also those with no known result.
     pub games: u32,
+    /// The games won.
     pub wins: u32,
+    /// The games drawn.
     pub draws: u32,
+    /// The games lost.
     pub losses: u32,
     /// The sum of the known disc differences.
-    margin: f64,
-    margins: u32,
+    margin_sum: f64,
+    /// How many disc differences are in `margin_sum`.
+    margin_count: u32,
 }
 
 impl Results {
@@ -26,8 +31,8 @@ impl Results {
             Outcome::Draw => (&mut self.draws, None),
         };
         *count += 1;
-        self.margin += margin.unwrap_or_default();
-        self.margins += u32::from(margin.is_some());
+        self.margin_sum += margin.unwrap_or_default();
+        self.margin_count += u32::from(margin.is_some());
     }
 
     /// The share of the points, with half a point for a draw, in the games that have a result.
@@ -38,6 +43,6 @@ impl Results {
 
     /// The mean disc difference, if any game was decided by a known one.
     pub fn mean_margin(&self) -> Option<f64> {
-        (self.margins > 0).then(|| self.margin / f64::from(self.margins + self.draws))
+        (self.margin_count > 0).then(|| self.margin_sum / f64::from(self.margin_count + self.draws))
     }
 }

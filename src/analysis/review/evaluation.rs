@@ -6,18 +6,22 @@ use crate::search::{Certainty, Line, Score};
 
 /// A score for the side that moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Evaluation {
+    /// The score.
     pub score: Score,
+    /// Whether it is proved.
     pub is_exact: bool,
 }
 
 impl Evaluation {
+    /// The score of a line.
     pub fn of(line: &Line) -> Evaluation {
         Evaluation { score: line.score, is_exact: line.certainty == Certainty::Exact }
     }
 
-    /// The same worth for the opponent, counted from the turn that led here.
-    pub fn for_previous_mover(self) -> Evaluation {
+    /// The negamax step: this score as the opponent had it on the turn that led here.
+    pub(crate) fn for_previous_mover(self) -> Evaluation {
         let score = match self.score {
             Score::Centidiscs(value) => Score::Centidiscs(-value),
             Score::Points(value) => Score::Points(-value),
@@ -37,7 +41,7 @@ impl Evaluation {
         }
     }
 
-    /// For programs: the lead in discs, or in Connect6 the chance of winning from 0 to 100.
+    /// The number for JSON and tables: the lead in discs, or in Connect6 the chance of winning from 0 to 100.
     pub fn number(self) -> f64 {
         self.lead() + if matches!(self.score, Score::Centidiscs(_)) { 0.0 } else { 50.0 }
     }
@@ -51,13 +55,13 @@ impl Evaluation {
         }
     }
 
-    /// A slower forced win is no worse than a quick one.
+    /// Whether this is the better score. All forced wins count as equal, however long.
     pub fn beats(self, other: Evaluation) -> bool {
         self.lead() > other.lead()
     }
 
     /// 1 when clearly ahead, -1 when clearly behind, otherwise 0.
-    pub fn standing(self) -> i8 {
+    pub fn advantage(self) -> i8 {
         let clear = match self.score {
             Score::Centidiscs(_) if self.is_exact => 1.0,
             Score::Centidiscs(_) => 2.0,
@@ -66,10 +70,12 @@ impl Evaluation {
         i8::from(self.lead() >= clear) - i8::from(self.lead() <= -clear)
     }
 
+    /// Whether a win is proved.
     pub fn is_forced_win(self) -> bool {
         self.is_exact && self.lead() > 0.0
     }
 
+    /// Whether a loss is proved.
     pub fn is_forced_loss(self) -> bool {
         self.is_exact && self.lead() < 0.0
     }

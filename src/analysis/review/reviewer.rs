@@ -1,56 +1,87 @@
 //! Searches a game from its end to its start.
 //!
-//! A move is worth what the position after it was found to be worth, and a position is worth the
-//! better of that move and the best other one. So the score changes only by what a move loses, and
-//! what was learnt late in the game informs the earlier moves. Connect6 carries back only its
-//! wins and losses: its estimates lean towards the side to move, and would not add up.
+//! Scores are backed up: a move has the score of the position after it, and a position the better of that score and
+//! the best alternative's. So the score changes only by what a move loses, and what was found late in the game informs
+//! the earlier moves. Connect6 backs up only proved wins and losses, as its estimates favour the side to move.
 
 use std::ops::Range;
 use std::time::Duration;
 
-use super::theory::is_sound_book_move;
-use super::{Evaluation, Theory, Turn};
+use super::evaluation::Evaluation;
+use super::summary::Review;
+use super::theory::{is_sound_book_move, prescribed_moves};
+use super::turn::{Theory, Turn};
 use crate::base::{GameKind, Move, Outcome};
 use crate::engine::{Engine, Goal, Search, SearchError};
 use crate::game::{Game, Position};
+use crate::record::Record;
 use crate::search::{Certainty, Limits, Line, Score, StopToken, TimeBudget};
 use crate::system::Stopwatch;
 
-/// The most of the time left that one optional solve may take.
-const SOLVE_SHARE: u32 = 4;
+/// A solve beyond `exact_empties` may take the time left divided by this.
+const SOLVE_TIME_DIVISOR: u32 = 4;
 /// About how much longer a solve takes with one more empty cell.
 const SOLVE_GROWTH: u32 = 3;
-/// How many turns are tried in search of one that does not lose.
+/// MultiPV in Connect6: this many turns are tried to find one that does not lose.
 const CONNECT6_LINES: usize = 4;
-/// A search gets at least this fraction of the game's time, even after slow solves have used it up.
-const LEAST_SHARE: u32 = 1000;
+/// A search gets at least the game's time divided by this, even after slow solves have used it up.
+const MIN_TIME_DIVISOR: u32 = 1000;
 
-#[derive(Clone, Copy)]
+/// How hard a review searches. The default is that of `flipsix review`: 10 seconds a game, and exact from 20 empty cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Effort {
-    /// For each search.
+    /// The limits of each search.
     pub limits: Limits,
-    /// Shared out among the searches of a game.
+    /// The time for a whole game, shared out among its searches.
     pub game_time: Option<Duration>,
+    /// Reversi positions with up to this many empty cells are solved, however long that takes.
     pub exact_empties: usize,
 }
 
+impl Default for Effort {
+    fn default() -> Effort {
+        Effort { limits: Limits::default(), game_time: Some(Duration::from_secs(10)), exact_empties: 20 }
+    }
+}
+
 impl Effort {
-    /// Whether the clock has a say. If not, a review on one thread is the same on every run.
+    /// Holds every search to `limits`, endgames too.
+    pub fn per_search(limits: Limits) -> Effort {
+        Effort { limits, game_time: None, exact_empties: 0 }
+    }
+
+    /// Whether any limit is a time. If not, a review on one thread is the same on every run.
     pub fn is_timed(&self) -> bool {
         self.game_time.is_some() || self.limits.time.is_some()
     }
 }
 
+/// Judges the turns of games.
 pub struct Reviewer<'a> {
+    /// The engine that searches, with its threads, hash size and book.
     pub engine: &'a mut Engine,
+    /// How hard it searches.
     pub effort: Effort,
+    /// Ends a review early, with the turns that are finished.
     pub stop: &'a StopToken,
 }
 
 impl Reviewer<'_> {
+    /// Reviews the main line of a record.
+    ///
+    /// # Errors
+    /// When a search's memory cannot be allocated.
+    pub fn review<'r>(&mut self, record: &'r Record) -> Result<Review<'r>, SearchError> {
+        Ok(Review::new(record, 1, self.game(&record.game, prescribed_moves(record), &mut |_| {})?))
+    }
+
     /// The game's turns in order, of which the first `prescribed` discs or stones were not the
     /// players' choice. `progress` gets each turn as it is judged, the last first. If the review is
     /// stopped, it gives those that it had finished.
+    ///
+    /// # Errors
+    /// When a search's memory cannot be allocated.
     pub fn game(
         &mut self,
         game: &Game,
@@ -61,6 +92,9 @@ impl Reviewer<'_> {
     }
 
     /// As [`Reviewer::game`], for the last turn alone.
+    ///
+    /// # Errors
+    /// When a search's memory cannot be allocated.
     pub fn last_turn(&mut self, game: &Game, prescribed: usize) -> Result<Option<Turn>, SearchError> {
         Ok(self.last_turns(game, 1, prescribed, &mut |_| {})?.pop())
     }
@@ -75,8 +109,8 @@ impl Reviewer<'_> {
         let (positions, spans): (Vec<Position>, _) = (game.positions().collect(), turn_spans(game));
         let (engine, effort, stop) = (&mut *self.engine, self.effort, self.stop);
         let (started, turns_left) = (engine.clock.start(), spans.len().min(count) + 1);
-        let mut analyst = Analyst { engine, effort, stop, started, turns_left, last_solve: Some(Duration::ZERO) };
-        let mut value = analyst.evaluate(game.position())?.0;
+        let mut pass = BackwardPass { engine, effort, stop, started, turns_left, last_solve: Some(Duration::ZERO) };
+        let mut value = pass.evaluate(game.position())?.0;
         let (mut side, mut turns) = (game.position().side(), Vec::new());
         for (index, plies) in spans.into_iter().enumerate().rev().take(count) {
             let (before, after) = (positions[plies.start], positions[plies.end]);
@@ -85,15 +119,15 @@ impl Reviewer<'_> {
             let score = if colour == side { value } else { value.for_previous_mover() };
             let (best, better, theory) = (score, None, None);
             let mut turn = Turn { number, colour, plies, played, before, after, score, best, better, theory };
-            analyst.turns_left -= 1;
-            (side, value) = (colour, analyst.judge(&before, &mut turn)?);
+            pass.turns_left -= 1;
+            (side, value) = (colour, pass.judge(&before, &mut turn)?);
             if stop.is_stopped() {
                 break;
             }
             if game.start().empties() - after.empties() <= prescribed {
-                turn.excuse(Theory::Prescribed);
-            } else if is_sound_book_move(analyst.engine, &turn) {
-                turn.excuse(Theory::Book);
+                turn.accept_as(Theory::Prescribed);
+            } else if is_sound_book_move(pass.engine, &turn) {
+                turn.accept_as(Theory::Book);
             }
             progress(&turn);
             turns.push(turn);
@@ -107,7 +141,7 @@ fn after_turn(before: &Position, line: &Line) -> Position {
     before.after(line.turn()).unwrap_or(*before)
 }
 
-/// The moves of each turn, as places in the history. A pass is no turn: there is nothing to choose.
+/// The moves of each turn, as indices into the history. A pass is no turn: there is nothing to choose.
 fn turn_spans(game: &Game) -> Vec<Range<usize>> {
     let mut spans: Vec<Range<usize>> = Vec::new();
     for (index, ply) in game.history().iter().enumerate().filter(|(_, ply)| ply.played != Move::Pass) {
@@ -119,7 +153,8 @@ fn turn_spans(game: &Game) -> Vec<Range<usize>> {
     spans
 }
 
-struct Analyst<'a> {
+/// The state of one game's review.
+struct BackwardPass<'a> {
     engine: &'a mut Engine,
     effort: Effort,
     stop: &'a StopToken,
@@ -129,8 +164,8 @@ struct Analyst<'a> {
     last_solve: Option<Duration>,
 }
 
-impl Analyst<'_> {
-    /// Finds the turn's best move. Gives the worth of the position `before` it.
+impl BackwardPass<'_> {
+    /// Fills in the turn's best move, and returns the score of the position `before` it.
     fn judge(&mut self, before: &Position, turn: &mut Turn) -> Result<Evaluation, SearchError> {
         if before.legal_moves().len() == 1 {
             return Ok(turn.score);
@@ -147,14 +182,14 @@ impl Analyst<'_> {
         }
         let other = match before.kind() {
             GameKind::Reversi => others.first().copied().cloned(),
-            GameKind::Connect6 => self.first_that_holds(before, &others)?,
+            GameKind::Connect6 => self.first_unrefuted(before, &others)?,
         };
         turn.better = other.filter(|line| Evaluation::of(line).beats(turn.score));
         turn.best = turn.better.as_ref().map_or(turn.score, Evaluation::of);
-        // The best is known only if no other move could be better.
+        // The best score is exact only if no other move could be better.
         let is_wipeout = turn.best.score == Score::Centidiscs(100 * before.size().pow(2) as i32);
         turn.best.is_exact &= is_wipeout || matches!(turn.best.score, Score::WinIn(_)) || lines.iter().all(is_proved);
-        // The first line's loss is that of the position, whatever was played.
+        // If the best line is a proved loss, the position is lost whatever was played.
         if let Some(lost) = lines.first().filter(|line| is_proved(line) && matches!(line.score, Score::LossIn(_))) {
             (turn.better, turn.best) = (None, Evaluation::of(lost));
             turn.score = if turn.score.is_exact { turn.score } else { turn.best };
@@ -165,8 +200,8 @@ impl Analyst<'_> {
     }
 
     /// The first of these Connect6 lines that a search of the reply does not refute, scored by that
-    /// search. The turn played had the same test, and a line that was spared it would look too good.
-    fn first_that_holds(&mut self, before: &Position, lines: &[&Line]) -> Result<Option<Line>, SearchError> {
+    /// search. The turn played was scored in that way, so an alternative must be too, or it would look too good.
+    fn first_unrefuted(&mut self, before: &Position, lines: &[&Line]) -> Result<Option<Line>, SearchError> {
         for &line in lines {
             if line.certainty == Certainty::Exact {
                 return Ok(Some(line.clone()));
@@ -182,7 +217,7 @@ impl Analyst<'_> {
         Ok(None)
     }
 
-    /// The worth of a position for its side to move, and the play expected from it.
+    /// The score of a position for its side to move, and its principal variation.
     fn evaluate(&mut self, position: &Position) -> Result<(Evaluation, Vec<Move>), SearchError> {
         let score = match (position.disc_lead(position.side()), position.outcome()) {
             (Some(lead), Some(_)) => Score::Centidiscs(100 * lead),
@@ -194,7 +229,8 @@ impl Analyst<'_> {
         Ok(best.map_or((Evaluation { score, is_exact: true }, Vec::new()), |line| (Evaluation::of(&line), line.moves)))
     }
 
-    /// The exact best line, or else the best `count`, so that one of them is not the move played.
+    /// The best line if the position can be solved, or else the best `count` lines, of which at least one is not the
+    /// move played.
     fn search(&mut self, position: &Position, count: usize) -> Result<Vec<Line>, SearchError> {
         if position.outcome().is_some() {
             return Ok(Vec::new());
@@ -210,21 +246,21 @@ impl Analyst<'_> {
         self.last_solve = None;
         let searches_left = self.turns_left * if position.kind() == GameKind::Reversi { 1 } else { 2 };
         let share = self.time_left().map(|left| left / searches_left as u32);
-        let share = share.max(self.effort.game_time.map(|time| time / LEAST_SHARE)).map(TimeBudget::fixed);
+        let share = share.max(self.effort.game_time.map(|time| time / MIN_TIME_DIVISOR)).map(TimeBudget::fixed);
         let limits = Limits { time: share.or(self.effort.limits.time), ..self.effort.limits };
         Ok(self.engine.think(position, Search::new(Goal::Analyze(count)).limits(limits).stop(self.stop))?.lines)
     }
 
-    /// Solving goes on past the promised number of empty cells for as long as it is cheap.
+    /// The limits of a solve here, if one is due: always up to `exact_empties`, and beyond that while solves stay cheap.
     fn limits_for_solving(&self, position: &Position) -> Option<Limits> {
-        /// A game that stops earlier than this gives no reason to hope for a solve.
-        const MOST_EMPTIES: usize = 30;
+        /// With more empty cells than this, a solve is not even tried.
+        const MAX_EMPTIES: usize = 30;
         match position.empties() {
             _ if position.kind() != GameKind::Reversi => None,
             empties if empties <= self.effort.exact_empties => Some(Limits::default()),
-            empties if empties > MOST_EMPTIES => None,
+            empties if empties > MAX_EMPTIES => None,
             _ => {
-                let allowed = self.time_left()? / SOLVE_SHARE;
+                let allowed = self.time_left()? / SOLVE_TIME_DIVISOR;
                 (self.last_solve? * SOLVE_GROWTH < allowed).then(|| Limits::movetime(allowed))
             }
         }

@@ -2,16 +2,24 @@
 
 use serde::Serialize;
 
-use super::{Mark, Turn};
+use super::turn::{Mark, Turn};
 use crate::base::GameKind;
 
+/// One side's totals over its turns.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Tally {
+    /// The total loss, in [`Tally::unit`].
     pub loss: f64,
+    /// The turns counted.
     pub moves: usize,
+    /// The turns that lost nothing.
     pub best_moves: usize,
+    /// The turns marked [`Mark::Inaccuracy`].
     pub inaccuracies: usize,
+    /// The turns marked [`Mark::Mistake`].
     pub mistakes: usize,
+    /// The turns marked [`Mark::Blunder`].
     pub blunders: usize,
 }
 
@@ -21,6 +29,7 @@ impl Tally {
         if kind == GameKind::Reversi { "discs" } else { "percentage points" }
     }
 
+    /// Counts a turn.
     pub fn add(&mut self, turn: &Turn) {
         self.loss += turn.loss();
         self.moves += 1;
@@ -33,6 +42,7 @@ impl Tally {
         }
     }
 
+    /// The average loss of a turn, if there are any.
     pub fn mean_loss(&self) -> Option<f64> {
         (self.moves > 0).then(|| self.loss / self.moves as f64)
     }

@@ -4,7 +4,7 @@ use crate::record;
 use crate::search::{Limits, StopToken};
 
 fn reviewer<'a>(engine: &'a mut Engine, stop: &'a StopToken) -> Reviewer<'a> {
-    Reviewer { engine, effort: Effort { limits: Limits::depth(6), game_time: None, exact_empties: 0 }, stop }
+    Reviewer { engine, effort: Effort::per_search(Limits::depth(6)), stop }
 }
 
 fn last_turn(moves: &str, prescribed: usize) -> Turn {

@@ -1,33 +1,17 @@
 //! The moves that a review does not blame.
 
-use super::{Evaluation, Turn};
+use super::evaluation::Evaluation;
+use super::turn::Turn;
 use crate::base::GameKind;
 use crate::engine::Engine;
 use crate::record::{Field, Record};
 
 /// The length of every opening in the XOT list.
 const XOT_MOVES: usize = 8;
-/// In discs. The engine itself plays Reversi book moves that are this far behind, and any Connect6 one.
+/// A Reversi book move within this many discs of the book's best is sound, since the engine itself plays those.
 const BOOK_SLACK: f64 = 3.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Theory {
-    /// The opening was drawn for the players.
-    Prescribed,
-    /// The book holds the move to be about as good as its best.
-    Book,
-}
-
-impl Theory {
-    pub fn name(self) -> &'static str {
-        match self {
-            Theory::Prescribed => "prescribed",
-            Theory::Book => "book",
-        }
-    }
-}
-
-/// A book sees further than a review's search, but not further than a proof.
+/// Whether the turn is a good book move. The book outranks a review's search, unless that has proved a better move.
 pub(super) fn is_sound_book_move(engine: &Engine, turn: &Turn) -> bool {
     let is_refuted = turn.score.is_exact && turn.better.is_some();
     let lines = if engine.settings().book && !is_refuted { engine.book(&turn.before) } else { Vec::new() };

@@ -2,22 +2,27 @@
 
 use std::ops::Range;
 
-use super::{Evaluation, Theory};
-use crate::analysis::Hashes;
+use super::evaluation::Evaluation;
+use crate::analysis::zobrist::Hashes;
 use crate::base::{Colour, GameKind, Move};
 use crate::game::Position;
 use crate::record::cell_name;
 use crate::search::{Line, Score};
 
+/// How bad a move is. On Reversi boards above 8×8 the thresholds grow with the size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mark {
+    /// It loses at least 2 discs, or 10 percentage points.
     Inaccuracy,
+    /// It loses at least 6 discs, or 20 percentage points.
     Mistake,
+    /// It loses at least 12 discs, or 35 percentage points.
     Blunder,
 }
 
 impl Mark {
-    /// What it is called to lose so many discs, or Connect6 percentage points, on this board.
+    /// The mark for a `loss` in discs, or in Connect6 in percentage points, on the board of `position`.
     pub fn of(loss: f64, position: &Position) -> Option<Mark> {
         let limits = match position.kind() {
             GameKind::Reversi => [12.0, 6.0, 2.0].map(|discs| discs * (position.size() as f64 / 8.0).max(1.0)),
@@ -27,6 +32,7 @@ impl Mark {
         marks.into_iter().zip(limits).find(|&(_, limit)| loss >= limit).map(|(mark, _)| mark)
     }
 
+    /// The name in reviews.
     pub fn name(self) -> &'static str {
         match self {
             Mark::Inaccuracy => "inaccuracy",
@@ -36,18 +42,45 @@ impl Mark {
     }
 }
 
-/// A Reversi move or a Connect6 turn.
+/// Why a turn is not blamed, whatever the search found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Theory {
+    /// The players were given the opening, as in XOT.
+    Prescribed,
+    /// The book holds the move to be about as good as its best.
+    Book,
+}
+
+impl Theory {
+    /// The name in reviews.
+    pub fn name(self) -> &'static str {
+        match self {
+            Theory::Prescribed => "prescribed",
+            Theory::Book => "book",
+        }
+    }
+}
+
+/// A Reversi move or a Connect6 turn, with its scores for the side that played it.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Turn {
-    /// From 1.
+    /// The move number, from 1. Passes do not count.
     pub number: usize,
+    /// Who played it.
     pub colour: Colour,
-    /// Its places in the game's history.
+    /// Its indices in [`Game::moves`](crate::Game::moves).
     pub plies: Range<usize>,
+    /// Its disc, or its stones.
     pub played: Vec<Move>,
+    /// The position in which it was played.
     pub before: Position,
+    /// The position that it led to.
     pub after: Position,
+    /// The score of the turn played.
     pub score: Evaluation,
+    /// The score of the best turn.
     pub best: Evaluation,
     /// The best line, unless the move played was as good.
     pub better: Option<Line>,
@@ -56,10 +89,12 @@ pub struct Turn {
 }
 
 impl Turn {
-    pub fn name(&self, moves: &[Move]) -> String {
+    /// Spells `moves` as records of this game do.
+    pub(crate) fn name(&self, moves: &[Move]) -> String {
         moves.iter().map(|&played| cell_name(self.after.kind(), played)).collect::<Vec<_>>().join(" ")
     }
 
+    /// The best turn, which may be the one played.
     pub fn best_moves(&self) -> &[Move] {
         self.better.as_ref().map_or(&self.played, Line::turn)
     }
@@ -72,45 +107,51 @@ impl Turn {
             || self.before.after(line.turn()).is_some_and(is_image)
     }
 
-    pub(super) fn excuse(&mut self, theory: Theory) {
+    /// Makes this the best turn, because it is theory.
+    pub(super) fn accept_as(&mut self, theory: Theory) {
         self.best = Evaluation { is_exact: self.is_exact(), ..self.score };
         (self.better, self.theory) = (None, Some(theory));
     }
 
-    /// Whether the player had a say in it.
+    /// Whether the player chose it, rather than being given the opening.
     pub fn is_chosen(&self) -> bool {
         self.theory != Some(Theory::Prescribed)
     }
 
+    /// Whether both scores are proved.
     pub fn is_exact(&self) -> bool {
         self.score.is_exact && self.best.is_exact
     }
 
-    /// In discs, or in Connect6 in percentage points.
+    /// What the turn lost against the best, in discs, or in Connect6 in percentage points.
     pub fn loss(&self) -> f64 {
         self.best.lead() - self.score.lead()
     }
 
-    /// Empty when nothing to speak of was lost.
-    pub fn loss_text(&self) -> String {
+    /// The loss as a review prints it, or nothing if it rounds to zero.
+    pub(crate) fn loss_text(&self) -> String {
         let decimals = usize::from(self.after.kind() == GameKind::Reversi && !self.is_exact());
         let text = format!("{:.decimals$}", self.loss());
         if text.trim_matches(['0', '.']).is_empty() { String::new() } else { text }
     }
 
+    /// The lead that `value`, one of this turn's scores, means for Black.
     pub fn black_lead(&self, value: Evaluation) -> f64 {
         // Subtracting from zero never gives a negative zero.
         if self.colour == Colour::Black { value.lead() } else { 0.0 - value.lead() }
     }
 
+    /// The mark that its loss earns, if any.
     pub fn mark(&self) -> Option<Mark> {
         Mark::of(self.loss(), &self.before)
     }
 
+    /// Whether the player had a proved win, and this turn is not one.
     pub fn missed_win(&self) -> bool {
         self.best.is_forced_win() && self.score.lead() < self.best.lead() && !self.score.is_forced_win()
     }
 
+    /// Whether this turn is a proved loss, and the best one is not.
     pub fn allowed_win(&self) -> bool {
         let had_a_defence = match self.best.score {
             Score::Centidiscs(value) => value >= 0,

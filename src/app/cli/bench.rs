@@ -84,7 +84,7 @@ fn measure(kind: GameKind, size: usize, work: Workload, cpu: CpuPath) -> anyhow:
         Workload::Perft(depth) => {
             let started = Instant::now();
             let leaves = engine.perft(&start, depth, &StopToken::default());
-            return Ok((leaves.context("perft was stopped")?, started.elapsed()));
+            return Ok((leaves?.context("perft was stopped")?, started.elapsed()));
         }
         Workload::Search { depth, after } => (after, Goal::Analyze(1), Limits::depth(depth)),
         Workload::Solve(empties) => (start.empties() - empties, Goal::Solve, Limits::default()),

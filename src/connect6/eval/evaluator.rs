@@ -2,7 +2,7 @@
 
 use super::perspective::Perspective;
 use super::situation::Situation;
-use super::units::{MAX_VALUE, PROBABILITIES, probability};
+use super::units::{MAX_VALUE, NAT, PROBABILITIES, probability};
 use super::weights::{INPUT_ONE, WEIGHT_ONE, Weights};
 use crate::base::Colour;
 use crate::connect6::board::Board;
@@ -55,6 +55,24 @@ impl<'a> Evaluator<'a> {
             perspective.policy_logits(simd, cells, logits);
             softmax_top_k(cells, logits, choices, width)
         }))
+    }
+
+    /// The whole policy: every empty cell with its probability, the likeliest first. As in [`Evaluator::rank`], the
+    /// softmax covers only the cells near stones, if there are any.
+    pub fn policy(&mut self, board: &Board, mover: Colour, stones: usize) -> Vec<(Cell, f64)> {
+        self.forward(board, mover, stones);
+        let perspective = &mut self.perspectives[mover.index()];
+        let near = Some(perspective.inputs.near()).filter(|near| !near.is_empty()).unwrap_or(*board.empty());
+        let count = near.list(&mut self.cells[..]);
+        let (cells, logits) = (&self.cells[..count], &mut self.logits[..count]);
+        with_simd!(self.cpu, |simd| vectorised!(simd, || perspective.policy_logits(simd, cells, logits)));
+        let top = logits.iter().copied().max().unwrap_or_default();
+        let weights = logits.iter().map(|&logit| (f64::from(logit - top) / f64::from(NAT)).exp());
+        let total: f64 = weights.clone().sum();
+        let mut policy: Vec<(Cell, f64)> = cells.iter().copied().zip(weights.map(|weight| weight / total)).collect();
+        policy.sort_by(|(_, one), (_, other)| other.total_cmp(one));
+        policy.extend(board.empty().without(&near).iter().map(|cell| (cell, 0.0)));
+        policy
     }
 }
 

@@ -15,15 +15,20 @@ const MAX_STONES: usize = 400_000;
 pub struct ProofStone {
     pub parent: usize,
     pub stone: Cell,
-    pub remark: String,
+    pub comment: String,
 }
 
+/// Why the proof tree of a proved win cannot be given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum NoProof {
+    /// It has more than 400,000 stones.
     #[error("the proof has more than {MAX_STONES} stones")]
     TooLarge,
+    /// The search has evicted some of its nodes.
     #[error("part of the proof has been forgotten; a larger hash keeps more")]
     Forgotten,
+    /// The search's [`StopToken`](crate::StopToken) was stopped.
     #[error("it was stopped")]
     Stopped,
 }
@@ -42,7 +47,7 @@ pub fn proof_tree(
     context: &Context<'_>,
 ) -> Result<Vec<ProofStone>, NoProof> {
     let searcher = task.searcher(Board::new(position), context.time_manager, context.settings.cpu);
-    let root = ProofStone { parent: 0, stone: Cell::default(), remark: String::new() };
+    let root = ProofStone { parent: 0, stone: Cell::default(), comment: String::new() };
     let (mut writer, stones) = (ProofWriter { searcher, attacker: winner, tree: vec![root] }, position.stones_left());
     if winner == position.side() { writer.attack(0, stones, turns, None) } else { writer.defend(0, stones, turns) }?;
     Ok(writer.tree)
@@ -51,7 +56,7 @@ pub fn proof_tree(
 impl ProofWriter<'_> {
     fn add(&mut self, parent: usize, stones: impl Iterator<Item = Cell>) -> usize {
         stones.fold(parent, |parent, stone| {
-            self.tree.push(ProofStone { parent, stone, remark: String::new() });
+            self.tree.push(ProofStone { parent, stone, comment: String::new() });
             self.tree.len() - 1
         })
     }
@@ -78,7 +83,7 @@ impl ProofWriter<'_> {
         let (defender, blocks) = (self.attacker.opponent(), self.searcher.board.blocks(self.attacker));
         let mut defences = self.searcher.defences(defender, stones, max_turns).ok_or(NoProof::Forgotten)?;
         let threats = blocks.as_ref().map_or(0, |blocks| blocks.stones_needed());
-        self.tree[parent].remark = match threats {
+        self.tree[parent].comment = match threats {
             _ if threats > stones => "The threats cannot be blocked.".to_owned(),
             _ if threats == stones => format!("Six within {max_turns} more turns. These are all the blocks."),
             _ => format!("Six within {max_turns} more turns. Any defence not shown loses to an attack that is."),

@@ -7,6 +7,7 @@ use crate::connect6::board::Board;
 use crate::connect6::cell::Pair;
 use crate::connect6::position::Position;
 use crate::connect6::tuning::Tuning;
+use crate::search::Score;
 
 /// A turn's visits, scaled to fit 16 bits, and its points for the side that plays it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +20,11 @@ pub struct Ranked {
 impl Ranked {
     /// The points of a turn that is proved to lose.
     pub const REFUTED: i16 = -3000;
+
+    /// `None` if the turn is proved to lose.
+    pub fn score(self) -> Option<Score> {
+        (self.points != Ranked::REFUTED).then_some(Score::Points(self.points.into()))
+    }
 }
 
 /// The turns that the searches of a position have tried, the most visited first.

@@ -135,6 +135,6 @@ fn prove(call: &mut Call<'_, '_>) -> Result<Report, Failure> {
 
 pub fn perft(call: &mut Call<'_, '_>) -> Reply {
     let depth = call::number(call.words()[0], 0..=MAX_PERFT_DEPTH)?;
-    let leaves = call.session.perft(depth, &call.interrupts.stop);
+    let leaves = call.session.perft(depth, &call.interrupts.stop)?;
     leaves.map(|leaves| leaves.to_string()).ok_or_else(|| Failure::new("stopped", "the count was not finished"))
 }

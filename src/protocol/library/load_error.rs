@@ -21,7 +21,7 @@ impl LoadError {
     pub fn of_explorer(full: Full, file: &str, number: usize) -> LoadError {
         match full {
             Full::Games => LoadError::Refused(format!("{file}: {full}")),
-            Full::Memory(_) => LoadError::no_room(file, number),
+            Full::Memory => LoadError::no_room(file, number),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Replacing a file without ever leaving half of it, or anything beside it.
+//! Atomic writes: a crash leaves neither half a file nor a temporary one.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
@@ -17,7 +17,7 @@ pub struct AtomicFile {
 }
 
 impl AtomicFile {
-    /// Writing through a link keeps the link.
+    /// If `path` is a symbolic link, the link stays and its target is replaced.
     pub fn create(path: &Path) -> io::Result<AtomicFile> {
         let Destination::File(target) = Destination::of(path)? else {
             return Err(io::Error::other("this is not a regular file"));
@@ -55,7 +55,7 @@ impl AtomicFile {
         let (mut draft, old) = (self.draft.into_inner()?, fs::metadata(&self.target).ok());
         draft.sync_all()?;
         let _held = platform::hold_signals();
-        if old.as_ref().is_some_and(|old| take_over(&draft, old).is_err()) {
+        if old.as_ref().is_some_and(|old| copy_owner_and_mode(&draft, old).is_err()) {
             return overwrite(&mut draft, &self.target);
         }
         let names = tempfile::Builder::new();
@@ -63,7 +63,7 @@ impl AtomicFile {
             Ok(linked) => linked.into_temp_path(),
             Err(_) => {
                 let mut copy = names.make_in(&self.folder, |name| File::create_new(name))?;
-                old.iter().try_for_each(|old| take_over(copy.as_file(), old))?;
+                old.iter().try_for_each(|old| copy_owner_and_mode(copy.as_file(), old))?;
                 draft.rewind()?;
                 io::copy(&mut draft, copy.as_file_mut())?;
                 copy.as_file().sync_all()?;
@@ -74,14 +74,13 @@ impl AtomicFile {
     }
 }
 
-/// Gives `file` the owner and the mode of the `old` one.
-fn take_over(file: &File, old: &Metadata) -> io::Result<()> {
+fn copy_owner_and_mode(file: &File, old: &Metadata) -> io::Result<()> {
     platform::copy_owner(old, file)?;
     file.set_permissions(old.permissions())
 }
 
-/// Another user's file stays theirs only if it is written in place. It grows first, so that a full
-/// disk finds the old contents still there.
+/// Writes in place, which is the only way to keep another user as the owner. The file is extended first, so that a
+/// full disk fails before any old byte is overwritten.
 fn overwrite(draft: &mut File, target: &Path) -> io::Result<()> {
     let mut file = File::options().write(true).open(target)?;
     let (old, new) = (file.seek(SeekFrom::End(0))?, draft.metadata()?.len());

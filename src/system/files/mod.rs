@@ -63,7 +63,7 @@ pub fn is_replaced(path: &Path) -> bool {
     matches!(Destination::of(path), Ok(Destination::File(file)) if file.is_file())
 }
 
-/// What a path leads to.
+/// What a path names once its symbolic links are followed.
 enum Destination {
     /// A regular file, or the place for a new one.
     File(PathBuf),
@@ -73,11 +73,12 @@ enum Destination {
 }
 
 impl Destination {
-    /// Follows links one by one, since the last may dangle, and one of them may stand for a descriptor.
+    /// Follows symbolic links one by one, since the last may dangle, and any may name a file descriptor, as
+    /// `/dev/stdout` does.
     fn of(path: &Path) -> io::Result<Destination> {
-        const MOST_LINKS: usize = 40;
+        const MAX_LINKS: usize = 40;
         let mut path = Path::new(".").join(path);
-        for _ in 0..MOST_LINKS {
+        for _ in 0..MAX_LINKS {
             let folder = path.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
             if folder.ends_with("fd") && (folder.starts_with("/proc") || folder == Path::new("/dev/fd")) {
                 let is_ours = Path::new("/dev/fd").canonicalize().is_ok_and(|ours| ours == folder);

@@ -51,7 +51,7 @@ mod system {
         }
     }
 
-    /// Opens what is not a regular file. Stdout and stderr are shared, so that they keep their place.
+    /// Opens a device or a pipe. Stdout and stderr are duplicated, not reopened, so that they keep their file offset.
     pub fn open_stream(path: &Path, descriptor: Option<u32>, may_wait: bool) -> io::Result<File> {
         match descriptor {
             Some(1) => io::stdout().as_fd().try_clone_to_owned().map(File::from),
@@ -63,7 +63,7 @@ mod system {
     /// The signal mask to go back to.
     pub struct HeldSignals(libc::sigset_t);
 
-    /// Keeps this thread from being ended while a draft has a name.
+    /// Blocks signals on this thread until the result is dropped, so that Ctrl-C cannot leave a temporary file behind.
     pub fn hold_signals() -> HeldSignals {
         // SAFETY: a `sigset_t` is plain integers, and the pointers are valid for the calls.
         unsafe {

@@ -21,8 +21,8 @@ pub fn cpu_time() -> Option<Duration> {
 
 /// Blocks until nobody can read stdout any more, or returns false if that cannot be told.
 ///
-/// Nothing can be waited for here, so the pipe's state is read now and then. An empty write would
-/// tell it too, but many readers take one for the end.
+/// Windows has no event for this, so the pipe's state is polled. An empty write would detect it too, but many readers
+/// take an empty write for the end of the stream.
 #[cfg(feature = "cli")]
 pub fn wait_for_closed_stdout() -> bool {
     use std::os::windows::io::AsRawHandle;

@@ -89,7 +89,7 @@ fn run_dialogue(
         written.or_else(ignore_disconnect).context("cannot write the reply")?;
         lines.finish().or_else(ignore_disconnect).context("cannot read the input")
     };
-    // The main thread's stack may be too small for a search.
+    // On targets where a search cannot switch stacks, the main thread's may be too small for it.
     let driver = thread::Builder::new().stack_size(STACK_BYTES).spawn(drive)?;
     driver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

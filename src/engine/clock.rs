@@ -1,4 +1,4 @@
-//! The players' clocks, and how much of one a move may take.
+//! Time control: the players' clocks, and the time allocated to each move.
 
 use std::time::Duration;
 
@@ -6,25 +6,32 @@ use crate::base::{Colour, GameKind};
 use crate::game::Position;
 use crate::search::TimeBudget;
 
-/// Even with the flag down, a move is worth a glance.
-const LEAST_TIME: Duration = Duration::from_millis(1);
-/// How many times its share an unsettled search may take.
-const STRETCH: u32 = 4;
-/// Reversi endings with so few empty cells are solved in no time.
+/// A move gets this much even when the clock has run out.
+const MIN_TIME: Duration = Duration::from_millis(1);
+/// The hard limit of a move, as a multiple of its even share of the clock.
+const MAXIMUM_SHARES: u32 = 4;
+/// Reversi endings with at most this many empty cells are solved at once, so no time is kept for them.
 const TRIVIAL_EMPTIES: usize = 12;
-/// Connect6 games seldom fill the board, so each turn plans for at most this many more.
+/// Connect6 games seldom fill the board, so the clock is spread over at most this many turns.
 const CONNECT6_HORIZON: usize = 20;
+/// Longer times are cut to this, about 136 years, so that no sum or multiple of them overflows.
+const MAX_TIME: Duration = Duration::from_secs(1 << 32);
 
 /// Canadian overtime: `moves` moves in each `period`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Overtime {
+    /// The length of each period.
     pub period: Duration,
+    /// The moves to be made in a period. With 0 there is no overtime.
     pub moves: u32,
 }
 
+/// The time that each side has for a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TimeControl {
+    /// The main time.
     pub main: Duration,
+    /// What follows the main time. Without it, that is sudden death.
     pub overtime: Option<Overtime>,
 }
 
@@ -41,6 +48,20 @@ impl From<Overtime> for Clock {
     }
 }
 
+/// Both players' clocks. They tell how long a move may take, so that the flag never falls.
+///
+/// ```
+/// # use flipsix::*;
+/// # use std::time::Duration;
+/// let (start, margin) = (Position::new(GameKind::Reversi, 10)?, Duration::from_millis(15));
+/// let mut clocks = Clocks::new(Some(TimeControl { main: Duration::from_secs(2), overtime: None }));
+/// let mut limits = Limits::default();
+/// limits.time = clocks.budget(&start, margin, Duration::ZERO);
+/// let report = Engine::default().think(&start, Search::new(Goal::Choose).limits(limits))?;
+/// clocks.charge(Colour::Black, report.elapsed + margin, Duration::ZERO);
+/// assert!(clocks.left(Colour::Black) < clocks.left(Colour::White));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Clocks {
     control: Option<TimeControl>,
@@ -48,19 +69,27 @@ pub struct Clocks {
 }
 
 impl Clocks {
+    /// Full clocks, or with `None` no clocks until [`Clocks::set`] gives a side one.
     pub fn new(control: Option<TimeControl>) -> Clocks {
         Clocks { control, sides: [control.map(|control| Clock { left: control.main, moves: 0 }); 2] }
     }
 
+    /// Fills both clocks for a new game.
     pub fn restart(&mut self) {
         *self = Clocks::new(self.control);
     }
 
+    /// The time on a side's clock, if it has one.
+    pub fn left(&self, colour: Colour) -> Option<Duration> {
+        self.sides[colour.index()].map(|clock| clock.left)
+    }
+
+    /// Sets a side's clock. `moves` must be made in that time; 0 means the rest of the game.
     pub fn set(&mut self, colour: Colour, left: Duration, moves: u32) {
         self.sides[colour.index()] = Some(Clock { left, moves });
     }
 
-    /// Keeps the account of one move, in case the client never says how the clock stands.
+    /// Takes the time `spent` on a move from a side's clock, and in main time adds the Fischer `increment`.
     pub fn charge(&mut self, colour: Colour, mut spent: Duration, increment: Duration) {
         let overtime = self.overtime();
         let Some(clock) = &mut self.sides[colour.index()] else { return };
@@ -68,7 +97,7 @@ impl Clocks {
             spent -= clock.left;
             *clock = overtime.into();
         }
-        // The increment pays first for what was overspent, so that the account never runs ahead.
+        // Adding before subtracting keeps an overrun from being forgiven, which would put this clock ahead of the real one.
         let credit = if clock.moves == 0 { increment } else { Duration::ZERO };
         clock.left = clock.left.saturating_add(credit).saturating_sub(spent);
         match overtime {
@@ -77,43 +106,45 @@ impl Clocks {
         }
     }
 
-    /// The time for the turn in `position`, if its side has a clock.
+    /// The time for the turn in `position`, if its side has a clock. `margin` is the move overhead: the time that each
+    /// move loses outside the search. `increment` is added to the clock after each turn.
     pub fn budget(&self, position: &Position, margin: Duration, increment: Duration) -> Option<TimeBudget> {
         let Clock { left, moves } = self.sides[position.side().index()]?;
+        let [left, margin, increment] = [left, margin, increment].map(|time| time.min(MAX_TIME));
         let safe = |time: Duration| time.saturating_sub(2 * margin + time / 32);
         let (target, maximum) = if moves > 0 {
             (safe(left / moves), safe(left / moves))
         } else if let Some(overtime) = self.overtime() {
-            let (share, free) = (left / thinking_turns(position), safe(overtime.period / overtime.moves));
-            (share + free, (STRETCH * share).min(left) + free)
+            let (share, free) = (left / moves_to_go(position), safe(overtime.period.min(MAX_TIME) / overtime.moves));
+            (share + free, (MAXIMUM_SHARES * share).min(left) + free)
         } else {
-            let loss = (margin + LEAST_TIME).saturating_sub(increment);
-            let usable = safe(spare(left, loss, position) + margin).min(safe(left));
-            let target = usable / thinking_turns(position) + increment.saturating_sub(margin);
-            (target, (STRETCH * target).min(usable / 2))
+            let overhead = (margin + MIN_TIME).saturating_sub(increment);
+            let usable = safe(after_overhead(left, overhead, position) + margin).min(safe(left));
+            let target = usable / moves_to_go(position) + increment.saturating_sub(margin);
+            (target, (MAXIMUM_SHARES * target).min(usable / 2))
         };
-        let maximum = maximum.max(LEAST_TIME);
-        Some(TimeBudget { target: target.clamp(LEAST_TIME, maximum), maximum })
+        let maximum = maximum.max(MIN_TIME);
+        Some(TimeBudget { target: target.clamp(MIN_TIME, maximum), maximum })
     }
 
     fn overtime(&self) -> Option<Overtime> {
-        self.control?.overtime
+        self.control?.overtime.filter(|overtime| overtime.moves > 0)
     }
 }
 
-/// What a clock has for thinking, if every move to come loses `loss`. When it cannot cover that, the lag
-/// must be smaller if the game is to be playable at all, so a little is still spent.
-fn spare(left: Duration, loss: Duration, position: &Position) -> Duration {
-    let (all, alternate) = (loss * position.empties() as u32, loss * position.empties().div_ceil(2) as u32);
+/// The part of `left` that can go to searching, after `overhead` is reserved for every move to come. If the clock cannot
+/// cover that reserve, the real overhead must be smaller or the game is lost anyway, so a quarter is still offered.
+fn after_overhead(left: Duration, overhead: Duration, position: &Position) -> Duration {
+    let (all, alternate) = (overhead * position.empties() as u32, overhead * position.empties().div_ceil(2) as u32);
     match position.kind() {
-        // The opponent may pass to the end.
+        // The opponent may pass from here on, which would leave every move to this side.
         GameKind::Reversi => left.checked_sub(all).unwrap_or(left.checked_sub(alternate).unwrap_or(left) / 4),
         GameKind::Connect6 => left.saturating_sub(alternate).max(left / 4),
     }
 }
 
-/// Over how many turns the mover should spread its time.
-fn thinking_turns(position: &Position) -> u32 {
+/// Moves to go: the number of turns over which the mover spreads its time.
+fn moves_to_go(position: &Position) -> u32 {
     let turns = match position.kind() {
         GameKind::Reversi => position.empties().saturating_sub(TRIVIAL_EMPTIES) / 2,
         GameKind::Connect6 => (position.empties() / 4).min(CONNECT6_HORIZON),
@@ -189,6 +220,19 @@ mod tests {
             let budget = clocks.budget(&with_empties(8, 50), MARGIN, NONE).unwrap();
             assert!(budget.target > Duration::from_millis(2700) && budget.maximum < Duration::from_millis(2950));
             clocks.charge(Colour::Black, budget.maximum + MARGIN, NONE);
+        }
+    }
+
+    #[test]
+    fn extreme_times_and_an_overtime_without_moves_still_give_a_budget() {
+        for (main, moves) in [(Duration::MAX, 0), (Duration::MAX, 1), (NONE, 0)] {
+            let overtime = Some(Overtime { period: Duration::MAX, moves });
+            let mut clocks = Clocks::new(Some(TimeControl { main, overtime }));
+            for time in [NONE, Duration::MAX] {
+                let budget = clocks.budget(&with_empties(20, 390), time, time).unwrap();
+                assert!((MIN_TIME..=budget.maximum).contains(&budget.target));
+                clocks.charge(Colour::Black, time, time);
+            }
         }
     }
 

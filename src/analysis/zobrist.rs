@@ -1,4 +1,4 @@
-//! Zobrist hashes that tell when two positions are images of each other.
+//! Zobrist hashing under the eight symmetries of the board, for a key that mirrored and rotated positions share.
 
 use crate::base::{Colour, GameKind, Point};
 use crate::game::Position;
@@ -6,8 +6,8 @@ use crate::game::Position;
 const STRIDE: usize = 26;
 const DIRECTIONS: [(i8, i8); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
-/// For each cell and colour.
-static STONES: [[u64; 2]; STRIDE * STRIDE] = {
+/// The Zobrist key of each cell and colour.
+static ZOBRIST_KEYS: [[u64; 2]; STRIDE * STRIDE] = {
     let (mut table, mut index) = ([[0; 2]; STRIDE * STRIDE], 0);
     while index < 2 * table.len() {
         table[index / 2][index % 2] = split_mix(index as u64);
@@ -23,7 +23,7 @@ const fn split_mix(index: u64) -> u64 {
     value ^ value >> 31
 }
 
-/// The hashes of a position's eight images, as [`Point::transformed`] numbers them.
+/// The hashes of a position's eight symmetric images, as [`Point::transformed`] numbers them.
 #[derive(Clone, Copy, Debug)]
 pub struct Hashes {
     images: [u64; 8],
@@ -34,7 +34,7 @@ pub struct Hashes {
 }
 
 impl Hashes {
-    /// A position in which a pass is forced counts as the one after that pass.
+    /// A position with a forced pass hashes as the position after the pass.
     pub fn of(position: &Position) -> Hashes {
         let mut hashes =
             Hashes { images: [0; 8], kind: position.kind(), size: position.size(), mover: mover(position) };
@@ -44,7 +44,7 @@ impl Hashes {
         hashes
     }
 
-    /// Follows a move on `point` from the position `before`, which these are the hashes of, to `after`.
+    /// Updates the hashes of `before` incrementally to those of `after`, which a move on `point` leads to.
     pub fn update(&mut self, before: &Position, point: Point, after: &Position) {
         let colour = before.side();
         self.toggle(point, colour);
@@ -65,18 +65,18 @@ impl Hashes {
     /// Adds a stone, or takes it away, and leaves the mover as it is.
     pub fn toggle(&mut self, point: Point, colour: Colour) {
         for (symmetry, image) in (0..).zip(&mut self.images) {
-            *image ^= STONES[point.transformed(symmetry, self.size).index(STRIDE)][colour.index()];
+            *image ^= ZOBRIST_KEYS[point.transformed(symmetry, self.size).index(STRIDE)][colour.index()];
         }
     }
 
-    /// The same for all images of a position, and for no other position of any game or size.
+    /// The canonical key: equal for all images of a position, and mixed with the game, the size and the mover.
     pub fn key(&self) -> u64 {
         let mover = self.mover.map_or(2, Colour::index);
         let rules = (1 << 16) + (self.size << 3) + ((self.kind as usize) << 2) + mover;
         self.least() ^ split_mix(rules as u64)
     }
 
-    /// The symmetries that turn the position into the image that its key stands for. There are
+    /// The symmetries that turn the position into its canonical image, the one with the least hash. There are
     /// several if the position is symmetric.
     pub fn symmetries(&self) -> impl Iterator<Item = u8> + use<> {
         let (images, least) = (self.images, self.least());

@@ -1,4 +1,4 @@
-//! Moves, positions and games as text, for the library's users.
+//! The public methods that parse and print moves, positions and games.
 
 use std::fmt;
 
@@ -18,7 +18,7 @@ use crate::notation::{self, BoardError, NotationError};
 #[error("{text} {cause}")]
 #[non_exhaustive]
 pub struct MoveError {
-    /// Its place among the moves that were given, from 0.
+    /// Its index among the moves that were given, from 0.
     pub index: usize,
     text: String,
     cause: String,
@@ -102,16 +102,15 @@ impl Game {
     /// # Errors
     /// When a move cannot be read, or is illegal.
     pub fn play_text(&mut self, text: &str) -> Result<(), MoveError> {
-        let (mut game, words) = (self.clone(), text.split_whitespace().collect::<Vec<_>>());
-        notation::check_capitals(game.kind(), game.size(), &words)
+        let (kind, size, before) = (self.kind(), self.size(), self.history().len());
+        let words: Vec<&str> = text.split_whitespace().collect();
+        notation::check_capitals(kind, size, &words)
             .map_err(|error| MoveError::new(error.index, &error.written, &error))?;
-        for (index, word) in words.into_iter().enumerate() {
-            let played = notation::parse_move(game.kind(), game.size(), word);
-            let played = played.map_err(|error| MoveError::new(index, word, error))?;
-            game.play(played).map_err(|error: RuleError| MoveError::new(index, word, error))?;
-        }
-        *self = game;
-        Ok(())
+        let play = |(index, word)| {
+            let played = notation::parse_move(kind, size, word).map_err(|error| MoveError::new(index, word, error))?;
+            self.play(played).map_err(|error: RuleError| MoveError::new(index, word, error))
+        };
+        words.into_iter().enumerate().try_for_each(play).inspect_err(|_| self.truncate(before))
     }
 }
 

@@ -1,0 +1,85 @@
+//! What the networks say of a position without a search, and how a Connect6 search has ranked its turns.
+
+use super::{Engine, SearchError};
+use crate::base::{Move, Point};
+use crate::game::Position;
+use crate::search::Score;
+
+/// A Connect6 turn at the root of the MCTS.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RankedTurn {
+    /// Its one or two stones.
+    pub turn: Vec<Move>,
+    /// Its visit count. All counts are divided by one factor if their sum would pass 65,535.
+    pub visits: u32,
+    /// Its mean value for the side to move, or `None` if it is proved to lose.
+    pub score: Option<Score>,
+}
+
+impl Engine {
+    /// The static evaluation, for the side to move: the network's value, with no search and no book.
+    ///
+    /// ```
+    /// # use flipsix::*;
+    /// let mut game = Game::new(GameKind::Reversi, 8)?;
+    /// // Black takes a corner.
+    /// game.play_text("d3 c3 b3 b2 f5 a3 a1")?;
+    /// assert!(matches!(Engine::default().evaluate(game.position())?, Score::Centidiscs(_)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// When the game is over.
+    pub fn evaluate(&mut self, position: &Position) -> Result<Score, SearchError> {
+        SearchError::check_not_over(position)?;
+        self.guarded(|engine| match position {
+            Position::Reversi(position) => Ok(engine.reversi.static_score(position)),
+            Position::Connect6(position) => Ok(engine.connect6.static_score(position, engine.settings.cpu)),
+        })
+    }
+
+    /// The Connect6 network's policy: each empty cell with its probability of being the best next stone, the likeliest
+    /// first. It is empty in Reversi, whose network has no policy.
+    ///
+    /// ```
+    /// # use flipsix::*;
+    /// let mut game = Game::new(GameKind::Connect6, 19)?;
+    /// game.play_text("J9")?;
+    /// let policy = Engine::default().policy(game.position())?;
+    /// let (likeliest, _) = policy[0];
+    /// assert!(policy.len() == 360 && likeliest.row.abs_diff(9) <= 2 && likeliest.column.abs_diff(9) <= 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// When the game is over.
+    pub fn policy(&mut self, position: &Position) -> Result<Vec<(Point, f64)>, SearchError> {
+        SearchError::check_not_over(position)?;
+        let Position::Connect6(position) = position else { return Ok(Vec::new()) };
+        self.guarded(|engine| Ok(engine.connect6.policy(position, engine.settings.cpu)))
+    }
+
+    /// The turns that this engine's Connect6 searches have tried in `position`, the most visited first. It is empty
+    /// before such a search, and in Reversi.
+    ///
+    /// ```
+    /// # use flipsix::*;
+    /// let (mut game, mut engine) = (Game::new(GameKind::Connect6, 19)?, Engine::default());
+    /// game.play_text("J9")?;
+    /// engine.think(game.position(), Search::new(Goal::Analyze(1)).nodes(2_000))?;
+    /// let ranking = engine.ranking(game.position());
+    /// assert!(ranking.len() > 1 && ranking.is_sorted_by(|a, b| a.visits >= b.visits));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn ranking(&self, position: &Position) -> Vec<RankedTurn> {
+        let is_searched = self.table_board == Some((position.kind(), position.size()));
+        let (Position::Connect6(position), true) = (position, is_searched) else { return Vec::new() };
+        let ranking = self.connect6.ranking(position).into_iter().map(|ranked| RankedTurn {
+            turn: ranked.turn.moves().collect(),
+            visits: ranked.visits.into(),
+            score: ranked.score(),
+        });
+        ranking.collect()
+    }
+}
