@@ -155,8 +155,10 @@ for (const [game, moves, wanted] of [
 
   browserTest(`${game}: Chromium searches the nodes of the native build`, DESKTOP, async (tab, note) => {
     const nodes = game === "reversi" ? 2_000_000 : 200_000;
-    // The first search compiles the module and touches the hash table.
-    const warmUp = ["set movetime 0", `set nodes ${nodes}`, `newgame ${game}`, `play ${moves}`, "analyze"];
+    // `genmove` would choose among book moves at random.
+    const options = ["set book off", "set movetime 0", `set nodes ${nodes}`];
+    // The first search compiles the module and touches the transposition table.
+    const warmUp = [...options, `newgame ${game}`, `play ${moves}`, "analyze"];
     const timed = ["genmove", "genmove", "analyze"];
     await inPage(tab, async ({ Engine }) => void Object.assign(self, { engine: new Engine() }));
     const ask = (/** @type {string[]} */ commands) =>
