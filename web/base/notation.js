@@ -1,6 +1,6 @@
 // How the pages write moves, scores and names.
 
-/** @import { Colour, GameDetails, GameKind, Mark } from "./types.js" */
+/** @import { Colour, GameDetails, GameKind, Mark, ScoredTurn } from "./types.js" */
 
 /** @type {Colour[]} */
 export const COLOURS = ["black", "white"];
@@ -60,17 +60,6 @@ export function cellOf({ game, size }, move) {
 }
 
 /**
- * The mover's lead: in discs, or in Connect6 in percentage points above 50.
- * @param {GameKind} game
- * @param {string} score
- */
-export function leadOf(game, score) {
-  if (game === "reversi") return Number(score);
-  if (/^(win|loss)/.test(score)) return score.startsWith("win") ? 50 : -50;
-  return Math.max(-49, Math.min(49, 100 / (1 + Math.exp(Number(score) / -100)) - 50));
-}
-
-/**
  * `+1.5` or `−1.5`, with no sign on a value that rounds to zero.
  * @param {number} value
  * @param {number} decimals
@@ -83,13 +72,13 @@ export function signed(value, decimals) {
 /**
  * A score for the mover: `+3.7`, `+4` at the end of the game, `62%` or `win in 3`.
  * @param {GameKind} game
- * @param {{ score: string, certainty?: string }} line
+ * @param {ScoredTurn} turn
  */
-export function scoreText(game, { score, certainty = "estimate" }) {
-  if (game === "reversi") return signed(Number(score), certainty === "estimate" ? 1 : 0);
+export function scoreText(game, { score, lead, certainty }) {
+  if (game === "reversi") return signed(lead, certainty === "estimate" ? 1 : 0);
   const forced = /^(win|loss)(\d+)$/.exec(score);
   if (forced) return `${forced[1]} in ${forced[2]}${certainty === "exact" ? "" : "?"}`;
-  return certainty === "exact" ? "draw" : `${Math.round(leadOf(game, score) + 50)}%`;
+  return certainty === "exact" ? "draw" : `${Math.round(lead + 50)}%`;
 }
 
 /**

@@ -72,13 +72,17 @@
 /** @typedef {{ lead: number, turns: Judgement[], summary: Summary }} Review */
 
 /**
- * A line of `analyze`.
- * @typedef {object} Candidate
+ * A line of `book` or `analyze`.
+ * @typedef {object} ScoredTurn
  * @property {string[]} turn
- * @property {string[]} pv
- * @property {string} score
- * @property {number} depth
+ * @property {string} score As the engine writes it.
+ * @property {number} lead The mover's lead: in discs, or in Connect6 in percentage points above 50.
  * @property {string} certainty
+ */
+
+/**
+ * A line of `analyze`.
+ * @typedef {ScoredTurn & { pv: string[], depth: number }} Candidate
  */
 
 /**
@@ -94,7 +98,7 @@
  * @property {Record<Colour, string[]>} threats
  * @property {string[]} six
  * @property {string} opening
- * @property {{ turn: string[], score: string, certainty: string }[]} book
+ * @property {ScoredTurn[]} book
  */
 
 /**

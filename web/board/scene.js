@@ -3,7 +3,7 @@
 /** @import { Candidate, GameKind } from "../base/types.js" */
 /** @import { App } from "../pages/app.js" */
 /** @import { Scene } from "./board.js" */
-import { leadOf, scoreText, signed } from "../base/notation.js";
+import { scoreText, signed } from "../base/notation.js";
 import { turnAfter, turnOf } from "../state/tree.js";
 
 /** On larger boards a label has no room for a decimal. */
@@ -15,9 +15,9 @@ const WIDEST_WITH_DECIMALS = 12;
  * @param {Candidate} candidate
  * @param {Candidate} best
  */
-export function gradeOf({ game, size }, { score, certainty }, best) {
+export function gradeOf({ game, size }, { score, lead, certainty }, best) {
   if (certainty === "exact" && /^(win|loss)/.test(score)) return score.startsWith("win") ? "won" : "lost";
-  const loss = leadOf(game, best.score) - leadOf(game, score);
+  const loss = best.lead - lead;
   const steps = loss / (game === "reversi" ? Math.max(2, size / 4) : 10);
   return loss === 0 ? "best" : steps < 1 ? "good" : steps < 3 ? "fair" : "poor";
 }
@@ -27,7 +27,7 @@ export function gradeOf({ game, size }, { score, certainty }, best) {
  * @param {Candidate} candidate
  */
 function labelText({ game, size }, candidate) {
-  if (game === "reversi" && size > WIDEST_WITH_DECIMALS) return signed(Number(candidate.score), 0);
+  if (game === "reversi" && size > WIDEST_WITH_DECIMALS) return signed(candidate.lead, 0);
   return scoreText(game, candidate).replace("win in ", "W").replace("loss in ", "L").replace("draw", "=");
 }
 

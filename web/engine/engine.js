@@ -1,6 +1,6 @@
 // An engine session as the page uses it, and parsers for its replies.
 
-/** @import { Line } from "../base/types.js" */
+/** @import { Line, ScoredTurn } from "../base/types.js" */
 import { Client } from "./client.js";
 import { connect } from "./transport.js";
 
@@ -85,6 +85,14 @@ export class Engine {
 export function parseRows(reply) {
   const fields = (/** @type {string} */ line) => Object.fromEntries(line.split(" ").map((word) => word.split("=")));
   return reply.split("\n").filter(Boolean).map(fields);
+}
+
+/**
+ * @param {Record<string, string>} row A line of `book` or `analyze`. Only in Connect6 does it have `chance`.
+ * @returns {ScoredTurn}
+ */
+export function parseScoredTurn({ move, score, chance, certainty }) {
+  return { turn: parseMoves(move), score, lead: chance ? Number(chance) - 50 : Number(score), certainty };
 }
 
 /**

@@ -3,7 +3,7 @@
 /** @import { Colour, GameKind, GameTree, Line, Position, Study, TreeNode } from "../base/types.js" */
 /** @import { Engine } from "./engine.js" */
 import { movesTo } from "../state/tree.js";
-import { parseMoves, parseRows } from "./engine.js";
+import { parseMoves, parseRows, parseScoredTurn } from "./engine.js";
 
 /**
  * @param {Study} study
@@ -38,7 +38,7 @@ export async function describePosition(engine, line) {
     threats: { black: [...new Set(parseMoves(black_threats))], white: [...new Set(parseMoves(white_threats))] },
     six: parseMoves(six),
     opening,
-    book: parseRows(book).map(({ move, score, certainty }) => ({ turn: parseMoves(move), score, certainty })),
+    book: parseRows(book).map(parseScoredTurn),
   };
 }
 

@@ -4,7 +4,7 @@
 // work from one to the next. The page therefore also works with an engine that cannot be interrupted.
 
 /** @import { Candidate, Line, Position } from "../base/types.js" */
-import { Disconnected, Engine, parseMoves, parseRows } from "./engine.js";
+import { Disconnected, Engine, parseMoves, parseRows, parseScoredTurn } from "./engine.js";
 
 /** The times of the successive searches of one position. The last time is repeated. */
 const SLICES_MS = [15, 80, 300, 1000, 3000];
@@ -46,8 +46,8 @@ export class Searcher {
         const slice = SLICES_MS[Math.min(step, SLICES_MS.length - 1)];
         const reply = await ask(line, [`set movetime ${slice}`, command]);
         if (reply === null) return;
-        const candidates = parseRows(reply).map(({ move, pv, score, depth, certainty }) => {
-          return { turn: parseMoves(move), pv: parseMoves(pv), score, depth: Number(depth), certainty };
+        const candidates = parseRows(reply).map((row) => {
+          return { ...parseScoredTurn(row), pv: parseMoves(row.pv), depth: Number(row.depth) };
         });
         used += slice;
         this.isBusy = used < seconds * 1000 && candidates.some(({ certainty }) => certainty !== "exact");

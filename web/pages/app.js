@@ -3,7 +3,6 @@
 /** @import { Candidate, GameTree, Position, Study, TreeNode } from "../base/types.js" */
 /** @import { Engine } from "../engine/engine.js" */
 /** @import { Mode } from "../modes/mode.js" */
-import { leadOf } from "../base/notation.js";
 import { Disconnected } from "../engine/engine.js";
 import { Library } from "../engine/library.js";
 import { describePosition, lineTo } from "../engine/position.js";
@@ -152,8 +151,7 @@ export class App {
     this.searcher.analyse(position, this.settings.seconds, (candidates) => {
       if (isAtLeastAsDeep(candidates, this.#scores.get(node) ?? [])) {
         this.#scores.set(node, candidates);
-        const lead = leadOf(study.game, candidates[0].score) * (position.turn === "black" ? 1 : -1);
-        if (!node.judgement) node.lead = lead;
+        if (!node.judgement) node.lead = candidates[0].lead * (position.turn === "black" ? 1 : -1);
       }
       this.view.drawScores();
     });

@@ -158,7 +158,7 @@ browserTest("Connect6: threats, a proved win, and finding it in practice", DESKT
   await tab.waitFor(".board.connect6");
   await tab.click(FOUR);
   await tab.count(".threat.black", 4);
-  await tab.waitFor(".label.best");
+  await tab.waitFor(".label.best", /^\d+%$/);
   await tab.checkLayout("connect6");
   await tab.click("G0 I0");
   await tab.waitFor(".label.won", "W1");

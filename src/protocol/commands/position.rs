@@ -1,13 +1,13 @@
 //! Commands that tell about the game and its position without a search.
 
-use crate::analysis::opening_name;
+use crate::analysis::{Evaluation, opening_name};
 use crate::base::{Colour, Move};
 use crate::connect6::{self, Threat};
 use crate::game::Position;
 use crate::notation::format_board;
 use crate::protocol::call::{Call, Reply};
 use crate::protocol::vertex::Spelling;
-use crate::search::Line;
+use crate::search::{Line, Score};
 
 pub fn history(call: &mut Call<'_, '_>) -> Reply {
     Ok(call.spelling().format_all(&call.session.game().moves().collect::<Vec<_>>(), " "))
@@ -24,9 +24,17 @@ pub fn opening(call: &mut Call<'_, '_>) -> Reply {
 pub fn book(call: &mut Call<'_, '_>) -> Reply {
     let describe = |line: &Line| {
         let turn = call.spelling().format_all(line.turn(), ",");
-        format!("move={turn} score={} certainty={}", line.score, line.certainty)
+        format!("move={turn} score={} certainty={}{}", line.score, line.certainty, chance_key(line))
     };
     Ok(call.session.book().iter().map(describe).collect::<Vec<_>>().join("\n"))
+}
+
+/// ` chance=62.25`, the mover's chance of winning in percent, for a Connect6 line. Empty for a Reversi line.
+pub fn chance_key(line: &Line) -> String {
+    match line.score {
+        Score::Centidiscs(_) => String::new(),
+        _ => format!(" chance={:.2}", Evaluation::of(line).number()),
+    }
 }
 
 pub fn threats(call: &mut Call<'_, '_>) -> Reply {

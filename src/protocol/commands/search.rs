@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::position::threat_keys;
+use super::position::{chance_key, threat_keys};
 use crate::base::{Colour, GameKind};
 use crate::engine::Goal;
 use crate::game::Position;
@@ -63,8 +63,8 @@ fn format_report(spelling: Spelling, position: &Position, report: &Report) -> St
         nodes_and_time(report) + &threat_keys(spelling, position).map(|keys| format!(" {keys}")).unwrap_or_default();
     let lines = report.lines.iter().zip(1..).map(|(line, rank)| {
         let (turn, pv) = (spelling.format_all(line.turn(), ","), spelling.format_all(&line.moves, ","));
-        let (score, depth, certainty) = (line.score, line.depth, line.certainty);
-        format!("move={turn} score={score} depth={depth} pv={pv} rank={rank} certainty={certainty} {shared}")
+        let (score, depth, certainty, chance) = (line.score, line.depth, line.certainty, chance_key(line));
+        format!("move={turn} score={score} depth={depth} pv={pv} rank={rank} certainty={certainty}{chance} {shared}")
     });
     lines.collect::<Vec<_>>().join("\n")
 }

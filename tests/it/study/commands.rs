@@ -100,6 +100,23 @@ fn a_review_reports_its_progress_and_then_closes_its_reply() {
 }
 
 #[test]
+fn a_connect6_score_comes_with_its_chance_of_winning() {
+    let mut pipe = start();
+    assert!(!pipe.ask_all("newgame reversi; analyze").contains("chance="));
+    pipe.ask_all("set depth 1; newgame connect6; play J9");
+    for command in ["analyze", "book"] {
+        let reply = pipe.ask(command);
+        let number = |key: &str| -> f64 {
+            reply.split_whitespace().find_map(|word| word.strip_prefix(key)).unwrap().parse().unwrap()
+        };
+        let expected = 100.0 / (1.0 + (-number("score=") / 100.0).exp());
+        assert!((number("chance=") - expected).abs() < 0.01, "{reply}");
+    }
+    let won = pipe.ask_all("play A0 A2 J10 J11 A4 A6 J12 S0 C0 C2; analyze");
+    assert!(won.contains(" score=win1 ") && won.contains(" chance=100.00 "), "{won}");
+}
+
+#[test]
 fn random_openings_are_legal_level_and_repeatable() {
     let mut pipe = start();
     for (board, length) in
