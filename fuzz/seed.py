@@ -1,4 +1,4 @@
-"""Fills fuzz/corpus from the project's suites and data, and from what a flipsix binary writes.
+"""Writes fuzz/Cargo.toml, and fills fuzz/corpus from the project's suites and data, and from what a flipsix binary writes.
 
 Usage: python3 fuzz/seed.py FLIPSIX
 
@@ -22,6 +22,26 @@ DIALECT_TARGETS = ["botzone", "edax", "xboard", "cassio", "nboard"]
 BOARDS = [("reversi", size) for size in range(4, 21, 2)] + [("connect6", size) for size in range(6, 27)]
 LABEL_BYTES = 36
 HEADER_BYTES = 48
+MANIFEST = """[package]
+name = "flipsix-fuzz"
+version = "0.0.0"
+edition = "2024"
+publish = false
+
+[package.metadata]
+cargo-fuzz = true
+
+[dependencies]
+flipsix = { path = ".." }
+libfuzzer-sys = "0.4"
+"""
+
+
+def write_manifest() -> None:
+    """The manifest is not committed: `cargo install --git URL` refuses a repository with two packages of binaries."""
+    targets = sorted(path.stem for path in ROOT.glob("fuzz/fuzz_targets/*.rs"))
+    sections = [f'\n[[bin]]\nname = "{name}"\npath = "fuzz_targets/{name}.rs"\ntest = false\n' for name in targets]
+    (ROOT / "fuzz" / "Cargo.toml").write_text(MANIFEST + "".join(sections), "utf-8")
 
 
 def add(target: str, choices: list[int], content: str | bytes) -> None:
@@ -145,6 +165,7 @@ def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     engine = str(Path(sys.argv[1]).resolve())
+    write_manifest()
     seed_from_suites()
     seed_from_engines()
     seed_from_record_tests()

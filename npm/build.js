@@ -9,7 +9,7 @@ import { gzipSync } from "node:zlib";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const TARGET = "wasm32-unknown-unknown";
-/** The same as `STACK_BYTES` in `src/system/threads.rs`. */
+/** The same as `STACK_BYTES` in `src/system/stack.rs`. */
 const STACK_BYTES = 8 << 20;
 const BROWSER_FILES = ["npm/browser.js", "npm/link.js", "npm/session.js", "npm/worker.js", "web/engine/client.js"];
 /** The study page's files: those that `src/app/server/assets.rs` embeds in the program. */

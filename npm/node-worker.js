@@ -6,14 +6,14 @@ import { Session } from "./session.js";
 
 const port = /** @type {import("node:worker_threads").MessagePort} */ (parentPort);
 
-function listen() {
+function pollInput() {
   for (let waiting; (waiting = receiveMessageOnPort(port));) session.receive(waiting.message);
 }
 
 const session = new Session({
   post: (output) => port.postMessage(output),
   read: (url) => readFileSync(url),
-  listen,
+  pollInput,
   prepare: (work) => work,
 });
 port.on("message", (message) => session.receive(message));

@@ -8,8 +8,8 @@
  * @typedef {object} WorkerPlatform
  * @property {(output: Output) => void} post
  * @property {(url: URL) => Uint8Array} read
- * @property {WebAssembly.ImportValue} listen Hands waiting messages to the session, in the middle of a search.
- * @property {(work: Work) => Work} prepare Wraps the export `work`, if `listen` needs that to suspend the module.
+ * @property {WebAssembly.ImportValue} pollInput Hands waiting messages to the session, in the middle of a search.
+ * @property {(work: Work) => Work} prepare Wraps the export `work`, if `pollInput` needs that to suspend the module.
  *
  * @typedef {(dialogue: number) => number | Promise<number>} Work Runs the queued lines; gives 0 if the session is over.
  *
@@ -87,13 +87,13 @@ export class Session {
     return {
       now: () => this.#now(),
       busy_time: () => this.#busyTime + this.#now() - this.#busySince,
-      is_listening_due: () => {
+      is_poll_due: () => {
         const now = performance.now();
         if (now - lastPoll < POLL_INTERVAL_MS) return false;
         lastPoll = now;
         return true;
       },
-      listen: this.#platform.listen,
+      poll_input: this.#platform.pollInput,
       /** @type {(name: number, length: number) => number} */
       open: (name, length) => (opened = this.#download(text(name, length))).length,
       read: (/** @type {number} */ start) => {
@@ -103,7 +103,7 @@ export class Session {
       /** @type {(start: number, length: number) => void} */
       write: (start, length) => this.#platform.post({ text: text(start, length) }),
       /** @type {(start: number, length: number) => void} */
-      complain: (start, length) => void (this.#failure = text(start, length)),
+      write_error: (start, length) => void (this.#failure = text(start, length)),
     };
   }
 

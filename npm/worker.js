@@ -29,7 +29,7 @@ function read(url) {
 const session = new Session({
   post: (output) => postMessage(output),
   read,
-  listen: Suspending ? new Suspending(nextTurn) : () => {},
+  pollInput: Suspending ? new Suspending(nextTurn) : () => {},
   prepare: promising ?? ((work) => work),
 });
 addEventListener("message", (event) => session.receive(event.data));

@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::parse::MAX_LINE;
 use crate::base::text::LineFault;
+use crate::engine::SearchError;
 use crate::notation::NotationError;
 use crate::search::OutOfMemory;
-use crate::session::SearchError;
 use crate::system::memory::NoRoom;
 
 const MAX_CAUSE_CHARS: usize = 400;
@@ -78,7 +78,7 @@ impl From<LineFault> for Failure {
     fn from(fault: LineFault) -> Failure {
         match fault {
             LineFault::TooLong => Failure::syntax(format!("the line is longer than {} MiB", MAX_LINE >> 20)),
-            LineFault::NotText => Failure::syntax("the line is not valid UTF-8 or UTF-16"),
+            LineFault::NotText => Failure::syntax("the line is not valid UTF-8, or UTF-16 with a byte-order mark"),
         }
     }
 }

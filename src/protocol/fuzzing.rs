@@ -13,7 +13,8 @@ use super::interpreter::Interpreter;
 use super::parse::{self, MAX_LINE, ParsedLine, Request};
 use crate::app::flags::EngineFlags;
 use crate::base::text::Lines;
-use crate::session::{SearchError, Session};
+use crate::engine::SearchError;
+use crate::session::Session;
 
 const NODES: u64 = 50;
 /// The commands that `nodes` does not limit.

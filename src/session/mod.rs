@@ -9,13 +9,11 @@ mod thinking;
 pub use options::{MAX_DEPTH, OPTIONS, OptionSpec, Options};
 pub use thinking::Control;
 
-pub use crate::engine::{Overtime, SearchError, TimeControl};
-
 use std::num::NonZero;
 use std::time::Duration;
 
 use crate::base::{Colour, GameKind, Move, RuleError};
-use crate::engine::{Clocks, Engine};
+use crate::engine::{Clocks, Engine, TimeControl};
 use crate::game::{Game, Position};
 use crate::record::Record;
 use crate::search::{Line, OutOfMemory};

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Control, Options, Overtime, Session, TimeControl};
+use super::{Control, Options, Session};
 use crate::base::{Colour, GameKind};
-use crate::engine::Engine;
+use crate::engine::{Engine, Overtime, TimeControl};
 use crate::game::Game;
 use crate::search::StopToken;
 use crate::system::Clock;

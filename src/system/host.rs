@@ -11,15 +11,15 @@ unsafe extern "C" {
     safe fn now() -> f64;
     /// The milliseconds that the engine has been at work.
     safe fn busy_time() -> f64;
-    safe fn is_listening_due() -> bool;
+    safe fn is_poll_due() -> bool;
     /// The host may announce input before it returns, and may suspend the module to wait for any.
-    safe fn listen();
+    safe fn poll_input();
     /// Downloads a file and returns its length. On failure the session ends and this does not return.
     fn open(name: *const u8, length: usize) -> usize;
     /// Copies the file that was just opened.
     fn read(start: *mut u8);
     fn write(text: *const u8, length: usize);
-    fn complain(text: *const u8, length: usize);
+    fn write_error(text: *const u8, length: usize);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,9 +52,9 @@ pub fn cpu_time() -> Option<Duration> {
     Some(duration(busy_time()))
 }
 
-pub fn listen_if_due() {
-    if is_listening_due() {
-        listen();
+pub fn poll_input_if_due() {
+    if is_poll_due() {
+        poll_input();
     }
 }
 
@@ -75,5 +75,5 @@ pub fn send(text: &str) {
 /// Tells the client why the session is about to end.
 pub fn report_failure(cause: &str) {
     // SAFETY: the host reads the text within its length.
-    unsafe { complain(cause.as_ptr(), cause.len()) }
+    unsafe { write_error(cause.as_ptr(), cause.len()) }
 }

@@ -2,14 +2,13 @@
 
 use std::thread;
 
-pub use super::STACK_BYTES;
-use super::memory;
+use super::{STACK_BYTES, memory};
 
 /// Lets the npm package's host deliver input, such as `stop`, during a search: it has no reader thread.
 #[inline]
 pub fn let_input_in() {
     #[cfg(all(target_family = "wasm", feature = "npm"))]
-    super::host::listen_if_due();
+    super::host::poll_input_if_due();
 }
 
 /// Runs `main` on this thread and `helper(1)` to `helper(threads - 1)` on new ones, or as many helpers as the system

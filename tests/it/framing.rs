@@ -40,7 +40,7 @@ fn scripts_are_read_however_they_were_saved() {
 #[test]
 fn a_line_that_is_not_text_gets_one_error_with_its_id() {
     let out = replies(&["--protocol", "native"], b"\xff\n3 play \xff\xfe\nname\n");
-    let error = "syntax error: the line is not valid UTF-8 or UTF-16";
+    let error = "syntax error: the line is not valid UTF-8, or UTF-16 with a byte-order mark";
     assert_eq!(out, [format!("? {error}"), format!("?3 {error}"), "= flipsix".to_owned()]);
     // The decoder replaces a lone surrogate with U+FFFD, so that line is only an unknown command.
     let lone_surrogate = [0xfeff, 0xd800].into_iter().chain("\nname".encode_utf16());

@@ -168,7 +168,7 @@ fn a_flag_that_does_not_apply_is_refused() {
 fn a_png_shows_the_discs_and_the_labels() {
     let folder = club();
     assert!(run_in(&folder, "diagram - --numbers none -o a.PNG", "f5").status.success());
-    let picture = tiny_skia::Pixmap::load_png(folder.path().join("a.PNG")).unwrap();
+    let picture = resvg::tiny_skia::Pixmap::load_png(folder.path().join("a.PNG")).unwrap();
     let pixel = |x: u32, y: u32| picture.pixel(x, y).map(|pixel| (pixel.red(), pixel.green())).unwrap();
     let cell = |column: u32, row: u32| pixel(100 + 80 * column, 100 + 80 * row);
     assert_eq!((picture.width(), cell(0, 0)), (760, (0x2f, 0x8a)));

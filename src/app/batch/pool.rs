@@ -7,7 +7,7 @@ use std::thread;
 use anyhow::Context as _;
 
 use crate::search::{Settings, StopToken};
-use crate::system::threads::STACK_BYTES;
+use crate::system::STACK_BYTES;
 
 /// How many threads keep the machine busy: its logical cores, up to the most that a search can use.
 pub fn cores() -> usize {

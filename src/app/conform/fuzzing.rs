@@ -8,7 +8,7 @@ use crate::system::files::read_text;
 
 pub fn read(path: &Path) {
     // The parser looks for `loadsgf`'s file on disk, and a fuzzed path must not lead out of the input's folder.
-    let text = read_text(path).unwrap();
+    let Ok(text) = read_text(path) else { return };
     if text.lines().any(|line| line.contains("loadsgf") && (line.contains(['/', '\\']) || line.contains(".."))) {
         return;
     }

@@ -87,7 +87,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Some(form) => form,
         None => form::of_extension(arguments.output.path())?.unwrap_or(ReportForm::Text),
     };
-    let effort = arguments.effort.effort(DEFAULT_TIME, DEFAULT_EXACT)?;
+    let effort = arguments.effort.effort(Effort {
+        game_time: Some(DEFAULT_TIME),
+        exact_empties: DEFAULT_EXACT,
+        ..Effort::default()
+    })?;
     let files = arguments.distinct_files();
     let mut output = arguments.output.open(files.iter().map(|path| Identity::of_input(path)))?;
     let (name, games) = arguments.find_games(&files, &mut output)?;

@@ -29,12 +29,12 @@ pub struct EffortFlags {
 }
 
 impl EffortFlags {
-    /// The effort that the flags ask for. `game_time` and `exact_empties` are the defaults of `--time` and `--exact`.
-    pub fn effort(&self, game_time: Duration, exact_empties: usize) -> anyhow::Result<Effort> {
+    /// The effort that the flags ask for. `default` has the defaults of `--time` and `--exact`.
+    pub fn effort(&self, default: Effort) -> anyhow::Result<Effort> {
         check_full_strength(&self.engine)?;
         let limits = given_limits(&self.engine);
-        let game_time = self.time.or((limits == Limits::default()).then_some(game_time));
-        Ok(Effort { limits, game_time, exact_empties: self.exact.unwrap_or(exact_empties) })
+        let game_time = self.time.or(default.game_time.filter(|_| limits == Limits::default()));
+        Ok(Effort { limits, game_time, exact_empties: self.exact.unwrap_or(default.exact_empties) })
     }
 
     pub fn prescribed(&self, record: &Record) -> usize {

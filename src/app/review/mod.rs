@@ -8,12 +8,11 @@ mod sgf;
 mod text;
 
 use std::process::ExitCode;
-use std::time::Duration;
 
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
 
-use crate::analysis::{Review, Reviewer};
+use crate::analysis::{Effort, Review, Reviewer};
 use crate::app::batch::form;
 use crate::app::batch::messages::{progress_bar, warn};
 use crate::app::batch::{Games, Input, OutputFlags, Rewrite, cores};
@@ -22,10 +21,6 @@ use crate::base::GameKind;
 use crate::record::{Format, Omissions, Record, RecordError};
 use crate::search::StopToken;
 use effort::EffortFlags;
-
-const DEFAULT_TIME: Duration = Duration::from_secs(10);
-/// The default of `--exact`, in empty cells.
-const DEFAULT_EXACT: usize = 20;
 
 const EXAMPLES: &str = "By default each game gets 10 seconds on all cores, and --exact is 20.
 
@@ -70,7 +65,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Some(form) => form,
         None => form::of_extension(arguments.output.path())?.unwrap_or(ReviewForm::Table),
     };
-    let effort = arguments.effort.effort(DEFAULT_TIME, DEFAULT_EXACT)?;
+    let effort = arguments.effort.effort(Effort::default())?;
     // Only a timed review uses all cores: several threads would make one by depth or nodes differ from run to run.
     let threads = flags.threads.or(effort.is_timed().then(cores));
     let mut engine = EngineFlags { threads, ..flags.clone() }.engine()?;

@@ -8,10 +8,11 @@ use anyhow::ensure;
 use crate::analysis::Explorer;
 use crate::app::batch::Input;
 use crate::app::batch::messages::warn;
-use crate::protocol::commands::databases;
-use crate::protocol::commands::library::{Collection, Library};
-use crate::protocol::commands::load_error::LoadError;
+use crate::protocol::library::databases;
+use crate::protocol::library::load_error::LoadError;
+use crate::protocol::library::{Collection, Library};
 use crate::record::Omissions;
+use crate::record::wthor;
 use crate::system::memory;
 
 /// Warns on stderr of broken games, and of variations that the explorer leaves out.
@@ -37,7 +38,8 @@ pub fn read(input: Option<&Input>, database: &[PathBuf]) -> anyhow::Result<Libra
     // A pattern such as `wthor/*` also matches WTHOR's lists of players and tournaments. They hold no games, and the
     // reader of a `.wtb` file finds them by itself.
     let is_name_list = |path: &&PathBuf| {
-        path.extension().is_some_and(|found| ["jou", "trn"].iter().any(|names| found.eq_ignore_ascii_case(names)))
+        path.extension()
+            .is_some_and(|found| wthor::NAME_FILE_EXTENSIONS.iter().any(|names| found.eq_ignore_ascii_case(names)))
     };
     for path in database.iter().filter(|path| !is_name_list(path)) {
         let omissions = databases::add(&mut explorer, [(path.to_string_lossy().as_ref(), databases::open(path)?)])?;

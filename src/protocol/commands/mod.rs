@@ -6,7 +6,7 @@ mod collection;
 mod explorer;
 mod files;
 mod gogui;
-mod json;
+pub mod json;
 pub mod position;
 mod random_opening;
 pub mod review;
@@ -17,10 +17,8 @@ pub mod tree;
 
 use super::call::{Call, Reply};
 use super::failure::Failure;
-pub(crate) use super::library::{self, databases, load_error};
 use super::parse::Request;
 use crate::system::process;
-pub use json::{hundredths, json, spelt};
 
 struct CommandSpec {
     /// The name, then the arguments: optional ones in brackets. One that ends in `...`, or a

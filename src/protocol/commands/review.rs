@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{hundredths, json, spelt};
+use super::json::{hundredths, json, spelt};
 use crate::analysis::{Effort, Mark, Review, Reviewer, Tally, Theory, Turn, prescribed_moves};
 use crate::base::{Colour, Move};
 use crate::protocol::call::{self, Call, Reply};
@@ -93,7 +93,7 @@ impl TurnReply {
 
 /// A reviewer whose every search keeps to the session's limits, so that a client knows how long it will wait.
 fn reviewer<'a>(session: &'a mut Session, stop: &'a StopToken) -> Reviewer<'a> {
-    let effort = Effort { limits: session.options().limits(), game_time: None, exact_empties: 0 };
+    let effort = Effort::per_search(session.options().limits());
     Reviewer { engine: session.engine_mut(), effort, stop }
 }
 

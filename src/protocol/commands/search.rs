@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::position::{chance_key, threat_keys};
 use crate::base::{Colour, GameKind};
-use crate::engine::Goal;
+use crate::engine::{Goal, SearchError};
 use crate::game::Position;
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::Failure;
 use crate::protocol::vertex::{Flavour, Spelling};
 use crate::search::{Certainty, Limits, Report, Score};
-use crate::session::{Control, SearchError};
+use crate::session::Control;
 
 /// Deep enough for every game on 4x4, and far beyond what ends on any larger board.
 const MAX_PERFT_DEPTH: u32 = 32;

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use crate::engine::{Overtime, TimeControl};
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::{Failure, echo};
-use crate::session::{OPTIONS, OptionSpec, Overtime, TimeControl};
+use crate::session::{OPTIONS, OptionSpec};
 
 /// The largest number that GTP has.
 const MAX_INTEGER: u32 = i32::MAX as u32;

@@ -1,6 +1,7 @@
 //! Files sent as text, for a client that shares no disk with the engine.
 
 use crate::protocol::failure::Failure;
+use crate::record::wthor::NAME_FILE_EXTENSIONS;
 use crate::record::{Hint, Reader};
 use crate::system::memory::Meter;
 
@@ -8,10 +9,6 @@ const MAX_BYTES: usize = 64 << 20;
 const MAX_FILES: usize = 1000;
 const MAX_NAME_BYTES: usize = 255;
 const NOTHING_UPLOADED: &str = "nothing has been uploaded";
-/// The extensions of WTHOR's files of player names and of tournament names.
-const WTHOR_NAMES: [&str; 2] = ["jou", "trn"];
-/// How much of a WTHOR file of names is read. A game's 16-bit index of a name cannot reach further.
-const MAX_WTHOR_NAMES_BYTES: usize = 2 << 20;
 
 /// The files that wait for the command that will read them.
 #[derive(Clone, Default)]
@@ -58,7 +55,7 @@ impl Uploads {
 
     /// The files that may hold games: all but WTHOR's files of names.
     fn records(&self) -> impl Iterator<Item = &Upload> {
-        self.files.iter().filter(|file| !WTHOR_NAMES.iter().any(|extension| file.has_extension(extension)))
+        self.files.iter().filter(|file| !NAME_FILE_EXTENSIONS.iter().any(|extension| file.has_extension(extension)))
     }
 
     pub fn names(&self) -> String {
@@ -73,11 +70,8 @@ impl Uploads {
             "these files hold WTHOR's names; add a .wtb file of games"
         };
         self.records().next().ok_or_else(|| Failure::cannot_load(cause))?;
-        let [players, tournaments] = WTHOR_NAMES.map(|extension| {
-            self.files
-                .iter()
-                .find(|file| file.has_extension(extension))
-                .map_or(&[][..], |file| &file.bytes[..file.bytes.len().min(MAX_WTHOR_NAMES_BYTES)])
+        let [players, tournaments] = NAME_FILE_EXTENSIONS.map(|extension| {
+            self.files.iter().find(|file| file.has_extension(extension)).map_or(&[][..], |file| &file.bytes[..])
         });
         Ok(self.records().map(move |file| {
             (file.name.as_str(), Reader::new(&file.name, &file.bytes[..], hint).with_wthor_names(players, tournaments))

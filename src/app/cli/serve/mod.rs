@@ -23,7 +23,7 @@ use crate::protocol::dialects::detect::first_handler;
 use crate::protocol::dialects::handler::DialectOptions;
 use crate::protocol::{Announcer, Dialect, Interpreter};
 use crate::session::Session;
-use crate::system::threads::STACK_BYTES;
+use crate::system::STACK_BYTES;
 use dialogue_log::DialogueLog;
 use streams::StdioClient;
 

@@ -5,12 +5,13 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::base::Colour;
+use crate::engine::TimeControl;
 use crate::game::Game;
 use crate::protocol::dialects::time_format;
 use crate::protocol::failure::{Failure, echo};
 use crate::protocol::level::{self, EdaxLevel};
 use crate::search;
-use crate::session::{Options, Session, TimeControl, options};
+use crate::session::{Options, Session, options};
 
 /// Edax's options that take a value and have no effect in flipsix.
 const IGNORED: &str = "alpha beta all-best speed nps inc-pvnode-sort-depth inc-cutnode-sort-depth \

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::notation;
 use super::settings::EdaxSettings;
 use crate::base::Colour;
-use crate::engine::Goal;
+use crate::engine::{Goal, SearchError};
 use crate::game::Position;
 use crate::protocol::call::Call;
 use crate::protocol::dialects::time_format;
@@ -13,7 +13,7 @@ use crate::protocol::failure::Failure;
 use crate::protocol::level;
 use crate::protocol::output::Output;
 use crate::search::{Certainty, Limits, Line, Report, Score, TimeBudget};
-use crate::session::{Control, SearchError, Session};
+use crate::session::{Control, Session};
 
 pub const HEADER: &str = " depth|score|       time   |  nodes (N)  |   N/s    | principal variation";
 pub const RULE: &str = "------+-----+--------------+-------------+----------+---------------------";

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::handler::{DialectSpec, Handler};
 use crate::base::{Colour, GameKind};
-use crate::engine::Goal;
+use crate::engine::{Goal, SearchError};
 use crate::game::Position;
 use crate::protocol::call::{self, Call};
 use crate::protocol::failure::Failure;
@@ -15,7 +15,7 @@ use crate::protocol::output::Output;
 use crate::protocol::vertex::{Flavour, Spelling};
 use crate::record;
 use crate::search::{Certainty, Limits, Line, Report, Score, TimeBudget};
-use crate::session::{Control, MAX_DEPTH, Options, SearchError, Session};
+use crate::session::{Control, MAX_DEPTH, Options, Session};
 use ggf::GgsClock;
 
 pub const SPEC: DialectSpec = DialectSpec {

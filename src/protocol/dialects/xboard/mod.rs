@@ -11,7 +11,7 @@ use super::edax::settings::{self, EdaxSettings};
 use super::handler::{DialectSpec, Handler};
 use super::time_format;
 use crate::base::{Colour, GameKind, Move, Outcome};
-use crate::engine::Goal;
+use crate::engine::{Goal, Overtime, TimeControl};
 use crate::game::Game;
 use crate::protocol::call::{self, Call};
 use crate::protocol::failure::{Failure, echo};
@@ -21,7 +21,7 @@ use crate::protocol::output::Output;
 use crate::protocol::parse::{self, Request};
 use crate::record;
 use crate::search::{Limits, Line, Report};
-use crate::session::{Control, Options, Overtime, Session, TimeControl};
+use crate::session::{Control, Options, Session};
 use analysis::BackgroundAnalysis;
 
 pub const SPEC: DialectSpec = DialectSpec {
