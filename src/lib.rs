@@ -38,7 +38,7 @@ mod wasm;
 pub use app::cli::run;
 pub use base::datafile::DataError;
 pub use base::{Colour, GameKind, Move, Outcome, Point, RuleError};
-pub use connect6::NoProof;
+pub use connect6::ProofError;
 pub use engine::{Clocks, Engine, Goal, Overtime, Proved, RankedTurn, Search, SearchError, TimeControl};
 pub use game::{Bitboard, Game, Position};
 pub use notation::{BoardError, MoveError};

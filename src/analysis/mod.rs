@@ -25,7 +25,7 @@ mod openings;
 mod review;
 mod zobrist;
 
-pub use explorer::{Continuation, Exploration, Explorer, Full, Results};
+pub use explorer::{Continuation, Exploration, Explorer, ExplorerFull, Results};
 pub use openings::{opening_line, opening_name};
-pub use review::{Effort, Evaluation, Mark, Review, Reviewer, Tally, Theory, Turn, prescribed_moves};
-pub(crate) use zobrist::Hashes;
+pub use review::{Effort, Evaluation, Mark, PlayerStats, Review, Reviewer, Theory, Turn, prescribed_moves};
+pub(crate) use zobrist::SymmetricHash;

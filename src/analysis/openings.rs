@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use super::zobrist::Hashes;
+use super::zobrist::SymmetricHash;
 use crate::base::{GameKind, Move};
 use crate::game::Game;
 use crate::notation::parse_move;
@@ -20,8 +20,9 @@ pub fn opening_name(game: &Game) -> Option<&'static str> {
     if (game.kind(), game.size()) != (GameKind::Reversi, SIZE) {
         return None;
     }
-    let names = NAMES.get_or_init(|| named().map(|(game, name)| (Hashes::of(game.position()).key(), name)).collect());
-    game.positions().filter_map(|position| names.get(&Hashes::of(&position).key())).last().copied()
+    let names =
+        NAMES.get_or_init(|| named().map(|(game, name)| (SymmetricHash::of(game.position()).key(), name)).collect());
+    game.positions().filter_map(|position| names.get(&SymmetricHash::of(&position).key())).last().copied()
 }
 
 /// The moves of the opening with this name, whatever its letter case, spaces and punctuation.
@@ -61,7 +62,7 @@ mod tests {
     #[test]
     fn every_line_is_legal_and_has_a_position_and_a_name_of_its_own() {
         let (keys, names): (HashSet<u64>, HashSet<&str>) =
-            named().map(|(game, name)| (Hashes::of(game.position()).key(), name)).unzip();
+            named().map(|(game, name)| (SymmetricHash::of(game.position()).key(), name)).unzip();
         assert_eq!([keys.len(), names.len()], [TREE.lines().count(); 2]);
         assert!(names.len() >= 60);
     }

@@ -25,7 +25,7 @@ const fn split_mix(index: u64) -> u64 {
 
 /// The hashes of a position's eight symmetric images, as [`Point::transformed`] numbers them.
 #[derive(Clone, Copy, Debug)]
-pub struct Hashes {
+pub struct SymmetricHash {
     images: [u64; 8],
     kind: GameKind,
     size: usize,
@@ -33,11 +33,11 @@ pub struct Hashes {
     mover: Option<Colour>,
 }
 
-impl Hashes {
+impl SymmetricHash {
     /// A position with a forced pass hashes as the position after the pass.
-    pub fn of(position: &Position) -> Hashes {
+    pub fn of(position: &Position) -> SymmetricHash {
         let mut hashes =
-            Hashes { images: [0; 8], kind: position.kind(), size: position.size(), mover: mover(position) };
+            SymmetricHash { images: [0; 8], kind: position.kind(), size: position.size(), mover: mover(position) };
         for point in Point::all(position.size()) {
             position.cell(point).into_iter().for_each(|colour| hashes.toggle(point, colour));
         }
@@ -83,7 +83,7 @@ impl Hashes {
         (0..8).filter(move |&symmetry| images[usize::from(symmetry)] == least)
     }
 
-    /// The first of [`Hashes::symmetries`].
+    /// The first of [`SymmetricHash::symmetries`].
     pub fn symmetry(&self) -> u8 {
         self.symmetries().next().unwrap_or_default()
     }
@@ -117,12 +117,12 @@ mod tests {
         for kind in [GameKind::Reversi, GameKind::Connect6] {
             for size in kind.sizes() {
                 let mut position = Position::new(kind, size).unwrap();
-                let mut hashes = Hashes::of(&position);
+                let mut hashes = SymmetricHash::of(&position);
                 while let Some(played) = random.choice(position.legal_moves()) {
                     let after = position.after(&[played]).unwrap();
                     played.point().into_iter().for_each(|point| hashes.update(&position, point, &after));
                     position = after;
-                    assert_eq!(hashes.key(), Hashes::of(&position).key());
+                    assert_eq!(hashes.key(), SymmetricHash::of(&position).key());
                 }
             }
         }

@@ -19,7 +19,7 @@ pub const MAX_PAYLOAD_BYTES: usize = 128 << 20;
 
 /// The name and version of a payload's format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Format {
+pub struct DataFormat {
     pub name: &'static str,
     /// The version that is written. Every version from 1 up to this one is read.
     pub version: u32,
@@ -72,14 +72,14 @@ pub enum DataError {
     Io(#[from] io::Error),
 }
 
-impl Format {
+impl DataFormat {
     /// Wraps `payload` in a frame, unless it is too long to be read again.
     pub fn encode(self, payload: &[u8]) -> Result<Vec<u8>, DataError> {
         let packed = miniz_oxide::deflate::compress_to_vec(payload, 6);
         self.frame(if packed.len() < payload.len() { &packed } else { payload }, payload.len())
     }
 
-    /// As [`Format::encode`], for a payload that must load without the cost of unpacking.
+    /// As [`DataFormat::encode`], for a payload that must load without the cost of unpacking.
     pub fn encode_unpacked(self, payload: &[u8]) -> Result<Vec<u8>, DataError> {
         self.frame(payload, payload.len())
     }
@@ -101,7 +101,7 @@ impl Format {
     /// The payload of a file that is one frame of this format.
     #[cfg(any(test, fuzzing))]
     pub fn decode(self, file: impl Read) -> Result<Vec<u8>, DataError> {
-        Frame::read_only(file)?.into_payload(self)
+        Frame::read_single(file)?.into_payload(self)
     }
 }
 
@@ -122,7 +122,7 @@ pub struct Frame {
 impl Frame {
     /// Decodes a file that is embedded in the program. Tests check each such file, so a failure panics.
     pub fn built_in<T>(file: &[u8], decode: impl FnOnce(Frame) -> Result<T, DataError>) -> T {
-        let frame = Frame::read_only(file).inspect(|frame| log::debug!("unpacked the built-in {}", frame.name));
+        let frame = Frame::read_single(file).inspect(|frame| log::debug!("unpacked the built-in {}", frame.name));
         frame.and_then(decode).expect("a built-in file is whole")
     }
 
@@ -135,7 +135,7 @@ impl Frame {
         if !header.starts_with(&MAGIC[..header.len().min(MAGIC.len())]) {
             return Err(DataError::Foreign);
         }
-        let mut fields = Fields::new(&header);
+        let mut fields = ByteReader::new(&header);
         let name = format_name(fields.bytes(NAMED_BYTES)?).ok_or(DataError::Foreign)?;
         let (version, stored_length) = (fields.u32()?, fields.u32()? as usize);
         let (unpacked_length, expected_checksum) = (fields.u32()? as usize, fields.u32()?);
@@ -156,7 +156,7 @@ impl Frame {
     }
 
     /// Reads a file that must be exactly one frame.
-    pub fn read_only(mut file: impl Read) -> Result<Frame, DataError> {
+    pub fn read_single(mut file: impl Read) -> Result<Frame, DataError> {
         let frame = Frame::read(&mut file)?.ok_or(DataError::Foreign)?;
         if read_up_to(&mut file, 1)?.is_empty() {
             Ok(frame)
@@ -177,7 +177,7 @@ impl Frame {
     }
 
     /// Whether this is some version of `format`.
-    pub fn is(&self, format: Format) -> bool {
+    pub fn is(&self, format: DataFormat) -> bool {
         self.name == format.name
     }
 
@@ -191,7 +191,7 @@ impl Frame {
     }
 
     /// The payload, if the frame is a readable version of the `wanted` format.
-    pub fn into_payload(self, wanted: Format) -> Result<Vec<u8>, DataError> {
+    pub fn into_payload(self, wanted: DataFormat) -> Result<Vec<u8>, DataError> {
         if !self.is(wanted) {
             Err(self.wrong_kind(wanted.name))
         } else if !(1..=wanted.version).contains(&self.version) {
@@ -238,11 +238,11 @@ fn checksum(header: &[u8], stored: &[u8]) -> u32 {
 }
 
 /// Reads little-endian numbers from a payload, one after another.
-pub struct Fields<'a>(&'a [u8]);
+pub struct ByteReader<'a>(&'a [u8]);
 
-impl<'a> Fields<'a> {
-    pub fn new(bytes: &'a [u8]) -> Fields<'a> {
-        Fields(bytes)
+impl<'a> ByteReader<'a> {
+    pub fn new(bytes: &'a [u8]) -> ByteReader<'a> {
+        ByteReader(bytes)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -291,7 +291,7 @@ impl<'a> Fields<'a> {
 mod tests {
     use super::*;
 
-    const SAMPLE: Format = Format { name: "sample", version: 3 };
+    const SAMPLE: DataFormat = DataFormat { name: "sample", version: 3 };
 
     #[test]
     fn a_payload_survives_packed_or_not() {
@@ -319,10 +319,10 @@ mod tests {
 
     #[test]
     fn another_kind_or_version_is_named() {
-        let error = |format: Format| SAMPLE.decode(&format.encode(b"x").unwrap()[..]).unwrap_err().to_string();
-        assert_eq!(error(Format { name: "other", version: 3 }), "holds \"other\", not sample");
+        let error = |format: DataFormat| SAMPLE.decode(&format.encode(b"x").unwrap()[..]).unwrap_err().to_string();
+        assert_eq!(error(DataFormat { name: "other", version: 3 }), "holds \"other\", not sample");
         assert_eq!(
-            error(Format { version: 4, ..SAMPLE }),
+            error(DataFormat { version: 4, ..SAMPLE }),
             "has version 4 of sample, and this flipsix reads versions up to 3"
         );
     }

@@ -4,11 +4,13 @@ mod colour;
 pub mod datafile;
 mod error;
 mod kind;
+mod number;
 mod point;
 pub mod text;
 
 pub use colour::{Colour, Outcome};
 pub use error::RuleError;
 pub use kind::GameKind;
+pub use number::round_to_hundredths;
 pub use point::{Move, Point};
 pub use text::{printable, quoted};

@@ -6,7 +6,7 @@
 use super::cell::{CELLS, Cell, CellSet, Pair, STEPS, STRIDE, bits};
 use super::position::{MAX_SIZE, Position};
 use crate::base::{Colour, Point};
-use crate::search::Key;
+use crate::search::HashKey;
 
 const LINES_PER_DIRECTION: usize = 64;
 
@@ -135,7 +135,7 @@ pub struct Board {
     twos: [LineSet; 2],
     fours: [LineSet; 2],
     empty: CellSet,
-    key: Key,
+    key: HashKey,
     /// The Zobrist hash of each side's stones alone.
     own_keys: [u64; 2],
     stones: Vec<(Cell, Colour)>,
@@ -242,17 +242,17 @@ impl Board {
 
     /// The Zobrist key of this board with `side` to move and `stones` stones left in its turn.
     #[inline(always)]
-    pub fn key(&self, side: Colour, stones: usize) -> Key {
+    pub fn key(&self, side: Colour, stones: usize) -> HashKey {
         let turn = ZOBRIST_KEYS[side.index()][STRIDE - stones];
-        Key(self.key.0 ^ turn.0, self.key.1 ^ turn.1)
+        HashKey(self.key.0 ^ turn.0, self.key.1 ^ turn.1)
     }
 
     /// The Zobrist key of the position after `side` plays the two stones of `turn`.
     #[inline(always)]
-    pub fn key_after(&self, turn: Pair, side: Colour) -> Key {
+    pub fn key_after(&self, turn: Pair, side: Colour) -> HashKey {
         let (key, [one, other]) =
             (self.key(side.opponent(), 2), turn.ends().map(|cell| ZOBRIST_KEYS[side.index()][cell.index()]));
-        Key(key.0 ^ one.0 ^ other.0, key.1 ^ one.1 ^ other.1)
+        HashKey(key.0 ^ one.0 ^ other.0, key.1 ^ one.1 ^ other.1)
     }
 
     #[inline(always)]
@@ -326,14 +326,14 @@ impl Board {
     #[inline(always)]
     fn toggle_key(&mut self, cell: Cell, side: Colour) {
         let key = ZOBRIST_KEYS[side.index()][cell.index()];
-        self.key = Key(self.key.0 ^ key.0, self.key.1 ^ key.1);
+        self.key = HashKey(self.key.0 ^ key.0, self.key.1 ^ key.1);
         self.own_keys[side.index()] ^= key.0;
     }
 }
 
 /// A Zobrist key for each side and cell. The keys of two off-board columns encode the side to move and its stones left.
-static ZOBRIST_KEYS: [[Key; CELLS]; 2] = {
-    let mut keys = [[Key(0, 0); CELLS]; 2];
+static ZOBRIST_KEYS: [[HashKey; CELLS]; 2] = {
+    let mut keys = [[HashKey(0, 0); CELLS]; 2];
     let mut index = 0;
     while index < 2 * CELLS {
         keys[index / CELLS][index % CELLS] = random_key(index);
@@ -342,8 +342,8 @@ static ZOBRIST_KEYS: [[Key; CELLS]; 2] = {
     keys
 };
 
-const fn random_key(index: usize) -> Key {
-    Key(splitmix64(2 * index as u64), splitmix64(2 * index as u64 + 1))
+const fn random_key(index: usize) -> HashKey {
+    HashKey(splitmix64(2 * index as u64), splitmix64(2 * index as u64 + 1))
 }
 
 /// The SplitMix64 generator's output at `index`.

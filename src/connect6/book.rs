@@ -9,11 +9,11 @@ use super::board::splitmix64;
 use super::cell::{Cell, Pair};
 use super::position::Position;
 use crate::base::Point;
-use crate::base::datafile::{DataError, Fields, Format, Frame, try_push};
+use crate::base::datafile::{ByteReader, DataError, DataFormat, Frame, try_push};
 use crate::search::random::choice;
 use crate::system::built_in;
 
-pub const BOOK: Format = Format { name: "connect6-book", version: 1 };
+pub const BOOK: DataFormat = DataFormat { name: "connect6-book", version: 1 };
 const MIN_SIZE: usize = 15;
 
 /// A cell's distance from the centre: columns to the right, and rows down.
@@ -38,7 +38,7 @@ impl Book {
 
     pub fn read(frame: Frame) -> Result<Book, DataError> {
         let payload = frame.into_payload(BOOK)?;
-        let (mut book, mut fields) = (Book::default(), Fields::new(&payload));
+        let (mut book, mut fields) = (Book::default(), ByteReader::new(&payload));
         while !fields.is_empty() {
             let key = fields.u64()?;
             let stones = [fields.array()?, fields.array()?].map(|offset: [u8; 2]| offset.map(u8::cast_signed));

@@ -46,5 +46,5 @@ pub fn turn(board: &mut Board, side: Colour, stones: usize, random: &mut fastran
 fn stone(board: &Board, side: Colour, random: &mut fastrand::Rng) -> Cell {
     let off_centre = |cell: Cell| [cell.row(), cell.column()].map(|axis| axis.abs_diff(board.size() / 2));
     let rank = |&cell: &Cell| (gain(board, cell, side), !off_centre(cell).iter().sum::<usize>(), random.u32(..));
-    board.urgent_cells(side).iter().max_by_key(rank).unwrap_or_default()
+    board.candidate_cells(side).iter().max_by_key(rank).unwrap_or_default()
 }

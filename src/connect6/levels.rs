@@ -66,7 +66,7 @@ pub fn instant_turn(
         {
             let mut evaluator = Evaluator::new(weights.unwrap_or_else(|| Weights::built_in()), cpu);
             let mut sample = |board: &Board, stones| {
-                let ranked = evaluator.rank(board, side, stones, &board.urgent_cells(side), MAX_WIDTH).items;
+                let ranked = evaluator.rank(board, side, stones, &board.candidate_cells(side), MAX_WIDTH).items;
                 sample_cell(&ranked, temperature, random)
             };
             let first = sample(board, stones);

@@ -26,7 +26,7 @@ mod threats;
 mod top_k;
 mod tuning;
 
-pub use mcts::NoProof;
+pub use mcts::ProofError;
 pub use perft::perft;
 pub use player::Player;
 pub use position::Position;
@@ -40,6 +40,6 @@ pub mod learning {
     pub use super::cell::{CELLS, Cell, Pair};
     #[cfg(test)]
     pub use super::eval::Evaluator;
-    pub use super::eval::{inputs, pattern, situation, upgrade, weights};
-    pub use super::mcts::Ranked;
+    pub use super::eval::{inputs, layer_bucket, pattern, upgrade, weights};
+    pub use super::mcts::TurnStats;
 }

@@ -68,7 +68,8 @@ mod tests {
 
     #[test]
     fn every_path_counts_as_the_rules_do_up_to_sixes_and_full_boards() {
-        let (mut random, time_manager) = (fastrand::Rng::with_seed(1), TimeManager::unattended(Limits::default()));
+        let (mut random, time_manager) =
+            (fastrand::Rng::with_seed(1), TimeManager::without_stop_token(Limits::default()));
         for _ in 0..20 {
             let mut position = Position::new(6).unwrap();
             while let Some(played) = random.choice(position.legal_moves()) {

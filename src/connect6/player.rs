@@ -3,16 +3,16 @@
 use super::board::Board;
 use super::book::{BOOK, Book};
 use super::eval::Evaluator;
-use super::eval::pattern::Catalogue;
+use super::eval::pattern::PatternTable;
 use super::eval::weights::{WEIGHTS, Weights};
 use super::levels::{self, Strategy};
-use super::mcts::{self, Graph, NoProof, ProofReplays, ProofStone, Purpose, Ranked, SearchTask, estimated_line};
+use super::mcts::{self, Graph, ProofError, ProofReplays, ProofStone, Purpose, SearchTask, TurnStats, estimated_line};
 use super::position::Position;
 use super::threat_search::{KillerMoves, ThreatTables};
 use super::tuning::Tuning;
 use crate::base::datafile::{DataError, Frame};
 use crate::base::{Colour, Point};
-use crate::search::{Context, Level, Line, Report, Score};
+use crate::search::{Level, Line, Report, Score, SearchContext};
 use crate::simd::CpuPath;
 use crate::system::memory;
 
@@ -43,7 +43,7 @@ impl Player {
 
     /// Unpacks the weights and builds the pattern table, so that no search's time goes on them.
     pub fn prepare(&self) {
-        Catalogue::get();
+        PatternTable::get();
         self.weights();
     }
 
@@ -61,7 +61,7 @@ impl Player {
             return Score::Points(evaluator.value(board, side));
         }
         // The value head knows only the starts of turns, so the policy's best stone finishes this one.
-        let (_, stone) = evaluator.rank(board, side, 1, &board.urgent_cells(side), 1).items[0];
+        let (_, stone) = evaluator.rank(board, side, 1, &board.candidate_cells(side), 1).items[0];
         board.place(stone, side);
         Score::Points(-evaluator.value(board, side.opponent()))
     }
@@ -78,7 +78,7 @@ impl Player {
         self.search_state = None;
     }
 
-    pub fn choose(&mut self, position: &Position, context: &mut Context<'_>) -> Report {
+    pub fn choose(&mut self, position: &Position, context: &mut SearchContext<'_>) -> Report {
         let settings = context.settings;
         let nodes = match Strategy::of(settings.level, position) {
             Strategy::Search { nodes } => nodes,
@@ -101,7 +101,7 @@ impl Player {
     }
 
     /// The visits and points of the turns that earlier searches tried in `position`, most visited first.
-    pub fn ranking(&self, position: &Position) -> Vec<Ranked> {
+    pub fn ranking(&self, position: &Position) -> Vec<TurnStats> {
         self.search_state.as_ref().map(|(graph, ..)| mcts::ranking(graph, position, &self.tuning)).unwrap_or_default()
     }
 
@@ -114,11 +114,11 @@ impl Player {
         self.book().turns(position).into_iter().map(line).collect()
     }
 
-    pub fn analyze(&mut self, position: &Position, lines: usize, context: &mut Context<'_>) -> Report {
+    pub fn analyze(&mut self, position: &Position, lines: usize, context: &mut SearchContext<'_>) -> Report {
         mcts::run(position, self.task(Purpose::Analysis(lines), context), context)
     }
 
-    pub fn solve(&mut self, position: &Position, context: &mut Context<'_>) -> Report {
+    pub fn solve(&mut self, position: &Position, context: &mut SearchContext<'_>) -> Report {
         mcts::run(position, self.task(Purpose::Proof, context), context)
     }
 
@@ -133,12 +133,12 @@ impl Player {
         &mut self,
         position: &Position,
         claim: (Colour, u8),
-        context: &Context<'_>,
-    ) -> Result<Vec<ProofStone>, NoProof> {
+        context: &SearchContext<'_>,
+    ) -> Result<Vec<ProofStone>, ProofError> {
         mcts::proof_tree(position, claim, self.task(Purpose::Proof, context), context)
     }
 
-    fn task<'a, 'c: 'a>(&'a mut self, purpose: Purpose, context: &Context<'c>) -> SearchTask<'a> {
+    fn task<'a, 'c: 'a>(&'a mut self, purpose: Purpose, context: &SearchContext<'c>) -> SearchTask<'a> {
         let ((graph, killers, replays), hash) = (self.search_state.get_or_insert_default(), context.settings.hash_mib);
         graph.next_search(hash / 2 + hash.clamp(1, EXTRA_MIB));
         SearchTask {

@@ -122,7 +122,7 @@ impl Board {
 
     /// The candidates for the next stone of `mover`. Against threats, the cells that block them with the fewest stones,
     /// or all their gaps if they cannot be blocked. Otherwise, every empty cell.
-    pub fn urgent_cells(&self, mover: Colour) -> CellSet {
+    pub fn candidate_cells(&self, mover: Colour) -> CellSet {
         match self.blocks(mover.opponent()) {
             None => *self.empty(),
             Some(blocks) if !blocks.singles.is_empty() => blocks.singles.into_iter().collect(),

@@ -36,15 +36,15 @@ pub struct TimeControl {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Clock {
+struct PlayerClock {
     left: Duration,
     /// The moves left in this overtime period, or 0 in main time.
     moves: u32,
 }
 
-impl From<Overtime> for Clock {
-    fn from(overtime: Overtime) -> Clock {
-        Clock { left: overtime.period, moves: overtime.moves }
+impl From<Overtime> for PlayerClock {
+    fn from(overtime: Overtime) -> PlayerClock {
+        PlayerClock { left: overtime.period, moves: overtime.moves }
     }
 }
 
@@ -65,13 +65,13 @@ impl From<Overtime> for Clock {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Clocks {
     control: Option<TimeControl>,
-    sides: [Option<Clock>; 2],
+    sides: [Option<PlayerClock>; 2],
 }
 
 impl Clocks {
     /// Full clocks, or with `None` no clocks until [`Clocks::set`] gives a side one.
     pub fn new(control: Option<TimeControl>) -> Clocks {
-        Clocks { control, sides: [control.map(|control| Clock { left: control.main, moves: 0 }); 2] }
+        Clocks { control, sides: [control.map(|control| PlayerClock { left: control.main, moves: 0 }); 2] }
     }
 
     /// Fills both clocks for a new game.
@@ -86,7 +86,7 @@ impl Clocks {
 
     /// Sets a side's clock. `moves` must be made in that time; 0 means the rest of the game.
     pub fn set(&mut self, colour: Colour, left: Duration, moves: u32) {
-        self.sides[colour.index()] = Some(Clock { left, moves });
+        self.sides[colour.index()] = Some(PlayerClock { left, moves });
     }
 
     /// Takes the time `spent` on a move from a side's clock, and in main time adds the Fischer `increment`.
@@ -109,7 +109,7 @@ impl Clocks {
     /// The time for the turn in `position`, if its side has a clock. `margin` is the move overhead: the time that each
     /// move loses outside the search. `increment` is added to the clock after each turn.
     pub fn budget(&self, position: &Position, margin: Duration, increment: Duration) -> Option<TimeBudget> {
-        let Clock { left, moves } = self.sides[position.side().index()]?;
+        let PlayerClock { left, moves } = self.sides[position.side().index()]?;
         let [left, margin, increment] = [left, margin, increment].map(|time| time.min(MAX_TIME));
         let safe = |time: Duration| time.saturating_sub(2 * margin + time / 32);
         let (target, maximum) = if moves > 0 {
@@ -240,8 +240,8 @@ mod tests {
     fn what_overruns_the_main_time_comes_out_of_the_first_period() {
         let mut clocks = clocks(1, 10, 5);
         clocks.charge(Colour::Black, seconds(3), NONE);
-        assert_eq!(clocks.sides[0], Some(Clock { left: seconds(8), moves: 4 }));
+        assert_eq!(clocks.sides[0], Some(PlayerClock { left: seconds(8), moves: 4 }));
         (0..4).for_each(|_| clocks.charge(Colour::Black, seconds(1), NONE));
-        assert_eq!(clocks.sides[0], Some(Clock { left: seconds(10), moves: 5 }));
+        assert_eq!(clocks.sides[0], Some(PlayerClock { left: seconds(10), moves: 5 }));
     }
 }

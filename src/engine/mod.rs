@@ -108,7 +108,7 @@ impl Engine {
         if reversi::book::edax::is_book(file.fill_buf()?) {
             self.reversi.data.set_book(reversi::book::edax::read(file)?)?;
         } else {
-            let frame = Frame::read_only(file)?;
+            let frame = Frame::read_single(file)?;
             if frame.is_for(GameKind::Connect6) { self.connect6.load(frame) } else { self.reversi.load(frame) }?;
         }
         self.clear();

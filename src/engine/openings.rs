@@ -19,7 +19,7 @@ const BALANCED_POINTS: f64 = 60.0;
 const REACH: u8 = 3;
 
 /// The number of plies in an opening from `start`: the one wanted, or else the usual one.
-pub fn length(start: &Game, wanted: Option<usize>) -> Result<usize, String> {
+pub fn opening_plies(start: &Game, wanted: Option<usize>) -> Result<usize, String> {
     let is_reversi = start.kind() == GameKind::Reversi;
     let plies = wanted.unwrap_or(if is_reversi { start.size().min(8) } else { 5 });
     match start.position().empties() / 2 {
@@ -30,19 +30,19 @@ pub fn length(start: &Game, wanted: Option<usize>) -> Result<usize, String> {
 }
 
 impl Engine {
-    /// A seed for a [`Generator`], which the engine's own seed decides.
+    /// A seed for a [`OpeningGenerator`], which the engine's own seed decides.
     pub(crate) fn draw_seed(&mut self) -> u64 {
         self.random.u64(..)
     }
 }
 
 /// Draws random openings that differ from each other under every symmetry, while there are new ones.
-pub struct Generator {
+pub struct OpeningGenerator {
     start: Game,
     pub plies: usize,
     seed: u64,
     random: fastrand::Rng,
-    /// Hashes of the [`shape`]s of the openings so far.
+    /// Hashes of the [`canonical_stones`]s of the openings so far.
     seen: HashSet<u64>,
     /// The candidates of the first `pairs` pairs, one after another.
     drawn: Vec<Move>,
@@ -51,10 +51,10 @@ pub struct Generator {
     is_exhausted: bool,
 }
 
-impl Generator {
-    pub fn new(start: &Game, plies: usize, seed: u64) -> Generator {
+impl OpeningGenerator {
+    pub fn new(start: &Game, plies: usize, seed: u64) -> OpeningGenerator {
         let (start, random, (seen, drawn)) = (start.clone(), fastrand::Rng::with_seed(seed), Default::default());
-        Generator { start, plies, seed, random, seen, drawn, pairs: 0, is_exhausted: false }
+        OpeningGenerator { start, plies, seed, random, seen, drawn, pairs: 0, is_exhausted: false }
     }
 
     pub fn candidates(&mut self, pair: usize) -> Vec<Game> {
@@ -77,7 +77,7 @@ impl Generator {
     fn new_opening(&mut self) -> Game {
         let (mut game, hasher) = (self.random_opening(), BuildHasherDefault::<DefaultHasher>::new());
         for _ in 0..MAX_REDRAWS {
-            if self.seen.insert(hasher.hash_one(shape(game.position()))) {
+            if self.seen.insert(hasher.hash_one(canonical_stones(game.position()))) {
                 break;
             }
             game = self.random_opening();
@@ -99,7 +99,7 @@ impl Generator {
     fn random_move(&mut self, game: &Game) -> Move {
         if game.kind() == GameKind::Reversi {
             let moves = game.legal_moves();
-            return moves[below(&mut self.random, moves.len())];
+            return moves[random_below(&mut self.random, moves.len())];
         }
         let (centre, stones) = (game.size() as u8 / 2, game.history().len());
         let reach = if stones == 0 { 0 } else { REACH.max((stones * 2).isqrt() as u8) };
@@ -114,7 +114,7 @@ impl Generator {
 }
 
 /// The canonical form of a position: its stones and their colours, equal under all eight symmetries.
-pub fn shape(position: &Position) -> Vec<(Point, usize)> {
+pub fn canonical_stones(position: &Position) -> Vec<(Point, usize)> {
     let size = position.size();
     let stones: Vec<_> = Point::all(size).filter_map(|point| Some((point, position.cell(point)?.index()))).collect();
     let image = |symmetry| {
@@ -172,6 +172,6 @@ pub fn replay(start: &Game, moves: &[Move]) -> Game {
 }
 
 /// A random number below `bound`. Unlike `Rng::usize`, it is the same on 32-bit and 64-bit machines.
-pub fn below(random: &mut fastrand::Rng, bound: usize) -> usize {
+pub fn random_below(random: &mut fastrand::Rng, bound: usize) -> usize {
     random.u64(..bound as u64) as usize
 }

@@ -2,13 +2,13 @@
 
 use super::{Engine, Search, SearchError};
 use crate::base::Move;
-use crate::connect6::NoProof;
+use crate::connect6::ProofError;
 use crate::game::{Game, Position};
-use crate::record::{Node, Record};
-use crate::search::{Certainty, Context, Limits, Line, Report, Score, TimeManager};
+use crate::record::{MoveNode, Record};
+use crate::search::{Certainty, Limits, Line, Report, Score, SearchContext, TimeManager};
 
 /// A search's report and, if it has proved a Connect6 win for either side, the game with the proof tree after it.
-pub type Proved = (Report, Option<Result<Record, NoProof>>);
+pub type Proved = (Report, Option<Result<Record, ProofError>>);
 
 impl Engine {
     /// As [`Engine::think`] for a game's last position, with the proof of a Connect6 win as a record's variations.
@@ -16,11 +16,11 @@ impl Engine {
     /// # Errors
     /// When the game is over, or the search's memory cannot be allocated.
     pub fn prove(&mut self, game: &Game, search: Search<'_>) -> Result<Proved, SearchError> {
-        self.prove_aloud(game, search, &mut |_| {})
+        self.prove_with_listener(game, search, &mut |_| {})
     }
 
     /// As [`Engine::prove`], with a further `listener` that need not be `Send`.
-    pub(crate) fn prove_aloud(
+    pub(crate) fn prove_with_listener(
         &mut self,
         game: &Game,
         search: Search<'_>,
@@ -28,7 +28,7 @@ impl Engine {
     ) -> Result<Proved, SearchError> {
         self.connect6.forget_proof_replays();
         let time_manager = &TimeManager::new(Limits::default(), search.stop.clone(), &self.clock);
-        let report = self.think_aloud(game.position(), search, listener)?;
+        let report = self.think_with_listener(game.position(), search, listener)?;
         let proof = self.guarded(|engine| engine.read_proof(game, &report.lines[0], time_manager))?;
         Ok((report, proof))
     }
@@ -39,15 +39,20 @@ impl Engine {
         game: &Game,
         best: &Line,
         time_manager: &TimeManager,
-    ) -> Result<Option<Result<Record, NoProof>>, SearchError> {
+    ) -> Result<Option<Result<Record, ProofError>>, SearchError> {
         let (Position::Connect6(position), Some(table)) = (game.position(), &self.table) else { return Ok(None) };
         let (winner, turns) = match (best.score, best.certainty) {
             (Score::WinIn(turns), Certainty::Exact) => (position.side(), turns as u8),
             (Score::LossIn(turns), Certainty::Exact) => (position.side().opponent(), turns as u8),
             _ => return Ok(None),
         };
-        let context =
-            &Context { settings: &self.settings, table, time_manager, random: &mut self.random, progress: &mut |_| {} };
+        let context = &SearchContext {
+            settings: &self.settings,
+            table,
+            time_manager,
+            random: &mut self.random,
+            progress: &mut |_| {},
+        };
         let stones = match self.connect6.proof(position, (winner, turns), context) {
             Ok(stones) => stones,
             Err(cause) => return Ok(Some(Err(cause))),
@@ -57,7 +62,7 @@ impl Engine {
         let last = nodes.len() - 1;
         nodes[last].comment =
             format!("{winner} wins within {turns} turns. {}", stones[0].comment).trim_end().to_owned();
-        nodes.extend(stones.into_iter().skip(1).map(|stone| Node {
+        nodes.extend(stones.into_iter().skip(1).map(|stone| MoveNode {
             parent: last + stone.parent,
             played: Move::Place(stone.stone.point()),
             comment: stone.comment,

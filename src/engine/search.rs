@@ -5,7 +5,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::{Engine, Goal, Search, SearchError};
 use crate::base::GameKind;
 use crate::game::Position;
-use crate::search::{Context, Limits, OutOfMemory, Report, ScoreWindow, StopToken, TimeManager, TranspositionTable};
+use crate::search::{
+    Limits, OutOfMemory, Report, ScoreWindow, SearchContext, StopToken, TimeManager, TranspositionTable,
+};
 use crate::{connect6, reversi};
 
 impl Engine {
@@ -14,11 +16,11 @@ impl Engine {
     /// # Errors
     /// When the game is over, or the search's memory cannot be allocated.
     pub fn think(&mut self, position: &Position, search: Search<'_>) -> Result<Report, SearchError> {
-        self.think_aloud(position, search, &mut |_| {})
+        self.think_with_listener(position, search, &mut |_| {})
     }
 
     /// As [`Engine::think`], with a further `listener` that need not be `Send`, such as one that writes to a client.
-    pub(crate) fn think_aloud(
+    pub(crate) fn think_with_listener(
         &mut self,
         position: &Position,
         search: Search<'_>,
@@ -95,10 +97,10 @@ impl Engine {
         table.reserve(table_bytes(time_manager.limits(), self.settings.threads));
         table.next_search();
         let context =
-            &mut Context { settings: &self.settings, table, time_manager, random: &mut self.random, progress };
+            &mut SearchContext { settings: &self.settings, table, time_manager, random: &mut self.random, progress };
         Ok(match (position, goal) {
             (Position::Reversi(position), _) if window.is_some() => {
-                self.reversi.bound(position, window, goal == Goal::Solve, context)
+                self.reversi.search_in_window(position, window, goal == Goal::Solve, context)
             }
             (Position::Reversi(position), Goal::Choose) => self.reversi.choose(position, context),
             (Position::Reversi(position), Goal::Analyze(lines)) => {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::support::{board, with_file};
 use crate::app::train;
-use crate::base::datafile::{DataError, Format, Frame};
+use crate::base::datafile::{DataError, DataFormat, Frame};
 use crate::connect6::learning::weights::WEIGHTS;
 use crate::engine::{Engine, Goal, Search};
 use crate::game::Game;
@@ -17,7 +17,7 @@ use crate::simd::CpuPath;
 const LABEL_BYTES: usize = 36;
 const HEADER_BYTES: usize = LABEL_BYTES + 12;
 
-const BUILT_IN: [(Format, &[u8]); 5] = [
+const BUILT_IN: [(DataFormat, &[u8]); 5] = [
     (Network::FORMAT, include_bytes!("../reversi/data/4x4.weights")),
     (Network::FORMAT, include_bytes!("../reversi/data/6x6.weights")),
     (Network::FORMAT, include_bytes!("../reversi/data/8x8.weights")),

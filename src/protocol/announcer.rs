@@ -5,13 +5,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::interrupts::{Interrupt, Interrupts, Lookahead};
 use super::parse::MAX_LINE;
-use crate::base::text::{Line, LineFault};
+use crate::base::text::{InputLine, LineFault};
 use crate::search::StopToken;
 
 /// Input that has been announced and waits its turn. It can be sent to another thread.
 #[derive(Debug)]
 pub struct Announced {
-    pub(super) lines: Vec<(Line, Interrupts)>,
+    pub(super) lines: Vec<(InputLine, Interrupts)>,
     urgent: String,
 }
 
@@ -83,14 +83,14 @@ impl Announcer {
     pub fn announce(&self, text: &str) -> Announced {
         let text = text.replace("\r\n", "\n");
         let lines = text.strip_suffix(['\n', '\r']).unwrap_or(&text).split(['\n', '\r']);
-        self.announce_lines(lines.map(|line| Line {
+        self.announce_lines(lines.map(|line| InputLine {
             text: line.trim_start_matches('\u{feff}').to_owned(),
             fault: (line.len() > MAX_LINE).then_some(LineFault::TooLong),
         }))
     }
 
     /// As [`Announcer::announce`], for text that is already cut into lines.
-    pub(crate) fn announce_lines(&self, lines: impl IntoIterator<Item = Line>) -> Announced {
+    pub(crate) fn announce_lines(&self, lines: impl IntoIterator<Item = InputLine>) -> Announced {
         let (state, mut announced) = (&mut *self.state(), Announced { lines: Vec::new(), urgent: String::new() });
         for mut line in lines {
             // GTP's specification drops every control character but the tab.

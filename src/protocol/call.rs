@@ -8,14 +8,14 @@ use super::failure::{Failure, echo};
 use super::graphics::score_marks;
 use super::interrupts::Interrupts;
 use super::level::{DepthTarget, EdaxLevel};
-use super::library::Library;
+use super::library::GameLibrary;
 use super::output::Output;
 use super::parse::Request;
-use super::vertex::{Flavour, Spelling};
+use super::vertex::{Flavour, MoveFormat};
 use crate::base::{Colour, GameKind, Move};
 use crate::game::Position;
 use crate::search::{Report, StopToken};
-use crate::session::{Control, Options, Session};
+use crate::session::{Options, SearchHooks, Session};
 
 /// The text of a GTP reply.
 pub type Reply = Result<String, Failure>;
@@ -27,7 +27,7 @@ pub struct Call<'a, 'sink> {
     pub request: &'a Request<'a>,
     pub interrupts: &'a Interrupts,
     pub announcer: &'a Announcer,
-    pub library: &'a mut Library,
+    pub library: &'a mut GameLibrary,
     /// How moves are spelt. It is `Plain` unless the handler sets it.
     pub flavour: Flavour,
     /// The Edax level that limits [`Call::think`]. None is set unless the handler sets one.
@@ -43,14 +43,14 @@ impl<'a> Call<'a, '_> {
         &self.request.words
     }
 
-    pub fn spelling(&self) -> Spelling {
-        Spelling::new(self.flavour, self.session.position())
+    pub fn move_format(&self) -> MoveFormat {
+        MoveFormat::new(self.flavour, self.session.position())
     }
 
     /// Plays moves written in the dialect's spelling: all of them or none.
     pub fn play(&mut self, colour: Option<Colour>, written: &[&str]) -> Result<(), Failure> {
-        let spelling = self.spelling();
-        let parse = |word: &&str| spelling.parse(word).map_err(|error| Failure::bad_notation(word, &error));
+        let move_format = self.move_format();
+        let parse = |word: &&str| move_format.parse(word).map_err(|error| Failure::bad_notation(word, &error));
         let moves: Vec<Move> = written.iter().map(parse).collect::<Result<_, _>>()?;
         // A GTP controller that knows no rules relays passes after the game has ended, until both sides have passed.
         if self.flavour != Flavour::Native && moves == [Move::Pass] && self.session.pass_after_end() {
@@ -81,7 +81,7 @@ impl<'a> Call<'a, '_> {
     }
 
     /// Runs a search that `stop` can end, with live marks for GoGui.
-    pub fn think<T>(&mut self, search: impl FnOnce(&mut Session, Control<'_>) -> T) -> T {
+    pub fn think<T>(&mut self, search: impl FnOnce(&mut Session, SearchHooks<'_>) -> T) -> T {
         let (position, has_marks) = (*self.session.position(), self.flavour == Flavour::Gogui);
         let show = |output: &mut Output<'_>, report: &Report| {
             if has_marks {
@@ -102,10 +102,10 @@ impl<'a> Call<'a, '_> {
         target: Option<DepthTarget>,
         stop: &StopToken,
         mut show: impl FnMut(&mut Output<'_>, &Report),
-        search: impl FnOnce(&mut Session, Control<'_>) -> T,
+        search: impl FnOnce(&mut Session, SearchHooks<'_>) -> T,
     ) -> T {
         let Some(target) = target else {
-            return search(self.session, Control { stop, progress: &mut |report| show(self.output, report) });
+            return search(self.session, SearchHooks { stop, progress: &mut |report| show(self.output, report) });
         };
         // Reaching the target must not trip `stop` itself, which the queued lines share.
         let stop = &self.announcer.child_token(stop);
@@ -116,7 +116,7 @@ impl<'a> Call<'a, '_> {
                     stop.stop();
                 }
             };
-            search(call.session, Control { stop, progress })
+            search(call.session, SearchHooks { stop, progress })
         })
     }
 

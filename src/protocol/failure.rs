@@ -7,7 +7,7 @@ use crate::base::text::LineFault;
 use crate::engine::SearchError;
 use crate::notation::NotationError;
 use crate::search::OutOfMemory;
-use crate::system::memory::NoRoom;
+use crate::system::memory::NoMemory;
 
 const MAX_CAUSE_CHARS: usize = 400;
 const MAX_ECHO_CHARS: usize = 32;
@@ -89,8 +89,8 @@ impl From<OutOfMemory> for Failure {
     }
 }
 
-impl From<NoRoom> for Failure {
-    fn from(_: NoRoom) -> Failure {
+impl From<NoMemory> for Failure {
+    fn from(_: NoMemory) -> Failure {
         Failure::new("out of memory", "there is too little left for this command")
     }
 }

@@ -12,7 +12,7 @@ use super::dialects::handler::{DialectOptions, Handler};
 use super::interpreter::Interpreter;
 use super::parse::{self, MAX_LINE, ParsedLine, Request};
 use crate::app::flags::EngineFlags;
-use crate::base::text::Lines;
+use crate::base::text::LineReader;
 use crate::engine::SearchError;
 use crate::session::Session;
 
@@ -57,7 +57,7 @@ fn run(dialect: Option<Dialect>, handler: Box<dyn Handler>, script: &[u8], folde
     }
 
     // Announce all first, so that no race decides which searches a `stop` reaches.
-    let (announcer, mut source) = (interpreter.announcer(), Lines::new(script, MAX_LINE).unwrap());
+    let (announcer, mut source) = (interpreter.announcer(), LineReader::new(script, MAX_LINE).unwrap());
     let input = std::iter::from_fn(|| source.read().unwrap()).map(|line| announcer.announce_lines([line]));
     let input: Vec<Announced> = input.filter_map(|announced| sandboxed(announced, folder)).collect();
     let (mut replies, mut replies_due) = (Vec::new(), 0);

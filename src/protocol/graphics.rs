@@ -1,6 +1,6 @@
 //! A search's report in GoGui's graphics commands, for its analysis window and its live marks.
 
-use super::vertex::{Flavour, Spelling};
+use super::vertex::{Flavour, MoveFormat};
 use crate::base::Move;
 use crate::game::Position;
 use crate::search::{Report, Score};
@@ -21,26 +21,26 @@ fn label(score: Score) -> String {
 }
 
 /// The best turn and its score, for GoGui's status bar.
-pub fn caption(spelling: Spelling, report: &Report) -> String {
+pub fn caption(move_format: MoveFormat, report: &Report) -> String {
     report.best().map_or("TEXT".to_owned(), |best| {
-        let (turn, score, depth) = (spelling.format_all(best.turn(), " "), best.score, best.depth);
+        let (turn, score, depth) = (move_format.format_all(best.turn(), " "), best.score, best.depth);
         format!("TEXT {turn} {score} ({}), depth {depth}, {} nodes", best.certainty, report.nodes)
     })
 }
 
 /// Labels each cell with the score of the best turn that takes it.
 pub fn score_marks(position: &Position, report: &Report) -> String {
-    let spelling = Spelling::new(Flavour::Gogui, position);
+    let move_format = MoveFormat::new(Flavour::Gogui, position);
     let (mut marks, mut labelled) = (String::new(), Vec::new());
     for line in &report.lines {
         for &played in line.turn() {
             if played != Move::Pass && !labelled.contains(&played) {
                 labelled.push(played);
-                marks += &format!("LABEL {} {}\n", spelling.format(played), label(line.score));
+                marks += &format!("LABEL {} {}\n", move_format.format(played), label(line.score));
             }
         }
     }
-    marks + &caption(spelling, report)
+    marks + &caption(move_format, report)
 }
 
 #[cfg(test)]

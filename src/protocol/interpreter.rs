@@ -10,11 +10,11 @@ use super::dialects::detect::first_handler;
 use super::dialects::handler::{DialectOptions, Handler};
 use super::interrupts::Interrupts;
 use super::level::EdaxLevel;
-use super::library::Library;
+use super::library::GameLibrary;
 use super::output::Output;
 use super::parse::{self, Request};
 use super::vertex::Flavour;
-use crate::base::text::{Line, LineFault};
+use crate::base::text::{InputLine, LineFault};
 use crate::engine::Engine;
 use crate::session::{Options, Session};
 
@@ -34,7 +34,7 @@ pub struct Interpreter {
 struct SharedState {
     session: Session,
     announcer: Announcer,
-    library: Library,
+    library: GameLibrary,
     allows_files: bool,
     /// Whether a streamed reply still lacks its closing empty line.
     streaming: bool,
@@ -70,14 +70,14 @@ impl Interpreter {
     }
 
     pub(crate) fn with_handler(session: Session, handler: Box<dyn Handler>) -> Interpreter {
-        let (announcer, library) = (Announcer::new(handler.lookahead()), Library::default());
+        let (announcer, library) = (Announcer::new(handler.lookahead()), GameLibrary::default());
         let start_interrupts = Some(announcer.latest());
         let state = SharedState { session, announcer, library, allows_files: true, streaming: false, quit: false };
         Interpreter { handler, state, start_interrupts, is_first_line: true }
     }
 
     #[cfg(feature = "cli")]
-    pub(crate) fn with_library(mut self, library: Library) -> Interpreter {
+    pub(crate) fn with_library(mut self, library: GameLibrary) -> Interpreter {
         self.state.library = library;
         self
     }
@@ -168,7 +168,7 @@ impl Interpreter {
         self.state.call(&parse::plain(""), &interrupts, client, |call| self.handler.start(call))
     }
 
-    fn run_line(&mut self, line: &Line, interrupts: &Interrupts, client: &mut dyn Client) -> io::Result<()> {
+    fn run_line(&mut self, line: &InputLine, interrupts: &Interrupts, client: &mut dyn Client) -> io::Result<()> {
         if self.state.quit {
             return Ok(());
         }

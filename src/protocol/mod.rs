@@ -34,4 +34,4 @@ pub use client::{Aside, Client};
 pub use dialects::Dialect;
 pub use interpreter::Interpreter;
 pub(crate) use parse::MAX_LINE;
-pub(crate) use vertex::Spelling;
+pub(crate) use vertex::MoveFormat;

@@ -23,15 +23,15 @@ pub enum Flavour {
 
 /// The formatter and parser of moves for one flavour on one board.
 #[derive(Clone, Copy, Debug)]
-pub struct Spelling {
+pub struct MoveFormat {
     flavour: Flavour,
     kind: GameKind,
     size: usize,
 }
 
-impl Spelling {
-    pub fn new(flavour: impl Into<Flavour>, position: &Position) -> Spelling {
-        Spelling { flavour: flavour.into(), kind: position.kind(), size: position.size() }
+impl MoveFormat {
+    pub fn new(flavour: impl Into<Flavour>, position: &Position) -> MoveFormat {
+        MoveFormat { flavour: flavour.into(), kind: position.kind(), size: position.size() }
     }
 
     pub fn format(self, played: Move) -> String {
@@ -96,9 +96,9 @@ mod tests {
     fn every_cell_of_every_board_reads_back() {
         for kind in [GameKind::Reversi, GameKind::Connect6] {
             for (size, flavour) in kind.sizes().flat_map(|size| [(size, Flavour::Plain), (size, Flavour::Gogui)]) {
-                let spelling = Spelling::new(flavour, &Position::new(kind, size).unwrap());
+                let move_format = MoveFormat::new(flavour, &Position::new(kind, size).unwrap());
                 for played in Point::all(size).map(Move::Place) {
-                    assert_eq!(spelling.parse(&spelling.format(played).to_lowercase()), Ok(played));
+                    assert_eq!(move_format.parse(&move_format.format(played).to_lowercase()), Ok(played));
                 }
             }
         }

@@ -5,7 +5,7 @@ use super::comment::add_paragraph;
 use super::error::quote;
 use super::info::is_placeholder;
 use super::verdict::read::SEPARATORS;
-use super::{Field, Hint, Info, Record, Verdict, date};
+use super::{Field, GameInfo, Hint, Record, Verdict, date};
 use crate::base::{Colour, GameKind};
 
 /// What a column, a `Key: value` line or a JSON member holds.
@@ -61,7 +61,7 @@ impl Attribute {
 /// The attributes found so far for one game.
 #[derive(Clone, Default, PartialEq)]
 pub struct Attributes {
-    info: Info,
+    info: GameInfo,
     discs: [String; 2],
     /// Up to two results as written, say from the columns `Result` and `Winner`. The first that is understood counts.
     results: Vec<String>,

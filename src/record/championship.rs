@@ -10,7 +10,7 @@ use nom::sequence::{delimited, preceded};
 use super::error::{ParseError, quote};
 use super::move_list::{self, MoveList, ParsedMove};
 use super::syntax::{ParseResult, letter, push_number, replace_reserved, row_number, to_half_width};
-use super::{Field, Format, Info, Loss, Losses, Record, Verdict, date};
+use super::{Field, Format, GameInfo, Loss, Losses, Record, Verdict, date};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 
 const SIZE: u8 = 19;
@@ -83,8 +83,8 @@ pub fn read(text: &str) -> Result<Record, ParseError> {
 
 /// Reads the header's fields. After `C6` and the two teams come the result, the date with the place, and the event. Any
 /// of those three may be missing, and the place may have a field of its own.
-fn header(fields: &[&str]) -> Info {
-    let mut info = Info::default();
+fn header(fields: &[&str]) -> GameInfo {
+    let mut info = GameInfo::default();
     let mut fields = fields.iter().skip(1).map(|field| field.trim());
     for side in [Field::Black, Field::White] {
         info.set(side, fields.next().unwrap_or_default());

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Contents, Format, Hint, Loss, Losses, Reader, Record, RecordError, Target};
+use super::{FileKind, Format, Hint, Loss, Losses, OutputFile, Reader, Record, RecordError};
 use crate::system::files;
 
 /// Game `number` of a file, counting from 1. Pipes, devices and stdin are refused, since reading
@@ -71,7 +71,7 @@ pub fn save_as(
     let failed = |cause: String| RecordError::in_file(path.display(), cause);
     let format = format.map_or_else(|| Format::of_path(path), Ok).map_err(failed)?;
     let (text, losses) = record.to_text(format).map_err(|error| failed(error.cause))?;
-    let target = force.into_iter().fold(Target::new(path, Contents::of_records(format)), Target::force);
+    let target = force.into_iter().fold(OutputFile::new(path, FileKind::of_records(format)), OutputFile::force);
     let write = || {
         // The record may have been loaded from this file, which would then lose the lines that cannot be written.
         let lacks_moves = |record: &Record| {

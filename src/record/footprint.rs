@@ -1,7 +1,7 @@
 //! How much memory records take, for commands that must refuse what would not fit.
 
 use super::Record;
-use crate::system::memory::{self, NoRoom};
+use crate::system::memory::{self, NoMemory};
 
 /// The most memory that processing a game tree takes per node: its position, its JSON, and its share of growing lists.
 const NODE_BYTES: usize = 640;
@@ -9,22 +9,22 @@ const NODE_BYTES: usize = 640;
 const TEXT_COPIES: usize = 6;
 
 /// Checks that there is enough memory to process a game tree with `nodes` nodes and `text_bytes` of text.
-pub fn check_room_for_nodes(nodes: usize, text_bytes: usize) -> Result<(), NoRoom> {
+pub fn check_memory_for_nodes(nodes: usize, text_bytes: usize) -> Result<(), NoMemory> {
     memory::check_free(nodes.saturating_mul(NODE_BYTES).saturating_add(text_bytes.saturating_mul(TEXT_COPIES)))
 }
 
 impl Record {
     /// Roughly how many bytes of memory the record takes. Its variations count double, since their list may be half empty.
-    pub(crate) fn bytes(&self) -> usize {
+    pub(crate) fn memory_bytes(&self) -> usize {
         let lists = self.game.heap_bytes() + 2 * size_of_val(&self.variations.nodes[..]);
         let texts = self.texts().map(|text| 2 * size_of::<String>() + text.capacity()).sum::<usize>();
         size_of::<Record>() + lists + texts + self.info.heap_bytes()
     }
 
     /// Checks that there is enough memory to copy, replay and write the record with all its variations.
-    pub(crate) fn check_room_for_tree(&self) -> Result<(), NoRoom> {
+    pub(crate) fn check_memory_for_tree(&self) -> Result<(), NoMemory> {
         let text_bytes = self.texts().map(String::len).sum::<usize>() + self.info.heap_bytes();
-        check_room_for_nodes(self.variations.nodes.len(), text_bytes)
+        check_memory_for_nodes(self.variations.nodes.len(), text_bytes)
     }
 
     fn texts(&self) -> impl Iterator<Item = &String> {

@@ -2,7 +2,7 @@
 
 use super::{Field, Format, Hint, Loss, Reader, Record, Writer, parse};
 use crate::base::Move;
-use crate::base::text::Lines;
+use crate::base::text::LineReader;
 
 /// How many games of each input are written and read back. Later ones are only read.
 const GAMES_WRITTEN: usize = 3;
@@ -22,7 +22,7 @@ pub fn convert(bytes: &[u8], hint: Hint) {
             super::parse_position(text, hint).err().is_none_or(|error| !error.to_string().contains(char::is_control))
         );
     }
-    let mut lines = Lines::new(bytes, 64).unwrap();
+    let mut lines = LineReader::new(bytes, 64).unwrap();
     while let Some(line) = lines.read().unwrap() {
         assert!(!line.text.contains(['\r', '\n']));
     }

@@ -6,7 +6,7 @@ use super::comment::{add_paragraph, is_blank};
 use super::error::quote;
 use super::info::is_placeholder;
 use super::move_tree::Variations;
-use super::{Field, Info, Loss, Losses, Verdict};
+use super::{Field, GameInfo, Loss, Losses, Verdict};
 use crate::base::{Colour, Move};
 use crate::game::{Game, Position};
 
@@ -26,11 +26,11 @@ use crate::game::{Game, Position};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
     pub(crate) game: Game,
-    pub(crate) info: Info,
+    pub(crate) info: GameInfo,
     /// Comments, keyed by the number of moves before each, passes included.
     pub(crate) comments: BTreeMap<usize, String>,
     /// The answer that a problem file gives for the final position.
-    pub(crate) expected: Option<Expected>,
+    pub(crate) expected: Option<ExpectedAnswer>,
     /// The parts of the file that the reader could not keep.
     pub(crate) dropped: Losses,
     /// The length of the preset opening: how many of the first discs or stones the players did not choose.
@@ -42,7 +42,7 @@ pub struct Record {
 
 /// The stored answer to a problem.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Expected {
+pub enum ExpectedAnswer {
     /// Reversi: the final disc difference for the side to move, after each of these moves.
     Scores(Vec<(Move, i32)>),
     /// Connect6: the side to move has a forced win.
@@ -54,7 +54,7 @@ impl Record {
     pub fn new(game: Game) -> Record {
         Record {
             game,
-            info: Info::default(),
+            info: GameInfo::default(),
             comments: BTreeMap::new(),
             expected: None,
             dropped: Losses::default(),
@@ -206,7 +206,7 @@ impl Record {
     }
 
     /// The result in words or, for an unfinished game, the side to move.
-    pub(crate) fn state(&self) -> String {
+    pub(crate) fn status_text(&self) -> String {
         let to_move = || format!("{} to move", self.game.position().side().title());
         self.verdict().map_or_else(to_move, |verdict| verdict.to_string())
     }

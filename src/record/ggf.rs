@@ -4,7 +4,7 @@ use super::error::{ANTI_REVERSI, ParseError, quote};
 use super::move_list::{self, MoveList, ParsedMove};
 use super::property_tree::{Property, PropertyTree};
 use super::syntax::{board_cell, push_cell, replace_reserved, reversi_move};
-use super::{Ending, Field, Format, Info, Loss, Losses, Record, Verdict, date};
+use super::{Ending, Field, Format, GameInfo, Loss, Losses, Record, Verdict, date};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 use crate::game::Position;
 
@@ -28,7 +28,7 @@ pub fn is_ggf(tree: &PropertyTree<'_>) -> bool {
 
 pub fn read(tree: &PropertyTree<'_>) -> Result<Record, ParseError> {
     let start = start(tree)?;
-    let (mut move_list, mut info, mut dropped) = (MoveList::default(), Info::default(), Losses::default());
+    let (mut move_list, mut info, mut dropped) = (MoveList::default(), GameInfo::default(), Losses::default());
     for property in &tree.properties {
         let value = property.value.trim();
         match &property.name {

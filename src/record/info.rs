@@ -60,7 +60,7 @@ impl Field {
 
 /// The header of a record. Every text in it is one line, with no control characters.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Info {
+pub struct GameInfo {
     fields: [String; FIELDS.len()],
     /// The result as stored, which need not be the board's: a game may be resigned or have komi.
     pub verdict: Option<Verdict>,
@@ -68,7 +68,7 @@ pub struct Info {
     tags: Vec<(Format, String, String)>,
 }
 
-impl Info {
+impl GameInfo {
     pub fn get(&self, field: Field) -> Option<&str> {
         Some(self.fields[field as usize].as_str()).filter(|text| !text.is_empty())
     }

@@ -9,7 +9,7 @@ use crate::game::Game;
 /// A move in a tree that is stored as a list. Node 0 is the root, which stands for the start position and has only a
 /// comment. A parent comes before its children, and its first child continues the main line.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Node {
+pub struct MoveNode {
     pub parent: usize,
     pub played: Move,
     pub comment: String,
@@ -18,14 +18,14 @@ pub struct Node {
 /// A record's whole tree as it was read, or no nodes if it had no variations. The record's game may have changed since.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Variations {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<MoveNode>,
     /// How many nodes are on the main line, the root included. They come first in `nodes`.
     pub main_length: usize,
 }
 
 /// Builds a tree in which no two children of a node have the same move.
 pub(super) struct TreeBuilder {
-    nodes: Vec<Node>,
+    nodes: Vec<MoveNode>,
     /// How many nodes are on the main line, the root included.
     main_length: usize,
     children: HashMap<(usize, Move), usize>,
@@ -34,7 +34,7 @@ pub(super) struct TreeBuilder {
 impl TreeBuilder {
     /// Starts with the main line, so that node `n` is the position after `n` moves.
     pub fn new(game: &Game) -> TreeBuilder {
-        let root = Node { parent: 0, played: Move::Pass, comment: String::new() };
+        let root = MoveNode { parent: 0, played: Move::Pass, comment: String::new() };
         let mut tree = TreeBuilder { nodes: vec![root], main_length: 0, children: HashMap::new() };
         for (parent, ply) in game.history().iter().enumerate() {
             tree.child(parent, ply.played);
@@ -50,7 +50,7 @@ impl TreeBuilder {
             return None;
         }
         Some(*self.children.entry((parent, played)).or_insert_with(|| {
-            self.nodes.push(Node { parent, played, comment: String::new() });
+            self.nodes.push(MoveNode { parent, played, comment: String::new() });
             self.nodes.len() - 1
         }))
     }
@@ -65,7 +65,7 @@ impl TreeBuilder {
 }
 
 /// The children of each node, in order.
-pub fn children(nodes: &[Node]) -> Vec<Vec<usize>> {
+pub fn children(nodes: &[MoveNode]) -> Vec<Vec<usize>> {
     let mut children = vec![Vec::new(); nodes.len()];
     nodes.iter().enumerate().skip(1).for_each(|(index, node)| children[node.parent].push(index));
     children

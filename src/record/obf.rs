@@ -2,7 +2,7 @@
 
 use super::error::quote;
 use super::syntax::reversi_move;
-use super::{Expected, Format, Loss, Losses, Record, cell_name};
+use super::{ExpectedAnswer, Format, Loss, Losses, Record, cell_name};
 use crate::base::{GameKind, Move};
 use crate::game::Position;
 use crate::notation::format_board;
@@ -32,11 +32,11 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
     losses.add_if(record.comments.keys().any(|&after| after != plies), Loss::Comments);
     out.extend([&format_board(game.position()), ";"]);
     match &record.expected {
-        Some(Expected::Scores(scores)) => out.extend(scores.iter().map(|&(played, score)| {
+        Some(ExpectedAnswer::Scores(scores)) => out.extend(scores.iter().map(|&(played, score)| {
             let name = if played == Move::Pass { "PA".to_owned() } else { cell_name(game.kind(), played) };
             format!(" {}:{score:+};", name.to_ascii_uppercase())
         })),
-        Some(Expected::Win) => losses.add(Loss::Expected),
+        Some(ExpectedAnswer::Win) => losses.add(Loss::Expected),
         None => {}
     }
     let name = (game.kind() == GameKind::Connect6).then_some(CONNECT6);

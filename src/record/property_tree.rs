@@ -150,7 +150,7 @@ pub fn parse(text: &str) -> Result<PropertyTree<'_>, ParseError> {
         return Err(ParseError::new(0, "there are moves outside a game; a bracket is missing or misplaced"));
     }
     let values = memchr::memchr_iter(b'[', text.as_bytes()).count();
-    super::check_room_for_nodes(values, text.len()).map_err(|cause| ParseError::new(0, cause))?;
+    super::check_memory_for_nodes(values, text.len()).map_err(|cause| ParseError::new(0, cause))?;
     let mut tree =
         PropertyTree { text, properties: Vec::with_capacity(128), branches: Vec::new(), has_dropped_properties: false };
     // `variation` is `None` on the main line. After that line's end, it is where the next branch would fork.

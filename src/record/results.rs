@@ -15,10 +15,10 @@ pub const MAX_ENTRANTS: usize = 64;
 
 /// The first line of a results file.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Header {
+pub struct ResultsHeader {
     #[serde(rename = "flipsix_match")]
     pub version: u64,
-    pub setup: Setup,
+    pub setup: MatchSetup,
     /// Checksums of the engines' programs. They are no part of the setup, since each machine may
     /// play its shard with a build of its own.
     #[serde(default)]
@@ -28,7 +28,7 @@ pub struct Header {
 /// Everything that determines a match's games. The number of games and the shard are left out, so that a match can be
 /// extended and its shards merged.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Setup {
+pub struct MatchSetup {
     pub game: String,
     pub size: usize,
     pub seed: u64,
@@ -44,14 +44,14 @@ pub struct Setup {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "its setup names no engines")]
 pub enum Lineup {
-    Match { first: Box<Entry>, second: Box<Entry> },
-    Tournament { entrants: Vec<Entry>, gauntlet: bool },
+    Match { first: Box<EngineSettings>, second: Box<EngineSettings> },
+    Tournament { entrants: Vec<EngineSettings>, gauntlet: bool },
 }
 
 /// One engine's name, and every setting that affects its play.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Entry {
+pub struct EngineSettings {
     pub name: String,
     pub protocol: String,
     pub command: String,
@@ -67,13 +67,13 @@ pub struct Entry {
 
 /// A finished game. Its arrays hold the first engine's value, then the second's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Played {
+pub struct MatchGame {
     /// The game's number, from 1. Games 1 and 2 are a pair with the same opening, and so on.
     pub number: usize,
     /// In a tournament, the positions of the two engines in the setup's list, from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entrants: Option<[usize; 2]>,
-    pub black: Side,
+    pub black: Seat,
     pub winner: Winner,
     /// The first engine's lead in discs, in a Reversi game that was played out.
     pub margin: Option<i64>,
@@ -102,7 +102,7 @@ pub struct Played {
 /// One of the two engines of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Side {
+pub enum Seat {
     First,
     Second,
 }
@@ -138,8 +138,8 @@ pub fn parse_line<'a, T: Deserialize<'a>>(line: &'a str, what: &str) -> Result<T
     })
 }
 
-impl Header {
-    pub fn parse(line: &str) -> Result<Header, String> {
+impl ResultsHeader {
+    pub fn parse(line: &str) -> Result<ResultsHeader, String> {
         /// Parsed first and alone, since a later version may have changed every other member.
         #[derive(Deserialize)]
         struct Version {
@@ -149,7 +149,7 @@ impl Header {
         if !(1..=NEWEST_VERSION).contains(&version) {
             return Err(format!("its format is version {version}, and this program reads up to {NEWEST_VERSION}"));
         }
-        let header: Header = parse_line(line, "a header")?;
+        let header: ResultsHeader = parse_line(line, "a header")?;
         header.setup.start()?;
         if version != header.setup.version() {
             Err(format!("its setup is not that of version {version}"))
@@ -161,12 +161,12 @@ impl Header {
     }
 }
 
-impl Setup {
+impl MatchSetup {
     pub fn version(&self) -> u64 {
         if matches!(self.lineup, Lineup::Match { .. }) { 1 } else { 2 }
     }
 
-    pub fn entries(&self) -> Vec<&Entry> {
+    pub fn entries(&self) -> Vec<&EngineSettings> {
         match &self.lineup {
             Lineup::Match { first, second } => vec![first, second],
             Lineup::Tournament { entrants, .. } => entrants.iter().collect(),
@@ -186,9 +186,9 @@ impl Winner {
     }
 }
 
-impl Played {
+impl MatchGame {
     /// The game after its opening moves, from which the engines played on.
-    pub fn opening(&self, setup: &Setup) -> Result<Game, String> {
+    pub fn opening(&self, setup: &MatchSetup) -> Result<Game, String> {
         let mut start = setup.start()?;
         if let Some(board) = &self.start {
             let (cells, side) = board.split_once(' ').unwrap_or((board, ""));
@@ -200,7 +200,7 @@ impl Played {
         play_moves(Game::from_position(start), &self.opening)
     }
 
-    fn record(&self, setup: &Setup) -> Result<Record, String> {
+    fn record(&self, setup: &MatchSetup) -> Result<Record, String> {
         let opening = self.opening(setup)?;
         let opening_plies = opening.history().len();
         let prescribed = opening.placed().count();
@@ -242,7 +242,7 @@ fn play_moves(mut game: Game, moves: &str) -> Result<Game, String> {
 /// Turns the lines of a results file into records. Files that were concatenated have several headers.
 #[derive(Default)]
 pub(super) struct ResultsReader {
-    setup: Option<Setup>,
+    setup: Option<MatchSetup>,
 }
 
 impl ResultsReader {
@@ -250,12 +250,12 @@ impl ResultsReader {
     pub(super) fn add(&mut self, line: &str) -> Option<Result<Record, ParseError>> {
         let found = if is_header(line.as_bytes()) {
             self.setup = None;
-            Err(Header::parse(line).map(|header| self.setup = Some(header.setup)).err()?)
+            Err(ResultsHeader::parse(line).map(|header| self.setup = Some(header.setup)).err()?)
         } else if line.trim().is_empty() {
             return None;
         } else {
             let setup = self.setup.as_ref().ok_or_else(|| "no sound header comes before it".to_owned());
-            setup.and_then(|setup| parse_line::<Played>(line, "a game of a match")?.record(setup))
+            setup.and_then(|setup| parse_line::<MatchGame>(line, "a game of a match")?.record(setup))
         };
         Some(found.map_err(|cause| ParseError::new(0, cause)))
     }

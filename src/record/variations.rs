@@ -1,6 +1,6 @@
 //! Converts between a record and its tree of variations.
 
-use super::move_tree::{Node, TreeBuilder, Variations, children};
+use super::move_tree::{MoveNode, TreeBuilder, Variations, children};
 use super::{Loss, Record, cell_name};
 use crate::base::Move;
 use crate::game::{Game, Position};
@@ -18,7 +18,7 @@ impl Record {
     }
 
     /// The game with its variations and comments. Every pass is a node, and so is each Connect6 stone.
-    pub(crate) fn tree(&self) -> Vec<Node> {
+    pub(crate) fn tree(&self) -> Vec<MoveNode> {
         let mut nodes = self.current_tree();
         for (&plies, comment) in self.comments.range(..=self.game.history().len()) {
             nodes[plies].comment.clone_from(comment);
@@ -27,7 +27,7 @@ impl Record {
     }
 
     /// The tree of the current game, with the stored variations that still branch off it.
-    pub(super) fn current_tree(&self) -> Vec<Node> {
+    pub(super) fn current_tree(&self) -> Vec<MoveNode> {
         let (mut tree, Variations { nodes, main_length }) = (TreeBuilder::new(&self.game), &self.variations);
         // Each stored node's index in the new tree, or `None` if it no longer branches off the game.
         let mut new_indexes = vec![Some(0)];
@@ -46,13 +46,13 @@ impl Record {
     }
 
     /// [`Record::notes`], and a warning if some variations could not be read. For commands that keep variations.
-    pub(crate) fn remarks(&self) -> Vec<String> {
+    pub(crate) fn warnings(&self) -> Vec<String> {
         let lost = self.dropped.contains(Loss::Variations).then_some("some variations could not be read");
         self.notes.iter().cloned().chain(lost.map(str::to_owned)).collect()
     }
 
     /// As [`Record::with_game`], for a whole tree played from `start`. The tree's comments replace the record's.
-    pub(crate) fn with_tree(&self, start: Position, nodes: &[Node]) -> Result<Record, String> {
+    pub(crate) fn with_tree(&self, start: Position, nodes: &[MoveNode]) -> Result<Record, String> {
         if nodes.is_empty() || nodes.iter().enumerate().skip(1).any(|(index, node)| node.parent >= index) {
             return Err("a tree starts with its root, and each node comes after its parent".to_owned());
         }

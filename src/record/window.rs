@@ -2,14 +2,14 @@
 
 use std::io::{self, Read};
 
-use crate::base::text::Decoded;
+use crate::base::text::Utf8Reader;
 
 const BLOCK_BYTES: usize = 64 << 10;
 
 /// The unconsumed part of a text file. ASCII bytes stand for themselves and every line ends in a line feed. Other bytes
 /// are decoded later, game by game, since a collection may mix encodings.
 pub struct TextWindow<'a> {
-    input: Decoded<Box<dyn Read + Send + 'a>>,
+    input: Utf8Reader<Box<dyn Read + Send + 'a>>,
     block: Vec<u8>,
     window: Vec<u8>,
     start: usize,
@@ -19,7 +19,7 @@ pub struct TextWindow<'a> {
 
 impl<'a> TextWindow<'a> {
     pub fn new(input: Box<dyn Read + Send + 'a>) -> io::Result<TextWindow<'a>> {
-        let input = Decoded::new(input)?;
+        let input = Utf8Reader::new(input)?;
         Ok(TextWindow { input, block: vec![0; BLOCK_BYTES], window: Vec::new(), start: 0, line: 1, ended: false })
     }
 

@@ -6,7 +6,7 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Tree};
 use ttf_parser::Face;
 
-use super::svg::{self, Style};
+use super::svg::{self, DiagramStyle};
 use crate::game::Game;
 
 /// PNG pixels for each SVG pixel, which keeps the text sharp on dense screens.
@@ -21,10 +21,11 @@ pub struct Png {
     pub lacks_letters: bool,
 }
 
-pub fn diagram(game: &Game, style: &Style) -> Result<Png> {
+pub fn diagram(game: &Game, style: &DiagramStyle) -> Result<Png> {
     let font = Face::parse(UBUNTU_LIGHT, 0).map_err(anyhow::Error::msg)?;
     let drawable = |line: &String| line.replace(|letter| font.glyph_index(letter).is_none(), "?");
-    let drawn = Style { caption: style.caption.iter().map(drawable).collect(), rings: style.rings.clone(), ..*style };
+    let drawn =
+        DiagramStyle { caption: style.caption.iter().map(drawable).collect(), rings: style.rings.clone(), ..*style };
 
     let outline = |colour| format!("text[fill='{colour}'] {{ stroke: {colour} }}");
     let style_sheet = svg::text_colours(game.kind()).map(outline).concat() + OUTLINE_WIDTHS;

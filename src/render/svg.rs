@@ -18,7 +18,7 @@ const NUMBER_ON_WHITE: &str = "#111111";
 
 /// What a diagram shows besides the position.
 #[derive(Default)]
-pub struct Style {
+pub struct DiagramStyle {
     /// How many of the latest moves show their numbers.
     pub numbered: usize,
     /// Whether each Reversi disc is shown in the colour that played it, ignoring later flips.
@@ -51,7 +51,7 @@ pub(super) fn text_colours(kind: GameKind) -> [&'static str; 3] {
 }
 
 /// The game's latest position, with its last turn and any winning line marked.
-pub fn diagram(game: &Game, style: &Style) -> String {
+pub fn diagram(game: &Game, style: &DiagramStyle) -> String {
     let Palette { frame, board, grid: grid_colour, labels } = Palette::of(game.kind());
     let (side, font_size) = (game.size() as i32 * CELL, if game.size() > 12 { 20 } else { 14 });
     let (width, line_height, caption_lines) = (side + 2 * MARGIN, font_size * 3 / 2, style.caption.len() as i32);
@@ -141,14 +141,14 @@ fn winning_line(position: &Position) -> Option<String> {
     Some(format!(r#"<path class="six" d="{path}" stroke="{RED}" stroke-width="{width}" stroke-linecap="round"/>"#))
 }
 
-fn shown_colour(game: &Game, point: Point, style: &Style) -> Option<Colour> {
+fn shown_colour(game: &Game, point: Point, style: &DiagramStyle) -> Option<Colour> {
     if !style.as_played {
         return game.cell(point);
     }
     game.placed().find(|placed| placed.1 == point).map(|(colour, _)| colour).or(game.start().cell(point))
 }
 
-fn stones(game: &Game, style: &Style) -> String {
+fn stones(game: &Game, style: &DiagramStyle) -> String {
     let stone = |point| {
         let ((x, y), colour) = (centre(point), shown_colour(game, point, style)?);
         Some(format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"{STONE_RADIUS}\" fill=\"url(#flipsix-{colour})\"/>\n"))
@@ -157,7 +157,7 @@ fn stones(game: &Game, style: &Style) -> String {
     format!("<g class=\"stones\" data-cell=\"{CELL}\" stroke=\"#000\" stroke-opacity=\".45\">\n{stones}</g>")
 }
 
-fn move_numbers(game: &Game, style: &Style) -> String {
+fn move_numbers(game: &Game, style: &DiagramStyle) -> String {
     let number = |(number, (_, point)): (usize, (Colour, Point))| {
         let is_black = shown_colour(game, point, style) == Some(Colour::Black);
         let colour = if is_black { NUMBER_ON_BLACK } else { NUMBER_ON_WHITE };
@@ -167,7 +167,7 @@ fn move_numbers(game: &Game, style: &Style) -> String {
 }
 
 /// Marks each stone of the last turn, with a ring round its number or a dot if it has none, and draws `style.rings`.
-fn marks(game: &Game, style: &Style) -> String {
+fn marks(game: &Game, style: &DiagramStyle) -> String {
     let circle = |class: &str, point, radius: i32, paint: String| {
         let (x, y) = centre(point);
         format!(r#"<circle class="{class}" cx="{x}" cy="{y}" r="{radius}" {paint}/>"#)

@@ -4,12 +4,12 @@ use std::sync::OnceLock;
 
 use super::book::{Book, BookIndex};
 use super::eval::Evaluator;
-use super::eval::layout::{Family, Layout};
+use super::eval::layout::{PatternLayout, SizeFamily};
 use super::eval::network::Network;
 use crate::base::datafile::{DataError, Frame};
 use crate::system::{BuiltIn, built_in, memory};
 
-/// In the order of [`Family::ALL`].
+/// In the order of [`SizeFamily::ALL`].
 const NETWORKS: [BuiltIn; 4] = [
     built_in!("reversi", "4x4.weights"),
     built_in!("reversi", "6x6.weights"),
@@ -26,7 +26,7 @@ const BOOK_SLOTS: usize = Book::MAX_SIZE / 2 + 1;
 pub struct NetworksAndBooks {
     networks: [Option<Network>; NETWORKS.len()],
     /// Indexed by `size / 2`, like `books`.
-    layouts: [OnceLock<Layout>; 11],
+    layouts: [OnceLock<PatternLayout>; 11],
     books: [Option<BookIndex>; BOOK_SLOTS],
 }
 
@@ -55,7 +55,7 @@ impl NetworksAndBooks {
         self.networks[slot] = Some(network);
     }
 
-    pub fn network(&self, family: Family) -> &Network {
+    pub fn network(&self, family: SizeFamily) -> &Network {
         static UNPACKED: [OnceLock<Network>; NETWORKS.len()] = [const { OnceLock::new() }; NETWORKS.len()];
         let slot = family as usize;
         let unpack = || Frame::built_in(&NETWORKS[slot].bytes(), Network::read);
@@ -63,7 +63,11 @@ impl NetworksAndBooks {
     }
 
     pub fn evaluator(&self, size: usize) -> Evaluator<'_> {
-        Evaluator::new(self.network(Family::of(size)), self.layouts[size / 2].get_or_init(|| Layout::new(size)), size)
+        Evaluator::new(
+            self.network(SizeFamily::of(size)),
+            self.layouts[size / 2].get_or_init(|| PatternLayout::new(size)),
+            size,
+        )
     }
 
     pub fn book(&self, size: usize) -> Option<&BookIndex> {

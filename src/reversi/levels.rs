@@ -9,7 +9,7 @@ use crate::search::Line;
 /// How a numbered level plays. It errs as a person does: it looks only a few moves ahead, confuses moves of similar
 /// value and, as a beginner, likes to flip many discs.
 #[derive(Clone, Copy)]
-pub struct Grade {
+pub struct SkillLevel {
     depth: u32,
     /// With at most this many empty cells, the level searches to the end of the game.
     exact_empties: u32,
@@ -19,21 +19,21 @@ pub struct Grade {
     flip_bonus: i32,
 }
 
-const LEVELS: [Grade; 10] = [
-    Grade { depth: 1, exact_empties: 0, max_error: 4000, flip_bonus: 400 },
-    Grade { depth: 1, exact_empties: 0, max_error: 2400, flip_bonus: 200 },
-    Grade { depth: 1, exact_empties: 2, max_error: 1600, flip_bonus: 100 },
-    Grade { depth: 1, exact_empties: 4, max_error: 1100, flip_bonus: 40 },
-    Grade { depth: 2, exact_empties: 6, max_error: 800, flip_bonus: 0 },
-    Grade { depth: 2, exact_empties: 8, max_error: 500, flip_bonus: 0 },
-    Grade { depth: 3, exact_empties: 10, max_error: 300, flip_bonus: 0 },
-    Grade { depth: 4, exact_empties: 12, max_error: 150, flip_bonus: 0 },
-    Grade { depth: 6, exact_empties: 15, max_error: 60, flip_bonus: 0 },
-    Grade { depth: 10, exact_empties: 18, max_error: 0, flip_bonus: 0 },
+const LEVELS: [SkillLevel; 10] = [
+    SkillLevel { depth: 1, exact_empties: 0, max_error: 4000, flip_bonus: 400 },
+    SkillLevel { depth: 1, exact_empties: 0, max_error: 2400, flip_bonus: 200 },
+    SkillLevel { depth: 1, exact_empties: 2, max_error: 1600, flip_bonus: 100 },
+    SkillLevel { depth: 1, exact_empties: 4, max_error: 1100, flip_bonus: 40 },
+    SkillLevel { depth: 2, exact_empties: 6, max_error: 800, flip_bonus: 0 },
+    SkillLevel { depth: 2, exact_empties: 8, max_error: 500, flip_bonus: 0 },
+    SkillLevel { depth: 3, exact_empties: 10, max_error: 300, flip_bonus: 0 },
+    SkillLevel { depth: 4, exact_empties: 12, max_error: 150, flip_bonus: 0 },
+    SkillLevel { depth: 6, exact_empties: 15, max_error: 60, flip_bonus: 0 },
+    SkillLevel { depth: 10, exact_empties: 18, max_error: 0, flip_bonus: 0 },
 ];
 
-impl Grade {
-    pub fn new(level: u8) -> Grade {
+impl SkillLevel {
+    pub fn new(level: u8) -> SkillLevel {
         LEVELS[usize::from(level).clamp(1, LEVELS.len()) - 1]
     }
 
@@ -58,7 +58,7 @@ impl Grade {
 
     /// Sorts `lines` by their scores plus the level's random error and flip bonus, best first. A level that checks for
     /// wipe-outs puts the moves that lose to one last.
-    pub fn misjudge(self, position: &Position, lines: &mut [Line], random: &mut fastrand::Rng) {
+    pub fn sort_with_noise(self, position: &Position, lines: &mut [Line], random: &mut fastrand::Rng) {
         let size = position.size() as i32;
         lines.sort_by_cached_key(|line| {
             let error =
@@ -71,7 +71,7 @@ impl Grade {
 }
 
 /// The move that flips the most discs; the first in reading order of those that tie.
-pub fn greediest(position: &Position) -> Option<Move> {
+pub fn greedy_move(position: &Position) -> Option<Move> {
     position.legal_moves().into_iter().min_by_key(|&candidate| Reverse(flips(position, candidate)))
 }
 

@@ -13,7 +13,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-pub use levels::{Grade, greediest};
+pub use levels::{SkillLevel, greedy_move};
 pub use perft::perft;
 pub use player::Player;
 pub use position::Position;

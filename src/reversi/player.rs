@@ -3,12 +3,12 @@
 use super::Position;
 use super::data::NetworksAndBooks;
 use super::eval::DISC;
-use super::levels::{self, Grade};
+use super::levels::{self, SkillLevel};
 use super::search::{self, SearchPlan, Tuning};
 use crate::base::Move;
 use crate::base::datafile::{DataError, Frame};
 use crate::search::random::choice;
-use crate::search::{Certainty, Context, Level, Line, Report, Score, ScoreWindow};
+use crate::search::{Certainty, Level, Line, Report, Score, ScoreWindow, SearchContext};
 
 #[derive(Default)]
 pub struct Player {
@@ -23,7 +23,7 @@ impl Player {
     }
 
     /// Picks a move to play, at the level that the settings give.
-    pub fn choose(&self, position: &Position, context: &mut Context<'_>) -> Report {
+    pub fn choose(&self, position: &Position, context: &mut SearchContext<'_>) -> Report {
         let moves = position.legal_moves();
         let limit = context.time_manager.limits().depth;
         let plan = |multi_pv, depth: Option<u32>| SearchPlan {
@@ -33,16 +33,16 @@ impl Player {
         };
         match context.settings.level {
             Level::Random => unsearched(choice(context.random, moves)),
-            Level::Greedy => unsearched(levels::greediest(position)),
+            Level::Greedy => unsearched(levels::greedy_move(position)),
             _ if moves.len() == 1 => self.search(position, plan(1, Some(1)), context),
             Level::Graded(level) => {
-                let grade = Grade::new(level);
+                let skill = SkillLevel::new(level);
                 let plan = SearchPlan {
-                    checks_wipe_outs: grade.checks_wipe_outs(),
-                    ..plan(grade.multi_pv(), Some(grade.depth(position)))
+                    checks_wipe_outs: skill.checks_wipe_outs(),
+                    ..plan(skill.multi_pv(), Some(skill.depth(position)))
                 };
                 let mut report = self.search(position, plan, context);
-                grade.misjudge(position, &mut report.lines, context.random);
+                skill.sort_with_noise(position, &mut report.lines, context.random);
                 report.lines.truncate(1);
                 report
             }
@@ -65,30 +65,30 @@ impl Player {
     }
 
     /// Scores the best `multi_pv` moves.
-    pub fn analyze(&self, position: &Position, multi_pv: usize, context: &mut Context<'_>) -> Report {
+    pub fn analyze(&self, position: &Position, multi_pv: usize, context: &mut SearchContext<'_>) -> Report {
         self.search(position, self.plan(position, multi_pv, context.time_manager.limits().depth), context)
     }
 
     /// A cheaper [`Player::analyze`], for training. It skips the wipe-out prover, which would take half of a shallow
     /// search's time, and does not complete exact lines. With no depth limit, it solves.
-    pub fn glance(&self, position: &Position, multi_pv: usize, context: &mut Context<'_>) -> Report {
+    pub fn quick_analyze(&self, position: &Position, multi_pv: usize, context: &mut SearchContext<'_>) -> Report {
         let plan = self.plan(position, multi_pv, context.time_manager.limits().depth);
         let is_solve = plan.depth.is_none();
         self.search(position, SearchPlan { checks_wipe_outs: false, completes_pv: false, is_solve, ..plan }, context)
     }
 
-    pub fn solve(&self, position: &Position, context: &mut Context<'_>) -> Report {
+    pub fn solve(&self, position: &Position, context: &mut SearchContext<'_>) -> Report {
         self.search(position, SearchPlan { is_solve: true, ..self.plan(position, 1, None) }, context)
     }
 
     /// Searches for one move, as [`Player::solve`] does if `solves` and as [`Player::analyze`] does otherwise. A score
     /// outside `window` is only a bound.
-    pub fn bound(
+    pub fn search_in_window(
         &self,
         position: &Position,
         window: Option<ScoreWindow>,
         solves: bool,
-        context: &mut Context<'_>,
+        context: &mut SearchContext<'_>,
     ) -> Report {
         let depth = context.time_manager.limits().depth.filter(|_| !solves);
         self.search(position, SearchPlan { window, is_solve: solves, ..self.plan(position, 1, depth) }, context)
@@ -120,7 +120,7 @@ impl Player {
         }
     }
 
-    fn search(&self, position: &Position, plan: SearchPlan, context: &mut Context<'_>) -> Report {
+    fn search(&self, position: &Position, plan: SearchPlan, context: &mut SearchContext<'_>) -> Report {
         if position.outcome().is_some() {
             return Report::default();
         }
@@ -128,9 +128,9 @@ impl Player {
         let Some(passed) = position.after(Move::Pass) else {
             return search::search(position, plan, &evaluator, context);
         };
-        let Context { settings, table, time_manager, random, progress } = context;
+        let SearchContext { settings, table, time_manager, random, progress } = context;
         let progress = &mut |report: &Report| progress(&before_pass(report.clone()));
-        let context = &mut Context { settings, table, time_manager, random, progress };
+        let context = &mut SearchContext { settings, table, time_manager, random, progress };
         let window = plan.window.map(ScoreWindow::negated);
         before_pass(search::search(&passed, SearchPlan { multi_pv: 1, window, ..plan }, &evaluator, context))
     }

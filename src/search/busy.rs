@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::transposition_table::Key;
+use super::transposition_table::HashKey;
 
 const SLOTS: usize = 4096;
 
@@ -19,7 +19,7 @@ impl BusyTable {
     }
 
     /// Marks the position as busy until the guard is dropped. `None` if it is busy already.
-    pub fn enter(&self, key: Key) -> Option<BusyGuard<'_>> {
+    pub fn enter(&self, key: HashKey) -> Option<BusyGuard<'_>> {
         let slot = &self.0[key.1 as usize % SLOTS];
         (slot.swap(key.0, Relaxed) != key.0).then(|| BusyGuard { slot, key: key.0 })
     }
@@ -44,10 +44,10 @@ mod tests {
 
     #[test]
     fn a_position_is_busy_for_as_long_as_its_first_visitor_stays() {
-        let (busy, key) = (BusyTable::of(2).unwrap(), Key(7, 9));
+        let (busy, key) = (BusyTable::of(2).unwrap(), HashKey(7, 9));
         let mark = busy.enter(key).unwrap();
         assert!(busy.enter(key).is_none() && busy.enter(key).is_none());
-        assert!(busy.enter(Key(8, 10)).is_some());
+        assert!(busy.enter(HashKey(8, 10)).is_some());
         drop(mark);
         assert!(busy.enter(key).is_some());
     }

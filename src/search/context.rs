@@ -6,7 +6,7 @@ use super::time_manager::TimeManager;
 use super::transposition_table::TranspositionTable;
 
 /// Everything that one search works with.
-pub struct Context<'a> {
+pub struct SearchContext<'a> {
     pub settings: &'a Settings,
     pub table: &'a TranspositionTable,
     pub time_manager: &'a TimeManager,

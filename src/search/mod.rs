@@ -14,11 +14,11 @@ pub mod tuning;
 mod workers;
 
 pub use busy::BusyTable;
-pub use context::Context;
+pub use context::SearchContext;
 pub use limits::{Limits, TimeBudget};
 pub use report::{Certainty, Line, Report, Score, ScoreWindow};
 pub use settings::{Level, Settings};
 pub use stop_token::StopToken;
 pub use time_manager::TimeManager;
-pub use transposition_table::{Key, OutOfMemory, TableEntry, TranspositionTable};
+pub use transposition_table::{HashKey, OutOfMemory, TableEntry, TranspositionTable};
 pub use workers::with_helpers;

@@ -24,7 +24,7 @@ impl TimeManager {
     }
 
     /// A time manager on the real clock, without a stop token.
-    pub fn unattended(limits: Limits) -> TimeManager {
+    pub fn without_stop_token(limits: Limits) -> TimeManager {
         TimeManager::new(limits, StopToken::default(), &Clock::Machine)
     }
 
@@ -49,7 +49,7 @@ impl TimeManager {
     /// Adds `nodes` to the count, and returns whether the search must end. Call it about every 0.1 ms, at points fixed
     /// by the node count, so that a node limit gives the same result on every machine.
     pub fn poll(&self, nodes: u64) -> bool {
-        threads::let_input_in();
+        threads::poll_host_input();
         let total = self.nodes.fetch_add(nodes, Relaxed) + nodes;
         if self.stop.is_stopped()
             || self.limits.nodes.is_some_and(|limit| total >= limit)

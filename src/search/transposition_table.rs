@@ -24,7 +24,7 @@ const AGES: u64 = 1 << (CHECK_SHIFT - AGE_SHIFT);
 
 /// Two independent, well-mixed hashes of a position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Key(pub u64, pub u64);
+pub struct HashKey(pub u64, pub u64);
 
 /// What the transposition table holds for one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,7 +116,7 @@ impl TranspositionTable {
     }
 
     #[inline(always)]
-    fn bucket(&self, key: Key) -> &Bucket {
+    fn bucket(&self, key: HashKey) -> &Bucket {
         let index = ((u128::from(key.1) * self.length as u128) >> 64) as usize;
         // SAFETY: the index is under `length`, and zeroed memory is a valid bucket.
         unsafe { self.buckets.add(index).as_ref() }
@@ -124,12 +124,12 @@ impl TranspositionTable {
 
     /// Starts to fetch the key's bucket into the cache.
     #[inline(always)]
-    pub fn prefetch(&self, key: Key) {
+    pub fn prefetch(&self, key: HashKey) {
         prefetch(self.bucket(key));
     }
 
     #[inline(always)]
-    pub fn probe(&self, key: Key) -> Option<TableEntry> {
+    pub fn probe(&self, key: HashKey) -> Option<TableEntry> {
         for [xor_key, data] in &self.bucket(key).0 {
             let data = data.load(Relaxed);
             if xor_key.load(Relaxed) ^ data == key.0 && data >> CHECK_SHIFT == check_bits(key) {
@@ -145,7 +145,7 @@ impl TranspositionTable {
     /// Replacement policy: overwrites the key's own entry, else an empty slot, else the entry with the least `depth - 4
     /// * age`, where age counts the searches since it was stored.
     #[inline(always)]
-    pub fn store(&self, key: Key, entry: TableEntry) {
+    pub fn store(&self, key: HashKey, entry: TableEntry) {
         debug_assert!(entry.payload >> TableEntry::PAYLOAD_BITS == 0);
         let slots = &self.bucket(key).0;
         let mut victim = i64::MAX;
@@ -168,7 +168,7 @@ impl TranspositionTable {
 }
 
 #[inline(always)]
-fn check_bits(key: Key) -> u64 {
+fn check_bits(key: HashKey) -> u64 {
     key.1 & (u64::MAX >> CHECK_SHIFT)
 }
 
@@ -187,19 +187,19 @@ mod tests {
     fn finds_only_the_whole_key() {
         let table = TranspositionTable::new(1).unwrap();
         let entry = TableEntry { payload: (1 << 40) - 1, depth: 255 };
-        table.store(Key(7, 9), entry);
-        assert_eq!(table.probe(Key(7, 9)), Some(entry));
-        assert_eq!(table.probe(Key(8, 9)), None);
-        assert_eq!(table.probe(Key(7, 10)), None);
+        table.store(HashKey(7, 9), entry);
+        assert_eq!(table.probe(HashKey(7, 9)), Some(entry));
+        assert_eq!(table.probe(HashKey(8, 9)), None);
+        assert_eq!(table.probe(HashKey(7, 10)), None);
     }
 
     #[test]
     fn a_full_bucket_gives_up_its_shallowest_entry() {
         let table = TranspositionTable::new(1).unwrap();
         for (key, depth) in [(1, 9), (2, 3), (3, 8), (4, 7), (5, 1)] {
-            table.store(Key(key, 1), TableEntry { payload: key, depth });
+            table.store(HashKey(key, 1), TableEntry { payload: key, depth });
         }
-        let kept: Vec<_> = (1..=5).filter(|&key| table.probe(Key(key, 1)).is_some()).collect();
+        let kept: Vec<_> = (1..=5).filter(|&key| table.probe(HashKey(key, 1)).is_some()).collect();
         assert_eq!(kept, [1, 3, 4, 5]);
     }
 

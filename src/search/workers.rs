@@ -19,7 +19,7 @@ pub fn with_helpers<T>(
         }
     }
 
-    threads::beside(threads, helper, || {
+    threads::with_threads(threads, helper, || {
         let _guard = EndOnDrop(time_manager);
         main()
     })

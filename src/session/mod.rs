@@ -7,7 +7,7 @@ mod tests;
 mod thinking;
 
 pub use options::{MAX_DEPTH, OPTIONS, OptionSpec, Options};
-pub use thinking::Control;
+pub use thinking::SearchHooks;
 
 use std::num::NonZero;
 use std::time::Duration;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Control, Options, Session};
+use super::{Options, SearchHooks, Session};
 use crate::base::{Colour, GameKind};
 use crate::engine::{Engine, Overtime, TimeControl};
 use crate::game::Game;
@@ -25,7 +25,7 @@ fn without_early_stop() -> Options {
 
 fn time_of_a_move(session: &mut Session) -> Duration {
     let stopwatch = session.engine.clock.start();
-    session.generate(None, 2, Control { stop: &StopToken::default(), progress: &mut |_| {} }).unwrap();
+    session.generate(None, 2, SearchHooks { stop: &StopToken::default(), progress: &mut |_| {} }).unwrap();
     stopwatch.elapsed()
 }
 

@@ -12,7 +12,7 @@ use crate::search::{Level, Limits, Line, Report, StopToken, TimeBudget};
 const PONDER_TIME: Duration = Duration::from_secs(600);
 
 /// How the caller stops a search and hears its progress.
-pub struct Control<'a> {
+pub struct SearchHooks<'a> {
     pub stop: &'a StopToken,
     pub progress: &'a mut dyn FnMut(&Report),
 }
@@ -24,9 +24,9 @@ impl Session {
         position: &Position,
         goal: Goal,
         limits: Limits,
-        control: Control<'_>,
+        control: SearchHooks<'_>,
     ) -> Result<Report, SearchError> {
-        self.engine.think_aloud(position, Search::new(goal).limits(limits).stop(control.stop), control.progress)
+        self.engine.think_with_listener(position, Search::new(goal).limits(limits).stop(control.stop), control.progress)
     }
 
     /// The book's turns here, best first.
@@ -35,13 +35,13 @@ impl Session {
     }
 
     /// The best `lines` turns within the options' limits.
-    pub fn analyze(&mut self, lines: usize, control: Control<'_>) -> Result<Report, SearchError> {
+    pub fn analyze(&mut self, lines: usize, control: SearchHooks<'_>) -> Result<Report, SearchError> {
         let position = *self.position();
         self.search(&position, Goal::Analyze(lines), self.options.limits(), control)
     }
 
     /// Solves the position. Reversi ignores the options' limits, since only a finished search gives an answer.
-    pub fn solve(&mut self, control: Control<'_>) -> Result<Report, SearchError> {
+    pub fn solve(&mut self, control: SearchHooks<'_>) -> Result<Report, SearchError> {
         let position = *self.position();
         let limits = match position.kind() {
             GameKind::Reversi => Limits::default(),
@@ -51,9 +51,9 @@ impl Session {
     }
 
     /// Solves a Connect6 position, and gives the proof tree too.
-    pub fn prove(&mut self, control: Control<'_>) -> Result<Proved, SearchError> {
+    pub fn prove(&mut self, control: SearchHooks<'_>) -> Result<Proved, SearchError> {
         let search = Search::new(Goal::Solve).limits(self.options.limits());
-        self.engine.prove_aloud(&self.game, search.stop(control.stop), control.progress)
+        self.engine.prove_with_listener(&self.game, search.stop(control.stop), control.progress)
     }
 
     /// The number of leaves `depth` moves ahead, or `None` if the count was stopped.
@@ -62,7 +62,7 @@ impl Session {
     }
 
     /// Chooses the turn of `colour`, or of the side to move, and does not play it.
-    pub fn choose(&mut self, colour: Option<Colour>, control: Control<'_>) -> Result<Report, SearchError> {
+    pub fn choose(&mut self, colour: Option<Colour>, control: SearchHooks<'_>) -> Result<Report, SearchError> {
         let position = self.position_for(colour)?;
         if let Some((_, line)) = self.planned.as_ref().filter(|(planned_for, _)| *planned_for == position) {
             return Ok(Report { lines: vec![line.clone()], ..Report::default() });
@@ -77,7 +77,7 @@ impl Session {
         &mut self,
         colour: Option<Colour>,
         max_moves: usize,
-        control: Control<'_>,
+        control: SearchHooks<'_>,
     ) -> Result<Vec<Move>, SearchError> {
         let started = self.engine.clock.start();
         let mover = self.position_for(colour)?.side();
@@ -100,7 +100,7 @@ impl Session {
         if !wanted || self.ponder_position != Some(position) || stop.is_stopped() {
             return;
         }
-        let control = Control { stop, progress: &mut |_| {} };
+        let control = SearchHooks { stop, progress: &mut |_| {} };
         if let Ok(report) = self.search(&position, Goal::Analyze(1), Limits::movetime(PONDER_TIME), control) {
             log::debug!("pondered {} nodes", report.nodes);
         }

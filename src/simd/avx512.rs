@@ -126,7 +126,7 @@ impl I32s for Zmm<i32> {
     }
 
     #[inline(always)]
-    fn total(self) -> i32 {
+    fn reduce_add(self) -> i32 {
         unsafe { _mm512_reduce_add_epi32(self.0) }
     }
 }

@@ -68,5 +68,5 @@ pub fn dot<S: Simd>(simd: S, left: &[Block], right: &[Block]) -> i32 {
     for (left, right) in left.iter().zip(right) {
         sums = sums.add(S::I16x16::load(simd, &left.0).dot_pairs(S::I16x16::load(simd, &right.0)));
     }
-    sums.total()
+    sums.reduce_add()
 }

@@ -108,7 +108,7 @@ impl I32s for int32x4_t {
     }
 
     #[inline(always)]
-    fn total(self) -> i32 {
+    fn reduce_add(self) -> i32 {
         unsafe { vaddvq_s32(self) }
     }
 }

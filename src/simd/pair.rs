@@ -77,7 +77,7 @@ impl<V: I32s> I32s for Pair<V> {
     }
 
     #[inline(always)]
-    fn total(self) -> i32 {
-        self.0.add(self.1).total()
+    fn reduce_add(self) -> i32 {
+        self.0.add(self.1).reduce_add()
     }
 }

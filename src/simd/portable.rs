@@ -142,7 +142,7 @@ impl I32s for Lanes<i32, 8> {
     }
 
     #[inline(always)]
-    fn total(self) -> i32 {
+    fn reduce_add(self) -> i32 {
         self.0.into_iter().fold(0, i32::wrapping_add)
     }
 }

@@ -112,7 +112,7 @@ impl I32s for I32x4 {
     }
 
     #[inline(always)]
-    fn total(self) -> i32 {
+    fn reduce_add(self) -> i32 {
         let two = i32x4_add(self.0, i32x4_shuffle::<2, 3, 0, 1>(self.0, self.0));
         i32x4_extract_lane::<0>(two).wrapping_add(i32x4_extract_lane::<1>(two))
     }

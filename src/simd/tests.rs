@@ -50,7 +50,7 @@ fn check_i32s<V: I32s>(simd: V::Simd, x: [i32; 16], y: [i32; 16]) {
     assert_lanes!(V::LANES, a.min(b), |i| x[i].min(y[i]));
     assert_lanes!(V::LANES, a.max(b), |i| x[i].max(y[i]));
     assert_lanes!(V::LANES, a.shift_right(9), |i| x[i] >> 9);
-    assert_eq!(a.total(), x[..V::LANES].iter().copied().fold(0, i32::wrapping_add));
+    assert_eq!(a.reduce_add(), x[..V::LANES].iter().copied().fold(0, i32::wrapping_add));
 }
 
 /// Only a [`U64x4`] can be loaded, so the lanes get different values by shifts.

@@ -75,7 +75,7 @@ pub trait I32s: Copy {
     /// An arithmetic shift, which keeps the sign.
     fn shift_right(self, bits: u32) -> Self;
     /// The sum of the lanes.
-    fn total(self) -> i32;
+    fn reduce_add(self) -> i32;
 }
 
 pub type I32x8<S> = <<S as Simd>::I16x16 as I16s>::I32s;

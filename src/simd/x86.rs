@@ -117,7 +117,7 @@ impl<S: HasAvx2> I32s for Ymm<i32, S> {
     }
 
     #[inline(always)]
-    fn total(self) -> i32 {
+    fn reduce_add(self) -> i32 {
         unsafe {
             let four = _mm_add_epi32(_mm256_castsi256_si128(self.0), _mm256_extracti128_si256(self.0, 1));
             let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));

@@ -26,7 +26,7 @@ pub fn free_shares(wanted: usize) -> usize {
     held.len()
 }
 
-fn hold(bytes: usize) -> Result<Vec<u8>, NoRoom> {
+fn hold(bytes: usize) -> Result<Vec<u8>, NoMemory> {
     let mut held = Vec::new();
     held.try_reserve_exact(bytes)?;
     Ok(black_box(held))
@@ -35,34 +35,34 @@ fn hold(bytes: usize) -> Result<Vec<u8>, NoRoom> {
 /// Work was refused because the memory would not hold it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("out of memory")]
-pub struct NoRoom;
+pub struct NoMemory;
 
-impl From<TryReserveError> for NoRoom {
-    fn from(_: TryReserveError) -> NoRoom {
-        NoRoom
+impl From<TryReserveError> for NoMemory {
+    fn from(_: TryReserveError) -> NoMemory {
+        NoMemory
     }
 }
 
 /// Checks that `bytes` are free now, before work whose allocations would abort the process if they failed.
-pub fn check_free(bytes: usize) -> Result<(), NoRoom> {
+pub fn check_free(bytes: usize) -> Result<(), NoMemory> {
     // A module's memory never shrinks, so a trial allocation would take the memory for good.
     if bytes < UNCHECKED_BYTES || cfg!(target_family = "wasm") { Ok(()) } else { hold(bytes).map(drop) }
 }
 
 /// Checks that `bytes` could be kept, with enough to spare for the process to go on.
-pub fn check_spare(bytes: usize) -> Result<(), NoRoom> {
+pub fn check_spare(bytes: usize) -> Result<(), NoMemory> {
     check_free(bytes.saturating_add(SPARE_BYTES))
 }
 
 /// Counts the bytes stored from an input, so that [`check_spare`] is called only once a MiB.
 #[derive(Clone, Default)]
-pub struct Meter {
+pub struct MemoryMeter {
     unchecked: usize,
 }
 
-impl Meter {
+impl MemoryMeter {
     /// Counts an allocation that is about to be made, or that has just been.
-    pub fn add(&mut self, bytes: usize) -> Result<(), NoRoom> {
+    pub fn add(&mut self, bytes: usize) -> Result<(), NoMemory> {
         self.unchecked += bytes + ALLOCATION_OVERHEAD;
         if self.unchecked >= UNCHECKED_BYTES {
             check_spare(bytes)?;
@@ -72,7 +72,7 @@ impl Meter {
     }
 
     /// Makes room for `more` items. A list grows by an eighth, since doubling would waste half of a capped memory.
-    pub fn reserve<T>(&mut self, list: &mut Vec<T>, more: usize) -> Result<(), NoRoom> {
+    pub fn reserve<T>(&mut self, list: &mut Vec<T>, more: usize) -> Result<(), NoMemory> {
         if list.capacity() - list.len() < more {
             let more = more.max(list.len() / 8).max(4);
             self.add(more * size_of::<T>())?;
@@ -81,7 +81,7 @@ impl Meter {
         Ok(())
     }
 
-    pub fn push<T>(&mut self, list: &mut Vec<T>, item: T) -> Result<(), NoRoom> {
+    pub fn push<T>(&mut self, list: &mut Vec<T>, item: T) -> Result<(), NoMemory> {
         self.reserve(list, 1).map(|()| list.push(item))
     }
 }

@@ -6,14 +6,14 @@ use super::{STACK_BYTES, memory};
 
 /// Lets the npm package's host deliver input, such as `stop`, during a search: it has no reader thread.
 #[inline]
-pub fn let_input_in() {
+pub fn poll_host_input() {
     #[cfg(all(target_family = "wasm", feature = "npm"))]
     super::host::poll_input_if_due();
 }
 
 /// Runs `main` on this thread and `helper(1)` to `helper(threads - 1)` on new ones, or as many helpers as the system
 /// allows. Returns when all have finished.
-pub fn beside<T>(threads: usize, helper: impl Fn(usize) + Sync, main: impl FnOnce() -> T) -> T {
+pub fn with_threads<T>(threads: usize, helper: impl Fn(usize) + Sync, main: impl FnOnce() -> T) -> T {
     if threads <= 1 || cfg!(target_family = "wasm") {
         return main();
     }

@@ -4,10 +4,10 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::common::{Pipe, WIPE, flipsix, run, run_command, stdout_of};
+use crate::common::{EngineProcess, WIPEOUT, flipsix, run, run_command, stdout_of};
 
 /// Runs `command`, whose arguments spaces separate, and returns the exit status, stdout and stderr.
-pub fn outcome(command: &str, input: &str) -> (i32, String, String) {
+pub fn run_line(command: &str, input: &str) -> (i32, String, String) {
     let output = run(&command.split(' ').collect::<Vec<_>>(), input);
     (
         output.status.code().unwrap(),
@@ -18,7 +18,7 @@ pub fn outcome(command: &str, input: &str) -> (i32, String, String) {
 
 /// The stdout of `command`, which must succeed.
 #[track_caller]
-pub fn printed(command: &str, input: &str) -> String {
+pub fn stdout_of_line(command: &str, input: &str) -> String {
     stdout_of(&command.split(' ').collect::<Vec<_>>(), input)
 }
 
@@ -31,7 +31,7 @@ const START_4X4: &str = "-----OX--XO----- X;";
 
 #[test]
 fn convert_reports_a_bad_game_and_goes_on() {
-    let (status, stdout, stderr) = outcome("convert - --to transcript", "f5d6c3\nf5d6a1\nJ9 K8 I8\n");
+    let (status, stdout, stderr) = run_line("convert - --to transcript", "f5d6c3\nf5d6a1\nJ9 K8 I8\n");
     assert_eq!((status, stdout.as_str()), (1, "f5d6c3\nJ9 K8 I8\n"));
     assert_eq!(stderr, "flipsix: stdin: game 2, line 2: move 3, a1, flips no disc\n");
 }
@@ -39,16 +39,16 @@ fn convert_reports_a_bad_game_and_goes_on() {
 #[test]
 fn convert_says_once_what_was_not_kept() {
     let games = "(;GM[2]PB[Ann];B[f5]C[hm](;W[d6])(;W[f6]))".repeat(2);
-    let (status, _, stderr) = outcome("convert - --to ggf", &games);
+    let (status, _, stderr) = run_line("convert - --to ggf", &games);
     assert_eq!((status, stderr.as_str()), (0, "flipsix: stdin: not kept: comments, variations\n"));
-    assert!(outcome("convert - --to transcript", "(;GM[511]SZ[13];B[aa])").2.contains("the game and board size"));
+    assert!(run_line("convert - --to transcript", "(;GM[511]SZ[13];B[aa])").2.contains("the game and board size"));
 }
 
 #[test]
 fn convert_picks_and_cuts_games() {
-    assert_eq!(printed("convert - --index 2 --move 2 --to txt", "f5d6c3\nd3c3c4"), "d3c3\n");
-    assert_eq!(printed("convert - --empties 59 --to txt", "f5d6c3"), "f5\n");
-    assert_eq!(printed("convert - --size 4 --move 0 --to obf", "d3"), format!("{START_4X4}\n"));
+    assert_eq!(stdout_of_line("convert - --index 2 --move 2 --to txt", "f5d6c3\nd3c3c4"), "d3c3\n");
+    assert_eq!(stdout_of_line("convert - --empties 59 --to txt", "f5d6c3"), "f5\n");
+    assert_eq!(stdout_of_line("convert - --size 4 --move 0 --to obf", "d3"), format!("{START_4X4}\n"));
 }
 
 #[test]
@@ -114,9 +114,9 @@ fn hard_links_are_read_once_among_more_inputs_than_descriptors() {
 
 #[test]
 fn solve_keeps_the_order_and_checks_scores() {
-    let input = format!("{START_4X4} B1:-10;\n{START_4X4} B1:+2;\nXX-- X\n{}\n", WIPE.replace(' ', ""))
+    let input = format!("{START_4X4} B1:-10;\n{START_4X4} B1:+2;\nXX-- X\n{}\n", WIPEOUT.replace(' ', ""))
         + &format!("{START_4X4}\n").repeat(40);
-    let (status, stdout, stderr) = outcome("solve - --json --jobs 3 --hash 1", &input);
+    let (status, stdout, stderr) = run_line("solve - --json --jobs 3 --hash 1", &input);
     let lines = json_lines(&stdout);
     assert_eq!(
         lines.iter().map(|line| line["position"].as_u64().unwrap()).collect::<Vec<_>>(),
@@ -131,9 +131,9 @@ fn solve_keeps_the_order_and_checks_scores() {
 #[test]
 fn a_game_that_stops_before_the_cut_does_not_hold_up_the_rest() {
     // The second game reaches the cut or is over, so its score does not depend on the default time limit.
-    for (cut, second, score) in [("--empties 12", START_4X4, -10), ("--move 40", &WIPE.replace(' ', ""), -64)] {
+    for (cut, second, score) in [("--empties 12", START_4X4, -10), ("--move 40", &WIPEOUT.replace(' ', ""), -64)] {
         let command = format!("solve - --json --jobs 1 --hash 1 {cut}");
-        let lines = json_lines(&printed(&command, &format!("f5d6c3\n\n{second}")));
+        let lines = json_lines(&stdout_of_line(&command, &format!("f5d6c3\n\n{second}")));
         assert_eq!((&lines[0]["result"], &lines[1]["score"]), (&"unknown".into(), &score.into()));
     }
 }
@@ -142,18 +142,18 @@ fn a_game_that_stops_before_the_cut_does_not_hold_up_the_rest() {
 fn shards_split_the_positions() {
     let input = format!("{START_4X4}\n").repeat(5);
     let numbers = |shard| {
-        json_lines(&printed(&format!("solve - --json --shard {shard}"), &input))
+        json_lines(&stdout_of_line(&format!("solve - --json --shard {shard}"), &input))
             .iter()
             .map(|line| line["position"].to_string())
             .collect::<String>()
     };
     assert_eq!([numbers("1/2"), numbers("2/2")], ["135", "24"]);
-    assert_eq!(outcome("solve - --shard 2/2", "nothing").0, 1);
+    assert_eq!(run_line("solve - --shard 2/2", "nothing").0, 1);
 }
 
 #[test]
 fn solve_answers_each_line_as_it_comes() {
-    let mut solver = Pipe::start(&["solve", "-"]);
+    let mut solver = EngineProcess::start(&["solve", "-"]);
     for number in 1..=2 {
         solver.send(START_4X4);
         assert!(solver.line().starts_with(&format!("position={number} score=-10 move=")));
@@ -162,7 +162,8 @@ fn solve_answers_each_line_as_it_comes() {
 
 #[test]
 fn solve_proves_connect6_wins_and_reports_what_it_did_not_solve() {
-    let lines = printed("solve - --movetime 0 --nodes 5000", "J9 A0 A2 J10 J11 A4 A6 J12 S18 A8 A10\nJ9 K8 I8\nf5d6c3");
+    let lines =
+        stdout_of_line("solve - --movetime 0 --nodes 5000", "J9 A0 A2 J10 J11 A4 A6 J12 S18 A8 A10\nJ9 K8 I8\nf5d6c3");
     let lines: Vec<_> = lines.lines().collect();
     assert!(lines[0].starts_with("position=1 result=win turns=1 move=J"), "{lines:?}");
     assert!(lines[1..].iter().all(|line| line.contains("result=unknown")) && lines.len() == 3, "{lines:?}");
@@ -171,21 +172,22 @@ fn solve_proves_connect6_wins_and_reports_what_it_did_not_solve() {
 #[test]
 fn solve_counts_a_proved_connect6_loss_and_a_proved_draw() {
     let lost = "J9 A0 A2 J10 J11 A4 A6 J12 K9 S0 S2 L9 M9";
-    let (status, stdout, stderr) = outcome("solve - --movetime 0 --nodes 5000", lost);
+    let (status, stdout, stderr) = run_line("solve - --movetime 0 --nodes 5000", lost);
     assert!(status == 0 && stdout.starts_with("position=1 result=loss loses_in=1 move="), "{stdout}");
     assert!(stderr.contains("solved 1 of 1"), "{stderr}");
-    let row = json_lines(&printed("solve - --json --movetime 0 --nodes 5000", lost)).swap_remove(0);
+    let row = json_lines(&stdout_of_line("solve - --json --movetime 0 --nodes 5000", lost)).swap_remove(0);
     assert_eq!((&row["result"], &row["loses_in"]), (&"loss".into(), &1.into()));
-    let reply =
-        Pipe::start(&["--movetime", "0", "--nodes", "5000"]).ask_all(&format!("newgame connect6; play {lost}; solve"));
+    let reply = EngineProcess::start(&["--movetime", "0", "--nodes", "5000"])
+        .ask_all(&format!("newgame connect6; play {lost}; solve"));
     assert!(reply.contains(" loses_in=1 move=") && reply.contains(" pv="), "{reply}");
 
     let problem = serde_json::json!({"stones": lost.split(' ').collect::<Vec<_>>(), "turns": 2}).to_string();
-    let (status, stdout, stderr) = outcome("solve - --movetime 0 --nodes 5000", &problem);
+    let (status, stdout, stderr) = run_line("solve - --movetime 0 --nodes 5000", &problem);
     assert!(status == 1 && stdout.contains("result=loss") && stdout.ends_with("check=failed\n"), "{stdout}{stderr}");
     assert!(stderr.contains("expects a forced win, but the side to move loses in 1"), "{stderr}");
 
-    let (_, stdout, stderr) = outcome("solve - --game connect6 --movetime 0", "XXOOXXOOXXOOXXOOXXOOXXOOXXOOXXOOXXO- O");
+    let (_, stdout, stderr) =
+        run_line("solve - --game connect6 --movetime 0", "XXOOXXOOXXOOXXOOXXOOXXOOXXOOXXOOXXO- O");
     assert!(
         stdout.starts_with("position=1 result=draw move=F5") && stderr.contains("solved 1 of 1"),
         "{stdout}{stderr}"
@@ -194,7 +196,7 @@ fn solve_counts_a_proved_connect6_loss_and_a_proved_draw() {
 
 #[test]
 fn a_diagram_shows_discs_numbers_and_the_last_move() {
-    let count = |command, part| printed(command, "f5d6c3").matches(part).count();
+    let count = |command, part| stdout_of_line(command, "f5d6c3").matches(part).count();
     assert_eq!([count("diagram -", "#flipsix-black"), count("diagram -", "#flipsix-white")], [5, 2]);
     assert_eq!(
         [count("diagram - --as-played", "#flipsix-black"), count("diagram - --move 0", "#flipsix-black")],
@@ -208,7 +210,8 @@ fn a_diagram_shows_discs_numbers_and_the_last_move() {
 
 #[test]
 fn a_diagram_marks_the_six_and_keeps_names_as_text() {
-    let svg = printed("diagram -", "(;PB[<script>&\"];B[j10];W[a1a3];B[j11j12];W[a5a7];B[j13j14];W[a9a11];B[j15])");
+    let svg =
+        stdout_of_line("diagram -", "(;PB[<script>&\"];B[j10];W[a1a3];B[j11j12];W[a5a7];B[j13j14];W[a9a11];B[j15])");
     assert!(svg.contains("class=\"six\" d=\"M380 180L380 380\"") && svg.contains(">Black wins<"), "{svg}");
     assert!(svg.contains("&lt;script&gt;&amp;&quot; (Black)") && !svg.contains("<script"));
 }

@@ -10,14 +10,14 @@ use std::time::{Duration, Instant};
 pub const FLIPSIX: &str = env!("CARGO_BIN_EXE_flipsix");
 
 /// The deadline of every wait. It is long enough for a loaded machine, so only a hang should reach it.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// After these Reversi moves Black must pass, and White can play e3.
-pub const PASS: &str = "d3 c3 b3 b2 f5 a3 a1 c1";
+pub const FORCED_PASS: &str = "d3 c3 b3 b2 f5 a3 a1 c1";
 /// These Reversi moves end the game, 13 to 0.
-pub const WIPE: &str = "e6 f4 e3 f6 g5 d6 e7 f5 c5";
+pub const WIPEOUT: &str = "e6 f4 e3 f6 g5 d6 e7 f5 c5";
 /// A Reversi opening that is in no book, with Black to move.
-pub const MID: &str = "f5 f6 e6 f4 g7 c6 g3 h8";
+pub const OUT_OF_BOOK: &str = "f5 f6 e6 f4 g7 c6 g3 h8";
 
 /// The program with these arguments, and without the variables that change what it does.
 pub fn flipsix(arguments: &[&str]) -> Command {
@@ -63,7 +63,7 @@ pub fn replies(arguments: &[&str], script: impl AsRef<[u8]>) -> Vec<String> {
 }
 
 /// A temporary file holding `text`, and its path. Dropping the first value deletes the file.
-pub fn saved(text: impl AsRef<[u8]>) -> (tempfile::NamedTempFile, String) {
+pub fn temp_file(text: impl AsRef<[u8]>) -> (tempfile::NamedTempFile, String) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
     let name = file.path().display().to_string();
@@ -72,7 +72,7 @@ pub fn saved(text: impl AsRef<[u8]>) -> (tempfile::NamedTempFile, String) {
 
 /// Waits for the child's end, and fails the test if it hangs.
 pub fn wait(child: &mut Child) -> ExitStatus {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     while Instant::now() < deadline {
         if let Some(status) = child.try_wait().unwrap() {
             return status;
@@ -84,23 +84,23 @@ pub fn wait(child: &mut Child) -> ExitStatus {
 }
 
 /// A running engine. Its stderr is a pipe that nobody reads, as under many GUIs.
-pub struct Pipe {
+pub struct EngineProcess {
     pub child: Child,
     stdin: ChildStdin,
     lines: Receiver<String>,
 }
 
-impl Pipe {
-    pub fn start(arguments: &[&str]) -> Pipe {
-        Pipe::spawn(&mut flipsix(arguments))
+impl EngineProcess {
+    pub fn start(arguments: &[&str]) -> EngineProcess {
+        EngineProcess::spawn(&mut flipsix(arguments))
     }
 
-    pub fn spawn(command: &mut Command) -> Pipe {
+    pub fn spawn(command: &mut Command) -> EngineProcess {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let stdout = BufReader::new(child.stdout.take().unwrap());
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        Pipe { stdin: child.stdin.take().unwrap(), child, lines }
+        EngineProcess { stdin: child.stdin.take().unwrap(), child, lines }
     }
 
     pub fn send(&mut self, line: &str) {
@@ -109,7 +109,7 @@ impl Pipe {
 
     #[track_caller]
     pub fn line(&mut self) -> String {
-        match self.lines.recv_timeout(PATIENCE) {
+        match self.lines.recv_timeout(TIMEOUT) {
             Ok(line) => line,
             Err(RecvTimeoutError::Timeout) => panic!("the engine hangs"),
             Err(RecvTimeoutError::Disconnected) => panic!("the engine closed its output"),
@@ -141,7 +141,7 @@ impl Pipe {
 
     /// Sends a command and returns its whole reply.
     #[track_caller]
-    pub fn raw(&mut self, command: &str) -> String {
+    pub fn exchange(&mut self, command: &str) -> String {
         self.send(command);
         self.reply()
     }
@@ -149,12 +149,12 @@ impl Pipe {
     /// Sends a command that must succeed, and returns the text of its reply.
     #[track_caller]
     pub fn ask(&mut self, command: &str) -> String {
-        let reply = self.raw(command);
+        let reply = self.exchange(command);
         assert!(reply.starts_with('='), "{command:?} got {reply:?}");
         reply[1..].trim().to_owned()
     }
 
-    /// As [`Pipe::ask`] for each of the commands that `;` separates. Returns the last reply.
+    /// As [`EngineProcess::ask`] for each of the commands that `;` separates. Returns the last reply.
     #[track_caller]
     pub fn ask_all(&mut self, commands: &str) -> String {
         let mut last = String::new();
@@ -173,7 +173,7 @@ impl Pipe {
     }
 }
 
-impl Drop for Pipe {
+impl Drop for EngineProcess {
     fn drop(&mut self) {
         self.child.kill().ok();
         self.child.wait().ok();

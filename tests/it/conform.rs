@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::common::{replies, run};
-use crate::engines::{sound, student};
+use crate::engines::{flipsix_engine, student};
 
 mod random;
 
@@ -26,7 +26,7 @@ fn conform_file(engine: &str, name: &str, suite: &str, options: &[&str]) -> (i32
 #[test]
 fn flipsix_passes_every_built_in_suite_and_the_manual_of_the_format() {
     for suites in [&[][..], &[concat!(env!("CARGO_MANIFEST_DIR"), "/docs/conform.md")]] {
-        let (code, report) = conform(&[&[&sound(""), "--timeout", "60"], suites].concat());
+        let (code, report) = conform(&[&[&flipsix_engine(""), "--timeout", "60"], suites].concat());
         assert!(code == 0 && report.ends_with(" passed, 0 failed, 0 skipped\n"), "{report}");
     }
 }
@@ -90,13 +90,15 @@ FAIL my.suite:3 fails #1
 SKIP my.suite:9 skips: the engine does not list juggle
 1 passed, 1 failed, 1 skipped
 ";
-    assert_eq!(conform_file(&sound(""), "my.suite", MIXED, &[]), (1, text.to_owned()));
-    assert!(conform_file(&sound(""), "my.suite", MIXED, &["--fail-fast"]).1.ends_with("1 failed, 0 skipped\n"));
+    assert_eq!(conform_file(&flipsix_engine(""), "my.suite", MIXED, &[]), (1, text.to_owned()));
+    assert!(
+        conform_file(&flipsix_engine(""), "my.suite", MIXED, &["--fail-fast"]).1.ends_with("1 failed, 0 skipped\n")
+    );
 }
 
 #[test]
 fn an_expected_reply_is_shown_with_its_id() {
-    let report = conform_file(&sound(""), "my.suite", "> 7 name\n= gnugo", &[]).1;
+    let report = conform_file(&flipsix_engine(""), "my.suite", "> 7 name\n= gnugo", &[]).1;
     assert!(report.contains("expected: =7 gnugo\n  actual:   =7 flipsix\n"), "{report}");
 }
 
@@ -116,8 +118,8 @@ not ok 2 - my.suite:3 fails \#1
 ok 3 - my.suite:9 skips # SKIP the engine does not list juggle
 1..3
 "#;
-    assert_eq!(conform_file(&sound(""), "my.suite", MIXED, &["--format", "tap"]), (1, tap.to_owned()));
-    let (code, xml) = conform_file(&sound(""), "my.suite", MIXED, &["--format", "junit"]);
+    assert_eq!(conform_file(&flipsix_engine(""), "my.suite", MIXED, &["--format", "tap"]), (1, tap.to_owned()));
+    let (code, xml) = conform_file(&flipsix_engine(""), "my.suite", MIXED, &["--format", "junit"]);
     assert!(code == 1 && xml.contains(r#"<testsuite name="my.suite" tests="3" failures="1" errors="0" skipped="1""#));
     assert!(xml.contains(r#"<failure message="the reply is wrong">"#) && xml.contains("= 3d 4c 5f 6e"), "{xml}");
 }
@@ -125,7 +127,7 @@ ok 3 - my.suite:9 skips # SKIP the engine does not list juggle
 #[test]
 fn junit_has_only_the_elements_and_attributes_of_the_jenkins_schema() {
     use quick_xml::events::Event;
-    let xml = conform_file(&sound(""), "my.suite", MIXED, &["--format", "junit"]).1;
+    let xml = conform_file(&flipsix_engine(""), "my.suite", MIXED, &["--format", "junit"]).1;
     let (mut reader, mut seen) = (quick_xml::Reader::from_str(&xml), std::collections::BTreeSet::new());
     loop {
         match reader.read_event().unwrap() {
@@ -167,11 +169,11 @@ fn a_built_in_case_that_needs_what_the_engine_lacks_is_skipped_and_counted() {
 #[test]
 fn a_suite_may_have_any_line_end_and_its_control_characters_are_escaped() {
     for end in ["\r", "\r\n"] {
-        let (code, report) = conform_file(&sound(""), "my.suite", &MIXED.replace('\n', end), &[]);
-        assert_eq!((code, report), conform_file(&sound(""), "my.suite", MIXED, &[]));
+        let (code, report) = conform_file(&flipsix_engine(""), "my.suite", &MIXED.replace('\n', end), &[]);
+        assert_eq!((code, report), conform_file(&flipsix_engine(""), "my.suite", MIXED, &[]));
     }
     for suite in ["@\x1b[2J", "@case \x1b[2J\n> \x1b[2J\n= \x1b[2J", "@requires \x1b[2J", "=~ \x1b[2J("] {
-        let report = conform_file(&sound(""), "my.suite", suite, &[]).1;
+        let report = conform_file(&flipsix_engine(""), "my.suite", suite, &[]).1;
         assert!(!report.is_empty() && !report.contains('\x1b'), "{report:?}");
     }
 }
@@ -191,7 +193,7 @@ fn each_kind_of_expectation_can_fail() {
         (">> quit\n@exit 0", "the reply is wrong"),
         ("@timeout 0.05\n@exit 0", "the engine gave no complete reply within 0.05 s"),
     ] {
-        let (code, report) = conform_file(&sound(""), "my.suite", suite, &[]);
+        let (code, report) = conform_file(&flipsix_engine(""), "my.suite", suite, &[]);
         assert!(code == 1 && report.contains(&format!("problem:  {problem}")), "{suite}: {report}");
     }
 }
@@ -199,7 +201,7 @@ fn each_kind_of_expectation_can_fail() {
 #[test]
 fn only_the_marked_blocks_of_a_page_are_run() {
     let page = "# Title\n```sh\n> nonsense\n# no heading\n```\n```conform @lines @args --protocol sau\n> name?\n< name?\n```\n";
-    let (code, report) = conform_file(&sound(""), "page.md", page, &[]);
+    let (code, report) = conform_file(&flipsix_engine(""), "page.md", page, &[]);
     assert!(code == 1 && report.starts_with("FAIL page.md:6 Title\n  at:       page.md:8\n"), "{report}");
     assert!(report.ends_with("actual:   name flipsix\n\n0 passed, 1 failed, 0 skipped\n"), "{report}");
 }
@@ -209,8 +211,9 @@ fn regression_files_have_negation_and_known_failures() {
     let passing = "play b c4\n10 legal_moves\n# why\n#? [C3 E3 .*]\n20 name\n#? [!gnugo]\n30 name\n#? [gnugo]*\n40 name\n#? [flip.*]*\n";
     let text =
         "PASS a.tst:10 40 name: it is marked as failing, and passed\n3 passed, 0 failed, 0 skipped, 1 known to fail\n";
-    assert_eq!(conform_file(&sound(""), "a.tst", passing, &[]), (0, text.to_owned()));
-    let (code, report) = conform_file(&sound(""), "a", "1 name\n#? [flip]\nnonsense\n2 name\n#? [flipsix]\n", &[]);
+    assert_eq!(conform_file(&flipsix_engine(""), "a.tst", passing, &[]), (0, text.to_owned()));
+    let (code, report) =
+        conform_file(&flipsix_engine(""), "a", "1 name\n#? [flip]\nnonsense\n2 name\n#? [flipsix]\n", &[]);
     assert!(code == 1 && report.contains("FAIL a:2 1 name\n") && report.contains("FAIL a:3 "), "{report}");
     assert!(report.ends_with("1 passed, 2 failed, 0 skipped\n"), "{report}");
 }
@@ -221,7 +224,10 @@ fn a_regression_file_finds_its_games_beside_itself() {
     replies(&[], format!("play b c4\nsave {}\n", directory.path().join("game.sgf").display()));
     let suite = directory.path().join("a.tst");
     fs::write(&suite, "loadsgf game.sgf\n1 legal_moves\n#? [C3 E3 C5]\n").unwrap();
-    assert_eq!(conform(&[&sound(""), suite.to_str().unwrap()]), (0, "1 passed, 0 failed, 0 skipped\n".to_owned()));
+    assert_eq!(
+        conform(&[&flipsix_engine(""), suite.to_str().unwrap()]),
+        (0, "1 passed, 0 failed, 0 skipped\n".to_owned())
+    );
 }
 
 #[test]

@@ -4,16 +4,16 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use crate::common::{Pipe, run};
+use crate::common::{EngineProcess, run};
 
-fn engine(flags: &str) -> Pipe {
-    Pipe::start(
+fn engine(flags: &str) -> EngineProcess {
+    EngineProcess::start(
         &format!("--protocol native --game connect6 --movetime 0 {flags}").split_whitespace().collect::<Vec<_>>(),
     )
 }
 
 /// Plays to the end, or for at most `turns` turns, and returns the result.
-fn play_out(mut sides: [&mut Pipe; 2], setup: &str, turns: usize) -> String {
+fn play_out(mut sides: [&mut EngineProcess; 2], setup: &str, turns: usize) -> String {
     sides.iter_mut().for_each(|side| drop(side.ask_all(setup)));
     for _ in 0..turns {
         let mover = match sides[0].fields("status")["turn"].as_str() {
@@ -46,7 +46,7 @@ fn a_written_proof_loads_and_its_main_line_ends_in_the_six() {
     assert!(reply.starts_with("result=win"), "{reply}");
     let proof = fs::read_to_string(file("my proof.sgf")).unwrap();
     assert!(proof.contains("wins within") && proof.matches('(').count() > 1, "{proof}");
-    assert!(pipe.raw(&format!("solve {}", file("proof.txt"))).contains("must end in .sgf"));
+    assert!(pipe.exchange(&format!("solve {}", file("proof.txt"))).contains("must end in .sgf"));
     pipe.ask(&format!("load {}", file("my proof.sgf")));
     assert_eq!(pipe.fields("status")["result"], "black");
 
@@ -154,7 +154,7 @@ fn training_learns_from_nothing_and_its_files_load() {
     assert!(book(1) == book(3));
 
     let [weights, book] = ["weights", "book"].map(|name| folder.join(name).display().to_string());
-    let mut loaded = Pipe::start(&["--weights", &weights, "--weights", &book]);
+    let mut loaded = EngineProcess::start(&["--weights", &weights, "--weights", &book]);
     let script = "newgame connect6; set movetime 0; play J9; genmove; genmove; set depth 2; analyze";
     assert!(loaded.ask_all(script).contains("depth=2"), "only the book ends an unlimited search");
 
@@ -171,7 +171,7 @@ fn training_learns_from_nothing_and_its_files_load() {
 
 #[test]
 fn analysis_that_is_cut_short_is_still_sorted() {
-    let mut pipe = Pipe::start(&["--movetime", "0", "--hash", "2"]);
+    let mut pipe = EngineProcess::start(&["--movetime", "0", "--hash", "2"]);
     for nodes in (13_000..24_000).step_by(900) {
         let reply = pipe.ask_all(&format!("newgame connect6; play J9 K8 K10 I9 L9; set nodes {nodes}; analyze 5"));
         let score = |word: &str| word.strip_prefix("score=")?.parse::<i32>().ok();
@@ -188,11 +188,11 @@ fn small_letters_are_refused_with_both_readings() {
              here, or {bottom} if rows count from 1 at the bottom, as on Little Golem"
         )
     };
-    let mut pipe = Pipe::start(&[]);
+    let mut pipe = EngineProcess::start(&[]);
     pipe.ask("newgame connect6");
-    assert_eq!(pipe.raw("play j10"), format!("? syntax error: {}", advice("j10", "J10", "J9")));
+    assert_eq!(pipe.exchange("play j10"), format!("? syntax error: {}", advice("j10", "J10", "J9")));
     pipe.ask_all("newgame connect6 15; play H7");
-    assert_eq!(pipe.raw("play k11l10"), format!("? syntax error: {}", advice("k11 l10", "K11 L10", "K4 L5")));
+    assert_eq!(pipe.exchange("play k11l10"), format!("? syntax error: {}", advice("k11 l10", "K11 L10", "K4 L5")));
     assert_eq!(pipe.ask("history"), "H7");
     let game = crate::common::stdout_of(&["play", "connect6"], "J9\nk11l10\nquit\n");
     assert!(game.contains(&format!("Invalid move. {}.\n", advice("k11 l10", "K11 L10", "K8 L9"))), "{game}");

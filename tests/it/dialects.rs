@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::common::{MID, PASS, Pipe, WIPE, replies, run, stdout_of};
+use crate::common::{EngineProcess, FORCED_PASS, OUT_OF_BOOK, WIPEOUT, replies, run, stdout_of};
 
 const START: &str = "BO[8 ---------------------------O*------*O--------------------------- *]";
 
@@ -30,8 +30,8 @@ fn gtp_errors_are_the_standard_phrases() {
 
 #[test]
 fn a_forced_pass_may_be_sent_asked_for_or_left_out() {
-    let mut pipe = Pipe::start(&["--movetime", "10"]);
-    let before = pipe.ask_all(&format!("play {PASS}; status"));
+    let mut pipe = EngineProcess::start(&["--movetime", "10"]);
+    let before = pipe.ask_all(&format!("play {FORCED_PASS}; status"));
     assert_eq!(pipe.ask_all("play B PASS; undo; genmove b"), "pass");
     pipe.ask("undo");
     assert!(["E3", "F6"].contains(&pipe.ask("genmove w").as_str()));
@@ -40,8 +40,8 @@ fn a_forced_pass_may_be_sent_asked_for_or_left_out() {
 
 #[test]
 fn gtp_passes_after_the_end() {
-    let mut pipe = Pipe::start(&[]);
-    pipe.ask(&format!("play {WIPE}"));
+    let mut pipe = EngineProcess::start(&[]);
+    pipe.ask(&format!("play {WIPEOUT}"));
     for _ in 0..100 {
         assert_eq!(pipe.ask("genmove w"), "pass");
     }
@@ -52,22 +52,22 @@ fn gtp_passes_after_the_end() {
 
 #[test]
 fn gtp_hands_out_a_connect6_turn_a_stone_at_a_time() {
-    let mut pipe = Pipe::start(&["--game", "connect6", "--size", "26", "--movetime", "20"]);
+    let mut pipe = EngineProcess::start(&["--game", "connect6", "--size", "26", "--movetime", "20"]);
     pipe.ask("play b aa26");
     assert!(pipe.ask("showboard").lines().nth(1).is_some_and(|row| row.starts_with("26") && row.ends_with('B')));
     for colour in ["w", "w", "b", "b", "w"] {
         assert!(!pipe.ask(&format!("genmove {colour}")).contains(' '));
     }
-    assert_eq!(pipe.raw("genmove b"), "? illegal move");
-    assert_eq!(pipe.raw("play w I5"), "? illegal move");
+    assert_eq!(pipe.exchange("genmove b"), "? illegal move");
+    assert_eq!(pipe.exchange("play w I5"), "? illegal move");
 }
 
 #[test]
 fn gogui_gets_the_rules() {
-    let mut pipe = Pipe::start(&["--size", "4"]);
+    let mut pipe = EngineProcess::start(&["--size", "4"]);
     assert_eq!(pipe.ask_all("gogui-rules_game_id; play B A2; gogui-rules_board"), ". . . .\n. X O .\nX X X .\n. . . .");
     assert_eq!(pipe.ask("gogui-rules_legal_moves"), "A1 C1 A3");
-    let result = pipe.ask_all(&format!("boardsize 8; play {WIPE}; gogui-rules_final_result"));
+    let result = pipe.ask_all(&format!("boardsize 8; play {WIPEOUT}; gogui-rules_final_result"));
     assert_eq!(result, "Black wins: Black 13, White 0.");
     assert_eq!(pipe.ask("gogui-rules_legal_moves"), "");
 }
@@ -85,7 +85,7 @@ fn gogui_interrupts_with_a_comment_that_gets_no_reply() {
 #[test]
 fn every_entry_of_the_gogui_analysis_window_works() {
     for flags in [["--game", "reversi", "--size", "4"], ["--game", "connect6", "--size", "9"]] {
-        let mut pipe = Pipe::start(&flags);
+        let mut pipe = EngineProcess::start(&flags);
         pipe.ask("gogui-params movetime 20");
         for entry in pipe.ask("gogui-analyze_commands").lines() {
             assert_ne!(pipe.ask(entry.split('/').nth(2).unwrap()), "", "{entry}");
@@ -101,8 +101,8 @@ fn every_entry_of_the_gogui_analysis_window_works() {
 
 #[test]
 fn gogui_analysis_shows_the_result_after_the_end() {
-    let mut pipe = Pipe::start(&[]);
-    pipe.ask(&format!("play {WIPE}"));
+    let mut pipe = EngineProcess::start(&[]);
+    pipe.ask(&format!("play {WIPEOUT}"));
     for command in ["gogui-scores", "gogui-best_line"] {
         assert_eq!(pipe.ask(command), "TEXT Black wins: Black 13, White 0.");
     }
@@ -110,8 +110,8 @@ fn gogui_analysis_shows_the_result_after_the_end() {
 
 #[test]
 fn gogui_sees_every_move_labelled_and_live_marks() {
-    let mut pipe = Pipe::start(&["--depth", "3"]);
-    let labels = pipe.ask_all(&format!("play {MID}; gogui-scores"));
+    let mut pipe = EngineProcess::start(&["--depth", "3"]);
+    let labels = pipe.ask_all(&format!("play {OUT_OF_BOOK}; gogui-scores"));
     for vertex in pipe.ask("legal_moves").split(' ') {
         assert!(labels.contains(&format!("LABEL {vertex} ")), "{labels}");
     }
@@ -121,8 +121,8 @@ fn gogui_sees_every_move_labelled_and_live_marks() {
     assert!(marks.starts_with("gogui-gfx:\nLABEL ") && marks.contains("\nTEXT ") && marks.contains("\n\n"), "{marks}");
 }
 
-fn nboard(moves: &str) -> Pipe {
-    let mut pipe = Pipe::start(&[]);
+fn nboard(moves: &str) -> EngineProcess {
+    let mut pipe = EngineProcess::start(&[]);
     pipe.send("nboard 2\nset contempt 100\nno such command\nset depth 4");
     pipe.send(&format!("set game (;GM[Othello]PB[player #1]TY[8]{START}{moves};)\nping 1"));
     assert_eq!([pipe.line(), pipe.line()], ["set myname flipsix", "pong 1"]);
@@ -143,7 +143,7 @@ fn nboard_go_does_not_play_and_bad_input_keeps_the_position() {
 #[test]
 fn nboard_passes() {
     let mut pipe = nboard("");
-    PASS.split(' ').for_each(|played| pipe.send(&format!("move {played}/0.00/0.1")));
+    FORCED_PASS.split(' ').for_each(|played| pipe.send(&format!("move {played}/0.00/0.1")));
     pipe.send("go\nmove PA\ngo");
     assert!(pipe.line_after("=== ").starts_with("PA/"));
     assert!(["E3/", "F6/"].contains(&&pipe.line_after("=== ")[..3]));
@@ -171,7 +171,8 @@ fn nboard_ping_stops_a_search_and_nothing_follows_its_pong() {
 
 #[test]
 fn a_depth_that_a_gui_asks_for_does_not_hang() {
-    let (mut reversi, mut connect6) = (Pipe::start(&["--book", "off"]), Pipe::start(&["--protocol", "connectmore"]));
+    let (mut reversi, mut connect6) =
+        (EngineProcess::start(&["--book", "off"]), EngineProcess::start(&["--protocol", "connectmore"]));
     reversi.send("nboard 2\nset depth 60\nmove f5\ngo");
     connect6.send("depth 60\nblack JJJJ\nwhite AAAS\nnext");
     assert!(reversi.line_after("=== ").contains('/'));
@@ -180,7 +181,7 @@ fn a_depth_that_a_gui_asks_for_does_not_hang() {
 
 #[test]
 fn connectmore_has_a_program_of_its_own_and_writes_rows_first() {
-    let mut pipe = Pipe::spawn(&mut Command::new(env!("CARGO_BIN_EXE_flipsix-connectmore")));
+    let mut pipe = EngineProcess::spawn(&mut Command::new(env!("CARGO_BIN_EXE_flipsix-connectmore")));
     pipe.send("name");
     assert_eq!(pipe.line(), "name flipsix");
     pipe.send(&"depth 2,vcf,new xxx,black DCDC,white CCAS,black ECFC,white SSSA,black GCHC,next".replace(',', "\n"));

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use crate::common::{FLIPSIX, Pipe, flipsix, run_command, wait};
+use crate::common::{EngineProcess, FLIPSIX, flipsix, run_command, wait};
 
 /// `VmRSS` is the memory in use and `VmHWM` its peak.
 fn kibibytes(process: u32, field: &str) -> usize {
@@ -37,8 +37,8 @@ pub fn assert_fails(command: &mut Command, input: &str, cause: &str) {
     assert!(output.status.code() == Some(1) && error.contains(cause), "{command:?}, {}: {error}", output.status);
 }
 
-fn under_two_gigabytes() -> Pipe {
-    Pipe::spawn(&mut after(TWO_GIGABYTES, "--protocol native"))
+fn under_two_gigabytes() -> EngineProcess {
+    EngineProcess::spawn(&mut after(TWO_GIGABYTES, "--protocol native"))
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn every_limit_gives_a_clear_refusal_under_a_memory_cap() {
         ("load /dev/zero", "cannot load file"),
         (&"a ".repeat(20 << 20), "longer than 1 MiB"),
     ] {
-        assert!(pipe.raw(command).contains(cause), "{cause}");
+        assert!(pipe.exchange(command).contains(cause), "{cause}");
     }
     assert_eq!(pipe.ask("get"), options);
     assert_ne!(pipe.ask("genmove"), "");
@@ -90,13 +90,13 @@ fn the_most_threads_and_a_large_table_work_under_a_memory_cap() {
 
 #[test]
 fn a_table_that_only_just_fits_leaves_room_to_search() {
-    let fits = |mib: &usize| under_two_gigabytes().raw(&format!("set hash {mib}")) == "=";
+    let fits = |mib: &usize| under_two_gigabytes().exchange(&format!("set hash {mib}")) == "=";
     let sizes: Vec<usize> = (1..2048).collect();
     let largest = sizes.partition_point(fits);
     // Thread stacks are 8 MiB, so one of these sizes would leave almost no memory after the last stack.
     for mib in largest - 8..=largest {
         let mut pipe = under_two_gigabytes();
-        pipe.raw(&format!("set hash {mib}"));
+        pipe.exchange(&format!("set hash {mib}"));
         assert_ne!(pipe.ask_all("set threads 64; set movetime 5; set book off; play 4c; genmove"), "");
     }
 }
@@ -135,7 +135,7 @@ fn a_full_disk_is_an_error_for_replies_but_not_for_the_log() {
     child.stdin.as_mut().unwrap().write_all(b"name\n").unwrap();
     assert_eq!(wait(&mut child).code(), Some(1));
     assert!(child.wait_with_output().unwrap().stderr.starts_with(b"flipsix: cannot write the reply"));
-    assert_eq!(Pipe::start(&["--log", "/dev/full"]).ask("name"), "flipsix");
+    assert_eq!(EngineProcess::start(&["--log", "/dev/full"]).ask("name"), "flipsix");
 }
 
 #[test]
@@ -160,10 +160,10 @@ fn a_full_disk_leaves_the_old_file_as_it_was() {
     let folder = tempfile::tempdir().unwrap();
     let (old, long) = (folder.path().join("old.sgf"), format!("(;GM[2]C[{}];B[f5])", "x".repeat(2000)));
     std::fs::write(&old, &long).unwrap();
-    let mut pipe = Pipe::spawn(after(FULL_DISK, "--protocol native").current_dir(&folder));
+    let mut pipe = EngineProcess::spawn(after(FULL_DISK, "--protocol native").current_dir(&folder));
     pipe.ask_all("load old.sgf; play d6");
     for command in ["save old.sgf", "printsgf old.sgf"] {
-        assert!(pipe.raw(command).starts_with("? cannot save file: old.sgf: "));
+        assert!(pipe.exchange(command).starts_with("? cannot save file: old.sgf: "));
     }
     for arguments in ["convert old.sgf -o old.sgf", "review old.sgf --depth 1 -o old.sgf", "diagram old.sgf -o new"] {
         assert_fails(after(FULL_DISK, arguments).current_dir(&folder), "", "cannot write");
@@ -182,7 +182,7 @@ fn a_match_that_filled_the_disk_can_be_resumed() {
 
 /// A soak test's client. It numbers every command, so that a lost or doubled reply shows at once.
 struct Soak {
-    pipe: Pipe,
+    pipe: EngineProcess,
     random: Rng,
     sent: u64,
     answered: u64,
@@ -252,7 +252,7 @@ impl Soak {
 
 #[test]
 fn a_table_that_is_dropped_gives_its_memory_back() {
-    let mut pipe = Pipe::start(&["--game", "connect6", "--movetime", "0", "--nodes", "50", "--book", "off"]);
+    let mut pipe = EngineProcess::start(&["--game", "connect6", "--movetime", "0", "--nodes", "50", "--book", "off"]);
     let memory = [1, 24, 16, 20, 8, 24].map(|hash| {
         pipe.ask_all(&format!("set hash {hash}; genmove; genmove; newgame connect6"));
         kibibytes(pipe.child.id(), "VmRSS")
@@ -264,7 +264,7 @@ fn a_table_that_is_dropped_gives_its_memory_back() {
 #[test]
 fn soak() {
     let games: usize = std::env::var("FLIPSIX_SOAK_GAMES").map_or(40, |games| games.parse().unwrap());
-    let pipe = Pipe::start(&["--protocol", "native", "--movetime", "0", "--nodes", "50", "--seed", "1"]);
+    let pipe = EngineProcess::start(&["--protocol", "native", "--movetime", "0", "--nodes", "50", "--seed", "1"]);
     let mut soak = Soak { pipe, random: Rng::with_seed(1), sent: 0, answered: 0 };
     // Weights are decoded when they are first needed.
     for game in ["reversi 6", "reversi 8", "reversi 10", "connect6 9"] {
@@ -276,6 +276,6 @@ fn soak() {
     });
     println!("{games} games, {} replies; KiB in use after each tenth: {memory:?}", soak.answered);
     assert!(memory[9] < memory[4] + 16_000, "{memory:?}");
-    assert_eq!(soak.pipe.raw("quit"), "=");
+    assert_eq!(soak.pipe.exchange("quit"), "=");
     assert!(wait(&mut soak.pipe.child).success());
 }

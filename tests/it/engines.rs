@@ -3,7 +3,7 @@
 use crate::common::FLIPSIX;
 
 /// The command line of flipsix itself, with `arguments`.
-pub fn sound(arguments: &str) -> String {
+pub fn flipsix_engine(arguments: &str) -> String {
     format!("{} {arguments}", shell_words::quote(FLIPSIX))
 }
 
@@ -31,7 +31,7 @@ pub fn faulty(pattern: &str, action: &str) -> String {
 pub fn eventually(mut done: impl FnMut() -> bool) {
     let started = std::time::Instant::now();
     while !done() {
-        assert!(started.elapsed() < crate::common::PATIENCE, "it never happened");
+        assert!(started.elapsed() < crate::common::TIMEOUT, "it never happened");
         std::thread::sleep(std::time::Duration::from_millis(2));
     }
 }

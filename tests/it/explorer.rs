@@ -3,8 +3,8 @@
 mod analyze {
     use serde_json::Value;
 
-    use crate::batch::{json_lines, outcome, printed};
-    use crate::common::{MID, PASS, Pipe, WIPE};
+    use crate::batch::{json_lines, run_line, stdout_of_line};
+    use crate::common::{EngineProcess, FORCED_PASS, OUT_OF_BOOK, WIPEOUT};
 
     fn moves(row: &Value) -> &[Value] {
         row["moves"].as_array().unwrap()
@@ -12,8 +12,8 @@ mod analyze {
 
     #[test]
     fn every_legal_move_gets_the_score_that_solving_it_gives_best_first() {
-        let rows = json_lines(&printed("analyze - --size 4 --every --json", "b1 a1 a2 c1"));
-        let mut engine = Pipe::start(&["--size", "4", "--hash", "1"]);
+        let rows = json_lines(&stdout_of_line("analyze - --size 4 --every --json", "b1 a1 a2 c1"));
+        let mut engine = EngineProcess::start(&["--size", "4", "--hash", "1"]);
         assert_eq!(rows.len(), 5);
         for row in &rows {
             engine.ask(&format!("setboard {}", row["board"].as_str().unwrap()));
@@ -30,15 +30,15 @@ mod analyze {
 
     #[test]
     fn a_pass_a_finished_game_and_a_bad_game_each_get_their_answer() {
-        let games = format!("{PASS}\nf5a1\n{WIPE}\n");
-        let (status, stdout, stderr) = outcome("analyze - --depth 2 --json", &games);
+        let games = format!("{FORCED_PASS}\nf5a1\n{WIPEOUT}\n");
+        let (status, stdout, stderr) = run_line("analyze - --depth 2 --json", &games);
         let rows = json_lines(&stdout);
         assert_eq!(
             (&moves(&rows[0])[0]["move"], moves(&rows[1]), &rows[1]["position"]),
             (&"pass".into(), &[][..], &3.into())
         );
         assert!(status == 1 && stderr.contains("game 2"), "{stderr}");
-        let text = outcome("analyze - --depth 2", &games).1;
+        let text = run_line("analyze - --depth 2", &games).1;
         assert!(
             text.starts_with("position=1 placed=8 move=pass score=")
                 && text.ends_with("position=3 placed=9 result=over\n"),
@@ -48,8 +48,9 @@ mod analyze {
 
     #[test]
     fn shards_and_jobs_change_no_score() {
-        let games = [MID, "f5d6c3", MID, "f5f6", "J9 J10 K10"].join("\n");
-        let analyze = |flags: &str| json_lines(&printed(&format!("analyze - --nodes 3000 --json {flags}"), &games));
+        let games = [OUT_OF_BOOK, "f5d6c3", OUT_OF_BOOK, "f5f6", "J9 J10 K10"].join("\n");
+        let analyze =
+            |flags: &str| json_lines(&stdout_of_line(&format!("analyze - --nodes 3000 --json {flags}"), &games));
         let mut merged = [analyze("--shard 1/2"), analyze("--shard 2/2")].concat();
         merged.sort_by_key(|row| row["position"].as_u64());
         assert_eq!((merged.len(), &merged, &merged), (5, &analyze("--jobs 1"), &analyze("--jobs 3")));
@@ -57,7 +58,7 @@ mod analyze {
 
     #[test]
     fn connect6_gets_its_best_turns_before_each_turn() {
-        let rows = json_lines(&printed(
+        let rows = json_lines(&stdout_of_line(
             "analyze - --nodes 3000 --every --lines 2 --json",
             "J9 A0 C0 J10 J11 E0 G0 J12 J13 I0 K0",
         ));
@@ -71,7 +72,7 @@ mod analyze {
     #[test]
     fn flags_for_playing_are_refused() {
         for flag in ["--level 2", "--book on"] {
-            let (status, _, stderr) = outcome(&format!("analyze - {flag}"), "f5");
+            let (status, _, stderr) = run_line(&format!("analyze - {flag}"), "f5");
             assert!(status == 1 && stderr.contains("is for playing"), "{stderr}");
         }
     }
@@ -82,7 +83,7 @@ mod report {
 
     use serde_json::{Value, json};
 
-    use crate::batch::{json_lines, outcome, printed};
+    use crate::batch::{json_lines, run_line, stdout_of_line};
     use crate::common::{flipsix, run_command};
 
     const QUICK: &str = "report - --depth 3 --exact 8 --hash 1";
@@ -97,7 +98,7 @@ mod report {
         (;GM[511]PB[Ann Lee];B[jj];W[jk];W[kk])";
 
     fn report(player: &str, games: &str) -> Value {
-        json_lines(&printed(&format!("{QUICK} --json --player {player}"), games)).swap_remove(0)
+        json_lines(&stdout_of_line(&format!("{QUICK} --json --player {player}"), games)).swap_remove(0)
     }
 
     fn pick(object: &Value, keys: &str) -> Value {
@@ -124,7 +125,7 @@ mod report {
         let worst = &report["boards"][0]["recurring"][0];
         assert_eq!(pick(worst, "number mark times reached"), json!([8, "blunder", 2, 3]));
         assert_eq!(worst["games"][1], json!({"file": "stdin", "game": 3, "opponent": "Cy", "date": "2026-03-11"}));
-        let text = printed(&format!("{QUICK} --player lee"), CLUB);
+        let text = stdout_of_line(&format!("{QUICK} --player lee"), CLUB);
         assert!(
             text.contains("Played 2 times out of 3") && text.contains("stdin, game 3, against Cy, 2026-03-11"),
             "{text}"
@@ -134,8 +135,8 @@ mod report {
     #[test]
     fn the_phases_add_up_the_reviews_losses() {
         let game = "(;GM[2]SZ[4]PB[Ann];B[b1];W[a1];B[a2];W[c1];B[d2];W[a3];B[a4];W[d3];B[d4])";
-        let review = json_lines(&printed("review - --json --hash 1", game));
-        let report = json_lines(&printed("report - --json --hash 1 --player ann", game)).swap_remove(0);
+        let review = json_lines(&stdout_of_line("review - --json --hash 1", game));
+        let report = json_lines(&stdout_of_line("report - --json --hash 1 --player ann", game)).swap_remove(0);
         for (phase, rows) in report["boards"][0]["phases"].as_array().unwrap().iter().zip(review.chunks(4)) {
             let losses: Vec<f64> =
                 rows.iter().filter(|row| row["player"] == "Ann").map(|row| row["loss"].as_f64().unwrap()).collect();
@@ -151,7 +152,7 @@ mod report {
             ("Dee", CLUB, r#"the files have "Ann Lee" (5), "Bob" (3)"#),
             ("Dee", "f5d6", "no game names its players"),
         ] {
-            let (status, stdout, stderr) = outcome(&format!("{QUICK} --player {player}"), games);
+            let (status, stdout, stderr) = run_line(&format!("{QUICK} --player {player}"), games);
             assert!(status == 1 && stdout.is_empty() && stderr.contains(cause), "{stderr}");
         }
         assert_eq!(report("ann", "(;GM[2]PB[Annabel];B[f5])(;GM[2]PB[Ann];B[f5])")["games"], 1);
@@ -160,7 +161,7 @@ mod report {
     #[test]
     fn names_stay_text_and_a_bad_game_is_reported() {
         let games = CLUB.replace("Bob", "<img src=x>\u{202e}").replace("Lee", "Lee</title><b>") + "(;GM[2];B[a1])";
-        let (status, page, stderr) = outcome(&format!("{QUICK} --player <b> --to html"), &games);
+        let (status, page, stderr) = run_line(&format!("{QUICK} --player <b> --to html"), &games);
         assert!(status == 1 && stderr.contains("game 7"), "{stderr}");
         assert!(
             page.contains("&lt;img") && ["<img", "<b>", "\u{202e}"].iter().all(|raw| !page.contains(raw)),

@@ -4,20 +4,20 @@ use std::fs;
 
 use tempfile::TempDir;
 
-use crate::common::{PASS, Pipe, flipsix};
+use crate::common::{EngineProcess, FORCED_PASS, flipsix};
 
 /// A native engine that works in a new folder with these files.
-fn engine_with(files: &[(&str, &[u8])]) -> (Pipe, TempDir) {
+fn engine_with(files: &[(&str, &[u8])]) -> (EngineProcess, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("Club Night")).unwrap();
     files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
-    (Pipe::spawn(flipsix(&["--protocol", "native", "--movetime", "20"]).current_dir(&folder)), folder)
+    (EngineProcess::spawn(flipsix(&["--protocol", "native", "--movetime", "20"]).current_dir(&folder)), folder)
 }
 
 #[test]
 fn a_records_last_pass_may_be_there_or_not() {
     let moves: String =
-        PASS.split(' ').zip("BW".chars().cycle()).map(|(cell, side)| format!("{side}[{cell}]")).collect();
+        FORCED_PASS.split(' ').zip("BW".chars().cycle()).map(|(cell, side)| format!("{side}[{cell}]")).collect();
     let start = format!("{0}O*------*O{0}", "-".repeat(27));
     for pass in ["", "B[PA]"] {
         let ggf = format!("(;GM[Othello]TY[8]BO[8 {start} *]{moves}{pass};)");
@@ -86,7 +86,7 @@ fn a_failed_load_or_save_names_the_place_and_keeps_the_game() {
         ("save a.doc", "? cannot save file: a.doc: "),
         ("printsgf no/a.sgf", "? cannot save file: no/a.sgf: "),
     ] {
-        let reply = pipe.raw(command);
+        let reply = pipe.exchange(command);
         assert!(reply.starts_with(error), "{reply}");
         assert_eq!(pipe.ask("showboard"), board);
     }

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-use crate::common::{Pipe, flipsix, replies, run, run_command, wait};
+use crate::common::{EngineProcess, flipsix, replies, run, run_command, wait};
 
 const MIB: usize = 1 << 20;
 
@@ -63,12 +63,12 @@ fn the_limit_on_a_line_is_exact() {
 
 #[test]
 fn errors_are_one_short_line_whatever_they_quote() {
-    let mut pipe = Pipe::start(&["--protocol", "native"]);
+    let mut pipe = EngineProcess::start(&["--protocol", "native"]);
     for junk in ["é".repeat(100_000), "\"a\u{85}\u{9b}b\x1b\"".to_owned(), "\"\"".to_owned(), "9".repeat(100_000)] {
         for command in
             ["", "play", "newgame", "set hash", "get", "help", "perft", "genmove", "komi", "load", "boardsize"]
         {
-            let reply = pipe.raw(&format!("{command} {junk}"));
+            let reply = pipe.exchange(&format!("{command} {junk}"));
             assert!(reply.starts_with("? ") && reply.len() < 1000 && !reply.contains(char::is_control), "{reply}");
         }
     }
@@ -76,18 +76,18 @@ fn errors_are_one_short_line_whatever_they_quote() {
 
 #[test]
 fn numbers_do_not_wrap_round() {
-    let mut pipe = Pipe::start(&[]);
+    let mut pipe = EngineProcess::start(&[]);
     let commands = "boardsize 4294967304; boardsize 18446744073709551624; play b f4294967301; play b f261; komi nan; \
         komi inf; perft 4294967297; set depth 4294967297; set movetime -1; time_settings 1e300 0 0; \
         time_settings -1 0 0; time_left b nan 0; time_left b 1 4294967296; analyze 0";
     for command in commands.split(';') {
-        assert!(pipe.raw(command).starts_with('?'), "{command}");
+        assert!(pipe.exchange(command).starts_with('?'), "{command}");
     }
 }
 
 #[test]
 fn quit_does_not_wait_for_the_end_of_input() {
-    let mut pipe = Pipe::start(&[]);
+    let mut pipe = EngineProcess::start(&[]);
     pipe.ask("quit");
     assert!(wait(&mut pipe.child).success());
 }
@@ -150,11 +150,11 @@ fn a_client_may_close_its_socket_on_an_unread_reply() {
 #[test]
 fn unread_stderr_never_blocks_the_engine() {
     for dialect in ["gtp", "gogui"] {
-        let mut pipe = Pipe::start(&["--protocol", dialect, "--depth", "3", "--size", "12", "--book", "off"]);
+        let mut pipe = EngineProcess::start(&["--protocol", dialect, "--depth", "3", "--size", "12", "--book", "off"]);
         for turn in 0..500 {
             pipe.ask(if turn % 100 == 0 { "clear_board" } else { "gogui-scores" });
             pipe.ask("genmove");
-            assert!(pipe.raw("play Z99").starts_with('?'));
+            assert!(pipe.exchange("play Z99").starts_with('?'));
         }
     }
 }

@@ -12,7 +12,7 @@ use std::process::Command;
 use flipsix::{Colour, Game, GameKind, Point};
 use tempfile::TempDir;
 
-use crate::common::{Pipe, replies, run_command};
+use crate::common::{EngineProcess, replies, run_command};
 
 const EDAX: &str = env!("CARGO_BIN_EXE_flipsix-edax");
 
@@ -126,7 +126,7 @@ fn solve_prints_a_row_for_each_problem_and_checks_it() {
 
 #[test]
 fn solve_answers_each_problem_as_it_comes() {
-    let mut pipe = Pipe::spawn(&mut edax_command("-solve /dev/stdin -level 8 -verbose 3"));
+    let mut pipe = EngineProcess::spawn(&mut edax_command("-solve /dev/stdin -level 8 -verbose 3"));
     for empties in [14, 15] {
         pipe.send(&format!("{};", board(empties)));
         pipe.line_after("------+");
@@ -200,7 +200,7 @@ fn option_files_are_read_and_flags_overrule_them() {
 
 #[test]
 fn unread_warnings_never_block_the_console() {
-    let mut pipe = Pipe::spawn(&mut edax_command("-q"));
+    let mut pipe = EngineProcess::spawn(&mut edax_command("-q"));
     pipe.send(&("an_unknown_command_with_a_long_name\n".repeat(5000) + "f5"));
     assert_eq!(pipe.line_after("You play "), "F5");
 }
@@ -226,7 +226,7 @@ fn xboards_node_rate_makes_a_time_a_number_of_nodes() {
 
 #[test]
 fn cassio_gets_exact_and_selective_endgames() {
-    let mut pipe = Pipe::spawn(&mut edax_command("-cassio"));
+    let mut pipe = EngineProcess::spawn(&mut edax_command("-cassio"));
     let (score, position) = (exact_score(&board(18)), board(18).replace(' ', ""));
     for (percent, bound) in [(73, String::new()), (100, format!("{score:+}.00 <= v"))] {
         pipe.send(&format!("ENGINE-PROTOCOL endgame-search {position} -64 64 {percent}"));

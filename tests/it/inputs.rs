@@ -6,8 +6,8 @@ use std::process::Output;
 
 use tempfile::TempDir;
 
-use crate::batch::outcome;
-use crate::common::{Pipe, flipsix, replies, run, run_command};
+use crate::batch::run_line;
+use crate::common::{EngineProcess, flipsix, replies, run, run_command};
 
 const CLUB: &str = "(;GM[2];B[f5];W[d6])\n(;GM[2];B[d3];W[c3])\n(;GM[2];B[c4];W[e3])\n";
 
@@ -126,13 +126,13 @@ mod unix {
 #[test]
 fn a_guess_is_reported_once_for_each_game() {
     let note = "flipsix: stdin: game 1: no side to move is given; by the number of discs it is Black\n";
-    assert_eq!(outcome("convert - --to obf", "-----OX--XO-----"), (0, "-----OX--XO----- X;\n".into(), note.into()));
-    assert_eq!(outcome("convert - --to obf", &"-----OX--XO-----;\n".repeat(99)).2.lines().count(), 21);
+    assert_eq!(run_line("convert - --to obf", "-----OX--XO-----"), (0, "-----OX--XO----- X;\n".into(), note.into()));
+    assert_eq!(run_line("convert - --to obf", &"-----OX--XO-----;\n".repeat(99)).2.lines().count(), 21);
 }
 
 #[test]
 fn solve_answers_a_position_without_waiting_for_moves_after_it() {
-    let mut solver = Pipe::start(&["solve", "-"]);
+    let mut solver = EngineProcess::start(&["solve", "-"]);
     for text in ["-----OX--XO----- X", "-----WB--BW----- Black (12 empties)", r#"{"board":"-----OX--XO----- X"}"#] {
         solver.send(text);
         assert!(solver.line().contains(" score=-10 "), "{text}");
@@ -158,10 +158,10 @@ fn setboard_says_how_to_send_what_was_pasted() {
 #[test]
 fn a_flag_that_does_not_apply_is_refused() {
     for command in ["solve - --depth 3", "solve - --level 2", "solve - --book on", "diagram - -o a.jpg"] {
-        let (status, stdout, stderr) = outcome(command, "-----OX--XO----- X");
+        let (status, stdout, stderr) = run_line(command, "-----OX--XO----- X");
         assert!(status != 0 && stdout.is_empty() && stderr.contains("--"), "{command}: {stderr}");
     }
-    assert_eq!(outcome("solve - --level max --book off --depth 0", "-----OX--XO----- X").0, 0);
+    assert_eq!(run_line("solve - --level max --book off --depth 0", "-----OX--XO----- X").0, 0);
 }
 
 #[test]
@@ -186,7 +186,7 @@ fn control_characters_in_a_file_never_reach_the_terminal() {
         r#"{"black":"\u001b[2J","moves":"f5"}{"stones":["\u001b"]}"#.to_owned(),
     ] {
         for command in ["convert - --to sgf", "convert - --to pgn", "diagram -"] {
-            let (_, stdout, stderr) = outcome(command, &text);
+            let (_, stdout, stderr) = run_line(command, &text);
             assert!(!(stdout + &stderr).contains(|letter: char| letter.is_control() && letter != '\n'), "{text:?}");
         }
     }

@@ -8,7 +8,7 @@ use std::process::{Output, Stdio};
 use serde_json::{Value, json};
 
 use crate::common::{flipsix, run};
-use crate::engines::{eventually, sound};
+use crate::engines::{eventually, flipsix_engine};
 
 fn arguments<'a>(engines: [&'a str; 2], options: &'a str, file: &'a Path) -> Vec<&'a str> {
     let fixed = ["match", engines[0], engines[1], "--json", "--results", file.to_str().unwrap()];
@@ -49,7 +49,7 @@ pub fn error_of(arguments: &[&str]) -> String {
 
 #[test]
 fn every_protocol_plays_the_same_games_as_the_native_one() {
-    let engine = sound("--hash 1 --book off --seed 1");
+    let engine = flipsix_engine("--hash 1 --book off --seed 1");
     let connectmore = format!("connectmore:{engine} --protocol connectmore --size 9");
     for (options, other) in [
         ("--size 6 -n 6", format!("gtp:{engine}")),
@@ -67,7 +67,7 @@ fn every_protocol_plays_the_same_games_as_the_native_one() {
 
 #[test]
 fn the_report_agrees_with_a_replay_of_the_games() {
-    let engine = sound("--hash 1");
+    let engine = flipsix_engine("--hash 1");
     let (report, games) = play([&engine, &engine], "--size 6 -n 20 --each level=random");
     let (mut wins, mut discs) = (0, 0);
     for game in &games {
@@ -89,14 +89,14 @@ fn the_report_agrees_with_a_replay_of_the_games() {
 
 #[test]
 fn one_pair_gives_an_unbounded_interval_for_the_discs() {
-    let engine = sound("--hash 1");
+    let engine = flipsix_engine("--hash 1");
     let margin = &play([&engine, &engine], "--size 4 -n 2 --each level=random").0["margin"];
     assert!(margin["value"].is_number() && margin["low"].is_null() && margin["high"].is_null(), "{margin}");
 }
 
 #[test]
 fn shards_and_jobs_play_the_same_games_as_one_run() {
-    let (engine, directory) = (sound("--hash 1"), tempfile::tempdir().unwrap());
+    let (engine, directory) = (flipsix_engine("--hash 1"), tempfile::tempdir().unwrap());
     let options = "-n 12 --nodes 300 -2 level=random";
     let (report, whole) = play([&engine, &engine], options);
     assert_eq!(moves_of(play([&engine, &engine], &format!("{options} --jobs 3")).1), moves_of(whole.clone()));
@@ -118,7 +118,7 @@ fn shards_and_jobs_play_the_same_games_as_one_run() {
 
 #[test]
 fn a_killed_match_loses_and_repeats_no_game() {
-    let (engine, file) = (sound("--hash 1"), tempfile::NamedTempFile::new().unwrap());
+    let (engine, file) = (flipsix_engine("--hash 1"), tempfile::NamedTempFile::new().unwrap());
     let options = "--size 6 --each level=random --jobs 2 -n";
     let endless = format!("{options} 100000");
     let mut kept = Vec::new();
@@ -149,7 +149,7 @@ fn resuming_with_a_rebuilt_engine_gets_a_warning() {
     let warnings = |build: &str| {
         fs::remove_file(&link).ok();
         std::os::unix::fs::symlink(build, &link).unwrap();
-        let output = run(&arguments([&engine, &sound("")], "--size 4 -n 2 --each level=random", &file), "");
+        let output = run(&arguments([&engine, &flipsix_engine("")], "--size 4 -n 2 --each level=random", &file), "");
         assert_eq!(report_of(&output)["games"], 2);
         String::from_utf8(output.stderr).unwrap()
     };
@@ -165,7 +165,7 @@ fn resuming_with_a_rebuilt_engine_gets_a_warning() {
 
 #[test]
 fn the_sprt_stops_early_and_stays_stopped() {
-    let (engine, file) = (sound("--hash 1"), tempfile::NamedTempFile::new().unwrap());
+    let (engine, file) = (flipsix_engine("--hash 1"), tempfile::NamedTempFile::new().unwrap());
     for (weaker, verdict) in [("-2", "H1"), ("-1", "H0")] {
         fs::write(&file, "").unwrap();
         let options = format!("--size 6 --depth 3 {weaker} level=random --sprt -50,50 -n 1000");
@@ -177,7 +177,7 @@ fn the_sprt_stops_early_and_stays_stopped() {
 
 #[test]
 fn openings_come_from_a_file_and_repeats_are_pointed_out() {
-    let (engine, list) = (sound("--hash 1"), tempfile::NamedTempFile::new().unwrap());
+    let (engine, list) = (flipsix_engine("--hash 1"), tempfile::NamedTempFile::new().unwrap());
     fs::write(&list, "# two lines\r\nf5d6c3\r\n\r\n4c 3c # diagonal\n").unwrap();
     let options = format!("-n 6 --each level=greedy --openings {}", list.path().display());
     let (report, games) = play([&engine, &engine], &options);
@@ -195,7 +195,7 @@ fn openings_come_from_a_file_and_repeats_are_pointed_out() {
 
 #[test]
 fn openings_are_read_however_they_were_saved() {
-    let (engine, list) = (sound("--hash 1"), tempfile::NamedTempFile::new().unwrap());
+    let (engine, list) = (flipsix_engine("--hash 1"), tempfile::NamedTempFile::new().unwrap());
     let utf16: Vec<u8> = "\u{feff}f5d6\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [&utf16[..], b"# old Mac\rf5d6\r", b"\xef\xbb\xbff5d6", b"f5d6 # Ren\xe9\n"] {
         fs::write(&list, bytes).unwrap();
@@ -206,20 +206,20 @@ fn openings_are_read_however_they_were_saved() {
 
 #[test]
 fn an_engine_on_a_clock_forfeits_no_game() {
-    let engine = sound("--hash 1");
+    let engine = flipsix_engine("--hash 1");
     let (report, _) = play([&engine, &engine], "-n 2 -1 clock=0.3+0.001 -2 level=random --margin 30000");
     assert_eq!([&report["games"], &report["first"]["forfeits"]], [&json!(2), &json!({})], "{report}");
 }
 
 #[test]
 fn a_usage_error_is_one_line_and_changes_no_file() {
-    let (engine, directory) = (sound("--hash 1"), tempfile::tempdir().unwrap());
+    let (engine, directory) = (flipsix_engine("--hash 1"), tempfile::tempdir().unwrap());
     let file = directory.path().join("results");
     for (second, options, wanted) in [
         ("./no-such-engine", "", "cannot start \"./no-such-engine\""),
         ("Cargo.toml", "", "not on the PATH; write ./Cargo.toml"),
         ("'unclosed", "", "missing closing quote"),
-        (&sound("--no-such-flag"), "", "--no-such-flag"),
+        (&flipsix_engine("--no-such-flag"), "", "--no-such-flag"),
         (&engine, "-2 colour=blue", "refused \"set colour blue\""),
         (&engine, "-2 depth=deep", "bad setting \"depth=deep\""),
         (&engine, "-1 dir=no-such-place", "no such directory"),
@@ -229,7 +229,7 @@ fn a_usage_error_is_one_line_and_changes_no_file() {
         ("sau:x", "--game connect6 --plies 3", "cannot be given an opening"),
         ("sau:x", "--game connect6 -2 hash=1", "has no options"),
         ("botzone:x", "-2 hash=1", "has no options but"),
-        (&format!("botzone:{}", sound("--no-such-flag")), "", "--no-such-flag"),
+        (&format!("botzone:{}", flipsix_engine("--no-such-flag")), "", "--no-such-flag"),
         (&engine, "--entrant 3:depth=1", "numbered 1 to 2"),
     ] {
         let error = error_of(&arguments([&engine, second], options, &file));
@@ -271,7 +271,7 @@ mod broken_engines {
             ("play*", r"printf '? no\n\n'", "", "refusal", "with \"? no\""),
         ] {
             let options = format!("-n 2 -j 2 -1 level=greedy -2 level=greedy {options}");
-            let (report, games) = play([&sound("--hash 1"), &faulty(pattern, action)], &options);
+            let (report, games) = play([&flipsix_engine("--hash 1"), &faulty(pattern, action)], &options);
             assert_eq!([&report["wins"], &report["second"]["forfeits"]], [&json!(2), &json!({kind: 2})], "{games:?}");
             assert!(games[0]["forfeit"]["reason"].as_str().unwrap().contains(reason), "{games:?}");
         }
@@ -282,9 +282,9 @@ mod broken_engines {
         let directory = tempfile::tempdir().unwrap();
         let once = faulty("genmove*", r#"mkdir crashed && exit; forward "$line""#);
         let options = "--size 4 -n 4 --each level=random";
-        let games = play([&sound(""), &once], &format!("{options} -2 dir={}", directory.path().display())).1;
+        let games = play([&flipsix_engine(""), &once], &format!("{options} -2 dir={}", directory.path().display())).1;
         assert_eq!(games[0]["forfeit"]["kind"], "crash");
-        assert_eq!(moves_of(games)[1..], moves_of(play([&sound(""), &sound("")], options).1)[1..]);
+        assert_eq!(moves_of(games)[1..], moves_of(play([&flipsix_engine(""), &flipsix_engine("")], options).1)[1..]);
     }
 
     #[test]
@@ -293,7 +293,7 @@ mod broken_engines {
         let pause =
             r#"mkdir paused && { sleep 0.2; kill -s STOP $PPID; sleep 3; kill -s CONT $PPID; }; forward "$line""#;
         let options = format!("--size 4 -n 2 --each level=random --timeout 2.5 -2 dir={}", directory.path().display());
-        let games = play([&sound(""), &faulty("genmove*", pause)], &options).1;
+        let games = play([&flipsix_engine(""), &faulty("genmove*", pause)], &options).1;
         assert!(directory.path().join("paused").exists() && games[0]["forfeit"].is_null(), "{games:?}");
     }
 
@@ -304,7 +304,7 @@ mod broken_engines {
         fs::create_dir(&home).unwrap();
         let loses_its_directory = faulty("genmove*", r#"rmdir "$PWD"; exit"#);
         let options = format!("-1 level=random -2 dir={}", home.display());
-        let output = run(&arguments([&sound(""), &loses_its_directory], &options, &file), "");
+        let output = run(&arguments([&flipsix_engine(""), &loses_its_directory], &options, &file), "");
         assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("cannot start"));
         assert_eq!(games_in(&file).len(), 1);
     }
@@ -312,14 +312,14 @@ mod broken_engines {
     #[test]
     fn extra_output_on_stdout_or_stderr_is_no_foul() {
         let chatty = faulty("genmove*", r#"echo hello; echo; head -c 100000 /dev/zero >&2; forward "$line""#);
-        let games = play([&sound(""), &chatty], "--size 4 -n 2 --each level=random").1;
+        let games = play([&flipsix_engine(""), &chatty], "--size 4 -n 2 --each level=random").1;
         assert!(games.iter().all(|game| game["forfeit"].is_null()), "{games:?}");
     }
 
     #[test]
     fn no_process_outlives_the_runner() {
         for (signal, code) in [("INT", Some(130)), ("TERM", Some(130)), ("KILL", None)] {
-            let tool = |engine: &str| flipsix(&["match", engine, &sound("--level greedy")]);
+            let tool = |engine: &str| flipsix(&["match", engine, &flipsix_engine("--level greedy")]);
             assert_eq!(signal_with_stubborn_engine(signal, "genmove*", tool).code(), code);
         }
     }
@@ -327,7 +327,7 @@ mod broken_engines {
 
 #[test]
 fn random_players_play_no_game_twice_from_one_opening() {
-    let engine = sound("--hash 1");
+    let engine = flipsix_engine("--hash 1");
     let (report, games) = play([&engine, &engine], "-n 12 --plies 0 --each level=random");
     let distinct: HashSet<&str> = games.iter().map(|game| game["moves"].as_str().unwrap()).collect();
     assert_eq!(distinct.len(), 12);
@@ -336,7 +336,7 @@ fn random_players_play_no_game_twice_from_one_opening() {
 
 #[test]
 fn pairs_with_equal_margins_give_an_interval_wider_than_0() {
-    let engine = sound("--hash 1");
+    let engine = flipsix_engine("--hash 1");
     let margin = &play([&engine, &engine], "--size 4 -n 20 --plies 0 --depth 16").0["margin"];
     // Ten equal pairs could miss another result of probability 0.3085, up to 16 discs away: 16 × 0.3085 = 4.94.
     let found = ["low", "value", "high"].map(|key| (100.0 * margin[key].as_f64().unwrap()).round());
@@ -345,7 +345,7 @@ fn pairs_with_equal_margins_give_an_interval_wider_than_0() {
 
 #[test]
 fn a_game_past_the_limit_is_refused_in_a_results_file() {
-    let (engine, file) = (sound("--hash 1"), tempfile::NamedTempFile::new().unwrap());
+    let (engine, file) = (flipsix_engine("--hash 1"), tempfile::NamedTempFile::new().unwrap());
     report_of(&run(&arguments([&engine, &engine], "--size 4 -n 2 --depth 1", file.path()), ""));
     let text = fs::read_to_string(&file).unwrap();
     fs::write(&file, text.replace("\"number\":2,", "\"number\":10000002,")).unwrap();

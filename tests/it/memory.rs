@@ -6,9 +6,9 @@ use std::fs::{self, File};
 
 use data_encoding::BASE64;
 
-use crate::common::{Pipe, run, saved};
+use crate::common::{EngineProcess, run, temp_file};
 use crate::endurance::{after, assert_fails};
-use crate::engines::sound;
+use crate::engines::flipsix_engine;
 
 /// Caps the address space at 128 MiB, so that modest inputs exhaust it.
 const MEMORY_CAP: &str = "ulimit -v 131072";
@@ -19,7 +19,7 @@ fn long_games(count: usize) -> String {
     format!("J9 {}\n", cells.take(74).collect::<Vec<_>>().join(" ")).repeat(count)
 }
 
-fn upload(pipe: &mut Pipe, text: &str) {
+fn upload(pipe: &mut EngineProcess, text: &str) {
     pipe.ask("upload");
     for piece in text.as_bytes().chunks(3 << 17) {
         pipe.ask(&format!("upload games {}", BASE64.encode(piece)));
@@ -28,16 +28,16 @@ fn upload(pipe: &mut Pipe, text: &str) {
 
 /// Asserts that `command` fails for lack of memory, and leaves the session as it was.
 #[track_caller]
-fn assert_out_of_memory(pipe: &mut Pipe, command: &str) {
-    let state = |pipe: &mut Pipe| ["explore", "games", "history"].map(|command| pipe.ask(command));
-    let (before, reply) = (state(pipe), pipe.raw(command));
+fn assert_out_of_memory(pipe: &mut EngineProcess, command: &str) {
+    let state = |pipe: &mut EngineProcess| ["explore", "games", "history"].map(|command| pipe.ask(command));
+    let (before, reply) = (state(pipe), pipe.exchange(command));
     assert!(reply.starts_with("? out of memory: "), "{reply}");
     assert_eq!(state(pipe), before);
 }
 
 /// An engine under the cap, with two small games in both its database and its open collection.
-fn capped_session() -> Pipe {
-    let mut pipe = Pipe::spawn(&mut after(MEMORY_CAP, "--protocol native"));
+fn capped_session() -> EngineProcess {
+    let mut pipe = EngineProcess::spawn(&mut after(MEMORY_CAP, "--protocol native"));
     for command in ["database", "open"] {
         upload(&mut pipe, "J9 K10 L11\nJ9 K8 I8\n");
         pipe.ask(command);
@@ -48,7 +48,7 @@ fn capped_session() -> Pipe {
 
 #[test]
 fn a_database_that_does_not_fit_is_rolled_back() {
-    let (mut pipe, (_file, name)) = (capped_session(), saved(long_games(50_000)));
+    let (mut pipe, (_file, name)) = (capped_session(), temp_file(long_games(50_000)));
     assert_out_of_memory(&mut pipe, &format!("database {name}"));
     upload(&mut pipe, &long_games(10_000));
     assert_eq!(pipe.ask("database"), r#"{"added":10000,"broken":0,"total":10002}"#);
@@ -63,7 +63,7 @@ fn a_collection_or_an_upload_that_does_not_fit_is_refused() {
     let piece = format!("upload more {}", "AAAA".repeat(1 << 17));
     upload(&mut pipe, &long_games(15_000));
     pipe.ask("database");
-    let refusal = std::iter::repeat_with(|| pipe.raw(&piece)).find(|reply| reply != "=").unwrap();
+    let refusal = std::iter::repeat_with(|| pipe.exchange(&piece)).find(|reply| reply != "=").unwrap();
     assert!(refusal.starts_with("? out of memory: "), "{refusal}");
     assert_fails(&mut after(MEMORY_CAP, "study - --no-open --port 0"), &games, "out of memory");
 }
@@ -84,11 +84,11 @@ fn a_tree_that_does_not_fit_is_refused() {
 
 #[test]
 fn a_database_past_the_limit_is_refused_unread() {
-    let (file, name) = saved("f5d6\n");
+    let (file, name) = temp_file("f5d6\n");
     File::options().write(true).open(&file).unwrap().set_len((8 << 30) + 1).unwrap();
     let refusal = format!("{name}: a database has at most 8 GiB");
     assert_eq!(
-        Pipe::start(&["--protocol", "native"]).raw(&format!("database {name}")),
+        EngineProcess::start(&["--protocol", "native"]).exchange(&format!("database {name}")),
         format!("? cannot load file: {refusal}")
     );
     assert_fails(&mut after(MEMORY_CAP, &format!("study --no-open --port 0 --database {name}")), "", &refusal);
@@ -96,14 +96,14 @@ fn a_database_past_the_limit_is_refused_unread() {
 
 #[test]
 fn openings_or_results_that_do_not_fit_are_refused() {
-    let (_openings, openings) = saved("-----OX--XO----- O\n".repeat(500_000));
+    let (_openings, openings) = temp_file("-----OX--XO----- O\n".repeat(500_000));
     assert_fails(
         &mut after(MEMORY_CAP, &format!("match \"$0\" \"$0\" --size 4 --openings {openings}")),
         "",
         "out of memory",
     );
 
-    let (engine, (file, name)) = (sound("--hash 1"), saved(""));
+    let (engine, (file, name)) = (flipsix_engine("--hash 1"), temp_file(""));
     assert!(
         run(&["match", &engine, &engine, "--size", "4", "-n", "2", "--depth", "1", "--results", &name], "")
             .status

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fastrand::Rng;
 use flipsix::{Colour, Game, GameKind, Move, Point};
 
-use crate::common::Pipe;
+use crate::common::EngineProcess;
 
 const JUNK: &[&str] =
     &["", "x", "-1", "0", "3", "99999999999999999999", "nan", "b", "w", "pass", "1a", "A0", "é", "\"", "''", "reversi"];
@@ -31,7 +31,7 @@ const SETTINGS: &[(&str, &str, bool)] = &[
 ];
 
 struct Model {
-    pipe: Pipe,
+    pipe: EngineProcess,
     random: Rng,
     game: Game,
     options: HashMap<String, String>,
@@ -51,7 +51,7 @@ impl Model {
     /// The text of the reply, or `None` for a refusal.
     fn send(&mut self, command: String) -> Option<String> {
         let id = self.script.len();
-        let reply = self.pipe.raw(&format!("{id} {command}")) + " ";
+        let reply = self.pipe.exchange(&format!("{id} {command}")) + " ";
         self.script.push(command);
         let text = reply[1..].strip_prefix(&format!("{id} ")).unwrap_or_else(|| panic!("{reply}: {:?}", self.script));
         assert!(!text.starts_with("internal error"), "{:?}", self.script);
@@ -133,8 +133,16 @@ impl Model {
 #[test]
 fn random_commands_agree_with_the_model() {
     for seed in 0..8 {
-        let mut pipe =
-            Pipe::start(&["--protocol", "native", "--nodes", "200", "--hash", "1", "--seed", &seed.to_string()]);
+        let mut pipe = EngineProcess::start(&[
+            "--protocol",
+            "native",
+            "--nodes",
+            "200",
+            "--hash",
+            "1",
+            "--seed",
+            &seed.to_string(),
+        ]);
         let (options, game) = (pipe.fields("get"), Game::new(GameKind::Reversi, 8).unwrap());
         let mut model = Model { pipe, random: Rng::with_seed(seed), game, options, script: Vec::new() };
         for _ in 0..400 {

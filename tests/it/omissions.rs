@@ -3,9 +3,9 @@
 use data_encoding::BASE64;
 use serde_json::{Value, json};
 
-use crate::batch::outcome;
-use crate::common::{Pipe, run, saved};
-use crate::engines::sound;
+use crate::batch::run_line;
+use crate::common::{EngineProcess, run, temp_file};
+use crate::engines::flipsix_engine;
 
 const PLAIN: &str = "(;GM[2]SZ[4];B[b1];W[c1])";
 const FORKED: &str = "(;GM[2]SZ[4];B[b1](;W[a1])(;W[a3]))";
@@ -17,7 +17,7 @@ const SIDELESS: &str = "-----OX--XO-----\n";
 
 #[test]
 fn database_reports_variations_guesses_and_broken_games() {
-    let mut pipe = Pipe::start(&[]);
+    let mut pipe = EngineProcess::start(&[]);
     for (name, text) in [("a", [PLAIN, FORKED, BROKEN, BADLY_FORKED].concat()), ("b", SIDELESS.to_owned())] {
         pipe.ask(&format!("upload {name} {}", BASE64.encode(text.as_bytes())));
     }
@@ -30,28 +30,28 @@ fn database_reports_variations_guesses_and_broken_games() {
 #[test]
 fn analyze_and_solve_report_variations_once() {
     for command in ["analyze - --every --depth 1", "analyze - --depth 1", "solve - --hash 1"] {
-        let (status, _, stderr) = outcome(command, &[PLAIN, FORKED, FORKED].concat());
+        let (status, _, stderr) = run_line(command, &[PLAIN, FORKED, FORKED].concat());
         let warning = format!("flipsix: stdin: {LEFT_OUT} (other games with variations: 1)\n");
         assert!(status == 0 && stderr.starts_with(&warning), "{command}: {stderr}");
-        assert!(!outcome(command, PLAIN).2.contains("variations"), "{command}");
+        assert!(!run_line(command, PLAIN).2.contains("variations"), "{command}");
     }
 }
 
 #[test]
 fn a_match_reports_the_variations_among_its_openings() {
-    let (engine, (_file, name)) = (sound("--hash 1"), saved([PLAIN, FORKED].concat()));
+    let (engine, (_file, name)) = (flipsix_engine("--hash 1"), temp_file([PLAIN, FORKED].concat()));
     let output = run(&["match", &engine, &engine, "--size", "4", "-n", "2", "--depth", "1", "--openings", &name], "");
     assert_eq!(String::from_utf8(output.stderr).unwrap(), format!("flipsix: warning: {name}: {LEFT_OUT}\n"));
 }
 
 #[test]
 fn the_study_reports_what_its_explorer_lacks() {
-    let ((_games, games), (_position, position)) = (saved([PLAIN, FORKED, BROKEN].concat()), saved(SIDELESS));
+    let ((_games, games), (_position, position)) = (temp_file([PLAIN, FORKED, BROKEN].concat()), temp_file(SIDELESS));
     for (files, notes) in [
         (&[games.as_str()][..], &[LEFT_OUT, "game 3, line 1"][..]),
         (&["--database", &games, &position], &[LEFT_OUT, "game 3, line 1", "no side to move is given"]),
     ] {
-        let mut server = Pipe::start(&[&["study", "--no-open", "--port", "0"], files].concat());
+        let mut server = EngineProcess::start(&[&["study", "--no-open", "--port", "0"], files].concat());
         server.line();
         server.child.kill().unwrap();
         let stderr = std::io::read_to_string(server.child.stderr.take().unwrap()).unwrap();
@@ -61,8 +61,8 @@ fn the_study_reports_what_its_explorer_lacks() {
 
 #[test]
 fn a_loaded_game_reports_variations_that_it_does_not_keep() {
-    let ((_good, good), (_bad, bad)) = (saved(FORKED), saved(BADLY_FORKED));
-    let mut pipe = Pipe::start(&[]);
+    let ((_good, good), (_bad, bad)) = (temp_file(FORKED), temp_file(BADLY_FORKED));
+    let mut pipe = EngineProcess::start(&[]);
     assert_eq!(pipe.ask(&format!("load {good}")), "");
     assert_eq!(pipe.ask("printsgf").matches(";W[").count(), 2);
     assert_eq!(pipe.ask(&format!("load {bad}")), "some variations could not be read");

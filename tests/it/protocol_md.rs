@@ -1,6 +1,6 @@
 //! protocol.md says what the program does.
 
-use crate::common::{FLIPSIX, Pipe, replies, run};
+use crate::common::{EngineProcess, FLIPSIX, replies, run};
 
 const MANUAL: &str = include_str!("../../protocol.md");
 
@@ -21,7 +21,7 @@ fn is_entry(text: &str) -> bool {
 
 #[test]
 fn every_command_is_described_with_its_arguments() {
-    let mut pipe = Pipe::start(&[]);
+    let mut pipe = EngineProcess::start(&[]);
     for name in pipe.ask("list_commands").lines() {
         assert_eq!(pipe.ask(&format!("known_command {name}")), "true");
         let help = pipe.ask(&format!("help {name}"));
@@ -34,8 +34,8 @@ fn every_command_is_described_with_its_arguments() {
 fn every_option_is_described_and_is_also_a_flag() {
     let values = "level=3 movetime=7 depth=5 nodes=9 threads=2 hash=3 seed=4 book=off ponder=on cpu=portable increment=6 margin=8";
     let flags: Vec<String> = values.split(' ').map(|pair| format!("--{pair}")).collect();
-    assert_eq!(Pipe::start(&flags.iter().map(String::as_str).collect::<Vec<_>>()).ask("get"), values);
-    let mut pipe = Pipe::start(&[]);
+    assert_eq!(EngineProcess::start(&flags.iter().map(String::as_str).collect::<Vec<_>>()).ask("get"), values);
+    let mut pipe = EngineProcess::start(&[]);
     for (name, value) in values.split(' ').filter_map(|pair| pair.split_once('=')) {
         assert!(is_entry(name), "protocol.md lacks `{name}`");
         let default = pipe.ask(&format!("get {name}"));
@@ -46,7 +46,7 @@ fn every_option_is_described_and_is_also_a_flag() {
 
 #[test]
 fn whatever_get_prints_is_taken_by_set_and_as_a_flag() {
-    let mut pipe = Pipe::start(&[]);
+    let mut pipe = EngineProcess::start(&[]);
     for (name, value) in pipe.fields("get") {
         pipe.ask(&format!("set {name} {value}"));
         assert_eq!(replies(&[&format!("--{name}"), &value], "name"), ["= flipsix"]);

@@ -6,12 +6,12 @@
 use std::collections::HashSet;
 use std::process::Command;
 
-use crate::common::Pipe;
+use crate::common::EngineProcess;
 
 fn replay(dialogue: &str) {
     let mut lines = dialogue.lines().zip(1..).skip(1);
     let flags: Vec<&str> = lines.next().unwrap().0.split(' ').skip(1).collect();
-    let mut pipe = Pipe::start(&flags);
+    let mut pipe = EngineProcess::start(&flags);
     for (line, number) in lines {
         let line = line.replace("\\n", "\n");
         let (command, recorded) = line.split_once('\t').unwrap_or((&line, "="));
@@ -20,13 +20,13 @@ fn replay(dialogue: &str) {
         } else if recorded == "= ..." {
             assert_ne!(pipe.ask(command), "", "line {number}: {command}");
         } else {
-            assert_eq!(pipe.raw(command), recorded, "line {number}: {command}");
+            assert_eq!(pipe.exchange(command), recorded, "line {number}: {command}");
         }
     }
 }
 
 /// Accepts any legal move, then replaces it with the recorded one, on which the rest of the dialogue depends.
-fn replay_genmove(pipe: &mut Pipe, command: &str, recorded: &str) {
+fn replay_genmove(pipe: &mut EngineProcess, command: &str, recorded: &str) {
     let chosen = pipe.ask(command);
     let colour = command.split_whitespace().nth(1).unwrap();
     // Playing it back proves that it is one move, by that colour, in the spelling that the GUI sends.
@@ -61,7 +61,8 @@ replays! {
 /// The file has only the GUI's lines. It sends the whole game before each `next`, so the engine's moves may differ.
 #[test]
 fn connectmore() {
-    let mut pipe = Pipe::spawn(Command::new(env!("CARGO_BIN_EXE_flipsix-connectmore")).args(["--movetime", "20"]));
+    let mut pipe =
+        EngineProcess::spawn(Command::new(env!("CARGO_BIN_EXE_flipsix-connectmore")).args(["--movetime", "20"]));
     let mut taken = HashSet::new();
     for line in include_str!("../dialogues/connectmore.txt").lines().skip(1) {
         pipe.send(line);
@@ -84,7 +85,7 @@ fn connectmore() {
 #[test]
 fn othellotk() {
     let mut pipe =
-        Pipe::spawn(Command::new(env!("CARGO_BIN_EXE_flipsix-edax")).args(["-xboard", "-n", "1", "-l", "2"]));
+        EngineProcess::spawn(Command::new(env!("CARGO_BIN_EXE_flipsix-edax")).args(["-xboard", "-n", "1", "-l", "2"]));
     let mut lines = include_str!("../dialogues/othellotk.txt").lines();
     let result = lines.next_back().unwrap();
     for line in lines.skip(1) {

@@ -1,6 +1,6 @@
 //! `flipsix play`, through pipes and on a pseudo-terminal.
 
-use crate::common::{PASS, WIPE, run, stdout_of};
+use crate::common::{FORCED_PASS, WIPEOUT, run, stdout_of};
 
 /// Types `input`, whose lines `;` separates, and returns the output of a run that must succeed.
 #[track_caller]
@@ -65,14 +65,14 @@ fn a_refused_move_names_its_cause_and_the_same_player_is_asked_again() {
 
 #[test]
 fn a_pass_is_announced_and_undone_with_the_move_before_it() {
-    let output = play("reversi --size 8 --white person", &format!("{};undo;quit", one_per_line(PASS)));
+    let output = play("reversi --size 8 --white person", &format!("{};undo;quit", one_per_line(FORCED_PASS)));
     assert!(output.contains("Black (o) has no move and passes.\nWhite (x) to move: "), "{output}");
     assert!(output.contains("Took back 1c pass."), "{output}");
 }
 
 #[test]
 fn the_last_line_is_the_result() {
-    assert_eq!(last_line(&play("reversi --size 8 --white person", &one_per_line(WIPE))), "Black (o) wins, 13 to 0.");
+    assert_eq!(last_line(&play("reversi --size 8 --white person", &one_per_line(WIPEOUT))), "Black (o) wins, 13 to 0.");
     // Black's sixth stone is the first of its turn.
     assert_eq!(last_line(&play("connect6", &one_per_line("A0 A1 B1 B0 C0 C1 D1 D0 E0 E1 S18 F0"))), "Black wins!");
     assert_eq!(
@@ -132,7 +132,7 @@ fn redo_plays_again_what_undo_took_back_until_another_move_is_made() {
     assert!(output.contains("Played B0 again.") && output.contains("nothing to redo"), "{output}");
     assert_eq!(last_board(&output, "A B C D E F", 1), ["0 B W . W . ."]);
 
-    let output = play("reversi --size 8 --white person", &format!("{};undo;redo;quit", one_per_line(PASS)));
+    let output = play("reversi --size 8 --white person", &format!("{};undo;redo;quit", one_per_line(FORCED_PASS)));
     assert!(output.contains("Played 1c pass again."), "{output}");
 }
 
@@ -371,7 +371,7 @@ mod on_a_terminal {
     use std::ptr::null_mut;
     use std::sync::mpsc::{self, Receiver};
 
-    use crate::common::{PATIENCE, flipsix, wait};
+    use crate::common::{TIMEOUT, flipsix, wait};
 
     struct Terminal {
         child: Child,
@@ -401,7 +401,7 @@ mod on_a_terminal {
             self.keyboard.write_all(keys.as_bytes()).unwrap();
             let mut seen = String::new();
             while !seen.ends_with(end) {
-                seen.push(self.screen.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no {end:?}: {seen}")).into());
+                seen.push(self.screen.recv_timeout(TIMEOUT).unwrap_or_else(|_| panic!("no {end:?}: {seen}")).into());
             }
             seen
         }

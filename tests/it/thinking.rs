@@ -3,14 +3,14 @@
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use crate::common::{FLIPSIX, MID, PATIENCE, Pipe, flipsix, replies, run_command};
+use crate::common::{EngineProcess, FLIPSIX, OUT_OF_BOOK, TIMEOUT, flipsix, replies, run_command};
 
-fn cpu_seconds(pipe: &mut Pipe) -> f64 {
+fn cpu_seconds(pipe: &mut EngineProcess) -> f64 {
     pipe.ask("cputime").parse().unwrap()
 }
 
 /// Whether the engine uses next to no CPU time while it is left alone for a moment. Load cannot make this false.
-fn is_idle(pipe: &mut Pipe) -> bool {
+fn is_idle(pipe: &mut EngineProcess) -> bool {
     let before = cpu_seconds(pipe);
     sleep(Duration::from_millis(500));
     cpu_seconds(pipe) - before < 0.02
@@ -19,8 +19,8 @@ fn is_idle(pipe: &mut Pipe) -> bool {
 /// Waits until the engine has used 0.2 CPU seconds unasked, and fails the test if it never does. The polls are so few
 /// that answering all of them costs far less.
 #[track_caller]
-fn wait_for_background_work(pipe: &mut Pipe) {
-    let (before, deadline) = (cpu_seconds(pipe), Instant::now() + PATIENCE);
+fn wait_for_background_work(pipe: &mut EngineProcess) {
+    let (before, deadline) = (cpu_seconds(pipe), Instant::now() + TIMEOUT);
     while cpu_seconds(pipe) - before < 0.2 {
         assert!(Instant::now() < deadline, "the engine stays idle");
         sleep(Duration::from_millis(500));
@@ -35,7 +35,7 @@ fn without_times(reply: &str) -> String {
 #[test]
 fn stop_ends_every_kind_of_search() {
     for setup in ["newgame reversi 20; play 10i", "newgame connect6 26; play M12"] {
-        let mut pipe = Pipe::start(&["--movetime", "0", "--book", "off", "--threads", "2"]);
+        let mut pipe = EngineProcess::start(&["--movetime", "0", "--book", "off", "--threads", "2"]);
         pipe.ask_all(setup);
         for (command, reply) in
             [("solve", "=1 result=unknown"), ("perft 30", "?1 stopped"), ("analyze 3", "=1 move="), ("genmove", "=1 ")]
@@ -59,8 +59,8 @@ fn stop_reaches_all_earlier_searches_and_no_later_one() {
 
 #[test]
 fn quit_and_the_end_of_input_do_not_shorten_a_search() {
-    let commands = format!("newgame reversi; set movetime 0; set depth 8; play {MID}; analyze");
-    let typed = without_times(&Pipe::start(&[]).ask_all(&commands));
+    let commands = format!("newgame reversi; set movetime 0; set depth 8; play {OUT_OF_BOOK}; analyze");
+    let typed = without_times(&EngineProcess::start(&[]).ask_all(&commands));
     for ending in ["", "\nquit"] {
         assert_eq!(without_times(&replies(&[], commands.replace(';', "\n") + ending)[4][1..]), typed);
     }
@@ -81,22 +81,24 @@ fn a_seed_repeats_a_game_on_every_cpu_path() {
 
 #[test]
 fn every_cpu_path_gives_the_same_scores_and_node_counts() {
-    for setup in [format!("reversi; play {MID}; set depth 7"), "connect6; play J9 K8 K10; set depth 2".to_owned()] {
+    for setup in
+        [format!("reversi; play {OUT_OF_BOOK}; set depth 7"), "connect6; play J9 K8 K10; set depth 2".to_owned()]
+    {
         let commands = format!("newgame {setup}; set movetime 0; analyze 3");
         let [fast, plain] =
-            ["auto", "portable"].map(|cpu| without_times(&Pipe::start(&["--cpu", cpu]).ask_all(&commands)));
+            ["auto", "portable"].map(|cpu| without_times(&EngineProcess::start(&["--cpu", cpu]).ask_all(&commands)));
         assert!(fast.contains("nodes=") && fast == plain, "{fast}\n{plain}");
     }
 }
 
 #[test]
 fn old_hash_entries_do_not_change_an_exact_score() {
-    let mut player = Pipe::start(&["--level", "random", "--seed", "3"]);
+    let mut player = EngineProcess::start(&["--level", "random", "--seed", "3"]);
     player.ask("newgame reversi 6");
     let moves: Vec<String> = (0..20).map(|_| player.ask("genmove")).collect();
     let setup = format!("newgame reversi 6; play {}", moves.join(" "));
     let fresh = player.fields("solve")["score"].clone();
-    let mut pipe = Pipe::start(&["--depth", "5"]);
+    let mut pipe = EngineProcess::start(&["--depth", "5"]);
     pipe.ask_all(&format!(
         "newgame reversi 4; solve; newgame reversi 8; analyze; {setup}; analyze 3; genmove; analyze; undo"
     ));
@@ -105,7 +107,7 @@ fn old_hash_entries_do_not_change_an_exact_score() {
 
 #[test]
 fn a_win_is_taken_even_after_one_was_passed_up() {
-    let mut pipe = Pipe::start(&["--movetime", "0", "--nodes", "5000"]);
+    let mut pipe = EngineProcess::start(&["--movetime", "0", "--nodes", "5000"]);
     let turn = pipe.ask_all("newgame connect6; play K9 A0 A2 K10 K11 A4 A6 K12 K13 K8 C0 Q2 Q4; genmove");
     assert!(turn.contains("K14"), "{turn}");
 }
@@ -127,7 +129,7 @@ fn no_line_of_old_analysis_follows_a_move() {
 
 #[test]
 fn an_empty_line_ends_a_stream_and_the_engine_idles() {
-    let mut pipe = Pipe::start(&["--size", "14", "--movetime", "1"]);
+    let mut pipe = EngineProcess::start(&["--size", "14", "--movetime", "1"]);
     pipe.send("analyze_stream 2");
     let depth = |line: String| line.split(' ').find_map(|word| word.strip_prefix("depth=")?.parse::<u32>().ok());
     while depth(pipe.line_after("move=")).unwrap() < 5 {}
@@ -138,7 +140,7 @@ fn an_empty_line_ends_a_stream_and_the_engine_idles() {
 
 #[test]
 fn pondering_runs_only_on_the_opponents_time() {
-    let mut pipe = Pipe::start(&["--size", "14", "--movetime", "5", "--ponder", "on"]);
+    let mut pipe = EngineProcess::start(&["--size", "14", "--movetime", "5", "--ponder", "on"]);
     assert!(is_idle(&mut pipe), "before the game");
     pipe.ask("genmove b");
     let status = pipe.ask("status");
@@ -154,7 +156,7 @@ fn pondering_runs_only_on_the_opponents_time() {
 
 #[test]
 fn a_shallow_search_of_a_wide_position_heeds_its_limit() {
-    let mut pipe = Pipe::start(&["--size", "20", "--level", "random", "--seed", "1", "--movetime", "0"]);
+    let mut pipe = EngineProcess::start(&["--size", "20", "--level", "random", "--seed", "1", "--movetime", "0"]);
     pipe.ask_all(&format!("{}set nodes 200", "genmove;".repeat(150)));
     let nodes: u32 = pipe.fields("analyze 20")["nodes"].parse().unwrap();
     assert!(nodes < 600, "{nodes}");
@@ -171,7 +173,7 @@ fn a_forced_move_or_a_short_limit_gets_a_prompt_answer() {
         "time_settings 999999 0 0; play d3 c3 b3 b2 e6 a3 a1 b1; genmove b",
         "set_game connect6; play K10; set movetime 20; genmove w; time_settings 0 99999 1; genmove w",
     ] {
-        assert_ne!(Pipe::start(&["--book", "off", "--movetime", "0"]).ask_all(commands), "", "{commands}");
+        assert_ne!(EngineProcess::start(&["--book", "off", "--movetime", "0"]).ask_all(commands), "", "{commands}");
     }
 }
 
@@ -180,9 +182,9 @@ fn the_program_plays_the_same_alone_in_any_folder() {
     let folder = tempfile::Builder::new().prefix("my games").tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let alone = folder.path().join("flipsix.exe");
     std::fs::hard_link(FLIPSIX, &alone).unwrap();
-    let commands = format!("newgame reversi; set movetime 0; set depth 5; play {MID}; analyze 2");
-    let moved = Pipe::spawn(std::process::Command::new(alone).current_dir("/")).ask_all(&commands);
-    assert_eq!(without_times(&moved), without_times(&Pipe::start(&[]).ask_all(&commands)));
+    let commands = format!("newgame reversi; set movetime 0; set depth 5; play {OUT_OF_BOOK}; analyze 2");
+    let moved = EngineProcess::spawn(std::process::Command::new(alone).current_dir("/")).ask_all(&commands);
+    assert_eq!(without_times(&moved), without_times(&EngineProcess::start(&[]).ask_all(&commands)));
 }
 
 #[test]

@@ -11,7 +11,7 @@ use std::process::Stdio;
 use serde_json::{Value, json};
 
 use crate::common::{flipsix, replies, run, stdout_of};
-use crate::engines::{eventually, sound};
+use crate::engines::{eventually, flipsix_engine};
 use crate::matches::{error_of, games_in, moves_of, play, report_of};
 
 const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engines/results");
@@ -19,7 +19,7 @@ const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engines/result
 /// The arguments of a tournament of three engines, of which the second is the strongest and the first the weakest.
 fn arguments(options: &str, file: &Path) -> Vec<String> {
     let options = format!("--json --size 6 -1 level=random -2 depth=6 --entrant 3:depth=1 {options}");
-    let engines = [(); 3].map(|()| sound("--hash 1 --book off"));
+    let engines = [(); 3].map(|()| flipsix_engine("--hash 1 --book off"));
     let fixed = ["match", "--results", file.to_str().unwrap()].map(String::from);
     fixed.into_iter().chain(engines).chain(options.split_whitespace().map(String::from)).collect()
 }
@@ -127,7 +127,7 @@ fn a_file_of_version_1_is_resumed() {
 
 #[test]
 fn a_results_file_is_read_as_records() {
-    let (engine, file) = (sound("--hash 1"), tempfile::NamedTempFile::new().unwrap());
+    let (engine, file) = (flipsix_engine("--hash 1"), tempfile::NamedTempFile::new().unwrap());
     let path = file.path().to_str().unwrap();
     for game in ["reversi", "connect6"] {
         fs::write(path, "").unwrap();
@@ -177,7 +177,7 @@ fn a_report_prints_no_control_character_and_refuses_the_flags_for_playing() {
 #[test]
 fn a_hang_up_ends_a_match_unless_it_runs_under_nohup() {
     let hanging_up = crate::engines::faulty("genmove*", r#"kill -s HUP $PPID; sleep 0.1; forward "$line""#);
-    let options = ["match", &sound(""), &hanging_up, "--size", "4", "-n", "2", "--each", "level=greedy"];
+    let options = ["match", &flipsix_engine(""), &hanging_up, "--size", "4", "-n", "2", "--each", "level=greedy"];
     let mut nohup = std::process::Command::new("nohup");
     assert_eq!(crate::common::run_command(nohup.arg(crate::common::FLIPSIX).args(options), "").status.code(), Some(0));
     let mut plain = flipsix(&options);

@@ -262,6 +262,6 @@ fn tuning_prints_the_same_constants_on_any_number_of_cores() {
     let connect6 = run(&["train", "connect6", "tune", "--size", "11", "--pairs", "4", "--nodes", "64"], "");
     assert!(String::from_utf8(connect6.stdout).unwrap().starts_with("exploration: "));
     let constants = tuned(1);
-    assert!(constants.starts_with("margin_high: "), "{constants}");
+    assert!(constants.starts_with("probcut_margin_high: "), "{constants}");
     assert_eq!(constants, tuned(2));
 }

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::games::Summary;
+use super::games::GameHeader;
 use super::{Explorer, Results, Stones};
-use crate::analysis::zobrist::{Hashes, inverse};
+use crate::analysis::zobrist::{SymmetricHash, inverse};
 use crate::base::{Colour, Move};
 use crate::game::Position;
 
@@ -64,8 +64,8 @@ impl Explorer {
         })
     }
 
-    fn explore_among(&self, position: &Position, mut is_wanted: impl FnMut(&Summary) -> bool) -> Exploration<'_> {
-        let (hashes, size, side) = (Hashes::of(position), position.size(), position.side());
+    fn explore_among(&self, position: &Position, mut is_wanted: impl FnMut(&GameHeader) -> bool) -> Exploration<'_> {
+        let (hashes, size, side) = (SymmetricHash::of(position), position.size(), position.side());
         let must_pass = position.must_pass();
         let mut found = Exploration::default();
         // The index of each turn's continuation, keyed by the turn's cells in the canonical image.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::base::{Colour, Move, Point};
 use crate::game::{Game, Position};
 use crate::record::{Field, Record, Verdict};
-use crate::system::memory::{Meter, NoRoom};
+use crate::system::memory::{MemoryMeter, NoMemory};
 
 /// The players come first, in the order of [`Colour::index`].
 const FIELDS: [Field; 4] = [Field::Black, Field::White, Field::Event, Field::Date];
@@ -14,9 +14,9 @@ const FIELDS: [Field; 4] = [Field::Black, Field::White, Field::Event, Field::Dat
 const NO_TEXT: u32 = u32::MAX;
 
 #[derive(Clone, Default)]
-pub struct Games {
-    summaries: Vec<Summary>,
-    details: Vec<Details>,
+pub struct GameStore {
+    summaries: Vec<GameHeader>,
+    details: Vec<GameDetails>,
     /// The discs and stones of all games, one game after another.
     points: Vec<Point>,
     /// Start positions. Consecutive games with the same start share one entry.
@@ -25,23 +25,23 @@ pub struct Games {
     text_ids: HashMap<Box<str>, u32>,
 }
 
-/// The fields that a query reads of every game that it finds. They are kept apart from [`Details`] for cache locality.
+/// The fields that a query reads of every game that it finds. They are kept apart from [`GameDetails`] for cache locality.
 #[derive(Clone)]
-pub struct Summary {
+pub struct GameHeader {
     players: [u32; 2],
     pub verdict: Option<Verdict>,
 }
 
 #[derive(Clone)]
-struct Details {
+struct GameDetails {
     points: Range<usize>,
     start: usize,
     event: u32,
     date: u32,
 }
 
-impl Summary {
-    /// The id of the player's name, for [`Games::text`].
+impl GameHeader {
+    /// The id of the player's name, for [`GameStore::text`].
     pub fn player(&self, colour: Colour) -> Option<u32> {
         Some(self.players[colour.index()]).filter(|&id| id != NO_TEXT)
     }
@@ -58,9 +58,9 @@ pub fn truncate_and_free<T>(list: &mut Vec<T>, length: usize) {
     list.shrink_to_fit();
 }
 
-impl Games {
-    /// A failure may leave parts of the game behind, which [`Games::truncate`] removes.
-    pub fn add(&mut self, record: &Record, meter: &mut Meter) -> Result<(), NoRoom> {
+impl GameStore {
+    /// A failure may leave parts of the game behind, which [`GameStore::truncate`] removes.
+    pub fn add(&mut self, record: &Record, meter: &mut MemoryMeter) -> Result<(), NoMemory> {
         let (first, start) = (self.points.len(), record.game.start());
         meter.reserve(&mut self.points, record.game.history().len())?;
         self.points.extend(record.game.placed().map(|(_, point)| point));
@@ -72,12 +72,12 @@ impl Games {
             *id = record.info.get(field).map_or(Ok(NO_TEXT), |text| self.intern(text, meter))?;
         }
         let [black, white, event, date] = ids;
-        let details = Details { points: first..self.points.len(), start: self.starts.len() - 1, event, date };
+        let details = GameDetails { points: first..self.points.len(), start: self.starts.len() - 1, event, date };
         meter.push(&mut self.details, details)?;
-        meter.push(&mut self.summaries, Summary { players: [black, white], verdict: record.verdict() })
+        meter.push(&mut self.summaries, GameHeader { players: [black, white], verdict: record.verdict() })
     }
 
-    fn intern(&mut self, text: &str, meter: &mut Meter) -> Result<u32, NoRoom> {
+    fn intern(&mut self, text: &str, meter: &mut MemoryMeter) -> Result<u32, NoMemory> {
         if let Some(&id) = self.text_ids.get(text) {
             return Ok(id);
         }
@@ -114,7 +114,7 @@ impl Games {
         self.summaries.len()
     }
 
-    pub fn summary(&self, index: usize) -> &Summary {
+    pub fn summary(&self, index: usize) -> &GameHeader {
         &self.summaries[index]
     }
 
@@ -128,7 +128,7 @@ impl Games {
 
     /// The game at `index`, with each cell mapped by `symmetry`.
     pub fn record(&self, index: usize, symmetry: impl Fn(Point) -> Point) -> Option<Record> {
-        let (details, Summary { players: [black, white], verdict }) =
+        let (details, GameHeader { players: [black, white], verdict }) =
             self.details.get(index).zip(self.summaries.get(index))?;
         let start = &self.starts[details.start];
         let size = start.size();

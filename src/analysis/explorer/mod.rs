@@ -12,12 +12,12 @@ mod tests;
 pub use exploration::{Continuation, Exploration};
 pub use results::Results;
 
-use super::zobrist::{Hashes, inverse};
+use super::zobrist::{SymmetricHash, inverse};
 use crate::base::Point;
 use crate::game::Position;
 use crate::record::Record;
-use crate::system::memory::{self, Meter, NoRoom};
-use games::{Games, truncate_and_free};
+use crate::system::memory::{self, MemoryMeter, NoMemory};
+use games::{GameStore, truncate_and_free};
 
 /// Several times the largest public archives. That many Reversi games take 11 GB.
 const MAX_GAMES: usize = 10_000_000;
@@ -25,22 +25,22 @@ const MAX_GAMES: usize = 10_000_000;
 /// Why the explorer takes no more games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Full {
+pub enum ExplorerFull {
     /// It has reached its limit of 10,000,000 games.
     #[error("the explorer holds at most {MAX_GAMES} games")]
     Games,
     /// The memory would not hold another game.
-    #[error("{NoRoom}")]
+    #[error("{NoMemory}")]
     Memory,
 }
 
 /// An opening explorer: games of any kind and size, indexed by the positions that they passed through.
 #[derive(Clone, Default)]
 pub struct Explorer {
-    games: Games,
+    games: GameStore,
     /// A bucket for each number of discs or stones on the board.
     buckets: Vec<Vec<Occurrence>>,
-    meter: Meter,
+    meter: MemoryMeter,
 }
 
 /// One position of one game. There are millions, so it is packed into sixteen bytes.
@@ -59,7 +59,7 @@ impl Occurrence {
     const KEY: u64 = !0b1111;
     const ENDED: u64 = 0b1000;
 
-    fn new(hashes: &Hashes, game: u32, played: Stones) -> Occurrence {
+    fn new(hashes: &SymmetricHash, game: u32, played: Stones) -> Occurrence {
         let ended = if played.is_none() { Occurrence::ENDED } else { 0 };
         let bits = hashes.key() & Occurrence::KEY | ended | u64::from(hashes.symmetry());
         Occurrence { bits, game, turn: played.unwrap_or([Point::new(0, 0); 2]) }
@@ -81,13 +81,13 @@ impl Explorer {
     ///
     /// # Errors
     /// When the explorer or the memory is full. Nothing changes then.
-    pub fn add(&mut self, record: &Record) -> Result<(), Full> {
+    pub fn add(&mut self, record: &Record) -> Result<(), ExplorerFull> {
         let count = self.len();
         if count == MAX_GAMES {
-            return Err(Full::Games);
+            return Err(ExplorerFull::Games);
         }
         let added = self.games.add(record, &mut self.meter).and_then(|()| self.index(count as u32, record));
-        added.inspect_err(|_| self.truncate(count)).map_err(|NoRoom| Full::Memory)
+        added.inspect_err(|_| self.truncate(count)).map_err(|NoMemory| ExplorerFull::Memory)
     }
 
     /// Keeps the first `count` games, and gives back the memory of the others.
@@ -99,13 +99,13 @@ impl Explorer {
         self.games.truncate(count);
     }
 
-    pub(crate) fn try_clone(&self) -> Result<Explorer, NoRoom> {
+    pub(crate) fn try_clone(&self) -> Result<Explorer, NoMemory> {
         let buckets: usize = self.buckets.iter().map(|bucket| size_of_val(&**bucket)).sum();
         memory::check_spare(buckets + self.games.bytes()).map(|()| self.clone())
     }
 
     /// Checks that the memory allows an answer about `position`.
-    pub(crate) fn check_room_to_explore(&self, position: &Position) -> Result<(), NoRoom> {
+    pub(crate) fn check_memory_to_explore(&self, position: &Position) -> Result<(), NoMemory> {
         // Upper bounds on the bytes that an answer takes for each game, each distinct turn and each name.
         const GAME_BYTES: usize = 32;
         const TURN_BYTES: usize = 1024;
@@ -116,12 +116,12 @@ impl Explorer {
             memory::check_free(games * GAME_BYTES + turns * TURN_BYTES + self.games.text_count() * TEXT_BYTES)
         };
         // Counting the matching games takes as long as the answer, so first assume that all match.
-        check(self.len()).or_else(|NoRoom| check(self.occurrences(position, &Hashes::of(position)).count()))
+        check(self.len()).or_else(|NoMemory| check(self.occurrences(position, &SymmetricHash::of(position)).count()))
     }
 
-    fn index(&mut self, game: u32, record: &Record) -> Result<(), NoRoom> {
+    fn index(&mut self, game: u32, record: &Record) -> Result<(), NoMemory> {
         let mut position = *record.game.start();
-        let (mut hashes, mut stones) = (Hashes::of(&position), stones_on(&position));
+        let (mut hashes, mut stones) = (SymmetricHash::of(&position), stones_on(&position));
         let mut moves = record.game.moves().peekable();
         while let Some(played) = moves.next() {
             let Some(after) = position.after(&[played]) else { return Ok(()) };
@@ -162,7 +162,7 @@ impl Explorer {
 
     /// As [`Explorer::game`], turned or mirrored so that it passes through `position`.
     pub fn game_through(&self, index: usize, position: &Position) -> Option<Record> {
-        let (hashes, size) = (Hashes::of(position), position.size());
+        let (hashes, size) = (SymmetricHash::of(position), position.size());
         let from = self.occurrences(position, &hashes).find(|occurrence| occurrence.game as usize == index)?.symmetry();
         let turned =
             |to| self.games.record(index, |point| point.transformed(from, size).transformed(inverse(to), size));
@@ -172,7 +172,7 @@ impl Explorer {
         images.min_by_key(|(to, record)| (*record.game.start() != usual, *to != from)).map(|(_, record)| record)
     }
 
-    fn insert(&mut self, stones: usize, occurrence: Occurrence) -> Result<(), NoRoom> {
+    fn insert(&mut self, stones: usize, occurrence: Occurrence) -> Result<(), NoMemory> {
         if self.buckets.len() <= stones {
             self.buckets.resize_with(stones + 1, Vec::new);
         }
@@ -180,7 +180,7 @@ impl Explorer {
     }
 
     /// The games that reached this position, the last added first.
-    fn occurrences(&self, position: &Position, hashes: &Hashes) -> impl Iterator<Item = Occurrence> {
+    fn occurrences(&self, position: &Position, hashes: &SymmetricHash) -> impl Iterator<Item = Occurrence> {
         let key = hashes.key() & Occurrence::KEY;
         let bucket = self.buckets.get(stones_on(position)).map_or(&[][..], Vec::as_slice);
         bucket.iter().rev().copied().filter(move |occurrence| occurrence.bits & Occurrence::KEY == key)

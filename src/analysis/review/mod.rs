@@ -1,17 +1,17 @@
 //! What each move of a game lost, and what that adds up to: mistakes, forced wins and the turning point.
 
 mod evaluation;
+mod player_stats;
 mod reviewer;
 mod summary;
-mod tally;
 #[cfg(test)]
 mod tests;
 mod theory;
 mod turn;
 
 pub use evaluation::Evaluation;
+pub use player_stats::PlayerStats;
 pub use reviewer::{Effort, Reviewer};
 pub use summary::Review;
-pub use tally::Tally;
 pub use theory::prescribed_moves;
 pub use turn::{Mark, Theory, Turn};

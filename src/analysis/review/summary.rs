@@ -1,6 +1,6 @@
 //! A reviewed game, and its findings in words.
 
-use super::tally::Tally;
+use super::player_stats::PlayerStats;
 use super::turn::{Mark, Theory, Turn};
 use crate::analysis::openings::opening_name;
 use crate::base::{Colour, GameKind};
@@ -45,7 +45,12 @@ impl<'a> Review<'a> {
         let game = format!("{} {size}×{size}", self.kind().title());
         let opening = opening_name(&self.record.game).map(|name| format!("{name} opening"));
         let occasion = [Field::Event, Field::Site, Field::Date].into_iter().filter_map(|field| info.get(field));
-        [game].into_iter().chain(opening).chain(occasion.map(str::to_owned)).chain([self.record.state()]).collect()
+        [game]
+            .into_iter()
+            .chain(opening)
+            .chain(occasion.map(str::to_owned))
+            .chain([self.record.status_text()])
+            .collect()
     }
 
     /// The turn's mark, and whether it misses or allows a forced win or is the turning point.
@@ -78,10 +83,10 @@ impl<'a> Review<'a> {
     }
 
     /// One side's totals, without prescribed moves.
-    pub fn tally(&self, colour: Colour) -> Tally {
-        let mut tally = Tally::default();
-        self.turns.iter().filter(|turn| turn.colour == colour && turn.is_chosen()).for_each(|turn| tally.add(turn));
-        tally
+    pub fn stats(&self, colour: Colour) -> PlayerStats {
+        let mut stats = PlayerStats::default();
+        self.turns.iter().filter(|turn| turn.colour == colour && turn.is_chosen()).for_each(|turn| stats.add(turn));
+        stats
     }
 
     /// The number of the first move from which every score is exact.
@@ -108,12 +113,12 @@ impl<'a> Review<'a> {
     /// A line for each side, then the turning point and how far the scores are exact.
     pub fn summary(&self) -> Vec<String> {
         let side = |colour: Colour| {
-            let Tally { loss, moves, best_moves, inaccuracies, mistakes, blunders } = self.tally(colour);
+            let PlayerStats { loss, moves, best_moves, inaccuracies, mistakes, blunders } = self.stats(colour);
             format!(
                 "{} lost {loss:.1} {}. Best moves: {best_moves} of {moves}, inaccuracies: {inaccuracies}, \
                  mistakes: {mistakes}, blunders: {blunders}.",
                 colour.title(),
-                Tally::unit(self.kind())
+                PlayerStats::unit(self.kind())
             )
         };
         let exact = self.exact_from().map(|number| format!("Scores are exact from move {number}."));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::evaluation::Evaluation;
-use crate::analysis::zobrist::Hashes;
+use crate::analysis::zobrist::SymmetricHash;
 use crate::base::{Colour, GameKind, Move};
 use crate::game::Position;
 use crate::record::cell_name;
@@ -101,7 +101,7 @@ impl Turn {
 
     /// Whether `line` starts with this turn, or with a mirror image of it.
     pub(super) fn starts(&self, line: &Line) -> bool {
-        let is_image = |after: Position| Hashes::of(&after).key() == Hashes::of(&self.after).key();
+        let is_image = |after: Position| SymmetricHash::of(&after).key() == SymmetricHash::of(&self.after).key();
         // A record may end after the first stone of a turn.
         self.played.iter().all(|stone| line.turn().contains(stone))
             || self.before.after(line.turn()).is_some_and(is_image)

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, bail, ensure};
 
 use super::cpu_ratio::{parse_ratio, start_movetime};
-use super::entrant::{Entrant, Protocol, TurnLimits};
+use super::entrant::{EngineProtocol, Entrant, TurnLimits};
 use super::openings::Openings;
 use super::pairings::Pairings;
 use super::plan::MatchPlan;
@@ -17,7 +17,7 @@ use crate::app::batch::seconds::parse_seconds;
 use crate::app::batch::shard::Shard;
 use crate::base::GameKind;
 use crate::game::Game;
-use crate::record::results::{Lineup, MAX_ENTRANTS, Setup};
+use crate::record::results::{Lineup, MAX_ENTRANTS, MatchSetup};
 
 const DEFAULT_GAMES: u32 = 100;
 const DEFAULT_SPRT_GAMES: u32 = 100_000;
@@ -206,7 +206,7 @@ impl Arguments {
 
     /// The game before any opening move, on the board size of the match.
     fn start(&self, entrants: &[Entrant], warnings: &mut Vec<String>) -> anyhow::Result<Game> {
-        let bot = entrants.iter().find(|entrant| entrant.protocol == Protocol::Botzone);
+        let bot = entrants.iter().find(|entrant| entrant.protocol == EngineProtocol::Botzone);
         let default_size = if bot.is_some() && self.game == GameKind::Connect6 { 15 } else { self.game.default_size() };
         let size = self.size.unwrap_or(default_size);
         if let Some(Entrant { name, .. }) = bot.filter(|_| size != default_size) {
@@ -218,7 +218,7 @@ impl Arguments {
     }
 
     fn openings(&self, start: &Game, entrants: &[Entrant], warnings: &mut Vec<String>) -> anyhow::Result<Openings> {
-        if let Some(Entrant { name, .. }) = entrants.iter().find(|entrant| entrant.protocol == Protocol::Sau) {
+        if let Some(Entrant { name, .. }) = entrants.iter().find(|entrant| entrant.protocol == EngineProtocol::Sau) {
             let wants_no_opening = self.openings.is_none() && self.plies.unwrap_or(0) == 0;
             ensure!(
                 wants_no_opening,
@@ -232,7 +232,7 @@ impl Arguments {
         }
     }
 
-    fn setup(&self, start: &Game, entrants: &[Entrant], openings: &Openings) -> Setup {
+    fn setup(&self, start: &Game, entrants: &[Entrant], openings: &Openings) -> MatchSetup {
         let lineup = match entrants {
             [first, second] => Lineup::Match { first: first.entry().into(), second: second.entry().into() },
             _ => {
@@ -240,6 +240,6 @@ impl Arguments {
             }
         };
         let (game, size) = (start.kind().to_string(), start.size());
-        Setup { game, size, seed: self.seed, openings: openings.describe(), cpu_ratio: self.cpu_ratio, lineup }
+        MatchSetup { game, size, seed: self.seed, openings: openings.describe(), cpu_ratio: self.cpu_ratio, lineup }
     }
 }

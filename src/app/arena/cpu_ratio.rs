@@ -1,7 +1,7 @@
 //! `--cpu-ratio`: a feedback controller that picks the first engine's `movetime` for each game, so that its total
 //! CPU time approaches a given multiple of the second engine's.
 
-use crate::record::results::Played;
+use crate::record::results::MatchGame;
 
 /// The first game's `movetime` in ms, if neither engine has one. A start that is too low misses the target by at
 /// most one game's budget, whereas one that is too high can overspend by any amount.
@@ -55,7 +55,7 @@ impl CpuRatioController {
     }
 
     /// Counts a game, unless it lacks its `movetime` or an engine's CPU time.
-    pub fn add_game(&mut self, game: &Played) {
+    pub fn add_game(&mut self, game: &MatchGame) {
         if let (Some(movetime), [Some(first), Some(second)]) = (game.movetime, game.cpu) {
             self.add(movetime, [first, second]);
         }

@@ -10,10 +10,10 @@ use anyhow::{Context, anyhow, bail, ensure};
 use crate::app::batch::seconds::parse_seconds;
 use crate::app::child::CommandLine;
 use crate::base::GameKind;
-use crate::record::results::Entry;
+use crate::record::results::EngineSettings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Protocol {
+pub enum EngineProtocol {
     Native,
     Gtp,
     NBoard,
@@ -22,25 +22,32 @@ pub enum Protocol {
     Sau,
 }
 
-impl Protocol {
-    const ALL: [Protocol; 6] =
-        [Protocol::Native, Protocol::Gtp, Protocol::NBoard, Protocol::ConnectMore, Protocol::Botzone, Protocol::Sau];
+impl EngineProtocol {
+    const ALL: [EngineProtocol; 6] = [
+        EngineProtocol::Native,
+        EngineProtocol::Gtp,
+        EngineProtocol::NBoard,
+        EngineProtocol::ConnectMore,
+        EngineProtocol::Botzone,
+        EngineProtocol::Sau,
+    ];
 
     const fn name(self) -> &'static str {
         match self {
-            Protocol::Native => "native",
-            Protocol::Gtp => "gtp",
-            Protocol::NBoard => "nboard",
-            Protocol::ConnectMore => "connectmore",
-            Protocol::Botzone => "botzone",
-            Protocol::Sau => "sau",
+            EngineProtocol::Native => "native",
+            EngineProtocol::Gtp => "gtp",
+            EngineProtocol::NBoard => "nboard",
+            EngineProtocol::ConnectMore => "connectmore",
+            EngineProtocol::Botzone => "botzone",
+            EngineProtocol::Sau => "sau",
         }
     }
 
     const fn plays(self, kind: GameKind) -> bool {
         !matches!(
             (self, kind),
-            (Protocol::NBoard, GameKind::Connect6) | (Protocol::ConnectMore | Protocol::Sau, GameKind::Reversi)
+            (EngineProtocol::NBoard, GameKind::Connect6)
+                | (EngineProtocol::ConnectMore | EngineProtocol::Sau, GameKind::Reversi)
         )
     }
 }
@@ -88,7 +95,7 @@ pub struct TurnLimits {
 
 impl TurnLimits {
     /// The limits other than the clock, by name. Zero means no limit, as in the native protocol.
-    pub fn fixed(&self) -> [(&'static str, u64); 3] {
+    pub fn per_move_limits(&self) -> [(&'static str, u64); 3] {
         [
             ("depth", self.depth.unwrap_or(0).into()),
             ("nodes", self.nodes.unwrap_or(0)),
@@ -101,20 +108,20 @@ impl TurnLimits {
     }
 
     pub fn is_limited(&self) -> bool {
-        self.clock.is_some() || self.fixed().iter().any(|&(_, limit)| limit > 0)
+        self.clock.is_some() || self.per_move_limits().iter().any(|&(_, limit)| limit > 0)
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Entrant {
     pub name: String,
-    pub protocol: Protocol,
+    pub protocol: EngineProtocol,
     pub command: CommandLine,
     pub limits: TurnLimits,
     /// Names and values of the engine's own options, in the order given.
     pub options: Vec<(String, String)>,
     /// The `send=` lines, which each new process is sent verbatim after the options.
-    pub first_lines: Vec<String>,
+    pub startup_lines: Vec<String>,
     /// Whether each game gets a new process.
     pub restart: bool,
 }
@@ -127,13 +134,22 @@ impl Entrant {
         limits: TurnLimits,
         settings: impl Iterator<Item = &'a String>,
     ) -> anyhow::Result<Entrant> {
-        let prefixed = |protocol: Protocol| Some((protocol, engine.strip_prefix(protocol.name())?.strip_prefix(':')?));
-        let (protocol, command) = Protocol::ALL.into_iter().find_map(prefixed).unwrap_or((Protocol::Native, engine));
+        let prefixed =
+            |protocol: EngineProtocol| Some((protocol, engine.strip_prefix(protocol.name())?.strip_prefix(':')?));
+        let (protocol, command) =
+            EngineProtocol::ALL.into_iter().find_map(prefixed).unwrap_or((EngineProtocol::Native, engine));
         ensure!(protocol.plays(kind), "the {} protocol cannot play {kind}", protocol.name());
         let command: CommandLine = command.parse().map_err(|error| anyhow!("cannot start {engine:?}: {error}"))?;
         let (options, first_lines) = (Vec::new(), Vec::new());
-        let mut entrant =
-            Entrant { name: command.name(), protocol, command, limits, options, first_lines, restart: false };
+        let mut entrant = Entrant {
+            name: command.name(),
+            protocol,
+            command,
+            limits,
+            options,
+            startup_lines: first_lines,
+            restart: false,
+        };
         for setting in settings {
             entrant.apply_setting(setting).with_context(|| format!("bad setting {setting:?}"))?;
         }
@@ -144,13 +160,13 @@ impl Entrant {
         ensure!(!setting.contains(['\n', '\r']), "it must be one line");
         let pair = setting.split_once('=').filter(|(key, value)| !key.is_empty() && !value.trim().is_empty());
         let (key, value) = pair.context("write KEY=VALUE")?;
-        let is_bot = self.protocol == Protocol::Botzone;
+        let is_bot = self.protocol == EngineProtocol::Botzone;
         match (key, value) {
             ("name", _) => value.clone_into(&mut self.name),
             ("dir", _) if !Path::new(value).is_dir() => bail!("there is no such directory"),
             ("dir", _) => self.command.directory = Some(value.into()),
             ("send", _) if is_bot => bail!("a Botzone bot reads nothing but its requests"),
-            ("send", _) => self.first_lines.push(value.to_owned()),
+            ("send", _) => self.startup_lines.push(value.to_owned()),
             ("restart", "on" | "off") => self.restart = value == "on",
             ("restart", _) => bail!("write on or off"),
             ("depth", _) => self.limits.depth = Some(value.parse()?),
@@ -162,15 +178,17 @@ impl Entrant {
             _ if is_bot && !matches!(key, "simple" | "keep-running") => {
                 bail!("a Botzone bot has no options but simple and keep-running")
             }
-            _ if self.protocol == Protocol::Sau => bail!("the sau protocol has no options; send=LINE sends any line"),
+            _ if self.protocol == EngineProtocol::Sau => {
+                bail!("the sau protocol has no options; send=LINE sends any line")
+            }
             _ => self.options.push((key.to_owned(), value.to_owned())),
         }
         Ok(())
     }
 
     /// The entrant as a results file records it. A match is resumed only if this is unchanged.
-    pub fn entry(&self) -> Entry {
-        Entry {
+    pub fn entry(&self) -> EngineSettings {
+        EngineSettings {
             name: self.name.clone(),
             protocol: self.protocol.name().to_owned(),
             command: self.command.to_string(),
@@ -180,7 +198,7 @@ impl Entrant {
             depth: self.limits.depth,
             nodes: self.limits.nodes,
             options: self.options.iter().map(|(key, value)| format!("{key}={value}")).collect(),
-            send: self.first_lines.clone(),
+            send: self.startup_lines.clone(),
             restart: self.restart,
         }
     }

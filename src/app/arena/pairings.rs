@@ -3,14 +3,14 @@
 //! In a round, each pairing plays a pair of games from the round's opening. Games are counted from
 //! 0 through the rounds, so a longer tournament starts with the games of a shorter one.
 
-use crate::record::results::{Lineup, Setup};
+use crate::record::results::{Lineup, MatchSetup};
 
 /// Every two entrants that play each other, as indices from 0. A match has one pairing.
 #[derive(Clone, Debug)]
 pub struct Pairings(Vec<[usize; 2]>);
 
 impl Pairings {
-    pub fn of(setup: &Setup) -> Pairings {
+    pub fn of(setup: &MatchSetup) -> Pairings {
         let count = setup.entries().len();
         let first_players = if matches!(setup.lineup, Lineup::Tournament { gauntlet: true, .. }) { 1 } else { count };
         Pairings((0..first_players).flat_map(|first| (first + 1..count).map(move |second| [first, second])).collect())

@@ -7,10 +7,10 @@ use super::referee::Timeouts;
 use super::sprt::Sprt;
 use crate::app::batch::shard::Shard;
 use crate::game::Game;
-use crate::record::results::Setup;
+use crate::record::results::MatchSetup;
 
 pub struct MatchPlan {
-    pub setup: Setup,
+    pub setup: MatchSetup,
     /// The game before any opening move.
     pub start: Game,
     pub entrants: Vec<Entrant>,

@@ -7,11 +7,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::plan::MatchPlan;
 use super::results::{MatchResults, half_points};
 use super::sprt::Sprt;
-use super::stats::Pairs;
+use super::stats::Pentanomial;
 use crate::app::batch::messages::warn;
 use crate::base::printable;
-use crate::record::results::Played;
-use crate::system::memory::NoRoom;
+use crate::record::results::MatchGame;
+use crate::system::memory::NoMemory;
 
 /// An engine gets a warning once it oversteps its `movetime` this often in one game. Fewer times may be due to load.
 const LATE_TURNS_TO_WARN: u32 = 3;
@@ -19,7 +19,7 @@ const LATE_TURNS_TO_WARN: u32 = 3;
 pub struct MatchProgress<'a> {
     plan: &'a MatchPlan,
     bar: ProgressBar,
-    tally: Pairs,
+    tally: Pentanomial,
     sprt: Option<Sprt>,
     /// For each entrant, whether it has had the warning about late turns.
     is_warned: Vec<bool>,
@@ -40,7 +40,7 @@ impl<'a> MatchProgress<'a> {
     }
 
     /// Adds a finished game to `results`, and updates the bar and the SPRT.
-    pub fn record(&mut self, game: Played, results: &mut MatchResults) -> Result<(), NoRoom> {
+    pub fn record(&mut self, game: MatchGame, results: &mut MatchResults) -> Result<(), NoMemory> {
         self.print_warnings(&game);
         let index = game.number - 1;
         results.insert(game)?;
@@ -52,7 +52,7 @@ impl<'a> MatchProgress<'a> {
         Ok(())
     }
 
-    fn print_warnings(&mut self, game: &Played) {
+    fn print_warnings(&mut self, game: &MatchGame) {
         let (number, engines) = (game.number, self.plan.pairings.entrants(game.number - 1));
         if let Some((forfeit, winner)) = game.forfeit.as_ref().zip(game.winner.side()) {
             let line = format!("game {number}: {} {}", self.plan.entrants[engines[1 - winner]].name, forfeit.reason);

@@ -5,7 +5,7 @@
 
 use std::f64::consts::LN_10;
 
-use super::stats::{IntervalEstimate, Pairs};
+use super::stats::{IntervalEstimate, Pentanomial};
 
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 const MAX_NEWTON_STEPS: usize = 200;
@@ -20,7 +20,7 @@ struct PairingScores {
 }
 
 /// Each entrant's Elo, with a mean of 0. The pairings must connect all `count` entrants, but need have no games yet.
-pub fn rate(count: usize, pairings: &[([usize; 2], Pairs)]) -> Vec<IntervalEstimate> {
+pub fn rate(count: usize, pairings: &[([usize; 2], Pentanomial)]) -> Vec<IntervalEstimate> {
     let observations = with_prior(count, pairings);
     let mut ratings = vec![0.0; count];
     // Newton's method on the log-likelihood, with the ratings in logits.
@@ -50,10 +50,10 @@ pub fn rate(count: usize, pairings: &[([usize; 2], Pairs)]) -> Vec<IntervalEstim
 
 /// Adds a prior of one virtual pair per entrant, half won and half lost, shared among its opponents. An entrant that
 /// wins every game then has a finite rating, and one that draws every game has an interval wider than 0.
-fn with_prior(count: usize, pairings: &[([usize; 2], Pairs)]) -> Vec<PairingScores> {
+fn with_prior(count: usize, pairings: &[([usize; 2], Pentanomial)]) -> Vec<PairingScores> {
     let mut opponents = vec![0_u32; count];
     pairings.iter().flat_map(|(entrants, _)| entrants).for_each(|&entrant| opponents[entrant] += 1);
-    let add_prior = |&(entrants, pairs): &([usize; 2], Pairs)| {
+    let add_prior = |&(entrants, pairs): &([usize; 2], Pentanomial)| {
         let weight = 0.5 / f64::from(opponents[entrants[0]].min(opponents[entrants[1]]));
         PairingScores { entrants, scores: pairs.scores().into_iter().chain([(0.0, weight), (1.0, weight)]).collect() }
     };
@@ -113,7 +113,7 @@ mod tests {
 
     #[test]
     fn two_engines_differ_as_they_do_in_a_match() {
-        let pairs = Pairs([500, 1500, 3500, 2500, 2000]);
+        let pairs = Pentanomial([500, 1500, 3500, 2500, 2000]);
         let (ratings, wanted) = (rate(2, &[([0, 1], pairs)]), pairs.score().unwrap().map(elo));
         let found = ratings[0].map(|rating| 2.0 * rating);
         assert!((ratings[0].value + ratings[1].value).abs() < 1e-6);
@@ -124,8 +124,8 @@ mod tests {
 
     #[test]
     fn clean_sweeps_and_missing_games_give_finite_ratings() {
-        let sweep = Pairs([0, 0, 0, 0, 100_000]);
-        let ratings = rate(4, &[([0, 1], sweep), ([0, 2], sweep), ([1, 2], sweep), ([2, 3], Pairs::default())]);
+        let sweep = Pentanomial([0, 0, 0, 0, 100_000]);
+        let ratings = rate(4, &[([0, 1], sweep), ([0, 2], sweep), ([1, 2], sweep), ([2, 3], Pentanomial::default())]);
         assert!(ratings.iter().all(|it| it.low.is_finite() && it.low < it.value && it.value < it.high), "{ratings:?}");
         assert!(ratings[0].value > ratings[1].value + 1000.0 && ratings[1].value > ratings[2].value + 1000.0);
         assert!((ratings[2].value - ratings[3].value).abs() < 1e-6);
@@ -139,7 +139,7 @@ mod tests {
         for pairings in [&[[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]][..], &[[0, 1], [0, 2], [0, 3]]] {
             let mut held = 0;
             for _ in 0..TOURNAMENTS {
-                let mut play = |[one, other]: [usize; 2]| -> Pairs {
+                let mut play = |[one, other]: [usize; 2]| -> Pentanomial {
                     (0..50).map(|_| simulated_pair(TRUTH[one] - TRUTH[other], 0.2, &mut random)).collect()
                 };
                 let ratings = rate(4, &pairings.iter().map(|&two| (two, play(two))).collect::<Vec<_>>());

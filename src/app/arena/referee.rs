@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 use anyhow::{anyhow, ensure};
 
 use super::entrant::Entrant;
-use super::player::{self, Foul, Player};
-use crate::app::child::{Fault, excerpt};
+use super::player::{self, EngineFault, ExternalEngine};
+use crate::app::child::{ProcessError, excerpt};
 use crate::base::{Colour, Move, Outcome};
 use crate::game::Game;
 use crate::notation::{format_board, format_move, format_moves};
-use crate::record::results::{Forfeit, Played, Side, Winner};
+use crate::record::results::{Forfeit, MatchGame, Seat, Winner};
 use crate::search::StopToken;
 
 /// How long the referee waits for an engine.
@@ -59,7 +59,7 @@ struct GameTiming {
 /// An entrant and its process, which is started on demand and dropped after a foul.
 struct EngineSlot<'a> {
     entrant: &'a Entrant,
-    player: Option<Box<dyn Player>>,
+    player: Option<Box<dyn ExternalEngine>>,
     timing: GameTiming,
     /// The process's total CPU time when `charge_cpu` last read it.
     charged: Duration,
@@ -67,7 +67,7 @@ struct EngineSlot<'a> {
 
 impl EngineSlot<'_> {
     /// The running engine, which is started first if need be.
-    fn player(&mut self, timeout: Duration, stop: &StopToken) -> Result<&mut Box<dyn Player>, Foul> {
+    fn player(&mut self, timeout: Duration, stop: &StopToken) -> Result<&mut Box<dyn ExternalEngine>, EngineFault> {
         Ok(match &mut self.player {
             Some(player) => player,
             empty => {
@@ -108,8 +108,8 @@ impl<'a> Referee<'a> {
             let failure = |foul| cannot_start(entrant, &foul);
             let player = slot.player(self.timeouts.timeout, self.stop).map_err(failure)?;
             check.warnings.extend(player.warnings().into_iter().map(|warning| format!("{} {warning}", entrant.name)));
-            check.needs_moves = check.needs_moves.or((!player.takes_positions()).then_some(entrant));
-            let is_reusable = player.try_out(game).map_err(failure)?;
+            check.needs_moves = check.needs_moves.or((!player.accepts_positions()).then_some(entrant));
+            let is_reusable = player.check_board(game).map_err(failure)?;
             if has_cpu_ratio {
                 let name = &entrant.name;
                 ensure!(
@@ -129,7 +129,7 @@ impl<'a> Referee<'a> {
     }
 
     /// Plays one game. Returns `None` if the match is stopped before the game ends.
-    pub fn play(&mut self, scheduled: &ScheduledGame<'_>) -> anyhow::Result<Option<Played>> {
+    pub fn play(&mut self, scheduled: &ScheduledGame<'_>) -> anyhow::Result<Option<MatchGame>> {
         let (mut game, entrants, black) = (scheduled.opening.clone(), scheduled.entrants, scheduled.index % 2);
         for (engine, slot) in self.slots.iter_mut().enumerate() {
             slot.player.take_if(|_| !entrants.contains(&engine));
@@ -140,20 +140,27 @@ impl<'a> Referee<'a> {
         let foul = self.play_out(&mut game, [entrants[black], entrants[1 - black]], scheduled).err();
         match &foul {
             Some(_) if self.stop.is_stopped() => return Ok(None),
-            Some((engine, foul @ Foul::NoStart(_))) => return Err(cannot_start(self.slots[*engine].entrant, foul)),
+            Some((engine, foul @ EngineFault::NoStart(_))) => {
+                return Err(cannot_start(self.slots[*engine].entrant, foul));
+            }
             _ => {}
         }
         let played = self.game_result(scheduled, &game, foul.as_ref());
         for engine in entrants {
             let has_failed =
-                matches!(&foul, Some((loser, foul)) if *loser == engine && !matches!(foul, Foul::Resigned));
+                matches!(&foul, Some((loser, foul)) if *loser == engine && !matches!(foul, EngineFault::Resigned));
             let slot = &mut self.slots[engine];
             slot.player.take_if(|_| has_failed || slot.entrant.restart);
         }
         Ok(Some(played))
     }
 
-    fn game_result(&mut self, scheduled: &ScheduledGame<'_>, game: &Game, foul: Option<&(usize, Foul)>) -> Played {
+    fn game_result(
+        &mut self,
+        scheduled: &ScheduledGame<'_>,
+        game: &Game,
+        foul: Option<&(usize, EngineFault)>,
+    ) -> MatchGame {
         let (entrants, black) = (scheduled.entrants, scheduled.index % 2);
         let winner = match (foul, game.outcome()) {
             (Some((loser, _)), _) => Some(usize::from(*loser == entrants[0])),
@@ -165,10 +172,10 @@ impl<'a> Referee<'a> {
         let seconds = |time: Duration| time.as_micros() as f64 / 1e6;
         let moves: Vec<Move> = game.moves().collect();
         let (opening, moves) = moves.split_at(scheduled.opening.history().len());
-        Played {
+        MatchGame {
             number: scheduled.index + 1,
             entrants: scheduled.entrant_numbers,
-            black: [Side::First, Side::Second][black],
+            black: [Seat::First, Seat::Second][black],
             winner: winner.map_or(Winner::Draw, |side| [Winner::First, Winner::Second][side]),
             margin: game.position().disc_lead(Colour::BOTH[black]).filter(|_| foul.is_none()).map(i64::from),
             forfeit: foul.map(|(_, foul)| Forfeit { kind: foul.label().to_owned(), reason: foul.to_string() }),
@@ -189,7 +196,7 @@ impl<'a> Referee<'a> {
         game: &mut Game,
         by_colour: [usize; 2],
         scheduled: &ScheduledGame<'_>,
-    ) -> Result<(), (usize, Foul)> {
+    ) -> Result<(), (usize, EngineFault)> {
         for (engine, colour) in by_colour.into_iter().zip(0..) {
             self.start_game(engine, game, scheduled, scheduled.seed ^ colour).map_err(|foul| (engine, foul))?;
         }
@@ -201,7 +208,13 @@ impl<'a> Referee<'a> {
     }
 
     /// Starts the engine if need be, and sets it up for a new game.
-    fn start_game(&mut self, engine: usize, game: &Game, scheduled: &ScheduledGame<'_>, seed: u32) -> Result<(), Foul> {
+    fn start_game(
+        &mut self,
+        engine: usize,
+        game: &Game,
+        scheduled: &ScheduledGame<'_>,
+        seed: u32,
+    ) -> Result<(), EngineFault> {
         let (slot, timeout) = (&mut self.slots[engine], self.timeouts.timeout);
         if scheduled.steered_movetime.is_some() {
             // Discard the CPU time of the start-up: one engine's slow start must not buy the other thinking time.
@@ -214,7 +227,7 @@ impl<'a> Referee<'a> {
         slot.player(timeout, self.stop)?.new_game(game, seed)
     }
 
-    fn take_turn(&mut self, engine: usize, game: &mut Game) -> Result<(), Foul> {
+    fn take_turn(&mut self, engine: usize, game: &mut Game) -> Result<(), EngineFault> {
         let Timeouts { timeout, margin } = self.timeouts;
         let slot = &mut self.slots[engine];
         let (limits, clock, mover) = (slot.entrant.limits, slot.timing.clock, game.turn());
@@ -223,20 +236,20 @@ impl<'a> Referee<'a> {
         if game.position().must_pass() && !player.is_asked_to_pass() {
             return apply_moves(game, &[Move::Pass]);
         }
-        player.catch_up(game, clock)?;
+        player.sync(game, clock)?;
         let started = Instant::now();
         let chosen = player.choose(game, clock.map_or(movetime + timeout, |left| left + margin));
         let spent = started.elapsed();
-        player.rest();
+        player.after_turn();
         slot.timing.thinking += spent;
         slot.timing.longest_turn = slot.timing.longest_turn.max(Some(spent));
         slot.timing.late_turns += u32::from(!movetime.is_zero() && spent > movetime + margin);
-        if clock.is_some() && matches!(chosen, Err(Foul::Process(Fault::Timeout(_)))) {
-            return Err(Foul::OutOfTime);
+        if clock.is_some() && matches!(chosen, Err(EngineFault::Process(ProcessError::Timeout(_)))) {
+            return Err(EngineFault::OutOfTime);
         }
         let chosen = chosen?;
         if clock.is_some_and(|left| spent > left + margin) {
-            return Err(Foul::OutOfTime);
+            return Err(EngineFault::OutOfTime);
         }
         apply_moves(game, &chosen)?;
         // GTP asks for a Connect6 turn stone by stone, and the increment is for the whole turn.
@@ -246,18 +259,18 @@ impl<'a> Referee<'a> {
     }
 }
 
-fn cannot_start(entrant: &Entrant, foul: &Foul) -> anyhow::Error {
-    let subject = if matches!(foul, Foul::NoStart(_)) { "" } else { "it " };
+fn cannot_start(entrant: &Entrant, foul: &EngineFault) -> anyhow::Error {
+    let subject = if matches!(foul, EngineFault::NoStart(_)) { "" } else { "it " };
     anyhow!("cannot start {}: {subject}{foul}", excerpt(&entrant.command.to_string()))
 }
 
 /// Plays one side's moves if they are legal. A stone after the winning one is ignored, since some Connect6 protocols
 /// always send two.
-fn apply_moves(game: &mut Game, moves: &[Move]) -> Result<(), Foul> {
+fn apply_moves(game: &mut Game, moves: &[Move]) -> Result<(), EngineFault> {
     let (mover, kind) = (game.turn(), game.kind());
     for &played in moves {
         let illegal =
-            |why: &dyn std::fmt::Display| Foul::Illegal(format!("{}, which {why}", format_move(kind, played)));
+            |why: &dyn std::fmt::Display| EngineFault::Illegal(format!("{}, which {why}", format_move(kind, played)));
         match game.turn() {
             None => break,
             turn if turn != mover => return Err(illegal(&"is one move too many")),

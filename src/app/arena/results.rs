@@ -9,28 +9,28 @@ use serde_json::Value;
 
 use super::pairings::Pairings;
 use crate::base::printable;
-use crate::base::text::Decoded;
-use crate::record::results::{Header, Played, Setup, is_header, parse_line};
+use crate::base::text::Utf8Reader;
+use crate::record::results::{MatchGame, MatchSetup, ResultsHeader, is_header, parse_line};
 use crate::system::files;
-use crate::system::memory::{Meter, NoRoom};
+use crate::system::memory::{MemoryMeter, NoMemory};
 
 pub const MAX_GAMES: u32 = 10_000_000;
 /// The longest line of a results file. It is generous because the header holds every engine's command line.
 const MAX_LINE_BYTES: usize = 4 << 20;
 
 /// The first engine's score in a pair of games, in half points: 0 to 4.
-pub fn half_points(pair: [&Played; 2]) -> usize {
+pub fn half_points(pair: [&MatchGame; 2]) -> usize {
     pair.iter().map(|game| game.winner.side().map_or(1, |side| 2 - 2 * side)).sum()
 }
 
 pub struct MatchResults {
-    pub setup: Setup,
+    pub setup: MatchSetup,
     pub pairings: Pairings,
     /// By index, which is the game's number minus 1. Games `2n` and `2n + 1` are pair `n`.
-    pub games: BTreeMap<usize, Played>,
+    pub games: BTreeMap<usize, MatchGame>,
     /// CRC-32 of each engine's executable, from the last header that was read.
     pub programs: Vec<Option<u32>>,
-    meter: Meter,
+    meter: MemoryMeter,
 }
 
 /// The valid part of a results file: everything but a truncated last line.
@@ -41,19 +41,19 @@ pub struct LoadedPrefix {
 }
 
 impl MatchResults {
-    pub fn new(setup: Setup) -> MatchResults {
+    pub fn new(setup: MatchSetup) -> MatchResults {
         MatchResults {
             pairings: Pairings::of(&setup),
             setup,
             games: BTreeMap::new(),
             programs: Vec::new(),
-            meter: Meter::default(),
+            meter: MemoryMeter::default(),
         }
     }
 
     /// The games of several files, which must belong to one match.
     pub fn merge(first: &Path, others: &[PathBuf]) -> anyhow::Result<MatchResults> {
-        let open = |path| anyhow::Ok(BufReader::new(Decoded::new(files::open(path)?)?));
+        let open = |path| anyhow::Ok(BufReader::new(Utf8Reader::new(files::open(path)?)?));
         let start = || {
             let mut file = open(first)?;
             let line = first_line(&mut file)?;
@@ -68,21 +68,21 @@ impl MatchResults {
         Ok(results)
     }
 
-    pub fn insert(&mut self, game: Played) -> Result<(), NoRoom> {
+    pub fn insert(&mut self, game: MatchGame) -> Result<(), NoMemory> {
         let forfeit = game.forfeit.iter().flat_map(|forfeit| [&forfeit.kind, &forfeit.reason]);
         let texts = [&game.opening, &game.moves].into_iter().chain(&game.start).chain(forfeit);
         // Count the entry twice, since the nodes of a B-tree may be half empty.
-        self.meter.add(2 * size_of::<Played>() + texts.map(String::capacity).sum::<usize>())?;
+        self.meter.add(2 * size_of::<MatchGame>() + texts.map(String::capacity).sum::<usize>())?;
         self.games.insert(game.number - 1, game);
         Ok(())
     }
 
-    pub fn pair(&self, pair: usize) -> Option<[&Played; 2]> {
+    pub fn pair(&self, pair: usize) -> Option<[&MatchGame; 2]> {
         Some([self.games.get(&(2 * pair))?, self.games.get(&(2 * pair + 1))?])
     }
 
     /// The pairs whose two games are both finished, in order.
-    pub fn pairs(&self) -> impl Iterator<Item = [&Played; 2]> {
+    pub fn pairs(&self) -> impl Iterator<Item = [&MatchGame; 2]> {
         self.games.keys().filter(|&index| index % 2 == 0).filter_map(|index| self.pair(index / 2))
     }
 
@@ -117,7 +117,7 @@ impl MatchResults {
         }
     }
 
-    fn load_header(&mut self, header: Header) -> anyhow::Result<()> {
+    fn load_header(&mut self, header: ResultsHeader) -> anyhow::Result<()> {
         self.programs = header.programs;
         let counts = [&header.setup, &self.setup].map(|setup| setup.entries().len());
         ensure!(counts[0] == counts[1], "it belongs to another match: it has {} engines, not {}", counts[0], counts[1]);
@@ -127,16 +127,16 @@ impl MatchResults {
         }
     }
 
-    fn load_game(&mut self, game: Played) -> anyhow::Result<()> {
+    fn load_game(&mut self, game: MatchGame) -> anyhow::Result<()> {
         let number = game.number;
         let index = number.checked_sub(1).context("games are counted from 1")?;
         ensure!(number <= MAX_GAMES as usize, "game {number} is over the limit of {MAX_GAMES} games");
         let matches_schedule =
             game.entrants == self.pairings.entrant_numbers(index) && game.black as usize == index % 2;
         ensure!(matches_schedule, "game {number} has other players or colours than its number says");
-        let differs = |known: &Played| (&known.moves, known.winner) != (&game.moves, game.winner);
+        let differs = |known: &MatchGame| (&known.moves, known.winner) != (&game.moves, game.winner);
         ensure!(!self.games.get(&index).is_some_and(differs), "game {number} was read before, with other moves");
-        let has_same_opening = |other: &Played| (&other.start, &other.opening) == (&game.start, &game.opening);
+        let has_same_opening = |other: &MatchGame| (&other.start, &other.opening) == (&game.start, &game.opening);
         let same_opening = self.games.get(&(index ^ 1)).is_none_or(has_same_opening);
         ensure!(same_opening, "game {number} has another opening than the other game of its pair");
         Ok(self.insert(game)?)
@@ -149,9 +149,9 @@ fn ensure_header(bytes: &[u8]) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn parse_header(line: &[u8]) -> anyhow::Result<Header> {
+fn parse_header(line: &[u8]) -> anyhow::Result<ResultsHeader> {
     ensure_header(line)?;
-    Header::parse(&String::from_utf8_lossy(line)).map_err(|cause| anyhow!(cause))
+    ResultsHeader::parse(&String::from_utf8_lossy(line)).map_err(|cause| anyhow!(cause))
 }
 
 /// Reads a line, but at most `MAX_LINE_BYTES + 1` bytes, so that a file without line breaks cannot fill the memory.

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use super::results::{self, LoadedPrefix, MatchResults};
-use crate::record::results::{Header, Played};
-use crate::record::{Contents, Target};
+use crate::record::results::{MatchGame, ResultsHeader};
+use crate::record::{FileKind, OutputFile};
 
 /// A results file that is locked against other matches and open for more games.
 pub struct ResultsFile {
@@ -27,14 +27,14 @@ impl ResultsFile {
 
     fn resume(path: &Path, force: bool, results: &mut MatchResults) -> anyhow::Result<File> {
         ensure!(path.is_file() || !path.exists(), "it is not a regular file");
-        Target::new(path, Contents::MatchResults).force(force).prepare_to_resume()?;
+        OutputFile::new(path, FileKind::MatchResults).force(force).prepare_to_resume()?;
         let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
         // A file system without locks is no reason to refuse.
         ensure!(!matches!(file.try_lock(), Err(TryLockError::WouldBlock)), "another match is writing to it");
         let mut lines = BufReader::new(&file);
         let first_line = results::first_line(&mut lines)?;
         let (version, setup, programs) = (results.setup.version(), results.setup.clone(), results.programs.clone());
-        let header = serde_json::to_string(&Header { version, setup, programs })? + "\n";
+        let header = serde_json::to_string(&ResultsHeader { version, setup, programs })? + "\n";
         // The file is empty, or an earlier run was killed while writing this same header: complete the header.
         if let Some(missing) = header.as_bytes().strip_prefix(first_line.as_slice()).filter(|rest| !rest.is_empty()) {
             file.write_all(missing)?;
@@ -59,7 +59,7 @@ impl ResultsFile {
     }
 
     /// Adds a game with one unbuffered write, so that killing the process cannot lose it.
-    pub fn append(&mut self, game: &Played) -> anyhow::Result<()> {
+    pub fn append(&mut self, game: &MatchGame) -> anyhow::Result<()> {
         let line = serde_json::to_string(game)? + "\n";
         self.file.write_all(line.as_bytes()).with_context(|| format!("cannot write to {}", self.path.display()))
     }

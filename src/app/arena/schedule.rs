@@ -52,7 +52,7 @@ impl MatchPlan {
             }
             anyhow::Ok(game)
         };
-        pool::run(workers, unplayed(), Order::Finished, stop, work, |game| {
+        pool::run(workers, unplayed(), Order::Completed, stop, work, |game| {
             let Some(game) = game? else { return Ok(()) };
             results_file.iter_mut().try_for_each(|results_file| results_file.append(&game))?;
             progress.record(game, results)?;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::stats::{Pairs, expected_score};
+use super::stats::{Pentanomial, expected_score};
 
 /// Tests "the first engine is `elo[0]` stronger" (H0) against "`elo[1]` stronger" (H1).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,7 +12,7 @@ pub struct Sprt {
     pub alpha: f64,
     /// The chance of accepting H0 when H1 holds.
     pub beta: f64,
-    pub pairs: Pairs,
+    pub pairs: Pentanomial,
     /// The log-likelihood ratio of H1 to H0.
     pub llr: f64,
 }
@@ -32,7 +32,7 @@ impl FromStr for Sprt {
         } else if !(alpha > 0.0 && alpha < 0.5 && beta > 0.0 && beta < 0.5) {
             Err("ALPHA and BETA must be between 0 and 0.5")
         } else {
-            Ok(Sprt { elo, alpha, beta, pairs: Pairs::default(), llr: 0.0 })
+            Ok(Sprt { elo, alpha, beta, pairs: Pentanomial::default(), llr: 0.0 })
         }
     }
 }
@@ -58,7 +58,7 @@ impl Sprt {
     }
 }
 
-fn log_likelihood_ratio(pairs: &Pairs, elo: [f64; 2]) -> f64 {
+fn log_likelihood_ratio(pairs: &Pentanomial, elo: [f64; 2]) -> f64 {
     let [null, alternative] = elo.map(|elo| max_log_likelihood(pairs, expected_score(elo)));
     alternative - null
 }
@@ -67,7 +67,7 @@ fn log_likelihood_ratio(pairs: &Pairs, elo: [f64; 2]) -> f64 {
 ///
 /// The maximum divides each observed frequency by `1 + lambda * (score - mean)`, where the Lagrange multiplier `lambda`
 /// is found by bisection. Unlike the normal approximation, this holds for the first few pairs, whose variance may be 0.
-fn max_log_likelihood(pairs: &Pairs, mean: f64) -> f64 {
+fn max_log_likelihood(pairs: &Pentanomial, mean: f64) -> f64 {
     let observed =
         || pairs.scores().into_iter().filter(|&(_, count)| count > 0.0).map(|(score, count)| (score - mean, count));
     let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
@@ -89,7 +89,7 @@ mod tests {
         let worked =
             [([223, 9863, 21279, 10037, 246], [0.5, 2.5], -3.07), ([871, 26175, 55983, 26678, 821], [0.0, 2.0], -4.98)];
         for (pairs, elo, wanted) in worked {
-            let found = log_likelihood_ratio(&Pairs(pairs), elo);
+            let found = log_likelihood_ratio(&Pentanomial(pairs), elo);
             assert!((found - wanted).abs() < 0.01, "{found}");
         }
     }
@@ -97,7 +97,7 @@ mod tests {
     #[test]
     fn with_only_two_results_the_ratio_is_that_of_a_coin() {
         // 400 Elo is a chance of 10/11.
-        let found = log_likelihood_ratio(&Pairs([3, 0, 0, 0, 7]), [0.0, 400.0]);
+        let found = log_likelihood_ratio(&Pentanomial([3, 0, 0, 0, 7]), [0.0, 400.0]);
         assert!((found - (7.0 * (20.0_f64 / 11.0).ln() + 3.0 * (2.0_f64 / 11.0).ln())).abs() < 1e-9);
     }
 

@@ -10,7 +10,7 @@ const Z_95: f64 = 1.959_963_984_540_054;
 
 /// The pentanomial distribution: how many pairs gave the first engine 0, ½, 1, 1½ and 2 points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Pairs(pub [u64; 5]);
+pub struct Pentanomial(pub [u64; 5]);
 
 /// A value with its 95% confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -60,15 +60,15 @@ impl fmt::Display for IntervalEstimate {
 }
 
 /// Counts pairs, each given as the first engine's half points, 0 to 4.
-impl FromIterator<usize> for Pairs {
-    fn from_iter<I: IntoIterator<Item = usize>>(half_points: I) -> Pairs {
-        let mut pairs = Pairs::default();
+impl FromIterator<usize> for Pentanomial {
+    fn from_iter<I: IntoIterator<Item = usize>>(half_points: I) -> Pentanomial {
+        let mut pairs = Pentanomial::default();
         half_points.into_iter().for_each(|half_points| pairs.add(half_points));
         pairs
     }
 }
 
-impl Pairs {
+impl Pentanomial {
     pub fn add(&mut self, half_points: usize) {
         self.0[half_points] += 1;
     }
@@ -125,7 +125,7 @@ mod tests {
     fn the_interval_matches_a_worked_example() {
         // The mean is 60/100, the mean square 43.75/100, and so the variance 0.0775. The standard
         // error is 0.027839, and 1.96 of them are 0.054563.
-        let score = Pairs([5, 15, 35, 25, 20]).score().unwrap();
+        let score = Pentanomial([5, 15, 35, 25, 20]).score().unwrap();
         assert_near(score, [0.6, 0.545_437, 0.654_563], 1e-6);
         assert_near(score.map(elo), [70.44, 31.66, 111.03], 0.01);
     }
@@ -140,9 +140,9 @@ mod tests {
     #[test]
     fn pairs_that_all_end_alike_still_leave_doubt() {
         // Clopper and Pearson's interval for 10 successes in 10 starts at 0.6915.
-        assert_near(Pairs([0, 0, 0, 0, 10]).score().unwrap(), [1.0, 0.6915, 1.0], 1e-4);
-        assert_near(Pairs([0, 0, 10, 0, 0]).score().unwrap(), [0.5, 0.3458, 0.6542], 1e-4);
-        assert_eq!(Pairs::default().score(), None);
+        assert_near(Pentanomial([0, 0, 0, 0, 10]).score().unwrap(), [1.0, 0.6915, 1.0], 1e-4);
+        assert_near(Pentanomial([0, 0, 10, 0, 0]).score().unwrap(), [0.5, 0.3458, 0.6542], 1e-4);
+        assert_eq!(Pentanomial::default().score(), None);
         // The unseen share is 0.3085, of 74 discs downwards and 54 upwards.
         assert_near(
             IntervalEstimate::mean([(10.0, 1.0); 10].into_iter(), [-64.0, 64.0]).unwrap(),
@@ -153,6 +153,6 @@ mod tests {
 
     #[test]
     fn the_interval_stays_between_0_and_1() {
-        assert_eq!(Pairs([0, 0, 1, 0, 9]).score().unwrap().high, 1.0);
+        assert_eq!(Pentanomial([0, 0, 1, 0, 9]).score().unwrap().high, 1.0);
     }
 }

@@ -9,28 +9,28 @@ use same_file::Handle;
 /// A hash of a regular file's device and inode. Unlike a [`Handle`] it keeps no descriptor open, so a command can hold
 /// one for each of thousands of inputs. Pipes, devices and missing files have none.
 #[derive(PartialEq, Eq)]
-pub struct Identity(u64);
+pub struct FileId(u64);
 
-impl Identity {
-    pub fn of(path: &Path) -> Option<Identity> {
+impl FileId {
+    pub fn of(path: &Path) -> Option<FileId> {
         // Making a handle opens the path, which on a FIFO would wait for the writer and then hang up on it.
-        path.is_file().then(|| Handle::from_path(path).ok()).flatten().map(Identity::of_handle)
+        path.is_file().then(|| Handle::from_path(path).ok()).flatten().map(FileId::of_handle)
     }
 
-    /// As [`Identity::of`], where `-` is stdin.
-    pub fn of_input(path: &Path) -> Option<Identity> {
-        if path == Path::new("-") { Identity::of_stream(Handle::stdin()) } else { Identity::of(path) }
+    /// As [`FileId::of`], where `-` is stdin.
+    pub fn of_input(path: &Path) -> Option<FileId> {
+        if path == Path::new("-") { FileId::of_stream(Handle::stdin()) } else { FileId::of(path) }
     }
 
     /// Always `None` on Windows, where a pipe's metadata can pass for that of a regular file.
-    pub(super) fn of_stream(stream: io::Result<Handle>) -> Option<Identity> {
+    pub(super) fn of_stream(stream: io::Result<Handle>) -> Option<FileId> {
         let is_file = |handle: &Handle| cfg!(unix) && handle.as_file().metadata().is_ok_and(|data| data.is_file());
-        stream.ok().filter(is_file).map(Identity::of_handle)
+        stream.ok().filter(is_file).map(FileId::of_handle)
     }
 
-    fn of_handle(handle: Handle) -> Identity {
+    fn of_handle(handle: Handle) -> FileId {
         let mut hasher = DefaultHasher::new();
         handle.hash(&mut hasher);
-        Identity(hasher.finish())
+        FileId(hasher.finish())
     }
 }

@@ -28,8 +28,3 @@ pub fn of_extension<F: ValueEnum>(output: Option<&Path>) -> anyhow::Result<Optio
 pub fn json_line(value: &impl serde::Serialize) -> anyhow::Result<String> {
     Ok(serde_json::to_string(value)? + "\n")
 }
-
-/// `number` rounded to two decimals. Adding zero turns -0.0 into 0.0.
-pub fn rounded(number: f64) -> f64 {
-    (number * 100.0).round() / 100.0 + 0.0
-}

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Context as _;
 use clap::Args;
 
-use super::file_id::Identity;
-use super::messages::{Notes, warn};
+use super::file_id::FileId;
+use super::messages::{NotePrinter, warn};
 use crate::base::GameKind;
 use crate::record::{Hint, Reader, Record, RecordError};
 
 #[derive(Args)]
-pub struct Input {
+pub struct InputFlags {
     /// A record or a collection in any format; - is stdin
     file: PathBuf,
     /// Take only game K of the file, counting from 1
@@ -26,23 +26,23 @@ pub struct Input {
 }
 
 /// Games, each with its number in the file.
-pub type Games = Box<dyn Iterator<Item = (usize, Result<Record, RecordError>)> + Send>;
+pub type NumberedGames = Box<dyn Iterator<Item = (usize, Result<Record, RecordError>)> + Send>;
 
-impl Input {
+impl InputFlags {
     /// The selected games. Whatever the reader had to guess about a game is printed on stderr.
-    pub fn games(&self) -> anyhow::Result<Games> {
+    pub fn games(&self) -> anyhow::Result<NumberedGames> {
         Ok(self.with_notes_printed(self.select(self.reader()?)))
     }
 
     /// As [`Self::games`], but from a pipe a position is yielded as soon as its line has come: the writer may be
     /// waiting for its result before it sends the next.
-    pub fn streamed_games(&self) -> anyhow::Result<Games> {
+    pub fn streamed_games(&self) -> anyhow::Result<NumberedGames> {
         let reader = self.reader()?;
-        Ok(self.with_notes_printed(self.select(if self.identity().is_none() { reader.live() } else { reader })))
+        Ok(self.with_notes_printed(self.select(if self.file_id().is_none() { reader.live() } else { reader })))
     }
 
     /// The games for an extra pass, such as to count them. `None` for stdin or a pipe, which can be read only once.
-    pub fn first_pass(&self) -> anyhow::Result<Option<Games>> {
+    pub fn first_pass(&self) -> anyhow::Result<Option<NumberedGames>> {
         self.can_be_read_twice().then(|| Ok(self.select(self.reader()?))).transpose()
     }
 
@@ -52,17 +52,17 @@ impl Input {
         Ok(Reader::open(&self.file, hint)?)
     }
 
-    fn select(&self, reader: Reader<'static>) -> Games {
+    fn select(&self, reader: Reader<'static>) -> NumberedGames {
         match self.index.map(|index| index as usize) {
             Some(index) => Box::new(std::iter::once((index, reader.game(index)))),
             None => Box::new((1..).zip(reader)),
         }
     }
 
-    fn with_notes_printed(&self, games: Games) -> Games {
-        let (name, mut notes) = (self.name(), Notes::default());
+    fn with_notes_printed(&self, games: NumberedGames) -> NumberedGames {
+        let (name, mut notes) = (self.name(), NotePrinter::default());
         Box::new(
-            games.inspect(move |(number, record)| record.iter().for_each(|record| notes.say(&name, *number, record))),
+            games.inspect(move |(number, record)| record.iter().for_each(|record| notes.print(&name, *number, record))),
         )
     }
 
@@ -88,8 +88,8 @@ impl Input {
     }
 
     /// `None` unless the input is a regular file.
-    pub fn identity(&self) -> Option<Identity> {
-        Identity::of_input(&self.file)
+    pub fn file_id(&self) -> Option<FileId> {
+        FileId::of_input(&self.file)
     }
 
     fn can_be_read_twice(&self) -> bool {

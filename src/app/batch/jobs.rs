@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::input::Input;
+use super::input::InputFlags;
 use super::messages::{progress_bar, warn};
 use super::output::Output;
 use super::pool::{self, Order, cores};
@@ -22,17 +22,17 @@ pub struct JobFlags {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
-    workers: Workers,
+    workers: WorkerFlags,
 }
 
 #[derive(Args, Clone, Copy)]
-pub struct Workers {
+pub struct WorkerFlags {
     /// Searches to run at once, each with its own transposition table [default: enough to use all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
 }
 
-impl Workers {
+impl WorkerFlags {
     /// An engine for each worker, and no more engines than the `total` number of jobs. Unless `--jobs` or `--threads`
     /// is given, the cores are divided among the engines as search threads.
     pub fn engines(self, flags: &EngineFlags, total: Option<usize>) -> Result<Vec<Engine>> {
@@ -46,10 +46,10 @@ impl Workers {
 
 impl JobFlags {
     /// Runs `work` on each game of the shard, with its number in the file, and hands the results to `gather` in the
-    /// order of the file. A bad game, or an error of `work`, is reported through [`Output::fail`] and the run goes on.
+    /// order of the file. A bad game, or an error of `work`, is reported through [`Output::report_failure`] and the run goes on.
     pub fn run<T: Send>(
         self,
-        input: &Input,
+        input: &InputFlags,
         flags: &EngineFlags,
         output: &mut Output,
         work: impl Fn(&mut Engine, &StopToken, usize, Record) -> Result<T> + Sync,
@@ -67,12 +67,12 @@ impl JobFlags {
         let (bar, stop) = (progress_bar(total, "positions"), StopToken::default());
         let job =
             |engine: &mut Engine, (number, record): (usize, Result<Record, _>)| work(engine, &stop, number, record?);
-        let done = pool::run(engines, games, Order::Listed { ahead: MAX_PENDING_RESULTS }, &stop, job, |result| {
+        let done = pool::run(engines, games, Order::Submitted { ahead: MAX_PENDING_RESULTS }, &stop, job, |result| {
             bar.inc(1);
             bar.suspend(|| match result {
                 Ok(result) => gather(output, result),
                 Err(error) => {
-                    output.fail(error);
+                    output.report_failure(error);
                     Ok(())
                 }
             })

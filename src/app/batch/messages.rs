@@ -16,20 +16,20 @@ pub fn warn(message: impl Display) {
 
 /// Prints the notes on what the record reader had to guess, such as the side to move.
 #[derive(Default)]
-pub struct Notes {
+pub struct NotePrinter {
     count: usize,
 }
 
-impl Notes {
+impl NotePrinter {
     /// The most notes to print. A file can have one for every position, which would fill the screen.
     const MAX_PRINTED: usize = 20;
 
-    pub fn say(&mut self, file: &str, number: usize, record: &Record) {
+    pub fn print(&mut self, file: &str, number: usize, record: &Record) {
         for note in record.notes() {
             self.count += 1;
-            if self.count <= Notes::MAX_PRINTED {
+            if self.count <= NotePrinter::MAX_PRINTED {
                 warn(format_args!("{file}: game {number}: {note}"));
-            } else if self.count == Notes::MAX_PRINTED + 1 {
+            } else if self.count == NotePrinter::MAX_PRINTED + 1 {
                 warn(format_args!("{file}: there are more such notes from game {number} on"));
             }
         }

@@ -14,10 +14,10 @@ pub mod seconds;
 pub mod shard;
 mod truncation;
 
-pub use file_id::Identity;
-pub use input::{Games, Input};
-pub use jobs::{JobFlags, Workers};
+pub use file_id::FileId;
+pub use input::{InputFlags, NumberedGames};
+pub use jobs::{JobFlags, WorkerFlags};
 pub use output::{Output, OutputFlags};
 pub use pool::cores;
-pub use rewrite::Rewrite;
+pub use rewrite::RecordOutput;
 pub use truncation::Truncation;

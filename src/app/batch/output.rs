@@ -9,9 +9,9 @@ use anyhow::Context as _;
 use clap::Args;
 use same_file::Handle;
 
-use super::file_id::Identity;
+use super::file_id::FileId;
 use super::messages::warn;
-use crate::record::{Contents, Target};
+use crate::record::{FileKind, OutputFile};
 use crate::system::files::{self, AtomicFile};
 
 #[derive(Args, Default)]
@@ -30,19 +30,19 @@ impl OutputFlags {
         self.output.as_deref().filter(|&path| path != Path::new("-"))
     }
 
-    pub fn identity(&self) -> Option<Identity> {
-        self.path().map_or_else(|| Identity::of_stream(Handle::stdout()), Identity::of)
+    pub fn file_id(&self) -> Option<FileId> {
+        self.path().map_or_else(|| FileId::of_stream(Handle::stdout()), FileId::of)
     }
 
-    pub(super) fn target(&self, contents: Contents) -> Option<Target> {
-        self.path().map(|path| Target::new(path, contents).force(self.force))
+    pub(super) fn target(&self, contents: FileKind) -> Option<OutputFile> {
+        self.path().map(|path| OutputFile::new(path, contents).force(self.force))
     }
 
     /// Opens the output for something other than game records, such as a review or a diagram. It refuses to replace
     /// any of the `inputs`.
-    pub fn open(&self, inputs: impl IntoIterator<Item = Option<Identity>>) -> anyhow::Result<Output> {
-        let is_input = self.identity().is_some_and(|own| inputs.into_iter().flatten().any(|input| input == own));
-        let output = Output::open(self.target(Contents::Other), is_input)?;
+    pub fn open(&self, inputs: impl IntoIterator<Item = Option<FileId>>) -> anyhow::Result<Output> {
+        let is_input = self.file_id().is_some_and(|own| inputs.into_iter().flatten().any(|input| input == own));
+        let output = Output::open(self.target(FileKind::Other), is_input)?;
         if is_input {
             output.check_target(|target| target.refuse("it is the input, which would be lost"))?;
         }
@@ -62,7 +62,7 @@ pub struct Output {
 
 enum Sink {
     Stream(BufWriter<Box<dyn Write>>),
-    File(AtomicFile, Target),
+    File(AtomicFile, OutputFile),
 }
 
 impl Sink {
@@ -70,7 +70,7 @@ impl Sink {
         Sink::Stream(BufWriter::with_capacity(64 << 10, Box::new(stream)))
     }
 
-    fn open(target: Target) -> io::Result<Sink> {
+    fn open(target: OutputFile) -> io::Result<Sink> {
         match files::open_stream(target.path(), true)? {
             Some(stream) => Ok(Sink::stream(stream)),
             None => Ok(Sink::File(target.draft()?, target)),
@@ -91,7 +91,7 @@ impl Output {
 
     /// Opens `target`, or else stdout. `is_input` says that it leads to the input file, which is an error for a stream:
     /// the file would be read while it is written.
-    pub(super) fn open(target: Option<Target>, is_input: bool) -> anyhow::Result<Output> {
+    pub(super) fn open(target: Option<OutputFile>, is_input: bool) -> anyhow::Result<Output> {
         let mut output = Output::stdout();
         if let Some(target) = target {
             output.name = target.path().display().to_string();
@@ -106,7 +106,7 @@ impl Output {
     }
 
     /// Runs `check` on the file that is to be replaced. Does nothing for a stream.
-    pub(super) fn check_target(&self, check: impl FnOnce(&Target) -> io::Result<()>) -> anyhow::Result<()> {
+    pub(super) fn check_target(&self, check: impl FnOnce(&OutputFile) -> io::Result<()>) -> anyhow::Result<()> {
         let Sink::File(_, target) = &self.sink else { return Ok(()) };
         check(target).with_context(|| format!("cannot write {}", self.name))
     }
@@ -121,7 +121,7 @@ impl Output {
     }
 
     /// Writes `text` and flushes it.
-    pub fn send(&mut self, text: &str) -> anyhow::Result<()> {
+    pub fn write_and_flush(&mut self, text: &str) -> anyhow::Result<()> {
         self.write(text)?;
         self.flush()
     }
@@ -139,7 +139,7 @@ impl Output {
     }
 
     /// Reports a game that could not be processed. The run goes on, and ends with status 1.
-    pub fn fail(&mut self, message: impl Display) {
+    pub fn report_failure(&mut self, message: impl Display) {
         self.has_failures = true;
         warn(message);
     }

@@ -18,9 +18,9 @@ pub fn cores() -> usize {
 #[derive(Clone, Copy)]
 pub enum Order {
     /// Each result as soon as its job ends.
-    Finished,
+    Completed,
     /// The order of the jobs. The workers wait rather than run more than `ahead` jobs past the oldest unfinished one.
-    Listed { ahead: usize },
+    Submitted { ahead: usize },
 }
 
 /// Runs `work` on every job, and gives each result to `gather` on this thread. No job starts once `stop` is
@@ -37,14 +37,14 @@ pub fn run<W: Send, J, T: Send>(
     // Each job has a one-shot channel for its result. Its receiver joins the queue when the job starts, which keeps
     // the order of the jobs, or else when the job ends.
     let (queue, receivers) =
-        mpsc::sync_channel::<Receiver<T>>(if let Order::Listed { ahead } = order { ahead } else { 0 });
+        mpsc::sync_channel::<Receiver<T>>(if let Order::Submitted { ahead } = order { ahead } else { 0 });
     let run_next_job = |worker: &mut W, queue: &mpsc::SyncSender<Receiver<T>>| {
         let (sender, receiver) = mpsc::sync_channel(1);
         let mut remaining = jobs.lock().unwrap_or_else(PoisonError::into_inner);
         let job = if stop.is_stopped() { None } else { remaining.next() }?;
         let unqueued = match order {
-            Order::Listed { .. } => queue.send(receiver).ok().map(|()| None)?,
-            Order::Finished => Some(receiver),
+            Order::Submitted { .. } => queue.send(receiver).ok().map(|()| None)?,
+            Order::Completed => Some(receiver),
         };
         drop(remaining);
         sender.send(work(worker, job)).ok()?;
@@ -70,7 +70,7 @@ pub fn run<W: Send, J, T: Send>(
 
 /// A parallel `for_each`, for jobs too short to be worth [`run`]'s queue of results. The calling thread counts as one
 /// of the `threads`, so all jobs are done even if no other thread can be started.
-pub fn share<J: Send>(threads: usize, jobs: Vec<J>, work: impl Fn(J) + Sync) {
+pub fn for_each_parallel<J: Send>(threads: usize, jobs: Vec<J>, work: impl Fn(J) + Sync) {
     let helpers = threads.min(jobs.len()).saturating_sub(1);
     let jobs = Mutex::new(jobs.into_iter());
     let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
@@ -100,15 +100,15 @@ mod tests {
     #[test]
     fn every_job_is_done_once_and_listed_results_keep_their_order() {
         let expected: Vec<usize> = (0..100).map(|job| job * job).collect();
-        assert_eq!(squares(Order::Listed { ahead: 2 }), expected);
-        let mut finished = squares(Order::Finished);
+        assert_eq!(squares(Order::Submitted { ahead: 2 }), expected);
+        let mut finished = squares(Order::Completed);
         finished.sort_unstable();
         assert_eq!(finished, expected);
     }
 
     #[test]
     fn an_error_ends_an_endless_list_and_the_jobs_in_progress() {
-        for order in [Order::Finished, Order::Listed { ahead: 4 }] {
+        for order in [Order::Completed, Order::Submitted { ahead: 4 }] {
             let stop = StopToken::default();
             let work = |(): &mut (), job: u64| {
                 while job > 0 && !stop.is_stopped() {

@@ -3,12 +3,12 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use super::input::Input;
+use super::input::InputFlags;
 use super::output::{Output, OutputFlags};
-use crate::record::{Contents, Format, Record};
+use crate::record::{FileKind, Format, Record};
 
 /// An [`Output`] of records that refuses to replace its own input with games that have lost moves or comments.
-pub struct Rewrite {
+pub struct RecordOutput {
     pub output: Output,
     source: InputSource,
 }
@@ -30,16 +30,16 @@ struct LossyGame {
     reason: String,
 }
 
-impl Rewrite {
-    pub fn open(input: &Input, flags: &OutputFlags, format: Format) -> anyhow::Result<Rewrite> {
-        let source = match input.identity() {
+impl RecordOutput {
+    pub fn open(input: &InputFlags, flags: &OutputFlags, format: Format) -> anyhow::Result<RecordOutput> {
+        let source = match input.file_id() {
             None => InputSource::Pipe(None),
-            own if own == flags.identity() => InputSource::OutputFile,
+            own if own == flags.file_id() => InputSource::OutputFile,
             Some(_) => InputSource::OtherFile,
         };
         let is_input = matches!(source, InputSource::OutputFile);
-        let target = flags.target(Contents::of_records(format)).map(|target| target.being_input(is_input));
-        Ok(Rewrite { output: Output::open(target, is_input)?, source })
+        let target = flags.target(FileKind::of_records(format)).map(|target| target.also_input(is_input));
+        Ok(RecordOutput { output: Output::open(target, is_input)?, source })
     }
 
     pub fn is_file(&self) -> bool {
@@ -47,8 +47,8 @@ impl Rewrite {
     }
 
     /// Fails before any long work is done if the output file holds more games than the input would replace them with.
-    pub fn check_ahead(&self, input: &Input) -> anyhow::Result<()> {
-        self.output.check_target(|target| match target.is_guarded().then(|| input.count()) {
+    pub fn check_game_count(&self, input: &InputFlags) -> anyhow::Result<()> {
+        self.output.check_target(|target| match target.is_protected().then(|| input.count()) {
             Some(Ok(Some(count))) => target.check_count(count),
             _ => Ok(()),
         })
@@ -56,7 +56,7 @@ impl Rewrite {
 
     /// Notes that game `number`, read as `whole`, is written without `what`. Fails if the output would replace the
     /// input, since that would destroy the only full copy.
-    pub fn lose(&mut self, number: usize, whole: &Record, what: impl Display) -> anyhow::Result<()> {
+    pub fn note_loss(&mut self, number: usize, whole: &Record, what: impl Display) -> anyhow::Result<()> {
         let reason = || format!("it is the input, whose game {number} would be cut ({what})");
         match &mut self.source {
             InputSource::OutputFile => return self.output.check_target(|target| target.refuse(reason())),

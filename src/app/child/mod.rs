@@ -14,4 +14,4 @@ mod split;
 
 pub use command::CommandLine;
 pub use interrupt::{on_interrupt, stop_on_interrupt};
-pub use process::{Fault, Process, excerpt};
+pub use process::{Process, ProcessError, excerpt};

@@ -27,7 +27,7 @@ const EXIT_GRACE: Duration = Duration::from_secs(1);
 
 /// Why no line could be read from an engine. Each message is a predicate, to be printed after the engine's name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Fault {
+pub enum ProcessError {
     /// The engine exited or closed its output. The text says which, and quotes the end of its stderr.
     #[error("{0}")]
     Ended(String),
@@ -98,12 +98,12 @@ impl Process {
     }
 
     /// Starts the wait for one reply. `timeout` and the limit on output apply to all of the reply's lines together.
-    pub fn expect_within(&mut self, timeout: Duration) {
+    pub fn start_reply_timer(&mut self, timeout: Duration) {
         (self.wait_started, self.timeout, self.received_bytes) = (Instant::now(), timeout, 0);
     }
 
     /// The next line, without its LF or CRLF.
-    pub fn read_line(&mut self) -> Result<String, Fault> {
+    pub fn read_line(&mut self) -> Result<String, ProcessError> {
         loop {
             if let Some(line) = self.lines.pop_front() {
                 let line = String::from_utf8_lossy(line.strip_suffix(b"\r").unwrap_or(&line)).into_owned();
@@ -112,7 +112,7 @@ impl Process {
             }
             match self.receive() {
                 Ok(chunk) => self.split_lines(&chunk),
-                Err(Fault::Ended(_)) if !self.unfinished_line.is_empty() => self.split_lines(b"\n"),
+                Err(ProcessError::Ended(_)) if !self.unfinished_line.is_empty() => self.split_lines(b"\n"),
                 Err(fault) => return Err(fault),
             }
         }
@@ -129,16 +129,16 @@ impl Process {
     }
 
     /// Waits for the next chunk of output.
-    fn receive(&mut self) -> Result<Vec<u8>, Fault> {
+    fn receive(&mut self) -> Result<Vec<u8>, ProcessError> {
         let mut has_exited = false;
         loop {
             let left = self.timeout.saturating_sub(self.wait_started.elapsed());
             if self.stop.is_stopped() {
-                return Err(Fault::Stopped);
+                return Err(ProcessError::Stopped);
             } else if self.received_bytes.max(self.unfinished_line.len()) > MAX_REPLY_MIB << 20 {
-                return Err(Fault::Flood);
+                return Err(ProcessError::Flood);
             } else if left.is_zero() {
-                return Err(Fault::Timeout(self.timeout));
+                return Err(ProcessError::Timeout(self.timeout));
             }
             let since = Instant::now();
             let received = self.output.recv_timeout(left.min(POLL_INTERVAL));
@@ -162,14 +162,14 @@ impl Process {
     }
 
     /// Describes how the engine ended, after a short wait for its exit status and the rest of its stderr.
-    fn describe_exit(&mut self) -> Fault {
+    fn describe_exit(&mut self) -> ProcessError {
         let since = Instant::now();
         while (self.exit_status().is_none() || !self.stderr_tail.is_closed()) && since.elapsed() < EXIT_GRACE {
             std::thread::sleep(Duration::from_millis(1));
         }
         let how = self.exit_status().map_or("closed its output".to_owned(), |status| format!("ended ({status})"));
         let stderr = self.stderr_tail.last_lines();
-        Fault::Ended(if stderr.is_empty() { how } else { format!("{how}, saying {}", excerpt(&stderr)) })
+        ProcessError::Ended(if stderr.is_empty() { how } else { format!("{how}, saying {}", excerpt(&stderr)) })
     }
 
     /// The CPU time of the engine and its descendants so far, on Linux and Windows.

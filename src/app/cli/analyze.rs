@@ -8,11 +8,11 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::analysis::Evaluation;
-use crate::app::batch::form::{json_line, rounded};
-use crate::app::batch::{Input, JobFlags, OutputFlags, Truncation};
+use crate::app::batch::form::json_line;
+use crate::app::batch::{InputFlags, JobFlags, OutputFlags, Truncation};
 use crate::app::flags::{EngineFlags, hidden, threads_help};
 use crate::app::review::effort::{check_full_strength, given_limits};
-use crate::base::{GameKind, Move};
+use crate::base::{GameKind, Move, round_to_hundredths};
 use crate::engine::{Engine, Goal, Search};
 use crate::game::Position;
 use crate::notation::{format_board, format_moves};
@@ -40,7 +40,7 @@ Examples:
 #[command(mut_arg("hash", |flag| flag.help(HASH_HELP)))]
 pub struct Arguments {
     #[command(flatten)]
-    input: Input,
+    input: InputFlags,
     #[command(flatten)]
     truncation: Truncation,
     /// Take the position before every turn of each game, and not only the final one
@@ -97,10 +97,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     {
         flags.hash.get_or_insert(SHALLOW_HASH_MIB);
     }
-    let mut output = OutputFlags::default().open([arguments.input.identity()])?;
+    let mut output = OutputFlags::default().open([arguments.input.file_id()])?;
     let work =
         |engine: &mut Engine, stop: &StopToken, number, record| arguments.analyze(engine, limits, stop, number, record);
-    arguments.jobs.run(&arguments.input, &flags, &mut output, work, |output, text| output.send(&text))?;
+    arguments.jobs.run(&arguments.input, &flags, &mut output, work, |output, text| output.write_and_flush(&text))?;
     output.finish()
 }
 
@@ -147,7 +147,7 @@ impl ScoredMove {
         let value = Evaluation::of(line);
         ScoredMove {
             turn: format_moves(position.kind(), line.turn(), ","),
-            score: rounded(value.number()),
+            score: round_to_hundredths(value.number()),
             exact: value.is_exact,
             win_in: value.win_in(),
             depth: line.depth,

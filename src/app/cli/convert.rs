@@ -7,7 +7,7 @@ use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
 use crate::app::batch::messages::warn;
-use crate::app::batch::{Input, OutputFlags, Rewrite, Truncation};
+use crate::app::batch::{InputFlags, OutputFlags, RecordOutput, Truncation};
 use crate::record::{Format, Losses, Writer};
 
 const EXAMPLES: &str = "Examples:
@@ -19,7 +19,7 @@ const EXAMPLES: &str = "Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
-    input: Input,
+    input: InputFlags,
     /// The format to write [default: the one that --output's extension names]
     #[arg(long, value_name = "FORMAT", ignore_case = true, required_unless_present = "output")]
     to: Option<Format>,
@@ -54,7 +54,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         (None, None) => bail!("--to must name a format"),
     };
     let (name, games) = (arguments.input.name(), arguments.input.games()?);
-    let mut rewrite = Rewrite::open(&arguments.input, &arguments.output, format)?;
+    let mut rewrite = RecordOutput::open(&arguments.input, &arguments.output, format)?;
     // On a stream, a transcript gets no label for its board, so that a script reads nothing but the moves.
     let mut writer = if rewrite.is_file() { Writer::new(format) } else { Writer::new(format).without_labels() };
     let (mut text, mut losses) = (String::new(), Losses::default());
@@ -62,7 +62,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         let whole = match record {
             Ok(record) => record,
             Err(error) => {
-                rewrite.output.fail(error);
+                rewrite.output.report_failure(error);
                 continue;
             }
         };
@@ -71,14 +71,14 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         match writer.write(truncated.as_ref().unwrap_or(&whole), &mut text) {
             Ok(lost) => {
                 if truncated.is_some() {
-                    rewrite.lose(number, &whole, "not kept: its later moves")?;
+                    rewrite.note_loss(number, &whole, "not kept: its later moves")?;
                 } else if !lost.is_empty() {
-                    rewrite.lose(number, &whole, lost)?;
+                    rewrite.note_loss(number, &whole, lost)?;
                 }
                 losses |= lost;
                 rewrite.write(&text)?;
             }
-            Err(error) => rewrite.output.fail(format_args!("{name}: game {number}: {}", error.cause())),
+            Err(error) => rewrite.output.report_failure(format_args!("{name}: game {number}: {}", error.cause())),
         }
     }
     let status = rewrite.finish()?;

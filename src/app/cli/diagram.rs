@@ -8,9 +8,9 @@ use anyhow::{Context as _, ensure};
 use clap::{Args, ValueEnum};
 
 use crate::app::batch::messages::warn;
-use crate::app::batch::{Input, OutputFlags, Truncation};
+use crate::app::batch::{InputFlags, OutputFlags, Truncation};
 use crate::render::png;
-use crate::render::svg::{self, Style};
+use crate::render::svg::{self, DiagramStyle};
 
 const EXAMPLES: &str = "Examples:
   flipsix diagram game.sgf --move 30 --numbers 4 -o position.png
@@ -20,7 +20,7 @@ const EXAMPLES: &str = "Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
-    input: Input,
+    input: InputFlags,
     #[command(flatten)]
     truncation: Truncation,
     /// Number the last N moves, all of them, or none
@@ -71,11 +71,12 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     ensure!(format == ImageFormat::Svg || !is_for_terminal, "a PNG is not for a terminal; name a file with --output");
     let record = arguments.truncation.apply(arguments.input.one_game()?.1);
     let caption = arguments.caption.as_ref().map_or_else(
-        || record.info.players().into_iter().chain([record.state()]).collect(),
+        || record.info.players().into_iter().chain([record.status_text()]).collect(),
         |text| text.lines().map(str::to_owned).collect(),
     );
-    let style = Style { numbered: arguments.numbers, as_played: arguments.as_played, caption, rings: Vec::new() };
-    let mut output = arguments.output.open([arguments.input.identity()])?;
+    let style =
+        DiagramStyle { numbered: arguments.numbers, as_played: arguments.as_played, caption, rings: Vec::new() };
+    let mut output = arguments.output.open([arguments.input.file_id()])?;
     match format {
         ImageFormat::Svg => output.write(&svg::diagram(&record.game, &style))?,
         ImageFormat::Png => {

@@ -11,12 +11,12 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::app::batch::messages::warn;
-use crate::app::batch::{Input, JobFlags, OutputFlags, Truncation};
+use crate::app::batch::{InputFlags, JobFlags, OutputFlags, Truncation};
 use crate::app::flags::{EngineFlags, hidden, threads_help};
 use crate::base::{GameKind, Move, Outcome};
 use crate::engine::{Engine, Goal, Search};
 use crate::game::Position;
-use crate::record::{self, Expected, Record, cell_name};
+use crate::record::{self, ExpectedAnswer, Record, cell_name};
 use crate::search::{Certainty, Level, Limits, Report, Score, StopToken};
 
 const EXAMPLES: &str =
@@ -32,7 +32,7 @@ Examples:
 #[command(mut_arg("threads", threads_help("1, or more if there are fewer positions than cores")))]
 pub struct Arguments {
     #[command(flatten)]
-    input: Input,
+    input: InputFlags,
     #[command(flatten)]
     truncation: Truncation,
     /// Print JSON Lines
@@ -68,7 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         let may_write = is_empty().with_context(|| name.to_string())? || arguments.force;
         ensure!(may_write, "{name}: is not empty; use another name, or --force");
     }
-    let (mut output, name, started) = (OutputFlags::default().open([input.identity()])?, input.name(), Instant::now());
+    let (mut output, name, started) = (OutputFlags::default().open([input.file_id()])?, input.name(), Instant::now());
     let (mut positions, mut solved, mut as_expected, mut nodes) = (0, 0, 0, 0);
     let work = |engine: &mut Engine, stop: &StopToken, number, record| {
         let record = truncation.apply(record);
@@ -79,11 +79,13 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         solved += usize::from(!matches!(solution.result, SolveResult::Unknown));
         as_expected += usize::from(solution.check == Some("ok"));
         nodes += solution.nodes;
-        output.send(&(if arguments.json { serde_json::to_string(&solution)? } else { solution.to_text()? } + "\n"))?;
+        output.write_and_flush(
+            &(if arguments.json { serde_json::to_string(&solution)? } else { solution.to_text()? } + "\n"),
+        )?;
         solution
             .failure
             .iter()
-            .for_each(|cause| output.fail(format_args!("{name}: position {}: {cause}", solution.position)));
+            .for_each(|cause| output.report_failure(format_args!("{name}: position {}: {cause}", solution.position)));
         Ok(())
     })?;
     if positions > 0 {
@@ -208,14 +210,14 @@ fn proved_score(position: &Position, report: &Report) -> Option<Score> {
 }
 
 /// Compares the proved score and the best `turn` with what the file expects.
-fn check(expected: &Expected, proved_score: Option<Score>, turn: &[Move]) -> Result<(), String> {
+fn check(expected: &ExpectedAnswer, proved_score: Option<Score>, turn: &[Move]) -> Result<(), String> {
     match (expected, proved_score) {
-        (Expected::Win, Some(Score::WinIn(_))) => Ok(()),
-        (Expected::Win, Some(Score::LossIn(turns))) => {
+        (ExpectedAnswer::Win, Some(Score::WinIn(_))) => Ok(()),
+        (ExpectedAnswer::Win, Some(Score::LossIn(turns))) => {
             Err(format!("the file expects a forced win, but the side to move loses in {turns}"))
         }
-        (Expected::Win, _) => Err("the file expects a forced win, and none was found".to_owned()),
-        (Expected::Scores(scores), Some(Score::Centidiscs(found))) => {
+        (ExpectedAnswer::Win, _) => Err("the file expects a forced win, and none was found".to_owned()),
+        (ExpectedAnswer::Scores(scores), Some(Score::Centidiscs(found))) => {
             let (found, best) = (found / 100, scores.iter().map(|&(_, score)| score).max().unwrap_or_default());
             match scores.iter().find(|&&(played, score)| turn == [played] && score != found) {
                 _ if found != best => Err(format!("the score is {found:+}, but the file expects {best:+}")),
@@ -226,7 +228,7 @@ fn check(expected: &Expected, proved_score: Option<Score>, turn: &[Move]) -> Res
                 None => Ok(()),
             }
         }
-        (Expected::Scores(_), _) => Err("not solved within the limits, so its score is unchecked".to_owned()),
+        (ExpectedAnswer::Scores(_), _) => Err("not solved within the limits, so its score is unchecked".to_owned()),
     }
 }
 

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use super::results::{FailureKind, TestFailure, TestVerdict};
 use super::suite::{Action, Case, CaseStep, Expectation, TextMatcher, split_id};
-use crate::app::child::{CommandLine, Fault, Process, excerpt};
+use crate::app::child::{CommandLine, Process, ProcessError, excerpt};
 use crate::search::StopToken;
 
 /// In a command, this stands for a temporary directory that belongs to the case.
@@ -73,7 +73,7 @@ impl<'a> Connection<'a> {
     pub fn ask(&mut self, command: &str) -> Result<GtpReply, FailureKind> {
         self.send(command);
         self.received.clear();
-        self.process.expect_within(self.timeout);
+        self.process.start_reply_timer(self.timeout);
         self.read_reply()
     }
 
@@ -131,7 +131,7 @@ impl<'a> Connection<'a> {
 
     fn expect(&mut self, line: usize, expectation: &Expectation) -> TestVerdict {
         self.received.clear();
-        self.process.expect_within(self.timeout);
+        self.process.start_reply_timer(self.timeout);
         let checked = match expectation {
             Expectation::Reply { success, text } => self.check_reply(*success, text),
             Expectation::Line(text) => self.check_line(text),
@@ -152,7 +152,7 @@ impl<'a> Connection<'a> {
     }
 
     /// Reads the next line that is not ignored, without its trailing spaces and tabs.
-    fn read_line(&mut self) -> Result<String, Fault> {
+    fn read_line(&mut self) -> Result<String, ProcessError> {
         loop {
             let line = self.process.read_line()?;
             let line = line.trim_end_matches([' ', '\t']);
@@ -210,7 +210,11 @@ impl<'a> Connection<'a> {
     fn check_exit(&mut self, code: i32) -> Result<(), FailureKind> {
         match self.read_line() {
             Ok(_) => Err(FailureKind::Mismatch),
-            Err(Fault::Ended(_)) if self.process.exit_status().and_then(|status| status.code()) == Some(code) => Ok(()),
+            Err(ProcessError::Ended(_))
+                if self.process.exit_status().and_then(|status| status.code()) == Some(code) =>
+            {
+                Ok(())
+            }
             Err(fault) => Err(fault.into()),
         }
     }

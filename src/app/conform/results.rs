@@ -3,7 +3,7 @@
 use std::io;
 use std::time::Duration;
 
-use crate::app::child::Fault;
+use crate::app::child::ProcessError;
 
 /// The result of a case, or of one test in a regression file.
 pub struct TestResult {
@@ -54,12 +54,12 @@ pub enum FailureKind {
     #[error("the reply's id is not the command's")]
     Id,
     #[error("the engine {0}")]
-    Process(#[from] Fault),
+    Process(#[from] ProcessError),
 }
 
 impl FailureKind {
     pub fn is_hang(&self) -> bool {
-        matches!(self, FailureKind::Process(Fault::Timeout(_)))
+        matches!(self, FailureKind::Process(ProcessError::Timeout(_)))
     }
 
     /// Whether the reply was well framed, so that further replies can still be paired with their commands.

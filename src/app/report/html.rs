@@ -5,7 +5,7 @@ use super::tables::{self, StatsTable};
 use crate::app::server::assets;
 use crate::base::Move;
 use crate::game::Game;
-use crate::render::svg::{self, Style};
+use crate::render::svg::{self, DiagramStyle};
 use crate::render::xml::escape;
 
 const PLAYED_COLOUR: &str = "#ff4136";
@@ -57,9 +57,9 @@ fn card(mistake: &Mistake<'_>) -> String {
     let turn = mistake.turn;
     let rings =
         |moves: &[Move], colour| moves.iter().filter_map(|played| Some((played.point()?, colour))).collect::<Vec<_>>();
-    let style = Style {
+    let style = DiagramStyle {
         rings: [rings(&turn.played, PLAYED_COLOUR), rings(turn.best_moves(), BEST_COLOUR)].concat(),
-        ..Style::default()
+        ..DiagramStyle::default()
     };
     // The game has no history, or the diagram would mark its last move in the same red as the mistake.
     let board = svg::diagram(&Game::from_position(turn.before), &style);

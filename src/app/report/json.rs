@@ -4,9 +4,8 @@ use serde::Serialize;
 
 use super::player::PlayerGame;
 use super::statistics::{BoardStats, Mistake, OpeningStats, Performance, PhaseStats, PlayerReport};
-use crate::analysis::Tally;
-use crate::app::batch::form::rounded;
-use crate::base::Colour;
+use crate::analysis::PlayerStats;
+use crate::base::{Colour, round_to_hundredths};
 use crate::notation::format_board;
 use crate::record::Field;
 
@@ -49,7 +48,7 @@ struct PerformanceJson {
 struct MovesJson {
     mean_loss: Option<f64>,
     #[serde(flatten)]
-    tally: Tally,
+    stats: PlayerStats,
 }
 
 #[derive(Serialize)]
@@ -115,7 +114,7 @@ fn board<'a>(stats: &'a BoardStats<'_>) -> BoardJson<'a> {
         name: phase.name.to_lowercase(),
         first: phase.first,
         last: phase.last,
-        moves: moves(phase.tally),
+        moves: moves(phase.stats),
     };
     BoardJson {
         rules: stats.kind.to_string(),
@@ -130,20 +129,23 @@ fn board<'a>(stats: &'a BoardStats<'_>) -> BoardJson<'a> {
     }
 }
 
-fn performance(&Performance { results, tally }: &Performance) -> PerformanceJson {
+fn performance(&Performance { results, stats }: &Performance) -> PerformanceJson {
     PerformanceJson {
         games: results.games,
         wins: results.wins,
         draws: results.draws,
         losses: results.losses,
-        percent: results.percent().map(rounded),
-        mean_margin: results.mean_margin().map(rounded),
-        moves: moves(tally),
+        percent: results.percent().map(round_to_hundredths),
+        mean_margin: results.mean_margin().map(round_to_hundredths),
+        moves: moves(stats),
     }
 }
 
-fn moves(tally: Tally) -> MovesJson {
-    MovesJson { mean_loss: tally.mean_loss().map(rounded), tally: Tally { loss: rounded(tally.loss), ..tally } }
+fn moves(stats: PlayerStats) -> MovesJson {
+    MovesJson {
+        mean_loss: stats.mean_loss().map(round_to_hundredths),
+        stats: PlayerStats { loss: round_to_hundredths(stats.loss), ..stats },
+    }
 }
 
 fn mistake<'a>(mistake: &Mistake<'a>) -> MistakeJson<'a> {
@@ -162,7 +164,7 @@ fn mistake<'a>(mistake: &Mistake<'a>) -> MistakeJson<'a> {
         played: turn.name(&turn.played),
         best: turn.name(turn.best_moves()),
         mark: mistake.mark.name(),
-        mean_loss: rounded(mistake.mean_loss),
+        mean_loss: round_to_hundredths(mistake.mean_loss),
         times: mistake.games.len(),
         reached: mistake.reached,
         games: mistake.games.iter().map(game).collect(),

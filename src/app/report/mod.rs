@@ -15,16 +15,16 @@ use clap::{Args, ValueEnum};
 
 use crate::analysis::{Effort, Reviewer};
 use crate::app::batch::form;
-use crate::app::batch::messages::{Notes, progress_bar, warn};
+use crate::app::batch::messages::{NotePrinter, progress_bar, warn};
 use crate::app::batch::pool::{self, Order};
-use crate::app::batch::{Identity, Output, OutputFlags, Workers};
+use crate::app::batch::{FileId, Output, OutputFlags, WorkerFlags};
 use crate::app::flags::EngineFlags;
 use crate::app::review::effort::EffortFlags;
 use crate::base::{GameKind, printable};
 use crate::engine::Engine;
 use crate::record::{Hint, Omissions, Reader};
 use crate::search::StopToken;
-use crate::system::memory::Meter;
+use crate::system::memory::MemoryMeter;
 use player::{GameSource, PlayerFinder, PlayerGame};
 use statistics::PlayerReport;
 
@@ -64,7 +64,7 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
-    workers: Workers,
+    workers: WorkerFlags,
     #[command(flatten)]
     effort: EffortFlags,
 }
@@ -93,14 +93,14 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         ..Effort::default()
     })?;
     let files = arguments.distinct_files();
-    let mut output = arguments.output.open(files.iter().map(|path| Identity::of_input(path)))?;
+    let mut output = arguments.output.open(files.iter().map(|path| FileId::of_input(path)))?;
     let (name, games) = arguments.find_games(&files, &mut output)?;
     if arguments.effort.exact.is_some() && games.iter().all(|game| game.record.game.kind() == GameKind::Connect6) {
         warn("all of these games are Connect6, where --exact does not apply");
     }
     warn_of_omissions(&games);
     let report = arguments.review(name, &games, effort)?;
-    output.send(&match form {
+    output.write_and_flush(&match form {
         ReportForm::Text => text::report(&report),
         ReportForm::Json => form::json_line(&json::ReportJson::new(&report))?,
         ReportForm::Html => html::page(&report),
@@ -110,9 +110,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 
 /// Warns of the reader's guesses, and of the variations and unknown results that the report leaves out.
 fn warn_of_omissions(games: &[PlayerGame]) {
-    let (mut notes, mut omissions) = (Notes::default(), Omissions::default());
+    let (mut notes, mut omissions) = (NotePrinter::default(), Omissions::default());
     for PlayerGame { record, source: GameSource { file, number }, .. } in games {
-        notes.say(file, *number, record);
+        notes.print(file, *number, record);
         omissions.add(file, *number, Ok(record));
     }
     omissions.variations().into_iter().for_each(warn);
@@ -131,7 +131,7 @@ impl Arguments {
     fn distinct_files(&self) -> Vec<&Path> {
         let (mut files, mut seen) = (Vec::new(), Vec::new());
         for path in &self.files {
-            let identity = Identity::of_input(path);
+            let identity = FileId::of_input(path);
             if !files.contains(&path.as_path()) && (identity.is_none() || !seen.contains(&identity)) {
                 files.push(path.as_path());
                 seen.push(identity);
@@ -149,7 +149,7 @@ impl Arguments {
             for (number, record) in (1..).zip(Reader::open(path, hint)?) {
                 match record {
                     Ok(record) => finder.consider(record, || GameSource { file: file.clone(), number })?,
-                    Err(error) => output.fail(error),
+                    Err(error) => output.report_failure(error),
                 }
             }
         }
@@ -169,14 +169,15 @@ impl Arguments {
                 .game(&game.record.game, prescribed, &mut |_| {})
                 .map(|turns| (game, turns))
         };
-        let (mut report, mut meter) = (PlayerReport::new(name), Meter::default());
-        let done = pool::run(engines, games.iter(), Order::Listed { ahead: MAX_GAMES_AHEAD }, stop, work, |reviewed| {
-            let (game, turns) = reviewed?;
-            meter.add(size_of_val(&turns[..]))?;
-            report.add(game, turns);
-            bar.inc(1);
-            Ok(())
-        });
+        let (mut report, mut meter) = (PlayerReport::new(name), MemoryMeter::default());
+        let done =
+            pool::run(engines, games.iter(), Order::Submitted { ahead: MAX_GAMES_AHEAD }, stop, work, |reviewed| {
+                let (game, turns) = reviewed?;
+                meter.add(size_of_val(&turns[..]))?;
+                report.add(game, turns);
+                bar.inc(1);
+                Ok(())
+            });
         bar.finish_and_clear();
         done.map(|()| report)
     }

@@ -7,7 +7,7 @@ use anyhow::{bail, ensure};
 
 use crate::base::{Colour, printable, quoted};
 use crate::record::{Field, Record};
-use crate::system::memory::{Meter, NoRoom};
+use crate::system::memory::{MemoryMeter, NoMemory};
 
 /// The most names that an error message lists.
 const MAX_NAMES: usize = 8;
@@ -52,14 +52,14 @@ pub struct PlayerFinder<'a> {
     players: BTreeMap<NameWords, (String, usize)>,
     /// The games of the players whose names match, each with that player's name.
     games: Vec<(NameWords, PlayerGame)>,
-    meter: Meter,
+    meter: MemoryMeter,
 }
 
 impl<'a> PlayerFinder<'a> {
     pub fn new(typed: &'a str) -> anyhow::Result<PlayerFinder<'a>> {
         let wanted = words(typed);
         ensure!(!wanted.is_empty(), "--player needs a name");
-        Ok(PlayerFinder { typed, wanted, players: BTreeMap::new(), games: Vec::new(), meter: Meter::default() })
+        Ok(PlayerFinder { typed, wanted, players: BTreeMap::new(), games: Vec::new(), meter: MemoryMeter::default() })
     }
 
     /// Whether each word of `--player` is a part of some word of `name`.
@@ -67,13 +67,13 @@ impl<'a> PlayerFinder<'a> {
         self.wanted.iter().all(|part| name.iter().any(|word| word.contains(part)))
     }
 
-    pub fn consider(&mut self, record: Record, source: impl Fn() -> GameSource) -> Result<(), NoRoom> {
+    pub fn consider(&mut self, record: Record, source: impl Fn() -> GameSource) -> Result<(), NoMemory> {
         for colour in Colour::BOTH {
             let Some(name) = record.info.get(Field::player(colour)) else { continue };
             let words = words(name);
             // An exact match wins, so once there is one the games of partial matches are no longer kept.
             if words == self.wanted || self.matches(&words) && !self.players.contains_key(&self.wanted) {
-                self.meter.add(record.bytes())?;
+                self.meter.add(record.memory_bytes())?;
                 let game = PlayerGame { record: record.clone(), colour, source: source() };
                 self.meter.push(&mut self.games, (words.clone(), game))?;
             }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::player::PlayerGame;
-use crate::analysis::{Hashes, Mark, Results, Tally, Turn, opening_name};
+use crate::analysis::{Mark, PlayerStats, Results, SymmetricHash, Turn, opening_name};
 use crate::base::{Colour, GameKind, Move};
 use crate::game::{Game, Position};
 
@@ -38,7 +38,7 @@ pub struct BoardStats<'a> {
 #[derive(Default)]
 pub struct Performance {
     pub results: Results,
-    pub tally: Tally,
+    pub stats: PlayerStats,
 }
 
 pub struct OpeningStats {
@@ -55,7 +55,7 @@ pub struct PhaseStats {
     pub first: usize,
     /// The number of the phase's last turn; `None` for the endgame.
     pub last: Option<usize>,
-    pub tally: Tally,
+    pub stats: PlayerStats,
 }
 
 /// One move in one position, in any orientation, and the games in which it was played.
@@ -106,7 +106,7 @@ impl<'a> BoardStats<'a> {
             size,
             all: Performance::default(),
             colours: Default::default(),
-            phases: phases.map(|(name, first, last)| PhaseStats { name, first, last, tally: Tally::default() }),
+            phases: phases.map(|(name, first, last)| PhaseStats { name, first, last, stats: PlayerStats::default() }),
             openings: Vec::new(),
             moves: HashMap::new(),
             reached: HashMap::new(),
@@ -127,7 +127,7 @@ impl<'a> BoardStats<'a> {
             [&mut self.all, &mut self.colours[game.colour.index()], &mut self.openings[index].performance]
         {
             performance.results.add(game.record.verdict(), game.colour);
-            turns.iter().for_each(|turn| performance.tally.add(turn));
+            turns.iter().for_each(|turn| performance.stats.add(turn));
         }
         for turn in turns {
             let number = number_on_board(&turn.before);
@@ -135,8 +135,8 @@ impl<'a> BoardStats<'a> {
                 .iter_mut()
                 .rfind(|phase| phase.first <= number)
                 .into_iter()
-                .for_each(|phase| phase.tally.add(&turn));
-            let keys = [&turn.before, &turn.after].map(|position| Hashes::of(position).key());
+                .for_each(|phase| phase.stats.add(&turn));
+            let keys = [&turn.before, &turn.after].map(|position| SymmetricHash::of(position).key());
             *self.reached.entry(keys[0]).or_default() += 1;
             let played = self.moves.entry(keys).or_default();
             played.games.push(game);
@@ -211,7 +211,7 @@ fn opening_of(game: &Game, turns: &[Turn]) -> (String, Option<u64>) {
         (None, None) => ("No moves".to_owned(), None),
         (Some(last), None) => {
             let moves: Vec<String> = first.iter().map(|turn| turn.name(&turn.played)).collect();
-            (moves.join(" "), Some(Hashes::of(&last.after).key()))
+            (moves.join(" "), Some(SymmetricHash::of(&last.after).key()))
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::player::PlayerGame;
 use super::statistics::{BoardStats, Mistake, Performance};
-use crate::analysis::Tally;
+use crate::analysis::PlayerStats;
 use crate::base::{Colour, GameKind, printable};
 use crate::record::Field;
 
@@ -29,7 +29,7 @@ pub fn title(stats: &BoardStats<'_>) -> String {
 }
 
 pub fn legend(kind: GameKind) -> String {
-    format!("A loss is how far a move falls short of the best one, in {}.", Tally::unit(kind))
+    format!("A loss is how far a move falls short of the best one, in {}.", PlayerStats::unit(kind))
 }
 
 pub fn tables(stats: &BoardStats<'_>) -> Vec<StatsTable> {
@@ -51,14 +51,14 @@ fn results<'a>(
     rows: impl Iterator<Item = (&'a str, &'a Performance)>,
 ) -> StatsTable {
     let has_margin = stats.kind == GameKind::Reversi;
-    let row = |(name, Performance { results, tally }): (&str, &Performance)| {
+    let row = |(name, Performance { results, stats }): (&str, &Performance)| {
         let mut row = vec![name.to_owned()];
         row.extend([results.games, results.wins, results.draws, results.losses].map(|count| count.to_string()));
         row.push(results.percent().map_or(NO_VALUE.to_owned(), |percent| format!("{percent:.0}%")));
         row.extend(
             has_margin.then(|| results.mean_margin().map_or(NO_VALUE.to_owned(), |margin| format!("{margin:+.1}"))),
         );
-        row.push(loss_per_move(tally));
+        row.push(loss_per_move(stats));
         row
     };
     let headers = ["", "Games", "Won", "Drawn", "Lost", "Score"].into_iter().chain(has_margin.then_some("Discs"));
@@ -67,20 +67,20 @@ fn results<'a>(
 }
 
 fn phases(stats: &BoardStats<'_>) -> StatsTable {
-    let rows = stats.phases.iter().filter(|phase| phase.tally.moves > 0).map(|phase| {
-        let (tally, span) = (&phase.tally, phase.last.map_or("+".to_owned(), |last| format!("-{last}")));
+    let rows = stats.phases.iter().filter(|phase| phase.stats.moves > 0).map(|phase| {
+        let (stats, span) = (&phase.stats, phase.last.map_or("+".to_owned(), |last| format!("-{last}")));
         let mut row =
-            vec![format!("{} ({}{span})", phase.name, phase.first), tally.moves.to_string(), loss_per_move(tally)];
-        row.push(format!("{:.0}%", 100.0 * tally.best_moves as f64 / tally.moves as f64));
-        row.extend([tally.inaccuracies, tally.mistakes, tally.blunders].map(|count| count.to_string()));
+            vec![format!("{} ({}{span})", phase.name, phase.first), stats.moves.to_string(), loss_per_move(stats)];
+        row.push(format!("{:.0}%", 100.0 * stats.best_moves as f64 / stats.moves as f64));
+        row.extend([stats.inaccuracies, stats.mistakes, stats.blunders].map(|count| count.to_string()));
         row
     });
     let headers = vec!["", "Moves", "Loss a move", "Best", "Inaccuracies", "Mistakes", "Blunders"];
     StatsTable { title: "Loss by phase".to_owned(), headers, rows: rows.collect() }
 }
 
-fn loss_per_move(tally: &Tally) -> String {
-    tally.mean_loss().map_or(NO_VALUE.to_owned(), |loss| format!("{loss:.2}"))
+fn loss_per_move(stats: &PlayerStats) -> String {
+    stats.mean_loss().map_or(NO_VALUE.to_owned(), |loss| format!("{loss:.2}"))
 }
 
 /// `Move 7: Black played g2 (-9.5) instead of c5 (+1.0).`
@@ -98,7 +98,7 @@ pub fn headline(mistake: &Mistake<'_>) -> String {
 
 /// The lines under a mistake's headline: its loss, the moves that led to it, and the games in which it was made.
 pub fn details(mistake: &Mistake<'_>) -> Vec<String> {
-    let (loss, unit) = (mistake.mean_loss, Tally::unit(mistake.turn.before.kind()));
+    let (loss, unit) = (mistake.mean_loss, PlayerStats::unit(mistake.turn.before.kind()));
     let mut lines = vec![match mistake.games.len() {
         1 => format!("It lost {loss:.1} {unit}."),
         times => format!("Played {times} times out of {}, losing {loss:.1} {unit} on average.", mistake.reached),

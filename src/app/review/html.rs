@@ -7,11 +7,11 @@ use crate::analysis::Review;
 use crate::app::server::assets;
 use crate::base::Move;
 use crate::notation::format_board;
-use crate::protocol::commands::json::spelt;
+use crate::protocol::commands::json::format_each;
 use crate::protocol::commands::position::winning_line;
 use crate::protocol::commands::review::ReviewReply;
-use crate::protocol::commands::tree::Tree;
-use crate::protocol::{Dialect, Spelling};
+use crate::protocol::commands::tree::TreeJson;
+use crate::protocol::{Dialect, MoveFormat};
 use crate::render::xml::escape;
 
 const STYLE_SHEETS: [&str; 3] = ["pages/theme.css", "board/board.css", "pages/layout.css"];
@@ -20,7 +20,7 @@ const ENTRY_MODULE: &str = "pages/review.js";
 /// What the entry module reads from the page.
 #[derive(Serialize)]
 struct PageData {
-    tree: Tree,
+    tree: TreeJson,
     review: ReviewReply,
     /// The cells at the start, and after each disc or stone of the main line.
     boards: Vec<String>,
@@ -32,16 +32,16 @@ struct PageData {
 
 pub fn page(review: &Review<'_>) -> String {
     let game = &review.record.game;
-    let spelling = Spelling::new(Dialect::Native, game.start());
+    let move_format = MoveFormat::new(Dialect::Native, game.start());
     // The page's tree has no node for a pass, so the position after one is left out.
     let is_new = std::iter::once(true).chain(game.moves().map(|played| played != Move::Pass));
     let boards = game.positions().zip(is_new).filter(|&(_, is_new)| is_new);
     let data = PageData {
-        tree: Tree::of(review.record, Dialect::Native),
-        review: ReviewReply::of(review, spelling),
+        tree: TreeJson::of(review.record, Dialect::Native),
+        review: ReviewReply::of(review, move_format),
         boards: boards.map(|(position, _)| format_board(&position)[..game.size().pow(2)].to_owned()).collect(),
-        six: spelt(spelling, &winning_line(game.position())),
-        state: review.record.state(),
+        six: format_each(move_format, &winning_line(game.position())),
+        state: review.record.status_text(),
     };
     let data = serde_json::to_string(&data).expect("these types are all JSON");
     format!(

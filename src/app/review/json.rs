@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use crate::analysis::{Mark, Review, Tally, Theory, Turn, opening_name};
-use crate::app::batch::form::{json_line, rounded};
-use crate::base::Colour;
+use crate::analysis::{Mark, PlayerStats, Review, Theory, Turn, opening_name};
+use crate::app::batch::form::json_line;
+use crate::base::{Colour, round_to_hundredths};
 use crate::notation::format_board;
 use crate::record::Field;
 
@@ -54,7 +54,7 @@ struct GameRow<'a> {
 struct PlayerTotals<'a> {
     name: Option<&'a str>,
     #[serde(flatten)]
-    tally: Tally,
+    stats: PlayerStats,
 }
 
 pub fn lines(review: &Review<'_>) -> anyhow::Result<String> {
@@ -69,10 +69,10 @@ fn move_row<'a>(review: &Review<'a>, turn: &Turn) -> MoveRow<'a> {
         player: review.record.info.get(Field::player(turn.colour)),
         board: format_board(&turn.before),
         played: turn.name(&turn.played),
-        score: rounded(turn.score.number()),
+        score: round_to_hundredths(turn.score.number()),
         best: turn.name(turn.best_moves()),
-        best_score: rounded(turn.best.number()),
-        loss: rounded(turn.loss()),
+        best_score: round_to_hundredths(turn.best.number()),
+        loss: round_to_hundredths(turn.loss()),
         exact: turn.is_exact(),
         win_in: turn.score.win_in(),
         best_win_in: turn.best.win_in(),
@@ -87,10 +87,10 @@ fn move_row<'a>(review: &Review<'a>, turn: &Turn) -> MoveRow<'a> {
 
 fn game_row<'a>(review: &Review<'a>) -> GameRow<'a> {
     let [black, white] = Colour::BOTH.map(|colour| {
-        let tally = review.tally(colour);
+        let stats = review.stats(colour);
         PlayerTotals {
             name: review.record.info.get(Field::player(colour)),
-            tally: Tally { loss: rounded(tally.loss), ..tally },
+            stats: PlayerStats { loss: round_to_hundredths(stats.loss), ..stats },
         }
     });
     GameRow {

@@ -15,7 +15,7 @@ use clap::{Args, ValueEnum};
 use crate::analysis::{Effort, Review, Reviewer};
 use crate::app::batch::form;
 use crate::app::batch::messages::{progress_bar, warn};
-use crate::app::batch::{Games, Input, OutputFlags, Rewrite, cores};
+use crate::app::batch::{InputFlags, NumberedGames, OutputFlags, RecordOutput, cores};
 use crate::app::flags::EngineFlags;
 use crate::base::GameKind;
 use crate::record::{Format, Omissions, Record, RecordError};
@@ -32,7 +32,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
-    input: Input,
+    input: InputFlags,
     /// The form of the review [default: table, or the one that --output's extension names]
     #[arg(long, visible_alias = "format", value_name = "FORM", ignore_case = true)]
     to: Option<ReviewForm>,
@@ -71,7 +71,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let mut engine = EngineFlags { threads, ..flags.clone() }.engine()?;
     let reviewer = Reviewer { engine: &mut engine, effort, stop: &StopToken::default() };
     let mut runner = ReviewRunner { reviewer, arguments, unused_exact: arguments.effort.exact };
-    let games: Games = if form == ReviewForm::Html {
+    let games: NumberedGames = if form == ReviewForm::Html {
         let (number, record) = input.one_game()?;
         Box::new(std::iter::once((number, Ok(record))))
     } else {
@@ -84,22 +84,22 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         ReviewForm::Html => |review: &Review<'_>| Ok(html::page(review)),
         ReviewForm::Sgf => return annotate(&mut runner, games),
     };
-    let mut output = arguments.output.open([input.identity()])?;
+    let mut output = arguments.output.open([input.file_id()])?;
     let mut omissions = Omissions::default();
     for (number, record) in games {
         match record {
             Ok(record) => {
                 omissions.add(&input.name(), number, Ok(&record));
-                output.send(&print(&runner.review(&record, number)?)?)?;
+                output.write_and_flush(&print(&runner.review(&record, number)?)?)?;
             }
-            Err(error) => output.fail(error),
+            Err(error) => output.report_failure(error),
         }
     }
     omissions.variations().into_iter().for_each(warn);
     output.finish()
 }
 
-fn reviewable(input: &Input, number: usize, record: Result<Record, RecordError>) -> anyhow::Result<Record> {
+fn reviewable(input: &InputFlags, number: usize, record: Result<Record, RecordError>) -> anyhow::Result<Record> {
     let (record, name) = (record?, input.name());
     let has_moves = record.game.placed().next().is_some();
     ensure!(has_moves, "{name}: game {number} has no moves to review; `flipsix solve` takes positions");
@@ -112,21 +112,21 @@ fn annotate(
     games: impl Iterator<Item = (usize, anyhow::Result<Record>)>,
 ) -> anyhow::Result<ExitCode> {
     let (input, eraser) = (&runner.arguments.input, sgf::ReviewEraser::new()?);
-    let mut rewrite = Rewrite::open(input, &runner.arguments.output, Format::Sgf)?;
-    rewrite.check_ahead(input)?;
+    let mut rewrite = RecordOutput::open(input, &runner.arguments.output, Format::Sgf)?;
+    rewrite.check_game_count(input)?;
     for (number, record) in games {
         match record {
             Ok(whole) => {
                 let record = eraser.erase(whole.clone())?;
                 let (_, losses) = record.to_text(Format::Sgf)?;
                 if !losses.is_empty() {
-                    rewrite.lose(number, &whole, losses)?;
+                    rewrite.note_loss(number, &whole, losses)?;
                     warn(format_args!("{}: game {number}: {losses}", input.name()));
                 }
                 rewrite.write(&sgf::annotated(&runner.review(&record, number)?)?)?;
                 rewrite.output.flush()?;
             }
-            Err(error) => rewrite.output.fail(error),
+            Err(error) => rewrite.output.report_failure(error),
         }
     }
     rewrite.finish()

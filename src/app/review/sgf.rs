@@ -4,7 +4,7 @@ use regex_lite::Regex;
 
 use crate::analysis::{Mark, Review};
 use crate::base::{GameKind, Move};
-use crate::record::{Annotation, Loss, Node, Record, cell_name, children, to_annotated_sgf};
+use crate::record::{Annotation, Loss, MoveNode, Record, cell_name, children, to_annotated_sgf};
 
 /// The most discs or stones of a better line that are added as a variation.
 const MAX_LINE_LENGTH: usize = 12;
@@ -36,7 +36,7 @@ pub fn annotated(review: &Review<'_>) -> anyhow::Result<String> {
 }
 
 /// Adds `moves` as a variation under the node `parent`, reusing the nodes that the tree already has for its start.
-fn add_line(record: &Record, nodes: &mut Vec<Node>, mut parent: usize, mut moves: &[Move]) {
+fn add_line(record: &Record, nodes: &mut Vec<MoveNode>, mut parent: usize, mut moves: &[Move]) {
     while let [played, rest @ ..] = moves
         && let Some(known) = (1..nodes.len()).find(|&at| (nodes[at].parent, nodes[at].played) == (parent, *played))
     {
@@ -48,7 +48,7 @@ fn add_line(record: &Record, nodes: &mut Vec<Node>, mut parent: usize, mut moves
     }
     let mut comment = line_comment(record.game.kind(), moves.iter().copied());
     for &played in moves {
-        nodes.push(Node { parent, played, comment: std::mem::take(&mut comment) });
+        nodes.push(MoveNode { parent, played, comment: std::mem::take(&mut comment) });
         parent = nodes.len() - 1;
     }
 }
@@ -96,7 +96,7 @@ impl ReviewEraser {
 }
 
 /// The tree without each variation that is still just as [`add_line`] left it.
-fn without_added_lines(record: &Record) -> Vec<Node> {
+fn without_added_lines(record: &Record) -> Vec<MoveNode> {
     let (kind, nodes) = (record.game.kind(), record.tree());
     let children = children(&nodes);
     let is_added = |first: usize| {
@@ -110,7 +110,7 @@ fn without_added_lines(record: &Record) -> Vec<Node> {
     for (index, node) in nodes.iter().enumerate().skip(1) {
         let parent = new_indexes[node.parent].filter(|_| index <= record.game.history().len() || !is_added(index));
         new_indexes.push(parent.map(|_| kept.len()));
-        kept.extend(parent.map(|parent| Node { parent, ..node.clone() }));
+        kept.extend(parent.map(|parent| MoveNode { parent, ..node.clone() }));
     }
     kept
 }

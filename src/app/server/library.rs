@@ -6,20 +6,20 @@ use std::sync::Arc;
 use anyhow::ensure;
 
 use crate::analysis::Explorer;
-use crate::app::batch::Input;
+use crate::app::batch::InputFlags;
 use crate::app::batch::messages::warn;
 use crate::protocol::library::databases;
 use crate::protocol::library::load_error::LoadError;
-use crate::protocol::library::{Collection, Library};
+use crate::protocol::library::{GameCollection, GameLibrary};
 use crate::record::Omissions;
 use crate::record::wthor;
 use crate::system::memory;
 
 /// Warns on stderr of broken games, and of variations that the explorer leaves out.
-pub fn read(input: Option<&Input>, database: &[PathBuf]) -> anyhow::Result<Library> {
-    let (mut collection, mut explorer) = (Collection::default(), Explorer::default());
+pub fn read(input: Option<&InputFlags>, database: &[PathBuf]) -> anyhow::Result<GameLibrary> {
+    let (mut collection, mut explorer) = (GameCollection::default(), Explorer::default());
     if let Some(input) = input {
-        collection = Collection::read(input.name(), input.games()?.map(|(_, game)| game))?;
+        collection = GameCollection::read(input.name(), input.games()?.map(|(_, game)| game))?;
         let (name, mut omissions) = (&collection.name, Omissions::default());
         let is_explored = database.is_empty() && collection.games.len() > 1;
         for (number, game) in (1..).zip(&collection.games) {
@@ -47,5 +47,5 @@ pub fn read(input: Option<&Input>, database: &[PathBuf]) -> anyhow::Result<Libra
     }
     // Memory must be left for threads: a page opens several connections at once, and each takes one.
     ensure!(memory::free_shares(1) == 1, "out of memory: the games leave too little for the board");
-    Ok(Library::new(collection, explorer))
+    Ok(GameLibrary::new(collection, explorer))
 }

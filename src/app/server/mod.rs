@@ -21,12 +21,12 @@ use tungstenite::protocol::frame::coding::CloseCode;
 
 use crate::app::batch::exit::INTERRUPTED;
 use crate::app::batch::messages::warn;
-use crate::app::batch::{Input, cores};
+use crate::app::batch::{InputFlags, cores};
 use crate::app::child::on_interrupt;
 use crate::app::flags::EngineFlags;
 use crate::base::GameKind;
 use crate::game::Game;
-use crate::protocol::library::Library;
+use crate::protocol::library::GameLibrary;
 use crate::protocol::{Dialect, Interpreter};
 use crate::session::Session;
 use crate::system::STACK_BYTES;
@@ -50,7 +50,7 @@ const EXAMPLES: &str = "Examples:
 #[command(after_help = EXAMPLES, mut_arg("file", |file| file.required(false)))]
 pub struct Arguments {
     #[command(flatten)]
-    input: Option<Input>,
+    input: Option<InputFlags>,
     /// Record files for the opening explorer [default: FILE, if it is a collection]
     #[arg(long, value_name = "FILE", num_args = 1..)]
     database: Vec<PathBuf>,
@@ -77,7 +77,7 @@ impl Arguments {
 struct Server {
     access: AccessControl,
     flags: EngineFlags,
-    library: Library,
+    library: GameLibrary,
     /// The connections of the WebSocket sessions. The pointer of a session that has ended is dead.
     sessions: Mutex<Vec<Weak<Connection>>>,
 }

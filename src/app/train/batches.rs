@@ -17,7 +17,7 @@ use crate::app::batch::cores;
 use crate::app::batch::messages::progress_bar;
 use crate::app::batch::pool::{self, Order};
 use crate::app::batch::shard::Shard;
-use crate::base::datafile::{DataError, Fields, Format, Frame};
+use crate::base::datafile::{ByteReader, DataError, DataFormat, Frame};
 use crate::search::StopToken;
 
 /// The seed of a run, and the number of a batch in it.
@@ -50,7 +50,7 @@ impl BatchArguments {
     /// generator that it is given, so that a batch is the same on any thread or machine.
     pub fn generate(
         &self,
-        format: Format,
+        format: DataFormat,
         play: impl Fn(&mut fastrand::Rng) -> anyhow::Result<Vec<u8>> + Sync,
     ) -> anyhow::Result<()> {
         let name = || self.out.display().to_string();
@@ -65,7 +65,7 @@ impl BatchArguments {
             let id = [self.seed.to_le_bytes(), number.to_le_bytes()].concat();
             anyhow::Ok(format.encode(&[id, play(&mut random)?].concat()).with_context(name)?)
         };
-        pool::run(workers, missing, Order::Finished, &StopToken::default(), work, |frame| {
+        pool::run(workers, missing, Order::Completed, &StopToken::default(), work, |frame| {
             progress.inc(1);
             file.write_all(&frame?).with_context(name)
         })?;
@@ -78,9 +78,9 @@ impl BatchArguments {
 /// `paths`. `read` parses one game, given the file's format version.
 pub fn read_games<G: Send>(
     paths: &[PathBuf],
-    format: Format,
+    format: DataFormat,
     threads: usize,
-    read: impl Fn(&mut Fields<'_>, u32) -> Result<G, DataError> + Sync,
+    read: impl Fn(&mut ByteReader<'_>, u32) -> Result<G, DataError> + Sync,
 ) -> anyhow::Result<Vec<G>> {
     let mut batches = BTreeMap::new();
     for path in paths {
@@ -92,11 +92,11 @@ pub fn read_games<G: Send>(
     }
     // Each game is replayed to check it, which takes much longer than reading it.
     let work = |(): &mut (), (path, version, bytes): (&PathBuf, u32, Vec<u8>)| {
-        let mut fields = Fields::new(&bytes);
+        let mut fields = ByteReader::new(&bytes);
         let games = std::iter::from_fn(|| (!fields.is_empty()).then(|| read(&mut fields, version)));
         games.collect::<Result<Vec<G>, _>>().with_context(|| path.display().to_string())
     };
-    let (mut games, order) = (Vec::new(), Order::Listed { ahead: 4 * threads });
+    let (mut games, order) = (Vec::new(), Order::Submitted { ahead: 4 * threads });
     pool::run(vec![(); threads], batches.into_values(), order, &StopToken::default(), work, |batch| {
         batch.map(|batch| games.extend(batch))
     })?;
@@ -104,7 +104,7 @@ pub fn read_games<G: Send>(
 }
 
 /// Opens a file for appending, without the half-written batch that a killed run may have left.
-fn resume(path: &Path, format: Format) -> Result<(File, HashSet<BatchId>), DataError> {
+fn resume(path: &Path, format: DataFormat) -> Result<(File, HashSet<BatchId>), DataError> {
     let file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
     let mut done = HashSet::new();
     let complete_length = scan(&file, format, |id, _, _| {
@@ -116,7 +116,7 @@ fn resume(path: &Path, format: Format) -> Result<(File, HashSet<BatchId>), DataE
 
 /// Calls `each` with the id, format version and games of every complete batch. Returns the byte offset at which the
 /// last complete batch ends.
-fn scan(file: &File, format: Format, mut each: impl FnMut(BatchId, u32, &[u8])) -> Result<u64, DataError> {
+fn scan(file: &File, format: DataFormat, mut each: impl FnMut(BatchId, u32, &[u8])) -> Result<u64, DataError> {
     let mut reader = BufReader::new(file);
     loop {
         let start = reader.stream_position()?;
@@ -126,7 +126,7 @@ fn scan(file: &File, format: Format, mut each: impl FnMut(BatchId, u32, &[u8])) 
             Err(DataError::Truncated) if Frame::is_torn_tail(&mut reader, start)? => return Ok(start),
             Err(error) => return Err(error),
         };
-        let mut fields = Fields::new(&payload);
+        let mut fields = ByteReader::new(&payload);
         each((fields.u64()?, fields.u64()?), version, fields.rest());
     }
 }
@@ -135,7 +135,7 @@ fn scan(file: &File, format: Format, mut each: impl FnMut(BatchId, u32, &[u8])) 
 mod tests {
     use super::*;
 
-    const SAMPLE: Format = Format { name: "sample", version: 1 };
+    const SAMPLE: DataFormat = DataFormat { name: "sample", version: 1 };
 
     fn generate(out: &Path, shard: &str) -> anyhow::Result<()> {
         let arguments = BatchArguments {

@@ -5,33 +5,33 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
 
-use crate::app::batch::Identity;
-use crate::base::datafile::{DataError, Format, Frame};
+use crate::app::batch::FileId;
+use crate::base::datafile::{DataError, DataFormat, Frame};
 use crate::engine::Engine;
-use crate::record::{Contents, Target};
+use crate::record::{FileKind, OutputFile};
 use crate::search::Settings;
 
 pub fn read<T>(path: &Path, decode: impl FnOnce(Frame) -> Result<T, DataError>) -> anyhow::Result<T> {
-    let read = || decode(Frame::read_only(File::open(path)?)?);
+    let read = || decode(Frame::read_single(File::open(path)?)?);
     read().with_context(|| path.display().to_string())
 }
 
 /// An output file of `format`. `force` is the `--force` flag.
-pub fn target(path: &Path, format: Format, force: bool) -> Target {
-    Target::new(path, Contents::of_data(format)).force(force)
+pub fn target(path: &Path, format: DataFormat, force: bool) -> OutputFile {
+    OutputFile::new(path, FileKind::of_data(format)).force(force)
 }
 
-pub fn write(target: &Target, contents: Result<Vec<u8>, DataError>) -> anyhow::Result<()> {
+pub fn write(target: &OutputFile, contents: Result<Vec<u8>, DataError>) -> anyhow::Result<()> {
     contents
         .and_then(|contents| Ok(target.write(&contents, true)?))
         .with_context(|| target.path().display().to_string())
 }
 
 /// Refuses, before any work is done, an output that cannot be written, is one of the inputs, or is of another kind.
-pub fn check_output<'a>(target: &Target, inputs: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
-    let (out, identity) = (target.path(), Identity::of(target.path()));
+pub fn check_output<'a>(target: &OutputFile, inputs: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
+    let (out, identity) = (target.path(), FileId::of(target.path()));
     let check = || {
-        if identity.is_some() && inputs.into_iter().any(|input| Identity::of(input) == identity) {
+        if identity.is_some() && inputs.into_iter().any(|input| FileId::of(input) == identity) {
             target.refuse("is also an input")?;
         }
         // Creating a draft tests that the path is writable. Devices and pipes are written directly, with no draft.

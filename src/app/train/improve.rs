@@ -15,18 +15,18 @@ use serde::{Deserialize, Serialize};
 use super::batches::BatchArguments;
 use super::{duel, files, fit};
 use crate::app::arena::openings::Openings;
-use crate::app::arena::stats::Pairs;
+use crate::app::arena::stats::Pentanomial;
 use crate::app::batch::cores;
 use crate::app::batch::pool::{self, Order};
 use crate::app::batch::shard::Shard;
-use crate::base::datafile::Format;
+use crate::base::datafile::DataFormat;
 use crate::game::Game;
-use crate::record::{Contents, Target};
+use crate::record::{FileKind, OutputFile};
 use crate::search::StopToken;
 
 /// The stages of the loop that differ between Reversi and Connect6.
 pub trait Pipeline {
-    const WEIGHTS: Format;
+    const WEIGHTS: DataFormat;
 
     /// A new game for each board size on which the gating match is played.
     fn boards(&self) -> anyhow::Result<Vec<Game>>;
@@ -124,7 +124,7 @@ impl Arguments {
                     break;
                 }
                 let result = self.generation(generation, &best, pipeline, &boards)?;
-                files::write(&Target::new(&path, Contents::Other), Ok(serde_json::to_vec(&result)?))?;
+                files::write(&OutputFile::new(&path, FileKind::Other), Ok(serde_json::to_vec(&result)?))?;
                 let GateResult { games, score, accepted, .. } = result;
                 writeln!(
                     io::stdout(),
@@ -172,7 +172,7 @@ impl Arguments {
     }
 
     /// Plays the gating match, and returns the results of the `new` weights.
-    fn gate(&self, [new, old]: [&Path; 2], boards: &[Game], seed: u64, threads: usize) -> anyhow::Result<Pairs> {
+    fn gate(&self, [new, old]: [&Path; 2], boards: &[Game], seed: u64, threads: usize) -> anyhow::Result<Pentanomial> {
         let openings =
             boards.iter().map(|board| Openings::generate(board, None, seed)).collect::<Result<Vec<_>, _>>()?;
         let engine_pairs =
@@ -182,8 +182,8 @@ impl Arguments {
             let opening = openings[pair % boards.len()].for_round(pair / boards.len());
             duel::play_pair(engines, opening.position(), self.gate_nodes)
         };
-        let mut pairs = Pairs::default();
-        pool::run(engine_pairs, 0..self.gate_pairs as usize, Order::Finished, &StopToken::default(), play, |pair| {
+        let mut pairs = Pentanomial::default();
+        pool::run(engine_pairs, 0..self.gate_pairs as usize, Order::Completed, &StopToken::default(), play, |pair| {
             pair.map(|pair| pairs.add(pair.half_points))
         })?;
         Ok(pairs)

@@ -84,7 +84,7 @@ pub fn run<T: Tunable>(
             }
             duel::play_pair(engines, openings.for_round(pair).position(), nodes).map(|pair| (pair, signs))
         };
-        let order = Order::Listed { ahead: PAIRS_PER_ROUND };
+        let order = Order::Submitted { ahead: PAIRS_PER_ROUND };
         pool::run(&mut engine_pairs, jobs.into_iter(), order, &StopToken::default(), play, |played| {
             let (pair, signs) = played?;
             let lead = match game.kind() {

@@ -8,26 +8,26 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 /// Reads a text file as UTF-8, with no byte-order mark and a line feed for every line end. A byte-order mark selects
 /// UTF-16. All other bytes pass through unchecked, for the caller to refuse or to give to [`decode_legacy`].
-pub struct Decoded<R> {
+pub struct Utf8Reader<R> {
     decoder: DecodeReaderBytes<BufReader<R>, Vec<u8>>,
     /// The last byte was a CR, so an LF that follows is part of the same line end.
     after_return: bool,
 }
 
-impl<R: Read> Decoded<R> {
+impl<R: Read> Utf8Reader<R> {
     /// Waits for the first byte. Fails on UTF-16 without a byte-order mark.
-    pub fn new(source: R) -> io::Result<Decoded<R>> {
+    pub fn new(source: R) -> io::Result<Utf8Reader<R>> {
         let mut source = BufReader::new(source);
         if has_alternating_nuls(source.fill_buf()?) {
             let cause = "the text is UTF-16 without a byte-order mark; save it as UTF-8, or with a mark";
             return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
         }
         let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
-        Ok(Decoded { decoder, after_return: false })
+        Ok(Utf8Reader { decoder, after_return: false })
     }
 }
 
-impl<R: Read> Read for Decoded<R> {
+impl<R: Read> Read for Utf8Reader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             let length = self.decoder.read(buffer)?;

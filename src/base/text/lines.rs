@@ -20,7 +20,7 @@ pub enum LineFault {
 
 /// A line of input, without its line end.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Line {
+pub struct InputLine {
     /// Bytes that could not be decoded have become U+FFFD. Of a line that is too long, this is only the start.
     pub text: String,
     pub fault: Option<LineFault>,
@@ -28,27 +28,27 @@ pub struct Line {
 
 /// Reads UTF-8, or UTF-16 after a byte-order mark. Lines end in LF, CRLF or CR, and each is returned as soon as its end
 /// has arrived.
-pub struct Lines<R> {
+pub struct LineReader<R> {
     /// `None` after the end of input, since a terminal reports a Ctrl-D only once.
     source: Option<BufReader<R>>,
     /// Not `encoding_rs_io`'s reader, which waits for three bytes and so would hold back a first line such as `?`.
     decoder: Decoder,
     max_bytes: usize,
     /// The line whose end has not arrived yet.
-    partial: Line,
+    partial: InputLine,
     /// The last character was a CR, so an LF that follows is part of the same line end.
     after_return: bool,
-    complete: VecDeque<Line>,
+    complete: VecDeque<InputLine>,
 }
 
-impl<R: Read> Lines<R> {
+impl<R: Read> LineReader<R> {
     /// Waits for the first byte. A line may have up to `max_bytes` of UTF-8.
-    pub fn new(source: R, max_bytes: usize) -> io::Result<Lines<R>> {
-        let mut lines = Lines {
+    pub fn new(source: R, max_bytes: usize) -> io::Result<LineReader<R>> {
+        let mut lines = LineReader {
             source: Some(BufReader::new(source)),
             decoder: UTF_8.new_decoder(),
             max_bytes,
-            partial: Line::default(),
+            partial: InputLine::default(),
             after_return: false,
             complete: VecDeque::new(),
         };
@@ -56,7 +56,7 @@ impl<R: Read> Lines<R> {
     }
 
     /// The next line, or `None` at the end of input.
-    pub fn read(&mut self) -> io::Result<Option<Line>> {
+    pub fn read(&mut self) -> io::Result<Option<InputLine>> {
         while self.complete.is_empty() && self.source.is_some() {
             self.decode_more()?;
         }
@@ -83,7 +83,7 @@ impl<R: Read> Lines<R> {
         }
         if at_eof {
             self.source = None;
-            if self.partial != Line::default() {
+            if self.partial != InputLine::default() {
                 self.end_line();
             }
         }
@@ -102,7 +102,7 @@ impl<R: Read> Lines<R> {
                 if self.partial.text.len() > self.max_bytes {
                     let start = self.partial.text.char_indices().take_while(|&(at, _)| at < KEPT_BYTES);
                     let text = start.map(|(_, letter)| letter).collect();
-                    self.partial = Line { text, fault: Some(LineFault::TooLong) };
+                    self.partial = InputLine { text, fault: Some(LineFault::TooLong) };
                 }
             }
             let Some(end) = end else { return };
@@ -112,10 +112,10 @@ impl<R: Read> Lines<R> {
     }
 
     fn end_line(&mut self) {
-        let Line { text, fault } = std::mem::take(&mut self.partial);
+        let InputLine { text, fault } = std::mem::take(&mut self.partial);
         let fault = fault.or(has_alternating_nuls(text.as_bytes()).then_some(LineFault::NotText));
         // Files that were joined have a byte-order mark on later lines too.
-        self.complete.push_back(Line { text: text.trim_start_matches('\u{feff}').to_owned(), fault });
+        self.complete.push_back(InputLine { text: text.trim_start_matches('\u{feff}').to_owned(), fault });
     }
 }
 
@@ -133,8 +133,8 @@ mod tests {
     }
 
     fn all(source: impl Read) -> Vec<String> {
-        let mut lines = Lines::new(source, 8).unwrap();
-        let show = |line: Line| line.fault.map_or(line.text, |fault| format!("{fault:?}"));
+        let mut lines = LineReader::new(source, 8).unwrap();
+        let show = |line: InputLine| line.fault.map_or(line.text, |fault| format!("{fault:?}"));
         std::iter::from_fn(|| lines.read().unwrap()).map(show).collect()
     }
 
@@ -149,7 +149,7 @@ mod tests {
     #[test]
     fn a_short_first_line_does_not_wait_for_more() {
         for typed in ["\n", "\r", "a\n", "a\r"] {
-            let line = Lines::new(Keyboard([typed].iter()), 8).unwrap().read().unwrap().unwrap();
+            let line = LineReader::new(Keyboard([typed].iter()), 8).unwrap().read().unwrap().unwrap();
             assert_eq!(line.text, typed.trim_end());
         }
     }

@@ -5,8 +5,8 @@ mod lines;
 
 use std::borrow::Cow;
 
-pub use decode::{Decoded, decode_legacy};
-pub use lines::{Line, LineFault, Lines};
+pub use decode::{Utf8Reader, decode_legacy};
+pub use lines::{InputLine, LineFault, LineReader};
 
 /// The first `max_chars` characters of untrusted text, in quotes and safe to print on one line.
 pub fn quoted(text: &str, max_chars: usize) -> String {

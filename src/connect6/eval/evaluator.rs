@@ -1,7 +1,7 @@
 //! The search's two queries to the network: the value of a position, and the policy over its cells.
 
+use super::layer_bucket::LayerBucket;
 use super::perspective::Perspective;
-use super::situation::Situation;
 use super::units::{MAX_VALUE, NAT, PROBABILITIES, probability};
 use super::weights::{INPUT_ONE, WEIGHT_ONE, Weights};
 use crate::base::Colour;
@@ -30,7 +30,7 @@ impl<'a> Evaluator<'a> {
     fn forward(&mut self, board: &Board, mover: Colour, stones: usize) -> i32 {
         let perspective = &mut self.perspectives[mover.index()];
         with_simd!(self.cpu, |simd| vectorised!(simd, || {
-            perspective.forward(simd, board, Situation::of(board, mover, stones));
+            perspective.forward(simd, board, LayerBucket::of(board, mover, stones));
             perspective.value(simd)
         }))
     }
@@ -46,7 +46,7 @@ impl<'a> Evaluator<'a> {
         self.forward(board, mover, stones);
         let perspective = &mut self.perspectives[mover.index()];
         with_simd!(self.cpu, |simd| vectorised!(simd, || {
-            let (near, allowed) = (perspective.inputs.near(), *allowed & *board.empty());
+            let (near, allowed) = (perspective.inputs.active_cells(), *allowed & *board.empty());
             let all = if (near & allowed).len() <= width { near | allowed } else { near };
             // The allowed cells come first. The other cells count only towards the softmax's denominator.
             let choices = (all & allowed).list(&mut self.cells[..]);
@@ -62,7 +62,7 @@ impl<'a> Evaluator<'a> {
     pub fn policy(&mut self, board: &Board, mover: Colour, stones: usize) -> Vec<(Cell, f64)> {
         self.forward(board, mover, stones);
         let perspective = &mut self.perspectives[mover.index()];
-        let near = Some(perspective.inputs.near()).filter(|near| !near.is_empty()).unwrap_or(*board.empty());
+        let near = Some(perspective.inputs.active_cells()).filter(|near| !near.is_empty()).unwrap_or(*board.empty());
         let count = near.list(&mut self.cells[..]);
         let (cells, logits) = (&self.cells[..count], &mut self.logits[..count]);
         with_simd!(self.cpu, |simd| vectorised!(simd, || perspective.policy_logits(simd, cells, logits)));

@@ -1,7 +1,7 @@
 //! The network's input features. They are updated lazily: a stone that is placed and taken back between two evaluations
 //! costs nothing.
 
-use super::pattern::Catalogue;
+use super::pattern::PatternTable;
 use crate::base::Colour;
 use crate::connect6::board::{Board, LineId};
 use crate::connect6::cell::{CELLS, Cell, CellSet, STEPS, bits};
@@ -12,7 +12,7 @@ pub type Row = u16;
 /// One pattern of `cell` was replaced, so its accumulator subtracts row `before` and adds row `after`.
 #[derive(Clone, Copy, Default)]
 #[repr(align(8))]
-pub struct Change {
+pub struct PatternChange {
     pub cell: Cell,
     pub before: Row,
     pub after: Row,
@@ -26,8 +26,8 @@ pub struct LineCell {
 }
 
 #[derive(Clone)]
-pub struct Inputs {
-    catalogue: &'static Catalogue,
+pub struct PatternInputs {
+    pattern_table: &'static PatternTable,
     /// The stones on the board at the last update.
     stones: Vec<(Cell, Colour)>,
     /// For each cell, its pattern numbers by direction and side.
@@ -43,10 +43,10 @@ const MAX_CHANGES: usize = 128;
 /// The length of the arrays by cell. A power of two lets a cheap modulo replace the bounds check.
 const SLOTS: usize = CELLS.next_power_of_two();
 
-impl Default for Inputs {
-    fn default() -> Inputs {
-        Inputs {
-            catalogue: Catalogue::get(),
+impl Default for PatternInputs {
+    fn default() -> PatternInputs {
+        PatternInputs {
+            pattern_table: PatternTable::get(),
             stones: Vec::new(),
             numbers: Box::new([Default::default(); SLOTS]),
             counts: [0; SLOTS],
@@ -55,15 +55,15 @@ impl Default for Inputs {
     }
 }
 
-impl Inputs {
+impl PatternInputs {
     /// Brings the features up to date with `board`. Writes the changed patterns to the start of `changes`, and returns
     /// their number.
     #[inline(always)]
-    pub fn follow(&mut self, board: &Board, mover: Colour, changes: &mut Vec<Change>) -> usize {
+    pub fn update(&mut self, board: &Board, mover: Colour, changes: &mut Vec<PatternChange>) -> usize {
         let mut stones = std::mem::take(&mut self.stones);
         let shared = stones.iter().zip(board.stones()).take_while(|(old, new)| old == new).count();
         let (old, new) = (&stones[shared..], &board.stones()[shared..]);
-        changes.resize(changes.len().max((old.len() + new.len()) * MAX_CHANGES), Change::default());
+        changes.resize(changes.len().max((old.len() + new.len()) * MAX_CHANGES), PatternChange::default());
         let mut count = 0;
         for (stones_in, not_in) in [(old, new), (new, old)] {
             for stone in stones_in {
@@ -80,8 +80,8 @@ impl Inputs {
 
     /// Recomputes the patterns within five cells of `stone`, and returns how many it wrote to `changes`.
     #[inline(always)]
-    fn update_around(&mut self, board: &Board, stone: Cell, mover: Colour, changes: &mut [Change]) -> usize {
-        let (mut count, changes, catalogue) = (0, &mut changes[..MAX_CHANGES], self.catalogue);
+    fn update_around(&mut self, board: &Board, stone: Cell, mover: Colour, changes: &mut [PatternChange]) -> usize {
+        let (mut count, changes, pattern_table) = (0, &mut changes[..MAX_CHANGES], self.pattern_table);
         for (direction, step) in STEPS.into_iter().enumerate() {
             let (id, centre) = LineId::through(stone, direction);
             let (line, reach, offsets) =
@@ -95,11 +95,12 @@ impl Inputs {
             for bit in bits(stale) {
                 let (side, offset) = (bit / 32 % 2, bit % 32);
                 let cell = Cell((start.wrapping_add(offset * step) % SLOTS) as u16);
-                let after = catalogue.number(&line, offset, side);
+                let after = pattern_table.number(&line, offset, side);
                 let before = std::mem::replace(&mut self.numbers[cell.index()][direction][side], after);
                 self.counts[cell.index()] = self.counts[cell.index()] + u8::from(after != 0) - u8::from(before != 0);
                 let owner = (side ^ mover.index()) as Row;
-                changes[count % MAX_CHANGES] = Change { cell, before: 2 * before + owner, after: 2 * after + owner };
+                changes[count % MAX_CHANGES] =
+                    PatternChange { cell, before: 2 * before + owner, after: 2 * after + owner };
                 count += usize::from(before != after);
             }
         }
@@ -108,7 +109,7 @@ impl Inputs {
 
     /// The cells that have any pattern.
     #[inline(always)]
-    pub fn near(&self) -> CellSet {
+    pub fn active_cells(&self) -> CellSet {
         CellSet::where_not_zero(self.counts.first_chunk().expect("there is room for every cell"))
     }
 
@@ -136,7 +137,7 @@ impl Inputs {
                 let gaps = line.gaps(line.windows(side)[2]);
                 for offset in bits(gaps) {
                     let cell = id.cell(offset);
-                    let family = self.catalogue.family(self.numbers[cell.index()][id.direction()][side.index()]);
+                    let family = self.pattern_table.family(self.numbers[cell.index()][id.direction()][side.index()]);
                     lines.members.push(LineCell { cell, family: 2 * family as Row + owner });
                 }
                 if gaps != 0 {

@@ -10,9 +10,9 @@
 mod dimensions;
 mod evaluator;
 pub mod inputs;
+pub mod layer_bucket;
 pub mod pattern;
 mod perspective;
-pub mod situation;
 mod units;
 pub mod upgrade;
 pub mod weights;

@@ -34,7 +34,7 @@ fn windows(low: Ray, high: Ray) -> impl Iterator<Item = u32> + Clone {
 /// Lookup tables from the cells of a line to a pattern number. Patterns with a stone in some live window are numbered
 /// from 1, and mirror images share a number. All others are 0 and have no weights, so the empty parts of a board do not
 /// affect the evaluation.
-pub struct Catalogue {
+pub struct PatternTable {
     /// For each side, the ray towards lower offsets. The index holds five cells and the centre cell, and the ray is 0
     /// if the centre is occupied.
     low_rays: [[Ray; 4096]; 2],
@@ -46,28 +46,29 @@ pub struct Catalogue {
     families: [u8; PATTERNS + 1],
 }
 
-impl Catalogue {
-    pub fn get() -> &'static Catalogue {
-        static CATALOGUE: OnceLock<Catalogue> = OnceLock::new();
-        CATALOGUE.get_or_init(|| {
+impl PatternTable {
+    pub fn get() -> &'static PatternTable {
+        static TABLE: OnceLock<PatternTable> = OnceLock::new();
+        TABLE.get_or_init(|| {
             let cells = |index: usize| (0..5).map(move |cell| index >> (2 * cell) & 3);
             let low = |index: usize, side| if index >> 10 == 3 { ray(cells(index).rev(), side) } else { 0 };
             let low_rays = [0, 1].map(|side| std::array::from_fn(|index| low(index, side)));
             let high_rays = [0, 1].map(|side| std::array::from_fn(|index| ray(cells(index), side)));
-            let mut catalogue = Catalogue { low_rays, high_rays, numbers: [0; 64 * 64], families: [0; PATTERNS + 1] };
+            let mut pattern_table =
+                PatternTable { low_rays, high_rays, numbers: [0; 64 * 64], families: [0; PATTERNS + 1] };
             let all = (1..64).flat_map(|low| (low..64).map(move |high| (low, high)));
             for (number, (low, high)) in
                 (1..).zip(all.filter(|&(low, high)| windows(low, high).any(|stones| stones > 0)))
             {
                 let most = windows(low, high).max().unwrap_or(1);
                 let with = |stones: u32| windows(low, high).filter(|&count| count == stones).count() as u8;
-                catalogue.families[usize::from(number)] =
+                pattern_table.families[usize::from(number)] =
                     ((most as u8 - 1) * 6 + with(most) - 1) * 4 + with(most - 1).min(3);
                 for (one, other) in [(low, high), (high, low)] {
-                    catalogue.numbers[usize::from(one) + 64 * usize::from(other)] = number;
+                    pattern_table.numbers[usize::from(one) + 64 * usize::from(other)] = number;
                 }
             }
-            catalogue
+            pattern_table
         })
     }
 

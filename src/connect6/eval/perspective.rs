@@ -1,7 +1,7 @@
 //! The network's accumulators and forward pass, from the perspective of one side to move.
 
-use super::inputs::{Change, Inputs, StrongLines};
-use super::situation::Situation;
+use super::inputs::{PatternChange, PatternInputs, StrongLines};
+use super::layer_bucket::LayerBucket;
 use super::units::NAT;
 use super::weights::{CELL_MAX, CELL_ONE, CHANNELS, Channels, GATE_ONE, INPUT_ONE, LINE_MAX, LINE_POOL_DIVISOR};
 use super::weights::{POOL_DIVISOR, Weights, requantised};
@@ -29,7 +29,7 @@ impl Accumulator {
     }
 
     #[inline(always)]
-    fn update<S: Simd>(&mut self, simd: S, table: &[Channels], changes: &[Change]) {
+    fn update<S: Simd>(&mut self, simd: S, table: &[Channels], changes: &[PatternChange]) {
         let row = |row: u16| S::I16x32::load(simd, &table[usize::from(row)].0);
         for changes in changes.chunks(CHANGES_PER_SUM) {
             let mut gained = S::I16x32::splat(simd, 0);
@@ -59,13 +59,13 @@ fn clipped<V: I16s>(simd: V::Simd, sums: V) -> V {
 pub struct Perspective<'a> {
     weights: &'a Weights,
     mover: Colour,
-    pub inputs: Inputs,
+    pub inputs: PatternInputs,
     accumulators: Vec<Accumulator>,
-    changes: Vec<Change>,
+    changes: Vec<PatternChange>,
     lines: StrongLines,
     /// The line layer's outputs for each of `lines`, concatenated.
     line_units: Vec<Block>,
-    situation: Situation,
+    bucket: LayerBucket,
     /// The inputs of the hidden layers.
     pools: Vec<Block>,
     hidden: Blocks,
@@ -79,7 +79,7 @@ impl<'a> Perspective<'a> {
             let sums = vec![Channels(embedding.thresholds.0.map(|threshold| -threshold)); CELLS];
             Accumulator { sums: sums.try_into().expect("the length is right"), pool: [0; CHANNELS] }
         });
-        let (inputs, changes, lines, line_units, situation, pools, hidden) = Default::default();
+        let (inputs, changes, lines, line_units, bucket, pools, hidden) = Default::default();
         let line_logits = Box::new([0; CELLS]);
         Perspective {
             weights,
@@ -89,7 +89,7 @@ impl<'a> Perspective<'a> {
             changes,
             lines,
             line_units,
-            situation,
+            bucket,
             pools,
             hidden,
             line_logits,
@@ -98,9 +98,9 @@ impl<'a> Perspective<'a> {
 
     /// Updates the accumulators for `board` and computes the hidden units, which both heads read.
     #[inline(always)]
-    pub fn forward<S: Simd>(&mut self, simd: S, board: &Board, situation: Situation) {
-        let count = self.inputs.follow(board, self.mover, &mut self.changes);
-        self.situation = situation;
+    pub fn forward<S: Simd>(&mut self, simd: S, board: &Board, bucket: LayerBucket) {
+        let count = self.inputs.update(board, self.mover, &mut self.changes);
+        self.bucket = bucket;
         self.pools.clear();
         for (accumulator, embedding) in self.accumulators.iter_mut().zip(&self.weights.embeddings) {
             accumulator.update(simd, &embedding.patterns, &self.changes[..count]);
@@ -113,9 +113,9 @@ impl<'a> Perspective<'a> {
             self.pool_lines(simd);
         }
         let mut first = Blocks::new();
-        self.weights.hidden[situation.index()].apply(simd, &self.pools, 0..=i16::MAX, |block| first.push(block));
+        self.weights.hidden[bucket.index()].apply(simd, &self.pools, 0..=i16::MAX, |block| first.push(block));
         self.hidden.clear();
-        self.weights.second[situation.index()].apply(simd, &first, 0..=i16::MAX, |block| self.hidden.push(block));
+        self.weights.second[bucket.index()].apply(simd, &first, 0..=i16::MAX, |block| self.hidden.push(block));
         // The residual connection round the second hidden layer.
         for (hidden, first) in self.hidden.iter_mut().zip(&first) {
             S::I16x16::load(simd, &hidden.0).add(I16s::load(simd, &first.0)).store(&mut hidden.0);
@@ -142,7 +142,7 @@ impl<'a> Perspective<'a> {
                 inputs.extend(halves.map(Block));
             }
             let owner = usize::from(members[0].family % 2);
-            let layer = &weights.lines[owner][self.situation.for_line(strength)];
+            let layer = &weights.lines[owner][self.bucket.for_line(strength)];
             layer.apply(simd, &inputs, 0..=LINE_MAX, |block| self.line_units.push(block));
             mine += blocks * (1 - owner);
         }
@@ -176,7 +176,7 @@ impl<'a> Perspective<'a> {
     #[inline(always)]
     pub fn policy_logits<S: Simd>(&mut self, simd: S, cells: &[Cell], logits: &mut [i32]) {
         let mut vector = Blocks::new();
-        let layer = &self.weights.policy[self.situation.index()];
+        let layer = &self.weights.policy[self.bucket.index()];
         layer.apply(simd, &self.hidden, i16::MIN..=i16::MAX, |block| vector.push(block));
         let (for_cells, for_lines) = vector.split_at(2 * self.accumulators.len());
         for ((members, _), units) in self.lines.iter().zip(self.line_units.chunks_exact(for_lines.len().max(1))) {
@@ -188,7 +188,7 @@ impl<'a> Perspective<'a> {
                     sums = sums.add(keyed.shift_right(GATE_ONE.ilog2()).dot_pairs(I16s::load(simd, &factors.0)));
                 }
                 let line_logit = &mut self.line_logits[member.cell.index()];
-                *line_logit = line_logit.wrapping_add(sums.total());
+                *line_logit = line_logit.wrapping_add(sums.reduce_add());
             }
         }
         for (logit, cell) in logits.iter_mut().zip(cells) {
@@ -203,7 +203,7 @@ impl<'a> Perspective<'a> {
             for (logit, &cell) in logits.iter_mut().zip(cells) {
                 let sums =
                     first.output(simd, cell).dot_pairs(factors[0]).add(second.output(simd, cell).dot_pairs(factors[1]));
-                *logit = logit.wrapping_add(sums.total());
+                *logit = logit.wrapping_add(sums.reduce_add());
             }
         }
         for logit in logits {

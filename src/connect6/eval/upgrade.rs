@@ -1,8 +1,8 @@
 //! Migrates the parameters of an old weights file to the next version's layout, without changing the network's outputs.
 
 use super::dimensions::Dimensions;
+use super::layer_bucket::{LAYER_BUCKETS, LayerBucket};
 use super::pattern::PATTERNS;
-use super::situation::{SITUATIONS, Situation};
 use crate::simd::BLOCK;
 
 /// In version 1 a pattern had 16 channels for its owner and 16 for the other side, whoever was to
@@ -25,12 +25,12 @@ pub fn from_version_2<T: Copy + Default>(dimensions: Dimensions, mut old: &[T]) 
     let stack = |old: &mut &[T], inputs: usize, added: usize, outputs: usize| {
         let (weights, biases) = (old.split_off(..inputs * outputs)?, old.split_off(..2 * outputs)?);
         let zeros = vec![T::default(); added * outputs];
-        let layer = |situation: Situation| [weights, &zeros, &biases[(situation.stones() - 1) * outputs..][..outputs]];
-        Some(Situation::all().flat_map(|situation| layer(situation).concat()).collect::<Vec<_>>())
+        let layer = |bucket: LayerBucket| [weights, &zeros, &biases[(bucket.stones() - 1) * outputs..][..outputs]];
+        Some(LayerBucket::all().flat_map(|bucket| layer(bucket).concat()).collect::<Vec<_>>())
     };
     let mut numbers = old.split_off(..(2 * PATTERNS + 1) * channels)?.to_vec();
     numbers.extend(stack(&mut old, channels + 2 * line, 2 * line, units)?);
-    numbers.extend(vec![T::default(); SITUATIONS * (units + 1) * units]);
+    numbers.extend(vec![T::default(); LAYER_BUCKETS * (units + 1) * units]);
     numbers.extend(old.split_off(..units)?);
     // Of the two value biases, only the one for the start of a turn was ever used.
     numbers.push(old.split_off(..2)?[1]);

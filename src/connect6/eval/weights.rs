@@ -4,14 +4,14 @@ use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 pub use super::dimensions::Dimensions;
+use super::layer_bucket::LAYER_BUCKETS;
 use super::pattern::{FAMILIES, PATTERNS};
-use super::situation::SITUATIONS;
 use super::upgrade;
-use crate::base::datafile::{DataError, Fields, Format, Frame};
+use crate::base::datafile::{ByteReader, DataError, DataFormat, Frame};
 use crate::simd::{BLOCK, Block, Dense, I32s, Simd};
 use crate::system::{BuiltIn, built_in};
 
-pub const WEIGHTS: Format = Format { name: "connect6-weights", version: 3 };
+pub const WEIGHTS: DataFormat = DataFormat { name: "connect6-weights", version: 3 };
 
 /// The fixed-point scale of a cell's channels.
 pub const CELL_ONE: i32 = 128;
@@ -42,11 +42,11 @@ impl Dimensions {
     /// 3. if lines have units: the mover's and the opponent's line layer, each family's gates, then each family's keys,
     ///    both as the mover's and as its opponent's.
     ///
-    /// A layer has, for each [`Situation`](super::situation::Situation), its weights by input and then its biases.
+    /// A layer has, for each [`LayerBucket`](super::layer_bucket::LayerBucket), its weights by input and then its biases.
     pub fn encode(self, numbers: impl Iterator<Item = i16>) -> Result<Vec<u8>, DataError> {
         let numbers = [self.width, self.hidden, self.line].map(|count| count as i16).into_iter().chain(numbers);
         let file = WEIGHTS.encode(&numbers.flat_map(i16::to_le_bytes).collect::<Vec<_>>())?;
-        Weights::read(Frame::read_only(&file[..])?).map(|_| file)
+        Weights::read(Frame::read_single(&file[..])?).map(|_| file)
     }
 }
 
@@ -73,7 +73,7 @@ pub struct QuantisedLayer {
 pub type LayerStack = Vec<QuantisedLayer>;
 
 fn read_stack(numbers: &mut &[i16], inputs: usize, outputs: usize) -> Result<LayerStack, DataError> {
-    (0..SITUATIONS).map(|_| QuantisedLayer::read(numbers, inputs, outputs)).collect()
+    (0..LAYER_BUCKETS).map(|_| QuantisedLayer::read(numbers, inputs, outputs)).collect()
 }
 
 impl QuantisedLayer {
@@ -139,7 +139,7 @@ impl Weights {
     pub fn split(frame: Frame) -> Result<(Dimensions, Vec<i16>), DataError> {
         let version = frame.version();
         let payload = frame.into_payload(WEIGHTS)?;
-        let mut fields = Fields::new(&payload);
+        let mut fields = ByteReader::new(&payload);
         let dimensions = if version == 1 {
             Dimensions::VERSION_1
         } else {

@@ -6,7 +6,7 @@ use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::node::GraphNode;
-use crate::search::Key;
+use crate::search::HashKey;
 
 /// The number of shards. Each has its own lock and evicts on its own, so no eviction stalls the search for long.
 const SHARDS: usize = 256;
@@ -45,7 +45,7 @@ impl NodeRef {
 #[derive(Default)]
 struct Shard {
     /// Each node with the number of the last search that reached it.
-    nodes: HashMap<Key, (NodeRef, u32), BuildHasherDefault<IdentityHasher>>,
+    nodes: HashMap<HashKey, (NodeRef, u32), BuildHasherDefault<IdentityHasher>>,
     bytes: usize,
 }
 
@@ -68,11 +68,11 @@ impl Graph {
         self.search = self.search.wrapping_add(1);
     }
 
-    fn shard(&self, key: Key) -> MutexGuard<'_, Shard> {
+    fn shard(&self, key: HashKey) -> MutexGuard<'_, Shard> {
         self.shards[key.0 as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn find(&self, key: Key) -> Option<NodeRef> {
+    pub fn find(&self, key: HashKey) -> Option<NodeRef> {
         let mut shard = self.shard(key);
         let (node, search) = shard.nodes.get_mut(&key)?;
         *search = self.search;
@@ -80,7 +80,7 @@ impl Graph {
     }
 
     /// Adds `node` and returns it, or returns the node that another thread has added for `key` meanwhile.
-    pub fn add(&self, key: Key, node: GraphNode) -> NodeRef {
+    pub fn add(&self, key: HashKey, node: GraphNode) -> NodeRef {
         let mut shard = self.shard(key);
         shard.bytes += EXPECTED_BYTES;
         if shard.bytes > self.budget {
@@ -94,7 +94,7 @@ impl Shard {
     /// Drops idle nodes until the rest fit in `max_bytes`. It keeps those with the highest retention weight, divided by
     /// 8 for each search since their last use. A dropped node's estimate survives in the edges that lead to it.
     fn evict(&mut self, max_bytes: usize, now: u32) {
-        let measure = |(&key, (node, search)): (&Key, &mut (NodeRef, u32))| {
+        let measure = |(&key, (node, search)): (&HashKey, &mut (NodeRef, u32))| {
             let node = Arc::get_mut(&mut node.0)?.get_mut().unwrap_or_else(PoisonError::into_inner);
             let priority = (u64::from(node.retention_weight()) << 32) >> (3 * now.wrapping_sub(*search).min(10));
             Some((std::cmp::Reverse(priority), key.1, key.0, node.bytes()))
@@ -106,7 +106,7 @@ impl Shard {
             if self.bytes + bytes <= max_bytes {
                 self.bytes += bytes;
             } else {
-                self.nodes.remove(&Key(first, second));
+                self.nodes.remove(&HashKey(first, second));
             }
         }
     }

@@ -27,8 +27,8 @@ mod task;
 mod visit;
 
 pub use graph::Graph;
-pub use proof_tree::{NoProof, ProofStone, proof_tree};
-pub use ranking::{Ranked, ranking};
+pub use proof_tree::{ProofError, ProofStone, proof_tree};
+pub use ranking::{TurnStats, ranking};
 pub use replay::ProofReplays;
 pub use root::{estimated_line, run};
 pub use task::{Purpose, SearchTask};

@@ -6,7 +6,7 @@ use crate::base::Colour;
 use crate::connect6::board::Board;
 use crate::connect6::cell::{Cell, Pair};
 use crate::connect6::position::Position;
-use crate::search::Context;
+use crate::search::SearchContext;
 
 /// The most stones in a written proof: about 5 MB of SGF.
 const MAX_STONES: usize = 400_000;
@@ -21,7 +21,7 @@ pub struct ProofStone {
 /// Why the proof tree of a proved win cannot be given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum NoProof {
+pub enum ProofError {
     /// It has more than 400,000 stones.
     #[error("the proof has more than {MAX_STONES} stones")]
     TooLarge,
@@ -44,8 +44,8 @@ pub fn proof_tree(
     position: &Position,
     (winner, turns): (Colour, u8),
     task: SearchTask<'_>,
-    context: &Context<'_>,
-) -> Result<Vec<ProofStone>, NoProof> {
+    context: &SearchContext<'_>,
+) -> Result<Vec<ProofStone>, ProofError> {
     let searcher = task.searcher(Board::new(position), context.time_manager, context.settings.cpu);
     let root = ProofStone { parent: 0, stone: Cell::default(), comment: String::new() };
     let (mut writer, stones) = (ProofWriter { searcher, attacker: winner, tree: vec![root] }, position.stones_left());
@@ -61,16 +61,16 @@ impl ProofWriter<'_> {
         })
     }
 
-    fn attack(&mut self, parent: usize, stones: usize, max_turns: u8, block: Option<Pair>) -> Result<(), NoProof> {
+    fn attack(&mut self, parent: usize, stones: usize, max_turns: u8, block: Option<Pair>) -> Result<(), ProofError> {
         if let Some(six) = self.searcher.board.winning_turn(self.attacker, stones) {
             self.add(parent, six.cells());
             return Ok(());
         }
         self.searcher.counter.poll();
         let win = match self.searcher.known_win(self.attacker, stones, max_turns, block) {
-            _ if self.searcher.counter.is_stopped() => return Err(NoProof::Stopped),
-            _ if self.tree.len() > MAX_STONES => return Err(NoProof::TooLarge),
-            win => win.ok_or(NoProof::Forgotten)?,
+            _ if self.searcher.counter.is_stopped() => return Err(ProofError::Stopped),
+            _ if self.tree.len() > MAX_STONES => return Err(ProofError::TooLarge),
+            win => win.ok_or(ProofError::Forgotten)?,
         };
         let last = self.add(parent, win.turn.cells());
         self.searcher.board.place_turn(win.turn, self.attacker);
@@ -79,9 +79,9 @@ impl ProofWriter<'_> {
         Ok(())
     }
 
-    fn defend(&mut self, parent: usize, stones: usize, max_turns: u8) -> Result<(), NoProof> {
+    fn defend(&mut self, parent: usize, stones: usize, max_turns: u8) -> Result<(), ProofError> {
         let (defender, blocks) = (self.attacker.opponent(), self.searcher.board.blocks(self.attacker));
-        let mut defences = self.searcher.defences(defender, stones, max_turns).ok_or(NoProof::Forgotten)?;
+        let mut defences = self.searcher.defences(defender, stones, max_turns).ok_or(ProofError::Forgotten)?;
         let threats = blocks.as_ref().map_or(0, |blocks| blocks.stones_needed());
         self.tree[parent].comment = match threats {
             _ if threats > stones => "The threats cannot be blocked.".to_owned(),

@@ -11,35 +11,35 @@ use crate::search::Score;
 
 /// A turn's visits, scaled to fit 16 bits, and its points for the side that plays it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ranked {
+pub struct TurnStats {
     pub turn: Pair,
     pub visits: u16,
     pub points: i16,
 }
 
-impl Ranked {
+impl TurnStats {
     /// The points of a turn that is proved to lose.
     pub const REFUTED: i16 = -3000;
 
     /// `None` if the turn is proved to lose.
     pub fn score(self) -> Option<Score> {
-        (self.points != Ranked::REFUTED).then_some(Score::Points(self.points.into()))
+        (self.points != TurnStats::REFUTED).then_some(Score::Points(self.points.into()))
     }
 }
 
 /// The turns that the searches of a position have tried, the most visited first.
-pub fn ranking(graph: &Graph, position: &Position, tuning: &Tuning) -> Vec<Ranked> {
+pub fn ranking(graph: &Graph, position: &Position, tuning: &Tuning) -> Vec<TurnStats> {
     let Some(node) = graph.find(Board::new(position).key(position.side(), position.stones_left())) else {
         return Vec::new();
     };
     let node = node.lock();
     let scale = node.visits / u32::from(u16::MAX) + 1;
     let ranked =
-        |turn, visits: u32, points| Ranked { turn, visits: (visits / scale).min(u16::MAX.into()) as u16, points };
+        |turn, visits: u32, points| TurnStats { turn, visits: (visits / scale).min(u16::MAX.into()) as u16, points };
     let points = |edge: &Edge| points_from_value(edge.estimate.value, tuning.value_scale) as i16;
     let open = node.edges.iter().map(|edge| ranked(edge.turn, edge.estimate.visits, points(edge)));
-    let refuted = node.refuted.0.iter().map(|refuted| ranked(refuted.defence, refuted.visits, Ranked::REFUTED));
-    let mut ranking: Vec<Ranked> = open.chain(refuted).filter(|ranked| ranked.visits > 0).collect();
+    let refuted = node.refuted.0.iter().map(|refuted| ranked(refuted.defence, refuted.visits, TurnStats::REFUTED));
+    let mut ranking: Vec<TurnStats> = open.chain(refuted).filter(|ranked| ranked.visits > 0).collect();
     ranking.sort_by_key(|ranked| std::cmp::Reverse((ranked.visits, ranked.points)));
     ranking
 }

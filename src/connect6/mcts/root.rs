@@ -15,7 +15,7 @@ use crate::connect6::cell::Pair;
 use crate::connect6::position::Position;
 use crate::connect6::threat_search::{RelevanceZone, ThreatLimits};
 use crate::connect6::{draw, greedy};
-use crate::search::{Certainty, Context, Key, Line, Report, Score, with_helpers};
+use crate::search::{Certainty, HashKey, Line, Report, Score, SearchContext, with_helpers};
 
 /// The root visits that depth 1 stands for. Each further depth has four times as many.
 const DEPTH_1_VISITS: u32 = 16;
@@ -23,7 +23,7 @@ const MAX_DEPTH: u32 = 14;
 /// The node budget of the threat-space search that precedes the MCTS: in play, and in analysis or `solve`.
 const ROOT_THREAT_NODES: [u64; 2] = [40, 2000];
 
-pub fn run(position: &Position, task: SearchTask<'_>, context: &mut Context<'_>) -> Report {
+pub fn run(position: &Position, task: SearchTask<'_>, context: &mut SearchContext<'_>) -> Report {
     let (side, stones) = (position.side(), position.stones_left());
     let mut board = Board::new(position);
     if let Some(mut lines) = immediate_result(&mut board, side, stones, task, context.random) {
@@ -109,8 +109,8 @@ impl Searcher<'_> {
     /// Finds or adds the root node. Each set of excluded turns has a node of its own, under a salted key.
     pub(super) fn root(&mut self, state: TurnState<'_>) -> NodeRef {
         let salt = state.excluded.iter().fold(0, |salt, turn| salt ^ splitmix64(!turn.to_bits()));
-        let Key(first, second) = self.board.key(state.side, state.stones);
-        let key = Key(first ^ salt, second ^ salt);
+        let HashKey(first, second) = self.board.key(state.side, state.stones);
+        let key = HashKey(first ^ salt, second ^ salt);
         self.graph.find(key).unwrap_or_else(|| {
             let blocks = self.board.blocks(state.side.opponent());
             let threats = blocks.as_ref().map_or(0, |blocks| blocks.stones_needed());
@@ -161,7 +161,7 @@ impl RootSearch<'_> {
         }
     }
 
-    fn run_main(mut self, context: &mut Context<'_>) -> Report {
+    fn run_main(mut self, context: &mut SearchContext<'_>) -> Report {
         let (time_manager, is_play) = (context.time_manager, self.task.purpose == Purpose::Play);
         let last_depth = time_manager.limits().depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
         let first = self.first_node();

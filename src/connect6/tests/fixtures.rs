@@ -5,7 +5,7 @@ use crate::base::{GameKind, Move, Point};
 use crate::connect6::cell::Pair;
 use crate::connect6::{Player, Position};
 use crate::notation::parse_move;
-use crate::search::{Context, Limits, Settings, TimeManager, TranspositionTable};
+use crate::search::{Limits, SearchContext, Settings, TimeManager, TranspositionTable};
 
 /// A position of up to `stones` random stones, in which every live window has at least `gaps` gaps.
 pub fn scattered(size: usize, stones: usize, gaps: usize, random: &mut fastrand::Rng) -> Position {
@@ -54,13 +54,13 @@ impl TestEngine {
         }
     }
 
-    pub fn ask<T>(&mut self, nodes: u64, question: impl FnOnce(&mut Player, &mut Context<'_>) -> T) -> T {
+    pub fn ask<T>(&mut self, nodes: u64, question: impl FnOnce(&mut Player, &mut SearchContext<'_>) -> T) -> T {
         self.table.next_search();
         let (settings, table, time_manager) =
-            (&self.settings, &self.table, &TimeManager::unattended(Limits::nodes(nodes)));
+            (&self.settings, &self.table, &TimeManager::without_stop_token(Limits::nodes(nodes)));
         question(
             &mut self.player,
-            &mut Context { settings, table, time_manager, random: &mut self.random, progress: &mut |_| {} },
+            &mut SearchContext { settings, table, time_manager, random: &mut self.random, progress: &mut |_| {} },
         )
     }
 }

@@ -9,7 +9,7 @@ use super::cell::{Cell, CellSet};
 use super::eval::Evaluator;
 use super::eval::pattern::PATTERNS;
 use super::eval::weights::Weights;
-use super::mcts::Ranked;
+use super::mcts::TurnStats;
 use super::{Position, Tuning, draw};
 use crate::base::datafile::Frame;
 use crate::base::{Colour, Outcome, Point};
@@ -79,7 +79,7 @@ fn stored_weights_of_every_version_score_as_they_did() {
     for (version, expected) in [(1, [-17, -17, -20, -19]), (2, [-26, -26, -30, -30]), (3, [-27, -31, -34, -32])] {
         let file =
             std::fs::File::open(format!("{}/tests/stored/connect6-{version}.weights", env!("CARGO_MANIFEST_DIR")));
-        let weights = Weights::read(Frame::read_only(file.unwrap()).unwrap()).unwrap();
+        let weights = Weights::read(Frame::read_single(file.unwrap()).unwrap()).unwrap();
         let values =
             ["E4 H6 B8", "E4 H6 B8 E1 B6", "E4 H6 B8 E1 B6 F1 G5", "E4 H6 B8 E1 B6 F1 G5 D5 A8"].map(|stones| {
                 let position = played(9, stones);
@@ -91,7 +91,7 @@ fn stored_weights_of_every_version_score_as_they_did() {
 
 #[test]
 fn wild_weights_cause_no_panic_and_a_wrong_length_is_refused() {
-    let (dimensions, mut payload) = Weights::split(Frame::read_only(&*Weights::BUILT_IN.bytes()).unwrap()).unwrap();
+    let (dimensions, mut payload) = Weights::split(Frame::read_single(&*Weights::BUILT_IN.bytes()).unwrap()).unwrap();
     let encode = |payload: &[i16]| dimensions.encode(payload.iter().copied());
     assert!(encode(&payload[1..]).is_err() && encode(&[&payload[..], &[0]].concat()).is_err());
     let (mut engine, mut random, row) = (TestEngine::new(), fastrand::Rng::with_seed(3), dimensions.channels());
@@ -99,7 +99,7 @@ fn wild_weights_cause_no_panic_and_a_wrong_length_is_refused() {
     // A negative threshold is refused.
     payload[2 * PATTERNS * row..][..row].fill(0);
     let file = encode(&payload).unwrap();
-    engine.player.load(Frame::read_only(&file[..]).unwrap()).unwrap();
+    engine.player.load(Frame::read_single(&file[..]).unwrap()).unwrap();
     for (size, level) in [(9, Level::Max), (26, Level::Max), (19, Level::Graded(1))] {
         engine.settings.level = level;
         let mut position = scattered(size, 3 * size, 4, &mut random);
@@ -184,9 +184,9 @@ fn reported_points_are_the_networks_whatever_the_search_scales_them_by() {
         engine.player.tuning = Tuning { value_scale, exploration: 400, ..Tuning::default() };
         engine.ask(300, |player, context| player.choose(&position, context));
         let mut ranking = engine.player.ranking(&position);
-        ranking.retain(|ranked| ranked.visits == 1 && ranked.points != Ranked::REFUTED);
+        ranking.retain(|ranked| ranked.visits == 1 && ranked.points != TurnStats::REFUTED);
         assert!(ranking.iter().any(|ranked| ranked.points.abs() > 100));
-        for Ranked { turn, points, .. } in ranking {
+        for TurnStats { turn, points, .. } in ranking {
             let (mut board, side) = (Board::new(&position), position.side());
             board.place_turn(turn, side);
             let value = Evaluator::new(Weights::built_in(), CpuPath::detect()).value(&board, side.opponent());

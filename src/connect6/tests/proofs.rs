@@ -16,7 +16,7 @@ use crate::search::{Certainty, Level, Limits, Score, TimeManager, TranspositionT
 use crate::simd::CpuPath;
 
 fn with_threat_search<T>(position: &Position, nodes: u64, work: impl FnOnce(&mut ThreatSearch<'_, '_>) -> T) -> T {
-    let (board, time_manager) = (&mut Board::new(position), &TimeManager::unattended(Limits::default()));
+    let (board, time_manager) = (&mut Board::new(position), &TimeManager::without_stop_token(Limits::default()));
     let tables = ThreatTables { table: &TranspositionTable::new(1).unwrap(), killers: &KillerMoves::default() };
     work(&mut ThreatSearch::new(
         board,

@@ -6,7 +6,7 @@ use super::limits::ThreatLimits;
 use crate::base::Colour;
 use crate::connect6::board::{Board, splitmix64};
 use crate::connect6::cell::Pair;
-use crate::search::{Key, TableEntry, TranspositionTable};
+use crate::search::{HashKey, TableEntry, TranspositionTable};
 
 /// The greatest depth of a threat-space search. A failure stored at this depth holds for every depth.
 pub const MAX_TURNS: u8 = 30;
@@ -41,7 +41,7 @@ pub struct ThreatTables<'a> {
 
 impl ThreatTables<'_> {
     #[inline]
-    pub fn probe(self, key: Key, limits: ThreatLimits) -> ThreatEntry {
+    pub fn probe(self, key: HashKey, limits: ThreatLimits) -> ThreatEntry {
         match self.table.probe(key) {
             Some(TableEntry { payload, depth }) if depth >= WIN_DEPTH => {
                 let (turn, defence) = (Pair::from_bits(payload), Pair::from_bits(payload >> Pair::BITS));
@@ -60,12 +60,12 @@ impl ThreatTables<'_> {
         }
     }
 
-    pub fn store_win(self, key: Key, win: ThreatWin) {
+    pub fn store_win(self, key: HashKey, win: ThreatWin) {
         let payload = win.turn.to_bits() | win.defence.unwrap_or(win.turn).to_bits() << Pair::BITS;
         self.table.store(key, TableEntry { payload, depth: WIN_DEPTH + win.turns });
     }
 
-    pub fn store_failure(self, key: Key, limits: ThreatLimits) {
+    pub fn store_failure(self, key: HashKey, limits: ThreatLimits) {
         let payload = u64::from(limits.width) | u64::from(limits.independent) << 8;
         self.table.store(key, TableEntry { payload, depth: limits.turns });
     }

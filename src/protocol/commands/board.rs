@@ -99,11 +99,11 @@ fn setboard_hint(text: &str, kind: GameKind, size: usize) -> String {
 
 /// The labels are the dialect's own, so that a move can be read off the board.
 pub fn showboard(call: &mut Call<'_, '_>) -> Reply {
-    let (position, spelling) = (call.session.position(), call.spelling());
+    let (position, move_format) = (call.session.position(), call.move_format());
     let label = |point: Point| {
-        let column = spelling.column_name(point.column);
+        let column = move_format.column_name(point.column);
         let column = if position.kind() == GameKind::Reversi { column.to_lowercase() } else { column.to_owned() };
-        (column, spelling.row_number(point.row).to_string())
+        (column, move_format.row_number(point.row).to_string())
     };
     let board = match call.flavour {
         Flavour::Native => text::board(position),
@@ -113,7 +113,7 @@ pub fn showboard(call: &mut Call<'_, '_>) -> Reply {
 }
 
 pub fn legal_moves(call: &mut Call<'_, '_>) -> Reply {
-    Ok(call.spelling().format_all(&call.session.game().legal_moves(), " "))
+    Ok(call.move_format().format_all(&call.session.game().legal_moves(), " "))
 }
 
 pub fn status(call: &mut Call<'_, '_>) -> Reply {

@@ -10,10 +10,10 @@ use super::summary::{Details, GameSummary};
 use crate::base::GameKind;
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::{Failure, echo};
-use crate::protocol::library::Collection;
+use crate::protocol::library::GameCollection;
 use crate::record::{Hint, Record};
 use crate::session::Session;
-use crate::system::memory::NoRoom;
+use crate::system::memory::NoMemory;
 
 /// The most games in one reply.
 const PAGE_SIZE: usize = 50;
@@ -35,8 +35,10 @@ fn parse_hint(words: &[&str]) -> Result<Hint, Failure> {
 /// that pasting one position does not close an open file.
 pub fn open(call: &mut Call<'_, '_>) -> Reply {
     let uploads = &call.library.uploads;
-    let read =
-        Collection::read(uploads.names(), uploads.readers(parse_hint(call.words())?)?.flat_map(|(_, games)| games))?;
+    let read = GameCollection::read(
+        uploads.names(),
+        uploads.readers(parse_hint(call.words())?)?.flat_map(|(_, games)| games),
+    )?;
     let (count, broken) = (read.games.len(), read.games.iter().filter(|game| game.is_err()).count());
     read.games.iter().flatten().take(1).try_for_each(|first| load_game(call.session, first))?;
     if count > 1 {
@@ -61,7 +63,7 @@ pub fn games(call: &mut Call<'_, '_>) -> Reply {
         let text = Details::of(record).texts().join("\n").to_lowercase();
         wanted.iter().all(|word| text.contains(word))
     };
-    let Collection { name, games } = &*call.library.collection;
+    let GameCollection { name, games } = &*call.library.collection;
     let found: Vec<_> =
         (1..).zip(games).filter(|(_, game)| wanted.is_empty() || game.as_ref().is_ok_and(is_wanted)).collect();
     let page =
@@ -77,8 +79,8 @@ pub fn pick(call: &mut Call<'_, '_>) -> Reply {
     Ok(String::new())
 }
 
-fn load_game(session: &mut Session, record: &Record) -> Result<(), NoRoom> {
-    record.check_room_for_tree().map(|()| session.open(record.clone(), usize::MAX))
+fn load_game(session: &mut Session, record: &Record) -> Result<(), NoMemory> {
+    record.check_memory_for_tree().map(|()| session.open(record.clone(), usize::MAX))
 }
 
 pub fn upload(call: &mut Call<'_, '_>) -> Reply {

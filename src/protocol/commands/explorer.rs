@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::json::{hundredths, json, spelt};
+use super::json::{format_each, json};
 use super::summary::GameSummary;
 use crate::analysis::{Continuation, Results};
+use crate::base::round_to_hundredths;
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::Failure;
 use crate::protocol::library::databases;
@@ -74,7 +75,7 @@ struct ResultTotals {
 impl From<Results> for ResultTotals {
     fn from(results: Results) -> ResultTotals {
         let Results { games, wins, draws, losses, .. } = results;
-        ResultTotals { games, wins, draws, losses, margin: results.mean_margin().map(hundredths) }
+        ResultTotals { games, wins, draws, losses, margin: results.mean_margin().map(round_to_hundredths) }
     }
 }
 
@@ -98,14 +99,14 @@ struct ExploreReply<'a> {
 
 pub fn explore(call: &mut Call<'_, '_>) -> Reply {
     let (explorer, position) = (&*call.library.explorer, call.session.position());
-    explorer.check_room_to_explore(position)?;
+    explorer.check_memory_to_explore(position)?;
     let found = match call.request.joined(call.words().len()) {
         "" => explorer.explore(position),
         player => explorer.explore_player(position, player),
     };
     let moves = found.continuations.iter().map(|Continuation { turn, mirrors, results, players, .. }| ExploredMove {
-        turn: spelt(call.spelling(), turn),
-        mirrors: mirrors.iter().map(|mirror| spelt(call.spelling(), mirror)).collect(),
+        turn: format_each(call.move_format(), turn),
+        mirrors: mirrors.iter().map(|mirror| format_each(call.move_format(), mirror)).collect(),
         totals: (*results).into(),
         players: &players[..players.len().min(MAX_PLAYERS)],
     });

@@ -28,7 +28,7 @@ fn read(path: &Path, game: usize) -> Result<Record, Failure> {
 pub fn load(call: &mut Call<'_, '_>) -> Reply {
     let (path, game) = path_and_number(call.request)?;
     let record = read(path, game.unwrap_or(1))?;
-    let guesses = record.remarks().join("; ");
+    let guesses = record.warnings().join("; ");
     call.session.open(record, usize::MAX);
     Ok(guesses)
 }

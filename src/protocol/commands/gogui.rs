@@ -7,15 +7,15 @@ use crate::game::Position;
 use crate::protocol::call::{Call, Reply};
 use crate::protocol::failure::Failure;
 use crate::protocol::graphics::{caption, score_marks};
-use crate::protocol::vertex::{Flavour, Spelling};
+use crate::protocol::vertex::{Flavour, MoveFormat};
 use crate::session::OPTIONS;
 
 /// How many Connect6 turns `gogui-scores` labels. There are too many to score them all.
 const CONNECT6_LINES: usize = 8;
 
 /// These commands answer in GoGui's vertices whatever the dialect.
-fn spelling(position: &Position) -> Spelling {
-    Spelling::new(Flavour::Gogui, position)
+fn move_format(position: &Position) -> MoveFormat {
+    MoveFormat::new(Flavour::Gogui, position)
 }
 
 pub fn game_id(call: &mut Call<'_, '_>) -> Reply {
@@ -48,7 +48,7 @@ pub fn side_to_move(call: &mut Call<'_, '_>) -> Reply {
 
 pub fn legal_moves(call: &mut Call<'_, '_>) -> Reply {
     let position = call.session.position();
-    Ok(spelling(position).format_all(&position.legal_moves(), " "))
+    Ok(move_format(position).format_all(&position.legal_moves(), " "))
 }
 
 pub fn final_result(call: &mut Call<'_, '_>) -> Reply {
@@ -99,16 +99,16 @@ pub fn best_line(call: &mut Call<'_, '_>) -> Reply {
     }
     let report = call.think(|session, control| session.analyze(1, control))?;
     let mut position = *call.session.position();
-    let spelling = spelling(&position);
+    let move_format = move_format(&position);
     let mut variation = "VAR".to_owned();
     for &played in &report.lines[0].moves {
         let colour = position.side().letter();
         if position.play(played).is_err() {
             break;
         }
-        variation += &format!(" {colour} {}", spelling.format(played));
+        variation += &format!(" {colour} {}", move_format.format(played));
     }
-    Ok(format!("{variation}\n{}", caption(spelling, &report)))
+    Ok(format!("{variation}\n{}", caption(move_format, &report)))
 }
 
 pub fn threats(call: &mut Call<'_, '_>) -> Reply {
@@ -124,7 +124,7 @@ pub fn threats(call: &mut Call<'_, '_>) -> Reply {
         gaps.dedup();
         if !gaps.is_empty() {
             let gaps: Vec<Move> = gaps.into_iter().map(Move::Place).collect();
-            marks += &format!("{shape} {}\n", spelling(position).format_all(&gaps, " "));
+            marks += &format!("{shape} {}\n", move_format(position).format_all(&gaps, " "));
         }
     }
     Ok(marks

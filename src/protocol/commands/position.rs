@@ -6,11 +6,11 @@ use crate::connect6::{self, Threat};
 use crate::game::Position;
 use crate::notation::format_board;
 use crate::protocol::call::{Call, Reply};
-use crate::protocol::vertex::Spelling;
+use crate::protocol::vertex::MoveFormat;
 use crate::search::{Line, Score};
 
 pub fn history(call: &mut Call<'_, '_>) -> Reply {
-    Ok(call.spelling().format_all(&call.session.game().moves().collect::<Vec<_>>(), " "))
+    Ok(call.move_format().format_all(&call.session.game().moves().collect::<Vec<_>>(), " "))
 }
 
 pub fn getboard(call: &mut Call<'_, '_>) -> Reply {
@@ -23,7 +23,7 @@ pub fn opening(call: &mut Call<'_, '_>) -> Reply {
 
 pub fn book(call: &mut Call<'_, '_>) -> Reply {
     let describe = |line: &Line| {
-        let turn = call.spelling().format_all(line.turn(), ",");
+        let turn = call.move_format().format_all(line.turn(), ",");
         format!("move={turn} score={} certainty={}{}", line.score, line.certainty, chance_key(line))
     };
     Ok(call.session.book().iter().map(describe).collect::<Vec<_>>().join("\n"))
@@ -38,9 +38,9 @@ pub fn chance_key(line: &Line) -> String {
 }
 
 pub fn threats(call: &mut Call<'_, '_>) -> Reply {
-    let (spelling, position) = (call.spelling(), call.session.position());
-    let six = or_none(spelling.format_all(&winning_line(position), ","));
-    Ok(threat_keys(spelling, position).map(|keys| format!("{keys} six={six}")).unwrap_or_default())
+    let (move_format, position) = (call.move_format(), call.session.position());
+    let six = or_none(move_format.format_all(&winning_line(position), ","));
+    Ok(threat_keys(move_format, position).map(|keys| format!("{keys} six={six}")).unwrap_or_default())
 }
 
 /// The stones that won a game of Connect6, from one end to the other.
@@ -50,13 +50,13 @@ pub fn winning_line(position: &Position) -> Vec<Move> {
 }
 
 /// `black_threats=… white_threats=…`: the lines that each side could complete in one turn. `None` in Reversi.
-pub fn threat_keys(spelling: Spelling, position: &Position) -> Option<String> {
+pub fn threat_keys(move_format: MoveFormat, position: &Position) -> Option<String> {
     let Position::Connect6(position) = position else { return None };
     let threats = connect6::threats(position);
     let key = |owner: Colour| {
         let gaps = |threat: &Threat| threat.gaps.iter().map(|&gap| Move::Place(gap)).collect::<Vec<_>>();
         let owned = threats.iter().filter(|threat| threat.owner == owner);
-        let list = owned.map(|threat| spelling.format_all(&gaps(threat), "+")).collect::<Vec<_>>().join(",");
+        let list = owned.map(|threat| move_format.format_all(&gaps(threat), "+")).collect::<Vec<_>>().join(",");
         format!("{owner}_threats={}", or_none(list))
     };
     Some(Colour::BOTH.map(key).join(" "))

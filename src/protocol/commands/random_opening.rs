@@ -2,7 +2,7 @@
 
 use crate::analysis::Evaluation;
 use crate::base::{GameKind, Move};
-use crate::engine::openings::{self, Generator};
+use crate::engine::openings::{self, OpeningGenerator};
 use crate::engine::{Goal, Search};
 use crate::game::Game;
 use crate::protocol::call::{self, Call, Reply};
@@ -21,9 +21,9 @@ pub fn random_opening(call: &mut Call<'_, '_>) -> Reply {
     let (kind, size) = (call.session.game().kind(), call.session.game().size());
     let start = Game::new(kind, size).map_err(|error| Failure::new("unacceptable size", error))?;
     let wanted = call.words().first().map(|word| call::number(word, 1..=20)).transpose()?;
-    let plies = openings::length(&start, wanted.map(|plies| plies as usize));
+    let plies = openings::opening_plies(&start, wanted.map(|plies| plies as usize));
     let plies = plies.map_err(|cause| Failure::new("invalid value", cause))?;
-    let mut generator = Generator::new(&start, plies, call.session.engine_mut().draw_seed());
+    let mut generator = OpeningGenerator::new(&start, plies, call.session.engine_mut().draw_seed());
     let mut best: Option<(f64, Game)> = None;
     for round in 0..ROUNDS {
         let game = openings::most_balanced(generator.candidates(round));
@@ -35,5 +35,5 @@ pub fn random_opening(call: &mut Call<'_, '_>) -> Reply {
         }
     }
     let moves: Vec<Move> = best.iter().flat_map(|(_, game)| game.moves()).collect();
-    Ok(call.spelling().format_all(&moves, " "))
+    Ok(call.move_format().format_all(&moves, " "))
 }

@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::json::{hundredths, json, spelt};
-use crate::analysis::{Effort, Mark, Review, Reviewer, Tally, Theory, Turn, prescribed_moves};
-use crate::base::{Colour, Move};
+use super::json::{format_each, json};
+use crate::analysis::{Effort, Mark, PlayerStats, Review, Reviewer, Theory, Turn, prescribed_moves};
+use crate::base::{Colour, Move, round_to_hundredths};
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::Failure;
-use crate::protocol::vertex::Spelling;
+use crate::protocol::vertex::MoveFormat;
 use crate::search::StopToken;
 use crate::session::Session;
 
@@ -42,8 +42,8 @@ struct TurnReply {
 
 #[derive(Serialize)]
 struct SummaryReply {
-    black: Tally,
-    white: Tally,
+    black: PlayerStats,
+    white: PlayerStats,
     conclusion: String,
 }
 
@@ -55,15 +55,15 @@ struct ProgressLine {
 }
 
 impl ReviewReply {
-    pub fn of(review: &Review<'_>, spelling: Spelling) -> ReviewReply {
+    pub fn of(review: &Review<'_>, move_format: MoveFormat) -> ReviewReply {
         let exact = review.exact_from().map(|number| format!(" Scores are exact from move {number}."));
         let conclusion = review.turning_point_text() + &exact.unwrap_or_default();
         ReviewReply {
-            lead: review.turns.first().map_or(0.0, |turn| hundredths(turn.black_lead(turn.best))),
-            turns: review.turns.iter().map(|turn| TurnReply::of(review, turn, spelling)).collect(),
+            lead: review.turns.first().map_or(0.0, |turn| round_to_hundredths(turn.black_lead(turn.best))),
+            turns: review.turns.iter().map(|turn| TurnReply::of(review, turn, move_format)).collect(),
             summary: SummaryReply {
-                black: review.tally(Colour::Black),
-                white: review.tally(Colour::White),
+                black: review.stats(Colour::Black),
+                white: review.stats(Colour::White),
                 conclusion,
             },
         }
@@ -71,21 +71,21 @@ impl ReviewReply {
 }
 
 impl TurnReply {
-    fn of(review: &Review<'_>, turn: &Turn, spelling: Spelling) -> TurnReply {
+    fn of(review: &Review<'_>, turn: &Turn, move_format: MoveFormat) -> TurnReply {
         let better = turn.better.as_ref().filter(|_| !turn.loss_text().is_empty());
         let pv: &[Move] = better.map_or(&[], |line| &line.moves[..line.moves.len().min(MAX_PV_LENGTH)]);
         let turning_point = review.turning_point == Some(turn.number);
         TurnReply {
             stones: review.record.game.start().empties() - turn.after.empties(),
-            played: spelt(spelling, &turn.played),
-            best: spelt(spelling, better.map_or(&[], |line| line.turn())),
-            pv: spelt(spelling, pv),
+            played: format_each(move_format, &turn.played),
+            best: format_each(move_format, better.map_or(&[], |line| line.turn())),
+            pv: format_each(move_format, pv),
             loss: turn.loss_text(),
             mark: turn.mark().map(Mark::name),
             theory: turn.theory.map(Theory::name),
             notable: turn.mark().is_some() || turn.missed_win() || turn.allowed_win() || turning_point,
             turning_point,
-            lead: hundredths(turn.black_lead(turn.score)),
+            lead: round_to_hundredths(turn.black_lead(turn.score)),
             text: review.describe(turn),
         }
     }
@@ -109,11 +109,11 @@ pub fn review(call: &mut Call<'_, '_>) -> Reply {
     let prescribed = given.map_or_else(|| prescribed_moves(&record), |count| count as usize);
     let mut show = |turn: &Turn| {
         let stones = record.game.start().empties() - turn.after.empties();
-        let progress = json(&ProgressLine { stones, lead: hundredths(turn.black_lead(turn.score)) });
+        let progress = json(&ProgressLine { stones, lead: round_to_hundredths(turn.black_lead(turn.score)) });
         progress.iter().for_each(|line| call.output.stream(call.request.id, line));
     };
     let turns = reviewer(call.session, &call.interrupts.stop).game(&record.game, prescribed, &mut show)?;
-    json(&ReviewReply::of(&Review::new(&record, 1, turns), call.spelling()))
+    json(&ReviewReply::of(&Review::new(&record, 1, turns), call.move_format()))
 }
 
 pub fn review_turn(call: &mut Call<'_, '_>) -> Reply {
@@ -123,5 +123,5 @@ pub fn review_turn(call: &mut Call<'_, '_>) -> Reply {
     let turn = turn.ok_or_else(|| Failure::new("stopped", "the turn was not judged"))?;
     // A turning point can be found only in a review of the whole game.
     let review = Review { turning_point: None, ..Review::new(&record, 1, vec![turn]) };
-    json(&TurnReply::of(&review, &review.turns[0], call.spelling()))
+    json(&TurnReply::of(&review, &review.turns[0], call.move_format()))
 }

@@ -8,9 +8,9 @@ use crate::engine::{Goal, SearchError};
 use crate::game::Position;
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::Failure;
-use crate::protocol::vertex::{Flavour, Spelling};
+use crate::protocol::vertex::{Flavour, MoveFormat};
 use crate::search::{Certainty, Limits, Report, Score};
-use crate::session::Control;
+use crate::session::SearchHooks;
 
 /// Deep enough for every game on 4x4, and far beyond what ends on any larger board.
 const MAX_PERFT_DEPTH: u32 = 32;
@@ -41,7 +41,7 @@ pub fn genmove(call: &mut Call<'_, '_>) -> Reply {
         return Ok("pass".to_owned());
     }
     let moves = call.think(|session, control| session.generate(colour, max_moves, control))?;
-    Ok(call.spelling().format_all(&moves, " "))
+    Ok(call.move_format().format_all(&moves, " "))
 }
 
 pub fn reg_genmove(call: &mut Call<'_, '_>) -> Reply {
@@ -51,18 +51,18 @@ pub fn reg_genmove(call: &mut Call<'_, '_>) -> Reply {
         result => result?,
     };
     let turn = report.lines[0].turn();
-    Ok(call.spelling().format_all(&turn[..turn.len().min(moves_in_reply(call.flavour))], " "))
+    Ok(call.move_format().format_all(&turn[..turn.len().min(moves_in_reply(call.flavour))], " "))
 }
 
 fn nodes_and_time(report: &Report) -> String {
     format!("nodes={} time={:.3}", report.nodes, report.elapsed.as_secs_f64())
 }
 
-fn format_report(spelling: Spelling, position: &Position, report: &Report) -> String {
+fn format_report(move_format: MoveFormat, position: &Position, report: &Report) -> String {
     let shared =
-        nodes_and_time(report) + &threat_keys(spelling, position).map(|keys| format!(" {keys}")).unwrap_or_default();
+        nodes_and_time(report) + &threat_keys(move_format, position).map(|keys| format!(" {keys}")).unwrap_or_default();
     let lines = report.lines.iter().zip(1..).map(|(line, rank)| {
-        let (turn, pv) = (spelling.format_all(line.turn(), ","), spelling.format_all(&line.moves, ","));
+        let (turn, pv) = (move_format.format_all(line.turn(), ","), move_format.format_all(&line.moves, ","));
         let (score, depth, certainty, chance) = (line.score, line.depth, line.certainty, chance_key(line));
         format!("move={turn} score={score} depth={depth} pv={pv} rank={rank} certainty={certainty}{chance} {shared}")
     });
@@ -72,24 +72,25 @@ fn format_report(spelling: Spelling, position: &Position, report: &Report) -> St
 pub fn analyze(call: &mut Call<'_, '_>) -> Reply {
     let lines = line_count(call)?;
     let report = call.think(|session, control| session.analyze(lines, control))?;
-    Ok(format_report(call.spelling(), call.session.position(), &report))
+    Ok(format_report(call.move_format(), call.session.position(), &report))
 }
 
 /// The reply stays open even after the search has finished. Only the next line of input ends it.
 pub fn analyze_stream(call: &mut Call<'_, '_>) -> Reply {
-    let (goal, spelling, position) = (Goal::Analyze(line_count(call)?), call.spelling(), *call.session.position());
+    let (goal, move_format, position) =
+        (Goal::Analyze(line_count(call)?), call.move_format(), *call.session.position());
     let stop = &call.interrupts.next_line;
     let mut shown = Vec::new();
     let mut show = |report: &Report| {
         if report.lines != shown && !report.lines.is_empty() {
-            call.output.stream(call.request.id, &format_report(spelling, &position, report));
+            call.output.stream(call.request.id, &format_report(move_format, &position, report));
             shown.clone_from(&report.lines);
         }
         if call.output.is_broken() {
             stop.stop();
         }
     };
-    match call.session.search(&position, goal, Limits::default(), Control { stop, progress: &mut show }) {
+    match call.session.search(&position, goal, Limits::default(), SearchHooks { stop, progress: &mut show }) {
         Ok(report) => show(&report),
         Err(error) if call.output.is_streaming() => call.output.log_failure(&error.into()),
         Err(error) => return Err(error.into()),
@@ -102,8 +103,8 @@ pub fn solve(call: &mut Call<'_, '_>) -> Reply {
     let report =
         if call.words().is_empty() { call.think(|session, control| session.solve(control))? } else { prove(call)? };
     let best = &report.lines[0];
-    let turn = call.spelling().format_all(best.turn(), ",");
-    let pv = call.spelling().format_all(&best.moves, ",");
+    let turn = call.move_format().format_all(best.turn(), ",");
+    let pv = call.move_format().format_all(&best.moves, ",");
     let statistics = nodes_and_time(&report);
     Ok(match (best.score, best.certainty) {
         (score @ Score::Centidiscs(_), Certainty::Exact) => format!("score={score} move={turn} {statistics} pv={pv}"),

@@ -12,13 +12,13 @@ use crate::game::{Game, Position};
 use crate::notation::{format_board, parse_board};
 use crate::protocol::call::{Call, Reply};
 use crate::protocol::failure::{Failure, echo};
-use crate::protocol::vertex::{Flavour, Spelling};
-use crate::record::{self, Format, Node, Record};
+use crate::protocol::vertex::{Flavour, MoveFormat};
+use crate::record::{self, Format, MoveNode, Record};
 
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-pub struct Tree {
+pub struct TreeJson {
     version: u32,
     game: String,
     board: String,
@@ -54,19 +54,19 @@ struct TreeNode {
     comment: String,
 }
 
-impl Tree {
-    pub fn of(record: &Record, flavour: impl Into<Flavour>) -> Tree {
+impl TreeJson {
+    pub fn of(record: &Record, flavour: impl Into<Flavour>) -> TreeJson {
         let game = &record.game;
         let mut bare = Record::new(game.clone());
         bare.info = record.info.clone();
         let dropped = (!record.dropped.is_empty()).then(|| record.dropped.to_string());
-        Tree {
+        TreeJson {
             version: VERSION,
             game: game.kind().to_string(),
             board: format_board(game.start()),
             details: Details::of(record),
             record: record::to_sgf(&bare),
-            nodes: without_passes(*game.start(), record.tree(), Spelling::new(flavour, game.start())),
+            nodes: without_passes(*game.start(), record.tree(), MoveFormat::new(flavour, game.start())),
             derived: DerivedKeys {
                 size: game.size(),
                 result: record.verdict().map(|verdict| verdict.to_string()).unwrap_or_default(),
@@ -87,22 +87,28 @@ impl Tree {
             "" => Record::new(Game::from_position(start)),
             text => record::parse(text).map_err(|error| error.to_string())?,
         };
-        let mut record = header.with_tree(start, &with_passes(start, &self.nodes, Spelling::new(flavour, &start))?)?;
+        let mut record =
+            header.with_tree(start, &with_passes(start, &self.nodes, MoveFormat::new(flavour, &start))?)?;
         self.details.write_to(&mut record);
         Ok(record)
     }
 }
 
 /// The nodes without their passes. A pass's comment joins that of the node before it.
-fn without_passes(start: Position, nodes: Vec<Node>, spelling: Spelling) -> Vec<TreeNode> {
+fn without_passes(start: Position, nodes: Vec<MoveNode>, move_format: MoveFormat) -> Vec<TreeNode> {
     let mut kept = vec![TreeNode::default()];
     // For each of `nodes`: its index in `kept`, and its position.
     let mut places: Vec<(usize, Position)> = Vec::new();
-    for Node { parent, played, comment } in nodes {
+    for MoveNode { parent, played, comment } in nodes {
         let (mut place, mut position) = places.get(parent).copied().unwrap_or((0, start));
         let colour = position.side().to_string();
         if !places.is_empty() && position.play(played).is_ok() && played != Move::Pass {
-            kept.push(TreeNode { parent: Some(place), played: spelling.format(played), colour, ..TreeNode::default() });
+            kept.push(TreeNode {
+                parent: Some(place),
+                played: move_format.format(played),
+                colour,
+                ..TreeNode::default()
+            });
             place = kept.len() - 1;
         }
         let text = &mut kept[place].comment;
@@ -114,36 +120,36 @@ fn without_passes(start: Position, nodes: Vec<Node>, spelling: Spelling) -> Vec<
 }
 
 /// The nodes with the forced passes put back. Fails at an illegal move or a missing parent.
-fn with_passes(start: Position, nodes: &[TreeNode], spelling: Spelling) -> Result<Vec<Node>, String> {
+fn with_passes(start: Position, nodes: &[TreeNode], move_format: MoveFormat) -> Result<Vec<MoveNode>, String> {
     let root = nodes.first().ok_or("the tree has no root")?;
-    let mut all = vec![Node { parent: 0, played: Move::Pass, comment: root.comment.clone() }];
+    let mut all = vec![MoveNode { parent: 0, played: Move::Pass, comment: root.comment.clone() }];
     // For each of `nodes`: the index in `all` of its children's parent, and the position there.
     let mut places = vec![(0, start)];
     for (index, node) in nodes.iter().enumerate().skip(1) {
         let refuse = |cause: &dyn std::fmt::Display| format!("node {index}: {} {cause}", echo(&node.played));
         let parent = node.parent.and_then(|parent| places.get_mut(parent));
         let (place, position) = parent.ok_or_else(|| refuse(&"has no parent before it"))?;
-        let played = spelling.parse(&node.played).map_err(|error| refuse(&error))?;
+        let played = move_format.parse(&node.played).map_err(|error| refuse(&error))?;
         if let Some(passed) = position.after(&[Move::Pass]).filter(|_| played != Move::Pass) {
-            all.push(Node { parent: *place, played: Move::Pass, comment: String::new() });
+            all.push(MoveNode { parent: *place, played: Move::Pass, comment: String::new() });
             (*place, *position) = (all.len() - 1, passed);
         }
         let (parent, mut after) = (*place, *position);
         after.play(played).map_err(|error| refuse(&error))?;
-        all.push(Node { parent, played, comment: node.comment.clone() });
+        all.push(MoveNode { parent, played, comment: node.comment.clone() });
         places.push((all.len() - 1, after));
     }
     Ok(all)
 }
 
 pub fn gettree(call: &mut Call<'_, '_>) -> Reply {
-    json(&Tree::of(&whole_record(call)?, call.flavour))
+    json(&TreeJson::of(&whole_record(call)?, call.flavour))
 }
 
 /// The game with its variations. Fails if there is too little memory to write them out.
 fn whole_record(call: &Call<'_, '_>) -> Result<Record, Failure> {
     let record = call.session.record();
-    record.check_room_for_tree()?;
+    record.check_memory_for_tree()?;
     Ok(record)
 }
 
@@ -151,8 +157,8 @@ pub fn settree(call: &mut Call<'_, '_>) -> Reply {
     let text = call.library.uploads.last()?;
     // Estimate the nodes from the commas, before the parser allocates them. A real node has at least two keys,
     // and the parser also holds list items that turn out not to be nodes.
-    record::check_room_for_nodes(memchr::memchr_iter(b',', text).count().div_ceil(2), text.len())?;
-    let tree: Tree = serde_json::from_slice(text)
+    record::check_memory_for_nodes(memchr::memchr_iter(b',', text).count().div_ceil(2), text.len())?;
+    let tree: TreeJson = serde_json::from_slice(text)
         .map_err(|error| Failure::cannot_load(format!("this is not a tree in JSON: {error}")))?;
     call.session.open(tree.to_record(call.flavour).map_err(Failure::cannot_load)?, usize::MAX);
     call.library.uploads.clear();

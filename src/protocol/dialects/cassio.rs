@@ -162,7 +162,7 @@ fn search(
         let limits = session.options().limits();
         let limits = Limits { time: limits.time.filter(|_| is_timed), ..limits };
         let search = Search::new(table::goal(&position, limits)).limits(limits).window(window);
-        session.engine_mut().think_aloud(&position, search.stop(control.stop), control.progress)
+        session.engine_mut().think_with_listener(&position, search.stop(control.stop), control.progress)
     })?;
     Ok((!stop.is_stopped()).then(|| format_result(&position, &report, Some(window))))
 }

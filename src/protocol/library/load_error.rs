@@ -1,9 +1,9 @@
 //! Why games were not taken into a collection or the explorer.
 
-use crate::analysis::Full;
+use crate::analysis::ExplorerFull;
 use crate::protocol::failure::Failure;
 use crate::record::RecordError;
-use crate::system::memory::NoRoom;
+use crate::system::memory::NoMemory;
 
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
@@ -18,16 +18,16 @@ impl LoadError {
         LoadError::Memory(format!("{file}: there is no room for game {number}"))
     }
 
-    pub fn of_explorer(full: Full, file: &str, number: usize) -> LoadError {
+    pub fn of_explorer(full: ExplorerFull, file: &str, number: usize) -> LoadError {
         match full {
-            Full::Games => LoadError::Refused(format!("{file}: {full}")),
-            Full::Memory => LoadError::no_room(file, number),
+            ExplorerFull::Games => LoadError::Refused(format!("{file}: {full}")),
+            ExplorerFull::Memory => LoadError::no_room(file, number),
         }
     }
 
     /// Fails if `error` says that memory ran out. That ends the whole load, rather than counting as one broken game.
     pub(super) fn check_for_memory(error: &RecordError, file: &str, number: usize) -> Result<(), LoadError> {
-        if error.cause() == NoRoom.to_string() { Err(LoadError::no_room(file, number)) } else { Ok(()) }
+        if error.cause() == NoMemory.to_string() { Err(LoadError::no_room(file, number)) } else { Ok(()) }
     }
 }
 

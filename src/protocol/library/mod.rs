@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::analysis::Explorer;
 use crate::record::{Record, RecordError};
-use crate::system::memory::{Meter, NoRoom};
+use crate::system::memory::{MemoryMeter, NoMemory};
 use load_error::LoadError;
 use uploads::Uploads;
 
@@ -17,33 +17,33 @@ const MAX_GAMES: usize = 200_000;
 
 /// The uploaded files, the open collection and the explorer. Clones share the last two, and copy them on write.
 #[derive(Clone, Default)]
-pub struct Library {
+pub struct GameLibrary {
     pub uploads: Uploads,
-    pub collection: Arc<Collection>,
+    pub collection: Arc<GameCollection>,
     pub explorer: Arc<Explorer>,
 }
 
-impl Library {
+impl GameLibrary {
     #[cfg(feature = "cli")]
-    pub fn new(collection: Collection, explorer: Arc<Explorer>) -> Library {
-        Library { uploads: Uploads::default(), collection: Arc::new(collection), explorer }
+    pub fn new(collection: GameCollection, explorer: Arc<Explorer>) -> GameLibrary {
+        GameLibrary { uploads: Uploads::default(), collection: Arc::new(collection), explorer }
     }
 }
 
 /// Games to pick from. A broken game keeps its place, so that each game has the number that it has in the file.
 #[derive(Default)]
-pub struct Collection {
+pub struct GameCollection {
     pub name: String,
     pub games: Vec<Result<Record, RecordError>>,
 }
 
-impl Collection {
+impl GameCollection {
     /// Fails unless at least one game can be read.
     pub fn read(
         name: String,
         games: impl Iterator<Item = Result<Record, RecordError>>,
-    ) -> Result<Collection, LoadError> {
-        let (mut kept, mut meter) = (Vec::new(), Meter::default());
+    ) -> Result<GameCollection, LoadError> {
+        let (mut kept, mut meter) = (Vec::new(), MemoryMeter::default());
         for (number, game) in (1..).zip(games) {
             if number > MAX_GAMES {
                 let advice = "the explorer takes more, as a database";
@@ -52,12 +52,12 @@ impl Collection {
                 )));
             }
             game.as_ref().err().map_or(Ok(()), |error| LoadError::check_for_memory(error, &name, number))?;
-            let bytes = game.as_ref().map_or_else(|error| error.to_string().len(), Record::bytes);
+            let bytes = game.as_ref().map_or_else(|error| error.to_string().len(), Record::memory_bytes);
             let pushed = meter.add(bytes).and_then(|()| meter.push(&mut kept, game));
-            pushed.map_err(|NoRoom| LoadError::no_room(&name, number))?;
+            pushed.map_err(|NoMemory| LoadError::no_room(&name, number))?;
         }
         match kept.first() {
-            _ if kept.iter().any(Result::is_ok) => Ok(Collection { name, games: kept }),
+            _ if kept.iter().any(Result::is_ok) => Ok(GameCollection { name, games: kept }),
             Some(Err(error)) => Err(LoadError::Refused(error.to_string())),
             _ => Err(LoadError::Refused(format!("{name}: there is no game"))),
         }

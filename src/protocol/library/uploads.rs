@@ -3,7 +3,7 @@
 use crate::protocol::failure::Failure;
 use crate::record::wthor::NAME_FILE_EXTENSIONS;
 use crate::record::{Hint, Reader};
-use crate::system::memory::Meter;
+use crate::system::memory::MemoryMeter;
 
 const MAX_BYTES: usize = 64 << 20;
 const MAX_FILES: usize = 1000;
@@ -14,7 +14,7 @@ const NOTHING_UPLOADED: &str = "nothing has been uploaded";
 #[derive(Clone, Default)]
 pub struct Uploads {
     files: Vec<Upload>,
-    meter: Meter,
+    meter: MemoryMeter,
 }
 
 #[derive(Clone)]

@@ -9,7 +9,7 @@ use crate::base::GameKind;
 use crate::notation::{parse_move, split_moves};
 use crate::record::error::quote;
 use crate::record::move_list::{self, MoveList, ParsedMove};
-use crate::record::{Expected, Hint, Record, attributes};
+use crate::record::{ExpectedAnswer, Hint, Record, attributes};
 
 #[derive(Deserialize)]
 pub struct StoneList<'a> {
@@ -34,6 +34,6 @@ pub fn read(list: &StoneList<'_>, hint: Hint) -> Result<Record, String> {
     };
     let moves =
         JsonMoves::parse(list.stones)?.words().flat_map(split_moves).map(parsed).collect::<Result<_, String>>()?;
-    let expected = list.turns.is_some_and(|turns| scalar(turns).parse::<f64>().is_ok()).then_some(Expected::Win);
+    let expected = list.turns.is_some_and(|turns| scalar(turns).parse::<f64>().is_ok()).then_some(ExpectedAnswer::Win);
     Ok(Record { expected, ..MoveList::new(moves).replay(start, "").map_err(|error| error.cause)? })
 }

@@ -18,7 +18,7 @@ use crate::record::move_list::{MoveList, ParsedMove};
 use crate::record::syntax::{ParseResult, cell, reversi_move};
 use crate::record::transcript::count_moves;
 use crate::record::verdict::read::{SEPARATORS, score};
-use crate::record::{Field, Format, Hint, Info, Loss, Losses, Record, Verdict, fen, prose};
+use crate::record::{Field, Format, GameInfo, Hint, Loss, Losses, Record, Verdict, fen, prose};
 
 enum PgnToken<'a> {
     Move(&'a str, Move),
@@ -103,7 +103,7 @@ fn skip_blanks(text: &str) -> &str {
 }
 
 pub fn read(text: &str, hint: Hint) -> Result<Record, ParseError> {
-    let (mut rest, mut info, mut start, mut ending) = (text, Info::default(), None, None);
+    let (mut rest, mut info, mut start, mut ending) = (text, GameInfo::default(), None, None);
     let (mut move_list, mut dropped, mut prescribed) = (MoveList::default(), Losses::default(), 0);
     let mut results = Vec::new();
     while rest.starts_with(['[', ';', '%']) {

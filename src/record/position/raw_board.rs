@@ -4,7 +4,7 @@ use super::letters::{BoardLayout, DecodedCells};
 use super::side::SideToMove;
 use crate::base::{Colour, GameKind, Point};
 use crate::game::{Game, Position};
-use crate::record::{Expected, Hint, Record, obf};
+use crate::record::{ExpectedAnswer, Hint, Record, obf};
 
 /// A board and the text that goes with it, before its characters are interpreted.
 #[derive(Default)]
@@ -55,7 +55,7 @@ impl RawBoard {
         }
         let scores: Vec<_> =
             self.scores.iter().map(|text| obf::scored_move(text, &position)).collect::<Result<_, _>>()?;
-        let expected = (!scores.is_empty()).then_some(Expected::Scores(scores));
+        let expected = (!scores.is_empty()).then_some(ExpectedAnswer::Scores(scores));
         let mut record = Record { expected, notes, ..Record::new(Game::from_position(position)) };
         record.add_comment(0, &self.comment);
         Ok(ParsedPosition { record, moves: self.moves, is_closed: self.is_closed })

@@ -8,7 +8,7 @@ use crate::record::error::{ParseError, quote};
 use crate::record::move_list::MoveList;
 use crate::record::property_tree::PropertyTree;
 use crate::record::syntax::is_pass;
-use crate::record::{Ending, Field, Format, Hint, Info, Loss, Losses, Record, Verdict};
+use crate::record::{Ending, Field, Format, GameInfo, Hint, Loss, Losses, Record, Verdict};
 
 pub fn read(tree: &PropertyTree<'_>, hint: Hint) -> Result<Record, ParseError> {
     let size = size(tree)?.or(hint.size);
@@ -58,7 +58,7 @@ fn likely_kind(tree: &PropertyTree<'_>, size: Option<usize>) -> GameKind {
 
 fn read_on(tree: &PropertyTree<'_>, board: SgfBoard) -> Result<Record, ParseError> {
     let setup::GameStart { position: start, first_move, earlier_moves } = setup::start(tree, board)?;
-    let (mut move_list, mut info, mut dropped) = (MoveList::default(), Info::default(), Losses::default());
+    let (mut move_list, mut info, mut dropped) = (MoveList::default(), GameInfo::default(), Losses::default());
     let mut moves_before = Vec::new();
     for (index, property) in tree.properties.iter().enumerate() {
         moves_before.extend((!tree.branches.is_empty()).then_some(move_list.moves.len()));

@@ -3,7 +3,7 @@
 use super::tags::{PRESCRIBED, TAGS, WRITTEN_DATE};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 use crate::game::{Game, Position};
-use crate::record::move_tree::{self, Node};
+use crate::record::move_tree::{self, MoveNode};
 use crate::record::{Ending, Field, Format, Losses, Record, Verdict, date};
 
 const MOVES_PER_LINE: usize = 10;
@@ -118,7 +118,7 @@ fn push_setup(game: &Game, out: &mut String) {
 /// A record's tree with the children of each node. Both lists are empty if there are no variations.
 #[derive(Default)]
 struct VariationTree {
-    nodes: Vec<Node>,
+    nodes: Vec<MoveNode>,
     children: Vec<Vec<usize>>,
 }
 
@@ -137,7 +137,7 @@ impl VariationTree {
             out.push_str("\n(");
             let (mut line, mut position) = (&[first][..], *from);
             while let &[index] = line {
-                let Node { played, comment, .. } = &self.nodes[index];
+                let MoveNode { played, comment, .. } = &self.nodes[index];
                 line = &self.children[index];
                 if *played != Move::Pass || line.is_empty() || !comment.is_empty() {
                     out.push(';');

@@ -61,7 +61,7 @@ fn a_stone_after_the_winning_one_is_dropped_only_within_the_turn() {
     let game = "(;B[j10];W[a1a3];B[j11j12];W[a5a7];B[j13j14];W[a9a11];B[j15k1]";
     assert!(moves(&read_one(format!("{game})"))).ends_with("A8 J4"));
     assert!(outcomes(format!("{game};W[b1b2])"))[0].ends_with("comes after the end of the game"));
-    assert_eq!(read_one("(;B[j10];W[k11l10];B[resign])").state(), "White wins by resignation");
+    assert_eq!(read_one("(;B[j10];W[k11l10];B[resign])").status_text(), "White wins by resignation");
 }
 
 #[test]
@@ -105,10 +105,10 @@ fn pgn_has_junk_tags_loose_numbers_comments_and_variations() {
         "[Date \"2026.??.??\"]\n[Date \"0.0.0\"][Time \"255.0.0\"]\n[Black \"?\"]\n[Result \"47-17\"]\n\n\
          1. D3 c3 2.b3! {a\n[b] c} (2. c4 (2. f5) e3) 2... b2 3. f5\na3 4. a1 c1 5. e3 47-17\nThanks for the game",
     );
-    assert_eq!((moves(&record), record.state()), (format!("{PASS}e3"), "Black wins by 30".to_owned()));
+    assert_eq!((moves(&record), record.status_text()), (format!("{PASS}e3"), "Black wins by 30".to_owned()));
     assert_eq!(fields(&record, [Field::Date, Field::Time, Field::Black]), ["2026", "", ""]);
     assert_eq!((record.comments[&3].as_str(), record.dropped.contains(Loss::Variations)), ("a\n[b] c", true));
-    assert_eq!(read_one(format!("[Result \"1-0\"]\n{WIPE_OUT}")).state(), "Black wins by 64");
+    assert_eq!(read_one(format!("[Result \"1-0\"]\n{WIPE_OUT}")).status_text(), "Black wins by 64");
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn a_typo_at_the_start_of_a_pgn_line_does_not_cut_the_game_short() {
 fn a_pgn_result_may_be_typeset() {
     for (result, state) in [("½-½", "Draw"), ("33 - 31", "Black wins by 2"), ("0–1", "White wins")] {
         for text in [format!("[Result \"{result}\"]\n1. f5"), format!("[Event \"x\"]\n1. f5 {result}\n")] {
-            assert_eq!(read_one(&text).state(), state, "{text}");
+            assert_eq!(read_one(&text).status_text(), state, "{text}");
         }
     }
     assert_eq!(moves(&read_one(format!("[Event \"x\"]\n{PASS} 9 - 10 e3"))), format!("{PASS}e3"));
@@ -176,7 +176,7 @@ fn othello_quest_has_a_preset_opening() {
     let records = read_all(format!("[{QUEST},\n{{\"games\":[{QUEST},{QUEST}]}}]"));
     assert_eq!(records.len(), 3);
     let record = records[2].as_ref().unwrap();
-    assert_eq!((moves(record), record.state()), (format!("{PASS}e3"), "White wins by resignation".to_owned()));
+    assert_eq!((moves(record), record.status_text()), (format!("{PASS}e3"), "White wins by resignation".to_owned()));
     let wanted = [Field::Black, Field::BlackRating, Field::WhiteRating, Field::Date, Field::Time];
     assert_eq!(fields(record, wanted), ["Zoë", "1500", "1400", "2024-03-01", "10:20:30"]);
 }
@@ -190,7 +190,7 @@ fn championship_headers_have_five_to_seven_fields() {
     ] {
         let record = read_one(format!("{{[C6][a][b]{header};B(J,10)}}"));
         let found = fields(&record, [Field::White, Field::Date, Field::Time, Field::Site, Field::Event]);
-        assert_eq!((found, record.state().as_str()), (["b", "2017-07-29", "14:00", site, event], "White wins"));
+        assert_eq!((found, record.status_text().as_str()), (["b", "2017-07-29", "14:00", site, event], "White wins"));
     }
 }
 
@@ -228,5 +228,5 @@ fn wthor_has_two_sizes_and_names_in_other_files() {
         fields(&record, [Field::Event, Field::Black, Field::White, Field::Date]),
         ["René", "René", "Bo", "1999"]
     );
-    assert_eq!(record.state(), "Black wins by 16");
+    assert_eq!(record.status_text(), "Black wins by 16");
 }

@@ -34,7 +34,7 @@ fn egaroucid_has_boards_and_no_passes() {
 #[test]
 fn quest_keeps_its_preset_opening_and_any_kind_of_loss() {
     let record = read_one(QUEST.replace("RESIGN", "DISCONNECT"));
-    assert_eq!((record.state().as_str(), record.prescribed), ("White wins by forfeit", 4));
+    assert_eq!((record.status_text().as_str(), record.prescribed), ("White wins by forfeit", 4));
     assert_eq!([Format::Sgf, Format::Pgn].map(|format| read_one(written(format, &record).0).prescribed), [4, 4]);
     assert_eq!(record.with_game(&read_one("d3c3c4").game).prescribed, 2);
 }

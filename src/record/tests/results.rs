@@ -35,7 +35,7 @@ fn a_result_means_the_same_in_every_format() {
     ] {
         for spelling in spellings.split('|') {
             for record in with_result(spelling) {
-                assert_eq!((record.state().as_str(), record.notes()), (meaning, &[][..]), "{spelling}");
+                assert_eq!((record.status_text().as_str(), record.notes()), (meaning, &[][..]), "{spelling}");
             }
         }
     }
@@ -64,7 +64,7 @@ fn a_result_that_is_not_understood_is_reported() {
     for record in ["*", "?", "-", "0-0", "Void"].into_iter().flat_map(with_result) {
         assert_eq!((record.verdict(), record.notes()), (None, &[][..]));
     }
-    assert!(with_result("W").iter().all(|record| record.state() == "White wins" && record.notes().len() == 1));
+    assert!(with_result("W").iter().all(|record| record.status_text() == "White wins" && record.notes().len() == 1));
     // Only SGF defines the result `0`, as a draw.
     assert_eq!(with_result("0").map(|record| record.notes().is_empty()), [false, false, false, true, false]);
     assert!(read_one("Black discs,White discs,Moves\n40,many,f5d6c3").notes()[0].contains("many"));
@@ -80,11 +80,11 @@ fn pgn_may_end_in_any_result() {
         ("3.47-17", "Black wins by 30"),
     ] {
         let games = read_all(format!("[Event \"a\"]\n1. f5 d6 2. c3 d3 {result}\n\n").repeat(2));
-        let games: Vec<_> = games.iter().flatten().map(|record| (moves(record), record.state())).collect();
+        let games: Vec<_> = games.iter().flatten().map(|record| (moves(record), record.status_text())).collect();
         assert_eq!(games, [0; 2].map(|_| ("f5d6c3d3".to_owned(), meaning.to_owned())), "{result}");
     }
     let record = read_one("[Result \"1-0\"]\n1. f5 0-1");
-    assert!(record.state() == "Black wins" && record.notes()[0].contains("disagree"));
+    assert!(record.status_text() == "Black wins" && record.notes()[0].contains("disagree"));
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn a_null_event_is_none_in_every_format() {
 
 #[test]
 fn a_score_column_completes_the_result() {
-    assert_eq!(read_one("Winner,Score,Moves\nWhite,20-44,f5d6").state(), "White wins by 24");
+    assert_eq!(read_one("Winner,Score,Moves\nWhite,20-44,f5d6").status_text(), "White wins by 24");
     assert_eq!(read_one("Score,Moves\n+2,f5d6c3").verdict(), None);
 }
 

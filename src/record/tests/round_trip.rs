@@ -245,5 +245,5 @@ fn a_record_follows_moves_that_are_undone_or_added() {
     let changed = record.with_game(&read_one("f5f6").game);
     assert_eq!(changed.comments.values().collect::<Vec<_>>(), ["root", "one"]);
     assert_eq!((changed.info.get(Field::Black), changed.verdict()), (Some("Ann"), None));
-    assert_eq!(record.with_game(&read_one("J9 K8").game).info, Info::default());
+    assert_eq!(record.with_game(&read_one("J9 K8").game).info, GameInfo::default());
 }

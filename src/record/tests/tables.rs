@@ -34,7 +34,7 @@ fn a_header_names_what_the_columns_hold() {
     let record = read_one(text);
     assert_eq!((moves(&record).as_str(), record.comments[&0].as_str()), (GAMES[0], "one\nc4 e3 f5"));
     assert_eq!(record.info.players().unwrap(), "Lee; Ann (Black) vs Bo (White)");
-    assert_eq!((record.info.get(Field::Date), record.state().as_str()), (Some("2025-03-01"), "Black wins by 16"));
+    assert_eq!((record.info.get(Field::Date), record.status_text().as_str()), (Some("2025-03-01"), "Black wins by 16"));
     assert_eq!(read_one("Black,Moves,Record\nAnn,3,f5d6c3").get(Field::Black), Some("Ann"));
     assert_eq!(board(&read_one("game,size,moves\nconnect6,13,A0 B1 C2")), (GameKind::Connect6, 13));
 }

@@ -241,7 +241,7 @@ fn lines_of_names_go_with_their_game() {
         read_one("f5d6c3\nRound: 3\nTournament: Cup\nYear: 2025\nBlack disks: 40\nWhite disks: 24\nNotes: d3 c4 next");
     let attributes = [Field::Round, Field::Event, Field::Date].map(|field| record.info.get(field).unwrap());
     assert_eq!(
-        (attributes, record.state().as_str(), record.comments[&0].as_str()),
+        (attributes, record.status_text().as_str(), record.comments[&0].as_str()),
         (["3", "Cup", "2025"], "Black wins by 16", "d3 c4 next")
     );
 }

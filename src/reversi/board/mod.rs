@@ -25,7 +25,7 @@ pub use scalar::{small_flips, small_moves, wide_flips};
 pub use shape::{BoardShape, board_cells, stride};
 pub use small::small_play;
 
-use crate::search::Key;
+use crate::search::HashKey;
 use crate::simd::{CpuPath, with_simd};
 
 /// A closure that is generic over the board type, for [`with_board`].
@@ -53,7 +53,7 @@ pub fn wide_moves(own: WideBits<7>, other: WideBits<7>, stride: u32) -> WideBits
 /// The transposition table's key for a position. Each round is a Feistel step, which can be undone, so no two positions
 /// on a small board share a key.
 #[inline(always)]
-pub fn key<B: Bits>(own: &B, other: &B) -> Key {
+pub fn key<B: Bits>(own: &B, other: &B) -> HashKey {
     #[inline(always)]
     fn scramble(word: u64, factor: u64) -> u64 {
         let product = u128::from(word ^ factor.rotate_left(29)) * u128::from(factor);
@@ -67,5 +67,5 @@ pub fn key<B: Bits>(own: &B, other: &B) -> Key {
         right ^= scramble(left, 0xd1b5_4a32_d192_ed03);
         left ^= scramble(right, 0xaef1_7502_108e_f2d9);
     }
-    Key(left, right)
+    HashKey(left, right)
 }

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, Read};
 use super::file::{Book, BookMove};
 use super::index::BookIndex;
 use crate::base::Point;
-use crate::base::datafile::{DataError, Fields, try_push};
+use crate::base::datafile::{ByteReader, DataError, try_push};
 
 const MAGIC: &[u8] = b"XADEKOOB";
 const VERSION: u8 = 4;
@@ -24,7 +24,7 @@ pub fn read(mut file: impl BufRead) -> Result<BookIndex, DataError> {
     if header[MAGIC.len()] != VERSION {
         return Err(DataError::Damaged("it is an Edax book of a version other than 4"));
     }
-    let announced = Fields::new(&header[38..]).u32()?.cast_signed().max(0) as usize;
+    let announced = ByteReader::new(&header[38..]).u32()?.cast_signed().max(0) as usize;
     let (mut moves, mut positions) = (Vec::new(), 0);
     loop {
         if announced.max(positions) > MAX_POSITIONS {
@@ -34,7 +34,7 @@ pub fn read(mut file: impl BufRead) -> Result<BookIndex, DataError> {
         }
         positions += 1;
         let record: [u8; 40] = read_array(&mut file)?;
-        let mut fields = Fields::new(&record);
+        let mut fields = ByteReader::new(&record);
         let (discs, [.., links, level]) = ((fields.u64()?, fields.u64()?), record);
         if discs.0 & discs.1 != 0 {
             return Err(DataError::Damaged("it has two discs on one cell"));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::datafile::{DataError, Fields, Format, Frame};
+use crate::base::datafile::{ByteReader, DataError, DataFormat, Frame};
 use crate::base::{GameKind, Point};
 use crate::reversi::Position;
 
@@ -29,7 +29,7 @@ pub struct Book {
 }
 
 impl Book {
-    pub const FORMAT: Format = Format { name: "reversi book", version: 1 };
+    pub const FORMAT: DataFormat = DataFormat { name: "reversi book", version: 1 };
     pub const MAX_SIZE: usize = 8;
 
     /// The position's key, and a symmetry that leads to it.
@@ -69,7 +69,7 @@ impl Book {
         mut take: impl FnMut(BookKey, BookMove) -> Result<(), DataError>,
     ) -> Result<usize, DataError> {
         let payload = frame.into_payload(Book::FORMAT)?;
-        let mut fields = Fields::new(&payload);
+        let mut fields = ByteReader::new(&payload);
         let size = usize::from(fields.u8()?);
         if size > Book::MAX_SIZE || GameKind::Reversi.check_size(size).is_err() {
             return Err(DataError::Damaged("it is for no known board size"));

@@ -1,7 +1,7 @@
 //! A network's architecture, as its file records it.
 
-use super::census::{TOTALS, WIDE_COUNT_ROWS};
-use super::layout::{Family, MOVE_MAP_ROWS};
+use super::count_features::{TOTALS, WIDE_COUNT_ROWS};
+use super::layout::{MOVE_MAP_ROWS, SizeFamily};
 use super::tempo::TEMPO_ROWS;
 use crate::simd::{BLOCK, MAX_WIDTH};
 
@@ -16,7 +16,7 @@ pub enum Activation {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dimensions {
-    pub family: Family,
+    pub family: SizeFamily,
     /// The channels of a view.
     pub width: usize,
     /// The hidden units of a head.
@@ -31,7 +31,7 @@ pub const PLANE_BYTES: usize = 64;
 
 impl Dimensions {
     /// The dimensions of every network in a file of version 1 or 2.
-    pub fn original(family: Family) -> Dimensions {
+    pub fn before_version_3(family: SizeFamily) -> Dimensions {
         Dimensions { family, width: 32, hidden: 16, activation: Activation::Relu, has_move_maps: false }
     }
 
@@ -39,7 +39,7 @@ impl Dimensions {
         let fits = |count: usize| count.is_multiple_of(BLOCK) && (BLOCK..=MAX_WIDTH).contains(&count);
         if !fits(self.width) || !fits(self.hidden) {
             Err("a network's width and hidden units must be multiples of 16, up to 512")
-        } else if self.has_move_maps && matches!(self.family, Family::Four | Family::Six) {
+        } else if self.has_move_maps && matches!(self.family, SizeFamily::Four | SizeFamily::Six) {
             Err("a network below 8×8 cannot have move maps")
         } else {
             Ok(self)
@@ -49,7 +49,7 @@ impl Dimensions {
     /// The number of rows in the embedding table: one for each value of each feature.
     pub fn rows(self) -> usize {
         let (counts, maps) =
-            if self.family == Family::Wide { (WIDE_COUNT_ROWS, TEMPO_ROWS) } else { (0, MOVE_MAP_ROWS) };
+            if self.family == SizeFamily::Wide { (WIDE_COUNT_ROWS, TEMPO_ROWS) } else { (0, MOVE_MAP_ROWS) };
         self.family.rows_through_patterns() + counts + if self.has_move_maps { maps } else { 0 }
     }
 
@@ -60,7 +60,7 @@ impl Dimensions {
 
     /// The number of inputs to a head: the channels, then a wide board's totals.
     pub fn inputs(self) -> usize {
-        self.width + if self.family == Family::Wide { TOTALS } else { 0 }
+        self.width + if self.family == SizeFamily::Wide { TOTALS } else { 0 }
     }
 
     /// The bytes that a row has in each plane.
@@ -71,7 +71,7 @@ impl Dimensions {
 
     /// The plane and the byte that hold weight number `sum` of a row. `Network::forward` outputs a plane's even bytes
     /// before its odd ones, or with `Product` multiplies each even byte's sum by the next one's.
-    pub fn place(self, sum: usize) -> (usize, usize) {
+    pub fn locate(self, sum: usize) -> (usize, usize) {
         if self.activation == Activation::Product {
             let byte = sum % self.width * 2 + sum / self.width;
             return (byte / PLANE_BYTES, byte % PLANE_BYTES);

@@ -5,7 +5,7 @@
 //!
 //! Changing anything here changes the meaning of a weights file.
 
-use super::layout::{EdgeCells, Layout, VIEWS};
+use super::layout::{EdgeCells, PatternLayout, VIEWS};
 use crate::reversi::board::Bits;
 
 /// The number of rows that each view selects: a sequence and an outline for each of the two edges at its corner.
@@ -25,7 +25,7 @@ pub struct EdgeFeatures {
 }
 
 impl EdgeFeatures {
-    pub fn new<B: Bits>(layout: &Layout, own: B, other: B) -> EdgeFeatures {
+    pub fn new<B: Bits>(layout: &PatternLayout, own: B, other: B) -> EdgeFeatures {
         let mut edges =
             EdgeFeatures { discs: [on_edges(layout, own), on_edges(layout, other)], ..EdgeFeatures::default() };
         (0..VIEWS).for_each(|edge| edges.update_rows(edge, layout.size));
@@ -39,7 +39,7 @@ impl EdgeFeatures {
 
     /// Applies a move, after [`Self::swapped`] has passed the turn. Only a move on an edge can change that edge.
     #[inline(always)]
-    pub fn update<B: Bits>(&mut self, layout: &Layout, cell: usize, flips: B) {
+    pub fn update<B: Bits>(&mut self, layout: &PatternLayout, cell: usize, flips: B) {
         let placed = layout.edge_cells[cell];
         if placed == [0; VIEWS] {
             return;
@@ -84,7 +84,7 @@ impl EdgeFeatures {
 }
 
 #[inline(always)]
-fn on_edges<B: Bits>(layout: &Layout, cells: B) -> EdgeCells {
+fn on_edges<B: Bits>(layout: &PatternLayout, cells: B) -> EdgeCells {
     let mut found = [0; VIEWS];
     for cell in cells.cells() {
         for (found, bit) in found.iter_mut().zip(layout.edge_cells[cell]) {

@@ -8,15 +8,15 @@
 use std::ops::Range;
 
 use super::dimensions::{Activation, Dimensions};
-use super::layout::{Family, HEADS};
+use super::layout::{HEADS, SizeFamily};
 use super::network::{Head, Network, Plane, ROW_BIAS};
 use super::sigma::Sigma;
-use crate::base::datafile::{DataError, Fields, Format, Frame};
+use crate::base::datafile::{ByteReader, DataError, DataFormat, Frame};
 use crate::simd::{Aligned, BLOCK};
 
 /// Names one weight or bias of a head.
 #[derive(Clone, Copy)]
-pub enum Weight {
+pub enum HeadWeight {
     Hidden { input: usize, unit: usize },
     FromHidden(usize),
     Direct(usize),
@@ -24,51 +24,54 @@ pub enum Weight {
     Bias,
 }
 
-impl Weight {
+impl HeadWeight {
     /// All weights of a head with this number of `inputs`, in the order of the file.
-    pub fn all(Dimensions { width, hidden, .. }: Dimensions, inputs: usize) -> impl Iterator<Item = Weight> + Clone {
+    pub fn all(
+        Dimensions { width, hidden, .. }: Dimensions,
+        inputs: usize,
+    ) -> impl Iterator<Item = HeadWeight> + Clone {
         let into_hidden = move |inputs: Range<usize>| {
             let pairs = inputs.step_by(2).flat_map(move |first| (0..hidden).map(move |unit| (first, unit)));
-            pairs.flat_map(|(first, unit)| [first, first + 1].map(|input| Weight::Hidden { input, unit }))
+            pairs.flat_map(|(first, unit)| [first, first + 1].map(|input| HeadWeight::Hidden { input, unit }))
         };
-        let outputs = (0..hidden).map(Weight::FromHidden).chain((0..width).map(Weight::Direct));
-        let biases = (0..hidden).map(Weight::HiddenBias).chain([Weight::Bias]);
-        let totals = into_hidden(width..inputs).chain((width..inputs).map(Weight::Direct));
+        let outputs = (0..hidden).map(HeadWeight::FromHidden).chain((0..width).map(HeadWeight::Direct));
+        let biases = (0..hidden).map(HeadWeight::HiddenBias).chain([HeadWeight::Bias]);
+        let totals = into_hidden(width..inputs).chain((width..inputs).map(HeadWeight::Direct));
         into_hidden(0..width).chain(outputs).chain(biases).chain(totals)
     }
 
     /// The file has 32 bits for a bias, and 16 for any other weight.
     fn is_bias(self) -> bool {
-        matches!(self, Weight::HiddenBias(_) | Weight::Bias)
+        matches!(self, HeadWeight::HiddenBias(_) | HeadWeight::Bias)
     }
 }
 
 impl Head {
-    pub fn get(&self, weight: Weight) -> i32 {
+    pub fn get(&self, weight: HeadWeight) -> i32 {
         match weight {
-            Weight::Hidden { input, unit } => self.hidden.weight(input, unit).into(),
-            Weight::FromHidden(unit) => self.units[unit / BLOCK].outputs[unit % BLOCK],
-            Weight::Direct(input) => self.direct[input / BLOCK].0[input % BLOCK].into(),
-            Weight::HiddenBias(unit) => self.units[unit / BLOCK].biases[unit % BLOCK],
-            Weight::Bias => self.bias,
+            HeadWeight::Hidden { input, unit } => self.hidden.weight(input, unit).into(),
+            HeadWeight::FromHidden(unit) => self.units[unit / BLOCK].outputs[unit % BLOCK],
+            HeadWeight::Direct(input) => self.direct[input / BLOCK].0[input % BLOCK].into(),
+            HeadWeight::HiddenBias(unit) => self.units[unit / BLOCK].biases[unit % BLOCK],
+            HeadWeight::Bias => self.bias,
         }
     }
 
     /// Sets a weight, clamped to the range that the file can hold.
-    pub fn set(&mut self, weight: Weight, value: i32) {
+    pub fn set(&mut self, weight: HeadWeight, value: i32) {
         let short = value.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
         match weight {
-            Weight::Hidden { input, unit } => self.hidden.set_weight(input, unit, short),
-            Weight::FromHidden(unit) => self.units[unit / BLOCK].outputs[unit % BLOCK] = short.into(),
-            Weight::Direct(input) => self.direct[input / BLOCK].0[input % BLOCK] = short,
-            Weight::HiddenBias(unit) => self.units[unit / BLOCK].biases[unit % BLOCK] = value,
-            Weight::Bias => self.bias = value,
+            HeadWeight::Hidden { input, unit } => self.hidden.set_weight(input, unit, short),
+            HeadWeight::FromHidden(unit) => self.units[unit / BLOCK].outputs[unit % BLOCK] = short.into(),
+            HeadWeight::Direct(input) => self.direct[input / BLOCK].0[input % BLOCK] = short,
+            HeadWeight::HiddenBias(unit) => self.units[unit / BLOCK].biases[unit % BLOCK] = value,
+            HeadWeight::Bias => self.bias = value,
         }
     }
 }
 
 impl Network {
-    pub const FORMAT: Format = Format { name: "reversi weights", version: 3 };
+    pub const FORMAT: DataFormat = DataFormat { name: "reversi weights", version: 3 };
 
     pub fn encode(&self) -> Result<Vec<u8>, DataError> {
         let dimensions = self.dimensions.check().map_err(DataError::Damaged)?;
@@ -77,7 +80,7 @@ impl Network {
         payload.extend([dimensions.activation as u8, dimensions.has_move_maps.into()]);
         payload.extend(self.sigmas.iter().flat_map(|sigma| sigma.0.as_flattened()).flat_map(|term| term.to_le_bytes()));
         for head in &self.heads {
-            for weight in Weight::all(dimensions, dimensions.inputs()) {
+            for weight in HeadWeight::all(dimensions, dimensions.inputs()) {
                 payload.extend(&head.get(weight).to_le_bytes()[..if weight.is_bias() { 4 } else { 2 }]);
             }
         }
@@ -89,18 +92,18 @@ impl Network {
     pub fn read(frame: Frame) -> Result<Network, DataError> {
         let version = frame.version();
         let payload = frame.into_payload(Network::FORMAT)?;
-        let mut fields = Fields::new(&payload);
+        let mut fields = ByteReader::new(&payload);
         let (dimensions, gain) = read_header(&mut fields, version)?;
         let family = dimensions.family;
-        let mut sigmas: Vec<Sigma> = family.sizes().map(Sigma::cautious).collect();
+        let mut sigmas: Vec<Sigma> = family.sizes().map(Sigma::uncalibrated).collect();
         for term in sigmas.iter_mut().flat_map(|sigma| sigma.0.as_flattened_mut()) {
             *term = fields.i16()?;
         }
-        let stored = Stored::in_version(dimensions, version);
+        let stored = StoredCounts::in_version(dimensions, version);
         let mut heads = Vec::new();
         for _ in 0..stored.heads {
             let mut head = Head::blank(dimensions);
-            for weight in Weight::all(dimensions, stored.inputs) {
+            for weight in HeadWeight::all(dimensions, stored.inputs) {
                 head.set(weight, if weight.is_bias() { fields.u32()? as i32 } else { fields.i16()?.into() });
             }
             heads.push(head);
@@ -118,25 +121,25 @@ impl Network {
 
 /// How many heads, head inputs and rows a file holds. Missing weights are zero, and if there are too few heads, the
 /// sizes share them.
-pub struct Stored {
+pub struct StoredCounts {
     pub heads: usize,
     pub inputs: usize,
     pub rows: usize,
 }
 
-impl Stored {
-    pub fn in_version(dimensions: Dimensions, version: u32) -> Stored {
+impl StoredCounts {
+    pub fn in_version(dimensions: Dimensions, version: u32) -> StoredCounts {
         if version == 1 {
-            Stored { heads: HEADS, inputs: dimensions.width, rows: dimensions.family.rows_through_patterns() }
+            StoredCounts { heads: HEADS, inputs: dimensions.width, rows: dimensions.family.rows_through_patterns() }
         } else {
-            Stored { heads: dimensions.family.heads(), inputs: dimensions.inputs(), rows: dimensions.rows() }
+            StoredCounts { heads: dimensions.family.heads(), inputs: dimensions.inputs(), rows: dimensions.rows() }
         }
     }
 }
 
-fn read_header(fields: &mut Fields<'_>, version: u32) -> Result<(Dimensions, u8), DataError> {
+fn read_header(fields: &mut ByteReader<'_>, version: u32) -> Result<(Dimensions, u8), DataError> {
     let size = usize::from(fields.u8()?);
-    let mut dimensions = Dimensions::original(Family::of(size));
+    let mut dimensions = Dimensions::before_version_3(SizeFamily::of(size));
     if dimensions.family.smallest_size() != size {
         return Err(DataError::Damaged("it is for no known board size"));
     }

@@ -1,8 +1,8 @@
 //! Feature extraction: from a position to the network rows that it selects. The trainer uses this code too.
 
-use super::census::{CountFeatures, SHARED_COUNTS, TOTALS, VIEW_COUNTS, WIDE_COUNT_ROWS};
+use super::count_features::{CountFeatures, SHARED_COUNTS, TOTALS, VIEW_COUNTS, WIDE_COUNT_ROWS};
 use super::edges::EdgeFeatures;
-use super::layout::{self, HEADS, LANES, Layout, MOVE_MAPS, PATTERNS, PatternIndices, STAGES, VIEWS};
+use super::layout::{self, HEADS, LANES, MOVE_MAPS, PATTERNS, PatternIndices, PatternLayout, STAGES, VIEWS};
 use super::tempo;
 use crate::reversi::Position;
 use crate::reversi::board::{Bits, Board, BoardJob, with_board};
@@ -20,14 +20,14 @@ pub struct IncrementalFeatures<B: Board> {
 
 impl<B: Board> IncrementalFeatures<B> {
     #[inline(always)]
-    pub fn new(layout: &Layout, own: B::Bits, other: B::Bits) -> Self {
+    pub fn new(layout: &PatternLayout, own: B::Bits, other: B::Bits) -> Self {
         let mut edges = B::IfWide::<EdgeFeatures>::default();
         edges.as_mut().fill_with(|| EdgeFeatures::new(layout, own, other));
         IncrementalFeatures { own: sum_of(layout, own), other: sum_of(layout, other), edges }
     }
 
     #[inline(always)]
-    pub fn after(&self, layout: &Layout, cell: usize, flips: B::Bits) -> Self {
+    pub fn after(&self, layout: &PatternLayout, cell: usize, flips: B::Bits) -> Self {
         let (flipped, placed) = (sum_of(layout, flips), &layout.place_values[cell]);
         let mut next = self.swapped();
         for lane in 0..LANES {
@@ -51,7 +51,7 @@ impl<B: Board> IncrementalFeatures<B> {
 }
 
 #[inline(always)]
-fn sum_of<B: Bits>(layout: &Layout, cells: B) -> PatternIndices {
+fn sum_of<B: Bits>(layout: &PatternLayout, cells: B) -> PatternIndices {
     let mut sum = PatternIndices([0; LANES]);
     for cell in cells.cells() {
         let values = &layout.place_values[cell];
@@ -81,7 +81,7 @@ impl Inputs {
     #[inline(always)]
     pub fn new<B: Board>(
         board: &B,
-        layout: &Layout,
+        layout: &PatternLayout,
         features: &IncrementalFeatures<B>,
         [own, other]: [B::Bits; 2],
         has_move_maps: bool,
@@ -160,8 +160,8 @@ impl Inputs {
 }
 
 /// The inputs for each position of a game. Each position must follow from the one before it by a move or a pass.
-pub fn inputs_along(layout: &Layout, positions: &[Position], has_move_maps: bool) -> Vec<Inputs> {
-    struct InputsJob<'a>(&'a Layout, &'a [Position], bool);
+pub fn inputs_for_game(layout: &PatternLayout, positions: &[Position], has_move_maps: bool) -> Vec<Inputs> {
+    struct InputsJob<'a>(&'a PatternLayout, &'a [Position], bool);
     impl BoardJob for InputsJob<'_> {
         type Output = Vec<Inputs>;
 

@@ -51,7 +51,7 @@ pub fn can_play<B: Bits>([moves, replies]: &[B; 2], cell: usize) -> u32 {
 
 /// The sizes that share one network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
+pub enum SizeFamily {
     Four,
     Six,
     Eight,
@@ -59,16 +59,16 @@ pub enum Family {
     Wide,
 }
 
-impl Family {
-    pub const ALL: [Family; 4] = [Family::Four, Family::Six, Family::Eight, Family::Wide];
+impl SizeFamily {
+    pub const ALL: [SizeFamily; 4] = [SizeFamily::Four, SizeFamily::Six, SizeFamily::Eight, SizeFamily::Wide];
 
-    pub fn of(size: usize) -> Family {
-        Family::ALL[(size.saturating_sub(4) / 2).min(3)]
+    pub fn of(size: usize) -> SizeFamily {
+        SizeFamily::ALL[(size.saturating_sub(4) / 2).min(3)]
     }
 
     pub fn sizes(self) -> impl Iterator<Item = usize> + Clone {
         let smallest = self.smallest_size();
-        (smallest..=if self == Family::Wide { 20 } else { smallest }).step_by(2)
+        (smallest..=if self == SizeFamily::Wide { 20 } else { smallest }).step_by(2)
     }
 
     pub fn smallest_size(self) -> usize {
@@ -98,8 +98,8 @@ fn patterns(size: usize) -> [Vec<Point>; PATTERNS] {
     let across_corner =
         |length: u8| -> Vec<Point> { (0..length).map(|index| Point::new(index, length - 1 - index)).collect() };
     let cell = |column: u8, row: u8| block(column, row, 1, 1);
-    let listed = match Family::of(size) {
-        Family::Four => vec![
+    let listed = match SizeFamily::of(size) {
+        SizeFamily::Four => vec![
             block(0, 0, 4, 1),
             block(0, 1, 4, 1),
             diagonal(4),
@@ -107,7 +107,7 @@ fn patterns(size: usize) -> [Vec<Point>; PATTERNS] {
             block(0, 0, 3, 2),
             block(0, 0, 2, 3),
         ],
-        Family::Six => vec![
+        SizeFamily::Six => vec![
             [block(0, 0, 6, 1), cell(1, 1), cell(4, 1)].concat(),
             block(0, 0, 3, 3),
             block(0, 0, 4, 2),
@@ -121,7 +121,7 @@ fn patterns(size: usize) -> [Vec<Point>; PATTERNS] {
             [across_corner(4), across_corner(3)].concat(),
             block(1, 1, 4, 2),
         ],
-        Family::Eight => vec![
+        SizeFamily::Eight => vec![
             [block(0, 0, 8, 1), cell(1, 1), cell(6, 1)].concat(),
             block(0, 0, 3, 3),
             block(0, 0, 4, 2),
@@ -135,7 +135,7 @@ fn patterns(size: usize) -> [Vec<Point>; PATTERNS] {
             [across_corner(5), across_corner(4)].concat(),
             block(2, 0, 4, 2),
         ],
-        Family::Wide => {
+        SizeFamily::Wide => {
             let middle = size as u8 / 2 - 4;
             vec![
                 block(0, 0, 3, 3),
@@ -162,7 +162,7 @@ fn patterns(size: usize) -> [Vec<Point>; PATTERNS] {
 pub struct PatternIndices(pub [u16; LANES]);
 
 /// The patterns, placed on a board of one size.
-pub struct Layout {
+pub struct PatternLayout {
     pub size: usize,
     /// For each cell, its bit on the edges that it lies on.
     pub edge_cells: Vec<EdgeCells>,
@@ -176,10 +176,10 @@ pub struct Layout {
     map_bits: Vec<[u64; 256]>,
 }
 
-impl Layout {
-    pub fn new(size: usize) -> Layout {
+impl PatternLayout {
+    pub fn new(size: usize) -> PatternLayout {
         let cells = size * stride(size);
-        let mut layout = Layout {
+        let mut layout = PatternLayout {
             size,
             edge_cells: vec![[0; VIEWS]; cells],
             place_values: vec![PatternIndices([0; LANES]); cells],
@@ -205,7 +205,7 @@ impl Layout {
             }
             first_row += states(cells);
         }
-        Layout { patterns_end: first_row as u32, ..layout }
+        PatternLayout { patterns_end: first_row as u32, ..layout }
     }
 
     /// The rows of each view's move maps.

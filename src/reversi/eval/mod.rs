@@ -1,6 +1,6 @@
 //! The static evaluation: an NNUE-style network over patterns of cells and count features.
 
-pub mod census;
+pub mod count_features;
 pub mod dimensions;
 mod edges;
 pub mod file;
@@ -19,7 +19,7 @@ use super::Position;
 use super::board::Board;
 use crate::simd::{Portable, vectorised};
 use inputs::Inputs;
-use layout::Layout;
+use layout::PatternLayout;
 use network::{Network, OUTPUT_ONE, ROW_ONE};
 use sigma::Sigma;
 
@@ -27,12 +27,12 @@ use sigma::Sigma;
 #[derive(Clone, Copy)]
 pub struct Evaluator<'a> {
     network: &'a Network,
-    layout: &'a Layout,
+    layout: &'a PatternLayout,
     pub sigma: Sigma,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(network: &'a Network, layout: &'a Layout, size: usize) -> Evaluator<'a> {
+    pub fn new(network: &'a Network, layout: &'a PatternLayout, size: usize) -> Evaluator<'a> {
         Evaluator { network, layout, sigma: network.sigmas[(size - network.dimensions.family.smallest_size()) / 2] }
     }
 
@@ -69,7 +69,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn score_position(&self, position: &Position) -> i32 {
-        let inputs = inputs::inputs_along(self.layout, &[*position], self.network.dimensions.has_move_maps);
+        let inputs = inputs::inputs_for_game(self.layout, &[*position], self.network.dimensions.has_move_maps);
         to_score(self.network.forward(Portable, &inputs[0]), position.size().pow(2) as i32)
     }
 }

@@ -62,7 +62,7 @@ impl Head {
             let hidden = self.hidden.apply(simd, inputs, block, &units.biases).shift_right(HIDDEN_ONE.ilog2());
             sums = sums.add(hidden.max(zero).min(most).mul(I32x16::<S>::load(simd, &units.outputs)));
         }
-        self.bias.wrapping_add(dot(simd, inputs, &self.direct)).wrapping_add(sums.total())
+        self.bias.wrapping_add(dot(simd, inputs, &self.direct)).wrapping_add(sums.reduce_add())
     }
 }
 
@@ -94,7 +94,7 @@ impl Network {
             gain: 1,
             planes: dimensions.planes().map(plane).collect(),
             heads: vec![Head::blank(dimensions); dimensions.family.heads()],
-            sigmas: dimensions.family.sizes().map(Sigma::cautious).collect(),
+            sigmas: dimensions.family.sizes().map(Sigma::uncalibrated).collect(),
         }
     }
 

@@ -20,14 +20,14 @@ const SQUARE_ROOTS: [i32; 21] = {
 
 /// A shallow and a deep search of one position, with their depths in plies.
 #[derive(Clone, Copy)]
-pub struct Comparison {
+pub struct DepthPair {
     pub area: i32,
     pub empties: u32,
     pub shallow: u32,
     pub deep: u32,
 }
 
-impl Comparison {
+impl DepthPair {
     #[inline(always)]
     pub fn reaches_end(self) -> bool {
         self.deep >= self.empties
@@ -49,14 +49,14 @@ pub struct Sigma(pub [[i16; TERMS]; 2]);
 
 impl Sigma {
     /// Large constant sigmas, for a network that has not been calibrated.
-    pub fn cautious(size: usize) -> Sigma {
+    pub fn uncalibrated(size: usize) -> Sigma {
         let disc = disc_scale((size * size) as i32) as i16;
         Sigma([[4 * disc, 0, 0, 0, 0], [6 * disc, 0, 0, 0, 0]])
     }
 
     /// The standard deviation of the difference between the two scores, in 64ths of a disc. At least `disc_scale`.
     #[inline(always)]
-    pub fn deviation(&self, comparison: Comparison) -> i32 {
+    pub fn deviation(&self, comparison: DepthPair) -> i32 {
         let (factors, terms) = (&self.0[usize::from(comparison.reaches_end())], comparison.terms());
         let mut sum = 0;
         for term in 0..TERMS {

@@ -3,7 +3,7 @@
 //!
 //! Changing anything here changes the meaning of a weights file.
 
-use super::census::{bucketed_pair_index, by_quadrant, pair_index, total};
+use super::count_features::{bucketed_pair_index, by_quadrant, pair_index, total};
 use super::layout::{MOVE_MAPS, VIEWS};
 use crate::reversi::board::{Bits, BoardShape, MovesByKind};
 

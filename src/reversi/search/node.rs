@@ -5,7 +5,7 @@ use super::size_policy::SizePolicy;
 use crate::reversi::Position;
 use crate::reversi::board::{self, Bits, Board};
 use crate::reversi::eval::{Evaluator, IncrementalFeatures};
-use crate::search::Key;
+use crate::search::HashKey;
 
 #[derive(Clone)]
 pub struct Node<B: Board> {
@@ -78,7 +78,7 @@ impl<B: Board> Node<B> {
     }
 
     #[inline(always)]
-    pub fn key(&self) -> Key {
+    pub fn key(&self) -> HashKey {
         board::key(&self.own, &self.other)
     }
 }

@@ -182,7 +182,7 @@ mod tests {
                 let (player, table, time_manager) = (
                     Player::default(),
                     TranspositionTable::new(1).unwrap(),
-                    TimeManager::unattended(Limits::default()),
+                    TimeManager::without_stop_token(Limits::default()),
                 );
                 let evaluator = player.data.evaluator(8);
                 let mut searcher = Searcher::new(board, &evaluator, Tuning::for_size(8), &table, &time_manager, None);

@@ -9,7 +9,7 @@ use super::selectivity::Selectivity;
 use super::tuning::Tuning;
 use super::window::{Window, score_step};
 use crate::reversi::board::Board;
-use crate::reversi::eval::sigma::Comparison;
+use crate::reversi::eval::sigma::DepthPair;
 
 impl<B: Board> Searcher<'_, B> {
     /// The depth of ProbCut's shallow search. In the midgame it has the same parity as `depth`.
@@ -27,7 +27,7 @@ impl<B: Board> Searcher<'_, B> {
     /// A pruning margin: `sixteenths / 16` of the sigma between searches of `node` to depths `shallow` and `deep`.
     #[inline(always)]
     pub(super) fn margin(&self, node: &Node<B>, shallow: u32, deep: u32, sixteenths: i32) -> i32 {
-        let comparison = Comparison { area: self.board.shape().area, empties: node.empties, shallow, deep };
+        let comparison = DepthPair { area: self.board.shape().area, empties: node.empties, shallow, deep };
         self.evaluator.sigma.deviation(comparison) * sixteenths / 16
     }
 
@@ -43,8 +43,8 @@ impl<B: Board> Searcher<'_, B> {
         // The static evaluation picks the side to try: a fail high or a fail low.
         let (lead, tuning) = (self.evaluate(node) - middle, &self.tuning);
         let (bound, midgame_margin, static_margin) = match lead > 0 {
-            true => (window.beta, tuning.margin_high, tuning.static_cut_high),
-            false => (window.alpha, tuning.margin_low, tuning.static_cut_low),
+            true => (window.beta, tuning.probcut_margin_high, tuning.static_cut_high),
+            false => (window.alpha, tuning.probcut_margin_low, tuning.static_cut_low),
         };
         // Reverse futility pruning (above beta) and razoring (below alpha): the evaluation alone is far enough out.
         if is_midgame

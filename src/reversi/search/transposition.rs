@@ -2,7 +2,7 @@
 
 use super::selectivity::Selectivity;
 use super::window::Window;
-use crate::search::{Key, TableEntry, TranspositionTable};
+use crate::search::{HashKey, TableEntry, TranspositionTable};
 
 /// Stands for no best move. It is also the mask of the move's nine bits.
 const NO_CELL: u64 = 511;
@@ -25,7 +25,7 @@ pub struct TranspositionEntry {
 
 impl TranspositionEntry {
     #[inline(always)]
-    pub fn probe(table: &TranspositionTable, key: Key) -> Option<TranspositionEntry> {
+    pub fn probe(table: &TranspositionTable, key: HashKey) -> Option<TranspositionEntry> {
         let TableEntry { payload, depth } = table.probe(key)?;
         let cell = payload >> 18 & NO_CELL;
         Some(TranspositionEntry {
@@ -40,7 +40,7 @@ impl TranspositionEntry {
 
     /// Stores this entry, unless the table has a deeper one for `key`, or an equally deep and less selective one.
     #[inline(always)]
-    pub fn store(mut self, table: &TranspositionTable, key: Key) {
+    pub fn store(mut self, table: &TranspositionTable, key: HashKey) {
         self.depth = self.depth.min(MAX_STORED_DEPTH);
         if let Some(old) = TranspositionEntry::probe(table, key) {
             if (old.depth, old.selectivity) > (self.depth, self.selectivity) {
@@ -73,7 +73,7 @@ impl TranspositionEntry {
 /// A search of one position, as a question that the transposition table may be able to answer.
 #[derive(Clone, Copy)]
 pub struct NodeQuery {
-    pub key: Key,
+    pub key: HashKey,
     pub window: Window,
     pub depth: u32,
     pub selectivity: Selectivity,

@@ -12,9 +12,9 @@ impl Tuning {
 // deviation of the difference between a shallow and a deep score (see `eval::sigma`).
 constants! {
     /// The midgame ProbCut margin for a fail high, in 16ths of a sigma.
-    margin_high: 16, 19; in 4..=48, by 3;
+    probcut_margin_high: 16, 19; in 4..=48, by 3;
     /// The midgame ProbCut margin for a fail low, in 16ths of a sigma.
-    margin_low: 19, 20; in 4..=48, by 3;
+    probcut_margin_low: 19, 20; in 4..=48, by 3;
     /// The reverse futility margin at depth 1, in 16ths of a sigma.
     horizon_cut_high: 12, 13; in 2..=64, by 5;
     /// The razoring margin at depth 1, in 16ths of a sigma.

@@ -130,7 +130,7 @@ fn perft_gives_the_published_counts() {
         (8, &[4, 12, 56, 244, 1396, 8200, 55092, 390_216, 3_005_288, 24_571_284]),
         (10, &[4, 12, 56, 244, 1396, 8200, 55180, 392_268, 3_045_812]),
     ];
-    let time_manager = TimeManager::unattended(Limits::default());
+    let time_manager = TimeManager::without_stop_token(Limits::default());
     for (size, counts) in counts {
         for cpu in CpuPath::available() {
             for (depth, &count) in (1..).zip(counts) {

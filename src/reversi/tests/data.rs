@@ -5,9 +5,9 @@ use crate::base::datafile::Frame;
 use crate::base::{Colour, GameKind, Move, Point};
 use crate::reversi::book::{Book, BookIndex};
 use crate::reversi::eval::dimensions::{Activation, Dimensions};
-use crate::reversi::eval::file::Weight;
-use crate::reversi::eval::inputs::{Inputs, inputs_along};
-use crate::reversi::eval::layout::{Family, Layout, VIEWS};
+use crate::reversi::eval::file::HeadWeight;
+use crate::reversi::eval::inputs::{Inputs, inputs_for_game};
+use crate::reversi::eval::layout::{PatternLayout, SizeFamily, VIEWS};
 use crate::reversi::eval::network::{HIDDEN_ONE, MAX_FACTOR, Network, PRODUCT_SHIFT, ROW_BIAS};
 use crate::reversi::{Player, Position};
 use crate::search::{Certainty, Level, Limits, Score};
@@ -43,10 +43,10 @@ fn every_size_has_a_network_that_values_a_corner_and_is_the_same_from_every_side
 fn incremental_features_equal_fresh_ones() {
     let (player, mut random) = (Player::default(), fastrand::Rng::with_seed(2));
     for size in GameKind::Reversi.sizes() {
-        let (layout, network) = (Layout::new(size), player.data.network(Family::of(size)));
+        let (layout, network) = (PatternLayout::new(size), player.data.network(SizeFamily::of(size)));
         let next = |position: &Position| position.after(random.choice(position.legal_moves())?);
         let positions: Vec<_> = std::iter::successors(Position::new(size).ok(), next).collect();
-        let inputs = |positions: &[Position]| inputs_along(&layout, positions, network.dimensions.has_move_maps);
+        let inputs = |positions: &[Position]| inputs_for_game(&layout, positions, network.dimensions.has_move_maps);
         for (position, kept) in positions.iter().zip(inputs(&positions)) {
             assert_eq!(network.forward(Portable, &kept), network.forward(Portable, &inputs(&[*position])[0]));
         }
@@ -64,7 +64,7 @@ fn random_weights(dimensions: Dimensions, random: &mut fastrand::Rng) -> Vec<u8>
 fn naive_forward(network: &Network, inputs: &Inputs) -> i32 {
     let Dimensions { width, hidden, activation, .. } = network.dimensions;
     let relu_of_sum = |view: usize, sum: usize| {
-        let (plane, byte) = network.dimensions.place(sum);
+        let (plane, byte) = network.dimensions.locate(sum);
         let plane = &network.planes[plane];
         let weight = |&row: &u32| i32::from(plane.bytes[row as usize * plane.row_bytes + byte]) - i32::from(ROW_BIAS);
         inputs.view(view).into_iter().flatten().chain(inputs.shared()).map(weight).sum::<i32>().max(0)
@@ -77,15 +77,15 @@ fn naive_forward(network: &Network, inputs: &Inputs) -> i32 {
     let channels = (0..width).map(|channel| (0..VIEWS).map(|view| activated(view, channel)).sum());
     let values: Vec<i32> = channels.chain(inputs.totals().into_iter().flatten().map(|&total| total.into())).collect();
     let head = &network.heads[inputs.head];
-    let dot = |bias, weight: &dyn Fn(usize) -> Weight| {
+    let dot = |bias, weight: &dyn Fn(usize) -> HeadWeight| {
         let products = values.iter().enumerate().map(|(input, value)| value * head.get(weight(input)));
         products.fold(head.get(bias), i32::wrapping_add)
     };
     let unit_output = |unit| {
-        let sum = dot(Weight::HiddenBias(unit), &|input| Weight::Hidden { input, unit });
-        (sum / HIDDEN_ONE).clamp(0, i16::MAX.into()) * head.get(Weight::FromHidden(unit))
+        let sum = dot(HeadWeight::HiddenBias(unit), &|input| HeadWeight::Hidden { input, unit });
+        (sum / HIDDEN_ONE).clamp(0, i16::MAX.into()) * head.get(HeadWeight::FromHidden(unit))
     };
-    (0..hidden).map(unit_output).fold(dot(Weight::Bias, &Weight::Direct), i32::wrapping_add)
+    (0..hidden).map(unit_output).fold(dot(HeadWeight::Bias, &HeadWeight::Direct), i32::wrapping_add)
 }
 
 #[test]
@@ -94,11 +94,12 @@ fn every_kernel_gives_the_naive_output_of_any_network() {
     let mut random = fastrand::Rng::with_seed(6);
     for (size, width, activation) in [(4, 16, Relu), (6, 48, Product), (8, 32, Relu), (12, 80, Relu)] {
         let dimensions =
-            Dimensions { family: Family::of(size), width, hidden: 32, activation, has_move_maps: size >= 8 };
-        let network = Network::read(Frame::read_only(&random_weights(dimensions, &mut random)[..]).unwrap()).unwrap();
-        let layout = Layout::new(size);
+            Dimensions { family: SizeFamily::of(size), width, hidden: 32, activation, has_move_maps: size >= 8 };
+        let network = Network::read(Frame::read_single(&random_weights(dimensions, &mut random)[..]).unwrap()).unwrap();
+        let layout = PatternLayout::new(size);
         for empties in 1..size * size - 4 {
-            let inputs = inputs_along(&layout, &[played_to(size, empties, &mut random)], dimensions.has_move_maps)[0];
+            let inputs =
+                inputs_for_game(&layout, &[played_to(size, empties, &mut random)], dimensions.has_move_maps)[0];
             for cpu in CpuPath::available() {
                 let output = with_simd!(cpu, |simd| network.forward(simd, &inputs));
                 assert_eq!(output, naive_forward(&network, &inputs), "size {size}, {cpu}");
@@ -111,12 +112,15 @@ fn every_kernel_gives_the_naive_output_of_any_network() {
 fn any_weights_give_the_same_legal_move_on_every_kernel() {
     let mut random = fastrand::Rng::with_seed(3);
     for (size, has_move_maps) in [(4, false), (6, false), (20, false), (12, true)] {
-        let file = random_weights(Dimensions { has_move_maps, ..Dimensions::original(Family::of(size)) }, &mut random);
+        let file = random_weights(
+            Dimensions { has_move_maps, ..Dimensions::before_version_3(SizeFamily::of(size)) },
+            &mut random,
+        );
         let position = played_to(size, size * size * 2 / 3, &mut random);
         let on = |cpu| {
             let mut harness = Harness::new();
             harness.settings.cpu = cpu;
-            harness.player.load(Frame::read_only(&file[..]).unwrap()).unwrap();
+            harness.player.load(Frame::read_single(&file[..]).unwrap()).unwrap();
             harness.run(Limits::nodes(20_000), |player, context| player.analyze(&position, 1, context)).lines
         };
         let portable = on(CpuPath::Portable);

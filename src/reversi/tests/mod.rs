@@ -11,7 +11,7 @@ use super::{Player, Position};
 use crate::base::{Colour, GameKind, Point};
 use crate::game;
 use crate::search::random::choice;
-use crate::search::{Certainty, Context, Limits, Line, Report, Score, Settings, TimeManager, TranspositionTable};
+use crate::search::{Certainty, Limits, Line, Report, Score, SearchContext, Settings, TimeManager, TranspositionTable};
 
 /// A player with all that its searches need.
 pub struct Harness {
@@ -27,11 +27,11 @@ impl Harness {
         Harness { player: Player::default(), settings: Settings::default(), table, random }
     }
 
-    pub fn run(&mut self, limits: Limits, work: impl FnOnce(&Player, &mut Context<'_>) -> Report) -> Report {
-        let (settings, table, time_manager) = (&self.settings, &self.table, &TimeManager::unattended(limits));
+    pub fn run(&mut self, limits: Limits, work: impl FnOnce(&Player, &mut SearchContext<'_>) -> Report) -> Report {
+        let (settings, table, time_manager) = (&self.settings, &self.table, &TimeManager::without_stop_token(limits));
         work(
             &self.player,
-            &mut Context { settings, table, time_manager, random: &mut self.random, progress: &mut |_| {} },
+            &mut SearchContext { settings, table, time_manager, random: &mut self.random, progress: &mut |_| {} },
         )
     }
 

@@ -70,8 +70,8 @@ fn a_window_gives_the_score_or_a_true_bound_with_fewer_nodes() {
             [(-100, 100), (0, 1), (exact - 150, exact + 100), (exact, exact + 200), (exact - 100, exact)]
         {
             let window = Some(ScoreWindow { alpha, beta });
-            let report =
-                Harness::new().run(Limits::default(), |player, context| player.bound(&position, window, true, context));
+            let report = Harness::new()
+                .run(Limits::default(), |player, context| player.search_in_window(&position, window, true, context));
             let found = report.lines[0].score.centidiscs();
             match exact {
                 _ if exact <= alpha => assert!((exact..=alpha).contains(&found), "{position:?} {window:?}"),

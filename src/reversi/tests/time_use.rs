@@ -2,17 +2,17 @@ use std::time::Duration;
 
 use super::{Harness, after, played_to};
 use crate::reversi::{Player, Position};
-use crate::search::{Context, Limits, Report, StopToken, TimeBudget, TimeManager};
+use crate::search::{Limits, Report, SearchContext, StopToken, TimeBudget, TimeManager};
 use crate::system::Clock;
 
 const TIME: Duration = Duration::from_millis(300);
 
-fn timed(limits: Limits, work: impl FnOnce(&Player, &mut Context<'_>) -> Report) -> Report {
+fn timed(limits: Limits, work: impl FnOnce(&Player, &mut SearchContext<'_>) -> Report) -> Report {
     let time_manager = &TimeManager::new(limits, StopToken::default(), &Clock::stepping(Duration::from_millis(1)));
     let mut harness = Harness::new();
     harness.settings.book = false;
-    harness.run(limits, |player, Context { settings, table, random, progress, .. }| {
-        work(player, &mut Context { settings, table, time_manager, random, progress })
+    harness.run(limits, |player, SearchContext { settings, table, random, progress, .. }| {
+        work(player, &mut SearchContext { settings, table, time_manager, random, progress })
     })
 }
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 pub use atomic::AtomicFile;
 
-use crate::base::text::Decoded;
+use crate::base::text::Utf8Reader;
 
 const MAX_TEXT_MIB: usize = 16;
 
@@ -43,7 +43,7 @@ pub fn find_beside(path: &Path, name: &str) -> Option<PathBuf> {
 /// so that one in a comment does no harm.
 pub fn read_text(path: &Path) -> io::Result<String> {
     let (mut bytes, limit) = (Vec::new(), MAX_TEXT_MIB << 20);
-    Decoded::new(open(path)?)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Utf8Reader::new(open(path)?)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > limit {
         return Err(io::Error::other(format!("it is longer than the limit of {MAX_TEXT_MIB} MiB")));
     }

@@ -2,7 +2,7 @@
 
 use super::conform_file;
 use crate::common::{flipsix, run};
-use crate::engines::{sound, student};
+use crate::engines::{flipsix_engine, student};
 
 /// Returns the exit code and stdout. The run as a whole has no deadline, since it reads tens of thousands of replies.
 fn random(engine: &str, options: &str) -> (i32, String) {
@@ -27,9 +27,14 @@ fn assert_bug_is_found(flags: &str, bug: &str, options: &str) -> String {
 
 #[test]
 fn correct_engines_pass() {
-    let gogui = sound("--hash 1 --protocol gogui");
-    for engine in [student(""), student("--gtp --full"), sound("--hash 1"), format!("gtp:{}", sound("--hash 1")), gogui]
-    {
+    let gogui = flipsix_engine("--hash 1 --protocol gogui");
+    for engine in [
+        student(""),
+        student("--gtp --full"),
+        flipsix_engine("--hash 1"),
+        format!("gtp:{}", flipsix_engine("--hash 1")),
+        gogui,
+    ] {
         let (code, report) = random(&engine, "--random 4 --size 10");
         assert!(code == 0 && report.ends_with("# 2 passed, 0 failed, 0 skipped\n"), "{engine}: {report}");
     }

@@ -118,7 +118,7 @@ fn cassio_can_start_the_script_of_the_guide() {
     let (folder, _) = super::installed(crate::common::FLIPSIX, "flipsix-edax");
     fs::write(folder.path().join("engine.sh"), script).unwrap();
     let mut command = std::process::Command::new("sh");
-    let mut pipe = crate::common::Pipe::spawn(command.arg(folder.path().join("engine.sh")).arg("2"));
+    let mut pipe = crate::common::EngineProcess::spawn(command.arg(folder.path().join("engine.sh")).arg("2"));
     pipe.send(&format!("ENGINE-PROTOCOL  endgame-search {} -64 64 100", board(14).replace(' ', "")));
     assert!(pipe.line().contains(&format!("{:+}.00 <= v", exact_score(&board(14)))));
 }

@@ -3,27 +3,27 @@
 use data_encoding::BASE64;
 use serde_json::{Value, json};
 
-use crate::common::{PASS, Pipe, WIPE};
+use crate::common::{EngineProcess, FORCED_PASS, WIPEOUT};
 
-fn start() -> Pipe {
-    Pipe::start(&["--protocol", "native", "--movetime", "0", "--depth", "4"])
+fn start() -> EngineProcess {
+    EngineProcess::start(&["--protocol", "native", "--movetime", "0", "--depth", "4"])
 }
 
-fn upload(pipe: &mut Pipe, name: &str, text: &str) {
+fn upload(pipe: &mut EngineProcess, name: &str, text: &str) {
     // In two pieces, as a large file is sent.
     for piece in text.as_bytes().chunks(text.len().div_ceil(2)) {
         pipe.ask(&format!("upload '{name}' {}", BASE64.encode(piece)));
     }
 }
 
-fn ask_json(pipe: &mut Pipe, command: &str) -> Value {
+fn ask_json(pipe: &mut EngineProcess, command: &str) -> Value {
     serde_json::from_str(pipe.ask(command).lines().last().unwrap()).unwrap()
 }
 
 #[test]
 fn a_tree_keeps_its_variations_passes_comments_and_header_through_another_session() {
     let moves: String =
-        PASS.split(' ').zip("BW".chars().cycle()).map(|(cell, side)| format!(";{side}[{cell}]")).collect();
+        FORCED_PASS.split(' ').zip("BW".chars().cycle()).map(|(cell, side)| format!(";{side}[{cell}]")).collect();
     let mut pipe = start();
     upload(
         &mut pipe,
@@ -64,7 +64,7 @@ fn a_tree_of_version_1_opens_and_a_bad_one_changes_nothing() {
     for (old, new, cause) in faults {
         pipe.ask("upload");
         upload(&mut pipe, "tree", &good.replace(old, new));
-        let reply = pipe.raw("settree");
+        let reply = pipe.exchange("settree");
         assert!(reply.starts_with("? cannot load file") && reply.contains(cause), "{reply}");
         assert_eq!(pipe.ask("history"), "2a");
     }
@@ -76,18 +76,18 @@ fn a_collection_keeps_the_numbers_of_its_file_and_outlives_a_pasted_game() {
     upload(&mut pipe, "club", &format!("(;GM[2];B[a1])(;GM[2]PW[Zoë];B[c4]){}", "(;GM[2];B[f5])".repeat(60)));
     assert_eq!([pipe.ask("open"), pipe.ask("history")], ["games=62 broken=1", "4c"]);
     upload(&mut pipe, "text", "J9");
-    assert!(pipe.raw("open reversi 7").starts_with("? unacceptable size"));
+    assert!(pipe.exchange("open reversi 7").starts_with("? unacceptable size"));
     assert!(pipe.ask_all("open connect6 13; status").starts_with("game=connect6 size=13"));
     let count = |page: Value| page["games"].as_array().unwrap().len();
     assert_eq!(["games", "games 51", "games 99"].map(|command| count(ask_json(&mut pipe, command))), [50, 12, 0]);
     assert_eq!(ask_json(&mut pipe, "games 1 ZOË")["games"][0]["number"], 2);
-    assert!(pipe.raw("pick 1").contains("a1") && pipe.raw("pick 63").contains("has 62"));
+    assert!(pipe.exchange("pick 1").contains("a1") && pipe.exchange("pick 63").contains("has 62"));
 }
 
 #[test]
 fn a_review_reports_its_progress_and_then_closes_its_reply() {
     let mut pipe = start();
-    let reply = pipe.ask_all(&format!("play {WIPE}; review"));
+    let reply = pipe.ask_all(&format!("play {WIPEOUT}; review"));
     let lines: Vec<Value> = reply.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!((lines.len(), &lines[0]), (10, &json!({"stones": 9, "lead": 64.0})));
     let blunder = &lines[9]["turns"][7];

@@ -9,14 +9,14 @@ use std::time::Instant;
 use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::{Message, WebSocket};
 
-use crate::common::{PATIENCE, Pipe, run};
+use crate::common::{EngineProcess, TIMEOUT, run};
 
 const HANDSHAKE: &str = "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n\
                          Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n";
 
 struct Server {
     #[cfg_attr(not(unix), allow(dead_code))]
-    process: Pipe,
+    process: EngineProcess,
     host: String,
     /// `/SECRET/`, the path of the page.
     path: String,
@@ -27,7 +27,8 @@ struct Tab(WebSocket<TcpStream>);
 
 impl Server {
     fn start(arguments: &[&str]) -> Server {
-        let mut process = Pipe::start(&[&["study", "--no-open", "--port", "0", "--threads", "1"], arguments].concat());
+        let mut process =
+            EngineProcess::start(&[&["study", "--no-open", "--port", "0", "--threads", "1"], arguments].concat());
         let url = process.line();
         let (host, secret) = url.strip_prefix("http://").and_then(|rest| rest.split_once('/')).unwrap();
         assert!(host.starts_with("127.0.0.1:") && secret.len() == 33, "{url}");
@@ -36,7 +37,7 @@ impl Server {
 
     fn connect(&self) -> TcpStream {
         let stream = TcpStream::connect(&self.host).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         stream
     }
 
@@ -196,7 +197,7 @@ fn a_closed_tab_stops_its_search() {
     assert!(server.tab().is_none());
     assert_eq!(tabs[0].ask("newgame reversi 20\nsolve\nperft 30\nanalyze_stream"), "=");
     drop(tabs.remove(0));
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     while server.tab().is_none() {
         assert!(Instant::now() < deadline, "the search goes on");
         std::thread::yield_now();

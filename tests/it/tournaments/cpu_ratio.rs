@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{SAMPLES, error_of, report_of};
 use crate::common::{run, stdout_of};
-use crate::engines::sound;
+use crate::engines::flipsix_engine;
 
 /// Replaces the `movetime` and the CPU seconds of every game in a results file.
 fn rewrite_games(file: &Path, movetime: u32, cpu: [f64; 2]) {
@@ -44,7 +44,7 @@ fn the_report_gives_the_ratio_reached_and_flags_a_miss() {
 
 #[test]
 fn a_match_that_cannot_be_steered_is_refused() {
-    let engine = sound("--hash 1");
+    let engine = flipsix_engine("--hash 1");
     let nboard = format!("nboard:{engine}");
     let (no_movetime, is_measured) = ("cannot be told one in milliseconds", cfg!(any(target_os = "linux", windows)));
     for (arguments, wanted) in [
@@ -67,7 +67,7 @@ fn a_resumed_match_steers_by_the_games_in_its_file() {
     let directory = tempfile::tempdir().unwrap();
     let [file, log] = ["results", "log"].map(|name| directory.path().join(name));
     let first = crate::engines::faulty("set?[dm]*", &format!(r#"echo "$line" >>'{}'; forward "$line""#, log.display()));
-    let second = sound("--hash 1");
+    let second = flipsix_engine("--hash 1");
     let fixed = ["match", &first, &second, "--size=4", "--depth=2", "--json", "--results", file.to_str().unwrap()];
     let play = |options: &[&str]| report_of(&run(&[&fixed, options].concat(), ""));
 

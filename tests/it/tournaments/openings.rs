@@ -5,8 +5,8 @@ use std::fs;
 use serde_json::Value;
 
 use super::{error_of, play};
-use crate::common::{MID, WIPE, replies, run, stdout_of};
-use crate::engines::{sound, student};
+use crate::common::{OUT_OF_BOOK, WIPEOUT, replies, run, stdout_of};
+use crate::engines::{flipsix_engine, student};
 
 /// A Reversi position that no sequence of moves can reach.
 const UNREACHABLE: &str = "-------------O--------XO---OX------XO-------X-O--------X-------- O";
@@ -16,7 +16,7 @@ fn first_game(second: &str, openings: &str, options: &str) -> Value {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, openings).unwrap();
     let options = format!("-n 2 --depth 1 --openings {} {options}", file.path().display());
-    let games = play([&sound("--hash 1"), second], &options).1;
+    let games = play([&flipsix_engine("--hash 1"), second], &options).1;
     assert!(games.iter().all(|game| game["forfeit"].is_null()), "{games:?}");
     games[0].clone()
 }
@@ -28,7 +28,7 @@ fn obf(moves: &str, game: &str) -> String {
 #[test]
 fn any_format_gives_the_same_opening_even_to_an_engine_that_knows_only_moves() {
     for (game, moves, formats) in
-        [("reversi", MID, "sgf ggf pgn obf"), ("connect6", "J9 K10 L11 J10 I9", "sgf championship obf")]
+        [("reversi", OUT_OF_BOOK, "sgf ggf pgn obf"), ("connect6", "J9 K10 L11 J10 I9", "sgf championship obf")]
     {
         for format in formats.split(' ') {
             let text = stdout_of(&["convert", "-", "--to", format], moves);
@@ -41,7 +41,7 @@ fn any_format_gives_the_same_opening_even_to_an_engine_that_knows_only_moves() {
 #[test]
 fn a_position_that_no_moves_reach_is_set_up_where_the_protocol_can() {
     for protocol in ["native", "gtp", "nboard"] {
-        let played = first_game(&format!("{protocol}:{}", sound("--hash 1")), UNREACHABLE, "");
+        let played = first_game(&format!("{protocol}:{}", flipsix_engine("--hash 1")), UNREACHABLE, "");
         assert_eq!([&played["start"], &played["opening"]], [UNREACHABLE, ""]);
         let replayed =
             replies(&[], format!("setboard {UNREACHABLE}\nplay {}\nfinal_score\n", played["moves"].as_str().unwrap()));
@@ -51,10 +51,10 @@ fn a_position_that_no_moves_reach_is_set_up_where_the_protocol_can() {
 
 #[test]
 fn whole_games_are_cut() {
-    let engine = sound("--hash 1");
-    let pgn = stdout_of(&["convert", "-", "--to", "pgn"], WIPE);
+    let engine = flipsix_engine("--hash 1");
+    let pgn = stdout_of(&["convert", "-", "--to", "pgn"], WIPEOUT);
     assert_eq!(first_game(&engine, &pgn, "--plies 3")["opening"], "6e 4f 3e");
-    assert_eq!(first_game(&engine, WIPE, "")["opening"], "6e 4f 3e 6f 5g 6d 7e 5f");
+    assert_eq!(first_game(&engine, WIPEOUT, "")["opening"], "6e 4f 3e 6f 5g 6d 7e 5f");
     let warned = run(
         &[
             "match",
@@ -74,13 +74,13 @@ fn whole_games_are_cut() {
 #[test]
 fn an_opening_that_cannot_be_played_is_refused_with_the_cause() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let (engines, path) = ([sound(""), student("")], file.path().to_str().unwrap());
+    let (engines, path) = ([flipsix_engine(""), student("")], file.path().to_str().unwrap());
     for (openings, options, wanted) in [
         (UNREACHABLE, "", "student can be given a position only if"),
         (UNREACHABLE, "--plies 4", "holds positions, which --plies cannot cut"),
         ("(;GM[2]SZ[10];B[gf])", "", "game 1 needs --game reversi --size 10"),
         ("J9 K10", "--game connect6", ":1: the opening ends in the middle of a turn"),
-        (WIPE, "--plies 20", ":1: the game is over after this opening"),
+        (WIPEOUT, "--plies 20", ":1: the game is over after this opening"),
         ("# nothing", "", "holds no opening"),
         ("dear diary", "", "found no game"),
     ] {

@@ -1,12 +1,12 @@
 //! What each kind of engine is sent.
 
 use super::play;
-use crate::engines::{sound, student};
+use crate::engines::{flipsix_engine, student};
 
 #[test]
 fn a_small_engine_plays_whole_games_with_passes() {
     for options in ["--size 4 -n 12 --movetime 20", "--game connect6 --size 7 -n 2 --depth 1"] {
-        let games = play([&sound("--hash 1"), &student("")], options).1;
+        let games = play([&flipsix_engine("--hash 1"), &student("")], options).1;
         assert!(games.iter().all(|game| game["forfeit"].is_null()), "{games:?}");
         assert!(options.contains("connect6") || games.iter().any(|it| it["moves"].as_str().unwrap().contains("pass")));
     }
@@ -14,7 +14,7 @@ fn a_small_engine_plays_whole_games_with_passes() {
 
 #[test]
 fn bots_and_sau_engines_play_whole_games() {
-    let flags = |more: &str| sound(&format!("--hash 1 --level greedy --seed 1 {more}"));
+    let flags = |more: &str| flipsix_engine(&format!("--hash 1 --level greedy --seed 1 {more}"));
     let [reversi, connect6] = ["reversi", "connect6 --size 15"]
         .map(|it| format!("botzone:{}", flags(&format!("--protocol botzone --game {it}"))));
     for (options, other, settings) in [
@@ -46,7 +46,7 @@ mod scripted {
         // Not `tee`, which passes a line on first: an engine may answer and be killed before it is logged.
         let logger = r#"while read -r line; do printf '%s\n' "$line" >>"$0"; printf '%s\n' "$line"; done"#;
         let logged = shell_words::join(["sh", "-c", &format!("{logger} | {engine}"), log.path().to_str().unwrap()]);
-        let fixed = ["match", &sound("--hash 1 --level greedy"), &format!("{protocol}:{logged}"), "-n", "2"];
+        let fixed = ["match", &flipsix_engine("--hash 1 --level greedy"), &format!("{protocol}:{logged}"), "-n", "2"];
         let output = run(&fixed.into_iter().chain(options.split_whitespace()).collect::<Vec<_>>(), "");
         assert!(output.status.success(), "{output:?}");
         [fs::read(log).unwrap(), output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
@@ -72,7 +72,7 @@ mod scripted {
 
     #[test]
     fn an_nboard_engine_always_gets_a_depth() {
-        let [sent, _, warnings] = dialogue("nboard", &sound("--hash 1"), "--size 4");
+        let [sent, _, warnings] = dialogue("nboard", &flipsix_engine("--hash 1"), "--size 4");
         assert!(sent.starts_with("nboard 2\nset depth 12\n") && warnings.contains("is given 12"), "{sent}{warnings}");
     }
 

@@ -9,12 +9,12 @@ use anyhow::{Context, anyhow, bail, ensure};
 use super::listed::ListedOpening;
 use crate::app::child::excerpt;
 use crate::base::GameKind;
-use crate::base::text::Decoded;
+use crate::base::text::Utf8Reader;
 use crate::game::Game;
 use crate::notation::{format_board, parse_little_golem, parse_move, split_moves};
 use crate::record::{Hint, Omissions, Reader};
 use crate::system::files;
-use crate::system::memory::{Meter, NoRoom};
+use crate::system::memory::{MemoryMeter, NoMemory};
 
 /// The largest file that is tried as a list of openings. A larger one is streamed through the record readers.
 const MAX_LIST_BYTES: usize = 16 << 20;
@@ -28,7 +28,7 @@ pub struct OpeningFile {
     /// Whether any game in the file is finished. The games then have to be cut to serve as openings.
     pub has_whole_games: bool,
     pub omissions: Omissions,
-    meter: Meter,
+    meter: MemoryMeter,
 }
 
 impl OpeningFile {
@@ -42,7 +42,7 @@ impl OpeningFile {
         let list_error = match as_list {
             Some(Ok(())) if list.openings.is_empty() => bail!("{name} holds no opening"),
             Some(Ok(())) => return Ok(list),
-            Some(Err(error)) if error.is::<NoRoom>() || list.openings.len() == MAX_OPENINGS => return Err(error),
+            Some(Err(error)) if error.is::<NoMemory>() || list.openings.len() == MAX_OPENINGS => return Err(error),
             // If the file begins as a valid list, keep this error to report should the record readers fail too.
             failed => failed.and_then(Result::err).filter(|_| !list.openings.is_empty()),
         };
@@ -55,7 +55,7 @@ impl OpeningFile {
     /// Adds a list with one opening a line and `#` comments.
     fn add_lines(&mut self, name: &str, bytes: &[u8], start: &Game) -> anyhow::Result<()> {
         let mut decoded = Vec::new();
-        Decoded::new(bytes)?.read_to_end(&mut decoded)?;
+        Utf8Reader::new(bytes)?.read_to_end(&mut decoded)?;
         for (line, number) in String::from_utf8_lossy(&decoded).lines().zip(1..) {
             let line = line.split('#').next().unwrap_or_default().trim();
             if !line.is_empty() {
@@ -93,7 +93,7 @@ impl OpeningFile {
     }
 
     /// Truncates each opening to `plies` moves, then removes duplicates.
-    pub fn cut(&mut self, plies: usize) -> Result<(), NoRoom> {
+    pub fn cut(&mut self, plies: usize) -> Result<(), NoMemory> {
         let (mut seen, mut kept) = (HashSet::new(), Vec::new());
         for mut opening in std::mem::take(&mut self.openings) {
             opening.moves = opening.moves.iter().copied().take(plies).collect();

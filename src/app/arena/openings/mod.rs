@@ -13,12 +13,12 @@ use anyhow::ensure;
 use self::file::OpeningFile;
 use self::listed::ListedOpening;
 use crate::base::{Colour, GameKind};
-use crate::engine::openings::{Generator, below, length, most_balanced};
+use crate::engine::openings::{OpeningGenerator, most_balanced, opening_plies, random_below};
 use crate::game::Game;
 
 pub enum Openings {
     Listed { start: Box<Game>, openings: Vec<ListedOpening>, description: String },
-    Generated(Box<Mutex<Generator>>),
+    Generated(Box<Mutex<OpeningGenerator>>),
 }
 
 impl Openings {
@@ -31,7 +31,7 @@ impl Openings {
         warnings: &mut Vec<String>,
     ) -> anyhow::Result<Openings> {
         let (mut file, name) = (OpeningFile::read(path, start)?, path.display());
-        let length = plies.or(length(start, None).ok().filter(|_| file.has_whole_games));
+        let length = plies.or(opening_plies(start, None).ok().filter(|_| file.has_whole_games));
         if let Some(length) = length {
             let has_moves = file.openings.iter().any(|opening| !opening.moves.is_empty());
             ensure!(has_moves, "{name} holds positions, which --plies cannot cut");
@@ -52,7 +52,7 @@ impl Openings {
         let mut random = fastrand::Rng::with_seed(seed);
         // Fisher-Yates shuffle.
         for last in (1..openings.len()).rev() {
-            openings.swap(last, below(&mut random, last + 1));
+            openings.swap(last, random_below(&mut random, last + 1));
         }
         let cut = length.map_or(String::new(), |length| format!(", {length} plies"));
         let description = format!("{} listed, checksum {:08x}{cut}", openings.len(), checksum.finalize());
@@ -60,8 +60,8 @@ impl Openings {
     }
 
     pub fn generate(start: &Game, plies: Option<usize>, seed: u64) -> anyhow::Result<Openings> {
-        let plies = length(start, plies).map_err(anyhow::Error::msg)?;
-        Ok(Openings::Generated(Box::new(Mutex::new(Generator::new(start, plies, seed)))))
+        let plies = opening_plies(start, plies).map_err(anyhow::Error::msg)?;
+        Ok(Openings::Generated(Box::new(Mutex::new(OpeningGenerator::new(start, plies, seed)))))
     }
 
     /// The text that identifies these openings in a results file, so that a match cannot be resumed with others.
@@ -104,7 +104,7 @@ mod tests {
 
     use super::file::parse;
     use super::*;
-    use crate::engine::openings::shape;
+    use crate::engine::openings::canonical_stones;
 
     #[test]
     fn every_spelling_of_an_opening_is_read() {
@@ -126,7 +126,7 @@ mod tests {
             let start = Game::new(kind, kind.default_size()).unwrap();
             let [all, some] = [(); 2].map(|()| Openings::generate(&start, None, 7).unwrap());
             let games: Vec<Game> = (0..20).map(|pair| all.for_round(pair)).collect();
-            assert_eq!(games.iter().map(|game| shape(game.position())).collect::<HashSet<_>>().len(), 20);
+            assert_eq!(games.iter().map(|game| canonical_stones(game.position())).collect::<HashSet<_>>().len(), 20);
             assert_eq!([some.for_round(13), some.for_round(2)], [games[13].clone(), games[2].clone()]);
         }
     }
@@ -137,7 +137,7 @@ mod tests {
         let start = Game::new(GameKind::Reversi, 8).unwrap();
         let [all, some] = [(); 2].map(|()| Openings::generate(&start, Some(4), 7).unwrap());
         let games: Vec<Game> = (1 << 30..).take(20).map(|round| all.for_round(round)).collect();
-        assert!(games.iter().map(|game| shape(game.position())).collect::<HashSet<_>>().len() > 5);
+        assert!(games.iter().map(|game| canonical_stones(game.position())).collect::<HashSet<_>>().len() > 5);
         assert_eq!([some.for_round((1 << 30) + 13), some.for_round(2)], [games[13].clone(), all.for_round(2)]);
     }
 

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::interface::Foul;
+use super::interface::EngineFault;
 use crate::app::arena::entrant::Entrant;
-use crate::app::child::{Fault, Process};
+use crate::app::child::{Process, ProcessError};
 use crate::base::Move;
 use crate::game::{Game, Ply, Position};
 use crate::notation::format_moves;
@@ -16,7 +16,7 @@ pub fn custom_start(game: &Game) -> Option<&Position> {
 
 /// A warning for each of the entrant's limits that is not among those `sent` to the engine.
 pub fn unsupported_limit_warnings(entrant: &Entrant, sent: &[&str]) -> Vec<String> {
-    let fixed = entrant.limits.fixed().into_iter().filter(|&(_, limit)| limit > 0).map(|(name, _)| name);
+    let fixed = entrant.limits.per_move_limits().into_iter().filter(|&(_, limit)| limit > 0).map(|(name, _)| name);
     let unsent = fixed.chain(entrant.limits.clock.map(|_| "clock")).filter(|name| !sent.contains(name));
     unsent.map(|limit| format!("cannot be told this {limit} over its protocol, and uses its own settings")).collect()
 }
@@ -35,10 +35,10 @@ pub fn are_on_board(moves: &[Move], game: &Game) -> bool {
 }
 
 /// Refuses half a turn, unless it wins, for protocols that cannot ask for the rest.
-pub fn require_whole_turn(game: &Game, moves: Vec<Move>) -> Result<Vec<Move>, Foul> {
+pub fn require_whole_turn(game: &Game, moves: Vec<Move>) -> Result<Vec<Move>, EngineFault> {
     let goes_on = |next: Position| next.outcome().is_none() && next.side() == game.position().side();
     if game.position().after(&moves).is_some_and(goes_on) {
-        return Err(Foul::Illegal(format!(
+        return Err(EngineFault::Illegal(format!(
             "{} alone, where two stones are due",
             format_moves(game.kind(), &moves, " ")
         )));
@@ -51,8 +51,8 @@ pub fn read_until<T>(
     process: &mut Process,
     time_limit: Duration,
     mut find: impl FnMut(&str) -> Option<T>,
-) -> Result<T, Fault> {
-    process.expect_within(time_limit);
+) -> Result<T, ProcessError> {
+    process.start_reply_timer(time_limit);
     loop {
         if let Some(found) = find(process.read_line()?.trim()) {
             return Ok(found);

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use super::common::{custom_start, read_until, unsupported_limit_warnings};
-use super::interface::{Foul, Player};
-use crate::app::arena::entrant::{Entrant, Protocol};
+use super::interface::{EngineFault, ExternalEngine};
+use crate::app::arena::entrant::{EngineProtocol, Entrant};
 use crate::app::child::Process;
 use crate::base::{Colour, GameKind, Move};
 use crate::game::Game;
 use crate::notation::format_board;
-use crate::protocol::{Dialect, Spelling};
+use crate::protocol::{Dialect, MoveFormat};
 
 pub struct GtpPlayer {
     process: Process,
@@ -26,7 +26,7 @@ pub struct GtpPlayer {
 }
 
 impl GtpPlayer {
-    pub fn handshake(process: Process, entrant: &Entrant, timeout: Duration) -> Result<GtpPlayer, Foul> {
+    pub fn handshake(process: Process, entrant: &Entrant, timeout: Duration) -> Result<GtpPlayer, EngineFault> {
         let (commands, options, sent_limits) = Default::default();
         let mut engine =
             GtpPlayer { process, entrant: entrant.clone(), timeout, commands, options, sent_limits, known_plies: 0 };
@@ -42,17 +42,17 @@ impl GtpPlayer {
         for (name, value) in &entrant.options {
             engine.ask(&format!("set {name} {value}"))?;
         }
-        for line in &entrant.first_lines {
+        for line in &entrant.startup_lines {
             engine.ask(line)?;
         }
         Ok(engine)
     }
 
     /// Sets every limit that the engine lists as an option, even to 0, since flipsix's `movetime` is on by default.
-    fn set_limits(&mut self) -> Result<(), Foul> {
+    fn set_limits(&mut self) -> Result<(), EngineFault> {
         let limits = self.entrant.limits;
         let increment = limits.clock.map(|clock| ("increment", clock.increment.as_millis() as u64));
-        for (name, limit) in limits.fixed().into_iter().chain(increment.filter(|&(_, time)| time > 0)) {
+        for (name, limit) in limits.per_move_limits().into_iter().chain(increment.filter(|&(_, time)| time > 0)) {
             let command = format!("set {name} {limit}");
             let is_taken = match (self.has_option(name), limit) {
                 (true, _) => self.ask(&command).map(|_| true)?,
@@ -65,7 +65,7 @@ impl GtpPlayer {
     }
 
     fn is_native(&self) -> bool {
-        self.entrant.protocol == Protocol::Native
+        self.entrant.protocol == EngineProtocol::Native
     }
 
     fn knows(&self, command: &str) -> bool {
@@ -98,19 +98,19 @@ impl GtpPlayer {
     }
 
     /// As [`GtpPlayer::ask`], for a command that the engine is free to refuse.
-    fn try_ask(&mut self, command: &str) -> Result<Option<String>, Foul> {
+    fn try_ask(&mut self, command: &str) -> Result<Option<String>, EngineFault> {
         match self.ask(command) {
-            Err(Foul::Refused { .. }) => Ok(None),
+            Err(EngineFault::Refused { .. }) => Ok(None),
             reply => reply.map(Some),
         }
     }
 
-    fn ask(&mut self, command: &str) -> Result<String, Foul> {
+    fn ask(&mut self, command: &str) -> Result<String, EngineFault> {
         self.ask_within(command, self.timeout)
     }
 
     /// No ids are sent, since engines differ in how they echo them. Banners and chatter are skipped.
-    fn ask_within(&mut self, command: &str, time_limit: Duration) -> Result<String, Foul> {
+    fn ask_within(&mut self, command: &str, time_limit: Duration) -> Result<String, EngineFault> {
         self.process.send_line(command);
         let mut reply =
             read_until(&mut self.process, time_limit, |line| line.starts_with(['=', '?']).then(|| line.to_owned()))?;
@@ -122,11 +122,11 @@ impl GtpPlayer {
         }
         match reply.strip_prefix('=') {
             Some(text) => Ok(text.trim().to_owned()),
-            None => Err(Foul::Refused { command: command.to_owned(), reply }),
+            None => Err(EngineFault::Refused { command: command.to_owned(), reply }),
         }
     }
 
-    fn set_up_board(&mut self, game: &Game) -> Result<(), Foul> {
+    fn set_up_board(&mut self, game: &Game) -> Result<(), EngineFault> {
         if self.is_native() {
             self.ask(&format!("newgame {} {}", game.kind(), game.size()))?;
         } else {
@@ -139,7 +139,7 @@ impl GtpPlayer {
         custom_start(game).map_or(Ok(()), |start| self.ask(&format!("setboard {}", format_board(start))).map(drop))
     }
 
-    fn start_clock(&mut self) -> Result<(), Foul> {
+    fn start_clock(&mut self) -> Result<(), EngineFault> {
         if let Some(seconds) = self.overtime_seconds() {
             // Edax reads the main time as the time for each move, so it gets `seconds` too. For other engines, the
             // `time_left` before each move says that the main time is used up.
@@ -157,13 +157,13 @@ impl GtpPlayer {
         if self.is_native() { command.to_owned() } else { format!("{command} {colour}") }
     }
 
-    fn spelling(&self, game: &Game) -> Spelling {
-        Spelling::new(if self.is_native() { Dialect::Native } else { Dialect::Gtp }, game.position())
+    fn move_format(&self, game: &Game) -> MoveFormat {
+        MoveFormat::new(if self.is_native() { Dialect::Native } else { Dialect::Gtp }, game.position())
     }
 }
 
-impl Player for GtpPlayer {
-    fn set_movetime(&mut self, milliseconds: u32) -> Result<bool, Foul> {
+impl ExternalEngine for GtpPlayer {
+    fn set_movetime(&mut self, milliseconds: u32) -> Result<bool, EngineFault> {
         let is_option = self.sent_limits.contains(&"movetime");
         if is_option {
             self.ask(&format!("set movetime {milliseconds}"))?;
@@ -171,7 +171,7 @@ impl Player for GtpPlayer {
         Ok(is_option)
     }
 
-    fn new_game(&mut self, game: &Game, seed: u32) -> Result<(), Foul> {
+    fn new_game(&mut self, game: &Game, seed: u32) -> Result<(), EngineFault> {
         self.known_plies = 0;
         self.set_up_board(game)?;
         let chosen = self.entrant.option("seed");
@@ -183,10 +183,10 @@ impl Player for GtpPlayer {
         self.start_clock()
     }
 
-    fn catch_up(&mut self, game: &Game, clock: Option<Duration>) -> Result<(), Foul> {
+    fn sync(&mut self, game: &Game, clock: Option<Duration>) -> Result<(), EngineFault> {
         for ply in game.history().iter().skip(self.known_plies) {
             let command =
-                format!("{} {}", self.with_colour("play", ply.colour), self.spelling(game).format(ply.played));
+                format!("{} {}", self.with_colour("play", ply.colour), self.move_format(game).format(ply.played));
             match ply.played {
                 Move::Place(_) => drop(self.ask(&command)?),
                 // An engine that refuses the pass has already passed by itself.
@@ -204,19 +204,19 @@ impl Player for GtpPlayer {
         Ok(())
     }
 
-    fn choose(&mut self, game: &Game, time_limit: Duration) -> Result<Vec<Move>, Foul> {
+    fn choose(&mut self, game: &Game, time_limit: Duration) -> Result<Vec<Move>, EngineFault> {
         let reply = self.ask_within(&self.with_colour("genmove", game.position().side()), time_limit)?;
         if reply.eq_ignore_ascii_case("resign") {
-            return Err(Foul::Resigned);
+            return Err(EngineFault::Resigned);
         }
         let moves: Option<Vec<Move>> =
-            reply.split_whitespace().map(|word| self.spelling(game).parse(word).ok()).collect();
-        let moves = moves.filter(|moves| !moves.is_empty()).ok_or(Foul::Unreadable(reply))?;
+            reply.split_whitespace().map(|word| self.move_format(game).parse(word).ok()).collect();
+        let moves = moves.filter(|moves| !moves.is_empty()).ok_or(EngineFault::Unreadable(reply))?;
         self.known_plies += moves.len();
         Ok(moves)
     }
 
-    fn takes_positions(&self) -> bool {
+    fn accepts_positions(&self) -> bool {
         self.knows("setboard")
     }
 

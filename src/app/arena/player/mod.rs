@@ -10,21 +10,25 @@ mod sau;
 
 use std::time::Duration;
 
-use super::entrant::{Entrant, Protocol};
+use super::entrant::{EngineProtocol, Entrant};
 use crate::app::child::Process;
 use crate::search::StopToken;
 pub use common::custom_start;
-pub use interface::{Foul, Player};
+pub use interface::{EngineFault, ExternalEngine};
 
 /// Starts an engine, which then has `timeout` for each command other than a search.
-pub fn start(entrant: &Entrant, timeout: Duration, stop: &StopToken) -> Result<Box<dyn Player>, Foul> {
-    let process = || Process::start(&entrant.command, stop).map_err(Foul::NoStart);
+pub fn start(entrant: &Entrant, timeout: Duration, stop: &StopToken) -> Result<Box<dyn ExternalEngine>, EngineFault> {
+    let process = || Process::start(&entrant.command, stop).map_err(EngineFault::NoStart);
     Ok(match entrant.protocol {
-        Protocol::Native | Protocol::Gtp => Box::new(gtp::GtpPlayer::handshake(process()?, entrant, timeout)?),
-        Protocol::NBoard => Box::new(nboard::NboardPlayer::handshake(process()?, entrant, timeout)?),
-        Protocol::ConnectMore => Box::new(connectmore::ConnectMorePlayer::handshake(process()?, entrant, timeout)?),
-        Protocol::Sau => Box::new(sau::SauPlayer::handshake(process()?, entrant, timeout)?),
-        Protocol::Botzone => Box::new(botzone::BotzonePlayer::new(entrant, timeout, stop)),
+        EngineProtocol::Native | EngineProtocol::Gtp => {
+            Box::new(gtp::GtpPlayer::handshake(process()?, entrant, timeout)?)
+        }
+        EngineProtocol::NBoard => Box::new(nboard::NboardPlayer::handshake(process()?, entrant, timeout)?),
+        EngineProtocol::ConnectMore => {
+            Box::new(connectmore::ConnectMorePlayer::handshake(process()?, entrant, timeout)?)
+        }
+        EngineProtocol::Sau => Box::new(sau::SauPlayer::handshake(process()?, entrant, timeout)?),
+        EngineProtocol::Botzone => Box::new(botzone::BotzonePlayer::new(entrant, timeout, stop)),
     })
 }
 

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::common::{read_until, unsupported_limit_warnings};
-use super::interface::{Foul, Player};
+use super::interface::{EngineFault, ExternalEngine};
 use crate::app::arena::entrant::Entrant;
 use crate::app::child::Process;
 use crate::base::{Colour, Move, Point};
 use crate::game::Game;
-use crate::protocol::{Dialect, Spelling};
+use crate::protocol::{Dialect, MoveFormat};
 
 /// Some engines, NTest among them, make no move before they have a depth.
 const DEFAULT_DEPTH: u32 = 12;
@@ -22,14 +22,14 @@ pub struct NboardPlayer {
 }
 
 impl NboardPlayer {
-    pub fn handshake(process: Process, entrant: &Entrant, timeout: Duration) -> Result<NboardPlayer, Foul> {
+    pub fn handshake(process: Process, entrant: &Entrant, timeout: Duration) -> Result<NboardPlayer, EngineFault> {
         process.send_line("nboard 2");
         let depth = entrant.limits.depth.filter(|&depth| depth > 0);
         process.send_line(&format!("set depth {}", depth.unwrap_or(DEFAULT_DEPTH)));
         entrant.options.iter().for_each(|(name, value)| process.send_line(&format!("set {name} {value}")));
-        entrant.first_lines.iter().for_each(|line| process.send_line(line));
+        entrant.startup_lines.iter().for_each(|line| process.send_line(line));
         let mut warnings = unsupported_limit_warnings(entrant, &["depth"]);
-        if depth.is_none() && !entrant.first_lines.iter().any(|line| line.starts_with("set depth")) {
+        if depth.is_none() && !entrant.startup_lines.iter().any(|line| line.starts_with("set depth")) {
             warnings
                 .push(format!("needs a depth over its protocol, and is given {DEFAULT_DEPTH}; depth=N sets another"));
         }
@@ -39,7 +39,7 @@ impl NboardPlayer {
     }
 
     /// Waits until the engine has read all that was sent, and drops all that it printed meanwhile.
-    fn ping(&mut self) -> Result<(), Foul> {
+    fn ping(&mut self) -> Result<(), EngineFault> {
         self.pings += 1;
         self.process.send_line(&format!("ping {}", self.pings));
         let pong = format!("pong {}", self.pings);
@@ -47,12 +47,12 @@ impl NboardPlayer {
     }
 }
 
-fn spelling(game: &Game) -> Spelling {
-    Spelling::new(Dialect::Nboard, game.position())
+fn move_format(game: &Game) -> MoveFormat {
+    MoveFormat::new(Dialect::Nboard, game.position())
 }
 
-impl Player for NboardPlayer {
-    fn new_game(&mut self, game: &Game, _seed: u32) -> Result<(), Foul> {
+impl ExternalEngine for NboardPlayer {
+    fn new_game(&mut self, game: &Game, _seed: u32) -> Result<(), EngineFault> {
         self.known_plies = 0;
         let letter = |cell| match cell {
             Some(Colour::Black) => '*',
@@ -65,24 +65,24 @@ impl Player for NboardPlayer {
         self.ping()
     }
 
-    fn catch_up(&mut self, game: &Game, _clock: Option<Duration>) -> Result<(), Foul> {
+    fn sync(&mut self, game: &Game, _clock: Option<Duration>) -> Result<(), EngineFault> {
         // `go` plays nothing, so the engine is told its own moves too.
         for ply in game.history().iter().skip(self.known_plies) {
-            self.process.send_line(&format!("move {}", spelling(game).format(ply.played)));
+            self.process.send_line(&format!("move {}", move_format(game).format(ply.played)));
         }
         self.known_plies = game.history().len();
         Ok(())
     }
 
-    fn choose(&mut self, game: &Game, time_limit: Duration) -> Result<Vec<Move>, Foul> {
+    fn choose(&mut self, game: &Game, time_limit: Duration) -> Result<Vec<Move>, EngineFault> {
         self.process.send_line("go");
         let reply =
             read_until(&mut self.process, time_limit, |line| Some(line.strip_prefix("===")?.trim().to_owned()))?;
         let word = reply.split(['/', ' ']).next().unwrap_or_default();
-        spelling(game).parse(word).map(|played| vec![played]).map_err(|_| Foul::Unreadable(reply))
+        move_format(game).parse(word).map(|played| vec![played]).map_err(|_| EngineFault::Unreadable(reply))
     }
 
-    fn takes_positions(&self) -> bool {
+    fn accepts_positions(&self) -> bool {
         true
     }
 

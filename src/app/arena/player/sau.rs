@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::common::{are_on_board, moves_of, read_until, require_whole_turn, turns, unsupported_limit_warnings};
-use super::interface::{Foul, Player};
+use super::interface::{EngineFault, ExternalEngine};
 use crate::app::arena::entrant::Entrant;
 use crate::app::child::Process;
 use crate::base::Move;
@@ -18,10 +18,10 @@ pub struct SauPlayer {
 }
 
 impl SauPlayer {
-    pub fn handshake(mut process: Process, entrant: &Entrant, timeout: Duration) -> Result<SauPlayer, Foul> {
+    pub fn handshake(mut process: Process, entrant: &Entrant, timeout: Duration) -> Result<SauPlayer, EngineFault> {
         process.send_line("name?");
         read_until(&mut process, timeout, |line| line.contains("name").then_some(()))?;
-        entrant.first_lines.iter().for_each(|line| process.send_line(line));
+        entrant.startup_lines.iter().for_each(|line| process.send_line(line));
         Ok(SauPlayer { process, warnings: unsupported_limit_warnings(entrant, &[]), is_playing: false })
     }
 }
@@ -35,15 +35,15 @@ pub fn read_turn(letters: &str, game: &Game) -> Option<Vec<Move>> {
     FourLetters::SAU.parse(letters).filter(|stones| are_on_board(stones, game))
 }
 
-impl Player for SauPlayer {
-    fn new_game(&mut self, _game: &Game, _seed: u32) -> Result<(), Foul> {
+impl ExternalEngine for SauPlayer {
+    fn new_game(&mut self, _game: &Game, _seed: u32) -> Result<(), EngineFault> {
         if std::mem::take(&mut self.is_playing) {
             self.process.send_line("end");
         }
         Ok(())
     }
 
-    fn choose(&mut self, game: &Game, time_limit: Duration) -> Result<Vec<Move>, Foul> {
+    fn choose(&mut self, game: &Game, time_limit: Duration) -> Result<Vec<Move>, EngineFault> {
         if !std::mem::replace(&mut self.is_playing, true) {
             self.process.send_line(&format!("new {}", game.position().side()));
         }
@@ -51,7 +51,7 @@ impl Player for SauPlayer {
             self.process.send_line(&format!("move {}", FourLetters::SAU.format(&moves_of(turn))));
         }
         let reply = read_until(&mut self.process, time_limit, move_letters)?;
-        require_whole_turn(game, read_turn(&reply, game).ok_or(Foul::Unreadable(reply))?)
+        require_whole_turn(game, read_turn(&reply, game).ok_or(EngineFault::Unreadable(reply))?)
     }
 
     fn warnings(&self) -> Vec<String> {

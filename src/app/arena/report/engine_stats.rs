@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use crate::app::arena::results::MatchResults;
 use crate::base::printable;
-use crate::record::results::{Entry, Played};
+use crate::record::results::{EngineSettings, MatchGame};
 
 /// The report points out an engine whose longest turn took less than this share of its `movetime`: some other limit
 /// is stopping its search.
@@ -23,7 +23,7 @@ pub struct EngineStats {
     /// The number of games forfeited, by kind of foul.
     forfeits: BTreeMap<String, usize>,
     #[serde(skip)]
-    entry: Entry,
+    entry: EngineSettings,
     /// Whether `--cpu-ratio` changed its `movetime` from game to game.
     #[serde(skip)]
     is_steered: bool,
@@ -42,8 +42,11 @@ impl Serialize for Seconds {
 impl EngineStats {
     /// The statistics of each entrant, in the order of the command line.
     pub fn all(results: &MatchResults) -> Vec<EngineStats> {
-        let empty =
-            |entry: &Entry| EngineStats { name: sanitise(&entry.name), entry: entry.clone(), ..EngineStats::default() };
+        let empty = |entry: &EngineSettings| EngineStats {
+            name: sanitise(&entry.name),
+            entry: entry.clone(),
+            ..EngineStats::default()
+        };
         let mut all: Vec<EngineStats> = results.setup.entries().into_iter().map(empty).collect();
         for game in results.pairs().flatten() {
             for (side, entrant) in results.pairings.entrants(game.number - 1).into_iter().enumerate() {
@@ -53,7 +56,7 @@ impl EngineStats {
         all
     }
 
-    fn add(&mut self, game: &Played, side: usize) {
+    fn add(&mut self, game: &MatchGame, side: usize) {
         if let Some(cpu) = game.cpu[side] {
             self.cpu.get_or_insert_default().0 += cpu;
         }

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use crate::app::arena::results::{MatchResults, half_points};
-use crate::app::arena::stats::{IntervalEstimate, Pairs, elo};
-use crate::record::results::{Played, Winner};
+use crate::app::arena::stats::{IntervalEstimate, Pentanomial, elo};
+use crate::record::results::{MatchGame, Winner};
 
 /// All figures are the first engine's. In JSON an infinite one becomes null.
 #[derive(Serialize)]
@@ -15,7 +15,7 @@ pub struct HeadToHead {
     pub wins: usize,
     pub draws: usize,
     pub losses: usize,
-    pub pairs: Pairs,
+    pub pairs: Pentanomial,
     /// Pairs that copy an earlier one move for move. They make the intervals too narrow.
     pub repeated_pairs: usize,
     pub score: Option<IntervalEstimate>,
@@ -33,9 +33,9 @@ impl HeadToHead {
     }
 
     /// Sums up the pairs of one pairing, played on a board of `size` × `size`.
-    pub fn of(played: &[[&Played; 2]], size: usize) -> HeadToHead {
+    pub fn of(played: &[[&MatchGame; 2]], size: usize) -> HeadToHead {
         let count = |winner| played.iter().flatten().filter(|game| game.winner == winner).count();
-        let pairs: Pairs = played.iter().copied().map(half_points).collect();
+        let pairs: Pentanomial = played.iter().copied().map(half_points).collect();
         HeadToHead {
             games: 2 * played.len(),
             wins: count(Winner::First),
@@ -50,14 +50,14 @@ impl HeadToHead {
     }
 }
 
-fn count_repeated_pairs(pairs: &[[&Played; 2]]) -> usize {
+fn count_repeated_pairs(pairs: &[[&MatchGame; 2]]) -> usize {
     let played_out = pairs.iter().filter(|pair| pair.iter().all(|game| game.forfeit.is_none()));
     let mut seen = HashSet::new();
     played_out.filter(|[one, other]| !seen.insert((&one.start, &one.opening, &one.moves, &other.moves))).count()
 }
 
-fn disc_margin(pairs: &[[&Played; 2]], size: usize) -> Option<IntervalEstimate> {
-    let mean = |[one, other]: &[&Played; 2]| Some(((one.margin? as f64).midpoint(other.margin? as f64), 1.0));
+fn disc_margin(pairs: &[[&MatchGame; 2]], size: usize) -> Option<IntervalEstimate> {
+    let mean = |[one, other]: &[&MatchGame; 2]| Some(((one.margin? as f64).midpoint(other.margin? as f64), 1.0));
     let means = pairs.iter().filter_map(mean);
     let cells = (size * size) as f64;
     let estimate = IntervalEstimate::mean(means.clone(), [-cells, cells])?;

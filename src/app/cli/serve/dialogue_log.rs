@@ -9,7 +9,7 @@ use std::time::Instant;
 use anyhow::Context as _;
 
 use crate::base::printable;
-use crate::record::{Contents, Target};
+use crate::record::{FileKind, OutputFile};
 
 /// Appends each line to a file, if it has one, and also passes it to the `log` crate.
 #[derive(Clone, Default)]
@@ -24,7 +24,7 @@ impl DialogueLog {
     pub fn open(path: Option<PathBuf>) -> anyhow::Result<DialogueLog> {
         let from_environment = || std::env::var_os("FLIPSIX_LOG").filter(|path| !path.is_empty()).map(PathBuf::from);
         let Some(path) = path.or_else(from_environment) else { return Ok(DialogueLog::default()) };
-        let checked = Target::new(&path, Contents::Log).check_kind();
+        let checked = OutputFile::new(&path, FileKind::Log).check_kind();
         let file = checked.and_then(|()| File::options().create(true).append(true).open(&path));
         let file = file.with_context(|| format!("cannot open the log {}", path.display()))?;
         Ok(DialogueLog { file: Some((Arc::new(file), Instant::now())) })

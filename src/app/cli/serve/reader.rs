@@ -6,7 +6,7 @@ use std::thread;
 
 use super::dialogue_log::DialogueLog;
 use super::streams;
-use crate::base::text::Lines;
+use crate::base::text::LineReader;
 use crate::protocol::{Announced, Announcer, MAX_LINE};
 
 /// The reader waits while this many bytes are queued, so an endless script goes at the pace of the
@@ -62,7 +62,7 @@ fn forward(
     sender: &Sender<QueuedLine>,
     acks: Receiver<usize>,
 ) -> io::Result<()> {
-    let mut lines = Lines::new(source, MAX_LINE)?;
+    let mut lines = LineReader::new(source, MAX_LINE)?;
     let mut queued = 0;
     while let Some(line) = lines.read()? {
         log.received(&line.text);

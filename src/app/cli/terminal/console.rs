@@ -6,7 +6,7 @@ use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
 
 use crate::base::printable;
-use crate::base::text::Lines;
+use crate::base::text::LineReader;
 use crate::protocol::MAX_LINE;
 
 /// Replaces a line that is too long or is not text, so that it is refused as a bad move and the game goes on.
@@ -25,7 +25,7 @@ pub struct Console {
     /// Present when a person is at a terminal.
     editor: Option<DefaultEditor>,
     /// The input when there is no terminal. It is opened after the first prompt, as opening waits for input.
-    piped: Option<Lines<StdinLock<'static>>>,
+    piped: Option<LineReader<StdinLock<'static>>>,
     /// A line that was read ahead and pushed back.
     pushed_back: Option<String>,
 }
@@ -75,7 +75,7 @@ impl Console {
         output.flush()?;
         let lines = match &mut self.piped {
             Some(lines) => lines,
-            unopened => unopened.insert(Lines::new(io::stdin().lock(), MAX_LINE)?),
+            unopened => unopened.insert(LineReader::new(io::stdin().lock(), MAX_LINE)?),
         };
         let line = lines.read()?;
         // A pipe does not echo the input's newline, so the prompt's line is ended here.

@@ -118,7 +118,7 @@ impl Arguments {
     ) -> anyhow::Result<Option<Game>> {
         if let Some(path) = &self.resume {
             let record = saves.resume(path, self.number.get())?;
-            record.remarks().iter().for_each(|note| warn(format_args!("{}: {note}", path.display())));
+            record.warnings().iter().for_each(|note| warn(format_args!("{}: {note}", path.display())));
             let game = record.game.clone();
             ensure!(game.kind() == self.game, "{} holds a game of {}", path.display(), game.kind());
             return Ok(Some(game));

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::game::Game;
-use crate::record::{self, Contents, Hint, Losses, Reader, Record, RecordError, Target};
+use crate::record::{self, FileKind, Hint, Losses, OutputFile, Reader, Record, RecordError};
 
 #[derive(Default)]
 pub struct SaveFiles {
@@ -23,7 +23,7 @@ impl SaveFiles {
 
     /// Whether the file may be replaced if the player agrees. A collection, or data of another kind, may not.
     pub fn may_replace(&self, path: &Path) -> bool {
-        Target::new(path, Contents::Games).check_count(1).is_ok()
+        OutputFile::new(path, FileKind::Games).check_count(1).is_ok()
     }
 
     /// Loads game `number` of a file, counting from 1.

@@ -42,7 +42,7 @@ fn comment(heading: &str, text: &str) -> String {
 
 fn diagram(profile: &EngineProfile, position: &Position) -> String {
     let label = |point: Point| {
-        let name = profile.spelling(position).format(Move::Place(point));
+        let name = profile.move_format(position).format(Move::Place(point));
         (name.replace(char::is_numeric, ""), name.replace(char::is_alphabetic, ""))
     };
     text::labelled_board(position, label, |_, symbol| symbol.to_string())

@@ -4,7 +4,7 @@ use super::mismatch::Mismatch;
 use crate::app::conform::suite::TextMatcher;
 use crate::base::{Colour, GameKind, Move, Point};
 use crate::game::Position;
-use crate::protocol::Spelling;
+use crate::protocol::MoveFormat;
 use crate::render::text;
 
 /// The known pairs of symbols, Black's and then White's. Any other punctuation is an empty cell.
@@ -76,7 +76,7 @@ impl DiagramLayout {
         self.rows(drawn, position.size()).is_some_and(|rows| self.wrong_cells(&rows, position).is_empty())
     }
 
-    pub fn judge(self, drawn: &str, position: &Position, spelling: Spelling) -> Option<Mismatch> {
+    pub fn judge(self, drawn: &str, position: &Position, move_format: MoveFormat) -> Option<Mismatch> {
         let Some(rows) = self.rows(drawn, position.size()) else {
             let expected = TextMatcher::Literal(format!("\n{}", text::board(position)));
             return Some(Mismatch { expected, summary: "showboard draws no board of this size".to_owned() });
@@ -85,7 +85,7 @@ impl DiagramLayout {
         let first = *wrong.first()?;
         let content = position.cell(first).map_or("empty".to_owned(), |colour| colour.to_string());
         let more = if wrong.len() > 1 { format!(" ({} cells are wrong)", wrong.len()) } else { String::new() };
-        let summary = format!("{} should be {content}{more}", spelling.format(Move::Place(first)));
+        let summary = format!("{} should be {content}{more}", move_format.format(Move::Place(first)));
         let mut signs =
             rows.iter().flat_map(|row| &row.cells).map(|cell| cell.1).filter(|&it| self.colour(it).is_none());
         let empty = signs.next().unwrap_or('.');
@@ -150,12 +150,12 @@ mod tests {
     fn a_wrong_cell_is_found_in_any_layout_and_the_expectation_takes_the_right_one() {
         let mut game = Game::new(GameKind::Reversi, 4).unwrap();
         game.play_text("2a").unwrap();
-        let (position, spelling) = (game.position(), Spelling::new(Dialect::Gtp, game.position()));
+        let (position, move_format) = (game.position(), MoveFormat::new(Dialect::Gtp, game.position()));
         for (diagram, symbols) in DIAGRAMS {
             let [right, wrong] = symbols.map(|symbol| diagram.replace('?', &symbol.to_string()));
             let layout = DiagramLayout::all(GameKind::Reversi).find(|layout| layout.shows(&right, position)).unwrap();
-            assert!(layout.judge(&right, position, spelling).is_none());
-            let Mismatch { expected, summary } = layout.judge(&wrong, position, spelling).unwrap();
+            assert!(layout.judge(&right, position, move_format).is_none());
+            let Mismatch { expected, summary } = layout.judge(&wrong, position, move_format).unwrap();
             assert_eq!(summary, "B2 should be black");
             assert!(expected.matches(&right) && !expected.matches(&wrong), "{diagram}");
         }

@@ -102,7 +102,7 @@ fn judge(
         }
         (ScriptStep::PlayIllegal(_), Ok(_)) => return None,
         (ScriptStep::Play(played), Ok(GtpReply { success: false, .. })) => {
-            let name = profile.spelling(game.position()).format(played);
+            let name = profile.move_format(game.position()).format(played);
             let is_implied = game.position().must_pass() && played.point().is_some();
             let pass = if is_implied { " after a forced pass, which may be left out" } else { "" };
             return without_text(FailureKind::Refused, format!("{name} is refused, but is legal{pass}"));
@@ -115,9 +115,9 @@ fn judge(
     let wrong = match step {
         ScriptStep::Query(query) => query.judge(profile, game, &text),
         ScriptStep::Genmove => {
-            let (spelling, only) = (profile.spelling(game.position()), game.legal_moves()[0]);
-            let name = spelling.format(only);
-            (spelling.parse(text.trim()) != Ok(only)).then(|| {
+            let (move_format, only) = (profile.move_format(game.position()), game.legal_moves()[0]);
+            let name = move_format.format(only);
+            (move_format.parse(text.trim()) != Ok(only)).then(|| {
                 Mismatch::pattern(format!("(?i){name}"), format!("genmove misses the only legal move, {name}"))
             })
         }

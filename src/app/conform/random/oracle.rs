@@ -25,7 +25,7 @@ impl Query {
     /// `None` if `reply` is right.
     pub fn judge(self, profile: &EngineProfile, game: &Game, reply: &str) -> Option<Mismatch> {
         match self {
-            Query::Board => profile.layout?.judge(reply, game.position(), profile.spelling(game.position())),
+            Query::Board => profile.layout?.judge(reply, game.position(), profile.move_format(game.position())),
             Query::Cells => check_cells(game, reply),
             Query::Status => check_status(game, reply),
             Query::Moves | Query::GoguiMoves => check_moves(self.command(), profile, game, reply),
@@ -69,20 +69,21 @@ fn check_status(game: &Game, reply: &str) -> Option<Mismatch> {
 
 /// Compares a list of legal moves, in any order.
 fn check_moves(command: &str, profile: &EngineProfile, game: &Game, reply: &str) -> Option<Mismatch> {
-    let (spelling, legal) = (profile.spelling(game.position()), game.legal_moves());
-    let mut listed: Vec<_> = reply.split_whitespace().map(|word| spelling.parse(word).ok().map(Move::point)).collect();
+    let (move_format, legal) = (profile.move_format(game.position()), game.legal_moves());
+    let mut listed: Vec<_> =
+        reply.split_whitespace().map(|word| move_format.parse(word).ok().map(Move::point)).collect();
     listed.sort_unstable();
     listed.dedup();
     if listed.iter().copied().eq(legal.iter().map(|played| Some(played.point()))) {
         return None;
     }
     if let Some(&missing) = legal.iter().find(|played| !listed.contains(&Some(played.point()))) {
-        let name = spelling.format(missing);
+        let name = move_format.format(missing);
         return Some(Mismatch::pattern(format!(r"(?i)(.*\s)?{name}(\s.*)?"), format!("{command} leaves out {name}")));
     }
-    let extra = reply.split_whitespace().find(|word| !spelling.parse(word).is_ok_and(|it| legal.contains(&it)))?;
+    let extra = reply.split_whitespace().find(|word| !move_format.parse(word).is_ok_and(|it| legal.contains(&it)))?;
     let summary = format!("{command} has {}, which is not legal", crate::base::quoted(extra, 20));
-    Some(match spelling.format_all(&legal, "|") {
+    Some(match move_format.format_all(&legal, "|") {
         names if names.is_empty() => Mismatch { expected: TextMatcher::Literal(names), summary },
         names => Mismatch::pattern(format!(r"(?i)(\s*({names})\b)*"), summary),
     })

@@ -167,7 +167,7 @@ impl Prober<'_, '_> {
         // move.
         let wrong = IllegalMove::out_of_turn(start.position());
         script.extend(wrong.first().into_iter().chain(wrong.last()).map(|&it| ScriptStep::PlayIllegal(it)));
-        let first = self.profile.spelling(start.position()).format(start.legal_moves()[0]);
+        let first = self.profile.move_format(start.position()).format(start.legal_moves()[0]);
         self.profile.enforces_turns =
             self.runs_correctly(&script)? && self.accepts(&[format!("play {} {first}", Colour::Black)])?;
         if !self.profile.enforces_turns && !self.profile.is_native() {

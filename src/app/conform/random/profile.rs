@@ -4,7 +4,7 @@ use super::diagram::DiagramLayout;
 use super::query::Query;
 use crate::base::{Colour, GameKind};
 use crate::game::Position;
-use crate::protocol::{Dialect, Spelling};
+use crate::protocol::{Dialect, MoveFormat};
 
 #[derive(Clone)]
 pub struct EngineProfile {
@@ -55,8 +55,8 @@ impl EngineProfile {
         self.commands.iter().any(|listed| listed == command)
     }
 
-    pub fn spelling(&self, position: &Position) -> Spelling {
-        Spelling::new(self.dialect, position)
+    pub fn move_format(&self, position: &Position) -> MoveFormat {
+        MoveFormat::new(self.dialect, position)
     }
 
     /// `command`, with the colour appended in GTP. The native protocol makes it optional, and a minimal engine may lack

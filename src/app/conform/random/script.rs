@@ -63,17 +63,17 @@ impl IllegalMove {
     }
 
     pub fn spell(self, profile: &EngineProfile, position: &Position) -> String {
-        let spelling = profile.spelling(position);
+        let move_format = profile.move_format(position);
         let (column, row) = match self {
-            IllegalMove::Move(played) => return spelling.format(played),
-            IllegalMove::OutOfTurn(point) => return spelling.format(Move::Place(point)),
+            IllegalMove::Move(played) => return move_format.format(played),
+            IllegalMove::OutOfTurn(point) => return move_format.format(Move::Place(point)),
             IllegalMove::OffBoard { column, row } => (column, i32::from(row)),
         };
         match (profile.dialect, position.kind()) {
             (Dialect::Native, GameKind::Reversi) => format!("{}{}", row + 1, char::from(b'a' + column)),
             (Dialect::Native, GameKind::Connect6) => format!("{}{row}", char::from(b'A' + column)),
-            (_, GameKind::Reversi) => format!("{}{}", spelling.column_name(column), row + 1),
-            (_, GameKind::Connect6) => format!("{}{}", spelling.column_name(column), position.size() as i32 - row),
+            (_, GameKind::Reversi) => format!("{}{}", move_format.column_name(column), row + 1),
+            (_, GameKind::Connect6) => format!("{}{}", move_format.column_name(column), position.size() as i32 - row),
         }
     }
 }
@@ -134,12 +134,12 @@ impl ScriptStep {
 
     pub fn commands(self, profile: &EngineProfile, game: &Game) -> Vec<String> {
         let position = game.position();
-        let (side, spelling) = (position.side(), profile.spelling(position));
+        let (side, move_format) = (position.side(), profile.move_format(position));
         vec![match self {
             ScriptStep::NewGame(size) => return profile.new_game(size),
             ScriptStep::Play(played) => {
                 let mover = if position.must_pass() && played != Move::Pass { side.opponent() } else { side };
-                format!("{} {}", profile.with_colour("play", mover), spelling.format(played))
+                format!("{} {}", profile.with_colour("play", mover), move_format.format(played))
             }
             ScriptStep::PlayIllegal(illegal @ IllegalMove::OutOfTurn(_)) => {
                 format!("play {} {}", side.opponent(), illegal.spell(profile, position))

@@ -111,7 +111,7 @@ fn in_parallel<J: Send, T: Send>(
     jobs: impl Iterator<Item = J> + Send,
     work: impl Fn(&mut Engine, J) -> anyhow::Result<T> + Sync,
 ) -> anyhow::Result<Vec<T>> {
-    let (mut results, order) = (Vec::new(), Order::Listed { ahead: ROUND });
+    let (mut results, order) = (Vec::new(), Order::Submitted { ahead: ROUND });
     let work = |engine: &mut &mut Engine, job| work(engine, job);
     pool::run(engines, jobs, order, &StopToken::default(), work, |result| result.map(|result| results.push(result)))?;
     Ok(results)

@@ -10,12 +10,12 @@
 use std::path::PathBuf;
 
 use crate::app::train::batches::read_games;
-use crate::base::datafile::{DataError, Fields, Format};
+use crate::base::datafile::{ByteReader, DataError, DataFormat};
 use crate::base::{Move, Point};
 use crate::connect6::Position;
-use crate::connect6::learning::{Pair, Ranked};
+use crate::connect6::learning::{Pair, TurnStats};
 
-pub const GAMES: Format = Format { name: "connect6-games", version: 2 };
+pub const GAMES: DataFormat = DataFormat { name: "connect6-games", version: 2 };
 /// The points of a proved win.
 pub const WON: i16 = 3000;
 
@@ -27,7 +27,7 @@ pub struct TrainingTurn {
     /// The search's score for the mover, in hundredths of the log-odds of winning.
     pub points: i16,
     /// The root's most visited turns, which give the policy target.
-    pub ranking: Vec<Ranked>,
+    pub ranking: Vec<TurnStats>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,21 +55,21 @@ impl TrainingGame {
         bytes.extend(self.last_points.to_le_bytes());
     }
 
-    pub fn read(fields: &mut Fields<'_>, version: u32) -> Result<TrainingGame, DataError> {
+    pub fn read(fields: &mut ByteReader<'_>, version: u32) -> Result<TrainingGame, DataError> {
         const ILLEGAL: DataError = DataError::Damaged("a game breaks the rules");
         let [size, stones, turns] = fields.array()?;
         Position::new(size.into()).map_err(|_| ILLEGAL)?;
-        let point = |fields: &mut Fields<'_>| {
+        let point = |fields: &mut ByteReader<'_>| {
             let [column, row] = fields.array()?;
             Some(Point::new(column, row)).filter(|point| point.is_on_board(size.into())).ok_or(ILLEGAL)
         };
         let pair =
-            |fields: &mut Fields<'_>| Ok::<_, DataError>(Pair::new(point(fields)?.into(), point(fields)?.into()));
+            |fields: &mut ByteReader<'_>| Ok::<_, DataError>(Pair::new(point(fields)?.into(), point(fields)?.into()));
         let opening = (0..stones).map(|_| point(fields)).collect::<Result<_, _>>()?;
         let turn = |_| {
             let (best, played, points) = (pair(fields)?, pair(fields)?, fields.i16()?);
             let [length] = if version == 1 { [0] } else { fields.array()? };
-            let ranked = |_| Ok(Ranked { turn: pair(fields)?, visits: fields.u16()?, points: fields.i16()? });
+            let ranked = |_| Ok(TurnStats { turn: pair(fields)?, visits: fields.u16()?, points: fields.i16()? });
             Ok(TrainingTurn {
                 best,
                 played,

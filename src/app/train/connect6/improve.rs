@@ -9,7 +9,7 @@ use crate::app::train::batches::BatchArguments;
 use crate::app::train::files;
 use crate::app::train::improve::{self, Pipeline};
 use crate::base::GameKind;
-use crate::base::datafile::Format;
+use crate::base::datafile::DataFormat;
 use crate::connect6::learning::weights::{WEIGHTS, Weights};
 use crate::game::Game;
 
@@ -24,7 +24,7 @@ pub struct Arguments {
 }
 
 impl Pipeline for Arguments {
-    const WEIGHTS: Format = WEIGHTS;
+    const WEIGHTS: DataFormat = WEIGHTS;
 
     fn boards(&self) -> anyhow::Result<Vec<Game>> {
         Ok([19, 15].map(|size| Game::new(GameKind::Connect6, size)).into_iter().collect::<Result<_, _>>()?)

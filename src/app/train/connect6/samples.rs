@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::games::{TrainingGame, TrainingTurn};
 use crate::base::Colour;
-use crate::connect6::learning::inputs::{Change, Inputs, Row, StrongLines};
-use crate::connect6::learning::situation::Situation;
+use crate::connect6::learning::inputs::{PatternChange, PatternInputs, Row, StrongLines};
+use crate::connect6::learning::layer_bucket::LayerBucket;
 use crate::connect6::learning::{Board, CELLS, Cell, Pair};
 
 /// A position with this score or less gets no policy target, as the search's choice in a lost position means little.
@@ -51,7 +51,7 @@ pub struct Sample {
     pub cells: Range<usize>,
     pub first_row: usize,
     pub lines: Range<usize>,
-    pub situation: Situation,
+    pub bucket: LayerBucket,
     /// The value target: the mover's expected result, from 0 to 1. `None` where the search never asks for a value.
     pub value: Option<f32>,
     pub has_policy: bool,
@@ -82,8 +82,8 @@ fn expected_result(points: i16) -> f32 {
 struct SampleBuilder<'a> {
     all: &'a mut Samples,
     board: Board,
-    inputs: Inputs,
-    changes: Vec<Change>,
+    inputs: PatternInputs,
+    changes: Vec<PatternChange>,
     lines: StrongLines,
     /// The current position's cells, bucketed by how many embedding rows each selects.
     by_row_count: [Vec<Cell>; 9],
@@ -126,7 +126,7 @@ impl SampleBuilder<'_> {
         target_options: TargetOptions,
         random: &mut fastrand::Rng,
     ) {
-        let (threats, urgent) = (self.board.threat_count(side.opponent()), self.board.urgent_cells(side));
+        let (threats, urgent) = (self.board.threat_count(side.opponent()), self.board.candidate_cells(side));
         // Each ranked turn in each allowed order of its stones, as (first, second, policy weight).
         let mut orders = Vec::new();
         for (pair, share) in policy_weights(turn, target_options) {
@@ -165,9 +165,9 @@ impl SampleBuilder<'_> {
         policy_weights: impl Iterator<Item = (Cell, f32)>,
         value: Option<f32>,
     ) {
-        let (all, allowed) = (&mut *self.all, self.board.urgent_cells(side));
-        self.inputs.follow(&self.board, side, &mut self.changes);
-        let (near, mut total) = (self.inputs.near(), 0.0);
+        let (all, allowed) = (&mut *self.all, self.board.candidate_cells(side));
+        self.inputs.update(&self.board, side, &mut self.changes);
+        let (near, mut total) = (self.inputs.active_cells(), 0.0);
         for (cell, share) in policy_weights.filter(|&(cell, _)| near.contains(cell) && allowed.contains(cell)) {
             self.policy_weights[cell.index()] += share;
             total += share;
@@ -206,8 +206,8 @@ impl SampleBuilder<'_> {
         }
         let (cells, lines) = (first_cell..all.cells.len(), first_line..all.lines.len());
         all.max_counts = [all.max_counts[0].max(cells.len()), all.max_counts[1].max(lines.len())];
-        let situation = Situation::of(&self.board, side, stones);
-        all.samples.push(Sample { cells, first_row, lines, situation, value, has_policy: total > 0.0 });
+        let bucket = LayerBucket::of(&self.board, side, stones);
+        all.samples.push(Sample { cells, first_row, lines, bucket, value, has_policy: total > 0.0 });
     }
 }
 

@@ -13,11 +13,11 @@ use super::model::Trainable;
 use super::optimiser::Optimiser;
 use super::parameters::Parameters;
 use crate::app::train::files;
-use crate::base::datafile::{DataError, Fields, Frame, MAX_PAYLOAD_BYTES};
-use crate::record::Target;
+use crate::base::datafile::{ByteReader, DataError, Frame, MAX_PAYLOAD_BYTES};
+use crate::record::OutputFile;
 
 pub struct Checkpoint {
-    pub target: Target,
+    pub target: OutputFile,
     /// A checksum of the run's flags, first games and initial dense weights. A run resumes only if its own is equal.
     pub signature: u32,
 }
@@ -65,7 +65,7 @@ impl Checkpoint {
                 version = frame.version();
                 payload.extend(frame.into_payload(M::CHECKPOINT)?);
             }
-            let mut fields = Fields::new(&payload);
+            let mut fields = ByteReader::new(&payload);
             let (signature, epochs) = (fields.u32()?, fields.u32()?);
             let mut next = || {
                 let number = f32::from_bits(fields.u32()?);

@@ -19,7 +19,7 @@ use anyhow::ensure;
 use super::files;
 use crate::app::batch::cores;
 use crate::app::batch::messages::progress_bar;
-use crate::record::Target;
+use crate::record::OutputFile;
 pub use adam::AdamSettings;
 use checkpoint::Checkpoint;
 pub use model::{FloatReader, LossTotals, Trainable};
@@ -73,11 +73,11 @@ impl Arguments {
         self.threads.map_or_else(cores, NonZeroUsize::get)
     }
 
-    fn weights<M: Trainable>(&self) -> Target {
+    fn weights<M: Trainable>(&self) -> OutputFile {
         files::target(&self.out, M::WEIGHTS, self.force)
     }
 
-    fn checkpoint<M: Trainable>(&self) -> Target {
+    fn checkpoint<M: Trainable>(&self) -> OutputFile {
         files::target(&checkpoint::path_for(&self.out), M::CHECKPOINT, self.force)
     }
 

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use super::optimiser::ParameterGroups;
 use super::parameters::{Gradient, Parameters};
-use crate::base::datafile::{DataError, Format};
+use crate::base::datafile::{DataError, DataFormat};
 
 pub trait Trainable: Sync {
     type Game: Sync;
     /// A list of samples, in random order.
     type Samples: Send + Sync;
-    const WEIGHTS: Format;
-    const CHECKPOINT: Format;
+    const WEIGHTS: DataFormat;
+    const CHECKPOINT: DataFormat;
     /// The samples in a micro-batch.
     const MICRO_BATCH_SIZE: usize;
     /// The most micro-batches in a mini-batch, unless `--lanes` is given.

@@ -108,7 +108,7 @@ impl Optimiser {
                 jobs.push(UpdateJob::Dense { start, settings, weights, moments });
             }
         }
-        pool::share(threads, jobs, |job| {
+        pool::for_each_parallel(threads, jobs, |job| {
             with_simd!(CpuPath::detect(), |simd| vectorised!(simd, || match job {
                 UpdateJob::Matrix { start, settings, weights, soap } =>
                     soap.step(weights, gradients.iter().map(|gradient| &gradient.dense[start..]), settings),

@@ -120,7 +120,7 @@ impl<M: Trainable> Trainer<M> {
         let count = self.workers.len();
         let share = |index: usize| &games[games.len() * index / count..games.len() * (index + 1) / count];
         let jobs = self.workers.iter_mut().enumerate().map(|(index, worker)| (worker, share(index), random.fork()));
-        pool::share(self.threads, jobs.collect(), |(worker, games, mut random)| {
+        pool::for_each_parallel(self.threads, jobs.collect(), |(worker, games, mut random)| {
             // The old samples are freed first, so that the new ones reuse their memory.
             worker.samples = None;
             worker.samples = Some(self.model.samples(games, &mut random));
@@ -137,7 +137,7 @@ impl<M: Trainable> Trainer<M> {
         (batch, batches): (usize, usize),
         threads: usize,
     ) {
-        pool::share(threads, workers.iter_mut().collect(), |Worker { samples, gradient, losses }| {
+        pool::for_each_parallel(threads, workers.iter_mut().collect(), |Worker { samples, gradient, losses }| {
             gradient.clear();
             if let Some((samples, count)) = samples {
                 let range = *count * batch / batches..*count * (batch + 1) / batches;

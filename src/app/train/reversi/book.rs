@@ -13,7 +13,7 @@ use crate::app::batch::messages::progress_bar;
 use crate::app::batch::pool::{self, Order};
 use crate::app::train::files;
 use crate::base::{Colour, Move, Point};
-use crate::record::Target;
+use crate::record::OutputFile;
 use crate::reversi::Position;
 use crate::reversi::book::{Book, BookKey, BookMove};
 use crate::search::{Certainty, Report, Settings, StopToken};
@@ -59,7 +59,7 @@ pub struct Arguments {
 
 struct BookBuilder<'a> {
     arguments: &'a Arguments,
-    target: Target,
+    target: OutputFile,
     searchers: Vec<SearchWorker<'a>>,
     book: Book,
 }
@@ -150,10 +150,17 @@ impl BookBuilder<'_> {
             let mut found = Vec::new();
             let search =
                 |searcher: &mut &mut SearchWorker<'_>, position| (position, searcher.analyze(position, LINES, depth));
-            pool::run(&mut self.searchers, round.iter(), Order::Finished, &StopToken::default(), search, |searched| {
-                found.push(searched);
-                Ok(())
-            })?;
+            pool::run(
+                &mut self.searchers,
+                round.iter(),
+                Order::Completed,
+                &StopToken::default(),
+                search,
+                |searched| {
+                    found.push(searched);
+                    Ok(())
+                },
+            )?;
             found.iter().for_each(|(position, report)| self.add(position, report));
             self.back_up(start, &mut HashMap::new());
             files::write(&self.target, self.book.encode())?;

@@ -9,10 +9,10 @@ use crate::app::batch::cores;
 use crate::app::batch::messages::progress_bar;
 use crate::app::batch::pool::{self, Order};
 use crate::app::train::files;
-use crate::record::{Contents, Target};
+use crate::record::{FileKind, OutputFile};
 use crate::reversi::eval::DISC;
 use crate::reversi::eval::network::Network;
-use crate::reversi::eval::sigma::{Comparison, Sigma, TERM_ONE, TERMS};
+use crate::reversi::eval::sigma::{DepthPair, Sigma, TERM_ONE, TERMS};
 use crate::reversi::{Player, Position};
 use crate::search::{Certainty, Limits, Report, StopToken};
 
@@ -56,13 +56,15 @@ impl CalibrationOptions {
         random.shuffle(&mut games);
         // Measured with little pruning, so that the old sigmas do not shape the new ones.
         let (mut player, sizes) = (Player::default(), network.dimensions.family.sizes());
-        player.data.set_network(Network { sigmas: sizes.clone().map(Sigma::cautious).collect(), ..network.clone() });
+        player
+            .data
+            .set_network(Network { sigmas: sizes.clone().map(Sigma::uncalibrated).collect(), ..network.clone() });
         for (size, sigma) in sizes.zip(&mut network.sigmas) {
             let games = games.iter().filter(|game| game.size == size).take(self.positions);
             let jobs: Vec<_> = games.flat_map(|game| self.positions_of(game, &mut random)).collect();
             let (progress, mut fits) = (progress_bar(Some(jobs.len()), "positions"), <[Regression; 2]>::default());
             let work = |(): &mut (), (position, nodes)| compare_depths(&player, &position, nodes);
-            let order = Order::Listed { ahead: 8 * threads };
+            let order = Order::Submitted { ahead: 8 * threads };
             pool::run(vec![(); threads], jobs.into_iter(), order, &StopToken::default(), work, |found| {
                 for (comparison, deviation) in found? {
                     fits[usize::from(comparison.reaches_end())].add(comparison.terms(), deviation);
@@ -76,7 +78,7 @@ impl CalibrationOptions {
             }
             writeln!(io::stdout(), "size={size} midgame={:?} endgame={:?}", sigma.0[0], sigma.0[1])?;
         }
-        files::write(&Target::new(weights, Contents::of_data(Network::FORMAT)), network.encode())
+        files::write(&OutputFile::new(weights, FileKind::of_data(Network::FORMAT)), network.encode())
     }
 
     /// A random midgame position and a random endgame position of `game`, each with its node limit.
@@ -92,7 +94,7 @@ impl CalibrationOptions {
 
 /// Searches a position by iterative deepening. Returns an estimate of sigma for each pair of depths that ProbCut might
 /// compare.
-fn compare_depths(player: &Player, position: &Position, nodes: u64) -> anyhow::Result<Vec<(Comparison, f64)>> {
+fn compare_depths(player: &Player, position: &Position, nodes: u64) -> anyhow::Result<Vec<(DepthPair, f64)>> {
     let mut scores = vec![(0, player.evaluate(position))];
     let mut record_score = |report: &Report| {
         let line = report.best().filter(|line| !matches!(line.certainty, Certainty::Selective(_)));
@@ -107,7 +109,7 @@ fn compare_depths(player: &Player, position: &Position, nodes: u64) -> anyhow::R
     for (index, &(deep, deep_score)) in scores.iter().enumerate() {
         // ProbCut's shallow depth is at most about half of its deep one.
         for &(shallow, score) in scores[..index].iter().filter(|&&(shallow, _)| 2 * shallow <= deep + 1) {
-            let comparison = Comparison { area, empties, shallow, deep };
+            let comparison = DepthPair { area, empties, shallow, deep };
             // For a normal distribution, the standard deviation is sqrt(pi / 2) times the mean absolute deviation.
             let deviation = f64::from((deep_score - score).abs()) * std::f64::consts::FRAC_PI_2.sqrt();
             found.push((comparison, deviation));

@@ -5,7 +5,7 @@ use super::games;
 use super::model::Model;
 use crate::app::train::{files, fit};
 use crate::reversi::eval::dimensions::{Activation, Dimensions};
-use crate::reversi::eval::layout::Family;
+use crate::reversi::eval::layout::SizeFamily;
 use crate::reversi::eval::network::Network;
 
 const EPOCHS: u32 = 2;
@@ -58,7 +58,7 @@ pub fn fit(
     arguments.check_files::<Model>()?;
     let start = arguments.from.as_deref().map(|path| files::read(path, Network::read)).transpose()?;
     let games = games::read_files(&arguments.games, arguments.threads())?;
-    let original = Dimensions::original(Family::of(games.first().map_or(4, |game| game.size)));
+    let original = Dimensions::before_version_3(SizeFamily::of(games.first().map_or(4, |game| game.size)));
     let base = start.as_ref().map_or(original, |network| network.dimensions);
     let dimensions = architecture.dimensions(base).map_err(anyhow::Error::msg)?;
     anyhow::ensure!(
@@ -67,7 +67,7 @@ pub fn fit(
         base.width,
         base.hidden
     );
-    if let Some(misfit) = games.iter().find(|game| Family::of(game.size) != dimensions.family) {
+    if let Some(misfit) = games.iter().find(|game| SizeFamily::of(game.size) != dimensions.family) {
         let size = dimensions.family.smallest_size();
         anyhow::bail!("games on size {} do not share a network with size {size}", misfit.size);
     }

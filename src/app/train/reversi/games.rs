@@ -6,12 +6,12 @@
 use std::path::PathBuf;
 
 use crate::app::train::batches::read_games;
-use crate::base::datafile::{DataError, Fields, Format};
+use crate::base::datafile::{ByteReader, DataError, DataFormat};
 use crate::base::{Move, Point};
 use crate::reversi::Position;
-use crate::reversi::eval::layout::Family;
+use crate::reversi::eval::layout::SizeFamily;
 
-pub const FORMAT: Format = Format { name: "reversi games", version: 1 };
+pub const FORMAT: DataFormat = DataFormat { name: "reversi games", version: 1 };
 
 const PASS: u16 = 0x3ff;
 const EXPLORATORY: u16 = 1 << 10;
@@ -72,7 +72,7 @@ impl TrainingGame {
         bytes.extend(self.plies.iter().flat_map(|(word, score)| [word.to_le_bytes(), score.to_le_bytes()]).flatten());
     }
 
-    fn read(fields: &mut Fields<'_>) -> Result<TrainingGame, DataError> {
+    fn read(fields: &mut ByteReader<'_>) -> Result<TrainingGame, DataError> {
         let (size, length) = (usize::from(fields.u8()?), usize::from(fields.u16()?));
         let plies = fields.bytes(4 * length)?.as_chunks().0.iter();
         let plies = plies.map(|&[a, b, c, d]| (u16::from_le_bytes([a, b]), i16::from_le_bytes([c, d]))).collect();
@@ -110,7 +110,9 @@ impl TrainingGame {
                 None
             } else if ply.is_exploratory {
                 // One move changes a wide board little, so the later TD error still applies to this position.
-                own.zip(td_error).filter(|_| Family::of(self.size) == Family::Wide).map(|(own, next)| own - next)
+                own.zip(td_error)
+                    .filter(|_| SizeFamily::of(self.size) == SizeFamily::Wide)
+                    .map(|(own, next)| own - next)
             } else {
                 label.map(|next| -next)
             };

@@ -11,10 +11,10 @@ use crate::app::train::batches::BatchArguments;
 use crate::app::train::files;
 use crate::app::train::improve::{self, Pipeline};
 use crate::base::GameKind;
-use crate::base::datafile::Format;
+use crate::base::datafile::DataFormat;
 use crate::game::Game;
 use crate::reversi::Player;
-use crate::reversi::eval::layout::Family;
+use crate::reversi::eval::layout::SizeFamily;
 use crate::reversi::eval::network::Network;
 
 #[derive(clap::Args)]
@@ -30,18 +30,18 @@ pub struct Arguments {
 }
 
 impl Pipeline for Arguments {
-    const WEIGHTS: Format = Network::FORMAT;
+    const WEIGHTS: DataFormat = Network::FORMAT;
 
     fn boards(&self) -> anyhow::Result<Vec<Game>> {
         Ok(self.play.size.iter().map(|&size| Game::new(GameKind::Reversi, size)).collect::<Result<_, _>>()?)
     }
 
     fn weights_file(&self, from: Option<&Path>) -> anyhow::Result<Vec<u8>> {
-        let built_in = || Ok(Player::default().data.network(Family::of(self.play.size[0])).clone());
+        let built_in = || Ok(Player::default().data.network(SizeFamily::of(self.play.size[0])).clone());
         let network = from.map_or_else(built_in, |path| files::read(path, Network::read))?;
         for &size in &self.play.size {
             ensure!(
-                Family::of(size) == network.dimensions.family,
+                SizeFamily::of(size) == network.dimensions.family,
                 "the weights do not play on size {size}; see --size"
             );
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::app::train::files;
 use crate::reversi::{Player, Position};
-use crate::search::{Context, Limits, Report, Settings, TimeManager, TranspositionTable};
+use crate::search::{Limits, Report, SearchContext, Settings, TimeManager, TranspositionTable};
 
 /// A player with the built-in data, overridden by the files in `weights`.
 pub fn player_with(weights: &[PathBuf]) -> anyhow::Result<Player> {
@@ -31,11 +31,14 @@ impl<'a> SearchWorker<'a> {
         &mut self,
         limits: Limits,
         progress: &mut dyn FnMut(&Report),
-        work: impl FnOnce(&Player, &mut Context<'_>) -> T,
+        work: impl FnOnce(&Player, &mut SearchContext<'_>) -> T,
     ) -> T {
         self.table.next_search();
-        let (time_manager, random) = (&TimeManager::unattended(limits), &mut fastrand::Rng::with_seed(0));
-        work(self.player, &mut Context { settings: &self.settings, table: &self.table, time_manager, random, progress })
+        let (time_manager, random) = (&TimeManager::without_stop_token(limits), &mut fastrand::Rng::with_seed(0));
+        work(
+            self.player,
+            &mut SearchContext { settings: &self.settings, table: &self.table, time_manager, random, progress },
+        )
     }
 
     pub fn analyze(&mut self, position: &Position, lines: usize, depth: u32) -> Report {
@@ -45,7 +48,7 @@ impl<'a> SearchWorker<'a> {
     /// A cheap search for the best `lines` moves and their scores. With no `depth` it solves the position.
     pub fn glance(&mut self, position: &Position, lines: usize, depth: Option<u32>) -> Report {
         let limits = Limits { depth, ..Limits::default() };
-        self.with_context(limits, &mut |_| {}, |player, context| player.glance(position, lines, context))
+        self.with_context(limits, &mut |_| {}, |player, context| player.quick_analyze(position, lines, context))
     }
 
     pub fn solve(&mut self, position: &Position) -> Report {

@@ -7,8 +7,8 @@ use super::games::{self, TrainingGame, TrainingPly};
 use super::searcher::{SearchWorker, player_with};
 use crate::app::train::batches::BatchArguments;
 use crate::base::{Colour, Move};
-use crate::reversi::eval::layout::Family;
-use crate::reversi::{Grade, Position, greediest};
+use crate::reversi::eval::layout::SizeFamily;
+use crate::reversi::{Position, SkillLevel, greedy_move};
 
 /// One move in this many is random: before the exactly solved part of a game, and within it.
 const RANDOM_MOVE_ODDS: [u32; 2] = [40, 12];
@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 /// How one game departs from best play, so that the games cover more kinds of position.
 struct ExplorationPlan {
     /// The weak level that plays the opening. It varies, since a search meets both wild and nearly sound positions.
-    opening_level: Grade,
+    opening_level: SkillLevel,
     /// The number of empty cells at which the opening ends.
     opening_end: usize,
     /// A side that plays greedily, and the number of empty cells at which it stops. Its moves are not marked as
@@ -69,8 +69,8 @@ impl ExplorationPlan {
     fn new(start: &Position, random: &mut fastrand::Rng) -> ExplorationPlan {
         let empties = start.empties();
         let opening_end = empties - random.usize(2..=(empties / 3).min(3 * start.size()));
-        let opening_level = Grade::new(random.u8(1..=5));
-        let greedy_side = (Family::of(start.size()) == Family::Wide && random.u32(..GREEDY_SIDE_ODDS) == 0)
+        let opening_level = SkillLevel::new(random.u8(1..=5));
+        let greedy_side = (SizeFamily::of(start.size()) == SizeFamily::Wide && random.u32(..GREEDY_SIDE_ODDS) == 0)
             .then(|| (if random.bool() { Colour::Black } else { Colour::White }, random.usize(empties / 2..empties)));
         ExplorationPlan { opening_level, opening_end, greedy_side }
     }
@@ -86,14 +86,14 @@ fn is_sharp(position: &Position) -> bool {
 /// The move, other than `excluded`, that the level `grade` picks from a one-ply search with its usual noise.
 fn noisy_move(
     position: &Position,
-    grade: Grade,
+    grade: SkillLevel,
     excluded: Option<Move>,
     searcher: &mut SearchWorker<'_>,
     random: &mut fastrand::Rng,
 ) -> Option<Move> {
     let mut lines = searcher.glance(position, usize::MAX, Some(1)).lines;
     lines.retain(|line| Some(line.moves[0]) != excluded);
-    grade.misjudge(position, &mut lines, random);
+    grade.sort_with_noise(position, &mut lines, random);
     lines.first().map(|line| line.moves[0])
 }
 
@@ -133,13 +133,16 @@ impl SelfPlayOptions {
                 .greedy_side
                 .is_some_and(|(side, end)| side == position.side() && position.empties() > end)
             {
-                ply.played = greediest(&position).unwrap_or(Move::Pass);
+                ply.played = greedy_move(&position).unwrap_or(Move::Pass);
             } else if is_opening {
                 deviation = noisy_move(&position, exploration.opening_level, None, searcher, random);
             } else if random.u32(..RANDOM_MOVE_ODDS[usize::from(is_exact)]) == 0 {
                 deviation = random.choice(position.legal_moves());
-            } else if !is_exact && Family::of(position.size()) != Family::Wide && random.u32(..MISTAKE_ODDS) == 0 {
-                deviation = noisy_move(&position, Grade::new(MISTAKE_LEVEL), Some(ply.played), searcher, random);
+            } else if !is_exact
+                && SizeFamily::of(position.size()) != SizeFamily::Wide
+                && random.u32(..MISTAKE_ODDS) == 0
+            {
+                deviation = noisy_move(&position, SkillLevel::new(MISTAKE_LEVEL), Some(ply.played), searcher, random);
             }
             if let Some(deviation) = deviation.filter(|&deviation| deviation != ply.played) {
                 (ply.played, ply.is_exploratory) = (deviation, true);

@@ -13,7 +13,7 @@ use crate::protocol::failure::Failure;
 use crate::protocol::level;
 use crate::protocol::output::Output;
 use crate::search::{Certainty, Limits, Line, Report, Score, TimeBudget};
-use crate::session::{Control, Session};
+use crate::session::{SearchHooks, Session};
 
 pub const HEADER: &str = " depth|score|       time   |  nodes (N)  |   N/s    | principal variation";
 pub const RULE: &str = "------+-----+--------------+-------------+----------+---------------------";
@@ -57,7 +57,7 @@ impl SearchTable {
     pub fn search(
         &self,
         call: &mut Call<'_, '_>,
-        search: impl FnOnce(&mut Session, Control<'_>) -> Result<Report, SearchError>,
+        search: impl FnOnce(&mut Session, SearchHooks<'_>) -> Result<Report, SearchError>,
     ) -> Result<Report, Failure> {
         // Each iteration is printed only when the next arrives, since the caller prints the last with the totals.
         let mut held: Option<Report> = None;

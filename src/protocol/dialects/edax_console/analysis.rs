@@ -1,6 +1,6 @@
 //! `analyze`: each move of the game beside the best other one, from the last move back.
 
-use crate::analysis::Hashes;
+use crate::analysis::SymmetricHash;
 use crate::base::{Colour, Move};
 use crate::game::Position;
 use crate::protocol::call::Call;
@@ -79,7 +79,7 @@ pub fn analyze(call: &mut Call<'_, '_>, settings: &EdaxSettings, count: usize) -
 
 /// The legal moves but `played` and its mirror images.
 fn alternatives(position: &Position, played: Move) -> Vec<Move> {
-    let key = |choice| position.after(&[choice]).map(|after| Hashes::of(&after).key());
+    let key = |choice| position.after(&[choice]).map(|after| SymmetricHash::of(&after).key());
     position.legal_moves().into_iter().filter(|&choice| key(choice) != key(played)).collect()
 }
 

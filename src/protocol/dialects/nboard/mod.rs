@@ -12,10 +12,10 @@ use crate::protocol::call::{self, Call};
 use crate::protocol::failure::Failure;
 use crate::protocol::level::EdaxLevel;
 use crate::protocol::output::Output;
-use crate::protocol::vertex::{Flavour, Spelling};
+use crate::protocol::vertex::{Flavour, MoveFormat};
 use crate::record;
 use crate::search::{Certainty, Limits, Line, Report, Score, TimeBudget};
-use crate::session::{Control, MAX_DEPTH, Options, Session};
+use crate::session::{MAX_DEPTH, Options, SearchHooks, Session};
 use ggf::GgsClock;
 
 pub const SPEC: DialectSpec = DialectSpec {
@@ -118,7 +118,7 @@ impl Nboard {
 
     fn go(&self, call: &mut Call<'_, '_>) -> Result<(), Failure> {
         let (options, target) = (self.start_clock(call), call.depth_target(call.session.position()));
-        let choose = |session: &mut Session, control: Control<'_>| session.choose(None, control);
+        let choose = |session: &mut Session, control: SearchHooks<'_>| session.choose(None, control);
         let chosen =
             call.with_options(options, |call| call.search(target, &call.interrupts.ping, show_progress, choose));
         let report = match chosen {
@@ -131,7 +131,7 @@ impl Nboard {
         let best = &report.lines[0];
         show_nodes(call.output, &report);
         call.output.line("status");
-        let (played, seconds) = (call.spelling().format(best.moves[0]), report.elapsed.as_secs_f64());
+        let (played, seconds) = (call.move_format().format(best.moves[0]), report.elapsed.as_secs_f64());
         call.output.line(&format!("=== {played}/{:.2}/{seconds:.2}", discs(best.score)));
         Ok(())
     }
@@ -160,21 +160,21 @@ fn show_progress(output: &mut Output<'_>, report: &Report) {
     }
 }
 
-fn show_hints(output: &mut Output<'_>, spelling: Spelling, report: &Report) {
+fn show_hints(output: &mut Output<'_>, move_format: MoveFormat, report: &Report) {
     for line in &report.lines {
-        let pv = spelling.format_all(&line.moves, "");
+        let pv = move_format.format_all(&line.moves, "");
         output.line(&format!("search {pv} {:.2} 0 {}", discs(line.score), depth_text(line)));
     }
     show_progress(output, report);
 }
 
 fn hint(call: &mut Call<'_, '_>, count: usize) -> Result<(), Failure> {
-    let (spelling, moves) = (call.spelling(), call.session.game().legal_moves().len());
+    let (move_format, moves) = (call.move_format(), call.session.game().legal_moves().len());
     if moves > 0 {
-        let show = |output: &mut Output<'_>, report: &Report| show_hints(output, spelling, report);
+        let show = |output: &mut Output<'_>, report: &Report| show_hints(output, move_format, report);
         let (target, stop) = (call.depth_target(call.session.position()), &call.interrupts.ping);
         let report = call.search(target, stop, show, |session, control| session.analyze(count.min(moves), control))?;
-        show_hints(call.output, spelling, &report);
+        show_hints(call.output, move_format, &report);
     }
     call.output.line("status");
     Ok(())
@@ -200,7 +200,7 @@ fn score_for_black(call: &mut Call<'_, '_>, position: &Position) -> Result<Score
     if let Some(lead) = position.outcome().and(position.disc_lead(Colour::Black)) {
         return Ok(Score::Centidiscs(100 * lead));
     }
-    let search = |session: &mut Session, control: Control<'_>| {
+    let search = |session: &mut Session, control: SearchHooks<'_>| {
         let limits = session.options().limits();
         let time = limits.time.map(|time| TimeBudget::fixed(time.maximum.min(REVIEW_TIME)));
         session.search(position, Goal::Analyze(1), Limits { time, ..limits }, control)

@@ -21,7 +21,7 @@ use crate::protocol::output::Output;
 use crate::protocol::parse::{self, Request};
 use crate::record;
 use crate::search::{Limits, Line, Report};
-use crate::session::{Control, Options, Session};
+use crate::session::{Options, SearchHooks, Session};
 use analysis::BackgroundAnalysis;
 
 pub const SPEC: DialectSpec = DialectSpec {
@@ -195,7 +195,7 @@ impl Xboard {
         let analysed = self.analysis.as_ref().and_then(BackgroundAnalysis::best_move);
         let limits = Limits { depth: Some(HINT_DEPTH), ..call.session.options().limits() };
         let search =
-            |session: &mut Session, control: Control<'_>| session.search(&position, Goal::Choose, limits, control);
+            |session: &mut Session, control: SearchHooks<'_>| session.search(&position, Goal::Choose, limits, control);
         call.level = self.settings.level;
         let best = analysed.map_or_else(|| call.think(search).map(|report| report.lines[0].moves[0]), Ok)?;
         call.output.line(&format!("Hint:{}", move_name(best)));

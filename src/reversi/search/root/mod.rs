@@ -19,7 +19,7 @@ use crate::reversi::Position;
 use crate::reversi::board::{Bits, Board, BoardJob, with_board};
 use crate::reversi::endgame;
 use crate::reversi::eval::{DISC, Evaluator, disc_scale};
-use crate::search::{BusyTable, Context, Line, Report, ScoreWindow, TimeManager, with_helpers};
+use crate::search::{BusyTable, Line, Report, ScoreWindow, SearchContext, TimeManager, with_helpers};
 use crate::simd::vectorised;
 
 /// The depth limit of a midgame search, which must fit the transposition table's byte.
@@ -80,7 +80,12 @@ impl SearchPlan {
 }
 
 /// Searches a position whose mover has a move other than a pass.
-pub fn search(position: &Position, plan: SearchPlan, evaluator: &Evaluator<'_>, context: &mut Context<'_>) -> Report {
+pub fn search(
+    position: &Position,
+    plan: SearchPlan,
+    evaluator: &Evaluator<'_>,
+    context: &mut SearchContext<'_>,
+) -> Report {
     with_board(position.size(), context.settings.cpu, SearchJob { position, plan, evaluator, context })
 }
 
@@ -88,7 +93,7 @@ struct SearchJob<'a, 'b> {
     position: &'a Position,
     plan: SearchPlan,
     evaluator: &'a Evaluator<'a>,
-    context: &'a mut Context<'b>,
+    context: &'a mut SearchContext<'b>,
 }
 
 impl BoardJob for SearchJob<'_, '_> {

@@ -102,7 +102,7 @@ impl<B: Board> Searcher<'_, B> {
         if score < 0 {
             return moves.cells().next();
         }
-        let time_manager = TimeManager::unattended(Limits::default());
+        let time_manager = TimeManager::without_stop_token(Limits::default());
         (0..MAX_ATTACKS).find_map(|attacks| {
             let mut prover = WipeOutProver::new(&self.board, &time_manager, wipe_out::NODE_BUDGET);
             moves.cells().find(|&cell| {

@@ -7,9 +7,9 @@ use std::time::Duration;
 pub use self::messages::BotReply;
 use self::messages::{BotRequest, StoredData, turn_of};
 use super::common::{read_until, require_whole_turn, turns, unsupported_limit_warnings};
-use super::interface::{Foul, Player};
+use super::interface::{EngineFault, ExternalEngine};
 use crate::app::arena::entrant::Entrant;
-use crate::app::child::{Fault, Process};
+use crate::app::child::{Process, ProcessError};
 use crate::base::Move;
 use crate::game::Game;
 use crate::protocol::dialects::codecs::botzone::KEEP_RUNNING;
@@ -52,14 +52,14 @@ impl BotzonePlayer {
     }
 
     /// Sends a running bot the last turn, or a new one the whole game.
-    fn request(&mut self, game: &Game) -> Result<&mut Process, Foul> {
+    fn request(&mut self, game: &Game) -> Result<&mut Process, EngineFault> {
         if let Some(process) = self.process.take() {
             let last = turn_of(game.kind(), turns(game).next_back().unwrap_or_default());
             process.send_line(&if self.is_simple { last.words() } else { messages::to_json(&last) });
             return Ok(self.process.insert(process));
         }
         let request = BotRequest::new(game, &self.stored, self.entrant.limits.movetime);
-        let mut process = Process::start(&self.entrant.command, &self.stop).map_err(Foul::NoStart)?;
+        let mut process = Process::start(&self.entrant.command, &self.stop).map_err(EngineFault::NoStart)?;
         process.send_line(&if self.is_simple { request.to_string() } else { messages::to_json(&request) });
         if !self.keeps_running {
             process.close_input();
@@ -80,7 +80,12 @@ impl BotzonePlayer {
 }
 
 /// Skips chatter. A reply in JSON is an object, which may be spread over lines, or a string.
-fn read_reply(process: &mut Process, time_limit: Duration, game: &Game, is_simple: bool) -> Result<BotReply, Foul> {
+fn read_reply(
+    process: &mut Process,
+    time_limit: Duration,
+    game: &Game,
+    is_simple: bool,
+) -> Result<BotReply, EngineFault> {
     let (mut text, mut last) = (String::new(), String::new());
     let reply = read_until(process, time_limit, |line| {
         if !line.is_empty() {
@@ -102,40 +107,40 @@ fn read_reply(process: &mut Process, time_limit: Duration, game: &Game, is_simpl
     });
     match reply {
         // If the bot exited normally after printing something, that line explains more than the exit does.
-        Err(Fault::Ended(_)) if !last.is_empty() && process.exit_status().is_some_and(|it| it.success()) => {
-            Err(Foul::Unreadable(last))
+        Err(ProcessError::Ended(_)) if !last.is_empty() && process.exit_status().is_some_and(|it| it.success()) => {
+            Err(EngineFault::Unreadable(last))
         }
         reply => Ok(reply?),
     }
 }
 
-impl Player for BotzonePlayer {
-    fn set_movetime(&mut self, milliseconds: u32) -> Result<bool, Foul> {
+impl ExternalEngine for BotzonePlayer {
+    fn set_movetime(&mut self, milliseconds: u32) -> Result<bool, EngineFault> {
         self.entrant.limits.movetime = Some(milliseconds);
         Ok(!self.is_simple)
     }
 
-    fn new_game(&mut self, _game: &Game, _seed: u32) -> Result<(), Foul> {
+    fn new_game(&mut self, _game: &Game, _seed: u32) -> Result<(), EngineFault> {
         self.end_process();
         self.stored.data.clear();
         Ok(())
     }
 
     /// A bot has no handshake, so it is asked for a first move.
-    fn try_out(&mut self, game: &Game) -> Result<bool, Foul> {
+    fn check_board(&mut self, game: &Game) -> Result<bool, EngineFault> {
         let (is_simple, timeout) = (self.is_simple, self.timeout);
         read_reply(self.request(game)?, timeout, game, is_simple).map(|_| false)
     }
 
-    fn choose(&mut self, game: &Game, time_limit: Duration) -> Result<Vec<Move>, Foul> {
+    fn choose(&mut self, game: &Game, time_limit: Duration) -> Result<Vec<Move>, EngineFault> {
         let is_simple = self.is_simple;
         let reply = read_reply(self.request(game)?, time_limit, game, is_simple)?;
-        let moves = reply.moves(game).ok_or_else(|| Foul::Unreadable(reply.response.words()))?;
+        let moves = reply.moves(game).ok_or_else(|| EngineFault::Unreadable(reply.response.words()))?;
         self.stored.update(reply.data, reply.globaldata);
         require_whole_turn(game, moves)
     }
 
-    fn rest(&mut self) {
+    fn after_turn(&mut self) {
         // Read the CPU time first: it is gone once the process has exited and been reaped.
         let before = self.cpu_time();
         let (lines, goes_on) =

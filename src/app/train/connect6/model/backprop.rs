@@ -97,14 +97,14 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Backprop<'a, CHANNELS, LINE> 
     #[inline(always)]
     pub fn run(&mut self, sample: &Sample, gradient: &mut [f32], losses: &mut LossTotals) -> f32 {
         let (model, weights, (channels, line)) = (self.model, self.weights, self.widths());
-        let situation = sample.situation.index();
+        let bucket = sample.bucket.index();
         // Forward pass through the trunk.
         self.cells_forward(sample);
         self.lines_forward(sample);
         let [hidden, hidden_grads] = &mut self.hidden;
-        model.hidden.forward(&self.pool[0][..channels + 4 * line], situation, &mut self.first);
+        model.hidden.forward(&self.pool[0][..channels + 4 * line], bucket, &mut self.first);
         self.first.iter_mut().for_each(|unit| *unit = unit.max(0.0));
-        model.second.forward(&self.first, situation, &mut self.second);
+        model.second.forward(&self.first, bucket, &mut self.second);
         hidden.copy_from_slice(&self.first);
         each_block(hidden, &self.second, |unit, sum| if sum > 0.0 { unit + sum } else { unit });
         let (value, bias) = (model.value.start, model.value.start + hidden.len());
@@ -127,19 +127,19 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Backprop<'a, CHANNELS, LINE> 
         self.logits.clear();
         self.logits.resize(sample.cells.len(), 0.0);
         if sample.has_policy {
-            model.policy.forward(hidden, situation, &mut self.vector[0][..channels + line]);
+            model.policy.forward(hidden, bucket, &mut self.vector[0][..channels + line]);
             losses.add(POLICY, self.policy_loss(sample));
             let [hidden, hidden_grads] = &mut self.hidden;
-            model.policy.backward(gradient, (hidden, hidden_grads), situation, &self.vector[1]);
+            model.policy.backward(gradient, (hidden, hidden_grads), bucket, &self.vector[1]);
         }
         let ([_, hidden_grads], [pool, pool_grads]) = (&mut self.hidden, &mut self.pool);
         // Backward pass through the trunk. The ReLU's derivative at 0 is taken as 1, so that the all-zero second layer
         // of an upgraded weights file can learn.
         each_block(&mut self.second, hidden_grads, |sum, grad| if sum >= 0.0 { grad } else { 0.0 });
-        model.second.backward(gradient, (&self.first, hidden_grads), situation, &self.second);
+        model.second.backward(gradient, (&self.first, hidden_grads), bucket, &self.second);
         each_block(hidden_grads, &self.first, |grad, unit| if unit > 0.0 { grad } else { 0.0 });
         pool_grads.fill(0.0);
-        model.hidden.backward(gradient, (&pool[..channels + 4 * line], pool_grads), situation, hidden_grads);
+        model.hidden.backward(gradient, (&pool[..channels + 4 * line], pool_grads), bucket, hidden_grads);
         self.lines_backward(sample, gradient);
         self.cells_backward(sample, gradient);
         log_odds
@@ -164,7 +164,7 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Backprop<'a, CHANNELS, LINE> 
     /// Which of the line layer's sets of weights applies to the sample's line number `line`.
     #[inline(always)]
     fn set_of(&self, sample: &Sample, line: usize) -> usize {
-        sample.situation.for_line(self.all.lines[sample.lines.start + line].1)
+        sample.bucket.for_line(self.all.lines[sample.lines.start + line].1)
     }
 
     #[inline(always)]

@@ -1,18 +1,18 @@
-//! A dense layer with a set of weights for each situation.
+//! A dense layer with a set of weights for each layer bucket.
 //!
-//! In training the weights are factorised: each set is the sum of a shared set and the situation's own, so that a rare
-//! situation benefits from the others' samples. A set is its weights, output by output, then its biases.
+//! In training the weights are factorised: each set is the sum of a shared set and the layer bucket's own, so that a rare
+//! layer bucket benefits from the others' samples. A set is its weights, output by output, then its biases.
 
 use std::ops::Range;
 
 use crate::app::train::fit::floats::{add_scaled, transpose, vectorisation_barrier};
-use crate::connect6::learning::situation::SITUATIONS;
+use crate::connect6::learning::layer_bucket::LAYER_BUCKETS;
 use crate::simd::{Aligned, BLOCK};
 
 pub struct Layer {
     /// The shared set's range of the dense parameters.
     pub shared: Range<usize>,
-    /// The range of the situations' own sets, which directly follows `shared`.
+    /// The range of the layer buckets' own sets, which directly follows `shared`.
     pub own: Range<usize>,
     inputs: usize,
     outputs: usize,
@@ -32,7 +32,7 @@ impl Layer {
     /// `allocate(n)` reserves the next `n` dense parameters, and returns their range.
     pub fn new(inputs: usize, outputs: usize, allocate: &mut impl FnMut(usize) -> Range<usize>) -> Layer {
         let length = (inputs + 1) * outputs;
-        let (shared, own) = (allocate(length), allocate(SITUATIONS * length));
+        let (shared, own) = (allocate(length), allocate(LAYER_BUCKETS * length));
         let [by_output, by_input] = [(); 2].map(|()| Aligned::zeroed(own.len()));
         Layer { shared, own, inputs, outputs, by_output, by_input }
     }
@@ -43,14 +43,14 @@ impl Layer {
 
     /// The range of each weight matrix, shared and own, with its number of columns.
     pub fn matrices(&self) -> impl Iterator<Item = (Range<usize>, usize)> {
-        let starts = (0..=SITUATIONS).map(|set| self.shared.start + self.set(set).start);
+        let starts = (0..=LAYER_BUCKETS).map(|set| self.shared.start + self.set(set).start);
         starts.filter(|_| self.outputs > 0).map(|start| (start..start + self.inputs * self.outputs, self.inputs))
     }
 
-    /// The indices of the situations' own parameters, in the file's order.
+    /// The indices of the layer buckets' own parameters, in the file's order.
     pub fn stored(&self) -> impl Iterator<Item = usize> {
         let places = move |set| by_input(self.inputs, self.outputs).map(move |place| self.set(set).start + place);
-        (0..SITUATIONS).flat_map(places).map(|place| self.own.start + place)
+        (0..LAYER_BUCKETS).flat_map(places).map(|place| self.own.start + place)
     }
 
     /// Copies the weights of the layer `small` from the parameters `old`. `input_at` and `output_at` map the small
@@ -67,7 +67,7 @@ impl Layer {
             let shared = &mut parameters[self.shared.clone()];
             shared[place * self.inputs..][..self.inputs].fill(0.0);
             shared[biases + place] = 0.0;
-            for set in 0..SITUATIONS {
+            for set in 0..LAYER_BUCKETS {
                 let (new, old) =
                     (&mut parameters[self.own.clone()][self.set(set)], &old[small.own.clone()][small.set(set)]);
                 new[biases + place] = old[old_biases + output];
@@ -78,17 +78,17 @@ impl Layer {
         }
     }
 
-    /// Adds the shared set to each situation's.
+    /// Adds the shared set to each layer bucket's.
     pub fn merge(&self, parameters: &mut [f32]) {
         let (shared, own) = parameters[self.shared.start..self.own.end].split_at_mut(self.shared.len());
-        (0..SITUATIONS).for_each(|set| add_scaled(&mut own[self.set(set)], shared, 1.0));
+        (0..LAYER_BUCKETS).for_each(|set| add_scaled(&mut own[self.set(set)], shared, 1.0));
     }
 
-    /// Adds the gradients of all situations' sets to the shared set's.
+    /// Adds the gradients of all layer buckets' sets to the shared set's.
     #[inline(always)]
     pub fn gather(&self, gradient: &mut [f32]) {
         let (shared, own) = gradient[self.shared.start..self.own.end].split_at_mut(self.shared.len());
-        for set in 0..SITUATIONS {
+        for set in 0..LAYER_BUCKETS {
             add_scaled(shared, &own[self.set(set)], 1.0);
         }
     }
@@ -96,7 +96,7 @@ impl Layer {
     /// Rebuilds `by_output` and `by_input` from the parameters.
     pub fn prepare(&mut self, parameters: &[f32]) {
         self.by_output.copy_from_slice(&parameters[self.own.clone()]);
-        for set in 0..SITUATIONS {
+        for set in 0..LAYER_BUCKETS {
             let (range, count) = (self.set(set), self.inputs * self.outputs);
             let (sums, transposed) = (&mut self.by_output[range.clone()], &mut self.by_input[range]);
             add_scaled(sums, &parameters[self.shared.clone()], 1.0);

@@ -14,7 +14,7 @@ use std::ops::Range;
 use super::samples::TargetOptions;
 use crate::app::train::fit::Parameters;
 use crate::app::train::fit::floats::add_scaled;
-use crate::connect6::learning::pattern::{Catalogue, FAMILIES, PATTERNS};
+use crate::connect6::learning::pattern::{FAMILIES, PATTERNS, PatternTable};
 use crate::connect6::learning::weights::{CELL_ONE, Dimensions, GATE_ONE, WEIGHT_ONE};
 use crate::simd::{Aligned, BLOCK};
 use layer::Layer;
@@ -63,7 +63,9 @@ impl Model {
             gates: allocate(2 * FAMILIES * channels * line.min(1)),
             keys: allocate(2 * FAMILIES * line),
             families: allocate(2 * FAMILIES * channels),
-            family_of: (0..2 * PATTERNS).map(|row| 2 * Catalogue::get().family(row as u16 / 2 + 1) + row % 2).collect(),
+            family_of: (0..2 * PATTERNS)
+                .map(|row| 2 * PatternTable::get().family(row as u16 / 2 + 1) + row % 2)
+                .collect(),
             embedding: Aligned::zeroed(2 * PATTERNS * channels),
             target_options,
         }

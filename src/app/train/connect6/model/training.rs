@@ -9,7 +9,7 @@ use crate::app::train::connect6::games::TrainingGame;
 use crate::app::train::connect6::samples::Samples;
 use crate::app::train::fit::floats::add_scaled;
 use crate::app::train::fit::{self, AdamSettings, FloatReader, Gradient, LossTotals, ParameterGroups, Parameters};
-use crate::base::datafile::{DataError, Format};
+use crate::base::datafile::{DataError, DataFormat};
 use crate::connect6::learning::weights::WEIGHTS;
 use crate::simd::{Aligned, CpuPath, vectorised, with_simd};
 
@@ -18,8 +18,8 @@ const LEARNING_RATE: f32 = 0.008;
 impl fit::Trainable for Model {
     type Game = TrainingGame;
     type Samples = Samples;
-    const WEIGHTS: Format = WEIGHTS;
-    const CHECKPOINT: Format = Format { name: "connect6-checkpoint", version: 2 };
+    const WEIGHTS: DataFormat = WEIGHTS;
+    const CHECKPOINT: DataFormat = DataFormat { name: "connect6-checkpoint", version: 2 };
     const MICRO_BATCH_SIZE: usize = 256;
     const MAX_MICRO_BATCHES: usize = 4;
 
@@ -156,7 +156,7 @@ mod tests {
             let mut backprop = Backprop::<0, 0>::new(&model, &parameters.dense, &samples);
             let log_odds = backprop.run(sample, &mut model.zeroed().dense, &mut LossTotals::default());
             let read = |model: &Model, parameters: &Parameters| {
-                Weights::read(Frame::read_only(&model.encode(parameters).unwrap()[..]).unwrap()).unwrap()
+                Weights::read(Frame::read_single(&model.encode(parameters).unwrap()[..]).unwrap()).unwrap()
             };
             let weights = read(&model, &parameters);
             let view_of = |weights: &Weights, cpu| {

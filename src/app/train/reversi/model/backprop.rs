@@ -3,9 +3,9 @@
 use super::Model;
 use crate::app::train::fit::floats::{add_all, add_scaled, clamp, dot, each_block};
 use crate::app::train::fit::{Gradient, Parameters};
-use crate::reversi::eval::census::TOTAL_ONE;
+use crate::reversi::eval::count_features::TOTAL_ONE;
 use crate::reversi::eval::dimensions::{Activation, Dimensions};
-use crate::reversi::eval::file::Weight;
+use crate::reversi::eval::file::HeadWeight;
 use crate::reversi::eval::inputs::Inputs;
 use crate::reversi::eval::layout::VIEWS;
 use crate::simd::{Aligned, prefetch};
@@ -97,11 +97,13 @@ impl<'a> Backprop<'a> {
         }
         // Head: one ReLU hidden layer, and a skip connection from the inputs to the output.
         let from = |weight| &head[model.place(weight)..];
-        let (values, biases) = (&self.inputs[0][..], from(Weight::HiddenBias(0)));
+        let (values, biases) = (&self.inputs[0][..], from(HeadWeight::HiddenBias(0)));
         for ((unit, weights), bias) in self.hidden.iter_mut().zip(head.chunks_exact(values.len())).zip(biases) {
             *unit = clamp(bias + dot(values, weights), 0.0, f32::MAX);
         }
-        from(Weight::Bias)[0] + dot(values, from(Weight::Direct(0))) + dot(&self.hidden, from(Weight::FromHidden(0)))
+        from(HeadWeight::Bias)[0]
+            + dot(values, from(HeadWeight::Direct(0)))
+            + dot(&self.hidden, from(HeadWeight::FromHidden(0)))
     }
 
     /// Adds this sample's gradient to `gradient`. It must follow [`Backprop::forward`] on the same inputs.
@@ -113,13 +115,13 @@ impl<'a> Backprop<'a> {
         // Back through the head.
         let [values, input_grads] = &mut self.inputs;
         let place = |weight| model.place(weight);
-        grads[place(Weight::Bias)] += output_grad;
-        add_scaled(&mut grads[place(Weight::Direct(0))..], values, output_grad);
-        add_scaled(&mut grads[place(Weight::FromHidden(0))..], &self.hidden, output_grad);
-        each_block(input_grads, &head[place(Weight::Direct(0))..], |_, weight| weight * output_grad);
+        grads[place(HeadWeight::Bias)] += output_grad;
+        add_scaled(&mut grads[place(HeadWeight::Direct(0))..], values, output_grad);
+        add_scaled(&mut grads[place(HeadWeight::FromHidden(0))..], &self.hidden, output_grad);
+        each_block(input_grads, &head[place(HeadWeight::Direct(0))..], |_, weight| weight * output_grad);
         for (unit, &unit_output) in self.hidden.iter().enumerate() {
-            let grad = output_grad * head[place(Weight::FromHidden(unit))] * f32::from(u8::from(unit_output > 0.0));
-            grads[place(Weight::HiddenBias(unit))] += grad;
+            let grad = output_grad * head[place(HeadWeight::FromHidden(unit))] * f32::from(u8::from(unit_output > 0.0));
+            grads[place(HeadWeight::HiddenBias(unit))] += grad;
             add_scaled(&mut grads[unit * values.len()..], values, grad);
             add_scaled(input_grads, &head[unit * values.len()..], grad);
         }

@@ -11,7 +11,7 @@ mod training;
 use super::flags::Hyperparameters;
 use crate::app::train::fit::Parameters;
 use crate::reversi::eval::dimensions::{Activation, Dimensions};
-use crate::reversi::eval::file::Weight;
+use crate::reversi::eval::file::HeadWeight;
 use crate::reversi::eval::layout;
 use crate::reversi::eval::sigma::Sigma;
 use crate::simd::BLOCK;
@@ -34,25 +34,25 @@ pub struct Model {
 impl Model {
     pub fn new(dimensions: Dimensions, hyperparameters: Hyperparameters) -> Model {
         let sampler = Sampler::new(dimensions, hyperparameters.td_lambda, hyperparameters.hint);
-        let sigmas = dimensions.family.sizes().map(Sigma::cautious).collect();
+        let sigmas = dimensions.family.sizes().map(Sigma::uncalibrated).collect();
         Model { dimensions, scales: Scales::of(dimensions.family), hyperparameters, sampler, sigmas }
     }
 
     fn head_length(&self) -> usize {
-        self.place(Weight::Bias) + BLOCK
+        self.place(HeadWeight::Bias) + BLOCK
     }
 
     /// The offset of `weight` within a head.
     #[inline(always)]
-    fn place(&self, weight: Weight) -> usize {
+    fn place(&self, weight: HeadWeight) -> usize {
         let (inputs, units) = (self.dimensions.inputs(), self.dimensions.hidden);
         let biases = (units + 1) * inputs;
         match weight {
-            Weight::Hidden { input, unit } => unit * inputs + input,
-            Weight::Direct(input) => units * inputs + input,
-            Weight::HiddenBias(unit) => biases + unit,
-            Weight::FromHidden(unit) => biases + units + unit,
-            Weight::Bias => biases + 2 * units,
+            HeadWeight::Hidden { input, unit } => unit * inputs + input,
+            HeadWeight::Direct(input) => units * inputs + input,
+            HeadWeight::HiddenBias(unit) => biases + unit,
+            HeadWeight::FromHidden(unit) => biases + units + unit,
+            HeadWeight::Bias => biases + 2 * units,
         }
     }
 
@@ -74,11 +74,11 @@ impl Model {
             weights.fill_with(|| noise(3.0 / self.scales.row) + if is_biased { 0.15 } else { 0.0 });
         }
         let (mut head, range) = (vec![0.0; self.head_length()], (2.0 / width as f32).sqrt());
-        for weight in Weight::all(self.dimensions, width) {
+        for weight in HeadWeight::all(self.dimensions, width) {
             head[self.place(weight)] = match weight {
-                Weight::Hidden { .. } | Weight::Direct(_) => noise(range),
-                Weight::FromHidden(unit) => [0.8, -0.8][unit % 2] / (hidden as f32).sqrt(),
-                Weight::HiddenBias(_) | Weight::Bias => 0.0,
+                HeadWeight::Hidden { .. } | HeadWeight::Direct(_) => noise(range),
+                HeadWeight::FromHidden(unit) => [0.8, -0.8][unit % 2] / (hidden as f32).sqrt(),
+                HeadWeight::HiddenBias(_) | HeadWeight::Bias => 0.0,
             };
         }
         parameters.dense.chunks_mut(head.len()).for_each(|weights| weights.copy_from_slice(&head));

@@ -3,7 +3,7 @@
 use super::Model;
 use super::scales::Scales;
 use crate::app::train::fit::Parameters;
-use crate::reversi::eval::file::Weight;
+use crate::reversi::eval::file::HeadWeight;
 use crate::reversi::eval::network::{Network, ROW_BIAS};
 
 impl Model {
@@ -19,7 +19,7 @@ impl Model {
     pub fn grown(&self, network: &Network, mut fresh: Parameters) -> Parameters {
         let (old, new, scales) = (network.dimensions, self.dimensions, Scales::with_gain(network.gain));
         let places: Vec<_> =
-            (0..old.sums()).map(|sum| (sum / old.width * new.width + sum % old.width, old.place(sum))).collect();
+            (0..old.sums()).map(|sum| (sum / old.width * new.width + sum % old.width, old.locate(sum))).collect();
         let pairs = (old.width..new.width).step_by(2);
         for channels in fresh.rows.chunks_mut(new.width) {
             pairs.clone().for_each(|first| channels[first + 1] = channels[first]);
@@ -34,18 +34,19 @@ impl Model {
         // A wide network's totals follow the channels among a head's inputs, so new channels shift them.
         let new_input = |input: usize| if input < old.width { input } else { input + new.width - old.width };
         for (weights, head) in fresh.dense.chunks_mut(self.head_length()).zip(&network.heads) {
-            (old.hidden..new.hidden).for_each(|unit| weights[self.place(Weight::FromHidden(unit))] = 0.0);
+            (old.hidden..new.hidden).for_each(|unit| weights[self.place(HeadWeight::FromHidden(unit))] = 0.0);
             for input in pairs.clone() {
-                for weight in (0..new.hidden).map(|unit| Weight::Hidden { input, unit }).chain([Weight::Direct(input)])
+                for weight in
+                    (0..new.hidden).map(|unit| HeadWeight::Hidden { input, unit }).chain([HeadWeight::Direct(input)])
                 {
                     weights[self.place(weight) + 1] = -weights[self.place(weight)];
                 }
             }
-            for weight in Weight::all(old, old.inputs()) {
+            for weight in HeadWeight::all(old, old.inputs()) {
                 let (scale, offset) = scales.of_weight(weight, old.width);
                 let place = self.place(match weight {
-                    Weight::Hidden { input, unit } => Weight::Hidden { input: new_input(input), unit },
-                    Weight::Direct(input) => Weight::Direct(new_input(input)),
+                    HeadWeight::Hidden { input, unit } => HeadWeight::Hidden { input: new_input(input), unit },
+                    HeadWeight::Direct(input) => HeadWeight::Direct(new_input(input)),
                     _ => weight,
                 });
                 weights[place] = (head.get(weight) as f32 - offset) / scale;
@@ -58,7 +59,7 @@ impl Model {
     pub(super) fn quantise(&self, parameters: &Parameters) -> Network {
         let (dimensions, scales) = (self.dimensions, self.scales);
         let mut network = Network { gain: scales.gain, sigmas: self.sigmas.clone(), ..Network::blank(dimensions) };
-        let places: Vec<_> = (0..dimensions.sums()).map(|sum| dimensions.place(sum)).collect();
+        let places: Vec<_> = (0..dimensions.sums()).map(|sum| dimensions.locate(sum)).collect();
         for (row, weights) in parameters.quantised.chunks(places.len()).enumerate() {
             for (weight, &(plane, byte)) in weights.iter().zip(&places) {
                 let plane = &mut network.planes[plane];
@@ -66,7 +67,7 @@ impl Model {
             }
         }
         for (weights, head) in parameters.dense.chunks(self.head_length()).zip(&mut network.heads) {
-            for weight in Weight::all(dimensions, dimensions.inputs()) {
+            for weight in HeadWeight::all(dimensions, dimensions.inputs()) {
                 let (scale, offset) = scales.of_weight(weight, dimensions.width);
                 head.set(weight, ((weights[self.place(weight)] * scale).round() + offset) as i32);
             }

@@ -3,8 +3,8 @@
 use crate::app::train::reversi::games::TrainingGame;
 use crate::reversi::eval::dimensions::Dimensions;
 use crate::reversi::eval::hint::mobility_hint;
-use crate::reversi::eval::inputs::{Inputs, inputs_along};
-use crate::reversi::eval::layout::Layout;
+use crate::reversi::eval::inputs::{Inputs, inputs_for_game};
+use crate::reversi::eval::layout::PatternLayout;
 use crate::reversi::eval::{DISC, OUTPUT_DISCS, disc_scale};
 
 pub struct Samples {
@@ -15,7 +15,7 @@ pub struct Samples {
 }
 
 pub struct Sampler {
-    layouts: Vec<Layout>,
+    layouts: Vec<PatternLayout>,
     has_move_maps: bool,
     td_lambda: f32,
     hint: f32,
@@ -23,7 +23,7 @@ pub struct Sampler {
 
 impl Sampler {
     pub fn new(Dimensions { family, has_move_maps, .. }: Dimensions, td_lambda: f32, hint: f32) -> Sampler {
-        Sampler { layouts: family.sizes().map(Layout::new).collect(), has_move_maps, td_lambda, hint }
+        Sampler { layouts: family.sizes().map(PatternLayout::new).collect(), has_move_maps, td_lambda, hint }
     }
 
     /// The games' sizes must belong to the family that the sampler was made for.
@@ -37,7 +37,7 @@ impl Sampler {
             let hint = |position| if self.hint > 0.0 { self.hint * mobility_hint(position) } else { 0.0 };
             let targets = game.targets(self.td_lambda).into_iter().zip(&positions);
             let labels = targets.map(|(target, position)| Some((target? + hint(position)) / unit));
-            let inputs = inputs_along(layout, &positions, self.has_move_maps).into_iter();
+            let inputs = inputs_for_game(layout, &positions, self.has_move_maps).into_iter();
             list.extend(inputs.zip(labels).filter_map(|(inputs, label)| Some((inputs, label?))));
         }
         let mut order: Vec<_> = list.iter().map(|(inputs, _)| inputs.head as u32).zip(0..).collect();

@@ -1,8 +1,8 @@
 //! The scales of quantisation: which integer of the engine stands for the model's 1.0.
 
-use crate::reversi::eval::census::TOTAL_ONE;
-use crate::reversi::eval::file::Weight;
-use crate::reversi::eval::layout::Family;
+use crate::reversi::eval::count_features::TOTAL_ONE;
+use crate::reversi::eval::file::HeadWeight;
+use crate::reversi::eval::layout::SizeFamily;
 use crate::reversi::eval::network::{HIDDEN_ONE, MAX_FACTOR, OUTPUT_ONE, PRODUCT_SHIFT, ROW_BIAS, ROW_ONE};
 
 #[derive(Clone, Copy)]
@@ -15,8 +15,8 @@ pub struct Scales {
 
 impl Scales {
     /// A wide network's rows get a gain of 4: their weights are so small that rounding would lose much of them.
-    pub fn of(family: Family) -> Scales {
-        Scales::with_gain(if family == Family::Wide { 4 } else { 1 })
+    pub fn of(family: SizeFamily) -> Scales {
+        Scales::with_gain(if family == SizeFamily::Wide { 4 } else { 1 })
     }
 
     pub fn with_gain(gain: u8) -> Scales {
@@ -41,16 +41,16 @@ impl Scales {
     }
 
     /// The scale and the offset of one of a head's weights: it is stored as `round(value * scale) + offset`.
-    pub fn of_weight(self, weight: Weight, width: usize) -> (f32, f32) {
+    pub fn of_weight(self, weight: HeadWeight, width: usize) -> (f32, f32) {
         let (hidden, output) = (HIDDEN_ONE as f32, OUTPUT_ONE as f32 / f32::from(self.gain));
         let of_input = |input| if input < width { 1.0 } else { self.row / TOTAL_ONE as f32 };
         match weight {
-            Weight::Hidden { input, .. } => (hidden * of_input(input), 0.0),
-            Weight::Direct(input) => (output * of_input(input), 0.0),
-            Weight::FromHidden(_) => (output, 0.0),
+            HeadWeight::Hidden { input, .. } => (hidden * of_input(input), 0.0),
+            HeadWeight::Direct(input) => (output * of_input(input), 0.0),
+            HeadWeight::FromHidden(_) => (output, 0.0),
             // The offset makes the engine's right shift round to the nearest integer.
-            Weight::HiddenBias(_) => (self.row * hidden, hidden / 2.0),
-            Weight::Bias => (self.row * output, 0.0),
+            HeadWeight::HiddenBias(_) => (self.row * hidden, hidden / 2.0),
+            HeadWeight::Bias => (self.row * output, 0.0),
         }
     }
 }

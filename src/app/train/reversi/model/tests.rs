@@ -2,8 +2,8 @@ use super::backprop::Backprop;
 use super::*;
 use crate::app::train::fit::Trainable as _;
 use crate::base::datafile::Frame;
-use crate::reversi::eval::inputs::{Inputs, inputs_along};
-use crate::reversi::eval::layout::{Family, Layout};
+use crate::reversi::eval::inputs::{Inputs, inputs_for_game};
+use crate::reversi::eval::layout::{PatternLayout, SizeFamily};
 use crate::reversi::eval::network::{Network, OUTPUT_ONE, ROW_ONE};
 use crate::reversi::{Player, Position};
 use crate::simd::{CpuPath, Portable, with_simd};
@@ -14,12 +14,12 @@ const HYPERPARAMETERS: Hyperparameters =
 fn inputs_of_random_game(size: usize, dimensions: Dimensions, random: &mut fastrand::Rng) -> Vec<Inputs> {
     let next = |position: &Position| position.after(random.choice(position.legal_moves())?);
     let positions: Vec<_> = std::iter::successors(Position::new(size).ok(), next).collect();
-    inputs_along(&Layout::new(size), &positions, dimensions.has_move_maps)
+    inputs_for_game(&PatternLayout::new(size), &positions, dimensions.has_move_maps)
 }
 
 fn assert_agreement(model: &Model, network: &Network, size: usize) {
     let parameters = model.dequantise(network);
-    let stored = Network::read(Frame::read_only(&model.encode(&parameters).unwrap()[..]).unwrap()).unwrap();
+    let stored = Network::read(Frame::read_single(&model.encode(&parameters).unwrap()[..]).unwrap()).unwrap();
     for inputs in inputs_of_random_game(size, model.dimensions, &mut fastrand::Rng::with_seed(1)) {
         let output = network.forward(Portable, &inputs);
         for cpu in CpuPath::available() {
@@ -35,7 +35,7 @@ fn assert_agreement(model: &Model, network: &Network, size: usize) {
 fn the_model_and_the_engine_agree_on_the_built_in_networks() {
     let player = Player::default();
     for size in [6, 10] {
-        let network = player.data.network(Family::of(size));
+        let network = player.data.network(SizeFamily::of(size));
         assert_agreement(&Model::new(network.dimensions, HYPERPARAMETERS), network, size);
     }
 }
@@ -50,7 +50,8 @@ fn the_model_and_the_engine_agree_at_any_dimensions_and_activation() {
         (8, 16, 16, Activation::Product),
         (12, 16, 16, Activation::Relu),
     ] {
-        let dimensions = Dimensions { family: Family::of(size), width, hidden, activation, has_move_maps: size >= 8 };
+        let dimensions =
+            Dimensions { family: SizeFamily::of(size), width, hidden, activation, has_move_maps: size >= 8 };
         let model = Model::new(dimensions, HYPERPARAMETERS);
         let mut parameters = model.random(random);
         parameters.rows.iter_mut().for_each(|weight| *weight += 0.2 * (random.f32() - 0.5));
@@ -63,7 +64,7 @@ fn the_model_and_the_engine_agree_at_any_dimensions_and_activation() {
 fn a_grown_network_scores_as_it_did() {
     let (player, random) = (Player::default(), &mut fastrand::Rng::with_seed(3));
     for size in [6, 12] {
-        let network = player.data.network(Family::of(size));
+        let network = player.data.network(SizeFamily::of(size));
         let old = network.dimensions;
         let model = Model::new(Dimensions { width: old.width + 16, hidden: old.hidden + 16, ..old }, HYPERPARAMETERS);
         let grown = model.quantise(&model.grown(network, model.random(random)));
@@ -75,7 +76,7 @@ fn a_grown_network_scores_as_it_did() {
 
 #[test]
 fn checkpoints_of_versions_1_and_2_give_back_their_models() {
-    let dimensions = Dimensions::original(Family::Wide);
+    let dimensions = Dimensions::before_version_3(SizeFamily::Wide);
     let (model, length) = (Model::new(dimensions, HYPERPARAMETERS), 16 * 32 + 32 + 16 + 16 + 1);
     for (version, rows, heads, length) in [(1, 70_780, 12, length), (2, dimensions.rows(), 72, length + 17 * 16)] {
         let (mut parameters, mut count) = (model.zeroed(), 0);
@@ -88,7 +89,7 @@ fn checkpoints_of_versions_1_and_2_give_back_their_models() {
         assert_eq!(parameters.rows[7 * 32 + 3], 227.0);
         let last_head = &parameters.dense[71 * model.head_length()..];
         let first = (rows * 32 + (heads - 1) * length) as f32;
-        let weights = [Weight::Hidden { input: 2, unit: 1 }, Weight::HiddenBias(0), Weight::Bias];
+        let weights = [HeadWeight::Hidden { input: 2, unit: 1 }, HeadWeight::HiddenBias(0), HeadWeight::Bias];
         assert_eq!(weights.map(|weight| last_head[model.place(weight)] - first), [34.0, 544.0, 576.0]);
     }
 }

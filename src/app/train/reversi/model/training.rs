@@ -9,12 +9,12 @@ use crate::app::train::fit::floats::clamp;
 use crate::app::train::fit::{self, AdamSettings, FloatReader, Gradient, LossTotals, ParameterGroups, Parameters};
 use crate::app::train::reversi::flags::Hyperparameters;
 use crate::app::train::reversi::games::TrainingGame;
-use crate::base::datafile::{DataError, Format};
+use crate::base::datafile::{DataError, DataFormat};
 use crate::reversi::eval::dimensions::Dimensions;
-use crate::reversi::eval::file::{Stored, Weight};
-use crate::reversi::eval::layout::Family;
+use crate::reversi::eval::file::{HeadWeight, StoredCounts};
+use crate::reversi::eval::layout::SizeFamily;
 use crate::reversi::eval::network::Network;
-use crate::reversi::eval::{OUTPUT_DISCS, census};
+use crate::reversi::eval::{OUTPUT_DISCS, count_features};
 use crate::simd::{CpuPath, vectorised, with_simd};
 
 /// The learning rates of the embedding rows and of the heads, as multiples of `--rate`.
@@ -33,8 +33,8 @@ fn loss_derivative(output: f32, target: f32) -> f32 {
 impl fit::Trainable for Model {
     type Game = TrainingGame;
     type Samples = Samples;
-    const WEIGHTS: Format = Network::FORMAT;
-    const CHECKPOINT: Format = Format { name: "reversi checkpoint", version: 3 };
+    const WEIGHTS: DataFormat = Network::FORMAT;
+    const CHECKPOINT: DataFormat = DataFormat { name: "reversi checkpoint", version: 3 };
     const MICRO_BATCH_SIZE: usize = 256;
     const MAX_MICRO_BATCHES: usize = 16;
 
@@ -57,8 +57,8 @@ impl fit::Trainable for Model {
                 bounds: (-limit, limit),
                 soap_columns: None,
             },
-            row_rate_factors: if family == Family::Wide {
-                census::paces(self.dimensions.rows())
+            row_rate_factors: if family == SizeFamily::Wide {
+                count_features::row_learning_rates(self.dimensions.rows())
             } else {
                 vec![1.0; self.dimensions.rows()]
             },
@@ -123,20 +123,21 @@ impl fit::Trainable for Model {
     /// Checkpoints of versions 1 and 2 hold the rows and then the heads of a weights file of the same version.
     fn migrate(&self, version: u32, next: FloatReader<'_>, parameters: &mut Parameters) -> Result<(), DataError> {
         let dimensions @ Dimensions { family, width, hidden, .. } = self.dimensions;
-        if dimensions != Dimensions::original(family) {
+        if dimensions != Dimensions::before_version_3(family) {
             return Err(DataError::Damaged("it is for a network of other dimensions"));
         }
-        let stored = Stored::in_version(dimensions, version);
+        let stored = StoredCounts::in_version(dimensions, version);
         *parameters = self.zeroed();
         parameters.rows[..stored.rows * width]
             .iter_mut()
             .try_for_each(|weight| next().map(|stored| *weight = stored))?;
-        let channels = (0..hidden).flat_map(|unit| (0..width).map(move |input| Weight::Hidden { input, unit }));
-        let units = (0..hidden).map(Weight::HiddenBias).chain((0..hidden).map(Weight::FromHidden));
+        let channels = (0..hidden).flat_map(|unit| (0..width).map(move |input| HeadWeight::Hidden { input, unit }));
+        let units = (0..hidden).map(HeadWeight::HiddenBias).chain((0..hidden).map(HeadWeight::FromHidden));
         let totals =
-            (width..stored.inputs).flat_map(|input| (0..hidden).map(move |unit| Weight::Hidden { input, unit }));
-        let order = channels.chain((0..width).map(Weight::Direct)).chain(units).chain([Weight::Bias]).chain(totals);
-        let order = order.chain((width..stored.inputs).map(Weight::Direct));
+            (width..stored.inputs).flat_map(|input| (0..hidden).map(move |unit| HeadWeight::Hidden { input, unit }));
+        let order =
+            channels.chain((0..width).map(HeadWeight::Direct)).chain(units).chain([HeadWeight::Bias]).chain(totals);
+        let order = order.chain((width..stored.inputs).map(HeadWeight::Direct));
         let length = self.head_length();
         for head in parameters.dense.chunks_mut(length).take(stored.heads) {
             order.clone().try_for_each(|weight| next().map(|stored| head[self.place(weight)] = stored))?;

@@ -8,8 +8,8 @@ use crate::base::GameKind;
 /// One side's totals over its turns.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[non_exhaustive]
-pub struct Tally {
-    /// The total loss, in [`Tally::unit`].
+pub struct PlayerStats {
+    /// The total loss, in [`PlayerStats::unit`].
     pub loss: f64,
     /// The turns counted.
     pub moves: usize,
@@ -23,7 +23,7 @@ pub struct Tally {
     pub blunders: usize,
 }
 
-impl Tally {
+impl PlayerStats {
     /// What a loss is counted in.
     pub fn unit(kind: GameKind) -> &'static str {
         if kind == GameKind::Reversi { "discs" } else { "percentage points" }

@@ -3,7 +3,7 @@
 //! Changing anything here changes the meaning of a weights file.
 
 use super::edges::{EDGE_COUNTS, EDGE_ROWS, EdgeFeatures};
-use super::layout::{self, Family, Layout, VIEWS, can_play, quadrant_mobility_row};
+use super::layout::{self, PatternLayout, SizeFamily, VIEWS, can_play, quadrant_mobility_row};
 use crate::reversi::board::{Bits, Board, BoardShape};
 
 /// The number of rows that each view's count features select.
@@ -30,16 +30,16 @@ pub const WIDE_COUNT_ROWS: usize = EDGE_ROW as usize + EDGE_ROWS;
 
 /// A factor on the learning rate for each of the wide network's `rows`. Features that change with almost every move
 /// must learn slowly, or their noise outweighs the differences between moves.
-pub fn paces(rows: usize) -> Vec<f32> {
-    let mut paces = vec![1.0; rows];
-    let (first, base) = paces.split_at_mut(Family::Wide.rows_through_patterns());
+pub fn row_learning_rates(rows: usize) -> Vec<f32> {
+    let mut rates = vec![1.0; rows];
+    let (first, base) = rates.split_at_mut(SizeFamily::Wide.rows_through_patterns());
     first[..layout::MOBILITY_ROW].fill(0.5);
     // The totals express mobility better, so these rows do not learn. Weights files of version 1 still use them.
     first[layout::MOBILITY_ROW..layout::PHASE_ROW].fill(0.0);
     base[..DISCS_ROW as usize].fill(0.5);
     base[DISCS_ROW as usize..CORNER_MOVES_ROW as usize].fill(0.2);
     base[WIDE_COUNT_ROWS..].fill(0.5);
-    paces
+    rates
 }
 
 /// A count for the mover, and the same for the opponent.
@@ -88,7 +88,7 @@ impl<'a, B: Board> CountFeatures<'a, B> {
     }
 
     #[inline(always)]
-    pub fn view_rows(&self, layout: &Layout, view: usize) -> [u32; VIEW_COUNTS] {
+    pub fn view_rows(&self, layout: &PatternLayout, view: usize) -> [u32; VIEW_COUNTS] {
         let (shape, base, [own, other]) = (self.board.shape(), layout.patterns_end, self.discs[view]);
         // Disc counts are scaled by the quadrant's area, so that a row means the same on every size.
         let cells = shape.area as u32 / 4;
@@ -118,7 +118,7 @@ impl<'a, B: Board> CountFeatures<'a, B> {
     }
 
     #[inline(always)]
-    pub fn shared_rows(&self, layout: &Layout, empties: u32) -> [u32; SHARED_COUNTS] {
+    pub fn shared_rows(&self, layout: &PatternLayout, empties: u32) -> [u32; SHARED_COUNTS] {
         let shape = self.board.shape();
         let phase = ((shape.size as u32 - 10) / 2 * 16 + empties * 16 / (shape.area as u32 + 1)) * 2 + empties % 2;
         [

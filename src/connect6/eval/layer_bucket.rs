@@ -6,22 +6,22 @@ use crate::connect6::board::Board;
 
 /// The number of threat levels: no threat, a single threat, or more.
 const DEGREES: usize = 3;
-pub const SITUATIONS: usize = 2 * DEGREES;
+pub const LAYER_BUCKETS: usize = 2 * DEGREES;
 
 /// Selects a layer's set of weights. At the start of a turn it is the level of the threats that the mover faces; before
 /// the turn's last stone, the level of the threats that the mover has made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Situation(u8);
+pub struct LayerBucket(u8);
 
-impl Situation {
+impl LayerBucket {
     #[inline(always)]
-    pub fn of(board: &Board, mover: Colour, stones: usize) -> Situation {
+    pub fn of(board: &Board, mover: Colour, stones: usize) -> LayerBucket {
         let (first, side) = if stones == 2 { (0, mover.opponent()) } else { (DEGREES, mover) };
-        Situation((first + board.threat_count(side).min(DEGREES - 1)) as u8)
+        LayerBucket((first + board.threat_count(side).min(DEGREES - 1)) as u8)
     }
 
-    pub fn all() -> impl Iterator<Item = Situation> {
-        (0..SITUATIONS as u8).map(Situation)
+    pub fn all() -> impl Iterator<Item = LayerBucket> {
+        (0..LAYER_BUCKETS as u8).map(LayerBucket)
     }
 
     /// The number of stones that the mover has left to place.

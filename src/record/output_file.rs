@@ -5,33 +5,33 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Contents, Hint, Reader, Record};
+use super::{FileKind, Hint, Reader, Record};
 use crate::system::files::{self, AtomicFile};
 
 /// A file that is about to be written, with the kind of its new contents.
 #[derive(Clone, Debug)]
-pub struct Target {
+pub struct OutputFile {
     path: PathBuf,
-    contents: Contents,
+    contents: FileKind,
     /// The command's `--force`, or `None` if it has no such flag.
     force: Option<bool>,
     is_input: bool,
 }
 
-impl Target {
-    pub fn new(path: &Path, contents: Contents) -> Target {
-        Target { path: path.to_owned(), contents, force: None, is_input: false }
+impl OutputFile {
+    pub fn new(path: &Path, contents: FileKind) -> OutputFile {
+        OutputFile { path: path.to_owned(), contents, force: None, is_input: false }
     }
 
     /// Sets the command's `--force`, which turns off every check.
-    pub fn force(self, force: bool) -> Target {
-        Target { force: Some(force), ..self }
+    pub fn force(self, force: bool) -> OutputFile {
+        OutputFile { force: Some(force), ..self }
     }
 
     /// Marks the file as also being the input. It is then refused if it has text besides its games, which would be
     /// lost.
-    pub fn being_input(self, is_input: bool) -> Target {
-        Target { is_input, ..self }
+    pub fn also_input(self, is_input: bool) -> OutputFile {
+        OutputFile { is_input, ..self }
     }
 
     pub fn path(&self) -> &Path {
@@ -39,14 +39,14 @@ impl Target {
     }
 
     /// Whether the checks apply: writing would replace an existing file, and `--force` was not given.
-    pub fn is_guarded(&self) -> bool {
+    pub fn is_protected(&self) -> bool {
         self.force != Some(true) && files::is_replaced(&self.path)
     }
 
-    /// Fails with `reason` if [`Target::is_guarded`], and otherwise does nothing.
+    /// Fails with `reason` if [`OutputFile::is_protected`], and otherwise does nothing.
     pub fn refuse(&self, reason: impl std::fmt::Display) -> io::Result<()> {
         let advice = if self.force.is_some() { ", or --force" } else { "" };
-        if self.is_guarded() { Err(io::Error::other(format!("{reason}; use another name{advice}"))) } else { Ok(()) }
+        if self.is_protected() { Err(io::Error::other(format!("{reason}; use another name{advice}"))) } else { Ok(()) }
     }
 
     /// Refuses a file of another kind. Call it before any work is done.
@@ -54,19 +54,19 @@ impl Target {
         self.check(None)
     }
 
-    /// As [`Target::check_kind`], and refuses a file with more records than the `count` to be written.
+    /// As [`OutputFile::check_kind`], and refuses a file with more records than the `count` to be written.
     pub fn check_count(&self, count: usize) -> io::Result<()> {
         self.check(Some(count))
     }
 
     fn check(&self, count: Option<usize>) -> io::Result<()> {
-        if !self.is_guarded() {
+        if !self.is_protected() {
             return Ok(());
         }
-        let old = Contents::of_file(&self.path)?;
+        let old = FileKind::of_file(&self.path)?;
         match (&old, &self.contents) {
-            (Contents::Other | Contents::Log, _) => Ok(()),
-            (Contents::Games | Contents::Positions, Contents::Games) | (Contents::Positions, Contents::Positions) => {
+            (FileKind::Other | FileKind::Log, _) => Ok(()),
+            (FileKind::Games | FileKind::Positions, FileKind::Games) | (FileKind::Positions, FileKind::Positions) => {
                 count.map_or(Ok(()), |count| self.check_records(&old, count))
             }
             (old, new) if old == new => Ok(()),
@@ -75,7 +75,7 @@ impl Target {
     }
 
     /// Refuses a file with more than `count` records. Broken games count, since their owner can still repair them.
-    fn check_records(&self, old: &Contents, count: usize) -> io::Result<()> {
+    fn check_records(&self, old: &FileKind, count: usize) -> io::Result<()> {
         let mut reader = self.reader()?;
         for (index, found) in reader.by_ref().enumerate() {
             match found {
@@ -85,7 +85,7 @@ impl Target {
                 Err(error) if error.ends_the_file() => {
                     return self.refuse(format_args!("not all of its {old} can be read: {}", error.cause()));
                 }
-                Ok(record) if self.contents == Contents::Positions && !record.game.history().is_empty() => {
+                Ok(record) if self.contents == FileKind::Positions && !record.game.history().is_empty() => {
                     return self.refuse("it holds games, which would be lost");
                 }
                 _ => {}
@@ -101,18 +101,18 @@ impl Target {
         Ok(Reader::new("", files::open_regular(&self.path)?, Hint::default()))
     }
 
-    /// Game `number` of the existing file, if [`Target::is_guarded`] and that game can be read.
+    /// Game `number` of the existing file, if [`OutputFile::is_protected`] and that game can be read.
     pub fn game(&self, number: usize) -> Option<Record> {
-        self.is_guarded().then(|| self.reader().ok()?.game(number).ok())?
+        self.is_protected().then(|| self.reader().ok()?.game(number).ok())?
     }
 
-    /// Creates the temporary file that [`Target::commit`] will move into place.
+    /// Creates the temporary file that [`OutputFile::commit`] will move into place.
     pub fn draft(&self) -> io::Result<AtomicFile> {
         let draft = AtomicFile::create(&self.path)?;
         self.check_kind().map(|()| draft)
     }
 
-    /// Replaces the file with `draft`, which holds `count` records, unless [`Target::check_count`] refuses.
+    /// Replaces the file with `draft`, which holds `count` records, unless [`OutputFile::check_count`] refuses.
     pub fn commit(&self, mut draft: AtomicFile, count: usize) -> io::Result<()> {
         // Skip the check if the bytes are unchanged: comparing is much faster than parsing, and repeated runs are
         // common.
@@ -137,7 +137,7 @@ impl Target {
     pub fn prepare_to_resume(&self) -> io::Result<()> {
         self.check_kind()?;
         let is_forced = self.force == Some(true) && files::is_replaced(&self.path);
-        if is_forced && Contents::of_file(&self.path)? != self.contents {
+        if is_forced && FileKind::of_file(&self.path)? != self.contents {
             File::create(&self.path)?;
         }
         Ok(())

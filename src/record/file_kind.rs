@@ -26,7 +26,7 @@ const REPORT_SIGNATURES: [&str; 7] = [
 
 /// The kind of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Contents {
+pub enum FileKind {
     /// Records with moves.
     Games,
     /// Records without moves.
@@ -40,41 +40,41 @@ pub enum Contents {
     Other,
 }
 
-impl Contents {
-    pub fn of_records(format: Format) -> Contents {
-        if format == Format::Obf { Contents::Positions } else { Contents::Games }
+impl FileKind {
+    pub fn of_records(format: Format) -> FileKind {
+        if format == Format::Obf { FileKind::Positions } else { FileKind::Games }
     }
 
-    pub fn of_data(format: datafile::Format) -> Contents {
-        Contents::Data(signature::describe_data_format(format.name))
+    pub fn of_data(format: datafile::DataFormat) -> FileKind {
+        FileKind::Data(signature::describe_data_format(format.name))
     }
 
     /// Classifies the file at `path`. A file of records is judged by its first record.
-    pub(super) fn of_file(path: &Path) -> io::Result<Contents> {
+    pub(super) fn of_file(path: &Path) -> io::Result<FileKind> {
         let mut head = Vec::new();
         files::open_regular(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
         if let Some(data) = signature::describe_data_file(&head) {
-            return Ok(Contents::Data(data));
+            return Ok(FileKind::Data(data));
         } else if signature::is_compressed(&head) {
-            return Ok(Contents::Data("compressed data or a workbook".to_owned()));
+            return Ok(FileKind::Data("compressed data or a workbook".to_owned()));
         } else if head.get(..wthor::HEADER_BYTES).and_then(wthor::WthorHeader::parse).is_some() {
-            return Ok(Contents::Games);
+            return Ok(FileKind::Games);
         } else if results::is_header(&head) {
-            return Ok(Contents::MatchResults);
+            return Ok(FileKind::MatchResults);
         } else if head.split(|&byte| byte == b'\n').any(is_log_line) {
-            return Ok(Contents::Log);
+            return Ok(FileKind::Log);
         } else if REPORT_SIGNATURES.iter().any(|mark| memmem::find(&head, mark.as_bytes()).is_some()) {
-            return Ok(Contents::Other);
+            return Ok(FileKind::Other);
         }
         Ok(match Reader::new("", files::open_regular(path)?, Hint::default()).next() {
-            Some(Ok(record)) if record.game.history().is_empty() => Contents::Positions,
-            Some(Err(error)) if error.location.is_none() => Contents::Other,
-            _ => Contents::Games,
+            Some(Ok(record)) if record.game.history().is_empty() => FileKind::Positions,
+            Some(Err(error)) if error.location.is_none() => FileKind::Other,
+            _ => FileKind::Games,
         })
     }
 
     pub(super) fn is_records(&self) -> bool {
-        matches!(self, Contents::Games | Contents::Positions)
+        matches!(self, FileKind::Games | FileKind::Positions)
     }
 }
 
@@ -87,15 +87,15 @@ fn is_log_line(line: &[u8]) -> bool {
         && matches!(words.next(), Some(b"<" | b">" | b"#"))
 }
 
-impl fmt::Display for Contents {
+impl fmt::Display for FileKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Contents::Games => "games",
-            Contents::Positions => "positions",
-            Contents::Data(name) => name,
-            Contents::MatchResults => "the results of a match",
-            Contents::Log => "a log",
-            Contents::Other => "something else",
+            FileKind::Games => "games",
+            FileKind::Positions => "positions",
+            FileKind::Data(name) => name,
+            FileKind::MatchResults => "the results of a match",
+            FileKind::Log => "a log",
+            FileKind::Other => "something else",
         })
     }
 }
