@@ -75,8 +75,9 @@ pub const fn covering(offset: usize) -> u32 {
 pub struct LineState {
     /// `windows[side][n]` has a bit for each live window of `side` with at least `n` stones.
     windows: [[u32; 6]; 2],
-    /// Two bits for each offset, after five cells of padding: one for each side, set if the cell is empty or holds that
-    /// side's stone. The network's patterns are looked up from these bits.
+    /// Two bits for each cell of the line, one for each side: set if the cell is empty or holds that side's stone. Cell
+    /// `i` starts at bit `2 * (i + 5)`, so the five cells before the line read as blocked. The network's patterns are
+    /// looked up from these bits.
     pub usable: u64,
     pub empty: u32,
 }

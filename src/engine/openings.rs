@@ -30,7 +30,7 @@ pub fn opening_plies(start: &Game, wanted: Option<usize>) -> Result<usize, Strin
 }
 
 impl Engine {
-    /// A seed for a [`OpeningGenerator`], which the engine's own seed decides.
+    /// A seed for an [`OpeningGenerator`], which the engine's own seed decides.
     pub(crate) fn draw_seed(&mut self) -> u64 {
         self.random.u64(..)
     }
@@ -42,9 +42,10 @@ pub struct OpeningGenerator {
     pub plies: usize,
     seed: u64,
     random: fastrand::Rng,
-    /// Hashes of the [`canonical_stones`]s of the openings so far.
+    /// A hash of [`canonical_stones`] for each opening so far.
     seen: HashSet<u64>,
-    /// The candidates of the first `pairs` pairs, one after another.
+    /// The moves of all openings drawn so far, end to end: `CANDIDATES` openings of `plies` moves for each pair of
+    /// games.
     drawn: Vec<Move>,
     pairs: usize,
     /// Whether some pair found no new opening. Each later pair then draws from a seed of its own, and nothing is stored.

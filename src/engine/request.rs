@@ -169,7 +169,7 @@ pub enum SearchError {
     /// The search's stack cannot be allocated.
     #[error("cannot allocate a stack for the search")]
     NoStack,
-    /// A fault in the engine, which is still fit for use.
+    /// The search panicked, which is a bug. The engine can still be used.
     #[error("the search failed; please report this position")]
     Internal,
 }

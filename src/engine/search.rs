@@ -90,7 +90,7 @@ impl Engine {
             Some(table) => table,
             empty => empty.insert(TranspositionTable::new(self.settings.hash_mib)?),
         };
-        // Connect6 uses the other half of `hash` for its MCTS graph.
+        // Connect6 gives half of the table's memory to its MCTS graph.
         if self.table_board.replace(board).is_none() && position.kind() == GameKind::Connect6 {
             table.halve();
         }

@@ -31,7 +31,7 @@ pub struct HashKey(pub u64, pub u64);
 pub struct TableEntry {
     /// The game's own data, in the low [`TableEntry::PAYLOAD_BITS`] bits.
     pub payload: u64,
-    /// How costly the entry is to recompute. The shallowest entry of a bucket is replaced first.
+    /// How costly the entry is to recompute. Shallow and old entries are replaced first.
     pub depth: u8,
 }
 
@@ -142,8 +142,9 @@ impl TranspositionTable {
         None
     }
 
-    /// Replacement policy: overwrites the key's own entry, else an empty slot, else the entry with the least `depth - 4
-    /// * age`, where age counts the searches since it was stored.
+    /// Replacement policy: overwrites the key's own entry, else an empty slot, else the entry with the least
+    /// `depth - 4 * age`, where age counts the searches since it was stored. Reversi's `TranspositionEntry::store`
+    /// checks first, and keeps a deeper entry for the same key.
     #[inline(always)]
     pub fn store(&self, key: HashKey, entry: TableEntry) {
         debug_assert!(entry.payload >> TableEntry::PAYLOAD_BITS == 0);

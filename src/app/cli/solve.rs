@@ -141,8 +141,8 @@ enum SolveResult {
     },
 }
 
-/// Reversi has no time limit unless `--movetime` gives one. The exception is a game that stops before `--move` or
-/// `--empties`: it keeps the default limit, as with most of the board empty it would hold up the whole file for ever.
+/// A Reversi solve has no time limit unless `--movetime` gives one. But if a record ends before the position that
+/// `--move` or `--empties` asks for, its last position may be far too early to solve, so the default limit stays.
 fn limits(flags: &EngineFlags, truncation: Truncation, record: &Record) -> Limits {
     match record.game.kind() {
         GameKind::Reversi if flags.movetime.is_none() && !truncation.is_past_the_end(record) => {

@@ -111,7 +111,8 @@ impl GraphNode {
     pub fn back_up(&mut self, tuning: &Tuning) {
         let network = self.leaf_estimate.map(|first| (first.value, hundredths(tuning.network_value_weight)));
         let (mut sum, mut weight) = network.map_or((0.0, 0.0), |(value, weight)| (value * weight, weight));
-        // Each refuted turn counts as part of a lost visit: where many turns fail, the remaining ones are suspect too.
+        // Each refuted turn adds a value of -1 with weight `refuted_weight`: where many turns fail, the rest are
+        // suspect too.
         let losses = self.refuted.0.len() as f32 * hundredths(tuning.refuted_weight);
         (sum, weight) = (sum - losses, weight + losses);
         let (mut win_pn, mut loss_pn, mut visits) = (INFINITE_PN, 0.0, u32::from(network.is_some()));

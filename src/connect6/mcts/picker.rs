@@ -145,7 +145,8 @@ impl TurnPicker {
         let cells = pairs.iter().flat_map(|pair| pair.cells()).chain(blocks.singles.clone()).collect();
         let has_choice = if blocks.singles.is_empty() { pairs.len() > 1 } else { blocks.singles.len() > 1 };
         let ranked = if has_choice { policy.rank(context.side, context.stones, &cells, 8) } else { Default::default() };
-        // Costs are relative to the likeliest of the cheapest blocks, the only cells on which the policy was trained.
+        // Costs are relative to the likeliest cell among the blocks that use the fewest stones, since the policy was
+        // trained only on those.
         let cheapest = ranked.iter().find(|ranked| blocks.singles.is_empty() || blocks.singles.contains(&ranked.1));
         let cost = |cell| {
             ranked.iter().find(|ranked| ranked.1 == cell).zip(cheapest).map_or(0, |(own, cheapest)| own.0 - cheapest.0)

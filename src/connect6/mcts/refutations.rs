@@ -103,7 +103,8 @@ impl Refutations {
         let toughest = toughest.map(|refutation| refutation.defence);
         let zone = match context.blocks.filter(|_| context.stones == 2) {
             Some(blocks) => self.minimise_proof(blocks, context),
-            // With no threat to answer, two free stones and any third might make a counter-threat.
+            // With no threat to answer, the defender places two stones freely. With one more stone anywhere, they might
+            // make a counter-threat, so the zone is the whole board.
             None => RelevanceZone::EVERYWHERE,
         };
         self.0.sort_by_key(|refutation| std::cmp::Reverse(refutation.turns));

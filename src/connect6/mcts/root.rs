@@ -174,7 +174,8 @@ impl RootSearch<'_> {
             lines.iter_mut().for_each(|line| line.depth = line.depth.max(depth).max(1));
             let is_proven = lines.iter().all(|line| line.node.lock().proven.is_some());
             let is_forced = is_play && first.lock().is_forced();
-            // Best-move instability. Both factors exceed 1, since an iteration adds at most a quarter to the visits.
+            // Allow more time if the best turn has changed. Even a stable turn gets a factor over 1: `allows_iteration`
+            // assumes that an iteration doubles the time, but here it adds at most a quarter.
             let instability = if before == Some(lines[0].turn) { 1.1 } else { 2.2 };
             if is_proven
                 || is_forced

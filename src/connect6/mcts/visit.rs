@@ -128,7 +128,8 @@ impl Searcher<'_> {
     pub(super) fn visit_node(&mut self, handle: &NodeRef, state: TurnState<'_>, mode: SelectionMode) -> NodeResult {
         let mut node = handle.lock();
         node.visits = node.visits.saturating_add(1);
-        // Threat-space search, if the node's visits have earned another. It could find an excluded turn.
+        // Threat-space search, if one is due. It is skipped when MultiPV excludes turns, since it might return one of
+        // them.
         if state.excluded.is_empty()
             && let Some((limits, nodes)) = node.due_threat_search(&self.tuning)
         {

@@ -34,7 +34,7 @@ const MAX_TURNS: usize = 1000;
 #[derive(Default)]
 struct Botzone {
     options: DialectOptions,
-    /// Whether the session holds a game that a bare turn can continue.
+    /// Whether a game is in progress, so that a keep-running request may give only the opponent's latest turn.
     in_game: bool,
     /// Whether the judge uses the simple form, rather than JSON.
     is_simple: bool,

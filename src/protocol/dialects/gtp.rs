@@ -38,7 +38,8 @@ impl Gtp {
             _ if self.edax.level.number.is_none() => {}
             // From here on the clock alone ends a search.
             ("time_left", _) => self.edax.level.number = Some(level::MAX),
-            // Stones without a period mean nothing in GTP. To Edax, the main time is then for each move.
+            // `time_settings MAIN 0 STONES` with STONES above 0 has no meaning in GTP. Edax reads it as MAIN seconds
+            // for each move.
             ("time_settings", [main, period, stones]) if is_zero(period) && !is_zero(stones) => {
                 self.edax.set(call.session, "move-time", main).ok();
             }

@@ -1,7 +1,8 @@
 //! The dialects of the protocol, and their registry.
 //!
 //! To add a dialect, write a file that implements [`handler::Handler`] and has a [`DialectSpec`], and give it a
-//! `mod` line and a row in `register!` below. `sau.rs` is the shortest model.
+//! `mod` line and a row in `register!` below. `sau.rs` is the shortest model. `docs/contributing.md` has the other
+//! steps: its suite, its section of `protocol.md`, and a driver if `flipsix match` is to speak it too.
 
 mod botzone;
 mod cassio;

@@ -1,4 +1,5 @@
-//! Files that were pasted together, and records that lost something on the way.
+//! Tests of files that mix formats or have prose between records, and of records with missing or stray brackets,
+//! encodings and player names.
 
 use super::*;
 

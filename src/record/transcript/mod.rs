@@ -25,7 +25,8 @@ pub fn is_moves(text: &str) -> bool {
     MoveLine::parse(text).is_some()
 }
 
-/// Whether the line starts with the first moves of a game, or has them after some words.
+/// Whether the line's moves, which may follow some words, start a game: at least the first three are a legal opening. A
+/// line that begins with a number above 1 counts as a continuation, unless it has more than 12 moves.
 pub fn opens_a_game(text: &str) -> bool {
     MoveLine::parse(text)
         .is_some_and(|line| (line.number <= Some(1) || line.moves.len() > 12) && opening_length(&line.moves) >= 3)

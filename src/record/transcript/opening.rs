@@ -4,7 +4,8 @@ use crate::base::{GameKind, Point};
 use crate::game::Position;
 use crate::record::move_list::{self, ParsedMove};
 
-/// Connect6's usual first stone, J9, as Reversi would read it. It also opens 16×16 and 20×20.
+/// The text `J9`, Connect6's usual first stone, parsed with Reversi's rows, which count from 1. It is also a legal
+/// first move in 16×16 and 20×20 Reversi, so it does not tell the games apart.
 pub const J9: Point = Point::new(9, 8);
 
 /// Connect6's centre as Little Golem names it, `j10`, with rows counted from 1.

@@ -8,7 +8,8 @@ const NO_CELL: u16 = u16::MAX;
 
 #[derive(Clone, Copy)]
 pub struct CachedEvaluation {
-    /// 32 more bits of the hash key, never 0. A collision only gives a wrong evaluation, never a wrong exact score.
+    /// The high 32 bits of the hash key (the low bits are the index), with bit 0 set so that 0 marks an empty slot. A
+    /// collision only gives a wrong evaluation, never a wrong exact score.
     check: u32,
     pub score: i16,
     best: u16,

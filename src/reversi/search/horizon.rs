@@ -49,8 +49,8 @@ impl<B: Board> Searcher<'_, B> {
         let Tuning { horizon_futility_margin, unknown_gain_bonus, gain_retention, horizon_futility_softness, .. } =
             self.tuning;
         let margin =
-            if node.risks_wipe_out() { 2 * INFINITY } else { self.margin(node, 0, 1, horizon_futility_margin) };
-        let (bonus, first) = (self.margin(node, 0, 1, unknown_gain_bonus), self.move_stack.len());
+            if node.risks_wipe_out() { 2 * INFINITY } else { self.sigma_margin(node, 0, 1, horizon_futility_margin) };
+        let (bonus, first) = (self.sigma_margin(node, 0, 1, unknown_gain_bonus), self.move_stack.len());
         let mut next = (i32::MIN, first);
         for cell in moves.cells() {
             let flips = self.board.flips(node.own, node.other, cell);

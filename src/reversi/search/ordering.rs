@@ -104,8 +104,8 @@ impl<B: Board> Searcher<'_, B> {
         let score = self.evaluate(node);
         let Tuning { ordering_margin, ordering_growth, ordering_max_lead, gain_retention, mobility_weight, .. } =
             self.tuning;
-        let alpha = window.alpha.max(score - self.margin(node, 0, depth, ordering_max_lead));
-        let floor = alpha - self.margin(node, 0, depth, ordering_margin + ordering_growth * (depth as i32 - 3));
+        let alpha = window.alpha.max(score - self.sigma_margin(node, 0, depth, ordering_max_lead));
+        let floor = alpha - self.sigma_margin(node, 0, depth, ordering_margin + ordering_growth * (depth as i32 - 3));
         for index in first..self.move_stack.len() {
             let ScoredMove { cell, flips, .. } = self.move_stack[index];
             let key = MoveKey::new(node.side, cell, flips);

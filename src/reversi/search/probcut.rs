@@ -26,7 +26,7 @@ impl<B: Board> Searcher<'_, B> {
 
     /// A pruning margin: `sixteenths / 16` of the sigma between searches of `node` to depths `shallow` and `deep`.
     #[inline(always)]
-    pub(super) fn margin(&self, node: &Node<B>, shallow: u32, deep: u32, sixteenths: i32) -> i32 {
+    pub(super) fn sigma_margin(&self, node: &Node<B>, shallow: u32, deep: u32, sixteenths: i32) -> i32 {
         let comparison = DepthPair { area: self.board.shape().area, empties: node.empties, shallow, deep };
         self.evaluator.sigma.deviation(comparison) * sixteenths / 16
     }
@@ -43,18 +43,19 @@ impl<B: Board> Searcher<'_, B> {
         // The static evaluation picks the side to try: a fail high or a fail low.
         let (lead, tuning) = (self.evaluate(node) - middle, &self.tuning);
         let (bound, midgame_margin, static_margin) = match lead > 0 {
-            true => (window.beta, tuning.probcut_margin_high, tuning.static_cut_high),
-            false => (window.alpha, tuning.probcut_margin_low, tuning.static_cut_low),
+            true => (window.beta, tuning.probcut_margin_high, tuning.reverse_futility_margin),
+            false => (window.alpha, tuning.probcut_margin_low, tuning.razoring_margin),
         };
         // Reverse futility pruning (above beta) and razoring (below alpha): the evaluation alone is far enough out.
         if is_midgame
-            && lead.abs() > self.margin(node, 0, depth, static_margin + tuning.static_cut_growth * (depth as i32 - 2))
+            && lead.abs()
+                > self.sigma_margin(node, 0, depth, static_margin + tuning.static_margin_growth * (depth as i32 - 2))
         {
             return Some(bound);
         }
         // ProbCut: test the bound, moved outwards by the margin, with a shallow null-window search.
         let sixteenths = if is_midgame { midgame_margin } else { self.selectivity.margin() };
-        let margin = self.margin(node, shallow, depth, sixteenths);
+        let margin = self.sigma_margin(node, shallow, depth, sixteenths);
         let min_lead = margin * if is_midgame { tuning.probcut_min_lead } else { tuning.endgame_probcut_min_lead } / 16;
         let (target, limit) = (middle + margin * lead.signum(), self.max_score() - 1);
         if lead.abs() <= min_lead || target.abs() >= limit || (is_midgame && shallow == 0) {
@@ -70,8 +71,12 @@ impl<B: Board> Searcher<'_, B> {
         if window.beta - window.alpha > 1 || node.risks_wipe_out() {
             return None;
         }
-        let sixteenths = if score > window.alpha { self.tuning.horizon_cut_high } else { self.tuning.horizon_cut_low };
-        let is_far = (score - window.alpha).abs() > self.margin(node, 0, 1, sixteenths);
+        let sixteenths = if score > window.alpha {
+            self.tuning.depth_1_reverse_futility_margin
+        } else {
+            self.tuning.depth_1_razoring_margin
+        };
+        let is_far = (score - window.alpha).abs() > self.sigma_margin(node, 0, 1, sixteenths);
         let bound = if score > window.alpha { window.beta } else { window.alpha };
         is_far.then_some(bound + (score - bound) * self.tuning.horizon_cut_softness / 16)
     }

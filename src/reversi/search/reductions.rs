@@ -26,12 +26,17 @@ impl<B: Board> Searcher<'_, B> {
         let Tuning { futility_margin, futility_growth, .. } = self.tuning;
         SizePolicy::of::<B>().has_futility_pruning
             && depth < node.empties
-            && deficit > self.margin(node, 0, depth, futility_margin + futility_growth * (depth as i32 - 2))
+            && deficit > self.sigma_margin(node, 0, depth, futility_margin + futility_growth * (depth as i32 - 2))
             && !node.risks_wipe_out()
     }
 
     /// The late move reduction, in plies, of the move at `move_index` in the order (from 0), whose ordering score is
-    /// `deficit` below alpha.
+    /// `deficit` below alpha. With sigma the expected error of a depth-0 score at this depth:
+    ///
+    /// ```text
+    /// lateness  = 16 · log₂(move_index + 1) · log₂(depth) + lmr_deficit_weight · deficit / (sigma / 4)
+    /// reduction = 0 below lmr_start, else 1 + (lateness − lmr_start) / lmr_step, at most depth − 2
+    /// ```
     #[inline(always)]
     pub(super) fn reduction(&self, node: &Node<B>, depth: u32, move_index: usize, deficit: i32) -> u32 {
         if move_index == 0 || depth <= 2 || depth >= node.empties {
@@ -40,7 +45,7 @@ impl<B: Board> Searcher<'_, B> {
         let Tuning { lmr_start, lmr_step, lmr_deficit_weight, .. } = self.tuning;
         let lateness =
             i32::from(LOG2_TIMES_16[(move_index + 1).min(31)]) * i32::from(LOG2_TIMES_16[depth.min(31) as usize]) / 16
-                + deficit.clamp(-MAX_DEFICIT, MAX_DEFICIT) * lmr_deficit_weight / self.margin(node, 0, depth, 4);
+                + deficit.clamp(-MAX_DEFICIT, MAX_DEFICIT) * lmr_deficit_weight / self.sigma_margin(node, 0, depth, 4);
         let plies = if lateness < lmr_start { 0 } else { 1 + (lateness - lmr_start) / lmr_step };
         (plies as u32).min(depth - 2)
     }

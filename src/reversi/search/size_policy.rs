@@ -6,7 +6,7 @@ pub struct SizePolicy {
     /// A side with at most this many discs is in danger of a wipe-out.
     pub wipe_out_discs: u32,
     /// Whether a move is searched without late move reductions when it leads to the danger of a wipe-out.
-    pub verifies_wipe_out_risks: bool,
+    pub skips_lmr_near_wipe_out: bool,
     /// Whether a leading side drops the root moves that come close to a wipe-out.
     pub avoids_wipe_out_risks: bool,
     /// Whether interior nodes use futility pruning. On 8×8 it loses more than it saves.
@@ -28,7 +28,7 @@ impl SizePolicy {
         let is_wide = B::IS_WIDE;
         SizePolicy {
             wipe_out_discs: if is_wide { 8 } else { 4 },
-            verifies_wipe_out_risks: is_wide,
+            skips_lmr_near_wipe_out: is_wide,
             avoids_wipe_out_risks: is_wide,
             has_futility_pruning: is_wide,
             has_correction_history: is_wide,

@@ -16,17 +16,17 @@ constants! {
     /// The midgame ProbCut margin for a fail low, in 16ths of a sigma.
     probcut_margin_low: 19, 20; in 4..=48, by 3;
     /// The reverse futility margin at depth 1, in 16ths of a sigma.
-    horizon_cut_high: 12, 13; in 2..=64, by 5;
+    depth_1_reverse_futility_margin: 12, 13; in 2..=64, by 5;
     /// The razoring margin at depth 1, in 16ths of a sigma.
-    horizon_cut_low: 29, 17; in 2..=64, by 5;
+    depth_1_razoring_margin: 29, 17; in 2..=64, by 5;
     /// A static cut-off at depth 1 returns a score this many 16ths of the way from the bound to the evaluation.
     horizon_cut_softness: 0, 12; in 0..=16, by 4;
     /// The reverse futility margin at depth 2, in 16ths of a sigma.
-    static_cut_high: 25, 16; in 2..=64, by 4;
+    reverse_futility_margin: 25, 16; in 2..=64, by 4;
     /// The razoring margin at depth 2, in 16ths of a sigma.
-    static_cut_low: 37, 21; in 2..=64, by 4;
+    razoring_margin: 37, 21; in 2..=64, by 4;
     /// What each ply beyond depth 2 adds to the reverse futility and razoring margins, in 16ths of a sigma.
-    static_cut_growth: 4, 4; in 0..=16, by 2;
+    static_margin_growth: 4, 4; in 0..=16, by 2;
     /// The weight of the static evaluation in the score of a depth-1 node, in 64ths.
     blend_depth_1: 19, 13; in 0..=40, by 5;
     /// The weight of the static evaluation in the score of a depth-2 node, in 64ths.

@@ -119,7 +119,8 @@ impl Optimiser {
     }
 }
 
-/// A row's index within its partition, and the range of its gradients in the sorted list.
+/// An embedding row that has gradients in this step: its index within its block of `PARTITION_SIZE` rows, and the range
+/// of its gradients in the list that `grads_by_row` returns.
 type SelectedRow = (usize, Range<usize>);
 
 /// What all jobs of one optimiser step read.

@@ -22,7 +22,7 @@ const BYTES_PER_ENTRY: u64 = 32;
 /// The time that Edax uses when it is given 0.
 const TIME_FOR_ZERO: Duration = Duration::from_secs(1);
 
-/// The options that have no counterpart in the session. They pass from Edax's console to the dialect after it.
+/// Edax's options that the session lacks. They carry over when the console switches to another protocol.
 #[derive(Clone, Debug)]
 pub struct EdaxSettings {
     pub level: EdaxLevel,

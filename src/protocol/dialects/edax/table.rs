@@ -34,7 +34,8 @@ pub fn final_report(position: &Position) -> Report {
     Report { lines: vec![line], ..Report::default() }
 }
 
-/// Solves, unless a limit may end the search before the end of the game. Only then is a fallback move needed.
+/// `Goal::Solve` if no time or depth limit can cut the search short. Otherwise `Goal::Analyze(1)`, whose midgame
+/// iterations leave a move to play.
 pub fn goal(position: &Position, limits: Limits) -> Goal {
     let reaches_end = limits.depth.is_none_or(|depth| depth as usize >= position.empties());
     if reaches_end && limits.time.is_none() { Goal::Solve } else { Goal::Analyze(1) }

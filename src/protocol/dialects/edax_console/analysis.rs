@@ -42,7 +42,8 @@ pub fn analyze(call: &mut Call<'_, '_>, settings: &EdaxSettings, count: usize) -
         let others = alternatives(&position, played);
         let mut comparison = String::new();
         if !others.is_empty() {
-            // With one line more than `played` has mirror images, counting itself, one line must be an alternative.
+            // `played` and its mirror images can fill at most `images` lines, so one more line is sure to hold a
+            // different move.
             let images = position.legal_moves().len() - others.len();
             let lines = best_lines(call, settings, &position, images + 1)?;
             last = lines.into_iter().find(|line| others.contains(&line.moves[0])).unwrap_or(last);

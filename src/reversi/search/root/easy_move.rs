@@ -10,7 +10,8 @@ use crate::reversi::search::window::Window;
 const LEAD: (f64, f64) = (10.0, 5.0);
 /// No move is easy while more doublings than this are left.
 const MAX_DOUBLINGS: f64 = 4.0;
-/// The plies that the search may still gain: a base for the jump to the endgame, and more for each doubling left.
+/// How many more plies the search may reach in its remaining time: a constant, since the exact search starts a few
+/// plies before the end, plus a number for each doubling of the time that is left.
 const DEPTH_TO_GAIN: (f64, f64) = (4.0, 2.0);
 const MIN_DEPTH: u32 = 4;
 
@@ -27,7 +28,7 @@ impl<B: Board> Root<'_, B> {
         if doublings > MAX_DOUBLINGS || f64::from(self.node.empties - depth) < for_time_left(DEPTH_TO_GAIN) {
             return false;
         }
-        let lead = self.searcher.margin(&self.node, 0, 1, for_time_left(LEAD) as i32);
+        let lead = self.searcher.sigma_margin(&self.node, 0, 1, for_time_left(LEAD) as i32);
         let (window, depth) = (Window::null(self.moves[0].score - lead, 1), depth * 7 / 8);
         self.moves.iter().enumerate().skip(1).all(|(move_index, candidate)| {
             let child = self.node.after(candidate.cell, candidate.flips, self.searcher.evaluator);

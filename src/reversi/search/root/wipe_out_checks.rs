@@ -70,9 +70,9 @@ impl<B: Board> Root<'_, B> {
         self.keep_disc_reserve(min_lead.max(self.moves[0].score * KEPT_LEAD / 16));
     }
 
-    /// The evaluation likes having few discs, which is a small risk on each of dozens of moves. So this drops the moves
-    /// with a smaller reserve than the best one among those that score at least `floor`. A move's reserve is the discs
-    /// left after the greediest reply, counted up to the board's size.
+    /// Guards against a wipe-out, which the evaluation invites by favouring few discs. A move's reserve is the number
+    /// of discs that the mover keeps after the reply that flips the most, capped at the board's width. Finds the
+    /// largest reserve among the moves that score at least `floor`, and drops every move with a smaller one.
     fn keep_disc_reserve(&mut self, floor: i32) {
         let (board, node) = (&self.searcher.board, &self.node);
         let reserve = |candidate: &RootMove<B::Bits>| {

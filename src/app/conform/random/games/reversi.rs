@@ -1,4 +1,5 @@
-//! Coverage-guided Reversi games, which reach cases that uniformly random play seldom does, and nearly legal moves.
+//! Generates Reversi test input: coverage-guided games, which reach cases that random play seldom does, and illegal
+//! moves that a wrong rule would accept.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
