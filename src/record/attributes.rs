@@ -18,7 +18,8 @@ pub enum Attribute {
     /// One side's final number of discs.
     Discs(Colour),
     Result,
-    /// The result in some files, and an evaluation in others.
+    /// A `Score` column. It holds the result in some files and an evaluation in others, so it is read only if it is a
+    /// pair such as `20-44`.
     Score,
     Notes,
     /// Reversi or Connect6.
@@ -111,8 +112,8 @@ impl Attributes {
     pub fn add_to(self, record: &mut Record) {
         record.info = self.info;
         record.add_comment(0, &self.comment);
-        // `3/4/2026` may be in March or April, and a spreadsheet's day number, such as `46092`, has two possible
-        // epochs.
+        // Warn of a date that is all numbers but not ISO: `3/4/2026` may be in March or April, and a spreadsheet's day
+        // number, such as `46092`, has two possible epochs.
         let is_ambiguous = |day: &&str| !date::is_iso(day) && !day.contains(char::is_alphabetic);
         if let Some(day) = record.info.get(Field::Date).filter(is_ambiguous).map(quote) {
             record.notes.push(format!("the date {day} is ambiguous, and is kept as written; write it as 2026-03-11"));
@@ -122,7 +123,8 @@ impl Attributes {
         let counted = is_pair.then(|| Verdict::read(&self.score, [None; 2])).flatten();
         let counted = counted.or_else(|| counted_result(&self.discs, record));
         record.info.verdict = match (record.info.verdict, counted) {
-            // Disc counts may leave out the empty cells, so the final position gives the better margin.
+            // Ignore the disc counts if the game was played out to the same outcome. They may leave out the empty
+            // cells, so `Record::verdict` gets a better margin from the final position.
             (written, Some(counted)) if Some(counted.outcome) == record.game.outcome() => written,
             (Some(written), Some(counted)) if written == Verdict::plain(counted.outcome) => Some(counted),
             (written, counted) => written.or(counted),

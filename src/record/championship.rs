@@ -129,7 +129,8 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
     let fields =
         [Some("C6"), info.get(Field::Black), info.get(Field::White), result, Some(&when), info.get(Field::Event)]
             .map(|field| replace_reserved(field.unwrap_or_default(), &RESERVED, &mut losses));
-    // The place shares a field with the date and time, and may be misread as either, so read the header back.
+    // The place shares a field with the date and time, and may be misread as either. So parse the header again, and
+    // report the place as lost if it comes back different.
     let place = info.get(Field::Site).map(|place| replace_reserved(place, &RESERVED, &mut losses));
     let read = header(&fields.each_ref().map(String::as_str));
     losses.add_if(read.get(Field::Site) != place.as_deref(), Loss::Site);

@@ -11,7 +11,7 @@ fn number(input: &str, most_digits: usize) -> IResult<&str, u32, ()> {
     take_while_m_n(1, most_digits, |letter: char| letter.is_ascii_digit()).map_res(str::parse).parse(input)
 }
 
-/// A month or a day after its separator. `??`, for unknown, gives 0.
+/// Parses a separator (`.`, `-` or `/`) and the month or day after it. `??`, for unknown, gives 0.
 fn part(input: &str) -> IResult<&str, u32, ()> {
     let unknown = take_while_m_n(1, 2, |letter| letter == '?').map(|_| 0);
     preceded(one_of(".-/"), unknown.or(|input| number(input, 2))).parse(input)

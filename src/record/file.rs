@@ -36,7 +36,7 @@ pub fn parse(text: &str) -> Result<Record, RecordError> {
     Reader::from_text(text, Hint::default()).game(1)
 }
 
-/// The position in `text`, after any moves that follow it.
+/// Parses the one position or transcript in `text`. Any moves after a position are played from it.
 pub fn parse_position(text: &str, hint: Hint) -> Result<Record, RecordError> {
     super::plain::one_game(text, hint).map_err(|cause| RecordError::in_file("position", cause))
 }
@@ -73,7 +73,8 @@ pub fn save_as(
     let (text, losses) = record.to_text(format).map_err(|error| failed(error.cause))?;
     let target = force.into_iter().fold(OutputFile::new(path, FileKind::of_records(format)), OutputFile::force);
     let write = || {
-        // The record may have been loaded from this file, which would then lose the lines that cannot be written.
+        // Refuse if both this record and the file's game have moves that would not be written, such as variations. The
+        // record may have been loaded from this very file, and those moves would be gone for good.
         let lacks_moves = |record: &Record| {
             [Loss::Variations, Loss::Moves].into_iter().any(|part| record.dropped.contains(part))
                 || format != Format::Sgf && record.has_variations()

@@ -10,10 +10,11 @@ use super::{Format, Hint, Reader, results, signature, wthor};
 use crate::base::datafile;
 use crate::system::files;
 
-/// How much of a file is searched for signatures: enough for each of them, even after the longest title.
+/// How many bytes at the start of a file are searched for signatures. It is enough to reach any of `REPORT_SIGNATURES`,
+/// even after the longest title.
 const HEAD_BYTES: u64 = 16 << 10;
-/// A string from each form of review, report and diagram. Those quote moves, and so could pass for records, but may be
-/// overwritten since they can be generated again.
+/// Strings that identify the reviews, reports and diagrams that flipsix writes. Such files quote moves and could pass
+/// for records, but may be overwritten, since they can be generated again.
 const REPORT_SIGNATURES: [&str; 7] = [
     "\nMove  Side   Played ",
     "{\"type\":\"move\",\"game\":",
@@ -31,7 +32,7 @@ pub enum FileKind {
     Games,
     /// Records without moves.
     Positions,
-    /// Weights, a book or training data, by a name such as `Reversi weights`.
+    /// Weights, a book or training data, with a description for messages, such as `Reversi weights`.
     Data(String),
     MatchResults,
     /// A protocol log, as `--log` writes it.

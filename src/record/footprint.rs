@@ -14,7 +14,8 @@ pub fn check_memory_for_nodes(nodes: usize, text_bytes: usize) -> Result<(), NoM
 }
 
 impl Record {
-    /// Roughly how many bytes of memory the record takes. Its variations count double, since their list may be half empty.
+    /// Roughly how many bytes of memory the record takes. The nodes of its variations count double, to allow for their
+    /// `Vec`'s spare capacity.
     pub(crate) fn memory_bytes(&self) -> usize {
         let lists = self.game.heap_bytes() + 2 * size_of_val(&self.variations.nodes[..]);
         let texts = self.texts().map(|text| 2 * size_of::<String>() + text.capacity()).sum::<usize>();

@@ -15,7 +15,7 @@ use std::path::Path;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// Both games, with everything that a record holds.
+    /// SGF, for Reversi and Connect6. It keeps the header, the comments and the variations.
     Sgf,
     /// Reversi, as on GGS and in NBoard.
     Ggf,

@@ -36,7 +36,7 @@ pub struct Record {
     /// The length of the preset opening: how many of the first discs or stones the players did not choose.
     pub(crate) prescribed: usize,
     pub(super) variations: Variations,
-    /// What the reader had to guess.
+    /// Warnings for the user about what the reader had to guess.
     pub(super) notes: Vec<String>,
 }
 
@@ -192,7 +192,8 @@ impl Record {
                     may_be_a_win.then(|| "the result W was read as White, not as a win for one player".to_owned()),
                 );
             }
-            // A placeholder is ignored. A lone 0 gets the note, as it means a draw to some people and a loss to others.
+            // Ignore a placeholder such as `?` or `0-0`. A lone `0` is reported as not understood instead, since it
+            // means a draw to some people and a loss to others.
             None if written != "0" && is_placeholder(written) && !written.contains('+') => {}
             None if NO_RESULT.iter().any(|word| word.eq_ignore_ascii_case(written)) => {}
             None => {

@@ -114,7 +114,7 @@ fn result(verdict: Verdict, size: usize) -> Option<String> {
         Some(Ending::Time) => ":t",
         None => "",
     };
-    // Whole numbers are much quicker to format.
+    // Format a whole lead as an integer, which is much faster than formatting a float.
     let whole = lead as i16;
     Some(if lead == f64::from(whole) { format!("{whole:+}.000{reason}") } else { format!("{lead:+.3}{reason}") })
 }

@@ -15,7 +15,7 @@ use crate::base::GameKind;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Hint {
-    /// The game.
+    /// Reversi or Connect6.
     pub kind: Option<GameKind>,
     /// The number of rows.
     pub size: Option<usize>,

@@ -114,7 +114,7 @@ impl GameInfo {
     }
 
     pub(super) fn add_tag(&mut self, format: Format, name: &str, value: &str) {
-        /// Far more than any real header has, and few enough to search one by one.
+        /// Further tags are ignored. The limit is far above any real header, and keeps the linear search cheap.
         const MAX_TAGS: usize = 256;
         let value = one_line(value);
         if !value.is_empty() && self.tags.len() < MAX_TAGS && self.tags(format).all(|(known, _)| known != name) {

@@ -43,7 +43,7 @@ pub enum Loss {
     Expected,
     /// Header tags that only the source format has.
     Tags,
-    /// Brackets in names or comments, which became round ones.
+    /// Brackets in names or comments that the format cannot escape. They were replaced by round ones.
     Brackets,
     /// SGF's marks for doubtful and bad moves.
     MoveMarks,

@@ -53,7 +53,7 @@ impl MoveList {
     /// empty.
     pub fn replay(&self, start: Position, text: &str) -> Result<Record, ParseError> {
         let mut record = Record::new(Game::from_position(start));
-        // A few passes may have been left out.
+        // Reserve room for four extra plies, since a record may leave out its passes.
         record.game.reserve(if self.moves.is_empty() { 0 } else { self.moves.len() + 4 });
         let mut comments = self.comments.iter().peekable();
         for index in 0..=self.moves.len() {
@@ -81,8 +81,8 @@ impl MoveList {
         error == RuleError::GameOver && (self.moves[index].played == Move::Pass || ends_the_winning_turn())
     }
 
-    /// Plays the moves as Reversi, on the hinted size or else on a size that the first move fits. If every size fails,
-    /// returns the error that lies furthest into the game.
+    /// Plays the moves as Reversi, on the size in `hint`, or else on each size on which the first move is legal until
+    /// one works. If all fail, returns the error that lies furthest into the game.
     pub fn replay_reversi(&self, hint: Hint, text: &str) -> Result<Record, ParseError> {
         let on = |size| self.replay(start(GameKind::Reversi, size, 0)?, text);
         let mut sizes = reversi_sizes(&self.moves).filter(|_| hint.size.is_none());
@@ -107,7 +107,7 @@ pub fn reversi_sizes(moves: &[ParsedMove]) -> impl Iterator<Item = usize> + use<
         .filter(|&size| GameKind::Reversi.check_size(size).is_ok())
 }
 
-/// The usual start position. For an invalid `size`, the error has the offset `at`.
+/// The usual start position. If `size` is invalid, the error points to byte `at` of the game's text.
 pub fn start(kind: GameKind, size: usize, at: usize) -> Result<Position, ParseError> {
     Position::new(kind, size).map_err(|error| ParseError::new(at, format!("the size is {size}, but {error}")))
 }

@@ -6,8 +6,8 @@ use super::comment::add_paragraph;
 use crate::base::Move;
 use crate::game::Game;
 
-/// A move in a tree that is stored as a list. Node 0 is the root, which stands for the start position and has only a
-/// comment. A parent comes before its children, and its first child continues the main line.
+/// A node of a game tree that is stored as a flat list, in which a parent comes before its children. A node's first
+/// child continues its line. Node 0 is the root: it stands for the start position, and only its `comment` is used.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MoveNode {
     pub parent: usize,
@@ -43,8 +43,8 @@ impl TreeBuilder {
         tree
     }
 
-    /// The child of `parent` for `played`, added if it is new. `None` at the end of the main line, where a child would
-    /// lengthen the game.
+    /// The index of the child of `parent` with the move `played`, which is added if it is new. `None` if `parent` is
+    /// the last node of the main line, since a variation must not lengthen the game.
     pub fn child(&mut self, parent: usize, played: Move) -> Option<usize> {
         if parent + 1 == self.main_length {
             return None;

@@ -7,7 +7,8 @@ use crate::base::{GameKind, Move};
 use crate::game::Position;
 use crate::notation::format_board;
 
-/// On a size that both games have, a comment that starts with this word marks the position as Connect6.
+/// A position whose `%` comment starts with this word is Connect6. The board alone may not show it, since the two games
+/// share some sizes.
 pub const CONNECT6: &str = "connect6";
 
 /// Parses a move and its score, such as `G8:+18`, and checks that a move other than a pass is legal in `position`.

@@ -15,7 +15,7 @@ impl Tally {
         self.first.get_or_insert_with(describe);
     }
 
-    /// The first occurrence, followed by the number of further ones under the label `others`.
+    /// The first occurrence and the number of further ones, as `FIRST (OTHERS: 2)`. `None` if there were none.
     fn summary(&self, others: &str) -> Option<String> {
         let first = self.first.as_ref()?;
         Some(if self.count == 1 { first.clone() } else { format!("{first} ({others}: {})", self.count - 1) })

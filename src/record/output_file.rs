@@ -28,8 +28,8 @@ impl OutputFile {
         OutputFile { force: Some(force), ..self }
     }
 
-    /// Marks the file as also being the input. It is then refused if it has text besides its games, which would be
-    /// lost.
+    /// Says whether the command also reads its input from this file. If so, overwriting is refused when the file has
+    /// text besides its games, which would be lost.
     pub fn also_input(self, is_input: bool) -> OutputFile {
         OutputFile { is_input, ..self }
     }
@@ -49,7 +49,8 @@ impl OutputFile {
         if self.is_protected() { Err(io::Error::other(format!("{reason}; use another name{advice}"))) } else { Ok(()) }
     }
 
-    /// Refuses a file of another kind. Call it before any work is done.
+    /// Fails if the existing file holds another kind of contents that would be lost, such as games where weights are to
+    /// be written. Call it before any work is done.
     pub fn check_kind(&self) -> io::Result<()> {
         self.check(None)
     }
@@ -114,8 +115,8 @@ impl OutputFile {
 
     /// Replaces the file with `draft`, which holds `count` records, unless [`OutputFile::check_count`] refuses.
     pub fn commit(&self, mut draft: AtomicFile, count: usize) -> io::Result<()> {
-        // Skip the check if the bytes are unchanged: comparing is much faster than parsing, and repeated runs are
-        // common.
+        // Skip the check if the new records equal the old file byte for byte, as when a command is run again. Comparing
+        // is much faster than parsing the old file.
         if !(self.contents.is_records() && draft.equals_target()?) {
             self.check_count(count)?;
         }

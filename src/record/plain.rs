@@ -14,7 +14,8 @@ use super::{Field, Hint, Record, prose};
 use crate::base::GameKind;
 use crate::game::Position;
 
-/// The most doubtful games in a row that are held back. A longer run cannot be a heading, so it is taken as games.
+/// The most games in a row that `PlainTextReader::doubtful` holds back. Any more cannot all be headings, so they are
+/// accepted as games.
 const MAX_DOUBTFUL_GAMES: usize = 16;
 
 /// Takes a line at a time, and queues the games that it finds in `ready`.
@@ -28,9 +29,10 @@ pub struct PlainTextReader {
     attributes_line: usize,
     /// Whether `Key: value` lines precede their game in this file, or follow it. The first game decides.
     attributes_come_first: Option<bool>,
-    /// No blank line has come since the latest moves.
+    /// Whether moves have been read, with no blank line since.
     follows_moves: bool,
-    /// Games so short that they may be headings. They are dropped if the file has a record of another format.
+    /// Games that are held back because they are so short that they may be headings, such as `R1`. They are dropped if
+    /// the file turns out to have a record in another format, such as SGF.
     doubtful: Vec<Result<Record, ReadFailure>>,
     /// The file has had a record of another format, such as SGF or PGN.
     has_records: bool,
@@ -83,7 +85,8 @@ impl PlainTextReader {
         self.ready.extend(self.doubtful.drain(..));
     }
 
-    /// Queues a position without waiting to see whether moves follow, since its sender is waiting for an answer.
+    /// Moves a pending position to `ready` without waiting to see whether moves follow it. This is for a pipe whose
+    /// sender is waiting for an answer.
     pub fn flush_position(&mut self) {
         self.assembler.finish_position();
         self.collect();
@@ -161,7 +164,8 @@ impl PlainTextReader {
         self.assembler.add(line, number, self.attributes.take());
     }
 
-    /// Parses a `Key: value` line such as `Black: Ann`. `Black: f5` is no such line where f5 is the next move.
+    /// Parses a `Key: value` line such as `Black: Ann`. Returns `None` if the value is moves instead, as in `Black: f5`
+    /// when f5 can be played next.
     fn attribute<'a>(&self, text: &'a str) -> Option<(Attribute, &'a str)> {
         let (key, value) = text.split_once([':', '：'])?;
         let attribute = Attribute::named(key)
@@ -174,7 +178,7 @@ impl PlainTextReader {
             }
             _ => transcript::count_moves(value) >= 2,
         };
-        // A table's header may use colons as separators.
+        // A line such as `Black:White:Moves` is no attribute, but a table's header with colons as separators.
         let is_header = value.split(':').any(|name| Attribute::named(name) == Some(Attribute::Moves));
         (!is_moves && !is_header).then_some((attribute, value))
     }
@@ -195,8 +199,8 @@ impl PlainTextReader {
         self.attributes.get_or_insert_default().set(attribute, value);
     }
 
-    /// Handles `Key: value` lines that no moves followed: they describe the previous game, or one whose moves are
-    /// missing.
+    /// Disposes of `Key: value` lines that no moves followed. They go to the previous game if this file puts them after
+    /// its games. Otherwise they are an error if they name both players in a file of plain text only, or else a remark.
     fn end_attributes(&mut self) {
         let Some(attributes) = self.attributes.take() else { return };
         match self
@@ -228,7 +232,8 @@ impl PlainTextReader {
         }
     }
 
-    /// Moves finished games to `ready`, holding back the doubtful ones.
+    /// Moves finished games to `ready`. Those short enough to be headings are held back in `doubtful`, or dropped if
+    /// the file has records in another format.
     fn collect(&mut self) {
         for FinishedGame { found, is_doubtful } in self.assembler.finished.drain(..) {
             if is_doubtful && self.has_records {

@@ -50,7 +50,8 @@ pub struct PropertyTree<'a> {
     /// The main line, which follows the first branch at every fork.
     pub properties: Vec<Property<'a>>,
     pub branches: Vec<Branch<'a>>,
-    /// Some properties were dropped: they follow a variation's closing bracket, or lie beyond [`MAX_BRANCHES`].
+    /// Whether some properties were dropped, because they follow a variation's closing bracket or are in a variation
+    /// beyond the first [`MAX_BRANCHES`].
     pub has_dropped_properties: bool,
 }
 
@@ -74,8 +75,8 @@ impl<'a> PropertyTree<'a> {
         self.properties.iter().find(|property| &property.name == name).map(|property| property.value.trim())
     }
 
-    /// Adds a branch at `fork`, and returns its end. Past [`MAX_BRANCHES`] nothing is added, and the index is out of
-    /// range.
+    /// Adds an empty branch at `fork`, and returns the `Fork` for that branch's end. Once there are [`MAX_BRANCHES`],
+    /// nothing is added and the returned index is out of range.
     fn add_branch(&mut self, fork: Fork) -> Fork {
         if self.branches.len() == MAX_BRANCHES {
             return Fork::Branch(MAX_BRANCHES);
@@ -97,10 +98,10 @@ enum TreeToken<'a> {
 }
 
 /// Whether a `]` that is followed by `rest` ends its value. Many programs do not escape the `]` in a name such as
-/// `[club]Ann`.
+/// `[club]Ann`, so the value goes on if the next square bracket on the line is another `]`, unless `)` follows at once.
 pub fn closes_value(rest: &[u8]) -> bool {
     const LOOKAHEAD: usize = 256;
-    // Nearly always the next move follows.
+    // Fast path for the usual case, in which the next move follows.
     if matches!(rest, [b';', b'B' | b'W', b'[', ..] | [b'B' | b'W', b'[', ..]) {
         return true;
     }
@@ -144,7 +145,7 @@ fn short_name(name: &str) -> [u8; 2] {
 /// Parses one game, with or without its outer brackets. It does not recurse, so deep nesting cannot overflow the stack.
 pub fn parse(text: &str) -> Result<PropertyTree<'_>, ParseError> {
     let is_bare = !text.starts_with('(');
-    // Without a header, a closing bracket shows that these are the remains of another game.
+    // Reject the tail of a broken game: text that starts with `]`, or ends with `)` but has neither `(` nor a header.
     let has_header = || text.contains("GM[") || [";FF[", ";SZ["].iter().any(|name| text.starts_with(name));
     if text.starts_with(']') || is_bare && text.ends_with(')') && !text.contains('(') && !has_header() {
         return Err(ParseError::new(0, "there are moves outside a game; a bracket is missing or misplaced"));
@@ -153,7 +154,8 @@ pub fn parse(text: &str) -> Result<PropertyTree<'_>, ParseError> {
     super::check_memory_for_nodes(values, text.len()).map_err(|cause| ParseError::new(0, cause))?;
     let mut tree =
         PropertyTree { text, properties: Vec::with_capacity(128), branches: Vec::new(), has_dropped_properties: false };
-    // `variation` is `None` on the main line. After that line's end, it is where the next branch would fork.
+    // `variation` is `None` while the main line is being read, which is until the first `)`. After that it is the point
+    // at which a `(` would start a branch. `forks` has such a point for each open `(`.
     let (mut rest, mut variation, mut name) = (text, None, None);
     let mut forks = Vec::from_iter(is_bare.then_some(Fork::Main(0)));
     loop {

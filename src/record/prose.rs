@@ -16,9 +16,10 @@ use crate::game::Position;
 
 /// How many moves are replayed to test whether a run of cells opens a game.
 const OPENING_MOVES: usize = 4;
-/// A run of this many cells is a list of moves, legal or not. Two fewer are enough if they are unspaced.
+/// A run of this many cell names counts as a game, whether or not the moves are legal. Two fewer are enough if they are
+/// written without spaces.
 const LONG_RUN: usize = 8;
-/// The most bytes between two cells of a run: room for a move number and a mistyped move.
+/// The most bytes between two cell names that belong to the same run: room for a move number and a mistyped move.
 const MAX_GAP_BYTES: usize = 8;
 /// The most cells at the start of a run that may be labels rather than moves, such as `R1` for round 1.
 const MAX_LABELS: usize = 2;
@@ -103,7 +104,8 @@ fn is_game(text: &str, run: &[CellMatch]) -> bool {
     let strays = |text: &str| text.matches(char::is_alphanumeric).count();
     let letters: usize = gaps().map(|gap| gap.matches(char::is_alphabetic).count()).sum();
     let is_unspaced = gaps().filter(|gap| strays(gap) == gap.chars().count()).count() * 2 >= run.len();
-    // An identifier or a URL contains cells too, but among many more letters and digits.
+    // Require few other letters and digits between the cells: an identifier or a URL contains cell names too, but among
+    // many other characters.
     let is_dense =
         if is_unspaced { gaps().map(strays).sum::<usize>() <= 3 + run.len() / 4 } else { letters <= 2 + run.len() / 4 };
     if !is_dense || run.len() + usize::from(is_unspaced) * 2 >= LONG_RUN {
@@ -123,12 +125,13 @@ fn is_game(text: &str, run: &[CellMatch]) -> bool {
     run.len() >= min_moves && opens(&points, typos) || is_alone && is_unspaced && run.len() > 2
 }
 
-/// Whether the text `before` or `after` a run of cells has what may be the leftover of a mistyped move next to the run.
+/// Whether a run of cells is next to what may be a fragment of a mistyped move, such as the first `f` of `ff5d6`.
+/// `before` and `after` are the text on either side of the run.
 fn is_next_to_leftover(before: &str, after: &str) -> bool {
     let is_leftover = |word: &str| match word.chars().count() {
         1 => true,
         2 | 3 if word.contains(char::is_numeric) => true,
-        // The four legal first moves on 8×8 are in these columns.
+        // Two letters may be a first move with a mistyped row, as `fq` for `f5`. On 8×8 it is in columns c to f.
         length => length == 2 && word.starts_with(['c', 'd', 'e', 'f']),
     };
     let before = before.char_indices().nth_back(MAX_GAP_BYTES).map_or(before, |(at, _)| &before[at..]);
@@ -155,7 +158,7 @@ fn opens(moves: &[Point], typos: Typos) -> bool {
     let is_near_centre = |size: usize| {
         moves.iter().any(|point| [point.row, point.column].iter().all(|&at| usize::from(at).abs_diff(size / 2) <= 3))
     };
-    // A single cell is a first move on some size by chance, so it counts only on 8×8.
+    // Test a single cell on 8×8 only, since many cells are a legal first move on some size by chance.
     let sizes = GameKind::Reversi.sizes().filter(|&size| is_near_centre(size) && (size == 8 || moves.len() > 1));
     sizes.filter_map(|size| Position::new(GameKind::Reversi, size).ok()).any(|start| are_legal(&start, moves, typos))
 }

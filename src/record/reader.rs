@@ -25,7 +25,7 @@ type ByteSource<'a> = Box<dyn Read + Send + 'a>;
 /// ```
 pub struct Reader<'a> {
     name: String,
-    /// The file's path, in whose folder WTHOR's files of names are looked for.
+    /// The file's path. WTHOR's files of player and tournament names are looked for in the same folder.
     path: Option<PathBuf>,
     names: Option<wthor::WthorNames>,
     hint: Hint,
@@ -59,7 +59,8 @@ impl<'a> Reader<'a> {
 
     /// Reads text that has been pasted, or decoded already.
     pub fn from_text(text: &'a str, hint: Hint) -> Reader<'a> {
-        // The byte-order mark stops an encoding that the text names, in SGF's `CA`, from being applied again.
+        // Prepend a byte-order mark to show that the text is already UTF-8. Otherwise it would be decoded again in any
+        // encoding that SGF's `CA` property names.
         Reader::new("record", "\u{feff}".as_bytes().chain(text.as_bytes()), hint)
     }
 
@@ -81,7 +82,8 @@ impl<'a> Reader<'a> {
         Ok(Reader { path: Some(path.to_owned()), ..Reader::new(&path.display().to_string(), file, hint) })
     }
 
-    /// Names a WTHOR file's games from the contents of `WTHOR.JOU` and `WTHOR.TRN`. Either may be empty.
+    /// Supplies the names of players and tournaments for a WTHOR file's games, as the contents of `WTHOR.JOU` and
+    /// `WTHOR.TRN`. Either may be empty.
     pub(crate) fn with_wthor_names(self, players: &[u8], tournaments: &[u8]) -> Reader<'a> {
         Reader { names: Some(wthor::WthorNames::new(players, tournaments)), ..self }
     }
@@ -142,7 +144,7 @@ impl<'a> Reader<'a> {
             return Err(ReadFailure::File(format!("this file holds {data}, not records")));
         }
         if head.len() < wthor::HEADER_BYTES {
-            // The input has ended, and a terminal would wait for another Ctrl-D if it were read again.
+            // The input has ended, so do not read it again: a terminal would wait for another Ctrl-D.
             input = Box::new(io::empty());
         }
         let input = Box::new(Cursor::new(head.clone()).chain(input));

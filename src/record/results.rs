@@ -19,14 +19,14 @@ pub struct ResultsHeader {
     #[serde(rename = "flipsix_match")]
     pub version: u64,
     pub setup: MatchSetup,
-    /// Checksums of the engines' programs. They are no part of the setup, since each machine may
-    /// play its shard with a build of its own.
+    /// Checksums of the engines' executables. They are kept out of `setup`, so that machines with different builds can
+    /// each play a part of one match.
     #[serde(default)]
     pub programs: Vec<Option<u32>>,
 }
 
-/// Everything that determines a match's games. The number of games and the shard are left out, so that a match can be
-/// extended and its shards merged.
+/// Everything that determines a match's games. The number of games and the shard (the part that one machine plays) are
+/// left out, so that a match can be extended and the shards' files merged.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MatchSetup {
     pub game: String,
@@ -92,7 +92,7 @@ pub struct MatchGame {
     /// Under `--cpu-ratio`, the first engine's milliseconds per move in this game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub movetime: Option<u32>,
-    /// The position before the opening, as `setboard` takes it, unless that is the usual one.
+    /// The position before the opening moves, in the notation of `setboard`. `None` for the usual start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start: Option<String>,
     pub opening: String,
@@ -121,7 +121,7 @@ pub struct Forfeit {
     pub reason: String,
 }
 
-/// Whether the first line of `line` is the header of a results file.
+/// Whether the text in `line` starts with the header of a results file. Only its first line is examined.
 pub fn is_header(line: &[u8]) -> bool {
     const KEY: &[u8] = b"\"flipsix_match\"";
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_start();
@@ -140,7 +140,7 @@ pub fn parse_line<'a, T: Deserialize<'a>>(line: &'a str, what: &str) -> Result<T
 
 impl ResultsHeader {
     pub fn parse(line: &str) -> Result<ResultsHeader, String> {
-        /// Parsed first and alone, since a later version may have changed every other member.
+        /// Only the header's version, which is parsed first since a later version may have changed every other member.
         #[derive(Deserialize)]
         struct Version {
             flipsix_match: u64,

@@ -2,7 +2,7 @@
 
 use crate::base::{GameKind, datafile};
 
-/// The magic number and the description of each data file of other engines.
+/// Other engines' data files, each as its magic number and a description.
 const FOREIGN_DATA: [(&[u8], &str); 3] =
     [(b"XADEKOOB", "an Edax book"), (b"XADELAVE", "Edax's weights"), (b"DICUORAGE", "an Egaroucid book")];
 

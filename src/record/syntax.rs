@@ -46,8 +46,8 @@ pub(super) fn to_half_width(letter: char) -> char {
     if ('！'..='～').contains(&letter) { char::from((letter as u32 - 0xfee0) as u8) } else { letter }
 }
 
-/// Whether a line is a comment: it starts with `#` or `%`, and is neither a table's row nor numbered, as with `#1 seed`
-/// or `#40` before a position. A number followed by a move, as in `#2 d3c3`, is a comment.
+/// Whether a line is a comment, that is, starts with `#` or `%`. The exceptions are a table's row, such as
+/// `#1,Bo,f5d6`, and a `#` with a number, such as `#1 seed`, unless a move follows the number, as in `#2 d3c3`.
 pub(super) fn is_comment(line: &str) -> bool {
     let line = line.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
     let Some(rest) = line.strip_prefix(['#', '%']) else { return false };
@@ -69,7 +69,7 @@ pub(super) fn board_cell(letter: char) -> Option<Option<Colour>> {
     }
 }
 
-/// The same cell on a board that is upside down. A point off the board stays off it.
+/// The point with its row mirrored, on a board of `size` rows. A point off the board stays off it.
 pub(super) fn upside_down(point: Point, size: usize) -> Point {
     Point::new(point.column, (size as u8 - 1).wrapping_sub(point.row))
 }
@@ -105,8 +105,8 @@ pub fn cell_name(kind: GameKind, played: Move) -> String {
     name
 }
 
-/// `text` for a format that has no escapes. Of the `reserved` characters, brackets become round ones and any other
-/// becomes `/`.
+/// Makes `text` safe for a format that has no escapes, and adds `Loss::Brackets` if it changes. Of the `reserved`
+/// characters, brackets become round ones and any other becomes `/`.
 pub(super) fn replace_reserved(text: &str, reserved: &[char], losses: &mut super::Losses) -> String {
     if !text.contains(reserved) {
         return text.to_owned();

@@ -14,7 +14,7 @@ use crate::base::text::decode_legacy;
 pub struct TextReader<'a> {
     /// `None` once the input has ended or failed.
     splitter: Option<Splitter<'a>>,
-    /// The file starts with a byte-order mark, which overrules SGF's `CA`.
+    /// Whether the file starts with a byte-order mark, which overrules the encoding named in SGF's `CA` property.
     has_bom: bool,
     is_live: bool,
     games: ChunkReader,
@@ -27,7 +27,7 @@ struct ChunkReader {
     plain: PlainTextReader,
     /// Set once the header of a results file has been seen. All later JSON is then read as match results.
     results: Option<results::ResultsReader>,
-    /// A game has been found in the long JSON object that is being read member by member.
+    /// Whether a game has been found in the current wrapper: a JSON object so long that it is read member by member.
     wrapper_has_games: bool,
 }
 
@@ -126,8 +126,8 @@ fn declared_encoding(bytes: &[u8], has_bom: bool) -> Option<&'static Encoding> {
     let is_property =
         |&at: &usize| !bytes[..at].ends_with(b"[") && !bytes[..at].last().is_some_and(u8::is_ascii_alphanumeric);
     let label = &bytes[memchr::memmem::find_iter(bytes, b"CA[").find(is_property)? + 3..];
-    // Ignore a claim of UTF-8 or UTF-16, whose output encoding is UTF-8 too: valid UTF-8 is decoded as such anyway, and
-    // for other bytes the claim is false.
+    // Ignore a label of UTF-8 or UTF-16 (`output_encoding` gives UTF-8 for both). Valid UTF-8 is decoded as such
+    // anyway, and for any other bytes the label is wrong.
     Encoding::for_label(label.split(|&byte| byte == b']').next()?)
         .filter(|encoding| encoding.output_encoding() != UTF_8)
 }

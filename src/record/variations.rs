@@ -58,7 +58,7 @@ impl Record {
         }
         let children = children(nodes);
         let mut game = Game::from_position(start);
-        // An illegal move ends this line early, and is reported below.
+        // Play the main line. An illegal move just ends it early here, and the loop below reports the error.
         let mut main_line = std::iter::successors(children[0].first(), |&&node| children[node].first());
         main_line.try_for_each(|&node| game.play(nodes[node].played)).ok();
         let (mut tree, mut pending) = (TreeBuilder::new(&game), vec![(0, 0, start)]);

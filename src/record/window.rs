@@ -6,8 +6,8 @@ use crate::base::text::Utf8Reader;
 
 const BLOCK_BYTES: usize = 64 << 10;
 
-/// The unconsumed part of a text file. ASCII bytes stand for themselves and every line ends in a line feed. Other bytes
-/// are decoded later, game by game, since a collection may mix encodings.
+/// A buffer of the part of a text file that has been read but not consumed. Line breaks are normalised to `\n`, and the
+/// bytes are in an ASCII-compatible encoding. They are decoded later, game by game, since a file may mix encodings.
 pub struct TextWindow<'a> {
     input: Utf8Reader<Box<dyn Read + Send + 'a>>,
     block: Vec<u8>,
@@ -45,8 +45,8 @@ impl<'a> TextWindow<'a> {
         consumed
     }
 
-    /// Reads more input, or reaches its end. A large window doubles, so that rescanning it after each call takes linear
-    /// time in total.
+    /// Reads more input, or reaches its end. Once more than a block is pending, each call doubles the amount, so that a
+    /// caller who rescans it after every call takes linear time in total.
     pub fn fill(&mut self) -> io::Result<()> {
         self.window.drain(..self.start);
         self.start = 0;

@@ -13,7 +13,7 @@ pub fn normalised(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { Cow::Borrowed(text) } else { text.chars().map(plain).collect() }
 }
 
-/// `text` up to its `#` or `%` comment. The `#` in a label such as `Game #1` starts no comment.
+/// `text` up to the `#` or `%` that starts a comment, if any. The `#` in a label such as `Game #1` starts none.
 fn without_comment(text: &str) -> &str {
     let first_digit = text.find(|letter: char| letter.is_ascii_digit());
     let is_in_label = |at: usize| Some(at + 1) == first_digit && text[..at].contains(char::is_alphabetic);
@@ -21,7 +21,7 @@ fn without_comment(text: &str) -> &str {
     marks.find(|&at| text.as_bytes()[at] == b'%' || !is_in_label(at)).map_or(text, |at| &text[..at])
 }
 
-/// The first word of the line's comment, if its `#` or `%` touches the word before, as a typo in `f5#d6` does.
+/// If the line's comment starts with no space before it, its first word: `#d6` for `f5#d6`, which may be a typo.
 pub fn after_joined_comment_mark(text: &str) -> Option<&str> {
     let before = without_comment(text);
     text[before.len()..].split_whitespace().next().filter(|_| before.ends_with(char::is_alphanumeric))
@@ -31,7 +31,8 @@ pub fn all_words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|letter: char| !letter.is_alphanumeric() && letter != '-').filter(|word| !word.is_empty())
 }
 
-/// The line up to any comment, cut after each bracket, with the depth before and after each part.
+/// Cuts the line, without its comment, after each round or curly bracket. Yields each part with the depth of brackets
+/// before it and after it.
 fn parts(text: &str) -> impl Iterator<Item = (&str, usize, usize)> {
     let mut depth = 0_usize;
     without_comment(text).split_inclusive(['(', ')', '{', '}']).map(move |part| {
@@ -46,7 +47,7 @@ pub fn outside_remarks(text: &str) -> impl Iterator<Item = &str> {
     parts(text).filter(|&(_, depth, _)| depth == 0).flat_map(|(part, ..)| all_words(part))
 }
 
-/// The rest of the line from a bracket that it does not close.
+/// The rest of the line from the first round or curly bracket that is never closed, if there is one.
 pub fn after_open_bracket(text: &str) -> Option<&str> {
     memchr::memchr2(b'(', b'{', text.as_bytes())?;
     let (part, _, depth) = parts(text).filter(|&(_, before, after)| before == 0 || after == 0).last()?;
@@ -59,7 +60,8 @@ pub fn is_filler(word: &str) -> bool {
         || ["b", "w", "black", "white"].iter().any(|side| word.eq_ignore_ascii_case(side))
 }
 
-/// Whether the line has only cells and spaces, as most do. It then needs no test for a board, a table or a `#` line.
+/// Whether the line is only cell names and single spaces, as in `f5d6 c3`. Most lines are, and they can skip the tests
+/// for a board, a table's row and a `#` line.
 pub fn is_only_cells(text: &str) -> bool {
     let bytes = text.trim_ascii_end().as_bytes();
     let may_follow = |pair: &[u8]| match pair[0] {

@@ -115,7 +115,8 @@ fn joins_previous_game(previous: &str, line: &str, record: &Record) -> bool {
     let is_pair = |text: &str| text.len() <= "f5d6\n".len() && text.starts_with(char::is_lowercase);
     let is_long = record.game.placed().nth(2).is_some();
     let opens = record.game.kind() == GameKind::Reversi || line.starts_with("J9 ");
-    // Avoid parsing in the common cases, which `PendingGame::is_continued_by` and `separate_games` keep apart.
+    // Skip the trial parse in two common cases that the reader always keeps apart: a game of three or more moves with a
+    // usual start (`PendingGame::is_continued_by`), and two Reversi games of one or two moves (`separate_games`).
     if previous.is_empty() || !previous.starts_with('#') && (is_long && opens || is_pair(previous) && is_pair(line)) {
         return false;
     }

@@ -28,7 +28,8 @@ pub(super) struct WthorHeader {
 }
 
 impl WthorHeader {
-    /// Parses the first [`HEADER_BYTES`] of a file. WTHOR has no magic number, but no text has these byte values.
+    /// Parses the first [`HEADER_BYTES`] of a file. WTHOR has no magic number, so it is recognised by values that no
+    /// text has: the century of its creation (0 or 19 to 21) in byte 0, and its board size (0 means 8) in byte 12.
     pub fn parse(head: &[u8]) -> Option<WthorHeader> {
         let &[0 | 19..=21, _, _, _, g0, g1, g2, 0, empties @ 0..=64, 0, y0, y1, size @ (0 | 8 | 10), kind, _, _] = head
         else {

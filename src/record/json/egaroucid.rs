@@ -27,7 +27,7 @@ struct BoardEntry<'a> {
 
 impl BoardEntry<'_> {
     fn position(&self) -> Option<Position> {
-        // A program without unsigned integers writes a bitboard with a1 set as a negative number.
+        // Parse as `i128`, since a program without unsigned integers writes a negative number if bit 63 is set.
         let bits = |written| scalar(written).parse::<i128>().ok().map(|bits| bits as u64);
         let (own, other) = (bits(self.board_player)?, bits(self.board_opponent)?);
         let mover = *Colour::BOTH.get(scalar(self.player).parse::<usize>().ok()?)?;
@@ -42,7 +42,8 @@ impl BoardEntry<'_> {
 pub fn read(members: &[JsonMember<'_>]) -> Option<Result<Record, String>> {
     let numbered = members.iter().filter_map(|(key, value)| Some((key.parse().ok()?, value.get())));
     let entries: BTreeMap<u8, &str> = numbered.collect();
-    // Only direct members count: an object that wraps numbered games has `board_player` too, but deeper down.
+    // Look for `board_player` only among an entry's own members. An object that wraps numbered games has it too, but
+    // deeper down.
     let has_board = |entry: &&str| {
         parse::<JsonMembers<'_>>(entry).is_ok_and(|entry| entry.0.iter().any(|member| member.0 == "board_player"))
     };

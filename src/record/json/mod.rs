@@ -60,8 +60,8 @@ impl GameFinder<'_> {
         Ok(())
     }
 
-    /// Adds the games in `values`. If there are any, each value without one is checked for a mistyped game, and its
-    /// error is inserted in the file's order.
+    /// Adds the games in `values`. If there is at least one, the values that gave no game are checked for a mistyped
+    /// one, and any errors are inserted among the games in the file's order.
     fn search(&mut self, values: &[&RawValue], depth: usize) -> serde_json::Result<()> {
         let (start, mut without_games) = (self.games.len(), Vec::new());
         for value in values {
@@ -108,7 +108,7 @@ impl GameFinder<'_> {
             members.iter().filter(move |(key, _)| Attribute::named(key) == Some(attribute)).map(|member| member.1)
         };
         let board = called(Attribute::Board).map(scalar).find(|board| position::is_one_line(board));
-        // Next to a board, a list of objects is an analysis of the legal moves, not a line of play.
+        // Ignore an array of objects if there is also a board: it is an analysis of the legal moves, not a game.
         let is_line = |moves: &&RawValue| {
             let start = moves.get().chars().filter(|letter| !letter.is_whitespace()).take(2).collect::<String>();
             start.starts_with(['"', '[']) && !matches!(&*start, "[]" | "\"\"") && (board.is_none() || start != "[{")

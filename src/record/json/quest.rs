@@ -17,7 +17,7 @@ use crate::record::{Ending, Field, Hint, Loss, Record, Verdict, attributes};
 struct QuestPosition<'a> {
     #[serde(borrow)]
     moves: Option<&'a RawValue>,
-    /// The preset opening.
+    /// The moves of the preset opening, which come before `moves`.
     #[serde(alias = "startpos", alias = "start_pos")]
     start_pos: Option<&'a RawValue>,
     size: Option<&'a RawValue>,

@@ -38,7 +38,7 @@ fn tag_pair(input: &str) -> ParseResult<'_, (&str, &str)> {
     Ok((&rest[end.end..], (name, &rest[..end.start])))
 }
 
-/// The bytes of the `"]` that ends a tag's value. A quote alone does not end it, since few programs escape quotes.
+/// The byte range of the `"]` that ends a tag's value. A quote alone does not end it, since few programs escape quotes.
 pub fn value_end(value: &[u8]) -> Option<Range<usize>> {
     let mut is_escaped = false;
     for (at, &byte) in value.iter().enumerate().take_while(|&(_, &byte)| byte != b'\n') {
@@ -65,7 +65,7 @@ fn line_comment(input: &str) -> ParseResult<'_, &str> {
 }
 
 fn written_result(input: &str) -> ParseResult<'_, &str> {
-    // In `30.47-17` the dot ends a move number.
+    // A score must be a multiple of 0.5, so that `30.47-17` is read as the move number `30.` and the result `47-17`.
     let score = || verify(score, |score| (2.0 * score).fract() == 0.0);
     let joined = (score(), one_of(SEPARATORS), score());
     // A spaced result must end its line: elsewhere `5 - 6` may be a pass between two move numbers.
@@ -134,7 +134,8 @@ pub fn read(text: &str, hint: Hint) -> Result<Record, ParseError> {
         rest = skip_blanks(after);
     }
     let result = read_moves(text, rest, &mut move_list, &mut dropped)?;
-    // Without this check, a stray character among the tags would turn the tags before it into a game with no moves.
+    // Reject movetext that has no move, comment or result. Otherwise a stray character among the tags, such as a digit,
+    // would turn the tags before it into a game with no moves.
     if result.is_none()
         && !rest.is_empty()
         && !rest.contains(|letter: char| letter.is_alphabetic() || "{;%-".contains(letter))
@@ -233,7 +234,7 @@ fn skip_prose(text: &str, rest: &str, dropped: &mut Losses) -> Result<(), ParseE
     rest.lines().try_for_each(|line| prose::check(line).map_err(|cause| ParseError::within(text, line, cause)))
 }
 
-/// Whether `comment` lacks its own `}`, and so runs over some moves to the end of a later comment.
+/// Whether `comment` seems to lack its own `}`: it contains moves and then the `{` of a later comment.
 fn is_unclosed(comment: &str) -> bool {
     comment.split_once('{').is_some_and(|(between, _)| count_moves(between) > 0)
 }

@@ -30,7 +30,8 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
     let first = record.game.start().side().index();
     for plies in 0..=record.game.history().len() {
         if let Some(comment) = record.comments.get(&plies) {
-            // The reader takes a line that starts with an `Event` tag for the next game, even inside a comment.
+            // Replace square brackets too if a line of the comment starts with an `Event` tag, which the reader would
+            // take for the start of the next game.
             let is_ambiguous = comment.contains("\n[Event \"");
             let brackets: &[char] = if is_ambiguous { &['{', '}', '[', ']'] } else { &['{', '}'] };
             let text = replace_reserved(comment, brackets, &mut losses);

@@ -13,7 +13,7 @@ const MAX_BOARDS: usize = 64;
 #[derive(Default)]
 pub struct Grid {
     first_line: usize,
-    /// If a line of column letters came first, whether they run from right to left.
+    /// `Some` if the grid began with a line of column letters: `true` if they run from right to left.
     header: Option<bool>,
     rows: Vec<BoardRow>,
 }
@@ -31,7 +31,7 @@ impl Grid {
         self.rows.first().is_some_and(|first| self.rows.len().is_multiple_of(first.cells.len()))
     }
 
-    /// Starts afresh at line `number`. Returns whether that line can begin a board.
+    /// Starts a new grid with `text`, which is line `number` of the file. Returns whether the line can begin a board.
     pub fn start(&mut self, text: &str, number: usize) -> bool {
         let header = column_order(text);
         *self = Grid { first_line: number, header, rows: BoardRow::parse(text).into_iter().collect() };
@@ -55,7 +55,7 @@ impl Grid {
                 let is_next = row.label.is_none() && last.side.is_none() && row.cells.len() == first.cells.len();
                 is_next && self.rows.len() < MAX_BOARDS * first.cells.len()
             }
-            // A single earlier row of another width was a divider, or a board on one line.
+            // End the grid if its only row so far has another width. That row was a divider, or a one-line board.
             (Some(first), _) if row.cells.len() != first.cells.len() && self.rows.len() == 1 => false,
             (_, last) => last.is_none_or(|last| last.label.is_some() || last.side.is_none()),
         };

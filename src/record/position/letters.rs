@@ -54,15 +54,16 @@ pub fn is_cell(letter: char) -> bool {
     is_empty(letter) || disc(letter).is_some()
 }
 
-/// `text` with `O` for each zero that stands for White, or `None` if there is no such zero. The zeros must be among `X`
-/// and `-`, with no letter `O` beside them, in a whole board or in a row of `width` cells.
+/// `text` with the letter `O` in place of each zero that stands for White, or `None` if there is no such zero. Zeros
+/// count only in a run of `X`, `-` and `0` that is a whole board or a row of `width` cells, with no `O` next to it.
 pub fn with_letter_o(text: &str, width: usize) -> Option<String> {
-    /// The cells of a 6×6 board. A shorter run is a row, unless it has the length of a 4×4 board.
+    /// The cells of a 6×6 board. A shorter run counts as a board only if it has 16 cells (4×4), or 17 with the side.
     const MIN_BOARD_CELLS: usize = 36;
     let is_plain = |letter: char| matches!(letter, 'X' | 'x' | '*' | '-' | '.' | '0');
     let is_gap = |letter: char| matches!(letter, ' ' | '\t' | '|' | '/');
     memchr::memchr(b'0', text.as_bytes())?;
-    // Without Black's letter the text can only be a row, and a row has no other letters.
+    // Reject most prose early. Text without `X` or `*` can only be a row of zeros and empty cells, which has no
+    // letters.
     if memchr::memchr3(b'X', b'x', b'*', text.as_bytes()).is_none() && text.contains(char::is_alphabetic) {
         return None;
     }
@@ -80,8 +81,8 @@ pub fn with_letter_o(text: &str, width: usize) -> Option<String> {
         .then(|| [before, &run.replace('0', "O"), after].concat())
 }
 
-/// Whether `cells` look like a position rather than a divider line, which people draw with one character or with `*`
-/// and `-`.
+/// Whether `cells` look like a position rather than a divider such as `--------` or `-*-*-*-*`. They must have both
+/// colours, or else be a whole board of at least 6×6 with one colour, an empty cell and no `*`.
 pub fn are_discs(cells: &[char]) -> bool {
     let has = |colour| cells.iter().any(|&letter| disc(letter).is_some_and(|disc| disc.1 == colour));
     let is_square = cells.len() >= 36 && cells.len().isqrt().pow(2) == cells.len();
@@ -95,7 +96,7 @@ pub fn are_discs(cells: &[char]) -> bool {
 /// A board's cells, decoded from their characters.
 pub struct DecodedCells {
     pub cells: Vec<Option<Colour>>,
-    /// `o` is Black and `x` White, as `showboard` has them.
+    /// Whether `o` was read as Black and `x` as White, as `showboard` draws them. That is the reverse of OBF.
     pub is_swapped: bool,
     /// The board uses `B` and `W` or round symbols, rather than `X` and `O`.
     pub is_connect6_style: bool,

@@ -52,7 +52,8 @@ pub fn parse(text: &str) -> Option<Result<RawBoard, String>> {
         .or_else(|| side::of_line(before).or_else(|| side::words(before).next_back().and_then(SideToMove::of_word)))
         .or_else(|| side::of_line(comment));
     let is_square = cells.len().isqrt().pow(2) == cells.len();
-    // A side's name does not always prove a position: after a divider of dashes or stars it may start a heading.
+    // A side's name after the cells proves a position only if they make a square or the name ends the line. Otherwise
+    // they may be a divider before a heading, as in `-------------------- Black wins`.
     let is_certain =
         named.is_some() && (is_square || side::words(after).nth(1).is_none()) || joined.is_some() && are_discs(&cells);
     if !is_certain && !are_discs(&cells) {
@@ -71,8 +72,8 @@ pub fn parse(text: &str) -> Option<Result<RawBoard, String>> {
     Some(raw.add_trailing_text(&after[side_end..]).map(|()| raw))
 }
 
-/// Finds the first run of equally long words that has enough cells for a board. Returns the cells and their byte range.
-/// A word may be the whole board, a row or one cell.
+/// Finds a board written as one word, a word per row or a word per cell: the first run of equally long words with at
+/// least `MIN_CELLS` cells. Returns the cells and their byte range.
 fn find_cells(text: &str) -> Option<(Vec<char>, std::ops::Range<usize>)> {
     // Reject most lines quickly, by counting possible cells. A letter before a digit, as in `b2`, is a move instead.
     let (bytes, is_row) = (text.as_bytes(), |byte: &u8| matches!(byte, b'1'..=b'9'));
@@ -108,7 +109,7 @@ fn cells_left_over(text: &str, cells: &[char], span: &std::ops::Range<usize>) ->
     let after = text[span.end..].split('%').next().unwrap_or_default();
     let is_word = |word: &&str| !word.is_empty();
     let neighbours = [text[..span.start].split(is_gap).rfind(is_word), after.split(is_gap).find(is_word)];
-    // Letters alone may be a side or a name, such as `Bob`.
+    // A short word with no empty cell is not part of a board: it may be a side or a name, such as `Bob`.
     let is_part = |word: &&str| {
         word.len() > 2 && word.chars().all(is_cell) && (word.contains(letters::is_empty) || word.len() > 8)
     };

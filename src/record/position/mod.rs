@@ -22,9 +22,9 @@ pub struct BoardReader {
     grid: Grid,
     /// The side to move for the next board, from a line before it.
     side: Option<SideToMove>,
-    /// The first line's number and the board, while a later line may still give its side to move.
+    /// A board that names no side to move, with the number of its first line. It waits in case a later line does.
     waiting: Option<(usize, RawBoard)>,
-    /// The board in progress has `0` for `O`.
+    /// Whether the board in progress writes White as the digit `0` instead of the letter `O`.
     has_zeros: bool,
     /// The finished boards, each with the number of its first line.
     pub done: Vec<(usize, Result<ParsedPosition, String>)>,
@@ -47,7 +47,7 @@ impl BoardReader {
 
     /// The line with `O` for each zero that stands for White, in cells or as the side to move. `None` if there is none.
     fn with_letter_o(&self, text: &str) -> Option<String> {
-        // A zero here is a row label, since Connect6 counts rows from 0.
+        // A `0.` under the column letters is the first row's number, not a white disc: Connect6 counts rows from 0.
         let is_first_label = self.grid.is_open() && self.grid.width().is_none() && text.trim_start().starts_with("0.");
         let side = || text.trim_start().strip_prefix('0').map(|rest| format!("O{rest}"));
         letters::with_letter_o(text, self.grid.width().unwrap_or(8))
@@ -126,7 +126,7 @@ pub fn starts_a_board(line: &str) -> bool {
         || BoardRow::parse(line).is_some_and(|row| row.is_unlike_a_word())
 }
 
-/// Whether `text` ends part of the way through a board in rows.
+/// Whether `text` ends in the middle of a board that is drawn in rows, so that more lines are needed.
 pub fn lacks_rows(text: &str) -> bool {
     let mut boards = BoardReader::new(Hint::default());
     text.lines().for_each(|line| _ = boards.add(line, 1));

@@ -62,8 +62,8 @@ impl RawBoard {
     }
 }
 
-/// Guesses the game: Reversi if it has this size, unless the board is in Connect6's letters and has an empty cell among
-/// the central four.
+/// Guesses the game of a board. It is Connect6 if Reversi has no such size, or if the board `is_connect6_style` (`B`
+/// and `W`, or round symbols) and one of its four central cells is empty.
 fn likely_kind(cells: &[Option<Colour>], size: usize, is_connect6_style: bool) -> GameKind {
     let is_central =
         |point: &Point| [point.row, point.column].iter().all(|&at| (usize::from(at) * 2 + 1).abs_diff(size) == 1);

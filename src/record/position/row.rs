@@ -68,7 +68,7 @@ fn boxed_cells(text: &str) -> Option<(Vec<char>, &str)> {
 fn spaced_cells(text: &str) -> (Vec<char>, &str) {
     let (mut cells, mut end) = (Vec::new(), 0);
     for word in text.split(is_gap).filter(|word| !word.is_empty()) {
-        // A row may end in its number, with no gap.
+        // Strip the row's number, which may follow its cells with no gap, as in `---OX---4`.
         let word = word.trim_end_matches(|letter: char| letter.is_ascii_digit() && word.len() > 4);
         let is_single = word.chars().count() == 1;
         if word.is_empty() || !word.chars().all(is_cell) || !is_single && !cells.is_empty() {

@@ -16,7 +16,8 @@ const MAX_LINE_BYTES: usize = 200;
 #[derive(Clone, Copy)]
 pub enum SideToMove {
     Named(Colour),
-    /// `X` or `O`, with its colour in OBF. It swaps along with the cells if the board is in `showboard`'s letters.
+    /// The letter `X` or `O`, with the colour that it has in OBF, where `X` is Black. The colour is reversed for a
+    /// board drawn as by `showboard`, where `o` is Black.
     Letter(Colour),
 }
 
@@ -56,7 +57,8 @@ pub fn of_line(text: &str) -> Option<SideToMove> {
     let words: Vec<String> = words(text).map(str::to_lowercase).collect();
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let mut others = words.iter().filter(|word| !is_filler(word));
-    // A `*` among punctuation is as likely to be a bullet, or PGN's result of an unfinished game.
+    // A line with one word besides fillers may name a side. A `*` with only punctuation round it does not: it is as
+    // likely to be a bullet, or PGN's result for an unfinished game.
     if let (Some(only), None) = (others.next(), others.next()) {
         return SideToMove::of_word(only).filter(|_| *only != "*" || words.len() > 1 || text.trim() == "*");
     }

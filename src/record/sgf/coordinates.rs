@@ -13,7 +13,7 @@ use crate::record::syntax::{ParseResult, cell, is_pass, letter, upside_down};
 pub struct SgfBoard {
     pub kind: GameKind,
     pub size: usize,
-    /// GoGui counts Reversi's rows from the bottom.
+    /// Whether rows count from the bottom, as in GoGui's Reversi files.
     pub is_upside_down: bool,
 }
 
@@ -28,7 +28,8 @@ impl SgfBoard {
         Ok((rest, flipped_if(point, self.is_upside_down)))
     }
 
-    /// `tt` and `pa` are passes only on boards that are too small to have those cells.
+    /// Whether a move's `value` is a pass. `tt` and `pa` are passes only on boards too small to have cells of those
+    /// names.
     fn is_pass(self, value: &str) -> bool {
         let is_cell = || matches!(self.point(value), Ok(("", point)) if point.is_on_board(self.size));
         value.is_empty()
@@ -58,7 +59,7 @@ pub fn add_moves(
     move_list: &mut MoveList,
 ) -> Result<(), ParseError> {
     if board.is_pass(value) {
-        // Programs that must alternate colours put passes between the stones of a Connect6 turn.
+        // Drop a pass in Connect6. Programs that must alternate colours put one between the two stones of a turn.
         let pass = ParsedMove::new(Some(colour), Move::Pass, tree.text, value);
         move_list.moves.extend((board.kind == GameKind::Reversi).then_some(pass));
         return Ok(());

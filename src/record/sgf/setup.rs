@@ -7,7 +7,8 @@ use crate::record::error::{ParseError, quote};
 use crate::record::move_list::{self, MoveList};
 use crate::record::property_tree::{Property, PropertyTree};
 
-/// The position after the last setup properties that change the board, since a record can have only one start.
+/// Where a game's moves start: the position after the last setup properties (`AB`, `AW`, `AE`) that change the board. A
+/// `Record` has only one start position, so any earlier moves are dropped.
 pub struct GameStart {
     pub position: Position,
     /// The index of the first property after that setup. Moves before this index are not kept.
@@ -44,8 +45,8 @@ pub fn start(tree: &PropertyTree<'_>, board: SgfBoard) -> Result<GameStart, Pars
     Ok(start)
 }
 
-/// Applies the setup `properties` to `before`. `None` if there are none or, unless `is_first` says that no move has
-/// been played yet, if they change no cell.
+/// The position after applying the setup `properties` to `before`. `None` if there are none, or if they change no cell
+/// in the middle of a game. `is_first` says that no move has been played yet.
 fn set_up(
     tree: &PropertyTree<'_>,
     board: SgfBoard,

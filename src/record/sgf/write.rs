@@ -16,7 +16,7 @@ pub struct Annotation {
     pub properties: &'static str,
 }
 
-/// The record as SGF with no empty line and no final line break, so that it fits in a reply.
+/// The record as SGF with no empty line and no final line break, so that it can be sent as a protocol reply.
 pub fn to_sgf(record: &Record) -> String {
     to_annotated_sgf(record, &[])
 }
@@ -91,7 +91,7 @@ fn result(verdict: Verdict) -> String {
         (Some(Ending::Resignation), _) => format!("{winner}+R"),
         (Some(Ending::Time), _) => format!("{winner}+T"),
         (Some(Ending::Forfeit), _) => format!("{winner}+F"),
-        // Whole numbers are much quicker to format.
+        // Format a whole margin as an integer, which is much faster than formatting a float.
         (None, Some(margin)) if margin == f64::from(margin as u16) => format!("{winner}+{}", margin as u16),
         (None, Some(margin)) => format!("{winner}+{margin}"),
         (None, None) => format!("{winner}+"),
@@ -175,10 +175,10 @@ fn push_text(tag: &str, text: &str, out: &mut String) {
     out.extend([tag, "["]);
     for letter in text.chars() {
         match letter {
-            // An empty line would end a protocol reply; an escaped space reads back as one.
+            // Put an escaped space on an empty line, which would otherwise end a protocol reply. The reader trims it.
             '\n' if out.ends_with('\n') => out.push_str("\\ "),
             ']' | '\\' => out.push('\\'),
-            // Text must not look like the start of the next game.
+            // Escape the `;` of `(;`, so that the text cannot be taken for the start of the next game.
             ';' if out.ends_with('(') => out.push('\\'),
             _ => {}
         }

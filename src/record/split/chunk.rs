@@ -8,9 +8,9 @@ pub enum ChunkKind {
     Pgn,
     Championship,
     Json,
-    /// An object or a string within a long JSON object.
+    /// An object or a string inside a wrapper: a JSON object that is too long to parse at once.
     Member,
-    /// The closing brace of a long JSON object.
+    /// The closing brace of a wrapper.
     WrapperEnd,
     /// A line, or the part of one before a game.
     Plain,

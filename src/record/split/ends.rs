@@ -44,7 +44,8 @@ fn bare_tree(bytes: &[u8], at_eof: bool) -> Option<usize> {
         let rest = bytes[at..].trim_ascii_start();
         let (name, after) = starts::split_name(rest);
         let next = bytes.len() - rest.len();
-        // At the end of the file, a name of three or more letters is prose, and a shorter one is a truncated property.
+        // If the file ends in a word, three or more letters are prose after the game, and are treated as if a space
+        // followed. Fewer are the name of a truncated property.
         at = match *after.first().or((at_eof && name.len() > 2).then_some(&b' '))? {
             b'[' if has_moves && matches!(name, b"GM" | b"FF") || name.is_empty() && opens_tag(rest) => {
                 return Some(at);
@@ -82,8 +83,8 @@ pub fn championship(bytes: &[u8]) -> Option<usize> {
     None
 }
 
-/// Whether a `}` followed by `rest` ends the game. In GBK a character's second byte may equal `]` or `}`, so a later
-/// `]` shows that a header field is still open.
+/// Whether a `}` followed by `rest` ends the game. In the GBK encoding a character's second byte may equal `]` or `}`.
+/// So if the next bracket on the line is `]`, this `}` is still inside a header field.
 fn is_past_last_stone(rest: &[u8]) -> bool {
     rest.iter().take(64).find(|byte| b"[]{\n".contains(byte)) != Some(&b']')
 }
@@ -198,7 +199,8 @@ pub fn object(bytes: &[u8]) -> Option<usize> {
                     return Some(at + 1);
                 }
             }
-            // This object was truncated, and the next line of JSON Lines starts here.
+            // A line that starts with `{"` where no value can start is the next record of JSON Lines, so this object
+            // was truncated.
             b'\n' if bytes[at..].starts_with(b"\n{\"") && !matches!(bytes[at - 1], b'[' | b',' | b':') => {
                 return Some(at);
             }

@@ -19,7 +19,7 @@ pub const MAX_JSON_DEPTH: usize = 128;
 
 pub struct Splitter<'a> {
     window: TextWindow<'a>,
-    /// How many JSON objects and arrays have been entered.
+    /// The depth of nesting inside a JSON object longer than `MAX_OBJECT_BYTES`, or 0 outside one.
     depth: usize,
 }
 
@@ -45,7 +45,8 @@ impl<'a> Splitter<'a> {
         Ok(Some(Chunk { kind, line: self.window.line(), bytes: self.window.consume(length) }))
     }
 
-    /// The kind and length of the next chunk outside JSON, or `None` on entering a long JSON object.
+    /// The kind and length of the next chunk when `depth` is 0. Returns `None` if it enters a long JSON object instead,
+    /// and a plain chunk of length 0 at the end of the file.
     fn top_level(&mut self) -> Result<Option<(ChunkKind, usize)>, ReadFailure> {
         let kind = match self.measure(|bytes, at_eof| Ok(starts::next(bytes, at_eof)))? {
             Some(ChunkStart::Game(kind)) => kind,
@@ -102,7 +103,8 @@ impl<'a> Splitter<'a> {
         if self.depth > MAX_JSON_DEPTH { Err(self.fatal_error(too_deep())) } else { Ok(()) }
     }
 
-    /// Measures a chunk with the function `end`. A game whose end is never found takes the rest of the file.
+    /// The `kind` and length of the next chunk, whose length the function `end` finds. If it never finds one, the chunk
+    /// takes the rest of the file.
     fn cut(
         &mut self,
         kind: ChunkKind,

@@ -5,7 +5,7 @@ use crate::record::position;
 
 /// The most lookahead that is needed to recognise the start of a game.
 const MAX_LOOKAHEAD: usize = 256;
-/// The properties with which a game that has lost its `(;` may start a line.
+/// The properties that start an SGF or GGF game when they begin a line, even without the opening `(;`.
 const FIRST_PROPERTIES: [&[u8]; 12] =
     [b"GM", b"FF", b"SZ", b"CA", b"AP", b"PB", b"PW", b"EV", b"BO", b"AB", b"B", b"W"];
 
@@ -16,7 +16,7 @@ pub enum ChunkStart {
     Plain(usize),
 }
 
-/// Classifies the start of `bytes`. `None` if more input is needed or, when `at_eof`, if all of them are plain text.
+/// What `bytes` start with. `None` if more input is needed or, when `at_eof`, if all the bytes are plain text.
 pub fn next(bytes: &[u8], at_eof: bool) -> Option<ChunkStart> {
     let mut from = 0;
     loop {
@@ -25,7 +25,7 @@ pub fn next(bytes: &[u8], at_eof: bool) -> Option<ChunkStart> {
         if rest[0] == b'\n' {
             return Some(ChunkStart::Plain(at + 1));
         }
-        // Wait for more input only until the line is complete, since reading further could block on a pipe.
+        // Ask for more lookahead only if the line is incomplete, since reading past a whole line could block on a pipe.
         let is_gap = |byte: &&u8| byte.is_ascii_whitespace() || **byte == b';';
         if !at_eof && rest.len() < MAX_LOOKAHEAD && !rest[1..].iter().skip_while(is_gap).any(|&byte| byte == b'\n') {
             return None;
@@ -41,8 +41,8 @@ pub fn next(bytes: &[u8], at_eof: bool) -> Option<ChunkStart> {
     }
 }
 
-/// If the bracket at the start of `rest` shows a game, the game's offset and kind. `before` is the line up to that
-/// bracket.
+/// If the bracket that `rest` starts with belongs to the start of a game, returns that game's offset in the line and
+/// its kind. `before` is the line up to the bracket.
 fn game_start(before: &[u8], rest: &[u8]) -> Option<(usize, ChunkKind)> {
     let kind = match rest[0] {
         b'(' if opens_tree(rest) => ChunkKind::Tree,
@@ -60,7 +60,8 @@ fn game_start(before: &[u8], rest: &[u8]) -> Option<(usize, ChunkKind)> {
     Some((before.len(), kind))
 }
 
-/// Where SGF without its outer brackets starts, if `before` ends in the name of a property.
+/// The offset at which SGF without its outer brackets starts, if `before`, the line up to a `[`, ends in the name of a
+/// property, as `Here: ;B` does.
 fn bare_tree_start(before: &[u8]) -> Option<usize> {
     let letters = before.iter().rev().take(3).take_while(|byte| byte.is_ascii_uppercase()).count();
     let (earlier, name) = before.split_at(before.len() - letters);
@@ -75,12 +76,13 @@ fn is_in_comment_of_position(before: &[u8]) -> bool {
     before.contains(&b'%') && position::is_one_line(&String::from_utf8_lossy(before))
 }
 
-/// The last byte of the last line, leaving aside blanks and a byte order mark.
+/// The last visible ASCII byte on the last line of `bytes`. Blanks and other bytes, such as a byte-order mark, are
+/// skipped.
 pub fn last_on_line(bytes: &[u8]) -> Option<u8> {
     bytes.iter().rev().take_while(|&&byte| byte != b'\n').copied().find(u8::is_ascii_graphic)
 }
 
-/// What follows `mark` and any blanks after it.
+/// If `bytes` start with `mark`, the bytes after it and after any whitespace.
 fn after(bytes: &[u8], mark: u8) -> Option<&[u8]> {
     bytes.strip_prefix(&[mark]).map(<[u8]>::trim_ascii_start)
 }

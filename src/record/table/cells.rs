@@ -48,8 +48,8 @@ impl<'a> RowCells<'a> {
         })
     }
 
-    /// Whether there are moves before cell `at`, as when a stray separator has cut a game in two. Two moves count even
-    /// among many words. A single move counts if it is in lower case, since names have capitals.
+    /// Whether cells before `at` hold moves, as when a stray separator has cut a game in two. Two moves in a cell count
+    /// even among many words. A single move counts only in lower case, since `R1` may be a name.
     fn has_list_before(&self, at: usize) -> bool {
         let last_word = |at: usize| all_words(&self.texts[at]).next_back().unwrap_or_default();
         let is_list = |at: usize| {
@@ -63,24 +63,24 @@ impl<'a> RowCells<'a> {
         self.texts[..at].last().is_some_and(|text| transcript::count_moves(text) > 0)
     }
 
-    /// The index of the first cell from which two moves are legal. One is not enough, as a rank such as `3d` is a move
-    /// too.
+    /// The index of the first cell at which two legal opening moves start, unless earlier cells hold moves of the same
+    /// game. One move is not enough, since a player's rank such as `3d` also reads as a move.
     pub fn opening(&self) -> Option<usize> {
         let start = (0..self.lines.len()).find(|&at| self.legal(at) >= 2)?;
         let follows_a_move = self.follows_a_move(start);
         (!self.has_list_before(start) && (!follows_a_move || self.is_game(start))).then_some(start)
     }
 
-    /// The index of the only cell with several moves, in a row that also has words. It is the game even if its opening
-    /// is illegal.
+    /// The index of the only cell with several moves, in a row that also has words. That cell is taken for the game
+    /// even if its opening is illegal.
     pub fn only_list(&self) -> Option<usize> {
         let mut lists = (0..self.lines.len()).filter(|&at| self.count(at) >= 2);
         let start = lists.next().filter(|_| lists.next().is_none() && self.has_words(0..self.lines.len()))?;
         (!self.has_list_before(start) && (self.count(start) >= 4 || !self.follows_a_move(start))).then_some(start)
     }
 
-    /// The text of the game at cell `start` and of any others in the row. `None` if the whole line is one list of
-    /// moves.
+    /// The text of the game at cell `start` and of any other games in the row. `None` if the line is no table's row
+    /// after all, but one list of moves with separators, such as `f5,d6,c3`.
     pub fn games(&self, start: usize) -> Option<Vec<String>> {
         if self.spans_cells(start) {
             let has_labels = self.has_words(0..start) || (0..start).any(|at| self.count(at) > 0);
@@ -90,7 +90,7 @@ impl<'a> RowCells<'a> {
             .filter(|&at| at == start || at > start && self.is_game(at) || self.is_damaged_game(at))
             .collect();
         let moves = |at: usize| self.lines[at].iter().flat_map(|line| &line.moves).map(|parsed| parsed.played);
-        // Drop a cell that only repeats the first moves of the other, as a column of openings does.
+        // If there are two games and one is only the first moves of the other, drop it: it is a column of openings.
         let is_start_of = |one: usize, other: usize| {
             (1..self.count(other)).contains(&self.count(one)) && moves(one).eq(moves(other).take(self.count(one)))
         };
@@ -109,7 +109,8 @@ impl<'a> RowCells<'a> {
         is_in_brackets
             || self.texts.get(start + 1).is_some_and(|next| is_rest_of_moves(next)) && !self.is_game(start + 1)
             || later.is_some_and(|(at, count)| {
-                // Among moves in capitals, a name such as `R1` cannot be told from a move by its spelling.
+                // A lone `R1` after moves in capitals is spelled like one more move. If the row has words and the game
+                // has three moves already, take it for a name.
                 let may_be_a_name = spelling(at) == Some(transcript::CellSpelling::UpperCase)
                     && self.count(start) > 2
                     && self.has_words(0..self.texts.len());

@@ -21,7 +21,8 @@ pub struct GameRow {
 pub struct TableHeader {
     pub separator: u8,
     pub columns: Vec<Option<Attribute>>,
-    /// The line is surely a header, not a title that happens to contain a word such as `moves`.
+    /// Whether the line is surely a header, rather than a title that happens to contain a word such as `moves`. Rows
+    /// that do not fit are errors only if it is.
     pub is_certain: bool,
 }
 
@@ -71,7 +72,7 @@ impl TableHeader {
             return self.lacks_moves(texts).map(Err);
         };
         let (games, column) = (cells.games(start)?, self.columns.get(start));
-        // A column called `Moves` may only count them.
+        // A column called `Moves` may hold the number of moves, and the game may then be in any other column.
         let counts_moves = || {
             self.cells_under(texts, |attribute| attribute == Attribute::Moves)
                 .any(|(_, text)| text.parse::<usize>().is_ok())
@@ -81,7 +82,7 @@ impl TableHeader {
         let spills_over = || games != texts[start..=start] && self.columns[start + 1..].iter().all(Option::is_none);
         let fits = is_in_place && (is_aligned || spills_over());
         Some(match column {
-            // A score sheet has its moves under Black and White.
+            // Moves under a heading such as `Black` make this a score sheet, so its cells are not read as attributes.
             Some(Some(Attribute::Field(_))) if !self.names_moves() => Ok(self.with_attributes(&[], start, games)),
             _ if fits => Ok(self.with_attributes(texts, start, games)),
             _ => Err(self.mismatch_error(texts)),

@@ -31,15 +31,17 @@ pub struct TableReader {
 }
 
 impl TableReader {
-    /// Joins the lines of a row whose quoted cell has line breaks. Returns `None` if line `number` needs no joining.
-    /// Otherwise returns the lines that are ready: none yet, the joined row, or those that a stray quote held back.
+    /// Joins the lines of a row that has line breaks inside a quoted cell. Returns `None` if `text`, line `number`,
+    /// needs no joining. Otherwise returns the numbered lines that are ready to be read: none while the quote is open,
+    /// the joined row once it closes, or all the held lines separately if the quote turns out to be a stray one.
     pub fn gather(&mut self, text: &str, number: usize) -> Option<Vec<(usize, String)>> {
         let (separator, columns) = self.header.as_ref().map(|header| (header.separator, header.columns.len()))?;
         if self.open.is_empty() && (!text.contains('"') || self.quoted_cells(text, separator).is_some()) {
             return None;
         }
         let first = self.open.first().map(|(_, first)| first.clone());
-        // If this line is a complete row by itself, the open quote was a stray one, unless this line closes it.
+        // The open quote is a stray one if this line is a whole row by itself. If this line has a quote too, which may
+        // be the closing one, the first line must also be a whole row.
         let mut is_row = |text: &str| {
             let cells = self.cells(text, separator);
             cells.len() >= columns && self.header.as_ref().is_some_and(|header| header.has_a_game(&cells))
@@ -56,7 +58,7 @@ impl TableReader {
         })
     }
 
-    /// The lines that are still held back.
+    /// Takes the lines that `gather` is holding back because a quote is still open.
     pub fn finish(&mut self) -> Vec<(usize, String)> {
         std::mem::take(&mut self.open)
     }
@@ -135,7 +137,7 @@ impl TableReader {
             self.readers.push((separator, builder.from_reader(VecDeque::new())));
             self.readers.len() - 1
         });
-        // A NUL ends the row, so that the line breaks in it are left alone.
+        // The reader's record terminator is NUL rather than a line break, so that line breaks in the row are kept.
         let (reader, mut record) = (&mut self.readers[at].1, csv::ByteRecord::with_capacity(text.len() + 1, 16));
         let row = if text.is_empty() { " ".to_owned() } else { text.replace('\0', " ") };
         reader.get_mut().extend(row.as_bytes());

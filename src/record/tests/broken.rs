@@ -100,7 +100,7 @@ fn endless_input_meets_a_limit() {
 
 #[test]
 fn input_is_not_read_again_after_its_end() {
-    /// Like a terminal, it reports the end once and would then wait.
+    /// An empty input that panics if it is read again after reporting its end, where a terminal would block.
     struct EndsOnce(bool);
 
     impl std::io::Read for EndsOnce {

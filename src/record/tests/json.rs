@@ -4,7 +4,7 @@ use super::formats::QUEST;
 use super::*;
 use crate::base::{Colour, Point};
 
-/// The positions of `game` from the `first` on, as Egaroucid saves them.
+/// `game` in Egaroucid's JSON, without the positions before ply `first`.
 fn egaroucid(game: &Game, first: usize) -> String {
     let entries = game.positions().skip(first).filter(|position| !position.must_pass()).map(|position| {
         let bits = |colour| {

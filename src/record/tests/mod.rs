@@ -48,7 +48,8 @@ fn board(record: &Record) -> (GameKind, usize) {
     (record.game.kind(), record.game.size())
 }
 
-/// A WTHOR file of 1999 with these games, each given as its move codes. Black has 40 discs.
+/// A WTHOR file for the year 1999 in which Black ends every game with 40 discs. On 8×8 a move's code is 10 × row +
+/// column, counting from 1, so f5 is 56.
 fn wthor(size: u8, games: &[&[u8]]) -> Vec<u8> {
     let mut bytes = vec![20, 1, 2, 3, games.len() as u8, 0, 0, 0, 0, 0, 0xcf, 0x07, size, 0, 22, 0];
     for game in games {

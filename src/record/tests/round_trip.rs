@@ -1,4 +1,4 @@
-//! Seeded properties: what is written reads back the same, and no damage causes a panic.
+//! Property tests on seeded random games: what is written reads back the same, and no damage causes a panic.
 
 use fastrand::Rng;
 

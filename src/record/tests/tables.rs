@@ -1,4 +1,4 @@
-//! Tables with a game a row.
+//! Tables with one game per row.
 
 use super::*;
 
@@ -12,11 +12,11 @@ fn no_row_is_lost_or_misread_whatever_its_names() {
             .into_iter()
             .flat_map(|name| ["", "Club night\n\nBlack@White@Moves@Rank\n"].map(|header| (name, header)))
         {
-            // Without a header only the usual separators work, `% x` is a comment, and `d3` is a move.
+            // Skip what needs a header: the separators `:` and `^`, and names that read as a comment or a move.
             if header.is_empty() && (":^".contains(separator) || ["% x", "d3"].contains(&name)) {
                 continue;
             }
-            // The second quote closes the first, which makes one cell of two.
+            // Skip this case: in `"Bo, "Bo` the second quote closes the first, which merges two cells.
             if (name, separator) == ("\"Bo", ", ") && !header.is_empty() {
                 continue;
             }

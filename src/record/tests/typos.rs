@@ -6,7 +6,7 @@ use super::*;
 use crate::base::Point;
 
 const GAMES: usize = 3;
-/// One of each kind of character to which some reader gives a meaning.
+/// The characters that are typed in as typos: one of each kind to which some reader gives a meaning.
 const TYPED: &str = "aqBX079 \n\t,;:.-*\"'\\/|#%()[]{}é";
 
 fn random_record(kind: GameKind, plies: usize, random: &mut Rng) -> Record {
@@ -31,7 +31,8 @@ fn spelled(record: &Record) -> Vec<String> {
     record.game.placed().map(|(_, point)| cell_name(record.game.kind(), Move::Place(point))).collect()
 }
 
-/// Whether no more than one move was changed or lost. A letter within `J12` makes two stones of it.
+/// Whether `new` is `old` with at most one move lost, changed or split in two. A letter typed inside `J12` splits it,
+/// as in `J1a2`.
 fn is_near(old: &[String], new: &[String]) -> bool {
     let before = old.iter().zip(new).take_while(|(old, new)| old == new).count();
     let after = old[before..].iter().rev().zip(new[before..].iter().rev()).take_while(|(old, new)| old == new).count();
@@ -51,15 +52,15 @@ fn silent_losses(head: &str, games: &[String], tail: &str) -> Vec<String> {
             let changed = [before, &new, after].concat();
             let found = read_all(&changed);
             let read: Vec<_> = found.iter().flatten().map(spelled).collect();
-            // A `#`, `%` or PGN `;`, a line break or the result `*` may rightly cut a game short, and a separator may
-            // split one.
+            // Whether the edit inserted real syntax. A comment mark (`#`, `%`, or `;` in PGN), a line break or the
+            // result `*` may rightly cut a game short, and a separator may rightly split one in two.
             let is_mark = new.starts_with(['#', '%'])
                 || new.starts_with(';') && text.starts_with("[Event")
                 || new.starts_with(['\n', '*']) && read.len() == GAMES
                 || new.starts_with(['\n', '*', '\t', ',', ';', '|']) && read.len() > GAMES;
             let is_whole = read.len() == GAMES && clean.iter().zip(&read).all(|(old, new)| is_near(old, new));
-            // A game that may have lost a part must say so. One that may have absorbed the next game must name that
-            // line.
+            // Whether a record reports the damage. Any loss or note will do, unless a game has vanished: then a note
+            // must name the line that was joined or skipped.
             let tells = |record: &Record| {
                 read.len() >= GAMES && !(record.dropped.is_empty() && record.notes.is_empty())
                     || record.notes.iter().any(|note| note.starts_with("line "))

@@ -52,7 +52,7 @@ impl GameAssembler {
             == Some(GameKind::Connect6)
     }
 
-    /// Starts a game from `start`, which a `#` line with this `number` gave.
+    /// Starts a game from the position `start`, which line `number` gave as a label such as `# connect6 13`.
     pub fn label(&mut self, start: Position, number: usize) {
         self.begin(PendingGame::from_start(Record::new(Game::from_position(start)), StartSource::Label, number));
     }
@@ -96,17 +96,18 @@ impl GameAssembler {
         }
     }
 
-    /// An error line if a column of moves is pending and `text` looks like a mistyped move in it.
+    /// If the pending game is written one or two moves to a line, and `text` looks like a mistyped move, returns a
+    /// `MoveLine` that carries the error.
     pub fn mistyped_move<'a>(&self, text: &'a str) -> Option<MoveLine<'a>> {
         let is_open =
             |pending: &&PendingGame| pending.is_column && !pending.is_over() && !pending.transcript.is_empty();
         self.pending.as_ref().filter(is_open).and_then(|_| MoveLine::mistyped_move(text))
     }
 
-    /// Whether a line such as `Black: f5` holds a move rather than a name. With `may_open`, it may also start a new
-    /// game.
+    /// Whether a line such as `Black: f5` holds a move rather than a name. It does if it continues the pending game or,
+    /// with `may_open`, if it is a usual first move.
     pub fn expects(&self, line: &MoveLine<'_>, may_open: bool) -> bool {
-        // A rank such as `3d` may be a legal move too.
+        // Do not accept a move spelled row first: `Black: 3d` is more likely a player's rank, even if d3 is legal.
         let fits = |pending: &PendingGame| {
             pending.kind() == Some(GameKind::Reversi)
                 && line.spelling() != CellSpelling::RowFirst

@@ -9,7 +9,8 @@ use crate::record::move_list::{self, MoveList, ParsedMove};
 use crate::record::syntax::upside_down;
 use crate::record::{Hint, Record};
 
-/// Moves from J9 that are legal in Reversi for this long are Reversi: a Connect6 game would not be so by chance.
+/// J9 can open both games. A transcript that starts with it is taken for Reversi if this many of its moves are legal in
+/// Reversi, which a Connect6 game would not manage by chance.
 const REVERSI_PROOF_MOVES: usize = 8;
 
 /// The text and the moves of one transcript. Rows are parsed as counting from 1, as in Reversi, and are renumbered if
@@ -19,7 +20,7 @@ pub struct Transcript {
     text: String,
     moves: Vec<ParsedMove>,
     start: Option<Position>,
-    /// Some move is not spelled as Connect6's are: a capital, a number, then a gap.
+    /// Whether some move is not written in Connect6's style, which is in capitals with gaps, as in `J9 K8`.
     pub has_reversi_spelling: bool,
 }
 
@@ -50,12 +51,14 @@ impl Transcript {
         self.moves.iter().filter_map(|parsed| parsed.played.point())
     }
 
-    /// Whether the first move is a usual one: legal in Reversi on some size, as J9 is, or Little Golem's centre.
+    /// Whether the first move is a usual one: a legal first move in Reversi on some size, which includes Connect6's J9,
+    /// or `j10`, the centre on Little Golem.
     pub fn opens_a_game(&self) -> bool {
         move_list::reversi_sizes(&self.moves).next().is_some() || self.is_little_golem(Hint::default())
     }
 
-    /// Whether the first stone is in the centre only if the rows count from 1.
+    /// Whether the first stone is in the centre if rows count from 1, as J10 is on 19×19. flipsix's Connect6 rows count
+    /// from 0, which makes J9 the centre.
     fn is_centred_from_1(&self, hint: Hint) -> bool {
         let size = hint.size.unwrap_or(GameKind::Connect6.default_size());
         let is_centre = |first: Point| first.column == first.row && usize::from(first.row) * 2 + 1 == size;

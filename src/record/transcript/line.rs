@@ -23,14 +23,14 @@ pub struct MoveLine<'a> {
     pub moves: Vec<ParsedMove>,
     /// The number that the line starts with, which is usually a move number.
     pub number: Option<usize>,
-    /// Some move is not spelled as Connect6's are: a capital, a number, then a gap.
+    /// Whether some move is not written in Connect6's style, which is in capitals with gaps, as in `J9 K8`.
     pub has_reversi_spelling: bool,
     /// How many words are neither moves nor fillers such as move numbers.
     pub other_words: usize,
     /// The line comes from a table's row with further cells, which are not kept.
     pub has_other_cells: bool,
     pub error: Option<ParseError>,
-    /// Cells at the start of the line were skipped as labels, because a Reversi opening follows them.
+    /// Whether leading words that look like moves, such as `R1`, were skipped as labels before a Reversi opening.
     pub has_reversi_labels: bool,
 }
 
@@ -46,7 +46,8 @@ impl<'a> MoveLine<'a> {
         let unclosed = |hidden: &str| ParseError::new(0, format!("the bracket of {} is not closed", quote(hidden)));
         let after_open_bracket = words::after_open_bracket(&text).filter(|hidden| prose::has_cells(hidden));
         if !line.is_moves() {
-            // A bracket, `#` or `%` in a name must not hide a game.
+            // Try again with the bracketed and commented words included, since a `(`, `#` or `%` in a name, as in `50%
+            // club f5d6c3d3`, must not hide the game after it.
             let may_hide_moves = text.contains(['(', '{', '#', '%']) && !is_comment(&text);
             line = may_hide_moves.then(|| MoveLine::unlabelled(&text, || all_words(&text)))?;
             if opening_length(&line.moves) <= PROOF_MOVES {
@@ -69,8 +70,8 @@ impl<'a> MoveLine<'a> {
         MoveLine { text, ..line }
     }
 
-    /// The line with the cells that were skipped as labels restored, since in Connect6 any cell may be the first stone.
-    /// `None` if none were skipped.
+    /// The line parsed again for Connect6, where any cell may be the first stone, so that leading words such as `R1`
+    /// are moves rather than labels. `None` if no such words were skipped.
     pub fn as_stones(&self) -> Option<MoveLine<'_>> {
         let line = self.has_reversi_labels.then(|| MoveLine::scan(&self.text, words::outside_remarks(&self.text)))?;
         Some(MoveLine { text: Cow::Borrowed(&self.text), ..line })
@@ -98,8 +99,8 @@ impl<'a> MoveLine<'a> {
             && self.spelling() == CellSpelling::LowerCase
     }
 
-    /// Whether the word before the first move may be the leftover of a mistyped one: it has a digit or at most two
-    /// characters, and is no move number.
+    /// Whether the word before the first move may be a fragment of a mistyped move: it has a digit or at most two
+    /// characters, and is not a move number.
     pub fn follows_leftover(&self) -> bool {
         let before = self.moves.first().map_or("", |first| self.text[..first.span.start].trim_end());
         let is_leftover = |word: &str| word.chars().count() <= 2 || word.contains(char::is_numeric);
@@ -150,7 +151,8 @@ impl<'a> MoveLine<'a> {
             let is_word = |word: &str| word.chars().filter(|letter| letter.is_alphabetic()).count() > 2;
             let has_words = all_words(gap(at)).any(is_word) && !prose::has_cells(gap(at));
             let is_set_off = gap(at).contains(|letter: char| letter == ':' || letter.is_alphabetic());
-            // A supposed label in the same style as the moves is a move itself: the game then has a typo at its start.
+            // A cell before `at` that is spelled like the moves is a mistyped first move, not a label, unless words
+            // come between. In capitals this holds only for columns A to H, so that `R1` can still be a label.
             let is_move = |label: usize| {
                 let is_central = moves[label].played.point().is_some_and(|point| point.column < 8);
                 spelling(label) == spelling(at) && (is_central || spelling(at) != CellSpelling::UpperCase)
@@ -180,8 +182,9 @@ impl<'a> MoveLine<'a> {
     /// Finds the moves and any typo among `words`, which are slices of `text`. The caller fills in the `text` field.
     fn scan<'t>(text: &'t str, words: impl Iterator<Item = &'t str>) -> MoveLine<'static> {
         let mut line = MoveLine { moves: Vec::with_capacity(64), ..MoveLine::default() };
-        // `stray`: the first other word since the last move, and whether it looks like a mistyped move. `damaged`: the
-        // first word that is surely a typo. `run`: the spelling of the last word of moves, if it had more than three.
+        // `stray`: the first word since the last move that is no move, and whether it looks like a mistyped one.
+        // `damaged`: the first word that is surely a typo. `run`: the spelling of the latest word of moves, if it had
+        // more than three.
         let (mut stray, mut damaged, mut run) = (None, None, None);
         // `lead`: the word just before the first move. `numbers`: each number, with how many moves precede it.
         let (mut lead, mut numbers) = (None, Vec::new());
@@ -212,7 +215,8 @@ impl<'a> MoveLine<'a> {
             }
         }
         let is_label = |word: &&str| text[text.offset(word) + word.len()..].starts_with(['.', ')', ':']);
-        // A mistyped move may pass for a name or a move number, and leave the remaining moves legal.
+        // Test whether the word before the first move is a mistyped move. It could pass for a name or a move number,
+        // and the remaining moves could still be legal.
         let is_lost_move = |word: &&str| match opening_length(&line.moves) {
             0 => is_like_a_move(word) && !is_label(word),
             _ => (word.starts_with(char::is_lowercase) || word.len() > 4) && prose::is_mistyped_moves(word),
@@ -241,7 +245,8 @@ fn is_like_a_move(word: &str) -> bool {
     }
 }
 
-/// Whether a word such as `3d` or `R1` is spelled too differently to follow a `run` of moves.
+/// Whether `word` is a name rather than a move, given the spelling `run` of the moves before it: `3d` and `R1` are
+/// names after `f5d6c3d3`.
 fn is_name_after(run: CellSpelling, word: &str) -> bool {
     match (run, CellSpelling::of(word)) {
         (CellSpelling::LowerCase, CellSpelling::UpperCase) => word.as_bytes()[0] > b'H',

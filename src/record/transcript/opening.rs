@@ -15,7 +15,8 @@ pub fn is_connect6_centre(point: Point) -> bool {
     point == J9 || point == J10
 }
 
-/// How many of the first four moves are legal from the usual start of some size. After Connect6's centre, all count.
+/// How many of the first four moves are legal in Reversi from the usual start, on whichever size gives the most. If the
+/// first move is Connect6's centre, all of them count.
 pub fn opening_length(moves: &[ParsedMove]) -> usize {
     let moves = &moves[..moves.len().min(4)];
     if moves.first().and_then(|parsed| parsed.played.point()).is_some_and(is_connect6_centre) {

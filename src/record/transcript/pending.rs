@@ -46,12 +46,13 @@ pub struct PendingGame {
     game: Result<Record, ParseError>,
     pub attributes: Option<Box<Attributes>>,
     pub notes: Vec<String>,
-    /// The number of the first line that was joined to this game although it may be another game.
+    /// The number of the first line that was joined to this game on a guess, and may really start another game.
     wrapped_at: Option<usize>,
-    /// The first line has its moves run together, as a remark would not.
+    /// Whether the first line starts its moves without gaps, as in `f5d6c3`, which a remark would not do.
     is_run: bool,
-    /// Each line as a game of its own, as long as every line is a game of one or two moves as flipsix writes it. The
-    /// lines `d3c3` and `c4c5` are then two games, although they are also legal as one.
+    /// Each line read as a game of its own. This is kept only while every line is a Reversi game of one or two moves in
+    /// the form that flipsix writes. The lines `d3c3` and `c4c5` then give two games, although they are also legal as
+    /// one.
     pub separate_games: Vec<Record>,
 }
 
@@ -109,7 +110,7 @@ impl PendingGame {
         }
     }
 
-    /// Replays the game with the moves of `line` appended, without changing it.
+    /// Replays the game with the moves of `line` appended, and leaves `self` unchanged.
     pub fn replay_with(&self, line: &MoveLine<'_>) -> Result<Record, ParseError> {
         self.transcript.clone().followed_by(line).replay(self.hint)
     }
@@ -126,8 +127,8 @@ impl PendingGame {
     pub fn extend(&mut self, line: &MoveLine<'_>, number: usize) {
         self.is_column &= line.is_short();
         self.has_other_text |= line.has_other_text();
-        // Legal moves do not prove that the line belongs here: any stones are legal in Connect6, and in Reversi a few
-        // moves of a mistyped game may be legal by chance.
+        // Whether joining the line is only a guess, which `finish` warns of. Legal moves do not prove that it belongs
+        // here: any stones are legal in Connect6, and a few moves of another Reversi game may be legal by chance.
         let is_guess = || match self.kind() {
             Some(GameKind::Connect6) => !self.transcript.has_reversi_spelling,
             _ => line.moves.len() < 6 && prose::check(&line.text).is_err() || opening_length(&line.moves) > 3,
@@ -161,12 +162,13 @@ impl PendingGame {
         self.game.as_ref().is_ok_and(|record| record.game.outcome().is_some())
     }
 
-    /// Whether `line` holds the first moves from a start that a `#` line or a written board gave.
+    /// Whether `line` holds the first moves of this game, which so far has only a start position from a `#` line or a
+    /// written board. `alone` is that line as a game of its own.
     fn begins_with(&self, line: &MoveLine<'_>, alone: &PendingGame) -> bool {
         let StartSource::Board { is_closed } = self.start_source else { return true };
         let is_custom = self.game.as_ref().is_ok_and(Record::has_custom_start);
         match self.replay_with(line) {
-            // Almost any line is legal in Connect6, so its spelling has to fit too.
+            // Almost any line is legal in Connect6, so one spelled as Reversi is accepted only if it is no game itself.
             Ok(_) if self.kind() == Some(GameKind::Connect6) && line.has_reversi_spelling => alone.game.is_err(),
             Ok(_) => !(is_closed && is_custom && alone.game.is_ok()),
             Err(_) => line.moves.len() >= 2 && !alone.transcript.opens_a_game() && alone.game.is_err(),
@@ -199,14 +201,15 @@ impl PendingGame {
         match (self.replay_with(line), game.kind()) {
             (Ok(_), _) if is_column => true,
             (Ok(joined), _) if opens => joined.game.outcome().is_some() || is_wrapped || alone.game.is_err(),
-            // Almost any line is legal in Connect6, so only a game that opened as usual may wrap.
+            // Almost any line is legal in Connect6, so a game runs on to another line only if it began with a usual
+            // first move, the spelling fits, and no hint names the game.
             (Ok(_), GameKind::Connect6) => {
                 let is_alike = self.transcript.has_reversi_spelling || line.spelling() == CellSpelling::UpperCase;
                 self.transcript.opens_a_game() && self.hint.kind.is_none() && is_alike
             }
             (Ok(_), GameKind::Reversi) => true,
-            // The line is illegal here. If it is also illegal alone, but its first two moves fit here, the typo is in
-            // this game.
+            // The line is illegal here. If it is also illegal alone, blame this game when the line's first two moves
+            // fit here, or when this game is wrapped or numbered and the line starts with no usual first move.
             (Err(error), GameKind::Reversi) => {
                 let fits = |second: &ParsedMove| error.at > self.transcript.text_length() + second.span.start;
                 alone.game.is_err() && (!opens && is_wrapped || line.moves.get(1).is_some_and(fits))
@@ -224,8 +227,7 @@ impl PendingGame {
             Ok(mut record) => {
                 record.notes.extend(self.notes);
                 record.dropped.add_if(self.has_other_text, Loss::OtherText);
-                // Warn of a doubtful join, unless the last move ends the game, which confirms that the lines belong
-                // together.
+                // Warn if a line was joined on a guess, unless the last move ends the game, which confirms the guess.
                 if let Some(line) = self.wrapped_at.filter(|_| record.game.outcome().is_none()) {
                     let label = format!("# {} {}", record.game.kind(), record.game.size());
                     record

@@ -13,7 +13,7 @@ use crate::record::syntax::{ParseResult, to_half_width};
 
 /// What may stand between Black's score and White's.
 pub const SEPARATORS: &str = "-–—−‐:";
-/// Two scores with at most this sum are match points, as in `1-0`, since any board has more discs.
+/// Two scores that add up to at most this are match points, as in `1-0`, rather than disc counts.
 const MAX_POINTS: f64 = 3.0;
 /// The cells of the largest board.
 const MAX_DISCS: f64 = 676.0;
@@ -116,7 +116,8 @@ impl Verdict {
             return Some(Verdict::plain(Outcome::Win(winner)));
         }
         interpret(&tokens(&text).or_else(|| {
-            // Replace each name with `B` or `W`. Names are in lower case here, so the second cannot match that capital.
+            // Replace each name with a capital `B` or `W`. Names are matched in lower case, so the second name cannot
+            // match the letter that replaced the first.
             let with_sides = names
                 .iter()
                 .fold(text.clone(), |text, (name, side)| text.replace(&plain(name), &format!(" {} ", side.letter())));
@@ -146,7 +147,7 @@ fn interpret(tokens: &[ResultToken]) -> Option<Verdict> {
                 has(ResultToken::By) && !tokens.ends_with(&[ResultToken::Separator, ResultToken::Score(margin)]);
             is_margin.then(|| lead_of(winner, margin))??
         }
-        // A spreadsheet takes `20:44` for a time, and adds the seconds.
+        // Accept a third score of 0, since a spreadsheet takes `20:44` for a time and saves it as `20:44:00`.
         (&[first, second] | &[first, second, 0.0], ..) => {
             let is_pair = has(ResultToken::Separator) || sides.len() == 2;
             from_scores([first, second], &sides, stated).filter(|_| is_pair)?
@@ -168,7 +169,7 @@ fn stated_outcome(tokens: &[ResultToken], sides: &[Colour]) -> Option<Option<Out
             }
             (ResultToken::Wins, Some(side)) => Outcome::Win(side),
             (ResultToken::Loses, Some(side)) => Outcome::Win(side.opponent()),
-            // `Won 40-24` is from the view of a player who is not named.
+            // Reject `Won 40-24`, which does not say who won.
             (ResultToken::Wins, None) => return None,
             (ResultToken::Loses, None) if !tokens.iter().any(|token| matches!(token, ResultToken::Ending(_))) => {
                 return None;
@@ -193,7 +194,8 @@ fn from_scores([first, second]: [f64; 2], sides: &[Colour], stated: Option<Outco
         (Some(Outcome::Win(winner)), _) => lead_of(winner, (first - second).abs())?,
         (_, []) => lead_of(Colour::Black, first - second)?,
         (_, &[one, other]) if one != other => lead_of(one, first - second)?,
-        // `White 24-40` may be White's loss, or White's win with Black's score first.
+        // With one side named, the first score must be the higher. `White 24-40` is rejected: it may be White's loss,
+        // or White's win with Black's score first.
         (_, &[side]) if first > second => lead_of(side, first - second)?,
         _ => return None,
     };
