@@ -42,7 +42,8 @@ pub struct Connection<'a> {
     ignored: Vec<&'a TextMatcher>,
     /// Whether the engine's first line looked like a GTP reply; `None` until it has printed one.
     first_line_is_gtp: Option<bool>,
-    /// The case is a built-in one for a dialect without GTP framing, so a GTP reply means that the engine lacks it.
+    /// Whether the case is a built-in one for a dialect without GTP framing. A GTP reply then means that the engine
+    /// lacks the dialect.
     expects_other_dialect: bool,
 }
 
@@ -77,7 +78,7 @@ impl<'a> Connection<'a> {
         self.read_reply()
     }
 
-    /// All that the engine printed for the last reply.
+    /// All that the engine printed for the last reply, except ignored lines.
     pub fn received(&self) -> &str {
         self.received.trim_end()
     }
@@ -87,8 +88,8 @@ impl<'a> Connection<'a> {
         self.expects_other_dialect && self.first_line_is_gtp == Some(true)
     }
 
-    /// Whether the engine exited with an error before printing a line, as programs do on an unknown flag. Codes from
-    /// 126 up are a shell's, for a command that cannot run or is killed.
+    /// Whether the engine exited with an error before printing a line, as programs do on an unknown flag. Exit codes
+    /// from 126 up do not count: a shell returns them for a command that cannot run or is killed.
     pub fn exited_at_start(&mut self) -> bool {
         let code = self.process.exit_status().and_then(|status| status.code());
         self.first_line_is_gtp.is_none() && code.is_some_and(|code| (1..126).contains(&code))
@@ -191,7 +192,8 @@ impl<'a> Connection<'a> {
         }
     }
 
-    /// A case that reads raw lines consumes any pending replies itself, so they are no longer tracked.
+    /// Checks the next line of output. A case that reads raw lines consumes any pending GTP replies itself, so
+    /// `unanswered` is cleared.
     fn check_line(&mut self, text: &TextMatcher) -> Result<(), FailureKind> {
         self.unanswered.clear();
         text.matches(&self.read_line()?).then_some(()).ok_or(FailureKind::Mismatch)

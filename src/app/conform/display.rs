@@ -1,4 +1,4 @@
-//! The text of a result that all output formats share. Whatever an engine printed is escaped to plain text.
+//! Formats the parts of a result that all output formats share. Control characters in an engine's output are escaped.
 
 use super::results::{TestFailure, TestResult};
 

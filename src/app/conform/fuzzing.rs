@@ -7,7 +7,8 @@ use super::suite::{Action, Expectation};
 use crate::system::files::read_text;
 
 pub fn read(path: &Path) {
-    // The parser looks for `loadsgf`'s file on disk, and a fuzzed path must not lead out of the input's folder.
+    // Inputs that give `loadsgf` a path out of the input's folder are skipped, since the parser looks for that file on
+    // disk.
     let Ok(text) = read_text(path) else { return };
     if text.lines().any(|line| line.contains("loadsgf") && (line.contains(['/', '\\']) || line.contains(".."))) {
         return;

@@ -1,4 +1,4 @@
-//! JUnit XML, with nothing that Jenkins's schema, junit-10.xsd, does not allow.
+//! Writes results as JUnit XML, using only what Jenkins's schema, junit-10.xsd, allows.
 
 use std::io::{self, Write};
 use std::time::Duration;

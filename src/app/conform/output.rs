@@ -90,7 +90,7 @@ fn as_suite(result: &TestResult) -> String {
 }
 
 fn as_tap(number: usize, suite: &str, result: &TestResult) -> String {
-    // An unescaped # would start a directive.
+    // In TAP, an unescaped # would start a directive such as `# SKIP`.
     let title = title(suite, result).replace('\\', "\\\\").replace('#', "\\#");
     let yaml = |failure: &TestFailure| {
         let quoted = |text: &str| serde_json::Value::from(printable(text));

@@ -49,9 +49,9 @@ pub fn markdown(name: &str, text: &str) -> anyhow::Result<Suite> {
 struct SuiteParser {
     done: Vec<Case>,
     case: Case,
-    /// The last step is a command that has no expectation yet.
+    /// Whether the last step is a command that needs a reply and has no expectation yet.
     awaits_expectation: bool,
-    /// The last line belongs to an exact reply, which the next may continue.
+    /// Whether the previous line was part of a literal `=` or `?` reply, which a line without a leading mark continues.
     in_reply: bool,
     repeated_bytes: usize,
 }
@@ -80,7 +80,7 @@ impl SuiteParser {
     }
 
     fn reply(&mut self, number: usize, success: bool, rest: &str) -> anyhow::Result<()> {
-        // The id is checked against the command's, so writing it down is optional.
+        // An id after `=` or `?` is optional and ignored, since the reply's id is checked against the command's.
         let rest = rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
         ensure!(rest.is_empty() || rest.starts_with([' ', '~']), "a space or ~ must follow = or ?");
         let text = if rest.is_empty() && !success { TextMatcher::Any } else { text(rest)? };

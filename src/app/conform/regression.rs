@@ -18,7 +18,8 @@ pub fn parse(name: &str, text: &str) -> anyhow::Result<Suite> {
             steps.pop();
             steps.push(step.with_context(|| format!("{name}:{number}"))?);
         } else if !line.is_empty() && !line.starts_with('#') {
-            // The id only names the test. Engines differ in how they would echo it.
+            // The command is sent without its numeric id, which only names the test: engines differ in how they echo
+            // ids.
             let command = locate_file(split_id(line).1, Path::new(name));
             let success = Expectation::Reply { success: true, text: TextMatcher::Any };
             steps.extend([Action::Command(command), Action::Expect(success)].map(|action| CaseStep {
@@ -33,7 +34,8 @@ pub fn parse(name: &str, text: &str) -> anyhow::Result<Suite> {
     Ok(Suite { name: name.to_owned(), cases: Vec::from_iter((!case.steps.is_empty()).then_some(case)) })
 }
 
-/// `[!pattern]` must not match, and a `*` after the bracket marks a known failure.
+/// Parses `check`, the text after `#?`. The reply must match `[pattern]`, or must not match `[!pattern]`. A `*` after
+/// the bracket marks a known failure.
 fn test(command: &str, line: usize, check: &str) -> anyhow::Result<CaseStep> {
     let brackets = check.trim_start().strip_prefix('[').and_then(|rest| rest.rsplit_once(']'));
     let (pattern, marks) = brackets.context("write #? [PATTERN]")?;

@@ -43,7 +43,7 @@ impl Requirements {
 
 /// The name of each command that an action sends.
 fn command_names(action: &Action) -> Vec<String> {
-    /// Only the start of raw bytes is read, since `@repeat` can make megabytes of the same text.
+    /// Only this many bytes of an `Action::Bytes` are scanned, since `@repeat` can make megabytes of the same text.
     const READ_BYTES: usize = 1024;
     let text = match action {
         Action::Command(line) => line.into(),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use regex_lite::Regex;
 
 pub struct Suite {
-    /// The file as the user named it.
+    /// The suite's path as the user gave it, or `NAME.suite` for a built-in one.
     pub name: String,
     pub cases: Vec<Case>,
 }
@@ -18,7 +18,7 @@ pub struct Case {
     pub line: usize,
     /// Added to the engine's command line.
     pub arguments: Vec<String>,
-    /// The dialect has no GTP framing, so a command need not get a reply (`@lines`).
+    /// Whether the case speaks a dialect without GTP framing (`@lines`), in which a command need not get a reply.
     pub plain_lines: bool,
     /// A built-in case is skipped, not failed, if the engine lacks a command, dialect or flag that it needs.
     pub is_built_in: bool,
@@ -28,7 +28,8 @@ pub struct Case {
 pub struct CaseStep {
     pub line: usize,
     pub action: Action,
-    /// In a regression file, a test that is reported on its own and does not end the case.
+    /// Set if the step is a `#?` check of a regression file. Such a test is reported on its own, and a wrong answer
+    /// does not end the case.
     pub test: Option<RegressionTest>,
 }
 
@@ -43,7 +44,7 @@ pub enum Action {
     Bytes(Vec<u8>),
     CloseInput,
     Expect(Expectation),
-    /// From here on, drop the lines that match.
+    /// From here on, drop the engine's output lines that match.
     Ignore(TextMatcher),
     /// Skip the case unless the engine lists this command.
     Requires(String),
@@ -68,7 +69,8 @@ pub enum TextMatcher {
     Any,
     /// Exact, except that `…` stands for any text.
     Literal(String),
-    /// A regular expression. It is compiled for each use, since a few bytes of source can compile to megabytes.
+    /// A regular expression. It is compiled at each use and not stored, since a few bytes of source can compile to
+    /// megabytes.
     Pattern {
         source: String,
         negated: bool,

@@ -1,8 +1,9 @@
-//! Self-play in numbered batches: seeded, resumable, on all cores, in shards that merge.
+//! Runs self-play in numbered batches of games. A run is reproducible from its seed, can resume after an interruption,
+//! and can be split into shards for several machines.
 //!
-//! A training file is a series of frames, one for each batch. A payload starts with the run's seed
-//! and the batch's number, as little-endian `u64`s. So files merge by being joined, and a batch
-//! that occurs twice counts once.
+//! A training file is a series of `Frame`s, one for each batch. A frame's payload is the run's seed and the batch's
+//! number, as little-endian `u64`s, and then the games. So files can be merged by concatenation, and a batch that
+//! occurs twice is read once.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{File, OpenOptions};
@@ -46,8 +47,9 @@ pub struct BatchArguments {
 }
 
 impl BatchArguments {
-    /// Plays each batch that the file lacks, and appends it when it ends. `play` must use no randomness but the
-    /// generator that it is given, so that a batch is the same on any thread or machine.
+    /// Plays each of this shard's batches that `--out` lacks, and appends it when it is finished. `play` returns one
+    /// batch's encoded games. It must use no randomness but the generator that it is given, so that a batch is the same
+    /// on any thread or machine.
     pub fn generate(
         &self,
         format: DataFormat,
@@ -90,7 +92,7 @@ pub fn read_games<G: Send>(
         let mut read = || scan(&File::open(path)?, format, &mut keep);
         read().with_context(|| path.display().to_string())?;
     }
-    // Each game is replayed to check it, which takes much longer than reading it.
+    // Parsing runs in parallel because `read` replays each game to validate it, which is slow.
     let work = |(): &mut (), (path, version, bytes): (&PathBuf, u32, Vec<u8>)| {
         let mut fields = ByteReader::new(&bytes);
         let games = std::iter::from_fn(|| (!fields.is_empty()).then(|| read(&mut fields, version)));
@@ -103,7 +105,8 @@ pub fn read_games<G: Send>(
     Ok(games)
 }
 
-/// Opens a file for appending, without the half-written batch that a killed run may have left.
+/// Opens a training file for appending, and returns it with the ids of the batches that it holds. Cuts off the
+/// half-written batch that a killed run may have left.
 fn resume(path: &Path, format: DataFormat) -> Result<(File, HashSet<BatchId>), DataError> {
     let file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
     let mut done = HashSet::new();

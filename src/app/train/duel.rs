@@ -4,7 +4,7 @@ use crate::base::{Colour, Outcome};
 use crate::engine::{Engine, Goal, Search};
 use crate::game::Position;
 
-/// Each engine's hash size. The searches of these games are short.
+/// Each engine's transposition table size, in MiB. It is small because the searches are short.
 pub const HASH_MIB: usize = 2;
 
 /// The first engine's result over two games from one opening, one with each colour.

@@ -1,4 +1,4 @@
-//! The trainer's inputs and outputs. An error names its file.
+//! Reads and writes the trainer's files, adding the path to any error.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ pub fn read<T>(path: &Path, decode: impl FnOnce(Frame) -> Result<T, DataError>) 
     read().with_context(|| path.display().to_string())
 }
 
-/// An output file of `format`. `force` is the `--force` flag.
+/// An output file for data of `format`. With `force` (`--force`), it may replace a file of another kind.
 pub fn target(path: &Path, format: DataFormat, force: bool) -> OutputFile {
     OutputFile::new(path, FileKind::of_data(format)).force(force)
 }
@@ -27,14 +27,16 @@ pub fn write(target: &OutputFile, contents: Result<Vec<u8>, DataError>) -> anyho
         .with_context(|| target.path().display().to_string())
 }
 
-/// Refuses, before any work is done, an output that cannot be written, is one of the inputs, or is of another kind.
+/// Fails if `target` cannot be written, is one of `inputs`, or holds data of another kind. Call it before any long
+/// work.
 pub fn check_output<'a>(target: &OutputFile, inputs: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
     let (out, identity) = (target.path(), FileId::of(target.path()));
     let check = || {
         if identity.is_some() && inputs.into_iter().any(|input| FileId::of(input) == identity) {
             target.refuse("is also an input")?;
         }
-        // Creating a draft tests that the path is writable. Devices and pipes are written directly, with no draft.
+        // Creating and dropping a temporary file tests that the path is writable. Devices and pipes are written
+        // directly, so they skip the test.
         if out.is_file() || out.is_dir() || !out.exists() { target.draft().map(drop) } else { Ok(()) }
     };
     check().with_context(|| out.display().to_string())

@@ -1,7 +1,7 @@
 //! The reinforcement-learning loop: self-play, a fit, calibration, and a gating match against the best weights.
 //!
-//! The folder is the only state. Generation N writes `N.games`, `N.weights`, and last `N.json` with the result of the
-//! gating match. Each stage resumes from the files that an interrupted run left.
+//! All state is in the files of `--folder`. Generation N writes `N.games`, `N.weights`, and last `N.json` with the
+//! result of the gating match. Each stage resumes from the files that an interrupted run left.
 
 use std::fs;
 use std::io::{self, Write};
@@ -30,7 +30,8 @@ pub trait Pipeline {
 
     /// A new game for each board size on which the gating match is played.
     fn boards(&self) -> anyhow::Result<Vec<Game>>;
-    /// The bytes of the weights file `from`, or of the built-in weights. Fails if they do not suit the boards.
+    /// The bytes of the weights file `from`, or of the built-in weights. Fails if the weights cannot play the sizes of
+    /// `boards`.
     fn weights_file(&self, from: Option<&Path>) -> anyhow::Result<Vec<u8>>;
     fn selfplay(&self, batches: &BatchArguments, weights: &Path) -> anyhow::Result<()>;
     fn fit(&self, arguments: &fit::Arguments) -> anyhow::Result<()>;

@@ -1,7 +1,7 @@
 //! Tunes a search's constants by SPSA (simultaneous perturbation stochastic approximation).
 //!
-//! For each pair of games, one engine has every constant moved a step up or down at random, and the other has the
-//! opposite moves. The constants then shift towards the winner's.
+//! For each pair of games, one engine has every constant moved one step up or down at random, and the other has each
+//! moved the opposite way. The constants then shift towards the winner's values.
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -18,13 +18,13 @@ use crate::game::Game;
 use crate::search::StopToken;
 use crate::search::tuning::Tunable;
 
-/// The pairs of games that are played in parallel around the same values of the constants.
+/// The constants are updated after each round of this many pairs of games, so a round can be played in parallel.
 const PAIRS_PER_ROUND: usize = 16;
-/// In Reversi a pair's result is its disc lead, which is less noisy than its points. The lead is clipped at this
-/// fraction of the board's cells.
+/// In Reversi a pair of games is scored by its total disc lead, which is less noisy than wins and losses. A lead of
+/// this fraction of the board's cells, or more, counts as much as winning both games does in Connect6.
 const MAX_LEAD_FRACTION: f64 = 0.3;
-/// Sets the learning rate: the standard deviation, in steps, of a constant's drift over a whole run if every pair were
-/// won or lost at random.
+/// Sets the learning rate. If every pair were won or lost at random, a constant would drift over a whole run with a
+/// standard deviation of this many times its step size.
 const RANDOM_WALK_STEPS: f64 = 2.0;
 
 #[derive(clap::Args)]

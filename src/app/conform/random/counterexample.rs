@@ -11,7 +11,8 @@ use crate::base::{Move, Point};
 use crate::game::Position;
 use crate::render::text;
 
-/// `script` ends with the step that failed. `origin` is a sentence that says which game it came from.
+/// Builds the report of a failure, with a suite that reproduces it. `script` ends with the step that failed. `origin`
+/// is a sentence that says which game it came from.
 pub fn failure(profile: &EngineProfile, script: &[ScriptStep], difference: Difference, origin: &str) -> TestFailure {
     let Difference { at, command, expected, actual, problem, summary } = difference;
     let (mut game, mut lines) = (script::placeholder_game(profile.kind), String::new());

@@ -54,8 +54,8 @@ impl DiagramLayout {
         })
     }
 
-    /// The board's rows from the top; `None` unless there are `size` of them. If any row is numbered, the unnumbered
-    /// lines are taken for grid lines.
+    /// The board's rows from the top; `None` unless there are `size` of them. If any row starts with a number, lines
+    /// without one are skipped as decoration.
     fn rows(self, drawn: &str, size: usize) -> Option<Vec<DiagramRow>> {
         let mut rows: Vec<DiagramRow> =
             drawn.lines().enumerate().filter_map(|(line, text)| self.row(line, text, size)).collect();
@@ -92,13 +92,14 @@ impl DiagramLayout {
         Some(if signs.all(|sign| sign == empty) {
             Mismatch { expected: TextMatcher::Literal(self.redrawn(drawn, &rows, position, empty)), summary }
         } else {
-            // Empty cells carry different marks, such as for legal moves, which may change when the bug is fixed. So
-            // only the wrong row's pieces are expected.
+            // The diagram marks empty cells in several ways, such as to show legal moves, and the marks may change when
+            // the bug is fixed. So the expectation covers only the pieces of the first wrong row.
             Mismatch::pattern(self.row_pattern(drawn, &rows[usize::from(first.row)], first.row, position), summary)
         })
     }
 
-    /// The engine's own diagram with the cells corrected, and `…` for any other text that may depend on them.
+    /// The engine's own diagram with the cells corrected. Other text that may depend on them, such as a disc count,
+    /// becomes the wildcard `…`.
     fn redrawn(self, drawn: &str, rows: &[DiagramRow], position: &Position, empty: char) -> String {
         let redraw = |(line, text): (usize, &str)| {
             let Some((row, index)) = rows.iter().zip(0..).find(|(row, _)| row.line == line) else {
@@ -137,7 +138,8 @@ mod tests {
     use crate::game::Game;
     use crate::protocol::Dialect;
 
-    /// Black has played a2 on 4x4. `?` stands for b2, which it has flipped.
+    /// The 4x4 board after Black has played a2, in five layouts, each with Black's and White's symbol. `?` stands for
+    /// b2, which the move has flipped.
     const DIAGRAMS: [(&str, [char; 2]); 5] = [
         ("\n abcd\n1....\n2o?o.\n3.ox.\n4....", ['o', 'x']),
         ("Next: White\n  a b c d\n4 . . . .\n3 . X O .\n2 X ? X .\n1 . . . .", ['X', 'O']),

@@ -26,7 +26,8 @@ pub struct Difference {
 pub struct EngineUnderTest<'a> {
     config: &'a EngineConfig,
     connection: Option<Connection<'a>>,
-    /// The cost so far: 1 for each command, and more for each start of the process.
+    /// The cost of all runs so far, which limits shrinking: 1 for each command, and `START_COST` for each start of the
+    /// process.
     pub work: usize,
 }
 
@@ -39,7 +40,8 @@ impl<'a> EngineUnderTest<'a> {
         self.connection = None;
     }
 
-    /// Fails only if the engine cannot be started, or the run is interrupted.
+    /// Sends `command`, and returns the reply or the engine's fault. The outer result fails only if the engine cannot
+    /// be started, or the run is interrupted.
     pub fn ask(&mut self, command: &str) -> anyhow::Result<Result<GtpReply, FailureKind>> {
         Ok(self.exchange(command)?.0)
     }

@@ -101,7 +101,7 @@ pub fn run(
     Ok(())
 }
 
-/// Plays the games of one kind, up to the first difference.
+/// Plays the random games of Reversi or of Connect6, as `profile` says, until a reply differs from the rules.
 fn play(
     engine: &mut EngineUnderTest<'_>,
     profile: &EngineProfile,
@@ -138,7 +138,8 @@ fn play(
 }
 
 /// Reproduces a difference in a fresh process, and shrinks it. `history` holds the scripts that the failing process
-/// ran, the last cut off at the difference. The last game is tried alone, then the last two, then all.
+/// ran, the last cut off at the difference. The bug may need state from earlier games, so the last script is tried
+/// alone, then the last two, then all.
 fn reproduce_and_shrink(
     engine: &mut EngineUnderTest<'_>,
     generator: &mut ScriptGenerator<'_>,

@@ -12,8 +12,8 @@ use crate::game::Game;
 use crate::notation::format_board;
 
 impl Query {
-    /// Whether the query has a single right answer in this state of the game. A GTP engine may or may not have taken
-    /// a forced pass already.
+    /// Whether the query has a single right answer in this state of the game. While a pass is forced, a GTP engine may
+    /// or may not have taken it already, so it is not asked for its status or moves.
     pub fn is_allowed(self, profile: &EngineProfile, game: &Game) -> bool {
         match self {
             Query::Board | Query::Cells => true,
@@ -42,7 +42,7 @@ fn check_cells(game: &Game, reply: &str) -> Option<Mismatch> {
     (!expected.matches(reply)).then(|| Mismatch { expected, summary: "getboard gives another position".to_owned() })
 }
 
-/// Only the keys that the reply has are compared.
+/// Checks the `key=value` pairs of a `status` reply. A key that the reply lacks is not an error.
 fn check_status(game: &Game, reply: &str) -> Option<Mismatch> {
     let position = game.position();
     let result = game.outcome().map_or("ongoing".to_owned(), |outcome| match outcome {
@@ -89,7 +89,8 @@ fn check_moves(command: &str, profile: &EngineProfile, game: &Game, reply: &str)
     })
 }
 
-/// The native protocol counts the empty cells for the winner. GTP engines may count them or not, and vary in spelling.
+/// Checks a `final_score` reply. In the native protocol the empty cells count for the winner. A GTP engine may count
+/// them or not, and may write `B+4` as `b4` or `B+4.0`.
 fn check_score(profile: &EngineProfile, game: &Game, reply: &str) -> Option<Mismatch> {
     let position = game.position();
     let (source, summary) = match game.outcome()? {

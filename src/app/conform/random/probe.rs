@@ -14,8 +14,8 @@ use crate::base::{Colour, GameKind, Move, Point};
 use crate::game::Game;
 use crate::protocol::Dialect;
 
-/// The index of the first column on which engines disagree: I in Othello's notation, but J in GTP for Go, which skips
-/// I.
+/// The index of the first column whose letter engines disagree on: it is I in Othello's notation, but J in GTP for Go,
+/// which skips the letter I.
 const NINTH_COLUMN: u8 = 8;
 
 pub fn profile(
@@ -50,8 +50,8 @@ pub fn profile(
     Ok(prober.profile)
 }
 
-/// An engine that lists both `newgame` and `boardsize` may still take only GTP's coordinates. It then refuses
-/// Connect6's native cell A0, and accepts A19.
+/// Decides between the native protocol (`newgame`) and GTP (`boardsize`). An engine that lists both commands may still
+/// take only GTP's coordinates: it then refuses Connect6's native cell A0, and accepts A19.
 fn find_dialect(engine: &mut EngineUnderTest<'_>, native: EngineProfile) -> anyhow::Result<Dialect> {
     if !native.lists("newgame") || !native.lists("boardsize") {
         return Ok(if native.lists("newgame") { Dialect::Native } else { Dialect::Gtp });
@@ -119,7 +119,8 @@ impl Prober<'_, '_> {
         }
         for size in offered {
             let difference = self.engine.run(&self.profile, &[ScriptStep::NewGame(size)])?;
-            // Only a refusal rules a size out. After a crash or a hang it stays, so that the games report the fault.
+            // A size is dropped only if the engine refuses it. After a crash or a hang it is kept, so that the random
+            // games report the fault.
             if difference.as_ref().is_none_or(|it| !it.problem.leaves_replies_in_sync()) {
                 self.profile.sizes.push(size);
             }
@@ -136,8 +137,8 @@ impl Prober<'_, '_> {
         Ok(())
     }
 
-    /// A game and its script after one move, chosen so that a diagram that is upside down or has the colours swapped
-    /// differs.
+    /// A game after one move, and the script that plays it. The move makes the position asymmetric, so that a diagram
+    /// that is upside down or has the colours swapped does not match it.
     fn after_first_move(&self, size: usize) -> anyhow::Result<(Game, [ScriptStep; 2])> {
         let mut game = Game::new(self.profile.kind, size)?;
         let first = game.legal_moves()[1];
@@ -159,12 +160,13 @@ impl Prober<'_, '_> {
         Ok(())
     }
 
-    /// GTP for Go lets either colour move at any time, so an engine need not check the colour.
+    /// Finds whether the engine refuses moves out of turn. It need not, since GTP for Go lets either colour move at any
+    /// time.
     fn find_turn_enforcement(&mut self, size: usize) -> anyhow::Result<()> {
         let start = Game::new(self.profile.kind, size)?;
         let mut script = vec![ScriptStep::NewGame(size)];
-        // Both kinds of cell are tried: an engine that ignores turns may play for the colour given, or for the side to
-        // move.
+        // White tries a cell where White could move, and one where Black can. An engine that ignores turns may play the
+        // move for the colour given, or for the side to move.
         let wrong = IllegalMove::out_of_turn(start.position());
         script.extend(wrong.first().into_iter().chain(wrong.last()).map(|&it| ScriptStep::PlayIllegal(it)));
         let first = self.profile.move_format(start.position()).format(start.legal_moves()[0]);
@@ -184,7 +186,8 @@ impl Prober<'_, '_> {
         std::iter::once(ScriptStep::NewGame(size)).chain(moves.into_iter().flatten().map(ScriptStep::Play)).collect()
     }
 
-    /// Some GUIs write a forced pass and some leave it out, so an engine may know only one way.
+    /// Finds whether the engine accepts a forced pass that is sent as a move, and one that is left out. GUIs differ in
+    /// this, so an engine may know only one way.
     fn find_passes(&mut self, size: usize) -> anyhow::Result<()> {
         let mut script = self.game_until(size, 1, |played| played == Move::Pass);
         let written = self.runs_correctly(&script)?;

@@ -59,8 +59,8 @@ impl EngineProfile {
         MoveFormat::new(self.dialect, position)
     }
 
-    /// `command`, with the colour appended in GTP. The native protocol makes it optional, and a minimal engine may lack
-    /// it.
+    /// `command`, with the colour appended for a GTP engine. In the native protocol the colour is optional and a
+    /// minimal engine may not accept one, so it is left out.
     pub fn with_colour(&self, command: &str, colour: Colour) -> String {
         if self.is_native() { command.to_owned() } else { format!("{command} {colour}") }
     }
@@ -83,7 +83,7 @@ impl EngineProfile {
         })
     }
 
-    /// Such as `reversi on 8x8 over GTP (play, showboard)`.
+    /// A summary for the report, such as `reversi on 8x8 over GTP (play, showboard)`.
     pub fn describe(&self) -> String {
         let sizes = match self.sizes[..] {
             [size] => format!("{size}x{size}"),

@@ -17,7 +17,7 @@ pub enum ScriptStep {
     Play(Move),
     /// An illegal move, which the engine must refuse without changing its state.
     PlayIllegal(IllegalMove),
-    /// `genmove`, where there is only one move.
+    /// `genmove`, in a position with only one legal move, so that the answer is known.
     Genmove,
     Undo,
     Query(Query),
@@ -36,7 +36,8 @@ pub enum IllegalMove {
 }
 
 impl IllegalMove {
-    /// Out-of-turn moves on the cells where the opponent could move, and then on those where the mover can.
+    /// The moves to try for the side that is not to move: first on the cells where that side could move, then on those
+    /// where the mover can.
     pub fn out_of_turn(position: &Position) -> Vec<IllegalMove> {
         let cells: Vec<_> = Point::all(position.size()).map(|point| position.cell(point)).collect();
         let theirs = Position::from_cells(position.kind(), position.size(), &cells, position.side().opponent());
@@ -98,7 +99,8 @@ impl ScriptStep {
                 profile.accepts_implied_passes && position.after(&[Move::Pass, played]).is_some()
             }
             ScriptStep::Play(played) => position.after(&[played]).is_some(),
-            // GTP tools send passes to end a game and to make colours alternate, so an engine may accept these.
+            // Outside the native protocol, a pass after the end or in Connect6 is not tested. GTP tools send such
+            // passes to end a game and to make colours alternate, so an engine may accept them.
             ScriptStep::PlayIllegal(IllegalMove::Move(Move::Pass))
                 if !profile.is_native() && (game.outcome().is_some() || game.kind() == GameKind::Connect6) =>
             {

@@ -5,8 +5,8 @@ use super::games::ScriptGenerator;
 use super::profile::EngineProfile;
 use super::script::{ScriptBuilder, ScriptStep};
 
-/// The budgets of the two stages, in the units of [`EngineUnderTest::work`]. Counting work in place of time makes a
-/// seed's output reproducible.
+/// The budgets for removing steps and for generating shorter games, in the units of [`EngineUnderTest::work`]. Counting
+/// work in place of time makes a seed's output reproducible.
 const REMOVAL_BUDGET: usize = 12_000;
 const REGENERATION_BUDGET: usize = 15_000;
 /// Shrinking stops after this many hangs, since each costs a whole timeout.
@@ -23,7 +23,8 @@ struct Shrinker<'a, 'b> {
     hangs: usize,
 }
 
-/// `script` must fail with `difference` in a fresh process. So does the script that is returned.
+/// Returns the shortest failing script that it finds, with that script's difference. `script` must fail with
+/// `difference` in a fresh engine process, and the result also fails in one.
 pub fn shrink(
     engine: &mut EngineUnderTest<'_>,
     generator: &mut ScriptGenerator<'_>,
@@ -44,7 +45,8 @@ impl Shrinker<'_, '_> {
         self.engine.work < self.work_limit && self.hangs < MAX_HANGS
     }
 
-    /// Makes `candidate` the best script if it fails in fewer steps, both in the running process and in a fresh one.
+    /// Replaces `self.script` with `candidate` if that fails in fewer steps, both in the running engine process and in
+    /// a fresh one. Returns whether it did.
     fn try_candidate(&mut self, mut candidate: Vec<ScriptStep>) -> anyhow::Result<bool> {
         candidate.truncate(self.script.len() - 1);
         if !self.has_budget() || self.engine.run(self.profile, &candidate)?.is_none() {
@@ -68,7 +70,8 @@ impl Shrinker<'_, '_> {
             && self.try_candidate(candidate)?)
     }
 
-    /// Delta debugging: removes the checks that passed, and then runs of steps, from long runs down to single steps.
+    /// Delta debugging: removes the queries and illegal moves before the failing step, and then runs of steps, from
+    /// long runs down to single steps.
     fn remove_steps(&mut self) -> anyhow::Result<()> {
         self.work_limit = self.engine.work + REMOVAL_BUDGET;
         if !self.try_without(|_, step| step.is_check())? {
@@ -88,8 +91,8 @@ impl Shrinker<'_, '_> {
         Ok(())
     }
 
-    /// Tries newly generated games that are shorter than the best script. Removing steps is not enough in Reversi,
-    /// where few moves can go without making later ones illegal.
+    /// Tries newly generated games that are shorter than `self.script`, and returns whether one replaced it. Removing
+    /// steps is not enough in Reversi, where removing a move usually makes later ones illegal.
     fn regenerate(&mut self, generator: &mut ScriptGenerator<'_>) -> anyhow::Result<bool> {
         self.work_limit = self.engine.work + REGENERATION_BUDGET;
         let mut is_shorter = false;

@@ -20,11 +20,12 @@ use crate::search::{Line, Score, Settings, StopToken};
 const SIZE: u8 = 19;
 /// The book keeps a turn that is within this many points of the best. The margin is doubled for White's first turn.
 const MARGIN: i32 = 15;
-/// What each turn adds to a line's cost, besides the points that it loses against the best turn.
+/// The cheapest lines are searched first. A line costs this many points for each turn, plus the points that its turns
+/// lose against the best turns.
 const TURN_COST: i32 = 32;
-/// Scores are clamped to ±`DECIDED`. A position that lopsided needs no book.
+/// Scores are clamped to ±`DECIDED`. A position with such a score is too lopsided to need the book, and gets no turns.
 const DECIDED: i32 = 250;
-/// A turn with this score or less is left out: it may lose to a proof that is too long for the book's check.
+/// A turn with this score or less is left out, since it may be a forced loss that is too deep for `is_refuted` to find.
 const RISKY: i32 = -30;
 /// How many positions are searched in parallel. It is fixed, so that the book does not depend on the number of cores.
 const ROUND: usize = 16;
@@ -92,7 +93,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let threads = arguments.threads.map_or_else(cores, NonZeroUsize::get).min(ROUND);
     let mut engines = (0..threads).map(engine).collect::<anyhow::Result<Vec<_>>>()?;
     let (mut tree, mut book, mut deeper) = (arguments.grow(&mut engines)?, Book::default(), BookTree::new());
-    // The deepest layer goes first, so that its scores can be backed up into the layer above.
+    // Positions are processed in layers with equal numbers of stones, the deepest first, so that each layer's scores
+    // can be backed up into the one before.
     while let Some(&(stones, _)) = tree.keys().next_back() {
         let mut layer = tree.split_off(&(stones, 0));
         in_parallel(&mut engines, layer.values_mut(), |engine, node| arguments.choose(engine, node, &deeper))?;
@@ -122,7 +124,7 @@ fn search(engine: &mut Engine, position: &Position, goal: Goal, nodes: u64) -> a
     Ok(engine.think(&game::Position::Connect6(*position), Search::new(goal).nodes(nodes))?.lines)
 }
 
-/// The line's score for the mover, clamped to ±`DECIDED`, which also stands for a proved result.
+/// The line's score for the mover, clamped to ±`DECIDED`. A proved win or loss gets the limit.
 fn points(line: &Line) -> i32 {
     i32::from(points_of(line)).clamp(-DECIDED, DECIDED)
 }
@@ -147,10 +149,10 @@ impl Arguments {
         stones(position) / 2 + turns < self.turns.into()
     }
 
-    /// Searches up to `--positions` positions, the cheapest lines first.
+    /// Searches up to `--positions` positions, those at the ends of the cheapest lines first (see `TURN_COST`).
     ///
-    /// Most are leaves, and need only their best turn. An inner position gets twice the turns that the book will keep,
-    /// since the opponent may play any of them.
+    /// Most are leaves, and need only their best turn. An inner position is searched for at least twice `--width`
+    /// turns, more than the book will keep, since the opponent may play any of them.
     fn grow(&self, engines: &mut [Engine]) -> anyhow::Result<BookTree> {
         let mut start = Position::new(SIZE.into())?;
         start.play(Move::Place(Point::new(SIZE / 2, SIZE / 2)))?;
@@ -159,7 +161,8 @@ impl Arguments {
         queue.extend(self.reaches(&start, 0).then_some((0, node_key(&start))));
         let progress = progress_bar(Some(wanted), "positions");
         while let Some(&(min_cost, _)) = queue.first().filter(|_| tree.len() < wanted) {
-            // If the queue can fill the book with positions cheaper than any new child, this round's are all leaves.
+            // If the queue already holds enough positions to fill the book, all cheaper than any new child could be, no
+            // child would be searched. This round's positions are then treated as leaves.
             let is_full = tree.len() + queue.range(..(min_cost + TURN_COST, (0, 0))).count() >= wanted;
             let round: Vec<_> = std::iter::from_fn(|| queue.pop_first()).take(ROUND.min(wanted - tree.len())).collect();
             let expanded = in_parallel(engines, round.iter(), |engine, (_, key)| {
@@ -172,8 +175,8 @@ impl Arguments {
                     let cost = seen[&parent].1 + TURN_COST + node.points - points;
                     if let hash_map::Entry::Vacant(slot) = seen.entry(node_key(after)) {
                         slot.insert((*after, cost));
-                        // Opponents play all sorts of first turns, so those are made cheap: each is answered before
-                        // lines go deeper.
+                        // The cost of White's first turns is divided by 16 in the queue. Opponents play all sorts of
+                        // them, so each should get an answer before lines go deeper.
                         queue.insert((if stones(&node.position) == 1 { cost / 16 } else { cost }, node_key(after)));
                     }
                 }
@@ -186,7 +189,8 @@ impl Arguments {
     }
 
     fn expand(&self, engine: &mut Engine, position: Position, is_leaf: bool) -> anyhow::Result<BookNode> {
-        // Nearly every game passes through the first turns, so they get the most work.
+        // Nearly every game passes through White's first turn (1 stone on the board) and Black's answer (3 stones), so
+        // these get the most turns and nodes.
         let mut choices = match stones(&position) {
             1 => self.first_turns(engine, &position)?,
             3 => self.best_turns(engine, &position, 4 * usize::from(self.width), 8)?,
@@ -213,7 +217,8 @@ impl Arguments {
         Ok(choices)
     }
 
-    /// All of White's turns near the centre, each scored by Black's answer.
+    /// Every first turn of White within `FIRST_REACH` of the centre, up to symmetry, each scored by a search for
+    /// Black's answer.
     fn first_turns(&self, engine: &mut Engine, start: &Position) -> anyhow::Result<Vec<Choice>> {
         let is_near = |point: &Point| point.column.abs_diff(SIZE / 2).max(point.row.abs_diff(SIZE / 2)) <= FIRST_REACH;
         let near: Vec<_> =
@@ -231,17 +236,19 @@ impl Arguments {
         Ok(choices)
     }
 
-    /// Backs up scores from the `deeper` layer, then keeps the choices that are near the best and that the prover does
-    /// not refute.
+    /// Picks the node's turns for the book. It backs up scores from `deeper`, the positions one turn later, then keeps
+    /// up to `--width` choices that are within `MARGIN` of the best and not proved to lose. Both limits are doubled for
+    /// White's first turn.
     fn choose(&self, engine: &mut Engine, node: &mut BookNode, deeper: &BookTree) -> anyhow::Result<()> {
         let (mut choices, is_first) = (std::mem::take(&mut node.choices), stones(&node.position) == 1);
         if is_first && !deeper.is_empty() {
-            // A small book cannot answer every first turn, so it plays only those that it can answer.
+            // A small book may not reach Black's answer to every first turn. It keeps only the turns whose answer was
+            // searched.
             choices.retain(|choice| deeper.contains_key(&node_key(&choice.after)));
         }
         for choice in &mut choices {
-            // The mean of the turn's own score and the backed-up one, since a maximum of noisy scores is biased
-            // upwards.
+            // The new score is the mean of the turn's own score and the negated score of the position after it. The
+            // latter alone is a maximum of noisy scores, and so is biased.
             if let Some(next) = deeper.get(&node_key(&choice.after)) {
                 choice.points = (choice.points - next.points) / 2;
             }
@@ -261,7 +268,8 @@ impl Arguments {
         Ok(())
     }
 
-    /// Whether the prover finds a forced win for the opponent. The lower the turn's score, the more nodes it gets.
+    /// Whether the solver finds a forced win for the opponent after `choice`. A turn with a lower score is more
+    /// suspect, so it gets more nodes.
     fn is_refuted(&self, engine: &mut Engine, choice: &Choice) -> anyhow::Result<bool> {
         let node_factor = match choice.points {
             ..=-15 => 8,

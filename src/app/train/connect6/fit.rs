@@ -79,7 +79,8 @@ pub fn fit(
     arguments.fit(model, parameters, &games, EPOCHS, &checkpoint_settings(dimensions, target_options))
 }
 
-/// Stored checkpoints hold a checksum of this exact text, so its words must not follow renames in the code.
+/// The settings as text for a checkpoint's signature. Keep the text as it is even if fields are renamed, or existing
+/// checkpoints will be refused.
 fn checkpoint_settings(dimensions: Dimensions, target_options: TargetOptions) -> String {
     let (Dimensions { width, hidden, line }, TargetOptions { lambda, sharpness, unplayed_turns }) =
         (dimensions, target_options);

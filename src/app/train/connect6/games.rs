@@ -3,9 +3,9 @@
 //! A game starts with three bytes: the board size, the number of opening stones and the number of turns. Then come the
 //! opening stones (a column byte and a row byte each), the turns, and the final position's score as an `i16`.
 //!
-//! A turn is the two best stones, the two stones played, the score, and the length of its ranking in a byte. Each entry
-//! of the ranking is two stones, a `u16` of visits and a score. Version 1 had no ranking. All numbers are
-//! little-endian.
+//! A turn is the two best stones, the two stones played, the `i16` score, and a byte with the length of its ranking
+//! (the search's most visited turns). Each entry of the ranking follows, as two stones, a `u16` of visits and a score.
+//! Version 1 had no ranking. All numbers are little-endian.
 
 use std::path::PathBuf;
 
@@ -16,13 +16,14 @@ use crate::connect6::Position;
 use crate::connect6::learning::{Pair, TurnStats};
 
 pub const GAMES: DataFormat = DataFormat { name: "connect6-games", version: 2 };
-/// The points of a proved win.
+/// The score that is stored for a proved win, in hundredths of the log-odds of winning.
 pub const WON: i16 = 3000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TrainingTurn {
     pub best: Pair,
-    /// Sometimes an exploratory turn in place of `best`, so that the games cover more kinds of position.
+    /// The turn that was played: usually `best`, but sometimes a weak level's, so that the games cover more kinds of
+    /// position.
     pub played: Pair,
     /// The search's score for the mover, in hundredths of the log-odds of winning.
     pub points: i16,

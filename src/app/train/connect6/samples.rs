@@ -10,7 +10,7 @@ use crate::connect6::learning::{Board, CELLS, Cell, Pair};
 
 /// A position with this score or less gets no policy target, as the search's choice in a lost position means little.
 const HOPELESS: i16 = -1500;
-/// An unplayed turn needs this many visits for its score to serve as a value target.
+/// A turn that was searched but not played needs this many visits for its score to serve as a value target.
 const MIN_VISITS: u16 = 2;
 
 #[derive(Clone, Copy, clap::Args)]
@@ -26,7 +26,7 @@ pub struct TargetOptions {
     pub unplayed_turns: u8,
 }
 
-/// An empty cell that has at least one pattern.
+/// An empty cell that the network sees, because a stone lies in some possible six through it.
 #[derive(Clone, Copy)]
 pub struct SampleCell {
     /// The number of embedding rows that the cell selects. The cells' rows follow each other in [`Samples::rows`].
@@ -37,8 +37,8 @@ pub struct SampleCell {
     pub target: f32,
 }
 
-/// An empty cell of a line that holds at least two stones: its index among the sample's cells, and the family of its
-/// pattern along the line.
+/// An empty cell of a possible six that already has two or more stones. `cell` is its index among the sample's cells.
+/// `family` is twice the family of its pattern along that line, plus 1 if the stones are the opponent's.
 #[derive(Clone, Copy)]
 pub struct SampleMember {
     pub cell: u16,
@@ -52,7 +52,8 @@ pub struct Sample {
     pub first_row: usize,
     pub lines: Range<usize>,
     pub bucket: LayerBucket,
-    /// The value target: the mover's expected result, from 0 to 1. `None` where the search never asks for a value.
+    /// The value target: the mover's expected result, from 0 to 1. It is `None` in positions that the search never
+    /// evaluates: in mid-turn, or when both stones must block.
     pub value: Option<f32>,
     pub has_policy: bool,
 }
@@ -62,7 +63,8 @@ pub struct Samples {
     pub samples: Vec<Sample>,
     pub cells: Vec<SampleCell>,
     pub rows: Vec<Row>,
-    /// For each line: its range of `members`, and its strength (0 for a two, 1 for a three, 2 for a threat).
+    /// For each line: its range of `members`, and its strength (0 if its best possible six has two stones, 1 for three,
+    /// 2 for more).
     pub lines: Vec<(Range<usize>, u8)>,
     pub members: Vec<SampleMember>,
     /// The most cells in any sample, and the most lines.
@@ -127,14 +129,15 @@ impl SampleBuilder<'_> {
         random: &mut fastrand::Rng,
     ) {
         let (threats, urgent) = (self.board.threat_count(side.opponent()), self.board.candidate_cells(side));
-        // Each ranked turn in each allowed order of its stones, as (first, second, policy weight).
+        // Each searched turn as (first stone, second stone, policy weight). A turn that may be played in either order
+        // appears twice, with half its weight each time.
         let mut orders = Vec::new();
         for (pair, share) in policy_weights(turn, target_options) {
             let firsts = || pair.cells().filter(|&cell| urgent.contains(cell));
             orders.extend(firsts().map(|first| (first, pair.other(first), share / firsts().count() as f32)));
         }
         self.add(side, 2, orders.iter().map(|&(first, _, share)| (first, share)), (threats < 2).then_some(value));
-        // The second stone's sample follows a first stone drawn from the policy target.
+        // For the mid-turn sample, the first stone is drawn at random in proportion to its policy weight.
         let mut remaining = random.f32() * orders.iter().map(|order| order.2).sum::<f32>();
         let drawn = orders.iter().find(|order| {
             remaining -= order.2;
@@ -183,7 +186,8 @@ impl SampleBuilder<'_> {
         all.rows.resize(end + 8 * near.len(), 0);
         for &cell in self.by_row_count.iter().flatten() {
             for row in self.inputs.rows(cell, side) {
-                // Rows 0 and 1 mean "no pattern". They are overwritten by the next row, which avoids a branch.
+                // The engine's rows 0 and 1 mean "no pattern" and have no weights here, so indices drop by 2. Such a
+                // row is written but `end` does not advance, which avoids a branch.
                 all.rows[end] = row.wrapping_sub(2);
                 end += usize::from(row >= 2);
             }
@@ -211,7 +215,8 @@ impl SampleBuilder<'_> {
     }
 }
 
-/// Each turn's unnormalised policy target: its visits, scaled down exponentially by how far it scores behind the best.
+/// The unnormalised policy target of each turn in `turn.ranking`: its visits, scaled down exponentially by how far it
+/// scores behind the best. Without a ranking, the best turn gets all the weight.
 fn policy_weights(turn: &TrainingTurn, target_options: TargetOptions) -> Vec<(Pair, f32)> {
     if turn.points <= HOPELESS {
         return Vec::new();
@@ -223,8 +228,9 @@ fn policy_weights(turn: &TrainingTurn, target_options: TargetOptions) -> Vec<(Pa
     turn.ranking.iter().map(|ranked| (ranked.turn, f32::from(ranked.visits) * factor(ranked.points))).collect()
 }
 
-/// The TD(λ) value target of each turn: its search result blended with the next turn's target, which has the share
-/// `lambda`. An exploratory turn or a decided position keeps its own result, as what follows adds nothing to it.
+/// The TD(λ) value target of each turn: its search's expected result blended with the next turn's target, which has the
+/// share `lambda`. There is no blending if the turn played was not the best one, or if the position is decided (a score
+/// of 2500 or more either way).
 fn value_targets(game: &TrainingGame, lambda: f32) -> Vec<f32> {
     let mut next = expected_result(game.last_points);
     let mut values = vec![0.0; game.turns.len()];

@@ -19,7 +19,7 @@ const HASH_MIB: usize = 2;
 const MAX_TURNS: usize = 50;
 /// One turn in this many is played by a weak level, for exploration.
 const EXPLORATION_ODDS: u32 = 12;
-/// The most turns of a search's ranking that are recorded.
+/// At most this many of the root's most visited turns are recorded for each position.
 const MAX_RANKED_TURNS: usize = 24;
 
 #[derive(clap::Args)]
@@ -57,7 +57,7 @@ impl SelfPlayOptions {
             let mut engine = files::engine(HASH_MIB, weights)?;
             engine.seed(random.u64(..));
             let mut player = SelfPlayer { engine, nodes: self.nodes, is_greedy };
-            // A change of size clears the hash tables, so games of one size go together.
+            // The sizes are sorted, because the engine clears its tables whenever the size changes.
             let mut sizes: Vec<u8> = (0..self.games).map(|_| SIZES[random.u8(..SIZES.len() as u8) as usize]).collect();
             sizes.sort_unstable();
             let mut bytes = Vec::new();

@@ -8,7 +8,8 @@ pub const WARM_UP_STEPS: f32 = 50.0;
 const BETA1: f32 = 0.9;
 /// The decay rate of the second moment, the moving average of the squared gradient.
 pub const BETA2: f32 = 0.997;
-/// Keeps the moments of unused weights clear of the slow subnormal numbers.
+/// Added to the moments at each step, so that those of unused weights never decay into subnormal floats, which are
+/// slow.
 pub const TINY: f32 = 1e-20;
 
 /// The optimiser's settings for one group of weights.
@@ -18,8 +19,9 @@ pub struct AdamSettings {
     pub learning_rate: f32,
     /// Added to the root of the second moment, so gradients smaller than this give smaller updates.
     pub epsilon: f32,
-    /// A dense weight loses `learning_rate * weight_decay` of itself at each step. For an embedding row this is an L2
-    /// penalty per epoch, so a rare row stays near zero unless its few samples agree.
+    /// A dense weight loses `learning_rate * weight_decay` of itself at each step. For an embedding row this is the
+    /// strength of an L2 penalty that counts once per epoch, so a rarely used row stays near zero unless its few
+    /// samples agree.
     pub weight_decay: f32,
     /// The least and the greatest value of a weight.
     pub bounds: (f32, f32),
@@ -28,7 +30,8 @@ pub struct AdamSettings {
 }
 
 impl AdamSettings {
-    /// A dense weight after one step against `update`, with weight decay.
+    /// The new value of a dense weight: `update` and the weight decay are scaled by the learning rate and subtracted,
+    /// and the result is clamped to `bounds`.
     #[inline(always)]
     pub fn updated(self, weight: f32, update: f32) -> f32 {
         clamp(weight - self.learning_rate * (update + self.weight_decay * weight), self.bounds.0, self.bounds.1)

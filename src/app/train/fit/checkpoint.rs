@@ -1,7 +1,7 @@
 //! Lets an interrupted fit resume from its last finished epoch.
 //!
-//! The payload, over as many frames as it needs: the signature as a `u32`, the finished epochs as a `u32`, then as
-//! `f32`s the embedding rows, the dense weights and the optimiser's state.
+//! A checkpoint's payload is split over as many `Frame`s as it needs. It holds `Checkpoint::signature` and the number
+//! of finished epochs as `u32`s, then the embedding rows, the dense weights and the optimiser's state as `f32`s.
 
 use std::fs::{self, File};
 use std::io::BufReader;
@@ -18,7 +18,8 @@ use crate::record::OutputFile;
 
 pub struct Checkpoint {
     pub target: OutputFile,
-    /// A checksum of the run's flags, first games and initial dense weights. A run resumes only if its own is equal.
+    /// A checksum of the fit's flags, first 1000 training games and initial dense weights. A fit refuses a stored
+    /// checkpoint whose signature differs from its own.
     pub signature: u32,
 }
 
@@ -88,7 +89,7 @@ impl Checkpoint {
     }
 
     pub fn remove(self) {
-        // A fit of one epoch writes no checkpoint.
+        // The error is ignored, since a fit of one epoch writes no checkpoint.
         fs::remove_file(self.target.path()).ok();
     }
 }

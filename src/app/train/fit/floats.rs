@@ -45,7 +45,8 @@ pub fn add_products(sums: &mut [f32], left: &[f32], right: &[f32], factor: f32) 
     }
 }
 
-/// Adds each slice of `terms`, converted by `value`, to `sums`, which stay in registers meanwhile.
+/// For each slice in `terms`, does `sums[i] += value(slice[i])`. Each block of `sums` stays in registers while all
+/// slices are added to it.
 #[inline(always)]
 pub fn add_all<'a, T: Copy + 'a, S: Copy + AddAssign>(
     sums: &mut [S],
@@ -88,7 +89,8 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
         }
         vectorisation_barrier();
     }
-    // If the compiler could see the reduction below, it would vectorise the loop above only two lanes wide.
+    // `black_box` hides the reduction below from the compiler, which would otherwise vectorise the loop above only two
+    // lanes wide.
     let lanes = std::hint::black_box(lanes);
     let mut four = [0.0; 4];
     for lane in 0..4 {

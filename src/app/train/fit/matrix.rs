@@ -3,7 +3,7 @@
 use super::floats::{add_scaled, dot, transpose, vectorisation_barrier};
 use crate::simd::BLOCK;
 
-/// How many rows of a product are computed at once. Their independent sums hide the latency of addition.
+/// How many rows of a matrix product `times` computes at once. Their independent sums hide the latency of addition.
 const TILE: usize = 4;
 
 #[derive(Clone)]

@@ -29,7 +29,7 @@ use trainer::Trainer;
 
 /// One game in this many goes to the validation set.
 const GAMES_PER_VALIDATION_GAME: usize = 50;
-/// The validation set's greatest size, in shuffle chunks.
+/// The validation set has at most this many times `Trainer::games_per_chunk` games.
 const MAX_VALIDATION_CHUNKS: usize = 8;
 
 #[derive(clap::Args)]
@@ -89,8 +89,8 @@ impl Arguments {
         if checkpoint.path().exists() { files::check_output(&checkpoint, inputs()) } else { Ok(()) }
     }
 
-    /// Trains `parameters`, resuming from a checkpoint if there is one, and writes the weights file. `settings`
-    /// describes the model's dimensions and hyperparameters, and goes into the checkpoint's signature.
+    /// Trains `parameters`, resuming from a checkpoint if there is one, and writes the weights file. `settings` is a
+    /// text that lists the model's dimensions and hyperparameters, so that a checkpoint made with others is refused.
     pub fn fit<M: Trainable>(
         &self,
         model: M,
@@ -108,7 +108,8 @@ impl Arguments {
             games.len().div_ceil(GAMES_PER_VALIDATION_GAME).min(MAX_VALIDATION_CHUNKS * trainer.games_per_chunk);
         let (validation, games) = games.split_at(validation);
 
-        // The signature tells this run from any other. Stored checkpoints depend on these exact bytes.
+        // The checksum of these bytes identifies the fit in its checkpoint. Changing them would make existing
+        // checkpoints unusable.
         let mut signed_bytes =
             format!("{settings} {epochs} {} {} {}", trainer.micro_batches(), self.seed, games.len()).into_bytes();
         games.iter().take(1000).for_each(|game| M::write_game(game, &mut signed_bytes));

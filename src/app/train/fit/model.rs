@@ -12,7 +12,7 @@ pub trait Trainable: Sync {
     type Samples: Send + Sync;
     const WEIGHTS: DataFormat;
     const CHECKPOINT: DataFormat;
-    /// The samples in a micro-batch.
+    /// The number of samples in a micro-batch, the part of a mini-batch that one thread computes.
     const MICRO_BATCH_SIZE: usize;
     /// The most micro-batches in a mini-batch, unless `--lanes` is given.
     const MAX_MICRO_BATCHES: usize;

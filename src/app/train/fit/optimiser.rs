@@ -18,7 +18,7 @@ const PREFETCH_DISTANCE: usize = 16;
 
 /// The optimiser's settings for all of a model's parameters.
 pub struct ParameterGroups {
-    /// Consecutive ranges of the dense weights, starting at 0.
+    /// The settings for each range of the dense weights. The ranges must start at 0 and follow each other without gaps.
     pub dense: Vec<(Range<usize>, AdamSettings)>,
     pub rows: AdamSettings,
     /// A multiplier on the learning rate of each embedding row.
@@ -42,7 +42,7 @@ pub struct Optimiser {
     row_states: [Vec<f32>; 2],
     /// The second moments' bias correction, `1 - BETA2^steps`.
     bias_correction: f32,
-    /// One for each dense group; `None` unless the group is a matrix.
+    /// SOAP's state for each entry of `groups.dense`; `None` for a group that uses plain Adam.
     soaps: Vec<Option<Soap>>,
 }
 
@@ -60,7 +60,8 @@ impl Optimiser {
         Optimiser { groups, moments, row_states, bias_correction: 0.0, soaps: Vec::new() }
     }
 
-    /// Resets SOAP's state. It recovers within a few steps, so a checkpoint need not hold it.
+    /// Resets SOAP's state before each epoch, so that a checkpoint need not store it. The state recovers within a few
+    /// steps.
     pub fn start_epoch(&mut self) {
         let soap = |(range, settings): &(Range<usize>, AdamSettings)| {
             settings.soap_columns.map(|columns| Soap::new(range.len() / columns, columns))
@@ -171,7 +172,8 @@ impl StepContext<'_> {
                 prefetch(&quantised[later * width]);
             }
             grads.fill(0.0);
-            // A common row has thousands of gradients. They are summed in runs, with the next run prefetched.
+            // A frequently used row has thousands of gradients. They are summed `PREFETCH_DISTANCE` at a time, while
+            // the next lot is prefetched.
             for start in terms.clone().step_by(PREFETCH_DISTANCE) {
                 let end = terms.end.min(start + PREFETCH_DISTANCE);
                 for later in &sorted[fetched..sorted.len().min(end + PREFETCH_DISTANCE)] {
@@ -195,7 +197,8 @@ impl StepContext<'_> {
         }
     }
 
-    /// A counting sort of one partition's gradients by row. Returns the selected rows, and the sorted gradients.
+    /// Groups by row the gradients of block number `partition` of `PARTITION_SIZE` embedding rows, by a counting sort.
+    /// Returns the rows that have gradients, and the sorted gradients.
     #[inline(always)]
     fn grads_by_row(&self, partition: usize) -> (Vec<SelectedRow>, Vec<&[u16]>) {
         let mut offsets = [0_u32; PARTITION_SIZE];

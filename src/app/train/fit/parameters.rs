@@ -13,8 +13,8 @@ pub struct Parameters {
     /// The quantisation scale: the integer that stands for 1.0 in a quantised row.
     pub row_scale: f32,
     pub rows: Aligned<f32>,
-    /// The rows as the engine will have them. The forward pass reads these (quantisation-aware training), which also
-    /// cuts its memory traffic to a quarter.
+    /// `rows` rounded to bytes, as the engine will have them. The forward pass reads these (quantisation-aware
+    /// training), which also cuts its memory traffic to a quarter.
     pub quantised: Aligned<i8>,
     pub dense: Aligned<f32>,
 }
@@ -53,8 +53,8 @@ pub struct Gradient {
     pub dense: Aligned<f32>,
     /// Row gradients of `row_width` numbers each, end to end, as bfloat16: the upper 16 bits of an `f32`.
     pub(super) grads: Vec<u16>,
-    /// For each partition of the rows, pairs of a row's index in the partition and the offset of its gradient in
-    /// `grads`.
+    /// For each block of `PARTITION_SIZE` embedding rows, one pair for each use of a row: the row's index within the
+    /// block, and the offset of its gradient in `grads`.
     pub(super) selections: Vec<Vec<(u32, u32)>>,
 }
 

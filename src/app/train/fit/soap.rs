@@ -10,12 +10,13 @@ use super::matrix::Matrix;
 const COVARIANCE_DECAY: f32 = 0.97;
 /// The steps between updates of the covariances.
 const COVARIANCE_PERIOD: u32 = 2;
-/// The steps between updates of the eigenbases. In the first `BASIS_PERIOD` steps, both updates happen at every step.
+/// The steps between updates of the eigenbases. In the first `BASIS_PERIOD` steps, the covariances and the eigenbases
+/// are updated at every step.
 const BASIS_PERIOD: u32 = 12;
 /// This fraction of a covariance's trace is added to its diagonal, so that no eigenvalue is zero.
 const DAMPING: f32 = 1e-6;
 
-/// The gradients' covariance on one side of the matrix (rows or columns), and its approximate eigenvectors.
+/// The covariance between the rows of the gradient matrix, or between its columns, with its approximate eigenvectors.
 struct Eigenbasis {
     covariance: Matrix,
     /// The eigenvectors, as rows.

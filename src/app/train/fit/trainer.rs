@@ -18,9 +18,9 @@ const BATCHES_PER_CHUNK: usize = 32;
 /// Unless `--lanes` is given, a small data set gets smaller mini-batches, so that an epoch has about this many steps.
 const MIN_STEPS_PER_EPOCH: usize = 500;
 
-/// The state of one micro-batch slot, which one thread works on at a time.
+/// Computes one micro-batch of each mini-batch. Only one thread uses it at a time.
 struct Worker<M: Trainable> {
-    /// This slot's share of the current chunk's samples, and their number.
+    /// The samples of this worker's share of the current chunk of games, and their number.
     samples: Option<(M::Samples, usize)>,
     gradient: Gradient,
     losses: LossTotals,
@@ -36,7 +36,8 @@ pub struct Trainer<M: Trainable> {
 }
 
 impl<M: Trainable> Trainer<M> {
-    /// `micro_batches` is the `--lanes` flag.
+    /// `micro_batches` is the number of micro-batches in a mini-batch (`--lanes`). If it is `None`, the number follows
+    /// from the amount of data.
     pub fn new(
         model: M,
         parameters: Parameters,
@@ -129,7 +130,8 @@ impl<M: Trainable> Trainer<M> {
         samples.div_ceil(count * M::MICRO_BATCH_SIZE).max(1)
     }
 
-    /// Computes each worker's gradient for mini-batch number `batch` of the chunk's `batches`.
+    /// Computes each worker's gradient for part number `batch` of its samples, which are split into `batches` equal
+    /// parts.
     fn compute_gradients(
         model: &M,
         parameters: &Parameters,

@@ -18,13 +18,13 @@ use crate::reversi::Position;
 use crate::reversi::book::{Book, BookKey, BookMove};
 use crate::search::{Certainty, Report, Settings, StopToken};
 
-/// How many moves of a position are scored.
+/// How many of a position's best moves are searched and stored (MultiPV).
 const LINES: usize = 4;
-/// What each ply adds to a line's cost, in hundredths of a disc. The rest of the cost is the score that its moves lose
-/// against the best moves. The cheapest lines are extended first.
+/// The book grows at the ends of its cheapest lines. A line costs this many hundredths of a disc for each ply, plus the
+/// score that its moves lose against the best moves.
 const PLY_COST: i32 = 40;
-/// A round adds one position for every `ROUND_DIVISOR` in the book. Scores are backed up only between rounds, so larger
-/// rounds would follow stale scores further.
+/// The book grows in rounds, each adding about one position for every `ROUND_DIVISOR` that it has. Scores are backed up
+/// only between rounds, so larger rounds would rely more on stale scores.
 const ROUND_DIVISOR: usize = 32;
 const HASH_MIB: usize = 512;
 
@@ -74,7 +74,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let book = if has_book { files::read(out, Book::read)? } else { Book { size: *size, positions: BTreeMap::new() } };
     ensure!(book.size == *size, "{}: is a book for size {}", out.display(), book.size);
     let player = player_with(&arguments.weights)?;
-    // Solves are few and long, so all threads work on each. Otherwise each thread searches a position of its own.
+    // With `--perfect-white` the solves are few and long, so one searcher gets all threads. Otherwise each thread
+    // searches a position of its own.
     let threads = usize::from(arguments.threads);
     let count = if arguments.perfect_white.is_some() { 1 } else { threads };
     let searchers = (0..count).map(|_| SearchWorker::new(&player, HASH_MIB / count)).collect::<anyhow::Result<_>>()?;
@@ -136,7 +137,8 @@ impl BookBuilder<'_> {
         next.iter().try_for_each(|child| self.solve_white(child, empties, seen))
     }
 
-    /// Drop-out expansion (Lincke): always extend the line whose moves lose the least against the best moves.
+    /// Grows the book to `--positions` by drop-out expansion (Lincke): the lines that are cheapest, as `PLY_COST`
+    /// defines it, are extended first.
     fn grow(&mut self, start: &Position) -> anyhow::Result<()> {
         let progress = progress_bar(Some(self.arguments.positions), "positions");
         let depth = self.arguments.depth.into();

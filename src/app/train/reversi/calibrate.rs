@@ -54,7 +54,8 @@ impl CalibrationOptions {
         let mut games = games::read_files(games, threads)?;
         let mut random = fastrand::Rng::with_seed(seed);
         random.shuffle(&mut games);
-        // Measured with little pruning, so that the old sigmas do not shape the new ones.
+        // The searches use the large uncalibrated sigmas, which prune little, so that the old sigmas do not bias the
+        // new ones.
         let (mut player, sizes) = (Player::default(), network.dimensions.family.sizes());
         player
             .data
@@ -92,8 +93,8 @@ impl CalibrationOptions {
     }
 }
 
-/// Searches a position by iterative deepening. Returns an estimate of sigma for each pair of depths that ProbCut might
-/// compare.
+/// Searches a position by iterative deepening. For each pair of depths that ProbCut might compare, returns the
+/// difference between their scores, scaled to be a one-sample estimate of sigma.
 fn compare_depths(player: &Player, position: &Position, nodes: u64) -> anyhow::Result<Vec<(DepthPair, f64)>> {
     let mut scores = vec![(0, player.evaluate(position))];
     let mut record_score = |report: &Report| {
@@ -103,7 +104,7 @@ fn compare_depths(player: &Player, position: &Position, nodes: u64) -> anyhow::R
     SearchWorker::new(player, 4)?
         .with_context(Limits::nodes(nodes), &mut record_score, |player, context| player.analyze(position, 1, context));
     let (area, empties) = (position.size().pow(2) as i32, position.empties() as u32);
-    // A wipe-out is so far from any estimate that one would outweigh all other positions.
+    // Wipe-out scores are dropped: they are so far from any estimate that one would outweigh all other positions.
     scores.retain(|&(_, score)| score.abs() < area * DISC);
     let mut found = Vec::new();
     for (index, &(deep, deep_score)) in scores.iter().enumerate() {
@@ -141,7 +142,8 @@ impl Regression {
     fn solve(&self) -> Option<[i16; TERMS]> {
         let mut equations = self.equations;
         for pivot in 0..TERMS {
-            // Ridge regularisation, which settles the terms that the data does not determine.
+            // Ridge regularisation: adding 0.5 to the diagonal keeps a coefficient near 0 if the data does not
+            // determine it.
             equations[pivot][pivot] += 0.5;
             let leading = equations[pivot].map(|sum| sum / equations[pivot][pivot]);
             for equation in &mut equations {

@@ -80,7 +80,8 @@ pub fn fit(
     arguments.fit(model, parameters, &games, EPOCHS, &checkpoint_settings(dimensions, hyperparameters))
 }
 
-/// Stored checkpoints hold a checksum of this exact text, so its words must not follow renames in the code.
+/// The settings as text for a checkpoint's signature. Keep the text as it is even if fields are renamed, or existing
+/// checkpoints will be refused.
 fn checkpoint_settings(dimensions: Dimensions, hyperparameters: Hyperparameters) -> String {
     let Dimensions { family, width, hidden, activation, has_move_maps } = dimensions;
     let Hyperparameters { learning_rate, weight_decay, td_lambda, hint } = hyperparameters;

@@ -1,7 +1,8 @@
 //! Self-play games as they are stored, and the training targets that follow from them.
 //!
-//! A game is its board size in a byte and its number of plies in a `u16`. Each ply is a `u16` with the cell's index in
-//! reading order (10 bits) and two flags, then an `i16` score in 50ths of a disc. All are little-endian.
+//! A game is its board size in a byte, its number of plies in a `u16`, and the plies. A ply is a `u16` with the cell's
+//! index in reading order or `PASS` (10 bits) and the flags `EXPLORATORY` and `EXACT`, then an `i16` score in 50ths of
+//! a disc or `NO_SCORE`. All are little-endian.
 
 use std::path::PathBuf;
 
@@ -23,18 +24,19 @@ const CENTIDISCS_PER_UNIT: i32 = 2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TrainingPly {
     pub played: Move,
-    /// In hundredths of a disc, for the mover.
+    /// The search's score for the mover, in hundredths of a disc; `None` if the position was not searched.
     pub score: Option<i32>,
     /// The score comes from the endgame solver.
     pub is_exact: bool,
-    /// The move is not the search's choice, so the scores after it do not measure this position.
+    /// The move deliberately departs from the search's choice, so later scores do not show what this position is worth.
     pub is_exploratory: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TrainingGame {
     pub size: usize,
-    /// Packed as in the file, since a million games must fit in memory.
+    /// Each ply's move and flags, and its score. They stay packed as in the file, since a million games must fit in
+    /// memory.
     plies: Vec<(u16, i16)>,
 }
 
@@ -102,14 +104,16 @@ impl TrainingGame {
     /// The TD(λ) target of each position, in discs for the mover: its search score blended with the next position's
     /// target, which has the share `td_lambda`. A position that is not to be trained on has `None`.
     pub fn targets(&self, td_lambda: f32) -> Vec<Option<f32>> {
-        // The next position's target, and that target minus the next position's search score.
+        // The game is walked backwards. `label` is the following position's target, and `td_error` is that target minus
+        // that position's search score.
         let (mut label, mut td_error): (Option<f32>, Option<f32>) = (None, None);
         let target = |ply: TrainingPly| {
             let own = ply.score.map(|score| score as f32 / 100.0);
             let later = if ply.is_exact {
                 None
             } else if ply.is_exploratory {
-                // One move changes a wide board little, so the later TD error still applies to this position.
+                // After an exploratory move the following target is not used. On 10×10 and larger, where one move
+                // changes little, its TD error is applied to this position's score instead.
                 own.zip(td_error)
                     .filter(|_| SizeFamily::of(self.size) == SizeFamily::Wide)
                     .map(|(own, next)| own - next)
@@ -118,7 +122,7 @@ impl TrainingGame {
             };
             label = own.zip(later).map(|(own, later)| own * (1.0 - td_lambda) + later * td_lambda).or(own).or(later);
             td_error = label.zip(own).map(|(label, own)| label - own);
-            // The search never evaluates a position in which the mover must pass.
+            // A position in which the mover must pass gets no target, since the search never evaluates one.
             label.filter(|_| ply.played != Move::Pass)
         };
         let mut targets: Vec<_> = self.plies().rev().map(target).collect();

@@ -10,13 +10,13 @@ use crate::base::{Colour, Move};
 use crate::reversi::eval::layout::SizeFamily;
 use crate::reversi::{Position, SkillLevel, greedy_move};
 
-/// One move in this many is random: before the exactly solved part of a game, and within it.
+/// One move in 40 is random, or one in 12 once at most `--exact` cells are empty.
 const RANDOM_MOVE_ODDS: [u32; 2] = [40, 12];
 /// Up to 8×8, one move in this many is a plausible mistake, since most leaves of a real search follow a mistake.
 const MISTAKE_ODDS: u32 = 12;
 /// The playing level that picks self-play's deliberate, plausible mistakes.
 const MISTAKE_LEVEL: u8 = 6;
-/// In one wide game in this many, one side starts by always flipping the most discs.
+/// On 10×10 and larger, in one game in this many, one side starts by always flipping the most discs.
 const GREEDY_SIDE_ODDS: u32 = 10;
 
 #[derive(clap::Args)]
@@ -56,12 +56,14 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 
 /// How one game departs from best play, so that the games cover more kinds of position.
 struct ExplorationPlan {
-    /// The weak level that plays the opening. It varies, since a search meets both wild and nearly sound positions.
+    /// The weak level that plays the opening. It differs between games, so that the network learns both wild and nearly
+    /// sound positions.
     opening_level: SkillLevel,
     /// The number of empty cells at which the opening ends.
     opening_end: usize,
-    /// A side that plays greedily, and the number of empty cells at which it stops. Its moves are not marked as
-    /// exploratory, so the network learns what good play never shows: a side with few discs can be wiped out.
+    /// A side that always flips the most discs, and the number of empty cells at which it stops doing so. Its moves are
+    /// not marked as exploratory, so their outcome reaches the training targets. That teaches what good play never
+    /// shows: a side with few discs can be wiped out.
     greedy_side: Option<(Colour, usize)>,
 }
 
@@ -76,14 +78,16 @@ impl ExplorationPlan {
     }
 }
 
-/// Whether `--sharp-depth` applies: in the last quarter of the game, or when the mover has few discs. Such a mover must
-/// defend well, or the network learns to gamble on wiping it out.
+/// Whether `--sharp-depth` applies: in the last quarter of the game, or when the mover has few discs (at most the
+/// board's side length, and under half the opponent's). If such a mover defended badly, the network would learn to
+/// gamble on wipe-outs.
 fn is_sharp(position: &Position) -> bool {
     let [own, other] = [position.side(), position.side().opponent()].map(|side| position.count(side));
     4 * position.empties() <= position.size().pow(2) || (own <= position.size() && 2 * own < other)
 }
 
-/// The move, other than `excluded`, that the level `grade` picks from a one-ply search with its usual noise.
+/// The best move other than `excluded` by a one-ply search, after the skill level `grade` has added its noise to the
+/// scores.
 fn noisy_move(
     position: &Position,
     grade: SkillLevel,
@@ -121,7 +125,7 @@ impl SelfPlayOptions {
         while position.outcome().is_none() {
             let is_opening = position.empties() > exploration.opening_end;
             let is_exact = position.empties() <= self.exact.into();
-            // Openings repeat so often that only one opening position in four is labelled.
+            // Openings repeat so often that only one opening position in four is searched for a score.
             let is_searched = (is_exact || self.depth > 0) && (!is_opening || random.u8(..4) == 0);
             let best = is_searched.then(|| self.best_move(&position, is_exact, searcher)).flatten();
             let mut ply =

@@ -1,4 +1,5 @@
-//! Connect6 games that are built round chosen lines: sixes and overlines on the edges, near misses, and full boards.
+//! Generates Connect6 games that aim at edge cases: sixes and overlines along the edges, lines that nearly win, and
+//! full boards.
 
 use fastrand::Rng;
 
@@ -16,7 +17,8 @@ struct StonePlan {
     wanted: [Vec<Point>; 2],
     /// The winner and the winning stone, which is played after all of `wanted`.
     winning: Option<(Colour, Point)>,
-    /// The cells of the planned lines, which filler stones avoid while they can.
+    /// The cells of the planned lines. Filler stones, the random ones between planned stones, avoid these cells while
+    /// they can.
     reserved: Vec<Point>,
     fills_board: bool,
 }
@@ -55,13 +57,15 @@ impl StonePlan {
         let length = if random.u8(..5) < 3 { 6 } else { random.usize(6..=size.min(LONGEST_LINE)) };
         let Some(mut cells) = line(size, length, Geometry::Plane, &self.reserved, random) else { return };
         self.reserved.extend(&cells);
-        // Neither part may be a six before the stone that joins them.
+        // The winning stone is taken from where it leaves at most five stones on each side, so that there is no six
+        // before it.
         self.winning = Some((winner, cells.remove(random.usize(length - 6..6))));
         random.shuffle(&mut cells);
         self.wanted[winner.index()].extend(cells);
     }
 
-    /// Five in a line, six across an edge, or six with a gap or an opposing stone among them.
+    /// Plans a line that a buggy engine might take for a win: five stones, six that wrap across an edge, or six with a
+    /// gap or an opposing stone among them.
     fn add_near_miss(&mut self, size: usize, random: &mut Rng) {
         let shapes =
             [(5, Geometry::Plane), (6, Geometry::Torus), (6, Geometry::Spiral), (7.min(size), Geometry::Plane)];
@@ -92,11 +96,13 @@ impl StonePlan {
         }
         let mut cells = empty_cells(position);
         random.shuffle(&mut cells);
-        // This pattern has no three in a line, so a board that keeps near it fills up without a six.
+        // Colouring the cells as a chequerboard of 2×1 dominoes gives no three in a line. So a game that mostly follows
+        // that colouring fills the board without a six.
         let is_in_pattern = |point: &Point| usize::from(point.column / 2 + point.row) % 2 == mover.index();
         cells.sort_by_key(|point| (self.reserved.contains(point), self.fills_board && !is_in_pattern(point)));
         let is_free = |point: &Point| self.winning.is_none_or(|it| it.1 != *point);
-        // Once the plan is used up or spoilt, stones are random until one makes six by chance.
+        // Once all planned stones are placed and no winning stone is left to play, stones are random until one makes
+        // six by chance.
         let is_plan_over = is_win_due && self.winning.is_none_or(|it| position.cell(it.1).is_some());
         cells
             .iter()

@@ -31,9 +31,9 @@ impl<'a> ScriptGenerator<'a> {
         ScriptGenerator { profile, random: Rng::with_seed(seed), covered: HashSet::new() }
     }
 
-    /// The size of each of `games` games. Each size is used once, the default size having priority, and the rest are
-    /// drawn with a bias to small boards, whose games are short. The result is sorted, so that a bug shows on the
-    /// smallest board that has it.
+    /// The board size of each of `games` games. Each size is used once, the default size first if there are too few
+    /// games. The remaining games draw their sizes with a bias to small boards, whose games are short. The result is
+    /// sorted, so that a bug shows on the smallest board that has it.
     pub fn sizes(&mut self, games: usize) -> Vec<usize> {
         let (offered, usual) = (&self.profile.sizes, self.profile.kind.default_size());
         let mut sizes = offered.clone();
@@ -93,7 +93,8 @@ impl<'a> ScriptGenerator<'a> {
                 builder.add_queries();
             }
         }
-        // Moves after the end must be refused. For an engine without queries, nothing else shows that it saw the end.
+        // Illegal moves are tried after the end of the game. If the engine answers no queries, only its refusal shows
+        // that it saw the end.
         let further = self.random.choice(empty_cells(builder.game.position()));
         for played in further.map(Move::Place).into_iter().chain([Move::Pass]) {
             builder.add(ScriptStep::PlayIllegal(IllegalMove::Move(played)));
@@ -105,7 +106,8 @@ impl<'a> ScriptGenerator<'a> {
 
     /// A new script with fewer moves than `failing`. It has illegal moves or queries only if `failing` has some.
     pub fn shorter_game(&mut self, size: usize, failing: &[ScriptStep]) -> Vec<ScriptStep> {
-        // Resetting the coverage steers games to the same rare cases again, one of which probably triggered the bug.
+        // Half of the time, `covered` is cleared. That steers games to the same rare cases again, one of which probably
+        // triggered the bug.
         if self.random.bool() {
             self.covered.clear();
         }

@@ -10,12 +10,13 @@ use super::geometry::{DIRECTIONS, Geometry};
 use crate::base::{Colour, Move, Outcome, Point};
 use crate::game::Position;
 
-/// The most moves that a style scores in one position.
+/// A `PlayStyle` picks its move from at most this many random legal moves.
 const CANDIDATE_MOVES: usize = 10;
 /// How many games are generated to pick one. Generating a game is far cheaper than playing it on an engine.
 const CANDIDATE_GAMES: usize = 6;
 
-/// A case that might trigger a bug in the rules. The generator plays a move that covers a new one whenever it can.
+/// A situation that might trigger a bug in the rules, such as flipping a run of a given length in a given direction.
+/// The generator prefers a move that covers a `Run` or `Directions` case that no game has covered yet.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum CoverageCase {
     Run { size: usize, direction: usize, length: usize },
@@ -24,7 +25,7 @@ pub enum CoverageCase {
     End { size: usize, outcome: Outcome, is_early: bool, is_wipe_out: bool },
 }
 
-/// What a game's moves aim for when none covers a new case.
+/// How a generated game picks its move when no move covers a new `CoverageCase`.
 #[derive(Clone, Copy)]
 enum PlayStyle {
     Random,
@@ -146,8 +147,8 @@ pub fn nearly_legal_cell(position: &Position, random: &mut Rng) -> Option<Point>
         (_, Some(_)) => false,
         (2, _) => flips(point, Geometry::Torus),
         (3, _) => flips(point, Geometry::Spiral),
-        // The bugs in turn: the edge closes a run; a disc beyond a gap closes it; a run may be empty; any adjacent
-        // opposing disc is enough.
+        // The wrong rules are: 4, the board's edge brackets a run; 5, an own disc beyond a gap brackets it; 6, a run
+        // may have no discs; 7, any adjacent opposing disc is enough.
         (4, _) => any_line(point, &|line| line.iter().all(|&cell| cell == other)),
         (5, _) => any_line(point, &|line| line[0] == other && line.contains(&own)),
         (6, _) => any_line(point, &|line| line[0] == own),

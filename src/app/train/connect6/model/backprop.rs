@@ -14,10 +14,11 @@ use crate::simd::{Aligned, MAX_WIDTH};
 pub const VALUE: usize = 0;
 pub const POLICY: usize = 1;
 
-/// The ceilings of the clipped ReLUs of a cell's channels and of a line's units.
+/// The ceilings of the clipped ReLUs: `MAX_OUTPUT` for a cell's channels, and `MAX_UNIT` for the line layer's units.
 const MAX_OUTPUT: f32 = CELL_MAX as f32 / CELL_ONE as f32;
 const MAX_UNIT: f32 = LINE_MAX as f32 / INPUT_ONE as f32;
-/// The engine feeds a line's sum of channels to the line layer without rescaling it, which amounts to this factor.
+/// The factor on the line layer's inputs. It mimics the engine, which passes integers of scale `CELL_ONE` unchanged to
+/// a layer that expects the scale `INPUT_ONE`.
 const LINE_INPUT: f32 = CELL_ONE as f32 / INPUT_ONE as f32;
 /// A cell whose logit is this far below the greatest gets probability 0, which saves an `exp`.
 const LOGIT_CUTOFF: f32 = 12.0;
@@ -27,8 +28,8 @@ const VALUE_LOSS_WEIGHT: f32 = 4.0;
 /// Buffers for one sample's activations. A field of two buffers holds the activations, then the gradient with respect
 /// to them.
 ///
-/// `CHANNELS` and `LINE` fix the widths at compile time, which doubles the speed. If `CHANNELS` is 0, the model's
-/// widths are read at run time.
+/// `CHANNELS` (of a cell) and `LINE` (units of the line layer) fix those widths at compile time, which doubles the
+/// speed. If `CHANNELS` is 0, the model's widths are read at run time.
 pub struct Backprop<'a, const CHANNELS: usize, const LINE: usize> {
     model: &'a Model,
     weights: &'a [f32],
@@ -41,7 +42,8 @@ pub struct Backprop<'a, const CHANNELS: usize, const LINE: usize> {
     line_units: Aligned<f32>,
     /// The cells' policy logits, which `policy_loss` replaces by the gradient with respect to them.
     logits: Vec<f32>,
-    /// The sum over the cells' channels, then each side's sum and each side's maximum over its lines' units.
+    /// The input of the first hidden layer. It holds the cells' channels summed over all cells, then each side's line
+    /// units summed over its lines, then each side's maximum of each line unit.
     pool: [Aligned<f32>; 2],
     /// The first hidden layer's activations.
     first: Aligned<f32>,
@@ -49,7 +51,8 @@ pub struct Backprop<'a, const CHANNELS: usize, const LINE: usize> {
     second: Aligned<f32>,
     /// The output of the residual block, `first + relu(second)`, which both heads read.
     hidden: [Aligned<f32>; 2],
-    /// The policy head's output. A cell's logit is its dot product with the cell's channels and its lines' units.
+    /// The policy layer's output. A cell's logit is the dot product of this vector with the cell's channels and with
+    /// the units of the lines through the cell, the latter weighted by `Model::keys`.
     vector: [Aligned<f32>; 2],
 }
 
@@ -78,7 +81,7 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Backprop<'a, CHANNELS, LINE> 
         Backprop { model, weights, all, outputs, line_inputs, line_units, logits, pool, first, second, hidden, vector }
     }
 
-    /// The channels of a cell, and the units of a line.
+    /// The number of channels of a cell, and the number of units of a line.
     #[inline(always)]
     fn widths(&self) -> (usize, usize) {
         if CHANNELS == 0 { (self.model.channels(), self.model.dimensions.line) } else { (CHANNELS, LINE) }
@@ -114,7 +117,8 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Backprop<'a, CHANNELS, LINE> 
         hidden_grads.fill(0.0);
         if let Some(target) = sample.value {
             let probability = sigmoid(log_odds).clamp(1e-6, 1.0 - 1e-6);
-            // The reported loss leaves out unplayed turns' samples, so that it does not depend on `--others`.
+            // Only samples with a policy target count in the reported loss. That leaves out the positions after
+            // unplayed turns, so that the loss does not depend on `--others`.
             if sample.has_policy {
                 losses.add(VALUE, -target * probability.ln() - (1.0 - target) * (1.0 - probability).ln());
             }
@@ -133,8 +137,8 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Backprop<'a, CHANNELS, LINE> 
             model.policy.backward(gradient, (hidden, hidden_grads), bucket, &self.vector[1]);
         }
         let ([_, hidden_grads], [pool, pool_grads]) = (&mut self.hidden, &mut self.pool);
-        // Backward pass through the trunk. The ReLU's derivative at 0 is taken as 1, so that the all-zero second layer
-        // of an upgraded weights file can learn.
+        // Backward pass through the trunk. The second layer's ReLU is given the derivative 1 at 0, so that the layer
+        // can learn when it starts all zero, as it does in weights migrated from an older version.
         each_block(&mut self.second, hidden_grads, |sum, grad| if sum >= 0.0 { grad } else { 0.0 });
         model.second.backward(gradient, (&self.first, hidden_grads), bucket, &self.second);
         each_block(hidden_grads, &self.first, |grad, unit| if unit > 0.0 { grad } else { 0.0 });
@@ -145,7 +149,7 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Backprop<'a, CHANNELS, LINE> 
         log_odds
     }
 
-    /// The rows of each of the sample's cells.
+    /// For each of the sample's cells, the indices of the embedding rows that it selects.
     #[inline(always)]
     fn rows(&self, sample: &Sample) -> impl Iterator<Item = &'a [Row]> + use<'a, CHANNELS, LINE> {
         let mut rest = &self.all.rows[sample.first_row..];
@@ -161,7 +165,7 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Backprop<'a, CHANNELS, LINE> 
         all.lines[lines].iter().map(|(members, _)| &all.members[members.clone()]).enumerate()
     }
 
-    /// Which of the line layer's sets of weights applies to the sample's line number `line`.
+    /// The bucket whose line-layer weights apply to the sample's line number `line`.
     #[inline(always)]
     fn set_of(&self, sample: &Sample, line: usize) -> usize {
         sample.bucket.for_line(self.all.lines[sample.lines.start + line].1)
@@ -214,7 +218,8 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Backprop<'a, CHANNELS, LINE> 
         }
     }
 
-    /// The cross-entropy of the softmax over the allowed cells. It leaves the gradients in `logits` and `vector[1]`.
+    /// The cross-entropy of the softmax over the cells with `is_allowed`. It leaves the gradient with respect to the
+    /// logits in `logits`, and with respect to the policy layer's output in `vector[1]`.
     #[inline(always)]
     fn policy_loss(&mut self, sample: &Sample) -> f32 {
         let ((channels, width), keys) = (self.widths(), &self.weights[self.model.keys.clone()]);
@@ -292,7 +297,8 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Backprop<'a, CHANNELS, LINE> 
         }
     }
 
-    /// The backward pass through the cells. It reads `outputs[1]`, and clears it for the next sample.
+    /// The backward pass through the cells. It reads the gradient that `lines_backward` left in `outputs[1]`, and
+    /// clears that buffer for the next sample.
     #[inline(always)]
     fn cells_backward(&mut self, sample: &Sample, gradient: &mut [f32]) {
         let ((channels, _), rows, [outputs, from_lines]) = (self.widths(), self.rows(sample), &mut self.outputs);

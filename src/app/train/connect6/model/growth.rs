@@ -15,7 +15,8 @@ fn widen(new: &mut [f32], old: &[f32], (new_length, old_length): (usize, usize))
 }
 
 impl Model {
-    /// Copies the quantised weights `numbers` of the `small` model over `parameters`, which must be random.
+    /// Copies the quantised weights `numbers` of the `small` model over `parameters`, which must come from
+    /// `Model::random`: the new units keep those random weights.
     pub fn grown(&self, small: &Model, numbers: impl Iterator<Item = i16>, mut parameters: Parameters) -> Parameters {
         let (old, new) = (&small.dequantise(numbers).dense[..], &mut parameters.dense[..]);
         let (channels, line) = ((self.channels(), small.channels()), (self.dimensions.line, small.dimensions.line));
@@ -33,8 +34,8 @@ impl Model {
         value[..units].copy_from_slice(&old[small.value.clone()][..units]);
         value[self.dimensions.hidden] = old[small.value.start + units];
 
-        // The pooled features and the policy vector both hold the channels and then groups of line units. This maps an
-        // index of the small network's to the large one's.
+        // The first hidden layer's inputs and the policy layer's outputs both hold a cell's channels and then groups of
+        // line units. This maps such an index in the small network to the index in the large one.
         let new_index = |place: usize| match place.checked_sub(channels.1) {
             Some(unit) => channels.0 + unit / line.1 * line.0 + unit % line.1,
             None => place,

@@ -1,7 +1,7 @@
-//! A dense layer with a set of weights for each layer bucket.
+//! A dense layer with a set of weights for each `LayerBucket` (kind of position).
 //!
-//! In training the weights are factorised: each set is the sum of a shared set and the layer bucket's own, so that a rare
-//! layer bucket benefits from the others' samples. A set is its weights, output by output, then its biases.
+//! In training the weights are factorised: a bucket's effective set is a shared set plus its own, so that a rare bucket
+//! benefits from the other buckets' samples. A set holds its weights, output by output, then its biases.
 
 use std::ops::Range;
 
@@ -16,13 +16,14 @@ pub struct Layer {
     pub own: Range<usize>,
     inputs: usize,
     outputs: usize,
-    /// Shared plus own weights, output by output, for the backward pass.
+    /// For each bucket, the shared set plus its own, output by output. The backward pass reads these.
     by_output: Aligned<f32>,
     /// The transpose of `by_output`, which is the file's order, for the forward pass.
     by_input: Aligned<f32>,
 }
 
-/// The model's index of each number of a set, in the file's order (input by input, then the biases).
+/// For each number of a set in the weights file's order (input by input, then the biases), its index in the trainer's
+/// order (output by output).
 pub fn by_input(inputs: usize, outputs: usize) -> impl Iterator<Item = usize> {
     let weights = (0..inputs).flat_map(move |input| (0..outputs).map(move |output| output * inputs + input));
     weights.chain(inputs * outputs..(inputs + 1) * outputs)
@@ -53,8 +54,8 @@ impl Layer {
         (0..LAYER_BUCKETS).flat_map(places).map(|place| self.own.start + place)
     }
 
-    /// Copies the weights of the layer `small` from the parameters `old`. `input_at` and `output_at` map the small
-    /// layer's indices to this one's.
+    /// Copies the weights of the smaller layer `small` from its parameters `old` into this layer's part of
+    /// `parameters`. `input_at` and `output_at` map the small layer's indices to this one's.
     pub fn inherit(
         &self,
         parameters: &mut [f32],

@@ -1,4 +1,4 @@
-//! Reads a checkpoint of version 1, whose network is that of version 2 of the weights.
+//! Reads a checkpoint of version 1, which holds the same network as a weights file of version 2.
 
 use super::Model;
 use super::layer::by_input;
@@ -9,7 +9,8 @@ use crate::connect6::learning::weights::Dimensions;
 use crate::simd::BLOCK;
 
 impl Model {
-    /// The optimiser's state is read and dropped, since its layout no longer matches the parameters'.
+    /// Reads the parameters from a checkpoint of version 1. The optimiser's state that follows them is read and
+    /// dropped, since its layout no longer matches the parameters'.
     pub(super) fn parameters_of_version_1(&self, next: FloatReader<'_>) -> Result<Parameters, DataError> {
         let (Dimensions { hidden: units, line, .. }, channels, mut count) = (self.dimensions, self.channels(), 0);
         let mut take = |length: usize| {

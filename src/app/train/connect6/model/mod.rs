@@ -1,7 +1,7 @@
 //! The network in floating point, as the trainer sees it.
 //!
-//! In training the embedding is factorised: a pattern's weights are the sum of its own and its family's, so that a rare
-//! pattern benefits from the samples of similar ones.
+//! In training the embedding is factorised: a pattern's weights are the sum of its own and those of its family (a
+//! coarse class of similar patterns), so that a rare pattern benefits from the samples of similar ones.
 
 mod backprop;
 mod growth;
@@ -19,8 +19,8 @@ use crate::connect6::learning::weights::{CELL_ONE, Dimensions, GATE_ONE, WEIGHT_
 use crate::simd::{Aligned, BLOCK};
 use layer::Layer;
 
-/// The layout of a Connect6 network, as ranges of `Parameters::dense`. The embedding is dense too, since each sample
-/// uses many of the patterns.
+/// The layout of a Connect6 network, as ranges of `Parameters::dense`. The embedding is in there too, not in the sparse
+/// `Parameters::rows`, since each sample uses many of the patterns.
 pub struct Model {
     dimensions: Dimensions,
     patterns: Range<usize>,
@@ -32,9 +32,9 @@ pub struct Model {
     policy: Layer,
     /// The line layers for the mover's lines and for the opponent's.
     lines: [Layer; 2],
-    /// For each family: how much of each of a cell's channels reaches a line.
+    /// For each pattern family and side: the factors on a cell's channels as they enter a line's input.
     gates: Range<usize>,
-    /// For each family: how much each of a line's units counts in a cell's policy logit.
+    /// For each pattern family and side: the factors on a line's units as they enter a cell's policy logit.
     keys: Range<usize>,
     families: Range<usize>,
     /// For each row of `patterns`, its row of `families`.

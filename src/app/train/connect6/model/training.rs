@@ -31,7 +31,8 @@ impl fit::Trainable for Model {
             bounds: (-7.9, 7.9),
             soap_columns: None,
         };
-        // The ranges between the matrices hold the biases and the value head, which use plain Adam.
+        // The layers' weight matrices use SOAP. The ranges between them hold the biases and the value head, and use
+        // plain Adam.
         let (layers, mut end) = (group(0.5, 0.01), self.thresholds.end);
         let mut dense = vec![
             (self.patterns.clone(), group(0.5, 0.1)),
@@ -94,7 +95,8 @@ impl fit::Trainable for Model {
                 (64, 32) => Backprop::<64, 32>::new(self, weights, samples).run_all(range, grads),
                 _ => Backprop::<0, 0>::new(self, weights, samples).run_all(range, grads),
             };
-            // A factorised weight's shared part gets the sum of the gradients of all the weights that include it.
+            // Each shared set of a layer, and each pattern family, gets the sum of the gradients of all the weights
+            // that it is added to.
             for layer in self.layers() {
                 layer.gather(&mut gradient.dense);
             }
@@ -118,7 +120,7 @@ impl fit::Trainable for Model {
         self.parameters_of_version_1(next).map(|migrated| *parameters = migrated)
     }
 
-    /// Cross-entropies.
+    /// Reports each head's mean cross-entropy, on the training set and on the validation set.
     fn report(training: LossTotals, validation: LossTotals) -> String {
         let [[value, policy], [held_value, held_policy]] =
             [training, validation].map(|losses| [VALUE, POLICY].map(|output| losses.mean(output)));

@@ -14,11 +14,12 @@ use crate::simd::{Aligned, prefetch};
 pub struct Backprop<'a> {
     model: &'a Model,
     parameters: &'a Parameters,
-    /// Integer sums of quantised rows: of the rows that all views share, and of all the current view's rows.
+    /// Two accumulators of quantised embedding rows: one for the rows that all four views (rotations) of the board
+    /// share, and one for those plus the current view's own.
     integer_sums: [Aligned<i16>; 2],
     /// The gradient of the rows that all views share.
     shared_grads: Aligned<f32>,
-    /// Each view's sums, clipped.
+    /// Each view's accumulator as floats, after the ReLU or clipped ReLU.
     views: [Aligned<f32>; VIEWS],
     /// The head's inputs, and the gradient with respect to them.
     inputs: [Aligned<f32>; 2],

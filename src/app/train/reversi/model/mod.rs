@@ -20,9 +20,9 @@ use scales::Scales;
 
 /// The layout of a Reversi network in [`Parameters`].
 ///
-/// The embedding rows are `Parameters::rows`. Each head is a run of the dense weights: each hidden unit's input
-/// weights, the direct weights from the inputs to the output, the units' biases, their output weights, and the output's
-/// bias.
+/// The embedding rows are `Parameters::rows`. The heads (output buckets) follow each other in `Parameters::dense`. A
+/// head holds each hidden unit's input weights, the direct weights from the inputs to the output, the units' biases,
+/// their output weights, and the output's bias.
 pub struct Model {
     dimensions: Dimensions,
     scales: Scales,
@@ -61,15 +61,16 @@ impl Model {
         Parameters::zeroed(self.dimensions.rows(), self.dimensions.sums(), self.scales.row, heads * self.head_length())
     }
 
-    /// Initial parameters. The patterns' rows start at zero, since a rare pattern would never unlearn random noise.
+    /// Initial parameters. The patterns' embedding rows start at zero, since a rare pattern would never unlearn random
+    /// noise.
     pub fn random(&self, random: &mut fastrand::Rng) -> Parameters {
         let (mut parameters, Dimensions { width, hidden, activation, .. }) = (self.zeroed(), self.dimensions);
         let mut noise = |range: f32| range * (2.0 * random.f32() - 1.0);
         for (row, weights) in
             parameters.rows.chunks_mut(self.dimensions.sums()).enumerate().take(layout::PHASE_ROWS.end)
         {
-            // A product has no gradient while its factors are zero. Every position selects a phase row, so those rows
-            // start with a positive bias.
+            // With `Activation::Product` there is no gradient while both factors are zero. So the rows for the phase of
+            // the game, of which every position selects one, start at about 0.15.
             let is_biased = activation == Activation::Product && layout::PHASE_ROWS.contains(&row);
             weights.fill_with(|| noise(3.0 / self.scales.row) + if is_biased { 0.15 } else { 0.0 });
         }

@@ -14,8 +14,8 @@ impl Model {
 
     /// Copies `network`, which may be smaller than the model, over the `fresh` parameters, preserving its scores.
     ///
-    /// A new hidden unit gets no weight in the output. New channels come in equal pairs with opposite weights in the
-    /// heads, since channels with zero weights there would be too slow to start learning.
+    /// New hidden units get an output weight of 0. New channels come in identical pairs whose weights in the heads are
+    /// opposite, so that they cancel: with weights of 0 there, they would be too slow to start learning.
     pub fn grown(&self, network: &Network, mut fresh: Parameters) -> Parameters {
         let (old, new, scales) = (network.dimensions, self.dimensions, Scales::with_gain(network.gain));
         let places: Vec<_> =
@@ -31,7 +31,8 @@ impl Model {
                     (f32::from(plane.bytes[row * plane.row_bytes + byte]) - f32::from(ROW_BIAS)) / scales.row;
             }
         }
-        // A wide network's totals follow the channels among a head's inputs, so new channels shift them.
+        // Maps a head's input in `network` to its index in the model. On 10×10 and larger, counts follow the channels
+        // among the inputs, so new channels shift them.
         let new_input = |input: usize| if input < old.width { input } else { input + new.width - old.width };
         for (weights, head) in fresh.dense.chunks_mut(self.head_length()).zip(&network.heads) {
             (old.hidden..new.hidden).for_each(|unit| weights[self.place(HeadWeight::FromHidden(unit))] = 0.0);

@@ -10,7 +10,8 @@ use crate::reversi::eval::{DISC, OUTPUT_DISCS, disc_scale};
 pub struct Samples {
     /// Each position's inputs, and its target in the units of the network's output.
     pub list: Vec<(Inputs, f32)>,
-    /// Each sample's head and its index in `list`, shuffled. The samples themselves are too large to shuffle.
+    /// The training order: for each sample, the number of the head (output bucket) that scores it, and its index in
+    /// `list`. These pairs are shuffled because the samples themselves are too large to move.
     pub order: Vec<(u32, u32)>,
 }
 
@@ -32,7 +33,8 @@ impl Sampler {
         for game in games {
             let layout = &self.layouts[(game.size - self.layouts[0].size) / 2];
             let unit = (OUTPUT_DISCS * disc_scale((game.size * game.size) as i32)) as f32 / DISC as f32;
-            // Data augmentation. The four views already cover the board's rotations, so only the reflection is random.
+            // Data augmentation: half of the games are mirrored. Rotations would add nothing, since the network already
+            // views the board from all four corners.
             let positions = game.positions(random.bool());
             let hint = |position| if self.hint > 0.0 { self.hint * mobility_hint(position) } else { 0.0 };
             let targets = game.targets(self.td_lambda).into_iter().zip(&positions);

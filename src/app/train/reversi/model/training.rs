@@ -87,7 +87,7 @@ impl fit::Trainable for Model {
         gradient: &mut Gradient,
     ) -> LossTotals {
         let (mut backprop, mut losses) = (Backprop::new(self, parameters), LossTotals::default());
-        // Sorted by head, so that a head's weights and gradients stay in the L1 cache.
+        // The samples are sorted by head (output bucket), so that a head's weights and gradients stay in the L1 cache.
         let mut order = samples.order[range].to_vec();
         order.sort_unstable();
         let sample = |place: usize| order.get(place).map(|&(_, index)| &samples.list[index as usize]);
@@ -113,14 +113,15 @@ impl fit::Trainable for Model {
         Network::encode(&self.quantise(parameters))
     }
 
-    /// Root mean square errors, in discs on 8×8.
+    /// Reports root mean square errors, in discs on the scale of an 8×8 board.
     fn report(training: LossTotals, validation: LossTotals) -> String {
         let [training, validation] =
             [training, validation].map(|losses| losses.mean(0).sqrt() * f64::from(OUTPUT_DISCS));
         format!("fit_error={training:.3} validation_error={validation:.3}")
     }
 
-    /// Checkpoints of versions 1 and 2 hold the rows and then the heads of a weights file of the same version.
+    /// A checkpoint of version 1 or 2 holds the embedding rows and then the heads, as many of each as a weights file of
+    /// the same version has.
     fn migrate(&self, version: u32, next: FloatReader<'_>, parameters: &mut Parameters) -> Result<(), DataError> {
         let dimensions @ Dimensions { family, width, hidden, .. } = self.dimensions;
         if dimensions != Dimensions::before_version_3(family) {
