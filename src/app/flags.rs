@@ -12,8 +12,8 @@ use crate::search::{Level, Limits, Settings};
 use crate::session::options::{self, Options};
 use crate::simd::CpuPath;
 
-// A flag that was not given is `None`, so a subcommand can put in a default of its own. This is not
-// a doc comment, as clap would show it in place of the subcommand's.
+// A flag that was not given is `None`, so a subcommand can put in a default of its own. This is not a doc comment, as
+// clap would show it in `--help` in place of the subcommand's description.
 #[derive(Args, Clone, Debug, Default)]
 pub struct EngineFlags {
     /// Playing strength: random, greedy, 1 to 10, or max [default: max]
@@ -95,7 +95,7 @@ impl EngineFlags {
 
     /// An engine set up as the flags ask.
     pub fn engine(&self) -> anyhow::Result<Engine> {
-        // `configure` fails at once if there is not enough memory for `--hash`, rather than in mid-game.
+        // Apply the settings through `configure`, so that too little memory for `--hash` fails now, not in mid-game.
         let mut engine = Engine::new(Settings::default());
         engine.configure(self.settings())?;
         if let Some(seed) = self.seed {

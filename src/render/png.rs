@@ -11,7 +11,8 @@ use crate::game::Game;
 
 /// PNG pixels for each SVG pixel, which keeps the text sharp on dense screens.
 const SCALE: u32 = 2;
-/// The font has only a light weight, so an outline thickens the letters, and makes the move numbers bold.
+/// CSS that outlines the letters to thicken them, since the font has only a light weight. Move numbers (`.marks`) get a
+/// wider outline, to look bold.
 const OUTLINE_WIDTHS: &str =
     "text { stroke-width: 0.03em; stroke-linejoin: round } .marks text { stroke-width: 0.07em }";
 

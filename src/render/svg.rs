@@ -57,7 +57,7 @@ pub fn diagram(game: &Game, style: &DiagramStyle) -> String {
     let (width, line_height, caption_lines) = (side + 2 * MARGIN, font_size * 3 / 2, style.caption.len() as i32);
     let height = width + caption_lines * line_height + caption_lines.min(1) * font_size / 2;
     let caption_line = |(row, line): (i32, &String)| {
-        // A letter is about 0.55 of the font size wide, so a long line gets a smaller font.
+        // Shrink the font if the line would be wider than the board, taking a letter to be 0.55 of the font size wide.
         let size = (side as f32 / 0.55 / line.chars().count() as f32).min(font_size as f32);
         label((side / 2, side + MARGIN + row * line_height + font_size * 2 / 3), line, size, labels)
     };

@@ -10,7 +10,8 @@ pub fn escape(text: &str) -> String {
             '>' => escaped += "&gt;",
             '"' => escaped += "&quot;",
             '\'' | '\n' => escaped += &format!("&#{};", u32::from(letter)),
-            // XML forbids most control characters and these two non-characters; a terminal would act on the others.
+            // Replace with a space: XML forbids most control characters and these two non-characters, and a terminal
+            // would act on the control characters that XML allows.
             '\0'..='\x1f' | '\x7f'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => escaped.push(' '),
             _ => escaped.push(letter),
         }

@@ -1,4 +1,4 @@
-//! The flags of `match`, and the plan that they make.
+//! The flags of `flipsix match`, and their conversion into a checked `MatchPlan`.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -41,7 +41,7 @@ Examples:
   flipsix match ./mine flipsix flipsix --entrant 2:level=3 --entrant 3:level=6
   flipsix match --report part1.jsonl part2.jsonl";
 
-/// The flags that only affect play, and so conflict with `--report`.
+/// The flags that only affect the playing of games. They conflict with `--report`, which plays none.
 const PLAYING_FLAGS: [&str; 21] = [
     "engines", "game", "size", "games", "gauntlet", "first", "second", "entrant", "each", "openings", "plies", "seed",
     "jobs", "results", "shard", "timeout", "margin", "movetime", "clock", "depth", "nodes",

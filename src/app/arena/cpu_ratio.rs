@@ -3,23 +3,25 @@
 
 use crate::record::results::MatchGame;
 
-/// The first game's `movetime` in ms, if neither engine has one. A start that is too low misses the target by at
-/// most one game's budget, whereas one that is too high can overspend by any amount.
+/// The first game's `movetime` in ms, if neither engine has one. It is low because too low a guess loses at most one
+/// game's share of CPU time, whereas too high a guess can overspend by any amount.
 const DEFAULT_START_MOVETIME: u32 = 10;
-/// The weight that past games keep, at each new game, in the estimate of the CPU time per ms of `movetime`. Old games
-/// fade because that rate changes with the machine's load and with the `movetime` itself.
+/// The decay per game of the moving sums that estimate how much CPU time one ms of `movetime` costs. Old games count
+/// for less because that rate changes with the machine's load and with the `movetime` itself.
 const DECAY: f64 = 0.8;
-/// The fewest games over which a surplus or a deficit of CPU time is evened out.
+/// The fewest games over which the first engine's surplus or deficit of CPU time is corrected.
 const MIN_HORIZON_GAMES: usize = 8;
-/// Evening out changes a game's budget by at most this factor, so that all games are played at a similar strength.
+/// A correction raises or lowers the CPU time planned for a game by at most this factor, so that the first engine plays
+/// all games at a similar strength.
 const MAX_CORRECTION: f64 = 2.0;
-/// A `movetime` is at most this multiple of the longest one tried, since a short game may measure as no CPU time.
+/// The next `movetime` is at most this multiple of the longest one so far. A short game may measure as zero CPU time,
+/// which would otherwise ask for an infinite `movetime`.
 const MAX_GROWTH: f64 = 4.0;
-/// A `movetime` is at most this multiple of a whole game's budget. Without a ceiling it would grow for ever if the
-/// engine did not use its time.
+/// A `movetime` is at most this multiple of the first engine's CPU budget for a whole game. Without this ceiling it
+/// would grow for ever if the engine did not use its time.
 const MAX_BUDGETS_PER_MOVE: f64 = 4.0;
 
-/// Reads the target. It is rounded to six decimals, which a results file's JSON gives back exactly.
+/// Parses the value of `--cpu-ratio`, rounded to six decimals so that it survives a round trip through JSON exactly.
 pub fn parse_ratio(text: &str) -> Result<f64, &'static str> {
     let ratio = text.parse::<f64>().ok().filter(|ratio| (0.001..=1000.0).contains(ratio));
     ratio.map(|ratio| (ratio * 1e6).round() / 1e6).ok_or("write a number from 0.001 to 1000")
@@ -40,16 +42,17 @@ pub struct CpuRatioController {
     games: u32,
     /// CPU seconds of the first engine and of the second, over all games.
     total_cpu: [f64; 2],
-    /// The sum of the first engine's CPU seconds in each game, with `DECAY`.
+    /// The first engine's CPU seconds per game, as a moving sum that is multiplied by `DECAY` at each game.
     recent_cpu: f64,
-    /// The sum of each game's `movetime` in ms, with `DECAY`.
+    /// The `movetime` in ms of each game, as a moving sum that is multiplied by `DECAY` at each game.
     recent_movetime: f64,
     longest_movetime: u32,
 }
 
 impl CpuRatioController {
     pub fn new(target: f64, start_movetime: u32, jobs: usize) -> CpuRatioController {
-        // `jobs` games start before the effect of a correction is seen, so a shorter horizon would oscillate.
+        // Spread a correction over at least `2 * jobs` games. With fewer the `movetime` would oscillate, since `jobs`
+        // games start before the effect of a correction is seen.
         let horizon_games = MIN_HORIZON_GAMES.max(2 * jobs) as f64;
         CpuRatioController { target, start_movetime, horizon_games, ..CpuRatioController::default() }
     }
@@ -69,12 +72,13 @@ impl CpuRatioController {
         self.longest_movetime = self.longest_movetime.max(movetime);
     }
 
-    /// In ms, and at least 1, since 0 would lift the limit.
+    /// The first engine's `movetime` in ms for the next game. It is at least 1, since 0 would mean no limit.
     pub fn next_movetime(&self) -> u32 {
         if self.games == 0 {
             return self.start_movetime;
         }
-        // The CPU seconds that the first engine should use in a game, and those that it has yet to make up.
+        // `budget` is the CPU seconds that the first engine should use per game, and `deficit` is how far its total
+        // lags behind the target.
         let budget = self.target * self.total_cpu[1] / f64::from(self.games);
         let deficit = self.target * self.total_cpu[1] - self.total_cpu[0];
         let wanted_cpu =

@@ -1,4 +1,4 @@
-//! One entrant: an engine, its protocol, its limits and its options.
+//! An entrant in a match or a tournament: an engine's command line, its protocol, its limits and its options.
 
 use std::fmt;
 use std::path::Path;
@@ -186,7 +186,7 @@ impl Entrant {
         Ok(())
     }
 
-    /// The entrant as a results file records it. A match is resumed only if this is unchanged.
+    /// The entrant as a results file's header records it. A match can be resumed only if these settings are unchanged.
     pub fn entry(&self) -> EngineSettings {
         EngineSettings {
             name: self.name.clone(),

@@ -5,7 +5,7 @@
 
 use crate::record::results::{Lineup, MatchSetup};
 
-/// Every two entrants that play each other, as indices from 0. A match has one pairing.
+/// The pairings: each is two entrants that play each other, as indices from 0. A two-engine match has one pairing.
 #[derive(Clone, Debug)]
 pub struct Pairings(Vec<[usize; 2]>);
 
@@ -38,7 +38,8 @@ impl Pairings {
         self.0[self.pairing_index(index)]
     }
 
-    /// The `entrants` key of game `index` in a results file: counted from 1, and `None` in a two-engine match.
+    /// The engines of game `index` as a results file's `entrants` key gives them: counted from 1, and `None` in a
+    /// two-engine match.
     pub fn entrant_numbers(&self, index: usize) -> Option<[usize; 2]> {
         (!self.is_match()).then(|| self.entrants(index).map(|entrant| entrant + 1))
     }

@@ -16,7 +16,7 @@ pub struct MatchPlan {
     pub entrants: Vec<Entrant>,
     pub pairings: Pairings,
     pub openings: Openings,
-    /// In a round, each pairing plays one pair of games.
+    /// The number of rounds. In a round, each pairing plays one opening twice, with colours swapped.
     pub rounds: usize,
     pub shard: Option<Shard>,
     pub timeouts: Timeouts,

@@ -1,4 +1,4 @@
-//! What stderr shows while games are played: a bar with the running score, forfeits and overruns.
+//! What stderr shows during a match: a progress bar with the running score, forfeits, and `movetime` warnings.
 
 use std::io::Write;
 
@@ -21,7 +21,7 @@ pub struct MatchProgress<'a> {
     bar: ProgressBar,
     tally: Pentanomial,
     sprt: Option<Sprt>,
-    /// For each entrant, whether it has had the warning about late turns.
+    /// For each entrant, whether the warning that it oversteps its `movetime` has been printed.
     is_warned: Vec<bool>,
 }
 
@@ -78,7 +78,7 @@ impl<'a> MatchProgress<'a> {
             format!("{:.1}% [{:.1}, {:.1}]", 100.0 * score.value, 100.0 * score.low, 100.0 * score.high)
         });
         if let Some(sprt) = &mut self.sprt {
-            // Test the pairs by number, not as they finish, which would bias the test towards short games.
+            // Feed the SPRT the pairs in the order of their numbers. The order of finishing would favour short games.
             while let Some(pair) = results.pair(sprt.pairs.count() as usize).filter(|_| sprt.accepted().is_none()) {
                 sprt.add(half_points(pair));
             }

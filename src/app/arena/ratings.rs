@@ -15,11 +15,13 @@ type SquareMatrix = Vec<Vec<f64>>;
 /// The results of one pairing.
 struct PairingScores {
     entrants: [usize; 2],
-    /// `(score, weight)`, where the score is that of `entrants[0]` in a pair, from 0 to 1.
+    /// `(score, weight)` for each possible result of a pair of games: the score of `entrants[0]`, from 0 to 1, and how
+    /// many pairs ended that way.
     scores: Vec<(f64, f64)>,
 }
 
-/// Each entrant's Elo, with a mean of 0. The pairings must connect all `count` entrants, but need have no games yet.
+/// Each entrant's Elo rating, with a mean of 0. The pairings must link all `count` entrants into one connected graph. A
+/// pairing may have no games yet.
 pub fn rate(count: usize, pairings: &[([usize; 2], Pentanomial)]) -> Vec<IntervalEstimate> {
     let observations = with_prior(count, pairings);
     let mut ratings = vec![0.0; count];
@@ -48,8 +50,9 @@ pub fn rate(count: usize, pairings: &[([usize; 2], Pentanomial)]) -> Vec<Interva
     inverse_information(&observations, &ratings).iter().zip(&ratings).map(estimate).collect()
 }
 
-/// Adds a prior of one virtual pair per entrant, half won and half lost, shared among its opponents. An entrant that
-/// wins every game then has a finite rating, and one that draws every game has an interval wider than 0.
+/// Adds a prior to each pairing: 1/n of a virtual pair of games, half won and half lost, where n is the smaller of the
+/// two entrants' numbers of opponents. An entrant that wins every game then has a finite rating, and one that draws
+/// every game has an interval wider than 0.
 fn with_prior(count: usize, pairings: &[([usize; 2], Pentanomial)]) -> Vec<PairingScores> {
     let mut opponents = vec![0_u32; count];
     pairings.iter().flat_map(|(entrants, _)| entrants).for_each(|&entrant| opponents[entrant] += 1);
@@ -69,7 +72,8 @@ fn inverse_information(observations: &[PairingScores], ratings: &[f64]) -> Squar
     invert(information)
 }
 
-/// The Laplacian of the graph of pairings, where an edge weighs the sum of `term(score, expected)` over its pairs.
+/// The Laplacian matrix of the graph whose nodes are entrants and whose edges are pairings. An edge's weight is the sum
+/// of `term(score, expected score)` over its pairs of games.
 fn laplacian(observations: &[PairingScores], ratings: &[f64], term: impl Fn(f64, f64) -> f64) -> SquareMatrix {
     let mut matrix = vec![vec![0.0; ratings.len()]; ratings.len()];
     for &PairingScores { entrants: [first, second], ref scores } in observations {
@@ -83,7 +87,7 @@ fn laplacian(observations: &[PairingScores], ratings: &[f64], term: impl Fn(f64,
     matrix
 }
 
-/// Gauss-Jordan elimination in place. A positive definite matrix needs no pivoting.
+/// Inverts a positive definite matrix by Gauss-Jordan elimination, which for such a matrix needs no pivoting.
 fn invert(mut matrix: SquareMatrix) -> SquareMatrix {
     for pivot in 0..matrix.len() {
         let mut scaled = std::mem::take(&mut matrix[pivot]);

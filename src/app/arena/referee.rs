@@ -16,7 +16,7 @@ use crate::search::StopToken;
 /// How long the referee waits for an engine.
 #[derive(Clone, Copy)]
 pub struct Timeouts {
-    /// The longest that any reply may take. A move gets its `movetime` on top.
+    /// The longest that a reply may take. A search gets its `movetime` on top, unless a clock limits it instead.
     pub timeout: Duration,
     /// How far an engine may overstep its clock without losing, or its `movetime` without the turn counting as late.
     pub margin: Duration,
@@ -24,11 +24,11 @@ pub struct Timeouts {
 
 /// A game to be played. The first engine is Black in the first game of each pair.
 pub struct ScheduledGame<'a> {
-    /// From 0.
+    /// The game's index in the whole match or tournament, from 0.
     pub index: usize,
     /// The indices of the first engine and the second among all entrants.
     pub entrants: [usize; 2],
-    /// The value of the `entrants` key in a results file.
+    /// The two engines as a results file's `entrants` key gives them: counted from 1, and `None` in a two-engine match.
     pub entrant_numbers: Option<[usize; 2]>,
     pub opening: &'a Game,
     pub seed: u32,
@@ -40,14 +40,14 @@ pub struct ScheduledGame<'a> {
 #[derive(Default)]
 pub struct StartupCheck<'a> {
     pub warnings: Vec<String>,
-    /// The first engine that cannot be given a position, so that every opening must be sent as moves.
+    /// The first engine that cannot be sent a position. If there is one, every opening must be reachable by moves.
     pub needs_moves: Option<&'a Entrant>,
 }
 
 /// An engine's time in one game.
 #[derive(Default)]
 struct GameTiming {
-    /// The ms per move in this game, if they are not the entrant's own.
+    /// Under `--cpu-ratio`, the ms per move that replace the entrant's own `movetime` in this game.
     steered_movetime: Option<u32>,
     /// The time left on the clock.
     clock: Option<Duration>,
@@ -56,7 +56,7 @@ struct GameTiming {
     late_turns: u32,
 }
 
-/// An entrant and its process, which is started on demand and dropped after a foul.
+/// An entrant and its process, which is started on demand and killed after any forfeit but a resignation.
 struct EngineSlot<'a> {
     entrant: &'a Entrant,
     player: Option<Box<dyn ExternalEngine>>,
@@ -99,8 +99,9 @@ impl<'a> Referee<'a> {
         Referee { slots: entrants.iter().map(slot).collect(), timeouts, stop }
     }
 
-    /// Starts every engine, so that a wrong command, option or size is one error rather than a
-    /// match of forfeits. With `has_cpu_ratio`, also checks that the engines can be measured and the first steered.
+    /// Starts every engine, so that a wrong command, option or size is one error rather than a match of forfeits. With
+    /// `has_cpu_ratio`, also checks that their CPU times can be read and that the first engine's `movetime` can be
+    /// changed.
     pub fn check_engines(&mut self, game: &Game, has_cpu_ratio: bool) -> anyhow::Result<StartupCheck<'a>> {
         let mut check = StartupCheck::default();
         for (engine, slot) in self.slots.iter_mut().enumerate() {
@@ -190,7 +191,7 @@ impl<'a> Referee<'a> {
         }
     }
 
-    /// Plays until the game ends or an engine fouls. The error has the offender's index among the entrants.
+    /// Plays until the game ends or an engine forfeits. The error holds that engine's index among the entrants.
     fn play_out(
         &mut self,
         game: &mut Game,
@@ -217,7 +218,8 @@ impl<'a> Referee<'a> {
     ) -> Result<(), EngineFault> {
         let (slot, timeout) = (&mut self.slots[engine], self.timeouts.timeout);
         if scheduled.steered_movetime.is_some() {
-            // Discard the CPU time of the start-up: one engine's slow start must not buy the other thinking time.
+            // Under `--cpu-ratio`, do not count the CPU time of starting up: one engine's slow start must not change
+            // the thinking time that the first engine is given.
             slot.player(timeout, self.stop)?;
             slot.charge_cpu();
         }
@@ -252,7 +254,7 @@ impl<'a> Referee<'a> {
             return Err(EngineFault::OutOfTime);
         }
         apply_moves(game, &chosen)?;
-        // GTP asks for a Connect6 turn stone by stone, and the increment is for the whole turn.
+        // Add the increment only once the turn is complete, since GTP asks for a Connect6 turn one stone at a time.
         let increment = limits.clock.filter(|_| game.turn() != mover).map_or(Duration::ZERO, |clock| clock.increment);
         slot.timing.clock = clock.map(|left| left.saturating_sub(spent) + increment);
         Ok(())

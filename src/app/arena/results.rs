@@ -26,7 +26,7 @@ pub fn half_points(pair: [&MatchGame; 2]) -> usize {
 pub struct MatchResults {
     pub setup: MatchSetup,
     pub pairings: Pairings,
-    /// By index, which is the game's number minus 1. Games `2n` and `2n + 1` are pair `n`.
+    /// The finished games by index, which is a game's number minus 1. Games `2n` and `2n + 1` are pair `n`.
     pub games: BTreeMap<usize, MatchGame>,
     /// CRC-32 of each engine's executable, from the last header that was read.
     pub programs: Vec<Option<u32>>,
@@ -165,7 +165,8 @@ pub fn first_line(file: &mut impl BufRead) -> io::Result<Vec<u8>> {
     read_line(file, &mut line).map(|_| line)
 }
 
-/// Describes the first difference between two setups as JSON. `name` is the dotted path to these values.
+/// Describes the first difference between two match setups that were converted to JSON. `name` is the dotted path from
+/// the root to `found` and `wanted`, such as `entrants.2.depth`.
 fn difference(name: &str, found: &Value, wanted: &Value) -> Option<String> {
     let inner = |key: &dyn std::fmt::Display| if name.is_empty() { key.to_string() } else { format!("{name}.{key}") };
     match (found, wanted) {

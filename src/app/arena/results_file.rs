@@ -1,4 +1,4 @@
-//! The results file while games are added to it.
+//! Opens a results file, new or resumed, and appends games to it.
 
 use std::fs::{File, TryLockError};
 use std::io::{BufReader, Read, Seek, SeekFrom, Write};
@@ -29,7 +29,7 @@ impl ResultsFile {
         ensure!(path.is_file() || !path.exists(), "it is not a regular file");
         OutputFile::new(path, FileKind::MatchResults).force(force).prepare_to_resume()?;
         let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        // A file system without locks is no reason to refuse.
+        // Fail only if another process holds the lock. Other errors are ignored, as some file systems have no locks.
         ensure!(!matches!(file.try_lock(), Err(TryLockError::WouldBlock)), "another match is writing to it");
         let mut lines = BufReader::new(&file);
         let first_line = results::first_line(&mut lines)?;

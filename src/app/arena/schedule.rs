@@ -73,8 +73,8 @@ impl MatchPlan {
         Some(controller)
     }
 
-    /// For each unplayed game of a half-finished pair, the opening of the finished game. Another build of flipsix may
-    /// generate a different opening for that round, and both games of a pair must have the same.
+    /// By game index, the opening for each unplayed game whose pair's other game is finished. It is taken from that
+    /// game, since another build of flipsix may generate a different opening for the round.
     fn recorded_openings(&self, results: &MatchResults) -> anyhow::Result<HashMap<usize, Game>> {
         let unpaired = results.games.iter().filter(|&(index, _)| !results.games.contains_key(&(index ^ 1)));
         unpaired

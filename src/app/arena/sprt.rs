@@ -38,7 +38,7 @@ impl FromStr for Sprt {
 }
 
 impl Sprt {
-    /// Counts the next pair, unless the test has ended.
+    /// Adds the next pair of games, in which the first engine scored `half_points` (0 to 4), unless the test has ended.
     pub fn add(&mut self, half_points: usize) {
         if self.accepted().is_none() {
             self.pairs.add(half_points);
@@ -46,7 +46,7 @@ impl Sprt {
         }
     }
 
-    /// Wald's bounds on the log-likelihood ratio.
+    /// Wald's bounds on the log-likelihood ratio: H0 is accepted at the lower one, and H1 at the upper one.
     pub fn bounds(&self) -> [f64; 2] {
         [(self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln()]
     }
@@ -96,7 +96,7 @@ mod tests {
 
     #[test]
     fn with_only_two_results_the_ratio_is_that_of_a_coin() {
-        // 400 Elo is a chance of 10/11.
+        // 400 Elo is a score of 10/11, against H0's 1/2: a win is 20/11 times as likely, and a loss 2/11 times.
         let found = log_likelihood_ratio(&Pentanomial([3, 0, 0, 0, 7]), [0.0, 400.0]);
         assert!((found - (7.0 * (20.0_f64 / 11.0).ln() + 3.0 * (2.0_f64 / 11.0).ln())).abs() < 1e-9);
     }

@@ -1,5 +1,5 @@
-//! Score, Elo and their intervals. The unit is the pair of games from one opening, since the two
-//! are not independent.
+//! Score, Elo and their confidence intervals. One sample is a pair of games, played from the same opening with colours
+//! swapped, since those two games are not independent.
 
 use std::fmt;
 
@@ -21,15 +21,16 @@ pub struct IntervalEstimate {
 }
 
 impl IntervalEstimate {
-    /// The mean of `(sample, weight)` pairs, with the normal interval. `min` and `max` bound the possible samples.
-    /// `None` if no sample has any weight.
+    /// The weighted mean of `(sample, weight)` items, with its interval by the normal approximation. `min` and `max`
+    /// are the extremes that a sample can take. `None` if no sample has any weight.
     pub fn mean(samples: impl Iterator<Item = (f64, f64)> + Clone, [min, max]: [f64; 2]) -> Option<IntervalEstimate> {
         let mut seen = samples.clone().filter(|&(_, weight)| weight > 0.0).map(|(sample, _)| sample);
         let first = seen.next()?;
         let count: f64 = samples.clone().map(|(_, weight)| weight).sum();
         if seen.all(|sample| sample == first) {
-            // A variance of 0 would claim certainty. Use the Clopper-Pearson bound instead: `unseen` is the highest
-            // probability of a different result that `count` samples could have missed, and it may lie at either bound.
+            // All samples are equal, and a variance of 0 would claim certainty, so use the Clopper-Pearson bound.
+            // `unseen` is the highest probability of a different result that `count` samples would still miss 2.5% of
+            // the time. The interval allows for that result being `min` or `max`.
             let unseen = 1.0 - 0.025_f64.powf(1.0 / count);
             let [low, high] = [min, max].map(|bound| first + (bound - first) * unseen);
             return Some(IntervalEstimate { value: first, low, high });
@@ -51,7 +52,7 @@ impl IntervalEstimate {
     }
 }
 
-/// With signs, as `+8.3 [+3.2, +13.4]`.
+/// Writes signed numbers, as in `+8.3 [+3.2, +13.4]`.
 impl fmt::Display for IntervalEstimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (IntervalEstimate { value, low, high }, digits) = (self, f.precision().unwrap_or(0));
@@ -143,7 +144,7 @@ mod tests {
         assert_near(Pentanomial([0, 0, 0, 0, 10]).score().unwrap(), [1.0, 0.6915, 1.0], 1e-4);
         assert_near(Pentanomial([0, 0, 10, 0, 0]).score().unwrap(), [0.5, 0.3458, 0.6542], 1e-4);
         assert_eq!(Pentanomial::default().score(), None);
-        // The unseen share is 0.3085, of 74 discs downwards and 54 upwards.
+        // An unseen result may have a probability of 1 - 0.6915 = 0.3085, and lie 74 discs below 10 or 54 above it.
         assert_near(
             IntervalEstimate::mean([(10.0, 1.0); 10].into_iter(), [-64.0, 64.0]).unwrap(),
             [10.0, -12.83, 26.66],

@@ -13,7 +13,8 @@ pub struct FileId(u64);
 
 impl FileId {
     pub fn of(path: &Path) -> Option<FileId> {
-        // Making a handle opens the path, which on a FIFO would wait for the writer and then hang up on it.
+        // Check `is_file` first. Making a handle opens the path, which on a FIFO would block until a writer came, and
+        // then close the pipe on that writer.
         path.is_file().then(|| Handle::from_path(path).ok()).flatten().map(FileId::of_handle)
     }
 
@@ -22,7 +23,8 @@ impl FileId {
         if path == Path::new("-") { FileId::of_stream(Handle::stdin()) } else { FileId::of(path) }
     }
 
-    /// Always `None` on Windows, where a pipe's metadata can pass for that of a regular file.
+    /// The id of the regular file behind stdin or stdout. Always `None` on Windows, where a pipe's metadata can pass
+    /// for that of a regular file.
     pub(super) fn of_stream(stream: io::Result<Handle>) -> Option<FileId> {
         let is_file = |handle: &Handle| cfg!(unix) && handle.as_file().metadata().is_ok_and(|data| data.is_file());
         stream.ok().filter(is_file).map(FileId::of_handle)

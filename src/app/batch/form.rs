@@ -7,7 +7,8 @@ use clap::ValueEnum;
 
 use crate::record::Format;
 
-/// Extensions of file types that no report is written in. Other programs would misread a text table so named.
+/// Extensions of well-known file types, which are refused unless the command writes that format. Other programs would
+/// misread plain text under such a name.
 const FOREIGN_EXTENSIONS: [&str; 9] = ["csv", "tsv", "xlsx", "xml", "pdf", "png", "jpg", "svg", "wtb"];
 
 /// The format among `F` that `output`'s extension names, if any. An extension of some other known file type, such as

@@ -34,8 +34,8 @@ impl InputFlags {
         Ok(self.with_notes_printed(self.select(self.reader()?)))
     }
 
-    /// As [`Self::games`], but from a pipe a position is yielded as soon as its line has come: the writer may be
-    /// waiting for its result before it sends the next.
+    /// As [`Self::games`], but a position from a pipe is yielded as soon as its line arrives, since the sender may wait
+    /// for the result before it sends the next.
     pub fn streamed_games(&self) -> anyhow::Result<NumberedGames> {
         let reader = self.reader()?;
         Ok(self.with_notes_printed(self.select(if self.file_id().is_none() { reader.live() } else { reader })))
@@ -66,7 +66,7 @@ impl InputFlags {
         )
     }
 
-    /// The chosen game or the first, for output that holds only one.
+    /// The game that `--index` picks, or else the first, with its number. This is for output that holds only one game.
     pub fn one_game(&self) -> anyhow::Result<(usize, Record)> {
         let mut games = self.games()?;
         let (number, record) = games.next().context("there is no game")?;

@@ -33,8 +33,8 @@ pub struct WorkerFlags {
 }
 
 impl WorkerFlags {
-    /// An engine for each worker, and no more engines than the `total` number of jobs. Unless `--jobs` or `--threads`
-    /// is given, the cores are divided among the engines as search threads.
+    /// An engine for each worker, but no more engines than the `total` number of games, if that is known. Unless
+    /// `--jobs` or `--threads` is given, the cores are divided among the engines as search threads.
     pub fn engines(self, flags: &EngineFlags, total: Option<usize>) -> Result<Vec<Engine>> {
         let workers = self.jobs.map_or(cores() / flags.threads.unwrap_or(1), usize::from);
         let workers = workers.min(total.unwrap_or(workers)).max(1);
@@ -46,7 +46,8 @@ impl WorkerFlags {
 
 impl JobFlags {
     /// Runs `work` on each game of the shard, with its number in the file, and hands the results to `gather` in the
-    /// order of the file. A bad game, or an error of `work`, is reported through [`Output::report_failure`] and the run goes on.
+    /// order of the file. A bad game, or an error of `work`, is reported through [`Output::report_failure`] and the run
+    /// goes on.
     pub fn run<T: Send>(
         self,
         input: &InputFlags,
@@ -55,7 +56,7 @@ impl JobFlags {
         work: impl Fn(&mut Engine, &StopToken, usize, Record) -> Result<T> + Sync,
         mut gather: impl FnMut(&mut Output, T) -> Result<()>,
     ) -> Result<()> {
-        // An error that ends the whole file is reported by every shard.
+        // Keep this shard's games, and any error that stops the reading of the file, which every shard must report.
         let is_wanted = |(number, record): &(usize, Result<Record, RecordError>)| {
             self.shard.is_none_or(|shard| shard.contains(*number as u64 - 1))
                 || record.as_ref().is_err_and(|error| error.ends_the_file())

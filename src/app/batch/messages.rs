@@ -10,7 +10,7 @@ use crate::record::Record;
 
 /// Prints `flipsix: message` on stderr, with control characters escaped.
 pub fn warn(message: impl Display) {
-    // One write keeps the line whole; with stderr closed there is nobody left to tell.
+    // A single write keeps the line from mixing with other output. A failure is ignored: there is nowhere to report it.
     io::stderr().write_all(printable(&format!("flipsix: {message}\n")).as_bytes()).ok();
 }
 

@@ -1,4 +1,4 @@
-//! Where the results go, and the exit status that they add up to.
+//! A subcommand's output, to stdout or a file, and its exit status, which is 1 if any game failed.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
@@ -89,8 +89,9 @@ impl Output {
         }
     }
 
-    /// Opens `target`, or else stdout. `is_input` says that it leads to the input file, which is an error for a stream:
-    /// the file would be read while it is written.
+    /// Opens `target`, or else stdout. `is_input` says that the output is the same file as the input. That is allowed
+    /// for a file that is replaced at the end, but not for a stream, which would write to the file while it is being
+    /// read.
     pub(super) fn open(target: Option<OutputFile>, is_input: bool) -> anyhow::Result<Output> {
         let mut output = Output::stdout();
         if let Some(target) = target {

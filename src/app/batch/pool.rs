@@ -1,4 +1,4 @@
-//! The one worker pool: a thread for each worker, all taking from one list of jobs.
+//! A worker pool: a thread for each worker, all taking jobs from one shared iterator.
 
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, PoisonError};
@@ -19,7 +19,7 @@ pub fn cores() -> usize {
 pub enum Order {
     /// Each result as soon as its job ends.
     Completed,
-    /// The order of the jobs. The workers wait rather than run more than `ahead` jobs past the oldest unfinished one.
+    /// In job order. The workers wait rather than run more than `ahead` jobs past the oldest unfinished one.
     Submitted { ahead: usize },
 }
 
@@ -34,8 +34,8 @@ pub fn run<W: Send, J, T: Send>(
     mut gather: impl FnMut(T) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let jobs = Mutex::new(jobs.fuse());
-    // Each job has a one-shot channel for its result. Its receiver joins the queue when the job starts, which keeps
-    // the order of the jobs, or else when the job ends.
+    // Each job has a one-shot channel for its result, and results are gathered in the order that the receivers join
+    // `queue`: when the job starts for `Order::Submitted`, and when it ends for `Order::Completed`.
     let (queue, receivers) =
         mpsc::sync_channel::<Receiver<T>>(if let Order::Submitted { ahead } = order { ahead } else { 0 });
     let run_next_job = |worker: &mut W, queue: &mpsc::SyncSender<Receiver<T>>| {

@@ -1,4 +1,4 @@
-//! The output of a command that writes a record for each game of its input, perhaps over that input.
+//! The output of a command like `convert`, which writes a record for each input game and may replace the input file.
 
 use std::fmt::Display;
 use std::process::ExitCode;
@@ -15,11 +15,12 @@ pub struct RecordOutput {
 
 /// Where the games come from.
 enum InputSource {
-    /// The very file that is being replaced.
+    /// The same file that the output will replace.
     OutputFile,
     OtherFile,
-    /// A pipe, which may be fed from the output file. To find out, the first game that lost something is kept, and
-    /// compared at the end with the game of the same number in that file.
+    /// A pipe, which may be fed from the output file, as in `cat a.sgf | flipsix convert - -o a.sgf`. To detect that,
+    /// the first game that is written incompletely is kept here, and compared at the end with the game of the same
+    /// number in the output file.
     Pipe(Option<Box<LossyGame>>),
 }
 
@@ -46,7 +47,7 @@ impl RecordOutput {
         self.output.is_file()
     }
 
-    /// Fails before any long work is done if the output file holds more games than the input would replace them with.
+    /// Fails if the existing output file holds more games than the input. Call it first, to fail before any long work.
     pub fn check_game_count(&self, input: &InputFlags) -> anyhow::Result<()> {
         self.output.check_target(|target| match target.is_protected().then(|| input.count()) {
             Some(Ok(Some(count))) => target.check_count(count),

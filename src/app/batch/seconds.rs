@@ -1,4 +1,4 @@
-//! A time in seconds, as flags and suites give it.
+//! Parses a time in seconds, as given in command-line flags and conformance suites.
 
 use std::time::Duration;
 

@@ -21,7 +21,7 @@ impl Truncation {
         self.moves.or(self.empties.map(|empties| record.game.start().empties().saturating_sub(empties)))
     }
 
-    /// Whether the game stops before it reaches the position that the flags ask for.
+    /// Whether the game ends before the position that `--move` or `--empties` asks for.
     pub fn is_past_the_end(self, record: &Record) -> bool {
         self.kept_moves(record).is_some_and(|kept_moves| kept_moves > record.game.placed().count())
     }

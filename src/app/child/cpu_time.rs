@@ -1,4 +1,4 @@
-//! The CPU time of a process group, since an engine may run behind a wrapper script.
+//! Reads the CPU time of a whole process group, since an engine may be the child of a wrapper script.
 
 use std::collections::HashSet;
 use std::fs;
@@ -31,7 +31,8 @@ impl GroupCpuClock {
 
 /// From `/proc/PID/stat`: the process group, and the sum of `utime`, `stime`, `cutime` and `cstime` in ticks.
 fn parse_stat(stat: &str) -> Option<(u32, u64)> {
-    // The program's name, in parentheses, may itself hold spaces and parentheses.
+    // Split after the last `)`, since the program's name, in parentheses, may itself hold spaces and parentheses.
+    // `fields[0]` is then field 3 in the numbering of proc(5).
     let fields: Vec<&str> = stat.rsplit_once(')')?.1.split_whitespace().collect();
     let ticks = fields.get(11..15)?.iter().map(|field| field.parse::<u64>().ok()).sum::<Option<u64>>()?;
     Some((fields[2].parse().ok()?, ticks))

@@ -23,7 +23,7 @@ use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, OpenThread, ResumeThread, THREAD_SUSPEND_RESUME,
 };
 
-/// The unit of a job's times.
+/// The unit in which Windows reports a job object's CPU times.
 const TICK_NANOSECONDS: u64 = 100;
 
 /// A job object that kills its processes when its one handle closes, which the system does even if we are killed.

@@ -41,7 +41,7 @@ impl OutputTail {
         Ok(OutputTail(tail))
     }
 
-    /// Whether the pipe has ended, which makes the reading thread drop its `Arc`.
+    /// Whether the pipe has ended. The reading thread then exits and drops its clone of the `Arc`.
     pub fn is_closed(&self) -> bool {
         Arc::strong_count(&self.0) == 1
     }

@@ -17,7 +17,7 @@ use crate::search::StopToken;
 
 /// The most that an engine may print in answer to one command.
 const MAX_REPLY_MIB: usize = 2;
-/// How often a wait looks at the stop token, and at whether the engine is alive.
+/// How often a wait for output checks the stop token, and whether the engine is still alive.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// A poll that lasts this long means that this process was suspended, as by Ctrl-Z. That time is not charged to the
 /// engine.
@@ -25,7 +25,7 @@ const SUSPENSION_THRESHOLD: Duration = Duration::from_secs(1);
 /// How long a process that has closed its output gets to exit.
 const EXIT_GRACE: Duration = Duration::from_secs(1);
 
-/// Why no line could be read from an engine. Each message is a predicate, to be printed after the engine's name.
+/// Why no line could be read from an engine. Each message is worded to be printed after the engine's name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ProcessError {
     /// The engine exited or closed its output. The text says which, and quotes the end of its stderr.
@@ -56,7 +56,7 @@ pub struct Process {
 }
 
 impl Process {
-    /// `stop` cuts short every wait for this process.
+    /// Starts the engine. Setting `stop` cuts short any wait for its output.
     pub fn start(line: &CommandLine, stop: &StopToken) -> io::Result<Process> {
         let (child_stdin, input) = io::pipe()?;
         let (output, child_stdout) = io::pipe()?;
@@ -81,7 +81,7 @@ impl Process {
         })
     }
 
-    /// Never blocks. If the engine has gone, the next read says so.
+    /// Queues `bytes` for the engine's stdin, and never blocks. If the engine has exited, the next read reports that.
     pub fn send(&self, bytes: Vec<u8>) {
         if let Some(input) = &self.input {
             let _ = input.send(bytes);
@@ -150,7 +150,8 @@ impl Process {
                     self.received_bytes += chunk.len();
                     return Ok(chunk);
                 }
-                // A dead engine's own child may hold the pipe open, so an exit followed by one silent poll is the end.
+                // Check for an exit too, since a dead engine's own child may hold the pipe open. After an exit, one
+                // more poll without output counts as the end of the output.
                 Err(RecvTimeoutError::Timeout) if !has_exited => has_exited = self.exit_status().is_some(),
                 Err(_) => return Err(self.describe_exit()),
             }

@@ -3,8 +3,9 @@
 use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 
-/// The longest prefix of `text` that names an existing file is the program, so its path needs no quotes, whatever
-/// spaces or backslashes it holds. The rest is split by the quoting rules of the platform.
+/// Splits `text` into a program and its arguments. The program is the longest run of leading words that names an
+/// existing file, if any does, so its path needs no quotes even with spaces or backslashes in it. The rest is split by
+/// the quoting rules of the platform.
 pub fn split_command(text: &str) -> Result<Vec<String>, String> {
     let is_program = |path: &str| Path::new(path).is_file() || Path::new(&format!("{path}{EXE_SUFFIX}")).is_file();
     let split_words = |text| if cfg!(windows) { windows_words(text) } else { unix_words(text) };

@@ -16,7 +16,8 @@ pub enum ProgramAlias {
 }
 
 impl ProgramAlias {
-    /// The alias that the program's name selects. After `--run-as NAME`, NAME replaces `arguments[0]`.
+    /// The alias that the program's name selects. If the first arguments are `--run-as NAME`, they are removed and NAME
+    /// becomes `arguments[0]`.
     pub fn of(arguments: &mut Vec<OsString>) -> ProgramAlias {
         if arguments.len() > 2 && arguments[1] == RUN_AS {
             arguments.drain(..2);

@@ -21,8 +21,8 @@ use crate::search::{Limits, Line, StopToken};
 
 /// How many Connect6 turns are scored (MultiPV) without `--lines`.
 const CONNECT6_LINES: usize = 5;
-/// The default `--hash` for a search within `SHALLOW_DEPTH` or `SHALLOW_NODES`. The transposition table is cleared for
-/// each game, and clearing a large table would take longer than such a search.
+/// The default `--hash` for a search that is limited to at most `SHALLOW_DEPTH` or `SHALLOW_NODES`. The transposition
+/// table is cleared for each game, and clearing a large one would take longer than such a search.
 const SHALLOW_HASH_MIB: usize = 2;
 const SHALLOW_DEPTH: u32 = 8;
 const SHALLOW_NODES: u64 = 200_000;
@@ -58,7 +58,7 @@ pub struct Arguments {
     engine: EngineFlags,
 }
 
-/// The output for one position, and its JSON object.
+/// The output for one position, which `--json` prints as one object.
 #[derive(Serialize)]
 struct PositionScores {
     board: String,
@@ -88,7 +88,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Some(given_limits(&arguments.engine)).filter(|limits| limits.depth.is_some() || limits.nodes.is_some());
     let limits = limits.unwrap_or_else(|| arguments.engine.limits());
     let mut flags = arguments.engine.clone();
-    // With one thread, a search by depth or nodes gives the same result in every run.
+    // Without a time limit, default to one thread, so that every run gives the same result.
     if limits.time.is_none() {
         flags.threads.get_or_insert(1);
     }
@@ -157,7 +157,7 @@ impl ScoredMove {
 }
 
 impl PositionScores {
-    /// A line for each move, with its score as the protocol spells it.
+    /// A line of text for each move, with its score written as in the native protocol.
     fn text(&self, lines: &[Line]) -> String {
         let start = format!("position={} placed={}", self.position, self.placed);
         let describe = |(ScoredMove { turn, depth, pv, .. }, line): (&ScoredMove, &Line)| {

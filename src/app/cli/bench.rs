@@ -1,6 +1,7 @@
-//! `flipsix bench`: the speed of each game on each CPU path, and the search's signature.
+//! `flipsix bench`: the speed of each game with each instruction set (`CpuPath`), and a signature of the search.
 //!
-//! The signature is the total of the searches' node counts. A change that should not alter the search must keep it.
+//! The signature is the total of the searches' node counts. A change that is not meant to alter the search must leave
+//! it the same.
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -25,13 +26,13 @@ pub struct Arguments {
 enum Workload {
     /// Perft to this depth, from the start position.
     Perft(u32),
-    /// A search to `depth`, of positions after `after` random moves.
+    /// A search to `depth` of positions that are `after` random moves into the game.
     Search { depth: u32, after: usize },
     /// An exact endgame solve of positions with this many empty cells.
     Solve(usize),
 }
 
-/// The game, the board size, and the work: first in full, then for `--quick`.
+/// The benchmark cases: the game, the board size, and two workloads, for a full run and for `--quick`.
 const CASES: [(GameKind, usize, [Workload; 2]); 9] = {
     use GameKind::{Connect6, Reversi};
     const fn search(depth: u32, quick_depth: u32, after: usize) -> [Workload; 2] {
@@ -99,7 +100,7 @@ fn measure(kind: GameKind, size: usize, work: Workload, cpu: CpuPath) -> anyhow:
     Ok((nodes, time))
 }
 
-/// Plays seeded random moves. In Connect6 they keep to the middle, so that the stones meet.
+/// Plays `moves` seeded random moves. In Connect6 they stay in the central 7×7 cells, so that the stones interact.
 fn position_after(mut position: Position, moves: usize, seed: u64) -> anyhow::Result<Position> {
     let mut random = fastrand::Rng::with_seed(seed);
     let (middle, radius) = (position.size() as u8 / 2, if position.kind() == GameKind::Connect6 { 3 } else { u8::MAX });

@@ -55,7 +55,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     };
     let (name, games) = (arguments.input.name(), arguments.input.games()?);
     let mut rewrite = RecordOutput::open(&arguments.input, &arguments.output, format)?;
-    // On a stream, a transcript gets no label for its board, so that a script reads nothing but the moves.
+    // On a stream, omit a transcript's header lines, such as `# connect6 15`, so that a script reads only moves.
     let mut writer = if rewrite.is_file() { Writer::new(format) } else { Writer::new(format).without_labels() };
     let (mut text, mut losses) = (String::new(), Losses::default());
     for (number, record) in games {

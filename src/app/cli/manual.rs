@@ -31,7 +31,7 @@ pub struct ManArguments {
 }
 
 pub fn completions(arguments: &CompletionArguments, mut program: Command) -> anyhow::Result<ExitCode> {
-    // The generator panics if a write fails, as one to a closed pipe does.
+    // Generate into a buffer, since `clap_complete` panics if a write fails, as it would on a closed pipe.
     let mut script = Vec::new();
     let name = program.get_name().to_owned();
     clap_complete::generate(arguments.shell, &mut program, name, &mut script);

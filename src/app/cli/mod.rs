@@ -101,7 +101,7 @@ pub fn run() -> ExitCode {
     }
 }
 
-/// Whether stdout's reader has gone, as `head` does once it has enough. That is no error to report.
+/// Whether `error` says that stdout's reader has exited, as `head` does once it has enough. No message is printed then.
 fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

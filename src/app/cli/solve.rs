@@ -96,7 +96,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     output.finish()
 }
 
-/// A line of the output.
+/// The result for one position, printed as one line.
 #[derive(Serialize)]
 struct Solution {
     position: usize,
@@ -112,7 +112,7 @@ struct Solution {
     failure: Option<String>,
 }
 
-/// The proved result, for the side to move. Reversi's is `Exact`, a disc difference.
+/// The proved result for the side to move. A solved Reversi position is `Exact`, with the final disc difference.
 #[derive(Serialize)]
 #[serde(tag = "result", rename_all = "lowercase")]
 enum SolveResult {
@@ -123,7 +123,7 @@ enum SolveResult {
         turns: u32,
         r#move: Option<String>,
     },
-    /// The move is the defence that the proof starts with.
+    /// A forced loss. `move` is the defence with which the principal variation starts.
     Loss {
         loses_in: u32,
         r#move: Option<String>,

@@ -1,5 +1,5 @@
-//! Runs `flipsix` under this program's name. Nothing here may use the library, or each launcher
-//! would hold the engine and its weights again.
+//! A launcher: runs `flipsix` and has it act under this program's name, such as `flipsix-edax`. Nothing here may use
+//! the flipsix library, or each launcher binary would contain another copy of the engine and its weights.
 
 use std::io::{self, Write};
 use std::process::{Command, ExitCode};
@@ -21,7 +21,7 @@ pub fn run() -> ExitCode {
 }
 
 fn start() -> io::Result<ExitCode> {
-    // A launcher that was copied over `flipsix` would start itself for ever.
+    // A launcher gets `--run-as` only if it was copied over `flipsix`. Stop, or it would start itself for ever.
     if env::args_os().nth(1).is_some_and(|first| first == RUN_AS) {
         return Err(io::Error::other("the program of that name is a copy of this launcher"));
     }

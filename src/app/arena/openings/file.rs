@@ -16,7 +16,7 @@ use crate::record::{Hint, Omissions, Reader};
 use crate::system::files;
 use crate::system::memory::{MemoryMeter, NoMemory};
 
-/// The largest file that is tried as a list of openings. A larger one is streamed through the record readers.
+/// The largest file that is tried as a list with one opening a line. A larger file is read only as game records.
 const MAX_LIST_BYTES: usize = 16 << 20;
 const MAX_OPENINGS: usize = 2_000_000;
 
@@ -25,14 +25,14 @@ pub struct OpeningFile {
     pub openings: Vec<ListedOpening>,
     /// CRC-32 of the openings, by which a results file identifies them.
     pub checksum: crc32fast::Hasher,
-    /// Whether any game in the file is finished. The games then have to be cut to serve as openings.
+    /// Whether any game in the file is finished. If so, the games must be truncated to serve as openings.
     pub has_whole_games: bool,
     pub omissions: Omissions,
     meter: MemoryMeter,
 }
 
 impl OpeningFile {
-    /// Reads the file as a list of openings, or failing that as records.
+    /// Reads the file as a list with one opening a line, or failing that as game records.
     pub fn read(path: &Path, start: &Game) -> anyhow::Result<OpeningFile> {
         let (name, mut head) = (path.display().to_string(), Vec::new());
         let mut file = files::open(path).with_context(|| name.clone())?;
@@ -43,7 +43,7 @@ impl OpeningFile {
             Some(Ok(())) if list.openings.is_empty() => bail!("{name} holds no opening"),
             Some(Ok(())) => return Ok(list),
             Some(Err(error)) if error.is::<NoMemory>() || list.openings.len() == MAX_OPENINGS => return Err(error),
-            // If the file begins as a valid list, keep this error to report should the record readers fail too.
+            // If the file began as a valid list, keep the error, to report if reading it as records fails too.
             failed => failed.and_then(Result::err).filter(|_| !list.openings.is_empty()),
         };
         drop(list);
@@ -109,7 +109,8 @@ impl OpeningFile {
     }
 }
 
-/// Reads `f5d6c3`, `5f 6d 3c`, `J9 K10 L11`, or Little Golem's `j10 k9l8`.
+/// Plays one line of an opening list from `start`. The line is spelled like `f5d6c3`, `5f 6d 3c` or `J9 K10 L11`, or
+/// like `j10 k9l8` as on the game site Little Golem.
 pub fn parse(line: &str, start: &Game) -> anyhow::Result<Game> {
     let mut game = start.clone();
     let words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty()).flat_map(split_moves);

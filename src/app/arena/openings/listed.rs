@@ -15,7 +15,7 @@ pub struct ListedOpening {
 }
 
 impl ListedOpening {
-    /// The game as the file has it. `start` is the standard start on the board of the match.
+    /// The opening from the position that the file gives, or else from `start`, the standard starting position.
     pub fn as_written(&self, start: &Game) -> Game {
         replay(
             &self.position.as_deref().map_or_else(|| start.clone(), |&set_up| Game::from_position(set_up)),
@@ -23,8 +23,8 @@ impl ListedOpening {
         )
     }
 
-    /// The game to give the engines. A set-up position is replaced by moves from `start` that reach it, if such moves
-    /// are found, since every protocol takes moves but few take positions.
+    /// The game to give the engines. If the file gives a set-up position, this searches for moves from `start` that
+    /// reach it and prefers those, since every protocol takes moves but few take positions.
     pub fn game(&self, start: &Game) -> Game {
         let game = self.as_written(start);
         self.position.as_ref().and_then(|_| route::find(start, game.position())).unwrap_or(game)

@@ -1,5 +1,5 @@
-//! The opening of each round, from a file or generated. It depends only on the seed and the round's
-//! number, so that shards and resumed matches agree.
+//! The openings of a match, read from a file or generated. A round's opening depends only on the seed and the round's
+//! number, so that shards and resumed matches use the same openings.
 
 mod file;
 mod listed;
@@ -84,7 +84,8 @@ impl Openings {
         }
     }
 
-    /// Fails unless the first `rounds` openings can all be sent as moves, for `engine`, which takes no positions.
+    /// Fails unless each of the first `rounds` openings can be sent as moves from the standard start. `engine` names an
+    /// engine that cannot be sent a position, for the error message.
     pub fn check_reachable(&self, rounds: usize, engine: &str) -> anyhow::Result<()> {
         let Openings::Listed { start, openings, .. } = self else { return Ok(()) };
         for opening in openings.iter().take(rounds).filter(|opening| opening.position.is_some()) {
@@ -131,7 +132,8 @@ mod tests {
         }
     }
 
-    /// Generating the openings of the first 2^30 rounds would take days, so this test ends only if they are skipped.
+    /// Once the generator runs out of distinct openings, it can jump to any later round. If it did not, reaching round
+    /// 2^30 would take days.
     #[test]
     fn a_round_past_the_last_new_opening_needs_none_before_it() {
         let start = Game::new(GameKind::Reversi, 8).unwrap();

@@ -7,7 +7,8 @@ use crate::game::{Game, Position};
 
 /// The Reversi search gives up after visiting this many positions.
 const MAX_POSITIONS: usize = 30_000;
-/// A set of discs must fit a `u32`. A route to a fuller board would seldom be found within `MAX_POSITIONS` anyway.
+/// The most discs in a Reversi target, so that a set of them fits a `u32`. Moves that lead to a fuller board would
+/// seldom be found within `MAX_POSITIONS` anyway.
 const MAX_DISCS: usize = 32;
 
 /// A game from `start` that ends in `target`, if one is found.
@@ -34,8 +35,8 @@ fn interleave(mut position: Position, target: &Position) -> Option<Vec<Move>> {
     Some(moves)
 }
 
-/// A depth-first search for a Reversi position, which plays only on the cells that the target has discs on.
-/// In each `u32`, bit `i` stands for `cells[i]`.
+/// A depth-first search for moves that lead to a Reversi position. It plays only on `cells`, the cells that are
+/// occupied in the target. Each `u32` is a set of these, in which bit `i` stands for `cells[i]`.
 struct RouteSearch<'a> {
     target: &'a Position,
     cells: Vec<Point>,

@@ -1,4 +1,4 @@
-//! What the players of several protocols share.
+//! Helpers shared by the clients of several engine protocols.
 
 use std::time::Duration;
 
@@ -34,7 +34,8 @@ pub fn are_on_board(moves: &[Move], game: &Game) -> bool {
     moves.iter().filter_map(|played| played.point()).all(|point| point.is_on_board(game.size()))
 }
 
-/// Refuses half a turn, unless it wins, for protocols that cannot ask for the rest.
+/// Rejects a single Connect6 stone where two are due, unless it ends the game. This is for protocols that cannot ask
+/// for the second stone separately.
 pub fn require_whole_turn(game: &Game, moves: Vec<Move>) -> Result<Vec<Move>, EngineFault> {
     let goes_on = |next: Position| next.outcome().is_none() && next.side() == game.position().side();
     if game.position().after(&moves).is_some_and(goes_on) {

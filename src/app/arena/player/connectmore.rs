@@ -1,4 +1,4 @@
-//! The protocol of the ConnectMore GUI and of Cloudict.
+//! Drives a Connect6 engine, such as Cloudict, in the protocol of the ConnectMore GUI.
 
 use std::time::Duration;
 
@@ -32,7 +32,7 @@ impl ConnectMorePlayer {
     }
 }
 
-/// The letters of a `move XXXX` line. A line with more words is no move: Cloudict's help text has one.
+/// The `XXXX` of a `move XXXX` line. A line with more words is ignored, since Cloudict's help text has such a line.
 pub fn move_letters(line: &str) -> Option<String> {
     line.strip_prefix("move ").map(str::trim).filter(|letters| !letters.contains(' ')).map(str::to_owned)
 }

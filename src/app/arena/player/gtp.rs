@@ -17,7 +17,7 @@ pub struct GtpPlayer {
     timeout: Duration,
     /// The reply to `list_commands`, or `None` if the engine refused that.
     commands: Option<Vec<String>>,
-    /// The options that the engine's `get` lists.
+    /// The names of the options in the engine's reply to `get`.
     options: Vec<String>,
     /// The names of the limits that the engine has accepted through `set`.
     sent_limits: Vec<&'static str>,
@@ -48,7 +48,8 @@ impl GtpPlayer {
         Ok(engine)
     }
 
-    /// Sets every limit that the engine lists as an option, even to 0, since flipsix's `movetime` is on by default.
+    /// Sends the entrant's search limits with `set`. An unused limit is sent as 0 (none) if the engine lists it as an
+    /// option, since flipsix would otherwise keep its default `movetime`.
     fn set_limits(&mut self) -> Result<(), EngineFault> {
         let limits = self.entrant.limits;
         let increment = limits.clock.map(|clock| ("increment", clock.increment.as_millis() as u64));
@@ -85,8 +86,8 @@ impl GtpPlayer {
         self.options.iter().any(|known| known == name)
     }
 
-    /// `movetime` as a byo-yomi period, if it must be sent that way: plain GTP has no other time for each move, and
-    /// takes only whole seconds.
+    /// The `movetime` in seconds, if it has to be sent as a byo-yomi period of one stone. That is plain GTP's only way
+    /// to give a time per move, and it takes only whole seconds.
     fn overtime_seconds(&self) -> Option<u32> {
         let limits = self.entrant.limits;
         let usable = !self.sent_limits.contains(&"movetime") && self.knows("time_settings") && limits.clock.is_none();
@@ -109,7 +110,8 @@ impl GtpPlayer {
         self.ask_within(command, self.timeout)
     }
 
-    /// No ids are sent, since engines differ in how they echo them. Banners and chatter are skipped.
+    /// Sends `command` and returns the text of its reply, skipping any output before the `=` or `?`. Commands carry no
+    /// GTP ids, since engines differ in how they echo them.
     fn ask_within(&mut self, command: &str, time_limit: Duration) -> Result<String, EngineFault> {
         self.process.send_line(command);
         let mut reply =
@@ -141,8 +143,8 @@ impl GtpPlayer {
 
     fn start_clock(&mut self) -> Result<(), EngineFault> {
         if let Some(seconds) = self.overtime_seconds() {
-            // Edax reads the main time as the time for each move, so it gets `seconds` too. For other engines, the
-            // `time_left` before each move says that the main time is used up.
+            // Edax reads the main time as the time per move, so the main time is `seconds` too. The `time_left` before
+            // each move tells other engines that it is used up. An engine without `time_left` gets no main time.
             let main = if self.knows("time_left") { seconds } else { 0 };
             self.ask(&format!("time_settings {main} {seconds} 1"))?;
         } else if let Some(clock) = self.entrant.limits.clock.filter(|_| self.knows("time_settings")) {
@@ -152,7 +154,8 @@ impl GtpPlayer {
         Ok(())
     }
 
-    /// The colour is optional in the native protocol, and a small engine may not take it.
+    /// Appends `colour` to `command` in plain GTP only. In the native protocol the colour is optional, and a minimal
+    /// engine may not accept it.
     fn with_colour(&self, command: &str, colour: Colour) -> String {
         if self.is_native() { command.to_owned() } else { format!("{command} {colour}") }
     }
@@ -176,7 +179,7 @@ impl ExternalEngine for GtpPlayer {
         self.set_up_board(game)?;
         let chosen = self.entrant.option("seed");
         if self.has_option("seed") || chosen.is_some() && self.has_set() {
-            // Seeded afresh, a game does not depend on which games this process played before it.
+            // Reseed for each game, so that its moves do not depend on which games this process played before.
             let offset = chosen.and_then(|value| value.parse::<u64>().ok()).unwrap_or(0);
             self.ask(&format!("set seed {}", offset.wrapping_add(seed.into())))?;
         }
@@ -189,9 +192,9 @@ impl ExternalEngine for GtpPlayer {
                 format!("{} {}", self.with_colour("play", ply.colour), self.move_format(game).format(ply.played));
             match ply.played {
                 Move::Place(_) => drop(self.ask(&command)?),
-                // An engine that refuses the pass has already passed by itself.
+                // Ignore a refusal: it means that the engine has already passed by itself.
                 Move::Pass if self.is_native() => drop(self.try_ask(&command)?),
-                // In plain GTP the next move's colour implies the pass, and gtp-rhino refuses an explicit one.
+                // Send no pass in plain GTP: the next move's colour implies it, and the engine gtp-rhino refuses one.
                 Move::Pass => {}
             }
         }

@@ -1,4 +1,4 @@
-//! What the referee asks of an engine, and the ways in which an engine can fail it.
+//! The trait through which the referee drives an engine, and the faults for which an engine forfeits a game.
 
 use std::time::Duration;
 
@@ -51,7 +51,8 @@ pub trait ExternalEngine: Send {
 
     fn new_game(&mut self, game: &Game, seed: u32) -> Result<(), EngineFault>;
 
-    /// Checks before the match that the engine can play on this board. Tells whether its process can be reused.
+    /// Checks before the match that the engine can play on this board. Returns whether its process can go on to play
+    /// the first game, or must be restarted.
     fn check_board(&mut self, game: &Game) -> Result<bool, EngineFault> {
         match self.new_game(game, 0) {
             Err(refusal @ EngineFault::Refused { .. }) => Err(refusal),
@@ -80,7 +81,7 @@ pub trait ExternalEngine: Send {
         false
     }
 
-    /// The settings that the engine will not follow. Each completes a sentence that starts with the engine's name.
+    /// A warning for each setting that the engine will not follow, worded to be printed after the engine's name.
     fn warnings(&self) -> Vec<String>;
 
     /// The engine's total CPU time so far, if the system reports it.

@@ -32,7 +32,7 @@ pub fn start(entrant: &Entrant, timeout: Duration, stop: &StopToken) -> Result<B
     })
 }
 
-/// Reads a fuzzer's text as a reply in each protocol that has a reader of its own.
+/// Fuzz target: parses `text` as a reply in the Botzone, SAU and ConnectMore protocols, and checks any moves found.
 #[cfg(fuzzing)]
 pub fn read_reply(text: &str, game: &crate::game::Game) {
     let turns = [

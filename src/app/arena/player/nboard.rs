@@ -10,7 +10,7 @@ use crate::base::{Colour, Move, Point};
 use crate::game::Game;
 use crate::protocol::{Dialect, MoveFormat};
 
-/// Some engines, NTest among them, make no move before they have a depth.
+/// The depth to send if the entrant has none. Some engines, such as NTest, make no move until they have a depth.
 const DEFAULT_DEPTH: u32 = 12;
 
 pub struct NboardPlayer {
@@ -66,7 +66,7 @@ impl ExternalEngine for NboardPlayer {
     }
 
     fn sync(&mut self, game: &Game, _clock: Option<Duration>) -> Result<(), EngineFault> {
-        // `go` plays nothing, so the engine is told its own moves too.
+        // In NBoard, `go` only suggests a move and does not play it, so the engine is sent its own moves too.
         for ply in game.history().iter().skip(self.known_plies) {
             self.process.send_line(&format!("move {}", move_format(game).format(ply.played)));
         }

@@ -1,4 +1,4 @@
-//! The protocol of the SAU game platform. It has no way to set up a position.
+//! Drives a Connect6 engine in the protocol of the SAU game platform, which has no way to set up a position.
 
 use std::time::Duration;
 
@@ -26,7 +26,7 @@ impl SauPlayer {
     }
 }
 
-/// The word after "move". The platform finds "move" anywhere in a line, and engines count on that.
+/// The word after "move", wherever that is in the line. The SAU platform is as lenient, and engines rely on it.
 pub fn move_letters(line: &str) -> Option<String> {
     Some(line.split_once("move")?.1.split_whitespace().next().unwrap_or_default().to_owned())
 }

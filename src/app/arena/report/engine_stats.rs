@@ -1,4 +1,4 @@
-//! One engine's use of time, its overruns and its forfeits.
+//! The report's figures for one engine: the time that it used, its turns over `movetime`, and its forfeits.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -20,7 +20,7 @@ pub struct EngineStats {
     thinking: Seconds,
     longest_turn: Option<Seconds>,
     late_turns: u64,
-    /// The number of games forfeited, by kind of foul.
+    /// The number of games forfeited, by the kind of forfeit, such as `crash` or `time`.
     forfeits: BTreeMap<String, usize>,
     #[serde(skip)]
     entry: EngineSettings,
@@ -29,7 +29,7 @@ pub struct EngineStats {
     is_steered: bool,
 }
 
-/// Seconds, which JSON gives rounded to the millisecond.
+/// A time in seconds, which is rounded to the millisecond when written as JSON.
 #[derive(Clone, Copy, Default)]
 struct Seconds(f64);
 

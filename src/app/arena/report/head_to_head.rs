@@ -8,7 +8,7 @@ use crate::app::arena::results::{MatchResults, half_points};
 use crate::app::arena::stats::{IntervalEstimate, Pentanomial, elo};
 use crate::record::results::{MatchGame, Winner};
 
-/// All figures are the first engine's. In JSON an infinite one becomes null.
+/// The results of one pairing, from the first engine's side. In JSON an infinite number becomes null.
 #[derive(Serialize)]
 pub struct HeadToHead {
     pub games: usize,
@@ -16,7 +16,7 @@ pub struct HeadToHead {
     pub draws: usize,
     pub losses: usize,
     pub pairs: Pentanomial,
-    /// Pairs that copy an earlier one move for move. They make the intervals too narrow.
+    /// How many pairs of games repeat an earlier pair move for move. They make the confidence intervals too narrow.
     pub repeated_pairs: usize,
     pub score: Option<IntervalEstimate>,
     pub elo: Option<IntervalEstimate>,

@@ -1,4 +1,5 @@
-//! The summary of a match or a tournament, for people and as JSON. It counts whole pairs only.
+//! The summary of a match or a tournament, as text or JSON. A game counts only once the other game of its pair (the
+//! same opening, with colours swapped) is finished too.
 
 mod cpu_ratio;
 mod engine_stats;
@@ -21,7 +22,7 @@ use crate::system::memory;
 /// The memory that a report needs per game: for the list of pairs, and the hash set that finds repeated pairs.
 const BYTES_PER_GAME: usize = 80;
 
-/// The report as text or as JSON. `sprt` must have no pairs yet, as the pairs of `results` are run through it.
+/// The report as text or as JSON. `sprt` must be a fresh test, since this feeds it all the pairs of games in `results`.
 pub fn render(results: &MatchResults, sprt: Option<Sprt>, as_json: bool) -> anyhow::Result<String> {
     fn text_or_json(report: &(impl Serialize + Display), as_json: bool) -> anyhow::Result<String> {
         Ok(if as_json { serde_json::to_string(report)? + "\n" } else { report.to_string() })

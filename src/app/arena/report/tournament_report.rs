@@ -41,14 +41,14 @@ struct StandingsRow {
 
 #[derive(Serialize)]
 struct PairingResult {
-    /// Positions on the command line, from 1.
+    /// The two engines' positions on the command line, from 1.
     entrants: [usize; 2],
     #[serde(flatten)]
     head_to_head: HeadToHead,
 }
 
 impl PairingResult {
-    /// The wins, draws and losses of `entrant`, counted from 1. `None` if it is not in this pairing.
+    /// The wins, draws and losses of the engine numbered `entrant` (from 1). `None` if it is not in this pairing.
     fn record_of(&self, entrant: usize) -> Option<[usize; 3]> {
         let HeadToHead { wins, draws, losses, .. } = self.head_to_head;
         let side = self.entrants.iter().position(|&it| it == entrant)?;
@@ -80,7 +80,7 @@ impl TournamentReport<'_> {
             StandingsRow { entrant, stats, elo: score.and(Some(rating)), score, games, wins, draws, losses }
         };
         let mut standings: Vec<StandingsRow> = all_stats.into_iter().zip(ratings).zip(1..).map(row).collect();
-        // Rounded, so that equal engines stay in the order of the command line.
+        // Sort by Elo rounded to 0.001, so that floating-point noise does not reorder engines of equal rating.
         standings.sort_by_key(|row| std::cmp::Reverse(row.elo.map(|elo| (elo.value * 1000.0).round() as i64)));
         let gauntlet = matches!(results.setup.lineup, Lineup::Tournament { gauntlet: true, .. });
         let games = pairings.iter().map(|pairing| pairing.head_to_head.games).sum();

@@ -1,4 +1,4 @@
-//! The dialogue log, for GUIs that hide stderr.
+//! A log of every line received and sent, for debugging under GUIs that hide stderr.
 
 use std::fs::File;
 use std::io::Write;
@@ -19,8 +19,8 @@ pub struct DialogueLog {
 }
 
 impl DialogueLog {
-    /// Opens `path`, or else the file that the environment names, if any. It appends, since a GUI may
-    /// run several engines with the same command line.
+    /// Opens `path`, or else the file that `FLIPSIX_LOG` names, if any. The file is appended to, since a GUI may run
+    /// several engines with the same command line.
     pub fn open(path: Option<PathBuf>) -> anyhow::Result<DialogueLog> {
         let from_environment = || std::env::var_os("FLIPSIX_LOG").filter(|path| !path.is_empty()).map(PathBuf::from);
         let Some(path) = path.or_else(from_environment) else { return Ok(DialogueLog::default()) };
@@ -48,8 +48,8 @@ impl DialogueLog {
         let Some((file, opened)) = &self.file else { return };
         let stamp = format!("{} {:.3} {mark}", std::process::id(), opened.elapsed().as_secs_f64());
         let entry: String = printable(text).split('\n').map(|line| format!("{stamp} {line}\n")).collect();
-        // One write keeps the entry whole among those of other threads and processes. A full disk
-        // must not end the game.
+        // A single write keeps the entry from mixing with those of other threads and processes. A failure is only
+        // logged, since a full disk must not end the game.
         if let Err(error) = (&**file).write_all(entry.as_bytes()) {
             log::error!("cannot write the dialogue log: {error}");
         }

@@ -1,7 +1,8 @@
-//! The protocol on stdin and stdout.
+//! Serves the engine protocol on stdin and stdout.
 //!
-//! Two threads do the work. The reader announces and queues lines. The interpreter runs one command
-//! at a time, searches included, so replies cannot cross and no analysis can outlive its position.
+//! Two threads do the work. The reader shows each line to the `Announcer`, which stops a running search if the line
+//! calls for that, and then queues the line. The interpreter runs one command at a time, searches included, so replies
+//! cannot interleave and no analysis can outlive its position.
 
 mod dialogue_log;
 pub mod edax;
@@ -56,7 +57,8 @@ fn dialect_parser() -> impl TypedValueParser<Value = Dialect> {
 }
 
 impl ProtocolFlags {
-    /// `named` is the dialect that the program's name asks for.
+    /// The dialect that the flags force, if any. `named` is the one implied by the program's name, as by
+    /// `flipsix-connectmore`.
     fn dialect(&self, named: Option<Dialect>) -> anyhow::Result<Option<Dialect>> {
         let dialect = self.protocol.or(named).or(self.keep_running.then_some(Dialect::Botzone));
         anyhow::ensure!(!self.keep_running || dialect == Some(Dialect::Botzone), "--keep-running is only for Botzone");
@@ -89,12 +91,13 @@ fn run_dialogue(
         written.or_else(ignore_disconnect).context("cannot write the reply")?;
         lines.finish().or_else(ignore_disconnect).context("cannot read the input")
     };
-    // On targets where a search cannot switch stacks, the main thread's may be too small for it.
+    // Run on a thread with a large stack. On targets where a search cannot switch to a stack of its own, the main
+    // thread's stack may be too small for it.
     let driver = thread::Builder::new().stack_size(STACK_BYTES).spawn(drive)?;
     driver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-/// A client that leaves is no error. A pipe reports that as broken, and a socket with unread replies as a reset.
+/// Ignores a client's disconnection, which shows as a broken pipe, or as a reset on a socket with unread replies.
 fn ignore_disconnect(error: io::Error) -> io::Result<()> {
     if matches!(error.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset) { Ok(()) } else { Err(error) }
 }

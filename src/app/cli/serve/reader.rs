@@ -9,10 +9,9 @@ use super::streams;
 use crate::base::text::LineReader;
 use crate::protocol::{Announced, Announcer, MAX_LINE};
 
-/// The reader waits while this many bytes are queued, so an endless script goes at the pace of the
-/// replies.
+/// The reader waits while more than this many bytes are queued, so that endless input cannot fill the memory.
 const READ_AHEAD: usize = 4 << 20;
-/// The bytes that a queued line counts for beside its text.
+/// The bytes of bookkeeping that each queued line counts for against `READ_AHEAD`, on top of its text.
 const LINE_OVERHEAD: usize = 128;
 
 /// A line, and the bytes that it counts for against `READ_AHEAD`.
@@ -21,7 +20,7 @@ type QueuedLine = io::Result<(Announced, usize)>;
 /// The lines of input, in order.
 pub struct LineQueue {
     lines: Receiver<QueuedLine>,
-    /// Tells the reader the cost of each line that leaves the queue.
+    /// Tells the reader thread how many bytes each line frees as it leaves the queue.
     taken: Sender<usize>,
     error: Option<io::Error>,
 }
@@ -54,7 +53,8 @@ pub fn spawn(source: impl Read + Send + 'static, log: DialogueLog, announcer: An
     Ok(LineQueue { lines, taken, error: None })
 }
 
-/// Announces and queues each line of `source`, and waits whenever the queue is full.
+/// Shows each line of `source` to `announcer`, which may stop a search or answer at once, and then queues the line.
+/// Waits whenever the queue is full.
 fn forward(
     source: impl Read,
     log: &DialogueLog,

@@ -1,5 +1,5 @@
-//! Writes GoGui's live marks and Edax's warnings to stderr. A client may never read it, so a separate thread does the
-//! writing, and messages are dropped once that thread is too far behind.
+//! Writes GoGui's live graphics commands and Edax-style warnings to stderr. A client may never read stderr, so a
+//! separate thread does the writing, and messages are dropped once that thread is too far behind.
 
 use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -11,7 +11,8 @@ const BACKLOG: usize = 16;
 
 #[derive(Default)]
 pub struct StderrWriter {
-    /// The channels to the writing thread, which acknowledges each message. The first message starts it.
+    /// The channels that carry messages to the writing thread and its acknowledgements back. `None` until the first
+    /// message starts the thread.
     writer: Option<(Sender<String>, Receiver<()>)>,
     unwritten: usize,
     /// Whether a message has been posted since the last `flush`.

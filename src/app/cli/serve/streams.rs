@@ -1,4 +1,4 @@
-//! The client on the other end of stdout and stderr.
+//! The protocol's `Client` for this process: replies go to stdout, and graphics and warnings to stderr.
 
 use std::io;
 use std::time::Duration;
@@ -8,9 +8,10 @@ use super::stderr::StderrWriter;
 use crate::base::printable;
 use crate::protocol::{Aside, Client};
 
-/// How long a reply waits for earlier marks to be written. GoGui would draw late ones on the next position.
+/// How long a reply waits for earlier GoGui graphics to reach stderr. If they came after the reply, GoGui would draw
+/// them on the next position.
 const MARKS_TIMEOUT: Duration = Duration::from_millis(2);
-/// How long to wait for a warning to be written. It should precede the exit, and the next prompt under `2>&1`.
+/// How long to wait for a warning to reach stderr, so that it appears before the next prompt or the program's exit.
 const WARNING_TIMEOUT: Duration = Duration::from_millis(250);
 
 pub struct StdioClient {

@@ -22,9 +22,10 @@ pub enum ConsoleError {
 }
 
 pub struct Console {
-    /// Present when a person is at a terminal.
+    /// The line editor, if stdin and stdout are both terminals.
     editor: Option<DefaultEditor>,
-    /// The input when there is no terminal. It is opened after the first prompt, as opening waits for input.
+    /// The reader of stdin when there is no line editor. It is created only after the first prompt is shown, since
+    /// creating it waits for input.
     piped: Option<LineReader<StdinLock<'static>>>,
     /// A line that was read ahead and pushed back.
     pushed_back: Option<String>,

@@ -39,9 +39,9 @@ pub enum PlayerKind {
 /// The game being played, with its players, the engine and the console.
 pub struct GameLoop {
     pub current: OpenGame,
-    /// The games that pasted positions have displaced, the latest last.
+    /// A stack of the games that pasted positions have replaced, to which `undo` can return.
     pub shelved: Vec<OpenGame>,
-    /// Black's, then White's.
+    /// Who plays Black, then White.
     pub players: [PlayerKind; 2],
     pub engine: Engine,
     pub limits: Limits,
@@ -94,7 +94,7 @@ impl GameLoop {
             ("save", name) => self.save(name)?,
             ("help" | "?", _) => self.console.print(&format!("{}\n{COMMANDS}", self.how_to_move()))?,
             ("", _) => self.console.print(&format!("Invalid move. {}", self.how_to_move()))?,
-            // The protocol's commands may stand before moves or a position.
+            // Accept the engine protocol's `play` and `setboard` as optional prefixes to moves or a position.
             ("play" | "setboard", rest) if !rest.is_empty() => return self.enter(rest).map(ControlFlow::Continue),
             _ => return self.enter(&line).map(ControlFlow::Continue),
         }
@@ -122,7 +122,7 @@ impl GameLoop {
         Ok(())
     }
 
-    /// Shelves the current game with its save files, so that a pasted position overwrites neither.
+    /// Moves the current game and its save files to `shelved`, so that a pasted position overwrites neither.
     fn shelve_game(&mut self) -> io::Result<()> {
         if self.current.is_blank() {
             return Ok(());
@@ -192,7 +192,7 @@ impl GameLoop {
         let saves = &self.current.saves;
         let path = if name.is_empty() { saves.latest_file().map(Path::to_owned) } else { Some(parse_path(name)) };
         let Some(path) = path else { return Ok(self.console.print("Name a file, as in save game.sgf.")?) };
-        // A file that may never be replaced, such as a collection, gets no question: saving reports the refusal.
+        // Do not ask about a file that may never be replaced, such as a collection of games: `save` below refuses it.
         if saves.would_overwrite(&path) && saves.may_replace(&path) {
             let answer = self.console.read_line(&format!("{} exists. Replace it (y or n): ", path.display()))?;
             if !matches!(answer.to_ascii_lowercase().as_str(), "y" | "yes") {

@@ -1,11 +1,11 @@
-//! The engine's advice, with moves and scores spelled as in a review.
+//! The `hint` command, which writes moves and scores as `flipsix review` does.
 
 use crate::analysis::Evaluation;
 use crate::base::GameKind;
 use crate::record::cell_name;
 use crate::search::Line;
 
-/// The most Connect6 turns in a hint. A position has thousands, and each further line (MultiPV) costs depth.
+/// The most Connect6 turns that `hint N` may list. A position has thousands, and each extra MultiPV line costs depth.
 const MAX_TURNS: usize = 20;
 
 /// How many lines `hint`, `hint 3` or `hint all` asks for.

@@ -101,7 +101,7 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
         } else if saves.would_overwrite(path) {
             bail!("{} exists, and --save would replace what it holds; use another name, or --force", path.display());
         }
-        // A file that cannot be written is better found now than after the first move.
+        // Save at once, so that an unwritable file is reported before the game starts.
         saves.save(path, &game)?;
     }
     let current = OpenGame::new(game, saves, arguments.save.clone());
@@ -129,7 +129,7 @@ impl Arguments {
         }
     }
 
-    /// Black's, then White's.
+    /// Who plays Black, then White.
     fn players(&self) -> [PlayerKind; 2] {
         let against_computer = self.game == GameKind::Reversi && self.black == PlayerKind::Person;
         [self.black, self.white.unwrap_or(if against_computer { PlayerKind::Computer } else { PlayerKind::Person })]

@@ -12,7 +12,7 @@ pub struct OpenGame {
     pub saves: SaveFiles,
     /// The file of `--save`, which is written after every change.
     pub autosave: Option<PathBuf>,
-    /// What `autosave`'s format drops, as last reported, so that the same warning is not given after every move.
+    /// What `autosave`'s format cannot store, as last reported, so that the warning is not repeated after every move.
     reported_losses: Losses,
     /// The moves that each undo took back, the latest undo last.
     redo_stack: Vec<Vec<Move>>,
@@ -56,8 +56,8 @@ impl OpenGame {
         self.redo_stack.pop().filter(|moves| self.game.play_all(moves).is_ok())
     }
 
-    /// Writes `autosave`, and returns a message for the player if that failed or dropped something new. A failure does
-    /// not end the game, which can still be saved elsewhere.
+    /// Saves to `autosave`, and returns a message for the player if that failed, or if what the format cannot store has
+    /// changed. A failure does not end the game, which can still be saved elsewhere.
     pub fn save_automatically(&mut self) -> Option<String> {
         let path = self.autosave.as_ref()?;
         match self.saves.save(path, &self.game) {

@@ -4,10 +4,10 @@ use crate::base::{GameKind, Move};
 use crate::game::Game;
 use crate::notation::{check_capitals, parse_move, split_moves};
 
-/// How much of a refused line is shown back.
+/// The most characters of invalid input that an error message quotes.
 const MAX_ECHO_CHARS: usize = 20;
 
-/// `8`, `8x8`, `8×8` or `8 by 8`.
+/// Parses a board size written as `8`, `8x8`, `8×8` or `8 by 8`.
 pub fn parse_size(text: &str) -> Result<usize, &'static str> {
     let text = text.to_lowercase().replace("by", "x");
     let sides: Vec<Option<usize>> = text.split(['x', '×', '*']).map(|side| side.trim().parse().ok()).collect();
@@ -50,7 +50,7 @@ fn is_stone_after_win(game: &Game, played: Move, words_left: usize) -> bool {
         && played != Move::Pass
 }
 
-/// Typed text, short and with its control characters made visible.
+/// Typed text for an error message: cut to `MAX_ECHO_CHARS`, with its control characters escaped.
 fn echo(line: &str) -> String {
     let mut characters = line.chars();
     let start: String = characters.by_ref().take(MAX_ECHO_CHARS).flat_map(char::escape_debug).collect();

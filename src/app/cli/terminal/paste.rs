@@ -4,7 +4,8 @@ use super::console::Console;
 use crate::base::GameKind;
 use crate::record::{self, Hint, Record};
 
-/// Enough lines for a 26×26 board with a rule under each row, its column letters and its side to move.
+/// The most lines in a pasted position: enough for a 26×26 board with a separator line under each row, its column
+/// letters and its side to move.
 const MAX_LINES: usize = 60;
 
 /// What a line of input turned out to be.
@@ -13,9 +14,9 @@ pub enum Pasted {
     NotAPosition,
     /// A new position, or why it is invalid.
     Position(Result<Record, String>),
-    /// The latest position again, with the side to move that this line gave it.
+    /// The position that was just pasted, parsed again with the side to move that this line names.
     Amended(Result<Record, String>),
-    /// A line under the latest position that adds nothing.
+    /// A line under the position that was just pasted, such as its column letters again, which is ignored.
     Footer,
 }
 
@@ -40,7 +41,8 @@ impl PasteReader {
             }
             _ => {}
         }
-        // A colour alone, or a row of another length than the board in play, is more likely a mistyped move.
+        // Do not start a position on a lone colour word, or on a row whose length is not the current board size: those
+        // are more likely mistyped moves.
         let is_row = line.replace(' ', "").chars().count() == size && record::lacks_rows(line);
         if !(is_row || record::starts_a_board(line) || is_side(line) && line.contains(' ')) {
             return Ok(Pasted::NotAPosition);
@@ -53,7 +55,7 @@ impl PasteReader {
         Ok(Pasted::Position(position))
     }
 
-    /// Notes that something else was typed, so that no later line belongs to the latest position.
+    /// Ends the position that was just pasted, so that no later line is taken for its side to move or its footer.
     pub fn close(&mut self) {
         self.latest = None;
     }
@@ -64,7 +66,7 @@ impl PasteReader {
             .map_err(|error| error.to_string())?;
         match record.game.kind() {
             kind if kind != self.kind => Err(format!("position: it is one of {}", kind.title())),
-            // Setting up a finished game would end the program at once.
+            // Refuse a finished game, since setting it up would end the program at once.
             _ if record.game.outcome().is_some() => Err("position: its game is over".to_owned()),
             _ => Ok(record),
         }
@@ -95,7 +97,8 @@ fn is_side(text: &str) -> bool {
     !text.contains('\n') && record::names_a_side(text) && !record::starts_a_board(text)
 }
 
-/// Whether `line` repeats the column letters or a rule of the board in `text`, or is the disc count that `play` prints.
+/// Whether `line` repeats the column letters or a separator line of the board in `text`, or is the disc count that
+/// `flipsix play` prints under a board.
 fn is_footer(text: &str, line: &str) -> bool {
     let is_repeated =
         text.lines().any(|earlier| earlier == line) && (line.contains(['a', 'A', '─']) || line.contains("+-"));

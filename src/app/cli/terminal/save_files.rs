@@ -8,9 +8,9 @@ use crate::record::{self, FileKind, Hint, Losses, OutputFile, Reader, Record, Re
 
 #[derive(Default)]
 pub struct SaveFiles {
-    /// The record that was resumed, whose names and comments are saved again.
+    /// The record that was resumed. Its players' names and comments are kept when the game is saved.
     resumed: Option<Record>,
-    /// Files that hold this game and nothing more, the latest last.
+    /// The files that hold only this game, and so may be overwritten without asking. The most recently used is last.
     own_files: Vec<PathBuf>,
     /// The file of `--save`, if `--force` allows replacing whatever it holds.
     forced: Option<PathBuf>,

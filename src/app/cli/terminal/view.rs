@@ -9,7 +9,7 @@ use crate::render::text;
 
 const LEGAL_MARK: char = '*';
 
-// These come from the fixed part of the 256-colour palette, which no theme redefines.
+// These colours come from the fixed part of the 256-colour palette (16 and up), which terminal themes leave alone.
 const GREEN: Color = Color::Ansi256(Ansi256Color(29));
 const WOOD: Color = Color::Ansi256(Ansi256Color(137));
 const BLACK: Color = Color::Ansi256(Ansi256Color(16));
@@ -50,8 +50,8 @@ pub fn result_message(position: &Position, outcome: Outcome) -> String {
     }
 }
 
-/// The board for a terminal: in colour, with the last turn in brackets and Reversi's legal moves
-/// marked. The marks are characters, so they stay when the colour is stripped.
+/// The board for a terminal: in colour, with the last turn in parentheses and a `*` on Reversi's legal moves. These
+/// marks are characters, so they remain when the colour is stripped.
 pub fn marked_board(game: &Game) -> String {
     let label = |line: usize| text::label(game.kind(), Point::new(line as u8, line as u8));
     let (columns, rows): (Vec<_>, Vec<_>) = (0..game.size()).map(label).unzip();
@@ -88,7 +88,7 @@ impl Highlights {
         };
         let mut line = String::new();
         let mut in_brackets = false;
-        // One column past the edge, to close a bracket there.
+        // Go one column past the edge, to close the parenthesis round a stone in the last column.
         for point in (0..=game.size() as u8).map(|column| Point::new(column, row)) {
             let is_last = self.last.contains(&point);
             let gap = match (in_brackets, is_last) {

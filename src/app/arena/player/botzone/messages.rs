@@ -1,4 +1,4 @@
-//! What a Botzone bot is sent and what it answers, in JSON and in the simple form.
+//! What a Botzone bot is sent and what it answers, in JSON and in Botzone's "simple" plain-text form.
 
 use std::fmt;
 
@@ -14,7 +14,7 @@ pub fn turn_of(kind: GameKind, plies: &[Ply]) -> BotzoneTurn {
     BotzoneTurn::new(kind, &moves_of(plies))
 }
 
-/// What a bot has asked the judge to store and send back.
+/// The strings that a bot has asked Botzone's judge, here the referee, to store and send back to it.
 #[derive(Default, Serialize)]
 pub struct StoredData {
     /// Sent back in the next turn.
@@ -30,7 +30,8 @@ impl StoredData {
     }
 }
 
-/// The whole game, as the side to move has seen it.
+/// The whole game, for the bot that is to move: `requests` are the opponent's turns, and `responses` are its own.
+/// Black's first request is an empty turn.
 #[derive(Serialize)]
 pub struct BotRequest<'a> {
     requests: Vec<BotzoneTurn>,
@@ -65,7 +66,7 @@ impl fmt::Display for BotRequest<'_> {
                 .chain(self.responses.get(index))
                 .try_for_each(|turn| write!(f, "\n{}", turn.words()))?;
         }
-        // Empty lines would be read as a request by a bot that keeps running.
+        // Omit the stored data if there is none: a bot that keeps running would read the empty lines as a request.
         let StoredData { data, globaldata } = self.stored;
         if data.is_empty() && globaldata.is_empty() { Ok(()) } else { write!(f, "\n{data}\n{globaldata}") }
     }
@@ -84,7 +85,7 @@ pub struct BotReply {
     pub globaldata: Option<String>,
 }
 
-/// Whatever a bot stores comes back to it as a string.
+/// Reads any JSON value but null as a string, since whatever a bot stores is sent back to it as a string.
 fn as_text<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     Ok(Option::<Value>::deserialize(deserializer)?.map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned)))
 }
@@ -94,7 +95,7 @@ impl BotReply {
         BotReply { response, data: None, globaldata: None }
     }
 
-    /// A bot with nothing to store may send its move alone.
+    /// Parses a reply object, or a bare move, which a bot with no data to store may send instead.
     pub fn from_json(text: &str) -> Option<BotReply> {
         serde_json::from_str(text).or_else(|_| serde_json::from_str(text).map(BotReply::bare)).ok()
     }

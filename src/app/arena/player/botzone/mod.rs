@@ -1,4 +1,4 @@
-//! A Botzone bot: a new process for each turn, or one that keeps running through a game.
+//! Drives a bot for the contest site Botzone: a new process for each turn, or one that keeps running through a game.
 
 mod messages;
 
@@ -15,7 +15,8 @@ use crate::game::Game;
 use crate::protocol::dialects::codecs::botzone::KEEP_RUNNING;
 use crate::search::StopToken;
 
-/// How long the lines after a move may take. Some bots print none, and do not exit either.
+/// How long to wait for the lines that may follow a bot's move: debug text, stored data and the request to keep
+/// running. Some bots print none, and do not exit either.
 const TRAILER_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub struct BotzonePlayer {
@@ -51,7 +52,7 @@ impl BotzonePlayer {
         self.process = None;
     }
 
-    /// Sends a running bot the last turn, or a new one the whole game.
+    /// Sends a running bot the opponent's last turn, or else starts the bot and sends it the whole game.
     fn request(&mut self, game: &Game) -> Result<&mut Process, EngineFault> {
         if let Some(process) = self.process.take() {
             let last = turn_of(game.kind(), turns(game).next_back().unwrap_or_default());
@@ -79,7 +80,7 @@ impl BotzonePlayer {
     }
 }
 
-/// Skips chatter. A reply in JSON is an object, which may be spread over lines, or a string.
+/// Reads the bot's reply, skipping any other output. A reply in JSON is a string, or an object that may span lines.
 fn read_reply(
     process: &mut Process,
     time_limit: Duration,
@@ -97,7 +98,7 @@ fn read_reply(
         if line.starts_with('{') && !text.ends_with(':') {
             text.clear();
         }
-        // Within an object that is still open, a string is only a part of the reply.
+        // A line that starts with a quote begins a new reply, unless it continues an object that is still open.
         if line.starts_with('"') && (!text.starts_with('{') || text.ends_with('}')) {
             text.clear();
         }
@@ -106,7 +107,7 @@ fn read_reply(
         is_closed.then(|| BotReply::from_json(&text)).flatten()
     });
     match reply {
-        // If the bot exited normally after printing something, that line explains more than the exit does.
+        // If the bot exited normally without a valid reply, report its last line, which says more than its exit does.
         Err(ProcessError::Ended(_)) if !last.is_empty() && process.exit_status().is_some_and(|it| it.success()) => {
             Err(EngineFault::Unreadable(last))
         }
@@ -126,7 +127,7 @@ impl ExternalEngine for BotzonePlayer {
         Ok(())
     }
 
-    /// A bot has no handshake, so it is asked for a first move.
+    /// A Botzone bot has no handshake, so it is checked by asking for a move. That process cannot be reused.
     fn check_board(&mut self, game: &Game) -> Result<bool, EngineFault> {
         let (is_simple, timeout) = (self.is_simple, self.timeout);
         read_reply(self.request(game)?, timeout, game, is_simple).map(|_| false)

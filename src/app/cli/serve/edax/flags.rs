@@ -1,4 +1,4 @@
-//! Edax's flags and option files. A flag has any number of dashes, even none, so clap cannot read them.
+//! Parses Edax's flags and option files. An Edax flag has any number of dashes, even none, so clap cannot parse them.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
@@ -17,9 +17,9 @@ use crate::system::files;
 
 const DEFAULT_LEVEL: u32 = 21;
 const DEFAULT_BOOK: &str = "data/book.dat";
-/// The most option files that are read. One may name another, or itself.
+/// The most option files that are read. This ends the recursion if one includes itself.
 const MAX_OPTION_FILES: usize = 16;
-/// The flags that have no effect with `-cassio`, which sends its own depth with each search.
+/// The flags that limit the search. They have no effect with `-cassio`, as that GUI sends a depth with each search.
 const LEVEL_FLAGS: [&str; 7] = ["l", "level", "d", "depth", "selectivity", "t", "game-time"];
 
 /// What the flags ask for.
@@ -72,7 +72,7 @@ impl EdaxConfig {
         Ok(())
     }
 
-    /// An error in the file is only a warning, since the file may be meant for Edax itself.
+    /// Applies an option file such as `edax.ini`. An error is only a warning, as the file may be meant for Edax itself.
     pub fn read_option_file(&mut self, path: &Path) {
         self.option_files += 1;
         let text = match files::read_text(path) {
@@ -102,7 +102,8 @@ impl EdaxConfig {
             "q" => self.set_option("verbose", "0").map(drop)?,
             "vv" => self.set_option("verbose", "2").map(drop)?,
             "info" | "debug-cassio" | "follow-cassio" | "cpu" => self.warnings.push(settings::no_effect(name)),
-            // A mere warning would open the console, and the script that asked for these would wait for ever.
+            // Edax's other modes are errors. After a mere warning the console would open and wait for input, which
+            // would hang the calling script.
             "ggs" | "wtest" | "bench" | "count" | "test" => bail!("flipsix cannot do the work of Edax's -{name}"),
             _ => return self.set_with_value(name, next),
         }
@@ -117,7 +118,8 @@ impl EdaxConfig {
             "o" | "option-file" => self.read_option_file(&path()?),
             "book-file" => self.book = Some(path()?),
             _ if self.set_option(name, &next.unwrap_or_default().to_string_lossy())? => {}
-            // Edax's forks have more flags. The next word is skipped as the unknown flag's value, unless it has a dash.
+            // An unknown flag is only a warning, as forks of Edax have more flags. The next word is skipped as its
+            // value, unless that word starts with a dash.
             _ => {
                 self.warnings.push(format!("{} is not a flag that flipsix knows", quoted(name, 40)));
                 return Ok(next.is_some_and(|next| !next.as_encoded_bytes().starts_with(b"-")));
@@ -160,7 +162,7 @@ impl EdaxConfig {
             (Dialect::Cassio, _, Some(flag)) => self.warnings.push(format!("-{flag} has no effect with -cassio")),
             _ => {}
         }
-        // An XBoard GUI sets a time, and no level should cut that short.
+        // XBoard mode gets no default level: the GUI sets a time limit, and a level would end searches early.
         let is_timed = self.dialect == Dialect::Xboard && self.problems.is_none();
         if self.settings.level.number.is_none() && !is_timed {
             let options = self.session.options();

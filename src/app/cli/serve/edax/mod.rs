@@ -1,4 +1,4 @@
-//! `flipsix-edax`: the engine behind Edax's command line.
+//! `flipsix-edax`: runs flipsix with the command line of the Reversi engine Edax.
 
 mod flags;
 
