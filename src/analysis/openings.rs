@@ -8,7 +8,8 @@ use crate::base::{GameKind, Move};
 use crate::game::Game;
 use crate::notation::parse_move;
 
-/// A tree: each line has a name after the moves that it adds to the line that it is indented under.
+/// The named openings, one `MOVES NAME` to a line. An indented line's moves continue those of the line that it is
+/// indented under.
 const TREE: &str = include_str!("openings.txt");
 const INDENT: usize = 2;
 const SIZE: usize = 8;

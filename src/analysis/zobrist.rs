@@ -62,7 +62,7 @@ impl SymmetricHash {
         }
     }
 
-    /// Adds a stone, or takes it away, and leaves the mover as it is.
+    /// Adds or removes a stone in all eight hashes. `mover` does not change.
     pub fn toggle(&mut self, point: Point, colour: Colour) {
         for (symmetry, image) in (0..).zip(&mut self.images) {
             *image ^= ZOBRIST_KEYS[point.transformed(symmetry, self.size).index(STRIDE)][colour.index()];

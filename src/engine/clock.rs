@@ -8,7 +8,7 @@ use crate::search::TimeBudget;
 
 /// A move gets this much even when the clock has run out.
 const MIN_TIME: Duration = Duration::from_millis(1);
-/// The hard limit of a move, as a multiple of its even share of the clock.
+/// A move's hard time limit is at most this multiple of its even share of the time left.
 const MAXIMUM_SHARES: u32 = 4;
 /// Reversi endings with at most this many empty cells are solved at once, so no time is kept for them.
 const TRIVIAL_EMPTIES: usize = 12;
@@ -31,7 +31,7 @@ pub struct Overtime {
 pub struct TimeControl {
     /// The main time.
     pub main: Duration,
-    /// What follows the main time. Without it, that is sudden death.
+    /// The overtime that follows the main time, or `None` for sudden death.
     pub overtime: Option<Overtime>,
 }
 
@@ -97,7 +97,8 @@ impl Clocks {
             spent -= clock.left;
             *clock = overtime.into();
         }
-        // Adding before subtracting keeps an overrun from being forgiven, which would put this clock ahead of the real one.
+        // Add the increment first. Subtracting first could saturate at zero and lose an overrun, which would leave this
+        // clock with more time than the real one.
         let credit = if clock.moves == 0 { increment } else { Duration::ZERO };
         clock.left = clock.left.saturating_add(credit).saturating_sub(spent);
         match overtime {
@@ -132,12 +133,14 @@ impl Clocks {
     }
 }
 
-/// The part of `left` that can go to searching, after `overhead` is reserved for every move to come. If the clock cannot
-/// cover that reserve, the real overhead must be smaller or the game is lost anyway, so a quarter is still offered.
+/// The part of `left` that can go to searching, after `overhead` is reserved for each of this side's moves to come. If
+/// the clock cannot cover that reserve, a fraction is still returned: either the real overhead is smaller, or the game
+/// is lost on time anyway.
 fn after_overhead(left: Duration, overhead: Duration, position: &Position) -> Duration {
     let (all, alternate) = (overhead * position.empties() as u32, overhead * position.empties().div_ceil(2) as u32);
     match position.kind() {
-        // The opponent may pass from here on, which would leave every move to this side.
+        // Reserve for every empty cell if possible, since the opponent may pass from here on. Otherwise take a quarter
+        // of what a reserve for every other cell leaves, or of the whole clock.
         GameKind::Reversi => left.checked_sub(all).unwrap_or(left.checked_sub(alternate).unwrap_or(left) / 4),
         GameKind::Connect6 => left.saturating_sub(alternate).max(left / 4),
     }
@@ -174,8 +177,8 @@ mod tests {
         Position::from_cells(GameKind::Reversi, size, &cells, Colour::Black).unwrap()
     }
 
-    /// What is left on the true clock after a game in which the engine fills every `step`th cell, and `pick`
-    /// says how long each search takes.
+    /// Simulates a game and returns the time left on the referee's clock. The engine fills every `step`th cell, `pick`
+    /// says how long each search takes, and each move loses `lag` besides.
     fn after_a_game(
         (size, step): (usize, usize),
         main: u64,

@@ -11,7 +11,7 @@ use crate::search::Score;
 pub struct RankedTurn {
     /// Its one or two stones.
     pub turn: Vec<Move>,
-    /// Its visit count. All counts are divided by one factor if their sum would pass 65,535.
+    /// Its visit count. If the root's counts add up to more than 65,535, all are scaled down by the same factor.
     pub visits: u32,
     /// Its mean value for the side to move, or `None` if it is proved to lose.
     pub score: Option<Score>,

@@ -126,7 +126,7 @@ impl Engine {
         &mut self.connect6
     }
 
-    /// Unpacks the weights for this board now, which the first search would otherwise do.
+    /// Unpacks the network weights for this position's game and size now, so that the first search need not.
     pub(crate) fn prepare(&self, position: &Position) {
         match position {
             Position::Reversi(position) => _ = self.reversi.data.evaluator(position.size()),

@@ -8,7 +8,7 @@ use crate::base::{GameKind, Move, Point};
 use crate::game::{Game, Position};
 use crate::search::{Score, Settings};
 
-/// The random openings drawn for each pair of games, of which the most balanced is played.
+/// How many random openings are drawn for each pair of games in a match. `most_balanced` picks the one to play.
 const CANDIDATES: usize = 12;
 /// After this many draws that repeat earlier openings, a repeat is accepted, since small boards have few.
 const MAX_REDRAWS: usize = 20;
@@ -30,13 +30,14 @@ pub fn opening_plies(start: &Game, wanted: Option<usize>) -> Result<usize, Strin
 }
 
 impl Engine {
-    /// A seed for an [`OpeningGenerator`], which the engine's own seed decides.
+    /// Draws a seed for an [`OpeningGenerator`] from the engine's random generator, so that the `seed` option fixes the
+    /// openings too.
     pub(crate) fn draw_seed(&mut self) -> u64 {
         self.random.u64(..)
     }
 }
 
-/// Draws random openings that differ from each other under every symmetry, while there are new ones.
+/// Draws random openings. No two reach the same position or a mirror image of it, until new ones run out.
 pub struct OpeningGenerator {
     start: Game,
     pub plies: usize,
@@ -48,7 +49,8 @@ pub struct OpeningGenerator {
     /// games.
     drawn: Vec<Move>,
     pairs: usize,
-    /// Whether some pair found no new opening. Each later pair then draws from a seed of its own, and nothing is stored.
+    /// Whether all the candidates for some pair of games were repeats. Later pairs then get theirs from a seed made of
+    /// `seed` and the pair's index, and nothing more is stored.
     is_exhausted: bool,
 }
 

@@ -19,7 +19,7 @@ impl Engine {
         self.prove_with_listener(game, search, &mut |_| {})
     }
 
-    /// As [`Engine::prove`], with a further `listener` that need not be `Send`.
+    /// As [`Engine::prove`], and also reports progress to `listener`, which need not be `Send`.
     pub(crate) fn prove_with_listener(
         &mut self,
         game: &Game,

@@ -160,10 +160,10 @@ pub enum SearchError {
         Outcome::Draw => "it is a draw".to_owned(),
     })]
     GameOver(Outcome),
-    /// A move was asked of the other side, while this one is to move.
+    /// A move was requested for the wrong side. This is the side to move.
     #[error("{0} is to move")]
     OutOfTurn(Colour),
-    /// The hash table cannot be allocated.
+    /// The transposition table cannot be allocated.
     #[error(transparent)]
     OutOfMemory(#[from] OutOfMemory),
     /// The search's stack cannot be allocated.

@@ -19,7 +19,8 @@ impl Engine {
         self.think_with_listener(position, search, &mut |_| {})
     }
 
-    /// As [`Engine::think`], with a further `listener` that need not be `Send`, such as one that writes to a client.
+    /// As [`Engine::think`], and also reports progress to `listener`. Unlike the callback in `search`, it need not be
+    /// `Send`, so it can write to a client.
     pub(crate) fn think_with_listener(
         &mut self,
         position: &Position,
@@ -59,7 +60,8 @@ impl Engine {
         })
     }
 
-    /// Runs `work` on the search's stack. A panic becomes an error, so that it costs the client one reply, not the game.
+    /// Runs `work` on the engine's own search stack. A panic becomes `SearchError::Internal`, so that the client gets
+    /// one failed reply and can play on.
     pub(super) fn guarded<T>(
         &mut self,
         work: impl FnOnce(&mut Engine) -> Result<T, SearchError>,
@@ -116,7 +118,8 @@ impl Engine {
     }
 }
 
-/// How much of the transposition table a whole game of searches within these limits can fill.
+/// An estimate of the transposition table bytes that a whole game can fill, if each search has these limits.
+/// `usize::MAX` if neither time nor nodes are limited.
 fn table_bytes(limits: Limits, threads: usize) -> usize {
     const BYTES_PER_NODE: u128 = 64;
     const BYTES_PER_MICROSECOND: u128 = 512;

@@ -1,4 +1,5 @@
-//! Weights, books and training files, with checksums made right so that the payloads are parsed.
+//! The fuzz target for weights, books and training files. It corrects their checksums, so that inputs reach the
+//! payloads' parsers.
 
 use std::path::Path;
 use std::sync::OnceLock;
@@ -13,7 +14,7 @@ use crate::reversi::eval::network::Network;
 use crate::search::Settings;
 use crate::simd::CpuPath;
 
-/// The bytes of a frame's magic, name and version. Two lengths and the checksum follow.
+/// The bytes of a `Frame` header's magic, name and version. Two lengths and the checksum follow, of 4 bytes each.
 const LABEL_BYTES: usize = 36;
 const HEADER_BYTES: usize = LABEL_BYTES + 12;
 
@@ -66,8 +67,8 @@ fn framed(label: &[u8], payload: &[u8]) -> Vec<u8> {
     file
 }
 
-/// Weights are too long for the fuzzer to make. Its input picks a built-in file (1 byte), the start and the length
-/// of a range in it (3 bytes each), and then the bytes to repeat over that range.
+/// A built-in weights file with one range overwritten, since whole weights are too long for a fuzzer to make. `input`
+/// has the file's index (1 byte), the range's start and length (3 bytes each), and the bytes to repeat over it.
 fn altered_weights(input: &[u8]) -> Option<Vec<u8>> {
     static PAYLOADS: [OnceLock<Vec<u8>>; BUILT_IN.len()] = [const { OnceLock::new() }; BUILT_IN.len()];
     let &[which, a, b, c, x, y, z, ref pattern @ ..] = input else { return None };

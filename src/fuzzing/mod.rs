@@ -1,5 +1,6 @@
-//! What the targets in `fuzz/` call. Each module with private parsers has a `fuzzing` part of its
-//! own. The first bytes of an input choose what the rest is read as; `fuzz/seed.py` writes them too.
+//! The entry points of the fuzz targets in `fuzz/`. A module with private parsers exposes them in a `fuzzing`
+//! submodule. In several targets the first bytes of an input select what the rest is read as, and `fuzz/seed.py` must
+//! agree with them.
 
 mod data;
 mod support;
@@ -13,14 +14,14 @@ use crate::game::Game;
 use crate::protocol::{self, Dialect};
 use crate::record::Hint;
 
-/// The first byte picks a dialect, or none. The rest is a client's side of a dialogue.
+/// Runs a script of protocol commands. The first byte picks a dialect, or none, and the rest is the script.
 pub fn commands(input: &[u8]) {
     let [choice, script @ ..] = input else { return };
     let dialect = (usize::from(*choice) % (Dialect::ALL.len() + 1)).checked_sub(1).map(|index| Dialect::ALL[index]);
     in_folder(|folder| protocol::fuzzing::run_script(dialect, script, folder));
 }
 
-/// A client's side of a dialogue in one dialect.
+/// Runs a script of protocol commands in `dialect`.
 pub fn dialect_script(dialect: Dialect, script: &[u8]) {
     in_folder(|folder| protocol::fuzzing::run_script(Some(dialect), script, folder));
 }
@@ -30,8 +31,8 @@ pub fn problems(input: &[u8]) {
     in_folder(|folder| protocol::fuzzing::solve(input, folder));
 }
 
-/// Edax's options, both as flags and as a file. The files that they name are only read, and only
-/// in the working directory.
+/// Reads the input as Edax's options, both as a file and as flags. Path separators are replaced, so that an option can
+/// name only a file in the working directory, and such files are only read.
 pub fn flags(input: &[u8]) {
     let text = String::from_utf8_lossy(input).replace(['/', '\\', '\0', '\u{feff}'], "_");
     if protocol::fuzzing::is_costly_for_edax(&text) {

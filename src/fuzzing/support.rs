@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::base::GameKind;
 use crate::game::Game;
 
-/// A new game on board number `choice`, counting round Reversi's sizes and then Connect6's.
+/// A new game on the board that `choice` picks from all of Reversi's sizes and then Connect6's, modulo their number.
 pub fn board(choice: u8) -> Game {
     let boards = [GameKind::Reversi, GameKind::Connect6].map(|kind| kind.sizes().map(move |size| (kind, size)));
     let boards: Vec<_> = boards.into_iter().flatten().collect();

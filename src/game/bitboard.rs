@@ -1,6 +1,6 @@
 //! A set of cells, in one layout for both games and every size.
 
-/// Enough for 26×26 cells.
+/// The 64-bit words that the largest board needs, with its 26×26 cells.
 const WORDS: usize = 11;
 
 /// A set of cells, a bit for each. The cell in `row` and `column` has the index `row * size + column`, so on 8×8 the
@@ -20,7 +20,7 @@ pub struct Bitboard {
 }
 
 impl Bitboard {
-    /// `columns(row)` gives a bit for each column of the set in that row.
+    /// Builds the set row by row. In the mask `columns(row)`, bit `c` is set if the cell in column `c` is in the set.
     pub(super) fn from_rows(size: usize, columns: impl Fn(usize) -> u32) -> Bitboard {
         let mut words = [0; WORDS];
         for row in 0..size {

@@ -12,7 +12,8 @@ const SNAPSHOT_PLIES: usize = 32;
 pub(crate) struct Ply {
     pub colour: Colour,
     pub played: Move,
-    /// A forced pass that the player left out. It is undone with the move after it.
+    /// Whether this is a forced pass that the game inserted because the player left it out. It is undone with the move
+    /// after it.
     pub implied: bool,
 }
 
@@ -67,7 +68,7 @@ impl Game {
         &self.position
     }
 
-    /// Every move since the start, with the passes that were left out too.
+    /// Every move since the start, including the forced passes that the player left out.
     ///
     /// ```
     /// # use flipsix::*;
@@ -178,8 +179,8 @@ impl Game {
         Ok(())
     }
 
-    /// Takes back one disc, stone or pass, and returns it. A pass that was left out goes with the
-    /// move after it. The time that this takes does not grow with the length of the game.
+    /// Takes back one disc, stone or pass, and returns it. If the player left out a forced pass just before it, that is
+    /// taken back too. The time that this takes does not grow with the length of the game.
     ///
     /// ```
     /// # use flipsix::*;

@@ -127,7 +127,7 @@ impl Position {
         either!(self, position => position.outcome())
     }
 
-    /// In reading order; a lone pass when it is forced; none after the end.
+    /// The legal moves in reading order: a lone pass when it is forced, none after the end.
     pub fn legal_moves(&self) -> Vec<Move> {
         either!(self, position => position.legal_moves())
     }

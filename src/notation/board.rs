@@ -13,7 +13,7 @@ pub enum BoardError {
     /// The side to move is missing or misspelled.
     #[error("the side to move must be X or O")]
     Side,
-    /// There are this many cells.
+    /// The text has this many cells, which is not a square number.
     #[error("{0} cells do not make a square board")]
     NotSquare(usize),
     /// The rules allow no such position.

@@ -1,5 +1,5 @@
-//! Connect6 stones in small letters. Little Golem writes them so, and counts its rows from 1 at the
-//! bottom, so the same word in capitals would be another cell.
+//! The error for Connect6 stones in lower case. The site Little Golem writes them so, but counts rows from 1 at the
+//! bottom: its `j10` is `J9` here. So they are refused rather than read as capitals.
 
 use std::fmt;
 
@@ -9,7 +9,8 @@ use crate::base::{GameKind, Move, Point};
 /// An error quotes at most this many stones, which are a game's first three turns.
 const MAX_STONES: usize = 5;
 
-/// The stones of a line that are in small letters, and what they may mean. The message is printed after `written`.
+/// The error for lower-case stones in a list of moves, with the two ways to read them. Its message is printed after
+/// `written`.
 #[derive(Debug)]
 pub struct LowerCase {
     /// The index of the first such stone among the line's moves.
@@ -62,7 +63,7 @@ mod tests {
     use super::*;
     use crate::notation::split_moves;
 
-    /// What was written, then each reading.
+    /// The stones as written, then as read with rows counted from the top, then from the bottom.
     fn readings(size: usize, line: &str) -> [String; 3] {
         let error = check_capitals(GameKind::Connect6, size, &split_moves(line)).unwrap_err();
         assert!(error.to_string().contains("capital"));

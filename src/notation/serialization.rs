@@ -16,7 +16,7 @@ struct Setup {
     game: String,
     /// The cells and the side to move, as [`Position::parse`] reads them.
     board: String,
-    /// The moves that the turn still allows, 1 or 2. The board alone cannot tell that in a Connect6 problem.
+    /// The moves left in this turn, 1 or 2. In a Connect6 position that was set up, the stones alone do not tell.
     moves_left: u8,
 }
 

@@ -1,10 +1,10 @@
 //! Splits a list of moves, which may have no separators.
 
-/// Longest first, so that `pass` is not read as `pa`.
+/// The spellings of a pass. The longest is first, so that `pass` is not read as `pa`.
 const PASSES: [&str; 5] = ["pass", "pa", "ps", "pp", "--"];
 
-/// The moves in `f5d6c3`, `5f6d`, `K11,L11` or `K11 L11`, each for a dialect to parse. A pass among
-/// them becomes `pass`. Text that is not a list of moves comes back whole, so that its error quotes it all.
+/// Splits `f5d6c3`, `5f6d`, `K11,L11` or `K11 L11` into one word for each move, without parsing the words. Any spelling
+/// of a pass becomes `pass`. Text that is not a list of moves comes back as one word, so that an error quotes it all.
 pub fn split_moves(text: &str) -> Vec<&str> {
     let is_gap = |letter: char| letter.is_whitespace() || letter == ',';
     let (mut rest, mut moves) = (text.trim_start_matches(is_gap), Vec::new());
@@ -28,7 +28,7 @@ fn first_move(text: &str) -> Option<(&str, &str)> {
     let length = match (letters, digits(letters)) {
         (_, 0) => return None,
         (0, row) if bytes.get(row)?.is_ascii_alphabetic() => row + 1,
-        // GoGui's 26th column is AA.
+        // A column may have two letters, since GoGui calls the 26th `AA`.
         (1 | 2, row) => letters + row,
         _ => return None,
     };

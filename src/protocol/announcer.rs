@@ -8,7 +8,7 @@ use super::parse::MAX_LINE;
 use crate::base::text::{InputLine, LineFault};
 use crate::search::StopToken;
 
-/// Input that has been announced and waits its turn. It can be sent to another thread.
+/// Lines of input that an `Announcer` has seen, ready for the interpreter to run. They can be sent to another thread.
 #[derive(Debug)]
 pub struct Announced {
     pub(super) lines: Vec<(InputLine, Interrupts)>,
@@ -16,8 +16,8 @@ pub struct Announced {
 }
 
 impl Announced {
-    /// What should go to the client now, ahead of the search that is running. Only Cassio asks for
-    /// such replies, so in other dialects this is empty.
+    /// The reply to send at once, without waiting for the running search. Only the Cassio dialect has such replies, so
+    /// in the others this is empty.
     pub fn urgent_reply(&self) -> &str {
         &self.urgent
     }
@@ -45,7 +45,7 @@ impl Announced {
 pub struct Announcer(Arc<Mutex<AnnouncerState>>);
 
 struct AnnouncerState {
-    /// The tokens of the newest line. Every token of an earlier line is one of these, or has been tripped.
+    /// The stop tokens of the newest line. An earlier line's tokens are either shared with these or already stopped.
     latest: Interrupts,
     abandoned: bool,
     lookahead: Lookahead,
@@ -54,7 +54,7 @@ struct AnnouncerState {
 }
 
 impl AnnouncerState {
-    /// Trips every token if the dialogue is abandoned, and the child token if its parent has been tripped.
+    /// Stops all the latest tokens if `abandon` was called, and the child in `linked_tokens` if its parent is stopped.
     fn propagate(&self) {
         if self.abandoned {
             self.latest.trip_all();
@@ -107,12 +107,12 @@ impl Announcer {
         announced
     }
 
-    /// Ends streaming analysis and pondering, as the end of input does. Other searches run on.
+    /// Ends streaming analysis and pondering. Call it when the input ends. Other searches run on.
     pub fn end_input(&self) {
         self.state().latest.next_line.stop();
     }
 
-    /// Stops every search, now and later, since nobody waits for the replies.
+    /// Stops every search, now and later. Call it when the client has gone.
     pub fn abandon(&self) {
         let mut state = self.state();
         state.abandoned = true;
@@ -123,7 +123,7 @@ impl Announcer {
         self.state().abandoned
     }
 
-    /// The tokens that the next line will trip.
+    /// The stop tokens of the newest line, which only later input can stop.
     pub(super) fn latest(&self) -> Interrupts {
         self.state().latest.clone()
     }
@@ -132,8 +132,8 @@ impl Announcer {
         self.state().lookahead = lookahead;
     }
 
-    /// A token that trips when input trips `parent`, and that can also be tripped alone. Only the newest child
-    /// stays linked to its parent.
+    /// A new token that is stopped when input stops `parent`, and that can also be stopped without affecting `parent`.
+    /// Only the newest such token follows its parent.
     pub(super) fn child_token(&self, parent: &StopToken) -> StopToken {
         let (mut state, child) = (self.state(), StopToken::default());
         state.linked_tokens = Some((parent.clone(), child.clone()));

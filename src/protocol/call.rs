@@ -30,7 +30,7 @@ pub struct Call<'a, 'sink> {
     pub library: &'a mut GameLibrary,
     /// How moves are spelt. It is `Plain` unless the handler sets it.
     pub flavour: Flavour,
-    /// The Edax level that limits [`Call::think`]. None is set unless the handler sets one.
+    /// The Edax level that limits [`Call::think`]. It sets no limit unless the handler sets it.
     pub level: EdaxLevel,
     /// Whether commands may read and write files.
     pub allows_files: bool,
@@ -52,7 +52,8 @@ impl<'a> Call<'a, '_> {
         let move_format = self.move_format();
         let parse = |word: &&str| move_format.parse(word).map_err(|error| Failure::bad_notation(word, &error));
         let moves: Vec<Move> = written.iter().map(parse).collect::<Result<_, _>>()?;
-        // A GTP controller that knows no rules relays passes after the game has ended, until both sides have passed.
+        // Accept a pass after the game has ended, since a GTP controller that knows no rules plays on until both sides
+        // have passed.
         if self.flavour != Flavour::Native && moves == [Move::Pass] && self.session.pass_after_end() {
             return Ok(());
         }
@@ -71,7 +72,7 @@ impl<'a> Call<'a, '_> {
         self.new_game(kind, if kind == game.kind() { game.size() } else { kind.default_size() })
     }
 
-    /// Changes to the usual board of `kind`, unless that game is being played already.
+    /// Starts a game of `kind` on its default size, unless the current game is already of that kind.
     pub fn require_game(&mut self, kind: GameKind) -> Result<(), Failure> {
         if self.session.game().kind() == kind { Ok(()) } else { self.new_game(kind, kind.default_size()) }
     }
@@ -80,7 +81,8 @@ impl<'a> Call<'a, '_> {
         if self.allows_files { Ok(()) } else { Err(Failure::new("not available", "files are switched off")) }
     }
 
-    /// Runs a search that `stop` can end, with live marks for GoGui.
+    /// Runs a search within the Edax level, which a `stop` command can end. GoGui is sent the scores of each iteration
+    /// to draw on its board.
     pub fn think<T>(&mut self, search: impl FnOnce(&mut Session, SearchHooks<'_>) -> T) -> T {
         let (position, has_marks) = (*self.session.position(), self.flavour == Flavour::Gogui);
         let show = |output: &mut Output<'_>, report: &Report| {
@@ -107,7 +109,8 @@ impl<'a> Call<'a, '_> {
         let Some(target) = target else {
             return search(self.session, SearchHooks { stop, progress: &mut |report| show(self.output, report) });
         };
-        // Reaching the target must not trip `stop` itself, which the queued lines share.
+        // Use a child token to end the search at the target. Later lines may share `stop`, so stopping that would end
+        // their searches too.
         let stop = &self.announcer.child_token(stop);
         self.with_options(Options { depth: target.depth, ..self.session.options() }, |call| {
             let progress = &mut |report: &Report| {
@@ -123,7 +126,7 @@ impl<'a> Call<'a, '_> {
     /// Does `work` under the limits of `options`, then restores the old ones. `options.settings` must not differ.
     pub fn with_options<T>(&mut self, options: Options, work: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.session.options();
-        // Only a new size of hash table can fail.
+        // The errors can be ignored: `set_options` fails only on a new size of transposition table.
         self.session.set_options(options).ok();
         let result = work(self);
         self.session.set_options(before).ok();

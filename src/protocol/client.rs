@@ -28,14 +28,14 @@ use std::io::{self, Write};
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub trait Client {
-    /// Takes a whole reply, or the next lines of a streamed one, with their line ends. Only the
-    /// prompt of Edax's console has none.
+    /// Takes a whole reply, or the next lines of a streamed one. The text ends with a newline, except for the prompt of
+    /// Edax's console.
     ///
     /// # Errors
     /// When the text cannot be delivered. That ends the dialogue.
     fn send(&mut self, text: &str) -> io::Result<()>;
 
-    /// Takes what is no part of a reply. By default it is dropped.
+    /// Takes output that is not part of a reply, such as a warning. By default it is dropped.
     fn aside(&mut self, _aside: Aside<'_>) {}
 }
 

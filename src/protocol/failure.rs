@@ -54,7 +54,8 @@ pub fn echo(word: &str) -> String {
     if word.is_empty() { "\"\"".to_owned() } else { abridged(word, MAX_ECHO_CHARS) }
 }
 
-/// `text` on one line. Beyond `max_chars`, its middle is cut rather than its end, where the cause often stands.
+/// `text` with spaces for its control characters. If it is longer than `max_chars`, its middle becomes `...`. The end
+/// is kept, since a message often has its cause there.
 fn abridged(text: &str, max_chars: usize) -> String {
     let characters = text.chars().map(|character| if character.is_control() { ' ' } else { character });
     match text.chars().count() {

@@ -17,7 +17,7 @@ use crate::engine::SearchError;
 use crate::session::Session;
 
 const NODES: u64 = 50;
-/// The commands that `nodes` does not limit.
+/// The commands whose searches ignore the `nodes` option, and so could run for ever.
 const UNLIMITED: [&str; 3] = ["solve", "perft", "analyze_stream"];
 
 /// Runs `script`, and checks the framing of the replies. Without a `dialect`, the script's commands select one.
@@ -45,7 +45,7 @@ pub fn solve(problems: &[u8], folder: &Path) {
     assert!(run(Some(Dialect::Edax), handler, problems, folder).0.contains("problems: "));
 }
 
-/// Gives the output, and how many lines were due a GTP reply.
+/// Runs `script`. Returns the output, and the number of input lines that should each get one GTP reply.
 fn run(dialect: Option<Dialect>, handler: Box<dyn Handler>, script: &[u8], folder: &Path) -> (String, usize) {
     let flags = EngineFlags { nodes: Some(NODES), hash: Some(1), seed: Some(0), ..EngineFlags::default() };
     let game = Dialect::first_game(dialect, None, None).unwrap();
@@ -56,7 +56,7 @@ fn run(dialect: Option<Dialect>, handler: Box<dyn Handler>, script: &[u8], folde
         interpreter = interpreter.without_files();
     }
 
-    // Announce all first, so that no race decides which searches a `stop` reaches.
+    // Announce every line before any runs, so that a `stop` always reaches the same searches.
     let (announcer, mut source) = (interpreter.announcer(), LineReader::new(script, MAX_LINE).unwrap());
     let input = std::iter::from_fn(|| source.read().unwrap()).map(|line| announcer.announce_lines([line]));
     let input: Vec<Announced> = input.filter_map(|announced| sandboxed(announced, folder)).collect();
@@ -68,7 +68,7 @@ fn run(dialect: Option<Dialect>, handler: Box<dyn Handler>, script: &[u8], folde
     interpreter.serve(input, &mut replies).unwrap();
 
     let replies = String::from_utf8(replies).unwrap();
-    // A syntax error quotes the input, which may itself hold the text of an internal error.
+    // No reply may report an internal error. Syntax errors are exempt: they quote the input, which may hold that text.
     let is_internal = |line: &str| line.contains(&SearchError::Internal.to_string()) && !line.contains("syntax error");
     assert!(!replies.lines().any(is_internal), "{replies}");
     (replies, replies_due)

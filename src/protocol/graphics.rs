@@ -1,12 +1,12 @@
-//! A search's report in GoGui's graphics commands, for its analysis window and its live marks.
+//! Formats a search's report as GoGui's graphics commands, which draw on its board during and after a search.
 
 use super::vertex::{Flavour, MoveFormat};
 use crate::base::Move;
 use crate::game::Position;
 use crate::search::{Report, Score};
 
-/// GoGui clips a label to its cell, which has room for a minus and three digits but not for a plus
-/// in its place: +151 would read +15.
+/// A score as text that fits a cell. GoGui clips a label to its cell, where `-151` fits but `+151` would read `+15`, so
+/// a lead of 100 discs or more has no plus sign.
 fn label(score: Score) -> String {
     match score {
         Score::Centidiscs(value @ 9_950..) => format!("{:.0}", f64::from(value) / 100.0),

@@ -24,13 +24,13 @@ use crate::session::{Options, Session};
 pub struct Interpreter {
     handler: Box<dyn Handler>,
     state: SharedState,
-    /// The stop tokens for [`Handler::start`], until that has run.
+    /// The stop tokens for [`Handler::start`], which may search. `None` once that has run.
     start_interrupts: Option<Interrupts>,
     /// Whether every line so far was blank.
     is_first_line: bool,
 }
 
-/// What a dialogue keeps whichever dialect it is in. Each [`Call`] borrows it.
+/// The state that outlasts a change of dialect. Each [`Call`] borrows it.
 struct SharedState {
     session: Session,
     announcer: Announcer,
@@ -97,7 +97,7 @@ impl Interpreter {
         self
     }
 
-    /// The handle through which input is announced.
+    /// A handle that tells this interpreter of input as it arrives, so that a `stop` can end a running search.
     pub fn announcer(&self) -> Announcer {
         self.state.announcer.clone()
     }
@@ -117,7 +117,7 @@ impl Interpreter {
     /// A streamed reply stays open until the next line is run.
     ///
     /// # Errors
-    /// The client's, when it cannot take a reply.
+    /// When the client fails to take a reply.
     pub fn run(&mut self, input: Announced, client: &mut dyn Client) -> io::Result<()> {
         self.start(client)?;
         input.lines.iter().try_for_each(|(line, interrupts)| self.run_line(line, interrupts, client))
@@ -126,7 +126,7 @@ impl Interpreter {
     /// Runs all the input until it ends or says `quit`, and ponders in between if that option is on.
     ///
     /// # Errors
-    /// The client's, when it cannot take a reply.
+    /// When the client fails to take a reply.
     pub fn serve(&mut self, input: impl IntoIterator<Item = Announced>, client: &mut dyn Client) -> io::Result<()> {
         self.serve_available(input, client)?;
         self.state.call(&parse::plain(""), &Interrupts::default(), client, |call| {
@@ -135,7 +135,7 @@ impl Interpreter {
         })
     }
 
-    /// As [`Interpreter::serve`], for a caller that cannot wait for input and may bring more later.
+    /// As [`Interpreter::serve`], but does not end the dialogue when `input` runs out, so it can be called again.
     pub(crate) fn serve_available(
         &mut self,
         input: impl IntoIterator<Item = Announced>,
@@ -150,7 +150,8 @@ impl Interpreter {
             if !self.state.quit {
                 self.state.session.ponder(&interrupts.next_line);
             }
-            // Streaming analysis can end without writing, so a failed write may never show that the client has gone.
+            // Check here that the client is still there. A failed write is not enough to tell, since streaming analysis
+            // can end without writing.
             if self.state.announcer.is_abandoned() {
                 break;
             }

@@ -3,8 +3,8 @@
 use super::parse::{self, ParsedLine};
 use crate::search::StopToken;
 
-/// The stop tokens of one line of input. Only input that follows the line trips them, so a `stop` can never
-/// reach a later search.
+/// The stop tokens that the searches of one input line watch. Only later input trips (stops) them, so a `stop` can
+/// never end a search that was requested after it.
 #[derive(Clone, Debug, Default)]
 pub struct Interrupts {
     /// Tripped by [`Interrupt::Stop`].
@@ -20,7 +20,7 @@ pub struct Interrupts {
 pub enum Interrupt {
     /// Ends only streaming analysis and pondering, as every line does.
     NextLine,
-    /// Also ends the searches of a dialect in which `ping` cancels them.
+    /// Also ends NBoard's searches, which its `ping` command cancels.
     Ping,
     /// Ends every search.
     Stop,
@@ -43,7 +43,7 @@ impl Interrupt {
 }
 
 impl Interrupts {
-    /// Trips the tokens that `interrupt` reaches, and replaces them with fresh ones.
+    /// Stops the tokens that `interrupt` applies to, and replaces them with fresh ones for the lines to come.
     pub fn advance(&mut self, interrupt: Interrupt) {
         let trip = |token: &mut StopToken| std::mem::take(token).stop();
         trip(&mut self.next_line);
@@ -60,7 +60,7 @@ impl Interrupts {
     }
 }
 
-/// A dialect's first look at a line. It runs on the reader's thread as soon as the line arrives, perhaps in the
-/// middle of a search. It gives the line's interrupt, and `Some` reply if that answers the line at once, in which
-/// case the line is not queued.
+/// A dialect's first look at a line. It runs on the thread that reads input, as soon as the line arrives, perhaps in
+/// the middle of a search. It returns which searches the line stops, and a reply if the line is answered at once
+/// instead of being queued.
 pub type Lookahead = Box<dyn Fn(&str) -> (Interrupt, Option<String>) + Send>;

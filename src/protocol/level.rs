@@ -5,9 +5,9 @@ use crate::search::{Certainty, Report};
 
 /// The highest level, which solves every position exactly.
 pub const MAX: u32 = 60;
-/// The confidence, in percent, of each of Edax's selectivities.
+/// The confidence, in percent, of each of Edax's selectivity levels, from 0 to 5.
 pub const PERCENTS: [u8; 6] = [73, 87, 95, 98, 99, 100];
-/// Up to this level Edax prunes nothing.
+/// Up to this level Edax searches full width, with no selective pruning.
 pub const FULL_WIDTH: u32 = 10;
 
 /// The limit that Edax's `-level` and `-selectivity` put on a search. The default is no limit.
@@ -15,7 +15,7 @@ pub const FULL_WIDTH: u32 = 10;
 pub struct EdaxLevel {
     /// From 0 to [`MAX`]. With `None`, only flipsix's own options limit a search.
     pub number: Option<u32>,
-    /// Replaces the level's confidence, in percent.
+    /// The confidence in percent that `-selectivity` asks for. It replaces the level's own.
     pub percent: Option<u8>,
 }
 
@@ -40,8 +40,9 @@ pub struct DepthTarget {
 
 impl DepthTarget {
     pub fn of_level(level: u32, empties: u32) -> DepthTarget {
-        // Up to `exact` empty cells, a level solves exactly. Each further three cells take the next of `percents`
-        // for a selective solve. Beyond the last, the depth is the level.
+        // With up to `exact` empty cells, a level solves exactly. With up to 3 more, it solves selectively at the
+        // confidence `percents[0]`; with up to 6 more, at `percents[1]`; and so on. Beyond those it searches to a depth
+        // of `level`.
         let (exact, percents): (u32, &[u8]) = match level {
             0..=FULL_WIDTH => (2 * level, &[]),
             11..=12 => (21, &[98]),

@@ -1,11 +1,12 @@
-//! The one writer of replies.
+//! Writes replies to the client. All of a dialect's output goes through here.
 
 use std::io;
 
 use super::client::{Aside, Client};
 use super::failure::Failure;
 
-/// Writes return no error. The first one is kept for [`Output::finish`], and later writes are dropped.
+/// A writer to the client whose methods return no error. The first failure is kept for [`Output::finish`], and later
+/// writes are dropped.
 pub struct Output<'a> {
     client: &'a mut dyn Client,
     error: Option<io::Error>,

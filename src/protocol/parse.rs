@@ -38,7 +38,7 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
-    /// The first `count` arguments as one text, with the spaces between them: a path without quotes.
+    /// The first `count` arguments as one text with its original spacing, such as an unquoted path with spaces.
     pub fn joined(&self, count: usize) -> &'a str {
         self.join(&self.words[..count])
     }
@@ -67,7 +67,7 @@ impl<'a> Request<'a> {
         start - quote..start + word.len() + quote
     }
 
-    /// The line from argument `index` on, in which `#` starts no comment.
+    /// The rest of the line as it was written, from argument `index` on, including any `#` and what follows it.
     pub fn verbatim_from(&self, index: usize) -> &'a str {
         self.words.get(index).map_or("", |word| &self.tail[self.tail.offset(word)..])
     }
@@ -123,7 +123,7 @@ fn bare_word(text: &str) -> IResult<&str, &str> {
     take_till1(ends_word).parse(text)
 }
 
-/// There are no escapes, so that a Windows path needs none.
+/// A word in single or double quotes. There are no escapes, so that a Windows path can keep its backslashes.
 fn quoted_word(text: &str) -> IResult<&str, &str> {
     let between = |quote| delimited(char(quote), take_till(move |character| character == quote), char(quote));
     terminated(alt((between('"'), between('\''))), word_end).parse(text)

@@ -78,8 +78,8 @@ impl MoveFormat {
         if skips_i { GO_COLUMNS } else { PLAIN_COLUMNS }.get(column..=column).unwrap_or("AA")
     }
 
-    /// Reversi rows count from the top in every dialect, so that GoGui's tools can pair this engine
-    /// with others.
+    /// The number of `row` in a GTP vertex. Connect6 counts from the bottom, as Go does. Reversi counts from the top,
+    /// as other Othello engines do, so that GoGui's tools can match this engine against them.
     pub fn row_number(self, row: u8) -> usize {
         match self.kind {
             GameKind::Reversi => usize::from(row) + 1,

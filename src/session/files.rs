@@ -4,7 +4,7 @@ use super::Session;
 use crate::record::Record;
 
 impl Session {
-    /// As [`Session::new_game`], after at most `plies` moves of a record.
+    /// As [`Session::new_game`], but loads the game of `record`, cut to at most `plies` moves.
     pub fn open(&mut self, record: Record, plies: usize) {
         self.start(record.game.clone());
         self.game.truncate(plies);

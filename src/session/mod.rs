@@ -1,4 +1,4 @@
-//! A game with its engine, options and clocks. Calls are typed: all text belongs to the protocol.
+//! A game with its engine, options and clocks. Parsing commands and formatting replies is left to `protocol`.
 
 mod files;
 pub(crate) mod options;
@@ -18,12 +18,13 @@ use crate::game::{Game, Position};
 use crate::record::Record;
 use crate::search::{Line, OutOfMemory};
 
-/// A GUI asks for a depth without knowing its cost, so such a search also ends after this long.
+/// The default `movetime` once a GUI has set a search depth, since a GUI does not know how long a depth takes.
 const GUI_DEPTH_TIME: Duration = Duration::from_secs(3);
-/// With a `movetime` below this, weights are unpacked before the search, since that alone could overrun it.
+/// With a `movetime` below this, the network weights are unpacked in advance, since unpacking them during the first
+/// search could overrun it.
 const SHORT_MOVETIME: Duration = Duration::from_millis(100);
 
-/// The state behind one dialogue. A call that fails leaves it as it was.
+/// The state kept for one client. A call that fails leaves it as it was.
 pub struct Session {
     game: Game,
     /// The record that the game was loaded from, for its names and comments.
@@ -33,11 +34,14 @@ pub struct Session {
     clocks: Clocks,
     /// The nodes that count as a second, if a move's time is measured in nodes.
     node_rate: Option<NonZero<u32>>,
-    /// Passes after the end, which GTP controllers exchange and count as moves when they undo.
+    /// How many passes were played after the game ended. A GTP controller counts them as moves, so `undo` takes them
+    /// back first.
     late_passes: usize,
-    /// For clients that take one stone at a time: the position in mid-turn, and the line with the second stone.
+    /// After the engine has played only the first stone of its Connect6 turn, as in plain GTP: the position reached,
+    /// and the rest of its line. The second stone then needs no search.
     planned: Option<(Position, Line)>,
-    /// The position after the engine's last move, until pondering has finished with it.
+    /// The position to ponder on: the one after the engine's last chosen turn. `None` once a ponder search has ended
+    /// without being stopped.
     ponder_position: Option<Position>,
 }
 
@@ -105,7 +109,7 @@ impl Session {
     }
 
     fn preload_for_short_movetime(&self) {
-        // In a browser this would download weights for a board that may never be searched.
+        // Skip this in a browser, where it would download weights for a board that may never be searched.
         if cfg!(target_family = "wasm") {
             return;
         }
@@ -114,7 +118,7 @@ impl Session {
         }
     }
 
-    /// Plays all the moves or none. `colour` is that of the first.
+    /// Plays all the moves or none. `colour`, if given, must be the side that makes the first.
     pub fn play(&mut self, colour: Option<Colour>, moves: &[Move]) -> Result<(), RefusedMove> {
         let before = self.game.history().len();
         for (index, &played) in moves.iter().enumerate() {
@@ -126,7 +130,7 @@ impl Session {
         Ok(())
     }
 
-    /// Notes a pass and returns true if the game is over.
+    /// If the game is over, counts a pass for `undo` to take back, and returns true.
     pub fn pass_after_end(&mut self) -> bool {
         let over = self.game.outcome().is_some();
         self.late_passes += usize::from(over);
@@ -156,7 +160,7 @@ impl Session {
         self.engine.seed(self.options.seed.unwrap_or_else(|| fastrand::u64(..)));
     }
 
-    /// Takes a GUI's depth, with a time limit of its own unless `movetime` has been set.
+    /// Sets the depth that a GUI asks for, and `movetime` to `GUI_DEPTH_TIME` unless it has been set.
     pub fn set_gui_depth(&mut self, depth: u32) {
         self.options.depth = depth;
         self.options.movetime.get_or_insert(GUI_DEPTH_TIME);
@@ -177,7 +181,7 @@ impl Session {
         self.node_rate.map(|rate| move |nodes| Duration::from_secs(nodes) / rate.get())
     }
 
-    /// Corrects a side's clock. `moves` must be made in that time; 0 means the whole game.
+    /// Sets a side's clock. `moves` must be made in that time; 0 means the rest of the game.
     pub fn set_time_left(&mut self, colour: Colour, left: Duration, moves: u32) {
         self.clocks.set(colour, left, moves);
     }

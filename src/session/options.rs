@@ -7,14 +7,15 @@ use crate::search::{Level, Limits, Settings, TimeBudget};
 use crate::simd::CpuPath;
 
 const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
-/// A week.
+/// The longest time that an option takes: a week.
 const MAX_MILLISECONDS: u64 = 7 * 24 * 3600 * 1000;
 pub const MAX_DEPTH: u32 = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
     pub settings: Settings,
-    /// `None` until it is set, since a clock replaces only the default. Zero is no limit.
+    /// The time limit of a search, with zero for no limit. If it is `None`, a move's time comes from the game clock, or
+    /// else is `DEFAULT_MOVETIME`.
     pub movetime: Option<Duration>,
     /// Zero is no limit.
     pub depth: u32,
@@ -180,7 +181,7 @@ fn format_switch(on: bool) -> String {
     if on { "on" } else { "off" }.to_owned()
 }
 
-/// Takes the name of a SIMD path too, so that what `get` prints can be set again.
+/// Reads `auto`, `portable` or the name of an available SIMD path, so that what `get` prints can be set again.
 pub(crate) fn parse_cpu(text: &str) -> Result<CpuPath, String> {
     if text.eq_ignore_ascii_case("auto") {
         return Ok(CpuPath::detect());

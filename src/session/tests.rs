@@ -1,4 +1,4 @@
-//! Time management, on a clock that moves with the search's own work.
+//! Tests of time management, on a fake clock that advances by `STEP` each time that it is read.
 
 use std::time::Duration;
 
@@ -18,7 +18,7 @@ fn session(game: Game, mut options: Options) -> Session {
     Session::new(game, engine, options)
 }
 
-/// A search that also has a node limit does not end early for an obvious move.
+/// Options that keep a search from ending early on an obvious move. Any node limit has that effect.
 fn without_early_stop() -> Options {
     Options { nodes: u64::MAX, ..Options::default() }
 }

@@ -11,7 +11,7 @@ use crate::search::{Level, Limits, Line, Report, StopToken, TimeBudget};
 /// Pondering ends after this long, since the opponent has probably walked away.
 const PONDER_TIME: Duration = Duration::from_secs(600);
 
-/// How the caller stops a search and hears its progress.
+/// The token that stops a search, and the callback that gets its progress reports.
 pub struct SearchHooks<'a> {
     pub stop: &'a StopToken,
     pub progress: &'a mut dyn FnMut(&Report),

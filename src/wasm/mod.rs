@@ -1,8 +1,7 @@
 //! The exports of the WebAssembly module: one protocol session, driven by `npm/session.js`.
 //!
-//! There is one thread. [`work`] runs the queued lines, and its searches call the host now and
-//! then, which may [`announce`] more before it returns. So the queue and the interpreter are
-//! in separate `RefCell`s.
+//! There is one thread. [`work`] runs the queued lines, and its searches call the JavaScript host now and then. The
+//! host may call [`announce`] from there, while the interpreter is borrowed, so the queue has a `RefCell` of its own.
 
 #![allow(unsafe_code)]
 
@@ -48,7 +47,8 @@ unsafe fn take_buffer(start: *mut u8, length: usize) -> Box<[u8]> {
     unsafe { Box::from_raw(std::ptr::slice_from_raw_parts_mut(start, length)) }
 }
 
-/// Opens a dialogue with the options of a JSON object, or reports why not and gives null.
+/// Starts a session with `options`, a JSON object, and seeds the random generator with `entropy`. On failure it reports
+/// the cause to the host and returns null.
 ///
 /// # Safety
 /// As for [`take_buffer`].

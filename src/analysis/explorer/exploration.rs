@@ -25,11 +25,12 @@ pub struct Exploration<'a> {
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Continuation<'a> {
-    /// The rest of the mover's turn, in reading order, on the board that was asked about.
+    /// The moves that complete the mover's turn, in reading order, and in the orientation of the position asked about.
     pub turn: Vec<Move>,
-    /// The turns that are mirror images of it in a symmetric position. They are counted here.
+    /// If the position is symmetric, the turns that are mirror images of `turn`. Their games count as this
+    /// continuation's.
     pub mirrors: Vec<Vec<Move>>,
-    /// Over the games that went on so.
+    /// The results of the games that continued with this turn.
     pub results: Results,
     /// Who played it and how often, the most often first.
     pub players: Vec<(&'a str, u32)>,
@@ -68,7 +69,7 @@ impl Explorer {
         let (hashes, size, side) = (SymmetricHash::of(position), position.size(), position.side());
         let must_pass = position.must_pass();
         let mut found = Exploration::default();
-        // The index of each turn's continuation, keyed by the turn's cells in the canonical image.
+        // Maps each turn, transformed to the position's canonical orientation, to its index in `found.continuations`.
         let mut places: BTreeMap<Stones, usize> = BTreeMap::new();
         for occurrence in self
             .occurrences(position, &hashes)
@@ -85,7 +86,8 @@ impl Explorer {
             let place = places.get(&image).copied().unwrap_or_else(|| {
                 let mut equals: Vec<Stones> =
                     hashes.symmetries().map(|to| transformed(image, inverse(to), size)).collect();
-                // The orientation that was played comes first, so that a WTHOR database starts with f5.
+                // Of equivalent turns, prefer the one that the game's record has. WTHOR's games all open with f5, so
+                // their first move is shown as f5 and not as one of its mirror images.
                 equals.sort_by_key(|&equal| (equal != transformed(played, 0, size), equal));
                 equals.dedup();
                 let place = found.continuations.len();
@@ -105,8 +107,8 @@ impl Explorer {
         found
     }
 
-    /// Who played `side` in these games, the most frequent first. `counts` is scratch space, with a zero for each text id
-    /// before and after.
+    /// Who played `side` in these games and how often, the most frequent first. `counts` is scratch space, indexed by
+    /// the id of a name. It must be all zeros, and is left so.
     fn players(&self, games: &[usize], side: Colour, counts: &mut [u32]) -> Vec<(&str, u32)> {
         let mut ids = Vec::new();
         for id in games.iter().filter_map(|&game| self.games.summary(game).player(side)) {

@@ -8,7 +8,7 @@ use crate::game::{Game, Position};
 use crate::record::{Field, Record, Verdict};
 use crate::system::memory::{MemoryMeter, NoMemory};
 
-/// The players come first, in the order of [`Colour::index`].
+/// The record fields that are stored for each game. The players come first, in the order of [`Colour::index`].
 const FIELDS: [Field; 4] = [Field::Black, Field::White, Field::Event, Field::Date];
 /// The id of a text that the record lacks.
 const NO_TEXT: u32 = u32::MAX;
@@ -25,7 +25,8 @@ pub struct GameStore {
     text_ids: HashMap<Box<str>, u32>,
 }
 
-/// The fields that a query reads of every game that it finds. They are kept apart from [`GameDetails`] for cache locality.
+/// The fields that a query reads of every game that it finds. They are kept apart from [`GameDetails`] for cache
+/// locality.
 #[derive(Clone)]
 pub struct GameHeader {
     players: [u32; 2],
@@ -47,7 +48,8 @@ impl GameHeader {
     }
 }
 
-/// A text is kept twice, in a list and in a hash table.
+/// About how much memory an interned text takes: a copy in `texts` and one in `text_ids`, each with 64 bytes of
+/// overhead.
 fn text_bytes(text: &str) -> usize {
     2 * (text.len() + 64)
 }
@@ -59,7 +61,7 @@ pub fn truncate_and_free<T>(list: &mut Vec<T>, length: usize) {
 }
 
 impl GameStore {
-    /// A failure may leave parts of the game behind, which [`GameStore::truncate`] removes.
+    /// Appends a game. A failure may leave parts of it behind, which [`GameStore::truncate`] removes.
     pub fn add(&mut self, record: &Record, meter: &mut MemoryMeter) -> Result<(), NoMemory> {
         let (first, start) = (self.points.len(), record.game.start());
         meter.reserve(&mut self.points, record.game.history().len())?;
@@ -96,7 +98,7 @@ impl GameStore {
         let (points, starts) = self.details.last().map_or((0, 0), |last| (last.points.end, last.start + 1));
         truncate_and_free(&mut self.points, points);
         truncate_and_free(&mut self.starts, starts);
-        // Texts are numbered in the order of their first use.
+        // Text ids are given in order of first use, so the kept games need just the texts up to their highest id.
         let players = self.summaries.iter().flat_map(|summary| summary.players);
         let ids = players.chain(self.details.iter().flat_map(|details| [details.event, details.date]));
         let texts = ids.filter(|&id| id != NO_TEXT).max().map_or(0, |last| last + 1);

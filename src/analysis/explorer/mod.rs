@@ -19,7 +19,7 @@ use crate::record::Record;
 use crate::system::memory::{self, MemoryMeter, NoMemory};
 use games::{GameStore, truncate_and_free};
 
-/// Several times the largest public archives. That many Reversi games take 11 GB.
+/// The most games in an explorer: several times the largest public archives. That many Reversi games take 11 GB.
 const MAX_GAMES: usize = 10_000_000;
 
 /// Why the explorer takes no more games.
@@ -46,7 +46,8 @@ pub struct Explorer {
 /// One position of one game. There are millions, so it is packed into sixteen bytes.
 #[derive(Clone, Copy)]
 struct Occurrence {
-    /// The position's canonical key, with its four low bits replaced by [`Occurrence::ENDED`] and a symmetry.
+    /// The position's `SymmetricHash::key`, with bit 3 replaced by [`Occurrence::ENDED`] and bits 0 to 2 by the
+    /// symmetry that turns the position into its canonical image.
     bits: u64,
     game: u32,
     turn: [Point; 2],
@@ -104,7 +105,7 @@ impl Explorer {
         memory::check_spare(buckets + self.games.bytes()).map(|()| self.clone())
     }
 
-    /// Checks that the memory allows an answer about `position`.
+    /// Checks that there is enough free memory to explore `position` and build the reply.
     pub(crate) fn check_memory_to_explore(&self, position: &Position) -> Result<(), NoMemory> {
         // Upper bounds on the bytes that an answer takes for each game, each distinct turn and each name.
         const GAME_BYTES: usize = 32;
@@ -115,7 +116,8 @@ impl Explorer {
             let turns = games.min(if position.moves_left_in_turn() == 2 { empties * empties / 2 } else { empties });
             memory::check_free(games * GAME_BYTES + turns * TURN_BYTES + self.games.text_count() * TEXT_BYTES)
         };
-        // Counting the matching games takes as long as the answer, so first assume that all match.
+        // Counting the matching games is as slow as exploring, so count only if there is no room for all games to
+        // match.
         check(self.len()).or_else(|NoMemory| check(self.occurrences(position, &SymmetricHash::of(position)).count()))
     }
 
@@ -130,11 +132,12 @@ impl Explorer {
                 self.insert(stones, Occurrence::new(&hashes, game, Some([point, second.unwrap_or(point)])))?;
                 hashes.update(&position, point, &after);
                 stones += 1;
-                // A Connect6 turn could as well have started with its second stone.
+                // The two stones of a Connect6 turn can be played in either order, so also index the position with only
+                // the second on the board.
                 if let Some(second) = second {
                     let mut swapped = hashes;
                     [point, second].into_iter().for_each(|stone| swapped.toggle(stone, position.side()));
-                    // Where the two orders are mirror images, one entry serves for both.
+                    // Skip that position if it mirrors the one after the first stone, or the game would count twice.
                     if swapped.key() != hashes.key() {
                         self.insert(stones, Occurrence::new(&swapped, game, Some([point; 2])))?;
                     }
@@ -166,7 +169,8 @@ impl Explorer {
         let from = self.occurrences(position, &hashes).find(|occurrence| occurrence.game as usize == index)?.symmetry();
         let turned =
             |to| self.games.record(index, |point| point.transformed(from, size).transformed(inverse(to), size));
-        // Half of the symmetries swap the colours of Reversi's start, which then is no longer the usual one.
+        // Half of the symmetries swap the colours of Reversi's four starting discs. Prefer an image with the usual
+        // start, and then the game as it was recorded.
         let usual = Position::new(position.kind(), size).ok()?;
         let images = hashes.symmetries().filter_map(|to| Some((to, turned(to)?)));
         images.min_by_key(|(to, record)| (*record.game.start() != usual, *to != from)).map(|(_, record)| record)

@@ -41,7 +41,7 @@ impl Results {
         (decided > 0).then(|| (100.0 * f64::from(self.wins) + 50.0 * f64::from(self.draws)) / f64::from(decided))
     }
 
-    /// The mean disc difference, if any game was decided by a known one.
+    /// The mean disc difference, with a draw as 0. `None` unless some win or loss has a known difference.
     pub fn mean_margin(&self) -> Option<f64> {
         (self.margin_count > 0).then(|| self.margin_sum / f64::from(self.margin_count + self.draws))
     }

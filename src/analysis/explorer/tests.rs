@@ -85,7 +85,7 @@ fn truncating_leaves_what_the_first_games_alone_would() {
     assert_eq!(cut.game(1).unwrap().info.get(Field::White), Some("Cy"));
 }
 
-/// The least of a position's images, as cells.
+/// A canonical form that needs no hashing: the least of the cell lists of the position's eight symmetric images.
 fn picture(position: &Position) -> Vec<Option<usize>> {
     let cell = |point: Point, symmetry| position.cell(point.transformed(symmetry, position.size())).map(Colour::index);
     (0..8).map(|symmetry| Point::all(position.size()).map(|point| cell(point, symmetry)).collect()).min().unwrap()
@@ -116,7 +116,8 @@ fn the_index_agrees_with_replaying_every_game() {
             *found.entry(picture(&position.after(&each.turn).unwrap())).or_default() += each.results.games;
         }
         if position.must_pass() {
-            // The games that came to the position after the pass by another way count too.
+            // The explorer may find more games: it also counts those that reached the position after the pass without
+            // passing.
             assert!(found.values().sum::<u32>() >= expected[&key(position)].values().sum());
         } else {
             assert_eq!(found, expected[&key(position)]);

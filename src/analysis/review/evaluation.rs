@@ -31,7 +31,8 @@ impl Evaluation {
         Evaluation { score, ..self }
     }
 
-    /// The lead in discs, or in Connect6 the chance of winning in percentage points above 50.
+    /// The lead in discs, or in Connect6 the chance of winning in percentage points above 50. An estimate stays within
+    /// ±49, so that a forced win or loss, at ±50, is beyond any.
     pub fn lead(self) -> f64 {
         match self.score {
             Score::Centidiscs(value) => f64::from(value) / 100.0,
@@ -60,7 +61,8 @@ impl Evaluation {
         self.lead() > other.lead()
     }
 
-    /// 1 when clearly ahead, -1 when clearly behind, otherwise 0.
+    /// 1 when clearly ahead, -1 when clearly behind, otherwise 0. A clear lead is 1 disc if exact, 2 discs if
+    /// estimated, or in Connect6 a 75% chance of winning.
     pub fn advantage(self) -> i8 {
         let clear = match self.score {
             Score::Centidiscs(_) if self.is_exact => 1.0,

@@ -18,16 +18,17 @@ use crate::record::Record;
 use crate::search::{Certainty, Limits, Line, Score, StopToken, TimeBudget};
 use crate::system::Stopwatch;
 
-/// A solve beyond `exact_empties` may take the time left divided by this.
+/// A solve with more than `Effort::exact_empties` empty cells may take the review's remaining time divided by this.
 const SOLVE_TIME_DIVISOR: u32 = 4;
 /// About how much longer a solve takes with one more empty cell.
 const SOLVE_GROWTH: u32 = 3;
 /// MultiPV in Connect6: this many turns are tried to find one that does not lose.
 const CONNECT6_LINES: usize = 4;
-/// A search gets at least the game's time divided by this, even after slow solves have used it up.
+/// Each search gets at least `Effort::game_time` divided by this, even after slow solves have used that time up.
 const MIN_TIME_DIVISOR: u32 = 1000;
 
-/// How hard a review searches. The default is that of `flipsix review`: 10 seconds a game, and exact from 20 empty cells.
+/// How hard a review searches. The default is that of `flipsix review`: 10 seconds a game, and exact from 20 empty
+/// cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Effort {
@@ -76,9 +77,9 @@ impl Reviewer<'_> {
         Ok(Review::new(record, 1, self.game(&record.game, prescribed_moves(record), &mut |_| {})?))
     }
 
-    /// The game's turns in order, of which the first `prescribed` discs or stones were not the
-    /// players' choice. `progress` gets each turn as it is judged, the last first. If the review is
-    /// stopped, it gives those that it had finished.
+    /// Judges the game's turns, and returns them in order. The first `prescribed` discs or stones were a given opening,
+    /// and are not blamed. `progress` gets each turn as it is judged, the last first. A stopped review returns the
+    /// turns that it had finished.
     ///
     /// # Errors
     /// When a search's memory cannot be allocated.
@@ -165,7 +166,8 @@ struct BackwardPass<'a> {
 }
 
 impl BackwardPass<'_> {
-    /// Fills in the turn's best move, and returns the score of the position `before` it.
+    /// Fills in `turn.best` and `turn.better`, and may replace `turn.score` by a proved score. Returns the score of
+    /// `before`, the position in which the turn was played.
     fn judge(&mut self, before: &Position, turn: &mut Turn) -> Result<Evaluation, SearchError> {
         if before.legal_moves().len() == 1 {
             return Ok(turn.score);
@@ -186,7 +188,8 @@ impl BackwardPass<'_> {
         };
         turn.better = other.filter(|line| Evaluation::of(line).beats(turn.score));
         turn.best = turn.better.as_ref().map_or(turn.score, Evaluation::of);
-        // The best score is exact only if no other move could be better.
+        // The best score is exact only if no other move could be better: it wins every cell, or is a forced win, or all
+        // the lines are proved.
         let is_wipeout = turn.best.score == Score::Centidiscs(100 * before.size().pow(2) as i32);
         turn.best.is_exact &= is_wipeout || matches!(turn.best.score, Score::WinIn(_)) || lines.iter().all(is_proved);
         // If the best line is a proved loss, the position is lost whatever was played.
@@ -199,8 +202,9 @@ impl BackwardPass<'_> {
         Ok(lines.first().filter(|line| is_estimate || is_proved_win(line)).map_or(turn.best, Evaluation::of))
     }
 
-    /// The first of these Connect6 lines that a search of the reply does not refute, scored by that
-    /// search. The turn played was scored in that way, so an alternative must be too, or it would look too good.
+    /// The first of these Connect6 lines whose turn is not found to lose by a search of the position after it, with
+    /// that search's score. The turn played was scored that way too, and a score from `before` would look better by
+    /// comparison. A proved line needs no search.
     fn first_unrefuted(&mut self, before: &Position, lines: &[&Line]) -> Result<Option<Line>, SearchError> {
         for &line in lines {
             if line.certainty == Certainty::Exact {
@@ -229,8 +233,7 @@ impl BackwardPass<'_> {
         Ok(best.map_or((Evaluation { score, is_exact: true }, Vec::new()), |line| (Evaluation::of(&line), line.moves)))
     }
 
-    /// The best line if the position can be solved, or else the best `count` lines, of which at least one is not the
-    /// move played.
+    /// The best line if the position can be solved, or else the best `count` lines. Empty if the game is over.
     fn search(&mut self, position: &Position, count: usize) -> Result<Vec<Line>, SearchError> {
         if position.outcome().is_some() {
             return Ok(Vec::new());
@@ -251,7 +254,8 @@ impl BackwardPass<'_> {
         Ok(self.engine.think(position, Search::new(Goal::Analyze(count)).limits(limits).stop(self.stop))?.lines)
     }
 
-    /// The limits of a solve here, if one is due: always up to `exact_empties`, and beyond that while solves stay cheap.
+    /// The limits for solving `position`, or `None` if it is not to be solved. With up to `exact_empties` empty cells
+    /// it always is; with more, only if the last solve's time suggests that this one will finish.
     fn limits_for_solving(&self, position: &Position) -> Option<Limits> {
         /// With more empty cells than this, a solve is not even tried.
         const MAX_EMPTIES: usize = 30;

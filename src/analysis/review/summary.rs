@@ -16,7 +16,8 @@ pub struct Review<'a> {
     pub number: usize,
     /// The turns in order.
     pub turns: Vec<Turn>,
-    /// The number of the last move that changed who was clearly ahead, or else that allowed a forced win.
+    /// The number of the last move that gave up a clear lead or fell clearly behind, or else of the last that allowed a
+    /// forced win.
     pub turning_point: Option<usize>,
 }
 
@@ -110,7 +111,7 @@ impl<'a> Review<'a> {
         }
     }
 
-    /// A line for each side, then the turning point and how far the scores are exact.
+    /// A line for each side, then the turning point and the move from which the scores are exact.
     pub fn summary(&self) -> Vec<String> {
         let side = |colour: Colour| {
             let PlayerStats { loss, moves, best_moves, inaccuracies, mistakes, blunders } = self.stats(colour);

@@ -6,12 +6,13 @@ use crate::base::GameKind;
 use crate::engine::Engine;
 use crate::record::{Field, Record};
 
-/// The length of every opening in the XOT list.
+/// The length of every opening in XOT, a standard list of balanced Othello openings.
 const XOT_MOVES: usize = 8;
 /// A Reversi book move within this many discs of the book's best is sound, since the engine itself plays those.
 const BOOK_SLACK: f64 = 3.0;
 
-/// Whether the turn is a good book move. The book outranks a review's search, unless that has proved a better move.
+/// Whether the turn is in the book, and in Reversi scores within `BOOK_SLACK` of the book's best (or equals it, if its
+/// score is exact). False if the review has proved the turn's score and found a better move.
 pub(super) fn is_sound_book_move(engine: &Engine, turn: &Turn) -> bool {
     let is_refuted = turn.score.is_exact && turn.better.is_some();
     let lines = if engine.settings().book && !is_refuted { engine.book(&turn.before) } else { Vec::new() };

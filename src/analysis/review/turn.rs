@@ -48,7 +48,7 @@ impl Mark {
 pub enum Theory {
     /// The players were given the opening, as in XOT.
     Prescribed,
-    /// The book holds the move to be about as good as its best.
+    /// It is a book move, and the book scores it about as well as its best move.
     Book,
 }
 
@@ -107,7 +107,7 @@ impl Turn {
             || self.before.after(line.turn()).is_some_and(is_image)
     }
 
-    /// Makes this the best turn, because it is theory.
+    /// Clears this turn's loss by making it the best turn, and records `theory` as the reason.
     pub(super) fn accept_as(&mut self, theory: Theory) {
         self.best = Evaluation { is_exact: self.is_exact(), ..self.score };
         (self.better, self.theory) = (None, Some(theory));
@@ -118,7 +118,7 @@ impl Turn {
         self.theory != Some(Theory::Prescribed)
     }
 
-    /// Whether both scores are proved.
+    /// Whether both `score` and `best` are proved.
     pub fn is_exact(&self) -> bool {
         self.score.is_exact && self.best.is_exact
     }
@@ -137,7 +137,7 @@ impl Turn {
 
     /// The lead that `value`, one of this turn's scores, means for Black.
     pub fn black_lead(&self, value: Evaluation) -> f64 {
-        // Subtracting from zero never gives a negative zero.
+        // `0.0 - x` rather than `-x`, so that an even score is not printed as `-0`.
         if self.colour == Colour::Black { value.lead() } else { 0.0 - value.lead() }
     }
 
@@ -146,7 +146,7 @@ impl Turn {
         Mark::of(self.loss(), &self.before)
     }
 
-    /// Whether the player had a proved win, and this turn is not one.
+    /// Whether the player had a proved win, and this turn is not proved to win.
     pub fn missed_win(&self) -> bool {
         self.best.is_forced_win() && self.score.lead() < self.best.lead() && !self.score.is_forced_win()
     }

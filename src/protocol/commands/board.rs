@@ -16,7 +16,8 @@ fn game_kind(word: &str) -> Result<GameKind, Failure> {
         .ok_or_else(|| Failure::new("unknown game", format!("{} is neither reversi nor connect6", echo(word))))
 }
 
-/// An integer that is negative or overflows becomes 0, so that it is an "unacceptable size" and not a syntax error.
+/// Parses a board size. An integer that is negative or overflows becomes 0, so that it is an "unacceptable size" and
+/// not a syntax error.
 fn size(word: &str) -> Result<usize, Failure> {
     let digits = word.strip_prefix('-').unwrap_or(word);
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -76,7 +77,7 @@ pub fn setboard(call: &mut Call<'_, '_>) -> Reply {
     if count != size * size {
         return Err(refuse(&format_args!("size {size} has {} cells, not {count}", size * size)));
     }
-    // An OBF line ends its side with a semicolon.
+    // Allow a semicolon after the side, as in a line of an OBF file of Othello problems.
     let position = notation::parse_board(kind, cells, side.trim_end_matches(';')).map_err(|error| refuse(&error))?;
     call.session.set_game(Game::from_position(position));
     Ok(String::new())
@@ -97,7 +98,7 @@ fn setboard_hint(text: &str, kind: GameKind, size: usize) -> String {
     format!("{}; try {restart}setboard {}", guesses.collect::<String>(), notation::format_board(position))
 }
 
-/// The labels are the dialect's own, so that a move can be read off the board.
+/// Draws the board with the dialect's own row and column labels, so that a move can be read off it.
 pub fn showboard(call: &mut Call<'_, '_>) -> Reply {
     let (position, move_format) = (call.session.position(), call.move_format());
     let label = |point: Point| {

@@ -31,8 +31,8 @@ fn parse_hint(words: &[&str]) -> Result<Hint, Failure> {
     checked.map(|()| hint).map_err(|error| Failure::new("unacceptable size", error))
 }
 
-/// Loads the first good game of the uploads. They replace the collection only if they hold two games or more, so
-/// that pasting one position does not close an open file.
+/// Loads the first readable game of the uploaded files. Their games become the collection that `games` and `pick` use
+/// only if there are two or more, so that pasting one position does not close an open file.
 pub fn open(call: &mut Call<'_, '_>) -> Reply {
     let uploads = &call.library.uploads;
     let read = GameCollection::read(

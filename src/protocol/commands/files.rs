@@ -8,8 +8,8 @@ use crate::protocol::parse::Request;
 use crate::record::{self, Format, Losses, Record};
 use crate::system::files;
 
-/// A path, which may be several words, and the number that may follow it. If a file has all the words as its name,
-/// there is no number.
+/// Reads the arguments `FILE [NUMBER]`, where the path may be several words. A final number counts as part of the path
+/// if a file of that whole name exists.
 fn path_and_number<'a>(request: &Request<'a>) -> Result<(&'a Path, Option<usize>), Failure> {
     let count = request.words.len();
     let whole = Path::new(request.joined(count));

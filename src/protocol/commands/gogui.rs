@@ -13,7 +13,7 @@ use crate::session::OPTIONS;
 /// How many Connect6 turns `gogui-scores` labels. There are too many to score them all.
 const CONNECT6_LINES: usize = 8;
 
-/// These commands answer in GoGui's vertices whatever the dialect.
+/// The move format of the `gogui-` commands, which use GoGui's coordinates whatever the dialect.
 fn move_format(position: &Position) -> MoveFormat {
     MoveFormat::new(Flavour::Gogui, position)
 }
@@ -35,7 +35,7 @@ pub fn board(call: &mut Call<'_, '_>) -> Reply {
     };
     let cells: Vec<_> = Point::all(position.size()).map(symbol).collect();
     let mut rows: Vec<_> = cells.chunks(position.size()).map(|row| row.join(" ")).collect();
-    // GoGui draws row 1 at the bottom.
+    // GoGui draws row 1 at the bottom, and Reversi's row 1 is the position's top row.
     if position.kind() == GameKind::Reversi {
         rows.reverse();
     }
@@ -74,8 +74,8 @@ pub fn analyze_commands(call: &mut Call<'_, '_>) -> Reply {
     Ok(entries.join("\n"))
 }
 
-/// The reply to an analysis command after the game has ended. A refusal would open an error dialog, and GoGui's
-/// "Auto run" asks at the end of every game.
+/// The game's result as status bar text: the reply to an analysis command after the end. It is not refused, since
+/// GoGui's "Auto run" would then open an error dialog at the end of every game.
 fn result_caption(call: &mut Call<'_, '_>) -> Reply {
     Ok(format!("TEXT {}", final_result(call)?))
 }

@@ -135,7 +135,7 @@ pub fn answer(call: &mut Call<'_, '_>) -> Result<(), Failure> {
         return Err(Failure::syntax(format!("expected {}", command.usage)));
     }
     let text = match (command.run)(call) {
-        // A reply that has begun cannot become a refusal.
+        // Once a streamed reply has sent its `=`, a failure can only be reported as that reply's last line.
         Err(failure) if call.output.is_streaming() => {
             call.output.log_failure(&failure);
             format!("? {failure}")

@@ -8,7 +8,8 @@ use crate::game::Game;
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::Failure;
 
-/// The most attempts. In each, shallow searches pick a balanced opening, and a search of `CHECK_NODES` checks it.
+/// The most attempts at a balanced opening. In each, shallow searches pick a candidate, and a search of `CHECK_NODES`
+/// nodes checks it.
 const ROUNDS: usize = 16;
 const CHECK_NODES: u64 = 60_000;
 

@@ -12,9 +12,9 @@ use crate::protocol::vertex::{Flavour, MoveFormat};
 use crate::search::{Certainty, Limits, Report, Score};
 use crate::session::SearchHooks;
 
-/// Deep enough for every game on 4x4, and far beyond what ends on any larger board.
+/// The largest depth that `perft` takes: enough for any game on 4×4, and far more than can finish on a larger board.
 const MAX_PERFT_DEPTH: u32 = 32;
-/// The max_moves lines of a MultiPV search. No board has this many cells.
+/// The most lines that a MultiPV search may be asked for. No board has this many cells.
 const MAX_LINES: u32 = 1000;
 
 fn colour(call: &Call<'_, '_>) -> Result<Option<Colour>, Failure> {
@@ -30,7 +30,7 @@ fn line_count(call: &Call<'_, '_>) -> Result<usize, Failure> {
     }
 }
 
-/// The max_moves moves in a reply to `genmove`. Plain GTP has room for only one stone of a Connect6 turn.
+/// The most moves in a reply to `genmove`. Plain GTP has room for only one stone of a Connect6 turn.
 fn moves_in_reply(flavour: Flavour) -> usize {
     if flavour == Flavour::Native { usize::MAX } else { 1 }
 }
@@ -75,7 +75,8 @@ pub fn analyze(call: &mut Call<'_, '_>) -> Reply {
     Ok(format_report(call.move_format(), call.session.position(), &report))
 }
 
-/// The reply stays open even after the search has finished. Only the next line of input ends it.
+/// Streams the lines of each iteration. The reply stays open until the next line of input, even if the search ends
+/// sooner.
 pub fn analyze_stream(call: &mut Call<'_, '_>) -> Reply {
     let (goal, move_format, position) =
         (Goal::Analyze(line_count(call)?), call.move_format(), *call.session.position());
@@ -98,7 +99,7 @@ pub fn analyze_stream(call: &mut Call<'_, '_>) -> Reply {
     Ok(String::new())
 }
 
-/// An unfinished proof has no `score`, so that a script cannot take a guess for the truth.
+/// If the solve does not finish, the reply has no `score` key, so that a script cannot take an estimate for exact.
 pub fn solve(call: &mut Call<'_, '_>) -> Reply {
     let report =
         if call.words().is_empty() { call.think(|session, control| session.solve(control))? } else { prove(call)? };
@@ -118,7 +119,7 @@ pub fn solve(call: &mut Call<'_, '_>) -> Reply {
     })
 }
 
-/// Solves, and writes the proof if there is one.
+/// Solves a Connect6 position, and writes the proof, if there is one, to the SGF file that the arguments name.
 fn prove(call: &mut Call<'_, '_>) -> Result<Report, Failure> {
     let path = Path::new(call.request.output_path().0);
     if call.session.position().kind() != GameKind::Connect6 {

@@ -7,7 +7,7 @@ use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::{Failure, echo};
 use crate::session::{OPTIONS, OptionSpec};
 
-/// The largest number that GTP has.
+/// The largest integer that GTP allows, 2³¹ − 1.
 const MAX_INTEGER: u32 = i32::MAX as u32;
 
 fn option(name: &str) -> Result<&'static OptionSpec, Failure> {
@@ -65,7 +65,8 @@ pub fn time_settings(call: &mut Call<'_, '_>) -> Reply {
 pub fn time_left(call: &mut Call<'_, '_>) -> Reply {
     let words = call.words();
     let (colour, moves) = (call::colour(words[0])?, call::number(words[2], 0..=MAX_INTEGER)?);
-    // A clock that has run out leaves no time for this move, whatever overtime was agreed.
+    // A negative time means that the clock has run out. It is set as one move in no time, so that no overtime is
+    // counted on.
     let (left, moves) = if call::decimal(words[1])? < 0.0 { (Duration::ZERO, 1) } else { (seconds(words[1])?, moves) };
     call.session.set_time_left(colour, left, moves);
     Ok(String::new())

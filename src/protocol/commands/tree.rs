@@ -24,7 +24,7 @@ pub struct TreeJson {
     board: String,
     #[serde(default)]
     details: Details,
-    /// The main line as SGF, which carries the rest of the header from `gettree` to `settree`.
+    /// The main line as SGF. It carries the record's fields that `details` lacks from `gettree` to `settree`.
     #[serde(default)]
     record: String,
     nodes: Vec<TreeNode>,
@@ -123,7 +123,8 @@ fn without_passes(start: Position, nodes: Vec<MoveNode>, move_format: MoveFormat
 fn with_passes(start: Position, nodes: &[TreeNode], move_format: MoveFormat) -> Result<Vec<MoveNode>, String> {
     let root = nodes.first().ok_or("the tree has no root")?;
     let mut all = vec![MoveNode { parent: 0, played: Move::Pass, comment: root.comment.clone() }];
-    // For each of `nodes`: the index in `all` of its children's parent, and the position there.
+    // For each of `nodes`: the index in `all` to hang its children from, and the position there. That is the node
+    // itself, or the forced pass inserted after it.
     let mut places = vec![(0, start)];
     for (index, node) in nodes.iter().enumerate().skip(1) {
         let refuse = |cause: &dyn std::fmt::Display| format!("node {index}: {} {cause}", echo(&node.played));
@@ -155,8 +156,8 @@ fn whole_record(call: &Call<'_, '_>) -> Result<Record, Failure> {
 
 pub fn settree(call: &mut Call<'_, '_>) -> Reply {
     let text = call.library.uploads.last()?;
-    // Estimate the nodes from the commas, before the parser allocates them. A real node has at least two keys,
-    // and the parser also holds list items that turn out not to be nodes.
+    // Check the memory before the parser allocates the nodes. A valid node has two keys or more, so there is at most
+    // one for every two commas. Commas also count list items that turn out not to be nodes.
     record::check_memory_for_nodes(memchr::memchr_iter(b',', text).count().div_ceil(2), text.len())?;
     let tree: TreeJson = serde_json::from_slice(text)
         .map_err(|error| Failure::cannot_load(format!("this is not a tree in JSON: {error}")))?;

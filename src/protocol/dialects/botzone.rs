@@ -26,21 +26,21 @@ pub const SPEC: DialectSpec = DialectSpec {
 const CONNECT6_SIZE: usize = 15;
 /// The time for a turn when the request gives none.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(1);
-/// What a turn keeps back from its time limit, for the start and the end of a process on a busy judge.
+/// Subtracted from a turn's time limit, to allow for the process starting and exiting on Botzone's busy server.
 const TIME_RESERVE: Duration = Duration::from_millis(150);
-/// More than any game has.
+/// The largest count of turns that the simple form may announce. No game has as many.
 const MAX_TURNS: usize = 1000;
 
 #[derive(Default)]
 struct Botzone {
     options: DialectOptions,
-    /// Whether a game is in progress, so that a keep-running request may give only the opponent's latest turn.
+    /// Whether a game is in progress. A bot that keeps running is then sent only the opponent's latest turn.
     in_game: bool,
     /// Whether the judge uses the simple form, rather than JSON.
     is_simple: bool,
-    /// The game's `time_limit`, which a bare turn does not repeat.
+    /// The `time_limit` of the last full request. Later requests with only one turn do not repeat it.
     time_limit: Option<Duration>,
-    /// Whether the simple form's lines of stored data may still come. They are ignored.
+    /// Whether lines of the bot's stored data may still follow a request in the simple form. They are ignored.
     awaits_data: bool,
     /// In the simple form, how many turns the request being read has in all. 0 between requests.
     expected_turns: usize,
@@ -48,7 +48,7 @@ struct Botzone {
     turns: Vec<BotzoneTurn>,
 }
 
-/// A JSON request: the opponent's turns, and the bot's own between them.
+/// A full JSON request. `requests` has the opponent's turns so far, and `responses` the bot's own between them.
 #[derive(Deserialize)]
 struct History {
     requests: Vec<BotzoneTurn>,
@@ -76,7 +76,8 @@ impl Handler for Botzone {
     fn answer(&mut self, call: &mut Call<'_, '_>) -> Result<(), Failure> {
         match call.request.line.trim() {
             "" => Ok(()),
-            // A JSON string may hold a turn. In the simple form, a line that starts with a quote is stored data.
+            // A turn may also come as a JSON string that holds the object. In the simple form, though, a line that
+            // starts with a quote is the bot's stored data.
             line if line.starts_with('{') || (line.starts_with('"') && !self.is_simple) => self.answer_json(call, line),
             line => self.answer_simple(call, line),
         }
@@ -141,7 +142,8 @@ impl Botzone {
         self.reply(call, game, None)
     }
 
-    /// The game after `turns`, which must not be empty. Black's first request is a placeholder, and is skipped.
+    /// The game after `turns`, which must not be empty. If the bot is Black, the first turn is a placeholder of -1s,
+    /// and is skipped.
     fn replay(&self, turns: &[BotzoneTurn]) -> Result<Game, Failure> {
         let kind = turns[0].kind();
         if let Some(asked) = self.options.game.filter(|&asked| asked != kind) {
@@ -196,7 +198,8 @@ impl Botzone {
     }
 }
 
-/// The site's manual gives no unit, so a number under 100 is read as seconds, and any other as milliseconds.
+/// Reads a request's `time_limit`. The site's manual gives no unit, so a number under 100 is read as seconds, and any
+/// other as milliseconds.
 fn parse_time_limit(value: &Value) -> Option<Duration> {
     let number = value.as_f64().or_else(|| value.as_str()?.parse().ok()).filter(|&number| number > 0.0)?;
     Duration::try_from_secs_f64(if number < 100.0 { number } else { number / 1000.0 }).ok()
@@ -210,7 +213,7 @@ fn choose(call: &mut Call<'_, '_>, limit: Duration) -> Result<(Vec<Move>, String
     let Report { lines, nodes, elapsed, .. } = call.with_options(Options { movetime, ..options }, choose)?;
     let (best, legal) = (&lines[0], call.session.game().legal_moves());
     call.session.play(None, best.turn()).map_err(|refused| Failure::new("internal error", refused.reason))?;
-    // The judge wants both stones even if the first has won.
+    // Botzone wants both stones even if the first wins, so fill the turn up with any other legal move.
     let spare = legal.into_iter().filter(|spare| !best.turn().contains(spare));
     let moves = best.turn().iter().copied().chain(spare).take(due).collect();
     Ok((moves, format!("score={} depth={} nodes={nodes} time={:.3}", best.score, best.depth, elapsed.as_secs_f64())))
@@ -236,7 +239,7 @@ fn play_turn(game: &mut Game, turn: BotzoneTurn) -> Result<(), Failure> {
     if points.len() == due { Ok(()) } else { Err(refuse(&"is not a whole turn")) }
 }
 
-/// Passes even if a move is legal. Such a pass loses on the site, but botzone-local's referee lets it stand.
+/// Passes even if a move is legal. Such a pass loses on the site, but the offline referee botzone-local allows it.
 fn force_pass(game: &mut Game) {
     if game.play(Move::Pass).is_err() && game.outcome().is_none() {
         let cells: Vec<_> = Point::all(game.size()).map(|point| game.cell(point)).collect();

@@ -43,7 +43,8 @@ fn is_search(name: &str) -> bool {
     matches!(name, "midgame-search" | "endgame-search")
 }
 
-/// The GUI polls a search while it runs, so the reader's thread shares this state through a clone.
+/// The handler. The GUI polls a search while it runs, so the thread that reads input holds a clone, which shares the
+/// status.
 #[derive(Clone, Default)]
 pub struct Cassio(Arc<Mutex<SearchStatus>>);
 
@@ -62,7 +63,8 @@ impl Cassio {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Counts a search that arrives. While any is pending, gives the reply to a command that cannot wait for it.
+    /// Called as each command arrives, and counts the searches among them. While a search is pending, returns the
+    /// immediate reply to an empty line, `get-search-infos` or `stop`.
     fn urgent_reply(&self, name: &str) -> Option<String> {
         let mut status = self.status();
         status.pending += usize::from(is_search(name));
@@ -71,13 +73,13 @@ impl Cassio {
             _ if status.pending == 0 => None,
             "" => Some("ok.\n".to_owned()),
             "get-search-infos" => Some(format!("node {}, time {seconds:.3}\n", status.nodes)),
-            // The stopped search's own `ready.` is the reply.
+            // Send nothing: the search that is stopped will send the `ready.` that answers `stop`.
             "stop" => Some(String::new()),
             _ => None,
         }
     }
 
-    /// Runs a search, and keeps its status up to date for the reader's thread.
+    /// Runs a search, and keeps `SearchStatus` up to date for `urgent_reply`.
     fn tracked_search(&self, call: &mut Call<'_, '_>, name: &str, arguments: &str) -> Result<Option<String>, Failure> {
         let mut status = self.status();
         (status.started, status.nodes) = (Some(Instant::now()), 0);
@@ -133,7 +135,8 @@ impl Handler for Cassio {
     }
 }
 
-/// Gives the line of the result, or `None` if the search was stopped. `on_nodes` gets the count after each iteration.
+/// Runs `midgame-search` or `endgame-search`, and returns the reply's line, or `None` if the search was stopped.
+/// `on_nodes` gets the node count after each iteration.
 fn search(
     call: &mut Call<'_, '_>,
     is_midgame: bool,

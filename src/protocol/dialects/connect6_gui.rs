@@ -7,7 +7,8 @@ use crate::protocol::failure::{Failure, echo};
 
 pub const NAME_LINE: &str = concat!("name ", env!("CARGO_PKG_NAME"));
 
-/// Plays the whole turn in the arguments, or nothing. A lone stone may be written in either GUI's way.
+/// Plays the whole turn in the arguments, or nothing. A lone stone may be followed by `@@` (SAU) or written twice
+/// (ConnectMore).
 pub fn play(call: &mut Call<'_, '_>, codec: FourLetters, colour: Option<Colour>) -> Result<(), Failure> {
     let written = call.request.joined(call.words().len());
     let stones = codec.parse(&written.to_ascii_uppercase());
@@ -43,7 +44,7 @@ pub fn play_and_reply(call: &mut Call<'_, '_>, codec: FourLetters) -> Result<(),
     if call.session.game().outcome().is_none() { reply(call, codec) } else { Ok(()) }
 }
 
-/// Takes back every move, and opens the game if the argument makes the engine Black.
+/// Takes back every move. If the argument is `black`, the engine then plays the first turn.
 pub fn new_game(call: &mut Call<'_, '_>, codec: FourLetters) -> Result<(), Failure> {
     let mut game = call.session.game().clone();
     game.truncate(0);

@@ -1,4 +1,4 @@
-//! The choice of a dialogue's first handler, and the detection of a dialect that was not named.
+//! Chooses the handler that a client starts with, and detects the client's dialect if none was named.
 
 use super::Dialect;
 use super::gtp::Gtp;
@@ -15,7 +15,7 @@ pub fn first_handler(dialect: Option<Dialect>, options: DialectOptions) -> Box<d
     }
 }
 
-/// Speaks plain GTP until a line comes that only the clients of another dialect send.
+/// Speaks plain GTP until a line identifies another dialect, as `DialectSpec::detect` decides.
 struct Detector {
     gtp: Gtp,
     options: DialectOptions,

@@ -15,8 +15,8 @@ use crate::protocol::parse::{self, Request};
 use crate::search::{Certainty, Limits, Line, Report, TimeBudget};
 use crate::system::process;
 
-/// Reads a file of problems in place of commands, and keeps the totals. It is no `Dialect`: only `-solve` and the
-/// console's `solve` start it.
+/// A handler whose input lines are problems rather than commands, with the totals for the summary. It is not a
+/// `Dialect`: only `-solve` and the console's `solve` start it.
 #[derive(Debug, Default)]
 pub struct Problems {
     /// The file's name, for warnings and the summary.
@@ -164,7 +164,7 @@ fn stored_scores(text: &str) -> Vec<(Move, i32)> {
     text.split(';').filter_map(scored).collect()
 }
 
-/// Each problem starts from an empty transposition table, so its row does not depend on those before it.
+/// Searches one problem from an empty transposition table, so that its result does not depend on earlier problems.
 fn search(call: &mut Call<'_, '_>, table: &SearchTable) -> Result<Report, Failure> {
     let position = &table.position;
     if position.outcome().is_some() {

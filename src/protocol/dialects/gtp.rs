@@ -31,12 +31,13 @@ impl Gtp {
         Gtp { flavour, edax: edax.clone() }
     }
 
-    /// If an Edax level is set, gives a time command that has just succeeded the further meaning that it has in Edax.
+    /// If an Edax level is set, applies the side effects that `time_left` and `time_settings` have in Edax. Call it
+    /// after a command has succeeded.
     fn apply_edax_time_rules(&mut self, call: &mut Call<'_, '_>) {
         let is_zero = |word: &str| word.parse() == Ok(0.0);
         match (call.request.name.as_str(), call.words()) {
             _ if self.edax.level.number.is_none() => {}
-            // From here on the clock alone ends a search.
+            // Raise the level to the highest, so that only the clock limits a search.
             ("time_left", _) => self.edax.level.number = Some(level::MAX),
             // `time_settings MAIN 0 STONES` with STONES above 0 has no meaning in GTP. Edax reads it as MAIN seconds
             // for each move.
@@ -54,7 +55,8 @@ impl Handler for Gtp {
         commands::answer(call).map(|()| self.apply_edax_time_rules(call))
     }
 
-    /// Outside the native flavour, clients compare the reply with GTP's fixed phrases, so it has no cause.
+    /// Only the native flavour adds the cause to the error phrase. Other clients compare the reply with GTP's fixed
+    /// phrases.
     fn refuse(&mut self, call: &mut Call<'_, '_>, failure: &Failure) {
         let text = if self.flavour == Flavour::Native { &failure.to_string() } else { failure.phrase };
         call.output.reply('?', call.request.id, text);

@@ -1,4 +1,4 @@
-//! What a dialect implements, and what it tells the registry about itself.
+//! What a dialect provides: a `Handler` that runs its commands, and a `DialectSpec` that describes it.
 
 use super::edax::settings::EdaxSettings;
 use crate::base::GameKind;
@@ -13,7 +13,8 @@ use crate::protocol::vertex::Flavour;
 ///
 /// The methods are in the order in which the interpreter calls them. Only `answer` and `refuse` are required.
 pub trait Handler: Send + Sync {
-    /// Makes the function that the reader's thread applies to each line before it is queued.
+    /// Makes the `Lookahead` that sees each line as it arrives, and decides which searches it stops. The default reads
+    /// GTP.
     fn lookahead(&self) -> Lookahead {
         Box::new(|line| (Interrupt::of_gtp_line(line), None))
     }
@@ -42,7 +43,7 @@ pub trait Handler: Send + Sync {
         }
     }
 
-    /// Writes what precedes the reply to each line, even if a successor gives that reply.
+    /// Writes what precedes the reply to each line, even if the handler from `successor` gives that reply.
     fn before_line(&self, _output: &mut Output<'_>) {}
 
     /// Runs `call.request` and writes its reply.
@@ -68,19 +69,19 @@ pub struct DialectSpec {
     /// The board size, if the dialect has only one.
     pub size: Option<usize>,
     pub flavour: Flavour,
-    /// Whether only this dialect's clients send the request, so that it selects the dialect when none was named.
-    /// The flag says that the request is the first line that is not blank.
+    /// Whether a request identifies this dialect, which is then selected if none was named. The `bool` argument says
+    /// whether the request is the first line that is not blank.
     pub detect: fn(&Request<'_>, bool) -> bool,
 }
 
 impl DialectSpec {
-    /// A dialect for both games on any board, which is spoken only when it is named.
+    /// A spec with the defaults: both games, any board size, and never detected from the client's commands.
     pub const fn new(name: &'static str, handler: fn(&DialectOptions) -> Box<dyn Handler>) -> DialectSpec {
         DialectSpec { name, handler, game: None, size: None, flavour: Flavour::Plain, detect: |_, _| false }
     }
 }
 
-/// What the command line says to a dialect, rather than to the engine.
+/// The command-line flags that configure a dialect's handler, rather than the engine.
 #[derive(Clone, Debug, Default)]
 pub struct DialectOptions {
     /// `--game`, if it was given.

@@ -19,7 +19,7 @@ impl Handler for Sau {
     fn answer(&mut self, call: &mut Call<'_, '_>) -> Result<(), Failure> {
         match call.request.name.as_str() {
             "name?" => {
-                // The platform never sets a position, so any that came before is dropped.
+                // This starts the platform's dialogue, which expects an empty board, so drop any earlier game.
                 call.restart_as(GameKind::Connect6)?;
                 call.output.line(NAME_LINE);
             }
@@ -33,7 +33,7 @@ impl Handler for Sau {
         Ok(())
     }
 
-    /// The platform takes the word "move" anywhere in the output for a move, and "name" for a name.
+    /// Sends the error without the words "move" and "name", which the platform takes for a reply wherever they occur.
     fn refuse(&mut self, call: &mut Call<'_, '_>, failure: &Failure) {
         call.output.line(&format!("error {failure}").replace("move", "play").replace("name", "NAME"));
     }

@@ -7,10 +7,10 @@ use super::load_error::LoadError;
 use crate::analysis::Explorer;
 use crate::record::{Hint, Omissions, Reader, Record, RecordError};
 
-/// Room for the explorer's most games in GGF, the longest of the usual formats.
+/// The largest database file: enough for a full explorer's games in GGF, the wordiest of the usual formats.
 const MAX_FILE_BYTES: u64 = 8 << 30;
 
-/// A file that is too large is refused before it is read.
+/// Opens a file of games, unless it is larger than `MAX_FILE_BYTES`.
 pub fn open(path: &Path) -> Result<Reader<'static>, LoadError> {
     if path.metadata().is_ok_and(|file| file.len() > MAX_FILE_BYTES) {
         return Err(LoadError::Refused(format!(

@@ -38,7 +38,7 @@ pub struct GameCollection {
 }
 
 impl GameCollection {
-    /// Fails unless at least one game can be read.
+    /// Collects `games` under `name`. Fails if none of them can be read, or if they do not all fit.
     pub fn read(
         name: String,
         games: impl Iterator<Item = Result<Record, RecordError>>,

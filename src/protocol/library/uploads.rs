@@ -10,7 +10,7 @@ const MAX_FILES: usize = 1000;
 const MAX_NAME_BYTES: usize = 255;
 const NOTHING_UPLOADED: &str = "nothing has been uploaded";
 
-/// The files that wait for the command that will read them.
+/// The files sent with `upload`, kept in memory until `open`, `database` or `settree` reads them.
 #[derive(Clone, Default)]
 pub struct Uploads {
     files: Vec<Upload>,
@@ -53,7 +53,7 @@ impl Uploads {
         *self = Uploads::default();
     }
 
-    /// The files that may hold games: all but WTHOR's files of names.
+    /// The files that may hold games: all but WTHOR's lists of player and tournament names.
     fn records(&self) -> impl Iterator<Item = &Upload> {
         self.files.iter().filter(|file| !NAME_FILE_EXTENSIONS.iter().any(|extension| file.has_extension(extension)))
     }

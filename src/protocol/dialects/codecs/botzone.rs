@@ -26,7 +26,8 @@ impl Serialize for BotzoneTurn {
     }
 }
 
-/// The judge also takes a string that holds the object, and a history repeats a response as it was given.
+/// Also reads a JSON string that holds the object. Botzone accepts a response in that form, and repeats it unchanged in
+/// later requests.
 impl<'de> Deserialize<'de> for BotzoneTurn {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<BotzoneTurn, D::Error> {
         let value = match Value::deserialize(deserializer)? {
@@ -89,7 +90,8 @@ impl BotzoneTurn {
         }
     }
 
-    /// The cells that it takes. A coordinate that is negative or too large gives a point that is off every board.
+    /// The cells that the turn plays on. A coordinate that is negative or too large gives a point that is off every
+    /// board.
     pub fn points(self) -> Vec<Point> {
         let line = |coordinate| u8::try_from(coordinate).unwrap_or(u8::MAX);
         self.pairs().into_iter().filter(|&pair| pair != NO_MOVE).map(|(x, y)| Point::new(line(x), line(y))).collect()

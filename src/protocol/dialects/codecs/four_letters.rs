@@ -24,7 +24,8 @@ impl FourLetters {
         stones.chain([filler]).take(2).flatten().map(char::from).collect()
     }
 
-    /// The stones as they are written: one before `@@`, and otherwise two, which may be equal or off the board.
+    /// Reads one stone from `CQ@@`, or two from `CQAB`. The stones are not checked: they may be equal, or off the
+    /// board.
     pub fn parse(self, letters: &str) -> Option<Vec<Move>> {
         let stone = |pair: &[u8]| {
             let [first, second] = [pair[0], pair[1]].map(|letter| letter.is_ascii_uppercase().then(|| letter - b'A'));

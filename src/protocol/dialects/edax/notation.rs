@@ -13,7 +13,8 @@ pub fn move_name(played: Move) -> String {
     played.point().map_or("pa".to_owned(), |point| format!("{}{}", char::from(b'a' + point.column), point.row + 1))
 }
 
-/// The names of a variation's moves. The side `first` makes the first, and the side `capitals` gets upper case.
+/// The names of a variation's moves, which alternate from the side `first`. Those of the side `capitals` are in upper
+/// case, as in `F5 d6 C3`.
 pub fn line_names(moves: &[Move], first: Colour, capitals: Colour) -> impl Iterator<Item = String> {
     let movers = [first, first.opponent()].into_iter().cycle();
     let name =
@@ -30,7 +31,8 @@ pub fn parse_move(written: &str) -> Result<Move, Failure> {
     }
 }
 
-/// Plays a move. A forced pass before it may be left out, and still counts as a ply of its own.
+/// Plays a move. If a forced pass before it was left out, that is played as a move of its own, which takes its own
+/// `undo`.
 pub fn play(game: &mut Game, written: &str) -> Result<Move, Failure> {
     let played = parse_move(written)?;
     let moves = if game.position().must_pass() && played != Move::Pass { &[Move::Pass, played][..] } else { &[played] };
@@ -91,8 +93,8 @@ fn read_board(text: &str, is_skipped: fn(char) -> bool) -> Result<(Position, &st
     Ok((position.map_err(|error| illegal(error.to_string()))?, rest))
 }
 
-/// The word that holds the first cell letter in `text`, and the text after that word. The whole word is checked as
-/// the side to move, because taking one letter, as Edax does, misreads a board with a cell too many or too few.
+/// The first word of `text` with a letter that `cell` accepts, and the text after that word. The caller checks the
+/// whole word as the side to move: taking one letter, as Edax does, misreads a board with a cell too many or too few.
 fn side_word(text: &str) -> Option<(&str, &str)> {
     let is_in_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '*');
     let (at, letter) = text.char_indices().find(|&(_, letter)| cell(letter).is_some())?;

@@ -17,12 +17,13 @@ use crate::session::{Options, Session, options};
 const IGNORED: &str = "alpha beta all-best speed nps inc-pvnode-sort-depth inc-cutnode-sort-depth \
     inc-allnode-sort-depth ggs-host ggs-login ggs-password ggs-port ggs-open probcut-d pv-debug pv-check pv-guess \
     game-file eval-file book-file search-log-file ui-log-file ggs-log-file echo auto-start auto-store auto-swap repeat";
-/// Edax's tables take about this much for each entry that `-h` counts.
+/// Edax's `-h N` asks for a transposition table of 2^N entries. Its tables take about this much for each.
 const BYTES_PER_ENTRY: u64 = 32;
-/// The time that Edax uses when it is given 0.
+/// What Edax uses in place of a `game-time` or `move-time` of 0.
 const TIME_FOR_ZERO: Duration = Duration::from_secs(1);
 
-/// Edax's options that the session lacks. They carry over when the console switches to another protocol.
+/// The Edax options that have no counterpart in the session's `Options`. They carry over when the console switches to
+/// another protocol.
 #[derive(Clone, Debug)]
 pub struct EdaxSettings {
     pub level: EdaxLevel,
@@ -30,15 +31,15 @@ pub struct EdaxSettings {
     pub game_time: Option<Duration>,
     /// From 0 to 4. At 0 no board is drawn, and from 2 each iteration of a search gets a row.
     pub verbosity: u32,
-    /// The least depth of an iteration that gets a row.
+    /// Iterations of a smaller depth than this are not printed.
     pub noise: u32,
     /// The width of a row of the search table, in columns.
     pub width: Option<usize>,
-    /// By colour, whether the console moves for that side unasked.
+    /// By colour, whether the engine plays that side without waiting for `go`. Edax's `mode` sets it.
     pub plays: [bool; 2],
     /// Whether the console quits when the game ends.
     pub auto_quit: bool,
-    /// The name that XBoard is told.
+    /// The engine's name, as it is sent to XBoard.
     pub name: String,
 }
 
@@ -186,7 +187,7 @@ impl<'a> OptionValue<'a> {
         Ok(taken as u32)
     }
 
-    /// Edax reads no unit, so `500ms` is 500 seconds.
+    /// Reads a time. Like Edax it ignores any unit, so `500ms` is 500 seconds, but it warns of that.
     fn time(&mut self) -> Result<Duration, Failure> {
         let unit = self.text.trim_start_matches(|letter: char| letter.is_ascii_digit() || ":.".contains(letter));
         let read = time_format::parse(self.text).map(|time| (time, ""));

@@ -1,4 +1,5 @@
-//! Edax's table of searches. Scripts cut its rows at fixed columns.
+//! The table in which Edax prints search results. The widths must match Edax's, since scripts cut the rows at fixed
+//! columns.
 
 use std::time::Duration;
 
@@ -17,7 +18,7 @@ use crate::session::{SearchHooks, Session};
 
 pub const HEADER: &str = " depth|score|       time   |  nodes (N)  |   N/s    | principal variation";
 pub const RULE: &str = "------+-----+--------------+-------------+----------+---------------------";
-/// The columns before the principal variation.
+/// The width in characters of a row's figures, up to its principal variation.
 const FIGURES_WIDTH: usize = 53;
 const DEFAULT_WIDTH: usize = 80;
 
@@ -34,8 +35,8 @@ pub fn final_report(position: &Position) -> Report {
     Report { lines: vec![line], ..Report::default() }
 }
 
-/// `Goal::Solve` if no time or depth limit can cut the search short. Otherwise `Goal::Analyze(1)`, whose midgame
-/// iterations leave a move to play.
+/// `Goal::Solve` if no time or depth limit can cut the search short. Otherwise `Goal::Analyze(1)`, which deepens
+/// iteratively and so has a good move whenever it is cut short.
 pub fn goal(position: &Position, limits: Limits) -> Goal {
     let reaches_end = limits.depth.is_none_or(|depth| depth as usize >= position.empties());
     if reaches_end && limits.time.is_none() { Goal::Solve } else { Goal::Analyze(1) }
@@ -45,7 +46,8 @@ pub fn goal(position: &Position, limits: Limits) -> Goal {
 pub struct SearchTable {
     pub position: Position,
     pub settings: EdaxSettings,
-    /// Whether each row follows a problem's number. Such a row has an exact PV in full, unless a width was set.
+    /// Whether the rows are for `-solve`, where each follows a problem's number. An exact result's PV is then printed
+    /// in full, unless a width was set.
     pub is_for_problem: bool,
 }
 
@@ -73,7 +75,7 @@ impl SearchTable {
         Ok(call.search(target, &call.interrupts.stop, show, search)?)
     }
 
-    /// A MultiPV search for the best `count` moves. With a game time and no other time limit, it takes 1/20 of that.
+    /// A MultiPV search for the best `count` moves. If `game_time` is the only time limit, it takes 1/20 of that.
     pub fn analyze(&self, call: &mut Call<'_, '_>, count: usize) -> Result<Report, Failure> {
         let share = self.settings.game_time.map(|time| TimeBudget::fixed(time / 20));
         self.search(call, |session, control| {
@@ -114,8 +116,9 @@ impl SearchTable {
     }
 }
 
-/// The confidence to print after a depth, if any. Edax prints none for a midgame search up to `FULL_WIDTH`. An
-/// inexact search to the end needs one, since scripts take a bare depth equal to the empty cells for a proof.
+/// The confidence to print after a depth, as in `24@98%`. There is none for an exact result nor, as in Edax, for a
+/// midgame search up to `FULL_WIDTH`. An inexact search to the end always has one, since scripts take a bare depth
+/// equal to the number of empty cells for a proof.
 pub fn shown_percent(position: &Position, line: &Line) -> Option<u8> {
     let is_shallow = line.depth <= level::FULL_WIDTH && (line.depth as usize) < position.empties();
     Some(level::percent(line.certainty)).filter(|&percent| percent < 100 && !is_shallow)

@@ -31,7 +31,7 @@ pub fn analyze(call: &mut Call<'_, '_>, settings: &EdaxSettings, count: usize) -
     let game = call.session.game().clone();
     let mut last = best_lines(call, settings, game.position(), 1)?.swap_remove(0);
     let (mut score, mut remaining) = (table::discs(last.score), count);
-    // By colour, then for estimated and for exact scores.
+    // Indexed by colour, then by whether the alternative's score is estimated (0) or exact (1).
     let mut all_totals = [[LossTotals::default(); 2]; 2];
     call.output.line(HEADER);
     for (position, played) in game.positions().zip(game.moves()).collect::<Vec<_>>().into_iter().rev() {

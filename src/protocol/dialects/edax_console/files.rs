@@ -40,7 +40,7 @@ pub fn solve(call: &mut Call<'_, '_>, settings: &EdaxSettings, path: &str) -> Re
     let path = checked_path(call, path)?;
     let name = path.display().to_string();
     let failed = |cause: &dyn std::fmt::Display| Failure::cannot_load(format!("{}: {cause}", echo(&name)));
-    // A pipe could block for ever.
+    // Refuse anything but a regular file, since reading a pipe could block for ever.
     if path.exists() && !path.is_file() {
         return Err(failed(&"this is not a regular file"));
     }

@@ -60,13 +60,13 @@ struct EdaxConsole {
     undone: Vec<Move>,
     /// By colour, how long the engine has thought in this game.
     spent: [Duration; 2],
-    /// The moves of `force`, each with the position that it is played in.
+    /// The opening that `force` makes the engine follow: each move, with the position that it is played in.
     forced: Vec<(Position, Move)>,
     refused: Option<RefusedSetup>,
 }
 
-/// Why the session's position is not the one that the script meant to set. Few scripts read the warning on stderr,
-/// so the console refuses to answer for the old position until the script has set another.
+/// Which kind of command failed to set up a position. Few scripts read the warning on stderr, so the console refuses to
+/// answer for the old position until the script has set another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum RefusedSetup {
     /// A `play` was refused. Any later change of the game clears this.
@@ -155,7 +155,8 @@ impl Handler for EdaxConsole {
     }
 
     fn refuse(&mut self, call: &mut Call<'_, '_>, failure: &Failure) {
-        // This is noted here and not in `answer`, which never sees a line that is too long or is not text.
+        // A failed setup is recorded here rather than in `answer`, which never sees a line that is too long or is not
+        // text.
         let refused = match settings::split(call.request.line).0.as_str() {
             "setboard" | "o" | "open" | "load" => Some(RefusedSetup::Board),
             "play" => Some(RefusedSetup::Moves),
@@ -195,7 +196,8 @@ impl EdaxConsole {
         }
     }
 
-    /// Runs a command that changes the game, unless the last board was refused.
+    /// Runs a command that changes the game, and clears `refused` if it succeeds. Fails instead if the last `setboard`
+    /// or `load` was refused.
     fn change_game(&mut self, command: impl FnOnce(&mut Self) -> Result<(), Failure>) -> Result<(), Failure> {
         if self.refused == Some(RefusedSetup::Board) {
             return Err(RefusedSetup::Board.into());
@@ -220,7 +222,7 @@ impl EdaxConsole {
         self.forget_game();
     }
 
-    /// Goes back to the game's first position, and keeps the forced line.
+    /// Goes back to the game's first position, and keeps the opening set by `force`.
     fn restart(&mut self, call: &mut Call<'_, '_>) -> Result<(), Failure> {
         let forced = std::mem::take(&mut self.forced);
         self.start_game(call, Game::from_position(*call.session.game().start()));

@@ -9,7 +9,7 @@ use crate::protocol::dialects::edax::notation::{self, SIZE};
 use crate::protocol::failure::Failure;
 
 impl EdaxConsole {
-    /// Plays the moves that `game` has beyond the session's.
+    /// Brings the session's game up to `game`, which is a copy of it with further moves.
     fn catch_up(&mut self, call: &mut Call<'_, '_>, game: &Game) -> Result<(), Failure> {
         let moves: Vec<Move> = game.moves().skip(call.session.game().history().len()).collect();
         self.advance(call, &moves)
@@ -38,7 +38,8 @@ impl EdaxConsole {
         self.catch_up(call, &game)
     }
 
-    /// How many plies `undo` and `redo` move. Against the engine, its move goes with the player's.
+    /// How many plies `undo` and `redo` step: two if the engine plays just one side, so that its move goes with the
+    /// user's.
     fn plies_per_undo(&self) -> usize {
         let [black, white] = self.settings.plays;
         if black == white { 1 } else { 2 }
@@ -68,7 +69,7 @@ impl EdaxConsole {
         Ok(())
     }
 
-    /// The move of the forced line, if the game is on it in any orientation.
+    /// The next move of the opening set by `force`, if the position occurs in that opening in any orientation.
     pub fn forced_move(&self, call: &Call<'_, '_>) -> Option<Move> {
         let position = call.session.position();
         let mut forced = self.forced.iter().filter(|(from, _)| from.empties() == position.empties());

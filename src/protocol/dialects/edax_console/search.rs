@@ -55,7 +55,8 @@ impl EdaxConsole {
         })
     }
 
-    /// Puts the table's header and rules round the rows that `fill` prints, unless the verbosity is 0.
+    /// Prints the search table's header and horizontal lines around the rows that `fill` prints, unless the verbosity
+    /// is 0.
     fn framed<T>(&self, call: &mut Call<'_, '_>, fill: impl FnOnce(&mut Call<'_, '_>, &SearchTable) -> T) -> T {
         let table = SearchTable::new(&self.settings, *call.session.position());
         if table.settings.verbosity == 0 {

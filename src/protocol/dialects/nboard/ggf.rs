@@ -1,4 +1,5 @@
-//! The GGF record in NBoard's `set game`: its unescaped names, and its clocks.
+//! Helpers for the GGF record in NBoard's `set game`: they remove its names, which NBoard does not escape, and read its
+//! clocks.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -68,7 +69,7 @@ impl GgsClock {
         Some(GgsClock { left, increment: next(), grace: next() })
     }
 
-    /// Subtracts the seconds in `MOVE/EVAL/SECONDS`, and adds the increment.
+    /// Charges the clock for a move that is `written` as `MOVE/EVAL/SECONDS`, and adds the increment.
     pub fn charge(&mut self, written: &str) {
         let spent = written.split('/').nth(2).and_then(time_format::parse).unwrap_or_default();
         if spent >= self.left {

@@ -32,7 +32,8 @@ pub struct Nboard {
     level: EdaxLevel,
     /// By colour, the clocks of the game that `set game` gave.
     clocks: [Option<GgsClock>; 2],
-    /// Whether `movetime` is only the default that `set depth` brings with it. A game's clock overrides that.
+    /// Whether `movetime` was set by `set depth` as a fallback, and not by the user. If so, it is ignored when the game
+    /// has a clock.
     has_default_movetime: bool,
 }
 
@@ -107,7 +108,8 @@ impl Nboard {
         Ok(())
     }
 
-    /// Gives the session the mover's remaining time. Returns the options to search with, which have the increment.
+    /// Sets the session's clock to the mover's remaining time. Returns the options to search with, which include that
+    /// clock's increment.
     fn start_clock(&self, call: &mut Call<'_, '_>) -> Options {
         let (options, mover) = (call.session.options(), call.session.position().side());
         let Some(clock) = self.clocks[mover.index()] else { return options };
@@ -180,8 +182,8 @@ fn hint(call: &mut Call<'_, '_>, count: usize) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Scores each position for Black. The last comes first, so that each search finds the positions after its own in
-/// the transposition table.
+/// Scores each position of the game for Black. It works back from the end, so that each search finds the later
+/// positions in the transposition table.
 fn analyze(call: &mut Call<'_, '_>) -> Result<(), Failure> {
     let positions: Vec<Position> = call.session.game().positions().collect();
     call.output.line("status Analysing the game");

@@ -30,7 +30,8 @@ impl BackgroundAnalysis {
         self.best.as_ref().map(|line| line.moves[0])
     }
 
-    /// The reply to `.`. The search does not tell how many root moves are left, so that field is always 0.
+    /// The reply to XBoard's status request, `.`. The search does not tell how many root moves are left, so that field
+    /// is always 0.
     pub fn status(&self) -> String {
         let (depth, moves) = (self.best.as_ref().map_or(0, |line| line.depth), self.position.legal_moves().len());
         format!("stat01: {} {} {depth} 0 {moves}", self.elapsed.as_millis() / 10, self.nodes)

@@ -1,5 +1,5 @@
-//! XBoard's protocol for Reversi, as Edax speaks it and othelloTk uses it. No line of it is empty,
-//! since othelloTk takes one for the end of the output.
+//! XBoard's protocol for Reversi, as Edax speaks it and the GUI othelloTk uses it. It never sends an empty line, which
+//! othelloTk would take for the end of the output.
 
 mod analysis;
 
@@ -30,7 +30,7 @@ pub const SPEC: DialectSpec = DialectSpec {
     ..DialectSpec::new("xboard", |options| Box::new(Xboard::new(&options.edax)))
 };
 
-/// XBoard's first player is White, so its new game has the colours exchanged.
+/// The start position as FEN. White moves first in XBoard, so the colours are the reverse of the usual ones.
 const NEW_GAME: &str = "8/8/8/3Pp3/3pP3/8/8/8 w - - 0 1";
 const FEATURES: &str = "setboard=1 usermove=1 playother=1 ping=1 draw=0 sigint=0 sigterm=0 analyze=1 colors=0 \
     nps=1 memory=1 smp=1 variants=\"reversi\"";
@@ -48,7 +48,7 @@ pub struct Xboard {
     post: bool,
     /// The moves in each period of the clock, or 0 if the clock is for the whole game.
     moves_in_period: u32,
-    /// The engine's clock, if `time` has given it since the engine's last move.
+    /// The time on the engine's clock, if a `time` command has come since the engine's last move.
     time_left: Option<Duration>,
     /// The Edax level that `sd` has set for this game. It overrides the one in `settings`.
     sd_level: Option<u32>,
@@ -230,7 +230,7 @@ impl Xboard {
             if let Some(left) = self.time_left.take() {
                 let made = call.session.game().history().len() as u32 / 2;
                 let to_go = made.checked_rem(moves_in_period).map_or(0, |made| moves_in_period - made);
-                // Under `st`, the clock holds the time for this one move.
+                // If `st` has set a fixed time per move, `time` gives the time for this one move.
                 let is_fixed = call.session.options().movetime.is_some_and(|time| !time.is_zero());
                 call.session.set_time_left(position.side(), left, if is_fixed { 1 } else { to_go });
             }
@@ -242,7 +242,7 @@ impl Xboard {
                 }
             };
             let (target, stop, options) = (self.depth_target(call), &call.interrupts.stop, call.session.options());
-            // A level from `sd` switches the default `movetime` off.
+            // If `sd` has set a level and `movetime` is unset, switch off the default `movetime` (zero is no limit).
             let movetime = options.movetime.or(sd_level.map(|_| Duration::ZERO));
             let moves = call.with_options(Options { movetime, ..options }, |call| {
                 call.search(target, stop, show, |session, control| session.generate(None, 1, control))
