@@ -22,7 +22,7 @@ function cargo(...words) {
 
 /** @param {string} targetFolder */
 function compile(targetFolder) {
-  // Naming the crate type here, not in Cargo.toml, spares every native build a second link.
+  // Setting the crate type here, not in Cargo.toml, keeps native builds from also linking a shared library.
   const crate = ["--lib", "--crate-type", "cdylib", "--no-default-features", "--features", "npm", "--locked"];
   const flags = ["-C", "target-feature=+simd128", "-C", `link-arg=-zstack-size=${STACK_BYTES}`];
   cargo("rustc", ...crate, "--profile", "wasm", "--target", TARGET, "--", ...flags);
@@ -30,7 +30,8 @@ function compile(targetFolder) {
 }
 
 /**
- * Puts the engine for browsers in a folder. Weights and books get the names that the Rust macro `built_in!` asks for.
+ * Copies the WebAssembly module, the browser's scripts and the weights and books into `folder`. Each data file is named
+ * GAME-FILE, which is the name that the Rust macro `built_in!` asks the host for.
  * @param {string} folder
  * @param {string} module
  */

@@ -1,13 +1,13 @@
 /** What a session starts with. The options from `level` on can be changed later with the command `set`. */
 export interface Options {
-  /** The dialect. `Engine` takes `native`, its default, `gtp` and `gogui`. */
+  /** The text protocol. `connect` takes any of these; `Engine` takes only `native` (its default), `gtp` and `gogui`. */
   protocol?: "native" | "gtp" | "gogui" | "nboard" | "sau" | "connectmore" | "botzone" | "edax" | "xboard" | "cassio";
   game?: "reversi" | "connect6";
   /** Even, from 4 to 20, for Reversi; from 6 to 26 for Connect6. */
   size?: number;
   /** Be a Botzone bot that stays running between its turns. */
   keepRunning?: boolean;
-  /** A number is from 1 to 10. */
+  /** The playing strength: one of these names, or a number from 1 (weakest) to 10. */
   level?: "random" | "greedy" | "max" | number;
   /** Milliseconds for each search, 1000 by default. Here and in `depth` and `nodes`, 0 is no limit. */
   movetime?: number;
@@ -30,13 +30,13 @@ export interface Options {
 export class Engine {
   constructor(options?: Options);
   /**
-   * Sends one command, and gives the text of its reply. A refusal rejects with the engine's own words.
+   * Sends one command, and resolves to the text of its reply. If the engine refuses it, rejects with the error message.
    * @param onLine Gets each line of the reply as it comes. `analyze_stream` replies until the next command.
    */
   ask(command: string, onLine?: (line: string) => void): Promise<string>;
-  /** Ends the searches asked for so far, which reply with the best that they have. */
+  /** Stops the searches requested so far. Each replies with its best result up to then. */
   stop(): Promise<void>;
-  /** Ends the worker at once, and rejects what has no reply yet. An open engine keeps Node.js running. */
+  /** Ends the worker at once, and rejects all unanswered commands. An open engine keeps Node.js from exiting. */
   close(): void;
 }
 

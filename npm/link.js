@@ -18,7 +18,7 @@ import { Client } from "./client.js";
  * @param {CallerPlatform} platform
  */
 export function connector({ compile, spawn }) {
-  /** The module is compiled once for all sessions. @type {Promise<WebAssembly.Module> | undefined} */
+  /** The compiled module, which all sessions share. @type {Promise<WebAssembly.Module> | undefined} */
   let compiled;
   const module = () =>
     (compiled ??= compile().catch((cause) => {

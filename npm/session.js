@@ -1,9 +1,10 @@
-// One protocol session inside a worker: the host of the module whose exports are in `src/wasm`.
+// One protocol session inside a worker. It instantiates the WebAssembly module (`src/wasm`) and supplies its imports.
 
 /**
  * @typedef {{ module: WebAssembly.Module, options: object }} Start The first message to a worker.
  * @typedef {Uint8Array | null} Input Each later message: whole lines, or null for the end of input.
- * @typedef {{ text: string } | { failure: string | undefined }} Output A message from a worker. The last has no `text`.
+ * @typedef {{ text: string } | { failure: string | undefined }} Output A message from a worker: protocol output, or the
+ *   end of the session, with an error message if it failed.
  *
  * @typedef {object} WorkerPlatform
  * @property {(output: Output) => void} post
@@ -34,9 +35,9 @@ export class Session {
   #hasEnded = false;
   /** @type {string | undefined} */
   #failure;
-  /** In milliseconds. It is left out of the engine's clock, or a download would use up the first search's time. */
+  /** Milliseconds spent downloading data files. The engine's clock omits them, so they cost a search no time. */
   #downloadTime = 0;
-  /** The milliseconds spent on commands before `#busySince`. They stand in for CPU time. */
+  /** Milliseconds spent running commands, up to `#busySince`. The engine reports this as its CPU time. */
   #busyTime = 0;
   #busySince = 0;
 
@@ -55,7 +56,8 @@ export class Session {
       if (this.#isWorking) return;
       [this.#isWorking, this.#busySince] = [true, this.#now()];
       const isOpen = work(dialogue);
-      // A plain number is not awaited: a message handled before `#isWorking` is cleared would be queued and never run.
+      // Await only a real promise. Awaiting a number would yield with `#isWorking` still set, and a message that
+      // arrived then would be queued but never run.
       if (!(typeof isOpen === "number" ? isOpen : await isOpen)) this.#end(undefined);
       [this.#isWorking, this.#busyTime] = [false, this.#busyTime + this.#now() - this.#busySince];
     } catch (error) {
@@ -144,7 +146,8 @@ export class Session {
 }
 
 /**
- * A view of the module's memory, valid until the memory grows. Addresses from 2 GiB on arrive as negative numbers.
+ * A view of the module's memory, valid until the memory grows. Addresses from 2 GiB on arrive as negative numbers,
+ * hence the `>>> 0`.
  * @param {Exports} exports
  * @param {number} start
  * @param {number} length

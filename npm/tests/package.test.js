@@ -155,9 +155,9 @@ for (const [game, moves, wanted] of [
 
   browserTest(`${game}: Chromium searches the nodes of the native build`, DESKTOP, async (tab, note) => {
     const nodes = game === "reversi" ? 2_000_000 : 200_000;
-    // `genmove` would choose among book moves at random.
+    // The book is off because `genmove` chooses among book moves at random.
     const options = ["set book off", "set movetime 0", `set nodes ${nodes}`];
-    // The first search compiles the module and touches the transposition table.
+    // An untimed search first, to get the code JIT-compiled and the transposition table's pages mapped.
     const warmUp = [...options, `newgame ${game}`, `play ${moves}`, "analyze"];
     const timed = ["genmove", "genmove", "analyze"];
     await inPage(tab, async ({ Engine }) => void Object.assign(self, { engine: new Engine() }));

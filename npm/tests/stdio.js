@@ -1,4 +1,4 @@
-// Puts the WebAssembly engine on the standard streams, with the program's flags, for `flipsix conform`.
+// Runs the WebAssembly engine on stdin and stdout, with flipsix's flags, so that `flipsix conform` can test it.
 // Usage: node stdio.js PACKAGE_FOLDER [FLAG...]
 
 import { join } from "node:path";
@@ -24,7 +24,8 @@ function exit(error) {
 const link = connect((text) => process.stdout.write(text), exit, options);
 /** @type {TextDecoder | null | undefined} */
 let utf16;
-// The package takes whole lines of UTF-8. They are buffered as Latin-1, which passes invalid bytes on unchanged.
+// `link.send` takes whole lines of UTF-8. This holds the incomplete last line, as Latin-1 so that invalid bytes reach
+// the engine unchanged.
 let unfinished = "";
 for await (const chunk of process.stdin) {
   if (utf16 === undefined) utf16 = chunk[0] < 0xfe ? null : new TextDecoder(chunk[0] === 0xff ? "utf-16" : "utf-16be");

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::common::{EngineProcess, WIPEOUT, flipsix, run, run_command, stdout_of};
 
-/// Runs `command`, whose arguments spaces separate, and returns the exit status, stdout and stderr.
+/// Runs flipsix with the space-separated arguments in `command`, and returns the exit status, stdout and stderr.
 pub fn run_line(command: &str, input: &str) -> (i32, String, String) {
     let output = run(&command.split(' ').collect::<Vec<_>>(), input);
     (
@@ -26,7 +26,7 @@ pub fn json_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-/// The start of 4×4, which Black loses by 10.
+/// The start position of 4×4 Reversi, which Black loses by 10 discs with perfect play.
 const START_4X4: &str = "-----OX--XO----- X;";
 
 #[test]
@@ -90,7 +90,7 @@ fn a_fifo_is_compared_with_the_output_without_being_opened() {
     assert!(std::process::Command::new("mkfifo").arg(&fifo).status().unwrap().success());
     let mut command = flipsix(&["convert"]);
     command.arg(&fifo).arg("-o").arg(&output);
-    // The one writer serves the first open only, so a second open would hang.
+    // The FIFO is written only once, so flipsix would hang if it opened the FIFO a second time.
     std::thread::spawn(move || fs::write(fifo, "f5d6c3\n"));
     assert!(run_command(&mut command, "").status.success());
     assert_eq!(fs::read_to_string(output).unwrap(), "f5d6c3\n");
@@ -130,7 +130,8 @@ fn solve_keeps_the_order_and_checks_scores() {
 
 #[test]
 fn a_game_that_stops_before_the_cut_does_not_hold_up_the_rest() {
-    // The second game reaches the cut or is over, so its score does not depend on the default time limit.
+    // The cut is where `--empties` or `--move` starts solving. The first game stops short of it. The second reaches it
+    // or is over, so its score does not depend on the default time limit.
     for (cut, second, score) in [("--empties 12", START_4X4, -10), ("--move 40", &WIPEOUT.replace(' ', ""), -64)] {
         let command = format!("solve - --json --jobs 1 --hash 1 {cut}");
         let lines = json_lines(&stdout_of_line(&command, &format!("f5d6c3\n\n{second}")));

@@ -19,7 +19,7 @@ pub const WIPEOUT: &str = "e6 f4 e3 f6 g5 d6 e7 f5 c5";
 /// A Reversi opening that is in no book, with Black to move.
 pub const OUT_OF_BOOK: &str = "f5 f6 e6 f4 g7 c6 g3 h8";
 
-/// The program with these arguments, and without the variables that change what it does.
+/// A command that runs flipsix with `arguments`, and with the environment variables that turn on logging removed.
 pub fn flipsix(arguments: &[&str]) -> Command {
     let mut command = Command::new(FLIPSIX);
     command.args(arguments).env_remove("RUST_LOG").env_remove("FLIPSIX_LOG");
@@ -41,7 +41,7 @@ pub fn run_command(command: &mut Command, input: impl AsRef<[u8]>) -> Output {
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
     let (stdout, stderr) = (child.stdout.take().unwrap(), child.stderr.take().unwrap());
     thread::scope(|scope| {
-        // The program may rightly end before it has read everything.
+        // A write error is ignored, since the program may rightly exit before it has read all of its input.
         scope.spawn(move || stdin.write_all(input).ok());
         let (stdout, stderr) = (scope.spawn(|| drain(stdout)), scope.spawn(|| drain(stderr)));
         Output { status: wait(&mut child), stdout: stdout.join().unwrap(), stderr: stderr.join().unwrap() }

@@ -7,7 +7,7 @@ use crate::engines::{flipsix_engine, student};
 
 mod random;
 
-/// The exit code and stdout.
+/// Runs `flipsix conform`, checks that stderr is empty, and returns the exit code and stdout.
 fn conform(arguments: &[&str]) -> (i32, String) {
     let output = run(&[&["conform"], arguments].concat(), "");
     assert_eq!(String::from_utf8_lossy(&output.stderr), "");
@@ -51,7 +51,7 @@ fn the_built_in_suites_cover_every_command_option_error_and_dialect() {
     }
     let manual = include_str!("../../protocol.md");
     let phrases = manual.split_once("The error phrases are").unwrap().1.split_once('.').unwrap().0;
-    // No command can cause these two errors on every machine.
+    // These two errors cannot be provoked portably, so no suite has to expect them.
     let is_reachable = |phrase: &&str| !["out of memory", "internal error"].contains(phrase);
     for phrase in phrases.split('`').skip(1).step_by(2).filter(is_reachable) {
         assert!(suites.contains(&format!("\n? {phrase}")), "no suite expects {phrase}");

@@ -85,7 +85,8 @@ fn analyze_ranks_different_turns_best_first() {
 
 #[test]
 fn a_dead_board_is_a_draw_without_a_search() {
-    // Only Black's top row and White's bottom row are open, each with five gaps.
+    // Six is still possible only in the top row for Black and the bottom row for White. Each needs five more stones, so
+    // it is easily blocked.
     let mut pipe = engine("--size 6");
     pipe.ask("setboard X-----OOXXOOXXOOXXOOXXOOXXOOXXO----- X");
     let line = pipe.fields("analyze");

@@ -90,7 +90,7 @@ fn every_entry_of_the_gogui_analysis_window_works() {
         for entry in pipe.ask("gogui-analyze_commands").lines() {
             assert_ne!(pipe.ask(entry.split('/').nth(2).unwrap()), "", "{entry}");
         }
-        // The dialog sends back what it was given.
+        // GoGui's parameter dialog sends back the listed values. That must succeed and change nothing.
         let listed = pipe.ask("gogui-params");
         for field in listed.lines() {
             pipe.ask(&format!("gogui-params {}", field.split_once("] ").unwrap().1));

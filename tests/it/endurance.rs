@@ -1,4 +1,4 @@
-//! Limits, and memory over a long life. These read `/proc` and use `ulimit`.
+//! Behaviour under resource limits, and memory use over a long session. These tests read `/proc` and use `ulimit`.
 
 #![cfg(target_os = "linux")]
 
@@ -12,7 +12,7 @@ use fastrand::Rng;
 
 use crate::common::{EngineProcess, FLIPSIX, flipsix, run_command, wait};
 
-/// `VmRSS` is the memory in use and `VmHWM` its peak.
+/// A field of `/proc/PID/status`, in KiB: `VmRSS` is the resident memory and `VmHWM` its peak.
 fn kibibytes(process: u32, field: &str) -> usize {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap();
     let line = status.lines().find(|line| line.starts_with(field)).unwrap();
@@ -78,7 +78,7 @@ fn the_tools_refuse_endless_input_and_impossible_tables_under_a_memory_cap() {
 
 #[test]
 fn the_most_threads_and_a_large_table_work_under_a_memory_cap() {
-    // The memory left after the last thread starts depends on the table's size, so try several sizes.
+    // The memory left after the last thread starts depends on the transposition table's size, so try several sizes.
     for mib in [1500, 1520, 1540, 1560] {
         let mut pipe = under_two_gigabytes();
         pipe.ask_all(&format!("set hash {mib}; set threads 64; set movetime 50; set book off"));
@@ -113,7 +113,7 @@ fn an_endless_script_is_read_at_the_pace_of_the_replies() {
                     written.fetch_add(chunk.len(), Relaxed);
                 }
             });
-            // Nobody reads the replies, so the input must come to a halt.
+            // Nobody reads the replies, so the engine must stop reading its input rather than buffer it all.
             let mut samples = (0..100).map(|_| {
                 let before = written.load(Relaxed);
                 thread::sleep(Duration::from_millis(200));
@@ -194,7 +194,7 @@ impl Soak {
         self.pipe.send(&format!("{} {command}", self.sent));
     }
 
-    /// Reads all replies that are due, and returns false if the game was over for one of them.
+    /// Reads the replies to all commands sent so far. Returns false if any was the error `game over`.
     fn collect(&mut self) -> bool {
         let mut ongoing = true;
         while self.answered < self.sent {
@@ -266,7 +266,7 @@ fn soak() {
     let games: usize = std::env::var("FLIPSIX_SOAK_GAMES").map_or(40, |games| games.parse().unwrap());
     let pipe = EngineProcess::start(&["--protocol", "native", "--movetime", "0", "--nodes", "50", "--seed", "1"]);
     let mut soak = Soak { pipe, random: Rng::with_seed(1), sent: 0, answered: 0 };
-    // Weights are decoded when they are first needed.
+    // Use each set of weights once before measuring memory, since weights are decoded on first use.
     for game in ["reversi 6", "reversi 8", "reversi 10", "connect6 9"] {
         [&format!("newgame {game}"), "analyze", "genmove", "analyze"].iter().for_each(|command| soak.send(command));
     }

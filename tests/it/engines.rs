@@ -20,7 +20,7 @@ pub fn student(arguments: &str) -> String {
     format!("{} {arguments}", shell_words::quote(program))
 }
 
-/// flipsix, except that the shell code `action` answers the commands that match `pattern`.
+/// The command line of a flipsix wrapped in a script that runs the shell code `action` for commands matching `pattern`.
 #[cfg(unix)]
 pub fn faulty(pattern: &str, action: &str) -> String {
     shell_words::join(["sh", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engines/faulty.sh"), pattern, action, FLIPSIX])
@@ -48,7 +48,8 @@ pub fn signal_with_stubborn_engine(
     use std::io::Read;
     use std::process::{Command, Stdio};
 
-    // A FIFO reaches end of file once all its writers have died. Unlike a process id, that works for zombies too.
+    // The engine and its child hold a FIFO open, so end of file shows that both have died. Polling their process ids
+    // would take a zombie for alive.
     let directory = tempfile::tempdir().unwrap();
     let fifo = directory.path().join("alive");
     assert!(Command::new("mkfifo").arg(&fifo).status().unwrap().success());

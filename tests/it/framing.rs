@@ -1,4 +1,4 @@
-//! Lines in, replies out, and the ends of the process.
+//! The protocol's framing: how input is split into commands, how replies are delimited, and how the process ends.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
@@ -94,7 +94,7 @@ fn quit_does_not_wait_for_the_end_of_input() {
 
 #[test]
 fn a_closed_stdout_ends_even_an_endless_search_quietly() {
-    // Whether a stream writes again after the close is a race, so that case runs 20 times.
+    // Whether `analyze_stream` writes again after stdout is closed is a race, so that script runs 20 times.
     let mut scripts = vec![("analyze_stream 2\n".to_owned(), true); 20];
     scripts.push(("showboard\n".repeat(5000), true));
     if cfg!(target_os = "linux") {

@@ -1,4 +1,5 @@
-//! `flipsix-edax` in each of its dialects, and in submodules the other hosts. `suites/` checks single replies.
+//! `flipsix-edax` in each of its protocols. Submodules cover Botzone, Edax's console and books, and the launchers.
+//! Single replies are checked by the conformance suites in `suites/`.
 
 mod books;
 mod botzone;
@@ -63,8 +64,8 @@ fn exact_score(board: &str) -> i32 {
     solved.strip_prefix("= score=").unwrap().split(' ').next().unwrap().parse().unwrap()
 }
 
-/// A program under another name, alone in a folder. It is a hard link: a fresh copy may fail to run while a process
-/// forked by another test still has it open for writing.
+/// Puts `program` in a new folder under the name `name`. It is a hard link: a fresh copy may fail to run while a
+/// process forked by another test still has it open for writing.
 fn installed(program: &str, name: &str) -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let path = folder.path().join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
@@ -104,7 +105,7 @@ fn the_level_holds_in_gtp_and_for_nboard() {
         out.split("status\n").filter_map(|hint| hint.rsplit("at depth ").next()?.get(..1)).collect();
     assert_eq!(last_depths, ["2", "3"]);
     assert!(edax("-gtp -l 2", "analyze\n").0.contains(" depth=2 "));
-    // Edax takes the first number for the time of a move.
+    // Edax reads `time_settings 2 0 1` as 2 seconds for each move. 1985 ms is that, less the 15 ms lag margin.
     assert!(edax("-gtp", "time_settings 2 0 1\nget movetime\n").0.contains("= 1985\n"));
 }
 
@@ -219,7 +220,7 @@ fn xboards_node_rate_makes_a_time_a_number_of_nodes() {
         let last = out.lines().rev().nth(1).unwrap().to_owned();
         [2, 3].map(|field| last.split(' ').nth(field).unwrap().parse::<u64>().unwrap())
     };
-    // By the machine's clock, this move would take an hour.
+    // At 5 nodes a second, 3600 s is 18,000 nodes, and a node is reported as 20 centiseconds. No real hour passes.
     let [centiseconds, nodes] = search("st 3600\nnps 5");
     assert!((4000..=18_000).contains(&nodes) && centiseconds == 20 * nodes, "{centiseconds} {nodes}");
 }

@@ -89,7 +89,7 @@ mod unix {
         symlink("real.txt", folder.path().join("next.txt")).unwrap();
         symlink("next.txt", folder.path().join("link.txt")).unwrap();
         run_in(&folder, "convert - -o link.txt", "f5d6");
-        // Only root can give a file away; for anyone else the owner to keep is their own.
+        // Only root can change a file's owner. For other users this fails, and the test checks that their own is kept.
         chown(&file, Some(12), Some(34)).ok();
         fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
         let facts = || file.metadata().map(|file| (file.uid(), file.gid(), file.mode())).unwrap();
@@ -114,7 +114,7 @@ mod unix {
         let folder = club();
         let mut command = flipsix(&["convert", "-", "-o", "club.sgf"]);
         let mut child = command.current_dir(&folder).stdin(Stdio::piped()).spawn().unwrap();
-        // This is more than a pipe holds, so the output has been begun when the write returns.
+        // This is more than a pipe holds, so when the write returns, flipsix is reading and has begun its output file.
         child.stdin.as_mut().unwrap().write_all(CLUB.repeat(10_000).as_bytes()).unwrap();
         child.kill().unwrap();
         child.wait().unwrap();

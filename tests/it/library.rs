@@ -65,7 +65,7 @@ fn transposed_positions_are_one_key() {
 
 #[test]
 fn a_position_survives_serde() {
-    // The counts of stones in this problem do not tell that its mover is in mid-turn.
+    // With 3 black stones and 2 white, the counts alone would not show that White has only one stone left to place.
     let problem = Position::parse(GameKind::Connect6, &format!("XXXO{} O", "-".repeat(32))).unwrap();
     let mid_turn = problem.after(&[Move::Place(Point::new(5, 5))]).unwrap();
     let positions = random_games().flat_map(|game| game.positions().collect::<Vec<_>>()).chain([mid_turn]);
@@ -107,7 +107,7 @@ fn the_static_evaluation_is_near_the_truth_and_for_the_side_to_move() {
     let must_pass = *played(GameKind::Reversi, 8, "d3 c3 b3 b2 f5 a3 a1 c1").position();
     assert_eq!(centidiscs(must_pass), -centidiscs(must_pass.after(&[Move::Pass]).unwrap()));
 
-    // White's stones are in the corners.
+    // White has wasted two stones in the corners, so Black is ahead. `sign` is 1 where Black is to move.
     for (moves, sign) in [("J9 A0 S18", 1), ("J9 A0 S18 K10", 1), ("J9 A0 S18 K10 K9", -1)] {
         let score = engine.evaluate(played(GameKind::Connect6, 19, moves).position());
         assert!(matches!(score, Ok(Score::Points(points)) if points * sign > 100), "{moves}: {score:?}");
@@ -163,7 +163,7 @@ fn the_engine_and_its_requests_can_move_to_another_thread() {
     assert!(sent(Explorer::default()).is_empty());
 }
 
-/// A stack overflow would abort the whole test run.
+/// If this fails, it does so by a stack overflow, which aborts the whole test run.
 #[test]
 fn a_small_stack_is_enough_for_deep_searches() {
     const STACK_BYTES: usize = 128 << 10;

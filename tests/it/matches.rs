@@ -338,7 +338,8 @@ fn random_players_play_no_game_twice_from_one_opening() {
 fn pairs_with_equal_margins_give_an_interval_wider_than_0() {
     let engine = flipsix_engine("--hash 1");
     let margin = &play([&engine, &engine], "--size 4 -n 20 --plies 0 --depth 16").0["margin"];
-    // Ten equal pairs could miss another result of probability 0.3085, up to 16 discs away: 16 × 0.3085 = 4.94.
+    // All ten pairs have margin 0. By the Clopper-Pearson bound, another margin may still have a probability of
+    // `1 - 0.025^(1/10)` = 0.3085. On 4×4 it is at most 16 discs, so the interval is ±16 × 0.3085 = ±4.94.
     let found = ["low", "value", "high"].map(|key| (100.0 * margin[key].as_f64().unwrap()).round());
     assert_eq!(found, [-494.0, 0.0, 494.0]);
 }

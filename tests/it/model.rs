@@ -1,4 +1,5 @@
-//! Random commands against a model: one reply each, and a refused command changes nothing.
+//! Sends random commands, and compares the engine's state with a model's. Each command must get exactly one reply, and
+//! a refused command must change nothing.
 
 use std::collections::HashMap;
 
@@ -12,7 +13,7 @@ const JUNK: &[&str] =
 /// Commands that leave the game and the options alone, whatever their arguments.
 const HARMLESS: &str = "reg_genmove analyze perft stop get help known_command name cputime komi final_score printsgf \
     time_left time_settings showboard gogui-scores gogui-best_line gogui-threats gogui-rules_board load loadsgf setboard zzz";
-/// A name, a value, and whether that is accepted.
+/// An option's name, a value for it, and whether `set` accepts that value.
 const SETTINGS: &[(&str, &str, bool)] = &[
     ("level", "random", true),
     ("level", "2", true),

@@ -1,4 +1,4 @@
-//! Every command that writes a file, against the files that it must not destroy.
+//! Checks that no command that writes a file destroys a user's data without `--force`.
 
 use std::fs;
 use std::path::Path;
@@ -16,8 +16,9 @@ const EDAX_BOOK: &[u8] = b"XADEKOOB\x04\x06";
 const WORKBOOK: &[u8] = b"PK\x03\x04\x14\x00";
 const WON: &str = "newgame connect6\nplay J9 A0 A2 J10 J11 A4 A6 J12 S18 A8 A10\n";
 
-/// A command that writes `out.sgf`: its arguments, its stdin, the file that it reads, and the sample data file of its
-/// own kind, which it may replace (empty if none). `FORCE` marks where `--force` goes.
+/// A command that writes `out.sgf`. The fields are its arguments, where `FORCE` marks the place for `--force`; its
+/// stdin; the file that it reads; and a sample of the kind of data file that it writes and so may replace unasked
+/// (empty if none).
 struct WriteCommand(&'static str, &'static str, Option<&'static str>, &'static [u8]);
 
 const WRITE_COMMANDS: &[WriteCommand] = &[
@@ -81,7 +82,7 @@ fn no_command_destroys_a_collection_its_input_or_data_of_another_kind() {
             let said = run(&command, "").unwrap_or_else(|| panic!("{command} {input} was not refused"));
             assert!(said.contains("out.sgf") && fs::read(&out).unwrap() == old, "{command} {input}: {said}");
         }
-        // Forced, then again over its own output, then into an empty file.
+        // These must all succeed: replacing a user's file with `--force`, the command's own output, and an empty file.
         for (old, force) in [(Some(CLUB), "--force"), (None, ""), (Some(b""), "")] {
             old.into_iter().for_each(|old| fs::write(&out, old).unwrap());
             assert_eq!(run(command, force), None, "{command} {input}");

@@ -1,4 +1,4 @@
-//! protocol.md says what the program does.
+//! Checks that protocol.md agrees with the program.
 
 use crate::common::{EngineProcess, FLIPSIX, replies, run};
 
@@ -11,7 +11,7 @@ fn the_examples_are_true() {
     assert!(output.status.success(), "{}{}", output.stdout.escape_ascii(), output.stderr.escape_ascii());
 }
 
-/// Whether the first column of some table has `text` as code.
+/// Whether `text` appears in backticks in the first column of a table in protocol.md.
 fn is_entry(text: &str) -> bool {
     MANUAL
         .lines()

@@ -1,7 +1,8 @@
 //! Dialogues recorded from real GUIs, in `tests/dialogues`.
 //!
-//! A GTP dialogue has a comment, the engine's flags, and then a command a line. A tab separates the
-//! reply, unless that is a bare `=`. `\n` is a line break, and `= ...` is any text.
+//! A GTP dialogue's file has a comment line, a line with the engine's flags, and then one command on each line. The
+//! recorded reply follows a tab, and is omitted if it is a bare `=`. `\n` stands for a line break, and `= ...` for any
+//! successful reply that is not empty.
 
 use std::collections::HashSet;
 use std::process::Command;
@@ -29,7 +30,7 @@ fn replay(dialogue: &str) {
 fn replay_genmove(pipe: &mut EngineProcess, command: &str, recorded: &str) {
     let chosen = pipe.ask(command);
     let colour = command.split_whitespace().nth(1).unwrap();
-    // Playing it back proves that it is one move, by that colour, in the spelling that the GUI sends.
+    // Undoing and replaying the move proves that it is one move, by that colour, in a spelling that `play` takes.
     assert!(chosen.len() <= 4 && chosen == chosen.to_uppercase(), "{command} got {chosen}");
     let board = pipe.ask("showboard");
     assert_eq!(pipe.ask_all(&format!("undo; play {colour} {chosen}; showboard")), board, "{command} got {chosen}");
@@ -58,7 +59,8 @@ replays! {
     gogui_twogtp: "gogui-twogtp",
 }
 
-/// The file has only the GUI's lines. It sends the whole game before each `next`, so the engine's moves may differ.
+/// The file has only the GUI's lines. The GUI resends the whole game before each `next`, so it does not matter if the
+/// engine's moves differ from the recorded game's.
 #[test]
 fn connectmore() {
     let mut pipe =

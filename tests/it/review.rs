@@ -44,7 +44,7 @@ fn exact_scores_agree_with_solving_each_position() {
             swing += if turn["colour"] == "black" { score - best } else { best - score };
             errors += usize::from(best > score);
         }
-        // Perfect play gives -10, and the losses account for all the rest.
+        // Perfect play on 4×4 gives Black -10, so the result must be -10 plus White's losses minus Black's.
         let result = match -10.0 + swing {
             0.0 => "Draw".to_owned(),
             lead => format!("{} wins by {}", if lead > 0.0 { "Black" } else { "White" }, f64::abs(lead)),
@@ -89,7 +89,7 @@ fn connect6_wins_that_were_allowed_and_missed_are_found() {
 
 #[test]
 fn a_connect6_turn_in_a_lost_position_allows_nothing() {
-    // Black has two open fours, and White has only two stones.
+    // Black has two open fours, which White cannot block with the two stones of one turn.
     let game = "(;GM[511]AB[ee:he][ek:hk]AW[aa][ca][ea][ga][ia][ka][ma]PL[W];W[de];W[ie];B[ik];B[jk])";
     let review = json_lines(&stdout_of_line("review - --nodes 20000 --hash 1 --json", game));
     assert_eq!(

@@ -73,7 +73,7 @@ fn a_pass_is_announced_and_undone_with_the_move_before_it() {
 #[test]
 fn the_last_line_is_the_result() {
     assert_eq!(last_line(&play("reversi --size 8 --white person", &one_per_line(WIPEOUT))), "Black (o) wins, 13 to 0.");
-    // Black's sixth stone is the first of its turn.
+    // Black completes six with the first stone of a turn, which ends the game at once.
     assert_eq!(last_line(&play("connect6", &one_per_line("A0 A1 B1 B0 C0 C1 D1 D0 E0 E1 S18 F0"))), "Black wins!");
     assert_eq!(
         last_line(&play("connect6 --size 26", &one_per_line("Z25 A0 B1 Z0 Y0 C2 D3 Z2 Y2 E4 F5"))),

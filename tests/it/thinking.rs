@@ -9,15 +9,15 @@ fn cpu_seconds(pipe: &mut EngineProcess) -> f64 {
     pipe.ask("cputime").parse().unwrap()
 }
 
-/// Whether the engine uses next to no CPU time while it is left alone for a moment. Load cannot make this false.
+/// Whether the engine uses almost no CPU time in half a second without input. Other load does not affect this.
 fn is_idle(pipe: &mut EngineProcess) -> bool {
     let before = cpu_seconds(pipe);
     sleep(Duration::from_millis(500));
     cpu_seconds(pipe) - before < 0.02
 }
 
-/// Waits until the engine has used 0.2 CPU seconds unasked, and fails the test if it never does. The polls are so few
-/// that answering all of them costs far less.
+/// Waits until the engine has used 0.2 CPU seconds in the background, and fails the test if it never does. It polls
+/// only twice a second, so that answering the polls cannot add up to that much.
 #[track_caller]
 fn wait_for_background_work(pipe: &mut EngineProcess) {
     let (before, deadline) = (cpu_seconds(pipe), Instant::now() + TIMEOUT);

@@ -181,7 +181,8 @@ fn a_hang_up_ends_a_match_unless_it_runs_under_nohup() {
     let mut nohup = std::process::Command::new("nohup");
     assert_eq!(crate::common::run_command(nohup.arg(crate::common::FLIPSIX).args(options), "").status.code(), Some(0));
     let mut plain = flipsix(&options);
-    // SAFETY: `signal` may be called between `fork` and `exec`. The tests themselves may run under nohup.
+    // SAFETY: `signal` may be called between `fork` and `exec`. It restores SIGHUP's default action, in case the tests
+    // themselves run under nohup.
     unsafe {
         std::os::unix::process::CommandExt::pre_exec(&mut plain, || Ok(_ = libc::signal(libc::SIGHUP, libc::SIG_DFL)))
     };

@@ -146,7 +146,7 @@ fn improve_resumes_where_it_stopped_in_both_games() {
         };
         assert!(one_generation().starts_with("generation=1 games=4 "));
         let (second, weights) = (one_generation(), fs::read(file("2.weights")).unwrap());
-        // Leave the folder as a kill in the middle of writing a batch would.
+        // Imitate a run that was killed while writing generation 2's games: a truncated file, and no weights or report.
         let games = fs::read(file("2.games")).unwrap();
         fs::write(file("2.games"), &games[..games.len() - 9]).unwrap();
         ["2.weights", "2.json"].into_iter().for_each(|name| fs::remove_file(file(name)).unwrap());
@@ -167,7 +167,7 @@ fn the_bench_signature_is_pinned() {
     assert_eq!(String::from_utf8(output.stdout).unwrap().lines().last(), Some("signature 219869"));
 }
 
-/// A wide network in version 1 of the format, with small pseudo-random weights.
+/// A version 1 weights file for the wide network (large Reversi boards), with small pseudo-random weights.
 fn wide_weights_of_version_1() -> Vec<u8> {
     let mut state = 1_u32;
     let mut noise = std::iter::repeat_with(|| {

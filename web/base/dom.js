@@ -1,4 +1,4 @@
-// Builds elements. Text goes in as text only, so a name or a comment can never become markup.
+// Helpers that build DOM elements. Strings are inserted as text nodes, so a player's name can never become markup.
 
 /** @typedef {Element | string | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | undefined | ((event: any) => unknown)>} Attributes */
@@ -6,7 +6,7 @@
 /**
  * @template {Element} T
  * @param {T} element
- * @param {Attributes} attributes A function among them becomes the listener of the event that its key names.
+ * @param {Attributes} attributes A function value is added as an event listener, as in `{ click: handler }`.
  * @param {Child[]} children
  */
 function populate(element, attributes, children) {

@@ -11,7 +11,7 @@ export const SIZES = { reversi: upTo(20).filter((size) => size >= 4 && size % 2 
 export const GLYPHS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
 /**
- * The protocol's `4c` as players write it: `c4`.
+ * Converts a Reversi move from the protocol's spelling (`4c`) to the usual one (`c4`). Other moves are unchanged.
  * @param {string} move
  */
 export function displayMove(move) {
@@ -40,7 +40,7 @@ export function rowName(game, index) {
 }
 
 /**
- * The move on a cell. Cells are counted in reading order.
+ * The move that plays on `cell`, in the protocol's spelling. Cells are numbered row by row from the top left.
  * @param {{ game: GameKind, size: number }} board
  * @param {number} cell
  */
@@ -50,7 +50,7 @@ export function moveAt({ game, size }, cell) {
 }
 
 /**
- * The index of a move's cell, in reading order.
+ * The index of a move's cell, counting row by row from the top left.
  * @param {{ game: GameKind, size: number }} board
  * @param {string} move
  */
@@ -70,7 +70,8 @@ export function signed(value, decimals) {
 }
 
 /**
- * A score for the mover: `+3.7`, `+4` at the end of the game, `62%` or `win in 3`.
+ * A score for the side to move. In Reversi, `+3.7` discs, or `+4` if the search reached the end of the game. In
+ * Connect6, a winning chance such as `62%`, `draw` or `win in 3`, with a `?` if the win or loss is not proved.
  * @param {GameKind} game
  * @param {ScoredTurn} turn
  */

@@ -1,4 +1,4 @@
-// The board of either game. It draws what it is told, and knows no rules.
+// The SVG board of either game. It draws a `Scene`, and knows no rules.
 
 /** @import { Colour, GameKind, Mark } from "../base/types.js" */
 import { svg } from "../base/dom.js";
@@ -14,14 +14,15 @@ const DISC_CLASSES = { X: "disc black", O: "disc white", "-": "disc" };
  * @typedef {object} Scene
  * @property {GameKind} game
  * @property {number} size
- * @property {string} cells `X`, `O` or `-` for each cell, in reading order.
+ * @property {string} cells `X` (black), `O` (white) or `-` (empty) for each cell, row by row.
  * @property {Colour | null} [turn] The colour of the faint disc under the cursor.
- * @property {string[]} [legal] The moves on which the cursor shows that faint disc.
+ * @property {string[]} [legal] The legal moves. The cursor shows a faint disc only on these.
  * @property {string[]} [last] The moves of the last turn.
- * @property {{ move: string, mark?: Mark | null }[]} [badges] A review's `?!`, `?` and `??`.
+ * @property {{ move: string, mark?: Mark | null }[]} [badges] Moves to tag with a review's `?!`, `?` or `??`.
  * @property {{ move: string, text: string, grade: string }[]} [labels] Scores. `grade` holds CSS classes.
  * @property {{ move: string, colour: Colour | null, text?: string }[]} [ghosts] Faint discs for moves not yet played.
- * @property {{ move: string, kind: string }[]} [rings] `kind` is `next`, `variation` or `better`.
+ * @property {{ move: string, kind: string }[]} [rings] Circled moves. `kind` is `next` (the move played next),
+ *   `variation` (an alternative in the tree) or `better` (a review's suggestion).
  * @property {{ move: string, owner: Colour }[]} [threats] The cells with which `owner` would complete six in a turn.
  * @property {string[]} [book] The book's moves.
  * @property {string[]} [six] The winning line of Connect6, from one end to the other.

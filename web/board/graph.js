@@ -62,7 +62,7 @@ export class Graph {
     const [first, last] = [scored[0], scored.at(-1)].map((node) => [(node?.number ?? 0) * step, middle]);
     const area = `${first} ${points} ${last}`;
     const scale = game === "reversi" ? [`B ${range}`, "0", `W ${range}`] : ["B win", "50%", "W win"];
-    // A multiple of 5 turns that is at least 45 pixels wide.
+    // Label every 5th, 10th, 15th… turn, whichever first puts the labels 45 (5 × 9) pixels apart.
     const tickInterval = 5 * Math.ceil(9 / step);
     const ticks = turns.filter(({ number }) => number % tickInterval === 0);
     const dots = scored.flatMap((node) => {

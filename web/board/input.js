@@ -2,7 +2,7 @@
 
 /** @import { Board } from "./board.js" */
 
-/** A finger hides a narrower cell, so there the first tap places the cursor and the second plays. */
+/** A finger hides cells narrower than this, so on those the first tap places the cursor and the second plays. */
 const MIN_TAP_PIXELS = 26;
 /** @type {Record<string, number[]>} */
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

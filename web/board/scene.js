@@ -6,11 +6,12 @@
 import { scoreText, signed } from "../base/notation.js";
 import { turnAfter, turnOf } from "../state/tree.js";
 
-/** On larger boards a label has no room for a decimal. */
+/** The largest Reversi board whose score labels have room for a decimal place. */
 const WIDEST_WITH_DECIMALS = 12;
 
 /**
- * The CSS class that colours a move's score: a proved win or loss, or else by how far it is below the best score.
+ * The CSS class that colours a move's score: `won` or `lost` if proved, else `best`, `good`, `fair` or `poor` by its
+ * distance from the best score.
  * @param {{ game: GameKind, size: number }} board
  * @param {Candidate} candidate
  * @param {Candidate} best
@@ -41,14 +42,14 @@ export function sceneOf({ study, position, candidates, showsScores, mode }) {
   const labels = new Map(
     game === "reversi" ? position.legal.map((move) => [move, { move, text: "", grade: "legal" }]) : [],
   );
-  // A cell that is in several Connect6 turns gets the label of the best.
+  // A cell can be part of several Connect6 turns. Going from worst to best leaves it with the best turn's label.
   for (const candidate of candidates.toReversed()) {
     const grade = `${gradeOf(study, candidate, candidates[0])} ${candidate.certainty}`;
     for (const move of candidate.turn) labels.set(move, { move, text: labelText(study, candidate), grade });
   }
   const next = turnAfter(node);
   const { mark = null, best = [] } = (next.number > node.number && next.judgement) || {};
-  // The review's better move is ringed only while the live search, which soon goes deeper, does not disagree.
+  // Circle the review's better move, unless the live search, which soon goes deeper, prefers another.
   const better = mark && (!candidates.length || best.every((move) => candidates[0].turn.includes(move))) ? best : [];
   const played = node.children.map(({ move }, place) => ({ move, kind: place ? "variation" : "next" }));
   const threats = /** @type {const} */ (["black", "white"]).flatMap((owner) =>

@@ -24,7 +24,7 @@
 export class Client {
   #link;
   #errorOfEnd;
-  /** In the order of sending, which is that of the replies. @type {PendingCommand[]} */
+  /** The unanswered commands, oldest first. Replies come in the same order. @type {PendingCommand[]} */
   #pending = [];
   /** The output after the last line break. */
   #partialLine = "";
@@ -55,7 +55,7 @@ export class Client {
   }
 
   /**
-   * Sends one command, and gives the text of its reply. A refusal rejects with the engine's own words.
+   * Sends one command, and resolves to the text of its reply. If the engine refuses it, rejects with the error message.
    * @param {string} command
    * @param {(line: string) => void} [onLine] Gets each line of a successful reply as it comes.
    * @returns {Promise<string>}
@@ -64,7 +64,7 @@ export class Client {
     return new Promise((resolve, reject) => {
       const line = command.trim();
       if (this.#endError) throw this.#endError;
-      // An empty line or a comment would get no reply, and several lines several replies.
+      // Replies are matched to commands by order, so reject an empty line or a comment (no reply) and several lines.
       if (!/^\w[^\r\n]*$/.test(line)) throw new Error(`not one command: ${JSON.stringify(command)}`);
       this.#pending.push({ resolve, reject, onLine });
       this.#link.send(line);
@@ -77,7 +77,7 @@ export class Client {
 
   close() {
     this.#link.close();
-    // A WebSocket reports its end only later.
+    // Reject the pending commands now, since a WebSocket's close event comes only later.
     this.#end();
   }
 

@@ -7,7 +7,7 @@ import { connect } from "./transport.js";
 /** The session ended before it replied. */
 export class Disconnected extends Error {}
 
-/** A protocol session that is started by the first command, and again by the first command after it has ended. */
+/** An engine session that connects on the first command, and reconnects on the next command if it has ended. */
 export class Engine {
   /** @type {Client | null} */
   #client = null;
@@ -19,7 +19,7 @@ export class Engine {
   }
 
   /**
-   * Sends a command. A refusal rejects with the engine's own words.
+   * Sends a command. If the engine refuses it, rejects with the error message.
    * @param {string} command
    * @param {(line: string) => void} [onLine] Gets each line of a successful reply as it comes.
    * @returns {Promise<string>}
@@ -29,7 +29,7 @@ export class Engine {
   }
 
   /**
-   * Sends commands at once, so that no other caller's command can come between them.
+   * Sends `commands` without waiting for replies in between, so that no other caller's command can come among them.
    * @param {string[]} commands
    */
   askAll(commands) {
@@ -59,7 +59,7 @@ export class Engine {
     return this.askAll(commands);
   }
 
-  /** Ends the searches that have been asked for. They reply with what they have. */
+  /** Stops the searches requested so far. Each replies with its best result up to then. */
   stop() {
     if (this.#client && !this.#client.isIdle) this.#client.stop().catch(() => {});
   }
@@ -71,7 +71,7 @@ export class Engine {
   #start() {
     this.#client = new Client(connect, () => new Disconnected("The engine is not running."));
     this.#board = "";
-    // A session that detects its dialect takes a first `newgame` for the native one.
+    // Selects the native dialect, in case the engine detects its dialect from the first command.
     this.#client.ask("newgame reversi").catch(() => {});
     return this.#client;
   }
@@ -88,7 +88,7 @@ export function parseRows(reply) {
 }
 
 /**
- * @param {Record<string, string>} row A line of `book` or `analyze`. Only in Connect6 does it have `chance`.
+ * @param {Record<string, string>} row A row of the reply to `book` or `analyze`. Only Connect6 rows have `chance`.
  * @returns {ScoredTurn}
  */
 export function parseScoredTurn({ move, score, chance, certainty }) {

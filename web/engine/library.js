@@ -10,8 +10,8 @@ import { Engine, parseRows } from "./engine.js";
 const CHUNK_BYTES = 3 << 16;
 const MAX_UPLOAD_BYTES = 64 << 20;
 /**
- * In sessionStorage, the path of the page in which the user opened a collection. In localStorage, that collection's
- * game and size.
+ * A key in both storages. In sessionStorage it holds the URL path of the page on which the user opened a collection,
+ * which is new on each run of the server. In localStorage it holds the game and size chosen for that collection.
  */
 const COLLECTION_KEY = "flipsix.collection";
 
@@ -23,7 +23,8 @@ const COLLECTION_KEY = "flipsix.collection";
 /** @typedef {ResultTotals & { total: number, moves: ExplorerMove[], latest: GameListing[] }} Exploration */
 
 /**
- * A user's text as one argument. The protocol has no escapes, so quotes and control characters become spaces.
+ * Quotes a user's text as one command argument, cut to 60 characters. The protocol has no escapes, so quotes and
+ * control characters become spaces.
  * @param {string} text
  */
 function quoted(text) {
@@ -76,7 +77,7 @@ export class Library {
   }
 
   /**
-   * Reads record files, and gives their first good game. If they hold several games, those become the collection.
+   * Reads record files, and gives their first readable game. If they hold several games, those become the collection.
    * @param {Upload[]} files
    * @param {string} board The game and size, for records that do not give them.
    * @returns {Promise<{ count: number, broken: number, tree: GameTree }>}
@@ -98,7 +99,7 @@ export class Library {
 
   /**
    * One page of the collection's games that match `search`.
-   * @param {number} first Counts the matching games, from 1.
+   * @param {number} first The position of the page's first game among the matching games, from 1.
    * @param {string} search
    * @returns {Promise<GamePage>}
    */

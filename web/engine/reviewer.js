@@ -1,4 +1,4 @@
-// Reviews lines of play in a session of its own, so that live scores go on meanwhile.
+// Reviews games in an engine session of its own, so that the live analysis of the board can go on meanwhile.
 
 /** @import { Judgement, Line, Study, TreeNode } from "../base/types.js" */
 import { annotate } from "../state/tree.js";
@@ -7,7 +7,7 @@ import { lineTo } from "./position.js";
 
 /** The time for each search of the automatic review. */
 export const QUICK_REVIEW_MS = 60;
-/** The time for each search that judges an answer in practice. */
+/** The time for each search that judges the user's answer in practice mode. */
 const JUDGING_MOVETIME_MS = 400;
 
 export class Reviewer {

@@ -1,4 +1,4 @@
-// Live scores, and the engine's moves in a game against it.
+// The live analysis of the position on the board, and the engine's moves when the user plays against it.
 //
 // No search is open-ended: a position is searched in ever longer time slices, and the transposition table carries the
 // work from one to the next. The page therefore also works with an engine that cannot be interrupted.
@@ -8,7 +8,7 @@ import { Disconnected, Engine, parseMoves, parseRows, parseScoredTurn } from "./
 
 /** The times of the successive searches of one position. The last time is repeated. */
 const SLICES_MS = [15, 80, 300, 1000, 3000];
-/** MultiPV in Connect6, which has too many turns to score them all. */
+/** The number of best turns to ask for (MultiPV) in Connect6, which has too many turns to score them all. */
 const CONNECT6_LINES = 5;
 /** The engine's time for a move in a game against the user. */
 const MOVETIME_MS = 1000;
@@ -18,7 +18,7 @@ export class Searcher {
   #engine = new Engine();
   /** The number of the latest job. Replies to an earlier job are dropped. */
   #latestRequest = 0;
-  /** A job waits here for the one before it to end, so that quick moves do not pile up searches in the engine. */
+  /** Each job waits on this promise for the previous one to end, so that quick moves do not pile up searches. */
   #queue = Promise.resolve();
   isBusy = false;
 
@@ -97,7 +97,8 @@ export class Searcher {
 }
 
 /**
- * Whether the best line of `later` was searched at least as deeply as that of `earlier`.
+ * Whether the best line of `later` was searched at least as deeply as that of `earlier`. An exact score counts as
+ * infinitely deep, and a selective endgame search as one ply more than its depth.
  * @param {Candidate[]} later
  * @param {Candidate[]} earlier
  */

@@ -2,7 +2,7 @@
 /** @import { Scene } from "../board/board.js" */
 
 /**
- * What playing, editing or practising changes about the study page.
+ * A mode of the study page (playing, editing or practising): the ways in which it overrides the page's usual behaviour.
  * @typedef {object} Mode
  * @property {boolean} showsScores
  * @property {boolean} locksMoves Whether the user may not move now.

@@ -6,7 +6,7 @@
 import { button, capitalised, html } from "../base/dom.js";
 import { pathTo } from "../state/tree.js";
 
-/** The engine never replies sooner, so that the user sees their own move first. */
+/** The least delay before the engine's reply is shown, so that the user sees their own move first. */
 const MIN_REPLY_MS = 350;
 
 /** @param {string} level */

@@ -1,4 +1,4 @@
-// "Find the better move", in the positions where the user went wrong.
+// Practice mode: the user is asked to find a better move in positions where a review found a mistake.
 
 /** @import { PracticeState } from "../base/types.js" */
 /** @import { App } from "../pages/app.js" */
@@ -11,7 +11,8 @@ import { endOf, pathTo, turnOf } from "../state/tree.js";
 import { reviewedPuzzles } from "./puzzles.js";
 
 /**
- * Puts the first of `state.puzzles` on the board. If there is none, goes on to `state.games` or ends the practice.
+ * Puts the first of `state.puzzles` on the board. If none is left, moves on to reviewing the next of `state.games`, or
+ * ends the practice if those have run out too.
  * @param {App} app
  * @param {PracticeState} state
  */
@@ -39,7 +40,7 @@ async function loadNextGame(app, state) {
 }
 
 /**
- * Judges the turn that the user has played. Only one that is neither the best nor the game's needs a search.
+ * Judges the user's answer to a puzzle. It is searched only if it is neither the review's best turn nor the game's.
  * @param {App} app
  * @param {PracticeState} state
  */

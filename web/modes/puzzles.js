@@ -8,7 +8,7 @@ import { QUICK_REVIEW_MS } from "../engine/reviewer.js";
 import { storeStudy } from "../state/store.js";
 import { endOf, lineThrough, turnBefore } from "../state/tree.js";
 
-/** Practice on a collection takes only the player's last games. */
+/** Practice on a collection uses at most this many of the player's games, from the collection's end. */
 const MAX_GAMES = 200;
 
 /**

@@ -28,7 +28,7 @@ export class App {
    * @type {WeakMap<TreeNode, Candidate[]>}
    */
   #scores = new WeakMap();
-  /** The end of the queue of actions. @type {Promise<unknown>} */
+  /** Resolves when every action queued so far has finished. @type {Promise<unknown>} */
   #actions = Promise.resolve();
   /** The nodes for which {@link App.runOnce} has been called. @type {WeakSet<TreeNode>} */
   #ranOnce = new WeakSet();
@@ -158,7 +158,7 @@ export class App {
   }
 
   /**
-   * Goes to the node that `choose` picks once the earlier actions are done.
+   * Shows the node that `choose` returns. `choose` gets the node on the board once the queued actions are done.
    * @param {(node: TreeNode) => TreeNode | null | undefined} choose
    */
   goTo(choose) {

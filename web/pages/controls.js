@@ -14,7 +14,7 @@ import { saveSettings } from "../state/settings.js";
 import { endOf, lineThrough, pathTo, promote, turnAfter, turnBefore } from "../state/tree.js";
 
 /**
- * The positions before the turns that a review remarks on, in the line through `node`.
+ * The nodes just before the turns that a review found notable (errors and the turning point), in the line of `node`.
  * @param {TreeNode} node
  */
 function errorPositions(node) {
@@ -130,7 +130,8 @@ function drawMenu(app) {
 function listenForTypedMoves(app) {
   const input = /** @type {HTMLInputElement} */ (byId("move-input"));
   input.addEventListener("keydown", ({ key }) => {
-    // The letter case is kept: in lower case a Connect6 cell may be Little Golem's, whose rows are numbered otherwise.
+    // The case is kept, so that the engine can refuse a lower-case Connect6 cell as ambiguous: the game site Little
+    // Golem writes cells in lower case, and counts rows from the bottom.
     const moves = input.value.match(/[^\s#"'\p{Cc}]+/gu);
     if (key === "Escape") input.blur();
     if (key !== "Enter" || !moves) return;
@@ -190,6 +191,6 @@ export function connectControls(app) {
   const blurButton = (/** @type {MouseEvent} */ { detail }) => {
     if (detail && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
   };
-  // In the capture phase: a dialog that the button opened would give the focus back to the button on closing.
+  // Blur in the capture phase, before the button can open a dialog that would give it back the focus on closing.
   addEventListener("click", blurButton, { capture: true });
 }

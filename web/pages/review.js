@@ -11,7 +11,7 @@ import { drawPlayers, errorList, stepButtons, summaryTable } from "../panels/sum
 import { annotate, turnBefore, turnOf, unflatten } from "../state/tree.js";
 
 class ReviewPage {
-  /** The number of the turn that is shown, from 1. One more than the last turn shows the final position. */
+  /** The number of the turn that is shown, from 1. The last turn's number plus 1 means the final position. */
   step = 1;
   board = new Board(byId("board"));
   graph = new Graph(byId("graph"), (node) => this.show(node.number));

@@ -9,7 +9,7 @@ import { App } from "./app.js";
 import { connectControls } from "./controls.js";
 
 /**
- * The page's state with the study `stored`, or with a new game if that is missing or cannot be read.
+ * Creates the `App` with the study `stored` on the board, or with a new game if `stored` is missing or unreadable.
  * @param {Engine} engine
  * @param {ReturnType<typeof studyOfTab>} stored
  * @returns {Promise<App>}

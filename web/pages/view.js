@@ -22,7 +22,7 @@ const CELL_NAMES = { X: "black", O: "white", "-": "empty" };
 export class View {
   board = new Board(byId("board"));
   comment = /** @type {HTMLTextAreaElement} */ (byId("comment"));
-  /** The principal variation that the pointer rests on in the Engine tab. @type {Scene["ghosts"] | null} */
+  /** The principal variation under the mouse in the Engine tab, as faint discs. @type {Scene["ghosts"] | null} */
   #preview = null;
   #noticeTimer = 0;
 
@@ -119,7 +119,7 @@ export class View {
     return `${capitalised(turn)} to ${line.game === "connect6" && stonesLeft === 1 ? "place one stone" : "move"}`;
   }
 
-  /** What the review says of the last turn, or of the next if only that one is notable. */
+  /** The review's comment on the last turn played, or on the next turn if only that one is `notable`. */
   #commentary() {
     const { node } = this.app.study;
     const next = turnAfter(node);

@@ -1,4 +1,4 @@
-// The explorer's tab: what the games of the user's databases played in the position on the board.
+// The opening explorer's tab: the moves that were played from the position on the board in the user's databases.
 
 /** @import { Exploration, ExplorerMove, GameListing, ResultTotals } from "../engine/library.js" */
 /** @import { App } from "../pages/app.js" */
@@ -27,7 +27,7 @@ export function gameRow(entry, click) {
 
 /**
  * A stacked bar of Black's wins, the draws and White's wins.
- * @param {ResultTotals} totals For the side to move.
+ * @param {ResultTotals} totals Wins and losses are those of the side to move.
  * @param {boolean} isBlack Whether Black is to move.
  */
 function resultBar({ wins, draws, losses }, isBlack) {

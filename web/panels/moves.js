@@ -62,7 +62,7 @@ export class MoveList {
     const entry = node && this.#entries.get(node);
     if (!entry) return;
     entry.setAttribute("aria-current", "step");
-    // scrollIntoView would also move the board off a small screen.
+    // Scroll only the list. `scrollIntoView` would scroll the page too, and move the board off a small screen.
     const { scrollTop, clientHeight } = this.element;
     const [top, room] = [entry.offsetTop, entry.offsetHeight];
     this.element.scrollTop = Math.min(top - room, Math.max(top + 2 * room - clientHeight, scrollTop));

@@ -1,4 +1,4 @@
-// Opening games: from files, pasted text, the collection and earlier work.
+// Opening games: from files, from pasted text, from the open collection of games, and from stored studies.
 
 /** @import { App } from "../pages/app.js" */
 /** @import { StoredStudy, Upload } from "../state/store.js" */

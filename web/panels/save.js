@@ -7,7 +7,7 @@ import { displayMoves, playerNames } from "../base/notation.js";
 import { upload } from "../engine/library.js";
 import { allNodes, flatten, movesTo } from "../state/tree.js";
 
-/** The formats that only one of the games has. */
+/** The record formats that exist for only one of the games, each as the name that `export` takes and a label. */
 const FORMATS = {
   reversi: [
     ["ggf", "GGF"],

@@ -1,4 +1,4 @@
-// The parts round the board that the study page and a review's page share.
+// The elements around the board that the study page and the page written by `flipsix review` share.
 
 /** @import { Colour, GameDetails, PlayerTotals, Summary, TreeNode } from "../base/types.js" */
 import { byId, capitalised, colourChip, html, iconButton, setChildren } from "../base/dom.js";
@@ -6,7 +6,7 @@ import { COLOURS, GLYPHS, displayMoves } from "../base/notation.js";
 import { turnOf } from "../state/tree.js";
 
 /**
- * The names above the board.
+ * Draws the players' names above the board, and highlights the side to move.
  * @param {GameDetails} details
  * @param {Colour | null} turn
  * @param {string} cells The board whose discs are counted beside the names, or an empty string for no counts.
@@ -54,7 +54,7 @@ export function summaryTable(summary, details) {
 }
 
 /**
- * The turns of a line that a review remarks on, each as a button.
+ * A button for each turn in `line` that a review found notable: the errors and the turning point.
  * @param {TreeNode[]} line
  * @param {(node: TreeNode) => void} pick
  */

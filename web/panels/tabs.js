@@ -26,7 +26,7 @@ function hint(text) {
 export class Tabs {
   /** While the pointer is down the panel is not redrawn: a click is lost if its button is replaced meanwhile. */
   #isPressed = false;
-  /** The latest request for a preview. @type {{ moves: string[] | null } | null} */
+  /** The latest call of `#preview`. An earlier call drops its result. @type {{ moves: string[] | null } | null} */
   #previewed = null;
 
   /** @param {App} app */

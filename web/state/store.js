@@ -3,7 +3,7 @@
 /** @import { FlatNode, GameTree, Study } from "../base/types.js" */
 import { allNodes, endOf, flatten, unflatten } from "./tree.js";
 
-/** Of both the studies' format in localStorage and the IndexedDB database. */
+/** The version of both the `StoredStudy` format and the IndexedDB database. */
 const VERSION = 1;
 const TAB_KEY = "flipsix.tab";
 const STUDY_PREFIX = "flipsix.study.";
@@ -16,7 +16,7 @@ const MAX_UNEDITED = 60;
  */
 
 /**
- * A 32-bit polynomial hash of `text`, with its length. StoredStudy studies hold the result, so it must not change.
+ * A 32-bit polynomial hash of `text`, with its length. Stored studies hold it as `origin`, so it must not change.
  * @param {string} text
  */
 function hashText(text) {
@@ -161,7 +161,7 @@ function promisify(request) {
 /**
  * Gives the files that IndexedDB holds under `name`, or replaces them.
  * @param {"collection" | "databases"} name
- * @param {Upload[][]} [replacement] In the groups in which they were opened.
+ * @param {Upload[][]} [replacement] The new files, as one inner array for each set that was opened together.
  * @returns {Promise<Upload[][]>}
  */
 export async function storedFiles(name, replacement) {

@@ -52,7 +52,7 @@ export function endOf(node) {
 }
 
 /**
- * The position before the turn that a node is part of.
+ * The node just before the turn that `node` is part of. For the root, the root itself.
  * @param {TreeNode} node
  */
 export function turnBefore(node) {
@@ -60,7 +60,7 @@ export function turnBefore(node) {
 }
 
 /**
- * The node that completes the next turn, or the present one if `node` is the first stone of two.
+ * The node that ends the next turn, or that ends the current turn if `node` is the first of two Connect6 stones.
  * @param {TreeNode} node
  */
 export function turnAfter(node) {

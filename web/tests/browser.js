@@ -97,7 +97,10 @@ export class Tab {
     for (const key of keys.split(" ")) await this.page.keyboard.press(key);
   }
 
-  /** @param {Record<string, string>} choices Values by the labels of a dialog's menus; of equal labels, the last. */
+  /**
+   * @param {Record<string, string>} choices The option to select in each dropdown of the open dialog, by the dropdown's
+   *   label. If two have the same label, the last is used.
+   */
   async choose(choices) {
     for (const [label, value] of Object.entries(choices)) {
       await this.page.locator(`dialog .field:has(> span:text-is("${label}")) select`).last().selectOption(value);
@@ -141,7 +144,10 @@ export class Tab {
     await chooser.setFiles(paths);
   }
 
-  /** Checks that nothing is wider than the screen, and saves a screenshot if SHOTS is set. @param {string} name */
+  /**
+   * Checks that the page fits the screen's width, and saves a screenshot in the folder $SHOTS, if that is set.
+   * @param {string} name
+   */
   async checkLayout(name) {
     const width = await this.page.evaluate(() => document.documentElement.scrollWidth);
     assert.equal(width, this.page.viewportSize()?.width, `the width of ${name}`);
@@ -151,7 +157,7 @@ export class Tab {
 }
 
 /**
- * A test in a fresh browser profile. It fails on any console error, and on a request to anywhere else.
+ * A test in a fresh browser profile. It fails on a console error or warning, an alert, or a request that is not local.
  * @param {string} name
  * @param {import("playwright-core").BrowserContextOptions} device
  * @param {(tab: Tab, note: (text: string) => void) => Promise<void>} steps

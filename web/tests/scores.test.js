@@ -1,4 +1,4 @@
-// Live scores: that none is stale, and how soon they come.
+// The live analysis: checks that no score is drawn on the wrong position, and measures how soon scores appear.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -55,7 +55,8 @@ for (const [game, moves] of Object.entries(GAMES)) {
 
 /**
  * Runs in the page before its own scripts. Records each score that the engine sends, keyed by the position's disc
- * count, and each drawn score that is not among those. Also measures the delay from a click to the first scores.
+ * count, and adds to `watched.stale` any drawn score that was not sent for the position on the board. Also measures the
+ * delay from a click to the first scores.
  */
 function watchScores() {
   const watched = { checked: 0, stale: /** @type {string[]} */ ([]), delays: /** @type {number[]} */ ([]) };

@@ -34,7 +34,7 @@ fn section(stats: &BoardStats<'_>) -> String {
 
 fn table(table: &StatsTable) -> String {
     let headers: String = table.headers[1..].iter().map(|text| format!("<th scope=\"col\">{text}</th>")).collect();
-    // A word joiner keeps `21-40` on one line.
+    // U+2060 WORD JOINER after each hyphen keeps a range such as `21-40` on one line.
     let name = |row: &[String]| escape(&row[0]).replace('-', "-&#8288;");
     let row = |row: &Vec<String>| {
         format!("<tr><th scope=\"row\">{}</th><td>{}</td></tr>\n", name(row), row[1..].join("</td><td>"))
@@ -61,7 +61,7 @@ fn card(mistake: &Mistake<'_>) -> String {
         rings: [rings(&turn.played, PLAYED_COLOUR), rings(turn.best_moves(), BEST_COLOUR)].concat(),
         ..DiagramStyle::default()
     };
-    // The game has no history, or the diagram would mark its last move in the same red as the mistake.
+    // Draw the bare position: with a history, the diagram would mark the last move in the same red as the mistake.
     let board = svg::diagram(&Game::from_position(turn.before), &style);
     let details: String =
         tables::details(mistake).iter().map(|line| format!("<p class=\"note\">{}</p>", escape(line))).collect();

@@ -1,4 +1,4 @@
-//! `flipsix report`: what keeps happening in one player's games.
+//! `flipsix report`: one player's results, openings and recurring mistakes over many games.
 
 mod html;
 mod json;
@@ -31,7 +31,7 @@ use statistics::PlayerReport;
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
 /// The default of `--exact`, in empty cells.
 const DEFAULT_EXACT: usize = 16;
-/// Results are taken in the order of the games. The workers may get this number of games ahead of a slow one.
+/// Reviews are collected in the order of the games. The workers may get at most this many games ahead of a slow one.
 const MAX_GAMES_AHEAD: usize = 256;
 
 const EXAMPLES: &str = "By default each game gets 2 seconds on one core, and --exact is 16.
@@ -108,7 +108,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     output.finish()
 }
 
-/// Warns of the reader's guesses, and of the variations and unknown results that the report leaves out.
+/// Warns of what was guessed in reading the records, and of the variations and unknown results that are left out.
 fn warn_of_omissions(games: &[PlayerGame]) {
     let (mut notes, mut omissions) = (NotePrinter::default(), Omissions::default());
     for PlayerGame { record, source: GameSource { file, number }, .. } in games {
@@ -162,7 +162,7 @@ impl Arguments {
         let engines = self.workers.engines(&flags, Some(games.len()))?;
         let (bar, stop) = (progress_bar(Some(games.len()), "games"), &StopToken::default());
         let work = |engine: &mut Engine, game: &'a PlayerGame| {
-            // With a used transposition table, the scores would depend on which games this worker has had before.
+            // Clear the transposition table, or the scores would depend on which games this worker reviewed before.
             engine.clear();
             let prescribed = self.effort.prescribed(&game.record);
             Reviewer { engine, effort, stop }

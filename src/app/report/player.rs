@@ -1,4 +1,4 @@
-//! Finds one player's games, by a name as somebody would type it.
+//! Finds one player's games by a name that may be partial, and in any letter case and word order.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -71,7 +71,7 @@ impl<'a> PlayerFinder<'a> {
         for colour in Colour::BOTH {
             let Some(name) = record.info.get(Field::player(colour)) else { continue };
             let words = words(name);
-            // An exact match wins, so once there is one the games of partial matches are no longer kept.
+            // An exact match of the name beats partial ones, so once one has been seen, partial matches are not kept.
             if words == self.wanted || self.matches(&words) && !self.players.contains_key(&self.wanted) {
                 self.meter.add(record.memory_bytes())?;
                 let game = PlayerGame { record: record.clone(), colour, source: source() };
@@ -84,7 +84,7 @@ impl<'a> PlayerFinder<'a> {
         Ok(())
     }
 
-    /// The name as the files have it, and the games in the order of the files.
+    /// The player's name as the files spell it, and their games in file order. Fails unless one player fits.
     pub fn finish(self) -> anyhow::Result<(String, Vec<PlayerGame>)> {
         let (typed, is_exact) = (quoted(self.typed, MAX_NAME_CHARS), self.players.contains_key(&self.wanted));
         let is_meant = |name: &NameWords| if is_exact { *name == self.wanted } else { self.matches(name) };

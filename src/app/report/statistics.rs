@@ -10,16 +10,16 @@ use crate::game::{Game, Position};
 
 /// The length of the list of the costliest mistakes that were made only once.
 const MAX_COSTLIEST: usize = 6;
-/// The turns that end Connect6's opening and its middle game.
+/// The numbers of the last turn of Connect6's opening and of its middle game.
 const CONNECT6_PHASES: [usize; 2] = [6, 20];
 
 pub struct PlayerReport<'a> {
     pub player: String,
-    /// One for each game and board size, since losses on different boards cannot be added up.
+    /// One entry for each kind of game and board size, since losses on different boards cannot be added up.
     pub boards: Vec<BoardStats<'a>>,
 }
 
-/// The player's results and mistakes in one game on one board size.
+/// The player's results and mistakes in all games of one kind (Reversi or Connect6) and board size.
 pub struct BoardStats<'a> {
     pub kind: GameKind,
     pub size: usize,
@@ -28,7 +28,7 @@ pub struct BoardStats<'a> {
     pub colours: [Performance; 2],
     pub phases: [PhaseStats; 3],
     openings: Vec<OpeningStats>,
-    /// Keyed by the hashes of the positions before and after the turn, which are the same in every orientation.
+    /// The player's moves, keyed by the symmetry-invariant hashes of the positions before and after the turn.
     moves: HashMap<[u64; 2], MoveStats<'a>>,
     /// How often the player was to move in each position, by its hash.
     reached: HashMap<u64, usize>,
@@ -62,7 +62,7 @@ pub struct PhaseStats {
 #[derive(Default)]
 struct MoveStats<'a> {
     games: Vec<&'a PlayerGame>,
-    /// The sum over `games`.
+    /// The move's loss against the best move, summed over `games`.
     loss: f64,
     /// The game and turn with the greatest loss, among those that a review marked as an inaccuracy or worse.
     worst: Option<Box<(&'a PlayerGame, Turn)>>,
@@ -73,7 +73,7 @@ pub struct Mistake<'a> {
     pub example: &'a PlayerGame,
     pub turn: &'a Turn,
     pub games: &'a [&'a PlayerGame],
-    /// How often the player had the position, with this move or another.
+    /// How often the player was to move in this position, whichever move they chose.
     pub reached: usize,
     pub mean_loss: f64,
     pub mark: Mark,
@@ -164,8 +164,8 @@ impl<'a> BoardStats<'a> {
         self.mistakes(|times| times == 1).into_iter().take(MAX_COSTLIEST).collect()
     }
 
-    /// The mistakes whose number of games passes `is_wanted`. A move's loss is estimated anew in each game, so the
-    /// mean loss decides whether it is a mistake.
+    /// The mistakes whose number of games passes `is_wanted`, the greatest total loss first. Each game's review
+    /// estimates a move's loss separately, so the mean loss decides whether it is a mistake.
     fn mistakes(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<Mistake<'_>> {
         let mut moves: Vec<_> = self.moves.iter().filter(|(_, played)| is_wanted(played.games.len())).collect();
         moves.sort_by(|one, other| other.1.loss.total_cmp(&one.1.loss).then(one.0.cmp(other.0)));
@@ -179,7 +179,7 @@ impl<'a> BoardStats<'a> {
 }
 
 impl Mistake<'_> {
-    /// The example's game up to the mistake.
+    /// The game `example`, cut off just before the mistake.
     pub fn game_before(&self) -> Game {
         let mut game = self.example.record.game.clone();
         game.truncate(self.turn.plies.start);
@@ -192,7 +192,7 @@ impl Mistake<'_> {
     }
 }
 
-/// The number that the next turn would have in a game from the usual start.
+/// The number that the next turn would have in a game from the usual start, judging by the count of discs or stones.
 fn number_on_board(position: &Position) -> usize {
     let stones = position.size().pow(2) - position.empties();
     if position.kind() == GameKind::Reversi { stones.saturating_sub(3).max(1) } else { stones.div_ceil(2) + 1 }

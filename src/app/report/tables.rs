@@ -83,7 +83,7 @@ fn loss_per_move(stats: &PlayerStats) -> String {
     stats.mean_loss().map_or(NO_VALUE.to_owned(), |loss| format!("{loss:.2}"))
 }
 
-/// `Move 7: Black played g2 (-9.5) instead of c5 (+1.0).`
+/// A mistake's first line, such as `Move 7: Black played g2 (-9.5) instead of c5 (+1.0).`
 pub fn headline(mistake: &Mistake<'_>) -> String {
     let turn = mistake.turn;
     let (played, best) = (turn.name(&turn.played), turn.name(turn.best_moves()));

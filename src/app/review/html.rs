@@ -17,7 +17,7 @@ use crate::render::xml::escape;
 const STYLE_SHEETS: [&str; 3] = ["pages/theme.css", "board/board.css", "pages/layout.css"];
 const ENTRY_MODULE: &str = "pages/review.js";
 
-/// What the entry module reads from the page.
+/// The JSON that is embedded in the page for `web/pages/review.js` to read.
 #[derive(Serialize)]
 struct PageData {
     tree: TreeJson,
@@ -33,7 +33,7 @@ struct PageData {
 pub fn page(review: &Review<'_>) -> String {
     let game = &review.record.game;
     let move_format = MoveFormat::new(Dialect::Native, game.start());
-    // The page's tree has no node for a pass, so the position after one is left out.
+    // The page's move tree has no node for a pass, so the position after a pass is left out.
     let is_new = std::iter::once(true).chain(game.moves().map(|played| played != Move::Pass));
     let boards = game.positions().zip(is_new).filter(|&(_, is_new)| is_new);
     let data = PageData {

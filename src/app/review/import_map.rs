@@ -9,8 +9,8 @@ use crate::app::server::assets;
 
 /// The JSON of an import map with the module `entry` and all that it imports, each under its path in `web/`.
 ///
-/// A `data:` URL is no base for a relative one, so each relative specifier becomes such a path. Nothing else in a
-/// module changes.
+/// A module loaded from a `data:` URL cannot resolve relative imports, so these are rewritten to the map's keys:
+/// `"../base/dom.js"` becomes `"base/dom.js"`.
 pub fn import_map(entry: &str) -> String {
     let import = Regex::new(r#"(?m)^((?:import|export) (?:[^";]* from )?)"(\.[^"]*)";"#).expect("a valid pattern");
     let (mut urls, mut pending) = (BTreeMap::new(), vec![entry.to_owned()]);

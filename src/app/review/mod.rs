@@ -66,7 +66,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         None => form::of_extension(arguments.output.path())?.unwrap_or(ReviewForm::Table),
     };
     let effort = arguments.effort.effort(Effort::default())?;
-    // Only a timed review uses all cores: several threads would make one by depth or nodes differ from run to run.
+    // By default only a timed review uses all cores, so that a review limited by depth or nodes is repeatable.
     let threads = flags.threads.or(effort.is_timed().then(cores));
     let mut engine = EngineFlags { threads, ..flags.clone() }.engine()?;
     let reviewer = Reviewer { engine: &mut engine, effort, stop: &StopToken::default() };
@@ -136,7 +136,7 @@ fn annotate(
 struct ReviewRunner<'a> {
     reviewer: Reviewer<'a>,
     arguments: &'a Arguments,
-    /// `--exact`, until the user has been told that it does not apply.
+    /// The value of `--exact`. It is taken at the first Connect6 game, so that the warning there is printed only once.
     unused_exact: Option<usize>,
 }
 

@@ -35,14 +35,14 @@ pub fn annotated(review: &Review<'_>) -> anyhow::Result<String> {
     Ok(to_annotated_sgf(&record, &annotations) + "\n")
 }
 
-/// Adds `moves` as a variation under the node `parent`, reusing the nodes that the tree already has for its start.
+/// Adds `moves` as a variation under the node `parent`. Leading moves that the tree already has are not duplicated.
 fn add_line(record: &Record, nodes: &mut Vec<MoveNode>, mut parent: usize, mut moves: &[Move]) {
     while let [played, rest @ ..] = moves
         && let Some(known) = (1..nodes.len()).find(|&at| (nodes[at].parent, nodes[at].played) == (parent, *played))
     {
         (parent, moves) = (known, rest);
     }
-    // A child of the game's last node would lengthen the game.
+    // Add nothing after the game's last move: a child there would become part of the main line.
     if parent == record.game.history().len() {
         return;
     }

@@ -4,7 +4,8 @@ use include_dir::{Dir, include_dir};
 
 /// The source folders of `web/`. Embedding `web/` whole would take in its tests and `node_modules`.
 ///
-/// Cargo rebuilds when an embedded file changes, and a new file is picked up by the edit that imports it.
+/// Cargo rebuilds when an embedded file changes, but not when a file is added. In practice the edit that imports the
+/// new file causes the rebuild.
 static FOLDERS: [(&str, Dir<'_>); 7] = [
     ("base", include_dir!("$CARGO_MANIFEST_DIR/web/base")),
     ("board", include_dir!("$CARGO_MANIFEST_DIR/web/board")),
@@ -38,7 +39,7 @@ pub fn find(path: &str) -> Option<Asset> {
     Some(Asset { media_type, text: files.get_file(name)?.contents_utf8()? })
 }
 
-/// The text of a file that the program itself names. Panics if there is no such file.
+/// The text of a file whose path is fixed in the program, not taken from a request. Panics if there is no such file.
 pub fn text(path: &str) -> &'static str {
     find(path).unwrap_or_else(|| panic!("web/{path} is not built in")).text
 }

@@ -14,7 +14,7 @@ pub type Socket<'a> = WebSocket<&'a Connection>;
 
 pub struct Connection {
     pub stream: TcpStream,
-    /// Held for each write, so that frames stay whole. The reader writes too, to answer a ping.
+    /// Held for each write to `stream`, so that frames do not interleave. The reader writes too, to answer pings.
     writing: Mutex<()>,
     /// Held while a message is sent, and from a Close frame until the shutdown, so that no message follows that frame.
     sending: Mutex<()>,
@@ -40,7 +40,8 @@ impl Connection {
         socket.send(Message::text(text)).map_err(io::Error::other)
     }
 
-    /// Sends a Close frame, unless one has been sent. If `socket` has read the client's, that is echoed instead.
+    /// Sends a Close frame and shuts down writing, so a later call sends nothing. If `socket` has read a Close frame
+    /// from the client, that frame is echoed in place of `code` and `reason`.
     pub fn close(&self, socket: &mut Socket<'_>, code: CloseCode, reason: &'static str) {
         let _guard = lock(&self.sending);
         socket.close(Some(CloseFrame { code, reason: reason.into() })).ok();

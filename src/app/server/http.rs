@@ -84,7 +84,7 @@ impl HttpRequest {
         Ok((request, ResponseWriter { stream, has_body: !head.trim_ascii_start().starts_with(b"HEAD ") }))
     }
 
-    /// `None` while the head is incomplete.
+    /// Parses the request line and headers. Gives `None` if `head` does not hold all of them yet.
     fn parse(head: &[u8]) -> Result<Option<HttpRequest>, HttpError> {
         let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
         let mut parsed = httparse::Request::new(&mut headers);

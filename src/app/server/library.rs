@@ -1,4 +1,5 @@
-//! Reads the collection and the databases named on the command line. Every session starts with them.
+//! Reads the games named on the command line: FILE, to browse, and `--database`, for the opening explorer. Every
+//! session starts with them.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -29,7 +30,7 @@ pub fn read(input: Option<&InputFlags>, database: &[PathBuf]) -> anyhow::Result<
             }
         }
         omissions.broken_games().into_iter().for_each(warn);
-        // Only the explorer leaves variations out; the board shows them.
+        // Warn of variations only if the explorer uses these games. It ignores variations, but the board shows them.
         if is_explored && let Some(note) = omissions.variations() {
             warn(format_args!("in the explorer, {note}"));
         }
@@ -45,7 +46,7 @@ pub fn read(input: Option<&InputFlags>, database: &[PathBuf]) -> anyhow::Result<
         let omissions = databases::add(&mut explorer, [(path.to_string_lossy().as_ref(), databases::open(path)?)])?;
         omissions.broken_games().into_iter().chain(omissions.notes()).for_each(warn);
     }
-    // Memory must be left for threads: a page opens several connections at once, and each takes one.
+    // Check that memory is left for threads: a page opens several connections at once, and each needs a thread.
     ensure!(memory::free_shares(1) == 1, "out of memory: the games leave too little for the board");
     Ok(GameLibrary::new(collection, explorer))
 }

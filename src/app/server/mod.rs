@@ -35,7 +35,7 @@ use access::AccessControl;
 use connection::Connection;
 use http::{HttpError, HttpRequest};
 
-/// A browser's storage belongs to an origin, port included, so the same port is tried first on every run.
+/// Tried first on every run, since the browser keeps the user's studies per origin, and the port is part of the origin.
 const DEFAULT_PORT: u16 = 6464;
 const MAX_CONNECTIONS: usize = 128;
 /// Each session may allocate a transposition table. A browser tab opens up to four sessions.
@@ -78,7 +78,7 @@ struct Server {
     access: AccessControl,
     flags: EngineFlags,
     library: GameLibrary,
-    /// The connections of the WebSocket sessions. The pointer of a session that has ended is dead.
+    /// The connections of the WebSocket sessions. An entry expires when its session ends, and `sessions()` removes it.
     sessions: Mutex<Vec<Weak<Connection>>>,
 }
 
@@ -87,7 +87,7 @@ impl Server {
         loop {
             match listener.accept() {
                 Ok(_) if Arc::strong_count(&self) > MAX_CONNECTIONS + 1 => log::warn!("too many connections"),
-                // A thread needs memory beyond its stack, and a failed allocation would abort the process.
+                // Require twice the stack size: a thread needs heap too, and a failed allocation aborts the process.
                 Ok(_) if memory::check_free(2 * STACK_BYTES).is_err() => warn("out of memory: a connection is refused"),
                 Ok((stream, _)) => {
                     let server = Arc::clone(&self);
@@ -155,14 +155,14 @@ impl Server {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    // Half of the cores are left to the browser and to a review that runs beside the live scores.
+    // By default a search uses half of the cores, leaving the rest for the browser and for a review in another session.
     let threads = arguments.engine.threads.or(Some(cores().div_ceil(2)));
     let flags = EngineFlags { threads, ..arguments.engine.clone() };
     flags.engine()?;
     let (library, listener) = (library::read(arguments.input.as_ref(), &arguments.database)?, arguments.listener()?);
     let access = AccessControl::new(listener.local_addr()?.port())?;
     let (url, (interrupt, interrupted)) = (access.url(), mpsc::channel());
-    // `interrupt` stays alive here, so that the channel is not closed if no signal handler can be set.
+    // The handler gets a clone. If it cannot be installed, `interrupt` still keeps the channel open and the server up.
     let sender = interrupt.clone();
     on_interrupt(move || _ = sender.send(()));
     writeln!(io::stdout(), "{url}")?;

@@ -1,4 +1,5 @@
-//! A protocol session over a WebSocket: a message in is one line or more, a message out is a piece of the output.
+//! A protocol session over a WebSocket. An incoming message holds one or more commands, a line each; an outgoing
+//! message holds any piece of the output.
 
 use std::io::{self, Write};
 use std::net::Shutdown;
@@ -18,10 +19,11 @@ use crate::protocol::{Announced, Announcer, Client, Interpreter};
 /// The limit on input that waits to be run. A client that exceeds it is disconnected: if the reader waited for room
 /// instead, it would not notice a closed tab.
 const MAX_QUEUED_BYTES: usize = 8 << 20;
-/// The bytes that are counted for each queued line besides its text.
+/// An allowance for each queued line's bookkeeping, which counts towards `MAX_QUEUED_BYTES` on top of its text.
 const LINE_OVERHEAD: usize = 128;
 
-/// The sending end of a session's input. Each message goes with its cost in bytes, and `bytes` is the sum of those.
+/// The sending end of a session's input queue. Each message is sent with the bytes that it counts towards
+/// `MAX_QUEUED_BYTES`, and `bytes` is their total over the messages still queued.
 struct InputQueue<'a> {
     sender: mpsc::Sender<(Announced, usize)>,
     bytes: &'a AtomicUsize,
@@ -65,7 +67,7 @@ pub fn serve(mut connection: &Connection, key: &str, mut interpreter: Interprete
     let stream = &connection.stream;
     stream.set_nodelay(true)?;
     stream.set_read_timeout(None)?;
-    // A tab in the background may be frozen for hours.
+    // No write timeout, since the browser may freeze a background tab for hours.
     stream.set_write_timeout(None)?;
     let accepted = "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade";
     connection.write_all(

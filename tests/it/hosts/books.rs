@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use super::{edax, edax_command, moves_in, output_of};
 
-/// White to move after f5: e5, e4, d5 and f5 are Black's, and d4 is White's.
+/// The bitboards of the mover and the opponent after f5: White, to move, has d4, and Black has e4, d5, e5 and f5.
 const AFTER_F5: (u64, u64) = (1 << 27, 1 << 28 | 1 << 35 | 1 << 36 | 1 << 37);
 const AFTER_F5_D6: (u64, u64) = (1 << 28 | 1 << 36 | 1 << 37, 1 << 27 | 1 << 35 | 1 << 43);
 
@@ -79,7 +79,7 @@ mod capped {
     use crate::common::{FLIPSIX, run_command};
     use crate::hosts::EDAX;
 
-    /// A book of flipsix's own: `start`, then `count` copies of an entry.
+    /// A book file in flipsix's own format, of the kind `name`. Its payload is `start`, then `count` copies of `entry`.
     fn own_book(name: &str, start: &[u8], entry: &[u8], count: usize) -> Vec<u8> {
         let payload = [start, &entry.repeat(count)].concat();
         let packed = miniz_oxide::deflate::compress_to_vec(&payload, 1);

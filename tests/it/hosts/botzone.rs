@@ -74,7 +74,7 @@ fn a_cold_turn_fits_in_botzones_memory() {
     use crate::common::FLIPSIX;
 
     let input = r#"{"requests":[{"x0":0,"y0":0,"x1":-1,"y1":-1}],"responses":[]}"#;
-    // Whether a thread gets an arena before the table is made is a race.
+    // Repeated because of a race: glibc may reserve a thread's malloc arena before the transposition table is made.
     for _ in 0..10 {
         let script = r#"ulimit -v 262144 && exec "$0" --depth 2 --book off"#;
         let reply = output_of(Command::new("sh").args(["-c", script, FLIPSIX]), input).0;

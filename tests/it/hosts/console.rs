@@ -27,7 +27,7 @@ fn nothing_answers_for_a_position_that_was_refused() {
 fn a_refused_board_needs_a_new_board_and_refused_moves_need_any_moves() {
     let script = "setboard X\nplay f5\nf5\nnew\nundo\ngo\ninit\nforce f5d6\nplay a1\nplay f5\ngo\n";
     assert_eq!(answers("-l 1", script), ["*** No Position ***", "Edax plays D6"]);
-    // othello-zero opens with a pass when Edax is Black.
+    // othello-zero, a program that drives Edax, sends `pass` first when Edax is to play Black.
     assert_eq!(answers("-l 1", "force e6\npass\ngo\n"), ["Edax plays E6"]);
 }
 

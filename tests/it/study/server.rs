@@ -189,7 +189,7 @@ fn only_the_named_files_are_read_and_none_is_written() {
     assert!(server.tab().unwrap().ask("explore").starts_with(r#"= {"total":2,"#), "each tab has its own");
 }
 
-/// With all 32 sessions in use, a new one is accepted only once the closed tab's search has ended.
+/// The test fills all 32 session slots, so a new tab can connect only once the closed tab's search has ended.
 #[test]
 fn a_closed_tab_stops_its_search() {
     let server = Server::start(&[]);

@@ -74,8 +74,9 @@ fn a_resumed_match_steers_by_the_games_in_its_file() {
     assert_eq!(play(&["--cpu-ratio=0.5", "-n2", "--jobs=2"])["cpu_ratio"]["target"], 0.5);
     assert!(games_in(&file).iter().any(|game| game["movetime"] == 10));
 
-    // The budget is 2 s a game, and 1 s was used. The deficit of 2 s is spread over 8 games, so the next game should
-    // take 2.25 s, which at 1 s for each 100 ms needs 225 ms.
+    // The second engine used 4 s a game, so at ratio 0.5 the first should have used 2 s, but it used 1 s. The deficit
+    // of 2 s over two games is spread over the next 8, so the next game should take 2.25 s. A movetime of 100 ms gave 1
+    // s a game, so that needs 225 ms.
     rewrite_games(&file, 100, [1.0, 4.0]);
     fs::write(&log, "").unwrap();
     assert_eq!(play(&["--cpu-ratio=0.5", "-n4"])["games"], 4);
@@ -85,7 +86,7 @@ fn a_resumed_match_steers_by_the_games_in_its_file() {
 
     let other_ratio = error_of(&[&fixed[..], &["--cpu-ratio=2"]].concat());
     assert!(other_ratio.contains("its cpu_ratio is 0.5, not 2.0"), "{other_ratio}");
-    // Without the flag, these arguments give the same engines and limits as the file has.
+    // These arguments give the same engines and limits as the results file has, and lack only `--cpu-ratio`.
     let same_limits = ["match", &first, &second, "--size=4", "-1=movetime=10", "-2=depth=2", "--results", fixed[7]];
     let no_ratio = error_of(&same_limits);
     assert!(no_ratio.contains("its cpu_ratio is 0.5, not null"), "{no_ratio}");

@@ -1,4 +1,4 @@
-//! What each kind of engine is sent.
+//! The commands that `flipsix match` sends to an engine in each protocol.
 
 use super::play;
 use crate::engines::{flipsix_engine, student};
@@ -43,7 +43,7 @@ mod scripted {
     /// Plays two games against `engine`, and returns the lines sent to it, the runner's stdout and the runner's stderr.
     fn dialogue(protocol: &str, engine: &str, options: &str) -> [String; 3] {
         let log = tempfile::NamedTempFile::new().unwrap();
-        // Not `tee`, which passes a line on first: an engine may answer and be killed before it is logged.
+        // Log each line before passing it on. `tee` does the reverse, and could be killed before it logs the last line.
         let logger = r#"while read -r line; do printf '%s\n' "$line" >>"$0"; printf '%s\n' "$line"; done"#;
         let logged = shell_words::join(["sh", "-c", &format!("{logger} | {engine}"), log.path().to_str().unwrap()]);
         let fixed = ["match", &flipsix_engine("--hash 1 --level greedy"), &format!("{protocol}:{logged}"), "-n", "2"];
