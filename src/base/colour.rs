@@ -28,7 +28,7 @@ impl Colour {
         self as usize
     }
 
-    /// The initial, as GTP and the record formats write it.
+    /// The colour's first letter, as GTP and the record formats write it.
     pub(crate) const fn letter(self) -> char {
         match self {
             Colour::Black => 'B',
@@ -36,7 +36,7 @@ impl Colour {
         }
     }
 
-    /// The name as it starts a sentence.
+    /// The capitalised name, for the start of a sentence.
     pub(crate) const fn title(self) -> &'static str {
         match self {
             Colour::Black => "Black",

@@ -14,7 +14,8 @@ const NAME_BYTES: usize = 24;
 /// How many bytes at the start of a file identify its format: the magic number and the name.
 pub const NAMED_BYTES: usize = MAGIC.len() + NAME_BYTES;
 const HEADER_BYTES: usize = NAMED_BYTES + 16;
-/// Far above any real frame, so that a damaged length cannot exhaust memory.
+/// The largest payload that is read or written. It is far above any real one, and stops a damaged length field from
+/// exhausting memory.
 pub const MAX_PAYLOAD_BYTES: usize = 128 << 20;
 
 /// The name and version of a payload's format.
@@ -58,7 +59,7 @@ pub enum DataError {
     /// The file's contents are invalid, for the reason given.
     #[error("is damaged: {0}")]
     Damaged(&'static str),
-    /// The data is not written, since it is too long to be read back.
+    /// The data was not written, since it is over the size limit for reading it back.
     #[error("would hold more than the limit of {} MiB", MAX_PAYLOAD_BYTES >> 20)]
     TooLong,
     /// The book has more positions than the limit given.
@@ -73,13 +74,13 @@ pub enum DataError {
 }
 
 impl DataFormat {
-    /// Wraps `payload` in a frame, unless it is too long to be read again.
+    /// Compresses `payload` and wraps it in a frame. Fails if it is longer than `MAX_PAYLOAD_BYTES`.
     pub fn encode(self, payload: &[u8]) -> Result<Vec<u8>, DataError> {
         let packed = miniz_oxide::deflate::compress_to_vec(payload, 6);
         self.frame(if packed.len() < payload.len() { &packed } else { payload }, payload.len())
     }
 
-    /// As [`DataFormat::encode`], for a payload that must load without the cost of unpacking.
+    /// As [`DataFormat::encode`], but without compression, for a payload that must load quickly.
     pub fn encode_unpacked(self, payload: &[u8]) -> Result<Vec<u8>, DataError> {
         self.frame(payload, payload.len())
     }
@@ -111,7 +112,7 @@ pub fn format_name(head: &[u8]) -> Option<String> {
     Some(String::from_utf8_lossy(&name[..name.len().min(NAME_BYTES)]).trim_end_matches('\0').to_owned())
 }
 
-/// A frame whose checksum is right.
+/// One frame of a data file, with its checksum verified and its payload decompressed.
 #[derive(Clone)]
 pub struct Frame {
     name: String,
@@ -120,7 +121,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// Decodes a file that is embedded in the program. Tests check each such file, so a failure panics.
+    /// Decodes a file that is embedded in the program. Panics on failure, which tests rule out for each such file.
     pub fn built_in<T>(file: &[u8], decode: impl FnOnce(Frame) -> Result<T, DataError>) -> T {
         let frame = Frame::read_single(file).inspect(|frame| log::debug!("unpacked the built-in {}", frame.name));
         frame.and_then(decode).expect("a built-in file is whole")
@@ -165,8 +166,8 @@ impl Frame {
         }
     }
 
-    /// Whether the truncated frame at byte `start` is the file's last, as after an interrupted write. If another frame
-    /// follows, the length field is damaged instead.
+    /// Whether the truncated frame at byte `start` is the file's last, as after an interrupted write. If another
+    /// frame's magic number follows, the frame only seems truncated because its length field is damaged.
     pub fn is_torn_tail(file: &mut (impl Read + Seek), start: u64) -> io::Result<bool> {
         file.seek(SeekFrom::Start(start + 1))?;
         Ok(!read_up_to(file, HEADER_BYTES + MAX_PAYLOAD_BYTES)?.windows(MAGIC.len()).any(|bytes| bytes == MAGIC))
@@ -181,7 +182,7 @@ impl Frame {
         self.name == format.name
     }
 
-    /// Whether the frame holds data for `game`, whose name then starts the format's name.
+    /// Whether the frame holds data for `game`, judged by the start of its format name, as in `connect6-book`.
     pub fn is_for(&self, game: GameKind) -> bool {
         self.name.starts_with(&game.to_string())
     }
@@ -214,8 +215,8 @@ fn unpack(packed: &[u8], length: usize) -> Result<Vec<u8>, DataError> {
     Ok(payload)
 }
 
-/// Pushes to a list whose length a file decides, failing rather than aborting if memory runs out. The list grows by an
-/// eighth, since doubling would fail with half of the memory still free.
+/// Pushes `item`, returning an error rather than aborting if memory runs out. It is for lists whose length comes from a
+/// file. The list grows by an eighth, since doubling would fail with half of the memory still free.
 pub fn try_push<T>(list: &mut Vec<T>, item: T) -> Result<(), DataError> {
     if list.len() == list.capacity() {
         list.try_reserve_exact(list.len() / 8 + 1024).map_err(|_| DataError::OutOfMemory)?;

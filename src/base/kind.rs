@@ -29,12 +29,12 @@ impl GameKind {
         }
     }
 
-    /// As [`GameKind::from_name`], for the command line.
+    /// As [`GameKind::from_name`], but with an error message for the command line.
     pub(crate) fn parse(name: &str) -> Result<GameKind, &'static str> {
         GameKind::from_name(name).ok_or("expected reversi or connect6")
     }
 
-    /// The name as it is written for people.
+    /// The capitalised name, for text that people read.
     pub(crate) const fn title(self) -> &'static str {
         match self {
             GameKind::Reversi => "Reversi",

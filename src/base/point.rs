@@ -1,4 +1,4 @@
-//! Cells and moves. They have no text form here, since each dialect and record format has its own.
+//! Cells and moves. They have no text form here, since each protocol and record format writes them in its own way.
 
 /// A cell, counted from 0 at the top left. Points sort in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

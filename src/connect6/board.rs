@@ -1,7 +1,8 @@
 //! The search's board: for every line and side, bitboards of the six-cell windows by their number of stones.
 //!
-//! A cell's offset is its bit on a line, and a window has the bit of its first cell. A window is live for a side while
-//! it holds no stone of the other side. One stone changes four lines, each by a few bit operations.
+//! A cell's offset is its position along a line, and its bit in that line's masks. A window is represented by the bit
+//! of its first cell. A window is live for a side while it holds no stone of the other side, and its gaps are its empty
+//! cells. One stone changes four lines, each by a few bit operations.
 
 use super::cell::{CELLS, Cell, CellSet, Pair, STEPS, STRIDE, bits};
 use super::position::{MAX_SIZE, Position};
@@ -104,7 +105,8 @@ struct LineSet([u64; 4]);
 impl LineSet {
     #[inline(always)]
     fn iter(self) -> impl Iterator<Item = LineId> {
-        // Two `u128`s cost one unpredictable branch, where four `u64`s would cost three.
+        // Joining the four words into two `u128`s leaves one unpredictable branch (the switch of word) instead of
+        // three.
         let wide = |low: u64, high: u64| u128::from(low) | u128::from(high) << 64;
         let (mut low, mut high) = (wide(self.0[0], self.0[1]), wide(self.0[2], self.0[3]));
         std::iter::from_fn(move || {
@@ -130,7 +132,7 @@ struct UndoRecord {
 pub struct Board {
     size: usize,
     lines: Box<[LineState; LineId::COUNT]>,
-    /// The lines long enough for a window.
+    /// The lines of at least six cells, which leaves out the short diagonals.
     long_lines: LineSet,
     /// For each side, the lines with a live window of at least two stones, and of at least four.
     twos: [LineSet; 2],
@@ -190,7 +192,7 @@ impl Board {
         self.size * self.size - self.stones.len()
     }
 
-    /// The stones in the order of their placing.
+    /// The stones on the board, in the order in which they were placed.
     pub fn stones(&self) -> &[(Cell, Colour)] {
         &self.stones
     }
@@ -332,7 +334,8 @@ impl Board {
     }
 }
 
-/// A Zobrist key for each side and cell. The keys of two off-board columns encode the side to move and its stones left.
+/// A Zobrist key for each side and cell. Cells 30 and 31 are off every board, so their keys serve to encode the side to
+/// move with 2 stones or 1 stone left to place.
 static ZOBRIST_KEYS: [[HashKey; CELLS]; 2] = {
     let mut keys = [[HashKey(0, 0); CELLS]; 2];
     let mut index = 0;

@@ -44,7 +44,8 @@ impl Book {
             let stones = [fields.array()?, fields.array()?].map(|offset: [u8; 2]| offset.map(u8::cast_signed));
             try_push(&mut book.0, (key, BookTurn { stones, points: fields.i16()? }))?;
         }
-        // A stable sort would allocate, and an unstable one could change which turn a seed picks.
+        // Sort only if needed: an unstable sort could reorder a position's turns, and so change which one a seed picks.
+        // A stable sort would allocate, which aborts if memory is short.
         if !book.0.is_sorted_by_key(|&(key, _)| key) {
             book.0.sort_unstable_by_key(|&(key, _)| key);
         }
@@ -85,13 +86,14 @@ impl Book {
         (!choices.is_empty()).then(|| (choices, (0..8).filter(|&symmetry| keys[symmetry] == key).collect()))
     }
 
-    /// A random book turn, under a random symmetry that fits the position, with its points.
+    /// A random book turn for `position`, with its points. If the position is symmetric, one of the turn's equivalent
+    /// mirror images is picked at random.
     pub fn choose(&self, position: &Position, random: &mut fastrand::Rng) -> Option<(Pair, i32)> {
         let (choices, symmetries) = self.find(position)?;
         choice(random, choices)?.on_board(position, choice(random, symmetries)?)
     }
 
-    /// Every book turn for `position`, under every symmetry that fits, with its points, best first.
+    /// Every book turn for `position` with its points, best first. Includes the mirror images in a symmetric position.
     pub fn turns(&self, position: &Position) -> Vec<(Pair, i32)> {
         let (choices, symmetries) = self.find(position).unwrap_or_default();
         let images = |choice: &BookTurn| -> Vec<_> {
@@ -106,7 +108,8 @@ impl Book {
 }
 
 impl BookTurn {
-    /// The turn and its points in `position`, which `symmetry` maps to canonical form. `None` if a cell is not free.
+    /// This turn mapped from canonical form back to the cells of `position`, with its points. `symmetry` must map
+    /// `position` to its canonical form. `None` if either cell is occupied or off the board.
     fn on_board(&self, position: &Position, symmetry: usize) -> Option<(Pair, i32)> {
         let size = position.size();
         let [first, second] = self.stones.map(|stone| {

@@ -32,7 +32,8 @@ impl Cell {
         Point::from_index(self.index(), STRIDE)
     }
 
-    /// The direction, as an index into [`STEPS`], in which one window can hold both cells.
+    /// The direction from this cell to `other`, as an index into [`STEPS`]. `None` unless they are on one line and at
+    /// most five cells apart, so that one window can hold both.
     pub fn direction_to(self, other: Cell) -> Option<usize> {
         let down = other.row() as i32 - self.row() as i32;
         let across = other.column() as i32 - self.column() as i32;
@@ -58,7 +59,7 @@ impl From<Point> for Cell {
 pub struct Pair(Cell, Cell);
 
 impl Pair {
-    /// The width of the result of `to_bits`.
+    /// The number of bits that `to_bits` uses: 10 for each cell.
     pub const BITS: u32 = 20;
 
     pub fn new(one: Cell, other: Cell) -> Pair {

@@ -14,7 +14,8 @@ const ONE: u32 = 2700;
 /// `ONE * 3^(-gaps/2)`, rounded up, indexed by the number of stones in a window.
 const WEIGHTS: [u32; 6] = [100, 174, 300, 520, 900, 1559];
 
-/// The summed weights of one line's live `windows` that are in the mask `among`.
+/// One line's share of the potential: the summed `WEIGHTS` of its live windows that are in the mask `among`.
+/// `windows[n]` has the windows with at least `n` stones, so each `n` adds only the step up from `n - 1`.
 fn potential(windows: &[u32; 6], among: u32) -> u32 {
     let mut below = 0;
     let step = |(windows, weight): (&u32, u32)| {
@@ -32,13 +33,15 @@ fn potential_reaches(board: &Board, side: Colour, limit: u32) -> bool {
     })
 }
 
-/// Whether `[mover, opponent]` might still win, with `mover` at the start of its turn. `false` is proven.
+/// Whether `[mover, opponent]` might still win, with `mover` at the start of its turn. `false` proves that the side
+/// cannot win; `true` proves nothing.
 #[inline]
 pub fn can_win(board: &Board, mover: Colour) -> [bool; 2] {
     [potential_reaches(board, mover, ONE / 3), potential_reaches(board, mover.opponent(), ONE)]
 }
 
-/// A turn that provably holds the draw, if the mover provably cannot win.
+/// A turn that proves the game drawn: the mover already cannot win, and after this turn neither can the opponent.
+/// `None` if no such turn is found.
 pub fn drawing_turn(board: &mut Board, mover: Colour, stones: usize, random: &mut fastrand::Rng) -> Option<Pair> {
     if can_win(board, mover)[0] {
         return None;

@@ -28,7 +28,8 @@ fn gain(board: &Board, cell: Cell, side: Colour) -> i32 {
     gain
 }
 
-/// Wins if it can, else blocks, else takes the highest-scoring cells. Ties go to the centre, then to chance.
+/// A turn that wins if it can, else blocks threats, else takes the highest-scoring cells. Ties go to the cell nearest
+/// the centre, and are then broken at random.
 pub fn turn(board: &mut Board, side: Colour, stones: usize, random: &mut fastrand::Rng) -> Pair {
     if let Some(turn) = board.winning_turn(side, stones) {
         return turn;

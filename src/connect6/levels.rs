@@ -22,7 +22,8 @@ const NODES: [u64; 6] = [64, 256, 768, 2560, 9600, 38_400];
 pub enum Heuristic {
     Random,
     Greedy,
-    /// Wins if it can, and otherwise samples the policy at this temperature, among the blocks if there are threats.
+    /// Makes six if it can. Otherwise samples each stone from the network's policy at this temperature (in tenths),
+    /// choosing only among blocking cells if the opponent has threats.
     SamplePolicy(i32),
 }
 
@@ -40,7 +41,7 @@ impl Strategy {
             Level::Graded(grade @ ..=4) => {
                 Strategy::Instant(Heuristic::SamplePolicy(TEMPERATURES[usize::from(grade.max(1) - 1)]))
             }
-            // White's first turn is sampled, since a search would open every game alike.
+            // White's first turn is sampled from the policy, since a search would play the same one in every game.
             Level::Graded(_) if position.count(Colour::White) == 0 && position.count(Colour::Black) == 1 => {
                 Strategy::Instant(Heuristic::SamplePolicy(TEMPERATURES[3]))
             }
@@ -85,11 +86,12 @@ fn random_turn(board: &Board, side: Colour, stones: usize, random: &mut fastrand
     let mut cells: Vec<Cell> = board.empty().iter().collect();
     shuffle(random, &mut cells);
     let turn = Pair::new(cells[0], cells[stones - 1]);
-    // No stone may follow a six.
+    // If one of the two stones makes six by itself, the game ends there, so play only that stone.
     board.threats(side).find(|gaps| gaps.len() == 1 && turn.contains(gaps.ends()[0])).unwrap_or(turn)
 }
 
-/// Samples one of the `(cost, cell)` pairs, which are sorted by cost, at a temperature in tenths.
+/// Samples a cell from `ranked`, which is sorted by cost (minus the log of the policy probability). `temperature` is
+/// the softmax temperature in tenths.
 fn sample_cell(ranked: &[(i32, Cell)], temperature: i32, random: &mut fastrand::Rng) -> Cell {
     let weight = |cost: i32| probability((cost - ranked[0].0) * 10 / temperature);
     let mut remaining = random.u32(..ranked.iter().map(|&(cost, _)| weight(cost)).sum::<u32>());

@@ -11,7 +11,7 @@ pub struct NodeCounter<'a> {
     /// A node limit for this thread, besides the time manager's limits.
     limit: u64,
     stopped: bool,
-    /// While counting is paused: the values of `nodes` and `stopped` to restore.
+    /// While counting is paused: the values that `nodes` and `stopped` get back when it resumes.
     paused: Option<(u64, bool)>,
 }
 

@@ -25,7 +25,7 @@ pub struct Player {
     weights: Option<Box<Weights>>,
     book: Option<Book>,
     pub tuning: Tuning,
-    /// What one search leaves for the next. The first search allocates it.
+    /// The state that is kept from one search to the next. `None` until the first search.
     search_state: Option<(Graph, KillerMoves, ProofReplays)>,
 }
 
@@ -41,7 +41,7 @@ impl Player {
         Ok(())
     }
 
-    /// Unpacks the weights and builds the pattern table, so that no search's time goes on them.
+    /// Unpacks the weights and builds the pattern table now, so that the first search does not spend its time on that.
     pub fn prepare(&self) {
         PatternTable::get();
         self.weights();
@@ -60,7 +60,7 @@ impl Player {
         } else if stones == 2 {
             return Score::Points(evaluator.value(board, side));
         }
-        // The value head knows only the starts of turns, so the policy's best stone finishes this one.
+        // The network values only positions at the start of a turn, so finish this turn with the policy's best stone.
         let (_, stone) = evaluator.rank(board, side, 1, &board.candidate_cells(side), 1).items[0];
         board.place(stone, side);
         Score::Points(-evaluator.value(board, side.opponent()))
@@ -94,7 +94,7 @@ impl Player {
             let lines = vec![estimated_line(&[turn], Score::Points(points), 1)];
             return Report { lines, nodes: 0, elapsed: context.time_manager.elapsed() };
         }
-        // More threads would make a graded level stronger.
+        // Graded levels search on one thread: their node limit is per thread, so more would make them stronger.
         let threads = if settings.level == Level::Max { settings.threads } else { 1 };
         let task = SearchTask { nodes, threads, ..self.task(Purpose::Play, context) };
         mcts::run(position, task, context)
@@ -122,13 +122,13 @@ impl Player {
         mcts::run(position, self.task(Purpose::Proof, context), context)
     }
 
-    /// Drops the saved proof replays, so that the next search proves a win itself rather than inheriting it.
+    /// Forgets the wins that earlier searches saved for reuse, so that the next search builds a proof of its own.
     pub fn forget_proof_replays(&mut self) {
         self.search_state.iter_mut().for_each(|(.., replays)| *replays = ProofReplays::default());
     }
 
-    /// The proof tree of `claim`: a winner, and the most turns that it needs. The last search must have proved the
-    /// claim itself, not inherited it.
+    /// The proof tree of `claim`: a winner, and the most turns that it needs. The last search must have built the proof
+    /// rather than reused an earlier search's win, so call `forget_proof_replays` before that search.
     pub fn proof(
         &mut self,
         position: &Position,

@@ -33,8 +33,8 @@ impl Position {
         })
     }
 
-    /// Any position, from its cells in reading order. With equal numbers of stones the mover is in
-    /// mid-turn and has one stone to place, as in a real game; otherwise two.
+    /// Sets up a position from its cells in reading order. If both sides have the same number of stones, `side` has one
+    /// stone left to place, as it would in a real game; otherwise it has two.
     pub fn from_cells(size: usize, cells: &[Option<Colour>], side: Colour) -> Result<Position, RuleError> {
         let mut position = Position::new(size)?;
         if cells.len() != size * size {
@@ -72,7 +72,8 @@ impl Position {
         if self.outcome.is_some() { 0 } else { usize::from(self.stones_left).min(self.empties()) }
     }
 
-    /// The stones that the rules allow in the rest of this turn, 1 or 2, whether or not the game has ended.
+    /// The stones left in this turn, 1 or 2. Unlike `stones_left`, it ignores a finished game and a lack of empty
+    /// cells.
     pub fn stones_allowed(&self) -> u8 {
         self.stones_left
     }
@@ -157,7 +158,7 @@ impl Position {
         self.counts[colour.index()] += 1;
     }
 
-    /// The unbroken stones of `colour` that follow `from` in one direction.
+    /// The unbroken run of stones of `colour` that starts next to `from` and goes in one direction.
     fn run(&self, from: Point, (across, down): (i8, i8), colour: Colour) -> impl Iterator<Item = Point> {
         let next = move |point: &Point| {
             Some(Point::new(point.column.wrapping_add_signed(across), point.row.wrapping_add_signed(down)))

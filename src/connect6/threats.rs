@@ -35,7 +35,7 @@ pub fn threats(position: &Position) -> Vec<Threat> {
     Colour::BOTH.into_iter().flat_map(of).collect()
 }
 
-/// The ways to block every threat of one side. If both lists are empty, the threats win.
+/// The ways to block every threat of one side. If both lists are empty, two stones cannot block them all.
 #[derive(Clone, Debug, Default)]
 pub struct BlockingMoves {
     /// The cells on which one stone blocks every threat.
@@ -131,7 +131,8 @@ impl Board {
         }
     }
 
-    /// The fewest stones that block every threat of `side`, up to 3.
+    /// The number of stones needed to block every threat of `side`: 0, 1 (a single threat), 2 (a double threat), or 3
+    /// for any higher number.
     pub fn threat_count(&self, side: Colour) -> usize {
         self.blocks(side).map_or(0, |blocks| blocks.stones_needed())
     }
@@ -148,7 +149,7 @@ fn gaps_of(line: LineId, empty: u32, start: usize) -> Pair {
 pub fn line_threat_count(mut windows: u32, empty: u32) -> u8 {
     let mut count = 0;
     while windows != 0 {
-        // Greedy interval cover: the first window's last gap blocks the most later windows.
+        // Greedy interval cover: block the first window at its last gap, which also blocks the most later windows.
         let gaps = empty & 0x3f << windows.trailing_zeros();
         windows &= !covering(gaps.ilog2() as usize);
         count += 1;

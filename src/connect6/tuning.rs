@@ -1,5 +1,5 @@
-//! The constants of the MCTS. `flipsix train connect6 tune` tunes by SPSA those whose step (`by`) is not 0. The others
-//! steer proofs, which barely affect the result of a game.
+//! The constants of the MCTS. `flipsix train connect6 tune` uses SPSA to tune each one whose step (`by`) is not 0.
+//! Those with step 0 steer the proof search, which barely affects the result of a game.
 //!
 //! Factors, values and weights are in hundredths. Nodes, proof numbers, points and costs are not scaled. A cost is
 //! minus the logarithm of a policy probability, in 32nds of a nat.
@@ -17,7 +17,7 @@ impl Tuning {
     pub const FOR_PROOF: Tuning = Tuning::column(1);
 }
 
-// Each constant has its value for play and analysis, and then its value for `solve`.
+// Each row reads `name: value for play and analysis, value for solve; in allowed range, by SPSA step`.
 constants! {
     /// The PUCT exploration constant (c_puct) when the mover faces no threat.
     exploration: 86, 83; in 10..=400, by 20;
@@ -39,7 +39,7 @@ constants! {
     fpu_reduction: 14, 7; in -50..=100, by 7;
     /// The weight, in visits, of the network's own value of a node in the backed-up mean.
     network_value_weight: 95, 113; in 10..=1000, by 40;
-    /// The weight, in visits of value -1, of each refuted turn in the backed-up mean.
+    /// In a node's backed-up mean, each turn that is proven to lose counts as this many visits of value -1.
     refuted_weight: 28, 60; in 0..=300, by 25;
     /// The factor on the network's points before they become a value from -1 to 1.
     value_scale: 74, 100; in 30..=200, by 15;
@@ -51,7 +51,7 @@ constants! {
     second_stone_cost: 30, 21; in 0..=128, by 12;
     /// The cost of a turn that spends two stones on threats that one stone could block.
     two_stone_block_cost: 117, 69; in 0..=400, by 32;
-    /// The cost of a killer move.
+    /// The cost at which a node queues its killer move, in place of the policy's cost. Cheaper turns are tried first.
     killer_cost: 85, 38; in -64..=200, by 20;
     /// The factor on the policy's costs for the answers to a double threat.
     block_policy_weight: 25, 26; in 0..=150, by 15;
@@ -68,11 +68,12 @@ constants! {
     threat_search_nodes: 85, 57; in 4..=400, by 10;
     /// The factor by which `threat_search_nodes` grows with each further search of a node.
     threat_search_growth: 291, 310; in 100..=400, by 50;
-    /// The value above which the mover selects by proof numbers rather than by PUCT.
+    /// When a node's value is above this, its mover selects turns by proof numbers rather than by PUCT.
     proof_mode_value: 97, 91; in 30..=100, by 6;
-    /// The percentage of visits that start from the root in a proof mode.
+    /// The percentage of visits from the root that aim at a proof (`SelectionMode::Attack` or `Defence`) rather than at
+    /// the best value.
     proof_visit_percent: 0, 93; in 0..=100, by 0;
-    /// The initial proof number of a win that the network finds all but certain.
+    /// The minimum initial proof number of a win, which a leaf gets if the network rates its win as nearly certain.
     win_pn_base: 13, 13; in 1..=1000, by 0;
     /// The initial proof number of a near-certain loss when the mover faces no threat: about the number of defences to
     /// refute.
@@ -81,11 +82,11 @@ constants! {
     single_defences: 27, 27; in 1..=1000, by 0;
     /// The assumed number of defences to refute when the mover faces a double threat.
     double_defences: 4, 4; in 1..=100, by 0;
-    /// The winner's points at which an initial proof number is twice its minimum.
+    /// A leaf's initial proof number is twice its minimum when the network gives the would-be winner this many points.
     pn_midpoint: 360, 360; in -500..=1000, by 0;
     /// An initial proof number is its minimum times `1 + exp(this * (pn_midpoint - points) / 100)`.
     pn_steepness: 78, 78; in 10..=400, by 0;
-    /// A turn's proof number is multiplied by its policy probability to the power of minus this.
+    /// A turn's proof number is divided by `p^this`, where `p` is its policy probability.
     pn_cost_exponent: 69, 69; in 0..=200, by 0;
     /// The proof number of an untried turn, as a multiple of its node's initial proof number.
     untried_pn_scale: 280, 280; in 10..=2000, by 0;

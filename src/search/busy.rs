@@ -9,7 +9,8 @@ use super::transposition_table::HashKey;
 
 const SLOTS: usize = 4096;
 
-/// The positions that some thread is searching. A lost or stale mark wastes time, but cannot change a score.
+/// The positions that some thread is now searching. A collision may lose or misplace a position's busy mark, which
+/// wastes time but cannot change a score.
 pub struct BusyTable(Vec<AtomicU64>);
 
 impl BusyTable {
@@ -33,7 +34,7 @@ pub struct BusyGuard<'a> {
 
 impl Drop for BusyGuard<'_> {
     fn drop(&mut self) {
-        // If another position has taken the slot, its mark stays.
+        // Clear the slot only if it still holds this key: another position may have taken it meanwhile.
         self.slot.compare_exchange(self.key, 0, Relaxed, Relaxed).ok();
     }
 }

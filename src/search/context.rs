@@ -11,6 +11,6 @@ pub struct SearchContext<'a> {
     pub table: &'a TranspositionTable,
     pub time_manager: &'a TimeManager,
     pub random: &'a mut fastrand::Rng,
-    /// Called with the result of each finished iteration, on the thread that started the search.
+    /// Called with the result so far as iterations finish, on the thread that started the search.
     pub progress: &'a mut dyn FnMut(&Report),
 }

@@ -33,17 +33,17 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Only a fixed time.
+    /// Limits with a fixed time for the move, and no other limit.
     pub fn movetime(time: Duration) -> Limits {
         Limits { time: Some(TimeBudget::fixed(time)), ..Limits::default() }
     }
 
-    /// Only a depth.
+    /// Limits with this depth, and no other limit.
     pub fn depth(depth: u32) -> Limits {
         Limits { depth: Some(depth), ..Limits::default() }
     }
 
-    /// Only a node count.
+    /// Limits with this node count, and no other limit.
     pub fn nodes(nodes: u64) -> Limits {
         Limits { nodes: Some(nodes), ..Limits::default() }
     }

@@ -1,5 +1,5 @@
-//! Random choices that are the same on every platform for a given seed. fastrand's own `choice` and `shuffle` draw
-//! other numbers where a `usize` has 32 bits, as in WebAssembly.
+//! Random choices that are the same on every platform for a given seed. fastrand's own `choice` and `shuffle` give
+//! different results where a `usize` has 32 bits, as in WebAssembly.
 
 use fastrand::Rng;
 

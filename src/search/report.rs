@@ -98,9 +98,9 @@ impl fmt::Display for Certainty {
 pub struct Line {
     /// The principal variation from the searched position, passes included. It is never empty.
     pub moves: Vec<Move>,
-    /// How many of `moves` are the mover's turn: 1, or 2 in Connect6.
+    /// How many of the first `moves` make up the mover's turn: 1 in Reversi, and 1 or 2 in Connect6.
     pub(crate) turn_length: usize,
-    /// For the side to move in the searched position.
+    /// The score of this line, for the side to move in the searched position.
     pub score: Score,
     /// How far the score can be trusted.
     pub certainty: Certainty,

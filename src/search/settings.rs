@@ -17,11 +17,12 @@ use crate::simd::CpuPath;
 pub enum Level {
     /// Any legal move.
     Random,
-    /// The move that flips the most discs, or that adds to and blocks the most lines.
+    /// Without a search: in Reversi the move that flips the most discs, and in Connect6 the stones that best extend the
+    /// mover's lines and block the opponent's.
     Greedy,
-    /// From 1, a beginner's opponent, to 10, an expert's.
+    /// A grade from 1, for playing against a beginner, to 10, for playing against an expert.
     Graded(u8),
-    /// As well as its limits allow.
+    /// Full strength, within the search's limits.
     Max,
 }
 

@@ -69,8 +69,9 @@ impl TimeManager {
         self.ended.load(Relaxed)
     }
 
-    /// log2(target / elapsed), at least 0: the input of the rule that plays an obvious move early. `None` if the search
-    /// may not end early, because it has a limit other than time, or has used under half of a fixed time.
+    /// How many times the elapsed time can still double before it reaches the target: `log2(target / elapsed)`, at
+    /// least 0. Reversi uses it to decide whether to play an easy move early. `None` if the search may not end early,
+    /// because it has a limit other than time, or has used under half of a fixed time.
     pub fn doublings_left(&self) -> Option<f64> {
         let Limits { time: Some(time), depth: None, nodes: None } = self.limits else { return None };
         let growth = time.target.div_duration_f64(self.elapsed()).max(1.0);
@@ -80,7 +81,8 @@ impl TimeManager {
     /// Whether another iteration is worth starting. `instability` scales the target time: under 1 for
     /// an easy move, over 1 when the best move or its score keeps changing.
     pub fn allows_iteration(&self, instability: f64) -> bool {
-        // The next iteration takes about as long as all earlier ones together, so none starts late in the target.
+        // No iteration starts after this share of the target time, since it would take about as long as all earlier
+        // iterations together.
         const SHARE_OF_TARGET: f64 = 0.6;
         !self.poll(0)
             && self.limits.time.is_none_or(|time| {

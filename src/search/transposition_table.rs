@@ -1,8 +1,8 @@
 //! The transposition table, which all threads share without locks.
 //!
 //! A slot is two atomic words: the data, and the key XOR the data (lockless hashing), so that a slot torn by two
-//! writers matches no key. A hit agrees on 76 key bits besides those that chose the bucket, which makes a false hit
-//! less likely than a hardware fault even in a week-long solve.
+//! writers matches no key. A hit must match 76 key bits (64 in the XOR word, 12 in the data) besides those that chose
+//! the bucket, which makes a false hit less likely than a hardware fault even in a week-long solve.
 
 #![allow(unsafe_code)]
 
@@ -72,7 +72,8 @@ impl TranspositionTable {
     pub fn new(mib: usize) -> Result<TranspositionTable, OutOfMemory> {
         let error = OutOfMemory { mib };
         let bytes = mib.max(1).checked_mul(1 << 20).ok_or(error)?;
-        // Aligned by hand: asked for a large alignment, the allocator would write every page.
+        // Allocate `HUGE_PAGE` extra and align by hand. Asked for a large alignment, the allocator would zero the
+        // memory itself, and so touch every page.
         let layout = Layout::from_size_align(bytes.max(OWN_PAGES).saturating_add(HUGE_PAGE), 8).map_err(|_| error)?;
         // SAFETY: the layout is not empty.
         let allocation = NonNull::new(unsafe { alloc::alloc_zeroed(layout) }).ok_or(error)?;
@@ -92,9 +93,9 @@ impl TranspositionTable {
         if memory::free_shares(1) == 1 { Ok(table) } else { Err(error) }
     }
 
-    /// Sets how much of the table the next search uses: a short search is quicker with fewer pages to fault in. The
-    /// first call takes about `bytes`. A later call that wants over twice as much, or everything, takes the whole
-    /// table. Growing loses the entries, so it happens only once.
+    /// Sets how much of the table the next search uses, since a short search is quicker with fewer pages to fault in.
+    /// The first call limits the table to about `bytes`. A later call that asks for over twice the size in use, or for
+    /// all of it, grows the table to its full capacity. Growing loses the entries, so there are no steps in between.
     pub fn reserve(&mut self, bytes: usize) {
         let wanted = (bytes.max(HUGE_PAGE) / size_of::<Bucket>()).min(self.capacity);
         if !std::mem::replace(&mut self.is_used, true) {

@@ -1,5 +1,5 @@
-//! The weights and books that come with the engine. They are embedded, except in the npm package, whose
-//! module holds only their names and asks its host, so that a page downloads only what it uses.
+//! The weights and books that come with the engine. They are embedded in the program, except in the npm package. Its
+//! WebAssembly module holds only their names and fetches each from JavaScript, so a page downloads only what it uses.
 
 use std::borrow::Cow;
 
@@ -20,7 +20,7 @@ impl BuiltIn {
     }
 }
 
-/// A file in the `data` folder of a game's module.
+/// The `BuiltIn` for the file `src/$game/data/$file`.
 macro_rules! built_in {
     ($game:literal, $file:literal) => {
         $crate::system::BuiltIn {

@@ -1,4 +1,4 @@
-//! What the WebAssembly module asks of the JavaScript around it, which is `npm/session.js`.
+//! The functions that the WebAssembly module imports from its JavaScript host, `npm/session.js`.
 
 #![allow(unsafe_code)]
 
@@ -9,14 +9,15 @@ use std::time::Duration;
 unsafe extern "C" {
     /// A monotonic clock, in milliseconds.
     safe fn now() -> f64;
-    /// The milliseconds that the engine has been at work.
+    /// The total wall time that the engine has spent on commands, in milliseconds.
     safe fn busy_time() -> f64;
     safe fn is_poll_due() -> bool;
-    /// The host may announce input before it returns, and may suspend the module to wait for any.
+    /// Lets the host deliver pending input, such as `stop`. The host may call back into the module before this returns,
+    /// and may suspend the module meanwhile.
     safe fn poll_input();
     /// Downloads a file and returns its length. On failure the session ends and this does not return.
     fn open(name: *const u8, length: usize) -> usize;
-    /// Copies the file that was just opened.
+    /// Copies the file from the last `open` to `start`, which must have room for all of it.
     fn read(start: *mut u8);
     fn write(text: *const u8, length: usize);
     fn write_error(text: *const u8, length: usize);
@@ -61,7 +62,7 @@ pub fn poll_input_if_due() {
 pub fn fetch(name: &str) -> Vec<u8> {
     // SAFETY: the host reads the name within its length.
     let mut file = vec![0; unsafe { open(name.as_ptr(), name.len()) }];
-    // SAFETY: the host writes as many bytes as it has just said.
+    // SAFETY: the host writes exactly the number of bytes that `open` returned, which is the length of `file`.
     unsafe { read(file.as_mut_ptr()) };
     file
 }

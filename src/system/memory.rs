@@ -1,27 +1,28 @@
-//! Keeps the large allocations from taking the last of a capped address space. Those can be refused
-//! politely, but a small one that fails, or a thread that cannot finish starting, aborts the process.
+//! Keeps large allocations from using up a capped address space (as under `ulimit -v`). A large allocation can be
+//! refused with an error, but a small one that fails, or a thread that cannot finish starting, aborts the process.
 
 use std::collections::TryReserveError;
 use std::hint::black_box;
 
 use crate::base::datafile::DataError;
 
-/// A share of memory: enough for a thread's stack and allocator arena, or for the weights and a search's own data.
+/// The unit in which free memory is tested, called a share: enough for one thread's stack and allocator arena, or for
+/// the weights and a search's working data.
 const SHARE_BYTES: usize = 80 << 20;
-/// The memory that stored games must leave free: enough to read the longest record, and to reply.
+/// The memory that must stay free while games are loaded: enough to read the longest game record, and to reply.
 const SPARE_BYTES: usize = 40 << 20;
-/// Smaller allocations are not checked. They come out of [`SPARE_BYTES`].
+/// Allocations below this size are not checked one by one, since [`SPARE_BYTES`] leaves room for them.
 const UNCHECKED_BYTES: usize = 1 << 20;
-/// The allocator's own bytes for each allocation.
+/// The assumed bookkeeping overhead of the allocator, in bytes for each allocation.
 const ALLOCATION_OVERHEAD: usize = 32;
 
-/// How many shares of memory, up to `wanted`, could be had now. No page is touched.
+/// How many blocks of `SHARE_BYTES`, up to `wanted`, could be allocated now. The trial touches no page.
 pub fn free_shares(wanted: usize) -> usize {
     if cfg!(target_family = "wasm") {
-        // A module's memory never shrinks, so a trial allocation would take the memory for good.
+        // Skip the trial: WebAssembly memory never shrinks, so a trial allocation would keep it for good.
         return wanted;
     }
-    // They are all held at once, so that each is counted only once.
+    // Hold all the blocks at once, or the same free memory would be counted again for each.
     let held: Vec<_> = (0..wanted).map_while(|_| hold(SHARE_BYTES).ok()).collect();
     held.len()
 }
@@ -45,16 +46,16 @@ impl From<TryReserveError> for NoMemory {
 
 /// Checks that `bytes` are free now, before work whose allocations would abort the process if they failed.
 pub fn check_free(bytes: usize) -> Result<(), NoMemory> {
-    // A module's memory never shrinks, so a trial allocation would take the memory for good.
+    // WebAssembly skips the trial: its memory never shrinks, so a trial allocation would keep it for good.
     if bytes < UNCHECKED_BYTES || cfg!(target_family = "wasm") { Ok(()) } else { hold(bytes).map(drop) }
 }
 
-/// Checks that `bytes` could be kept, with enough to spare for the process to go on.
+/// Checks that `bytes` could be allocated with `SPARE_BYTES` still free.
 pub fn check_spare(bytes: usize) -> Result<(), NoMemory> {
     check_free(bytes.saturating_add(SPARE_BYTES))
 }
 
-/// Counts the bytes stored from an input, so that [`check_spare`] is called only once a MiB.
+/// Adds up many small allocations, and calls [`check_spare`] once for each MiB of them rather than for each one.
 #[derive(Clone, Default)]
 pub struct MemoryMeter {
     unchecked: usize,
@@ -93,8 +94,8 @@ pub fn with_room_to_spare<T>(loaded: T) -> Result<T, DataError> {
 
 pub const HUGE_PAGE: usize = 2 << 20;
 
-/// An allocation of this size has pages of its own, which cost nothing until they are used and go back
-/// to the system when it is freed. glibc may take a smaller one from its heap, write it all, and keep it.
+/// The size from which an allocation is sure to get its own mapping, whose pages cost nothing until used and go back to
+/// the system when freed. glibc may take a smaller one from its heap, zero all of it, and never give it back.
 pub const OWN_PAGES: usize = if cfg!(all(target_os = "linux", target_env = "gnu")) { 32 << 20 } else { 0 };
 
 /// Asks for huge pages, which spare the transposition table's random reads most of their TLB misses.
@@ -108,8 +109,8 @@ pub fn prefer_huge_pages(_start: *const u8, _bytes: usize) {
     }
 }
 
-/// glibc reserves 64 MiB of address space for each thread's arena, which under a cap leaves none for
-/// the hash table. Call this before any thread starts.
+/// Makes all threads share one allocator arena if the address space is capped. glibc otherwise reserves 64 MiB for each
+/// thread's arena, which could leave no room for the transposition table. Call this before any thread starts.
 #[cfg(feature = "cli")]
 #[cfg_attr(target_os = "linux", allow(unsafe_code))]
 pub fn share_one_arena_if_capped() {

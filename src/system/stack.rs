@@ -1,11 +1,11 @@
-//! A stack of its own for a search, so that the caller's thread needs no large one.
+//! A separate, large call stack for searches, so that they can be started from a thread with a small stack.
 
 use std::io;
 
 /// Enough for the deepest search on the largest board.
 pub const STACK_BYTES: usize = 8 << 20;
 
-/// Mapped at its first use, and kept for later ones. Only the pages that a search reaches take memory.
+/// A search's call stack, mapped at its first use and kept for later searches. Only the pages touched take memory.
 #[derive(Default)]
 pub struct SearchStack {
     #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", unix)))]

@@ -4,7 +4,8 @@ use std::thread;
 
 use super::{STACK_BYTES, memory};
 
-/// Lets the npm package's host deliver input, such as `stop`, during a search: it has no reader thread.
+/// Lets the npm package's JavaScript host deliver input, such as `stop`, during a search. That build has no thread that
+/// reads input. Does nothing in other builds.
 #[inline]
 pub fn poll_host_input() {
     #[cfg(all(target_family = "wasm", feature = "npm"))]
@@ -17,7 +18,8 @@ pub fn with_threads<T>(threads: usize, helper: impl Fn(usize) + Sync, main: impl
     if threads <= 1 || cfg!(target_family = "wasm") {
         return main();
     }
-    // A thread's allocator arena is never given back, so one share is left for a later transposition table.
+    // Each thread needs one share of memory (`SHARE_BYTES`), and its allocator arena is never given back. So leave one
+    // more share free, for a transposition table that is allocated later.
     let affordable = memory::free_shares(threads + 1).saturating_sub(1);
     if affordable < threads {
         log::warn!("there is no memory for {threads} threads; searching on {}", affordable.max(1));

@@ -15,7 +15,7 @@ pub struct Utf8Reader<R> {
 }
 
 impl<R: Read> Utf8Reader<R> {
-    /// Waits for the first byte. Fails on UTF-16 without a byte-order mark.
+    /// Blocks until the first byte of `source` arrives. Fails on UTF-16 without a byte-order mark.
     pub fn new(source: R) -> io::Result<Utf8Reader<R>> {
         let mut source = BufReader::new(source);
         if has_alternating_nuls(source.fill_buf()?) {
@@ -48,13 +48,14 @@ impl<R: Read> Read for Utf8Reader<R> {
     }
 }
 
-/// Whether `bytes` start as ASCII does in UTF-16. Such text is also valid UTF-8, so no decoder would refuse it.
+/// Whether `bytes` start like ASCII text encoded as UTF-16, with every other byte 0. Such text is also valid UTF-8, so
+/// a decoder alone would not refuse it.
 pub(super) fn has_alternating_nuls(bytes: &[u8]) -> bool {
     matches!(bytes, [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..])
 }
 
-/// Decodes a part of a record file: in the encoding that the record has `declared`, or else as UTF-8 if it is valid
-/// UTF-8, or else in the encoding that its format has `implied`.
+/// Decodes part of a game record. Uses the encoding that the record `declared`, if any; else UTF-8, if the bytes are
+/// valid UTF-8; else `implied`, the default encoding of the record's format.
 pub fn decode_legacy<'a>(
     bytes: &'a [u8],
     declared: Option<&'static Encoding>,

@@ -7,7 +7,7 @@ use encoding_rs::{Decoder, DecoderResult, UTF_8};
 
 use super::decode::has_alternating_nuls;
 
-/// How much of an overlong line is kept: enough for the id that its error reply must echo.
+/// How much of an overlong line is kept: enough for the command's id at its start, which the error reply must echo.
 const KEPT_BYTES: usize = 32;
 
 /// Why a line cannot be taken as a command.
@@ -21,7 +21,8 @@ pub enum LineFault {
 /// A line of input, without its line end.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct InputLine {
-    /// Bytes that could not be decoded have become U+FFFD. Of a line that is too long, this is only the start.
+    /// The line's text, with U+FFFD for bytes that could not be decoded. Only the start is kept if the line is too
+    /// long.
     pub text: String,
     pub fault: Option<LineFault>,
 }
@@ -31,7 +32,8 @@ pub struct InputLine {
 pub struct LineReader<R> {
     /// `None` after the end of input, since a terminal reports a Ctrl-D only once.
     source: Option<BufReader<R>>,
-    /// Not `encoding_rs_io`'s reader, which waits for three bytes and so would hold back a first line such as `?`.
+    /// A bare decoder is used, since `encoding_rs_io`'s reader waits for three bytes to look for a byte-order mark, and
+    /// so would hold back a short first line such as `?`.
     decoder: Decoder,
     max_bytes: usize,
     /// The line whose end has not arrived yet.
@@ -42,7 +44,7 @@ pub struct LineReader<R> {
 }
 
 impl<R: Read> LineReader<R> {
-    /// Waits for the first byte. A line may have up to `max_bytes` of UTF-8.
+    /// Blocks until the first byte of `source` arrives. A line of more than `max_bytes` of UTF-8 is marked `TooLong`.
     pub fn new(source: R, max_bytes: usize) -> io::Result<LineReader<R>> {
         let mut lines = LineReader {
             source: Some(BufReader::new(source)),
@@ -70,7 +72,7 @@ impl<R: Read> LineReader<R> {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(()),
             result => result?,
         };
-        // The spare bytes are for a character that began in the previous read.
+        // The 16 extra bytes leave room for a character that began in the previous read.
         let (mut text, at_eof) = (String::with_capacity(bytes.len().min(1024) + 16), bytes.is_empty());
         let (result, consumed) = self.decoder.decode_to_string_without_replacement(bytes, &mut text, at_eof);
         source.consume(consumed);
@@ -114,7 +116,7 @@ impl<R: Read> LineReader<R> {
     fn end_line(&mut self) {
         let InputLine { text, fault } = std::mem::take(&mut self.partial);
         let fault = fault.or(has_alternating_nuls(text.as_bytes()).then_some(LineFault::NotText));
-        // Files that were joined have a byte-order mark on later lines too.
+        // Strip a byte-order mark from every line, since concatenated files have one in the middle.
         self.complete.push_back(InputLine { text: text.trim_start_matches('\u{feff}').to_owned(), fault });
     }
 }

@@ -8,7 +8,7 @@ pub struct Dimensions {
     pub width: usize,
     /// The units of each of the two hidden layers.
     pub hidden: usize,
-    /// The units of a line; 0 for a network without that layer.
+    /// The output units of the line layer, for each line of the board; 0 for a network without that layer.
     pub line: usize,
 }
 

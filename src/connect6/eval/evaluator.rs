@@ -40,15 +40,16 @@ impl<'a> Evaluator<'a> {
         (self.forward(board, mover, 2) / WEIGHT_ONE * 100 / INPUT_ONE).clamp(-MAX_VALUE, MAX_VALUE)
     }
 
-    /// The policy head: the `width` likeliest cells of `allowed`, with their costs, cheapest first. `mover` has
-    /// `stones` stones left to place in this turn.
+    /// The policy head: the `width` likeliest cells of `allowed`, likeliest first, each with its cost (minus the log of
+    /// its probability, in `NAT` units to a nat). `mover` has `stones` stones left to place in this turn.
     pub fn rank(&mut self, board: &Board, mover: Colour, stones: usize, allowed: &CellSet, width: usize) -> TopK<Cell> {
         self.forward(board, mover, stones);
         let perspective = &mut self.perspectives[mover.index()];
         with_simd!(self.cpu, |simd| vectorised!(simd, || {
             let (near, allowed) = (perspective.inputs.active_cells(), *allowed & *board.empty());
             let all = if (near & allowed).len() <= width { near | allowed } else { near };
-            // The allowed cells come first. The other cells count only towards the softmax's denominator.
+            // List the allowed cells first, since only they are ranked. The rest count towards the softmax's
+            // denominator.
             let choices = (all & allowed).list(&mut self.cells[..]);
             let count = choices + all.without(&allowed).list(&mut self.cells[choices..]);
             let (cells, logits) = (&self.cells[..count], &mut self.logits[..count]);
@@ -58,7 +59,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The whole policy: every empty cell with its probability, the likeliest first. As in [`Evaluator::rank`], the
-    /// softmax covers only the cells near stones, if there are any.
+    /// softmax covers only the cells that share a live window with a stone, if there are any. Other cells get 0.
     pub fn policy(&mut self, board: &Board, mover: Colour, stones: usize) -> Vec<(Cell, f64)> {
         self.forward(board, mover, stones);
         let perspective = &mut self.perspectives[mover.index()];
@@ -84,7 +85,8 @@ fn softmax_top_k(cells: &[Cell], logits: &mut [i32], choices: usize, width: usiz
     let total: u32 = logits.iter().map(|&logit| probability(top - logit)).sum();
     let top_probability = ((1 << 32) / u64::from(total.max(1))) as u32;
     let top_cost = PROBABILITIES.partition_point(|&probability| probability > top_probability) as i32;
-    // Packing the index into each sort key makes the keys distinct, so a branchless pass finds the next smallest.
+    // Selection sort on keys of `logit gap << INDEX_BITS | index`. The index makes the keys distinct, so each pass can
+    // find the smallest key above the previous one without branches.
     let keys = &mut logits[..choices];
     for (index, key) in keys.iter_mut().enumerate() {
         *key = (top - *key) << INDEX_BITS | index as i32;

@@ -6,7 +6,8 @@ use crate::base::Colour;
 use crate::connect6::board::{Board, LineId};
 use crate::connect6::cell::{CELLS, Cell, CellSet, STEPS, bits};
 
-/// An index into a table of weights: twice a pattern's number or family, plus 1 if the pattern is the opponent's.
+/// A row of a weight table: `2 * n` if the pattern is the mover's and `2 * n + 1` if it is the opponent's, where `n` is
+/// the pattern's number or its family, depending on the table.
 pub type Row = u16;
 
 /// One pattern of `cell` was replaced, so its accumulator subtracts row `before` and adds row `after`.
@@ -18,7 +19,7 @@ pub struct PatternChange {
     pub after: Row,
 }
 
-/// A cell of a line, and the family of its pattern along the line.
+/// An input of the line layer: an empty cell, and the weight row for the family of its pattern along that line.
 #[derive(Clone, Copy)]
 pub struct LineCell {
     pub cell: Cell,
@@ -38,9 +39,9 @@ pub struct PatternInputs {
     offsets: Box<[[u32; 2]; LineId::COUNT]>,
 }
 
-/// One stone changes no more patterns than this.
+/// An upper bound on the patterns that one stone changes (11 cells × 4 directions × 2 sides), as a power of two.
 const MAX_CHANGES: usize = 128;
-/// The length of the arrays by cell. A power of two lets a cheap modulo replace the bounds check.
+/// The length of the arrays that are indexed by cell. A power of two lets a cheap modulo replace the bounds check.
 const SLOTS: usize = CELLS.next_power_of_two();
 
 impl Default for PatternInputs {
@@ -107,7 +108,7 @@ impl PatternInputs {
         count
     }
 
-    /// The cells that have any pattern.
+    /// The cells that have a non-zero pattern number: the empty cells that share a live window with a stone.
     #[inline(always)]
     pub fn active_cells(&self) -> CellSet {
         CellSet::where_not_zero(self.counts.first_chunk().expect("there is room for every cell"))

@@ -1,5 +1,5 @@
-//! The buckets of the network's layer stacks. Who has the initiative changes what every line is worth, so each dense
-//! layer has a set of weights for each kind of position. Only one set is used at a time, so buckets cost no time.
+//! Layer-stack buckets, as in NNUE. Which side is making threats changes what every line is worth, so each dense layer
+//! has a set of weights for each such kind of position. Only one set is used at a time, so buckets cost no time.
 
 use crate::base::Colour;
 use crate::connect6::board::Board;
@@ -8,8 +8,8 @@ use crate::connect6::board::Board;
 const DEGREES: usize = 3;
 pub const LAYER_BUCKETS: usize = 2 * DEGREES;
 
-/// Selects a layer's set of weights. At the start of a turn it is the level of the threats that the mover faces; before
-/// the turn's last stone, the level of the threats that the mover has made.
+/// Selects a layer's set of weights. Buckets 0 to 2 are for the start of a turn, when the mover faces no threat, a
+/// single threat or more. Buckets 3 to 5 are for the turn's last stone, by the threats that the mover has made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LayerBucket(u8);
 
@@ -34,7 +34,8 @@ impl LayerBucket {
         self.0.into()
     }
 
-    /// The bucket of the line layer, in which the line's `strength`, from 0 to 2, replaces the threat level.
+    /// The bucket of the line layer for one line. The line's `strength` (0 for a two, 1 for a three, 2 for a threat)
+    /// takes the place of the threat level.
     #[inline(always)]
     pub fn for_line(self, strength: u8) -> usize {
         self.index() / DEGREES * DEGREES + usize::from(strength)

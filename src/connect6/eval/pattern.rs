@@ -1,7 +1,7 @@
-//! Line patterns: what one side has along one line through an empty cell.
+//! Line patterns: the arrangement of one side's stones along one line through an empty cell.
 //!
-//! A pattern is two rays. A ray runs from the cell for up to five cells, and ends before an enemy
-//! stone or the edge, so the same patterns serve on every size.
+//! A pattern is two rays, one in each direction. A ray runs from the cell for up to five cells, and ends before an
+//! enemy stone or the edge, so the same patterns serve on every board size.
 
 use std::sync::OnceLock;
 
@@ -9,10 +9,12 @@ use crate::connect6::board::LineState;
 
 /// The number of patterns that have weights.
 pub const PATTERNS: usize = 1936;
-/// The number of pattern families: coarse classes by the stones in a pattern's best windows.
+/// The number of pattern families, which are coarse classes of patterns. The factors count the values of the three
+/// fields that `PatternTable::families` describes.
 pub const FAMILIES: usize = 5 * 6 * 4;
 
-/// Bit `n` is set for an own stone `n + 1` cells away, and one more bit marks the ray's end.
+/// One side's stones in one direction from a cell. Bit `n` is set for a stone `n + 1` cells away, except that the
+/// highest set bit marks the ray's length: `0b1010` is three cells long, with a stone on the second.
 type Ray = u8;
 
 /// The ray of `side` over five `cells`, nearest first. Each cell is two bits, as in [`LineState::usable`].
@@ -25,7 +27,7 @@ fn ray(cells: impl Iterator<Item = usize>, side: usize) -> Ray {
     ray | 1 << length
 }
 
-/// The number of stones in each live window through the cell.
+/// The number of stones in each live window through a cell whose two rays are `low` and `high`.
 fn windows(low: Ray, high: Ray) -> impl Iterator<Item = u32> + Clone {
     let stones = |ray: Ray, cells: u32| (ray & ((1 << cells) - 1)).count_ones();
     (5 - high.ilog2()..=low.ilog2()).map(move |cells| stones(low, cells) + stones(high, 5 - cells))
@@ -35,10 +37,10 @@ fn windows(low: Ray, high: Ray) -> impl Iterator<Item = u32> + Clone {
 /// from 1, and mirror images share a number. All others are 0 and have no weights, so the empty parts of a board do not
 /// affect the evaluation.
 pub struct PatternTable {
-    /// For each side, the ray towards lower offsets. The index holds five cells and the centre cell, and the ray is 0
-    /// if the centre is occupied.
+    /// For each side, the ray towards lower offsets. The index is 12 bits of `LineState::usable`: five cells and then
+    /// the centre cell. The ray is 0 if the centre is occupied.
     low_rays: [[Ray; 4096]; 2],
-    /// For each side, the ray towards higher offsets. The index holds five cells.
+    /// For each side, the ray towards higher offsets. The index is the 10 bits of `LineState::usable` after the centre.
     high_rays: [[Ray; 1024]; 2],
     numbers: [u16; 64 * 64],
     /// Each pattern's family. It encodes the most stones in one window, the number of windows with that count, and the

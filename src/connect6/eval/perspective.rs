@@ -66,7 +66,7 @@ pub struct Perspective<'a> {
     /// The line layer's outputs for each of `lines`, concatenated.
     line_units: Vec<Block>,
     bucket: LayerBucket,
-    /// The inputs of the hidden layers.
+    /// The pooled cell and line outputs, which are the inputs of the first hidden layer.
     pools: Vec<Block>,
     hidden: Blocks,
     /// Scratch space for what the line layer adds to each cell's logit. All 0 outside `policy_logits`.
@@ -172,7 +172,7 @@ impl<'a> Perspective<'a> {
     }
 
     /// The policy head: writes the logit of each of `cells`, with [`NAT`] units to a nat. `cells` must include every
-    /// cell that has a pattern, or `line_logits` is left dirty.
+    /// cell that has a pattern, since only their entries of `line_logits` are reset to 0.
     #[inline(always)]
     pub fn policy_logits<S: Simd>(&mut self, simd: S, cells: &[Cell], logits: &mut [i32]) {
         let mut vector = Blocks::new();
@@ -195,7 +195,7 @@ impl<'a> Perspective<'a> {
             *logit = std::mem::take(&mut self.line_logits[cell.index()]);
         }
         let factors = |pair: &[Block]| S::I16x32::load(simd, [pair[0].0, pair[1].0].as_flattened());
-        // Summing a vector's lanes is the costly part, so two accumulators share it.
+        // Take the accumulators two at a time, so that one horizontal sum, which is the costly step, serves both.
         for (accumulators, blocks) in self.accumulators.chunks(2).zip(for_cells.chunks(4)) {
             let (first, second) = (&accumulators[0], &accumulators[accumulators.len() - 1]);
             let factors =

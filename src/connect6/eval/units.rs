@@ -9,7 +9,7 @@ pub const NAT: i32 = 32;
 pub const PROBABILITIES: [u32; 256] = {
     let (mut chances, mut cost) = ([1 << 16; 256], 1);
     while cost < 256 {
-        // The factor is e^(-1/NAT).
+        // 63,520 is `65536 * exp(-1 / NAT)`, and adding `1 << 15` rounds to nearest.
         chances[cost] = (chances[cost - 1] * 63_520 + (1 << 15)) >> 16;
         cost += 1;
     }

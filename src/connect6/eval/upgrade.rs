@@ -5,8 +5,8 @@ use super::layer_bucket::{LAYER_BUCKETS, LayerBucket};
 use super::pattern::PATTERNS;
 use crate::simd::BLOCK;
 
-/// In version 1 a pattern had 16 channels for its owner and 16 for the other side, whoever was to
-/// move, and both halves shared their thresholds. `None` if there are too few numbers.
+/// Converts version 1 to version 2, or returns `None` if `old` is too short. In version 1 a pattern had 16 channels for
+/// its owner and 16 for the other side, whoever was to move, and both halves shared their thresholds.
 pub fn from_version_1(mut old: &[i16]) -> Option<Vec<i16>> {
     let mut numbers = Vec::new();
     for _ in 0..PATTERNS {
@@ -18,8 +18,9 @@ pub fn from_version_1(mut old: &[i16]) -> Option<Vec<i16>> {
     Some(numbers)
 }
 
-/// In version 2 a layer had one set of weights, then its biases for the last stone of a turn and for the first of two.
-/// There was no max pooling of the lines and no second hidden layer, so their weights become zeros.
+/// Converts version 2 to version 3, or returns `None` if `old` is too short. In version 2 a layer had no buckets: one
+/// set of weights, then biases for a turn's last stone, then biases for its first. There was no max pooling of the
+/// lines and no second hidden layer, so their weights become zeros.
 pub fn from_version_2<T: Copy + Default>(dimensions: Dimensions, mut old: &[T]) -> Option<Vec<T>> {
     let (Dimensions { hidden: units, line, .. }, channels) = (dimensions, dimensions.channels());
     let stack = |old: &mut &[T], inputs: usize, added: usize, outputs: usize| {

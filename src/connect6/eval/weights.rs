@@ -19,8 +19,8 @@ pub const CELL_ONE: i32 = 128;
 pub const WEIGHT_ONE: i32 = 2048;
 /// The fixed-point scale of the dense layers' inputs and outputs.
 pub const INPUT_ONE: i32 = 256;
-/// The fixed-point scale of a gate (a cell-to-line factor), and twice that of a key (a line-to-cell factor). Neither
-/// exceeds 1, so its product with a channel or a line's unit fits in 16 bits.
+/// The fixed-point scale of `Embedding::gates`; that of `Weights::keys` is half of it. Both kinds of factor lie between
+/// 0 and 1, so their products with a cell's channel or a line's unit fit in an unsigned 16-bit lane.
 pub const GATE_ONE: i32 = 64;
 /// The clipping bound of a cell's channel.
 pub const CELL_MAX: i16 = 767;
@@ -42,7 +42,8 @@ impl Dimensions {
     /// 3. if lines have units: the mover's and the opponent's line layer, each family's gates, then each family's keys,
     ///    both as the mover's and as its opponent's.
     ///
-    /// A layer has, for each [`LayerBucket`](super::layer_bucket::LayerBucket), its weights by input and then its biases.
+    /// A layer has, for each [`LayerBucket`](super::layer_bucket::LayerBucket), its weights by input and then its
+    /// biases.
     pub fn encode(self, numbers: impl Iterator<Item = i16>) -> Result<Vec<u8>, DataError> {
         let numbers = [self.width, self.hidden, self.line].map(|count| count as i16).into_iter().chain(numbers);
         let file = WEIGHTS.encode(&numbers.flat_map(i16::to_le_bytes).collect::<Vec<_>>())?;
@@ -60,7 +61,8 @@ pub struct Embedding {
     pub patterns: Vec<Channels>,
     /// Subtracted from a cell's sums before clipping. Never negative, so a cell without patterns outputs 0.
     pub thresholds: Channels,
-    /// The factors on a cell's output as it enters a line's sum, by the family of the cell's pattern along that line.
+    /// The factors by which a cell's channels are multiplied before they are summed into the line layer's input. The
+    /// row is chosen by the family of the cell's pattern along that line.
     pub gates: Vec<Channels>,
 }
 
@@ -119,11 +121,13 @@ pub struct Weights {
     pub second: LayerStack,
     pub value: Vec<Block>,
     pub value_bias: i32,
-    /// Outputs the vector whose dot product with a cell's channels and its lines' units is the cell's policy logit.
+    /// The policy layer. A cell's logit is the dot product of this layer's output with the cell's channels and the
+    /// units of the lines through the cell.
     pub policy: LayerStack,
     /// The line layer, for the mover's lines and for its opponent's.
     pub lines: [LayerStack; 2],
-    /// For each block of a line's units: their factors in a cell's logit, by the family of the cell's pattern.
+    /// The factors by which a line's units are multiplied before they enter the policy logit of a cell on that line.
+    /// Indexed by block of 16 units, then by the row for the family of the cell's pattern.
     pub keys: Vec<Vec<Block>>,
 }
 
@@ -189,7 +193,8 @@ fn take<'a>(numbers: &mut &'a [i16], count: usize) -> Result<&'a [i16], DataErro
     numbers.split_off(..count).ok_or(WRONG_LENGTH)
 }
 
-/// Reads `rows` rows, each with `N` numbers for every one of `parts`, and passes each part its share through `keep`.
+/// Reads a matrix of `rows` rows. Each row is `N` numbers for `parts[0]`, then `N` for `parts[1]` and so on, and `keep`
+/// is called to store each such chunk in its part.
 fn read_rows<T, const N: usize>(
     numbers: &mut &[i16],
     rows: usize,

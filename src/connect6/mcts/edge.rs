@@ -11,9 +11,10 @@ pub struct Edge {
     pub turn: Pair,
     /// The policy prior, after the temperature and not normalised.
     pub prior: f32,
-    /// The factor on this turn's proof number of a win. It grows as the turn's policy probability falls.
+    /// The factor by which this turn's `win_pn` is multiplied. It is larger for a turn that the policy finds unlikely.
     pub pn_factor: f32,
-    /// From the point of view of the side that plays `turn`. It counts only the visits made through this edge.
+    /// The turn's value and proof numbers, for the side that plays it. Its `visits` counts only those made through this
+    /// edge, not those that reached the child by a transposition.
     pub estimate: Estimate,
     pub is_drawn: bool,
     /// Virtual loss: the number of threads now searching below this edge.

@@ -10,7 +10,7 @@ use crate::search::HashKey;
 
 /// The number of shards. Each has its own lock and evicts on its own, so no eviction stalls the search for long.
 const SHARDS: usize = 256;
-/// The size assumed for a new node, until an eviction measures it.
+/// The bytes charged to a shard for each new node. The next eviction replaces these guesses with `GraphNode::bytes`.
 const EXPECTED_BYTES: usize = 1500;
 
 /// Passes a `u64` through, since a Zobrist key is already a hash.
@@ -91,8 +91,9 @@ impl Graph {
 }
 
 impl Shard {
-    /// Drops idle nodes until the rest fit in `max_bytes`. It keeps those with the highest retention weight, divided by
-    /// 8 for each search since their last use. A dropped node's estimate survives in the edges that lead to it.
+    /// Drops nodes that no thread is using until the rest fit in `max_bytes`. It keeps those with the highest
+    /// `retention_weight`, divided by 8 for each search since their last use. A dropped node's estimate survives in the
+    /// edges that lead to it.
     fn evict(&mut self, max_bytes: usize, now: u32) {
         let measure = |(&key, (node, search)): (&HashKey, &mut (NodeRef, u32))| {
             let node = Arc::get_mut(&mut node.0)?.get_mut().unwrap_or_else(PoisonError::into_inner);

@@ -1,8 +1,9 @@
-//! Conversions between points and values. They use no library functions, so every platform gets the same bits.
+//! Conversions between points (hundredths of the log-odds of winning) and values (expected results from -1 to 1). They
+//! avoid the platform's maths library, so that results are bit-identical everywhere.
 
 use crate::connect6::eval::MAX_VALUE;
 
-/// Approximately e^x, with `x` clamped to ±60.
+/// Approximately e^x, with `x` clamped to ±60: a cubic Taylor series for e^(x/64), squared six times.
 #[inline]
 pub fn exp(x: f32) -> f32 {
     let step = x.clamp(-60.0, 60.0) / 64.0;

@@ -12,17 +12,18 @@ use crate::connect6::tuning::Tuning;
 pub struct GraphNode {
     /// The exact result, once it is proven.
     pub proven: Option<NodeResult>,
-    /// The network's estimate. `None` against a double threat, where the network gives no value.
+    /// The network's estimate of this position. `None` if the mover faces a double threat, where it is not evaluated.
     pub leaf_estimate: Option<Estimate>,
     pub estimate: Estimate,
     /// The number of stones needed to block the opponent's threats.
     pub threats: usize,
     pub edges: Vec<Edge>,
     pub picker: TurnPicker,
-    /// A placeholder edge for the picker's next turn, which competes in selection. `None` once no turn is left.
+    /// A stand-in edge for the next turn that `picker` will yield. When selection prefers it to every real edge, that
+    /// turn is generated and added. `None` once no turn is left.
     pub untried: Option<Edge>,
     pub refuted: Refutations,
-    /// All visits, even those of turns that were then refuted.
+    /// All visits to this node. Unlike `estimate.visits`, it includes those spent on turns that were later refuted.
     pub visits: u32,
     /// How many threat-space searches the node's visits have triggered.
     threat_searches: u8,
@@ -50,8 +51,8 @@ impl GraphNode {
         self.proven.clone().unwrap_or(NodeResult::Open(self.estimate))
     }
 
-    /// Records a proven result, unless the node has one, and frees the search state. A draw keeps its edges, from which
-    /// a turn is still chosen.
+    /// Records a proven result, unless the node has one, and frees what only further search would need. A drawn node
+    /// keeps its edges, since a turn to play must still be chosen from them.
     pub fn set_proven(&mut self, proven: NodeResult) -> NodeResult {
         if self.proven.is_none() {
             let edges = if matches!(proven, NodeResult::Drawn) { std::mem::take(&mut self.edges) } else { Vec::new() };
@@ -66,8 +67,9 @@ impl GraphNode {
         self.untried.is_none() && self.edges.len() == 1
     }
 
-    /// The limits and node budget of a threat-space search, if one is due. One is due each time the visits grow
-    /// fourfold, sooner for a high value, and each gets more nodes than the last.
+    /// The limits and node budget of a threat-space search, if one is due. The first is due after a few visits (fewer
+    /// if the node's value is high), and another each time the visits grow fourfold. Each gets more nodes than the
+    /// last.
     pub fn due_threat_search(&mut self, tuning: &Tuning) -> Option<(ThreatLimits, u64)> {
         let round = self.threat_searches;
         let delay = exp(hundredths(tuning.threat_search_delay) * (1.0 - self.estimate.value));
@@ -84,12 +86,13 @@ impl GraphNode {
         Some((limits.unwrap_or(ThreatLimits::THOROUGH), nodes as u64))
     }
 
-    /// How costly the node is to lose in an eviction: its visits, times 8 if it is proven.
+    /// The node's priority for staying in the graph when memory is full: its visits, times 8 if it is proven.
     pub fn retention_weight(&self) -> u32 {
         self.visits.saturating_mul(if self.proven.is_some() { 8 } else { 1 })
     }
 
-    /// The node's approximate size. The figures are fixed, so that every platform evicts the same nodes.
+    /// The node's approximate size in memory. It uses constants rather than `size_of`, so that every platform evicts
+    /// the same nodes.
     pub fn bytes(&self) -> usize {
         let proven = match &self.proven {
             Some(NodeResult::Lost(loss)) => 300 + 4 * loss.defences.len(),

@@ -24,21 +24,21 @@ const FIRST_BATCH: usize = 6;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum QueueItem {
     Turn(Pair),
-    /// Rank more second stones for this first stone, which has this cost.
+    /// A request to queue more turns that start with this first stone. The `i16` is the first stone's own cost.
     SecondStones(Cell, i16),
-    /// Rank more first stones.
+    /// A request to queue more first stones.
     FirstStones,
 }
 
 #[derive(Default)]
 pub struct TurnPicker {
-    /// A min-heap by cost. An item that is not a turn has a guess at the cost of the best turn that it will yield.
+    /// A min-heap by cost. `FirstStones` and `SecondStones` are keyed by a guess at the cost of their best turn.
     queue: BinaryHeap<Reverse<(i16, QueueItem)>>,
     /// The first stones that have been queued.
     firsts: Vec<Cell>,
 }
 
-/// The position and the node that a picker serves.
+/// What a picker needs to know about the node whose turns it generates.
 pub struct PickerContext<'a> {
     pub side: Colour,
     pub stones: usize,
@@ -145,8 +145,8 @@ impl TurnPicker {
         let cells = pairs.iter().flat_map(|pair| pair.cells()).chain(blocks.singles.clone()).collect();
         let has_choice = if blocks.singles.is_empty() { pairs.len() > 1 } else { blocks.singles.len() > 1 };
         let ranked = if has_choice { policy.rank(context.side, context.stones, &cells, 8) } else { Default::default() };
-        // Costs are relative to the likeliest cell among the blocks that use the fewest stones, since the policy was
-        // trained only on those.
+        // Subtract the cost of the likeliest cell among the blocks that use the fewest stones. The policy was trained
+        // only on those cells, so only the differences between their costs mean anything.
         let cheapest = ranked.iter().find(|ranked| blocks.singles.is_empty() || blocks.singles.contains(&ranked.1));
         let cost = |cell| {
             ranked.iter().find(|ranked| ranked.1 == cell).zip(cheapest).map_or(0, |(own, cheapest)| own.0 - cheapest.0)

@@ -11,7 +11,8 @@ use crate::search::SearchContext;
 /// The most stones in a written proof: about 5 MB of SGF.
 const MAX_STONES: usize = 400_000;
 
-/// One stone of a proof tree, which is a list with parents before children. Element 0 stands for the start position.
+/// One stone of a proof tree. The tree is a flat list in which `parent` is the index of an earlier element. Element 0
+/// stands for the start position, and has no stone.
 pub struct ProofStone {
     pub parent: usize,
     pub stone: Cell,
@@ -22,10 +23,10 @@ pub struct ProofStone {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ProofError {
-    /// It has more than 400,000 stones.
+    /// The tree has more than 400,000 stones.
     #[error("the proof has more than {MAX_STONES} stones")]
     TooLarge,
-    /// The search has evicted some of its nodes.
+    /// Some positions of the proof were dropped from the search's memory to make room.
     #[error("part of the proof has been forgotten; a larger hash keeps more")]
     Forgotten,
     /// The search's [`StopToken`](crate::StopToken) was stopped.
@@ -92,7 +93,7 @@ impl ProofWriter<'_> {
             defences.push(self.searcher.any_turn(defender, stones));
         }
         for defence in defences {
-            // The blocking stone goes first, so that the defences which share it branch after it.
+            // Put the blocking stone first, so that the defences which share it are grouped under it in the tree.
             let mut cells: Vec<Cell> = defence.cells().collect();
             cells.sort_by_key(|cell| !blocks.as_ref().is_some_and(|blocks| blocks.singles.contains(cell)));
             let last = self.add(parent, cells.into_iter());

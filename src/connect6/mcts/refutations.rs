@@ -36,8 +36,8 @@ impl DefenceContext<'_> {
 }
 
 impl Refutation {
-    /// Whether this proof also refutes `turn`. Against a single threat it covers only turns with the same blocking
-    /// stone, which keeps the zone of the whole position small.
+    /// Whether this proof also refutes `turn`. Against a single threat it is applied only to turns with the same
+    /// blocking stone as `defence`, which keeps small the zone that `minimise_proof` builds for the node.
     pub fn beats(&self, turn: Pair, context: DefenceContext<'_>) -> bool {
         let ([first, second], RelevanceZone { single, double }) = (turn.ends(), &self.zone);
         match context.blocks {
@@ -59,7 +59,7 @@ pub struct Refutations(pub Vec<Refutation>);
 
 impl Refutations {
     pub fn add(&mut self, refutation: Refutation) {
-        // Most nodes have one or two refutations, and each is large, so grow by one at first.
+        // Grow by one for the first four, rather than doubling: most nodes have one or two, and each is large.
         if self.0.len() < 4 {
             self.0.reserve_exact(1);
         }
@@ -70,7 +70,7 @@ impl Refutations {
         self.0.iter().rev().any(|refutation| refutation.beats(turn, context))
     }
 
-    /// The candidate first stones: every unrefuted turn has at least one of these cells.
+    /// The cells worth trying as a turn's first stone: every turn not yet refuted includes at least one of them.
     pub fn firsts(&self, context: DefenceContext<'_>) -> CellSet {
         let zones = self.0.iter().map(|refutation| &refutation.zone);
         let empty = *context.board.empty();
@@ -103,8 +103,8 @@ impl Refutations {
         let toughest = toughest.map(|refutation| refutation.defence);
         let zone = match context.blocks.filter(|_| context.stones == 2) {
             Some(blocks) => self.minimise_proof(blocks, context),
-            // With no threat to answer, the defender places two stones freely. With one more stone anywhere, they might
-            // make a counter-threat, so the zone is the whole board.
+            // The defender has no threat to answer (or only one stone to place), so no zone is worked out: two free
+            // stones and one extra stone anywhere might make a counter-threat.
             None => RelevanceZone::EVERYWHERE,
         };
         self.0.sort_by_key(|refutation| std::cmp::Reverse(refutation.turns));
@@ -112,7 +112,8 @@ impl Refutations {
         ProvenLoss { turns, zone, defences: self.0.iter().map(|refutation| refutation.defence).collect(), toughest }
     }
 
-    /// Drops the refutations that others cover, preferring small zones, and returns the zone of the whole position.
+    /// Drops each refutation whose turns are all refuted by the others, keeping those with small zones first. Returns
+    /// the relevance zone of the node's loss as a whole.
     fn minimise_proof(
         &mut self,
         blocks: &BlockingMoves,

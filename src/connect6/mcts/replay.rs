@@ -14,14 +14,14 @@ use crate::connect6::greedy;
 use crate::connect6::position::Position;
 use crate::connect6::threat_search::{MAX_TURNS, ThreatLimits};
 
-/// The node budget of a threat-space search that rebuilds one step of a proof that has left the tables.
+/// The node budget of a threat-space search that proves one step of a proof again, when the graph does not hold it.
 const REPAIR_NODES: u64 = 2000;
-/// The budget of all such searches for one turn of the attacker.
+/// The total node budget of the `REPAIR_NODES` searches that are run to find one turn of the attacker.
 const TOTAL_REPAIR_NODES: u64 = 30_000;
 const MAX_REPLAYS: usize = 256;
 
-/// A position of a proof, with the defender to move and lost. The attacker's stones are those of the real game, but the
-/// defender's may differ.
+/// A position from a proof, in which the defender is to move and is proven lost. The attacker's stones are those of the
+/// real game, but the defender's may differ.
 #[derive(Clone)]
 pub struct ProofReplay {
     pub board: Board,
@@ -91,8 +91,8 @@ impl Searcher<'_> {
         }
     }
 
-    /// The defences that the proof of this lost position refutes one by one, longest first. Empty if every turn loses
-    /// at once, and `None` if the proof has been evicted.
+    /// The defences in this lost position that have a refutation of their own (which covers all other turns), slowest
+    /// loss first. Empty if every turn loses at once, and `None` if the proof has been evicted.
     pub(super) fn defences(&mut self, side: Colour, stones: usize, max_turns: u8) -> Option<Vec<Pair>> {
         match (self.proven(side, stones), self.board.blocks(side.opponent())) {
             (Some(NodeResult::Lost(loss)), _) if loss.turns <= max_turns => Some(loss.defences.clone()),
@@ -113,7 +113,8 @@ impl Searcher<'_> {
         }
     }
 
-    /// Runs `work` with the replay's board as `self.board`. Its second argument is the real board.
+    /// Runs `work` with the replay's board swapped in as `self.board`. `work` gets the real board as its second
+    /// argument.
     fn on_replay_board<T>(&mut self, replay: &mut ProofReplay, work: impl FnOnce(&mut Self, &Board) -> T) -> T {
         std::mem::swap(&mut self.board, &mut replay.board);
         let result = work(self, &replay.board);
@@ -174,7 +175,7 @@ impl Searcher<'_> {
         line
     }
 
-    /// A deterministic greedy turn, which blocks what it can, for a side whose every turn loses.
+    /// A turn to play when every turn loses: the greedy player's, with a fixed seed, so it still blocks what it can.
     pub(super) fn any_turn(&mut self, side: Colour, stones: usize) -> Pair {
         greedy::turn(&mut self.board, side, stones, &mut fastrand::Rng::with_seed(0))
     }

@@ -17,14 +17,15 @@ impl RootSearch<'_> {
         let mut lines: Vec<Line> =
             root_lines.iter().enumerate().map(|(index, root_line)| self.line(root_line, index == 0)).collect();
         self.searcher.counter.set_paused(false);
-        // A loss on the first line proves the whole position lost, so that line stays above any estimate.
+        // Sort the lines by score, but leave the first in place if it is a loss. It was searched with no turn excluded,
+        // so the other lines' turns lose too, whatever their estimates say.
         let fixed = usize::from(matches!(lines[0].score, Score::LossIn(_)));
         lines[fixed..].sort_by_key(|line| match line.score {
             Score::WinIn(turns) => i32::MIN + turns as i32,
             Score::LossIn(turns) => i32::MAX - turns as i32,
             Score::Points(points) | Score::Centidiscs(points) => -points,
         });
-        // A helper may have proven a win by a turn that a later line also has.
+        // Drop duplicate turns: a helper thread may have proven a win for one line with the turn of a later line.
         let mut seen = HashSet::new();
         lines.retain(|line| seen.insert(line.turn().to_vec()));
         Report { lines, nodes, elapsed: time_manager.elapsed() }
@@ -38,7 +39,7 @@ impl RootSearch<'_> {
         let exact = |turns: &[Pair], score| Line { certainty: Certainty::Exact, ..estimated_line(turns, score, depth) };
         let side = self.side;
         match (found, edge) {
-            // `win.turn` may be newer than the line's `turn`, if a helper proved it.
+            // Play `win.turn` rather than `turn`: a helper thread may have proven the win after `turn` was chosen.
             (NodeResult::Won(win), _) => {
                 self.searcher.board.place_turn(win.turn, side);
                 let inherited = self.inherited.as_ref().filter(|inherited| Arc::ptr_eq(&inherited.0, &win));
@@ -51,7 +52,8 @@ impl RootSearch<'_> {
                 exact(&[vec![win.turn], rest].concat(), Score::WinIn(win.turns.into()))
             }
             (NodeResult::Lost(loss), _) => {
-                // Only a loss on the first line covers every turn, so only that proof is saved.
+                // Save the proof for later searches only if this is the first line, since the others exclude some
+                // turns.
                 if is_first {
                     let board = self.searcher.board.clone();
                     self.task.replays.keep(&ProofReplay {

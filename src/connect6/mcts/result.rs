@@ -41,9 +41,11 @@ pub struct ProvenLoss {
     /// The most turns that the opponent needs.
     pub turns: u8,
     pub zone: RelevanceZone,
-    /// The defences whose refutations cover every other turn, longest first. Empty if every turn loses at once.
+    /// The defences that have a refutation of their own, slowest loss first. Those refutations cover every other turn.
+    /// Empty if every turn loses at once.
     pub defences: Vec<Pair>,
-    /// The defence that took the most visits to refute, which is the one to play.
+    /// The defence to play: the one that took the most visits to refute, to within a factor of 4, and then the one that
+    /// loses slowest.
     pub toughest: Option<Pair>,
 }
 

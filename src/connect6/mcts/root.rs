@@ -17,10 +17,10 @@ use crate::connect6::threat_search::{RelevanceZone, ThreatLimits};
 use crate::connect6::{draw, greedy};
 use crate::search::{Certainty, HashKey, Line, Report, Score, SearchContext, with_helpers};
 
-/// The root visits that depth 1 stands for. Each further depth has four times as many.
+/// The number of root visits that is reported as depth 1. Each further depth takes four times as many.
 const DEPTH_1_VISITS: u32 = 16;
 const MAX_DEPTH: u32 = 14;
-/// The node budget of the threat-space search that precedes the MCTS: in play, and in analysis or `solve`.
+/// The node budget of the threat-space search that precedes the MCTS: `[in play, in analysis or solve]`.
 const ROOT_THREAT_NODES: [u64; 2] = [40, 2000];
 
 pub fn run(position: &Position, task: SearchTask<'_>, context: &mut SearchContext<'_>) -> Report {
@@ -61,7 +61,7 @@ fn immediate_result(
         let mut sixes: Vec<Pair> = board.threats(side).filter(|gaps| gaps.len() <= stones).collect();
         sixes.sort_unstable_by_key(|&gaps| (gaps.len(), gaps));
         sixes.dedup();
-        // No stone may follow a six, so drop a pair if one of its cells wins alone.
+        // A six ends the game at once, so drop a two-stone turn if one of its stones makes six alone.
         let ends_early = |gaps: Pair| gaps.len() == 2 && gaps.cells().any(|gap| sixes.contains(&Pair::single(gap)));
         Some(sixes.iter().filter(|&&gaps| !ends_early(gaps)).map(|&gaps| exact(&[gaps], Score::WinIn(1))).collect())
     } else if board.threat_count(side.opponent()) > stones {
@@ -91,14 +91,16 @@ pub(super) struct RootSearch<'a> {
     pub task: SearchTask<'a>,
     pub side: Colour,
     pub stones: usize,
-    /// The turns excluded from the MultiPV line that the main thread is searching. The helpers follow it.
+    /// The turns excluded from the MultiPV line that the main thread is searching. The helper threads read it, so that
+    /// they work on the same line.
     excluded: &'a Mutex<Vec<Pair>>,
     visits: u32,
-    /// A win inherited from the proof of an earlier search, and the replay of that proof after the winning turn.
+    /// A win found by replaying an earlier search's proof, and the state of that replay after the winning turn.
     pub inherited: Option<(Arc<ProvenWin>, ProofReplay)>,
 }
 
-/// One MultiPV line. Its node is the root position without the turns of the better lines.
+/// One MultiPV line. `node` is the root position with the turns of all better lines excluded, and `turn` is the best
+/// turn that remains.
 pub(super) struct RootLine {
     pub node: NodeRef,
     pub turn: Pair,
@@ -132,13 +134,15 @@ impl RootSearch<'_> {
     /// unproven.
     fn run_visits(&mut self, node: &NodeRef, excluded: &[Pair], visits: u32) -> bool {
         let (tuning, state, mut found) = (self.task.tuning, self.state(excluded), node.lock().result());
-        // Half of an analysis's early visits are in a proof mode, so that it sees a win that `solve` finds at once.
+        // In analysis, half of the first 4096 visits aim at a proof, so that it finds the wins that `solve` finds
+        // quickly.
         let is_early = matches!(self.task.purpose, Purpose::Analysis(_)) && excluded.is_empty() && self.visits < 4096;
         let share = if is_early { 50 } else { tuning.proof_visit_percent };
         for _ in 0..visits {
             let NodeResult::Open(estimate) = found else { return false };
             self.visits = self.visits.wrapping_add(1);
-            // 61 is coprime to 100, so this spreads `share` proof visits evenly over every 100.
+            // Multiplying by 61, which is coprime to 100, permutes 0..100. So `share` of every 100 visits aim at a
+            // proof, and they are spread out rather than consecutive.
             let is_proving = (self.visits % 100 * 61 % 100) < share as u32;
             let proof_mode = if estimate.value > -0.5 { SelectionMode::Attack } else { SelectionMode::Defence };
             found = self.searcher.visit_node(node, state, if is_proving { proof_mode } else { SelectionMode::Value });
@@ -197,8 +201,8 @@ impl RootSearch<'_> {
         self.report(&lines, time_manager)
     }
 
-    /// The root node of the best line. A win inherited from an earlier proof gets a node outside the graph, since the
-    /// graph does not hold a proof for this position.
+    /// The root node for the first MultiPV line. If replaying an earlier search's proof gives a win (or a faster one),
+    /// this is a new node that holds that win. It is kept out of the graph, which has no proof for this position.
     fn first_node(&mut self) -> NodeRef {
         let node = self.searcher.root(self.state(&[]));
         let replay = self.task.replays.find(&self.searcher.board, self.side);

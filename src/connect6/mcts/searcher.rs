@@ -9,13 +9,13 @@ use crate::connect6::node_counter::NodeCounter;
 use crate::connect6::threat_search::{ThreatSearch, ThreatTables};
 use crate::connect6::tuning::Tuning;
 
-/// What a position needs besides the stones on the board.
+/// The state of a position besides its stones: who moves, and what limits or hints at the choice of a turn.
 #[derive(Clone, Copy)]
 pub struct TurnState<'a> {
     pub side: Colour,
     /// The number of stones that `side` has to place.
     pub stones: usize,
-    /// The stones with which the opponent has just blocked. They select the killer move.
+    /// The stones with which the opponent has just blocked threats. They are part of the killer move's lookup key.
     pub block: Option<Pair>,
     /// MultiPV: at the root, the turns of the better lines, which this line may not play. Empty below the root.
     pub excluded: &'a [Pair],

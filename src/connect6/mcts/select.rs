@@ -12,7 +12,7 @@ pub enum SelectionMode {
     Value,
     /// By the least proof number, to prove a win.
     Attack,
-    /// By PUCT with little exploration, to refute the opponent's `Attack`.
+    /// By PUCT with little exploration, to find a defence while the opponent selects by `Attack`.
     Defence,
 }
 

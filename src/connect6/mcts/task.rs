@@ -13,11 +13,11 @@ use crate::simd::CpuPath;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    /// Only the turn matters, so a forced turn is returned at once.
+    /// Choosing a turn to play. No score is needed, so a forced turn is returned at once.
     Play,
     /// MultiPV, with this many lines.
     Analysis(usize),
-    /// Only a proof matters.
+    /// Proving a win or a loss, for `solve`.
     Proof,
 }
 

@@ -18,14 +18,16 @@ use crate::connect6::eval::MAX_VALUE;
 use crate::connect6::threat_search::{ThreatLimits, ThreatWin};
 use crate::connect6::threats::BlockingMoves;
 
-/// The threat-space search's node budget for collecting a relevance zone, where part of the proof has left the table.
+/// The node budget for collecting a win's relevance zone. It is spent on searching again any part of the proof that the
+/// transposition table has lost.
 const ZONE_NODES: u64 = 200;
 /// The most visits that an edge gets in a row, besides the first.
 const MAX_REPEAT_VISITS: u32 = 64;
 
 impl Searcher<'_> {
-    /// Visits the position on the board, whose mover must have no threat. `previous` is the estimate of the edge that
-    /// leads here, if it has been visited. A leaf is only evaluated on its first visit, and gets a node on its second.
+    /// Visits the position on the board, whose mover must not be able to make six at once. `previous` is the estimate
+    /// of the edge that leads here, if it has been visited. A leaf's first visit only evaluates it; its second adds a
+    /// node.
     fn visit_position(&mut self, state: TurnState<'_>, mode: SelectionMode, previous: Option<Estimate>) -> NodeResult {
         let (key, blocks) = (self.board.key(state.side, state.stones), self.board.blocks(state.side.opponent()));
         let threats = blocks.as_ref().map_or(0, BlockingMoves::stones_needed);
@@ -37,7 +39,8 @@ impl Searcher<'_> {
                 DefenceContext { board: &self.board, side: state.side, stones: state.stones, blocks: blocks.as_ref() };
             return NodeResult::Lost(Arc::new(Refutations::default().into_loss(context)));
         } else if let Some(node) = self.graph.find(key) {
-            // Transposition: if another path has given the node more visits than this edge has, reuse its estimate.
+            // Transposition: in `Value` mode, if other paths have given the node more visits than this edge has, return
+            // the node's estimate without searching deeper.
             let result = node.lock().result();
             return match result {
                 NodeResult::Open(result)
@@ -61,9 +64,9 @@ impl Searcher<'_> {
         self.visit_node(&self.graph.add(key, node), state, mode)
     }
 
-    /// Evaluation of a new leaf: draw detection, the value network, and a short threat-space search if the value is
-    /// high. `None` against a double threat: its few answers change the value so much that the leaf is expanded at
-    /// once.
+    /// Evaluates a new leaf: draw detection, the value network, and a short threat-space search if the value is high.
+    /// Returns `None` if the mover faces a double threat, so that the caller expands the leaf at once: there are few
+    /// blocks, and the value depends heavily on them.
     fn evaluate_leaf(&mut self, state: TurnState<'_>, threats: usize) -> Option<NodeResult> {
         self.counter.tick();
         let can_win = draw::can_win(&self.board, state.side);
@@ -106,7 +109,7 @@ impl Searcher<'_> {
         Arc::new(ProvenWin { turn: win.turn, turns: win.turns, zone: self.threat_search(side, ZONE_NODES).zone(win) })
     }
 
-    /// Expansion: a new node without edges. A killer move that blocks every threat is queued in its picker.
+    /// Expansion: a new node without edges. The killer move is queued in its picker, if it blocks every threat.
     pub(super) fn expand(
         &mut self,
         state: TurnState<'_>,
@@ -204,8 +207,9 @@ impl Searcher<'_> {
         }
     }
 
-    /// Plays `turn` and visits the child. Returns the child's result and the number of visits to credit. A much-visited
-    /// edge gets several visits in a row, since the network's incremental update is cheaper the less the board changes.
+    /// Plays `turn` and visits the child. Returns the child's result and the number of visits to add to the edge. A
+    /// much-visited edge gets several visits in a row, since the network's incremental update is cheaper when
+    /// consecutive leaves are close to each other.
     fn descend(
         &mut self,
         turn: Pair,

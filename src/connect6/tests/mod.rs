@@ -73,7 +73,7 @@ fn the_network_gives_the_same_after_any_detour_on_any_cpu_and_under_symmetry() {
     }
 }
 
-/// The expected values come from the build that wrote each file.
+/// The expected values were computed by the version of flipsix that wrote each weights file.
 #[test]
 fn stored_weights_of_every_version_score_as_they_did() {
     for (version, expected) in [(1, [-17, -17, -20, -19]), (2, [-26, -26, -30, -30]), (3, [-27, -31, -34, -32])] {
@@ -96,7 +96,7 @@ fn wild_weights_cause_no_panic_and_a_wrong_length_is_refused() {
     assert!(encode(&payload[1..]).is_err() && encode(&[&payload[..], &[0]].concat()).is_err());
     let (mut engine, mut random, row) = (TestEngine::new(), fastrand::Rng::with_seed(3), dimensions.channels());
     payload.fill_with(|| random.i16(..));
-    // A negative threshold is refused.
+    // Zero the thresholds, since a file with a negative one would not load.
     payload[2 * PATTERNS * row..][..row].fill(0);
     let file = encode(&payload).unwrap();
     engine.player.load(Frame::read_single(&file[..]).unwrap()).unwrap();
@@ -148,7 +148,7 @@ fn every_line_is_legal_on_any_board_however_early_the_search_stops() {
 
 #[test]
 fn a_side_without_chances_has_no_win_against_the_safest_turns() {
-    /// Whether any series of turns by `attacker` beats the defender's safest ones.
+    /// Whether `attacker` can make six by any series of turns, if the defender always plays `draw::safest_turn`.
     fn breaks_through(naive: &mut NaiveBoard, attacker: Colour) -> bool {
         let defender = attacker.opponent();
         let breaks = |next: &mut NaiveBoard| {

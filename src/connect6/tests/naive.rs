@@ -57,7 +57,7 @@ impl NaiveBoard {
         empties.iter().enumerate().flat_map(|(at, &one)| empties[..at].iter().map(move |&other| [other, one])).collect()
     }
 
-    /// The turns that leave the opponent no six. Every other turn loses at once.
+    /// The turns that block all of the opponent's threats. After any other turn the opponent makes six.
     pub fn defences(&self, defender: Colour, stones: usize) -> Vec<[usize; 2]> {
         let threats: Vec<_> = self.threats(defender.opponent(), 2).collect();
         let mut turns = self.turns(stones);

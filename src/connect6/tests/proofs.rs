@@ -1,5 +1,5 @@
-//! No claimed win may be false. The engine only suggests the winner's turns; the naive checker tries every pair of
-//! cells for the loser.
+//! Checks that no win that the engine claims is false. The engine supplies only the winner's turns, and `NaiveBoard`
+//! tries every possible turn for the loser.
 
 use std::collections::HashMap;
 
@@ -53,7 +53,7 @@ fn oracle(
     }
 }
 
-/// Whether double threats alone win, in a search for them that runs to its end.
+/// Whether the mover wins by continuous double threats (VCDT), in a search with the widest limits and no node limit.
 fn has_vcdt(position: &Position) -> bool {
     let limits = ThreatLimits { turns: MAX_TURNS, width: 48, independent: MAX_TURNS };
     with_threat_search(position, u64::MAX, |prover| prover.prove(position.stones_left(), limits, None).is_some())
@@ -64,7 +64,7 @@ fn single_threat_wins() -> impl Iterator<Item = Position> {
     cases.map(|case| case.split_once(' ').unwrap()).map(|(size, stones)| played(size.parse().unwrap(), stones))
 }
 
-/// Scattered stones, which are rich in counter-threats, and the small wins by single threats.
+/// 300 random positions, which are rich in counter-threats, then those of `single-threat-wins.txt` up to size 11.
 fn small_positions() -> Vec<Position> {
     let mut random = fastrand::Rng::with_seed(6);
     let scatter = |round: usize| {
@@ -106,7 +106,7 @@ fn the_naive_checker_confirms_every_proof_on_small_boards() {
 
 #[test]
 fn the_naive_checker_refuses_a_false_claim() {
-    // White's live two gives a double threat and nothing after it.
+    // White can extend D4 and E4 to a double threat, but Black can block it, so there is no win in two turns.
     let position = played(9, "A0 D4 E4 I8 A8");
     let mut every_turn = |naive: &NaiveBoard, stones, _| naive.turns(stones);
     assert!(!NaiveBoard::new(&position).wins(Colour::White, 2, 2, &mut every_turn));
@@ -134,7 +134,7 @@ fn no_turn_outside_a_zone_upsets_its_proof() {
                 defender,
             )
         });
-        // The turns nearest to a counter-threat are the likeliest to expose a bug.
+        // Test first the turns that give the defender the most threes or better, as the likeliest to break the proof.
         random.shuffle(&mut outside);
         outside.sort_by_cached_key(|&turn| naive.after(turn, defender, |next| !next.threats(defender, 3).count()));
         for &turn in outside.iter().take(8) {

@@ -31,7 +31,8 @@ impl ThreatSearch<'_, '_> {
             ThreatEntry::Failure(searched) => turns = turns.max(searched + 1),
             ThreatEntry::Win(_) | ThreatEntry::Miss => {}
         }
-        // A killer move with a long win is cheap to verify, so it goes ahead of the shallow iterations.
+        // If the killer move won in more turns than the first iteration allows, try it now at about that depth. That is
+        // cheaper than the shallow iterations, which would skip it.
         if let Some((turn, length)) = self.killer(stones, attack).filter(|killer| killer.1 > turns)
             && let Some(win) = self.try_turn(
                 stones,
@@ -82,7 +83,7 @@ impl ThreatSearch<'_, '_> {
         self.counter.tick();
         let win = killer.and_then(|turn| self.try_turn(stones, turn, limits, attack.block));
         let win = win.or_else(|| self.try_threats(stones, attack));
-        // Store a failure, unless that would overwrite a longer win or the nodes ran out.
+        // Store a failure, unless the nodes ran out, or the table holds a win that is only too long for this depth.
         if matches!(entry, ThreatEntry::Win(_)) {
             self.hit_depth_limit = true;
         } else if win.is_none() && !self.is_out_of_nodes() {
@@ -94,7 +95,7 @@ impl ThreatSearch<'_, '_> {
     }
 
     fn try_threats(&mut self, stones: usize, AttackState { limits, last, block }: AttackState) -> Option<ThreatWin> {
-        // With one turn left before the six, only threats that cannot be blocked win.
+        // If this is the last turn before the six, it must make three threats, which two stones cannot block.
         let min_threats = if limits.turns == 2 { 3 } else { 2 };
         let mut generator =
             ThreatGenerator::new(self.attacker, min_threats, limits.width.into(), limits.independent > 0);

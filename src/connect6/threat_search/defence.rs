@@ -45,8 +45,8 @@ impl ThreatSearch<'_, '_> {
         Some(win)
     }
 
-    /// The move-ordering score of a block: the worth of its cells to both sides. Trying the best block first refutes a
-    /// bad attack early.
+    /// The move-ordering score of a block: its cells' `ordering_score` for both sides, summed. Trying the best block
+    /// first refutes a bad attack early.
     #[inline(always)]
     fn block_score(&self, block: Pair) -> i32 {
         let mut score = 0;

@@ -5,10 +5,10 @@
 pub struct ThreatLimits {
     /// The depth limit: the most turns of the attacker that a win may take, including the six.
     pub turns: u8,
-    /// The most turns that the attacker tries in one position.
+    /// The branching limit: the most candidate turns that the attacker tries in one position.
     pub width: u8,
-    /// The most independent turns in one variation, counting its first. Any other turn must depend on the attacker's
-    /// previous turn, by sharing with it a live window that holds two or more stones.
+    /// The most independent turns that the attacker may play in one variation; the first turn counts as one. A turn is
+    /// independent unless it shares a live window of two or more stones with the attacker's previous turn.
     pub independent: u8,
 }
 

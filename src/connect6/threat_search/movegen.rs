@@ -11,7 +11,7 @@ use crate::connect6::top_k::{MAX_WIDTH, TopK};
 /// The ordering bonus for a turn that seems to make three or more threats, which cannot be blocked.
 const TRIPLE_THREAT_BONUS: i32 = 1000;
 
-/// A cell on which one stone makes a threat.
+/// A cell on which one stone makes a new four. `threats` is how many more stones the defender then needs to block.
 #[derive(Clone, Copy)]
 struct ThreatCell {
     cell: Cell,
@@ -24,14 +24,16 @@ struct ThreatCell {
 pub struct ThreatGenerator {
     side: Colour,
     min_threats: u8,
-    /// The cells that share a two or better with the attacker's previous turn. A turn on none of them is independent.
+    /// The empty cells that share a live window of two or more stones with the attacker's previous turn, or all cells
+    /// if the attacker must block. A turn that uses none of them is called independent.
     dependent_cells: CellSet,
     allows_independent: bool,
     pub turns: TopK<Pair>,
 }
 
 impl ThreatGenerator {
-    /// Keeps the `width` best turns. Without `allows_independent`, an independent turn needs three threats.
+    /// A generator that keeps the `width` best turns. If `allows_independent` is false, it drops independent turns (see
+    /// `dependent_cells`) unless they make three threats.
     #[inline(always)]
     pub fn new(side: Colour, min_threats: u8, width: usize, allows_independent: bool) -> ThreatGenerator {
         ThreatGenerator {
@@ -156,7 +158,8 @@ impl ThreatGenerator {
                 crossed |= u32::from(candidate.threats > here) << offset;
             }
         }
-        // Without a three, a line yields at most two threats, and two only if it has room on both sides.
+        // An upper bound on the threats that two stones make on this line alone. Without a three, a double threat needs
+        // two twos whose windows start 2 to 4 cells apart.
         let max_threats = if threes != 0 { 3 } else { 1 + u8::from(twos & (twos >> 2 | twos >> 3 | twos >> 4) != 0) };
         let is_wanted =
             || self.allows_independent || bits(gaps).any(|offset| self.dependent_cells.contains(id.cell(offset)));
@@ -193,7 +196,7 @@ impl ThreatGenerator {
         })
     }
 
-    /// The cells on which one stone adds a threat, as a list and as a set.
+    /// The cells on which one stone makes a new four: as a list with their threats and scores, and as a set.
     #[inline(always)]
     fn threat_cells(&self, board: &Board) -> (ArrayVec<ThreatCell, MAX_WIDTH>, CellSet) {
         let (mut threat_cells, mut cells) = (ArrayVec::<ThreatCell, MAX_WIDTH>::new(), CellSet::default());
@@ -217,7 +220,7 @@ impl ThreatGenerator {
         (threat_cells, cells)
     }
 
-    /// The best cells outside `threat_cells` for a spare stone, which need not make a threat itself.
+    /// The best cells outside `threat_cells` for a turn's other stone, when one stone already makes enough threats.
     fn quiet_cells(&self, board: &Board, threat_cells: &CellSet) -> TopK<Cell> {
         const WIDE_SEARCH: usize = 12;
         let mut cells = CellSet::default();
@@ -248,8 +251,8 @@ pub fn ordering_score(board: &Board, cell: Cell, side: Colour) -> i32 {
 
 #[inline(always)]
 fn line_ordering_score(line: &LineState, offset: usize, side: Colour) -> i32 {
-    /// A score for each mask of the six windows through a cell, by the number of windows. Three or more windows mean
-    /// room on both sides.
+    /// Maps each 6-bit mask of the windows through a cell to `by_count[number of bits set]`. The scores below jump at
+    /// three windows, which means that the stones have room on both sides.
     const fn table(by_count: [u8; 7]) -> [u8; 64] {
         let (mut table, mut windows) = ([0; 64], 0_usize);
         while windows < 64 {

@@ -9,9 +9,10 @@ use crate::connect6::cell::{Cell, CellSet, Pair, bits};
 /// harms its owner, so the proof then also holds with the added stones in place of the defence that it refuted.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RelevanceZone {
-    /// The cells that the attacker needs, and those on which one stone makes a counter-threat.
+    /// The cells on which one extra defending stone may break the proof: those that the attacker needs, and those that
+    /// give the defender a threat of its own (a counter-threat).
     pub single: CellSet,
-    /// The cells on which two stones make a counter-threat.
+    /// The cells on which two extra defending stones in one window make a counter-threat.
     pub double: CellSet,
 }
 
@@ -43,8 +44,9 @@ impl RelevanceZone {
         self.double = self.double | other.double;
     }
 
-    /// Zone promotion: the zone of the same proof when it must also survive one extra stone anywhere outside `single`.
-    /// The cells on which three stones matter are not tracked, so the new `double` is the whole board.
+    /// The zone of the same proof if the defender may already have one extra stone anywhere outside `single`. One more
+    /// stone on `double` may then break it, so those cells join `single`. The new `double` is the whole board, since
+    /// the cells on which three stones matter are not tracked.
     pub fn promoted(&self) -> RelevanceZone {
         RelevanceZone { single: self.single | self.double, double: CellSet::ALL }
     }

@@ -52,8 +52,8 @@ impl<'a, 'w> ThreatSearch<'a, 'w> {
         self.counter.is_stopped() || self.counter.nodes() >= self.node_limit
     }
 
-    /// Searches for a VCDT. The attacker has `stones` stones to place, and `block` is the defender's answer to its last
-    /// threats, which selects the killer move.
+    /// Searches for a win by continuous double threats (VCDT). The attacker has `stones` stones to place. `block` is
+    /// the stones with which the defender has just blocked, and is used only to look up the killer move.
     pub fn prove(&mut self, stones: usize, limits: ThreatLimits, block: Option<Pair>) -> Option<ThreatWin> {
         self.immediate_win(stones)
             .or_else(|| self.iterative_deepening(stones, AttackState { limits, last: None, block }))
@@ -80,7 +80,7 @@ impl<'a, 'w> ThreatSearch<'a, 'w> {
         let defender = self.attacker.opponent();
         self.board.place_turn(win.turn, self.attacker);
         match block {
-            // Since the previous turn, the defender's windows have grown only through the blocking stones.
+            // Only windows through `block` can hold new counter-threats; the previous level has added all the others.
             Some(block) => block.cells().for_each(|cell| zone.add_counter_threats_around(self.board, cell, defender)),
             None => zone.add_counter_threats(self.board, defender),
         }

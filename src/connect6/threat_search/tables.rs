@@ -10,7 +10,8 @@ use crate::search::{HashKey, TableEntry, TranspositionTable};
 
 /// The greatest depth of a threat-space search. A failure stored at this depth holds for every depth.
 pub const MAX_TURNS: u8 = 30;
-/// A table entry whose depth is at least this is a win in `depth - WIN_DEPTH` turns, so wins outlive failures.
+/// A win in `n` turns is stored with depth `WIN_DEPTH + n`. That is above the depth of any failure, so the
+/// transposition table replaces failures first.
 const WIN_DEPTH: u8 = MAX_TURNS + 2;
 const KILLERS: usize = 1 << 15;
 
@@ -27,7 +28,7 @@ pub struct ThreatWin {
 /// The result of a transposition table probe.
 pub enum ThreatEntry {
     Win(ThreatWin),
-    /// No win within this many turns was found by a search at least as broad as the probe's limits.
+    /// No win within this many turns was found, by a search whose `width` and `independent` were at least the probe's.
     Failure(u8),
     Miss,
 }
@@ -72,7 +73,7 @@ impl ThreatTables<'_> {
 }
 
 /// Killer moves: the turn that last won with the same attacking stones against the same block. It usually wins again
-/// where only the defender's other stones differ. It is a hint, and is always searched.
+/// where only the defender's other stones differ. It is only a hint, and a search always verifies it.
 pub struct KillerMoves(Vec<AtomicU64>);
 
 impl Default for KillerMoves {
@@ -82,7 +83,8 @@ impl Default for KillerMoves {
 }
 
 impl KillerMoves {
-    /// The slot for the attacker's stones and `block`, and the check value that its upper 32 bits hold on a hit.
+    /// The slot for the attacker's stones and `block`, and the check value that the slot's upper 32 bits hold on a hit.
+    /// The check value is odd, so an empty slot never matches.
     #[inline(always)]
     fn slot(&self, board: &Board, attacker: Colour, block: Option<Pair>) -> (&AtomicU64, u64) {
         let key = splitmix64(board.own_key(attacker) ^ block.map_or(u64::MAX, Pair::to_bits));

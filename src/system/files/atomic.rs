@@ -1,4 +1,5 @@
-//! Atomic writes: a crash leaves neither half a file nor a temporary one.
+//! Atomic writes: a crash leaves neither half a file nor a temporary one. The exception is a file whose owner or mode
+//! cannot be given to its replacement, which is overwritten in place.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
@@ -31,7 +32,7 @@ impl AtomicFile {
         Ok(AtomicFile { draft: BufWriter::with_capacity(BUFFER_BYTES, draft), folder, target })
     }
 
-    /// Whether the target already has these very bytes.
+    /// Whether the target file already holds exactly the bytes written so far.
     pub fn equals_target(&mut self) -> io::Result<bool> {
         self.draft.flush()?;
         let (Ok(old), mut draft) = (File::open(&self.target), self.draft.get_ref()) else { return Ok(false) };
@@ -79,8 +80,8 @@ fn copy_owner_and_mode(file: &File, old: &Metadata) -> io::Result<()> {
     file.set_permissions(old.permissions())
 }
 
-/// Writes in place, which is the only way to keep another user as the owner. The file is extended first, so that a
-/// full disk fails before any old byte is overwritten.
+/// Copies `draft` over `target` in place, which is the only way to keep another user as the owner. The part beyond the
+/// old length is written first, so that a full disk fails before any old byte is overwritten.
 fn overwrite(draft: &mut File, target: &Path) -> io::Result<()> {
     let mut file = File::options().write(true).open(target)?;
     let (old, new) = (file.seek(SeekFrom::End(0))?, draft.metadata()?.len());

@@ -39,8 +39,8 @@ pub fn find_beside(path: &Path, name: &str) -> Option<PathBuf> {
     entries.find(|entry| entry.file_name().eq_ignore_ascii_case(name)).map(|entry| entry.path())
 }
 
-/// A text file in UTF-8 or UTF-16, with a line feed for every line end. Other bytes become U+FFFD,
-/// so that one in a comment does no harm.
+/// Reads a text file in UTF-8 or UTF-16, with a line feed for every line end. Invalid bytes become U+FFFD rather than
+/// an error, so that a stray byte in one of the file's comments does no harm.
 pub fn read_text(path: &Path) -> io::Result<String> {
     let (mut bytes, limit) = (Vec::new(), MAX_TEXT_MIB << 20);
     Utf8Reader::new(open(path)?)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
@@ -50,7 +50,8 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// Opens a device, a pipe or a name such as `/dev/stdout` to write to. These are never replaced or cut short.
+/// Opens `path` for writing, without truncation, if it is a device, a pipe or a name such as `/dev/stdout`. `None` for
+/// a regular or new file. On Unix, `may_wait` lets it block until a named pipe has a reader.
 pub fn open_stream(path: &Path, may_wait: bool) -> io::Result<Option<fs::File>> {
     match Destination::of(path)? {
         Destination::File(_) => Ok(None),
@@ -73,8 +74,8 @@ enum Destination {
 }
 
 impl Destination {
-    /// Follows symbolic links one by one, since the last may dangle, and any may name a file descriptor, as
-    /// `/dev/stdout` does.
+    /// Classifies `path`. Symbolic links are followed one by one rather than by `canonicalize`, since the last may
+    /// dangle, and any may name a file descriptor, as `/dev/stdout` does.
     fn of(path: &Path) -> io::Result<Destination> {
         const MAX_LINKS: usize = 40;
         let mut path = Path::new(".").join(path);

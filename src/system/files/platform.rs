@@ -1,4 +1,4 @@
-//! What saving a file needs beyond the standard library, and what stands in where a system lacks it.
+//! The system calls that saving a file needs beyond the standard library, with fallbacks for systems that lack them.
 
 #![cfg_attr(unix, allow(unsafe_code))]
 
@@ -6,7 +6,7 @@ use std::fs::{File, Metadata};
 use std::io;
 use std::path::Path;
 
-/// A file without a name, which [`link`] can give one.
+/// Creates an unnamed file in the folder (`O_TMPFILE`), to which [`link`] can later give a name. Linux only.
 pub fn linkable_file(_folder: &Path) -> io::Result<File> {
     #[cfg(target_os = "linux")]
     return std::os::unix::fs::OpenOptionsExt::custom_flags(File::options().read(true).write(true), libc::O_TMPFILE)
@@ -60,7 +60,7 @@ mod system {
         }
     }
 
-    /// The signal mask to go back to.
+    /// The thread's previous signal mask, which is restored on drop.
     pub struct HeldSignals(libc::sigset_t);
 
     /// Blocks signals on this thread until the result is dropped, so that Ctrl-C cannot leave a temporary file behind.
@@ -76,7 +76,7 @@ mod system {
 
     impl Drop for HeldSignals {
         fn drop(&mut self) {
-            // SAFETY: the pointer is to the mask that `hold_signals` was given.
+            // SAFETY: the pointer is to the valid mask that `hold_signals` saved.
             unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &raw const self.0, std::ptr::null_mut()) };
         }
     }

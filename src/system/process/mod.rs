@@ -1,5 +1,5 @@
-//! Two questions that the standard library cannot put to the operating system: how much CPU time
-//! this process has used, and when its stdout is closed.
+//! Two process queries that the standard library lacks: reading the CPU time used, and waiting until stdout's reader
+//! has gone.
 
 #[cfg(unix)]
 mod unix;

@@ -1,4 +1,4 @@
-//! The process on Linux and macOS.
+//! Process queries on Linux and macOS.
 
 #![allow(unsafe_code)]
 
@@ -14,7 +14,7 @@ pub fn cpu_time() -> Option<Duration> {
     (status == 0).then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
-/// Blocks until nobody can read stdout any more, or returns false if that cannot be told.
+/// Blocks until stdout's reader has gone, and returns true. Returns false if that cannot be detected.
 #[cfg(feature = "cli")]
 pub fn wait_for_closed_stdout() -> bool {
     // With no events asked for, `poll` reports only errors and hang-ups.

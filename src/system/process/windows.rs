@@ -1,4 +1,4 @@
-//! The process on Windows.
+//! Process queries on Windows.
 
 #![allow(unsafe_code)]
 
@@ -19,7 +19,7 @@ pub fn cpu_time() -> Option<Duration> {
     (succeeded != 0).then(|| Duration::from_nanos((ticks(kernel) + ticks(user)) * TICK_NANOSECONDS))
 }
 
-/// Blocks until nobody can read stdout any more, or returns false if that cannot be told.
+/// Blocks until stdout's reader has gone, and returns true. Returns false if that cannot be detected.
 ///
 /// Windows has no event for this, so the pipe's state is polled. An empty write would detect it too, but many readers
 /// take an empty write for the end of the stream.
@@ -38,8 +38,8 @@ pub fn wait_for_closed_stdout() -> bool {
     let (mut block, mut pipe) = (IO_STATUS_BLOCK::default(), FILE_PIPE_LOCAL_INFORMATION::default());
     let (class, bytes) = (FilePipeLocalInformation, size_of_val(&pipe) as u32);
     loop {
-        // SAFETY: the pointer and the size are those of the class's structure, and the call never
-        // goes on after it returns. It refuses a handle that is no pipe.
+        // SAFETY: `pipe` is the structure that `class` calls for, and `bytes` is its size. The call is synchronous, so
+        // it does not use the pointers after it returns. It fails cleanly if the handle is not a pipe.
         match unsafe { NtQueryInformationFile(stdout, &raw mut block, (&raw mut pipe).cast(), bytes, class) } {
             STATUS_SUCCESS if pipe.NamedPipeState != FILE_PIPE_CLOSING_STATE => std::thread::sleep(INTERVAL),
             status => return matches!(status, STATUS_SUCCESS | STATUS_PIPE_DISCONNECTED),
