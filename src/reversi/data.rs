@@ -9,14 +9,14 @@ use super::eval::network::Network;
 use crate::base::datafile::{DataError, Frame};
 use crate::system::{BuiltIn, built_in, memory};
 
-/// In the order of [`SizeFamily::ALL`].
+/// The built-in network for each family of board sizes, in the order of [`SizeFamily::ALL`].
 const NETWORKS: [BuiltIn; 4] = [
     built_in!("reversi", "4x4.weights"),
     built_in!("reversi", "6x6.weights"),
     built_in!("reversi", "8x8.weights"),
     built_in!("reversi", "wide.weights"),
 ];
-/// 4×4 needs no book, as it is solved at once.
+/// The built-in books, each with its board size. 4×4 needs none, as it is solved at once.
 const BOOKS: [(usize, BuiltIn); 2] = [(6, built_in!("reversi", "6x6.book")), (8, built_in!("reversi", "8x8.book"))];
 const BOOK_SLOTS: usize = Book::MAX_SIZE / 2 + 1;
 
@@ -25,7 +25,7 @@ const BOOK_SLOTS: usize = Book::MAX_SIZE / 2 + 1;
 #[derive(Default)]
 pub struct NetworksAndBooks {
     networks: [Option<Network>; NETWORKS.len()],
-    /// Indexed by `size / 2`, like `books`.
+    /// The pattern layout of each board size, built on first use. It and `books` are indexed by `size / 2`.
     layouts: [OnceLock<PatternLayout>; 11],
     books: [Option<BookIndex>; BOOK_SLOTS],
 }

@@ -42,7 +42,8 @@ impl SkillLevel {
         if empties <= self.exact_empties { empties } else { self.depth }
     }
 
-    /// Whether the level runs the wipe-out prover. The beginners' levels, which have a flip bonus, do not.
+    /// Whether the level checks its moves for a wipe-out (the loss of all its discs). The beginners' levels, which have
+    /// a flip bonus, do not.
     pub fn checks_wipe_outs(self) -> bool {
         self.flip_bonus == 0
     }
@@ -56,8 +57,8 @@ impl SkillLevel {
         }
     }
 
-    /// Sorts `lines` by their scores plus the level's random error and flip bonus, best first. A level that checks for
-    /// wipe-outs puts the moves that lose to one last.
+    /// Sorts `lines` by their scores plus the level's random error and flip bonus, best first. If the level checks for
+    /// wipe-outs, the moves that lose all its discs come last.
     pub fn sort_with_noise(self, position: &Position, lines: &mut [Line], random: &mut fastrand::Rng) {
         let size = position.size() as i32;
         lines.sort_by_cached_key(|line| {

@@ -6,7 +6,8 @@ use crate::search::TimeManager;
 use crate::simd::CpuPath;
 use crate::simd::vectorised;
 
-/// Shallower subtrees are counted quickly, so they do not poll the time manager.
+/// The least remaining depth at which a node polls the time manager. Shallower subtrees are counted too quickly to need
+/// it.
 const fn poll_depth<B: Board>() -> u32 {
     if B::IS_WIDE { 3 } else { 5 }
 }
@@ -50,7 +51,7 @@ fn leaves<B: Board>(board: &B, own: B::Bits, other: B::Bits, depth: u32, time_ma
             let flips = board.flips(own, other, cell);
             let (own, other) = (other ^ flips, own ^ flips ^ B::Bits::single(cell));
             total += match depth {
-                // With no move, the pass or the finished game is the one leaf.
+                // The child's moves are the leaves. If it has none, its pass or the finished game counts as one leaf.
                 2 => u64::from(board.moves(own, other).count().max(1)),
                 _ => leaves(board, own, other, depth - 1, time_manager)?,
             };

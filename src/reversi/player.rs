@@ -1,4 +1,4 @@
-//! Turns a request into a search, a book move or a level's move.
+//! The Reversi player: picks a move from the book, by a search or as a skill level would, and analyses positions.
 
 use super::Position;
 use super::data::NetworksAndBooks;
@@ -70,7 +70,8 @@ impl Player {
     }
 
     /// A cheaper [`Player::analyze`], for training. It skips the wipe-out prover, which would take half of a shallow
-    /// search's time, and does not complete exact lines. With no depth limit, it solves.
+    /// search's time, and does not extend the PV of an exact score to the end of the game. With no depth limit, it
+    /// solves the position.
     pub fn quick_analyze(&self, position: &Position, multi_pv: usize, context: &mut SearchContext<'_>) -> Report {
         let plan = self.plan(position, multi_pv, context.time_manager.limits().depth);
         let is_solve = plan.depth.is_none();
@@ -81,8 +82,8 @@ impl Player {
         self.search(position, SearchPlan { is_solve: true, ..self.plan(position, 1, None) }, context)
     }
 
-    /// Searches for one move, as [`Player::solve`] does if `solves` and as [`Player::analyze`] does otherwise. A score
-    /// outside `window` is only a bound.
+    /// Searches for the best move, as [`Player::solve`] does if `solves` and as [`Player::analyze`] does otherwise. A
+    /// score outside `window` is only a bound.
     pub fn search_in_window(
         &self,
         position: &Position,
@@ -99,7 +100,8 @@ impl Player {
         self.data.evaluator(position.size()).score_position(position)
     }
 
-    /// The static evaluation as a score. The network cannot judge a side that must pass, so the opponent is judged then.
+    /// The static evaluation as a `Score`. The network cannot judge a side that must pass, so then the position after
+    /// the pass is evaluated, and its score negated.
     pub fn static_score(&self, position: &Position) -> Score {
         let score =
             position.after(Move::Pass).map_or_else(|| self.evaluate(position), |passed| -self.evaluate(&passed));

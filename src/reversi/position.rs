@@ -9,10 +9,10 @@ use crate::base::{Colour, GameKind, Move, Outcome, Point, RuleError};
 /// Enough bits for the largest board.
 type Bitboard = WideBits<7>;
 
-/// A Reversi position on any size.
+/// A Reversi position on a board of any size.
 ///
-/// The bits are laid out as the searches have them: rows 8 apart up to 8×8, and `size + 1` apart
-/// above that.
+/// The bitboards have the same layout as in the search: rows are 8 bits apart up to 8×8, and `size + 1` bits apart on
+/// larger boards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
     size: u8,
@@ -26,7 +26,7 @@ pub struct Position {
     is_over: bool,
 }
 
-/// The other fields follow from these.
+/// Leaves out `board`, `moves` and `is_over`, which follow from the fields that are hashed.
 impl Hash for Position {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (self.size, self.side, self.own.0, self.other.0).hash(state);

@@ -1,5 +1,5 @@
-//! AVX-512 as Ice Lake and Zen 4 have it. Asking for VPOPCNTDQ leaves out the earlier CPUs, which
-//! slow their clock for it.
+//! AVX-512, with the extensions of Ice Lake and Zen 4. Requiring VPOPCNTDQ rules out the earlier CPUs, which lower
+//! their clock speed when they run AVX-512.
 //!
 //! SAFETY, for every unsafe block here: a vector is made only from an [`Avx512`] value, which proves that the CPU has
 //! the instructions, and each slice is cut to the length that is read or written.

@@ -12,10 +12,11 @@ pub const MAX_WIDTH: usize = 512;
 #[repr(align(32))]
 pub struct Block(pub [i16; BLOCK]);
 
-/// A layer's inputs, on the stack. The extra block is for inputs that join the previous layer's outputs.
+/// A layer's inputs, on the stack: up to `MAX_WIDTH` outputs of the previous layer, and one block of further inputs.
 pub type Blocks = ArrayVec<Block, { MAX_WIDTH / BLOCK + 1 }>;
 
-/// The weights from a block of inputs to a block of units. Each row is for two inputs, whose weights alternate.
+/// The weights from `BLOCK` inputs to `BLOCK` units, laid out for `dot_pairs`: row `i` has, for each unit in turn, its
+/// weights from inputs `2i` and `2i + 1`.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Tile([[i16; 2 * BLOCK]; BLOCK / 2]);
@@ -24,7 +25,7 @@ struct Tile([[i16; 2 * BLOCK]; BLOCK / 2]);
 #[derive(Clone)]
 pub struct Dense {
     input_blocks: usize,
-    /// By block of units, then by block of inputs.
+    /// The tile for each block of units and block of inputs, at `unit_block * input_blocks + input_block`.
     tiles: Vec<Tile>,
 }
 
@@ -52,7 +53,8 @@ impl Dense {
     #[inline(always)]
     pub fn apply<S: Simd>(&self, simd: S, inputs: &[Block], block: usize, biases: &[i32; BLOCK]) -> I32x16<S> {
         let mut sums = I32x16::<S>::load(simd, biases);
-        // `black_box` makes the compiler broadcast each pair from memory, which is cheaper than its shuffles.
+        // `black_box` makes the compiler broadcast each pair of inputs straight from memory. Otherwise it shuffles them
+        // out of a register, which is slower.
         for (inputs, tile) in std::hint::black_box(inputs).iter().zip(&self.tiles[block * self.input_blocks..]) {
             for (&two, weights) in inputs.0.as_chunks().0.iter().zip(&tile.0) {
                 sums = sums.add(S::I16x32::repeat(simd, two).dot_pairs(S::I16x32::load(simd, weights)));

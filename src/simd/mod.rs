@@ -41,7 +41,7 @@ pub fn prefetch<T>(_value: &T) {
         std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(_value).cast(), std::arch::x86_64::_MM_HINT_T0);
     }
     #[cfg(target_arch = "aarch64")]
-    // SAFETY: a prefetch cannot fault, and changes nothing. Its intrinsic is not stable.
+    // SAFETY: a prefetch cannot fault, and changes nothing. This is assembly because Rust's intrinsic is unstable.
     unsafe {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) std::ptr::from_ref(_value), options(nostack, readonly, preserves_flags));
     }

@@ -18,7 +18,8 @@ unsafe impl Simd for Neon {
     type I16x32 = Pair<Pair<int16x8_t>>;
     type U64x4 = ScalarU64x4<Neon>;
     type U64s = ScalarU64x4<Neon>;
-    // Scalar ARM instructions shift an operand for free, which vectors of two 64-bit lanes cannot make up for.
+    // Scalar code is faster for bitboards: ARM's scalar instructions shift an operand for free, and a NEON vector has
+    // only two 64-bit lanes.
     const PREFERS_U64X4: bool = false;
     const FEATURES: TargetFeatures = TargetFeatures::Baseline;
 }

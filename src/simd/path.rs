@@ -86,8 +86,10 @@ macro_rules! with_simd {
 pub(crate) use with_simd;
 
 /// Calls a closure with the CPU features of the back end `$simd` enabled. The features apply only to code that is
-/// inlined into the closure, so every hot function starts with this macro. The wrapper functions are never inlined,
-/// which keeps each back end's copy of a search quick to compile, and a profile shows them under their caller's name.
+/// inlined into the closure, so every hot function starts with this macro.
+///
+/// The wrappers `baseline`, `avx2` and `avx512` are never inlined, which keeps compile times down. They are defined
+/// inside the calling function, so a profile shows them under its name.
 macro_rules! vectorised {
     ($simd:expr, $($work:tt)+) => {{
         #[inline(never)]

@@ -15,7 +15,7 @@ unsafe impl Simd for Simd128 {
     type I16x32 = Pair<Pair<I16x8>>;
     type U64x4 = ScalarU64x4<Simd128>;
     type U64s = ScalarU64x4<Simd128>;
-    // No instruction shifts each lane by its own step.
+    // Bitboards use scalar code, since WebAssembly has no instruction that shifts each lane by its own count.
     const PREFERS_U64X4: bool = false;
     const FEATURES: TargetFeatures = TargetFeatures::Baseline;
 }

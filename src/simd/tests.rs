@@ -53,7 +53,8 @@ fn check_i32s<V: I32s>(simd: V::Simd, x: [i32; 16], y: [i32; 16]) {
     assert_eq!(a.reduce_add(), x[..V::LANES].iter().copied().fold(0, i32::wrapping_add));
 }
 
-/// Only a [`U64x4`] can be loaded, so the lanes get different values by shifts.
+/// Checks the `U64s` operations. Only a [`U64x4`] has `load`, so the test vectors are made by shifting one word by a
+/// different count in each lane.
 fn check_u64s<V: U64s>(simd: V::Simd, random: &mut fastrand::Rng) {
     let [left, right, sparse] = from_fn(|_| random_bitboard(random));
     let bit: [u32; 8] = from_fn(|i| (0..64).filter(|bit| sparse >> bit & 1 != 0).nth(i).unwrap_or(64));

@@ -38,7 +38,7 @@ pub trait I16s: Copy {
     fn load(simd: Self::Simd, values: &[i16]) -> Self;
     /// Loads each lane from two bytes, little-endian.
     fn load_bytes(simd: Self::Simd, bytes: &[u8]) -> Self;
-    /// Fills the lanes with the two values in turn.
+    /// Fills the even lanes with `two[0]` and the odd lanes with `two[1]`.
     fn repeat(simd: Self::Simd, two: [i16; 2]) -> Self;
     fn store(self, values: &mut [i16]);
     fn add(self, other: Self) -> Self;

@@ -19,7 +19,7 @@ pub trait Bits:
     const NONE: Self;
 
     fn single(index: usize) -> Self;
-    /// Keeps as many of the low words as this type has. The rest must be empty.
+    /// Converts from the largest bitboard, by keeping as many of its low words as this type has. The rest must be 0.
     fn from_words(words: WideBits<7>) -> Self;
     fn has(&self, index: usize) -> bool;
     fn count(self) -> u32;
@@ -61,7 +61,7 @@ impl<B: Bits> Iterator for CellIter<B> {
         self.0.pop()
     }
 
-    /// Goes word by word, whereas `next` scans from the first word for every cell.
+    /// Overridden for speed: it visits each word once, whereas `next` scans from the first word for every cell.
     #[inline(always)]
     fn fold<T, F: FnMut(T, usize) -> T>(self, mut folded: T, mut add: F) -> T {
         for (index, mut word) in self.0.words().iter().copied().enumerate() {
@@ -199,7 +199,7 @@ impl<const N: usize> Bits for WideBits<N> {
 
     #[inline(always)]
     fn single(index: usize) -> Self {
-        // Writes every word: a store to just one would stall the vector load that reads them all.
+        // The loop writes every word, since a store to just one would stall a later vector load of the whole bitboard.
         let mut words = [0; N];
         for (word_index, word) in words.iter_mut().enumerate() {
             *word = u64::from(word_index == index / 64) << (index % 64);
@@ -207,7 +207,7 @@ impl<const N: usize> Bits for WideBits<N> {
         WideBits(words)
     }
 
-    /// False for any index beyond the words, so that a ray may walk off either end.
+    /// False for an index beyond the last word, so that a walk along a line may step off either end of the board.
     #[inline(always)]
     fn has(&self, index: usize) -> bool {
         self.0.get(index / 64).is_some_and(|word| word >> (index % 64) & 1 != 0)

@@ -1,4 +1,4 @@
-//! The trait that small and wide boards implement.
+//! The `Board` trait, which small boards (up to 8×8) and wide boards (from 10×10) implement.
 
 use super::bits::Bits;
 use super::move_list::{CELL_WEIGHTS, MAX_MOVES, MoveList, OrderingMasks, REPLY_WEIGHTS};
@@ -6,8 +6,8 @@ use super::quiet_moves::MovesByKind;
 use super::shape::BoardShape;
 use crate::simd::Simd;
 
-/// Move generation for one class of sizes on one SIMD back end. The search, the solver and the evaluation are generic
-/// over it.
+/// Move generation for one range of board sizes on one SIMD back end. The search, the solver and the evaluation are
+/// generic over this trait.
 pub trait Board: Clone + Send + Sync {
     type Bits: Bits;
     type Simd: Simd;
@@ -18,19 +18,20 @@ pub trait Board: Clone + Send + Sync {
     fn simd(&self) -> Self::Simd;
     fn shape(&self) -> &BoardShape<Self::Bits>;
     fn moves(&self, own: Self::Bits, other: Self::Bits) -> Self::Bits;
-    /// The mover's and the opponent's moves, with the quiet ones marked.
+    /// The mover's and the opponent's moves, classified by how many empty cells their flips touch. Wide boards only.
     fn moves_by_kind(&self, discs: [Self::Bits; 2]) -> Self::IfWide<[MovesByKind<Self::Bits>; 2]>;
     /// The discs that a move on the empty `cell` flips: none if the move is illegal.
     fn flips(&self, own: Self::Bits, other: Self::Bits, cell: usize) -> Self::Bits;
     /// How many discs `own` flips by playing on `cell`, which must be the only empty cell.
     fn last_flips(&self, own: Self::Bits, cell: usize) -> i32;
-    /// The stable `discs`, which can never be flipped. Some may be missed.
+    /// The subset of `discs` that is stable (can never be flipped). Some stable discs may be missed.
     fn stable(&self, discs: Self::Bits, empty: Self::Bits) -> Self::Bits;
     /// The cells next to any of `cells`. Bits off the board may be set too.
     fn neighbours(&self, cells: Self::Bits) -> Self::Bits;
     /// The quarter of the board that holds `cell`.
     fn quadrant(&self, cell: usize) -> Self::Bits;
-    /// Fills `list` from the mover's discs, the opponent's discs and the mover's moves. Returns the lowest sort key.
+    /// Fills `list` with the mover's moves and their sort keys, and returns the lowest key. `sets` is the mover's
+    /// discs, the opponent's discs and the mover's legal moves.
     fn list_moves(
         &self,
         list: &mut MoveList<Self::Bits>,

@@ -45,13 +45,14 @@ pub fn with_board<J: BoardJob>(size: usize, cpu: CpuPath, job: J) -> J::Output {
     })
 }
 
-/// [`wide::closing_cells`] on the fastest back end. `Position` uses it, and training replays millions of moves.
+/// [`wide::closing_cells`] on the fastest SIMD back end, for `Position`. Speed matters, since training replays millions
+/// of moves.
 pub fn wide_moves(own: WideBits<7>, other: WideBits<7>, stride: u32) -> WideBits<7> {
     with_simd!(CpuPath::detect(), |simd| wide::closing_cells(simd, own, other, stride))
 }
 
-/// The transposition table's key for a position. Each round is a Feistel step, which can be undone, so no two positions
-/// on a small board share a key.
+/// The transposition table's 128-bit key for a position. The mixing is a Feistel network, which is reversible, so no
+/// two positions on a one-word board (up to 8×8) share a key.
 #[inline(always)]
 pub fn key<B: Bits>(own: &B, other: &B) -> HashKey {
     #[inline(always)]

@@ -6,22 +6,22 @@ use super::bits::Bits;
 
 pub const MAX_MOVES: usize = 16;
 
-/// The sets of cells that a position's move ordering weights apply to.
+/// The sets of cells from which a move's ordering cost is computed. The move with the lowest cost is tried first.
 pub struct OrderingMasks<B> {
-    /// A reply in each set costs that set's [`REPLY_WEIGHTS`]. The solver's sets are: all cells, the corners, and the
-    /// cells with no empty neighbour.
+    /// Each reply in `replies[i]` adds `REPLY_WEIGHTS[i]` to the cost. The solver's three sets are all cells, the
+    /// corners, and the cells with no empty neighbour.
     pub replies: [B; 3],
     /// Each disc that is placed or flipped in this set costs 1. The solver's set is all cells off the edge.
     pub changed: B,
-    /// A move outside each set costs that set's [`CELL_WEIGHTS`]. The solver's sets are: the corners, the odd quadrants
-    /// (parity), and the hash move.
+    /// A move outside `cell[i]` adds `CELL_WEIGHTS[i]` to the cost. The solver's three sets are the corners, the
+    /// quadrants with an odd number of empty cells (parity), and the hash move.
     pub cell: [B; 3],
 }
 
 pub const REPLY_WEIGHTS: [u16; 3] = [16, 12, 8];
 pub const CELL_WEIGHTS: [u16; 3] = [8, 4, 1024];
 
-/// One array for each property of a move, so that a vector can fill several moves at once.
+/// A node's moves as a structure of arrays, so that one vector store fills in a field of several moves.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub struct MoveList<B> {
@@ -44,7 +44,7 @@ impl<B: Bits> MoveList<B> {
     /// The lowest sort key above `sort_key`, or `u16::MAX` if no move is left.
     #[inline(always)]
     pub fn next_sort_key(&self, sort_key: u16) -> u16 {
-        // Subtracting `floor` wraps the keys of the moves already tried round to the top.
+        // With a wrapping subtraction of `floor`, the keys of moves already tried become huge, so `min` skips them.
         let (floor, mut distance) = (sort_key + 1, u16::MAX);
         for key in self.sort_keys {
             distance = distance.min(key.wrapping_sub(floor));

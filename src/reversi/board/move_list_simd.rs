@@ -5,7 +5,8 @@ use super::scalar::{INNER_COLUMNS, STEPS};
 use super::vector::shift;
 use crate::simd::U64s;
 
-/// For each of `STEPS`, the ray that starts next to cell 0. Shifted left by a cell's index, it is that cell's ray.
+/// For each direction in `STEPS`, the ray that starts next to cell 0. Shifted left by a cell's index, it is that cell's
+/// ray, but may wrap round the side of the board.
 const RAYS: [u64; 4] = [0xfe, 0x0101_0101_0101_0100, 0x8040_2010_0804_0200, 0x0002_0408_1020_4080];
 
 /// [`Board::list_moves`](super::Board::list_moves) for a small board. `cells` is the cells of the board.
@@ -17,7 +18,8 @@ pub fn list_moves<V: U64s>(
     masks: &OrderingMasks<u64>,
 ) -> u16 {
     list.sort_keys = [u16::MAX; MAX_MOVES];
-    // The first vector is usually the only one. Inside the loop it would pay for all the loop's hoisted constants.
+    // The first vector of moves is usually the only one. It is listed before the loop, so that the usual case skips the
+    // set-up of the constants that the compiler hoists out of the loop.
     let mut lowest_key = list_one_vector::<V>(simd, list, 0, [own, other, moves, cells], masks);
     for first in (V::LANES..MAX_MOVES.min(moves.count_ones() as usize)).step_by(V::LANES) {
         for _ in 0..V::LANES {
@@ -51,7 +53,7 @@ fn list_one_vector<V: U64s>(
     for (&weight, &cells) in REPLY_WEIGHTS.iter().zip(&masks.replies) {
         cost = cost.add(replies.and(V::splat(simd, cells)).count_ones().mul_low_32(key_weight(simd, weight)));
     }
-    // A lane without a move gets all ones.
+    // A lane without a move has a `bit_index` of 64, which is above its `cell`, so its sort key becomes `u16::MAX`.
     let mut sort_keys = cost.or(bit_index.greater_than(cell)).truncate_to_u16();
     let mut lowest_key = u16::MAX;
     for (index, sort_key) in (first as u16..).zip(&mut sort_keys) {
@@ -71,7 +73,8 @@ fn key_weight<V: U64s>(simd: V::Simd, weight: u16) -> V {
     V::splat(simd, u64::from(weight) * MAX_MOVES as u64)
 }
 
-/// The cells that a run may cross in this direction. Leaving out the side columns stops runs that wrap round.
+/// The cells that a run of flips may cross in the direction `STEPS[line]`. Unless that is vertical (1), the outer
+/// columns are left out, so that a run cannot wrap round the side of the board.
 #[inline(always)]
 fn passable(line: usize) -> u64 {
     if line == 1 { u64::MAX } else { INNER_COLUMNS }
@@ -106,7 +109,7 @@ fn flips<V: U64s>(simd: V::Simd, own: u64, other: u64, cell: V, disc: V) -> V {
 #[inline(always)]
 fn closing_cells<V: U64s>(simd: V::Simd, own: V, other: V) -> V {
     let inner = other.and(V::splat(simd, INNER_COLUMNS));
-    // Along a row, the carry of an addition crosses the whole run.
+    // Towards higher cells along a row, one addition finds the ends: its carry crosses each run and lands just past it.
     let mut ends = own.add(own).and(inner).add(inner);
     for (line, step) in STEPS.into_iter().enumerate() {
         let (step, run) = (V::splat(simd, step), if line == 1 { other } else { inner });

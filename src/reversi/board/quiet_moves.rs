@@ -1,7 +1,8 @@
-//! Classifies a wide board's moves by how many empty cells their flips expose. The side that first runs out of quiet
-//! moves must give ground.
+//! Classifies a wide board's moves by how many empty cells their flips touch. A quiet move touches none, and so opens
+//! few moves to the opponent. The side that first runs out of quiet moves must give ground.
 //!
-//! Only the first flipped disc of each line counts, since the discs behind it seldom touch an empty cell.
+//! In each direction, only the flipped disc next to the move counts, since the discs behind it seldom touch an empty
+//! cell.
 
 use super::bits::{Bits, WideBits};
 use super::scalar::wide_ends;
@@ -12,17 +13,17 @@ use crate::simd::U64x4;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct MovesByKind<B> {
     pub all: B,
-    /// The moves for which no line's first flipped disc touches another empty cell.
+    /// The moves for which no flipped disc next to the move touches another empty cell.
     pub quiet: B,
-    /// The moves that flip one line, whose first disc touches at most one other empty cell.
+    /// The moves that flip in only one direction, and whose nearest flipped disc touches at most one other empty cell.
     pub semi_quiet: B,
 }
 
 /// The cells with at least two `empty` neighbours, and the cells with at least three.
 #[inline(always)]
 fn empty_neighbour_counts<const N: usize>(empty: WideBits<N>, stride: u32) -> [WideBits<N>; 2] {
-    // Bit-sliced addition. `beside` and `row` are 2-bit counts of the empty cells among the left and right neighbours,
-    // and among those and the cell itself.
+    // Bit-sliced addition. For each cell, `beside` is a 2-bit count of the empty cells among its left and right
+    // neighbours, and `row` is the same count with the cell itself included.
     let (left, right) = (empty.shl(1), empty.shr(1));
     let beside = [left ^ right, left & right];
     let row = [beside[0] ^ empty, beside[1] | (beside[0] & empty)];
@@ -86,7 +87,8 @@ pub fn vector<V: U64x4, const N: usize>(
     kinds
 }
 
-/// Of the run ends `up` and `down` in one word of the board, those whose run's last disc is in `cells`.
+/// Keeps those cells of `up` and `down` whose neighbour one step back along the line is in `cells`. `up` and `down` are
+/// the cells just past a run of discs in each direction, in word number `word` of the bitboard.
 #[inline(always)]
 fn ends_after<V: U64x4, const N: usize>(
     simd: V::Simd,

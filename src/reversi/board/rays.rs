@@ -7,12 +7,14 @@ use super::bits::{Bits, WideBits};
 use super::shape::stride;
 use crate::simd::U64x4;
 
-/// One word of a cell's rays: the four towards higher cells, then the four towards lower ones.
+/// One 64-bit word of the bitboards of a cell's eight rays: the four towards higher cells, then the four towards lower
+/// ones.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub struct RayWord([[u64; 4]; 2]);
 
-/// The rays of every cell, as `words` entries for each. The table is built once for each size.
+/// The rays of every cell, for bitboards of `words` words: entry `cell * words + word`. The table is built once for
+/// each size.
 pub fn ray_table(size: usize, words: usize) -> &'static [RayWord] {
     static BY_SIZE: [OnceLock<Vec<RayWord>>; 11] = [const { OnceLock::new() }; 11];
     BY_SIZE[size / 2].get_or_init(|| {
@@ -48,8 +50,8 @@ pub fn flips<V: U64x4, const N: usize>(
     stride: u64,
 ) -> WideBits<N> {
     let (none, ones) = (V::splat(simd, 0), V::splat(simd, u64::MAX));
-    // For rising and falling rays: the run from the cell, whether the run is still unbroken, and the mover's disc that
-    // ends it, if there is one.
+    // For the rays towards higher and towards lower cells: `crossed` is the run of `other` discs from the move,
+    // `is_open` is whether that run goes on into the next word, and `outflanks` is the `own` disc that ends it, if any.
     let (mut crossed, mut is_open, mut outflanks) = ([[none; N]; 2], [ones; 2], [none; 2]);
     for step in 0..N {
         for (way, word) in [step, N - 1 - step].into_iter().enumerate() {
@@ -69,7 +71,8 @@ pub fn flips<V: U64x4, const N: usize>(
     flips
 }
 
-/// In each lane, the cells of its line that lie below the highest of `ends`. Cells off the line may be set too.
+/// In each lane, the cells below the highest set bit of `ends`, along that lane's line. Cells off the line may be set
+/// too.
 #[inline(always)]
 fn below_highest<V: U64x4>(simd: V::Simd, ends: V, stride: u64) -> V {
     if let Some(zeros) = ends.or(V::splat(simd, 1)).leading_zeros() {
@@ -83,8 +86,8 @@ fn below_highest<V: U64x4>(simd: V::Simd, ends: V, stride: u64) -> V {
     below
 }
 
-/// The stable `discs`. On each of its four lines, such a disc has no empty cell, or ends the line, or is next to a
-/// stable disc of its colour.
+/// The stable subset of `discs`. A disc is stable if on each of its four lines, the line is full, or the disc is at the
+/// end of the line, or it is next to a stable disc of its colour.
 #[inline(always)]
 pub fn stable<V: U64x4, const N: usize>(
     simd: V::Simd,

@@ -5,8 +5,8 @@ use super::bits::{Bits, WideBits};
 /// The bit distance between neighbours on a row, a column and the two diagonals of a small board.
 pub const STEPS: [u64; 4] = [1, 8, 9, 7];
 
-/// For jumps of 1, 2 and 4 steps, up and down, in each direction: the cells that a jump can reach without wrapping
-/// round the side of the board.
+/// The cells that a shift can land on without wrapping round the side of the board. Indexed by the shift's length (1, 2
+/// or 4 steps), then by its sense (towards higher cells, or lower), then by the direction in `STEPS`.
 pub const NO_WRAP_MASKS: [[[u64; 4]; 2]; 3] = {
     const fn reach(columns: u32) -> [[u64; 4]; 2] {
         let right = (0xff << columns & 0xff) * 0x0101_0101_0101_0101;
@@ -75,7 +75,8 @@ pub fn small_flips(own: u64, other: u64, cell: usize) -> u64 {
         flips |= ray & outflank.saturating_sub(1);
     }
     for ray in falling {
-        // If the ray is all `other`, this picks cell 0, which the masks then remove.
+        // The highest cell of the ray that is not `other`'s ends the run. If there is none, `| 1` picks cell 0, which
+        // `& own & ray` then removes.
         let outflank = 1 << ((ray & !other) | 1).ilog2() & own & ray;
         flips |= ray & (outflank << 1).wrapping_neg();
     }
@@ -115,7 +116,8 @@ pub fn wide_moves<const N: usize>(own: WideBits<N>, other: WideBits<N>, stride: 
     ends
 }
 
-/// The cells that follow any part of a run of `other` from `own`, along one line direction: going up, and down.
+/// The cells one `step` past each disc of a run of `other` that starts next to `own`: for runs towards higher cells,
+/// then for runs towards lower ones.
 #[inline(always)]
 pub fn wide_ends<const N: usize>(own: WideBits<N>, other: WideBits<N>, step: u32) -> [WideBits<N>; 2] {
     let mut ends = [WideBits::NONE; 2];

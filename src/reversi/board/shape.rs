@@ -14,7 +14,7 @@ pub fn board_cells(size: usize) -> WideBits<7> {
     if size == 8 { WideBits([u64::MAX, 0, 0, 0, 0, 0, 0]) } else { rectangle(size, size, size) }
 }
 
-/// A block of cells in the top left corner.
+/// A block of `width` × `height` cells in the top left corner of a board of this `size`.
 fn rectangle(size: usize, width: usize, height: usize) -> WideBits<7> {
     let row = WideBits([(1 << width) - 1, 0, 0, 0, 0, 0, 0]);
     (0..height).fold(WideBits::NONE, |cells, _| cells.shl(stride(size) as u32) | row)
@@ -36,7 +36,7 @@ pub struct BoardShape<B> {
     /// Clockwise from the top left, like `corner_cells`.
     pub quadrants: [B; 4],
     pub corner_cells: [usize; 4],
-    /// For each corner: its X-square, then the next two cells along each of its edges.
+    /// For each corner: its diagonal neighbour (the X-square), then the two cells nearest to it on each of its edges.
     pub corner_approaches: [[usize; 5]; 4],
     /// For the steps 1, `stride`, `stride + 1` and `stride - 1`: the cells that end a line in that direction, and so
     /// cannot be flipped along it.
@@ -48,7 +48,7 @@ impl<B: Bits> BoardShape<B> {
         let (stride, half, last) = (stride(size), size / 2, size - 1);
         let corner_cells = [0, last, last * stride + last, last * stride];
         let corners = corner_cells.iter().fold(B::NONE, |corners, &cell| corners | B::single(cell));
-        // One block in each corner of the board.
+        // A block of `width` × `height` cells in each corner of the board, clockwise from the top left.
         let blocks = |width: usize, height: usize| {
             let left = rectangle(size, width, height);
             let right = left.shl((size - width) as u32);

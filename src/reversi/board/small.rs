@@ -11,7 +11,8 @@ use crate::simd::{CpuPath, Simd, vectorised, with_simd};
 
 const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
 
-/// The flips of a move on the last empty cell of a line, by that cell's index and the mover's discs on the line.
+/// How many discs a move flips along a line of 8 cells that is otherwise full. Indexed by the move's place on the line,
+/// then by the bits of the mover's discs on it.
 static LINE_FLIPS: [[u8; 256]; 8] = {
     let mut counts = [[0; 256]; 8];
     let mut index = 0;
@@ -90,7 +91,7 @@ impl<S: Simd> Board for SmallBoard<S> {
     fn last_flips(&self, own: u64, cell: usize) -> i32 {
         let (column, row) = (cell % 8, cell / 8 % 8);
         let [diagonal, antidiagonal] = DIAGONALS[cell % 64];
-        // Each product gathers one line into the top byte.
+        // The multiplication gathers the bits of a diagonal or a column into the top byte, to index `LINE_FLIPS`.
         let top_byte = |bits: u64, factor: u64| (bits.wrapping_mul(factor) >> 56) as usize;
         let by_column = &LINE_FLIPS[column];
         i32::from(
@@ -151,8 +152,9 @@ fn flips<S: Simd>(simd: S, own: u64, other: u64, cell: usize) -> u64 {
     }
 }
 
-/// Plays a legal move, and returns the next mover's discs, its opponent's discs and its moves, which may include cells
-/// off a board below 8×8. It uses the fastest back end, since converting a database is mostly this.
+/// Plays a legal move, and returns the next mover's discs, its opponent's discs and its moves. On a board below 8×8,
+/// the moves may include cells off the board. It uses the fastest SIMD back end, since converting a database of games
+/// spends most of its time here.
 pub fn small_play(own: u64, other: u64, cell: usize) -> [u64; 3] {
     with_simd!(CpuPath::detect(), |simd| vectorised!(simd, move || {
         let flips = flips(simd, own, other, cell);

@@ -43,7 +43,8 @@ pub fn small_flips<V: U64x4>(simd: V::Simd, own: u64, other: u64, cell: usize) -
             step = step.add(step);
         }
     }
-    // The nearest end is the highest bit, so it is the mover's if the mover's ends make the larger number.
+    // Towards lower cells, a run ends at the highest bit of `ends`. That bit is the mover's disc exactly when the
+    // mover's bits of `ends` make a larger number than its other bits.
     let is_outflanked = own.and(ray).greater_than(own.not_and(ends));
     rising_flips.or(from_first_end.not_and(ray).and(is_outflanked)).reduce_or()
 }
@@ -61,7 +62,7 @@ pub fn small_stable<V: U64x4>(simd: V::Simd, discs: u64, empty: u64, line_ends: 
     let discs = V::splat(simd, discs);
     let mut stable = exposed.broadcast_or().not_and(discs);
     loop {
-        // Three steps for each test, since the loop's exit is hard to predict.
+        // Grow the stable set three times between tests for convergence, since the CPU often mispredicts that branch.
         let mut before = stable;
         for _ in 0..3 {
             before = stable;
@@ -87,14 +88,16 @@ pub fn wide_moves<V: U64x4, const N: usize>(
     WideBits(words)
 }
 
-/// The step along each line of a wide board, and the shift that carries a cell into the next word.
+/// For the four line directions of a wide board: the `step` in bits between neighbours, and `64 - step`, the opposite
+/// shift that gives the bits which cross into the adjacent word.
 #[inline(always)]
 pub fn line_steps<V: U64x4>(simd: V::Simd, stride: u32) -> [V; 2] {
     let stride = u64::from(stride);
     [V::load(simd, &[1, stride - 1, stride, stride + 1]), V::load(simd, &[63, 65 - stride, 64 - stride, 63 - stride])]
 }
 
-/// For each word, the cells that follow any part of a run of `other` from `own`: going up, and going down.
+/// The cells one step past each disc of a run of `other` that starts next to `own`. Indexed by the run's sense (towards
+/// higher cells, or lower), then by the word, with one line direction in each lane.
 #[inline(always)]
 pub fn wide_ends<V: U64x4, const N: usize>(
     simd: V::Simd,
@@ -102,7 +105,8 @@ pub fn wide_ends<V: U64x4, const N: usize>(
     other: WideBits<N>,
     stride: u32,
 ) -> [[V; N]; 2] {
-    // Enough to cross the longest run of the largest board that takes `N` words.
+    // The rounds of the Kogge-Stone fill. Each doubles its reach, until that covers the longest run on a board of `N`
+    // words.
     let doublings = 2 + N.next_power_of_two().ilog2();
     let (steps, none) = (line_steps(simd, stride), V::splat(simd, 0));
     let (mut sweeps, mut ends) = ([Sweep { after_own: none, after_runs: none }; 2], [[none; N]; 2]);
@@ -116,8 +120,8 @@ pub fn wide_ends<V: U64x4, const N: usize>(
     ends
 }
 
-/// The state of a sweep through a wide board's words, in one direction of each line. It holds what carries into the
-/// next word: the cells that follow an `own` disc, and the cells that follow a run.
+/// What a fill carries from one word of a wide bitboard into the next: the next word's cells that are one step past an
+/// `own` disc, and those that are one step past a disc of a run.
 #[derive(Clone, Copy)]
 struct Sweep<V> {
     after_own: V,
@@ -125,7 +129,8 @@ struct Sweep<V> {
 }
 
 impl<V: U64x4> Sweep<V> {
-    /// The cells of the next word that follow a run of `other` which starts at an `own` disc.
+    /// Takes the next word of `own` and `other`, and returns its cells that are one step past a disc of a run of
+    /// `other` which starts next to an `own` disc.
     #[inline(always)]
     fn cross<const UP: bool>(&mut self, own: V, other: V, [step, carry]: [V; 2], doublings: u32) -> V {
         let mut runs = shift(own, UP, step).or(self.after_own).or(self.after_runs).and(other);

@@ -1,4 +1,4 @@
-//! Boards from 10×10 up, in `N` words.
+//! Boards from 10×10 up, whose bitboards have `N` 64-bit words.
 
 use super::bits::{Bits, WideBits};
 use super::interface::{Board, list_moves_scalar};

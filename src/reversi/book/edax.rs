@@ -11,14 +11,15 @@ use crate::base::datafile::{ByteReader, DataError, try_push};
 const MAGIC: &[u8] = b"XADEKOOB";
 const VERSION: u8 = 4;
 const SIZE: usize = 8;
-/// With two moves for each position, this many make a file of 9 GB and need about as much memory.
+/// The most positions that a book may have. With two moves each, they make a file of 9 GB and need about as much
+/// memory.
 const MAX_POSITIONS: usize = 200_000_000;
 
 pub fn is_book(start: &[u8]) -> bool {
     start.starts_with(MAGIC)
 }
 
-/// As in Edax, the records run to the end of the file, whatever the header's count says.
+/// Reads a whole book. As in Edax, the records run to the end of the file, whatever count the header gives.
 pub fn read(mut file: impl BufRead) -> Result<BookIndex, DataError> {
     let header: [u8; 42] = read_array(&mut file)?;
     if header[MAGIC.len()] != VERSION {
@@ -44,7 +45,8 @@ pub fn read(mut file: impl BufRead) -> Result<BookIndex, DataError> {
         let (key, symmetry) = Book::key_of(discs, SIZE);
         for _ in 0..=links {
             let [score, cell] = read_array(&mut file)?;
-            // Larger values stand for a pass, no move or no score.
+            // Skip a cell from 64 up, which stands for a pass or no move, and a score beyond ±64, which stands for no
+            // score.
             if cell < 64 && score.cast_signed().unsigned_abs() <= 64 {
                 let point = Point::from_index(cell.into(), SIZE).transformed(symmetry, SIZE);
                 let score = 100 * i16::from(score.cast_signed());
@@ -73,7 +75,8 @@ mod tests {
         Move::Place(Point::new(name.as_bytes()[0] - b'a', name.as_bytes()[1] - b'1'))
     }
 
-    /// One position, after f5: links to d6 and f6, and f4 as the best move outside the book.
+    /// A book file of one position, the one after f5. It has links to d6 and f6, and f4 as the best move out of the
+    /// book.
     fn file() -> Vec<u8> {
         let (own, other) = Position::new(8).unwrap().after(cell("f5")).unwrap().discs::<u64>();
         let header = [MAGIC, &[VERSION], &[0; 29], &1_u32.to_le_bytes()].concat();

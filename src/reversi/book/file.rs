@@ -6,7 +6,8 @@ use crate::base::datafile::{ByteReader, DataError, DataFormat, Frame};
 use crate::base::{GameKind, Point};
 use crate::reversi::Position;
 
-/// A position's canonical form: the mover's and the opponent's discs, under the symmetry that sorts first.
+/// A position's canonical form: the mover's and the opponent's discs, under whichever of the 8 symmetries gives the
+/// smallest pair.
 pub type BookKey = (u64, u64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +15,8 @@ pub struct BookMove {
     pub point: Point,
     /// The score from a search of `depth` plies, in hundredths of a disc.
     pub searched: i16,
-    /// The minimax score from the book's later positions, in hundredths of a disc.
+    /// The score backed up by minimax from the book's later positions, in hundredths of a disc. It is `searched` if
+    /// that is exact or the move leaves the book.
     pub score: i16,
     pub depth: u8,
     pub is_exact: bool,
@@ -24,7 +26,7 @@ pub struct BookMove {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Book {
     pub size: usize,
-    /// The moves' points are in the key's orientation.
+    /// Each position's moves. Their points are on the board as the key has it, after its symmetry is applied.
     pub positions: BTreeMap<BookKey, Vec<BookMove>>,
 }
 
@@ -32,7 +34,7 @@ impl Book {
     pub const FORMAT: DataFormat = DataFormat { name: "reversi book", version: 1 };
     pub const MAX_SIZE: usize = 8;
 
-    /// The position's key, and a symmetry that leads to it.
+    /// The position's key, and a symmetry that maps the position to that key.
     pub fn key(position: &Position) -> (BookKey, u8) {
         Book::key_of(position.discs(), position.size())
     }
@@ -41,7 +43,8 @@ impl Book {
         (0..8).map(|symmetry| (transformed_discs(discs, size, symmetry), symmetry)).min().unwrap_or_default()
     }
 
-    /// The file: the size in a byte, then for each move its key, cell, depth, exactness and two scores.
+    /// The book as a file: the board size in a byte, then for each move the position's key, the cell, `depth`,
+    /// `is_exact`, `searched` and `score`.
     pub fn encode(&self) -> Result<Vec<u8>, DataError> {
         let mut payload = vec![self.size as u8];
         for ((own, other), moves) in &self.positions {
@@ -102,7 +105,7 @@ pub(super) fn transformed_discs((own, other): BookKey, size: usize, symmetry: u8
     (transform(own), transform(other))
 }
 
-/// Three delta swaps: of single cells, of 2×2 blocks and of 4×4 blocks.
+/// Mirrors an 8×8 bitboard in its main diagonal, by three delta swaps: of single cells, 2×2 blocks and 4×4 blocks.
 fn transposed(discs: u64) -> u64 {
     const SWAPS: [(u32, u64); 3] = [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0xf0f0_f0f0)];
     SWAPS.into_iter().fold(discs, |discs, (shift, mask)| {

@@ -1,5 +1,5 @@
-//! A book in the form that the engine plays from: one sorted array. That is compact, and running out of memory while
-//! loading it is an error, not an abort.
+//! A book in the form that the engine plays from: one sorted array. It is compact and, unlike a map, can report running
+//! out of memory as an error instead of aborting.
 
 use std::cmp::Reverse;
 
@@ -10,21 +10,21 @@ use crate::reversi::Position;
 use crate::search::random::choice;
 use crate::search::{Certainty, Line, Score};
 
-/// The largest random bonus on a move's score, in hundredths of a disc: in the first `OPENING_PLIES`, and later. So the
-/// further a move is behind the best, the less often it is played.
+/// The largest random bonus that `pick` adds to a move's score, in hundredths of a disc: in the first `OPENING_PLIES`,
+/// and later. The further a move is behind the best, the less often it is played.
 const MAX_BONUS: [i32; 2] = [300, 100];
 const OPENING_PLIES: usize = 6;
 
 #[derive(Debug)]
 pub struct BookIndex {
     pub size: usize,
-    /// Sorted by key, then best first. The points are in the key's orientation.
+    /// Sorted by key, then best first. The points are on the board as the key has it, after its symmetry is applied.
     moves: Vec<(BookKey, BookMove)>,
 }
 
 impl BookIndex {
     pub(super) fn new(size: usize, mut moves: Vec<(BookKey, BookMove)>) -> BookIndex {
-        // A stable sort would allocate.
+        // The sort is unstable, since a stable one allocates and a large book may have left no memory for that.
         moves.sort_unstable_by_key(|&(key, entry)| (key, Reverse(entry.score)));
         BookIndex { size, moves }
     }
@@ -60,7 +60,7 @@ impl BookIndex {
         moves.into_iter().map(line).collect()
     }
 
-    /// One of the best moves that the book has for this position.
+    /// A random book move for this position, weighted towards the best: the highest score wins, after a random bonus.
     pub fn pick(&self, position: &Position, random: &mut fastrand::Rng) -> Option<Line> {
         let plies = (self.size * self.size).saturating_sub(4 + position.empties());
         let max_bonus = MAX_BONUS[usize::from(plies >= OPENING_PLIES)];

@@ -1,5 +1,5 @@
-//! The last five empty cells, where most nodes are. Each number of empty cells has its own copy of the code, so that
-//! the CPU predicts its branches separately.
+//! The endgame solver for the last five empty cells, where most nodes are. Each number of empty cells has its own copy
+//! of the code, so that the CPU predicts its branches separately.
 
 use super::{BELOW_ANY_SCORE, EndgameSolver};
 use crate::reversi::board::{Bits, Board};
@@ -28,7 +28,7 @@ impl<B: Board> EndgameSolver<B> {
         })
     }
 
-    /// Solves a node with `EMPTIES` (4 or 5) empty cells, in parity order and without the cache.
+    /// Solves a node with `EMPTIES` (4 or 5) empty cells, with parity move ordering and no transposition table.
     pub(super) fn solve_unsorted<const EMPTIES: u32>(
         &mut self,
         own: B::Bits,
@@ -61,7 +61,8 @@ impl<B: Board> EndgameSolver<B> {
             }
             (own, other, alpha, sign) = (other, own, -alpha - 1, -1);
         }
-        // Parity ordering: odd quadrants first, then isolated empty cells, then cells that touch no corner.
+        // Parity ordering: prefer the quadrants with an odd number of empty cells, within those the cells with no empty
+        // neighbour, and within those the cells that touch no corner.
         let next_to_empty = self.board.neighbours(self.board.shape().empty(own, other));
         let mut best = BELOW_ANY_SCORE;
         loop {
@@ -81,7 +82,8 @@ impl<B: Board> EndgameSolver<B> {
         }
     }
 
-    /// Three empty cells. Computing the flips of all three is quicker than generating the moves first.
+    /// Solves a node with three empty cells. It finds the legal moves by computing each cell's flips, which is quicker
+    /// here than move generation.
     fn solve_3(&mut self, mut own: B::Bits, mut other: B::Bits, odd: B::Bits, mut alpha: i32) -> i32 {
         vectorised!(self.board.simd(), move || {
             self.nodes += 1;

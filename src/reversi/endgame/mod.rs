@@ -19,7 +19,8 @@ const UNSORTED_EMPTIES: u32 = 5;
 const NO_CELL: u16 = u16::MAX;
 const BELOW_ANY_SCORE: i32 = -1000;
 
-/// The bounds on a position's score, and its best move. The whole position is the key, so there are no false hits.
+/// A transposition table entry: bounds on a position's score, and its best move. It holds the whole position, so there
+/// are no false hits.
 #[derive(Clone, Copy)]
 struct SolverEntry<Bits> {
     own: Bits,
@@ -87,7 +88,8 @@ impl<B: Board> EndgameSolver<B> {
     #[inline(always)]
     pub fn stability_cutoff(&self, own: B::Bits, other: B::Bits, alpha: i32, empties: u32) -> Option<i32> {
         let shape = self.board.shape();
-        // Finding stable discs is costly. Skip it unless the cut-off would hold with `empties + 1` discs unstable.
+        // Finding stable discs is costly, so it is done only if the cut-off would still hold with `empties + 1` of the
+        // opponent's discs unstable.
         if shape.area - 2 * other.count() as i32 + 2 * (empties as i32 + 1) > alpha {
             return None;
         }

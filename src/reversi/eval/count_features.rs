@@ -1,4 +1,5 @@
-//! Count features: the wide network's inputs for the whole board, since its patterns cover only corners and edges.
+//! Count features: numbers of discs and moves, by quadrant and on the whole board. They let the wide network (10×10 and
+//! up) see the middle of the board, since its patterns cover only the corners and edges.
 //!
 //! Changing anything here changes the meaning of a weights file.
 
@@ -6,17 +7,19 @@ use super::edges::{EDGE_COUNTS, EDGE_ROWS, EdgeFeatures};
 use super::layout::{self, PatternLayout, SizeFamily, VIEWS, can_play, quadrant_mobility_row};
 use crate::reversi::board::{Bits, Board, BoardShape};
 
-/// The number of rows that each view's count features select.
+/// The number of embedding rows that the count features select in each view (the board as seen from one corner).
 pub const VIEW_COUNTS: usize = 10 + EDGE_COUNTS;
-/// The number of rows that the whole board's count features select. Every view adds them.
+/// The number of embedding rows that the whole board's count features select. They are added to every view's
+/// accumulator.
 pub const SHARED_COUNTS: usize = 3;
-/// The number of totals: counts that a head reads directly, as numbers. On a large board one more move is worth so
-/// little that the noise in a separate row for each count would drown it.
+/// The number of totals: whole-board counts that the output layers take as numbers, not through embedding rows. On a
+/// large board one more move is worth so little that the noise in a separate row for each count would drown it.
 pub const TOTALS: usize = 16;
 /// The fixed-point scale of a total: this value stands for 1.
 pub const TOTAL_ONE: i32 = 256;
 
-// The first row of each feature, counted from the end of the patterns' rows. A pair of counts has 32 × 32 rows.
+// The first embedding row of each feature, counted from the end of the patterns' rows. A feature that pairs the mover's
+// count with the opponent's has 32 × 32 rows.
 const OWN_ANCHORED_ROW: u32 = 0;
 const OTHER_ANCHORED_ROW: u32 = OWN_ANCHORED_ROW + 32;
 const EDGE_DISCS_ROW: u32 = OTHER_ANCHORED_ROW + 32;
@@ -34,7 +37,8 @@ pub fn row_learning_rates(rows: usize) -> Vec<f32> {
     let mut rates = vec![1.0; rows];
     let (first, base) = rates.split_at_mut(SizeFamily::Wide.rows_through_patterns());
     first[..layout::MOBILITY_ROW].fill(0.5);
-    // The totals express mobility better, so these rows do not learn. Weights files of version 1 still use them.
+    // The whole board's mobility rows do not learn, since `totals` expresses mobility better. They remain because
+    // weights files of version 1 use them.
     first[layout::MOBILITY_ROW..layout::PHASE_ROW].fill(0.0);
     base[..DISCS_ROW as usize].fill(0.5);
     base[DISCS_ROW as usize..CORNER_MOVES_ROW as usize].fill(0.2);
@@ -90,7 +94,8 @@ impl<'a, B: Board> CountFeatures<'a, B> {
     #[inline(always)]
     pub fn view_rows(&self, layout: &PatternLayout, view: usize) -> [u32; VIEW_COUNTS] {
         let (shape, base, [own, other]) = (self.board.shape(), layout.patterns_end, self.discs[view]);
-        // Disc counts are scaled by the quadrant's area, so that a row means the same on every size.
+        // The disc lead and the anchored discs are scaled by the quadrant's area, so that a row means the same on every
+        // size. 76 is the count at which `bucket` reaches its top value.
         let cells = shape.area as u32 / 4;
         let lead = (own as i32 - other as i32) * 32 / cells as i32;
         let anchored = |side: usize| bucket((self.anchored_discs[view][side] * 76).div_ceil(cells));
@@ -124,12 +129,14 @@ impl<'a, B: Board> CountFeatures<'a, B> {
         [
             layout::MOBILITY_ROW as u32 + bucketed_pair_index(total(self.moves), 32),
             layout::PHASE_ROW as u32 + phase,
-            // The buckets are exact for a side with few discs, which is in danger of a wipe-out.
+            // Counts below 8 each have their own bucket, so the network can tell how near a side is to losing all its
+            // discs.
             layout.patterns_end + DISCS_ROW + bucketed_pair_index(total(self.discs), 32),
         ]
     }
 
-    /// The totals. Most are the mover's count minus the opponent's, scaled so that a large lead is about [`TOTAL_ONE`].
+    /// The whole-board counts that the output layers take as numbers. Most are the mover's count minus the opponent's,
+    /// scaled so that a large lead is about [`TOTAL_ONE`].
     #[inline(always)]
     pub fn totals(&self, empties: u32) -> [i16; TOTALS] {
         let (board, shape, moves) = (self.board, self.board.shape(), self.move_cells);
@@ -137,7 +144,8 @@ impl<'a, B: Board> CountFeatures<'a, B> {
         let empty = shape.empty(own, other);
         // Potential mobility: the empty cells next to the other side's discs.
         let potential_moves = [board.neighbours(other) & empty, board.neighbours(own) & empty];
-        // A sheltered cell has no empty neighbour that is clear of all discs. A move there gives little away.
+        // A cell is sheltered if each of its empty neighbours already touches a disc. A move there opens little new
+        // ground.
         let sheltered = !board.neighbours(empty ^ (potential_moves[0] | potential_moves[1]));
         let lead = |[own, other]: PerSide| own as i32 - other as i32;
         let mobility = total(self.moves);
@@ -168,7 +176,7 @@ impl<'a, B: Board> CountFeatures<'a, B> {
     }
 }
 
-/// Two bits for each of the five cells by a corner: which sides can play there.
+/// Two bits for each of the five cells of `approaches`, next to a corner: whether each side can play there.
 #[inline(always)]
 fn corner_moves<B: Bits>(moves: &[B; 2], approaches: [usize; 5]) -> u32 {
     let mut bits = 0;
@@ -186,7 +194,7 @@ fn within<B: Bits>([own, other]: [B; 2], cells: B) -> PerSide {
 #[inline(always)]
 pub fn by_quadrant<B: Bits>(shape: &BoardShape<B>, [own, other]: [B; 2], cells: B) -> [PerSide; VIEWS] {
     let (own, other, length) = (own & cells, other & cells, cells.words().len());
-    // The words that the upper and the lower half of the board can occupy, on any size with this many words.
+    // The ranges of bitboard words that can hold the board's upper and lower half, on any size with `length` words.
     let (upper, lower) = (0..length.div_ceil(2), length / 3..length);
     let mut counts = [[0; 2]; VIEWS];
     for (view, words) in [upper.clone(), upper, lower.clone(), lower].into_iter().enumerate() {

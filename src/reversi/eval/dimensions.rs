@@ -5,7 +5,7 @@ use super::layout::{MOVE_MAP_ROWS, SizeFamily};
 use super::tempo::TEMPO_ROWS;
 use crate::simd::{BLOCK, MAX_WIDTH};
 
-/// How a view's sums become its channels.
+/// How the accumulator of a view (the board as seen from one corner) becomes channels: the output layers' inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activation {
     /// A channel is the ReLU of one sum.
@@ -17,16 +17,18 @@ pub enum Activation {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dimensions {
     pub family: SizeFamily,
-    /// The channels of a view.
+    /// The number of channels: the values that the activation makes from a view's accumulator.
     pub width: usize,
-    /// The hidden units of a head.
+    /// The number of hidden units in each head (output bucket).
     pub hidden: usize,
     pub activation: Activation,
-    /// Whether a view also sees on which cells each side can move or, on a wide board, which moves are quiet.
+    /// Whether the network has extra inputs about moves: on 8×8 the cells on which each side can play, and on a wide
+    /// board the numbers of quiet moves (see `tempo`).
     pub has_move_maps: bool,
 }
 
-/// The rows are split into planes of this many bytes a row, one cache line. The last plane may be half as wide.
+/// The embedding table is cut into vertical slices, called planes, with this many bytes (one cache line) of each row.
+/// The last plane may be half as wide.
 pub const PLANE_BYTES: usize = 64;
 
 impl Dimensions {
@@ -58,19 +60,20 @@ impl Dimensions {
         self.width * if self.activation == Activation::Product { 2 } else { 1 }
     }
 
-    /// The number of inputs to a head: the channels, then a wide board's totals.
+    /// The number of inputs to a head: the `width` channels, then on a wide board the `TOTALS` whole-board counts.
     pub fn inputs(self) -> usize {
         self.width + if self.family == SizeFamily::Wide { TOTALS } else { 0 }
     }
 
-    /// The bytes that a row has in each plane.
+    /// For each plane (vertical slice) of the embedding table, how many bytes of each row it holds.
     pub fn planes(self) -> impl Iterator<Item = usize> {
         let bytes = self.sums().next_multiple_of(PLANE_BYTES / 2);
         (0..bytes).step_by(PLANE_BYTES).map(move |start| PLANE_BYTES.min(bytes - start))
     }
 
-    /// The plane and the byte that hold weight number `sum` of a row. `Network::forward` outputs a plane's even bytes
-    /// before its odd ones, or with `Product` multiplies each even byte's sum by the next one's.
+    /// The plane, and the byte within it, that hold weight number `sum` of an embedding row. The order suits
+    /// `Network::forward`: with `Relu` it outputs a plane's even bytes before its odd ones, and with `Product` it
+    /// multiplies the sums of bytes `2i` and `2i + 1`.
     pub fn locate(self, sum: usize) -> (usize, usize) {
         if self.activation == Activation::Product {
             let byte = sum % self.width * 2 + sum / self.width;

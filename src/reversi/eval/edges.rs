@@ -8,9 +8,10 @@
 use super::layout::{EdgeCells, PatternLayout, VIEWS};
 use crate::reversi::board::Bits;
 
-/// The number of rows that each view selects: a sequence and an outline for each of the two edges at its corner.
+/// The number of embedding rows that the edges select in each view: for each of the two edges at the view's corner, one
+/// by `sequence_index` and one by `outline_index`.
 pub const EDGE_COUNTS: usize = 4;
-/// The number of runs that a sequence encodes after the corner's own run.
+/// The number of runs that `sequence_index` encodes after the run that starts in the corner.
 const RUNS: usize = 4;
 const CORNER_KINDS: usize = 8;
 const RUN_KINDS: usize = 6;
@@ -37,7 +38,8 @@ impl EdgeFeatures {
         EdgeFeatures { discs: [self.discs[1], self.discs[0]], rows: [self.rows[1], self.rows[0]] }
     }
 
-    /// Applies a move, after [`Self::swapped`] has passed the turn. Only a move on an edge can change that edge.
+    /// Applies a move, once [`Self::swapped`] has put the side that made it second. Only a move on an edge can change
+    /// that edge.
     #[inline(always)]
     pub fn update<B: Bits>(&mut self, layout: &PatternLayout, cell: usize, flips: B) {
         let placed = layout.edge_cells[cell];
@@ -54,7 +56,8 @@ impl EdgeFeatures {
         }
     }
 
-    /// The view's rows, counted from the first of the edges' [`EDGE_ROWS`].
+    /// The embedding rows that the two edges at the view's corner select, as offsets into the edges' [`EDGE_ROWS`]
+    /// rows.
     #[inline(always)]
     pub fn rows(&self, view: usize) -> [u16; EDGE_COUNTS] {
         self.rows[0][view]
@@ -107,13 +110,15 @@ impl EdgeRun {
         self.owner.map(|owner| usize::from(owner) ^ mover)
     }
 
-    /// The code of a run that starts in a corner: its side, or else the gap's length up to 6.
+    /// The code of a run that starts in a corner: 0 for `mover`'s discs, 1 for the other side's, and 2 to 7 for a gap
+    /// of 1 to 6 or more cells.
     fn corner_kind(self, mover: usize) -> usize {
         self.side(mover).unwrap_or(1 + usize::from(self.length).min(6))
     }
 
-    /// The code of a run that follows `before`. Discs after a gap give their side and whether there is just one. Discs
-    /// after discs can only be the other side's. A gap gives its length as 1, 2, odd or even. 0 means no run.
+    /// The code of a run that follows `before`, from 1 to 5 (0 is for no run). Discs after discs are 1, since they must
+    /// be the other side's. Discs after a gap are 1 if `mover`'s and 2 if not, plus 2 for a single disc. A gap is 2 or
+    /// 3 for a length of 1 or 2, and if longer, 4 for an odd length and 5 for an even one.
     fn kind_after(self, before: EdgeRun, mover: usize) -> usize {
         let length = usize::from(self.length);
         match (self.side(mover), before.owner) {
@@ -136,14 +141,14 @@ fn split_into_runs([own, other]: [u32; 2], size: usize, runs: &mut [EdgeRun]) ->
     count
 }
 
-/// The index of the corner's run and the `RUNS` runs after it.
+/// A feature index for the near end of an edge: the codes of its first `1 + RUNS` runs, as the digits of one number.
 fn sequence_index(runs: &[EdgeRun], mover: usize) -> usize {
     let kind = |index: usize| runs.get(index).map_or(0, |run| run.kind_after(runs[index - 1], mover));
     (1..=RUNS).fold(runs[0].corner_kind(mover), |number, index| number * RUN_KINDS + kind(index))
 }
 
-/// The index of an edge's summary: both corners, the number of runs, and the side and length of the second run, which
-/// whoever takes the near corner may win.
+/// A feature index for a whole edge: the codes of its first and last run, the number of runs (up to 6), and the side
+/// and rough length of the second run, whose discs may fall to whoever takes the near corner.
 fn outline_index(runs: &[EdgeRun], mover: usize, size: usize) -> usize {
     let corners = runs[0].corner_kind(mover) * CORNER_KINDS + runs[runs.len() - 1].corner_kind(mover);
     let stake = runs.get(1).and_then(|run| Some(8 * run.side(mover)? + usize::from(run.length) * 8 / size));

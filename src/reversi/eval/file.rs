@@ -1,9 +1,11 @@
 //! The weights file.
 //!
-//! Its numbers are little-endian: the family's smallest size and the gain, a byte each; the width and the hidden units,
-//! a `u16` each; the activation and whether there are move maps, a byte each; the sigmas; the heads; then the rows,
-//! plane by plane. The header of version 2 ends after the gain. Version 1 has no gain either, and its wide sizes share
-//! their heads and have fewer inputs.
+//! Its numbers are little-endian. The header has the smallest board size of the network's family and `Network::gain`, a
+//! byte each; `width` and `hidden`, a `u16` each; and the activation and `has_move_maps`, a byte each. Then come
+//! ProbCut's sigmas, the heads, and the embedding table, plane by plane.
+//!
+//! The header of version 2 ends after the gain. Version 1 has no gain either, and its wide sizes share their heads and
+//! have fewer inputs.
 
 use std::ops::Range;
 
@@ -88,7 +90,8 @@ impl Network {
         Network::FORMAT.encode(&payload)
     }
 
-    /// Reads any version of the file. A network from an earlier version gives the scores that it always gave.
+    /// Reads any version of the file. A network from an earlier version gives the same scores as it did in that
+    /// version.
     pub fn read(frame: Frame) -> Result<Network, DataError> {
         let version = frame.version();
         let payload = frame.into_payload(Network::FORMAT)?;
@@ -119,8 +122,8 @@ impl Network {
     }
 }
 
-/// How many heads, head inputs and rows a file holds. Missing weights are zero, and if there are too few heads, the
-/// sizes share them.
+/// How many heads, inputs to a head and embedding rows a file holds, which in version 1 may be fewer than the network
+/// has. The missing weights are read as zero, and the stored heads are repeated for each board size.
 pub struct StoredCounts {
     pub heads: usize,
     pub inputs: usize,

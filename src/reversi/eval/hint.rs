@@ -1,4 +1,5 @@
-//! A heuristic that the trainer can add to its labels, to start a wide network off. The search never uses it.
+//! A mobility heuristic that the trainer can add to its target scores, to start the training of a wide network (10×10
+//! and up). The search never uses it.
 //!
 //! A wide board's game is so long that self-play needs dozens of generations to carry the value of mobility back from
 //! the result to the opening.
@@ -7,7 +8,8 @@ use crate::reversi::Position;
 use crate::reversi::board::{Bits, Board, BoardJob, with_board};
 use crate::simd::CpuPath;
 
-/// The mover's advantage from having more moves and fewer frontier discs, in discs. It fades as the board fills.
+/// The mover's advantage from having more moves and fewer frontier discs, in discs. It fades to 0 as the board goes
+/// from one third to two thirds full.
 pub fn mobility_hint(position: &Position) -> f32 {
     struct HintJob<'a>(&'a Position);
     impl BoardJob for HintJob<'_> {

@@ -1,4 +1,4 @@
-//! Feature extraction: from a position to the network rows that it selects. The trainer uses this code too.
+//! Feature extraction: from a position to the embedding rows that it selects. The trainer uses this code too.
 
 use super::count_features::{CountFeatures, SHARED_COUNTS, TOTALS, VIEW_COUNTS, WIDE_COUNT_ROWS};
 use super::edges::EdgeFeatures;
@@ -62,7 +62,8 @@ fn sum_of<B: Bits>(layout: &PatternLayout, cells: B) -> PatternIndices {
     sum
 }
 
-/// The network's input for one position: the indices of the selected rows, and which head to use.
+/// The network's input for one position: the indices of the embedding rows that it selects, and which head (output
+/// bucket) to use.
 #[derive(Clone, Copy)]
 pub struct Inputs {
     patterns: [u32; LANES],
@@ -133,7 +134,8 @@ impl Inputs {
         }
     }
 
-    /// The rows that one view selects, besides the shared ones: for patterns, counts and move maps.
+    /// The embedding rows that one view (the board as seen from one corner) selects for its patterns, count features
+    /// and move maps. The rows of `shared` come on top of these.
     #[inline(always)]
     pub fn view(&self, view: usize) -> [&[u32]; 3] {
         let counts = &self.counts[view];
@@ -141,7 +143,7 @@ impl Inputs {
         [&self.patterns[view * PATTERNS..][..PATTERNS], if self.is_wide { counts } else { &counts[..1] }, maps]
     }
 
-    /// The addresses of a view's three lists of rows, for prefetching.
+    /// The first item of each of the three lists that `view` returns, for prefetching.
     #[inline(always)]
     pub fn view_starts(&self, view: usize) -> [&u32; 3] {
         [&self.patterns[view * PATTERNS], &self.counts[view][0], &self.maps[view][0]]
@@ -152,7 +154,7 @@ impl Inputs {
         self.is_wide.then_some(&self.totals)
     }
 
-    /// The rows that every view adds.
+    /// The embedding rows of the whole board's features, which are added to every view's accumulator.
     #[inline(always)]
     pub fn shared(&self) -> &[u32] {
         if self.is_wide { &self.shared } else { &self.shared[..2] }

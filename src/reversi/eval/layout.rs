@@ -1,7 +1,8 @@
-//! What the network sees of a board: which cells form patterns, and which row each input selects.
+//! What the network sees of a board: which cells form patterns, and which row of the embedding table each feature
+//! selects. The table has one row for each value of each feature.
 //!
-//! The board is viewed from each of its four corners in turn, with the same patterns and the same rows. A row is the
-//! embedding of one value of one feature. Changing anything here changes the meaning of a weights file.
+//! A view is the board as seen from one of its four corners. All views use the same patterns and the same rows.
+//! Changing anything here changes the meaning of a weights file.
 
 use crate::base::Point;
 use crate::reversi::board::{Bits, stride};
@@ -10,7 +11,7 @@ pub const VIEWS: usize = 4;
 /// The symmetry of each view, as `Point::transformed` numbers them: 0 to 3 quarter turns clockwise.
 const ROTATIONS: [u8; VIEWS] = [0, 6, 3, 5];
 pub const PATTERNS: usize = 12;
-/// One lane for each pattern in each view.
+/// The length of the arrays that have an entry for each pattern in each view, at `view * PATTERNS + pattern`.
 pub const LANES: usize = VIEWS * PATTERNS;
 /// The number of game stages, by the share of cells that are empty.
 pub const STAGES: usize = 6;
@@ -20,7 +21,7 @@ pub const HEADS: usize = 2 * STAGES;
 /// For each edge, a bit for each of its cells. Edge `i` runs clockwise from the corner of view `i`.
 pub type EdgeCells = [u32; VIEWS];
 
-// The first row of each count feature. The patterns' rows follow them.
+// The first embedding row of each count feature. The patterns' rows come after all of these.
 /// The rows for a quadrant's mobility: both sides' moves in it, who can take its corner, and its parity.
 const QUADRANT_MOBILITY_ROW: usize = 0;
 pub const OWN_FRONTIER_ROW: usize = QUADRANT_MOBILITY_ROW + 2048;
@@ -32,8 +33,9 @@ const PATTERN_ROW: usize = PHASE_ROW + 256;
 /// The rows for the phase of the game. Every position selects exactly one of them.
 pub const PHASE_ROWS: std::ops::Range<usize> = PHASE_ROW..PATTERN_ROW;
 
-/// The move maps of a view. On 8×8 a quadrant has two 8-bit maps of each side's moves: one for its edge cells and its
-/// X-square, and one for the rest. Their rows come last in the table.
+/// The number of move maps in a view. A move map is an 8-bit mask of one side's legal moves, used as a feature. On 8×8
+/// each side has two in a quadrant: one for its edge cells and X-square, and one for the rest. Their embedding rows
+/// come last.
 pub const MOVE_MAPS: usize = 4;
 pub const MOVE_MAP_ROWS: usize = MOVE_MAPS * 256;
 
@@ -49,7 +51,7 @@ pub fn can_play<B: Bits>([moves, replies]: &[B; 2], cell: usize) -> u32 {
     u32::from(moves.has(cell)) << 1 | u32::from(replies.has(cell))
 }
 
-/// The sizes that share one network.
+/// A group of board sizes that share one network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SizeFamily {
     Four,
@@ -79,7 +81,7 @@ impl SizeFamily {
         self.sizes().count() * HEADS
     }
 
-    /// The number of rows up to and including the patterns'.
+    /// The number of embedding rows up to the end of the patterns' rows.
     pub fn rows_through_patterns(self) -> usize {
         PATTERN_ROW + patterns(self.smallest_size()).iter().map(|cells| states(cells)).sum::<usize>()
     }
@@ -156,7 +158,7 @@ fn patterns(size: usize) -> [Vec<Point>; PATTERNS] {
     std::array::from_fn(|index| listed.get(index).cloned().unwrap_or_default())
 }
 
-/// A base-3 index, or a part of one, for each pattern in each view.
+/// For each pattern in each view, its base-3 index, or the part of that index that some of its cells contribute.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 pub struct PatternIndices(pub [u16; LANES]);
@@ -164,15 +166,16 @@ pub struct PatternIndices(pub [u16; LANES]);
 /// The patterns, placed on a board of one size.
 pub struct PatternLayout {
     pub size: usize,
-    /// For each cell, its bit on the edges that it lies on.
+    /// For each cell and each of the four edges, the cell's bit in that edge's mask, or 0 if it is not on that edge.
     pub edge_cells: Vec<EdgeCells>,
     /// For each cell, its place value in every pattern's base-3 index, or 0 in the patterns that do not include it.
     pub place_values: Vec<PatternIndices>,
-    /// Each pattern's first row.
+    /// The first embedding row of each pattern in each view.
     pub first_rows: [u32; LANES],
-    /// The row after the last pattern's.
+    /// The first embedding row after those of the patterns.
     pub patterns_end: u32,
-    /// For each board row and each set of its cells, their bits in the move maps: two bytes a view. Only on 8×8.
+    /// A lookup table from legal moves to move maps, on 8×8 only. `map_bits[row][moves]` is the bits that one board
+    /// row's byte of moves sets in a side's eight maps, which take a byte each, two for each view.
     map_bits: Vec<[u64; 256]>,
 }
 
@@ -208,7 +211,7 @@ impl PatternLayout {
         PatternLayout { patterns_end: first_row as u32, ..layout }
     }
 
-    /// The rows of each view's move maps.
+    /// The embedding rows that each view's move maps select, given the mover's and the opponent's legal moves.
     #[inline(always)]
     pub fn move_map_rows(&self, moves: [u64; 2]) -> [[u32; MOVE_MAPS]; VIEWS] {
         let mut rows = [[0; MOVE_MAPS]; VIEWS];

@@ -1,8 +1,8 @@
 //! The quantised network and its forward pass.
 //!
-//! Each view sums the rows that it selects in an NNUE-style accumulator, and the activation turns the sums into
-//! channels. The four views' channels are added, and a head turns them into a score through one hidden layer and a skip
-//! connection.
+//! Each view (the board as seen from one corner) sums the embedding rows that it selects in an NNUE-style accumulator,
+//! and the activation turns the sums into values called channels. The four views' channels are added. A head (output
+//! bucket) turns them into a score, through one hidden layer and a skip connection.
 //!
 //! Unlike NNUE's, the accumulators are summed afresh for each position. Only the row indices are incremental.
 
@@ -12,7 +12,7 @@ use super::layout::VIEWS;
 use super::sigma::Sigma;
 use crate::simd::{Aligned, BLOCK, Block, Blocks, Dense, I16s, I32s, I32x16, Simd, dot};
 
-/// The fixed-point scale of a row's weights and of the channels: this value stands for 1.
+/// The fixed-point scale of the embedding rows' weights and of the channels: this value stands for 1.
 pub const ROW_ONE: i32 = 64;
 /// The fixed-point scale of the hidden layer's weights.
 pub const HIDDEN_ONE: i32 = 512;
@@ -25,7 +25,7 @@ pub const MAX_FACTOR: i16 = 255;
 /// `Activation::Product` shifts each product right by this many bits.
 pub const PRODUCT_SHIFT: u32 = 5;
 
-/// A block of hidden units.
+/// The biases and output weights of `BLOCK` hidden units.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub struct HiddenBlock {
@@ -121,7 +121,8 @@ impl Network {
         self.heads[inputs.head].output(simd, &channels)
     }
 
-    /// Computes one plane's accumulator and activation for each view, and appends their sum to `channels`.
+    /// For the slice of the embedding table in `rows`: sums and activates each view's accumulator, adds the four views
+    /// together, and appends the result to `channels`.
     #[inline(always)]
     fn accumulate_plane<V: I16s, const N: usize>(
         &self,
@@ -141,7 +142,7 @@ impl Network {
                 sums = add_rows(simd, sums, rows, maps);
             }
             let ([words, high], added) = (sums, inputs.shared().len() + patterns.len() + counts.len() + maps.len());
-            // Subtracting the rows' bias with unsigned saturation is also the ReLU.
+            // Every row added `ROW_BIAS` to each sum. Subtracting that with unsigned saturation also applies the ReLU.
             let bias = V::splat(simd, i16::from(ROW_BIAS) * added as i16);
             let (even, odd) = (words.sub(high.shift_left(8)).saturating_sub(bias), high.saturating_sub(bias));
             if is_product {
@@ -158,8 +159,9 @@ impl Network {
     }
 }
 
-/// Adds the `selected` rows to an accumulator, which holds the sums of their 16-bit words and of their high bytes. The
-/// sums of the low bytes follow from those two, which is cheaper than widening every row.
+/// Adds the `selected` rows of bytes to `sums`, reading each row as 16-bit words. `sums[0]` adds up the whole words and
+/// `sums[1]` their high bytes. The low bytes' sums are then `sums[0] - (sums[1] << 8)`, which is cheaper than widening
+/// every byte.
 #[inline(always)]
 fn add_rows<V: I16s, const N: usize>(simd: V::Simd, sums: [V; 2], rows: &[[u8; N]], selected: &[u32]) -> [V; 2] {
     let [mut words, mut high] = sums;

@@ -37,13 +37,14 @@ impl DepthPair {
     #[inline(always)]
     pub fn terms(self) -> [i32; TERMS] {
         let root = |depth: u32| SQUARE_ROOTS[(depth as usize).min(SQUARE_ROOTS.len() - 1)];
-        // For a search to the end, the depths already tell the phase.
+        // A search to the end of the game has no phase terms, since its depth already gives the number of empty cells.
         let phase = if self.reaches_end() { 0 } else { self.empties as i32 * TERM_ONE / self.area };
         [TERM_ONE, phase, phase * phase / TERM_ONE, root(self.shallow), root(self.deep - self.shallow)]
     }
 }
 
-/// The terms' coefficients, in 64ths of a disc: for a deep search in the midgame, then for one to the end.
+/// The coefficients of `DepthPair::terms`, in 64ths of a disc: one set for when the deep search stops in the midgame,
+/// and one for when it reaches the end of the game.
 #[derive(Clone, Copy)]
 pub struct Sigma(pub [[i16; TERMS]; 2]);
 

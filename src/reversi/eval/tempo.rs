@@ -1,5 +1,5 @@
-//! Tempo features: how many quiet and semi-quiet moves each side has left. On a wide board they take the place of the
-//! move maps.
+//! Tempo features: how many quiet and semi-quiet moves each side has left. Those are the moves whose flips touch few
+//! empty cells (see `MovesByKind`). A wide board has these features in place of 8×8's move maps.
 //!
 //! Changing anything here changes the meaning of a weights file.
 
@@ -9,14 +9,15 @@ use crate::reversi::board::{Bits, BoardShape, MovesByKind};
 
 /// The first row for a quadrant's numbers of quiet and semi-quiet moves.
 const QUADRANT_ROW: u32 = 0;
-/// The first row for the numbers of such moves on a quadrant's edge and on its second ring.
+/// The first row for the numbers of quiet or semi-quiet moves on a quadrant's edge cells and one step in from them.
 const RIM_ROW: u32 = QUADRANT_ROW + 1024;
-/// The first row for the whole board's quiet moves. Each size has its own rows, as for the semi-quiet moves.
+/// The first row for the whole board's numbers of quiet moves. Here and from `SEMI_QUIET_ROW`, each of the 6 wide sizes
+/// has its own rows.
 const QUIET_ROW: u32 = RIM_ROW + 256;
 const SEMI_QUIET_ROW: u32 = QUIET_ROW + 6 * 64;
 pub const TEMPO_ROWS: usize = SEMI_QUIET_ROW as usize + 6 * 256;
 
-/// The rows of each view, counted from `first_row`.
+/// The embedding rows that each view's tempo features select. `first_row` is where the tempo rows start in the table.
 #[inline(always)]
 pub fn rows<B: Bits>(
     shape: &BoardShape<B>,

@@ -46,7 +46,8 @@ impl EvalBlend {
 }
 
 impl<B: Board> Searcher<'_, B> {
-    /// The node's blend, or `None` if the evaluation has no weight here. Pass `evaluation` if it is already known.
+    /// The blend of the node's static evaluation into its score, or `None` if the evaluation has no weight at this
+    /// node. The caller passes `evaluation` if it already has it.
     #[inline(always)]
     pub(super) fn blend(&mut self, node: &Node<B>, depth: u32, evaluation: Option<i32>) -> Option<EvalBlend> {
         let search_weight = WEIGHT_SCALE - self.evaluation_weight(node, depth);

@@ -1,5 +1,5 @@
 //! A thread's cache of static evaluations. The network is the main cost of a node, and positions recur: move ordering
-//! evaluates what is then searched, each iteration repeats the last, and moves transpose.
+//! evaluates the children that are then searched, each iteration revisits the last one's nodes, and moves transpose.
 
 use crate::reversi::board::{self, Bits};
 use crate::simd::prefetch;
@@ -41,7 +41,8 @@ impl EvaluationCache {
         EvaluationCache(vec![Self::EMPTY; 1 << Self::BITS.start()])
     }
 
-    /// Grows the cache to suit a search of `depth` plies, so that a short search never clears a large cache.
+    /// Grows the cache to suit a search of `depth` plies. It starts small, so that a short search does not pay for
+    /// initialising a large one.
     pub fn prepare(&mut self, depth: u32) {
         while self.0.len() < 1 << (depth + 5).min(*Self::BITS.end()) {
             self.0.extend_from_within(..);
@@ -69,7 +70,7 @@ impl EvaluationCache {
         self.0[slot.index] = CachedEvaluation { check: slot.check, score: score as i16, best: NO_CELL };
     }
 
-    /// Does nothing if the position's evaluation is not in the cache.
+    /// Records `cell` as the position's best move, if the position's evaluation is still in the cache.
     #[inline(always)]
     pub fn set_best(&mut self, slot: CacheSlot, cell: usize) {
         let found = &mut self.0[slot.index];

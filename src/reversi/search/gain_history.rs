@@ -48,7 +48,7 @@ impl MoveKey {
 
 pub struct GainHistory {
     by_move: Box<[GainEntry; SLOTS]>,
-    /// The fallback for a move that `by_move` lacks: an average by side and cell, whatever the flips.
+    /// The average gain by side and cell, whatever the flips. It is the prediction for a move that `by_move` lacks.
     by_cell: [i16; 2 * CELLS],
 }
 

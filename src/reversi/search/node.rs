@@ -15,7 +15,7 @@ pub struct Node<B: Board> {
     pub empties: u32,
     /// 0 when the root's mover is to move, otherwise 1.
     pub side: usize,
-    /// The `move_hash` of the move that led here, which indexes correction history. 0 at the root and after a pass.
+    /// The hash of the move that led here, which indexes correction history. 0 at the root and after a pass.
     pub move_hash: u16,
 }
 

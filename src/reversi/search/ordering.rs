@@ -71,7 +71,8 @@ impl<B: Board> Searcher<'_, B> {
 
     /// Move ordering: scores and sorts `move_stack[first..]`. `moves` is all of the node's legal moves.
     pub(super) fn order_moves(&mut self, node: &Node<B>, moves: B::Bits, first: usize, window: Window, depth: u32) {
-        // A single move needs no sorting. But after a midgame hash move it needs a score, for LMR and pruning.
+        // A lone move needs no sorting. But in the midgame, one that follows the hash move still needs its ordering
+        // score, which LMR and futility pruning use.
         if self.move_stack.len() - first < 2 && (depth == node.empties || moves.count() == 1) {
             return;
         }
@@ -140,8 +141,8 @@ impl<B: Board> Searcher<'_, B> {
         let child = node.after(cell, flips, self.evaluator);
         let replies = self.board.moves(child.own, child.other);
         let ordering_depth = self.ordering_depth(depth, node.empties);
-        // Only a search to the end gets here with an ordering depth of 0. It seldom evaluates a position twice, so it
-        // bypasses the evaluation cache.
+        // Only a search to the end of the game gets here with an ordering depth of 0. Such a search seldom evaluates a
+        // position twice, so the network is called directly, without the evaluation cache.
         let mut value = if ordering_depth == 0
             && let Some(score) = self.evaluator.score(&self.board, &child.features, child.own, child.other)
         {
@@ -156,7 +157,8 @@ impl<B: Board> Searcher<'_, B> {
         if depth < node.empties {
             return value;
         }
-        // Once a move is six discs above beta, further discs count for less, so that mobility decides.
+        // The part of the score that is over six discs above beta counts only 6/16. Among moves that clearly fail high,
+        // the number of replies then decides.
         let surplus = (value - window.beta - 6 * DISC).max(0);
         value -= surplus * 10 / 16;
         // Fastest-first: a penalty for the opponent's mobility, which grows less with each further reply.

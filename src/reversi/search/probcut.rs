@@ -31,7 +31,8 @@ impl<B: Board> Searcher<'_, B> {
         self.evaluator.sigma.deviation(comparison) * sixteenths / 16
     }
 
-    /// Multi-ProbCut at a null-window node: the end of `window` that the search would very likely fail at, if any.
+    /// Multi-ProbCut at a null-window node. Returns beta if the full search would very likely fail high, alpha if it
+    /// would very likely fail low, and otherwise `None`.
     #[inline(always)]
     pub(super) fn probcut(&mut self, node: &Node<B>, window: Window, depth: u32) -> Option<i32> {
         let is_null = window.beta - window.alpha == score_step(depth, node.empties);

@@ -15,7 +15,7 @@ impl<B: Board> Searcher<'_, B> {
     /// The score of `node`, or a bound on it if it lies outside `window`. The result is void once `abort` is set.
     #[inline(always)]
     pub(super) fn search(&mut self, node: &Node<B>, window: Window, depth: u32) -> i32 {
-        // Solving the last few cells costs little more than evaluating them.
+        // Near the end of the game, solve the node even if `depth` falls a few plies short, as that costs little more.
         let is_near_end = node.empties <= endgame::MAX_EMPTIES.min(depth + self.tuning.solver_gap as u32);
         if depth < node.empties && !is_near_end {
             if depth <= 1 {
@@ -46,7 +46,7 @@ impl<B: Board> Searcher<'_, B> {
             if self.abort.is_some() {
                 return 0;
             }
-            // Score bounds: nothing beats a wipe-out, and a search would need the whole tree to show that.
+            // Cut off if the window lies beyond the range of scores, which a search would need the whole tree to show.
             let max_score = self.max_score();
             if window.alpha >= max_score || window.beta <= -max_score {
                 return max_score * window.alpha.signum();
@@ -69,8 +69,9 @@ impl<B: Board> Searcher<'_, B> {
                 return self.use_entry(entry);
             }
             let query = NodeQuery { key, window, depth, selectivity: self.selectivity };
-            // Hash move: from the table, or near the horizon from the evaluation cache. A solve below 8×8 ignores the
-            // move of a midgame search, whose tree tends to be larger than that of move ordering's first choice.
+            // Hash move: from the transposition table, or near the horizon from the evaluation cache. Below 8×8, a
+            // search to the end ignores a move that a midgame search stored, since move ordering's first choice tends
+            // to have a smaller tree.
             let needs_full_depth = depth == node.empties && self.board.shape().size < 8;
             let entry = entry.filter(|entry| !needs_full_depth || entry.depth >= depth);
             let cached_move = || self.eval_cache.find(self.eval_cache.slot(&node.own, &node.other))?.best();
@@ -161,7 +162,8 @@ impl<B: Board> Searcher<'_, B> {
             }
             let ScoredMove { cell, flips, was_deferred, ordering_score } = self.move_stack[index];
             index += 1;
-            // Futility pruning. It cannot `break`, since deferred moves follow the ones that were ordered lower.
+            // Futility pruning. The loop goes on, since a move that ABDADA deferred to the end of the list may have a
+            // higher ordering score.
             if index > first + 1 && self.is_futile(node, depth, window.alpha - ordering_score) {
                 best.0 = best.0.max(ordering_score.midpoint(window.alpha));
                 continue;
@@ -217,7 +219,8 @@ impl<B: Board> Searcher<'_, B> {
         -self.search(child, window.negated(), depth - 1)
     }
 
-    /// A midgame search for ProbCut or move ordering. Its own cut-offs do not make the enclosing search inexact.
+    /// A midgame search for ProbCut or move ordering. It restores `selective_cutoffs`, so that its own pruning does not
+    /// mark the enclosing search as inexact.
     #[inline(always)]
     pub(super) fn shallow_search(&mut self, node: &Node<B>, window: Window, depth: u32) -> i32 {
         let saved = (self.selectivity, self.selective_cutoffs);

@@ -16,7 +16,7 @@ const LOG2_TIMES_16: [u8; 32] = {
     }
     logs
 };
-/// The limit on the size of `deficit` in the reduction formula, since alpha may be infinite.
+/// The reduction formula clamps `deficit` (alpha minus a move's ordering score) to ± this, as alpha may be infinite.
 const MAX_DEFICIT: i32 = 8000;
 
 impl<B: Board> Searcher<'_, B> {

@@ -13,8 +13,8 @@ use crate::reversi::endgame::EndgameSolver;
 use crate::reversi::eval::{DISC, Evaluator};
 use crate::search::{BusyTable, TimeManager, TranspositionTable};
 
-/// The nodes between two polls of the time manager. The interval starts short and grows, since a fresh transposition
-/// table costs a page fault at almost every node.
+/// The number of nodes between two polls of the time manager. It grows from the low end to the high, since the first
+/// nodes are slow: almost each one causes a page fault in a fresh transposition table.
 const NODES_PER_POLL: RangeInclusive<u64> = 16..=1024;
 
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ pub struct ScoredMove<Bits> {
     pub was_deferred: bool,
 }
 
-/// Why a thread is unwinding without a result.
+/// Why a thread is abandoning its current search and returning up the tree.
 #[derive(Clone, Copy)]
 pub enum Abort {
     /// The search has reached a limit or was stopped.
@@ -47,7 +47,8 @@ pub struct Searcher<'a, B: Board> {
     pub eval_cache: EvaluationCache,
     pub tuning: Tuning,
     pub selectivity: Selectivity,
-    /// Counts ProbCut cut-offs and uses of inexact table entries. A search to the end that adds none is exact.
+    /// Counts ProbCut cut-offs and cut-offs by inexact table entries. A search to the end of the game is exact if this
+    /// count does not change during it.
     pub selective_cutoffs: u64,
     /// The nodes searched since the last poll of the time manager.
     pub nodes: u64,
@@ -110,7 +111,8 @@ impl<'a, B: Board> Searcher<'a, B> {
         }
     }
 
-    /// The score of a table entry that cuts the search off. An inexact entry counts as a selective cut-off.
+    /// Returns the score of a transposition table entry that gives a cut-off, and counts it in `selective_cutoffs` if
+    /// the entry is inexact.
     #[inline(always)]
     pub fn use_entry(&mut self, entry: TranspositionEntry) -> i32 {
         self.selective_cutoffs += u64::from(entry.selectivity != Selectivity::EXACT);

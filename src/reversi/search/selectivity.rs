@@ -14,8 +14,9 @@ impl Selectivity {
     pub const MIDGAME: Selectivity = Selectivity(0);
     pub const EXACT: Selectivity = Selectivity(PROBCUT_MARGINS.len() as u8);
 
-    /// The levels of the successive searches to the end, finishing with `EXACT`. A level is skipped when too few cells
-    /// are empty for it to pay. With `is_solve`, its only use is to speed up the exact search.
+    /// The selectivity levels of the successive searches to the end of the game, finishing with `EXACT`. Each level
+    /// runs only from its `min_empties` empty cells up. With `is_solve`, the inexact levels serve only to speed up the
+    /// exact one, so the thresholds differ.
     pub fn schedule(empties: u32, is_solve: bool) -> impl Iterator<Item = Selectivity> {
         let min_empties = if is_solve { [18, 16, 19, 22, 0] } else { [17, 19, 21, 24, 0] };
         (0..).zip(min_empties).filter(move |&(_, least)| empties >= least).map(|(level, _)| Selectivity(level))

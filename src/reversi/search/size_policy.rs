@@ -3,7 +3,7 @@
 use crate::reversi::board::Board;
 
 pub struct SizePolicy {
-    /// A side with at most this many discs is in danger of a wipe-out.
+    /// A side with at most this many discs is in danger of a wipe-out: the loss of all its discs.
     pub wipe_out_discs: u32,
     /// Whether a move is searched without late move reductions when it leads to the danger of a wipe-out.
     pub skips_lmr_near_wipe_out: bool,
@@ -11,14 +11,16 @@ pub struct SizePolicy {
     pub avoids_wipe_out_risks: bool,
     /// Whether interior nodes use futility pruning. On 8×8 it loses more than it saves.
     pub has_futility_pruning: bool,
-    /// Whether there is a correction history, for which `Board::IfWide` makes the room. On 8×8 it gains nothing.
+    /// Whether the search keeps a correction history. This must match `Board::IfWide`, which holds its table. On 8×8 it
+    /// gains nothing.
     pub has_correction_history: bool,
     /// Whether midgame move ordering penalises a move for each reply that it allows.
     pub orders_by_mobility: bool,
-    /// Whether horizon nodes poll the time manager too. With dozens of moves, interior nodes are far apart in time.
+    /// Whether nodes of depth 0 and 1 poll the time manager too. With dozens of moves at each node, polling only at
+    /// deeper nodes would be too rare.
     pub polls_at_horizon: bool,
-    /// The depth that midgame iterations reach, if the empty cells allow, before the searches to the end start. A wide
-    /// board solves slowly and its last moves flip more, so it needs a better result to fall back on.
+    /// The least depth of the last midgame iteration, if enough cells are empty. Its move is played if no search to the
+    /// end finishes. A wide board needs more depth, since it solves slowly and its last moves flip more discs.
     pub fallback_depth: u32,
 }
 

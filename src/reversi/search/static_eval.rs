@@ -49,7 +49,8 @@ impl<B: Board> Searcher<'_, B> {
         (evaluation + correction_history.correction(move_hash)).min(limit).max(-limit)
     }
 
-    /// Updates correction history with a node's search score, unless that is a bound that agrees with `evaluation`.
+    /// Updates correction history with the error `score - evaluation`. It is skipped if `score` is only a bound and
+    /// `evaluation` lies within that bound, since the sign of the error is then unknown.
     #[inline(always)]
     pub(super) fn update_correction_history(
         &mut self,

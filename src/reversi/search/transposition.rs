@@ -4,13 +4,14 @@ use super::selectivity::Selectivity;
 use super::window::Window;
 use crate::search::{HashKey, TableEntry, TranspositionTable};
 
-/// Stands for no best move. It is also the mask of the move's nine bits.
+/// The value of an entry's 9-bit move field when there is no best move. It is also the mask of that field.
 const NO_CELL: u64 = 511;
-/// Depths are capped to fit the table's byte. Only a search to the end of the game can be deeper.
+/// Stored depths are capped to fit one byte. Only a search to the end of the game can be deeper.
 const MAX_STORED_DEPTH: u32 = u8::MAX as u32;
 
-/// The result of a search. Its payload has the score in bits 0 to 15, the two bound flags in 16 and 17, the best move
-/// in 18 to 26, and the selectivity from 27 on. With both flags set the score is not just a bound.
+/// The result of searching a node. It is packed into the table's payload: the score in bits 0 to 15, the two bound
+/// flags in 16 and 17, the best move in 18 to 26, and the selectivity from 27 on. With both flags set, the score is the
+/// node's value at that depth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TranspositionEntry {
     pub score: i32,
@@ -70,7 +71,8 @@ impl TranspositionEntry {
     }
 }
 
-/// A search of one position, as a question that the transposition table may be able to answer.
+/// The position and parameters of a node's search: all that is needed to tell whether a transposition table entry can
+/// replace it.
 #[derive(Clone, Copy)]
 pub struct NodeQuery {
     pub key: HashKey,

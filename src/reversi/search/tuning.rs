@@ -8,8 +8,8 @@ impl Tuning {
     }
 }
 
-// Each line is `name: value up to 8×8, value on wide boards; in range, by tuning step`. A sigma is the standard
-// deviation of the difference between a shallow and a deep score (see `eval::sigma`).
+// Each line is `name: SMALL, WIDE; in RANGE, by STEP`: the value up to 8×8, the value from 10×10 up, and SPSA's range
+// and step. A sigma is the standard deviation of the difference between a shallow and a deep score (see `eval::sigma`).
 constants! {
     /// The midgame ProbCut margin for a fail high, in 16ths of a sigma.
     probcut_margin_high: 16, 19; in 4..=48, by 3;
@@ -19,7 +19,8 @@ constants! {
     depth_1_reverse_futility_margin: 12, 13; in 2..=64, by 5;
     /// The razoring margin at depth 1, in 16ths of a sigma.
     depth_1_razoring_margin: 29, 17; in 2..=64, by 5;
-    /// A static cut-off at depth 1 returns a score this many 16ths of the way from the bound to the evaluation.
+    /// Reverse futility pruning or razoring at depth 1 returns a score this many 16ths of the way from the window's
+    /// bound to the evaluation.
     horizon_cut_softness: 0, 12; in 0..=16, by 4;
     /// The reverse futility margin at depth 2, in 16ths of a sigma.
     reverse_futility_margin: 25, 16; in 2..=64, by 4;
@@ -44,9 +45,9 @@ constants! {
     /// What each empty cell beyond `endgame_probcut_start` adds to endgame ProbCut's shallow depth, in 12ths of a ply.
     endgame_probcut_growth: 12, 11; in 4..=20, by 3;
     /// The lateness from which LMR reduces a move by one ply. Lateness is `16 * log₂(move number) * log₂(depth)`, plus
-    /// the term of `lmr_deficit_weight`.
+    /// more for a move whose ordering score is below alpha (see `lmr_deficit_weight`).
     lmr_start: 50, 80; in 0..=200, by 16;
-    /// The lateness that each further ply of LMR takes.
+    /// LMR reduces a move by one more ply for each `lmr_step` of lateness beyond `lmr_start`.
     lmr_step: 47, 40; in 16..=200, by 14;
     /// The lateness that LMR adds for each quarter of a sigma that a move's ordering score is below alpha.
     lmr_deficit_weight: 15, 9; in 0..=64, by 6;
@@ -58,13 +59,15 @@ constants! {
     correction_rate: 0, 31; in 0..=96, by 8;
     /// The largest error that a correction history update uses, in quarters of `disc_scale`.
     correction_limit: 0, 20; in 0..=64, by 4;
-    /// A node within the endgame solver's range is solved if its search would stop at most this many plies short.
+    /// A node with at most `endgame::MAX_EMPTIES` empty cells is solved exactly if its depth falls at most this many
+    /// plies short of the end of the game.
     solver_gap: 5, 4; in 0..=10, by 2;
     /// A move at depth 1 is not evaluated if gain history puts it this far below alpha, in 16ths of a sigma.
     horizon_futility_margin: 33, 17; in 0..=96, by 8;
-    /// A move pruned at depth 1 is scored as its prediction plus this many 16ths of `horizon_futility_margin`.
+    /// A move pruned at depth 1 gets the score that gain history predicts, plus this many 16ths of
+    /// `horizon_futility_margin`.
     horizon_futility_softness: 5, 3; in 0..=16, by 5;
-    /// Added at depth 1 to the prediction of a move that gain history knows only by its cell, in 16ths of a sigma.
+    /// Added at depth 1 to a move's predicted score if gain history has only its cell's average, in 16ths of a sigma.
     unknown_gain_bonus: 33, 34; in 0..=96, by 10;
     /// The weight of the old value in the moving average of a move's gain, in 16ths.
     gain_retention: 15, 15; in 0..=15, by 2;
@@ -73,9 +76,11 @@ constants! {
     ordering_margin: 22, -13; in -32..=96, by 8;
     /// What each ply of depth adds to `ordering_margin`, in 16ths of a sigma.
     ordering_growth: 22, 26; in 0..=32, by 4;
-    /// For `ordering_margin`, alpha counts as at most this far below the node's evaluation, in 16ths of a sigma.
+    /// Before `ordering_margin` is applied, alpha is raised to at most this far below the node's static evaluation, in
+    /// 16ths of a sigma.
     ordering_max_lead: 10, 0; in 0..=64, by 8;
-    /// From this depth on, move ordering uses shallow searches: of one ply, and one more for every three plies.
+    /// From this depth on, moves are ordered by shallow searches. Those are one ply deep, plus one for every three
+    /// plies beyond this depth.
     ordering_search_start: 18, 13; in 5..=30, by 3;
     /// Move ordering's penalty on a small board for each reply that a move allows, in 64ths of a disc.
     mobility_weight: 41, 0; in 0..=96, by 16;

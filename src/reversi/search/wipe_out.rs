@@ -1,4 +1,5 @@
-//! A threat search that proves wipe-outs: that the attacker can take all of the victim's discs.
+//! A threat search that proves wipe-outs: that one side, the attacker, can take all the discs of the other, the victim.
+//! An attack is a move of the attacker.
 //!
 //! Having few discs is usually good, so the evaluation leads towards this danger, and pruning hides it. The prover
 //! tries only the attacks that leave the victim few discs, but every defence. So it can miss a wipe-out, but never
@@ -10,10 +11,11 @@ use crate::simd::vectorised;
 
 /// The number of attacker's moves in the longest wipe-out that the prover looks for.
 pub const MAX_ATTACKS: u32 = 6;
-/// The root's node budget for proving its moves lost. Proving them won gets a quarter as much. The search's node limit
-/// counts neither.
+/// The node budget for proving that root moves lose to a wipe-out. Proving that one wins gets a quarter as much.
+/// Neither counts towards the search's node limit.
 pub const NODE_BUDGET: u32 = 3000;
-/// The node budgets for finding an escape after a root move. The next is tried if no leading move passes.
+/// The node budgets of `finds_escape` for each root move. They are tried in turn, until one shows that a move which
+/// keeps the mover's lead is safe.
 pub const ESCAPE_BUDGETS: [u32; 3] = [64, 256, 1024];
 const NODES_PER_POLL: u32 = 64;
 /// The prover stops once the search has used `1 / TIME_DIVISOR` of its target time.
@@ -33,8 +35,9 @@ impl<'a, B: Board> WipeOutProver<'a, B> {
         WipeOutProver { board, time_manager, is_greedy: false, nodes_left: nodes, timed_out: false }
     }
 
-    /// Whether `victim` provably survives the greediest attacks of `attacker`, who is to move. Running out of nodes
-    /// counts as no, since proving a loss against dozens of defences often takes too long. `None` if time runs out.
+    /// Whether `victim` provably survives if `attacker`, who is to move, always flips as many discs as it can. Running
+    /// out of nodes gives `Some(false)`, since the position may be lost and the proof just too long. `None` if time
+    /// runs out.
     pub fn finds_escape(mut self, attacker: B::Bits, victim: B::Bits) -> Option<bool> {
         self.is_greedy = true;
         let is_lost = self.attack(attacker, victim, MAX_ATTACKS);
@@ -46,7 +49,8 @@ impl<'a, B: Board> WipeOutProver<'a, B> {
         manager.poll(0) || manager.limits().time.is_some_and(|time| manager.elapsed() > time.target / TIME_DIVISOR)
     }
 
-    /// The most discs that an attack may leave the victim, if `attacks` more attacks may follow it.
+    /// The prover tries an attack only if it leaves the victim at most this many discs. `attacks` is how many more
+    /// attacks may follow it.
     #[inline(always)]
     fn max_discs_left(&self, attacks: u32) -> u32 {
         let size = self.board.shape().size as u32;
@@ -61,7 +65,8 @@ impl<'a, B: Board> WipeOutProver<'a, B> {
     pub fn attack(&mut self, attacker: B::Bits, victim: B::Bits, attacks: u32) -> bool {
         vectorised!(self.board.simd(), move || {
             let (shape, max_discs_left) = (self.board.shape(), self.max_discs_left(attacks - 1));
-            // A corner is never flipped, and a move is assumed to flip at most two rows' worth of discs.
+            // Give up if the victim has a corner, which can never be flipped, or has too many discs: a move is assumed
+            // to flip at most `2 * size`.
             let is_out_of_reach =
                 victim.count() > max_discs_left + 2 * shape.size as u32 || !(victim & shape.corners).is_none();
             if is_out_of_reach || self.nodes_left == 0 {

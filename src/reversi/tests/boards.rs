@@ -57,7 +57,7 @@ impl BoardJob for CheckBoard<'_> {
     }
 }
 
-/// All moves, the quiet ones and the semi-quiet ones.
+/// The legal moves, the quiet ones and the semi-quiet ones, as `MovesByKind` defines them, found cell by cell.
 fn naive_moves_by_kind(position: &Position, naive: &Naive) -> [Vec<Point>; 3] {
     let touch = |a: Point, b: Point| a.column.abs_diff(b.column).max(a.row.abs_diff(b.row)) == 1;
     let empty: Vec<_> = Point::all(position.size()).filter(|&point| position.cell(point).is_none()).collect();

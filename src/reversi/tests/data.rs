@@ -154,8 +154,9 @@ fn the_8x8_book_gives_away_under_half_a_disc_in_a_game() {
     assert!(lost / 200 / 2 < 50, "{lost}");
 }
 
-/// Follows every Black move and the book's White answers, whose scores must never fall below `floor`. Collects in
-/// `exits` the positions where the book ends, each with its last score.
+/// Follows every Black move and the book's answer for White. Each answer's score must be exact and at least `floor`,
+/// and becomes the floor for the later answers. Collects in `exits` the positions where the book ends, each with its
+/// floor.
 fn check_white(
     book: &BookIndex,
     position: &Position,

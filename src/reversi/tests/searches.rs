@@ -89,8 +89,8 @@ fn perfect_play_on_4x4_loses_by_ten() {
     assert_eq!(Harness::new().solve(&Position::new(4).unwrap()), -10);
 }
 
-/// The pinned sums hold each kernel to the same tree even on a CPU that has only one. They change whenever the search
-/// or the weights do, as the signature of `flipsix bench` does.
+/// The expected sums of nodes and scores check that every SIMD back end searches the same tree, even on a CPU that can
+/// run only one. They must be updated whenever the search or the weights change, like the signature of `flipsix bench`.
 #[test]
 fn all_kernels_search_the_same_tree() {
     let mut random = fastrand::Rng::with_seed(5);

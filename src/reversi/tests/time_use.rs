@@ -32,7 +32,7 @@ fn easy_position() -> Position {
 #[test]
 fn an_easy_move_takes_part_of_its_time_and_a_close_one_all() {
     assert!((TIME / 2..TIME).contains(&time_of_move(easy_position(), Limits::movetime(TIME))));
-    // Several moves keep the draw.
+    // After f5 d6, several moves are about equally good, so none is an easy move.
     assert!(time_of_move(after(8, "f5 d6"), Limits::movetime(TIME)) >= TIME);
 }
 

@@ -21,7 +21,7 @@ fn an_opponent_that_takes_every_disc_it_can_wipes_out_no_level_from_5() {
         let level = [Level::Graded(5), Level::Graded(7), Level::Max][seed as usize % 3];
         let mut position = played_to(size, size * size - 8 - seed as usize % 2, &mut fastrand::Rng::with_seed(seed));
         let engine = position.side();
-        // The danger has passed once the discs reach the edges.
+        // `4 * size` plies are enough: by then the discs reach the edges, and the danger of a wipe-out has passed.
         for _ in 0..(4 * size) {
             harness.settings.level = if position.side() == engine { level } else { Level::Greedy };
             let report = harness.run(Limits::nodes(500), |player, context| player.choose(&position, context));
@@ -31,7 +31,7 @@ fn an_opponent_that_takes_every_disc_it_can_wipes_out_no_level_from_5() {
     }
 }
 
-/// Most moves here lose every disc, but the prover's node budget is too small to show it.
+/// In this position most of Black's moves lose every disc, but the prover's node budget is too small to show it.
 #[test]
 fn a_side_that_is_well_ahead_avoids_a_wipe_out_that_it_cannot_prove() {
     let rows = [
@@ -103,7 +103,8 @@ fn the_line_of_a_wipe_out_reaches_the_end_for_both_sides() {
         };
         let longest = exact_lines(&position, usize::MAX).into_iter().max_by_key(|line| line.moves.len()).unwrap();
         assert_eq!((exact_discs(&position, &longest), longest.moves.len()), (-(position.size().pow(2) as i32), plies));
-        // The attacker's proofs have a smaller node budget, so they may cover only the last part of the line.
+        // The prover has a smaller node budget for wins than for losses, so the winning side may see the wipe-out only
+        // in the last part of the line.
         let mut won = Vec::new();
         for played in &longest.moves[..plies - 1] {
             position.play(*played).unwrap();
@@ -113,7 +114,7 @@ fn the_line_of_a_wipe_out_reaches_the_end_for_both_sides() {
     }
 }
 
-/// On 4×4, minimax can check every exact score.
+/// Uses 4×4 boards, where plain minimax can check every score that is reported as exact.
 #[test]
 fn no_wipe_out_is_invented() {
     let (mut random, mut claims) = (fastrand::Rng::with_seed(1), 0);

@@ -6,19 +6,21 @@ use super::Root;
 use crate::reversi::board::Board;
 use crate::reversi::search::window::Window;
 
-/// The lead that an easy move needs, in 16ths of a sigma: a base, and an increase for each doubling left.
+/// The lead over every other move that an easy move needs, in 16ths of a sigma: a base, and an increase for each
+/// doubling (log₂ of the target time over the time used).
 const LEAD: (f64, f64) = (10.0, 5.0);
-/// No move is easy while more doublings than this are left.
+/// No move counts as easy while log₂(target time / time used) is above this.
 const MAX_DOUBLINGS: f64 = 4.0;
-/// How many more plies the search may reach in its remaining time: a constant, since the exact search starts a few
-/// plies before the end, plus a number for each doubling of the time that is left.
+/// An estimate of how many more plies the search can reach in its remaining time: a base, since the search to the end
+/// starts a few plies early, and an increase for each time that the time used can still double.
 const DEPTH_TO_GAIN: (f64, f64) = (4.0, 2.0);
 const MIN_DEPTH: u32 = 4;
 
 impl<B: Board> Root<'_, B> {
     /// Whether null-window searches, at 7/8 of `depth`, put every other move far below the best one.
     pub(super) fn is_easy_move(&mut self, depth: u32) -> bool {
-        // The time manager does not know of a skill level's depth limit, so that is checked here.
+        // Never stop early under a depth limit. A skill level's limit is only in `plan`, so the time manager cannot
+        // check it.
         let may_stop_early = self.plan.is_for_play && self.plan.depth.is_none() && depth >= MIN_DEPTH;
         let Some(doublings) = self.searcher.time_manager.doublings_left().filter(|_| may_stop_early) else {
             return false;

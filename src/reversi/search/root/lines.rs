@@ -22,7 +22,7 @@ impl<B: Board> Root<'_, B> {
                 break;
             }
             let certainty = if is_wipe_out { Certainty::Exact } else { certainty };
-            // No score lies beyond a wipe-out, so that is exact whatever the window.
+            // A score outside the window is only a bound, unless it is a wipe-out's, which no score can go beyond.
             let is_bound = !window.contains(candidate.score) && candidate.score.abs() != self.searcher.max_score();
             let moves = match self.plan.completes_pv && certainty == Certainty::Exact && !is_bound {
                 true if is_wipe_out => self.wipe_out_pv(&candidate),
@@ -66,7 +66,8 @@ impl<B: Board> Root<'_, B> {
                 moves.push(Move::Pass);
             }
             let entry = TranspositionEntry::probe(self.searcher.table, board::key(&own, &other));
-            // Blending makes a midgame score differ from its child's, so there any entry that is not a bound will do.
+            // In the midgame a node's score is blended with its static evaluation, and so differs from its child's.
+            // There, any entry with both bound flags set counts as a match.
             let agrees = |entry: &TranspositionEntry| entry.score == score || (is_estimate && entry.is_upper_bound);
             let entry = entry.filter(|entry| entry.is_lower_bound && agrees(entry) && entry.depth >= depth);
             let Some(cell) = entry.and_then(|entry| entry.best).filter(|&cell| board.moves(own, other).has(cell))

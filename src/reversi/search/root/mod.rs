@@ -22,7 +22,7 @@ use crate::reversi::eval::{DISC, Evaluator, disc_scale};
 use crate::search::{BusyTable, Line, Report, ScoreWindow, SearchContext, TimeManager, with_helpers};
 use crate::simd::vectorised;
 
-/// The depth limit of a midgame search, which must fit the transposition table's byte.
+/// The depth limit of a midgame search. A depth must fit the one byte that a transposition table entry has for it.
 const MAX_DEPTH: u32 = 200;
 /// Up to this depth a midgame search ignores `SearchPlan::window`. That costs little, and gives a best move and a PV
 /// even if the later iterations all fail low.
@@ -55,7 +55,8 @@ struct Iteration {
 }
 
 impl SearchPlan {
-    /// The widest window that an iteration of this depth may use: the caller's, in the search's units.
+    /// The widest window that an iteration of this depth may use: `self.window` in 64ths of a disc, or the full window
+    /// if there is none or the iteration is a shallow midgame one.
     fn widest_window(self, depth: u32, empties: u32) -> Window {
         let Some(ScoreWindow { alpha, beta }) = self.window else { return Window::FULL };
         let window = Window { alpha: (alpha * DISC).div_euclid(100), beta: -(-beta * DISC).div_euclid(100) };
@@ -66,7 +67,8 @@ impl SearchPlan {
         }
     }
 
-    /// The schedule of iterative deepening: the midgame depths, then the selectivity levels to the end.
+    /// The schedule of iterative deepening: the midgame depths, then a search to the end of the game at each
+    /// selectivity level. A solve ends its midgame iterations 16 plies short of the end.
     fn iterations(self, empties: u32, policy: SizePolicy) -> impl Iterator<Item = Iteration> {
         let limit = self.depth.unwrap_or(empties).max(1);
         let reaches_end = limit >= empties;
@@ -224,7 +226,7 @@ impl<'a, B: Board> Root<'a, B> {
     /// Searches each MultiPV line in turn, and tells whether the iteration was finished.
     fn run_iteration(&mut self, iteration: Iteration) -> bool {
         self.searcher.selectivity = iteration.selectivity;
-        // `Root::new` has done the iteration of depth 1, unless that one ends the game.
+        // Depth 1 needs no search, since `Root::new` has evaluated every move. The exception is the game's last move.
         let is_new = iteration.depth > 1 || self.node.empties == 1;
         self.searcher.eval_cache.prepare(iteration.depth);
         if iteration.depth + endgame::MAX_EMPTIES >= self.node.empties {
@@ -265,14 +267,16 @@ impl<'a, B: Board> Root<'a, B> {
                 return true;
             }
             width = (width + width / 2).min(INFINITY);
-            // Selective searches can fail high and low by turns for ever, which a full window ends.
+            // A selective search can fail high and low by turns for ever, so once `width` is large, use the full
+            // window.
             if width > 16 * self.disc_scale() {
                 window = Window::FULL;
             }
         }
     }
 
-    /// The root's move loop, over `moves[pv_index..]`. A move that raises alpha goes to `pv_index`.
+    /// The root's move loop, over `moves[pv_index..]`. Returns the best score. Each move that raises alpha is moved up
+    /// to `moves[pv_index]`.
     fn search_root_moves(&mut self, pv_index: usize, mut window: Window, depth: u32) -> i32 {
         let busy = self.searcher.busy_table(&self.node, depth);
         let mut queue: Vec<_> = self.moves[pv_index..].iter().map(|&candidate| (candidate, false)).collect();

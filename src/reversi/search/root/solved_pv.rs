@@ -36,8 +36,8 @@ impl<B: Board> Root<'_, B> {
 }
 
 impl<B: Board> Searcher<'_, B> {
-    /// Plays `first`, then the cells that `choose` picks from a node, its legal moves and its score, until the game
-    /// ends or `choose` gives `None`.
+    /// Builds a PV: plays `first`, then the moves that `choose` picks, until the game ends or `choose` gives `None`.
+    /// `choose` is given a node, its legal moves and its exact score.
     fn complete_pv(
         &mut self,
         root: &Node<B>,
@@ -75,7 +75,7 @@ impl<B: Board> Searcher<'_, B> {
     fn perfect_move(&mut self, node: &Node<B>, moves: B::Bits, score: i32) -> Option<usize> {
         debug_assert_eq!(self.selectivity, Selectivity::EXACT);
         let window = Window::null(score - FINAL_STEP, FINAL_STEP);
-        // This search stores a move that reaches the score, which is then tried first.
+        // Search the node itself first, so that a move that reaches `score` is stored and can be tried first below.
         self.search_to_end(node, window)?;
         let hash_move = if node.empties <= endgame::MAX_EMPTIES {
             self.solver.best_move(node.own, node.other)
@@ -96,8 +96,8 @@ impl<B: Board> Searcher<'_, B> {
         self.abort.is_none().then_some(score)
     }
 
-    /// The next move of a proved wipe-out: any move for the victim, and the quickest win for the attacker. The root's
-    /// proof included this one, so the root's node budget is enough.
+    /// The next move of a proved wipe-out: any move for the victim, and the quickest win for the attacker.
+    /// `NODE_BUDGET` is enough, since this position's proof was part of the one found at the root.
     fn wipe_out_move(&mut self, node: &Node<B>, moves: B::Bits, score: i32) -> Option<usize> {
         if score < 0 {
             return moves.cells().next();

@@ -6,10 +6,10 @@ use crate::reversi::eval::DISC;
 use crate::reversi::search::searcher::Searcher;
 use crate::reversi::search::wipe_out::{self, MAX_ATTACKS, WipeOutProver};
 
-/// The part of its lead that a side insists on keeping when it trades score for safety, in 16ths.
+/// A move that is picked for its safety from a wipe-out must keep at least this many 16ths of the best move's score.
 const KEPT_LEAD: i32 = 11;
-/// A side that is outnumbered by this ratio of discs plays for safety with any lead. On the largest boards a large lead
-/// comes too late, and games between sound players hardly ever reach this ratio.
+/// If the opponent has at least this many times the mover's discs, the mover drops risky moves with any positive score,
+/// not just a large one. On the largest boards a large lead comes too late. Sound players hardly ever reach this ratio.
 const OUTNUMBERED_RATIO: u32 = 4;
 
 impl<B: Board> Root<'_, B> {
@@ -27,7 +27,8 @@ impl<B: Board> Root<'_, B> {
                 self.is_decided = true;
                 return;
             }
-            // Proofs of four or more attacks are costly, so they stop once the best eight safe moves are known.
+            // Wipe-outs of four or more attacker's moves are costly to look for, so only the best moves are checked,
+            // until eight are safe.
             let mut safe_moves_wanted = if attacks <= 3 { usize::MAX } else { 8 };
             let (losing, safe): (Vec<_>, Vec<_>) = self.moves.iter().partition(|candidate| {
                 let (attacker, victim) = after(candidate);
@@ -45,8 +46,8 @@ impl<B: Board> Root<'_, B> {
         }
     }
 
-    /// If the mover has a safe move that keeps a clear lead, drops the moves that come close to a wipe-out. This
-    /// applies only while over half the cells are empty, where there is no exact score for a missing move to spoil.
+    /// If the mover has a safe move that keeps a clear lead, drops the moves that come close to a wipe-out. It does
+    /// nothing once half the cells are full, since a dropped move could then make an exact score wrong.
     pub(super) fn drop_risky_moves(&mut self) {
         let Searcher { board, time_manager, .. } = &self.searcher;
         let area = board.shape().area;
