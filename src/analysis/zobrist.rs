@@ -31,13 +31,20 @@ pub struct SymmetricHash {
     size: usize,
     /// Who places the next disc or stone; nobody after the end.
     mover: Option<Colour>,
+    /// Whether the mover has two Connect6 stones left to place.
+    has_two_stones: bool,
 }
 
 impl SymmetricHash {
     /// A position with a forced pass hashes as the position after the pass.
     pub fn of(position: &Position) -> SymmetricHash {
-        let mut hashes =
-            SymmetricHash { images: [0; 8], kind: position.kind(), size: position.size(), mover: mover(position) };
+        let mut hashes = SymmetricHash {
+            images: [0; 8],
+            kind: position.kind(),
+            size: position.size(),
+            mover: mover(position),
+            has_two_stones: position.moves_left_in_turn() == 2,
+        };
         for point in Point::all(position.size()) {
             position.cell(point).into_iter().for_each(|colour| hashes.toggle(point, colour));
         }
@@ -48,7 +55,7 @@ impl SymmetricHash {
     pub fn update(&mut self, before: &Position, point: Point, after: &Position) {
         let colour = before.side();
         self.toggle(point, colour);
-        self.mover = mover(after);
+        (self.mover, self.has_two_stones) = (mover(after), after.moves_left_in_turn() == 2);
         if self.kind == GameKind::Connect6 {
             return;
         }
@@ -69,10 +76,14 @@ impl SymmetricHash {
         }
     }
 
-    /// The canonical key: equal for all images of a position, and mixed with the game, the size and the mover.
+    /// The canonical key: equal for all images of a position, and mixed with the game, the size and the turn.
     pub fn key(&self) -> u64 {
         let mover = self.mover.map_or(2, Colour::index);
-        let rules = (1 << 16) + (self.size << 3) + ((self.kind as usize) << 2) + mover;
+        let rules = (1 << 16)
+            + (usize::from(self.has_two_stones) << 8)
+            + (self.size << 3)
+            + ((self.kind as usize) << 2)
+            + mover;
         self.least() ^ split_mix(rules as u64)
     }
 

@@ -48,7 +48,7 @@ impl Position {
             }
         }
         position.side = side;
-        position.stones_left = if position.counts[0] == position.counts[1] { 1 } else { 2 };
+        position.stones_left = position.usual_stones_allowed();
         position.outcome = match has_six {
             [true, true] => return Err(RuleError::BadPosition("both sides have six in a line")),
             [true, false] => Some(Outcome::Win(Colour::Black)),
@@ -76,6 +76,11 @@ impl Position {
     /// cells.
     pub fn stones_allowed(&self) -> u8 {
         self.stones_left
+    }
+
+    /// What [`Position::stones_allowed`] is in a real game with these numbers of stones.
+    pub fn usual_stones_allowed(&self) -> u8 {
+        if self.counts[0] == self.counts[1] { 1 } else { 2 }
     }
 
     /// Sets [`Position::stones_allowed`], which must be 1 or 2.

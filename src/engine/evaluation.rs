@@ -30,7 +30,7 @@ impl Engine {
     /// ```
     ///
     /// # Errors
-    /// When the game is over.
+    /// When the game is over, or the engine's stack cannot be allocated.
     pub fn evaluate(&mut self, position: &Position) -> Result<Score, SearchError> {
         SearchError::check_not_over(position)?;
         self.guarded(|engine| match position {
@@ -53,7 +53,7 @@ impl Engine {
     /// ```
     ///
     /// # Errors
-    /// When the game is over.
+    /// When the game is over, or the engine's stack cannot be allocated.
     pub fn policy(&mut self, position: &Position) -> Result<Vec<(Point, f64)>, SearchError> {
         SearchError::check_not_over(position)?;
         let Position::Connect6(position) = position else { return Ok(Vec::new()) };
@@ -61,7 +61,7 @@ impl Engine {
     }
 
     /// The turns that this engine's Connect6 searches have tried in `position`, the most visited first. It is empty
-    /// before such a search, and in Reversi.
+    /// before such a search, once the position is proved won, and in Reversi.
     ///
     /// ```
     /// # use flipsix::*;

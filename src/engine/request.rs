@@ -127,7 +127,7 @@ impl<'a> Search<'a> {
     }
 
     /// Calls `listener` after each finished iteration, on the thread that started the search. It is `Send` so that the
-    /// whole request can be handed to another thread.
+    /// whole request can be handed to another thread. If it panics, the search ends with [`SearchError::Internal`].
     ///
     /// ```
     /// # use flipsix::*;
@@ -169,7 +169,7 @@ pub enum SearchError {
     /// The search's stack cannot be allocated.
     #[error("cannot allocate a stack for the search")]
     NoStack,
-    /// The search panicked, which is a bug. The engine can still be used.
+    /// The search or its listener panicked, which is a bug. The engine can still be used.
     #[error("the search failed; please report this position")]
     Internal,
 }

@@ -70,6 +70,25 @@ impl Position {
         }
     }
 
+    /// The image of this position under `symmetry`, which maps each cell to its image.
+    pub(crate) fn transformed(&self, symmetry: impl Fn(Point) -> Point) -> Option<Position> {
+        let (size, mut cells) = (self.size(), vec![None; self.size().pow(2)]);
+        Point::all(size).for_each(|point| cells[symmetry(point).index(size)] = self.cell(point));
+        Some(match (self, Position::from_cells(self.kind(), size, &cells, self.side()).ok()?) {
+            (Position::Connect6(original), Position::Connect6(image)) => {
+                Position::Connect6(image.with_stones_allowed(original.stones_allowed()))
+            }
+            (_, image) => image,
+        })
+    }
+
+    /// Whether the cells and the side to move tell all. They do not in a Connect6 problem whose stone counts suggest
+    /// another number of stones left in the turn.
+    pub(crate) fn follows_from_cells(&self) -> bool {
+        let Position::Connect6(position) = self else { return true };
+        position.outcome().is_some() || position.stones_allowed() == position.usual_stones_allowed()
+    }
+
     /// Which game this is.
     pub fn kind(&self) -> GameKind {
         match self {

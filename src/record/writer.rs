@@ -90,6 +90,9 @@ impl Format {
     pub(crate) fn write(self, record: &Record, out: &mut String) -> Result<Losses, String> {
         let (kind, size) = (record.game.kind(), record.game.size());
         let mut losses = match self {
+            _ if !record.game.start().follows_from_cells() => {
+                return Err("no format can say that this game starts in the middle of a turn".to_owned());
+            }
             Format::Ggf | Format::Pgn if kind != GameKind::Reversi => {
                 return Err("GGF and PGN hold Reversi only; use SGF".to_owned());
             }

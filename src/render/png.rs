@@ -33,7 +33,9 @@ pub fn diagram(game: &Game, style: &DiagramStyle) -> Result<Png> {
     let mut options = Options { style_sheet: Some(style_sheet), ..Options::default() };
     options.fontdb_mut().load_font_data(UBUNTU_LIGHT.to_vec());
     options.fontdb_mut().set_sans_serif_family("Ubuntu");
-    let tree = Tree::from_str(&svg::diagram(game, &drawn), &options)?;
+    let advance = |letter| font.glyph_index(letter).and_then(|glyph| font.glyph_hor_advance(glyph)).map(f32::from);
+    let line_width = |line: &str| line.chars().filter_map(advance).sum::<f32>() / f32::from(font.units_per_em());
+    let tree = Tree::from_str(&svg::diagram_in_font(game, &drawn, line_width), &options)?;
 
     let size = tree.size().to_int_size();
     let mut pixmap = Pixmap::new(size.width() * SCALE, size.height() * SCALE).context("the picture is too large")?;

@@ -52,13 +52,18 @@ pub(super) fn text_colours(kind: GameKind) -> [&'static str; 3] {
 
 /// The game's latest position, with its last turn and any winning line marked.
 pub fn diagram(game: &Game, style: &DiagramStyle) -> String {
+    // The viewer picks the font, in which a letter is about 0.55 of the font size wide.
+    diagram_in_font(game, style, |line| 0.55 * line.chars().count() as f32)
+}
+
+/// As [`diagram`]. `line_width` measures a line of the caption in units of the font size, so that it can be made to fit.
+pub(super) fn diagram_in_font(game: &Game, style: &DiagramStyle, line_width: impl Fn(&str) -> f32) -> String {
     let Palette { frame, board, grid: grid_colour, labels } = Palette::of(game.kind());
     let (side, font_size) = (game.size() as i32 * CELL, if game.size() > 12 { 20 } else { 14 });
     let (width, line_height, caption_lines) = (side + 2 * MARGIN, font_size * 3 / 2, style.caption.len() as i32);
     let height = width + caption_lines * line_height + caption_lines.min(1) * font_size / 2;
     let caption_line = |(row, line): (i32, &String)| {
-        // Shrink the font if the line would be wider than the board, taking a letter to be 0.55 of the font size wide.
-        let size = (side as f32 / 0.55 / line.chars().count() as f32).min(font_size as f32);
+        let size = (side as f32 / line_width(line)).min(font_size as f32);
         label((side / 2, side + MARGIN + row * line_height + font_size * 2 / 3), line, size, labels)
     };
     let title = if style.caption.is_empty() { format!("A {} position", game.kind()) } else { style.caption.join(". ") };

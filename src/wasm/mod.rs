@@ -11,7 +11,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::io;
 
-use crate::base::text::Lines;
+use crate::base::text::LineReader;
 use crate::protocol::{Announced, Announcer, Client, Interpreter, MAX_LINE};
 use crate::system::host;
 
@@ -75,7 +75,7 @@ unsafe extern "C" fn start(options: *mut u8, length: usize, entropy: u32) -> Opt
 unsafe extern "C" fn announce(dialogue: &Dialogue, text: *mut u8, length: usize) {
     // SAFETY: the caller passes a buffer from `allocate`, with its length, and does not use it again.
     let text = unsafe { take_buffer(text, length) };
-    let Ok(mut lines) = Lines::new(&text[..], MAX_LINE) else { return };
+    let Ok(mut lines) = LineReader::new(&text[..], MAX_LINE) else { return };
     while let Ok(Some(line)) = lines.read() {
         let announced = dialogue.announcer.announce_lines([line]);
         if !announced.urgent_reply().is_empty() {

@@ -165,6 +165,15 @@ fn a_flag_that_does_not_apply_is_refused() {
 }
 
 #[test]
+fn a_caption_of_wide_letters_stays_clear_of_a_pngs_edges() {
+    let folder = club();
+    assert!(run_in(&folder, &format!("diagram - --caption {} -o a.png", "W".repeat(40)), "f5").status.success());
+    let picture = resvg::tiny_skia::Pixmap::load_png(folder.path().join("a.png")).unwrap();
+    let has_ink = |x: u32| (740..picture.height()).any(|y| picture.pixel(x, y).unwrap().red() > 100);
+    assert!((70..690).any(has_ink) && !(0..40).chain(720..760).any(has_ink));
+}
+
+#[test]
 fn a_png_shows_the_discs_and_the_labels() {
     let folder = club();
     assert!(run_in(&folder, "diagram - --numbers none -o a.PNG", "f5").status.success());

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 use std::thread;
+use std::time::Duration;
 
-use flipsix::analysis::{Effort, Explorer, Mark, Reviewer};
+use flipsix::analysis::{Effort, Explorer, Mark, Results, Reviewer};
 use flipsix::protocol::Interpreter;
 use flipsix::{
     Colour, Engine, Game, GameKind, Goal, Limits, Move, Point, Position, Score, Search, SearchError, StopToken, record,
@@ -63,12 +64,44 @@ fn transposed_positions_are_one_key() {
     assert_eq!(keys.len(), 2);
 }
 
+/// A Connect6 problem whose counts of stones do not tell that its mover is in mid-turn.
+fn mid_turn() -> Position {
+    let problem = Position::parse(GameKind::Connect6, &format!("XXXO{} O", "-".repeat(32))).unwrap();
+    problem.after(&[Move::Place(Point::new(5, 5))]).unwrap()
+}
+
+#[test]
+fn a_game_that_starts_in_mid_turn_is_never_taken_for_another() {
+    let mut game = Game::from_position(mid_turn());
+    game.play_text("A1 B2 C3").unwrap();
+    let (record, mut explorer) = (record::Record::new(game.clone()), Explorer::default());
+    explorer.add(&record).unwrap();
+    assert_eq!(*explorer.game(0).unwrap().game(), game);
+    let same_cells = Position::parse(GameKind::Connect6, &mid_turn().to_string()).unwrap();
+    assert_eq!([mid_turn(), same_cells].map(|position| explorer.explore(&position).results.games), [1, 0]);
+    assert!(record.to_text(record::Format::Sgf).unwrap_err().to_string().contains("middle of a turn"));
+}
+
+#[test]
+fn a_reviews_movetime_holds_beside_its_time_for_the_game() {
+    let mut effort = Effort::default();
+    // With the game's time alone, the review would not end within a test's lifetime.
+    (effort.game_time, effort.limits) =
+        (Some(Duration::from_secs(1 << 30)), Limits::movetime(Duration::from_millis(5)));
+    let (engine, stop, record) = (&mut Engine::default(), &StopToken::default(), record::parse("f5 d6 c3").unwrap());
+    assert_eq!(Reviewer { engine, effort, stop }.review(&record).unwrap().turns.len(), 3);
+}
+
+#[test]
+fn the_largest_results_still_have_a_score() {
+    let mut results = Results::default();
+    (results.wins, results.losses) = (u32::MAX, u32::MAX);
+    assert_eq!(results.percent(), Some(50.0));
+}
+
 #[test]
 fn a_position_survives_serde() {
-    // With 3 black stones and 2 white, the counts alone would not show that White has only one stone left to place.
-    let problem = Position::parse(GameKind::Connect6, &format!("XXXO{} O", "-".repeat(32))).unwrap();
-    let mid_turn = problem.after(&[Move::Place(Point::new(5, 5))]).unwrap();
-    let positions = random_games().flat_map(|game| game.positions().collect::<Vec<_>>()).chain([mid_turn]);
+    let positions = random_games().flat_map(|game| game.positions().collect::<Vec<_>>()).chain([mid_turn()]);
     for position in positions {
         assert_eq!(serde_json::from_str::<Position>(&serde_json::to_string(&position).unwrap()).unwrap(), position);
     }

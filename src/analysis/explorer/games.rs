@@ -132,11 +132,7 @@ impl GameStore {
     pub fn record(&self, index: usize, symmetry: impl Fn(Point) -> Point) -> Option<Record> {
         let (details, GameHeader { players: [black, white], verdict }) =
             self.details.get(index).zip(self.summaries.get(index))?;
-        let start = &self.starts[details.start];
-        let size = start.size();
-        let mut cells = vec![None; size * size];
-        Point::all(size).for_each(|point| cells[symmetry(point).index(size)] = start.cell(point));
-        let mut game = Game::from_position(Position::from_cells(start.kind(), size, &cells, start.side()).ok()?);
+        let mut game = Game::from_position(self.starts[details.start].transformed(&symmetry)?);
         self.points[details.points.clone()]
             .iter()
             .try_for_each(|&point| game.play(Move::Place(symmetry(point))))

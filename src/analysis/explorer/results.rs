@@ -37,12 +37,13 @@ impl Results {
 
     /// The share of the points, with half a point for a draw, in the games that have a result.
     pub fn percent(&self) -> Option<f64> {
-        let decided = self.wins + self.draws + self.losses;
-        (decided > 0).then(|| (100.0 * f64::from(self.wins) + 50.0 * f64::from(self.draws)) / f64::from(decided))
+        let [wins, draws, losses] = [self.wins, self.draws, self.losses].map(f64::from);
+        let decided = wins + draws + losses;
+        (decided > 0.0).then(|| (100.0 * wins + 50.0 * draws) / decided)
     }
 
     /// The mean disc difference, with a draw as 0. `None` unless some win or loss has a known difference.
     pub fn mean_margin(&self) -> Option<f64> {
-        (self.margin_count > 0).then(|| self.margin_sum / f64::from(self.margin_count + self.draws))
+        (self.margin_count > 0).then(|| self.margin_sum / (f64::from(self.margin_count) + f64::from(self.draws)))
     }
 }

@@ -32,7 +32,7 @@ const MIN_TIME_DIVISOR: u32 = 1000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Effort {
-    /// The limits of each search.
+    /// The limits of each search but a solve.
     pub limits: Limits,
     /// The time for a whole game, shared out among its searches.
     pub game_time: Option<Duration>,
@@ -47,7 +47,7 @@ impl Default for Effort {
 }
 
 impl Effort {
-    /// Holds every search to `limits`, endgames too.
+    /// Holds every search to `limits`, and starts no solve.
     pub fn per_search(limits: Limits) -> Effort {
         Effort { limits, game_time: None, exact_empties: 0 }
     }
@@ -250,7 +250,8 @@ impl BackwardPass<'_> {
         let searches_left = self.turns_left * if position.kind() == GameKind::Reversi { 1 } else { 2 };
         let share = self.time_left().map(|left| left / searches_left as u32);
         let share = share.max(self.effort.game_time.map(|time| time / MIN_TIME_DIVISOR)).map(TimeBudget::fixed);
-        let limits = Limits { time: share.or(self.effort.limits.time), ..self.effort.limits };
+        let time = share.into_iter().chain(self.effort.limits.time).min_by_key(|time| time.maximum);
+        let limits = Limits { time, ..self.effort.limits };
         Ok(self.engine.think(position, Search::new(Goal::Analyze(count)).limits(limits).stop(self.stop))?.lines)
     }
 

@@ -171,8 +171,10 @@ fn difference(name: &str, found: &Value, wanted: &Value) -> Option<String> {
     let inner = |key: &dyn std::fmt::Display| if name.is_empty() { key.to_string() } else { format!("{name}.{key}") };
     match (found, wanted) {
         (Value::Object(found_fields), Value::Object(wanted_fields)) => {
-            let mut keys = wanted_fields.keys().chain(found_fields.keys());
-            keys.find_map(|key| difference(&inner(key), &found[key], &wanted[key]))
+            // The match's own settings come first, since an engine's may follow from them, as from `--cpu-ratio`.
+            let mut keys: Vec<_> = wanted_fields.keys().chain(found_fields.keys()).collect();
+            keys.sort_by_key(|key| wanted[key].is_object());
+            keys.into_iter().find_map(|key| difference(&inner(key), &found[key], &wanted[key]))
         }
         (Value::Array(found), Value::Array(wanted)) if name == "entrants" => found
             .iter()
