@@ -29,7 +29,7 @@ const POLL_INTERVAL_MS = 5;
 
 export class Session {
   #platform;
-  /** @type {{ exports: Exports, dialogue: number, work: Work } | undefined} */
+  /** @type {{ exports: Exports, pointer: number, work: Work } | undefined} */
   #engine;
   #isWorking = false;
   #hasEnded = false;
@@ -50,12 +50,12 @@ export class Session {
   async receive(message) {
     if (this.#hasEnded) return;
     try {
-      const { exports, dialogue, work } = (this.#engine ??= this.#start(/** @type {Start} */ (message)));
-      if (message === null) exports.end_input(dialogue);
-      if (message instanceof Uint8Array) exports.announce(dialogue, this.#copy(exports, message), message.length);
+      const { exports, pointer, work } = (this.#engine ??= this.#start(/** @type {Start} */ (message)));
+      if (message === null) exports.end_input(pointer);
+      if (message instanceof Uint8Array) exports.announce(pointer, this.#copy(exports, message), message.length);
       if (this.#isWorking) return;
       [this.#isWorking, this.#busySince] = [true, this.#now()];
-      const isOpen = work(dialogue);
+      const isOpen = work(pointer);
       // Await only a real promise. Awaiting a number would yield with `#isWorking` still set, and a message that
       // arrived then would be queued but never run.
       if (!(typeof isOpen === "number" ? isOpen : await isOpen)) this.#end(undefined);
@@ -70,9 +70,9 @@ export class Session {
     const instance = new WebAssembly.Instance(module, { host: this.#imports(() => exports) });
     const exports = /** @type {Exports} */ (/** @type {unknown} */ (instance.exports));
     const json = new TextEncoder().encode(JSON.stringify(options));
-    const dialogue = exports.start(this.#copy(exports, json), json.length, Math.random() * 2 ** 32);
-    if (!dialogue) throw new Error(this.#failure);
-    return { exports, dialogue, work: this.#platform.prepare(exports.work) };
+    const pointer = exports.start(this.#copy(exports, json), json.length, Math.random() * 2 ** 32);
+    if (!pointer) throw new Error(this.#failure);
+    return { exports, pointer, work: this.#platform.prepare(exports.work) };
   }
 
   /**

@@ -5,15 +5,15 @@ use super::cell::{Cell, Pair};
 use crate::base::Colour;
 
 /// The score for adding a stone to an own live window, by the stones that it already holds.
-const GAINS: [i32; 6] = [1, 5, 10, 8, 2, 0];
+const ATTACK_SCORES: [i32; 6] = [1, 5, 10, 8, 2, 0];
 /// The score for blocking a live window of the opponent, by the stones that it holds.
-const WORTH: [i32; 6] = [0, 1, 6, 16, 24, 26];
+const BLOCK_SCORES: [i32; 6] = [0, 1, 6, 16, 24, 26];
 
 /// The score of a stone of `side` on `cell`, summed over the windows through the cell.
 fn gain(board: &Board, cell: Cell, side: Colour) -> i32 {
     let mut gain = 0;
     for (id, offset) in (0..4).map(|direction| LineId::through(cell, direction)) {
-        for (owner, weights) in [(side, GAINS), (side.opponent(), WORTH)] {
+        for (owner, weights) in [(side, ATTACK_SCORES), (side.opponent(), BLOCK_SCORES)] {
             let mut below = 0;
             for (windows, weight) in board.line(id).windows(owner).iter().zip(weights) {
                 let windows = windows & covering(offset);

@@ -35,7 +35,7 @@ pub struct PlainTextReader {
     /// the file turns out to have a record in another format, such as SGF.
     doubtful: Vec<Result<Record, ReadFailure>>,
     /// The file has had a record of another format, such as SGF or PGN.
-    has_records: bool,
+    has_other_formats: bool,
     /// The number of the first line with text that belongs to no record.
     pub first_remark: Option<usize>,
     pub ready: VecDeque<Result<Record, ReadFailure>>,
@@ -52,7 +52,7 @@ impl PlainTextReader {
             attributes_come_first: None,
             follows_moves: false,
             doubtful: Vec::new(),
-            has_records: false,
+            has_other_formats: false,
             first_remark: None,
             ready: VecDeque::new(),
         }
@@ -69,7 +69,7 @@ impl PlainTextReader {
 
     /// Ends the game in progress, because a record of another format comes next.
     pub fn interrupt(&mut self) {
-        self.has_records = true;
+        self.has_other_formats = true;
         self.doubtful.clear();
         self.finish();
     }
@@ -209,7 +209,7 @@ impl PlainTextReader {
             .filter(|latest| self.attributes_come_first == Some(false) && !latest.has_names())
         {
             Some(latest) => *latest = attributes,
-            None if attributes.has(Field::Black) && attributes.has(Field::White) && !self.has_records => {
+            None if attributes.has(Field::Black) && attributes.has(Field::White) && !self.has_other_formats => {
                 self.assembler.add_error(self.attributes_line, "the game has players, but no moves".to_owned(), None);
             }
             None => _ = self.first_remark.get_or_insert(self.attributes_line),
@@ -236,7 +236,7 @@ impl PlainTextReader {
     /// the file has records in another format.
     fn collect(&mut self) {
         for FinishedGame { found, is_doubtful } in self.assembler.finished.drain(..) {
-            if is_doubtful && self.has_records {
+            if is_doubtful && self.has_other_formats {
                 continue;
             }
             if is_doubtful && self.doubtful.len() < MAX_DOUBTFUL_GAMES {

@@ -56,7 +56,7 @@ pub fn diagram(game: &Game, style: &DiagramStyle) -> String {
     diagram_in_font(game, style, |line| 0.55 * line.chars().count() as f32)
 }
 
-/// As [`diagram`]. `line_width` measures a line of the caption in units of the font size, so that it can be made to fit.
+/// As [`diagram`]. `line_width` measures a line of the caption in ems, so that a long one can be shrunk to fit.
 pub(super) fn diagram_in_font(game: &Game, style: &DiagramStyle, line_width: impl Fn(&str) -> f32) -> String {
     let Palette { frame, board, grid: grid_colour, labels } = Palette::of(game.kind());
     let (side, font_size) = (game.size() as i32 * CELL, if game.size() > 12 { 20 } else { 14 });

@@ -24,9 +24,9 @@ impl Session {
         position: &Position,
         goal: Goal,
         limits: Limits,
-        control: SearchHooks<'_>,
+        hooks: SearchHooks<'_>,
     ) -> Result<Report, SearchError> {
-        self.engine.think_with_listener(position, Search::new(goal).limits(limits).stop(control.stop), control.progress)
+        self.engine.think_with_listener(position, Search::new(goal).limits(limits).stop(hooks.stop), hooks.progress)
     }
 
     /// The book's turns here, best first.
@@ -35,25 +35,25 @@ impl Session {
     }
 
     /// The best `lines` turns within the options' limits.
-    pub fn analyze(&mut self, lines: usize, control: SearchHooks<'_>) -> Result<Report, SearchError> {
+    pub fn analyze(&mut self, lines: usize, hooks: SearchHooks<'_>) -> Result<Report, SearchError> {
         let position = *self.position();
-        self.search(&position, Goal::Analyze(lines), self.options.limits(), control)
+        self.search(&position, Goal::Analyze(lines), self.options.limits(), hooks)
     }
 
     /// Solves the position. Reversi ignores the options' limits, since only a finished search gives an answer.
-    pub fn solve(&mut self, control: SearchHooks<'_>) -> Result<Report, SearchError> {
+    pub fn solve(&mut self, hooks: SearchHooks<'_>) -> Result<Report, SearchError> {
         let position = *self.position();
         let limits = match position.kind() {
             GameKind::Reversi => Limits::default(),
             GameKind::Connect6 => self.options.limits(),
         };
-        self.search(&position, Goal::Solve, limits, control)
+        self.search(&position, Goal::Solve, limits, hooks)
     }
 
     /// Solves a Connect6 position, and gives the proof tree too.
-    pub fn prove(&mut self, control: SearchHooks<'_>) -> Result<Proved, SearchError> {
+    pub fn prove(&mut self, hooks: SearchHooks<'_>) -> Result<Proved, SearchError> {
         let search = Search::new(Goal::Solve).limits(self.options.limits());
-        self.engine.prove_with_listener(&self.game, search.stop(control.stop), control.progress)
+        self.engine.prove_with_listener(&self.game, search.stop(hooks.stop), hooks.progress)
     }
 
     /// The number of leaves `depth` moves ahead, or `None` if the count was stopped.
@@ -62,12 +62,12 @@ impl Session {
     }
 
     /// Chooses the turn of `colour`, or of the side to move, and does not play it.
-    pub fn choose(&mut self, colour: Option<Colour>, control: SearchHooks<'_>) -> Result<Report, SearchError> {
+    pub fn choose(&mut self, colour: Option<Colour>, hooks: SearchHooks<'_>) -> Result<Report, SearchError> {
         let position = self.position_for(colour)?;
         if let Some((_, line)) = self.planned.as_ref().filter(|(planned_for, _)| *planned_for == position) {
             return Ok(Report { lines: vec![line.clone()], ..Report::default() });
         }
-        let report = self.search(&position, Goal::Choose, self.time_as_nodes(self.move_limits(&position)), control)?;
+        let report = self.search(&position, Goal::Choose, self.time_as_nodes(self.move_limits(&position)), hooks)?;
         self.ponder_position = position.after(report.lines[0].turn());
         Ok(report)
     }
@@ -77,11 +77,11 @@ impl Session {
         &mut self,
         colour: Option<Colour>,
         max_moves: usize,
-        control: SearchHooks<'_>,
+        hooks: SearchHooks<'_>,
     ) -> Result<Vec<Move>, SearchError> {
         let started = self.engine.clock.start();
         let mover = self.position_for(colour)?.side();
-        let Report { mut lines, nodes, .. } = self.choose(colour, control)?;
+        let Report { mut lines, nodes, .. } = self.choose(colour, hooks)?;
         let mut line = lines.swap_remove(0);
         let moves: Vec<Move> = line.moves.drain(..line.turn_length.min(max_moves)).collect();
         line.turn_length -= moves.len();
@@ -100,8 +100,8 @@ impl Session {
         if !wanted || self.ponder_position != Some(position) || stop.is_stopped() {
             return;
         }
-        let control = SearchHooks { stop, progress: &mut |_| {} };
-        if let Ok(report) = self.search(&position, Goal::Analyze(1), Limits::movetime(PONDER_TIME), control) {
+        let hooks = SearchHooks { stop, progress: &mut |_| {} };
+        if let Ok(report) = self.search(&position, Goal::Analyze(1), Limits::movetime(PONDER_TIME), hooks) {
             log::debug!("pondered {} nodes", report.nodes);
         }
         if !stop.is_stopped() {

@@ -23,7 +23,7 @@
 
 export class Client {
   #link;
-  #errorOfEnd;
+  #makeEndError;
   /** The unanswered commands, oldest first. Replies come in the same order. @type {PendingCommand[]} */
   #pending = [];
   /** The output after the last line break. */
@@ -35,10 +35,10 @@ export class Client {
 
   /**
    * @param {Connect} connect
-   * @param {(cause?: Error) => Error} [errorOfEnd] Makes the error that rejects commands once the session has ended.
+   * @param {(cause?: Error) => Error} [makeEndError] Makes the error that rejects commands once the session has ended.
    */
-  constructor(connect, errorOfEnd = (cause) => cause ?? new Error("the engine has been closed")) {
-    this.#errorOfEnd = errorOfEnd;
+  constructor(connect, makeEndError = (cause) => cause ?? new Error("the engine has been closed")) {
+    this.#makeEndError = makeEndError;
     this.#link = connect(
       (text) => this.#receive(text),
       (cause) => this.#end(cause),
@@ -83,7 +83,7 @@ export class Client {
 
   /** @param {Error} [cause] */
   #end(cause) {
-    const error = (this.#endError ??= this.#errorOfEnd(cause));
+    const error = (this.#endError ??= this.#makeEndError(cause));
     for (const { reject } of this.#pending.splice(0)) reject(error);
   }
 

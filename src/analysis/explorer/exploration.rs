@@ -60,8 +60,8 @@ impl Explorer {
         let (wanted, mut known) = (player.trim().to_lowercase(), vec![None; self.games.text_count()]);
         let mut is_wanted =
             |id| *known[id as usize].get_or_insert_with(|| self.games.text(id).to_lowercase().contains(&wanted));
-        self.explore_among(position, |summary| {
-            Colour::BOTH.into_iter().filter_map(|colour| summary.player(colour)).any(&mut is_wanted)
+        self.explore_among(position, |header| {
+            Colour::BOTH.into_iter().filter_map(|colour| header.player(colour)).any(&mut is_wanted)
         })
     }
 
@@ -73,9 +73,9 @@ impl Explorer {
         let mut places: BTreeMap<Stones, usize> = BTreeMap::new();
         for occurrence in self
             .occurrences(position, &hashes)
-            .filter(|occurrence| is_wanted(self.games.summary(occurrence.game as usize)))
+            .filter(|occurrence| is_wanted(self.games.header(occurrence.game as usize)))
         {
-            let (game, verdict) = (occurrence.game as usize, self.games.summary(occurrence.game as usize).verdict);
+            let (game, verdict) = (occurrence.game as usize, self.games.header(occurrence.game as usize).verdict);
             found.results.add(verdict, side);
             found.games.push(game);
             if occurrence.played().is_none() && !must_pass {
@@ -111,7 +111,7 @@ impl Explorer {
     /// the id of a name. It must be all zeros, and is left so.
     fn players(&self, games: &[usize], side: Colour, counts: &mut [u32]) -> Vec<(&str, u32)> {
         let mut ids = Vec::new();
-        for id in games.iter().filter_map(|&game| self.games.summary(game).player(side)) {
+        for id in games.iter().filter_map(|&game| self.games.header(game).player(side)) {
             ids.extend((counts[id as usize] == 0).then_some(id));
             counts[id as usize] += 1;
         }

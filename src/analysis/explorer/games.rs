@@ -15,7 +15,7 @@ const NO_TEXT: u32 = u32::MAX;
 
 #[derive(Clone, Default)]
 pub struct GameStore {
-    summaries: Vec<GameHeader>,
+    headers: Vec<GameHeader>,
     details: Vec<GameDetails>,
     /// The discs and stones of all games, one game after another.
     points: Vec<Point>,
@@ -76,7 +76,7 @@ impl GameStore {
         let [black, white, event, date] = ids;
         let details = GameDetails { points: first..self.points.len(), start: self.starts.len() - 1, event, date };
         meter.push(&mut self.details, details)?;
-        meter.push(&mut self.summaries, GameHeader { players: [black, white], verdict: record.verdict() })
+        meter.push(&mut self.headers, GameHeader { players: [black, white], verdict: record.verdict() })
     }
 
     fn intern(&mut self, text: &str, meter: &mut MemoryMeter) -> Result<u32, NoMemory> {
@@ -93,13 +93,13 @@ impl GameStore {
 
     /// Keeps the first `count` games, and gives back the memory of the others.
     pub fn truncate(&mut self, count: usize) {
-        truncate_and_free(&mut self.summaries, count);
+        truncate_and_free(&mut self.headers, count);
         truncate_and_free(&mut self.details, count);
         let (points, starts) = self.details.last().map_or((0, 0), |last| (last.points.end, last.start + 1));
         truncate_and_free(&mut self.points, points);
         truncate_and_free(&mut self.starts, starts);
         // Text ids are given in order of first use, so the kept games need just the texts up to their highest id.
-        let players = self.summaries.iter().flat_map(|summary| summary.players);
+        let players = self.headers.iter().flat_map(|header| header.players);
         let ids = players.chain(self.details.iter().flat_map(|details| [details.event, details.date]));
         let texts = ids.filter(|&id| id != NO_TEXT).max().map_or(0, |last| last + 1);
         truncate_and_free(&mut self.texts, texts as usize);
@@ -108,16 +108,16 @@ impl GameStore {
 
     /// About how much memory a clone takes.
     pub fn bytes(&self) -> usize {
-        let lists = size_of_val(&*self.summaries) + size_of_val(&*self.details) + size_of_val(&*self.points);
+        let lists = size_of_val(&*self.headers) + size_of_val(&*self.details) + size_of_val(&*self.points);
         lists + size_of_val(&*self.starts) + self.texts.iter().map(|text| text_bytes(text)).sum::<usize>()
     }
 
     pub fn len(&self) -> usize {
-        self.summaries.len()
+        self.headers.len()
     }
 
-    pub fn summary(&self, index: usize) -> &GameHeader {
-        &self.summaries[index]
+    pub fn header(&self, index: usize) -> &GameHeader {
+        &self.headers[index]
     }
 
     pub fn text(&self, id: u32) -> &str {
@@ -131,7 +131,7 @@ impl GameStore {
     /// The game at `index`, with each cell mapped by `symmetry`.
     pub fn record(&self, index: usize, symmetry: impl Fn(Point) -> Point) -> Option<Record> {
         let (details, GameHeader { players: [black, white], verdict }) =
-            self.details.get(index).zip(self.summaries.get(index))?;
+            self.details.get(index).zip(self.headers.get(index))?;
         let mut game = Game::from_position(self.starts[details.start].transformed(&symmetry)?);
         self.points[details.points.clone()]
             .iter()

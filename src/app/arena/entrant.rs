@@ -140,16 +140,9 @@ impl Entrant {
             EngineProtocol::ALL.into_iter().find_map(prefixed).unwrap_or((EngineProtocol::Native, engine));
         ensure!(protocol.plays(kind), "the {} protocol cannot play {kind}", protocol.name());
         let command: CommandLine = command.parse().map_err(|error| anyhow!("cannot start {engine:?}: {error}"))?;
-        let (options, first_lines) = (Vec::new(), Vec::new());
-        let mut entrant = Entrant {
-            name: command.name(),
-            protocol,
-            command,
-            limits,
-            options,
-            startup_lines: first_lines,
-            restart: false,
-        };
+        let (options, startup_lines) = (Vec::new(), Vec::new());
+        let mut entrant =
+            Entrant { name: command.name(), protocol, command, limits, options, startup_lines, restart: false };
         for setting in settings {
             entrant.apply_setting(setting).with_context(|| format!("bad setting {setting:?}"))?;
         }

@@ -106,7 +106,7 @@ impl<'a> Referee<'a> {
         let mut check = StartupCheck::default();
         for (engine, slot) in self.slots.iter_mut().enumerate() {
             let entrant = slot.entrant;
-            let failure = |foul| cannot_start(entrant, &foul);
+            let failure = |fault| cannot_start(entrant, &fault);
             let player = slot.player(self.timeouts.timeout, self.stop).map_err(failure)?;
             check.warnings.extend(player.warnings().into_iter().map(|warning| format!("{} {warning}", entrant.name)));
             check.needs_moves = check.needs_moves.or((!player.accepts_positions()).then_some(entrant));
@@ -138,18 +138,18 @@ impl<'a> Referee<'a> {
                 GameTiming { clock: slot.entrant.limits.clock.map(|clock| clock.main), ..GameTiming::default() };
         }
         self.slots[entrants[0]].timing.steered_movetime = scheduled.steered_movetime;
-        let foul = self.play_out(&mut game, [entrants[black], entrants[1 - black]], scheduled).err();
-        match &foul {
+        let fault = self.play_out(&mut game, [entrants[black], entrants[1 - black]], scheduled).err();
+        match &fault {
             Some(_) if self.stop.is_stopped() => return Ok(None),
-            Some((engine, foul @ EngineFault::NoStart(_))) => {
-                return Err(cannot_start(self.slots[*engine].entrant, foul));
+            Some((engine, fault @ EngineFault::NoStart(_))) => {
+                return Err(cannot_start(self.slots[*engine].entrant, fault));
             }
             _ => {}
         }
-        let played = self.game_result(scheduled, &game, foul.as_ref());
+        let played = self.game_result(scheduled, &game, fault.as_ref());
         for engine in entrants {
             let has_failed =
-                matches!(&foul, Some((loser, foul)) if *loser == engine && !matches!(foul, EngineFault::Resigned));
+                matches!(&fault, Some((loser, fault)) if *loser == engine && !matches!(fault, EngineFault::Resigned));
             let slot = &mut self.slots[engine];
             slot.player.take_if(|_| has_failed || slot.entrant.restart);
         }
@@ -160,10 +160,10 @@ impl<'a> Referee<'a> {
         &mut self,
         scheduled: &ScheduledGame<'_>,
         game: &Game,
-        foul: Option<&(usize, EngineFault)>,
+        fault: Option<&(usize, EngineFault)>,
     ) -> MatchGame {
         let (entrants, black) = (scheduled.entrants, scheduled.index % 2);
-        let winner = match (foul, game.outcome()) {
+        let winner = match (fault, game.outcome()) {
             (Some((loser, _)), _) => Some(usize::from(*loser == entrants[0])),
             (None, Some(Outcome::Win(colour))) => Some(colour.index() ^ black),
             (None, _) => None,
@@ -178,8 +178,8 @@ impl<'a> Referee<'a> {
             entrants: scheduled.entrant_numbers,
             black: [Seat::First, Seat::Second][black],
             winner: winner.map_or(Winner::Draw, |side| [Winner::First, Winner::Second][side]),
-            margin: game.position().disc_lead(Colour::BOTH[black]).filter(|_| foul.is_none()).map(i64::from),
-            forfeit: foul.map(|(_, foul)| Forfeit { kind: foul.label().to_owned(), reason: foul.to_string() }),
+            margin: game.position().disc_lead(Colour::BOTH[black]).filter(|_| fault.is_none()).map(i64::from),
+            forfeit: fault.map(|(_, fault)| Forfeit { kind: fault.label().to_owned(), reason: fault.to_string() }),
             cpu,
             thinking: timings.map(|timing| seconds(timing.thinking)),
             longest: timings.map(|timing| timing.longest_turn.map(seconds)),
@@ -199,11 +199,11 @@ impl<'a> Referee<'a> {
         scheduled: &ScheduledGame<'_>,
     ) -> Result<(), (usize, EngineFault)> {
         for (engine, colour) in by_colour.into_iter().zip(0..) {
-            self.start_game(engine, game, scheduled, scheduled.seed ^ colour).map_err(|foul| (engine, foul))?;
+            self.start_game(engine, game, scheduled, scheduled.seed ^ colour).map_err(|fault| (engine, fault))?;
         }
         while let Some(colour) = game.turn() {
             let engine = by_colour[colour.index()];
-            self.take_turn(engine, game).map_err(|foul| (engine, foul))?;
+            self.take_turn(engine, game).map_err(|fault| (engine, fault))?;
         }
         Ok(())
     }
@@ -261,9 +261,9 @@ impl<'a> Referee<'a> {
     }
 }
 
-fn cannot_start(entrant: &Entrant, foul: &EngineFault) -> anyhow::Error {
-    let subject = if matches!(foul, EngineFault::NoStart(_)) { "" } else { "it " };
-    anyhow!("cannot start {}: {subject}{foul}", excerpt(&entrant.command.to_string()))
+fn cannot_start(entrant: &Entrant, fault: &EngineFault) -> anyhow::Error {
+    let subject = if matches!(fault, EngineFault::NoStart(_)) { "" } else { "it " };
+    anyhow!("cannot start {}: {subject}{fault}", excerpt(&entrant.command.to_string()))
 }
 
 /// Plays one side's moves if they are legal. A stone after the winning one is ignored, since some Connect6 protocols

@@ -5,8 +5,8 @@ use crate::base::Colour;
 use crate::connect6::board::Board;
 
 /// The number of threat levels: no threat, a single threat, or more.
-const DEGREES: usize = 3;
-pub const LAYER_BUCKETS: usize = 2 * DEGREES;
+const THREAT_LEVELS: usize = 3;
+pub const LAYER_BUCKETS: usize = 2 * THREAT_LEVELS;
 
 /// Selects a layer's set of weights. Buckets 0 to 2 are for the start of a turn, when the mover faces no threat, a
 /// single threat or more. Buckets 3 to 5 are for the turn's last stone, by the threats that the mover has made.
@@ -16,8 +16,8 @@ pub struct LayerBucket(u8);
 impl LayerBucket {
     #[inline(always)]
     pub fn of(board: &Board, mover: Colour, stones: usize) -> LayerBucket {
-        let (first, side) = if stones == 2 { (0, mover.opponent()) } else { (DEGREES, mover) };
-        LayerBucket((first + board.threat_count(side).min(DEGREES - 1)) as u8)
+        let (first, side) = if stones == 2 { (0, mover.opponent()) } else { (THREAT_LEVELS, mover) };
+        LayerBucket((first + board.threat_count(side).min(THREAT_LEVELS - 1)) as u8)
     }
 
     pub fn all() -> impl Iterator<Item = LayerBucket> {
@@ -26,7 +26,7 @@ impl LayerBucket {
 
     /// The number of stones that the mover has left to place.
     pub fn stones(self) -> usize {
-        2 - self.index() / DEGREES
+        2 - self.index() / THREAT_LEVELS
     }
 
     #[inline(always)]
@@ -38,6 +38,6 @@ impl LayerBucket {
     /// takes the place of the threat level.
     #[inline(always)]
     pub fn for_line(self, strength: u8) -> usize {
-        self.index() / DEGREES * DEGREES + usize::from(strength)
+        self.index() / THREAT_LEVELS * THREAT_LEVELS + usize::from(strength)
     }
 }

@@ -104,7 +104,7 @@ impl TurnPicker {
         let Reverse((cost, item)) = self.queue.pop()?;
         match item {
             QueueItem::Turn(turn) => {
-                let is_open = !context.refuted.beats(turn, context.defence_context(policy))
+                let is_open = !context.refuted.refutes(turn, context.defence_context(policy))
                     && context.taken().all(|taken| taken != turn);
                 return is_open.then_some((turn, cost));
             }

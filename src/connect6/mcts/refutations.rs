@@ -38,7 +38,7 @@ impl DefenceContext<'_> {
 impl Refutation {
     /// Whether this proof also refutes `turn`. Against a single threat it is applied only to turns with the same
     /// blocking stone as `defence`, which keeps small the zone that `minimise_proof` builds for the node.
-    pub fn beats(&self, turn: Pair, context: DefenceContext<'_>) -> bool {
+    pub fn refutes(&self, turn: Pair, context: DefenceContext<'_>) -> bool {
         let ([first, second], RelevanceZone { single, double }) = (turn.ends(), &self.zone);
         match context.blocks {
             _ if turn == self.defence => true,
@@ -66,8 +66,8 @@ impl Refutations {
         self.0.push(refutation);
     }
 
-    pub fn beats(&self, turn: Pair, context: DefenceContext<'_>) -> bool {
-        self.0.iter().rev().any(|refutation| refutation.beats(turn, context))
+    pub fn refutes(&self, turn: Pair, context: DefenceContext<'_>) -> bool {
+        self.0.iter().rev().any(|refutation| refutation.refutes(turn, context))
     }
 
     /// The cells worth trying as a turn's first stone: every turn not yet refuted includes at least one of them.

@@ -271,7 +271,7 @@ impl Searcher<'_> {
                 let visits = edge.estimate.visits.saturating_add(1);
                 let refutation = Refutation { defence: turn, turns: win.turns, visits, zone: win.zone };
                 let context = DefenceContext { board: &self.board, side: state.side, stones: state.stones, blocks };
-                node.edges.retain(|edge| !refutation.beats(edge.turn, context));
+                node.edges.retain(|edge| !refutation.refutes(edge.turn, context));
                 node.refuted.add(refutation);
             }
         }

@@ -89,7 +89,7 @@ pub fn scores(call: &mut Call<'_, '_>) -> Reply {
         GameKind::Reversi => position.legal_moves().len(),
         GameKind::Connect6 => CONNECT6_LINES,
     };
-    let report = call.think(|session, control| session.analyze(lines, control))?;
+    let report = call.think(|session, hooks| session.analyze(lines, hooks))?;
     Ok(score_marks(&position, &report))
 }
 
@@ -97,7 +97,7 @@ pub fn best_line(call: &mut Call<'_, '_>) -> Reply {
     if call.session.game().outcome().is_some() {
         return result_caption(call);
     }
-    let report = call.think(|session, control| session.analyze(1, control))?;
+    let report = call.think(|session, hooks| session.analyze(1, hooks))?;
     let mut position = *call.session.position();
     let move_format = move_format(&position);
     let mut variation = "VAR".to_owned();

@@ -40,13 +40,13 @@ pub fn genmove(call: &mut Call<'_, '_>) -> Reply {
     if call.flavour != Flavour::Native && call.session.pass_after_end() {
         return Ok("pass".to_owned());
     }
-    let moves = call.think(|session, control| session.generate(colour, max_moves, control))?;
+    let moves = call.think(|session, hooks| session.generate(colour, max_moves, hooks))?;
     Ok(call.move_format().format_all(&moves, " "))
 }
 
 pub fn reg_genmove(call: &mut Call<'_, '_>) -> Reply {
     let colour = colour(call)?;
-    let report = match call.think(|session, control| session.choose(colour, control)) {
+    let report = match call.think(|session, hooks| session.choose(colour, hooks)) {
         Err(SearchError::GameOver(_)) if call.flavour != Flavour::Native => return Ok("pass".to_owned()),
         result => result?,
     };
@@ -71,7 +71,7 @@ fn format_report(move_format: MoveFormat, position: &Position, report: &Report) 
 
 pub fn analyze(call: &mut Call<'_, '_>) -> Reply {
     let lines = line_count(call)?;
-    let report = call.think(|session, control| session.analyze(lines, control))?;
+    let report = call.think(|session, hooks| session.analyze(lines, hooks))?;
     Ok(format_report(call.move_format(), call.session.position(), &report))
 }
 
@@ -102,7 +102,7 @@ pub fn analyze_stream(call: &mut Call<'_, '_>) -> Reply {
 /// If the solve does not finish, the reply has no `score` key, so that a script cannot take an estimate for exact.
 pub fn solve(call: &mut Call<'_, '_>) -> Reply {
     let report =
-        if call.words().is_empty() { call.think(|session, control| session.solve(control))? } else { prove(call)? };
+        if call.words().is_empty() { call.think(|session, hooks| session.solve(hooks))? } else { prove(call)? };
     let best = &report.lines[0];
     let turn = call.move_format().format_all(best.turn(), ",");
     let pv = call.move_format().format_all(&best.moves, ",");
@@ -127,7 +127,7 @@ fn prove(call: &mut Call<'_, '_>) -> Result<Report, Failure> {
     } else if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sgf")) {
         return Err(Failure::new("cannot save file", "a proof is written as SGF, so its name must end in .sgf"));
     }
-    let (report, proof) = call.think(|session, control| session.prove(control))?;
+    let (report, proof) = call.think(|session, hooks| session.prove(hooks))?;
     if let Some(proof) = proof {
         let proof = proof.map_err(|cause| Failure::new("cannot save file", cause))?;
         super::files::write(call.request, None, &proof)?;

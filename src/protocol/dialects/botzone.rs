@@ -209,7 +209,7 @@ fn parse_time_limit(value: &Value) -> Option<Duration> {
 fn choose(call: &mut Call<'_, '_>, limit: Duration) -> Result<(Vec<Move>, String), Failure> {
     let (options, due) = (call.session.options(), call.session.position().moves_left_in_turn());
     let movetime = options.movetime.or(Some(limit.saturating_sub(TIME_RESERVE).max(limit / 2)));
-    let choose = |call: &mut Call<'_, '_>| call.think(|session, control| session.choose(None, control));
+    let choose = |call: &mut Call<'_, '_>| call.think(|session, hooks| session.choose(None, hooks));
     let Report { lines, nodes, elapsed, .. } = call.with_options(Options { movetime, ..options }, choose)?;
     let (best, legal) = (&lines[0], call.session.game().legal_moves());
     call.session.play(None, best.turn()).map_err(|refused| Failure::new("internal error", refused.reason))?;

@@ -161,11 +161,11 @@ fn search(
     let stop = &call.interrupts.stop;
     let is_timed = call.session.options().movetime.is_some_and(|time| time > Duration::ZERO);
     let count = |_: &mut Output<'_>, report: &Report| on_nodes(report.nodes);
-    let report = call.search(Some(target), stop, count, |session, control| {
+    let report = call.search(Some(target), stop, count, |session, hooks| {
         let limits = session.options().limits();
         let limits = Limits { time: limits.time.filter(|_| is_timed), ..limits };
         let search = Search::new(table::goal(&position, limits)).limits(limits).window(window);
-        session.engine_mut().think_with_listener(&position, search.stop(control.stop), control.progress)
+        session.engine_mut().think_with_listener(&position, search.stop(hooks.stop), hooks.progress)
     })?;
     Ok((!stop.is_stopped()).then(|| format_result(&position, &report, Some(window))))
 }

@@ -33,7 +33,7 @@ pub fn play(call: &mut Call<'_, '_>, codec: FourLetters, colour: Option<Colour>)
 
 /// Chooses, plays and sends the turn of the side to move.
 pub fn reply(call: &mut Call<'_, '_>, codec: FourLetters) -> Result<(), Failure> {
-    let turn = call.think(|session, control| session.generate(None, usize::MAX, control))?;
+    let turn = call.think(|session, hooks| session.generate(None, usize::MAX, hooks))?;
     call.output.line(&format!("move {}", codec.format(&turn)));
     Ok(())
 }

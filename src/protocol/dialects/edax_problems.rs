@@ -171,9 +171,9 @@ fn search(call: &mut Call<'_, '_>, table: &SearchTable) -> Result<Report, Failur
         return Ok(table::final_report(position));
     }
     call.session.engine_mut().clear();
-    table.search(call, |session, control| {
+    table.search(call, |session, hooks| {
         let limits = session.options().limits();
         let limits = Limits { time: limits.time.or(table.settings.game_time.map(TimeBudget::fixed)), ..limits };
-        session.search(position, table::goal(position, limits), limits, control)
+        session.search(position, table::goal(position, limits), limits, hooks)
     })
 }

@@ -164,7 +164,7 @@ impl PendingGame {
 
     /// Whether `line` holds the first moves of this game, which so far has only a start position from a `#` line or a
     /// written board. `alone` is that line as a game of its own.
-    fn begins_with(&self, line: &MoveLine<'_>, alone: &PendingGame) -> bool {
+    fn is_first_line(&self, line: &MoveLine<'_>, alone: &PendingGame) -> bool {
         let StartSource::Board { is_closed } = self.start_source else { return true };
         let is_custom = self.game.as_ref().is_ok_and(Record::has_custom_start);
         match self.replay_with(line) {
@@ -180,7 +180,7 @@ impl PendingGame {
         if self.is_only_an_error() {
             return false;
         } else if self.start_source != StartSource::Moves && self.transcript.is_empty() {
-            return self.begins_with(line, alone);
+            return self.is_first_line(line, alone);
         }
         // A leading 1 starts a new game, and a higher move number continues this one. On a long line a higher number
         // proves nothing, as it may count games.

@@ -32,8 +32,8 @@ pub struct Dimensions {
 pub const PLANE_BYTES: usize = 64;
 
 impl Dimensions {
-    /// The dimensions of every network in a file of version 1 or 2.
-    pub fn before_version_3(family: SizeFamily) -> Dimensions {
+    /// The default dimensions of a new network, which are also those of every file of version 1 or 2.
+    pub fn basic(family: SizeFamily) -> Dimensions {
         Dimensions { family, width: 32, hidden: 16, activation: Activation::Relu, has_move_maps: false }
     }
 

@@ -151,6 +151,6 @@ fn sequence_index(runs: &[EdgeRun], mover: usize) -> usize {
 /// and rough length of the second run, whose discs may fall to whoever takes the near corner.
 fn outline_index(runs: &[EdgeRun], mover: usize, size: usize) -> usize {
     let corners = runs[0].corner_kind(mover) * CORNER_KINDS + runs[runs.len() - 1].corner_kind(mover);
-    let stake = runs.get(1).and_then(|run| Some(8 * run.side(mover)? + usize::from(run.length) * 8 / size));
-    (corners * 16 + stake.unwrap_or(0)) * 6 + runs.len().min(6) - 1
+    let second_run = runs.get(1).and_then(|run| Some(8 * run.side(mover)? + usize::from(run.length) * 8 / size));
+    (corners * 16 + second_run.unwrap_or(0)) * 6 + runs.len().min(6) - 1
 }

@@ -53,7 +53,7 @@ impl Head {
         match weight {
             HeadWeight::Hidden { input, unit } => self.hidden.weight(input, unit).into(),
             HeadWeight::FromHidden(unit) => self.units[unit / BLOCK].outputs[unit % BLOCK],
-            HeadWeight::Direct(input) => self.direct[input / BLOCK].0[input % BLOCK].into(),
+            HeadWeight::Direct(input) => self.skip_weights[input / BLOCK].0[input % BLOCK].into(),
             HeadWeight::HiddenBias(unit) => self.units[unit / BLOCK].biases[unit % BLOCK],
             HeadWeight::Bias => self.bias,
         }
@@ -65,7 +65,7 @@ impl Head {
         match weight {
             HeadWeight::Hidden { input, unit } => self.hidden.set_weight(input, unit, short),
             HeadWeight::FromHidden(unit) => self.units[unit / BLOCK].outputs[unit % BLOCK] = short.into(),
-            HeadWeight::Direct(input) => self.direct[input / BLOCK].0[input % BLOCK] = short,
+            HeadWeight::Direct(input) => self.skip_weights[input / BLOCK].0[input % BLOCK] = short,
             HeadWeight::HiddenBias(unit) => self.units[unit / BLOCK].biases[unit % BLOCK] = value,
             HeadWeight::Bias => self.bias = value,
         }
@@ -142,7 +142,7 @@ impl StoredCounts {
 
 fn read_header(fields: &mut ByteReader<'_>, version: u32) -> Result<(Dimensions, u8), DataError> {
     let size = usize::from(fields.u8()?);
-    let mut dimensions = Dimensions::before_version_3(SizeFamily::of(size));
+    let mut dimensions = Dimensions::basic(SizeFamily::of(size));
     if dimensions.family.smallest_size() != size {
         return Err(DataError::Damaged("it is for no known board size"));
     }
@@ -150,7 +150,7 @@ fn read_header(fields: &mut ByteReader<'_>, version: u32) -> Result<(Dimensions,
     if version >= 3 {
         (dimensions.width, dimensions.hidden) = (fields.u16()?.into(), fields.u16()?.into());
         let [activation @ 0..=1, has_move_maps @ 0..=1] = fields.array()? else {
-            return Err(DataError::Damaged("it is of no known make"));
+            return Err(DataError::Damaged("its header has an unknown activation or unknown inputs"));
         };
         dimensions.activation = [Activation::Relu, Activation::Product][usize::from(activation)];
         dimensions.has_move_maps = has_move_maps == 1;

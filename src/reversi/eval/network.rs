@@ -40,7 +40,7 @@ pub struct Head {
     pub hidden: Dense,
     pub units: Vec<HiddenBlock>,
     /// The skip connection: each input's own weight in the output.
-    pub direct: Vec<Block>,
+    pub skip_weights: Vec<Block>,
     pub bias: i32,
 }
 
@@ -49,7 +49,7 @@ impl Head {
         Head {
             hidden: Dense::zeroed(dimensions.inputs(), dimensions.hidden),
             units: vec![HiddenBlock::default(); dimensions.hidden / BLOCK],
-            direct: vec![Block::default(); dimensions.inputs() / BLOCK],
+            skip_weights: vec![Block::default(); dimensions.inputs() / BLOCK],
             bias: 0,
         }
     }
@@ -62,7 +62,7 @@ impl Head {
             let hidden = self.hidden.apply(simd, inputs, block, &units.biases).shift_right(HIDDEN_ONE.ilog2());
             sums = sums.add(hidden.max(zero).min(most).mul(I32x16::<S>::load(simd, &units.outputs)));
         }
-        self.bias.wrapping_add(dot(simd, inputs, &self.direct)).wrapping_add(sums.reduce_add())
+        self.bias.wrapping_add(dot(simd, inputs, &self.skip_weights)).wrapping_add(sums.reduce_add())
     }
 }
 

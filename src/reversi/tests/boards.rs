@@ -72,11 +72,11 @@ fn naive_moves_by_kind(position: &Position, naive: &Naive) -> [Vec<Point>; 3] {
 /// Checks the solver's move list and its sort keys against the naive rules.
 fn check_list<B: Board>(board: &B, naive: &Naive, own: B::Bits, other: B::Bits) {
     let (shape, moves) = (board.shape(), board.moves(own, other));
-    let [upper, lower, ..] = shape.quadrants;
+    let [top_left, top_right, ..] = shape.quadrants;
     let masks = OrderingMasks {
-        replies: [moves, shape.corners, upper],
+        replies: [moves, shape.corners, top_left],
         changed: !shape.edge,
-        cell: [shape.edge, lower, upper],
+        cell: [shape.edge, top_right, top_left],
     };
     let bits = |points: Vec<Point>| {
         points.iter().fold(B::Bits::NONE, |bits, point| bits | B::Bits::single(point.index(shape.stride)))

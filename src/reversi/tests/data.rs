@@ -112,10 +112,7 @@ fn every_kernel_gives_the_naive_output_of_any_network() {
 fn any_weights_give_the_same_legal_move_on_every_kernel() {
     let mut random = fastrand::Rng::with_seed(3);
     for (size, has_move_maps) in [(4, false), (6, false), (20, false), (12, true)] {
-        let file = random_weights(
-            Dimensions { has_move_maps, ..Dimensions::before_version_3(SizeFamily::of(size)) },
-            &mut random,
-        );
+        let file = random_weights(Dimensions { has_move_maps, ..Dimensions::basic(SizeFamily::of(size)) }, &mut random);
         let position = played_to(size, size * size * 2 / 3, &mut random);
         let on = |cpu| {
             let mut harness = Harness::new();

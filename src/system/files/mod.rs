@@ -21,7 +21,7 @@ pub fn open(path: &Path) -> io::Result<impl Read + Send + use<>> {
     fs::File::open(path)
 }
 
-/// As [`open`], but refuses a pipe or a device, which could block for ever.
+/// As [`open()`], but refuses a pipe or a device, which could block for ever.
 pub fn open_regular(path: &Path) -> io::Result<impl Read + Send + use<>> {
     if fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
         return Err(io::Error::other("this is not a regular file"));

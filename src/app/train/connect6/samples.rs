@@ -40,7 +40,7 @@ pub struct SampleCell {
 /// An empty cell of a possible six that already has two or more stones. `cell` is its index among the sample's cells.
 /// `family` is twice the family of its pattern along that line, plus 1 if the stones are the opponent's.
 #[derive(Clone, Copy)]
-pub struct SampleMember {
+pub struct SampleLineCell {
     pub cell: u16,
     pub family: Row,
 }
@@ -66,7 +66,7 @@ pub struct Samples {
     /// For each line: its range of `members`, and its strength (0 if its best possible six has two stones, 1 for three,
     /// 2 for more).
     pub lines: Vec<(Range<usize>, u8)>,
-    pub members: Vec<SampleMember>,
+    pub members: Vec<SampleLineCell>,
     /// The most cells in any sample, and the most lines.
     pub max_counts: [usize; 2],
 }
@@ -205,7 +205,9 @@ impl SampleBuilder<'_> {
             all.lines.push((all.members.len()..all.members.len() + members.len(), strength));
             let indices = &self.indices;
             all.members.extend(
-                members.iter().map(|member| SampleMember { cell: indices[member.cell.index()], family: member.family }),
+                members
+                    .iter()
+                    .map(|member| SampleLineCell { cell: indices[member.cell.index()], family: member.family }),
             );
         }
         let (cells, lines) = (first_cell..all.cells.len(), first_line..all.lines.len());

@@ -15,6 +15,8 @@ use crate::simd::{CpuPath, prefetch, vectorised, with_simd};
 
 /// How many row gradients are prefetched ahead of their use.
 const PREFETCH_DISTANCE: usize = 16;
+/// How many rows ahead of the one being updated a row is fetched into the cache.
+const ROW_PREFETCH_DISTANCE: usize = 6;
 
 /// The optimiser's settings for all of a model's parameters.
 pub struct ParameterGroups {
@@ -167,7 +169,7 @@ impl StepContext<'_> {
         let (selected, sorted) = self.grads_by_row(partition);
         let (mut grads, mut fetched) = (vec![0.0; width], 0);
         for (place, (row, terms)) in selected.iter().cloned().enumerate() {
-            if let Some((later, _)) = selected.get(place + 6) {
+            if let Some((later, _)) = selected.get(place + ROW_PREFETCH_DISTANCE) {
                 weights[later * width..][..width].iter().step_by(16).for_each(prefetch);
                 prefetch(&quantised[later * width]);
             }

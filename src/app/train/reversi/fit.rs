@@ -58,7 +58,7 @@ pub fn fit(
     arguments.check_files::<Model>()?;
     let start = arguments.from.as_deref().map(|path| files::read(path, Network::read)).transpose()?;
     let games = games::read_files(&arguments.games, arguments.threads())?;
-    let original = Dimensions::before_version_3(SizeFamily::of(games.first().map_or(4, |game| game.size)));
+    let original = Dimensions::basic(SizeFamily::of(games.first().map_or(4, |game| game.size)));
     let base = start.as_ref().map_or(original, |network| network.dimensions);
     let dimensions = architecture.dimensions(base).map_err(anyhow::Error::msg)?;
     anyhow::ensure!(

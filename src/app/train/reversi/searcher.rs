@@ -46,7 +46,7 @@ impl<'a> SearchWorker<'a> {
     }
 
     /// A cheap search for the best `lines` moves and their scores. With no `depth` it solves the position.
-    pub fn glance(&mut self, position: &Position, lines: usize, depth: Option<u32>) -> Report {
+    pub fn quick_analyze(&mut self, position: &Position, lines: usize, depth: Option<u32>) -> Report {
         let limits = Limits { depth, ..Limits::default() };
         self.with_context(limits, &mut |_| {}, |player, context| player.quick_analyze(position, lines, context))
     }

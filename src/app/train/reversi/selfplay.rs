@@ -86,18 +86,18 @@ fn is_sharp(position: &Position) -> bool {
     4 * position.empties() <= position.size().pow(2) || (own <= position.size() && 2 * own < other)
 }
 
-/// The best move other than `excluded` by a one-ply search, after the skill level `grade` has added its noise to the
+/// The best move other than `excluded` by a one-ply search, after the skill level `skill` has added its noise to the
 /// scores.
 fn noisy_move(
     position: &Position,
-    grade: SkillLevel,
+    skill: SkillLevel,
     excluded: Option<Move>,
     searcher: &mut SearchWorker<'_>,
     random: &mut fastrand::Rng,
 ) -> Option<Move> {
-    let mut lines = searcher.glance(position, usize::MAX, Some(1)).lines;
+    let mut lines = searcher.quick_analyze(position, usize::MAX, Some(1)).lines;
     lines.retain(|line| Some(line.moves[0]) != excluded);
-    grade.sort_with_noise(position, &mut lines, random);
+    skill.sort_with_noise(position, &mut lines, random);
     lines.first().map(|line| line.moves[0])
 }
 
@@ -159,7 +159,7 @@ impl SelfPlayOptions {
 
     fn best_move(&self, position: &Position, is_exact: bool, searcher: &mut SearchWorker<'_>) -> Option<TrainingPly> {
         let depth = self.sharp_depth.filter(|_| is_sharp(position)).unwrap_or(self.depth);
-        let report = searcher.glance(position, 1, (!is_exact).then_some(depth));
+        let report = searcher.quick_analyze(position, 1, (!is_exact).then_some(depth));
         let best = report.best()?;
         Some(TrainingPly {
             played: best.moves[0],

@@ -78,10 +78,10 @@ impl SearchTable {
     /// A MultiPV search for the best `count` moves. If `game_time` is the only time limit, it takes 1/20 of that.
     pub fn analyze(&self, call: &mut Call<'_, '_>, count: usize) -> Result<Report, Failure> {
         let share = self.settings.game_time.map(|time| TimeBudget::fixed(time / 20));
-        self.search(call, |session, control| {
+        self.search(call, |session, hooks| {
             let limits = session.options().limits();
             let limits = Limits { time: limits.time.or(share), ..limits };
-            session.search(&self.position, Goal::Analyze(count), limits, control)
+            session.search(&self.position, Goal::Analyze(count), limits, hooks)
         })
     }
 

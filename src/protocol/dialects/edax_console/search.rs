@@ -26,7 +26,7 @@ impl EdaxConsole {
             call.session.set_time_left(mover, time.saturating_sub(self.spent[mover.index()]), 0);
         }
         let report = self.framed(call, |call, table| {
-            let report = table.search(call, |session, control| session.choose(None, control))?;
+            let report = table.search(call, |session, hooks| session.choose(None, hooks))?;
             if table.settings.verbosity > 0 {
                 table.print(call.output, &report);
             }

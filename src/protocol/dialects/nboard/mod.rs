@@ -120,7 +120,7 @@ impl Nboard {
 
     fn go(&self, call: &mut Call<'_, '_>) -> Result<(), Failure> {
         let (options, target) = (self.start_clock(call), call.depth_target(call.session.position()));
-        let choose = |session: &mut Session, control: SearchHooks<'_>| session.choose(None, control);
+        let choose = |session: &mut Session, hooks: SearchHooks<'_>| session.choose(None, hooks);
         let chosen =
             call.with_options(options, |call| call.search(target, &call.interrupts.ping, show_progress, choose));
         let report = match chosen {
@@ -175,7 +175,7 @@ fn hint(call: &mut Call<'_, '_>, count: usize) -> Result<(), Failure> {
     if moves > 0 {
         let show = |output: &mut Output<'_>, report: &Report| show_hints(output, move_format, report);
         let (target, stop) = (call.depth_target(call.session.position()), &call.interrupts.ping);
-        let report = call.search(target, stop, show, |session, control| session.analyze(count.min(moves), control))?;
+        let report = call.search(target, stop, show, |session, hooks| session.analyze(count.min(moves), hooks))?;
         show_hints(call.output, move_format, &report);
     }
     call.output.line("status");
@@ -202,10 +202,10 @@ fn score_for_black(call: &mut Call<'_, '_>, position: &Position) -> Result<Score
     if let Some(lead) = position.outcome().and(position.disc_lead(Colour::Black)) {
         return Ok(Score::Centidiscs(100 * lead));
     }
-    let search = |session: &mut Session, control: SearchHooks<'_>| {
+    let search = |session: &mut Session, hooks: SearchHooks<'_>| {
         let limits = session.options().limits();
         let time = limits.time.map(|time| TimeBudget::fixed(time.maximum.min(REVIEW_TIME)));
-        session.search(position, Goal::Analyze(1), Limits { time, ..limits }, control)
+        session.search(position, Goal::Analyze(1), Limits { time, ..limits }, hooks)
     };
     let score = call.search(call.depth_target(position), &call.interrupts.ping, |_, _| {}, search)?.lines[0].score;
     Ok(if position.side() == Colour::Black { score } else { Score::Centidiscs(-score.centidiscs()) })

@@ -56,9 +56,9 @@ impl BackgroundAnalysis {
                 self.best = Some(line.clone());
             }
         };
-        let report = call.search(target, stop, show, |session, control| {
+        let report = call.search(target, stop, show, |session, hooks| {
             let limits = Limits { depth: session.options().limits().depth, ..Limits::default() };
-            session.search(&position, Goal::Analyze(1), limits, control)
+            session.search(&position, Goal::Analyze(1), limits, hooks)
         })?;
         (self.nodes, self.elapsed) = (self.nodes + report.nodes, self.elapsed + report.elapsed);
         self.is_finished = !stop.is_stopped();

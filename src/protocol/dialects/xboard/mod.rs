@@ -195,7 +195,7 @@ impl Xboard {
         let analysed = self.analysis.as_ref().and_then(BackgroundAnalysis::best_move);
         let limits = Limits { depth: Some(HINT_DEPTH), ..call.session.options().limits() };
         let search =
-            |session: &mut Session, control: SearchHooks<'_>| session.search(&position, Goal::Choose, limits, control);
+            |session: &mut Session, hooks: SearchHooks<'_>| session.search(&position, Goal::Choose, limits, hooks);
         call.level = self.settings.level;
         let best = analysed.map_or_else(|| call.think(search).map(|report| report.lines[0].moves[0]), Ok)?;
         call.output.line(&format!("Hint:{}", move_name(best)));
@@ -245,7 +245,7 @@ impl Xboard {
             // If `sd` has set a level and `movetime` is unset, switch off the default `movetime` (zero is no limit).
             let movetime = options.movetime.or(sd_level.map(|_| Duration::ZERO));
             let moves = call.with_options(Options { movetime, ..options }, |call| {
-                call.search(target, stop, show, |session, control| session.generate(None, 1, control))
+                call.search(target, stop, show, |session, hooks| session.generate(None, 1, hooks))
             })?;
             call.output.line(&format!("move {}", move_name(moves[0])));
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Model;
-use crate::app::train::connect6::samples::{Sample, SampleCell, SampleMember, Samples, sigmoid};
+use crate::app::train::connect6::samples::{Sample, SampleCell, SampleLineCell, Samples, sigmoid};
 use crate::app::train::fit::LossTotals;
 use crate::app::train::fit::floats::{add_products, add_scaled, clamp, dot, each_block};
 use crate::connect6::learning::inputs::Row;
@@ -160,7 +160,7 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Backprop<'a, CHANNELS, LINE> 
 
     /// The index and the cells of each of the sample's lines; none if the model has no line layer.
     #[inline(always)]
-    fn lines(&self, sample: &Sample) -> impl Iterator<Item = (usize, &'a [SampleMember])> + use<'a, CHANNELS, LINE> {
+    fn lines(&self, sample: &Sample) -> impl Iterator<Item = (usize, &'a [SampleLineCell])> + use<'a, CHANNELS, LINE> {
         let (all, lines) = (self.all, if self.widths().1 == 0 { 0..0 } else { sample.lines.clone() });
         all.lines[lines].iter().map(|(members, _)| &all.members[members.clone()]).enumerate()
     }

@@ -76,7 +76,7 @@ fn a_grown_network_scores_as_it_did() {
 
 #[test]
 fn checkpoints_of_versions_1_and_2_give_back_their_models() {
-    let dimensions = Dimensions::before_version_3(SizeFamily::Wide);
+    let dimensions = Dimensions::basic(SizeFamily::Wide);
     let (model, length) = (Model::new(dimensions, HYPERPARAMETERS), 16 * 32 + 32 + 16 + 16 + 1);
     for (version, rows, heads, length) in [(1, 70_780, 12, length), (2, dimensions.rows(), 72, length + 17 * 16)] {
         let (mut parameters, mut count) = (model.zeroed(), 0);

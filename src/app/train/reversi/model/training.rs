@@ -124,7 +124,7 @@ impl fit::Trainable for Model {
     /// the same version has.
     fn migrate(&self, version: u32, next: FloatReader<'_>, parameters: &mut Parameters) -> Result<(), DataError> {
         let dimensions @ Dimensions { family, width, hidden, .. } = self.dimensions;
-        if dimensions != Dimensions::before_version_3(family) {
+        if dimensions != Dimensions::basic(family) {
             return Err(DataError::Damaged("it is for a network of other dimensions"));
         }
         let stored = StoredCounts::in_version(dimensions, version);
