@@ -1,8 +1,9 @@
 //! Draw detection by a potential function, in the manner of Erdős and Selfridge.
 //!
-//! Beck's criterion for games of two stones a turn: give each live window of the attacker the weight 3^(-gaps/2), and
-//! call their sum the potential. A defender that always takes the cell of the greatest weight stops every six if the
-//! potential is under 1 with the defender to move, or under 1/3 with the attacker to move.
+//! Beck's criterion for games of two stones a turn: a window (six cells in a line) is live if it has no stone of the
+//! defender. Give each live window the weight 3^(-gaps/2), where gaps counts its empty cells, and call their sum the
+//! potential. A defender that always takes the cell whose live windows weigh the most stops every six if the potential
+//! is under 1 with the defender to move, or under 1/3 with the attacker to move.
 
 use super::board::{Board, LineId, covering};
 use super::cell::{Cell, Pair};

@@ -6,7 +6,7 @@ use super::announcer::Announced;
 use super::commands::names_file;
 use super::dialects::Dialect;
 use super::dialects::detect::first_handler;
-use super::dialects::edax::settings::EdaxSettings;
+use super::dialects::edax_common::settings::EdaxSettings;
 use super::dialects::edax_problems::Problems;
 use super::dialects::handler::{DialectOptions, Handler};
 use super::interpreter::Interpreter;

@@ -145,7 +145,7 @@ impl TranspositionTable {
 
     /// Replacement policy: overwrites the key's own entry, else an empty slot, else the entry with the least
     /// `depth - 4 * age`, where age counts the searches since it was stored. Reversi's `TranspositionEntry::store`
-    /// checks first, and keeps a deeper entry for the same key.
+    /// checks first, and keeps an entry for the same key that is deeper, or as deep and less selective.
     #[inline(always)]
     pub fn store(&self, key: HashKey, entry: TableEntry) {
         debug_assert!(entry.payload >> TableEntry::PAYLOAD_BITS == 0);

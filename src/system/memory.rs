@@ -62,7 +62,8 @@ pub struct MemoryMeter {
 }
 
 impl MemoryMeter {
-    /// Counts an allocation that is about to be made, or that has just been.
+    /// Counts an allocation that is about to be made, or has just been. After each MiB counted it checks the free
+    /// memory, and fails unless `bytes` plus `SPARE_BYTES` could still be allocated.
     pub fn add(&mut self, bytes: usize) -> Result<(), NoMemory> {
         self.unchecked += bytes + ALLOCATION_OVERHEAD;
         if self.unchecked >= UNCHECKED_BYTES {

@@ -77,7 +77,8 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-/// The `width` best of `cells[..choices]`, each with its cost under a softmax over all `cells`. Overwrites `logits`.
+/// The `width` likeliest of `cells[..choices]`, likeliest first, each with its cost: minus the log of its probability
+/// under a softmax over all `cells`, in `NAT` units to a nat. Overwrites `logits`.
 #[inline(always)]
 fn softmax_top_k(cells: &[Cell], logits: &mut [i32], choices: usize, width: usize) -> TopK<Cell> {
     const INDEX_BITS: u32 = 10;

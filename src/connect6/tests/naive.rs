@@ -57,7 +57,7 @@ impl NaiveBoard {
         empties.iter().enumerate().flat_map(|(at, &one)| empties[..at].iter().map(move |&other| [other, one])).collect()
     }
 
-    /// The turns that block all of the opponent's threats. After any other turn the opponent makes six.
+    /// The turns that block all of the opponent's threats. Any other turn loses at once, unless it makes six itself.
     pub fn defences(&self, defender: Colour, stones: usize) -> Vec<[usize; 2]> {
         let threats: Vec<_> = self.threats(defender.opponent(), 2).collect();
         let mut turns = self.turns(stones);

@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::edax::notation::{self, SIZE};
-use super::edax::table;
+use super::edax_common::notation::{self, SIZE};
+use super::edax_common::table;
 use super::handler::{DialectSpec, Handler};
 use crate::base::{Colour, GameKind};
 use crate::engine::Search;

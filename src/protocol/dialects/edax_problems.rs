@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::edax::settings::EdaxSettings;
-use super::edax::table::{self, HEADER, RULE, SearchTable};
-use super::edax::{diagram, notation};
+use super::edax_common::settings::EdaxSettings;
+use super::edax_common::table::{self, HEADER, RULE, SearchTable};
+use super::edax_common::{diagram, notation};
 use super::handler::Handler;
 use super::time_format;
 use crate::base::{Colour, Move};

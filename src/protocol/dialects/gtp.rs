@@ -1,6 +1,6 @@
 //! GTP in its three flavours: native, plain and GoGui's. The commands themselves are in `protocol::commands`.
 
-use super::edax::settings::EdaxSettings;
+use super::edax_common::settings::EdaxSettings;
 use super::handler::{DialectSpec, Handler};
 use crate::protocol::call::Call;
 use crate::protocol::failure::Failure;

@@ -1,6 +1,6 @@
 //! What a dialect provides: a `Handler` that runs its commands, and a `DialectSpec` that describes it.
 
-use super::edax::settings::EdaxSettings;
+use super::edax_common::settings::EdaxSettings;
 use crate::base::GameKind;
 use crate::protocol::call::Call;
 use crate::protocol::failure::Failure;

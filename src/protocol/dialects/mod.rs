@@ -2,7 +2,8 @@
 //!
 //! To add a dialect, write a file that implements [`handler::Handler`] and has a [`DialectSpec`], and give it a
 //! `mod` line and a row in `register!` below. `sau.rs` is the shortest model. `docs/contributing.md` has the other
-//! steps: its suite, its section of `protocol.md`, and a driver if `flipsix match` is to speak it too.
+//! steps: a suite listed in `app/conform/builtin.rs`, a section of `protocol.md`, and a driver in `app/arena/player`
+//! if `flipsix match` is to speak it too.
 
 mod botzone;
 mod cassio;
@@ -18,7 +19,7 @@ mod xboard;
 pub mod codecs;
 mod connect6_gui;
 pub mod detect;
-pub mod edax;
+pub mod edax_common;
 pub mod handler;
 mod time_format;
 

@@ -115,7 +115,8 @@ impl PendingGame {
         self.transcript.clone().followed_by(line).replay(self.hint)
     }
 
-    /// Updates `separate_games` for the next line. `alone` is that line as a game of its own.
+    /// Keeps the other reading, in which each line is a game of its own: appends `alone`, the next line read that way,
+    /// to `separate_games`. Once any line cannot be read that way, the list is emptied and stays empty.
     pub fn track_separate_games(&mut self, mut alone: PendingGame) {
         if self.separate_games.is_empty() || alone.separate_games.is_empty() {
             self.separate_games.clear();

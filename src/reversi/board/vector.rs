@@ -120,8 +120,9 @@ pub fn wide_ends<V: U64x4, const N: usize>(
     ends
 }
 
-/// What a fill carries from one word of a wide bitboard into the next: the next word's cells that are one step past an
-/// `own` disc, and those that are one step past a disc of a run.
+/// The carry of move generation's Kogge-Stone fill from one 64-bit word of a wide bitboard into the next: the next
+/// word's cells that are one step past an `own` disc, and those one step past a disc of a run (an unbroken line of
+/// `other` discs that starts next to an `own` disc).
 #[derive(Clone, Copy)]
 struct Sweep<V> {
     after_own: V,

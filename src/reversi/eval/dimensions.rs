@@ -8,7 +8,7 @@ use crate::simd::{BLOCK, MAX_WIDTH};
 /// How the accumulator of a view (the board as seen from one corner) becomes channels: the output layers' inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activation {
-    /// A channel is the ReLU of one sum.
+    /// Each channel is the ReLU of one element of a view's accumulator, added up over the four views.
     Relu,
     /// A channel is the product of the clipped ReLUs of two sums, which lets patterns interact.
     Product,

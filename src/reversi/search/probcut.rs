@@ -32,7 +32,8 @@ impl<B: Board> Searcher<'_, B> {
     }
 
     /// Multi-ProbCut at a null-window node. Returns beta if the full search would very likely fail high, alpha if it
-    /// would very likely fail low, and otherwise `None`.
+    /// would very likely fail low, and otherwise `None`. In the midgame it first tries reverse futility pruning and
+    /// razoring, which need no search.
     #[inline(always)]
     pub(super) fn probcut(&mut self, node: &Node<B>, window: Window, depth: u32) -> Option<i32> {
         let is_null = window.beta - window.alpha == score_step(depth, node.empties);

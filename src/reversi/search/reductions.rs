@@ -37,6 +37,8 @@ impl<B: Board> Searcher<'_, B> {
     /// lateness  = 16 · log₂(move_index + 1) · log₂(depth) + lmr_deficit_weight · deficit / (sigma / 4)
     /// reduction = 0 below lmr_start, else 1 + (lateness − lmr_start) / lmr_step, at most depth − 2
     /// ```
+    ///
+    /// The first move is never reduced, nor is any move in a search to the end of the game.
     #[inline(always)]
     pub(super) fn reduction(&self, node: &Node<B>, depth: u32, move_index: usize, deficit: i32) -> u32 {
         if move_index == 0 || depth <= 2 || depth >= node.empties {

@@ -49,8 +49,8 @@ impl<'a, B: Board> WipeOutProver<'a, B> {
         manager.poll(0) || manager.limits().time.is_some_and(|time| manager.elapsed() > time.target / TIME_DIVISOR)
     }
 
-    /// The prover tries an attack only if it leaves the victim at most this many discs. `attacks` is how many more
-    /// attacks may follow it.
+    /// The prover tries a move of the attacker only if it leaves the victim at most this many discs. `attacks` is how
+    /// many more moves the attacker may make after it.
     #[inline(always)]
     fn max_discs_left(&self, attacks: u32) -> u32 {
         let size = self.board.shape().size as u32;

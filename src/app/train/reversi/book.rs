@@ -30,7 +30,7 @@ const HASH_MIB: usize = 512;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The book file.
+    /// The book file to write. If it already holds a book, that book is extended.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Replace that file even if it holds games, or data of another kind.

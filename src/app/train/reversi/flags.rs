@@ -12,7 +12,7 @@ pub struct Hyperparameters {
     /// The initial learning rate. It decays linearly to 0.
     #[arg(long = "rate", value_name = "RATE", default_value_t = 0.02, value_parser = parse_fraction)]
     pub learning_rate: f32,
-    /// The weight decay of the embedding rows, per epoch.
+    /// The L2 penalty on the embedding rows. In one epoch a row shrinks by about N times its adaptive learning rate.
     #[arg(long = "shrinkage", value_name = "N", default_value_t = 4.0, value_parser = parse_weight_decay)]
     pub weight_decay: f32,
     /// The lambda of TD(lambda): the share of a label that comes from later in the game.

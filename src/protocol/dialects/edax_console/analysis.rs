@@ -4,9 +4,9 @@ use crate::analysis::SymmetricHash;
 use crate::base::{Colour, Move};
 use crate::game::Position;
 use crate::protocol::call::Call;
-use crate::protocol::dialects::edax::notation;
-use crate::protocol::dialects::edax::settings::EdaxSettings;
-use crate::protocol::dialects::edax::table::{self, SearchTable};
+use crate::protocol::dialects::edax_common::notation;
+use crate::protocol::dialects::edax_common::settings::EdaxSettings;
+use crate::protocol::dialects::edax_common::table::{self, SearchTable};
 use crate::protocol::failure::Failure;
 use crate::search::{Certainty, Line};
 

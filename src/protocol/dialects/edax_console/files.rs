@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::base::GameKind;
 use crate::protocol::call::Call;
-use crate::protocol::dialects::edax::notation::SIZE;
-use crate::protocol::dialects::edax::settings::EdaxSettings;
+use crate::protocol::dialects::edax_common::notation::SIZE;
+use crate::protocol::dialects::edax_common::settings::EdaxSettings;
 use crate::protocol::dialects::edax_problems::Problems;
 use crate::protocol::dialects::handler::Handler;
 use crate::protocol::failure::{Failure, echo};

@@ -8,9 +8,9 @@ mod search;
 use std::time::Duration;
 
 use super::cassio::Cassio;
-use super::edax::diagram;
-use super::edax::notation::{self, SIZE};
-use super::edax::settings::{self, EdaxSettings, SetOutcome};
+use super::edax_common::diagram;
+use super::edax_common::notation::{self, SIZE};
+use super::edax_common::settings::{self, EdaxSettings, SetOutcome};
 use super::gtp::Gtp;
 use super::handler::{DialectSpec, Handler};
 use super::nboard::Nboard;

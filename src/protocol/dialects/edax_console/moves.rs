@@ -5,7 +5,7 @@ use crate::analysis::opening_line;
 use crate::base::{Move, Point};
 use crate::game::{Game, Position};
 use crate::protocol::call::Call;
-use crate::protocol::dialects::edax::notation::{self, SIZE};
+use crate::protocol::dialects::edax_common::notation::{self, SIZE};
 use crate::protocol::failure::Failure;
 
 impl EdaxConsole {

@@ -3,8 +3,8 @@
 use super::{EdaxConsole, GAME_OVER};
 use crate::base::Move;
 use crate::protocol::call::Call;
-use crate::protocol::dialects::edax::notation::{self, SIZE};
-use crate::protocol::dialects::edax::table::{HEADER, RULE, SearchTable};
+use crate::protocol::dialects::edax_common::notation::{self, SIZE};
+use crate::protocol::dialects::edax_common::table::{HEADER, RULE, SearchTable};
 use crate::protocol::failure::Failure;
 use crate::search::{Line, Report};
 

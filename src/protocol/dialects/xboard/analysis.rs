@@ -6,7 +6,7 @@ use crate::base::{Colour, Move};
 use crate::engine::Goal;
 use crate::game::Position;
 use crate::protocol::call::Call;
-use crate::protocol::dialects::edax::notation;
+use crate::protocol::dialects::edax_common::notation;
 use crate::protocol::failure::Failure;
 use crate::protocol::level::{self, DepthTarget};
 use crate::protocol::output::Output;

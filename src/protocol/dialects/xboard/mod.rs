@@ -6,8 +6,8 @@ mod analysis;
 use std::num::NonZero;
 use std::time::Duration;
 
-use super::edax::notation::{self, SIZE};
-use super::edax::settings::{self, EdaxSettings};
+use super::edax_common::notation::{self, SIZE};
+use super::edax_common::settings::{self, EdaxSettings};
 use super::handler::{DialectSpec, Handler};
 use super::time_format;
 use crate::base::{Colour, GameKind, Move, Outcome};

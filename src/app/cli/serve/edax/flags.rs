@@ -10,8 +10,8 @@ use crate::base::{GameKind, quoted};
 use crate::engine::Engine;
 use crate::game::Game;
 use crate::protocol::Dialect;
-use crate::protocol::dialects::edax::notation::SIZE;
-use crate::protocol::dialects::edax::settings::{self, EdaxSettings, SetOutcome};
+use crate::protocol::dialects::edax_common::notation::SIZE;
+use crate::protocol::dialects::edax_common::settings::{self, EdaxSettings, SetOutcome};
 use crate::session::{Options, Session};
 use crate::system::files;
 

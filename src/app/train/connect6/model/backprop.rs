@@ -258,7 +258,8 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Backprop<'a, CHANNELS, LINE> 
         loss + top + total.ln()
     }
 
-    /// The backward pass through the lines. It adds the gradient that reaches their cells to `outputs[1]`.
+    /// The backward pass of the line layer, for each board line of the sample. It adds the weights' gradient to
+    /// `gradient`, and the gradient with respect to the cells' channels to `outputs[1]`.
     #[inline(always)]
     fn lines_backward(&mut self, sample: &Sample, gradient: &mut [f32]) {
         let (model, weights, (channels, width)) = (self.model, self.weights, self.widths());
