@@ -1,6 +1,7 @@
 //! The library, through its public API alone.
 
 use std::collections::HashSet;
+use std::hint::black_box;
 use std::thread;
 use std::time::Duration;
 
@@ -205,7 +206,9 @@ fn a_small_stack_is_enough_for_deep_searches() {
         let wide = random_games().find(|game| game.size() == 20).unwrap();
         let ending = wide.positions().find(|position| position.empties() == 14).unwrap();
         assert_eq!(engine.think(&ending, Search::new(Goal::Solve)).unwrap().lines[0].certainty.to_string(), "exact");
-        assert!(engine.think(wide.start(), Search::new(Goal::Analyze(1)).depth(6)).is_ok());
+        // Searches that end within a test are shallow, so the callback stands in for the frames of a deep one.
+        let search = Search::new(Goal::Analyze(1)).depth(6).progress(|_| _ = black_box(&mut [0_u8; 8 * STACK_BYTES]));
+        assert!(engine.think(wide.start(), search).is_ok());
         assert!(engine.perft(&ending, 5, &StopToken::default()).unwrap().is_some());
 
         let won = played(GameKind::Connect6, 26, "J9 A0 A18 K9 L9 S0 S18 J10 J11 A9 S9");
