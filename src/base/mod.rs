@@ -11,6 +11,6 @@ pub mod text;
 pub use colour::{Colour, Outcome};
 pub use error::RuleError;
 pub use kind::GameKind;
-pub use number::round_to_hundredths;
+pub use number::{bits, round_to_hundredths};
 pub use point::{Move, Point};
 pub use text::{printable, quoted};

@@ -4,9 +4,9 @@
 //! of its first cell. A window is live for a side while it holds no stone of the other side, and its gaps are its empty
 //! cells. One stone changes four lines, each by a few bit operations.
 
-use super::cell::{CELLS, Cell, CellSet, Pair, STEPS, STRIDE, bits};
+use super::cell::{CELLS, Cell, CellSet, Pair, STEPS, STRIDE};
 use super::position::{MAX_SIZE, Position};
-use crate::base::{Colour, Point};
+use crate::base::{Colour, Point, bits};
 use crate::search::HashKey;
 
 const LINES_PER_DIRECTION: usize = 64;

@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr};
 
 use super::position::MAX_SIZE;
-use crate::base::{Move, Point};
+use crate::base::{Move, Point, bits};
 
 /// The difference in index between vertical neighbours. A power of two makes rows and columns cheap to find.
 pub const STRIDE: usize = 32;
@@ -200,15 +200,4 @@ impl FromIterator<Cell> for CellSet {
         cells.into_iter().for_each(|cell| set.insert(cell));
         set
     }
-}
-
-/// The indices of the set bits, lowest first.
-#[inline(always)]
-pub fn bits(set: impl Into<u64>) -> impl Iterator<Item = usize> {
-    let mut set = set.into();
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        lowest
-    })
 }

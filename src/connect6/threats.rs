@@ -5,9 +5,9 @@ use std::hint::select_unpredictable;
 use arrayvec::ArrayVec;
 
 use super::board::{Board, LineId, covering};
-use super::cell::{Cell, CellSet, Pair, bits};
+use super::cell::{Cell, CellSet, Pair};
 use super::position::Position;
-use crate::base::{Colour, Point};
+use crate::base::{Colour, Point, bits};
 
 /// A six-cell window that its owner can complete in one turn.
 #[derive(Clone, Debug, PartialEq, Eq)]

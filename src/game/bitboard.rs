@@ -1,5 +1,7 @@
 //! A set of cells, in one layout for both games and every size.
 
+use crate::base::bits;
+
 /// The 64-bit words that the largest board needs, with its 26×26 cells.
 const WORDS: usize = 11;
 
@@ -25,10 +27,10 @@ impl Bitboard {
         let mut words = [0; WORDS];
         for row in 0..size {
             let (word, shift) = (row * size / 64, row * size % 64);
-            let bits = u128::from(columns(row)) << shift;
-            words[word] |= bits as u64;
+            let shifted = u128::from(columns(row)) << shift;
+            words[word] |= shifted as u64;
             if shift + size > 64 {
-                words[word + 1] |= (bits >> 64) as u64;
+                words[word + 1] |= (shifted >> 64) as u64;
             }
         }
         Bitboard { words, size: size as u8 }
@@ -41,9 +43,6 @@ impl Bitboard {
 
     /// The indices of the cells in the set, smallest first.
     pub fn indices(&self) -> impl Iterator<Item = usize> {
-        self.words().iter().enumerate().flat_map(|(word, &bits)| {
-            let remaining = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
-            remaining.take_while(|&bits| bits != 0).map(move |bits| 64 * word + bits.trailing_zeros() as usize)
-        })
+        self.words().iter().enumerate().flat_map(|(index, &word)| bits(word).map(move |bit| 64 * index + bit))
     }
 }

@@ -71,15 +71,20 @@ impl Position {
     }
 
     /// The image of this position under `symmetry`, which maps each cell to its image.
-    pub(crate) fn transformed(&self, symmetry: impl Fn(Point) -> Point) -> Option<Position> {
+    pub(crate) fn transformed(&self, symmetry: impl Fn(Point) -> Point) -> Result<Position, RuleError> {
         let (size, mut cells) = (self.size(), vec![None; self.size().pow(2)]);
         Point::all(size).for_each(|point| cells[symmetry(point).index(size)] = self.cell(point));
-        Some(match (self, Position::from_cells(self.kind(), size, &cells, self.side()).ok()?) {
+        Ok(match (self, Position::from_cells(self.kind(), size, &cells, self.side())?) {
             (Position::Connect6(original), Position::Connect6(image)) => {
                 Position::Connect6(image.with_stones_allowed(original.stones_allowed()))
             }
             (_, image) => image,
         })
+    }
+
+    /// The same cells with `side` to move, as a position set up anew.
+    pub(crate) fn with_side(&self, side: Colour) -> Result<Position, RuleError> {
+        Position::from_cells(self.kind(), self.size(), &self.cells(), side)
     }
 
     /// Whether the cells and the side to move tell all. They do not in a Connect6 problem whose stone counts suggest

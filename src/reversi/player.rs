@@ -2,7 +2,7 @@
 
 use super::Position;
 use super::data::NetworksAndBooks;
-use super::eval::DISC;
+use super::eval::reported_score;
 use super::levels::{self, SkillLevel};
 use super::search::{self, SearchPlan, Tuning};
 use crate::base::Move;
@@ -105,7 +105,7 @@ impl Player {
     pub fn static_score(&self, position: &Position) -> Score {
         let score =
             position.after(Move::Pass).map_or_else(|| self.evaluate(position), |passed| -self.evaluate(&passed));
-        Score::Centidiscs(score * 100 / DISC)
+        reported_score(score)
     }
 
     fn plan(&self, position: &Position, multi_pv: usize, depth: Option<u32>) -> SearchPlan {

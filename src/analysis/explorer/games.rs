@@ -132,7 +132,7 @@ impl GameStore {
     pub fn record(&self, index: usize, symmetry: impl Fn(Point) -> Point) -> Option<Record> {
         let (details, GameHeader { players: [black, white], verdict }) =
             self.details.get(index).zip(self.headers.get(index))?;
-        let mut game = Game::from_position(self.starts[details.start].transformed(&symmetry)?);
+        let mut game = Game::from_position(self.starts[details.start].transformed(&symmetry).ok()?);
         self.points[details.points.clone()]
             .iter()
             .try_for_each(|&point| game.play(Move::Place(symmetry(point))))

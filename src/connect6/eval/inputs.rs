@@ -2,9 +2,9 @@
 //! costs nothing.
 
 use super::pattern::PatternTable;
-use crate::base::Colour;
+use crate::base::{Colour, bits};
 use crate::connect6::board::{Board, LineId};
-use crate::connect6::cell::{CELLS, Cell, CellSet, STEPS, bits};
+use crate::connect6::cell::{CELLS, Cell, CellSet, STEPS};
 
 /// A row of a weight table: `2 * n` if the pattern is the mover's and `2 * n + 1` if it is the opponent's, where `n` is
 /// the pattern's number or its family, depending on the table.

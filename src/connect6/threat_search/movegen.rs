@@ -2,9 +2,9 @@
 
 use arrayvec::ArrayVec;
 
-use crate::base::Colour;
+use crate::base::{Colour, bits};
 use crate::connect6::board::{Board, LineId, LineState, covering};
-use crate::connect6::cell::{Cell, CellSet, Pair, bits};
+use crate::connect6::cell::{Cell, CellSet, Pair};
 use crate::connect6::threats::{BlockingMoves, line_threat_count};
 use crate::connect6::top_k::{MAX_WIDTH, TopK};
 

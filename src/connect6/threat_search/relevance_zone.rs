@@ -1,8 +1,8 @@
 //! Relevance zones: where further stones of the defender could upset a proof.
 
-use crate::base::Colour;
+use crate::base::{Colour, bits};
 use crate::connect6::board::{Board, LineId, covering};
-use crate::connect6::cell::{Cell, CellSet, Pair, bits};
+use crate::connect6::cell::{Cell, CellSet, Pair};
 
 /// The relevance zone of a proof. The proof still holds after the defender adds any stones, so long as none is on a
 /// cell of `single`, no two on cells of `double` share a window, and no three share a window anywhere. A stone never

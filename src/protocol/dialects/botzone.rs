@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use super::codecs::botzone::{BotzoneTurn, KEEP_RUNNING};
 use super::handler::{DialectOptions, DialectSpec, Handler};
-use crate::base::{GameKind, Move, Point};
-use crate::game::{Game, Position};
+use crate::base::{GameKind, Move};
+use crate::game::Game;
 use crate::protocol::call::Call;
 use crate::protocol::failure::{Failure, echo};
 use crate::protocol::parse::{self, Request};
@@ -241,11 +241,11 @@ fn play_turn(game: &mut Game, turn: BotzoneTurn) -> Result<(), Failure> {
 
 /// Passes even if a move is legal. Such a pass loses on the site, but the offline referee botzone-local allows it.
 fn force_pass(game: &mut Game) {
-    if game.play(Move::Pass).is_err() && game.outcome().is_none() {
-        let cells: Vec<_> = Point::all(game.size()).map(|point| game.cell(point)).collect();
-        if let Ok(passed) = Position::from_cells(game.kind(), game.size(), &cells, game.position().side().opponent()) {
-            *game = Game::from_position(passed);
-        }
+    if game.play(Move::Pass).is_err()
+        && game.outcome().is_none()
+        && let Ok(passed) = game.position().with_side(game.position().side().opponent())
+    {
+        *game = Game::from_position(passed);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The position from which the moves of an SGF game are played.
 
 use super::coordinates::{SgfBoard, add_moves};
-use crate::base::{Colour, Point};
+use crate::base::Colour;
 use crate::game::Position;
 use crate::record::error::{ParseError, quote};
 use crate::record::move_list::{self, MoveList};
@@ -56,7 +56,7 @@ fn set_up(
     is_first: bool,
 ) -> Result<Option<Position>, ParseError> {
     let Some(first) = properties.iter().find(|property| is_setup(property)) else { return Ok(None) };
-    let old: Vec<_> = Point::all(board.size).map(|point| before.cell(point)).collect();
+    let old = before.cells();
     let (mut cells, mut side) = (old.clone(), next_mover.unwrap_or(before.side()));
     for property in properties.iter().filter(|property| is_setup(property)) {
         let value = property.value.trim();

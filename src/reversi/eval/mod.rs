@@ -13,7 +13,7 @@ pub mod sigma;
 mod tempo;
 
 pub use inputs::IncrementalFeatures;
-pub use score::{DISC, OUTPUT_DISCS, disc_scale};
+pub use score::{DISC, OUTPUT_DISCS, disc_scale, reported_score};
 
 use super::Position;
 use super::board::Board;

@@ -1,7 +1,14 @@
 //! The unit of scores.
 
+use crate::search::Score;
+
 /// One disc, in the unit of scores.
 pub const DISC: i32 = 64;
+
+/// A search's score as a report gives it.
+pub fn reported_score(score: i32) -> Score {
+    Score::Centidiscs(score * 100 / DISC)
+}
 /// The score that a network output of 1 stands for, in units of [`disc_scale`].
 pub const OUTPUT_DISCS: i32 = 16;
 

@@ -6,7 +6,7 @@ use super::common::{read_until, unsupported_limit_warnings};
 use super::interface::{EngineFault, ExternalEngine};
 use crate::app::arena::entrant::Entrant;
 use crate::app::child::Process;
-use crate::base::{Colour, Move, Point};
+use crate::base::{Colour, Move};
 use crate::game::Game;
 use crate::protocol::{Dialect, MoveFormat};
 
@@ -60,7 +60,7 @@ impl ExternalEngine for NboardPlayer {
             None => '-',
         };
         let (size, side) = (game.size(), letter(Some(game.start().side())));
-        let cells: String = Point::all(size).map(|point| letter(game.start().cell(point))).collect();
+        let cells: String = game.start().cells().into_iter().map(letter).collect();
         self.process.send_line(&format!("set game (;GM[Othello]PC[flipsix]TY[{size}]BO[{size} {cells} {side}];)"));
         self.ping()
     }

@@ -39,8 +39,7 @@ impl IllegalMove {
     /// The moves to try for the side that is not to move: first on the cells where that side could move, then on those
     /// where the mover can.
     pub fn out_of_turn(position: &Position) -> Vec<IllegalMove> {
-        let cells: Vec<_> = Point::all(position.size()).map(|point| position.cell(point)).collect();
-        let theirs = Position::from_cells(position.kind(), position.size(), &cells, position.side().opponent());
+        let theirs = position.with_side(position.side().opponent());
         theirs
             .iter()
             .chain([position])

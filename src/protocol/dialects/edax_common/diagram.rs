@@ -27,9 +27,7 @@ fn cells(position: &Position, row: usize) -> String {
 }
 
 fn mobility(position: &Position, colour: Colour) -> usize {
-    let cells: Vec<_> = Point::all(SIZE).map(|point| position.cell(point)).collect();
-    let moves = Position::from_cells(position.kind(), SIZE, &cells, colour).map(|position| position.legal_moves());
-    moves.map_or(0, |moves| moves.into_iter().filter_map(Move::point).count())
+    position.with_side(colour).map_or(0, |position| position.legal_bitboard().indices().count())
 }
 
 /// The diagram of a problem: the board, with the counts of discs and moves beside it.

@@ -2,7 +2,7 @@
 
 use super::EdaxConsole;
 use crate::analysis::opening_line;
-use crate::base::{Move, Point};
+use crate::base::Move;
 use crate::game::{Game, Position};
 use crate::protocol::call::Call;
 use crate::protocol::dialects::edax_common::notation::{self, SIZE};
@@ -99,9 +99,7 @@ fn play_text(game: &mut Game, moves: &str) -> Result<(), Failure> {
 }
 
 fn transformed(position: &Position, symmetry: u8) -> Result<Position, Failure> {
-    let mut cells = [None; SIZE * SIZE];
-    Point::all(SIZE).for_each(|point| cells[point.transformed(symmetry, SIZE).index(SIZE)] = position.cell(point));
-    let transformed = Position::from_cells(position.kind(), SIZE, &cells, position.side());
+    let transformed = position.transformed(|point| point.transformed(symmetry, SIZE));
     transformed.map_err(|error| Failure::new("internal error", error))
 }
 

@@ -3,9 +3,9 @@
 use super::{Iteration, Root, RootMove};
 use crate::base::Move;
 use crate::reversi::board::{self, Bits, Board};
-use crate::reversi::eval::DISC;
+use crate::reversi::eval::reported_score;
 use crate::reversi::search::transposition::TranspositionEntry;
-use crate::search::{Certainty, Line, Score};
+use crate::search::{Certainty, Line};
 use crate::simd::vectorised;
 
 impl<B: Board> Root<'_, B> {
@@ -29,7 +29,7 @@ impl<B: Board> Root<'_, B> {
                 true => self.solved_pv(&candidate),
                 false => vectorised!(self.searcher.board.simd(), || self.pv_from_table(&candidate, iteration.depth)),
             };
-            let score = Score::Centidiscs(candidate.score * 100 / DISC);
+            let score = reported_score(candidate.score);
             let line = Line { moves, turn_length: 1, score, certainty, depth: iteration.depth };
             lines.extend(self.with_symmetric_copies(line));
         }
