@@ -4,11 +4,12 @@
 //! Changing anything here changes the meaning of a weights file.
 
 use super::edges::{EDGE_COUNTS, EDGE_ROWS, EdgeFeatures};
-use super::layout::{self, PatternLayout, SizeFamily, VIEWS, can_play, quadrant_mobility_row};
+use super::layout::{self, CORNERS, PatternLayout, SizeFamily, can_play, quadrant_mobility_row};
 use crate::reversi::board::{Bits, Board, BoardShape};
 
-/// The number of embedding rows that the count features select in each view (the board as seen from one corner).
-pub const VIEW_COUNTS: usize = 10 + EDGE_COUNTS;
+/// The number of embedding rows that the count features select at each corner. A mirror in the corner's diagonal
+/// must leave them the same, since the corner's two views share them.
+pub const CORNER_COUNTS: usize = 9 + EDGE_COUNTS;
 /// The number of embedding rows that the whole board's count features select. They are added to every view's
 /// accumulator.
 pub const SHARED_COUNTS: usize = 3;
@@ -55,14 +56,14 @@ pub struct CountFeatures<'a, B: Board> {
     edges: &'a EdgeFeatures,
     disc_cells: [B::Bits; 2],
     move_cells: [B::Bits; 2],
-    discs: [PerSide; VIEWS],
-    frontier_discs: [PerSide; VIEWS],
+    discs: [PerSide; CORNERS],
+    frontier_discs: [PerSide; CORNERS],
     /// The frontier discs that lie one step in from the edge.
-    second_ring_discs: [PerSide; VIEWS],
-    edge_discs: [PerSide; VIEWS],
-    anchored_discs: [PerSide; VIEWS],
-    moves: [PerSide; VIEWS],
-    edge_moves: [PerSide; VIEWS],
+    second_ring_discs: [PerSide; CORNERS],
+    edge_discs: [PerSide; CORNERS],
+    anchored_discs: [PerSide; CORNERS],
+    moves: [PerSide; CORNERS],
+    edge_moves: [PerSide; CORNERS],
 }
 
 impl<'a, B: Board> CountFeatures<'a, B> {
@@ -71,10 +72,10 @@ impl<'a, B: Board> CountFeatures<'a, B> {
         let shape = board.shape();
         let frontier = board.neighbours(shape.empty(discs[0], discs[1]));
         let (own, other) = (anchored(shape, &discs[0]), anchored(shape, &discs[1]));
-        let (mut edge_discs, mut anchored_discs) = ([[0; 2]; VIEWS], [[0; 2]; VIEWS]);
-        for view in 0..VIEWS {
-            edge_discs[view] = edges.discs_in_quadrant(view, shape.size);
-            anchored_discs[view] = [own[view], other[view]];
+        let (mut edge_discs, mut anchored_discs) = ([[0; 2]; CORNERS], [[0; 2]; CORNERS]);
+        for corner in 0..CORNERS {
+            edge_discs[corner] = edges.discs_in_quadrant(corner, shape.size);
+            anchored_discs[corner] = [own[corner], other[corner]];
         }
         CountFeatures {
             board,
@@ -92,34 +93,43 @@ impl<'a, B: Board> CountFeatures<'a, B> {
     }
 
     #[inline(always)]
-    pub fn view_rows(&self, layout: &PatternLayout, view: usize) -> [u32; VIEW_COUNTS] {
-        let (shape, base, [own, other]) = (self.board.shape(), layout.patterns_end, self.discs[view]);
+    pub fn corner_rows(&self, layout: &PatternLayout, corner: usize) -> [u32; CORNER_COUNTS] {
+        let (shape, base, [own, other]) = (self.board.shape(), layout.patterns_end, self.discs[corner]);
         // The disc lead and the anchored discs are scaled by the quadrant's area, so that a row means the same on every
         // size. 76 is the count at which `bucket` reaches its top value.
         let cells = shape.area as u32 / 4;
         let lead = (own as i32 - other as i32) * 32 / cells as i32;
-        let anchored = |side: usize| bucket((self.anchored_discs[view][side] * 76).div_ceil(cells));
-        let edge_row = |place: usize| base + EDGE_ROW + u32::from(self.edges.rows(view)[place]);
+        let anchored = |side: usize| bucket((self.anchored_discs[corner][side] * 76).div_ceil(cells));
+        let edge_row = |place: usize| base + EDGE_ROW + u32::from(self.edges.rows(corner)[place]);
         [
             quadrant_mobility_row(
-                self.moves[view],
-                can_play(&self.move_cells, shape.corner_cells[view]),
+                self.moves[corner],
+                can_play(&self.move_cells, shape.corner_cells[corner]),
                 cells - own - other,
             ),
-            layout::OWN_FRONTIER_ROW as u32 + self.frontier_discs[view][0].min(63),
-            layout::OTHER_FRONTIER_ROW as u32 + self.frontier_discs[view][1].min(63),
+            layout::OWN_FRONTIER_ROW as u32 + self.frontier_discs[corner][0].min(63),
+            layout::OTHER_FRONTIER_ROW as u32 + self.frontier_discs[corner][1].min(63),
             (layout::LEAD_ROW as i32 + 32 + lead) as u32,
             base + OWN_ANCHORED_ROW + anchored(0),
             base + OTHER_ANCHORED_ROW + anchored(1),
-            base + EDGE_DISCS_ROW + bucketed_pair_index(self.edge_discs[view], 32),
-            base + SECOND_RING_ROW + bucketed_pair_index(self.second_ring_discs[view], 32),
-            base + EDGE_MOVES_ROW + bucketed_pair_index(self.edge_moves[view], 32),
-            base + CORNER_MOVES_ROW + corner_moves(&self.move_cells, shape.corner_approaches[view]),
+            base + EDGE_DISCS_ROW + bucketed_pair_index(self.edge_discs[corner], 32),
+            base + SECOND_RING_ROW + bucketed_pair_index(self.second_ring_discs[corner], 32),
+            base + EDGE_MOVES_ROW + bucketed_pair_index(self.edge_moves[corner], 32),
             edge_row(0),
             edge_row(1),
             edge_row(2),
             edge_row(3),
         ]
+    }
+
+    /// For each of a corner's two views, the row for who can play next to the corner.
+    #[inline(always)]
+    pub fn view_rows(&self, layout: &PatternLayout, corner: usize) -> [u32; 2] {
+        let bits = corner_moves(&self.move_cells, self.board.shape().corner_approaches[corner]);
+        // A mirror swaps the two edges, which have four bits each.
+        let mirrored = bits & !0xff | (bits & 0x0f) << 4 | (bits & 0xf0) >> 4;
+        let first_row = layout.patterns_end + CORNER_MOVES_ROW;
+        [first_row + bits, first_row + mirrored]
     }
 
     #[inline(always)]
@@ -192,23 +202,23 @@ fn within<B: Bits>([own, other]: [B; 2], cells: B) -> PerSide {
 }
 
 #[inline(always)]
-pub fn by_quadrant<B: Bits>(shape: &BoardShape<B>, [own, other]: [B; 2], cells: B) -> [PerSide; VIEWS] {
+pub fn by_quadrant<B: Bits>(shape: &BoardShape<B>, [own, other]: [B; 2], cells: B) -> [PerSide; CORNERS] {
     let (own, other, length) = (own & cells, other & cells, cells.words().len());
     // The ranges of bitboard words that can hold the board's upper and lower half, on any size with `length` words.
     let (upper, lower) = (0..length.div_ceil(2), length / 3..length);
-    let mut counts = [[0; 2]; VIEWS];
-    for (view, words) in [upper.clone(), upper, lower.clone(), lower].into_iter().enumerate() {
+    let mut counts = [[0; 2]; CORNERS];
+    for (corner, words) in [upper.clone(), upper, lower.clone(), lower].into_iter().enumerate() {
         for word in words {
-            let quadrant = shape.quadrants[view].words()[word];
-            counts[view][0] += (own.words()[word] & quadrant).count_ones();
-            counts[view][1] += (other.words()[word] & quadrant).count_ones();
+            let quadrant = shape.quadrants[corner].words()[word];
+            counts[corner][0] += (own.words()[word] & quadrant).count_ones();
+            counts[corner][1] += (other.words()[word] & quadrant).count_ones();
         }
     }
     counts
 }
 
 #[inline(always)]
-pub fn total([a, b, c, d]: [PerSide; VIEWS]) -> PerSide {
+pub fn total([a, b, c, d]: [PerSide; CORNERS]) -> PerSide {
     [a[0] + b[0] + c[0] + d[0], a[1] + b[1] + c[1] + d[1]]
 }
 
@@ -244,9 +254,9 @@ fn bucket(count: u32) -> u32 {
 /// For each quadrant, the number of anchored discs: those in a rectangle full of `discs` that includes a corner. Nearly
 /// all of them are stable, and they are far cheaper to find than the stable discs.
 #[inline(always)]
-fn anchored<B: Bits>(shape: &BoardShape<B>, discs: &B) -> [u32; VIEWS] {
+fn anchored<B: Bits>(shape: &BoardShape<B>, discs: &B) -> [u32; CORNERS] {
     if (*discs & shape.corners).is_none() {
-        return [0; VIEWS];
+        return [0; CORNERS];
     }
     let (size, whole) = (shape.size, (1_u32 << shape.size) - 1);
     let mut held = [0; 32];
@@ -263,7 +273,7 @@ fn anchored<B: Bits>(shape: &BoardShape<B>, discs: &B) -> [u32; VIEWS] {
             held[row % 32] |= left | right;
         }
     }
-    let (mut counts, left) = ([0; VIEWS], whole >> (size / 2));
+    let (mut counts, left) = ([0; CORNERS], whole >> (size / 2));
     for row in 0..size / 2 {
         let (upper, lower) = (held[row % 32], held[(size - 1 - row) % 32]);
         for (count, cells) in counts.iter_mut().zip([upper & left, upper & !left, lower & !left, lower & left]) {
@@ -289,7 +299,7 @@ mod tests {
     fn no_cell_of_a_quadrant_is_left_out() {
         fn check<const N: usize>(size: usize) {
             let shape = BoardShape::<WideBits<N>>::new(size);
-            assert_eq!(by_quadrant(&shape, [shape.cells; 2], shape.cells), [[shape.area as u32 / 4; 2]; VIEWS]);
+            assert_eq!(by_quadrant(&shape, [shape.cells; 2], shape.cells), [[shape.area as u32 / 4; 2]; CORNERS]);
         }
         check::<2>(10);
         [12, 14].into_iter().for_each(check::<4>);

@@ -5,10 +5,10 @@ use super::layout::{MOVE_MAP_ROWS, SizeFamily};
 use super::tempo::TEMPO_ROWS;
 use crate::simd::{BLOCK, MAX_WIDTH};
 
-/// How the accumulator of a view (the board as seen from one corner) becomes channels: the output layers' inputs.
+/// How the accumulator of a view (the board under one symmetry) becomes channels: the output layers' inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activation {
-    /// Each channel is the ReLU of one element of a view's accumulator, added up over the four views.
+    /// Each channel is the ReLU of one element of a view's accumulator, pooled over the views.
     Relu,
     /// A channel is the product of the clipped ReLUs of two sums, which lets patterns interact.
     Product,

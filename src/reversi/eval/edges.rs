@@ -5,10 +5,10 @@
 //!
 //! Changing anything here changes the meaning of a weights file.
 
-use super::layout::{EdgeCells, PatternLayout, VIEWS};
+use super::layout::{CORNERS, EdgeCells, PatternLayout};
 use crate::reversi::board::Bits;
 
-/// The number of embedding rows that the edges select in each view: for each of the two edges at the view's corner, one
+/// The number of embedding rows that the edges select at each corner: for each of its two edges, one
 /// by `sequence_index` and one by `outline_index`.
 pub const EDGE_COUNTS: usize = 4;
 /// The number of runs that `sequence_index` encodes after the run that starts in the corner.
@@ -22,14 +22,14 @@ pub const EDGE_ROWS: usize = OUTLINE_ROW + CORNER_KINDS * CORNER_KINDS * 16 * 6;
 #[derive(Clone, Copy, Default)]
 pub struct EdgeFeatures {
     discs: [EdgeCells; 2],
-    rows: [[[u16; EDGE_COUNTS]; VIEWS]; 2],
+    rows: [[[u16; EDGE_COUNTS]; CORNERS]; 2],
 }
 
 impl EdgeFeatures {
     pub fn new<B: Bits>(layout: &PatternLayout, own: B, other: B) -> EdgeFeatures {
         let mut edges =
             EdgeFeatures { discs: [on_edges(layout, own), on_edges(layout, other)], ..EdgeFeatures::default() };
-        (0..VIEWS).for_each(|edge| edges.update_rows(edge, layout.size));
+        (0..CORNERS).for_each(|edge| edges.update_rows(edge, layout.size));
         edges
     }
 
@@ -43,11 +43,11 @@ impl EdgeFeatures {
     #[inline(always)]
     pub fn update<B: Bits>(&mut self, layout: &PatternLayout, cell: usize, flips: B) {
         let placed = layout.edge_cells[cell];
-        if placed == [0; VIEWS] {
+        if placed == [0; CORNERS] {
             return;
         }
         let flipped = on_edges(layout, flips);
-        for edge in 0..VIEWS {
+        for edge in 0..CORNERS {
             if placed[edge] != 0 {
                 self.discs[0][edge] ^= flipped[edge];
                 self.discs[1][edge] ^= flipped[edge] | placed[edge];
@@ -56,17 +56,17 @@ impl EdgeFeatures {
         }
     }
 
-    /// The embedding rows that the two edges at the view's corner select, as offsets into the edges' [`EDGE_ROWS`]
+    /// The embedding rows that the two edges at the corner select, as offsets into the edges' [`EDGE_ROWS`]
     /// rows.
     #[inline(always)]
-    pub fn rows(&self, view: usize) -> [u16; EDGE_COUNTS] {
-        self.rows[0][view]
+    pub fn rows(&self, corner: usize) -> [u16; EDGE_COUNTS] {
+        self.rows[0][corner]
     }
 
     #[inline(always)]
-    pub fn discs_in_quadrant(&self, view: usize, size: usize) -> [u32; 2] {
+    pub fn discs_in_quadrant(&self, corner: usize, size: usize) -> [u32; 2] {
         let (ahead, behind) = ((1 << (size / 2)) - 1, (1 << (size - 1)) - (1 << (size / 2)));
-        let count = |discs: &EdgeCells| (discs[view] & ahead | discs[(view + 3) % VIEWS] & behind).count_ones();
+        let count = |discs: &EdgeCells| (discs[corner] & ahead | discs[(corner + 3) % CORNERS] & behind).count_ones();
         [count(&self.discs[0]), count(&self.discs[1])]
     }
 
@@ -76,10 +76,10 @@ impl EdgeFeatures {
         let mut runs = [EdgeRun { owner: None, length: 0 }; 20];
         let count = split_into_runs([self.discs[0][edge], self.discs[1][edge]], size, &mut runs);
         let runs = &mut runs[..count];
-        for (view, index) in [(edge, 0), ((edge + 1) % VIEWS, 2)] {
+        for (corner, index) in [(edge, 0), ((edge + 1) % CORNERS, 2)] {
             for (mover, rows) in self.rows.iter_mut().enumerate() {
-                rows[view][index] = sequence_index(runs, mover) as u16;
-                rows[view][index + 1] = (OUTLINE_ROW + outline_index(runs, mover, size)) as u16;
+                rows[corner][index] = sequence_index(runs, mover) as u16;
+                rows[corner][index + 1] = (OUTLINE_ROW + outline_index(runs, mover, size)) as u16;
             }
             runs.reverse();
         }
@@ -88,7 +88,7 @@ impl EdgeFeatures {
 
 #[inline(always)]
 fn on_edges<B: Bits>(layout: &PatternLayout, cells: B) -> EdgeCells {
-    let mut found = [0; VIEWS];
+    let mut found = [0; CORNERS];
     for cell in cells.cells() {
         for (found, bit) in found.iter_mut().zip(layout.edge_cells[cell]) {
             *found |= bit;

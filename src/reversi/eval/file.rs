@@ -90,8 +90,7 @@ impl Network {
         Network::FORMAT.encode(&payload)
     }
 
-    /// Reads any version of the file. A network from an earlier version gives the same scores as it did in that
-    /// version.
+    /// Reads any version of the file.
     pub fn read(frame: Frame) -> Result<Network, DataError> {
         let version = frame.version();
         let payload = frame.into_payload(Network::FORMAT)?;

@@ -1,9 +1,9 @@
 //! Feature extraction: from a position to the embedding rows that it selects. The trainer uses this code too.
 
-use super::count_features::{CountFeatures, SHARED_COUNTS, TOTALS, VIEW_COUNTS, WIDE_COUNT_ROWS};
+use super::count_features::{CORNER_COUNTS, CountFeatures, SHARED_COUNTS, TOTALS, WIDE_COUNT_ROWS};
 use super::edges::EdgeFeatures;
-use super::layout::{self, HEADS, LANES, MOVE_MAPS, PATTERNS, PatternIndices, PatternLayout, STAGES, VIEWS};
-use super::tempo;
+use super::layout::{self, CORNERS, HEADS, LANES, MOVE_MAPS, PATTERNS, PatternIndices, PatternLayout, STAGES, VIEWS};
+use super::tempo::{self, TEMPO_COUNTS};
 use crate::reversi::Position;
 use crate::reversi::board::{Bits, Board, BoardJob, with_board};
 use crate::simd::CpuPath;
@@ -67,11 +67,13 @@ fn sum_of<B: Bits>(layout: &PatternLayout, cells: B) -> PatternIndices {
 #[derive(Clone, Copy)]
 pub struct Inputs {
     patterns: [u32; LANES],
-    counts: [[u32; VIEW_COUNTS]; VIEWS],
+    /// Each view's move maps, or on a wide board its one count feature.
     maps: [[u32; MOVE_MAPS]; VIEWS],
+    counts: [[u32; CORNER_COUNTS]; CORNERS],
+    tempo: [[u32; TEMPO_COUNTS]; CORNERS],
     shared: [u32; SHARED_COUNTS],
     totals: [i16; TOTALS],
-    /// A small board uses no `totals`, only the first of each view's `counts`, and two of `shared`.
+    /// A small board uses no `totals` or `tempo`, only the first of each corner's `counts`, and two of `shared`.
     is_wide: bool,
     has_move_maps: bool,
     pub head: usize,
@@ -92,28 +94,30 @@ impl Inputs {
             *row += u32::from(features.own.0[lane] + 2 * features.other.0[lane]);
         }
         let shape = board.shape();
-        let (empty, mut maps) = (shape.empty(own, other), [[0; MOVE_MAPS]; VIEWS]);
+        let empty = shape.empty(own, other);
+        let (mut maps, mut tempo) = ([[0; MOVE_MAPS]; VIEWS], [[0; TEMPO_COUNTS]; CORNERS]);
         let [moves, replies] = if has_move_maps && let [kinds] = board.moves_by_kind([own, other]).as_ref() {
-            maps = tempo::rows(shape, kinds, layout.patterns_end + WIDE_COUNT_ROWS as u32);
+            tempo = tempo::rows(shape, kinds, layout.patterns_end + WIDE_COUNT_ROWS as u32);
             [kinds[0].all, kinds[1].all]
         } else {
             [board.moves(own, other), board.moves(other, own)]
         };
         let empties = empty.count();
         let mut head = (empties * STAGES as u32 / (shape.area as u32 + 1) * 2 + empties % 2) as usize;
-        let (mut counts, mut shared, mut totals) = ([[0; VIEW_COUNTS]; VIEWS], [0; SHARED_COUNTS], [0; TOTALS]);
+        let (mut counts, mut shared, mut totals) = ([[0; CORNER_COUNTS]; CORNERS], [0; SHARED_COUNTS], [0; TOTALS]);
         if let [edges] = features.edges.as_ref() {
             let count_features = CountFeatures::new(board, edges, [own, other], [moves, replies]);
-            for (view, rows) in counts.iter_mut().enumerate() {
-                *rows = count_features.view_rows(layout, view);
+            for (corner, rows) in counts.iter_mut().enumerate() {
+                *rows = count_features.corner_rows(layout, corner);
+                [maps[2 * corner][0], maps[2 * corner + 1][0]] = count_features.view_rows(layout, corner);
             }
             (shared, totals) = (count_features.shared_rows(layout, empties), count_features.totals(empties));
             head += (shape.size - 10) / 2 * HEADS;
         } else {
-            for (view, rows) in counts.iter_mut().enumerate() {
-                let within = |cells: B::Bits| (cells & shape.quadrants[view]).count();
-                let corner = layout::can_play(&[moves, replies], shape.corner_cells[view]);
-                rows[0] = layout::quadrant_mobility_row([within(moves), within(replies)], corner, within(empty));
+            for (corner, rows) in counts.iter_mut().enumerate() {
+                let within = |cells: B::Bits| (cells & shape.quadrants[corner]).count();
+                let takers = layout::can_play(&[moves, replies], shape.corner_cells[corner]);
+                rows[0] = layout::quadrant_mobility_row([within(moves), within(replies)], takers, within(empty));
             }
             if has_move_maps {
                 maps = layout.move_map_rows([moves.words()[0], replies.words()[0]]);
@@ -125,6 +129,7 @@ impl Inputs {
             patterns,
             counts,
             maps,
+            tempo,
             shared,
             totals,
             is_wide: B::IS_WIDE,
@@ -134,19 +139,19 @@ impl Inputs {
         }
     }
 
-    /// The embedding rows that one view (the board as seen from one corner) selects for its patterns, count features
-    /// and move maps. The rows of `shared` come on top of these.
+    /// The embedding rows that one view alone selects. Those of its `corner` and of `shared` come on top of these.
     #[inline(always)]
-    pub fn view(&self, view: usize) -> [&[u32]; 3] {
-        let counts = &self.counts[view];
-        let maps = if self.has_move_maps { &self.maps[view][..] } else { &[] };
-        [&self.patterns[view * PATTERNS..][..PATTERNS], if self.is_wide { counts } else { &counts[..1] }, maps]
+    pub fn view(&self, view: usize) -> [&[u32]; 2] {
+        let maps = if self.is_wide { 1 } else { MOVE_MAPS * usize::from(self.has_move_maps) };
+        [&self.patterns[view * PATTERNS..][..PATTERNS], &self.maps[view][..maps]]
     }
 
-    /// The first item of each of the three lists that `view` returns, for prefetching.
+    /// The embedding rows that both views of a corner select, since a mirror does not change them.
     #[inline(always)]
-    pub fn view_starts(&self, view: usize) -> [&u32; 3] {
-        [&self.patterns[view * PATTERNS], &self.counts[view][0], &self.maps[view][0]]
+    pub fn corner(&self, corner: usize) -> [&[u32]; 2] {
+        let counts = if self.is_wide { CORNER_COUNTS } else { 1 };
+        let tempo = TEMPO_COUNTS * usize::from(self.is_wide && self.has_move_maps);
+        [&self.counts[corner][..counts], &self.tempo[corner][..tempo]]
     }
 
     #[inline(always)]

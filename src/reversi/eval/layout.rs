@@ -1,15 +1,19 @@
 //! What the network sees of a board: which cells form patterns, and which row of the embedding table each feature
 //! selects. The table has one row for each value of each feature.
 //!
-//! A view is the board as seen from one of its four corners. All views use the same patterns and the same rows.
+//! A view is the board under one of its eight symmetries: as seen from one of the four corners, plain or mirrored in
+//! that corner's diagonal. All views use the same patterns and the same rows, so any weights are exactly symmetric.
+//!
 //! Changing anything here changes the meaning of a weights file.
 
 use crate::base::Point;
 use crate::reversi::board::{Bits, stride};
 
-pub const VIEWS: usize = 4;
-/// The symmetry of each view, as `Point::transformed` numbers them: 0 to 3 quarter turns clockwise.
-const ROTATIONS: [u8; VIEWS] = [0, 6, 3, 5];
+pub const CORNERS: usize = 4;
+/// Views `2 * corner` and `2 * corner + 1` are those of one corner.
+pub const VIEWS: usize = 2 * CORNERS;
+/// The symmetry of each view, as `Point::transformed` numbers them. The even views are 0 to 3 quarter turns clockwise.
+const SYMMETRIES: [u8; VIEWS] = [0, 4, 6, 1, 3, 7, 5, 2];
 pub const PATTERNS: usize = 12;
 /// The length of the arrays that have an entry for each pattern in each view, at `view * PATTERNS + pattern`.
 pub const LANES: usize = VIEWS * PATTERNS;
@@ -18,8 +22,8 @@ pub const STAGES: usize = 6;
 /// The heads (output buckets) of each size: one for each stage and each parity of the number of empty cells.
 pub const HEADS: usize = 2 * STAGES;
 
-/// For each edge, a bit for each of its cells. Edge `i` runs clockwise from the corner of view `i`.
-pub type EdgeCells = [u32; VIEWS];
+/// For each edge, a bit for each of its cells. Edge `i` runs clockwise from corner `i`.
+pub type EdgeCells = [u32; CORNERS];
 
 // The first embedding row of each count feature. The patterns' rows come after all of these.
 /// The rows for a quadrant's mobility: both sides' moves in it, who can take its corner, and its parity.
@@ -160,7 +164,7 @@ fn patterns(size: usize) -> [Vec<Point>; PATTERNS] {
 
 /// For each pattern in each view, its base-3 index, or the part of that index that some of its cells contribute.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
+#[repr(align(64))]
 pub struct PatternIndices(pub [u16; LANES]);
 
 /// The patterns, placed on a board of one size.
@@ -175,8 +179,8 @@ pub struct PatternLayout {
     /// The first embedding row after those of the patterns.
     pub patterns_end: u32,
     /// A lookup table from legal moves to move maps, on 8×8 only. `map_bits[row][moves]` is the bits that one board
-    /// row's byte of moves sets in a side's eight maps, which take a byte each, two for each view.
-    map_bits: Vec<[u64; 256]>,
+    /// row's byte of moves sets in a side's maps, which take a byte each, two for each view.
+    map_bits: Vec<[[u8; 2 * VIEWS]; 256]>,
 }
 
 impl PatternLayout {
@@ -184,13 +188,13 @@ impl PatternLayout {
         let cells = size * stride(size);
         let mut layout = PatternLayout {
             size,
-            edge_cells: vec![[0; VIEWS]; cells],
+            edge_cells: vec![[0; CORNERS]; cells],
             place_values: vec![PatternIndices([0; LANES]); cells],
             first_rows: [0; LANES],
             patterns_end: 0,
             map_bits: if size == 8 { map_bits() } else { Vec::new() },
         };
-        for (edge, rotation) in ROTATIONS.into_iter().enumerate() {
+        for (edge, rotation) in SYMMETRIES.into_iter().step_by(2).enumerate() {
             for place in 0..size as u8 {
                 layout.edge_cells[Point::new(place, 0).transformed(rotation, size).index(stride(size))][edge] =
                     1 << place;
@@ -198,11 +202,11 @@ impl PatternLayout {
         }
         let mut first_row = PATTERN_ROW;
         for (pattern, cells) in patterns(size).iter().enumerate() {
-            for (view, rotation) in ROTATIONS.into_iter().enumerate() {
+            for (view, symmetry) in SYMMETRIES.into_iter().enumerate() {
                 let lane = view * PATTERNS + pattern;
                 layout.first_rows[lane] = first_row as u32;
                 for (place, point) in (0..).zip(cells) {
-                    layout.place_values[point.transformed(rotation, size).index(stride(size))].0[lane] =
+                    layout.place_values[point.transformed(symmetry, size).index(stride(size))].0[lane] =
                         3_u16.pow(place);
                 }
             }
@@ -216,11 +220,13 @@ impl PatternLayout {
     pub fn move_map_rows(&self, moves: [u64; 2]) -> [[u32; MOVE_MAPS]; VIEWS] {
         let mut rows = [[0; MOVE_MAPS]; VIEWS];
         for (side, moves) in moves.into_iter().enumerate() {
-            let mut maps = 0;
+            let mut maps = [0; 2 * VIEWS];
             for (bits, cells) in self.map_bits[..8].iter().zip(moves.to_le_bytes()) {
-                maps |= bits[usize::from(cells)];
+                for (map, bits) in maps.iter_mut().zip(bits[usize::from(cells)]) {
+                    *map |= bits;
+                }
             }
-            for (index, map) in maps.to_le_bytes().into_iter().enumerate() {
+            for (index, map) in maps.into_iter().enumerate() {
                 let place = 2 * side + index % 2;
                 rows[index / 2][place] = self.patterns_end + 256 * place as u32 + u32::from(map);
             }
@@ -229,17 +235,17 @@ impl PatternLayout {
     }
 }
 
-fn map_bits() -> Vec<[u64; 256]> {
+fn map_bits() -> Vec<[[u8; 2 * VIEWS]; 256]> {
     let mut quadrant: Vec<Point> = Point::all(4).collect();
     quadrant.sort_by_key(|point| point.row * point.column > 1);
-    let mut bits = vec![[0; 256]; 8];
-    for (bit, cell) in ROTATIONS
+    let mut bits = vec![[[0; 2 * VIEWS]; 256]; 8];
+    for (bit, cell) in SYMMETRIES
         .iter()
-        .flat_map(|&rotation| quadrant.iter().map(move |point| point.transformed(rotation, 8)))
+        .flat_map(|&symmetry| quadrant.iter().map(move |point| point.transformed(symmetry, 8)))
         .enumerate()
     {
         for (cells, bits) in bits[usize::from(cell.row)].iter_mut().enumerate() {
-            *bits |= (cells as u64 >> cell.column & 1) << bit;
+            bits[bit / 8] |= (cells as u8 >> cell.column & 1) << (bit % 8);
         }
     }
     bits

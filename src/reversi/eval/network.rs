@@ -1,14 +1,14 @@
 //! The quantised network and its forward pass.
 //!
-//! Each view (the board as seen from one corner) sums the embedding rows that it selects in an NNUE-style accumulator,
-//! and the activation turns the sums into values called channels. The four views' channels are added. A head (output
-//! bucket) turns them into a score, through one hidden layer and a skip connection.
+//! Each view (the board under one symmetry) sums the embedding rows that it selects in an NNUE-style accumulator,
+//! and the activation turns the sums into values called channels. The eight views' channels are added and halved. A head
+//! (output bucket) turns them into a score, through one hidden layer and a skip connection.
 //!
 //! Unlike NNUE's, the accumulators are summed afresh for each position. Only the row indices are incremental.
 
 use super::dimensions::{Activation, Dimensions, PLANE_BYTES};
 use super::inputs::Inputs;
-use super::layout::VIEWS;
+use super::layout::CORNERS;
 use super::sigma::Sigma;
 use crate::simd::{Aligned, BLOCK, Block, Blocks, Dense, I16s, I32s, I32x16, Simd, dot};
 
@@ -24,6 +24,8 @@ pub const ROW_BIAS: u8 = 128;
 pub const MAX_FACTOR: i16 = 255;
 /// `Activation::Product` shifts each product right by this many bits.
 pub const PRODUCT_SHIFT: u32 = 5;
+/// The sum of the views' channels is shifted right by this many bits, so that a corner's two views count as one.
+pub const POOL_SHIFT: u32 = 1;
 
 /// The biases and output weights of `BLOCK` hidden units.
 #[derive(Clone, Copy, Default)]
@@ -121,8 +123,8 @@ impl Network {
         self.heads[inputs.head].output(simd, &channels)
     }
 
-    /// For the slice of the embedding table in `rows`: sums and activates each view's accumulator, adds the four views
-    /// together, and appends the result to `channels`.
+    /// For the slice of the embedding table in `rows`: sums and activates each view's accumulator, pools the views,
+    /// and appends the result to `channels`.
     #[inline(always)]
     fn accumulate_plane<V: I16s, const N: usize>(
         &self,
@@ -135,26 +137,32 @@ impl Network {
         let is_product = self.dimensions.activation == Activation::Product;
         let shared = add_rows(simd, [zero; 2], rows, inputs.shared());
         let mut pooled = [zero; 2];
-        for view in 0..VIEWS {
-            let [patterns, counts, maps] = inputs.view(view);
-            let mut sums = add_rows(simd, add_rows(simd, shared, rows, patterns), rows, counts);
-            if !maps.is_empty() {
-                sums = add_rows(simd, sums, rows, maps);
-            }
-            let ([words, high], added) = (sums, inputs.shared().len() + patterns.len() + counts.len() + maps.len());
-            // Every row added `ROW_BIAS` to each sum. Subtracting that with unsigned saturation also applies the ReLU.
-            let bias = V::splat(simd, i16::from(ROW_BIAS) * added as i16);
-            let (even, odd) = (words.sub(high.shift_left(8)).saturating_sub(bias), high.saturating_sub(bias));
-            if is_product {
-                let most = V::splat(simd, MAX_FACTOR);
-                pooled[0] = pooled[0].add(even.min(most).mul(odd.min(most)).shift_right(PRODUCT_SHIFT));
-            } else {
-                pooled = [pooled[0].add(even), pooled[1].add(odd)];
+        for corner in 0..CORNERS {
+            let [counts, tempo] = inputs.corner(corner);
+            let of_corner = add_rows(simd, add_rows(simd, shared, rows, counts), rows, tempo);
+            for view in 2 * corner..2 * corner + 2 {
+                let [patterns, maps] = inputs.view(view);
+                let mut sums = add_rows(simd, of_corner, rows, patterns);
+                if !maps.is_empty() {
+                    sums = add_rows(simd, sums, rows, maps);
+                }
+                let [words, high] = sums;
+                let added = inputs.shared().len() + counts.len() + tempo.len() + patterns.len() + maps.len();
+                // Every row added `ROW_BIAS` to each sum. Subtracting that with unsigned saturation also applies the
+                // ReLU.
+                let bias = V::splat(simd, i16::from(ROW_BIAS) * added as i16);
+                let (even, odd) = (words.sub(high.shift_left(8)).saturating_sub(bias), high.saturating_sub(bias));
+                if is_product {
+                    let most = V::splat(simd, MAX_FACTOR);
+                    pooled[0] = pooled[0].add(even.min(most).mul(odd.min(most)).shift_right(PRODUCT_SHIFT));
+                } else {
+                    pooled = [pooled[0].add(even), pooled[1].add(odd)];
+                }
             }
         }
-        append(pooled[0], channels);
+        append(pooled[0].shift_right(POOL_SHIFT), channels);
         if !is_product {
-            append(pooled[1], channels);
+            append(pooled[1].shift_right(POOL_SHIFT), channels);
         }
     }
 }

@@ -4,8 +4,11 @@
 //! Changing anything here changes the meaning of a weights file.
 
 use super::count_features::{bucketed_pair_index, by_quadrant, pair_index, total};
-use super::layout::{MOVE_MAPS, VIEWS};
+use super::layout::CORNERS;
 use crate::reversi::board::{Bits, BoardShape, MovesByKind};
+
+/// The number of embedding rows that the tempo features select at each corner. Its two views share them.
+pub const TEMPO_COUNTS: usize = 4;
 
 /// The first row for a quadrant's numbers of quiet and semi-quiet moves.
 const QUADRANT_ROW: u32 = 0;
@@ -17,23 +20,23 @@ const QUIET_ROW: u32 = RIM_ROW + 256;
 const SEMI_QUIET_ROW: u32 = QUIET_ROW + 6 * 64;
 pub const TEMPO_ROWS: usize = SEMI_QUIET_ROW as usize + 6 * 256;
 
-/// The embedding rows that each view's tempo features select. `first_row` is where the tempo rows start in the table.
+/// The embedding rows that each corner's tempo features select. `first_row` is where the tempo rows start in the table.
 #[inline(always)]
 pub fn rows<B: Bits>(
     shape: &BoardShape<B>,
     [own, other]: &[MovesByKind<B>; 2],
     first_row: u32,
-) -> [[u32; MOVE_MAPS]; VIEWS] {
+) -> [[u32; TEMPO_COUNTS]; CORNERS] {
     let quiet = by_quadrant(shape, [own.quiet, other.quiet], shape.cells);
     let semi_quiet = by_quadrant(shape, [own.semi_quiet & !own.quiet, other.semi_quiet & !other.quiet], shape.cells);
     let either = [own.quiet | own.semi_quiet, other.quiet | other.semi_quiet];
     let (edge, second_ring) = (by_quadrant(shape, either, shape.edge), by_quadrant(shape, either, shape.second_ring));
     let size = (shape.size as u32 - 10) / 2;
-    let mut rows = [[0; MOVE_MAPS]; VIEWS];
-    for (view, rows) in rows.iter_mut().enumerate() {
+    let mut rows = [[0; TEMPO_COUNTS]; CORNERS];
+    for (corner, rows) in rows.iter_mut().enumerate() {
         *rows = [
-            first_row + QUADRANT_ROW + 64 * pair_index(quiet[view], 4) + pair_index(semi_quiet[view], 8),
-            first_row + RIM_ROW + 16 * pair_index(edge[view], 4) + pair_index(second_ring[view], 4),
+            first_row + QUADRANT_ROW + 64 * pair_index(quiet[corner], 4) + pair_index(semi_quiet[corner], 8),
+            first_row + RIM_ROW + 16 * pair_index(edge[corner], 4) + pair_index(second_ring[corner], 4),
             first_row + QUIET_ROW + 64 * size + pair_index(total(quiet), 8),
             first_row + SEMI_QUIET_ROW + 256 * size + bucketed_pair_index(total(semi_quiet), 16),
         ];

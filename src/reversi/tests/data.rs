@@ -8,7 +8,7 @@ use crate::reversi::eval::dimensions::{Activation, Dimensions};
 use crate::reversi::eval::file::HeadWeight;
 use crate::reversi::eval::inputs::{Inputs, inputs_for_game};
 use crate::reversi::eval::layout::{PatternLayout, SizeFamily, VIEWS};
-use crate::reversi::eval::network::{HIDDEN_ONE, MAX_FACTOR, Network, PRODUCT_SHIFT, ROW_BIAS};
+use crate::reversi::eval::network::{HIDDEN_ONE, MAX_FACTOR, Network, POOL_SHIFT, PRODUCT_SHIFT, ROW_BIAS};
 use crate::reversi::{Player, Position};
 use crate::search::{Certainty, Level, Limits, Score};
 use crate::simd::{CpuPath, Portable, with_simd};
@@ -20,15 +20,12 @@ fn transformed(position: &Position, symmetry: u8) -> Position {
 }
 
 #[test]
-fn every_size_has_a_network_that_values_a_corner_and_is_the_same_from_every_side() {
+fn every_size_has_a_network_that_values_a_corner() {
     let (player, mut random) = (Player::default(), fastrand::Rng::with_seed(1));
     for size in GameKind::Reversi.sizes() {
         let mut gain = 0;
         for _ in 0..20 {
             let position = played_to(size, size * size / 2, &mut random);
-            for quarter_turns in [3, 5, 6] {
-                assert_eq!(player.evaluate(&transformed(&position, quarter_turns)), player.evaluate(&position));
-            }
             for (owner, sign) in [(position.side(), 1), (position.side().opponent(), -1)] {
                 let mut cells = cells_of(&position);
                 cells[0] = Some(owner);
@@ -36,6 +33,30 @@ fn every_size_has_a_network_that_values_a_corner_and_is_the_same_from_every_side
             }
         }
         assert!(gain > 0, "size {size}");
+    }
+}
+
+#[test]
+fn any_weights_give_one_score_in_every_orientation() {
+    let mut random = fastrand::Rng::with_seed(7);
+    for family in SizeFamily::ALL {
+        let (built_in, mut noisy) = (Player::default(), Player::default());
+        let file = random_weights(built_in.data.network(family).dimensions, &mut random);
+        noisy.load(Frame::read_single(&file[..]).unwrap()).unwrap();
+        for (size, tenths) in family.sizes().flat_map(|size| (0..10).map(move |tenths| (size, tenths))) {
+            let position = played_to(size, 1 + size * size * tenths / 10, &mut random);
+            let outputs = |position: &Position| {
+                [&built_in, &noisy].map(|player| {
+                    let network = player.data.network(family);
+                    let layout = PatternLayout::new(size);
+                    network
+                        .forward(Portable, &inputs_for_game(&layout, &[*position], network.dimensions.has_move_maps)[0])
+                })
+            };
+            for symmetry in 1..8 {
+                assert_eq!(outputs(&transformed(&position, symmetry)), outputs(&position), "{position:?}");
+            }
+        }
     }
 }
 
@@ -67,14 +88,15 @@ fn naive_forward(network: &Network, inputs: &Inputs) -> i32 {
         let (plane, byte) = network.dimensions.locate(sum);
         let plane = &network.planes[plane];
         let weight = |&row: &u32| i32::from(plane.bytes[row as usize * plane.row_bytes + byte]) - i32::from(ROW_BIAS);
-        inputs.view(view).into_iter().flatten().chain(inputs.shared()).map(weight).sum::<i32>().max(0)
+        let rows = [inputs.view(view), inputs.corner(view / 2)].into_iter().flatten().flatten();
+        rows.chain(inputs.shared()).map(weight).sum::<i32>().max(0)
     };
     let factor = |view, sum| relu_of_sum(view, sum).min(MAX_FACTOR.into());
     let activated = |view, channel| match activation {
         Activation::Relu => relu_of_sum(view, channel),
         Activation::Product => (factor(view, channel) * factor(view, width + channel)) >> PRODUCT_SHIFT,
     };
-    let channels = (0..width).map(|channel| (0..VIEWS).map(|view| activated(view, channel)).sum());
+    let channels = (0..width).map(|channel| (0..VIEWS).map(|view| activated(view, channel)).sum::<i32>() >> POOL_SHIFT);
     let values: Vec<i32> = channels.chain(inputs.totals().into_iter().flatten().map(|&total| total.into())).collect();
     let head = &network.heads[inputs.head];
     let dot = |bias, weight: &dyn Fn(usize) -> HeadWeight| {

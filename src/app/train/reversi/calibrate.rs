@@ -85,7 +85,7 @@ impl CalibrationOptions {
     /// A random midgame position and a random endgame position of `game`, each with its node limit.
     fn positions_of(&self, game: &TrainingGame, random: &mut fastrand::Rng) -> Vec<(Position, u64)> {
         let (early, mut late): (Vec<_>, Vec<_>) =
-            game.positions(false).into_iter().partition(|position| position.empties() > *ENDGAME.end());
+            game.positions().into_iter().partition(|position| position.empties() > *ENDGAME.end());
         late.retain(|position| ENDGAME.contains(&position.empties()));
         let draw =
             |(positions, nodes)| Some((random.choice(positions).filter(|found: &Position| !found.must_pass())?, nodes));

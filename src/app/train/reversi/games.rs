@@ -79,21 +79,20 @@ impl TrainingGame {
         let plies = fields.bytes(4 * length)?.as_chunks().0.iter();
         let plies = plies.map(|&[a, b, c, d]| (u16::from_le_bytes([a, b]), i16::from_le_bytes([c, d]))).collect();
         let game = TrainingGame { size, plies };
-        if Position::new(size).is_ok() && game.positions(false).len() == length {
+        if Position::new(size).is_ok() && game.positions().len() == length {
             Ok(game)
         } else {
             Err(DataError::Damaged("it holds an illegal game"))
         }
     }
 
-    /// The position before each ply, up to the first illegal one. `is_mirrored` reflects them in the main diagonal.
-    pub fn positions(&self, is_mirrored: bool) -> Vec<Position> {
+    /// The position before each ply, up to the first illegal one.
+    pub fn positions(&self) -> Vec<Position> {
         let mut positions = Vec::with_capacity(self.plies.len());
         let Ok(mut position) = Position::new(self.size) else { return positions };
         for ply in self.plies() {
             positions.push(position);
-            let mirrored = ply.played.point().filter(|_| is_mirrored).map(|point| Point::new(point.row, point.column));
-            if position.play(mirrored.map_or(ply.played, Move::Place)).is_err() {
+            if position.play(ply.played).is_err() {
                 positions.pop();
                 break;
             }

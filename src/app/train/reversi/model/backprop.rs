@@ -7,18 +7,22 @@ use crate::reversi::eval::count_features::TOTAL_ONE;
 use crate::reversi::eval::dimensions::{Activation, Dimensions};
 use crate::reversi::eval::file::HeadWeight;
 use crate::reversi::eval::inputs::Inputs;
-use crate::reversi::eval::layout::VIEWS;
+use crate::reversi::eval::layout::{CORNERS, VIEWS};
+use crate::reversi::eval::network::POOL_SHIFT;
 use crate::simd::{Aligned, prefetch};
+
+/// The weight of one view in a channel.
+const VIEW_SHARE: f32 = 1.0 / (1 << POOL_SHIFT) as f32;
 
 /// Buffers for the activations that the forward pass leaves for the backward pass.
 pub struct Backprop<'a> {
     model: &'a Model,
     parameters: &'a Parameters,
-    /// Two accumulators of quantised embedding rows: one for the rows that all four views (rotations) of the board
-    /// share, and one for those plus the current view's own.
-    integer_sums: [Aligned<i16>; 2],
-    /// The gradient of the rows that all views share.
-    shared_grads: Aligned<f32>,
+    /// Three accumulators of quantised embedding rows: for the rows that all views share, for those plus the current
+    /// corner's, and for those plus the current view's own.
+    integer_sums: [Aligned<i16>; 3],
+    /// The gradients of the rows that all views share, and of those that the current corner's two views share.
+    shared_grads: [Aligned<f32>; 2],
     /// Each view's accumulator as floats, after the ReLU or clipped ReLU.
     views: [Aligned<f32>; VIEWS],
     /// The head's inputs, and the gradient with respect to them.
@@ -34,12 +38,12 @@ impl<'a> Backprop<'a> {
         let sums = || Aligned::zeroed(dimensions.sums());
         let (inputs, hidden) =
             ([(); 2].map(|()| Aligned::zeroed(dimensions.inputs())), Aligned::zeroed(dimensions.hidden));
-        let integer_sums = [(); 2].map(|()| Aligned::zeroed(dimensions.sums()));
+        let integer_sums = [(); 3].map(|()| Aligned::zeroed(dimensions.sums()));
         Backprop {
             model,
             parameters,
             integer_sums,
-            shared_grads: sums(),
+            shared_grads: [(); 2].map(|()| sums()),
             views: [(); VIEWS].map(|()| sums()),
             inputs,
             hidden,
@@ -54,8 +58,9 @@ impl<'a> Backprop<'a> {
             for &row in next.view(view)[0] {
                 self.parameters.row(row as usize).iter().step_by(64).for_each(prefetch);
             }
-            later.0.view_starts(view).into_iter().for_each(prefetch);
+            later.0.view(view).into_iter().flat_map(<[u32]>::first).for_each(prefetch);
         }
+        (0..CORNERS).for_each(|corner| prefetch(&later.0.corner(corner)[0][0]));
         prefetch(&later.0.head);
         prefetch(&later.1);
     }
@@ -71,13 +76,19 @@ impl<'a> Backprop<'a> {
         let Dimensions { width, activation, .. } = model.dimensions;
         let row = |&row: &u32| parameters.row(row as usize);
         // Embedding: sum each view's rows, apply the activation, and add the views together.
-        let [shared, view_sums] = &mut self.integer_sums;
+        let [shared, corner_sums, view_sums] = &mut self.integer_sums;
         shared.fill(0);
         add_all(shared, inputs.shared().iter().map(row), i16::from);
         let (channels, totals) = self.inputs[0].split_at_mut(width);
         channels.fill(0.0);
         for (view, sums) in self.views.iter_mut().enumerate() {
-            view_sums.copy_from_slice(shared);
+            if view % 2 == 0 {
+                corner_sums.copy_from_slice(shared);
+                for rows in inputs.corner(view / 2) {
+                    add_all(corner_sums, rows.iter().map(row), i16::from);
+                }
+            }
+            view_sums.copy_from_slice(corner_sums);
             for rows in inputs.view(view) {
                 add_all(view_sums, rows.iter().map(row), i16::from);
             }
@@ -88,9 +99,9 @@ impl<'a> Backprop<'a> {
                 let (left, right) = sums.split_at(width);
                 each_block(&mut self.scratch, left, |_, left| left);
                 each_block(&mut self.scratch, right, |left, right| left * right);
-                add_scaled(channels, &self.scratch, model.scales.product());
+                add_scaled(channels, &self.scratch, model.scales.product() * VIEW_SHARE);
             } else {
-                add_scaled(channels, sums, 1.0);
+                add_scaled(channels, sums, VIEW_SHARE);
             }
         }
         for (input, &total) in totals.iter_mut().zip(inputs.totals().into_iter().flatten()) {
@@ -129,22 +140,29 @@ impl<'a> Backprop<'a> {
 
         let Dimensions { width, activation, .. } = model.dimensions;
         // Back through each view's activation, to its embedding rows.
-        self.shared_grads.fill(0.0);
+        let [shared_grads, corner_grads] = &mut self.shared_grads;
+        shared_grads.fill(0.0);
         for (view, sums) in self.views.iter().enumerate() {
             let mut ceiling = f32::MAX;
             if activation == Activation::Product {
                 for (grads, other_factors) in self.scratch.chunks_mut(width).zip(sums.chunks(width).rev()) {
-                    each_block(grads, input_grads, |_, grad| grad * model.scales.product());
+                    each_block(grads, input_grads, |_, grad| grad * (model.scales.product() * VIEW_SHARE));
                     each_block(grads, other_factors, |grad, other_factor| grad * other_factor);
                 }
                 ceiling = model.scales.max_factor();
             } else {
-                each_block(&mut self.scratch, input_grads, |_, grad| grad);
+                each_block(&mut self.scratch, input_grads, |_, grad| grad * VIEW_SHARE);
             }
             each_block(&mut self.scratch, sums, |grad, sum| if (sum > 0.0) & (sum < ceiling) { grad } else { 0.0 });
-            add_scaled(&mut self.shared_grads, &self.scratch, 1.0);
             gradient.add_to_rows(&inputs.view(view), &self.scratch);
+            if view % 2 == 0 {
+                corner_grads.copy_from_slice(&self.scratch);
+            } else {
+                add_scaled(corner_grads, &self.scratch, 1.0);
+                add_scaled(shared_grads, corner_grads, 1.0);
+                gradient.add_to_rows(&inputs.corner(view / 2), corner_grads);
+            }
         }
-        gradient.add_to_rows(&[inputs.shared()], &self.shared_grads);
+        gradient.add_to_rows(&[inputs.shared()], shared_grads);
     }
 }

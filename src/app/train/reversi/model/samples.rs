@@ -33,9 +33,7 @@ impl Sampler {
         for game in games {
             let layout = &self.layouts[(game.size - self.layouts[0].size) / 2];
             let unit = (OUTPUT_DISCS * disc_scale((game.size * game.size) as i32)) as f32 / DISC as f32;
-            // Data augmentation: half of the games are mirrored. Rotations would add nothing, since the network already
-            // views the board from all four corners.
-            let positions = game.positions(random.bool());
+            let positions = game.positions();
             let hint = |position| if self.hint > 0.0 { self.hint * mobility_hint(position) } else { 0.0 };
             let targets = game.targets(self.td_lambda).into_iter().zip(&positions);
             let labels = targets.map(|(target, position)| Some((target? + hint(position)) / unit));
