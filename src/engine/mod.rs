@@ -17,7 +17,7 @@ pub use request::{Goal, Search, SearchError};
 use crate::base::GameKind;
 use crate::base::datafile::{DataError, Frame};
 use crate::game::Position;
-use crate::search::{Line, OutOfMemory, Settings, TranspositionTable};
+use crate::search::{Line, OutOfMemory, Settings, TranspositionTable, Workers};
 use crate::system::{Clock, SearchStack};
 use crate::{connect6, reversi};
 
@@ -39,6 +39,7 @@ pub struct Engine {
     table: Option<TranspositionTable>,
     /// The game and size that the table's entries belong to.
     table_board: Option<(GameKind, usize)>,
+    workers: Workers,
     stack: SearchStack,
     random: fastrand::Rng,
     pub(crate) clock: Clock,
@@ -84,8 +85,13 @@ impl Engine {
     /// When a new hash size cannot be allocated. Nothing changes then.
     pub fn configure(&mut self, settings: Settings) -> Result<(), OutOfMemory> {
         if settings.hash_mib != self.settings.hash_mib {
+            // Under a cap on memory, the helpers' stacks might leave no room for the table.
+            self.workers.release_helpers();
             self.table = Some(TranspositionTable::new(settings.hash_mib)?);
             self.table_board = None;
+            self.workers = Workers::default();
+        } else if settings.threads != self.settings.threads {
+            self.workers.release_helpers();
         }
         self.settings = settings.bounded();
         Ok(())
@@ -102,6 +108,7 @@ impl Engine {
     /// # Errors
     /// When the file is damaged, of another kind, or too large for the limit or the memory. Nothing changes then.
     pub fn load_data(&mut self, file: impl Read) -> Result<(), DataError> {
+        self.workers.release_helpers();
         // Reserves the transposition table's memory during the load, so that a large book cannot take it.
         let _room_for_table = self.table.is_none().then(|| TranspositionTable::new(self.settings.hash_mib));
         let mut file = BufReader::new(file);
@@ -150,10 +157,11 @@ impl Engine {
         self.random.seed(seed);
     }
 
-    /// Forgets all that earlier searches found, and gives back their memory.
+    /// Forgets all that earlier searches found, and gives back their memory and threads.
     pub fn clear(&mut self) {
         self.table = None;
         self.table_board = None;
+        self.workers = Workers::default();
         self.connect6.clear();
     }
 

@@ -49,6 +49,7 @@ impl Engine {
         let context = &SearchContext {
             settings: &self.settings,
             table,
+            workers: &mut self.workers,
             time_manager,
             random: &mut self.random,
             progress: &mut |_| {},

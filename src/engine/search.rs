@@ -98,8 +98,8 @@ impl Engine {
         }
         table.reserve(table_bytes(time_manager.limits(), self.settings.threads));
         table.next_search();
-        let context =
-            &mut SearchContext { settings: &self.settings, table, time_manager, random: &mut self.random, progress };
+        let Engine { settings, workers, random, .. } = self;
+        let context = &mut SearchContext { settings, table, workers, time_manager, random, progress };
         Ok(match (position, goal) {
             (Position::Reversi(position), _) if window.is_some() => {
                 self.reversi.search_in_window(position, window, goal == Goal::Solve, context)

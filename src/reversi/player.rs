@@ -130,9 +130,9 @@ impl Player {
         let Some(passed) = position.after(Move::Pass) else {
             return search::search(position, plan, &evaluator, context);
         };
-        let SearchContext { settings, table, time_manager, random, progress } = context;
+        let SearchContext { settings, table, workers, time_manager, random, progress } = context;
         let progress = &mut |report: &Report| progress(&before_pass(report.clone()));
-        let context = &mut SearchContext { settings, table, time_manager, random, progress };
+        let context = &mut SearchContext { settings, table, workers, time_manager, random, progress };
         let window = plan.window.map(ScoreWindow::negated);
         before_pass(search::search(&passed, SearchPlan { multi_pv: 1, window, ..plan }, &evaluator, context))
     }

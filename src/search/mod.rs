@@ -21,4 +21,4 @@ pub use settings::{Level, Settings};
 pub use stop_token::StopToken;
 pub use time_manager::TimeManager;
 pub use transposition_table::{HashKey, OutOfMemory, TableEntry, TranspositionTable};
-pub use workers::with_helpers;
+pub use workers::{CacheStore, Workers};

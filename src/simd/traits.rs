@@ -7,7 +7,7 @@
 /// A value of the implementing type, or of one of its vector types, may exist only if the CPU has every feature that
 /// [`Simd::FEATURES`] enables and every instruction that the vector types use. `vectorised!` takes such a value as its
 /// proof that it may call code compiled for those features.
-pub unsafe trait Simd: Copy + Send + Sync {
+pub unsafe trait Simd: Copy + Send + Sync + 'static {
     type I16x16: I16s<Simd = Self>;
     type I16x32: I16s<Simd = Self>;
     type U64x4: U64x4<Simd = Self>;

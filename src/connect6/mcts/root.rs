@@ -15,7 +15,7 @@ use crate::connect6::cell::Pair;
 use crate::connect6::position::Position;
 use crate::connect6::threat_search::{RelevanceZone, ThreatLimits};
 use crate::connect6::{draw, greedy};
-use crate::search::{Certainty, HashKey, Line, Report, Score, SearchContext, with_helpers};
+use crate::search::{Certainty, HashKey, Line, Report, Score, SearchContext, TimeManager};
 
 /// The number of root visits that is reported as depth 1. Each further depth takes four times as many.
 const DEPTH_1_VISITS: u32 = 16;
@@ -42,7 +42,15 @@ pub fn run(position: &Position, task: SearchTask<'_>, context: &mut SearchContex
         visits: 0,
         inherited: None,
     };
-    let report = with_helpers(task.threads, time_manager, |_| new_root().run_helper(), || new_root().run_main(context));
+    let report = context.workers.run(
+        task.threads,
+        time_manager,
+        |_| new_root().run_helper(),
+        |_, wake_helpers| {
+            wake_helpers();
+            new_root().run_main(time_manager, context.progress)
+        },
+    );
     (context.progress)(&report);
     report
 }
@@ -165,8 +173,8 @@ impl RootSearch<'_> {
         }
     }
 
-    fn run_main(mut self, context: &mut SearchContext<'_>) -> Report {
-        let (time_manager, is_play) = (context.time_manager, self.task.purpose == Purpose::Play);
+    fn run_main(mut self, time_manager: &TimeManager, progress: &mut dyn FnMut(&Report)) -> Report {
+        let is_play = self.task.purpose == Purpose::Play;
         let last_depth = time_manager.limits().depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
         let first = self.first_node();
         self.seek_shorter_win(&first, ROOT_THREAT_NODES[usize::from(!is_play)]);
@@ -189,7 +197,7 @@ impl RootSearch<'_> {
             {
                 break;
             } else if visits >= 2 * reported {
-                (context.progress)(&self.report(&lines, time_manager));
+                progress(&self.report(&lines, time_manager));
                 reported = visits;
             }
             visits += 1 << (visits.ilog2() - 2);

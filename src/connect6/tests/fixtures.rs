@@ -5,7 +5,7 @@ use crate::base::{GameKind, Move, Point};
 use crate::connect6::cell::Pair;
 use crate::connect6::{Player, Position};
 use crate::notation::parse_move;
-use crate::search::{Limits, SearchContext, Settings, TimeManager, TranspositionTable};
+use crate::search::{Limits, SearchContext, Settings, TimeManager, TranspositionTable, Workers};
 
 /// A position of up to `stones` random stones, in which every live window has at least `gaps` gaps.
 pub fn scattered(size: usize, stones: usize, gaps: usize, random: &mut fastrand::Rng) -> Position {
@@ -39,6 +39,7 @@ pub fn indices(turn: Pair, size: usize) -> [usize; 2] {
 pub struct TestEngine {
     pub player: Player,
     table: TranspositionTable,
+    workers: Workers,
     pub random: fastrand::Rng,
     pub settings: Settings,
 }
@@ -49,6 +50,7 @@ impl TestEngine {
         TestEngine {
             player: Player::default(),
             table: TranspositionTable::new(4).unwrap(),
+            workers: Workers::default(),
             random: fastrand::Rng::with_seed(1),
             settings,
         }
@@ -58,9 +60,10 @@ impl TestEngine {
         self.table.next_search();
         let (settings, table, time_manager) =
             (&self.settings, &self.table, &TimeManager::without_stop_token(Limits::nodes(nodes)));
+        let (workers, random) = (&mut self.workers, &mut self.random);
         question(
             &mut self.player,
-            &mut SearchContext { settings, table, time_manager, random: &mut self.random, progress: &mut |_| {} },
+            &mut SearchContext { settings, table, workers, time_manager, random, progress: &mut |_| {} },
         )
     }
 }

@@ -187,7 +187,8 @@ mod tests {
                     TimeManager::without_stop_token(Limits::default()),
                 );
                 let evaluator = player.data.evaluator(8);
-                let mut searcher = Searcher::new(board, &evaluator, Tuning::for_size(8), &table, &time_manager, None);
+                let (tuning, store) = (Tuning::for_size(8), &mut Default::default());
+                let mut searcher = Searcher::new(board, &evaluator, tuning, &table, &time_manager, None, store);
                 let node = Node::<B>::new(&self.0, &evaluator);
                 let moves = board.moves(node.own, node.other);
                 searcher.generate_moves(&node, moves, 4);

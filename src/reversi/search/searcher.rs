@@ -11,7 +11,7 @@ use super::tuning::Tuning;
 use crate::reversi::board::Board;
 use crate::reversi::endgame::EndgameSolver;
 use crate::reversi::eval::{DISC, Evaluator};
-use crate::search::{BusyTable, TimeManager, TranspositionTable};
+use crate::search::{BusyTable, CacheStore, TimeManager, TranspositionTable};
 
 /// The number of nodes between two polls of the time manager. It grows from the low end to the high, since the first
 /// nodes are slow: almost each one causes a page fault in a fresh transposition table.
@@ -62,7 +62,16 @@ pub struct Searcher<'a, B: Board> {
     pub correction_history: B::IfWide<CorrectionHistory>,
 }
 
+/// The parts of a `Searcher` that its thread keeps for the next search.
+struct Caches<B: Board> {
+    solver: EndgameSolver<B>,
+    eval_cache: EvaluationCache,
+    gain_history: GainHistory,
+    correction_history: B::IfWide<CorrectionHistory>,
+}
+
 impl<'a, B: Board> Searcher<'a, B> {
+    /// Takes over the caches in `store` if they fit the board, and else starts with empty ones.
     pub fn new(
         board: &B,
         evaluator: &'a Evaluator<'a>,
@@ -70,15 +79,24 @@ impl<'a, B: Board> Searcher<'a, B> {
         table: &'a TranspositionTable,
         time_manager: &'a TimeManager,
         busy: Option<&'a BusyTable>,
+        store: &mut CacheStore,
     ) -> Self {
+        let caches = store.take(board.shape().size).unwrap_or_else(|| Caches {
+            solver: EndgameSolver::new(board),
+            eval_cache: EvaluationCache::new(),
+            gain_history: GainHistory::new(),
+            correction_history: Default::default(),
+        });
+        let Caches { mut solver, eval_cache, gain_history, correction_history } = caches;
+        solver.nodes = 0;
         Searcher {
             board: board.clone(),
             evaluator,
             table,
             time_manager,
             busy,
-            solver: EndgameSolver::new(board),
-            eval_cache: EvaluationCache::new(),
+            solver,
+            eval_cache,
             tuning,
             selectivity: Selectivity::MIDGAME,
             selective_cutoffs: 0,
@@ -87,9 +105,15 @@ impl<'a, B: Board> Searcher<'a, B> {
             abort: None,
             path: Vec::new(),
             move_stack: Vec::with_capacity(128),
-            gain_history: GainHistory::new(),
-            correction_history: Default::default(),
+            gain_history,
+            correction_history,
         }
+    }
+
+    /// Leaves the caches in `store`, for this thread's next search.
+    pub fn keep_caches(self, store: &mut CacheStore) {
+        let Searcher { board, solver, eval_cache, gain_history, correction_history, .. } = self;
+        store.keep(board.shape().size, Caches { solver, eval_cache, gain_history, correction_history });
     }
 
     /// The highest possible score: that of a wipe-out, where one side has all the discs.

@@ -11,28 +11,29 @@ use super::{Player, Position};
 use crate::base::{Colour, GameKind, Point};
 use crate::game;
 use crate::search::random::choice;
-use crate::search::{Certainty, Limits, Line, Report, Score, SearchContext, Settings, TimeManager, TranspositionTable};
+use crate::search::{
+    Certainty, Limits, Line, Report, Score, SearchContext, Settings, TimeManager, TranspositionTable, Workers,
+};
 
 /// A player with all that its searches need.
 pub struct Harness {
     pub player: Player,
     pub settings: Settings,
     table: TranspositionTable,
+    workers: Workers,
     random: fastrand::Rng,
 }
 
 impl Harness {
     pub fn new() -> Harness {
         let (table, random) = (TranspositionTable::new(2).unwrap(), fastrand::Rng::with_seed(9));
-        Harness { player: Player::default(), settings: Settings::default(), table, random }
+        Harness { player: Player::default(), settings: Settings::default(), table, workers: Workers::default(), random }
     }
 
     pub fn run(&mut self, limits: Limits, work: impl FnOnce(&Player, &mut SearchContext<'_>) -> Report) -> Report {
         let (settings, table, time_manager) = (&self.settings, &self.table, &TimeManager::without_stop_token(limits));
-        work(
-            &self.player,
-            &mut SearchContext { settings, table, time_manager, random: &mut self.random, progress: &mut |_| {} },
-        )
+        let (workers, random) = (&mut self.workers, &mut self.random);
+        work(&self.player, &mut SearchContext { settings, table, workers, time_manager, random, progress: &mut |_| {} })
     }
 
     pub fn solve(&mut self, position: &Position) -> i32 {

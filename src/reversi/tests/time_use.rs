@@ -11,8 +11,8 @@ fn timed(limits: Limits, work: impl FnOnce(&Player, &mut SearchContext<'_>) -> R
     let time_manager = &TimeManager::new(limits, StopToken::default(), &Clock::stepping(Duration::from_millis(1)));
     let mut harness = Harness::new();
     harness.settings.book = false;
-    harness.run(limits, |player, SearchContext { settings, table, random, progress, .. }| {
-        work(player, &mut SearchContext { settings, table, time_manager, random, progress })
+    harness.run(limits, |player, SearchContext { settings, table, workers, random, progress, .. }| {
+        work(player, &mut SearchContext { settings, table, workers, time_manager, random, progress })
     })
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::app::train::files;
 use crate::reversi::{Player, Position};
-use crate::search::{Limits, Report, SearchContext, Settings, TimeManager, TranspositionTable};
+use crate::search::{Limits, Report, SearchContext, Settings, TimeManager, TranspositionTable, Workers};
 
 /// A player with the built-in data, overridden by the files in `weights`.
 pub fn player_with(weights: &[PathBuf]) -> anyhow::Result<Player> {
@@ -15,16 +15,22 @@ pub fn player_with(weights: &[PathBuf]) -> anyhow::Result<Player> {
     Ok(player)
 }
 
-/// One thread's transposition table and settings, with a player that many threads may share.
+/// One thread's transposition table, caches and settings, with a player that many threads may share.
 pub struct SearchWorker<'a> {
     player: &'a Player,
     pub settings: Settings,
     table: TranspositionTable,
+    workers: Workers,
 }
 
 impl<'a> SearchWorker<'a> {
     pub fn new(player: &'a Player, hash_mib: usize) -> anyhow::Result<SearchWorker<'a>> {
-        Ok(SearchWorker { player, settings: Settings::default(), table: TranspositionTable::new(hash_mib)? })
+        Ok(SearchWorker {
+            player,
+            settings: Settings::default(),
+            table: TranspositionTable::new(hash_mib)?,
+            workers: Workers::default(),
+        })
     }
 
     pub fn with_context<T>(
@@ -35,10 +41,8 @@ impl<'a> SearchWorker<'a> {
     ) -> T {
         self.table.next_search();
         let (time_manager, random) = (&TimeManager::without_stop_token(limits), &mut fastrand::Rng::with_seed(0));
-        work(
-            self.player,
-            &mut SearchContext { settings: &self.settings, table: &self.table, time_manager, random, progress },
-        )
+        let SearchWorker { settings, table, workers, .. } = self;
+        work(self.player, &mut SearchContext { settings, table, workers, time_manager, random, progress })
     }
 
     pub fn analyze(&mut self, position: &Position, lines: usize, depth: u32) -> Report {

@@ -4,9 +4,12 @@
 mod easy_move;
 mod lines;
 mod solved_pv;
+mod threads;
 mod wipe_out_checks;
 
 use std::cmp::Reverse;
+
+pub use threads::search;
 
 use super::node::Node;
 use super::searcher::Searcher;
@@ -16,10 +19,10 @@ use super::tuning::Tuning;
 use super::window::{INFINITY, Window, score_step};
 use crate::base::Point;
 use crate::reversi::Position;
-use crate::reversi::board::{Bits, Board, BoardJob, with_board};
+use crate::reversi::board::{Bits, Board};
 use crate::reversi::endgame;
-use crate::reversi::eval::{DISC, Evaluator, disc_scale};
-use crate::search::{BusyTable, Line, Report, ScoreWindow, SearchContext, TimeManager, with_helpers};
+use crate::reversi::eval::{DISC, disc_scale};
+use crate::search::{Line, ScoreWindow, TimeManager};
 use crate::simd::vectorised;
 
 /// The depth limit of a midgame search. A depth must fit the one byte that a transposition table entry has for it.
@@ -78,38 +81,6 @@ impl SearchPlan {
         let midgame = (1..=last.min(MAX_DEPTH)).map(|depth| Iteration { depth, selectivity: Selectivity::MIDGAME });
         let levels = Selectivity::schedule(empties, self.is_solve).filter(move |_| reaches_end);
         midgame.chain(levels.map(move |selectivity| Iteration { depth: empties, selectivity }))
-    }
-}
-
-/// Searches a position whose mover has a move other than a pass.
-pub fn search(
-    position: &Position,
-    plan: SearchPlan,
-    evaluator: &Evaluator<'_>,
-    context: &mut SearchContext<'_>,
-) -> Report {
-    with_board(position.size(), context.settings.cpu, SearchJob { position, plan, evaluator, context })
-}
-
-struct SearchJob<'a, 'b> {
-    position: &'a Position,
-    plan: SearchPlan,
-    evaluator: &'a Evaluator<'a>,
-    context: &'a mut SearchContext<'b>,
-}
-
-impl BoardJob for SearchJob<'_, '_> {
-    type Output = Report;
-
-    fn run<B: Board>(self, board: &B) -> Report {
-        let SearchJob { position, plan, evaluator, context } = self;
-        let (table, time_manager, threads) = (context.table, context.time_manager, context.settings.threads);
-        let (busy, uncounted) = (BusyTable::of(threads), time_manager.uncounted());
-        let searcher = || Searcher::new(board, evaluator, plan.tuning, table, time_manager, busy.as_ref());
-        let root = || Root::new(searcher(), position, plan, &uncounted);
-        let report = |lines: Vec<Line>| Report { lines, nodes: time_manager.nodes(), elapsed: time_manager.elapsed() };
-        let mut main = || root().run_main(&mut |lines| (context.progress)(&report(lines.to_vec())));
-        report(if threads > 1 { with_helpers(threads, time_manager, |_| root().run_helper(), main) } else { main() })
     }
 }
 
@@ -178,8 +149,9 @@ impl<'a, B: Board> Root<'a, B> {
         root
     }
 
-    /// The main thread's iterative deepening, with a report and a time check after each iteration.
-    fn run_main(mut self, progress: &mut dyn FnMut(&[Line])) -> Vec<Line> {
+    /// The main thread's iterative deepening, with a report and a time check after each iteration. It calls `share`
+    /// before each iteration that helpers can take part in, with that iteration's index.
+    fn run_main(&mut self, share: &mut dyn FnMut(&Self, usize), progress: &mut dyn FnMut(&[Line])) -> Vec<Line> {
         if self.is_decided {
             let lines = self.lines(Iteration { depth: self.node.empties, selectivity: Selectivity::EXACT }, true);
             self.searcher.poll();
@@ -188,7 +160,10 @@ impl<'a, B: Board> Root<'a, B> {
         }
         let mut lines = self.lines(Iteration { depth: 1, selectivity: Selectivity::MIDGAME }, false);
         let mut instability = 1.0_f64;
-        for iteration in self.plan.iterations(self.node.empties, SizePolicy::of::<B>()) {
+        for (index, iteration) in self.plan.iterations(self.node.empties, SizePolicy::of::<B>()).enumerate() {
+            if self.searcher.busy_table(&self.node, iteration.depth).is_some() {
+                share(self, index);
+            }
             let before = self.moves[0];
             let is_finished = self.run_iteration(iteration);
             let best = self.moves[0];
@@ -208,15 +183,6 @@ impl<'a, B: Board> Root<'a, B> {
             }
         }
         lines
-    }
-
-    /// A helper thread's iterative deepening. Its results reach the main thread through the transposition table.
-    fn run_helper(mut self) {
-        for iteration in self.plan.iterations(self.node.empties, SizePolicy::of::<B>()) {
-            if self.is_decided || !self.run_iteration(iteration) {
-                break;
-            }
-        }
     }
 
     fn disc_scale(&self) -> i32 {
