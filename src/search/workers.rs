@@ -1,6 +1,7 @@
 //! The threads of an engine's searches, and what each of them keeps from one search to the next.
 
 use std::any::Any;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::time_manager::TimeManager;
 use crate::system::threads::ThreadPool;
@@ -28,6 +29,10 @@ pub struct Workers {
     main: CacheStore,
     helpers: ThreadPool<CacheStore>,
 }
+
+// An `Engine` replaces its workers after a panic, so nobody sees them in a broken state.
+impl UnwindSafe for Workers {}
+impl RefUnwindSafe for Workers {}
 
 impl Workers {
     /// Runs `main` on this thread, and gives it a function that starts `helper` on `threads - 1` others. When `main`

@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -86,6 +87,40 @@ fn the_most_threads_and_a_large_table_work_under_a_memory_cap() {
             assert_ne!(pipe.ask_all(&format!("{setup}; genmove; genmove")), "");
         }
     }
+}
+
+#[test]
+fn both_games_keep_their_helper_threads_until_the_settings_or_the_game_change() {
+    let mut pipe = EngineProcess::start(&["--book", "off", "--movetime", "0", "--nodes", "20000"]);
+    pipe.ask("name");
+    let folder = format!("/proc/{}/task", pipe.child.id());
+    let threads = || std::fs::read_dir(&folder).unwrap().map(|task| task.unwrap().path()).collect::<BTreeSet<_>>();
+    // A thread that has been joined may stay in `/proc` for a moment.
+    let comes_to = |count: usize| {
+        (0..1000).any(|_| {
+            thread::sleep(Duration::from_millis(5));
+            threads().len() == count
+        })
+    };
+    let without_helpers = threads().len();
+    for game in ["newgame reversi 8; play f5", "newgame connect6; play J9"] {
+        pipe.ask_all(&format!("set threads 4; {game}"));
+        assert!(comes_to(without_helpers));
+        pipe.ask("genmove");
+        let first = threads();
+        pipe.ask("genmove");
+        assert_eq!((first.len(), &first), (without_helpers + 3, &threads()));
+        pipe.ask("set threads 1");
+        assert!(comes_to(without_helpers));
+        pipe.ask_all("set threads 4; genmove");
+    }
+}
+
+#[test]
+fn parked_threads_leave_room_for_a_larger_table() {
+    let mut pipe = under_two_gigabytes();
+    pipe.ask_all("set threads 20; set movetime 50; set book off; play 4c; genmove; set hash 1780");
+    assert_ne!(pipe.ask("genmove"), "");
 }
 
 #[test]

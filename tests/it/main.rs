@@ -25,5 +25,6 @@ mod review;
 mod study;
 mod terminal;
 mod thinking;
+mod threads;
 mod tournaments;
 mod training;

@@ -46,6 +46,20 @@ fn a_deep_solve_is_the_best_of_its_moves_with_any_threads_and_after_other_search
 }
 
 #[test]
+fn the_caches_of_a_thread_shorten_its_next_search_but_never_serve_another_size() {
+    let nodes = |harness: &mut Harness, position: &Position| {
+        harness.table = TranspositionTable::new(2).unwrap();
+        harness.run(Limits::default(), |player, context| player.solve(position, context)).nodes
+    };
+    let random = &mut fastrand::Rng::with_seed(7);
+    let (position, smaller, mut harness) = (played_to(6, 16, random), played_to(4, 10, random), Harness::new());
+    let cold = nodes(&mut harness, &position);
+    assert!(nodes(&mut harness, &position) < cold / 2);
+    nodes(&mut harness, &smaller);
+    assert_eq!(nodes(&mut harness, &position), cold);
+}
+
+#[test]
 fn a_solved_line_reaches_the_end_though_the_table_has_lost_it() {
     for threads in [1, 3] {
         let position = played_to(8, 20, &mut fastrand::Rng::with_seed(7));
