@@ -12,7 +12,7 @@ pub trait Board: Clone + Send + Sync + 'static {
     type Bits: Bits;
     type Simd: Simd;
     /// `[T; 1]` on a wide board and `[T; 0]` on a small one: an `Option` that is decided at compile time.
-    type IfWide<T: Copy + Default + Send + Sync>: Copy + Default + Send + Sync + AsRef<[T]> + AsMut<[T]>;
+    type IfWide<T: Copy + Default>: Copy + Default + AsRef<[T]> + AsMut<[T]>;
     const IS_WIDE: bool;
 
     fn simd(&self) -> Self::Simd;

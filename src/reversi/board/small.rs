@@ -59,7 +59,7 @@ impl<S> SmallBoard<S> {
 impl<S: Simd> Board for SmallBoard<S> {
     type Bits = u64;
     type Simd = S;
-    type IfWide<T: Copy + Default + Send + Sync> = [T; 0];
+    type IfWide<T: Copy + Default> = [T; 0];
     const IS_WIDE: bool = false;
 
     #[inline(always)]

@@ -26,7 +26,7 @@ impl<const N: usize, S> WideBoard<N, S> {
 impl<const N: usize, S: Simd> Board for WideBoard<N, S> {
     type Bits = WideBits<N>;
     type Simd = S;
-    type IfWide<T: Copy + Default + Send + Sync> = [T; 1];
+    type IfWide<T: Copy + Default> = [T; 1];
     const IS_WIDE: bool = true;
 
     #[inline(always)]

@@ -13,7 +13,7 @@ pub struct Node<B: Board> {
     pub other: B::Bits,
     pub features: IncrementalFeatures<B>,
     pub empties: u32,
-    /// The index of the mover's colour. It does not depend on the root, since the histories outlast a search.
+    /// The index of the mover's colour. It does not depend on the root, since gain history outlasts a search.
     pub side: usize,
     /// The hash of the move that led here, which indexes correction history. 0 at the root and after a pass.
     pub move_hash: u16,

@@ -62,12 +62,12 @@ pub struct Searcher<'a, B: Board> {
     pub correction_history: B::IfWide<CorrectionHistory>,
 }
 
-/// The parts of a `Searcher` that its thread keeps for the next search.
+/// The parts of a `Searcher` that its thread keeps for the next search. Correction history is not one of them, since
+/// play is weaker with the corrections of earlier searches.
 struct Caches<B: Board> {
     solver: EndgameSolver<B>,
     eval_cache: EvaluationCache,
     gain_history: GainHistory,
-    correction_history: B::IfWide<CorrectionHistory>,
 }
 
 impl<'a, B: Board> Searcher<'a, B> {
@@ -85,9 +85,8 @@ impl<'a, B: Board> Searcher<'a, B> {
             solver: EndgameSolver::new(board),
             eval_cache: EvaluationCache::new(),
             gain_history: GainHistory::new(),
-            correction_history: Default::default(),
         });
-        let Caches { mut solver, eval_cache, gain_history, correction_history } = caches;
+        let Caches { mut solver, eval_cache, gain_history } = caches;
         solver.nodes = 0;
         Searcher {
             board: board.clone(),
@@ -106,14 +105,14 @@ impl<'a, B: Board> Searcher<'a, B> {
             path: Vec::new(),
             move_stack: Vec::with_capacity(128),
             gain_history,
-            correction_history,
+            correction_history: Default::default(),
         }
     }
 
     /// Leaves the caches in `store`, for this thread's next search.
     pub fn keep_caches(self, store: &mut CacheStore) {
-        let Searcher { board, solver, eval_cache, gain_history, correction_history, .. } = self;
-        store.keep(board.shape().size, Caches { solver, eval_cache, gain_history, correction_history });
+        let Searcher { board, solver, eval_cache, gain_history, .. } = self;
+        store.keep(board.shape().size, Caches { solver, eval_cache, gain_history });
     }
 
     /// The highest possible score: that of a wipe-out, where one side has all the discs.
