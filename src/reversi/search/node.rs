@@ -13,7 +13,7 @@ pub struct Node<B: Board> {
     pub other: B::Bits,
     pub features: IncrementalFeatures<B>,
     pub empties: u32,
-    /// The index of the mover's colour. It does not depend on the root, since gain history outlasts a search.
+    /// 0 when the root's mover is to move, otherwise 1.
     pub side: usize,
     /// The hash of the move that led here, which indexes correction history. 0 at the root and after a pass.
     pub move_hash: u16,
@@ -27,7 +27,7 @@ impl<B: Board> Node<B> {
             other,
             features: evaluator.features::<B>(own, other),
             empties: position.empties() as u32,
-            side: position.side().index(),
+            side: 0,
             move_hash: 0,
         }
     }

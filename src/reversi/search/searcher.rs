@@ -62,12 +62,11 @@ pub struct Searcher<'a, B: Board> {
     pub correction_history: B::IfWide<CorrectionHistory>,
 }
 
-/// The parts of a `Searcher` that its thread keeps for the next search. Correction history is not one of them, since
-/// play is weaker with the corrections of earlier searches.
+/// The parts of a `Searcher` that its thread keeps for the next search. The histories are not among them: they
+/// describe the root's local fights, and those of earlier searches weaken play on wide boards.
 struct Caches<B: Board> {
     solver: EndgameSolver<B>,
     eval_cache: EvaluationCache,
-    gain_history: GainHistory,
 }
 
 impl<'a, B: Board> Searcher<'a, B> {
@@ -81,12 +80,10 @@ impl<'a, B: Board> Searcher<'a, B> {
         busy: Option<&'a BusyTable>,
         store: &mut CacheStore,
     ) -> Self {
-        let caches = store.take(board.shape().size).unwrap_or_else(|| Caches {
-            solver: EndgameSolver::new(board),
-            eval_cache: EvaluationCache::new(),
-            gain_history: GainHistory::new(),
-        });
-        let Caches { mut solver, eval_cache, gain_history } = caches;
+        let caches = store
+            .take(board.shape().size)
+            .unwrap_or_else(|| Caches { solver: EndgameSolver::new(board), eval_cache: EvaluationCache::new() });
+        let Caches { mut solver, eval_cache } = caches;
         solver.nodes = 0;
         Searcher {
             board: board.clone(),
@@ -104,15 +101,15 @@ impl<'a, B: Board> Searcher<'a, B> {
             abort: None,
             path: Vec::new(),
             move_stack: Vec::with_capacity(128),
-            gain_history,
+            gain_history: GainHistory::new(),
             correction_history: Default::default(),
         }
     }
 
     /// Leaves the caches in `store`, for this thread's next search.
     pub fn keep_caches(self, store: &mut CacheStore) {
-        let Searcher { board, solver, eval_cache, gain_history, .. } = self;
-        store.keep(board.shape().size, Caches { solver, eval_cache, gain_history });
+        let Searcher { board, solver, eval_cache, .. } = self;
+        store.keep(board.shape().size, Caches { solver, eval_cache });
     }
 
     /// The highest possible score: that of a wipe-out, where one side has all the discs.
