@@ -24,6 +24,7 @@ mod transposition;
 mod tuning;
 mod window;
 mod wipe_out;
+mod wipe_out_risk;
 
 pub use root::{SearchPlan, search};
 pub use tuning::Tuning;

@@ -7,6 +7,9 @@ use crate::reversi::board::{self, Bits, Board};
 use crate::reversi::eval::{Evaluator, IncrementalFeatures};
 use crate::search::HashKey;
 
+/// A side with at most this many discs may lose them all within a few moves.
+const WIPE_OUT_DISCS: u32 = 4;
+
 #[derive(Clone)]
 pub struct Node<B: Board> {
     pub own: B::Bits,
@@ -70,11 +73,11 @@ impl<B: Board> Node<B> {
         }
     }
 
-    /// Whether a side has so few discs that a few moves might take them all. The evaluation cannot foresee that, so
-    /// pruning is unsafe here.
+    /// Whether a side has so few discs that a few moves might take them all, and the evaluation does not foresee
+    /// that. Pruning is unsafe then.
     #[inline(always)]
     pub fn risks_wipe_out(&self) -> bool {
-        self.own.count().min(self.other.count()) <= SizePolicy::of::<B>().wipe_out_discs
+        !SizePolicy::of::<B>().prices_wipe_out_risk && self.own.count().min(self.other.count()) <= WIPE_OUT_DISCS
     }
 
     #[inline(always)]

@@ -202,7 +202,7 @@ impl<B: Board> Searcher<'_, B> {
     ) -> i32 {
         let null = Window::null(window.alpha, score_step(depth - 1, child.empties));
         // Late move reductions (LMR): a reduced null-window search, which is trusted only if it fails low.
-        if reduction > 0 && !(SizePolicy::of::<B>().skips_lmr_near_wipe_out && child.risks_wipe_out()) {
+        if reduction > 0 {
             let score = -self.search(child, null.negated(), depth - 1 - reduction);
             if score <= window.alpha {
                 return score;

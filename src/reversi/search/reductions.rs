@@ -27,7 +27,6 @@ impl<B: Board> Searcher<'_, B> {
         SizePolicy::of::<B>().has_futility_pruning
             && depth < node.empties
             && deficit > self.sigma_margin(node, 0, depth, futility_margin + futility_growth * (depth as i32 - 2))
-            && !node.risks_wipe_out()
     }
 
     /// The late move reduction, in plies, of the move at `move_index` in the order (from 0), whose ordering score is

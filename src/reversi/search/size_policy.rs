@@ -3,12 +3,9 @@
 use crate::reversi::board::Board;
 
 pub struct SizePolicy {
-    /// A side with at most this many discs is in danger of a wipe-out: the loss of all its discs.
-    pub wipe_out_discs: u32,
-    /// Whether a move is searched without late move reductions when it leads to the danger of a wipe-out.
-    pub skips_lmr_near_wipe_out: bool,
-    /// Whether a leading side drops the root moves that come close to a wipe-out.
-    pub avoids_wipe_out_risks: bool,
+    /// Whether the evaluation includes the risk of a wipe-out (the loss of all discs). If not, the search must see a
+    /// wipe-out for itself, so it prunes nothing near one.
+    pub prices_wipe_out_risk: bool,
     /// Whether interior nodes use futility pruning. On 8×8 it loses more than it saves.
     pub has_futility_pruning: bool,
     /// Whether the search keeps a correction history. This must match `Board::IfWide`, which holds its table. On 8×8 it
@@ -29,9 +26,7 @@ impl SizePolicy {
     pub const fn of<B: Board>() -> SizePolicy {
         let is_wide = B::IS_WIDE;
         SizePolicy {
-            wipe_out_discs: if is_wide { 8 } else { 4 },
-            skips_lmr_near_wipe_out: is_wide,
-            avoids_wipe_out_risks: is_wide,
+            prices_wipe_out_risk: is_wide,
             has_futility_pruning: is_wide,
             has_correction_history: is_wide,
             orders_by_mobility: !is_wide,

@@ -1,4 +1,4 @@
-//! The static evaluation as the search sees it: the network's score, cached, plus correction history.
+//! The static evaluation as the search sees it: the network's score with the risk of a wipe-out, cached, plus correction history.
 
 use super::eval_cache::CacheSlot;
 use super::node::Node;
@@ -20,6 +20,7 @@ impl<B: Board> Searcher<'_, B> {
         let Some(score) = self.evaluator.score(&self.board, &node.features, node.own, node.other) else {
             return (self.pass_or_end(node, Window::FULL, 0), None);
         };
+        let score = self.with_wipe_out_risk(node, score);
         self.eval_cache.store(slot, score);
         (self.corrected(score, node.move_hash), None)
     }

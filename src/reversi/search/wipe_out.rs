@@ -1,7 +1,7 @@
 //! A threat search that proves wipe-outs: that one side, the attacker, can take all the discs of the other, the victim.
 //! An attack is a move of the attacker.
 //!
-//! Having few discs is usually good, so the evaluation leads towards this danger, and pruning hides it. The prover
+//! Such a line is long and narrow, and the main search would need a great depth to reach its end. The prover
 //! tries only the attacks that leave the victim few discs, but every defence. So it can miss a wipe-out, but never
 //! reports a false one.
 
@@ -14,9 +14,6 @@ pub const MAX_ATTACKS: u32 = 6;
 /// The node budget for proving that root moves lose to a wipe-out. Proving that one wins gets a quarter as much.
 /// Neither counts towards the search's node limit.
 pub const NODE_BUDGET: u32 = 3000;
-/// The node budgets of `finds_escape` for each root move. They are tried in turn, until one shows that a move which
-/// keeps the mover's lead is safe.
-pub const ESCAPE_BUDGETS: [u32; 3] = [64, 256, 1024];
 const NODES_PER_POLL: u32 = 64;
 /// The prover stops once the search has used `1 / TIME_DIVISOR` of its target time.
 const TIME_DIVISOR: u32 = 4;
@@ -24,24 +21,12 @@ const TIME_DIVISOR: u32 = 4;
 pub struct WipeOutProver<'a, B> {
     board: &'a B,
     time_manager: &'a TimeManager,
-    /// Whether only the attacks that flip the most discs are tried.
-    is_greedy: bool,
     nodes_left: u32,
-    timed_out: bool,
 }
 
 impl<'a, B: Board> WipeOutProver<'a, B> {
     pub fn new(board: &'a B, time_manager: &'a TimeManager, nodes: u32) -> Self {
-        WipeOutProver { board, time_manager, is_greedy: false, nodes_left: nodes, timed_out: false }
-    }
-
-    /// Whether `victim` provably survives if `attacker`, who is to move, always flips as many discs as it can. Running
-    /// out of nodes gives `Some(false)`, since the position may be lost and the proof just too long. `None` if time
-    /// runs out.
-    pub fn finds_escape(mut self, attacker: B::Bits, victim: B::Bits) -> Option<bool> {
-        self.is_greedy = true;
-        let is_lost = self.attack(attacker, victim, MAX_ATTACKS);
-        (!self.timed_out).then_some(!is_lost && self.nodes_left > 0)
+        WipeOutProver { board, time_manager, nodes_left: nodes }
     }
 
     fn is_out_of_time(&self) -> bool {
@@ -53,12 +38,7 @@ impl<'a, B: Board> WipeOutProver<'a, B> {
     /// many more moves the attacker may make after it.
     #[inline(always)]
     fn max_discs_left(&self, attacks: u32) -> u32 {
-        let size = self.board.shape().size as u32;
-        match (attacks, self.is_greedy) {
-            (0, _) => 0,
-            (_, true) => size + 1,
-            (_, false) => size / 2 + 1,
-        }
+        if attacks == 0 { 0 } else { self.board.shape().size as u32 / 2 + 1 }
     }
 
     /// Whether `attacker`, to move, takes all of `victim`'s discs within `attacks` moves of its own.
@@ -72,15 +52,9 @@ impl<'a, B: Board> WipeOutProver<'a, B> {
             if is_out_of_reach || self.nodes_left == 0 {
                 return false;
             }
-            self.timed_out = self.nodes_left.is_multiple_of(NODES_PER_POLL) && self.is_out_of_time();
-            self.nodes_left = if self.timed_out { 0 } else { self.nodes_left - 1 };
-            let (moves, mut max_discs_left) = (self.board.moves(attacker, victim), max_discs_left);
-            if self.is_greedy {
-                for cell in moves.cells() {
-                    max_discs_left = max_discs_left.min((victim ^ self.board.flips(attacker, victim, cell)).count());
-                }
-            }
-            for cell in moves.cells() {
+            let timed_out = self.nodes_left.is_multiple_of(NODES_PER_POLL) && self.is_out_of_time();
+            self.nodes_left = if timed_out { 0 } else { self.nodes_left - 1 };
+            for cell in self.board.moves(attacker, victim).cells() {
                 let flips = self.board.flips(attacker, victim, cell);
                 if (victim ^ flips).count() <= max_discs_left
                     && self.defence_fails(victim ^ flips, attacker ^ flips ^ B::Bits::single(cell), attacks - 1)

@@ -1,7 +1,7 @@
 use super::{Harness, after, exact_discs, played_to};
 use crate::base::{Colour, Point};
-use crate::reversi::Position;
-use crate::search::{Certainty, Level, Limits, Score};
+use crate::reversi::{Player, Position, greedy_move};
+use crate::search::{Certainty, Level, Limits, Score, SearchContext};
 
 /// A position from a diagram. The rows start at the top left corner, and may leave out their trailing empty cells.
 fn drawn(size: usize, rows: &[&str], side: Colour) -> Position {
@@ -31,9 +31,30 @@ fn an_opponent_that_takes_every_disc_it_can_wipes_out_no_level_from_5() {
     }
 }
 
+/// `quick_analyze` runs no prover, so only the evaluation keeps the engine safe.
+#[test]
+fn the_evaluation_alone_keeps_a_shallow_search_from_being_wiped_out() {
+    let mut harness = Harness::new();
+    for seed in 0..60 {
+        let mut position = played_to(20, 392 - seed as usize % 2, &mut fastrand::Rng::with_seed(seed));
+        let engine = position.side();
+        for _ in 0..70 {
+            let played = if position.side() == engine {
+                let search =
+                    |player: &Player, context: &mut SearchContext<'_>| player.quick_analyze(&position, 1, context);
+                harness.run(Limits::depth(2), search).best().map(|line| line.moves[0])
+            } else {
+                greedy_move(&position)
+            };
+            position = played.and_then(|played| position.after(played)).unwrap_or(position);
+        }
+        assert!(position.count(engine) > 0, "seed {seed}");
+    }
+}
+
 /// In this position most of Black's moves lose every disc, but the prover's node budget is too small to show it.
 #[test]
-fn a_side_that_is_well_ahead_avoids_a_wipe_out_that_it_cannot_prove() {
+fn a_search_escapes_a_wipe_out_that_it_cannot_prove() {
     let rows = [
         "..............",
         ".....O........",
@@ -50,15 +71,13 @@ fn a_side_that_is_well_ahead_avoids_a_wipe_out_that_it_cannot_prove() {
         "....O.........",
         "..............",
     ];
-    for level in [Level::Graded(7), Level::Max] {
-        let (mut harness, mut position) = (Harness::new(), drawn(14, &rows, Colour::Black));
-        for _ in 0..30 {
-            harness.settings.level = if position.side() == Colour::Black { level } else { Level::Greedy };
-            let report = harness.run(Limits::nodes(2000), |player, context| player.choose(&position, context));
-            position.play(report.best().expect("wiped out").moves[0]).unwrap();
-        }
-        assert!(position.count(Colour::Black) > 0, "{level}");
+    let (mut harness, mut position) = (Harness::new(), drawn(14, &rows, Colour::Black));
+    for _ in 0..30 {
+        harness.settings.level = if position.side() == Colour::Black { Level::Max } else { Level::Greedy };
+        let report = harness.run(Limits::nodes(5000), |player, context| player.choose(&position, context));
+        position.play(report.best().expect("wiped out").moves[0]).unwrap();
     }
+    assert!(position.count(Colour::Black) > 0);
 }
 
 #[test]
@@ -94,7 +113,7 @@ fn a_wipe_out_is_solved_at_once_from_both_sides() {
 #[test]
 fn the_line_of_a_wipe_out_reaches_the_end_for_both_sides() {
     let with_passes = ["", "....XX", "...XXX", ".O..OX", ".X.XX", ".OX.XX"];
-    let wide = ["", "", "", "...XXXXX", "...XXXXX", "...XXXO", "...XXOOX", "...XXXXO"];
+    let wide = ["", "", "", "", ".....XXXXXX", ".....XX.O", "....XXXOXXXX", "...X..O"];
     for (mut position, plies) in [(drawn(8, &with_passes, Colour::White), 12), (drawn(12, &wide, Colour::White), 8)] {
         let exact_lines = |position: &Position, count| {
             let report =

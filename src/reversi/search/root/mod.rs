@@ -41,7 +41,7 @@ pub struct SearchPlan {
     pub is_solve: bool,
     /// Whether the wipe-out prover runs first. It finds wipe-outs beyond the search's depth.
     pub checks_wipe_outs: bool,
-    /// Only a move is wanted, so the search may drop risky moves and stop early on an easy move.
+    /// Only a move is wanted, so the search may stop early on an easy move.
     pub is_for_play: bool,
     /// Whether the PV of an exact score is completed to the end of the game.
     pub completes_pv: bool,
@@ -140,10 +140,6 @@ impl<'a, B: Board> Root<'a, B> {
         };
         if plan.checks_wipe_outs {
             root.find_wipe_outs();
-        }
-        if plan.checks_wipe_outs && plan.is_for_play && SizePolicy::of::<B>().avoids_wipe_out_risks && !root.is_decided
-        {
-            root.drop_risky_moves();
         }
         root.plan.multi_pv = plan.multi_pv.min(root.moves.len());
         root
