@@ -17,6 +17,7 @@ mod neon;
 mod pair;
 mod path;
 mod portable;
+mod selected_rows;
 #[cfg(target_feature = "simd128")]
 mod simd128;
 #[cfg(test)]
@@ -30,6 +31,7 @@ pub use dense::{BLOCK, Block, Blocks, Dense, MAX_WIDTH, dot};
 pub use path::CpuPath;
 pub(crate) use path::{vectorised, with_simd};
 pub use portable::Portable;
+pub use selected_rows::SelectedRows;
 pub use traits::{I16s, I32s, I32x8, I32x16, Simd, TargetFeatures, U64s, U64x4};
 
 /// Starts to fetch a value's cache line.

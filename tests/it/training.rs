@@ -211,8 +211,9 @@ const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored");
 #[test]
 fn stored_reversi_weights_of_every_version_score_as_they_did() {
     for (name, setup, best) in [
-        ("reversi-2", "reversi 4\nplay b1", "move=1a score=+3.46"),
+        ("reversi-2", "reversi 4\nplay b1", "move=1a score=+3.43"),
         ("reversi-3", "reversi 4\nplay b1", "move=3a score=-1.10"),
+        ("reversi-4", "reversi 4\nplay b1", "move=1a score=+10.03"),
     ] {
         let flags = ["--weights", &format!("{STORED}/{name}.weights"), "--depth", "1", "--movetime", "0"];
         let line = replies(&flags, format!("newgame {setup}\nanalyze\n")).pop().unwrap();

@@ -2,14 +2,16 @@
 //!
 //! Its numbers are little-endian. The header has the smallest board size of the network's family and `Network::gain`, a
 //! byte each; `width` and `hidden`, a `u16` each; and the activation and `has_move_maps`, a byte each. Then come
-//! ProbCut's sigmas, the heads, and the embedding table, plane by plane.
+//! ProbCut's sigmas, the heads, the error heads, and the embedding table, plane by plane. An error head is an `i16` for
+//! each input and an `i32` bias.
 //!
-//! The header of version 2 ends after the gain. Version 1 has no gain either, and its wide sizes share their heads and
-//! have fewer inputs.
+//! Version 3 has no error heads. The header of version 2 ends after the gain. Version 1 has no gain either, and its wide
+//! sizes share their heads and have fewer inputs.
 
 use std::ops::Range;
 
 use super::dimensions::{Activation, Dimensions};
+use super::error_head::ErrorHead;
 use super::layout::{HEADS, SizeFamily};
 use super::network::{Head, Network, Plane, ROW_BIAS};
 use super::sigma::Sigma;
@@ -73,7 +75,7 @@ impl Head {
 }
 
 impl Network {
-    pub const FORMAT: DataFormat = DataFormat { name: "reversi weights", version: 3 };
+    pub const FORMAT: DataFormat = DataFormat { name: "reversi weights", version: 4 };
 
     pub fn encode(&self) -> Result<Vec<u8>, DataError> {
         let dimensions = self.dimensions.check().map_err(DataError::Damaged)?;
@@ -85,6 +87,10 @@ impl Network {
             for weight in HeadWeight::all(dimensions, dimensions.inputs()) {
                 payload.extend(&head.get(weight).to_le_bytes()[..if weight.is_bias() { 4 } else { 2 }]);
             }
+        }
+        for head in &self.error_heads {
+            payload.extend(head.weights.iter().flat_map(|block| block.0).flat_map(i16::to_le_bytes));
+            payload.extend(head.bias.to_le_bytes());
         }
         self.planes.iter().for_each(|plane| payload.extend(&plane.bytes[..]));
         Network::FORMAT.encode(&payload)
@@ -111,13 +117,20 @@ impl Network {
             heads.push(head);
         }
         let heads = heads.iter().cycle().take(family.heads()).cloned().collect();
+        let mut error_heads = vec![ErrorHead::neutral(dimensions); family.heads()];
+        for head in error_heads.iter_mut().filter(|_| version >= 4) {
+            for weight in head.weights.iter_mut().flat_map(|block| &mut block.0) {
+                *weight = fields.i16()?;
+            }
+            head.bias = fields.u32()? as i32;
+        }
         let plane = |row_bytes| {
             let bytes = Aligned::new(fields.bytes(stored.rows * row_bytes)?, ROW_BIAS, dimensions.rows() * row_bytes);
             Ok(Plane { row_bytes, bytes })
         };
         let planes = dimensions.planes().map(plane).collect::<Result<_, DataError>>()?;
         fields.finish()?;
-        Ok(Network { dimensions, gain, planes, heads, sigmas })
+        Ok(Network { dimensions, gain, planes, heads, error_heads, sigmas })
     }
 }
 

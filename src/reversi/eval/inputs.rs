@@ -51,12 +51,16 @@ impl<B: Board> IncrementalFeatures<B> {
 }
 
 #[inline(always)]
-fn sum_of<B: Bits>(layout: &PatternLayout, cells: B) -> PatternIndices {
+fn sum_of<B: Bits>(layout: &PatternLayout, mut cells: B) -> PatternIndices {
     let mut sum = PatternIndices([0; LANES]);
-    for cell in cells.cells() {
-        let values = &layout.place_values[cell];
-        for lane in 0..LANES {
-            sum.0[lane] += values.0[lane];
+    // A small board takes three cells at a time, padded with zeros, so that the loop's end is seldom mispredicted.
+    let (group, padding) = (if cells.words().len() == 1 { 3 } else { 1 }, layout.place_values.len() - 1);
+    while !cells.is_none() {
+        for _ in 0..group {
+            let values = &layout.place_values[cells.pop().unwrap_or(padding)];
+            for lane in 0..LANES {
+                sum.0[lane] += values.0[lane];
+            }
         }
     }
     sum
@@ -66,9 +70,10 @@ fn sum_of<B: Bits>(layout: &PatternLayout, cells: B) -> PatternIndices {
 /// bucket) to use.
 #[derive(Clone, Copy)]
 pub struct Inputs {
-    patterns: [u32; LANES],
-    /// Each view's move maps, or on a wide board its one count feature.
-    maps: [[u32; MOVE_MAPS]; VIEWS],
+    /// `PATTERNS` rows for each view.
+    pub(super) patterns: [u32; LANES],
+    /// `MOVE_MAPS` places for each view: its move maps, or on a wide board its one count feature.
+    pub(super) maps: [u32; VIEWS * MOVE_MAPS],
     counts: [[u32; CORNER_COUNTS]; CORNERS],
     tempo: [[u32; TEMPO_COUNTS]; CORNERS],
     shared: [u32; SHARED_COUNTS],
@@ -95,7 +100,7 @@ impl Inputs {
         }
         let shape = board.shape();
         let empty = shape.empty(own, other);
-        let (mut maps, mut tempo) = ([[0; MOVE_MAPS]; VIEWS], [[0; TEMPO_COUNTS]; CORNERS]);
+        let (mut maps, mut tempo) = ([0; VIEWS * MOVE_MAPS], [[0; TEMPO_COUNTS]; CORNERS]);
         let [moves, replies] = if has_move_maps && let [kinds] = board.moves_by_kind([own, other]).as_ref() {
             tempo = tempo::rows(shape, kinds, layout.patterns_end + WIDE_COUNT_ROWS as u32);
             [kinds[0].all, kinds[1].all]
@@ -109,7 +114,8 @@ impl Inputs {
             let count_features = CountFeatures::new(board, edges, [own, other], [moves, replies]);
             for (corner, rows) in counts.iter_mut().enumerate() {
                 *rows = count_features.corner_rows(layout, corner);
-                [maps[2 * corner][0], maps[2 * corner + 1][0]] = count_features.view_rows(layout, corner);
+                [maps[2 * corner * MOVE_MAPS], maps[(2 * corner + 1) * MOVE_MAPS]] =
+                    count_features.view_rows(layout, corner);
             }
             (shared, totals) = (count_features.shared_rows(layout, empties), count_features.totals(empties));
             head += (shape.size - 10) / 2 * HEADS;
@@ -142,8 +148,13 @@ impl Inputs {
     /// The embedding rows that one view alone selects. Those of its `corner` and of `shared` come on top of these.
     #[inline(always)]
     pub fn view(&self, view: usize) -> [&[u32]; 2] {
-        let maps = if self.is_wide { 1 } else { MOVE_MAPS * usize::from(self.has_move_maps) };
-        [&self.patterns[view * PATTERNS..][..PATTERNS], &self.maps[view][..maps]]
+        [&self.patterns[view * PATTERNS..][..PATTERNS], &self.maps[view * MOVE_MAPS..][..self.map_count()]]
+    }
+
+    /// How many of each view's places in `maps` are in use.
+    #[inline(always)]
+    pub(super) fn map_count(&self) -> usize {
+        if self.is_wide { 1 } else { MOVE_MAPS * usize::from(self.has_move_maps) }
     }
 
     /// The embedding rows that both views of a corner select, since a mirror does not change them.

@@ -173,14 +173,16 @@ pub struct PatternLayout {
     /// For each cell and each of the four edges, the cell's bit in that edge's mask, or 0 if it is not on that edge.
     pub edge_cells: Vec<EdgeCells>,
     /// For each cell, its place value in every pattern's base-3 index, or 0 in the patterns that do not include it.
+    /// The last entry is all zeros.
     pub place_values: Vec<PatternIndices>,
     /// The first embedding row of each pattern in each view.
     pub first_rows: [u32; LANES],
     /// The first embedding row after those of the patterns.
     pub patterns_end: u32,
-    /// A lookup table from legal moves to move maps, on 8×8 only. `map_bits[row][moves]` is the bits that one board
-    /// row's byte of moves sets in a side's maps, which take a byte each, two for each view.
-    map_bits: Vec<[[u8; 2 * VIEWS]; 256]>,
+    /// A lookup table from legal moves to move maps, on 8×8 only. `map_bits[half_row][moves]` is the bits that the moves
+    /// in half of a board row set in the maps of its corner's two views, which take a byte each. The left halves come
+    /// first, and `moves` has the mover's four bits below the opponent's.
+    map_bits: Vec<[u64; 256]>,
 }
 
 impl PatternLayout {
@@ -189,7 +191,7 @@ impl PatternLayout {
         let mut layout = PatternLayout {
             size,
             edge_cells: vec![[0; CORNERS]; cells],
-            place_values: vec![PatternIndices([0; LANES]); cells],
+            place_values: vec![PatternIndices([0; LANES]); cells + 1],
             first_rows: [0; LANES],
             patterns_end: 0,
             map_bits: if size == 8 { map_bits() } else { Vec::new() },
@@ -217,36 +219,38 @@ impl PatternLayout {
 
     /// The embedding rows that each view's move maps select, given the mover's and the opponent's legal moves.
     #[inline(always)]
-    pub fn move_map_rows(&self, moves: [u64; 2]) -> [[u32; MOVE_MAPS]; VIEWS] {
-        let mut rows = [[0; MOVE_MAPS]; VIEWS];
-        for (side, moves) in moves.into_iter().enumerate() {
-            let mut maps = [0; 2 * VIEWS];
-            for (bits, cells) in self.map_bits[..8].iter().zip(moves.to_le_bytes()) {
-                for (map, bits) in maps.iter_mut().zip(bits[usize::from(cells)]) {
-                    *map |= bits;
-                }
-            }
-            for (index, map) in maps.into_iter().enumerate() {
-                let place = 2 * side + index % 2;
-                rows[index / 2][place] = self.patterns_end + 256 * place as u32 + u32::from(map);
+    pub fn move_map_rows(&self, [own, other]: [u64; 2]) -> [u32; VIEWS * MOVE_MAPS] {
+        const LEFT: u64 = 0x0f0f_0f0f_0f0f_0f0f;
+        let halves = [own & LEFT | (other & LEFT) << 4, (own & !LEFT) >> 4 | other & !LEFT];
+        let (mut maps, map_bits) = ([0_u64; CORNERS], &self.map_bits[..16]);
+        for (half_row, corner) in HALF_ROW_CORNERS.into_iter().enumerate() {
+            maps[corner] |= map_bits[half_row][(halves[half_row / 8] >> (half_row % 8 * 8)) as usize % 256];
+        }
+        let mut rows = [0; VIEWS * MOVE_MAPS];
+        for (rows, maps) in rows.chunks_exact_mut(2 * MOVE_MAPS).zip(maps) {
+            for (place, (row, map)) in rows.iter_mut().zip(maps.to_le_bytes()).enumerate() {
+                *row = self.patterns_end + (place % MOVE_MAPS * 256) as u32 + u32::from(map);
             }
         }
         rows
     }
 }
 
-fn map_bits() -> Vec<[[u8; 2 * VIEWS]; 256]> {
+/// The corner whose quadrant holds each half of a row of 8×8: the left halves from the top, then the right ones.
+const HALF_ROW_CORNERS: [usize; 16] = [0, 0, 0, 0, 3, 3, 3, 3, 1, 1, 1, 1, 2, 2, 2, 2];
+
+fn map_bits() -> Vec<[u64; 256]> {
     let mut quadrant: Vec<Point> = Point::all(4).collect();
     quadrant.sort_by_key(|point| point.row * point.column > 1);
-    let mut bits = vec![[[0; 2 * VIEWS]; 256]; 8];
-    for (bit, cell) in SYMMETRIES
-        .iter()
-        .flat_map(|&symmetry| quadrant.iter().map(move |point| point.transformed(symmetry, 8)))
-        .enumerate()
-    {
-        for (cells, bits) in bits[usize::from(cell.row)].iter_mut().enumerate() {
-            bits[bit / 8] |= (cells as u8 >> cell.column & 1) << (bit % 8);
+    let mut table = vec![[0; 256]; 16];
+    for (view, symmetry) in SYMMETRIES.into_iter().enumerate() {
+        for (bit, point) in quadrant.iter().enumerate() {
+            let cell = point.transformed(symmetry, 8);
+            for (moves, bits) in (0_u64..).zip(&mut table[usize::from(cell.column / 4 * 8 + cell.row)]) {
+                let [own, other] = [0, 4].map(|side| moves >> (side + cell.column % 4) & 1);
+                *bits |= (own | other << 16) << (view % 2 * 32 + bit);
+            }
         }
     }
-    bits
+    table
 }

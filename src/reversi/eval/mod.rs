@@ -3,6 +3,7 @@
 pub mod count_features;
 pub mod dimensions;
 mod edges;
+pub mod error_head;
 pub mod file;
 pub mod hint;
 pub mod inputs;
@@ -17,11 +18,20 @@ pub use score::{DISC, OUTPUT_DISCS, disc_scale, reported_score};
 
 use super::Position;
 use super::board::Board;
-use crate::simd::{Portable, vectorised};
+use crate::simd::{Blocks, Portable, vectorised};
+use error_head::RelativeError;
 use inputs::Inputs;
 use layout::PatternLayout;
 use network::{Network, OUTPUT_ONE, ROW_ONE};
 use sigma::Sigma;
+
+/// What the network says of a position.
+#[derive(Clone, Copy)]
+pub struct Evaluation {
+    /// The final disc difference that the mover can expect, in 64ths of a disc.
+    pub score: i32,
+    pub error: RelativeError,
+}
 
 /// A network, set up for one size.
 #[derive(Clone, Copy)]
@@ -50,7 +60,8 @@ impl<'a> Evaluator<'a> {
         features.after(self.layout, cell, flips)
     }
 
-    /// The final disc difference that `own`, to move, can expect, in 64ths of a disc. `None` if it has no move.
+    /// The score alone of [`Evaluator::evaluate`].
+    #[inline(always)]
     pub fn score<B: Board>(
         &self,
         board: &B,
@@ -58,13 +69,27 @@ impl<'a> Evaluator<'a> {
         own: B::Bits,
         other: B::Bits,
     ) -> Option<i32> {
+        self.evaluate(board, features, own, other).map(|evaluation| evaluation.score)
+    }
+
+    /// `None` if `own`, to move, has no move.
+    pub fn evaluate<B: Board>(
+        &self,
+        board: &B,
+        features: &IncrementalFeatures<B>,
+        own: B::Bits,
+        other: B::Bits,
+    ) -> Option<Evaluation> {
         vectorised!(board.simd(), move || {
             let has_move_maps = self.network.dimensions.has_move_maps;
             let inputs = Inputs::new(board, self.layout, features, [own, other], has_move_maps);
             if !inputs.can_move {
                 return None;
             }
-            Some(to_score(self.network.forward(board.simd(), &inputs), board.shape().area))
+            let (simd, network, mut channels) = (board.simd(), self.network, Blocks::new());
+            network.head_inputs(simd, &inputs, &mut channels);
+            let score = to_score(network.heads[inputs.head].output(simd, &channels), board.shape().area);
+            Some(Evaluation { score, error: network.error_heads[inputs.head].output(simd, &channels) })
         })
     }
 
@@ -76,7 +101,7 @@ impl<'a> Evaluator<'a> {
 
 /// Converts the network's output to a score. It stays short of a wipe-out's, which only a search can prove.
 #[inline(always)]
-fn to_score(output: i32, area: i32) -> i32 {
+pub fn to_score(output: i32, area: i32) -> i32 {
     let score = i64::from(output) * i64::from(OUTPUT_DISCS * disc_scale(area)) / i64::from(ROW_ONE * OUTPUT_ONE);
     (score as i32).min(area * DISC - 1).max(1 - area * DISC)
 }

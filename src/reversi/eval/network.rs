@@ -7,10 +7,11 @@
 //! Unlike NNUE's, the accumulators are summed afresh for each position. Only the row indices are incremental.
 
 use super::dimensions::{Activation, Dimensions, PLANE_BYTES};
+use super::error_head::ErrorHead;
 use super::inputs::Inputs;
-use super::layout::CORNERS;
+use super::layout::{CORNERS, MOVE_MAPS, PATTERNS};
 use super::sigma::Sigma;
-use crate::simd::{Aligned, BLOCK, Block, Blocks, Dense, I16s, I32s, I32x16, Simd, dot};
+use crate::simd::{Aligned, BLOCK, Block, Blocks, Dense, I16s, I32s, I32x16, SelectedRows, Simd, dot};
 
 /// The fixed-point scale of the embedding rows' weights and of the channels: this value stands for 1.
 pub const ROW_ONE: i32 = 64;
@@ -57,7 +58,7 @@ impl Head {
     }
 
     #[inline(always)]
-    fn output<S: Simd>(&self, simd: S, inputs: &[Block]) -> i32 {
+    pub fn output<S: Simd>(&self, simd: S, inputs: &[Block]) -> i32 {
         let [zero, most] = [I32x16::<S>::splat(simd, 0), I32x16::<S>::splat(simd, i16::MAX.into())];
         let mut sums = zero;
         for (block, units) in self.units.iter().enumerate() {
@@ -83,6 +84,8 @@ pub struct Network {
     pub gain: u8,
     pub planes: Vec<Plane>,
     pub heads: Vec<Head>,
+    /// One for each of `heads`.
+    pub error_heads: Vec<ErrorHead>,
     /// ProbCut's error model for each size of the family.
     pub sigmas: Vec<Sigma>,
 }
@@ -96,6 +99,7 @@ impl Network {
             gain: 1,
             planes: dimensions.planes().map(plane).collect(),
             heads: vec![Head::blank(dimensions); dimensions.family.heads()],
+            error_heads: vec![ErrorHead::neutral(dimensions); dimensions.family.heads()],
             sigmas: dimensions.family.sizes().map(Sigma::uncalibrated).collect(),
         }
     }
@@ -104,23 +108,24 @@ impl Network {
     #[inline(always)]
     pub fn forward<S: Simd>(&self, simd: S, inputs: &Inputs) -> i32 {
         let mut channels = Blocks::new();
+        self.head_inputs(simd, inputs, &mut channels);
+        self.heads[inputs.head].output(simd, &channels)
+    }
+
+    /// Fills the empty `channels` with the inputs of the heads: the channels, then a wide board's totals.
+    #[inline(always)]
+    pub fn head_inputs<S: Simd>(&self, simd: S, inputs: &Inputs, channels: &mut Blocks) {
         for Plane { row_bytes, bytes } in &self.planes {
             if *row_bytes == PLANE_BYTES {
-                self.accumulate_plane::<S::I16x32, PLANE_BYTES>(simd, bytes.as_chunks().0, inputs, &mut channels);
+                self.accumulate_plane::<S::I16x32, PLANE_BYTES>(simd, bytes.as_chunks().0, inputs, channels);
             } else {
-                self.accumulate_plane::<S::I16x16, { PLANE_BYTES / 2 }>(
-                    simd,
-                    bytes.as_chunks().0,
-                    inputs,
-                    &mut channels,
-                );
+                self.accumulate_plane::<S::I16x16, { PLANE_BYTES / 2 }>(simd, bytes.as_chunks().0, inputs, channels);
             }
         }
         channels.truncate(self.dimensions.width / BLOCK);
         if let Some(&totals) = inputs.totals() {
             channels.push(Block(totals));
         }
-        self.heads[inputs.head].output(simd, &channels)
     }
 
     /// For the slice of the embedding table in `rows`: sums and activates each view's accumulator, pools the views,
@@ -135,19 +140,21 @@ impl Network {
     ) {
         let zero = V::splat(simd, 0);
         let is_product = self.dimensions.activation == Activation::Product;
-        let shared = add_rows(simd, [zero; 2], rows, inputs.shared());
+        let (patterns, maps) = (SelectedRows::new(rows, &inputs.patterns), SelectedRows::new(rows, &inputs.maps));
+        patterns.prefetch();
+        let row = |&row: &u32| &rows[row as usize];
+        let shared = add_rows(simd, [zero; 2], inputs.shared().iter().map(row));
         let mut pooled = [zero; 2];
         for corner in 0..CORNERS {
             let [counts, tempo] = inputs.corner(corner);
-            let of_corner = add_rows(simd, add_rows(simd, shared, rows, counts), rows, tempo);
+            let of_corner = add_rows(simd, add_rows(simd, shared, counts.iter().map(row)), tempo.iter().map(row));
             for view in 2 * corner..2 * corner + 2 {
-                let [patterns, maps] = inputs.view(view);
-                let mut sums = add_rows(simd, of_corner, rows, patterns);
-                if !maps.is_empty() {
-                    sums = add_rows(simd, sums, rows, maps);
+                let mut sums = add_rows(simd, of_corner, patterns.get(view * PATTERNS..(view + 1) * PATTERNS));
+                if inputs.map_count() > 0 {
+                    sums = add_rows(simd, sums, maps.get(view * MOVE_MAPS..view * MOVE_MAPS + inputs.map_count()));
                 }
                 let [words, high] = sums;
-                let added = inputs.shared().len() + counts.len() + tempo.len() + patterns.len() + maps.len();
+                let added = inputs.shared().len() + counts.len() + tempo.len() + PATTERNS + inputs.map_count();
                 // Every row added `ROW_BIAS` to each sum. Subtracting that with unsigned saturation also applies the
                 // ReLU.
                 let bias = V::splat(simd, i16::from(ROW_BIAS) * added as i16);
@@ -167,14 +174,18 @@ impl Network {
     }
 }
 
-/// Adds the `selected` rows of bytes to `sums`, reading each row as 16-bit words. `sums[0]` adds up the whole words and
+/// Adds `rows` of bytes to `sums`, reading each row as 16-bit words. `sums[0]` adds up the whole words and
 /// `sums[1]` their high bytes. The low bytes' sums are then `sums[0] - (sums[1] << 8)`, which is cheaper than widening
 /// every byte.
 #[inline(always)]
-fn add_rows<V: I16s, const N: usize>(simd: V::Simd, sums: [V; 2], rows: &[[u8; N]], selected: &[u32]) -> [V; 2] {
+fn add_rows<'a, V: I16s, const N: usize>(
+    simd: V::Simd,
+    sums: [V; 2],
+    rows: impl Iterator<Item = &'a [u8; N]>,
+) -> [V; 2] {
     let [mut words, mut high] = sums;
-    for &row in selected {
-        let row = V::load_bytes(simd, &rows[row as usize]);
+    for row in rows {
+        let row = V::load_bytes(simd, row);
         (words, high) = (words.add(row), high.add(row.shift_right(8)));
     }
     [words, high]

@@ -10,6 +10,7 @@ mod eval_blend;
 mod eval_cache;
 mod gain_history;
 mod horizon;
+mod move_sort;
 mod node;
 mod ordering;
 mod probcut;

@@ -1,9 +1,12 @@
 //! A position inside the search.
 
+use std::cell::Cell;
+
 use super::gain_history::MoveKey;
 use super::size_policy::SizePolicy;
 use crate::reversi::Position;
 use crate::reversi::board::{self, Bits, Board};
+use crate::reversi::eval::error_head::RelativeError;
 use crate::reversi::eval::{Evaluator, IncrementalFeatures};
 use crate::search::HashKey;
 
@@ -20,6 +23,8 @@ pub struct Node<B: Board> {
     pub side: usize,
     /// The hash of the move that led here, which indexes correction history. 0 at the root and after a pass.
     pub move_hash: u16,
+    /// The error that the network expects here, which scales the node's margins. Average until the node is evaluated.
+    pub error: Cell<RelativeError>,
 }
 
 impl<B: Board> Node<B> {
@@ -32,6 +37,7 @@ impl<B: Board> Node<B> {
             empties: position.empties() as u32,
             side: 0,
             move_hash: 0,
+            error: Cell::new(RelativeError::AVERAGE),
         }
     }
 
@@ -58,6 +64,7 @@ impl<B: Board> Node<B> {
             empties: self.empties - 1,
             side: self.side ^ 1,
             move_hash: self.move_hash(cell, flips),
+            error: Cell::new(RelativeError::AVERAGE),
         }
     }
 
@@ -70,6 +77,7 @@ impl<B: Board> Node<B> {
             empties: self.empties,
             side: self.side ^ 1,
             move_hash: 0,
+            error: Cell::new(RelativeError::AVERAGE),
         }
     }
 

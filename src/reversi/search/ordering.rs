@@ -1,6 +1,7 @@
 //! Move generation, the enhanced transposition cut-off and move ordering, for interior nodes.
 
 use super::gain_history::MoveKey;
+use super::move_sort::sort_moves;
 use super::node::Node;
 use super::searcher::{ScoredMove, Searcher};
 use super::size_policy::SizePolicy;
@@ -85,16 +86,7 @@ impl<B: Board> Searcher<'_, B> {
                     self.move_stack[index].ordering_score = self.score_by_search(node, (cell, flips), window, depth);
                 }
             }
-            // Insertion sort.
-            for index in first + 1..self.move_stack.len() {
-                let candidate = self.move_stack[index];
-                let mut at = index;
-                while at > first && self.move_stack[at - 1].ordering_score < candidate.ordering_score {
-                    self.move_stack[at] = self.move_stack[at - 1];
-                    at -= 1;
-                }
-                self.move_stack[at] = candidate;
-            }
+            sort_moves(&mut self.move_stack, first);
         });
     }
 

@@ -9,6 +9,7 @@ use super::selectivity::Selectivity;
 use super::tuning::Tuning;
 use super::window::{Window, score_step};
 use crate::reversi::board::Board;
+use crate::reversi::eval::error_head::RelativeError;
 use crate::reversi::eval::sigma::DepthPair;
 
 impl<B: Board> Searcher<'_, B> {
@@ -28,7 +29,8 @@ impl<B: Board> Searcher<'_, B> {
     #[inline(always)]
     pub(super) fn sigma_margin(&self, node: &Node<B>, shallow: u32, deep: u32, sixteenths: i32) -> i32 {
         let comparison = DepthPair { area: self.board.shape().area, empties: node.empties, shallow, deep };
-        self.evaluator.sigma.deviation(comparison) * sixteenths / 16
+        let sigma = self.evaluator.sigma.deviation(comparison);
+        sigma * i32::from(node.error.get().0) / i32::from(RelativeError::AVERAGE.0) * sixteenths / 16
     }
 
     /// Multi-ProbCut at a null-window node. Returns beta if the full search would very likely fail high, alpha if it

@@ -11,18 +11,21 @@ use crate::reversi::eval::disc_scale;
 const MAX_CORRECTION_DEPTH: u32 = 9;
 
 impl<B: Board> Searcher<'_, B> {
-    /// The node's static evaluation, and the best move that the evaluation cache has for it.
+    /// The node's static evaluation, and the best move that the evaluation cache has for it. It also sets
+    /// `node.error`.
     #[inline(always)]
     pub(super) fn cached_evaluation(&mut self, node: &Node<B>, slot: CacheSlot) -> (i32, Option<usize>) {
         if let Some(found) = self.eval_cache.find(slot) {
-            return (self.corrected(found.score.into(), node.move_hash), found.best());
+            node.error.set(found.evaluation().error);
+            return (self.corrected(found.evaluation().score, node.move_hash), found.best());
         }
-        let Some(score) = self.evaluator.score(&self.board, &node.features, node.own, node.other) else {
+        let Some(mut evaluation) = self.evaluator.evaluate(&self.board, &node.features, node.own, node.other) else {
             return (self.pass_or_end(node, Window::FULL, 0), None);
         };
-        let score = self.with_wipe_out_risk(node, score);
-        self.eval_cache.store(slot, score);
-        (self.corrected(score, node.move_hash), None)
+        evaluation.score = self.with_wipe_out_risk(node, evaluation.score);
+        self.eval_cache.store(slot, evaluation);
+        node.error.set(evaluation.error);
+        (self.corrected(evaluation.score, node.move_hash), None)
     }
 
     #[inline(always)]
@@ -37,7 +40,7 @@ impl<B: Board> Searcher<'_, B> {
         let (own, other) = node.discs_after(cell, flips);
         let slot = self.eval_cache.slot(&own, &other);
         if let Some(found) = self.eval_cache.find(slot) {
-            return -self.corrected(found.score.into(), node.move_hash(cell, flips));
+            return -self.corrected(found.evaluation().score, node.move_hash(cell, flips));
         }
         -self.cached_evaluation(&node.after(cell, flips, self.evaluator), slot).0
     }

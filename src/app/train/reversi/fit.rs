@@ -74,7 +74,7 @@ pub fn fit(
     let mut model = Model::new(dimensions, hyperparameters);
     let mut parameters = model.random(&mut fastrand::Rng::with_seed(arguments.seed));
     if let Some(network) = start {
-        model.sigmas.clone_from(&network.sigmas);
+        model.keep_calibration(&network);
         parameters = model.grown(&network, parameters);
     }
     arguments.fit(model, parameters, &games, EPOCHS, &checkpoint_settings(dimensions, hyperparameters))

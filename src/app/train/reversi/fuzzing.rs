@@ -5,6 +5,6 @@ use std::path::Path;
 pub fn read_games(path: &Path) {
     for game in super::games::read_files(&[path.to_owned()], 1).unwrap_or_default() {
         let targets = game.targets(0.5);
-        assert_eq!([false, true].map(|is_mirrored| game.positions(is_mirrored).len()), [targets.len(); 2]);
+        assert_eq!(game.positions().len(), targets.len());
     }
 }

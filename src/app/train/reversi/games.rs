@@ -100,6 +100,11 @@ impl TrainingGame {
         positions
     }
 
+    /// The search's score of each position, in hundredths of a disc, if it was searched.
+    pub fn search_scores(&self) -> impl Iterator<Item = Option<i32>> {
+        self.plies().map(|ply| ply.score)
+    }
+
     /// The TD(λ) target of each position, in discs for the mover: its search score blended with the next position's
     /// target, which has the share `td_lambda`. A position that is not to be trained on has `None`.
     pub fn targets(&self, td_lambda: f32) -> Vec<Option<f32>> {

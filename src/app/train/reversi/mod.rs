@@ -19,7 +19,7 @@ pub enum ReversiCommand {
     Selfplay(selfplay::Arguments),
     /// Fit a network to the games, and write it as a weights file.
     Fit(fit::Arguments),
-    /// Fit a network's ProbCut margins: how far its shallow searches are from deep ones.
+    /// Fit a network's ProbCut margins: how far its shallow searches are from deep ones, and in which positions.
     Calibrate(calibrate::Arguments),
     /// Repeat self-play, a fit, calibration and a gating match, for a given time.
     Improve(improve::Arguments),

@@ -11,8 +11,10 @@ mod training;
 use super::flags::Hyperparameters;
 use crate::app::train::fit::Parameters;
 use crate::reversi::eval::dimensions::{Activation, Dimensions};
+use crate::reversi::eval::error_head::ErrorHead;
 use crate::reversi::eval::file::HeadWeight;
 use crate::reversi::eval::layout;
+use crate::reversi::eval::network::Network;
 use crate::reversi::eval::sigma::Sigma;
 use crate::simd::BLOCK;
 use samples::Sampler;
@@ -28,14 +30,25 @@ pub struct Model {
     scales: Scales,
     hyperparameters: Hyperparameters,
     sampler: Sampler,
-    pub sigmas: Vec<Sigma>,
+    /// The calibration, which a fit only passes on.
+    sigmas: Vec<Sigma>,
+    error_heads: Vec<ErrorHead>,
 }
 
 impl Model {
     pub fn new(dimensions: Dimensions, hyperparameters: Hyperparameters) -> Model {
         let sampler = Sampler::new(dimensions, hyperparameters.td_lambda, hyperparameters.hint);
         let sigmas = dimensions.family.sizes().map(Sigma::uncalibrated).collect();
-        Model { dimensions, scales: Scales::of(dimensions.family), hyperparameters, sampler, sigmas }
+        let error_heads = vec![ErrorHead::neutral(dimensions); dimensions.family.heads()];
+        Model { dimensions, scales: Scales::of(dimensions.family), hyperparameters, sampler, sigmas, error_heads }
+    }
+
+    /// Takes the sigmas of `network`, and its error heads if its channels are the model's.
+    pub fn keep_calibration(&mut self, network: &Network) {
+        self.sigmas.clone_from(&network.sigmas);
+        if (network.dimensions.width, network.gain) == (self.dimensions.width, self.scales.gain) {
+            self.error_heads.clone_from(&network.error_heads);
+        }
     }
 
     fn head_length(&self) -> usize {

@@ -59,7 +59,12 @@ impl Model {
 
     pub(super) fn quantise(&self, parameters: &Parameters) -> Network {
         let (dimensions, scales) = (self.dimensions, self.scales);
-        let mut network = Network { gain: scales.gain, sigmas: self.sigmas.clone(), ..Network::blank(dimensions) };
+        let mut network = Network {
+            gain: scales.gain,
+            sigmas: self.sigmas.clone(),
+            error_heads: self.error_heads.clone(),
+            ..Network::blank(dimensions)
+        };
         let places: Vec<_> = (0..dimensions.sums()).map(|sum| dimensions.locate(sum)).collect();
         for (row, weights) in parameters.quantised.chunks(places.len()).enumerate() {
             for (weight, &(plane, byte)) in weights.iter().zip(&places) {

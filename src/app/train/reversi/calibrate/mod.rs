@@ -1,4 +1,8 @@
-//! Fits a network's ProbCut sigmas: the standard deviation of a deep search's score around a shallow one's.
+//! Fits a network's ProbCut sigmas, the standard deviation of a deep search's score around a shallow one's, and the
+//! error heads that scale them.
+
+mod error_heads;
+mod regression;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -15,9 +19,14 @@ use crate::reversi::eval::network::Network;
 use crate::reversi::eval::sigma::{DepthPair, Sigma, TERM_ONE, TERMS};
 use crate::reversi::{Player, Position};
 use crate::search::{Certainty, Limits, Report, StopToken};
+use regression::Regression;
 
 /// The numbers of empty cells from which endgame positions are drawn.
 const ENDGAME: std::ops::RangeInclusive<usize> = 11..=22;
+/// The error heads need no searches, so they are fitted to this many times as many games as the sigmas.
+const ERROR_GAMES_FACTOR: usize = 100;
+/// The ridge regularisation of the sigmas.
+const RIDGE: f64 = 0.5;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,7 +45,8 @@ pub struct Arguments {
 
 #[derive(clap::Args)]
 pub struct CalibrationOptions {
-    /// Games to calibrate on, for each size. Each gives one midgame position and one endgame position.
+    /// Games to calibrate on, for each size. Each gives one midgame position and one endgame position. The error
+    /// heads learn from every position of 100 times as many games.
     #[arg(long, value_name = "N", default_value_t = 400)]
     positions: usize,
     /// Nodes for each midgame position of the calibration. An endgame position gets ten times as many.
@@ -54,28 +64,38 @@ impl CalibrationOptions {
         let mut games = games::read_files(games, threads)?;
         let mut random = fastrand::Rng::with_seed(seed);
         random.shuffle(&mut games);
+        let sizes = network.dimensions.family.sizes();
+        let games_of = |size| games.iter().filter(move |game| game.size == size);
+        for size in sizes.clone() {
+            let games: Vec<_> = games_of(size).take(self.positions.saturating_mul(ERROR_GAMES_FACTOR)).collect();
+            error_heads::fit(&mut network, size, &games);
+        }
         // The searches use the large uncalibrated sigmas, which prune little, so that the old sigmas do not bias the
         // new ones.
-        let (mut player, sizes) = (Player::default(), network.dimensions.family.sizes());
+        let mut player = Player::default();
         player
             .data
             .set_network(Network { sigmas: sizes.clone().map(Sigma::uncalibrated).collect(), ..network.clone() });
         for (size, sigma) in sizes.zip(&mut network.sigmas) {
-            let games = games.iter().filter(|game| game.size == size).take(self.positions);
+            let games = games_of(size).take(self.positions);
             let jobs: Vec<_> = games.flat_map(|game| self.positions_of(game, &mut random)).collect();
-            let (progress, mut fits) = (progress_bar(Some(jobs.len()), "positions"), <[Regression; 2]>::default());
+            let (progress, mut fits) =
+                (progress_bar(Some(jobs.len()), "positions"), [(); 2].map(|()| Regression::new(TERMS, RIDGE)));
             let work = |(): &mut (), (position, nodes)| compare_depths(&player, &position, nodes);
             let order = Order::Submitted { ahead: 8 * threads };
             pool::run(vec![(); threads], jobs.into_iter(), order, &StopToken::default(), work, |found| {
                 for (comparison, deviation) in found? {
-                    fits[usize::from(comparison.reaches_end())].add(comparison.terms(), deviation);
+                    let terms = comparison.terms().map(|term| f64::from(term) / f64::from(TERM_ONE));
+                    fits[usize::from(comparison.reaches_end())].add(&terms, deviation);
                 }
                 progress.inc(1);
                 Ok(())
             })?;
             progress.finish_and_clear();
-            for (factors, fit) in sigma.0.iter_mut().zip(&fits) {
-                *factors = fit.solve().unwrap_or(*factors);
+            for (factors, fit) in sigma.0.iter_mut().zip(fits) {
+                for (factor, solved) in factors.iter_mut().zip(fit.solve().into_iter().flatten()) {
+                    *factor = solved.round() as i16;
+                }
             }
             writeln!(io::stdout(), "size={size} midgame={:?} endgame={:?}", sigma.0[0], sigma.0[1])?;
         }
@@ -119,42 +139,6 @@ fn compare_depths(player: &Player, position: &Position, nodes: u64) -> anyhow::R
     Ok(found)
 }
 
-/// Linear least squares.
-#[derive(Default)]
-struct Regression {
-    /// The normal equations, each with its right-hand side last.
-    equations: [[f64; TERMS + 1]; TERMS],
-    count: usize,
-}
-
-impl Regression {
-    fn add(&mut self, terms: [i32; TERMS], value: f64) {
-        let terms = terms.map(|term| f64::from(term) / f64::from(TERM_ONE));
-        for (equation, factor) in self.equations.iter_mut().zip(terms) {
-            for (sum, term) in equation.iter_mut().zip(terms.into_iter().chain([value])) {
-                *sum += factor * term;
-            }
-        }
-        self.count += 1;
-    }
-
-    /// The coefficients, by Gauss-Jordan elimination; `None` with fewer than ten samples for each term.
-    fn solve(&self) -> Option<[i16; TERMS]> {
-        let mut equations = self.equations;
-        for pivot in 0..TERMS {
-            // Ridge regularisation: adding 0.5 to the diagonal keeps a coefficient near 0 if the data does not
-            // determine it.
-            equations[pivot][pivot] += 0.5;
-            let leading = equations[pivot].map(|sum| sum / equations[pivot][pivot]);
-            for equation in &mut equations {
-                *equation = std::array::from_fn(|term| equation[term] - equation[pivot] * leading[term]);
-            }
-            equations[pivot] = leading;
-        }
-        (self.count >= 10 * TERMS).then(|| equations.map(|equation| equation[TERMS].round() as i16))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -166,18 +150,5 @@ mod tests {
         cells[44..48].copy_from_slice(&[Colour::Black, Colour::White, Colour::White, Colour::White].map(Some));
         let position = Position::from_cells(10, &cells, Colour::Black).unwrap();
         assert!(compare_depths(&Player::default(), &position, 1000).unwrap().is_empty());
-    }
-
-    #[test]
-    fn a_regression_recovers_its_factors() {
-        let (mut fit, mut random) = (Regression::default(), fastrand::Rng::with_seed(1));
-        let factors = [100, -40, 7, 0, 55];
-        assert_eq!(fit.solve(), None);
-        for _ in 0..5000 {
-            let terms: [i32; TERMS] = std::array::from_fn(|_| random.i32(0..1000));
-            let value: i32 = terms.iter().zip(factors).map(|(term, factor)| term * i32::from(factor)).sum();
-            fit.add(terms, f64::from(value) / f64::from(TERM_ONE));
-        }
-        assert_eq!(fit.solve(), Some(factors));
     }
 }
