@@ -216,4 +216,8 @@ impl<S: Copy> U64x4 for ScalarU64x4<S> {
     fn is_zero(self) -> bool {
         self.0 == [0; 4]
     }
+
+    fn transpose(rows: [Self; 4]) -> [Self; 4] {
+        std::array::from_fn(|lane| ScalarU64x4(rows.map(|row| row.0[lane]), rows[0].1))
+    }
 }

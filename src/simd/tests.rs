@@ -88,6 +88,10 @@ fn check_u64x4<V: U64x4>(simd: V::Simd, random: &mut fastrand::Rng) {
     assert_lanes!(4, a, |i| x[i]);
     assert_lanes!(4, a.broadcast_or(), |_| any);
     assert_eq!((a.reduce_or(), a.is_zero(), a.xor(a).is_zero()), (any, any == 0, true));
+    let rows: [[u64; 4]; 4] = from_fn(|_| from_fn(|_| random.u64(..)));
+    for (lane, column) in V::transpose(rows.map(|row| V::load(simd, &row))).into_iter().enumerate() {
+        assert_lanes!(4, column, |i| rows[i][lane]);
+    }
 }
 
 #[test]

@@ -123,4 +123,6 @@ pub trait U64x4: U64s {
     /// The OR of the four lanes, in every lane.
     fn broadcast_or(self) -> Self;
     fn is_zero(self) -> bool;
+    /// Lane `j` of result `i` is lane `i` of `rows[j]`.
+    fn transpose(rows: [Self; 4]) -> [Self; 4];
 }

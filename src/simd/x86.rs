@@ -204,4 +204,18 @@ impl<S: HasAvx2> U64x4 for Ymm<u64, S> {
     fn is_zero(self) -> bool {
         unsafe { _mm256_testz_si256(self.0, self.0) != 0 }
     }
+
+    #[inline(always)]
+    fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        unsafe {
+            let even = [_mm256_unpacklo_epi64(a.0, b.0), _mm256_unpacklo_epi64(c.0, d.0)];
+            let odd = [_mm256_unpackhi_epi64(a.0, b.0), _mm256_unpackhi_epi64(c.0, d.0)];
+            [
+                Self::new(_mm256_permute2x128_si256(even[0], even[1], 0x20)),
+                Self::new(_mm256_permute2x128_si256(odd[0], odd[1], 0x20)),
+                Self::new(_mm256_permute2x128_si256(even[0], even[1], 0x31)),
+                Self::new(_mm256_permute2x128_si256(odd[0], odd[1], 0x31)),
+            ]
+        }
+    }
 }

@@ -55,12 +55,6 @@ pub fn wide_moves(own: WideBits<7>, other: WideBits<7>, stride: u32) -> WideBits
 /// two positions on a one-word board (up to 8×8) share a key.
 #[inline(always)]
 pub fn key<B: Bits>(own: &B, other: &B) -> HashKey {
-    #[inline(always)]
-    fn scramble(word: u64, factor: u64) -> u64 {
-        let product = u128::from(word ^ factor.rotate_left(29)) * u128::from(factor);
-        product as u64 ^ (product >> 64) as u64
-    }
-
     let (mut left, mut right) = (0, 0);
     for (own, other) in own.words().iter().zip(other.words()) {
         right ^= other;
@@ -69,4 +63,31 @@ pub fn key<B: Bits>(own: &B, other: &B) -> HashKey {
         left ^= scramble(right, 0xaef1_7502_108e_f2d9);
     }
     HashKey(left, right)
+}
+
+/// A 64-bit key for the evaluation cache. On a wide board it is much cheaper than [`key`], since its multiplications
+/// do not wait for each other.
+#[inline(always)]
+pub fn short_key<B: Bits>(own: &B, other: &B) -> u64 {
+    if own.words().len() == 1 {
+        return key(own, other).1;
+    }
+    // Each word has its own salt, so that moving discs between words changes the key.
+    let (mut sum, mut salt) = (0, 0x9e37_79b9_7f4a_7c15_u64);
+    for (own, other) in own.words().iter().zip(other.words()) {
+        sum ^= folded_product(own ^ salt, other ^ salt.rotate_left(29));
+        salt = salt.wrapping_mul(0xd1b5_4a32_d192_ed03);
+    }
+    scramble(sum, 0xaef1_7502_108e_f2d9)
+}
+
+#[inline(always)]
+fn scramble(word: u64, factor: u64) -> u64 {
+    folded_product(word ^ factor.rotate_left(29), factor)
+}
+
+#[inline(always)]
+fn folded_product(left: u64, right: u64) -> u64 {
+    let product = u128::from(left) * u128::from(right);
+    product as u64 ^ (product >> 64) as u64
 }

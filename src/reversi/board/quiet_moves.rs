@@ -6,7 +6,7 @@
 
 use super::bits::{Bits, WideBits};
 use super::scalar::wide_ends;
-use super::vector::{line_steps, wide_ends as vector_ends};
+use super::vector::{combine_lines, line_steps, union_of_lines, wide_ends as vector_ends};
 use crate::simd::U64x4;
 
 /// One side's moves.
@@ -71,18 +71,21 @@ pub fn vector<V: U64x4, const N: usize>(
     let mut kinds = [MovesByKind::<WideBits<N>>::default(); 2];
     for (side, kinds) in kinds.iter_mut().enumerate() {
         let [up, down] = vector_ends::<V, N>(simd, discs[side], discs[1 - side], stride);
+        let (mut either, mut not_quiet, mut not_semi_quiet) = (up, up, up);
         for word in 0..N {
-            let (ends, mut lines) = ([up[word], down[word]], [0; 4]);
-            up[word].or(down[word]).store(&mut lines);
-            let (first, second) = (lines[0] | lines[1], lines[2] | lines[3]);
-            let several = (lines[0] & lines[1]) | (lines[2] & lines[3]) | (first & second);
-            let not_quiet = ends_after(simd, ends, &two_empty, word, steps).reduce_or();
-            let not_semi_quiet =
-                ends_after(simd, ends, &three_empty, word, steps).or(up[word].and(down[word])).reduce_or() | several;
-            let all = (first | second) & empty.0[word];
-            (kinds.all.0[word], kinds.quiet.0[word], kinds.semi_quiet.0[word]) =
-                (all, all & !not_quiet, all & !not_semi_quiet);
+            let ends = [up[word], down[word]];
+            either[word] = up[word].or(down[word]);
+            not_quiet[word] = ends_after(simd, ends, &two_empty, word, steps);
+            not_semi_quiet[word] = ends_after(simd, ends, &three_empty, word, steps).or(up[word].and(down[word]));
         }
+        let all = union_of_lines(either) & empty;
+        let on_several_lines = combine_lines(
+            either,
+            #[inline(always)]
+            |[a, b, c, d]| a.and(b).or(c.and(d)).or(a.or(b).and(c.or(d))),
+        );
+        let semi_quiet = all & !(union_of_lines(not_semi_quiet) | on_several_lines);
+        *kinds = MovesByKind { all, quiet: all & !union_of_lines(not_quiet), semi_quiet };
     }
     kinds
 }

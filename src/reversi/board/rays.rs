@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use super::bits::{Bits, WideBits};
 use super::shape::stride;
+use super::vector::union_of_lines;
 use crate::simd::U64x4;
 
 /// One 64-bit word of the bitboards of a cell's eight rays: the four towards higher cells, then the four towards lower
@@ -63,12 +64,11 @@ pub fn flips<V: U64x4, const N: usize>(
             is_open[way] = is_open[way].and(ends.equals(none));
         }
     }
-    let (has_no_outflank, mut flips) = ([outflanks[0].equals(none), outflanks[1].equals(none)], WideBits::NONE);
-    for (word, flips) in flips.0.iter_mut().enumerate() {
-        *flips =
-            has_no_outflank[0].not_and(crossed[0][word]).or(has_no_outflank[1].not_and(crossed[1][word])).reduce_or();
+    let (has_no_outflank, mut flips) = ([outflanks[0].equals(none), outflanks[1].equals(none)], [none; N]);
+    for (word, flips) in flips.iter_mut().enumerate() {
+        *flips = has_no_outflank[0].not_and(crossed[0][word]).or(has_no_outflank[1].not_and(crossed[1][word]));
     }
-    flips
+    union_of_lines(flips)
 }
 
 /// In each lane, the cells below the highest set bit of `ends`, along that lane's line. Cells off the line may be set

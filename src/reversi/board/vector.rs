@@ -81,11 +81,35 @@ pub fn wide_moves<V: U64x4, const N: usize>(
     other: WideBits<N>,
     stride: u32,
 ) -> WideBits<N> {
-    let ([up, down], mut words) = (wide_ends::<V, N>(simd, own, other, stride), [0; N]);
+    let [up, mut ends] = wide_ends::<V, N>(simd, own, other, stride);
     for word in 0..N {
-        words[word] = up[word].or(down[word]).reduce_or();
+        ends[word] = ends[word].or(up[word]);
     }
-    WideBits(words)
+    union_of_lines(ends)
+}
+
+/// The OR of the four lanes of each word.
+#[inline(always)]
+pub fn union_of_lines<V: U64x4, const N: usize>(words: [V; N]) -> WideBits<N> {
+    combine_lines(
+        words,
+        #[inline(always)]
+        |[a, b, c, d]| a.or(b).or(c.or(d)),
+    )
+}
+
+/// Combines the four lanes of each word. They are transposed four words at a time, so `combine` gets one vector for
+/// each line direction, with a word in each lane.
+#[inline(always)]
+pub fn combine_lines<V: U64x4, const N: usize>(words: [V; N], combine: impl Fn([V; 4]) -> V) -> WideBits<N> {
+    let mut combined = WideBits([0; N]);
+    for group in 0..N.div_ceil(4) {
+        let (mut rows, mut lanes, count) = ([words[0]; 4], [0; 4], (N - 4 * group).min(4));
+        rows[..count].copy_from_slice(&words[4 * group..][..count]);
+        combine(V::transpose(rows)).store(&mut lanes);
+        combined.0[4 * group..][..count].copy_from_slice(&lanes[..count]);
+    }
+    combined
 }
 
 /// For the four line directions of a wide board: the `step` in bits between neighbours, and `64 - step`, the opposite

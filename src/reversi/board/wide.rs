@@ -48,7 +48,7 @@ impl<const N: usize, S: Simd> Board for WideBoard<N, S> {
     fn moves_by_kind(&self, discs: [WideBits<N>; 2]) -> [[MovesByKind<WideBits<N>>; 2]; 1] {
         let (simd, empty, stride) = (self.simd, self.shape.empty(discs[0], discs[1]), self.shape.stride as u32);
         if S::PREFERS_U64X4 {
-            [vectorised!(simd, || quiet_moves::vector::<S::U64x4, N>(simd, discs, empty, stride))]
+            [quiet_moves::vector::<S::U64x4, N>(simd, discs, empty, stride)]
         } else {
             [quiet_moves::scalar(discs, empty, stride)]
         }
@@ -58,7 +58,7 @@ impl<const N: usize, S: Simd> Board for WideBoard<N, S> {
     fn flips(&self, own: WideBits<N>, other: WideBits<N>, cell: usize) -> WideBits<N> {
         let (simd, stride) = (self.simd, self.shape.stride);
         if S::PREFERS_U64X4 {
-            vectorised!(simd, || rays::flips::<S::U64x4, N>(simd, &own, &other, &self.ray_table[cell], stride as u64))
+            rays::flips::<S::U64x4, N>(simd, &own, &other, &self.ray_table[cell], stride as u64)
         } else {
             wide_flips(&own, &other, cell, stride)
         }

@@ -63,7 +63,7 @@ impl EvaluationCache {
 
     #[inline(always)]
     pub fn slot<B: Bits>(&self, own: &B, other: &B) -> CacheSlot {
-        let key = board::key(own, other).1;
+        let key = board::short_key(own, other);
         CacheSlot { index: key as usize & (self.0.len() - 1), check: (key >> 32) as u32 | 1 }
     }
 

@@ -14,11 +14,9 @@ impl<B: Board> Searcher<'_, B> {
         vectorised!(self.board.simd(), move || {
             self.nodes += 1;
             let slot = self.eval_cache.slot(&node.own, &node.other);
-            let moves = self.board.moves(node.own, node.other);
-            if moves.is_none() {
+            let Some((score, hash_move)) = self.cached_evaluation(node, slot) else {
                 return self.pass_or_end(node, window, depth);
-            }
-            let (score, hash_move) = self.cached_evaluation(node, slot);
+            };
             if depth == 0 {
                 return score;
             }
@@ -28,6 +26,7 @@ impl<B: Board> Searcher<'_, B> {
             }
             let blend = self.blend(node, 1, Some(score));
             let wider = blend.map_or(window, |blend| blend.widen(window));
+            let moves = self.board.moves(node.own, node.other);
             let (best, cell) = self.best_horizon_move(node, moves, (score, hash_move), wider);
             self.eval_cache.set_best(slot, cell);
             let best = blend.map_or(best, |blend| blend.apply(best));

@@ -23,17 +23,25 @@ impl<B: Board> Searcher<'_, B> {
     /// Pushes a node's moves on `move_stack`, and prefetches the children's table and cache entries.
     #[inline(always)]
     pub(super) fn generate_moves(&mut self, node: &Node<B>, moves: B::Bits, depth: u32) {
-        let are_in_table = if depth == node.empties { depth - 1 > MAX_EMPTIES } else { depth >= 3 };
+        let prefetches = SizePolicy::of::<B>().prefetches_all_children || tries_etc(depth, node.empties);
         for cell in moves.cells() {
             let flips = self.board.flips(node.own, node.other, cell);
-            let (own, other) = node.discs_after(cell, flips);
-            if are_in_table {
-                self.table.prefetch(board::key(&own, &other));
-            }
-            if depth < node.empties {
-                self.eval_cache.prefetch(self.eval_cache.slot(&own, &other));
+            if prefetches {
+                self.prefetch_child(node, cell, flips, depth);
             }
             self.move_stack.push(ScoredMove { cell, flips, ordering_score: 0, was_deferred: false });
+        }
+    }
+
+    /// Starts to fetch the table and cache entries of the position after a move. `depth` is the parent's.
+    #[inline(always)]
+    pub(super) fn prefetch_child(&self, node: &Node<B>, cell: usize, flips: B::Bits, depth: u32) {
+        let (own, other) = node.discs_after(cell, flips);
+        if if depth == node.empties { depth - 1 > MAX_EMPTIES } else { depth >= 3 } {
+            self.table.prefetch(board::key(&own, &other));
+        }
+        if depth < node.empties {
+            self.eval_cache.prefetch(self.eval_cache.slot(&own, &other));
         }
     }
 
@@ -86,6 +94,7 @@ impl<B: Board> Searcher<'_, B> {
                     self.move_stack[index].ordering_score = self.score_by_search(node, (cell, flips), window, depth);
                 }
             }
+            self.drop_futile_moves(node, first, window.alpha, depth);
             sort_moves(&mut self.move_stack, first);
         });
     }

@@ -168,6 +168,9 @@ impl<B: Board> Searcher<'_, B> {
                 best.0 = best.0.max(ordering_score.midpoint(window.alpha));
                 continue;
             }
+            if !SizePolicy::of::<B>().prefetches_all_children {
+                self.prefetch_child(node, cell, flips, depth);
+            }
             let child = node.after(cell, flips, self.evaluator);
             // ABDADA: defer a move, other than the first, that another thread is searching.
             let mark = busy.filter(|_| index > first + 1 && !was_deferred).map(|busy| busy.enter(child.key()));

@@ -12,25 +12,31 @@ const MAX_CORRECTION_DEPTH: u32 = 9;
 
 impl<B: Board> Searcher<'_, B> {
     /// The node's static evaluation, and the best move that the evaluation cache has for it. It also sets
-    /// `node.error`.
+    /// `node.error`. `None` if the mover has no move.
     #[inline(always)]
-    pub(super) fn cached_evaluation(&mut self, node: &Node<B>, slot: CacheSlot) -> (i32, Option<usize>) {
+    pub(super) fn cached_evaluation(&mut self, node: &Node<B>, slot: CacheSlot) -> Option<(i32, Option<usize>)> {
         if let Some(found) = self.eval_cache.find(slot) {
             node.error.set(found.evaluation().error);
-            return (self.corrected(found.evaluation().score, node.move_hash), found.best());
+            return Some((self.corrected(found.evaluation().score, node.move_hash), found.best()));
         }
-        let Some(mut evaluation) = self.evaluator.evaluate(&self.board, &node.features, node.own, node.other) else {
-            return (self.pass_or_end(node, Window::FULL, 0), None);
-        };
+        let mut evaluation = self.evaluator.evaluate(&self.board, &node.features, node.own, node.other)?;
         evaluation.score = self.with_wipe_out_risk(node, evaluation.score);
         self.eval_cache.store(slot, evaluation);
         node.error.set(evaluation.error);
-        (self.corrected(evaluation.score, node.move_hash), None)
+        Some((self.corrected(evaluation.score, node.move_hash), None))
+    }
+
+    #[inline(always)]
+    fn evaluate_in(&mut self, node: &Node<B>, slot: CacheSlot) -> i32 {
+        match self.cached_evaluation(node, slot) {
+            Some((score, _)) => score,
+            None => self.pass_or_end(node, Window::FULL, 0),
+        }
     }
 
     #[inline(always)]
     pub(super) fn evaluate(&mut self, node: &Node<B>) -> i32 {
-        self.cached_evaluation(node, self.eval_cache.slot(&node.own, &node.other)).0
+        self.evaluate_in(node, self.eval_cache.slot(&node.own, &node.other))
     }
 
     /// The static evaluation after a move, for the side that made it. A cache hit skips the feature update.
@@ -42,7 +48,7 @@ impl<B: Board> Searcher<'_, B> {
         if let Some(found) = self.eval_cache.find(slot) {
             return -self.corrected(found.evaluation().score, node.move_hash(cell, flips));
         }
-        -self.cached_evaluation(&node.after(cell, flips, self.evaluator), slot).0
+        -self.evaluate_in(&node.after(cell, flips, self.evaluator), slot)
     }
 
     /// Applies correction history to an evaluation. The result stays short of a wipe-out's score.
