@@ -5,6 +5,7 @@ use crate::base::datafile::Frame;
 use crate::base::{Colour, GameKind, Move, Point};
 use crate::reversi::book::{Book, BookIndex};
 use crate::reversi::eval::dimensions::{Activation, Dimensions};
+use crate::reversi::eval::error_head::{ERROR_ONE, ErrorHead};
 use crate::reversi::eval::file::HeadWeight;
 use crate::reversi::eval::inputs::{Inputs, inputs_for_game};
 use crate::reversi::eval::layout::{PatternLayout, SizeFamily, VIEWS};
@@ -146,6 +147,20 @@ fn any_weights_give_the_same_legal_move_on_every_kernel() {
         assert!(position.legal_moves().contains(&portable[0].moves[0]));
         CpuPath::available().skip(1).for_each(|cpu| assert_eq!(on(cpu), portable, "{cpu}"));
     }
+}
+
+#[test]
+fn a_larger_predicted_error_makes_the_search_prune_less() {
+    let position = played_to(8, 40, &mut fastrand::Rng::with_seed(8));
+    let nodes = |excess: i32| {
+        let mut harness = Harness::new();
+        let mut network = harness.player.data.network(SizeFamily::Eight).clone();
+        network.error_heads.fill(ErrorHead { bias: excess * ERROR_ONE, ..ErrorHead::neutral(network.dimensions) });
+        harness.player.data.set_network(network);
+        harness.run(Limits::depth(9), |player, context| player.analyze(&position, 1, context)).nodes
+    };
+    let counts = [-16, 0, 64].map(nodes);
+    assert!(counts[0] < counts[1] && counts[1] < counts[2], "{counts:?}");
 }
 
 #[test]
