@@ -60,18 +60,6 @@ impl<'a> Evaluator<'a> {
         features.after(self.layout, cell, flips)
     }
 
-    /// The score alone of [`Evaluator::evaluate`].
-    #[inline(always)]
-    pub fn score<B: Board>(
-        &self,
-        board: &B,
-        features: &IncrementalFeatures<B>,
-        own: B::Bits,
-        other: B::Bits,
-    ) -> Option<i32> {
-        self.evaluate(board, features, own, other).map(|evaluation| evaluation.score)
-    }
-
     /// `None` if `own`, to move, has no move.
     pub fn evaluate<B: Board>(
         &self,

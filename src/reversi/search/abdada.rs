@@ -23,9 +23,9 @@ impl<'a, B: Board> Searcher<'a, B> {
     pub(super) fn leave_path(&mut self, score: i32) -> i32 {
         self.path.pop();
         match self.abort {
-            Some(Abort::Resolved(index, entry)) if index == self.path.len() => {
+            Some(Abort::Resolved(index, cutoff)) if index == self.path.len() => {
                 self.abort = None;
-                self.use_entry(entry)
+                self.use_cutoff(cutoff)
             }
             _ => score,
         }

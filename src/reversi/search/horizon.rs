@@ -57,7 +57,7 @@ impl<B: Board> Searcher<'_, B> {
             let ordering_score =
                 if hash_move == Some(cell) { INFINITY } else { score + gain + bonus * i32::from(!is_known) };
             next = if ordering_score > next.0 { (ordering_score, self.move_stack.len()) } else { next };
-            self.move_stack.push(ScoredMove { cell, flips, ordering_score, was_deferred: false });
+            self.move_stack.push(ScoredMove::new(cell, flips, ordering_score));
         }
         let mut best = (-INFINITY, 0);
         loop {

@@ -14,6 +14,7 @@ mod move_sort;
 mod node;
 mod ordering;
 mod probcut;
+mod proof_size;
 mod pvs;
 mod reductions;
 mod root;

@@ -52,7 +52,7 @@ mod tests {
     fn it_sorts_as_a_stable_sort_does() {
         let mut random = fastrand::Rng::with_seed(1);
         for count in (0..40).chain([400]) {
-            let scored = |cell| ScoredMove { cell, flips: 0, ordering_score: random.i32(-9..9), was_deferred: false };
+            let scored = |cell| ScoredMove::new(cell, 0, random.i32(-9..9));
             let mut moves: Vec<ScoredMove<u64>> = (0..count + 3).map(scored).collect();
             let mut expected = moves.clone();
             expected[3..].sort_by_key(|found| -found.ordering_score);

@@ -1,4 +1,4 @@
-//! Move generation, the enhanced transposition cut-off and move ordering, for interior nodes.
+//! Move generation, the enhanced transposition cut-off and the midgame's move ordering, for interior nodes.
 
 use super::gain_history::MoveKey;
 use super::move_sort::sort_moves;
@@ -10,7 +10,7 @@ use super::tuning::Tuning;
 use super::window::{INFINITY, Window};
 use crate::reversi::board::{self, Bits, Board};
 use crate::reversi::endgame::MAX_EMPTIES;
-use crate::reversi::eval::{DISC, disc_scale};
+use crate::reversi::eval::disc_scale;
 use crate::simd::vectorised;
 
 /// Whether a node is deep enough for the enhanced transposition cut-off to repay its table probes.
@@ -29,7 +29,7 @@ impl<B: Board> Searcher<'_, B> {
             if prefetches {
                 self.prefetch_child(node, cell, flips, depth);
             }
-            self.move_stack.push(ScoredMove { cell, flips, ordering_score: 0, was_deferred: false });
+            self.move_stack.push(ScoredMove::new(cell, flips, 0));
         }
     }
 
@@ -40,9 +40,7 @@ impl<B: Board> Searcher<'_, B> {
         if if depth == node.empties { depth - 1 > MAX_EMPTIES } else { depth >= 3 } {
             self.table.prefetch(board::key(&own, &other));
         }
-        if depth < node.empties {
-            self.eval_cache.prefetch(self.eval_cache.slot(&own, &other));
-        }
+        self.eval_cache.prefetch(self.eval_cache.slot(&own, &other));
     }
 
     /// Enhanced transposition cut-off (ETC): the score and cell of a move whose table entry already reaches beta.
@@ -61,10 +59,10 @@ impl<B: Board> Searcher<'_, B> {
             let ScoredMove { cell, flips, .. } = self.move_stack[index];
             let (own, other) = node.discs_after(cell, flips);
             if let Some(entry) = TranspositionEntry::probe(self.table, board::key(&own, &other))
-                && -entry.score >= window.beta
-                && entry.allows_cutoff(window.negated(), depth - 1, self.selectivity)
+                && -entry.upper >= window.beta
+                && let Some(cutoff) = entry.cutoff(window.negated(), depth - 1, self.selectivity)
             {
-                return Some((-self.use_entry(entry), cell));
+                return Some((-self.use_cutoff(cutoff), cell));
             }
         }
         None
@@ -78,21 +76,16 @@ impl<B: Board> Searcher<'_, B> {
         at.inspect(|&at| candidates.swap(0, at)).is_some()
     }
 
-    /// Move ordering: scores and sorts `move_stack[first..]`. `moves` is all of the node's legal moves.
+    /// Midgame move ordering: scores and sorts `move_stack[first..]`. `moves` is all of the node's legal moves.
     pub(super) fn order_moves(&mut self, node: &Node<B>, moves: B::Bits, first: usize, window: Window, depth: u32) {
-        // A lone move needs no sorting. But in the midgame, one that follows the hash move still needs its ordering
-        // score, which LMR and futility pruning use.
-        if self.move_stack.len() - first < 2 && (depth == node.empties || moves.count() == 1) {
+        // A lone move after the hash move still needs its ordering score, which LMR and futility pruning use.
+        if moves.count() == 1 {
             return;
         }
         vectorised!(self.board.simd(), move || {
-            if depth < node.empties && self.ordering_depth(depth, node.empties) == 0 {
-                self.score_by_gain_history(node, first, window, depth);
-            } else {
-                for index in first..self.move_stack.len() {
-                    let ScoredMove { cell, flips, .. } = self.move_stack[index];
-                    self.move_stack[index].ordering_score = self.score_by_search(node, (cell, flips), window, depth);
-                }
+            match (depth + 3).saturating_sub(self.tuning.ordering_search_start as u32) / 3 {
+                0 => self.score_by_gain_history(node, first, window, depth),
+                shallow => self.score_by_search(node, first, window, shallow),
             }
             self.drop_futile_moves(node, first, window.alpha, depth);
             sort_moves(&mut self.move_stack, first);
@@ -125,45 +118,17 @@ impl<B: Board> Searcher<'_, B> {
         }
     }
 
-    /// The depth of the shallow searches that order a node's moves. At 0 the static evaluation orders them.
+    /// Gives `move_stack[first..]` ordering scores from searches to `depth`, in a window round the node's own.
     #[inline(always)]
-    fn ordering_depth(&self, depth: u32, empties: u32) -> u32 {
-        if depth == empties {
-            (empties.saturating_sub(18) * 5 / 12).min(8)
-        } else {
-            (depth + 3).saturating_sub(self.tuning.ordering_search_start as u32) / 3
+    fn score_by_search(&mut self, node: &Node<B>, first: usize, window: Window, depth: u32) {
+        let scale = disc_scale(self.board.shape().area);
+        let (alpha, beta) = (window.alpha - 6 * scale, window.beta + 12 * scale);
+        let window = Window { alpha: alpha.max(-INFINITY), beta: beta.min(INFINITY) };
+        for index in first..self.move_stack.len() {
+            let ScoredMove { cell, flips, .. } = self.move_stack[index];
+            let child = node.after(cell, flips, self.evaluator);
+            self.move_stack[index].ordering_score = -self.shallow_search(&child, window.negated(), depth);
         }
-    }
-
-    /// A move's ordering score, from a shallow search or the evaluation. A search to the end also favours moves with
-    /// few replies (fastest-first), since any cut-off will do and the smallest tree is the cheapest.
-    #[inline(always)]
-    fn score_by_search(&mut self, node: &Node<B>, (cell, flips): (usize, B::Bits), window: Window, depth: u32) -> i32 {
-        let child = node.after(cell, flips, self.evaluator);
-        let replies = self.board.moves(child.own, child.other);
-        let ordering_depth = self.ordering_depth(depth, node.empties);
-        // Only a search to the end of the game gets here with an ordering depth of 0. Such a search seldom evaluates a
-        // position twice, so the network is called directly, without the evaluation cache.
-        let mut value = if ordering_depth == 0
-            && let Some(score) = self.evaluator.score(&self.board, &child.features, child.own, child.other)
-        {
-            self.nodes += 1;
-            -score
-        } else {
-            let scale = disc_scale(self.board.shape().area);
-            let (alpha, beta) = (window.alpha - 6 * scale, window.beta + 12 * scale);
-            let window = Window { alpha: alpha.max(-INFINITY), beta: beta.min(INFINITY) };
-            -self.shallow_search(&child, window.negated(), ordering_depth)
-        };
-        if depth < node.empties {
-            return value;
-        }
-        // The part of the score that is over six discs above beta counts only 6/16. Among moves that clearly fail high,
-        // the number of replies then decides.
-        let surplus = (value - window.beta - 6 * DISC).max(0);
-        value -= surplus * 10 / 16;
-        // Fastest-first: a penalty for the opponent's mobility, which grows less with each further reply.
-        value - 42 * DISC * replies.count() as i32 / (24 + replies.count() as i32)
     }
 }
 

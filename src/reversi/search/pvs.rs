@@ -28,8 +28,8 @@ impl<B: Board> Searcher<'_, B> {
             }
         } else {
             let window = window.rounded_to_final_scores();
-            // The endgame solver takes only null windows.
-            if is_near_end && window.beta - window.alpha == FINAL_STEP {
+            // The endgame solver takes only null windows, and orders its moves without the evaluation.
+            if is_near_end && window.beta - window.alpha == FINAL_STEP && !self.is_close_call(node, window.target()) {
                 self.solver.solve(node.own, node.other, window.alpha / DISC, node.empties) * DISC
             } else {
                 self.search_interior(node, window, node.empties)
@@ -40,10 +40,7 @@ impl<B: Board> Searcher<'_, B> {
     fn search_interior(&mut self, node: &Node<B>, window: Window, depth: u32) -> i32 {
         vectorised!(self.board.simd(), move || {
             self.nodes += 1;
-            if self.nodes + self.solver.nodes >= self.poll_interval {
-                self.poll();
-            }
-            if self.abort.is_some() {
+            if self.must_abort() {
                 return 0;
             }
             // Cut off if the window lies beyond the range of scores, which a search would need the whole tree to show.
@@ -65,15 +62,13 @@ impl<B: Board> Searcher<'_, B> {
             }
             // Transposition table probe and cut-off.
             let entry = TranspositionEntry::probe(self.table, key);
-            if let Some(entry) = entry.filter(|entry| entry.allows_cutoff(window, depth, self.selectivity)) {
-                return self.use_entry(entry);
+            if let Some(cutoff) = entry.and_then(|entry| entry.cutoff(window, depth, self.selectivity)) {
+                return self.use_cutoff(cutoff);
             }
             let query = NodeQuery { key, window, depth, selectivity: self.selectivity };
-            // Hash move: from the transposition table, or near the horizon from the evaluation cache. Below 8×8, a
-            // search to the end ignores a move that a midgame search stored, since move ordering's first choice tends
-            // to have a smaller tree.
-            let needs_full_depth = depth == node.empties && self.board.shape().size < 8;
-            let entry = entry.filter(|entry| !needs_full_depth || entry.depth >= depth);
+            // Hash move: from the transposition table, or near the horizon from the evaluation cache. A search to the
+            // end ignores a move that a midgame search stored, which was not chosen for the size of its proof.
+            let entry = entry.filter(|entry| depth < node.empties || entry.depth >= depth);
             let cached_move = || self.eval_cache.find(self.eval_cache.slot(&node.own, &node.other))?.best();
             let hash_move =
                 entry.and_then(|entry| entry.best).or_else(|| if depth <= 3 { cached_move() } else { None });
@@ -126,16 +121,7 @@ impl<B: Board> Searcher<'_, B> {
             // Transposition table store.
             let is_proved = depth == node.empties && cutoffs_before == self.selective_cutoffs;
             let selectivity = if is_proved { Selectivity::EXACT } else { self.selectivity };
-            let (is_lower_bound, is_upper_bound) = (score > window.alpha, score < window.beta);
-            TranspositionEntry {
-                score,
-                is_lower_bound,
-                is_upper_bound,
-                best: is_lower_bound.then_some(cell),
-                depth,
-                selectivity,
-            }
-            .store(self.table, key);
+            TranspositionEntry::new(score, cell, NodeQuery { selectivity, ..query }).store(self.table, key);
         }
         score
     }
@@ -157,10 +143,17 @@ impl<B: Board> Searcher<'_, B> {
         let mut index = first;
         while index < self.move_stack.len() && window.alpha < window.beta {
             // Move ordering, delayed until the hash move has failed to cut off.
-            if index == first_unordered && index <= first + 1 {
-                self.order_moves(node, moves, index, window, depth);
+            if depth < node.empties {
+                if index == first_unordered {
+                    self.order_moves(node, moves, index, window, depth);
+                }
+            } else if index >= first_unordered && index + 1 < self.move_stack.len() {
+                if index == first_unordered {
+                    self.score_by_proof_size(node, index, window.target());
+                }
+                self.pick_smallest_proof(node, index, window.target());
             }
-            let ScoredMove { cell, flips, was_deferred, ordering_score } = self.move_stack[index];
+            let ScoredMove { cell, flips, was_deferred, ordering_score, .. } = self.move_stack[index];
             index += 1;
             // Futility pruning. The loop goes on, since a move that ABDADA deferred to the end of the list may have a
             // higher ordering score.

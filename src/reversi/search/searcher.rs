@@ -6,7 +6,7 @@ use super::correction_history::CorrectionHistory;
 use super::eval_cache::EvaluationCache;
 use super::gain_history::GainHistory;
 use super::selectivity::Selectivity;
-use super::transposition::{NodeQuery, TranspositionEntry};
+use super::transposition::{NodeQuery, TableCutoff};
 use super::tuning::Tuning;
 use crate::reversi::board::Board;
 use crate::reversi::endgame::EndgameSolver;
@@ -25,6 +25,15 @@ pub struct ScoredMove<Bits> {
     pub ordering_score: i32,
     /// Whether ABDADA has already deferred this move, because another thread was searching it.
     pub was_deferred: bool,
+    /// In a search to the end, whether `ordering_score` includes the move's evaluation yet.
+    pub is_evaluated: bool,
+}
+
+impl<Bits> ScoredMove<Bits> {
+    #[inline(always)]
+    pub fn new(cell: usize, flips: Bits, ordering_score: i32) -> Self {
+        ScoredMove { cell, flips, ordering_score, was_deferred: false, is_evaluated: false }
+    }
 }
 
 /// Why a thread is abandoning its current search and returning up the tree.
@@ -33,7 +42,7 @@ pub enum Abort {
     /// The search has reached a limit or was stopped.
     Stopped,
     /// Another thread has stored this result for the node at this index of `Searcher::path`.
-    Resolved(usize, TranspositionEntry),
+    Resolved(usize, TableCutoff),
 }
 
 pub struct Searcher<'a, B: Board> {
@@ -118,6 +127,15 @@ impl<'a, B: Board> Searcher<'a, B> {
         self.board.shape().area * DISC
     }
 
+    /// Polls if enough nodes have been searched since the last time, and tells whether `abort` is set.
+    #[inline(always)]
+    pub fn must_abort(&mut self) -> bool {
+        if self.nodes + self.solver.nodes >= self.poll_interval {
+            self.poll();
+        }
+        self.abort.is_some()
+    }
+
     /// Reports the nodes to the time manager, and sets `abort` if the search must end or if another thread has finished
     /// a node on `path`.
     pub fn poll(&mut self) {
@@ -131,11 +149,10 @@ impl<'a, B: Board> Searcher<'a, B> {
         }
     }
 
-    /// Returns the score of a transposition table entry that gives a cut-off, and counts it in `selective_cutoffs` if
-    /// the entry is inexact.
+    /// Returns the score of a transposition table cut-off, and counts it in `selective_cutoffs` if it is inexact.
     #[inline(always)]
-    pub fn use_entry(&mut self, entry: TranspositionEntry) -> i32 {
-        self.selective_cutoffs += u64::from(entry.selectivity != Selectivity::EXACT);
-        entry.score
+    pub fn use_cutoff(&mut self, cutoff: TableCutoff) -> i32 {
+        self.selective_cutoffs += u64::from(cutoff.is_selective);
+        cutoff.score
     }
 }

@@ -34,6 +34,13 @@ impl Window {
         Window { alpha, beta: self.beta.min(limits.beta).max(alpha + step) }
     }
 
+    /// The score that a move of a search to the end should beat: one disc below beta. In a wide window, a clear gain on
+    /// alpha will do.
+    #[inline(always)]
+    pub fn target(self) -> i32 {
+        self.beta.min(self.alpha + 2 * FINAL_STEP) - DISC
+    }
+
     pub fn contains(self, score: i32) -> bool {
         self.alpha < score && score < self.beta
     }

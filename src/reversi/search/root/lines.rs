@@ -67,9 +67,10 @@ impl<B: Board> Root<'_, B> {
             }
             let entry = TranspositionEntry::probe(self.searcher.table, board::key(&own, &other));
             // In the midgame a node's score is blended with its static evaluation, and so differs from its child's.
-            // There, any entry with both bound flags set counts as a match.
-            let agrees = |entry: &TranspositionEntry| entry.score == score || (is_estimate && entry.is_upper_bound);
-            let entry = entry.filter(|entry| entry.is_lower_bound && agrees(entry) && entry.depth >= depth);
+            // There, any entry whose bounds meet counts as a match.
+            let agrees =
+                |entry: &TranspositionEntry| entry.lower == score || (is_estimate && entry.lower == entry.upper);
+            let entry = entry.filter(|entry| agrees(entry) && entry.depth >= depth);
             let Some(cell) = entry.and_then(|entry| entry.best).filter(|&cell| board.moves(own, other).has(cell))
             else {
                 break;

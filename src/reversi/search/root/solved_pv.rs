@@ -6,7 +6,6 @@
 use super::{Root, RootMove};
 use crate::base::Move;
 use crate::reversi::board::{Bits, Board};
-use crate::reversi::endgame;
 use crate::reversi::search::node::Node;
 use crate::reversi::search::searcher::Searcher;
 use crate::reversi::search::selectivity::Selectivity;
@@ -77,11 +76,8 @@ impl<B: Board> Searcher<'_, B> {
         let window = Window::null(score - FINAL_STEP, FINAL_STEP);
         // Search the node itself first, so that a move that reaches `score` is stored and can be tried first below.
         self.search_to_end(node, window)?;
-        let hash_move = if node.empties <= endgame::MAX_EMPTIES {
-            self.solver.best_move(node.own, node.other)
-        } else {
-            TranspositionEntry::probe(self.table, node.key()).and_then(|entry| entry.best)
-        };
+        let from_table = || TranspositionEntry::probe(self.table, node.key())?.best;
+        let hash_move = self.solver.best_move(node.own, node.other).or_else(from_table);
         let others = moves.cells().filter(|&cell| Some(cell) != hash_move);
         for cell in hash_move.filter(|&cell| moves.has(cell)).into_iter().chain(others) {
             if -self.search_to_end(&self.child(node, cell), window.negated())? >= score {
