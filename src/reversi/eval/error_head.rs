@@ -17,6 +17,13 @@ impl RelativeError {
     pub const AVERAGE: RelativeError = RelativeError(32);
     /// From a half to just under four times the average. A value fits 7 bits.
     const RANGE: RangeInclusive<i32> = 16..=127;
+
+    /// Scales `sigma` by `weight` 16ths of this error's distance from the average, but to no less than a quarter.
+    #[inline(always)]
+    pub fn scale(self, sigma: i32, weight: i32) -> i32 {
+        let average = i32::from(RelativeError::AVERAGE.0);
+        sigma * (average + (i32::from(self.0) - average) * weight / 16).max(average / 4) / average
+    }
 }
 
 /// The fixed-point scale of the weights and the bias: this value stands for one step of a [`RelativeError`].

@@ -9,7 +9,6 @@ use super::selectivity::Selectivity;
 use super::tuning::Tuning;
 use super::window::{Window, score_step};
 use crate::reversi::board::Board;
-use crate::reversi::eval::error_head::RelativeError;
 use crate::reversi::eval::sigma::DepthPair;
 
 impl<B: Board> Searcher<'_, B> {
@@ -25,17 +24,18 @@ impl<B: Board> Searcher<'_, B> {
         }
     }
 
-    /// A pruning margin: `sixteenths / 16` of the sigma between searches of `node` to depths `shallow` and `deep`.
+    /// A pruning margin: `sixteenths / 16` of the sigma between searches of `node` to depths `shallow` and `deep`,
+    /// scaled by the error that the network expects there.
     #[inline(always)]
     pub(super) fn sigma_margin(&self, node: &Node<B>, shallow: u32, deep: u32, sixteenths: i32) -> i32 {
         let comparison = DepthPair { area: self.board.shape().area, empties: node.empties, shallow, deep };
         let sigma = self.evaluator.sigma.deviation(comparison);
-        sigma * i32::from(node.error.get().0) / i32::from(RelativeError::AVERAGE.0) * sixteenths / 16
+        node.error.get().scale(sigma, self.tuning.error_weight) * sixteenths / 16
     }
 
-    /// Multi-ProbCut at a null-window node. Returns beta if the full search would very likely fail high, alpha if it
-    /// would very likely fail low, and otherwise `None`. In the midgame it first tries reverse futility pruning and
-    /// razoring, which need no search.
+    /// Multi-ProbCut at a null-window node. Returns a score outside the window if the full search would very likely
+    /// fail on that side, and otherwise `None`. In the midgame it first tries reverse futility pruning and razoring,
+    /// which need no search.
     #[inline(always)]
     pub(super) fn probcut(&mut self, node: &Node<B>, window: Window, depth: u32) -> Option<i32> {
         let is_null = window.beta - window.alpha == score_step(depth, node.empties);
@@ -65,7 +65,9 @@ impl<B: Board> Searcher<'_, B> {
         if lead.abs() <= min_lead || target.abs() >= limit || (is_midgame && shallow == 0) {
             return None;
         }
-        ((self.shallow_search(node, Window::null(target, 1), shallow) > target) == (lead > 0)).then_some(bound)
+        let softness = if is_midgame { tuning.probcut_softness } else { 0 };
+        let surplus = self.shallow_search(node, Window::null(target, 1), shallow) - target;
+        ((surplus > 0) == (lead > 0)).then_some(bound + surplus * softness / 16)
     }
 
     /// Reverse futility pruning and razoring at depth 1: a bound, if the evaluation `score` is far outside the null

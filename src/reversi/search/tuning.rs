@@ -15,6 +15,11 @@ constants! {
     probcut_margin_high: 16, 19; in 4..=48, by 3;
     /// The midgame ProbCut margin for a fail low, in 16ths of a sigma.
     probcut_margin_low: 19, 20; in 4..=48, by 3;
+    /// A midgame ProbCut cut-off returns the window's bound, moved outwards by this many 16ths of what the shallow
+    /// search had to spare.
+    probcut_softness: 12, 0; in 0..=16, by 5;
+    /// How strongly the network's error head scales sigma, in 16ths of what it predicts.
+    error_weight: 26, 16; in 0..=40, by 8;
     /// The reverse futility margin at depth 1, in 16ths of a sigma.
     depth_1_reverse_futility_margin: 12, 13; in 2..=64, by 5;
     /// The razoring margin at depth 1, in 16ths of a sigma.
@@ -61,7 +66,7 @@ constants! {
     correction_limit: 0, 20; in 0..=64, by 4;
     /// A node with at most `endgame::MAX_EMPTIES` empty cells is solved exactly if its depth falls at most this many
     /// plies short of the end of the game.
-    solver_gap: 5, 4; in 0..=10, by 2;
+    solver_gap: 6, 4; in 0..=10, by 2;
     /// A move at depth 1 is not evaluated if gain history puts it this far below alpha, in 16ths of a sigma.
     horizon_futility_margin: 33, 17; in 0..=96, by 8;
     /// A move pruned at depth 1 gets the score that gain history predicts, plus this many 16ths of
@@ -73,7 +78,7 @@ constants! {
     gain_retention: 15, 15; in 0..=15, by 2;
     /// Move ordering at depth 3 does not evaluate a move that gain history puts this far below alpha, in 16ths of a
     /// sigma.
-    ordering_margin: 22, -13; in -32..=96, by 8;
+    ordering_margin: 14, -13; in -32..=96, by 8;
     /// What each ply of depth adds to `ordering_margin`, in 16ths of a sigma.
     ordering_growth: 22, 26; in 0..=32, by 4;
     /// Before `ordering_margin` is applied, alpha is raised to at most this far below the node's static evaluation, in
