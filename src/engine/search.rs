@@ -96,7 +96,7 @@ impl Engine {
         if self.table_board.replace(board).is_none() && position.kind() == GameKind::Connect6 {
             table.halve();
         }
-        table.reserve(table_bytes(time_manager.limits(), self.settings.threads));
+        table.reserve(table_bytes(position, time_manager.limits(), self.settings.threads));
         table.next_search();
         let Engine { settings, workers, random, .. } = self;
         let context = &mut SearchContext { settings, table, workers, time_manager, random, progress };
@@ -119,11 +119,17 @@ impl Engine {
 }
 
 /// An estimate of the transposition table bytes that a whole game can fill, if each search has these limits.
-/// `usize::MAX` if neither time nor nodes are limited.
-fn table_bytes(limits: Limits, threads: usize) -> usize {
+/// `usize::MAX` if neither time nor nodes are limited, and the position is not a short Reversi endgame.
+fn table_bytes(position: &Position, limits: Limits, threads: usize) -> usize {
     const BYTES_PER_NODE: u128 = 64;
     const BYTES_PER_MICROSECOND: u128 = 512;
     let by_time = limits.time.map(|time| time.maximum.as_micros() * BYTES_PER_MICROSECOND * threads as u128);
     let by_nodes = limits.nodes.map(|nodes| u128::from(nodes) * BYTES_PER_NODE);
-    by_time.into_iter().chain(by_nodes).min().and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX)
+    // A solve's tree about doubles with each empty cell. Past 24, its size varies too much to guess.
+    let by_empties = match position {
+        Position::Reversi(position) if position.empties() <= 24 => Some(1 << position.empties()),
+        _ => None,
+    };
+    let least = [by_time, by_nodes, by_empties].into_iter().flatten().min();
+    least.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX)
 }

@@ -88,9 +88,9 @@ impl<B: Board> EndgameSolver<B> {
     #[inline(always)]
     pub fn stability_cutoff(&self, own: B::Bits, other: B::Bits, alpha: i32, empties: u32) -> Option<i32> {
         let shape = self.board.shape();
-        // Finding stable discs is costly, so it is done only if the cut-off would still hold with `empties + 1` of the
+        // Finding stable discs is costly, so it is done only if the cut-off would still hold with `empties + 3` of the
         // opponent's discs unstable.
-        if shape.area - 2 * other.count() as i32 + 2 * (empties as i32 + 1) > alpha {
+        if shape.area - 2 * other.count() as i32 + 2 * (empties as i32 + 3) > alpha {
             return None;
         }
         let bound = shape.area - 2 * self.board.stable(other, shape.empty(own, other)).count() as i32;
