@@ -122,7 +122,7 @@ fn all_kernels_search_the_same_tree() {
         let results: Vec<_> = positions.iter().map(search).collect();
         let nodes: u64 = results.iter().map(|(_, nodes)| nodes).sum();
         let centidiscs: i32 = results.iter().flat_map(|(lines, _)| lines).map(|line| line.score.centidiscs()).sum();
-        assert_eq!((nodes, centidiscs), (354_167, -24_005), "{cpu}");
+        assert_eq!((nodes, centidiscs), (317_766, -23_788), "{cpu}");
         assert_eq!(&results, portable.get_or_insert_with(|| results.clone()), "{cpu}");
     }
 }
