@@ -71,8 +71,10 @@ impl<B: Board> Searcher<'_, B> {
             11 => 12 * DISC,
             _ => 20 * DISC,
         };
-        self.table.prefetch(node.key());
-        (self.evaluate(node) - target).abs() < margin
+        vectorised!(self.board.simd(), move || {
+            self.table.prefetch(node.key());
+            (self.evaluate(node) - target).abs() < margin
+        })
     }
 
     /// Gives `move_stack[first..]` their ordering scores, which are their negated sizes. `target` is the score to beat.
@@ -80,8 +82,8 @@ impl<B: Board> Searcher<'_, B> {
     pub(super) fn score_by_proof_size(&mut self, node: &Node<B>, first: usize, target: i32) {
         self.score_by_mobility(node, first);
         let start = LOOK_AHEAD_EMPTIES + u32::from(self.selectivity != Selectivity::EXACT);
-        let turns = node.empties.checked_sub(start).map_or(0, |more| MAX_TURNS.min(1 + more / EMPTIES_PER_TURN));
-        if turns > 0 && !is_hopeless(self.evaluate(node) - target, node.empties) {
+        if node.empties >= start {
+            let turns = MAX_TURNS.min(1 + (node.empties - start) / EMPTIES_PER_TURN);
             vectorised!(self.board.simd(), move || self.rescore_by_look_ahead(node, first, target, turns));
         }
     }
@@ -133,7 +135,11 @@ impl<B: Board> Searcher<'_, B> {
     /// Scores again the few moves that are nearly the best, by looking `turns` ahead.
     #[inline(always)]
     fn rescore_by_look_ahead(&mut self, node: &Node<B>, first: usize, target: i32, turns: u32) {
+        if is_hopeless(self.evaluate(node) - target, node.empties) {
+            return;
+        }
         let smallest = self.pick_smallest_proof(node, first, target);
+        // A deeper look-ahead belongs to a larger tree, which repays comparing moves that are further apart.
         let limit = smallest + 18 + 16 * turns as i32;
         let last = self.move_stack.len().min(first + MAX_CANDIDATES);
         let is_close = |&index: &usize| self.pick_smallest_proof(node, index, target) <= limit;
@@ -179,6 +185,7 @@ impl<B: Board> Searcher<'_, B> {
             }
             let moves = self.board.moves(prover.own, prover.other);
             if moves.is_none() {
+                // A pass is sized as a move with a typical number of replies.
                 return mobility_size(5) + lead_size(self.evaluate(prover) - target, prover.empties);
             }
             let first = self.move_stack.len();

@@ -64,8 +64,8 @@ constants! {
     correction_rate: 0, 31; in 0..=96, by 8;
     /// The largest error that a correction history update uses, in quarters of `disc_scale`.
     correction_limit: 0, 20; in 0..=64, by 4;
-    /// A node with at most `endgame::MAX_EMPTIES` empty cells is solved exactly if its depth falls at most this many
-    /// plies short of the end of the game.
+    /// A node with at most `endgame::MAX_EMPTIES` empty cells is searched to the end of the game if its depth falls at
+    /// most this many plies short of it.
     solver_gap: 6, 4; in 0..=10, by 2;
     /// A move at depth 1 is not evaluated if gain history puts it this far below alpha, in 16ths of a sigma.
     horizon_futility_margin: 33, 17; in 0..=96, by 8;
