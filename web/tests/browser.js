@@ -1,25 +1,38 @@
-// Drives the product's own pages in Chromium, with real clicks, taps and keys.
+// Drives the product's own pages in a browser, with real clicks, taps and keys.
 
+/** @import { ChildProcess } from "node:child_process" */
+/** @import { BrowserContext, BrowserContextOptions, Page } from "playwright-core" */
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
-import { chromium } from "playwright-core";
+import { closeBrowsers, newContext, touch } from "./launch.js";
 
+export { IS_FIREFOX } from "./launch.js";
 export const ENGINE = process.env.ENGINE ?? "flipsix";
 export const MARKUP = "<img src=x onerror=alert(1)></script>";
-export const DESKTOP = { viewport: { width: 1360, height: 820 } };
-export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+export const PHONE = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
+export const LANDSCAPE = { ...PHONE, viewport: { width: 664, height: 390 } };
+export const LAPTOP = { viewport: { width: 1024, height: 700 } };
+export const DESKTOP = { viewport: { width: 1440, height: 900 } };
+
+/** What Chromium and Firefox log by themselves when a server is gone. A page cannot prevent it. */
+const FAILED_CONNECTION = new RegExp(
+  [
+    "^WebSocket connection to '[^']*' failed",
+    "^Failed to load resource: net::ERR_",
+    "^Firefox can.t establish a connection to the server",
+    "^The connection to \\S+ was interrupted",
+  ].join("|"),
+);
 
 export const folder = mkdtempSync(join(tmpdir(), "flipsix-"));
-const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
 after(async () => {
-  await browser.close();
+  await closeBrowsers();
   rmSync(folder, { recursive: true });
 });
 
@@ -32,23 +45,137 @@ export function writeTemporary(name, content) {
   return join(folder, name);
 }
 
-export class Tab {
-  /** @type {import("node:child_process").ChildProcess[]} */
+/** What the tabs of one test share: the library, its servers, the browser profiles and what went wrong in them. */
+class Fixture {
+  library = mkdtempSync(join(folder, "library-"));
+  url = "";
+  /** @type {ChildProcess[]} */
   servers = [];
+  /** @type {BrowserContext[]} */
+  contexts = [];
+  /** @type {string[]} */
+  faults = [];
+  expectsFailedConnections = false;
+  unloadPrompts = 0;
 
-  /** @param {import("playwright-core").Page} page */
-  constructor(page) {
-    this.page = page;
+  /** @param {BrowserContextOptions} device */
+  constructor(device) {
+    this.device = device;
   }
 
-  /** @param {string[]} flags */
-  async startStudy(...flags) {
-    const command = ["study", "--no-open", "--port", "0", "--threads", "1", ...flags];
+  /** A blank tab in a fresh browser profile. @param {BrowserContextOptions} device */
+  async newBrowser(device) {
+    const context = await newContext(device);
+    this.contexts.push(context);
+    context.on("console", (message) => ["error", "warning"].includes(message.type()) && this.#logged(message.text()));
+    context.on("weberror", (error) => this.#logged(String(error.error().stack)));
+    context.on("dialog", (dialog) => {
+      const isUnload = dialog.type() === "beforeunload";
+      if (isUnload) this.unloadPrompts++;
+      else this.faults.push(`a dialog: ${dialog.message()}`);
+      // The tab may have closed by now.
+      (isUnload ? dialog.accept() : dialog.dismiss()).catch(() => {});
+    });
+    context.on("request", (request) => {
+      if (!/^(http:\/\/127\.0\.0\.1:|blob:|data:|file:.*\.html)/.test(request.url())) this.faults.push(request.url());
+    });
+    return new Tab(await context.newPage(), this);
+  }
+
+  /** Runs `flipsix study` on the library, and gives the URL that it prints. @param {string[]} flags */
+  async serve(flags) {
+    const command = ["study", "--no-open", "--threads", "1", "--library", this.library, ...flags];
     const server = spawn(ENGINE, command, { stdio: ["ignore", "pipe", "inherit"] });
     this.servers.push(server);
-    const [url] = await once(createInterface(server.stdout), "line");
+    for await (const line of createInterface(server.stdout)) return line;
+    throw new Error(`flipsix ${command.join(" ")} ended without printing a URL`);
+  }
+
+  async killServers() {
+    const running = this.servers.splice(0).filter((server) => server.exitCode === null && server.signalCode === null);
+    await Promise.all(running.map((server) => server.kill("SIGKILL") && once(server, "exit")));
+  }
+
+  async close() {
+    for (const context of this.contexts) await context.close();
+    await this.killServers();
+  }
+
+  /** @param {string} text */
+  #logged(text) {
+    if (!(this.expectsFailedConnections && FAILED_CONNECTION.test(text))) this.faults.push(text);
+  }
+}
+
+export class Tab {
+  #fixture;
+
+  /**
+   * @param {Page} page
+   * @param {Fixture} fixture
+   */
+  constructor(page, fixture) {
+    this.page = page;
+    this.#fixture = fixture;
+  }
+
+  /** The folder of this test's library. */
+  get library() {
+    return this.#fixture.library;
+  }
+
+  /** The study page's URL, without a fragment. */
+  get url() {
+    return this.#fixture.url;
+  }
+
+  /** How often a tab of this test has asked before it was closed or reloaded. The answer is always to go on. */
+  get unloadPrompts() {
+    return this.#fixture.unloadPrompts;
+  }
+
+  /** From now on, the browser's own messages about failed connections are no faults, in any tab of this test. */
+  expectFailedConnections() {
+    this.#fixture.expectsFailedConnections = true;
+  }
+
+  /** Opens a study page, and waits until it is ready. @param {string} url */
+  async open(url) {
+    this.#fixture.url = url.replace(/#.*/, "");
     await this.page.goto(url);
     await this.waitFor("body:not([aria-busy])");
+    return this;
+  }
+
+  /** Starts a server on a free port, unless `flags` name one, and opens its page. @param {string[]} flags */
+  async startStudy(...flags) {
+    await this.open(await this.#fixture.serve(flags.includes("--port") ? flags : ["--port", "0", ...flags]));
+  }
+
+  /** Kills the server with SIGKILL, and waits until it is gone. */
+  killServer() {
+    return this.#fixture.killServers();
+  }
+
+  /**
+   * Runs `flipsix study` on the same library, and gives the URL that it prints. It opens no page. If a server is still
+   * running, this is a second `study`.
+   * @param {string[]} flags
+   */
+  async restartServer(...flags) {
+    const url = await this.#fixture.serve(flags);
+    this.#fixture.url = url.replace(/#.*/, "");
+    return url;
+  }
+
+  /** Opens the page in another tab of the same browser profile. */
+  async openTab(url = this.url) {
+    return new Tab(await this.page.context().newPage(), this.#fixture).open(url);
+  }
+
+  /** Opens the page in a fresh browser profile. */
+  async openInNewBrowser(device = this.#fixture.device) {
+    return (await this.#fixture.newBrowser(device)).open(this.url);
   }
 
   async reload() {
@@ -128,6 +255,11 @@ export class Tab {
     for (const name of cells.split(" ")) await this.page.touchscreen.tap(...(await this.centreOf(name)));
   }
 
+  /** Drags or pinches. @param {[number, number][][]} fingers The points that each finger visits. */
+  touch(...fingers) {
+    return touch(this.page, fingers);
+  }
+
   /** @param {string} text */
   async paste(text) {
     await this.press("Open");
@@ -157,32 +289,25 @@ export class Tab {
 }
 
 /**
- * A test in a fresh browser profile. It fails on a console error or warning, an alert, or a request that is not local.
+ * A test with a fresh browser profile and an empty library. It fails on a console error or warning, an alert, or a
+ * request that is not local.
  * @param {string} name
- * @param {import("playwright-core").BrowserContextOptions} device
+ * @param {BrowserContextOptions} device
  * @param {(tab: Tab, note: (text: string) => void) => Promise<void>} steps
  */
 export function browserTest(name, device, steps) {
   test(name, async (report) => {
-    const context = await browser.newContext(device);
-    const tab = new Tab(await context.newPage());
-    /** @type {string[]} */
-    const faults = [];
-    context.on("console", (message) => ["error", "warning"].includes(message.type()) && faults.push(message.text()));
-    context.on("weberror", (error) => faults.push(String(error.error().stack)));
-    context.on("dialog", (dialog) => (faults.push(`a dialog: ${dialog.message()}`), dialog.dismiss()));
-    context.on("request", (request) => {
-      if (!/^(http:\/\/127\.0\.0\.1:|blob:|file:.*\.html)/.test(request.url())) faults.push(request.url());
-    });
+    const fixture = new Fixture(device);
+    const tab = await fixture.newBrowser(device);
     try {
       await steps(tab, (text) => report.diagnostic(text));
     } catch (error) {
       await tab.checkLayout(`failed ${name}`).catch(() => {});
+      for (const fault of fixture.faults) report.diagnostic(`fault: ${fault}`);
       throw error;
     } finally {
-      await context.close();
-      tab.servers.forEach((server) => server.kill());
-      assert.deepEqual(faults, []);
+      await fixture.close();
     }
+    assert.deepEqual(fixture.faults, []);
   });
 }
