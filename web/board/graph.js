@@ -1,92 +1,131 @@
-// The score graph: Black's lead after each turn, dark above the middle and light below it.
+// The score graph, with its readout and its input.
 
-/** @import { GameKind, TreeNode } from "../base/types.js" */
-import { svg } from "../base/dom.js";
+/** @import { GameKind, Mark } from "../base/types.js" */
+import { html, svg } from "../base/dom.js";
+import { signed } from "../base/notation.js";
+import { Plot } from "./plot.js";
 
-const PADDING = { left: 40, right: 8, top: 8, bottom: 18 };
-/** The x axis spans at least this number of turns, so that a short game is not stretched over the whole width. */
-const MIN_TURNS = 10;
+/**
+ * The position after a turn.
+ * @typedef {object} GraphPoint
+ * @property {number} number
+ * @property {string} label Such as `12 f5`.
+ * @property {number} [lead] Black's. It is missing if the position was never scored.
+ * @property {boolean} [proved]
+ * @property {Mark | null} [mark]
+ * @property {boolean} [isTurningPoint]
+ */
+/** @typedef {{ game: GameKind, points: GraphPoint[], current: number }} GraphScene `current` indexes `points`. */
+
+/** How far sideways a finger goes, in pixels, before it is dragging the graph and not scrolling the page. */
+const SLOP = 8;
+
+/**
+ * @param {GameKind} game
+ * @param {GraphPoint} point
+ */
+function readoutOf(game, { label, lead, proved }) {
+  if (lead === undefined) return [label, " ", html("small", {}, "not scored")];
+  const score = game === "reversi" ? signed(lead, proved ? 0 : 1) : `${Math.round(lead + 50)}%`;
+  const black = html("i", { class: "chip black", role: "img", "aria-label": "for Black" });
+  return [label, " ", html("b", {}, black, score), ...(proved ? [" ", html("em", {}, "proved")] : [])];
+}
 
 export class Graph {
-  /** @type {{ game: GameKind, turns: TreeNode[], current: TreeNode } | null} */
-  #shown = null;
+  #shapes = svg("g");
+  #cursors = svg("g");
+  #readout = html("div", { class: "readout", hidden: true });
+  #room = { width: 0, height: 0 };
+  /** @type {GraphScene} */
+  #scene = { game: "reversi", points: [], current: 0 };
+  /** @type {Plot | null} */
+  #plot = null;
+  /** @type {number | null} The pointer's distance from the left edge, while it hovers or drags. */
+  #pointer = null;
+  /** What was last drawn, so that the same is not drawn again. */
+  #drawn = { plot: "", cursors: "" };
 
   /**
    * @param {HTMLElement} element
-   * @param {(node: TreeNode) => void} pick
+   * @param {(index: number) => unknown} pick
    */
   constructor(element, pick) {
-    this.element = element;
-    const onPointer = (/** @type {PointerEvent} */ event) => {
-      if (!this.#shown || !event.buttons) return;
-      const { turns, current } = this.#shown;
-      const offset = event.clientX - element.getBoundingClientRect().left - PADDING.left;
-      const node = turns[Math.max(0, Math.min(turns.length - 1, Math.round(offset / this.#step())))];
-      if (node !== current) pick(node);
-    };
-    element.addEventListener("pointerdown", (event) => {
-      element.setPointerCapture(event.pointerId);
-      onPointer(event);
-    });
-    element.addEventListener("pointermove", onPointer);
-    new ResizeObserver(() => this.#paint()).observe(element);
+    const picture = svg("svg", { role: "img", "aria-label": "Black's lead after each move" });
+    picture.append(this.#shapes, this.#cursors);
+    element.classList.add("graph");
+    element.replaceChildren(picture, this.#readout);
+    this.#listen(element, pick);
+    new ResizeObserver(() => {
+      this.#room = { width: element.clientWidth, height: element.clientHeight };
+      this.draw(this.#scene);
+    }).observe(element);
+  }
+
+  /** @param {GraphScene} scene */
+  draw(scene) {
+    this.#scene = scene;
+    if (!this.#room.width) return;
+    const key = JSON.stringify([scene.game, scene.points, this.#room]);
+    if (key !== this.#drawn.plot) {
+      this.#drawn = { plot: key, cursors: "" };
+      this.#plot = new Plot(scene.game, scene.points, this.#room);
+      this.#shapes.replaceChildren(...this.#plot.shapes());
+    }
+    this.#drawCursors();
+  }
+
+  #drawCursors() {
+    const plot = this.#plot;
+    if (!plot) return;
+    const { current } = this.#scene;
+    const read = this.#pointer === null ? current : plot.indexAt(this.#pointer);
+    if (this.#drawn.cursors === `${current} ${read}`) return;
+    this.#drawn.cursors = `${current} ${read}`;
+    const point = plot.points[read];
+    const rule = (/** @type {number} */ index, /** @type {string} */ kind) =>
+      plot.points[index] &&
+      svg("path", { class: kind, d: `M${plot.placeOf(index)[0]} ${plot.top - 2}V${plot.bottom}` });
+    const dot = point?.lead !== undefined && !point.mark && plot.dot(read, "read", 3);
+    const parts = [read !== current && rule(read, "pointed"), rule(current, "now"), dot];
+    this.#cursors.replaceChildren(...parts.flatMap((part) => part || []));
+    this.#readout.hidden = !point;
+    if (!point) return;
+    this.#readout.replaceChildren(...readoutOf(plot.game, point));
+    this.#readout.style.setProperty("--x", `${plot.placeOf(read)[0]}px`);
+    this.#readout.style.setProperty("--width", `${this.#room.width}px`);
   }
 
   /**
-   * @param {GameKind} game
-   * @param {TreeNode[]} line
-   * @param {TreeNode} current
+   * @param {HTMLElement} element
+   * @param {(index: number) => unknown} pick
    */
-  draw(game, line, current) {
-    this.#shown = { game, current, turns: line.filter((node, at) => line[at + 1]?.number !== node.number) };
-    this.#paint();
-  }
-
-  /** The pixels from one turn to the next. */
-  #step() {
-    const width = this.element.clientWidth - PADDING.left - PADDING.right;
-    return width / Math.max(MIN_TURNS, (this.#shown?.turns.length ?? 0) - 1);
-  }
-
-  #paint() {
-    if (!this.#shown || !this.element.clientWidth) return;
-    const { game, turns, current } = this.#shown;
-    const width = this.element.clientWidth - PADDING.left - PADDING.right;
-    const height = this.element.clientHeight - PADDING.top - PADDING.bottom;
-    const [middle, step] = [height / 2, this.#step()];
-    const scored = turns.filter(({ lead }) => lead !== undefined);
-    const maxLead = Math.max(1, ...scored.map(({ lead = 0 }) => Math.abs(lead)));
-    const range = game === "reversi" ? Math.ceil(maxLead / 8) * 8 : 50;
-    const place = (/** @type {TreeNode} */ { number, lead = 0 }) => [number * step, middle - (middle * lead) / range];
-    const points = scored.map(place).join(" ");
-    const [first, last] = [scored[0], scored.at(-1)].map((node) => [(node?.number ?? 0) * step, middle]);
-    const area = `${first} ${points} ${last}`;
-    const scale = game === "reversi" ? [`B ${range}`, "0", `W ${range}`] : ["B win", "50%", "W win"];
-    // Label every 5th, 10th, 15th… turn, whichever first puts the labels 45 (5 × 9) pixels apart.
-    const tickInterval = 5 * Math.ceil(9 / step);
-    const ticks = turns.filter(({ number }) => number % tickInterval === 0);
-    const dots = scored.flatMap((node) => {
-      const [cx, cy] = place(node);
-      const { mark, turning_point } = node.judgement ?? {};
-      return [
-        turning_point && svg("circle", { class: "turning", cx, cy, r: 8 }),
-        mark && svg("circle", { class: `dot ${mark}`, cx, cy, r: 4 }),
-      ];
+  #listen(element, pick) {
+    /** @type {{ x: number, isDrag: boolean, picked: number } | null} */
+    let press = null;
+    const follow = (/** @type {PointerEvent} */ event) => {
+      if (press && (event.type === "pointerup" || Math.abs(event.clientX - press.x) > SLOP)) press.isDrag = true;
+      this.#pointer = event.clientX - element.getBoundingClientRect().left - element.clientLeft;
+      this.#drawCursors();
+      if (!press?.isDrag || !this.#plot?.points.length) return;
+      const index = this.#plot.indexAt(this.#pointer);
+      if (index !== press.picked) pick((press.picked = index));
+    };
+    element.addEventListener("pointerdown", (event) => {
+      if (event.button !== 0) return;
+      element.setPointerCapture(event.pointerId);
+      press = { x: event.clientX, isDrag: event.pointerType !== "touch", picked: this.#scene.current };
+      follow(event);
     });
-    const plot = svg(
-      "g",
-      { transform: `translate(${PADDING.left} ${PADDING.top})` },
-      svg("clipPath", { id: "upper-half" }, svg("rect", { width, height: middle })),
-      svg("rect", { class: "plot", width, height, rx: 6 }),
-      svg("polygon", { class: "white", points: area }),
-      svg("polygon", { class: "black", points: area, "clip-path": "url(#upper-half)" }),
-      svg("path", { class: "axis", d: `M0 ${middle}H${width}` }),
-      svg("polyline", { points }),
-      svg("path", { class: "now", d: `M${current.number * step} -3V${height + 3}` }),
-      ...dots,
-      ...scale.map((text, at) => svg("text", { class: "scale", x: -6, y: 4 + at * (middle - 4) }, text)),
-      ...ticks.map(({ number }) => svg("text", { x: number * step, y: height + 11 }, String(number))),
-    );
-    this.element.replaceChildren(svg("svg", { role: "img", "aria-label": "Black's lead after each move" }, plot));
+    element.addEventListener("pointermove", follow);
+    element.addEventListener("pointerup", (event) => {
+      follow(event);
+      press = null;
+    });
+    for (const type of ["pointerleave", "pointercancel"]) {
+      element.addEventListener(type, () => {
+        press = this.#pointer = null;
+        this.#drawCursors();
+      });
+    }
   }
 }
