@@ -36,7 +36,7 @@ export class EvaluationBar {
   /** @param {HTMLElement} element */
   constructor(element) {
     this.element = element;
-    element.classList.add("evaluation");
+    element.classList.add("evaluation-bar");
     element.setAttribute("role", "meter");
     if (!element.hasAttribute("aria-label")) element.setAttribute("aria-label", "Black's lead");
     element.setAttribute("aria-valuemin", "0");
