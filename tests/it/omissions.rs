@@ -51,7 +51,9 @@ fn the_study_reports_what_its_explorer_lacks() {
         (&[games.as_str()][..], &[LEFT_OUT, "game 3, line 1"][..]),
         (&["--database", &games, &position], &[LEFT_OUT, "game 3, line 1", "no side to move is given"]),
     ] {
-        let mut server = EngineProcess::start(&[&["study", "--no-open", "--port", "0"], files].concat());
+        let library = tempfile::tempdir().unwrap();
+        let command = ["study", "--no-open", "--port", "0", "--library", library.path().to_str().unwrap()];
+        let mut server = EngineProcess::start(&[&command, files].concat());
         server.line();
         server.child.kill().unwrap();
         let stderr = std::io::read_to_string(server.child.stderr.take().unwrap()).unwrap();

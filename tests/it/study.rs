@@ -1,4 +1,6 @@
-//! The study server, and the commands that its page uses.
+//! The study server, its library, and the commands that its page uses.
 
+mod client;
 mod commands;
 mod server;
+mod store;

@@ -1,6 +1,7 @@
 // The page's one link to an engine, here a WebSocket. To run the page on another engine, replace this file alone.
 
 /** @import { Link } from "./client.js" */
+import { openSocket } from "./socket.js";
 
 /**
  * Starts a new protocol session.
@@ -9,22 +10,29 @@
  * @returns {Link}
  */
 export function connect(onText, onClose) {
-  const socket = new WebSocket(new URL("engine", location.href).href.replace(/^http/, "ws"));
+  /** @type {WebSocket | undefined} */
+  let socket;
+  let isClosed = false;
   /** @type {string[]} */
   const waiting = [];
-  socket.onopen = () => waiting.splice(0).forEach((line) => socket.send(line));
-  socket.onmessage = (event) => onText(event.data);
-  socket.onclose = onClose;
+  openSocket("engine").then(
+    (opened) => {
+      socket = opened;
+      socket.onmessage = (event) => onText(event.data);
+      socket.onclose = () => onClose();
+      if (isClosed) socket.close();
+      else waiting.splice(0).forEach((line) => opened.send(line));
+    },
+    () => onClose(),
+  );
   return {
     send(line) {
-      if (socket.readyState === WebSocket.CONNECTING) waiting.push(line);
-      if (socket.readyState === WebSocket.OPEN) socket.send(line);
+      if (!socket) waiting.push(line);
+      else if (socket.readyState === WebSocket.OPEN) socket.send(line);
     },
     close() {
-      waiting.length = 0;
-      // Browsers log an error for a socket that is closed before it has opened.
-      if (socket.readyState === WebSocket.CONNECTING) socket.onopen = () => socket.close();
-      else socket.close();
+      isClosed = true;
+      socket?.close();
     },
   };
 }

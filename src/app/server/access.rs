@@ -1,27 +1,11 @@
 //! Access control. Any web page that the user visits can reach a loopback port, and so can the machine's other users.
 
-use anyhow::anyhow;
-use data_encoding::HEXLOWER;
-
+use super::address::Address;
 use super::http::{HttpError, HttpRequest};
 
-pub struct AccessControl {
-    port: u16,
-    /// A random token. It is the first segment of every path, so that the page's relative links carry it.
-    secret: String,
-}
+pub struct AccessControl(pub Address);
 
 impl AccessControl {
-    pub fn new(port: u16) -> anyhow::Result<AccessControl> {
-        let mut bytes = [0; 16];
-        getrandom::fill(&mut bytes).map_err(|error| anyhow!("cannot draw a secret: {error}"))?;
-        Ok(AccessControl { port, secret: HEXLOWER.encode(&bytes) })
-    }
-
-    pub fn url(&self) -> String {
-        format!("http://127.0.0.1:{}/{}/", self.port, self.secret)
-    }
-
     /// Checks a request's `Host`, `Origin` and secret, and gives the part of its path after the secret.
     pub fn authorize<'a>(&self, request: &'a HttpRequest) -> Result<&'a str, HttpError> {
         // Against DNS rebinding: a request for any other host name comes from another site's page.
@@ -40,12 +24,12 @@ impl AccessControl {
 
     fn is_own_host(&self, host: &str) -> bool {
         let (name, port) = host.rsplit_once(':').unwrap_or((host, "80"));
-        port == self.port.to_string() && (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost"))
+        port == self.0.port.to_string() && (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost"))
     }
 
     /// Compares in constant time, so that timing does not reveal how much of a guess is right.
     fn is_secret(&self, guess: &str) -> bool {
-        let difference = guess.bytes().zip(self.secret.bytes()).fold(0, |bits, (one, other)| bits | (one ^ other));
-        guess.len() == self.secret.len() && std::hint::black_box(difference) == 0
+        let difference = guess.bytes().zip(self.0.secret.bytes()).fold(0, |bits, (one, other)| bits | (one ^ other));
+        guess.len() == self.0.secret.len() && std::hint::black_box(difference) == 0
     }
 }

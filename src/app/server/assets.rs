@@ -6,10 +6,12 @@ use include_dir::{Dir, include_dir};
 ///
 /// Cargo rebuilds when an embedded file changes, but not when a file is added. In practice the edit that imports the
 /// new file causes the rebuild.
-static FOLDERS: [(&str, Dir<'_>); 7] = [
+static FOLDERS: [(&str, Dir<'_>); 9] = [
     ("base", include_dir!("$CARGO_MANIFEST_DIR/web/base")),
     ("board", include_dir!("$CARGO_MANIFEST_DIR/web/board")),
+    ("effects", include_dir!("$CARGO_MANIFEST_DIR/web/effects")),
     ("engine", include_dir!("$CARGO_MANIFEST_DIR/web/engine")),
+    ("library", include_dir!("$CARGO_MANIFEST_DIR/web/library")),
     ("modes", include_dir!("$CARGO_MANIFEST_DIR/web/modes")),
     ("pages", include_dir!("$CARGO_MANIFEST_DIR/web/pages")),
     ("panels", include_dir!("$CARGO_MANIFEST_DIR/web/panels")),

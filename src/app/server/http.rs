@@ -29,7 +29,7 @@ pub enum HttpError {
     Host,
     #[error("This server answers only to its own page.")]
     Origin,
-    #[error("Open the whole address that `flipsix study` printed. It is new on every run.")]
+    #[error("Open the whole address that `flipsix study` printed.")]
     Secret,
     #[error("There is no such file.")]
     NotFound,

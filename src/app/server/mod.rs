@@ -1,23 +1,26 @@
-//! `flipsix study`: serves the page in `web/`, and a protocol session on each WebSocket that the page opens.
+//! `flipsix study`: serves the page in `web/`, and on the WebSockets that it opens, protocol sessions and the user's
+//! library.
 
 mod access;
+mod address;
 pub mod assets;
 mod connection;
 mod http;
 mod library;
+mod sockets;
+mod store;
 mod websocket;
 
 use std::io::{self, Write};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::net::{TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::Context as _;
 use clap::Args;
-use tungstenite::protocol::frame::coding::CloseCode;
 
 use crate::app::batch::exit::INTERRUPTED;
 use crate::app::batch::messages::warn;
@@ -32,14 +35,18 @@ use crate::session::Session;
 use crate::system::STACK_BYTES;
 use crate::system::memory;
 use access::AccessControl;
+use address::Address;
 use connection::Connection;
 use http::{HttpError, HttpRequest};
+use sockets::OpenSockets;
+use store::Store;
+use store::socket::StoreService;
 
-/// Tried first on every run, since the browser keeps the user's studies per origin, and the port is part of the origin.
-const DEFAULT_PORT: u16 = 6464;
 const MAX_CONNECTIONS: usize = 128;
 /// Each session may allocate a transposition table. A browser tab opens up to four sessions.
 const MAX_SESSIONS: usize = 32;
+/// A tab has one.
+const MAX_STORE_SOCKETS: usize = 64;
 
 const EXAMPLES: &str = "Examples:
   flipsix study
@@ -54,7 +61,10 @@ pub struct Arguments {
     /// Record files for the opening explorer [default: FILE, if it is a collection]
     #[arg(long, value_name = "FILE", num_args = 1..)]
     database: Vec<PathBuf>,
-    /// The port on 127.0.0.1; 0 is any that is free [default: 6464, or any if that is taken]
+    /// The folder that keeps your games [default: flipsix/library in your data folder]
+    #[arg(long, value_name = "DIR")]
+    library: Option<PathBuf>,
+    /// The port on 127.0.0.1; 0 is any that is free [default: the library's last, at first 6464, or any if that is taken]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
     /// Only print the URL, and start no browser
@@ -64,22 +74,19 @@ pub struct Arguments {
     engine: EngineFlags,
 }
 
-impl Arguments {
-    fn listener(&self) -> anyhow::Result<TcpListener> {
-        let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
-        match self.port {
-            Some(port) => bind(port).with_context(|| format!("cannot listen on port {port}")),
-            None => bind(DEFAULT_PORT).or_else(|_| bind(0)).context("cannot listen on 127.0.0.1"),
-        }
-    }
+/// Takes a lock, even if a thread panicked while it held it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 struct Server {
     access: AccessControl,
     flags: EngineFlags,
-    library: GameLibrary,
-    /// The connections of the WebSocket sessions. An entry expires when its session ends, and `sessions()` removes it.
-    sessions: Mutex<Vec<Weak<Connection>>>,
+    /// The games of the command line.
+    games: GameLibrary,
+    service: StoreService,
+    sessions: OpenSockets,
+    store_sockets: OpenSockets,
 }
 
 impl Server {
@@ -107,6 +114,10 @@ impl Server {
         let (request, response) = HttpRequest::read(&connection.stream)?;
         let outcome = request.and_then(|request| match self.access.authorize(&request)? {
             "engine" => self.start_session(&request, &connection),
+            "library" => {
+                let key = request.websocket_key()?;
+                self.store_sockets.admit(&connection).map(|()| self.service.serve(&connection, key))
+            }
             name => Ok(response.send(assets::find(name).ok_or(HttpError::NotFound)?)),
         });
         outcome.unwrap_or_else(|error| response.refuse(error))
@@ -118,39 +129,14 @@ impl Server {
             warn(format_args!("{error:#}"));
             HttpError::Busy
         })?;
-        match self.sessions() {
-            sessions if sessions.len() >= MAX_SESSIONS => return Err(HttpError::Busy),
-            mut sessions => sessions.push(Arc::downgrade(connection)),
-        }
+        self.sessions.admit(connection)?;
         Ok(websocket::serve(connection, key, interpreter))
-    }
-
-    fn sessions(&self) -> MutexGuard<'_, Vec<Weak<Connection>>> {
-        let mut sessions = self.sessions.lock().unwrap_or_else(PoisonError::into_inner);
-        sessions.retain(|connection| connection.strong_count() > 0);
-        sessions
-    }
-
-    /// Sends each session a Close frame. A frozen tab can block a write for ever, so each frame is sent by a thread of
-    /// its own, and this waits for at most [`http::LINGER`].
-    fn close_sessions(&self) {
-        let (closing, all_closed) = mpsc::channel::<()>();
-        for connection in self.sessions().iter().filter_map(Weak::upgrade) {
-            let closing = closing.clone();
-            let close = move || {
-                connection.close(&mut connection.socket(), CloseCode::Away, "the server is stopping");
-                drop(closing);
-            };
-            thread::Builder::new().spawn(close).ok();
-        }
-        drop(closing);
-        all_closed.recv_timeout(http::LINGER).ok();
     }
 
     fn interpreter(&self) -> anyhow::Result<Interpreter> {
         let game = Game::new(GameKind::Reversi, GameKind::Reversi.default_size())?;
         let session = Session::new(game, self.flags.engine()?, self.flags.options());
-        Ok(Interpreter::with_session(session, Some(Dialect::Native)).without_files().with_library(self.library.clone()))
+        Ok(Interpreter::with_session(session, Some(Dialect::Native)).without_files().with_library(self.games.clone()))
     }
 }
 
@@ -159,9 +145,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let threads = arguments.engine.threads.or(Some(cores().div_ceil(2)));
     let flags = EngineFlags { threads, ..arguments.engine.clone() };
     flags.engine()?;
-    let (library, listener) = (library::read(arguments.input.as_ref(), &arguments.database)?, arguments.listener()?);
-    let access = AccessControl::new(listener.local_addr()?.port())?;
-    let (url, (interrupt, interrupted)) = (access.url(), mpsc::channel());
+    let store = Store::open(arguments.library.as_deref())?;
+    let games = library::read(arguments.input.as_ref(), &arguments.database)?;
+    let (listener, address) = Address::listen(store.root(), arguments.port)?;
+    let (url, (interrupt, interrupted)) = (address.url(), mpsc::channel());
     // The handler gets a clone. If it cannot be installed, `interrupt` still keeps the channel open and the server up.
     let sender = interrupt.clone();
     on_interrupt(move || _ = sender.send(()));
@@ -172,10 +159,19 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         }
         warn("the study board is at the address above until Ctrl-C");
     }
-    let server = Arc::new(Server { access, flags, library, sessions: Mutex::default() });
+    let server = Arc::new(Server {
+        access: AccessControl(address),
+        flags,
+        games,
+        service: StoreService::new(store),
+        sessions: OpenSockets::new(MAX_SESSIONS),
+        store_sockets: OpenSockets::new(MAX_STORE_SOCKETS),
+    });
     let accepting = Arc::clone(&server);
     thread::Builder::new().spawn(move || accepting.accept(&listener)).context("cannot start a thread")?;
     interrupted.recv().ok();
-    server.close_sessions();
+    sockets::close_all(&[&server.sessions, &server.store_sockets]);
+    // Let a write finish, and start no other before the process ends.
+    std::mem::forget(server.service.store.pause());
     Ok(ExitCode::from(INTERRUPTED))
 }

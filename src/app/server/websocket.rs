@@ -1,18 +1,16 @@
 //! A protocol session over a WebSocket. An incoming message holds one or more commands, a line each; an outgoing
 //! message holds any piece of the output.
 
-use std::io::{self, Write};
+use std::io;
 use std::net::Shutdown;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Instant;
 
-use tungstenite::handshake::derive_accept_key;
 use tungstenite::protocol::frame::coding::CloseCode;
-use tungstenite::{Error, Message};
 
-use super::connection::{Connection, Socket};
+use super::connection::{Closing, Connection, Socket, read_text};
 use super::http::{self, LINGER};
 use crate::protocol::{Announced, Announcer, Client, Interpreter};
 
@@ -30,16 +28,11 @@ struct InputQueue<'a> {
 }
 
 /// Queues incoming messages until the connection must end, and then gives the code and reason for the Close frame.
-fn forward(socket: &mut Socket<'_>, announcer: &Announcer, queue: InputQueue<'_>) -> (CloseCode, &'static str) {
+fn forward(socket: &mut Socket<'_>, announcer: &Announcer, queue: InputQueue<'_>) -> Closing {
     loop {
-        let text = match socket.read() {
-            Ok(Message::Text(text)) => text,
-            Ok(Message::Binary(_)) => return (CloseCode::Unsupported, "send text"),
-            Ok(Message::Close(_)) => return (CloseCode::Normal, ""),
-            Ok(_) => continue,
-            Err(Error::Utf8(_)) => return (CloseCode::Invalid, "the text is not UTF-8"),
-            Err(Error::Capacity(_)) => return (CloseCode::Size, "a message has at most 1 MiB"),
-            Err(_) => return (CloseCode::Protocol, "a frame is malformed or cut short"),
+        let text = match read_text(socket) {
+            Ok(text) => text,
+            Err(closing) => return closing,
         };
         let cost = text.len() + LINE_OVERHEAD * text.split(['\n', '\r']).count();
         if queue.bytes.fetch_add(cost, Relaxed) + cost > MAX_QUEUED_BYTES {
@@ -63,16 +56,9 @@ impl Client for SocketClient<'_> {
 }
 
 /// Completes the handshake, and runs the session on this thread until either side ends it.
-pub fn serve(mut connection: &Connection, key: &str, mut interpreter: Interpreter) -> io::Result<()> {
+pub fn serve(connection: &Connection, key: &str, mut interpreter: Interpreter) -> io::Result<()> {
     let stream = &connection.stream;
-    stream.set_nodelay(true)?;
-    stream.set_read_timeout(None)?;
-    // No write timeout, since the browser may freeze a background tab for hours.
-    stream.set_write_timeout(None)?;
-    let accepted = "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade";
-    connection.write_all(
-        format!("{accepted}\r\nSec-WebSocket-Accept: {}\r\n\r\n", derive_accept_key(key.as_bytes())).as_bytes(),
-    )?;
+    connection.accept(key)?;
     let (mut client, bytes) = (SocketClient { connection, socket: connection.socket() }, &AtomicUsize::new(0));
     let (announcer, (sender, receiver)) = (interpreter.announcer(), mpsc::channel());
     thread::scope(|scope| {

@@ -2,84 +2,16 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
 use std::path::Path;
 use std::time::Instant;
 
 use tungstenite::protocol::frame::coding::CloseCode;
-use tungstenite::{Message, WebSocket};
 
-use crate::common::{EngineProcess, TIMEOUT, run};
+use super::client::{Server, status, study};
+use crate::common::{TIMEOUT, run_command};
 
 const HANDSHAKE: &str = "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n\
                          Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n";
-
-struct Server {
-    #[cfg_attr(not(unix), allow(dead_code))]
-    process: EngineProcess,
-    host: String,
-    /// `/SECRET/`, the path of the page.
-    path: String,
-}
-
-/// A WebSocket session, as a browser tab would open it.
-struct Tab(WebSocket<TcpStream>);
-
-impl Server {
-    fn start(arguments: &[&str]) -> Server {
-        let mut process =
-            EngineProcess::start(&[&["study", "--no-open", "--port", "0", "--threads", "1"], arguments].concat());
-        let url = process.line();
-        let (host, secret) = url.strip_prefix("http://").and_then(|rest| rest.split_once('/')).unwrap();
-        assert!(host.starts_with("127.0.0.1:") && secret.len() == 33, "{url}");
-        Server { process, host: host.to_owned(), path: format!("/{secret}") }
-    }
-
-    fn connect(&self) -> TcpStream {
-        let stream = TcpStream::connect(&self.host).unwrap();
-        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
-        stream
-    }
-
-    fn send(&self, request: &str) -> String {
-        let (mut stream, mut response) = (self.connect(), String::new());
-        stream.write_all(request.as_bytes()).unwrap();
-        stream.read_to_string(&mut response).unwrap();
-        response
-    }
-
-    fn get(&self, path: &str, headers: &str) -> String {
-        self.send(&format!("GET {path} HTTP/1.1\r\nHost: {}\r\n{headers}\r\n", self.host))
-    }
-
-    fn tab(&self) -> Option<Tab> {
-        let url = format!("ws://{}{}engine", self.host, self.path);
-        tungstenite::client(url, self.connect()).ok().map(|(socket, _)| Tab(socket))
-    }
-}
-
-impl Tab {
-    fn send(&mut self, line: &str) {
-        self.0.send(Message::text(line)).unwrap();
-    }
-
-    fn ask(&mut self, line: &str) -> String {
-        self.send(line);
-        self.0.read().unwrap().into_text().unwrap().trim_end().to_owned()
-    }
-
-    fn close_code(&mut self) -> CloseCode {
-        loop {
-            if let Message::Close(frame) = self.0.read().unwrap() {
-                return frame.unwrap().code;
-            }
-        }
-    }
-}
-
-fn status(response: &str) -> &str {
-    response.split(' ').nth(1).unwrap_or(response)
-}
 
 #[test]
 fn every_source_file_of_the_page_is_served_and_no_other() {
@@ -112,7 +44,7 @@ fn a_request_without_the_secret_is_refused() {
     let (server, other) = (Server::start(&[]), Server::start(&[]));
     let (short, long) = (format!("{}/", &server.path[..32]), format!("{}0/", &server.path[..33]));
     for folder in ["/", "//", &other.path, &short, &long, &format!("/x{}", server.path)] {
-        for (name, headers) in [("", ""), ("pages/study.js", ""), ("engine", HANDSHAKE)] {
+        for (name, headers) in [("", ""), ("pages/study.js", ""), ("engine", HANDSHAKE), ("library", HANDSHAKE)] {
             let response = server.get(&format!("{folder}{name}"), headers);
             assert!(status(&response) == "403" && !response.contains(&server.path), "{folder}{name}: {response}");
         }
@@ -132,7 +64,10 @@ fn a_request_from_another_origin_or_for_another_host_is_refused() {
     ];
     for origin in origins {
         assert_eq!(status(&server.get(path, &format!("Origin: {origin}\r\n"))), "403", "{origin}");
-        assert_eq!(status(&server.get(&format!("{path}engine"), &format!("{HANDSHAKE}Origin: {origin}\r\n"))), "403");
+        for socket in ["engine", "library"] {
+            let response = server.get(&format!("{path}{socket}"), &format!("{HANDSHAKE}Origin: {origin}\r\n"));
+            assert_eq!(status(&response), "403", "{origin}");
+        }
     }
     assert_eq!(status(&server.get(path, &format!("Origin: http://{host}\r\n"))), "200");
     let for_host = |name: &str| server.send(&format!("GET {path} HTTP/1.1\r\nHost: {name}\r\n\r\n"));
@@ -169,7 +104,7 @@ fn a_request_past_a_limit_is_refused_and_the_server_goes_on() {
 }
 
 #[test]
-fn only_the_named_files_are_read_and_none_is_written() {
+fn a_session_reads_only_the_named_files_and_writes_none() {
     let folder = tempfile::tempdir().unwrap();
     let [named, other, new] =
         ["named.txt", "other.txt", "new.sgf"].map(|name| folder.path().join(name).display().to_string());
@@ -193,8 +128,9 @@ fn only_the_named_files_are_read_and_none_is_written() {
 #[test]
 fn a_closed_tab_stops_its_search() {
     let server = Server::start(&[]);
-    let mut tabs: Vec<Tab> = (0..32).map(|_| server.tab().unwrap()).collect();
+    let mut tabs: Vec<_> = (0..32).map(|_| server.tab().unwrap()).collect();
     assert!(server.tab().is_none());
+    assert!(server.store().read("games/a").is_null(), "the library's socket needs no slot");
     assert_eq!(tabs[0].ask("newgame reversi 20\nsolve\nperft 30\nanalyze_stream"), "=");
     drop(tabs.remove(0));
     let deadline = Instant::now() + TIMEOUT;
@@ -215,7 +151,8 @@ fn a_bad_file_or_a_taken_port_is_reported_before_any_url() {
         (&["--port", port], "", "cannot listen"),
     ];
     for (arguments, input, cause) in cases {
-        let output = run(&[&["study", "--no-open"], arguments].concat(), input);
+        let library = tempfile::tempdir().unwrap();
+        let output = run_command(&mut study(library.path(), arguments), input);
         let stderr = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(1) && output.stdout.is_empty() && stderr.contains(cause), "{stderr}");
     }
@@ -296,10 +233,10 @@ fn every_end_of_a_session_has_one_close_frame_with_its_code() {
 #[test]
 fn a_server_that_is_stopped_closes_its_sessions() {
     let mut server = Server::start(&[]);
-    let mut tab = server.tab().unwrap();
+    let (mut tab, mut store) = (server.tab().unwrap(), server.store());
     assert_eq!(tab.ask("newgame reversi 20\nsolve"), "=");
     let id = server.process.child.id().to_string();
     assert!(std::process::Command::new("sh").args(["-c", "kill -TERM $0", &id]).status().unwrap().success());
-    assert_eq!(tab.close_code(), CloseCode::Away);
+    assert_eq!([tab.close_code(), store.tab.close_code()], [CloseCode::Away; 2]);
     assert_eq!(crate::common::wait(&mut server.process.child).code(), Some(130));
 }
