@@ -60,6 +60,13 @@ function supplyTaps(page) {
   internalsOf(page).delegate.rawTouchscreen.tap = (_, x, y) => touch(page, [[[x, y]]]);
 }
 
+/** Playwright drops the events of a download that has no id, and Firefox gives none to a blob's. @param {Page} page */
+function supplyDownloads(page) {
+  const session = internalsOf(page).delegate._session;
+  for (const name of ["browsingContext.downloadWillBegin", "browsingContext.downloadEnd"])
+    session.prependListener(name, (/** @type {any} */ event) => (event.download ??= event.url));
+}
+
 /**
  * A fresh browser profile.
  * @param {BrowserContextOptions} device
@@ -74,7 +81,7 @@ export async function newContext(device) {
       : chromium.launch({ executablePath: findProgram("chromium"), args: ["--disable-gpu"] }));
   browsers.set(key, browser);
   const context = await (await browser).newContext(device);
-  if (IS_FIREFOX) context.on("page", supplyTaps);
+  if (IS_FIREFOX) context.on("page", supplyTaps).on("page", supplyDownloads);
   return context;
 }
 
