@@ -2,6 +2,7 @@
 
 mod evaluation;
 mod player_stats;
+mod reason;
 mod reviewer;
 mod summary;
 #[cfg(test)]

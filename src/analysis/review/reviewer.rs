@@ -22,6 +22,11 @@ use crate::system::Stopwatch;
 const SOLVE_TIME_DIVISOR: u32 = 4;
 /// About how much longer a solve takes with one more empty cell.
 const SOLVE_GROWTH: u32 = 3;
+/// A timed review solves each position from the end back until one takes more nodes than this, so that a slow or busy
+/// machine proves as much of the endgame as a fast one.
+const CHEAP_SOLVE_NODES: u64 = 1_000_000;
+/// With more empty cells than this, a solve is seldom cheap.
+const CHEAP_SOLVE_EMPTIES: usize = 20;
 /// MultiPV in Connect6: this many turns are tried to find one that does not lose.
 const CONNECT6_LINES: usize = 4;
 /// Each search gets at least `Effort::game_time` divided by this, even after slow solves have used that time up.
@@ -47,7 +52,8 @@ impl Default for Effort {
 }
 
 impl Effort {
-    /// Holds every search to `limits`, and starts no solve.
+    /// Holds every search to `limits`. If they have a time, the Reversi endings that take up to a million nodes are
+    /// solved besides, as in any timed review.
     pub fn per_search(limits: Limits) -> Effort {
         Effort { limits, game_time: None, exact_empties: 0 }
     }
@@ -109,17 +115,25 @@ impl Reviewer<'_> {
     ) -> Result<Vec<Turn>, SearchError> {
         let (positions, spans): (Vec<Position>, _) = (game.positions().collect(), turn_spans(game));
         let (engine, effort, stop) = (&mut *self.engine, self.effort, self.stop);
+        let Some(last) = spans.last().cloned() else { return Ok(Vec::new()) };
+        if effort.is_timed() {
+            warm_up(engine, &positions[last.start], effort.limits)?;
+        }
         let (started, turns_left) = (engine.clock.start(), spans.len().min(count) + 1);
-        let mut pass = BackwardPass { engine, effort, stop, started, turns_left, last_solve: Some(Duration::ZERO) };
-        let mut value = pass.evaluate(game.position())?.0;
+        let (last_solve, are_solves_cheap) = (Some(Duration::ZERO), effort.is_timed());
+        let mut pass = BackwardPass { engine, effort, stop, started, turns_left, last_solve, are_solves_cheap };
+        let (mut value, pv) = pass.evaluate(game.position())?;
+        // The game may end with a pass, which is no turn.
+        let mut final_line: Vec<Move> = game.moves().skip(last.end).chain(pv).collect();
         let (mut side, mut turns) = (game.position().side(), Vec::new());
         for (index, plies) in spans.into_iter().enumerate().rev().take(count) {
             let (before, after) = (positions[plies.start], positions[plies.end]);
             let played: Vec<Move> = game.history()[plies.clone()].iter().map(|ply| ply.played).collect();
             let (number, colour) = (index + 1, before.side());
             let score = if colour == side { value } else { value.for_previous_mover() };
-            let (best, better, theory) = (score, None, None);
-            let mut turn = Turn { number, colour, plies, played, before, after, score, best, better, theory };
+            let (best, better, theory, continuation) = (score, None, None, std::mem::take(&mut final_line));
+            let mut turn =
+                Turn { number, colour, plies, played, before, after, score, best, better, theory, continuation };
             pass.turns_left -= 1;
             (side, value) = (colour, pass.judge(&before, &mut turn)?);
             if stop.is_stopped() {
@@ -136,6 +150,16 @@ impl Reviewer<'_> {
         turns.reverse();
         Ok(turns)
     }
+}
+
+/// Loads the weights and sets up the transposition table, by a search that is stopped before it starts. A cold engine
+/// would spend the first search's time on that.
+fn warm_up(engine: &mut Engine, position: &Position, limits: Limits) -> Result<(), SearchError> {
+    let stopped = StopToken::default();
+    stopped.stop();
+    engine.think(position, Search::new(Goal::Analyze(1)).limits(limits).stop(&stopped))?;
+    engine.prepare(position);
+    Ok(())
 }
 
 fn after_turn(before: &Position, line: &Line) -> Position {
@@ -163,6 +187,8 @@ struct BackwardPass<'a> {
     turns_left: usize,
     /// How long the latest solve took; `None` once solving has been given up.
     last_solve: Option<Duration>,
+    /// Whether solves within `CHEAP_SOLVE_NODES` are still tried.
+    are_solves_cheap: bool,
 }
 
 impl BackwardPass<'_> {
@@ -238,13 +264,17 @@ impl BackwardPass<'_> {
         if position.outcome().is_some() {
             return Ok(Vec::new());
         }
-        if let Some(limits) = self.limits_for_solving(position) {
-            let started = self.engine.clock.start();
-            let report = self.engine.think(position, Search::new(Goal::Solve).limits(limits).stop(self.stop))?;
-            if report.best().is_none_or(|line| line.certainty == Certainty::Exact) {
-                self.last_solve = Some(started.elapsed());
-                return Ok(report.lines);
+        let may_be_cheap = position.empties() > self.effort.exact_empties && position.empties() <= CHEAP_SOLVE_EMPTIES;
+        if self.are_solves_cheap && may_be_cheap && position.kind() == GameKind::Reversi {
+            match self.solve(position, Limits::nodes(CHEAP_SOLVE_NODES))? {
+                Some(lines) => return Ok(lines),
+                None => self.are_solves_cheap = false,
             }
+        }
+        if let Some(limits) = self.limits_for_solving(position)
+            && let Some(lines) = self.solve(position, limits)?
+        {
+            return Ok(lines);
         }
         self.last_solve = None;
         let searches_left = self.turns_left * if position.kind() == GameKind::Reversi { 1 } else { 2 };
@@ -253,6 +283,17 @@ impl BackwardPass<'_> {
         let time = share.into_iter().chain(self.effort.limits.time).min_by_key(|time| time.maximum);
         let limits = Limits { time, ..self.effort.limits };
         Ok(self.engine.think(position, Search::new(Goal::Analyze(count)).limits(limits).stop(self.stop))?.lines)
+    }
+
+    /// The best line, if it is proved within `limits`.
+    fn solve(&mut self, position: &Position, limits: Limits) -> Result<Option<Vec<Line>>, SearchError> {
+        let started = self.engine.clock.start();
+        let report = self.engine.think(position, Search::new(Goal::Solve).limits(limits).stop(self.stop))?;
+        if report.best().is_some_and(|line| line.certainty != Certainty::Exact) {
+            return Ok(None);
+        }
+        self.last_solve = Some(started.elapsed());
+        Ok(Some(report.lines))
     }
 
     /// The limits for solving `position`, or `None` if it is not to be solved. With up to `exact_empties` empty cells

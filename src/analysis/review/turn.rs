@@ -86,6 +86,8 @@ pub struct Turn {
     pub better: Option<Line>,
     /// Why it counts as best, whatever the search found.
     pub theory: Option<Theory>,
+    /// The principal variation from `after`. Only a game's last turn has one.
+    pub(super) continuation: Vec<Move>,
 }
 
 impl Turn {
@@ -97,6 +99,18 @@ impl Turn {
     /// The best turn, which may be the one played.
     pub fn best_moves(&self) -> &[Move] {
         self.better.as_ref().map_or(&self.played, Line::turn)
+    }
+
+    /// The opponent's best answer to a game's last turn. Empty if the opponent must pass, or is not to move.
+    pub(crate) fn reply(&self) -> &[Move] {
+        let can_reply = self.after.side() != self.colour && !self.after.must_pass();
+        let length = if can_reply { self.after.moves_left_in_turn() } else { 0 };
+        &self.continuation[..length.min(self.continuation.len())]
+    }
+
+    /// Whether it has a mark, or missed or allowed a forced win.
+    pub(crate) fn is_error(&self) -> bool {
+        self.mark().is_some() || self.missed_win() || self.allowed_win()
     }
 
     /// Whether `line` starts with this turn, or with a mirror image of it.

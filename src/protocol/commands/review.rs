@@ -19,11 +19,13 @@ const MAX_PV_LENGTH: usize = 10;
 pub struct ReviewReply {
     /// Black's lead before the first turn.
     lead: f64,
+    /// Whether `lead` is exact.
+    proved: bool,
     turns: Vec<TurnReply>,
     summary: SummaryReply,
 }
 
-/// One turn of a review, and the reply to `review_turn`. protocol.md defines the keys.
+/// One turn of a review. protocol.md defines the keys.
 #[derive(Serialize)]
 struct TurnReply {
     /// The number of discs or stones played from the start up to the end of this turn.
@@ -37,7 +39,17 @@ struct TurnReply {
     notable: bool,
     turning_point: bool,
     lead: f64,
+    proved: bool,
     text: String,
+}
+
+/// The reply to `review_turn`.
+#[derive(Serialize)]
+struct LastTurnReply {
+    #[serde(flatten)]
+    turn: TurnReply,
+    reply: Vec<String>,
+    reason: String,
 }
 
 #[derive(Serialize)]
@@ -52,6 +64,7 @@ struct SummaryReply {
 struct ProgressLine {
     stones: usize,
     lead: f64,
+    proved: bool,
 }
 
 impl ReviewReply {
@@ -60,6 +73,7 @@ impl ReviewReply {
         let conclusion = review.turning_point_text() + &exact.unwrap_or_default();
         ReviewReply {
             lead: review.turns.first().map_or(0.0, |turn| round_to_hundredths(turn.black_lead(turn.best))),
+            proved: review.turns.first().is_some_and(|turn| turn.best.is_exact),
             turns: review.turns.iter().map(|turn| TurnReply::of(review, turn, move_format)).collect(),
             summary: SummaryReply {
                 black: review.stats(Colour::Black),
@@ -83,15 +97,17 @@ impl TurnReply {
             loss: turn.loss_text(),
             mark: turn.mark().map(Mark::name),
             theory: turn.theory.map(Theory::name),
-            notable: turn.mark().is_some() || turn.missed_win() || turn.allowed_win() || turning_point,
+            notable: turn.is_error() || turning_point,
             turning_point,
             lead: round_to_hundredths(turn.black_lead(turn.score)),
+            proved: turn.score.is_exact,
             text: review.describe(turn),
         }
     }
 }
 
-/// A reviewer whose every search keeps to the session's limits, so that a client knows how long it will wait.
+/// A reviewer whose searches keep to the session's limits, but for cheap solves, so that a client knows how long
+/// it will wait.
 fn reviewer<'a>(session: &'a mut Session, stop: &'a StopToken) -> Reviewer<'a> {
     let effort = Effort::per_search(session.options().limits());
     Reviewer { engine: session.engine_mut(), effort, stop }
@@ -109,7 +125,8 @@ pub fn review(call: &mut Call<'_, '_>) -> Reply {
     let prescribed = given.map_or_else(|| prescribed_moves(&record), |count| count as usize);
     let mut show = |turn: &Turn| {
         let stones = record.game.start().empties() - turn.after.empties();
-        let progress = json(&ProgressLine { stones, lead: round_to_hundredths(turn.black_lead(turn.score)) });
+        let lead = round_to_hundredths(turn.black_lead(turn.score));
+        let progress = json(&ProgressLine { stones, lead, proved: turn.score.is_exact });
         progress.iter().for_each(|line| call.output.stream(call.request.id, line));
     };
     let turns = reviewer(call.session, &call.interrupts.stop).game(&record.game, prescribed, &mut show)?;
@@ -123,5 +140,10 @@ pub fn review_turn(call: &mut Call<'_, '_>) -> Reply {
     let turn = turn.ok_or_else(|| Failure::new("stopped", "the turn was not judged"))?;
     // A turning point can be found only in a review of the whole game.
     let review = Review { turning_point: None, ..Review::new(&record, 1, vec![turn]) };
-    json(&TurnReply::of(&review, &review.turns[0], call.move_format()))
+    let (turn, move_format) = (&review.turns[0], call.move_format());
+    json(&LastTurnReply {
+        turn: TurnReply::of(&review, turn, move_format),
+        reply: format_each(move_format, turn.reply()),
+        reason: turn.reason(),
+    })
 }
