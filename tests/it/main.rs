@@ -4,6 +4,7 @@ mod batch;
 mod common;
 mod conform;
 mod connect6;
+mod databases;
 mod dialects;
 mod endurance;
 mod engines;

@@ -49,6 +49,7 @@ fn the_study_reports_what_its_explorer_lacks() {
     let ((_games, games), (_position, position)) = (temp_file([PLAIN, FORKED, BROKEN].concat()), temp_file(SIDELESS));
     for (files, notes) in [
         (&[games.as_str()][..], &[LEFT_OUT, "game 3, line 1"][..]),
+        (&["--database", &position, &position], &["no side to move", "no side to move", "has these games already"]),
         (&["--database", &games, &position], &[LEFT_OUT, "game 3, line 1", "no side to move is given"]),
     ] {
         let library = tempfile::tempdir().unwrap();

@@ -2,15 +2,12 @@
 //! session starts with them.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::ensure;
 
-use crate::analysis::Explorer;
 use crate::app::batch::InputFlags;
 use crate::app::batch::messages::warn;
-use crate::protocol::library::databases;
-use crate::protocol::library::load_error::LoadError;
+use crate::protocol::library::databases::{self, Databases};
 use crate::protocol::library::{GameCollection, GameLibrary};
 use crate::record::Omissions;
 use crate::record::wthor;
@@ -18,16 +15,17 @@ use crate::system::memory;
 
 /// Warns on stderr of broken games, and of variations that the explorer leaves out.
 pub fn read(input: Option<&InputFlags>, database: &[PathBuf]) -> anyhow::Result<GameLibrary> {
-    let (mut collection, mut explorer) = (GameCollection::default(), Explorer::default());
+    let (mut collection, mut explored) = (GameCollection::default(), Databases::default());
     if let Some(input) = input {
-        collection = GameCollection::read(input.name(), input.games()?.map(|(_, game)| game))?;
+        collection =
+            GameCollection::read(input.name(), [(input.name().as_str(), input.games()?.map(|(_, game)| game))])?;
         let (name, mut omissions) = (&collection.name, Omissions::default());
         let is_explored = database.is_empty() && collection.games.len() > 1;
         for (number, game) in (1..).zip(&collection.games) {
             omissions.add(name, number, game.as_ref());
-            if is_explored && let Ok(record) = game {
-                explorer.add(record).map_err(|full| LoadError::of_explorer(full, name, number))?;
-            }
+        }
+        if is_explored {
+            collection.add_to(&mut explored)?;
         }
         omissions.broken_games().into_iter().for_each(warn);
         // Warn of variations only if the explorer uses these games. It ignores variations, but the board shows them.
@@ -35,7 +33,6 @@ pub fn read(input: Option<&InputFlags>, database: &[PathBuf]) -> anyhow::Result<
             warn(format_args!("in the explorer, {note}"));
         }
     }
-    let mut explorer = Arc::new(explorer);
     // A pattern such as `wthor/*` also matches WTHOR's lists of players and tournaments. They hold no games, and the
     // reader of a `.wtb` file finds them by itself.
     let is_name_list = |path: &&PathBuf| {
@@ -43,10 +40,11 @@ pub fn read(input: Option<&InputFlags>, database: &[PathBuf]) -> anyhow::Result<
             .is_some_and(|found| wthor::NAME_FILE_EXTENSIONS.iter().any(|names| found.eq_ignore_ascii_case(names)))
     };
     for path in database.iter().filter(|path| !is_name_list(path)) {
-        let omissions = databases::add(&mut explorer, [(path.to_string_lossy().as_ref(), databases::open(path)?)])?;
-        omissions.broken_games().into_iter().chain(omissions.notes()).for_each(warn);
+        let addition = explored.add([(path.to_string_lossy().as_ref(), databases::open(path)?)])?;
+        let omissions = &addition.omissions;
+        omissions.broken_games().into_iter().chain(omissions.notes()).chain(addition.duplicates).for_each(warn);
     }
     // Check that memory is left for threads: a page opens several connections at once, and each needs a thread.
     ensure!(memory::free_shares(1) == 1, "out of memory: the games leave too little for the board");
-    Ok(GameLibrary::new(collection, explorer))
+    Ok(GameLibrary::new(collection, explored))
 }

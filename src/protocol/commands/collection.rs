@@ -35,10 +35,7 @@ fn parse_hint(words: &[&str]) -> Result<Hint, Failure> {
 /// only if there are two or more, so that pasting one position does not close an open file.
 pub fn open(call: &mut Call<'_, '_>) -> Reply {
     let uploads = &call.library.uploads;
-    let read = GameCollection::read(
-        uploads.names(),
-        uploads.readers(parse_hint(call.words())?)?.flat_map(|(_, games)| games),
-    )?;
+    let read = GameCollection::read(uploads.names(), uploads.readers(parse_hint(call.words())?)?)?;
     let (count, broken) = (read.games.len(), read.games.iter().filter(|game| game.is_err()).count());
     read.games.iter().flatten().take(1).try_for_each(|first| load_game(call.session, first))?;
     if count > 1 {
@@ -63,7 +60,7 @@ pub fn games(call: &mut Call<'_, '_>) -> Reply {
         let text = Details::of(record).texts().join("\n").to_lowercase();
         wanted.iter().all(|word| text.contains(word))
     };
-    let GameCollection { name, games } = &*call.library.collection;
+    let GameCollection { name, games, .. } = &*call.library.collection;
     let found: Vec<_> =
         (1..).zip(games).filter(|(_, game)| wanted.is_empty() || game.as_ref().is_ok_and(is_wanted)).collect();
     let page =

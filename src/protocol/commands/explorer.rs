@@ -1,7 +1,6 @@
 //! Commands that fill the explorer, and ask it what was played in a position.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -11,7 +10,7 @@ use crate::analysis::{Continuation, Results};
 use crate::base::round_to_hundredths;
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::Failure;
-use crate::protocol::library::databases;
+use crate::protocol::library::databases::{self, Addition, Databases};
 use crate::record::Hint;
 
 /// How many players `explore` lists for each move.
@@ -24,6 +23,9 @@ struct DatabaseReply {
     added: usize,
     broken: usize,
     total: usize,
+    /// Whether all the files were there already.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    duplicate: bool,
     /// What is wrong with the first broken game.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
@@ -32,13 +34,22 @@ struct DatabaseReply {
     notes: Vec<String>,
 }
 
+impl DatabaseReply {
+    fn new(addition: Addition, databases: &Databases) -> DatabaseReply {
+        let Addition { games: added, omissions, duplicates, .. } = addition;
+        // Where all the files are duplicates, `duplicate` says so.
+        let notes = omissions.notes().chain(duplicates.into_iter().filter(|_| added > 0)).collect();
+        let (broken, total) = (omissions.broken.count, databases.explorer().len());
+        DatabaseReply { added, broken, total, duplicate: added == 0, error: omissions.broken.first, notes }
+    }
+}
+
 pub fn database(call: &mut Call<'_, '_>) -> Reply {
     let library = &mut *call.library;
-    let before = library.explorer.len();
-    let omissions = if call.request.words.is_empty() {
-        let omissions = databases::add(&mut library.explorer, library.uploads.readers(Hint::default())?)?;
+    let addition = if call.request.words.is_empty() {
+        let addition = library.databases.add(library.uploads.readers(Hint::default())?)?;
         library.uploads.clear();
-        omissions
+        addition
     } else {
         let name = call.request.joined(call.request.words.len());
         let path = Path::new(name);
@@ -46,20 +57,36 @@ pub fn database(call: &mut Call<'_, '_>) -> Reply {
         if path == Path::new("-") || path.exists() && !path.is_file() {
             return Err(Failure::cannot_load(format!("{name}: this is not a regular file")));
         }
-        databases::add(&mut library.explorer, [(name, databases::open(path)?)])?
+        library.databases.add([(name, databases::open(path)?)])?
     };
-    let (total, notes) = (library.explorer.len(), omissions.notes().collect());
-    json(&DatabaseReply {
-        added: total - before,
-        broken: omissions.broken.count,
-        total,
-        error: omissions.broken.first,
-        notes,
-    })
+    json(&DatabaseReply::new(addition, &library.databases))
+}
+
+pub fn database_collection(call: &mut Call<'_, '_>) -> Reply {
+    let addition = call.library.collection.add_to(&mut call.library.databases)?;
+    json(&DatabaseReply::new(addition, &call.library.databases))
+}
+
+#[derive(Serialize)]
+struct FileSummary<'a> {
+    name: &'a str,
+    games: usize,
+}
+
+#[derive(Serialize)]
+struct DatabasesReply<'a> {
+    files: Vec<FileSummary<'a>>,
+    collection: bool,
+}
+
+pub fn databases(call: &mut Call<'_, '_>) -> Reply {
+    let databases = &call.library.databases;
+    let files = databases.files().iter().map(|file| FileSummary { name: &file.name, games: file.fingerprint.games });
+    json(&DatabasesReply { files: files.collect(), collection: call.library.collection.is_among(databases) })
 }
 
 pub fn clear_database(call: &mut Call<'_, '_>) -> Reply {
-    call.library.explorer = Arc::default();
+    call.library.databases = Databases::default();
     Ok(String::new())
 }
 
@@ -98,7 +125,7 @@ struct ExploreReply<'a> {
 }
 
 pub fn explore(call: &mut Call<'_, '_>) -> Reply {
-    let (explorer, position) = (&*call.library.explorer, call.session.position());
+    let (explorer, position) = (call.library.databases.explorer(), call.session.position());
     explorer.check_memory_to_explore(position)?;
     let found = match call.request.joined(call.words().len()) {
         "" => explorer.explore(position),
@@ -116,7 +143,7 @@ pub fn explore(call: &mut Call<'_, '_>) -> Reply {
 }
 
 pub fn explore_pick(call: &mut Call<'_, '_>) -> Reply {
-    let (number, explorer) = (call::number(call.words()[0], 1..=u32::MAX)? as usize, &call.library.explorer);
+    let (number, explorer) = (call::number(call.words()[0], 1..=u32::MAX)? as usize, call.library.databases.explorer());
     let position = *call.session.position();
     let record = explorer.game_through(number - 1, &position);
     let missing = || Failure::cannot_load(format!("no game {number} of the explorer has this position"));

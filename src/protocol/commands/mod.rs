@@ -72,6 +72,8 @@ const COMMANDS: &[CommandSpec] = &[
     command("games [FIRST] [WORD...]", collection::games, "List the games of the collection"),
     command("pick K", collection::pick, "Take game K of the collection"),
     command("database [FILE]", explorer::database, "Add a file, or the uploaded ones, to the explorer"),
+    command("database_collection", explorer::database_collection, "Add the collection's games to the explorer"),
+    command("databases", explorer::databases, "List the explorer's files"),
     command("clear_database", explorer::clear_database, "Empty the explorer"),
     command("explore [PLAYER...]", explorer::explore, "Tell what the explorer's games played here"),
     command("explore_pick K", explorer::explore_pick, "Take the explorer's game K, turned to match the board"),

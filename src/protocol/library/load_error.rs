@@ -18,7 +18,7 @@ impl LoadError {
         LoadError::Memory(format!("{file}: there is no room for game {number}"))
     }
 
-    pub fn of_explorer(full: ExplorerFull, file: &str, number: usize) -> LoadError {
+    pub(super) fn of_explorer(full: ExplorerFull, file: &str, number: usize) -> LoadError {
         match full {
             ExplorerFull::Games => LoadError::Refused(format!("{file}: {full}")),
             ExplorerFull::Memory => LoadError::no_room(file, number),
