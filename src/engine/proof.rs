@@ -64,9 +64,8 @@ impl Engine {
         nodes[last].comment =
             format!("{winner} wins within {turns} turns. {}", stones[0].comment).trim_end().to_owned();
         nodes.extend(stones.into_iter().skip(1).map(|stone| MoveNode {
-            parent: last + stone.parent,
-            played: Move::Place(stone.stone.point()),
             comment: stone.comment,
+            ..MoveNode::new(last + stone.parent, Move::Place(stone.stone.point()))
         }));
         record.with_tree(*game.start(), &nodes).map(|record| Some(Ok(record))).map_err(|_| SearchError::Internal)
     }

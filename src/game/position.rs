@@ -87,11 +87,21 @@ impl Position {
         Position::from_cells(self.kind(), self.size(), &self.cells(), side)
     }
 
-    /// Whether the cells and the side to move tell all. They do not in a Connect6 problem whose stone counts suggest
-    /// another number of stones left in the turn.
-    pub(crate) fn follows_from_cells(&self) -> bool {
-        let Position::Connect6(position) = self else { return true };
-        position.outcome().is_some() || position.stones_allowed() == position.usual_stones_allowed()
+    /// The stones left in the turn of a Connect6 problem whose stone counts suggest another number. `None` if the cells
+    /// and the side to move tell all.
+    pub(crate) fn unusual_stones_left(&self) -> Option<u8> {
+        let Position::Connect6(position) = self else { return None };
+        let stones = position.stones_allowed();
+        (position.outcome().is_none() && stones != position.usual_stones_allowed()).then_some(stones)
+    }
+
+    /// This position with `stones` left in the turn. `None` unless it is Connect6, and that is 1 or 2.
+    pub(crate) fn with_stones_left(self, stones: u8) -> Option<Position> {
+        match (self, stones) {
+            (Position::Connect6(_), 1 | 2) if self.outcome().is_some() => Some(self),
+            (Position::Connect6(position), 1 | 2) => Some(Position::Connect6(position.with_stones_allowed(stones))),
+            _ => None,
+        }
     }
 
     /// Which game this is.

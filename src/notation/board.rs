@@ -13,6 +13,9 @@ pub enum BoardError {
     /// The side to move is missing or misspelled.
     #[error("the side to move must be X or O")]
     Side,
+    /// The number of stones left in the turn is not 1 or 2, or the game is not Connect6.
+    #[error("only Connect6 takes the stones left in the turn, which must be 1 or 2")]
+    StonesLeft,
     /// The text has this many cells, which is not a square number.
     #[error("{0} cells do not make a square board")]
     NotSquare(usize),
@@ -53,4 +56,17 @@ pub fn parse_board(kind: GameKind, cells: &str, side: &str) -> Result<Position, 
         return Err(BoardError::NotSquare(cells.len()));
     }
     Ok(Position::from_cells(kind, size, &cells, side)?)
+}
+
+/// As [`format_board`], then the stones left in a Connect6 turn if the cells suggest another number.
+pub fn format_setup(position: &Position) -> String {
+    let board = format_board(position);
+    position.unusual_stones_left().map(|stones| format!("{board} {stones}")).unwrap_or(board)
+}
+
+/// The inverse of [`format_setup`].
+pub fn parse_setup(kind: GameKind, cells: &str, side: &str, stones: Option<&str>) -> Result<Position, BoardError> {
+    let position = parse_board(kind, cells, side)?;
+    let Some(stones) = stones else { return Ok(position) };
+    stones.parse().ok().and_then(|stones| position.with_stones_left(stones)).ok_or(BoardError::StonesLeft)
 }

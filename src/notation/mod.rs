@@ -7,7 +7,7 @@ mod moves;
 mod serialization;
 mod split;
 
-pub use board::{BoardError, format_board, parse_board};
+pub use board::{BoardError, format_board, format_setup, parse_board, parse_setup};
 pub use lower_case::{check_capitals, parse_little_golem};
 pub use methods::MoveError;
 pub use moves::{NotationError, format_move, format_moves, parse_move};

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use super::comment::{add_paragraph, is_blank};
 use super::error::quote;
 use super::info::is_placeholder;
+use super::markup::Markup;
 use super::move_tree::Variations;
 use super::{Field, GameInfo, Loss, Losses, Verdict};
 use crate::base::{Colour, Move};
 use crate::game::{Game, Position};
 
-/// A game with its players, result and comments. One that was read from SGF keeps its variations too.
+/// A game with its players, result and comments. One that was read from SGF keeps its variations and marks too.
 ///
 /// ```
 /// use flipsix::record::{Field, Format, Record};
@@ -29,6 +30,8 @@ pub struct Record {
     pub(crate) info: GameInfo,
     /// Comments, keyed by the number of moves before each, passes included.
     pub(crate) comments: BTreeMap<usize, String>,
+    /// The marks on the main line's positions, keyed as `comments` are. No entry is empty.
+    pub(super) marks: BTreeMap<usize, Markup>,
     /// The answer that a problem file gives for the final position.
     pub(crate) expected: Option<ExpectedAnswer>,
     /// The parts of the file that the reader could not keep.
@@ -56,6 +59,7 @@ impl Record {
             game,
             info: GameInfo::default(),
             comments: BTreeMap::new(),
+            marks: BTreeMap::new(),
             expected: None,
             dropped: Losses::default(),
             prescribed: 0,
@@ -135,6 +139,7 @@ impl Record {
         let shared = old.iter().zip(new).take_while(|(old, new)| old.played == new.played).count();
         let mut record = Record { game: game.clone(), ..self.clone() };
         record.comments.retain(|&plies, _| plies <= shared);
+        record.marks.retain(|&plies, _| plies <= shared);
         record.prescribed = self.prescribed.min(new[..shared].iter().filter(|ply| ply.played != Move::Pass).count());
         if shared != old.len().max(new.len()) {
             record.info.verdict = None;

@@ -3,16 +3,26 @@
 use std::collections::HashMap;
 
 use super::comment::add_paragraph;
+use super::markup::Markup;
 use crate::base::Move;
 use crate::game::Game;
 
 /// A node of a game tree that is stored as a flat list, in which a parent comes before its children. A node's first
-/// child continues its line. Node 0 is the root: it stands for the start position, and only its `comment` is used.
+/// child continues its line. Node 0 is the root: it stands for the start position, and its `parent` and `played` are
+/// not used.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MoveNode {
     pub parent: usize,
     pub played: Move,
     pub comment: String,
+    pub marks: Markup,
+}
+
+impl MoveNode {
+    /// A node with no comment and no marks.
+    pub fn new(parent: usize, played: Move) -> MoveNode {
+        MoveNode { parent, played, comment: String::new(), marks: Markup::new() }
+    }
 }
 
 /// A record's whole tree as it was read, or no nodes if it had no variations. The record's game may have changed since.
@@ -34,7 +44,7 @@ pub(super) struct TreeBuilder {
 impl TreeBuilder {
     /// Starts with the main line, so that node `n` is the position after `n` moves.
     pub fn new(game: &Game) -> TreeBuilder {
-        let root = MoveNode { parent: 0, played: Move::Pass, comment: String::new() };
+        let root = MoveNode::new(0, Move::Pass);
         let mut tree = TreeBuilder { nodes: vec![root], main_length: 0, children: HashMap::new() };
         for (parent, ply) in game.history().iter().enumerate() {
             tree.child(parent, ply.played);
@@ -50,13 +60,23 @@ impl TreeBuilder {
             return None;
         }
         Some(*self.children.entry((parent, played)).or_insert_with(|| {
-            self.nodes.push(MoveNode { parent, played, comment: String::new() });
+            self.nodes.push(MoveNode::new(parent, played));
             self.nodes.len() - 1
         }))
     }
 
     pub fn add_comment(&mut self, node: usize, text: &str) {
         add_paragraph(&mut self.nodes[node].comment, text);
+    }
+
+    pub fn add_marks(&mut self, node: usize, marks: &Markup) {
+        self.nodes[node].marks.extend(marks);
+    }
+
+    /// Gives `node` the comment and the marks of `source`, a node of another tree.
+    pub fn annotate_as(&mut self, node: usize, source: &MoveNode) {
+        self.add_comment(node, &source.comment);
+        self.add_marks(node, &source.marks);
     }
 
     pub fn finish(self) -> Variations {

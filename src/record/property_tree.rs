@@ -10,6 +10,8 @@ use crate::base::Colour;
 pub struct Property<'a> {
     /// The property's identifier in capitals, padded with a space to two bytes. `??` stands for any longer one.
     pub name: [u8; 2],
+    /// Whether it is the first of its node.
+    pub starts_node: bool,
     /// The value as written, with its escapes.
     pub value: &'a str,
 }
@@ -41,10 +43,15 @@ impl Property<'_> {
     }
 }
 
+/// The properties of each node of a line.
+pub fn nodes<'p, 'a>(line: &'p [Property<'a>]) -> impl Iterator<Item = &'p [Property<'a>]> {
+    line.chunk_by(|_, next| !next.starts_node)
+}
+
 /// The most variations that are kept of one game.
 const MAX_BRANCHES: usize = 100_000;
 
-/// One SGF or GGF game as lists of properties. The boundaries between nodes are not kept.
+/// One SGF or GGF game as lists of properties.
 pub struct PropertyTree<'a> {
     pub text: &'a str,
     /// The main line, which follows the first branch at every fork.
@@ -172,12 +179,13 @@ pub fn parse(text: &str) -> Result<PropertyTree<'_>, ParseError> {
             }
             TreeToken::Punctuation(_) => name = None,
             TreeToken::Value(written, value) => {
+                let starts_node = name.is_none();
                 name = if written.is_empty() { name } else { Some(short_name(written)) };
                 match (name, variation) {
-                    (Some(name), None) => tree.properties.push(Property { name, value }),
+                    (Some(name), None) => tree.properties.push(Property { name, starts_node, value }),
                     (None, None) => return Err(tree.error_at(value, format!("the value {} has no name", quote(value)))),
                     (Some(name), Some(Fork::Branch(index))) if index + 1 == tree.branches.len() => {
-                        tree.branches[index].properties.push(Property { name, value });
+                        tree.branches[index].properties.push(Property { name, starts_node, value });
                     }
                     _ => tree.has_dropped_properties = true,
                 }

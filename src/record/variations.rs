@@ -6,22 +6,28 @@ use crate::base::Move;
 use crate::game::{Game, Position};
 
 impl Record {
-    /// Stores the variations and comments of `tree`, whose main line must be this record's game.
+    /// Stores the variations, comments and marks of `tree`, whose main line must be this record's game.
     pub(super) fn store_tree(&mut self, tree: TreeBuilder) {
         let mut tree = tree.finish();
         for (plies, node) in tree.nodes[..tree.main_length].iter_mut().enumerate() {
             self.add_comment(plies, &std::mem::take(&mut node.comment));
+            if !node.marks.is_empty() {
+                self.marks.insert(plies, std::mem::take(&mut node.marks));
+            }
         }
         if tree.nodes.len() > tree.main_length {
             self.variations = tree;
         }
     }
 
-    /// The game with its variations and comments. Every pass is a node, and so is each Connect6 stone.
+    /// The game with its variations, comments and marks. Every pass is a node, and so is each Connect6 stone.
     pub(crate) fn tree(&self) -> Vec<MoveNode> {
         let mut nodes = self.current_tree();
         for (&plies, comment) in self.comments.range(..=self.game.history().len()) {
             nodes[plies].comment.clone_from(comment);
+        }
+        for (&plies, marks) in self.marks.range(..=self.game.history().len()) {
+            nodes[plies].marks.clone_from(marks);
         }
         nodes
     }
@@ -35,7 +41,7 @@ impl Record {
             let is_played = || self.game.history().get(index - 1).is_some_and(|ply| ply.played == node.played);
             let parent = new_indexes[node.parent].filter(|_| index >= *main_length || is_played());
             let new_index = parent.and_then(|parent| tree.child(parent, node.played));
-            new_index.into_iter().for_each(|new_index| tree.add_comment(new_index, &node.comment));
+            new_index.into_iter().for_each(|new_index| tree.annotate_as(new_index, node));
             new_indexes.push(new_index);
         }
         tree.finish().nodes
@@ -51,7 +57,8 @@ impl Record {
         self.notes.iter().cloned().chain(lost.map(str::to_owned)).collect()
     }
 
-    /// As [`Record::with_game`], for a whole tree played from `start`. The tree's comments replace the record's.
+    /// As [`Record::with_game`], for a whole tree played from `start`. The tree's comments and marks replace the
+    /// record's.
     pub(crate) fn with_tree(&self, start: Position, nodes: &[MoveNode]) -> Result<Record, String> {
         if nodes.is_empty() || nodes.iter().enumerate().skip(1).any(|(index, node)| node.parent >= index) {
             return Err("a tree starts with its root, and each node comes after its parent".to_owned());
@@ -63,14 +70,19 @@ impl Record {
         main_line.try_for_each(|&node| game.play(nodes[node].played)).ok();
         let (mut tree, mut pending) = (TreeBuilder::new(&game), vec![(0, 0, start)]);
         while let Some((node, new_index, position)) = pending.pop() {
-            tree.add_comment(new_index, &nodes[node].comment);
+            tree.annotate_as(new_index, &nodes[node]);
             for &child in &children[node] {
                 let (played, mut after) = (nodes[child].played, position);
                 after.play(played).map_err(|error| format!("{} {error}", name(&position, played)))?;
                 pending.extend(tree.child(new_index, played).map(|new_index| (child, new_index, after)));
             }
         }
-        let mut record = Record { comments: [].into(), variations: Variations::default(), ..self.with_game(&game) };
+        let (comments, marks, variations) = Default::default();
+        let mut record = Record { comments, marks, variations, ..self.with_game(&game) };
+        // A pass at the end, which a tree may leave out, does not make it another game.
+        if start == *self.game.start() && game.placed().eq(self.game.placed()) {
+            record.info.verdict = self.info.verdict;
+        }
         record.store_tree(tree);
         Ok(record)
     }

@@ -90,8 +90,8 @@ impl Format {
     pub(crate) fn write(self, record: &Record, out: &mut String) -> Result<Losses, String> {
         let (kind, size) = (record.game.kind(), record.game.size());
         let mut losses = match self {
-            _ if !record.game.start().follows_from_cells() => {
-                return Err("no format can say that this game starts in the middle of a turn".to_owned());
+            _ if self != Format::Sgf && record.game.start().unusual_stones_left().is_some() => {
+                return Err("only SGF can say how many stones are left in this game's first turn".to_owned());
             }
             Format::Ggf | Format::Pgn if kind != GameKind::Reversi => {
                 return Err("GGF and PGN hold Reversi only; use SGF".to_owned());
@@ -108,6 +108,7 @@ impl Format {
         };
         losses |= record.dropped;
         losses.add_if(self != Format::Sgf && record.has_variations(), Loss::Variations);
+        losses.add_if(self != Format::Sgf && !record.marks.is_empty(), Loss::Markup);
         losses.add_if(record.expected.is_some() && self != Format::Obf, Loss::Expected);
         Ok(losses)
     }

@@ -80,7 +80,8 @@ fn a_game_that_starts_in_mid_turn_is_never_taken_for_another() {
     assert_eq!(*explorer.game(0).unwrap().game(), game);
     let same_cells = Position::parse(GameKind::Connect6, &mid_turn().to_string()).unwrap();
     assert_eq!([mid_turn(), same_cells].map(|position| explorer.explore(&position).results.games), [1, 0]);
-    assert!(record.to_text(record::Format::Sgf).unwrap_err().to_string().contains("middle of a turn"));
+    assert_eq!(*record::parse(&record.to_text(record::Format::Sgf).unwrap().0).unwrap().game(), game);
+    assert!(record.to_text(record::Format::Transcript).unwrap_err().to_string().contains("only SGF"));
 }
 
 #[test]

@@ -29,3 +29,4 @@ mod thinking;
 mod threads;
 mod tournaments;
 mod training;
+mod trees;

@@ -269,3 +269,32 @@ fn a_report_counts_results_given_in_words_and_warns_of_unreadable_ones() {
         "{stderr}"
     );
 }
+
+#[test]
+fn marks_survive_a_review_and_keep_a_better_line_from_being_erased() {
+    let review = |record: &str| stdout_of_line("review - --to sgf --depth 1", record);
+    let first = review("(;GM[2]TR[a1];B[f5]AR[a1:b2](;W[f4];B[c3])(;W[f6]SQ[e6]))");
+    assert!(["TR[a1]C[", "B[f5]AR[a1:b2]C[", "W[f6]SQ[e6]"].iter().all(|mark| first.contains(mark)), "{first}");
+    assert_eq!(review(&first), first);
+    assert!(review(&first.replace("C[Better line", "MA[h8]C[Better line")).contains("MA[h8]"));
+}
+
+#[test]
+fn the_page_has_the_variations_and_the_boards_and_turns_of_the_main_line() {
+    let page = stdout_of_line(&format!("{QUICK} --to html"), "(;GM[2];B[f5](;W[d6];B[c3])(;W[f6];B[e6];W[f4]))");
+    let json = page[page.find("{\"tree\"").unwrap()..].split_once("</script>").unwrap().0;
+    let data: Value = serde_json::from_str(json).unwrap();
+    let nodes = data["tree"]["nodes"].as_array().unwrap();
+    assert!(nodes[1..].iter().map(|node| &node["parent"]).eq([0, 1, 2, 1, 4, 5].iter()));
+    assert_eq!([&data["boards"], &data["review"]["turns"]].map(|list| list.as_array().unwrap().len()), [4, 3]);
+}
+
+#[test]
+fn the_protocols_review_tells_which_leads_are_proved() {
+    for (size, moves, is_proved) in [(4, "b1 a1", true), (8, "f5 d6", false)] {
+        let mut pipe = EngineProcess::start(&["--size", &size.to_string(), "--movetime", "1"]);
+        let lines = json_lines(&pipe.ask_all(&format!("play {moves}; review")));
+        let turns = lines[2]["turns"].as_array().unwrap();
+        assert_eq!(lines.iter().chain(turns).filter(|each| each["proved"] == is_proved).count(), 5, "{lines:?}");
+    }
+}

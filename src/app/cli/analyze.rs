@@ -15,7 +15,7 @@ use crate::app::review::effort::{check_full_strength, given_limits};
 use crate::base::{GameKind, Move, round_to_hundredths};
 use crate::engine::{Engine, Goal, Search};
 use crate::game::Position;
-use crate::notation::{format_board, format_moves};
+use crate::notation::{format_moves, format_setup};
 use crate::record::Record;
 use crate::search::{Limits, Line, StopToken};
 
@@ -131,7 +131,7 @@ impl Arguments {
                 Some(_) => Vec::new(),
             };
             let scores = PositionScores {
-                board: format_board(&position),
+                board: format_setup(&position),
                 moves: lines.iter().map(|line| ScoredMove::new(&position, line)).collect(),
                 position: number,
                 placed: game.start().empties() - position.empties(),

@@ -6,7 +6,7 @@ use super::player::PlayerGame;
 use super::statistics::{BoardStats, Mistake, OpeningStats, Performance, PhaseStats, PlayerReport};
 use crate::analysis::PlayerStats;
 use crate::base::{Colour, round_to_hundredths};
-use crate::notation::format_board;
+use crate::notation::format_setup;
 use crate::record::Field;
 
 const VERSION: u32 = 1;
@@ -157,7 +157,7 @@ fn mistake<'a>(mistake: &Mistake<'a>) -> MistakeJson<'a> {
     };
     let turn = mistake.turn;
     MistakeJson {
-        board: format_board(&turn.before),
+        board: format_setup(&turn.before),
         path: mistake.path(),
         number: turn.number,
         colour: turn.colour.to_string(),

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::analysis::{Mark, PlayerStats, Review, Theory, Turn, opening_name};
 use crate::app::batch::form::json_line;
 use crate::base::{Colour, round_to_hundredths};
-use crate::notation::format_board;
+use crate::notation::format_setup;
 use crate::record::Field;
 
 const VERSION: u32 = 1;
@@ -67,7 +67,7 @@ fn move_row<'a>(review: &Review<'a>, turn: &Turn) -> MoveRow<'a> {
         number: turn.number,
         colour: turn.colour.to_string(),
         player: review.record.info.get(Field::player(turn.colour)),
-        board: format_board(&turn.before),
+        board: format_setup(&turn.before),
         played: turn.name(&turn.played),
         score: round_to_hundredths(turn.score.number()),
         best: turn.name(turn.best_moves()),

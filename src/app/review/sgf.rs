@@ -48,7 +48,7 @@ fn add_line(record: &Record, nodes: &mut Vec<MoveNode>, mut parent: usize, mut m
     }
     let mut comment = line_comment(record.game.kind(), moves.iter().copied());
     for &played in moves {
-        nodes.push(MoveNode { parent, played, comment: std::mem::take(&mut comment) });
+        nodes.push(MoveNode { comment: std::mem::take(&mut comment), ..MoveNode::new(parent, played) });
         parent = nodes.len() - 1;
     }
 }
@@ -103,6 +103,7 @@ fn without_added_lines(record: &Record) -> Vec<MoveNode> {
         let line = || std::iter::successors(Some(first), |&node| children[node].first().copied());
         nodes[first].comment.starts_with(LINE_LABEL)
             && line().all(|node| children[node].len() < 2 && (node == first || nodes[node].comment.is_empty()))
+            && line().all(|node| nodes[node].marks.is_empty())
             && nodes[first].comment == line_comment(kind, line().map(|node| nodes[node].played))
     };
     // `new_indexes[i]` is the index in `kept` of `nodes[i]`, or `None` if that node is dropped.

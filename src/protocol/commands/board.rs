@@ -69,8 +69,12 @@ pub fn undo(call: &mut Call<'_, '_>) -> Reply {
 pub fn setboard(call: &mut Call<'_, '_>) -> Reply {
     let (kind, size) = (call.session.game().kind(), call.session.game().size());
     let hint = || setboard_hint(call.request.joined(call.words().len()), kind, size);
-    let &[cells, side] = call.words() else {
-        return Err(Failure::syntax(format!("expected setboard CELLS SIDE{}", hint())));
+    let (cells, side, stones) = match *call.words() {
+        [cells, side] => (cells, side, None),
+        [cells, side, stones] if kind == GameKind::Connect6 && stones.parse::<i64>().is_ok() => {
+            (cells, side, Some(stones))
+        }
+        _ => return Err(Failure::syntax(format!("expected setboard CELLS SIDE{}", hint()))),
     };
     let refuse = |cause: &dyn Display| Failure::new("illegal position", format!("{cause}{}", hint()));
     let count = cells.chars().count();
@@ -78,7 +82,8 @@ pub fn setboard(call: &mut Call<'_, '_>) -> Reply {
         return Err(refuse(&format_args!("size {size} has {} cells, not {count}", size * size)));
     }
     // Allow a semicolon after the side, as in a line of an OBF file of Othello problems.
-    let position = notation::parse_board(kind, cells, side.trim_end_matches(';')).map_err(|error| refuse(&error))?;
+    let position =
+        notation::parse_setup(kind, cells, side.trim_end_matches(';'), stones).map_err(|error| refuse(&error))?;
     call.session.set_game(Game::from_position(position));
     Ok(String::new())
 }
@@ -95,7 +100,7 @@ fn setboard_hint(text: &str, kind: GameKind, size: usize) -> String {
     let is_same_board = (position.kind(), position.size()) == (kind, size);
     let restart =
         if is_same_board { String::new() } else { format!("newgame {} {}, then ", position.kind(), position.size()) };
-    format!("{}; try {restart}setboard {}", guesses.collect::<String>(), notation::format_board(position))
+    format!("{}; try {restart}setboard {}", guesses.collect::<String>(), notation::format_setup(position))
 }
 
 /// Draws the board with the dialect's own row and column labels, so that a move can be read off it.

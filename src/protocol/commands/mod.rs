@@ -7,6 +7,7 @@ mod explorer;
 mod files;
 mod gogui;
 pub mod json;
+mod marks;
 pub mod position;
 mod random_opening;
 pub mod review;

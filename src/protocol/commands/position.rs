@@ -4,7 +4,7 @@ use crate::analysis::{Evaluation, opening_name};
 use crate::base::{Colour, Move};
 use crate::connect6::{self, Threat};
 use crate::game::Position;
-use crate::notation::format_board;
+use crate::notation::format_setup;
 use crate::protocol::call::{Call, Reply};
 use crate::protocol::vertex::MoveFormat;
 use crate::search::{Line, Score};
@@ -14,7 +14,7 @@ pub fn history(call: &mut Call<'_, '_>) -> Reply {
 }
 
 pub fn getboard(call: &mut Call<'_, '_>) -> Reply {
-    Ok(format_board(call.session.position()))
+    Ok(format_setup(call.session.position()))
 }
 
 pub fn opening(call: &mut Call<'_, '_>) -> Reply {

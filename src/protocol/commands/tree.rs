@@ -5,15 +5,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::json::json;
+use super::marks::MarkJson;
 use super::summary::Details;
 use crate::analysis::prescribed_moves;
-use crate::base::{GameKind, Move};
+use crate::base::{Colour, GameKind, Move};
 use crate::game::{Game, Position};
-use crate::notation::{format_board, parse_board};
+use crate::notation::{format_setup, parse_setup};
 use crate::protocol::call::{Call, Reply};
 use crate::protocol::failure::{Failure, echo};
 use crate::protocol::vertex::{Flavour, MoveFormat};
-use crate::record::{self, Format, MoveNode, Record};
+use crate::record::{self, Ending, Format, MAX_MARKS, Markup, MoveNode, Record, Verdict};
 
 const VERSION: u32 = 1;
 
@@ -28,6 +29,9 @@ pub struct TreeJson {
     #[serde(default)]
     record: String,
     nodes: Vec<TreeNode>,
+    /// The side that resigned at the end of the main line. `gettree` gives that in `record` instead.
+    #[serde(default, skip_serializing)]
+    resigned: Option<String>,
     #[serde(flatten, skip_deserializing)]
     derived: DerivedKeys,
 }
@@ -52,6 +56,8 @@ struct TreeNode {
     colour: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     comment: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    marks: Vec<MarkJson>,
 }
 
 impl TreeJson {
@@ -63,10 +69,11 @@ impl TreeJson {
         TreeJson {
             version: VERSION,
             game: game.kind().to_string(),
-            board: format_board(game.start()),
+            board: format_setup(game.start()),
             details: Details::of(record),
             record: record::to_sgf(&bare),
             nodes: without_passes(*game.start(), record.tree(), MoveFormat::new(flavour, game.start())),
+            resigned: None,
             derived: DerivedKeys {
                 size: game.size(),
                 result: record.verdict().map(|verdict| verdict.to_string()).unwrap_or_default(),
@@ -81,8 +88,12 @@ impl TreeJson {
             return Err(format!("the tree has version {}, and this program reads version {VERSION}", self.version));
         }
         let kind = GameKind::from_name(&self.game).ok_or("the game is neither reversi nor connect6")?;
-        let (cells, side) = self.board.split_once(' ').unwrap_or((&self.board, ""));
-        let start = parse_board(kind, cells, side).map_err(|error| error.to_string())?;
+        let mut words = self.board.splitn(3, ' ');
+        let (cells, side) = (words.next().unwrap_or(""), words.next().unwrap_or(""));
+        let start = parse_setup(kind, cells, side, words.next()).map_err(|error| error.to_string())?;
+        if self.nodes.iter().map(|node| node.marks.len()).sum::<usize>() > MAX_MARKS {
+            return Err(format!("a tree has at most {MAX_MARKS} marks"));
+        }
         let header = match self.record.as_str() {
             "" => Record::new(Game::from_position(start)),
             text => record::parse(text).map_err(|error| error.to_string())?,
@@ -90,16 +101,24 @@ impl TreeJson {
         let mut record =
             header.with_tree(start, &with_passes(start, &self.nodes, MoveFormat::new(flavour, &start))?)?;
         self.details.write_to(&mut record);
+        if let Some(name) = &self.resigned {
+            let loser = Colour::BOTH.into_iter().find(|colour| colour.to_string() == *name);
+            let loser = loser.ok_or_else(|| format!("resigned is {}, not black or white", echo(name)))?;
+            // A game that was played out has the board's result.
+            if record.game.outcome().is_none() {
+                record.set_verdict(Some(Verdict::lost_by(loser, Ending::Resignation)));
+            }
+        }
         Ok(record)
     }
 }
 
-/// The nodes without their passes. A pass's comment joins that of the node before it.
+/// The nodes without their passes. A pass's comment and marks join those of the node before it.
 fn without_passes(start: Position, nodes: Vec<MoveNode>, move_format: MoveFormat) -> Vec<TreeNode> {
     let mut kept = vec![TreeNode::default()];
     // For each of `nodes`: its index in `kept`, and its position.
     let mut places: Vec<(usize, Position)> = Vec::new();
-    for MoveNode { parent, played, comment } in nodes {
+    for MoveNode { parent, played, comment, marks } in nodes {
         let (mut place, mut position) = places.get(parent).copied().unwrap_or((0, start));
         let colour = position.side().to_string();
         if !places.is_empty() && position.play(played).is_ok() && played != Move::Pass {
@@ -114,6 +133,7 @@ fn without_passes(start: Position, nodes: Vec<MoveNode>, move_format: MoveFormat
         let text = &mut kept[place].comment;
         text.extend((!text.is_empty() && !comment.is_empty()).then_some('\n'));
         text.push_str(&comment);
+        kept[place].marks.extend(marks.into_iter().map(|mark| MarkJson::of(mark, move_format)));
         places.push((place, position));
     }
     kept
@@ -122,7 +142,12 @@ fn without_passes(start: Position, nodes: Vec<MoveNode>, move_format: MoveFormat
 /// The nodes with the forced passes put back. Fails at an illegal move or a missing parent.
 fn with_passes(start: Position, nodes: &[TreeNode], move_format: MoveFormat) -> Result<Vec<MoveNode>, String> {
     let root = nodes.first().ok_or("the tree has no root")?;
-    let mut all = vec![MoveNode { parent: 0, played: Move::Pass, comment: root.comment.clone() }];
+    let annotated = |index: usize, node: &TreeNode, parent, played| {
+        let marks: Result<Markup, _> = node.marks.iter().map(|mark| mark.to_mark(move_format)).collect();
+        let marks = marks.map_err(|cause| format!("node {index}: {cause}"))?;
+        Ok::<_, String>(MoveNode { parent, played, comment: node.comment.clone(), marks })
+    };
+    let mut all = vec![annotated(0, root, 0, Move::Pass)?];
     // For each of `nodes`: the index in `all` to hang its children from, and the position there. That is the node
     // itself, or the forced pass inserted after it.
     let mut places = vec![(0, start)];
@@ -132,12 +157,12 @@ fn with_passes(start: Position, nodes: &[TreeNode], move_format: MoveFormat) -> 
         let (place, position) = parent.ok_or_else(|| refuse(&"has no parent before it"))?;
         let played = move_format.parse(&node.played).map_err(|error| refuse(&error))?;
         if let Some(passed) = position.after(&[Move::Pass]).filter(|_| played != Move::Pass) {
-            all.push(MoveNode { parent: *place, played: Move::Pass, comment: String::new() });
+            all.push(MoveNode::new(*place, Move::Pass));
             (*place, *position) = (all.len() - 1, passed);
         }
         let (parent, mut after) = (*place, *position);
         after.play(played).map_err(|error| refuse(&error))?;
-        all.push(MoveNode { parent, played, comment: node.comment.clone() });
+        all.push(annotated(index, node, parent, played)?);
         places.push((all.len() - 1, after));
     }
     Ok(all)
@@ -156,8 +181,8 @@ fn whole_record(call: &Call<'_, '_>) -> Result<Record, Failure> {
 
 pub fn settree(call: &mut Call<'_, '_>) -> Reply {
     let text = call.library.uploads.last()?;
-    // Check the memory before the parser allocates the nodes. A valid node has two keys or more, so there is at most
-    // one for every two commas. Commas also count list items that turn out not to be nodes.
+    // Check the memory before the parser allocates the nodes. A valid node or mark has two keys or more, so there is
+    // at most one for every two commas. Commas also count list items that turn out to be neither.
     record::check_memory_for_nodes(memchr::memchr_iter(b',', text).count().div_ceil(2), text.len())?;
     let tree: TreeJson = serde_json::from_slice(text)
         .map_err(|error| Failure::cannot_load(format!("this is not a tree in JSON: {error}")))?;

@@ -1,8 +1,9 @@
-//! Parses the cells and moves in SGF values.
+//! The cells and moves in SGF values.
 
 use nom::Parser;
 
 use crate::base::{Colour, GameKind, Move, Point};
+use crate::game::Game;
 use crate::record::error::{ParseError, quote};
 use crate::record::move_list::{MoveList, ParsedMove};
 use crate::record::property_tree::PropertyTree;
@@ -38,12 +39,17 @@ impl SgfBoard {
                 && !is_cell()
     }
 
-    /// The cells of a point, or of a rectangle such as `aa:cc`.
-    pub fn area(self, value: &str) -> Option<impl Iterator<Item = Point>> {
+    /// The two cells of `aa:cc`, or a lone cell twice. `None` unless they are on the board.
+    pub fn ends(self, value: &str) -> Option<(Point, Point)> {
         let corner =
             |text| self.point(text).ok().filter(|(rest, point)| rest.is_empty() && point.is_on_board(self.size));
         let (from, to) = value.split_once(':').unwrap_or((value, value));
-        let (from, to) = (corner(from)?.1, corner(to)?.1);
+        Some((corner(from)?.1, corner(to)?.1))
+    }
+
+    /// The cells of a point, or of a rectangle such as `aa:cc`.
+    pub fn area(self, value: &str) -> Option<impl Iterator<Item = Point>> {
+        let (from, to) = self.ends(value)?;
         let between = |one: u8, other: u8| one.min(other)..=one.max(other);
         let row_of = move |row| between(from.column, to.column).map(move |column| Point::new(column, row));
         Some(between(from.row, to.row).flat_map(row_of))
@@ -77,4 +83,11 @@ pub fn add_moves(
         }
     }
     if rest.is_empty() { Ok(()) } else { Err(tree.error_at(value, format!("{} is not a move", quote(value)))) }
+}
+
+/// Writes a cell. 8×8 Reversi gets `f5`, the only form that Edax reads; other boards get letter pairs.
+pub fn push_cell(game: &Game, point: Point, out: &mut String) {
+    let first_row = if (game.kind(), game.size()) == (GameKind::Reversi, 8) { b'1' } else { b'a' };
+    out.push(char::from(b'a' + point.column));
+    out.push(char::from(first_row + point.row));
 }

@@ -2,6 +2,7 @@
 
 mod branches;
 mod coordinates;
+mod markup;
 mod read;
 mod setup;
 mod tags;

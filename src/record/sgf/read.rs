@@ -1,6 +1,7 @@
 //! Reads an SGF game.
 
 use super::coordinates::{SgfBoard, add_moves};
+use super::markup::is_mark;
 use super::tags::{PRESCRIBED, TAGS, WRITTEN_DATE};
 use super::{branches, setup};
 use crate::base::{GameKind, Move, Outcome};
@@ -59,9 +60,11 @@ fn likely_kind(tree: &PropertyTree<'_>, size: Option<usize>) -> GameKind {
 fn read_on(tree: &PropertyTree<'_>, board: SgfBoard) -> Result<Record, ParseError> {
     let setup::GameStart { position: start, first_move, earlier_moves } = setup::start(tree, board)?;
     let (mut move_list, mut info, mut dropped) = (MoveList::default(), GameInfo::default(), Losses::default());
+    // A plain game, the usual kind in a large file, needs no tree.
+    let needs_tree = !tree.branches.is_empty() || tree.properties.iter().any(is_mark);
     let mut moves_before = Vec::new();
     for (index, property) in tree.properties.iter().enumerate() {
-        moves_before.extend((!tree.branches.is_empty()).then_some(move_list.moves.len()));
+        moves_before.extend(needs_tree.then_some(move_list.moves.len()));
         if let Some(colour) = property.mover() {
             match property.value.trim() {
                 _ if index < first_move => {}
@@ -74,7 +77,8 @@ fn read_on(tree: &PropertyTree<'_>, board: SgfBoard) -> Result<Record, ParseErro
             continue;
         }
         match &property.name {
-            b"AB" | b"AW" | b"AE" | b"PL" | b"RE" | b"GM" | b"SZ" | b"FF" | b"CA" | b"AP" | b"ST" | PRESCRIBED => {}
+            b"RE" | b"GM" | b"SZ" | b"FF" | b"CA" | b"AP" | b"ST" | PRESCRIBED => {}
+            _ if setup::is_setup(property) || is_mark(property) => {}
             b"C " | b"GC" => move_list.comment(property.text()),
             b"DO" | b"BM" => dropped.add(Loss::MoveMarks),
             _ if property.tag() == WRITTEN_DATE => info.set(Field::Date, &property.text()),
@@ -96,7 +100,7 @@ fn read_on(tree: &PropertyTree<'_>, board: SgfBoard) -> Result<Record, ParseErro
         record.dropped.add(Loss::Moves);
         record.notes.push(format!("stones are set up after move {earlier_moves}, so the game starts there"));
     }
-    if !tree.branches.is_empty() {
+    if needs_tree {
         let mut placed = vec![0];
         for parsed in &move_list.moves {
             placed.push(placed[placed.len() - 1] + usize::from(parsed.played != Move::Pass));

@@ -1,6 +1,7 @@
 //! The position from which the moves of an SGF game are played.
 
 use super::coordinates::{SgfBoard, add_moves};
+use super::tags::STONES_LEFT;
 use crate::base::Colour;
 use crate::game::Position;
 use crate::record::error::{ParseError, quote};
@@ -17,8 +18,13 @@ pub struct GameStart {
     pub earlier_moves: usize,
 }
 
-fn is_setup(property: &Property<'_>) -> bool {
-    matches!(&property.name, b"AB" | b"AW" | b"AE" | b"PL")
+pub fn is_setup(property: &Property<'_>) -> bool {
+    match &property.name {
+        b"AB" | b"AW" | b"AE" | b"PL" => true,
+        // Another program may use this name for something else.
+        STONES_LEFT => matches!(property.value, "1" | "2"),
+        _ => false,
+    }
 }
 
 /// Finds the game's start. Setup stones are added to the usual start position, and to any moves before them.
@@ -57,12 +63,16 @@ fn set_up(
 ) -> Result<Option<Position>, ParseError> {
     let Some(first) = properties.iter().find(|property| is_setup(property)) else { return Ok(None) };
     let old = before.cells();
-    let (mut cells, mut side) = (old.clone(), next_mover.unwrap_or(before.side()));
+    let (mut cells, mut side, mut stones) = (old.clone(), next_mover.unwrap_or(before.side()), None);
     for property in properties.iter().filter(|property| is_setup(property)) {
         let value = property.value.trim();
         let content = match (&property.name, value) {
             (b"PL", _) => {
                 side = if matches!(value, "W" | "w" | "2") { Colour::White } else { Colour::Black };
+                continue;
+            }
+            (STONES_LEFT, _) => {
+                stones = value.parse().ok();
                 continue;
             }
             (_, "") => continue,
@@ -74,7 +84,9 @@ fn set_up(
         area.for_each(|point| cells[point.index(board.size)] = content);
     }
     let position = || {
-        Position::from_cells(board.kind, board.size, &cells, side).map_err(|error| tree.error_at(first.value, error))
+        let position = Position::from_cells(board.kind, board.size, &cells, side);
+        let position = position.map_err(|error| tree.error_at(first.value, error))?;
+        Ok(stones.and_then(|stones| position.with_stones_left(stones)).unwrap_or(position))
     };
     (is_first || cells != old).then(position).transpose()
 }

@@ -1,6 +1,8 @@
 //! Writes SGF that both Quarry and Edax read.
 
-use super::tags::{PRESCRIBED, TAGS, WRITTEN_DATE};
+use super::coordinates::push_cell;
+use super::markup::push_marks;
+use super::tags::{PRESCRIBED, STONES_LEFT, TAGS, WRITTEN_DATE};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 use crate::game::{Game, Position};
 use crate::record::move_tree::{self, MoveNode};
@@ -35,10 +37,10 @@ pub fn write(record: &Record, annotations: &[Annotation], out: &mut String) -> L
     let (variations, mut forks) = (VariationTree::of(record), Vec::new());
     for (index, ply) in game.history().iter().enumerate() {
         let annotation = annotations.iter().find(|annotation| annotation.ply == index);
-        let comment = record.comments.get(&(index + 1));
+        let (comment, marks) = (record.comments.get(&(index + 1)), record.marks.get(&(index + 1)));
         // Neither Quarry nor Edax reads a pass, so one is written only at the end, where no later move implies it.
         let is_written = ply.played != Move::Pass || index + 1 == game.history().len();
-        if !is_written && comment.is_none() {
+        if !is_written && comment.is_none() && marks.is_none() {
             continue;
         }
         if index % MOVES_PER_LINE == 0 || comment.is_some() {
@@ -53,6 +55,7 @@ pub fn write(record: &Record, annotations: &[Annotation], out: &mut String) -> L
             push_move(game, ply.colour, ply.played, out);
             annotation.into_iter().for_each(|annotation| out.push_str(annotation.properties));
         }
+        marks.into_iter().for_each(|marks| push_marks(game, marks, out));
         comment.into_iter().for_each(|comment| push_text("C", comment, out));
     }
     for fork in forks.into_iter().rev() {
@@ -81,6 +84,7 @@ fn push_root(record: &Record, out: &mut String) {
     if record.has_custom_start() {
         push_setup(game, out);
     }
+    record.marks.get(&0).into_iter().for_each(|marks| push_marks(game, marks, out));
     record.comments.get(&0).into_iter().for_each(|comment| push_text("C", comment, out));
 }
 
@@ -113,6 +117,9 @@ fn push_setup(game: &Game, out: &mut String) {
         }
     }
     out.extend(['P', 'L', '[', game.start().side().letter(), ']']);
+    if let Some(stones) = game.start().unusual_stones_left() {
+        push_text(&String::from_utf8_lossy(STONES_LEFT), &stones.to_string(), out);
+    }
 }
 
 /// A record's tree with the children of each node. Both lists are empty if there are no variations.
@@ -137,11 +144,12 @@ impl VariationTree {
             out.push_str("\n(");
             let (mut line, mut position) = (&[first][..], *from);
             while let &[index] = line {
-                let MoveNode { played, comment, .. } = &self.nodes[index];
+                let MoveNode { played, comment, marks, .. } = &self.nodes[index];
                 line = &self.children[index];
-                if *played != Move::Pass || line.is_empty() || !comment.is_empty() {
+                if *played != Move::Pass || line.is_empty() || !comment.is_empty() || !marks.is_empty() {
                     out.push(';');
                     push_move(game, position.side(), *played, out);
+                    push_marks(game, marks, out);
                 }
                 if !comment.is_empty() {
                     push_text("C", comment, out);
@@ -159,15 +167,10 @@ fn push_move(game: &Game, colour: Colour, played: Move, out: &mut String) {
     push_point(game, played.point(), out);
 }
 
-/// Writes a cell, or `[]` for a pass. 8×8 Reversi gets `f5`, the only form that Edax reads; other boards get letter
-/// pairs.
+/// Writes a cell as a value, or `[]` for a pass.
 fn push_point(game: &Game, point: Option<Point>, out: &mut String) {
-    let first_row = if (game.kind(), game.size()) == (GameKind::Reversi, 8) { b'1' } else { b'a' };
     out.push('[');
-    if let Some(point) = point {
-        out.push(char::from(b'a' + point.column));
-        out.push(char::from(first_row + point.row));
-    }
+    point.into_iter().for_each(|point| push_cell(game, point, out));
     out.push(']');
 }
 

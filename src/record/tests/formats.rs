@@ -83,7 +83,7 @@ fn names_survive_their_encoding_and_escapes() {
 fn every_move_may_be_a_variation_of_its_own() {
     let record = read_one(format!("(;GM[2]{}(;B[f5](;W[d6]{})", "(;".repeat(9000), ")".repeat(9002)));
     assert_eq!((moves(&record).as_str(), record.dropped), ("f5d6", Losses::default()));
-    assert_eq!(read_one("(;GM[2];B[f5]TR[aa](;W[d6])(;W[f6]))").dropped.to_string(), "not kept: markup");
+    assert_eq!(read_one("(;GM[2];B[f5]LB[aa:x](;W[d6])(;W[f6]))").dropped.to_string(), "not kept: markup");
 }
 
 #[test]

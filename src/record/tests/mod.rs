@@ -1,6 +1,7 @@
 mod broken;
 mod formats;
 mod json;
+mod marks;
 mod mixed;
 mod positions;
 mod results;

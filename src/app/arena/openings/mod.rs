@@ -47,6 +47,11 @@ impl Openings {
             ensure!(game.outcome().is_none(), "{name}:{number}: the game is over after this opening");
             let [black, white] = Colour::BOTH.map(|colour| game.position().count(colour));
             let is_mid_turn = game.kind() == GameKind::Connect6 && black == white && black > 0;
+            let is_unusual = game.start().unusual_stones_left().is_some();
+            ensure!(
+                !is_unusual,
+                "{name}:{number}: engines cannot be told how many stones this opening's first turn has"
+            );
             ensure!(!is_mid_turn, "{name}:{number}: the opening ends in the middle of a turn; an odd --plies cuts it");
         }
         let mut random = fastrand::Rng::with_seed(seed);
