@@ -21,7 +21,11 @@ export class Dialog {
     );
     this.element = html("dialog", { "aria-label": title, close: () => this.close() });
     this.element.append(html("div", { class: "sheet" }, head, this.#error, ...content(this)));
-    this.element.addEventListener("mousedown", (event) => event.target === this.element && this.close());
+    // A press beside the dialog closes it, unless that is the second of the double click that opened it.
+    this.element.addEventListener(
+      "mousedown",
+      ({ target, detail }) => target === this.element && detail < 2 && this.close(),
+    );
     document.body.append(this.element);
     this.element.showModal();
   }
@@ -32,19 +36,30 @@ export class Dialog {
   }
 
   /**
-   * Runs `work`, and then closes the dialog. If `work` fails, the dialog stays open and shows the error.
+   * Runs `work`, unless other work is running, and shows its error if it fails.
    * @param {() => unknown} work
    */
-  async runAndClose(work) {
+  async run(work) {
     if (this.element.ariaBusy) return;
     this.element.ariaBusy = "true";
+    this.#error.textContent = "";
     try {
       await work();
-      this.close();
     } catch (error) {
       this.showError(error);
     }
     this.element.ariaBusy = null;
+  }
+
+  /**
+   * Runs `work`, and closes the dialog if it succeeds.
+   * @param {() => unknown} work
+   */
+  runAndClose(work) {
+    return this.run(async () => {
+      await work();
+      this.close();
+    });
   }
 
   /** @param {unknown} error */
@@ -100,4 +115,25 @@ export function fileButton(text, onFiles) {
     button(text, () => input.click()),
     input,
   );
+}
+
+/**
+ * A row of buttons of which one is pressed.
+ * @template {string | number} T
+ * @param {string} label
+ * @param {[T, string][]} options Each is a value and its text.
+ * @param {T} value
+ * @param {(value: T) => unknown} choose
+ */
+export function choice(label, options, value, choose) {
+  const buttons = options.map(([each, text]) =>
+    button(text, () => choose(each), { "aria-pressed": String(each === value) }),
+  );
+  const group = html("div", { class: "choice", role: "group", "aria-label": label }, ...buttons);
+  return html("div", { class: "field" }, html("span", {}, label), group);
+}
+
+/** The buttons at the foot of a dialog. @param {Child[]} buttons */
+export function footer(...buttons) {
+  return html("div", { class: "buttons end" }, ...buttons);
 }

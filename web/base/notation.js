@@ -10,6 +10,24 @@ export const SIZES = { reversi: upTo(20).filter((size) => size >= 4 && size % 2 
 /** @type {Record<Mark, string>} */
 export const GLYPHS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
+/** @param {Colour} colour */
+export function colourName(colour) {
+  return colour === "black" ? "Black" : "White";
+}
+
+/**
+ * @param {Colour} colour
+ * @returns {Colour}
+ */
+export function otherColour(colour) {
+  return colour === "black" ? "white" : "black";
+}
+
+/** @param {string} level */
+export function levelName(level) {
+  return { max: "Full strength", random: "Random", greedy: "Greedy" }[level] ?? `Level ${level}`;
+}
+
 /**
  * Converts a Reversi move from the protocol's spelling (`4c`) to the usual one (`c4`). Other moves are unchanged.
  * @param {string} move

@@ -1,10 +1,11 @@
 // The types that the modules share. Moves are in the protocol's native spelling.
-// A `Study`, with its nodes and its mode, is saved in localStorage under these property names, so renaming one breaks
-// users' stored work.
+// A `Study` and a `Practice` are stored under these property names, so renaming one needs a new version of the format.
 
 /** @typedef {"reversi" | "connect6"} GameKind */
 /** @typedef {"black" | "white"} Colour */
 /** @typedef {"inaccuracy" | "mistake" | "blunder"} Mark */
+
+/** The discs or stones from the start to a node of the tree, with no passes. @typedef {string[]} Path */
 
 /**
  * A start position, and the moves played from it.
@@ -16,22 +17,32 @@
  */
 
 /**
- * A disc or stone in the tree of variations. Passes are left out.
+ * A mark or an arrow that the user has drawn on the board.
+ * @typedef {{ shape: "circle" | "square" | "triangle" | "cross" | "arrow", at: string, to?: string }} Annotation
+ */
+
+/**
+ * Black's lead: in Reversi in discs; in Connect6 the winning chance in percent, less 50.
+ * @typedef {{ lead: number, proved?: boolean }} Score
+ */
+
+/**
+ * A disc or stone in the tree of variations. Passes are left out. A node is never changed, but replaced.
  * @typedef {object} TreeNode
- * @property {TreeNode | null} parent
  * @property {TreeNode[]} children The first child continues the main line, and the rest are variations.
  * @property {string} move Empty at the root.
  * @property {Colour | null} colour
  * @property {number} number The number of the turn that the move is part of; 0 at the root.
  * @property {string} comment
- * @property {number} [lead] Black's advantage: in Reversi in discs; in Connect6 the winning chance in percent, less 50.
- * @property {Judgement} [judgement] A review's verdict on the turn, kept on the turn's last disc or stone.
- * @property {Summary} [summary] A review's totals, kept on the last node of the reviewed line.
+ * @property {Annotation[]} marks
+ * @property {Score} [score]
+ * @property {string} [result] The result of the game if it ends here, in words.
+ * @property {Colour} [resigned] The side that resigned here, in a game against the engine.
  */
 
 /**
- * A node as the command `gettree` lists it and as localStorage holds it. `parent` is an index into the list of nodes.
- * @typedef {Partial<Omit<TreeNode, "parent" | "children" | "number">> & { parent?: number }} FlatNode
+ * A node as the command `gettree` lists it and as the library holds it. `parent` is an index into the list of nodes.
+ * @typedef {Partial<Omit<TreeNode, "children" | "number">> & { parent?: number }} FlatNode
  */
 
 /** @typedef {{ black?: string, white?: string, event?: string, date?: string }} GameDetails */
@@ -63,6 +74,7 @@
  * @property {boolean} notable Whether the turn has a mark, missed or allowed a forced win, or is the turning point.
  * @property {boolean} turning_point
  * @property {number} lead Black's lead after the turn.
+ * @property {boolean} [proved]
  * @property {string} text
  */
 
@@ -70,7 +82,8 @@
  * @typedef {Record<"loss" | "moves" | "best_moves" | "inaccuracies" | "mistakes" | "blunders", number>} PlayerTotals
  */
 /** @typedef {{ black: PlayerTotals, white: PlayerTotals, conclusion: string }} Summary */
-/** @typedef {{ lead: number, turns: Judgement[], summary: Summary }} Review */
+/** The reply of `review`. @typedef {Score & { turns: Judgement[], summary?: Summary }} Review */
+/** A review, and the line that it is of. @typedef {Review & { path: Path }} LineReview */
 
 /**
  * A turn and its score: one row of the reply to `book` or `analyze`.
@@ -102,31 +115,75 @@
  * @property {ScoredTurn[]} book
  */
 
+// The replies of `games`, `explore` and `databases`.
+/** @typedef {GameDetails & { number: number, result?: string, moves: number, error?: string }} GameListing */
+/** @typedef {{ name: string, total: number, found: number, games: GameListing[] }} GamePage */
+/** @typedef {{ games: number, wins: number, draws: number, losses: number, margin: number | null }} ResultTotals */
+/** @typedef {ResultTotals & { turn: string[], players: [string, number][] }} ExplorerMove */
+/** @typedef {ResultTotals & { total: number, moves: ExplorerMove[], latest: GameListing[] }} Exploration */
+/** One file of the explorer. `document` is its name in the library, unless it came from the command line. */
+/** @typedef {{ name: string, games: number, document?: string }} ExplorerFile */
+
+/** A file, with its bytes in Base64. @typedef {{ name: string, data: string }} Upload */
+
+/** @typedef {{ human: Colour, level: string }} Opponent */
+
+/**
+ * A game with the user's variations, comments and reviews. It is never changed, but replaced.
+ * @typedef {object} Study
+ * @property {string} id Its name in the library. Empty for a puzzle's board, which is not kept.
+ * @property {GameKind} game
+ * @property {number} size
+ * @property {string} board
+ * @property {number} prescribed
+ * @property {string} record
+ * @property {GameDetails} details
+ * @property {TreeNode} root
+ * @property {LineReview[]} reviews The latest first.
+ * @property {Path} place Where it was left.
+ * @property {Opponent | null} opponent Set in a game against the engine.
+ * @property {GameTree | null} original The game as its file had it. Null for one begun in the page.
+ * @property {number} opened When it was last opened, as `Date.now()` gives it.
+ * @property {number} changed When the user last changed it, or 0. Each change raises it.
+ */
+
 /**
  * A position in which a player went wrong.
  * @typedef {object} Puzzle
+ * @property {string} study The id of its game.
  * @property {Line} line
  * @property {Judgement} judgement
  * @property {GameDetails} details
  */
 
 /**
- * The state of a game against the engine. `due` is set when the engine owes a reply: it then moves even if the node
- * already has a continuation.
- * @typedef {{ name: "play", human: Colour, level: string, hint: boolean, due: boolean }} PlayState
+ * A game against the engine. `isDue` is set when the engine owes a reply: it then moves even if the node already has a
+ * continuation.
+ * @typedef {{ name: "play", hint: boolean, isDue: boolean }} Play
+ */
+
+/** A position in the editor. @typedef {{ cells: string, side: Colour, stonesLeft: number }} Setup */
+
+/**
+ * The position editor.
+ * @typedef {object} Edit
+ * @property {"edit"} name
+ * @property {Setup} setup
+ * @property {string} brush What a click puts on a cell: `X` (black), `O` (white) or `-` (empty).
+ * @property {Setup[]} past
+ * @property {Setup[]} future
+ * @property {Play | Practice | null} previous The mode to which Cancel returns.
  */
 
 /**
- * The state of the position editor. `brush` is what a click puts on a cell: `X` (black), `O` (white) or `-` (empty).
- * @typedef {{ name: "edit", cells: string, side: Colour, brush: string }} EditState
- */
-
-/**
- * @typedef {object} PracticeState
+ * @typedef {object} Practice
  * @property {"practice"} name
  * @property {Puzzle[]} puzzles The first is on the board.
- * @property {number[]} games The numbers of the collection's games that are still to be searched for mistakes.
- * @property {string} player
+ * @property {(string | number)[]} games Those still to be searched for mistakes: ids, or numbers in the collection.
+ * @property {string} collection The name of that collection.
+ * @property {string} player Only this player's mistakes are asked, if it is not empty.
+ * @property {Colour | ""} colour Only this side's mistakes are asked, if it is not empty.
+ * @property {string} from The id of the game that was on the board before.
  * @property {"asked" | "judging" | "right" | "wrong" | "shown" | "searching" | "done"} stage
  * @property {string} verdict
  * @property {boolean} missed Whether this puzzle has had a wrong answer.
@@ -134,22 +191,6 @@
  * @property {number} solved The number of puzzles solved at the first try.
  */
 
-/**
- * What a study holds besides the header of its game.
- * @typedef {object} StudyState
- * @property {string} id
- * @property {TreeNode} root
- * @property {TreeNode} node The node on the board.
- * @property {number} saved When the study was last stored, as `Date.now()` gives it.
- * @property {boolean} edited
- * @property {string} origin A hash of the opened game, by which this study is found if the game is opened again. It is
- *   empty for a game begun in the page.
- * @property {PlayState | EditState | PracticeState | null} mode
- */
-
-/**
- * A game with the user's variations, comments and review.
- * @typedef {Omit<GameTree, "nodes"> & StudyState} Study
- */
+/** @typedef {Play | Edit | Practice} Mode */
 
 export {};

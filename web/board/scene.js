@@ -1,17 +1,18 @@
 // What the study page draws on its board.
 
-/** @import { Candidate, GameKind } from "../base/types.js" */
-/** @import { App } from "../pages/app.js" */
+/** @import { Candidate, GameKind, Position, Practice } from "../base/types.js" */
+/** @import { State } from "../state/state.js" */
 /** @import { Scene } from "./board.js" */
-import { scoreText, signed } from "../base/notation.js";
+import { COLOURS, scoreText, signed } from "../base/notation.js";
+import { canMove, candidatesOf, keyOf, shownLine } from "../state/select.js";
 import { turnAfter, turnOf } from "../state/tree.js";
 
 /** The largest Reversi board whose score labels have room for a decimal place. */
 const WIDEST_WITH_DECIMALS = 12;
 
 /**
- * The CSS class that colours a move's score: `won` or `lost` if proved, else `best`, `good`, `fair` or `poor` by its
- * distance from the best score.
+ * The CSS class that colours a move's score: `won` or `lost` for a proved result in Connect6, else `best`, `good`,
+ * `fair` or `poor` by its distance from the best score. A move that still wins is never `poor`, which is red.
  * @param {{ game: GameKind, size: number }} board
  * @param {Candidate} candidate
  * @param {Candidate} best
@@ -20,7 +21,7 @@ export function gradeOf({ game, size }, { score, lead, certainty }, best) {
   if (certainty === "exact" && /^(win|loss)/.test(score)) return score.startsWith("win") ? "won" : "lost";
   const loss = best.lead - lead;
   const steps = loss / (game === "reversi" ? Math.max(2, size / 4) : 10);
-  return loss === 0 ? "best" : steps < 1 ? "good" : steps < 3 ? "fair" : "poor";
+  return loss === 0 ? "best" : steps < 1 ? "good" : steps < 3 || lead > 0 ? "fair" : "poor";
 }
 
 /**
@@ -33,46 +34,82 @@ function labelText({ game, size }, candidate) {
 }
 
 /**
- * @param {App} app
- * @returns {Scene}
+ * A dot on each legal Reversi move, and a score on each of `candidates`.
+ * @param {State} state
+ * @param {Position} position
+ * @param {Candidate[]} candidates
  */
-export function sceneOf({ study, position, candidates, showsScores, mode }) {
-  const { game, size, node } = study;
-  /** @type {Map<string, { move: string, text: string, grade: string }>} */
-  const labels = new Map(
-    game === "reversi" ? position.legal.map((move) => [move, { move, text: "", grade: "legal" }]) : [],
-  );
+function labelsOf(state, { legal }, candidates) {
+  const { study } = state;
+  const dots = study.game === "reversi" && canMove(state) ? legal : [];
+  const labels = new Map(dots.map((move) => [move, { move, text: "", grade: "legal", proved: false }]));
   // A cell can be part of several Connect6 turns. Going from worst to best leaves it with the best turn's label.
   for (const candidate of candidates.toReversed()) {
-    const grade = `${gradeOf(study, candidate, candidates[0])} ${candidate.certainty}`;
-    for (const move of candidate.turn) labels.set(move, { move, text: labelText(study, candidate), grade });
+    const [text, grade] = [labelText(study, candidate), gradeOf(study, candidate, candidates[0])];
+    for (const move of candidate.turn) labels.set(move, { move, text, grade, proved: candidate.certainty === "exact" });
   }
-  const next = turnAfter(node);
-  const { mark = null, best = [] } = (next.number > node.number && next.judgement) || {};
+  return [...labels.values()];
+}
+
+/**
+ * @param {State} state
+ * @param {Position} position
+ * @returns {Partial<Scene>}
+ */
+function studyScene(state, position) {
+  const { line, at, judgements } = shownLine(state);
+  const [node, next, candidates] = [line[at], turnAfter(line, at), candidatesOf(state)];
+  if (state.preview?.key === keyOf(state)) {
+    return { labels: [], ghosts: state.preview.stones.map((stone, index) => ({ ...stone, text: String(index + 1) })) };
+  }
+  const { mark = null, best = [] } = (line[next].number > node.number && judgements[next]) || {};
   // Circle the review's better move, unless the live search, which soon goes deeper, prefers another.
   const better = mark && (!candidates.length || best.every((move) => candidates[0].turn.includes(move))) ? best : [];
   const played = node.children.map(({ move }, place) => ({ move, kind: place ? "variation" : "next" }));
-  const threats = /** @type {const} */ (["black", "white"]).flatMap((owner) =>
-    position.threats[owner].map((move) => ({ move, owner })),
-  );
+  const threats = COLOURS.flatMap((owner) => position.threats[owner].map((move) => ({ move, owner })));
   return {
-    game,
-    size,
-    cells: position.cells,
-    turn: position.turn,
-    legal: position.legal,
-    last: turnOf(node),
-    badges: mode
-      ? []
-      : [
-          { move: node.move, mark: node.judgement?.mark },
-          { move: next.move, mark },
-        ],
-    labels: [...labels.values()],
-    rings: mode ? [] : [...played, ...better.map((move) => ({ move, kind: "better" }))],
-    threats: showsScores ? threats : [],
-    book: showsScores ? position.book.flatMap(({ turn }) => turn) : [],
-    six: position.six,
-    ...mode?.scene?.(),
+    labels: labelsOf(state, position, candidates),
+    badges: [
+      { move: node.move, mark: judgements[at]?.mark },
+      { move: line[next].move, mark },
+    ],
+    rings: [...played, ...better.map((move) => ({ move, kind: "better" }))],
+    marks: node.marks,
+    ...(state.settings.scores && { threats, book: position.book.flatMap(({ turn }) => turn) }),
   };
+}
+
+/**
+ * @param {State} state
+ * @param {Practice} practice
+ * @returns {Partial<Scene>}
+ */
+function practiceScene(state, { puzzles: [puzzle], stage }) {
+  if (!puzzle) return {};
+  const { line, at } = shownLine(state);
+  const asked = puzzle.line.moves.length;
+  if (at > asked) {
+    const isReplied = stage === "wrong" && line[at].colour !== line[asked + 1].colour;
+    return { rings: isReplied ? turnOf(line, at).map((move) => ({ move, kind: "reply" })) : [] };
+  }
+  const { played, best, mark } = puzzle.judgement;
+  const better = stage === "shown" ? best.map((move) => ({ move, kind: "better" })) : [];
+  return { rings: [...played.map((move) => ({ move, kind: "next" })), ...better], badges: [{ move: played[0], mark }] };
+}
+
+/**
+ * @param {State} state
+ * @param {Position} position The position on the board.
+ * @returns {Scene}
+ */
+export function sceneOf(state, position) {
+  const { study, mode, orientation, zoom } = state;
+  const board = { game: study.game, size: study.size, orientation, zoom };
+  if (mode?.name === "edit") return { ...board, cells: mode.setup.cells };
+  const { line, at } = shownLine(state);
+  const { cells, turn, legal, six } = position;
+  const scene = { ...board, cells, turn, six, legal: canMove(state) ? legal : [], last: turnOf(line, at) };
+  if (!mode) return { ...scene, ...studyScene(state, position) };
+  const extra = mode.name === "play" ? { hints: candidatesOf(state)[0]?.turn } : practiceScene(state, mode);
+  return { ...scene, labels: labelsOf(state, position, []), ...extra };
 }

@@ -69,7 +69,7 @@ export class Engine {
   }
 
   #start() {
-    this.#client = new Client(connect, () => new Disconnected("The engine is not running."));
+    this.#client = new Client(connect, (cause) => new Disconnected(cause?.message ?? "The engine is not running."));
     this.#board = "";
     // Selects the native dialect, in case the engine detects its dialect from the first command.
     this.#client.ask("newgame reversi").catch(() => {});

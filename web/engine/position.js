@@ -1,18 +1,9 @@
 // Asks the engine about positions and games. The page itself knows no rule of either game.
 
-/** @import { Colour, GameKind, GameTree, Line, Position, Study, TreeNode } from "../base/types.js" */
+/** @import { Colour, GameKind, GameTree, Line, Position } from "../base/types.js" */
+/** @import { Stone } from "../state/tree.js" */
 /** @import { Engine } from "./engine.js" */
-import { movesTo } from "../state/tree.js";
 import { parseMoves, parseRows, parseScoredTurn } from "./engine.js";
-
-/**
- * @param {Study} study
- * @param {TreeNode} node
- * @returns {Line}
- */
-export function lineTo({ game, size, board }, node) {
-  return { game, size, board, moves: movesTo(node) };
-}
 
 /**
  * The position at the end of `line`, after a forced pass if there is one.
@@ -61,4 +52,18 @@ export async function emptyGame(engine, game, size) {
  */
 export async function gameOf(engine, line) {
   return JSON.parse((await engine.askAt(line, ["gettree"]))[0]);
+}
+
+/**
+ * The discs or stones that `moves` add to a line, in the engine's spelling and with their colours. Rejects if any is
+ * illegal.
+ * @param {Engine} engine
+ * @param {Line} line
+ * @param {string[]} moves
+ * @returns {Promise<Stone[]>}
+ */
+export async function stonesAfter(engine, line, moves) {
+  const { nodes } = await gameOf(engine, { ...line, moves: [...line.moves, ...moves] });
+  const played = line.moves.filter((move) => move !== "pass").length;
+  return nodes.slice(played + 1).map(({ move = "", colour = null }) => ({ move, colour }));
 }

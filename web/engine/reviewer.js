@@ -1,66 +1,70 @@
 // Reviews games in an engine session of its own, so that the live analysis of the board can go on meanwhile.
 
-/** @import { Judgement, Line, Study, TreeNode } from "../base/types.js" */
-import { annotate } from "../state/tree.js";
+/** @import { Judgement, Line, LineReview, Score } from "../base/types.js" */
 import { Disconnected, Engine } from "./engine.js";
-import { lineTo } from "./position.js";
 
 /** The time for each search of the automatic review. */
 export const QUICK_REVIEW_MS = 60;
-/** The time for each search that judges the user's answer in practice mode. */
+/** The time for each search that judges the user's answer in practice. */
 const JUDGING_MOVETIME_MS = 400;
 
 export class Reviewer {
   #engine = new Engine();
-  /** The review that is running, with its progress from 0 to 1. @type {{ study: Study, done: number } | null} */
-  running = null;
+  /** Stands for the request that is running. @type {object | null} */
+  #running = null;
 
   cancel() {
-    if (this.running) this.#engine.close();
-    this.running = null;
+    if (this.#running) this.#engine.close();
+    this.#running = null;
   }
 
   /**
-   * Reviews `line`, and stores the findings in its nodes. Gives false if the review was cancelled.
-   * @param {Study} study
-   * @param {TreeNode[]} line
-   * @param {number} movetime Milliseconds for each search.
-   * @param {() => void} onProgress
+   * Reviews a line, in place of any request that is running. Gives null if it is cancelled in turn.
+   * @param {Line} line
+   * @param {{ prescribed: number, movetime: number }} options `movetime` is the milliseconds for each search.
+   * @param {(stones: number, score: Score) => void} [onScore] Gets the score after each turn, the last first.
+   * @returns {Promise<LineReview | null>}
    */
-  async review(study, line, movetime, onProgress) {
-    this.cancel();
-    const running = (this.running = { study, done: 0 });
-    const advance = (/** @type {string} */ text) => {
-      const { stones, lead } = text.startsWith("{") ? JSON.parse(text) : {};
-      if (!stones) return;
-      line[stones].lead = lead;
-      running.done = 1 - stones / line.length;
-      onProgress();
+  review(line, { prescribed, movetime }, onScore) {
+    const onLine = (/** @type {string} */ text) => {
+      const { stones, lead, proved } = text.startsWith("{") ? JSON.parse(text) : {};
+      if (stones) onScore?.(stones, { lead, proved });
     };
-    try {
+    return this.#run(async () => {
       const [, reply] = await Promise.all([
-        this.#engine.askAt(lineTo(study, line[line.length - 1]), [`set movetime ${movetime}`]),
-        this.#engine.ask(`review ${study.prescribed}`, advance),
+        this.#engine.askAt(line, [`set movetime ${movetime}`]),
+        this.#engine.ask(`review ${prescribed}`, onLine),
       ]);
       const last = reply.slice(reply.lastIndexOf("\n") + 1);
       if (last.startsWith("?")) throw new Error(last.slice(2));
-      annotate(line, JSON.parse(last));
-      return true;
-    } catch (error) {
-      if (error instanceof Disconnected && this.running !== running) return false;
-      throw error;
-    } finally {
-      if (this.running === running) this.running = null;
-    }
+      return { ...JSON.parse(last), path: line.moves };
+    });
   }
 
   /**
-   * Judges the last turn of a line.
+   * Judges the last turn of a line, with the opponent's best `reply` and the `reason` why the turn is bad, if it is.
    * @param {Line} line
-   * @returns {Promise<Judgement>}
+   * @returns {Promise<Judgement & { reply: string[], reason: string } | null>}
    */
-  async judge(line) {
+  judge(line) {
+    const commands = [`set movetime ${JUDGING_MOVETIME_MS}`, "review_turn"];
+    return this.#run(async () => JSON.parse((await this.#engine.askAt(line, commands))[1]));
+  }
+
+  /**
+   * @template T
+   * @param {() => Promise<T>} work
+   */
+  async #run(work) {
     this.cancel();
-    return JSON.parse((await this.#engine.askAt(line, [`set movetime ${JUDGING_MOVETIME_MS}`, "review_turn"]))[1]);
+    const request = (this.#running = {});
+    try {
+      return await work();
+    } catch (error) {
+      if (error instanceof Disconnected && this.#running !== request) return null;
+      throw error;
+    } finally {
+      if (this.#running === request) this.#running = null;
+    }
   }
 }

@@ -4,6 +4,7 @@
 // work from one to the next. The page therefore also works with an engine that cannot be interrupted.
 
 /** @import { Candidate, Line, Position } from "../base/types.js" */
+import { Queue } from "../base/queue.js";
 import { Disconnected, Engine, parseMoves, parseRows, parseScoredTurn } from "./engine.js";
 
 /** The times of the successive searches of one position. The last time is repeated. */
@@ -18,9 +19,8 @@ export class Searcher {
   #engine = new Engine();
   /** The number of the latest job. Replies to an earlier job are dropped. */
   #latestRequest = 0;
-  /** Each job waits on this promise for the previous one to end, so that quick moves do not pile up searches. */
-  #queue = Promise.resolve();
-  isBusy = false;
+  /** Each job waits for the previous one to end, so that quick moves do not pile up searches. */
+  #queue = new Queue();
 
   /** @param {(error: Error) => void} onError */
   constructor(onError) {
@@ -29,7 +29,6 @@ export class Searcher {
 
   cancel() {
     this.#latestRequest++;
-    this.isBusy = false;
     this.#engine.stop();
   }
 
@@ -37,12 +36,12 @@ export class Searcher {
    * Scores the moves until all scores are exact, `seconds` have been used or another job starts.
    * @param {Position} position
    * @param {number} seconds
-   * @param {(candidates: Candidate[]) => void} report Called after each time slice.
+   * @param {(candidates: Candidate[], isBusy: boolean) => void} report Called after each time slice.
    */
   analyse({ line }, seconds, report) {
     const command = `analyze ${line.game === "reversi" ? "all" : CONNECT6_LINES}`;
     this.#start(async (ask) => {
-      for (let step = 0, used = 0; this.isBusy; step++) {
+      for (let step = 0, used = 0, isBusy = true; isBusy; step++) {
         const slice = SLICES_MS[Math.min(step, SLICES_MS.length - 1)];
         const reply = await ask(line, [`set movetime ${slice}`, command]);
         if (reply === null) return;
@@ -50,8 +49,8 @@ export class Searcher {
           return { ...parseScoredTurn(row), pv: parseMoves(row.pv), depth: Number(row.depth) };
         });
         used += slice;
-        this.isBusy = used < seconds * 1000 && candidates.some(({ certainty }) => certainty !== "exact");
-        report(candidates);
+        isBusy = used < seconds * 1000 && candidates.some(({ certainty }) => certainty !== "exact");
+        report(candidates, isBusy);
       }
     });
   }
@@ -65,16 +64,13 @@ export class Searcher {
   chooseMove({ line }, level, report) {
     this.#start(async (ask) => {
       const reply = await ask(line, [`set level ${level}`, `set movetime ${MOVETIME_MS}`, "reg_genmove"]);
-      if (reply === null) return;
-      this.isBusy = false;
-      report(parseMoves(reply));
+      if (reply !== null) report(parseMoves(reply));
     });
   }
 
   /** @param {(ask: (line: Line, commands: string[]) => Promise<string | null>) => Promise<void>} work */
   #start(work) {
     this.cancel();
-    this.isBusy = true;
     const request = this.#latestRequest;
     const isWanted = () => request === this.#latestRequest;
     /**
@@ -86,13 +82,7 @@ export class Searcher {
       const replies = await send().catch((error) => (error instanceof Disconnected ? send() : Promise.reject(error)));
       return isWanted() ? replies[replies.length - 1] : null;
     };
-    this.#queue = this.#queue
-      .then(() => (isWanted() ? work(ask) : undefined))
-      .catch((error) => {
-        if (!isWanted()) return;
-        this.isBusy = false;
-        this.onError(error);
-      });
+    this.#queue.add(() => (isWanted() ? work(ask) : undefined)).catch((error) => isWanted() && this.onError(error));
   }
 }
 

@@ -1,70 +1,59 @@
-// The position editor. The engine checks the position when the user has finished.
+// The commands of the position editor. The engine checks the position when the user has finished.
 
-/** @import { EditState } from "../base/types.js" */
-/** @import { App } from "../pages/app.js" */
-/** @import { Mode } from "./mode.js" */
-import { button, html } from "../base/dom.js";
+/** @import { App } from "../effects/app.js" */
 import { emptyGame, gameOf } from "../engine/position.js";
-import { newStudy } from "../state/store.js";
-
-const BRUSHES = { X: "Black", O: "White", "-": "Empty" };
+import { newStudy } from "../state/study.js";
 
 /** @param {App} app */
 export function startEditing(app) {
-  return app.setMode({ name: "edit", cells: app.position.cells, side: app.position.turn ?? "black", brush: "X" });
+  return app.run(async () => {
+    const { cells, turn, stonesLeft } = await app.position();
+    const { mode } = app.state;
+    if (mode?.name === "edit") return;
+    const setup = { cells, side: turn ?? "black", stonesLeft };
+    app.set({ mode: { name: "edit", setup, brush: "X", past: [], future: [], previous: mode } });
+  });
 }
 
 /**
+ * Puts the brush's colour on a cell, or clears a cell that has it.
  * @param {App} app
- * @param {EditState} state
- * @returns {Mode}
+ * @param {number} cell
  */
-export function editMode(app, state) {
-  const { game, size } = app.study;
-  const change = (/** @type {Partial<EditState>} */ changes) => {
-    Object.assign(state, changes);
-    app.refresh();
-  };
-  const choice = (/** @type {"brush" | "side"} */ key, /** @type {string} */ label, /** @type {object} */ options) => {
-    const option = (/** @type {string[]} */ [value, text]) =>
-      button(text, () => change({ [key]: value }), { "aria-pressed": String(state[key] === value) });
-    const group = html(
-      "div",
-      { class: "choice", role: "group", "aria-label": label },
-      ...Object.entries(options).map(option),
-    );
-    return html("div", { class: "field" }, html("span", {}, label), group);
-  };
-  const reset = async () =>
-    change({ cells: (await emptyGame(app.engine, game, size)).board.split(" ")[0], side: "black" });
-  const finish = async () => {
-    const board = `${state.cells} ${state.side === "black" ? "X" : "O"}`;
-    const study = { ...newStudy(await gameOf(app.engine, { game, size, board, moves: [] })), edited: true };
-    app.study.mode = null;
-    await app.show(study.root, study);
-  };
+export function paint(app, cell) {
+  const { mode } = app.state;
+  if (mode?.name !== "edit") return;
+  const { cells } = mode.setup;
+  const letter = cells[cell] === mode.brush ? "-" : mode.brush;
+  app.dispatch({ type: "setUp", setup: { cells: cells.slice(0, cell) + letter + cells.slice(cell + 1) } });
+}
 
-  return {
-    showsScores: false,
-    locksNavigation: true,
-    locksMoves: true,
-    scene: () => ({ cells: state.cells, turn: state.side, legal: [], last: [], labels: [], six: [] }),
-    onCellPick(cell) {
-      const letter = state.cells[cell] === state.brush ? "-" : state.brush;
-      change({ cells: state.cells.slice(0, cell) + letter + state.cells.slice(cell + 1) });
-    },
-    banner: () => [
-      html("h2", {}, "Edit the position"),
-      choice("brush", "Place", BRUSHES),
-      choice("side", "To move", { black: "Black", white: "White" }),
-      html(
-        "div",
-        { class: "buttons" },
-        button("Clear", () => change({ cells: "-".repeat(size * size) })),
-        button("Usual start", () => app.dispatch(reset)),
-        button("Cancel", () => app.setMode(null)),
-        button("Done", () => app.dispatch(finish), { class: "primary" }),
-      ),
-    ],
-  };
+/** @param {App} app */
+export function setUpStart(app) {
+  return app.run(async () => {
+    const { game, size } = app.state.study;
+    const [cells] = (await emptyGame(app.engine, game, size)).board.split(" ");
+    app.dispatch({ type: "setUp", setup: { cells, side: "black", stonesLeft: 1 } });
+  });
+}
+
+/** @param {App} app */
+export function cancelEditing(app) {
+  const { mode } = app.state;
+  if (mode?.name === "edit") app.set({ mode: mode.previous });
+}
+
+/**
+ * Opens the position as a study of its own.
+ * @param {App} app
+ */
+export function finishEditing(app) {
+  return app.run(async () => {
+    const { mode, study } = app.state;
+    if (mode?.name !== "edit") return;
+    const { cells, side, stonesLeft } = mode.setup;
+    const board = [cells, side === "black" ? "X" : "O", ...(study.game === "connect6" ? [stonesLeft] : [])].join(" ");
+    const tree = await gameOf(app.engine, { game: study.game, size: study.size, board, moves: [] });
+    app.dispatch({ type: "open", study: { ...newStudy(tree), changed: Date.now() } });
+  });
 }

@@ -1,141 +1,165 @@
-// Practice mode: the user is asked to find a better move in positions where a review found a mistake.
+// The commands of practice: the user is asked to find a better move where a review found a mistake.
 
-/** @import { PracticeState } from "../base/types.js" */
-/** @import { App } from "../pages/app.js" */
-/** @import { Mode } from "./mode.js" */
-import { button, capitalised, html } from "../base/dom.js";
-import { displayMoves, playerNames } from "../base/notation.js";
+/** @import { Practice, Study } from "../base/types.js" */
+/** @import { App } from "../effects/app.js" */
+/** @import { StudySummary } from "../library/format.js" */
+/** @import { Whose } from "../state/puzzles.js" */
 import { gameOf } from "../engine/position.js";
-import { deleteStudy, newStudy, studyOf } from "../state/store.js";
-import { endOf, pathTo, turnOf } from "../state/tree.js";
-import { reviewedPuzzles } from "./puzzles.js";
+import { QUICK_REVIEW_MS } from "../engine/reviewer.js";
+import { read } from "../library/documents.js";
+import { PRACTICE } from "../library/files.js";
+import { idOf } from "../library/format.js";
+import { puzzlesOf, sidesOf } from "../state/puzzles.js";
+import { isReviewed, withReview } from "../state/reviews.js";
+import { lineTo, newStudy } from "../state/study.js";
+import { lineThrough, pathOf } from "../state/tree.js";
+import { openEmptyBoard, studyFor } from "./open.js";
+
+/** Practice uses at most this many of the player's games, the latest first. */
+const MAX_GAMES = 200;
 
 /**
- * Puts the first of `state.puzzles` on the board. If none is left, moves on to reviewing the next of `state.games`, or
- * ends the practice if those have run out too.
+ * Puts the first puzzle on the board. If none is left, goes on to search the next game, or ends the practice. For use
+ * within a queued command.
  * @param {App} app
- * @param {PracticeState} state
+ * @param {Practice} practice
+ * @param {Practice["stage"]} [stage]
  */
-export async function showPuzzle(app, state) {
-  const [puzzle] = state.puzzles;
-  const tree = await gameOf(app.engine, puzzle?.line ?? app.position.line);
-  Object.assign(state, { stage: puzzle ? "asked" : state.games.length ? "searching" : "done", verdict: "" });
-  const earlier = app.study;
-  const study = { ...newStudy(tree), details: puzzle?.details ?? {}, mode: state };
-  await app.show(endOf(study.root), study);
-  if (earlier.mode?.name === "practice") deleteStudy(earlier.id);
+export async function showPuzzle(app, practice, stage = "asked") {
+  const [puzzle] = practice.puzzles;
+  const tree = await gameOf(app.engine, puzzle?.line ?? lineTo(app.state.study, app.state.path));
+  const study = { ...newStudy(tree), id: "", details: puzzle?.details ?? {} };
+  const mode = { ...practice, stage: puzzle ? stage : practice.games.length ? "searching" : "done", verdict: "" };
+  app.dispatch({ type: "open", study, mode: /** @type {Practice} */ (mode) });
 }
 
 /**
- * Reviews the first of `state.games`, and takes its mistakes as the next puzzles.
+ * The puzzles of a study that the library has. It is reviewed first if it has not been.
  * @param {App} app
- * @param {PracticeState} state
+ * @param {Study} study
+ * @param {Whose} whose
  */
-async function loadNextGame(app, state) {
-  const { study } = app;
-  const puzzles = await reviewedPuzzles(app, studyOf(await app.library.pick(state.games[0])), state.player);
-  await app.dispatch(
-    () => app.study === study && study.mode && showPuzzle(app, { ...state, puzzles, games: state.games.slice(1) }),
+async function reviewedPuzzles(app, study, whose) {
+  const path = pathOf(lineThrough(study.root));
+  if (isReviewed(study) || !path.length) return puzzlesOf(study, whose);
+  const options = { prescribed: study.prescribed, movetime: QUICK_REVIEW_MS };
+  const review = await app.reviewer.review(lineTo(study, path), options);
+  if (!review) throw new Error("The review was interrupted.");
+  app.sync.change(study.id, (latest) => withReview(latest, review));
+  return puzzlesOf(withReview(study, review), whose);
+}
+
+/**
+ * The puzzles of one of a practice's `games`.
+ * @param {App} app
+ * @param {string | number} game
+ * @param {Practice} practice
+ */
+export async function puzzlesOfGame(app, game, practice) {
+  if (typeof game === "number" && (await app.collection.games()).name !== practice.collection) return [];
+  const study = await (typeof game === "string" ? app.sync.load(game) : studyFor(app, await app.collection.pick(game)));
+  if (!study) return [];
+  app.sync.keep(study);
+  return reviewedPuzzles(app, study, practice);
+}
+
+/**
+ * The ids of a player's reviewed games, the latest first.
+ * @param {App} app
+ * @param {Whose} whose
+ */
+async function reviewedGames(app, whose) {
+  await app.sync.flush();
+  const all = (await app.library.list("games")).flatMap((listing) =>
+    "error" in listing ? [] : { id: idOf(listing.name), .../** @type {StudySummary} */ (listing.summary) },
   );
+  const own = all.filter(({ isReviewed, details }) => isReviewed && sidesOf(details, whose).length);
+  return own
+    .sort((one, other) => other.time - one.time)
+    .slice(0, MAX_GAMES)
+    .map(({ id }) => id);
 }
 
 /**
- * Judges the user's answer to a puzzle. It is searched only if it is neither the review's best turn nor the game's.
+ * The numbers of a player's games in the collection, the last first.
  * @param {App} app
- * @param {PracticeState} state
+ * @param {Whose} whose
  */
-async function judgeAnswer(app, state) {
-  const { study, position } = app;
-  const { best, played } = state.puzzles[0].judgement;
-  const answer = turnOf(study.node);
-  const isAnswer = (/** @type {string[]} */ turn) => turn.every((move) => answer.includes(move));
-  const found = isAnswer(best) || isAnswer(played) ? null : await app.reviewer.judge(position.line);
-  if (app.study !== study || state.stage !== "judging") return;
-  const isRight = found ? !found.notable : isAnswer(best);
-  const verdicts = isRight
-    ? [
-        `${displayMoves(answer)} is good too. The best is ${displayMoves(best)}.`,
-        `Yes, ${displayMoves(answer)} is best.`,
-      ]
-    : [`${displayMoves(answer)} loses ${found?.loss || "the win"}.`, "That is the move of the game."];
-  Object.assign(state, { stage: isRight ? "right" : "wrong", verdict: verdicts[Number(!found)] });
-  state.solved += Number(isRight && !state.missed);
-  state.missed ||= !isRight;
-  app.refresh();
+async function collectedGames(app, whose) {
+  const { found } = await app.collection.games(1, whose.player);
+  const numbers = [];
+  for (let first = Math.max(1, found - MAX_GAMES + 1); first <= found;) {
+    const { games } = await app.collection.games(first, whose.player);
+    numbers.push(...games.filter((game) => !game.error && sidesOf(game, whose).length).map(({ number }) => number));
+    first += games.length || found;
+  }
+  return numbers.reverse();
 }
 
 /**
  * @param {App} app
- * @param {PracticeState} state
- * @returns {Mode}
+ * @param {string} source `game`, `library` or `collection`.
+ * @param {Whose} whose
+ * @param {() => boolean} isWanted Asked once the games have been searched.
  */
-export function practiceMode(app, state) {
-  const { study, position } = app;
-  const [puzzle] = state.puzzles;
-  const puzzleNode = pathTo(study.node)[puzzle?.line.moves.length ?? 0];
-  const colour = puzzleNode.children[0]?.colour ?? position.turn;
-  const backToPuzzle = (/** @type {Partial<PracticeState>} */ changes) => () =>
-    app.dispatch(() => {
-      puzzleNode.children = [];
-      Object.assign(state, changes);
-      return app.show(puzzleNode);
-    });
-  const next = () => {
-    const rest = { ...state, puzzles: state.puzzles.slice(1), asked: state.asked + 1, missed: false };
-    return app.dispatch(() => app.study === study && showPuzzle(app, rest));
-  };
-  const background = (/** @type {typeof judgeAnswer} */ work) =>
-    app.runOnce(study.node, () => work(app, state)).catch((error) => app.showError(error));
-  const isUnsolved = state.stage === "asked" || state.stage === "wrong";
-  const played = displayMoves(puzzle?.judgement.played ?? []);
-  const texts = {
-    asked: `${capitalised(colour ?? "")} played ${played} here. Find a better move.`,
-    judging: "Checking…",
-    right: state.verdict,
-    wrong: state.verdict,
-    shown: puzzle?.judgement.text,
-    searching: `Looking for mistakes, with ${state.games.length} games to go…`,
-    done: "That was the last one.",
-  };
-  const left = state.puzzles.length;
+export async function startPractice(app, source, whose, isWanted) {
+  const { study, mode } = app.state;
+  const from = mode?.name === "practice" ? mode.from : study.id;
+  const puzzles = source === "game" ? await reviewedPuzzles(app, (await app.sync.load(from)) ?? study, whose) : [];
+  const games = source === "game" ? [] : await (source === "library" ? reviewedGames : collectedGames)(app, whose);
+  const named = whose.player ? ` of ${whose.player}` : "";
+  if (source === "game" && !puzzles.length) throw new Error(`No mistake${named} was found in this game.`);
+  if (source !== "game" && !games.length) throw new Error(`No game${named} was found there.`);
+  const collection = source === "collection" ? (await app.collection.games()).name : "";
+  const progress = { verdict: "", missed: false, asked: 0, solved: 0 };
+  /** @type {Practice} */
+  const practice = { name: "practice", ...whose, puzzles, games, collection, from, stage: "asked", ...progress };
+  if (isWanted()) await app.enqueue(() => showPuzzle(app, practice));
+}
 
+/**
+ * The practice that was left unfinished, if any.
+ * @param {App} app
+ * @returns {Promise<Practice | null>}
+ */
+export function storedPractice(app) {
+  return read(app.library, PRACTICE);
+}
+
+/**
+ * Goes on with a stored practice. A puzzle that was solved is not asked again.
+ * @param {App} app
+ * @param {Practice} practice
+ */
+export function resumePractice(app, practice) {
+  return showPuzzle(app, practice.stage === "right" ? withoutFirst(practice) : practice);
+}
+
+/** @param {Practice} practice */
+function withoutFirst(practice) {
+  return { ...practice, puzzles: practice.puzzles.slice(1), asked: practice.asked + 1, missed: false };
+}
+
+/**
+ * The commands of a practice's buttons. Each does nothing if the practice has moved on since it was drawn.
+ * @param {App} app
+ * @param {Practice} practice
+ */
+export function practiceCommands(app, practice) {
+  const command = (/** @type {() => unknown} */ work) => () => app.run(() => app.state.mode === practice && work());
+  const leave = async (/** @type {string | undefined} */ id, /** @type {string[] | undefined} */ path) => {
+    const study = id ? await app.sync.load(id) : null;
+    if (study) app.dispatch({ type: "open", study, path });
+    else if (path)
+      app.dispatch({ type: "open", study: newStudy(await gameOf(app.engine, lineTo(app.state.study, path))) });
+    else await openEmptyBoard(app, app.state.study);
+  };
+  const [puzzle] = practice.puzzles;
   return {
-    showsScores: false,
-    locksNavigation: true,
-    locksMoves: state.stage !== "asked",
-    scene() {
-      if (!puzzle || study.node !== puzzleNode) return state.stage === "asked" ? {} : { labels: [], legal: [] };
-      const { played, best, mark } = puzzle.judgement;
-      const better = state.stage === "shown" ? best.map((move) => ({ move, kind: "better" })) : [];
-      return {
-        rings: [...played.map((move) => ({ move, kind: "next" })), ...better],
-        badges: [{ move: played[0], mark }],
-      };
-    },
-    beforeDraw() {
-      const isAnswered = study.node !== puzzleNode && (position.turn !== colour || study.game === "reversi");
-      if (state.stage === "asked" && isAnswered) state.stage = "judging";
-      if (state.stage === "judging") background(judgeAnswer);
-      if (state.stage === "searching") background(loadNextGame);
-    },
-    banner: () => [
-      html("h2", {}, "Find the better move"),
-      html("p", { class: `answer ${state.stage}`, role: "status" }, texts[state.stage]),
-      html(
-        "p",
-        { class: "hint" },
-        [playerNames(study.details), `${state.solved} solved at the first try`, left && `${left} to go`]
-          .filter(Boolean)
-          .join(" · "),
-      ),
-      html(
-        "div",
-        { class: "buttons" },
-        state.stage === "wrong" && button("Try again", backToPuzzle({ stage: "asked" }), { class: "primary" }),
-        isUnsolved && button("Show the answer", backToPuzzle({ stage: "shown", missed: true })),
-        puzzle && button(isUnsolved ? "Skip" : "Next", next, { class: isUnsolved ? "" : "primary" }),
-        button(puzzle ? "Study it" : "Stop", () => app.setMode(null)),
-      ),
-    ],
+    tryAgain: command(() => showPuzzle(app, practice)),
+    showAnswer: command(() => showPuzzle(app, { ...practice, missed: true }, "shown")),
+    next: command(() => showPuzzle(app, withoutFirst(practice))),
+    studyIt: command(() => leave(puzzle.study, puzzle.line.moves)),
+    stop: command(() => leave(practice.from, undefined)),
   };
 }

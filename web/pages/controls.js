@@ -1,144 +1,92 @@
 // The controls round the board, and their keys.
 
-/** @import { TreeNode } from "../base/types.js" */
-/** @import { App } from "./app.js" */
-import { button, byId, html, icon, isKeyHandledElsewhere, setChildren } from "../base/dom.js";
-import { readFiles } from "../engine/library.js";
-import { startEditing } from "../modes/edit.js";
-import { openDialog, openFiles, pastedFile } from "../panels/open.js";
+/** @import { App } from "../effects/app.js" */
+import { byId, iconButton, isKeyHandledElsewhere, setChildren } from "../base/dom.js";
+import { startReview } from "../effects/review.js";
+import { readFiles, textFile } from "../library/files.js";
+import { STEPS, change, flip, goTo, playMoves, playRanked, rotate, toggleZoom, travel } from "../modes/study.js";
+import { afterCommands, menuButtons } from "../panels/menu.js";
+import { openDialog, openOrPick } from "../panels/open.js";
 import { saveDialog } from "../panels/save.js";
 import { settingsDialog } from "../panels/settings.js";
-import { newDialog, playDialog, practiceDialog } from "../panels/start.js";
 import { stepButtons } from "../panels/summary.js";
-import { saveSettings } from "../state/settings.js";
-import { endOf, lineThrough, pathTo, promote, turnAfter, turnBefore } from "../state/tree.js";
-
-/**
- * The nodes just before the turns that a review found notable (errors and the turning point), in the line of `node`.
- * @param {TreeNode} node
- */
-function errorPositions(node) {
-  return lineThrough(node).flatMap((each) => (each.judgement?.notable ? turnBefore(each) : []));
-}
-
-/**
- * The first node of the next or the previous variation, at the last fork on the way to `node`.
- * @param {TreeNode} node
- * @param {number} step 1 or -1.
- */
-function variation(node, step) {
-  const fork = pathTo(node).findLast(({ parent }) => (parent?.children.length ?? 0) > 1);
-  const siblings = fork?.parent?.children ?? [];
-  return fork && siblings.at((siblings.indexOf(fork) + step) % siblings.length);
-}
 
 /** @param {App} app */
-async function deleteMove(app) {
-  const { study, mode } = app;
-  const { node } = study;
-  const { parent } = node;
-  if (!parent || mode) return;
-  const place = parent.children.indexOf(node);
-  parent.children.splice(place, 1);
-  study.edited = true;
-  await app.show(parent);
-  const undo = () => {
-    if (app.study !== study || app.mode || parent.children.some(({ move }) => move === node.move)) return;
-    parent.children.splice(place, 0, node);
-    return app.show(node);
-  };
-  app.view.notify(
-    "Deleted. ",
-    false,
-    button("Undo", () => app.dispatch(undo), { class: "link" }),
-  );
-}
-
-/** @param {App} app */
-function startReview(app) {
-  if (app.mode || !endOf(app.study.node).parent) return;
-  app.view.tabs.select("review");
-  app.review();
+function review(app) {
+  if (app.state.mode) return;
+  app.dispatch({ type: "configure", settings: { tab: "review" } });
+  startReview(app, app.state.path);
 }
 
 /**
- * Calls `start` once the queued actions are done. Later actions do not wait for a promise that `start` returns.
- * @param {App} app
- * @param {(app: App) => unknown} start
- */
-function afterQueuedActions(app, start) {
-  app.dispatch(() => void start(app));
-}
-
-/**
- * The action of each key, by `KeyboardEvent.key`.
+ * The command of each key, by `KeyboardEvent.key`, in lower case for a letter and after `Ctrl+` with that key.
  * @param {App} app
  * @returns {Record<string, () => unknown>}
  */
-function actionsOf(app) {
-  const playLine = (/** @type {number} */ rank) => () => {
-    const turn = app.candidates[rank]?.turn;
-    if (turn && !app.mode?.locksMoves) app.playHandler(turn)();
-  };
+function keysOf(app) {
+  const step = (/** @type {keyof typeof STEPS} */ name) => () => goTo(app, STEPS[name]);
   return {
-    Home: () => app.goTo(() => app.study.root),
-    ArrowLeft: () => app.goTo(turnBefore),
-    ArrowRight: () => app.goTo(turnAfter),
-    End: () => app.goTo(endOf),
-    ArrowUp: () => app.goTo((node) => variation(node, -1)),
-    ArrowDown: () => app.goTo((node) => variation(node, 1)),
-    n: () => app.goTo((node) => errorPositions(node).find(({ number }) => number > node.number)),
-    p: () => app.goTo((node) => errorPositions(node).findLast(({ number }) => number < node.number)),
-    " ": playLine(0),
-    ...Object.fromEntries([...Array(9).keys()].map((rank) => [rank + 1, playLine(rank)])),
+    Home: step("start"),
+    ArrowLeft: step("back"),
+    ArrowRight: step("forward"),
+    End: step("end"),
+    ArrowUp: step("previousVariation"),
+    ArrowDown: step("nextVariation"),
+    n: step("nextError"),
+    p: step("previousError"),
+    " ": () => playRanked(app, 0),
+    ...Object.fromEntries([...Array(9).keys()].map((rank) => [rank + 1, () => playRanked(app, rank)])),
     m: () => byId("move-input").focus(),
     b: () => byId("board").focus(),
-    s() {
-      app.settings.scores = !app.settings.scores;
-      saveSettings(app.settings);
-      app.refresh();
-    },
-    r: () => afterQueuedActions(app, startReview),
-    Delete: () => app.dispatch(() => deleteMove(app)),
+    s: () => app.dispatch({ type: "configure", settings: { scores: !app.state.settings.scores } }),
+    r: () => afterCommands(app, review),
+    t: () => rotate(app),
+    f: () => flip(app),
+    d: () => app.set({ isMarking: !app.state.isMarking }),
+    z: () => toggleZoom(app),
+    Delete: () => change(app, "deleteMove", "Deleted."),
     "?": () => settingsDialog(app),
+    "Ctrl+z": () => travel(app, "undo"),
+    "Ctrl+y": () => travel(app, "redo"),
+    "Ctrl+Shift+z": () => travel(app, "redo"),
+    "Ctrl+o": () => afterCommands(app, openDialog),
+    "Ctrl+s": () => afterCommands(app, saveDialog),
   };
 }
 
-/** @param {App} app */
-function drawMenu(app) {
-  /** @type {[Parameters<typeof icon>[0], string, (app: App) => unknown][]} */
-  const entries = [
-    ["new", "New", newDialog],
-    ["open", "Open", openDialog],
-    ["save", "Save", saveDialog],
-    ["edit", "Edit", startEditing],
-    ["play", "Play", playDialog],
-    ["practice", "Practice", practiceDialog],
-    ["settings", "Settings", settingsDialog],
-  ];
-  const entry = (/** @type {typeof entries[0]} */ [name, text, action]) =>
-    html(
-      "button",
-      { type: "button", click: () => afterQueuedActions(app, action) },
-      icon(name),
-      html("span", {}, text),
-    );
-  setChildren(byId("menu"), entries.map(entry));
+/** @param {Record<string, () => unknown>} keys */
+function listenForKeys(keys) {
+  addEventListener("keydown", (event) => {
+    const letter = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const key = event.ctrlKey || event.metaKey ? `Ctrl+${event.shiftKey ? "Shift+" : ""}${letter}` : letter;
+    const worksAnywhere = key === "Ctrl+o" || key === "Ctrl+s";
+    const pressesButton = key === " " && document.activeElement?.matches("button");
+    if (!Object.hasOwn(keys, key) || pressesButton || (isKeyHandledElsewhere(event) && !worksAnywhere)) return;
+    event.preventDefault();
+    // A key that is held down must not delete one move after another.
+    if (!(event.repeat && key === "Delete")) keys[key]();
+  });
 }
 
 /** @param {App} app */
 function listenForTypedMoves(app) {
   const input = /** @type {HTMLInputElement} */ (byId("move-input"));
   input.addEventListener("keydown", ({ key }) => {
+    const text = input.value;
     // The case is kept, so that the engine can refuse a lower-case Connect6 cell as ambiguous: the game site Little
     // Golem writes cells in lower case, and counts rows from the bottom.
-    const moves = input.value.match(/[^\s#"'\p{Cc}]+/gu);
+    const moves = text.match(/[^\s#"'\p{Cc}]+/gu);
     if (key === "Escape") input.blur();
     if (key !== "Enter" || !moves) return;
-    app.dispatch(async () => {
-      if (app.mode?.locksMoves) return;
-      await app.play(moves);
-      input.value = "";
+    // The field is emptied at once, as the user may type on. Moves that were not played come back to be corrected.
+    input.value = "";
+    app.run(async () => {
+      let isPlayed = false;
+      try {
+        isPlayed = await playMoves(app, moves);
+      } finally {
+        if (!isPlayed) input.value ||= text;
+      }
     });
   });
 }
@@ -151,46 +99,50 @@ function listenForFiles(app) {
     if (!files.length && (isTyped || !text)) return;
     event.preventDefault();
     document.querySelector("dialog")?.close();
-    app.dispatch(async () => openFiles(app, files.length ? await readFiles(files) : pastedFile(text ?? "")));
+    app.run(async () => openOrPick(app, files.length ? await readFiles(files) : textFile(text ?? "")));
   };
   addEventListener("paste", (event) => receive(event, event.clipboardData));
   addEventListener("drop", (event) => receive(event, event.dataTransfer));
   addEventListener("dragover", (event) => event.preventDefault());
 }
 
+/**
+ * Makes a double click on a button count once: its second click would repeat the command, or land on whatever has taken
+ * the button's place. Buttons of the class `step` are meant to be pressed quickly, and count each time.
+ */
+function countDoubleClicksOnce() {
+  let isRepeatable = true;
+  const onClick = (/** @type {MouseEvent} */ event) => {
+    if (event.detail > 1 && !isRepeatable) return (event.preventDefault(), event.stopPropagation());
+    if (!event.detail) return;
+    isRepeatable = !(event.target instanceof Element && event.target.closest("button:not(.step)"));
+    // A clicked button loses the focus, so that Space plays the best move and does not press the button again.
+    if (document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
+  };
+  addEventListener("click", onClick, { capture: true });
+}
+
 /** @param {App} app */
 export function connectControls(app) {
-  const actions = actionsOf(app);
-  const makeMain = () => {
-    promote(app.study.node);
-    app.study.edited = true;
-    app.refresh();
-  };
-  drawMenu(app);
+  const keys = keysOf(app);
+  setChildren(byId("menu"), menuButtons(app));
   setChildren(byId("steps"), [
-    ...stepButtons(actions),
-    button("Next error", actions.n, { title: "Next error (N)", class: "study-only" }),
-    button("Scores", actions.s, { id: "scores", title: "Show or hide the scores (S)", class: "study-only" }),
+    ...stepButtons({ start: keys.Home, back: keys.ArrowLeft, forward: keys.ArrowRight, end: keys.End }),
+    iconButton("error", "Next error (N)", keys.n, { class: "square step", id: "next-error" }),
+    iconButton("scores", "Scores (S)", keys.s, { id: "scores" }),
+    iconButton("mark", "Draw marks (D)", keys.d, { id: "marking" }),
+    iconButton("rotate", "Rotate (T)", keys.t, { class: "square step roomy" }),
+    iconButton("flip", "Flip (F)", keys.f, { class: "square roomy" }),
+    iconButton("zoom", "Zoom (Z)", keys.z, { id: "zoom" }),
   ]);
   setChildren(byId("tree-buttons"), [
-    button("Make main", () => app.dispatch(makeMain), { title: "Make this variation the main line" }),
-    button("Delete", actions.Delete, { title: "Delete this move and all after it (Delete)" }),
+    iconButton("undo", "Undo", keys["Ctrl+z"], { class: "square step", id: "undo" }),
+    iconButton("redo", "Redo", keys["Ctrl+y"], { class: "square step", id: "redo" }),
+    iconButton("promote", "Make main", () => change(app, "makeMain"), { id: "make-main" }),
+    iconButton("remove", "Delete (Delete)", keys.Delete, { id: "delete" }),
   ]);
+  listenForKeys(keys);
   listenForTypedMoves(app);
   listenForFiles(app);
-  addEventListener("keydown", (event) => {
-    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const dialog = (event.ctrlKey || event.metaKey) && !event.shiftKey && { o: openDialog, s: saveDialog }[key];
-    const pressesButton = key === " " && document.activeElement?.matches("button");
-    if (dialog) afterQueuedActions(app, dialog);
-    else if (Object.hasOwn(actions, key) && !isKeyHandledElsewhere(event) && !pressesButton) actions[key]();
-    else return;
-    event.preventDefault();
-  });
-  // A clicked button loses the focus, so that Space plays the best move and does not press the button again.
-  const blurButton = (/** @type {MouseEvent} */ { detail }) => {
-    if (detail && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
-  };
-  // Blur in the capture phase, before the button can open a dialog that would give it back the focus on closing.
-  addEventListener("click", blurButton, { capture: true });
+  countDoubleClicksOnce();
 }

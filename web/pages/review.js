@@ -1,21 +1,27 @@
 // The entry point of the page that `flipsix review` writes. It has no engine: every position is in the page's data.
 // Each step shows the board before a turn, since that is where the better move could be played.
 
-/** @import { GameTree, Review, TreeNode } from "../base/types.js" */
+/** @import { GameTree, Review } from "../base/types.js" */
 import { button, byId, html, isKeyHandledElsewhere, setChildren } from "../base/dom.js";
 import { displayMoves } from "../base/notation.js";
 import { Board } from "../board/board.js";
 import { Graph } from "../board/graph.js";
+import { pointsOf } from "../board/points.js";
 import { MoveList } from "../panels/moves.js";
-import { drawPlayers, errorList, stepButtons, summaryTable } from "../panels/summary.js";
-import { annotate, turnBefore, turnOf, unflatten } from "../state/tree.js";
+import { discCount, drawPlayers, errorList, stepButtons, summaryTable } from "../panels/summary.js";
+import { findingsOn } from "../state/reviews.js";
+import { commonLength, lineThrough, pathOf, turnBefore, turnOf, unflatten } from "../state/tree.js";
 
 class ReviewPage {
   /** The number of the turn that is shown, from 1. The last turn's number plus 1 means the final position. */
   step = 1;
   board = new Board(byId("board"));
-  graph = new Graph(byId("graph"), (node) => this.show(node.number));
-  list = new MoveList(byId("moves"), (node) => this.show(node.number));
+  graph = new Graph(byId("graph"), (index) => this.show(index));
+  // Only the main line has positions, so a move of a variation shows the turn that the variation replaces.
+  list = new MoveList(byId("moves"), (path) => {
+    const at = Math.min(path.length, commonLength(path, this.path) + 1);
+    this.show(this.shown.line[at].number);
+  });
   keys = {
     Home: () => this.show(1),
     ArrowLeft: () => this.show(this.step - 1),
@@ -30,45 +36,50 @@ class ReviewPage {
    *   `PageData` of src/app/review/html.rs.
    */
   constructor(data) {
-    this.data = data;
-    this.line = unflatten(data.tree.game, data.tree.nodes);
-    annotate(this.line, data.review);
-    this.turns = this.line.filter(({ judgement }) => judgement);
-    this.errors = this.turns.filter(({ judgement }) => judgement?.notable).map(({ number }) => number);
-    this.list.draw(data.tree.game, this.line[0]);
-    const errors = errorList(this.line, (node) => this.show(node.number));
-    setChildren(byId("panel"), [...summaryTable(data.review.summary, data.tree.details), ...errors]);
+    const { tree, review } = (this.data = data);
+    const root = unflatten(tree.game, tree.nodes);
+    const line = lineThrough(root);
+    this.path = pathOf(line);
+    const reviews = [{ ...review, path: this.path }];
+    this.shown = { line, ...findingsOn(reviews, this.path) };
+    this.points = pointsOf(this.shown);
+    this.errors = this.points.filter(({ at }) => this.shown.judgements[at]?.notable).map(({ number }) => number);
+    this.list.draw({ ...tree, root, reviews });
+    const errors = errorList(this.shown, (at) => this.show(line[at].number));
+    setChildren(byId("panel"), [...(review.summary ? summaryTable(review.summary, tree.details) : []), ...errors]);
+    const { Home: start, ArrowLeft: back, ArrowRight: forward, End: end, n } = this.keys;
     setChildren(byId("steps"), [
-      ...stepButtons(this.keys),
-      button("Next error", this.keys.n, { title: "Next error (N)" }),
+      ...stepButtons({ start, back, forward, end }),
+      button("Next error", n, { title: "Next error (N)" }),
     ]);
   }
 
   /** @param {number} step */
   show(step) {
-    const { tree, boards, six, state } = this.data;
-    this.step = Math.max(1, Math.min(this.turns.length + 1, step));
-    /** @type {TreeNode | undefined} */
-    const turn = this.turns[this.step - 1];
-    const shown = turn ? turnBefore(turn) : this.line[this.line.length - 1];
-    const [from, to] = [shown, turn ?? shown].map((node) => this.line.indexOf(node));
-    const { played = [], best = [], pv = [], mark = null, text = `${state}.` } = turn?.judgement ?? {};
-    const colour = turn?.colour ?? null;
+    const [{ tree, boards, six, state }, { line, judgements }] = [this.data, this.shown];
+    const turns = this.points.length - 1;
+    this.step = Math.max(1, Math.min(turns + 1, step));
+    const isFinal = this.step > turns;
+    const to = this.points[Math.min(this.step, turns)].at;
+    const from = isFinal ? to : turnBefore(line, to);
+    const { played = [], best = [], pv = [], mark = null, text = `${state}.` } = (!isFinal && judgements[to]) || {};
+    const colour = isFinal ? null : line[to].colour;
     this.board.draw({
       game: tree.game,
       size: tree.size,
       cells: boards[from],
-      last: turnOf(shown),
+      last: turnOf(line, from),
       ghosts: played.map((move) => ({ move, colour })),
       badges: played.slice(-1).map((move) => ({ move, mark })),
       rings: best.map((move) => ({ move, kind: "better" })),
-      six: turn ? [] : six,
+      marks: line[from].marks,
+      six: isFinal ? six : [],
     });
-    drawPlayers(tree.details, colour, tree.game === "reversi" ? boards[from] : "");
-    this.graph.draw(tree.game, this.line, turn ?? shown);
-    this.list.select(turn ?? null);
-    const comments = this.line.slice(from && from + 1, to + 1).filter(({ comment }) => comment);
-    byId("headline").textContent = turn ? `Move ${this.step} of ${this.turns.length}` : "Final position";
+    drawPlayers(tree.details, colour, (side) => (tree.game === "reversi" ? String(discCount(boards[from], side)) : ""));
+    this.graph.draw({ game: tree.game, points: this.points, current: Math.min(this.step, turns) });
+    this.list.select(isFinal ? [] : pathOf(line, to));
+    const comments = line.slice(from && from + 1, to + 1).filter(({ comment }) => comment);
+    byId("headline").textContent = isFinal ? "Final position" : `Move ${this.step} of ${turns}`;
     setChildren(byId("commentary"), [
       html("p", { class: mark ?? "" }, text),
       pv.length > best.length && html("p", { class: "hint" }, `Best line: ${displayMoves(pv)}`),
@@ -80,7 +91,7 @@ class ReviewPage {
 const page = new ReviewPage(JSON.parse(byId("data").textContent ?? ""));
 addEventListener("keydown", (event) => {
   const action = Object.entries(page.keys).find(([key]) => key.toLowerCase() === event.key.toLowerCase());
-  if (!action || isKeyHandledElsewhere(event)) return;
+  if (!action || event.ctrlKey || event.metaKey || isKeyHandledElsewhere(event)) return;
   event.preventDefault();
   action[1]();
 });

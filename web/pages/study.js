@@ -1,51 +1,40 @@
 // The entry point of the study page.
 
-import { byId, html } from "../base/dom.js";
-import { Disconnected, Engine } from "../engine/engine.js";
-import { describePosition, emptyGame, lineTo } from "../engine/position.js";
-import { gamesDialog } from "../panels/open.js";
-import { newStudy, restoreStudy, storedStudies, studyOfTab } from "../state/store.js";
-import { App } from "./app.js";
+import { describePositions, findResults, search } from "../effects/analysis.js";
+import { App } from "../effects/app.js";
+import { explore } from "../effects/explorer.js";
+import { persist, storedSettings } from "../effects/persistence.js";
+import { runPractice } from "../effects/practice.js";
+import { reviewOpenedGames } from "../effects/review.js";
+import { positionOf } from "../state/select.js";
+import { initialState } from "../state/state.js";
 import { connectControls } from "./controls.js";
+import { bannerView } from "./notices.js";
+import { openFirstStudy, openHandedFiles } from "./start.js";
+import { startDrawing } from "./view.js";
 
-/**
- * Creates the `App` with the study `stored` on the board, or with a new game if `stored` is missing or unreadable.
- * @param {Engine} engine
- * @param {ReturnType<typeof studyOfTab>} stored
- * @returns {Promise<App>}
- */
-async function resume(engine, stored) {
+const app = new App({ ...initialState(storedSettings()), isVisible: !document.hidden });
+document.documentElement.dataset.theme = app.state.settings.theme;
+app.store.subscribe(bannerView(app));
+addEventListener("online", () => app.dispatch({ type: "retry" }));
+// The engine starts while the library is read.
+app.engine.ask("name").catch(() => {});
+
+for (let isOpen = false; !isOpen;) {
+  const { attempt } = app.state;
   try {
-    const study = stored ? restoreStudy(stored) : newStudy(await emptyGame(engine, "reversi", 8));
-    return new App(engine, study, await describePosition(engine, lineTo(study, study.node)));
+    await openFirstStudy(app);
+    isOpen = true;
   } catch (error) {
-    if (!stored || error instanceof Disconnected) throw error;
-    return resume(engine, undefined);
+    app.set({ engineError: /** @type {Error} */ (error).message });
+    await app.store.until((state) => state.attempt > attempt);
   }
 }
 
-/**
- * Opens the file that was named on the command line, if there is one.
- * @param {App} app
- */
-async function openCommandLineFile(app) {
-  const { games, total } = await app.library.games(1, "");
-  const first = games.find(({ error }) => !error);
-  if (app.library.isFromCommandLine && first) await app.open(await app.library.pick(first.number));
-  if (app.library.isFromCommandLine && total > 1) gamesDialog(app);
-}
-
-async function main() {
-  const reloaded = studyOfTab();
-  const app = await resume(new Engine(), reloaded ?? storedStudies()[0]);
-  connectControls(app);
-  addEventListener("pagehide", () => app.store());
-  // A hidden tab stops searching, and stores its study since a phone may discard the tab without notice.
-  document.addEventListener("visibilitychange", () => (document.hidden && app.store(), app.refresh()));
-  app.refresh();
-  if (!reloaded) await app.dispatch(() => openCommandLineFile(app));
-  if (!app.reviewer.running) app.reviewIfNew();
-  document.body.ariaBusy = null;
-}
-
-main().catch((error) => byId("notice").append(html("p", { class: "failure" }, error.message)));
+for (const effect of [persist, describePositions, findResults, search, reviewOpenedGames, explore, runPractice])
+  effect(app);
+await app.store.until((state) => positionOf(state) || state.engineError);
+connectControls(app);
+startDrawing(app);
+addEventListener("hashchange", () => app.run(() => openHandedFiles(app)));
+document.body.ariaBusy = null;

@@ -1,160 +1,198 @@
-// Draws the study page.
+// Draws the study page from its state, once a frame. Each part is drawn again only if what it shows has changed.
 
-/** @import { TreeNode } from "../base/types.js" */
-/** @import { Scene } from "../board/board.js" */
-/** @import { App } from "./app.js" */
-import { button, byId, capitalised, html, setChildren } from "../base/dom.js";
-import { boardName, displayMove, moveAt, playerNames, scoreText } from "../base/notation.js";
-import { Board } from "../board/board.js";
-import { Graph } from "../board/graph.js";
-import { listenToBoard } from "../board/input.js";
-import { sceneOf } from "../board/scene.js";
+/** @import { Colour, Position } from "../base/types.js" */
+/** @import { App } from "../effects/app.js" */
+/** @import { State } from "../state/state.js" */
+import { byId, iconButton, setChildren } from "../base/dom.js";
+import { boardName, counted, playerNames } from "../base/notation.js";
+import { goTo, toggleZoom } from "../modes/study.js";
+import { editorScreen } from "../panels/editor.js";
+import { gameScreen } from "../panels/game.js";
 import { MoveList } from "../panels/moves.js";
-import { drawPlayers } from "../panels/summary.js";
-import { Tabs } from "../panels/tabs.js";
-import { lineThrough, turnAfter, turnBefore } from "../state/tree.js";
+import { commentary, headline } from "../panels/overview.js";
+import { practiceScreen } from "../panels/practice.js";
+import { discCount, drawPlayers } from "../panels/summary.js";
+import { tabs } from "../panels/tabs.js";
+import { candidatesOf, historyOf, isReplyDue, nodeOf, positionOf, shownLine } from "../state/select.js";
+import { whenChanged } from "../state/store.js";
+import { resultOf } from "../state/study.js";
+import { promote } from "../state/tree.js";
+import { boardView } from "./board.js";
+import { noticeView } from "./notices.js";
 
-/** The least time for which a notice is shown. A long message gets more. */
-const NOTICE_MS = 5000;
-/** @type {Record<string, string>} */
-const CELL_NAMES = { X: "black", O: "white", "-": "empty" };
+/** Boards up to this size need no zoom, even on a phone. */
+const WIDEST_WITHOUT_ZOOM = 10;
 
-export class View {
-  board = new Board(byId("board"));
-  comment = /** @type {HTMLTextAreaElement} */ (byId("comment"));
-  /** The principal variation under the mouse in the Engine tab, as faint discs. @type {Scene["ghosts"] | null} */
-  #preview = null;
-  #noticeTimer = 0;
+/** @typedef {(state: State) => void} View */
 
-  /** @param {App} app */
-  constructor(app) {
-    this.app = app;
-    this.graph = new Graph(byId("graph"), (node) => app.goTo(() => node));
-    this.list = new MoveList(byId("moves"), (node) => app.goTo(() => node));
-    this.tabs = new Tabs(app);
-    listenToBoard(
-      byId("board"),
-      this.board,
-      (cell) => app.dispatch(() => this.#pick(cell)),
-      (cell) => this.#announce(cell),
-    );
-    this.comment.addEventListener("input", () => {
-      app.study.node.comment = this.comment.value;
-      app.study.edited = true;
-      app.storeSoon();
-      this.#drawMoves();
-    });
-  }
+/**
+ * A part that shows the position. It stays as it is until the engine has described a new one.
+ * @param {(state: State) => unknown[]} select
+ * @param {(state: State, position: Position) => void} draw
+ * @returns {View}
+ */
+function positionView(select, draw) {
+  return whenChanged(
+    (state) => [positionOf(state), ...select(state)],
+    (state) => {
+      const position = positionOf(state);
+      if (position) draw(state, position);
+    },
+  );
+}
 
-  draw() {
-    const { study, position, mode } = this.app;
-    const { cells, turn = null } = { ...position, ...mode?.scene?.() };
-    const title = playerNames(study.details) || boardName(study);
-    const facts = [
-      title !== boardName(study) && boardName(study),
-      study.details.event,
-      study.details.date,
-      study.result,
-    ];
-    document.title = `${title} · flipsix`;
-    document.body.dataset.mode = study.mode?.name ?? "study";
-    byId("title").textContent = title;
-    byId("facts").textContent = facts.filter(Boolean).join(" · ");
+/** @returns {View} */
+function headerView() {
+  return whenChanged(
+    ({ study, mode, settings }) => [
+      study.details,
+      study.board,
+      study.game,
+      resultOf(study),
+      mode?.name,
+      settings.theme,
+    ],
+    ({ study, mode, settings }) => {
+      const title = playerNames(study.details) || boardName(study);
+      const facts = [
+        resultOf(study),
+        title !== boardName(study) && boardName(study),
+        study.details.event,
+        study.details.date,
+      ];
+      document.title = `${title} · flipsix`;
+      document.documentElement.dataset.theme = settings.theme;
+      document.body.dataset.mode = mode?.name ?? "study";
+      byId("title").textContent = title;
+      byId("facts").textContent = facts.filter(Boolean).join(" · ");
+    },
+  );
+}
+
+/** @returns {View} */
+function playersView() {
+  return positionView(
+    ({ study, mode }) => [study.details, mode],
+    ({ study, mode }, position) => {
+      const { cells, side, stonesLeft } = mode?.name === "edit" ? mode.setup : { ...position, side: position.turn };
+      const tally = (/** @type {Colour} */ colour) =>
+        study.game === "reversi"
+          ? String(discCount(cells, colour))
+          : colour === side
+            ? counted(stonesLeft, "stone")
+            : "";
+      drawPlayers(study.details, side, tally);
+    },
+  );
+}
+
+/**
+ * @param {App} app
+ * @returns {View[]}
+ */
+function overviewViews(app) {
+  const drawHeadline = (/** @type {State} */ state, /** @type {Position} */ position) => {
+    setChildren(byId("headline"), headline(state, position));
     byId("opening").textContent = position.opening;
-    if (this.comment.value !== study.node.comment) this.comment.value = study.node.comment;
-    drawPlayers(study.details, turn, study.game === "reversi" ? cells : "");
-    setChildren(byId("mode"), mode?.banner() ?? []);
-    setChildren(byId("commentary"), mode ? [] : this.#commentary());
-    this.#preview = null;
-    this.#drawMoves();
-    this.drawScores();
-    this.tabs.drawExplorer();
-  }
+  };
+  return [
+    positionView((state) => [candidatesOf(state)[0]], drawHeadline),
+    positionView(
+      (state) => [state.study.reviews, shownLine(state).line[state.path.length + 1]?.move],
+      (state) => setChildren(byId("commentary"), commentary(app, state)),
+    ),
+  ];
+}
 
-  /** Redraws only the parts that a search changes. */
-  drawScores() {
-    const { study, position, candidates, showsScores, mode } = this.app;
-    const [best] = candidates;
-    document.body.classList.toggle("scores-hidden", !showsScores);
-    byId("scores").setAttribute("aria-pressed", String(showsScores));
-    const score = best && html("b", { class: `evaluation ${position.turn}` }, scoreText(study.game, best));
-    setChildren(byId("headline"), [this.#statusText(), score]);
-    if (!mode) this.graph.draw(study.game, lineThrough(study.node), study.node);
-    this.#drawBoard();
-    this.tabs.draw();
-  }
+/**
+ * The status and the buttons of a game, a puzzle or the editor.
+ * @param {App} app
+ * @returns {View}
+ */
+function modeView(app) {
+  return positionView(
+    (state) => [state.mode, state.study.id, nodeOf(state).resigned, isReplyDue(state), state.zoom > 1],
+    (state, position) => {
+      const { mode, study, zoom } = state;
+      if (!mode) return ["mode", "actions"].forEach((id) => setChildren(byId(id), []));
+      const { status, actions } =
+        mode.name === "play"
+          ? gameScreen(app, state, position)
+          : mode.name === "edit"
+            ? editorScreen(app, state, mode)
+            : practiceScreen(app, mode, position);
+      const zoomButton = iconButton("zoom", "Zoom (Z)", () => toggleZoom(app), { "aria-pressed": String(zoom > 1) });
+      setChildren(byId("mode"), status);
+      setChildren(byId("actions"), [study.size > WIDEST_WITHOUT_ZOOM && zoomButton, ...actions]);
+    },
+  );
+}
 
-  /** @param {Scene["ghosts"] | null} ghosts */
-  preview(ghosts) {
-    this.#preview = ghosts;
-    this.#drawBoard();
-  }
+/**
+ * The list of moves and the comment.
+ * @param {App} app
+ * @returns {View}
+ */
+function recordView(app) {
+  const list = new MoveList(byId("moves"), (path) => goTo(app, () => path));
+  const comment = /** @type {HTMLTextAreaElement} */ (byId("comment"));
+  // Not once a frame: a letter typed in between would be added to an outdated text, and replace the newer one.
+  app.store.watch(
+    (state) => [nodeOf(state).comment],
+    (state) => {
+      const text = nodeOf(state).comment;
+      if (comment.value !== text) comment.value = text;
+    },
+  );
+  comment.addEventListener("input", () => app.dispatch({ type: "comment", text: comment.value }));
+  return ({ study, path }) => {
+    list.draw(study);
+    list.select(path);
+  };
+}
 
-  /**
-   * @param {string} message
-   * @param {boolean} [isError]
-   * @param {Element} [action]
-   */
-  notify(message, isError = false, action) {
-    const notice = byId("notice");
-    setChildren(notice, [html("p", { class: isError ? "failure" : "" }, capitalised(message), action)]);
-    clearTimeout(this.#noticeTimer);
-    this.#noticeTimer = window.setTimeout(() => setChildren(notice, []), NOTICE_MS + 40 * message.length);
-  }
+/** @type {View} */
+function drawButtons(state) {
+  const { study, path, settings, isMarking, zoom } = state;
+  const { past, future } = historyOf(state);
+  const enabled = {
+    undo: past.length,
+    redo: future.length,
+    delete: path.length,
+    "make-main": promote(study.root, path) !== study.root,
+  };
+  for (const [id, isEnabled] of Object.entries(enabled)) byId(id).toggleAttribute("disabled", !isEnabled);
+  const pressed = { scores: settings.scores, marking: isMarking, zoom: zoom > 1 };
+  for (const [id, isPressed] of Object.entries(pressed)) byId(id).ariaPressed = String(isPressed);
+  byId("undo").title = `Undo ${past.at(-1)?.name ?? ""} (Ctrl+Z)`;
+  byId("redo").title = `Redo ${future.at(-1)?.name ?? ""} (Ctrl+Y)`;
+  byId("zoom").hidden = study.size <= WIDEST_WITHOUT_ZOOM && zoom === 1;
+  byId("bar").classList.toggle("off", !settings.scores);
+  byId("board").classList.toggle("outdated", !positionOf(state));
+}
 
-  #drawBoard() {
-    const ghosts = this.#preview;
-    this.board.draw({ ...sceneOf(this.app), ...(ghosts && { ghosts, labels: [], rings: [], book: [], badges: [] }) });
+/**
+ * Draws the page now, and after each change of the state.
+ * @param {App} app
+ */
+export function startDrawing(app) {
+  const views = [headerView(), playersView(), boardView(app), drawButtons, noticeView(app)];
+  // A click is lost if its button is replaced between the press and the release, so these wait while one is pressed.
+  const buttonViews = [...overviewViews(app), modeView(app), tabs(app), recordView(app)];
+  let [frame, isPressed] = [0, false];
+  const draw = () => {
+    frame = 0;
+    for (const view of isPressed ? views : [...views, ...buttonViews]) view(app.state);
+  };
+  const schedule = () => void (frame ||= requestAnimationFrame(draw));
+  addEventListener(
+    "pointerdown",
+    ({ target, button }) => (isPressed = !button && target instanceof Element && Boolean(target.closest("button"))),
+  );
+  for (const type of ["pointerup", "pointercancel", "blur"]) {
+    // The click of a finger may come a little after its release.
+    addEventListener(type, () => isPressed && setTimeout(() => ((isPressed = false), schedule()), 20));
   }
-
-  #drawMoves() {
-    this.list.draw(this.app.study.game, this.app.study.root);
-    this.list.select(this.app.study.node);
-  }
-
-  #statusText() {
-    const { turn, result, passed, stonesLeft, line } = this.app.position;
-    if (!turn) return result === "draw" ? "Draw" : `${capitalised(result)} wins`;
-    if (passed) return `${turn === "black" ? "White" : "Black"} passes, ${capitalised(turn)} to move`;
-    return `${capitalised(turn)} to ${line.game === "connect6" && stonesLeft === 1 ? "place one stone" : "move"}`;
-  }
-
-  /** The review's comment on the last turn played, or on the next turn if only that one is `notable`. */
-  #commentary() {
-    const { node } = this.app.study;
-    const next = turnAfter(node);
-    if (next.number > node.number && next.judgement?.notable && !node.judgement?.notable)
-      return [this.#sentence(next, "Next: ")];
-    if (!node.judgement) return [];
-    const back = node.judgement.best.length > 0 && button("Show", () => this.app.goTo(turnBefore), { class: "link" });
-    return [this.#sentence(node, "", back)];
-  }
-
-  /**
-   * @param {TreeNode} node
-   * @param {string} prefix
-   * @param {Element | false} [action]
-   */
-  #sentence({ judgement }, prefix, action) {
-    return html("p", { class: judgement?.mark ?? "" }, `${prefix}${judgement?.text} `, action);
-  }
-
-  /** @param {number} cell */
-  async #pick(cell) {
-    const { study, position, mode } = this.app;
-    const move = moveAt(study, cell);
-    if (mode?.onCellPick) mode.onCellPick(cell);
-    else if (position.legal.includes(move) && !mode?.locksMoves) await this.app.play([move]);
-  }
-
-  /**
-   * Tells a screen reader what is on a cell.
-   * @param {number} cell
-   */
-  #announce(cell) {
-    const move = moveAt(this.board.scene, cell);
-    const label = this.board.scene.labels?.find((each) => each.move === move);
-    const content = label ? label.text || "legal" : CELL_NAMES[this.board.scene.cells[cell]];
-    byId("announcer").textContent = `${displayMove(move)}, ${content}`;
-  }
+  draw();
+  app.store.subscribe(schedule);
 }

@@ -1,12 +1,21 @@
 // The opening explorer's tab: the moves that were played from the position on the board in the user's databases.
 
-/** @import { Exploration, ExplorerMove, GameListing, ResultTotals } from "../engine/library.js" */
-/** @import { App } from "../pages/app.js" */
+/** @import { Exploration, ExplorerFile, ExplorerMove, GameListing, ResultTotals } from "../base/types.js" */
+/** @import { App } from "../effects/app.js" */
+/** @import { Added } from "../engine/explorer.js" */
+/** @import { State } from "../state/state.js" */
 import { fileButton } from "../base/dialog.js";
-import { button, byId, html, setChildren } from "../base/dom.js";
+import { button, hint, html, iconButton } from "../base/dom.js";
 import { counted, displayMoves, playerNames, signed } from "../base/notation.js";
-import { readFiles } from "../engine/library.js";
-import { movesTo } from "../state/tree.js";
+import { readFiles } from "../library/files.js";
+import { openGame } from "../modes/open.js";
+import { playLine } from "../modes/study.js";
+import { keyOf, positionOf } from "../state/select.js";
+import { lineTo } from "../state/study.js";
+
+const ADVICE =
+  "Add your own databases to see what others played here: any record files, " +
+  "such as WTHOR's .wtb files with WTHOR.JOU and WTHOR.TRN.";
 
 /**
  * A button for one game in a list of games.
@@ -41,79 +50,115 @@ function resultBar({ wins, draws, losses }, isBlack) {
   return html("span", { class: "results", title: `Won ${wins}, drawn ${draws}, lost ${losses}` }, ...shares);
 }
 
-export class ExplorerPanel {
-  #latestRequest = 0;
-  #body = html("div");
-  #player = html("input", { type: "search", placeholder: "Player", "aria-label": "Player", input: () => this.draw() });
-  #clear = button("Clear", () => this.#change(this.app.library.clearDatabases()), { title: "Empty the explorer" });
+/** @param {Added[]} replies */
+function report(replies) {
+  const total = (/** @type {(reply: Added) => number} */ count) =>
+    replies.reduce((sum, reply) => sum + count(reply), 0);
+  const [repeated, broken] = [total(({ duplicate }) => Number(duplicate ?? 0)), total(({ broken }) => broken)];
+  const sentences = [
+    `Added ${counted(
+      total(({ added }) => added),
+      "game",
+    )}.`,
+    repeated && `The explorer already had ${counted(repeated, "file")}.`,
+    ...replies.flatMap(({ notes = [] }) => notes.map((note) => `${note}.`)),
+    broken && `${counted(broken, "game")} could not be read; the first is ${replies.find(({ error }) => error)?.error}`,
+  ];
+  const text = sentences.filter(Boolean).join(" ");
+  return broken ? new Error(text) : text;
+}
 
-  /** @param {App} app */
-  constructor(app) {
-    this.app = app;
-    const add = fileButton("Add files", (files) => this.#change(this.#add(files)));
-    setChildren(byId("explorer"), [html("div", { class: "buttons" }, this.#player, add, this.#clear), this.#body]);
+/**
+ * Changes the explorer's files, and says what was added.
+ * @param {App} app
+ * @param {() => Promise<Added[] | void>} change
+ */
+export async function changeFiles(app, change) {
+  app.set({ exploration: null });
+  try {
+    const replies = await change();
+    if (replies) app.notify(report(replies));
+  } catch (error) {
+    app.notify(/** @type {Error} */ (error));
   }
+  app.dispatch({ type: "filesChanged" });
+}
 
-  async draw() {
-    const { position, library } = this.app;
-    const request = ++this.#latestRequest;
-    const isWanted = () => request === this.#latestRequest;
+/** @param {App} app */
+async function addCollection(app) {
+  const stored = await app.collection.storedFiles(app.engine);
+  return stored ? app.explorer.add(stored.files, stored.board) : app.explorer.addCommandLineCollection();
+}
+
+/**
+ * The controls above the tab. They are drawn once, so that the field keeps the keyboard's focus.
+ * @param {App} app
+ */
+export function explorerControls(app) {
+  const player = html("input", { type: "search", placeholder: "Player", "aria-label": "Player" });
+  player.addEventListener("input", () => app.set({ explorerPlayer: player.value }));
+  const add = fileButton("Add files", (files) =>
+    changeFiles(app, async () => app.explorer.add(await readFiles(files))),
+  );
+  return [player, add];
+}
+
+/**
+ * @param {App} app
+ * @param {State} state
+ * @param {Exploration} found
+ */
+function rows(app, state, { total, games, moves, latest }) {
+  const row = (/** @type {ExplorerMove} */ played) => {
+    const mean = played.margin === null ? "" : `mean ${signed(played.margin, 1)}`;
+    const players = played.players.map(([name, count]) => `${name} (${count})`).join(", ");
+    return html(
+      "button",
+      { type: "button", class: "row played", click: () => playLine(app, keyOf(state), played.turn) },
+      html("b", {}, displayMoves(played.turn)),
+      html("span", { class: "number" }, played.games.toLocaleString("en")),
+      resultBar(played, positionOf(state)?.turn === "black"),
+      html("small", { title: players }, [mean, players].filter(Boolean).join(" · ")),
+    );
+  };
+  const open = async (/** @type {GameListing} */ { number }) =>
+    openGame(app, await app.explorer.game(lineTo(state.study, state.path), number), state.path.length);
+  return [
+    hint(`${games.toLocaleString("en")} of ${counted(total, "game")} came here`),
+    ...moves.map(row),
+    latest.length > 0 && hint("Games"),
+    ...latest.map((entry) => gameRow(entry, () => app.run(() => open(entry)))),
+  ];
+}
+
+/**
+ * @param {App} app
+ * @param {ExplorerFile} file
+ */
+function fileRow(app, { name, games, document }) {
+  const facts = counted(games, "game") + (document ? "" : ", from the command line");
+  return html(
+    "div",
+    { class: "file" },
+    html("span", { class: "name", title: name }, name),
+    html("small", {}, facts),
+    document && iconButton("close", `Remove ${name}`, () => changeFiles(app, () => app.explorer.remove(document))),
+  );
+}
+
+/**
+ * @param {App} app
+ * @param {State} state
+ */
+export function explorerTab(app, state) {
+  if (!state.exploration) return [html("p", { class: "hint busy" }, "Reading…")];
+  const { key, found, files, collection } = state.exploration;
+  const add = () => changeFiles(app, () => addCollection(app));
+  return [
+    collection && button(`Add the open collection, ${collection}`, add, { class: "link wrapping" }),
     // Until the reply comes, the rows belong to the previous position and must not be clicked.
-    this.#body.inert = true;
-    const found = await library
-      .explore(position.line, this.#player.value, isWanted)
-      .catch((error) => this.app.showError(error));
-    if (!found || !isWanted()) return;
-    this.#body.inert = false;
-    this.#player.hidden = this.#clear.hidden = !found.total;
-    const advice =
-      "Add your own databases to see what others played here: any record files, " +
-      "such as WTHOR's .wtb files with WTHOR.JOU and WTHOR.TRN.";
-    setChildren(this.#body, found.total ? this.#rows(found) : [html("p", { class: "hint" }, advice)]);
-  }
-
-  /** @param {Exploration} found */
-  #rows({ total, games, moves, latest }) {
-    const { app } = this;
-    const { position, study } = app;
-    const row = (/** @type {ExplorerMove} */ played) => {
-      const mean = played.margin === null ? "" : `mean ${signed(played.margin, 1)}`;
-      const players = played.players.map(([name, count]) => `${name} (${count})`).join(", ");
-      return html(
-        "button",
-        { type: "button", class: "row played", click: app.playHandler(played.turn) },
-        html("b", {}, displayMoves(played.turn)),
-        html("span", { class: "number" }, played.games.toLocaleString("en")),
-        resultBar(played, position.turn === "black"),
-        html("small", { title: players }, [mean, players].filter(Boolean).join(" · ")),
-      );
-    };
-    const stones = movesTo(study.node).length;
-    const open = async (/** @type {GameListing} */ { number }) =>
-      app.open(await app.library.exploredGame(position.line, number), (line) => line[stones] ?? line[0]);
-    return [
-      html("p", { class: "hint" }, `${games.toLocaleString("en")} of ${counted(total, "game")} came here`),
-      ...moves.map(row),
-      latest.length > 0 && html("p", { class: "hint" }, "Games"),
-      ...latest.map((entry) => gameRow(entry, () => app.dispatch(() => open(entry)))),
-    ];
-  }
-
-  /** @param {File[]} files */
-  async #add(files) {
-    const { added, broken, error, notes = [] } = await this.app.library.addDatabases(await readFiles(files));
-    const skipped = broken ? ` ${counted(broken, "game")} could not be read; the first is ${error}` : "";
-    const remarks = notes.map((note) => ` ${note}.`).join("");
-    this.app.view.notify(`Added ${counted(added, "game")}.${remarks}${skipped}`, broken > 0);
-  }
-
-  /**
-   * Shows that the databases are changing, and draws the tab again when they have.
-   * @param {Promise<unknown>} change
-   */
-  async #change(change) {
-    setChildren(this.#body, [html("p", { class: "hint busy" }, "Reading…")]);
-    await change.catch((error) => this.app.showError(error));
-    await this.draw();
-  }
+    found.total ? html("div", { inert: key !== keyOf(state) }, ...rows(app, state, found)) : hint(ADVICE),
+    files.length > 0 && hint("Files"),
+    ...files.map((file) => fileRow(app, file)),
+  ];
 }

@@ -1,89 +1,163 @@
-// The list of moves, with each variation under the move that it replaces.
+// The list of moves, with passes and comments, and each variation under the move that it replaces.
 
-/** @import { GameKind, TreeNode } from "../base/types.js" */
-import { colourChip, html } from "../base/dom.js";
+/** @import { Judgement, Path, Study, TreeNode } from "../base/types.js" */
+import { colourChip, hint, html } from "../base/dom.js";
 import { GLYPHS, displayMove } from "../base/notation.js";
-import { allNodes } from "../state/tree.js";
+import { findingsOn } from "../state/reviews.js";
+import { passBefore } from "../state/study.js";
+import { lineThrough, pathOf } from "../state/tree.js";
 
 /** Deeper variations are not indented further. */
 const MAX_INDENT = 5;
 
+/** @typedef {Pick<Study, "game" | "board" | "root" | "reviews">} Listed */
+/** A move's button, and the moves after it. @typedef {{ element?: HTMLElement, next: Map<string, Entry> }} Entry */
+
+/**
+ * A stretch of one line that no variation interrupts.
+ * @typedef {object} Stretch
+ * @property {TreeNode[]} line
+ * @property {(Judgement | undefined)[]} judgements
+ * @property {number} from An index into the line.
+ * @property {number} depth How many variations deep it is.
+ * @property {boolean} isBranch Whether it starts a variation.
+ */
+
+/**
+ * Whether two trees are listed alike. Scores, which change all the time, are not listed.
+ * @param {TreeNode} one
+ * @param {TreeNode} other
+ * @returns {boolean}
+ */
+function looksSame(one, other) {
+  if (one === other) return true;
+  const isSame = one.move === other.move && one.comment === other.comment && one.marks === other.marks;
+  const { children } = other;
+  return (
+    isSame &&
+    one.children.length === children.length &&
+    one.children.every((child, at) => looksSame(child, children[at]))
+  );
+}
+
+/** @param {string} text */
+function remark(text) {
+  return html("p", { class: "remark" }, text);
+}
+
 export class MoveList {
-  /** @type {Map<TreeNode, HTMLElement>} */
-  #entries = new Map();
-  /** The values that the list was last built from. It is built again only if one changes. @type {unknown[]} */
-  #inputs = [];
+  /** @type {Listed | null} */
+  #drawn = null;
+  /** @type {Entry} */
+  #entries = { next: new Map() };
+  /** @type {HTMLElement | undefined} */
+  #selected;
 
   /**
    * @param {HTMLElement} element
-   * @param {(node: TreeNode) => void} pick
+   * @param {(path: Path) => unknown} pick
    */
   constructor(element, pick) {
     this.element = element;
     this.pick = pick;
   }
 
-  /**
-   * @param {GameKind} game
-   * @param {TreeNode} root
-   */
-  draw(game, root) {
-    const inputs = allNodes(root).flatMap((node) => [node, node.judgement, !node.comment]);
-    if (inputs.length === this.#inputs.length && inputs.every((input, at) => input === this.#inputs[at])) return;
-    this.#inputs = inputs;
-    this.#entries.clear();
+  /** @param {Listed} study */
+  draw(study) {
+    const [drawn, { game, board, root, reviews }] = [this.#drawn, study];
+    this.#drawn = study;
+    if (drawn?.board === board && drawn.game === game && drawn.reviews === reviews && looksSame(drawn.root, root))
+      return;
+    this.#entries = { next: new Map() };
     this.element.className = game;
+    /** @type {(path: Path, depth: number) => Stretch} */
+    const stretchAt = (path, depth) => {
+      const line = lineThrough(root, path);
+      return { line, ...findingsOn(reviews, pathOf(line)), from: Math.max(1, path.length), depth, isBranch: depth > 0 };
+    };
     const blocks = document.createDocumentFragment();
-    const stack = root.children.slice(0, 1).map((node) => ({ node, depth: 0, isContinuation: true }));
-    for (let next = stack.pop(); next; next = stack.pop()) {
-      const { depth, isContinuation } = next;
-      const block = html("div", {
-        class: `run depth-${Math.min(depth, MAX_INDENT)}${isContinuation ? "" : " branch"}`,
-      });
-      blocks.append(block);
-      for (let node = next.node; node; node = node.children[0]) {
-        const isNewTurn = !block.lastElementChild || node.parent?.number !== node.number;
-        if (isNewTurn) block.append(html("span", { class: "turn" }));
-        block.lastElementChild?.append(this.#entry(node, isNewTurn));
-        const [main, ...others] = node.parent?.children ?? [];
-        if (node !== main || !others.length) continue;
-        stack.push(...node.children.slice(0, 1).map((child) => ({ node: child, depth, isContinuation: true })));
-        stack.push(...others.reverse().map((other) => ({ node: other, depth: depth + 1, isContinuation: false })));
-        break;
-      }
+    if (root.comment) blocks.append(remark(root.comment));
+    if (!root.children.length) blocks.append(hint("No moves yet."));
+    const stack = root.children.length ? [stretchAt([], 0)] : [];
+    for (let stretch = stack.pop(); stretch; stretch = stack.pop()) {
+      const { line, from, depth } = stretch;
+      const isFork = (/** @type {TreeNode} */ node, /** @type {number} */ at) =>
+        at >= from && line[at - 1].children.length > 1 && line[at - 1].children[0] === node;
+      const fork = line.findIndex(isFork);
+      blocks.append(this.#block(study, stretch, fork < 0 ? line.length - 1 : fork));
+      if (fork < 0) continue;
+      if (fork + 1 < line.length) stack.push({ ...stretch, from: fork + 1, isBranch: false });
+      const others = line[fork - 1].children.slice(1).reverse();
+      stack.push(...others.map(({ move }) => stretchAt([...pathOf(line, fork - 1), move], depth + 1)));
     }
-    if (!root.children.length) blocks.append(html("p", { class: "hint" }, "No moves yet."));
     this.element.replaceChildren(blocks);
   }
 
-  /** @param {TreeNode | null} node */
-  select(node) {
-    this.element.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    const entry = node && this.#entries.get(node);
-    if (!entry) return;
-    entry.setAttribute("aria-current", "step");
+  /** @param {Path} path */
+  select(path) {
+    const { element } = this.#entryAt(path);
+    if (element === this.#selected) return;
+    this.#selected?.removeAttribute("aria-current");
+    this.#selected = element;
+    element?.setAttribute("aria-current", "step");
     // Scroll only the list. `scrollIntoView` would scroll the page too, and move the board off a small screen.
     const { scrollTop, clientHeight } = this.element;
-    const [top, room] = [entry.offsetTop, entry.offsetHeight];
+    const [top, room] = [element?.offsetTop ?? 0, element?.offsetHeight ?? 0];
     this.element.scrollTop = Math.min(top - room, Math.max(top + 2 * room - clientHeight, scrollTop));
   }
 
   /**
-   * @param {TreeNode} node
-   * @param {boolean} isNewTurn
+   * @param {Path} path
+   * @param {Entry} [from]
    */
-  #entry(node, isNewTurn) {
-    const { mark, text } = node.judgement ?? {};
-    const kinds = ["move", mark, node.comment && "commented"].filter(Boolean).join(" ");
-    const entry = html(
+  #entryAt(path, from = this.#entries) {
+    return path.reduce((entry, move) => {
+      /** @type {Entry} */
+      const next = entry.next.get(move) ?? { next: new Map() };
+      entry.next.set(move, next);
+      return next;
+    }, from);
+  }
+
+  /**
+   * @param {Listed} study
+   * @param {Stretch} stretch
+   * @param {number} to The index of its last node.
+   */
+  #block(study, { line, judgements, from, depth, isBranch }, to) {
+    const block = html("div", { class: `stretch${depth ? " variation" : ""}${isBranch ? " branch" : ""}` });
+    block.style.setProperty("--depth", String(Math.min(depth, MAX_INDENT)));
+    let entry = this.#entryAt(pathOf(line, from - 1));
+    for (let at = from; at <= to; at++) {
+      const node = line[at];
+      const passer = passBefore(study, line[at - 1], node);
+      if (passer) block.append(html("span", { class: "pass" }, html("small"), colourChip(passer), "pass"));
+      const isNewTurn = !block.lastElementChild?.matches(".turn") || line[at - 1].number !== node.number;
+      if (isNewTurn) block.append(html("span", { class: "turn" }));
+      entry = this.#entryAt([node.move], entry);
+      entry.element = this.#button(node, judgements[at], isNewTurn, () => this.pick(pathOf(line, at)));
+      block.lastElementChild?.append(entry.element);
+      if (node.comment) block.append(remark(node.comment));
+    }
+    return block;
+  }
+
+  /**
+   * @param {TreeNode} node
+   * @param {Judgement | undefined} judgement
+   * @param {boolean} isNewTurn
+   * @param {() => unknown} click
+   */
+  #button(node, judgement, isNewTurn, click) {
+    const { mark, text } = judgement ?? {};
+    const kinds = ["move", mark, node.marks.length && "marked"].filter(Boolean).join(" ");
+    return html(
       "button",
-      { type: "button", class: kinds, title: text, tabindex: -1, click: () => this.pick(node) },
+      { type: "button", class: kinds, title: text, tabindex: -1, click },
       isNewTurn && html("small", {}, String(node.number)),
       isNewTurn && colourChip(node.colour),
       displayMove(node.move),
       mark && html("b", {}, GLYPHS[mark]),
     );
-    this.#entries.set(node, entry);
-    return entry;
   }
 }

@@ -1,42 +1,20 @@
-// Opening games: from files, from pasted text, from the open collection of games, and from stored studies.
+// Opening games: from files, from pasted text, and from the open collection.
 
-/** @import { App } from "../pages/app.js" */
-/** @import { StoredStudy, Upload } from "../state/store.js" */
-import { Dialog, dropdown, field, fileButton } from "../base/dialog.js";
-import { button, html, iconButton, setChildren } from "../base/dom.js";
-import { SIZES, boardName, counted, displayMoves, playerNames } from "../base/notation.js";
-import { readFiles } from "../engine/library.js";
-import { deleteStudy, restoreStudy, storedStudies } from "../state/store.js";
-import { endOf, movesTo } from "../state/tree.js";
+/** @import { Upload } from "../base/types.js" */
+/** @import { App } from "../effects/app.js" */
+import { Dialog, dropdown, field, fileButton, footer } from "../base/dialog.js";
+import { button, html, setChildren } from "../base/dom.js";
+import { SIZES, boardName, counted } from "../base/notation.js";
+import { readFiles, textFile } from "../library/files.js";
+import { openFiles, openGame } from "../modes/open.js";
 import { gameRow } from "./explorer.js";
-
-/**
- * Pasted text as a UTF-8 file. Its byte-order mark overrides any encoding that the record itself declares.
- * @param {string} text
- * @returns {Upload[]}
- */
-export function pastedFile(text) {
-  return [{ name: "the text", bytes: new TextEncoder().encode(`\uFEFF${text}`) }];
-}
-
-/**
- * @param {App} app
- * @param {Upload[]} files
- * @param {string} board The game and size, for records that do not give them.
- */
-export async function openFiles(app, files, board = "") {
-  const { count, broken, tree } = await app.library.open(files, board);
-  if (broken) app.view.notify(`${counted(broken, "game")} could not be read; the list says why.`, true);
-  if (count > 1) gamesDialog(app);
-  else await app.open(tree);
-}
 
 /**
  * The collection's games, a page at a time, with a search field.
  * @param {App} app
  * @param {Dialog} dialog
  */
-function gameList(app, dialog) {
+function collectionList(app, dialog) {
   const [heading, list] = [html("h3"), html("div", { class: "list" })];
   const search = html("input", {
     type: "search",
@@ -45,13 +23,13 @@ function gameList(app, dialog) {
   });
   const section = html("section", { hidden: true }, heading, search, list);
   const more = button("More", () => load(list.childElementCount));
+  const pick = (/** @type {number} */ number) =>
+    dialog.runAndClose(() => app.enqueue(async () => openGame(app, await app.collection.pick(number))));
   const load = async (/** @type {number} */ first) => {
     const words = search.value;
     more.remove();
-    const page = await app.library.games(first, words).catch((error) => dialog.showError(error));
+    const page = await app.collection.games(first, words).catch((error) => dialog.showError(error));
     if (!page || words !== search.value) return;
-    const pick = (/** @type {number} */ number) =>
-      dialog.runAndClose(() => app.enqueue(async () => app.open(await app.library.pick(number))));
     section.hidden = !page.total;
     const found = page.found < page.total ? `${page.found} of ` : "";
     heading.textContent = `${page.name}: ${found}${counted(page.total, "game")}`;
@@ -65,38 +43,18 @@ function gameList(app, dialog) {
 }
 
 /** @param {App} app */
-export function gamesDialog(app) {
-  new Dialog("Pick a game", (dialog) => [gameList(app, dialog)]);
+export function collectionDialog(app) {
+  new Dialog("Pick a game", (dialog) => [collectionList(app, dialog)]);
 }
 
 /**
- * A stored study's row under "Earlier work".
+ * Opens the game of record files, or lets the user pick one of several. For use within a queued command.
  * @param {App} app
- * @param {Dialog} dialog
- * @param {StoredStudy} stored
+ * @param {Upload[]} files
+ * @param {string} [board]
  */
-function storedStudyRow(app, dialog, stored) {
-  const study = restoreStudy(stored);
-  const moves = movesTo(endOf(study.root));
-  const when = new Date(study.saved).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  const title = study.mode?.name === "practice" ? "Practice" : playerNames(study.details) || boardName(study);
-  const open = html(
-    "button",
-    { type: "button", class: "row game", click: () => dialog.runAndClose(() => app.enqueue(() => app.resume(study))) },
-    html("b", {}, title),
-    html(
-      "small",
-      {},
-      [when, counted(moves.length, "move"), displayMoves(moves.slice(0, 6))].filter(Boolean).join(" · "),
-    ),
-  );
-  const remove = iconButton("close", `Forget ${title}`, () => {
-    if (study.edited && !confirm(`Forget ${title}, with your changes to it?`)) return;
-    deleteStudy(study.id);
-    row.remove();
-  });
-  const row = html("div", { class: "buttons" }, open, remove);
-  return row;
+export async function openOrPick(app, files, board) {
+  if (await openFiles(app, files, board)) collectionDialog(app);
 }
 
 /** @param {App} app */
@@ -112,24 +70,17 @@ export function openDialog(app) {
     SIZES[game].map((size) => [`${game} ${size}`, boardName({ game, size })]),
   );
   const board = dropdown([["", "As the record says"], ...boards], "");
-  const earlier = storedStudies().filter(
-    ({ id, edited, origin, mode }) => id !== app.study.id && (edited || origin || mode),
-  );
   new Dialog("Open", (dialog) => {
-    const open = (/** @type {Upload[]} */ files) => app.enqueue(() => openFiles(app, files, board.value));
+    const open = (/** @type {Upload[]} */ files) => app.enqueue(() => openOrPick(app, files, board.value));
     const choose = fileButton("Choose files", (files) => dialog.runAndClose(async () => open(await readFiles(files))));
     return [
       text,
       field("Board", board),
-      html(
-        "div",
-        { class: "buttons end" },
+      footer(
         choose,
-        dialog.submit("Open the text", () => open(pastedFile(text.value))),
+        dialog.submit("Open the text", () => open(textFile(text.value))),
       ),
-      gameList(app, dialog),
-      earlier.length > 0 && html("h3", {}, "Earlier work"),
-      html("div", { class: "list" }, ...earlier.map((stored) => storedStudyRow(app, dialog, stored))),
+      collectionList(app, dialog),
     ];
   });
 }

@@ -1,82 +1,70 @@
-// Saving a study. The engine writes the record, and the browser downloads it.
+// Saving a study as a record. The engine writes it, and the browser downloads it.
 
-/** @import { App } from "../pages/app.js" */
-import { Dialog, dropdown, field } from "../base/dialog.js";
-import { button, capitalised, html } from "../base/dom.js";
+/** @import { App } from "../effects/app.js" */
+import { Dialog, dropdown, field, footer } from "../base/dialog.js";
+import { button, capitalised, download, html } from "../base/dom.js";
 import { displayMoves, playerNames } from "../base/notation.js";
-import { upload } from "../engine/library.js";
-import { allNodes, flatten, movesTo } from "../state/tree.js";
+import { writeRecord } from "../engine/records.js";
 
 /** The record formats that exist for only one of the games, each as the name that `export` takes and a label. */
 const FORMATS = {
-  reversi: [
-    ["ggf", "GGF"],
-    ["pgn", "PGN"],
-  ],
-  connect6: [["championship", "Championship"]],
+  reversi: Object.entries({ ggf: "GGF", pgn: "PGN" }),
+  connect6: Object.entries({ championship: "Championship" }),
 };
-
-/**
- * The study as the text of a record file. `note` says what the format could not hold.
- * @param {App} app
- * @param {string} format
- * @returns {Promise<{ extension: string, text: string, note?: string }>}
- */
-async function exported({ engine, study }, format) {
-  const { version, game, board, details, record, root } = study;
-  const nodes = flatten(allNodes(root)).map(({ parent, move, comment }) => ({
-    parent,
-    move,
-    comment: comment?.toWellFormed(),
-  }));
-  const tree = JSON.stringify({ version, game, board, details, record, nodes });
-  await upload(engine, [{ name: "tree", bytes: new TextEncoder().encode(tree) }]);
-  return JSON.parse((await engine.replaceGame(["settree", `export ${format}`]))[1]);
-}
+const DETAILS = /** @type {const} */ (["black", "white", "event", "date"]);
 
 /**
  * @param {App} app
  * @param {string} format
  */
-async function download(app, format) {
-  const { extension, text, note } = await exported(app, format);
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  const name = `${playerNames(app.study.details).replace("–", "-").slice(0, 100) || app.study.game}.${extension}`;
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  app.view.notify(`Saved ${name}${note ? `; ${note}` : ""}.`, Boolean(note));
+async function downloadRecord(app, format) {
+  const { study } = app.state;
+  const { extension, text, note } = await writeRecord(app.engine, study, format);
+  const name = `${playerNames(study.details).replace("–", "-").slice(0, 100) || study.game}.${extension}`;
+  download(name, new Blob([text]));
+  app.notify(note ? new Error(`Saved ${name}; ${note}.`) : `Saved ${name}.`);
 }
 
 /** @param {App} app */
 export function saveDialog(app) {
-  const { study } = app;
-  const fields = /** @type {const} */ (["black", "white", "event", "date"]).map((name) => {
-    const input = html("input", { value: study.details[name] ?? "" });
-    input.addEventListener("input", () => {
-      study.details[name] = input.value.toWellFormed();
-      study.edited = true;
-      app.refresh();
-    });
-    return field(capitalised(name), input);
-  });
+  const { study } = app.state;
+  const inputs = DETAILS.map((name) => html("input", { value: study.details[name] ?? "" }));
   const format = dropdown(
     [["sgf", "SGF, with variations"], ...FORMATS[study.game], ["transcript", "Moves only"]],
     "sgf",
   );
+  // The details change only with one of the dialog's buttons, so that Esc discards what was typed.
+  const withDetails = (/** @type {() => unknown} */ work) => () =>
+    app.enqueue(() => {
+      const typed = inputs.flatMap(({ value, defaultValue }, at) =>
+        value === defaultValue ? [] : [[DETAILS[at], value]],
+      );
+      app.dispatch({ type: "describeGame", details: { ...app.state.study.details, ...Object.fromEntries(typed) } });
+      return work();
+    });
   new Dialog("Save", (dialog) => {
     const copy = (/** @type {string} */ what, /** @type {() => Promise<string> | string} */ text) => {
       const work = async () => {
         await navigator.clipboard.writeText(await text());
-        app.view.notify(`Copied the ${what}.`);
+        app.notify(`Copied the ${what}.`);
       };
-      return button(`Copy ${what}`, () => dialog.runAndClose(work));
+      return button(`Copy ${what}`, () => dialog.runAndClose(withDetails(work)));
     };
-    const copies = [
-      copy("moves", () => displayMoves(movesTo(study.node))),
-      copy("position", async () => (await app.engine.askAt(app.position.line, ["getboard"]))[0]),
-      copy("record", async () => (await app.enqueue(() => exported(app, format.value))).text),
+    return [
+      ...inputs.map((input, at) => field(capitalised(DETAILS[at]), input)),
+      field("Format", format),
+      footer(
+        copy("moves", () => displayMoves(app.state.path)),
+        copy("position", async () => (await app.engine.askAt((await app.position()).line, ["getboard"]))[0]),
+        copy("record", async () => (await writeRecord(app.engine, app.state.study, format.value)).text),
+      ),
+      footer(
+        button("Keep the details", () => dialog.runAndClose(withDetails(() => {}))),
+        dialog.submit(
+          "Download",
+          withDetails(() => downloadRecord(app, format.value)),
+        ),
+      ),
     ];
-    const save = dialog.submit("Download", () => app.enqueue(() => download(app, format.value)));
-    return [...fields, field("Format", format), html("div", { class: "buttons end" }, ...copies, save)];
   });
 }

@@ -1,6 +1,6 @@
 // The elements around the board that the study page and the page written by `flipsix review` share.
 
-/** @import { Colour, GameDetails, PlayerTotals, Summary, TreeNode } from "../base/types.js" */
+/** @import { Colour, GameDetails, Judgement, PlayerTotals, Summary, TreeNode } from "../base/types.js" */
 import { byId, capitalised, colourChip, html, iconButton, setChildren } from "../base/dom.js";
 import { COLOURS, GLYPHS, displayMoves } from "../base/notation.js";
 import { turnOf } from "../state/tree.js";
@@ -9,24 +9,31 @@ import { turnOf } from "../state/tree.js";
  * Draws the players' names above the board, and highlights the side to move.
  * @param {GameDetails} details
  * @param {Colour | null} turn
- * @param {string} cells The board whose discs are counted beside the names, or an empty string for no counts.
+ * @param {(colour: Colour) => string} tally What stands beside a name.
  */
-export function drawPlayers(details, turn, cells) {
+export function drawPlayers(details, turn, tally) {
   for (const colour of COLOURS) {
-    const count = cells.split(colour === "black" ? "X" : "O").length - 1;
     const name = html("span", { class: "name", title: details[colour] }, details[colour] || capitalised(colour));
-    setChildren(byId(colour), [colourChip(colour), name, cells && html("b", {}, String(count))]);
+    setChildren(byId(colour), [colourChip(colour), name, html("b", {}, tally(colour))]);
     byId(colour).classList.toggle("to-move", colour === turn);
   }
 }
 
-/** @param {Record<string, () => unknown>} keys */
-export function stepButtons(keys) {
+/**
+ * @param {string} cells
+ * @param {Colour} colour
+ */
+export function discCount(cells, colour) {
+  return cells.split(colour === "black" ? "X" : "O").length - 1;
+}
+
+/** @param {Record<"start" | "back" | "forward" | "end", () => unknown>} steps */
+export function stepButtons({ start, back, forward, end }) {
   return [
-    iconButton("first", "Start (Home)", keys.Home),
-    iconButton("back", "Back (←)", keys.ArrowLeft),
-    iconButton("forward", "Forward (→)", keys.ArrowRight),
-    iconButton("last", "End (End)", keys.End),
+    iconButton("first", "Start (Home)", start),
+    iconButton("back", "Back (←)", back, { class: "square step" }),
+    iconButton("forward", "Forward (→)", forward, { class: "square step" }),
+    iconButton("last", "End (End)", end),
   ];
 }
 
@@ -55,18 +62,18 @@ export function summaryTable(summary, details) {
 
 /**
  * A button for each turn in `line` that a review found notable: the errors and the turning point.
- * @param {TreeNode[]} line
- * @param {(node: TreeNode) => void} pick
+ * @param {{ line: TreeNode[], judgements: (Judgement | undefined)[] }} reviewed
+ * @param {(at: number) => unknown} pick Gets the turn's index in the line.
  */
-export function errorList(line, pick) {
-  return line.flatMap((node) => {
-    if (!node.judgement?.notable) return [];
-    const { mark, best, loss } = node.judgement;
+export function errorList({ line, judgements }, pick) {
+  return judgements.flatMap((judgement, at) => {
+    if (!judgement?.notable) return [];
+    const [{ mark, best, loss }, node] = [judgement, line[at]];
     return html(
       "button",
-      { type: "button", class: "row error", click: () => pick(node) },
+      { type: "button", class: "row error", click: () => pick(at) },
       html("b", { class: `glyph ${mark}` }, mark ? GLYPHS[mark] : "!"),
-      html("span", {}, html("small", {}, `${node.number} `), colourChip(node.colour), displayMoves(turnOf(node))),
+      html("span", {}, html("small", {}, `${node.number} `), colourChip(node.colour), displayMoves(turnOf(line, at))),
       html("span", { class: "pv" }, best.length > 0 && `best ${displayMoves(best)}`),
       html("span", { class: "number" }, loss && `−${loss}`),
     );

@@ -1,136 +1,220 @@
-// The tree of variations.
+// The tree of variations. A change gives a new root, which shares the untouched nodes with the old one.
 
-/** @import { Colour, FlatNode, GameKind, Review, TreeNode } from "../base/types.js" */
+/** @import { Colour, FlatNode, GameKind, Path, TreeNode } from "../base/types.js" */
+
+/** @typedef {{ move: string, colour: Colour | null }} Stone */
 
 /** @returns {TreeNode} */
 export function newRoot() {
-  return { parent: null, children: [], move: "", colour: null, number: 0, comment: "" };
+  return { children: [], move: "", colour: null, number: 0, comment: "", marks: [] };
 }
 
 /**
  * @param {GameKind} game
  * @param {TreeNode} parent
+ * @param {Stone} stone
+ * @returns {TreeNode}
+ */
+function newChild(game, parent, { move, colour }) {
+  return { ...newRoot(), move, colour, number: parent.number + Number(game === "reversi" || parent.colour !== colour) };
+}
+
+/**
+ * @param {TreeNode | undefined} node
  * @param {string} move
- * @param {Colour | null} colour
  */
-export function addChild(game, parent, move, colour) {
-  const number = parent.number + Number(game === "reversi" || parent.colour !== colour);
-  /** @type {TreeNode} */
-  const child = { parent, children: [], move, colour, number, comment: "" };
-  parent.children.push(child);
-  return child;
+export function childOf(node, move) {
+  return node?.children.find((child) => child.move === move);
 }
 
 /**
- * The nodes from the root to `node`, both included.
- * @param {TreeNode} node
+ * The nodes from the root along `path`, as far as the tree has them.
+ * @param {TreeNode} root
+ * @param {Path} path
  */
-export function pathTo(node) {
-  const path = [node];
-  for (let above = node.parent; above; above = above.parent) path.push(above);
-  return path.reverse();
-}
-
-/** @param {TreeNode} node */
-export function movesTo(node) {
-  return pathTo(node).flatMap(({ move }) => move || []);
+export function nodesTo(root, path) {
+  const nodes = [root];
+  for (const move of path) {
+    const child = childOf(nodes.at(-1), move);
+    if (!child) break;
+    nodes.push(child);
+  }
+  return nodes;
 }
 
 /**
- * The nodes from the root to `node`, and on through the first children to the end of the line.
- * @param {TreeNode} node
+ * The node at `path`, or the last one on the way that exists.
+ * @param {TreeNode} root
+ * @param {Path} path
  */
-export function lineThrough(node) {
-  const line = pathTo(node);
-  for (let next = node.children[0]; next; next = next.children[0]) line.push(next);
+export function nodeAt(root, path) {
+  return nodesTo(root, path).at(-1) ?? root;
+}
+
+/**
+ * The nodes from the root along `path`, and on through the first children to the end of the line.
+ * @param {TreeNode} root
+ * @param {Path} [path] Without it, the main line.
+ */
+export function lineThrough(root, path = []) {
+  const line = nodesTo(root, path);
+  for (let next = line.at(-1)?.children[0]; next; next = next.children[0]) line.push(next);
   return line;
 }
 
-/** @param {TreeNode} node */
-export function endOf(node) {
-  return lineThrough(node).at(-1) ?? node;
+/**
+ * @param {TreeNode[]} line Nodes from the root on.
+ * @param {number} [length] The number of moves to take.
+ * @returns {Path}
+ */
+export function pathOf(line, length = line.length) {
+  return line.slice(1, length + 1).map(({ move }) => move);
 }
 
 /**
- * The node just before the turn that `node` is part of. For the root, the root itself.
- * @param {TreeNode} node
+ * The number of moves with which both paths start.
+ * @param {Path} one
+ * @param {Path} other
  */
-export function turnBefore(node) {
-  return pathTo(node).findLast(({ number }) => number < node.number) ?? node;
+export function commonLength(one, other) {
+  const first = one.findIndex((move, at) => move !== other[at]);
+  return first < 0 ? one.length : first;
 }
 
 /**
- * The node that ends the next turn, or that ends the current turn if `node` is the first of two Connect6 stones.
- * @param {TreeNode} node
+ * @param {Path} one
+ * @param {Path} other
  */
-export function turnAfter(node) {
-  const next = node.children[0] ?? node;
-  return next.children[0]?.number === next.number ? next.children[0] : next;
+export function isSamePath(one, other) {
+  return one.length === other.length && commonLength(one, other) === one.length;
 }
 
 /**
- * The discs or stones of the turn that ends at a node.
- * @param {TreeNode} node
+ * The index in `line` of the node just before the turn that `line[at]` is part of.
+ * @param {TreeNode[]} line
+ * @param {number} at
  */
-export function turnOf(node) {
-  return [node.parent, node].flatMap((each) => (each?.move && each.number === node.number ? each.move : []));
+export function turnBefore(line, at) {
+  return Math.max(0, at - (line[at - 1]?.number === line[at].number ? 2 : 1));
 }
 
 /**
- * Makes the line through a node the main line.
- * @param {TreeNode} node
+ * The index in `line` of the node that ends the next turn, or the current one if `line[at]` is the first of two stones.
+ * @param {TreeNode[]} line
+ * @param {number} at
  */
-export function promote(node) {
-  for (const each of pathTo(node)) {
-    if (each.parent) each.parent.children = [each, ...each.parent.children.filter((other) => other !== each)];
+export function turnAfter(line, at) {
+  const next = Math.min(at + 1, line.length - 1);
+  return line[next + 1]?.number === line[next].number ? next + 1 : next;
+}
+
+/**
+ * The discs or stones of the turn that ends at `line[at]`.
+ * @param {TreeNode[]} line
+ * @param {number} [at]
+ */
+export function turnOf(line, at = line.length - 1) {
+  return line.slice(turnBefore(line, at) + 1, at + 1).map(({ move }) => move);
+}
+
+/**
+ * Replaces the node at `path`. If there is none, or `change` gives the same node, the root stays the same.
+ * @param {TreeNode} root
+ * @param {Path} path
+ * @param {(node: TreeNode) => TreeNode} change
+ */
+export function changeAt(root, path, change) {
+  const nodes = nodesTo(root, path);
+  if (nodes.length <= path.length) return root;
+  const node = change(nodes[path.length]);
+  if (node === nodes[path.length]) return root;
+  return nodes.slice(0, -1).reduceRight(
+    (fresh, parent) => ({
+      ...parent,
+      children: parent.children.map((old) => (old.move === fresh.move ? fresh : old)),
+    }),
+    node,
+  );
+}
+
+/**
+ * Removes the node at `path`, with all after it.
+ * @param {TreeNode} root
+ * @param {Path} path
+ */
+export function remove(root, path) {
+  return changeAt(root, path.slice(0, -1), (parent) => {
+    const children = parent.children.filter(({ move }) => move !== path.at(-1));
+    return children.length < parent.children.length ? { ...parent, children } : parent;
+  });
+}
+
+/**
+ * Adds a disc or stone after `path`, unless it is there already, and gives the path to it. A Connect6 turn that the
+ * tree has with its stones in the other order is that turn.
+ * @param {GameKind} game
+ * @param {{ root: TreeNode, path: Path }} place
+ * @param {Stone} stone
+ */
+export function addStone(game, { root, path }, stone) {
+  const nodes = nodesTo(root, path);
+  const [parent, node] = [nodes.at(-2), nodes[nodes.length - 1]];
+  if (childOf(node, stone.move)) return { root, path: [...path, stone.move] };
+  const child = newChild(game, node, stone);
+  if (child.number === node.number && childOf(childOf(parent, stone.move), node.move)) {
+    const isBare = !node.children.length && !node.comment && !node.marks.length;
+    return { root: isBare ? remove(root, path) : root, path: [...path.slice(0, -1), stone.move, node.move] };
   }
+  const grown = changeAt(root, path, () => ({ ...node, children: [...node.children, child] }));
+  return { root: grown, path: [...path, stone.move] };
+}
+
+/**
+ * Makes the line through `path` the main line.
+ * @param {TreeNode} root
+ * @param {Path} path
+ */
+export function promote(root, path) {
+  return path.reduce((tree, move, depth) => {
+    return changeAt(tree, path.slice(0, depth), (parent) => {
+      const child = childOf(parent, move);
+      if (!child || child === parent.children[0]) return parent;
+      return { ...parent, children: [child, ...parent.children.filter((other) => other !== child)] };
+    });
+  }, root);
 }
 
 /**
  * All nodes, each after its parent.
  * @param {TreeNode} root
- */
-export function allNodes(root) {
-  const nodes = [root];
-  for (const node of nodes) nodes.push(...node.children);
-  return nodes;
-}
-
-/**
- * @param {TreeNode[]} nodes As {@link allNodes} lists them.
  * @returns {FlatNode[]}
  */
-export function flatten(nodes) {
-  const places = new Map(nodes.map((node, place) => [node, place]));
-  return nodes.map(({ parent, move, colour, comment, lead, judgement, summary }) => {
-    const link = parent ? { parent: places.get(parent), move, colour } : {};
-    return { ...link, comment: comment || undefined, lead, judgement, summary };
-  });
+export function flatten(root) {
+  /** @type {{ node: TreeNode, parent?: number }[]} */
+  const all = [{ node: root }];
+  for (const [parent, { node }] of all.entries()) all.push(...node.children.map((child) => ({ node: child, parent })));
+  return all.map(({ node: { move, colour, comment, marks, score, result, resigned }, parent }) => ({
+    ...(parent !== undefined && { parent, move, colour }),
+    ...(comment && { comment }),
+    ...(marks.length && { marks }),
+    ...(score && { score }),
+    ...(result && { result }),
+    ...(resigned && { resigned }),
+  }));
 }
 
 /**
- * Rebuilds a tree, and gives its nodes in the order of `flat`, so the root first.
+ * Rebuilds a tree, and gives its root.
  * @param {GameKind} game
  * @param {FlatNode[]} flat
  */
 export function unflatten(game, flat) {
   /** @type {TreeNode[]} */
   const nodes = [];
-  for (const { parent = 0, move = "", colour = null, comment = "", lead, judgement, summary } of flat) {
-    const node = nodes.length ? addChild(game, nodes[parent], move, colour) : newRoot();
-    nodes.push(Object.assign(node, { comment, lead, judgement, summary }));
+  for (const { parent = 0, move = "", colour = null, ...rest } of flat) {
+    const node = { ...(nodes.length ? newChild(game, nodes[parent], { move, colour }) : newRoot()), ...rest };
+    nodes[parent]?.children.push(node);
+    nodes.push(node);
   }
-  return nodes;
-}
-
-/**
- * Stores a review's findings in the nodes of the reviewed line, in place of any earlier ones.
- * @param {TreeNode[]} line
- * @param {Review} review
- */
-export function annotate(line, review) {
-  for (const node of line) node.judgement = node.summary = undefined;
-  line[0].lead = review.lead;
-  for (const judgement of review.turns) Object.assign(line[judgement.stones], { judgement, lead: judgement.lead });
-  line[line.length - 1].summary = review.summary;
+  return nodes[0];
 }

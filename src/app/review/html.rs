@@ -14,7 +14,7 @@ use crate::protocol::commands::tree::TreeJson;
 use crate::protocol::{Dialect, MoveFormat};
 use crate::render::xml::escape;
 
-const STYLE_SHEETS: [&str; 3] = ["pages/theme.css", "board/board.css", "pages/layout.css"];
+const STYLE_SHEETS: [&str; 4] = ["pages/theme.css", "board/board.css", "pages/layout.css", "panels/record.css"];
 const ENTRY_MODULE: &str = "pages/review.js";
 
 /// The JSON that is embedded in the page for `web/pages/review.js` to read.

@@ -1,0 +1,39 @@
+// Asks the explorer about the position on the board, while its tab is open.
+
+/** @import { State } from "../state/state.js" */
+/** @import { App } from "./app.js" */
+import { keyOf } from "../state/select.js";
+import { lineTo } from "../state/study.js";
+
+/** @param {State} state */
+function isShown({ settings, mode }) {
+  return settings.tab === "explorer" && !mode;
+}
+
+/** @param {App} app */
+export function explore(app) {
+  let latest = 0;
+  /** @param {State} state */
+  const ask = async (state) => {
+    const request = ++latest;
+    const isWanted = () => request === latest;
+    if (!isShown(state)) return;
+    const reply = await app.explorer.explore(lineTo(state.study, state.path), state.explorerPlayer, isWanted);
+    if (!reply) return;
+    const { name, total } = await app.collection.games();
+    const isExplored = app.collection.explorerNames?.every((each) => app.explorer.has(each)) ?? reply.hasCollection;
+    if (isWanted())
+      app.set({
+        exploration: {
+          found: reply.found,
+          files: reply.files,
+          key: keyOf(state),
+          collection: total > 1 && !isExplored ? name : "",
+        },
+      });
+  };
+  app.store.watch(
+    (state) => [isShown(state), keyOf(state), state.explorerPlayer, state.filesVersion, state.attempt],
+    (state) => ask(state).catch((error) => app.fail(error)),
+  );
+}

@@ -1,0 +1,78 @@
+// Undo and redo. A change is undone by merging its reverse into the study, so another tab's later work stays.
+
+/** @import { Study } from "../base/types.js" */
+/** @import { Change, History, Snapshot, State } from "./state.js" */
+import { merge } from "./merge.js";
+import { historyOf } from "./select.js";
+import { isSamePath } from "./tree.js";
+
+const MAX_CHANGES = 1000;
+
+/**
+ * @param {State} state
+ * @param {Snapshot} after
+ * @param {History} history
+ * @param {number} time
+ * @returns {State}
+ */
+function apply(state, { study, path }, history, time) {
+  const changed = Math.max(time, state.study.changed + 1);
+  return { ...state, study: { ...study, changed }, path, histories: { ...state.histories, [study.id]: history } };
+}
+
+/**
+ * Makes a change of the user's to the study.
+ * @param {State} state
+ * @param {{ name: string, time: number, joins?: boolean }} change With `joins`, a run of such changes at one node, such
+ *   as the letters of a comment, is undone as one.
+ * @param {Partial<Study>} changes
+ * @param {Snapshot["path"]} [path]
+ * @returns {State}
+ */
+export function record(state, { name, time, joins }, changes, path = state.path) {
+  const keys = /** @type {(keyof Study)[]} */ (Object.keys(changes));
+  if (keys.every((key) => changes[key] === state.study[key])) return { ...state, path };
+  const after = { study: { ...state.study, ...changes }, path };
+  const { past } = historyOf(state);
+  const last = past.at(-1);
+  const change = { name, before: { study: state.study, path: state.path }, after };
+  if (!joins || last?.name !== name || !isSamePath(last.after.path, path)) {
+    return apply(state, after, { past: [...past.slice(1 - MAX_CHANGES), change], future: [] }, time);
+  }
+  // What came from another tab between the two changes must not be undone with them.
+  const before = { study: merge(last.after.study, last.before.study, state.study), path };
+  return apply(state, after, { past: [...past.slice(0, -1), { ...change, before }], future: [] }, time);
+}
+
+/**
+ * Takes a change back, and gives the change that would restore it.
+ * @param {State} state
+ * @param {Change} change
+ * @returns {Change}
+ */
+function reverse({ study }, { name, before, after }) {
+  const reverted = { study: merge(after.study, before.study, study), path: before.path };
+  return { name, before: { study, path: after.path }, after: reverted };
+}
+
+/**
+ * @param {State} state
+ * @param {number} time
+ */
+export function undo(state, time) {
+  const { past, future } = historyOf(state);
+  if (!past.length) return state;
+  const change = reverse(state, past[past.length - 1]);
+  return apply(state, change.after, { past: past.slice(0, -1), future: [...future, change] }, time);
+}
+
+/**
+ * @param {State} state
+ * @param {number} time
+ */
+export function redo(state, time) {
+  const { past, future } = historyOf(state);
+  if (!future.length) return state;
+  const change = reverse(state, future[future.length - 1]);
+  return apply(state, change.after, { past: [...past, change], future: future.slice(0, -1) }, time);
+}

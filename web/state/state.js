@@ -1,0 +1,94 @@
+// All that the study page shows, as one value that is never changed, but replaced. See `update.js`.
+
+/** @import { Candidate, Colour, Exploration, ExplorerFile, Mode, Path, Position, Study } from "../base/types.js" */
+import { newStudy } from "./study.js";
+
+const DEFAULT_SETTINGS = {
+  scores: true,
+  review: true,
+  seconds: 10,
+  theme: "auto",
+  tab: "engine",
+  wholeLines: false,
+  /** The user's own name. */
+  player: "",
+  /** Whose mistakes to practise. */
+  practised: "",
+  // The last game against the engine, which Play repeats.
+  level: "3",
+  /** @type {Colour} */
+  human: "black",
+};
+
+/** @typedef {typeof DEFAULT_SETTINGS} Settings */
+
+/** A study, and the place in it that was on the board. @typedef {{ study: Study, path: Path }} Snapshot */
+
+/**
+ * A change that can be undone.
+ * @typedef {object} Change
+ * @property {string} name What it did, to follow "Undo" or "Redo".
+ * @property {Snapshot} before
+ * @property {Snapshot} after
+ */
+
+/** @typedef {{ past: Change[], future: Change[] }} History */
+
+/**
+ * What the engine has said of a position carries that position's `key`, and is shown only while it is on the board.
+ * @typedef {object} State
+ * @property {Study} study
+ * @property {Path} path The node on the board.
+ * @property {Mode | null} mode
+ * @property {Record<string, History>} histories By the study's id.
+ * @property {Settings} settings
+ * @property {Position & { key: string } | null} position
+ * @property {{ key: string, candidates: Candidate[], isBusy: boolean } | null} analysis
+ * @property {{ key: string, stones: { move: string, colour: Colour | null }[] } | null} preview A line under the mouse.
+ * @property {{ key: string, found: Exploration, files: ExplorerFile[], collection: string } | null} exploration
+ *   `collection` names the open collection, if the explorer lacks it.
+ * @property {string} explorerPlayer
+ * @property {number} filesVersion Raised when the collection or the explorer's files change.
+ * @property {{ study: string, done: number } | null} reviewing The running review, with its progress from 0 to 1.
+ * @property {{ turns: 0 | 1 | 2 | 3, mirrored: boolean }} orientation
+ * @property {number} zoom
+ * @property {boolean} isMarking Whether a tap on the board draws a mark.
+ * @property {boolean} isVisible
+ * @property {{ text: string, isError?: boolean, canUndo?: boolean } | null} notice
+ * @property {boolean} isOnline Whether the library can be reached.
+ * @property {string} saveError
+ * @property {string} engineError
+ * @property {number} attempt Raised to start again whatever failed for lack of the engine.
+ */
+
+/**
+ * The state before any study is opened.
+ * @param {Partial<Settings>} [settings]
+ * @returns {State}
+ */
+export function initialState(settings) {
+  const blank = { version: 1, size: 0, board: "", details: {}, result: "", record: "", prescribed: 0, notes: [] };
+  return {
+    study: { ...newStudy({ ...blank, game: "reversi", nodes: [{}] }), id: "" },
+    path: [],
+    mode: null,
+    histories: {},
+    settings: { ...DEFAULT_SETTINGS, ...settings },
+    position: null,
+    analysis: null,
+    preview: null,
+    exploration: null,
+    explorerPlayer: "",
+    filesVersion: 0,
+    reviewing: null,
+    orientation: { turns: 0, mirrored: false },
+    zoom: 1,
+    isMarking: false,
+    isVisible: true,
+    notice: null,
+    isOnline: true,
+    saveError: "",
+    engineError: "",
+    attempt: 0,
+  };
+}
