@@ -48,7 +48,7 @@ const WRITE_COMMANDS: &[WriteCommand] = &[
 fn folder() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("game"), GAME).unwrap();
-    fs::write(folder.path().join("marked"), GAME.replace("W[f4]", "W[f4]TR[aa]")).unwrap();
+    fs::write(folder.path().join("marked"), GAME.replace("W[f4]", "W[f4]LB[aa:A]")).unwrap();
     folder
 }
 

@@ -89,7 +89,7 @@ fn a_review_reports_its_progress_and_then_closes_its_reply() {
     let mut pipe = start();
     let reply = pipe.ask_all(&format!("play {WIPEOUT}; review"));
     let lines: Vec<Value> = reply.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert_eq!((lines.len(), &lines[0]), (10, &json!({"stones": 9, "lead": 64.0})));
+    assert_eq!((lines.len(), &lines[0]), (10, &json!({"stones": 9, "lead": 64.0, "proved": true})));
     let blunder = &lines[9]["turns"][7];
     assert_eq!((&blunder["played"], &blunder["mark"]), (&json!(["5f"]), &json!("blunder")));
     let excused = ask_json(&mut pipe, "review 8");
