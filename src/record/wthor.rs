@@ -1,7 +1,7 @@
 //! WTHOR, the binary database of the French Othello Federation.
 
 use std::io::{BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use encoding_rs::WINDOWS_1252;
 
@@ -19,6 +19,19 @@ const GAME_HEADER_BYTES: usize = 8;
 pub const NAME_FILE_EXTENSIONS: [&str; 2] = ["jou", "trn"];
 /// How much of a file of names is read: more than a game's 16-bit index can reach.
 const MAX_NAME_FILE_BYTES: usize = 2 << 20;
+
+/// Whether a file that starts with `bytes` is in this format.
+#[cfg(feature = "cli")]
+pub fn is_wthor(bytes: &[u8]) -> bool {
+    bytes.get(..HEADER_BYTES).and_then(WthorHeader::parse).is_some()
+}
+
+/// The files of players' names and of tournaments' names in the same folder as the file `games`.
+pub fn name_files_beside(games: &Path) -> [Option<PathBuf>; 2] {
+    let find =
+        |extension| ["WTHOR", "WTH"].iter().find_map(|stem| files::find_beside(games, &format!("{stem}.{extension}")));
+    NAME_FILE_EXTENSIONS.map(find)
+}
 
 pub(super) struct WthorHeader {
     games: u32,
@@ -130,9 +143,7 @@ impl WthorNames {
 
     /// Reads the files of names in the same folder as the file `games`. A missing one gives an empty list.
     pub fn beside(games: &Path) -> WthorNames {
-        let contents = |extension: &str| {
-            let path =
-                ["WTHOR", "WTH"].iter().find_map(|stem| files::find_beside(games, &format!("{stem}.{extension}")))?;
+        let contents = |path: PathBuf| {
             let mut bytes = Vec::new();
             files::open_regular(&path)
                 .ok()?
@@ -141,7 +152,7 @@ impl WthorNames {
                 .ok()
                 .map(|_| bytes)
         };
-        let [players, tournaments] = NAME_FILE_EXTENSIONS.map(|extension| contents(extension).unwrap_or_default());
+        let [players, tournaments] = name_files_beside(games).map(|path| path.and_then(contents).unwrap_or_default());
         WthorNames::new(&players, &tournaments)
     }
 }

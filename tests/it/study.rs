@@ -2,5 +2,6 @@
 
 mod client;
 mod commands;
+mod instances;
 mod server;
 mod store;

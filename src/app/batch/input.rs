@@ -1,6 +1,8 @@
 //! The input file of a subcommand, and the flags that say how to read its games.
 
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Context as _;
 use clap::Args;
@@ -34,6 +36,11 @@ impl InputFlags {
         Ok(self.with_notes_printed(self.select(self.reader()?)))
     }
 
+    /// As [`Self::games`], from the `bytes` of a file that has already been read.
+    pub fn games_in(&self, bytes: Arc<[u8]>) -> anyhow::Result<NumberedGames> {
+        Ok(self.with_notes_printed(self.select(Reader::new(&self.name(), Cursor::new(bytes), self.hint()?))))
+    }
+
     /// As [`Self::games`], but a position from a pipe is yielded as soon as its line arrives, since the sender may wait
     /// for the result before it sends the next.
     pub fn streamed_games(&self) -> anyhow::Result<NumberedGames> {
@@ -46,10 +53,22 @@ impl InputFlags {
         self.can_be_read_twice().then(|| Ok(self.select(self.reader()?))).transpose()
     }
 
-    fn reader(&self) -> anyhow::Result<Reader<'static>> {
+    pub fn path(&self) -> &Path {
+        &self.file
+    }
+
+    pub fn index(&self) -> Option<u32> {
+        self.index
+    }
+
+    pub fn hint(&self) -> anyhow::Result<Hint> {
         let hint = Hint { kind: self.game, size: self.size.map(usize::from) };
         hint.kind.zip(hint.size).map_or(Ok(()), |(kind, size)| kind.check_size(size))?;
-        Ok(Reader::open(&self.file, hint)?)
+        Ok(hint)
+    }
+
+    fn reader(&self) -> anyhow::Result<Reader<'static>> {
+        Ok(Reader::open(&self.file, self.hint()?)?)
     }
 
     fn select(&self, reader: Reader<'static>) -> NumberedGames {

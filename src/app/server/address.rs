@@ -46,7 +46,17 @@ impl Address {
         };
         // A secret never moves to another port: open tabs keep sending it to whatever program has the old one.
         let port = listener.local_addr()?.port();
-        let address = last.filter(|last| last.port == port).map_or_else(|| Address::new(port), Ok)?;
+        let kept = last.filter(|last| last.port == port).filter(|_| {
+            let is_exposed = is_exposed(&path);
+            if is_exposed {
+                warn(format_args!(
+                    "{}: other users may read or write it; the board gets a new address",
+                    path.display()
+                ));
+            }
+            !is_exposed
+        });
+        let address = kept.map_or_else(|| Address::new(port), Ok)?;
         address.write(library).with_context(|| format!("cannot write {} ({ADVICE})", path.display()))?;
         Ok((listener, address))
     }
@@ -67,8 +77,7 @@ impl Address {
         };
         let address: Address = serde_json::from_reader(io::BufReader::new(file.take(MAX_FILE_BYTES)))?;
         ensure!(address.version == VERSION, "its version is {}, and this flipsix reads {VERSION}", address.version);
-        let is_secret = HEXLOWER.decode(address.secret.as_bytes()).is_ok_and(|bytes| bytes.len() == SECRET_BYTES);
-        ensure!(is_secret && address.port != 0, "it holds no port and secret");
+        ensure!(is_token(&address.secret) && address.port != 0, "it holds no port and secret");
         Ok(Some(address))
     }
 
@@ -79,6 +88,18 @@ impl Address {
         file.as_file().sync_all()?;
         Ok(file.into_temp_path().persist(library.join(FILE_NAME))?)
     }
+}
+
+/// On Windows a file has the rights of its folder, which in the user's profile are private.
+fn is_exposed(_path: &Path) -> bool {
+    #[cfg(unix)]
+    return _path.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o077 != 0);
+    #[cfg(not(unix))]
+    false
+}
+
+pub fn is_token(text: &str) -> bool {
+    HEXLOWER.decode(text.as_bytes()).is_ok_and(|bytes| bytes.len() == SECRET_BYTES)
 }
 
 /// 128 random bits in hexadecimal.

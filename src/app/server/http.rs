@@ -15,6 +15,8 @@ const MAX_HEADERS: usize = 100;
 const TIMEOUT: Duration = Duration::from_secs(10);
 /// How long the server waits, after closing its side of a connection, for the client to close the other.
 pub const LINGER: Duration = Duration::from_secs(2);
+/// By this a second `flipsix study` knows the first.
+pub const SERVER_HEADER: &str = "Server: flipsix\r\n";
 const WEBSOCKET_VERSION: &str = "13";
 const WEBSOCKET_KEY_BYTES: usize = 16;
 
@@ -184,8 +186,9 @@ impl ResponseWriter<'_> {
         let (length, body) = (body.len(), if self.has_body { body } else { "" });
         let response = format!(
             "HTTP/1.1 {status}\r\nContent-Type: {media_type}; charset=utf-8\r\nContent-Length: {length}\r\n\
-             {extra_headers}Connection: close\r\nCache-Control: no-store\r\nReferrer-Policy: no-referrer\r\n\
-             X-Content-Type-Options: nosniff\r\nCross-Origin-Resource-Policy: same-origin\r\n\r\n{body}"
+             {extra_headers}{SERVER_HEADER}Connection: close\r\nCache-Control: no-store\r\n\
+             Referrer-Policy: no-referrer\r\nX-Content-Type-Options: nosniff\r\n\
+             Cross-Origin-Resource-Policy: same-origin\r\n\r\n{body}"
         );
         self.stream.write_all(response.as_bytes())
     }

@@ -6,7 +6,9 @@ mod address;
 pub mod assets;
 mod connection;
 mod http;
-mod library;
+mod inbox;
+mod instance;
+mod preload;
 mod sockets;
 mod store;
 mod websocket;
@@ -38,6 +40,7 @@ use access::AccessControl;
 use address::Address;
 use connection::Connection;
 use http::{HttpError, HttpRequest};
+use instance::Instance;
 use sockets::OpenSockets;
 use store::Store;
 use store::socket::StoreService;
@@ -72,6 +75,38 @@ pub struct Arguments {
     no_open: bool,
     #[command(flatten)]
     engine: EngineFlags,
+}
+
+impl Arguments {
+    /// The flags given that only a new server could follow.
+    fn unused_flags(&self, running: &Address) -> Vec<&'static str> {
+        let EngineFlags { level, movetime, depth, nodes, threads, hash, seed, book, cpu, weights } = &self.engine;
+        let flags = [
+            ("--port", self.port.is_some_and(|port| port != running.port)),
+            ("--level", level.is_some()),
+            ("--movetime", movetime.is_some()),
+            ("--depth", depth.is_some()),
+            ("--nodes", nodes.is_some()),
+            ("--threads", threads.is_some()),
+            ("--hash", hash.is_some()),
+            ("--seed", seed.is_some()),
+            ("--book", book.is_some()),
+            ("--cpu", cpu.is_some()),
+            ("--weights", !weights.is_empty()),
+        ];
+        flags.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag)).collect()
+    }
+
+    /// Prints the URL, and opens it unless `--no-open` is given.
+    fn show(&self, url: &str) -> io::Result<()> {
+        writeln!(io::stdout(), "{url}")?;
+        if !self.no_open
+            && let Err(error) = open::that_detached(url)
+        {
+            warn(format_args!("cannot start a browser: {error}"));
+        }
+        Ok(())
+    }
 }
 
 /// Takes a lock, even if a thread panicked while it held it.
@@ -146,17 +181,33 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let flags = EngineFlags { threads, ..arguments.engine.clone() };
     flags.engine()?;
     let store = Store::open(arguments.library.as_deref())?;
-    let games = library::read(arguments.input.as_ref(), &arguments.database)?;
+    match Instance::claim(store.root())? {
+        Instance::First(_lock) => serve(arguments, flags, store),
+        Instance::Second(running) => hand_over(arguments, &store, &running),
+    }
+}
+
+fn hand_over(arguments: &Arguments, store: &Store, running: &Address) -> anyhow::Result<ExitCode> {
+    let id = inbox::post(store, arguments.input.as_ref(), &arguments.database)?;
+    arguments.show(&format!("{}#open={id}", running.url()))?;
+    let unused = match &arguments.unused_flags(running)[..] {
+        [] => String::new(),
+        [flag] => format!(", so {flag} has no effect"),
+        [flags @ .., last] => format!(", so {} and {last} have no effect", flags.join(", ")),
+    };
+    warn(format_args!("using the flipsix study that is already running on {}{unused}", store.root().display()));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn serve(arguments: &Arguments, flags: EngineFlags, store: Store) -> anyhow::Result<ExitCode> {
+    let games = preload::read(arguments.input.as_ref(), &arguments.database, &preload::Contents::new())?;
     let (listener, address) = Address::listen(store.root(), arguments.port)?;
     let (url, (interrupt, interrupted)) = (address.url(), mpsc::channel());
     // The handler gets a clone. If it cannot be installed, `interrupt` still keeps the channel open and the server up.
     let sender = interrupt.clone();
     on_interrupt(move || _ = sender.send(()));
-    writeln!(io::stdout(), "{url}")?;
+    arguments.show(&url)?;
     if !arguments.no_open {
-        if let Err(error) = open::that_detached(&url) {
-            warn(format_args!("cannot start a browser: {error}"));
-        }
         warn("the study board is at the address above until Ctrl-C");
     }
     let server = Arc::new(Server {
