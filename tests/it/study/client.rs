@@ -81,7 +81,7 @@ impl Server {
         self.send(&format!("GET {path} HTTP/1.1\r\nHost: {}\r\n{headers}\r\n", self.host))
     }
 
-    fn socket(&self, name: &str) -> Option<Tab> {
+    pub fn socket(&self, name: &str) -> Option<Tab> {
         let url = format!("ws://{}{}{name}", self.host, self.path);
         let config = WebSocketConfig::default().max_message_size(None).max_frame_size(None);
         client_with_config(url, self.connect(), Some(config)).ok().map(|(socket, _)| Tab(socket))

@@ -71,7 +71,7 @@ fn a_client_hears_of_the_changes_of_others_and_no_more() {
     let (mut one, mut other) = (server.store(), server.store());
     let revision = one.write("games/a", "", "one").unwrap();
     assert!(one.write("games/b", "stale", "one").is_none() && !one.remove("games/c", "stale"));
-    assert!(one.remove("games/a", &revision));
+    assert!(one.remove("games/absent", "") && one.remove("games/a", &revision));
     one.write("games/d", "", "one").unwrap();
     assert_eq!([other.notice(), other.notice(), other.notice()], ["games/a", "games/a", "games/d"]);
     other.write("games/e", "", "other").unwrap();
@@ -88,6 +88,13 @@ fn a_client_that_does_not_read_holds_up_no_other() {
         store.write(&format!("games/{number}"), "", "").unwrap();
     }
     assert_eq!(store.list("games").as_array().unwrap().len(), 51);
+}
+
+#[test]
+fn at_most_64_clients_are_served() {
+    let (_library, server) = start();
+    let _clients: Vec<_> = (0..64).map(|_| server.store()).collect();
+    assert!(server.socket("library").is_none() && server.tab().is_some());
 }
 
 #[test]

@@ -114,7 +114,7 @@ impl StoreService {
             }
             "remove" => {
                 let is_removed = self.store.remove(name()?, revision()?)?;
-                if is_removed {
+                if is_removed && !revision()?.is_empty() {
                     self.notify_others(client, &request.name);
                 }
                 to_raw_value(&is_removed)?
