@@ -1,19 +1,28 @@
 // Builds the WebAssembly engine, and from it the npm package and the study board as a static site.
-// Usage: node npm/build.js [FOLDER], which is target/dist by default.
+// Usage: node npm/build.js [FOLDER] [--module FILE]. FOLDER is target/dist by default. With a module from an earlier
+// build, nothing is compiled.
 
 import { execFileSync, execSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
+import { makeSite } from "./site.js";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const TARGET = "wasm32-unknown-unknown";
 /** The same as `STACK_BYTES` in `src/system/stack.rs`. */
 const STACK_BYTES = 8 << 20;
-const BROWSER_FILES = ["npm/browser.js", "npm/link.js", "npm/session.js", "npm/worker.js", "web/engine/client.js"];
-/** The study page's files: those that `src/app/server/assets.rs` embeds in the program. */
-const PAGE_SOURCES = ["index.html", "base", "board", "engine", "modes", "pages", "panels", "state"];
+const PACKAGE_FILES = [
+  ...["browser", "data", "link", "node", "node-worker", "session", "suspension", "worker"].map(
+    (name) => `npm/${name}.js`,
+  ),
+  "npm/index.d.ts",
+  "web/engine/client.js",
+  "LICENSE-APACHE",
+  "LICENSE-MIT",
+];
 
 /** @param {string[]} words */
 function cargo(...words) {
@@ -29,25 +38,13 @@ function compile(targetFolder) {
   return join(targetFolder, TARGET, "wasm", "flipsix.wasm");
 }
 
-/**
- * Copies the WebAssembly module, the browser's scripts and the weights and books into `folder`. Each data file is named
- * GAME-FILE, which is the name that the Rust macro `built_in!` asks the host for.
- * @param {string} folder
- * @param {string} module
- */
-function placeEngine(folder, module) {
-  cpSync(module, join(folder, "flipsix.wasm"));
-  for (const file of BROWSER_FILES) cpSync(join(ROOT, file), join(folder, basename(file)));
-  for (const file of ["LICENSE-APACHE", "LICENSE-MIT"]) cpSync(join(ROOT, file), join(folder, file));
-  let list = "";
-  for (const game of ["reversi", "connect6"]) {
-    for (const file of readdirSync(join(ROOT, "src", game, "data"))) {
-      const [source, name] = [join(ROOT, "src", game, "data", file), `${game}-${file}`];
-      cpSync(source, join(folder, "data", name));
-      list += `  "${name}": { url: new URL("./data/${name}", import.meta.url), bytes: ${statSync(source).size} },\n`;
-    }
-  }
-  writeFileSync(join(folder, "files.js"), `export const DATA = {\n${list}};\n`);
+/** The paths of the weights and books, by the names GAME-FILE that the Rust macro `built_in!` asks the host for. */
+function findData() {
+  const entries = ["connect6", "reversi"].flatMap((game) => {
+    const folder = join(ROOT, "src", game, "data");
+    return readdirSync(folder).map((file) => [`${game}-${file}`, join(folder, file)]);
+  });
+  return /** @type {Record<string, string>} */ (Object.fromEntries(entries));
 }
 
 /**
@@ -56,23 +53,19 @@ function placeEngine(folder, module) {
  * @param {string} version
  */
 function makePackage(folder, module, version) {
-  placeEngine(folder, module);
-  for (const file of ["node.js", "node-worker.js", "index.d.ts"]) cpSync(join(ROOT, "npm", file), join(folder, file));
+  cpSync(module, join(folder, "flipsix.wasm"));
+  for (const file of PACKAGE_FILES) cpSync(join(ROOT, file), join(folder, basename(file)));
+  let list = "";
+  for (const [name, source] of Object.entries(findData())) {
+    cpSync(source, join(folder, "data", name));
+    list += `  "${name}": { url: new URL("./data/${name}", import.meta.url), bytes: ${statSync(source).size} },\n`;
+  }
+  writeFileSync(join(folder, "files.js"), `export const DATA = {\n${list}};\n`);
   cpSync(join(ROOT, "docs", "javascript.md"), join(folder, "README.md"));
   const manifest = { ...JSON.parse(readFileSync(join(ROOT, "npm", "package.json"), "utf8")), version };
   writeFileSync(join(folder, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
   // Through a shell, since npm is a batch file on Windows.
   return execSync("npm pack --silent --pack-destination ..", { cwd: folder, encoding: "utf8" }).trim();
-}
-
-/**
- * @param {string} folder
- * @param {string} module
- */
-function makeSite(folder, module) {
-  for (const name of PAGE_SOURCES) cpSync(join(ROOT, "web", name), join(folder, name), { recursive: true });
-  placeEngine(join(folder, "flipsix"), module);
-  writeFileSync(join(folder, "engine", "transport.js"), 'export { connect } from "../flipsix/browser.js";\n');
 }
 
 /** @param {string} folder */
@@ -84,15 +77,16 @@ function printSizes(folder) {
   }
 }
 
+const { values, positionals } = parseArgs({ options: { module: { type: "string" } }, allowPositionals: true });
 const { target_directory, packages } = JSON.parse(cargo("metadata", "--no-deps", "--format-version", "1"));
-const module = compile(target_directory);
-const out = resolve(process.argv[2] ?? join(target_directory, "dist"));
+const module = values.module ?? compile(target_directory);
+const out = resolve(positionals[0] ?? join(target_directory, "dist"));
 const [packageFolder, siteFolder] = ["flipsix-npm", "flipsix-study"].map((name) => join(out, name));
 for (const folder of [packageFolder, siteFolder]) {
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
 }
 const tarball = makePackage(packageFolder, module, packages[0].version);
-makeSite(siteFolder, module);
+makeSite(ROOT, siteFolder, { "flipsix.wasm": module, ...findData() });
 printSizes(packageFolder);
 console.log(`The npm package: ${join(out, tarball)}\nThe study board: ${siteFolder}`);

@@ -10,20 +10,26 @@ import { Client } from "./client.js";
  *
  * @typedef {object} CallerPlatform
  * @property {() => Promise<WebAssembly.Module>} compile
+ * @property {(cause: Error) => Error} [explain] Makes the error that ends a session if `compile` fails.
  * @property {(receive: (output: Output) => void) => Thread} spawn
  */
+
+/** @param {Error} cause */
+function cannotLoad(cause) {
+  return new Error(`cannot load flipsix.wasm: ${cause.message}`, { cause });
+}
 
 /**
  * Makes the package's `connect` for a platform.
  * @param {CallerPlatform} platform
  */
-export function connector({ compile, spawn }) {
+export function connector({ compile, spawn, explain = cannotLoad }) {
   /** The compiled module, which all sessions share. @type {Promise<WebAssembly.Module> | undefined} */
   let compiled;
   const module = () =>
     (compiled ??= compile().catch((cause) => {
       compiled = undefined;
-      throw new Error(`cannot load flipsix.wasm: ${cause.message}`, { cause });
+      throw explain(cause);
     }));
 
   /**

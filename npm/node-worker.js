@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { parentPort, receiveMessageOnPort } from "node:worker_threads";
+import { readDataFile } from "./data.js";
 import { Session } from "./session.js";
 
 const port = /** @type {import("node:worker_threads").MessagePort} */ (parentPort);
@@ -12,7 +13,7 @@ function pollInput() {
 
 const session = new Session({
   post: (output) => port.postMessage(output),
-  read: (url) => readFileSync(url),
+  read: (name) => readDataFile(name, readFileSync),
   pollInput,
   prepare: (work) => work,
 });

@@ -8,7 +8,8 @@
  *
  * @typedef {object} WorkerPlatform
  * @property {(output: Output) => void} post
- * @property {(url: URL) => Uint8Array} read
+ * @property {(name: string) => Uint8Array | Promise<Uint8Array>} read Gives a data file.
+ * @property {(open: Function) => WebAssembly.ImportValue} [suspending] Wraps an import, if `read` may give a promise.
  * @property {WebAssembly.ImportValue} pollInput Hands waiting messages to the session, in the middle of a search.
  * @property {(work: Work) => Work} prepare Wraps the export `work`, if `pollInput` needs that to suspend the module.
  *
@@ -22,7 +23,6 @@
  * @property {(dialogue: number) => void} end_input
  * @property {Work} work
  */
-import { DATA } from "./files.js";
 
 /** How often a running search polls for input. */
 const POLL_INTERVAL_MS = 5;
@@ -86,6 +86,16 @@ export class Session {
     let lastPoll = 0;
     /** @type {Uint8Array} */
     let opened = new Uint8Array();
+    /** @type {(name: number, length: number) => number | Promise<number>} */
+    const open = (name, length) => {
+      const started = performance.now();
+      const keep = (/** @type {Uint8Array} */ file) => {
+        this.#downloadTime += performance.now() - started;
+        return (opened = file).length;
+      };
+      const file = this.#platform.read(text(name, length));
+      return file instanceof Promise ? file.then(keep) : keep(file);
+    };
     return {
       now: () => this.#now(),
       busy_time: () => this.#busyTime + this.#now() - this.#busySince,
@@ -96,8 +106,7 @@ export class Session {
         return true;
       },
       poll_input: this.#platform.pollInput,
-      /** @type {(name: number, length: number) => number} */
-      open: (name, length) => (opened = this.#download(text(name, length))).length,
+      open: this.#platform.suspending?.(open) ?? open,
       read: (/** @type {number} */ start) => {
         bytesAt(exports(), start, opened.length).set(opened);
         opened = new Uint8Array();
@@ -107,21 +116,6 @@ export class Session {
       /** @type {(start: number, length: number) => void} */
       write_error: (start, length) => void (this.#failure = text(start, length)),
     };
-  }
-
-  /** @param {string} name */
-  #download(name) {
-    const [started, { url, bytes }] = [performance.now(), DATA[name]];
-    try {
-      const file = this.#platform.read(url);
-      // Some servers answer an unknown URL with their front page and the status 200.
-      if (file.length !== bytes) throw new Error(`it has ${file.length} bytes, not ${bytes}`);
-      return file;
-    } catch (cause) {
-      throw new Error(`cannot load ${name}: ${cause instanceof Error ? cause.message : cause}`, { cause });
-    } finally {
-      this.#downloadTime += performance.now() - started;
-    }
   }
 
   /**

@@ -1,23 +1,11 @@
-// The Web Worker. A running search polls for input by suspending itself for a turn of the event loop. That needs
-// JavaScript Promise Integration, but no shared memory and so no special HTTP headers.
+// The Web Worker.
 
-/** @import { Work } from "./session.js" */
+import { readDataFile } from "./data.js";
 import { Session } from "./session.js";
-
-/** @type {{ Suspending?: new (wait: () => Promise<unknown>) => Function, promising?: (work: Work) => Work }} */
-const { Suspending, promising } = /** @type {object} */ (WebAssembly);
-const { port1, port2 } = new MessageChannel();
-
-/** Yields to the event loop by way of a message, since browsers delay a nested `setTimeout` by 4 ms. */
-function nextTurn() {
-  return new Promise((resolve) => {
-    port1.onmessage = resolve;
-    port2.postMessage(null);
-  });
-}
+import { pollInput, prepare } from "./suspension.js";
 
 /** @param {URL} url */
-function read(url) {
+function download(url) {
   const request = new XMLHttpRequest();
   request.open("GET", url, false);
   request.responseType = "arraybuffer";
@@ -28,8 +16,8 @@ function read(url) {
 
 const session = new Session({
   post: (output) => postMessage(output),
-  read,
-  pollInput: Suspending ? new Suspending(nextTurn) : () => {},
-  prepare: promising ?? ((work) => work),
+  read: (name) => readDataFile(name, download),
+  pollInput,
+  prepare,
 });
 addEventListener("message", (event) => session.receive(event.data));

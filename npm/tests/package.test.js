@@ -1,4 +1,4 @@
-// The npm package as a user installs it, and the static study board behind a server that sets no special header.
+// The npm package as a user installs it, and behind a server that sets no special header.
 
 /** @import { Tab } from "../../web/tests/browser.js" */
 import assert from "node:assert/strict";
@@ -16,16 +16,12 @@ const { DIST = "", PACKAGE = "" } = process.env;
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 const REVERSI = "f5 d6 c3 d3 c4 f4 f6 f3 e6 e7 d7 g6 g5 c5 c6";
 const CONNECT6 = "J9 K10 L9 I10 K8 H11 L7";
-/** Put before each script served under /old, to imitate a browser without JavaScript Promise Integration. */
-const OLD_BROWSER = "delete WebAssembly.Suspending; delete WebAssembly.promising;";
 
 /** @type {Set<string>} */
 const downloaded = new Set();
 const server = createServer(async ({ url = "" }, response) => {
   if (url === "/favicon.ico") return response.end();
-  const path = url.replace(/^\/old\//, "/");
-  const content = await readFile(join(DIST, path)).catch(() => null);
-  const body = path !== url && path.endsWith(".js") ? `${OLD_BROWSER}\n${content}` : content;
+  const body = await readFile(join(DIST, url)).catch(() => null);
   if (url.includes("/data/")) downloaded.add(url.split("/data/")[1]);
   response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(url)] ?? "text/plain" }).end(body);
 }).listen(0, "127.0.0.1");
@@ -176,20 +172,5 @@ for (const [game, moves, wanted] of [
       const times = `${seconds.toFixed(2)} s of CPU time against ${native.toFixed(2)} s`;
       note(`${(native / seconds).toFixed(2)} of the speed on ${path}: ${times}`);
     }
-  });
-}
-
-for (const [root, browser] of [
-  ["", "this browser"],
-  ["/old", "one whose searches cannot be interrupted"],
-]) {
-  browserTest(`the static study board analyses a pasted game in ${browser}`, DESKTOP, async (tab) => {
-    downloaded.clear();
-    await tab.page.goto(`${site}${root}/flipsix-study/index.html`);
-    await tab.waitFor("body:not([aria-busy])");
-    await tab.paste(REVERSI.replaceAll(" ", ""));
-    await tab.count(".move", 15);
-    await tab.waitFor(".label.best");
-    for (const name of downloaded) assert.match(name, /^reversi-8x8\./);
   });
 }

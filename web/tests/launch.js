@@ -1,4 +1,4 @@
-// Starts the browser that $BROWSER names: `chromium`, which is the default, or `firefox`, which is Debian's firefox-esr.
+// Starts the browser that $BROWSER names: `chromium`, the default, or `firefox`, which is Debian's firefox-esr.
 // Playwright drives a stock Firefox through WebDriver BiDi, and this file supplies what that lacks.
 
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
@@ -48,7 +48,7 @@ async function launchFirefox(firefoxUserPrefs) {
   // Playwright sends the missing command for every new context. `page.emulateMedia` still fails, as it should.
   const session = internalsOf(browser)._browserSession;
   const send = session.send.bind(session);
-  /** @type {(method: string, parameters: object) => unknown} */
+  /** @type {(method: string, parameters: object) => Promise<unknown>} */
   session.send = async (method, parameters) =>
     method === "emulation.setMediaFeaturesOverride" ? {} : send(method, parameters);
   return browser;
