@@ -35,6 +35,14 @@ fn assert_out_of_memory(pipe: &mut EngineProcess, command: &str) {
     assert_eq!(state(pipe), before);
 }
 
+/// Asserts that `flipsix study` fails under the cap, on a library of its own.
+#[track_caller]
+fn assert_study_fails(arguments: &str, input: &str, cause: &str) {
+    let library = tempfile::tempdir().unwrap();
+    let command = format!("study --no-open --port 0 --library {} {arguments}", library.path().display());
+    assert_fails(&mut after(MEMORY_CAP, &command), input, cause);
+}
+
 /// An engine under the cap, with two small games in both its database and its open collection.
 fn capped_session() -> EngineProcess {
     let mut pipe = EngineProcess::spawn(&mut after(MEMORY_CAP, "--protocol native"));
@@ -52,7 +60,7 @@ fn a_database_that_does_not_fit_is_rolled_back() {
     assert_out_of_memory(&mut pipe, &format!("database {name}"));
     upload(&mut pipe, &long_games(10_000));
     assert_eq!(pipe.ask("database"), r#"{"added":10000,"broken":0,"total":10002}"#);
-    assert_fails(&mut after(MEMORY_CAP, &format!("study --no-open --port 0 --database {name}")), "", "out of memory");
+    assert_study_fails(&format!("--database {name}"), "", "out of memory");
 }
 
 #[test]
@@ -65,7 +73,7 @@ fn a_collection_or_an_upload_that_does_not_fit_is_refused() {
     pipe.ask("database");
     let refusal = std::iter::repeat_with(|| pipe.exchange(&piece)).find(|reply| reply != "=").unwrap();
     assert!(refusal.starts_with("? out of memory: "), "{refusal}");
-    assert_fails(&mut after(MEMORY_CAP, "study - --no-open --port 0"), &games, "out of memory");
+    assert_study_fails("-", &games, "out of memory");
 }
 
 #[test]
@@ -91,7 +99,7 @@ fn a_database_past_the_limit_is_refused_unread() {
         EngineProcess::start(&["--protocol", "native"]).exchange(&format!("database {name}")),
         format!("? cannot load file: {refusal}")
     );
-    assert_fails(&mut after(MEMORY_CAP, &format!("study --no-open --port 0 --database {name}")), "", &refusal);
+    assert_study_fails(&format!("--database {name}"), "", &refusal);
 }
 
 #[test]
