@@ -5,7 +5,7 @@ use super::syntax::reversi_move;
 use super::{ExpectedAnswer, Format, Loss, Losses, Record, cell_name};
 use crate::base::{GameKind, Move};
 use crate::game::Position;
-use crate::notation::format_board;
+use crate::notation::format_setup;
 
 /// A position whose `%` comment starts with this word is Connect6. The board alone may not show it, since the two games
 /// share some sizes.
@@ -31,7 +31,7 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
     losses.add_if(plies > 0, Loss::Moves);
     losses.add_if(record.info.verdict.is_some(), Loss::Result);
     losses.add_if(record.comments.keys().any(|&after| after != plies), Loss::Comments);
-    out.extend([&format_board(game.position()), ";"]);
+    out.extend([&format_setup(game.position()), ";"]);
     match &record.expected {
         Some(ExpectedAnswer::Scores(scores)) => out.extend(scores.iter().map(|&(played, score)| {
             let name = if played == Move::Pass { "PA".to_owned() } else { cell_name(game.kind(), played) };

@@ -90,8 +90,8 @@ impl Format {
     pub(crate) fn write(self, record: &Record, out: &mut String) -> Result<Losses, String> {
         let (kind, size) = (record.game.kind(), record.game.size());
         let mut losses = match self {
-            _ if self != Format::Sgf && record.game.start().unusual_stones_left().is_some() => {
-                return Err("only SGF can say how many stones are left in this game's first turn".to_owned());
+            _ if !matches!(self, Format::Sgf | Format::Obf) && record.game.start().unusual_stones_left().is_some() => {
+                return Err("only SGF and OBF can say how many stones are left in this game's first turn".to_owned());
             }
             Format::Ggf | Format::Pgn if kind != GameKind::Reversi => {
                 return Err("GGF and PGN hold Reversi only; use SGF".to_owned());

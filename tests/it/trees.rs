@@ -123,12 +123,15 @@ fn a_result_after_a_last_pass_is_kept() {
 }
 
 #[test]
-fn the_stones_left_in_a_turn_survive_the_tree_and_sgf() {
+fn the_stones_left_in_a_turn_survive_the_tree_sgf_and_obf() {
     let mut pipe = EngineProcess::start(&["--protocol", "native"]);
     for (cells, stones, shown) in [("XO", 1, ""), ("XO", 2, " 2"), ("X", 1, " 1"), ("X", 2, ""), ("", 2, " 2")] {
         pipe.ask_all(&format!("newgame connect6 6; setboard {cells:-<36} O {stones}"));
         assert_eq!(pipe.fields("status")["stones_left"], stones.to_string());
         assert_eq!(pipe.ask("getboard"), format!("{cells:-<36} O{shown}"));
+        let start = gettree(&mut pipe);
+        let obf = export(&mut pipe, &start, "obf");
+        assert_eq!(open(&mut pipe, &obf)["board"], start["board"]);
         pipe.ask("play A1 B2 C3");
         let tree = gettree(&mut pipe);
         assert_eq!(tree["nodes"][2]["colour"], if stones == 1 { "black" } else { "white" });

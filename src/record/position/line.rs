@@ -69,6 +69,7 @@ pub fn parse(text: &str) -> Option<Result<RawBoard, String>> {
     let is_side_phrase = |word: &&str| side::is_filler(word) || SideToMove::of_word(word).is_some();
     let side_end =
         side::words(after).take_while(is_side_phrase).last().map_or(0, |word| after.offset(word) + word.len());
+    raw.stones_left = after[side_end..].split(';').next().and_then(|word| word.trim().parse().ok());
     Some(raw.add_trailing_text(&after[side_end..]).map(|()| raw))
 }
 

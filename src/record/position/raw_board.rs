@@ -12,6 +12,8 @@ pub struct RawBoard {
     pub cells: Vec<char>,
     pub layout: BoardLayout,
     pub side: Option<SideToMove>,
+    /// The stones left in a Connect6 turn, if they follow the side as in `setboard`.
+    pub stones_left: Option<u8>,
     pub kind: Option<GameKind>,
     /// The rows were numbered from the bottom.
     pub is_upside_down: bool,
@@ -50,6 +52,7 @@ impl RawBoard {
             side
         });
         let position = Position::from_cells(kind, size, &cells, side).map_err(|error| error.to_string())?;
+        let position = self.stones_left.and_then(|stones| position.with_stones_left(stones)).unwrap_or(position);
         if !self.scores.is_empty() && !self.moves.is_empty() {
             return Err("the position is followed by both moves and scores".to_owned());
         }

@@ -124,6 +124,18 @@ fn a_session_reads_only_the_named_files_and_writes_none() {
     assert!(server.tab().unwrap().ask("explore").starts_with(r#"= {"total":2,"#), "each tab has its own");
 }
 
+#[test]
+fn the_explorer_counts_a_file_once_however_often_it_is_named_or_added() {
+    let (_file, name) = crate::common::temp_file("f5d6\nf5f6\n");
+    for arguments in [&[name.as_str()][..], &[&name, "--database", &name, &name]] {
+        let server = Server::start(arguments);
+        let mut tab = server.tab().unwrap();
+        tab.ask(&format!("upload copy.txt {}", data_encoding::BASE64.encode(b"f5d6\nf5f6\n")));
+        assert_eq!(tab.ask("database"), r#"= {"added":0,"broken":0,"total":2,"duplicate":true}"#);
+        assert!(tab.ask("databases").ends_with(r#""games":2}],"collection":true}"#));
+    }
+}
+
 /// The test fills all 32 session slots, so a new tab can connect only once the closed tab's search has ended.
 #[test]
 fn a_closed_tab_stops_its_search() {
