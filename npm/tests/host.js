@@ -8,7 +8,7 @@ import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { browserTest } from "../../web/tests/browser.js";
 
-/** @typedef {(response: ServerResponse, content: Buffer) => unknown} Answer */
+/** @typedef {(response: ServerResponse, content: Buffer) => void} Answer */
 
 export const DIST = process.env.DIST ?? "target/dist";
 const SUB_PATH = "/club/my%20board/";

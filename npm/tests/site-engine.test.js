@@ -13,7 +13,7 @@ const GAME =
   "c4e3f5e6f6c5c3c6d3d2e2b3c1c2b4b5a6b6a4f1a3d1a5d6f7f3f4g3e7d7g5e8e1b1f2g1c8d8f8g4a7h5c7b2a1g6h2g2h3h4h1a2h6a8b8b7g8g7h7h8";
 
 /** @type {Answer} */
-const hangUp = (response) => response.destroy();
+const hangUp = (response) => void response.destroy();
 
 /** @param {Tab} tab @param {string} name */
 function answer({ page }, name) {

@@ -109,7 +109,7 @@ siteTest(
     await page.evaluate(() => {
       const { put } = IDBObjectStore.prototype;
       /** @type {typeof put} */
-    IDBObjectStore.prototype.put = function (value, key) {
+      IDBObjectStore.prototype.put = function (value, key) {
         if (this.name === "bodies") throw new DOMException("", "QuotaExceededError");
         return put.call(this, value, key);
       };
