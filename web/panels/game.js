@@ -5,7 +5,7 @@
 /** @import { State } from "../state/state.js" */
 import { Dialog, footer } from "../base/dialog.js";
 import { button, hint, html, labelledButton } from "../base/dom.js";
-import { boardName, colourName, counted, levelName, otherColour } from "../base/notation.js";
+import { counted, levelName, otherColour } from "../base/notation.js";
 import { beforeOwnTurn, play, resign, reviewGame, toggleHint } from "../modes/play.js";
 import { goTo } from "../modes/study.js";
 import { isEngineTurn, isGameOver, isReplyDue, nodeOf } from "../state/select.js";
@@ -63,7 +63,6 @@ export function gameScreen(app, state, position) {
   const { study, mode } = state;
   const isOver = isGameOver(state);
   const [title, detail] = (isOver ? resultText : turnText)(state, position);
-  const { human = "black", level = "" } = study.opponent ?? {};
   const takeBack = labelledButton("undo", "Take back", () => goTo(app, (now) => beforeOwnTurn(now) ?? now.path), {
     disabled: !beforeOwnTurn(state),
     class: "step",
@@ -78,7 +77,7 @@ export function gameScreen(app, state, position) {
     html(
       "div",
       { class: "buttons terms" },
-      hint(`${levelName(level)} · ${boardName(study)} · ${colourName(human)}`),
+      hint(levelName(study.opponent?.level ?? "")),
       button("Change", () => playDialog(app), { class: "link" }),
       button("Stop playing", () => app.set({ mode: null }), { class: "link" }),
     ),

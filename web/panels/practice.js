@@ -11,9 +11,9 @@ import { practiceCommands, resumePractice, startPractice, storedPractice } from 
 function progressText({ solved, asked, puzzles, games, stage }) {
   const answered = asked + Number(["right", "shown"].includes(stage));
   const parts = [
-    `${solved} of ${answered} solved at the first try`,
-    puzzles.length > 1 && `${puzzles.length - 1} to go`,
-    games.length && `${counted(games.length, "more game")}`,
+    answered && `${solved} of ${answered} solved at the first try`,
+    puzzles.length && (puzzles.length > 1 ? `${puzzles.length - 1} to go` : !games.length && "The last one"),
+    games.length && counted(games.length, "more game"),
   ];
   return parts.filter(Boolean).join(" · ");
 }

@@ -5,16 +5,16 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { closeBrowsers, newContext, touch } from "./launch.js";
 
 export { IS_FIREFOX } from "./launch.js";
 export const ENGINE = process.env.ENGINE ?? "flipsix";
-export const MARKUP = "<img src=x onerror=alert(1)></script>";
 export const PHONE = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
 export const LANDSCAPE = { ...PHONE, viewport: { width: 664, height: 390 } };
 export const LAPTOP = { viewport: { width: 1024, height: 700 } };
@@ -215,8 +215,44 @@ export class Tab {
 
   /** Presses the button or tab of this name, within the dialog if one is open. @param {string} name */
   async press(name) {
-    const scope = this.page.locator((await this.page.locator("dialog").count()) ? "dialog" : "body");
+    const scope = this.page.locator("dialog, body:not(:has(dialog))");
     await scope.getByRole("button", { name, exact: true }).or(scope.getByRole("tab", { name })).click();
+  }
+
+  /** Presses an entry of the menu, and waits until that has closed. @param {string} name */
+  async menu(name) {
+    await this.count("dialog", 0);
+    await this.press("Menu");
+    await this.waitFor("dialog .entries");
+    await this.press(name);
+    await this.count("dialog .entries", 0);
+  }
+
+  /** Downloads the game, and gives the file's text. @param {string} format */
+  async save(format) {
+    await this.menu("Save");
+    await this.choose({ Format: format });
+    return this.download("Download");
+  }
+
+  /** Presses a button, and gives the text of the file that it downloads. @param {string} name */
+  async download(name) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(name)]);
+    return readFileSync(await download.path(), "utf8");
+  }
+
+  /** The text of each file in the library's folder of games. */
+  storedGames() {
+    const games = join(this.library, "games");
+    const names = existsSync(games) ? readdirSync(games).filter((name) => name.endsWith(".json")) : [];
+    return names.map((name) => readFileSync(join(games, name), "utf8"));
+  }
+
+  /** Waits until a game in the library holds `text`. @param {string} text */
+  async stored(text) {
+    const isStored = () => this.storedGames().some((game) => game.includes(text));
+    for (let tries = 0; tries < 600 && !isStored(); tries++) await setTimeout(50);
+    assert.ok(isStored(), `the library lacks ${text}`);
   }
 
   /** @param {string} keys */
@@ -262,7 +298,7 @@ export class Tab {
 
   /** @param {string} text */
   async paste(text) {
-    await this.press("Open");
+    await this.menu("Open");
     await this.page.locator("dialog textarea").fill(text);
     await this.press("Open the text");
   }
@@ -284,7 +320,7 @@ export class Tab {
     const width = await this.page.evaluate(() => document.documentElement.scrollWidth);
     assert.equal(width, this.page.viewportSize()?.width, `the width of ${name}`);
     const path = process.env.SHOTS && join(process.env.SHOTS, `${name}.png`);
-    if (path) await this.page.screenshot({ path, fullPage: true, animations: "disabled" });
+    if (path) await this.page.screenshot({ path, animations: "disabled" });
   }
 }
 

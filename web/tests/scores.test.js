@@ -1,8 +1,11 @@
-// The live analysis: checks that no score is drawn on the wrong position, and measures how soon scores appear.
+// Checks that no score is drawn on the wrong position, and measures how soon the page and its scores appear.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { DESKTOP, ENGINE, browserTest } from "./browser.js";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { DESKTOP, ENGINE, browserTest, writeTemporary } from "./browser.js";
+import { ANNOTATED } from "./games.js";
 
 browserTest("100 quick moves leave no stale score", DESKTOP, async (tab, note) => {
   const script = `newgame reversi 12\n${"genmove\n".repeat(100)}`;
@@ -11,7 +14,7 @@ browserTest("100 quick moves leave no stale score", DESKTOP, async (tab, note) =
   assert.equal(moves.length, 100);
   await tab.page.addInitScript(watchScores);
   await tab.startStudy();
-  await tab.press("New");
+  await tab.menu("New");
   await tab.choose({ Size: "12" });
   await tab.press("Start");
   await tab.count(".discs circle", 144);
@@ -35,7 +38,7 @@ for (const [game, moves] of Object.entries(GAMES)) {
   browserTest(`the time to the first scores in ${game}`, DESKTOP, async (tab, note) => {
     await tab.page.addInitScript(watchScores);
     await tab.startStudy();
-    await tab.press("New");
+    await tab.menu("New");
     await tab.choose({ Game: game });
     await tab.press("Start");
     await tab.count("dialog", 0);
@@ -53,6 +56,39 @@ for (const [game, moves] of Object.entries(GAMES)) {
   });
 }
 
+browserTest("the time to open a library of 5,000 games", DESKTOP, async (tab, note) => {
+  await tab.startStudy(writeTemporary("annotated.sgf", ANNOTATED));
+  await tab.stored('"isReviewed":true');
+  await tab.page.goto("about:blank");
+  await tab.killServer();
+  const [game] = tab.storedGames();
+  for (let number = 1; number < 5000; number++) {
+    writeFileSync(join(tab.library, "games", `${number}.json`), game.replaceAll("Ann Lee", `Player ${number}`));
+  }
+  await tab.page.addInitScript(watchTimes);
+  await tab.open(await tab.restartServer());
+  await tab.keys("Home");
+  await tab.waitFor(".label.best");
+  await tab.press("Games");
+  await tab.waitFor("dialog", "5,000 games");
+  await tab.page.fill("dialog input[type=search]", "player 4321");
+  await tab.count(".entry", 1);
+  const { ready, clicked, listed } = await tab.page.evaluate("times");
+  note(`with games of ${game.length} bytes: the page in ${Math.round(ready)} ms, the list in ${Math.round(listed - clicked)} ms`);
+});
+
+/** Runs in the page before its own scripts. Records when it was ready, last clicked and first listed its games. */
+function watchTimes() {
+  /** @type {Record<string, number>} */
+  const times = {};
+  Object.assign(window, { times });
+  addEventListener("click", ({ timeStamp }) => (times.clicked = timeStamp), true);
+  new MutationObserver(() => {
+    if (document.querySelector("body:not([aria-busy]) .disc")) times.ready ??= performance.now();
+    if (document.querySelector(".entry")) times.listed ??= performance.now();
+  }).observe(document, { childList: true, attributes: true, subtree: true });
+}
+
 /**
  * Runs in the page before its own scripts. Records each score that the engine sends, keyed by the position's disc
  * count, and adds to `watched.stale` any drawn score that was not sent for the position on the board. Also measures the
@@ -66,6 +102,7 @@ function watchScores() {
   /** For each socket, the number of discs in the position of each reply that is still to come. */
   const pending = new Map();
   WebSocket.prototype.send = function (/** @type {string} */ line) {
+    if (!this.url.endsWith("engine")) return send.call(this, line);
     if (!pending.has(this)) {
       pending.set(this, { discs: 4, replies: [] });
       const { onmessage } = this;
