@@ -1,4 +1,4 @@
-// The store of `flipsix study`: the library on disk, over a WebSocket. docs/library.md lists its messages.
+// The store of `flipsix study`: the library on disk, over a WebSocket. docs/study-library.md lists its messages.
 
 /** @import { Store, StoreListeners } from "./contract.js" */
 import { openSocket } from "../engine/socket.js";

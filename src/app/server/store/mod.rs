@@ -1,5 +1,5 @@
 //! The user's library on disk: folders of JSON documents, each changed only by a writer that knows its revision.
-//! `docs/library.md` describes the files and the socket.
+//! `docs/study-library.md` describes the files and the socket.
 
 mod document;
 mod listing;
