@@ -70,8 +70,8 @@ browserTest("marks on a turned board are kept in SGF", DESKTOP, async (tab) => {
   await tab.page.mouse.up();
   await tab.waitFor(".move.marked");
   const saved = await tab.save("sgf");
-  assert.match(saved, /CR\[bb\]/);
-  assert.match(saved, /AR\[aa:ca\]/);
+  assert.match(saved, /CR\[b2\]/);
+  assert.match(saved, /AR\[a1:c1\]/);
   await tab.menu("New");
   await tab.press("Start");
   await tab.count(".annotation", 0);
