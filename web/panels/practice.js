@@ -4,7 +4,7 @@
 /** @import { App } from "../effects/app.js" */
 import { Dialog, dropdown, field, footer } from "../base/dialog.js";
 import { button, hint, html, setChildren } from "../base/dom.js";
-import { colourName, counted, displayMoves } from "../base/notation.js";
+import { COLOURS, colourName, counted, displayMoves } from "../base/notation.js";
 import { practiceCommands, resumePractice, startPractice, storedPractice } from "../modes/practice.js";
 
 /** @param {Practice} practice */
@@ -57,7 +57,7 @@ export function practiceScreen(app, practice, { turn }) {
         button(isOpen ? "Skip" : "Next", commands.next, emphasis(!isOpen)),
         stage === "wrong" ? button("Try again", commands.tryAgain, emphasis(true)) : null,
       ]
-    : [button("Stop", commands.stop, emphasis(stage === "done"))];
+    : [button(stage === "done" ? "Done" : "Stop", commands.stop, emphasis(stage === "done"))];
   return { status, actions };
 }
 
@@ -85,23 +85,18 @@ export function practiceDialog(app) {
   const { study, settings } = app.state;
   const sources = { game: "This game", library: "All reviewed games", collection: "The open collection" };
   const source = dropdown(Object.entries(sources), "game");
-  const side = (/** @type {Colour} */ colour) => [
-    colour,
-    [colourName(colour), study.details[colour]].filter(Boolean).join(": "),
-  ];
   const colour = dropdown([], "");
   const name = html("input", { value: settings.practised, placeholder: "Anyone" });
   const nameField = field("Made by", name);
   const offer = () => {
     const isOne = source.value === "game";
-    const sides = isOne
-      ? [side("black"), side("white")]
-      : [
-          ["black", "Black"],
-          ["white", "White"],
-        ];
-    const both = isOne && study.opponent ? [] : [["", "Both"]];
-    colour.replaceChildren(...dropdown([...both, ...sides], (isOne && study.opponent?.human) || "").options);
+    const own = isOne && study.opponent?.human;
+    const sides = COLOURS.map((side) => {
+      const label = [colourName(side), isOne && study.details[side]].filter(Boolean).join(": ");
+      return html("option", { value: side }, label);
+    });
+    setChildren(colour, [!own && html("option", { value: "" }, "Both"), ...sides]);
+    colour.value = own || "";
     nameField.hidden = isOne;
   };
   source.addEventListener("change", offer);

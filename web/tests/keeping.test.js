@@ -135,7 +135,10 @@ browserTest("an exported library is imported whole", DESKTOP, async (tab) => {
   await tab.menu("Games");
   await tab.chooseFiles("Import", archive);
   await tab.waitFor(".entry", "Ann – Bob");
-  const namesIn = (/** @type {string} */ text) => JSON.parse(text).documents.map((/** @type {any} */ { name }) => name).sort();
+  const namesIn = (/** @type {string} */ text) =>
+    JSON.parse(text)
+      .documents.map((/** @type {any} */ { name }) => name)
+      .sort();
   assert.deepEqual(namesIn(await tab.download("Export all")), namesIn(readFileSync(archive, "utf8")));
   await tab.menu("Practice");
   await tab.press("Resume");

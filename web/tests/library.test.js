@@ -25,7 +25,8 @@ function memoryStore() {
   const stored = (/** @type {string} */ name) => ({ ...JSON.parse(texts.get(name) ?? ""), revision: revisionOf(name) });
   /** @type {Store} */
   const store = {
-    list: async (folder) => [...texts.keys()].filter((name) => name.startsWith(folder)).map((name) => ({ name, ...stored(name) })),
+    list: async (folder) =>
+      [...texts.keys()].filter((name) => name.startsWith(folder)).map((name) => ({ name, ...stored(name) })),
     read: async (name) => (texts.has(name) ? stored(name) : null),
     async write(name, revision, content) {
       const fault = faults.shift();

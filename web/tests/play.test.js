@@ -44,7 +44,7 @@ async function startGame(tab, choices) {
  */
 async function skipTo(tab, played) {
   await tab.waitFor(".answer.asked");
-  for (let asked; !(asked = await tab.page.innerText(".answer")).includes(`played ${played}`); ) {
+  for (let asked; !(asked = await tab.page.innerText(".answer")).includes(`played ${played}`);) {
     await tab.press("Skip");
     await tab.waitFor(`.answer.asked:not(:text-is("${asked}"))`);
   }
@@ -59,11 +59,15 @@ browserTest("after a take-back the real game is the main line, saved and practis
   await tab.press("Take back");
   await tab.discs(2, 2);
   await playMove(tab, kept);
-  for (let moves; (moves = await legalMoves(tab)).length; ) await playMove(tab, moves[0]);
+  for (let moves; (moves = await legalMoves(tab)).length;) await playMove(tab, moves[0]);
   await tab.waitFor(".result", "The engine wins");
   await tab.waitFor("#facts", "White wins");
   const discs = await tab.page.locator(".disc.black, .disc.white").count();
-  const saved = (await tab.save("pgn")).toLowerCase().replace(/\[.*\]/g, "").match(/[a-f][1-6]/g) ?? [];
+  const saved =
+    (await tab.save("pgn"))
+      .toLowerCase()
+      .replace(/\[.*\]/g, "")
+      .match(/[a-f][1-6]/g) ?? [];
   assert.deepEqual([saved[0], saved.length], [kept, discs - 4]);
   await tab.press("Review");
   await tab.waitFor(".summary");

@@ -22,9 +22,14 @@ function faintTexts() {
     return backgroundOf(element.parentElement).map((below, at) => below + alpha * ([red, green, blue][at] - below));
   };
   return [...document.querySelectorAll("body *")].flatMap((element) => {
-    const text = [...element.childNodes].map((node) => (node instanceof Text ? node.data : "")).join("").trim();
+    const text = [...element.childNodes]
+      .map((node) => (node instanceof Text ? node.data : ""))
+      .join("")
+      .trim();
     if (!text || !element.checkVisibility() || element.closest("svg, :disabled, #bar, #announcer")) return [];
-    const both = [channels(getComputedStyle(element).color), backgroundOf(element)].map((each) => luminance(each) + 0.05);
+    const both = [channels(getComputedStyle(element).color), backgroundOf(element)].map(
+      (each) => luminance(each) + 0.05,
+    );
     const contrast = Math.max(...both) / Math.min(...both);
     return contrast < 4.5 ? `${text}: ${contrast.toFixed(2)}` : [];
   });
@@ -38,7 +43,9 @@ function outOfView(selectors) {
   const isInView = (/** @type {Element} */ element) => {
     const { left, top, right, bottom, height } = element.getBoundingClientRect();
     const isUncovered = element.contains(document.elementFromPoint((left + right) / 2, bottom - 3));
-    return height >= 16 && left >= 0 && top >= 0 && right <= innerWidth + 0.5 && bottom <= innerHeight + 0.5 && isUncovered;
+    return (
+      height >= 16 && left >= 0 && top >= 0 && right <= innerWidth + 0.5 && bottom <= innerHeight + 0.5 && isUncovered
+    );
   };
   return selectors.filter((selector) => {
     const elements = [...document.querySelectorAll(selector)];
@@ -74,7 +81,12 @@ for (const [name, device] of Object.entries({ phone: PHONE, landscape: LANDSCAPE
     await tab.waitFor(".annotation.arrow");
     await tab.waitFor(".line .later");
     const isWide = device === LAPTOP || device === DESKTOP;
-    await check(tab, "study", ["#board", "#play", "#steps .step:not(.roomy, #next-error)", ...(isWide ? ["#moves", "#comment"] : [])]);
+    await check(tab, "study", [
+      "#board",
+      "#play",
+      "#steps .step:not(.roomy, #next-error)",
+      ...(isWide ? ["#moves", "#comment"] : []),
+    ]);
     await tab.keys("Home ArrowRight");
     for (const [title, selector] of Object.entries({ Explorer: ".played", Book: "#panel .row", Review: ".summary" })) {
       await tab.press(title);
@@ -89,7 +101,8 @@ for (const [name, device] of Object.entries({ phone: PHONE, landscape: LANDSCAPE
     await check(tab, "menu", ["dialog button"]);
     await tab.press("Close");
     await checkDialog(tab, "Games", ".entry");
-    for (const entry of ["New", "Open", "Save", "Settings", "Play from here", "Practice"]) await checkDialog(tab, entry);
+    for (const entry of ["New", "Open", "Save", "Settings", "Play from here", "Practice"])
+      await checkDialog(tab, entry);
 
     await tab.menu("Practice");
     await tab.press("Find mistakes");

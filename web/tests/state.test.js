@@ -126,7 +126,14 @@ test("a result belongs to its line", () => {
  */
 function reviewed({ study }, moves, lead) {
   const path = moves.split(" ");
-  const turns = path.map((move, at) => ({ stones: at + 1, played: [move], best: ["z"], lead, notable: true, mark: "blunder" }));
+  const turns = path.map((move, at) => ({
+    stones: at + 1,
+    played: [move],
+    best: ["z"],
+    lead,
+    notable: true,
+    mark: "blunder",
+  }));
   const review = /** @type {LineReview} */ ({ path, lead, turns, summary: { conclusion: moves } });
   return { type: "reviewed", study: study.id, review };
 }

@@ -1,6 +1,6 @@
 // Studies and states for the tests that need no browser and no engine.
 
-/** @import { GameTree, TreeNode } from "../base/types.js" */
+/** @import { Colour, GameTree, TreeNode } from "../base/types.js" */
 /** @import { State } from "../state/state.js" */
 /** @import { Action } from "../state/update.js" */
 import { initialState } from "../state/state.js";
@@ -12,8 +12,9 @@ import { update } from "../state/update.js";
  * @param {string} moves
  */
 export function stones(moves) {
-  const colourOf = (/** @type {string} */ move) => (move >= "a" ? "black" : "white");
-  return moves.split(" ").flatMap((move) => (move ? { move, colour: /** @type {const} */ (colourOf(move)) } : []));
+  /** @type {(move: string) => Colour} */
+  const colourOf = (move) => (move >= "a" ? "black" : "white");
+  return moves.split(" ").flatMap((move) => (move ? { move, colour: colourOf(move) } : []));
 }
 
 /**

@@ -189,4 +189,3 @@ browserTest("a phone", { ...PHONE, colorScheme: "dark" }, async (tab) => {
   await tab.discs(5, 5);
   await tab.waitFor(".label.best");
 });
-

@@ -29,7 +29,7 @@ browserTest("the header has the result of the main line", DESKTOP, async (tab) =
   await tab.startStudy(writeTemporary("wipeout.sgf", WIPEOUT));
   await tab.waitFor("#facts", "Black wins");
   await tab.keys("ArrowLeft ArrowLeft");
-  await tab.click("d3");
+  await tab.click("f3");
   await tab.press("Make main");
   await tab.waitFor("#facts", /^Reversi/);
   assert.doesNotMatch(await tab.save("sgf"), /RE\[/);
@@ -46,9 +46,9 @@ browserTest("reviewing a variation leaves the main line's totals", DESKTOP, asyn
   await tab.page.click(".branch .move");
   await tab.count(".summary", 0);
   await tab.press("Quick");
-  await tab.waitFor(".summary", "of 3");
+  await tab.waitFor(".summary", /of 3(?!0)/);
   await tab.keys("Home");
-  await tab.waitFor(".summary", /of [12]\d/);
+  await tab.waitFor(".summary", "of 30");
   assert.equal(await tab.page.innerText("#panel"), totals);
 });
 

@@ -86,7 +86,7 @@ class Walk {
     const choice = this.random(1000);
     const path = await tab.page.evaluate(async (choice) => {
       const frame = () => new Promise(requestAnimationFrame);
-      for (await frame(); document.querySelector("#board.outdated"); ) await frame();
+      for (await frame(); document.querySelector("#board.outdated");) await frame();
       const labels = document.querySelectorAll(".label");
       return labels[choice % labels.length]?.getAttribute("data-move");
     }, choice);
