@@ -211,8 +211,9 @@ export function flatten(root) {
 export function unflatten(game, flat) {
   /** @type {TreeNode[]} */
   const nodes = [];
-  for (const { parent = 0, move = "", colour = null, ...rest } of flat) {
-    const node = { ...(nodes.length ? newChild(game, nodes[parent], { move, colour }) : newRoot()), ...rest };
+  for (const { parent = 0, move = "", colour = null, comment = "", marks = [], score, result, resigned } of flat) {
+    const bare = nodes.length ? newChild(game, nodes[parent], { move, colour }) : newRoot();
+    const node = { ...bare, comment, marks, score, result, resigned };
     nodes[parent]?.children.push(node);
     nodes.push(node);
   }

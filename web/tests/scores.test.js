@@ -74,9 +74,8 @@ browserTest("the time to open a library of 5,000 games", DESKTOP, async (tab, no
   await tab.page.fill("dialog input[type=search]", "player 4321");
   await tab.count(".entry", 1);
   const { ready, clicked, listed } = await tab.page.evaluate("times");
-  note(
-    `with games of ${game.length} bytes: the page in ${Math.round(ready)} ms, the list in ${Math.round(listed - clicked)} ms`,
-  );
+  const [page, list] = [ready, listed - clicked].map(Math.round);
+  note(`with games of ${game.length} bytes: the page in ${page} ms, the list in ${list} ms`);
 });
 
 /** Runs in the page before its own scripts. Records when it was ready, last clicked and first listed its games. */

@@ -111,6 +111,17 @@ fn a_wipe_out_is_solved_at_once_from_both_sides() {
 }
 
 #[test]
+fn a_win_by_a_wipe_out_is_exact_among_other_lines() {
+    let position = after(8, "e6 f4 e3 f6 g5 d6 e7 f5");
+    for count in [2, 99] {
+        let report = Harness::new().run(Limits::depth(3), |player, context| player.analyze(&position, count, context));
+        let [first, second, ..] = &report.lines[..] else { panic!("{report:?}") };
+        assert_eq!(report.lines.len(), count.min(position.legal_moves().len()));
+        assert_eq!((exact_discs(&position, first), second.certainty), (64, Certainty::Estimate));
+    }
+}
+
+#[test]
 fn the_line_of_a_wipe_out_reaches_the_end_for_both_sides() {
     let with_passes = ["", "....XX", "...XXX", ".O..OX", ".X.XX", ".OX.XX"];
     let wide = ["", "", "", "", ".....XXXXXX", ".....XX.O", "....XXXOXXXX", "...X..O"];

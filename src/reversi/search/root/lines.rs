@@ -9,13 +9,15 @@ use crate::search::{Certainty, Line};
 use crate::simd::vectorised;
 
 impl<B: Board> Root<'_, B> {
-    /// The lines to report after `iteration`, best first. The moves that lose to a proved wipe-out come last.
+    /// The lines to report after `iteration`, best first. Proved wipe-outs come first if won, and last if lost.
     pub(super) fn lines(&mut self, iteration: Iteration, is_finished: bool) -> Vec<Line> {
         let is_final = is_finished && iteration.depth == self.node.empties;
         let certainty = if is_final { iteration.selectivity.certainty() } else { Certainty::Estimate };
-        let searched = self.moves[..self.plan.multi_pv].iter().map(|&candidate| (candidate, self.is_decided));
+        let searched = self.moves[..self.plan.multi_pv].iter().filter(|candidate| !self.is_wipe_out_win(candidate));
+        let [wins, losses] =
+            [&self.wipe_out_wins, &self.wipe_out_losses].map(|moves| moves.iter().map(|&candidate| (candidate, true)));
         let candidates: Vec<_> =
-            searched.chain(self.wipe_out_losses.iter().map(|&candidate| (candidate, true))).collect();
+            wins.chain(searched.map(|&candidate| (candidate, self.is_decided))).chain(losses).collect();
         let (window, mut lines) = (self.plan.widest_window(iteration.depth, self.node.empties), Vec::new());
         for (candidate, is_wipe_out) in candidates {
             if lines.len() >= self.max_lines {

@@ -97,6 +97,8 @@ struct Root<'a, B: Board> {
     plan: SearchPlan,
     /// The moves to search, best first. Of several moves that are symmetric to each other, only one is here.
     moves: Vec<RootMove<B::Bits>>,
+    /// The moves that win by a proved wipe-out, the fastest first. They are in `moves` too.
+    wipe_out_wins: Vec<RootMove<B::Bits>>,
     /// The moves that lose to a proved wipe-out, the slowest loss first. They are not in `moves`.
     wipe_out_losses: Vec<RootMove<B::Bits>>,
     /// Whether all of `moves` are proved wipe-outs, won or lost, so that nothing is left to search.
@@ -132,6 +134,7 @@ impl<'a, B: Board> Root<'a, B> {
             node,
             plan,
             moves,
+            wipe_out_wins: Vec::new(),
             wipe_out_losses: Vec::new(),
             is_decided: false,
             symmetries,

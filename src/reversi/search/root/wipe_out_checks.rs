@@ -5,6 +5,10 @@ use crate::reversi::board::Board;
 use crate::reversi::search::wipe_out::{self, MAX_ATTACKS, WipeOutProver};
 
 impl<B: Board> Root<'_, B> {
+    pub(super) fn is_wipe_out_win(&self, candidate: &RootMove<B::Bits>) -> bool {
+        self.wipe_out_wins.iter().any(|win| win.cell == candidate.cell)
+    }
+
     /// Takes the moves that lose to a wipe-out out of `moves`. If all lose, those that last longest stay. If a move
     /// wins by a wipe-out and only one line is wanted, that move alone stays.
     pub(super) fn find_wipe_outs(&mut self) {
@@ -13,11 +17,16 @@ impl<B: Board> Root<'_, B> {
             .map(|nodes| WipeOutProver::new(&self.searcher.board, self.searcher.time_manager, nodes));
         for attacks in 1..=MAX_ATTACKS {
             let after = |candidate: &RootMove<B::Bits>| node.discs_after(candidate.cell, candidate.flips);
-            let wins = |(victim, attacker)| attack.is_lost(victim, attacker, attacks - 1);
-            if let Some(index) = self.moves.iter().map(after).position(wins).filter(|_| self.max_lines == 1) {
-                self.moves = vec![RootMove { score: max_score, ..self.moves[index] }];
-                self.is_decided = true;
-                return;
+            for candidate in &self.moves {
+                let (victim, attacker) = after(candidate);
+                if self.is_wipe_out_win(candidate) || !attack.is_lost(victim, attacker, attacks - 1) {
+                    continue;
+                }
+                self.wipe_out_wins.push(RootMove { score: max_score, ..*candidate });
+                if self.max_lines == 1 {
+                    (self.moves, self.is_decided) = (self.wipe_out_wins.clone(), true);
+                    return;
+                }
             }
             // Wipe-outs of four or more attacker's moves are costly to look for, so only the best moves are checked,
             // until eight are safe.
