@@ -129,6 +129,14 @@ export function choice(label, options, value, choose) {
   const buttons = options.map(([each, text]) =>
     button(text, () => choose(each), { "aria-pressed": String(each === value) }),
   );
+  return buttonField(label, buttons);
+}
+
+/**
+ * @param {string} label
+ * @param {HTMLElement[]} buttons
+ */
+export function buttonField(label, buttons) {
   const group = html("div", { class: "choice", role: "group", "aria-label": label }, ...buttons);
   return html("div", { class: "field" }, html("span", {}, label), group);
 }

@@ -121,3 +121,8 @@ export function boardName({ game, size }) {
 export function playerNames({ black, white }) {
   return black || white ? `${black || "Black"} – ${white || "White"}` : "";
 }
+
+/** A path without its folders. @param {string} path */
+export function fileName(path) {
+  return path.replace(/.*[/\\]/, "");
+}

@@ -6,7 +6,7 @@
 /** @import { State } from "../state/state.js" */
 import { fileButton } from "../base/dialog.js";
 import { button, hint, html, iconButton } from "../base/dom.js";
-import { counted, displayMoves, playerNames, signed } from "../base/notation.js";
+import { counted, displayMoves, fileName, playerNames, signed } from "../base/notation.js";
 import { readFiles } from "../library/files.js";
 import { openGame } from "../modes/open.js";
 import { playLine } from "../modes/study.js";
@@ -140,7 +140,7 @@ function fileRow(app, { name, games, document }) {
   return html(
     "div",
     { class: "file" },
-    html("span", { class: "name", title: name }, name),
+    html("span", { class: "name", title: name }, fileName(name)),
     html("small", {}, facts),
     document && iconButton("close", `Remove ${name}`, () => changeFiles(app, () => app.explorer.remove(document))),
   );
@@ -155,7 +155,7 @@ export function explorerTab(app, state) {
   const { key, found, files, collection } = state.exploration;
   const add = () => changeFiles(app, () => addCollection(app));
   return [
-    collection && button(`Add the open collection, ${collection}`, add, { class: "link wrapping" }),
+    collection && button(`Add the open collection, ${fileName(collection)}`, add, { class: "link wrapping" }),
     // Until the reply comes, the rows belong to the previous position and must not be clicked.
     found.total ? html("div", { inert: key !== keyOf(state) }, ...rows(app, state, found)) : hint(ADVICE),
     files.length > 0 && hint("Files"),

@@ -4,7 +4,7 @@
 /** @import { App } from "../effects/app.js" */
 import { Dialog, dropdown, field, fileButton, footer } from "../base/dialog.js";
 import { button, html, setChildren } from "../base/dom.js";
-import { SIZES, boardName, counted } from "../base/notation.js";
+import { SIZES, boardName, counted, fileName } from "../base/notation.js";
 import { readFiles, textFile } from "../library/files.js";
 import { openFiles, openGame } from "../modes/open.js";
 import { gameRow } from "./explorer.js";
@@ -32,7 +32,7 @@ function collectionList(app, dialog) {
     if (!page || words !== search.value) return;
     section.hidden = !page.total;
     const found = page.found < page.total ? `${page.found} of ` : "";
-    heading.textContent = `${page.name}: ${found}${counted(page.total, "game")}`;
+    heading.textContent = `${fileName(page.name)}: ${found}${counted(page.total, "game")}`;
     if (first === 1) setChildren(list, []);
     list.append(...page.games.map((entry) => gameRow(entry, () => pick(entry.number))));
     if (list.childElementCount < page.found) list.append(more);

@@ -1,7 +1,7 @@
 // Saving a study as a record. The engine writes it, and the browser downloads it.
 
 /** @import { App } from "../effects/app.js" */
-import { Dialog, dropdown, field, footer } from "../base/dialog.js";
+import { Dialog, buttonField, dropdown, field, footer } from "../base/dialog.js";
 import { button, capitalised, download, html } from "../base/dom.js";
 import { displayMoves, playerNames } from "../base/notation.js";
 import { writeRecord } from "../engine/records.js";
@@ -48,16 +48,16 @@ export function saveDialog(app) {
         await navigator.clipboard.writeText(await text());
         app.notify(`Copied the ${what}.`);
       };
-      return button(`Copy ${what}`, () => dialog.runAndClose(withDetails(work)));
+      return button(capitalised(what), () => dialog.runAndClose(withDetails(work)));
     };
     return [
       ...inputs.map((input, at) => field(capitalised(DETAILS[at]), input)),
       field("Format", format),
-      footer(
+      buttonField("Copy", [
         copy("moves", () => displayMoves(app.state.path)),
         copy("position", async () => (await app.engine.askAt((await app.position()).line, ["getboard"]))[0]),
         copy("record", async () => (await writeRecord(app.engine, app.state.study, format.value)).text),
-      ),
+      ]),
       footer(
         button("Keep the details", () => dialog.runAndClose(withDetails(() => {}))),
         dialog.submit(
