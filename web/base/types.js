@@ -29,7 +29,7 @@
 /**
  * A disc or stone in the tree of variations. Passes are left out. A node is never changed, but replaced.
  * @typedef {object} TreeNode
- * @property {TreeNode[]} children The first child continues the main line, and the rest are variations.
+ * @property {TreeNode[]} children The first continues the line, unless the game ends here. The rest are variations.
  * @property {string} move Empty at the root.
  * @property {Colour | null} colour
  * @property {number} number The number of the turn that the move is part of; 0 at the root.

@@ -5,7 +5,7 @@
 /** @import { Scene } from "./board.js" */
 import { COLOURS, scoreText, signed } from "../base/notation.js";
 import { canMove, candidatesOf, keyOf, shownLine } from "../state/select.js";
-import { turnAfter, turnOf } from "../state/tree.js";
+import { nextOf, turnAfter, turnOf } from "../state/tree.js";
 
 /** The largest Reversi board whose score labels have room for a decimal place. */
 const WIDEST_WITH_DECIMALS = 12;
@@ -65,7 +65,10 @@ function studyScene(state, position) {
   const { mark = null, best = [] } = (line[next].number > node.number && judgements[next]) || {};
   // Circle the review's better move, unless the live search, which soon goes deeper, prefers another.
   const better = mark && (!candidates.length || best.every((move) => candidates[0].turn.includes(move))) ? best : [];
-  const played = node.children.map(({ move }, place) => ({ move, kind: place ? "variation" : "next" }));
+  const played = node.children.map((child) => ({
+    move: child.move,
+    kind: child === nextOf(node) ? "next" : "variation",
+  }));
   const threats = COLOURS.flatMap((owner) => position.threats[owner].map((move) => ({ move, owner })));
   return {
     labels: labelsOf(state, position, candidates),

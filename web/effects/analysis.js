@@ -5,8 +5,7 @@
 import { describePosition, gameOf, stonesAfter } from "../engine/position.js";
 import { isAtLeastAsDeep } from "../engine/searcher.js";
 import { isReplyDue, keyOf, positionOf, wantsScores } from "../state/select.js";
-import { endOf, lineTo } from "../state/study.js";
-import { lineThrough, pathOf } from "../state/tree.js";
+import { gamePath, lineTo, resultOf } from "../state/study.js";
 
 /** The least delay before the engine's reply is shown, so that the user sees their own move, or their pass, first. */
 const MIN_REPLY_MS = { move: 350, pass: 1200 };
@@ -54,12 +53,11 @@ export function describePositions(app) {
  * @param {App} app
  */
 export function findResults(app) {
-  const mainLine = (/** @type {App["state"]} */ { study }) => pathOf(lineThrough(study.root));
   app.store.watch(
-    (state) => [state.study.id, mainLine(state).join(), state.attempt],
-    (state) => {
-      const [{ study }, path] = [state, mainLine(state)];
-      if (endOf(study).result || !study.id) return;
+    ({ study, attempt }) => [study.id, gamePath(study).join(), attempt],
+    ({ study }) => {
+      if (resultOf(study) || !study.id) return;
+      const path = gamePath(study);
       gameOf(app.engine, lineTo(study, path))
         .then(({ result }) => result && app.dispatch({ type: "ended", study: study.id, path, result }))
         .catch((error) => app.fail(error));

@@ -13,16 +13,16 @@ import { Offline } from "../library/contract.js";
 import { Outbox } from "../library/outbox.js";
 import { openStore } from "../library/store.js";
 import { Sync } from "../library/sync.js";
-import { positionOf } from "../state/select.js";
+import { isReplyDue, positionOf } from "../state/select.js";
 import { Store } from "../state/store.js";
 
 export class App {
   /** The session for rules and records. It runs no long search, so it answers at once. */
   engine = new Engine();
-  searcher = new Searcher((error) => this.fail(error));
+  searcher = new Searcher((error) => this.set({ engineError: error.message }));
   reviewer = new Reviewer();
   library = openStore({ onChange: (name) => this.#onChange(name), onStatus: (isOnline) => this.#onStatus(isOnline) });
-  collection = new Collection(this.library);
+  collection = new Collection(this.library, (error) => this.fail(error));
   explorer = new Explorer(this.library, (error) => this.fail(error));
   outbox = new Outbox();
   sync = new Sync(this.library, {
@@ -97,6 +97,12 @@ export class App {
     else if (!(error instanceof Offline)) this.notify(error);
   }
 
+  /** Gives back the memory of the searches, unless one is still wanted. */
+  rest() {
+    if (!isReplyDue(this.state)) this.searcher.close();
+    this.reviewer.closeIfIdle();
+  }
+
   /** @param {string} name */
   #onChange(name) {
     const { id } = this.state.study;
@@ -119,8 +125,9 @@ export class App {
 
   /** @param {Error} [error] */
   #onWritten(error) {
-    const isHeld = this.outbox.hold(error ? this.sync.unsaved : []);
-    const cause = error instanceof Offline && isHeld ? "" : (error?.message ?? "");
-    if (cause !== this.state.saveError) this.set({ saveError: cause });
+    const unsaved = error ? this.sync.unsaved : [];
+    const [isHeld, isUnsaved] = [this.outbox.hold(unsaved), unsaved.length > 0];
+    const saveError = error instanceof Offline && isHeld ? "" : (error?.message ?? "");
+    if (saveError !== this.state.saveError || isUnsaved !== this.state.isUnsaved) this.set({ saveError, isUnsaved });
   }
 }

@@ -9,7 +9,7 @@ import { ownKey, readJson, writeJson } from "../base/storage.js";
 import { put, take } from "../library/documents.js";
 import { PRACTICE, SESSION } from "../library/files.js";
 import { contentOf } from "../library/format.js";
-import { isKept } from "../state/study.js";
+import { PLAYING, isKept } from "../state/study.js";
 
 const SETTINGS_KEY = "flipsix.settings";
 const TAB = "tab";
@@ -37,6 +37,20 @@ function storeTab({ study, path, mode }) {
 }
 
 /**
+ * Stores only what this tab changes, so that it undoes nothing that another tab has set.
+ * @param {App} app
+ */
+function storeSettings({ store }) {
+  for (const [name, initial] of Object.entries(store.state.settings)) {
+    let last = initial;
+    store.subscribe(({ settings }) => {
+      const value = settings[/** @type {keyof Settings} */ (name)];
+      if (value !== last) writeJson("localStorage", SETTINGS_KEY, { ...storedSettings(), [name]: (last = value) });
+    });
+  }
+}
+
+/**
  * Tells the library which game and which practice to resume.
  * @param {App} app
  */
@@ -47,7 +61,7 @@ function storeProgress(app) {
     ({ study, mode, attempt }) => [study.id, isKept(study), mode?.name === "play", attempt],
     ({ study, mode }) => {
       if (isKept(study))
-        write(() => put(app.library, SESSION, { id: study.id, mode: mode?.name === "play" ? mode : null }));
+        write(() => put(app.library, SESSION, { id: study.id, mode: mode?.name === "play" ? PLAYING : null }));
     },
   );
   app.store.watch(
@@ -63,17 +77,20 @@ function storeProgress(app) {
 export function persist(app) {
   const { store, sync, outbox } = app;
   store.watch(({ study, path, mode }) => [study.id, isKept(study), path, mode], storeTab);
-  store.watch(
-    ({ settings }) => [settings],
-    ({ settings }) => writeJson("localStorage", SETTINGS_KEY, settings),
-  );
+  storeSettings(app);
   storeProgress(app);
   // A phone may discard a hidden tab without notice.
   const leave = () => (outbox.hold(sync.unsaved), sync.flush());
   document.addEventListener("visibilitychange", () => {
     app.set({ isVisible: !document.hidden });
-    if (document.hidden) leave();
+    if (!document.hidden) return;
+    leave();
+    app.rest();
   });
   addEventListener("pagehide", leave);
-  addEventListener("beforeunload", (event) => outbox.hold(sync.unsaved) || event.preventDefault());
+  addEventListener("beforeunload", (event) => {
+    // The browser's storage belongs to one port, and the server may come back on another.
+    const isAtRisk = !app.state.isOnline && sync.unsaved.length > 0;
+    if (!outbox.hold(sync.unsaved) || isAtRisk) event.preventDefault();
+  });
 }

@@ -4,6 +4,7 @@
 /** @import { App } from "./app.js" */
 import { colourName, displayMoves } from "../base/notation.js";
 import { stonesAfter } from "../engine/position.js";
+import { reportTo } from "../engine/session.js";
 import { puzzlesOfGame, showPuzzle } from "../modes/practice.js";
 import { nodeOf, positionOf } from "../state/select.js";
 
@@ -49,7 +50,7 @@ async function judge(app, practice, position) {
  */
 async function searchNextGame(app, practice) {
   const [game, ...games] = practice.games;
-  const puzzles = await puzzlesOfGame(app, game, practice);
+  const puzzles = (await puzzlesOfGame(app, game, practice).catch(reportTo((error) => app.notify(error)))) ?? [];
   await app.enqueue(async () => {
     if (app.state.mode === practice) await showPuzzle(app, { ...practice, puzzles, games });
   });

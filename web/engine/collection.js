@@ -8,7 +8,7 @@ import { put, read } from "../library/documents.js";
 import { COLLECTION, explorerName, splitByGameFile } from "../library/files.js";
 import { parseRows } from "./engine.js";
 import { quoted, upload } from "./records.js";
-import { FileSession } from "./session.js";
+import { FileSession, reportTo } from "./session.js";
 
 /** Set in sessionStorage once this tab has opened a collection, which then comes before the command line's. */
 const HAS_OPENED = "collection";
@@ -36,19 +36,27 @@ export async function pickGame(engine, number) {
 
 export class Collection {
   #store;
+  #warn;
   /** The documents that its files would be in the explorer, unless it is the command line's. @type {string[] | null} */
   explorerNames = null;
-  #session = new FileSession(async (engine) => {
+  #session = new FileSession((engine) => this.#restore(engine).catch(this.#warn));
+
+  /**
+   * @param {Store} store
+   * @param {(error: Error) => void} warn Gets the reason why the library's collection cannot be read or replaced.
+   */
+  constructor(store, warn) {
+    this.#store = store;
+    this.#warn = reportTo(warn);
+  }
+
+  /** @param {Engine} engine */
+  async #restore(engine) {
     const stored = await this.storedFiles(engine);
     if (!stored) return;
     await upload(engine, stored.files);
     await engine.replaceGame([`open ${stored.board}`]);
     this.explorerNames = splitByGameFile(stored.files).map(explorerName);
-  });
-
-  /** @param {Store} store */
-  constructor(store) {
-    this.#store = store;
   }
 
   /**
@@ -75,7 +83,7 @@ export class Collection {
       if (Number(games) > 1) {
         writeJson("sessionStorage", ownKey(HAS_OPENED), true);
         this.explorerNames = splitByGameFile(files).map(explorerName);
-        await put(this.#store, COLLECTION, { files, board });
+        await put(this.#store, COLLECTION, { files, board }).catch(this.#warn);
       }
       return { count: Number(games), broken: Number(broken), tree: JSON.parse(tree) };
     });

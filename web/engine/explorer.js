@@ -3,12 +3,10 @@
 /** @import { Exploration, ExplorerFile, GameTree, Line, Upload } from "../base/types.js" */
 /** @import { Store } from "../library/contract.js" */
 /** @import { Engine } from "./engine.js" */
-import { Offline } from "../library/contract.js";
 import { read, take } from "../library/documents.js";
 import { explorerName, keepInExplorer, splitByGameFile } from "../library/files.js";
-import { Disconnected } from "./engine.js";
 import { quoted, upload } from "./records.js";
-import { FileSession } from "./session.js";
+import { FileSession, reportTo } from "./session.js";
 
 /** The reply of `database`. */
 /** @typedef {{ added: number, broken: number, duplicate?: boolean, error?: string, notes?: string[] }} Added */
@@ -36,13 +34,9 @@ export class Explorer {
     this.#session = new FileSession(async (engine) => {
       this.#places.clear();
       for (const { name } of await store.list("explorer")) {
-        try {
-          const stored = await read(store, name);
-          if (stored) await this.#load(engine, name, stored);
-        } catch (error) {
-          if (error instanceof Disconnected || error instanceof Offline) throw error;
-          warn(/** @type {Error} */ (error));
-        }
+        await read(store, name)
+          .then((stored) => stored && this.#load(engine, name, stored))
+          .catch(reportTo(warn));
       }
     });
   }

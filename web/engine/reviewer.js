@@ -18,6 +18,10 @@ export class Reviewer {
     this.#running = null;
   }
 
+  closeIfIdle() {
+    if (!this.#running) this.#engine.close();
+  }
+
   /**
    * Reviews a line, in place of any request that is running. Gives null if it is cancelled in turn.
    * @param {Line} line

@@ -32,6 +32,12 @@ export class Searcher {
     this.#engine.stop();
   }
 
+  /** Ends the session. The next job starts another. */
+  close() {
+    this.cancel();
+    this.#engine.close();
+  }
+
   /**
    * Scores the moves until all scores are exact, `seconds` have been used or another job starts.
    * @param {Position} position

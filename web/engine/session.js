@@ -1,7 +1,20 @@
 // An engine session that holds files of the library. Reading them may take seconds, so it is not the board's session.
 
 import { Queue } from "../base/queue.js";
-import { Engine } from "./engine.js";
+import { Offline } from "../library/contract.js";
+import { Disconnected, Engine } from "./engine.js";
+
+/**
+ * A handler for `catch` that reports a failure and goes on, unless the engine or the library cannot be reached.
+ * @param {(error: Error) => void} report
+ * @returns {(error: Error) => undefined}
+ */
+export function reportTo(report) {
+  return (error) => {
+    if (error instanceof Disconnected || error instanceof Offline) throw error;
+    report(error);
+  };
+}
 
 export class FileSession {
   #engine = new Engine();

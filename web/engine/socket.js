@@ -2,6 +2,9 @@
 
 const PROBE_TIMEOUT_MS = 10_000;
 
+/** The server is there, but takes no more sockets. */
+export class Refused extends Error {}
+
 /**
  * Rejects if the server is not there, or refuses.
  * @param {string} name The socket's path under the page's URL.
@@ -14,6 +17,6 @@ export async function openSocket(name) {
   const socket = new WebSocket(new URL(name, location.href).href.replace(/^http/, "ws"));
   return new Promise((resolve, reject) => {
     socket.onopen = () => resolve(socket);
-    socket.onclose = () => reject(new Error("The server refused the connection."));
+    socket.onclose = () => reject(new Refused("The server has too many tabs open. Close some."));
   });
 }

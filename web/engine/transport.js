@@ -1,12 +1,12 @@
 // The page's one link to an engine, here a WebSocket. To run the page on another engine, replace this file alone.
 
 /** @import { Link } from "./client.js" */
-import { openSocket } from "./socket.js";
+import { Refused, openSocket } from "./socket.js";
 
 /**
  * Starts a new protocol session.
  * @param {(text: string) => void} onText Gets the engine's output, in pieces of any length.
- * @param {() => void} onClose Called when the session has ended.
+ * @param {(cause?: Error) => void} onClose Called when the session has ended.
  * @returns {Link}
  */
 export function connect(onText, onClose) {
@@ -23,7 +23,7 @@ export function connect(onText, onClose) {
       if (isClosed) socket.close();
       else waiting.splice(0).forEach((line) => opened.send(line));
     },
-    () => onClose(),
+    (error) => onClose(error instanceof Refused ? error : undefined),
   );
   return {
     send(line) {

@@ -11,24 +11,29 @@ const NAME = new RegExp(`^(${FOLDERS.join("|")})/[a-z0-9-]{1,64}$`);
 
 /** @typedef {Content & { name: string }} Archived */
 
+const isGame = (/** @type {Archived} */ { name }) => name.startsWith("games/");
+
+/** @param {Archived[]} documents */
+export function archiveOf(documents) {
+  const lines = documents.map((document, at) => `${at ? "," : ""}\n${JSON.stringify(document)}`);
+  return new Blob([`{"format":"${FORMAT}","version":${VERSION},"documents":[`, ...lines, "\n]}\n"]);
+}
+
 /**
  * @param {Store} store
  * @returns {Promise<{ file: Blob, games: number, errors: string[] }>} `errors` are of documents that were left out.
  */
 export async function exportLibrary(store) {
   const listings = (await Promise.all(FOLDERS.map((folder) => store.list(folder)))).flat();
-  const [lines, errors] = /** @type {string[][]} */ ([[], []]);
-  let games = 0;
+  const [documents, errors] = /** @type {[Archived[], string[]]} */ ([[], []]);
   for (const listing of listings) {
     if ("error" in listing) errors.push(listing.error);
     const stored = "error" in listing ? null : await store.read(listing.name);
     if (!stored) continue;
     const { version, summary, body } = stored;
-    lines.push(`${lines.length ? "," : ""}\n${JSON.stringify({ name: listing.name, version, summary, body })}`);
-    games += Number(listing.name.startsWith("games/"));
+    documents.push({ name: listing.name, version, summary, body });
   }
-  const file = new Blob([`{"format":"${FORMAT}","version":${VERSION},"documents":[`, ...lines, "\n]}\n"]);
-  return { file, games, errors };
+  return { file: archiveOf(documents), games: documents.filter(isGame).length, errors };
 }
 
 /**
@@ -58,7 +63,6 @@ function parse(text) {
  */
 export async function importLibrary(store, text) {
   const documents = parse(text);
-  const isGame = (/** @type {Archived} */ { name }) => name.startsWith("games/");
   const studies = documents.filter(isGame).map((each) => studyOf(idOf(each.name), each));
   for (const study of studies) await addStudy(store, study);
   for (const { name, version, summary, body } of documents.filter((each) => !isGame(each))) {

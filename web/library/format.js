@@ -4,8 +4,8 @@
 /** @import { Content } from "./contract.js" */
 import { COLOURS, SIZES, displayMoves } from "../base/notation.js";
 import { isReviewed } from "../state/reviews.js";
-import { resultOf } from "../state/study.js";
-import { flatten, lineThrough, pathOf, unflatten } from "../state/tree.js";
+import { gamePath, resultOf } from "../state/study.js";
+import { flatten, unflatten } from "../state/tree.js";
 
 /** Version 1 was kept in the browser, and `migrate.js` reads it. */
 const STUDY_VERSION = 2;
@@ -45,7 +45,7 @@ export function idOf(name) {
  */
 export function contentOf(study) {
   const { game, size, board, prescribed, record, details, reviews, place, opponent, original, opened, changed } = study;
-  const [nodes, path] = [flatten(study.root), pathOf(lineThrough(study.root))];
+  const [nodes, path] = [flatten(study.root), gamePath(study)];
   const comments = nodes.flatMap(({ comment }) => comment ?? []).join(" ");
   /** @type {StudySummary} */
   const summary = {

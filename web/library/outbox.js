@@ -4,15 +4,18 @@
 /** @import { Study } from "../base/types.js" */
 /** @import { Content, Store } from "./contract.js" */
 import { randomId } from "../base/hash.js";
-import { keysWith, ownKey, readJson, writeJson } from "../base/storage.js";
+import { keysWith, readJson, writeJson } from "../base/storage.js";
 import { addStudy } from "./documents.js";
 import { contentOf, studyOf } from "./format.js";
 
 /** @typedef {{ id: string, latest: Content, base: Content | null }} Waiting */
 
+const PREFIX = "flipsix.outbox.";
+
 export class Outbox {
-  #prefix = `${ownKey("outbox")} `;
-  #key = this.#prefix + randomId();
+  #key = PREFIX + randomId();
+  /** Where this page's library is. One port may serve different libraries in turn, and one library many addresses. */
+  #place = "";
 
   /**
    * Replaces this page's waiting work, and tells whether the browser has taken it.
@@ -25,7 +28,9 @@ export class Outbox {
       latest: contentOf(latest),
       base: base && contentOf(base),
     }));
-    return writeJson("localStorage", this.#key, waiting.length ? waiting : null) || !waiting.length;
+    return (
+      writeJson("localStorage", this.#key, waiting.length ? { place: this.#place, waiting } : null) || !waiting.length
+    );
   }
 
   /**
@@ -33,9 +38,11 @@ export class Outbox {
    * @param {Store} store
    */
   async deliver(store) {
-    for (const key of keysWith(this.#prefix).filter((each) => each !== this.#key)) {
-      /** @type {Waiting[]} */
-      const waiting = readJson("localStorage", key) ?? [];
+    this.#place = await store.place();
+    for (const key of keysWith(PREFIX).filter((each) => each !== this.#key)) {
+      /** @type {{ place?: string, waiting: Waiting[] }} */
+      const { place, waiting } = readJson("localStorage", key) ?? {};
+      if (place !== this.#place) continue;
       for (const { id, latest, base } of waiting) await addStudy(store, studyOf(id, latest), base && studyOf(id, base));
       writeJson("localStorage", key, null);
     }

@@ -4,7 +4,7 @@
 /** @import { Study } from "../base/types.js" */
 /** @import { Store } from "./contract.js" */
 import { Queue } from "../base/queue.js";
-import { merge } from "../state/merge.js";
+import { isEqual, merge } from "../state/merge.js";
 import { isKept } from "../state/study.js";
 import { Offline } from "./contract.js";
 import { contentOf, studyName, studyOf } from "./format.js";
@@ -18,6 +18,7 @@ const RETRY_MS = 3000;
  * @property {Study} latest This tab's version.
  * @property {Study | null} base The last version read from the library or written to it.
  * @property {string} revision That version's, or empty if the library lacks the study.
+ * @property {Study} [unanswered] A version whose write was cut off, and may have been made.
  */
 
 /** @param {Copy} copy */
@@ -121,8 +122,9 @@ export class Sync {
   async #push(copy) {
     while (needsWriting(copy)) {
       const study = copy.latest;
+      copy.unanswered ??= study;
       const revision = await this.#store.write(studyName(study.id), copy.revision, contentOf(study));
-      if (revision) return void Object.assign(copy, { base: study, revision });
+      if (revision) return void Object.assign(copy, { base: study, revision, unanswered: undefined });
       await this.#pull(study.id);
     }
   }
@@ -134,8 +136,10 @@ export class Sync {
     if (!stored) return void (copy && (copy.revision = ""));
     if (stored.revision === copy?.revision) return;
     const theirs = studyOf(id, stored);
-    const latest = copy ? merge(copy.base, copy.latest, theirs) : theirs;
-    this.#copies.set(id, Object.assign(copy ?? {}, { latest, base: theirs, revision: stored.revision }));
+    const isOwn = copy?.unanswered && isEqual(contentOf(copy.unanswered).body, stored.body);
+    const latest = copy ? merge((isOwn && copy.unanswered) || copy.base, copy.latest, theirs) : theirs;
+    const pulled = { latest, base: theirs, revision: stored.revision, unanswered: undefined };
+    this.#copies.set(id, Object.assign(copy ?? {}, pulled));
     this.#listener.onMerged(latest);
   }
 }

@@ -5,7 +5,7 @@
 import { counted } from "../base/notation.js";
 import { emptyGame } from "../engine/position.js";
 import { migratedId } from "../library/migrate.js";
-import { isUnfinished, newStudy, resumed, studyOfFile } from "../state/study.js";
+import { differsFromFile, isUnfinished, newStudy, resumed, studyOfFile } from "../state/study.js";
 import { lineThrough, pathOf } from "../state/tree.js";
 
 /**
@@ -30,8 +30,9 @@ export async function openGame(app, tree, moves) {
   const study = await studyFor(app, tree);
   const path = moves === undefined ? study.place : pathOf(lineThrough(studyOfFile(tree).root), moves);
   app.dispatch({ type: "open", study, path });
-  const earlier = study.changed ? ["This game has your earlier changes. Revert, in the menu, shows the file's."] : [];
-  if (tree.notes.length || earlier.length) app.notify([...tree.notes, ...earlier].join(" "));
+  const notes = [...tree.notes];
+  if (differsFromFile(study)) notes.push("This game has your earlier changes. Revert, in the menu, shows the file's.");
+  if (notes.length) app.notify(notes.join(" "));
 }
 
 /**

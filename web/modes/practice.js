@@ -11,8 +11,7 @@ import { PRACTICE } from "../library/files.js";
 import { idOf } from "../library/format.js";
 import { puzzlesOf, sidesOf } from "../state/puzzles.js";
 import { isReviewed, withReview } from "../state/reviews.js";
-import { lineTo, newStudy } from "../state/study.js";
-import { lineThrough, pathOf } from "../state/tree.js";
+import { gamePath, lineTo, newStudy } from "../state/study.js";
 import { openEmptyBoard, studyFor } from "./open.js";
 
 /** Practice uses at most this many of the player's games, the latest first. */
@@ -40,7 +39,7 @@ export async function showPuzzle(app, practice, stage = "asked") {
  * @param {Whose} whose
  */
 async function reviewedPuzzles(app, study, whose) {
-  const path = pathOf(lineThrough(study.root));
+  const path = gamePath(study);
   if (isReviewed(study) || !path.length) return puzzlesOf(study, whose);
   const options = { prescribed: study.prescribed, movetime: QUICK_REVIEW_MS };
   const review = await app.reviewer.review(lineTo(study, path), options);
@@ -105,7 +104,8 @@ async function collectedGames(app, whose) {
 export async function startPractice(app, source, whose, isWanted) {
   const { study, mode } = app.state;
   const from = mode?.name === "practice" ? mode.from : study.id;
-  const puzzles = source === "game" ? await reviewedPuzzles(app, (await app.sync.load(from)) ?? study, whose) : [];
+  const shown = (mode?.name === "practice" && mode.puzzles[0]?.study) || from;
+  const puzzles = source === "game" ? await reviewedPuzzles(app, (await app.sync.load(shown)) ?? study, whose) : [];
   const games = source === "game" ? [] : await (source === "library" ? reviewedGames : collectedGames)(app, whose);
   const named = whose.player ? ` of ${whose.player}` : "";
   if (source === "game" && !puzzles.length) throw new Error(`No mistake${named} was found in this game.`);

@@ -4,8 +4,8 @@
 /** @import { App } from "../effects/app.js" */
 /** @import { State } from "../state/state.js" */
 import { stonesAfter } from "../engine/position.js";
-import { canMove, canNavigate, candidatesOf, keyOf, shownLine, wantsScores } from "../state/select.js";
-import { nodesTo, pathOf, turnAfter, turnBefore } from "../state/tree.js";
+import { canMove, canNavigate, candidatesOf, keyOf, nodeOf, shownLine, wantsScores } from "../state/select.js";
+import { lineThrough, nodesTo, pathOf, turnAfter, turnBefore } from "../state/tree.js";
 
 /**
  * The positions just before the turns that a review found notable, as indexes into the line.
@@ -40,11 +40,21 @@ function along(choose) {
   };
 }
 
+/**
+ * The end of the next turn, also where that is analysis after the game's end.
+ * @param {State} state
+ */
+function forward(state) {
+  const next = nodeOf(state).children.slice(0, 1);
+  const line = lineThrough(state.study.root, [...state.path, ...next.map(({ move }) => move)]);
+  return pathOf(line, turnAfter(line, state.path.length));
+}
+
 /** Where each step leads. */
 export const STEPS = {
   start: along(() => 0),
   back: along(({ line, at }) => turnBefore(line, at)),
-  forward: along(({ line, at }) => turnAfter(line, at)),
+  forward,
   end: along(({ line }) => line.length - 1),
   nextError: along((shown) => errorPlaces(shown).find((place) => place > shown.at)),
   previousError: along((shown) => errorPlaces(shown).findLast((place) => place < shown.at)),
@@ -96,9 +106,7 @@ export function playLine(app, key, moves, shown) {
 export function playRanked(app, rank) {
   return app.run(async () => {
     await app.position();
-    const isWaiting = (/** @type {State} */ state) =>
-      wantsScores(state) && state.isVisible && !state.engineError && !state.notice?.isError;
-    app.set({ notice: null });
+    const isWaiting = (/** @type {State} */ state) => wantsScores(state) && state.isVisible && !state.engineError;
     await app.store.until((state) => candidatesOf(state).length || !isWaiting(state));
     const turn = candidatesOf(app.state)[rank]?.turn;
     if (turn) await playMoves(app, turn);

@@ -113,11 +113,11 @@ function listenForFiles(app) {
 function countDoubleClicksOnce() {
   let isRepeatable = true;
   const onClick = (/** @type {MouseEvent} */ event) => {
-    if (event.detail > 1 && !isRepeatable) return (event.preventDefault(), event.stopPropagation());
     if (!event.detail) return;
-    isRepeatable = !(event.target instanceof Element && event.target.closest("button:not(.step)"));
     // A clicked button loses the focus, so that Space plays the best move and does not press the button again.
     if (document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
+    if (event.detail > 1 && !isRepeatable) return (event.preventDefault(), event.stopPropagation());
+    isRepeatable = !(event.target instanceof Element && event.target.closest("button:not(.step)"));
   };
   addEventListener("click", onClick, { capture: true });
 }

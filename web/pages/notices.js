@@ -2,7 +2,9 @@
 
 /** @import { App } from "../effects/app.js" */
 /** @import { State } from "../state/state.js" */
-import { button, byId, capitalised, html, setChildren } from "../base/dom.js";
+import { button, byId, capitalised, download, html, setChildren } from "../base/dom.js";
+import { archiveOf } from "../library/archive.js";
+import { contentOf, studyName } from "../library/format.js";
 import { travel } from "../modes/study.js";
 import { whenChanged } from "../state/store.js";
 
@@ -30,17 +32,36 @@ export function noticeView(app) {
   );
 }
 
+/**
+ * Downloads the games that the library lacks, for when it stays out of reach.
+ * @param {App} app
+ */
+function exportUnsaved(app) {
+  const documents = app.sync.unsaved.map(({ latest }) => ({ name: studyName(latest.id), ...contentOf(latest) }));
+  download("flipsix-unsaved.json", archiveOf(documents));
+  app.notify("Import, under Games, adds this file to a library.");
+}
+
+/**
+ * @param {App} app
+ * @param {State} state
+ */
+function bannerContent(app, { isOnline, isUnsaved, saveError, engineError }) {
+  const link = (/** @type {string} */ text, /** @type {() => void} */ click) => button(text, click, { class: "link" });
+  const rescue = link("Export them", () => exportUnsaved(app));
+  const waiting = "Waiting for flipsix study to run again.";
+  if (saveError) return [`Your latest changes are not saved yet. ${capitalised(saveError)} `, isUnsaved && rescue];
+  if (!isOnline)
+    return isUnsaved ? [`${waiting} Your changes wait in this browser. `, rescue] : [`${waiting} Your work is kept.`];
+  return engineError && [`${capitalised(engineError)} `, link("Retry", () => app.dispatch({ type: "retry" }))];
+}
+
 /** @param {App} app */
 export function bannerView(app) {
   return whenChanged(
-    (/** @type {State} */ { isOnline, saveError, engineError }) => [isOnline, saveError, engineError],
-    ({ isOnline, saveError, engineError }) => {
-      const retry = button("Retry", () => app.dispatch({ type: "retry" }), { class: "link" });
-      const content = saveError
-        ? [`Your latest changes are not saved yet. ${capitalised(saveError)}`]
-        : !isOnline
-          ? ["Waiting for flipsix study to run again. Your work is kept."]
-          : engineError && [`${capitalised(engineError)} `, retry];
+    (/** @type {State} */ state) => [state.isOnline, state.isUnsaved, state.saveError, state.engineError],
+    (state) => {
+      const content = bannerContent(app, state);
       setChildren(byId("banner"), content ? [html("p", {}, ...content)] : []);
     },
   );

@@ -5,9 +5,8 @@
 /** @import { TabState } from "../effects/persistence.js" */
 import { storedTab } from "../effects/persistence.js";
 import { listGames, pickGame } from "../engine/collection.js";
-import { Disconnected } from "../engine/engine.js";
 import { readRecord } from "../engine/records.js";
-import { Offline } from "../library/contract.js";
+import { reportTo } from "../engine/session.js";
 import { read, take } from "../library/documents.js";
 import { SESSION } from "../library/files.js";
 import { studyOf } from "../library/format.js";
@@ -63,11 +62,7 @@ export async function openHandedFiles(app) {
  * @param {App} app
  */
 export async function openFirstStudy(app) {
-  const attempt = (/** @type {() => Promise<unknown>} */ work) =>
-    work().catch((error) => {
-      if (error instanceof Disconnected || error instanceof Offline) throw error;
-      app.notify(error);
-    });
+  const attempt = (/** @type {() => Promise<unknown>} */ work) => work().catch(reportTo((error) => app.notify(error)));
   await attempt(() => migrate(app.library, (text) => readRecord(app.engine, text)));
   await attempt(() => app.outbox.deliver(app.library));
   const tab = storedTab();

@@ -41,7 +41,7 @@ function menuDialog(app) {
   const entries = [
     ...COMMON,
     ["edit", "Edit the position", startEditing],
-    ["play", "Play from here", () => playDialog(app, "here")],
+    mode?.name !== "edit" && ["play", "Play from here", () => playDialog(app, "here")],
     ["rotate", "Rotate", rotate],
     ["flip", "Flip", flip],
     !mode &&

@@ -3,15 +3,19 @@
 /** @import { Judgement, Path, Study, TreeNode } from "../base/types.js" */
 import { colourChip, hint, html } from "../base/dom.js";
 import { GLYPHS, displayMove } from "../base/notation.js";
+import { isEqual } from "../state/merge.js";
 import { findingsOn } from "../state/reviews.js";
-import { passBefore } from "../state/study.js";
-import { lineThrough, pathOf } from "../state/tree.js";
+import { passBefore, resultAt } from "../state/study.js";
+import { lineThrough, nextOf, pathOf } from "../state/tree.js";
 
 /** Deeper variations are not indented further. */
 const MAX_INDENT = 5;
 
 /** @typedef {Pick<Study, "game" | "board" | "root" | "reviews">} Listed */
-/** A move's button, and the moves after it. @typedef {{ element?: HTMLElement, next: Map<string, Entry> }} Entry */
+/**
+ * A move's button and comment, and the moves after it.
+ * @typedef {{ element?: HTMLElement, remark?: HTMLElement, next: Map<string, Entry> }} Entry
+ */
 
 /**
  * A stretch of one line that no variation interrupts.
@@ -24,20 +28,25 @@ const MAX_INDENT = 5;
  */
 
 /**
- * Whether two trees are listed alike. Scores, which change all the time, are not listed.
- * @param {TreeNode} one
- * @param {TreeNode} other
+ * Brings the comments of a drawn tree up to date, and tells whether all else is still listed rightly. Scores and typed
+ * letters change a tree many times a second, which is too often to list a large one anew.
+ * @param {Entry | undefined} entry
+ * @param {TreeNode} drawn
+ * @param {TreeNode} node
  * @returns {boolean}
  */
-function looksSame(one, other) {
-  if (one === other) return true;
-  const isSame = one.move === other.move && one.comment === other.comment && one.marks === other.marks;
-  const { children } = other;
-  return (
-    isSame &&
-    one.children.length === children.length &&
-    one.children.every((child, at) => looksSame(child, children[at]))
-  );
+function refresh(entry, drawn, node) {
+  if (drawn === node) return true;
+  const looks = (/** @type {TreeNode} */ each) => [
+    each.move,
+    !each.comment,
+    !each.marks.length,
+    each.children.length,
+    resultAt(each),
+  ];
+  if (!isEqual(looks(drawn), looks(node))) return false;
+  if (entry?.remark && drawn.comment !== node.comment) entry.remark.textContent = node.comment;
+  return node.children.every((child, at) => refresh(entry?.next.get(child.move), drawn.children[at], child));
 }
 
 /** @param {string} text */
@@ -66,8 +75,8 @@ export class MoveList {
   draw(study) {
     const [drawn, { game, board, root, reviews }] = [this.#drawn, study];
     this.#drawn = study;
-    if (drawn?.board === board && drawn.game === game && drawn.reviews === reviews && looksSame(drawn.root, root))
-      return;
+    const isSameGame = drawn?.board === board && drawn.game === game && drawn.reviews === reviews;
+    if (isSameGame && refresh(this.#entries, drawn.root, root)) return;
     this.#entries = { next: new Map() };
     this.element.className = game;
     /** @type {(path: Path, depth: number) => Stretch} */
@@ -76,18 +85,20 @@ export class MoveList {
       return { line, ...findingsOn(reviews, pathOf(line)), from: Math.max(1, path.length), depth, isBranch: depth > 0 };
     };
     const blocks = document.createDocumentFragment();
-    if (root.comment) blocks.append(remark(root.comment));
+    if (root.comment) blocks.append((this.#entries.remark = remark(root.comment)));
     if (!root.children.length) blocks.append(hint("No moves yet."));
     const stack = root.children.length ? [stretchAt([], 0)] : [];
     for (let stretch = stack.pop(); stretch; stretch = stack.pop()) {
       const { line, from, depth } = stretch;
       const isFork = (/** @type {TreeNode} */ node, /** @type {number} */ at) =>
-        at >= from && line[at - 1].children.length > 1 && line[at - 1].children[0] === node;
-      const fork = line.findIndex(isFork);
-      blocks.append(this.#block(study, stretch, fork < 0 ? line.length - 1 : fork));
-      if (fork < 0) continue;
-      if (fork + 1 < line.length) stack.push({ ...stretch, from: fork + 1, isBranch: false });
-      const others = line[fork - 1].children.slice(1).reverse();
+        at >= from && line[at - 1].children.length > 1 && nextOf(line[at - 1]) === node;
+      const found = line.findIndex(isFork);
+      // Moves after a game's end are listed as variations of a move that is not there.
+      const fork = found < 0 ? line.length : found;
+      blocks.append(this.#block(study, stretch, Math.min(fork, line.length - 1)));
+      if (fork < line.length) stack.push({ ...stretch, from: fork + 1, isBranch: false });
+      const others = line[fork - 1].children.filter((child) => child !== line[fork]).reverse();
+      if (found < 0 && others.length) blocks.append(hint(resultAt(line[fork - 1])));
       stack.push(...others.map(({ move }) => stretchAt([...pathOf(line, fork - 1), move], depth + 1)));
     }
     this.element.replaceChildren(blocks);
@@ -137,7 +148,7 @@ export class MoveList {
       entry = this.#entryAt([node.move], entry);
       entry.element = this.#button(node, judgements[at], isNewTurn, () => this.pick(pathOf(line, at)));
       block.lastElementChild?.append(entry.element);
-      if (node.comment) block.append(remark(node.comment));
+      if (node.comment) block.append((entry.remark = remark(node.comment)));
     }
     return block;
   }

@@ -71,14 +71,11 @@ export const EDITS = {
     return record(state, { name: "the new details", time }, { details });
   },
 
-  /**
-   * Ends the game on the board. A game cannot go on after its end, so any moves that were taken back from here go.
-   * @type {Reducer<{}>}
-   */
+  /** Ends the game at the board's position. @type {Reducer<{}>} */
   resign(state, _, time) {
     const { study, path } = state;
     const resigned = study.opponent?.human;
-    const root = changeAt(promote(study.root, path), path, (node) => ({ ...node, children: [], resigned }));
+    const root = changeAt(promote(study.root, path), path, (node) => ({ ...node, resigned }));
     return record(state, { name: "the resignation", time }, { root });
   },
 

@@ -7,6 +7,16 @@ import { historyOf } from "./select.js";
 import { isSamePath } from "./tree.js";
 
 const MAX_CHANGES = 1000;
+/** After a pause of this length, typing is a new change. */
+const PAUSE_MS = 2000;
+
+/**
+ * The notice that may stay when the game changes. One with an Undo button may not, as it would undo something else.
+ * @param {State} state
+ */
+export function lastingNotice({ notice }) {
+  return notice?.canUndo ? null : notice;
+}
 
 /**
  * @param {State} state
@@ -17,7 +27,8 @@ const MAX_CHANGES = 1000;
  */
 function apply(state, { study, path }, history, time) {
   const changed = Math.max(time, state.study.changed + 1);
-  return { ...state, study: { ...study, changed }, path, histories: { ...state.histories, [study.id]: history } };
+  const histories = { ...state.histories, [study.id]: history };
+  return { ...state, study: { ...study, changed }, path, histories, notice: lastingNotice(state) };
 }
 
 /**
@@ -35,8 +46,8 @@ export function record(state, { name, time, joins }, changes, path = state.path)
   const after = { study: { ...state.study, ...changes }, path };
   const { past } = historyOf(state);
   const last = past.at(-1);
-  const change = { name, before: { study: state.study, path: state.path }, after };
-  if (!joins || last?.name !== name || !isSamePath(last.after.path, path)) {
+  const change = { name, time, before: { study: state.study, path: state.path }, after };
+  if (!joins || last?.name !== name || time - last.time > PAUSE_MS || !isSamePath(last.after.path, path)) {
     return apply(state, after, { past: [...past.slice(1 - MAX_CHANGES), change], future: [] }, time);
   }
   // What came from another tab between the two changes must not be undone with them.
@@ -50,9 +61,9 @@ export function record(state, { name, time, joins }, changes, path = state.path)
  * @param {Change} change
  * @returns {Change}
  */
-function reverse({ study }, { name, before, after }) {
+function reverse({ study }, { name, time, before, after }) {
   const reverted = { study: merge(after.study, before.study, study), path: before.path };
-  return { name, before: { study, path: after.path }, after: reverted };
+  return { name, time, before: { study, path: after.path }, after: reverted };
 }
 
 /**

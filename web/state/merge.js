@@ -94,7 +94,7 @@ function mergeNode(base, ours, theirs) {
     comment: mergeComment(base.comment, ours.comment, theirs.comment),
     marks: mergeSet(base.marks, ours.marks, theirs.marks),
     score: mergeValue(base.score, ours.score, theirs.score),
-    result: ours.result ?? theirs.result,
+    result: mergeValue(base.result, ours.result, theirs.result),
     resigned: mergeValue(base.resigned, ours.resigned, theirs.resigned),
   };
 }
@@ -112,7 +112,8 @@ function mergeDetails(base, ours, theirs) {
 
 /**
  * Applies to `theirs` the changes that led from `base` to `ours`.
- * @param {Study | null} base Null if the two have no known ancestor. The result then has all that either has.
+ * @param {Study | null} base Null if the two have no known ancestor. The result then has all that either has, with the
+ *   main line and the names of the one that was changed last.
  * @param {Study} ours
  * @param {Study} theirs
  * @returns {Study}
@@ -120,10 +121,11 @@ function mergeDetails(base, ours, theirs) {
 export function merge(base, ours, theirs) {
   if (ours === base) return theirs;
   const isChanged = ours.changed !== (base?.changed ?? 0);
+  const [winner, other] = base || ours.changed >= theirs.changed ? [ours, theirs] : [theirs, ours];
   return {
     ...theirs,
-    root: mergeNode(base?.root ?? newRoot(), ours.root, theirs.root),
-    details: mergeDetails(base?.details ?? ours.original?.details ?? {}, ours.details, theirs.details),
+    root: mergeNode(base?.root ?? newRoot(), winner.root, other.root),
+    details: mergeDetails(base?.details ?? winner.original?.details ?? {}, winner.details, other.details),
     reviews: mergeSet(base?.reviews ?? [], ours.reviews, theirs.reviews),
     place: mergeValue(base?.place, ours.place, theirs.place),
     opponent: mergeValue(base?.opponent ?? null, ours.opponent, theirs.opponent),

@@ -3,6 +3,9 @@
 /** @import { Judgement, LineReview, Path, Study } from "../base/types.js" */
 import { commonLength, lineThrough, nodesTo, pathOf } from "./tree.js";
 
+/** This many reviews of deleted lines are kept, since Undo may bring their lines back. */
+const DELETED_REVIEWS = 5;
+
 /**
  * The review that covers most of a line, and the number of moves that it covers.
  * @param {LineReview[]} reviews
@@ -39,18 +42,18 @@ export function findingsOn(reviews, path) {
  */
 export function isReviewed({ root, reviews }) {
   const path = pathOf(lineThrough(root));
-  const { review } = findingsOn(reviews, path);
-  return review?.path.length === path.length && Boolean(review.summary);
+  const { review, length } = closest(reviews, path) ?? {};
+  return length === path.length && Boolean(review?.summary);
 }
 
 /**
- * Adds a review, in place of those that it covers and those of deleted lines.
+ * Adds a review, in place of those that it covers.
  * @param {Study} study
  * @param {LineReview} review
  * @returns {Study}
  */
 export function withReview(study, review) {
-  const isUseful = (/** @type {LineReview} */ { path }) =>
-    commonLength(path, review.path) < path.length && nodesTo(study.root, path).length > path.length;
-  return { ...study, reviews: [review, ...study.reviews.filter(isUseful)] };
+  const others = study.reviews.filter(({ path }) => commonLength(path, review.path) < path.length);
+  const dropped = others.filter(({ path }) => nodesTo(study.root, path).length <= path.length).slice(DELETED_REVIEWS);
+  return { ...study, reviews: [review, ...others.filter((each) => !dropped.includes(each))] };
 }

@@ -28,6 +28,7 @@ const DEFAULT_SETTINGS = {
  * A change that can be undone.
  * @typedef {object} Change
  * @property {string} name What it did, to follow "Undo" or "Redo".
+ * @property {number} time
  * @property {Snapshot} before
  * @property {Snapshot} after
  */
@@ -56,6 +57,7 @@ const DEFAULT_SETTINGS = {
  * @property {boolean} isVisible
  * @property {{ text: string, isError?: boolean, canUndo?: boolean } | null} notice
  * @property {boolean} isOnline Whether the library can be reached.
+ * @property {boolean} isUnsaved Whether a write of the user's changes has failed.
  * @property {string} saveError
  * @property {string} engineError
  * @property {number} attempt Raised to start again whatever failed for lack of the engine.
@@ -87,6 +89,7 @@ export function initialState(settings) {
     isVisible: true,
     notice: null,
     isOnline: true,
+    isUnsaved: false,
     saveError: "",
     engineError: "",
     attempt: 0,

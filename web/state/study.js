@@ -3,7 +3,11 @@
 /** @import { Colour, GameTree, Line, Path, Play, Study, TreeNode } from "../base/types.js" */
 import { hashOf, randomId } from "../base/hash.js";
 import { colourName, otherColour } from "../base/notation.js";
-import { changeAt, lineThrough, pathOf, unflatten } from "./tree.js";
+import { isEqual } from "./merge.js";
+import { changeAt, flatten, lineThrough, nodeAt, pathOf, unflatten } from "./tree.js";
+
+/** A game against the engine in which no reply is owed. @type {Play} */
+export const PLAYING = { name: "play", hint: false, isDue: false };
 
 /**
  * The tree of a game, with its result on the last node of the main line.
@@ -61,11 +65,37 @@ export function lineTo({ game, size, board }, path) {
 }
 
 /**
+ * Whether the user's changes have left a game other than its file has it.
+ * @param {Study} study
+ */
+export function differsFromFile({ root, details, original }) {
+  const workIn = (/** @type {TreeNode} */ tree) =>
+    flatten(tree).map(({ parent, move, comment, marks }) => [parent, move, comment, marks]);
+  return original && !isEqual([workIn(root), details], [workIn(rootOf(original)), original.details]);
+}
+
+/**
+ * The moves of the main line.
+ * @param {Study} study
+ */
+export function gamePath({ root }) {
+  return pathOf(lineThrough(root));
+}
+
+/**
  * The last node of the main line.
  * @param {Study} study
  */
-export function endOf({ root }) {
-  return lineThrough(root).at(-1) ?? root;
+export function endOf(study) {
+  return nodeAt(study.root, gamePath(study));
+}
+
+/**
+ * The result at a node in words, or an empty string.
+ * @param {TreeNode} node
+ */
+export function resultAt({ resigned, result = "" }) {
+  return resigned ? `${colourName(otherColour(resigned))} wins by resignation` : result;
 }
 
 /**
@@ -73,8 +103,7 @@ export function endOf({ root }) {
  * @param {Study} study
  */
 export function resultOf(study) {
-  const { resigned, result = "" } = endOf(study);
-  return resigned ? `${colourName(otherColour(resigned))} wins by resignation` : result;
+  return resultAt(endOf(study));
 }
 
 /**
@@ -91,7 +120,7 @@ export function isUnfinished(study) {
  * @returns {{ study: Study, path: Path, mode: Play }}
  */
 export function resumed(study) {
-  return { study, path: pathOf(lineThrough(study.root)), mode: { name: "play", hint: false, isDue: false } };
+  return { study, path: gamePath(study), mode: PLAYING };
 }
 
 /**

@@ -52,13 +52,21 @@ export function nodeAt(root, path) {
 }
 
 /**
- * The nodes from the root along `path`, and on through the first children to the end of the line.
+ * The child that continues a node's line. A game's end has none: all moves after it are variations.
+ * @param {TreeNode} node
+ */
+export function nextOf({ children, result, resigned }) {
+  return result || resigned ? undefined : children.at(0);
+}
+
+/**
+ * The nodes from the root along `path`, and on to the end of the line.
  * @param {TreeNode} root
  * @param {Path} [path] Without it, the main line.
  */
 export function lineThrough(root, path = []) {
   const line = nodesTo(root, path);
-  for (let next = line.at(-1)?.children[0]; next; next = next.children[0]) line.push(next);
+  for (let next = nextOf(line[line.length - 1]); next; next = nextOf(next)) line.push(next);
   return line;
 }
 
@@ -170,7 +178,7 @@ export function addStone(game, { root, path }, stone) {
 }
 
 /**
- * Makes the line through `path` the main line.
+ * Makes the line through `path` the main line. If it leads past the game's end, the game goes on.
  * @param {TreeNode} root
  * @param {Path} path
  */
@@ -178,8 +186,9 @@ export function promote(root, path) {
   return path.reduce((tree, move, depth) => {
     return changeAt(tree, path.slice(0, depth), (parent) => {
       const child = childOf(parent, move);
-      if (!child || child === parent.children[0]) return parent;
-      return { ...parent, children: [child, ...parent.children.filter((other) => other !== child)] };
+      if (!child || child === nextOf(parent)) return parent;
+      const children = [child, ...parent.children.filter((other) => other !== child)];
+      return { ...parent, children, result: undefined, resigned: undefined };
     });
   }, root);
 }

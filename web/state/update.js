@@ -4,10 +4,11 @@
 /** @import { Reducer } from "./edits.js" */
 /** @import { Settings, State } from "./state.js" */
 import { EDITS } from "./edits.js";
-import { redo, undo } from "./history.js";
+import { lastingNotice, redo, undo } from "./history.js";
 import { isEqual } from "./merge.js";
 import { withReview } from "./reviews.js";
 import { keyOf, positionOf } from "./select.js";
+import { PLAYING } from "./study.js";
 import { changeAt, isSamePath, nodesTo, pathOf } from "./tree.js";
 
 /**
@@ -34,7 +35,15 @@ const REDUCERS = {
   /** @type {Reducer<{ study: Study, path?: Path, mode?: Mode | null }>} */
   open(state, { study, path = study.place, mode = null }, time) {
     const zoom = study.size === state.study.size ? state.zoom : 1;
-    return { ...state, study: { ...study, opened: time }, path, mode, zoom, isMarking: false };
+    return {
+      ...state,
+      study: { ...study, opened: time },
+      path,
+      mode,
+      zoom,
+      isMarking: false,
+      notice: lastingNotice(state),
+    };
   },
 
   /** Takes a later version of the study on the board. @type {Reducer<{ study: Study }>} */
@@ -48,7 +57,7 @@ const REDUCERS = {
     return {
       ...state,
       path,
-      mode: state.mode?.name === "play" ? { name: "play", hint: false, isDue: false } : state.mode,
+      mode: state.mode?.name === "play" ? PLAYING : state.mode,
     };
   },
 

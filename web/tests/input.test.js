@@ -74,3 +74,28 @@ browserTest("a double click on Next skips no puzzle", DESKTOP, async (tab) => {
   await tab.waitFor(".answer.shown");
   await tab.waitFor(".terms", "0 of 2 solved");
 });
+
+browserTest("typing a comment does not list the moves anew", DESKTOP, async (tab) => {
+  await tab.startStudy(writeTemporary("annotated.sgf", ANNOTATED));
+  await tab.waitFor(".move.blunder");
+  await tab.page.fill("#comment", "Long");
+  await tab.waitFor(".remark", "Long");
+  const move = await tab.page.$(".move");
+  await tab.page.keyboard.type("er");
+  await tab.waitFor(".remark", "Longer");
+  assert.ok(await move?.evaluate((element) => element.isConnected));
+});
+
+browserTest("Space holds up no later key after a search has failed", DESKTOP, async (tab) => {
+  await tab.startStudy();
+  await tab.page.evaluate(() => {
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (/** @type {unknown} */ text) {
+      send.call(this, String(text).replace("analyze all", "analyze none"));
+    };
+  });
+  await tab.click("f5");
+  await tab.waitFor("#banner", "Retry");
+  await tab.keys("Space Home");
+  await tab.discs(2, 2);
+});

@@ -73,9 +73,52 @@ browserTest("work in a tab that is closed while the server is down arrives later
   await other.page.goto("about:blank");
   await tab.killServer();
   await tab.page.fill("#comment", "closed");
+  await tab.waitFor("#banner", "wait in this browser");
   await tab.page.close({ runBeforeUnload: true });
-  await other.open(await other.restartServer());
+  const { url } = other;
+  rmSync(join(other.library, "server.json"));
+  await other.open(await other.restartServer("--port", new URL(url).port));
+  assert.notEqual(other.url, url);
   await other.waitFor(".remark", "closed");
+});
+
+browserTest("work that cannot reach the library is exported, and leaving it asks first", DESKTOP, async (tab) => {
+  await tab.startStudy(short());
+  tab.expectFailedConnections();
+  await tab.killServer();
+  await tab.page.click("#comment");
+  await tab.page.keyboard.type("stranded");
+  const file = writeTemporary("unsaved.json", await tab.download("Export them"));
+  await tab.open(await tab.restartServer("--port", "0"));
+  assert.equal(tab.unloadPrompts, 1);
+  await tab.menu("Games");
+  await tab.chooseFiles("Import", file);
+  await tab.stored("stranded");
+});
+
+browserTest("a tab changes only the settings that are set in it", DESKTOP, async (older) => {
+  await older.startStudy();
+  const tab = await older.openTab();
+  await tab.keys("s");
+  await tab.count(".label.legal", 4);
+  await older.page.bringToFront();
+  await older.press("Book");
+  await older.reload();
+  await older.count(".label.legal", 4);
+  await older.waitFor('[role=tab][aria-selected="true"]', "Book");
+});
+
+browserTest("a damaged collection is named, and other files still open", DESKTOP, async (tab) => {
+  mkdirSync(join(tab.library, "state"));
+  writeFileSync(join(tab.library, "state", "collection.json"), "{");
+  await tab.startStudy();
+  await tab.paste(CLUB);
+  await tab.waitFor("#notice");
+  await tab.page.locator("dialog .game", { hasText: "Zoë" }).click();
+  await tab.waitFor("#title", "Ann – Zoë");
+  await tab.reload();
+  await tab.menu("Open");
+  await tab.waitFor("#notice", "collection.json");
 });
 
 browserTest("a failed write is shown, and made good", DESKTOP, async (tab) => {
@@ -147,4 +190,31 @@ browserTest("an exported library is imported whole", DESKTOP, async (tab) => {
   await tab.waitFor(".remark", "kept");
   await tab.press("Explorer");
   await tab.waitFor(".file", "club.txt");
+});
+
+browserTest("a hidden tab ends its search's session, and a tab too many says so", DESKTOP, async (tab) => {
+  await tab.startStudy();
+  await tab.waitFor(".label.best");
+  tab.expectFailedConnections();
+  const setHidden = (/** @type {boolean} */ value) =>
+    tab.page.evaluate((value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, value);
+  const takeSessions = () =>
+    tab.page.evaluate(async () => {
+      const sockets = (Object(window).sockets ??= []);
+      for (let isOpen = true; isOpen;) {
+        const socket = new WebSocket(new URL("engine", location.href).href.replace("http", "ws"));
+        isOpen = await new Promise((end) => ((socket.onopen = () => end(true)), (socket.onclose = () => end(false))));
+        if (isOpen) sockets.push(socket);
+      }
+      return sockets.length;
+    });
+  const taken = await takeSessions();
+  assert.ok(taken >= 25 * 5, "25 tabs fit");
+  await setHidden(true);
+  for (let tries = 0; (await takeSessions()) === taken; tries++) assert.ok(tries < 9, "the session stays");
+  await setHidden(false);
+  await tab.waitFor("#banner", "too many tabs");
 });

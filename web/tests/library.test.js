@@ -75,12 +75,12 @@ test("work is unsaved until the library has it, and a write whose reply is lost 
   const tab = tabOn(store);
   await tab.sync.flush();
   faults.push("refuse", "lose the reply");
-  tab.act(comment("go"));
+  tab.act(comment("a move"));
   await tab.sync.flush();
   assert.equal(tab.sync.unsaved.length, 1);
-  tab.act(comment("good"));
+  tab.act(comment("a good move"));
   await tab.sync.flush();
-  assert.deepEqual([await storedOutline(store), tab.sync.unsaved], ["a B{good}", []]);
+  assert.deepEqual([await storedOutline(store), tab.sync.unsaved], ["a B{a good move}", []]);
 });
 
 test("only new work brings back a removed game", async () => {
@@ -114,6 +114,19 @@ test("an import merges with the games that are there", async () => {
   await Promise.all([ours.sync.flush(), theirs.sync.flush()]);
   await importLibrary(here.store, await (await exportLibrary(there.store)).file.text());
   assert.equal(await storedOutline(here.store), "a (B{here}) (C)");
+});
+
+test("an older backup undoes no later choice of main line or name", async () => {
+  const { store } = memoryStore();
+  const tab = tabOn(store);
+  tab.act({ type: "describeGame", details: { black: "An" } });
+  await tab.sync.flush();
+  const backup = await (await exportLibrary(store)).file.text();
+  tab.act(goTo("a"), play("C"), { type: "makeMain" }, { type: "describeGame", details: { black: "Ann" } });
+  await tab.sync.flush();
+  await importLibrary(store, backup);
+  await tab.sync.refresh(tab.state.study.id);
+  assert.deepEqual([await storedOutline(store), tab.state.study.details.black], ["a (C) (B)", "Ann"]);
 });
 
 test("a damaged or later file is refused by its cause, and changes nothing", async () => {

@@ -2,6 +2,8 @@
 
 /** @import { Tab } from "./browser.js" */
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { DESKTOP, PHONE, browserTest, writeTemporary } from "./browser.js";
 import { CLUB, FOUR, SHORT, WIPEOUT } from "./games.js";
 
@@ -96,6 +98,17 @@ browserTest("on a phone, Play is one tap, and a game is resumed, resigned and pl
   await tab.waitFor(".status", "Your move");
 });
 
+browserTest("the engine does not move when a game is opened again at an earlier position", DESKTOP, async (tab) => {
+  await tab.startStudy();
+  await tab.press("Play");
+  await tab.waitFor(".status", "Your move");
+  await tab.click("f5");
+  await tab.discs(3, 3);
+  await tab.keys("ArrowLeft");
+  await tab.stored('"place":["5f"]');
+  await (await tab.openInNewBrowser()).waitFor(".status", "An earlier position");
+});
+
 browserTest("the game screen tells of a pass and of the stones left", PHONE, async (tab) => {
   await tab.startStudy(writeTemporary("pass.txt", "d3 c3 b3 b2 f5 a3 a1"));
   await startGame(tab, { "You play": "white" });
@@ -114,6 +127,9 @@ browserTest("Play from here names the players anew, and Edit then Cancel goes on
   await tab.waitFor("#title", "flipsix, level 2 – You");
   await tab.menu("Edit the position");
   await tab.click("a1");
+  await tab.press("Menu");
+  assert.doesNotMatch(await tab.page.innerText("dialog .entries"), /Play from here/);
+  await tab.keys("Escape");
   await tab.press("Cancel");
   await playMove(tab, "d3");
   await tab.count(".move", 5);
@@ -180,4 +196,24 @@ browserTest("Connect6: threats, a proved win, and finding it in practice", DESKT
   await tab.click("J8 J13");
   await tab.waitFor(".answer.right");
   await tab.waitFor(".six");
+});
+
+browserTest("practice passes over a game that cannot be read, and This game is the puzzle's", DESKTOP, async (tab) => {
+  await tab.startStudy(writeTemporary("wipeout.sgf", WIPEOUT));
+  await tab.stored('"isReviewed":true');
+  const later = JSON.parse(tab.storedGames()[0]);
+  const summary = { ...later.summary, time: later.summary.time + 1e6 };
+  writeFileSync(join(tab.library, "games", "later.json"), JSON.stringify({ ...later, summary, version: 9 }));
+  await tab.menu("New");
+  await tab.press("Start");
+  await tab.discs(2, 2);
+  await tab.menu("Practice");
+  await tab.choose({ "Mistakes in": "library", Colour: "white" });
+  await tab.press("Find mistakes");
+  await tab.waitFor("#notice", "games/later has version 9");
+  await skipTo(tab, "f5");
+  await tab.menu("Practice");
+  await tab.press("Find mistakes");
+  await tab.count("dialog", 0);
+  await tab.waitFor(".answer.asked");
 });

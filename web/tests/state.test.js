@@ -11,7 +11,8 @@ import { merge } from "../state/merge.js";
 import { puzzlesOf } from "../state/puzzles.js";
 import { keyOf, shownLine } from "../state/select.js";
 import { Store } from "../state/store.js";
-import { resultOf } from "../state/study.js";
+import { PLAYING, differsFromFile, gamePath, resultOf } from "../state/study.js";
+import { update } from "../state/update.js";
 import { after, comment, goTo, opened, outline, play } from "./studies.js";
 
 const [UNDO, REDO, DELETE, MAKE_MAIN] = /** @type {Action[]} */ (
@@ -101,11 +102,41 @@ test("a Connect6 turn in the other order is the same turn", () => {
 
 test("against the engine, the moves that stand are the main line", () => {
   const { study } = opened("a B");
-  const mode = /** @type {const} */ ({ name: "play", hint: false, isDue: false });
+  const mode = PLAYING;
   const game = after(opened(""), { type: "open", study: { ...study, opponent: { human: "black", level: "1" } }, mode });
   const replayed = after(game, goTo(""), play("c"), play("D"));
   assert.equal(shown(replayed), "(c D) (a B)");
   assert.equal(resultOf(after(replayed, { type: "resign" }).study), "White wins by resignation");
+  const early = after(replayed, goTo("c"), { type: "resign" });
+  assert.deepEqual([shown(early), gamePath(early.study)], ["(c D) (a B)", ["c"]]);
+});
+
+test("moves after a game's end are analysis, until they are made the main line", () => {
+  const analysed = after(opened("a B", { result: "Black wins on time" }), play("c D"));
+  const game = (/** @type {State} */ { study }) => [gamePath(study).join(" "), resultOf(study)];
+  assert.deepEqual(game(analysed), ["a B", "Black wins on time"]);
+  assert.deepEqual(game(after(analysed, MAKE_MAIN)), ["a B c D", ""]);
+  assert.deepEqual(game(after(analysed, MAKE_MAIN, UNDO)), game(analysed));
+});
+
+test("typing after a pause is a change of its own", () => {
+  const typed = update(after(opened("a"), comment("thought")), comment("x"), Date.now());
+  assert.equal(shown(after(typed, UNDO)), "a{thought}");
+});
+
+test("a notice's Undo goes once it would undo something else", () => {
+  const deleted = after(opened("a B"), DELETE, { type: "set", to: { notice: { text: "Deleted.", canUndo: true } } });
+  assert.ok(after(deleted, goTo("")).notice);
+  assert.equal(after(deleted, play("C")).notice, null);
+  assert.equal(after(deleted, { type: "open", study: opened("b").study }).notice, null);
+});
+
+test("a game that is reverted no longer differs from its file", () => {
+  const changed = after(opened("a B"), comment("note"));
+  assert.deepEqual(
+    [changed, after(changed, { type: "revert" })].map(({ study }) => differsFromFile(study)),
+    [true, false],
+  );
 });
 
 test("a result belongs to its line", () => {
@@ -153,6 +184,12 @@ test("a variation's review leaves the main line's as it is", () => {
     puzzles.map(({ line }) => line.moves),
     [["a"]],
   );
+});
+
+test("undo brings a deleted line back with its review", () => {
+  const game = opened("a B c");
+  const undone = after(game, reviewed(game, "a B c", 1), DELETE, reviewed(game, "a B", 2), UNDO);
+  assert.equal(shownLine(undone).review?.summary?.conclusion, "a B c");
 });
 
 test("a score is kept with its own position, and others have none", () => {

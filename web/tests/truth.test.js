@@ -97,3 +97,19 @@ browserTest("the editor says how many stones are left, and refuses a wrong posit
   await tab.press("Done");
   await tab.waitFor(".label.won", "W1");
 });
+
+browserTest("analysis after a resignation leaves the result, and is saved as a comment", DESKTOP, async (tab) => {
+  await tab.startStudy(writeTemporary("resigned.sgf", "(;GM[2]RE[B+R];B[f5];W[d6];B[c3])"));
+  await tab.click("d3 c4");
+  await tab.count(".variation .move", 2);
+  await tab.page.fill("#comment", "Tiger");
+  await tab.page.locator(".move", { hasText: "c3" }).click();
+  await tab.click("f4");
+  await tab.count(".variation .move", 3);
+  await tab.page.locator(".move", { hasText: "c3" }).click();
+  await tab.keys("ArrowRight");
+  await tab.waitFor(".move[aria-current]", "d3");
+  await tab.waitFor("#facts", "Black wins by resignation");
+  await tab.checkLayout("after the end");
+  assert.match(await tab.save("sgf"), /RE\[B\+R.*B\[c[3c]\]\s*C\[After the end: d3 \(f4\) c4 \{Tiger\}\]\)/s);
+});

@@ -45,9 +45,9 @@ use sockets::OpenSockets;
 use store::Store;
 use store::socket::StoreService;
 
-const MAX_CONNECTIONS: usize = 128;
-/// Each session may allocate a transposition table. A browser tab opens up to four sessions.
-const MAX_SESSIONS: usize = 32;
+const MAX_CONNECTIONS: usize = 256;
+/// A browser tab opens up to five. Two of them search, and end while the tab is hidden, which frees their tables.
+const MAX_SESSIONS: usize = 128;
 /// A tab has one.
 const MAX_STORE_SOCKETS: usize = 64;
 

@@ -136,11 +136,11 @@ fn the_explorer_counts_a_file_once_however_often_it_is_named_or_added() {
     }
 }
 
-/// The test fills all 32 session slots, so a new tab can connect only once the closed tab's search has ended.
+/// The test fills all 128 session slots, so a new tab can connect only once the closed tab's search has ended.
 #[test]
 fn a_closed_tab_stops_its_search() {
     let server = Server::start(&[]);
-    let mut tabs: Vec<_> = (0..32).map(|_| server.tab().unwrap()).collect();
+    let mut tabs: Vec<_> = (0..128).map(|_| server.tab().unwrap()).collect();
     assert!(server.tab().is_none());
     assert!(server.store().read("games/a").is_null(), "the library's socket needs no slot");
     assert_eq!(tabs[0].ask("newgame reversi 20\nsolve\nperft 30\nanalyze_stream"), "=");
