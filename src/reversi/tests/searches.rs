@@ -1,5 +1,5 @@
 use super::naive::Naive;
-use super::{Harness, exact_discs, played_to, scattered};
+use super::{Harness, after, exact_discs, played_to, scattered};
 use crate::base::{Colour, GameKind};
 use crate::reversi::Position;
 use crate::search::{Certainty, Limits, ScoreWindow, TranspositionTable};
@@ -144,5 +144,17 @@ fn a_game_that_must_end_early_is_solved_however_many_cells_are_empty() {
         (cells[0], cells[1], cells[3]) = (Some(Colour::Black), Some(Colour::White), Some(Colour::White));
         let position = Position::from_cells(size, &cells, Colour::Black).unwrap();
         assert_eq!(Harness::new().solve(&position), Naive::of(&position).solve());
+    }
+}
+
+#[test]
+fn every_estimate_has_a_line_after_searches_that_were_cut_short() {
+    let (mut harness, game) = (Harness::new(), "f5 d6 c3 d3 c4 f4 e6 f6 g4 f3 e3 e2");
+    for plies in 1..=12 {
+        let position = after(8, &game[..3 * plies - 1]);
+        for nodes in [5_000, 20_000] {
+            let report = harness.run(Limits::nodes(nodes), |player, context| player.analyze(&position, 99, context));
+            assert!(report.lines.iter().all(|line| line.moves.len() > 1), "{report:?}");
+        }
     }
 }

@@ -22,7 +22,7 @@ fn every_source_file_of_the_page_is_served_and_no_other() {
         |folder: &str| fs::read_dir(web.join(folder)).unwrap().map(|entry| entry.unwrap().file_name().into_string());
     let mut sources = vec!["index.html".to_owned()];
     for folder in list("").map(Result::unwrap) {
-        if web.join(&folder).is_dir() && !["tests", "node_modules"].contains(&folder.as_str()) {
+        if web.join(&folder).is_dir() && !["site", "tests", "node_modules"].contains(&folder.as_str()) {
             sources.extend(list(&folder).map(|name| format!("{folder}/{}", name.unwrap())));
         }
     }
@@ -34,7 +34,7 @@ fn every_source_file_of_the_page_is_served_and_no_other() {
     assert!(server.get(server.path.trim_end_matches('/'), "").contains(&format!("Location: {}\r\n", server.path)));
     let outside = ["Cargo.toml", "../Cargo.toml", "%2e%2e/Cargo.toml", "/index.html", "base/../eslint.config.js"];
     let tooling = ["package.json", "eslint.config.js", "tests/browser.js", "node_modules/eslint/lib/api.js"];
-    for name in outside.into_iter().chain(tooling) {
+    for name in outside.into_iter().chain(tooling).chain(["site/main.js"]) {
         assert_eq!(status(&server.get(&format!("{}{name}", server.path), "")), "404", "{name}");
     }
 }

@@ -68,11 +68,9 @@ impl<B: Board> Root<'_, B> {
                 moves.push(Move::Pass);
             }
             let entry = TranspositionEntry::probe(self.searcher.table, board::key(&own, &other));
-            // In the midgame a node's score is blended with its static evaluation, and so differs from its child's.
-            // There, any entry whose bounds meet counts as a match.
-            let agrees =
-                |entry: &TranspositionEntry| entry.lower == score || (is_estimate && entry.lower == entry.upper);
-            let entry = entry.filter(|entry| agrees(entry) && entry.depth >= depth);
+            // In the midgame any hash move will do. A node's score is blended with its static evaluation, a late root
+            // move is searched less deeply, and an earlier search that was cut short leaves deeper, one-sided bounds.
+            let entry = entry.filter(|entry| is_estimate || (entry.lower == score && entry.depth >= depth));
             let Some(cell) = entry.and_then(|entry| entry.best).filter(|&cell| board.moves(own, other).has(cell))
             else {
                 break;
