@@ -46,8 +46,7 @@ for (const [game, moves] of Object.entries(GAMES)) {
     await tab.page.evaluate("watched.delays.length = 0");
     for (const [done, move] of moves.split(" ").entries()) {
       await tab.click(move);
-      await tab.count(".move", done + 1);
-      await tab.waitFor(".label:not(.legal)");
+      await tab.page.waitForFunction((done) => Object(window).watched.delays.length > done, done);
     }
     /** @type {number[]} */
     const delays = await tab.page.evaluate("watched.delays.map(Math.round).sort((one, other) => one - other)");
