@@ -212,9 +212,10 @@ export class Tab {
    */
   async count(selector, count) {
     const holds = `document.querySelectorAll(${JSON.stringify(selector)}).length`;
-    for (let tries = 0; tries < 600 && (await this.page.evaluate(holds)) !== count; tries++)
+    for (let tries = 0, found; (found = await this.page.evaluate(holds)) !== count; tries++) {
+      assert.ok(tries < 600, `${found} elements match ${selector}, not ${count}`);
       await this.page.waitForTimeout(50);
-    assert.equal(await this.page.evaluate(holds), count, selector);
+    }
   }
 
   /**
@@ -285,7 +286,9 @@ export class Tab {
 
   /** The middle of a cell such as `f5` or `J9`, on the screen. @param {string} name */
   centreOf(name) {
-    return this.page.evaluate((name) => {
+    return this.page.evaluate(async (name) => {
+      // The board may be about to turn or zoom.
+      await new Promise(requestAnimationFrame);
       const discs = document.querySelectorAll(".discs circle");
       const row = Number(name.slice(1)) - Number(name[0] >= "a");
       const disc = discs[row * Math.sqrt(discs.length) + name.toLowerCase().charCodeAt(0) - 97];
