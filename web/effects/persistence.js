@@ -41,13 +41,17 @@ function storeTab({ study, path, mode }) {
  * @param {App} app
  */
 function storeSettings({ store }) {
-  for (const [name, initial] of Object.entries(store.state.settings)) {
-    let last = initial;
-    store.subscribe(({ settings }) => {
-      const value = settings[/** @type {keyof Settings} */ (name)];
-      if (value !== last) writeJson("localStorage", SETTINGS_KEY, { ...storedSettings(), [name]: (last = value) });
-    });
-  }
+  /** @type {Record<string, unknown>} */
+  let last = store.state.settings;
+  store.watch(
+    ({ settings }) => [settings],
+    ({ settings }) => {
+      const changed = Object.entries(settings).filter(([name, value]) => value !== last[name]);
+      last = settings;
+      if (changed.length)
+        writeJson("localStorage", SETTINGS_KEY, { ...storedSettings(), ...Object.fromEntries(changed) });
+    },
+  );
 }
 
 /**

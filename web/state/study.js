@@ -4,7 +4,7 @@
 import { hashOf, randomId } from "../base/hash.js";
 import { colourName, otherColour } from "../base/notation.js";
 import { isEqual } from "./merge.js";
-import { changeAt, flatten, lineThrough, nodeAt, pathOf, unflatten } from "./tree.js";
+import { changeAt, flatten, lineThrough, pathOf, unflatten } from "./tree.js";
 
 /** A game against the engine in which no reply is owed. @type {Play} */
 export const PLAYING = { name: "play", hint: false, isDue: false };
@@ -86,8 +86,8 @@ export function gamePath({ root }) {
  * The last node of the main line.
  * @param {Study} study
  */
-export function endOf(study) {
-  return nodeAt(study.root, gamePath(study));
+export function endOf({ root }) {
+  return lineThrough(root).at(-1) ?? root;
 }
 
 /**

@@ -4,10 +4,8 @@
 /** @import { BrowserContext, BrowserContextOptions, Page } from "playwright-core" */
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -45,15 +43,6 @@ after(async () => {
 export function writeTemporary(name, content) {
   writeFileSync(join(folder, name), content);
   return join(folder, name);
-}
-
-/** A port below those that the system gives to clients, so that none takes it while its server is down. */
-async function freePort() {
-  for (;;) {
-    const port = randomInt(20_000, 30_000);
-    const probe = createServer().listen(port, "127.0.0.1");
-    if (await once(probe, "listening").catch(() => null)) return once(probe.close(), "close").then(() => String(port));
-  }
 }
 
 /** What the tabs of one test share: the library, its servers, the browser profiles and what went wrong in them. */
@@ -160,9 +149,7 @@ export class Tab {
 
   /** Starts a server on a free port, unless `flags` name one, and opens its page. @param {string[]} flags */
   async startStudy(...flags) {
-    await this.open(
-      await this.#fixture.serve(flags.includes("--port") ? flags : ["--port", await freePort(), ...flags]),
-    );
+    await this.open(await this.#fixture.serve(flags.includes("--port") ? flags : ["--port", "0", ...flags]));
   }
 
   /** Kills the server with SIGKILL, and waits until it is gone. */

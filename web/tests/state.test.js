@@ -102,8 +102,11 @@ test("a Connect6 turn in the other order is the same turn", () => {
 
 test("against the engine, the moves that stand are the main line", () => {
   const { study } = opened("a B");
-  const mode = PLAYING;
-  const game = after(opened(""), { type: "open", study: { ...study, opponent: { human: "black", level: "1" } }, mode });
+  const game = after(opened(""), {
+    type: "open",
+    study: { ...study, opponent: { human: "black", level: "1" } },
+    mode: PLAYING,
+  });
   const replayed = after(game, goTo(""), play("c"), play("D"));
   assert.equal(shown(replayed), "(c D) (a B)");
   assert.equal(resultOf(after(replayed, { type: "resign" }).study), "White wins by resignation");
