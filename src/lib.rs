@@ -19,6 +19,8 @@ mod notation;
 pub mod record;
 mod render;
 
+mod book;
+
 mod engine;
 
 pub mod analysis;

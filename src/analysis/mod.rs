@@ -1,5 +1,5 @@
 //! What can be said about a game beyond its best move: its opening's name, what others played in
-//! its positions, and what each of its moves lost.
+//! its positions, and what each of its moves lost. Opening books are built here too.
 //!
 //! ```
 //! use flipsix::analysis::{Effort, Explorer, Reviewer, opening_name};
@@ -20,11 +20,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod book_builder;
 mod explorer;
 mod openings;
 mod review;
 mod zobrist;
 
+pub use crate::book::{Book, BookError, BookFile, BookFormat, Extent};
+pub use book_builder::{BookBuilder, BookLines, BuildError, Growth};
 pub use explorer::{Continuation, Exploration, Explorer, ExplorerFull, Results};
 pub use openings::{opening_line, opening_name};
 pub use review::{Effort, Evaluation, Mark, PlayerStats, Review, Reviewer, Theory, Turn, prescribed_moves};

@@ -1,6 +1,6 @@
 //! Zobrist hashing under the eight symmetries of the board, for a key that mirrored and rotated positions share.
 
-use crate::base::{Colour, GameKind, Point};
+use crate::base::{Colour, GameKind, Point, splitmix64};
 use crate::game::Position;
 
 const STRIDE: usize = 26;
@@ -10,18 +10,11 @@ const DIRECTIONS: [(i8, i8); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), 
 static ZOBRIST_KEYS: [[u64; 2]; STRIDE * STRIDE] = {
     let (mut table, mut index) = ([[0; 2]; STRIDE * STRIDE], 0);
     while index < 2 * table.len() {
-        table[index / 2][index % 2] = split_mix(index as u64);
+        table[index / 2][index % 2] = splitmix64(index as u64);
         index += 1;
     }
     table
 };
-
-const fn split_mix(index: u64) -> u64 {
-    let mut value = (index + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    value ^ value >> 31
-}
 
 /// The hashes of a position's eight symmetric images, as [`Point::transformed`] numbers them.
 #[derive(Clone, Copy, Debug)]
@@ -84,7 +77,7 @@ impl SymmetricHash {
             + (self.size << 3)
             + ((self.kind as usize) << 2)
             + mover;
-        self.least() ^ split_mix(rules as u64)
+        self.least() ^ splitmix64(rules as u64)
     }
 
     /// The symmetries that turn the position into its canonical image, the one with the least hash. There are

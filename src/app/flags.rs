@@ -1,10 +1,9 @@
 //! The engine's options as command-line flags, for every subcommand that searches.
 
-use std::fs::File;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Context as _;
+use anyhow::anyhow;
 use clap::{Arg, Args};
 
 use crate::engine::Engine;
@@ -40,10 +39,13 @@ pub struct EngineFlags {
     /// Whether to play from the opening book [default: on]
     #[arg(long, value_name = "on|off", value_parser = options::parse_switch, help_heading = "Engine")]
     pub book: Option<bool>,
+    /// The most discs that a book move may give away for variety [default: 0.5]
+    #[arg(long, value_name = "DISCS", value_parser = options::parse_variety, help_heading = "Engine")]
+    pub variety: Option<u16>,
     /// Instruction set: the fastest that the CPU has, or plain code [default: auto]
     #[arg(long, value_name = "auto|portable", value_parser = options::parse_cpu, help_heading = "Engine")]
     pub cpu: Option<CpuPath>,
-    /// Weights or a book to use in place of the built-in ones; may be repeated
+    /// Weights to use in place of the built-in ones, or a book to lay over the built-in one; may be repeated
     #[arg(long, value_name = "FILE", help_heading = "Engine")]
     pub weights: Vec<PathBuf>,
 }
@@ -72,6 +74,7 @@ impl EngineFlags {
             threads: self.threads.unwrap_or(default.threads),
             hash_mib: self.hash.unwrap_or(default.hash_mib),
             book: self.book.unwrap_or(default.book),
+            variety: self.variety.unwrap_or(default.variety),
             cpu: self.cpu.unwrap_or(default.cpu),
             ..default
         }
@@ -93,6 +96,19 @@ impl EngineFlags {
         self.options().limits()
     }
 
+    /// The limits that the user gave. The default `--movetime` is left out: it would make a search by depth or nodes
+    /// differ from run to run.
+    pub fn given_limits(&self) -> Limits {
+        let limits = self.limits();
+        Limits { time: limits.time.filter(|_| self.movetime.is_some()), ..limits }
+    }
+
+    /// As [`EngineFlags::limits`], but a depth or a number of nodes takes the place of the default time.
+    pub fn limits_for_batch(&self) -> Limits {
+        let given = self.given_limits();
+        if given.depth.is_some() || given.nodes.is_some() { given } else { self.limits() }
+    }
+
     /// An engine set up as the flags ask.
     pub fn engine(&self) -> anyhow::Result<Engine> {
         // Apply the settings through `configure`, so that too little memory for `--hash` fails now, not in mid-game.
@@ -102,8 +118,7 @@ impl EngineFlags {
             engine.seed(seed);
         }
         for path in &self.weights {
-            let mut load = || engine.load_data(File::open(path)?);
-            load().with_context(|| format!("cannot load {}", path.display()))?;
+            engine.load_file(path).map_err(|error| anyhow!("cannot load {error}"))?;
         }
         Ok(engine)
     }

@@ -8,11 +8,12 @@ pub mod flags;
 
 // The larger subcommands.
 pub mod arena;
+mod book;
 pub mod conform;
 mod review;
-pub mod train;
 
 mod report;
 mod server;
+pub mod train;
 
 pub mod cli;

@@ -13,7 +13,7 @@ const MAGIC: &[u8; 8] = b"FLIPSIX\x1a";
 const NAME_BYTES: usize = 24;
 /// How many bytes at the start of a file identify its format: the magic number and the name.
 pub const NAMED_BYTES: usize = MAGIC.len() + NAME_BYTES;
-const HEADER_BYTES: usize = NAMED_BYTES + 16;
+pub const HEADER_BYTES: usize = NAMED_BYTES + 16;
 /// The largest payload that is read or written. It is far above any real one, and stops a damaged length field from
 /// exhausting memory.
 pub const MAX_PAYLOAD_BYTES: usize = 128 << 20;
@@ -104,6 +104,12 @@ impl DataFormat {
     pub fn decode(self, file: impl Read) -> Result<Vec<u8>, DataError> {
         Frame::read_single(file)?.into_payload(self)
     }
+}
+
+/// The first [`NAMED_BYTES`] of a file, which tell its format, and a reader of the whole file.
+pub fn peek<R: Read>(mut file: R) -> io::Result<(Vec<u8>, impl Read + use<R>)> {
+    let head = read_up_to(&mut file, NAMED_BYTES)?;
+    Ok((head.clone(), io::Cursor::new(head).chain(file)))
 }
 
 /// The format name in `head`, the first bytes of a file, or `None` if they lack flipsix's magic number.

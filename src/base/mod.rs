@@ -6,11 +6,13 @@ mod error;
 mod kind;
 mod number;
 mod point;
+mod shard;
 pub mod text;
 
 pub use colour::{Colour, Outcome};
 pub use error::RuleError;
 pub use kind::GameKind;
-pub use number::{bits, round_to_hundredths};
+pub use number::{bits, round_to_hundredths, splitmix64};
 pub use point::{Move, Point};
+pub use shard::Shard;
 pub use text::{printable, quoted};

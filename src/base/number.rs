@@ -15,3 +15,11 @@ pub fn bits(set: impl Into<u64>) -> impl Iterator<Item = usize> {
         lowest
     })
 }
+
+/// Number `index` of the SplitMix64 sequence: a well-mixed key for Zobrist hashing.
+pub const fn splitmix64(index: u64) -> u64 {
+    let x = index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    x ^ x >> 31
+}

@@ -42,6 +42,15 @@ impl Point {
         let row = if symmetry & 2 == 0 { self.row } else { last - self.row };
         if symmetry & 4 == 0 { Point::new(column, row) } else { Point::new(row, column) }
     }
+
+    /// The symmetry that undoes this one. Only the two quarter turns are not their own inverse.
+    pub(crate) const fn inverse(symmetry: u8) -> u8 {
+        match symmetry {
+            5 => 6,
+            6 => 5,
+            _ => symmetry,
+        }
+    }
 }
 
 /// One disc, one stone or one pass. A Connect6 turn is two moves.

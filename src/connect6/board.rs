@@ -6,7 +6,7 @@
 
 use super::cell::{CELLS, Cell, CellSet, Pair, STEPS, STRIDE};
 use super::position::{MAX_SIZE, Position};
-use crate::base::{Colour, Point, bits};
+use crate::base::{Colour, Point, bits, splitmix64};
 use crate::search::HashKey;
 
 const LINES_PER_DIRECTION: usize = 64;
@@ -348,12 +348,4 @@ static ZOBRIST_KEYS: [[HashKey; CELLS]; 2] = {
 
 const fn random_key(index: usize) -> HashKey {
     HashKey(splitmix64(2 * index as u64), splitmix64(2 * index as u64 + 1))
-}
-
-/// The SplitMix64 generator's output at `index`.
-pub const fn splitmix64(index: u64) -> u64 {
-    let x = index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    x ^ x >> 31
 }

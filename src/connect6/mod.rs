@@ -8,7 +8,6 @@
 //! Points are hundredths of the log-odds of winning.
 
 mod board;
-mod book;
 mod cell;
 mod draw;
 mod eval;
@@ -36,7 +35,6 @@ pub use tuning::Tuning;
 /// What the trainer shares with the engine.
 pub mod learning {
     pub use super::board::Board;
-    pub use super::book::{BOOK, Book};
     pub use super::cell::{CELLS, Cell, Pair};
     #[cfg(test)]
     pub use super::eval::Evaluator;

@@ -1,7 +1,7 @@
-//! The Connect6 player: picks between the book, the weaker levels and the search.
+//! The Connect6 player: picks between the weaker levels and the search.
 
 use super::board::Board;
-use super::book::{BOOK, Book};
+use super::cell::Pair;
 use super::eval::Evaluator;
 use super::eval::pattern::PatternTable;
 use super::eval::weights::{WEIGHTS, Weights};
@@ -12,18 +12,16 @@ use super::threat_search::{KillerMoves, ThreatTables};
 use super::tuning::Tuning;
 use crate::base::datafile::{DataError, Frame};
 use crate::base::{Colour, Point};
-use crate::search::{Level, Line, Report, Score, SearchContext};
+use crate::search::{Level, Report, Score, SearchContext};
 use crate::simd::CpuPath;
-use crate::system::memory;
 
 /// The search graph gets the half of `hash` that the transposition table leaves, plus `min(hash, EXTRA_MIB)` MiB.
 const EXTRA_MIB: usize = 48;
 
 #[derive(Default)]
 pub struct Player {
-    /// Weights loaded from a file. `None` stands for the built-in ones, as it does for `book`.
+    /// Weights loaded from a file. `None` stands for the built-in ones.
     weights: Option<Box<Weights>>,
-    book: Option<Book>,
     pub tuning: Tuning,
     /// The state that is kept from one search to the next. `None` until the first search.
     search_state: Option<(Graph, KillerMoves, ProofReplays)>,
@@ -31,13 +29,10 @@ pub struct Player {
 
 impl Player {
     pub fn load(&mut self, frame: Frame) -> Result<(), DataError> {
-        if frame.is(WEIGHTS) {
-            self.weights = Some(Box::new(Weights::read(frame)?));
-        } else if frame.is(BOOK) {
-            self.book = Some(memory::with_room_to_spare(Book::read(frame)?)?);
-        } else {
+        if !frame.is(WEIGHTS) {
             return Err(frame.wrong_kind("weights or a book"));
         }
+        self.weights = Some(Box::new(Weights::read(frame)?));
         Ok(())
     }
 
@@ -78,6 +73,11 @@ impl Player {
         self.search_state = None;
     }
 
+    /// Whether `level` finds its turn by a search here, and so may take one from a book instead.
+    pub fn searches(level: Level, position: &Position) -> bool {
+        matches!(Strategy::of(level, position), Strategy::Search { .. })
+    }
+
     pub fn choose(&mut self, position: &Position, context: &mut SearchContext<'_>) -> Report {
         let settings = context.settings;
         let nodes = match Strategy::of(settings.level, position) {
@@ -89,11 +89,6 @@ impl Player {
                 return Report { lines, nodes: 1, elapsed: context.time_manager.elapsed() };
             }
         };
-        let book = settings.book.then(|| self.book());
-        if let Some((turn, points)) = book.and_then(|book| book.choose(position, context.random)) {
-            let lines = vec![estimated_line(&[turn], Score::Points(points), 1)];
-            return Report { lines, nodes: 0, elapsed: context.time_manager.elapsed() };
-        }
         // Graded levels search on one thread: their node limit is per thread, so more would make them stronger.
         let threads = if settings.level == Level::Max { settings.threads } else { 1 };
         let task = SearchTask { nodes, threads, ..self.task(Purpose::Play, context) };
@@ -105,17 +100,20 @@ impl Player {
         self.search_state.as_ref().map(|(graph, ..)| mcts::ranking(graph, position, &self.tuning)).unwrap_or_default()
     }
 
-    fn book(&self) -> &Book {
-        self.book.as_ref().unwrap_or_else(|| Book::built_in())
-    }
-
-    pub fn book_lines(&self, position: &Position) -> Vec<Line> {
-        let line = |(turn, points)| estimated_line(&[turn], Score::Points(points), 1);
-        self.book().turns(position).into_iter().map(line).collect()
-    }
-
     pub fn analyze(&mut self, position: &Position, lines: usize, context: &mut SearchContext<'_>) -> Report {
         mcts::run(position, self.task(Purpose::Analysis(lines), context), context)
+    }
+
+    /// Scores the best of the turns that are not `excluded`. There is no line if all of those lose at once, and a position
+    /// that needs no search may give an excluded turn.
+    pub fn best_other(
+        &mut self,
+        position: &Position,
+        excluded: impl Iterator<Item = [Point; 2]>,
+        context: &mut SearchContext<'_>,
+    ) -> Report {
+        let excluded: Vec<Pair> = excluded.map(|[one, other]| Pair::new(one.into(), other.into())).collect();
+        mcts::run(position, SearchTask { excluded: &excluded, ..self.task(Purpose::Analysis(1), context) }, context)
     }
 
     pub fn solve(&mut self, position: &Position, context: &mut SearchContext<'_>) -> Report {
@@ -148,6 +146,7 @@ impl Player {
             replays,
             tuning: if purpose == Purpose::Proof { Tuning::FOR_PROOF } else { self.tuning },
             purpose,
+            excluded: &[],
             threads: context.settings.threads,
             nodes: u64::MAX,
         }

@@ -1,13 +1,12 @@
 //! The searches of both games behind one interface, with the transposition table that they share.
 
 mod clock;
+mod data;
 mod evaluation;
 pub(crate) mod openings;
 mod proof;
 mod request;
 mod search;
-
-use std::io::{BufRead, BufReader, Read};
 
 pub use clock::{Clocks, Overtime, TimeControl};
 pub use evaluation::RankedTurn;
@@ -15,9 +14,9 @@ pub use proof::Proved;
 pub use request::{Goal, Search, SearchError};
 
 use crate::base::GameKind;
-use crate::base::datafile::{DataError, Frame};
+use crate::book::Books;
 use crate::game::Position;
-use crate::search::{Line, OutOfMemory, Settings, TranspositionTable, Workers};
+use crate::search::{OutOfMemory, Settings, TranspositionTable, Workers};
 use crate::system::{Clock, SearchStack};
 use crate::{connect6, reversi};
 
@@ -43,6 +42,7 @@ pub struct Engine {
     stack: SearchStack,
     random: fastrand::Rng,
     pub(crate) clock: Clock,
+    pub(crate) books: Books,
     reversi: reversi::Player,
     connect6: connect6::Player,
 }
@@ -97,31 +97,6 @@ impl Engine {
         Ok(())
     }
 
-    /// Uses weights or a book that `flipsix train` wrote, or an Edax `book.dat`, in place of the
-    /// built-in ones of that kind.
-    ///
-    /// ```
-    /// let error = flipsix::Engine::default().load_data(&b"a shopping list"[..]).unwrap_err();
-    /// assert_eq!(error.to_string(), "not a flipsix weights, book or training file");
-    /// ```
-    ///
-    /// # Errors
-    /// When the file is damaged, of another kind, or too large for the limit or the memory. Nothing changes then.
-    pub fn load_data(&mut self, file: impl Read) -> Result<(), DataError> {
-        self.workers.release_helpers();
-        // Reserves the transposition table's memory during the load, so that a large book cannot take it.
-        let _room_for_table = self.table.is_none().then(|| TranspositionTable::new(self.settings.hash_mib));
-        let mut file = BufReader::new(file);
-        if reversi::book::edax::is_book(file.fill_buf()?) {
-            self.reversi.data.set_book(reversi::book::edax::read(file)?)?;
-        } else {
-            let frame = Frame::read_single(file)?;
-            if frame.is_for(GameKind::Connect6) { self.connect6.load(frame) } else { self.reversi.load(frame) }?;
-        }
-        self.clear();
-        Ok(())
-    }
-
     #[cfg(feature = "cli")]
     pub(crate) fn tune_reversi(&mut self, tuning: reversi::Tuning) {
         self.reversi.tuning = Some(tuning);
@@ -163,27 +138,5 @@ impl Engine {
         self.table_board = None;
         self.workers = Workers::default();
         self.connect6.clear();
-    }
-
-    /// The book's turns in this position, best first. There are none out of the book.
-    ///
-    /// ```
-    /// # use flipsix::*;
-    /// let mut game = Game::new(GameKind::Reversi, 8)?;
-    /// game.play_text("f5")?;
-    /// let lines = Engine::default().book(game.position());
-    /// assert_eq!(lines[0].turn(), [Move::parse(GameKind::Reversi, "d6")?]);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn book(&self, position: &Position) -> Vec<Line> {
-        match position {
-            Position::Reversi(position) => self.reversi.book_lines(position),
-            Position::Connect6(position) => self.connect6.book_lines(position),
-        }
-    }
-
-    /// Whether a file has taken the place of the built-in Reversi book of this size.
-    pub(crate) fn has_loaded_book(&self, size: usize) -> bool {
-        self.reversi.data.has_loaded_book(size)
     }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::base::{Colour, Outcome};
+use crate::book::Turn;
 use crate::game::Position;
 use crate::search::{Limits, OutOfMemory, Report, ScoreWindow, StopToken, TimeBudget};
 
@@ -64,6 +65,7 @@ pub struct Search<'a> {
     pub(super) goal: Goal,
     pub(super) limits: Limits,
     pub(super) window: Option<ScoreWindow>,
+    pub(super) excluded: &'a [Turn],
     pub(super) stop: StopToken,
     pub(super) progress: Box<dyn FnMut(&Report) + Send + 'a>,
 }
@@ -71,7 +73,14 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     /// A search with no limit.
     pub fn new(goal: Goal) -> Search<'a> {
-        Search { goal, limits: Limits::default(), window: None, stop: StopToken::default(), progress: Box::new(|_| {}) }
+        Search {
+            goal,
+            limits: Limits::default(),
+            window: None,
+            excluded: &[],
+            stop: StopToken::default(),
+            progress: Box::new(|_| {}),
+        }
     }
 
     /// Ends the search after `time`.
@@ -109,6 +118,12 @@ impl<'a> Search<'a> {
     /// Sets the root's alpha-beta window, in a Reversi solve or an analysis of one line.
     pub(crate) fn window(self, window: ScoreWindow) -> Search<'a> {
         Search { window: Some(window), ..self }
+    }
+
+    /// Makes this an analysis of the best turn that is not one of `turns`, if there are any. They must include their
+    /// mirror images, and leave some turn. In Connect6 the report may then have no line, or an excluded one.
+    pub(crate) fn excluding(self, turns: &'a [Turn]) -> Search<'a> {
+        Search { excluded: turns, ..self }
     }
 
     /// Ends the search when `token` is stopped, with the best that it has found so far.

@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{Engine, Goal, Search, SearchError};
 use crate::base::GameKind;
+use crate::book::Turn;
 use crate::game::Position;
 use crate::search::{
     Limits, OutOfMemory, Report, ScoreWindow, SearchContext, StopToken, TimeManager, TranspositionTable,
@@ -28,15 +29,18 @@ impl Engine {
         listener: &mut dyn FnMut(&Report),
     ) -> Result<Report, SearchError> {
         SearchError::check_not_over(position)?;
-        let Search { goal, limits, window, stop, mut progress } = search;
+        let Search { goal, limits, window, excluded, stop, mut progress } = search;
         let time_manager = TimeManager::new(limits, stop, &self.clock);
         let progress = &mut |report: &Report| {
             progress(report);
             listener(report);
         };
         self.guarded(|engine| {
-            let report = engine.dispatch(position, goal, window, &time_manager, progress)?;
-            if report.best().is_some() { Ok(report) } else { Err(SearchError::Internal) }
+            if let Some(line) = (goal == Goal::Choose).then(|| engine.book_turn(position)).flatten() {
+                return Ok(Report { lines: vec![line], ..Report::default() });
+            }
+            let report = engine.dispatch(position, goal, window, excluded, &time_manager, progress)?;
+            if report.best().is_some() || !excluded.is_empty() { Ok(report) } else { Err(SearchError::Internal) }
         })
     }
 
@@ -81,6 +85,7 @@ impl Engine {
         position: &Position,
         goal: Goal,
         window: Option<ScoreWindow>,
+        excluded: &[Turn],
         time_manager: &TimeManager,
         progress: &mut dyn FnMut(&Report),
     ) -> Result<Report, OutOfMemory> {
@@ -100,7 +105,14 @@ impl Engine {
         table.next_search();
         let Engine { settings, workers, random, .. } = self;
         let context = &mut SearchContext { settings, table, workers, time_manager, random, progress };
+        let ends = excluded.iter().filter_map(|turn| Some([turn.first()?.point()?, turn.last()?.point()?]));
         Ok(match (position, goal) {
+            (Position::Reversi(position), _) if !excluded.is_empty() => {
+                self.reversi.best_other(position, ends.map(|[point, _]| point), context)
+            }
+            (Position::Connect6(position), _) if !excluded.is_empty() => {
+                self.connect6.best_other(position, ends, context)
+            }
             (Position::Reversi(position), _) if window.is_some() => {
                 self.reversi.search_in_window(position, window, goal == Goal::Solve, context)
             }

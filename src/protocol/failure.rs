@@ -3,6 +3,8 @@
 use std::fmt;
 
 use super::parse::MAX_LINE;
+use crate::analysis::{BookError, BuildError};
+use crate::base::datafile::DataError;
 use crate::base::text::LineFault;
 use crate::engine::SearchError;
 use crate::notation::NotationError;
@@ -104,6 +106,26 @@ impl From<SearchError> for Failure {
             SearchError::OutOfMemory(error) => error.into(),
             SearchError::NoStack => Failure::new("out of memory", error),
             SearchError::Internal => Failure::new("internal error", error),
+        }
+    }
+}
+
+impl From<BookError> for Failure {
+    fn from(error: BookError) -> Failure {
+        match error {
+            BookError::Data(DataError::OutOfMemory) | BookError::File { cause: DataError::OutOfMemory, .. } => {
+                Failure::new("out of memory", error)
+            }
+            _ => Failure::new("cannot use book", error),
+        }
+    }
+}
+
+impl From<BuildError> for Failure {
+    fn from(error: BuildError) -> Failure {
+        match error {
+            BuildError::Book(error) => error.into(),
+            BuildError::Search(error) => error.into(),
         }
     }
 }

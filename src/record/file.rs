@@ -11,11 +11,16 @@ use crate::system::files;
 /// # Errors
 /// When the file cannot be read, has no such game, or that game is bad.
 pub fn load(path: &Path, number: usize) -> Result<Record, RecordError> {
+    open_regular(path, Hint::default())?.game(number)
+}
+
+/// As [`Reader::open`], but refuses what [`load`] does.
+pub fn open_regular(path: &Path, hint: Hint) -> Result<Reader<'static>, RecordError> {
     if path == Path::new("-") {
         return Err(RecordError::in_file(path.display(), "this is not a regular file"));
     }
     files::open_regular(path).map_err(|error| RecordError::in_file(path.display(), error))?;
-    Reader::open(path, Hint::default())?.game(number)
+    Reader::open(path, hint)
 }
 
 /// The first game or position in `text`, of any format.

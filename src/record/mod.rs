@@ -79,7 +79,7 @@ pub use verdict::{Ending, Verdict};
 pub use writer::Writer;
 
 pub(crate) use fen::{read as read_fen, write as write_fen};
-pub(crate) use file::{parse_position, save_as};
+pub(crate) use file::{open_regular, parse_position, save_as};
 pub(crate) use file_kind::FileKind;
 pub(crate) use footprint::check_memory_for_nodes;
 pub(crate) use game_record::ExpectedAnswer;
@@ -90,4 +90,5 @@ pub(crate) use omissions::Omissions;
 pub(crate) use output_file::OutputFile;
 pub(crate) use position::{lacks_rows, names_a_side, starts_a_board};
 pub(crate) use sgf::{Annotation, to_annotated_sgf, to_sgf};
+pub(crate) use signature::describe_data_file;
 pub(crate) use syntax::cell_name;

@@ -1,7 +1,6 @@
 //! Reversi: rules, evaluation and search.
 
 mod board;
-pub mod book;
 mod data;
 mod endgame;
 pub mod eval;

@@ -1,25 +1,26 @@
-//! The Reversi player: picks a move from the book, by a search or as a skill level would, and analyses positions.
+//! The Reversi player: picks a move by a search or as a skill level would, and analyses positions.
 
 use super::Position;
-use super::data::NetworksAndBooks;
+use super::data::Networks;
+use super::eval::network::Network;
 use super::eval::reported_score;
 use super::levels::{self, SkillLevel};
 use super::search::{self, SearchPlan, Tuning};
-use crate::base::Move;
 use crate::base::datafile::{DataError, Frame};
+use crate::base::{Move, Point};
 use crate::search::random::choice;
 use crate::search::{Certainty, Level, Line, Report, Score, ScoreWindow, SearchContext};
 
 #[derive(Default)]
 pub struct Player {
-    pub data: NetworksAndBooks,
+    pub data: Networks,
     /// Search parameters that replace the built-in ones, for the tuner.
     pub tuning: Option<Tuning>,
 }
 
 impl Player {
     pub fn load(&mut self, frame: Frame) -> Result<(), DataError> {
-        self.data.load(frame)
+        Network::read(frame).map(|network| self.data.set_network(network))
     }
 
     /// Picks a move to play, at the level that the settings give.
@@ -46,27 +47,27 @@ impl Player {
                 report.lines.truncate(1);
                 report
             }
-            Level::Max => {
-                let book = context.settings.book.then(|| self.data.book(position.size())).flatten();
-                let picked = book.and_then(|book| match context.settings.book_randomness {
-                    Some(discs) => book.pick_within(position, discs, context.random),
-                    None => book.pick(position, context.random),
-                });
-                match picked {
-                    Some(line) => Report { lines: vec![line], ..Report::default() },
-                    None => self.search(position, plan(1, None), context),
-                }
-            }
+            Level::Max => self.search(position, plan(1, None), context),
         }
-    }
-
-    pub fn book_lines(&self, position: &Position) -> Vec<Line> {
-        self.data.book(position.size()).map_or_else(Vec::new, |book| book.lines(position))
     }
 
     /// Scores the best `multi_pv` moves.
     pub fn analyze(&self, position: &Position, multi_pv: usize, context: &mut SearchContext<'_>) -> Report {
         self.search(position, self.plan(position, multi_pv, context.time_manager.limits().depth), context)
+    }
+
+    /// Scores the best of the moves that are not `excluded`. Some move must be left, and with a move its mirror images
+    /// must be excluded.
+    pub fn best_other(
+        &self,
+        position: &Position,
+        excluded: impl Iterator<Item = Point>,
+        context: &mut SearchContext<'_>,
+    ) -> Report {
+        let mut plan =
+            SearchPlan { completes_pv: false, ..self.plan(position, 1, context.time_manager.limits().depth) };
+        excluded.for_each(|point| plan.excluded[usize::from(point.row)] |= 1 << point.column);
+        self.search(position, plan, context)
     }
 
     /// A cheaper [`Player::analyze`], for training. It skips the wipe-out prover, which would take half of a shallow
@@ -118,6 +119,7 @@ impl Player {
             is_for_play: false,
             completes_pv: true,
             window: None,
+            excluded: Default::default(),
             tuning,
         }
     }

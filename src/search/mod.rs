@@ -4,6 +4,7 @@
 mod busy;
 mod context;
 mod limits;
+pub mod pool;
 pub mod random;
 mod report;
 mod settings;

@@ -73,8 +73,9 @@ pub struct Settings {
     pub hash_mib: usize,
     /// Whether the engine plays from its opening book.
     pub book: bool,
-    /// Edax's `book-randomness`: play any Reversi book move within this many discs of the best.
-    pub(crate) book_randomness: Option<u8>,
+    /// How much a book move may give away against the best, in hundredths of a disc. In Connect6, a disc stands for 30
+    /// points.
+    pub variety: u16,
     pub(crate) cpu: CpuPath,
 }
 
@@ -89,13 +90,6 @@ impl Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings {
-            level: Level::Max,
-            threads: 1,
-            hash_mib: 64,
-            book: true,
-            book_randomness: None,
-            cpu: CpuPath::detect(),
-        }
+        Settings { level: Level::Max, threads: 1, hash_mib: 64, book: true, variety: 50, cpu: CpuPath::detect() }
     }
 }

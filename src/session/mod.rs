@@ -1,5 +1,6 @@
 //! A game with its engine, options and clocks. Parsing commands and formatting replies is left to `protocol`.
 
+mod book;
 mod files;
 pub(crate) mod options;
 #[cfg(test)]
@@ -10,6 +11,7 @@ pub use options::{MAX_DEPTH, OPTIONS, OptionSpec, Options};
 pub use thinking::SearchHooks;
 
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::base::{Colour, GameKind, Move, RuleError};
@@ -43,6 +45,8 @@ pub struct Session {
     /// The position to ponder on: the one after the engine's last chosen turn. `None` once a ponder search has ended
     /// without being stopped.
     ponder_position: Option<Position>,
+    /// The file of the book that is made when a change finds none of the user's own. With `None` that stays in memory.
+    pub default_book: Option<PathBuf>,
 }
 
 /// The first of several moves that the rules refuse.
@@ -65,6 +69,7 @@ impl Session {
             late_passes: 0,
             planned: None,
             ponder_position: None,
+            default_book: None,
         };
         session.preload_for_short_movetime();
         session

@@ -134,6 +134,11 @@ pub const OPTIONS: &[OptionSpec] = &[
         get: |options| options.margin.as_millis().to_string(),
         set: |options, text| parse_milliseconds(text).map(|time| options.margin = time),
     },
+    OptionSpec {
+        name: "variety",
+        get: |options| (f64::from(options.settings.variety) / 100.0).to_string(),
+        set: |options, text| parse_variety(text).map(|variety| options.settings.variety = variety),
+    },
 ];
 
 fn parse_within(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
@@ -167,6 +172,16 @@ pub(crate) fn parse_hash(text: &str) -> Result<usize, String> {
 
 pub(crate) fn parse_seed(text: &str) -> Result<Option<u64>, String> {
     if text.eq_ignore_ascii_case("random") { Ok(None) } else { parse_count(text).map(Some) }
+}
+
+pub(crate) fn parse_discs(text: &str) -> Result<f64, String> {
+    let discs = text.parse().ok().filter(|discs| (0.0..=128.0).contains(discs));
+    discs.ok_or_else(|| "expected a number of discs from 0 to 128, such as 0.5".to_owned())
+}
+
+/// Reads discs, and gives hundredths.
+pub(crate) fn parse_variety(text: &str) -> Result<u16, String> {
+    parse_discs(text).map(|discs| (100.0 * discs).round() as u16)
 }
 
 pub(crate) fn parse_switch(text: &str) -> Result<bool, String> {

@@ -6,7 +6,7 @@ use super::Session;
 use crate::base::{Colour, GameKind, Move};
 use crate::engine::{Goal, Proved, Search, SearchError};
 use crate::game::Position;
-use crate::search::{Level, Limits, Line, Report, StopToken, TimeBudget};
+use crate::search::{Level, Limits, Report, StopToken, TimeBudget};
 
 /// Pondering ends after this long, since the opponent has probably walked away.
 const PONDER_TIME: Duration = Duration::from_secs(600);
@@ -27,11 +27,6 @@ impl Session {
         hooks: SearchHooks<'_>,
     ) -> Result<Report, SearchError> {
         self.engine.think_with_listener(position, Search::new(goal).limits(limits).stop(hooks.stop), hooks.progress)
-    }
-
-    /// The book's turns here, best first.
-    pub fn book(&self) -> Vec<Line> {
-        self.engine.book(self.position())
     }
 
     /// The best `lines` turns within the options' limits.

@@ -44,6 +44,12 @@ impl From<TryReserveError> for NoMemory {
     }
 }
 
+impl From<NoMemory> for DataError {
+    fn from(_: NoMemory) -> DataError {
+        DataError::OutOfMemory
+    }
+}
+
 /// Checks that `bytes` are free now, before work whose allocations would abort the process if they failed.
 pub fn check_free(bytes: usize) -> Result<(), NoMemory> {
     // WebAssembly skips the trial: its memory never shrinks, so a trial allocation would keep it for good.

@@ -14,8 +14,8 @@ use super::referee::Timeouts;
 use super::results::MAX_GAMES;
 use super::sprt::Sprt;
 use crate::app::batch::seconds::parse_seconds;
-use crate::app::batch::shard::Shard;
 use crate::base::GameKind;
+use crate::base::Shard;
 use crate::game::Game;
 use crate::record::results::{Lineup, MAX_ENTRANTS, MatchSetup};
 

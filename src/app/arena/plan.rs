@@ -5,7 +5,7 @@ use super::openings::Openings;
 use super::pairings::Pairings;
 use super::referee::Timeouts;
 use super::sprt::Sprt;
-use crate::app::batch::shard::Shard;
+use crate::base::Shard;
 use crate::game::Game;
 use crate::record::results::MatchSetup;
 

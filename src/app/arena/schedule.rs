@@ -11,9 +11,9 @@ use super::progress::MatchProgress;
 use super::referee::{Referee, ScheduledGame};
 use super::results::MatchResults;
 use super::results_file::ResultsFile;
-use crate::app::batch::pool::{self, Order};
 use crate::game::Game;
 use crate::search::StopToken;
+use crate::search::pool::{self, Order};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum MatchEnd {
@@ -53,7 +53,7 @@ impl MatchPlan {
             anyhow::Ok(game)
         };
         pool::run(workers, unplayed(), Order::Completed, stop, work, |game| {
-            let Some(game) = game? else { return Ok(()) };
+            let Some(game) = game? else { return anyhow::Ok(()) };
             results_file.iter_mut().try_for_each(|results_file| results_file.append(&game))?;
             progress.record(game, results)?;
             if progress.is_decided() {

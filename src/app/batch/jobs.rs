@@ -6,12 +6,12 @@ use clap::Args;
 use super::input::InputFlags;
 use super::messages::{progress_bar, warn};
 use super::output::Output;
-use super::pool::{self, Order, cores};
-use super::shard::Shard;
 use crate::app::flags::EngineFlags;
+use crate::base::Shard;
 use crate::engine::Engine;
 use crate::record::{Omissions, Record, RecordError};
 use crate::search::StopToken;
+use crate::search::pool::{self, Order, cores};
 
 /// The most results that may be held back while an earlier, slow position is still being searched.
 const MAX_PENDING_RESULTS: usize = 4096;

@@ -8,16 +8,14 @@ mod input;
 mod jobs;
 pub mod messages;
 mod output;
-pub mod pool;
 mod rewrite;
 pub mod seconds;
-pub mod shard;
 mod truncation;
 
+pub use crate::search::pool::cores;
 pub use file_id::FileId;
 pub use input::{InputFlags, NumberedGames};
 pub use jobs::{JobFlags, WorkerFlags};
 pub use output::{Output, OutputFlags};
-pub use pool::cores;
 pub use rewrite::RecordOutput;
 pub use truncation::Truncation;

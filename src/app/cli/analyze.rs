@@ -11,7 +11,7 @@ use crate::analysis::Evaluation;
 use crate::app::batch::form::json_line;
 use crate::app::batch::{InputFlags, JobFlags, OutputFlags, Truncation};
 use crate::app::flags::{EngineFlags, hidden, threads_help};
-use crate::app::review::effort::{check_full_strength, given_limits};
+use crate::app::review::effort::check_full_strength;
 use crate::base::{GameKind, Move, round_to_hundredths};
 use crate::engine::{Engine, Goal, Search};
 use crate::game::Position;
@@ -84,9 +84,7 @@ struct ScoredMove {
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     check_full_strength(&arguments.engine)?;
     ensure!(arguments.engine.book != Some(true), "--book is for playing; an analysis searches every move");
-    let limits =
-        Some(given_limits(&arguments.engine)).filter(|limits| limits.depth.is_some() || limits.nodes.is_some());
-    let limits = limits.unwrap_or_else(|| arguments.engine.limits());
+    let limits = arguments.engine.limits_for_batch();
     let mut flags = arguments.engine.clone();
     // Without a time limit, default to one thread, so that every run gives the same result.
     if limits.time.is_none() {

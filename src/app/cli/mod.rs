@@ -18,7 +18,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::app::batch::exit::CLOSED_PIPE;
 use crate::app::batch::messages::warn;
 use crate::app::flags::{hidden, threads_help};
-use crate::app::{arena, conform, report, review, server, train};
+use crate::app::{arena, book, conform, report, review, server, train};
 use crate::protocol::Dialect;
 use alias::ProgramAlias;
 
@@ -61,6 +61,8 @@ enum Command {
     /// Study games on a board in the browser.
     #[command(mut_arg("threads", threads_help("half of the cores")))]
     Study(server::Arguments),
+    /// Build, join, cut and export opening books.
+    Book(book::Arguments),
     /// Solve the positions in a file, and check their stored scores.
     Solve(solve::Arguments),
     /// Draw a position as SVG or PNG.
@@ -73,7 +75,7 @@ enum Command {
     Play(terminal::Arguments),
     /// Time both games on each CPU path, and print the signature of the search.
     Bench(bench::Arguments),
-    /// Learn weights and build books from the engine's own play.
+    /// Learn weights and make the built-in books from the engine's own play.
     Train(train::Arguments),
     /// Print a script that completes this command in a shell.
     Completions(manual::CompletionArguments),
@@ -113,6 +115,7 @@ fn dispatch(cli: Cli, alias_dialect: Option<Dialect>) -> anyhow::Result<ExitCode
         Some(Command::Report(arguments)) => report::run(&arguments),
         Some(Command::Analyze(arguments)) => analyze::run(&arguments),
         Some(Command::Study(arguments)) => server::run(&arguments),
+        Some(Command::Book(arguments)) => book::run(&arguments),
         Some(Command::Solve(arguments)) => solve::run(&arguments),
         Some(Command::Diagram(arguments)) => diagram::run(&arguments),
         Some(Command::Match(arguments)) => arena::run(&arguments),

@@ -32,7 +32,7 @@ impl EffortFlags {
     /// The effort that the flags ask for. `default` has the defaults of `--time` and `--exact`.
     pub fn effort(&self, default: Effort) -> anyhow::Result<Effort> {
         check_full_strength(&self.engine)?;
-        let limits = given_limits(&self.engine);
+        let limits = self.engine.given_limits();
         let game_time = self.time.or(default.game_time.filter(|_| limits == Limits::default()));
         Ok(Effort { limits, game_time, exact_empties: self.exact.unwrap_or(default.exact_empties) })
     }
@@ -40,13 +40,6 @@ impl EffortFlags {
     pub fn prescribed(&self, record: &Record) -> usize {
         self.prescribed.unwrap_or_else(|| prescribed_moves(record))
     }
-}
-
-/// The limits that the user gave. The default `--movetime` is left out: it would make a search by depth or nodes
-/// differ from run to run.
-pub fn given_limits(flags: &EngineFlags) -> Limits {
-    let limits = flags.limits();
-    Limits { time: limits.time.filter(|_| flags.movetime.is_some()), ..limits }
 }
 
 pub fn check_full_strength(flags: &EngineFlags) -> anyhow::Result<()> {

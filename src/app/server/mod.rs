@@ -80,7 +80,8 @@ pub struct Arguments {
 impl Arguments {
     /// The flags given that only a new server could follow.
     fn unused_flags(&self, running: &Address) -> Vec<&'static str> {
-        let EngineFlags { level, movetime, depth, nodes, threads, hash, seed, book, cpu, weights } = &self.engine;
+        let EngineFlags { level, movetime, depth, nodes, threads, hash, seed, book, variety, cpu, weights } =
+            &self.engine;
         let flags = [
             ("--port", self.port.is_some_and(|port| port != running.port)),
             ("--level", level.is_some()),
@@ -91,6 +92,7 @@ impl Arguments {
             ("--hash", hash.is_some()),
             ("--seed", seed.is_some()),
             ("--book", book.is_some()),
+            ("--variety", variety.is_some()),
             ("--cpu", cpu.is_some()),
             ("--weights", !weights.is_empty()),
         ];

@@ -16,10 +16,10 @@ use anyhow::Context;
 use super::files;
 use crate::app::batch::cores;
 use crate::app::batch::messages::progress_bar;
-use crate::app::batch::pool::{self, Order};
-use crate::app::batch::shard::Shard;
+use crate::base::Shard;
 use crate::base::datafile::{ByteReader, DataError, DataFormat, Frame};
 use crate::search::StopToken;
+use crate::search::pool::{self, Order};
 
 /// The seed of a run, and the number of a batch in it.
 type BatchId = (u64, u64);

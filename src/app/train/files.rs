@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Context as _;
 
 use crate::app::batch::FileId;
+use crate::app::book::Workshop;
 use crate::base::datafile::{DataError, DataFormat, Frame};
+use crate::book::{Book, BookError, BookFile, BookFormat, Scope};
 use crate::engine::Engine;
 use crate::record::{FileKind, OutputFile};
 use crate::search::Settings;
@@ -42,12 +44,26 @@ pub fn check_output<'a>(target: &OutputFile, inputs: impl IntoIterator<Item = &'
     check().with_context(|| out.display().to_string())
 }
 
+/// The book at `path`, or a new one for `scope`. With `force`, a file of another kind is replaced.
+pub fn book<'a>(
+    path: &Path,
+    scope: Scope,
+    force: bool,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> anyhow::Result<Workshop> {
+    let new = Book::empty(scope);
+    let target = OutputFile::new(path, BookFormat::Flipsix.file_kind(&new)).force(force);
+    check_output(&target, inputs)?;
+    target.prepare_to_resume().with_context(|| path.display().to_string())?;
+    let (file, book) = BookFile::open(path)?;
+    let book = book.unwrap_or(new);
+    book.scope.check_fits(&scope.start()).map_err(BookError::in_file(path))?;
+    Workshop::new(file, book)
+}
+
 /// An engine that uses no book. `weights`, if given, replaces the built-in network.
 pub fn engine(hash_mib: usize, weights: Option<&Path>) -> anyhow::Result<Engine> {
     let mut engine = Engine::new(Settings { book: false, hash_mib, ..Settings::default() });
-    if let Some(path) = weights {
-        let mut load = || engine.load_data(File::open(path)?);
-        load().with_context(|| path.display().to_string())?;
-    }
+    weights.into_iter().try_for_each(|path| engine.load_file(path))?;
     Ok(engine)
 }

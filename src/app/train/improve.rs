@@ -17,12 +17,12 @@ use super::{duel, files, fit};
 use crate::app::arena::openings::Openings;
 use crate::app::arena::stats::Pentanomial;
 use crate::app::batch::cores;
-use crate::app::batch::pool::{self, Order};
-use crate::app::batch::shard::Shard;
+use crate::base::Shard;
 use crate::base::datafile::DataFormat;
 use crate::game::Game;
 use crate::record::{FileKind, OutputFile};
 use crate::search::StopToken;
+use crate::search::pool::{self, Order};
 
 /// The stages of the loop that differ between Reversi and Connect6.
 pub trait Pipeline {

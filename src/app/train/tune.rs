@@ -10,12 +10,12 @@ use std::path::PathBuf;
 use crate::app::arena::openings::Openings;
 use crate::app::batch::cores;
 use crate::app::batch::messages::progress_bar;
-use crate::app::batch::pool::{self, Order};
 use crate::app::train::{duel, files};
 use crate::base::GameKind;
 use crate::engine::Engine;
 use crate::game::Game;
 use crate::search::StopToken;
+use crate::search::pool::{self, Order};
 use crate::search::tuning::Tunable;
 
 /// The constants are updated after each round of this many pairs of games, so a round can be played in parallel.
@@ -94,7 +94,7 @@ pub fn run<T: Tunable>(
             let update = lead.clamp(-1.0, 1.0) * RANDOM_WALK_STEPS / (pairs as f64).sqrt();
             offsets.iter_mut().zip(signs).for_each(|(offset, sign)| *offset += update * sign);
             progress.inc(1);
-            Ok(())
+            anyhow::Ok(())
         })?;
         // Polyak averaging: the mean over the second half of the run is less noisy than the last values.
         let counted = (round + 1).saturating_sub(rounds / 2).max(1) as f64;

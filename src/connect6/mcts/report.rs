@@ -54,7 +54,7 @@ impl RootSearch<'_> {
             (NodeResult::Lost(loss), _) => {
                 // Save the proof for later searches only if this is the first line, since the others exclude some
                 // turns.
-                if is_first {
+                if is_first && self.task.excluded.is_empty() {
                     let board = self.searcher.board.clone();
                     self.task.replays.keep(&ProofReplay {
                         board,

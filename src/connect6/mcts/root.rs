@@ -9,8 +9,8 @@ use super::result::{NodeResult, ProvenWin};
 use super::searcher::{Searcher, TurnState};
 use super::select::SelectionMode;
 use super::task::{Purpose, SearchTask};
-use crate::base::Colour;
-use crate::connect6::board::{Board, splitmix64};
+use crate::base::{Colour, splitmix64};
+use crate::connect6::board::Board;
 use crate::connect6::cell::Pair;
 use crate::connect6::position::Position;
 use crate::connect6::threat_search::{RelevanceZone, ThreatLimits};
@@ -32,7 +32,8 @@ pub fn run(position: &Position, task: SearchTask<'_>, context: &mut SearchContex
         (context.progress)(&report);
         return report;
     }
-    let (time_manager, cpu, excluded) = (context.time_manager, context.settings.cpu, &Mutex::new(Vec::new()));
+    let (time_manager, cpu, excluded) =
+        (context.time_manager, context.settings.cpu, &Mutex::new(task.excluded.to_vec()));
     let new_root = || RootSearch {
         searcher: task.searcher(board.clone(), time_manager, cpu),
         task,
@@ -182,6 +183,9 @@ impl RootSearch<'_> {
         loop {
             let before = lines.first().map(|line: &RootLine| line.turn);
             lines = self.iterate(&first, visits, lines);
+            if lines.is_empty() {
+                return Report::default();
+            }
             let depth = ((visits / DEPTH_1_VISITS).max(1).ilog2() + u32::from(visits >= DEPTH_1_VISITS) * 2) / 2;
             lines.iter_mut().for_each(|line| line.depth = line.depth.max(depth).max(1));
             let is_proven = lines.iter().all(|line| line.node.lock().proven.is_some());
@@ -204,7 +208,7 @@ impl RootSearch<'_> {
         }
         if matches!(first.lock().proven, Some(NodeResult::Won(_))) {
             self.seek_shorter_win(&first, 500 + self.searcher.counter.nodes() / 32);
-            lines[0].turn = self.best_turn(&first, &[]).unwrap_or(lines[0].turn);
+            lines[0].turn = self.best_turn(&first, self.task.excluded).unwrap_or(lines[0].turn);
         }
         self.report(&lines, time_manager)
     }
@@ -212,9 +216,11 @@ impl RootSearch<'_> {
     /// The root node for the first MultiPV line. If replaying an earlier search's proof gives a win (or a faster one),
     /// this is a new node that holds that win. It is kept out of the graph, which has no proof for this position.
     fn first_node(&mut self) -> NodeRef {
-        let node = self.searcher.root(self.state(&[]));
+        let node = self.searcher.root(self.state(self.task.excluded));
         let replay = self.task.replays.find(&self.searcher.board, self.side);
-        let Some(mut replay) = replay.filter(|_| self.stones == 2) else { return node };
+        let Some(mut replay) = replay.filter(|_| self.stones == 2 && self.task.excluded.is_empty()) else {
+            return node;
+        };
         self.searcher.counter.set_paused(true);
         let turn = self.searcher.replay_attack(&mut replay);
         self.searcher.counter.set_paused(false);
@@ -233,7 +239,7 @@ impl RootSearch<'_> {
     /// One iteration: brings each MultiPV line up to `visits` visits. After a stop, the lines not reached are taken
     /// from `earlier`.
     fn iterate(&mut self, first: &NodeRef, visits: u32, earlier: Vec<RootLine>) -> Vec<RootLine> {
-        let (mut lines, mut excluded) = (Vec::new(), Vec::new());
+        let (mut lines, mut excluded) = (Vec::new(), self.task.excluded.to_vec());
         while lines.len() < self.task.lines() && (lines.is_empty() || !self.searcher.counter.is_stopped()) {
             self.excluded.lock().map(|mut shared| shared.clone_from(&excluded)).ok();
             let node = if lines.is_empty() { first.clone() } else { self.searcher.root(self.state(&excluded)) };
@@ -269,8 +275,11 @@ impl RootSearch<'_> {
     }
 
     /// Runs the threat-space search at the root, within `nodes` nodes, and repeats it as long as it finds a shorter
-    /// win.
+    /// win. That search cannot leave turns out.
     fn seek_shorter_win(&mut self, node: &NodeRef, nodes: u64) {
+        if !self.task.excluded.is_empty() {
+            return;
+        }
         let (state, node_limit) = (self.state(&[]), self.searcher.counter.nodes() + nodes);
         loop {
             let turns = match &node.lock().proven {

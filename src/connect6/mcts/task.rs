@@ -4,6 +4,7 @@ use super::graph::Graph;
 use super::replay::ProofReplays;
 use super::searcher::Searcher;
 use crate::connect6::board::Board;
+use crate::connect6::cell::Pair;
 use crate::connect6::eval::{Evaluator, weights::Weights};
 use crate::connect6::node_counter::NodeCounter;
 use crate::connect6::threat_search::ThreatTables;
@@ -30,6 +31,8 @@ pub struct SearchTask<'a> {
     pub replays: &'a ProofReplays,
     pub tuning: Tuning,
     pub purpose: Purpose,
+    /// The turns that the root leaves out.
+    pub excluded: &'a [Pair],
     pub threads: usize,
     /// A node limit for each thread, besides the time manager's limits.
     pub nodes: u64,

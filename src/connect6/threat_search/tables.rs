@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::limits::ThreatLimits;
-use crate::base::Colour;
-use crate::connect6::board::{Board, splitmix64};
+use crate::base::{Colour, splitmix64};
+use crate::connect6::board::Board;
 use crate::connect6::cell::Pair;
 use crate::search::{HashKey, TableEntry, TranspositionTable};
 

@@ -2,6 +2,7 @@
 //! arguments, their help and their code.
 
 mod board;
+pub(super) mod book;
 mod collection;
 mod explorer;
 mod files;
@@ -46,7 +47,15 @@ const COMMANDS: &[CommandSpec] = &[
     command("history", position::history, "List the moves so far"),
     command("threats", position::threats, "List the Connect6 lines that one turn would complete"),
     command("opening", position::opening, "Name the opening"),
-    command("book", position::book, "List the book's moves"),
+    command("book", book::book, "List the book's moves"),
+    command("book_open FILE", book::open, "Play from this book, and keep changes in it"),
+    command("book_close", book::close, "Go back to the built-in book"),
+    command("book_info", book::info, "Give the size and the file of your own book"),
+    command("book_add [FILE]", book::add, "Add this game, or a file's games, to your own book"),
+    command("book_grow POSITIONS [COLOUR]", book::grow, "Add positions along the best lines from here"),
+    command("book_merge FILE", book::merge, "Add another book to your own"),
+    command("book_prune PLIES [DISCS]", book::prune, "Drop longer lines, and those that give away more"),
+    command("book_save FILE", book::save, "Write your own book in the format that the extension names"),
     command("genmove [COLOUR]", search::genmove, "Choose a move and play it"),
     command("reg_genmove [COLOUR]", search::reg_genmove, "Choose a move without playing it"),
     command("analyze [N]", search::analyze, "Score the best N moves, or all"),

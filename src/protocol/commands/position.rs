@@ -21,14 +21,6 @@ pub fn opening(call: &mut Call<'_, '_>) -> Reply {
     Ok(opening_name(call.session.game()).unwrap_or_default().to_owned())
 }
 
-pub fn book(call: &mut Call<'_, '_>) -> Reply {
-    let describe = |line: &Line| {
-        let turn = call.move_format().format_all(line.turn(), ",");
-        format!("move={turn} score={} certainty={}{}", line.score, line.certainty, chance_key(line))
-    };
-    Ok(call.session.book().iter().map(describe).collect::<Vec<_>>().join("\n"))
-}
-
 /// ` chance=62.25`, the mover's chance of winning in percent, for a Connect6 line. Empty for a Reversi line.
 pub fn chance_key(line: &Line) -> String {
     match line.score {

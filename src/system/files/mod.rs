@@ -6,6 +6,7 @@ mod platform;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 pub use atomic::AtomicFile;
 
@@ -14,7 +15,7 @@ use crate::base::text::Utf8Reader;
 const MAX_TEXT_MIB: usize = 16;
 
 /// Opens a file, a pipe or a device.
-pub fn open(path: &Path) -> io::Result<impl Read + Send + use<>> {
+pub fn open(path: &Path) -> io::Result<fs::File> {
     if path.is_dir() {
         return Err(io::Error::other("this is a folder, not a file"));
     }
@@ -22,7 +23,7 @@ pub fn open(path: &Path) -> io::Result<impl Read + Send + use<>> {
 }
 
 /// As [`open()`], but refuses a pipe or a device, which could block for ever.
-pub fn open_regular(path: &Path) -> io::Result<impl Read + Send + use<>> {
+pub fn open_regular(path: &Path) -> io::Result<fs::File> {
     if fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
         return Err(io::Error::other("this is not a regular file"));
     }
@@ -62,6 +63,30 @@ pub fn open_stream(path: &Path, may_wait: bool) -> io::Result<Option<fs::File>> 
 /// Whether writing to `path` would replace a file that is there.
 pub fn is_replaced(path: &Path) -> bool {
     matches!(Destination::of(path), Ok(Destination::File(file)) if file.is_file())
+}
+
+/// A file's length and time of change, which tell whether someone has written it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp(u64, Option<SystemTime>);
+
+impl Stamp {
+    /// `None` if nothing is there, or an empty file.
+    pub fn of(path: &Path) -> Option<Stamp> {
+        let found = fs::metadata(path).ok().filter(|found| found.len() > 0 || !found.is_file())?;
+        Some(Stamp(found.len(), found.modified().ok()))
+    }
+}
+
+/// Makes the folder that `path` is to be in, if only that is missing.
+pub fn create_folder_of(path: &Path) -> io::Result<()> {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.exists()).map_or(Ok(()), fs::create_dir)
+}
+
+/// Waits until no other process holds this lock, and holds it until the result is dropped. The lock is on the folder,
+/// since a save replaces the file itself. `None` where folders cannot be locked, as on Windows.
+pub fn lock_folder_of(path: &Path) -> Option<fs::File> {
+    let Ok(Destination::File(file)) = Destination::of(path) else { return None };
+    fs::File::open(file.parent()?).ok().filter(|folder| folder.lock().is_ok())
 }
 
 /// What a path names once its symbolic links are followed.

@@ -10,7 +10,7 @@ use super::adam::{AdamSettings, BETA2, TINY, adam, next_bias_correction};
 use super::floats::{add_all, clamp, dot, each_block};
 use super::parameters::{Gradient, PARTITION_SIZE, Parameters, from_bfloat16, quantise_row};
 use super::soap::Soap;
-use crate::app::batch::pool;
+use crate::search::pool;
 use crate::simd::{CpuPath, prefetch, vectorised, with_simd};
 
 /// How many row gradients are prefetched ahead of their use.

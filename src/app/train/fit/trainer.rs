@@ -11,7 +11,7 @@ use super::adam::WARM_UP_STEPS;
 use super::model::{LossTotals, Trainable};
 use super::optimiser::{Optimiser, Schedule};
 use super::parameters::{Gradient, Parameters};
-use crate::app::batch::pool;
+use crate::search::pool;
 
 /// Samples are made and shuffled a chunk of games at a time, to bound memory. A chunk has about this many mini-batches.
 const BATCHES_PER_CHUNK: usize = 32;

@@ -1,4 +1,4 @@
-//! Direct Reversi searches for self-play, calibration and books, without an `Engine`.
+//! Direct Reversi searches for self-play and calibration, without an `Engine`.
 
 use std::path::PathBuf;
 

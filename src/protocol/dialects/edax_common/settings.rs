@@ -96,7 +96,7 @@ impl EdaxSettings {
                 options.settings.hash_mib = (BYTES_PER_ENTRY << value.number(10..=31)? >> 20).max(1) as usize;
             }
             "book-usage" => options.settings.book = value.switch()?,
-            "book-randomness" => options.settings.book_randomness = Some(value.number(0..=128)? as u8),
+            "book-randomness" => options.settings.variety = 100 * value.number(0..=128)? as u16,
             "ponder" => options.ponder = value.switch()?,
             "verbose" => new.verbosity = value.number(0..=4)?,
             "noise" => new.noise = value.number(0..=level::MAX)?,

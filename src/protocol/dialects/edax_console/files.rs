@@ -12,7 +12,7 @@ use crate::protocol::failure::{Failure, echo};
 use crate::record;
 use crate::system::files;
 
-fn checked_path<'a>(call: &Call<'_, '_>, path: &'a str) -> Result<&'a Path, Failure> {
+pub fn checked_path<'a>(call: &Call<'_, '_>, path: &'a str) -> Result<&'a Path, Failure> {
     call.require_files()?;
     if path.is_empty() { Err(Failure::syntax("expected the name of a file")) } else { Ok(Path::new(path)) }
 }

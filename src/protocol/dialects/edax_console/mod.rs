@@ -1,10 +1,12 @@
 //! Edax's console, as far as scripts use it.
 
 mod analysis;
+mod book;
 mod files;
 mod moves;
 mod search;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::cassio::Cassio;
@@ -50,6 +52,12 @@ mode N               The engine plays 0 White, 1 Black, 2 both, 3 neither
 load FILE, save FILE Read or write a game
 solve FILE           Solve a file of problems
 book on|off          Whether to play from the book
+book show, book info Show the book here, or its size
+book store           Add this game to the book; book add FILE adds a file's games
+book deviate N1 N2   Add the lines from here that give away at most N2 discs
+book new LEVEL DEPTH Start an empty book; book depth N changes how far its lines go
+book load FILE       Use another book; also book merge FILE and book save FILE
+book prune, subtree  Drop what lies beyond the depth, or does not follow from here
 OPTION VALUE         Any flag, such as: level 12, move-time 5, n-tasks 2, verbose 0
 version, help, quit";
 
@@ -63,6 +71,8 @@ struct EdaxConsole {
     /// The opening that `force` makes the engine follow: each move, with the position that it is played in.
     forced: Vec<(Position, Move)>,
     refused: Option<RefusedSetup>,
+    /// The file of the last `book load`, which `book save` may replace with a smaller book.
+    loaded_book: Option<PathBuf>,
 }
 
 /// Which kind of command failed to set up a position. Few scripts read the warning on stderr, so the console refuses to
@@ -144,7 +154,7 @@ impl Handler for EdaxConsole {
             ("stop", _) => self.settings.plays = [false; 2],
             ("solve", _) => files::solve(call, &self.settings, whole)?,
             ("b" | "book", "on" | "off") => self.set_option(call, "book-usage", argument)?,
-            ("b" | "book", _) => call.output.warn("of the book's commands, flipsix has only on and off"),
+            ("b" | "book", _) => self.book_command(call, whole)?,
             ("v" | "version", _) => call.output.aside(Aside::Warning(VERSION)),
             ("?" | "help", _) => call.output.line(HELP),
             ("q" | "quit" | "exit", _) => call.quit = true,

@@ -3,7 +3,7 @@
 use super::{EdaxConsole, GAME_OVER};
 use crate::base::Move;
 use crate::protocol::call::Call;
-use crate::protocol::dialects::edax_common::notation::{self, SIZE};
+use crate::protocol::dialects::edax_common::notation;
 use crate::protocol::dialects::edax_common::table::{HEADER, RULE, SearchTable};
 use crate::protocol::failure::Failure;
 use crate::search::{Line, Report};
@@ -42,7 +42,7 @@ impl EdaxConsole {
         if count == 0 {
             return Ok(());
         }
-        let booked = Report { lines: book_lines(call, count), ..Report::default() };
+        let booked = Report { lines: book_lines(call, count)?, ..Report::default() };
         self.framed(call, |call, table| {
             table.print(call.output, &booked);
             if booked.lines.len() < count {
@@ -69,18 +69,10 @@ impl EdaxConsole {
     }
 }
 
-/// The best `count` book moves, each followed by the book's best continuation. Only a book loaded from a file gives
+/// The best `count` book moves, each followed by the book's best continuation. Only a book of the user's own gives
 /// any, since a script that brings no book expects the rows of a search.
-fn book_lines(call: &mut Call<'_, '_>, count: usize) -> Vec<Line> {
-    let (position, engine) = (*call.session.position(), call.session.engine_mut());
-    if !(engine.settings().book && engine.has_loaded_book(SIZE)) {
-        return Vec::new();
-    }
-    let follow = |mut line: Line| {
-        while let Some(best) = position.after(&line.moves).and_then(|later| engine.book(&later).into_iter().next()) {
-            line.moves.extend(best.moves);
-        }
-        line
-    };
-    engine.book(&position).into_iter().take(count).map(follow).collect()
+fn book_lines(call: &mut Call<'_, '_>, count: usize) -> Result<Vec<Line>, Failure> {
+    let mut lines = call.session.book_hints(false)?;
+    lines.truncate(count);
+    Ok(lines)
 }

@@ -1,6 +1,7 @@
 //! NBoard's protocol, version 2, for Reversi.
 
 mod ggf;
+mod learning;
 
 use std::time::Duration;
 
@@ -25,7 +26,7 @@ pub const SPEC: DialectSpec = DialectSpec {
     ..DialectSpec::new("nboard", |options| Box::new(Nboard::new(options.edax.level)))
 };
 
-/// The most that `analyze` spends on each position of a game.
+/// The most that `analyze` and `learn` spend on each position of a game.
 const REVIEW_TIME: Duration = Duration::from_secs(1);
 
 pub struct Nboard {
@@ -48,6 +49,7 @@ impl Handler for Nboard {
             ("nboard", _) => {
                 call.require_game(GameKind::Reversi)?;
                 call.output.line(concat!("set myname ", env!("CARGO_PKG_NAME")));
+                learning::open_book(call)?;
             }
             ("set", [name, ..]) if name.eq_ignore_ascii_case("game") => self.set_game(call)?,
             ("set", [name, depth]) if name.eq_ignore_ascii_case("depth") => {
@@ -58,7 +60,12 @@ impl Handler for Nboard {
             ("go", _) => self.go(call)?,
             ("hint", words) => hint(call, call::number(words.first().unwrap_or(&"1"), 1..=u32::MAX)? as usize)?,
             ("analyze", _) => analyze(call)?,
-            ("learn", _) => call.output.line("learned"),
+            ("learn", _) => {
+                // NBoard waits for this line, whether or not the game could be learned.
+                let learned = learning::learn(call);
+                call.output.line("learned");
+                learned?;
+            }
             ("quit", _) => call.quit = true,
             (name, _) => call.output.log_failure(&Failure::unknown_command(name)),
         }
@@ -172,6 +179,11 @@ fn show_hints(output: &mut Output<'_>, move_format: MoveFormat, report: &Report)
 
 fn hint(call: &mut Call<'_, '_>, count: usize) -> Result<(), Failure> {
     let (move_format, moves) = (call.move_format(), call.session.game().legal_moves().len());
+    let booked = call.session.book_hints(true)?;
+    for line in &booked {
+        let pv = move_format.format_all(&line.moves, "");
+        call.output.line(&format!("book {pv} {:.2} 0 {}", discs(line.score), depth_text(line)));
+    }
     if moves > 0 {
         let show = |output: &mut Output<'_>, report: &Report| show_hints(output, move_format, report);
         let (target, stop) = (call.depth_target(call.session.position()), &call.interrupts.ping);
@@ -198,14 +210,18 @@ fn analyze(call: &mut Call<'_, '_>) -> Result<(), Failure> {
     Ok(())
 }
 
+/// The limits of a search for each position of a game.
+fn review_limits(session: &Session) -> Limits {
+    let limits = session.options().limits();
+    Limits { time: limits.time.map(|time| TimeBudget::fixed(time.maximum.min(REVIEW_TIME))), ..limits }
+}
+
 fn score_for_black(call: &mut Call<'_, '_>, position: &Position) -> Result<Score, Failure> {
     if let Some(lead) = position.outcome().and(position.disc_lead(Colour::Black)) {
         return Ok(Score::Centidiscs(100 * lead));
     }
     let search = |session: &mut Session, hooks: SearchHooks<'_>| {
-        let limits = session.options().limits();
-        let time = limits.time.map(|time| TimeBudget::fixed(time.maximum.min(REVIEW_TIME)));
-        session.search(position, Goal::Analyze(1), Limits { time, ..limits }, hooks)
+        session.search(position, Goal::Analyze(1), review_limits(session), hooks)
     };
     let score = call.search(call.depth_target(position), &call.interrupts.ping, |_, _| {}, search)?.lines[0].score;
     Ok(if position.side() == Colour::Black { score } else { Score::Centidiscs(-score.centidiscs()) })

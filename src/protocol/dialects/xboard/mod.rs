@@ -268,7 +268,7 @@ fn move_name(played: Move) -> String {
 
 fn list_book(call: &mut Call<'_, '_>) {
     let entry = |line: &Line| format!("{}:{}", move_name(line.moves[0]), line.score.centidiscs());
-    let entries: Vec<String> = call.session.book().iter().map(entry).collect();
+    let entries: Vec<String> = call.session.book().unwrap_or_default().iter().map(entry).collect();
     if !entries.is_empty() {
         call.output.line(&format!("\tBook:  {}", entries.join("  ")));
     }

@@ -47,6 +47,8 @@ pub struct SearchPlan {
     pub completes_pv: bool,
     /// If given, a score outside this window is only found as a bound.
     pub window: Option<ScoreWindow>,
+    /// The moves to leave out: for each row, a bit for each column.
+    pub excluded: [u32; 20],
     pub tuning: Tuning,
 }
 
@@ -116,12 +118,13 @@ impl<'a, B: Board> Root<'a, B> {
         let node = Node::<B>::new(position, searcher.evaluator);
         let shape = searcher.board.shape().clone();
         let symmetries: Vec<u8> = position.symmetries().collect();
-        let is_canonical =
-            |point: Point| symmetries.iter().all(|&symmetry| point.transformed(symmetry, shape.size) >= point);
+        let is_wanted = |point: Point| {
+            plan.excluded[usize::from(point.row)] >> point.column & 1 == 0
+                && symmetries.iter().all(|&symmetry| point.transformed(symmetry, shape.size) >= point)
+        };
         let mut moves = Vec::new();
         vectorised!(searcher.board.simd(), || {
-            for cell in
-                searcher.board.moves(node.own, node.other).cells().filter(|&cell| is_canonical(shape.point(cell)))
+            for cell in searcher.board.moves(node.own, node.other).cells().filter(|&cell| is_wanted(shape.point(cell)))
             {
                 let flips = searcher.board.flips(node.own, node.other, cell);
                 let score = -searcher.search_horizon(&node.after(cell, flips, searcher.evaluator), Window::FULL, 0);

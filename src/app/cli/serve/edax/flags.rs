@@ -1,7 +1,6 @@
 //! Parses Edax's flags and option files. An Edax flag has any number of dashes, even none, so clap cannot parse them.
 
 use std::ffi::{OsStr, OsString};
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, anyhow, bail};
@@ -42,7 +41,7 @@ pub struct EdaxConfig {
 impl EdaxConfig {
     pub fn new(threads: usize) -> anyhow::Result<EdaxConfig> {
         let mut options = Options::default();
-        (options.settings.threads, options.settings.book_randomness) = (threads, Some(0));
+        (options.settings.threads, options.settings.variety) = (threads, 0);
         Ok(EdaxConfig {
             session: Session::new(Game::new(GameKind::Reversi, SIZE)?, Engine::new(options.settings), options),
             settings: EdaxSettings::default(),
@@ -143,9 +142,8 @@ impl EdaxConfig {
 
     /// A book that cannot be loaded is only a warning, as in Edax.
     fn load_book(&mut self, path: &Path) {
-        let mut load = || self.session.engine_mut().load_data(File::open(path)?);
-        if let Err(error) = load() {
-            self.warnings.push(format!("cannot load {}: {error}; using the built-in book", path.display()));
+        if let Err(error) = self.session.engine_mut().load_file(path) {
+            self.warnings.push(format!("cannot load {error}; using the built-in book"));
         }
     }
 
@@ -153,6 +151,7 @@ impl EdaxConfig {
     pub fn finish(&mut self) -> anyhow::Result<()> {
         let plays_games = self.problems.is_none() && self.dialect != Dialect::Cassio;
         let usual_book = || Some(PathBuf::from(DEFAULT_BOOK)).filter(|path| plays_games && path.is_file());
+        self.session.default_book = Some(self.book.clone().unwrap_or(DEFAULT_BOOK.into()));
         if let Some(path) = self.book.take().or_else(usual_book) {
             self.load_book(&path);
         }

@@ -38,7 +38,7 @@ Options:
   -n, -n-tasks N         Threads [default: all cores]
   -h, -hash-table-size N The hash table's size in bits [default: 21, which is 64 MiB]
   -book-usage on|off     Whether to play from the book [default: on]
-  -book-file FILE        An Edax book in place of the built-in one [default: data/book.dat, if it is there]
+  -book-file FILE        The book to lay over the built-in one, and to learn in [default: data/book.dat]
   -book-randomness N     Play any book move within N discs of the best [default: 0]
   -ponder on|off         Whether to think on the opponent's time [default: off]
   -mode N                The console plays 0 White, 1 Black, 2 both, 3 neither

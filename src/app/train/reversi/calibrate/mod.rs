@@ -11,13 +11,13 @@ use super::games::{self, TrainingGame};
 use super::searcher::SearchWorker;
 use crate::app::batch::cores;
 use crate::app::batch::messages::progress_bar;
-use crate::app::batch::pool::{self, Order};
 use crate::app::train::files;
 use crate::record::{FileKind, OutputFile};
 use crate::reversi::eval::DISC;
 use crate::reversi::eval::network::Network;
 use crate::reversi::eval::sigma::{DepthPair, Sigma, TERM_ONE, TERMS};
 use crate::reversi::{Player, Position};
+use crate::search::pool::{self, Order};
 use crate::search::{Certainty, Limits, Report, StopToken};
 use regression::Regression;
 
@@ -89,7 +89,7 @@ impl CalibrationOptions {
                     fits[usize::from(comparison.reaches_end())].add(&terms, deviation);
                 }
                 progress.inc(1);
-                Ok(())
+                anyhow::Ok(())
             })?;
             progress.finish_and_clear();
             for (factors, fit) in sigma.0.iter_mut().zip(fits) {

@@ -2,11 +2,9 @@
 
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, PoisonError};
-use std::thread;
+use std::{io, thread};
 
-use anyhow::Context as _;
-
-use crate::search::{Settings, StopToken};
+use super::{Settings, StopToken};
 use crate::system::STACK_BYTES;
 
 /// How many threads keep the machine busy: its logical cores, up to the most that a search can use.
@@ -25,14 +23,14 @@ pub enum Order {
 
 /// Runs `work` on every job, and gives each result to `gather` on this thread. No job starts once `stop` is
 /// set. An error from `gather` sets `stop`, so a long job should poll it too.
-pub fn run<W: Send, J, T: Send>(
+pub fn run<W: Send, J, T: Send, E: From<io::Error>>(
     workers: impl IntoIterator<Item = W>,
     jobs: impl Iterator<Item = J> + Send,
     order: Order,
     stop: &StopToken,
     work: impl Fn(&mut W, J) -> T + Sync,
-    mut gather: impl FnMut(T) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
+    mut gather: impl FnMut(T) -> Result<(), E>,
+) -> Result<(), E> {
     let jobs = Mutex::new(jobs.fuse());
     // Each job has a one-shot channel for its result, and results are gathered in the order that the receivers join
     // `queue`: when the job starts for `Order::Submitted`, and when it ends for `Order::Completed`.
@@ -57,12 +55,14 @@ pub fn run<W: Send, J, T: Send>(
                 let queue = queue.clone();
                 let worker_loop = move || while run_next_job(&mut worker, &queue).is_some() {};
                 let builder = thread::Builder::new().stack_size(STACK_BYTES);
-                builder.spawn_scoped(scope, worker_loop).context("cannot start a thread")?;
+                builder
+                    .spawn_scoped(scope, worker_loop)
+                    .map_err(|error| io::Error::other(format!("cannot start a thread: {error}")))?;
             }
             drop(queue);
-            receivers
-                .into_iter()
-                .try_for_each(|receiver| gather(receiver.recv().context("a job ended without a result")?))
+            receivers.into_iter().try_for_each(|receiver| {
+                gather(receiver.recv().map_err(|_| io::Error::other("a job ended without a result"))?)
+            })
         };
         coordinate().inspect_err(|_| stop.stop())
     })
@@ -91,7 +91,7 @@ mod tests {
         let mut seen = Vec::new();
         let keep = |square| {
             seen.push(square);
-            Ok(())
+            io::Result::Ok(())
         };
         run([(); 3], 0..100, order, &StopToken::default(), |(), job| job * job, keep).unwrap();
         seen
@@ -115,7 +115,7 @@ mod tests {
                     thread::yield_now();
                 }
             };
-            let error = run([(); 2], 0.., order, &stop, work, |()| anyhow::bail!("full")).unwrap_err();
+            let error = run([(); 2], 0.., order, &stop, work, |()| Err(io::Error::other("full"))).unwrap_err();
             assert_eq!(error.to_string(), "full");
         }
     }

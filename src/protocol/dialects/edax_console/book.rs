@@ -1,0 +1,154 @@
+//! The console's `book` commands.
+
+use std::path::PathBuf;
+
+use super::EdaxConsole;
+use super::files::checked_path;
+use crate::analysis::{Book, BookFile, BookFormat, Extent, Growth};
+use crate::book::{EdaxHeader, Scope};
+use crate::protocol::call::{self, Call};
+use crate::protocol::commands::book as commands;
+use crate::protocol::dialects::edax_common::{diagram, notation, settings};
+use crate::protocol::failure::{Failure, echo};
+use crate::search::{Limits, Line};
+
+/// Edax counts a book's depth as this less the empty cells of its last positions.
+const DEPTH_AND_EMPTIES: u32 = 61;
+const DEFAULT_EMPTIES: u32 = 24;
+
+impl EdaxConsole {
+    /// Runs `book` with the rest of its line.
+    pub fn book_command(&mut self, call: &mut Call<'_, '_>, line: &str) -> Result<(), Failure> {
+        let (name, file) = settings::split(line);
+        let words: Vec<_> = settings::without_comment(file).split_whitespace().collect();
+        let number =
+            |index: usize, most, default| words.get(index).map_or(Ok(default), |word| call::number(word, 0..=most));
+        if matches!(name.as_str(), "show" | "store" | "deviate" | "subtree") {
+            self.require_position(call)?;
+        }
+        match name.as_str() {
+            "show" => self.show_book(call),
+            "info" | "stats" => {
+                let (header, positions) =
+                    (self.book_header(call)?, call.session.own_book().map_or(0, |own| own.positions));
+                let depth = DEPTH_AND_EMPTIES.saturating_sub(header.empties);
+                call.output.line(&format!("Positions: {positions}\nLevel: {}\nDepth: {depth}", header.level));
+                Ok(())
+            }
+            "randomness" => self.set_option(call, "book-randomness", file),
+            "new" => {
+                let (level, depth) = (number(0, 60, 21)?, number(1, DEPTH_AND_EMPTIES, 36)?);
+                let mut book = Book::empty(Scope::OTHELLO);
+                book.edax = Some(EdaxHeader::new(level, DEPTH_AND_EMPTIES - depth));
+                self.use_book(call, book, None);
+                Ok(())
+            }
+            "load" | "open" => {
+                let path = checked_path(call, file)?;
+                let (_, book) = BookFile::open_existing(path)?;
+                book.scope.check_fits(call.session.position())?;
+                self.use_book(call, book, Some(path.to_owned()));
+                Ok(())
+            }
+            "save" => {
+                let (path, force) = file.strip_suffix("--force").map_or((file, false), |path| (path.trim_end(), true));
+                let path = checked_path(call, path)?;
+                let is_source = self.loaded_book.as_deref() == Some(path);
+                let format = if path.extension().is_some_and(|name| name == "book") {
+                    BookFormat::Flipsix
+                } else {
+                    BookFormat::Edax
+                };
+                Ok(call.session.save_book(path, format, force || is_source)?)
+            }
+            "merge" => commands::merge_file(call, checked_path(call, file)?).map(drop),
+            "depth" => {
+                let header = EdaxHeader::new(
+                    self.book_header(call)?.level,
+                    DEPTH_AND_EMPTIES - number(0, DEPTH_AND_EMPTIES, 36)?,
+                );
+                let set_depth = |book: &mut Book| book.edax.get_or_insert(header).empties = header.empties;
+                commands::edit(call, Limits::default(), |_, book| Ok(set_depth(book))).map(drop)
+            }
+            "store" | "add" => {
+                let (path, (limits, extent)) =
+                    ((name == "add").then(|| checked_path(call, file)).transpose()?, self.book_limits(call)?);
+                let lines = commands::lines(call, path, extent.plies)?;
+                self.keeping_header(call, |call| {
+                    commands::edit(call, limits, |builder, book| builder.add(book, &lines))
+                })
+            }
+            "deviate" => {
+                let ((relative, absolute), (limits, extent)) =
+                    ((number(0, 129, 2)?, number(1, 65, 4)?), self.book_limits(call)?);
+                let extent = Extent { margin: Some(if relative == 0 { 0.0 } else { absolute.into() }), ..extent };
+                self.keeping_header(call, |call| {
+                    commands::grow_from_here(call, limits, &Growth { extent, ..Growth::by(usize::MAX) })
+                })
+            }
+            "fix" | "negamax" => {
+                call.session.with_own_book(|_, _| Ok(()))?;
+                commands::edit(call, Limits::default(), |_, book| Ok(book.back_up()?)).map(drop)
+            }
+            "prune" | "subtree" => {
+                let (_, extent) = self.book_limits(call)?;
+                commands::keep_only(call, name == "subtree", extent).map(drop)
+            }
+            "verbose" => Ok(()),
+            _ => Err(Failure::new("unknown command", format!("book {}; help lists the book's commands", echo(&name)))),
+        }
+    }
+
+    /// Puts `book` in place of the user's books. Changes to it are kept beside the usual book until `book save`, so that
+    /// neither that book nor the `source` is replaced unasked.
+    fn use_book(&mut self, call: &mut Call<'_, '_>, book: Book, source: Option<PathBuf>) {
+        let draft = call.session.default_book.clone().filter(|_| call.allows_files).map(|usual| {
+            let mut name = usual.into_os_string();
+            name.push(".new");
+            BookFile::replacing(name.as_ref(), BookFormat::Edax)
+        });
+        call.session.replace_books(Some((book, draft)));
+        self.loaded_book = source;
+    }
+
+    /// The book's own level and depth, or else the engine's level and Edax's usual depth.
+    fn book_header(&self, call: &mut Call<'_, '_>) -> Result<EdaxHeader, Failure> {
+        let has_book = call.session.own_book().is_some();
+        let stored = if has_book { call.session.with_own_book(|book, _| Ok(book.edax))? } else { None };
+        Ok(stored.unwrap_or(EdaxHeader::new(self.settings.level.number.unwrap_or(21), DEFAULT_EMPTIES)))
+    }
+
+    fn book_limits(&self, call: &mut Call<'_, '_>) -> Result<(Limits, Extent), Failure> {
+        let EdaxHeader { level, empties, .. } = self.book_header(call)?;
+        Ok((Limits::depth(level.max(1)), Extent { plies: Some(60_u32.saturating_sub(empties) as usize), margin: None }))
+    }
+
+    /// Runs `build`. A book that it makes gets the level and depth that it was built with, and not those of its positions.
+    fn keeping_header(
+        &self,
+        call: &mut Call<'_, '_>,
+        build: impl FnOnce(&mut Call<'_, '_>) -> call::Reply,
+    ) -> Result<(), Failure> {
+        let header = self.book_header(call)?;
+        if call.session.own_book().is_none() {
+            commands::edit(call, Limits::default(), |_, book| Ok(_ = book.edax.get_or_insert(header)))?;
+        }
+        build(call).map(drop)
+    }
+
+    fn show_book(&self, call: &mut Call<'_, '_>) -> Result<(), Failure> {
+        let (lines, position) = (call.session.book()?, *call.session.position());
+        let Some(best) = lines.first() else { return Ok(call.output.line("This position is not in the book")) };
+        let discs = |line: &Line| (f64::from(line.score.centidiscs()) / 100.0).round() as i32;
+        let engine = call.session.engine_mut();
+        // As in Edax, a move that stays in the book has square brackets.
+        let describe = |line: &Line| {
+            let is_link = position.after(line.turn()).is_some_and(|after| !engine.book(&after).is_empty());
+            let (open, close) = if is_link { ('[', ']') } else { ('<', '>') };
+            format!(" {open}{}:{:+}{close}", notation::move_name(line.moves[0]), discs(line))
+        };
+        let moves: String = lines.iter().map(describe).collect();
+        let board = diagram::game(call.session.game(), self.spent);
+        Ok(call.output.line(&format!("{board}\nLevel: {}\nBest score: {:+}\nMoves:{moves}", best.depth, discs(best))))
+    }
+}
