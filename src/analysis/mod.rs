@@ -21,11 +21,13 @@
 //! ```
 
 mod explorer;
+mod filter;
 mod openings;
 mod review;
 mod zobrist;
 
 pub use explorer::{Continuation, Exploration, Explorer, ExplorerFull, Results};
-pub use openings::{opening_line, opening_name};
+pub use filter::{FilterError, GameFilter};
+pub use openings::{Opening, UnknownOpening, opening_line, opening_name};
 pub use review::{Effort, Evaluation, Mark, PlayerStats, Review, Reviewer, Theory, Turn, prescribed_moves};
 pub(crate) use zobrist::SymmetricHash;

@@ -1,51 +1,134 @@
 //! The names that players give to the openings of 8×8 Reversi.
 
 use std::collections::HashMap;
-use std::sync::OnceLock;
+use std::sync::LazyLock;
 
 use super::zobrist::SymmetricHash;
-use crate::base::{GameKind, Move};
-use crate::game::Game;
-use crate::notation::parse_move;
+use crate::base::{GameKind, Move, quoted};
+use crate::game::{Game, Position};
+use crate::notation::split_moves;
 
-/// The named openings, one `MOVES NAME` to a line. An indented line's moves continue those of the line that it is
-/// indented under.
+/// The named openings, one `MOVES NAME` to a line, with any other names after ` = `. An indented line's moves continue
+/// those of the line that it is indented under.
 const TREE: &str = include_str!("openings.txt");
 const INDENT: usize = 2;
 const SIZE: usize = 8;
+/// The most names that an error suggests.
+const MAX_SUGGESTIONS: usize = 5;
+/// The least Jaro-Winkler similarity at which a name is suggested.
+const MIN_SIMILARITY: f64 = 0.85;
+/// No name has more characters than this.
+const MAX_NAME_CHARS: usize = 40;
+
+static OPENINGS: LazyLock<Vec<Opening>> = LazyLock::new(|| read_tree().collect());
+
+/// A named opening of 8×8 Reversi.
+///
+/// ```
+/// use flipsix::analysis::Opening;
+///
+/// let opening = Opening::find("no kung")?;
+/// assert_eq!((opening.name(), opening.game().moves().len()), ("No-Kung", 8));
+/// assert!(Opening::find("Tigre").unwrap_err().to_string().contains("did you mean Tiger"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Opening {
+    /// The usual name comes first.
+    names: Vec<&'static str>,
+    game: Game,
+}
+
+/// A name that no opening has. Its message suggests the nearest ones.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("no opening is called {name}{hint}")]
+pub struct UnknownOpening {
+    name: String,
+    hint: String,
+}
+
+impl Opening {
+    /// Every opening, each before its variations.
+    pub fn all() -> &'static [Opening] {
+        &OPENINGS
+    }
+
+    /// The opening with this name, whatever its letter case, spaces and punctuation.
+    ///
+    /// # Errors
+    /// When there is none.
+    pub fn find(name: &str) -> Result<&'static Opening, UnknownOpening> {
+        let wanted = letters(name);
+        let found = OPENINGS.iter().find(|opening| opening.names.iter().any(|known| letters(known) == wanted));
+        found.ok_or_else(|| UnknownOpening { name: quoted(name, MAX_NAME_CHARS), hint: suggestions(&wanted) })
+    }
+
+    /// Its usual name.
+    pub fn name(&self) -> &'static str {
+        self.names[0]
+    }
+
+    /// Its moves, which begin with f5.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// This opening, and those whose moves continue it.
+    pub(super) fn with_variations(&self) -> impl Iterator<Item = &'static Opening> {
+        OPENINGS.iter().filter(|each| each.game.history().starts_with(self.game.history()))
+    }
+
+    /// The opening that ends in this position, in any orientation.
+    pub(crate) fn at(position: &Position) -> Option<&'static Opening> {
+        static BY_KEY: LazyLock<HashMap<u64, &Opening>> = LazyLock::new(|| {
+            OPENINGS.iter().map(|opening| (SymmetricHash::of(opening.game.position()).key(), opening)).collect()
+        });
+        let has_names = (position.kind(), position.size()) == (GameKind::Reversi, SIZE);
+        has_names.then(|| BY_KEY.get(&SymmetricHash::of(position).key()).copied()).flatten()
+    }
+}
 
 /// The name of the last named position that the game passed through, in any orientation and by any
 /// order of moves.
 pub fn opening_name(game: &Game) -> Option<&'static str> {
-    static NAMES: OnceLock<HashMap<u64, &str>> = OnceLock::new();
-    if (game.kind(), game.size()) != (GameKind::Reversi, SIZE) {
-        return None;
-    }
-    let names =
-        NAMES.get_or_init(|| named().map(|(game, name)| (SymmetricHash::of(game.position()).key(), name)).collect());
-    game.positions().filter_map(|position| names.get(&SymmetricHash::of(&position).key())).last().copied()
+    game.positions().filter_map(|position| Opening::at(&position)).last().map(Opening::name)
 }
 
-/// The moves of the opening with this name, whatever its letter case, spaces and punctuation.
+/// The moves of the opening that [`Opening::find`] gives for this name.
 pub fn opening_line(name: &str) -> Option<Vec<Move>> {
-    fn letters(name: &str) -> impl Iterator<Item = char> {
-        name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase)
-    }
-    named().find(|(_, known)| letters(known).eq(letters(name))).map(|(game, _)| game.moves().collect())
+    Opening::find(name).ok().map(|opening| opening.game.moves().collect())
 }
 
-/// Each opening of the tree as a game, with its name. A malformed line ends the list, which a test rules out.
-fn named() -> impl Iterator<Item = (Game, &'static str)> {
+fn letters(name: &str) -> String {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).take(MAX_NAME_CHARS).collect()
+}
+
+/// The end of an error, with the names that are spelt most like `wanted` or hold it.
+fn suggestions(wanted: &str) -> String {
+    let names = OPENINGS.iter().flat_map(|opening| &opening.names);
+    let similar = names.filter_map(|&name| {
+        let (known, similarity) = (letters(name), strsim::jaro_winkler(wanted, &letters(name)));
+        (similarity >= MIN_SIMILARITY || wanted.len() > 2 && known.contains(wanted)).then_some((similarity, name))
+    });
+    let mut similar: Vec<(f64, &str)> = similar.collect();
+    similar.sort_by(|one, other| other.0.total_cmp(&one.0));
+    match &similar.iter().take(MAX_SUGGESTIONS).map(|&(_, name)| name).collect::<Vec<_>>()[..] {
+        [] => "; the protocol's command openings lists the names".to_owned(),
+        [only] => format!("; did you mean {only}?"),
+        [first @ .., last] => format!("; did you mean {} or {last}?", first.join(", ")),
+    }
+}
+
+/// A malformed line ends the list, which a test rules out.
+fn read_tree() -> impl Iterator<Item = Opening> {
     let mut path = Vec::from_iter(Game::new(GameKind::Reversi, SIZE));
     TREE.lines().map_while(move |line| {
-        let (moves, name) = line.trim_start().split_once(' ')?;
+        let (moves, names) = line.trim_start().split_once(' ')?;
         path.truncate((line.len() - line.trim_start().len()) / INDENT + 1);
-        let read = |at| parse_move(GameKind::Reversi, SIZE, moves.get(at..at + 2)?).ok();
-        let moves: Vec<Move> = (0..moves.len()).step_by(2).map(read).collect::<Option<_>>()?;
         let mut game = path.last()?.clone();
-        game.play_all(&moves).ok()?;
+        game.play_text(&split_moves(moves).join(" ")).ok()?;
         path.push(game.clone());
-        Some((game, name))
+        Some(Opening { names: names.split(" = ").collect(), game })
     })
 }
 
@@ -62,10 +145,20 @@ mod tests {
 
     #[test]
     fn every_line_is_legal_and_has_a_position_and_a_name_of_its_own() {
-        let (keys, names): (HashSet<u64>, HashSet<&str>) =
-            named().map(|(game, name)| (SymmetricHash::of(game.position()).key(), name)).unzip();
-        assert_eq!([keys.len(), names.len()], [TREE.lines().count(); 2]);
-        assert!(names.len() >= 60);
+        let keys: HashSet<u64> = OPENINGS.iter().map(|each| SymmetricHash::of(each.game.position()).key()).collect();
+        assert_eq!(keys.len(), TREE.lines().count());
+        for opening in Opening::all() {
+            for name in &opening.names {
+                assert!(name.len() < MAX_NAME_CHARS && std::ptr::eq(Opening::find(name).unwrap(), opening), "{name}");
+            }
+        }
+    }
+
+    #[test]
+    fn an_unknown_name_gets_suggestions() {
+        let error = |name| Opening::find(name).unwrap_err().to_string();
+        assert_eq!(error("Stevenson"), "no opening is called \"Stevenson\"; did you mean Stephenson?");
+        assert!(error("tamenory").contains("Tamenori") && error("").ends_with("lists the names"));
     }
 
     #[test]

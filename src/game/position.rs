@@ -156,6 +156,11 @@ impl Position {
         either!(self, position => position.empties())
     }
 
+    /// The number of discs or stones on the board.
+    pub(crate) fn occupied(&self) -> usize {
+        self.size().pow(2) - self.empties()
+    }
+
     /// The result, or `None` while the game goes on.
     pub fn outcome(&self) -> Option<Outcome> {
         either!(self, position => position.outcome())

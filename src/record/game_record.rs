@@ -87,6 +87,11 @@ impl Record {
         self.info.get(field)
     }
 
+    /// The names of the players that are known, Black's first.
+    pub fn player_names(&self) -> impl Iterator<Item = &str> {
+        Colour::BOTH.into_iter().filter_map(|colour| self.get(Field::player(colour)))
+    }
+
     /// Sets a field. Text that says nothing, such as `?` or none at all, clears it.
     pub fn set(&mut self, field: Field, text: &str) {
         self.info.clear(field);

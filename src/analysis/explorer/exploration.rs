@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::games::GameHeader;
+use super::selection::Selection;
 use super::{Explorer, Results, Stones};
+use crate::analysis::GameFilter;
 use crate::analysis::zobrist::{SymmetricHash, inverse};
-use crate::base::{Colour, Move};
+use crate::base::Move;
 use crate::game::Position;
 
-/// The games that reached a position. All results are for its side to move.
+/// The games that reached a position. The results are for its side to move, or for a filter's player.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Exploration<'a> {
@@ -17,6 +18,8 @@ pub struct Exploration<'a> {
     pub results: Results,
     /// Indexes for [`Explorer::game`], the last added first.
     pub games: Vec<usize>,
+    /// If a filter names a player or an opponent, whose results these are and in how many games, the most first.
+    pub players: Vec<(&'a str, u32)>,
     /// The turns played next, the most frequent first.
     pub continuations: Vec<Continuation<'a>>,
 }
@@ -52,31 +55,26 @@ fn moves(stones: Stones) -> Vec<Move> {
 impl Explorer {
     /// Finds the games that reached `position`, in any orientation and by any order of moves.
     pub fn explore(&self, position: &Position) -> Exploration<'_> {
-        self.explore_among(position, |_| true)
+        self.explore_filtered(position, &GameFilter::default())
     }
 
-    /// As [`Explorer::explore`], among the games in which either player's name holds `player`, in any letter case.
-    pub fn explore_player(&self, position: &Position, player: &str) -> Exploration<'_> {
-        let (wanted, mut known) = (player.trim().to_lowercase(), vec![None; self.games.text_count()]);
-        let mut is_wanted =
-            |id| *known[id as usize].get_or_insert_with(|| self.games.text(id).to_lowercase().contains(&wanted));
-        self.explore_among(position, |header| {
-            Colour::BOTH.into_iter().filter_map(|colour| header.player(colour)).any(&mut is_wanted)
-        })
-    }
-
-    fn explore_among(&self, position: &Position, mut is_wanted: impl FnMut(&GameHeader) -> bool) -> Exploration<'_> {
+    /// As [`Explorer::explore`], among the games that pass `filter`. If that [singles out a side](GameFilter::has_side),
+    /// the results are that side's, whoever is to move. Otherwise they are the mover's, and so is a `result` asked for.
+    pub fn explore_filtered(&self, position: &Position, filter: &GameFilter) -> Exploration<'_> {
+        let mut selection = Selection::new(self, filter);
         let (hashes, size, side) = (SymmetricHash::of(position), position.size(), position.side());
         let must_pass = position.must_pass();
         let mut found = Exploration::default();
         // Maps each turn, transformed to the position's canonical orientation, to its index in `found.continuations`.
         let mut places: BTreeMap<Stones, usize> = BTreeMap::new();
-        for occurrence in self
-            .occurrences(position, &hashes)
-            .filter(|occurrence| is_wanted(self.games.header(occurrence.game as usize)))
-        {
-            let (game, verdict) = (occurrence.game as usize, self.games.header(occurrence.game as usize).verdict);
-            found.results.add(verdict, side);
+        // The name of the side that counts, in each game found.
+        let mut own_names = Vec::new();
+        for occurrence in self.occurrences(position, &hashes) {
+            let game = occurrence.game as usize;
+            let Some(own) = selection.side(game, side) else { continue };
+            let header = self.games.header(game);
+            own_names.extend(header.player(own).filter(|_| filter.has_names()));
+            found.results.add(header.verdict, own);
             found.games.push(game);
             if occurrence.played().is_none() && !must_pass {
                 continue;
@@ -96,22 +94,24 @@ impl Explorer {
                 found.continuations.push(Continuation { turn: mirrors.remove(0), mirrors, ..Continuation::default() });
                 place
             });
-            found.continuations[place].results.add(verdict, side);
+            found.continuations[place].results.add(header.verdict, own);
             found.continuations[place].games.push(game);
         }
         let mut counts = vec![0; self.games.text_count()];
         for continuation in &mut found.continuations {
-            continuation.players = self.players(&continuation.games, side, &mut counts);
+            let movers = continuation.games.iter().filter_map(|&game| self.games.header(game).player(side));
+            continuation.players = self.count_names(movers, &mut counts);
         }
+        found.players = self.count_names(own_names.into_iter(), &mut counts);
         found.continuations.sort_by_key(|continuation| Reverse(continuation.results.games));
         found
     }
 
-    /// Who played `side` in these games and how often, the most frequent first. `counts` is scratch space, indexed by
+    /// The names with these ids and how often each occurs, the most frequent first. `counts` is scratch space, indexed by
     /// the id of a name. It must be all zeros, and is left so.
-    fn players(&self, games: &[usize], side: Colour, counts: &mut [u32]) -> Vec<(&str, u32)> {
+    fn count_names(&self, names: impl Iterator<Item = u32>, counts: &mut [u32]) -> Vec<(&str, u32)> {
         let mut ids = Vec::new();
-        for id in games.iter().filter_map(|&game| self.games.header(game).player(side)) {
+        for id in names {
             ids.extend((counts[id as usize] == 0).then_some(id));
             counts[id as usize] += 1;
         }

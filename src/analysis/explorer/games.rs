@@ -124,6 +124,17 @@ impl GameStore {
         &self.texts[id as usize]
     }
 
+    pub fn date(&self, index: usize) -> Option<&str> {
+        self.texts.get(self.details[index].date as usize).map(|text| &**text)
+    }
+
+    /// Each player's name, once.
+    pub fn player_names(&self) -> impl Iterator<Item = &str> {
+        let mut is_seen = vec![false; self.texts.len()];
+        let ids = self.headers.iter().flat_map(|header| header.players).filter(|&id| id != NO_TEXT);
+        ids.filter(move |&id| !std::mem::replace(&mut is_seen[id as usize], true)).map(|id| self.text(id))
+    }
+
     pub fn text_count(&self) -> usize {
         self.texts.len()
     }

@@ -6,6 +6,7 @@
 mod exploration;
 mod games;
 mod results;
+mod selection;
 #[cfg(test)]
 mod tests;
 
@@ -123,7 +124,7 @@ impl Explorer {
 
     fn index(&mut self, game: u32, record: &Record) -> Result<(), NoMemory> {
         let mut position = *record.game.start();
-        let (mut hashes, mut stones) = (SymmetricHash::of(&position), stones_on(&position));
+        let (mut hashes, mut stones) = (SymmetricHash::of(&position), position.occupied());
         let mut moves = record.game.moves().peekable();
         while let Some(played) = moves.next() {
             let Some(after) = position.after(&[played]) else { return Ok(()) };
@@ -186,11 +187,7 @@ impl Explorer {
     /// The games that reached this position, the last added first.
     fn occurrences(&self, position: &Position, hashes: &SymmetricHash) -> impl Iterator<Item = Occurrence> {
         let key = hashes.key() & Occurrence::KEY;
-        let bucket = self.buckets.get(stones_on(position)).map_or(&[][..], Vec::as_slice);
+        let bucket = self.buckets.get(position.occupied()).map_or(&[][..], Vec::as_slice);
         bucket.iter().rev().copied().filter(move |occurrence| occurrence.bits & Occurrence::KEY == key)
     }
-}
-
-fn stones_on(position: &Position) -> usize {
-    position.size().pow(2) - position.empties()
 }

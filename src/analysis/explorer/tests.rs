@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
+use crate::analysis::GameFilter;
 use crate::base::{Colour, GameKind, Move, Point};
 use crate::game::Game;
 use crate::record::{self, Field, Hint, Reader, cell_name};
@@ -42,11 +43,28 @@ fn moves_have_counts_results_and_players_in_the_orientation_asked_for() {
     assert_eq!((least.results.percent(), least.players.len(), found.results.games), (None, 0, 4));
 }
 
+fn player(name: &str) -> GameFilter {
+    let mut filter = GameFilter::default();
+    filter.set("player", name).unwrap();
+    filter
+}
+
 #[test]
 fn one_players_games_can_be_picked() {
     let explorer = explorer(CLUB);
-    let games = |player| explorer.explore_player(&after("f5"), player).games;
+    let games = |name| explorer.explore_filtered(&after("f5"), &player(name)).games;
     assert_eq!([games("ANN "), games("cy"), games("2020")], [vec![3, 2, 0], vec![1], vec![]]);
+}
+
+#[test]
+fn a_players_results_are_their_own_whoever_is_to_move() {
+    let explorer = explorer(CLUB);
+    for moves in ["f5", "f5d6"] {
+        let found = explorer.explore_filtered(&after(moves), &player("ann"));
+        assert_eq!((found.results.wins, found.results.losses, found.results.mean_margin()), (1, 0, Some(5.0)));
+        assert!(found.continuations.iter().all(|each| each.results.losses == 0));
+        assert_eq!(found.players, [("Ann", found.results.games)]);
+    }
 }
 
 #[test]
@@ -81,7 +99,7 @@ fn truncating_leaves_what_the_first_games_alone_would() {
     assert_eq!((cut.len(), cut.games.bytes(), cut.game(0)), (1, first.games.bytes(), first.game(0)));
     assert_eq!(turns(&cut, &after("f5")), ["d6 1"]);
     cut.add(&record::parse("(;GM[2]PB[Di]PW[Cy];B[f5];W[f4])").unwrap()).unwrap();
-    assert_eq!(cut.explore_player(&after("f5"), "cy").games, [1]);
+    assert_eq!(cut.explore_filtered(&after("f5"), &player("cy")).games, [1]);
     assert_eq!(cut.game(1).unwrap().info.get(Field::White), Some("Cy"));
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use data_encoding::BASE64;
 use serde::Serialize;
 
+use super::filter::FilterWords;
 use super::json::json;
 use super::summary::{Details, GameSummary};
 use crate::base::GameKind;
@@ -55,14 +56,18 @@ struct GameListPage<'a> {
 
 pub fn games(call: &mut Call<'_, '_>) -> Reply {
     let first = call.words().first().map_or(Ok(1), |word| call::number(word, 1..=u32::MAX))? as usize;
-    let wanted: Vec<String> = call.words().iter().skip(1).map(|word| word.to_lowercase()).collect();
+    let GameCollection { name, games, .. } = &*call.library.collection;
+    let words = call.words().get(1..).unwrap_or_default();
+    let FilterWords { mut filter, rest, .. } = FilterWords::parse(words)?;
+    filter.check()?;
+    filter.narrow(games.iter().flatten().flat_map(Record::player_names));
+    let wanted: Vec<String> = rest.iter().map(|word| word.to_lowercase()).collect();
     let is_wanted = |record: &Record| {
         let text = Details::of(record).texts().join("\n").to_lowercase();
-        wanted.iter().all(|word| text.contains(word))
+        wanted.iter().all(|word| text.contains(word)) && filter.matches(record)
     };
-    let GameCollection { name, games, .. } = &*call.library.collection;
     let found: Vec<_> =
-        (1..).zip(games).filter(|(_, game)| wanted.is_empty() || game.as_ref().is_ok_and(is_wanted)).collect();
+        (1..).zip(games).filter(|(_, game)| words.is_empty() || game.as_ref().is_ok_and(is_wanted)).collect();
     let page =
         found.iter().skip(first - 1).take(PAGE_SIZE).map(|&(number, game)| GameSummary::new(number, game.as_ref()));
     json(&GameListPage { name, total: games.len(), found: found.len(), games: page.collect() })

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::filter::FilterWords;
 use super::json::{format_each, json};
 use super::summary::GameSummary;
 use crate::analysis::{Continuation, Results};
@@ -122,15 +123,21 @@ struct ExploreReply<'a> {
     totals: ResultTotals,
     moves: Vec<ExploredMove<'a>>,
     latest: Vec<GameSummary>,
+    /// Whose the results are: `player` or `mover`.
+    results_for: &'static str,
+    /// The names that count as the player.
+    players: &'a [(&'a str, u32)],
 }
 
 pub fn explore(call: &mut Call<'_, '_>) -> Reply {
     let (explorer, position) = (call.library.databases.explorer(), call.session.position());
     explorer.check_memory_to_explore(position)?;
-    let found = match call.request.joined(call.words().len()) {
-        "" => explorer.explore(position),
-        player => explorer.explore_player(position, player),
-    };
+    let FilterWords { mut filter, rest, unknown_key } = FilterWords::parse(call.words())?;
+    unknown_key.map_or(Ok(()), Err)?;
+    if rest.iter().any(|word| !word.trim().is_empty()) {
+        filter.set("player", &rest.join(" "))?;
+    }
+    let found = explorer.explore_filtered(position, &filter);
     let moves = found.continuations.iter().map(|Continuation { turn, mirrors, results, players, .. }| ExploredMove {
         turn: format_each(call.move_format(), turn),
         mirrors: mirrors.iter().map(|mirror| format_each(call.move_format(), mirror)).collect(),
@@ -139,7 +146,14 @@ pub fn explore(call: &mut Call<'_, '_>) -> Reply {
     });
     let entry = |&index: &usize| Some(GameSummary::new(index + 1, Ok(&explorer.game(index)?)));
     let latest = found.games.iter().take(MAX_GAMES).filter_map(entry).collect();
-    json(&ExploreReply { total: explorer.len(), totals: found.results.into(), moves: moves.collect(), latest })
+    json(&ExploreReply {
+        total: explorer.len(),
+        totals: found.results.into(),
+        moves: moves.collect(),
+        latest,
+        results_for: if filter.has_side() { "player" } else { "mover" },
+        players: &found.players[..found.players.len().min(MAX_PLAYERS)],
+    })
 }
 
 pub fn explore_pick(call: &mut Call<'_, '_>) -> Reply {

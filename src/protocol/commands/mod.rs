@@ -5,9 +5,11 @@ mod board;
 mod collection;
 mod explorer;
 mod files;
+mod filter;
 mod gogui;
 pub mod json;
 mod marks;
+mod openings;
 pub mod position;
 mod random_opening;
 pub mod review;
@@ -45,7 +47,8 @@ const COMMANDS: &[CommandSpec] = &[
     command("getboard", position::getboard, "Give the position as setboard takes it"),
     command("history", position::history, "List the moves so far"),
     command("threats", position::threats, "List the Connect6 lines that one turn would complete"),
-    command("opening", position::opening, "Name the opening"),
+    command("opening [NAME...]", openings::opening, "Name the opening, or start a game with the one of this name"),
+    command("openings", openings::openings, "List the named openings"),
     command("book", position::book, "List the book's moves"),
     command("genmove [COLOUR]", search::genmove, "Choose a move and play it"),
     command("reg_genmove [COLOUR]", search::reg_genmove, "Choose a move without playing it"),
@@ -76,7 +79,7 @@ const COMMANDS: &[CommandSpec] = &[
     command("database_collection", explorer::database_collection, "Add the collection's games to the explorer"),
     command("databases", explorer::databases, "List the explorer's files"),
     command("clear_database", explorer::clear_database, "Empty the explorer"),
-    command("explore [PLAYER...]", explorer::explore, "Tell what the explorer's games played here"),
+    command("explore [KEY=VALUE...] [PLAYER...]", explorer::explore, "Tell what the explorer's games played here"),
     command("explore_pick K", explorer::explore_pick, "Take the explorer's game K, turned to match the board"),
     command("help [COMMAND]", help, "Describe one command, or all"),
     command("quit", quit, "End the process"),

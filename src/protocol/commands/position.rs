@@ -1,6 +1,6 @@
 //! Commands that tell about the game and its position without a search.
 
-use crate::analysis::{Evaluation, opening_name};
+use crate::analysis::Evaluation;
 use crate::base::{Colour, Move};
 use crate::connect6::{self, Threat};
 use crate::game::Position;
@@ -15,10 +15,6 @@ pub fn history(call: &mut Call<'_, '_>) -> Reply {
 
 pub fn getboard(call: &mut Call<'_, '_>) -> Reply {
     Ok(format_setup(call.session.position()))
-}
-
-pub fn opening(call: &mut Call<'_, '_>) -> Reply {
-    Ok(opening_name(call.session.game()).unwrap_or_default().to_owned())
 }
 
 pub fn book(call: &mut Call<'_, '_>) -> Reply {
