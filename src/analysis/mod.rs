@@ -22,6 +22,7 @@
 
 mod book_builder;
 mod explorer;
+mod filter;
 mod openings;
 mod review;
 mod zobrist;
@@ -29,6 +30,7 @@ mod zobrist;
 pub use crate::book::{Book, BookError, BookFile, BookFormat, Extent};
 pub use book_builder::{BookBuilder, BookLines, BuildError, Growth};
 pub use explorer::{Continuation, Exploration, Explorer, ExplorerFull, Results};
-pub use openings::{opening_line, opening_name};
+pub use filter::{FilterError, GameFilter};
+pub use openings::{Opening, UnknownOpening, opening_line, opening_name};
 pub use review::{Effort, Evaluation, Mark, PlayerStats, Review, Reviewer, Theory, Turn, prescribed_moves};
 pub(crate) use zobrist::SymmetricHash;

@@ -135,11 +135,7 @@ impl<'a> Call<'a, '_> {
 }
 
 pub fn colour(word: &str) -> Result<Colour, Failure> {
-    match word.to_ascii_lowercase().as_str() {
-        "b" | "black" => Ok(Colour::Black),
-        "w" | "white" => Ok(Colour::White),
-        _ => Err(Failure::syntax(format!("{} is not a colour; write black or white", echo(word)))),
-    }
+    Colour::from_name(word).ok_or_else(|| Failure::syntax(format!("{} is not a colour; write black or white", echo(word))))
 }
 
 pub fn number(word: &str, range: RangeInclusive<u32>) -> Result<u32, Failure> {
