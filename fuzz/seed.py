@@ -143,8 +143,11 @@ def seed_from_data(engine: str, folder: Path) -> None:
     # The books are cut after a whole number of entries.
     seed_frame(boards[0], (ROOT / "src/reversi/data/4x4.weights").read_bytes(), 99)
     seed_frame(boards[1], (ROOT / "src/reversi/data/6x6.book").read_bytes(), 1 + 23 * 40)
-    seed_frame(boards[2], (ROOT / "src/reversi/data/8x8.book").read_bytes(), 1 + 23 * 40)
     seed_frame(boards[4], (ROOT / "src/connect6/data/book.bin").read_bytes(), 14 * 40)
+    for board, game in [(boards[2], "reversi"), (boards[4], "connect6")]:
+        for layout in ["book", "packed"]:
+            add("data", [0, board], (ROOT / f"tests/stored/{game}-2.{layout}").read_bytes())
+    add("data", [0, boards[2]], b"DICUORAGE\x03" + struct.pack("<IQQ2bI3b", 1, 1 << 27, 0x38_1000_0000, 0, 9, 1, 0, 43, 9))
     # An Edax book that answers f5. The target rewrites checksums only where a whole frame fits.
     record = struct.pack("<QQ22x2B4b", 1 << 27, 0x38_1000_0000, 1, 21, 0, 43, -1, 45)
     add("data", [0, boards[2]], b"XADEKOOB\x04".ljust(36, b"\0") + struct.pack("<HI", 0xFFFF, 1) + record)

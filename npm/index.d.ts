@@ -18,6 +18,8 @@ export interface Options {
   /** Makes the random choices repeatable. */
   seed?: number;
   book?: boolean;
+  /** The most discs that a book move may give away against the best, 0.5 by default. */
+  variety?: number;
   /** Whether to think on the opponent's time. */
   ponder?: boolean;
   /** Milliseconds added to a clock after each turn. */

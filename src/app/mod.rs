@@ -8,12 +8,13 @@ pub mod flags;
 
 // The larger subcommands.
 pub mod arena;
-mod book;
 pub mod conform;
 mod review;
 
+mod book;
 mod report;
 mod server;
+
 pub mod train;
 
 pub mod cli;

@@ -25,7 +25,8 @@ impl Colour {
 
     /// Reads `black` or `white`, or the first letter, in any case.
     pub(crate) fn from_name(word: &str) -> Option<Colour> {
-        let is_named = |colour: &Colour| [colour.title(), &colour.title()[..1]].iter().any(|name| word.eq_ignore_ascii_case(name));
+        let is_named =
+            |colour: &Colour| [colour.title(), &colour.title()[..1]].iter().any(|name| word.eq_ignore_ascii_case(name));
         Colour::BOTH.into_iter().find(is_named)
     }
 

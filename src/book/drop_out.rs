@@ -23,7 +23,7 @@ const TURN_COST: f64 = 0.05;
 pub struct Extent {
     /// Only positions with at most this many discs or stones played.
     pub plies: Option<usize>,
-    /// Only lines in which the two sides together give away at most this many discs. In Connect6, a disc stands for 30
+    /// Only lines in which the two sides together give away at most this many discs. In Connect6, a disc stands for 40
     /// points.
     pub margin: Option<f64>,
 }

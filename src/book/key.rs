@@ -79,7 +79,7 @@ impl Scope {
 
     /// The score of one disc. In Connect6 it is the lead that improves the chance of winning about as much.
     pub fn disc(self) -> f64 {
-        if self.kind == GameKind::Reversi { 100.0 } else { 30.0 }
+        if self.kind == GameKind::Reversi { 100.0 } else { 40.0 }
     }
 
     /// The position that has this key, if keys are bitboards. The mover is whoever it would be without passes.
@@ -170,6 +170,16 @@ impl Canonical {
                 .map(Move::Place)
                 .collect()
         })
+    }
+
+    /// The turns that all of `stored` stand for, each once.
+    pub fn all_turns(&self, stored: impl Iterator<Item = StoredTurn>) -> Vec<Turn> {
+        let mut turns: Vec<Turn> = stored.flat_map(|turn| self.turns(turn)).collect();
+        turns.sort_unstable_by_key(|turn| {
+            [turn.first(), turn.last()].map(|played| played.and_then(|played| played.point()))
+        });
+        turns.dedup();
+        turns
     }
 
     /// The first of [`Canonical::turns`].

@@ -3,16 +3,16 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
+use super::choice;
 use super::error::BookError;
 use super::file::BookFile;
 use super::formats::blocks::BlockReader;
 use super::key::Scope;
 use super::moves::{self, Value};
 use super::table::Book;
-use super::variety;
 use crate::base::{GameKind, Move};
 use crate::game::Position;
-use crate::search::Line;
+use crate::search::{Limits, Line, Settings};
 use crate::system::{BuiltIn, built_in, memory};
 
 /// 4×4 needs no book, as it is solved at once.
@@ -162,12 +162,21 @@ impl Books {
         Ok(lines)
     }
 
-    /// A turn to play, at most `variety` discs behind the best. A damaged book gives none, so that a search finds one.
-    pub fn pick(&self, position: &Position, variety: f64, random: &mut fastrand::Rng) -> Option<Line> {
+    /// A turn to play in place of a search within `limits`. A damaged book gives none, so that the
+    /// search finds one.
+    pub fn pick(
+        &self,
+        position: &Position,
+        settings: &Settings,
+        limits: Limits,
+        random: &mut fastrand::Rng,
+    ) -> Option<Line> {
         let mut lines = self.own_lines(position).inspect_err(|error| log::warn!("{error}")).ok()?;
         if lines.is_empty() {
-            lines = built_in(position)?.valued_lines(position);
+            let book =
+                built_in(position).filter(|book| choice::beats_search(book, position, limits, settings.threads))?;
+            lines = book.valued_lines(position);
         }
-        variety::pick(lines, Scope::of(position), variety, random)
+        choice::vary(lines, Scope::of(position), settings.variety, random)
     }
 }

@@ -3,6 +3,7 @@
 //! A book lists some moves of each of its positions. A *link* leads to another position of the book, and takes its score
 //! from there by negamax. A *leaf* leaves the book: it is the best move that a search found besides the links.
 
+mod choice;
 mod drop_out;
 mod error;
 mod file;
@@ -16,7 +17,6 @@ mod prune;
 mod table;
 #[cfg(test)]
 mod tests;
-mod variety;
 
 pub use drop_out::{Extent, Levels, Route};
 pub use error::BookError;

@@ -128,15 +128,17 @@ impl Step {
     /// `None` unless `turn` is legal and complete.
     pub fn new(position: &Position, mut turn: Turn) -> Option<Step> {
         // A stone that makes six ends the game, so it must be its turn's second.
-        let mut after = position.after(&turn).or_else(|| {
+        if turn.len() == 2 && position.after(&turn[..1])?.outcome().is_some() {
             turn.reverse();
-            position.after(&turn)
-        })?;
-        if after.outcome().is_none() && after.side() == position.side() {
+        }
+        // A position is large, so the moves are played in place.
+        let mut step = Step { turn, after: *position, has_pass: false };
+        step.turn.iter().try_for_each(|&played| step.after.play(played)).ok()?;
+        if step.after.side() == position.side() && step.after.outcome().is_none() {
             return None;
         }
-        let has_pass = after.must_pass() && after.play(Move::Pass).is_ok();
-        Some(Step { turn, after, has_pass })
+        step.has_pass = step.after.must_pass() && step.after.play(Move::Pass).is_ok();
+        Some(step)
     }
 
     /// The turn's value if it ends the game.

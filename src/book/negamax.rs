@@ -39,9 +39,24 @@ impl Book {
                 let later = self.negamax(&step.after, is_done)?;
                 link(&mut moves, &canonical, position, &step, later);
             }
-            self.set(canonical.key, &moves)?;
+            self.set_linked(position, &canonical, &mut moves)?;
         }
         Ok(Value::of(self.entry(index).1))
+    }
+
+    /// Gives `position` its `moves`. If they are all its turns and all proved, they are as good as a search of it.
+    pub(crate) fn set_linked(
+        &mut self,
+        position: &Position,
+        canonical: &Canonical,
+        moves: &mut [BookMove],
+    ) -> Result<(), DataError> {
+        if moves.iter().all(|listed| listed.value.is_exact)
+            && canonical.all_turns(moves.iter().map(|listed| listed.turn)).len() == position.turn_count()
+        {
+            moves.iter_mut().for_each(|listed| listed.is_searched = true);
+        }
+        self.set(canonical.key, moves)
     }
 
     /// The steps that may stay in the book. Reversi has few moves, so all are tried, which finds every transposition.

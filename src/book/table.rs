@@ -128,6 +128,11 @@ impl Book {
         self.spans.try_reserve(positions).map_err(|_| DataError::OutOfMemory)
     }
 
+    /// As [`Book::reserve`], for moves.
+    pub(super) fn reserve_moves(&mut self, moves: usize) -> Result<(), NoMemory> {
+        self.meter.reserve(&mut self.moves, moves)
+    }
+
     /// Gives a position these moves in place of those that it had. With no moves, nothing changes.
     pub(crate) fn set(&mut self, key: Key, moves: &[BookMove]) -> Result<(), DataError> {
         let (end, count) = (self.moves.len(), moves.len());
@@ -137,7 +142,7 @@ impl Book {
             return Err(DataError::Damaged("it has too many moves"));
         }
         self.reserve(1)?;
-        self.meter.reserve(&mut self.moves, count)?;
+        self.reserve_moves(count)?;
         let span = self.spans.entry(key).or_insert(0..0);
         // Moves that do not fit their old place go to the end. The gap stays until the book is read again.
         let start = if count <= span.len() { span.start as usize } else { end };

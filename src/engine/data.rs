@@ -9,7 +9,7 @@ use crate::base::datafile::{self, DataError, Frame};
 use crate::book::{self, Book, BookError};
 use crate::connect6;
 use crate::game::Position;
-use crate::search::{Level, Line, TranspositionTable};
+use crate::search::{Level, Limits, Line, TranspositionTable};
 use crate::system::{files, memory};
 
 impl Engine {
@@ -71,14 +71,14 @@ impl Engine {
         self.books.lines(position, true).inspect_err(|error| log::warn!("{error}")).unwrap_or_default()
     }
 
-    /// A turn from the book, if the settings allow one.
-    pub(super) fn book_turn(&mut self, position: &Position) -> Option<Line> {
+    /// A turn from the book in place of a search within `limits`, if the settings allow one.
+    pub(super) fn book_turn(&mut self, position: &Position, limits: Limits) -> Option<Line> {
         let level = self.settings.level;
         let level_allows = match position {
             Position::Reversi(_) => level == Level::Max,
             Position::Connect6(position) => connect6::Player::searches(level, position),
         };
-        let variety = f64::from(self.settings.variety) / 100.0;
-        (self.settings.book && level_allows).then(|| self.books.pick(position, variety, &mut self.random))?
+        (self.settings.book && level_allows)
+            .then(|| self.books.pick(position, &self.settings, limits, &mut self.random))?
     }
 }

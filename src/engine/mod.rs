@@ -14,7 +14,7 @@ pub use proof::Proved;
 pub use request::{Goal, Search, SearchError};
 
 use crate::base::GameKind;
-use crate::book::Books;
+use crate::book::{Book, Books};
 use crate::game::Position;
 use crate::search::{OutOfMemory, Settings, TranspositionTable, Workers};
 use crate::system::{Clock, SearchStack};
@@ -108,8 +108,11 @@ impl Engine {
         &mut self.connect6
     }
 
-    /// Unpacks the network weights for this position's game and size now, so that the first search need not.
+    /// Unpacks the network weights and the book for this position's game and size now, so that the first search need not.
     pub(crate) fn prepare(&self, position: &Position) {
+        if self.settings.book {
+            Book::built_in(position);
+        }
         match position {
             Position::Reversi(position) => _ = self.reversi.data.evaluator(position.size()),
             Position::Connect6(_) => self.connect6.prepare(),

@@ -36,7 +36,7 @@ impl Engine {
             listener(report);
         };
         self.guarded(|engine| {
-            if let Some(line) = (goal == Goal::Choose).then(|| engine.book_turn(position)).flatten() {
+            if let Some(line) = (goal == Goal::Choose).then(|| engine.book_turn(position, limits)).flatten() {
                 return Ok(Report { lines: vec![line], ..Report::default() });
             }
             let report = engine.dispatch(position, goal, window, excluded, &time_manager, progress)?;

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use super::support::{board, with_file};
 use crate::app::train;
 use crate::base::datafile::{DataError, DataFormat, Frame};
+use crate::book::{Book, BookError, BookFile, BookFormat, Extent};
 use crate::connect6::learning::weights::WEIGHTS;
 use crate::engine::{Engine, Goal, Search};
 use crate::game::Game;
@@ -83,10 +84,23 @@ fn altered_weights(input: &[u8]) -> Option<Vec<u8>> {
     Some(framed(&file[..LABEL_BYTES], &payload))
 }
 
+/// Whatever a book holds, work on it ends in a result or an error.
+fn edit(book: &Book) {
+    let mut copy = book.clone();
+    copy.merge(book).ok();
+    copy.pruned(None, &Extent { plies: Some(9), margin: Some(2.0) }).ok();
+    for format in [BookFormat::Flipsix, BookFormat::Packed, BookFormat::Edax, BookFormat::Sgf] {
+        book.write(format, &mut std::io::sink()).ok();
+    }
+}
+
 /// Loads the file. If the engine accepts it, the engine must then play legal turns.
-fn play_with(path: &Path, mut game: Game, cpu: CpuPath) -> Result<(), DataError> {
+fn play_with(path: &Path, mut game: Game, cpu: CpuPath) -> Result<(), BookError> {
+    if let Ok((_, book)) = BookFile::open_existing(path) {
+        edit(&book);
+    }
     let mut engine = Engine::new(Settings { hash_mib: 1, cpu, ..Settings::default() });
-    engine.load_data(std::fs::File::open(path)?)?;
+    engine.load_file(path)?;
     engine.seed(0);
     for _ in 0..3 {
         let report = engine.think(game.position(), Search::new(Goal::Choose).nodes(50).depth(3)).unwrap();

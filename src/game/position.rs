@@ -184,6 +184,12 @@ impl Position {
         }
     }
 
+    /// How many turns, other than a pass, the side to move can choose from.
+    pub(crate) fn turn_count(&self) -> usize {
+        let cells = self.legal_bitboard().indices().count();
+        if self.moves_left_in_turn() == 2 { cells * (cells - 1) / 2 } else { cells }
+    }
+
     /// Reversi's score for `colour`: its lead in discs, with the empty cells given to whoever leads.
     ///
     /// ```

@@ -135,7 +135,8 @@ impl<'a> Call<'a, '_> {
 }
 
 pub fn colour(word: &str) -> Result<Colour, Failure> {
-    Colour::from_name(word).ok_or_else(|| Failure::syntax(format!("{} is not a colour; write black or white", echo(word))))
+    Colour::from_name(word)
+        .ok_or_else(|| Failure::syntax(format!("{} is not a colour; write black or white", echo(word))))
 }
 
 pub fn number(word: &str, range: RangeInclusive<u32>) -> Result<u32, Failure> {

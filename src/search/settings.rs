@@ -73,7 +73,7 @@ pub struct Settings {
     pub hash_mib: usize,
     /// Whether the engine plays from its opening book.
     pub book: bool,
-    /// How much a book move may give away against the best, in hundredths of a disc. In Connect6, a disc stands for 30
+    /// How much a book move may give away against the best, in hundredths of a disc. In Connect6, a disc stands for 40
     /// points.
     pub variety: u16,
     pub(crate) cpu: CpuPath,

@@ -58,7 +58,7 @@ impl Session {
             self.open_book(&path)?;
         }
         let (mut book, mut file) = self.engine.books.take(self.game.position())?;
-        let mut work = || {
+        let work = || {
             if let Some(file) = &file {
                 files::create_folder_of(file.path()).map_err(BookError::in_file(file.path()))?;
                 file.check_writable(&book)?;

@@ -149,6 +149,7 @@ fn training_learns_from_nothing_and_its_files_load() {
     assert!(grown(1) == grown(3));
     let book = |threads: usize| {
         let flags = format!("--nodes 500 --turns 2 --width 2 --positions 30 --threads {threads}");
+        fs::remove_file(folder.join("book")).ok();
         train(folder, &format!("book --weights @weights --out @book {flags}")).unwrap();
         fs::read(folder.join("book")).unwrap()
     };

@@ -1,6 +1,7 @@
 //! The integration tests, in one binary to save link time.
 
 mod batch;
+mod books;
 mod common;
 mod conform;
 mod connect6;

@@ -22,7 +22,7 @@ fn the_help_has_examples() {
 #[test]
 fn the_help_shows_exactly_the_engine_flags_that_a_subcommand_accepts() {
     // The values avoid `--level max`, `--depth 0` and `--book off`, which are accepted even where the flag is unused.
-    let flags = "--level=3 --movetime=50 --depth=2 --nodes=99 --threads=2 --hash=1 --seed=1 --book=on --cpu=portable";
+    let flags = "--level=3 --movetime=50 --depth=2 --nodes=99 --threads=2 --hash=1 --seed=1 --book=on --variety=1 --cpu=portable";
     for command in [&["analyze", "-"][..], &["solve", "-"], &["review", "-"], &["report", "-", "--player=Ann"]] {
         let help = stdout_of(&[command[0], "--help"], "");
         for flag in flags.split(' ') {

@@ -36,6 +36,10 @@ const WRITE_COMMANDS: &[WriteCommand] = &[
     WriteCommand("--protocol native", "play f5\nsave out.sgf FORCE\n", None, b""),
     WriteCommand("--protocol native", "play f5\nprintsgf FORCE out.sgf\n", None, b""),
     WriteCommand("--protocol native", "WONsolve out.sgf FORCE\n", None, b""),
+    WriteCommand("book export small.book --to=flipsix -o out.sgf FORCE", "", None, b""),
+    WriteCommand("book export small.book --to edax -o out.sgf FORCE", "", None, b""),
+    WriteCommand("book export small.book -o out.sgf FORCE", "", None, b""),
+    WriteCommand("--protocol native --weights small.book", "book_save out.sgf FORCE\n", None, b""),
     WriteCommand("train reversi selfplay --size 4 --batches 1 --moves 200 --out out.sgf FORCE", "", None, b""),
     WriteCommand("train reversi fit reversi.games --epochs 1 --out out.sgf FORCE", "", Some("reversi.games"), WEIGHTS),
     WriteCommand("train reversi book --size 4 --positions 2 --depth 1 --out out.sgf FORCE", "", None, b""),
@@ -57,7 +61,7 @@ fn refusal(folder: &Path, command: &str, input: &str) -> Option<String> {
     let words = command.split_whitespace().map(|word| if word == "flipsix" { crate::common::FLIPSIX } else { word });
     let done = run_command(flipsix(&words.collect::<Vec<_>>()).current_dir(folder), input.replace("WON", WON));
     let said = String::from_utf8_lossy(&done.stdout).into_owned() + &String::from_utf8_lossy(&done.stderr);
-    (!done.status.success() || said.contains("? cannot save file")).then_some(said)
+    (!done.status.success() || said.contains("? cannot ")).then_some(said)
 }
 
 #[test]
@@ -67,6 +71,7 @@ fn no_command_destroys_a_collection_its_input_or_data_of_another_kind() {
     for games in [
         "train reversi selfplay --size 4 --batches 1 --moves 200 --out reversi.games",
         "train connect6 selfplay --batches 1 --games 2 --nodes 20 --out connect6.games",
+        "book add small.book game --depth 1",
     ] {
         assert_eq!(refusal(folder, games, ""), None);
     }

@@ -70,7 +70,7 @@ fn a_book_grows_over_two_runs_and_a_perfect_one_wins_for_white() {
     let folder = folder.path();
     assert_eq!(succeeds(folder, "book --out book --size 4 --positions 2 --depth 3"), "positions=2\n");
     assert_eq!(succeeds(folder, "book --out book --size 4 --positions 6 --depth 3"), "positions=6\n");
-    assert!(refusal(folder, "book --out book --size 6").contains("book: is a book for size 4"));
+    assert!(refusal(folder, "book --out book --size 6").contains("book: the book is for Reversi on 4x4"));
     succeeds(folder, "book --out perfect --size 4 --perfect-white 1");
     let script = format!(
         "newgame reversi 4\nset nodes 1\n{}final_score\n",

@@ -94,7 +94,7 @@ impl Grower<'_> {
         }
         for (key, (position, turns)) in parents {
             if self.has_room(book, &position) {
-                jobs.push(Job { is_counted: false, ..Job::new(book, &position, &turns, None) });
+                jobs.push(Job::new(book, &position, &turns, None).uncounted());
             }
             self.searched.try_reserve(1).map_err(|_| NoMemory)?;
             self.searched.insert(key, book.moves_of(key).len());

@@ -42,13 +42,8 @@ impl Job {
         let linked: Vec<_> = links.iter().map(|turn| canonical.store(turn)).collect();
         let has_leaf = !is_fresh && searched().any(|(listed, _)| !linked.contains(&canonical.normalized(listed.turn)));
         let kept = listed.iter().filter(|(listed, _)| !(is_fresh && listed.is_searched)).map(|(listed, _)| listed.turn);
-        let mut excluded: Vec<Turn> =
-            linked.iter().copied().chain(kept).flat_map(|turn| canonical.turns(turn)).collect();
-        excluded.sort_unstable_by_key(|turn| {
-            [turn.first(), turn.last()].map(|played| played.and_then(|played| played.point()))
-        });
-        excluded.dedup();
-        let wants_leaf = !is_solved && !has_leaf && excluded.len() < turn_count(position);
+        let excluded = canonical.all_turns(linked.iter().copied().chain(kept));
+        let wants_leaf = !is_solved && !has_leaf && excluded.len() < position.turn_count();
         Job {
             position: *position,
             canonical,
@@ -57,6 +52,10 @@ impl Job {
             is_fresh,
             is_counted: true,
         }
+    }
+
+    pub fn uncounted(self) -> Job {
+        Job { is_counted: false, ..self }
     }
 
     pub fn has_search(&self) -> bool {
@@ -117,12 +116,6 @@ impl Job {
         for step in self.links.iter().filter_map(|turn| Step::new(&self.position, turn.clone())) {
             book.link(&mut moves, &self.canonical, &self.position, &step);
         }
-        book.set(self.canonical.key, &moves)
+        book.set_linked(&self.position, &self.canonical, &mut moves)
     }
-}
-
-/// How many turns the side to move can choose from.
-fn turn_count(position: &Position) -> usize {
-    let cells = position.legal_bitboard().indices().count();
-    if position.moves_left_in_turn() == 2 { cells * (cells - 1) / 2 } else { cells }
 }

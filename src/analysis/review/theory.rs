@@ -8,7 +8,7 @@ use crate::record::{Field, Record};
 
 /// The length of every opening in XOT, a standard list of balanced Othello openings.
 const XOT_MOVES: usize = 8;
-/// A Reversi book move within this many discs of the book's best is sound, since the engine itself plays those.
+/// A Reversi book move within this many discs of the book's best is sound: players choose among those by taste.
 const BOOK_SLACK: f64 = 3.0;
 
 /// Whether the turn is in the book, and in Reversi scores within `BOOK_SLACK` of the book's best (or equals it, if its

@@ -6,12 +6,13 @@ use clap::Args;
 use crate::analysis::{Book, Extent, Opening};
 use crate::app::batch::WorkerFlags;
 use crate::app::flags::{EngineFlags, hidden};
+use crate::app::review::effort::check_full_strength;
 use crate::base::GameKind;
 use crate::book::Scope;
 use crate::engine::Engine;
 use crate::game::Game;
 use crate::record::{self, Hint, Record};
-use crate::search::{Level, Limits};
+use crate::search::Limits;
 use crate::session::options;
 
 #[derive(Args, Clone, Copy)]
@@ -61,7 +62,7 @@ pub struct PartFlags {
     /// Only positions with at most this many discs or stones played
     #[arg(long, value_name = "N")]
     plies: Option<usize>,
-    /// Only lines in which both sides together give away at most this much; in Connect6 a disc is 30 points
+    /// Only lines in which both sides together give away at most this much; in Connect6 a disc is 40 points
     #[arg(long, value_name = "DISCS", value_parser = options::parse_discs)]
     margin: Option<f64>,
 }
@@ -94,15 +95,8 @@ pub struct SearchFlags {
 impl SearchFlags {
     /// An engine for each worker, and the limits of their searches: one second unless some limit is given.
     pub fn engines(&self) -> anyhow::Result<(Vec<Engine>, Limits)> {
-        let EngineFlags { level, book, variety, .. } = self.engine;
-        ensure!(
-            level.is_none_or(|level| level == Level::Max),
-            "--level is for playing; limit a book's searches with --depth, --nodes or --movetime"
-        );
-        ensure!(
-            book != Some(true) && variety.is_none(),
-            "--book and --variety are for playing; a book's positions are all searched"
-        );
+        check_full_strength(&self.engine)?;
+        ensure!(self.engine.book != Some(true), "--book is for playing; every position of a book is searched");
         Ok((self.workers.engines(&self.engine, None)?, self.engine.limits_for_batch()))
     }
 }

@@ -35,7 +35,7 @@ Examples:
   flipsix analyze games.pgn --every --depth 8 --json --shard 1/4";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES, mut_arg("level", hidden), mut_arg("book", hidden))]
+#[command(after_help = EXAMPLES, mut_arg("level", hidden), mut_arg("book", hidden), mut_arg("variety", hidden))]
 #[command(mut_arg("threads", threads_help("1, or more for timed searches of fewer games than cores")))]
 #[command(mut_arg("hash", |flag| flag.help(HASH_HELP)))]
 pub struct Arguments {

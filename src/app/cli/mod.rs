@@ -49,11 +49,11 @@ enum Command {
     /// Convert game records to another format.
     Convert(convert::Arguments),
     /// Score every move of a game, and find where it was lost.
-    #[command(mut_arg("level", hidden), mut_arg("book", |flag| flag.help(REVIEW_BOOK_HELP)))]
+    #[command(mut_arg("level", hidden), mut_arg("variety", hidden), mut_arg("book", |flag| flag.help(REVIEW_BOOK_HELP)))]
     #[command(mut_arg("threads", threads_help("all cores, or 1 if there is no time limit")))]
     Review(review::Arguments),
     /// Sum up one player's results, openings and recurring mistakes.
-    #[command(mut_arg("level", hidden), mut_arg("book", |flag| flag.help(REVIEW_BOOK_HELP)))]
+    #[command(mut_arg("level", hidden), mut_arg("variety", hidden), mut_arg("book", |flag| flag.help(REVIEW_BOOK_HELP)))]
     #[command(mut_arg("threads", threads_help("1, or more for timed searches of fewer games than cores")))]
     Report(report::Arguments),
     /// Score every move of the positions in a file.

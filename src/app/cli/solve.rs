@@ -28,7 +28,7 @@ Examples:
   flipsix solve games.pgn --empties 18 --json --shard 1/4";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES, mut_arg("level", hidden), mut_arg("book", hidden), mut_arg("depth", hidden))]
+#[command(after_help = EXAMPLES, mut_arg("level", hidden), mut_arg("book", hidden), mut_arg("variety", hidden), mut_arg("depth", hidden))]
 #[command(mut_arg("threads", threads_help("1, or more if there are fewer positions than cores")))]
 pub struct Arguments {
     #[command(flatten)]
@@ -56,7 +56,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         flags.level.is_none_or(|level| level == Level::Max),
         "--level does not apply, as a proof needs full strength"
     );
-    ensure!(flags.book != Some(true), "--book does not apply, as a proof takes nothing from the book");
+    ensure!(
+        flags.book != Some(true) && flags.variety.is_none(),
+        "--book and --variety do not apply, as a proof takes nothing from the book"
+    );
     ensure!(
         flags.depth.is_none_or(|depth| depth == 0),
         "--depth does not apply, as a proof goes to the end; use --movetime or --nodes"

@@ -15,6 +15,7 @@ pub const SUITES: &[(&str, &str)] = suites![
     "options",
     "analysis",
     "records",
+    "books",
     "gtp",
     "gogui",
     "nboard",

@@ -47,5 +47,6 @@ pub fn check_full_strength(flags: &EngineFlags) -> anyhow::Result<()> {
         flags.level.is_none_or(|level| level == Level::Max),
         "--level is for playing; an analysis is at full strength, within --movetime, --depth or --nodes"
     );
+    ensure!(flags.variety.is_none(), "--variety is for playing; an analysis gives nothing away");
     Ok(())
 }

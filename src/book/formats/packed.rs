@@ -10,7 +10,7 @@ use std::io::Write;
 use super::header::{self, Header, Layout, MOVE_BYTES};
 use crate::base::datafile::{DataError, try_push};
 use crate::book::error::BookError;
-use crate::book::moves::{BookMove, Step, Value};
+use crate::book::moves::{BookMove, Step};
 use crate::book::table::Book;
 use crate::game::Position;
 
@@ -69,19 +69,16 @@ impl Packer<'_> {
             children.extend(child.map(|step| (step, listed.value)));
             expected = listed.value.score;
         }
-        children.iter().try_for_each(|(step, value)| self.pack(&step.after, expected_after(step, *value)))
+        children.iter().try_for_each(|(step, value)| self.pack(&step.after, step.value_from(*value).score))
     }
-}
-
-fn expected_after(step: &Step, value: Value) -> i32 {
-    step.value_from(value).score
 }
 
 pub fn read(header: &Header<'_>) -> Result<Book, DataError> {
     let count = header.rest.len() / MOVE_BYTES;
-    let (book, roots) = header.new_book(count)?;
+    let (mut book, roots) = header.new_book(count)?;
+    book.reserve_moves(count)?;
     let moves = (0..count).map(|index| std::array::from_fn(|plane| header.rest[plane * count + index]));
-    let mut unpacker = Unpacker { book, moves, listed: Vec::new() };
+    let mut unpacker = Unpacker { book, moves, listed: Vec::new(), pending: Vec::new() };
     roots.iter().try_for_each(|root| unpacker.unpack(root, 0))?;
     if unpacker.moves.next().is_some() {
         Err(DataError::Damaged("it is longer than its format"))
@@ -95,11 +92,14 @@ struct Unpacker<I> {
     moves: I,
     /// The moves of the position that is being read.
     listed: Vec<BookMove>,
+    /// The moves whose positions are still to come, for each position on the current line.
+    pending: Vec<BookMove>,
 }
 
 impl<I: Iterator<Item = Encoded>> Unpacker<I> {
     fn unpack(&mut self, position: &Position, mut expected: i32) -> Result<(), DataError> {
-        let (canonical, mut children) = (self.book.scope.canonical(position), Vec::new());
+        let (canonical, first) = (self.book.scope.canonical(position), self.pending.len());
+        self.listed.clear();
         loop {
             let mut bytes = self.moves.next().ok_or(DataError::Truncated)?;
             let zigzag = u32::from_le_bytes(std::array::from_fn(|index| bytes[SCORE.start + index]));
@@ -108,19 +108,21 @@ impl<I: Iterator<Item = Encoded>> Unpacker<I> {
             let listed = header::decode_move(bytes)?;
             try_push(&mut self.listed, listed)?;
             if bytes[FLAGS] & HAS_CHILD != 0 {
-                children.push(listed);
+                try_push(&mut self.pending, listed)?;
             }
             if bytes[FLAGS] & IS_LAST != 0 {
                 break;
             }
         }
         self.book.set(canonical.key, &self.listed)?;
-        self.listed.clear();
-        for listed in children {
-            let step =
-                Step::new(position, canonical.turn(listed.turn)).ok_or(DataError::Damaged("it has an illegal move"))?;
-            self.unpack(&step.after, expected_after(&step, listed.value))?;
+        for index in first..self.pending.len() {
+            let BookMove { turn, value, .. } = self.pending[index];
+            let Some(step) = &Step::new(position, canonical.turn(turn)) else {
+                return Err(DataError::Damaged("it has an illegal move"));
+            };
+            self.unpack(&step.after, step.value_from(value).score)?;
         }
+        self.pending.truncate(first);
         Ok(())
     }
 }

@@ -99,9 +99,18 @@ impl Transcript {
         match (self.points().next() == Some(J9), self.has_reversi_spelling) {
             (true, false) => legal < REVERSI_PROOF_MOVES,
             (true, true) => soon_fails,
-            (false, false) => soon_fails && self.points().any(|point| !point.is_on_board(8)),
+            (false, false) => {
+                soon_fails && (self.points().any(|point| !point.is_on_board(8)) || self.fills_centre_after(legal))
+            }
             (false, true) => self.is_little_golem(Hint::default()) && reversi.is_err(),
         }
+    }
+
+    /// Whether a move after number `bad`, counting from 0, is the first to land where Reversi starts with a disc. A Reversi
+    /// game would need a second slip for that.
+    fn fills_centre_after(&self, bad: usize) -> bool {
+        let is_central = |point: Point| [point.column, point.row].iter().all(|axis| (3..=4).contains(axis));
+        self.points().position(is_central).is_some_and(|first| first > bad)
     }
 
     fn as_connect6(&self, hint: Hint) -> Result<Record, ParseError> {

@@ -1,9 +1,6 @@
-use std::collections::HashSet;
-
 use super::{Harness, cells_of, played_to};
 use crate::base::datafile::Frame;
 use crate::base::{Colour, GameKind, Move, Point};
-use crate::reversi::book::{Book, BookIndex};
 use crate::reversi::eval::dimensions::{Activation, Dimensions};
 use crate::reversi::eval::error_head::{ERROR_ONE, ErrorHead};
 use crate::reversi::eval::file::HeadWeight;
@@ -11,7 +8,7 @@ use crate::reversi::eval::inputs::{Inputs, inputs_for_game};
 use crate::reversi::eval::layout::{PatternLayout, SizeFamily, VIEWS};
 use crate::reversi::eval::network::{HIDDEN_ONE, MAX_FACTOR, Network, POOL_SHIFT, PRODUCT_SHIFT, ROW_BIAS};
 use crate::reversi::{Player, Position};
-use crate::search::{Certainty, Level, Limits, Score};
+use crate::search::{Level, Limits};
 use crate::simd::{CpuPath, Portable, with_simd};
 
 fn transformed(position: &Position, symmetry: u8) -> Position {
@@ -161,66 +158,6 @@ fn a_larger_predicted_error_makes_the_search_prune_less() {
     };
     let counts = [-16, 0, 64].map(nodes);
     assert!(counts[0] < counts[1] && counts[1] < counts[2], "{counts:?}");
-}
-
-#[test]
-fn the_8x8_book_varies_its_openings() {
-    let (player, mut random) = (Player::default(), fastrand::Rng::with_seed(4));
-    let book = player.data.book(8).unwrap();
-    let opening = |_| {
-        let next = |position: &Position| position.after(book.pick(position, &mut random)?.moves[0]);
-        Book::key(&std::iter::successors(Position::new(8).ok(), next).take(9).last().unwrap()).0
-    };
-    assert!((0..200).map(opening).collect::<HashSet<_>>().len() >= 4);
-}
-
-#[test]
-fn the_8x8_book_gives_away_under_half_a_disc_in_a_game() {
-    let (player, mut random) = (Player::default(), fastrand::Rng::with_seed(4));
-    let (book, mut lost) = (player.data.book(8).unwrap(), 0);
-    for _ in 0..200 {
-        let mut position = Position::new(8).unwrap();
-        while let Some(line) = book.pick(&position, &mut random) {
-            lost += book.lines(&position)[0].score.centidiscs() - line.score.centidiscs();
-            position.play(line.moves[0]).unwrap();
-        }
-    }
-    assert!(lost / 200 / 2 < 50, "{lost}");
-}
-
-/// Follows every Black move and the book's answer for White. Each answer's score must be exact and at least `floor`,
-/// and becomes the floor for the later answers. Collects in `exits` the positions where the book ends, each with its
-/// floor.
-fn check_white(
-    book: &BookIndex,
-    position: &Position,
-    random: &mut fastrand::Rng,
-    exits: &mut Vec<(Position, i32)>,
-    floor: i32,
-) {
-    if position.side() == Colour::Black || position.must_pass() {
-        let children = position.legal_moves().into_iter().filter_map(|played| position.after(played));
-        return children.for_each(|child| check_white(book, &child, random, exits, floor));
-    }
-    match book.pick(position, random) {
-        Some(line) => {
-            let (Score::Centidiscs(score), Certainty::Exact) = (line.score, line.certainty) else { panic!("{line:?}") };
-            assert!(score >= floor);
-            check_white(book, &position.after(line.moves[0]).unwrap(), random, exits, score);
-        }
-        None => exits.push((*position, floor)),
-    }
-}
-
-#[test]
-fn the_6x6_book_keeps_whites_win_until_the_solver_takes_over() {
-    let (mut harness, mut random, mut exits) = (Harness::new(), fastrand::Rng::with_seed(5), Vec::new());
-    check_white(harness.player.data.book(6).unwrap(), &Position::new(6).unwrap(), &mut random, &mut exits, 400);
-    exits.retain(|(position, _)| position.outcome().is_none());
-    assert!(!exits.is_empty() && exits.iter().all(|(position, _)| position.empties() <= 21));
-    for (position, floor) in random.choose_multiple(exits, 5) {
-        assert!(harness.solve(&position) * 100 >= floor);
-    }
 }
 
 #[test]

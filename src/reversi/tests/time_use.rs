@@ -10,7 +10,6 @@ const TIME: Duration = Duration::from_millis(300);
 fn timed(limits: Limits, work: impl FnOnce(&Player, &mut SearchContext<'_>) -> Report) -> Report {
     let time_manager = &TimeManager::new(limits, StopToken::default(), &Clock::stepping(Duration::from_millis(1)));
     let mut harness = Harness::new();
-    harness.settings.book = false;
     harness.run(limits, |player, SearchContext { settings, table, workers, random, progress, .. }| {
         work(player, &mut SearchContext { settings, table, workers, time_manager, random, progress })
     })

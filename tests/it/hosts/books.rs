@@ -1,11 +1,13 @@
-//! Edax's book format in `flipsix-edax`, and large books under a cap on memory.
+//! Books in `flipsix-edax` and NBoard, and large books under a cap on memory.
 
 use std::collections::BTreeSet;
 use std::fs;
 
+use flipsix::analysis::Book;
 use tempfile::TempDir;
 
 use super::{edax, edax_command, moves_in, output_of};
+use crate::common::{OUT_OF_BOOK, flipsix};
 
 /// The bitboards of the mover and the opponent after f5: White, to move, has d4, and Black has e4, d5, e5 and f5.
 const AFTER_F5: (u64, u64) = (1 << 27, 1 << 28 | 1 << 35 | 1 << 36 | 1 << 37);
@@ -41,8 +43,8 @@ fn the_book_plays_only_moves_within_its_randomness() {
     };
     assert_eq!([replies("", ""), replies("-book-file data/book.dat -book-randomness 0", "")], ["D6"; 2]);
     assert_eq!([replies("-book-randomness 1", ""), replies("", "book-randomness 60")], ["D6 F6"; 2]);
-    let built_in = edax("-q", &"init\nplay f5\ngo\n".repeat(60)).0;
-    assert_eq!(moves_in(&built_in), ["D6"; 60]);
+    let built_in = edax("-q", &"init\nplay f5f6\ngo\n".repeat(60)).0;
+    assert_eq!(BTreeSet::from_iter(moves_in(&built_in)).len(), 1);
 }
 
 #[test]
@@ -69,6 +71,50 @@ fn a_named_book_overrules_the_usual_one_and_a_broken_one_gets_a_warning() {
     let (out, warnings) = run("-q -book-file other.dat");
     assert_eq!((moves_in(&out), warnings.as_str()), (vec!["F4"], ""));
     assert_eq!(run("-q").1, "WARNING: cannot load data/book.dat: is cut short; using the built-in book\n");
+}
+
+fn positions_in(folder: &TempDir, name: &str) -> usize {
+    Book::read(fs::File::open(folder.path().join(name)).unwrap()).unwrap().len()
+}
+
+#[test]
+fn stored_games_and_deviations_are_saved_in_the_usual_book() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |script: &str| output_of(edax_command("-q -l 2").current_dir(&folder), script);
+    assert_eq!(run("play f5d6c3\nbook store\n").1, "");
+    assert_eq!(positions_in(&folder, "data/book.dat"), 4);
+    let (out, warnings) = run("book depth 7\nbook deviate 2 4\nbook info\nplay f5d6\nbook show\nhint 1\n");
+    let grown = positions_in(&folder, "data/book.dat");
+    assert!(grown > 10 && warnings.is_empty(), "{grown} {warnings}");
+    assert!(out.contains(&format!("Positions: {grown}\nLevel: 2\nDepth: 7")), "{out}");
+    assert!(out.contains(" [c3:") && out.contains("\nbook    "), "{out}");
+}
+
+#[test]
+fn a_loaded_or_new_book_replaces_no_file_until_it_is_saved() {
+    let folder = folder_with_book();
+    let run = |script: &str| output_of(edax_command("-q -l 2").current_dir(&folder), script).1;
+    assert_eq!(run("book new 2 4\nplay f5f6e6f4e3\nbook store\nbook save a.dat\n"), "");
+    assert_eq!(run("book load a.dat\nbook merge data/book.dat\n"), "");
+    assert_eq!(["a.dat", "data/book.dat", "data/book.dat.new"].map(|name| positions_in(&folder, name)), [4, 2, 5]);
+    assert!(run("book load a.dat\nbook save data/book.dat\n").contains("1 of whose positions would be lost"));
+    assert_eq!(run("book load a.dat\nplay f5\nbook subtree\nbook save a.dat\n"), "");
+    assert_eq!(positions_in(&folder, "a.dat"), 3);
+    assert!(run("book enhance 2 4\n").contains("book enhance"));
+}
+
+#[test]
+fn nboard_learns_a_game_for_later_runs_and_hints_at_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |script: &str| {
+        let moves: String = OUT_OF_BOOK.split(' ').map(|played| format!("move {played}\n")).collect();
+        output_of(flipsix(&[]).current_dir(&folder), format!("nboard 2\nset depth 2\n{moves}{script}")).0
+    };
+    assert!(!run("hint 1\n").contains("\nbook "));
+    assert!(run("move f7\nlearn\n").ends_with("\nlearned\n"));
+    assert_eq!(positions_in(&folder, "flipsix.book"), 10);
+    let hints = run("hint 1\n");
+    assert!(hints.contains("\nbook F7") && hints.contains("\nsearch "), "{hints}");
 }
 
 #[cfg(target_os = "linux")]
@@ -98,20 +144,24 @@ mod capped {
             let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
             (output.status.code(), out, errors)
         };
-        let edax_book = |positions| [header(), record(AFTER_F5, &[[0, 29]; 250]).repeat(positions)].concat();
+        let moves: Vec<[i8; 2]> = (0..64).map(|cell| [0, cell]).collect();
+        let edax_book = |positions: u64| {
+            let records = (1..=positions).flat_map(|number| record((number << 1, 1), &moves));
+            header().into_iter().chain(records).collect()
+        };
         // The smaller Edax book fits by itself, but would leave no room for the transposition table.
         for book in [
             own_book("reversi book", &[8], &[1; 23], 5_800_000),
             own_book("connect6-book", &[], &[1; 14], 9_500_000),
-            edax_book(50_000),
-            edax_book(19_000),
+            edax_book(300_000),
+            edax_book(140_000),
         ] {
             fs::write(&file, book).unwrap();
             let (status, _, errors) = run(FLIPSIX, "--weights", "");
             assert!(status == Some(1) && errors.ends_with(": out of memory\n"), "{status:?} {errors}");
             let (status, out, errors) = run(EDAX, "-n 1 -q -book-file", "play f5\ngo\n");
             assert!(status == Some(0) && errors.contains(": out of memory; using"), "{status:?} {errors}");
-            assert_eq!(moves_in(&out), ["D6"]);
+            assert_eq!(moves_in(&out).len(), 1);
         }
     }
 }

@@ -87,7 +87,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 
 fn play(arguments: &Arguments) -> anyhow::Result<()> {
     let players = arguments.players();
-    let for_computer = [arguments.engine.level.map(|_| "--level"), arguments.engine.book.map(|_| "--book")];
+    let for_computer = [
+        arguments.engine.level.map(|_| "--level"),
+        arguments.engine.book.map(|_| "--book"),
+        arguments.engine.variety.map(|_| "--variety"),
+    ];
     if let Some(flag) = for_computer.into_iter().flatten().next().filter(|_| !players.contains(&PlayerKind::Computer)) {
         bail!("{flag} is for the computer, which has no side here; add --white computer or --black computer");
     }

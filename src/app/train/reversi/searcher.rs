@@ -45,17 +45,9 @@ impl<'a> SearchWorker<'a> {
         work(self.player, &mut SearchContext { settings, table, workers, time_manager, random, progress })
     }
 
-    pub fn analyze(&mut self, position: &Position, lines: usize, depth: u32) -> Report {
-        self.with_context(Limits::depth(depth), &mut |_| {}, |player, context| player.analyze(position, lines, context))
-    }
-
     /// A cheap search for the best `lines` moves and their scores. With no `depth` it solves the position.
     pub fn quick_analyze(&mut self, position: &Position, lines: usize, depth: Option<u32>) -> Report {
         let limits = Limits { depth, ..Limits::default() };
         self.with_context(limits, &mut |_| {}, |player, context| player.quick_analyze(position, lines, context))
-    }
-
-    pub fn solve(&mut self, position: &Position) -> Report {
-        self.with_context(Limits::default(), &mut |_| {}, |player, context| player.solve(position, context))
     }
 }
