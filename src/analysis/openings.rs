@@ -99,8 +99,10 @@ pub fn opening_line(name: &str) -> Option<Vec<Move>> {
     Opening::find(name).ok().map(|opening| opening.game.moves().collect())
 }
 
+/// What counts of a name. Lists differ on whether the Wing is the Wing Variation, and the Diagonal an Opening.
 fn letters(name: &str) -> String {
-    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).take(MAX_NAME_CHARS).collect()
+    let letters = name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase);
+    letters.take(2 * MAX_NAME_CHARS).collect::<String>().replace("opening", "").replace("variation", "")
 }
 
 /// The end of an error, with the names that are spelt most like `wanted` or hold it.
@@ -152,6 +154,27 @@ mod tests {
                 assert!(name.len() < MAX_NAME_CHARS && std::ptr::eq(Opening::find(name).unwrap(), opening), "{name}");
             }
         }
+    }
+
+    #[test]
+    fn the_catalogues_lines_have_their_names() {
+        // These are in the catalogues' own orientation and order of moves, which are not the table's.
+        for (moves, expected) in [
+            ("c4c3d3c5b6", "Rocket"),
+            ("c4c3d3e3c2c6", "Lysons"),
+            ("c4e3f6e6f5c5c3c6d3d2e2b3c1c2b4a3a5b5a6a4a2", "F.A.T. Draw"),
+            ("c4e3f6e6f5g6e7c5", "Aubrey (Feldborg Continuation)"),
+            ("c4e3f6e6f5c5c3b4d6c6b5a6b6c7", "No-Kung (Continuation)"),
+            ("c4e3f5b4f3f4e2e6g5f6d6c6", "No-Cat (Continuation)"),
+            ("c4e3f4c5d6f3e6c3d3e2b5f5b4f6c2e7d2c7", "Rotating Flat (Kling Continuation)"),
+            ("f5f6e6d6c5e3e7c6d7f7c7f4g6e8d8c8g5", "Bat (Kling Continuation)"),
+            ("f5f6e6d6c5e3e7f4f7", "Bat (Kling Alternative)"),
+            ("f5f6e6d6c5e3e7c7d7c6f7", "Bat (Piau Continuation 2)"),
+        ] {
+            assert_eq!(name(moves), Some(expected));
+        }
+        let found = ["fat draw", "Tanaka", "Wing Variation"].map(|name| Opening::find(name).unwrap().name());
+        assert_eq!(found, ["F.A.T. Draw", "Aubrey", "Wing"]);
     }
 
     #[test]
