@@ -20,13 +20,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod duplicates;
 mod explorer;
 mod filter;
 mod openings;
 mod review;
 mod zobrist;
 
+pub use duplicates::GameSet;
 pub use explorer::{Continuation, Exploration, Explorer, ExplorerFull, Results};
+pub(crate) use filter::NameWords;
 pub use filter::{FilterError, GameFilter};
 pub use openings::{Opening, UnknownOpening, opening_line, opening_name};
 pub use review::{Effort, Evaluation, Mark, PlayerStats, Review, Reviewer, Theory, Turn, prescribed_moves};

@@ -1,6 +1,6 @@
 //! Zobrist hashing under the eight symmetries of the board, for a key that mirrored and rotated positions share.
 
-use crate::base::{Colour, GameKind, Point};
+use crate::base::{Colour, GameKind, Move, Point};
 use crate::game::Position;
 
 const STRIDE: usize = 26;
@@ -97,6 +97,21 @@ impl SymmetricHash {
     /// The first of [`SymmetricHash::symmetries`].
     pub fn symmetry(&self) -> u8 {
         self.symmetries().next().unwrap_or_default()
+    }
+
+    /// `moves` of this position, as they are in its canonical image.
+    pub fn to_canonical(self, moves: &[Move]) -> Vec<Move> {
+        self.transformed(moves, self.symmetry())
+    }
+
+    /// Undoes [`SymmetricHash::to_canonical`], which may have been called for another image of this position.
+    pub fn to_own(self, canonical: &[Move]) -> Vec<Move> {
+        self.transformed(canonical, inverse(self.symmetry()))
+    }
+
+    fn transformed(&self, moves: &[Move], symmetry: u8) -> Vec<Move> {
+        let image = |point: Point| Move::Place(point.transformed(symmetry, self.size));
+        moves.iter().map(|played| played.point().map_or(Move::Pass, image)).collect()
     }
 
     fn least(&self) -> u64 {

@@ -15,13 +15,14 @@ use crate::system::files;
 const HEAD_BYTES: u64 = 16 << 10;
 /// Strings that identify the reviews, reports and diagrams that flipsix writes. Such files quote moves and could pass
 /// for records, but may be overwritten, since they can be generated again.
-const REPORT_SIGNATURES: [&str; 7] = [
+const REPORT_SIGNATURES: [&str; 8] = [
     "\nMove  Side   Played ",
     "{\"type\":\"move\",\"game\":",
     " · flipsix review</title>",
     "\nA loss is how far a move falls short",
     "{\"version\":1,\"player\":",
     " · flipsix report</title>",
+    "<meta name=\"generator\" content=\"flipsix diagram\">",
     "<radialGradient id=\"flipsix-",
 ];
 

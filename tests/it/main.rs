@@ -1,6 +1,7 @@
 //! The integration tests, in one binary to save link time.
 
 mod batch;
+mod collections;
 mod common;
 mod conform;
 mod connect6;

@@ -28,6 +28,20 @@ fn last_board<'a>(output: &'a str, header: &str, size: usize) -> Vec<&'a str> {
 }
 
 #[test]
+fn a_name_starts_a_game() {
+    let output = play("reversi --opening tiger --white person", "quit");
+    assert_eq!(last_board(&output, " abcdefgh", 8)[2..5], ["3..ox....", "4..ooo...", "5...xoo.."]);
+    for (arguments, cause) in [
+        ("reversi --opening tigre", "did you mean Tiger"),
+        ("reversi --opening tiger --size 6", "8×8 Reversi"),
+        ("connect6 --opening tiger", "8×8 Reversi"),
+    ] {
+        let output = run(&["play"].into_iter().chain(arguments.split(' ')).collect::<Vec<_>>(), "");
+        assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains(cause), "{arguments}");
+    }
+}
+
+#[test]
 fn reversi_asks_for_the_size_until_it_is_valid() {
     let output = play("reversi", "7;x;22;;2;4294967304;4;quit");
     assert_eq!(output.matches("Invalid size. Reversi takes even sizes from 4 to 20.").count(), 6);

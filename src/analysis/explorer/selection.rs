@@ -32,7 +32,7 @@ impl<'a> Selection<'a> {
                 None => self.filter.match_name(None),
             }
         });
-        self.filter.side_among(names, header.verdict, mover).filter(|_| {
+        self.filter.sides_among(names, header.verdict, mover).next().filter(|_| {
             self.has_opening.as_ref().is_none_or(|games| games[game])
                 && self.filter.matches_date(|| self.games.date(game))
         })

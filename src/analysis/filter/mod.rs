@@ -8,6 +8,7 @@ mod tests;
 use std::ops::RangeInclusive;
 
 use name::NamePattern;
+pub(crate) use name::NameWords;
 pub(super) use opening::OpeningPositions;
 
 use super::openings::UnknownOpening;
@@ -36,7 +37,7 @@ const MAX_QUOTED: usize = 40;
 /// for (key, value) in [("player", "Lee, Al"), ("result", "win"), ("year", "1990-1999"), ("opening", "Tiger")] {
 ///     filter.set(key, value)?;
 /// }
-/// assert_eq!(filter.side(&record), Some(Colour::White));
+/// assert_eq!(filter.sides(&record), [Colour::White]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -145,16 +146,18 @@ impl GameFilter {
 
     /// Whether the game meets every condition.
     pub fn matches(&self, record: &Record) -> bool {
-        self.side(record).is_some()
+        !self.sides(record).is_empty()
     }
 
-    /// The player's colour, if the game meets every condition. It is Black where either side would do.
-    pub fn side(&self, record: &Record) -> Option<Colour> {
+    /// The player's colour if the game meets every condition, and otherwise none. A name may fit both sides. Where no
+    /// side is singled out, Black stands for the game.
+    pub fn sides(&self, record: &Record) -> Vec<Colour> {
         let names = Colour::BOTH.map(|colour| self.match_name(record.get(Field::player(colour))));
-        self.side_among(names, record.verdict(), Colour::Black).filter(|_| {
-            self.matches_date(|| record.get(Field::Date))
-                && self.opening.as_ref().is_none_or(|opening| opening.is_in(record.game()))
-        })
+        let sides: Vec<Colour> = self.sides_among(names, record.verdict(), Colour::Black).collect();
+        let passes = !sides.is_empty()
+            && self.matches_date(|| record.get(Field::Date))
+            && self.opening.as_ref().is_none_or(|opening| opening.is_in(record.game()));
+        if passes { sides } else { Vec::new() }
     }
 
     /// Whether `name` fits the player that was asked for, if any.
@@ -170,16 +173,16 @@ impl GameFilter {
         }
     }
 
-    /// The side that meets the conditions on names, colour and result. It is `default` where either would do, and where
-    /// the filter singles out none.
-    pub(super) fn side_among(
+    /// The sides that meet the conditions on names, colour and result. `default` comes first, and is the only one that
+    /// is tried if the filter singles out no side.
+    pub(super) fn sides_among(
         &self,
         names: [NameMatch; 2],
         verdict: Option<Verdict>,
         default: Colour,
-    ) -> Option<Colour> {
-        let mut sides = [default, default.opponent()].into_iter().take(1 + usize::from(self.has_side()));
-        sides.find(|&side| {
+    ) -> impl Iterator<Item = Colour> {
+        let sides = [default, default.opponent()].into_iter().take(1 + usize::from(self.has_side()));
+        sides.filter(move |&side| {
             let outcome = self.result.map(|result| match result {
                 WantedResult::Win => Outcome::Win(side),
                 WantedResult::Loss => Outcome::Win(side.opponent()),

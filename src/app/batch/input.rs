@@ -16,6 +16,27 @@ use crate::record::{Hint, Reader, Record, RecordError};
 pub struct InputFlags {
     /// A record or a collection in any format; - is stdin
     file: PathBuf,
+    #[command(flatten)]
+    reading: ReadingFlags,
+}
+
+#[derive(Args)]
+pub struct InputFiles {
+    /// Records or collections in any format; - is stdin
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    reading: ReadingFlags,
+}
+
+impl InputFiles {
+    pub fn each(&self) -> Vec<InputFlags> {
+        self.files.iter().map(|file| InputFlags { file: file.clone(), reading: self.reading }).collect()
+    }
+}
+
+#[derive(Args, Clone, Copy)]
+struct ReadingFlags {
     /// Take only game K of the file, counting from 1
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
     index: Option<u32>,
@@ -58,11 +79,11 @@ impl InputFlags {
     }
 
     pub fn index(&self) -> Option<u32> {
-        self.index
+        self.reading.index
     }
 
     pub fn hint(&self) -> anyhow::Result<Hint> {
-        let hint = Hint { kind: self.game, size: self.size.map(usize::from) };
+        let hint = Hint { kind: self.reading.game, size: self.reading.size.map(usize::from) };
         hint.kind.zip(hint.size).map_or(Ok(()), |(kind, size)| kind.check_size(size))?;
         Ok(hint)
     }
@@ -72,7 +93,7 @@ impl InputFlags {
     }
 
     fn select(&self, reader: Reader<'static>) -> NumberedGames {
-        match self.index.map(|index| index as usize) {
+        match self.reading.index.map(|index| index as usize) {
             Some(index) => Box::new(std::iter::once((index, reader.game(index)))),
             None => Box::new((1..).zip(reader)),
         }
@@ -103,7 +124,7 @@ impl InputFlags {
 
     /// How many games there are, if that can be known beforehand.
     pub(super) fn count(&self) -> anyhow::Result<Option<usize>> {
-        Ok(if self.index.is_some() { Some(1) } else { self.first_pass()?.map(Iterator::count) })
+        Ok(if self.reading.index.is_some() { Some(1) } else { self.first_pass()?.map(Iterator::count) })
     }
 
     /// `None` unless the input is a regular file.

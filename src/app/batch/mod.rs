@@ -3,6 +3,7 @@
 pub mod columns;
 pub mod exit;
 mod file_id;
+mod filter;
 pub mod form;
 mod input;
 mod jobs;
@@ -15,7 +16,8 @@ pub mod shard;
 mod truncation;
 
 pub use file_id::FileId;
-pub use input::{InputFlags, NumberedGames};
+pub use filter::FilterFlags;
+pub use input::{InputFiles, InputFlags, NumberedGames};
 pub use jobs::{JobFlags, WorkerFlags};
 pub use output::{Output, OutputFlags};
 pub use pool::cores;

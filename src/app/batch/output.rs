@@ -30,6 +30,20 @@ impl OutputFlags {
         self.output.as_deref().filter(|&path| path != Path::new("-"))
     }
 
+    /// The same flags for a second file.
+    pub fn with_path(&self, path: &Path) -> OutputFlags {
+        OutputFlags { output: Some(path.to_owned()), force: self.force }
+    }
+
+    /// Whether both write to one place, which need not exist yet.
+    pub fn is_same_target(&self, other: &OutputFlags) -> bool {
+        let place = |flags: &OutputFlags| {
+            let path = std::path::absolute(flags.path()?).ok()?;
+            path.parent().and_then(|folder| Some(folder.canonicalize().ok()?.join(path.file_name()?))).or(Some(path))
+        };
+        place(self) == place(other) || self.file_id().is_some_and(|own| Some(own) == other.file_id())
+    }
+
     pub fn file_id(&self) -> Option<FileId> {
         self.path().map_or_else(|| FileId::of_stream(Handle::stdout()), FileId::of)
     }
@@ -143,6 +157,11 @@ impl Output {
     pub fn report_failure(&mut self, message: impl Display) {
         self.has_failures = true;
         warn(message);
+    }
+
+    /// Makes this output end as `other` does after a failed game, so that two files that belong together stay a pair.
+    pub fn share_failures(&mut self, other: &Output) {
+        self.has_failures |= other.has_failures;
     }
 
     /// Commits the output and gives the exit status. After a failed game, an existing file is left as it was.

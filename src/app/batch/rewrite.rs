@@ -10,7 +10,8 @@ use crate::record::{FileKind, Format, Record};
 /// An [`Output`] of records that refuses to replace its own input with games that have lost moves or comments.
 pub struct RecordOutput {
     pub output: Output,
-    source: InputSource,
+    /// One for each input.
+    sources: Vec<InputSource>,
 }
 
 /// Where the games come from.
@@ -32,15 +33,17 @@ struct LossyGame {
 }
 
 impl RecordOutput {
-    pub fn open(input: &InputFlags, flags: &OutputFlags, format: Format) -> anyhow::Result<RecordOutput> {
-        let source = match input.file_id() {
+    pub fn open(inputs: &[InputFlags], flags: &OutputFlags, format: Format) -> anyhow::Result<RecordOutput> {
+        let output_id = flags.file_id();
+        let source = |input: &InputFlags| match input.file_id() {
             None => InputSource::Pipe(None),
-            own if own == flags.file_id() => InputSource::OutputFile,
+            own if own == output_id => InputSource::OutputFile,
             Some(_) => InputSource::OtherFile,
         };
-        let is_input = matches!(source, InputSource::OutputFile);
+        let sources: Vec<InputSource> = inputs.iter().map(source).collect();
+        let is_input = sources.iter().any(|source| matches!(source, InputSource::OutputFile));
         let target = flags.target(FileKind::of_records(format)).map(|target| target.also_input(is_input));
-        Ok(RecordOutput { output: Output::open(target, is_input)?, source })
+        Ok(RecordOutput { output: Output::open(target, is_input)?, sources })
     }
 
     pub fn is_file(&self) -> bool {
@@ -55,11 +58,11 @@ impl RecordOutput {
         })
     }
 
-    /// Notes that game `number`, read as `whole`, is written without `what`. Fails if the output would replace the
-    /// input, since that would destroy the only full copy.
-    pub fn note_loss(&mut self, number: usize, whole: &Record, what: impl Display) -> anyhow::Result<()> {
+    /// Notes that game `number` of the input with index `input`, read as `whole`, is written without `what`. Fails if
+    /// the output would replace that input, since that would destroy the only full copy.
+    pub fn note_loss(&mut self, input: usize, number: usize, whole: &Record, what: impl Display) -> anyhow::Result<()> {
         let reason = || format!("it is the input, whose game {number} would be cut ({what})");
-        match &mut self.source {
+        match &mut self.sources[input] {
             InputSource::OutputFile => return self.output.check_target(|target| target.refuse(reason())),
             InputSource::Pipe(first @ None) => {
                 *first = Some(Box::new(LossyGame { number, whole: whole.clone(), reason: reason() }));
@@ -76,7 +79,8 @@ impl RecordOutput {
     }
 
     pub fn finish(self) -> anyhow::Result<ExitCode> {
-        if let InputSource::Pipe(Some(first)) = self.source {
+        for source in self.sources {
+            let InputSource::Pipe(Some(first)) = source else { continue };
             self.output.check_target(|target| {
                 if target.game(first.number) == Some(first.whole) { target.refuse(first.reason) } else { Ok(()) }
             })?;

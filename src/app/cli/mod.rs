@@ -46,7 +46,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Convert game records to another format.
+    /// Convert, join and filter game records.
     Convert(convert::Arguments),
     /// Score every move of a game, and find where it was lost.
     #[command(mut_arg("level", hidden), mut_arg("book", |flag| flag.help(REVIEW_BOOK_HELP)))]
@@ -63,7 +63,7 @@ enum Command {
     Study(server::Arguments),
     /// Solve the positions in a file, and check their stored scores.
     Solve(solve::Arguments),
-    /// Draw a position as SVG or PNG.
+    /// Draw a position as SVG or PNG, or a sheet of problems.
     Diagram(diagram::Arguments),
     /// Play a match or a tournament between engines, and measure their strength.
     Match(Box<arena::Arguments>),

@@ -1,5 +1,6 @@
 //! A report as one page that needs no other file and no script.
 
+use super::line_tables;
 use super::statistics::{BoardStats, Mistake, PlayerReport};
 use super::tables::{self, StatsTable};
 use crate::app::server::assets;
@@ -10,6 +11,8 @@ use crate::render::xml::escape;
 
 const PLAYED_COLOUR: &str = "#ff4136";
 const BEST_COLOUR: &str = "#2f8cff";
+/// The indent of each level of an opening tree.
+const INDENT_PIXELS: usize = 10;
 
 pub fn page(report: &PlayerReport<'_>) -> String {
     format!(
@@ -17,13 +20,18 @@ pub fn page(report: &PlayerReport<'_>) -> String {
         theme = assets::text("pages/theme.css"),
         style = include_str!("page.css"),
         player = escape(&report.player),
+        filters = tables::filters(report).as_deref().map(note).unwrap_or_default(),
         sections = report.boards.iter().map(section).collect::<String>(),
     )
 }
 
+fn note(text: &str) -> String {
+    format!("<p class=\"note\">{}</p>", escape(text))
+}
+
 fn section(stats: &BoardStats<'_>) -> String {
     let (title, legend) = (tables::title(stats), tables::legend(stats.kind));
-    let tables: String = tables::tables(stats).iter().map(table).collect();
+    let tables: String = tables::tables(stats).iter().chain(&line_tables::tables(stats)).map(table).collect();
     let recurring = mistakes("Recurring mistakes", &stats.recurring(), "No mistake recurs.");
     let costliest = mistakes("Costliest single mistakes", &stats.costliest(), "There are none.");
     format!(
@@ -35,15 +43,20 @@ fn section(stats: &BoardStats<'_>) -> String {
 fn table(table: &StatsTable) -> String {
     let headers: String = table.headers[1..].iter().map(|text| format!("<th scope=\"col\">{text}</th>")).collect();
     // U+2060 WORD JOINER after each hyphen keeps a range such as `21-40` on one line.
-    let name = |row: &[String]| escape(&row[0]).replace('-', "-&#8288;");
+    let name = |row: &[String]| escape(row[0].trim_start()).replace('-', "-&#8288;");
     let row = |row: &Vec<String>| {
-        format!("<tr><th scope=\"row\">{}</th><td>{}</td></tr>\n", name(row), row[1..].join("</td><td>"))
+        let indent = match row[0].len() - row[0].trim_start().len() {
+            0 => String::new(),
+            depth => format!(" style=\"padding-left:{}px\"", depth * INDENT_PIXELS),
+        };
+        format!("<tr><th scope=\"row\"{indent}>{}</th><td>{}</td></tr>\n", name(row), row[1..].join("</td><td>"))
     };
     format!(
         "<div class=\"card\" tabindex=\"0\"><table>\n<caption>{}</caption>\n\
-         <thead><tr><td></td>{headers}</tr></thead>\n<tbody>\n{}</tbody></table></div>\n",
+         <thead><tr><td></td>{headers}</tr></thead>\n<tbody>\n{}</tbody></table>{}</div>\n",
         table.title,
-        table.rows.iter().map(row).collect::<String>()
+        table.rows.iter().map(row).collect::<String>(),
+        if table.note.is_empty() { String::new() } else { note(&table.note) }
     )
 }
 
@@ -63,8 +76,7 @@ fn card(mistake: &Mistake<'_>) -> String {
     };
     // Draw the bare position: with a history, the diagram would mark the last move in the same red as the mistake.
     let board = svg::diagram(&Game::from_position(turn.before), &style);
-    let details: String =
-        tables::details(mistake).iter().map(|line| format!("<p class=\"note\">{}</p>", escape(line))).collect();
+    let details: String = tables::details(mistake).iter().map(|line| note(line)).collect();
     let (mark, headline) = (mistake.mark.name(), tables::headline(mistake));
     format!(
         "<figure class=\"card\">{board}\

@@ -1,10 +1,14 @@
 //! A report as one JSON object.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
+use super::lines::{self, OpeningLine, spell};
 use super::player::PlayerGame;
 use super::statistics::{BoardStats, Mistake, OpeningStats, Performance, PhaseStats, PlayerReport};
-use crate::analysis::PlayerStats;
+use super::theory::{Departure, TheoryStats};
+use crate::analysis::{PlayerStats, Results, opening_name};
 use crate::base::{Colour, round_to_hundredths};
 use crate::notation::format_setup;
 use crate::record::Field;
@@ -17,6 +21,7 @@ pub struct ReportJson<'a> {
     player: &'a str,
     games: u32,
     boards: Vec<BoardJson<'a>>,
+    filters: BTreeMap<&'static str, &'a str>,
 }
 
 #[derive(Serialize)]
@@ -30,16 +35,63 @@ struct BoardJson<'a> {
     phases: Vec<PhaseJson>,
     recurring: Vec<MistakeJson<'a>>,
     costliest: Vec<MistakeJson<'a>>,
+    tree: Vec<LineJson>,
+    trouble: Vec<LineJson>,
+    theory: Vec<TheoryJson>,
+    departures: Vec<DepartureJson>,
 }
 
 #[derive(Serialize)]
-struct PerformanceJson {
+struct ResultsJson {
     games: u32,
     wins: u32,
     draws: u32,
     losses: u32,
     percent: Option<f64>,
     mean_margin: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct LineJson {
+    colour: String,
+    depth: usize,
+    number: usize,
+    moves: String,
+    path: String,
+    name: Option<&'static str>,
+    #[serde(flatten)]
+    results: ResultsJson,
+    opening_loss: f64,
+    first_error: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct TheoryJson {
+    colour: String,
+    mean_number: f64,
+    by_player: u32,
+    by_opponent: u32,
+    book_ended: u32,
+}
+
+#[derive(Serialize)]
+struct DepartureJson {
+    colour: String,
+    path: String,
+    name: Option<&'static str>,
+    number: usize,
+    #[serde(rename = "move")]
+    played: String,
+    book: String,
+    #[serde(flatten)]
+    results: ResultsJson,
+    mean_loss: f64,
+}
+
+#[derive(Serialize)]
+struct PerformanceJson {
+    #[serde(flatten)]
+    results: ResultsJson,
     #[serde(flatten)]
     moves: MovesJson,
 }
@@ -99,6 +151,7 @@ impl<'a> ReportJson<'a> {
             player: &report.player,
             games: report.boards.iter().map(|stats| stats.all.results.games).sum(),
             boards: report.boards.iter().map(board).collect(),
+            filters: report.filters.iter().copied().collect(),
         }
     }
 }
@@ -116,6 +169,12 @@ fn board<'a>(stats: &'a BoardStats<'_>) -> BoardJson<'a> {
         last: phase.last,
         moves: moves(phase.stats),
     };
+    let (mut tree, mut trouble) = (Vec::new(), Vec::new());
+    for (colour, games) in Colour::BOTH.into_iter().zip(&stats.game_openings) {
+        let lines = lines::tree(games);
+        tree.extend(lines.iter().map(|each| line(colour, each)));
+        trouble.extend(lines::trouble(&lines, games).into_iter().map(|each| line(colour, each)));
+    }
     BoardJson {
         rules: stats.kind.to_string(),
         size: stats.size,
@@ -126,18 +185,59 @@ fn board<'a>(stats: &'a BoardStats<'_>) -> BoardJson<'a> {
         phases: stats.phases.iter().map(phase).collect(),
         recurring: stats.recurring().iter().map(mistake).collect(),
         costliest: stats.costliest().iter().map(mistake).collect(),
+        tree,
+        trouble,
+        theory: Colour::BOTH.into_iter().filter_map(|colour| theory(colour, &stats.theory[colour.index()])).collect(),
+        departures: stats.theory.iter().flat_map(TheoryStats::departures).map(departure).collect(),
     }
 }
 
-fn performance(&Performance { results, stats }: &Performance) -> PerformanceJson {
-    PerformanceJson {
+fn line(colour: Colour, line: &OpeningLine) -> LineJson {
+    LineJson {
+        colour: colour.to_string(),
+        depth: line.depth,
+        number: line.number,
+        moves: spell(&line.path, line.inherited, " "),
+        path: spell(&line.path, 0, " "),
+        name: line.name(),
+        results: results(line.results),
+        opening_loss: round_to_hundredths(line.loss_per_game()),
+        first_error: line.first_error,
+    }
+}
+
+fn theory(colour: Colour, theory: &TheoryStats<'_>) -> Option<TheoryJson> {
+    let TheoryStats { by_player, by_opponent, book_ended, .. } = *theory;
+    let mean_number = round_to_hundredths(theory.mean_number()?);
+    Some(TheoryJson { colour: colour.to_string(), mean_number, by_player, by_opponent, book_ended })
+}
+
+fn departure(departure: &Departure<'_>) -> DepartureJson {
+    let (before, turn) = (departure.game_before(), &departure.turn);
+    DepartureJson {
+        colour: turn.colour.to_string(),
+        path: spell(&before, 0, " "),
+        name: opening_name(&before),
+        number: turn.number,
+        played: turn.name(&turn.played),
+        book: turn.name(&departure.book),
+        results: results(departure.results),
+        mean_loss: round_to_hundredths(departure.mean_loss()),
+    }
+}
+
+fn performance(performance: &Performance) -> PerformanceJson {
+    PerformanceJson { results: results(performance.results), moves: moves(performance.stats) }
+}
+
+fn results(results: Results) -> ResultsJson {
+    ResultsJson {
         games: results.games,
         wins: results.wins,
         draws: results.draws,
         losses: results.losses,
         percent: results.percent().map(round_to_hundredths),
         mean_margin: results.mean_margin().map(round_to_hundredths),
-        moves: moves(stats),
     }
 }
 

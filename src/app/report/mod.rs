@@ -2,10 +2,13 @@
 
 mod html;
 mod json;
+mod line_tables;
+mod lines;
 mod player;
 mod statistics;
 mod tables;
 mod text;
+mod theory;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -17,7 +20,7 @@ use crate::analysis::{Effort, Reviewer};
 use crate::app::batch::form;
 use crate::app::batch::messages::{NotePrinter, progress_bar, warn};
 use crate::app::batch::pool::{self, Order};
-use crate::app::batch::{FileId, Output, OutputFlags, WorkerFlags};
+use crate::app::batch::{FileId, FilterFlags, Output, OutputFlags, WorkerFlags};
 use crate::app::flags::EngineFlags;
 use crate::app::review::effort::EffortFlags;
 use crate::base::{GameKind, printable};
@@ -27,6 +30,7 @@ use crate::search::StopToken;
 use crate::system::memory::MemoryMeter;
 use player::{GameSource, PlayerFinder, PlayerGame};
 use statistics::PlayerReport;
+use theory::BookExit;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
 /// The default of `--exact`, in empty cells.
@@ -38,17 +42,17 @@ const EXAMPLES: &str = "By default each game gets 2 seconds on one core, and --e
 
 Examples:
   flipsix report club/*.sgf --player Ann
-  flipsix report WTH_2020.wtb --player 'Kashiwabara Takuji' --time 10 -o season.html";
+  flipsix report WTH_2020.wtb --player 'Kashiwabara Takuji' --time 10 -o season.html
+  flipsix report WTH_*.wtb --player 'Imre Leader' --colour white --year 2010-";
+
+const PLAYER_HELP: &str = "The name in any letter case and word order, or a part of it that fits nobody else";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("player", |flag| flag.required(true).help(PLAYER_HELP)))]
 pub struct Arguments {
     /// Records or collections in any format; - is stdin
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The name in any letter case and word order, or a part of it that fits nobody else
-    #[arg(long, value_name = "NAME")]
-    player: String,
     /// The game, for records that do not name it
     #[arg(long, value_name = "reversi|connect6", value_parser = GameKind::parse)]
     game: Option<GameKind>,
@@ -65,6 +69,8 @@ pub struct Arguments {
     output: OutputFlags,
     #[command(flatten)]
     workers: WorkerFlags,
+    #[command(flatten)]
+    filter: FilterFlags,
     #[command(flatten)]
     effort: EffortFlags,
 }
@@ -143,7 +149,7 @@ impl Arguments {
     fn find_games(&self, files: &[&Path], output: &mut Output) -> anyhow::Result<(String, Vec<PlayerGame>)> {
         let hint = Hint { kind: self.game, size: self.size.map(usize::from) };
         hint.kind.zip(hint.size).map_or(Ok(()), |(kind, size)| kind.check_size(size))?;
-        let mut finder = PlayerFinder::new(&self.player)?;
+        let mut finder = PlayerFinder::new(self.filter.player.as_deref().unwrap_or_default(), self.filter.filter()?)?;
         for path in files {
             let file = if is_stdin(path) { "stdin".into() } else { printable(&path.to_string_lossy()).into_owned() };
             for (number, record) in (1..).zip(Reader::open(path, hint)?) {
@@ -156,7 +162,7 @@ impl Arguments {
         finder.finish()
     }
 
-    fn review<'a>(&self, name: String, games: &'a [PlayerGame], effort: Effort) -> anyhow::Result<PlayerReport<'a>> {
+    fn review<'a>(&'a self, name: String, games: &'a [PlayerGame], effort: Effort) -> anyhow::Result<PlayerReport<'a>> {
         let flags = &self.effort.engine;
         let flags = EngineFlags { threads: flags.threads.or((!effort.is_timed()).then_some(1)), ..flags.clone() };
         let engines = self.workers.engines(&flags, Some(games.len()))?;
@@ -165,16 +171,16 @@ impl Arguments {
             // Clear the transposition table, or the scores would depend on which games this worker reviewed before.
             engine.clear();
             let prescribed = self.effort.prescribed(&game.record);
-            Reviewer { engine, effort, stop }
-                .game(&game.record.game, prescribed, &mut |_| {})
-                .map(|turns| (game, turns))
+            let turns = Reviewer { engine, effort, stop }.game(&game.record.game, prescribed, &mut |_| {});
+            turns.map(|turns| (game, BookExit::of(engine, &turns), turns))
         };
-        let (mut report, mut meter) = (PlayerReport::new(name), MemoryMeter::default());
+        let filters = self.filter.given().filter(|&(key, _)| key != "player").collect();
+        let (mut report, mut meter) = (PlayerReport::new(name, filters), MemoryMeter::default());
         let done =
             pool::run(engines, games.iter(), Order::Submitted { ahead: MAX_GAMES_AHEAD }, stop, work, |reviewed| {
-                let (game, turns) = reviewed?;
+                let (game, exit, turns) = reviewed?;
                 meter.add(size_of_val(&turns[..]))?;
-                report.add(game, turns);
+                report.add(game, turns, exit);
                 bar.inc(1);
                 Ok(())
             });

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 
 use anyhow::{bail, ensure};
 
+use crate::analysis::{GameFilter, NameWords, Turn};
 use crate::base::{Colour, printable, quoted};
+use crate::game::Game;
 use crate::record::{Field, Record};
 use crate::system::memory::{MemoryMeter, NoMemory};
 
@@ -31,72 +33,61 @@ impl PlayerGame {
     pub fn opponent(&self) -> Option<&str> {
         self.record.info.get(Field::player(self.colour.opponent()))
     }
+
+    /// The game, cut off just before `turn`.
+    pub fn before(&self, turn: &Turn) -> Game {
+        let mut game = self.record.game.clone();
+        game.truncate(turn.plies.start);
+        game
+    }
 }
 
-/// A name's words, in lower case and sorted, so that `Rose, Brian` is `brian rose`.
-type NameWords = Vec<String>;
-
-fn words(name: &str) -> NameWords {
-    let words = name.split(|letter: char| letter.is_whitespace() || letter == ',').filter(|word| !word.is_empty());
-    let mut words: NameWords = words.map(str::to_lowercase).collect();
-    words.sort();
-    words
-}
-
-/// Collects the games of the players whose names match `--player`, and at the end decides which player is meant.
+/// Collects the games that pass the filter, and at the end decides which player `--player` means.
 pub struct PlayerFinder<'a> {
     /// `--player` as it was given.
     typed: &'a str,
-    wanted: NameWords,
+    filter: GameFilter,
     /// Every player seen so far, with the first spelling of their name and their number of games.
     players: BTreeMap<NameWords, (String, usize)>,
-    /// The games of the players whose names match, each with that player's name.
-    games: Vec<(NameWords, PlayerGame)>,
+    games: Vec<PlayerGame>,
     meter: MemoryMeter,
 }
 
 impl<'a> PlayerFinder<'a> {
-    pub fn new(typed: &'a str) -> anyhow::Result<PlayerFinder<'a>> {
-        let wanted = words(typed);
-        ensure!(!wanted.is_empty(), "--player needs a name");
-        Ok(PlayerFinder { typed, wanted, players: BTreeMap::new(), games: Vec::new(), meter: MemoryMeter::default() })
-    }
-
-    /// Whether each word of `--player` is a part of some word of `name`.
-    fn matches(&self, name: &NameWords) -> bool {
-        self.wanted.iter().all(|part| name.iter().any(|word| word.contains(part)))
+    pub fn new(typed: &'a str, filter: GameFilter) -> anyhow::Result<PlayerFinder<'a>> {
+        ensure!(NameWords::of(typed) != NameWords::of(""), "--player needs a name");
+        Ok(PlayerFinder { typed, filter, players: BTreeMap::new(), games: Vec::new(), meter: MemoryMeter::default() })
     }
 
     pub fn consider(&mut self, record: Record, source: impl Fn() -> GameSource) -> Result<(), NoMemory> {
-        for colour in Colour::BOTH {
-            let Some(name) = record.info.get(Field::player(colour)) else { continue };
-            let words = words(name);
-            // An exact match of the name beats partial ones, so once one has been seen, partial matches are not kept.
-            if words == self.wanted || self.matches(&words) && !self.players.contains_key(&self.wanted) {
-                self.meter.add(record.memory_bytes())?;
-                let game = PlayerGame { record: record.clone(), colour, source: source() };
-                self.meter.push(&mut self.games, (words.clone(), game))?;
-            }
+        self.filter.narrow(record.player_names());
+        for colour in self.filter.sides(&record) {
+            self.meter.add(record.memory_bytes())?;
+            self.meter.push(&mut self.games, PlayerGame { record: record.clone(), colour, source: source() })?;
+        }
+        for name in record.player_names() {
             // Roughly the bytes of an entry in `players`: the name, its words, and the map's overhead.
             self.meter.add(2 * name.len() + 8 * size_of::<String>())?;
-            self.players.entry(words).or_insert_with(|| (name.to_owned(), 0)).1 += 1;
+            self.players.entry(NameWords::of(name)).or_insert_with(|| (name.to_owned(), 0)).1 += 1;
         }
         Ok(())
     }
 
     /// The player's name as the files spell it, and their games in file order. Fails unless one player fits.
-    pub fn finish(self) -> anyhow::Result<(String, Vec<PlayerGame>)> {
-        let (typed, is_exact) = (quoted(self.typed, MAX_NAME_CHARS), self.players.contains_key(&self.wanted));
-        let is_meant = |name: &NameWords| if is_exact { *name == self.wanted } else { self.matches(name) };
-        let meant: Vec<_> = self.players.iter().filter(|(name, _)| is_meant(name)).collect();
+    pub fn finish(mut self) -> anyhow::Result<(String, Vec<PlayerGame>)> {
+        let typed = quoted(self.typed, MAX_NAME_CHARS);
+        let meant: Vec<_> = self.players.values().filter(|(name, _)| self.filter.is_player(name)).collect();
         match meant[..] {
-            [(words, (name, _))] => {
-                let games = self.games.into_iter().filter(|(each, _)| each == words).map(|(_, game)| game);
-                Ok((printable(name).into_owned(), games.collect()))
+            [(name, count)] => {
+                // The filter has narrowed since the first games passed it.
+                self.games.retain(|game| self.filter.sides(&game.record).contains(&game.colour));
+                let quoted = quoted(name, MAX_NAME_CHARS);
+                ensure!(!self.games.is_empty(), "none of the {count} games of {quoted} passes the filters");
+                Ok((printable(name).into_owned(), self.games))
             }
             [] if self.players.is_empty() => bail!("no game names its players, so none is by {typed}"),
             [] => bail!("no player is called {typed}; the files have {}", list(self.players.values())),
-            _ => bail!("{typed} could be {}; give the whole name", list(meant.iter().map(|(_, player)| *player))),
+            _ => bail!("{typed} could be {}; give the whole name", list(meant.into_iter())),
         }
     }
 }

@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use super::lines::{GameOpening, spell};
 use super::player::PlayerGame;
+use super::theory::{BookExit, TheoryStats};
 use crate::analysis::{Mark, PlayerStats, Results, SymmetricHash, Turn, opening_name};
-use crate::base::{Colour, GameKind, Move};
+use crate::base::{Colour, GameKind};
 use crate::game::{Game, Position};
 
 /// The length of the list of the costliest mistakes that were made only once.
@@ -15,6 +17,8 @@ const CONNECT6_PHASES: [usize; 2] = [6, 20];
 
 pub struct PlayerReport<'a> {
     pub player: String,
+    /// The other filters that picked the games, each as its flag's name and value.
+    pub filters: Vec<(&'static str, &'a str)>,
     /// One entry for each kind of game and board size, since losses on different boards cannot be added up.
     pub boards: Vec<BoardStats<'a>>,
 }
@@ -28,6 +32,10 @@ pub struct BoardStats<'a> {
     pub colours: [Performance; 2],
     pub phases: [PhaseStats; 3],
     openings: Vec<OpeningStats>,
+    /// By colour, the games whose players chose their moves from the usual start.
+    pub game_openings: [Vec<GameOpening<'a>>; 2],
+    /// By colour, how those games left the book.
+    pub theory: [TheoryStats<'a>; 2],
     /// The player's moves, keyed by the symmetry-invariant hashes of the positions before and after the turn.
     moves: HashMap<[u64; 2], MoveStats<'a>>,
     /// How often the player was to move in each position, by its hash.
@@ -80,18 +88,18 @@ pub struct Mistake<'a> {
 }
 
 impl<'a> PlayerReport<'a> {
-    pub fn new(player: String) -> PlayerReport<'a> {
-        PlayerReport { player, boards: Vec::new() }
+    pub fn new(player: String, filters: Vec<(&'static str, &'a str)>) -> PlayerReport<'a> {
+        PlayerReport { player, filters, boards: Vec::new() }
     }
 
     /// Adds a reviewed game. `turns` holds the turns of both sides.
-    pub fn add(&mut self, game: &'a PlayerGame, turns: Vec<Turn>) {
+    pub fn add(&mut self, game: &'a PlayerGame, turns: Vec<Turn>, exit: Option<BookExit>) {
         let board = (game.record.game.kind(), game.record.game.size());
         let index = self.boards.iter().position(|stats| (stats.kind, stats.size) == board).unwrap_or_else(|| {
             self.boards.push(BoardStats::new(board.0, board.1));
             self.boards.len() - 1
         });
-        self.boards[index].add(game, turns);
+        self.boards[index].add(game, turns, exit);
     }
 }
 
@@ -108,12 +116,19 @@ impl<'a> BoardStats<'a> {
             colours: Default::default(),
             phases: phases.map(|(name, first, last)| PhaseStats { name, first, last, stats: PlayerStats::default() }),
             openings: Vec::new(),
+            game_openings: Default::default(),
+            theory: Default::default(),
             moves: HashMap::new(),
             reached: HashMap::new(),
         }
     }
 
-    fn add(&mut self, game: &'a PlayerGame, mut turns: Vec<Turn>) {
+    fn add(&mut self, game: &'a PlayerGame, mut turns: Vec<Turn>, exit: Option<BookExit>) {
+        if given_start(&game.record.game, &turns).is_none() {
+            let length = self.phases[0].last.unwrap_or_default();
+            self.game_openings[game.colour.index()].push(GameOpening::new(game, &turns, length));
+            exit.into_iter().for_each(|exit| self.theory[game.colour.index()].add(game, exit));
+        }
         let (name, key) = opening_of(&game.record.game, &turns);
         let is_same = |known: &OpeningStats| {
             known.colour == game.colour && known.key == key && (key.is_some() || known.name == name)
@@ -179,34 +194,31 @@ impl<'a> BoardStats<'a> {
 }
 
 impl Mistake<'_> {
-    /// The game `example`, cut off just before the mistake.
-    pub fn game_before(&self) -> Game {
-        let mut game = self.example.record.game.clone();
-        game.truncate(self.turn.plies.start);
-        game
-    }
-
     /// The moves that led to the position.
     pub fn path(&self) -> String {
-        self.turn.name(&self.game_before().placed().map(|(_, point)| Move::Place(point)).collect::<Vec<_>>())
+        spell(&self.example.before(self.turn), 0, " ")
     }
 }
 
 /// The number that the next turn would have in a game from the usual start, judging by the count of discs or stones.
 fn number_on_board(position: &Position) -> usize {
-    let stones = position.size().pow(2) - position.empties();
+    let stones = position.occupied();
     if position.kind() == GameKind::Reversi { stones.saturating_sub(3).max(1) } else { stones.div_ceil(2) + 1 }
+}
+
+/// What to call the opening, if the players did not choose it. A prescribed first turn alone leaves them the choice.
+fn given_start(game: &Game, turns: &[Turn]) -> Option<&'static str> {
+    if Position::new(game.kind(), game.size()).as_ref() != Ok(game.start()) {
+        return Some("Set-up position");
+    }
+    turns.get(1).is_some_and(|turn| !turn.is_chosen()).then_some("Prescribed")
 }
 
 /// The name of a game's opening. One with no known name is called by its first moves, and also gets the hash of the
 /// position after them, so that transpositions and mirror images count as one opening.
 fn opening_of(game: &Game, turns: &[Turn]) -> (String, Option<u64>) {
     let first = &turns[..turns.len().min(if game.kind() == GameKind::Reversi { 4 } else { 2 })];
-    match (first.last(), opening_name(game)) {
-        _ if Position::new(game.kind(), game.size()).as_ref() != Ok(game.start()) => {
-            ("Set-up position".to_owned(), None)
-        }
-        _ if first.iter().skip(1).any(|turn| !turn.is_chosen()) => ("Prescribed".to_owned(), None),
+    match (first.last(), given_start(game, turns).or_else(|| opening_name(game))) {
         (_, Some(name)) => (name.to_owned(), None),
         (None, None) => ("No moves".to_owned(), None),
         (Some(last), None) => {

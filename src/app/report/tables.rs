@@ -1,21 +1,35 @@
 //! The tables and sentences that a report's text and HTML forms share.
 
 use super::player::PlayerGame;
-use super::statistics::{BoardStats, Mistake, Performance};
-use crate::analysis::PlayerStats;
+use super::statistics::{BoardStats, Mistake, Performance, PlayerReport};
+use crate::analysis::{PlayerStats, Results};
 use crate::base::{Colour, GameKind, printable};
 use crate::record::Field;
 
 /// The most games that are listed under a recurring mistake.
 const MAX_GAMES: usize = 5;
 /// Fills a cell that has no value.
-const NO_VALUE: &str = "-";
+pub const NO_VALUE: &str = "-";
 
-/// Formatted statistics. The first column holds the rows' names, and the other columns hold numbers.
+/// Formatted statistics. The first column holds the rows' names, which leading spaces may indent, and the other
+/// columns hold numbers or moves.
 pub struct StatsTable {
     pub title: String,
     pub headers: Vec<&'static str>,
     pub rows: Vec<Vec<String>>,
+    /// Shown under the table, unless it is empty.
+    pub note: String,
+}
+
+/// Says which filters picked the games, if any did.
+pub fn filters(report: &PlayerReport<'_>) -> Option<String> {
+    let filters: Vec<String> = report.filters.iter().map(|(key, value)| format!("{key} {value}")).collect();
+    (!filters.is_empty()).then(|| printable(&format!("Only games with {}.", filters.join(", "))).into_owned())
+}
+
+/// The share of the points.
+pub fn score(results: &Results) -> String {
+    results.percent().map_or(NO_VALUE.to_owned(), |percent| format!("{percent:.0}%"))
 }
 
 pub fn title(stats: &BoardStats<'_>) -> String {
@@ -54,7 +68,7 @@ fn results<'a>(
     let row = |(name, Performance { results, stats }): (&str, &Performance)| {
         let mut row = vec![name.to_owned()];
         row.extend([results.games, results.wins, results.draws, results.losses].map(|count| count.to_string()));
-        row.push(results.percent().map_or(NO_VALUE.to_owned(), |percent| format!("{percent:.0}%")));
+        row.push(score(results));
         row.extend(
             has_margin.then(|| results.mean_margin().map_or(NO_VALUE.to_owned(), |margin| format!("{margin:+.1}"))),
         );
@@ -63,7 +77,12 @@ fn results<'a>(
     };
     let headers = ["", "Games", "Won", "Drawn", "Lost", "Score"].into_iter().chain(has_margin.then_some("Discs"));
     let rows = rows.filter(|(_, performance)| performance.results.games > 0);
-    StatsTable { title, headers: headers.chain(["Loss a move"]).collect(), rows: rows.map(row).collect() }
+    StatsTable {
+        title,
+        headers: headers.chain(["Loss a move"]).collect(),
+        rows: rows.map(row).collect(),
+        note: String::new(),
+    }
 }
 
 fn phases(stats: &BoardStats<'_>) -> StatsTable {
@@ -76,7 +95,7 @@ fn phases(stats: &BoardStats<'_>) -> StatsTable {
         row
     });
     let headers = vec!["", "Moves", "Loss a move", "Best", "Inaccuracies", "Mistakes", "Blunders"];
-    StatsTable { title: "Loss by phase".to_owned(), headers, rows: rows.collect() }
+    StatsTable { title: "Loss by phase".to_owned(), headers, rows: rows.collect(), note: String::new() }
 }
 
 fn loss_per_move(stats: &PlayerStats) -> String {

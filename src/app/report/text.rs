@@ -1,5 +1,6 @@
 //! A report for the terminal.
 
+use super::line_tables;
 use super::statistics::{BoardStats, Mistake, PlayerReport};
 use super::tables::{self, StatsTable};
 use crate::app::batch::columns;
@@ -7,13 +8,14 @@ use crate::base::Move;
 use crate::render::text::{label, labelled_board};
 
 pub fn report(report: &PlayerReport<'_>) -> String {
-    let paragraphs = report.boards.iter().flat_map(|stats| paragraphs(&report.player, stats));
+    let paragraphs = report.boards.iter().flat_map(|stats| paragraphs(report, stats));
     paragraphs.collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
-fn paragraphs(player: &str, stats: &BoardStats<'_>) -> Vec<String> {
-    let mut paragraphs = vec![format!("{player}: {}\n{}", tables::title(stats), tables::legend(stats.kind))];
-    paragraphs.extend(tables::tables(stats).iter().map(table));
+fn paragraphs(report: &PlayerReport<'_>, stats: &BoardStats<'_>) -> Vec<String> {
+    let mut paragraphs = vec![format!("{}: {}\n{}", report.player, tables::title(stats), tables::legend(stats.kind))];
+    paragraphs.extend(tables::filters(report));
+    paragraphs.extend(tables::tables(stats).iter().chain(&line_tables::tables(stats)).map(table));
     let (recurring, costliest) = (stats.recurring(), stats.costliest());
     let heading = "Recurring mistakes (? marks the move played, ! the best one)";
     paragraphs.push(if recurring.is_empty() { "No mistake recurs." } else { heading }.to_owned());
@@ -26,7 +28,8 @@ fn paragraphs(player: &str, stats: &BoardStats<'_>) -> Vec<String> {
 fn table(table: &StatsTable) -> String {
     let headers =
         [table.title.as_str()].into_iter().chain(table.headers[1..].iter().copied()).map(str::to_owned).collect();
-    columns::align(&[&[headers], table.rows.as_slice()].concat(), 0)
+    let rows = columns::align(&[&[headers], table.rows.as_slice()].concat(), 0);
+    if table.note.is_empty() { rows } else { format!("{rows}\n{}", table.note) }
 }
 
 fn describe(mistake: &Mistake<'_>) -> String {

@@ -112,7 +112,7 @@ fn annotate(
     games: impl Iterator<Item = (usize, anyhow::Result<Record>)>,
 ) -> anyhow::Result<ExitCode> {
     let (input, eraser) = (&runner.arguments.input, sgf::ReviewEraser::new()?);
-    let mut rewrite = RecordOutput::open(input, &runner.arguments.output, Format::Sgf)?;
+    let mut rewrite = RecordOutput::open(std::slice::from_ref(input), &runner.arguments.output, Format::Sgf)?;
     rewrite.check_game_count(input)?;
     for (number, record) in games {
         match record {
@@ -120,7 +120,7 @@ fn annotate(
                 let record = eraser.erase(whole.clone())?;
                 let (_, losses) = record.to_text(Format::Sgf)?;
                 if !losses.is_empty() {
-                    rewrite.note_loss(number, &whole, losses)?;
+                    rewrite.note_loss(0, number, &whole, losses)?;
                     warn(format_args!("{}: game {number}: {losses}", input.name()));
                 }
                 rewrite.write(&sgf::annotated(&runner.review(&record, number)?)?)?;

@@ -1,23 +1,30 @@
-//! `flipsix diagram`: a position as SVG or PNG.
+//! `flipsix diagram`: a position as SVG or PNG, or a sheet of problems.
+
+mod problem;
+mod sheet;
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, ensure};
-use clap::{Args, ValueEnum};
+use clap::{Arg, Args, ValueEnum};
 
 use crate::app::batch::messages::warn;
 use crate::app::batch::{InputFlags, OutputFlags, Truncation};
+use crate::app::flags::hidden;
 use crate::render::png;
 use crate::render::svg::{self, DiagramStyle};
+use sheet::SheetFlags;
 
 const EXAMPLES: &str = "Examples:
   flipsix diagram game.sgf --move 30 --numbers 4 -o position.png
-  echo f5d6c3 | flipsix diagram -";
+  echo f5d6c3 | flipsix diagram -
+  flipsix diagram club.pgn --sheet --empties 10 -o problems.html --answers answers.html";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("level", hidden), mut_arg("book", hidden))]
+#[command(mut_args(|flag| if is_for_solving(&flag) { flag.requires("sheet") } else { flag }))]
 pub struct Arguments {
     #[command(flatten)]
     input: InputFlags,
@@ -29,7 +36,7 @@ pub struct Arguments {
     /// Show each Reversi disc in the colour that played it, as on a score sheet
     #[arg(long)]
     as_played: bool,
-    /// The text under the board; "" for none [default: the players and the state of the game]
+    /// The text under the board, or a sheet's title; "" for none [default: the players and the state of the game]
     #[arg(long, value_name = "TEXT")]
     caption: Option<String>,
     /// The kind of picture [default: svg, or the one that --output's extension names]
@@ -37,6 +44,12 @@ pub struct Arguments {
     to: Option<ImageFormat>,
     #[command(flatten)]
     output: OutputFlags,
+    #[command(flatten)]
+    problems: SheetFlags,
+}
+
+fn is_for_solving(flag: &Arg) -> bool {
+    flag.get_help_heading() == Some("Engine") || matches!(flag.get_long(), Some("jobs" | "shard"))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -65,6 +78,10 @@ fn parse_numbers(text: &str) -> Result<usize, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    if arguments.problems.sheet {
+        let title = arguments.caption.as_deref().unwrap_or("Problems");
+        return arguments.problems.run(&arguments.input, arguments.truncation, title, &arguments.output);
+    }
     let path = arguments.output.path();
     let format = arguments.to.map_or_else(|| path.map_or(Ok(ImageFormat::Svg), format_of), Ok)?;
     let is_for_terminal = path.is_none() && io::stdout().is_terminal();

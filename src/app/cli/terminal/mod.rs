@@ -16,6 +16,7 @@ use std::process::ExitCode;
 use anyhow::{bail, ensure};
 use clap::Args;
 
+use crate::analysis::Opening;
 use crate::app::batch::exit::INTERRUPTED;
 use crate::app::batch::messages::warn;
 use crate::app::flags::EngineFlags;
@@ -36,6 +37,8 @@ Examples:
       You are Black, against the greedy computer.
   flipsix play reversi --size 8 --level 5
       A stronger opponent.
+  flipsix play reversi --opening Rose --level 5
+      Practise a named opening.
   flipsix play connect6
       Two people.
   flipsix play connect6 --black computer --level max
@@ -68,6 +71,9 @@ pub struct Arguments {
     /// Which of the file's games to resume
     #[arg(long, value_name = "K", default_value = "1", requires = "resume")]
     number: NonZero<usize>,
+    /// Start 8×8 Reversi with the moves of a named opening, such as Tiger
+    #[arg(long, value_name = "NAME", conflicts_with = "resume", value_parser = Opening::find)]
+    opening: Option<&'static Opening>,
     /// Save the game to this file after every move
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -122,6 +128,11 @@ impl Arguments {
             let game = record.game.clone();
             ensure!(game.kind() == self.game, "{} holds a game of {}", path.display(), game.kind());
             return Ok(Some(game));
+        }
+        if let Some(game) = self.opening.map(Opening::game) {
+            let fits = self.game == game.kind() && self.size.is_none_or(|size| size == game.size());
+            ensure!(fits, "--opening is for 8×8 Reversi; other boards have no named openings");
+            return Ok(Some(game.clone()));
         }
         match (self.size, self.game) {
             (None, GameKind::Reversi) => ask_size(console, self.game, paste),
