@@ -34,7 +34,9 @@ fn convert_filters_games_and_drops_duplicates() {
         let text = stdout_of_line(&format!("convert - --to transcript {flags}"), CLUB);
         assert_eq!(text.split_whitespace().collect::<Vec<_>>().join(" "), games, "{flags}");
     }
-    for (flags, cause) in [("--player dee", "none of the 4 games"), ("--result win", "needs a player")] {
+    for (flags, cause) in
+        [("--player dee", "none of the 4 games"), ("--result win", "needs a player"), ("--player ,", "needs a value")]
+    {
         let (status, stdout, stderr) = run_line(&format!("convert - --to sgf {flags}"), CLUB);
         assert!(status == 1 && stdout.is_empty() && stderr.contains(cause), "{stderr}");
     }
@@ -82,6 +84,15 @@ fn a_report_has_the_tree_the_departures_from_theory_and_the_bad_lines() {
     );
     let (status, _, stderr) = run_line("report - --player ann --year 1990", games);
     assert!(status == 1 && stderr.contains("none of the 6 games of \"Ann\""), "{stderr}");
+}
+
+#[test]
+fn a_connect6_report_has_lines_and_theory_too() {
+    let games = "Black,White,Moves\nBo,Ann,J9 A0 A1\nCy,Ann,J9 S17 S18\n";
+    let text = stdout_of_line("report - --nodes 50 --hash 1 --player ann --json", games);
+    let board = &json_lines(&text)[0]["boards"][0];
+    assert_eq!(picked(&board["tree"], "path games"), json!([["J9 A0 A1", 2]]));
+    assert_eq!(picked(&board["departures"], "path move games"), json!([["J9", "A0 A1", 2]]));
 }
 
 #[test]

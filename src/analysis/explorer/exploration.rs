@@ -58,8 +58,8 @@ impl Explorer {
         self.explore_filtered(position, &GameFilter::default())
     }
 
-    /// As [`Explorer::explore`], among the games that pass `filter`. If that [singles out a side](GameFilter::has_side),
-    /// the results are that side's, whoever is to move. Otherwise they are the mover's, and so is a `result` asked for.
+    /// As [`Explorer::explore`], among the games that pass `filter`. If [`GameFilter::has_side`], the results are that
+    /// side's, whoever is to move. Otherwise they are the mover's, and so is a `result` asked for.
     pub fn explore_filtered(&self, position: &Position, filter: &GameFilter) -> Exploration<'_> {
         let mut selection = Selection::new(self, filter);
         let (hashes, size, side) = (SymmetricHash::of(position), position.size(), position.side());
@@ -107,8 +107,8 @@ impl Explorer {
         found
     }
 
-    /// The names with these ids and how often each occurs, the most frequent first. `counts` is scratch space, indexed by
-    /// the id of a name. It must be all zeros, and is left so.
+    /// The names with these ids and how often each occurs, the most frequent first. `counts` is scratch space,
+    /// indexed by the id of a name. It must be all zeros, and is left so.
     fn count_names(&self, names: impl Iterator<Item = u32>, counts: &mut [u32]) -> Vec<(&str, u32)> {
         let mut ids = Vec::new();
         for id in names {

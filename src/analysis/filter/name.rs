@@ -11,6 +11,10 @@ impl NameWords {
         words.sort();
         NameWords(words)
     }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
 }
 
 /// A name as somebody typed it, which may be only a part of the player's.
@@ -29,7 +33,7 @@ impl NamePattern {
         let whole = NameWords::of(text);
         let mut parts = whole.0.clone();
         parts.dedup();
-        (!parts.is_empty()).then_some(NamePattern { whole, parts, is_whole: false })
+        (!whole.is_empty()).then_some(NamePattern { whole, parts, is_whole: false })
     }
 
     /// Takes note that a player has this name.

@@ -3,7 +3,7 @@
 use anyhow::Context as _;
 use clap::Args;
 
-use crate::analysis::GameFilter;
+use crate::analysis::{GameFilter, NameWords};
 
 #[derive(Args)]
 pub struct FilterFlags {
@@ -45,7 +45,7 @@ impl FilterFlags {
         let mut filter = GameFilter::default();
         for (key, value) in self.given() {
             // An empty value would pass every game, and is most likely a script's unset variable.
-            anyhow::ensure!(value.contains(|letter: char| !letter.is_whitespace()), "--{key} needs a value");
+            anyhow::ensure!(!NameWords::of(value).is_empty(), "--{key} needs a value");
             filter.set(key, value).with_context(|| format!("--{key}"))?;
         }
         filter.check().context("--result")?;

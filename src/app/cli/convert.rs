@@ -64,7 +64,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     };
     let (inputs, mut filter) = (arguments.inputs.each(), arguments.filter.filter()?);
     let mut conversion = Conversion::new(arguments, &inputs, format)?;
-    // A name may turn out to be a later player's whole name, and then fits nobody else. So the games that fit it in part
+    // A name may turn out to be a later player's whole name, and then fits nobody else. So the games that fit it
     // wait until all are read.
     let (mut waiting, mut meter) = (Vec::new(), MemoryMeter::default());
     for (input, flags) in inputs.iter().enumerate() {

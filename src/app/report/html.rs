@@ -13,6 +13,8 @@ const PLAYED_COLOUR: &str = "#ff4136";
 const BEST_COLOUR: &str = "#2f8cff";
 /// The indent of each level of an opening tree.
 const INDENT_PIXELS: usize = 10;
+/// The most letters of a run of moves that always stays on one line.
+const MAX_UNBROKEN: usize = 10;
 
 pub fn page(report: &PlayerReport<'_>) -> String {
     format!(
@@ -40,10 +42,24 @@ fn section(stats: &BoardStats<'_>) -> String {
     )
 }
 
+/// A word of a row's name. A line may break within a long run of moves, after a number, but not in a range such as
+/// `21-40`, which U+2060 WORD JOINER holds together.
+fn with_breaks(word: &str) -> String {
+    let mut text = String::new();
+    for (letter, next) in word.chars().zip(word.chars().skip(1).chain([' '])) {
+        text += &escape(&letter.to_string());
+        if letter == '-' {
+            text += "&#8288;";
+        } else if word.len() > MAX_UNBROKEN && letter.is_ascii_digit() && next.is_ascii_lowercase() {
+            text += "<wbr>";
+        }
+    }
+    text
+}
+
 fn table(table: &StatsTable) -> String {
     let headers: String = table.headers[1..].iter().map(|text| format!("<th scope=\"col\">{text}</th>")).collect();
-    // U+2060 WORD JOINER after each hyphen keeps a range such as `21-40` on one line.
-    let name = |row: &[String]| escape(row[0].trim_start()).replace('-', "-&#8288;");
+    let name = |row: &[String]| row[0].split_whitespace().map(with_breaks).collect::<Vec<_>>().join(" ");
     let row = |row: &Vec<String>| {
         let indent = match row[0].len() - row[0].trim_start().len() {
             0 => String::new(),

@@ -50,7 +50,7 @@ fn tree(stats: &BoardStats<'_>, colour: Colour, tree: &[OpeningLine]) -> StatsTa
     };
     let last = stats.phases[0].last.unwrap_or_default();
     let note = format!(
-        "Lines of {least} or more games. The opening loss is what the player's moves up to move {last} lose in a game.\n\
+        "Lines of {least} or more games. The opening loss is what the player loses in a game's first {last} moves.\n\
          The first error is the median number of the first move that is an inaccuracy or worse."
     );
     let (title, rows) = (format!("Opening tree as {}", colour.title()), shown.map(row).collect());

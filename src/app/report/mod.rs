@@ -149,7 +149,7 @@ impl Arguments {
     fn find_games(&self, files: &[&Path], output: &mut Output) -> anyhow::Result<(String, Vec<PlayerGame>)> {
         let hint = Hint { kind: self.game, size: self.size.map(usize::from) };
         hint.kind.zip(hint.size).map_or(Ok(()), |(kind, size)| kind.check_size(size))?;
-        let mut finder = PlayerFinder::new(self.filter.player.as_deref().unwrap_or_default(), self.filter.filter()?)?;
+        let mut finder = PlayerFinder::new(self.filter.player.as_deref().unwrap_or_default(), self.filter.filter()?);
         for path in files {
             let file = if is_stdin(path) { "stdin".into() } else { printable(&path.to_string_lossy()).into_owned() };
             for (number, record) in (1..).zip(Reader::open(path, hint)?) {

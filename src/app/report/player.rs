@@ -54,9 +54,8 @@ pub struct PlayerFinder<'a> {
 }
 
 impl<'a> PlayerFinder<'a> {
-    pub fn new(typed: &'a str, filter: GameFilter) -> anyhow::Result<PlayerFinder<'a>> {
-        ensure!(NameWords::of(typed) != NameWords::of(""), "--player needs a name");
-        Ok(PlayerFinder { typed, filter, players: BTreeMap::new(), games: Vec::new(), meter: MemoryMeter::default() })
+    pub fn new(typed: &'a str, filter: GameFilter) -> PlayerFinder<'a> {
+        PlayerFinder { typed, filter, players: BTreeMap::new(), games: Vec::new(), meter: MemoryMeter::default() }
     }
 
     pub fn consider(&mut self, record: Record, source: impl Fn() -> GameSource) -> Result<(), NoMemory> {

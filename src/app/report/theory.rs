@@ -19,6 +19,8 @@ pub struct BookExit {
 impl BookExit {
     /// `None` if the game never was in the book, or ended there.
     pub fn of(engine: &Engine, turns: &[Turn]) -> Option<BookExit> {
+        // Connect6's book starts after the first stone.
+        let turns = &turns[usize::from(turns.first()?.before.occupied() == 0)..];
         let index = turns.iter().position(|turn| turn.theory.is_none())?;
         let book = engine.book(&turns[index].before).first().map(|best| best.turn().to_vec()).unwrap_or_default();
         (engine.settings().book && (index > 0 || !book.is_empty()))

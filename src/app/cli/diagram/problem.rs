@@ -56,7 +56,7 @@ impl Problem {
         let aim = match self.turns[0].1 {
             best if best.is_forced_win() => " and win",
             best if best.is_exact && !best.is_forced_loss() => " and draw",
-            _ => ": find the best move",
+            _ => "",
         };
         format!("{} to play{aim}", self.position.side().title())
     }
