@@ -12,7 +12,9 @@ use super::messages::{NotePrinter, warn};
 use crate::base::GameKind;
 use crate::record::{Hint, Reader, Record, RecordError};
 
+// clap leaves the group of a struct with a flattened field empty, and an `Option<InputFlags>` would then never be set.
 #[derive(Args)]
+#[group(args = ["file", "index", "game", "size"])]
 pub struct InputFlags {
     /// A record or a collection in any format; - is stdin
     file: PathBuf,
