@@ -21,6 +21,7 @@
 //! ```
 
 mod book_builder;
+mod duplicates;
 mod explorer;
 mod filter;
 mod openings;
@@ -29,7 +30,9 @@ mod zobrist;
 
 pub use crate::book::{Book, BookError, BookFile, BookFormat, Extent};
 pub use book_builder::{BookBuilder, BookLines, BuildError, Growth};
+pub use duplicates::GameSet;
 pub use explorer::{Continuation, Exploration, Explorer, ExplorerFull, Results};
+pub(crate) use filter::NameWords;
 pub use filter::{FilterError, GameFilter};
 pub use openings::{Opening, UnknownOpening, opening_line, opening_name};
 pub use review::{Effort, Evaluation, Mark, PlayerStats, Review, Reviewer, Theory, Turn, prescribed_moves};

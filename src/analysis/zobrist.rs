@@ -1,6 +1,6 @@
 //! Zobrist hashing under the eight symmetries of the board, for a key that mirrored and rotated positions share.
 
-use crate::base::{Colour, GameKind, Point, splitmix64};
+use crate::base::{Colour, GameKind, Move, Point, splitmix64};
 use crate::game::Position;
 
 const STRIDE: usize = 26;
@@ -92,6 +92,21 @@ impl SymmetricHash {
         self.symmetries().next().unwrap_or_default()
     }
 
+    /// `moves` of this position, as they are in its canonical image.
+    pub fn to_canonical(self, moves: &[Move]) -> Vec<Move> {
+        self.transformed(moves, self.symmetry())
+    }
+
+    /// Undoes [`SymmetricHash::to_canonical`], which may have been called for another image of this position.
+    pub fn to_own(self, canonical: &[Move]) -> Vec<Move> {
+        self.transformed(canonical, Point::inverse(self.symmetry()))
+    }
+
+    fn transformed(&self, moves: &[Move], symmetry: u8) -> Vec<Move> {
+        let image = |point: Point| Move::Place(point.transformed(symmetry, self.size));
+        moves.iter().map(|played| played.point().map_or(Move::Pass, image)).collect()
+    }
+
     fn least(&self) -> u64 {
         self.images.into_iter().fold(u64::MAX, u64::min)
     }
@@ -100,15 +115,6 @@ impl SymmetricHash {
 fn mover(position: &Position) -> Option<Colour> {
     let side = position.side();
     position.outcome().is_none().then(|| if position.must_pass() { side.opponent() } else { side })
-}
-
-/// The symmetry that undoes this one. Only the two quarter turns are not their own inverse.
-pub const fn inverse(symmetry: u8) -> u8 {
-    match symmetry {
-        5 => 6,
-        6 => 5,
-        _ => symmetry,
-    }
 }
 
 #[cfg(test)]
@@ -135,6 +141,8 @@ mod tests {
     #[test]
     fn every_symmetry_is_undone_by_its_inverse() {
         let point = Point::new(1, 2);
-        assert!((0..8).all(|symmetry| point.transformed(symmetry, 8).transformed(inverse(symmetry), 8) == point));
+        assert!(
+            (0..8).all(|symmetry| point.transformed(symmetry, 8).transformed(Point::inverse(symmetry), 8) == point)
+        );
     }
 }

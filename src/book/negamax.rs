@@ -10,7 +10,7 @@ use crate::game::Position;
 impl Book {
     /// Makes every score agree with the positions after it, by negamax. Merging and building end with this.
     pub(crate) fn back_up(&mut self) -> Result<(), DataError> {
-        let mut is_done = self.flags()?;
+        let mut is_done = self.flags(false)?;
         for root in 0..self.roots.len() {
             self.negamax(&{ self.roots[root] }, &mut is_done)?;
         }
@@ -24,16 +24,12 @@ impl Book {
         Ok(())
     }
 
-    /// As [`Book::back_up`], for the lines after `position` alone.
-    pub(crate) fn back_up_after(&mut self, position: &Position) -> Result<(), DataError> {
-        self.negamax(position, &mut self.flags()?).map(drop)
-    }
-
-    /// The value of `position`, or `None` if it is not in the book.
-    fn negamax(&mut self, position: &Position, is_done: &mut [bool]) -> Result<Option<Value>, DataError> {
+    /// Backs up the lines after `position`, and gives its value if it is in the book. A position is taken as it is if its
+    /// flag in `is_done` is set, or it is too new to have one.
+    pub(crate) fn negamax(&mut self, position: &Position, is_done: &mut [bool]) -> Result<Option<Value>, DataError> {
         let canonical = self.scope.canonical(position);
         let Some(index) = self.index_of(canonical.key) else { return Ok(None) };
-        if !std::mem::replace(&mut is_done[index], true) {
+        if is_done.get_mut(index).is_some_and(|is_done| !std::mem::replace(is_done, true)) {
             let mut moves = self.entry(index).1.to_vec();
             for step in self.possible_links(position, &canonical) {
                 let later = self.negamax(&step.after, is_done)?;

@@ -52,7 +52,7 @@ impl Book {
 
     /// For each position, whether a line within `extent` reaches it from one of `starts`.
     fn reached(&self, starts: &[Position], extent: &Extent) -> Result<Vec<bool>, NoMemory> {
-        let (mut is_reached, mut levels) = (self.flags()?, Levels::default());
+        let (mut is_reached, mut levels) = (self.flags(false)?, Levels::default());
         let mut reach = |levels: &mut Levels, position: &Position, route| {
             let canonical = self.scope.canonical(position);
             let Some(index) = self.index_of(canonical.key) else { return Ok(()) };

@@ -163,17 +163,17 @@ impl Book {
         Ok(())
     }
 
-    /// A flag for each position, all false.
-    pub(super) fn flags(&self) -> Result<Vec<bool>, NoMemory> {
+    /// A flag for each position, all set to `value`.
+    pub(crate) fn flags(&self, value: bool) -> Result<Vec<bool>, NoMemory> {
         let mut flags = Vec::new();
         flags.try_reserve_exact(self.len())?;
-        flags.resize(self.len(), false);
+        flags.resize(self.len(), value);
         Ok(flags)
     }
 
     /// The positions that no move of the book leads to, or for hashed keys those from which lines were added.
     pub(super) fn line_starts(&self) -> Result<Vec<Position>, NoMemory> {
-        let (mut is_child, mut meter) = (self.flags()?, MemoryMeter::default());
+        let (mut is_child, mut meter) = (self.flags(false)?, MemoryMeter::default());
         for position in self.entries().filter_map(|(key, _)| self.scope.position_of(key)) {
             for (_, step) in self.steps(&position, self.scope.canonical(&position)) {
                 self.index_of(self.scope.canonical(&step.after).key)

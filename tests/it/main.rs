@@ -2,6 +2,7 @@
 
 mod batch;
 mod books;
+mod collections;
 mod common;
 mod conform;
 mod connect6;

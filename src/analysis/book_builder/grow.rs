@@ -3,7 +3,7 @@
 use super::job::Job;
 use super::{BookBuilder, BuildError};
 use crate::base::{Colour, Move, Shard, splitmix64};
-use crate::book::{Book, Extent, KeyMap, Levels, Route, Turn};
+use crate::book::{Book, Extent, Key, KeyMap, Levels, Route, Turn};
 use crate::game::Position;
 use crate::system::memory::NoMemory;
 
@@ -70,12 +70,14 @@ impl BookBuilder<'_> {
             self.run(book, &[Job::new(book, &root, &[], None)], &mut done)?;
         }
         while done < growth.positions && !self.stop.is_stopped() {
-            book.back_up_after(&root)?;
-            let jobs = grower.round(book, growth.positions - done)?;
+            // Only the positions that the round visits can change, which in a large book may be few of them.
+            let mut is_unvisited = book.flags(true)?;
+            let jobs = grower.round(book, growth.positions - done, &mut is_unvisited)?;
             if jobs.is_empty() {
                 break;
             }
             self.run(book, &jobs, &mut done)?;
+            book.negamax(&root, &mut is_unvisited)?;
         }
         Ok(book.back_up()?)
     }
@@ -83,9 +85,9 @@ impl BookBuilder<'_> {
 
 impl Grower<'_> {
     /// The next round's jobs: up to `wanted` new positions, each followed by a new leaf for the position before it.
-    fn round(&mut self, book: &Book, wanted: usize) -> Result<Vec<Job>, NoMemory> {
+    fn round(&mut self, book: &Book, wanted: usize, is_unvisited: &mut [bool]) -> Result<Vec<Job>, NoMemory> {
         let (mut jobs, mut parents) = (Vec::new(), KeyMap::<(Position, Vec<Turn>)>::default());
-        for Bud { position, leaf, .. } in self.cheapest_buds(book, wanted)? {
+        for Bud { position, leaf, .. } in self.cheapest_buds(book, wanted, is_unvisited)? {
             let (_, turns) = parents.entry(book.scope.canonical(&position).key).or_insert((position, Vec::new()));
             if let Some((turn, after)) = leaf {
                 jobs.push(Job::new(book, &after, &[], None));
@@ -106,15 +108,15 @@ impl Grower<'_> {
         self.growth.width.is_none_or(|width| book.moves_of(book.scope.canonical(position).key).len() < width)
     }
 
-    fn cheapest_buds(&self, book: &Book, wanted: usize) -> Result<Vec<Bud>, NoMemory> {
+    fn cheapest_buds(&self, book: &Book, wanted: usize, is_unvisited: &mut [bool]) -> Result<Vec<Bud>, NoMemory> {
         let (Growth { extent, colour, shard, .. }, scope) = (self.growth, book.scope);
         let most = wanted.min(MIN_ROUND.max(book.len() / ROUND_DIVISOR));
         let (mut levels, mut buds, mut visited) = (Levels::default(), Cheapest::new(most), 0);
         levels.push(&scope.canonical(&self.root), &self.root, Route::default())?;
         while let Some((position, route)) = levels.pop() {
-            visited += 1;
             let key = scope.canonical(&position).key;
-            let is_own = book.index_of(key).is_some_and(|index| index >= self.shared);
+            let Some(index) = book.index_of(key).filter(|_| route.cost(*colour) < buds.bar) else { continue };
+            (is_unvisited[index], visited) = (false, visited + 1);
             // Nothing is to be learned after a move whose score is proved.
             let branches =
                 book.branches(&position, route, extent).into_iter().filter(|(listed, ..)| !listed.value.is_exact);
@@ -122,7 +124,7 @@ impl Grower<'_> {
                 let child = scope.canonical(&step.after);
                 if book.index_of(child.key).is_some() {
                     levels.push(&child, &step.after, route)?;
-                } else if is_own
+                } else if index >= self.shared
                     || shard.is_none_or(|shard| shard.contains(splitmix64(child.key.0 ^ splitmix64(child.key.1))))
                 {
                     buds.offer(
@@ -132,14 +134,13 @@ impl Grower<'_> {
                 }
             }
             let (cost, moves) = (route.cost(*colour), book.moves_of(key));
-            let may_lack_leaf = !moves.is_empty() && cost < buds.bar && self.searched.get(&key) != Some(&moves.len());
+            let may_lack_leaf = cost < buds.bar && self.searched.get(&key) != Some(&moves.len());
             if may_lack_leaf && self.has_room(book, &position) && Job::new(book, &position, &[], None).has_search() {
                 buds.offer(key, Bud { cost, position, leaf: None })?;
             }
         }
         let mut buds = buds.sorted();
-        let bar = buds.first().map_or(0.0, |cheapest| cheapest.cost + ROUND_SPREAD);
-        buds.truncate(buds.partition_point(|bud| bud.cost <= bar).min(MIN_ROUND.max(visited / ROUND_DIVISOR)));
+        buds.truncate(MIN_ROUND.max(visited / ROUND_DIVISOR));
         Ok(buds)
     }
 }
@@ -157,14 +158,15 @@ impl Cheapest {
         Cheapest { buds: KeyMap::default(), most, bar: f64::INFINITY }
     }
 
-    fn offer(&mut self, key: crate::book::Key, bud: Bud) -> Result<(), NoMemory> {
+    fn offer(&mut self, key: Key, bud: Bud) -> Result<(), NoMemory> {
         if bud.cost < self.buds.get(&key).map_or(self.bar, |known| known.cost) {
             self.buds.try_reserve(1).map_err(|_| NoMemory)?;
+            self.bar = self.bar.min(bud.cost + ROUND_SPREAD);
             self.buds.insert(key, bud);
         }
         if self.buds.len() > 2 * self.most {
             self.trim();
-            self.bar = self.buds.last().map_or(self.bar, |(_, dearest)| dearest.cost);
+            self.bar = self.buds.last().map_or(self.bar, |(_, dearest)| dearest.cost.min(self.bar));
         }
         Ok(())
     }
@@ -177,6 +179,6 @@ impl Cheapest {
 
     fn sorted(mut self) -> Vec<Bud> {
         self.trim();
-        self.buds.into_values().collect()
+        self.buds.into_values().filter(|bud| bud.cost <= self.bar).collect()
     }
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::selection::Selection;
 use super::{Explorer, Results, Stones};
 use crate::analysis::GameFilter;
-use crate::analysis::zobrist::{SymmetricHash, inverse};
+use crate::analysis::zobrist::SymmetricHash;
 use crate::base::Move;
 use crate::game::Position;
 
@@ -58,8 +58,8 @@ impl Explorer {
         self.explore_filtered(position, &GameFilter::default())
     }
 
-    /// As [`Explorer::explore`], among the games that pass `filter`. If that [singles out a side](GameFilter::has_side),
-    /// the results are that side's, whoever is to move. Otherwise they are the mover's, and so is a `result` asked for.
+    /// As [`Explorer::explore`], among the games that pass `filter`. If [`GameFilter::has_side`], the results are that
+    /// side's, whoever is to move. Otherwise they are the mover's, and so is a `result` asked for.
     pub fn explore_filtered(&self, position: &Position, filter: &GameFilter) -> Exploration<'_> {
         let mut selection = Selection::new(self, filter);
         let (hashes, size, side) = (SymmetricHash::of(position), position.size(), position.side());
@@ -83,7 +83,7 @@ impl Explorer {
             let image = transformed(played, occurrence.symmetry(), size);
             let place = places.get(&image).copied().unwrap_or_else(|| {
                 let mut equals: Vec<Stones> =
-                    hashes.symmetries().map(|to| transformed(image, inverse(to), size)).collect();
+                    hashes.symmetries().map(|to| transformed(image, Point::inverse(to), size)).collect();
                 // Of equivalent turns, prefer the one that the game's record has. WTHOR's games all open with f5, so
                 // their first move is shown as f5 and not as one of its mirror images.
                 equals.sort_by_key(|&equal| (equal != transformed(played, 0, size), equal));
@@ -107,8 +107,8 @@ impl Explorer {
         found
     }
 
-    /// The names with these ids and how often each occurs, the most frequent first. `counts` is scratch space, indexed by
-    /// the id of a name. It must be all zeros, and is left so.
+    /// The names with these ids and how often each occurs, the most frequent first. `counts` is scratch space,
+    /// indexed by the id of a name. It must be all zeros, and is left so.
     fn count_names(&self, names: impl Iterator<Item = u32>, counts: &mut [u32]) -> Vec<(&str, u32)> {
         let mut ids = Vec::new();
         for id in names {

@@ -13,7 +13,7 @@ mod tests;
 pub use exploration::{Continuation, Exploration};
 pub use results::Results;
 
-use super::zobrist::{SymmetricHash, inverse};
+use super::zobrist::SymmetricHash;
 use crate::base::Point;
 use crate::game::Position;
 use crate::record::Record;
@@ -169,7 +169,7 @@ impl Explorer {
         let (hashes, size) = (SymmetricHash::of(position), position.size());
         let from = self.occurrences(position, &hashes).find(|occurrence| occurrence.game as usize == index)?.symmetry();
         let turned =
-            |to| self.games.record(index, |point| point.transformed(from, size).transformed(inverse(to), size));
+            |to| self.games.record(index, |point| point.transformed(from, size).transformed(Point::inverse(to), size));
         // Half of the symmetries swap the colours of Reversi's four starting discs. Prefer an image with the usual
         // start, and then the game as it was recorded.
         let usual = Position::new(position.kind(), size).ok()?;

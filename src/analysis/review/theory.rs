@@ -8,18 +8,20 @@ use crate::record::{Field, Record};
 
 /// The length of every opening in XOT, a standard list of balanced Othello openings.
 const XOT_MOVES: usize = 8;
-/// A Reversi book move within this many discs of the book's best is sound: players choose among those by taste.
-const BOOK_SLACK: f64 = 3.0;
+/// A book move is sound if it is this close to the book's best, where players choose by taste: in discs, and in Connect6
+/// in percentage points of the chance of winning.
+const DISC_SLACK: f64 = 3.0;
+const CHANCE_SLACK: f64 = 8.0;
 
-/// Whether the turn is in the book, and in Reversi scores within `BOOK_SLACK` of the book's best (or equals it, if its
-/// score is exact). False if the review has proved the turn's score and found a better move.
+/// Whether the turn is in the book, and scores within the slack of the book's best (or equals it, if its score is exact).
+/// False if the review has proved the turn's score and found a better move.
 pub(super) fn is_sound_book_move(engine: &Engine, turn: &Turn) -> bool {
     let is_refuted = turn.score.is_exact && turn.better.is_some();
     let lines = if engine.settings().book && !is_refuted { engine.book(&turn.before) } else { Vec::new() };
     lines.first().zip(lines.iter().find(|line| turn.starts(line))).is_some_and(|(best, played)| {
         let (best, played) = (Evaluation::of(best), Evaluation::of(played));
-        let slack = if played.is_exact { 0.0 } else { BOOK_SLACK };
-        turn.before.kind() == GameKind::Connect6 || best.lead() - played.lead() <= slack
+        let slack = if turn.before.kind() == GameKind::Reversi { DISC_SLACK } else { CHANCE_SLACK };
+        best.lead() - played.lead() <= if played.is_exact { 0.0 } else { slack }
     })
 }
 

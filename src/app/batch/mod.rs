@@ -3,6 +3,7 @@
 pub mod columns;
 pub mod exit;
 mod file_id;
+mod filter;
 pub mod form;
 mod input;
 mod jobs;
@@ -14,7 +15,8 @@ mod truncation;
 
 pub use crate::search::pool::cores;
 pub use file_id::FileId;
-pub use input::{InputFlags, NumberedGames};
+pub use filter::FilterFlags;
+pub use input::{InputFiles, InputFlags, NumberedGames};
 pub use jobs::{JobFlags, WorkerFlags};
 pub use output::{Output, OutputFlags};
 pub use rewrite::RecordOutput;

@@ -36,9 +36,10 @@ impl Workshop {
             bar.set_position(done as u64);
             self.file.checkpoint(book)
         };
+        let before = self.book.len();
         let result = work(&mut BookBuilder { engines, limits, stop, progress }, &mut self.book);
         bar.finish_and_clear();
-        if result.is_err() {
+        if result.is_err() && self.book.len() > before {
             // Keep what was finished. If the save is what failed, its error is the one in `result`.
             self.file.save(&mut self.book).ok();
         }

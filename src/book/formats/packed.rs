@@ -23,7 +23,7 @@ const IS_LAST: u8 = 4;
 const HAS_CHILD: u8 = 8;
 
 pub fn write(book: &Book, file: &mut impl Write) -> Result<(), BookError> {
-    let (starts, mut packer) = (book.line_starts()?, Packer { book, is_seen: book.flags()?, moves: Vec::new() });
+    let (starts, mut packer) = (book.line_starts()?, Packer { book, is_seen: book.flags(false)?, moves: Vec::new() });
     let mut roots = Vec::new();
     for start in &starts {
         if packer.claim(start) {

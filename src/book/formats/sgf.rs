@@ -19,7 +19,7 @@ pub fn write(book: &Book, file: &mut impl Write) -> Result<usize, BookError> {
             "SGF takes {MAX_POSITIONS} positions, not {count}; export a part of the book"
         )));
     }
-    let (starts, mut is_seen) = (book.line_starts()?, book.flags()?);
+    let (starts, mut is_seen) = (book.line_starts()?, book.flags(false)?);
     let mut games = 0;
     for start in starts {
         // Reversi's start is stored in one of its mirror images.
