@@ -7,7 +7,7 @@ use super::selection::Selection;
 use super::{Explorer, Results, Stones};
 use crate::analysis::GameFilter;
 use crate::analysis::zobrist::SymmetricHash;
-use crate::base::Move;
+use crate::base::{Move, Point};
 use crate::game::Position;
 
 /// The games that reached a position. The results are for its side to move, or for a filter's player.

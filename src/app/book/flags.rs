@@ -84,7 +84,7 @@ impl PartFlags {
 }
 
 #[derive(Args)]
-#[command(mut_arg("level", hidden), mut_arg("book", hidden), mut_arg("variety", hidden))]
+#[command(mut_args(|flag| if ["level", "book", "variety"].contains(&flag.get_id().as_str()) { hidden(flag) } else { flag }))]
 pub struct SearchFlags {
     #[command(flatten)]
     workers: WorkerFlags,
