@@ -126,7 +126,25 @@
 
 /** A file, with its bytes in Base64. @typedef {{ name: string, data: string }} Upload */
 
-/** @typedef {{ human: Colour, level: string }} Opponent */
+/**
+ * @typedef {object} Opponent
+ * @property {Colour} human
+ * @property {string} level
+ * @property {string} [imitates] In sparring, the player of the explorer's games whose turns are played while they last.
+ */
+
+/**
+ * How well the user knows one of their turns. The times are as `Date.now()` gives them.
+ * @typedef {object} Card
+ * @property {number} level 0 after a miss. The wait grows with it.
+ * @property {number} due
+ * @property {number} asked
+ */
+
+/**
+ * What makes a study a repertoire: the user's colour, and a card for each turn that was drilled, by the turn's id.
+ * @typedef {{ colour: Colour, cards: Record<string, Card> }} Repertoire
+ */
 
 /**
  * A game with the user's variations, comments and reviews. It is never changed, but replaced.
@@ -142,6 +160,7 @@
  * @property {LineReview[]} reviews The latest first.
  * @property {Path} place Where it was left.
  * @property {Opponent | null} opponent Set in a game against the engine.
+ * @property {Repertoire} [repertoire]
  * @property {GameTree | null} original The game as its file had it. Null for one begun in the page.
  * @property {number} opened When it was last opened, as `Date.now()` gives it.
  * @property {number} changed When the user last changed it, or 0. Each change raises it.
@@ -158,8 +177,8 @@
 
 /**
  * A game against the engine. `isDue` is set when the engine owes a reply: it then moves even if the node already has a
- * continuation.
- * @typedef {{ name: "play", hint: boolean, isDue: boolean }} Play
+ * continuation. In sparring, `source` tells where the last reply came from.
+ * @typedef {{ name: "play", hint: boolean, isDue: boolean, source?: string }} Play
  */
 
 /** A position in the editor. @typedef {{ cells: string, side: Colour, stonesLeft: number }} Setup */
@@ -172,7 +191,7 @@
  * @property {string} brush What a click puts on a cell: `X` (black), `O` (white) or `-` (empty).
  * @property {Setup[]} past
  * @property {Setup[]} future
- * @property {Play | Practice | null} previous The mode to which Cancel returns.
+ * @property {Play | Practice | Drill | null} previous The mode to which Cancel returns.
  */
 
 /**
@@ -191,6 +210,35 @@
  * @property {number} solved The number of puzzles solved at the first try.
  */
 
-/** @typedef {Play | Edit | Practice} Mode */
+/**
+ * A turn of a line that is drilled. Positions are named by their keys.
+ * @typedef {object} DrillStep
+ * @property {string} id
+ * @property {boolean} isOwn
+ * @property {string[]} moves In the canonical form of the position.
+ * @property {string} to The position after it.
+ * @property {string[]} others The positions after the repertoire's other turns here.
+ * @property {string} comment
+ */
+
+/**
+ * @typedef {object} Drill
+ * @property {"drill"} name
+ * @property {Colour} colour
+ * @property {Line} start Where each line starts.
+ * @property {DrillStep[][]} lines The first is on the board.
+ * @property {number} step The index of that line's next turn.
+ * @property {Path} path The board's moves before that turn.
+ * @property {string[]} expected That turn, as it is on the board.
+ * @property {"next" | "asked" | "reply" | "wrong" | "finished" | "done"} stage `next` waits for the position.
+ * @property {string} verdict
+ * @property {boolean} isMissed Whether this turn has been missed.
+ * @property {boolean} isFlawed Whether any turn of this line has been missed.
+ * @property {number} played The number of lines played to their end.
+ * @property {number} clean The number of those without a miss.
+ * @property {string} from The id of the game that was on the board before.
+ */
+
+/** @typedef {Play | Edit | Practice | Drill} Mode */
 
 export {};

@@ -1,9 +1,11 @@
 // The SVG board of either game. It draws a `Scene`, and knows no rules.
 
+/** @import { Orientation } from "../base/symmetry.js" */
 /** @import { Annotation, Colour, GameKind, Mark } from "../base/types.js" */
-/** @import { Orientation, Point, Viewport } from "./geometry.js" */
+/** @import { Point, Viewport } from "./geometry.js" */
 import { svg } from "../base/dom.js";
 import { boardName, cellOf, moveAt } from "../base/notation.js";
+import { placeOf } from "../base/symmetry.js";
 import { annotationShape } from "./annotations.js";
 import { Coordinates } from "./coordinates.js";
 import { Discs } from "./discs.js";
@@ -16,7 +18,6 @@ import {
   centredOn,
   clamp,
   panned,
-  placeOf,
   pointOf,
   shows,
   zoomed,
@@ -42,7 +43,8 @@ import { frameParts, gridParts } from "./surface.js";
  * @property {string[]} [hints] Moves to highlight, with no score.
  * @property {{ move: string, colour: Colour | null, text?: string }[]} [ghosts] Faint discs for moves not yet played.
  * @property {{ move: string, kind: string }[]} [rings] Circled moves. `kind` is `next` (the move played next),
- *   `variation` (an alternative in the tree), `better` (a review's suggestion) or `reply` (what punishes a move).
+ *   `variation` (an alternative in the tree), `better` (a review's suggestion), `reply` (what punishes a move) or
+ *   `prepared` (a move of the repertoire).
  * @property {{ move: string, owner: Colour }[]} [threats] The cells with which `owner` would complete six in a turn.
  * @property {string[]} [book] The book's moves.
  * @property {string[]} [six] The winning line of Connect6, from one end to the other.

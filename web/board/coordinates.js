@@ -4,7 +4,8 @@
 /** @import { Point, Viewport } from "./geometry.js" */
 import { svg } from "../base/dom.js";
 import { columnName, rowName } from "../base/notation.js";
-import { FRAME, cellIn } from "./geometry.js";
+import { cellIn } from "../base/symmetry.js";
+import { FRAME } from "./geometry.js";
 
 export class Coordinates {
   element = svg("g", { class: "names" });

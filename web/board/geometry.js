@@ -1,8 +1,9 @@
 // Where cells are: on the board as it is turned, and in the frame when the board is zoomed.
 
+/** @import { Grid } from "../base/symmetry.js" */
+import { cellIn, placeOf } from "../base/symmetry.js";
+
 /** @typedef {[number, number]} Point */
-/** @typedef {{ turns: number, mirrored: boolean }} Orientation Mirrored left to right, then turned clockwise. */
-/** @typedef {{ size: number, orientation?: Orientation }} Grid */
 /**
  * The square part of the board that the frame shows: its top left corner and its side, in cells.
  * @typedef {{ corner: Point, span: number }} Viewport
@@ -19,29 +20,6 @@ export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
 /** @type {(coordinate: (axis: number) => number) => Point} */
 export const pointOf = (coordinate) => [coordinate(0), coordinate(1)];
-
-/**
- * The column and row in which a cell is seen.
- * @param {Grid} grid
- * @param {number} cell
- * @returns {Point}
- */
-export function placeOf({ size, orientation }, cell) {
-  let [x, y] = [cell % size, Math.floor(cell / size)];
-  if (orientation?.mirrored) x = size - 1 - x;
-  for (let turn = 0; turn < (orientation?.turns ?? 0); turn++) [x, y] = [size - 1 - y, x];
-  return [x, y];
-}
-
-/**
- * The cell that is seen in a column and row.
- * @param {Grid} grid
- * @param {Point} place
- */
-export function cellIn({ size, orientation }, [x, y]) {
-  for (let turn = 0; turn < (orientation?.turns ?? 0); turn++) [x, y] = [y, size - 1 - x];
-  return y * size + (orientation?.mirrored ? size - 1 - x : x);
-}
 
 /**
  * The middle of a cell in the board's SVG units.

@@ -4,7 +4,7 @@
 /** @import { State } from "../state/state.js" */
 /** @import { Scene } from "./board.js" */
 import { COLOURS, scoreText, signed } from "../base/notation.js";
-import { canMove, candidatesOf, keyOf, shownLine } from "../state/select.js";
+import { canMove, candidatesOf, keyOf, preparedTurns, shownLine } from "../state/select.js";
 import { nextOf, turnAfter, turnOf } from "../state/tree.js";
 
 /** The largest Reversi board whose score labels have room for a decimal place. */
@@ -32,6 +32,9 @@ function labelText({ game, size }, candidate) {
   if (game === "reversi" && size > WIDEST_WITH_DECIMALS) return signed(candidate.lead, 0);
   return scoreText(game, candidate).replace("win in ", "W").replace("loss in ", "L").replace("draw", "=");
 }
+
+/** @type {(moves: string[], kind: string) => { move: string, kind: string }[]} */
+const ringsOn = (moves, kind) => moves.map((move) => ({ move, kind }));
 
 /**
  * A dot on each legal Reversi move, and a score on each of `candidates`.
@@ -69,6 +72,7 @@ function studyScene(state, position) {
     move: child.move,
     kind: child === nextOf(node) ? "next" : "variation",
   }));
+  const prepared = state.study.repertoire ? [] : preparedTurns(state).flatMap(({ moves }) => moves);
   const threats = COLOURS.flatMap((owner) => position.threats[owner].map((move) => ({ move, owner })));
   return {
     labels: labelsOf(state, position, candidates),
@@ -76,7 +80,7 @@ function studyScene(state, position) {
       { move: node.move, mark: judgements[at]?.mark },
       { move: line[next].move, mark },
     ],
-    rings: [...played, ...better.map((move) => ({ move, kind: "better" }))],
+    rings: [...ringsOn([...new Set(prepared)], "prepared"), ...played, ...ringsOn(better, "better")],
     marks: node.marks,
     ...(state.settings.scores && { threats, book: position.book.flatMap(({ turn }) => turn) }),
   };
@@ -93,11 +97,11 @@ function practiceScene(state, { puzzles: [puzzle], stage }) {
   const asked = puzzle.line.moves.length;
   if (at > asked) {
     const isReplied = stage === "wrong" && line[at].colour !== line[asked + 1].colour;
-    return { rings: isReplied ? turnOf(line, at).map((move) => ({ move, kind: "reply" })) : [] };
+    return { rings: isReplied ? ringsOn(turnOf(line, at), "reply") : [] };
   }
   const { played, best, mark } = puzzle.judgement;
-  const better = stage === "shown" ? best.map((move) => ({ move, kind: "better" })) : [];
-  return { rings: [...played.map((move) => ({ move, kind: "next" })), ...better], badges: [{ move: played[0], mark }] };
+  const better = stage === "shown" ? ringsOn(best, "better") : [];
+  return { rings: [...ringsOn(played, "next"), ...better], badges: [{ move: played[0], mark }] };
 }
 
 /**
@@ -113,6 +117,7 @@ export function sceneOf(state, position) {
   const { cells, turn, legal, six } = position;
   const scene = { ...board, cells, turn, six, legal: canMove(state) ? legal : [], last: turnOf(line, at) };
   if (!mode) return { ...scene, ...studyScene(state, position) };
-  const extra = mode.name === "play" ? { hints: candidatesOf(state)[0]?.turn } : practiceScene(state, mode);
+  const shown = mode.name === "drill" && mode.isMissed ? mode.expected : candidatesOf(state)[0]?.turn;
+  const extra = mode.name === "practice" ? practiceScene(state, mode) : { hints: shown };
   return { ...scene, labels: labelsOf(state, position, []), ...extra };
 }

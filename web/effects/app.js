@@ -7,6 +7,7 @@ import { Queue } from "../base/queue.js";
 import { Collection } from "../engine/collection.js";
 import { Disconnected, Engine } from "../engine/engine.js";
 import { Explorer } from "../engine/explorer.js";
+import { Places } from "../engine/places.js";
 import { Reviewer } from "../engine/reviewer.js";
 import { Searcher } from "../engine/searcher.js";
 import { Offline } from "../library/contract.js";
@@ -16,9 +17,15 @@ import { Sync } from "../library/sync.js";
 import { isReplyDue, positionOf } from "../state/select.js";
 import { Store } from "../state/store.js";
 
+/** The studies that follow the library: the one on the board, and the repertoires. @param {State} state */
+function heldStudies({ study, repertoires }) {
+  return Object.values({ ...repertoires, [study.id]: study });
+}
+
 export class App {
   /** The session for rules and records. It runs no long search, so it answers at once. */
   engine = new Engine();
+  places = new Places(this.engine);
   searcher = new Searcher((error) => this.set({ engineError: error.message }));
   reviewer = new Reviewer();
   library = openStore({ onChange: (name) => this.#onChange(name), onStatus: (isOnline) => this.#onStatus(isOnline) });
@@ -35,8 +42,8 @@ export class App {
   constructor(state) {
     this.store = new Store(state);
     this.store.watch(
-      ({ study }) => [study],
-      ({ study }) => this.sync.keep(study),
+      ({ study, repertoires }) => [study, repertoires],
+      (state) => heldStudies(state).forEach((study) => this.sync.keep(study)),
     );
   }
 
@@ -97,6 +104,11 @@ export class App {
     else if (!(error instanceof Offline)) this.notify(error);
   }
 
+  /** Takes in what has changed in the library without notice. */
+  refresh() {
+    return Promise.all(heldStudies(this.state).map(({ id }) => this.sync.refresh(id)));
+  }
+
   /** Gives back the memory of the searches, unless one is still wanted. */
   rest() {
     if (!isReplyDue(this.state)) this.searcher.close();
@@ -105,8 +117,8 @@ export class App {
 
   /** @param {string} name */
   #onChange(name) {
-    const { id } = this.state.study;
-    if (name === `games/${id}`) this.sync.refresh(id).catch((error) => this.fail(error));
+    const study = heldStudies(this.state).find(({ id }) => name === `games/${id}`);
+    if (study) this.sync.refresh(study.id).catch((error) => this.fail(error));
     if (name.startsWith("explorer/")) this.explorer.reset().then(() => this.dispatch({ type: "filesChanged" }));
   }
 
@@ -118,7 +130,7 @@ export class App {
     this.dispatch({ type: "retry" });
     this.outbox
       .deliver(this.library)
-      .then(() => this.sync.refresh(this.state.study.id))
+      .then(() => this.refresh())
       .catch((error) => this.fail(error));
     this.sync.flush();
   }

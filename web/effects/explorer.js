@@ -2,13 +2,8 @@
 
 /** @import { State } from "../state/state.js" */
 /** @import { App } from "./app.js" */
-import { keyOf } from "../state/select.js";
+import { isTabShown, keyOf } from "../state/select.js";
 import { lineTo } from "../state/study.js";
-
-/** @param {State} state */
-function isShown({ settings, mode }) {
-  return settings.tab === "explorer" && !mode;
-}
 
 /** @param {App} app */
 export function explore(app) {
@@ -17,7 +12,7 @@ export function explore(app) {
   const ask = async (state) => {
     const request = ++latest;
     const isWanted = () => request === latest;
-    if (!isShown(state)) return;
+    if (!isTabShown(state, "explorer")) return;
     const reply = await app.explorer.explore(lineTo(state.study, state.path), state.explorerPlayer, isWanted);
     if (!reply) return;
     const { name, total } = await app.collection.games();
@@ -33,7 +28,7 @@ export function explore(app) {
       });
   };
   app.store.watch(
-    (state) => [isShown(state), keyOf(state), state.explorerPlayer, state.filesVersion, state.attempt],
+    (state) => [isTabShown(state, "explorer"), keyOf(state), state.explorerPlayer, state.filesVersion, state.attempt],
     (state) => ask(state).catch((error) => app.fail(error)),
   );
 }

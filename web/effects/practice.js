@@ -7,6 +7,7 @@ import { stonesAfter } from "../engine/position.js";
 import { reportTo } from "../engine/session.js";
 import { puzzlesOfGame, showPuzzle } from "../modes/practice.js";
 import { nodeOf, positionOf } from "../state/select.js";
+import { endsTurn } from "../state/tree.js";
 
 /** The user sees their wrong answer alone for this long, before the reply to it is played. */
 const REPLY_DELAY_MS = 500;
@@ -63,7 +64,7 @@ export function runPractice(app) {
     (state) => {
       const [{ mode, path, study }, position] = [state, positionOf(state)];
       if (mode?.name !== "practice" || mode !== app.state.mode || !position) return;
-      const isTurnOver = study.game === "reversi" || position.turn !== nodeOf(state).colour;
+      const isTurnOver = endsTurn(study.game, nodeOf(state), position.turn);
       const isAnswered = path.length > mode.puzzles[0]?.line.moves.length && isTurnOver;
       if (mode.stage === "asked" && isAnswered) app.dispatch({ type: "practise", changes: { stage: "judging" } });
       const work = { judging: judge, searching: searchNextGame }[/** @type {string} */ (mode.stage)];

@@ -6,6 +6,16 @@
 import { parseMoves, parseRows, parseScoredTurn } from "./engine.js";
 
 /**
+ * @param {string} status The reply to `status`.
+ * @param {string} board The reply to `getboard`.
+ */
+export function parseStanding(status, board) {
+  const [{ turn, result, stones_left = "1" }] = parseRows(status);
+  const side = turn === "none" ? null : /** @type {Colour} */ (turn);
+  return { cells: board.split(" ")[0], turn: side, result, stonesLeft: Number(stones_left) };
+}
+
+/**
  * The position at the end of `line`, after a forced pass if there is one.
  * @param {Engine} engine
  * @param {Line} line
@@ -16,14 +26,10 @@ export async function describePosition(engine, line) {
   const [legal, status, board, threats, opening, book] = await engine.askAt(line, questions);
   if (legal === "pass")
     return { ...(await describePosition(engine, { ...line, moves: [...line.moves, legal] })), passed: true };
-  const [{ turn, result, stones_left = "1" }] = parseRows(status);
   const [{ black_threats, white_threats, six } = {}] = parseRows(threats);
   return {
     line,
-    cells: board.split(" ")[0],
-    turn: turn === "none" ? null : /** @type {Colour} */ (turn),
-    result,
-    stonesLeft: Number(stones_left),
+    ...parseStanding(status, board),
     passed: false,
     legal: parseMoves(legal),
     threats: { black: [...new Set(parseMoves(black_threats))], white: [...new Set(parseMoves(white_threats))] },

@@ -1,6 +1,7 @@
 // The whole library as one file, for a backup or to move it between the program and the static site.
 
 /** @import { Content, Store } from "./contract.js" */
+import { isRepertoireId } from "../state/repertoire.js";
 import { addStudy, rewrite } from "./documents.js";
 import { idOf, studyOf } from "./format.js";
 
@@ -13,6 +14,18 @@ const NAME = new RegExp(`^(${FOLDERS.join("|")})/[a-z0-9-]{1,64}$`);
 
 const isGame = (/** @type {Archived} */ { name }) => name.startsWith("games/");
 
+/** @typedef {{ games: number, repertoires: number }} Counts */
+
+/**
+ * @param {Archived[]} documents
+ * @returns {Counts}
+ */
+function countsOf(documents) {
+  const studies = documents.filter(isGame);
+  const repertoires = studies.filter(({ name }) => isRepertoireId(idOf(name))).length;
+  return { games: studies.length - repertoires, repertoires };
+}
+
 /** @param {Archived[]} documents */
 export function archiveOf(documents) {
   const lines = documents.map((document, at) => `${at ? "," : ""}\n${JSON.stringify(document)}`);
@@ -21,7 +34,7 @@ export function archiveOf(documents) {
 
 /**
  * @param {Store} store
- * @returns {Promise<{ file: Blob, games: number, errors: string[] }>} `errors` are of documents that were left out.
+ * @returns {Promise<Counts & { file: Blob, errors: string[] }>} `errors` are of documents that were left out.
  */
 export async function exportLibrary(store) {
   const listings = (await Promise.all(FOLDERS.map((folder) => store.list(folder)))).flat();
@@ -33,7 +46,7 @@ export async function exportLibrary(store) {
     const { version, summary, body } = stored;
     documents.push({ name: listing.name, version, summary, body });
   }
-  return { file: archiveOf(documents), games: documents.filter(isGame).length, errors };
+  return { file: archiveOf(documents), ...countsOf(documents), errors };
 }
 
 /**
@@ -56,8 +69,8 @@ function parse(text) {
 }
 
 /**
- * Adds an exported library to this one, and gives the number of its games. A game that both have is merged, and nothing
- * is replaced. A damaged file changes nothing.
+ * Adds an exported library to this one, and counts what it held. A game or a repertoire that both have is merged, and
+ * nothing is replaced. A damaged file changes nothing.
  * @param {Store} store
  * @param {string} text
  */
@@ -68,5 +81,5 @@ export async function importLibrary(store, text) {
   for (const { name, version, summary, body } of documents.filter((each) => !isGame(each))) {
     await rewrite(store, name, (stored) => (stored ? null : { version, summary, body }));
   }
-  return studies.length;
+  return countsOf(documents);
 }

@@ -1,14 +1,18 @@
 // A study as a document of the library.
 
-/** @import { FlatNode, GameDetails, GameKind, Study } from "../base/types.js" */
+/** @import { FlatNode, GameDetails, GameKind, Repertoire, Study } from "../base/types.js" */
 /** @import { Content } from "./contract.js" */
 import { COLOURS, SIZES, displayMoves } from "../base/notation.js";
+import { isRepertoireId, repertoireId } from "../state/repertoire.js";
 import { isReviewed } from "../state/reviews.js";
 import { gamePath, resultOf } from "../state/study.js";
 import { flatten, unflatten } from "../state/tree.js";
 
-/** Version 1 was kept in the browser, and `migrate.js` reads it. */
-const STUDY_VERSION = 2;
+/**
+ * Version 1 was kept in the browser, and `migrate.js` reads it. Version 3 adds `repertoire` and the opponent's
+ * `imitates`. A study with neither is written as version 2, so that older programs still open it.
+ */
+const STUDY_VERSIONS = { plain: 2, latest: 3 };
 /** The version of every other document. */
 export const VERSION = 1;
 /** A summary holds this much of the comments, for the search. */
@@ -61,7 +65,9 @@ export function contentOf(study) {
     time: Math.max(opened, changed),
   };
   const body = { game, size, board, prescribed, record, details, opponent, place, opened, changed };
-  return { version: STUDY_VERSION, summary, body: { ...body, nodes, reviews, original } };
+  const { repertoire } = study;
+  const version = repertoire || opponent?.imitates ? STUDY_VERSIONS.latest : STUDY_VERSIONS.plain;
+  return { version, summary, body: { ...body, nodes, reviews, original, ...(repertoire && { repertoire }) } };
 }
 
 /**
@@ -86,19 +92,30 @@ function isNode({ parent = -1, move, colour, comment = "", marks = [] }, at) {
   return isLinked && isText(comment) && isListOf(marks, (mark) => isText(mark.at));
 }
 
+/** @param {Partial<Repertoire> | undefined} repertoire */
+function hasCards(repertoire) {
+  const isCard = (/** @type {any} */ { level, due, asked }) =>
+    [level, due, asked].every(Number.isSafeInteger) && level >= 0;
+  return repertoire?.cards instanceof Object && isListOf(Object.values(repertoire.cards), isCard);
+}
+
 /**
  * @param {string} id
  * @param {Content} content
  * @returns {Study}
  */
 export function studyOf(id, content) {
-  const { nodes, ...study } = bodyOf(studyName(id), content, STUDY_VERSION) ?? {};
+  const { plain, latest } = STUDY_VERSIONS;
+  const { nodes, ...study } = bodyOf(studyName(id), content, content.version === plain ? plain : latest) ?? {};
   const checks = {
     board: Object.entries(SIZES).some(([game, sizes]) => game === study.game && sizes.includes(study.size)),
     start: isText(study.board),
     moves: isListOf(nodes, isNode) && nodes.length > 0 && isListOf(study.place, isText),
     details: study.details && Object.values(study.details).every(isText),
     reviews: isListOf(study.reviews, ({ path, turns }) => isListOf(path, isText) && isListOf(turns, Boolean)),
+    opponent: isText(study.opponent?.imitates ?? ""),
+    colour: isRepertoireId(id) ? id === repertoireId(study, study.repertoire?.colour) : !study.repertoire,
+    schedule: !study.repertoire || hasCards(study.repertoire),
     times: Number.isFinite(study.opened) && Number.isFinite(study.changed),
   };
   const [part] = Object.entries(checks).find(([, isValid]) => !isValid) ?? [];

@@ -61,6 +61,17 @@ export async function openFiles(app, files, board = "") {
 }
 
 /**
+ * Goes back to the game that was on the board, or to an empty board if the library lacks it.
+ * @param {App} app
+ * @param {string} id
+ */
+export async function returnTo(app, id) {
+  const study = await app.sync.load(id);
+  if (study) app.dispatch({ type: "open", study });
+  else await openEmptyBoard(app, app.state.study);
+}
+
+/**
  * @param {App} app
  * @param {{ game: GameKind, size: number }} board
  */

@@ -12,7 +12,7 @@ import { idOf } from "../library/format.js";
 import { puzzlesOf, sidesOf } from "../state/puzzles.js";
 import { isReviewed, withReview } from "../state/reviews.js";
 import { gamePath, lineTo, newStudy } from "../state/study.js";
-import { openEmptyBoard, studyFor } from "./open.js";
+import { returnTo, studyFor } from "./open.js";
 
 /** Practice uses at most this many of the player's games, the latest first. */
 const MAX_GAMES = 200;
@@ -147,19 +147,16 @@ function withoutFirst(practice) {
  */
 export function practiceCommands(app, practice) {
   const command = (/** @type {() => unknown} */ work) => () => app.run(() => app.state.mode === practice && work());
-  const leave = async (/** @type {string | undefined} */ id, /** @type {string[] | undefined} */ path) => {
-    const study = id ? await app.sync.load(id) : null;
-    if (study) app.dispatch({ type: "open", study, path });
-    else if (path)
-      app.dispatch({ type: "open", study: newStudy(await gameOf(app.engine, lineTo(app.state.study, path))) });
-    else await openEmptyBoard(app, app.state.study);
+  const studyIt = async (/** @type {string} */ id, /** @type {string[]} */ path) => {
+    const study = (await app.sync.load(id)) ?? newStudy(await gameOf(app.engine, lineTo(app.state.study, path)));
+    app.dispatch({ type: "open", study, path });
   };
   const [puzzle] = practice.puzzles;
   return {
     tryAgain: command(() => showPuzzle(app, practice)),
     showAnswer: command(() => showPuzzle(app, { ...practice, missed: true }, "shown")),
     next: command(() => showPuzzle(app, withoutFirst(practice))),
-    studyIt: command(() => leave(puzzle.study, puzzle.line.moves)),
-    stop: command(() => leave(practice.from, undefined)),
+    studyIt: command(() => studyIt(puzzle.study, puzzle.line.moves)),
+    stop: command(() => returnTo(app, practice.from)),
   };
 }

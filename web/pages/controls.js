@@ -4,6 +4,8 @@
 import { byId, iconButton, isKeyHandledElsewhere, setChildren } from "../base/dom.js";
 import { startReview } from "../effects/review.js";
 import { readFiles, textFile } from "../library/files.js";
+import { drillCommands } from "../modes/drill.js";
+import { addToRepertoire } from "../modes/repertoire.js";
 import { STEPS, change, flip, goTo, playMoves, playRanked, rotate, toggleZoom, travel } from "../modes/study.js";
 import { afterCommands, menuButtons } from "../panels/menu.js";
 import { openDialog, openOrPick } from "../panels/open.js";
@@ -18,6 +20,13 @@ function review(app) {
   startReview(app, app.state.path);
 }
 
+/** @param {App} app */
+function addLine(app) {
+  if (app.state.mode) return;
+  app.dispatch({ type: "configure", settings: { tab: "repertoire" } });
+  addToRepertoire(app, "line");
+}
+
 /**
  * The command of each key, by `KeyboardEvent.key`, in lower case for a letter and after `Ctrl+` with that key.
  * @param {App} app
@@ -25,6 +34,7 @@ function review(app) {
  */
 function keysOf(app) {
   const step = (/** @type {keyof typeof STEPS} */ name) => () => goTo(app, STEPS[name]);
+  const drill = () => (app.state.mode?.name === "drill" ? drillCommands(app, app.state.mode) : null);
   return {
     Home: step("start"),
     ArrowLeft: step("back"),
@@ -34,7 +44,9 @@ function keysOf(app) {
     ArrowDown: step("nextVariation"),
     n: step("nextError"),
     p: step("previousError"),
-    " ": () => playRanked(app, 0),
+    " ": () => drill()?.next() ?? playRanked(app, 0),
+    h: () => drill()?.show(),
+    a: () => addLine(app),
     ...Object.fromEntries([...Array(9).keys()].map((rank) => [rank + 1, () => playRanked(app, rank)])),
     m: () => byId("move-input").focus(),
     b: () => byId("board").focus(),

@@ -2,9 +2,11 @@
 
 import { describePositions, findResults, search } from "../effects/analysis.js";
 import { App } from "../effects/app.js";
+import { runDrill } from "../effects/drill.js";
 import { explore } from "../effects/explorer.js";
 import { persist, storedSettings } from "../effects/persistence.js";
 import { runPractice } from "../effects/practice.js";
+import { followRepertoire } from "../effects/repertoire.js";
 import { reviewOpenedGames } from "../effects/review.js";
 import { positionOf } from "../state/select.js";
 import { initialState } from "../state/state.js";
@@ -31,8 +33,8 @@ for (let isOpen = false; !isOpen;) {
   }
 }
 
-for (const effect of [persist, describePositions, findResults, search, reviewOpenedGames, explore, runPractice])
-  effect(app);
+for (const effect of [persist, describePositions, findResults, search, reviewOpenedGames]) effect(app);
+for (const effect of [explore, followRepertoire, runPractice, runDrill]) effect(app);
 await app.store.until((state) => positionOf(state) || state.engineError);
 connectControls(app);
 startDrawing(app);

@@ -1,11 +1,12 @@
 // Draws the study page from its state, once a frame. Each part is drawn again only if what it shows has changed.
 
-/** @import { Colour, Position } from "../base/types.js" */
+/** @import { Colour, Mode, Position } from "../base/types.js" */
 /** @import { App } from "../effects/app.js" */
 /** @import { State } from "../state/state.js" */
 import { byId, iconButton, setChildren } from "../base/dom.js";
 import { boardName, counted, playerNames } from "../base/notation.js";
 import { goTo, toggleZoom } from "../modes/study.js";
+import { drillScreen } from "../panels/drill.js";
 import { editorScreen } from "../panels/editor.js";
 import { gameScreen } from "../panels/game.js";
 import { MoveList } from "../panels/moves.js";
@@ -13,6 +14,7 @@ import { commentary, headline } from "../panels/overview.js";
 import { practiceScreen } from "../panels/practice.js";
 import { discCount, drawPlayers } from "../panels/summary.js";
 import { tabs } from "../panels/tabs.js";
+import { repertoireName } from "../state/repertoire.js";
 import { candidatesOf, historyOf, isReplyDue, nodeOf, positionOf, shownLine } from "../state/select.js";
 import { whenChanged } from "../state/store.js";
 import { resultOf } from "../state/study.js";
@@ -45,6 +47,7 @@ function positionView(select, draw) {
 function headerView() {
   return whenChanged(
     ({ study, mode, settings }) => [
+      study.id,
       study.details,
       study.board,
       study.game,
@@ -53,7 +56,8 @@ function headerView() {
       settings.theme,
     ],
     ({ study, mode, settings }) => {
-      const title = playerNames(study.details) || boardName(study);
+      const colour = mode?.name === "drill" ? mode.colour : study.repertoire?.colour;
+      const title = colour ? repertoireName(colour) : playerNames(study.details) || boardName(study);
       const facts = [
         resultOf(study),
         title !== boardName(study) && boardName(study),
@@ -105,7 +109,19 @@ function overviewViews(app) {
 }
 
 /**
- * The status and the buttons of a game, a puzzle or the editor.
+ * @param {App} app
+ * @param {State} state
+ * @param {Mode} mode
+ * @param {Position} position
+ */
+function screenOf(app, state, mode, position) {
+  if (mode.name === "play") return gameScreen(app, state, position);
+  if (mode.name === "edit") return editorScreen(app, state, mode);
+  return mode.name === "drill" ? drillScreen(app, state, mode) : practiceScreen(app, mode, position);
+}
+
+/**
+ * The status and the buttons of a game, a puzzle, a drill or the editor.
  * @param {App} app
  * @returns {View}
  */
@@ -115,12 +131,7 @@ function modeView(app) {
     (state, position) => {
       const { mode, study, zoom } = state;
       if (!mode) return ["mode", "actions"].forEach((id) => setChildren(byId(id), []));
-      const { status, actions } =
-        mode.name === "play"
-          ? gameScreen(app, state, position)
-          : mode.name === "edit"
-            ? editorScreen(app, state, mode)
-            : practiceScreen(app, mode, position);
+      const { status, actions } = screenOf(app, state, mode, position);
       const zoomButton = iconButton("zoom", "Zoom (Z)", () => toggleZoom(app), { "aria-pressed": String(zoom > 1) });
       setChildren(byId("mode"), status);
       setChildren(byId("actions"), [study.size > WIDEST_WITHOUT_ZOOM && zoomButton, ...actions]);

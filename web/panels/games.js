@@ -1,6 +1,7 @@
 // The list of the library's games.
 
 /** @import { App } from "../effects/app.js" */
+/** @import { Counts } from "../library/archive.js" */
 /** @import { Listing } from "../library/contract.js" */
 /** @import { StudySummary } from "../library/format.js" */
 import { Dialog, fileButton, footer } from "../base/dialog.js";
@@ -10,6 +11,7 @@ import { exportLibrary, importLibrary } from "../library/archive.js";
 import { addStudy, take } from "../library/documents.js";
 import { idOf, studyOf } from "../library/format.js";
 import { openEmptyBoard, openStored } from "../modes/open.js";
+import { isRepertoireId } from "../state/repertoire.js";
 
 const PAGE = 50;
 const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
@@ -84,6 +86,11 @@ function entryRow(app, dialog, { name, title, facts, time, comments }, onRemoved
   return row;
 }
 
+/** @param {Counts} counts */
+function contentsText({ games, repertoires }) {
+  return counted(games, "game") + (repertoires ? ` and ${counted(repertoires, "repertoire")}` : "");
+}
+
 /**
  * @param {App} app
  * @param {Dialog} dialog
@@ -92,20 +99,24 @@ function entryRow(app, dialog, { name, title, facts, time, comments }, onRemoved
 function archiveButtons(app, dialog, reload) {
   const exportAll = async () => {
     await app.sync.flush();
-    const { file, games, errors } = await exportLibrary(app.library);
+    const { file, errors, ...counts } = await exportLibrary(app.library);
     download(`flipsix-library-${new Date().toLocaleDateString("sv")}.json`, file);
     app.notify(
       errors.length
-        ? new Error(`Exported ${counted(games, "game")}, without: ${errors.join(" ")}`)
-        : `Exported ${counted(games, "game")}.`,
+        ? new Error(`Exported ${contentsText(counts)}, without: ${errors.join(" ")}`)
+        : `Exported ${contentsText(counts)}.`,
     );
   };
   const importAll = async (/** @type {File[]} */ files) => {
-    let games = 0;
-    for (const file of files) games += await importLibrary(app.library, await file.text());
-    await Promise.all([app.sync.refresh(app.state.study.id), app.explorer.reset(), reload()]);
+    const counts = { games: 0, repertoires: 0 };
+    for (const file of files) {
+      const { games, repertoires } = await importLibrary(app.library, await file.text());
+      counts.games += games;
+      counts.repertoires += repertoires;
+    }
+    await Promise.all([app.refresh(), app.explorer.reset(), reload()]);
     app.dispatch({ type: "filesChanged" });
-    app.notify(`Imported ${counted(games, "game")}.`);
+    app.notify(`Imported ${contentsText(counts)}.`);
   };
   return [
     fileButton("Import", (files) => dialog.run(() => importAll(files))),
@@ -144,7 +155,9 @@ export function gamesDialog(app) {
     };
     const load = async () => {
       await app.sync.flush();
-      entries = (await app.library.list("games")).map(entryOf).sort((one, other) => other.time - one.time);
+      const listings = await app.library.list("games");
+      const games = listings.filter((listing) => "error" in listing || !isRepertoireId(idOf(listing.name)));
+      entries = games.map(entryOf).sort((one, other) => other.time - one.time);
       removed.clear();
       show();
       place.textContent = `Kept in ${await app.library.place()}`;

@@ -7,6 +7,7 @@ import { html, labelledButton } from "../base/dom.js";
 import { startEditing } from "../modes/edit.js";
 import { play } from "../modes/play.js";
 import { change, flip, rotate } from "../modes/study.js";
+import { drillDialog } from "./drill.js";
 import { gamesDialog } from "./games.js";
 import { openDialog } from "./open.js";
 import { practiceDialog } from "./practice.js";
@@ -40,6 +41,7 @@ function menuDialog(app) {
   /** @type {(Entry | false | null)[]} */
   const entries = [
     ...COMMON,
+    ["drill", "Drill a repertoire", drillDialog],
     ["edit", "Edit the position", startEditing],
     mode?.name !== "edit" && ["play", "Play from here", () => playDialog(app, "here")],
     ["rotate", "Rotate", rotate],

@@ -1,10 +1,12 @@
 // Saving a study as a record. The engine writes it, and the browser downloads it.
 
+/** @import { Study } from "../base/types.js" */
 /** @import { App } from "../effects/app.js" */
 import { Dialog, buttonField, dropdown, field, footer } from "../base/dialog.js";
 import { button, capitalised, download, html } from "../base/dom.js";
-import { displayMoves, playerNames } from "../base/notation.js";
+import { boardName, displayMoves, playerNames } from "../base/notation.js";
 import { writeRecord } from "../engine/records.js";
+import { repertoireName } from "../state/repertoire.js";
 
 /** The record formats that exist for only one of the games, each as the name that `export` takes and a label. */
 const FORMATS = {
@@ -15,12 +17,15 @@ const DETAILS = /** @type {const} */ (["black", "white", "event", "date"]);
 
 /**
  * @param {App} app
+ * @param {Study} study
  * @param {string} format
  */
-async function downloadRecord(app, format) {
-  const { study } = app.state;
+export async function downloadRecord(app, study, format) {
   const { extension, text, note } = await writeRecord(app.engine, study, format);
-  const name = `${playerNames(study.details).replace("–", "-").slice(0, 100) || study.game}.${extension}`;
+  const title = study.repertoire
+    ? `${repertoireName(study.repertoire.colour)}, ${boardName(study).replace("×", "x")}`
+    : playerNames(study.details).replace("–", "-").slice(0, 100);
+  const name = `${title || study.game}.${extension}`;
   download(name, new Blob([text]));
   app.notify(note ? new Error(`Saved ${name}; ${note}.`) : `Saved ${name}.`);
 }
@@ -62,7 +67,7 @@ export function saveDialog(app) {
         button("Keep the details", () => dialog.runAndClose(withDetails(() => {}))),
         dialog.submit(
           "Download",
-          withDetails(() => downloadRecord(app, format.value)),
+          withDetails(() => downloadRecord(app, app.state.study, format.value)),
         ),
       ),
     ];

@@ -15,6 +15,8 @@ const KEYS = {
   B: "A cursor on the board: arrows, Enter, Esc",
   S: "Show or hide the scores",
   R: "Review the line",
+  A: "Add the line to the repertoire",
+  "H Space": "In a drill: show the move; the next line",
   "T F": "Rotate or flip the board",
   "D Z": "Draw marks; zoom",
   Delete: "Delete the move and all after it",

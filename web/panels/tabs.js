@@ -1,4 +1,4 @@
-// The tabs beside the board: the engine's lines, the book, the explorer and the review.
+// The tabs beside the board: the engine's lines, the book, the explorer, the repertoire and the review.
 
 /** @import { Child } from "../base/dom.js" */
 /** @import { App } from "../effects/app.js" */
@@ -8,6 +8,7 @@ import { candidatesOf, keyOf, positionOf } from "../state/select.js";
 import { whenChanged } from "../state/store.js";
 import { explorerControls, explorerTab } from "./explorer.js";
 import { bookTab, engineTab } from "./lines.js";
+import { repertoireTab } from "./repertoire.js";
 import { reviewTab } from "./review.js";
 
 /**
@@ -26,6 +27,18 @@ const TABS = {
   },
   book: { title: "Book", draw: bookTab, inputs: () => [] },
   explorer: { title: "Explorer", draw: explorerTab, inputs: ({ exploration }) => [exploration] },
+  repertoire: {
+    title: "Repertoire",
+    draw: repertoireTab,
+    inputs: (state) => [
+      state.prepared,
+      state.repertoires,
+      state.deepening,
+      state.settings,
+      state.study.id,
+      state.study.root.children.length,
+    ],
+  },
   review: { title: "Review", draw: reviewTab, inputs: ({ study, reviewing }) => [reviewing ?? study] },
 };
 
@@ -47,12 +60,14 @@ export function tabs(app) {
       keyOf(state),
       positionOf(state),
       Boolean(state.reviewing),
+      Boolean(state.deepening),
       ...tabOf(state).inputs(state),
     ],
     (state) => {
       const tab = tabOf(state);
       Object.values(TABS).forEach((each, at) => buttons[at].setAttribute("aria-selected", String(each === tab)));
       byId("tab-review").classList.toggle("busy", state.reviewing !== null);
+      byId("tab-repertoire").classList.toggle("busy", state.deepening !== null);
       byId("explorer-controls").hidden = tab !== TABS.explorer;
       setChildren(byId("panel"), tab.draw(app, state));
     },

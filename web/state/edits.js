@@ -14,6 +14,9 @@ import { addStone, changeAt, promote, remove } from "./tree.js";
  * @typedef {(state: State, action: T, time: number) => State} Reducer
  */
 
+/** After a pause of this length, typing is a new change. */
+const PAUSE_MS = 2000;
+
 export const EDITS = {
   /**
    * Adds `stones` after the board's position, and goes past the first `shown` of them, or all.
@@ -32,7 +35,7 @@ export const EDITS = {
   /** @type {Reducer<{ text: string }>} */
   comment(state, { text }, time) {
     const root = changeAt(state.study.root, state.path, (node) => ({ ...node, comment: text }));
-    return record(state, { name: "the comment", time, joins: true }, { root });
+    return record(state, { name: "the comment", time, since: time - PAUSE_MS }, { root });
   },
 
   /**

@@ -7,8 +7,6 @@ import { historyOf } from "./select.js";
 import { isSamePath } from "./tree.js";
 
 const MAX_CHANGES = 1000;
-/** After a pause of this length, typing is a new change. */
-const PAUSE_MS = 2000;
 
 /**
  * The notice that may stay when the game changes. One with an Undo button may not, as it would undo something else.
@@ -34,20 +32,20 @@ function apply(state, { study, path }, history, time) {
 /**
  * Makes a change of the user's to the study.
  * @param {State} state
- * @param {{ name: string, time: number, joins?: boolean }} change With `joins`, a run of such changes at one node, such
- *   as the letters of a comment, is undone as one.
+ * @param {{ name: string, time: number, since?: number }} change If the last change has this name, is at this node and
+ *   was made at `since` or later, the two are undone as one, as the letters of a comment are.
  * @param {Partial<Study>} changes
  * @param {Snapshot["path"]} [path]
  * @returns {State}
  */
-export function record(state, { name, time, joins }, changes, path = state.path) {
+export function record(state, { name, time, since = Infinity }, changes, path = state.path) {
   const keys = /** @type {(keyof Study)[]} */ (Object.keys(changes));
   if (keys.every((key) => changes[key] === state.study[key])) return { ...state, path };
   const after = { study: { ...state.study, ...changes }, path };
   const { past } = historyOf(state);
   const last = past.at(-1);
   const change = { name, time, before: { study: state.study, path: state.path }, after };
-  if (!joins || last?.name !== name || time - last.time > PAUSE_MS || !isSamePath(last.after.path, path)) {
+  if (last?.name !== name || last.time < since || !isSamePath(last.after.path, path)) {
     return apply(state, after, { past: [...past.slice(1 - MAX_CHANGES), change], future: [] }, time);
   }
   // What came from another tab between the two changes must not be undone with them.

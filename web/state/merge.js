@@ -2,6 +2,7 @@
 // Where the two sides disagree, nothing that either wrote is dropped.
 
 /** @import { GameDetails, Study, TreeNode } from "../base/types.js" */
+import { mergeSchedules } from "./schedule.js";
 import { childOf, newRoot } from "./tree.js";
 
 /**
@@ -129,6 +130,7 @@ export function merge(base, ours, theirs) {
     reviews: mergeSet(base?.reviews ?? [], ours.reviews, theirs.reviews),
     place: mergeValue(base?.place, ours.place, theirs.place),
     opponent: mergeValue(base?.opponent ?? null, ours.opponent, theirs.opponent),
+    ...(ours.repertoire && theirs.repertoire && { repertoire: mergeSchedules(ours.repertoire, theirs.repertoire) }),
     original: ours.original ?? theirs.original,
     opened: Math.max(ours.opened, theirs.opened),
     changed: isChanged ? Math.max(ours.changed, theirs.changed + 1) : theirs.changed,

@@ -1,6 +1,8 @@
 // What follows from the state.
 
 /** @import { State } from "./state.js" */
+import { fromCanonical, identify } from "../base/symmetry.js";
+import { canonicalMoves } from "./graph.js";
 import { findingsOn } from "./reviews.js";
 import { lineThrough, nodeAt, pathOf } from "./tree.js";
 
@@ -71,6 +73,29 @@ export function wantsScores(state) {
 /** The scored moves of the position on the board, the best first. @param {State} state */
 export function candidatesOf(state) {
   return wantsScores(state) && state.analysis?.key === keyOf(state) ? state.analysis.candidates : [];
+}
+
+/**
+ * @param {State} state
+ * @param {string} tab
+ */
+export function isTabShown({ settings, mode }, tab) {
+  return settings.tab === tab && !mode;
+}
+
+/**
+ * The repertoire's turns in the board's position, with their moves as they are on the board, while its tab is open.
+ * @param {State} state
+ */
+export function preparedTurns(state) {
+  const [{ study, prepared, repertoires }, position] = [state, positionOf(state)];
+  if (!position || !prepared || "error" in prepared || !isTabShown(state, "repertoire")) return [];
+  if (repertoires[prepared.id].game !== study.game) return [];
+  const identity = identify(position);
+  return (prepared.graph.after.get(identity.key) ?? []).map((turn) => ({
+    turn,
+    moves: canonicalMoves(study, turn).map((move) => fromCanonical(study, identity, move)),
+  }));
 }
 
 /** @param {State} state */

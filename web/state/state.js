@@ -1,6 +1,8 @@
 // All that the study page shows, as one value that is never changed, but replaced. See `update.js`.
 
 /** @import { Candidate, Colour, Exploration, ExplorerFile, Mode, Path, Position, Study } from "../base/types.js" */
+/** @import { Graph } from "./graph.js" */
+/** @import { RepertoireStudy } from "./repertoire.js" */
 import { newStudy } from "./study.js";
 
 const DEFAULT_SETTINGS = {
@@ -18,6 +20,8 @@ const DEFAULT_SETTINGS = {
   level: "3",
   /** @type {Colour} */
   human: "black",
+  /** Whose repertoire the tab shows. @type {Colour} */
+  repertoire: "black",
 };
 
 /** @typedef {typeof DEFAULT_SETTINGS} Settings */
@@ -42,6 +46,11 @@ const DEFAULT_SETTINGS = {
  * @property {Path} path The node on the board.
  * @property {Mode | null} mode
  * @property {Record<string, History>} histories By the study's id.
+ * @property {Record<string, RepertoireStudy>} repertoires Those that this tab has read, by id. One may be `study` too.
+ * @property {{ id: string } & ({ graph: Graph } | { error: string }) | null} prepared The repertoire that its tab shows.
+ * @property {string} gameBefore The id of the game that was on the board before a repertoire.
+ * @property {{ id: string, colour: Colour, since: number, done: number, added: number } | null} deepening The running
+ *   deepening, with its progress from 0 to 1 and the number of turns that it has added.
  * @property {Settings} settings
  * @property {Position & { key: string } | null} position
  * @property {{ key: string, candidates: Candidate[], isBusy: boolean } | null} analysis
@@ -55,7 +64,8 @@ const DEFAULT_SETTINGS = {
  * @property {number} zoom
  * @property {boolean} isMarking Whether a tap on the board draws a mark.
  * @property {boolean} isVisible
- * @property {{ text: string, isError?: boolean, canUndo?: boolean } | null} notice
+ * @property {{ text: string, isError?: boolean, canUndo?: boolean, repertoire?: string } | null} notice
+ *   `repertoire` is the id of the one whose change it tells of. While it is shown, Undo takes that change back.
  * @property {boolean} isOnline Whether the library can be reached.
  * @property {boolean} isUnsaved Whether a write of the user's changes has failed.
  * @property {string} saveError
@@ -75,6 +85,10 @@ export function initialState(settings) {
     path: [],
     mode: null,
     histories: {},
+    repertoires: {},
+    prepared: null,
+    gameBefore: "",
+    deepening: null,
     settings: { ...DEFAULT_SETTINGS, ...settings },
     position: null,
     analysis: null,

@@ -126,6 +126,26 @@ export function turnOf(line, at = line.length - 1) {
 }
 
 /**
+ * Whether a node is the last of its turn.
+ * @param {GameKind} game
+ * @param {TreeNode} node
+ * @param {Colour | null} turn The side to move after it.
+ */
+export function endsTurn(game, { colour }, turn) {
+  return game === "reversi" || colour !== turn;
+}
+
+/**
+ * The tree with only the nodes on the way to `path`.
+ * @param {TreeNode} root
+ * @param {Path} path
+ */
+export function onlyLine(root, path) {
+  const bare = nodesTo(root, path).map((node) => /** @type {TreeNode} */ ({ ...node, children: [] }));
+  return bare.reduceRight((child, parent) => ({ ...parent, children: [child] }));
+}
+
+/**
  * Replaces the node at `path`. If there is none, or `change` gives the same node, the root stays the same.
  * @param {TreeNode} root
  * @param {Path} path

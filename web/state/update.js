@@ -6,6 +6,7 @@
 import { EDITS } from "./edits.js";
 import { lastingNotice, redo, undo } from "./history.js";
 import { isEqual } from "./merge.js";
+import { REPERTOIRE_ACTIONS, inRepertoire, withRepertoire } from "./repertoire.js";
 import { withReview } from "./reviews.js";
 import { keyOf, positionOf } from "./select.js";
 import { PLAYING } from "./study.js";
@@ -31,6 +32,7 @@ function note(state, { study: id, path }, finding) {
 
 const REDUCERS = {
   ...EDITS,
+  ...REPERTOIRE_ACTIONS,
 
   /** @type {Reducer<{ study: Study, path?: Path, mode?: Mode | null }>} */
   open(state, { study, path = study.place, mode = null }, time) {
@@ -46,9 +48,9 @@ const REDUCERS = {
     };
   },
 
-  /** Takes a later version of the study on the board. @type {Reducer<{ study: Study }>} */
+  /** Takes a later version of the study on the board, or of a repertoire. @type {Reducer<{ study: Study }>} */
   merged(state, { study }) {
-    return study.id === state.study.id ? { ...state, study } : state;
+    return study.id === state.study.id ? { ...state, study } : withRepertoire(state, study);
   },
 
   /** @type {Reducer<{ path: Path }>} */
@@ -63,7 +65,8 @@ const REDUCERS = {
 
   /** @type {Reducer<{}>} */
   undo(state, _, time) {
-    const { mode } = state;
+    const { mode, notice } = state;
+    if (notice?.repertoire) return inRepertoire(state, notice.repertoire, (own) => undo(own, time));
     if (mode?.name !== "edit") return mode ? state : undo(state, time);
     const [setup, past] = [mode.past.at(-1), mode.past.slice(0, -1)];
     return setup ? { ...state, mode: { ...mode, setup, past, future: [...mode.future, mode.setup] } } : state;
@@ -127,7 +130,7 @@ const REDUCERS = {
 
   /**
    * Sets parts of the state that depend on no other. The game is not among them.
-   * @type {Reducer<{ to: Partial<Omit<State, "study" | "path" | "histories">> }>}
+   * @type {Reducer<{ to: Partial<Omit<State, "study" | "path" | "histories" | "repertoires">> }>}
    */
   set: (state, { to }) => ({ ...state, ...to }),
 };
@@ -143,10 +146,11 @@ const REDUCERS = {
  */
 export function update(state, action, time) {
   const next = /** @type {Reducer<Action>} */ (REDUCERS[action.type])(state, action, time);
-  if (next.path === state.path && next.study.root === state.study.root) return next;
+  if (next.path === state.path && next.study.root === state.study.root) return withRepertoire(next, next.study);
   // Undo or another tab may have removed the node that was on the board.
   const found = pathOf(nodesTo(next.study.root, next.path));
   const path = isSamePath(found, state.path) ? state.path : found;
   const isPlaced = action.type === "merged" || isSamePath(path, next.study.place);
-  return { ...next, path, study: isPlaced ? next.study : { ...next.study, place: path } };
+  const study = isPlaced ? next.study : { ...next.study, place: path };
+  return withRepertoire({ ...next, path, study }, study);
 }

@@ -4,7 +4,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { blackShare } from "../board/bar.js";
-import { cellIn, cellUnder, centredOn, neighbourOf, panned, placeOf, shows, zoomed } from "../board/geometry.js";
+import { cellIn, placeOf } from "../base/symmetry.js";
+import { cellUnder, centredOn, neighbourOf, panned, shows, zoomed } from "../board/geometry.js";
 import { Plot, runsOf } from "../board/plot.js";
 
 const ORIENTATIONS = [false, true].flatMap((mirrored) => [0, 1, 2, 3].map((turns) => ({ turns, mirrored })));

@@ -98,7 +98,7 @@ test("only new work brings back a removed game", async () => {
 
 test("a stored study of version 2, in an exported library of version 1, opens whole", async () => {
   const { store } = memoryStore();
-  assert.equal(await importLibrary(store, ARCHIVE), 1);
+  assert.deepEqual(await importLibrary(store, ARCHIVE), { games: 1, repertoires: 0 });
   const { documents } = JSON.parse(ARCHIVE);
   assert.deepEqual(JSON.parse(await (await exportLibrary(store)).file.text()).documents, documents);
   const study = studyOf("ann-bob", documents[0]);
@@ -141,7 +141,7 @@ test("a damaged or later file is refused by its cause, and changes nothing", asy
     ["null", /not an exported library/],
     [ARCHIVE.replace(/"version": ?1/, '"version": 9'), /version 9/],
     [archive({ name: "../x" }), /list is damaged/],
-    [archive({ version: 3 }), /games\/good has version 3/],
+    [archive({ version: 4 }), /games\/good has version 4/],
     [archive({ body: null }), /its board/],
     [withBody({ size: 7 }), /its board/],
     [withBody({ nodes: [{}, { parent: 5, move: "a", colour: "black" }] }), /its moves/],

@@ -1,0 +1,103 @@
+// The commands that build a repertoire, and put it on the board.
+
+/** @import { Colour, GameKind, Study } from "../base/types.js" */
+/** @import { App } from "../effects/app.js" */
+import { counted } from "../base/notation.js";
+import { identify } from "../base/symmetry.js";
+import { emptyGame } from "../engine/position.js";
+import { newRepertoire, preparedColour, repertoireId, repertoireName } from "../state/repertoire.js";
+import { onlyLine } from "../state/tree.js";
+import { returnTo } from "./open.js";
+
+/**
+ * Brings a repertoire into the state, from the library or new, and gives its id.
+ * @param {App} app
+ * @param {{ game: GameKind, size: number }} board
+ * @param {Colour} colour
+ */
+export async function loadRepertoire(app, board, colour) {
+  const id = repertoireId(board, colour);
+  if (app.state.repertoires[id]) return id;
+  const empty = newRepertoire(await emptyGame(app.engine, board.game, board.size), colour);
+  const study = (await app.sync.load(id)) ?? empty;
+  if (!app.state.repertoires[id]) app.dispatch({ type: "merged", study });
+  return id;
+}
+
+/**
+ * A colour's repertoire for the game and size on the board, with its graph.
+ * @param {App} app
+ * @param {Colour} [colour]
+ */
+export async function readRepertoire(app, colour = preparedColour(app.state)) {
+  const id = await loadRepertoire(app, app.state.study, colour);
+  const graph = await app.places.graph(() => app.state.repertoires[id]);
+  return { id, graph, study: app.state.repertoires[id] };
+}
+
+/**
+ * Adds the moves that lead to the board's position, or the game with all its variations.
+ * @param {App} app
+ * @param {"line" | "game"} what
+ */
+export function addToRepertoire(app, what) {
+  return app.run(async () => {
+    const { study, path, mode } = app.state;
+    if (mode || study.repertoire) return;
+    /** @type {Study} */
+    const source = what === "line" ? { ...study, root: onlyLine(study.root, path) } : study;
+    const { turns } = await app.places.graph(() => source);
+    if (!turns.length) throw new Error("Play the moves of a line first, and then add it.");
+    const { id, graph, study: before } = await readRepertoire(app);
+    const name = repertoireName(before.repertoire.colour);
+    if (!turns.some(({ from }) => graph.homes.has(from.key)))
+      throw new Error(`This game starts from a position of its own, and meets no line of your ${name}.`);
+    app.dispatch({ type: "addTurns", id, graph, turns });
+    if (app.state.repertoires[id] === before) return app.notify(`Your ${name} has this ${what} already.`);
+    const added = (await readRepertoire(app, before.repertoire.colour)).graph.turns.length - graph.turns.length;
+    const text = `Added ${added ? counted(added, "move") : "the comments and marks"} to your ${name}.`;
+    app.set({ notice: { text, canUndo: true, repertoire: id } });
+  });
+}
+
+/**
+ * @param {App} app
+ * @param {string} turn Its id.
+ * @param {string} text Its moves as the user sees them.
+ */
+export function removeFromRepertoire(app, turn, text) {
+  return app.run(async () => {
+    const { id, graph, study } = await readRepertoire(app);
+    app.dispatch({ type: "removeTurn", id, graph, turn });
+    const notice = { text: `Removed ${text} and what follows it.`, canUndo: true, repertoire: id };
+    if (app.state.repertoires[id] !== study) app.set({ notice });
+  });
+}
+
+/**
+ * Puts a repertoire on the board, at the board's position if it has that.
+ * @param {App} app
+ * @param {Colour} [colour]
+ */
+export function editRepertoire(app, colour) {
+  return app.run(async () => {
+    const { key } = identify(await app.position());
+    const { study, graph } = await readRepertoire(app, colour);
+    if (!app.state.study.repertoire) app.set({ gameBefore: app.state.study.id });
+    app.dispatch({ type: "open", study, path: graph.homes.get(key)?.path ?? [] });
+  });
+}
+
+/** @param {App} app */
+export function closeRepertoire(app) {
+  return app.run(() => app.state.study.repertoire && returnTo(app, app.state.gameBefore));
+}
+
+/**
+ * @param {App} app
+ * @param {Colour} colour
+ */
+export function chooseColour(app, colour) {
+  app.dispatch({ type: "configure", settings: { repertoire: colour } });
+  if (app.state.study.repertoire) editRepertoire(app, colour);
+}
