@@ -120,7 +120,12 @@
 /** @typedef {{ name: string, total: number, found: number, games: GameListing[] }} GamePage */
 /** @typedef {{ games: number, wins: number, draws: number, losses: number, margin: number | null }} ResultTotals */
 /** @typedef {ResultTotals & { turn: string[], players: [string, number][] }} ExplorerMove */
-/** @typedef {ResultTotals & { total: number, moves: ExplorerMove[], latest: GameListing[] }} Exploration */
+/**
+ * @typedef {ResultTotals & { total: number, moves: ExplorerMove[], latest: GameListing[] } &
+ *   { results_for: "player" | "mover", players: [string, number][] }} Exploration
+ */
+/** The keys of `explore`. An empty value is no condition. */
+/** @typedef {Partial<Record<"player" | "colour" | "result" | "opponent" | "year" | "opening", string>>} GameFilter */
 /** One file of the explorer. `document` is its name in the library, unless it came from the command line. */
 /** @typedef {{ name: string, games: number, document?: string }} ExplorerFile */
 

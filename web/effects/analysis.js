@@ -1,11 +1,13 @@
 // Asks the engine about the position on the board whenever that changes: its facts, its scores, or its reply in a game.
 
-/** @import { Candidate, Position } from "../base/types.js" */
+/** @import { Candidate, Opponent, Position } from "../base/types.js" */
 /** @import { App } from "./app.js" */
+import { otherColour } from "../base/notation.js";
 import { describePosition, gameOf, stonesAfter } from "../engine/position.js";
 import { isAtLeastAsDeep } from "../engine/searcher.js";
 import { isReplyDue, keyOf, positionOf, wantsScores } from "../state/select.js";
 import { gamePath, lineTo, resultOf } from "../state/study.js";
+import { imitate } from "./sparring.js";
 
 /** The least delay before the engine's reply is shown, so that the user sees their own move, or their pass, first. */
 const MIN_REPLY_MS = { move: 350, pass: 1200 };
@@ -68,19 +70,21 @@ export function findResults(app) {
 /**
  * @param {App} app
  * @param {Position & { key: string }} position
- * @param {string} level
+ * @param {Opponent} opponent
  */
-function reply(app, position, level) {
+async function reply(app, position, { human, level, imitates }) {
   const earliest = Date.now() + MIN_REPLY_MS[position.passed ? "pass" : "move"];
   const { id } = app.state.study;
   const isWanted = () => app.state.study.id === id && positionOf(app.state) === position && isReplyDue(app.state);
+  const known = imitates ? await imitate(app, position.line, { player: imitates, colour: otherColour(human) }) : null;
   const play = async (/** @type {string[]} */ turn) => {
     const stones = await stonesAfter(app.engine, position.line, turn);
-    if (isWanted()) app.dispatch({ type: "play", stones });
+    if (isWanted()) app.dispatch({ type: "play", stones, source: known?.source });
   };
-  app.searcher.chooseMove(position, level, (turn) =>
-    setTimeout(() => app.enqueue(() => play(turn)).catch((error) => app.fail(error)), earliest - Date.now()),
-  );
+  const playSoon = (/** @type {string[]} */ turn) =>
+    setTimeout(() => app.enqueue(() => play(turn)).catch((error) => app.fail(error)), earliest - Date.now());
+  if (known?.turn) playSoon(known.turn);
+  else if (isWanted()) app.searcher.chooseMove(position, level, playSoon);
 }
 
 /** @param {App} app */
@@ -95,7 +99,8 @@ export function search(app) {
       const [position, job] = [positionOf(state), jobOf(state)];
       app.searcher.cancel();
       if (!position || !job) return;
-      if (job === "reply") return reply(app, position, state.study.opponent?.level ?? state.settings.level);
+      if (job === "reply")
+        return void reply(app, position, state.study.opponent ?? state.settings).catch((error) => app.fail(error));
       const { key } = position;
       const report = (/** @type {Candidate[]} */ found, /** @type {boolean} */ isBusy) => {
         const known = cache.get(key) ?? [];

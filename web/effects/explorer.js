@@ -13,7 +13,7 @@ export function explore(app) {
     const request = ++latest;
     const isWanted = () => request === latest;
     if (!isTabShown(state, "explorer")) return;
-    const reply = await app.explorer.explore(lineTo(state.study, state.path), state.explorerPlayer, isWanted);
+    const reply = await app.explorer.explore(lineTo(state.study, state.path), state.explorerFilter, isWanted);
     if (!reply) return;
     const { name, total } = await app.collection.games();
     const isExplored = app.collection.explorerNames?.every((each) => app.explorer.has(each)) ?? reply.hasCollection;
@@ -28,7 +28,7 @@ export function explore(app) {
       });
   };
   app.store.watch(
-    (state) => [isTabShown(state, "explorer"), keyOf(state), state.explorerPlayer, state.filesVersion, state.attempt],
+    (state) => [isTabShown(state, "explorer"), keyOf(state), state.explorerFilter, state.filesVersion, state.attempt],
     (state) => ask(state).catch((error) => app.fail(error)),
   );
 }

@@ -1,6 +1,6 @@
 // The opening explorer's games: those of the command line, and of the files that the library keeps for it.
 
-/** @import { Exploration, ExplorerFile, GameTree, Line, Upload } from "../base/types.js" */
+/** @import { Exploration, ExplorerFile, GameFilter, GameTree, Line, Upload } from "../base/types.js" */
 /** @import { Store } from "../library/contract.js" */
 /** @import { Engine } from "./engine.js" */
 import { read, take } from "../library/documents.js";
@@ -17,6 +17,18 @@ import { FileSession, reportTo } from "./session.js";
  */
 async function sourcesOf(engine) {
   return JSON.parse(await engine.ask("databases"));
+}
+
+/**
+ * @param {Engine} engine
+ * @param {Line} line
+ * @param {GameFilter} filter
+ * @returns {Promise<Exploration>}
+ */
+async function exploreAt(engine, line, filter) {
+  // The space keeps the engine from taking the apostrophe of a name such as 't Hart for a quote.
+  const words = Object.entries(filter).flatMap(([key, value]) => (value ? quoted(`${key}= ${value}`) : []));
+  return JSON.parse((await engine.askAt(line, [`explore ${words.join(" ")}`]))[0]);
 }
 
 export class Explorer {
@@ -97,19 +109,28 @@ export class Explorer {
 
   /**
    * @param {Line} line
-   * @param {string} player
+   * @param {GameFilter} filter
    * @param {() => boolean} isWanted Checked after the earlier requests are done. If false, the result is null.
    * @returns {Promise<{ found: Exploration, files: ExplorerFile[], hasCollection: boolean } | null>}
    *   `hasCollection` is of the command line's collection.
    */
-  explore(line, player, isWanted) {
+  explore(line, filter, isWanted) {
     return this.#session.run(async (engine) => {
       if (!isWanted()) return null;
-      const [found] = await engine.askAt(line, [`explore ${quoted(player)}`]);
+      const found = await exploreAt(engine, line, filter);
       const { files, collection } = await sourcesOf(engine);
       for (const [document, place] of this.#places) if (files[place]) files[place].document = document;
-      return { found: JSON.parse(found), files, hasCollection: collection };
+      return { found, files, hasCollection: collection };
     });
+  }
+
+  /**
+   * What was played at the end of a line, in the games that pass a filter.
+   * @param {Line} line
+   * @param {GameFilter} filter
+   */
+  turns(line, filter) {
+    return this.#session.run((engine) => exploreAt(engine, line, filter));
   }
 
   /**

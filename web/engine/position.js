@@ -51,6 +51,16 @@ export async function emptyGame(engine, game, size) {
 }
 
 /**
+ * @param {Engine} engine
+ * @param {{ game: GameKind, size: number }} board
+ */
+export async function namedOpenings(engine, { game, size }) {
+  /** @type {{ name: string, moves: string }[]} */
+  const openings = JSON.parse((await engine.replaceGame([`newgame ${game} ${size}`, "openings"]))[1]);
+  return openings.map(({ name, moves }) => ({ name, moves: parseMoves(moves) }));
+}
+
+/**
  * A line of play as a game of its own.
  * @param {Engine} engine
  * @param {Line} line

@@ -3,7 +3,7 @@
 /** @import { GameKind, GameTree, Study, Upload } from "../base/types.js" */
 /** @import { App } from "../effects/app.js" */
 import { counted } from "../base/notation.js";
-import { emptyGame } from "../engine/position.js";
+import { emptyGame, gameOf } from "../engine/position.js";
 import { migratedId } from "../library/migrate.js";
 import { differsFromFile, isUnfinished, newStudy, resumed, studyOfFile } from "../state/study.js";
 import { lineThrough, pathOf } from "../state/tree.js";
@@ -74,7 +74,9 @@ export async function returnTo(app, id) {
 /**
  * @param {App} app
  * @param {{ game: GameKind, size: number }} board
+ * @param {string[]} [moves] An opening to start with.
  */
-export async function openEmptyBoard(app, { game, size }) {
-  app.dispatch({ type: "open", study: newStudy(await emptyGame(app.engine, game, size)) });
+export async function openEmptyBoard(app, { game, size }, moves = []) {
+  const tree = await emptyGame(app.engine, game, size);
+  app.dispatch({ type: "open", study: newStudy(moves.length ? await gameOf(app.engine, { ...tree, moves }) : tree) });
 }

@@ -1,17 +1,19 @@
 // The opening explorer's tab: the moves that were played from the position on the board in the user's databases.
 
-/** @import { Exploration, ExplorerFile, ExplorerMove, GameListing, ResultTotals } from "../base/types.js" */
+/** @import { Colour, Exploration, ExplorerFile, ExplorerMove, GameListing, ResultTotals } from "../base/types.js" */
 /** @import { App } from "../effects/app.js" */
 /** @import { Added } from "../engine/explorer.js" */
 /** @import { State } from "../state/state.js" */
 import { fileButton } from "../base/dialog.js";
-import { button, hint, html, iconButton } from "../base/dom.js";
+import { button, capitalised, hint, html, iconButton } from "../base/dom.js";
 import { counted, displayMoves, fileName, playerNames, signed } from "../base/notation.js";
 import { readFiles } from "../library/files.js";
 import { openGame } from "../modes/open.js";
 import { playLine } from "../modes/study.js";
 import { keyOf, positionOf } from "../state/select.js";
 import { lineTo } from "../state/study.js";
+import { filterDialog, filterRow } from "./filters.js";
+import { playDialog } from "./start.js";
 
 const ADVICE =
   "Add your own databases to see what others played here: any record files, " +
@@ -35,12 +37,15 @@ export function gameRow(entry, click) {
 }
 
 /**
- * A stacked bar of Black's wins, the draws and White's wins.
- * @param {ResultTotals} totals Wins and losses are those of the side to move.
- * @param {boolean} isBlack Whether Black is to move.
+ * A stacked bar of Black's wins, the draws and White's wins, or of a player's wins, draws and losses.
+ * @param {ResultTotals} totals
+ * @param {Colour | "player" | null | undefined} whose Whose wins and losses these are.
  */
-function resultBar({ wins, draws, losses }, isBlack) {
-  const parts = Object.entries({ black: isBlack ? wins : losses, draw: draws, white: isBlack ? losses : wins });
+function resultBar({ wins, draws, losses }, whose) {
+  const [black, white] = whose === "black" ? [wins, losses] : [losses, wins];
+  const parts = Object.entries(
+    whose === "player" ? { won: wins, draw: draws, lost: losses } : { black, draw: draws, white },
+  );
   const shares = parts.map(([name, count]) => {
     const share = (100 * count) / (wins + draws + losses || 1);
     const part = html("span", { class: name }, share >= 18 && `${Math.round(share)}%`);
@@ -96,11 +101,39 @@ async function addCollection(app) {
  */
 export function explorerControls(app) {
   const player = html("input", { type: "search", placeholder: "Player", "aria-label": "Player" });
-  player.addEventListener("input", () => app.set({ explorerPlayer: player.value }));
+  player.addEventListener("input", () =>
+    app.set({ explorerFilter: { ...app.state.explorerFilter, player: player.value.trim() } }),
+  );
   const add = fileButton("Add files", (files) =>
     changeFiles(app, async () => app.explorer.add(await readFiles(files))),
   );
-  return [player, add];
+  return [player, button("Filters", () => filterDialog(app)), add];
+}
+
+/**
+ * The results of the player that the filter singles out, in the games that came here.
+ * @param {App} app
+ * @param {State} state
+ * @param {Exploration} found
+ */
+function ownResults(app, { explorerFilter: { player, colour, opponent }, path }, found) {
+  const { wins, draws, losses, players } = found;
+  const names = players.map(([name]) => name).join("; ");
+  const who = player ? names : opponent ? `Those who played ${opponent}` : capitalised(colour ?? "");
+  const spar = () => playDialog(app, path.length ? "here" : "start", { player, colour });
+  const decided = wins + draws + losses;
+  const score = decided ? `: a score of ${Math.round((100 * (wins + draws / 2)) / decided)}%` : "";
+  return html(
+    "div",
+    { class: "own-results" },
+    html(
+      "div",
+      { class: "heading" },
+      html("b", { class: "name", title: who }, who),
+      player && button("Spar", spar, { class: "link" }),
+    ),
+    hint(`Won ${wins}, drawn ${draws}, lost ${losses}${score}`),
+  );
 }
 
 /**
@@ -108,7 +141,9 @@ export function explorerControls(app) {
  * @param {State} state
  * @param {Exploration} found
  */
-function rows(app, state, { total, games, moves, latest }) {
+function rows(app, state, found) {
+  const { total, games, moves, latest } = found;
+  const isPlayers = found.results_for === "player";
   const row = (/** @type {ExplorerMove} */ played) => {
     const mean = played.margin === null ? "" : `mean ${signed(played.margin, 1)}`;
     const players = played.players.map(([name, count]) => `${name} (${count})`).join(", ");
@@ -117,7 +152,7 @@ function rows(app, state, { total, games, moves, latest }) {
       { type: "button", class: "row played", click: () => playLine(app, keyOf(state), played.turn) },
       html("b", {}, displayMoves(played.turn)),
       html("span", { class: "number" }, played.games.toLocaleString("en")),
-      resultBar(played, positionOf(state)?.turn === "black"),
+      resultBar(played, isPlayers ? "player" : positionOf(state)?.turn),
       html("small", { title: players }, [mean, players].filter(Boolean).join(" · ")),
     );
   };
@@ -125,6 +160,7 @@ function rows(app, state, { total, games, moves, latest }) {
     openGame(app, await app.explorer.game(lineTo(state.study, state.path), number), state.path.length);
   return [
     hint(`${games.toLocaleString("en")} of ${counted(total, "game")} came here`),
+    isPlayers && games > 0 && ownResults(app, state, found),
     ...moves.map(row),
     latest.length > 0 && hint("Games"),
     ...latest.map((entry) => gameRow(entry, () => app.run(() => open(entry)))),
@@ -156,6 +192,7 @@ export function explorerTab(app, state) {
   const add = () => changeFiles(app, () => addCollection(app));
   return [
     collection && button(`Add the open collection, ${fileName(collection)}`, add, { class: "link wrapping" }),
+    filterRow(app, state.explorerFilter),
     // Until the reply comes, the rows belong to the previous position and must not be clicked.
     found.total ? html("div", { inert: key !== keyOf(state) }, ...rows(app, state, found)) : hint(ADVICE),
     files.length > 0 && hint("Files"),

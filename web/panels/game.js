@@ -20,16 +20,20 @@ import { discCount } from "./summary.js";
  * @param {Position} position
  */
 function turnText(state, { passed, stonesLeft }) {
-  const { study, path } = state;
+  const { study, path, mode } = state;
   if (isEngineTurn(state)) {
     if (!isReplyDue(state)) return ["An earlier position", "Go forward, or take back your move."];
-    return ["The engine is thinking…", passed ? "You have no move, so you pass." : ""];
+    return [
+      `${study.opponent?.imitates ? "Your opponent" : "The engine"} is thinking…`,
+      passed ? "You have no move, so you pass." : "",
+    ];
   }
   const [node, parent] = nodesTo(study.root, path).reverse();
   if (passed) return ["Your move again", "The engine has no move, so it passes."];
   if (parent && passBefore(study, parent, node) === study.opponent?.human)
     return ["Your move", "You had no move, and passed."];
-  return [study.game === "connect6" ? `Your move: ${counted(stonesLeft, "stone")} left` : "Your move", ""];
+  const source = (mode?.name === "play" && mode.source) || "";
+  return [study.game === "connect6" ? `Your move: ${counted(stonesLeft, "stone")} left` : "Your move", source];
 }
 
 /**
@@ -77,7 +81,7 @@ export function gameScreen(app, state, position) {
     html(
       "div",
       { class: "buttons terms" },
-      hint(levelName(study.opponent?.level ?? "")),
+      hint((study.opponent?.imitates ? "Sparring · " : "") + levelName(study.opponent?.level ?? "")),
       button("Change", () => playDialog(app), { class: "link" }),
       button("Stop playing", () => app.set({ mode: null }), { class: "link" }),
     ),

@@ -19,17 +19,18 @@ const PAUSE_MS = 2000;
 
 export const EDITS = {
   /**
-   * Adds `stones` after the board's position, and goes past the first `shown` of them, or all.
-   * @type {Reducer<{ stones: Stone[], shown?: number }>}
+   * Adds `stones` after the board's position, and goes past the first `shown` of them, or all. In sparring, a
+   * reply has a `source`.
+   * @type {Reducer<{ stones: Stone[], shown?: number, source?: string }>}
    */
-  play(state, { stones, shown = stones.length }, time) {
+  play(state, { stones, shown = stones.length, source }, time) {
     const { study, path, mode } = state;
     const end = stones.reduce((place, stone) => addStone(study.game, place, stone), { root: study.root, path });
     // Against the engine, the moves that stand are the game, and those taken back become variations.
     const isGame = mode?.name === "play";
     const root = isGame ? promote(end.root, end.path) : end.root;
     const played = record(state, { name: "the move", time }, { root }, end.path.slice(0, path.length + shown));
-    return isGame ? { ...played, mode: { ...mode, hint: false, isDue: true } } : played;
+    return isGame ? { ...played, mode: { ...mode, hint: false, isDue: true, ...(source && { source }) } } : played;
   },
 
   /** @type {Reducer<{ text: string }>} */

@@ -1,6 +1,7 @@
 // All that the study page shows, as one value that is never changed, but replaced. See `update.js`.
 
-/** @import { Candidate, Colour, Exploration, ExplorerFile, Mode, Path, Position, Study } from "../base/types.js" */
+/** @import { Candidate, Colour, Exploration, ExplorerFile, GameFilter } from "../base/types.js" */
+/** @import { Mode, Path, Position, Study } from "../base/types.js" */
 /** @import { Graph } from "./graph.js" */
 /** @import { RepertoireStudy } from "./repertoire.js" */
 import { newStudy } from "./study.js";
@@ -57,7 +58,7 @@ const DEFAULT_SETTINGS = {
  * @property {{ key: string, stones: { move: string, colour: Colour | null }[] } | null} preview A line under the mouse.
  * @property {{ key: string, found: Exploration, files: ExplorerFile[], collection: string } | null} exploration
  *   `collection` names the open collection, if the explorer lacks it.
- * @property {string} explorerPlayer
+ * @property {GameFilter} explorerFilter
  * @property {number} filesVersion Raised when the collection or the explorer's files change.
  * @property {{ study: string, done: number } | null} reviewing The running review, with its progress from 0 to 1.
  * @property {{ turns: 0 | 1 | 2 | 3, mirrored: boolean }} orientation
@@ -94,7 +95,7 @@ export function initialState(settings) {
     analysis: null,
     preview: null,
     exploration: null,
-    explorerPlayer: "",
+    explorerFilter: {},
     filesVersion: 0,
     reviewing: null,
     orientation: { turns: 0, mirrored: false },
