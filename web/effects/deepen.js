@@ -9,13 +9,13 @@ import { Engine, parseMoves, parseRows } from "../engine/engine.js";
 import { describePosition, stonesAfter } from "../engine/position.js";
 import { readRepertoire } from "../modes/repertoire.js";
 import { endsFrom, newTurn } from "../state/graph.js";
-import { repertoireName } from "../state/repertoire.js";
+import { repertoireId, repertoireName } from "../state/repertoire.js";
 import { lineTo } from "../state/study.js";
 
 /**
  * @typedef {object} Plan
  * @property {Colour} colour
- * @property {string} [from] The key of the position whose lines are deepened, if not the start.
+ * @property {string} from The key of the position whose lines are deepened.
  * @property {number} depth The number of the user's turns to add to each line.
  * @property {number} replies The number of the opponent's turns to add in each position.
  * @property {number} movetime Milliseconds for each search.
@@ -51,13 +51,13 @@ async function bestTurns(app, engine, study, { place, position: { line, book }, 
 }
 
 /**
- * At most how many positions a job leads to, if the opponent moves first in it.
+ * The most turns that are added to one line.
  * @param {number} depth
  * @param {number} replies
  * @returns {number}
  */
-function sizeOf(depth, replies) {
-  return depth && 1 + replies * (1 + sizeOf(depth - 1, replies));
+export function mostTurns(depth, replies) {
+  return depth && replies * (2 + mostTurns(depth - 1, replies));
 }
 
 /**
@@ -70,9 +70,11 @@ function sizeOf(depth, replies) {
 async function deepen(app, engine, { colour, from, depth, replies, movetime }, isWanted) {
   const { id, study, graph: first } = await readRepertoire(app, colour);
   const latestGraph = () => app.places.graph(() => app.state.repertoires[id]);
+  const turnsLeft = (/** @type {Job} */ { place, depth }) =>
+    place.turn === colour ? 1 + mostTurns(depth - 1, replies) : mostTurns(depth, replies);
   /** @type {Job[]} */
-  const jobs = endsFrom(first, from ?? first.start.key).map((place) => ({ place, depth }));
-  for (let job, finished = 0; (job = jobs.shift()); finished++) {
+  const jobs = endsFrom(first, from).map((place) => ({ place, depth }));
+  for (let job; (job = jobs.shift());) {
     const { place, depth } = job;
     const position = await describePosition(engine, lineTo(study, place.path));
     const isOwn = position.turn === colour;
@@ -88,9 +90,9 @@ async function deepen(app, engine, { colour, from, depth, replies, movetime }, i
       graph.homes.has(to.key) ? [] : { place: to, depth: depth - Number(isOwn) },
     );
     jobs.push(...next.filter((each) => each.depth));
-    const left = jobs.reduce((sum, each) => sum + sizeOf(each.depth, replies), 0);
-    const done = Math.max(deepening.done, (finished + 1) / (finished + 1 + left));
-    app.set({ deepening: { ...deepening, id, done, added: deepening.added + turns.length } });
+    const added = deepening.added + turns.length;
+    const left = jobs.reduce((sum, each) => sum + turnsLeft(each), 0);
+    app.set({ deepening: { ...deepening, added, done: added / (added + left || 1) } });
   }
 }
 
@@ -113,7 +115,9 @@ export function stopDeepening(app) {
 export function startDeepening(app, plan) {
   const [engine, since] = [new Engine(), Date.now()];
   const isWanted = () => app.state.deepening?.since === since;
-  app.set({ deepening: { id: "", colour: plan.colour, since, done: 0, added: 0 } });
+  app.set({
+    deepening: { id: repertoireId(app.state.study, plan.colour), colour: plan.colour, since, done: 0, added: 0 },
+  });
   app.store.until(() => !isWanted()).then(() => engine.close());
   deepen(app, engine, plan, isWanted)
     .then(() => isWanted() && stopDeepening(app))

@@ -64,7 +64,8 @@ function storeProgress(app) {
   app.store.watch(
     ({ study, mode, attempt }) => [study.id, isKept(study), mode?.name === "play", attempt],
     ({ study, mode }) => {
-      if (isKept(study))
+      // The next run must not start in a repertoire, where each move that is played is added.
+      if (isKept(study) && !study.repertoire)
         write(() => put(app.library, SESSION, { id: study.id, mode: mode?.name === "play" ? PLAYING : null }));
     },
   );

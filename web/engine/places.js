@@ -1,7 +1,7 @@
 // Asks the engine which position each node of a tree has, so that transpositions can be found.
 
-/** @import { Identity } from "../base/symmetry.js" */
-/** @import { Colour, Path, Study, TreeNode } from "../base/types.js" */
+/** @import { Path, Study, TreeNode } from "../base/types.js" */
+/** @import { Place } from "../state/graph.js" */
 /** @import { Engine } from "./engine.js" */
 import { identify } from "../base/symmetry.js";
 import { graphOf } from "../state/graph.js";
@@ -22,7 +22,7 @@ function pathsUnder({ children }, path = []) {
 
 export class Places {
   #engine;
-  /** By the start, then by the moves. @type {Map<string, Map<string, Identity & { turn: Colour | null }>>} */
+  /** By the start, then by the moves. @type {Map<string, Map<string, Omit<Place, "path">>>} */
   #known = new Map();
 
   /** @param {Engine} engine */
@@ -64,6 +64,6 @@ export class Places {
   #from({ game, board }) {
     const known = this.#known.get(`${game} ${board}`) ?? new Map();
     this.#known.set(`${game} ${board}`, known);
-    return /** @type {Map<string, Identity & { turn: Colour | null }>} */ (known);
+    return /** @type {Map<string, Omit<Place, "path">>} */ (known);
   }
 }

@@ -2,6 +2,7 @@
 
 /** @import { Colour, GameKind, Study } from "../base/types.js" */
 /** @import { App } from "../effects/app.js" */
+/** @import { Graph } from "../state/graph.js" */
 import { counted } from "../base/notation.js";
 import { identify } from "../base/symmetry.js";
 import { emptyGame } from "../engine/position.js";
@@ -36,6 +37,16 @@ export async function readRepertoire(app, colour = preparedColour(app.state)) {
 }
 
 /**
+ * How many of a colour's turns are alternatives to another in the same position.
+ * @param {Graph} graph
+ * @param {Colour} colour
+ */
+function alternativesOf({ after }, colour) {
+  return [...after.values()].flatMap((turns) => turns.slice(1)).filter(({ stones }) => stones[0].colour === colour)
+    .length;
+}
+
+/**
  * Adds the moves that lead to the board's position, or the game with all its variations.
  * @param {App} app
  * @param {"line" | "game"} what
@@ -49,13 +60,18 @@ export function addToRepertoire(app, what) {
     const { turns } = await app.places.graph(() => source);
     if (!turns.length) throw new Error("Play the moves of a line first, and then add it.");
     const { id, graph, study: before } = await readRepertoire(app);
-    const name = repertoireName(before.repertoire.colour);
+    const { colour } = before.repertoire;
+    const name = repertoireName(colour);
     if (!turns.some(({ from }) => graph.homes.has(from.key)))
       throw new Error(`This game starts from a position of its own, and meets no line of your ${name}.`);
     app.dispatch({ type: "addTurns", id, graph, turns });
     if (app.state.repertoires[id] === before) return app.notify(`Your ${name} has this ${what} already.`);
-    const added = (await readRepertoire(app, before.repertoire.colour)).graph.turns.length - graph.turns.length;
-    const text = `Added ${added ? counted(added, "move") : "the comments and marks"} to your ${name}.`;
+    const grown = (await readRepertoire(app, colour)).graph;
+    const added = grown.turns.length - graph.turns.length;
+    const isForked = alternativesOf(grown, colour) > alternativesOf(graph, colour);
+    const text =
+      `Added ${added ? counted(added, "move") : "the comments and marks"} to your ${name}.` +
+      (isForked ? " It now has more than one move of yours in a position." : "");
     app.set({ notice: { text, canUndo: true, repertoire: id } });
   });
 }

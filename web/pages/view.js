@@ -6,6 +6,7 @@
 import { byId, iconButton, setChildren } from "../base/dom.js";
 import { boardName, counted, playerNames } from "../base/notation.js";
 import { goTo, toggleZoom } from "../modes/study.js";
+import { deepeningView } from "../panels/deepen.js";
 import { drillScreen } from "../panels/drill.js";
 import { editorScreen } from "../panels/editor.js";
 import { gameScreen } from "../panels/game.js";
@@ -187,7 +188,7 @@ function drawButtons(state) {
  * @param {App} app
  */
 export function startDrawing(app) {
-  const views = [headerView(), playersView(), boardView(app), drawButtons, noticeView(app)];
+  const views = [headerView(), playersView(), boardView(app), drawButtons, deepeningView(app), noticeView(app)];
   // A click is lost if its button is replaced between the press and the release, so these wait while one is pressed.
   const buttonViews = [...overviewViews(app), modeView(app), tabs(app), recordView(app)];
   let [frame, isPressed] = [0, false];

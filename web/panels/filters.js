@@ -21,7 +21,7 @@ export function filterDialog(app) {
     result: dropdown(Object.entries(RESULTS), filter.result ?? ""),
     opponent: input("opponent", "Anyone"),
     year: input("year", "1997, or 1990-1999"),
-    opening: input("opening", "A name, or the first moves"),
+    opening: input("opening", "A name, or moves"),
   };
   const names = html("datalist", { id: "opening-names" });
   controls.opening.setAttribute("list", names.id);

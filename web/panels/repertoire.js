@@ -22,7 +22,7 @@ import { preparedColour, repertoireId } from "../state/repertoire.js";
 import { isDue } from "../state/schedule.js";
 import { keyOf, nodeOf, positionOf, preparedTurns } from "../state/select.js";
 import { endsTurn } from "../state/tree.js";
-import { deepenDialog, deepeningRows } from "./deepen.js";
+import { deepenDialog } from "./deepen.js";
 import { drillDialog } from "./drill.js";
 import { downloadRecord } from "./save.js";
 
@@ -67,7 +67,8 @@ function turnRows(app, state, { repertoire }, graph) {
  * @param {Graph} graph
  */
 function absence(state, position, graph) {
-  if (!graph.turns.length && !state.study.repertoire) return "Play a line on the board, and add it.";
+  if (!graph.turns.length && !state.study.repertoire)
+    return "Play a line on the board and add it, or let Deepen start one.";
   if (!endsTurn(state.study.game, nodeOf(state), position.turn)) return "Place the turn's second stone.";
   return graph.homes.has(identify(position).key)
     ? "Your repertoire ends here."
@@ -139,8 +140,9 @@ export function repertoireTab(app, state) {
     choice,
     summary,
     html("div", { class: "choice" }, ...tools),
-    isOnBoard ? hint("Every move that you play now is added.") : html("div", { class: "choice" }, ...adding),
-    ...(deepening ? deepeningRows(app, deepening) : []),
+    isOnBoard
+      ? hint("The repertoire is on the board: each move that you play is added.")
+      : html("div", { class: "choice" }, ...adding),
     ...rows,
     !rows.length && position && hint(absence(state, position, graph)),
   ];

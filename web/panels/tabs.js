@@ -33,7 +33,7 @@ const TABS = {
     inputs: (state) => [
       state.prepared,
       state.repertoires,
-      state.deepening,
+      Boolean(state.deepening),
       state.settings,
       state.study.id,
       state.study.root.children.length,
@@ -60,14 +60,12 @@ export function tabs(app) {
       keyOf(state),
       positionOf(state),
       Boolean(state.reviewing),
-      Boolean(state.deepening),
       ...tabOf(state).inputs(state),
     ],
     (state) => {
       const tab = tabOf(state);
       Object.values(TABS).forEach((each, at) => buttons[at].setAttribute("aria-selected", String(each === tab)));
       byId("tab-review").classList.toggle("busy", state.reviewing !== null);
-      byId("tab-repertoire").classList.toggle("busy", state.deepening !== null);
       byId("explorer-controls").hidden = tab !== TABS.explorer;
       setChildren(byId("panel"), tab.draw(app, state));
     },

@@ -7,7 +7,7 @@
 import { fromCanonical, toCanonical } from "../base/symmetry.js";
 import { addStone, changeAt, commonLength, endsTurn, nodeAt, remove } from "./tree.js";
 
-/** A position, and where a tree has it. @typedef {Identity & { path: Path }} Place */
+/** A position, and where a tree has it. @typedef {Identity & { turn: Colour | null, path: Path }} Place */
 
 /**
  * @typedef {object} Turn
@@ -57,7 +57,7 @@ function connect(start, turns) {
 /**
  * The graph of a tree's whole turns. Half a Connect6 turn at the end of a line is left out.
  * @param {Study} study
- * @param {(path: Path) => Identity & { turn: Colour | null }} positionAt
+ * @param {(path: Path) => Omit<Place, "path">} positionAt
  */
 export function graphOf({ game, root }, positionAt) {
   /** @type {Turn[]} */

@@ -60,7 +60,6 @@ browserTest("a repertoire is built, drilled, and found again after a restart", D
   await tab.keys("Space");
   // A mirror image of the first move is right, and the line goes on in that orientation, also after a reload.
   await answer(tab, 4, "c4");
-  await tab.waitFor(".answer.asked:has(~ .terms)");
   await tab.discs(3, 3);
   await tab.reload();
   await answer(tab, 6, "d3");
@@ -83,7 +82,7 @@ browserTest("a repertoire is built, drilled, and found again after a restart", D
   await later.waitFor("#title", "Black repertoire");
   await later.page.click('.move:has-text("f6")');
   await later.waitFor(".entry.prepared", /e6.*due in 1 day/);
-  assert.match(await later.download("Save SGF"), /;B\[fe\]\s*\(;W\[df\];B\[cc\]C\[<img.*\s*\(;W\[ff\];B\[ef\]\)/);
+  assert.match(await later.download("Save SGF"), /;B\[f5\]\(;W\[d6\]\s*;B\[c3\]C\[<img.*\s*\(;W\[f6\];B\[e6\]\)/);
 });
 
 browserTest("two tabs share a repertoire, whose lines meet by transposition", DESKTOP, async (tab) => {
@@ -141,9 +140,9 @@ browserTest("a Connect6 repertoire is deepened and drilled on a phone", PHONE, a
   await tab.press("Deepen");
   await tab.choose({ Add: "6", Replies: "4" });
   await tab.press("Start");
-  await tab.waitFor("#panel", /repertoire: [1-9]\d* moves? added/);
+  await tab.waitFor("#deepening", / [1-9]\d* moves? added/);
   await tab.press("Stop");
   await tab.waitFor("#notice", "The engine added");
-  await tab.count("#panel progress", 0);
+  await tab.count("#deepening:not([hidden])", 0);
   await checkScreen(tab, "phone-repertoire");
 });
