@@ -11,7 +11,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { closeBrowsers, newContext, touch } from "./launch.js";
+import { closeBrowsers, newContext, raise, touch } from "./launch.js";
 
 export { IS_FIREFOX } from "./launch.js";
 export const ENGINE = process.env.ENGINE ?? "flipsix";
@@ -188,7 +188,8 @@ export class Tab {
    * @param {string} selector
    * @param {string | RegExp} [hasText]
    */
-  waitFor(selector, hasText) {
+  async waitFor(selector, hasText) {
+    await raise(this.page);
     return this.page.locator(selector, { hasText }).first().waitFor({ state: "attached" });
   }
 
@@ -198,6 +199,7 @@ export class Tab {
    * @param {number} count
    */
   async count(selector, count) {
+    await raise(this.page);
     const holds = `document.querySelectorAll(${JSON.stringify(selector)}).length`;
     for (let tries = 0, found; (found = await this.page.evaluate(holds)) !== count; tries++) {
       assert.ok(tries < 600, `${found} elements match ${selector}, not ${count}`);
@@ -216,6 +218,7 @@ export class Tab {
 
   /** Presses the button or tab of this name, within the dialog if one is open. @param {string} name */
   async press(name) {
+    await raise(this.page);
     const scope = this.page.locator("dialog, body:not(:has(dialog))");
     await scope.getByRole("button", { name, exact: true }).or(scope.getByRole("tab", { name })).click();
   }

@@ -85,6 +85,14 @@ export async function newContext(device) {
   return context;
 }
 
+/**
+ * Chromium slows a tab that is behind another to a frame a second, though the page is told that it is visible.
+ * @param {Page} page
+ */
+export async function raise(page) {
+  if (!IS_FIREFOX && page.context().pages().length > 1) await page.bringToFront();
+}
+
 export async function closeBrowsers() {
   for (const browser of browsers.values()) await (await browser).close();
 }

@@ -5,6 +5,7 @@
 import assert from "node:assert/strict";
 import { LAPTOP, browserTest, writeTemporary } from "./browser.js";
 import { SHORT } from "./games.js";
+import { raise } from "./launch.js";
 
 const ACTIONS = 2000;
 const STEPS = ["ArrowLeft", "ArrowLeft", "ArrowRight", "ArrowRight", "ArrowUp", "ArrowDown", "Home", "End"];
@@ -83,6 +84,7 @@ class Walk {
 
   /** @param {Tab} tab */
   async move(tab) {
+    await raise(tab.page);
     const choice = this.random(1000);
     const path = await tab.page.evaluate(async (choice) => {
       const frame = () => new Promise(requestAnimationFrame);
