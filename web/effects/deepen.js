@@ -78,7 +78,9 @@ async function deepen(app, engine, { colour, from, depth, replies, movetime }, i
     const { place, depth } = job;
     const position = await describePosition(engine, lineTo(study, place.path));
     const isOwn = position.turn === colour;
-    const request = { place, position, count: isOwn ? 1 : replies, movetime };
+    // Connect6's other first stones would only give the same lines, shifted along the board.
+    const isEmpty = /^-+$/.test(position.cells);
+    const request = { place, position, count: isOwn || isEmpty ? 1 : replies, movetime };
     const best = position.turn ? await bestTurns(app, engine, study, request) : [];
     const graph = await latestGraph();
     const { deepening } = app.state;
