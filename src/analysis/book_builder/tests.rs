@@ -19,9 +19,10 @@ fn build(
     let (engines, stop, mut searches) = (&mut Vec::from_iter((0..engines).map(|_| engine())), &StopToken::default(), 0);
     let progress = &mut |_: &mut Book, _| {
         searches += 1;
-        Ok(if searches == most {
-            stop.stop()
-        })
+        if searches == most {
+            stop.stop();
+        }
+        Ok(())
     };
     work(&mut BookBuilder { engines, limits, stop, progress }, book).unwrap();
     searches

@@ -63,12 +63,9 @@ impl EdaxConsole {
             }
             "merge" => commands::merge_file(call, checked_path(call, file)?).map(drop),
             "depth" => {
-                let header = EdaxHeader::new(
-                    self.book_header(call)?.level,
-                    DEPTH_AND_EMPTIES - number(0, DEPTH_AND_EMPTIES, 36)?,
-                );
-                let set_depth = |book: &mut Book| book.edax.get_or_insert(header).empties = header.empties;
-                commands::edit(call, Limits::default(), |_, book| Ok(set_depth(book))).map(drop)
+                let (mut header, depth) = (self.book_header(call)?, number(0, DEPTH_AND_EMPTIES, 36)?);
+                header.empties = DEPTH_AND_EMPTIES - depth;
+                set_header(call, header)
             }
             "store" | "add" => {
                 let (path, (limits, extent)) =
@@ -131,14 +128,17 @@ impl EdaxConsole {
     ) -> Result<(), Failure> {
         let header = self.book_header(call)?;
         if call.session.own_book().is_none() {
-            commands::edit(call, Limits::default(), |_, book| Ok(_ = book.edax.get_or_insert(header)))?;
+            set_header(call, header)?;
         }
         build(call).map(drop)
     }
 
     fn show_book(&self, call: &mut Call<'_, '_>) -> Result<(), Failure> {
         let (lines, position) = (call.session.book()?, *call.session.position());
-        let Some(best) = lines.first() else { return Ok(call.output.line("This position is not in the book")) };
+        let Some(best) = lines.first() else {
+            call.output.line("This position is not in the book");
+            return Ok(());
+        };
         let discs = |line: &Line| (f64::from(line.score.centidiscs()) / 100.0).round() as i32;
         let engine = call.session.engine_mut();
         // As in Edax, a move that stays in the book has square brackets.
@@ -149,6 +149,15 @@ impl EdaxConsole {
         };
         let moves: String = lines.iter().map(describe).collect();
         let board = diagram::game(call.session.game(), self.spent);
-        Ok(call.output.line(&format!("{board}\nLevel: {}\nBest score: {:+}\nMoves:{moves}", best.depth, discs(best))))
+        call.output.line(&format!("{board}\nLevel: {}\nBest score: {:+}\nMoves:{moves}", best.depth, discs(best)));
+        Ok(())
     }
+}
+
+fn set_header(call: &mut Call<'_, '_>, header: EdaxHeader) -> Result<(), Failure> {
+    let set = commands::edit(call, Limits::default(), |_, book| {
+        book.edax = Some(header);
+        Ok(())
+    });
+    set.map(drop)
 }
