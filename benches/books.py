@@ -27,6 +27,9 @@ def time_answers(program: str, path: Path) -> None:
     with start_engine(program, "--weights", str(path)) as engine:
         engine.ask("newgame reversi")
         opened, answers = time.perf_counter() - started, []
+        # The first position that the book lacks unpacks the built-in one, which is not to count as an answer.
+        engine.set_up("reversi 8")
+        engine.ask("book")
         for game in range(200):
             engine.ask("newgame reversi")
             while True:
@@ -34,7 +37,6 @@ def time_answers(program: str, path: Path) -> None:
                 engine.send("book")
                 moves = re.findall(r"move=(\S+)", engine.reply())
                 answers.append((time.perf_counter() - started) * 1000)
-                # Stop short of the leaves, where the built-in book would answer.
                 if len(answers) % 12 == 0 or not moves:
                     break
                 engine.ask(f"play {moves[(game >> len(answers) % 8) % min(2, len(moves))]}")

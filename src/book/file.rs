@@ -158,7 +158,7 @@ impl Book {
             Err(DataError::Foreign) => return Ok(()),
             Err(error) => return Ok(target.refuse(format_args!("it holds a book that cannot be read ({error})"))?),
         };
-        let shares_keys = self.scope.shares_keys_with(old.scope);
+        let shares_keys = self.scope.takes(old.scope);
         match old.entries().filter(|&(key, _)| !shares_keys || self.index_of(key).is_none()).count() {
             0 => Ok(()),
             lost => Ok(target.refuse(format_args!("it holds a book, {lost} of whose positions would be lost"))?),

@@ -58,13 +58,17 @@ impl Scope {
         self.fits(position).then_some(()).ok_or_else(unsuitable)
     }
 
-    /// Whether a position has the same key in books of both scopes.
-    pub fn shares_keys_with(self, other: Scope) -> bool {
-        let is_centred = |scope: Scope| scope.size.is_none_or(|size| size >= MIN_CENTRED_SIZE && size % 2 == 1);
-        self == other
-            || self.kind == other.kind
-                && self.size.and(other.size).is_none()
-                && [self, other].map(is_centred) == [true; 2]
+    /// Whether a book of this scope can take the positions of one of `other`. A centred book's keys are those of any odd
+    /// size, but it cannot take lines that may depend on one size's edges.
+    pub fn takes(self, other: Scope) -> bool {
+        self == other || other == Scope::CENTRED && other.fits(&self.start()) && self.start().size() % 2 == 1
+    }
+
+    /// Refuses a centred book, to which only its trainer may add lines.
+    pub fn check_sized(self) -> Result<(), BookError> {
+        let advice =
+            || BookError::Unsuitable(format!("the book is for {self}; to add to it, merge it into a new book"));
+        self.size.map(drop).ok_or_else(advice)
     }
 
     /// The start of a game.
@@ -110,7 +114,7 @@ impl fmt::Display for Scope {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.size {
             Some(size) => write!(f, "{} on {size}x{size}", self.kind.title()),
-            None => write!(f, "{} on sizes from {MIN_CENTRED_SIZE}", self.kind.title()),
+            None => write!(f, "{} round the centre of any size from {MIN_CENTRED_SIZE}", self.kind.title()),
         }
     }
 }

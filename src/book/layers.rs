@@ -34,7 +34,7 @@ pub fn built_in(position: &Position) -> Option<&'static Book> {
 
 enum Layer {
     /// A book in memory, and the file that keeps its changes.
-    Loaded(Book, Option<BookFile>),
+    Loaded(Box<Book>, Option<BookFile>),
     /// A book that stays on disk until it is changed.
     OnDisk(BlockReader),
 }
@@ -78,7 +78,7 @@ pub struct Books(Vec<Layer>);
 
 impl Books {
     pub fn push(&mut self, book: Book, file: Option<BookFile>) {
-        self.0.push(Layer::Loaded(book, file));
+        self.0.push(Layer::Loaded(Box::new(book), file));
     }
 
     /// Lays the book in a regular file on top, if it is for the board of `position` or none is given. One in flipsix's own
@@ -88,7 +88,7 @@ impl Books {
             Some(reader) => Layer::OnDisk(reader),
             None => {
                 let (file, book) = BookFile::open_existing(path)?;
-                Layer::Loaded(memory::with_room_to_spare(book).map_err(BookError::in_file(path))?, Some(file))
+                Layer::Loaded(memory::with_room_to_spare(Box::new(book)).map_err(BookError::in_file(path))?, Some(file))
             }
         };
         position
@@ -128,10 +128,10 @@ impl Books {
         if let Layer::OnDisk(reader) = &self.0[index] {
             let (file, book) = BookFile::open_existing(reader.path())?;
             book.scope.check_fits(position)?;
-            self.0[index] = Layer::Loaded(book, Some(file));
+            self.0[index] = Layer::Loaded(Box::new(book), Some(file));
         }
         let Layer::Loaded(book, file) = self.0.remove(index) else { unreachable!("the book has just been loaded") };
-        Ok((book, file))
+        Ok((*book, file))
     }
 
     /// The turns of the topmost of the user's books that has the position.

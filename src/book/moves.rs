@@ -62,6 +62,8 @@ pub struct BookMove {
     pub value: Value,
     /// Whether the value comes from a search of the move's own position, and not from the position after it.
     pub is_searched: bool,
+    /// Whether a back-up has found the position after it in the book.
+    pub is_link: bool,
 }
 
 impl BookMove {
@@ -73,7 +75,12 @@ impl BookMove {
             Score::LossIn(turns) => turns as i32 - WIN,
         };
         let (depth, is_exact) = (line.depth.min(u8::MAX.into()) as u8, line.certainty == Certainty::Exact);
-        BookMove { turn: canonical.store(line.turn()), value: Value { score, depth, is_exact }, is_searched: true }
+        BookMove {
+            turn: canonical.store(line.turn()),
+            value: Value { score, depth, is_exact },
+            is_searched: true,
+            is_link: false,
+        }
     }
 
     /// The key that sorts moves best first.
@@ -83,6 +90,7 @@ impl BookMove {
 
     /// Takes the value that the position after the move gives it, unless its own search is worth more.
     pub fn back_up(&mut self, value: Value) {
+        self.is_link = true;
         if !(self.is_searched && (self.value.is_exact || self.value.outranks(value))) {
             (self.value, self.is_searched) = (value, false);
         }

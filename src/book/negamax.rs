@@ -85,6 +85,6 @@ fn link(moves: &mut Vec<BookMove>, canonical: &Canonical, position: &Position, s
         is_listed = true;
     }
     if !is_listed {
-        moves.push(BookMove { turn, value, is_searched: false });
+        moves.push(BookMove { turn, value, is_searched: false, is_link: true });
     }
 }

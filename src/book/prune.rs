@@ -21,7 +21,7 @@ impl Book {
     /// ```
     ///
     /// # Errors
-    /// When `from` is not in the book, or the memory runs out.
+    /// When `from` is not in the book, nothing would be left, or the memory runs out.
     pub fn pruned(&self, from: Option<&Position>, extent: &Extent) -> Result<Book, BookError> {
         let from = from.map(|from| from.after(&[Move::Pass]).unwrap_or(*from));
         let starts = match from {
@@ -46,6 +46,9 @@ impl Book {
             .zip(is_kept)
             .filter(|&(_, is_kept)| is_kept)
             .try_for_each(|((key, moves), _)| pruned.set(key, moves))?;
+        if pruned.is_empty() && !self.is_empty() {
+            return Err(BookError::Unsuitable("that would leave nothing of the book".to_owned()));
+        }
         starts.iter().try_for_each(|start| pruned.add_root(start))?;
         Ok(pruned)
     }

@@ -7,7 +7,7 @@ use super::key::{Canonical, Key, Scope};
 use super::moves::{self, BookMove, Step, Value};
 use crate::base::datafile::DataError;
 use crate::base::{GameKind, RuleError};
-use crate::game::Position;
+use crate::game::{Game, Position};
 use crate::search::Line;
 use crate::system::memory::{MemoryMeter, NoMemory};
 
@@ -41,6 +41,8 @@ pub struct Book {
     pub(super) roots: KeyMap<Position>,
     /// The settings of a book from Edax, which are written back with it.
     pub(crate) edax: Option<EdaxHeader>,
+    /// The moves before the first position of a part of a book, which its SGF starts with.
+    pub(crate) lead_in: Option<Game>,
     meter: MemoryMeter,
 }
 
@@ -55,7 +57,7 @@ impl Book {
 
     pub(crate) fn empty(scope: Scope) -> Book {
         let (spans, moves, roots, meter) = Default::default();
-        Book { scope, spans, moves, roots, edax: None, meter }
+        Book { scope, spans, moves, roots, edax: None, lead_in: None, meter }
     }
 
     /// The book that comes with the engine for this position's game and size, if there is one.

@@ -18,7 +18,7 @@ use crate::session::Session;
 
 const NODES: u64 = 50;
 /// The commands whose searches ignore the `nodes` option, and so could run for ever.
-const UNLIMITED: [&str; 3] = ["solve", "perft", "analyze_stream"];
+const UNLIMITED: [&str; 4] = ["solve", "perft", "analyze_stream", "book_grow"];
 
 /// Runs `script`, and checks the framing of the replies. Without a `dialect`, the script's commands select one.
 pub fn run_script(dialect: Option<Dialect>, script: &[u8], folder: &Path) {
@@ -49,7 +49,8 @@ pub fn solve(problems: &[u8], folder: &Path) {
 fn run(dialect: Option<Dialect>, handler: Box<dyn Handler>, script: &[u8], folder: &Path) -> (String, usize) {
     let flags = EngineFlags { nodes: Some(NODES), hash: Some(1), seed: Some(0), ..EngineFlags::default() };
     let game = Dialect::first_game(dialect, None, None).unwrap();
-    let session = Session::new(game, flags.engine().unwrap(), flags.options());
+    let mut session = Session::new(game, flags.engine().unwrap(), flags.options());
+    session.default_book = (dialect != Some(Dialect::Edax)).then(|| folder.join("learned.book"));
     let mut interpreter = Interpreter::with_handler(session, handler);
     // `sandboxed` redirects only the paths of GTP commands, so Edax's console gets no files at all.
     if dialect == Some(Dialect::Edax) {
@@ -96,19 +97,20 @@ fn sandboxed(mut announced: Announced, folder: &Path) -> Option<Announced> {
     Some(announced)
 }
 
-/// Whether the text may ask, in Edax's or XBoard's words, for much memory or many threads.
+/// Whether the text may ask, in Edax's or XBoard's words, for much memory, many threads, or a book without end.
 pub fn is_costly_for_edax(text: &str) -> bool {
     let text = text.to_ascii_lowercase();
     let words: Vec<&str> =
         text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    words.windows(2).any(|pair| {
-        let limit = match pair[0] {
-            "h" | "size" | "memory" => 16,
-            "n" | "tasks" | "cores" => 2,
-            _ => return false,
-        };
-        pair[1].parse().is_ok_and(|value: u64| value > limit)
-    })
+    words.contains(&"deviate")
+        || words.windows(2).any(|pair| {
+            let limit = match pair[0] {
+                "h" | "size" | "memory" => 16,
+                "n" | "tasks" | "cores" => 2,
+                _ => return false,
+            };
+            pair[1].parse().is_ok_and(|value: u64| value > limit)
+        })
 }
 
 /// Whether the request may set `nodes`, `hash` or `threads` to more than a fuzzer can afford.

@@ -50,7 +50,7 @@ fn a_book_is_built_joined_cut_and_played_from() {
     assert_eq!(engine.ask_all(&format!("newgame reversi; play {line}; genmove")), shown["moves"][0]["move"]);
     assert_ne!(engine.ask_all("newgame reversi; play f5 f4; book"), "", "the built-in book lies under it");
 
-    assert!(folder.does("export a --from f5f6", "").starts_with("(;"));
+    assert!(folder.does("export a --from d3c3", "").replace('\n', "").contains(";B[d3];W[c3]"));
     assert_eq!(folder.does("prune a --plies 3", ""), "positions=6");
     assert!(folder.does("show a --check", "").starts_with("Reversi on 8x8: 6 positions. Black to move.\nMove"));
 }
@@ -61,6 +61,14 @@ fn a_book_in_edaxs_format_stays_in_it() {
     folder.does("add book.dat - --depth 2", "f5d6");
     assert_eq!(folder.does("add book.dat - --depth 2", "f5f6"), "positions=4");
     assert!(folder.bytes("book.dat").unwrap().starts_with(b"XADEKOOB"));
+}
+
+#[test]
+fn the_built_in_connect6_book_starts_one_for_a_single_size() {
+    let folder = Folder::new();
+    assert_eq!(folder.does("merge a --built-in --game connect6 --size 15", ""), "positions=3321");
+    assert!(folder.does("show a --from H7", "").starts_with("Connect6 on 15x15: 3321 positions. White to move."));
+    assert!(folder.does("prune a --plies 1", "") != "positions=3321");
 }
 
 #[test]
@@ -77,7 +85,8 @@ fn a_refused_command_names_its_cause_and_changes_nothing() {
     fs::write(folder.0.path().join("games"), "f5d6c3\n").unwrap();
     fs::write(folder.0.path().join("cut"), &folder.bytes("a").unwrap()[..150]).unwrap();
     fs::write(folder.0.path().join("other.egbk3"), b"DICUORAGE\x03\0\0\0\0").unwrap();
-    let files = || ["a", "six", "games", "cut", "other.egbk3", "new"].map(|name| folder.bytes(name));
+    fs::write(folder.0.path().join("old"), include_bytes!("../../src/connect6/data/book.bin")).unwrap();
+    let files = || ["old", "a", "six", "games", "cut", "other.egbk3", "new"].map(|name| folder.bytes(name));
     let before = files();
     for (command, cause) in [
         ("add games a", "games: not a flipsix"),
@@ -91,6 +100,10 @@ fn a_refused_command_names_its_cause_and_changes_nothing() {
         ("grow new --from tigre", "did you mean Tiger"),
         ("grow a --level 3", "--level is for playing"),
         ("merge a six", "six: it is a book for Connect6 on 19x19"),
+        ("merge old six", "six: it is a book for Connect6 on 19x19"),
+        ("merge new old --size 16", "only into one for an odd size"),
+        ("grow old", "merge it into a new book"),
+        ("export old --to sgf -o new", "no line reaches"),
         ("merge new a cut", "cut: is cut short"),
         ("export six --to edax -o new", "Edax's books are for Reversi on 8x8"),
         ("export a --plies 1 -o a", "2 of whose positions would be lost"),

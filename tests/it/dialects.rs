@@ -151,7 +151,7 @@ fn nboard_passes() {
 
 #[test]
 fn nboard_hints_and_reviews() {
-    let out = lines(&[], "nboard 2,set depth 4,move f5,move f6,hint 3,analyze,learn");
+    let out = lines(&[], "nboard 2,set depth 4,move f5,move f6,hint 3,analyze");
     let hints: Vec<Vec<&str>> =
         out.iter().filter(|line| line.starts_with("search ")).map(|line| line.split(' ').collect()).collect();
     let last = &hints[hints.len() - 3..];
@@ -160,7 +160,7 @@ fn nboard_hints_and_reviews() {
     let plies: Vec<_> = out.iter().filter_map(|line| line.strip_prefix("analysis ")?.split(' ').next()).collect();
     assert_eq!(plies, ["2", "1", "0"]);
     assert!(out.iter().any(|line| line.starts_with("nodestats ")));
-    assert_eq!(out[out.len() - 2..], ["status", "learned"]);
+    assert_eq!(out[out.len() - 1], "status");
 }
 
 #[test]

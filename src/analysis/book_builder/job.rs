@@ -16,6 +16,8 @@ pub struct Job {
     canonical: Canonical,
     /// The turns to link.
     links: Vec<Turn>,
+    /// The moves whose searches were too shallow.
+    stale: Vec<BookMove>,
     /// The turns that the search for a leaf leaves out, mirror images included. `None` if no leaf is wanted.
     excluded: Option<Vec<Turn>>,
     /// Whether the position is searched for the first time, or anew.
@@ -29,25 +31,28 @@ impl Job {
     /// than `min_depth` are replaced.
     pub fn new(book: &Book, position: &Position, turns: &[Turn], min_depth: Option<u32>) -> Job {
         let canonical = book.scope.canonical(position);
-        let listed: Vec<_> = book.steps(position, canonical).collect();
-        let searched = || listed.iter().filter(|(listed, _)| listed.is_searched);
-        let is_solved = searched().any(|(listed, _)| listed.value.is_exact);
-        let deepest = searched().map(|(listed, _)| u32::from(listed.value.depth)).max();
-        let is_shallow =
-            min_depth.zip(deepest).is_some_and(|(wanted, deepest)| deepest < wanted.min(position.empties() as u32));
-        let is_fresh = listed.is_empty() || is_shallow && !is_solved;
-
         let in_book = book.possible_links(position, &canonical).filter(|step| book.contains(&step.after));
         let links: Vec<Turn> = turns.iter().cloned().chain(in_book.map(|step| step.turn)).collect();
         let linked: Vec<_> = links.iter().map(|turn| canonical.store(turn)).collect();
-        let has_leaf = !is_fresh && searched().any(|(listed, _)| !linked.contains(&canonical.normalized(listed.turn)));
-        let kept = listed.iter().filter(|(listed, _)| !(is_fresh && listed.is_searched)).map(|(listed, _)| listed.turn);
-        let excluded = canonical.all_turns(linked.iter().copied().chain(kept));
+        let is_leaf = |listed: &BookMove| !linked.contains(&canonical.normalized(listed.turn));
+
+        let moves = book.moves_of(canonical.key);
+        let is_solved = moves.iter().any(|listed| listed.is_searched && listed.value.is_exact);
+        let min_depth = min_depth.filter(|_| !is_solved).map_or(0, |depth| depth.min(position.empties() as u32));
+        let (stale, kept): (Vec<BookMove>, Vec<_>) = moves.iter().partition(|listed| {
+            (listed.is_searched || is_leaf(listed))
+                && !listed.value.is_exact
+                && u32::from(listed.value.depth) < min_depth
+        });
+        let is_fresh = moves.is_empty() || !stale.is_empty();
+        let has_leaf = !is_fresh && kept.iter().any(|listed| listed.is_searched && is_leaf(listed));
+        let excluded = canonical.all_turns(linked.iter().copied().chain(kept.iter().map(|listed| listed.turn)));
         let wants_leaf = !is_solved && !has_leaf && excluded.len() < position.turn_count();
         Job {
             position: *position,
             canonical,
             links,
+            stale,
             excluded: wants_leaf.then_some(excluded),
             is_fresh,
             is_counted: true,
@@ -104,7 +109,7 @@ impl Job {
     /// Puts the search's `lines` and the links into the book. The positions after the links must be there already.
     pub fn apply(&self, book: &mut Book, lines: Vec<Line>) -> Result<(), DataError> {
         let mut moves = book.moves_of(self.canonical.key).to_vec();
-        moves.retain(|listed| !(self.is_fresh && listed.is_searched));
+        moves.retain(|listed| self.stale.iter().all(|stale| stale.turn != listed.turn));
         for line in &lines {
             let mut leaf = BookMove::searched(&self.canonical, line);
             // A deeper search has found its own leaf to be at least as good as this one.

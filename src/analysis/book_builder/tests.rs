@@ -69,6 +69,15 @@ fn only_a_greater_depth_searches_a_position_again() {
 }
 
 #[test]
+fn a_move_whose_line_was_pruned_is_searched_again_too() {
+    let [mut pruned, mut fresh] = [(); 2].map(|()| Book::new(GameKind::Reversi, 8).unwrap());
+    add(&mut pruned, Limits::depth(1), "f5d6c5f4e3");
+    pruned = pruned.pruned(None, &Extent { plies: Some(4), margin: None }).unwrap();
+    [&mut pruned, &mut fresh].into_iter().for_each(|book| add(book, Limits::depth(4), "f5d6c5f4"));
+    assert_eq!(pruned.lines(&position("f5d6c5f4")), fresh.lines(&position("f5d6c5f4")));
+}
+
+#[test]
 fn rare_moves_and_late_ones_can_be_left_out() {
     let mut lines = BookLines::for_book(&Book::new(GameKind::Reversi, 8).unwrap());
     (lines.plies, lines.min_games) = (Some(3), 2);

@@ -39,6 +39,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (mut engines, limits) = arguments.search.engines()?;
     let (file, mut book) = BookFile::open(&arguments.path)?;
+    book.iter().try_for_each(|book| book.scope.check_sized()).map_err(BookError::in_file(&arguments.path))?;
     let (lines, failures) = arguments.read_lines(&mut book)?;
     let (book, lines) = book.zip(lines).context("there is no game to add")?;
     let mut workshop = Workshop::new(file, book)?;

@@ -9,6 +9,7 @@ use anyhow::{Context as _, ensure};
 use super::flags::{BoardFlags, PartFlags, line_from};
 use super::workshop::Workshop;
 use crate::analysis::{Book, BookError, BookFile, BookFormat};
+use crate::book::Scope;
 
 #[derive(clap::Args)]
 pub struct MergeArguments {
@@ -27,18 +28,27 @@ pub struct MergeArguments {
 
 pub fn merge(arguments: &MergeArguments) -> anyhow::Result<ExitCode> {
     let (file, mut book) = BookFile::open(&arguments.path)?;
+    // A new book is for one size, so that it can be added to.
+    let new_book =
+        |scope| anyhow::Ok(Book::empty(Scope::of(line_from(None, arguments.board.hint(scope)?)?.game.position())));
     for path in &arguments.others {
         let (_, mut other) = BookFile::open_existing(path)?;
+        if book.is_none() && other.scope == Scope::CENTRED {
+            book = Some(new_book(Some(other.scope))?);
+        }
         match &mut book {
             Some(book) => book.merge(&other).map_err(BookError::in_file(path))?,
             None => book = Some(other.back_up().map(|()| other)?),
         }
     }
-    let hint = arguments.board.hint(book.as_ref().map(|book| book.scope))?;
+    arguments.board.hint(book.as_ref().map(|book| book.scope))?;
     if arguments.built_in {
-        let built_in = Book::built_in(line_from(None, hint)?.game.position())
-            .context("there is no built-in book for this board")?;
-        book.get_or_insert_with(|| Book::empty(built_in.scope)).merge(built_in)?;
+        let own = match &mut book {
+            Some(book) => book,
+            none => none.insert(new_book(None)?),
+        };
+        own.merge(Book::built_in(&own.start()).context("there is no built-in book for this board")?)
+            .context("the built-in book")?;
     }
     Workshop::new(file, book.context("there is no book to merge")?)?.finish()
 }
@@ -89,7 +99,6 @@ pub struct PruneArguments {
 pub fn prune(arguments: &PruneArguments) -> anyhow::Result<ExitCode> {
     let (file, whole) = BookFile::open_existing(&arguments.path)?;
     let part = arguments.part.part_of(&whole)?.context("say what to keep, with --plies, --margin or --from")?;
-    ensure!(!part.is_empty() || whole.is_empty(), "that would leave nothing of the book");
     drop(whole);
     Workshop::new(file, part)?.finish()
 }

@@ -79,7 +79,9 @@ impl PartFlags {
         }
         let hint = Hint { kind: Some(book.scope.kind), size: book.scope.size };
         let from = self.from.as_deref().map(|text| line_from(Some(text), hint)).transpose()?;
-        Ok(Some(book.pruned(from.as_ref().map(|record| record.game.position()), &self.extent())?))
+        let mut part = book.pruned(from.as_ref().map(|record| record.game.position()), &self.extent())?;
+        part.lead_in = from.map(|record| record.game);
+        Ok(Some(part))
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::ensure;
 
 use super::flags::{BoardFlags, PartFlags, SearchFlags, line_from};
 use super::workshop::Workshop;
-use crate::analysis::{Book, BookFile, BookLines, Growth};
+use crate::analysis::{Book, BookError, BookFile, BookLines, Growth};
 use crate::app::batch::messages::warn;
 use crate::base::{Colour, Shard};
 use crate::book::Scope;
@@ -41,6 +41,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let Arguments { positions, colour, shard, .. } = *arguments;
     let (mut engines, limits) = arguments.search.engines()?;
     let (file, book) = BookFile::open(&arguments.path)?;
+    book.iter().try_for_each(|book| book.scope.check_sized()).map_err(BookError::in_file(&arguments.path))?;
     let line = line_from(arguments.part.from.as_deref(), arguments.board.hint(book.as_ref().map(|book| book.scope))?)?;
     let from = line.game.position();
     ensure!(from.outcome().is_none(), "the game is over after --from, so there is nothing to add");

@@ -52,6 +52,7 @@ pub fn foreign_move(canonical: &Canonical, [score, cell]: [u8; 2], depth: u8, is
         turn: canonical.store(&[Move::Place(Point::from_index(cell.into(), SIZE))]),
         value: Value { score: 100 * i32::from(score.cast_signed()), depth, is_exact: false },
         is_searched,
+        is_link: !is_searched,
     })
 }
 

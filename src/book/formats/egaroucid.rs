@@ -33,7 +33,10 @@ pub fn read(file: &mut impl Read) -> Result<Book, DataError> {
         let [depth, leaf_depth] = [depth, leaf_depth].map(|level| level.cast_signed().max(0).cast_unsigned());
         let value = foreign_move(&canonical, [score, 0], depth, false).map(|listed| listed.value);
         records.try_reserve(1).map_err(|_| DataError::OutOfMemory)?;
-        records.insert(canonical.key, (value, foreign_move(&canonical, [leaf_score, leaf_cell], leaf_depth, true)));
+        // Most leaves are from a shallow search, which Egaroucid uses only to grow its book, and never to play.
+        let leaf = foreign_move(&canonical, [leaf_score, leaf_cell], leaf_depth, true);
+        records
+            .insert(canonical.key, (value, leaf.filter(|leaf| value.is_none_or(|value| !value.outranks(leaf.value)))));
     }
     let mut book = Book::empty(Scope::OTHELLO);
     book.reserve(records.len())?;
@@ -47,7 +50,7 @@ pub fn read(file: &mut impl Read) -> Result<Book, DataError> {
                 || stored(step.after.with_side(position.side().opponent()).ok().filter(|_| step.has_pass)?);
             let value = stored(step.after).map(|later| step.value_from(later));
             let value = value.or_else(|| before_pass().map(|later| Value { score: -later.score, ..later }))?;
-            Some(BookMove { turn: canonical.store(&step.turn), value, is_searched: false })
+            Some(BookMove { turn: canonical.store(&step.turn), value, is_searched: true, is_link: false })
         });
         for listed in links.chain(leaf) {
             if moves.iter().all(|known| known.turn != listed.turn) {

@@ -74,16 +74,32 @@ impl Header<'_> {
 pub const MOVE_BYTES: usize = 10;
 
 /// The first cell's offsets; the second's, XORed with those; the score as an `i32`; the depth; and flags: 1 if the score
-/// is exact, 2 if it is from a search of this position.
-pub fn encode_move(BookMove { turn, value, is_searched }: BookMove) -> [u8; MOVE_BYTES] {
+/// is exact, 2 if it is from a search of this position, 16 for a link.
+pub fn encode_move(BookMove { turn, value, is_searched, is_link }: BookMove) -> [u8; MOVE_BYTES] {
     let ([[a, b], [c, d]], [e, f, g, h]) = (turn.0.map(|cell| cell.map(i8::cast_unsigned)), value.score.to_le_bytes());
-    [a, b, c ^ a, d ^ b, e, f, g, h, value.depth, u8::from(value.is_exact) | u8::from(is_searched) << 1]
+    [
+        a,
+        b,
+        c ^ a,
+        d ^ b,
+        e,
+        f,
+        g,
+        h,
+        value.depth,
+        u8::from(value.is_exact) | u8::from(is_searched) << 1 | u8::from(is_link) << 4,
+    ]
 }
 
 pub fn decode_move([a, b, c, d, e, f, g, h, depth, flags]: [u8; MOVE_BYTES]) -> Result<BookMove, DataError> {
     let score = checked_score(i32::from_le_bytes([e, f, g, h]))?;
     let turn = StoredTurn([[a, b], [c ^ a, d ^ b]].map(|cell| cell.map(u8::cast_signed)));
-    Ok(BookMove { turn, value: Value { score, depth, is_exact: flags & 1 != 0 }, is_searched: flags & 2 != 0 })
+    Ok(BookMove {
+        turn,
+        value: Value { score, depth, is_exact: flags & 1 != 0 },
+        is_searched: flags & 2 != 0,
+        is_link: flags & 16 != 0,
+    })
 }
 
 fn checked_score(score: i32) -> Result<i32, DataError> {

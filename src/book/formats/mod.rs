@@ -117,6 +117,16 @@ pub(super) fn read(file: impl Read) -> Result<(Book, Option<BookFormat>), DataEr
     }
 }
 
+/// Refuses a book with positions that a format of lines cannot hold, given a flag for each position that it has reached.
+fn check_all_reached(is_reached: &[bool]) -> Result<(), BookError> {
+    match is_reached.iter().filter(|&&is_reached| !is_reached).count() {
+        0 => Ok(()),
+        count => Err(BookError::Unsuitable(format!(
+            "no line reaches {count} of the book's positions; export the lines from a position"
+        ))),
+    }
+}
+
 fn read_array<const N: usize>(file: &mut impl Read) -> Result<[u8; N], DataError> {
     let mut bytes = [0; N];
     match file.read_exact(&mut bytes) {

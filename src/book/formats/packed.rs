@@ -31,12 +31,7 @@ pub fn write(book: &Book, file: &mut impl Write) -> Result<(), BookError> {
             packer.pack(start, 0)?;
         }
     }
-    let unreached = packer.is_seen.iter().filter(|&&is_seen| !is_seen).count();
-    if unreached > 0 {
-        return Err(BookError::Unsuitable(format!(
-            "no line reaches {unreached} of the book's positions, so it cannot be packed"
-        )));
-    }
+    super::check_all_reached(&packer.is_seen)?;
     let mut payload = Header::encode(book, Layout::Packed, &roots)?;
     payload.try_reserve_exact(packer.moves.len() * MOVE_BYTES).map_err(|_| DataError::OutOfMemory)?;
     (0..MOVE_BYTES).for_each(|plane| payload.extend(packer.moves.iter().map(|bytes| bytes[plane])));

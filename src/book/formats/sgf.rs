@@ -20,22 +20,24 @@ pub fn write(book: &Book, file: &mut impl Write) -> Result<usize, BookError> {
         )));
     }
     let (starts, mut is_seen) = (book.line_starts()?, book.flags(false)?);
-    let mut games = 0;
+    // A position is stored in one of its mirror images, so the game that leads to it is used if one is known.
+    let (usual, mut games) = (book.lead_in.clone().unwrap_or_else(|| Game::from_position(book.start())), Vec::new());
+    let key = |position: &Position| book.scope.canonical(&position.after(&[Move::Pass]).unwrap_or(*position)).key;
     for start in starts {
-        // Reversi's start is stored in one of its mirror images.
-        let key = |position: &Position| book.scope.canonical(position).key;
-        let start =
-            if book.scope.fits(&book.start()) && key(&start) == key(&book.start()) { book.start() } else { start };
-        let mut nodes = vec![MoveNode::new(0, Move::Pass)];
-        add_lines(book, &start, &mut nodes, &mut is_seen);
-        if nodes.len() > 1 {
-            let record =
-                Record::new(Game::from_position(start)).with_tree(start, &nodes).map_err(BookError::Unsuitable)?;
-            writeln!(file, "{}", record::to_sgf(&record))?;
-            games += 1;
+        let mut game = if key(&start) == key(usual.position()) { usual.clone() } else { Game::from_position(start) };
+        if game.position().must_pass() {
+            game.play(Move::Pass).ok();
+        }
+        let record = Record::new(game);
+        let mut nodes = record.tree();
+        add_lines(book, record.game.position(), &mut nodes, &mut is_seen);
+        if nodes.len() > record.game.history().len() + 1 {
+            games.push(record::to_sgf(&record.with_tree(*record.game.start(), &nodes).map_err(BookError::Unsuitable)?));
         }
     }
-    Ok(games)
+    super::check_all_reached(&is_seen)?;
+    games.iter().try_for_each(|game| writeln!(file, "{game}"))?;
+    Ok(games.len())
 }
 
 /// Adds the book's lines from `position`, which is that of the last node. A position's lines are written only once.

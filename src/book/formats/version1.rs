@@ -37,7 +37,7 @@ fn reversi_move(fields: &mut ByteReader<'_>, size: usize) -> Result<(Key, BookMo
         return Err(DataError::Damaged("it has a move off the board"));
     }
     let value = Value { score: score.into(), depth, is_exact: is_exact != 0 };
-    Ok((key, BookMove { turn: StoredTurn::single(point, size), value, is_searched: searched == score }))
+    Ok((key, BookMove { turn: StoredTurn::single(point, size), value, is_searched: searched == score, is_link: false }))
 }
 
 /// The hash; the offsets of two stones; the points.
@@ -45,5 +45,5 @@ fn connect6_turn(fields: &mut ByteReader<'_>) -> Result<(Key, BookMove), DataErr
     let (hash, stones) = (fields.u64()?, [fields.array()?, fields.array()?]);
     let turn = StoredTurn(stones.map(|offset: [u8; 2]| offset.map(u8::cast_signed)));
     let value = Value { score: fields.i16()?.into(), depth: 1, is_exact: false };
-    Ok(((0, hash), BookMove { turn, value, is_searched: true }))
+    Ok(((0, hash), BookMove { turn, value, is_searched: true, is_link: false }))
 }

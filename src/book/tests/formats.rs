@@ -125,16 +125,19 @@ fn an_edax_book_is_read_to_its_end_unless_a_record_is_cut() {
 #[test]
 fn an_egaroucid_book_has_the_moves_that_lead_to_its_positions() {
     // Its cells count from h8, so a bitboard is reversed, and f4 is 63 - 29.
-    let record = |moves, score: i8, leaf: [i8; 2]| {
+    let record = |moves, score: i8, leaf: [i8; 3]| {
         let position = othello(moves);
         let discs =
             [position.side(), position.side().opponent()].map(|side| position.bitboard(side).words()[0].reverse_bits());
-        let numbers = [score, 21, 0, 0, 0, 0, leaf[0], leaf[1], 21].map(i8::cast_unsigned);
+        let numbers = [score, 21, 0, 0, 0, 0, leaf[0], leaf[1], leaf[2]].map(i8::cast_unsigned);
         [discs.map(u64::to_le_bytes).as_flattened(), &numbers].concat()
     };
-    let records = [record("f5", 0, [-6, 63 - 29]), record("f5 d6", 0, [-126, 125]), record("d3 c3", 1, [-126, 125])];
+    let records =
+        [record("f5", 0, [-6, 63 - 29, 21]), record("f5 d6", 0, [6, 63 - 18, 5]), record("d3 c3", 1, [-126, 125, -1])];
     let file = [b"DICUORAGE\x03\x03\0\0\0".to_vec(), records.concat()].concat();
-    assert_eq!(listing(&Book::read(&file[..]).unwrap(), &othello("f5")), "6d+0 6f-1 4f-6");
+    let mut book = Book::read(&file[..]).unwrap();
+    book.back_up().unwrap();
+    assert_eq!((book.len(), listing(&book, &othello("f5"))), (1, "6d+0 6f-1 4f-6".to_owned()));
     assert!(matches!(Book::read(&file[..file.len() - 25]), Err(DataError::Truncated)));
 }
 

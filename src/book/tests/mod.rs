@@ -23,7 +23,7 @@ fn put(book: &mut Book, position: &Position, depth: u8, turns: &[(&str, i32)]) {
     let listed = |&(turn, score): &(&str, i32)| {
         let turn: Vec<_> = turn.split(' ').map(|name| Move::parse(position.kind(), name).unwrap()).collect();
         let value = Value { score, depth, is_exact: score.abs() > WIN / 2 };
-        BookMove { turn: canonical.store(&turn), value, is_searched: true }
+        BookMove { turn: canonical.store(&turn), value, is_searched: true, is_link: false }
     };
     book.set(canonical.key, &turns.iter().map(listed).collect::<Vec<_>>()).unwrap();
 }
@@ -96,6 +96,19 @@ fn a_connect6_win_is_backed_up_but_a_loss_needs_a_search_of_the_other_turns() {
     // On an even size the four middle cells are mirror images.
     assert_eq!(book.lines(&at("")).len(), 4);
     assert_eq!(listing(&book, &at("G6 L11 L10")), "G4,G5win4");
+}
+
+#[test]
+fn a_merge_keeps_a_connect6_link_that_has_its_own_score() {
+    let at = |moves| after(GameKind::Connect6, 9, moves);
+    let [mut linked, mut deeper] = [(); 2].map(|()| Book::new(GameKind::Connect6, 9).unwrap());
+    linked.add_root(&at("A0")).unwrap();
+    put(&mut linked, &at("A0"), 6, &[("B1 C2", 5)]);
+    put(&mut linked, &at("A0 B1 C2"), 1, &[("D3 E4", 90)]);
+    put(&mut deeper, &at("A0"), 7, &[("E4 F5", 9)]);
+    linked.back_up().and_then(|()| deeper.back_up()).unwrap();
+    deeper.merge(&linked).unwrap();
+    assert_eq!(listing(&deeper, &at("A0")), "E4,F5+9 B1,C2+5");
 }
 
 #[test]

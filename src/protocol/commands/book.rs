@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::position::chance_key;
-use crate::analysis::{Book, BookBuilder, BookFile, BookFormat, BookLines, BuildError, Extent, Growth};
+use crate::analysis::{Book, BookBuilder, BookError, BookFile, BookFormat, BookLines, BuildError, Extent, Growth};
 use crate::base::printable;
 use crate::book::Scope;
 use crate::protocol::call::{self, Call, Reply};
@@ -59,10 +59,15 @@ pub fn edit(
     info(call)
 }
 
+fn no_lines(call: &Call<'_, '_>) -> Result<BookLines, Failure> {
+    call.session.own_book().iter().try_for_each(|own| own.scope.check_sized())?;
+    Ok(BookLines::for_scope(Scope::of(call.session.position())))
+}
+
 /// The lines of the games in `file`, or else of the current game. One bad game refuses them all.
 pub fn lines(call: &Call<'_, '_>, file: Option<&Path>, plies: Option<usize>) -> Result<BookLines, Failure> {
     let position = call.session.position();
-    let mut lines = BookLines::for_scope(call.session.own_book().map_or(Scope::of(position), |own| own.scope));
+    let mut lines = no_lines(call)?;
     lines.plies = plies;
     match file {
         None => lines.add(&call.session.record())?,
@@ -90,7 +95,7 @@ pub fn grow(call: &mut Call<'_, '_>) -> Reply {
 /// Adds the moves that led here, so that the new lines count in the positions before them, and grows the book.
 pub fn grow_from_here(call: &mut Call<'_, '_>, limits: Limits, growth: &Growth) -> Reply {
     let game = call.session.game().clone();
-    let mut lines = BookLines::for_scope(call.session.own_book().map_or(Scope::of(game.position()), |own| own.scope));
+    let mut lines = no_lines(call)?;
     if !game.history().is_empty() {
         lines.add(&record::Record::new(game.clone()))?;
     }
@@ -105,7 +110,7 @@ pub fn merge(call: &mut Call<'_, '_>) -> Reply {
 
 pub fn merge_file(call: &mut Call<'_, '_>, path: &Path) -> Reply {
     let (_, other) = BookFile::open_existing(path)?;
-    edit(call, Limits::default(), |_, book| Ok(book.merge(&other).map_err(crate::book::BookError::in_file(path))?))
+    edit(call, Limits::default(), |_, book| Ok(book.merge(&other).map_err(BookError::in_file(path))?))
 }
 
 pub fn prune(call: &mut Call<'_, '_>) -> Reply {

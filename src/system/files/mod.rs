@@ -77,6 +77,11 @@ impl Stamp {
     }
 }
 
+/// Removes a file that is of no more use, if that is possible.
+pub fn remove(path: &Path) {
+    fs::remove_file(path).ok();
+}
+
 /// Makes the folder that `path` is to be in, if only that is missing.
 pub fn create_folder_of(path: &Path) -> io::Result<()> {
     path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.exists()).map_or(Ok(()), fs::create_dir)

@@ -100,7 +100,21 @@ fn a_loaded_or_new_book_replaces_no_file_until_it_is_saved() {
     assert!(run("book load a.dat\nbook save data/book.dat\n").contains("1 of whose positions would be lost"));
     assert_eq!(run("book load a.dat\nplay f5\nbook subtree\nbook save a.dat\n"), "");
     assert_eq!(positions_in(&folder, "a.dat"), 3);
+    assert_eq!(run("book new 1 4\nbook depth 3\n"), "");
+    assert_eq!(positions_in(&folder, "data/book.dat.new"), 5, "an earlier run's unsaved work stays");
     assert!(run("book enhance 2 4\n").contains("book enhance"));
+}
+
+#[test]
+fn the_console_spares_a_book_in_flipsixs_format() {
+    let folder = tempfile::tempdir().unwrap();
+    let moves = "f5d6c3d3c4f4f6f3e6e7d7c5b6d8c6c7d2b5a5a6a7g5e3b4c8g6g4c2e8d1f7e2g3h4f1e1f2g1b1f8";
+    output_of(flipsix(&["book", "add", "own.bk", "-", "--depth", "1"]).current_dir(&folder), moves);
+    let (before, path) = (fs::read(folder.path().join("own.bk")).unwrap(), folder.path().join("own.bk"));
+    let run = |script: &str| output_of(edax_command("-q -l 1 -book-file own.bk").current_dir(&folder), script).1;
+    assert_eq!([run("book prune\n"), run("book load own.bk\nbook save own.bk\n")], ["", ""]);
+    assert!(run(&format!("book depth 9\nplay {moves}\nbook subtree\n")).contains("would leave nothing"));
+    assert!(fs::read(path).unwrap() == before);
 }
 
 #[test]
@@ -111,7 +125,7 @@ fn nboard_learns_a_game_for_later_runs_and_hints_at_it() {
         output_of(flipsix(&[]).current_dir(&folder), format!("nboard 2\nset depth 2\n{moves}{script}")).0
     };
     assert!(!run("hint 1\n").contains("\nbook "));
-    assert!(run("move f7\nlearn\n").ends_with("\nlearned\n"));
+    assert!(run("move f7\nlearn\n").ends_with("\nstatus\nlearned\n"));
     assert_eq!(positions_in(&folder, "flipsix.book"), 10);
     let hints = run("hint 1\n");
     assert!(hints.contains("\nbook F7") && hints.contains("\nsearch "), "{hints}");

@@ -11,6 +11,7 @@ use crate::protocol::commands::book as commands;
 use crate::protocol::dialects::edax_common::{diagram, notation, settings};
 use crate::protocol::failure::{Failure, echo};
 use crate::search::{Limits, Line};
+use crate::system::files;
 
 /// Edax counts a book's depth as this less the empty cells of its last positions.
 const DEPTH_AND_EMPTIES: u32 = 61;
@@ -44,23 +45,12 @@ impl EdaxConsole {
                 Ok(())
             }
             "load" | "open" => {
-                let path = checked_path(call, file)?;
-                let (_, book) = BookFile::open_existing(path)?;
+                let (source, book) = BookFile::open_existing(checked_path(call, file)?)?;
                 book.scope.check_fits(call.session.position())?;
-                self.use_book(call, book, Some(path.to_owned()));
+                self.use_book(call, book, Some(source));
                 Ok(())
             }
-            "save" => {
-                let (path, force) = file.strip_suffix("--force").map_or((file, false), |path| (path.trim_end(), true));
-                let path = checked_path(call, path)?;
-                let is_source = self.loaded_book.as_deref() == Some(path);
-                let format = if path.extension().is_some_and(|name| name == "book") {
-                    BookFormat::Flipsix
-                } else {
-                    BookFormat::Edax
-                };
-                Ok(call.session.save_book(path, format, force || is_source)?)
-            }
+            "save" => self.save_book(call, file),
             "merge" => commands::merge_file(call, checked_path(call, file)?).map(drop),
             "depth" => {
                 let (mut header, depth) = (self.book_header(call)?, number(0, DEPTH_AND_EMPTIES, 36)?);
@@ -88,24 +78,47 @@ impl EdaxConsole {
                 commands::edit(call, Limits::default(), |_, book| Ok(book.back_up()?)).map(drop)
             }
             "prune" | "subtree" => {
-                let (_, extent) = self.book_limits(call)?;
-                commands::keep_only(call, name == "subtree", extent).map(drop)
+                // Only a depth that the book has may cut it, and not the usual one.
+                let plies = call.session.with_own_book(|book, _| Ok(book.edax))?.map(plies);
+                commands::keep_only(call, name == "subtree", Extent { plies, margin: None }).map(drop)
             }
             "verbose" => Ok(()),
             _ => Err(Failure::new("unknown command", format!("book {}; help lists the book's commands", echo(&name)))),
         }
     }
 
-    /// Puts `book` in place of the user's books. Changes to it are kept beside the usual book until `book save`, so that
-    /// neither that book nor the `source` is replaced unasked.
-    fn use_book(&mut self, call: &mut Call<'_, '_>, book: Book, source: Option<PathBuf>) {
-        let draft = call.session.default_book.clone().filter(|_| call.allows_files).map(|usual| {
-            let mut name = usual.into_os_string();
-            name.push(".new");
-            BookFile::replacing(name.as_ref(), BookFormat::Edax)
+    /// Puts `book` in place of the user's books. Until `book save`, changes to it are kept in a new file beside the usual
+    /// book, so that neither that book nor the `source` is replaced unasked.
+    fn use_book(&mut self, call: &mut Call<'_, '_>, book: Book, source: Option<BookFile>) {
+        let draft = call.session.default_book.as_deref().filter(|_| call.allows_files).and_then(|usual| {
+            let named = |number: u32| {
+                let mut name = usual.as_os_str().to_owned();
+                name.push(if number == 1 { ".new".to_owned() } else { format!(".new{number}") });
+                PathBuf::from(name)
+            };
+            (1..).map(named).find(|path| files::Stamp::of(path).is_none())
         });
-        call.session.replace_books(Some((book, draft)));
-        self.loaded_book = source;
+        let file = draft.as_deref().map(|path| BookFile::replacing(path, BookFormat::Edax));
+        call.session.replace_books(Some((book, file)));
+        (self.book_source, self.book_draft) = (source, draft);
+    }
+
+    fn save_book(&mut self, call: &mut Call<'_, '_>, argument: &str) -> Result<(), Failure> {
+        let (path, force) = argument.strip_suffix("--force").map_or((argument, false), |path| (path.trim_end(), true));
+        let path = checked_path(call, path)?;
+        match self.book_source.as_mut().filter(|source| source.path() == path) {
+            Some(source) => call.session.with_own_book(|book, _| source.save(book))?,
+            None if path.extension().is_some_and(|name| name == "book") => {
+                call.session.save_book(path, BookFormat::Flipsix, force)?
+            }
+            None => call.session.save_book(path, BookFormat::Edax, force)?,
+        }
+        // The draft now holds nothing that is not saved. The next change writes it again.
+        self.book_draft
+            .iter()
+            .filter(|&draft| draft != path && files::is_regular(path))
+            .for_each(|draft| files::remove(draft));
+        Ok(())
     }
 
     /// The book's own level and depth, or else the engine's level and Edax's usual depth.
@@ -116,8 +129,8 @@ impl EdaxConsole {
     }
 
     fn book_limits(&self, call: &mut Call<'_, '_>) -> Result<(Limits, Extent), Failure> {
-        let EdaxHeader { level, empties, .. } = self.book_header(call)?;
-        Ok((Limits::depth(level.max(1)), Extent { plies: Some(60_u32.saturating_sub(empties) as usize), margin: None }))
+        let header = self.book_header(call)?;
+        Ok((Limits::depth(header.level.max(1)), Extent { plies: Some(plies(header)), margin: None }))
     }
 
     /// Runs `build`. A book that it makes gets the level and depth that it was built with, and not those of its positions.
@@ -160,4 +173,8 @@ fn set_header(call: &mut Call<'_, '_>, header: EdaxHeader) -> Result<(), Failure
         Ok(())
     });
     set.map(drop)
+}
+
+fn plies(header: EdaxHeader) -> usize {
+    (DEPTH_AND_EMPTIES - 1).saturating_sub(header.empties) as usize
 }

@@ -17,7 +17,7 @@ use super::gtp::Gtp;
 use super::handler::{DialectSpec, Handler};
 use super::nboard::Nboard;
 use super::xboard::Xboard;
-use crate::analysis::opening_name;
+use crate::analysis::{BookFile, opening_name};
 use crate::base::{GameKind, Move};
 use crate::game::{Game, Position};
 use crate::protocol::call::{self, Call};
@@ -71,8 +71,10 @@ struct EdaxConsole {
     /// The opening that `force` makes the engine follow: each move, with the position that it is played in.
     forced: Vec<(Position, Move)>,
     refused: Option<RefusedSetup>,
-    /// The file of the last `book load`, which `book save` may replace with a smaller book.
-    loaded_book: Option<PathBuf>,
+    /// The file of the last `book load`.
+    book_source: Option<BookFile>,
+    /// Where changes to a loaded or new book are kept until it is saved.
+    book_draft: Option<PathBuf>,
 }
 
 /// Which kind of command failed to set up a position. Few scripts read the warning on stderr, so the console refuses to
