@@ -28,8 +28,7 @@ def time_answers(program: str, path: Path) -> None:
         engine.ask("newgame reversi")
         opened, answers = time.perf_counter() - started, []
         # The first position that the book lacks unpacks the built-in one, which is not to count as an answer.
-        engine.set_up("reversi 8")
-        engine.ask("book")
+        engine.ask(f"setboard {'XO'.ljust(64, '-')} X", "book")
         for game in range(200):
             engine.ask("newgame reversi")
             while True:
@@ -41,7 +40,9 @@ def time_answers(program: str, path: Path) -> None:
                     break
                 engine.ask(f"play {moves[(game >> len(answers) % 8) % min(2, len(moves))]}")
         summary = f"median {median(answers):.3f} ms, slowest {max(answers):.3f} ms"
-        print_line(f"  opens in {opened * 1000:.0f} ms and {engine.peak_mib():.0f} MiB; {len(answers)} answers: {summary}")
+        print_line(
+            f"  opens in {opened * 1000:.0f} ms and {engine.peak_mib():.0f} MiB; {len(answers)} answers: {summary}"
+        )
 
 
 def main() -> None:

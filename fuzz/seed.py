@@ -147,7 +147,11 @@ def seed_from_data(engine: str, folder: Path) -> None:
     for board, game in [(boards[2], "reversi"), (boards[4], "connect6")]:
         for layout in ["book", "packed"]:
             add("data", [0, board], (ROOT / f"tests/stored/{game}-2.{layout}").read_bytes())
-    add("data", [0, boards[2]], b"DICUORAGE\x03" + struct.pack("<IQQ2bI3b", 1, 1 << 27, 0x38_1000_0000, 0, 9, 1, 0, 43, 9))
+    add(
+        "data",
+        [0, boards[2]],
+        b"DICUORAGE\x03" + struct.pack("<IQQ2bI3b", 1, 1 << 27, 0x38_1000_0000, 0, 9, 1, 0, 43, 9),
+    )
     # An Edax book that answers f5. The target rewrites checksums only where a whole frame fits.
     record = struct.pack("<QQ22x2B4b", 1 << 27, 0x38_1000_0000, 1, 21, 0, 43, -1, 45)
     add("data", [0, boards[2]], b"XADEKOOB\x04".ljust(36, b"\0") + struct.pack("<HI", 0xFFFF, 1) + record)

@@ -248,7 +248,9 @@ fn lines_of_names_go_with_their_game() {
 
 #[test]
 fn a_connect6_game_in_the_corner_is_told_from_reversi_with_one_slip() {
-    let kind = |text| crate::record::parse(text).map(|record| record.game.kind()).ok();
-    assert_eq!(kind("F5 G6 E6 G4 H6 E4 F7"), Some(crate::base::GameKind::Connect6));
+    let kind = |text| {
+        crate::record::parse(text).map(|record| (record.game.kind(), record.game.size(), record.notes().len())).ok()
+    };
+    assert_eq!(kind("F5 G6 E6 G4 H6 E4 F7"), Some((crate::base::GameKind::Connect6, 19, 1)));
     assert_eq!(["F5 G6 C3 D3 C4", "F5 E4 C3 D3 C4", "F5 D6 C3 E4 C4"].map(kind), [None; 3]);
 }

@@ -82,7 +82,15 @@ impl Transcript {
             }
             (None, None) => {
                 let reversi = as_reversi().replay_reversi(hint, &self.text);
-                if self.is_connect6(&reversi) { self.as_connect6(hint) } else { reversi }
+                if !self.is_connect6(&reversi) {
+                    return reversi;
+                } else if hint.size.is_some() || self.points().any(|point| !point.is_on_board(8)) {
+                    return self.as_connect6(hint);
+                }
+                // So few stones in a corner say little about the game, and nothing about its size.
+                let mut record = self.as_connect6(Hint { size: Some(GameKind::Connect6.default_size()), ..hint })?;
+                record.notes.push("these moves are not Reversi, so they were read as Connect6 on 19x19".to_owned());
+                Ok(record)
             }
         }
     }
