@@ -37,7 +37,8 @@ fn a_forced_line_is_followed_in_any_orientation_until_the_next_board() {
     assert_eq!(played("force f5f4e3\ngo\ngo\ngo\nnew\ngo\ngo\n"), "F5 F4 E3 F5 F4");
     assert_eq!(played("force f5f4e3\nplay d3\ngo\ngo\n"), "E3 F4");
     assert_eq!(played("force Tiger\nforce f5a1\ngo\ngo\ngo\ngo\ngo\n"), "F5 D6 C3 D3 C4");
-    assert_eq!(played("force f5f4\ninit\nplay f5\ngo\nforce f5f4\nforce\nundo\ngo\n"), "D6 D6");
+    // The book has D6 and F6 as equals.
+    assert_eq!(played("force f5f4\ninit\nplay f5\ngo\nforce f5f4\nforce\nundo\ngo\n").replace("F6", "D6"), "D6 D6");
 }
 
 #[test]
