@@ -31,8 +31,8 @@ pub fn beats_search(book: &Book, position: &Position, limits: Limits, threads: u
     position.kind() == GameKind::Connect6 || (0..).zip(line).any(is_enough)
 }
 
-/// Any of `lines`, which are best first, that is at most `variety` hundredths of a disc behind the best. A proved win is
-/// never given up for variety, nor is a proved loss hastened.
+/// Any of `lines`, which are best first, that is at most `variety` hundredths of a disc behind the best. A proved win
+/// is never given up for variety, nor is a proved loss hastened.
 pub fn vary(mut lines: Vec<(Line, Value)>, scope: Scope, variety: u16, random: &mut fastrand::Rng) -> Option<Line> {
     let best = lines.first()?.1.score;
     let margin = if best.abs() > DECIDED { 0.0 } else { f64::from(variety) * scope.disc() / 100.0 };

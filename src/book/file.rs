@@ -41,8 +41,8 @@ pub struct BookFile {
 }
 
 impl BookFile {
-    /// Reads the whole book at `path`, in any format. There is none yet if the file is missing or empty; it will then be
-    /// in Edax's format if its name ends in `.dat`.
+    /// Reads the whole book at `path`, in any format. There is none yet if the file is missing or empty; it will then
+    /// be in Edax's format if its name ends in `.dat`.
     ///
     /// # Errors
     /// When the file is no book, is damaged, or does not fit in memory.
@@ -132,8 +132,8 @@ impl BookFile {
 }
 
 impl Book {
-    /// Writes a copy of the book to `path`. Without `force`, it refuses to replace a file of another kind, or a book with
-    /// a position that this one lacks.
+    /// Writes a copy of the book to `path`. Without `force`, it refuses to replace a file of another kind, or a book
+    /// with a position that this one lacks.
     pub(crate) fn export(&self, path: &Path, format: BookFormat, force: bool) -> Result<(), BookError> {
         let target = OutputFile::new(path, format.file_kind(self)).force(force);
         let export = || {

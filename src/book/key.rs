@@ -58,8 +58,8 @@ impl Scope {
         self.fits(position).then_some(()).ok_or_else(unsuitable)
     }
 
-    /// Whether a book of this scope can take the positions of one of `other`. A centred book's keys are those of any odd
-    /// size, but it cannot take lines that may depend on one size's edges.
+    /// Whether a book of this scope can take the positions of one of `other`. A centred book's keys are those of any
+    /// odd size, but it cannot take lines that may depend on one size's edges.
     pub fn takes(self, other: Scope) -> bool {
         self == other || other == Scope::CENTRED && other.fits(&self.start()) && self.start().size() % 2 == 1
     }

@@ -81,8 +81,8 @@ impl Books {
         self.0.push(Layer::Loaded(Box::new(book), file));
     }
 
-    /// Lays the book in a regular file on top, if it is for the board of `position` or none is given. One in flipsix's own
-    /// format is not read until it is asked.
+    /// Lays the book in a regular file on top, if it is for the board of `position` or none is given. One in flipsix's
+    /// own format is not read until it is asked.
     pub fn open(&mut self, path: &Path, position: Option<&Position>) -> Result<(), BookError> {
         let layer = match BlockReader::open(path).map_err(BookError::in_file(path))? {
             Some(reader) => Layer::OnDisk(reader),
@@ -120,7 +120,8 @@ impl Books {
         Some(BookSummary { scope: layer.scope(), positions, path: layer.path() })
     }
 
-    /// Takes out the topmost book for the board of `position`, to be changed and pushed again. With none, it is a new one.
+    /// Takes out the topmost book for the board of `position`, to be changed and pushed again. With none, it is a new
+    /// one.
     pub fn take(&mut self, position: &Position) -> Result<(Book, Option<BookFile>), BookError> {
         let Some(index) = self.0.iter().rposition(|layer| layer.scope().fits(position)) else {
             return Ok((Book::empty(Scope::of(position)), None));

@@ -8,8 +8,8 @@ use crate::base::Point;
 use crate::game::Position;
 
 impl Book {
-    /// Adds the positions of `other`, and backs up the scores. Where both books have a position, the deeper search of it
-    /// counts, and the lines of both stay.
+    /// Adds the positions of `other`, and backs up the scores. Where both books have a position, the deeper search of
+    /// it counts, and the lines of both stay.
     ///
     /// # Errors
     /// When `other` is for another board, or the memory runs out.

@@ -1,7 +1,7 @@
 //! Opening books of both games: their contents, their files, and the engine's choice of a book move.
 //!
-//! A book lists some moves of each of its positions. A *link* leads to another position of the book, and takes its score
-//! from there by negamax. A *leaf* leaves the book: it is the best move that a search found besides the links.
+//! A book lists some moves of each of its positions. A *link* leads to another position of the book, and takes its
+//! score from there by negamax. A *leaf* leaves the book: it is the best move that a search found besides the links.
 
 mod choice;
 mod drop_out;

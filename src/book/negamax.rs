@@ -24,8 +24,8 @@ impl Book {
         Ok(())
     }
 
-    /// Backs up the lines after `position`, and gives its value if it is in the book. A position is taken as it is if its
-    /// flag in `is_done` is set, or it is too new to have one.
+    /// Backs up the lines after `position`, and gives its value if it is in the book. A position is taken as it is if
+    /// its flag in `is_done` is set, or it is too new to have one.
     pub(crate) fn negamax(&mut self, position: &Position, is_done: &mut [bool]) -> Result<Option<Value>, DataError> {
         let canonical = self.scope.canonical(position);
         let Some(index) = self.index_of(canonical.key) else { return Ok(None) };

@@ -8,8 +8,8 @@ use crate::game::Position;
 use crate::system::memory::NoMemory;
 
 impl Book {
-    /// A book of the lines within `extent`: all such, or those that start at `from`. A move whose later positions are cut
-    /// keeps the score that they gave it.
+    /// A book of the lines within `extent`: all such, or those that start at `from`. A move whose later positions are
+    /// cut keeps the score that they gave it.
     ///
     /// ```
     /// # use flipsix::{*, analysis::*};

@@ -104,8 +104,8 @@ impl Player {
         mcts::run(position, self.task(Purpose::Analysis(lines), context), context)
     }
 
-    /// Scores the best of the turns that are not `excluded`. There is no line if all of those lose at once, and a position
-    /// that needs no search may give an excluded turn.
+    /// Scores the best of the turns that are not `excluded`. There is no line if all of those lose at once, and a
+    /// position that needs no search may give an excluded turn.
     pub fn best_other(
         &mut self,
         position: &Position,

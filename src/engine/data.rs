@@ -13,8 +13,8 @@ use crate::search::{Level, Limits, Line, TranspositionTable};
 use crate::system::{files, memory};
 
 impl Engine {
-    /// Reads weights that `flipsix train` wrote, to use in place of the built-in ones of that kind. Or reads a book in any
-    /// format of [`Book::read`], and lays it over the engine's other books.
+    /// Reads weights that `flipsix train` wrote, to use in place of the built-in ones of that kind. Or reads a book in
+    /// any format of [`Book::read`], and lays it over the engine's other books.
     ///
     /// ```
     /// let error = flipsix::Engine::default().load_data(&b"a shopping list"[..]).unwrap_err();
@@ -34,7 +34,8 @@ impl Engine {
         })
     }
 
-    /// As [`Engine::load_data`], but a book in flipsix's own format stays on disk, so that it opens at once at any size.
+    /// As [`Engine::load_data`], but a book in flipsix's own format stays on disk, so that it opens at once at any
+    /// size.
     ///
     /// # Errors
     /// As [`Engine::load_data`].

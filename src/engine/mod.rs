@@ -108,7 +108,8 @@ impl Engine {
         &mut self.connect6
     }
 
-    /// Unpacks the network weights and the book for this position's game and size now, so that the first search need not.
+    /// Unpacks the network weights and the book for this position's game and size now, so that the first search need
+    /// not.
     pub(crate) fn prepare(&self, position: &Position) {
         if self.settings.book {
             Book::built_in(position);

@@ -44,8 +44,8 @@ impl Session {
         book.into_iter().for_each(|(book, file)| self.engine.books.push(book, file));
     }
 
-    /// Changes the user's own book, which is made if need be, and saves it if it has a file. The builder searches within
-    /// `limits`.
+    /// Changes the user's own book, which is made if need be, and saves it if it has a file. The builder searches
+    /// within `limits`.
     pub fn edit_book(
         &mut self,
         limits: Limits,

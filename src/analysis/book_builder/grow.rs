@@ -7,9 +7,9 @@ use crate::book::{Book, Extent, Key, KeyMap, Levels, Route, Turn};
 use crate::game::Position;
 use crate::system::memory::NoMemory;
 
-/// A round adds one position for every `ROUND_DIVISOR` on the lines that grow, or up to `MIN_ROUND`. Scores are backed up
-/// only between rounds, so larger rounds would rely more on stale scores. Neither depends on the number of engines, and
-/// so the choice of lines does not.
+/// A round adds one position for every `ROUND_DIVISOR` on the lines that grow, or up to `MIN_ROUND`. Scores are backed
+/// up only between rounds, so larger rounds would rely more on stale scores. Neither depends on the number of engines,
+/// and so the choice of lines does not.
 const ROUND_DIVISOR: usize = 32;
 const MIN_ROUND: usize = 64;
 /// A round takes only lines that cost at most this much more than its cheapest, so are a twentieth as likely or more.
@@ -50,14 +50,14 @@ struct Grower<'a> {
     root: Position,
     /// The size of the book at the start. The shards divide the leaves of these positions, and each keeps what it adds.
     shared: usize,
-    /// The positions in which a search for a leaf was made, with their number of moves then. A Connect6 search finds none
-    /// if all other turns lose at once.
+    /// The positions in which a search for a leaf was made, with their number of moves then. A Connect6 search finds
+    /// none if all other turns lose at once.
     searched: KeyMap<usize>,
 }
 
 impl BookBuilder<'_> {
-    /// Adds positions after `from`, at the ends of the lines that are likeliest to be played: the best lines, and the best
-    /// deviations from them.
+    /// Adds positions after `from`, at the ends of the lines that are likeliest to be played: the best lines, and the
+    /// best deviations from them.
     ///
     /// # Errors
     /// When `from` is of another board, a search fails, or `progress` does.

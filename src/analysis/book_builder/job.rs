@@ -27,8 +27,8 @@ pub struct Job {
 }
 
 impl Job {
-    /// The job that links `turns` in `position`, and finds a leaf if it would then have none. Leaves from searches of less
-    /// than `min_depth` are replaced.
+    /// The job that links `turns` in `position`, and finds a leaf if it would then have none. Leaves from searches of
+    /// less than `min_depth` are replaced.
     pub fn new(book: &Book, position: &Position, turns: &[Turn], min_depth: Option<u32>) -> Job {
         let canonical = book.scope.canonical(position);
         let in_book = book.possible_links(position, &canonical).filter(|step| book.contains(&step.after));

@@ -112,8 +112,8 @@ impl BookLines {
 }
 
 impl BookBuilder<'_> {
-    /// Adds `lines` to `book`: every position on them, with the turns that were played and the best other turn. A position
-    /// that the book has is searched again only if the limits ask for a greater depth.
+    /// Adds `lines` to `book`: every position on them, with the turns that were played and the best other turn. A
+    /// position that the book has is searched again only if the limits ask for a greater depth.
     ///
     /// # Errors
     /// When the lines are for another board, a search fails, or `progress` does.

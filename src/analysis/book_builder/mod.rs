@@ -72,8 +72,8 @@ pub struct BookBuilder<'a> {
     pub limits: Limits,
     /// Ends the work early. The book keeps all that was finished, and the same call goes on from there.
     pub stop: &'a StopToken,
-    /// Called on this thread after each search, with the number of positions that the call has finished. It may save the
-    /// book, as [`BookFile::checkpoint`](crate::analysis::BookFile::checkpoint) does.
+    /// Called on this thread after each search, with the number of positions that the call has finished. It may save
+    /// the book, as [`BookFile::checkpoint`](crate::analysis::BookFile::checkpoint) does.
     pub progress: &'a mut dyn FnMut(&mut Book, usize) -> Result<(), BookError>,
 }
 

@@ -8,13 +8,13 @@ use crate::record::{Field, Record};
 
 /// The length of every opening in XOT, a standard list of balanced Othello openings.
 const XOT_MOVES: usize = 8;
-/// A book move is sound if it is this close to the book's best, where players choose by taste: in discs, and in Connect6
-/// in percentage points of the chance of winning.
+/// A book move is sound if it is this close to the book's best, where players choose by taste: in discs, and in
+/// Connect6 in percentage points of the chance of winning.
 const DISC_SLACK: f64 = 3.0;
 const CHANCE_SLACK: f64 = 8.0;
 
-/// Whether the turn is in the book, and scores within the slack of the book's best (or equals it, if its score is exact).
-/// False if the review has proved the turn's score and found a better move.
+/// Whether the turn is in the book, and scores within the slack of the book's best (or equals it, if its score is
+/// exact). False if the review has proved the turn's score and found a better move.
 pub(super) fn is_sound_book_move(engine: &Engine, turn: &Turn) -> bool {
     let is_refuted = turn.score.is_exact && turn.better.is_some();
     let lines = if engine.settings().book && !is_refuted { engine.book(&turn.before) } else { Vec::new() };

@@ -49,8 +49,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 impl Arguments {
-    /// The lines of all the files, if any game was good, and the number of bad games. Each of those is reported. If there
-    /// is no book yet, the first game starts one.
+    /// The lines of all the files, if any game was good, and the number of bad games. Each of those is reported. If
+    /// there is no book yet, the first game starts one.
     fn read_lines(&self, book: &mut Option<Book>) -> anyhow::Result<(Option<BookLines>, usize)> {
         let hint = self.board.hint(book.as_ref().map(|book| book.scope))?;
         let (mut lines, mut notes, mut games, mut failures) = (None, NotePrinter::default(), 0, 0);

@@ -67,7 +67,8 @@ pub struct Arguments {
     /// The folder that keeps your games [default: flipsix/library in your data folder]
     #[arg(long, value_name = "DIR")]
     library: Option<PathBuf>,
-    /// The port on 127.0.0.1; 0 is any that is free [default: the library's last, at first 6464, or any if that is taken]
+    /// The port on 127.0.0.1; 0 is any that is free [default: the library's last, at first 6464, or any if that is
+    /// taken]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
     /// Only print the URL, and start no browser

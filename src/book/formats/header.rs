@@ -53,7 +53,8 @@ impl Header<'_> {
         Ok(Header { scope, layout, positions, roots: fields.bytes(root_bytes)?, rest: fields.rest() })
     }
 
-    /// An empty book with room for the positions, and the roots. `most` is how many positions the layout's part can hold.
+    /// An empty book with room for the positions, and the roots. `most` is how many positions the layout's part can
+    /// hold.
     pub fn new_book(&self, most: usize) -> Result<(Book, Vec<Position>), DataError> {
         let roots = serde_json::from_slice::<Vec<Position>>(self.roots).ok();
         let roots = roots.filter(|roots| roots.iter().all(|root| self.scope.fits(root)));
@@ -73,8 +74,8 @@ impl Header<'_> {
 
 pub const MOVE_BYTES: usize = 10;
 
-/// The first cell's offsets; the second's, XORed with those; the score as an `i32`; the depth; and flags: 1 if the score
-/// is exact, 2 if it is from a search of this position, 16 for a link.
+/// The first cell's offsets; the second's, XORed with those; the score as an `i32`; the depth; and flags: 1 if the
+/// score is exact, 2 if it is from a search of this position, 16 for a link.
 pub fn encode_move(BookMove { turn, value, is_searched, is_link }: BookMove) -> [u8; MOVE_BYTES] {
     let ([[a, b], [c, d]], [e, f, g, h]) = (turn.0.map(|cell| cell.map(i8::cast_unsigned)), value.score.to_le_bytes());
     [

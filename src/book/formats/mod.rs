@@ -117,7 +117,8 @@ pub(super) fn read(file: impl Read) -> Result<(Book, Option<BookFormat>), DataEr
     }
 }
 
-/// Refuses a book with positions that a format of lines cannot hold, given a flag for each position that it has reached.
+/// Refuses a book with positions that a format of lines cannot hold, given a flag for each position that it has
+/// reached.
 fn check_all_reached(is_reached: &[bool]) -> Result<(), BookError> {
     match is_reached.iter().filter(|&&is_reached| !is_reached).count() {
         0 => Ok(()),

@@ -114,8 +114,8 @@ impl Transcript {
         }
     }
 
-    /// Whether a move after number `bad`, counting from 0, is the first to land where Reversi starts with a disc. A Reversi
-    /// game would need a second slip for that.
+    /// Whether a move after number `bad`, counting from 0, is the first to land where Reversi starts with a disc. A
+    /// Reversi game would need a second slip for that.
     fn fills_centre_after(&self, bad: usize) -> bool {
         let is_central = |point: Point| [point.column, point.row].iter().all(|axis| (3..=4).contains(axis));
         self.points().position(is_central).is_some_and(|first| first > bad)

@@ -48,8 +48,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let start = Position::new(GameKind::Reversi, arguments.size)?;
     let mut workshop = files::book(&arguments.out, Scope::of(&start), arguments.force, &arguments.weights)?;
-    // With `--perfect-white` the solves are few and long, so one engine gets all threads. Otherwise each thread searches
-    // a position of its own.
+    // With `--perfect-white` the solves are few and long, so one engine gets all threads. Otherwise each thread
+    // searches a position of its own.
     let threads = usize::from(arguments.threads);
     let count = if arguments.perfect_white.is_some() { 1 } else { threads };
     let engine = |_| {

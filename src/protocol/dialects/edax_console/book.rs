@@ -87,8 +87,8 @@ impl EdaxConsole {
         }
     }
 
-    /// Puts `book` in place of the user's books. Until `book save`, changes to it are kept in a new file beside the usual
-    /// book, so that neither that book nor the `source` is replaced unasked.
+    /// Puts `book` in place of the user's books. Until `book save`, changes to it are kept in a new file beside the
+    /// usual book, so that neither that book nor the `source` is replaced unasked.
     fn use_book(&mut self, call: &mut Call<'_, '_>, book: Book, source: Option<BookFile>) {
         let draft = call.session.default_book.as_deref().filter(|_| call.allows_files).and_then(|usual| {
             let named = |number: u32| {
@@ -133,7 +133,8 @@ impl EdaxConsole {
         Ok((Limits::depth(header.level.max(1)), Extent { plies: Some(plies(header)), margin: None }))
     }
 
-    /// Runs `build`. A book that it makes gets the level and depth that it was built with, and not those of its positions.
+    /// Runs `build`. A book that it makes gets the level and depth that it was built with, and not those of its
+    /// positions.
     fn keeping_header(
         &self,
         call: &mut Call<'_, '_>,
