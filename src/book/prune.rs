@@ -3,7 +3,6 @@
 use super::drop_out::{Extent, Levels, Route};
 use super::error::BookError;
 use super::table::Book;
-use crate::base::Move;
 use crate::game::Position;
 use crate::system::memory::NoMemory;
 
@@ -23,7 +22,7 @@ impl Book {
     /// # Errors
     /// When `from` is not in the book, nothing would be left, or the memory runs out.
     pub fn pruned(&self, from: Option<&Position>, extent: &Extent) -> Result<Book, BookError> {
-        let from = from.map(|from| from.after(&[Move::Pass]).unwrap_or(*from));
+        let from = from.map(|from| from.after_forced_pass());
         let starts = match from {
             Some(from) => {
                 self.scope.check_fits(&from)?;

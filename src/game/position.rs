@@ -208,6 +208,11 @@ impl Position {
         moves.iter().try_for_each(|&played| self.play(played)).ok().map(|()| self)
     }
 
+    /// The position after its forced pass, or this one if there is none.
+    pub(crate) fn after_forced_pass(self) -> Position {
+        self.after(&[Move::Pass]).unwrap_or(self)
+    }
+
     /// Plays a move, or refuses it and changes nothing. A forced pass must be played.
     ///
     /// # Errors

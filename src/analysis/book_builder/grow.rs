@@ -2,7 +2,7 @@
 
 use super::job::Job;
 use super::{BookBuilder, BuildError};
-use crate::base::{Colour, Move, Shard, splitmix64};
+use crate::base::{Colour, Shard, splitmix64};
 use crate::book::{Book, Extent, Key, KeyMap, Levels, Route, Turn};
 use crate::game::Position;
 use crate::system::memory::NoMemory;
@@ -63,7 +63,7 @@ impl BookBuilder<'_> {
     /// When `from` is of another board, a search fails, or `progress` does.
     pub fn grow(&mut self, book: &mut Book, from: &Position, growth: &Growth) -> Result<(), BuildError> {
         book.scope.check_fits(from)?;
-        let root = from.after(&[Move::Pass]).unwrap_or(*from);
+        let root = from.after_forced_pass();
         let (mut grower, mut done) = (Grower { growth, root, shared: book.len(), searched: KeyMap::default() }, 0);
         if growth.positions > 0 && root.outcome().is_none() && !book.contains(&root) {
             book.add_root(&root)?;

@@ -43,7 +43,7 @@ impl BookLines {
         let (start, extent) = (*record.game.start(), Extent { plies: self.plies, ..Extent::default() });
         self.scope.check_fits(&start)?;
         record.check_memory_for_tree()?;
-        let root = start.after(&[Move::Pass]).unwrap_or(start);
+        let root = start.after_forced_pass();
         if root.outcome().is_some() || !extent.has_plies_for(&root) {
             return Ok(());
         }

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use anyhow::Context as _;
 
 use super::flags::{BoardFlags, SearchFlags};
-use super::workshop::Workshop;
-use crate::analysis::{Book, BookError, BookFile, BookLines};
+use super::workshop::{Workshop, open_for_adding};
+use crate::analysis::{Book, BookError, BookLines};
 use crate::app::batch::messages::{NotePrinter, warn};
 use crate::base::Shard;
 use crate::book::Scope;
@@ -38,8 +38,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (mut engines, limits) = arguments.search.engines()?;
-    let (file, mut book) = BookFile::open(&arguments.path)?;
-    book.iter().try_for_each(|book| book.scope.check_sized()).map_err(BookError::in_file(&arguments.path))?;
+    let (file, mut book) = open_for_adding(&arguments.path)?;
     let (lines, failures) = arguments.read_lines(&mut book)?;
     let (book, lines) = book.zip(lines).context("there is no game to add")?;
     let mut workshop = Workshop::new(file, book)?;

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use anyhow::ensure;
 
 use super::flags::{BoardFlags, PartFlags, SearchFlags, line_from};
-use super::workshop::Workshop;
-use crate::analysis::{Book, BookError, BookFile, BookLines, Growth};
+use super::workshop::{Workshop, open_for_adding};
+use crate::analysis::{Book, BookLines, Growth};
 use crate::app::batch::messages::warn;
 use crate::base::{Colour, Shard};
 use crate::book::Scope;
@@ -40,8 +40,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let Arguments { positions, colour, shard, .. } = *arguments;
     let (mut engines, limits) = arguments.search.engines()?;
-    let (file, book) = BookFile::open(&arguments.path)?;
-    book.iter().try_for_each(|book| book.scope.check_sized()).map_err(BookError::in_file(&arguments.path))?;
+    let (file, book) = open_for_adding(&arguments.path)?;
     let line = line_from(arguments.part.from.as_deref(), arguments.board.hint(book.as_ref().map(|book| book.scope))?)?;
     let from = line.game.position();
     ensure!(from.outcome().is_none(), "the game is over after --from, so there is nothing to add");

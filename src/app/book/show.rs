@@ -11,6 +11,7 @@ use crate::analysis::{Book, BookFile, Evaluation};
 use crate::app::batch::columns::align;
 use crate::base::Move;
 use crate::book::Books;
+use crate::notation::format_moves;
 use crate::search::Line;
 
 #[derive(clap::Args)]
@@ -59,14 +60,12 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     }
     let own = books.top(None).map(|top| (top.scope, top.positions));
     let record = line_from(arguments.from.as_deref(), arguments.board.hint(own.map(|(scope, _)| scope))?)?;
-    let position = record.game.position().after(&[Move::Pass]).unwrap_or(*record.game.position());
+    let position = record.game.position().after_forced_pass();
     let built_in = || Book::built_in(&position).map(|book| (book.scope, book.len()));
     let (scope, positions) = own.or_else(built_in).context("there is no built-in book for this board")?;
     scope.check_fits(&position)?;
     let lines = books.principal_variations(&position, own.is_none())?;
-    let spell = |moves: &[Move], between| {
-        moves.iter().map(|played| played.display(scope.kind).to_string()).collect::<Vec<_>>().join(between)
-    };
+    let spell = |moves: &[Move], between| format_moves(scope.kind, moves, between);
     let text = if arguments.json {
         let shown = |line: &Line| {
             let (evaluation, turn, pv) = (Evaluation::of(line), spell(line.turn(), ","), spell(&line.moves, " "));

@@ -1,14 +1,22 @@
 //! A book that a command changes: its searches on all cores, its progress bar, and its saves.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
-use crate::analysis::{Book, BookBuilder, BookFile, BuildError};
+use crate::analysis::{Book, BookBuilder, BookError, BookFile, BuildError};
 use crate::app::batch::exit::INTERRUPTED;
 use crate::app::batch::messages::{progress_bar, warn};
 use crate::app::child::stop_on_interrupt;
 use crate::engine::Engine;
 use crate::search::{Limits, StopToken};
+
+/// As [`BookFile::open`], but refuses a book that cannot take new lines.
+pub fn open_for_adding(path: &Path) -> Result<(BookFile, Option<Book>), BookError> {
+    let (file, book) = BookFile::open(path)?;
+    book.iter().try_for_each(|book| book.scope.check_sized()).map_err(BookError::in_file(path))?;
+    Ok((file, book))
+}
 
 pub struct Workshop {
     pub book: Book,

@@ -22,7 +22,7 @@ pub fn write(book: &Book, file: &mut impl Write) -> Result<usize, BookError> {
     let (starts, mut is_seen) = (book.line_starts()?, book.flags(false)?);
     // A position is stored in one of its mirror images, so the game that leads to it is used if one is known.
     let (usual, mut games) = (book.lead_in.clone().unwrap_or_else(|| Game::from_position(book.start())), Vec::new());
-    let key = |position: &Position| book.scope.canonical(&position.after(&[Move::Pass]).unwrap_or(*position)).key;
+    let key = |position: &Position| book.scope.canonical(&position.after_forced_pass()).key;
     for start in starts {
         let mut game = if key(&start) == key(usual.position()) { usual.clone() } else { Game::from_position(start) };
         if game.position().must_pass() {

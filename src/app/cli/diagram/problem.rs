@@ -24,7 +24,7 @@ impl Problem {
     pub fn solve(engine: &mut Engine, limits: Limits, stop: &StopToken, record: &Record) -> Result<Problem> {
         let last = *record.game.position();
         ensure!(last.outcome().is_none(), "the game is over; pick a position with --empties or --move");
-        let position = if last.must_pass() { last.after(&[Move::Pass]).unwrap_or(last) } else { last };
+        let position = last.after_forced_pass();
         let mut think = |goal| engine.think(&position, Search::new(goal).limits(limits).stop(stop)).map(|it| it.lines);
         let is_proved = |lines: &[Line]| lines.first().is_some_and(|best| best.certainty == Certainty::Exact);
         let lines = match position.kind() {

@@ -8,6 +8,7 @@ use crate::analysis::{Book, BookFile, BookFormat, Extent, Growth};
 use crate::book::{EdaxHeader, Scope};
 use crate::protocol::call::{self, Call};
 use crate::protocol::commands::book as commands;
+use crate::protocol::dialects::edax_common::table::discs;
 use crate::protocol::dialects::edax_common::{diagram, notation, settings};
 use crate::protocol::failure::{Failure, echo};
 use crate::search::{Limits, Line};
@@ -153,17 +154,20 @@ impl EdaxConsole {
             call.output.line("This position is not in the book");
             return Ok(());
         };
-        let discs = |line: &Line| (f64::from(line.score.centidiscs()) / 100.0).round() as i32;
         let engine = call.session.engine_mut();
         // As in Edax, a move that stays in the book has square brackets.
         let describe = |line: &Line| {
             let is_link = position.after(line.turn()).is_some_and(|after| !engine.book(&after).is_empty());
             let (open, close) = if is_link { ('[', ']') } else { ('<', '>') };
-            format!(" {open}{}:{:+}{close}", notation::move_name(line.moves[0]), discs(line))
+            format!(" {open}{}:{:+}{close}", notation::move_name(line.moves[0]), discs(line.score))
         };
         let moves: String = lines.iter().map(describe).collect();
         let board = diagram::game(call.session.game(), self.spent);
-        call.output.line(&format!("{board}\nLevel: {}\nBest score: {:+}\nMoves:{moves}", best.depth, discs(best)));
+        call.output.line(&format!(
+            "{board}\nLevel: {}\nBest score: {:+}\nMoves:{moves}",
+            best.depth,
+            discs(best.score)
+        ));
         Ok(())
     }
 }
