@@ -24,6 +24,7 @@ mod book;
 mod engine;
 
 pub mod analysis;
+pub mod arrays;
 
 mod session;
 
@@ -37,7 +38,7 @@ pub mod fuzzing;
 mod wasm;
 
 #[cfg(feature = "cli")]
-pub use app::cli::run;
+pub use app::cli::{run, run_with};
 pub use base::datafile::DataError;
 pub use base::{Colour, GameKind, Move, Outcome, Point, RuleError};
 pub use connect6::ProofError;

@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 use super::zobrist::SymmetricHash;
 use crate::base::{GameKind, Move, quoted};
 use crate::game::{Game, Position};
-use crate::notation::split_moves;
 
 /// The named openings, one `MOVES NAME` to a line, with any other names after ` = `. An indented line's moves continue
 /// those of the line that it is indented under.
@@ -128,7 +127,7 @@ fn read_tree() -> impl Iterator<Item = Opening> {
         let (moves, names) = line.trim_start().split_once(' ')?;
         path.truncate((line.len() - line.trim_start().len()) / INDENT + 1);
         let mut game = path.last()?.clone();
-        game.play_text(&split_moves(moves).join(" ")).ok()?;
+        game.play_text(moves).ok()?;
         path.push(game.clone());
         Some(Opening { names: names.split(" = ").collect(), game })
     })

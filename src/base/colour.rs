@@ -24,7 +24,7 @@ impl Colour {
     }
 
     /// Reads `black` or `white`, or the first letter, in any case.
-    pub(crate) fn from_name(word: &str) -> Option<Colour> {
+    pub fn from_name(word: &str) -> Option<Colour> {
         let is_named =
             |colour: &Colour| [colour.title(), &colour.title()[..1]].iter().any(|name| word.eq_ignore_ascii_case(name));
         Colour::BOTH.into_iter().find(is_named)
@@ -68,4 +68,15 @@ pub enum Outcome {
     Win(Colour),
     /// Neither side won.
     Draw,
+}
+
+impl Outcome {
+    /// 1 if `colour` has won, -1 if it has lost, and 0 for a draw.
+    pub fn reward(self, colour: Colour) -> f32 {
+        match self {
+            Outcome::Win(winner) if winner == colour => 1.0,
+            Outcome::Win(_) => -1.0,
+            Outcome::Draw => 0.0,
+        }
+    }
 }

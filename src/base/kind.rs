@@ -21,12 +21,10 @@ impl GameKind {
     }
 
     /// Reads a game's name in any letter case. Reversi is also known as Othello.
-    pub(crate) fn from_name(name: &str) -> Option<GameKind> {
-        match name.to_ascii_lowercase().as_str() {
-            "reversi" | "othello" => Some(GameKind::Reversi),
-            "connect6" => Some(GameKind::Connect6),
-            _ => None,
-        }
+    pub fn from_name(name: &str) -> Option<GameKind> {
+        [("reversi", GameKind::Reversi), ("othello", GameKind::Reversi), ("connect6", GameKind::Connect6)]
+            .into_iter()
+            .find_map(|(known, kind)| name.eq_ignore_ascii_case(known).then_some(kind))
     }
 
     /// As [`GameKind::from_name`], but with an error message for the command line.

@@ -16,6 +16,16 @@ pub fn bits(set: impl Into<u64>) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Sets the bits of `columns` in a bitboard of several words, from bit `start` on.
+#[inline]
+pub fn set_row(words: &mut [u64], start: usize, columns: u32) {
+    let shifted = u128::from(columns) << (start % 64);
+    words[start / 64] |= shifted as u64;
+    if let Some(next) = words.get_mut(start / 64 + 1) {
+        *next |= (shifted >> 64) as u64;
+    }
+}
+
 /// Number `index` of the SplitMix64 sequence: a well-mixed key for Zobrist hashing.
 pub const fn splitmix64(index: u64) -> u64 {
     let x = index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);

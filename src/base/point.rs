@@ -35,8 +35,9 @@ impl Point {
     }
 
     /// This cell under one of the board's 8 symmetries. Bit 0 of `symmetry` mirrors the columns, bit 1 mirrors the
-    /// rows, and bit 2 then transposes.
-    pub(crate) const fn transformed(self, symmetry: u8, size: usize) -> Point {
+    /// rows, and bit 2 then transposes. The cell must be on the board.
+    #[must_use]
+    pub const fn transformed(self, symmetry: u8, size: usize) -> Point {
         let last = size as u8 - 1;
         let column = if symmetry & 1 == 0 { self.column } else { last - self.column };
         let row = if symmetry & 2 == 0 { self.row } else { last - self.row };
@@ -63,6 +64,25 @@ pub enum Move {
 }
 
 impl Move {
+    /// The move with this action number on a board of `size`: `row * size + column`, or `size * size` for a pass.
+    #[inline]
+    pub fn from_action(action: i64, size: usize) -> Option<Move> {
+        // Batches decode every action, so the division is of narrow numbers, and on 8×8 only a shift.
+        let (action, size) = (u16::try_from(action).ok()?, u16::from(u8::try_from(size).ok()?));
+        if action < size * size {
+            let row = if size == 8 { action / 8 } else { action / size };
+            Some(Move::Place(Point::new((action - row * size) as u8, row as u8)))
+        } else {
+            (action == size * size).then_some(Move::Pass)
+        }
+    }
+
+    /// The inverse of [`Move::from_action`].
+    #[inline]
+    pub fn action(self, size: usize) -> usize {
+        self.point().map_or(size * size, |point| point.index(size))
+    }
+
     /// The cell, unless this is a pass.
     pub const fn point(self) -> Option<Point> {
         match self {

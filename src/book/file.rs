@@ -132,9 +132,13 @@ impl BookFile {
 }
 
 impl Book {
-    /// Writes a copy of the book to `path`. Without `force`, it refuses to replace a file of another kind, or a book
-    /// with a position that this one lacks.
-    pub(crate) fn export(&self, path: &Path, format: BookFormat, force: bool) -> Result<(), BookError> {
+    /// Writes a copy of the book to `path`, by default in the format that its extension names.
+    ///
+    /// # Errors
+    /// When the format cannot hold the book, or the file cannot be written. Unless `force` is set, also when the file
+    /// is of another kind, or a book with a position that this one lacks. It is unchanged then.
+    pub fn export(&self, path: &Path, format: Option<BookFormat>, force: bool) -> Result<(), BookError> {
+        let format = format.unwrap_or_else(|| BookFormat::of_path(path));
         let target = OutputFile::new(path, format.file_kind(self)).force(force);
         let export = || {
             format.check_holds(self)?;

@@ -41,8 +41,8 @@ impl Strategy {
             Level::Graded(grade @ ..=4) => {
                 Strategy::Instant(Heuristic::SamplePolicy(TEMPERATURES[usize::from(grade.max(1) - 1)]))
             }
-            // White's first turn is sampled from the policy, since a search would play the same one in every game.
-            Level::Graded(_) if position.count(Colour::White) == 0 && position.count(Colour::Black) == 1 => {
+            // A side's first two stones are sampled from the policy, since a search would play the same in every game.
+            Level::Graded(_) if matches!(Colour::BOTH.map(|colour| position.count(colour)), [1, 0 | 2]) => {
                 Strategy::Instant(Heuristic::SamplePolicy(TEMPERATURES[3]))
             }
             Level::Graded(grade) => Strategy::Search { nodes: NODES[usize::from(grade.min(10) - 5)] },

@@ -11,7 +11,7 @@ use super::position::Position;
 use super::threat_search::{KillerMoves, ThreatTables};
 use super::tuning::Tuning;
 use crate::base::datafile::{DataError, Frame};
-use crate::base::{Colour, Point};
+use crate::base::{Colour, Outcome, Point};
 use crate::search::{Level, Report, Score, SearchContext};
 use crate::simd::CpuPath;
 
@@ -46,26 +46,25 @@ impl Player {
         self.weights.as_deref().unwrap_or_else(|| Weights::built_in())
     }
 
-    /// The network's value of an unfinished position, for the side to move.
-    pub fn static_score(&self, position: &Position, cpu: CpuPath) -> Score {
-        let (board, side, stones) = (&mut Board::new(position), position.side(), position.stones_left());
+    /// The network's value of each position for its side to move, or the result of a finished game. The positions must
+    /// be of one size, since the accumulators are updated from one to the next.
+    pub fn static_scores(&self, positions: &[Position], cpu: CpuPath) -> Vec<Score> {
         let mut evaluator = Evaluator::new(self.weights(), cpu);
-        if board.winning_turn(side, stones).is_some() {
-            return Score::WinIn(1);
-        } else if stones == 2 {
-            return Score::Points(evaluator.value(board, side));
-        }
-        // The network values only positions at the start of a turn, so finish this turn with the policy's best stone.
-        let (_, stone) = evaluator.rank(board, side, 1, &board.candidate_cells(side), 1).items[0];
-        board.place(stone, side);
-        Score::Points(-evaluator.value(board, side.opponent()))
+        positions.iter().map(|position| static_score(&mut evaluator, position)).collect()
     }
 
-    /// The network's probability for each empty cell of an unfinished position, the likeliest first.
-    pub fn policy(&self, position: &Position, cpu: CpuPath) -> Vec<(Point, f64)> {
+    /// For each position, the network's probability for each empty cell, the likeliest first. A finished game has none.
+    /// The positions must be of one size.
+    pub fn policies(&self, positions: &[Position], cpu: CpuPath) -> Vec<Vec<(Point, f64)>> {
         let mut evaluator = Evaluator::new(self.weights(), cpu);
-        let policy = evaluator.policy(&Board::new(position), position.side(), position.stones_left());
-        policy.into_iter().map(|(cell, probability)| (cell.point(), probability)).collect()
+        let policy = |position: &Position| match position.stones_left() {
+            0 => Vec::new(),
+            stones => {
+                let policy = evaluator.policy(&Board::new(position), position.side(), stones);
+                policy.into_iter().map(|(cell, probability)| (cell.point(), probability)).collect()
+            }
+        };
+        positions.iter().map(policy).collect()
     }
 
     /// Forgets all searches.
@@ -149,6 +148,23 @@ impl Player {
             excluded: &[],
             threads: context.settings.threads,
             nodes: u64::MAX,
+        }
+    }
+}
+
+fn static_score(evaluator: &mut Evaluator<'_>, position: &Position) -> Score {
+    let (board, side, stones) = (&mut Board::new(position), position.side(), position.stones_left());
+    match position.outcome() {
+        Some(Outcome::Win(winner)) if winner == side => Score::WinIn(0),
+        Some(Outcome::Win(_)) => Score::LossIn(0),
+        Some(Outcome::Draw) => Score::Points(0),
+        None if board.winning_turn(side, stones).is_some() => Score::WinIn(1),
+        None if stones == 2 => Score::Points(evaluator.value(board, side)),
+        // The network values only positions at the start of a turn, so finish this turn with the policy's best stone.
+        None => {
+            let (_, stone) = evaluator.rank(board, side, 1, &board.candidate_cells(side), 1).items[0];
+            board.place(stone, side);
+            Score::Points(-evaluator.value(board, side.opponent()))
         }
     }
 }

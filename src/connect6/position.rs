@@ -131,15 +131,21 @@ impl Position {
         Some(std::iter::once(end).chain(self.run(end, step, winner)).collect())
     }
 
+    /// The cell of a legal move, or why the move is illegal.
+    #[inline]
+    pub fn check(&self, played: Move) -> Result<Point, RuleError> {
+        match played {
+            _ if self.outcome.is_some() => Err(RuleError::GameOver),
+            Move::Pass => Err(RuleError::NeedlessPass),
+            Move::Place(point) if !point.is_on_board(self.size()) => Err(RuleError::OffBoard),
+            Move::Place(point) if self.legal_row(point.row.into()) >> point.column & 1 == 0 => Err(RuleError::Occupied),
+            Move::Place(point) => Ok(point),
+        }
+    }
+
     /// Places a stone, or refuses it and changes nothing.
     pub fn play(&mut self, played: Move) -> Result<(), RuleError> {
-        let point = match played {
-            _ if self.outcome.is_some() => return Err(RuleError::GameOver),
-            Move::Pass => return Err(RuleError::NeedlessPass),
-            Move::Place(point) if !point.is_on_board(self.size()) => return Err(RuleError::OffBoard),
-            Move::Place(point) if self.cell(point).is_some() => return Err(RuleError::Occupied),
-            Move::Place(point) => point,
-        };
+        let point = self.check(played)?;
         self.place(point, self.side);
         if self.six_through(point, self.side).is_some() {
             self.outcome = Some(Outcome::Win(self.side));

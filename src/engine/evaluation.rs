@@ -33,9 +33,14 @@ impl Engine {
     /// When the game is over, or the engine's stack cannot be allocated.
     pub fn evaluate(&mut self, position: &Position) -> Result<Score, SearchError> {
         SearchError::check_not_over(position)?;
-        self.guarded(|engine| match position {
-            Position::Reversi(position) => Ok(engine.reversi.static_score(position)),
-            Position::Connect6(position) => Ok(engine.connect6.static_score(position, engine.settings.cpu)),
+        Ok(self.static_scores(&[*position])?[0])
+    }
+
+    /// [`Engine::evaluate`] for positions of one game and size. A finished game gets its final score.
+    pub(crate) fn static_scores(&mut self, positions: &[Position]) -> Result<Vec<Score>, SearchError> {
+        self.guarded(|Engine { reversi, connect6, settings, .. }| match positions.first() {
+            Some(Position::Connect6(_)) => Ok(connect6.static_scores(&Position::of_connect6(positions), settings.cpu)),
+            _ => Ok(reversi.static_scores(&Position::of_reversi(positions), settings.cpu)),
         })
     }
 
@@ -56,8 +61,15 @@ impl Engine {
     /// When the game is over, or the engine's stack cannot be allocated.
     pub fn policy(&mut self, position: &Position) -> Result<Vec<(Point, f64)>, SearchError> {
         SearchError::check_not_over(position)?;
-        let Position::Connect6(position) = position else { return Ok(Vec::new()) };
-        self.guarded(|engine| Ok(engine.connect6.policy(position, engine.settings.cpu)))
+        Ok(self.policies(&[*position])?.pop().unwrap_or_default())
+    }
+
+    /// [`Engine::policy`] for the Connect6 positions among these, which must be of one size.
+    pub(crate) fn policies(&mut self, positions: &[Position]) -> Result<Vec<Vec<(Point, f64)>>, SearchError> {
+        match &Position::of_connect6(positions)[..] {
+            [] => Ok(Vec::new()),
+            positions => self.guarded(|engine| Ok(engine.connect6.policies(positions, engine.settings.cpu))),
+        }
     }
 
     /// The turns that this engine's Connect6 searches have tried in `position`, the most visited first. It is empty

@@ -140,6 +140,12 @@ impl Engine {
     pub fn clear(&mut self) {
         self.table = None;
         self.table_board = None;
+        self.forget();
+    }
+
+    /// As [`Engine::clear`], but keeps the transposition table's memory, which is quicker between short searches.
+    pub(crate) fn forget(&mut self) {
+        self.table.iter_mut().for_each(TranspositionTable::clear);
         self.workers = Workers::default();
         self.connect6.clear();
     }

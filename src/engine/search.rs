@@ -3,12 +3,13 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{Engine, Goal, Search, SearchError};
-use crate::base::GameKind;
+use crate::base::{GameKind, Point};
 use crate::book::Turn;
 use crate::game::Position;
 use crate::search::{
-    Limits, OutOfMemory, Report, ScoreWindow, SearchContext, StopToken, TimeManager, TranspositionTable,
+    Limits, OutOfMemory, Report, Score, ScoreWindow, SearchContext, StopToken, TimeManager, TranspositionTable,
 };
+use crate::system::memory::HUGE_PAGE;
 use crate::{connect6, reversi};
 
 impl Engine {
@@ -41,6 +42,26 @@ impl Engine {
             }
             let report = engine.dispatch(position, goal, window, excluded, &time_manager, progress)?;
             if report.best().is_some() || !excluded.is_empty() { Ok(report) } else { Err(SearchError::Internal) }
+        })
+    }
+
+    /// Calls `found` with the index of each Reversi position, each of its moves, and that move's score at `depth`. The
+    /// positions must be of one size. A stopped search leaves some out.
+    pub(crate) fn score_moves(
+        &mut self,
+        positions: &[Position],
+        depth: u32,
+        stop: &StopToken,
+        found: &mut dyn FnMut(usize, Point, Score),
+    ) -> Result<(), SearchError> {
+        let Some(first) = positions.first() else { return Ok(()) };
+        let time_manager = &TimeManager::new(Limits::depth(depth), stop.clone(), &self.clock);
+        let positions = Position::of_reversi(positions);
+        self.guarded(|engine| {
+            engine.prepare_table(first)?;
+            let table = engine.table.as_mut().ok_or(SearchError::Internal)?;
+            engine.reversi.score_moves(&positions, engine.settings.cpu, table, time_manager, found);
+            Ok(())
         })
     }
 
@@ -79,16 +100,8 @@ impl Engine {
         result.unwrap_or(Err(SearchError::NoStack))
     }
 
-    /// Prepares the transposition table, and starts the search that fits the game and the goal.
-    fn dispatch(
-        &mut self,
-        position: &Position,
-        goal: Goal,
-        window: Option<ScoreWindow>,
-        excluded: &[Turn],
-        time_manager: &TimeManager,
-        progress: &mut dyn FnMut(&Report),
-    ) -> Result<Report, OutOfMemory> {
+    /// Allocates the transposition table for this position's game and size, unless the engine has that one.
+    pub(super) fn prepare_table(&mut self, position: &Position) -> Result<(), OutOfMemory> {
         let board = (position.kind(), position.size());
         if self.table_board.is_some_and(|stored| stored != board) {
             self.clear();
@@ -101,9 +114,25 @@ impl Engine {
         if self.table_board.replace(board).is_none() && position.kind() == GameKind::Connect6 {
             table.halve();
         }
-        table.reserve(table_bytes(position, time_manager.limits(), self.settings.threads));
+        Ok(())
+    }
+
+    /// Prepares the transposition table, and starts the search that fits the game and the goal.
+    fn dispatch(
+        &mut self,
+        position: &Position,
+        goal: Goal,
+        window: Option<ScoreWindow>,
+        excluded: &[Turn],
+        time_manager: &TimeManager,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Result<Report, OutOfMemory> {
+        self.prepare_table(position)?;
+        let Engine { table: Some(table), settings, workers, random, .. } = self else {
+            unreachable!("it was prepared")
+        };
+        table.reserve(table_bytes(position, time_manager.limits(), settings.threads).max(HUGE_PAGE));
         table.next_search();
-        let Engine { settings, workers, random, .. } = self;
         let context = &mut SearchContext { settings, table, workers, time_manager, random, progress };
         let ends = excluded.iter().filter_map(|turn| Some([turn.first()?.point()?, turn.last()?.point()?]));
         Ok(match (position, goal) {

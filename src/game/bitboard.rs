@@ -1,6 +1,6 @@
 //! A set of cells, in one layout for both games and every size.
 
-use crate::base::bits;
+use crate::base::set_row;
 
 /// The 64-bit words that the largest board needs, with its 26×26 cells.
 const WORDS: usize = 11;
@@ -25,15 +25,14 @@ impl Bitboard {
     /// Builds the set row by row. In the mask `columns(row)`, bit `c` is set if the cell in column `c` is in the set.
     pub(super) fn from_rows(size: usize, columns: impl Fn(usize) -> u32) -> Bitboard {
         let mut words = [0; WORDS];
-        for row in 0..size {
-            let (word, shift) = (row * size / 64, row * size % 64);
-            let shifted = u128::from(columns(row)) << shift;
-            words[word] |= shifted as u64;
-            if shift + size > 64 {
-                words[word + 1] |= (shifted >> 64) as u64;
-            }
-        }
+        (0..size).for_each(|row| set_row(&mut words, row * size, columns(row)));
         Bitboard { words, size: size as u8 }
+    }
+
+    /// The set on 8×8.
+    #[inline]
+    pub(super) fn from_othello(word: u64) -> Bitboard {
+        Bitboard { words: std::array::from_fn(|index| if index == 0 { word } else { 0 }), size: 8 }
     }
 
     /// As many words as the board needs. Cell `index` is bit `index % 64` of word `index / 64`.
@@ -42,7 +41,18 @@ impl Bitboard {
     }
 
     /// The indices of the cells in the set, smallest first.
-    pub fn indices(&self) -> impl Iterator<Item = usize> {
-        self.words().iter().enumerate().flat_map(|(index, &word)| bits(word).map(move |bit| 64 * index + bit))
+    #[inline]
+    pub fn indices(&self) -> impl ExactSizeIterator<Item = usize> {
+        let words = self.words();
+        let (mut word, mut index) = (words[0], 0);
+        (0..words.iter().map(|word| word.count_ones()).sum()).map(move |_: u32| {
+            while word == 0 {
+                index += 1;
+                word = words[index];
+            }
+            let bit = word.trailing_zeros() as usize;
+            word &= word - 1;
+            64 * index + bit
+        })
     }
 }

@@ -54,6 +54,7 @@ impl Game {
     /// assert_eq!(game.outcome(), Some(Outcome::Win(Colour::Black)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[inline]
     pub fn from_position(start: Position) -> Game {
         Game { start, position: start, history: Vec::new(), snapshots: Vec::new() }
     }
@@ -79,6 +80,11 @@ impl Game {
     /// ```
     pub fn moves(&self) -> impl DoubleEndedIterator<Item = Move> + ExactSizeIterator {
         self.history.iter().map(|ply| ply.played)
+    }
+
+    /// As [`Game::moves`], without the passes that the player left out. Playing them from the start gives an equal game.
+    pub fn given_moves(&self) -> impl Iterator<Item = Move> {
+        self.history.iter().filter(|ply| !ply.implied).map(|ply| ply.played)
     }
 
     /// Every move since the start, with its colour.
@@ -170,6 +176,10 @@ impl Game {
             return Err(RuleError::OutOfTurn(mover));
         }
         self.position.play(played)?;
+        // Growing from four plies by doubling would cost as much as playing them.
+        if self.history.capacity() == 0 {
+            self.history.reserve(SNAPSHOT_PLIES);
+        }
         self.history.push(Ply { colour: mover, played, implied });
         if self.history.len().is_multiple_of(SNAPSHOT_PLIES) {
             // Most games need one snapshot, and a `Vec` would start with room for four.

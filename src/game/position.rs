@@ -38,6 +38,7 @@ impl Position {
     ///
     /// # Errors
     /// When the game is not played on that size.
+    #[inline]
     pub fn new(kind: GameKind, size: usize) -> Result<Position, RuleError> {
         match kind {
             GameKind::Reversi => reversi::Position::new(size).map(Position::Reversi),
@@ -80,6 +81,12 @@ impl Position {
             }
             (_, image) => image,
         })
+    }
+
+    /// This position under one of the board's eight symmetries, as [`Point::transformed`] numbers them.
+    #[must_use]
+    pub fn image(&self, symmetry: u8) -> Position {
+        self.transformed(|point| point.transformed(symmetry, self.size())).expect("the rules are symmetric")
     }
 
     /// The same cells with `side` to move, as a position set up anew.
@@ -138,12 +145,50 @@ impl Position {
 
     /// The cells that hold a side's discs or stones.
     pub fn bitboard(&self, colour: Colour) -> Bitboard {
-        either!(self, position => Bitboard::from_rows(position.size(), |row| position.row(colour, row)))
+        Bitboard::from_rows(self.size(), |row| self.row(colour, row))
     }
 
     /// The cells on which the side to move may play: none if it must pass, or after the end.
+    #[inline]
     pub fn legal_bitboard(&self) -> Bitboard {
-        either!(self, position => Bitboard::from_rows(position.size(), |row| position.legal_row(row)))
+        match self.othello_bitboards() {
+            Some([.., moves]) => Bitboard::from_othello(moves),
+            None => Bitboard::from_rows(self.size(), |row| self.legal_row(row)),
+        }
+    }
+
+    /// A bit for each column of `row` that holds a disc or stone of `colour`.
+    #[inline]
+    pub(crate) fn row(&self, colour: Colour, row: usize) -> u32 {
+        either!(self, position => position.row(colour, row))
+    }
+
+    /// A bit for each column of `row` in which the side to move may play.
+    #[inline]
+    pub(crate) fn legal_row(&self, row: usize) -> u32 {
+        either!(self, position => position.legal_row(row))
+    }
+
+    /// In 8×8 Reversi, the mover's discs, the opponent's and the mover's moves, which are quicker to read than rows.
+    #[inline]
+    pub(crate) fn othello_bitboards(&self) -> Option<[u64; 3]> {
+        if let Position::Reversi(position) = self { position.othello_bitboards() } else { None }
+    }
+
+    /// The Reversi positions among these.
+    pub(crate) fn of_reversi(positions: &[Position]) -> Vec<reversi::Position> {
+        positions
+            .iter()
+            .filter_map(|&each| if let Position::Reversi(inner) = each { Some(inner) } else { None })
+            .collect()
+    }
+
+    /// The Connect6 positions among these.
+    pub(crate) fn of_connect6(positions: &[Position]) -> Vec<connect6::Position> {
+        positions
+            .iter()
+            .filter_map(|&each| if let Position::Connect6(inner) = each { Some(inner) } else { None })
+            .collect()
     }
 
     /// The number of a side's discs or stones.
@@ -213,10 +258,20 @@ impl Position {
         self.after(&[Move::Pass]).unwrap_or(self)
     }
 
+    /// Tells whether [`Position::play`] would take a move.
+    ///
+    /// # Errors
+    /// When the move is illegal.
+    #[inline]
+    pub fn check(&self, played: Move) -> Result<(), RuleError> {
+        either!(self, position => position.check(played).map(drop))
+    }
+
     /// Plays a move, or refuses it and changes nothing. A forced pass must be played.
     ///
     /// # Errors
     /// When the move is illegal.
+    #[inline]
     pub fn play(&mut self, played: Move) -> Result<(), RuleError> {
         either!(self, position => position.play(played))
     }

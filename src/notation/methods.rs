@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::base::{GameKind, Move, RuleError};
+use crate::base::{Colour, GameKind, Move, RuleError};
 use crate::game::{Game, Position};
 use crate::notation::{self, BoardError, NotationError};
 
@@ -87,7 +87,7 @@ impl fmt::Display for Position {
 }
 
 impl Game {
-    /// Plays moves that are written with spaces between them: all of them, or none.
+    /// Plays moves as the command `play` takes them, such as `f5 d6`, `f5d6` or `white d6`: all of them, or none.
     ///
     /// ```
     /// # use flipsix::*;
@@ -103,12 +103,15 @@ impl Game {
     /// When a move cannot be read, or is illegal.
     pub fn play_text(&mut self, text: &str) -> Result<(), MoveError> {
         let (kind, size, before) = (self.kind(), self.size(), self.history().len());
-        let words: Vec<&str> = text.split_whitespace().collect();
+        let mut words = text.split_whitespace().peekable();
+        let colour = words.next_if(|word| Colour::from_name(word).is_some() && text.trim() != *word);
+        let mut colour = colour.and_then(Colour::from_name);
+        let words: Vec<&str> = words.flat_map(notation::split_moves).collect();
         notation::check_capitals(kind, size, &words)
             .map_err(|error| MoveError::new(error.index, &error.written, &error))?;
         let play = |(index, word)| {
             let played = notation::parse_move(kind, size, word).map_err(|error| MoveError::new(index, word, error))?;
-            self.play(played).map_err(|error: RuleError| MoveError::new(index, word, error))
+            self.play_as(colour.take(), played).map_err(|error: RuleError| MoveError::new(index, word, error))
         };
         words.into_iter().enumerate().try_for_each(play).inspect_err(|_| self.truncate(before))
     }

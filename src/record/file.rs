@@ -1,8 +1,9 @@
 //! Loading, parsing and saving a single game.
 
+use std::io::Write;
 use std::path::Path;
 
-use super::{FileKind, Format, Hint, Loss, Losses, OutputFile, Reader, Record, RecordError};
+use super::{FileKind, Format, Hint, Loss, Losses, OutputFile, Reader, Record, RecordError, Writer};
 use crate::system::files;
 
 /// Game `number` of a file, counting from 1. Pipes, devices and stdin are refused, since reading
@@ -88,6 +89,30 @@ pub fn save_as(
             target.refuse("it holds moves of this game that would not be kept")?;
         }
         target.write(text.as_bytes(), false)
+    };
+    write().map(|()| losses).map_err(|error| failed(error.to_string()))
+}
+
+/// Replaces a file with a collection, in the format that its extension names. Returns what the format could not keep.
+///
+/// # Errors
+/// When the format cannot hold a game, or the file cannot be written. Unless `force` is set, also when the file has
+/// other contents or more games than `records`, or [`save`] would refuse a single record. It is unchanged then.
+pub fn save_all(path: &Path, records: &[Record], force: bool) -> Result<Losses, RecordError> {
+    if let [record] = records {
+        return save_as(path, None, record, Some(force));
+    }
+    let failed = |cause: String| RecordError::in_file(path.display(), cause);
+    let format = Format::of_path(path).map_err(failed)?;
+    let (mut writer, mut text, mut losses) = (Writer::new(format), String::new(), Losses::default());
+    for (number, record) in (1..).zip(records) {
+        losses |= writer.write(record, &mut text).map_err(|error| failed(format!("game {number}: {}", error.cause)))?;
+    }
+    let target = OutputFile::new(path, FileKind::of_records(format)).force(force);
+    let write = || {
+        let mut draft = target.draft()?;
+        draft.write_all(text.as_bytes())?;
+        target.commit(draft, records.len())
     };
     write().map(|()| losses).map_err(|error| failed(error.to_string()))
 }

@@ -68,13 +68,14 @@ mod writer;
 pub(crate) mod wthor;
 
 pub use error::RecordError;
-pub use file::{load, parse, save};
+pub use file::{load, parse, save, save_all};
 pub use format::Format;
 pub use game_record::Record;
 pub use hint::Hint;
 pub use info::Field;
 pub use loss::{Loss, Losses};
 pub use reader::Reader;
+pub use syntax::cell_name;
 pub use verdict::{Ending, Verdict};
 pub use writer::Writer;
 
@@ -91,4 +92,3 @@ pub(crate) use output_file::OutputFile;
 pub(crate) use position::{lacks_rows, names_a_side, starts_a_board};
 pub(crate) use sgf::{Annotation, to_annotated_sgf, to_sgf};
 pub(crate) use signature::describe_data_file;
-pub(crate) use syntax::cell_name;

@@ -1,5 +1,6 @@
 //! Positions drawn as plain text, SVG or PNG.
 
+mod methods;
 #[cfg(feature = "cli")]
 pub mod png;
 pub mod svg;

@@ -21,8 +21,6 @@ const NETWORKS: [BuiltIn; 4] = [
 #[derive(Default)]
 pub struct Networks {
     networks: [Option<Network>; NETWORKS.len()],
-    /// The pattern layout of each board size, built on first use. It is indexed by `size / 2`.
-    layouts: [OnceLock<PatternLayout>; 11],
 }
 
 impl Networks {
@@ -39,10 +37,9 @@ impl Networks {
     }
 
     pub fn evaluator(&self, size: usize) -> Evaluator<'_> {
-        Evaluator::new(
-            self.network(SizeFamily::of(size)),
-            self.layouts[size / 2].get_or_init(|| PatternLayout::new(size)),
-            size,
-        )
+        /// The pattern layout of each board size, indexed by `size / 2`.
+        static LAYOUTS: [OnceLock<PatternLayout>; 11] = [const { OnceLock::new() }; 11];
+        let layout = LAYOUTS[size / 2].get_or_init(|| PatternLayout::new(size));
+        Evaluator::new(self.network(SizeFamily::of(size)), layout, size)
     }
 }

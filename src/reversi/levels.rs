@@ -32,9 +32,20 @@ const LEVELS: [SkillLevel; 10] = [
     SkillLevel { depth: 10, exact_empties: 18, max_error: 0, flip_bonus: 0 },
 ];
 
+/// For this many plies every level errs by up to `OPENING_ERROR` or more, so that its games differ.
+const OPENING_PLIES: usize = 20;
+const OPENING_ERROR: i32 = 150;
+
 impl SkillLevel {
     pub fn new(level: u8) -> SkillLevel {
         LEVELS[usize::from(level).clamp(1, LEVELS.len()) - 1]
+    }
+
+    /// This level as it plays in `position`: with some error in the opening, unless it solves the position.
+    pub fn varied_in(self, position: &Position) -> SkillLevel {
+        let empties = position.empties();
+        let is_opening = position.size().pow(2) - empties < 4 + OPENING_PLIES && empties > self.exact_empties as usize;
+        SkillLevel { max_error: self.max_error.max(if is_opening { OPENING_ERROR } else { 0 }), ..self }
     }
 
     pub fn depth(self, position: &Position) -> u32 {

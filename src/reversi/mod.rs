@@ -16,4 +16,4 @@ pub use levels::{SkillLevel, greedy_move};
 pub use perft::perft;
 pub use player::Player;
 pub use position::Position;
-pub use search::Tuning;
+pub use search::{Tuning, label_table_bytes};

@@ -1,15 +1,19 @@
 //! The Reversi player: picks a move by a search or as a skill level would, and analyses positions.
 
 use super::Position;
+use super::board::with_board;
 use super::data::Networks;
 use super::eval::network::Network;
 use super::eval::reported_score;
 use super::levels::{self, SkillLevel};
-use super::search::{self, SearchPlan, Tuning};
+use super::search::{self, LabelJob, SearchPlan, Tuning};
 use crate::base::datafile::{DataError, Frame};
 use crate::base::{Move, Point};
 use crate::search::random::choice;
-use crate::search::{Certainty, Level, Line, Report, Score, ScoreWindow, SearchContext};
+use crate::search::{
+    Certainty, Level, Line, Report, Score, ScoreWindow, SearchContext, TimeManager, TranspositionTable,
+};
+use crate::simd::CpuPath;
 
 #[derive(Default)]
 pub struct Player {
@@ -37,7 +41,7 @@ impl Player {
             Level::Greedy => unsearched(levels::greedy_move(position)),
             _ if moves.len() == 1 => self.search(position, plan(1, Some(1)), context),
             Level::Graded(level) => {
-                let skill = SkillLevel::new(level);
+                let skill = SkillLevel::new(level).varied_in(position);
                 let plan = SearchPlan {
                     checks_wipe_outs: skill.checks_wipe_outs(),
                     ..plan(skill.multi_pv(), Some(skill.depth(position)))
@@ -96,17 +100,30 @@ impl Player {
         self.search(position, SearchPlan { window, is_solve: solves, ..self.plan(position, 1, depth) }, context)
     }
 
-    /// The static evaluation for the side to move, in 64ths of a disc.
-    pub fn evaluate(&self, position: &Position) -> i32 {
-        self.data.evaluator(position.size()).score_position(position)
+    /// Scores every move of each of `positions`, which are of one size, to the depth that `time_manager` allows.
+    pub fn score_moves(
+        &self,
+        positions: &[Position],
+        cpu: CpuPath,
+        table: &mut TranspositionTable,
+        time_manager: &TimeManager,
+        found: &mut dyn FnMut(usize, Point, Score),
+    ) {
+        let Some(first) = positions.first() else { return };
+        let plan = SearchPlan { checks_wipe_outs: false, ..self.plan(first, usize::MAX, time_manager.limits().depth) };
+        let evaluator = &self.data.evaluator(first.size());
+        with_board(first.size(), cpu, LabelJob { positions, plan, evaluator, table, time_manager, found });
     }
 
-    /// The static evaluation as a `Score`. The network cannot judge a side that must pass, so then the position after
-    /// the pass is evaluated, and its score negated.
-    pub fn static_score(&self, position: &Position) -> Score {
-        let score =
-            position.after(Move::Pass).map_or_else(|| self.evaluate(position), |passed| -self.evaluate(&passed));
-        reported_score(score)
+    /// The static evaluation for the side to move, in 64ths of a disc.
+    pub fn evaluate(&self, position: &Position) -> i32 {
+        self.data.evaluator(position.size()).score_positions(&[*position], CpuPath::detect())[0]
+    }
+
+    /// The static evaluations of positions of one size.
+    pub fn static_scores(&self, positions: &[Position], cpu: CpuPath) -> Vec<Score> {
+        let Some(first) = positions.first() else { return Vec::new() };
+        self.data.evaluator(first.size()).score_positions(positions, cpu).into_iter().map(reported_score).collect()
     }
 
     fn plan(&self, position: &Position, multi_pv: usize, depth: Option<u32>) -> SearchPlan {

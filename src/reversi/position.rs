@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
 use super::board::{self, Bits, WideBits, board_cells, stride};
-use crate::base::{Colour, GameKind, Move, Outcome, Point, RuleError};
+use crate::base::{Colour, GameKind, Move, Outcome, Point, RuleError, set_row};
 
 /// Enough bits for the largest board.
 type Bitboard = WideBits<7>;
@@ -35,12 +35,15 @@ impl Hash for Position {
 
 impl Position {
     /// The start position.
+    #[inline]
     pub fn new(size: usize) -> Result<Position, RuleError> {
         GameKind::Reversi.check_size(size)?;
         let mut position = Position::empty(size, Colour::Black);
-        let (low, high) = (size as u8 / 2 - 1, size as u8 / 2);
-        position.own = position.bit(Point::new(high, low)) | position.bit(Point::new(low, high));
-        position.other = position.bit(Point::new(low, low)) | position.bit(Point::new(high, high));
+        let low = size / 2 - 1;
+        for (row, black) in [(low, 0b10), (low + 1, 0b01)] {
+            set_row(&mut position.own.0, row * stride(size) + low, black);
+            set_row(&mut position.other.0, row * stride(size) + low, black ^ 0b11);
+        }
         position.find_moves();
         Ok(position)
     }
@@ -52,10 +55,11 @@ impl Position {
             return Err(RuleError::BadPosition("the number of cells does not fit the size"));
         }
         let mut position = Position::empty(size, side);
-        for (point, &cell) in Point::all(size).zip(cells) {
-            let index = point.index(stride(size));
-            position.own.0[index / 64] |= u64::from(cell == Some(side)) << (index % 64);
-            position.other.0[index / 64] |= u64::from(cell == Some(side.opponent())) << (index % 64);
+        for (colour, discs) in [(side, &mut position.own), (side.opponent(), &mut position.other)] {
+            for (row, cells) in cells.chunks_exact(size).enumerate() {
+                let columns = cells.iter().rfold(0, |columns, &cell| columns << 1 | u32::from(cell == Some(colour)));
+                set_row(&mut discs.0, row * stride(size), columns);
+            }
         }
         position.find_moves();
         Ok(position)
@@ -82,13 +86,15 @@ impl Position {
         stride(self.size())
     }
 
-    fn bit(&self, point: Point) -> Bitboard {
-        Bitboard::single(point.index(self.stride()))
-    }
-
     /// The mover's discs, then the opponent's.
     pub fn discs<B: Bits>(&self) -> (B, B) {
         (B::from_words(self.own), B::from_words(self.other))
+    }
+
+    /// On 8×8, the mover's discs, the opponent's, and the mover's moves.
+    #[inline]
+    pub fn othello_bitboards(&self) -> Option<[u64; 3]> {
+        (self.size == 8).then(|| [self.own.0[0], self.other.0[0], self.moves.0[0]])
     }
 
     /// The symmetries that leave this position unchanged, as [`Point::transformed`] numbers them.
@@ -177,34 +183,42 @@ impl Position {
         self.flips(point.index(self.stride())).count() as usize
     }
 
-    /// Plays a move, or refuses it and changes nothing.
-    pub fn play(&mut self, played: Move) -> Result<(), RuleError> {
-        if self.is_over {
-            return Err(RuleError::GameOver);
-        }
+    /// Tells why a move is illegal, if it is.
+    #[inline]
+    pub fn check(&self, played: Move) -> Result<(), RuleError> {
         match played {
-            Move::Pass if self.must_pass() => (self.own, self.other) = (self.other, self.own),
-            Move::Pass => return Err(RuleError::NeedlessPass),
-            Move::Place(point) if !point.is_on_board(self.size()) => return Err(RuleError::OffBoard),
-            Move::Place(point) => {
-                let index = point.index(self.stride());
-                if !self.moves.has(index) {
-                    return Err(if self.cell(point).is_some() { RuleError::Occupied } else { RuleError::NoFlips });
-                }
-                if self.size <= 8 {
-                    self.play_small(index);
-                    return Ok(());
-                }
-                let flips = self.flips(index);
-                (self.own, self.other) = (self.other ^ flips, self.own | flips | Bitboard::single(index));
-            }
+            _ if self.is_over => Err(RuleError::GameOver),
+            Move::Pass if self.must_pass() => Ok(()),
+            Move::Pass => Err(RuleError::NeedlessPass),
+            Move::Place(point) if !point.is_on_board(self.size()) => Err(RuleError::OffBoard),
+            Move::Place(point) if self.moves.has(point.index(self.stride())) => Ok(()),
+            Move::Place(point) if self.cell(point).is_some() => Err(RuleError::Occupied),
+            Move::Place(_) => Err(RuleError::NoFlips),
         }
-        self.side = self.side.opponent();
-        self.find_moves();
+    }
+
+    /// Plays a move, or refuses it and changes nothing.
+    #[inline]
+    pub fn play(&mut self, played: Move) -> Result<(), RuleError> {
+        self.check(played)?;
+        match played.point().map(|point| point.index(self.stride())) {
+            Some(index) if self.size <= 8 => self.play_small(index),
+            index => self.play_any(index),
+        }
         Ok(())
     }
 
+    /// Plays a legal move on the cell at `index`, or with `None` a pass.
+    fn play_any(&mut self, index: Option<usize>) {
+        let (flips, placed) =
+            index.map_or((Bitboard::NONE, Bitboard::NONE), |index| (self.flips(index), Bitboard::single(index)));
+        (self.own, self.other) = (self.other ^ flips, self.own | flips | placed);
+        self.side = self.side.opponent();
+        self.find_moves();
+    }
+
     /// The fast path of `play` for a legal move up to 8×8, where only the first word of each bitboard is used.
+    #[inline]
     fn play_small(&mut self, index: usize) {
         let [own, other, moves] = board::small_play(self.own.0[0], self.other.0[0], index);
         (self.own.0[0], self.other.0[0], self.moves.0[0]) = (own, other, moves & self.board.0[0]);

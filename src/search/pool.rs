@@ -1,5 +1,6 @@
 //! A worker pool: a thread for each worker, all taking jobs from one shared iterator.
 
+use std::convert::Infallible;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, PoisonError};
 use std::{io, thread};
@@ -68,18 +69,46 @@ pub fn run<W: Send, J, T: Send, E: From<io::Error>>(
     })
 }
 
-/// A parallel `for_each`, for jobs too short to be worth [`run`]'s queue of results. The calling thread counts as one
-/// of the `threads`, so all jobs are done even if no other thread can be started.
-pub fn for_each_parallel<J: Send>(threads: usize, jobs: Vec<J>, work: impl Fn(J) + Sync) {
-    let helpers = threads.min(jobs.len()).saturating_sub(1);
-    let jobs = Mutex::new(jobs.into_iter());
-    let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let drain = || std::iter::from_fn(next).for_each(&work);
-    thread::scope(|scope| {
-        for _ in 0..helpers {
-            thread::Builder::new().spawn_scoped(scope, drain).ok();
+/// A parallel `try_for_each`, for jobs too short to be worth [`run`]'s queue of results. The calling thread is the first
+/// of the `workers`, so all jobs are done even if no other thread can be started. No job starts after an error, and the
+/// error returned is that of the earliest job.
+pub fn try_for_each<W: Send, J, E: Send>(
+    workers: &mut [W],
+    mut jobs: impl ExactSizeIterator<Item = J> + Send,
+    work: impl Fn(&mut W, J) -> Result<(), E> + Sync,
+) -> Result<(), E> {
+    let (first, helpers) = workers.split_first_mut().expect("there is a worker");
+    let helpers = helpers.iter_mut().take(jobs.len().saturating_sub(1));
+    if helpers.len() == 0 {
+        return jobs.try_for_each(|job| work(first, job));
+    }
+    let state = Mutex::new((jobs.enumerate(), Vec::new()));
+    let lock = || state.lock().unwrap_or_else(PoisonError::into_inner);
+    let next = || Some(lock()).filter(|state| state.1.is_empty())?.0.next();
+    let drain = |worker: &mut W| {
+        while let Some((index, job)) = next() {
+            work(worker, job).unwrap_or_else(|error| lock().1.push((index, error)));
         }
-        drain();
+    };
+    thread::scope(|scope| {
+        for helper in helpers {
+            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || drain(helper)).ok();
+        }
+        drain(first);
+    });
+    let (_, errors) = state.into_inner().unwrap_or_else(PoisonError::into_inner);
+    errors.into_iter().min_by_key(|&(index, _)| index).map_or(Ok(()), |(_, error)| Err(error))
+}
+
+/// [`try_for_each`] on this many threads, for jobs that cannot fail and need no worker's state.
+pub fn for_each_parallel<J>(
+    threads: usize,
+    jobs: impl IntoIterator<Item = J, IntoIter: ExactSizeIterator + Send>,
+    work: impl Fn(J) + Sync,
+) {
+    let Ok(()) = try_for_each(&mut vec![(); threads.max(1)], jobs.into_iter(), |(), job| {
+        work(job);
+        Ok::<(), Infallible>(())
     });
 }
 
@@ -104,6 +133,17 @@ mod tests {
         let mut finished = squares(Order::Completed);
         finished.sort_unstable();
         assert_eq!(finished, expected);
+    }
+
+    #[test]
+    fn the_earliest_error_is_returned_and_later_jobs_do_not_start() {
+        let mut done = [0; 3];
+        let result = try_for_each(&mut done, 0..1000_u32, |done, job| {
+            *done += 1;
+            if job >= 10 { Err(job) } else { Ok(()) }
+        });
+        assert_eq!(result, Err(10));
+        assert!((11..=13).contains(&done.iter().sum::<i32>()), "{done:?}");
     }
 
     #[test]

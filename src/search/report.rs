@@ -26,6 +26,16 @@ pub enum Score {
 }
 
 impl Score {
+    /// The score as one number: discs in Reversi, and points in Connect6, where a forced win or loss is infinite.
+    pub fn value(self) -> f64 {
+        match self {
+            Score::Centidiscs(value) => f64::from(value) / 100.0,
+            Score::Points(points) => points.into(),
+            Score::WinIn(_) => f64::INFINITY,
+            Score::LossIn(_) => f64::NEG_INFINITY,
+        }
+    }
+
     /// The value of a Reversi score, in hundredths of a disc. Any Connect6 score gives 0.
     pub(crate) fn centidiscs(self) -> i32 {
         if let Score::Centidiscs(value) = self { value } else { 0 }

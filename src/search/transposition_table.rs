@@ -97,12 +97,23 @@ impl TranspositionTable {
     /// The first call limits the table to about `bytes`. A later call that asks for over twice the size in use, or for
     /// all of it, grows the table to its full capacity. Growing loses the entries, so there are no steps in between.
     pub fn reserve(&mut self, bytes: usize) {
-        let wanted = (bytes.max(HUGE_PAGE) / size_of::<Bucket>()).min(self.capacity);
+        let wanted = (bytes / size_of::<Bucket>()).clamp(1, self.capacity);
         if !std::mem::replace(&mut self.is_used, true) {
             self.length = wanted;
         } else if wanted > 2 * self.length || wanted == self.capacity {
             self.length = self.capacity;
         }
+    }
+
+    /// Makes the table as new, at a cost that grows only with the part that [`TranspositionTable::reserve`] has given
+    /// out.
+    pub fn clear(&mut self) {
+        if std::mem::take(&mut self.is_used) {
+            // SAFETY: the first `length` buckets are allocated, zeroed memory is a valid bucket, and `&mut self` rules
+            // out other threads.
+            unsafe { self.buckets.write_bytes(0, self.length) };
+        }
+        self.age = 0;
     }
 
     /// Halves the capacity of a new table. The other half is never touched, so the caller may spend that memory.

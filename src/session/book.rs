@@ -97,7 +97,7 @@ impl Session {
         self.with_own_book(|book, file| match file {
             Some(file) if file.path() == path => file.save(book),
             _ => {
-                book.export(path, format, force)?;
+                book.export(path, Some(format), force)?;
                 if file.is_none() && format != BookFormat::Sgf && files::is_regular(path) {
                     *file = Some(BookFile::replacing(path, format));
                 }

@@ -8,7 +8,8 @@ use std::time::Duration;
 use flipsix::analysis::{Effort, Explorer, Mark, Results, Reviewer};
 use flipsix::protocol::Interpreter;
 use flipsix::{
-    Colour, Engine, Game, GameKind, Goal, Limits, Move, Point, Position, Score, Search, SearchError, StopToken, record,
+    Colour, Engine, Game, GameKind, Goal, Level, Limits, Move, Point, Position, Score, Search, SearchError, Settings,
+    StopToken, record,
 };
 
 /// A random game to its end, on every size of both games.
@@ -221,4 +222,36 @@ fn a_small_stack_is_enough_for_deep_searches() {
         assert!(!reply.contains('?'), "{reply}");
     };
     thread::Builder::new().stack_size(STACK_BYTES).spawn(work).unwrap().join().unwrap();
+}
+
+#[test]
+fn every_level_varies_its_opening_with_either_colour_against_a_fixed_opponent() {
+    for (kind, plies) in [(GameKind::Reversi, 10), (GameKind::Connect6, 5)] {
+        for (level, colour) in [9, 10].into_iter().flat_map(|level| [(level, Colour::Black), (level, Colour::White)]) {
+            let mut settings = Settings::default();
+            (settings.level, settings.book) = (Level::Graded(level), false);
+            let opening = |seed| {
+                let (mut game, mut engine) = (Game::new(kind, kind.default_size()).unwrap(), Engine::new(settings));
+                engine.seed(seed);
+                while game.moves().len() < plies {
+                    let goal = if game.turn() == Some(colour) { Goal::Choose } else { Goal::Analyze(1) };
+                    let report = engine.think(game.position(), Search::new(goal).depth(2)).unwrap();
+                    game.play_all(report.lines[0].turn()).unwrap();
+                }
+                game.to_string()
+            };
+            let openings: HashSet<_> = (0..20).map(opening).collect();
+            assert!(openings.len() >= 3, "{kind}, level {level} as {colour}: {openings:?}");
+        }
+    }
+}
+
+#[test]
+fn play_text_takes_what_the_command_play_takes() {
+    for text in ["f5 d6", "f5d6", "5f,6d", "black f5 d6", "B F5-D6", "white f5", "black", "f5 a1", "f5d"] {
+        let (mut game, mut engine) = (Game::new(GameKind::Reversi, 8).unwrap(), Interpreter::new());
+        engine.ask("newgame reversi 8");
+        assert_eq!(game.play_text(text).is_ok(), engine.ask(&format!("play {text}")).starts_with('='), "{text}");
+        assert_eq!(engine.ask("history").trim_matches(['=', ' ', '\n']), game.to_string(), "{text}");
+    }
 }

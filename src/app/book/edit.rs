@@ -75,7 +75,7 @@ pub fn export(arguments: &ExportArguments) -> anyhow::Result<()> {
     let (_, whole) = BookFile::open_existing(&arguments.path)?;
     let book = arguments.part.part_of(&whole)?.unwrap_or(whole);
     if let Some(path) = arguments.output.as_deref().filter(|&path| path != Path::new("-")) {
-        return Ok(book.export(path, arguments.to.unwrap_or(BookFormat::of_path(path)), arguments.force)?);
+        return Ok(book.export(path, arguments.to, arguments.force)?);
     }
     let format = arguments.to.unwrap_or(BookFormat::Sgf);
     ensure!(format == BookFormat::Sgf || !io::stdout().is_terminal(), "this format is not text; name a file with -o");

@@ -10,6 +10,7 @@ pub(crate) mod serve;
 mod solve;
 mod terminal;
 
+use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
 
@@ -85,9 +86,14 @@ enum Command {
 
 /// Runs the `flipsix` program with this process's arguments and standard streams.
 pub fn run() -> ExitCode {
+    run_with(std::env::args_os().collect())
+}
+
+/// As [`run`], with these arguments, of which the first is the program's name. Call it once in a process: it sets up
+/// logging and signal handlers, and may end the process.
+pub fn run_with(mut arguments: Vec<OsString>) -> ExitCode {
     crate::system::memory::share_one_arena_if_capped();
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    let mut arguments: Vec<_> = std::env::args_os().collect();
     let result = match ProgramAlias::of(&mut arguments) {
         ProgramAlias::Flipsix => dispatch(Cli::parse_from(arguments), None),
         ProgramAlias::Connectmore => dispatch(Cli::parse_from(arguments), Some(Dialect::Connectmore)),

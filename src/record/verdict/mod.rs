@@ -62,7 +62,7 @@ impl Verdict {
     }
 
     /// Black's lead, where it is known.
-    pub(super) fn lead(self) -> Option<f64> {
+    pub(crate) fn lead(self) -> Option<f64> {
         match self.outcome {
             Outcome::Win(Colour::Black) => self.margin,
             Outcome::Win(Colour::White) => self.margin.map(|margin| -margin),

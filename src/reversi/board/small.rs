@@ -155,6 +155,7 @@ fn flips<S: Simd>(simd: S, own: u64, other: u64, cell: usize) -> u64 {
 /// Plays a legal move, and returns the next mover's discs, its opponent's discs and its moves. On a board below 8×8,
 /// the moves may include cells off the board. It uses the fastest SIMD back end, since converting a database of games
 /// spends most of its time here.
+#[inline]
 pub fn small_play(own: u64, other: u64, cell: usize) -> [u64; 3] {
     with_simd!(CpuPath::detect(), |simd| vectorised!(simd, move || {
         let flips = flips(simd, own, other, cell);

@@ -17,8 +17,8 @@ pub use inputs::IncrementalFeatures;
 pub use score::{DISC, OUTPUT_DISCS, disc_scale, reported_score};
 
 use super::Position;
-use super::board::Board;
-use crate::simd::{Blocks, Portable, vectorised};
+use super::board::{Board, BoardJob, with_board};
+use crate::simd::{Blocks, CpuPath, vectorised};
 use error_head::RelativeError;
 use inputs::Inputs;
 use layout::PatternLayout;
@@ -46,6 +46,7 @@ impl<'a> Evaluator<'a> {
         Evaluator { network, layout, sigma: network.sigmas[(size - network.dimensions.family.smallest_size()) / 2] }
     }
 
+    #[inline(always)]
     pub fn features<B: Board>(&self, own: B::Bits, other: B::Bits) -> IncrementalFeatures<B> {
         IncrementalFeatures::new(self.layout, own, other)
     }
@@ -81,9 +82,27 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    pub fn score_position(&self, position: &Position) -> i32 {
-        let inputs = inputs::inputs_for_game(self.layout, &[*position], self.network.dimensions.has_move_maps);
-        to_score(self.network.forward(Portable, &inputs[0]), position.size().pow(2) as i32)
+    /// The score of each position for its side to move. The network cannot judge a side that must pass, so that gets
+    /// the negated score after the pass, and a finished game gets its final score.
+    pub fn score_positions(&self, positions: &[Position], cpu: CpuPath) -> Vec<i32> {
+        struct ScoreJob<'a>(Evaluator<'a>, &'a [Position]);
+        impl BoardJob for ScoreJob<'_> {
+            type Output = Vec<i32>;
+
+            fn run<B: Board>(self, board: &B) -> Vec<i32> {
+                let ScoreJob(evaluator, positions) = self;
+                let score = |position: &Position| {
+                    let (own, other) = position.discs();
+                    let features = vectorised!(board.simd(), || evaluator.features::<B>(own, other));
+                    let own_move = evaluator.evaluate(board, &features, own, other).map(|found| found.score);
+                    own_move
+                        .or_else(|| Some(-evaluator.evaluate(board, &features.swapped(), other, own)?.score))
+                        .unwrap_or_else(|| board.shape().final_score(own, other) * DISC)
+                };
+                positions.iter().map(score).collect()
+            }
+        }
+        with_board(self.layout.size, cpu, ScoreJob(*self, positions))
     }
 }
 

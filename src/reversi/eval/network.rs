@@ -105,7 +105,7 @@ impl Network {
     }
 
     /// The output, scaled by `ROW_ONE * OUTPUT_ONE`. Sums wrap, so that no weights file can cause a panic.
-    #[inline(always)]
+    #[cfg(test)]
     pub fn forward<S: Simd>(&self, simd: S, inputs: &Inputs) -> i32 {
         let mut channels = Blocks::new();
         self.head_inputs(simd, inputs, &mut channels);

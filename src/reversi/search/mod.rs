@@ -28,5 +28,5 @@ mod window;
 mod wipe_out;
 mod wipe_out_risk;
 
-pub use root::{SearchPlan, search};
+pub use root::{LabelJob, SearchPlan, label_table_bytes, search};
 pub use tuning::Tuning;

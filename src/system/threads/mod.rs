@@ -9,6 +9,7 @@
 mod tests;
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::process;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
@@ -43,7 +44,7 @@ impl<Local: Default> ThreadPool<Local> {
         let mut is_posted = false;
         let mut wake = || {
             if wanted > 0 && !std::mem::replace(&mut is_posted, true) {
-                self.helpers.take_if(|helpers| helpers.handles.len() != wanted);
+                self.helpers.take_if(|helpers| helpers.handles.len() != wanted || helpers.are_lost());
                 self.helpers.get_or_insert_with(|| Helpers::spawn(wanted)).post(job);
             }
         };
@@ -63,6 +64,8 @@ impl<Local: Default> ThreadPool<Local> {
 struct Helpers<Local: 'static> {
     shared: Arc<Shared<Local>>,
     handles: Vec<JoinHandle<()>>,
+    /// The process that started the threads.
+    process: u32,
 }
 
 struct Shared<Local: 'static> {
@@ -88,7 +91,7 @@ impl<Local: Default> Helpers<Local> {
     fn spawn(wanted: usize) -> Helpers<Local> {
         let state = Mutex::new(State { job: None, job_number: 0, running: 0, outcome: Ok(()), is_closed: false });
         let shared = Arc::new(Shared { state, posted: Condvar::new(), left: Condvar::new() });
-        let mut helpers = Helpers { shared, handles: Vec::new() };
+        let mut helpers = Helpers { shared, handles: Vec::new(), process: process::id() };
         // Each thread needs one share of memory (`SHARE_BYTES`), and its allocator arena is never given back. So leave
         // one more share free, for a transposition table that is allocated later.
         let threads = wanted + 1;
@@ -125,8 +128,18 @@ impl<Local: Default> Helpers<Local> {
     }
 }
 
+impl<Local> Helpers<Local> {
+    /// Whether this process is a fork of the one that has the threads, as under Python's `multiprocessing`.
+    fn are_lost(&self) -> bool {
+        self.process != process::id()
+    }
+}
+
 impl<Local> Drop for Helpers<Local> {
     fn drop(&mut self) {
+        if self.are_lost() {
+            return std::mem::forget(std::mem::take(&mut self.handles));
+        }
         self.shared.lock().is_closed = true;
         self.shared.posted.notify_all();
         self.handles.drain(..).for_each(|handle| _ = handle.join());

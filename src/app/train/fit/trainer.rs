@@ -121,7 +121,7 @@ impl<M: Trainable> Trainer<M> {
         let count = self.workers.len();
         let share = |index: usize| &games[games.len() * index / count..games.len() * (index + 1) / count];
         let jobs = self.workers.iter_mut().enumerate().map(|(index, worker)| (worker, share(index), random.fork()));
-        pool::for_each_parallel(self.threads, jobs.collect(), |(worker, games, mut random)| {
+        pool::for_each_parallel(self.threads, jobs, |(worker, games, mut random)| {
             // The old samples are freed first, so that the new ones reuse their memory.
             worker.samples = None;
             worker.samples = Some(self.model.samples(games, &mut random));
@@ -139,7 +139,7 @@ impl<M: Trainable> Trainer<M> {
         (batch, batches): (usize, usize),
         threads: usize,
     ) {
-        pool::for_each_parallel(threads, workers.iter_mut().collect(), |Worker { samples, gradient, losses }| {
+        pool::for_each_parallel(threads, workers.iter_mut(), |Worker { samples, gradient, losses }| {
             gradient.clear();
             if let Some((samples, count)) = samples {
                 let range = *count * batch / batches..*count * (batch + 1) / batches;

@@ -2,6 +2,7 @@
 //! searches to the end of the game grow less selective until one is exact.
 
 mod easy_move;
+mod labels;
 mod lines;
 mod solved_pv;
 mod threads;
@@ -9,6 +10,7 @@ mod wipe_out_checks;
 
 use std::cmp::Reverse;
 
+pub use labels::{LabelJob, label_table_bytes};
 pub use threads::search;
 
 use super::node::Node;
@@ -122,7 +124,7 @@ impl<'a, B: Board> Root<'a, B> {
             plan.excluded[usize::from(point.row)] >> point.column & 1 == 0
                 && symmetries.iter().all(|&symmetry| point.transformed(symmetry, shape.size) >= point)
         };
-        let mut moves = Vec::new();
+        let mut moves = Vec::with_capacity(32);
         vectorised!(searcher.board.simd(), || {
             for cell in searcher.board.moves(node.own, node.other).cells().filter(|&cell| is_wanted(shape.point(cell)))
             {

@@ -1,0 +1,74 @@
+//! The library's errors as Python's exceptions and warnings.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use flipsix::analysis::{BookError, BuildError};
+use flipsix::arrays::ArrayError;
+use flipsix::{DataError, SearchError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+
+pyo3::create_exception!(flipsix, IllegalMoveError, PyValueError, "A move or action cannot be read, or is illegal.");
+
+pub fn value_error(cause: impl Display) -> PyErr {
+    PyValueError::new_err(cause.to_string())
+}
+
+pub fn illegal_move(cause: impl Display) -> PyErr {
+    IllegalMoveError::new_err(cause.to_string())
+}
+
+pub fn memory_error(cause: impl Display) -> PyErr {
+    PyMemoryError::new_err(cause.to_string())
+}
+
+/// A file was not written. The library's advice names the command line's flag.
+pub fn save_error(cause: impl Display) -> PyErr {
+    PyOSError::new_err(cause.to_string().replace(", or --force", ", or force=True"))
+}
+
+pub fn search_error(error: SearchError) -> PyErr {
+    match error {
+        SearchError::GameOver(_) => value_error(format_args!("the game is over: {error}")),
+        SearchError::OutOfMemory(_) | SearchError::NoStack => memory_error(error),
+        _ => PyRuntimeError::new_err(error.to_string()),
+    }
+}
+
+pub fn array_error(error: ArrayError) -> PyErr {
+    match error {
+        ArrayError::Action { .. } => illegal_move(error),
+        ArrayError::Memory => memory_error(error),
+        ArrayError::Search(error) => search_error(error),
+        _ => value_error(error),
+    }
+}
+
+pub fn book_error(error: BookError) -> PyErr {
+    match error {
+        BookError::Data(DataError::OutOfMemory) => memory_error(error),
+        _ => value_error(error),
+    }
+}
+
+pub fn build_error(error: BuildError) -> PyErr {
+    match error {
+        BuildError::Search(error) => search_error(error),
+        BuildError::Book(error) => book_error(error),
+        _ => value_error(error),
+    }
+}
+
+/// Raises what Python's `open` would, such as `FileNotFoundError`, which the library's errors tell only in words. A
+/// pipe is not opened, since that would wait for its writer.
+pub fn check_readable(py: Python<'_>, path: &Path) -> PyResult<()> {
+    if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+        return Ok(());
+    }
+    py.import("io")?.call_method1("open", (path.as_os_str(), "rb"))?.call_method0("close").map(drop)
+}
+
+pub fn warn(py: Python<'_>, message: impl Display) -> PyResult<()> {
+    py.import("warnings")?.call_method1("warn", (message.to_string(),)).map(drop)
+}
