@@ -5,7 +5,8 @@
 /** @import { RepertoireStudy } from "../state/repertoire.js" */
 /** @import { App } from "./app.js" */
 import { counted } from "../base/notation.js";
-import { Engine, parseMoves, parseRows } from "../engine/engine.js";
+import { Engine } from "../engine/engine.js";
+import { parseMoves, parseRows } from "../engine/replies.js";
 import { describePosition, stonesAfter } from "../engine/position.js";
 import { readRepertoire } from "../modes/repertoire.js";
 import { endsFrom, newTurn } from "../state/graph.js";

@@ -6,9 +6,9 @@
 import { ownKey, readJson, writeJson } from "../base/storage.js";
 import { put, read } from "../library/documents.js";
 import { COLLECTION, explorerName, splitByGameFile } from "../library/files.js";
-import { parseRows } from "./engine.js";
-import { quoted, upload } from "./records.js";
+import { parseRows } from "./replies.js";
 import { FileSession, reportTo } from "./session.js";
+import { quoted, upload } from "./uploads.js";
 
 /** Set in sessionStorage once this tab has opened a collection, which then comes before the command line's. */
 const HAS_OPENED = "collection";

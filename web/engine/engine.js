@@ -1,7 +1,8 @@
-// An engine session as the page uses it, and parsers for its replies.
+// An engine session as the page uses it.
 
 /** @import { Line, ScoredTurn } from "../base/types.js" */
 import { Client } from "./client.js";
+import { parseMoves } from "./replies.js";
 import { connect } from "./transport.js";
 
 /** The session ended before it replied. */
@@ -78,27 +79,9 @@ export class Engine {
 }
 
 /**
- * The `key=value` words of each line of a reply.
- * @param {string} reply
- * @returns {Record<string, string>[]}
- */
-export function parseRows(reply) {
-  const fields = (/** @type {string} */ line) => Object.fromEntries(line.split(" ").map((word) => word.split("=")));
-  return reply.split("\n").filter(Boolean).map(fields);
-}
-
-/**
  * @param {Record<string, string>} row A row of the reply to `book` or `analyze`. Only Connect6 rows have `chance`.
  * @returns {ScoredTurn}
  */
 export function parseScoredTurn({ move, score, chance, certainty }) {
   return { turn: parseMoves(move), score, lead: chance ? Number(chance) - 50 : Number(score), certainty };
-}
-
-/**
- * The moves in a reply, or in the value of a `key=value` word.
- * @param {string} [text]
- */
-export function parseMoves(text = "") {
-  return text.split(/[ ,+]/).filter((move) => move && move !== "none");
 }

@@ -5,8 +5,8 @@
 /** @import { Engine } from "./engine.js" */
 import { read, take } from "../library/documents.js";
 import { explorerName, keepInExplorer, splitByGameFile } from "../library/files.js";
-import { quoted, upload } from "./records.js";
 import { FileSession, reportTo } from "./session.js";
+import { quoted, upload } from "./uploads.js";
 
 /** The reply of `database`. */
 /** @typedef {{ added: number, broken: number, duplicate?: boolean, error?: string, notes?: string[] }} Added */

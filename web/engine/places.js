@@ -6,7 +6,7 @@
 import { identify } from "../base/symmetry.js";
 import { graphOf } from "../state/graph.js";
 import { lineTo } from "../state/study.js";
-import { parseStanding } from "./position.js";
+import { parseStanding } from "./replies.js";
 
 /** The positions asked for at a time. The board's own questions wait for no more than these. */
 const BATCH = 50;

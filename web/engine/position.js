@@ -1,19 +1,10 @@
 // Asks the engine about positions and games. The page itself knows no rule of either game.
 
-/** @import { Colour, GameKind, GameTree, Line, Position } from "../base/types.js" */
+/** @import { GameKind, GameTree, Line, Position } from "../base/types.js" */
 /** @import { Stone } from "../state/tree.js" */
 /** @import { Engine } from "./engine.js" */
-import { parseMoves, parseRows, parseScoredTurn } from "./engine.js";
-
-/**
- * @param {string} status The reply to `status`.
- * @param {string} board The reply to `getboard`.
- */
-export function parseStanding(status, board) {
-  const [{ turn, result, stones_left = "1" }] = parseRows(status);
-  const side = turn === "none" ? null : /** @type {Colour} */ (turn);
-  return { cells: board.split(" ")[0], turn: side, result, stonesLeft: Number(stones_left) };
-}
+import { parseScoredTurn } from "./engine.js";
+import { parseMoves, parseRows, parseStanding } from "./replies.js";
 
 /**
  * The position at the end of `line`, after a forced pass if there is one.

@@ -1,47 +1,11 @@
 // Hands record files to the engine, which reads and writes every format.
 
-/** @import { GameTree, Study, TreeNode, Upload } from "../base/types.js" */
+/** @import { GameTree, Study, TreeNode } from "../base/types.js" */
 /** @import { Engine } from "./engine.js" */
 import { displayMove } from "../base/notation.js";
-import { textFile, uploadOf } from "../library/files.js";
 import { endOf, gamePath } from "../state/study.js";
 import { changeAt, flatten } from "../state/tree.js";
-
-/** The Base64 in one `upload` command: a quarter of the protocol's longest line. */
-const CHUNK_LENGTH = 1 << 18;
-const MAX_NAME_LENGTH = 50;
-
-/**
- * Quotes a user's text as one command argument, cut to 60 characters. The protocol has no escapes, so quotes and
- * control characters become spaces.
- * @param {string} text
- */
-export function quoted(text) {
-  return `"${text
-    .replace(/["\p{Cc}]/gu, " ")
-    .slice(0, 60)
-    .toWellFormed()}"`;
-}
-
-/**
- * Replaces the files that an engine session holds in memory.
- * @param {Engine} engine
- * @param {Upload[]} files
- */
-export async function upload(engine, files) {
-  await engine.ask("upload");
-  const names = new Set();
-  for (const file of files) {
-    // The end of a long name has the extension.
-    const name = file.name.slice(-MAX_NAME_LENGTH);
-    // The engine appends to a file of the same name, so a repeated name gets a number.
-    const word = quoted(names.has(name) ? `${names.size} ${name}` : name);
-    names.add(name);
-    for (let start = 0; start === 0 || start < file.data.length; start += CHUNK_LENGTH) {
-      await engine.ask(`upload ${word} "${file.data.slice(start, start + CHUNK_LENGTH)}"`);
-    }
-  }
-}
+import { textFile, upload, uploadOf } from "./uploads.js";
 
 /**
  * @param {Engine} engine

@@ -2,6 +2,7 @@
 
 /** @import { Judgement, Line, LineReview, Score } from "../base/types.js" */
 import { Disconnected, Engine } from "./engine.js";
+import { parseReview, parseReviewProgress } from "./replies.js";
 
 /** The time for each search of the automatic review. */
 export const QUICK_REVIEW_MS = 60;
@@ -31,17 +32,15 @@ export class Reviewer {
    */
   review(line, { prescribed, movetime }, onScore) {
     const onLine = (/** @type {string} */ text) => {
-      const { stones, lead, proved } = text.startsWith("{") ? JSON.parse(text) : {};
-      if (stones) onScore?.(stones, { lead, proved });
+      const progress = parseReviewProgress(text);
+      if (progress) onScore?.(progress.stones, { lead: progress.lead, proved: progress.proved });
     };
     return this.#run(async () => {
       const [, reply] = await Promise.all([
         this.#engine.askAt(line, [`set movetime ${movetime}`]),
         this.#engine.ask(`review ${prescribed}`, onLine),
       ]);
-      const last = reply.slice(reply.lastIndexOf("\n") + 1);
-      if (last.startsWith("?")) throw new Error(last.slice(2));
-      return { ...JSON.parse(last), path: line.moves };
+      return { ...parseReview(reply), path: line.moves };
     });
   }
 

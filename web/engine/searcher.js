@@ -5,7 +5,8 @@
 
 /** @import { Candidate, Line, Position } from "../base/types.js" */
 import { Queue } from "../base/queue.js";
-import { Disconnected, Engine, parseMoves, parseRows, parseScoredTurn } from "./engine.js";
+import { Disconnected, Engine, parseScoredTurn } from "./engine.js";
+import { parseMoves, parseRows } from "./replies.js";
 
 /** The times of the successive searches of one position. The last time is repeated. */
 const SLICES_MS = [15, 80, 300, 1000, 3000];

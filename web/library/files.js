@@ -3,6 +3,7 @@
 /** @import { Upload } from "../base/types.js" */
 /** @import { Store } from "./contract.js" */
 import { hashOf } from "../base/hash.js";
+import { uploadOf } from "../engine/uploads.js";
 import { rewrite } from "./documents.js";
 import { VERSION } from "./format.js";
 
@@ -13,29 +14,6 @@ export const PRACTICE = "state/practice";
 /** The `files` of the collection, and the `board` for records that do not give theirs. */
 export const COLLECTION = "state/collection";
 const MAX_BYTES = 64 << 20;
-/** `String.fromCharCode` takes a limited number of arguments. This is a multiple of 3, so the pieces' Base64 joins. */
-const PIECE_BYTES = 3 << 13;
-
-/**
- * @param {string} name
- * @param {Uint8Array} bytes
- * @returns {Upload}
- */
-export function uploadOf(name, bytes) {
-  let data = "";
-  for (let start = 0; start < bytes.length; start += PIECE_BYTES) {
-    data += btoa(Reflect.apply(String.fromCharCode, null, bytes.subarray(start, start + PIECE_BYTES)));
-  }
-  return { name, data };
-}
-
-/**
- * Text as a UTF-8 file. Its byte-order mark overrides any encoding that the record itself declares.
- * @param {string} text
- */
-export function textFile(text) {
-  return [uploadOf("the text", new TextEncoder().encode(`\uFEFF${text}`))];
-}
 
 /** @param {File[]} files */
 export async function readFiles(files) {

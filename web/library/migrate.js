@@ -5,10 +5,11 @@
 /** @import { Store } from "./contract.js" */
 import { hashOf } from "../base/hash.js";
 import { keysWith, readJson } from "../base/storage.js";
+import { uploadOf } from "../engine/uploads.js";
 import { newStudy, rootOf } from "../state/study.js";
 import { changeAt, lineThrough, pathOf } from "../state/tree.js";
 import { addStudy, put, read } from "./documents.js";
-import { COLLECTION, PRACTICE, SESSION, keepInExplorer, splitByGameFile, uploadOf } from "./files.js";
+import { COLLECTION, PRACTICE, SESSION, keepInExplorer, splitByGameFile } from "./files.js";
 
 const TAKEN = "state/migrated";
 

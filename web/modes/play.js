@@ -5,7 +5,7 @@
 /** @import { State } from "../state/state.js" */
 import { boardName, colourName, levelName, otherColour } from "../base/notation.js";
 import { startReview } from "../effects/review.js";
-import { parseMoves } from "../engine/engine.js";
+import { parseMoves } from "../engine/replies.js";
 import { emptyGame, gameOf } from "../engine/position.js";
 import { isGameOver } from "../state/select.js";
 import { isUnfinished, lineTo, newStudy, resumed } from "../state/study.js";

@@ -3,7 +3,8 @@
 /** @import { App } from "../effects/app.js" */
 import { byId, iconButton, isKeyHandledElsewhere, setChildren } from "../base/dom.js";
 import { startReview } from "../effects/review.js";
-import { readFiles, textFile } from "../library/files.js";
+import { textFile } from "../engine/uploads.js";
+import { readFiles } from "../library/files.js";
 import { drillCommands } from "../modes/drill.js";
 import { addToRepertoire } from "../modes/repertoire.js";
 import { STEPS, change, flip, goTo, playMoves, playRanked, rotate, toggleZoom, travel } from "../modes/study.js";

@@ -5,7 +5,8 @@
 import { Dialog, dropdown, field, fileButton, footer } from "../base/dialog.js";
 import { button, html, setChildren } from "../base/dom.js";
 import { SIZES, boardName, counted, fileName } from "../base/notation.js";
-import { readFiles, textFile } from "../library/files.js";
+import { textFile } from "../engine/uploads.js";
+import { readFiles } from "../library/files.js";
 import { openFiles, openGame } from "../modes/open.js";
 import { gameRow } from "./explorer.js";
 

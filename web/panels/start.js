@@ -5,7 +5,7 @@
 import { Dialog, dropdown, field, footer } from "../base/dialog.js";
 import { hint, html } from "../base/dom.js";
 import { COLOURS, GAME_NAMES, SIZES, colourName, displayMoves, levelName, otherColour } from "../base/notation.js";
-import { parseMoves } from "../engine/engine.js";
+import { parseMoves } from "../engine/replies.js";
 import { namedOpenings } from "../engine/position.js";
 import { openEmptyBoard } from "../modes/open.js";
 import { sparringPartner, startGame } from "../modes/play.js";
