@@ -1,6 +1,7 @@
 // The package's entry point in a browser.
 
-import { connector, engineClass } from "./link.js";
+import { engineClass } from "./engine.js";
+import { connector } from "./link.js";
 
 export const canInterrupt = "Suspending" in WebAssembly;
 
@@ -19,4 +20,4 @@ export const connect = connector({
   },
 });
 
-export const Engine = engineClass(connect);
+export const Engine = engineClass(connect, canInterrupt);

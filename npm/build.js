@@ -14,12 +14,13 @@ const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const TARGET = "wasm32-unknown-unknown";
 /** The same as `STACK_BYTES` in `src/system/stack.rs`. */
 const STACK_BYTES = 8 << 20;
+/** Files in npm/ that serve the build. */
+const NOT_PACKED = ["build.js", "files.d.ts", "site.js"];
 const PACKAGE_FILES = [
-  ...["browser", "data", "link", "node", "node-worker", "session", "suspension", "worker"].map(
-    (name) => `npm/${name}.js`,
-  ),
-  "npm/index.d.ts",
-  "web/engine/client.js",
+  ...readdirSync(join(ROOT, "npm"))
+    .filter((name) => /\.(jsx?|d\.ts)$/.test(name) && !NOT_PACKED.includes(name))
+    .map((name) => `npm/${name}`),
+  ...["base/queue", "engine/client", "engine/replies", "engine/uploads"].map((name) => `web/${name}.js`),
   "LICENSE-APACHE",
   "LICENSE-MIT",
 ];

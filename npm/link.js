@@ -1,9 +1,7 @@
-// The caller's end of a session in a worker: `connect` and `Engine`, for browsers and Node.js alike.
+// The caller's end of a session in a worker: `connect`, for browsers and Node.js alike.
 
 /** @import { Link, Options } from "./index.js" */
 /** @import { Input, Output, Start } from "./session.js" */
-// This is web/engine/client.js, which build.js copies into the package.
-import { Client } from "./client.js";
 
 /**
  * @typedef {{ postMessage(message: Start | Input): void, terminate(): unknown }} Thread
@@ -61,19 +59,5 @@ export function connector({ compile, spawn, explain = cannotLoad }) {
       end: () => post(null),
       close: () => close(),
     };
-  };
-}
-
-/**
- * Makes the package's `Engine` for a platform.
- * @param {ReturnType<typeof connector>} connect
- */
-export function engineClass(connect) {
-  return class Engine extends Client {
-    /** @param {Options} [options] */
-    constructor({ protocol = "native", ...options } = {}) {
-      if (!["native", "gtp", "gogui"].includes(protocol)) throw new Error(`use connect() to speak ${protocol}`);
-      super((onText, onClose) => connect(onText, onClose, { protocol, ...options }));
-    }
   };
 }

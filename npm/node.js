@@ -2,7 +2,8 @@
 
 import { readFile } from "node:fs/promises";
 import { Worker } from "node:worker_threads";
-import { connector, engineClass } from "./link.js";
+import { engineClass } from "./engine.js";
+import { connector } from "./link.js";
 
 export const canInterrupt = true;
 
@@ -15,4 +16,4 @@ export const connect = connector({
       .on("error", (error) => receive({ failure: String(error) })),
 });
 
-export const Engine = engineClass(connect);
+export const Engine = engineClass(connect, canInterrupt);

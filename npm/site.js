@@ -47,7 +47,6 @@ function readPage(root) {
     }
   }
   for (const name of ["link.js", "session.js", "suspension.js"]) files.set(`site/${name}`, read(`npm/${name}`));
-  files.set("site/client.js", 'export { Client } from "../engine/client.js";\n');
   for (const [path, text] of Object.entries(REPLACED)) files.set(path, text);
   const index = String(read("web/index.html"));
   if (!index.includes("</head>")) throw new Error("web/index.html has no </head>");

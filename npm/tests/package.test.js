@@ -59,9 +59,16 @@ test("the package, installed from its tarball, plays both games and has types", 
   writeTemporary("package.json", "{}");
   run("npm", "install", "--offline", "--no-audit", "--no-fund", PACKAGE);
   copyFileSync(new URL("../../examples/self_play.mjs", import.meta.url), join(folder, "play.mjs"));
-  assert.match(run("node", "play.mjs"), /game=reversi .* turn=none [^]*game=connect6 .* turn=none/);
+  assert.match(run("node", "play.mjs"), /^reversi: (a draw|\w+ wins)[^]*^connect6: (a draw|\w+ wins)/m);
   const tsc = new URL("../../web/node_modules/.bin/tsc", import.meta.url).pathname;
-  run(tsc, "--noEmit", "--checkJs", "--strict", "--module", "nodenext", "--skipLibCheck", "play.mjs");
+  copyFileSync(new URL("consumer.mts", import.meta.url), join(folder, "consumer.mts"));
+  for (const [module, resolution] of [
+    ["nodenext", "nodenext"],
+    ["esnext", "bundler"],
+  ]) {
+    const flags = ["--noEmit", "--checkJs", "--strict", "--target", "es2022", "--module", module];
+    run(tsc, ...flags, "--moduleResolution", resolution, "play.mjs", "consumer.mts");
+  }
 });
 
 test("bad commands and options name their cause", async () => {
@@ -104,6 +111,16 @@ test("the module holds no weights", () => {
   for (const name of readdirSync(join(DIST, "flipsix-npm/data"))) {
     assert.ok(!module.includes(readFileSync(join(DIST, "flipsix-npm/data", name)).subarray(0, 200)), name);
   }
+});
+
+browserTest("without JavaScript Promise Integration, a stream is refused and a search works", DESKTOP, async (tab) => {
+  await tab.page.addInitScript("delete WebAssembly.Suspending");
+  const [refusal, depth] = await inPage(tab, async ({ Engine }) => {
+    const engine = new Engine();
+    return [await engine.analyzeStream(() => {}).catch(String), (await engine.analyze({ depth: 2 })).lines[0].depth];
+  });
+  assert.match(String(refusal), /cannot interrupt a search/);
+  assert.equal(depth, 2);
 });
 
 for (const [game, moves, wanted] of [
