@@ -1,0 +1,3 @@
+// This file has no JSX. development.js explains its extension.
+
+export * from "./browser.js";
