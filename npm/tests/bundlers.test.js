@@ -39,7 +39,10 @@ class Project {
     return join(this.#folder, "dist");
   }
 
-  /** Installs the packages once, clears what earlier tests built, and adds files. @param {Record<string, string>} files */
+  /**
+   * Installs the packages once, clears what earlier tests built, and adds files.
+   * @param {Record<string, string>} files
+   */
   prepare(files) {
     if (!this.#isInstalled) {
       this.#write({ "package.json": "{}" });
