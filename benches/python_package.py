@@ -114,7 +114,9 @@ def steps() -> None:
     print(f"  {'Games in a batch':32}" + "".join(f"{count:14,}" for count in COUNTS))
     print(f"  {'pgx':32}" + "".join(f"{pgx_rate(count):14,.0f}" for count in COUNTS))
     for name, size in (("reversi", 8), ("reversi", 20), ("connect6", 19)):
-        print(f"  {f'Batch, {name} {size}':32}" + "".join(f"{batch_rate(name, size, count):14,.0f}" for count in COUNTS))
+        print(
+            f"  {f'Batch, {name} {size}':32}" + "".join(f"{batch_rate(name, size, count):14,.0f}" for count in COUNTS)
+        )
 
 
 def calls() -> None:
@@ -122,7 +124,8 @@ def calls() -> None:
     (whole,) = flipsix.Opponent("random", seed=2).play_games(flipsix.Position(), 1)
     opening, game, board = whole.actions[:20], flipsix.Game(), rust_reversi.Board()
     for action in opening:
-        game.play(action), board.do_move(action)
+        game.play(action)
+        board.do_move(action)
     names = {"game": game, "position": game.position, "board": board, "action": whole.actions[20], "opening": opening}
     names |= {"Game": flipsix.Game, "Board": rust_reversi.Board}
     print(f"{'Nanoseconds a call':62}{'flipsix':>10}{'rust-reversi':>14}")

@@ -50,7 +50,7 @@ pub fn exact<'py, T: Element>(name: &str, values: &Bound<'py, PyAny>) -> PyResul
         return Err(PyTypeError::new_err(format!("{name} must be an array of numbers, not of {given_type}")));
     }
     // Casting a NaN would print a warning before the error.
-    let converted = numpy.call_method1("nan_to_num", (&given,))?.call_method1("astype", (&dtype, "C"))?;
+    let converted = numpy.call_method1("asarray", (numpy.call_method1("nan_to_num", (&given,))?, &dtype, "C"))?;
     let changed = given.get_item(numpy.call_method1("not_equal", (&converted, &given))?)?;
     if changed.len()? > 0 {
         return Err(value_error(format_args!("{name} has the value {}, which is no {dtype}", changed.get_item(0)?)));

@@ -13,7 +13,7 @@ from playing import BEFORE_A_PASS, BOARDS, WIPE_OUT, played, random_game
 
 
 @pytest.mark.parametrize(
-    "moves", ["f5 d6", "f5d6", "5f, 6D", "black f5 d6", [37, 43], ["f5", 43], np.array([37, 43]), iter("f5 d6".split())]
+    "moves", ["f5 d6", "f5d6", "5f, 6D", "black f5 d6", [37, 43], ["f5", 43], np.array([37, 43]), iter(["f5", "d6"])]
 )
 def test_moves_are_taken_in_every_form(moves):
     assert played(moves).moves == ["f5", "d6"]
@@ -64,7 +64,13 @@ def test_a_forced_pass_may_be_left_out():
 
 def test_the_end_of_a_game():
     game = played(WIPE_OUT)
-    assert (game.result, game.turn, game.counts(), game.legal_moves(), game.moves_left) == ("black", None, (13, 0), [], 0)
+    assert (game.result, game.turn, game.counts(), game.legal_moves(), game.moves_left) == (
+        "black",
+        None,
+        (13, 0),
+        [],
+        0,
+    )
     assert (game.cells().sum(), game.cells("black").sum()) == (-13, 13)
     with pytest.raises(IndexError, match="no move"):
         Game().undo()
@@ -109,6 +115,9 @@ def test_positions_are_keys_whatever_the_order_of_moves():
 
 
 def test_openings_have_names():
-    assert (Game.from_opening("tiger").moves, played("f5 d6 c3 d3 c4").opening) == ("f5 d6 c3 d3 c4".split(), "Tiger")
+    assert (Game.from_opening("tiger").moves, played("f5 d6 c3 d3 c4").opening) == (
+        ["f5", "d6", "c3", "d3", "c4"],
+        "Tiger",
+    )
     with pytest.raises(ValueError, match="Tiger"):
         Game.from_opening("Tigre")

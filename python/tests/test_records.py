@@ -58,7 +58,11 @@ def test_saving_loses_no_games_unless_it_is_forced(club):
     flipsix.save_records(club, [club, played(WIPE_OUT)])
     assert [record.result for record in flipsix.read_records(club)] == ["black"] * 3
     book = Book.built_in(size=6)
-    for save in (Record(Game()).save, lambda path: flipsix.save_records(path, [Game()] * 2), partial(book.save, format="packed")):
+    for save in (
+        Record(Game()).save,
+        lambda path: flipsix.save_records(path, [Game()] * 2),
+        partial(book.save, format="packed"),
+    ):
         with pytest.raises(OSError, match="force=True"):
             save(club)
     assert len(list(flipsix.read_records(club))) == 3

@@ -7,7 +7,7 @@ import { LAPTOP, browserTest, writeTemporary } from "./browser.js";
 import { SHORT } from "./games.js";
 import { raise } from "./launch.js";
 
-const ACTIONS = 2000;
+const ACTIONS = Number(process.env.WALK_ACTIONS ?? 2000);
 const STEPS = ["ArrowLeft", "ArrowLeft", "ArrowRight", "ArrowRight", "ArrowUp", "ArrowDown", "Home", "End"];
 /** A shallow search keeps scores coming, and with them writes that the user did not ask for. */
 const FLAGS = ["--depth", "1"];
