@@ -112,11 +112,17 @@ def steps() -> None:
     for name, rate in single_game_rates().items():
         print(f"  {name:32}{rate:14,.0f}")
     print(f"  {'Games in a batch':32}" + "".join(f"{count:14,}" for count in COUNTS))
-    print(f"  {'pgx':32}" + "".join(f"{pgx_rate(count):14,.0f}" for count in COUNTS))
     for name, size in (("reversi", 8), ("reversi", 20), ("connect6", 19)):
         print(
             f"  {f'Batch, {name} {size}':32}" + "".join(f"{batch_rate(name, size, count):14,.0f}" for count in COUNTS)
         )
+
+
+def pgx() -> None:
+    """A part of its own, since creversi needs a NumPy that is too old for the JAX on which pgx is fast."""
+    print("Steps a CPU second, with boards and masks")
+    for count in COUNTS:
+        print(f"  {count:5,} games: pgx {pgx_rate(count):12,.0f}, Batch {batch_rate('reversi', 8, count):12,.0f}")
 
 
 def calls() -> None:
@@ -185,11 +191,11 @@ def memory() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (steps, calls, labels, memory)}
+    parts = {part.__name__: part for part in (steps, pgx, calls, labels, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     part = parts[parser.parse_args().part]
-    if part in (steps, calls):
+    if part in (steps, pgx, calls):
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     part()
 

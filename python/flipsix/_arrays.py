@@ -1,8 +1,8 @@
-"""Self-play as arrays, and the eight symmetries of arrays."""
+"""What is best written in NumPy: self-play as arrays, the eight symmetries, and conversions between dtypes."""
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,8 +19,8 @@ def self_play(
     size: int | None,
     count: int,
     *,
-    level: int | str = 5,
-    seed: int | None = None,
+    level: SupportsIndex | str = 5,
+    seed: SupportsIndex | None = None,
     random_plies: int = 0,
     depth: int | None = None,
     nodes: int | None = None,
@@ -57,11 +57,9 @@ def transform_policy(values: ArrayLike, symmetry: ArrayLike) -> NDArray[Any]:
     if size == 0 or width - size * size > 1:
         raise ValueError(f"the last axis must have size * size values, or one more, but the shape is {rows.shape}")
     sources = symmetries(size).argsort()[:, :width]
-    chosen = _checked("symmetry", symmetry, 7)
+    chosen = _symmetry_of_each(symmetry, rows.shape[:-1])
     if chosen.ndim == 0:
         return np.asarray(rows.take(sources[chosen], axis=-1))
-    if chosen.shape != rows.shape[: min(chosen.ndim, rows.ndim - 1)]:
-        raise ValueError(f"symmetry has the shape {chosen.shape}, but the boards have {rows.shape[:-1]}")
     # One gather for each symmetry needs no index for every value, which would be larger than the values.
     images = np.empty_like(rows)
     for number, source in enumerate(sources):
@@ -71,8 +69,29 @@ def transform_policy(values: ArrayLike, symmetry: ArrayLike) -> NDArray[Any]:
 
 def transform_actions(actions: ArrayLike, size: int, symmetry: ArrayLike) -> NDArray[np.int64]:
     """As `transform_cells`, for actions. A pass stays a pass."""
-    images = symmetries(size)
-    return np.asarray(images[_checked("symmetry", symmetry, 7), _checked("an action", actions, size * size)])
+    images, numbers = symmetries(size), _checked("an action", actions, size * size)
+    chosen = _symmetry_of_each(symmetry, numbers.shape)
+    return np.asarray(images[chosen.reshape(chosen.shape + (1,) * (numbers.ndim - chosen.ndim)), numbers])
+
+
+def converted(name: str, values: ArrayLike, dtype: np.dtype[Any]) -> NDArray[Any]:
+    """For the extension module: a C-contiguous copy of the argument `name` as `dtype`, which must change no value."""
+    given = np.asarray(values)
+    if given.dtype.kind not in "biuf":
+        raise TypeError(f"{name} must be an array of numbers, not of {given.dtype}")
+    with np.errstate(invalid="ignore"):
+        copy = given.astype(dtype, order="C")
+    if not np.can_cast(given.dtype, dtype) and (changed := given[copy != given]).size:
+        raise ValueError(f"{name} has the value {changed[0]}, which is no {dtype}")
+    return copy
+
+
+def _symmetry_of_each(symmetry: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.integer[Any]]:
+    """The symmetries, whose axes are the first of the boards' `shape`."""
+    chosen = _checked("symmetry", symmetry, 7)
+    if chosen.shape != shape[: chosen.ndim]:
+        raise ValueError(f"symmetry has the shape {chosen.shape}, but the boards have {shape}")
+    return chosen
 
 
 def _checked(name: str, values: ArrayLike, highest: int) -> NDArray[np.integer[Any]]:

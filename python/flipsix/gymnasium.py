@@ -43,9 +43,16 @@ class FlipsixEnv(gymnasium.Env[Cells, np.int64]):
         self.render_mode = render_mode
         self.observation_space = gymnasium.spaces.Box(-1, 1, (self.game.size, self.game.size), np.int8)
         self.action_space = gymnasium.spaces.Discrete(self.game.size**2 + 1)
-        self._engine = Engine(level=level, hash=16)
-        self._fixed_colour = colour
-        self._nodes = nodes
+        self._fixed_colour, self._level, self._nodes = colour, level, nodes
+        self._engine = self._new_engine()
+        self._has_ended = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_engine": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._engine = self._new_engine()
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Cells, dict[str, Any]]:
         super().reset(seed=seed)
@@ -53,17 +60,21 @@ class FlipsixEnv(gymnasium.Env[Cells, np.int64]):
         self.colour = self._fixed_colour or _COLOURS[self.np_random.integers(2)]
         # What earlier games left in the table would change the engine's moves, which must follow from the seed.
         self._engine.clear()
-        self._engine.configure(seed=int(self.np_random.integers(2**63)))
+        self._has_ended = False
         self._reply()
         return self._observe(), self._info()
 
     def step(self, action: np.int64 | int) -> tuple[Cells, float, bool, bool, dict[str, Any]]:
+        if self._has_ended:
+            return self._observe(), 0.0, True, False, self._info()
         if not self.game.is_legal(action):
+            self._has_ended = True
             return self._observe(), -1.0, True, False, {**self._info(), "illegal_action": True}
         self.game.play(action)
         self._reply()
+        self._has_ended = self.game.is_over()
         reward = 0.0 if self.game.result in (None, "draw") else 1.0 if self.game.result == self.colour else -1.0
-        return self._observe(), reward, self.game.is_over(), False, self._info()
+        return self._observe(), reward, self._has_ended, False, self._info()
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, under the name that Stable-Baselines3's MaskablePPO asks for."""
@@ -72,7 +83,11 @@ class FlipsixEnv(gymnasium.Env[Cells, np.int64]):
     def render(self) -> Any:
         return str(self.game) if self.render_mode == "ansi" else None
 
+    def _new_engine(self) -> Engine:
+        return Engine(level=self._level, hash=16)
+
     def _reply(self) -> None:
+        self._engine.configure(seed=self.np_random.integers(2**63))
         while self.game.turn not in (None, self.colour):
             self.game.play(self._engine.choose(self.game, time=float("inf"), nodes=self._nodes).actions)
 

@@ -3,12 +3,14 @@
 use flipsix::GameKind;
 use flipsix::arrays::Boards;
 use numpy::{Element, PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArrayMethods};
-use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
 use crate::arguments;
 use crate::batch::Batch;
 use crate::errors::{array_error, memory_error, value_error};
+use crate::game::Game;
+use crate::position::Position;
+use crate::queries::Board;
 
 pub type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
 
@@ -43,18 +45,8 @@ pub fn exact<'py, T: Element>(name: &str, values: &Bound<'py, PyAny>) -> PyResul
     {
         return Ok(array.try_readonly()?);
     }
-    let (numpy, dtype) = (values.py().import("numpy")?, numpy::dtype::<T>(values.py()));
-    let given = numpy.call_method1("asarray", (values,))?;
-    let given_type = given.getattr("dtype")?;
-    if !"biuf".contains(given_type.getattr("kind")?.extract::<char>()?) {
-        return Err(PyTypeError::new_err(format!("{name} must be an array of numbers, not of {given_type}")));
-    }
-    // Casting a NaN would print a warning before the error.
-    let converted = numpy.call_method1("asarray", (numpy.call_method1("nan_to_num", (&given,))?, &dtype, "C"))?;
-    let changed = given.get_item(numpy.call_method1("not_equal", (&converted, &given))?)?;
-    if changed.len()? > 0 {
-        return Err(value_error(format_args!("{name} has the value {}, which is no {dtype}", changed.get_item(0)?)));
-    }
+    let arguments = (name, values, numpy::dtype::<T>(values.py()));
+    let converted = values.py().import("flipsix._arrays")?.call_method1("converted", arguments)?;
     Ok(converted.cast_into::<PyArrayDyn<T>>()?.try_readonly()?)
 }
 
@@ -71,33 +63,46 @@ pub fn per_game<'py, T: Element>(
     Err(value_error(format_args!("{name} must have the shape ({count},), not {}", array.getattr("shape")?)))
 }
 
-/// An argument that holds boards: a `Batch`, or an array whose last two axes are rows and columns.
-pub struct Cells<'py> {
-    array: PyReadonlyArrayDyn<'py, i8>,
-    kind: GameKind,
+/// An argument that holds boards.
+pub enum Cells<'py> {
+    /// Its last two axes are rows and columns.
+    Array(PyReadonlyArrayDyn<'py, i8>, GameKind),
+    Batch(PyRef<'py, Batch>),
+    Single(Box<flipsix::Position>),
 }
 
 impl<'py> Cells<'py> {
-    /// `name` is the game of an array. A batch knows its own.
+    /// `name` is the game of an array. A `Batch`, `Game` or `Position` knows its own.
     pub fn read(cells: &Bound<'py, PyAny>, name: &str) -> PyResult<Cells<'py>> {
         let kind = arguments::kind(name)?;
         if let Ok(batch) = cells.cast::<Batch>() {
-            let batch = batch.try_borrow()?;
-            return Ok(Cells { array: batch.cells(cells.py())?.try_readonly()?, kind: batch.0.start().kind() });
+            return Ok(Cells::Batch(batch.try_borrow()?));
+        } else if cells.is_instance_of::<Game>() || cells.is_instance_of::<Position>() {
+            return Ok(Cells::Single(cells.extract::<Board>()?.0.into()));
         }
         let array = exact("cells", cells)?;
         if matches!(array.shape(), [.., rows, columns] if rows == columns) {
-            return Ok(Cells { array, kind });
+            return Ok(Cells::Array(array, kind));
         }
         Err(value_error(format_args!("cells must have the shape (..., size, size), not {}", array.getattr("shape")?)))
     }
 
     pub fn boards(&self) -> PyResult<Boards<'_>> {
-        Boards::new(self.kind, self.array.shape()[self.array.ndim() - 1], self.array.as_slice()?).map_err(array_error)
+        match self {
+            Cells::Array(array, kind) => {
+                Boards::new(*kind, array.shape()[array.ndim() - 1], array.as_slice()?).map_err(array_error)
+            }
+            Cells::Batch(batch) => Ok(Boards::from(&batch.0)),
+            Cells::Single(position) => Ok(Boards::from(&**position)),
+        }
     }
 
     /// The axes before the rows and columns.
-    pub fn leading_axes(&self) -> &[usize] {
-        &self.array.shape()[..self.array.ndim() - 2]
+    pub fn leading_axes(&self) -> Vec<usize> {
+        match self {
+            Cells::Array(array, _) => array.shape()[..array.ndim() - 2].to_vec(),
+            Cells::Batch(batch) => vec![batch.0.positions().len()],
+            Cells::Single(_) => Vec::new(),
+        }
     }
 }

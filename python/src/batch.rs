@@ -3,13 +3,14 @@
 use flipsix::Colour;
 use flipsix::arrays::{self, ArrayError};
 use pyo3::prelude::*;
-use pyo3::types::PyType;
+use pyo3::types::{PyList, PyType};
 
 use crate::arguments;
 use crate::array::{self, Array, Cells};
 use crate::errors::{array_error, value_error};
 use crate::position::Position;
 use crate::queries::Board;
+use crate::results::iterate_by_index;
 
 /// `count` games that step together. A step is one disc, stone or forced pass in each.
 ///
@@ -54,10 +55,14 @@ impl Batch {
     #[classmethod]
     #[pyo3(signature = (boards, *, threads=None))]
     fn from_positions(_: &Bound<'_, PyType>, boards: &Bound<'_, PyAny>, threads: Option<i64>) -> PyResult<Batch> {
-        let boards = boards.try_iter()?.map(|board| board?.extract()).collect::<PyResult<Vec<Board>>>()?;
-        let first = boards.first().ok_or_else(|| value_error("there are no positions to tell the game and size"))?;
-        let mut batch = Batch::with_games(&first.0, boards.len(), threads)?;
-        boards.iter().enumerate().try_for_each(|(index, board)| batch.0.set(index, &board.0)).map_err(array_error)?;
+        // A list of references is small, and Python reports it if even that does not fit in memory.
+        let boards = boards.py().get_type::<PyList>().call1((boards,))?.cast_into::<PyList>()?;
+        let first =
+            boards.iter().next().ok_or_else(|| value_error("there are no positions to tell the game and size"))?;
+        let mut batch = Batch::with_games(&first.extract::<Board>()?.0, boards.len(), threads)?;
+        for (index, board) in boards.iter().enumerate() {
+            batch.0.set(index, &board.extract::<Board>()?.0).map_err(array_error)?;
+        }
         Ok(batch)
     }
 
@@ -93,7 +98,7 @@ impl Batch {
     }
 
     /// The boards as int8 of shape (count, size, size): 1 for the side to move, -1 for its opponent, and 0 if empty.
-    pub fn cells<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i8>> {
+    fn cells<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i8>> {
         let dimensions @ (count, size) = self.dimensions();
         array::filled(py, &[count, size, size], |cells| run(py, dimensions, || self.0.write_cells(cells)))
     }
@@ -140,26 +145,27 @@ impl Batch {
     }
 
     /// A batch of the same games, which steps on its own.
-    fn copy(&self) -> Batch {
-        Batch(self.0.clone())
+    fn copy(&self) -> PyResult<Batch> {
+        self.0.try_clone().map(Batch).map_err(array_error)
     }
 
-    fn __copy__(&self) -> Batch {
+    fn __copy__(&self) -> PyResult<Batch> {
         self.copy()
     }
 
-    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Batch {
+    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> PyResult<Batch> {
         self.copy()
     }
 
+    /// A batch at its start, and then the pairs of index and position that are assigned to it.
     fn __reduce__<'py>(this: &Bound<'py, Batch>) -> PyResult<impl IntoPyObject<'py> + use<'py>> {
-        let batch = this.try_borrow()?;
-        let games: Vec<_> = batch.0.positions().iter().copied().map(Position).collect();
-        Ok((this.get_type(), (batch.name(), batch.size(), games.len()), games))
+        let (py, batch) = (this.py(), this.try_borrow()?);
+        let games = py.import("builtins")?.call_method1("enumerate", (this,))?;
+        Ok((this.get_type(), (batch.name(), batch.size(), batch.__len__()), py.None(), py.None(), games))
     }
 
-    fn __setstate__(&mut self, games: Vec<Board>) -> PyResult<()> {
-        games.iter().enumerate().try_for_each(|(index, game)| self.0.set(index, &game.0)).map_err(array_error)
+    fn __iter__<'py>(this: &Bound<'py, Batch>) -> PyResult<Bound<'py, PyAny>> {
+        iterate_by_index(this)
     }
 
     fn __len__(&self) -> usize {

@@ -9,7 +9,7 @@ use flipsix::{Limits, StopToken};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
-use crate::errors::{book_error, build_error, check_readable, save_error, value_error};
+use crate::errors::{book_error, build_error, check_folder, check_readable, save_error, value_error};
 use crate::queries::Board;
 use crate::results::{self, Object};
 use crate::{arguments, interrupt, record_files};
@@ -53,6 +53,7 @@ impl Book {
     #[pyo3(signature = (path, format=None, *, force=false))]
     fn save(&self, py: Python<'_>, path: PathBuf, format: Option<&str>, force: bool) -> PyResult<()> {
         let format = format.map(str::parse).transpose().map_err(value_error)?;
+        check_folder(py, &path)?;
         py.detach(|| self.0.export(&path, format, force)).map_err(save_error)
     }
 

@@ -9,9 +9,9 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::book::Book;
-use crate::errors::{book_error, check_readable, memory_error, search_error, value_error};
+use crate::errors::{book_error, check_readable, memory_error, search_error, type_error, value_error};
 use crate::game::Game;
-use crate::queries::{Board, type_error};
+use crate::queries::Board;
 use crate::record::{self, Record};
 use crate::results::{self, Object};
 use crate::{arguments, interrupt};

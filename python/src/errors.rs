@@ -6,13 +6,18 @@ use std::path::Path;
 use flipsix::analysis::{BookError, BuildError};
 use flipsix::arrays::ArrayError;
 use flipsix::{DataError, SearchError};
-use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
 pyo3::create_exception!(flipsix, IllegalMoveError, PyValueError, "A move or action cannot be read, or is illegal.");
 
 pub fn value_error(cause: impl Display) -> PyErr {
     PyValueError::new_err(cause.to_string())
+}
+
+pub fn type_error(expected: &str, found: &Bound<'_, PyAny>) -> PyErr {
+    let name = found.get_type().name().map(|name| name.to_string()).unwrap_or_default();
+    PyTypeError::new_err(format!("expected {expected}, not {name}"))
 }
 
 pub fn illegal_move(cause: impl Display) -> PyErr {
@@ -67,6 +72,12 @@ pub fn check_readable(py: Python<'_>, path: &Path) -> PyResult<()> {
         return Ok(());
     }
     py.import("io")?.call_method1("open", (path.as_os_str(), "rb"))?.call_method0("close").map(drop)
+}
+
+/// As [`check_readable`], for the folder of a file that is to be written.
+pub fn check_folder(py: Python<'_>, path: &Path) -> PyResult<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    folder.map_or(Ok(()), |folder| py.import("os")?.call_method1("stat", (folder.as_os_str(),)).map(drop))
 }
 
 pub fn warn(py: Python<'_>, message: impl Display) -> PyResult<()> {

@@ -49,6 +49,10 @@ impl Explorer {
         results::exploration(py, &board.0, &self.0.explore_filtered(&board.0, &filter))
     }
 
+    fn __iter__<'py>(this: &Bound<'py, Explorer>) -> PyResult<Object<'py>> {
+        results::iterate_by_index(this)
+    }
+
     fn __len__(&self) -> usize {
         self.0.len()
     }

@@ -9,10 +9,10 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyInt, PyString, PyType};
 
-use crate::arguments;
-use crate::errors::{illegal_move, value_error};
+use crate::errors::{illegal_move, type_error, value_error};
 use crate::position::Position;
-use crate::queries::{Board, move_names, type_error};
+use crate::queries::{Board, move_names};
+use crate::{arguments, interrupt};
 
 /// A game of "reversi" or "connect6" with its history, by default on 8x8 or 19x19.
 ///
@@ -46,8 +46,7 @@ impl Game {
     #[classmethod]
     #[pyo3(signature = (position, moves=None))]
     fn from_position(_: &Bound<'_, PyType>, position: Board, moves: Option<&Bound<'_, PyAny>>) -> PyResult<Game> {
-        let mut game = flipsix::Game::from_position(position.0);
-        moves.map_or(Ok(()), |moves| play(&mut game, moves)).map(|()| Game(game))
+        moves.map_or(Ok(flipsix::Game::from_position(position.0)), |moves| played_from(position.0, moves)).map(Game)
     }
 
     /// The game after a named opening of 8x8 Reversi, such as "Tiger".
@@ -60,8 +59,16 @@ impl Game {
     ///
     /// A forced pass before a move may be left out.
     #[pyo3(signature = (moves, /))]
-    fn play(&mut self, moves: &Bound<'_, PyAny>) -> PyResult<()> {
-        play(&mut self.0, moves)
+    fn play(this: &Bound<'_, Game>, moves: &Bound<'_, PyAny>) -> PyResult<()> {
+        let mut game = this.try_borrow_mut()?;
+        if let Some(played) = play_item(&mut game.0, moves) {
+            return played;
+        }
+        // A generator of moves may read this game, so it must not stay borrowed.
+        let copy = game.0.clone();
+        drop(game);
+        this.try_borrow_mut()?.0 = after_sequence(copy, moves)?;
+        Ok(())
     }
 
     /// Takes back one disc, stone or pass, and returns its name. A pass that was left out goes with the move after it.
@@ -148,10 +155,13 @@ fn off_board(action: impl Display, size: usize) -> PyErr {
     illegal_move(format_args!("action {action} is off the board; actions are from 0 to {}", size * size))
 }
 
-/// Plays an action, a text, or a sequence of those. An error leaves the game unchanged.
-#[inline]
-pub fn play(game: &mut flipsix::Game, moves: &Bound<'_, PyAny>) -> PyResult<()> {
-    play_item(game, moves).unwrap_or_else(|| play_sequence(game, moves))
+/// The game in which an action, a text, or a sequence of those is played from `start`.
+pub fn played_from(start: flipsix::Position, moves: &Bound<'_, PyAny>) -> PyResult<flipsix::Game> {
+    let mut game = flipsix::Game::from_position(start);
+    match play_item(&mut game, moves) {
+        Some(played) => played.map(|()| game),
+        None => after_sequence(game, moves),
+    }
 }
 
 /// `None` if `item` is neither an action nor a text.
@@ -170,16 +180,14 @@ fn play_item(game: &mut flipsix::Game, item: &Bound<'_, PyAny>) -> Option<PyResu
 }
 
 #[cold]
-fn play_sequence(game: &mut flipsix::Game, moves: &Bound<'_, PyAny>) -> PyResult<()> {
+fn after_sequence(mut game: flipsix::Game, moves: &Bound<'_, PyAny>) -> PyResult<flipsix::Game> {
     const EXPECTED: &str = "an action, moves as text, or a sequence of those";
     // Bytes would be taken for actions.
-    let items = moves.try_iter().ok().filter(|_| !moves.is_instance_of::<PyBytes>());
-    let mut played = game.clone();
-    for item in items.ok_or_else(|| type_error(EXPECTED, moves))? {
-        let item = item?;
-        play_item(&mut played, &item).ok_or_else(|| type_error(EXPECTED, &item))??;
-        moves.py().check_signals()?;
+    if moves.is_instance_of::<PyBytes>() {
+        return Err(type_error(EXPECTED, moves));
     }
-    *game = played;
-    Ok(())
+    interrupt::for_each_item(moves, EXPECTED, |item| {
+        play_item(&mut game, item).transpose().map(|played| played.is_some())
+    })?;
+    Ok(game)
 }

@@ -7,6 +7,8 @@ use std::{panic, thread};
 use flipsix::StopToken;
 use pyo3::prelude::*;
 
+use crate::errors::type_error;
+
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
 /// What a search needs on a platform where an engine has no stack of its own.
 const STACK_BYTES: usize = 8 << 20;
@@ -35,7 +37,9 @@ pub fn run_with_listener<T: Send, Message: Send>(
             })?;
             let listen = move || loop {
                 match receiver.recv_timeout(SIGNAL_INTERVAL) {
-                    Ok(message) => Python::attach(|py| listener(py, message).and_then(|()| py.check_signals()))?,
+                    Ok(message) => {
+                        Python::attach(|py| run_python(|| listener(py, message)).and_then(|()| py.check_signals()))?
+                    }
                     Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())?,
                     Err(RecvTimeoutError::Disconnected) => return PyResult::Ok(()),
                 }
@@ -46,4 +50,40 @@ pub fn run_with_listener<T: Send, Message: Send>(
             listened.map(|()| result)
         })
     })
+}
+
+/// Calls `visit` on each of `items`, until Ctrl-C. It returns false for an item that is not what is `expected`.
+pub fn for_each_item(
+    items: &Bound<'_, PyAny>,
+    expected: &str,
+    mut visit: impl FnMut(&Bound<'_, PyAny>) -> PyResult<bool>,
+) -> PyResult<()> {
+    let mut iterator = items.try_iter().map_err(|_| type_error(expected, items))?;
+    while let Some(item) = run_python(|| iterator.next()).transpose()? {
+        if !visit(&item)? {
+            return Err(type_error(expected, &item));
+        }
+        items.py().check_signals()?;
+    }
+    Ok(())
+}
+
+/// Runs a user's code. When the interpreter exits, Python before 3.14 ends a daemon thread by unwinding its stack, which
+/// aborts the process in Rust's frames. So such a thread is parked here, as 3.14 does by itself.
+fn run_python<T>(code: impl FnOnce() -> T) -> T {
+    struct ParkOnThreadExit;
+    impl Drop for ParkOnThreadExit {
+        fn drop(&mut self) {
+            while !thread::panicking() {
+                thread::park();
+            }
+        }
+    }
+    let guard = ParkOnThreadExit;
+    // Through a pointer, since the compiler would leave the guard out around a direct call into C.
+    let mut code = Some(code);
+    let call: &mut dyn FnMut() -> Option<T> = &mut || code.take().map(|code| code());
+    let result = std::hint::black_box(call)();
+    std::mem::forget(guard);
+    result.expect("it is called once")
 }

@@ -15,7 +15,7 @@ const BRIEF_BOARDS: usize = 1024;
 
 /// The score of every move of Reversi boards, in discs for the side to move, and NaN where there is no move.
 ///
-/// `cells` is a Batch, or an array of shape (..., size, size). The result is float32 of shape (..., size * size). A score
+/// `cells` is a Batch, a Game, a Position, or an array of shape (..., size, size). The result is float32 of shape (..., size * size). A score
 /// is exact if `depth` is at least the number of empty cells. It depends on its own board alone, and not on `threads`,
 /// which is all cores by default.
 #[pyfunction]
@@ -63,7 +63,7 @@ fn label<'py>(
 ) -> PyResult<Array<'py, f32>> {
     let (py, cells, stop) = (cells.py(), Cells::read(cells, name)?, &StopToken::default());
     let (boards, mut pool) = (cells.boards()?, EnginePool::new(arguments::threads(threads)?));
-    let shape: Vec<_> = cells.leading_axes().iter().copied().chain(is_per_cell.then(|| boards.size().pow(2))).collect();
+    let shape: Vec<_> = cells.leading_axes().into_iter().chain(is_per_cell.then(|| boards.size().pow(2))).collect();
     array::filled(py, &shape, |values| {
         let is_brief = !searches && boards.len() <= BRIEF_BOARDS;
         interrupt::run(py, stop, is_brief, || work(&mut pool, boards, values, stop))?.map_err(array_error)

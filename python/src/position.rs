@@ -77,8 +77,7 @@ impl Position {
         {
             return Ok(Position(next));
         }
-        let mut game = flipsix::Game::from_position(self.0);
-        game::play(&mut game, moves).map(|()| Position(*game.position()))
+        game::played_from(self.0, moves).map(|game| Position(*game.position()))
     }
 
     /// The position under one of the eight symmetries, from 0 to 7.

@@ -2,14 +2,13 @@
 
 use flipsix::record::cell_name;
 use flipsix::{Bitboard, Colour, Move, Outcome, arrays};
-use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyInt, PyList, PyString};
 
 use crate::arguments;
 use crate::array::{self, Array};
-use crate::errors::{illegal_move, value_error};
+use crate::errors::{illegal_move, type_error, value_error};
 use crate::game::{self, Game};
 use crate::position::Position;
 
@@ -26,11 +25,6 @@ impl FromPyObject<'_, '_> for Board {
         let position = board.cast::<Position>().map_err(|_| type_error("a Game or a Position", &board))?;
         Ok(Board(position.get().0))
     }
-}
-
-pub fn type_error(expected: &str, found: &Bound<'_, PyAny>) -> PyErr {
-    let name = found.get_type().name().map(|name| name.to_string()).unwrap_or_default();
-    PyTypeError::new_err(format!("expected {expected}, not {name}"))
 }
 
 pub fn colour_name(py: Python<'_>, colour: Colour) -> Bound<'_, PyString> {

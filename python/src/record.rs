@@ -7,10 +7,10 @@ use flipsix::{Colour, Outcome};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyType};
 
-use crate::arguments;
-use crate::errors::{check_readable, save_error, value_error, warn};
+use crate::errors::{check_readable, value_error, warn};
 use crate::game::Game;
 use crate::queries::outcome_name;
+use crate::{arguments, record_files};
 
 const FIELDS: [(&str, Field); 10] = [
     ("black", Field::Black),
@@ -29,8 +29,20 @@ const FIELDS: [(&str, Field); 10] = [
 ///
 /// The headers are black, white, black_rating, white_rating, event, round, site, date, time and komi.
 #[pyclass(module = "flipsix", eq)]
-#[derive(PartialEq)]
 pub struct Record(pub flipsix::record::Record);
+
+/// Records are equal if their pickles are. What the reader noted or dropped does not count.
+impl PartialEq for Record {
+    fn eq(&self, other: &Record) -> bool {
+        self.sgf().ok() == other.sgf().ok() && FIELDS.iter().all(|&(_, field)| self.0.get(field) == other.0.get(field))
+    }
+}
+
+impl Record {
+    fn sgf(&self) -> PyResult<String> {
+        self.0.to_text(Format::Sgf).map(|(text, _)| text).map_err(value_error)
+    }
+}
 
 #[pymethods]
 impl Record {
@@ -97,7 +109,11 @@ impl Record {
             let found = FIELDS.into_iter().find(|(name, _)| key.eq(name).unwrap_or(false));
             let (_, field) =
                 found.ok_or_else(|| value_error(format_args!("{key:?} is not a header; use {}", names())))?;
-            changes.push((field, if value.is_none() { String::new() } else { value.str()?.to_str()?.to_owned() }));
+            let text = if value.is_none() { String::new() } else { value.str()?.to_str()?.to_owned() };
+            if field == Field::Komi && !text.is_empty() && !text.parse().is_ok_and(f64::is_finite) {
+                return Err(value_error(format_args!("komi must be a number, not {text:?}")));
+            }
+            changes.push((field, text));
         }
         changes.iter().for_each(|(field, text)| self.0.set(*field, text));
         Ok(())
@@ -149,9 +165,8 @@ impl Record {
 
     /// As `save_records`, for this record alone.
     #[pyo3(signature = (path, *, force=false))]
-    fn save(&self, py: Python<'_>, path: PathBuf, force: bool) -> PyResult<()> {
-        let losses = flipsix::record::save_all(&path, std::slice::from_ref(&self.0), force);
-        warn_of_losses(py, losses.map_err(save_error)?)
+    fn save(this: &Bound<'_, Record>, path: PathBuf, force: bool) -> PyResult<()> {
+        record_files::save_records(path, this, force)
     }
 
     fn _repr_svg_(&self) -> String {
@@ -166,9 +181,14 @@ impl Record {
         self.__copy__()
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
-        let (text, _) = self.0.to_text(Format::Sgf).map_err(value_error)?;
-        Ok((py.get_type::<Record>().getattr("parse")?, (text,)))
+    /// The record as SGF, and then its headers, since SGF cannot hold them all.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<impl IntoPyObject<'py> + use<'py>> {
+        let headers = self.headers(py)?.call_method0("copy")?;
+        Ok((py.get_type::<Record>().getattr("parse")?, (self.sgf()?,), headers))
+    }
+
+    fn __setstate__(&mut self, headers: &Bound<'_, PyDict>) -> PyResult<()> {
+        self.set_headers(Some(headers))
     }
 
     fn __repr__(&self) -> String {

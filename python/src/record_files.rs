@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use flipsix::record::{Hint, Reader};
+use flipsix::record::{Hint, Reader, Saver};
 use pyo3::prelude::*;
 
-use crate::arguments;
-use crate::errors::{check_readable, save_error, value_error, warn};
-use crate::queries::type_error;
+use crate::errors::{check_folder, check_readable, save_error, value_error, warn};
 use crate::record::{self, Record};
+use crate::{arguments, interrupt};
 
 /// An iterator over the games of a file. `read_records` makes one.
 #[pyclass(module = "flipsix")]
@@ -67,12 +66,10 @@ pub fn read_records(
 #[pyfunction]
 #[pyo3(signature = (path, games, *, force=false))]
 pub fn save_records(path: PathBuf, games: &Bound<'_, PyAny>, force: bool) -> PyResult<()> {
-    let (py, mut records) = (games.py(), Vec::new());
-    for_each(games, &mut |record| {
-        records.push(record);
-        Ok(())
-    })?;
-    record::warn_of_losses(py, py.detach(|| flipsix::record::save_all(&path, &records, force)).map_err(save_error)?)
+    check_folder(games.py(), &path)?;
+    let mut saver = Saver::create(&path, force).map_err(save_error)?;
+    for_each(games, &mut |record| saver.add(&record).map_err(save_error))?;
+    record::warn_of_losses(games.py(), games.py().detach(|| saver.finish()).map_err(save_error)?)
 }
 
 type Visitor<'a> = &'a mut dyn FnMut(flipsix::record::Record) -> PyResult<()>;
@@ -83,14 +80,7 @@ pub fn for_each(games: &Bound<'_, PyAny>, visit: Visitor<'_>) -> PyResult<()> {
     if visit_item(games, visit)? {
         return Ok(());
     }
-    for item in games.try_iter().map_err(|_| type_error(EXPECTED, games))? {
-        let item = item?;
-        if !visit_item(&item, visit)? {
-            return Err(type_error(EXPECTED, &item));
-        }
-        games.py().check_signals()?;
-    }
-    Ok(())
+    interrupt::for_each_item(games, EXPECTED, |item| visit_item(item, visit))
 }
 
 /// Returns false if `item` is not a `Game`, a `Record` or a path.

@@ -21,6 +21,13 @@ macro_rules! dataclass {
 }
 pub(crate) use dataclass;
 
+/// An iterator over `sequence[0]`, `sequence[1]` and so on, up to its present length.
+pub fn iterate_by_index<'py>(sequence: &Object<'py>) -> PyResult<Object<'py>> {
+    let builtins = sequence.py().import("builtins")?;
+    builtins
+        .call_method1("map", (sequence.getattr("__getitem__")?, builtins.call_method1("range", (sequence.len()?,))?))
+}
+
 fn turn_name(position: &flipsix::Position, turn: &[Move]) -> String {
     move_names(position, turn.iter().copied()).join(" ")
 }

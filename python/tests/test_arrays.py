@@ -1,6 +1,7 @@
 """Batches, labels, opponents, samples and symmetries."""
 
 import pickle
+import tracemalloc
 
 import flipsix
 import numpy as np
@@ -177,3 +178,23 @@ def test_a_symmetry_moves_cells_masks_scores_and_actions_alike():
     assert_array_equal(scores, flipsix.score_moves(stacked(images)))
     actions = flipsix.transform_actions([position.legal_actions()[0] for position in positions], 8, symmetries)
     assert legal[np.arange(16), actions].all()
+
+
+def test_symmetries_belong_to_the_first_axes_of_actions_too():
+    assert flipsix.transform_actions([[1, 2], [1, 2]], 8, [0, 1]).tolist() == [[1, 2], [6, 5]]
+    with pytest.raises(ValueError, match="shape"):
+        flipsix.transform_actions([[1, 2, 3], [1, 2, 3]], 8, [0, 1, 2])
+
+
+def test_a_set_up_position_keeps_its_stones_left_in_labels():
+    game = flipsix.Record.parse("(;GM[511]SZ[19]AB[aa][bb][cc][dd]AW[jj]PL[W];W[kk])").game
+    assert flipsix.evaluate(Batch.from_positions([game]))[0] == flipsix.evaluate(game) == Engine().evaluate(game)
+
+
+def test_a_conversion_takes_memory_for_bytes_only():
+    cells = np.zeros((20_000, 8, 8))
+    tracemalloc.start()
+    flipsix.evaluate(cells)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < cells.nbytes / 2

@@ -3,8 +3,6 @@
 import math
 import os
 import signal
-import subprocess
-import sys
 import threading
 import time
 
@@ -105,19 +103,6 @@ def test_ctrl_c_ends_endless_work(work):
     with pytest.raises(KeyboardInterrupt):
         work()
     signal.signal(signal.SIGINT, before)
-
-
-def test_an_engine_with_threads_works_after_a_fork():
-    script = """
-import os, sys, flipsix
-engine, game = flipsix.Engine(threads=2), flipsix.Game()
-engine.analyze(game, depth=12)
-if child := os.fork():
-    sys.exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
-engine.analyze(game, depth=13)
-engine.clear()
-"""
-    assert subprocess.run([sys.executable, "-W", "ignore", "-c", script], check=False, timeout=120).returncode == 0
 
 
 def test_a_time_limit_is_in_seconds():

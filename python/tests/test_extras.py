@@ -1,5 +1,6 @@
 """The environments and the bot, against their own libraries."""
 
+import copy
 import random
 
 import flipsix
@@ -82,3 +83,12 @@ def test_a_random_agent_loses_to_a_level_the_same_way_for_a_seed(name, size, col
     reward, game = episode()
     assert (reward, game.is_over()) == (-1, True)
     assert episode() == (reward, game)
+
+
+def test_a_copy_of_an_episode_goes_on_and_an_illegal_action_ends_one():
+    env = gymnasium.make("flipsix/Reversi-v0", colour="black")
+    env.reset(seed=1)
+    other = copy.deepcopy(env)
+    assert (other.step(37)[0] == env.step(37)[0]).all()
+    legal = np.flatnonzero(env.unwrapped.action_masks())[0]
+    assert (env.step(0)[1:3], env.step(legal)[1:3]) == ((-1, True), (0, True))

@@ -121,3 +121,9 @@ def test_openings_have_names():
     )
     with pytest.raises(ValueError, match="Tiger"):
         Game.from_opening("Tigre")
+
+
+def test_a_generator_of_moves_may_read_its_game():
+    game = Game()
+    game.play(game.to_action(move) for move in ("f5", "d6"))
+    assert game.moves == ["f5", "d6"]

@@ -1,5 +1,6 @@
 """Records, the explorer and books."""
 
+import pickle
 from functools import partial
 
 import flipsix
@@ -81,7 +82,7 @@ def test_the_explorer_finds_games_in_any_orientation(club):
         explorer.explore(Game(), plaer="Ann")
     with pytest.raises(TypeError, match="not int"):
         explorer.add([club, 3])
-    assert len(explorer) == 2
+    assert len(explorer) == len(list(explorer)) == 2
 
 
 @pytest.mark.parametrize(("name", "size", "moves"), [("reversi", 10, "g6 e7"), ("connect6", 13, "G6 H5 F5")])
@@ -102,3 +103,21 @@ def test_a_book_is_built_saved_and_played_from(tmp_path, name, size, moves):
     assert len(part) == len(book)
     with pytest.raises(ValueError, match="8"):
         book.merge(Book.built_in())
+
+
+def test_a_pickle_keeps_the_headers_that_sgf_cannot():
+    record = Record.parse("(;GM[Othello]PB[a]PW[b]DT[2003.12.15_13:24:03.MST]TY[8]B[f5//0.01]W[d6];)")
+    again = pickle.loads(pickle.dumps(record))
+    assert (again, again.headers["time"]) == (record, "13:24:03")
+    with pytest.raises(ValueError, match="komi must be a number"):
+        record.set_headers(komi="abc")
+
+
+def test_variations_that_were_not_read_are_not_saved_over(tmp_path):
+    text = '[Event "?"]\n\n1. f5 d6 2. c3 *\n\n[Event "?"]\n\n1. f5 d6 (1... f6) 2. c3 *\n'
+    (path := tmp_path / "games.pgn").write_text(text)
+    with pytest.raises(OSError, match="would not be kept"):
+        flipsix.save_records(path, path)
+    assert (path.read_text(), list(tmp_path.iterdir())) == (text, [path])
+    with pytest.raises(FileNotFoundError):
+        flipsix.save_records(tmp_path / "missing/games.pgn", Game())

@@ -34,6 +34,15 @@ impl Batch {
         Ok(batch)
     }
 
+    /// A copy.
+    ///
+    /// # Errors
+    /// When the memory would not hold it.
+    pub fn try_clone(&self) -> Result<Batch, ArrayError> {
+        memory::check_free(size_of_val(&*self.games))?;
+        Ok(self.clone())
+    }
+
     /// Sets the most threads to use, or with `None` all cores. A small batch uses one in any case.
     pub fn set_threads(&mut self, threads: Option<usize>) {
         let useful = self.games.len() * self.start.size().pow(2) / CELLS_PER_THREAD;

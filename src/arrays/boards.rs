@@ -1,15 +1,35 @@
-//! Reads positions from an array of cells.
+//! The boards that are to be labelled: an array of cells, or positions.
 
-use super::ArrayError;
+use std::slice;
+
+use super::{ArrayError, Batch};
 use crate::base::{Colour, GameKind};
 use crate::game::Position;
 
-/// Boards of one game and size, in an array of cells.
+/// Boards of one game and size.
 #[derive(Clone, Copy, Debug)]
 pub struct Boards<'a> {
     kind: GameKind,
     size: usize,
-    cells: &'a [i8],
+    source: Source<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Source<'a> {
+    Cells(&'a [i8]),
+    Positions(&'a [Position]),
+}
+
+impl<'a> From<&'a Position> for Boards<'a> {
+    fn from(position: &'a Position) -> Boards<'a> {
+        Boards { kind: position.kind(), size: position.size(), source: Source::Positions(slice::from_ref(position)) }
+    }
+}
+
+impl<'a> From<&'a Batch> for Boards<'a> {
+    fn from(batch: &'a Batch) -> Boards<'a> {
+        Boards { source: Source::Positions(batch.positions()), ..batch.start().into() }
+    }
 }
 
 impl<'a> Boards<'a> {
@@ -18,7 +38,8 @@ impl<'a> Boards<'a> {
     /// # Errors
     /// When the game is not played on that size, the cells do not fill whole boards, or one is not 1, 0 or -1.
     pub fn new(kind: GameKind, size: usize, cells: &'a [i8]) -> Result<Boards<'a>, ArrayError> {
-        kind.check_size(size)?;
+        kind.check_size(size)
+            .map_err(|rule| ArrayError::Unsuitable(format!("{size}×{size} boards are not {kind}: {rule}")))?;
         let area = size * size;
         if !cells.len().is_multiple_of(area) {
             return Err(ArrayError::Unsuitable(format!("{} cells are not whole boards of {area}", cells.len())));
@@ -27,7 +48,7 @@ impl<'a> Boards<'a> {
         // The fold has no early exit, so it is vectorised.
         let has_bad = cells.iter().fold(false, |has_bad, cell| has_bad | is_bad(cell));
         match has_bad.then(|| cells.iter().position(is_bad)).flatten() {
-            None => Ok(Boards { kind, size, cells }),
+            None => Ok(Boards { kind, size, source: Source::Cells(cells) }),
             Some(at) => Err(ArrayError::Unsuitable(format!(
                 "board {} has a cell of {}; a cell is 1 for the side to move, -1 for its opponent, or 0",
                 at / area,
@@ -48,12 +69,15 @@ impl<'a> Boards<'a> {
 
     /// The number of boards.
     pub fn len(&self) -> usize {
-        self.cells.len() / self.size.pow(2)
+        match self.source {
+            Source::Cells(cells) => cells.len() / self.size.pow(2),
+            Source::Positions(positions) => positions.len(),
+        }
     }
 
     /// Whether there is no board.
     pub fn is_empty(&self) -> bool {
-        self.cells.is_empty()
+        self.len() == 0
     }
 
     /// The position on one board. Cells have no colours, so without a `side` the side to move is the one whose turn it
@@ -66,14 +90,17 @@ impl<'a> Boards<'a> {
     /// When there is no such board.
     pub fn position(&self, index: usize, side: Option<Colour>) -> Result<Position, ArrayError> {
         let area = self.size.pow(2);
-        let cells = &self.cells[index * area..][..area];
+        let cells = match self.source {
+            Source::Cells(cells) => &cells[index * area..][..area],
+            Source::Positions(positions) => return Ok(positions[index]),
+        };
         let side = side.unwrap_or_else(|| {
             let occupied = cells.iter().filter(|&&cell| cell != 0).count();
             let turns = if self.kind == GameKind::Connect6 { occupied.div_ceil(2) } else { occupied };
             Colour::BOTH[turns % 2]
         });
         let colours = [Some(side.opponent()), None, Some(side)];
-        let cells: Vec<_> = cells.iter().map(|&cell| colours[(cell + 1) as usize]).collect();
+        let cells: Vec<_> = cells.iter().map(|&cell| colours[(cell.signum() + 1) as usize]).collect();
         Position::from_cells(self.kind, self.size, &cells, side)
             .map_err(|cause| ArrayError::Unsuitable(format!("board {index}: {cause}")))
     }

@@ -13,8 +13,8 @@ const CHUNK: usize = 256;
 
 impl EnginePool {
     /// Writes for each cell of each Reversi board the score of playing there, in discs for the side to move, or NaN if
-    /// that is illegal. The search is that of [`Goal::Analyze`] at `depth`, in a new engine and without the prover of
-    /// wipe-outs. Scores are exact if `depth` is at least the number of empty cells.
+    /// that is illegal. The search is that of [`Goal::Analyze`] at `depth`, in a new engine with a small table, and without
+    /// the prover of wipe-outs. Scores are exact if `depth` is at least the number of empty cells.
     ///
     /// # Errors
     /// When the boards are not Reversi, `depth` is 0, `scores` has not a value for each cell, or the work is stopped.
@@ -31,7 +31,7 @@ impl EnginePool {
         }
         let (size, area) = (boards.size(), boards.size().pow(2));
         let chunk = CHUNK >> (2 * (depth.min(5) - 1));
-        let table_bytes = reversi::label_table_bytes(depth, area);
+        let table_bytes = reversi::label_table_bytes(depth, size, area);
         self.label(boards, (scores, area), (chunk, table_bytes), stop, |engine, positions, scores| {
             scores.fill(f32::NAN);
             Ok(engine.score_moves(positions, depth, stop, &mut |index, point, score| {

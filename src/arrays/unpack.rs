@@ -84,6 +84,7 @@ fn write_words<T: Copy, const N: usize, const WORDS: usize>(
     bits: impl Fn(usize) -> [u32; N],
     unpack: impl Fn([u8; N]) -> [T; 8],
 ) {
+    let values = &mut values[..size * size];
     for row in 0..size {
         let (values, bits) = (&mut values[row * size..][..size], bits(row));
         for word in 0..WORDS {

@@ -1,9 +1,9 @@
 //! Loading, parsing and saving a single game.
 
-use std::io::Write;
+use std::io;
 use std::path::Path;
 
-use super::{FileKind, Format, Hint, Loss, Losses, OutputFile, Reader, Record, RecordError, Writer};
+use super::{FileKind, Format, Hint, Loss, Losses, OutputFile, Reader, Record, RecordError};
 use crate::system::files;
 
 /// Game `number` of a file, counting from 1. Pipes, devices and stdin are refused, since reading
@@ -79,40 +79,25 @@ pub fn save_as(
     let (text, losses) = record.to_text(format).map_err(|error| failed(error.cause))?;
     let target = force.into_iter().fold(OutputFile::new(path, FileKind::of_records(format)), OutputFile::force);
     let write = || {
-        // Refuse if both this record and the file's game have moves that would not be written, such as variations. The
-        // record may have been loaded from this very file, and those moves would be gone for good.
-        let lacks_moves = |record: &Record| {
-            [Loss::Variations, Loss::Moves].into_iter().any(|part| record.dropped.contains(part))
-                || format != Format::Sgf && record.has_variations()
-        };
-        if lacks_moves(record) && target.game(1).as_ref().is_some_and(lacks_moves) {
-            target.refuse("it holds moves of this game that would not be kept")?;
+        if lacks_moves(record, format) {
+            check_keeps_moves(&target, format)?;
         }
         target.write(text.as_bytes(), false)
     };
     write().map(|()| losses).map_err(|error| failed(error.to_string()))
 }
 
-/// Replaces a file with a collection, in the format that its extension names. Returns what the format could not keep.
-///
-/// # Errors
-/// When the format cannot hold a game, or the file cannot be written. Unless `force` is set, also when the file has
-/// other contents or more games than `records`, or [`save`] would refuse a single record. It is unchanged then.
-pub fn save_all(path: &Path, records: &[Record], force: bool) -> Result<Losses, RecordError> {
-    if let [record] = records {
-        return save_as(path, None, record, Some(force));
+/// Whether `record` has or had moves, such as variations, that writing it in `format` leaves out.
+pub(super) fn lacks_moves(record: &Record, format: Format) -> bool {
+    [Loss::Variations, Loss::Moves].into_iter().any(|part| record.dropped.contains(part))
+        || format != Format::Sgf && record.has_variations()
+}
+
+/// For records that lack moves: refuses a file whose games have such moves too. The records may have been loaded from
+/// this very file, and those moves would be gone for good.
+pub(super) fn check_keeps_moves(target: &OutputFile, format: Format) -> io::Result<()> {
+    if target.games().any(|record| lacks_moves(&record, format)) {
+        target.refuse("it holds moves of this game that would not be kept")?;
     }
-    let failed = |cause: String| RecordError::in_file(path.display(), cause);
-    let format = Format::of_path(path).map_err(failed)?;
-    let (mut writer, mut text, mut losses) = (Writer::new(format), String::new(), Losses::default());
-    for (number, record) in (1..).zip(records) {
-        losses |= writer.write(record, &mut text).map_err(|error| failed(format!("game {number}: {}", error.cause)))?;
-    }
-    let target = OutputFile::new(path, FileKind::of_records(format)).force(force);
-    let write = || {
-        let mut draft = target.draft()?;
-        draft.write_all(text.as_bytes())?;
-        target.commit(draft, records.len())
-    };
-    write().map(|()| losses).map_err(|error| failed(error.to_string()))
+    Ok(())
 }

@@ -107,6 +107,11 @@ impl OutputFile {
         self.is_protected().then(|| self.reader().ok()?.game(number).ok())?
     }
 
+    /// The readable games of the existing file, if [`OutputFile::is_protected`].
+    pub fn games(&self) -> impl Iterator<Item = Record> {
+        self.is_protected().then(|| self.reader().ok()).flatten().into_iter().flatten().flatten()
+    }
+
     /// Creates the temporary file that [`OutputFile::commit`] will move into place.
     pub fn draft(&self) -> io::Result<AtomicFile> {
         let draft = AtomicFile::create(&self.path)?;

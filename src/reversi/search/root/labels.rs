@@ -11,8 +11,12 @@ use crate::search::{CacheStore, Score, TimeManager, TranspositionTable};
 
 /// The bytes of transposition table that scoring every move to `depth` can use. A table is cleared for each position,
 /// so more would only cost time.
-pub fn label_table_bytes(depth: u32, empties: usize) -> usize {
-    let doublings = if depth as usize >= empties { empties as u32 + 4 } else { depth + 12 };
+pub fn label_table_bytes(depth: u32, size: usize, empties: usize) -> usize {
+    let doublings = match depth {
+        _ if depth as usize >= empties => empties as u32 + 4,
+        _ if size <= 8 => depth + 12,
+        _ => 2 * depth + 11,
+    };
     1 << doublings.min(30)
 }
 
@@ -38,7 +42,7 @@ impl BoardJob for LabelJob<'_> {
         let shared = if depth == 1 { positions.len() } else { 1 };
         for (group, positions) in positions.chunks(shared).enumerate() {
             table.clear();
-            table.reserve(label_table_bytes(depth, positions[0].empties()));
+            table.reserve(label_table_bytes(depth, positions[0].size(), positions[0].empties()));
             let store = &mut CacheStore::default();
             let mut searcher = Searcher::new(board, evaluator, plan.tuning, table, time_manager, None, store);
             for (index, position) in (group * shared..).zip(positions) {
