@@ -34,13 +34,14 @@ def random_actions(name: str, size: int, count: int, steps: int) -> list[NDArray
     return actions
 
 
-def batch_rate(name: str, size: int, count: int) -> float:
+def batch_rate(name: str, size: int, count: int, reuses_arrays: bool = False) -> float:
     steps = random_actions(name, size, count, max(size * size, 8192 // count))
 
     def run() -> None:
         batch = flipsix.Batch(name, size, count, threads=1)
+        cells, legal = (batch.cells(), batch.legal()) if reuses_arrays else (None, None)
         for actions in steps:
-            batch.step(actions), batch.cells(), batch.legal()
+            batch.step(actions), batch.cells(cells), batch.legal(legal)
 
     return count * len(steps) / best_seconds(run)
 
@@ -113,9 +114,9 @@ def steps() -> None:
         print(f"  {name:32}{rate:14,.0f}")
     print(f"  {'Games in a batch':32}" + "".join(f"{count:14,}" for count in COUNTS))
     for name, size in (("reversi", 8), ("reversi", 20), ("connect6", 19)):
-        print(
-            f"  {f'Batch, {name} {size}':32}" + "".join(f"{batch_rate(name, size, count):14,.0f}" for count in COUNTS)
-        )
+        for label, reuses_arrays in (("", False), (", with out", True)):
+            rates = "".join(f"{batch_rate(name, size, count, reuses_arrays):14,.0f}" for count in COUNTS)
+            print(f"  {f'Batch, {name} {size}{label}':32}{rates}")
 
 
 def pgx() -> None:

@@ -23,16 +23,16 @@ from ._flipsix import (
     score_moves,
     symmetries,
 )
-from ._results import Continuation, Exploration, Line, PlayerStats, Results, Review, ReviewedTurn, Samples
 
 if TYPE_CHECKING:
     from ._arrays import self_play, transform_actions, transform_cells, transform_policy
+    from ._results import Continuation, Exploration, Line, PlayerStats, Results, Review, ReviewedTurn, Samples
 else:
 
     def __getattr__(name: str) -> object:
-        # Importing NumPy takes a tenth of a second, which the program `flipsix` must not pay at each start.
+        # These modules import NumPy and dataclasses, which the program `flipsix` must not wait for at each start.
         if name in __all__:
-            return getattr(importlib.import_module("._arrays", __name__), name)
+            return getattr(importlib.import_module("._results" if name[0].isupper() else "._arrays", __name__), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -4,6 +4,7 @@ use flipsix::GameKind;
 use flipsix::arrays::Boards;
 use numpy::{Element, PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::arguments;
 use crate::batch::Batch;
@@ -35,6 +36,23 @@ pub fn filled<'py, T: Element>(
     // SAFETY: nothing else refers to the new array. NumPy's checked borrow would double the cost of a small call.
     fill(unsafe { array.as_slice_mut() }?)?;
     Ok(array)
+}
+
+/// As [`filled`], but writes to the caller's `out` if there is one.
+#[inline]
+pub fn filled_into<'py, T: Element>(
+    py: Python<'py>,
+    out: Option<&Bound<'py, PyAny>>,
+    shape: &[usize],
+    fill: impl FnOnce(&mut [T]) -> PyResult<()>,
+) -> PyResult<Array<'py, T>> {
+    let Some(out) = out else { return filled(py, shape, fill) };
+    let array = out.cast::<PyArrayDyn<T>>().ok().filter(|array| array.shape() == shape && array.is_c_contiguous());
+    let Some((array, mut values)) = array.and_then(|array| Some((array, array.try_readwrite().ok()?))) else {
+        let (dtype, shape) = (numpy::dtype::<T>(py), PyTuple::new(py, shape)?);
+        return Err(value_error(format_args!("out must be a writable, C-contiguous {dtype} array of shape {shape}")));
+    };
+    fill(values.as_slice_mut()?).map(|()| array.clone())
 }
 
 /// `values` as a C-contiguous array of `T`. It is copied only if it is not one, and then no value may change.

@@ -66,7 +66,8 @@ impl Batch {
         Ok(batch)
     }
 
-    /// A batch of the unfinished positions in an array of shape (count, size, size), as `Position.from_cells` reads them.
+    /// A batch of the unfinished positions in an array of shape (count, size, size), as `Position.from_cells` reads
+    /// them.
     #[classmethod]
     #[pyo3(signature = (cells, name="reversi", *, threads=None))]
     fn from_cells(
@@ -98,15 +99,22 @@ impl Batch {
     }
 
     /// The boards as int8 of shape (count, size, size): 1 for the side to move, -1 for its opponent, and 0 if empty.
-    fn cells<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i8>> {
+    ///
+    /// `out` is an array to write to, which spares a large batch the page faults of a new one.
+    #[pyo3(signature = (out=None))]
+    fn cells<'py>(&self, py: Python<'py>, out: Option<&Bound<'py, PyAny>>) -> PyResult<Array<'py, i8>> {
         let dimensions @ (count, size) = self.dimensions();
-        array::filled(py, &[count, size, size], |cells| run(py, dimensions, || self.0.write_cells(cells)))
+        array::filled_into(py, out, &[count, size, size], |cells| run(py, dimensions, || self.0.write_cells(cells)))
     }
 
-    /// The legal actions as bool of shape (count, size * size + 1). The last action is the pass.
-    fn legal<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, bool>> {
+    /// The legal actions as bool of shape (count, size * size + 1). The last action is the pass. `out` is as in
+    /// `cells`.
+    #[pyo3(signature = (out=None))]
+    fn legal<'py>(&self, py: Python<'py>, out: Option<&Bound<'py, PyAny>>) -> PyResult<Array<'py, bool>> {
         let dimensions @ (count, size) = self.dimensions();
-        array::filled(py, &[count, size * size + 1], |legal| run(py, dimensions, || self.0.write_legal(legal)))
+        array::filled_into(py, out, &[count, size * size + 1], |legal| {
+            run(py, dimensions, || self.0.write_legal(legal))
+        })
     }
 
     /// Each game's side to move as int8: 0 for Black, and 1 for White.

@@ -18,8 +18,8 @@ use crate::{arguments, interrupt};
 
 /// Plays, analyses and solves both games on every size. The options are those of `configure`.
 ///
-/// A search ends at the first of `time` (seconds), `depth` and `nodes` that it reaches, or after a second if it is given
-/// none. It releases the GIL, and ends on Ctrl-C. An engine runs one search at a time.
+/// A search ends at the first of `time` (seconds), `depth` and `nodes` that it reaches, or after a second if it is
+/// given none. It releases the GIL, and ends on Ctrl-C. An engine runs one search at a time.
 #[pyclass(module = "flipsix", frozen)]
 pub struct Engine {
     engine: Mutex<flipsix::Engine>,

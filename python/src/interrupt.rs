@@ -13,8 +13,8 @@ const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
 /// What a search needs on a platform where an engine has no stack of its own.
 const STACK_BYTES: usize = 8 << 20;
 
-/// Runs `work`, which must end soon once `stop` is stopped. Work that `is_brief` is not worth a thread, and Ctrl-C waits
-/// for it.
+/// Runs `work`, which must end soon once `stop` is stopped. Work that `is_brief` is not worth a thread, and Ctrl-C
+/// waits for it.
 pub fn run<T: Send>(py: Python<'_>, stop: &StopToken, is_brief: bool, work: impl FnOnce() -> T + Send) -> PyResult<T> {
     if is_brief { Ok(py.detach(work)) } else { run_with_listener(py, stop, |_| work(), |_, ()| Ok(())) }
 }
@@ -68,8 +68,8 @@ pub fn for_each_item(
     Ok(())
 }
 
-/// Runs a user's code. When the interpreter exits, Python before 3.14 ends a daemon thread by unwinding its stack, which
-/// aborts the process in Rust's frames. So such a thread is parked here, as 3.14 does by itself.
+/// Runs a user's code. When the interpreter exits, Python before 3.14 ends a daemon thread by unwinding its stack,
+/// which aborts the process in Rust's frames. So such a thread is parked here, as 3.14 does by itself.
 fn run_python<T>(code: impl FnOnce() -> T) -> T {
     struct ParkOnThreadExit;
     impl Drop for ParkOnThreadExit {

@@ -15,9 +15,9 @@ const BRIEF_BOARDS: usize = 1024;
 
 /// The score of every move of Reversi boards, in discs for the side to move, and NaN where there is no move.
 ///
-/// `cells` is a Batch, a Game, a Position, or an array of shape (..., size, size). The result is float32 of shape (..., size * size). A score
-/// is exact if `depth` is at least the number of empty cells. It depends on its own board alone, and not on `threads`,
-/// which is all cores by default.
+/// `cells` is a Batch, a Game, a Position, or an array of shape (..., size, size). The result is float32 of shape (...,
+/// size * size). A score is exact if `depth` is at least the number of empty cells. It depends on its own board alone,
+/// and not on `threads`, which is all cores by default.
 #[pyfunction]
 #[pyo3(signature = (cells, depth=1, *, threads=None))]
 pub fn score_moves<'py>(cells: &Bound<'py, PyAny>, depth: i64, threads: Option<i64>) -> PyResult<Array<'py, f32>> {

@@ -198,3 +198,15 @@ def test_a_conversion_takes_memory_for_bytes_only():
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < cells.nbytes / 2
+
+
+def test_boards_and_masks_are_written_to_out():
+    batch, cells, legal = Batch("connect6", 9, 2), np.full((3, 2, 9, 9), 7, np.int8), np.ones((2, 82), bool)
+    batch.step([1, 2])
+    assert batch.legal(out=legal) is legal
+    assert_array_equal(legal, batch.legal())
+    batch.cells(out=cells[1])
+    assert_array_equal(cells[1], batch.cells())
+    for bad in (cells, cells[:2, 0], cells[0].astype(int), np.broadcast_to(cells[0], (2, 9, 9)), []):
+        with pytest.raises(ValueError, match=r"int8 array of shape \(2, 9, 9\)"):
+            batch.cells(out=bad)

@@ -69,3 +69,8 @@ def test_the_example_learns_something():
     done = run(sys.executable, ROOT / "examples/fit_model.py", "200")
     guess, model = map(float, re.findall(r"([\d.]+) discs", done.stdout))
     assert model < 0.9 * guess
+
+
+def test_every_public_name_loads():
+    assert all(getattr(flipsix, name) for name in dir(flipsix))
+    assert not hasattr(flipsix, "Missing")

@@ -13,8 +13,8 @@ const CHUNK: usize = 256;
 
 impl EnginePool {
     /// Writes for each cell of each Reversi board the score of playing there, in discs for the side to move, or NaN if
-    /// that is illegal. The search is that of [`Goal::Analyze`] at `depth`, in a new engine with a small table, and without
-    /// the prover of wipe-outs. Scores are exact if `depth` is at least the number of empty cells.
+    /// that is illegal. The search is that of [`Goal::Analyze`] at `depth`, in a new engine with a small table, and
+    /// without the prover of wipe-outs. Scores are exact if `depth` is at least the number of empty cells.
     ///
     /// # Errors
     /// When the boards are not Reversi, `depth` is 0, `scores` has not a value for each cell, or the work is stopped.

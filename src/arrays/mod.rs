@@ -1,8 +1,8 @@
 //! Many positions at once, as flat arrays for machine learning.
 //!
 //! An **action** is `row * size + column`, and `size * size` is a pass. A board is `size * size` **cells** in reading
-//! order: 1 for the side to move, -1 for its opponent, and 0 if empty. Each array holds one board's values after another.
-//! The caller owns the arrays, so that a binding can pass its own without a copy.
+//! order: 1 for the side to move, -1 for its opponent, and 0 if empty. Each array holds one board's values after
+//! another. The caller owns the arrays, so that a binding can pass its own without a copy.
 //!
 //! ```
 //! use flipsix::arrays::{Batch, Boards, EnginePool};

@@ -14,8 +14,8 @@ use crate::search::random::choice;
 use crate::search::{Level, Limits, Settings, StopToken};
 use crate::system::memory;
 
-/// One level's play in many games. The same seed and the same calls give the same moves on any number of threads, unless
-/// the limits have a time.
+/// One level's play in many games. The same seed and the same calls give the same moves on any number of threads,
+/// unless the limits have a time.
 pub struct Opponent {
     engines: EnginePool,
     level: Level,

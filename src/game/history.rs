@@ -82,7 +82,8 @@ impl Game {
         self.history.iter().map(|ply| ply.played)
     }
 
-    /// As [`Game::moves`], without the passes that the player left out. Playing them from the start gives an equal game.
+    /// As [`Game::moves`], without the passes that the player left out. Playing them from the start gives an equal
+    /// game.
     pub fn given_moves(&self) -> impl Iterator<Item = Move> {
         self.history.iter().filter(|ply| !ply.implied).map(|ply| ply.played)
     }

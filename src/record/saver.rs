@@ -7,8 +7,8 @@ use super::file::{check_keeps_moves, lacks_moves};
 use super::{FileKind, Format, Losses, OutputFile, Record, RecordError, Writer};
 use crate::system::files::AtomicFile;
 
-/// A collection that is to replace a file, in the format that its extension names. Memory use does not grow with it. The
-/// file is unchanged until [`Saver::finish`] succeeds.
+/// A collection that is to replace a file, in the format that its extension names. Memory use does not grow with it.
+/// The file is unchanged until [`Saver::finish`] succeeds.
 ///
 /// ```
 /// use flipsix::record::{self, Saver};

@@ -69,9 +69,9 @@ pub fn run<W: Send, J, T: Send, E: From<io::Error>>(
     })
 }
 
-/// A parallel `try_for_each`, for jobs too short to be worth [`run`]'s queue of results. The calling thread is the first
-/// of the `workers`, so all jobs are done even if no other thread can be started. No job starts after an error, and the
-/// error returned is that of the earliest job.
+/// A parallel `try_for_each`, for jobs too short to be worth [`run`]'s queue of results. The calling thread is the
+/// first of the `workers`, so all jobs are done even if no other thread can be started. No job starts after an error,
+/// and the error returned is that of the earliest job.
 pub fn try_for_each<W: Send, J, E: Send>(
     workers: &mut [W],
     mut jobs: impl ExactSizeIterator<Item = J> + Send,

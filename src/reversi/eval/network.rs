@@ -1,7 +1,7 @@
 //! The quantised network and its forward pass.
 //!
-//! Each view (the board under one symmetry) sums the embedding rows that it selects in an NNUE-style accumulator,
-//! and the activation turns the sums into values called channels. The eight views' channels are added and halved. A head
+//! Each view (the board under one symmetry) sums the embedding rows that it selects in an NNUE-style accumulator, and
+//! the activation turns the sums into values called channels. The eight views' channels are added and halved. A head
 //! (output bucket) turns them into a score, through one hidden layer and a skip connection.
 //!
 //! Unlike NNUE's, the accumulators are summed afresh for each position. Only the row indices are incremental.
