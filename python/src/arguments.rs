@@ -9,6 +9,7 @@ use flipsix::{Colour, GameKind, Level, Limits, Position, TimeBudget};
 use pyo3::prelude::*;
 
 use crate::errors::value_error;
+use crate::python_code;
 
 /// The time of a search that is given no limit, as in the protocol.
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -77,7 +78,7 @@ pub fn level(level: &Bound<'_, PyAny>) -> PyResult<Level> {
 /// The system's randomness stands in for a missing seed, since Rust's would repeat itself after a fork.
 pub fn seed(py: Python<'_>, seed: Option<i128>) -> PyResult<u64> {
     let Some(seed) = seed else {
-        return py.import("os")?.call_method1("urandom", (8,))?.extract().map(u64::from_le_bytes);
+        return python_code::call_in(py, "os", "urandom", (8,))?.extract().map(u64::from_le_bytes);
     };
     u64::try_from(seed).map_err(|_| value_error(format_args!("seed must be from 0 to 2**64 - 1, not {seed}")))
 }

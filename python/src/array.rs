@@ -6,12 +6,12 @@ use numpy::{Element, PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedAr
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::arguments;
 use crate::batch::Batch;
 use crate::errors::{array_error, memory_error, value_error};
 use crate::game::Game;
 use crate::position::Position;
 use crate::queries::Board;
+use crate::{arguments, python_code};
 
 pub type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
 
@@ -64,7 +64,7 @@ pub fn exact<'py, T: Element>(name: &str, values: &Bound<'py, PyAny>) -> PyResul
         return Ok(array.try_readonly()?);
     }
     let arguments = (name, values, numpy::dtype::<T>(values.py()));
-    let converted = values.py().import("flipsix._arrays")?.call_method1("converted", arguments)?;
+    let converted = python_code::call_in(values.py(), "flipsix._arrays", "converted", arguments)?;
     Ok(converted.cast_into::<PyArrayDyn<T>>()?.try_readonly()?)
 }
 

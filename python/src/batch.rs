@@ -5,12 +5,12 @@ use flipsix::arrays::{self, ArrayError};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyType};
 
-use crate::arguments;
 use crate::array::{self, Array, Cells};
 use crate::errors::{array_error, value_error};
 use crate::position::Position;
 use crate::queries::Board;
 use crate::results::iterate_by_index;
+use crate::{arguments, python_code};
 
 /// `count` games that step together. A step is one disc, stone or forced pass in each.
 ///
@@ -56,7 +56,7 @@ impl Batch {
     #[pyo3(signature = (boards, *, threads=None))]
     fn from_positions(_: &Bound<'_, PyType>, boards: &Bound<'_, PyAny>, threads: Option<i64>) -> PyResult<Batch> {
         // A list of references is small, and Python reports it if even that does not fit in memory.
-        let boards = boards.py().get_type::<PyList>().call1((boards,))?.cast_into::<PyList>()?;
+        let boards = python_code::call_in(boards.py(), "builtins", "list", (boards,))?.cast_into::<PyList>()?;
         let first =
             boards.iter().next().ok_or_else(|| value_error("there are no positions to tell the game and size"))?;
         let mut batch = Batch::with_games(&first.extract::<Board>()?.0, boards.len(), threads)?;

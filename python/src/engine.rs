@@ -14,7 +14,7 @@ use crate::game::Game;
 use crate::queries::Board;
 use crate::record::{self, Record};
 use crate::results::{self, Object};
-use crate::{arguments, interrupt};
+use crate::{arguments, interrupt, python_code};
 
 /// Plays, analyses and solves both games on every size. The options are those of `configure`.
 ///
@@ -257,7 +257,9 @@ impl Engine {
                     py,
                     &stop,
                     |sender| engine.think(position, search.progress(move |report| _ = sender.send(report.clone()))),
-                    |py, report: Report| callback.call1(py, (results::lines(py, position, &report)?,)).map(drop),
+                    |py, report: Report| {
+                        python_code::call(callback.bind(py), (results::lines(py, position, &report)?,), None).map(drop)
+                    },
                 )
             }
         };

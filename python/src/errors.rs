@@ -9,6 +9,8 @@ use flipsix::{DataError, SearchError};
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
+use crate::python_code::{call, call_in};
+
 pyo3::create_exception!(flipsix, IllegalMoveError, PyValueError, "A move or action cannot be read, or is illegal.");
 
 pub fn value_error(cause: impl Display) -> PyErr {
@@ -71,15 +73,15 @@ pub fn check_readable(py: Python<'_>, path: &Path) -> PyResult<()> {
     if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
         return Ok(());
     }
-    py.import("io")?.call_method1("open", (path.as_os_str(), "rb"))?.call_method0("close").map(drop)
+    call(&call_in(py, "io", "open", (path.as_os_str(), "rb"))?.getattr("close")?, (), None).map(drop)
 }
 
 /// As [`check_readable`], for the folder of a file that is to be written.
 pub fn check_folder(py: Python<'_>, path: &Path) -> PyResult<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    folder.map_or(Ok(()), |folder| py.import("os")?.call_method1("stat", (folder.as_os_str(),)).map(drop))
+    folder.map_or(Ok(()), |folder| call_in(py, "os", "stat", (folder.as_os_str(),)).map(drop))
 }
 
 pub fn warn(py: Python<'_>, message: impl Display) -> PyResult<()> {
-    py.import("warnings")?.call_method1("warn", (message.to_string(),)).map(drop)
+    call_in(py, "warnings", "warn", (message.to_string(),)).map(drop)
 }

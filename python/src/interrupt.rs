@@ -5,9 +5,11 @@ use std::time::Duration;
 use std::{panic, thread};
 
 use flipsix::StopToken;
+use pyo3::exceptions::PyStopIteration;
 use pyo3::prelude::*;
 
 use crate::errors::type_error;
+use crate::python_code;
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
 /// What a search needs on a platform where an engine has no stack of its own.
@@ -37,9 +39,7 @@ pub fn run_with_listener<T: Send, Message: Send>(
             })?;
             let listen = move || loop {
                 match receiver.recv_timeout(SIGNAL_INTERVAL) {
-                    Ok(message) => {
-                        Python::attach(|py| run_python(|| listener(py, message)).and_then(|()| py.check_signals()))?
-                    }
+                    Ok(message) => Python::attach(|py| listener(py, message).and_then(|()| py.check_signals()))?,
                     Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())?,
                     Err(RecvTimeoutError::Disconnected) => return PyResult::Ok(()),
                 }
@@ -58,32 +58,16 @@ pub fn for_each_item(
     expected: &str,
     mut visit: impl FnMut(&Bound<'_, PyAny>) -> PyResult<bool>,
 ) -> PyResult<()> {
-    let mut iterator = items.try_iter().map_err(|_| type_error(expected, items))?;
-    while let Some(item) = run_python(|| iterator.next()).transpose()? {
+    let py = items.py();
+    let next = items.try_iter().map_err(|_| type_error(expected, items))?.getattr("__next__")?;
+    loop {
+        let item = match python_code::call(&next, (), None) {
+            Err(error) if error.is_instance_of::<PyStopIteration>(py) => return Ok(()),
+            item => item?,
+        };
         if !visit(&item)? {
             return Err(type_error(expected, &item));
         }
-        items.py().check_signals()?;
+        py.check_signals()?;
     }
-    Ok(())
-}
-
-/// Runs a user's code. When the interpreter exits, Python before 3.14 ends a daemon thread by unwinding its stack,
-/// which aborts the process in Rust's frames. So such a thread is parked here, as 3.14 does by itself.
-fn run_python<T>(code: impl FnOnce() -> T) -> T {
-    struct ParkOnThreadExit;
-    impl Drop for ParkOnThreadExit {
-        fn drop(&mut self) {
-            while !thread::panicking() {
-                thread::park();
-            }
-        }
-    }
-    let guard = ParkOnThreadExit;
-    // Through a pointer, since the compiler would leave the guard out around a direct call into C.
-    let mut code = Some(code);
-    let call: &mut dyn FnMut() -> Option<T> = &mut || code.take().map(|code| code());
-    let result = std::hint::black_box(call)();
-    std::mem::forget(guard);
-    result.expect("it is called once")
 }

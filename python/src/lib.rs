@@ -18,6 +18,7 @@ mod labels;
 mod opponent;
 mod position;
 mod program;
+mod python_code;
 mod queries;
 mod record;
 mod record_files;

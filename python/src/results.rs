@@ -16,7 +16,7 @@ macro_rules! dataclass {
         static CLASS: pyo3::sync::PyOnceLock<Py<PyAny>> = pyo3::sync::PyOnceLock::new();
         let fields = pyo3::types::PyDict::new($py);
         $(fields.set_item(pyo3::intern!($py, stringify!($field)), $value)?;)*
-        CLASS.import($py, "flipsix._results", stringify!($class))?.call((), Some(&fields))
+        $crate::python_code::call(CLASS.import($py, "flipsix._results", stringify!($class))?, (), Some(&fields))
     }};
 }
 pub(crate) use dataclass;

@@ -29,6 +29,7 @@ engine.clear()
         "flipsix.Engine().analyze(flipsix.Game(), depth=9, callback=pause)",
         "flipsix.samples(pause(number) or flipsix.Game() for number in range(1000))",
         "flipsix.Engine().solve(flipsix.Game(), callback=lambda _: started.set())",
+        "any(flipsix.Engine().book(flipsix.Game()) and started.set() for _ in iter(int, 1))",
     ],
 )
 def test_the_interpreter_exits_while_a_daemon_thread_works(work):
