@@ -45,4 +45,5 @@ pub use connect6::ProofError;
 pub use engine::{Clocks, Engine, Goal, Overtime, Proved, RankedTurn, Search, SearchError, TimeControl};
 pub use game::{Bitboard, Game, Position};
 pub use notation::{BoardError, MoveError};
+pub use search::pool::cores;
 pub use search::{Certainty, Level, Limits, Line, OutOfMemory, Report, Score, Settings, StopToken, TimeBudget};

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use flipsix::record::Hint;
-use flipsix::{Colour, GameKind, Level, Limits, Position, TimeBudget};
+use flipsix::{Colour, GameKind, Level, Limits, Position, Settings, TimeBudget};
 use pyo3::prelude::*;
 
 use crate::errors::value_error;
@@ -13,7 +13,6 @@ use crate::python_code;
 
 /// The time of a search that is given no limit, as in the protocol.
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
-const MAX_THREADS: usize = 64;
 
 pub fn kind(name: &str) -> PyResult<GameKind> {
     GameKind::from_name(name)
@@ -67,7 +66,7 @@ pub fn index(index: isize, length: usize) -> PyResult<usize> {
 }
 
 pub fn threads(threads: Option<i64>) -> PyResult<Option<usize>> {
-    optional("threads", threads, 1..=MAX_THREADS)
+    optional("threads", threads, 1..=Settings::MAX_THREADS)
 }
 
 pub fn level(level: &Bound<'_, PyAny>) -> PyResult<Level> {
@@ -75,12 +74,13 @@ pub fn level(level: &Bound<'_, PyAny>) -> PyResult<Level> {
     text.parse().map_err(|cause| value_error(format_args!("{text:?} is not a level; {cause}")))
 }
 
-/// The system's randomness stands in for a missing seed, since Rust's would repeat itself after a fork.
-pub fn seed(py: Python<'_>, seed: Option<i128>) -> PyResult<u64> {
-    let Some(seed) = seed else {
-        return python_code::call_in(py, "os", "urandom", (8,))?.extract().map(u64::from_le_bytes);
-    };
+pub fn seed(seed: i128) -> PyResult<u64> {
     u64::try_from(seed).map_err(|_| value_error(format_args!("seed must be from 0 to 2**64 - 1, not {seed}")))
+}
+
+/// The system's randomness stands in for a missing seed, since Rust's would repeat itself after a fork.
+pub fn seed_or_random(py: Python<'_>, given: Option<i128>) -> PyResult<u64> {
+    given.map_or_else(|| python_code::call_in(py, "os", "urandom", (8,))?.extract().map(u64::from_le_bytes), seed)
 }
 
 pub fn depth(depth: i64) -> PyResult<u32> {

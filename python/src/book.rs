@@ -1,8 +1,6 @@
 //! `flipsix.Book`.
 
-use std::num::NonZero;
 use std::path::PathBuf;
-use std::thread;
 
 use flipsix::analysis::{BookBuilder, BookFile, BookLines, BuildError, Extent, Growth};
 use flipsix::{Limits, StopToken};
@@ -149,8 +147,7 @@ fn build(
     threads: Option<i64>,
     work: impl FnOnce(&mut BookBuilder<'_>) -> Result<(), BuildError> + Send,
 ) -> PyResult<()> {
-    let threads =
-        arguments::threads(threads)?.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
+    let threads = arguments::threads(threads)?.unwrap_or_else(flipsix::cores);
     let stop = &StopToken::default();
     let build = || {
         let engines = &mut Vec::from_iter(std::iter::repeat_with(flipsix::Engine::default).take(threads));

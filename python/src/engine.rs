@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 
 use flipsix::analysis::{Effort, Reviewer};
-use flipsix::{GameKind, Goal, Level, Limits, Report, Search, StopToken};
+use flipsix::{GameKind, Goal, Level, Limits, Report, Search, Settings, StopToken};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
@@ -41,7 +41,7 @@ impl Engine {
         seed: Option<i128>,
     ) -> PyResult<Engine> {
         let engine = Engine { engine: Mutex::default(), stop: Mutex::default() };
-        engine.configure(py, level, threads, hash, book, variety, Some(arguments::seed(py, seed)?.into()))?;
+        engine.configure(level, threads, hash, book, variety, Some(arguments::seed_or_random(py, seed)?.into()))?;
         Ok(engine)
     }
 
@@ -56,7 +56,6 @@ impl Engine {
     #[pyo3(signature = (*, level=None, threads=None, hash=None, book=None, variety=None, seed=None))]
     fn configure(
         &self,
-        py: Python<'_>,
         level: Option<&Bound<'_, PyAny>>,
         threads: Option<i64>,
         hash: Option<i64>,
@@ -68,14 +67,14 @@ impl Engine {
         let mut settings = engine.settings();
         settings.level = level.map_or(Ok(settings.level), arguments::level)?;
         settings.threads = arguments::threads(threads)?.unwrap_or(settings.threads);
-        settings.hash_mib = arguments::optional("hash", hash, 1..=65_536)?.unwrap_or(settings.hash_mib);
+        settings.hash_mib = arguments::optional("hash", hash, 1..=Settings::MAX_HASH_MIB)?.unwrap_or(settings.hash_mib);
         settings.book = book.unwrap_or(settings.book);
         match variety {
             Some(discs @ 0.0..=64.0) => settings.variety = (discs * 100.0).round() as u16,
             Some(discs) => return Err(value_error(format_args!("variety must be from 0 to 64 discs, not {discs}"))),
             None => {}
         }
-        let seed = seed.map(|seed| arguments::seed(py, Some(seed))).transpose()?;
+        let seed = seed.map(arguments::seed).transpose()?;
         engine.configure(settings).map_err(memory_error)?;
         seed.into_iter().for_each(|seed| engine.seed(seed));
         Ok(())

@@ -109,10 +109,9 @@ pub fn symmetries(py: Python<'_>, size: i64) -> PyResult<Array<'_, i64>> {
     let size: usize = arguments::within("size", size, 4..=26)?;
     array::filled(py, &[8, size * size + 1], |images| {
         for (symmetry, images) in (0..).zip(images.chunks_mut(size * size + 1)) {
-            for (action, image) in (0..).zip(images) {
-                let point = Move::from_action(action, size).and_then(Move::point);
-                *image = point.map_or(Move::Pass, |point| Move::Place(point.transformed(symmetry, size))).action(size)
-                    as i64;
+            let moves = (0..).map_while(|action| Move::from_action(action, size));
+            for (image, played) in images.iter_mut().zip(moves) {
+                *image = played.transformed(symmetry, size).action(size) as i64;
             }
         }
         Ok(())

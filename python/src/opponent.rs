@@ -37,8 +37,12 @@ impl Opponent {
     ) -> PyResult<Opponent> {
         let (engines, limits) =
             (EnginePool::new(arguments::threads(threads)?), arguments::given_limits(None, depth, nodes)?);
-        let opponent =
-            arrays::Opponent::new(engines, arguments::level(level)?, limits, arguments::seed(level.py(), seed)?);
+        let opponent = arrays::Opponent::new(
+            engines,
+            arguments::level(level)?,
+            limits,
+            arguments::seed_or_random(level.py(), seed)?,
+        );
         opponent.map(|opponent| Opponent(opponent.into())).map_err(array_error)
     }
 

@@ -83,6 +83,12 @@ impl Move {
         self.point().map_or(size * size, |point| point.index(size))
     }
 
+    /// This move under a symmetry, as [`Point::transformed`] numbers them. A pass stays a pass.
+    #[must_use]
+    pub fn transformed(self, symmetry: u8, size: usize) -> Move {
+        self.point().map_or(Move::Pass, |point| Move::Place(point.transformed(symmetry, size)))
+    }
+
     /// The cell, unless this is a pass.
     pub const fn point(self) -> Option<Point> {
         match self {

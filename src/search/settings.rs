@@ -80,8 +80,10 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub(crate) const MAX_THREADS: usize = 64;
-    pub(crate) const MAX_HASH_MIB: usize = 65_536;
+    /// The most threads that a search can use.
+    pub const MAX_THREADS: usize = 64;
+    /// The largest `hash_mib` that the program takes.
+    pub const MAX_HASH_MIB: usize = 65_536;
 
     pub(crate) fn bounded(self) -> Settings {
         Settings { threads: self.threads.clamp(1, Settings::MAX_THREADS), ..self }

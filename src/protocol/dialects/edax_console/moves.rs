@@ -3,7 +3,7 @@
 use super::EdaxConsole;
 use crate::analysis::opening_line;
 use crate::base::Move;
-use crate::game::{Game, Position};
+use crate::game::Game;
 use crate::protocol::call::Call;
 use crate::protocol::dialects::edax_common::notation::{self, SIZE};
 use crate::protocol::failure::Failure;
@@ -74,18 +74,18 @@ impl EdaxConsole {
         let position = call.session.position();
         let mut forced = self.forced.iter().filter(|(from, _)| from.empties() == position.empties());
         forced.find_map(|(from, played)| {
-            let symmetry = (0..8).find(|&symmetry| transformed(from, symmetry).as_ref() == Ok(position))?;
-            Some(transformed_move(*played, symmetry))
+            let symmetry = (0..8).find(|&symmetry| from.image(symmetry) == *position)?;
+            Some(played.transformed(symmetry, SIZE))
         })
     }
 
     /// Rotates or mirrors the whole game. Edax numbers the symmetries as [`Point::transformed`] does.
     pub fn transform(&mut self, call: &mut Call<'_, '_>, symmetry: u8) -> Result<(), Failure> {
-        let moves: Vec<Move> = call.session.game().moves().map(|played| transformed_move(played, symmetry)).collect();
-        let mut game = Game::from_position(transformed(call.session.game().start(), symmetry)?);
+        let moves: Vec<Move> = call.session.game().moves().map(|played| played.transformed(symmetry, SIZE)).collect();
+        let mut game = Game::from_position(call.session.game().start().image(symmetry));
         game.play_all(&moves).map_err(|error| Failure::new("internal error", error))?;
         call.session.set_game(game);
-        self.undone.iter_mut().for_each(|played| *played = transformed_move(*played, symmetry));
+        self.undone.iter_mut().for_each(|played| *played = played.transformed(symmetry, SIZE));
         Ok(())
     }
 }
@@ -96,13 +96,4 @@ fn play_text(game: &mut Game, moves: &str) -> Result<(), Failure> {
         return game.play_all(&line).map_err(|_| Failure::illegal_move(moves, "is an opening that does not fit here"));
     }
     notation::split_moves(moves).into_iter().try_for_each(|written| notation::play(game, written).map(drop))
-}
-
-fn transformed(position: &Position, symmetry: u8) -> Result<Position, Failure> {
-    let transformed = position.transformed(|point| point.transformed(symmetry, SIZE));
-    transformed.map_err(|error| Failure::new("internal error", error))
-}
-
-fn transformed_move(played: Move, symmetry: u8) -> Move {
-    played.point().map_or(Move::Pass, |point| Move::Place(point.transformed(symmetry, SIZE)))
 }

@@ -44,10 +44,7 @@ impl<B: Board> Root<'_, B> {
         let size = self.searcher.board.shape().size;
         let mut copies = vec![line];
         for &symmetry in self.symmetries[1..].iter().take_while(|_| self.max_lines > 1) {
-            let transformed = |played: &Move| {
-                played.point().map_or(Move::Pass, |point| Move::Place(point.transformed(symmetry, size)))
-            };
-            let moves: Vec<Move> = copies[0].moves.iter().map(transformed).collect();
+            let moves: Vec<Move> = copies[0].moves.iter().map(|played| played.transformed(symmetry, size)).collect();
             if copies.iter().all(|copy| copy.moves[0] != moves[0]) {
                 copies.push(Line { moves, ..copies[0].clone() });
             }
