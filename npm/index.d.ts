@@ -27,6 +27,8 @@ export interface EngineOptions {
   increment?: number;
   /** Milliseconds of lag to allow for on each move. */
   margin?: number;
+  /** How moves name Connect6 cells: the centre of 19×19 is `J9`, `j10` or `J10`. `native` by default. */
+  coordinates?: "native" | "little-golem" | "championship";
 }
 
 /** What a session starts with. */

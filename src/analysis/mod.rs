@@ -24,6 +24,7 @@ mod book_builder;
 mod duplicates;
 mod explorer;
 mod filter;
+pub(crate) mod forced_wins;
 mod openings;
 mod review;
 mod zobrist;

@@ -7,6 +7,7 @@ use anyhow::anyhow;
 use clap::{Arg, Args};
 
 use crate::engine::Engine;
+use crate::notation::Coordinates;
 use crate::search::{Level, Limits, Settings};
 use crate::session::options::{self, Options};
 use crate::simd::CpuPath;
@@ -146,5 +147,20 @@ impl PlayFlags {
             margin: self.margin.unwrap_or(options.margin),
             ..options
         }
+    }
+}
+
+// For every subcommand that reads or prints cells.
+#[derive(Args, Clone, Copy, Debug, Default)]
+pub struct CoordinatesFlag {
+    /// How Connect6 cells are named: native (J9 is the centre), little-golem (j10) or championship (J10)
+    /// [default: native]
+    #[arg(long, value_name = "NAME", value_parser = Coordinates::parse)]
+    coordinates: Option<Coordinates>,
+}
+
+impl CoordinatesFlag {
+    pub fn get(self) -> Coordinates {
+        self.coordinates.unwrap_or_default()
     }
 }

@@ -29,6 +29,11 @@ impl Point {
         (self.row as usize) < size && (self.column as usize) < size
     }
 
+    /// The point with its row counted from the other edge of a board of `size` rows. One off the board stays off it.
+    pub(crate) const fn upside_down(self, size: usize) -> Point {
+        Point::new(self.column, (size as u8 - 1).wrapping_sub(self.row))
+    }
+
     /// Every cell of a board, in reading order.
     pub(crate) fn all(size: usize) -> impl Iterator<Item = Point> {
         (0..size * size).map(move |index| Point::from_index(index, size))

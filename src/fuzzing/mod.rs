@@ -49,7 +49,7 @@ pub fn flags(input: &[u8]) {
 pub fn records(input: &[u8]) {
     let [choice, file @ ..] = input else { return };
     let board = choice.checked_sub(1).map(board);
-    let hint = Hint { kind: board.as_ref().map(Game::kind), size: board.as_ref().map(Game::size) };
+    let hint = Hint { kind: board.as_ref().map(Game::kind), size: board.as_ref().map(Game::size), ..Hint::default() };
     crate::record::fuzzing::convert(file, hint);
 }
 

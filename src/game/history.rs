@@ -1,5 +1,7 @@
 //! A game in progress: its start, its moves, and undo.
 
+use std::ops::Range;
+
 use super::Position;
 use crate::base::{Colour, GameKind, Move, Outcome, Point, RuleError};
 
@@ -103,6 +105,18 @@ impl Game {
         let mover = self.placed().next_back().map(|(colour, _)| colour);
         let latest = self.placed().rev().take(if self.kind() == GameKind::Connect6 { 2 } else { 1 });
         latest.filter(|&(colour, _)| Some(colour) == mover).map(|(_, point)| point).collect()
+    }
+
+    /// The moves of each turn, as indices into the history. A pass is no turn: there is nothing to choose.
+    pub(crate) fn turn_spans(&self) -> Vec<Range<usize>> {
+        let mut spans: Vec<Range<usize>> = Vec::new();
+        for (index, ply) in self.history().iter().enumerate().filter(|(_, ply)| ply.played != Move::Pass) {
+            match spans.last_mut() {
+                Some(span) if span.end == index && self.history()[span.start].colour == ply.colour => span.end += 1,
+                _ => spans.push(index..index + 1),
+            }
+        }
+        spans
     }
 
     /// Which game this is.

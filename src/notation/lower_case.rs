@@ -3,8 +3,8 @@
 
 use std::fmt;
 
-use super::{NotationError, format_moves, parse_move};
-use crate::base::{GameKind, Move, Point};
+use super::{NotationError, format_moves, parse_from_bottom, parse_move};
+use crate::base::{GameKind, Move};
 
 /// An error quotes at most this many stones, which are a game's first three turns.
 const MAX_STONES: usize = 5;
@@ -31,15 +31,8 @@ pub fn check_capitals(kind: GameKind, size: usize, words: &[&str]) -> Result<(),
         index,
         written: stones.join(" "),
         from_top: stones.iter().map(|word| parse_move(kind, size, &word.to_ascii_uppercase()).ok()).collect(),
-        from_bottom: stones.iter().map(|word| parse_little_golem(size, word)).collect(),
+        from_bottom: stones.iter().map(|word| parse_from_bottom(size, word).ok()).collect(),
     })
-}
-
-/// A Connect6 stone as Little Golem names it, in either letter case: `j10` is the centre of 19×19.
-pub fn parse_little_golem(size: usize, word: &str) -> Option<Move> {
-    // Reversi's parser fits, as its rows also count from 1.
-    let point = parse_move(GameKind::Reversi, size, word).ok()?.point()?;
-    Some(Move::Place(Point::new(point.column, size as u8 - 1 - point.row)))
 }
 
 impl fmt::Display for LowerCase {

@@ -12,6 +12,9 @@ pub enum NotationError {
     /// It is not spelled as a Connect6 move.
     #[error("is not a move; write a capital column and a row, such as C4")]
     NotConnect6,
+    /// It is not spelled as a Connect6 move whose row counts from the bottom.
+    #[error("is not a move; write a column, then a row from 1 at the bottom")]
+    NotFromBottom,
     /// A Connect6 column must be a capital.
     #[error("has a lower-case column; use a capital letter, and count rows from 0 at the top")]
     LowerCaseColumn,
@@ -55,4 +58,15 @@ pub fn parse_move(kind: GameKind, size: usize, text: &str) -> Result<Move, Notat
     let row = number.wrapping_sub(u8::from(kind == GameKind::Reversi));
     let point = Point::new(letter.to_ascii_lowercase() - b'a', row);
     if point.is_on_board(size) { Ok(Move::Place(point)) } else { Err(NotationError::OffBoard) }
+}
+
+/// Reads a Connect6 move whose row counts from 1 at the bottom, in either letter case: `j10` is the centre of 19×19.
+pub fn parse_from_bottom(size: usize, text: &str) -> Result<Move, NotationError> {
+    // Reversi's parser fits, as its rows also count from 1. But it takes the row first too.
+    match parse_move(GameKind::Reversi, size, text) {
+        _ if text.starts_with(|first: char| first.is_ascii_digit()) => Err(NotationError::NotFromBottom),
+        Err(NotationError::NotReversi) => Err(NotationError::NotFromBottom),
+        Ok(Move::Place(point)) => Ok(Move::Place(point.upside_down(size))),
+        other => other,
+    }
 }

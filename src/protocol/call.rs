@@ -14,6 +14,7 @@ use super::parse::Request;
 use super::vertex::{Flavour, MoveFormat};
 use crate::base::{Colour, GameKind, Move};
 use crate::game::Position;
+use crate::notation::Coordinates;
 use crate::search::{Report, StopToken};
 use crate::session::{Options, SearchHooks, Session};
 
@@ -43,8 +44,13 @@ impl<'a> Call<'a, '_> {
         &self.request.words
     }
 
+    /// The coordinates that the user chose. GoGui keeps its own, or it would draw the stones on the wrong cells.
+    pub fn coordinates(&self) -> Coordinates {
+        if self.flavour == Flavour::Gogui { Coordinates::Native } else { self.session.options().coordinates }
+    }
+
     pub fn move_format(&self) -> MoveFormat {
-        MoveFormat::new(self.flavour, self.session.position())
+        MoveFormat::in_coordinates(self.flavour, self.coordinates(), self.session.position())
     }
 
     /// Plays moves written in the dialect's spelling: all of them or none.

@@ -2,7 +2,7 @@
 
 use crate::base::{GameKind, Move, Point};
 use crate::game::Position;
-use crate::notation::{self, NotationError};
+use crate::notation::{Coordinates, Notation, NotationError};
 
 const PLAIN_COLUMNS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 /// Go's convention skips I, and so needs `AA` for the 26th column.
@@ -11,7 +11,7 @@ const GO_COLUMNS: &str = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
 /// The variants of GTP's conventions, above all for the spelling of moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flavour {
-    /// Each game's own notation, as in [`notation`].
+    /// Each game's own notation, as in [`Notation`].
     Native,
     /// GTP's vertices, such as `D3` and `pass`. Only Connect6 skips column I.
     Plain,
@@ -27,16 +27,27 @@ pub struct MoveFormat {
     flavour: Flavour,
     kind: GameKind,
     size: usize,
+    notation: Notation,
 }
 
 impl MoveFormat {
     pub fn new(flavour: impl Into<Flavour>, position: &Position) -> MoveFormat {
-        MoveFormat { flavour: flavour.into(), kind: position.kind(), size: position.size() }
+        MoveFormat::in_coordinates(flavour.into(), Coordinates::Native, position)
+    }
+
+    /// As [`MoveFormat::new`], with the user's choice of Connect6 coordinates in place of the flavour's own.
+    pub fn in_coordinates(flavour: Flavour, coordinates: Coordinates, position: &Position) -> MoveFormat {
+        MoveFormat { flavour, kind: position.kind(), size: position.size(), notation: coordinates.on(position) }
+    }
+
+    /// The notation that spells the moves, unless they are GTP's vertices.
+    pub fn notation(self) -> Option<Notation> {
+        (self.flavour == Flavour::Native || !self.notation.is_native()).then_some(self.notation)
     }
 
     pub fn format(self, played: Move) -> String {
         match played {
-            _ if self.flavour == Flavour::Native => notation::format_move(self.kind, played),
+            _ if self.notation().is_some() => self.notation.format(played),
             Move::Pass if self.flavour == Flavour::Nboard => "PA".to_owned(),
             Move::Pass => "pass".to_owned(),
             Move::Place(point) => format!("{}{}", self.column_name(point.column), self.row_number(point.row)),
@@ -48,8 +59,8 @@ impl MoveFormat {
     }
 
     pub fn parse(self, text: &str) -> Result<Move, NotationError> {
-        if self.flavour == Flavour::Native {
-            return notation::parse_move(self.kind, self.size, text);
+        if let Some(notation) = self.notation() {
+            return notation.parse(text);
         }
         if text.eq_ignore_ascii_case("pass") || text.eq_ignore_ascii_case(&self.format(Move::Pass)) {
             return Ok(Move::Pass);

@@ -106,7 +106,7 @@ impl Attributes {
 
     /// The game and size that the attributes give, with `hint` for whichever is missing.
     pub fn board_or(&self, hint: Hint) -> Hint {
-        Hint { kind: self.hint.kind.or(hint.kind), size: self.hint.size.or(hint.size) }
+        Hint { kind: self.hint.kind.or(hint.kind), size: self.hint.size.or(hint.size), ..hint }
     }
 
     pub fn add_to(self, record: &mut Record) {

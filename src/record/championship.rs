@@ -9,9 +9,10 @@ use nom::sequence::{delimited, preceded};
 
 use super::error::{ParseError, quote};
 use super::move_list::{self, MoveList, ParsedMove};
-use super::syntax::{ParseResult, letter, push_number, replace_reserved, row_number, to_half_width};
+use super::syntax::{ParseResult, letter, replace_reserved, row_number, to_half_width};
 use super::{Field, Format, GameInfo, Loss, Losses, Record, Verdict, date};
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
+use crate::notation::Coordinates;
 
 const SIZE: u8 = 19;
 const RESERVED: [char; 4] = ['[', ']', '{', '}'];
@@ -45,7 +46,8 @@ fn stone(input: &str) -> ParseResult<'_, (Colour, Point)> {
         punctuation(')'),
     )
         .map(|(side, _, column, _, row, ..)| {
-            (Colour::BOTH[usize::from(side.eq_ignore_ascii_case(&'w'))], Point::new(column, SIZE.wrapping_sub(row)))
+            let point = Point::new(column, row.wrapping_sub(1)).upside_down(SIZE.into());
+            (Colour::BOTH[usize::from(side.eq_ignore_ascii_case(&'w'))], point)
         })
         .parse(input)
 }
@@ -136,10 +138,11 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
     losses.add_if(read.get(Field::Site) != place.as_deref(), Loss::Site);
     out.push('{');
     out.extend(fields.iter().flat_map(|field| ["[", field, "]"]));
+    let notation = Coordinates::Championship.on(record.game.start());
     for (colour, point) in record.game.placed() {
-        out.extend([';', colour.letter(), '(', char::from(b'A' + point.column), ',']);
-        push_number(out, (SIZE - point.row).into());
-        out.push(')');
+        let (column, row) = notation.labels(point);
+        out.extend([';', colour.letter()]);
+        out.extend(["(", &column, ",", &row, ")"]);
     }
     out.push_str("}\n");
     losses

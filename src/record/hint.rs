@@ -1,6 +1,7 @@
 //! What the caller knows about records that do not name their game or size.
 
 use crate::base::GameKind;
+use crate::notation::Coordinates;
 
 /// The game and size to assume for records that do not name their own. By default they are inferred from the moves.
 ///
@@ -19,4 +20,6 @@ pub struct Hint {
     pub kind: Option<GameKind>,
     /// The number of rows.
     pub size: Option<usize>,
+    /// How a transcript names Connect6 cells.
+    pub(crate) coordinates: Coordinates,
 }

@@ -271,7 +271,9 @@ fn read_label(line: &str) -> Option<Position> {
     match words.next() {
         Some(board) => {
             let cells = Some(board).filter(|board| position::is_one_line(board) && !board.contains('#'))?;
-            one_game(cells, Hint { kind: Some(kind), size: None }).ok().map(|record| *record.game.position())
+            one_game(cells, Hint { kind: Some(kind), size: None, ..Hint::default() })
+                .ok()
+                .map(|record| *record.game.position())
         }
         None => Position::new(kind, size).ok(),
     }

@@ -69,11 +69,6 @@ pub(super) fn board_cell(letter: char) -> Option<Option<Colour>> {
     }
 }
 
-/// The point with its row mirrored, on a board of `size` rows. A point off the board stays off it.
-pub(super) fn upside_down(point: Point, size: usize) -> Point {
-    Point::new(point.column, (size as u8 - 1).wrapping_sub(point.row))
-}
-
 /// Appends a cell's name. `first` is the letter of column 0, `a` or `A`, and `row` is written as it is.
 pub(super) fn push_cell(out: &mut String, first: u8, column: u8, row: u8) {
     out.push(char::from(first + column));

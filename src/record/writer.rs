@@ -2,6 +2,7 @@
 
 use super::{Format, Hint, Loss, Losses, Record, RecordError, championship, ggf, obf, pgn, plain, sgf, transcript};
 use crate::base::GameKind;
+use crate::notation::Coordinates;
 
 /// Joins records into a collection. A transcript does not say where a game starts or on which board, so a line such
 /// as `# connect6 13` comes before each game that would otherwise be misread.
@@ -23,17 +24,23 @@ pub struct Writer {
     labels_boards: bool,
     /// The text of the previous game of a transcript, with any `#` line before it.
     previous: String,
+    /// How a transcript names Connect6 cells. Every other format fixes its own coordinates.
+    coordinates: Coordinates,
 }
 
 impl Writer {
     /// Starts a collection.
     pub fn new(format: Format) -> Writer {
-        Writer { format, labels_boards: true, previous: String::new() }
+        Writer { format, labels_boards: true, previous: String::new(), coordinates: Coordinates::Native }
     }
 
     /// Leaves out the `#` line that gives a transcript's board, and reports the board as lost instead.
     pub(crate) fn without_labels(self) -> Writer {
         Writer { labels_boards: false, ..self }
+    }
+
+    pub(crate) fn with_coordinates(self, coordinates: Coordinates) -> Writer {
+        Writer { coordinates, ..self }
     }
 
     /// Appends `record` to `out`, and returns what the format could not keep.
@@ -42,13 +49,14 @@ impl Writer {
     /// When the format cannot hold this game at all. `out` is then unchanged.
     pub fn write(&mut self, record: &Record, out: &mut String) -> Result<Losses, RecordError> {
         let from = out.len();
-        let mut losses = self.format.write(record, out).map_err(|cause| RecordError::in_file("record", cause))?;
+        let written = self.format.write(record, self.coordinates, out);
+        let mut losses = written.map_err(|cause| RecordError::in_file("record", cause))?;
         if self.format != Format::Transcript {
             return Ok(losses);
         }
         let lacks_board = losses.contains(Loss::Board) || losses.contains(Loss::Start);
         if lacks_board && self.labels_boards
-            || !lacks_board && joins_previous_game(&self.previous, &out[from..], record)
+            || !lacks_board && joins_previous_game(&self.previous, &out[from..], record, self.coordinates)
         {
             out.insert_str(from, &transcript::label(record));
             losses.remove(Loss::Board);
@@ -87,7 +95,7 @@ impl Record {
 impl Format {
     /// Appends one game to `out`, and returns what was not kept. If the format cannot hold the game at all, returns the
     /// reason and leaves `out` unchanged.
-    pub(crate) fn write(self, record: &Record, out: &mut String) -> Result<Losses, String> {
+    pub(crate) fn write(self, record: &Record, coordinates: Coordinates, out: &mut String) -> Result<Losses, String> {
         let (kind, size) = (record.game.kind(), record.game.size());
         let mut losses = match self {
             _ if !matches!(self, Format::Sgf | Format::Obf) && record.game.start().unusual_stones_left().is_some() => {
@@ -103,7 +111,7 @@ impl Format {
             Format::Ggf => ggf::write(record, out),
             Format::Pgn => pgn::write(record, out),
             Format::Obf => obf::write(record, out),
-            Format::Transcript => transcript::write(record, out),
+            Format::Transcript => transcript::write(record, coordinates, out),
             Format::Championship => championship::write(record, out),
         };
         losses |= record.dropped;
@@ -115,15 +123,16 @@ impl Format {
 }
 
 /// Whether `line`, the transcript of `record`, would be misread when it follows the transcript `previous`.
-fn joins_previous_game(previous: &str, line: &str, record: &Record) -> bool {
-    let is_pair = |text: &str| text.len() <= "f5d6\n".len() && text.starts_with(char::is_lowercase);
+fn joins_previous_game(previous: &str, line: &str, record: &Record, coordinates: Coordinates) -> bool {
+    let is_native = coordinates == Coordinates::Native;
+    let is_pair = |text: &str| is_native && text.len() <= "f5d6\n".len() && text.starts_with(char::is_lowercase);
     let is_long = record.game.placed().nth(2).is_some();
-    let opens = record.game.kind() == GameKind::Reversi || line.starts_with("J9 ");
+    let opens = record.game.kind() == GameKind::Reversi || is_native && line.starts_with("J9 ");
     // Skip the trial parse in two common cases that the reader always keeps apart: a game of three or more moves with a
     // usual start (`PendingGame::is_continued_by`), and two Reversi games of one or two moves (`separate_games`).
     if previous.is_empty() || !previous.starts_with('#') && (is_long && opens || is_pair(previous) && is_pair(line)) {
         return false;
     }
-    let games: Vec<_> = plain::games(&[previous, line].concat(), Hint::default()).collect();
+    let games: Vec<_> = plain::games(&[previous, line].concat(), Hint { coordinates, ..Hint::default() }).collect();
     !matches!(&games[..], [_, Ok(last)] if last.game.start() == record.game.start() && last.game.placed().eq(record.game.placed()))
 }

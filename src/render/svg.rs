@@ -2,10 +2,10 @@
 //!
 //! Lengths are in SVG pixels, and the origin is the top left corner of the first cell.
 
-use super::text;
 use super::xml::escape;
 use crate::base::{Colour, GameKind, Point};
 use crate::game::{Game, Position};
+use crate::notation::Coordinates;
 
 /// The side of a cell.
 const CELL: i32 = 40;
@@ -27,6 +27,8 @@ pub struct DiagramStyle {
     pub caption: Vec<String>,
     /// Cells to draw a ring on, each with the ring's colour, such as `#e5372f`.
     pub rings: Vec<(Point, &'static str)>,
+    /// How the columns and rows are labelled.
+    pub coordinates: Coordinates,
 }
 
 struct Palette {
@@ -75,7 +77,7 @@ pub(super) fn diagram_in_font(game: &Game, style: &DiagramStyle, line_width: imp
         format!(r#"<rect x="-{MARGIN}" y="-{MARGIN}" width="{width}" height="{height}" rx="10" fill="{frame}"/>"#),
         format!(r#"<rect width="{side}" height="{side}" fill="{board}"/>"#),
         grid(game, grid_colour),
-        format!("<g>{}</g>", coordinates(game, font_size.min(17) as f32, labels)),
+        format!("<g>{}</g>", coordinates(game, style, font_size.min(17) as f32, labels)),
         winning_line(game.position()).unwrap_or_default(),
         stones(game, style),
         format!(r#"<g class="marks" font-weight="bold">{}{}</g>"#, move_numbers(game, style), marks(game, style)),
@@ -125,10 +127,10 @@ fn grid(game: &Game, colour: &str) -> String {
 }
 
 /// The names of the columns and rows, on all four sides.
-fn coordinates(game: &Game, size: f32, colour: &str) -> String {
+fn coordinates(game: &Game, style: &DiagramStyle, size: f32, colour: &str) -> String {
     let mut labels = String::new();
     for point in (0..game.size() as u8).map(|index| Point::new(index, index)) {
-        let (at, (letter, number)) = (centre(point).0, text::label(game.kind(), point));
+        let (at, (letter, number)) = (centre(point).0, style.coordinates.on(game.start()).labels(point));
         for edge in [-MARGIN / 2, game.size() as i32 * CELL + MARGIN / 2] {
             labels += &label((at, edge), &letter, size, colour);
             labels += &label((edge, at), &number, size, colour);

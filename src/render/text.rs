@@ -2,6 +2,7 @@
 
 use crate::base::{Colour, GameKind, Point};
 use crate::game::Position;
+use crate::notation::Coordinates;
 
 /// The character that stands for a cell.
 pub fn symbol(kind: GameKind, cell: Option<Colour>) -> char {
@@ -16,19 +17,15 @@ pub fn symbol(kind: GameKind, cell: Option<Colour>) -> char {
 
 /// The board under its column letters, each row after its number, with no newline at the end.
 pub fn board(position: &Position) -> String {
-    labelled_board(position, |point| label(position.kind(), point), |_, symbol| symbol.to_string())
+    board_in(Coordinates::Native, position)
 }
 
-/// The names of a cell's column and row in the native notation: from `a` and 1 in Reversi, from `A` and 0 in Connect6.
-pub fn label(kind: GameKind, point: Point) -> (String, String) {
-    let (first_column, first_row) = match kind {
-        GameKind::Reversi => (b'a', 1),
-        GameKind::Connect6 => (b'A', 0),
-    };
-    (char::from(first_column + point.column).to_string(), (point.row + first_row).to_string())
+/// As [`board`], with the labels of these coordinates.
+pub fn board_in(coordinates: Coordinates, position: &Position) -> String {
+    labelled_board(position, |point| coordinates.on(position).labels(point), |_, symbol| symbol.to_string())
 }
 
-/// As [`board`], in any coordinates: `label` gives the names of a cell's column and row, and `draw`
+/// As [`board`], with any labels: `label` gives the names of a cell's column and row, and `draw`
 /// turns each cell's symbol into text one column wide.
 pub fn labelled_board(
     position: &Position,

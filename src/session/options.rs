@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use crate::notation::Coordinates;
 use crate::search::{Level, Limits, Settings, TimeBudget};
 use crate::simd::CpuPath;
 
@@ -27,6 +28,8 @@ pub struct Options {
     pub increment: Duration,
     /// The move overhead: the time that each move is assumed to lose outside the search.
     pub margin: Duration,
+    /// How the protocol names Connect6 cells.
+    pub coordinates: Coordinates,
 }
 
 impl Default for Options {
@@ -40,6 +43,7 @@ impl Default for Options {
             ponder: false,
             increment: Duration::ZERO,
             margin: Duration::from_millis(15),
+            coordinates: Coordinates::Native,
         }
     }
 }
@@ -138,6 +142,11 @@ pub const OPTIONS: &[OptionSpec] = &[
         name: "variety",
         get: |options| (f64::from(options.settings.variety) / 100.0).to_string(),
         set: |options, text| parse_variety(text).map(|variety| options.settings.variety = variety),
+    },
+    OptionSpec {
+        name: "coordinates",
+        get: |options| options.coordinates.to_string(),
+        set: |options, text| Coordinates::parse(text).map(|coordinates| options.coordinates = coordinates),
     },
 ];
 

@@ -32,7 +32,7 @@ fn every_command_is_described_with_its_arguments() {
 
 #[test]
 fn every_option_is_described_and_is_also_a_flag() {
-    let values = "level=3 movetime=7 depth=5 nodes=9 threads=2 hash=3 seed=4 book=off ponder=on cpu=portable increment=6 margin=8 variety=1.25";
+    let values = "level=3 movetime=7 depth=5 nodes=9 threads=2 hash=3 seed=4 book=off ponder=on cpu=portable increment=6 margin=8 variety=1.25 coordinates=championship";
     let flags: Vec<String> = values.split(' ').map(|pair| format!("--{pair}")).collect();
     assert_eq!(EngineProcess::start(&flags.iter().map(String::as_str).collect::<Vec<_>>()).ask("get"), values);
     let mut pipe = EngineProcess::start(&[]);

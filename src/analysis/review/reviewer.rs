@@ -4,7 +4,6 @@
 //! the best alternative's. So the score changes only by what a move loses, and what was found late in the game informs
 //! the earlier moves. Connect6 backs up only proved wins and losses, as its estimates favour the side to move.
 
-use std::ops::Range;
 use std::time::Duration;
 
 use super::evaluation::Evaluation;
@@ -14,6 +13,7 @@ use super::turn::{Theory, Turn};
 use crate::base::{GameKind, Move, Outcome};
 use crate::engine::{Engine, Goal, Search, SearchError};
 use crate::game::{Game, Position};
+use crate::notation::Coordinates;
 use crate::record::Record;
 use crate::search::{Certainty, Limits, Line, Score, StopToken, TimeBudget};
 use crate::system::Stopwatch;
@@ -113,7 +113,7 @@ impl Reviewer<'_> {
         prescribed: usize,
         progress: &mut dyn FnMut(&Turn),
     ) -> Result<Vec<Turn>, SearchError> {
-        let (positions, spans): (Vec<Position>, _) = (game.positions().collect(), turn_spans(game));
+        let (positions, spans): (Vec<Position>, _) = (game.positions().collect(), game.turn_spans());
         let (engine, effort, stop) = (&mut *self.engine, self.effort, self.stop);
         let Some(last) = spans.last().cloned() else { return Ok(Vec::new()) };
         if effort.is_timed() {
@@ -132,8 +132,21 @@ impl Reviewer<'_> {
             let (number, colour) = (index + 1, before.side());
             let score = if colour == side { value } else { value.for_previous_mover() };
             let (best, better, theory, continuation) = (score, None, None, std::mem::take(&mut final_line));
-            let mut turn =
-                Turn { number, colour, plies, played, before, after, score, best, better, theory, continuation };
+            let coordinates = Coordinates::Native;
+            let mut turn = Turn {
+                number,
+                colour,
+                plies,
+                played,
+                before,
+                after,
+                score,
+                best,
+                better,
+                theory,
+                continuation,
+                coordinates,
+            };
             pass.turns_left -= 1;
             (side, value) = (colour, pass.judge(&before, &mut turn)?);
             if stop.is_stopped() {
@@ -164,18 +177,6 @@ fn warm_up(engine: &mut Engine, position: &Position, limits: Limits) -> Result<(
 
 fn after_turn(before: &Position, line: &Line) -> Position {
     before.after(line.turn()).unwrap_or(*before)
-}
-
-/// The moves of each turn, as indices into the history. A pass is no turn: there is nothing to choose.
-fn turn_spans(game: &Game) -> Vec<Range<usize>> {
-    let mut spans: Vec<Range<usize>> = Vec::new();
-    for (index, ply) in game.history().iter().enumerate().filter(|(_, ply)| ply.played != Move::Pass) {
-        match spans.last_mut() {
-            Some(span) if span.end == index && game.history()[span.start].colour == ply.colour => span.end += 1,
-            _ => spans.push(index..index + 1),
-        }
-    }
-    spans
 }
 
 /// The state of one game's review.

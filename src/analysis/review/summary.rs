@@ -4,6 +4,7 @@ use super::player_stats::PlayerStats;
 use super::turn::{Mark, Theory, Turn};
 use crate::analysis::openings::opening_name;
 use crate::base::{Colour, GameKind};
+use crate::notation::Coordinates;
 use crate::record::{Field, Record};
 
 /// A game with a judgement of each turn.
@@ -28,6 +29,11 @@ impl<'a> Review<'a> {
             turns.iter().rfind(|turn| turn.better.is_some() && turn.score.advantage() < turn.best.advantage());
         let turning = turning.or_else(|| turns.iter().rfind(|turn| turn.allowed_win()));
         Review { record, number, turning_point: turning.map(|turn| turn.number), turns }
+    }
+
+    /// The same review, with its cells named in `coordinates`.
+    pub(crate) fn in_coordinates(self, coordinates: Coordinates) -> Review<'a> {
+        Review { turns: self.turns.into_iter().map(|turn| turn.in_coordinates(coordinates)).collect(), ..self }
     }
 
     /// Which game was played.

@@ -6,7 +6,7 @@ use super::evaluation::Evaluation;
 use crate::analysis::zobrist::SymmetricHash;
 use crate::base::{Colour, GameKind, Move};
 use crate::game::Position;
-use crate::record::cell_name;
+use crate::notation::Coordinates;
 use crate::search::{Line, Score};
 
 /// How bad a move is. On Reversi boards above 8×8 the thresholds grow with the size.
@@ -88,12 +88,19 @@ pub struct Turn {
     pub theory: Option<Theory>,
     /// The principal variation from `after`. Only a game's last turn has one.
     pub(super) continuation: Vec<Move>,
+    /// How the texts about this turn name cells.
+    pub(crate) coordinates: Coordinates,
 }
 
 impl Turn {
-    /// Spells `moves` as records of this game do.
+    /// The same turn, with its cells named in `coordinates`.
+    pub(crate) fn in_coordinates(self, coordinates: Coordinates) -> Turn {
+        Turn { coordinates, ..self }
+    }
+
+    /// Spells `moves` as transcripts of this game do.
     pub(crate) fn name(&self, moves: &[Move]) -> String {
-        moves.iter().map(|&played| cell_name(self.after.kind(), played)).collect::<Vec<_>>().join(" ")
+        self.coordinates.on(&self.after).names(moves, " ")
     }
 
     /// The best turn, which may be the one played.

@@ -9,7 +9,9 @@ use clap::Args;
 
 use super::file_id::FileId;
 use super::messages::{NotePrinter, warn};
+use crate::app::flags::CoordinatesFlag;
 use crate::base::GameKind;
+use crate::notation::Coordinates;
 use crate::record::{Hint, Reader, Record, RecordError};
 
 // clap leaves the group of a struct with a flattened field empty, and an `Option<InputFlags>` would then never be set.
@@ -48,6 +50,8 @@ struct ReadingFlags {
     /// The board size, for records that do not give it
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(4..=26))]
     size: Option<u8>,
+    #[command(flatten)]
+    coordinates: CoordinatesFlag,
 }
 
 /// Games, each with its number in the file.
@@ -84,8 +88,14 @@ impl InputFlags {
         self.reading.index
     }
 
+    /// How Connect6 cells are named, in a transcript that is read and in the command's output.
+    pub fn coordinates(&self) -> Coordinates {
+        self.reading.coordinates.get()
+    }
+
     pub fn hint(&self) -> anyhow::Result<Hint> {
-        let hint = Hint { kind: self.reading.game, size: self.reading.size.map(usize::from) };
+        let hint =
+            Hint { kind: self.reading.game, size: self.reading.size.map(usize::from), coordinates: self.coordinates() };
         hint.kind.zip(hint.size).map_or(Ok(()), |(kind, size)| kind.check_size(size))?;
         Ok(hint)
     }

@@ -5,7 +5,7 @@ use clap::Args;
 
 use crate::analysis::{Book, Extent, Opening};
 use crate::app::batch::WorkerFlags;
-use crate::app::flags::{EngineFlags, hidden};
+use crate::app::flags::{CoordinatesFlag, EngineFlags, hidden};
 use crate::app::review::effort::check_full_strength;
 use crate::base::GameKind;
 use crate::book::Scope;
@@ -23,14 +23,16 @@ pub struct BoardFlags {
     /// The board size of a new book, if nothing else tells it
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(4..=26))]
     size: Option<u8>,
+    #[command(flatten)]
+    pub coordinates: CoordinatesFlag,
 }
 
 impl BoardFlags {
     /// How to read records for a book of `scope`, or for a new book. The flags must not contradict the book.
     pub fn hint(self, scope: Option<Scope>) -> anyhow::Result<Hint> {
         let (kind, size) = (self.game.or(scope.map(|scope| scope.kind)), self.size.map(usize::from));
-        let hint =
-            Hint { kind, size: size.or(scope.filter(|scope| kind == Some(scope.kind)).and_then(|scope| scope.size)) };
+        let size = size.or(scope.filter(|scope| kind == Some(scope.kind)).and_then(|scope| scope.size));
+        let hint = Hint { kind, size, coordinates: self.coordinates.get() };
         if kind.is_some() {
             let start = start_of(hint)?;
             scope.into_iter().try_for_each(|scope| scope.check_fits(start.game.position()))?;
@@ -77,7 +79,7 @@ impl PartFlags {
         if self.from.is_none() && self.extent() == Extent::default() {
             return Ok(None);
         }
-        let hint = Hint { kind: Some(book.scope.kind), size: book.scope.size };
+        let hint = Hint { kind: Some(book.scope.kind), size: book.scope.size, ..Hint::default() };
         let from = self.from.as_deref().map(|text| line_from(Some(text), hint)).transpose()?;
         let mut part = book.pruned(from.as_ref().map(|record| record.game.position()), &self.extent())?;
         part.lead_in = from.map(|record| record.game);

@@ -11,7 +11,6 @@ use crate::analysis::{Book, BookFile, Evaluation};
 use crate::app::batch::columns::align;
 use crate::base::Move;
 use crate::book::Books;
-use crate::notation::format_moves;
 use crate::search::Line;
 
 #[derive(clap::Args)]
@@ -65,7 +64,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let (scope, positions) = own.or_else(built_in).context("there is no built-in book for this board")?;
     scope.check_fits(&position)?;
     let lines = books.principal_variations(&position, own.is_none())?;
-    let spell = |moves: &[Move], between| format_moves(scope.kind, moves, between);
+    let spell = |moves: &[Move], between| arguments.board.coordinates.get().on(&position).format_all(moves, between);
     let text = if arguments.json {
         let shown = |line: &Line| {
             let (evaluation, turn, pv) = (Evaluation::of(line), spell(line.turn(), ","), spell(&line.moves, " "));

@@ -14,8 +14,7 @@ use crate::app::flags::{EngineFlags, hidden, threads_help};
 use crate::app::review::effort::check_full_strength;
 use crate::base::{GameKind, Move, round_to_hundredths};
 use crate::engine::{Engine, Goal, Search};
-use crate::game::Position;
-use crate::notation::{format_moves, format_setup};
+use crate::notation::{Notation, format_setup};
 use crate::record::Record;
 use crate::search::{Limits, Line, StopToken};
 
@@ -115,7 +114,7 @@ impl Arguments {
         let game = self.truncation.apply(record).game;
         let default_lines = if game.kind() == GameKind::Reversi { usize::MAX } else { CONNECT6_LINES };
         let goal = Goal::Analyze(self.lines.map_or(default_lines, NonZero::get));
-        let history = game.history();
+        let (history, notation) = (game.history(), self.input.coordinates().on(game.start()));
         let starts_turn = |plies: usize| plies == 0 || history[plies - 1].colour != history[plies].colour;
         let is_wanted = |plies: usize| {
             plies == history.len() || self.every && history[plies].played != Move::Pass && starts_turn(plies)
@@ -130,7 +129,7 @@ impl Arguments {
             };
             let scores = PositionScores {
                 board: format_setup(&position),
-                moves: lines.iter().map(|line| ScoredMove::new(&position, line)).collect(),
+                moves: lines.iter().map(|line| ScoredMove::new(notation, line)).collect(),
                 position: number,
                 placed: game.start().empties() - position.empties(),
             };
@@ -141,15 +140,15 @@ impl Arguments {
 }
 
 impl ScoredMove {
-    fn new(position: &Position, line: &Line) -> ScoredMove {
+    fn new(notation: Notation, line: &Line) -> ScoredMove {
         let value = Evaluation::of(line);
         ScoredMove {
-            turn: format_moves(position.kind(), line.turn(), ","),
+            turn: notation.format_all(line.turn(), ","),
             score: round_to_hundredths(value.number()),
             exact: value.is_exact,
             win_in: value.win_in(),
             depth: line.depth,
-            pv: format_moves(position.kind(), &line.moves, ","),
+            pv: notation.format_all(&line.moves, ","),
         }
     }
 }

@@ -107,6 +107,7 @@ impl<'a> Conversion<'a> {
         let rewrite = RecordOutput::open(inputs, &arguments.output, format)?;
         // On a stream, omit a transcript's header lines, such as `# connect6 15`, so that a script reads only moves.
         let writer = if rewrite.is_file() { Writer::new(format) } else { Writer::new(format).without_labels() };
+        let writer = writer.with_coordinates(inputs.first().map(InputFlags::coordinates).unwrap_or_default());
         let (seen, losses) = Default::default();
         Ok(Conversion { arguments, inputs, rewrite, writer, seen, losses, total: 0, passed: 0, duplicates: 0 })
     }

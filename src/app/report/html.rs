@@ -88,6 +88,7 @@ fn card(mistake: &Mistake<'_>) -> String {
         |moves: &[Move], colour| moves.iter().filter_map(|played| Some((played.point()?, colour))).collect::<Vec<_>>();
     let style = DiagramStyle {
         rings: [rings(&turn.played, PLAYED_COLOUR), rings(turn.best_moves(), BEST_COLOUR)].concat(),
+        coordinates: turn.coordinates,
         ..DiagramStyle::default()
     };
     // Draw the bare position: with a history, the diagram would mark the last move in the same red as the mistake.

@@ -197,8 +197,8 @@ fn line(colour: Colour, line: &OpeningLine) -> LineJson {
         colour: colour.to_string(),
         depth: line.depth,
         number: line.number,
-        moves: spell(&line.path, line.inherited, " "),
-        path: spell(&line.path, 0, " "),
+        moves: spell(&line.path, line.coordinates, line.inherited, " "),
+        path: spell(&line.path, line.coordinates, 0, " "),
         name: line.name(),
         results: results(line.results),
         opening_loss: round_to_hundredths(line.loss_per_game()),
@@ -216,7 +216,7 @@ fn departure(departure: &Departure<'_>) -> DepartureJson {
     let (before, turn) = (departure.game_before(), &departure.turn);
     DepartureJson {
         colour: turn.colour.to_string(),
-        path: spell(&before, 0, " "),
+        path: spell(&before, turn.coordinates, 0, " "),
         name: opening_name(&before),
         number: turn.number,
         played: turn.name(&turn.played),

@@ -9,6 +9,7 @@ use super::theory::Departure;
 use crate::analysis::opening_name;
 use crate::base::{Colour, GameKind};
 use crate::game::Game;
+use crate::notation::Coordinates;
 
 /// The most rows of a tree. The JSON has them all.
 const MAX_TREE_ROWS: usize = 30;
@@ -27,8 +28,8 @@ pub fn tables(stats: &BoardStats<'_>) -> Vec<StatsTable> {
 }
 
 /// As in a transcript, and then the opening's name.
-fn label(game: &Game, skipped: usize, name: Option<&str>) -> String {
-    let moves = spell(game, skipped, if game.kind() == GameKind::Reversi { "" } else { " " });
+fn label(game: &Game, coordinates: Coordinates, skipped: usize, name: Option<&str>) -> String {
+    let moves = spell(game, coordinates, skipped, if game.kind() == GameKind::Reversi { "" } else { " " });
     name.map_or(moves.clone(), |name| format!("{moves} {name}"))
 }
 
@@ -45,7 +46,8 @@ fn tree(stats: &BoardStats<'_>, colour: Colour, tree: &[OpeningLine]) -> StatsTa
     let least = counts.get(MAX_TREE_ROWS).map_or(2, |count| count + 1);
     let shown = tree.iter().filter(|line| line.results.games >= least || line.depth == 0);
     let row = |line: &OpeningLine| {
-        let (indent, moves) = (" ".repeat(line.depth), label(&line.path, line.inherited, line.new_name));
+        let (indent, moves) =
+            (" ".repeat(line.depth), label(&line.path, line.coordinates, line.inherited, line.new_name));
         line_row(format!("{indent}{}. {moves}", line.number), line)
     };
     let last = stats.phases[0].last.unwrap_or_default();
@@ -62,7 +64,10 @@ fn trouble(stats: &BoardStats<'_>, colour: Colour, tree: &[OpeningLine]) -> Stat
     StatsTable {
         title: format!("Lines that go wrong as {}", colour.title()),
         headers: LINE_HEADERS.to_vec(),
-        rows: lines.into_iter().map(|line| line_row(label(&line.path, 0, line.name()), line)).collect(),
+        rows: lines
+            .into_iter()
+            .map(|line| line_row(label(&line.path, line.coordinates, 0, line.name()), line))
+            .collect(),
         note: String::new(),
     }
 }
@@ -71,7 +76,11 @@ fn departures(stats: &BoardStats<'_>, colour: Colour) -> StatsTable {
     let row = |departure: &Departure<'_>| {
         let (before, turn) = (departure.game_before(), &departure.turn);
         vec![
-            if before.history().is_empty() { "The start".to_owned() } else { label(&before, 0, opening_name(&before)) },
+            if before.history().is_empty() {
+                "The start".to_owned()
+            } else {
+                label(&before, turn.coordinates, 0, opening_name(&before))
+            },
             turn.number.to_string(),
             turn.name(&turn.played),
             turn.name(&departure.book),

@@ -7,7 +7,7 @@ use super::player::PlayerGame;
 use crate::analysis::{Mark, Opening, Results, SymmetricHash, Turn, opening_name};
 use crate::base::Move;
 use crate::game::Game;
-use crate::record::cell_name;
+use crate::notation::Coordinates;
 
 /// The most lines that are listed as going wrong, for each colour.
 const MAX_TROUBLE: usize = 5;
@@ -20,6 +20,7 @@ pub struct GameOpening<'a> {
     loss: f64,
     /// The number of the player's first marked move, in any phase.
     first_error: Option<usize>,
+    coordinates: Coordinates,
 }
 
 struct OpeningTurn {
@@ -46,6 +47,8 @@ pub struct OpeningLine {
     loss: f64,
     /// The median number of the player's first marked move, over the games that have one.
     pub first_error: Option<usize>,
+    /// How its cells are named.
+    pub coordinates: Coordinates,
 }
 
 impl<'a> GameOpening<'a> {
@@ -62,6 +65,7 @@ impl<'a> GameOpening<'a> {
             turns: opening.iter().map(describe).collect(),
             loss: opening.iter().filter(is_own).map(Turn::loss).sum(),
             first_error: turns.iter().filter(is_own).find(|turn| turn.mark().is_some()).map(|turn| turn.number),
+            coordinates: turns.first().map(|turn| turn.coordinates).unwrap_or_default(),
         }
     }
 }
@@ -82,8 +86,8 @@ impl OpeningLine {
 }
 
 /// The game's discs or stones after the first `skipped`, with `separator` between them.
-pub fn spell(game: &Game, skipped: usize, separator: &str) -> String {
-    let names = game.placed().skip(skipped).map(|(_, point)| cell_name(game.kind(), Move::Place(point)));
+pub fn spell(game: &Game, coordinates: Coordinates, skipped: usize, separator: &str) -> String {
+    let names = game.placed().skip(skipped).map(|(_, point)| coordinates.on(game.start()).name(Move::Place(point)));
     names.collect::<Vec<_>>().join(separator)
 }
 
@@ -129,6 +133,7 @@ fn add_branches(lines: &mut Vec<OpeningLine>, games: &[&GameOpening<'_>], trunk:
             results,
             loss: games.iter().map(|game| game.loss).sum(),
             first_error: errors.get(errors.len().saturating_sub(1) / 2).copied(),
+            coordinates: games[0].coordinates,
         });
         if end > shared {
             add_branches(lines, &games, &path, end, depth + 1);

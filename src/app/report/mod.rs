@@ -16,11 +16,11 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use crate::analysis::{Effort, Reviewer};
+use crate::analysis::{Effort, Reviewer, Turn};
 use crate::app::batch::form;
 use crate::app::batch::messages::{NotePrinter, progress_bar, warn};
 use crate::app::batch::{FileId, FilterFlags, Output, OutputFlags, WorkerFlags};
-use crate::app::flags::EngineFlags;
+use crate::app::flags::{CoordinatesFlag, EngineFlags};
 use crate::app::review::effort::EffortFlags;
 use crate::base::{GameKind, printable};
 use crate::engine::Engine;
@@ -59,6 +59,8 @@ pub struct Arguments {
     /// The board size, for records that do not give it
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(4..=26))]
     size: Option<u8>,
+    #[command(flatten)]
+    coordinates: CoordinatesFlag,
     /// The form of the report [default: text, or the one that --output's extension names]
     #[arg(long, visible_alias = "format", value_name = "FORM", ignore_case = true)]
     to: Option<ReportForm>,
@@ -147,7 +149,7 @@ impl Arguments {
     }
 
     fn find_games(&self, files: &[&Path], output: &mut Output) -> anyhow::Result<(String, Vec<PlayerGame>)> {
-        let hint = Hint { kind: self.game, size: self.size.map(usize::from) };
+        let hint = Hint { kind: self.game, size: self.size.map(usize::from), coordinates: self.coordinates.get() };
         hint.kind.zip(hint.size).map_or(Ok(()), |(kind, size)| kind.check_size(size))?;
         let mut finder = PlayerFinder::new(self.filter.player.as_deref().unwrap_or_default(), self.filter.filter()?);
         for path in files {
@@ -172,6 +174,8 @@ impl Arguments {
             engine.clear();
             let prescribed = self.effort.prescribed(&game.record);
             let turns = Reviewer { engine, effort, stop }.game(&game.record.game, prescribed, &mut |_| {});
+            let named = |turn: Turn| turn.in_coordinates(self.coordinates.get());
+            let turns = turns.map(|turns| turns.into_iter().map(named).collect::<Vec<_>>());
             turns.map(|turns| (game, BookExit::of(engine, &turns), turns))
         };
         let filters = self.filter.given().filter(|&(key, _)| key != "player").collect();

@@ -196,7 +196,7 @@ impl<'a> BoardStats<'a> {
 impl Mistake<'_> {
     /// The moves that led to the position.
     pub fn path(&self) -> String {
-        spell(&self.example.before(self.turn), 0, " ")
+        spell(&self.example.before(self.turn), self.turn.coordinates, 0, " ")
     }
 }
 

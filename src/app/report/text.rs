@@ -5,7 +5,7 @@ use super::statistics::{BoardStats, Mistake, PlayerReport};
 use super::tables::{self, StatsTable};
 use crate::app::batch::columns;
 use crate::base::Move;
-use crate::render::text::{label, labelled_board};
+use crate::render::text::labelled_board;
 
 pub fn report(report: &PlayerReport<'_>) -> String {
     let paragraphs = report.boards.iter().flat_map(|stats| paragraphs(report, stats));
@@ -37,7 +37,7 @@ fn describe(mistake: &Mistake<'_>) -> String {
 }
 
 fn board(mistake: &Mistake<'_>) -> String {
-    let (turn, kind) = (mistake.turn, mistake.turn.before.kind());
+    let (turn, notation) = (mistake.turn, mistake.turn.coordinates.on(&mistake.turn.before));
     let draw = |point, symbol: char| {
         let is_in = |moves: &[Move]| moves.iter().any(|played| played.point() == Some(point));
         String::from(if is_in(turn.best_moves()) {
@@ -48,5 +48,5 @@ fn board(mistake: &Mistake<'_>) -> String {
             symbol
         })
     };
-    format!("  {}", labelled_board(&turn.before, |point| label(kind, point), draw).replace('\n', "\n  "))
+    format!("  {}", labelled_board(&turn.before, |point| notation.labels(point), draw).replace('\n', "\n  "))
 }

@@ -6,7 +6,7 @@ use super::import_map::import_map;
 use crate::analysis::Review;
 use crate::app::server::assets;
 use crate::base::Move;
-use crate::notation::format_board;
+use crate::notation::{Coordinates, format_board};
 use crate::protocol::commands::json::format_each;
 use crate::protocol::commands::position::winning_line;
 use crate::protocol::commands::review::ReviewReply;
@@ -28,9 +28,11 @@ struct PageData {
     six: Vec<String>,
     /// The result in words, or else who is to move.
     state: String,
+    /// The coordinates that the page shows. The data itself is in the native ones.
+    coordinates: String,
 }
 
-pub fn page(review: &Review<'_>) -> String {
+pub fn page(review: &Review<'_>, coordinates: Coordinates) -> String {
     let game = &review.record.game;
     let move_format = MoveFormat::new(Dialect::Native, game.start());
     // The page's move tree has no node for a pass, so the position after a pass is left out.
@@ -42,6 +44,7 @@ pub fn page(review: &Review<'_>) -> String {
         boards: boards.map(|(position, _)| format_board(&position)[..game.size().pow(2)].to_owned()).collect(),
         six: format_each(move_format, &winning_line(game.position())),
         state: review.record.status_text(),
+        coordinates: coordinates.to_string(),
     };
     let data = serde_json::to_string(&data).expect("these types are all JSON");
     format!(
@@ -53,6 +56,6 @@ pub fn page(review: &Review<'_>) -> String {
         data = data.replace('<', "\\u003c"),
         import_map = import_map(ENTRY_MODULE),
         entry_module = ENTRY_MODULE,
-        summary = escape(&review.summary().join(" ")),
+        summary = escape(&review.clone().in_coordinates(coordinates).summary().join(" ")),
     )
 }

@@ -18,6 +18,7 @@ use crate::app::batch::messages::{progress_bar, warn};
 use crate::app::batch::{InputFlags, NumberedGames, OutputFlags, RecordOutput, cores};
 use crate::app::flags::EngineFlags;
 use crate::base::GameKind;
+use crate::notation::Coordinates;
 use crate::record::{Format, Omissions, Record, RecordError};
 use crate::search::StopToken;
 use effort::EffortFlags;
@@ -78,10 +79,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         input.games()?
     };
     let games = games.map(|(number, record)| (number, reviewable(input, number, record)));
-    let print = match form {
-        ReviewForm::Table => |review: &Review<'_>| Ok(text::table(review)),
-        ReviewForm::Json => json::lines,
-        ReviewForm::Html => |review: &Review<'_>| Ok(html::page(review)),
+    let print: fn(Review<'_>, Coordinates) -> anyhow::Result<String> = match form {
+        ReviewForm::Table => |review, coordinates| Ok(text::table(&review.in_coordinates(coordinates))),
+        ReviewForm::Json => |review, coordinates| json::lines(&review.in_coordinates(coordinates)),
+        ReviewForm::Html => |review, coordinates| Ok(html::page(&review, coordinates)),
         ReviewForm::Sgf => return annotate(&mut runner, games),
     };
     let mut output = arguments.output.open([input.file_id()])?;
@@ -90,7 +91,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         match record {
             Ok(record) => {
                 omissions.add(&input.name(), number, Ok(&record));
-                output.write_and_flush(&print(&runner.review(&record, number)?)?)?;
+                output.write_and_flush(&print(runner.review(&record, number)?, input.coordinates())?)?;
             }
             Err(error) => output.report_failure(error),
         }

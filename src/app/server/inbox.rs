@@ -15,6 +15,7 @@ use super::address::{is_token, random_token};
 use super::preload::{self, Contents};
 use super::store::{Content, Name, Store};
 use crate::app::batch::InputFlags;
+use crate::notation::Coordinates;
 use crate::record::wthor;
 use crate::system::files;
 
@@ -55,7 +56,8 @@ pub fn post(store: &Store, input: Option<&InputFlags>, database: &[PathBuf]) -> 
     preload::read(input, database, &parcel.contents)?;
 
     let hint = input.map(InputFlags::hint).transpose()?.unwrap_or_default();
-    let board = [hint.kind.map(|kind| kind.to_string()), hint.size.map(|size| size.to_string())];
+    let coordinates = (hint.coordinates != Coordinates::Native).then(|| hint.coordinates.to_string());
+    let board = [hint.kind.map(|kind| kind.to_string()), hint.size.map(|size| size.to_string()), coordinates];
     let board = board.into_iter().flatten().collect::<Vec<_>>().join(" ");
     let body = to_raw_value(&Body { files, board, index: input.and_then(InputFlags::index), databases })?;
     let (id, summary) = (random_token()?, to_raw_value(&json!({}))?);

@@ -56,8 +56,12 @@ const EXAMPLES: &str = "Examples:
   flipsix study club.pgn
   flipsix study game.sgf --database wthor/*.wtb";
 
+const COORDINATES_HELP: &str =
+    "How FILE's transcripts name Connect6 cells: native, little-golem or championship. The page has its own setting";
+
 #[derive(Args)]
 #[command(after_help = EXAMPLES, mut_arg("file", |file| file.required(false)))]
+#[command(mut_arg("coordinates", |flag| flag.requires("file").help(COORDINATES_HELP)))]
 pub struct Arguments {
     #[command(flatten)]
     input: Option<InputFlags>,

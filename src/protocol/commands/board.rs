@@ -52,9 +52,12 @@ pub fn play(call: &mut Call<'_, '_>) -> Reply {
     match &call.words()[usize::from(colour.is_some())..] {
         [] => Err(Failure::syntax("expected a move after the colour")),
         words => {
+            let chosen = call.coordinates().on(call.session.position());
+            let words: Vec<_> = words.iter().map(|word| chosen.without_punctuation(word)).collect();
             let moves: Vec<&str> = words.iter().flat_map(|word| notation::split_moves(word)).collect();
             if call.flavour == Flavour::Native {
-                notation::check_capitals(call.session.game().kind(), call.session.game().size(), &moves)
+                chosen
+                    .check_capitals(&moves)
                     .map_err(|error| Failure::syntax(format!("{} {error}", echo(&error.written))))?;
             }
             call.play(colour, &moves).map(|()| String::new())
@@ -90,7 +93,7 @@ pub fn setboard(call: &mut Call<'_, '_>) -> Reply {
 
 /// If `text` is a position in another format, the commands that would set it, to be appended to the error.
 fn setboard_hint(text: &str, kind: GameKind, size: usize) -> String {
-    let read = |kind| record::parse_position(text, Hint { kind, size: None });
+    let read = |kind| record::parse_position(text, Hint { kind, size: None, ..Hint::default() });
     let record = match read(Some(kind)).or_else(|error| read(None).map_err(|_| error)) {
         Ok(record) => record,
         Err(error) if error.cause().contains("ambiguous") => return format!("; {}", error.cause()),
@@ -111,9 +114,9 @@ pub fn showboard(call: &mut Call<'_, '_>) -> Reply {
         let column = if position.kind() == GameKind::Reversi { column.to_lowercase() } else { column.to_owned() };
         (column, move_format.row_number(point.row).to_string())
     };
-    let board = match call.flavour {
-        Flavour::Native => text::board(position),
-        _ => text::labelled_board(position, label, |_, symbol| symbol.to_string()),
+    let board = match move_format.notation() {
+        Some(_) => text::board_in(call.coordinates(), position),
+        None => text::labelled_board(position, label, |_, symbol| symbol.to_string()),
     };
     Ok(format!("\n{board}"))
 }

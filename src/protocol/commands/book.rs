@@ -72,7 +72,7 @@ pub fn lines(call: &Call<'_, '_>, file: Option<&Path>, plies: Option<usize>) -> 
     match file {
         None => lines.add(&call.session.record())?,
         Some(path) => {
-            let hint = Hint { kind: Some(position.kind()), size: Some(position.size()) };
+            let hint = Hint { kind: Some(position.kind()), size: Some(position.size()), ..Hint::default() };
             for record in record::open_regular(path, hint).map_err(Failure::cannot_load)? {
                 lines.add(&record.map_err(Failure::cannot_load)?)?;
             }

@@ -9,6 +9,7 @@ use super::filter::FilterWords;
 use super::json::json;
 use super::summary::{Details, GameSummary};
 use crate::base::GameKind;
+use crate::notation::Coordinates;
 use crate::protocol::call::{self, Call, Reply};
 use crate::protocol::failure::{Failure, echo};
 use crate::protocol::library::GameCollection;
@@ -19,13 +20,14 @@ use crate::system::memory::NoMemory;
 /// The most games in one reply.
 const PAGE_SIZE: usize = 50;
 
-/// Reads `[GAME] [SIZE]`, in either order.
+/// Reads `[GAME] [SIZE] [COORDINATES]`, in any order.
 fn parse_hint(words: &[&str]) -> Result<Hint, Failure> {
     let mut hint = Hint::default();
     for word in words {
-        match GameKind::from_name(word) {
-            Some(kind) => hint.kind = Some(kind),
-            None => hint.size = Some(call::number(word, 4..=26)? as usize),
+        match (GameKind::from_name(word), Coordinates::parse(word)) {
+            (Some(kind), _) => hint.kind = Some(kind),
+            (_, Ok(coordinates)) => hint.coordinates = coordinates,
+            _ => hint.size = Some(call::number(word, 4..=26)? as usize),
         }
     }
     let checked = hint.kind.zip(hint.size).map_or(Ok(()), |(kind, size)| kind.check_size(size));

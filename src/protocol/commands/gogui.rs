@@ -138,7 +138,9 @@ pub fn params(call: &mut Call<'_, '_>) -> Reply {
         _ => return Err(Failure::syntax("expected a name and a value, or neither")),
     }
     let options = call.session.options();
-    let fields = OPTIONS.iter().map(|option| match (option.name, (option.get)(&options).as_str()) {
+    // GoGui's coordinates are fixed, so it is not offered the choice.
+    let fields = OPTIONS.iter().filter(|option| option.name != "coordinates");
+    let fields = fields.map(|option| match (option.name, (option.get)(&options).as_str()) {
         (name, "on") => format!("[bool] {name} 1"),
         (name, "off") => format!("[bool] {name} 0"),
         ("level", value) => format!("[list/random/greedy/1/2/3/4/5/6/7/8/9/10/max] level {value}"),

@@ -12,6 +12,7 @@ pub mod json;
 mod marks;
 mod openings;
 pub mod position;
+mod problem;
 mod random_opening;
 pub mod review;
 mod search;
@@ -66,6 +67,7 @@ const COMMANDS: &[CommandSpec] = &[
     command("solve [FILE]", search::solve, "Find the exact Reversi score, or a Connect6 win and its proof"),
     command("review [PRESCRIBED]", review::review, "Judge every turn of the game"),
     command("review_turn", review::review_turn, "Judge the last turn"),
+    command("problem [TURNS] [COLOUR]", problem::problem, "Find this Connect6 game's first forced win"),
     command("random_opening [MOVES]", random_opening::random_opening, "Draw an opening that leaves the game level"),
     command("perft DEPTH", search::perft, "Count the positions DEPTH moves ahead"),
     command("stop", acknowledge, "End the searches sent before this line"),
@@ -81,7 +83,7 @@ const COMMANDS: &[CommandSpec] = &[
     command("gettree", tree::gettree, "Give the game and its variations as JSON"),
     command("settree", tree::settree, "Take the game and its variations from uploaded JSON"),
     command("upload [NAME] [BASE64]", collection::upload, "Add bytes to a file in memory, or drop all such files"),
-    command("open [GAME] [SIZE]", collection::open, "Read the games of the uploaded files"),
+    command("open [GAME] [SIZE] [COORDINATES]", collection::open, "Read the games of the uploaded files"),
     command("games [FIRST] [WORD...]", collection::games, "List the games of the collection"),
     command("pick K", collection::pick, "Take game K of the collection"),
     command("database [FILE]", explorer::database, "Add a file, or the uploaded ones, to the explorer"),

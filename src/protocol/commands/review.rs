@@ -130,7 +130,7 @@ pub fn review(call: &mut Call<'_, '_>) -> Reply {
         progress.iter().for_each(|line| call.output.stream(call.request.id, line));
     };
     let turns = reviewer(call.session, &call.interrupts.stop).game(&record.game, prescribed, &mut show)?;
-    json(&ReviewReply::of(&Review::new(&record, 1, turns), call.move_format()))
+    json(&ReviewReply::of(&Review::new(&record, 1, turns).in_coordinates(call.coordinates()), call.move_format()))
 }
 
 pub fn review_turn(call: &mut Call<'_, '_>) -> Reply {
@@ -139,7 +139,8 @@ pub fn review_turn(call: &mut Call<'_, '_>) -> Reply {
     let turn = reviewer(call.session, &call.interrupts.stop).last_turn(&record.game, prescribed_moves(&record))?;
     let turn = turn.ok_or_else(|| Failure::new("stopped", "the turn was not judged"))?;
     // A turning point can be found only in a review of the whole game.
-    let review = Review { turning_point: None, ..Review::new(&record, 1, vec![turn]) };
+    let review =
+        Review { turning_point: None, ..Review::new(&record, 1, vec![turn.in_coordinates(call.coordinates())]) };
     let (turn, move_format) = (&review.turns[0], call.move_format());
     json(&LastTurnReply {
         turn: TurnReply::of(&review, turn, move_format),

@@ -7,7 +7,7 @@ use crate::game::Game;
 use crate::record::error::{ParseError, quote};
 use crate::record::move_list::{MoveList, ParsedMove};
 use crate::record::property_tree::PropertyTree;
-use crate::record::syntax::{ParseResult, cell, is_pass, letter, upside_down};
+use crate::record::syntax::{ParseResult, cell, is_pass, letter};
 
 /// A game's kind, size and orientation, which decide how its coordinates are read.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ pub struct SgfBoard {
 impl SgfBoard {
     /// Parses `fe` or `f5`. In Connect6 the second form is Little Golem's, with row 1 at the bottom.
     fn point(self, input: &str) -> ParseResult<'_, Point> {
-        let flipped_if = |point, flip| if flip { upside_down(point, self.size) } else { point };
+        let flipped_if = |point: Point, flip| if flip { point.upside_down(self.size) } else { point };
         let (rest, point) = match cell(input) {
             Ok((rest, point)) => (rest, flipped_if(point, self.kind == GameKind::Connect6)),
             Err(_) => (letter, letter).map(|(column, row)| Point::new(column, row)).parse(input)?,

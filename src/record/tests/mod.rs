@@ -32,7 +32,7 @@ fn read_one(bytes: impl AsRef<[u8]>) -> Record {
 
 fn written(format: Format, record: &Record) -> (String, Losses) {
     let mut text = String::new();
-    let losses = format.write(record, &mut text).unwrap();
+    let losses = format.write(record, Default::default(), &mut text).unwrap();
     (text, losses)
 }
 

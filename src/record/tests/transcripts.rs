@@ -152,8 +152,9 @@ fn the_moves_determine_the_game_and_size() {
     ] {
         assert_eq!(board(&read_one(text)), (kind, size), "{text}");
     }
-    let hinted =
-        |text: &str, kind, size| board(&Reader::new("", text.as_bytes(), Hint { kind, size }).game(1).unwrap());
+    let hinted = |text: &str, kind, size| {
+        board(&Reader::new("", text.as_bytes(), Hint { kind, size, ..Hint::default() }).game(1).unwrap())
+    };
     assert_eq!(hinted("f5", None, Some(12)), (Reversi, 12));
     assert_eq!(hinted("f5 d6", Some(Connect6), Some(8)), (Connect6, 8));
     assert_eq!(hinted("(;GM[2]SZ[6])", Some(Connect6), Some(8)), (Reversi, 6));

@@ -54,7 +54,8 @@ impl GameAssembler {
 
     /// Starts a game from the position `start`, which line `number` gave as a label such as `# connect6 13`.
     pub fn label(&mut self, start: Position, number: usize) {
-        self.begin(PendingGame::from_start(Record::new(Game::from_position(start)), StartSource::Label, number));
+        let record = Record::new(Game::from_position(start));
+        self.begin(PendingGame::from_start(record, StartSource::Label, self.hint, number));
     }
 
     /// Starts a game from the written board in `record`. `moves` followed the board on its line, and `is_closed` says
@@ -68,7 +69,7 @@ impl GameAssembler {
         attributes: Option<Attributes>,
     ) {
         let is_problem = record.expected.is_some();
-        let mut pending = PendingGame::from_start(record, StartSource::Board { is_closed }, number);
+        let mut pending = PendingGame::from_start(record, StartSource::Board { is_closed }, self.hint, number);
         pending.attributes = attributes.map(Box::new);
         if let Some(line) = MoveLine::parse(moves) {
             pending.extend(&line, number);

@@ -4,9 +4,9 @@ use super::line::MoveLine;
 use super::opening::J9;
 use crate::base::{GameKind, Move, Point};
 use crate::game::Position;
+use crate::notation::Coordinates;
 use crate::record::error::ParseError;
 use crate::record::move_list::{self, MoveList, ParsedMove};
-use crate::record::syntax::upside_down;
 use crate::record::{Hint, Record};
 
 /// J9 can open both games. A transcript that starts with it is taken for Reversi if this many of its moves are legal in
@@ -61,8 +61,7 @@ impl Transcript {
     /// from 0, which makes J9 the centre.
     fn is_centred_from_1(&self, hint: Hint) -> bool {
         let size = hint.size.unwrap_or(GameKind::Connect6.default_size());
-        let is_centre = |first: Point| first.column == first.row && usize::from(first.row) * 2 + 1 == size;
-        self.start.is_none() && self.points().next().is_some_and(is_centre)
+        self.start.is_none() && self.points().next().is_some_and(|first| is_centre(first, size))
     }
 
     /// Whether this is Connect6 in Little Golem's notation: it opens in the centre with rows counted from 1, and has
@@ -121,27 +120,54 @@ impl Transcript {
         self.points().position(is_central).is_some_and(|first| first > bad)
     }
 
+    /// The size of the Connect6 board, if `rows` turns each point as it was parsed into its place from some corner.
+    fn connect6_size(&self, hint: Hint, rows: fn(Point) -> Point) -> usize {
+        let given = self.start.map(|start| start.size()).or(hint.size);
+        given.unwrap_or_else(|| connect6_size(&self.points().map(rows).collect::<Vec<_>>()))
+    }
+
+    /// Whether Connect6 rows count from 1 at the bottom. Coordinates that the user chose give way to the spelling in
+    /// which flipsix writes transcripts, so that such a file can be shown in other coordinates.
+    fn counts_from_bottom(&self, hint: Hint) -> bool {
+        match hint.coordinates {
+            Coordinates::Native => self.is_little_golem(hint),
+            _ if self.has_reversi_spelling => true,
+            Coordinates::LittleGolem => self.is_centred_from_1(hint),
+            Coordinates::Championship => {
+                let size = self.connect6_size(hint, from_row_0);
+                !self.points().next().is_some_and(|first| is_centre(from_row_0(first), size))
+            }
+        }
+    }
+
     fn as_connect6(&self, hint: Hint) -> Result<Record, ParseError> {
-        let from_row_0 = |point: Point| Point::new(point.column, point.row.wrapping_add(1));
-        let is_little_golem = self.is_little_golem(hint);
-        let size = match hint.size {
-            Some(size) => size,
-            None if is_little_golem => GameKind::Connect6.default_size(),
-            None => connect6_size(&self.points().map(from_row_0).collect::<Vec<_>>()),
-        };
+        let from_bottom = self.counts_from_bottom(hint);
+        let size = self.connect6_size(hint, if from_bottom { |point| point } else { from_row_0 });
         let start = self.start.map_or_else(|| move_list::start(GameKind::Connect6, size, 0), Ok)?;
-        let native = |point| Move::Place(if is_little_golem { upside_down(point, size) } else { from_row_0(point) });
+        let native = |point: Point| Move::Place(if from_bottom { point.upside_down(size) } else { from_row_0(point) });
         let renumbered = |parsed: &ParsedMove| ParsedMove {
             played: parsed.played.point().map_or(Move::Pass, native),
             ..parsed.clone()
         };
         let mut record = MoveList::new(self.moves.iter().map(renumbered).collect()).replay(start, &self.text)?;
-        if !is_little_golem && self.is_centred_from_1(hint) {
+        if !from_bottom && hint.coordinates != Coordinates::Native {
+            let note = "these moves look like flipsix's own, so their rows were read from 0 at the top";
+            record.notes.push(note.to_owned());
+        } else if !from_bottom && self.is_centred_from_1(hint) {
             let note = "the first stone is off centre, as rows count from 0; small letters read as on Little Golem";
             record.notes.push(note.to_owned());
         }
         Ok(record)
     }
+}
+
+/// A point that was parsed with rows from 1, if they count from 0.
+fn from_row_0(point: Point) -> Point {
+    Point::new(point.column, point.row.wrapping_add(1))
+}
+
+fn is_centre(point: Point, size: usize) -> bool {
+    point.column == point.row && usize::from(point.row) * 2 + 1 == size
 }
 
 /// The size whose centre holds the first stone, or else the smallest size from 19 up that holds all the stones.

@@ -16,8 +16,8 @@ pub use spelling::{CellSpelling, count_moves};
 
 use super::syntax::push_cell_name;
 use super::{Format, Hint, Loss, Losses, Record, Verdict};
-use crate::base::GameKind;
-use crate::notation::format_board;
+use crate::base::{GameKind, Move};
+use crate::notation::{Coordinates, format_board};
 use infer::Transcript;
 
 /// Whether the text is a list of moves rather than prose.
@@ -44,11 +44,16 @@ pub fn label(record: &Record) -> String {
     format!("# {} {}{start}\n", record.game.kind(), record.game.size())
 }
 
-pub fn write(record: &Record, out: &mut String) -> Losses {
-    let (game, from) = (&record.game, out.len());
+pub fn write(record: &Record, coordinates: Coordinates, out: &mut String) -> Losses {
+    let (game, from, notation) = (&record.game, out.len(), coordinates.on(record.game.start()));
     for (_, point) in game.placed() {
         out.extend((game.kind() == GameKind::Connect6 && out.len() > from).then_some(' '));
-        push_cell_name(out, game.kind(), point);
+        // The native names are written without allocating, since whole databases are converted to them.
+        if notation.is_native() {
+            push_cell_name(out, game.kind(), point);
+        } else {
+            out.push_str(&notation.name(Move::Place(point)));
+        }
     }
     let mut losses = record.info.losses(Format::Transcript, |_| false);
     losses.add_if(!record.comments.is_empty(), Loss::Comments);
@@ -56,8 +61,8 @@ pub fn write(record: &Record, out: &mut String) -> Losses {
     if record.has_custom_start() {
         losses.add(Loss::Start);
     } else if (game.kind(), game.size()) != (GameKind::Reversi, 8) || out.len() == from {
-        let guessed =
-            MoveLine::parse(&out[from..]).map(|line| Transcript::default().followed_by(&line).replay(Hint::default()));
+        let hint = Hint { coordinates, ..Hint::default() };
+        let guessed = MoveLine::parse(&out[from..]).map(|line| Transcript::default().followed_by(&line).replay(hint));
         losses
             .add_if(!guessed.is_some_and(|read| read.is_ok_and(|read| read.game.start() == game.start())), Loss::Board);
     }

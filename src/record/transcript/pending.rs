@@ -90,10 +90,10 @@ impl PendingGame {
         PendingGame { is_column: false, ..PendingGame::new(&line, number, Hint::default(), Some(attributes)) }
     }
 
-    pub fn from_start(mut record: Record, start_source: StartSource, number: usize) -> PendingGame {
+    pub fn from_start(mut record: Record, start_source: StartSource, hint: Hint, number: usize) -> PendingGame {
         PendingGame {
             start_source,
-            hint: Hint::default(),
+            hint: Hint { coordinates: hint.coordinates, ..Hint::default() },
             transcript: Transcript::from_start(*record.game.start()),
             lines: vec![(0, number)],
             is_column: true,

@@ -11,7 +11,7 @@ use crate::app::child::excerpt;
 use crate::base::GameKind;
 use crate::base::text::Utf8Reader;
 use crate::game::Game;
-use crate::notation::{format_board, parse_little_golem, parse_move, split_moves};
+use crate::notation::{format_board, parse_from_bottom, parse_move, split_moves};
 use crate::record::{Hint, Omissions, Reader};
 use crate::system::files;
 use crate::system::memory::{MemoryMeter, NoMemory};
@@ -47,7 +47,7 @@ impl OpeningFile {
             failed => failed.and_then(Result::err).filter(|_| !list.openings.is_empty()),
         };
         drop(list);
-        let hint = Hint { kind: Some(start.kind()), size: Some(start.size()) };
+        let hint = Hint { kind: Some(start.kind()), size: Some(start.size()), ..Hint::default() };
         let reader = Reader::new(&name, Cursor::new(head).chain(file), hint);
         OpeningFile::from_records(&name, reader, start).map_err(|error| list_error.unwrap_or(error))
     }
@@ -119,7 +119,7 @@ pub fn parse(line: &str, start: &Game) -> anyhow::Result<Game> {
         let spelling = if game.kind() == GameKind::Connect6 { word.to_ascii_uppercase() } else { word.to_owned() };
         let refusal = |why: &dyn std::fmt::Display| anyhow!("{} {why}", excerpt(word));
         let played = if is_little_golem {
-            parse_little_golem(game.size(), word).ok_or_else(|| refusal(&"is no cell of this board on Little Golem"))?
+            parse_from_bottom(game.size(), word).map_err(|_| refusal(&"is no cell of this board on Little Golem"))?
         } else {
             parse_move(game.kind(), game.size(), &spelling).map_err(|error| refusal(&error))?
         };

@@ -20,7 +20,8 @@ use sheet::SheetFlags;
 const EXAMPLES: &str = "Examples:
   flipsix diagram game.sgf --move 30 --numbers 4 -o position.png
   echo f5d6c3 | flipsix diagram -
-  flipsix diagram club.pgn --sheet --empties 10 -o problems.html --answers answers.html";
+  flipsix diagram club.pgn --sheet --empties 10 -o problems.html --answers answers.html
+  flipsix diagram connect6.sgf --sheet --wins --movetime 200 -o problems.html";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES, mut_arg("level", hidden), mut_arg("book", hidden))]
@@ -91,8 +92,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         || record.info.players().into_iter().chain([record.status_text()]).collect(),
         |text| text.lines().map(str::to_owned).collect(),
     );
-    let style =
-        DiagramStyle { numbered: arguments.numbers, as_played: arguments.as_played, caption, rings: Vec::new() };
+    let (numbered, as_played, coordinates) = (arguments.numbers, arguments.as_played, arguments.input.coordinates());
+    let style = DiagramStyle { numbered, as_played, caption, rings: Vec::new(), coordinates };
     let mut output = arguments.output.open([arguments.input.file_id()])?;
     match format {
         ImageFormat::Svg => output.write(&svg::diagram(&record.game, &style))?,

@@ -3,29 +3,37 @@
 use anyhow::{Context as _, Result, ensure};
 
 use crate::analysis::Evaluation;
+use crate::analysis::forced_wins::{WinFinder, WinningTurns};
 use crate::base::{GameKind, Move};
-use crate::engine::{Engine, Goal, Search};
+use crate::engine::Goal;
 use crate::game::{Game, Position};
-use crate::record::{ExpectedAnswer, Field, Record, cell_name};
-use crate::search::{Certainty, Limits, Line, Score, StopToken};
+use crate::notation::Coordinates;
+use crate::record::{ExpectedAnswer, Field, Record};
+use crate::search::{Certainty, Line, Score};
 
 pub struct Problem {
     pub position: Position,
     /// The turns that were scored, best first. There is at least one.
     turns: Vec<(Vec<Move>, Evaluation)>,
+    /// Whether more winning turns were found than `turns` has.
+    has_more_wins: bool,
     /// The best line, played from `position`.
     pub solution: Game,
+    /// What the game did here, as a sentence, if the problem was drawn from one.
+    sequel: Option<String>,
     /// The players, event and date, as far as they are known.
     pub source: String,
+    pub coordinates: Coordinates,
 }
 
 impl Problem {
     /// The problem of the record's last position, after any forced pass.
-    pub fn solve(engine: &mut Engine, limits: Limits, stop: &StopToken, record: &Record) -> Result<Problem> {
+    pub fn solve(finder: &mut WinFinder<'_>, record: &Record, coordinates: Coordinates) -> Result<Problem> {
         let last = *record.game.position();
-        ensure!(last.outcome().is_none(), "the game is over; pick a position with --empties or --move");
+        let flags = if last.kind() == GameKind::Reversi { "--empties or --move" } else { "--wins or --move" };
+        ensure!(last.outcome().is_none(), "the game is over; pick a position with {flags}");
         let position = last.after_forced_pass();
-        let mut think = |goal| engine.think(&position, Search::new(goal).limits(limits).stop(stop)).map(|it| it.lines);
+        let mut think = |goal| finder.engine.think(&position, finder.search(goal)).map(|report| report.lines);
         let is_proved = |lines: &[Line]| lines.first().is_some_and(|best| best.certainty == Certainty::Exact);
         let lines = match position.kind() {
             GameKind::Reversi => think(Goal::Analyze(usize::MAX))?,
@@ -34,17 +42,63 @@ impl Problem {
                 _ => think(Goal::Analyze(1))?,
             },
         };
-        let stored = stored_turns(record).filter(|_| !is_proved(&lines) && position == last);
-        let line = match &stored {
-            Some(turns) => turns[0].0.clone(),
-            None => lines.first().context("the search found no move")?.moves.clone(),
+        if is_proved(&lines) && matches!(lines[0].score, Score::WinIn(_)) {
+            return Problem::of_wins(position, &finder.winning_turns(&position, lines)?, record, coordinates);
+        }
+        match stored_turns(record).filter(|_| !is_proved(&lines) && position == last) {
+            Some(turns) => Problem::new(position, &turns[0].0.clone(), turns, record, coordinates),
+            None => Problem::of_lines(position, &lines, record, coordinates),
+        }
+    }
+
+    /// The problem of a Connect6 game's first forced win of up to `max_turns` turns, if one is found.
+    pub fn first_win(
+        finder: &mut WinFinder<'_>,
+        record: &Record,
+        max_turns: u32,
+        coordinates: Coordinates,
+    ) -> Result<Option<Problem>> {
+        ensure!(record.game.kind() == GameKind::Connect6, "it is Reversi, and --wins is for Connect6; use --empties");
+        let Some((turn, wins)) = finder.problem(&record.game, max_turns, None)? else { return Ok(None) };
+        let problem = Problem::of_wins(turn.position, &wins, record, coordinates)?;
+        let verdict = match turn.played_wins {
+            Some(true) => "which wins",
+            Some(false) => "which gave the win away",
+            None => "after which no win was found",
         };
-        let searched = || lines.iter().map(|line| (line.turn().to_vec(), Evaluation::of(line))).collect();
+        let sequel = format!("Move {} of the game was {}, {verdict}.", turn.number, problem.name(&turn.played));
+        Ok(Some(Problem { sequel: (!turn.played.is_empty()).then_some(sequel), ..problem }))
+    }
+
+    fn of_wins(position: Position, wins: &WinningTurns, record: &Record, coordinates: Coordinates) -> Result<Problem> {
+        Ok(Problem { has_more_wins: wins.has_more, ..Problem::of_lines(position, &wins.lines, record, coordinates)? })
+    }
+
+    fn of_lines(position: Position, lines: &[Line], record: &Record, coordinates: Coordinates) -> Result<Problem> {
+        let turns = lines.iter().map(|line| (line.turn().to_vec(), Evaluation::of(line))).collect();
+        Problem::new(position, &lines.first().context("the search found no move")?.moves, turns, record, coordinates)
+    }
+
+    fn new(
+        position: Position,
+        best_line: &[Move],
+        turns: Vec<(Vec<Move>, Evaluation)>,
+        record: &Record,
+        coordinates: Coordinates,
+    ) -> Result<Problem> {
         let mut solution = Game::from_position(position);
-        solution.play_all(&line).context("the file's answer is not a legal move")?;
+        solution.play_all(best_line).context("the file's answer is not a legal move")?;
         let details = [Field::Event, Field::Date].map(|field| record.get(field).map(str::to_owned));
         let source: Vec<String> = record.info.players().into_iter().chain(details.into_iter().flatten()).collect();
-        Ok(Problem { position, turns: stored.unwrap_or_else(searched), solution, source: source.join(", ") })
+        Ok(Problem {
+            position,
+            turns,
+            has_more_wins: false,
+            solution,
+            sequel: None,
+            source: source.join(", "),
+            coordinates,
+        })
     }
 
     pub fn is_proved(&self) -> bool {
@@ -67,13 +121,17 @@ impl Problem {
         format!("{}: {}{}", names.join(" or "), self.turns[0].1, if self.is_proved() { "" } else { ", not proved" })
     }
 
-    /// The best line and the scores of the other moves, each as a sentence if there is anything to say.
+    /// The best line, the scores of the other moves and the game's own, each as a sentence if there is anything to say.
     pub fn explanation(&self) -> Vec<String> {
         let line: Vec<Move> = self.solution.moves().collect();
+        let line = (line.len() > self.turns[0].0.len()).then(|| format!("Best play: {}.", self.name(&line)));
         let others = self.turns[self.best_count()..].iter().map(|(turn, score)| format!("{} {score}", self.name(turn)));
         let others = others.collect::<Vec<_>>().join(", ");
-        let line = (line.len() > self.turns[0].0.len()).then(|| format!("Best play: {}.", self.name(&line)));
-        line.into_iter().chain((!others.is_empty()).then(|| format!("Other moves: {others}."))).collect()
+        let is_list_of_wins = matches!(self.turns[0].1.score, Score::WinIn(_));
+        let heading = if is_list_of_wins { "Also winning" } else { "Other moves" };
+        let others = (!others.is_empty()).then(|| format!("{heading}: {others}."));
+        let more = self.has_more_wins.then(|| "More turns win than are listed.".to_owned());
+        [line, others, more, self.sequel.clone()].into_iter().flatten().collect()
     }
 
     fn best_count(&self) -> usize {
@@ -81,7 +139,7 @@ impl Problem {
     }
 
     fn name(&self, moves: &[Move]) -> String {
-        moves.iter().map(|&played| cell_name(self.position.kind(), played)).collect::<Vec<_>>().join(" ")
+        self.coordinates.on(&self.position).names(moves, " ")
     }
 }
 

@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 use clap::{Args, ValueEnum};
 
 use super::problem::Problem;
+use crate::analysis::forced_wins::{DEFAULT_PROBLEM_TURNS, PROBLEM_TURNS, WinFinder};
 use crate::app::batch::messages::warn;
 use crate::app::batch::{InputFlags, JobFlags, OutputFlags, Truncation, form};
 use crate::app::flags::EngineFlags;
@@ -25,6 +26,13 @@ pub struct SheetFlags {
     /// Make an HTML page to print, with a problem from each game or position, and then the answers
     #[arg(long, conflicts_with_all = ["numbers", "as_played", "to"], help_heading = "Problems")]
     pub sheet: bool,
+    /// Take from each Connect6 game its first forced win, and not its last position
+    #[arg(long, requires = "sheet", help_heading = "Problems")]
+    wins: bool,
+    /// The most turns that such a win may take
+    #[arg(long, value_name = "N", requires = "wins", help_heading = "Problems")]
+    #[arg(default_value_t = DEFAULT_PROBLEM_TURNS, value_parser = parse_turns)]
+    turns: u32,
     /// Write the sheet's answers to this file, and not after the problems
     #[arg(long, value_name = "FILE", requires = "sheet", help_heading = "Problems")]
     answers: Option<PathBuf>,
@@ -40,6 +48,11 @@ enum SheetForm {
     Html,
 }
 
+fn parse_turns(text: &str) -> Result<u32, String> {
+    let turns = text.parse().ok().filter(|turns| PROBLEM_TURNS.contains(turns));
+    turns.ok_or_else(|| format!("expected a whole number from {} to {}", PROBLEM_TURNS.start(), PROBLEM_TURNS.end()))
+}
+
 impl SheetFlags {
     pub fn run(&self, input: &InputFlags, cut: Truncation, title: &str, flags: &OutputFlags) -> Result<ExitCode> {
         check_full_strength(&self.engine)?;
@@ -53,14 +66,24 @@ impl SheetFlags {
         let work = |engine: &mut Engine, stop: &StopToken, number, record| {
             // Clear the transposition table, or an answer would depend on what this worker solved before.
             engine.clear();
-            let problem = Problem::solve(engine, self.engine.limits(), stop, &cut.apply(record));
+            let (mut finder, record) = (WinFinder { engine, limits: self.engine.limits(), stop }, cut.apply(record));
+            let problem = if self.wins {
+                Problem::first_win(&mut finder, &record, self.turns, input.coordinates())
+            } else {
+                Problem::solve(&mut finder, &record, input.coordinates()).map(Some)
+            };
             problem.map_err(|cause| anyhow!("{}: game {number}: {cause:#}", input.name()))
         };
-        let mut problems = Vec::new();
+        let (mut problems, mut games) = (Vec::new(), 0);
         self.jobs.run(input, &self.engine, &mut output, work, |_, problem| {
-            problems.push(problem);
+            games += 1;
+            problems.extend(problem);
             Ok(())
         })?;
+        if problems.len() < games {
+            let (left_out, turns) = (games - problems.len(), self.turns);
+            warn(format_args!("no forced win of 2 to {turns} turns was found in {left_out} of {games} games"));
+        }
         let unproved = problems.iter().filter(|problem| !problem.is_proved()).count();
         if unproved > 0 {
             warn(format_args!("{unproved} of {} answers are not proved; --movetime gives more time", problems.len()));
@@ -92,12 +115,18 @@ fn section(title: &str, problems: &[Problem], figure: fn(usize, &Problem) -> Str
 }
 
 fn question(number: usize, problem: &Problem) -> String {
-    let board = svg::diagram(&Game::from_position(problem.position), &DiagramStyle::default());
+    let style = DiagramStyle { coordinates: problem.coordinates, ..DiagramStyle::default() };
+    let board = svg::diagram(&Game::from_position(problem.position), &style);
     format!("<figure>{board}<figcaption><b>{number}.</b> {}</figcaption></figure>\n", problem.task())
 }
 
 fn answer(number: usize, problem: &Problem) -> String {
-    let style = DiagramStyle { numbered: usize::MAX, as_played: true, ..DiagramStyle::default() };
+    let style = DiagramStyle {
+        numbered: usize::MAX,
+        as_played: true,
+        coordinates: problem.coordinates,
+        ..DiagramStyle::default()
+    };
     let notes = problem.explanation().into_iter().chain((!problem.source.is_empty()).then(|| problem.source.clone()));
     let notes: String = notes.map(|note| format!("<p>{}</p>", escape(&note))).collect();
     let (board, answer) = (svg::diagram(&problem.solution, &style), problem.answer());

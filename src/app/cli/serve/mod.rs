@@ -18,12 +18,12 @@ use anyhow::Context as _;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::app::flags::{EngineFlags, PlayFlags};
+use crate::app::flags::{CoordinatesFlag, EngineFlags, PlayFlags};
 use crate::base::GameKind;
 use crate::protocol::dialects::detect::first_handler;
 use crate::protocol::dialects::handler::DialectOptions;
 use crate::protocol::{Announcer, Dialect, Interpreter};
-use crate::session::Session;
+use crate::session::{Options, Session};
 use crate::system::STACK_BYTES;
 use dialogue_log::DialogueLog;
 use streams::StdioClient;
@@ -46,6 +46,8 @@ pub struct ProtocolFlags {
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
     #[command(flatten)]
+    coordinates: CoordinatesFlag,
+    #[command(flatten)]
     engine: EngineFlags,
     #[command(flatten)]
     play: PlayFlags,
@@ -67,7 +69,8 @@ impl ProtocolFlags {
 
     fn session(&self, dialect: Option<Dialect>) -> anyhow::Result<Session> {
         let game = Dialect::first_game(dialect, self.game, self.size).map_err(anyhow::Error::msg)?;
-        Ok(Session::new(game, self.engine.engine()?, self.play.apply_to(self.engine.options())))
+        let options = Options { coordinates: self.coordinates.get(), ..self.engine.options() };
+        Ok(Session::new(game, self.engine.engine()?, self.play.apply_to(options)))
     }
 }
 

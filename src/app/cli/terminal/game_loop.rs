@@ -14,7 +14,7 @@ use super::{hint, parse, view};
 use crate::base::{GameKind, Move};
 use crate::engine::{Engine, Goal, Search};
 use crate::game::{Game, Ply};
-use crate::notation::format_moves;
+use crate::notation::{Coordinates, Notation};
 use crate::record::Record;
 use crate::render::text;
 use crate::search::{Limits, Line};
@@ -47,6 +47,7 @@ pub struct GameLoop {
     pub limits: Limits,
     pub console: Console,
     pub paste: PasteReader,
+    pub coordinates: Coordinates,
 }
 
 impl GameLoop {
@@ -105,7 +106,7 @@ impl GameLoop {
     /// Plays the moves in `line`, or sets up the position that starts there.
     fn enter(&mut self, line: &str) -> anyhow::Result<()> {
         match self.paste.classify(line, self.current.game().size(), &mut self.console)? {
-            Pasted::NotAPosition => match parse::after_moves(self.game(), line) {
+            Pasted::NotAPosition => match parse::after_moves(self.game(), self.notation(), line) {
                 Ok(game) => self.advance_to(game)?,
                 Err(cause) => self.console.print(&format!("Invalid move. {cause}."))?,
             },
@@ -166,9 +167,8 @@ impl GameLoop {
 
     /// Prints the best moves at full strength, whatever level the computer plays at.
     fn hint(&mut self, count: &str) -> anyhow::Result<()> {
-        let kind = self.game().kind();
-        let text = match hint::count(kind, count) {
-            Ok(count) => hint::advice(kind, &self.search(Goal::Analyze(count))?),
+        let text = match hint::count(self.game().kind(), count) {
+            Ok(count) => hint::advice(self.notation(), &self.search(Goal::Analyze(count))?),
             Err(usage) => usage,
         };
         Ok(self.console.print(&text)?)
@@ -222,16 +222,17 @@ impl GameLoop {
 
     fn show_board(&self) -> io::Result<()> {
         if self.console.is_terminal() {
-            self.console.print_styled(&format!("\n{}", view::marked_board(self.game())))
+            self.console.print_styled(&format!("\n{}", view::marked_board(self.game(), self.notation())))
         } else {
-            self.console.print(&text::board(self.game().position()))
+            self.console.print(&text::board_in(self.coordinates, self.game().position()))
         }
     }
 
     fn how_to_move(&self) -> &'static str {
-        match self.game().kind() {
-            GameKind::Reversi => "Type a row and a column, such as 4c.",
-            GameKind::Connect6 => "Type one stone at a time, as a capital column and a row, such as C4.",
+        match (self.game().kind(), self.coordinates) {
+            (GameKind::Reversi, _) => "Type a row and a column, such as 4c.",
+            (_, Coordinates::LittleGolem) => "Type one stone at a time, as a column and a row, such as c4.",
+            _ => "Type one stone at a time, as a capital column and a row, such as C4.",
         }
     }
 
@@ -240,6 +241,10 @@ impl GameLoop {
     }
 
     fn format_moves(&self, moves: &[Move]) -> String {
-        format_moves(self.game().kind(), moves, " ")
+        self.notation().format_all(moves, " ")
+    }
+
+    fn notation(&self) -> Notation {
+        self.coordinates.on(self.game().position())
     }
 }

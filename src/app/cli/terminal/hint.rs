@@ -2,7 +2,7 @@
 
 use crate::analysis::Evaluation;
 use crate::base::GameKind;
-use crate::record::cell_name;
+use crate::notation::Notation;
 use crate::search::Line;
 
 /// The most Connect6 turns that `hint N` may list. A position has thousands, and each extra MultiPV line costs depth.
@@ -19,10 +19,10 @@ pub fn count(kind: GameKind, text: &str) -> Result<usize, String> {
     }
 }
 
-pub fn advice(kind: GameKind, lines: &[Line]) -> String {
+pub fn advice(notation: Notation, lines: &[Line]) -> String {
     let sentence = |(index, line): (usize, &Line)| {
-        let turn: Vec<String> = line.turn().iter().map(|&played| cell_name(kind, played)).collect();
-        format!("{} {} (score {}).", if index == 0 { "Try" } else { "Or" }, turn.join(" "), Evaluation::of(line))
+        let turn = notation.names(line.turn(), " ");
+        format!("{} {turn} (score {}).", if index == 0 { "Try" } else { "Or" }, Evaluation::of(line))
     };
     lines.iter().enumerate().map(sentence).collect::<Vec<_>>().join("\n")
 }

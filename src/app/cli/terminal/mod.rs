@@ -19,9 +19,10 @@ use clap::Args;
 use crate::analysis::Opening;
 use crate::app::batch::exit::INTERRUPTED;
 use crate::app::batch::messages::warn;
-use crate::app::flags::EngineFlags;
+use crate::app::flags::{CoordinatesFlag, EngineFlags};
 use crate::base::{GameKind, RuleError};
 use crate::game::Game;
+use crate::notation::Coordinates;
 use crate::search::Level;
 use console::{Console, ConsoleError};
 use game_loop::{GameLoop, PlayerKind};
@@ -81,6 +82,8 @@ pub struct Arguments {
     #[arg(long, requires = "save")]
     force: bool,
     #[command(flatten)]
+    coordinates: CoordinatesFlag,
+    #[command(flatten)]
     engine: EngineFlags,
 }
 
@@ -92,7 +95,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn play(arguments: &Arguments) -> anyhow::Result<()> {
-    let players = arguments.players();
+    let (players, coordinates) = (arguments.players(), arguments.coordinates.get());
+    ensure!(
+        arguments.game == GameKind::Connect6 || coordinates == Coordinates::Native,
+        "--coordinates is for Connect6; Reversi's cells have only one set of names"
+    );
     let for_computer = [
         arguments.engine.level.map(|_| "--level"),
         arguments.engine.book.map(|_| "--book"),
@@ -115,7 +122,8 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
         saves.save(path, &game)?;
     }
     let current = OpenGame::new(game, saves, arguments.save.clone());
-    GameLoop { current, shelved: Vec::new(), players, engine, limits: flags.limits(), console, paste }.play()
+    GameLoop { current, shelved: Vec::new(), players, engine, limits: flags.limits(), console, paste, coordinates }
+        .play()
 }
 
 impl Arguments {

@@ -2,7 +2,7 @@
 
 use crate::base::{GameKind, Move};
 use crate::game::Game;
-use crate::notation::{check_capitals, parse_move, split_moves};
+use crate::notation::{Notation, split_moves};
 
 /// The most characters of invalid input that an error message quotes.
 const MAX_ECHO_CHARS: usize = 20;
@@ -19,12 +19,13 @@ pub fn parse_size(text: &str) -> Result<usize, &'static str> {
 }
 
 /// The game after all the moves on a line, or else what is wrong with the first bad one.
-pub fn after_moves(game: &Game, line: &str) -> Result<Game, String> {
-    let (words, mut after) = (split_moves(line), game.clone());
-    check_capitals(game.kind(), game.size(), &words).map_err(|error| format!("{} {error}", echo(&error.written)))?;
+pub fn after_moves(game: &Game, notation: Notation, line: &str) -> Result<Game, String> {
+    let plain = notation.without_punctuation(line);
+    let (words, mut after) = (split_moves(&plain), game.clone());
+    notation.check_capitals(&words).map_err(|error| format!("{} {error}", echo(&error.written)))?;
     for (index, word) in words.iter().enumerate() {
         let refuse = |cause: &dyn std::fmt::Display| format!("{} {cause}", echo(word));
-        let played = parse_move(game.kind(), game.size(), word).map_err(|cause| refuse(&cause))?;
+        let played = notation.parse(word).map_err(|cause| refuse(&cause))?;
         if !is_stone_after_win(&after, played, words.len() - index) {
             after.play(played).map_err(|cause| refuse(&cause))?;
         }

@@ -62,7 +62,7 @@ impl PasteReader {
 
     /// Parses a position. The error is worded to follow "Invalid ".
     fn parse(&self, text: &str) -> Result<Record, String> {
-        let record = record::parse_position(text, Hint { kind: Some(self.kind), size: None })
+        let record = record::parse_position(text, Hint { kind: Some(self.kind), size: None, ..Hint::default() })
             .map_err(|error| error.to_string())?;
         match record.game.kind() {
             kind if kind != self.kind => Err(format!("position: it is one of {}", kind.title())),

@@ -4,6 +4,7 @@ use anstyle::{Ansi256Color, Color, Style};
 
 use crate::base::{Colour, GameKind, Move, Outcome, Point};
 use crate::game::{Game, Position};
+use crate::notation::Notation;
 use crate::record::Record;
 use crate::render::text;
 
@@ -52,8 +53,8 @@ pub fn result_message(position: &Position, outcome: Outcome) -> String {
 
 /// The board for a terminal: in colour, with the last turn in parentheses and a `*` on Reversi's legal moves. These
 /// marks are characters, so they remain when the colour is stripped.
-pub fn marked_board(game: &Game) -> String {
-    let label = |line: usize| text::label(game.kind(), Point::new(line as u8, line as u8));
+pub fn marked_board(game: &Game, notation: Notation) -> String {
+    let label = |line: usize| notation.labels(Point::new(line as u8, line as u8));
     let (columns, rows): (Vec<_>, Vec<_>) = (0..game.size()).map(label).unzip();
     let marks = Highlights::of(game);
     let mut board = format!("   {}", columns.join(" "));
@@ -115,14 +116,15 @@ impl Highlights {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::notation::parse_move;
+    use crate::notation::{Coordinates, parse_move};
 
     fn drawn(kind: GameKind, size: usize, moves: &str) -> Vec<String> {
         let mut game = Game::new(kind, size).unwrap();
         for word in moves.split(' ') {
             game.play(parse_move(kind, size, word).unwrap()).unwrap();
         }
-        let board = anstream::adapter::strip_str(&marked_board(&game)).to_string();
+        let board =
+            anstream::adapter::strip_str(&marked_board(&game, Coordinates::Native.on(game.start()))).to_string();
         board.lines().map(|line| line.trim_end().to_owned()).collect()
     }
 

@@ -1,6 +1,8 @@
 //! `flipsix solve`: many positions at once, with the results in the order of the file.
 
-use std::fmt::Write as _;
+mod every;
+mod result;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
@@ -13,11 +15,12 @@ use serde::Serialize;
 use crate::app::batch::messages::warn;
 use crate::app::batch::{InputFlags, JobFlags, OutputFlags, Truncation};
 use crate::app::flags::{EngineFlags, hidden, threads_help};
-use crate::base::{GameKind, Move, Outcome};
+use crate::base::{GameKind, Move};
 use crate::engine::{Engine, Goal, Search};
 use crate::game::Position;
 use crate::record::{self, ExpectedAnswer, Record, cell_name};
 use crate::search::{Certainty, Level, Limits, Report, Score, StopToken};
+use result::{SolveResult, output_line};
 
 const EXAMPLES: &str =
     "By default Reversi is solved however long that takes. A Connect6 position gets a second, and so does a game that
@@ -25,7 +28,8 @@ stops before --move or --empties.
 
 Examples:
   flipsix solve problems.obf
-  flipsix solve games.pgn --empties 18 --json --shard 1/4";
+  flipsix solve games.pgn --empties 18 --json --shard 1/4
+  flipsix solve connect6.sgf --every --movetime 200";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES, mut_arg("level", hidden), mut_arg("book", hidden), mut_arg("variety", hidden), mut_arg("depth", hidden))]
@@ -35,6 +39,9 @@ pub struct Arguments {
     input: InputFlags,
     #[command(flatten)]
     truncation: Truncation,
+    /// Solve every turn of each Connect6 game, and find its first forced win
+    #[arg(long, conflicts_with = "proofs")]
+    every: bool,
     /// Print JSON Lines
     #[arg(long)]
     json: bool,
@@ -64,6 +71,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         flags.depth.is_none_or(|depth| depth == 0),
         "--depth does not apply, as a proof goes to the end; use --movetime or --nodes"
     );
+    if arguments.every {
+        return every::run(arguments);
+    }
     if let Some(folder) = &arguments.proofs {
         let is_empty =
             || Ok::<_, io::Error>(fs::create_dir_all(folder).and_then(|()| fs::read_dir(folder))?.next().is_none());
@@ -82,9 +92,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         solved += usize::from(!matches!(solution.result, SolveResult::Unknown));
         as_expected += usize::from(solution.check == Some("ok"));
         nodes += solution.nodes;
-        output.write_and_flush(
-            &(if arguments.json { serde_json::to_string(&solution)? } else { solution.to_text()? } + "\n"),
-        )?;
+        output.write_and_flush(&output_line(&solution, arguments.json)?)?;
         solution
             .failure
             .iter()
@@ -113,35 +121,6 @@ struct Solution {
     /// The message for stderr if the check failed or the proof could not be written.
     #[serde(skip)]
     failure: Option<String>,
-}
-
-/// The proved result for the side to move. A solved Reversi position is `Exact`, with the final disc difference.
-#[derive(Serialize)]
-#[serde(tag = "result", rename_all = "lowercase")]
-enum SolveResult {
-    Over {
-        winner: Option<String>,
-    },
-    Win {
-        turns: u32,
-        r#move: Option<String>,
-    },
-    /// A forced loss. `move` is the defence with which the principal variation starts.
-    Loss {
-        loses_in: u32,
-        r#move: Option<String>,
-    },
-    Draw {
-        r#move: Option<String>,
-    },
-    Unknown,
-    #[serde(untagged)]
-    Exact {
-        score: i32,
-        r#move: Option<String>,
-        empties: usize,
-        pv: Option<String>,
-    },
 }
 
 /// A Reversi solve has no time limit unless `--movetime` gives one. But if a record ends before the position that
@@ -177,22 +156,8 @@ fn solve(
     };
     let proved_score = proved_score(position, &report);
     let turn = report.best().map_or(&[][..], |line| line.turn());
-    let format_cells = |moves: &[Move]| {
-        let names: Vec<String> = moves.iter().map(|&played| cell_name(position.kind(), played)).collect();
-        (!names.is_empty()).then(|| names.join(","))
-    };
-    let (r#move, pv) = (format_cells(turn), report.best().and_then(|line| format_cells(&line.moves)));
-    let result = match (proved_score, position.outcome()) {
-        (Some(Score::Centidiscs(score)), _) => {
-            SolveResult::Exact { score: score / 100, r#move, empties: position.empties(), pv }
-        }
-        (_, Some(Outcome::Win(winner))) => SolveResult::Over { winner: Some(winner.to_string()) },
-        (_, Some(Outcome::Draw)) => SolveResult::Over { winner: None },
-        (Some(Score::WinIn(turns)), _) => SolveResult::Win { turns, r#move },
-        (Some(Score::LossIn(turns)), _) => SolveResult::Loss { loses_in: turns, r#move },
-        (Some(Score::Points(_)), _) => SolveResult::Draw { r#move },
-        (None, None) => SolveResult::Unknown,
-    };
+    let notation = arguments.input.coordinates().on(position);
+    let result = SolveResult::new(position, proved_score, report.best(), notation);
     let checked = record.expected.as_ref().map(|expected| check(expected, proved_score, turn));
     Ok(Solution {
         position: number,
@@ -232,23 +197,5 @@ fn check(expected: &ExpectedAnswer, proved_score: Option<Score>, turn: &[Move]) 
             }
         }
         (ExpectedAnswer::Scores(_), _) => Err("not solved within the limits, so its score is unchecked".to_owned()),
-    }
-}
-
-impl Solution {
-    /// The same fields as in the JSON object, as `key=value` words.
-    fn to_text(&self) -> Result<String> {
-        let mut line = String::new();
-        for (key, value) in serde_json::to_value(self)?.as_object().into_iter().flatten() {
-            line.extend((!line.is_empty()).then_some(' '));
-            match (key.as_str(), value.as_i64(), value.as_str()) {
-                ("score", Some(score), _) => write!(line, "score={score:+}"),
-                ("time", ..) => write!(line, "time={:.3}", self.time),
-                (_, _, Some(text)) => write!(line, "{key}={text}"),
-                _ if value.is_null() => write!(line, "{key}=none"),
-                _ => write!(line, "{key}={value}"),
-            }?;
-        }
-        Ok(line)
     }
 }
