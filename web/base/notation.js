@@ -1,6 +1,7 @@
-// How the pages write moves, scores and names.
+// How the pages spell moves for the engine, and write scores and names.
 
 /** @import { Colour, GameDetails, GameKind, Mark, ScoredTurn } from "./types.js" */
+import { columnName, displayMove, rowName } from "./coordinates.js";
 
 /** @type {Colour[]} */
 export const COLOURS = ["black", "white"];
@@ -29,41 +30,12 @@ export function levelName(level) {
 }
 
 /**
- * Converts a Reversi move from the protocol's spelling (`4c`) to the usual one (`c4`). Other moves are unchanged.
- * @param {string} move
- */
-export function displayMove(move) {
-  return move.replace(/^(\d+)([a-z])$/, "$2$1");
-}
-
-/** @param {string[]} moves */
-export function displayMoves(moves) {
-  return moves.map(displayMove).join(" ");
-}
-
-/**
- * @param {GameKind} game
- * @param {number} index
- */
-export function columnName(game, index) {
-  return String.fromCharCode((game === "reversi" ? 97 : 65) + index);
-}
-
-/**
- * @param {GameKind} game
- * @param {number} index
- */
-export function rowName(game, index) {
-  return String(game === "reversi" ? index + 1 : index);
-}
-
-/**
  * The move that plays on `cell`, in the protocol's spelling. Cells are numbered row by row from the top left.
  * @param {{ game: GameKind, size: number }} board
  * @param {number} cell
  */
 export function moveAt({ game, size }, cell) {
-  const [column, row] = [columnName(game, cell % size), rowName(game, Math.floor(cell / size))];
+  const [column, row] = [columnName({ game, size }, cell % size), rowName({ game, size }, Math.floor(cell / size))];
   return game === "reversi" ? row + column : column + row;
 }
 

@@ -172,12 +172,21 @@
  */
 
 /**
- * A position in which a player went wrong.
- * @typedef {object} Puzzle
- * @property {string} study The id of its game.
- * @property {Line} line
- * @property {Judgement} judgement
- * @property {GameDetails} details
+ * A forced win in a game of Connect6: the reply to `problem`.
+ * @typedef {object} Problem
+ * @property {number} stones The number of stones played before it.
+ * @property {string[]} played The game's own turn. Empty if the game stops here.
+ * @property {boolean | null} kept Whether that turn wins, if this is proved either way.
+ * @property {{ turn: string[], turns: number, pv: string[] }[]} wins The first turns that were found to win, the
+ *   shortest win first. Others may win too.
+ * @property {boolean} more Whether more were found than are listed.
+ */
+
+/**
+ * A position in which a player went wrong, with the review's `judgement`, or had a forced win. `study` is the id of its
+ * game.
+ * @typedef {{ study: string, line: Line, details: GameDetails } &
+ *   ({ judgement: Judgement } | { problem: Problem })} Puzzle
  */
 
 /**
@@ -207,6 +216,7 @@
  * @property {string} collection The name of that collection.
  * @property {string} player Only this player's mistakes are asked, if it is not empty.
  * @property {Colour | ""} colour Only this side's mistakes are asked, if it is not empty.
+ * @property {number} [longestWin] If it is set, forced wins of up to this many turns are asked, and not mistakes.
  * @property {string} from The id of the game that was on the board before.
  * @property {"asked" | "judging" | "right" | "wrong" | "shown" | "searching" | "done"} stage
  * @property {string} verdict

@@ -32,6 +32,7 @@ import { frameParts, gridParts } from "./surface.js";
  * @property {GameKind} game
  * @property {number} size
  * @property {string} cells `X` (black), `O` (white) or `-` (empty) for each cell, row by row.
+ * @property {string} [coordinates] Those of the labels on Connect6's edges.
  * @property {Orientation} [orientation]
  * @property {number} [zoom] 1 shows the whole board. Above that, the board pans inside its frame.
  * @property {Colour | null} [turn] The colour of the faint disc under the cursor.
@@ -53,9 +54,9 @@ import { frameParts, gridParts } from "./surface.js";
 
 /** @typedef {{ clientX: number, clientY: number }} Pointer */
 
-/** Scenes with the same layout have every cell in the same place. @param {Scene} scene */
-const layoutOf = ({ game, size, orientation }) =>
-  [game, size, orientation?.turns ?? 0, orientation?.mirrored ?? false].join();
+/** Scenes with the same layout have every cell in the same place, under the same name. @param {Scene} scene */
+const layoutOf = ({ game, size, coordinates, orientation }) =>
+  [game, size, coordinates, orientation?.turns ?? 0, orientation?.mirrored ?? false].join();
 
 export class Board {
   #coordinates = new Coordinates();

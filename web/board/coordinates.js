@@ -2,8 +2,8 @@
 
 /** @import { Scene } from "./board.js" */
 /** @import { Point, Viewport } from "./geometry.js" */
+import { columnName, rowName } from "../base/coordinates.js";
 import { svg } from "../base/dom.js";
-import { columnName, rowName } from "../base/notation.js";
 import { cellIn } from "../base/symmetry.js";
 import { FRAME } from "./geometry.js";
 
@@ -14,12 +14,12 @@ export class Coordinates {
 
   /** @param {Scene} scene */
   build(scene) {
-    const { game, size, orientation } = scene;
+    const { size, orientation } = scene;
     this.#edges = [0, 1].map((axis) =>
       [...Array(size).keys()].map((index) => {
         const cell = cellIn(scene, axis ? [0, index] : [index, 0]);
         const isColumn = (orientation?.turns ?? 0) % 2 === axis;
-        const name = isColumn ? columnName(game, cell % size) : rowName(game, Math.floor(cell / size));
+        const name = isColumn ? columnName(scene, cell % size) : rowName(scene, Math.floor(cell / size));
         return svg("g", {}, svg("rect", { x: -19, y: -19, width: 38, height: 38, rx: 9 }), svg("text", {}, name));
       }),
     );

@@ -4,7 +4,7 @@
 /** @import { State } from "../state/state.js" */
 /** @import { Scene } from "./board.js" */
 import { COLOURS, scoreText, signed } from "../base/notation.js";
-import { canMove, candidatesOf, keyOf, preparedTurns, shownLine } from "../state/select.js";
+import { canMove, candidatesOf, keyOf, notationOf, preparedTurns, shownLine } from "../state/select.js";
 import { nextOf, turnAfter, turnOf } from "../state/tree.js";
 
 /** The largest Reversi board whose score labels have room for a decimal place. */
@@ -99,6 +99,7 @@ function practiceScene(state, { puzzles: [puzzle], stage }) {
     const isReplied = stage === "wrong" && line[at].colour !== line[asked + 1].colour;
     return { rings: isReplied ? ringsOn(turnOf(line, at), "reply") : [] };
   }
+  if ("problem" in puzzle) return { rings: stage === "shown" ? ringsOn(puzzle.problem.wins[0].turn, "better") : [] };
   const { played, best, mark } = puzzle.judgement;
   const better = stage === "shown" ? ringsOn(best, "better") : [];
   return { rings: [...ringsOn(played, "next"), ...better], badges: [{ move: played[0], mark }] };
@@ -110,8 +111,8 @@ function practiceScene(state, { puzzles: [puzzle], stage }) {
  * @returns {Scene}
  */
 export function sceneOf(state, position) {
-  const { study, mode, orientation, zoom } = state;
-  const board = { game: study.game, size: study.size, orientation, zoom };
+  const { mode, orientation, zoom } = state;
+  const board = { ...notationOf(state), orientation, zoom };
   if (mode?.name === "edit") return { ...board, cells: mode.setup.cells };
   const { line, at } = shownLine(state);
   const { cells, turn, legal, six } = position;

@@ -2,10 +2,11 @@
 
 /** @import { Drill, Position } from "../base/types.js" */
 /** @import { App } from "./app.js" */
-import { displayMoves, otherColour } from "../base/notation.js";
+import { displayMoves } from "../base/coordinates.js";
+import { otherColour } from "../base/notation.js";
 import { fromCanonical, identify } from "../base/symmetry.js";
 import { askAgain, grade } from "../modes/drill.js";
-import { nodeOf, positionOf } from "../state/select.js";
+import { nodeOf, notationOf, positionOf } from "../state/select.js";
 import { endsTurn } from "../state/tree.js";
 
 /** The user sees their own turn for this long, before it is answered or taken back. */
@@ -28,7 +29,7 @@ function advance(app, drill) {
  */
 function judge(app, drill, position) {
   const [{ to, others }, { key }] = [drill.lines[0][drill.step], identify(position)];
-  const played = displayMoves(app.state.path.slice(drill.path.length));
+  const played = displayMoves(app.state.path.slice(drill.path.length), notationOf(app.state));
   if (others.includes(key)) {
     const verdict = `${played} is in your repertoire too, but this line has another move.`;
     return app.set({ mode: { ...drill, stage: "wrong", verdict } });

@@ -2,12 +2,14 @@
 
 /** @import { Position, Practice } from "../base/types.js" */
 /** @import { App } from "./app.js" */
-import { colourName, displayMoves } from "../base/notation.js";
+import { displayMoves } from "../base/coordinates.js";
+import { colourName } from "../base/notation.js";
 import { stonesAfter } from "../engine/position.js";
 import { reportTo } from "../engine/session.js";
 import { puzzlesOfGame, showPuzzle } from "../modes/practice.js";
-import { nodeOf, positionOf } from "../state/select.js";
+import { nodeOf, notationOf, positionOf } from "../state/select.js";
 import { endsTurn } from "../state/tree.js";
+import { judgeCorrection, judgeWin } from "./judge.js";
 
 /** The user sees their wrong answer alone for this long, before the reply to it is played. */
 const REPLY_DELAY_MS = 500;
@@ -18,31 +20,22 @@ const REPLY_DELAY_MS = 500;
  * @param {Position} position The position after the answer.
  */
 async function judge(app, practice, position) {
-  const [{ line, judgement }] = practice.puzzles;
-  const answer = app.state.path.slice(line.moves.length);
-  const isAnswer = (/** @type {string[]} */ turn) => turn.every((move) => answer.includes(move));
-  const conclude = (/** @type {boolean} */ isRight, /** @type {string} */ verdict) => {
-    const [solved, missed] = [practice.solved + Number(isRight && !practice.missed), practice.missed || !isRight];
-    app.dispatch({ type: "practise", changes: { stage: isRight ? "right" : "wrong", verdict, solved, missed } });
-  };
-  const played = displayMoves(answer);
-  if (isAnswer(judgement.best)) return conclude(true, `Yes, ${played} is best.`);
+  const [puzzle] = practice.puzzles;
+  const notation = notationOf(app.state);
+  const answer = { turn: app.state.path.slice(puzzle.line.moves.length), position, notation };
   const pause = new Promise((resolve) => setTimeout(resolve, REPLY_DELAY_MS));
-  const found = await app.reviewer.judge(position.line);
-  if (!found || app.state.mode !== practice) return;
-  const isPlayed = isAnswer(judgement.played);
-  if (!found.notable && !isPlayed)
-    return conclude(true, `${played} is good too. The best is ${displayMoves(judgement.best)}.`);
-  const [stones] = await Promise.all([stonesAfter(app.engine, position.line, found.reply), pause]);
+  const found = await ("problem" in puzzle
+    ? judgeWin(app.reviewer, puzzle.problem, answer)
+    : judgeCorrection(app.reviewer, puzzle.judgement, answer));
+  if (!found) return;
+  const { isRight, text, reply } = found;
+  const [stones] = isRight ? [[]] : await Promise.all([stonesAfter(app.engine, position.line, reply), pause]);
   if (app.state.mode !== practice) return;
-  const replier = stones[0]?.colour;
-  const sentences = [
-    isPlayed ? `No, ${played} is the move of the game.` : `No, not ${played}.`,
-    found.reason || (judgement.loss && `It loses ${judgement.loss}.`),
-    replier && `${colourName(replier)} answers ${displayMoves(stones.map(({ move }) => move))}.`,
-  ];
-  conclude(false, sentences.filter(Boolean).join(" "));
-  app.dispatch({ type: "play", stones });
+  const [replier, replied] = [stones[0]?.colour, stones.map(({ move }) => move)];
+  const verdict = replier ? `${text} ${colourName(replier)} answers ${displayMoves(replied, notation)}.` : text;
+  const [solved, missed] = [practice.solved + Number(isRight && !practice.missed), practice.missed || !isRight];
+  app.dispatch({ type: "practise", changes: { stage: isRight ? "right" : "wrong", verdict, solved, missed } });
+  if (!isRight) app.dispatch({ type: "play", stones });
 }
 
 /**

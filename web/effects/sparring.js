@@ -2,7 +2,9 @@
 
 /** @import { Colour, Line } from "../base/types.js" */
 /** @import { App } from "./app.js" */
-import { counted, displayMoves } from "../base/notation.js";
+import { displayMoves } from "../base/coordinates.js";
+import { counted } from "../base/notation.js";
+import { notationOf } from "../state/select.js";
 
 /**
  * One of the turns that the player has played with that colour in this position, each as likely as it was frequent.
@@ -19,5 +21,6 @@ export async function imitate(app, line, whose) {
   const chosen = moves.find(({ games }) => (draw -= games) < 0);
   if (!chosen) return { source: `The games of ${whose.player} have run out, so the engine plays.` };
   const { turn, games } = chosen;
-  return { turn, source: `${whose.player} played ${displayMoves(turn)} in ${games} of ${counted(total, "game")}.` };
+  const played = displayMoves(turn, notationOf(app.state));
+  return { turn, source: `${whose.player} played ${played} in ${games} of ${counted(total, "game")}.` };
 }

@@ -72,7 +72,7 @@ export class Collection {
   /**
    * Reads record files, and gives their first readable game. If they hold several games, those become the collection.
    * @param {Upload[]} files
-   * @param {string} board The game and size, for records that do not give them.
+   * @param {string} board The game, size and coordinates, for records that do not give them.
    * @returns {Promise<{ count: number, broken: number, tree: GameTree }>}
    */
   open(files, board) {

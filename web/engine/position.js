@@ -67,10 +67,15 @@ export async function gameOf(engine, line) {
  * @param {Engine} engine
  * @param {Line} line
  * @param {string[]} moves
+ * @param {string} [coordinates] Those of `moves`, if the user typed them.
  * @returns {Promise<Stone[]>}
  */
-export async function stonesAfter(engine, line, moves) {
-  const { nodes } = await gameOf(engine, { ...line, moves: [...line.moves, ...moves] });
+export async function stonesAfter(engine, line, moves, coordinates = "native") {
+  const play = moves.length ? [`play ${moves.join(" ")}`] : [];
+  const commands =
+    coordinates === "native" ? play : [`set coordinates ${coordinates}`, ...play, "set coordinates native"];
+  /** @type {GameTree} */
+  const { nodes } = JSON.parse((await engine.askAt(line, [...commands, "gettree"]))[commands.length]);
   const played = line.moves.filter((move) => move !== "pass").length;
   return nodes.slice(played + 1).map(({ move = "", colour = null }) => ({ move, colour }));
 }

@@ -2,7 +2,7 @@
 
 /** @import { GameTree, Study, TreeNode } from "../base/types.js" */
 /** @import { Engine } from "./engine.js" */
-import { displayMove } from "../base/notation.js";
+import { displayMove } from "../base/coordinates.js";
 import { endOf, gamePath } from "../state/study.js";
 import { changeAt, flatten } from "../state/tree.js";
 import { textFile, upload, uploadOf } from "./uploads.js";

@@ -1,13 +1,17 @@
 // Reviews games in an engine session of its own, so that the live analysis of the board can go on meanwhile.
 
-/** @import { Judgement, Line, LineReview, Score } from "../base/types.js" */
+/** @import { Colour, Judgement, Line, LineReview, Problem, Score } from "../base/types.js" */
 import { Disconnected, Engine } from "./engine.js";
-import { parseReview, parseReviewProgress } from "./replies.js";
+import { parseMoves, parseReview, parseReviewProgress, parseRows } from "./replies.js";
 
 /** The time for each search of the automatic review. */
 export const QUICK_REVIEW_MS = 60;
 /** The time for each search that judges the user's answer in practice. */
 const JUDGING_MOVETIME_MS = 400;
+/** The time for each search for a forced win in a game. Most short wins take far less. */
+const PROBLEM_MOVETIME_MS = 100;
+/** The time to prove that an answer wins, before it is taken for a miss. */
+const PROOF_MOVETIME_MS = 3000;
 
 export class Reviewer {
   #engine = new Engine();
@@ -52,6 +56,33 @@ export class Reviewer {
   judge(line) {
     const commands = [`set movetime ${JUDGING_MOVETIME_MS}`, "review_turn"];
     return this.#run(async () => JSON.parse((await this.#engine.askAt(line, commands))[1]));
+  }
+
+  /**
+   * The first forced win in a line of Connect6, if one is found. Gives null if it is cancelled.
+   * @param {Line} line
+   * @param {number} longestWin In the winner's turns.
+   * @param {Colour | ""} colour The winner, or empty for either.
+   * @returns {Promise<{ problem: Problem | null } | null>}
+   */
+  findWin(line, longestWin, colour) {
+    const commands = [`set movetime ${PROBLEM_MOVETIME_MS}`, `problem ${longestWin} ${colour}`];
+    return this.#run(async () => ({ problem: JSON.parse((await this.#engine.askAt(line, commands))[1]) }));
+  }
+
+  /**
+   * Tries to prove that the side to move in Connect6 wins or loses, within the turns given. Both are 0 if it cannot.
+   * `reply` is that side's best turn.
+   * @param {Line} line
+   * @returns {Promise<{ winsIn: number, losesIn: number, reply: string[] } | null>}
+   */
+  prove(line) {
+    const commands = [`set movetime ${PROOF_MOVETIME_MS}`, "solve", `set movetime ${QUICK_REVIEW_MS}`, "analyze"];
+    return this.#run(async () => {
+      const [, [solved], , [best]] = (await this.#engine.askAt(line, commands)).map(parseRows);
+      const { turns = 0, loses_in = 0, move = best.move } = solved;
+      return { winsIn: Number(turns), losesIn: Number(loses_in), reply: parseMoves(move) };
+    });
   }
 
   /**

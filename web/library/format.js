@@ -2,7 +2,8 @@
 
 /** @import { FlatNode, GameDetails, GameKind, Repertoire, Study } from "../base/types.js" */
 /** @import { Content } from "./contract.js" */
-import { COLOURS, SIZES, displayMoves } from "../base/notation.js";
+import { displayMoves } from "../base/coordinates.js";
+import { COLOURS, SIZES } from "../base/notation.js";
 import { isRepertoireId, repertoireId } from "../state/repertoire.js";
 import { isReviewed } from "../state/reviews.js";
 import { gamePath, resultOf } from "../state/study.js";

@@ -50,7 +50,7 @@ export async function openStored(app, id) {
  * Opens the game of record files. If they hold several, they become the collection and this gives true.
  * @param {App} app
  * @param {Upload[]} files
- * @param {string} board The game and size, for records that do not give them.
+ * @param {string} board The game, size and coordinates, for records that do not give them.
  */
 export async function openFiles(app, files, board = "") {
   const { count, broken, tree } = await app.collection.open(files, board);

@@ -1,6 +1,6 @@
-// The commands of practice: the user is asked to find a better move where a review found a mistake.
+// The commands of practice: the user is asked for a better move where a review found a mistake, or for a forced win.
 
-/** @import { Practice, Study } from "../base/types.js" */
+/** @import { Practice, Puzzle, Study } from "../base/types.js" */
 /** @import { App } from "../effects/app.js" */
 /** @import { StudySummary } from "../library/format.js" */
 /** @import { Whose } from "../state/puzzles.js" */
@@ -9,7 +9,7 @@ import { QUICK_REVIEW_MS } from "../engine/reviewer.js";
 import { read } from "../library/documents.js";
 import { PRACTICE } from "../library/files.js";
 import { idOf } from "../library/format.js";
-import { puzzlesOf, sidesOf } from "../state/puzzles.js";
+import { puzzleOfWin, puzzlesOf, sidesOf, soughtBy } from "../state/puzzles.js";
 import { isReviewed, withReview } from "../state/reviews.js";
 import { gamePath, lineTo, newStudy } from "../state/study.js";
 import { returnTo, studyFor } from "./open.js";
@@ -49,6 +49,24 @@ async function reviewedPuzzles(app, study, whose) {
 }
 
 /**
+ * The first forced win that the wanted sides had in a study, if it is of Connect6 and one is found.
+ * @param {App} app
+ * @param {Study} study
+ * @param {Whose} whose
+ */
+async function winPuzzles(app, study, whose) {
+  const sides = sidesOf(study.details, whose);
+  if (study.game !== "connect6" || !sides.length || !whose.longestWin) return [];
+  const line = lineTo(study, gamePath(study));
+  const found = await app.reviewer.findWin(line, whose.longestWin, sides.length > 1 ? "" : sides[0]);
+  if (!found) throw new Error("The search for a forced win was interrupted.");
+  return found.problem ? [puzzleOfWin(study, found.problem)] : [];
+}
+
+/** @type {(app: App, study: Study, whose: Whose) => Promise<Puzzle[]>} */
+const findPuzzles = (app, study, whose) => (whose.longestWin ? winPuzzles : reviewedPuzzles)(app, study, whose);
+
+/**
  * The puzzles of one of a practice's `games`.
  * @param {App} app
  * @param {string | number} game
@@ -59,20 +77,21 @@ export async function puzzlesOfGame(app, game, practice) {
   const study = await (typeof game === "string" ? app.sync.load(game) : studyFor(app, await app.collection.pick(game)));
   if (!study) return [];
   app.sync.keep(study);
-  return reviewedPuzzles(app, study, practice);
+  return findPuzzles(app, study, practice);
 }
 
 /**
- * The ids of a player's reviewed games, the latest first.
+ * The ids of a player's reviewed games, or for forced wins of their Connect6 games, the latest first.
  * @param {App} app
  * @param {Whose} whose
  */
-async function reviewedGames(app, whose) {
+async function libraryGames(app, whose) {
   await app.sync.flush();
   const all = (await app.library.list("games")).flatMap((listing) =>
     "error" in listing ? [] : { id: idOf(listing.name), .../** @type {StudySummary} */ (listing.summary) },
   );
-  const own = all.filter(({ isReviewed, details }) => isReviewed && sidesOf(details, whose).length);
+  const usable = all.filter(({ game, isReviewed }) => (whose.longestWin ? game === "connect6" : isReviewed));
+  const own = usable.filter(({ details }) => sidesOf(details, whose).length);
   return own
     .sort((one, other) => other.time - one.time)
     .slice(0, MAX_GAMES)
@@ -105,10 +124,10 @@ export async function startPractice(app, source, whose, isWanted) {
   const { study, mode } = app.state;
   const from = mode?.name === "practice" ? mode.from : study.id;
   const shown = (mode?.name === "practice" && mode.puzzles[0]?.study) || from;
-  const puzzles = source === "game" ? await reviewedPuzzles(app, (await app.sync.load(shown)) ?? study, whose) : [];
-  const games = source === "game" ? [] : await (source === "library" ? reviewedGames : collectedGames)(app, whose);
+  const puzzles = source === "game" ? await findPuzzles(app, (await app.sync.load(shown)) ?? study, whose) : [];
+  const games = source === "game" ? [] : await (source === "library" ? libraryGames : collectedGames)(app, whose);
   const named = whose.player ? ` of ${whose.player}` : "";
-  if (source === "game" && !puzzles.length) throw new Error(`No mistake${named} was found in this game.`);
+  if (source === "game" && !puzzles.length) throw new Error(`No ${soughtBy(whose)}${named} was found in this game.`);
   if (source !== "game" && !games.length) throw new Error(`No game${named} was found there.`);
   const collection = source === "collection" ? (await app.collection.games()).name : "";
   const progress = { verdict: "", missed: false, asked: 0, solved: 0 };

@@ -75,13 +75,14 @@ export function goTo(app, choose) {
  * within a queued command.
  * @param {App} app
  * @param {string[]} moves
- * @param {number} [shown] The number of discs or stones to go past, if not all.
+ * @param {{ shown?: number, coordinates?: string }} [options] `shown` is the number of discs or stones to go past, if
+ *   not all. `coordinates` are those of moves that the user typed.
  */
-export async function playMoves(app, moves, shown) {
+export async function playMoves(app, moves, { shown, coordinates } = {}) {
   const { line } = await app.position();
   const key = keyOf(app.state);
   if (!canMove(app.state)) return false;
-  const stones = await stonesAfter(app.engine, line, moves);
+  const stones = await stonesAfter(app.engine, line, moves, coordinates);
   if (key !== keyOf(app.state)) return false;
   app.dispatch({ type: "play", stones, shown });
   return true;
@@ -95,7 +96,7 @@ export async function playMoves(app, moves, shown) {
  * @param {number} [shown]
  */
 export function playLine(app, key, moves, shown) {
-  return app.run(() => key === keyOf(app.state) && playMoves(app, moves, shown));
+  return app.run(() => key === keyOf(app.state) && playMoves(app, moves, { shown }));
 }
 
 /**

@@ -3,8 +3,9 @@
 /** @import { Annotation } from "../base/types.js" */
 /** @import { App } from "../effects/app.js" */
 /** @import { State } from "../state/state.js" */
+import { displayMove } from "../base/coordinates.js";
 import { byId } from "../base/dom.js";
-import { displayMove, moveAt } from "../base/notation.js";
+import { moveAt } from "../base/notation.js";
 import { EvaluationBar } from "../board/bar.js";
 import { Board } from "../board/board.js";
 import { Graph } from "../board/graph.js";
@@ -14,7 +15,7 @@ import { sceneOf } from "../board/scene.js";
 import { paint } from "../modes/edit.js";
 import { goTo, playMoves } from "../modes/study.js";
 import { evaluationOf } from "../panels/overview.js";
-import { positionOf, shownLine } from "../state/select.js";
+import { notationOf, positionOf, shownLine } from "../state/select.js";
 import { pathOf } from "../state/tree.js";
 
 /** @type {Record<string, string>} */
@@ -50,7 +51,7 @@ function announce({ scene }, cell) {
   const move = moveAt(scene, cell);
   const label = scene.labels?.find((each) => each.move === move);
   byId("announcer").textContent =
-    `${displayMove(move)}, ${label ? label.text || "legal" : CELL_NAMES[scene.cells[cell]]}`;
+    `${displayMove(move, scene)}, ${label ? label.text || "legal" : CELL_NAMES[scene.cells[cell]]}`;
 }
 
 /**
@@ -78,7 +79,7 @@ export function boardView(app) {
     board.draw(sceneOf(state, position));
     if (state.mode) return;
     const shown = shownLine(state);
-    const points = pointsOf(shown);
+    const points = pointsOf(shown, notationOf(state));
     pathToPoint = (index) => pathOf(shown.line, points[index].at);
     bar.draw(evaluationOf(state, position));
     graph.draw({ game: state.study.game, points, current: points.findIndex(({ at }) => at >= shown.at) });

@@ -86,8 +86,8 @@ function listenForTypedMoves(app) {
   const input = /** @type {HTMLInputElement} */ (byId("move-input"));
   input.addEventListener("keydown", ({ key }) => {
     const text = input.value;
-    // The case is kept, so that the engine can refuse a lower-case Connect6 cell as ambiguous: the game site Little
-    // Golem writes cells in lower case, and counts rows from the bottom.
+    // The case is kept, so that in the native coordinates the engine can refuse a lower-case Connect6 cell as
+    // ambiguous: the game site Little Golem writes cells in lower case, and counts rows from the bottom.
     const moves = text.match(/[^\s#"'\p{Cc}]+/gu);
     if (key === "Escape") input.blur();
     if (key !== "Enter" || !moves) return;
@@ -96,7 +96,7 @@ function listenForTypedMoves(app) {
     app.run(async () => {
       let isPlayed = false;
       try {
-        isPlayed = await playMoves(app, moves);
+        isPlayed = await playMoves(app, moves, { coordinates: app.state.settings.coordinates });
       } finally {
         if (!isPlayed) input.value ||= text;
       }

@@ -2,8 +2,8 @@
 // Each step shows the board before a turn, since that is where the better move could be played.
 
 /** @import { GameTree, Review } from "../base/types.js" */
+import { displayMoves, displayText } from "../base/coordinates.js";
 import { button, byId, html, isKeyHandledElsewhere, setChildren } from "../base/dom.js";
-import { displayMoves } from "../base/notation.js";
 import { Board } from "../board/board.js";
 import { Graph } from "../board/graph.js";
 import { pointsOf } from "../board/points.js";
@@ -11,6 +11,12 @@ import { MoveList } from "../panels/moves.js";
 import { discCount, drawPlayers, errorList, stepButtons, summaryTable } from "../panels/summary.js";
 import { findingsOn } from "../state/reviews.js";
 import { commonLength, lineThrough, pathOf, turnBefore, turnOf, unflatten } from "../state/tree.js";
+
+/**
+ * As in src/app/review/html.rs.
+ * @typedef {{ tree: GameTree, review: Review, boards: string[], six: string[] } &
+ *   { state: string, coordinates: string }} PageData
+ */
 
 class ReviewPage {
   /** The number of the turn that is shown, from 1. The last turn's number plus 1 means the final position. */
@@ -32,21 +38,22 @@ class ReviewPage {
   };
 
   /**
-   * @param {{ tree: GameTree, review: Review, boards: string[], six: string[], state: string }} data
-   *   `PageData` of src/app/review/html.rs.
+   * @param {PageData} data
    */
   constructor(data) {
     const { tree, review } = (this.data = data);
+    this.notation = { game: tree.game, size: tree.size, coordinates: data.coordinates };
     const root = unflatten(tree.game, tree.nodes);
     const line = lineThrough(root);
     this.path = pathOf(line);
     const reviews = [{ ...review, path: this.path }];
     this.shown = { line, ...findingsOn(reviews, this.path) };
-    this.points = pointsOf(this.shown);
+    this.points = pointsOf(this.shown, this.notation);
     this.errors = this.points.filter(({ at }) => this.shown.judgements[at]?.notable).map(({ number }) => number);
-    this.list.draw({ ...tree, root, reviews });
-    const errors = errorList(this.shown, (at) => this.show(line[at].number));
-    setChildren(byId("panel"), [...(review.summary ? summaryTable(review.summary, tree.details) : []), ...errors]);
+    this.list.draw({ ...tree, ...this.notation, root, reviews });
+    const errors = errorList(this.shown, this.notation, (at) => this.show(line[at].number));
+    const summary = review.summary ? summaryTable(review.summary, tree.details, this.notation) : [];
+    setChildren(byId("panel"), [...summary, ...errors]);
     const { Home: start, ArrowLeft: back, ArrowRight: forward, End: end, n } = this.keys;
     setChildren(byId("steps"), [
       ...stepButtons({ start, back, forward, end }),
@@ -65,8 +72,7 @@ class ReviewPage {
     const { played = [], best = [], pv = [], mark = null, text = `${state}.` } = (!isFinal && judgements[to]) || {};
     const colour = isFinal ? null : line[to].colour;
     this.board.draw({
-      game: tree.game,
-      size: tree.size,
+      ...this.notation,
       cells: boards[from],
       last: turnOf(line, from),
       ghosts: played.map((move) => ({ move, colour })),
@@ -81,8 +87,8 @@ class ReviewPage {
     const comments = line.slice(from && from + 1, to + 1).filter(({ comment }) => comment);
     byId("headline").textContent = isFinal ? "Final position" : `Move ${this.step} of ${turns}`;
     setChildren(byId("commentary"), [
-      html("p", { class: mark ?? "" }, text),
-      pv.length > best.length && html("p", { class: "hint" }, `Best line: ${displayMoves(pv)}`),
+      html("p", { class: mark ?? "" }, isFinal ? text : displayText(text, this.notation)),
+      pv.length > best.length && html("p", { class: "hint" }, `Best line: ${displayMoves(pv, this.notation)}`),
       ...comments.map(({ comment }) => html("p", { class: "comment" }, comment)),
     ]);
   }

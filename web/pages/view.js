@@ -36,7 +36,7 @@ const WIDEST_WITHOUT_ZOOM = 10;
  */
 function positionView(select, draw) {
   return whenChanged(
-    (state) => [positionOf(state), ...select(state)],
+    (state) => [positionOf(state), state.settings.coordinates, ...select(state)],
     (state) => {
       const position = positionOf(state);
       if (position) draw(state, position);
@@ -157,8 +157,8 @@ function recordView(app) {
     },
   );
   comment.addEventListener("input", () => app.dispatch({ type: "comment", text: comment.value }));
-  return ({ study, path }) => {
-    list.draw(study);
+  return ({ study, path, settings }) => {
+    list.draw({ ...study, coordinates: settings.coordinates });
     list.select(path);
   };
 }

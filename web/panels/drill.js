@@ -1,24 +1,30 @@
 // The Drill dialog, and the screen of a drill.
 
+/** @import { Notation } from "../base/coordinates.js" */
 /** @import { Colour, Drill } from "../base/types.js" */
 /** @import { App } from "../effects/app.js" */
 /** @import { State } from "../state/state.js" */
+import { displayMoves } from "../base/coordinates.js";
 import { Dialog, dropdown, field, footer } from "../base/dialog.js";
 import { button, hint, html } from "../base/dom.js";
-import { COLOURS, colourName, counted, displayMoves } from "../base/notation.js";
+import { COLOURS, colourName, counted } from "../base/notation.js";
 import { drillCommands, startDrill } from "../modes/drill.js";
 import { MAX_LINES, remainingLines } from "../state/drill.js";
 import { preparedColour } from "../state/repertoire.js";
+import { notationOf } from "../state/select.js";
 
-/** @param {Drill} drill */
-function promptOf({ stage, verdict, expected, isMissed, isFlawed, played, clean }) {
+/**
+ * @param {Drill} drill
+ * @param {Notation} notation
+ */
+function promptOf({ stage, verdict, expected, isMissed, isFlawed, played, clean }, notation) {
   if (stage === "done")
     return ["done", `The drill is over. ${played ? `${clean} of ${counted(played, "line")} had no miss.` : ""}`];
   if (stage === "finished")
     return isFlawed ? ["finished", "That was the line. It will come back."] : ["finished right", "Right to the end."];
   if (stage === "wrong") return [isMissed ? "wrong" : "other", verdict];
   if (stage !== "asked") return ["waiting", "…"];
-  if (isMissed) return ["asked wrong", `${verdict} Your repertoire has ${displayMoves(expected)}: play it.`];
+  if (isMissed) return ["asked wrong", `${verdict} Your repertoire has ${displayMoves(expected, notation)}: play it.`];
   return ["asked", verdict || "Your move. What does your repertoire play?"];
 }
 
@@ -27,10 +33,11 @@ function promptOf({ stage, verdict, expected, isMissed, isFlawed, played, clean 
  * @param {State} state
  * @param {Drill} drill
  */
-export function drillScreen(app, { path }, drill) {
+export function drillScreen(app, state, drill) {
+  const { path } = state;
   const { stage, lines, step, played, isMissed } = drill;
   const commands = drillCommands(app, drill);
-  const [kind, text] = promptOf(drill);
+  const [kind, text] = promptOf(drill, notationOf(state));
   const left = remainingLines(drill).length;
   // Only of turns that are on the board, since a later comment could give the answer away.
   const comments = (lines[0] ?? []).slice(Math.max(0, step - 2), step).flatMap(({ comment }) => comment || []);

@@ -4,13 +4,14 @@
 /** @import { App } from "../effects/app.js" */
 /** @import { Added } from "../engine/explorer.js" */
 /** @import { State } from "../state/state.js" */
+import { displayMoves } from "../base/coordinates.js";
 import { fileButton } from "../base/dialog.js";
 import { button, capitalised, hint, html, iconButton } from "../base/dom.js";
-import { counted, displayMoves, fileName, playerNames, signed } from "../base/notation.js";
+import { counted, fileName, playerNames, signed } from "../base/notation.js";
 import { readFiles } from "../library/files.js";
 import { openGame } from "../modes/open.js";
 import { playLine } from "../modes/study.js";
-import { keyOf, positionOf } from "../state/select.js";
+import { keyOf, notationOf, positionOf } from "../state/select.js";
 import { lineTo } from "../state/study.js";
 import { filterDialog, filterRow } from "./filters.js";
 import { playDialog } from "./start.js";
@@ -150,7 +151,7 @@ function rows(app, state, found) {
     return html(
       "button",
       { type: "button", class: "row played", click: () => playLine(app, keyOf(state), played.turn) },
-      html("b", {}, displayMoves(played.turn)),
+      html("b", {}, displayMoves(played.turn, notationOf(state))),
       html("span", { class: "number" }, played.games.toLocaleString("en")),
       resultBar(played, isPlayers ? "player" : positionOf(state)?.turn),
       html("small", { title: players }, [mean, players].filter(Boolean).join(" · ")),

@@ -4,6 +4,7 @@
 /** @import { Counts } from "../library/archive.js" */
 /** @import { Listing } from "../library/contract.js" */
 /** @import { StudySummary } from "../library/format.js" */
+import { displayText } from "../base/coordinates.js";
 import { Dialog, fileButton, footer } from "../base/dialog.js";
 import { button, download, hint, html, icon, iconButton, setChildren } from "../base/dom.js";
 import { boardName, counted, playerNames } from "../base/notation.js";
@@ -25,13 +26,14 @@ function folded(text) {
 
 /**
  * @param {Listing} listing
+ * @param {string} coordinates
  * @returns {Entry}
  */
-function entryOf(listing) {
+function entryOf(listing, coordinates) {
   const { name } = listing;
   const summary = /** @type {Partial<StudySummary>} */ ("error" in listing ? {} : listing.summary);
-  const { game, size = 0, details = {}, result, moves = 0, opening, comments = "", time = 0 } = summary;
-  const title = game ? playerNames(details) || opening || "A position" : name;
+  const { game, size = 0, details = {}, result, moves = 0, opening = "", comments = "", time = 0 } = summary;
+  const title = game ? playerNames(details) || displayText(opening, { game, size, coordinates }) || "A position" : name;
   const about = game ? [boardName({ game, size }), counted(moves, "move"), result, details.event, details.date] : [];
   const facts = "error" in listing ? listing.error : about.filter(Boolean).join(" · ");
   return { name, title, facts, time, comments, text: folded([title, facts, comments].join(" ")) };
@@ -157,7 +159,9 @@ export function gamesDialog(app) {
       await app.sync.flush();
       const listings = await app.library.list("games");
       const games = listings.filter((listing) => "error" in listing || !isRepertoireId(idOf(listing.name)));
-      entries = games.map(entryOf).sort((one, other) => other.time - one.time);
+      entries = games
+        .map((listing) => entryOf(listing, app.state.settings.coordinates))
+        .sort((one, other) => other.time - one.time);
       removed.clear();
       show();
       place.textContent = `Kept in ${await app.library.place()}`;

@@ -3,12 +3,13 @@
 /** @import { Candidate } from "../base/types.js" */
 /** @import { App } from "../effects/app.js" */
 /** @import { State } from "../state/state.js" */
+import { displayMove, displayMoves } from "../base/coordinates.js";
 import { button, hint, html } from "../base/dom.js";
-import { displayMove, displayMoves, scoreText } from "../base/notation.js";
+import { scoreText } from "../base/notation.js";
 import { gradeOf } from "../board/scene.js";
 import { stonesAfter } from "../engine/position.js";
 import { playLine } from "../modes/study.js";
-import { candidatesOf, keyOf, positionOf } from "../state/select.js";
+import { candidatesOf, keyOf, notationOf, positionOf } from "../state/select.js";
 
 /** Resting the mouse on a line's first move shows this much of the line. */
 const PREVIEW_LENGTH = 10;
@@ -35,7 +36,7 @@ async function preview(app, element, moves) {
  */
 function lineRow(app, state, candidate, best) {
   const { study, settings } = state;
-  const [key, { turn }] = [keyOf(state), candidate];
+  const [key, notation, { turn }] = [keyOf(state), notationOf(state), candidate];
   const moves = candidate.pv.filter((move) => move !== "pass");
   /** @type {(text: string, kind: string, length: number, click: () => unknown) => HTMLElement} */
   const step = (text, kind, length, click) => {
@@ -58,13 +59,13 @@ function lineRow(app, state, candidate, best) {
   const rest = candidate.pv.slice(turn.length).map((move) => {
     if (move === "pass") return html("span", { class: "pass" }, "pass");
     const shown = ++stones;
-    return step(displayMove(move), "later", shown, () => playLine(app, key, moves, shown));
+    return step(displayMove(move, notation), "later", shown, () => playLine(app, key, moves, shown));
   });
   const kinds = ["score", gradeOf(study, candidate, best), candidate.certainty === "exact" && "proved"];
   return html(
     "div",
     { class: `line${settings.wholeLines || candidate === best ? " whole" : ""}` },
-    step(displayMoves(turn), "first", PREVIEW_LENGTH, () => playLine(app, key, turn)),
+    step(displayMoves(turn, notation), "first", PREVIEW_LENGTH, () => playLine(app, key, turn)),
     html("span", { class: kinds.filter(Boolean).join(" ") }, scoreText(study.game, candidate)),
     html("span", { class: "continuation" }, ...rest),
   );
@@ -107,7 +108,7 @@ export function bookTab(app, state) {
     html(
       "button",
       { type: "button", class: "row", click: () => playLine(app, keyOf(state), line.turn) },
-      html("b", {}, displayMoves(line.turn)),
+      html("b", {}, displayMoves(line.turn, notationOf(state))),
       html("span", { class: `score${line.certainty === "exact" ? " proved" : ""}` }, scoreText(state.study.game, line)),
     ),
   );

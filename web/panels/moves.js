@@ -1,8 +1,10 @@
 // The list of moves, with passes and comments, and each variation under the move that it replaces.
 
+/** @import { Notation } from "../base/coordinates.js" */
 /** @import { Judgement, Path, Study, TreeNode } from "../base/types.js" */
+import { displayMove, displayText } from "../base/coordinates.js";
 import { colourChip, hint, html } from "../base/dom.js";
-import { GLYPHS, displayMove } from "../base/notation.js";
+import { GLYPHS } from "../base/notation.js";
 import { isEqual } from "../state/merge.js";
 import { findingsOn } from "../state/reviews.js";
 import { passBefore, resultAt } from "../state/study.js";
@@ -11,7 +13,7 @@ import { lineThrough, nextOf, pathOf } from "../state/tree.js";
 /** Deeper variations are not indented further. */
 const MAX_INDENT = 5;
 
-/** @typedef {Pick<Study, "game" | "board" | "root" | "reviews">} Listed */
+/** @typedef {Pick<Study, "game" | "board" | "root" | "reviews"> & Notation} Listed */
 /**
  * A move's button and comment, and the moves after it.
  * @typedef {{ element?: HTMLElement, remark?: HTMLElement, next: Map<string, Entry> }} Entry
@@ -76,7 +78,7 @@ export class MoveList {
     const [drawn, { game, board, root, reviews }] = [this.#drawn, study];
     this.#drawn = study;
     const isSameGame = drawn?.board === board && drawn.game === game && drawn.reviews === reviews;
-    if (isSameGame && refresh(this.#entries, drawn.root, root)) return;
+    if (isSameGame && drawn.coordinates === study.coordinates && refresh(this.#entries, drawn.root, root)) return;
     this.#entries = { next: new Map() };
     this.element.className = game;
     /** @type {(path: Path, depth: number) => Stretch} */
@@ -146,7 +148,7 @@ export class MoveList {
       const isNewTurn = !block.lastElementChild?.matches(".turn") || line[at - 1].number !== node.number;
       if (isNewTurn) block.append(html("span", { class: "turn" }));
       entry = this.#entryAt([node.move], entry);
-      entry.element = this.#button(node, judgements[at], isNewTurn, () => this.pick(pathOf(line, at)));
+      entry.element = this.#button(study, node, judgements[at], isNewTurn, () => this.pick(pathOf(line, at)));
       block.lastElementChild?.append(entry.element);
       if (node.comment) block.append((entry.remark = remark(node.comment)));
     }
@@ -154,20 +156,21 @@ export class MoveList {
   }
 
   /**
+   * @param {Notation} notation
    * @param {TreeNode} node
    * @param {Judgement | undefined} judgement
    * @param {boolean} isNewTurn
    * @param {() => unknown} click
    */
-  #button(node, judgement, isNewTurn, click) {
+  #button(notation, node, judgement, isNewTurn, click) {
     const { mark, text } = judgement ?? {};
     const kinds = ["move", mark, node.marks.length && "marked"].filter(Boolean).join(" ");
     return html(
       "button",
-      { type: "button", class: kinds, title: text, tabindex: -1, click },
+      { type: "button", class: kinds, title: text && displayText(text, notation), tabindex: -1, click },
       isNewTurn && html("small", {}, String(node.number)),
       isNewTurn && colourChip(node.colour),
-      displayMove(node.move),
+      displayMove(node.move, notation),
       mark && html("b", {}, GLYPHS[mark]),
     );
   }

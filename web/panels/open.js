@@ -54,8 +54,9 @@ export function collectionDialog(app) {
  * @param {Upload[]} files
  * @param {string} [board]
  */
-export async function openOrPick(app, files, board) {
-  if (await openFiles(app, files, board)) collectionDialog(app);
+export async function openOrPick(app, files, board = "") {
+  const { coordinates } = app.state.settings;
+  if (await openFiles(app, files, coordinates === "native" ? board : `${board} ${coordinates}`)) collectionDialog(app);
 }
 
 /** @param {App} app */

@@ -1,12 +1,13 @@
 // What stands over the graph: whose turn it is, the score, and a review's word on the move.
 
-/** @import { Position } from "../base/types.js" */
+/** @import { Judgement, Position } from "../base/types.js" */
 /** @import { App } from "../effects/app.js" */
 /** @import { State } from "../state/state.js" */
+import { displayText } from "../base/coordinates.js";
 import { button, capitalised, html } from "../base/dom.js";
 import { colourName, otherColour, scoreText } from "../base/notation.js";
 import { STEPS, goTo } from "../modes/study.js";
-import { candidatesOf, shownLine } from "../state/select.js";
+import { candidatesOf, notationOf, shownLine } from "../state/select.js";
 import { turnAfter } from "../state/tree.js";
 
 /** @param {Position} position */
@@ -35,10 +36,11 @@ export function commentary(app, state) {
   const { line, at, judgements } = shownLine(state);
   const after = turnAfter(line, at);
   const [last, next] = [judgements[at], line[after].number > line[at].number ? judgements[after] : undefined];
-  if (next?.notable && !last?.notable) return [html("p", { class: next.mark ?? "" }, `Next: ${next.text}`)];
+  const textOf = (/** @type {Judgement} */ { text }) => displayText(text, notationOf(state));
+  if (next?.notable && !last?.notable) return [html("p", { class: next.mark ?? "" }, `Next: ${textOf(next)}`)];
   if (!last) return [];
   const back = last.best.length > 0 && button("Show", () => goTo(app, STEPS.back), { class: "link" });
-  return [html("p", { class: last.mark ?? "" }, `${last.text} `, back)];
+  return [html("p", { class: last.mark ?? "" }, `${textOf(last)} `, back)];
 }
 
 /**

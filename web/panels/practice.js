@@ -1,11 +1,35 @@
 // The Practice dialog, and the screen of a puzzle.
 
-/** @import { Colour, Position, Practice } from "../base/types.js" */
+/** @import { Notation } from "../base/coordinates.js" */
+/** @import { Colour, Position, Practice, Puzzle } from "../base/types.js" */
 /** @import { App } from "../effects/app.js" */
+import { displayMoves, displayText } from "../base/coordinates.js";
 import { Dialog, dropdown, field, footer } from "../base/dialog.js";
 import { button, hint, html, setChildren } from "../base/dom.js";
-import { COLOURS, colourName, counted, displayMoves } from "../base/notation.js";
+import { COLOURS, colourName, counted } from "../base/notation.js";
 import { practiceCommands, resumePractice, startPractice, storedPractice } from "../modes/practice.js";
+import { otherWinsText, soughtBy } from "../state/puzzles.js";
+import { notationOf } from "../state/select.js";
+
+const SOURCES = { game: "This game", library: "All reviewed games", collection: "The open collection" };
+/** What can be asked for. The value is the most turns of a forced win, and is empty for mistakes. */
+const TASKS = [
+  ["", "A better move"],
+  ...[3, 6, 10].map((turns) => [String(turns), `A win within ${turns} turns`]),
+  ["99", "A win of any length"],
+];
+
+/** The dialog's words, which depend on what is asked for. */
+const WORDS = {
+  mistakes: {
+    hint: "Find a better move where a review has found a mistake.",
+    labels: ["Mistakes in", "Made by", SOURCES.library, "Find mistakes"],
+  },
+  wins: {
+    hint: "Find the first forced win of each Connect6 game. Any turn that the engine can prove to win is right.",
+    labels: ["Wins in", "For", "All Connect6 games", "Find wins"],
+  },
+};
 
 /** @param {Practice} practice */
 function progressText({ solved, asked, puzzles, games, stage }) {
@@ -16,6 +40,29 @@ function progressText({ solved, asked, puzzles, games, stage }) {
     games.length && counted(games.length, "more game"),
   ];
   return parts.filter(Boolean).join(" · ");
+}
+
+/**
+ * What a puzzle asks of `side`, and its answer.
+ * @param {Puzzle} puzzle
+ * @param {string} side
+ * @param {Notation} notation
+ */
+function textsOf(puzzle, side, notation) {
+  if ("judgement" in puzzle) {
+    const { played, text } = puzzle.judgement;
+    const asked = `${side} played ${displayMoves(played, notation)} here. Find a better move.`;
+    return { asked, shown: displayText(text, notation) };
+  }
+  const { wins, more, played, kept } = puzzle.problem;
+  const [{ turn, turns, pv }, ...others] = wins;
+  const outcome = kept ? "which wins" : kept === null ? "after which no win was found" : "which gave the win away";
+  const sentences = [
+    `${displayMoves(turn, notation)} wins in ${turns} turns: ${displayMoves(pv, notation)}.`,
+    played.length && `The game went ${displayMoves(played, notation)}, ${outcome}.`,
+    otherWinsText({ wins: others, more }, notation),
+  ];
+  return { asked: `${side} to play and win in ${turns} turns.`, shown: sentences.filter(Boolean).join(" ") };
 }
 
 /**
@@ -30,15 +77,15 @@ export function practiceScreen(app, practice, { turn }) {
     verdict,
   } = practice;
   const commands = practiceCommands(app, practice);
-  const played = displayMoves(puzzle?.judgement.played ?? []);
+  const { asked = "", shown = "" } = puzzle ? textsOf(puzzle, colourName(turn ?? "black"), notationOf(app.state)) : {};
   const texts = {
-    asked: `${turn && colourName(turn)} played ${played} here. Find a better move.`,
+    asked,
     judging: "Checking…",
     right: verdict,
     wrong: verdict,
-    shown: puzzle?.judgement.text,
-    searching: "Looking for mistakes…",
-    done: practice.asked ? "That was the last one." : "No mistake was found.",
+    shown,
+    searching: `Looking for ${soughtBy(practice)}s…`,
+    done: practice.asked ? "That was the last one." : `No ${soughtBy(practice)} was found.`,
   };
   const isOpen = ["asked", "judging", "wrong"].includes(stage);
   const status = [
@@ -83,11 +130,11 @@ function resumeRow(app, dialog) {
 /** @param {App} app */
 export function practiceDialog(app) {
   const { study, settings } = app.state;
-  const sources = { game: "This game", library: "All reviewed games", collection: "The open collection" };
-  const source = dropdown(Object.entries(sources), "game");
+  const source = dropdown(Object.entries(SOURCES), "game");
+  const task = dropdown(TASKS, "");
   const colour = dropdown([], "");
   const name = html("input", { value: settings.practised, placeholder: "Anyone" });
-  const nameField = field("Made by", name);
+  const nameField = field("", name);
   const offer = () => {
     const isOne = source.value === "game";
     const own = isOne && study.opponent?.human;
@@ -105,16 +152,19 @@ export function practiceDialog(app) {
     const start = () => {
       const player = nameField.hidden ? "" : name.value.trim();
       if (!nameField.hidden) app.dispatch({ type: "configure", settings: { practised: player } });
-      const whose = { player, colour: /** @type {Colour | ""} */ (colour.value) };
+      const whose = { player, colour: /** @type {Colour | ""} */ (colour.value), longestWin: Number(task.value) };
       return startPractice(app, source.value, whose, () => dialog.element.open);
     };
-    return [
-      hint("Find a better move where a review has found a mistake."),
-      resumeRow(app, dialog),
-      field("Mistakes in", source),
-      field("Colour", colour),
-      nameField,
-      footer(dialog.submit("Find mistakes", start)),
-    ];
+    const [about, sourceField, submit] = [hint(""), field("", source), dialog.submit("", start)];
+    const reword = () => {
+      const words = task.value ? WORDS.wins : WORDS.mistakes;
+      const labelled = [sourceField.children[0], nameField.children[0], source.options[1], submit];
+      about.textContent = words.hint;
+      labelled.forEach((element, at) => (element.textContent = words.labels[at]));
+    };
+    task.addEventListener("change", reword);
+    reword();
+    const fields = [field("Ask for", task), sourceField, field("Colour", colour), nameField];
+    return [about, resumeRow(app, dialog), ...fields, footer(submit)];
   });
 }

@@ -5,8 +5,9 @@
 /** @import { Graph } from "../state/graph.js" */
 /** @import { RepertoireStudy } from "../state/repertoire.js" */
 /** @import { State } from "../state/state.js" */
+import { displayMoves } from "../base/coordinates.js";
 import { button, colourChip, hint, html, iconButton } from "../base/dom.js";
-import { COLOURS, colourName, counted, displayMoves } from "../base/notation.js";
+import { COLOURS, colourName, counted } from "../base/notation.js";
 import { identify } from "../base/symmetry.js";
 import {
   addToRepertoire,
@@ -20,7 +21,7 @@ import { questionsFrom } from "../state/drill.js";
 import { endsFrom } from "../state/graph.js";
 import { preparedColour, repertoireId } from "../state/repertoire.js";
 import { isDue } from "../state/schedule.js";
-import { keyOf, nodeOf, positionOf, preparedTurns } from "../state/select.js";
+import { keyOf, nodeOf, notationOf, positionOf, preparedTurns } from "../state/select.js";
 import { endsTurn } from "../state/tree.js";
 import { deepenDialog } from "./deepen.js";
 import { drillDialog } from "./drill.js";
@@ -46,7 +47,7 @@ function cardText(card) {
  */
 function turnRows(app, state, { repertoire }, graph) {
   return preparedTurns(state).map(({ turn: { id, to, stones, notes }, moves }) => {
-    const [text, [{ colour }]] = [displayMoves(moves), stones];
+    const [text, [{ colour }]] = [displayMoves(moves, notationOf(state)), stones];
     const lines = counted(endsFrom(graph, to.key).length, "line");
     const facts = [lines, colour === repertoire.colour && cardText(repertoire.cards[id]), notes.comment];
     const row = html(

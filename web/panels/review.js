@@ -7,7 +7,7 @@ import { counted } from "../base/notation.js";
 import { startReview, stopReview } from "../effects/review.js";
 import { QUICK_REVIEW_MS } from "../engine/reviewer.js";
 import { goTo } from "../modes/study.js";
-import { shownLine } from "../state/select.js";
+import { notationOf, shownLine } from "../state/select.js";
 import { pathOf, turnBefore } from "../state/tree.js";
 import { errorList, summaryTable } from "./summary.js";
 
@@ -35,8 +35,8 @@ export function reviewTab(app, state) {
   const isPartial = review?.summary && review.path.length < line.length - 1;
   return [
     isPartial && hint(`The first ${counted(line[review.path.length].number, "move")} of this line`),
-    ...(review?.summary ? summaryTable(review.summary, state.study.details) : []),
-    ...errorList(shown, (at) => goTo(app, () => pathOf(line, turnBefore(line, at)))),
+    ...(review?.summary ? summaryTable(review.summary, state.study.details, notationOf(state)) : []),
+    ...errorList(shown, notationOf(state), (at) => goTo(app, () => pathOf(line, turnBefore(line, at)))),
     hint(review ? "Review this line again" : "Review this line"),
     html("div", { class: "buttons" }, ...starts),
   ];

@@ -2,11 +2,13 @@
 
 /** @import { Study } from "../base/types.js" */
 /** @import { App } from "../effects/app.js" */
+import { displayMoves } from "../base/coordinates.js";
 import { Dialog, buttonField, dropdown, field, footer } from "../base/dialog.js";
 import { button, capitalised, download, html } from "../base/dom.js";
-import { boardName, displayMoves, playerNames } from "../base/notation.js";
+import { boardName, playerNames } from "../base/notation.js";
 import { writeRecord } from "../engine/records.js";
 import { repertoireName } from "../state/repertoire.js";
+import { notationOf } from "../state/select.js";
 
 /** The record formats that exist for only one of the games, each as the name that `export` takes and a label. */
 const FORMATS = {
@@ -59,7 +61,7 @@ export function saveDialog(app) {
       ...inputs.map((input, at) => field(capitalised(DETAILS[at]), input)),
       field("Format", format),
       buttonField("Copy", [
-        copy("moves", () => displayMoves(app.state.path)),
+        copy("moves", () => displayMoves(app.state.path, notationOf(app.state))),
         copy("position", async () => (await app.engine.askAt((await app.position()).line, ["getboard"]))[0]),
         copy("record", async () => (await writeRecord(app.engine, app.state.study, format.value)).text),
       ]),

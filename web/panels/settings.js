@@ -1,6 +1,7 @@
 // The Settings dialog, which also lists the keys.
 
 /** @import { App } from "../effects/app.js" */
+import { COORDINATES } from "../base/coordinates.js";
 import { Dialog, dropdown, field } from "../base/dialog.js";
 import { html } from "../base/dom.js";
 
@@ -34,6 +35,7 @@ export function settingsDialog(app) {
   const seconds = dropdown(Object.entries(TIMES), String(settings.seconds));
   const review = dropdown(Object.entries(REVIEWS), String(settings.review));
   const theme = dropdown(Object.entries(THEMES), settings.theme);
+  const coordinates = dropdown(Object.entries(COORDINATES), settings.coordinates);
   const key = (/** @type {string[]} */ [keys, use]) => [
     html("dt", {}, ...keys.split(" ").map((name) => html("kbd", {}, name))),
     html("dd", {}, use),
@@ -43,10 +45,12 @@ export function settingsDialog(app) {
     field("Think for", seconds),
     field("Review a game", review),
     field("Colours", theme),
+    field("Connect6 cells", coordinates),
     html("section", { class: "keys" }, html("h3", {}, "Keys"), html("dl", {}, ...Object.entries(KEYS).flatMap(key))),
   ]);
   dialog.element.addEventListener("input", () => {
     const chosen = { seconds: Number(seconds.value), review: review.value === "true", theme: theme.value };
-    app.dispatch({ type: "configure", settings: { ...chosen, player: player.value.trim() } });
+    const names = { player: player.value.trim(), coordinates: coordinates.value };
+    app.dispatch({ type: "configure", settings: { ...chosen, ...names } });
   });
 }

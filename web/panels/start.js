@@ -2,9 +2,10 @@
 
 /** @import { Colour, GameKind } from "../base/types.js" */
 /** @import { App } from "../effects/app.js" */
+import { displayMoves } from "../base/coordinates.js";
 import { Dialog, dropdown, field, footer } from "../base/dialog.js";
 import { hint, html } from "../base/dom.js";
-import { COLOURS, GAME_NAMES, SIZES, colourName, displayMoves, levelName, otherColour } from "../base/notation.js";
+import { COLOURS, GAME_NAMES, SIZES, colourName, levelName, otherColour } from "../base/notation.js";
 import { parseMoves } from "../engine/replies.js";
 import { namedOpenings } from "../engine/position.js";
 import { openEmptyBoard } from "../modes/open.js";

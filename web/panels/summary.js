@@ -1,8 +1,10 @@
 // The elements around the board that the study page and the page written by `flipsix review` share.
 
+/** @import { Notation } from "../base/coordinates.js" */
 /** @import { Colour, GameDetails, Judgement, PlayerTotals, Summary, TreeNode } from "../base/types.js" */
+import { displayMoves, displayText } from "../base/coordinates.js";
 import { byId, capitalised, colourChip, html, iconButton, setChildren } from "../base/dom.js";
-import { COLOURS, GLYPHS, displayMoves } from "../base/notation.js";
+import { COLOURS, GLYPHS } from "../base/notation.js";
 import { turnOf } from "../state/tree.js";
 
 /**
@@ -41,8 +43,9 @@ export function stepButtons({ start, back, forward, end }) {
  * A review's table of each side's losses and errors, and its conclusion.
  * @param {Summary} summary
  * @param {GameDetails} details
+ * @param {Notation} notation
  */
-export function summaryTable(summary, details) {
+export function summaryTable(summary, details, notation) {
   /** @type {[string, string, (tally: PlayerTotals) => string | number][]} */
   const measures = [
     ["Total loss", "", ({ loss }) => loss.toFixed(1)],
@@ -57,24 +60,26 @@ export function summaryTable(summary, details) {
     return html("tr", {}, html("th", { class: mark, scope: "row" }, name), ...cells);
   });
   const table = html("table", { class: "summary" }, html("tr", {}, html("td"), ...heads), ...body);
-  return [table, html("p", { class: "conclusion" }, summary.conclusion)];
+  return [table, html("p", { class: "conclusion" }, displayText(summary.conclusion, notation))];
 }
 
 /**
  * A button for each turn in `line` that a review found notable: the errors and the turning point.
  * @param {{ line: TreeNode[], judgements: (Judgement | undefined)[] }} reviewed
+ * @param {Notation} notation
  * @param {(at: number) => unknown} pick Gets the turn's index in the line.
  */
-export function errorList({ line, judgements }, pick) {
+export function errorList({ line, judgements }, notation, pick) {
   return judgements.flatMap((judgement, at) => {
     if (!judgement?.notable) return [];
     const [{ mark, best, loss }, node] = [judgement, line[at]];
+    const played = displayMoves(turnOf(line, at), notation);
     return html(
       "button",
       { type: "button", class: "row error", click: () => pick(at) },
       html("b", { class: `glyph ${mark}` }, mark ? GLYPHS[mark] : "!"),
-      html("span", {}, html("small", {}, `${node.number} `), colourChip(node.colour), displayMoves(turnOf(line, at))),
-      html("span", { class: "pv" }, best.length > 0 && `best ${displayMoves(best)}`),
+      html("span", {}, html("small", {}, `${node.number} `), colourChip(node.colour), played),
+      html("span", { class: "pv" }, best.length > 0 && `best ${displayMoves(best, notation)}`),
       html("span", { class: "number" }, loss && `−${loss}`),
     );
   });

@@ -60,6 +60,7 @@ export function tabs(app) {
       keyOf(state),
       positionOf(state),
       Boolean(state.reviewing),
+      state.settings.coordinates,
       ...tabOf(state).inputs(state),
     ],
     (state) => {

@@ -1,12 +1,19 @@
-// Finds the positions in which a player made a mistake.
+// Finds the positions in which a player made a mistake, and makes a puzzle of a forced win.
 
-/** @import { GameDetails, Practice, Puzzle, Study } from "../base/types.js" */
+/** @import { Notation } from "../base/coordinates.js" */
+/** @import { GameDetails, Practice, Problem, Puzzle, Study } from "../base/types.js" */
+import { displayMoves } from "../base/coordinates.js";
 import { COLOURS } from "../base/notation.js";
 import { findingsOn } from "./reviews.js";
-import { lineTo } from "./study.js";
+import { gamePath, lineTo } from "./study.js";
 import { lineThrough, pathOf, turnBefore } from "./tree.js";
 
-/** @typedef {Pick<Practice, "player" | "colour">} Whose */
+/** @typedef {Pick<Practice, "player" | "colour" | "longestWin">} Whose */
+
+/** What a practice asks for. @param {Whose} whose */
+export function soughtBy({ longestWin }) {
+  return longestWin ? "forced win" : "mistake";
+}
 
 /**
  * The sides of a game that have the wanted colour, and a name that contains the wanted one.
@@ -40,4 +47,27 @@ export function puzzlesOf(study, whose) {
   });
   const serious = errors.filter(({ judgement }) => judgement.mark !== "inaccuracy");
   return serious.length ? serious : errors;
+}
+
+/**
+ * @param {Study} study
+ * @param {Problem} problem A forced win in its main line.
+ * @returns {Puzzle}
+ */
+export function puzzleOfWin(study, problem) {
+  const line = lineTo(study, gamePath(study).slice(0, problem.stones));
+  return { study: study.id, line, problem, details: study.details };
+}
+
+/**
+ * A sentence that lists further winning turns by the length of their win, or nothing if there are none.
+ * @param {Pick<Problem, "wins" | "more">} problem
+ * @param {Notation} notation
+ */
+export function otherWinsText({ wins, more }, notation) {
+  const groups = [...new Set(wins.map(({ turns }) => turns))].map((length) => {
+    const turns = wins.filter(({ turns }) => turns === length).map(({ turn }) => displayMoves(turn, notation));
+    return `${turns.join(", ")} (in ${length})`;
+  });
+  return groups.length ? `Also winning: ${groups.join("; ")}${more ? "; and more" : ""}.` : "";
 }

@@ -1,5 +1,6 @@
 // What follows from the state.
 
+/** @import { Notation } from "../base/coordinates.js" */
 /** @import { State } from "./state.js" */
 import { fromCanonical, identify } from "../base/symmetry.js";
 import { canonicalMoves } from "./graph.js";
@@ -14,6 +15,15 @@ export function keyOf({ study, path }) {
 /** The position on the board, or null until the engine has described it. @param {State} state */
 export function positionOf(state) {
   return state.position?.key === keyOf(state) ? state.position : null;
+}
+
+/**
+ * How the cells of the board are shown.
+ * @param {Pick<State, "study" | "settings">} state
+ * @returns {Notation}
+ */
+export function notationOf({ study: { game, size }, settings: { coordinates } }) {
+  return { game, size, coordinates };
 }
 
 /** @param {State} state */

@@ -11,6 +11,8 @@ const DEFAULT_SETTINGS = {
   review: true,
   seconds: 10,
   theme: "auto",
+  /** How Connect6 cells are shown and typed: a key of `COORDINATES`. */
+  coordinates: "native",
   tab: "engine",
   wholeLines: false,
   /** The user's own name. */
