@@ -172,11 +172,19 @@ impl Frame {
         }
     }
 
-    /// Whether the truncated frame at byte `start` is the file's last, as after an interrupted write. If another
-    /// frame's magic number follows, the frame only seems truncated because its length field is damaged.
-    pub fn is_torn_tail(file: &mut (impl Read + Seek), start: u64) -> io::Result<bool> {
-        file.seek(SeekFrom::Start(start + 1))?;
-        Ok(!read_up_to(file, HEADER_BYTES + MAX_PAYLOAD_BYTES)?.windows(MAGIC.len()).any(|bytes| bytes == MAGIC))
+    /// As [`Frame::read`] for a file that grows by frames, where an interrupted write may have left half of one at the
+    /// end. That counts as the end of the file, and `file` is left at its start.
+    pub fn read_appended(file: &mut (impl Read + Seek)) -> Result<Option<Frame>, DataError> {
+        let start = file.stream_position()?;
+        let frame = Frame::read(file);
+        if matches!(frame, Err(DataError::Truncated)) {
+            // If another frame's magic number follows, this one only seems cut short because its length is damaged.
+            file.seek(SeekFrom::Start(start + 1))?;
+            if !read_up_to(file, HEADER_BYTES + MAX_PAYLOAD_BYTES)?.windows(MAGIC.len()).any(|bytes| bytes == MAGIC) {
+                return Ok(file.seek(SeekFrom::Start(start)).map(|_| None)?);
+            }
+        }
+        frame
     }
 
     pub fn version(&self) -> u32 {
@@ -244,12 +252,21 @@ fn checksum(header: &[u8], stored: &[u8]) -> u32 {
     hasher.finalize()
 }
 
+/// Appends a number in LEB128, which takes one byte below 128.
+pub fn write_count(bytes: &mut Vec<u8>, count: usize) {
+    leb128::write::unsigned(bytes, count as u64).expect("a vector takes any write");
+}
+
 /// Reads little-endian numbers from a payload, one after another.
 pub struct ByteReader<'a>(&'a [u8]);
 
 impl<'a> ByteReader<'a> {
     pub fn new(bytes: &'a [u8]) -> ByteReader<'a> {
         ByteReader(bytes)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -286,6 +303,11 @@ impl<'a> ByteReader<'a> {
 
     pub fn u64(&mut self) -> Result<u64, DataError> {
         self.array().map(u64::from_le_bytes)
+    }
+
+    /// A number in LEB128, as [`write_count`] writes it.
+    pub fn count(&mut self) -> Result<usize, DataError> {
+        leb128::read::unsigned(&mut self.0).ok().and_then(|count| count.try_into().ok()).ok_or(DataError::Truncated)
     }
 
     /// Refuses a payload that goes on after its last field.

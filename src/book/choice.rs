@@ -32,10 +32,12 @@ pub fn beats_search(book: &Book, position: &Position, limits: Limits, threads: u
 }
 
 /// Any of `lines`, which are best first, that is at most `variety` hundredths of a disc behind the best. A proved win
-/// is never given up for variety, nor is a proved loss hastened.
+/// is never given up for variety. A proved Connect6 loss is never played, since a search may find a turn that the book
+/// lacks, or at least the toughest defence.
 pub fn vary(mut lines: Vec<(Line, Value)>, scope: Scope, variety: u16, random: &mut fastrand::Rng) -> Option<Line> {
+    lines.retain(|(_, value)| value.score >= -DECIDED);
     let best = lines.first()?.1.score;
-    let margin = if best.abs() > DECIDED { 0.0 } else { f64::from(variety) * scope.disc() / 100.0 };
+    let margin = if best > DECIDED { 0.0 } else { f64::from(variety) * scope.disc() / 100.0 };
     lines.retain(|(_, value)| f64::from(best - value.score) <= margin);
     choice(random, lines).map(|(line, _)| line)
 }

@@ -41,6 +41,7 @@ pub struct Scope {
 
 impl Scope {
     pub const OTHELLO: Scope = Scope { kind: GameKind::Reversi, size: Some(8) };
+    pub const CONNECT6: Scope = Scope { kind: GameKind::Connect6, size: Some(19) };
     pub const CENTRED: Scope = Scope { kind: GameKind::Connect6, size: None };
 
     pub fn of(position: &Position) -> Scope {

@@ -100,11 +100,29 @@ impl LineState {
 
 /// A set of lines, a word for each direction.
 #[derive(Clone, Copy, Debug, Default)]
-struct LineSet([u64; 4]);
+pub struct LineSet(pub [u64; 4]);
 
 impl LineSet {
     #[inline(always)]
-    fn iter(self) -> impl Iterator<Item = LineId> {
+    pub fn insert(&mut self, id: LineId) {
+        self.0[id.direction()] |= 1 << id.number();
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The number of lines that [`LineSet::iter`] yields before `id`, if that is in the set.
+    #[inline(always)]
+    pub fn rank(&self, id: LineId) -> Option<usize> {
+        let (word, bit) = (self.0[id.direction()], 1 << id.number());
+        let earlier = (0..3).map(|direction| self.0[direction].count_ones() * u32::from(direction < id.direction()));
+        (word & bit != 0).then(|| (earlier.sum::<u32>() + (word & (bit - 1)).count_ones()) as usize)
+    }
+
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = LineId> {
         // Joining the four words into two `u128`s leaves one unpredictable branch (the switch of word) instead of
         // three.
         let wide = |low: u64, high: u64| u128::from(low) | u128::from(high) << 64;
@@ -115,6 +133,15 @@ impl LineSet {
             *word &= word.wrapping_sub(1);
             id
         })
+    }
+}
+
+impl std::ops::BitOr for LineSet {
+    type Output = LineSet;
+
+    #[inline(always)]
+    fn bitor(self, other: LineSet) -> LineSet {
+        LineSet(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }
 }
 
@@ -261,6 +288,12 @@ impl Board {
     #[inline(always)]
     pub fn own_key(&self, side: Colour) -> u64 {
         self.own_keys[side.index()]
+    }
+
+    /// What [`Board::own_key`] was before `side` played `turn`.
+    #[inline(always)]
+    pub fn own_key_before(&self, turn: Pair, side: Colour) -> u64 {
+        turn.cells().fold(self.own_key(side), |key, cell| key ^ ZOBRIST_KEYS[side.index()][cell.index()].0)
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Cells, turns and sets of cells, as the search sees them.
 
-use std::ops::{BitAnd, BitOr};
+use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::position::MAX_SIZE;
 use crate::base::{Move, Point, bits};
@@ -135,8 +135,9 @@ impl CellSet {
         CellSet(std::array::from_fn(|word| u64::from_le_bytes(bytes.as_chunks().0[word])))
     }
 
+    #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        *self == CellSet::default()
+        self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
     #[inline(always)]
@@ -191,6 +192,14 @@ impl BitOr for CellSet {
 
     fn bitor(self, other: CellSet) -> CellSet {
         CellSet(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+}
+
+impl BitXor for CellSet {
+    type Output = CellSet;
+
+    fn bitxor(self, other: CellSet) -> CellSet {
+        CellSet(std::array::from_fn(|word| self.0[word] ^ other.0[word]))
     }
 }
 

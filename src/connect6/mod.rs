@@ -13,11 +13,14 @@ mod draw;
 mod eval;
 mod greedy;
 mod levels;
+#[cfg(feature = "cli")]
+mod long_proof;
 mod mcts;
 mod node_counter;
 mod perft;
 mod player;
 mod position;
+pub mod proof;
 #[cfg(test)]
 mod tests;
 mod threat_search;
@@ -25,12 +28,13 @@ mod threats;
 mod top_k;
 mod tuning;
 
-pub use mcts::ProofError;
 pub use perft::perft;
 pub use player::Player;
 pub use position::Position;
 pub use threats::{Threat, threats};
 pub use tuning::Tuning;
+#[cfg(feature = "cli")]
+pub use {long_proof::SliceEnd, mcts::SNAPSHOT, mcts::Snapshot};
 
 /// What the trainer shares with the engine.
 pub mod learning {
@@ -39,5 +43,7 @@ pub mod learning {
     #[cfg(test)]
     pub use super::eval::Evaluator;
     pub use super::eval::{inputs, layer_bucket, pattern, upgrade, weights};
+    #[cfg(feature = "cli")]
+    pub use super::mcts::ProofSample;
     pub use super::mcts::TurnStats;
 }

@@ -44,6 +44,12 @@ impl<'a> NodeCounter<'a> {
         self.stopped |= self.time_manager.poll(0);
     }
 
+    /// Ends the search for all threads.
+    pub fn end_search(&mut self) {
+        self.time_manager.end();
+        self.stopped = true;
+    }
+
     pub fn nodes(&self) -> u64 {
         self.nodes
     }

@@ -6,28 +6,52 @@ use super::eval::Evaluator;
 use super::eval::pattern::PatternTable;
 use super::eval::weights::{WEIGHTS, Weights};
 use super::levels::{self, Strategy};
-use super::mcts::{self, Graph, ProofError, ProofReplays, ProofStone, Purpose, SearchTask, TurnStats, estimated_line};
+use super::mcts::{self, Graph, NodeResult, ProofReplays, Purpose, SearchTask, TurnStats, estimated_line};
 use super::position::Position;
-use super::threat_search::{KillerMoves, ThreatTables};
+use super::proof::{ForcedWin, ProofTable};
+use super::threat_search::ThreatTables;
 use super::tuning::Tuning;
 use crate::base::datafile::{DataError, Frame};
-use crate::base::{Colour, Outcome, Point};
+use crate::base::{Outcome, Point};
 use crate::search::{Level, Report, Score, SearchContext};
 use crate::simd::CpuPath;
 
-/// The search graph gets the half of `hash` that the transposition table leaves, plus `min(hash, EXTRA_MIB)` MiB.
+/// The graph and the proofs share what the transposition table leaves of `hash`, plus `min(hash, EXTRA_MIB)` MiB.
 const EXTRA_MIB: usize = 48;
+
+/// What is kept from one search to the next.
+struct SearchMemory {
+    hash_mib: usize,
+    graph: Graph,
+    proofs: ProofTable,
+    replays: ProofReplays,
+}
+
+impl SearchMemory {
+    fn new(hash_mib: usize, may_forget: bool) -> SearchMemory {
+        let bytes =
+            (hash_mib - hash_mib / Player::TABLE_DIVISOR + hash_mib.clamp(1, EXTRA_MIB)).saturating_mul(1 << 20);
+        let (graph, proofs) = (Graph::new(bytes / 2), ProofTable::new(bytes / 5 * 2, may_forget));
+        SearchMemory { hash_mib, graph, proofs, replays: ProofReplays::default() }
+    }
+}
 
 #[derive(Default)]
 pub struct Player {
     /// Weights loaded from a file. `None` stands for the built-in ones.
     weights: Option<Box<Weights>>,
     pub tuning: Tuning,
-    /// The state that is kept from one search to the next. `None` until the first search.
-    search_state: Option<(Graph, KillerMoves, ProofReplays)>,
+    /// Replaces [`Tuning::FOR_PROOF`] while those constants are tuned.
+    pub proof_tuning: Option<Tuning>,
+    /// `None` until the first search.
+    memory: Option<SearchMemory>,
 }
 
 impl Player {
+    /// The transposition table takes at most `hash` over this. It holds only the threat-space search's failures, which are
+    /// soon of no more use.
+    pub const TABLE_DIVISOR: usize = 8;
+
     pub fn load(&mut self, frame: Frame) -> Result<(), DataError> {
         if !frame.is(WEIGHTS) {
             return Err(frame.wrong_kind("weights or a book"));
@@ -69,7 +93,7 @@ impl Player {
 
     /// Forgets all searches.
     pub fn clear(&mut self) {
-        self.search_state = None;
+        self.memory = None;
     }
 
     /// Whether `level` finds its turn by a search here, and so may take one from a book instead.
@@ -91,16 +115,16 @@ impl Player {
         // Graded levels search on one thread: their node limit is per thread, so more would make them stronger.
         let threads = if settings.level == Level::Max { settings.threads } else { 1 };
         let task = SearchTask { nodes, threads, ..self.task(Purpose::Play, context) };
-        mcts::run(position, task, context)
+        mcts::run(position, task, context).0
     }
 
     /// The visits and points of the turns that earlier searches tried in `position`, most visited first.
     pub fn ranking(&self, position: &Position) -> Vec<TurnStats> {
-        self.search_state.as_ref().map(|(graph, ..)| mcts::ranking(graph, position, &self.tuning)).unwrap_or_default()
+        self.memory.as_ref().map(|memory| mcts::ranking(&memory.graph, position, &self.tuning)).unwrap_or_default()
     }
 
     pub fn analyze(&mut self, position: &Position, lines: usize, context: &mut SearchContext<'_>) -> Report {
-        mcts::run(position, self.task(Purpose::Analysis(lines), context), context)
+        mcts::run(position, self.task(Purpose::Analysis(lines), context), context).0
     }
 
     /// Scores the best of the turns that are not `excluded`. There is no line if all of those lose at once, and a
@@ -112,43 +136,75 @@ impl Player {
         context: &mut SearchContext<'_>,
     ) -> Report {
         let excluded: Vec<Pair> = excluded.map(|[one, other]| Pair::new(one.into(), other.into())).collect();
-        mcts::run(position, SearchTask { excluded: &excluded, ..self.task(Purpose::Analysis(1), context) }, context)
+        mcts::run(position, SearchTask { excluded: &excluded, ..self.task(Purpose::Analysis(1), context) }, context).0
     }
 
-    pub fn solve(&mut self, position: &Position, context: &mut SearchContext<'_>) -> Report {
-        mcts::run(position, self.task(Purpose::Proof, context), context)
+    /// Searches for a proof. Returns the report, and the win of either side if one was proven.
+    pub fn solve(&mut self, position: &Position, context: &mut SearchContext<'_>) -> (Report, Option<ForcedWin>) {
+        // Make room for the whole proof, unless this search goes on with an earlier one.
+        let is_new = |memory: &SearchMemory| {
+            memory
+                .graph
+                .find(Purpose::Proof.salted(Board::new(position).key(position.side(), position.stones_left())))
+                .is_none()
+        };
+        self.memory.take_if(|memory| memory.proofs.bytes() > memory.proofs.budget() / 2 && is_new(memory));
+        let (report, result) = mcts::run(position, self.task(Purpose::Proof, context), context);
+        let win = forced_win(position, &report, result);
+        (report, win)
     }
 
-    /// Forgets the wins that earlier searches saved for reuse, so that the next search builds a proof of its own.
-    pub fn forget_proof_replays(&mut self) {
-        self.search_state.iter_mut().for_each(|(.., replays)| *replays = ProofReplays::default());
+    /// Forgets all searches, and makes the next one keep every proof whole.
+    #[cfg(feature = "cli")]
+    pub(super) fn start_slice(&mut self, hash_mib: usize) {
+        self.clear();
+        self.memory = Some(SearchMemory::new(hash_mib, false));
     }
 
-    /// The proof tree of `claim`: a winner, and the most turns that it needs. The last search must have built the proof
-    /// rather than reused an earlier search's win, so call `forget_proof_replays` before that search.
-    pub fn proof(
-        &mut self,
-        position: &Position,
-        claim: (Colour, u8),
-        context: &SearchContext<'_>,
-    ) -> Result<Vec<ProofStone>, ProofError> {
-        mcts::proof_tree(position, claim, self.task(Purpose::Proof, context), context)
+    /// Training targets from the last `solve` of `position`.
+    #[cfg(feature = "cli")]
+    pub fn samples(&self, position: &Position) -> Vec<mcts::ProofSample> {
+        self.memory
+            .as_ref()
+            .map(|memory| mcts::harvest(&memory.graph, position, &Tuning::FOR_PROOF))
+            .unwrap_or_default()
     }
 
-    fn task<'a, 'c: 'a>(&'a mut self, purpose: Purpose, context: &SearchContext<'c>) -> SearchTask<'a> {
-        let ((graph, killers, replays), hash) = (self.search_state.get_or_insert_default(), context.settings.hash_mib);
-        graph.next_search(hash / 2 + hash.clamp(1, EXTRA_MIB));
+    pub(super) fn task<'a, 'c: 'a>(&'a mut self, purpose: Purpose, context: &SearchContext<'c>) -> SearchTask<'a> {
+        let hash_mib = context.settings.hash_mib;
+        self.memory.take_if(|memory| memory.hash_mib != hash_mib);
+        let SearchMemory { graph, proofs, replays, .. } =
+            self.memory.get_or_insert_with(|| SearchMemory::new(hash_mib, true));
+        graph.next_search();
+        let built_in = || if purpose == Purpose::Proof { Weights::prover() } else { Weights::built_in() };
         SearchTask {
-            weights: self.weights.as_deref().unwrap_or_else(|| Weights::built_in()),
+            weights: self.weights.as_deref().unwrap_or_else(built_in),
             graph,
-            tables: ThreatTables { table: context.table, killers },
+            tables: ThreatTables { failures: context.table, proofs },
             replays,
-            tuning: if purpose == Purpose::Proof { Tuning::FOR_PROOF } else { self.tuning },
+            tuning: if purpose == Purpose::Proof {
+                self.proof_tuning.unwrap_or(Tuning::FOR_PROOF)
+            } else {
+                self.tuning
+            },
             purpose,
             excluded: &[],
+            shard: None,
+            max_proof_bytes: None,
             threads: context.settings.threads,
             nodes: u64::MAX,
         }
+    }
+}
+
+/// The win of either side, from what `mcts::run` has returned.
+pub(super) fn forced_win(position: &Position, report: &Report, result: Option<NodeResult>) -> Option<ForcedWin> {
+    match (report.best()?.score, result) {
+        (Score::WinIn(_), Some(NodeResult::Won(proof))) => Some(ForcedWin::of_mover(position, Some(proof))),
+        (Score::WinIn(_), _) => Some(ForcedWin::of_mover(position, None)),
+        (Score::LossIn(_), Some(NodeResult::Lost(loss))) => Some(ForcedWin::of_opponent(position, &loss.branches)),
+        (Score::LossIn(_), _) => Some(ForcedWin::of_opponent(position, &[])),
+        _ => None,
     }
 }
 

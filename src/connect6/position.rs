@@ -131,6 +131,14 @@ impl Position {
         Some(std::iter::once(end).chain(self.run(end, step, winner)).collect())
     }
 
+    /// A bit for each symmetry but the identity that leaves the position as it is. See [`Point::transformed`].
+    pub fn symmetries(&self) -> u8 {
+        let is_kept = |symmetry| {
+            Point::all(self.size()).all(|point| self.cell(point) == self.cell(point.transformed(symmetry, self.size())))
+        };
+        (1..8).fold(0, |bits, symmetry| bits | u8::from(is_kept(symmetry)) << symmetry)
+    }
+
     /// The cell of a legal move, or why the move is illegal.
     #[inline]
     pub fn check(&self, played: Move) -> Result<Point, RuleError> {

@@ -72,6 +72,11 @@ impl Board {
         self.threats(side).min_by_key(|gaps| gaps.len()).filter(|gaps| gaps.len() <= stones)
     }
 
+    /// Whether `turn` blocks every threat of `side`.
+    pub fn is_blocked_by(&self, side: Colour, turn: Pair) -> bool {
+        self.threats(side).all(|gaps| gaps.cells().any(|gap| turn.contains(gap)))
+    }
+
     /// How to block the threats of `side`, if it has any.
     #[inline]
     pub fn blocks(&self, side: Colour) -> Option<BlockingMoves> {

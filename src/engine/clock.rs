@@ -133,17 +133,18 @@ impl Clocks {
     }
 }
 
-/// The part of `left` that can go to searching, after `overhead` is reserved for each of this side's moves to come. If
-/// the clock cannot cover that reserve, a fraction is still returned: either the real overhead is smaller, or the game
-/// is lost on time anyway.
+/// The part of `left` that can go to searching, after `overhead` is reserved for each of this side's moves to come.
+///
+/// At worst it makes a move for each cell that it can fill: a Reversi opponent may pass from here on, and a client may
+/// ask for each Connect6 stone apart. Usually it makes half as many. A clock that covers only those spends a quarter of
+/// the rest, and one that does not cover them spends nothing.
 fn after_overhead(left: Duration, overhead: Duration, position: &Position) -> Duration {
-    let (all, alternate) = (overhead * position.empties() as u32, overhead * position.empties().div_ceil(2) as u32);
-    match position.kind() {
-        // Reserve for every empty cell if possible, since the opponent may pass from here on. Otherwise take a quarter
-        // of what a reserve for every other cell leaves, or of the whole clock.
-        GameKind::Reversi => left.checked_sub(all).unwrap_or(left.checked_sub(alternate).unwrap_or(left) / 4),
-        GameKind::Connect6 => left.saturating_sub(alternate).max(left / 4),
-    }
+    let most_moves = match position.kind() {
+        GameKind::Reversi => position.empties(),
+        GameKind::Connect6 => position.empties().div_ceil(2),
+    };
+    let (worst, usual) = (overhead * most_moves as u32, overhead * most_moves.div_ceil(2) as u32);
+    left.checked_sub(worst).unwrap_or(left.saturating_sub(usual) / 4)
 }
 
 /// Moves to go: the number of turns over which the mover spreads its time.
@@ -207,6 +208,29 @@ mod tests {
     fn a_clock_that_covers_the_margins_lasts_even_if_the_opponent_always_passes() {
         for (size, main, step) in [(20, 60, 1), (20, 10, 1), (20, 60, 2), (20, 5, 2), (8, 1, 1), (8, 5, 1), (8, 5, 2)] {
             assert!(after_a_game((size, step), main, MARGIN, NONE, |budget| budget.maximum) > NONE);
+        }
+    }
+
+    #[test]
+    fn a_clock_that_cannot_cover_its_margins_moves_at_once_in_either_game() {
+        for start in [Position::new(GameKind::Reversi, 20), Position::new(GameKind::Connect6, 26)] {
+            assert_eq!(clocks(2, 0, 0).budget(&start.unwrap(), MARGIN, NONE), Some(TimeBudget::fixed(MIN_TIME)));
+        }
+    }
+
+    #[test]
+    fn two_seconds_last_a_connect6_game_that_fills_the_board() {
+        let (mut clocks, mut position) = (clocks(2, 0, 0), Position::new(GameKind::Connect6, 19).unwrap());
+        let mut cells = vec![None; position.empties()];
+        // Pairs of cells alternate in colour, and each row is shifted by two, so that no line has six.
+        for index in 0..cells.len() - 1 {
+            if index % 4 == 0 {
+                let spent = clocks.budget(&position, MARGIN, NONE).unwrap().maximum + MARGIN;
+                assert!(spent < clocks.left(Colour::Black).unwrap(), "{index}");
+                clocks.charge(Colour::Black, spent, NONE);
+            }
+            cells[index] = Some(Colour::BOTH[(index % 19 / 2 + index / 19) % 2]);
+            position = Position::from_cells(GameKind::Connect6, 19, &cells, Colour::Black).unwrap();
         }
     }
 

@@ -10,7 +10,7 @@ mod search;
 
 pub use clock::{Clocks, Overtime, TimeControl};
 pub use evaluation::RankedTurn;
-pub use proof::Proved;
+pub use proof::{Proved, Verified, verify_proof};
 pub use request::{Goal, Search, SearchError};
 
 use crate::base::GameKind;

@@ -190,7 +190,7 @@ pub enum SearchError {
 }
 
 impl SearchError {
-    pub(super) fn check_not_over(position: &Position) -> Result<(), SearchError> {
+    pub(crate) fn check_not_over(position: &Position) -> Result<(), SearchError> {
         position.outcome().map_or(Ok(()), |outcome| Err(SearchError::GameOver(outcome)))
     }
 }

@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::{Engine, Goal, Search, SearchError};
 use crate::base::{GameKind, Point};
 use crate::book::Turn;
+use crate::connect6::proof::ForcedWin;
 use crate::game::Position;
 use crate::search::{
     Limits, OutOfMemory, Report, Score, ScoreWindow, SearchContext, StopToken, TimeManager, TranspositionTable,
@@ -29,6 +30,16 @@ impl Engine {
         search: Search<'_>,
         listener: &mut dyn FnMut(&Report),
     ) -> Result<Report, SearchError> {
+        self.search(position, search, listener).map(|(report, _)| report)
+    }
+
+    /// As [`Engine::think_with_listener`], with the win that a Connect6 `solve` has proved.
+    pub(crate) fn search(
+        &mut self,
+        position: &Position,
+        search: Search<'_>,
+        listener: &mut dyn FnMut(&Report),
+    ) -> Result<(Report, Option<ForcedWin>), SearchError> {
         SearchError::check_not_over(position)?;
         let Search { goal, limits, window, excluded, stop, mut progress } = search;
         let time_manager = TimeManager::new(limits, stop, &self.clock);
@@ -38,10 +49,10 @@ impl Engine {
         };
         self.guarded(|engine| {
             if let Some(line) = (goal == Goal::Choose).then(|| engine.book_turn(position, limits)).flatten() {
-                return Ok(Report { lines: vec![line], ..Report::default() });
+                return Ok((Report { lines: vec![line], ..Report::default() }, None));
             }
-            let report = engine.dispatch(position, goal, window, excluded, &time_manager, progress)?;
-            if report.best().is_some() || !excluded.is_empty() { Ok(report) } else { Err(SearchError::Internal) }
+            let (report, win) = engine.dispatch(position, goal, window, excluded, &time_manager, progress)?;
+            if report.best().is_some() || !excluded.is_empty() { Ok((report, win)) } else { Err(SearchError::Internal) }
         })
     }
 
@@ -110,14 +121,36 @@ impl Engine {
             Some(table) => table,
             empty => empty.insert(TranspositionTable::new(self.settings.hash_mib)?),
         };
-        // Connect6 gives half of the table's memory to its MCTS graph.
         if self.table_board.replace(board).is_none() && position.kind() == GameKind::Connect6 {
-            table.halve();
+            table.shrink(connect6::Player::TABLE_DIVISOR);
         }
         Ok(())
     }
 
-    /// Prepares the transposition table, and starts the search that fits the game and the goal.
+    /// Faults in the part of the transposition table that a search within `limits` will use, if the table can be had.
+    pub(crate) fn prefault_table(&mut self, position: &Position, limits: Limits) {
+        if let (Ok(()), Some(table)) = (self.prepare_table(position), &mut self.table) {
+            table.prefault(table_bytes(position, limits, self.settings.threads));
+        }
+    }
+
+    /// Prepares the transposition table for a search. Returns its context, and the two games' players.
+    pub(super) fn start_search<'a>(
+        &'a mut self,
+        position: &Position,
+        time_manager: &'a TimeManager,
+        progress: &'a mut dyn FnMut(&Report),
+    ) -> Result<(SearchContext<'a>, &'a mut reversi::Player, &'a mut connect6::Player), OutOfMemory> {
+        self.prepare_table(position)?;
+        let Engine { table: Some(table), settings, workers, random, reversi, connect6, .. } = self else {
+            unreachable!("it was prepared")
+        };
+        table.reserve(table_bytes(position, time_manager.limits(), settings.threads));
+        table.next_search();
+        Ok((SearchContext { settings, table, workers, time_manager, random, progress }, reversi, connect6))
+    }
+
+    /// Runs the search that fits the game and the goal.
     fn dispatch(
         &mut self,
         position: &Position,
@@ -126,44 +159,36 @@ impl Engine {
         excluded: &[Turn],
         time_manager: &TimeManager,
         progress: &mut dyn FnMut(&Report),
-    ) -> Result<Report, OutOfMemory> {
-        self.prepare_table(position)?;
-        let Engine { table: Some(table), settings, workers, random, .. } = self else {
-            unreachable!("it was prepared")
-        };
-        table.reserve(table_bytes(position, time_manager.limits(), settings.threads).max(HUGE_PAGE));
-        table.next_search();
-        let context = &mut SearchContext { settings, table, workers, time_manager, random, progress };
+    ) -> Result<(Report, Option<ForcedWin>), OutOfMemory> {
+        let (ref mut context, reversi, connect6) = self.start_search(position, time_manager, progress)?;
         let ends = excluded.iter().filter_map(|turn| Some([turn.first()?.point()?, turn.last()?.point()?]));
-        Ok(match (position, goal) {
+        let report = match (position, goal) {
             (Position::Reversi(position), _) if !excluded.is_empty() => {
-                self.reversi.best_other(position, ends.map(|[point, _]| point), context)
+                reversi.best_other(position, ends.map(|[point, _]| point), context)
             }
-            (Position::Connect6(position), _) if !excluded.is_empty() => {
-                self.connect6.best_other(position, ends, context)
-            }
+            (Position::Connect6(position), _) if !excluded.is_empty() => connect6.best_other(position, ends, context),
             (Position::Reversi(position), _) if window.is_some() => {
-                self.reversi.search_in_window(position, window, goal == Goal::Solve, context)
+                reversi.search_in_window(position, window, goal == Goal::Solve, context)
             }
-            (Position::Reversi(position), Goal::Choose) => self.reversi.choose(position, context),
-            (Position::Reversi(position), Goal::Analyze(lines)) => {
-                self.reversi.analyze(position, lines.max(1), context)
-            }
-            (Position::Reversi(position), Goal::Solve) => self.reversi.solve(position, context),
-            (Position::Connect6(position), Goal::Choose) => self.connect6.choose(position, context),
-            (Position::Connect6(position), Goal::Analyze(lines)) => {
-                self.connect6.analyze(position, lines.max(1), context)
-            }
-            (Position::Connect6(position), Goal::Solve) => self.connect6.solve(position, context),
-        })
+            (Position::Reversi(position), Goal::Choose) => reversi.choose(position, context),
+            (Position::Reversi(position), Goal::Analyze(lines)) => reversi.analyze(position, lines.max(1), context),
+            (Position::Reversi(position), Goal::Solve) => reversi.solve(position, context),
+            (Position::Connect6(position), Goal::Choose) => connect6.choose(position, context),
+            (Position::Connect6(position), Goal::Analyze(lines)) => connect6.analyze(position, lines.max(1), context),
+            (Position::Connect6(position), Goal::Solve) => return Ok(connect6.solve(position, context)),
+        };
+        Ok((report, None))
     }
 }
 
 /// An estimate of the transposition table bytes that a whole game can fill, if each search has these limits.
-/// `usize::MAX` if neither time nor nodes are limited, and the position is not a short Reversi endgame.
+/// `usize::MAX` in Reversi if neither time nor nodes are limited, and the position is not a short endgame.
 fn table_bytes(position: &Position, limits: Limits, threads: usize) -> usize {
     const BYTES_PER_NODE: u128 = 64;
     const BYTES_PER_MICROSECOND: u128 = 512;
+    if position.kind() == GameKind::Connect6 {
+        return HUGE_PAGE * threads;
+    }
     let by_time = limits.time.map(|time| time.maximum.as_micros() * BYTES_PER_MICROSECOND * threads as u128);
     let by_nodes = limits.nodes.map(|nodes| u128::from(nodes) * BYTES_PER_NODE);
     // A solve's tree about doubles with each empty cell. Past 24, its size varies too much to guess.
@@ -172,5 +197,5 @@ fn table_bytes(position: &Position, limits: Limits, threads: usize) -> usize {
         _ => None,
     };
     let least = [by_time, by_nodes, by_empties].into_iter().flatten().min();
-    least.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX)
+    least.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX).max(HUGE_PAGE)
 }

@@ -21,6 +21,8 @@ pub fn describe_data_format(format: &str) -> String {
         "games" => format!("{game} self-play games for training"),
         "book" => format!("a {game} book"),
         "checkpoint" => format!("the checkpoint of a {game} fit"),
+        "proof" => format!("a {game} proof"),
+        "proof-search" => format!("the checkpoint of a {game} proof"),
         _ => format!("data of the kind {format:?}"),
     }
 }

@@ -58,6 +58,8 @@ pub struct TranspositionTable {
     capacity: usize,
     /// The number of buckets in use; see `reserve`.
     length: usize,
+    /// The number of buckets that `prefault` has touched.
+    prefaulted: usize,
     age: u64,
     is_used: bool,
 }
@@ -87,6 +89,7 @@ impl TranspositionTable {
             buckets: start.cast(),
             capacity,
             length: capacity,
+            prefaulted: 0,
             age: 0,
             is_used: false,
         };
@@ -105,6 +108,17 @@ impl TranspositionTable {
         }
     }
 
+    /// Makes the system supply the pages of the first `bytes` now. On a virtual machine, a huge page can take milliseconds.
+    pub fn prefault(&mut self, bytes: usize) {
+        const BUCKETS_PER_PAGE: usize = 4096 / size_of::<Bucket>();
+        let end = (bytes / size_of::<Bucket>()).min(self.capacity).max(self.prefaulted);
+        for index in (std::mem::replace(&mut self.prefaulted, end)..end).step_by(BUCKETS_PER_PAGE) {
+            // SAFETY: the index is under `capacity`, and zeroed memory is a valid bucket.
+            let word = &unsafe { self.buckets.add(index).as_ref() }.0[0][0];
+            word.store(word.load(Relaxed), Relaxed);
+        }
+    }
+
     /// Makes the table as new, at a cost that grows only with the part that [`TranspositionTable::reserve`] has given
     /// out.
     pub fn clear(&mut self) {
@@ -116,9 +130,9 @@ impl TranspositionTable {
         self.age = 0;
     }
 
-    /// Halves the capacity of a new table. The other half is never touched, so the caller may spend that memory.
-    pub fn halve(&mut self) {
-        self.capacity /= 2;
+    /// Divides the capacity of a new table. The rest is never touched, so the caller may spend that memory.
+    pub fn shrink(&mut self, divisor: usize) {
+        self.capacity /= divisor;
         self.length = self.capacity;
     }
 
@@ -204,6 +218,14 @@ mod tests {
         assert_eq!(table.probe(HashKey(7, 9)), Some(entry));
         assert_eq!(table.probe(HashKey(8, 9)), None);
         assert_eq!(table.probe(HashKey(7, 10)), None);
+    }
+
+    #[test]
+    fn prefaulting_keeps_the_entries() {
+        let (mut table, entry) = (TranspositionTable::new(1).unwrap(), TableEntry { payload: 5, depth: 3 });
+        table.store(HashKey(7, 9), entry);
+        table.prefault(usize::MAX);
+        assert_eq!(table.probe(HashKey(7, 9)), Some(entry));
     }
 
     #[test]

@@ -22,8 +22,8 @@ use crate::search::{Line, OutOfMemory};
 
 /// The default `movetime` once a GUI has set a search depth, since a GUI does not know how long a depth takes.
 const GUI_DEPTH_TIME: Duration = Duration::from_secs(3);
-/// With a `movetime` below this, the network weights are unpacked in advance, since unpacking them during the first
-/// search could overrun it.
+/// With less time than this for a move, the weights are unpacked and the transposition table is faulted in beforehand,
+/// since that could take all of the first search's time.
 const SHORT_MOVETIME: Duration = Duration::from_millis(100);
 
 /// The state kept for one client. A call that fails leaves it as it was.
@@ -59,7 +59,7 @@ pub struct RefusedMove {
 impl Session {
     /// `engine` must have been set up with the settings and seed of `options`.
     pub fn new(game: Game, engine: Engine, options: Options) -> Session {
-        let session = Session {
+        let mut session = Session {
             game,
             source: None,
             engine,
@@ -97,9 +97,9 @@ impl Session {
     }
 
     fn start(&mut self, game: Game) {
-        self.set_game(game);
         self.clocks.restart();
         self.engine.clear();
+        self.set_game(game);
         self.ponder_position = None;
     }
 
@@ -113,13 +113,15 @@ impl Session {
         self.preload_for_short_movetime();
     }
 
-    fn preload_for_short_movetime(&self) {
+    fn preload_for_short_movetime(&mut self) {
         // Skip this in a browser, where it would download weights for a board that may never be searched.
         if cfg!(target_family = "wasm") {
             return;
         }
-        if self.options.movetime.is_some_and(|movetime| !movetime.is_zero() && movetime < SHORT_MOVETIME) {
-            self.engine.prepare(self.position());
+        let (position, limits) = (*self.position(), self.move_limits(self.position()));
+        if limits.time.is_some_and(|time| time.target < SHORT_MOVETIME) {
+            self.engine.prepare(&position);
+            self.engine.prefault_table(&position, limits);
         }
     }
 
@@ -174,6 +176,12 @@ impl Session {
     /// Starts both clocks, or with `None` takes them away.
     pub fn set_time_control(&mut self, control: Option<TimeControl>) {
         self.clocks = Clocks::new(control);
+        self.preload_for_short_movetime();
+    }
+
+    /// Fills both clocks, for clients whose new games keep the transposition table.
+    pub fn restart_clocks(&mut self) {
+        self.clocks.restart();
     }
 
     /// Measures the time of each move in nodes from now on, or with `None` by the machine's clock.

@@ -48,7 +48,8 @@ impl Session {
     /// Solves a Connect6 position, and gives the proof tree too.
     pub fn prove(&mut self, hooks: SearchHooks<'_>) -> Result<Proved, SearchError> {
         let search = Search::new(Goal::Solve).limits(self.options.limits());
-        self.engine.prove_with_listener(&self.game, search.stop(hooks.stop), hooks.progress)
+        let (report, win) = self.engine.search(self.game.position(), search.stop(hooks.stop), hooks.progress)?;
+        Ok((report, win.map(|win| win.to_record(&self.game, u32::MAX))))
     }
 
     /// The number of leaves `depth` moves ahead, or `None` if the count was stopped.
@@ -121,7 +122,7 @@ impl Session {
         Limits { time: None, nodes: Some(limits.nodes.map_or(nodes, |limit| limit.min(nodes))), ..limits }
     }
 
-    fn move_limits(&self, position: &Position) -> Limits {
+    pub(super) fn move_limits(&self, position: &Position) -> Limits {
         let Some(clock) = self.clocks.budget(position, self.options.margin, self.options.increment) else {
             return self.options.limits();
         };

@@ -22,7 +22,7 @@ pub const OUT_OF_BOOK: &str = "f5 f6 e6 f4 g7 c6 g3 h8";
 /// A command that runs flipsix with `arguments`, and with the environment variables that turn on logging removed.
 pub fn flipsix(arguments: &[&str]) -> Command {
     let mut command = Command::new(FLIPSIX);
-    command.args(arguments).env_remove("RUST_LOG").env_remove("FLIPSIX_LOG");
+    command.args(arguments).env_remove("RUST_LOG").env_remove("FLIPSIX_LOG").env_remove("FLIPSIX_CLOCK");
     command
 }
 

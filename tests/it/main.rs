@@ -24,6 +24,7 @@ mod memory;
 mod model;
 mod omissions;
 mod overwriting;
+mod proofs;
 mod protocol_md;
 mod replays;
 mod review;

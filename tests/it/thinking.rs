@@ -200,3 +200,16 @@ fn weights_are_unpacked_before_a_search_too_short_for_that_and_otherwise_when_ne
         assert_eq!(unpacked, networks, "{flags:?} {script:?}");
     }
 }
+
+/// There is no other limit, so only the clock can end these searches.
+#[test]
+fn the_clock_flag_times_every_game_of_a_client_that_sends_no_clock() {
+    let mut pipe = EngineProcess::start(&["--clock", "0.5", "--movetime", "0", "--book", "off"]);
+    for _ in 0..2 {
+        ["name?", "new white", "move JJ@@"].into_iter().for_each(|line| pipe.send(line));
+        assert_eq!(pipe.line_after("move ").len(), 4);
+        pipe.send("end");
+    }
+    let refused = run_command(flipsix(&[]).env("FLIPSIX_CLOCK", "-1"), "");
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("seconds above 0"));
+}

@@ -6,9 +6,11 @@ mod bench;
 mod convert;
 mod diagram;
 mod manual;
+mod prove;
 pub(crate) mod serve;
 mod solve;
 mod terminal;
+mod verify;
 
 use std::ffi::OsString;
 use std::io;
@@ -66,6 +68,10 @@ enum Command {
     Book(book::Arguments),
     /// Solve the positions in a file, and check their stored scores.
     Solve(solve::Arguments),
+    /// Prove a Connect6 win, however long that takes, and write its proof.
+    Prove(prove::Arguments),
+    /// Check Connect6 proof files against every defence.
+    Verify(verify::Arguments),
     /// Draw a position as SVG or PNG, or a sheet of problems.
     Diagram(diagram::Arguments),
     /// Play a match or a tournament between engines, and measure their strength.
@@ -123,6 +129,8 @@ fn dispatch(cli: Cli, alias_dialect: Option<Dialect>) -> anyhow::Result<ExitCode
         Some(Command::Study(arguments)) => server::run(&arguments),
         Some(Command::Book(arguments)) => book::run(&arguments),
         Some(Command::Solve(arguments)) => solve::run(&arguments),
+        Some(Command::Prove(arguments)) => prove::run(&arguments),
+        Some(Command::Verify(arguments)) => verify::run(&arguments),
         Some(Command::Diagram(arguments)) => diagram::run(&arguments),
         Some(Command::Match(arguments)) => arena::run(&arguments),
         Some(Command::Conform(arguments)) => conform::run(&arguments),

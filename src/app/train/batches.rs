@@ -48,12 +48,12 @@ pub struct BatchArguments {
 
 impl BatchArguments {
     /// Plays each of this shard's batches that `--out` lacks, and appends it when it is finished. `play` returns one
-    /// batch's encoded games. It must use no randomness but the generator that it is given, so that a batch is the same
+    /// batch's encoded games, given its number. It must use no randomness but the generator that it is given, so that a batch is the same
     /// on any thread or machine.
     pub fn generate(
         &self,
         format: DataFormat,
-        play: impl Fn(&mut fastrand::Rng) -> anyhow::Result<Vec<u8>> + Sync,
+        play: impl Fn(u64, &mut fastrand::Rng) -> anyhow::Result<Vec<u8>> + Sync,
     ) -> anyhow::Result<()> {
         let name = || self.out.display().to_string();
         files::target(&self.out, format, self.force).prepare_to_resume().with_context(name)?;
@@ -65,7 +65,7 @@ impl BatchArguments {
         let work = |(): &mut (), number: u64| {
             let mut random = fastrand::Rng::with_seed(fastrand::Rng::with_seed(self.seed).u64(..) ^ number).fork();
             let id = [self.seed.to_le_bytes(), number.to_le_bytes()].concat();
-            anyhow::Ok(format.encode(&[id, play(&mut random)?].concat()).with_context(name)?)
+            anyhow::Ok(format.encode(&[id, play(number, &mut random)?].concat()).with_context(name)?)
         };
         pool::run(workers, missing, Order::Completed, &StopToken::default(), work, |frame| {
             progress.inc(1);
@@ -121,17 +121,12 @@ fn resume(path: &Path, format: DataFormat) -> Result<(File, HashSet<BatchId>), D
 /// last complete batch ends.
 fn scan(file: &File, format: DataFormat, mut each: impl FnMut(BatchId, u32, &[u8])) -> Result<u64, DataError> {
     let mut reader = BufReader::new(file);
-    loop {
-        let start = reader.stream_position()?;
-        let (version, payload) = match Frame::read(&mut reader) {
-            Ok(Some(frame)) => (frame.version(), frame.into_payload(format)?),
-            Ok(None) => return Ok(start),
-            Err(DataError::Truncated) if Frame::is_torn_tail(&mut reader, start)? => return Ok(start),
-            Err(error) => return Err(error),
-        };
+    while let Some(frame) = Frame::read_appended(&mut reader)? {
+        let (version, payload) = (frame.version(), frame.into_payload(format)?);
         let mut fields = ByteReader::new(&payload);
         each((fields.u64()?, fields.u64()?), version, fields.rest());
     }
+    Ok(reader.stream_position()?)
 }
 
 #[cfg(test)]
@@ -149,7 +144,7 @@ mod tests {
             shard: shard.parse().unwrap(),
             threads: None,
         };
-        arguments.generate(SAMPLE, |random| Ok(random.u64(..).to_le_bytes().to_vec()))
+        arguments.generate(SAMPLE, |_, random| Ok(random.u64(..).to_le_bytes().to_vec()))
     }
 
     fn contents(paths: &[PathBuf]) -> Vec<u64> {

@@ -133,10 +133,17 @@ pub struct Weights {
 
 impl Weights {
     pub const BUILT_IN: BuiltIn = built_in!("connect6", "weights.bin");
+    pub const PROVER: BuiltIn = built_in!("connect6", "prover.bin");
 
     pub fn built_in() -> &'static Weights {
         static UNPACKED: OnceLock<Weights> = OnceLock::new();
         UNPACKED.get_or_init(|| Frame::built_in(&Weights::BUILT_IN.bytes(), Weights::read))
+    }
+
+    /// The network of `solve`, which was trained on the engine's own proofs.
+    pub fn prover() -> &'static Weights {
+        static UNPACKED: OnceLock<Weights> = OnceLock::new();
+        UNPACKED.get_or_init(|| Frame::built_in(&Weights::PROVER.bytes(), Weights::read))
     }
 
     /// A weights file's dimensions and its parameters, migrated to the latest version's layout.

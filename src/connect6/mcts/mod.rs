@@ -11,11 +11,13 @@
 //! `select` holds the PUCT formula.
 
 mod edge;
+mod expand;
 mod graph;
+#[cfg(feature = "cli")]
+mod harvest;
 mod math;
 mod node;
 mod picker;
-mod proof_tree;
 mod ranking;
 mod refutations;
 mod replay;
@@ -24,12 +26,22 @@ mod result;
 mod root;
 mod searcher;
 mod select;
+#[cfg(feature = "cli")]
+mod snapshot;
+#[cfg(feature = "cli")]
+mod snapshot_file;
 mod task;
 mod visit;
+#[cfg(feature = "cli")]
+mod walk;
 
 pub use graph::Graph;
-pub use proof_tree::{ProofError, ProofStone, proof_tree};
+#[cfg(feature = "cli")]
+pub use harvest::{ProofSample, harvest};
 pub use ranking::{TurnStats, ranking};
 pub use replay::ProofReplays;
+pub use result::NodeResult;
 pub use root::{estimated_line, run};
 pub use task::{Purpose, SearchTask};
+#[cfg(feature = "cli")]
+pub use {snapshot::Snapshot, snapshot_file::SNAPSHOT};

@@ -5,21 +5,18 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use arrayvec::ArrayVec;
-
-use super::edge::Edge;
+use super::edge::Edges;
 use super::refutations::{DefenceContext, Refutations};
-use crate::base::Colour;
-use crate::connect6::board::Board;
+use crate::base::{Shard, bits, splitmix64};
 use crate::connect6::cell::{Cell, CellSet, Pair};
-use crate::connect6::eval::{Evaluator, NAT};
-use crate::connect6::node_counter::NodeCounter;
+use crate::connect6::eval::NAT;
 use crate::connect6::threats::BlockingMoves;
-use crate::connect6::top_k::MAX_WIDTH;
 use crate::connect6::tuning::Tuning;
 
 /// The number of stones in the first policy query. Later queries ask for more.
 const FIRST_BATCH: usize = 6;
+/// The cost of a turn whose mirror image is already being searched. It is still tried in the end, as a loss needs it.
+const MIRROR_COST: i32 = 20 * NAT;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum QueueItem {
@@ -36,43 +33,42 @@ pub struct TurnPicker {
     queue: BinaryHeap<Reverse<(i16, QueueItem)>>,
     /// The first stones that have been queued.
     firsts: Vec<Cell>,
+    /// The queries that threads have taken away and not yet answered.
+    pending: u16,
 }
 
 /// What a picker needs to know about the node whose turns it generates.
 pub struct PickerContext<'a> {
-    pub side: Colour,
-    pub stones: usize,
-    pub blocks: Option<&'a BlockingMoves>,
+    pub position: DefenceContext<'a>,
     pub refuted: &'a Refutations,
     /// The turns already tried. Neither they nor the turns in `excluded` are yielded.
-    pub edges: &'a [Edge],
+    pub edges: &'a Edges,
     pub excluded: &'a [Pair],
+    pub shard: Option<Shard>,
+    /// A bit for each symmetry under which the mirror image of a turn in `edges` is put off.
+    pub symmetries: u8,
 }
 
-/// The parts of a search thread that a picker needs to query the network's policy.
-pub struct Policy<'a, 's> {
-    pub board: &'a mut Board,
-    pub evaluator: &'a mut Evaluator<'s>,
-    pub counter: &'a mut NodeCounter<'s>,
-    pub tuning: &'a Tuning,
+/// A request for the policy's `width` likeliest cells of `allowed`, with their costs. The picker hands it out, so that
+/// the network can run while the node is unlocked.
+pub struct PolicyQuery {
+    /// The turn's first stone and its cost, if the query is for the second.
+    pub first: Option<(Cell, i16)>,
+    pub allowed: CellSet,
+    pub width: usize,
 }
 
-impl Policy<'_, '_> {
-    /// The `width` likeliest cells of `allowed`, with their costs. It counts as one node.
-    fn rank(
-        &mut self,
-        side: Colour,
-        stones: usize,
-        allowed: &CellSet,
-        width: usize,
-    ) -> ArrayVec<(i32, Cell), MAX_WIDTH> {
-        if allowed.is_empty() {
-            return ArrayVec::new();
-        }
-        self.counter.tick();
-        self.evaluator.rank(self.board, side, stones, allowed, width).items
-    }
+/// One step of a picker.
+pub enum Pick {
+    /// A turn and its cost.
+    Turn(Pair, i16),
+    Query(PolicyQuery),
+    /// The item was a turn that is already tried or refuted, or needed no query.
+    Skipped,
+    /// The queue is empty, though a pending query may refill it.
+    Empty,
 }
+
 impl TurnPicker {
     pub fn new() -> TurnPicker {
         let mut picker = TurnPicker::default();
@@ -98,53 +94,97 @@ impl TurnPicker {
         self.push(cost, QueueItem::Turn(turn));
     }
 
-    /// Pops one item. Returns a turn and its cost, or `None` if the item only refilled the queue, or was a turn already
-    /// tried or refuted.
-    pub(super) fn step(&mut self, policy: &mut Policy<'_, '_>, context: &PickerContext<'_>) -> Option<(Pair, i16)> {
-        let Reverse((cost, item)) = self.queue.pop()?;
-        match item {
-            QueueItem::Turn(turn) => {
-                let is_open = !context.refuted.refutes(turn, context.defence_context(policy))
-                    && context.taken().all(|taken| taken != turn);
-                return is_open.then_some((turn, cost));
+    /// Whether every turn has been yielded.
+    pub fn is_finished(&self) -> bool {
+        self.queue.is_empty() && self.pending == 0
+    }
+
+    /// Pops one item. A query must be brought back to [`TurnPicker::answer`].
+    pub fn step(&mut self, context: &PickerContext<'_>, tuning: &Tuning) -> Pick {
+        let Some(Reverse((cost, item))) = self.queue.pop() else { return Pick::Empty };
+        let query = match (item, context.position.blocks) {
+            (QueueItem::Turn(turn), _) if i32::from(cost) < MIRROR_COST && context.is_mirror_image(turn) => {
+                self.push(MIRROR_COST, item);
+                return Pick::Skipped;
             }
-            QueueItem::SecondStones(first, cost) => self.add_second_stones(policy, context, first, cost.into()),
-            QueueItem::FirstStones => match context.blocks {
-                Some(blocks) => self.add_blocks(policy, context, blocks),
-                None => self.add_first_stones(policy, context),
-            },
+            (QueueItem::Turn(turn), _) => {
+                let is_open = context.is_in_shard(turn)
+                    && context.taken().all(|taken| taken != turn)
+                    && !context.refuted.refutes(turn, context.position);
+                return if is_open { Pick::Turn(turn, cost) } else { Pick::Skipped };
+            }
+            (QueueItem::SecondStones(first, cost), _) => self.second_stones(context, first, cost),
+            (QueueItem::FirstStones, Some(blocks)) => blocking_stones(blocks, context.position.stones),
+            (QueueItem::FirstStones, None) => {
+                let mut allowed = context.refuted.firsts(context.position);
+                self.firsts.iter().for_each(|&first| allowed.remove(first));
+                PolicyQuery { first: None, allowed, width: FIRST_BATCH + self.firsts.len() }
+            }
+        };
+        self.pending += 1;
+        if query.allowed.is_empty() {
+            self.answer(&query, &[], context.position, tuning);
+            return Pick::Skipped;
         }
-        None
+        Pick::Query(query)
     }
 
-    fn add_first(&mut self, policy: &Policy<'_, '_>, context: &PickerContext<'_>, cost: i32, first: Cell) {
-        match context.stones {
+    fn second_stones(&self, context: &PickerContext<'_>, first: Cell, cost: i16) -> PolicyQuery {
+        let (mut allowed, mut queued) = (context.refuted.second_stones(first, context.position), 0);
+        if context.shard.is_some() {
+            allowed = allowed.iter().filter(|&second| context.is_in_shard(Pair::new(first, second))).collect();
+        }
+        let waiting =
+            self.queue.iter().filter_map(|item| if let QueueItem::Turn(turn) = item.0.1 { Some(turn) } else { None });
+        if !allowed.is_empty() {
+            for turn in context.taken().chain(waiting).filter(|turn| turn.contains(first)) {
+                allowed.remove(turn.other(first));
+                queued += 1;
+            }
+        }
+        PolicyQuery { first: Some((first, cost)), allowed, width: FIRST_BATCH + queued + context.refuted.0.len() }
+    }
+
+    /// Queues what follows from the policy's answer to `query`: the `ranked` cells with their costs, likeliest first.
+    pub fn answer(
+        &mut self,
+        query: &PolicyQuery,
+        ranked: &[(i32, Cell)],
+        position: DefenceContext<'_>,
+        tuning: &Tuning,
+    ) {
+        self.pending -= 1;
+        let last_cost = ranked.last().filter(|_| query.allowed.len() > ranked.len()).map(|last| last.0);
+        match (query.first, position.blocks) {
+            (Some((first, first_cost)), _) => {
+                for &(cost, second) in ranked {
+                    self.push(i32::from(first_cost) + cost, QueueItem::Turn(Pair::new(first, second)));
+                }
+                if let Some(cost) = last_cost {
+                    self.push(i32::from(first_cost) + cost, QueueItem::SecondStones(first, first_cost));
+                }
+            }
+            (None, Some(blocks)) => self.add_blocks(blocks, ranked, position.stones, tuning),
+            (None, None) => {
+                for &(cost, first) in ranked {
+                    self.firsts.push(first);
+                    self.add_first(cost, first, position.stones, tuning);
+                }
+                if let Some(cost) = last_cost {
+                    self.push(cost + tuning.second_stone_cost, QueueItem::FirstStones);
+                }
+            }
+        }
+    }
+
+    fn add_first(&mut self, cost: i32, first: Cell, stones: usize, tuning: &Tuning) {
+        match stones {
             1 => self.push(cost, QueueItem::Turn(Pair::single(first))),
-            _ => self.push(
-                cost + policy.tuning.second_stone_cost,
-                QueueItem::SecondStones(first, cost.min(30 * NAT) as i16),
-            ),
+            _ => self.push(cost + tuning.second_stone_cost, QueueItem::SecondStones(first, cost.min(30 * NAT) as i16)),
         }
     }
 
-    fn add_first_stones(&mut self, policy: &mut Policy<'_, '_>, context: &PickerContext<'_>) {
-        let mut allowed = context.refuted.firsts(context.defence_context(policy));
-        self.firsts.iter().for_each(|&first| allowed.remove(first));
-        let ranked = policy.rank(context.side, context.stones, &allowed, FIRST_BATCH + self.firsts.len());
-        for &(cost, first) in &ranked {
-            self.firsts.push(first);
-            self.add_first(policy, context, cost, first);
-        }
-        if let Some(last) = ranked.last().filter(|_| allowed.len() > ranked.len()) {
-            self.push(last.0 + policy.tuning.second_stone_cost, QueueItem::FirstStones);
-        }
-    }
-
-    fn add_blocks(&mut self, policy: &mut Policy<'_, '_>, context: &PickerContext<'_>, blocks: &BlockingMoves) {
-        let pairs = if context.stones == 2 { &blocks.pairs[..] } else { &[] };
-        let cells = pairs.iter().flat_map(|pair| pair.cells()).chain(blocks.singles.clone()).collect();
-        let has_choice = if blocks.singles.is_empty() { pairs.len() > 1 } else { blocks.singles.len() > 1 };
-        let ranked = if has_choice { policy.rank(context.side, context.stones, &cells, 8) } else { Default::default() };
+    fn add_blocks(&mut self, blocks: &BlockingMoves, ranked: &[(i32, Cell)], stones: usize, tuning: &Tuning) {
         // Subtract the cost of the likeliest cell among the blocks that use the fewest stones. The policy was trained
         // only on those cells, so only the differences between their costs mean anything.
         let cheapest = ranked.iter().find(|ranked| blocks.singles.is_empty() || blocks.singles.contains(&ranked.1));
@@ -152,55 +192,39 @@ impl TurnPicker {
             ranked.iter().find(|ranked| ranked.1 == cell).zip(cheapest).map_or(0, |(own, cheapest)| own.0 - cheapest.0)
         };
         for &block in &blocks.singles {
-            self.add_first(policy, context, cost(block), block);
+            self.add_first(cost(block), block, stones, tuning);
         }
-        for &pair in pairs {
-            let forced = pair.ends().map(cost).iter().sum::<i32>() * policy.tuning.block_policy_weight / 100;
+        for &pair in blocks.pairs.iter().filter(|_| stones == 2) {
+            let forced = pair.ends().map(cost).iter().sum::<i32>() * tuning.block_policy_weight / 100;
             self.push(
-                if blocks.singles.is_empty() { forced } else { policy.tuning.two_stone_block_cost },
+                if blocks.singles.is_empty() { forced } else { tuning.two_stone_block_cost },
                 QueueItem::Turn(pair),
             );
         }
     }
-
-    fn add_second_stones(
-        &mut self,
-        policy: &mut Policy<'_, '_>,
-        context: &PickerContext<'_>,
-        first: Cell,
-        first_cost: i32,
-    ) {
-        let (mut allowed, mut queued) = (context.refuted.second_stones(first, context.defence_context(policy)), 0);
-        let mut leave_out = |turn: Pair| {
-            if turn.contains(first) {
-                allowed.remove(turn.other(first));
-                queued += 1;
-            }
-        };
-        context.taken().for_each(&mut leave_out);
-        for Reverse((_, item)) in &self.queue {
-            if let &QueueItem::Turn(turn) = item {
-                leave_out(turn);
-            }
-        }
-        policy.board.place(first, context.side);
-        let ranked = policy.rank(context.side, 1, &allowed, FIRST_BATCH + queued + context.refuted.0.len());
-        policy.board.undo();
-        for &(cost, second) in &ranked {
-            self.push(first_cost + cost, QueueItem::Turn(Pair::new(first, second)));
-        }
-        if let Some(last) = ranked.last().filter(|_| allowed.len() > ranked.len()) {
-            self.push(first_cost + last.0, QueueItem::SecondStones(first, first_cost as i16));
-        }
-    }
 }
 
-impl<'a> PickerContext<'a> {
-    fn taken(&self) -> impl Iterator<Item = Pair> {
-        self.edges.iter().map(|edge| edge.turn).chain(self.excluded.iter().copied())
+/// The query for the cells that block the threats. It is empty if there is no choice among them.
+fn blocking_stones(blocks: &BlockingMoves, stones: usize) -> PolicyQuery {
+    let pairs = if stones == 2 { &blocks.pairs[..] } else { &[] };
+    let has_choice = if blocks.singles.is_empty() { pairs.len() > 1 } else { blocks.singles.len() > 1 };
+    let cells = pairs.iter().flat_map(|pair| pair.cells()).chain(blocks.singles.iter().copied());
+    PolicyQuery { first: None, allowed: cells.filter(|_| has_choice).collect(), width: 8 }
+}
+
+impl PickerContext<'_> {
+    fn is_mirror_image(&self, turn: Pair) -> bool {
+        let image = |symmetry| {
+            turn.ends().map(|cell| cell.point().transformed(symmetry as u8, self.position.board.size()).into())
+        };
+        bits(self.symmetries).map(image).any(|[one, other]| self.edges.find(Pair::new(one, other)).is_some())
     }
 
-    fn defence_context(&self, policy: &'a Policy<'_, '_>) -> DefenceContext<'a> {
-        DefenceContext { board: policy.board, side: self.side, stones: self.stones, blocks: self.blocks }
+    fn is_in_shard(&self, turn: Pair) -> bool {
+        self.shard.is_none_or(|shard| shard.contains(splitmix64(turn.to_bits())))
+    }
+
+    fn taken(&self) -> impl Iterator<Item = Pair> {
+        self.edges.iter().filter_map(|edge| edge.turn()).chain(self.excluded.iter().copied())
     }
 }

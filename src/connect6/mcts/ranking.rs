@@ -3,6 +3,7 @@
 use super::edge::Edge;
 use super::graph::Graph;
 use super::math::points_from_value;
+use super::node::GraphNode;
 use crate::connect6::board::Board;
 use crate::connect6::cell::Pair;
 use crate::connect6::position::Position;
@@ -29,16 +30,18 @@ impl TurnStats {
 
 /// The turns that the searches of a position have tried, the most visited first.
 pub fn ranking(graph: &Graph, position: &Position, tuning: &Tuning) -> Vec<TurnStats> {
-    let Some(node) = graph.find(Board::new(position).key(position.side(), position.stones_left())) else {
-        return Vec::new();
-    };
-    let node = node.lock();
-    let scale = node.visits / u32::from(u16::MAX) + 1;
+    let node = graph.find(Board::new(position).key(position.side(), position.stones_left()));
+    node.filter(|node| !node.is_decided()).map(|node| turn_stats(&node, tuning)).unwrap_or_default()
+}
+
+pub(super) fn turn_stats(node: &GraphNode, tuning: &Tuning) -> Vec<TurnStats> {
+    let scale = node.visits() / u32::from(u16::MAX) + 1;
     let ranked =
         |turn, visits: u32, points| TurnStats { turn, visits: (visits / scale).min(u16::MAX.into()) as u16, points };
-    let points = |edge: &Edge| points_from_value(edge.estimate.value, tuning.value_scale) as i16;
-    let open = node.edges.iter().map(|edge| ranked(edge.turn, edge.estimate.visits, points(edge)));
-    let refuted = node.refuted.0.iter().map(|refuted| ranked(refuted.defence, refuted.visits, TurnStats::REFUTED));
+    let points = |edge: &Edge| points_from_value(edge.estimate.value.get(), tuning.value_scale) as i16;
+    let open = node.edges.iter().filter_map(|edge| Some(ranked(edge.turn()?, edge.estimate.visits(), points(edge))));
+    let expansion = node.lock();
+    let refuted = expansion.refuted.0.iter().map(|refuted| ranked(refuted.defence, refuted.visits, TurnStats::REFUTED));
     let mut ranking: Vec<TurnStats> = open.chain(refuted).filter(|ranked| ranked.visits > 0).collect();
     ranking.sort_by_key(|ranked| std::cmp::Reverse((ranked.visits, ranked.points)));
     ranking

@@ -1,17 +1,23 @@
 //! Builds a report, with principal variations, from the root's lines.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use super::math::points_from_value;
-use super::replay::ProofReplay;
 use super::result::NodeResult;
 use super::root::{RootLine, RootSearch, estimated_line};
+use super::searcher::Searcher;
+use crate::base::Colour;
+use crate::connect6::board::Board;
 use crate::connect6::cell::Pair;
+use crate::connect6::proof::{self, Branch};
+use crate::connect6::threat_search::{MAX_TURNS, ThreatLimits, ThreatSearch};
 use crate::search::{Certainty, Line, Report, Score, TimeManager};
 
+/// The node budget of a threat-space search that finds a forgotten step of a proof again.
+const REPAIR_NODES: u64 = 2000;
+
 impl RootSearch<'_> {
-    pub fn report(&mut self, root_lines: &[RootLine], time_manager: &TimeManager) -> Report {
+    pub fn report(&mut self, root_lines: &[RootLine<'_>], time_manager: &TimeManager) -> Report {
         let nodes = self.searcher.counter.total();
         self.searcher.counter.set_paused(true);
         let mut lines: Vec<Line> =
@@ -31,62 +37,46 @@ impl RootSearch<'_> {
         Report { lines, nodes, elapsed: time_manager.elapsed() }
     }
 
-    fn line(&mut self, &RootLine { ref node, turn, depth }: &RootLine, is_first: bool) -> Line {
-        let (found, edge) = {
-            let node = node.lock();
-            (node.result(), node.edges.iter().find(|edge| edge.turn == turn).copied())
-        };
+    fn line(&mut self, &RootLine { ref node, turn, depth }: &RootLine<'_>, is_first: bool) -> Line {
         let exact = |turns: &[Pair], score| Line { certainty: Certainty::Exact, ..estimated_line(turns, score, depth) };
-        let side = self.side;
-        match (found, edge) {
-            // Play `win.turn` rather than `turn`: a helper thread may have proven the win after `turn` was chosen.
-            (NodeResult::Won(win), _) => {
-                self.searcher.board.place_turn(win.turn, side);
-                let inherited = self.inherited.as_ref().filter(|inherited| Arc::ptr_eq(&inherited.0, &win));
-                let (board, stones) = (self.searcher.board.clone(), self.searcher.board.turn_length());
-                let own = ProofReplay { board, attacker: side, stones, turns: win.turns - 1 };
-                let replay = inherited.map_or(own, |inherited| inherited.1.clone());
-                self.task.replays.keep(&replay);
-                let rest = self.searcher.longest_line(replay);
-                self.searcher.board.undo_turn(win.turn);
-                exact(&[vec![win.turn], rest].concat(), Score::WinIn(win.turns.into()))
+        let (side, edge) = (self.side, node.edges.find(turn));
+        match if is_first { self.first_result(node) } else { node.result() } {
+            // Play `proof.turn` rather than `turn`: a helper thread may have proven the win after `turn` was chosen.
+            NodeResult::Won(proof) => {
+                let branches = proof.branches().unwrap_or_default();
+                self.searcher.board.place_turn(proof.turn, side);
+                self.task.replays.keep(&self.searcher.board, side, branches);
+                let rest = self.longest_line(side, (branches, proof.turns - 1), None);
+                self.searcher.board.undo_turn(proof.turn);
+                exact(&[vec![proof.turn], rest].concat(), Score::WinIn(proof.turns.into()))
             }
-            (NodeResult::Lost(loss), _) => {
-                // Save the proof for later searches only if this is the first line, since the others exclude some
-                // turns.
-                if is_first && self.task.excluded.is_empty() {
-                    let board = self.searcher.board.clone();
-                    self.task.replays.keep(&ProofReplay {
-                        board,
-                        attacker: side.opponent(),
-                        stones: self.stones,
-                        turns: loss.turns,
-                    });
-                }
-                exact(&self.losing_line(turn, loss.turns), Score::LossIn(loss.turns.into()))
+            NodeResult::Lost(loss) => {
+                let (attacker, turns) = (side.opponent(), proof::turns_against(&loss.branches));
+                self.task.replays.keep(&self.searcher.board, attacker, &loss.branches);
+                exact(&self.longest_line(attacker, (&loss.branches, turns), Some(turn)), Score::LossIn(turns.into()))
             }
-            (NodeResult::Drawn, Some(_)) => exact(&self.expected_turns(turn), Score::Points(0)),
-            (_, edge) => {
-                let points =
-                    points_from_value(edge.map_or(-1.0, |edge| edge.estimate.value), self.task.tuning.value_scale);
-                estimated_line(&self.expected_turns(turn), Score::Points(points), depth)
+            NodeResult::Drawn if edge.is_some() => exact(&self.expected_turns(turn), Score::Points(0)),
+            _ => {
+                let value = edge.map_or(-1.0, |edge| edge.estimate.value.get());
+                estimated_line(
+                    &self.expected_turns(turn),
+                    Score::Points(points_from_value(value, self.task.tuning.value_scale)),
+                    depth,
+                )
             }
         }
     }
 
-    /// The principal variation that starts with `turn`, after which the opponent wins within `max_turns` turns.
-    fn losing_line(&mut self, turn: Pair, max_turns: u8) -> Vec<Pair> {
-        let (searcher, attacker, mut line) = (&mut self.searcher, self.side.opponent(), vec![turn]);
-        let placed = searcher.board.stones().len();
-        searcher.board.place_turn(turn, self.side);
-        if let Some(win) = searcher.known_win(attacker, searcher.board.turn_length(), max_turns, None) {
-            searcher.board.place_turn(win.turn, attacker);
-            let (board, stones) = (searcher.board.clone(), searcher.board.turn_length());
-            line.push(win.turn);
-            line.extend(searcher.longest_line(ProofReplay { board, attacker, stones, turns: win.turns - 1 }));
-        }
-        searcher.board.undo_to(placed);
-        line
+    fn longest_line(&mut self, attacker: Colour, proof: (&[Branch], u8), first: Option<Pair>) -> Vec<Pair> {
+        let Searcher { board, tables, counter, evaluator, .. } = &mut self.searcher;
+        let repair = &mut |board: &mut Board, turns: u8| {
+            let (stones, limits) =
+                (board.turn_length(), ThreatLimits { turns: turns.min(MAX_TURNS), ..ThreatLimits::THOROUGH });
+            ThreatSearch::new(board, *tables, counter, attacker, REPAIR_NODES, evaluator.cpu)
+                .strict()
+                .prove(stones, limits, None)
+        };
+        proof::longest_line(board, attacker, proof, first, repair)
     }
 
     /// The principal variation that starts with `first`, following each node's best edge.
@@ -97,8 +87,8 @@ impl RootSearch<'_> {
             board.place_turn(turn, side);
             turns.push(turn);
             side = side.opponent();
-            let node = graph.find(board.key(side, board.turn_length()));
-            next = node.and_then(|node| node.lock().best_edge(tuning).map(|edge| edge.turn));
+            let node = graph.find(self.task.purpose.salted(board.key(side, board.turn_length())));
+            next = node.and_then(|node| node.best_turn(tuning));
         }
         turns.iter().for_each(|&turn| board.undo_turn(turn));
         turns

@@ -1,9 +1,10 @@
 //! What a visit backs up: an estimate, or a proven result.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use crate::connect6::cell::Pair;
-use crate::connect6::threat_search::RelevanceZone;
+use crate::connect6::proof::{Branch, Proof};
 
 /// The proof number of a result that is impossible.
 pub const INFINITE_PN: f32 = 1e20;
@@ -28,22 +29,64 @@ impl Estimate {
     }
 }
 
-/// A proven win for the side to move, which starts with `turn`.
-pub struct ProvenWin {
-    pub turn: Pair,
-    /// The most turns that the winner needs, including `turn` and the six.
-    pub turns: u8,
-    pub zone: RelevanceZone,
+#[derive(Default)]
+pub struct AtomicF32(AtomicU32);
+
+impl AtomicF32 {
+    #[inline(always)]
+    pub fn get(&self) -> f32 {
+        f32::from_bits(self.0.load(Relaxed))
+    }
+
+    #[inline(always)]
+    pub fn set(&self, value: f32) {
+        self.0.store(value.to_bits(), Relaxed);
+    }
 }
 
-/// A proven loss for the side to move.
+/// An [`Estimate`] that threads share. A reader may see fields of two different updates.
+#[derive(Default)]
+pub struct AtomicEstimate {
+    pub value: AtomicF32,
+    pub win_pn: AtomicF32,
+    loss_pn: AtomicF32,
+    visits: AtomicU32,
+}
+
+impl AtomicEstimate {
+    #[inline(always)]
+    pub fn visits(&self) -> u32 {
+        self.visits.load(Relaxed)
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> Estimate {
+        Estimate {
+            value: self.value.get(),
+            win_pn: self.win_pn.get(),
+            loss_pn: self.loss_pn.get(),
+            visits: self.visits(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&self, estimate: Estimate) {
+        self.value.set(estimate.value);
+        self.win_pn.set(estimate.win_pn);
+        self.loss_pn.set(estimate.loss_pn);
+        self.visits.store(estimate.visits, Relaxed);
+    }
+}
+
+/// A proven loss for the side to move. Its default is that of a side whose every turn loses at once.
+#[derive(Default)]
 pub struct ProvenLoss {
-    /// The most turns that the opponent needs.
-    pub turns: u8,
-    pub zone: RelevanceZone,
-    /// The defences that have a refutation of their own, slowest loss first. Those refutations cover every other turn.
-    /// Empty if every turn loses at once.
-    pub defences: Vec<Pair>,
+    /// The opponent's answers to every defence.
+    pub branches: Box<[Branch]>,
+    /// The defences that were searched, each with the visits that its refutation took.
+    pub defences: Box<[(Pair, u32)]>,
+    /// The defence whose proof is longest.
+    pub slowest: Option<Pair>,
     /// The defence to play: the one that took the most visits to refute, to within a factor of 4, and then the one that
     /// loses slowest.
     pub toughest: Option<Pair>,
@@ -54,6 +97,6 @@ pub struct ProvenLoss {
 pub enum NodeResult {
     Open(Estimate),
     Drawn,
-    Won(Arc<ProvenWin>),
+    Won(Arc<Proof>),
     Lost(Arc<ProvenLoss>),
 }

@@ -4,8 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use super::graph::NodeRef;
 use super::node::GraphNode;
-use super::replay::ProofReplay;
-use super::result::{NodeResult, ProvenWin};
+use super::result::NodeResult;
 use super::searcher::{Searcher, TurnState};
 use super::select::SelectionMode;
 use super::task::{Purpose, SearchTask};
@@ -13,7 +12,8 @@ use crate::base::{Colour, splitmix64};
 use crate::connect6::board::Board;
 use crate::connect6::cell::Pair;
 use crate::connect6::position::Position;
-use crate::connect6::threat_search::{RelevanceZone, ThreatLimits};
+use crate::connect6::proof::{Proof, Recalled};
+use crate::connect6::threat_search::ThreatLimits;
 use crate::connect6::{draw, greedy};
 use crate::search::{Certainty, HashKey, Line, Report, Score, SearchContext, TimeManager};
 
@@ -23,14 +23,15 @@ const MAX_DEPTH: u32 = 14;
 /// The node budget of the threat-space search that precedes the MCTS: `[in play, in analysis or solve]`.
 const ROOT_THREAT_NODES: [u64; 2] = [40, 2000];
 
-pub fn run(position: &Position, task: SearchTask<'_>, context: &mut SearchContext<'_>) -> Report {
+/// Searches `position`. Returns the report, and the result of its first line unless the position needed no search.
+pub fn run(position: &Position, task: SearchTask<'_>, context: &mut SearchContext<'_>) -> (Report, Option<NodeResult>) {
     let (side, stones) = (position.side(), position.stones_left());
     let mut board = Board::new(position);
     if let Some(mut lines) = immediate_result(&mut board, side, stones, task, context.random) {
         lines.truncate(task.lines());
         let report = Report { lines, nodes: 1, elapsed: context.time_manager.elapsed() };
         (context.progress)(&report);
-        return report;
+        return (report, None);
     }
     let (time_manager, cpu, excluded) =
         (context.time_manager, context.settings.cpu, &Mutex::new(task.excluded.to_vec()));
@@ -39,11 +40,12 @@ pub fn run(position: &Position, task: SearchTask<'_>, context: &mut SearchContex
         task,
         side,
         stones,
+        symmetries: if task.purpose == Purpose::Proof { position.symmetries() } else { 0 },
         excluded,
         visits: 0,
-        inherited: None,
+        shortest: None,
     };
-    let report = context.workers.run(
+    let (report, result) = context.workers.run(
         task.threads,
         time_manager,
         |_| new_root().run_helper(),
@@ -53,7 +55,7 @@ pub fn run(position: &Position, task: SearchTask<'_>, context: &mut SearchContex
         },
     );
     (context.progress)(&report);
-    report
+    (report, result)
 }
 
 /// The lines of a position that needs no search: an immediate six, unblockable threats, a proven draw or an empty
@@ -100,49 +102,55 @@ pub(super) struct RootSearch<'a> {
     pub task: SearchTask<'a>,
     pub side: Colour,
     pub stones: usize,
+    symmetries: u8,
     /// The turns excluded from the MultiPV line that the main thread is searching. The helper threads read it, so that
     /// they work on the same line.
     excluded: &'a Mutex<Vec<Pair>>,
     visits: u32,
-    /// A win found by replaying an earlier search's proof, and the state of that replay after the winning turn.
-    pub inherited: Option<(Arc<ProvenWin>, ProofReplay)>,
+    /// The shortest win found outside the graph, whose nodes keep the first proof that they get.
+    shortest: Option<Arc<Proof>>,
 }
 
 /// One MultiPV line. `node` is the root position with the turns of all better lines excluded, and `turn` is the best
 /// turn that remains.
-pub(super) struct RootLine {
-    pub node: NodeRef,
+pub(super) struct RootLine<'a> {
+    pub node: NodeRef<'a>,
     pub turn: Pair,
     pub depth: u32,
 }
 
-impl Searcher<'_> {
+impl<'a> Searcher<'a> {
     /// Finds or adds the root node. Each set of excluded turns has a node of its own, under a salted key.
-    pub(super) fn root(&mut self, state: TurnState<'_>) -> NodeRef {
+    pub(super) fn root(&mut self, state: TurnState<'_>) -> NodeRef<'a> {
         let salt = state.excluded.iter().fold(0, |salt, turn| salt ^ splitmix64(!turn.to_bits()));
-        let HashKey(first, second) = self.board.key(state.side, state.stones);
+        let HashKey(first, second) = self.node_key(state.side, state.stones);
         let key = HashKey(first ^ salt, second ^ salt);
         self.graph.find(key).unwrap_or_else(|| {
-            let blocks = self.board.blocks(state.side.opponent());
-            let threats = blocks.as_ref().map_or(0, |blocks| blocks.stones_needed());
+            let threats = self.board.threat_count(state.side.opponent());
             let points = (threats < 2)
                 .then(|| if state.stones == 2 { self.evaluator.value(&self.board, state.side) } else { 0 });
             let estimate = points.map(|points| self.estimate(points, [true; 2], threats));
-            let node = self.expand(state, estimate, blocks.as_ref());
-            self.graph.add(key, node)
+            self.expand(key, state, estimate, threats)
         })
     }
 }
 
-impl RootSearch<'_> {
+impl<'a> RootSearch<'a> {
     fn state<'s>(&self, excluded: &'s [Pair]) -> TurnState<'s> {
-        TurnState { side: self.side, stones: self.stones, block: None, excluded }
+        TurnState {
+            side: self.side,
+            stones: self.stones,
+            block: None,
+            excluded,
+            shard: self.task.shard,
+            symmetries: self.symmetries,
+        }
     }
 
     /// Makes `visits` visits, unless the node is proven or the search stops first. Returns whether it is still
     /// unproven.
-    fn run_visits(&mut self, node: &NodeRef, excluded: &[Pair], visits: u32) -> bool {
-        let (tuning, state, mut found) = (self.task.tuning, self.state(excluded), node.lock().result());
+    fn run_visits(&mut self, node: &GraphNode, excluded: &[Pair], visits: u32) -> bool {
+        let (tuning, state, mut found) = (self.task.tuning, self.state(excluded), node.result());
         // In analysis, half of the first 4096 visits aim at a proof, so that it finds the wins that `solve` finds
         // quickly.
         let is_early = matches!(self.task.purpose, Purpose::Analysis(_)) && excluded.is_empty() && self.visits < 4096;
@@ -156,6 +164,9 @@ impl RootSearch<'_> {
             let proof_mode = if estimate.value > -0.5 { SelectionMode::Attack } else { SelectionMode::Defence };
             found = self.searcher.visit_node(node, state, if is_proving { proof_mode } else { SelectionMode::Value });
             self.searcher.counter.tick();
+            if self.task.max_proof_bytes.is_some_and(|bytes| self.task.tables.proofs.bytes() > bytes) {
+                self.searcher.counter.end_search();
+            }
             if self.searcher.counter.is_stopped() {
                 break;
             }
@@ -174,22 +185,27 @@ impl RootSearch<'_> {
         }
     }
 
-    fn run_main(mut self, time_manager: &TimeManager, progress: &mut dyn FnMut(&Report)) -> Report {
+    fn run_main(
+        mut self,
+        time_manager: &TimeManager,
+        progress: &mut dyn FnMut(&Report),
+    ) -> (Report, Option<NodeResult>) {
         let is_play = self.task.purpose == Purpose::Play;
         let last_depth = time_manager.limits().depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
-        let first = self.first_node();
+        let first = self.searcher.root(self.state(self.task.excluded));
+        self.recall_win(&first);
         self.seek_shorter_win(&first, ROOT_THREAT_NODES[usize::from(!is_play)]);
         let (mut lines, mut visits, mut reported) = (Vec::new(), DEPTH_1_VISITS / 2, 0);
         loop {
-            let before = lines.first().map(|line: &RootLine| line.turn);
-            lines = self.iterate(&first, visits, lines);
+            let before = lines.first().map(|line: &RootLine<'_>| line.turn);
+            lines = self.iterate(visits, lines);
             if lines.is_empty() {
-                return Report::default();
+                return (Report::default(), Some(first.result()));
             }
             let depth = ((visits / DEPTH_1_VISITS).max(1).ilog2() + u32::from(visits >= DEPTH_1_VISITS) * 2) / 2;
             lines.iter_mut().for_each(|line| line.depth = line.depth.max(depth).max(1));
-            let is_proven = lines.iter().all(|line| line.node.lock().proven.is_some());
-            let is_forced = is_play && first.lock().is_forced();
+            let is_proven = lines.iter().all(|line| line.node.proven().is_some());
+            let is_forced = is_play && first.is_forced();
             // Allow more time if the best turn has changed. Even a stable turn gets a factor over 1: `allows_iteration`
             // assumes that an iteration doubles the time, but here it adds at most a quarter.
             let instability = if before == Some(lines[0].turn) { 1.1 } else { 2.2 };
@@ -206,49 +222,51 @@ impl RootSearch<'_> {
             }
             visits += 1 << (visits.ilog2() - 2);
         }
-        if matches!(first.lock().proven, Some(NodeResult::Won(_))) {
+        if matches!(first.proven(), Some(NodeResult::Won(_))) {
             self.seek_shorter_win(&first, 500 + self.searcher.counter.nodes() / 32);
-            lines[0].turn = self.best_turn(&first, self.task.excluded).unwrap_or(lines[0].turn);
         }
-        self.report(&lines, time_manager)
+        (self.report(&lines, time_manager), Some(self.first_result(&first)))
     }
 
-    /// The root node for the first MultiPV line. If replaying an earlier search's proof gives a win (or a faster one),
-    /// this is a new node that holds that win. It is kept out of the graph, which has no proof for this position.
-    fn first_node(&mut self) -> NodeRef {
-        let node = self.searcher.root(self.state(self.task.excluded));
-        let replay = self.task.replays.find(&self.searcher.board, self.side);
-        let Some(mut replay) = replay.filter(|_| self.stones == 2 && self.task.excluded.is_empty()) else {
-            return node;
-        };
-        self.searcher.counter.set_paused(true);
-        let turn = self.searcher.replay_attack(&mut replay);
-        self.searcher.counter.set_paused(false);
-        let is_needless =
-            matches!(&node.lock().proven, Some(NodeResult::Won(known)) if known.turns <= replay.turns + 1);
-        let Some(turn) = turn.filter(|_| !is_needless) else { return node };
-        let (win, mut node) = (
-            Arc::new(ProvenWin { turn, turns: replay.turns + 1, zone: RelevanceZone::EVERYWHERE }),
-            GraphNode::new(None, 0),
-        );
-        node.set_proven(NodeResult::Won(win.clone()));
-        self.inherited = Some((win, replay));
-        NodeRef::new(node)
+    /// The result of `first`, the node of the first MultiPV line, with the shortest win known.
+    pub(super) fn first_result(&self, first: &GraphNode) -> NodeResult {
+        match (first.result(), &self.shortest) {
+            (NodeResult::Won(proof), Some(other)) if proof.turns <= other.turns => NodeResult::Won(proof),
+            (result, shortest) => shortest.clone().map_or(result, NodeResult::Won),
+        }
+    }
+
+    fn set_win(&mut self, first: &GraphNode, proof: Arc<Proof>) {
+        first.set_proven(&mut first.lock(), NodeResult::Won(proof.clone()));
+        self.shortest = self.shortest.take().into_iter().chain([proof]).min_by_key(|proof| proof.turns);
+    }
+
+    /// Takes over a win from an earlier search: the next step of a reported proof, or a proof in the table.
+    fn recall_win(&mut self, first: &GraphNode) {
+        if !self.task.excluded.is_empty() {
+            return;
+        }
+        if let Some(proof) = self.task.replays.find(&self.searcher.board, self.side).filter(|_| self.stones == 2) {
+            self.set_win(first, proof);
+        }
+        if let Recalled::Win(proof) = self.searcher.recall(self.state(&[])) {
+            self.set_win(first, proof);
+        }
     }
 
     /// One iteration: brings each MultiPV line up to `visits` visits. After a stop, the lines not reached are taken
     /// from `earlier`.
-    fn iterate(&mut self, first: &NodeRef, visits: u32, earlier: Vec<RootLine>) -> Vec<RootLine> {
+    fn iterate(&mut self, visits: u32, earlier: Vec<RootLine<'a>>) -> Vec<RootLine<'a>> {
         let (mut lines, mut excluded) = (Vec::new(), self.task.excluded.to_vec());
         while lines.len() < self.task.lines() && (lines.is_empty() || !self.searcher.counter.is_stopped()) {
             self.excluded.lock().map(|mut shared| shared.clone_from(&excluded)).ok();
-            let node = if lines.is_empty() { first.clone() } else { self.searcher.root(self.state(&excluded)) };
-            while node.lock().visits < visits {
+            let node = self.searcher.root(self.state(&excluded));
+            while node.visits() < visits {
                 if !self.run_visits(&node, &excluded, 1) || self.searcher.counter.is_stopped() {
                     break;
                 }
             }
-            let Some(turn) = self.best_turn(&node, &excluded) else { break };
+            let Some(turn) = self.best_turn(&node, &excluded, lines.is_empty()) else { break };
             excluded.push(turn);
             lines.push(RootLine { node, turn, depth: 0 });
         }
@@ -260,43 +278,43 @@ impl RootSearch<'_> {
     }
 
     /// The turn to play from a root node. `None` if every turn that is not excluded loses at once.
-    fn best_turn(&mut self, node: &NodeRef, excluded: &[Pair]) -> Option<Pair> {
-        let (mut node, state) = (node.lock(), self.state(excluded));
-        if node.proven.is_none() && node.edges.is_empty() {
+    fn best_turn(&mut self, node: &GraphNode, excluded: &[Pair], is_first: bool) -> Option<Pair> {
+        loop {
+            match if is_first { self.first_result(node) } else { node.result() } {
+                NodeResult::Won(proof) => return Some(proof.turn),
+                NodeResult::Lost(loss) if self.task.purpose == Purpose::Play => return loss.toughest,
+                NodeResult::Lost(loss) => return loss.slowest,
+                NodeResult::Open(_) | NodeResult::Drawn => {}
+            }
+            if let Some(turn) = node.best_turn(&self.task.tuning) {
+                return Some(turn);
+            }
             let blocks = self.searcher.board.blocks(self.side.opponent());
-            self.searcher.select_edge(&mut node, state, blocks.as_ref(), SelectionMode::Value);
-        }
-        match &node.proven {
-            Some(NodeResult::Won(win)) => Some(win.turn),
-            Some(NodeResult::Lost(loss)) if self.task.purpose == Purpose::Play => loss.toughest,
-            Some(NodeResult::Lost(loss)) => loss.defences.first().copied(),
-            _ => node.best_edge(&self.task.tuning).map(|edge| edge.turn),
+            self.searcher.select_edge(node, self.state(excluded), blocks.as_ref(), SelectionMode::Value);
         }
     }
 
     /// Runs the threat-space search at the root, within `nodes` nodes, and repeats it as long as it finds a shorter
     /// win. That search cannot leave turns out.
-    fn seek_shorter_win(&mut self, node: &NodeRef, nodes: u64) {
+    fn seek_shorter_win(&mut self, first: &GraphNode, nodes: u64) {
         if !self.task.excluded.is_empty() {
             return;
         }
         let (state, node_limit) = (self.state(&[]), self.searcher.counter.nodes() + nodes);
         loop {
-            let turns = match &node.lock().proven {
-                Some(NodeResult::Won(win)) => win.turns - 1,
-                Some(_) => return,
-                None => u8::MAX,
+            let turns = match self.first_result(first) {
+                NodeResult::Won(proof) => proof.turns - 1,
+                NodeResult::Open(_) => u8::MAX,
+                NodeResult::Lost(_) | NodeResult::Drawn => return,
             };
             let left = node_limit.saturating_sub(self.searcher.counter.nodes());
-            let mut threat_search = self.searcher.threat_search(state.side, left);
+            let mut threat_search = self.searcher.threat_search(state.side, left).strict();
             let presets = [ThreatLimits::QUICK, ThreatLimits::CAREFUL, ThreatLimits::THOROUGH];
             let prove = |limits: ThreatLimits| {
                 threat_search.prove(state.stones, ThreatLimits { turns: turns.min(limits.turns), ..limits }, None)
             };
-            let Some(win) = presets.into_iter().find_map(prove) else { return };
-            let (won, mut node) = (NodeResult::Won(self.searcher.with_zone(state.side, win)), node.lock());
-            node.proven = None;
-            node.set_proven(won);
+            let Some(proof) = presets.into_iter().find_map(prove) else { return };
+            self.set_win(first, proof);
         }
     }
 }

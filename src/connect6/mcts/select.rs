@@ -1,8 +1,11 @@
 //! Selection: PUCT with virtual loss and first-play urgency, or proof numbers. Also the final choice of a turn.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::edge::Edge;
-use super::math::hundredths;
+use super::math::{exp, hundredths};
 use super::node::GraphNode;
+use crate::connect6::cell::Pair;
 use crate::connect6::tuning::Tuning;
 
 /// How the side to move selects an edge during one visit.
@@ -27,18 +30,28 @@ impl SelectionMode {
 }
 
 impl GraphNode {
-    /// The index of the edge to follow, or `None` to add the next untried turn.
-    pub fn select(&self, mode: SelectionMode, tuning: &Tuning) -> Option<usize> {
+    /// The edge to follow. It may be `untried`, the stand-in for the picker's next turn, if `may_widen`.
+    pub fn select(&self, mode: SelectionMode, may_widen: bool, tuning: &Tuning) -> Option<&Edge> {
+        let untried = Some(&self.untried).filter(|edge| may_widen && edge.turn().is_some());
         match mode {
             SelectionMode::Value => {
                 let by_threats = [tuning.exploration, tuning.single_exploration, tuning.double_exploration];
-                self.select_by_puct(by_threats[self.threats.min(2)], tuning)
+                self.select_by_puct(by_threats[self.threats.min(2)], untried, tuning)
             }
-            SelectionMode::Defence => self.select_by_puct(tuning.defence_exploration, tuning),
+            SelectionMode::Defence => self.select_by_puct(tuning.defence_exploration, untried, tuning),
             SelectionMode::Attack => {
-                let score =
-                    |edge: &Edge| -edge.estimate.win_pn * edge.pn_factor * f32::from(1 + u16::from(edge.virtual_loss));
-                self.argmax(self.untried.as_ref().map(score), score)
+                let [crowding, visit_exponent, value_weight] =
+                    [tuning.pn_virtual_loss, tuning.pn_visit_exponent, tuning.pn_value_weight].map(hundredths);
+                let own = self.estimate.value.get();
+                let score = |edge: &Edge| {
+                    let (work, doublings) = (edge.estimate.win_pn.get(), (edge.estimate.visits() | 1).ilog2() as f32);
+                    let value = if edge.estimate.visits() == 0 { own } else { edge.estimate.value.get() };
+                    -work
+                        * exp(visit_exponent * doublings * std::f32::consts::LN_2 - value_weight * value)
+                        * edge.pn_factor.get()
+                        * (1.0 + crowding * edge.virtual_loss.load(Relaxed) as f32)
+                };
+                self.argmax(untried.map(|edge| (score(edge), edge)), score)
             }
         }
     }
@@ -51,50 +64,41 @@ impl GraphNode {
     ///
     /// Q is the edge's value, n its visits, P its normalised prior, and L its virtual loss. N is the node's visits, and
     /// c is `exploration` (c_puct), scaled by N and by the node's value.
-    fn select_by_puct(&self, exploration: i32, tuning: &Tuning) -> Option<usize> {
-        let (value, untried) = (self.estimate.value, self.untried.as_ref().map(|edge| edge.prior));
-        let priors = self.edges.iter().map(|edge| edge.prior).sum::<f32>()
-            + untried.unwrap_or(0.0) * hundredths(tuning.untried_prior_scale);
-        let visits = self.estimate.visits as f32 + 1.0;
+    fn select_by_puct<'a>(&'a self, exploration: i32, untried: Option<&'a Edge>, tuning: &Tuning) -> Option<&'a Edge> {
+        let (value, visits) = (self.estimate.value.get(), self.estimate.visits());
+        let priors = self.edges.iter().map(|edge| edge.prior.get()).sum::<f32>()
+            + untried.map_or(0.0, |edge| edge.prior.get()) * hundredths(tuning.untried_prior_scale);
         // Values differ less near -1 and 1, so exploration shrinks there.
         let damping = 1.0 - value * value * hundredths(tuning.decided_damping);
-        let growth = 1.0 + hundredths(tuning.exploration_growth) * (self.estimate.visits | 1).ilog2() as f32;
+        let growth = 1.0 + hundredths(tuning.exploration_growth) * (visits | 1).ilog2() as f32;
         let losing_scale = 1.0 - value * hundredths(tuning.losing_exploration_scale);
-        let factor = hundredths(exploration) * growth * damping * losing_scale * visits.sqrt() / priors;
+        let factor = hundredths(exploration) * growth * damping * losing_scale * (visits as f32 + 1.0).sqrt() / priors;
         let score = |edge: &Edge| {
             // Virtual loss: each thread below the edge lowers its score, which sends other threads elsewhere.
-            let (virtual_loss, visits) = (f32::from(edge.virtual_loss), edge.estimate.visits as f32);
-            edge.estimate.value + (factor * edge.prior - virtual_loss) / (1.0 + visits + virtual_loss)
+            let (virtual_loss, visits) = (edge.virtual_loss.load(Relaxed) as f32, edge.estimate.visits() as f32);
+            edge.estimate.value.get() + (factor * edge.prior.get() - virtual_loss) / (1.0 + visits + virtual_loss)
         };
         // First-play urgency (FPU): the untried turn's Q is the node's value, less a reduction.
-        self.argmax(untried.map(|prior| value - hundredths(tuning.fpu_reduction) * damping + factor * prior), score)
+        let first_play = value - hundredths(tuning.fpu_reduction) * damping;
+        self.argmax(untried.map(|edge| (first_play + factor * edge.prior.get(), edge)), score)
     }
 
-    /// The index of the highest-scoring edge. `None` if there is no edge, or none beats the score `untried`.
+    /// The highest-scoring edge, or `untried` unless one beats its score.
     #[inline(always)]
-    fn argmax(&self, untried: Option<f32>, score: impl Fn(&Edge) -> f32) -> Option<usize> {
-        let (mut best, mut best_index) = (untried.unwrap_or(f32::NEG_INFINITY), untried.is_none().then_some(0));
-        for (index, edge) in self.edges.iter().enumerate() {
+    fn argmax<'a>(&'a self, untried: Option<(f32, &'a Edge)>, score: impl Fn(&Edge) -> f32) -> Option<&'a Edge> {
+        let best = self.edges.iter().fold(untried, |best, edge| {
             let score = score(edge);
-            if score > best {
-                (best, best_index) = (score, Some(index));
-            }
-        }
-        best_index.filter(|_| !self.edges.is_empty())
+            if best.is_none_or(|best| score > best.0) { Some((score, edge)) } else { best }
+        });
+        best.map(|best| best.1)
     }
 
-    /// The edge to play: the one with the highest lower confidence bound (LCB) on its value.
-    pub fn best_edge(&self, tuning: &Tuning) -> Option<&Edge> {
-        let margin = |edge: &Edge| {
-            if edge.is_drawn {
-                0.0
-            } else {
-                hundredths(tuning.lcb_margin) / (edge.estimate.visits as f32 + 0.01).sqrt()
-            }
+    /// The turn to play: the one with the highest lower confidence bound (LCB) on its value.
+    pub fn best_turn(&self, tuning: &Tuning) -> Option<Pair> {
+        let lower_bound = |edge: &Edge| {
+            let margin = if edge.is_drawn() { 0.0 } else { hundredths(tuning.lcb_margin) };
+            edge.estimate.value.get() - margin / (edge.estimate.visits() as f32 + 0.01).sqrt()
         };
-        self.edges
-            .iter()
-            .rev()
-            .max_by(|one, other| (one.estimate.value - margin(one)).total_cmp(&(other.estimate.value - margin(other))))
+        self.argmax(None, lower_bound).filter(|_| !self.is_decided())?.turn()
     }
 }

@@ -3,9 +3,10 @@
 use super::naive::NaiveBoard;
 use crate::base::{GameKind, Move, Point};
 use crate::connect6::cell::Pair;
+use crate::connect6::proof::ForcedWin;
 use crate::connect6::{Player, Position};
 use crate::notation::parse_move;
-use crate::search::{Limits, SearchContext, Settings, TimeManager, TranspositionTable, Workers};
+use crate::search::{Limits, Report, SearchContext, Settings, TimeManager, TranspositionTable, Workers};
 
 /// A position of up to `stones` random stones, in which every live window has at least `gaps` gaps.
 pub fn scattered(size: usize, stones: usize, gaps: usize, random: &mut fastrand::Rng) -> Position {
@@ -54,6 +55,10 @@ impl TestEngine {
             random: fastrand::Rng::with_seed(1),
             settings,
         }
+    }
+
+    pub fn solve(&mut self, position: &Position, nodes: u64) -> (Report, Option<ForcedWin>) {
+        self.ask(nodes, |player, context| player.solve(position, context))
     }
 
     pub fn ask<T>(&mut self, nodes: u64, question: impl FnOnce(&mut Player, &mut SearchContext<'_>) -> T) -> T {

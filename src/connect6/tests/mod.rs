@@ -2,6 +2,7 @@
 
 mod fixtures;
 mod naive;
+mod proof_files;
 mod proofs;
 
 use super::board::Board;
@@ -123,7 +124,7 @@ fn every_line_is_legal_on_any_board_however_early_the_search_stops() {
         let reports = [
             engine.ask(nodes, |player, context| player.choose(&position, context)),
             engine.ask(nodes, |player, context| player.analyze(&position, 4, context)),
-            engine.ask(nodes, |player, context| player.solve(&position, context)),
+            engine.ask(nodes, |player, context| player.solve(&position, context).0),
         ];
         for report in reports {
             assert!(!report.lines.is_empty());

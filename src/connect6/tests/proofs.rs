@@ -1,23 +1,25 @@
 //! Checks that no win that the engine claims is false. The engine supplies only the winner's turns, and `NaiveBoard`
 //! tries every possible turn for the loser.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::fixtures::{TestEngine, indices, played, scattered};
 use super::naive::NaiveBoard;
-use crate::base::{Colour, Move, Outcome, Point};
+use crate::base::{Colour, Outcome, Point};
 use crate::connect6::board::Board;
-use crate::connect6::cell::Cell;
-use crate::connect6::mcts::ProofStone;
+use crate::connect6::cell::Pair;
 use crate::connect6::node_counter::NodeCounter;
 use crate::connect6::position::Position;
-use crate::connect6::threat_search::{KillerMoves, MAX_TURNS, ThreatLimits, ThreatSearch, ThreatTables};
+use crate::connect6::proof::{Branch, Proof, ProofTable};
+use crate::connect6::threat_search::{MAX_TURNS, ThreatLimits, ThreatSearch, ThreatTables};
 use crate::search::{Certainty, Level, Limits, Score, TimeManager, TranspositionTable};
 use crate::simd::CpuPath;
 
 fn with_threat_search<T>(position: &Position, nodes: u64, work: impl FnOnce(&mut ThreatSearch<'_, '_>) -> T) -> T {
     let (board, time_manager) = (&mut Board::new(position), &TimeManager::without_stop_token(Limits::default()));
-    let tables = ThreatTables { table: &TranspositionTable::new(1).unwrap(), killers: &KillerMoves::default() };
+    let tables =
+        ThreatTables { failures: &TranspositionTable::new(1).unwrap(), proofs: &ProofTable::new(1 << 24, false) };
     work(&mut ThreatSearch::new(
         board,
         tables,
@@ -28,44 +30,49 @@ fn with_threat_search<T>(position: &Position, nodes: u64, work: impl FnOnce(&mut
     ))
 }
 
-/// An oracle that suggests only the turns in `proof`, which it looks up by the attacker's stones.
+/// An oracle that suggests one turn: that of the shortest proof below `branches` which claims to hold.
 fn oracle(
     start: &Position,
     attacker: Colour,
-    proof: &[ProofStone],
+    branches: &[Branch],
 ) -> impl FnMut(&NaiveBoard, usize, u32) -> Vec<[usize; 2]> + use<> {
     let own = move |naive: &NaiveBoard| naive.cells.iter().map(|&cell| cell == Some(attacker)).collect::<Vec<_>>();
-    let (mut positions, mut turns) = (vec![*start], HashMap::<_, Vec<_>>::new());
-    for &ProofStone { parent, stone, .. } in &proof[1..] {
-        let mut after = positions[parent];
-        after.play(Move::Place(stone.point())).unwrap();
-        if positions[parent].side() == attacker && after.outcome().is_none() && after.side() != attacker {
-            let (before, first) = if parent == 0 { (0, stone) } else { (proof[parent].parent, proof[parent].stone) };
-            let turn = [first, stone].map(|cell| cell.point().index(start.size()));
-            let known = turns.entry(own(&NaiveBoard::new(&positions[before]))).or_default();
-            known.extend((!known.contains(&turn)).then_some(turn));
-        }
-        positions.push(after);
+    let (mut proofs, mut seen) = (HashMap::<_, Vec<Arc<Proof>>>::new(), HashSet::new());
+    let mut open: Vec<_> = branches.iter().map(|branch| (own(&NaiveBoard::new(start)), &branch.proof)).collect();
+    while let Some((mut stones, proof)) = open.pop() {
+        proofs.entry(stones.clone()).or_default().push(proof.clone());
+        indices(proof.turn, start.size()).iter().for_each(|&cell| stones[cell] = true);
+        let next = proof.branches().unwrap().iter().filter(|branch| seen.insert(Arc::as_ptr(&branch.proof)));
+        open.extend(next.map(|branch| (stones.clone(), &branch.proof)));
     }
     move |naive, _, _| {
-        let is_legal = |turn: &[usize; 2]| turn.iter().all(|&cell| naive.cells[cell].is_none());
-        turns.get(&own(naive)).into_iter().flatten().copied().filter(is_legal).collect()
+        let board = Board::new(&naive.position(attacker));
+        let holding = proofs.get(&own(naive)).into_iter().flatten().filter(|proof| proof.holds(&board, attacker));
+        holding.min_by_key(|proof| proof.turns).map(|proof| indices(proof.turn, naive.size)).into_iter().collect()
     }
+}
+
+/// The most stones that the defender may place freely in one variation of these proofs.
+fn free_stones(branches: &[Branch]) -> u8 {
+    let after = |branch: &Branch| branch.proof.branches().unwrap().iter().map(|next| 2 - next.fixed).max().unwrap_or(0);
+    branches.iter().map(|branch| after(branch) + free_stones(branch.proof.branches().unwrap())).max().unwrap_or(0)
 }
 
 /// Whether the mover wins by continuous double threats (VCDT), in a search with the widest limits and no node limit.
 fn has_vcdt(position: &Position) -> bool {
     let limits = ThreatLimits { turns: MAX_TURNS, width: 48, independent: MAX_TURNS };
-    with_threat_search(position, u64::MAX, |prover| prover.prove(position.stones_left(), limits, None).is_some())
+    let stones = position.stones_left();
+    Board::new(position).winning_turn(position.side(), stones).is_some()
+        || with_threat_search(position, u64::MAX, |prover| prover.prove(stones, limits, None).is_some())
 }
 
-fn single_threat_wins() -> impl Iterator<Item = Position> {
+pub fn single_threat_wins() -> impl Iterator<Item = Position> {
     let cases = include_str!("single-threat-wins.txt").lines().filter(|line| !line.starts_with('#'));
     cases.map(|case| case.split_once(' ').unwrap()).map(|(size, stones)| played(size.parse().unwrap(), stones))
 }
 
 /// 300 random positions, which are rich in counter-threats, then those of `single-threat-wins.txt` up to size 11.
-fn small_positions() -> Vec<Position> {
+pub fn small_positions() -> Vec<Position> {
     let mut random = fastrand::Rng::with_seed(6);
     let scatter = |round: usize| {
         let size = 8 + round % 3;
@@ -81,14 +88,19 @@ fn the_naive_checker_confirms_every_proof_on_small_boards() {
         let (side, stones, mut naive, mut engine) =
             (position.side(), position.stones_left(), NaiveBoard::new(&position), TestEngine::new());
         let nodes = if round < 300 { 1000 } else { 50_000 };
-        let line = engine.ask(nodes, |player, context| player.solve(&position, context)).lines.remove(0);
+        let (mut report, win) = engine.solve(&position, nodes);
+        let line = report.lines.remove(0);
         let (winner, turns) = match line.score {
             Score::WinIn(turns) => (side, turns),
             Score::LossIn(turns) => (side.opponent(), turns),
             _ => continue,
         };
-        let proof = engine.ask(u64::MAX, |player, context| player.proof(&position, (winner, turns as u8), context));
-        let oracle = &mut oracle(&position, winner, &proof.unwrap());
+        let branches = win.unwrap().branches;
+        // Each single threat multiplies the naive checker's work by about 200, and each quiet turn by far more.
+        if free_stones(&branches) > 2 {
+            continue;
+        }
+        let oracle = &mut oracle(&position, winner, &branches);
         if winner == side {
             assert!(naive.wins(side, stones, turns, oracle), "round {round}");
             long_wins += usize::from(turns >= 3);
@@ -117,33 +129,24 @@ fn no_turn_outside_a_zone_upsets_its_proof() {
     let (mut random, mut zones, mut checked) = (fastrand::Rng::with_seed(7), 0, 0);
     while zones < 25 {
         let position = scattered(9, 21 + 2 * random.usize(..6), 3, &mut random);
-        let (attacker, board) = (position.side(), Board::new(&position));
-        let proof = |prover: &mut ThreatSearch<'_, '_>| {
-            prover.prove(2, ThreatLimits::CAREFUL, None).map(|win| (win, prover.zone(win)))
-        };
-        let Some((win, zone)) = with_threat_search(&position, 1000, proof).filter(|(win, _)| win.turns >= 3) else {
-            continue;
-        };
+        let (attacker, mut board) = (position.side(), Board::new(&position));
+        let proof = with_threat_search(&position, 1000, |prover| prover.prove(2, ThreatLimits::CAREFUL, None));
+        let Some(win) = proof.filter(|win| win.turns >= 3) else { continue };
         zones += 1;
         let (mut naive, defender) = (NaiveBoard::new(&position), attacker.opponent());
         let mut outside = naive.turns(2);
         outside.retain(|turn| {
-            zone.holds_with(
-                &board,
-                &turn.iter().map(|&cell| Cell::from(Point::from_index(cell, 9))).collect(),
-                defender,
-            )
+            let turn = Pair::new(Point::from_index(turn[0], 9).into(), Point::from_index(turn[1], 9).into());
+            board.place_turn(turn, defender);
+            let holds = win.holds(&board, attacker);
+            board.undo_turn(turn);
+            holds
         });
         // Test first the turns that give the defender the most threes or better, as the likeliest to break the proof.
         random.shuffle(&mut outside);
         outside.sort_by_cached_key(|&turn| naive.after(turn, defender, |next| !next.threats(defender, 3).count()));
         for &turn in outside.iter().take(8) {
-            let oracle = &mut |naive: &NaiveBoard, stones, turns: u32| {
-                let limits = ThreatLimits { turns: turns as u8, width: 48, independent: MAX_TURNS };
-                let found =
-                    with_threat_search(&naive.position(attacker), 200_000, |prover| prover.prove(stones, limits, None));
-                found.map(|found| indices(found.turn, 9)).into_iter().collect()
-            };
+            let oracle = &mut oracle(&position, attacker, &[Branch::only(win.turn, win.clone())]);
             assert!(naive.after(turn, defender, |next| next.wins(attacker, 2, win.turns.into(), oracle)));
             checked += 1;
         }
@@ -157,7 +160,7 @@ fn wins_that_need_a_single_threat_are_found_and_won() {
         let mut engine = TestEngine::new();
         let winner = position.side();
         assert!(!has_vcdt(&position), "{case}");
-        let line = engine.ask(50_000, |player, context| player.solve(&position, context)).lines.remove(0);
+        let line = engine.solve(&position, 50_000).0.lines.remove(0);
         let (Score::WinIn(turns), Certainty::Exact) = (line.score, line.certainty) else { panic!("no win in {case}") };
         for _ in 0..2 * turns - 1 {
             if position.outcome().is_none() {
@@ -174,7 +177,7 @@ fn a_graph_too_small_for_the_search_invents_no_win() {
     let mut engine = TestEngine::new();
     engine.settings.hash_mib = 1;
     let position = played(19, "J9 K10 I10");
-    let line = engine.ask(60_000, |player, context| player.solve(&position, context)).lines.remove(0);
+    let line = engine.solve(&position, 60_000).0.lines.remove(0);
     assert!(matches!(line.score, Score::Points(-300..=300)), "{line:?}");
 }
 
@@ -192,7 +195,7 @@ fn analysis_is_sorted_and_knows_what_solve_proves() {
             "{case}"
         );
         lines[0].turn().iter().for_each(|&stone| position.play(stone).unwrap());
-        let line = TestEngine::new().ask(100_000, |player, context| player.solve(&position, context)).lines.remove(0);
+        let line = TestEngine::new().solve(&position, 100_000).0.lines.remove(0);
         assert!(matches!(line.score, Score::LossIn(_)), "{case}");
     }
 }

@@ -5,15 +5,15 @@ use arrayvec::ArrayVec;
 use super::limits::ThreatLimits;
 use super::movegen::ordering_score;
 use super::search::{AttackState, ThreatSearch};
-use super::tables::ThreatWin;
 use crate::base::Colour;
 use crate::connect6::cell::Pair;
+use crate::connect6::proof::Branch;
 
 impl ThreatSearch<'_, '_> {
-    /// The win that starts with the attacker's `turn`, which is already on the board. `None` unless the turn makes at
+    /// The branches of the win that starts with the attacker's `turn`, which is already on the board. `None` unless the turn makes at
     /// least a double threat, leaves the defender no threat, and beats every block.
     #[inline(always)]
-    pub(super) fn defend(&mut self, turn: Pair, limits: ThreatLimits) -> Option<ThreatWin> {
+    pub(super) fn defend(&mut self, turn: Pair, limits: ThreatLimits) -> Option<ArrayVec<Branch, 4>> {
         let defender = self.attacker.opponent();
         if self.board.has_threat(defender) || !self.board.has_threat(self.attacker) {
             return None;
@@ -22,27 +22,30 @@ impl ThreatSearch<'_, '_> {
         if !blocks.singles.is_empty() {
             return None;
         }
-        let mut win = ThreatWin { turn, turns: 2, defence: None };
         if !blocks.pairs.is_empty() && (limits.turns < 2 || self.is_out_of_nodes()) {
             self.hit_depth_limit = true;
             return None;
         }
-        let mut ranked = ArrayVec::<_, 4>::new();
+        let (mut ranked, mut branches) = (ArrayVec::<_, 4>::new(), ArrayVec::<Branch, 4>::new());
         for &block in &blocks.pairs {
-            self.tables.table.prefetch(self.board.key_after(block, defender));
+            self.tables.failures.prefetch(self.board.key_after(block, defender));
+            self.tables.proofs.prefetch(self.board, self.attacker, block);
             ranked.push((if blocks.pairs.len() > 1 { self.block_score(block) } else { 0 }, block));
         }
         while let Some(best) = (0..ranked.len()).max_by_key(|&index| ranked[index].0) {
             let (_, block) = ranked.swap_remove(best);
             self.board.place_turn(block, defender);
-            let rest =
-                self.attack(self.board.turn_length(), AttackState { limits, last: Some(turn), block: Some(block) });
+            // Blocks differ little, so the proof against one often holds against the next.
+            let proof = match branches.iter().find(|branch| branch.proof.holds(self.board, self.attacker)) {
+                Some(branch) => Some(branch.proof.clone()),
+                None => {
+                    self.attack(self.board.turn_length(), AttackState { limits, last: Some(turn), block: Some(block) })
+                }
+            };
             self.board.undo_turn(block);
-            if rest?.turns + 1 >= win.turns {
-                (win.turns, win.defence) = (rest?.turns + 1, Some(block));
-            }
+            branches.push(Branch::only(block, proof?));
         }
-        Some(win)
+        Some(branches)
     }
 
     /// The move-ordering score of a block: its cells' `ordering_score` for both sides, summed. Trying the best block

@@ -33,6 +33,10 @@ pub fn play(call: &mut Call<'_, '_>, codec: FourLetters, colour: Option<Colour>)
 
 /// Chooses, plays and sends the turn of the side to move.
 pub fn reply(call: &mut Call<'_, '_>, codec: FourLetters) -> Result<(), Failure> {
+    // ConnectMore sends `new` before every turn, so only the engine's first turn shows that a game has begun.
+    if call.session.game().history().len() < 2 {
+        call.session.restart_clocks();
+    }
     let turn = call.think(|session, hooks| session.generate(None, usize::MAX, hooks))?;
     call.output.line(&format!("move {}", codec.format(&turn)));
     Ok(())

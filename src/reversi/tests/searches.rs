@@ -64,7 +64,7 @@ fn a_solved_line_reaches_the_end_though_the_table_has_lost_it() {
     for threads in [1, 3] {
         let position = played_to(8, 20, &mut fastrand::Rng::with_seed(7));
         let mut cramped = Harness { table: TranspositionTable::new(1).unwrap(), ..Harness::new() };
-        (0..8).for_each(|_| cramped.table.halve());
+        cramped.table.shrink(256);
         cramped.settings.threads = threads;
         assert_eq!(cramped.solve(&position), Harness::new().solve(&position));
     }

@@ -77,6 +77,13 @@ impl Stamp {
     }
 }
 
+/// The name of the file from which an interrupted run goes on, given the file that the run is to write.
+pub fn checkpoint_of(out: &Path) -> PathBuf {
+    let mut path = out.to_owned().into_os_string();
+    path.push(".checkpoint");
+    path.into()
+}
+
 /// Removes a file that is of no more use, if that is possible.
 pub fn remove(path: &Path) {
     fs::remove_file(path).ok();

@@ -23,6 +23,12 @@ pub fn poll_host_input() {
     super::host::poll_input_if_due();
 }
 
+/// Locks `mutex` even if a thread panicked while it held it, since that panic is reported where it happened.
+#[inline]
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 type Job<'a, Local> = &'a (dyn Fn(&mut Local) + Sync);
 
 /// Helper threads, each with a `Local` that it keeps from job to job. They start with their first job, and are joined
@@ -149,7 +155,7 @@ impl<Local> Drop for Helpers<Local> {
 impl<Local> Shared<Local> {
     /// No job runs under this lock, so it is never poisoned.
     fn lock(&self) -> MutexGuard<'_, State<Local>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 }
 

@@ -13,6 +13,7 @@ mod streams;
 use std::io::{self, Read};
 use std::path::PathBuf;
 use std::thread;
+use std::time::Duration;
 
 use anyhow::Context as _;
 use clap::Args;
@@ -20,6 +21,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::app::flags::{CoordinatesFlag, EngineFlags, PlayFlags};
 use crate::base::GameKind;
+use crate::engine::TimeControl;
 use crate::protocol::dialects::detect::first_handler;
 use crate::protocol::dialects::handler::DialectOptions;
 use crate::protocol::{Announcer, Dialect, Interpreter};
@@ -49,8 +51,16 @@ pub struct ProtocolFlags {
     coordinates: CoordinatesFlag,
     #[command(flatten)]
     engine: EngineFlags,
+    /// Seconds that each side has for a whole game, for clients that send no clock
+    #[arg(long, value_name = "SECONDS", env = "FLIPSIX_CLOCK", value_parser = parse_clock, help_heading = "Clocks")]
+    clock: Option<Duration>,
     #[command(flatten)]
     play: PlayFlags,
+}
+
+fn parse_clock(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("expected a number of seconds above 0, such as 900")
 }
 
 fn dialect_parser() -> impl TypedValueParser<Value = Dialect> {
@@ -70,7 +80,9 @@ impl ProtocolFlags {
     fn session(&self, dialect: Option<Dialect>) -> anyhow::Result<Session> {
         let game = Dialect::first_game(dialect, self.game, self.size).map_err(anyhow::Error::msg)?;
         let options = Options { coordinates: self.coordinates.get(), ..self.engine.options() };
-        Ok(Session::new(game, self.engine.engine()?, self.play.apply_to(options)))
+        let mut session = Session::new(game, self.engine.engine()?, self.play.apply_to(options));
+        session.set_time_control(self.clock.map(|main| TimeControl { main, overtime: None }));
+        Ok(session)
     }
 }
 

@@ -3,7 +3,7 @@
 mod every;
 mod result;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 use std::{fs, io};
@@ -12,13 +12,17 @@ use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 use serde::Serialize;
 
+use super::prove::SlicedSearch;
 use crate::app::batch::messages::warn;
 use crate::app::batch::{InputFlags, JobFlags, OutputFlags, Truncation};
 use crate::app::flags::{EngineFlags, hidden, threads_help};
 use crate::base::{GameKind, Move};
+use crate::connect6::proof::ForcedWin;
+use crate::connect6::proof::file::PROOF;
+use crate::connect6::{SliceEnd, Snapshot};
 use crate::engine::{Engine, Goal, Search};
-use crate::game::Position;
-use crate::record::{self, ExpectedAnswer, Record, cell_name};
+use crate::game::{Game, Position};
+use crate::record::{self, ExpectedAnswer, FileKind, OutputFile, Record, cell_name};
 use crate::search::{Certainty, Level, Limits, Report, Score, StopToken};
 use result::{SolveResult, output_line};
 
@@ -45,9 +49,12 @@ pub struct Arguments {
     /// Print JSON Lines
     #[arg(long)]
     json: bool,
-    /// Write the proof of each Connect6 win or loss to N.sgf in this folder, N being the position's number
+    /// Write the proof of each Connect6 win or loss to N.proof and N.sgf in this folder, N being the position's number
     #[arg(long, value_name = "DIR")]
     proofs: Option<PathBuf>,
+    /// End each variation of the SGF after this many turns of the winner [default: as many as fit in 400,000 stones]
+    #[arg(long, value_name = "N", requires = "proofs", value_parser = clap::value_parser!(u32).range(1..))]
+    sgf_turns: Option<u32>,
     /// Write the proofs even if the folder has files, replacing those of the same names
     #[arg(long, requires = "proofs")]
     force: bool,
@@ -59,18 +66,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { input, engine: flags, truncation, .. } = arguments;
-    ensure!(
-        flags.level.is_none_or(|level| level == Level::Max),
-        "--level does not apply, as a proof needs full strength"
-    );
-    ensure!(
-        flags.book != Some(true) && flags.variety.is_none(),
-        "--book and --variety do not apply, as a proof takes nothing from the book"
-    );
-    ensure!(
-        flags.depth.is_none_or(|depth| depth == 0),
-        "--depth does not apply, as a proof goes to the end; use --movetime or --nodes"
-    );
+    check_flags(flags)?;
     if arguments.every {
         return every::run(arguments);
     }
@@ -105,6 +101,23 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         warn(format_args!("solved {solved} of {positions}{checked}; {nodes} nodes in {seconds:.2} s"));
     }
     output.finish()
+}
+
+/// Refuses the engine's flags that mean nothing to a proof.
+pub fn check_flags(flags: &EngineFlags) -> Result<()> {
+    ensure!(
+        flags.level.is_none_or(|level| level == Level::Max),
+        "--level does not apply, as a proof needs full strength"
+    );
+    ensure!(
+        flags.book != Some(true) && flags.variety.is_none(),
+        "--book and --variety do not apply, as a proof takes nothing from the book"
+    );
+    ensure!(
+        flags.depth.is_none_or(|depth| depth == 0),
+        "--depth does not apply, as a proof goes to the end; use --movetime or --nodes"
+    );
+    Ok(())
 }
 
 /// The result for one position, printed as one line.
@@ -144,15 +157,22 @@ fn solve(
 ) -> Result<Solution> {
     let (position, started) = (record.game.position(), Instant::now());
     let search = Search::new(Goal::Solve).limits(limits).stop(stop);
-    let (report, write_error) = match &arguments.proofs {
+    let (report, write_error) = match (&arguments.proofs, position) {
         _ if position.outcome().is_some() => (Report::default(), None),
-        None => (engine.think(position, search)?, None),
-        Some(folder) => {
-            let (report, tree) = engine.prove(&record.game, search)?;
-            let path = folder.join(format!("{number}.sgf"));
-            let written = tree.map(|tree| anyhow::Ok(record::save_as(&path, None, &tree?, Some(arguments.force))?));
-            (report, written.and_then(Result::err).map(|cause| format!("its proof was not written: {cause}")))
+        // A search in slices keeps the whole proof, however small the hash.
+        (Some(folder), &Position::Connect6(position)) => {
+            let mut search =
+                SlicedSearch { position, file: tempfile::tempfile_in(folder)?, snapshot: Snapshot::default() };
+            let (report, end) = search.run(engine, None, (limits, stop), |_, _| Ok(()))?;
+            let written = match end {
+                SliceEnd::Won(win) => {
+                    write_proof(&search, &win, &record.game, &folder.join(number.to_string()), arguments)
+                }
+                _ => Ok(()),
+            };
+            (report, written.err().map(|cause| format!("its proof was not written: {cause:#}")))
         }
+        _ => (engine.think(position, search)?, None),
     };
     let proved_score = proved_score(position, &report);
     let turn = report.best().map_or(&[][..], |line| line.turn());
@@ -167,6 +187,15 @@ fn solve(
         check: checked.as_ref().map(|checked| if checked.is_ok() { "ok" } else { "failed" }),
         failure: checked.and_then(Result::err).or(write_error),
     })
+}
+
+/// Writes the proof file and the SGF, whose names are `stem` and an extension.
+fn write_proof(search: &SlicedSearch, win: &ForcedWin, game: &Game, stem: &Path, arguments: &Arguments) -> Result<()> {
+    let target = OutputFile::new(&stem.with_extension("proof"), FileKind::of_data(PROOF)).force(arguments.force);
+    search.write_proof(win, &target)?;
+    let tree = win.to_record(game, arguments.sgf_turns.unwrap_or(u32::MAX))?;
+    record::save_as(&stem.with_extension("sgf"), None, &tree, Some(arguments.force))?;
+    Ok(())
 }
 
 /// The proved score for the side to move, if the search found one or the Reversi game is over.

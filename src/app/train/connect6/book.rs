@@ -50,13 +50,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let engine = |_| files::engine(Settings::default().hash_mib, arguments.weights.as_deref());
     let (engines, limits) =
         (&mut (0..threads).map(engine).collect::<anyhow::Result<Vec<_>>>()?, Limits::nodes(arguments.nodes));
-    let mut game = Game::from_position(workshop.book.start());
-    let centre = (game.size() / 2) as u8;
-    game.play(Move::Place(Point::new(centre, centre)))?;
-    let (start, wanted) = (*game.position(), arguments.positions as usize);
+    let (start, wanted) = (*first_stone(&workshop.book)?.position(), arguments.positions as usize);
 
     // Opponents play all sorts of first turns, so each gets an answer before any line goes deeper.
-    let first_turns = first_turns(&workshop.book, &Game::from_position(start), centre)?;
+    let (games, mut first_turns) = (first_turns(&workshop.book)?, BookLines::for_book(&workshop.book));
+    games.into_iter().try_for_each(|game| first_turns.add(&Record::new(game)).map(drop))?;
     let count = first_turns.positions()?;
     if arguments.turns > 1 && count <= wanted {
         workshop.build((engines, limits), count, |builder, book| builder.add(book, &first_turns))?;
@@ -70,18 +68,26 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     workshop.finish().map(drop)
 }
 
+/// A game that starts with Black's stone on the centre.
+fn first_stone(book: &Book) -> anyhow::Result<Game> {
+    let (mut position, centre) = (book.start(), (book.start().size() / 2) as u8);
+    position.play(Move::Place(Point::new(centre, centre)))?;
+    Ok(Game::from_position(position))
+}
+
 /// Every first turn of White within `FIRST_REACH` of the centre.
-fn first_turns(book: &Book, start: &Game, centre: u8) -> anyhow::Result<BookLines> {
+pub fn first_turns(book: &Book) -> anyhow::Result<Vec<Game>> {
+    let (start, mut games) = (first_stone(book)?, Vec::new());
+    let centre = (start.size() / 2) as u8;
     let is_near =
         |point: &Point| (1..=FIRST_REACH).contains(&point.column.abs_diff(centre).max(point.row.abs_diff(centre)));
-    let (near, mut lines) =
-        (Point::all(start.size()).filter(is_near).map(Move::Place).collect::<Vec<_>>(), BookLines::for_book(book));
+    let near: Vec<Move> = Point::all(start.size()).filter(is_near).map(Move::Place).collect();
     for (index, &first) in near.iter().enumerate() {
         for &second in &near[..index] {
             let mut game = start.clone();
             game.play_all(&[first, second])?;
-            lines.add(&Record::new(game))?;
+            games.push(game);
         }
     }
-    Ok(lines)
+    Ok(games)
 }

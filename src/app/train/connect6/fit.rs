@@ -82,10 +82,11 @@ pub fn fit(
 /// The settings as text for a checkpoint's signature. Keep the text as it is even if fields are renamed, or existing
 /// checkpoints will be refused.
 fn checkpoint_settings(dimensions: Dimensions, target_options: TargetOptions) -> String {
-    let (Dimensions { width, hidden, line }, TargetOptions { lambda, sharpness, unplayed_turns }) =
+    let (Dimensions { width, hidden, line }, TargetOptions { lambda, sharpness, unplayed_turns, temperature }) =
         (dimensions, target_options);
+    let temperature = if temperature == 1 { String::new() } else { format!(" temperature: {temperature}") };
     format!(
         "Dimensions {{ width: {width}, hidden: {hidden}, line: {line} }} \
-         Learning {{ lambda: {lambda}, sharpness: {sharpness}, others: {unplayed_turns} }}"
+         Learning {{ lambda: {lambda}, sharpness: {sharpness}, others: {unplayed_turns} }}{temperature}"
     )
 }

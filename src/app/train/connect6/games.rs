@@ -91,7 +91,7 @@ impl TrainingGame {
     }
 
     /// The final position; `None` unless every stored turn is two legal stones that do not end the game.
-    fn replay(&self) -> Option<Position> {
+    pub fn replay(&self) -> Option<Position> {
         let after = |mut position: Position, turn: Pair| {
             (position.stones_left() == 2 && turn.len() == 2).then_some(())?;
             turn.moves().try_for_each(|stone| position.play(stone)).ok()?;

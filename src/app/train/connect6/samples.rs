@@ -24,6 +24,16 @@ pub struct TargetOptions {
     /// In each position, how many searched but unplayed turns give a value sample of the position after them.
     #[arg(long = "others", value_name = "N", default_value_t = 2)]
     pub unplayed_turns: u8,
+    /// Divides the log-odds in the value's loss, so that differences between large scores count.
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
+    pub temperature: u8,
+}
+
+impl TargetOptions {
+    /// The expected result, from 0 to 1, for a score in hundredths of log-odds.
+    fn expected_result(self, points: i16) -> f32 {
+        sigmoid(f32::from(points) / 100.0 / f32::from(self.temperature))
+    }
 }
 
 /// An empty cell that the network sees, because a stone lies in some possible six through it.
@@ -75,11 +85,6 @@ pub fn sigmoid(log_odds: f32) -> f32 {
     1.0 / (1.0 + (-log_odds).exp())
 }
 
-/// The expected result, from 0 to 1, for a score in hundredths of log-odds.
-fn expected_result(points: i16) -> f32 {
-    sigmoid(f32::from(points) / 100.0)
-}
-
 /// Replays one game, and appends its samples to `all`.
 struct SampleBuilder<'a> {
     all: &'a mut Samples,
@@ -109,7 +114,7 @@ impl Samples {
             policy_weights: [0.0; CELLS],
             indices: [0; CELLS],
         };
-        for (turn, value) in game.turns.iter().zip(value_targets(game, f32::from(target_options.lambda) / 100.0)) {
+        for (turn, value) in game.turns.iter().zip(value_targets(game, target_options)) {
             builder.add_turn(turn, side, value, target_options, random);
             builder.board.place_turn(turn.played, side);
             side = side.opponent();
@@ -154,7 +159,12 @@ impl SampleBuilder<'_> {
         for other in unplayed.into_iter().take(target_options.unplayed_turns.into()) {
             self.board.place_turn(other.turn, side);
             if self.board.threat_count(side) < 2 {
-                self.add(side.opponent(), 2, std::iter::empty(), Some(1.0 - expected_result(other.points)));
+                self.add(
+                    side.opponent(),
+                    2,
+                    std::iter::empty(),
+                    Some(1.0 - target_options.expected_result(other.points)),
+                );
             }
             self.board.undo_turn(other.turn);
         }
@@ -233,12 +243,12 @@ fn policy_weights(turn: &TrainingTurn, target_options: TargetOptions) -> Vec<(Pa
 /// The TD(λ) value target of each turn: its search's expected result blended with the next turn's target, which has the
 /// share `lambda`. There is no blending if the turn played was not the best one, or if the position is decided (a score
 /// of 2500 or more either way).
-fn value_targets(game: &TrainingGame, lambda: f32) -> Vec<f32> {
-    let mut next = expected_result(game.last_points);
+fn value_targets(game: &TrainingGame, options: TargetOptions) -> Vec<f32> {
+    let (mut next, lambda) = (options.expected_result(game.last_points), f32::from(options.lambda) / 100.0);
     let mut values = vec![0.0; game.turns.len()];
     for (value, turn) in values.iter_mut().zip(&game.turns).rev() {
         let share = if turn.played == turn.best && turn.points.abs() < 2500 { lambda } else { 0.0 };
-        *value = share * (1.0 - next) + (1.0 - share) * expected_result(turn.points);
+        *value = share * (1.0 - next) + (1.0 - share) * options.expected_result(turn.points);
         next = *value;
     }
     values

@@ -13,14 +13,14 @@ use crate::game;
 use crate::search::{Certainty, Level, Line, Score, Settings};
 
 /// Each game draws its board size from this list, so a repeated size is more likely.
-const SIZES: [u8; 20] = [9, 11, 13, 13, 15, 15, 17, 19, 19, 19, 19, 19, 19, 19, 19, 19, 19, 19, 22, 26];
+pub const SIZES: [u8; 20] = [9, 11, 13, 13, 15, 15, 17, 19, 19, 19, 19, 19, 19, 19, 19, 19, 19, 19, 22, 26];
 const HASH_MIB: usize = 2;
 /// A game is cut off after this many turns, since later ones teach little for their cost.
 const MAX_TURNS: usize = 50;
 /// One turn in this many is played by a weak level, for exploration.
 const EXPLORATION_ODDS: u32 = 12;
 /// At most this many of the root's most visited turns are recorded for each position.
-const MAX_RANKED_TURNS: usize = 24;
+pub const MAX_RANKED_TURNS: usize = 24;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 impl SelfPlayOptions {
     pub fn generate(&self, batches: &BatchArguments, weights: Option<&Path>, is_greedy: bool) -> anyhow::Result<()> {
         files::engine(HASH_MIB, weights)?;
-        batches.generate(GAMES, |random| {
+        batches.generate(GAMES, |_, random| {
             let mut engine = files::engine(HASH_MIB, weights)?;
             engine.seed(random.u64(..));
             let mut player = SelfPlayer { engine, nodes: self.nodes, is_greedy };
@@ -123,7 +123,7 @@ pub fn turn_of(line: &Line) -> Pair {
 }
 
 /// A random opening of three or five stones close together: at the centre in four games of five, else anywhere.
-fn opening(size: u8, random: &mut fastrand::Rng) -> Vec<Point> {
+pub fn opening(size: u8, random: &mut fastrand::Rng) -> Vec<Point> {
     let is_central = random.u8(..5) != 0;
     let centre = [(); 2].map(|()| if is_central { size / 2 } else { random.u8(..size) });
     let (count, reach) = (3 + 2 * usize::from(random.bool()), random.u8(2..=4));

@@ -5,7 +5,6 @@
 
 use std::fs::{self, File};
 use std::io::BufReader;
-use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, ensure};
 
@@ -21,12 +20,6 @@ pub struct Checkpoint {
     /// A checksum of the fit's flags, first 1000 training games and initial dense weights. A fit refuses a stored
     /// checkpoint whose signature differs from its own.
     pub signature: u32,
-}
-
-pub fn path_for(out: &Path) -> PathBuf {
-    let mut path = out.to_owned().into_os_string();
-    path.push(".checkpoint");
-    path.into()
 }
 
 fn stored_floats<'a>(

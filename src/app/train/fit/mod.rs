@@ -78,7 +78,7 @@ impl Arguments {
     }
 
     fn checkpoint<M: Trainable>(&self) -> OutputFile {
-        files::target(&checkpoint::path_for(&self.out), M::CHECKPOINT, self.force)
+        files::target(&crate::system::files::checkpoint_of(&self.out), M::CHECKPOINT, self.force)
     }
 
     /// Refuses an unusable `--out` or checkpoint path before any work is done.

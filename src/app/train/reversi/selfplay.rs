@@ -104,7 +104,7 @@ fn noisy_move(
 impl SelfPlayOptions {
     pub fn generate(&self, batches: &BatchArguments, weights: &[PathBuf]) -> anyhow::Result<()> {
         let player = player_with(weights)?;
-        batches.generate(games::FORMAT, |random| {
+        batches.generate(games::FORMAT, |_, random| {
             let mut searcher = SearchWorker::new(&player, 2)?;
             let start = Position::new(self.size[random.usize(..self.size.len())])?;
             let mut bytes = Vec::new();

@@ -116,7 +116,7 @@ impl<'a, const CHANNELS: usize, const LINE: usize> Backprop<'a, CHANNELS, LINE> 
         // Value head: binary cross-entropy, and its gradient.
         hidden_grads.fill(0.0);
         if let Some(target) = sample.value {
-            let probability = sigmoid(log_odds).clamp(1e-6, 1.0 - 1e-6);
+            let probability = sigmoid(log_odds / f32::from(model.target_options.temperature)).clamp(1e-6, 1.0 - 1e-6);
             // Only samples with a policy target count in the reported loss. That leaves out the positions after
             // unplayed turns, so that the loss does not depend on `--others`.
             if sample.has_policy {

@@ -149,7 +149,7 @@ mod tests {
         for (width, hidden, line) in [(16, 32, 0), (32, 16, 16), (48, 48, 32)] {
             let mut model = Model::new(
                 Dimensions { width, hidden, line },
-                TargetOptions { lambda: 0, sharpness: 100, unplayed_turns: 0 },
+                TargetOptions { lambda: 0, sharpness: 100, unplayed_turns: 0, temperature: 1 },
             );
             let parameters = model.quantised(&model.random(random));
             model.prepare(&parameters);
