@@ -15,10 +15,11 @@ use crate::game::Position;
 use crate::search::{Limits, Line, Settings};
 use crate::system::{BuiltIn, built_in, memory};
 
-/// 4×4 needs no book, as it is solved at once.
-const BUILT_IN: [(Scope, BuiltIn); 3] = [
+/// The first that fits a board is its book. 4×4 needs no book, as it is solved at once.
+const BUILT_IN: [(Scope, BuiltIn); 4] = [
     (Scope { kind: GameKind::Reversi, size: Some(6) }, built_in!("reversi", "6x6.book")),
     (Scope::OTHELLO, built_in!("reversi", "8x8.book")),
+    (Scope::CONNECT6, built_in!("connect6", "19x19.book")),
     (Scope::CENTRED, built_in!("connect6", "book.bin")),
 ];
 

@@ -166,7 +166,7 @@ pub struct Board {
     fours: [LineSet; 2],
     empty: CellSet,
     key: HashKey,
-    /// The Zobrist hash of each side's stones alone.
+    /// The Zobrist hash of the size and each side's stones alone.
     own_keys: [u64; 2],
     stones: Vec<(Cell, Colour)>,
     undo_records: Vec<UndoRecord>,
@@ -183,7 +183,7 @@ impl Board {
             fours: Default::default(),
             empty: CellSet::default(),
             key: random_key(2 * CELLS + size),
-            own_keys: [0; 2],
+            own_keys: [random_key(2 * CELLS + size).0; 2],
             stones: Vec::with_capacity(64),
             undo_records: Vec::with_capacity(64),
         };

@@ -41,15 +41,13 @@ pub struct Player {
     /// Weights loaded from a file. `None` stands for the built-in ones.
     weights: Option<Box<Weights>>,
     pub tuning: Tuning,
-    /// Replaces [`Tuning::FOR_PROOF`] while those constants are tuned.
-    pub proof_tuning: Option<Tuning>,
     /// `None` until the first search.
     memory: Option<SearchMemory>,
 }
 
 impl Player {
-    /// The transposition table takes at most `hash` over this. It holds only the threat-space search's failures, which are
-    /// soon of no more use.
+    /// The transposition table takes at most `hash` over this. It holds only the threat-space search's failures, which
+    /// are soon of no more use.
     pub const TABLE_DIVISOR: usize = 8;
 
     pub fn load(&mut self, frame: Frame) -> Result<(), DataError> {
@@ -182,11 +180,7 @@ impl Player {
             graph,
             tables: ThreatTables { failures: context.table, proofs },
             replays,
-            tuning: if purpose == Purpose::Proof {
-                self.proof_tuning.unwrap_or(Tuning::FOR_PROOF)
-            } else {
-                self.tuning
-            },
+            tuning: if purpose == Purpose::Proof { Tuning::FOR_PROOF } else { self.tuning },
             purpose,
             excluded: &[],
             shard: None,

@@ -92,17 +92,19 @@ constants! {
     untried_pn_scale: 280, 321; in 10..=2000, by 0;
     /// The assumed number of untried defences is divided by `1 + this * refuted turns`.
     refutation_progress: 33, 33; in 0..=400, by 0;
-    /// In selection, a turn's proof number is multiplied by `visits^this`: a proof that has taken long is likely to take
-    /// longer still.
+    /// The percentage of the visits that aim at a proof which use `ProofNumbers::Plain`.
+    plain_pn_percent: 100, 40; in 0..=100, by 0;
+    /// With `ProofNumbers::Weighted`, a turn's proof number is multiplied by `visits^this`: a proof that has taken long
+    /// is likely to take longer still.
     pn_visit_exponent: 0, 40; in 0..=200, by 0;
     /// Each turn multiplies a proof number by this, so that an endless chain of threats does not look cheap.
     pn_turn_factor: 100, 140; in 100..=1000, by 0;
     /// Backup multiplies a value by `1 - this / 10`, so that an advantage counts less the further off it is.
     value_discount: 0, 15; in 0..=300, by 0;
-    /// In selection, a turn's proof number is multiplied by `exp(-this * value)`.
-    pn_value_weight: 0, 250; in 0..=3000, by 0;
+    /// With `ProofNumbers::Weighted`, a turn's proof number is multiplied by `exp(-this * value)`.
+    pn_value_weight: 0, 350; in 0..=3000, by 0;
     /// A turn's proof number is multiplied by `1 + this * threads below it`.
-    pn_virtual_loss: 100, 100; in 0..=400, by 0;
+    pn_virtual_loss: 100, 50; in 0..=400, by 0;
     /// c_puct for the defender, while the attacker selects by proof numbers.
     defence_exploration: 18, 13; in 1..=400, by 0;
 }

@@ -108,7 +108,8 @@ impl TranspositionTable {
         }
     }
 
-    /// Makes the system supply the pages of the first `bytes` now. On a virtual machine, a huge page can take milliseconds.
+    /// Makes the system supply the pages of the first `bytes` now. On a virtual machine, a huge page can take
+    /// milliseconds.
     pub fn prefault(&mut self, bytes: usize) {
         const BUCKETS_PER_PAGE: usize = 4096 / size_of::<Bucket>();
         let end = (bytes / size_of::<Bucket>()).min(self.capacity).max(self.prefaulted);

@@ -48,8 +48,8 @@ pub struct BatchArguments {
 
 impl BatchArguments {
     /// Plays each of this shard's batches that `--out` lacks, and appends it when it is finished. `play` returns one
-    /// batch's encoded games, given its number. It must use no randomness but the generator that it is given, so that a batch is the same
-    /// on any thread or machine.
+    /// batch's encoded games, given its number. It must use no randomness but the generator that it is given, so that a
+    /// batch is the same on any thread or machine.
     pub fn generate(
         &self,
         format: DataFormat,

@@ -2,8 +2,10 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use super::*;
-use crate::base::Colour;
+use crate::base::{Colour, Move};
+use crate::book::{BookMove, StoredTurn, choice, moves};
 use crate::engine::{Engine, Goal, Search};
+use crate::search::Line;
 
 #[test]
 fn the_8x8_book_is_large_and_finds_the_start_level() {
@@ -65,6 +67,34 @@ fn the_connect6_book_answers_on_every_large_size() {
         Book::built_in(&position).map(|book| book.lines(&position).iter().map(|line| line.score).collect::<Vec<_>>())
     };
     assert!(scores(19, "J9 J10 K8").is_some_and(|scores| !scores.is_empty()));
-    assert_eq!([scores(15, "H7 H8 I6"), scores(26, "N13 N12 M14")], [(); 2].map(|()| scores(19, "J9 J10 K8")));
+    assert!(scores(15, "H7 H8 I6").is_some_and(|scores| !scores.is_empty()));
+    assert_eq!(scores(15, "H7 H8 I6"), scores(26, "N13 N12 M14"));
     assert_eq!(scores(13, "G6"), None);
+}
+
+#[test]
+fn the_19x19_book_wins_against_148_first_turns_and_plays_none_of_them() {
+    let (books, random, start) =
+        (Books::default(), &mut fastrand::Rng::with_seed(6), after(GameKind::Connect6, 19, "J9"));
+    let mut pick = |position: &Position| {
+        books.pick(position, &Settings { variety: 1000, ..Settings::default() }, Limits::default(), random)
+    };
+    let is_near =
+        |played: &Move| played.point().is_some_and(|point| point.row.abs_diff(9).max(point.column.abs_diff(9)) <= 3);
+    let near: Vec<Move> = start.legal_moves().into_iter().filter(is_near).collect();
+    let turns = near.iter().enumerate().flat_map(|(index, &one)| near[..index].iter().map(move |&other| [one, other]));
+    let is_won = |line: Line| matches!((line.score, line.certainty), (Score::WinIn(_), Certainty::Exact));
+    let key = |position: &Position| Scope::CONNECT6.canonical(position).key;
+    let lost = turns.filter_map(|turn| start.after(&turn)).filter(|position| pick(position).is_some_and(is_won));
+    let lost: HashSet<_> = lost.map(|position| key(&position)).collect();
+    assert_eq!(lost.len(), 148);
+    assert!((0..100).all(|_| !lost.contains(&key(&start.after(pick(&start).unwrap().turn()).unwrap()))));
+}
+
+#[test]
+fn a_proved_connect6_loss_is_left_to_the_search() {
+    let value = Value { score: 3 - moves::WIN, depth: 1, is_exact: true };
+    let line = BookMove { turn: StoredTurn::default(), value, is_searched: true, is_link: false }
+        .line(GameKind::Connect6, &[]);
+    assert_eq!(choice::vary(vec![(line, value)], Scope::CONNECT6, 0, &mut fastrand::Rng::with_seed(1)), None);
 }

@@ -20,9 +20,9 @@ use crate::connect6::top_k::TopK;
 use crate::search::HashKey;
 
 impl<'a> Searcher<'a> {
-    /// Evaluates a new leaf: the rules, earlier proofs, draw detection, the value network, and a short threat-space search
-    /// if the value is high. Returns `None` if the mover faces a double threat, so that the caller expands the leaf at
-    /// once: there are few blocks, and the value depends heavily on them.
+    /// Evaluates a new leaf: the rules, earlier proofs, draw detection, the value network, and a short threat-space
+    /// search if the value is high. Returns `None` if the mover faces a double threat, so that the caller expands the
+    /// leaf at once: there are few blocks, and the value depends heavily on them.
     pub(super) fn evaluate_leaf(&mut self, state: TurnState<'_>, threats: usize) -> Option<NodeResult> {
         if state.stones == 0 {
             return Some(NodeResult::Drawn);
@@ -86,8 +86,8 @@ impl<'a> Searcher<'a> {
         node
     }
 
-    /// Selection with progressive widening: the edge to follow and its turn. The edge is added if an untried turn scores
-    /// best. Returns `None` once the node is proven, and marks it as lost if every turn is refuted.
+    /// Selection with progressive widening: the edge to follow and its turn. The edge is added if an untried turn
+    /// scores best. Returns `None` once the node is proven, and marks it as lost if every turn is refuted.
     pub(super) fn select_edge<'n>(
         &mut self,
         node: &'n GraphNode,

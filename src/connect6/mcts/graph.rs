@@ -146,7 +146,9 @@ impl Graph {
         idle.sort_unstable();
         shard.bytes = 0;
         for (_, second, first, slot, bytes) in idle {
-            if shard.bytes + bytes > max_bytes
+            // The first stays however large it is, or a node with very many defences could never be proven.
+            if shard.bytes > 0
+                && shard.bytes + bytes > max_bytes
                 && let Ok(mut node) = self.nodes[slot as usize].try_write()
             {
                 *node = GraphNode::default();

@@ -1,7 +1,7 @@
 //! Training targets for the prover's network, from the graph that a `solve` leaves.
 //!
-//! That network's points tell how cheap a win is to prove, and not only how likely it is. Its policy favours the attacks
-//! that were proven, and the defences that held out longest.
+//! That network's points tell how cheap a win is to prove, and not only how likely it is. Its policy favours the
+//! attacks that were proven, and the defences that held out longest.
 
 use super::graph::Graph;
 use super::node::GraphNode;

@@ -14,8 +14,8 @@ use crate::connect6::tuning::Tuning;
 use crate::search::HashKey;
 use crate::system::threads::lock;
 
-/// Which turns of a node are still to come. Its lock is taken to add or remove an edge, and never held while the network
-/// runs.
+/// Which turns of a node are still to come. Its lock is taken to add or remove an edge, and never held while the
+/// network runs.
 #[derive(Default)]
 pub struct Expansion {
     pub picker: TurnPicker,
@@ -92,7 +92,8 @@ impl GraphNode {
         *expansion = Expansion::default();
     }
 
-    /// Whether a side is proven to win. The edges then mean nothing more, whereas a drawn node's turn is chosen from them.
+    /// Whether a side is proven to win. The edges then mean nothing more, whereas a drawn node's turn is chosen from
+    /// them.
     pub fn is_decided(&self) -> bool {
         matches!(self.proven(), Some(NodeResult::Won(_) | NodeResult::Lost(_)))
     }
@@ -139,8 +140,8 @@ impl GraphNode {
         }
     }
 
-    /// The node's approximate size in memory, without its proofs. It uses constants rather than `size_of`, so that every
-    /// platform evicts the same nodes.
+    /// The node's approximate size in memory, without its proofs. It uses constants rather than `size_of`, so that
+    /// every platform evicts the same nodes.
     pub fn bytes(&self) -> usize {
         let branches = if let Some(NodeResult::Lost(loss)) = self.proven() {
             100 + 16 * loss.branches.len() + 8 * loss.defences.len()

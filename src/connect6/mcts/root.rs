@@ -6,7 +6,7 @@ use super::graph::NodeRef;
 use super::node::GraphNode;
 use super::result::NodeResult;
 use super::searcher::{Searcher, TurnState};
-use super::select::SelectionMode;
+use super::select::{ProofNumbers, SelectionMode};
 use super::task::{Purpose, SearchTask};
 use crate::base::{Colour, splitmix64};
 use crate::connect6::board::Board;
@@ -161,7 +161,10 @@ impl<'a> RootSearch<'a> {
             // Multiplying by 61, which is coprime to 100, permutes 0..100. So `share` of every 100 visits aim at a
             // proof, and they are spread out rather than consecutive.
             let is_proving = (self.visits % 100 * 61 % 100) < share as u32;
-            let proof_mode = if estimate.value > -0.5 { SelectionMode::Attack } else { SelectionMode::Defence };
+            let is_plain = splitmix64(self.visits.into()) % 100 < tuning.plain_pn_percent as u64;
+            let numbers = if is_plain { ProofNumbers::Plain } else { ProofNumbers::Weighted };
+            let proof_mode =
+                if estimate.value > -0.5 { SelectionMode::Attack(numbers) } else { SelectionMode::Defence(numbers) };
             found = self.searcher.visit_node(node, state, if is_proving { proof_mode } else { SelectionMode::Value });
             self.searcher.counter.tick();
             if self.task.max_proof_bytes.is_some_and(|bytes| self.task.tables.proofs.bytes() > bytes) {

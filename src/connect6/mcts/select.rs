@@ -1,5 +1,6 @@
 //! Selection: PUCT with virtual loss and first-play urgency, or proof numbers. Also the final choice of a turn.
 
+use std::f32::consts::LN_2;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::edge::Edge;
@@ -14,17 +15,26 @@ pub enum SelectionMode {
     /// By PUCT, to find the best turn.
     Value,
     /// By the least proof number, to prove a win.
-    Attack,
+    Attack(ProofNumbers),
     /// By PUCT with little exploration, to find a defence while the opponent selects by `Attack`.
-    Defence,
+    Defence(ProofNumbers),
+}
+
+/// How the attacker reads proof numbers. Each way is very slow on a few positions, so a search alternates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProofNumbers {
+    /// As they are. This keeps to an attack that is nearly proven, even down an endless chain of threats.
+    Plain,
+    /// Larger for a turn with a low value or many visits. This gives up an attack whose win the network does not see.
+    Weighted,
 }
 
 impl SelectionMode {
     pub fn for_opponent(self) -> SelectionMode {
         match self {
             SelectionMode::Value => SelectionMode::Value,
-            SelectionMode::Attack => SelectionMode::Defence,
-            SelectionMode::Defence => SelectionMode::Attack,
+            SelectionMode::Attack(numbers) => SelectionMode::Defence(numbers),
+            SelectionMode::Defence(numbers) => SelectionMode::Attack(numbers),
         }
     }
 }
@@ -38,22 +48,29 @@ impl GraphNode {
                 let by_threats = [tuning.exploration, tuning.single_exploration, tuning.double_exploration];
                 self.select_by_puct(by_threats[self.threats.min(2)], untried, tuning)
             }
-            SelectionMode::Defence => self.select_by_puct(tuning.defence_exploration, untried, tuning),
-            SelectionMode::Attack => {
-                let [crowding, visit_exponent, value_weight] =
-                    [tuning.pn_virtual_loss, tuning.pn_visit_exponent, tuning.pn_value_weight].map(hundredths);
-                let own = self.estimate.value.get();
-                let score = |edge: &Edge| {
-                    let (work, doublings) = (edge.estimate.win_pn.get(), (edge.estimate.visits() | 1).ilog2() as f32);
-                    let value = if edge.estimate.visits() == 0 { own } else { edge.estimate.value.get() };
-                    -work
-                        * exp(visit_exponent * doublings * std::f32::consts::LN_2 - value_weight * value)
-                        * edge.pn_factor.get()
-                        * (1.0 + crowding * edge.virtual_loss.load(Relaxed) as f32)
-                };
-                self.argmax(untried.map(|edge| (score(edge), edge)), score)
-            }
+            SelectionMode::Defence(_) => self.select_by_puct(tuning.defence_exploration, untried, tuning),
+            SelectionMode::Attack(numbers) => self.select_by_proof_number(numbers, untried, tuning),
         }
+    }
+
+    fn select_by_proof_number<'a>(
+        &'a self,
+        numbers: ProofNumbers,
+        untried: Option<&'a Edge>,
+        tuning: &Tuning,
+    ) -> Option<&'a Edge> {
+        let own_value = self.estimate.value.get();
+        let weight = |edge: &Edge| {
+            let visits = edge.estimate.visits();
+            let (value, log_visits) =
+                (if visits == 0 { own_value } else { edge.estimate.value.get() }, (visits | 1).ilog2() as f32 * LN_2);
+            exp(hundredths(tuning.pn_visit_exponent) * log_visits - hundredths(tuning.pn_value_weight) * value)
+        };
+        let score = |edge: &Edge| {
+            let crowding = 1.0 + hundredths(tuning.pn_virtual_loss) * edge.virtual_loss.load(Relaxed) as f32;
+            -edge.weighted_pn() * crowding * if numbers == ProofNumbers::Weighted { weight(edge) } else { 1.0 }
+        };
+        self.argmax(untried.map(|edge| (score(edge), edge)), score)
     }
 
     /// PUCT: selects the edge with the highest score,

@@ -53,7 +53,8 @@ fn refutations(node: &GraphNode) -> Vec<(Pair, u32, Arc<Proof>)> {
 }
 
 impl Snapshot {
-    /// Takes the most visited open nodes that fit in `max_bytes`, and gives the proofs of their refuted turns to `writer`.
+    /// Takes the most visited open nodes that fit in `max_bytes`, and gives the proofs of their refuted turns to
+    /// `writer`.
     pub fn take(
         graph: &Graph,
         position: &Position,
@@ -95,7 +96,7 @@ impl Snapshot {
         tuning: &Tuning,
     ) -> Result<(), DataError> {
         const ILLEGAL: DataError = DataError::Damaged("its search breaks the rules");
-        let (board, mut restored) = (&mut Board::new(position), HashMap::new());
+        let (board, mut restored, mut pinned) = (&mut Board::new(position), HashMap::new(), Vec::new());
         // The stones on the board, the side to move and its stones to place, at each depth.
         let mut path = vec![(board.stones().len(), position.side(), position.stones_left())];
         for saved in &self.0 {
@@ -141,6 +142,9 @@ impl Snapshot {
             node.add_visits(saved.visits.saturating_sub(1));
             node.threat_searches.fetch_max(saved.threat_searches.min(16), Relaxed);
             node.back_up(tuning);
+            drop(expansion);
+            // Keep it from being evicted by the nodes that follow.
+            pinned.push(node);
         }
         Ok(())
     }

@@ -1,9 +1,11 @@
 //! A snapshot as frames of a checkpoint file.
 //!
-//! A frame's payload is the board's size, the position as in a proof's claim, a byte that is 1 in a snapshot's last frame
-//! and 0 in the others, and nodes. Counts and sets of cells are as in a proof file, and other numbers are little-endian.
+//! A frame's payload is the board's size, the position as in a proof's claim, a byte that is 1 in a snapshot's last
+//! frame and 0 in the others, and nodes. Counts and sets of cells are as in a proof file, and other numbers are
+//! little-endian.
 //!
-//! - A node: its depth; the set of the turn that leads to it; its visits as a `u32`; a byte for its threat-space searches;
+//! - A node: its depth; the set of the turn that leads to it; its visits as a `u32`; a byte for its threat-space
+//! searches;
 //!   a count (0 or 1) and the network's estimate; a count and its edges; a count and its refutations.
 //! - An estimate: the value and the two proof numbers as `f32`s, and the visits as a `u32`.
 //! - An edge: the set of its turn, its prior and its factor on proof numbers as `f32`s, and its estimate.

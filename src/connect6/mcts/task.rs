@@ -24,7 +24,8 @@ pub enum Purpose {
 }
 
 impl Purpose {
-    /// The key of a position's node. A proof search has nodes of its own, since its network's points mean something else.
+    /// The key of a position's node. A proof search has nodes of its own, since its network's points mean something
+    /// else.
     #[inline(always)]
     pub fn salted(self, HashKey(first, second): HashKey) -> HashKey {
         HashKey(first, if self == Purpose::Proof { !second } else { second })

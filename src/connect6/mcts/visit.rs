@@ -8,7 +8,7 @@ use super::node::GraphNode;
 use super::refutations::Refutation;
 use super::result::{Estimate, NodeResult};
 use super::searcher::{Searcher, TurnState};
-use super::select::SelectionMode;
+use super::select::{ProofNumbers, SelectionMode};
 use crate::connect6::cell::Pair;
 use crate::connect6::threats::BlockingMoves;
 
@@ -17,7 +17,8 @@ const MAX_REPEAT_VISITS: u32 = 64;
 
 impl Searcher<'_> {
     /// Visits the position on the board, whose mover must not be able to make six at once. `edge` leads here, and
-    /// `previous` is its estimate if it has been visited. A leaf's first visit only evaluates it; its second adds a node.
+    /// `previous` is its estimate if it has been visited. A leaf's first visit only evaluates it; its second adds a
+    /// node.
     fn visit_position(
         &mut self,
         edge: &Edge,
@@ -61,7 +62,11 @@ impl Searcher<'_> {
             node.set_proven(&mut node.lock(), NodeResult::Won(proof));
         }
         let is_far_ahead = node.estimate.value.get() > hundredths(self.tuning.proof_mode_value);
-        let mode = if mode == SelectionMode::Value && is_far_ahead { SelectionMode::Attack } else { mode };
+        let mode = if mode == SelectionMode::Value && is_far_ahead {
+            SelectionMode::Attack(ProofNumbers::Plain)
+        } else {
+            mode
+        };
         let blocks = (node.threats > 0).then(|| self.board.find_blocks(state.side.opponent()));
         while let Some((edge, turn)) = self.select_edge(node, state, blocks.as_ref(), mode) {
             edge.virtual_loss.fetch_add(1, Relaxed);

@@ -1,11 +1,12 @@
 //! The proof file: any number of frames of steps, and then one frame with the claim.
 //!
-//! A frame's payload starts with a byte for its kind (0 for steps, 1 for the claim) and one for the board's size. Counts
-//! and distances are LEB128, and a name is a little-endian `u64`. A cell is a row byte and a column byte, and a set of
-//! cells is a count and its cells.
+//! A frame's payload starts with a byte for its kind (0 for steps, 1 for the claim) and one for the board's size.
+//! Counts and distances are LEB128, and a name is a little-endian `u64`. A cell is a row byte and a column byte, and a
+//! set of cells is a count and its cells.
 //!
 //! - Steps: their count, each step, the count of names, and for each name a step's index and the name.
-//! - A step: the attacker's stones and the defender's, each as the set of cells that differ from the previous step's; the
+//! - A step: the attacker's stones and the defender's, each as the set of cells that differ from the previous step's;
+//! the
 //!   set of the turn's cells; and its branches.
 //! - Branches: their count, and for each the set of its fixed stones and a link. A link is how many steps back its step
 //!   is, or 0 and the name of a step of an earlier frame.

@@ -14,8 +14,8 @@ use crate::connect6::position::Position;
 pub struct ForcedWin {
     position: Position,
     winner: Colour,
-    /// The answers to every defence; or if the winner is to move, one branch with its proof. There is none if the winner
-    /// makes six in its next turn.
+    /// The answers to every defence; or if the winner is to move, one branch with its proof. There is none if the
+    /// winner makes six in its next turn.
     pub(in crate::connect6) branches: Box<[Branch]>,
 }
 

@@ -4,8 +4,8 @@
 //! belongs to one set of attacking stones, but holds against any defending stones that its relevance zone admits. So
 //! most defences need no search, and a whole proof is a graph in which many branches share a smaller proof.
 //!
-//! `table` finds earlier proofs for the searches. `play` follows a proof in a game, and `tree` spells it out for people.
-//! `file` is the stored form, which `verify` checks with no code of the prover.
+//! `table` finds earlier proofs for the searches. `play` follows a proof in a game, and `tree` spells it out for
+//! people. `file` is the stored form, which `verify` checks with no code of the prover.
 
 pub mod file;
 mod forced_win;

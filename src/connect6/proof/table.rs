@@ -140,7 +140,8 @@ impl ProofTable {
         recalled
     }
 
-    /// Makes the proof that `turn`, which is on the board, wins by `branches`, and stores it under the `block` before it.
+    /// Makes the proof that `turn`, which is on the board, wins by `branches`, and stores it under the `block` before
+    /// it.
     #[inline(always)]
     pub fn add(
         &self,

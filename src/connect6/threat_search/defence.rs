@@ -10,8 +10,8 @@ use crate::connect6::cell::Pair;
 use crate::connect6::proof::Branch;
 
 impl ThreatSearch<'_, '_> {
-    /// The branches of the win that starts with the attacker's `turn`, which is already on the board. `None` unless the turn makes at
-    /// least a double threat, leaves the defender no threat, and beats every block.
+    /// The branches of the win that starts with the attacker's `turn`, which is already on the board. `None` unless the
+    /// turn makes at least a double threat, leaves the defender no threat, and beats every block.
     #[inline(always)]
     pub(super) fn defend(&mut self, turn: Pair, limits: ThreatLimits) -> Option<ArrayVec<Branch, 4>> {
         let defender = self.attacker.opponent();

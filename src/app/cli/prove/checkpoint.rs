@@ -49,7 +49,8 @@ impl SlicedSearch {
     }
 }
 
-/// The last whole snapshot, and the offset of its end. `each_proof` gets the payload of each frame of proofs before that.
+/// The last whole snapshot, and the offset of its end. `each_proof` gets the payload of each frame of proofs before
+/// that.
 fn read(
     file: &File,
     position: &Position,

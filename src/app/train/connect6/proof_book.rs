@@ -1,4 +1,5 @@
-//! Makes the built-in book for 19×19: the centred book, with the wins of proof files, and with no turn that `solve` refutes.
+//! Makes the built-in book for 19×19: the centred book, with the wins of proof files, and with no turn that `solve`
+//! refutes.
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
@@ -86,7 +87,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     workshop.finish().map(drop)
 }
 
-/// Collects the unproved positions from `position` on in which the mover leads. `points` is its lead by the turn before.
+/// Collects the unproved positions from `position` on in which the mover leads. `points` is its lead by the turn
+/// before.
 fn find_suspects(book: &Book, position: &Position, points: i32, seen: &mut HashSet<Key>, suspects: &mut Vec<Position>) {
     let canonical = book.scope.canonical(position);
     let steps: Vec<_> = book.steps(position, canonical).collect();

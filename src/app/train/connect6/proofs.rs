@@ -34,7 +34,8 @@ pub struct Arguments {
     /// Games in a batch. Each is played until one side leads, and then a win is searched for.
     #[arg(long, value_name = "N", default_value_t = 20)]
     games: u32,
-    /// Start from each position of this file in turn, such as those that were slow to prove, and not from random openings.
+    /// Start from each position of this file in turn, such as those that were slow to prove, and not from random
+    /// openings.
     #[arg(long, value_name = "FILE")]
     positions: Option<PathBuf>,
     /// The most nodes for each proof.
