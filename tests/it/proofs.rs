@@ -67,6 +67,21 @@ fn shards_claim_nothing_alone_and_make_a_proof_together() {
 }
 
 #[test]
+fn a_checkpoint_that_is_merged_again_adds_its_proofs_only_once() {
+    let folder = Folder::new();
+    folder.prove(LOST, "part", &["--shard", "1/2"]).unwrap();
+    let proof_frames = |name: &str| {
+        let bytes = fs::read(folder.file(name)).unwrap();
+        bytes.windows(15).filter(|name| name == b"connect6-proof\0").count()
+    };
+    let part = folder.file("part.checkpoint");
+    for _ in 0..2 {
+        folder.prove(LOST, "same", &["--shard", "1/2", "--merge", &part, &part]).unwrap();
+    }
+    assert!(proof_frames("same.checkpoint") <= proof_frames("part.checkpoint") + 1);
+}
+
+#[test]
 fn a_shard_may_have_no_turn_and_a_position_may_need_no_search() {
     let folder = Folder::new();
     let blocks = folder.prove("J9 A0 A18 K9 L9 S0 S18 M9 C3", "none", &["--shard", "1/1000"]).unwrap();

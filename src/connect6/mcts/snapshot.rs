@@ -22,6 +22,8 @@ use crate::connect6::tuning::Tuning;
 
 /// A node with fewer visits is cheaper to search again than its proofs are to save.
 const MIN_VISITS: u32 = 32;
+/// A restored node has at most this many, since a search ends when its root reaches the greatest depth.
+const MAX_VISITS: u32 = 1 << 26;
 /// About the bytes that a refutation takes once its proof is saved.
 const REFUTATION_BYTES: usize = 1000;
 
@@ -139,7 +141,7 @@ impl Snapshot {
                     node.refute(&mut expansion, Refutation::new(*defence, (*visits).max(1), proof, context), context);
                 }
             }
-            node.add_visits(saved.visits.saturating_sub(1));
+            node.add_visits(saved.visits.min(MAX_VISITS).saturating_sub(node.visits()));
             node.threat_searches.fetch_max(saved.threat_searches.min(16), Relaxed);
             node.back_up(tuning);
             drop(expansion);

@@ -5,8 +5,7 @@
 //! little-endian.
 //!
 //! - A node: its depth; the set of the turn that leads to it; its visits as a `u32`; a byte for its threat-space
-//! searches;
-//!   a count (0 or 1) and the network's estimate; a count and its edges; a count and its refutations.
+//!   searches; a count (0 or 1) and the network's estimate; a count and its edges; a count and its refutations.
 //! - An estimate: the value and the two proof numbers as `f32`s, and the visits as a `u32`.
 //! - An edge: the set of its turn, its prior and its factor on proof numbers as `f32`s, and its estimate.
 //! - A refutation: the set of the refuted turn, its visits as a `u32`, and a `SavedProof`.

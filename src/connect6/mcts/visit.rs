@@ -37,7 +37,8 @@ impl Searcher<'_> {
         let blocks = self.board.blocks(state.side.opponent());
         let threats = blocks.as_ref().map_or(0, BlockingMoves::stones_needed);
         self.tables.failures.prefetch(self.board.key(state.side, state.stones));
-        let leaf_estimate = match previous.filter(|previous| previous.visits == 1 && threats < 2) {
+        // A full board has a visit if another thread has just found it drawn. It must not be expanded.
+        let leaf_estimate = match previous.filter(|previous| previous.visits == 1 && threats < 2 && state.stones > 0) {
             Some(previous) => Some(previous),
             None => match self.evaluate_leaf(state, threats) {
                 Some(NodeResult::Open(estimate)) if previous.is_some() => Some(estimate),

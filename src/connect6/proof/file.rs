@@ -6,8 +6,7 @@
 //!
 //! - Steps: their count, each step, the count of names, and for each name a step's index and the name.
 //! - A step: the attacker's stones and the defender's, each as the set of cells that differ from the previous step's;
-//! the
-//!   set of the turn's cells; and its branches.
+//!   the set of the turn's cells; and its branches.
 //! - Branches: their count, and for each the set of its fixed stones and a link. A link is how many steps back its step
 //!   is, or 0 and the name of a step of an earlier frame.
 //! - The claim: a byte each for the winner and the side to move (0 is Black) and for the stones left in the turn; the

@@ -1,11 +1,13 @@
 //! The checkpoint file of `flipsix prove`. It only grows, by frames of finished proofs and by snapshots of the search.
 //! Whatever follows the last whole snapshot is dropped when a run resumes, so a run may be killed at any time.
 
+use std::collections::HashSet;
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{BufReader, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
+use twox_hash::XxHash3_128;
 
 use super::slices::SlicedSearch;
 use crate::base::datafile::{DataError, Frame};
@@ -34,7 +36,19 @@ impl SlicedSearch {
 
     /// Takes over the proofs and the search of another checkpoint.
     pub fn merge(&mut self, path: &Path) -> Result<()> {
-        let append = |payload: Vec<u8>| Ok((&self.file).write_all(&PROOF.encode(&payload)?)?);
+        // Leave out the proofs that are here already, as they are when the same command is run again.
+        let mut known = HashSet::new();
+        self.save()?;
+        read(&self.file, &self.position, |payload| {
+            known.insert(XxHash3_128::oneshot(&payload));
+            Ok(())
+        })?;
+        let append = |payload: Vec<u8>| {
+            if known.insert(XxHash3_128::oneshot(&payload)) {
+                (&self.file).write_all(&PROOF.encode(&payload)?)?;
+            }
+            Ok(())
+        };
         let (snapshot, length) = read(&files::open_regular(path)?, &self.position, append)?;
         ensure!(length > 0, "it holds no search");
         self.snapshot.0.extend(snapshot.0);
@@ -57,6 +71,7 @@ fn read(
     mut each_proof: impl FnMut(Vec<u8>) -> Result<()>,
 ) -> Result<(Snapshot, u64)> {
     let (mut reader, mut whole, mut partial) = (BufReader::new(file), (Snapshot::default(), 0), Snapshot::default());
+    reader.rewind()?;
     while let Some(frame) = Frame::read_appended(&mut reader)? {
         if frame.is(SNAPSHOT) {
             let (searched, is_last) = partial.read_frame(&frame.into_payload(SNAPSHOT)?)?;

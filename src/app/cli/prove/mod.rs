@@ -28,8 +28,8 @@ use crate::system::files;
 pub use slices::SlicedSearch;
 
 const DEFAULT_HASH_MIB: usize = 1024;
-/// A run saves its search this often, and when it ends.
-const SAVE_INTERVAL: Duration = Duration::from_secs(120);
+/// A run saves its search after the first slice that ends this long after the last save, and when it ends.
+const SAVE_INTERVAL: Duration = Duration::from_secs(60);
 
 const UNLISTED_FLAGS: [&str; 5] = ["level", "book", "variety", "depth", "movetime"];
 
@@ -84,12 +84,14 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     // Even another proof may have taken hours.
     target.refuse("it exists").and_then(|()| target.draft()).with_context(|| out.display().to_string())?;
     let path = files::checkpoint_of(out);
-    let (name, stop) = (|| path.display().to_string(), stop_on_interrupt());
+    let name = || path.display().to_string();
     let mut search = SlicedSearch::open(&path, connect6).with_context(name)?;
     for other in &arguments.merge {
         ensure!(FileId::of(other) != FileId::of(&path), "{}: is this run's own checkpoint", other.display());
         search.merge(other).with_context(|| other.display().to_string())?;
     }
+    // Until here a signal ends the process at once, which the checkpoint survives.
+    let stop = stop_on_interrupt();
     let minutes = arguments.minutes.map(|minutes| TimeBudget::fixed(Duration::from_secs(60 * u64::from(minutes))));
     let limits = Limits { time: minutes.or(flags.given_limits().time), ..flags.given_limits() };
     let (started, mut saved) = (Instant::now(), Instant::now());

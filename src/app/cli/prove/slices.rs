@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Seek};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 
@@ -12,6 +12,9 @@ use crate::connect6::{Position, SliceEnd, Snapshot};
 use crate::engine::{Engine, Verified, verify_proof};
 use crate::record::OutputFile;
 use crate::search::{Limits, Report, StopToken};
+
+/// A slice that has not filled the memory ends after this long, since a search can be saved only between slices.
+const MAX_SLICE_TIME: Duration = Duration::from_secs(120);
 
 /// A proof search between two slices.
 pub struct SlicedSearch {
@@ -34,7 +37,7 @@ impl SlicedSearch {
         let (started, mut nodes) = (Instant::now(), 0);
         let time_left = || limits.time.map(|time| time.maximum.saturating_sub(started.elapsed()));
         loop {
-            let mut left = time_left().map_or_else(Limits::default, Limits::movetime);
+            let mut left = Limits::movetime(time_left().map_or(MAX_SLICE_TIME, |time| time.min(MAX_SLICE_TIME)));
             left.nodes = limits.nodes.map(|limit| limit - nodes);
             let (mut report, end) =
                 engine.prove_slice(&self.position, (&mut self.snapshot, shard), &mut self.file, (left, stop))??;
