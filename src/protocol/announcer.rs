@@ -1,12 +1,13 @@
 //! Takes lines as they arrive, ahead of the interpreter, so that they can stop the searches of earlier lines.
 
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::interrupts::{Interrupt, Interrupts, Lookahead};
 use super::parse::MAX_LINE;
 use crate::base::text::{InputLine, LineFault};
 use crate::search::StopToken;
+use crate::system::threads::lock;
 
 /// Lines of input that an `Announcer` has seen, ready for the interpreter to run. They can be sent to another thread.
 #[derive(Debug)]
@@ -142,6 +143,6 @@ impl Announcer {
     }
 
     fn state(&self) -> MutexGuard<'_, AnnouncerState> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }

@@ -7,6 +7,7 @@ use std::{io, thread};
 
 use super::{Settings, StopToken};
 use crate::system::STACK_BYTES;
+use crate::system::threads::lock;
 
 /// How many threads keep the machine busy: its logical cores, up to the most that a search can use.
 pub fn cores() -> usize {
@@ -39,7 +40,7 @@ pub fn run<W: Send, J, T: Send, E: From<io::Error>>(
         mpsc::sync_channel::<Receiver<T>>(if let Order::Submitted { ahead } = order { ahead } else { 0 });
     let run_next_job = |worker: &mut W, queue: &mpsc::SyncSender<Receiver<T>>| {
         let (sender, receiver) = mpsc::sync_channel(1);
-        let mut remaining = jobs.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut remaining = lock(&jobs);
         let job = if stop.is_stopped() { None } else { remaining.next() }?;
         let unqueued = match order {
             Order::Submitted { .. } => queue.send(receiver).ok().map(|()| None)?,
@@ -83,11 +84,10 @@ pub fn try_for_each<W: Send, J, E: Send>(
         return jobs.try_for_each(|job| work(first, job));
     }
     let state = Mutex::new((jobs.enumerate(), Vec::new()));
-    let lock = || state.lock().unwrap_or_else(PoisonError::into_inner);
-    let next = || Some(lock()).filter(|state| state.1.is_empty())?.0.next();
+    let next = || Some(lock(&state)).filter(|state| state.1.is_empty())?.0.next();
     let drain = |worker: &mut W| {
         while let Some((index, job)) = next() {
-            work(worker, job).unwrap_or_else(|error| lock().1.push((index, error)));
+            work(worker, job).unwrap_or_else(|error| lock(&state).1.push((index, error)));
         }
     };
     thread::scope(|scope| {

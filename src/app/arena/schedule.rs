@@ -1,7 +1,7 @@
 //! Distributes the games over one referee per job, and records them as they finish.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::anyhow;
 
@@ -14,6 +14,7 @@ use super::results_file::ResultsFile;
 use crate::game::Game;
 use crate::search::StopToken;
 use crate::search::pool::{self, Order};
+use crate::system::threads::lock;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum MatchEnd {
@@ -34,7 +35,7 @@ impl MatchPlan {
         let played: Vec<usize> = results.games.keys().copied().collect();
         let recorded = self.recorded_openings(results)?;
         let controller = self.cpu_ratio_controller(results).map(Mutex::new);
-        let controller = || controller.as_ref().map(|shared| shared.lock().unwrap_or_else(PoisonError::into_inner));
+        let controller = || controller.as_ref().map(|shared| lock(shared));
         let mut progress = MatchProgress::new(self, results);
         let unplayed = || self.games().filter(|index| played.binary_search(index).is_err());
         let jobs = if progress.is_decided() { 0 } else { unplayed().take(self.jobs).count() };

@@ -2,8 +2,10 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::Builder;
+
+use crate::system::threads::lock;
 
 const CHUNK_BYTES: usize = 16 * 1024;
 const QUEUED_CHUNKS: usize = 16;
@@ -31,7 +33,7 @@ impl OutputTail {
         let tail = Arc::new(Mutex::new(Vec::new()));
         let shared = Arc::clone(&tail);
         let keep = move |chunk: &[u8]| {
-            let mut kept = shared.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut kept = lock(&shared);
             kept.extend_from_slice(chunk);
             let excess = kept.len().saturating_sub(TAIL_BYTES);
             kept.drain(..excess);
@@ -48,7 +50,7 @@ impl OutputTail {
 
     /// The last few lines, joined into one.
     pub fn last_lines(&self) -> String {
-        let kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = lock(&self.0);
         let text = String::from_utf8_lossy(&kept);
         let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         lines[lines.len().saturating_sub(3)..].join(" | ")

@@ -17,7 +17,7 @@ use std::io::{self, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
@@ -36,6 +36,7 @@ use crate::protocol::{Dialect, Interpreter};
 use crate::session::Session;
 use crate::system::STACK_BYTES;
 use crate::system::memory;
+use crate::system::threads::lock;
 use access::AccessControl;
 use address::Address;
 use connection::Connection;
@@ -114,11 +115,6 @@ impl Arguments {
         }
         Ok(())
     }
-}
-
-/// Takes a lock, even if a thread panicked while it held it.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 struct Server {

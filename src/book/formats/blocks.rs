@@ -7,7 +7,7 @@
 use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::header::{self, Header, Layout, MOVE_BYTES};
 use crate::base::datafile::{self, ByteReader, DataError, DataFormat, Frame, try_push};
@@ -15,6 +15,7 @@ use crate::book::key::{Key, Scope};
 use crate::book::moves::BookMove;
 use crate::book::table::Book;
 use crate::system::files;
+use crate::system::threads::lock;
 
 const BLOCK: DataFormat = DataFormat { name: "book block", version: 1 };
 const BLOCK_POSITIONS: usize = 256;
@@ -146,7 +147,7 @@ impl BlockReader {
     pub fn moves_of(&self, wanted: Key) -> Result<Vec<BookMove>, DataError> {
         let mut moves = Vec::new();
         if let Some(&(first, offset)) = self.index[..self.index.partition_point(|block| block.0 <= wanted)].last() {
-            let file = &mut *self.file.lock().unwrap_or_else(PoisonError::into_inner);
+            let file = &mut *lock(&self.file);
             file.seek(SeekFrom::Start(offset))?;
             read_block(
                 file,

@@ -1,6 +1,6 @@
 //! Cassio's protocol, in which each search brings its own position.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::edax_common::notation::{self, SIZE};
@@ -18,6 +18,7 @@ use crate::protocol::output::Output;
 use crate::protocol::parse::{self, Request};
 use crate::search::{Limits, Report, ScoreWindow};
 use crate::system::Instant;
+use crate::system::threads::lock;
 
 pub const SPEC: DialectSpec = DialectSpec {
     game: Some(GameKind::Reversi),
@@ -60,7 +61,7 @@ struct SearchStatus {
 
 impl Cassio {
     fn status(&self) -> MutexGuard<'_, SearchStatus> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     /// Called as each command arrives, and counts the searches among them. While a search is pending, returns the

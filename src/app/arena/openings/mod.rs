@@ -6,7 +6,7 @@ mod listed;
 mod route;
 
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::ensure;
 
@@ -15,6 +15,7 @@ use self::listed::ListedOpening;
 use crate::base::{Colour, GameKind};
 use crate::engine::openings::{OpeningGenerator, most_balanced, opening_plies, random_below};
 use crate::game::Game;
+use crate::system::threads::lock;
 
 pub enum Openings {
     Listed { start: Box<Game>, openings: Vec<ListedOpening>, description: String },
@@ -74,7 +75,7 @@ impl Openings {
         match self {
             Openings::Listed { description, .. } => description.clone(),
             Openings::Generated(generator) => {
-                format!("generated, {} plies", generator.lock().unwrap_or_else(PoisonError::into_inner).plies)
+                format!("generated, {} plies", lock(generator).plies)
             }
         }
     }
@@ -83,7 +84,7 @@ impl Openings {
         match self {
             Openings::Listed { start, openings, .. } => openings[round % openings.len()].game(start),
             Openings::Generated(generator) => {
-                let candidates = generator.lock().unwrap_or_else(PoisonError::into_inner).candidates(round);
+                let candidates = lock(generator).candidates(round);
                 most_balanced(candidates)
             }
         }

@@ -24,7 +24,7 @@ impl SlicedSearch {
         if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             bail!("another run is using it");
         }
-        let (snapshot, length) = read(&file, position, |_| Ok(()))?;
+        let (snapshot, length) = last_snapshot(&file, position)?;
         file.set_len(length)?;
         let mut search = SlicedSearch { file, snapshot, position: *position };
         if length == 0 {
@@ -36,21 +36,22 @@ impl SlicedSearch {
 
     /// Takes over the proofs and the search of another checkpoint.
     pub fn merge(&mut self, path: &Path) -> Result<()> {
+        let other = files::open_regular(path)?;
+        let (snapshot, length) = last_snapshot(&other, &self.position)?;
+        ensure!(length > 0, "it holds no search");
         // Leave out the proofs that are here already, as they are when the same command is run again.
         let mut known = HashSet::new();
         self.save()?;
-        read(&self.file, &self.position, |payload| {
+        for_each_proof(&self.file, self.file.metadata()?.len(), |payload| {
             known.insert(XxHash3_128::oneshot(&payload));
             Ok(())
         })?;
-        let append = |payload: Vec<u8>| {
+        for_each_proof(&other, length, |payload| {
             if known.insert(XxHash3_128::oneshot(&payload)) {
                 (&self.file).write_all(&PROOF.encode(&payload)?)?;
             }
             Ok(())
-        };
-        let (snapshot, length) = read(&files::open_regular(path)?, &self.position, append)?;
-        ensure!(length > 0, "it holds no search");
+        })?;
         self.snapshot.0.extend(snapshot.0);
         Ok(())
     }
@@ -63,15 +64,9 @@ impl SlicedSearch {
     }
 }
 
-/// The last whole snapshot, and the offset of its end. `each_proof` gets the payload of each frame of proofs before
-/// that.
-fn read(
-    file: &File,
-    position: &Position,
-    mut each_proof: impl FnMut(Vec<u8>) -> Result<()>,
-) -> Result<(Snapshot, u64)> {
+/// The last whole snapshot, and the offset of its end.
+fn last_snapshot(file: &File, position: &Position) -> Result<(Snapshot, u64)> {
     let (mut reader, mut whole, mut partial) = (BufReader::new(file), (Snapshot::default(), 0), Snapshot::default());
-    reader.rewind()?;
     while let Some(frame) = Frame::read_appended(&mut reader)? {
         if frame.is(SNAPSHOT) {
             let (searched, is_last) = partial.read_frame(&frame.into_payload(SNAPSHOT)?)?;
@@ -81,14 +76,23 @@ fn read(
             }
         } else if whole.1 == 0 {
             return Err(frame.wrong_kind("the checkpoint of a proof").into());
-        }
-    }
-    reader.rewind()?;
-    while reader.stream_position()? < whole.1 {
-        let frame = Frame::read(&mut reader)?.ok_or(DataError::Truncated)?;
-        if !frame.is(SNAPSHOT) {
-            each_proof(frame.into_payload(PROOF)?)?;
+        } else {
+            // Refuse a frame of another kind or of a later version now, rather than hours into the run.
+            frame.into_payload(PROOF)?;
         }
     }
     Ok(whole)
+}
+
+/// Calls `each` with the payload of every frame of proofs in the first `length` bytes.
+fn for_each_proof(file: &File, length: u64, mut each: impl FnMut(Vec<u8>) -> Result<()>) -> Result<()> {
+    let mut reader = BufReader::new(file);
+    reader.rewind()?;
+    while reader.stream_position()? < length {
+        let frame = Frame::read(&mut reader)?.ok_or(DataError::Truncated)?;
+        if !frame.is(SNAPSHOT) {
+            each(frame.into_payload(PROOF)?)?;
+        }
+    }
+    Ok(())
 }
