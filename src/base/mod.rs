@@ -12,7 +12,7 @@ pub mod text;
 pub use colour::{Colour, Outcome};
 pub use error::RuleError;
 pub use kind::GameKind;
-pub use number::{bits, round_to_hundredths, set_row, splitmix64};
+pub use number::{bits, list_bits, round_to_hundredths, set_row, splitmix64};
 pub use point::{Move, Point};
 pub use shard::Shard;
 pub use text::{printable, quoted};

@@ -16,6 +16,39 @@ pub fn bits(set: impl Into<u64>) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Writes `item(start + index)` for each bit in the lowest `BYTES` bytes of `set` to `list`, from `length` on, and
+/// returns the new length. It takes no branch on the bits, so it is quicker than [`bits`] where their number varies. It
+/// may overwrite eight more items.
+#[inline(always)]
+pub fn list_bits<T, const BYTES: usize>(
+    set: u64,
+    start: u16,
+    item: impl Fn(u16) -> T,
+    list: &mut [T],
+    mut length: usize,
+) -> usize {
+    static INDICES: [[u16; 8]; 256] = {
+        let (mut table, mut entry) = ([[0; 8]; 256], 0);
+        while entry < 256 * 8 {
+            let (byte, bit) = (entry / 8, entry % 8);
+            if byte >> bit & 1 != 0 {
+                table[byte][(byte & ((1_usize << bit) - 1)).count_ones() as usize] = bit as u16;
+            }
+            entry += 1;
+        }
+        table
+    };
+    for place in 0..BYTES {
+        let (byte, start) = ((set >> (8 * place)) as u8, start + 8 * place as u16);
+        let indices = INDICES[usize::from(byte)];
+        for (slot, index) in list[length..][..8].iter_mut().zip(indices) {
+            *slot = item(start + index);
+        }
+        length += byte.count_ones() as usize;
+    }
+    length
+}
+
 /// Sets the bits of `columns` in a bitboard of several words, from bit `start` on.
 #[inline]
 pub fn set_row(words: &mut [u64], start: usize, columns: u32) {

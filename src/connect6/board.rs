@@ -13,7 +13,7 @@ const LINES_PER_DIRECTION: usize = 64;
 
 /// A row, column or diagonal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LineId(u8);
+pub struct LineId(pub u8);
 
 impl LineId {
     /// The line through `cell` in `direction`, and the cell's offset on that line.
@@ -76,10 +76,7 @@ pub const fn covering(offset: usize) -> u32 {
 pub struct LineState {
     /// `windows[side][n]` has a bit for each live window of `side` with at least `n` stones.
     windows: [[u32; 6]; 2],
-    /// Two bits for each cell of the line, one for each side: set if the cell is empty or holds that side's stone. Cell
-    /// `i` starts at bit `2 * (i + 5)`, so the five cells before the line read as blocked. The network's patterns are
-    /// looked up from these bits.
-    pub usable: u64,
+    stones: [u32; 2],
     pub empty: u32,
 }
 
@@ -88,6 +85,11 @@ impl LineState {
     #[inline(always)]
     pub fn windows(&self, side: Colour) -> &[u32; 6] {
         &self.windows[side.index()]
+    }
+
+    #[inline(always)]
+    pub fn stones(&self, side: Colour) -> u32 {
+        self.stones[side.index()]
     }
 
     /// The empty cells of the windows in the mask `windows`.
@@ -191,7 +193,6 @@ impl Board {
             board.empty.insert(cell);
             for (line, offset) in (0..4).map(|direction| LineId::through(cell, direction)) {
                 board.lines[line.index()].empty |= 1 << offset;
-                board.lines[line.index()].usable |= 3 << (2 * (offset + 5));
             }
         }
         for (id, line) in (0..=u8::MAX).zip(board.lines.iter_mut()) {
@@ -313,7 +314,7 @@ impl Board {
             let (mine, theirs) = (line.windows[own], line.windows[other]);
             line.windows[own] = std::array::from_fn(|count| mine[count] | mine[count.saturating_sub(1)] & touched);
             line.windows[other] = std::array::from_fn(|count| theirs[count] & !touched);
-            line.usable &= !(1 << (2 * (offset + 5) + other));
+            line.stones[own] |= 1 << offset;
             line.empty &= !(1 << offset);
             let bit_if = |condition: bool| if condition { bit } else { 0 };
             self.twos[own].0[direction] |= bit_if(mine[1] & touched != 0);

@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::position::MAX_SIZE;
-use crate::base::{Move, Point, bits};
+use crate::base::{Move, Point, list_bits};
 
 /// The difference in index between vertical neighbours. A power of two makes rows and columns cheap to find.
 pub const STRIDE: usize = 32;
@@ -150,17 +150,13 @@ impl CellSet {
         CellSet(std::array::from_fn(|word| self.0[word] & !other.0[word]))
     }
 
-    /// Writes the set's cells to the start of `cells`, and returns their number.
+    /// Writes the set's cells to `cells`, from `length` on, and returns the new length. It may overwrite eight more.
     #[inline(always)]
-    pub fn list(&self, cells: &mut [Cell]) -> usize {
-        let mut count = 0;
-        for (word, &set) in self.0.iter().enumerate() {
-            for bit in bits(set) {
-                cells[count] = Cell((word * 64 + bit) as u16);
-                count += 1;
-            }
+    pub fn list(&self, cells: &mut [Cell], mut length: usize) -> usize {
+        for (word, start) in self.0.iter().zip((0..).step_by(64)).filter(|&(&word, _)| word != 0) {
+            length = list_bits::<_, 8>(*word, start, Cell, cells, length);
         }
-        count
+        length
     }
 
     /// The cells in reading order.

@@ -40,9 +40,7 @@ pub use {long_proof::SliceEnd, mcts::SNAPSHOT, mcts::Snapshot};
 pub mod learning {
     pub use super::board::Board;
     pub use super::cell::{CELLS, Cell, Pair};
-    #[cfg(test)]
-    pub use super::eval::Evaluator;
-    pub use super::eval::{inputs, layer_bucket, pattern, upgrade, weights};
+    pub use super::eval::{Evaluator, inputs, layer_bucket, pattern, upgrade, weights};
     #[cfg(feature = "cli")]
     pub use super::mcts::ProofSample;
     pub use super::mcts::TurnStats;

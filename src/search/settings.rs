@@ -68,8 +68,8 @@ pub struct Settings {
     pub level: Level,
     /// The number of search threads, clamped to between 1 and 64.
     pub threads: usize,
-    /// The size of the transposition table, in MiB. In Connect6 the table gets half of this, and the MCTS graph gets
-    /// the other half plus `min(hash_mib, 48)` MiB.
+    /// The size of the transposition table, in MiB. In Connect6 the table gets at most an eighth of this, and the MCTS
+    /// graph and the proofs get the rest plus `min(hash_mib, 48)` MiB.
     pub hash_mib: usize,
     /// Whether the engine plays from its opening book.
     pub book: bool,

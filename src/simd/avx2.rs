@@ -2,7 +2,7 @@
 
 use super::pair::Pair;
 use super::traits::{Simd, TargetFeatures};
-use super::x86::{HasAvx2, Ymm};
+use super::x86::{HasAvx2, Ymm, differing_lanes};
 
 /// The AVX2 back end. Only `detect` makes a value, so a value proves that the CPU has these features.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,4 +32,9 @@ unsafe impl Simd for Avx2 {
     type U64s = Ymm<u64, Avx2>;
     const PREFERS_U64X4: bool = true;
     const FEATURES: TargetFeatures = TargetFeatures::Avx2;
+
+    #[inline(always)]
+    fn differing_lanes(self, one: &[u16; 16], other: &[u16; 16]) -> u16 {
+        differing_lanes(self, one, other)
+    }
 }

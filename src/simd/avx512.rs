@@ -9,7 +9,7 @@ use std::marker::PhantomData;
 
 use super::avx2::Avx2;
 use super::traits::{I16s, I32s, Simd, TargetFeatures, U64s};
-use super::x86::{HasAvx2, Ymm, instructions};
+use super::x86::{HasAvx2, Ymm, differing_lanes, instructions};
 
 /// The AVX-512 back end. Only `detect` makes a value, so a value proves that the CPU has these features.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +41,11 @@ unsafe impl Simd for Avx512 {
     type U64s = Zmm<u64>;
     const PREFERS_U64X4: bool = true;
     const FEATURES: TargetFeatures = TargetFeatures::Avx512;
+
+    #[inline(always)]
+    fn differing_lanes(self, one: &[u16; 16], other: &[u16; 16]) -> u16 {
+        differing_lanes(self, one, other)
+    }
 }
 
 /// A register with lanes of `T`.
@@ -128,6 +133,17 @@ impl I32s for Zmm<i32> {
     #[inline(always)]
     fn reduce_add(self) -> i32 {
         unsafe { _mm512_reduce_add_epi32(self.0) }
+    }
+
+    #[inline(always)]
+    fn reduce_add_each([a, b, c, d]: [Self; 4]) -> [i32; 4] {
+        unsafe {
+            let ab = _mm512_add_epi32(_mm512_unpacklo_epi32(a.0, b.0), _mm512_unpackhi_epi32(a.0, b.0));
+            let cd = _mm512_add_epi32(_mm512_unpacklo_epi32(c.0, d.0), _mm512_unpackhi_epi32(c.0, d.0));
+            let quarters = _mm512_add_epi32(_mm512_unpacklo_epi64(ab, cd), _mm512_unpackhi_epi64(ab, cd));
+            let halves = _mm256_add_epi32(_mm512_castsi512_si256(quarters), _mm512_extracti64x4_epi64(quarters, 1));
+            std::mem::transmute(_mm_add_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256(halves, 1)))
+        }
     }
 }
 

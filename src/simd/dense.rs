@@ -49,15 +49,29 @@ impl Dense {
         self.tiles[tile].0[pair][lane] = weight;
     }
 
-    /// The pre-activations of the units in block number `block`: `biases` plus the weighted `inputs`.
+    /// The pre-activations of `N` blocks of units, from block number `first` on: `biases` plus the weighted `inputs`.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, simd: S, inputs: &[Block], block: usize, biases: &[i32; BLOCK]) -> I32x16<S> {
-        let mut sums = I32x16::<S>::load(simd, biases);
+    pub fn apply<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        inputs: &[Block],
+        first: usize,
+        biases: &[[i32; BLOCK]; N],
+    ) -> [I32x16<S>; N] {
+        let (mut sums, mut tiles) = ([I32x16::<S>::splat(simd, 0); N], [&self.tiles[..0]; N]);
         // `black_box` makes the compiler broadcast each pair of inputs straight from memory. Otherwise it shuffles them
         // out of a register, which is slower.
-        for (inputs, tile) in std::hint::black_box(inputs).iter().zip(&self.tiles[block * self.input_blocks..]) {
-            for (&two, weights) in inputs.0.as_chunks().0.iter().zip(&tile.0) {
-                sums = sums.add(S::I16x32::repeat(simd, two).dot_pairs(S::I16x32::load(simd, weights)));
+        let inputs = std::hint::black_box(inputs);
+        for block in 0..N {
+            sums[block] = I32s::load(simd, &biases[block]);
+            tiles[block] = &self.tiles[(first + block) * self.input_blocks..][..inputs.len()];
+        }
+        for (index, inputs) in inputs.iter().enumerate() {
+            for (row, &two) in inputs.0.as_chunks().0.iter().enumerate() {
+                let two = S::I16x32::repeat(simd, two);
+                for block in 0..N {
+                    sums[block] = sums[block].add(two.dot_pairs(I16s::load(simd, &tiles[block][index].0[row])));
+                }
             }
         }
         sums
@@ -71,4 +85,19 @@ pub fn dot<S: Simd>(simd: S, left: &[Block], right: &[Block]) -> i32 {
         sums = sums.add(S::I16x16::load(simd, &left.0).dot_pairs(S::I16x16::load(simd, &right.0)));
     }
     sums.reduce_add()
+}
+
+/// Calls `output` with each of `items` and the sum of the lanes of its `vector`.
+#[inline(always)]
+pub fn for_each_sum<T, V: I32s>(items: &[T], vector: impl Fn(&T) -> V, mut output: impl FnMut(&T, i32)) {
+    let (fours, rest) = items.as_chunks();
+    for four @ [a, b, c, d] in fours {
+        let sums = V::reduce_add_each([vector(a), vector(b), vector(c), vector(d)]);
+        for (item, sum) in four.iter().zip(sums) {
+            output(item, sum);
+        }
+    }
+    for item in rest {
+        output(item, vector(item).reduce_add());
+    }
 }

@@ -27,12 +27,12 @@ mod traits;
 mod x86;
 
 pub use aligned::Aligned;
-pub use dense::{BLOCK, Block, Blocks, Dense, MAX_WIDTH, dot};
+pub use dense::{BLOCK, Block, Blocks, Dense, MAX_WIDTH, dot, for_each_sum};
 pub use path::CpuPath;
 pub(crate) use path::{vectorised, with_simd};
 pub use portable::Portable;
 pub use selected_rows::SelectedRows;
-pub use traits::{I16s, I32s, I32x8, I32x16, Simd, TargetFeatures, U64s, U64x4};
+pub use traits::{I16s, I32s, I32x16, Simd, TargetFeatures, U64s, U64x4};
 
 /// Starts to fetch a value's cache line.
 #[inline(always)]

@@ -80,4 +80,9 @@ impl<V: I32s> I32s for Pair<V> {
     fn reduce_add(self) -> i32 {
         self.0.add(self.1).reduce_add()
     }
+
+    #[inline(always)]
+    fn reduce_add_each([a, b, c, d]: [Self; 4]) -> [i32; 4] {
+        V::reduce_add_each([a.0.add(a.1), b.0.add(b.1), c.0.add(c.1), d.0.add(d.1)])
+    }
 }

@@ -51,6 +51,8 @@ fn check_i32s<V: I32s>(simd: V::Simd, x: [i32; 16], y: [i32; 16]) {
     assert_lanes!(V::LANES, a.max(b), |i| x[i].max(y[i]));
     assert_lanes!(V::LANES, a.shift_right(9), |i| x[i] >> 9);
     assert_eq!(a.reduce_add(), x[..V::LANES].iter().copied().fold(0, i32::wrapping_add));
+    let four = [a, b, a.mul(b), a.max(b)];
+    assert_eq!(V::reduce_add_each(four), four.map(V::reduce_add));
 }
 
 /// Checks the `U64s` operations. Only a [`U64x4`] has `load`, so the test vectors are made by shifting one word by a
@@ -81,6 +83,12 @@ fn check_u64s<V: U64s>(simd: V::Simd, random: &mut fastrand::Rng) {
     }
 }
 
+fn check_differing_lanes(simd: impl Simd, random: &mut fastrand::Rng) {
+    let (one, mask): ([u16; 16], _) = (from_fn(|_| random.u16(..)), random.u16(..));
+    let other = from_fn(|lane| one[lane] ^ (mask >> lane & 1) << random.u32(..16));
+    assert_eq!(simd.differing_lanes(&one, &other), mask);
+}
+
 fn check_u64x4<V: U64x4>(simd: V::Simd, random: &mut fastrand::Rng) {
     check_u64s::<V>(simd, random);
     let x = from_fn(|_| random_bitboard(random));
@@ -98,6 +106,7 @@ fn check_u64x4<V: U64x4>(simd: V::Simd, random: &mut fastrand::Rng) {
 fn every_operation_gives_the_scalar_result() {
     fn check<S: Simd>(simd: S, random: &mut fastrand::Rng) {
         vectorised!(simd, || {
+            check_differing_lanes(simd, random);
             check_i16s::<S::I16x16>(simd, random);
             check_i16s::<S::I16x32>(simd, random);
             check_u64x4::<S::U64x4>(simd, random);
@@ -121,7 +130,7 @@ fn a_dense_layer_of_any_width_gives_the_plain_sums() {
         };
         for (cpu, unit) in CpuPath::available().flat_map(|cpu| (0..units).map(move |unit| (cpu, unit))) {
             let mut sums = [0; BLOCK];
-            with_simd!(cpu, |simd| layer.apply(simd, &values, unit / BLOCK, &[5; BLOCK]).store(&mut sums));
+            with_simd!(cpu, |simd| layer.apply(simd, &values, unit / BLOCK, &[[5; BLOCK]])[0].store(&mut sums));
             assert_eq!(sums[unit % BLOCK], 5 + (0..inputs).map(|input| term(input, unit)).sum::<i32>(), "{cpu}");
         }
     }

@@ -16,6 +16,12 @@ pub unsafe trait Simd: Copy + Send + Sync + 'static {
     /// Whether a [`Simd::U64x4`] is quicker than scalar code on four words.
     const PREFERS_U64X4: bool;
     const FEATURES: TargetFeatures;
+
+    /// A bit for each lane in which the two differ.
+    #[inline(always)]
+    fn differing_lanes(self, one: &[u16; 16], other: &[u16; 16]) -> u16 {
+        (0..16).fold(0, |mask, lane| mask | u16::from(one[lane] != other[lane]) << lane)
+    }
 }
 
 /// The CPU features that `vectorised!` enables for a back end.
@@ -76,6 +82,12 @@ pub trait I32s: Copy {
     fn shift_right(self, bits: u32) -> Self;
     /// The sum of the lanes.
     fn reduce_add(self) -> i32;
+
+    /// The sum of each vector's lanes. A back end may share most of that work among the four.
+    #[inline(always)]
+    fn reduce_add_each([a, b, c, d]: [Self; 4]) -> [i32; 4] {
+        [a.reduce_add(), b.reduce_add(), c.reduce_add(), d.reduce_add()]
+    }
 }
 
 pub type I32x8<S> = <<S as Simd>::I16x16 as I16s>::I32s;

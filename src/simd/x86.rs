@@ -55,6 +55,14 @@ impl<T, S> Ymm<T, S> {
     }
 }
 
+#[inline(always)]
+pub fn differing_lanes<S: HasAvx2>(_: S, one: &[u16; 16], other: &[u16; 16]) -> u16 {
+    unsafe {
+        let equal = _mm256_cmpeq_epi16(Ymm::<u16, S>::read(one).0, Ymm::<u16, S>::read(other).0);
+        !_mm_movemask_epi8(_mm_packs_epi16(_mm256_castsi256_si128(equal), _mm256_extracti128_si256(equal, 1))) as u16
+    }
+}
+
 impl<S: HasAvx2> I16s for Ymm<i16, S> {
     type Simd = S;
     type I32s = Ymm<i32, S>;
@@ -122,6 +130,14 @@ impl<S: HasAvx2> I32s for Ymm<i32, S> {
             let four = _mm_add_epi32(_mm256_castsi256_si128(self.0), _mm256_extracti128_si256(self.0, 1));
             let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
             _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32(two, 1)))
+        }
+    }
+
+    #[inline(always)]
+    fn reduce_add_each([a, b, c, d]: [Self; 4]) -> [i32; 4] {
+        unsafe {
+            let halves = _mm256_hadd_epi32(_mm256_hadd_epi32(a.0, b.0), _mm256_hadd_epi32(c.0, d.0));
+            std::mem::transmute(_mm_add_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256(halves, 1)))
         }
     }
 }

@@ -164,7 +164,7 @@ fn improve_resumes_where_it_stopped_in_both_games() {
 fn the_bench_signature_is_pinned() {
     let output = run(&["bench", "--quick"], "");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    assert_eq!(String::from_utf8(output.stdout).unwrap().lines().last(), Some("signature 235557"));
+    assert_eq!(String::from_utf8(output.stdout).unwrap().lines().last(), Some("signature 235825"));
 }
 
 /// A version 1 weights file for the wide network (large Reversi boards), with small pseudo-random weights.

@@ -8,6 +8,7 @@ mod fit;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod improve;
+mod regression;
 mod reversi;
 mod tune;
 

@@ -73,7 +73,7 @@ fn the_connect6_book_answers_on_every_large_size() {
 }
 
 #[test]
-fn the_19x19_book_wins_against_148_first_turns_and_plays_none_of_them() {
+fn the_19x19_book_wins_against_151_first_turns_and_plays_none_of_them() {
     let (books, random, start) =
         (Books::default(), &mut fastrand::Rng::with_seed(6), after(GameKind::Connect6, 19, "J9"));
     let mut pick = |position: &Position| {
@@ -87,7 +87,7 @@ fn the_19x19_book_wins_against_148_first_turns_and_plays_none_of_them() {
     let key = |position: &Position| Scope::CONNECT6.canonical(position).key;
     let lost = turns.filter_map(|turn| start.after(&turn)).filter(|position| pick(position).is_some_and(is_won));
     let lost: HashSet<_> = lost.map(|position| key(&position)).collect();
-    assert_eq!(lost.len(), 148);
+    assert_eq!(lost.len(), 151);
     assert!((0..100).all(|_| !lost.contains(&key(&start.after(pick(&start).unwrap().turn()).unwrap()))));
 }
 

@@ -2,6 +2,9 @@
 
 use crate::simd::{BLOCK, MAX_WIDTH};
 
+/// There is an error head for a mover that faces no threat, and one for a single threat.
+pub const ERROR_HEADS: usize = 2;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dimensions {
     /// Half the number of channels for each cell.
@@ -24,6 +27,11 @@ impl Dimensions {
     /// then each side's maximum line units.
     pub const fn pools(self) -> usize {
         self.channels() + 4 * self.line
+    }
+
+    /// The weights and biases of the error heads, which end a weights file.
+    pub const fn error_numbers(self) -> usize {
+        ERROR_HEADS * (self.hidden + 1)
     }
 
     pub fn check(self) -> Result<Dimensions, &'static str> {

@@ -3,12 +3,19 @@
 use super::layer_bucket::LayerBucket;
 use super::perspective::Perspective;
 use super::units::{MAX_VALUE, NAT, PROBABILITIES, probability};
-use super::weights::{INPUT_ONE, WEIGHT_ONE, Weights};
+use super::weights::Weights;
 use crate::base::Colour;
 use crate::connect6::board::Board;
 use crate::connect6::cell::{CELLS, Cell, CellSet};
 use crate::connect6::top_k::TopK;
 use crate::simd::{CpuPath, vectorised, with_simd};
+
+#[derive(Clone, Copy, Default)]
+pub struct Evaluation {
+    pub points: i32,
+    /// How far `points` is likely to be from a search's: the logarithm of a multiple of the usual gap, in hundredths.
+    pub log_error: i32,
+}
 
 /// One thread's instance of the network, with its accumulators.
 #[derive(Clone)]
@@ -26,18 +33,34 @@ impl<'a> Evaluator<'a> {
         Evaluator { cpu, perspectives, cells: Box::new([Cell::default(); CELLS]), logits: Box::new([0; CELLS]) }
     }
 
-    /// Runs the network up to its hidden layers, and returns the raw output of the value head.
-    fn forward(&mut self, board: &Board, mover: Colour, stones: usize) -> i32 {
+    /// Runs the network up to its hidden layers.
+    fn forward(&mut self, board: &Board, mover: Colour, stones: usize) -> LayerBucket {
         let perspective = &mut self.perspectives[mover.index()];
         with_simd!(self.cpu, |simd| vectorised!(simd, || {
-            perspective.forward(simd, board, LayerBucket::of(board, mover, stones));
-            perspective.value(simd)
+            let bucket = LayerBucket::of(board, mover, stones);
+            perspective.forward(simd, board, bucket);
+            bucket
         }))
     }
 
-    /// The value head: the points of the position for `mover`, at the start of its turn.
+    /// The value head and the error head, for `mover` at the start of its turn.
+    pub fn evaluate(&mut self, board: &Board, mover: Colour) -> Evaluation {
+        let bucket = self.forward(board, mover, 2);
+        let Perspective { weights, hidden, .. } = &self.perspectives[mover.index()];
+        with_simd!(self.cpu, |simd| vectorised!(simd, || Evaluation {
+            points: weights.value.apply(simd, hidden).clamp(-MAX_VALUE, MAX_VALUE),
+            log_error: weights.errors.get(bucket.index()).map_or(0, |head| head.apply(simd, hidden)),
+        }))
+    }
+
     pub fn value(&mut self, board: &Board, mover: Colour) -> i32 {
-        (self.forward(board, mover, 2) / WEIGHT_ONE * 100 / INPUT_ONE).clamp(-MAX_VALUE, MAX_VALUE)
+        self.evaluate(board, mover).points
+    }
+
+    /// The hidden units of the last query for `mover`.
+    #[cfg(feature = "cli")]
+    pub fn hidden_units(&self, mover: Colour) -> impl Iterator<Item = i16> {
+        self.perspectives[mover.index()].hidden.iter().flat_map(|block| block.0)
     }
 
     /// The policy head: the `width` likeliest cells of `allowed`, likeliest first, each with its cost (minus the log of
@@ -49,9 +72,10 @@ impl<'a> Evaluator<'a> {
             let (near, allowed) = (perspective.inputs.active_cells(), *allowed & *board.empty());
             let all = if (near & allowed).len() <= width { near | allowed } else { near };
             // List the allowed cells first, since only they are ranked. The rest count towards the softmax's
-            // denominator.
-            let choices = (all & allowed).list(&mut self.cells[..]);
-            let count = choices + all.without(&allowed).list(&mut self.cells[choices..]);
+            // denominator, unless the stone must block.
+            let choices = (all & allowed).list(&mut self.cells[..], 0);
+            let is_block = stones == 2 && board.has_threat(mover.opponent());
+            let count = if is_block { choices } else { all.without(&allowed).list(&mut self.cells[..], choices) };
             let (cells, logits) = (&self.cells[..count], &mut self.logits[..count]);
             perspective.policy_logits(simd, cells, logits);
             softmax_top_k(cells, logits, choices, width)
@@ -64,7 +88,7 @@ impl<'a> Evaluator<'a> {
         self.forward(board, mover, stones);
         let perspective = &mut self.perspectives[mover.index()];
         let near = Some(perspective.inputs.active_cells()).filter(|near| !near.is_empty()).unwrap_or(*board.empty());
-        let count = near.list(&mut self.cells[..]);
+        let count = near.list(&mut self.cells[..], 0);
         let (cells, logits) = (&self.cells[..count], &mut self.logits[..count]);
         with_simd!(self.cpu, |simd| vectorised!(simd, || perspective.policy_logits(simd, cells, logits)));
         let top = logits.iter().copied().max().unwrap_or_default();

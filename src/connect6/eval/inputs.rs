@@ -1,29 +1,68 @@
 //! The network's input features. They are updated lazily: a stone that is placed and taken back between two evaluations
 //! costs nothing.
 
-use super::pattern::PatternTable;
-use crate::base::{Colour, bits};
+use super::pattern::{Code, LANE_FACTORS, PatternTable, SPAN, SPAN_LANES, codes_from};
+use crate::base::{Colour, list_bits};
 use crate::connect6::board::{Board, LineId};
 use crate::connect6::cell::{CELLS, Cell, CellSet, STEPS};
+use crate::simd::Simd;
 
 /// A row of a weight table: `2 * n` if the pattern is the mover's and `2 * n + 1` if it is the opponent's, where `n` is
 /// the pattern's number or its family, depending on the table.
 pub type Row = u16;
 
 /// One pattern of `cell` was replaced, so its accumulator subtracts row `before` and adds row `after`.
-#[derive(Clone, Copy, Default)]
-#[repr(align(8))]
+#[derive(Clone, Copy)]
 pub struct PatternChange {
     pub cell: Cell,
     pub before: Row,
     pub after: Row,
 }
 
-/// An input of the line layer: an empty cell, and the weight row for the family of its pattern along that line.
-#[derive(Clone, Copy)]
-pub struct LineCell {
-    pub cell: Cell,
-    pub family: Row,
+/// The length of the arrays that are indexed by cell. A power of two lets a cheap modulo replace the bounds check.
+pub const SLOTS: usize = CELLS.next_power_of_two();
+
+/// Where a pattern is: its line, its side and its cell's offset, in that order from the top bit.
+#[derive(Clone, Copy, Default)]
+struct Site(u16);
+
+impl Site {
+    const COUNT: usize = LineId::COUNT << 6;
+
+    #[inline(always)]
+    fn new(id: LineId, side: usize, offset: usize) -> Site {
+        Site((id.index() << 6 | side << 5 | offset) as u16)
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        usize::from(self.0) % Site::COUNT
+    }
+
+    #[inline(always)]
+    fn parts(self) -> (LineId, usize, usize) {
+        (LineId((self.0 >> 6) as u8), self.index() >> 5 & 1, self.index() % 32)
+    }
+}
+
+/// For each direction, how far each lane's cell is from the first.
+static LANE_STEPS: [[u16; SPAN_LANES]; 4] = {
+    let (mut table, mut entry) = ([[0; SPAN_LANES]; 4], 0);
+    while entry < 4 * SPAN_LANES {
+        table[entry % 4][entry / 4] = (entry / 4 * STEPS[entry % 4]) as u16;
+        entry += 1;
+    }
+    table
+};
+
+/// The patterns of one side on one line near a stone that has come or gone.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Span {
+    /// Each with `SLOTS` added if the patterns are the opponent's.
+    cells: [u16; SPAN_LANES],
+    before: [Code; SPAN_LANES],
+    after: [Code; SPAN_LANES],
 }
 
 #[derive(Clone)]
@@ -31,81 +70,94 @@ pub struct PatternInputs {
     pattern_table: &'static PatternTable,
     /// The stones on the board at the last update.
     stones: Vec<(Cell, Colour)>,
-    /// For each cell, its pattern numbers by direction and side.
-    numbers: Box<[[[u16; 2]; 4]; SLOTS]>,
-    /// For each cell, how many of its pattern numbers are not 0.
+    /// The pattern of each site.
+    codes: Box<[Code; Site::COUNT]>,
+    /// For each cell, how many of its patterns are not 0.
     counts: [u8; SLOTS],
-    /// For each line and side, a mask of the offsets whose pattern number is not 0.
-    offsets: Box<[[u32; 2]; LineId::COUNT]>,
+    /// What the last update has looked at.
+    spans: Vec<Span>,
+    /// The lanes of all `spans` whose patterns have changed are `changed[..change_count]`.
+    changed: Vec<u32>,
+    change_count: usize,
+    /// Scratch space. Sites are listed first and then handled in one loop, which keeps the branches predictable.
+    sites: Vec<Site>,
 }
-
-/// An upper bound on the patterns that one stone changes (11 cells × 4 directions × 2 sides), as a power of two.
-const MAX_CHANGES: usize = 128;
-/// The length of the arrays that are indexed by cell. A power of two lets a cheap modulo replace the bounds check.
-const SLOTS: usize = CELLS.next_power_of_two();
 
 impl Default for PatternInputs {
     fn default() -> PatternInputs {
-        PatternInputs {
-            pattern_table: PatternTable::get(),
-            stones: Vec::new(),
-            numbers: Box::new([Default::default(); SLOTS]),
-            counts: [0; SLOTS],
-            offsets: Box::new([[0; 2]; LineId::COUNT]),
-        }
+        let (stones, spans, changed, change_count) = Default::default();
+        let (codes, sites) = (Box::new([0; Site::COUNT]), vec![Site::default(); 8 * CELLS]);
+        let pattern_table = PatternTable::get();
+        PatternInputs { pattern_table, stones, codes, counts: [0; SLOTS], spans, changed, change_count, sites }
     }
 }
 
 impl PatternInputs {
-    /// Brings the features up to date with `board`. Writes the changed patterns to the start of `changes`, and returns
-    /// their number.
+    /// Brings the features up to date with `board`.
     #[inline(always)]
-    pub fn update(&mut self, board: &Board, mover: Colour, changes: &mut Vec<PatternChange>) -> usize {
-        let mut stones = std::mem::take(&mut self.stones);
-        let shared = stones.iter().zip(board.stones()).take_while(|(old, new)| old == new).count();
-        let (old, new) = (&stones[shared..], &board.stones()[shared..]);
-        changes.resize(changes.len().max((old.len() + new.len()) * MAX_CHANGES), PatternChange::default());
-        let mut count = 0;
-        for (stones_in, not_in) in [(old, new), (new, old)] {
-            for stone in stones_in {
-                if !not_in.contains(stone) {
-                    count += self.update_around(board, stone.0, mover, &mut changes[count..]);
-                }
-            }
+    pub fn update(&mut self, simd: impl Simd, board: &Board, mover: Colour) {
+        let spans = self.read_spans(board, mover);
+        self.changed.resize(self.changed.len().max(spans * SPAN_LANES), 0);
+        let (spans, changed, mut count) = (&self.spans[..spans], &mut self.changed[..], 0);
+        for (span, first) in spans.iter().zip((0..).step_by(SPAN_LANES)) {
+            // Without `black_box`, the compiler stores the mask and reads it back wider, which stalls.
+            let lanes = std::hint::black_box(u64::from(simd.differing_lanes(&span.before, &span.after)));
+            count = list_bits::<_, 2>(lanes, 0, |lane| first + u32::from(lane), changed, count);
         }
-        stones.truncate(shared);
-        stones.extend_from_slice(new);
-        self.stones = stones;
-        count
+        self.change_count = count;
+        for &lane in &changed[..count] {
+            let (span, lane) = (&spans[lane as usize / SPAN_LANES], lane as usize % SPAN_LANES);
+            let count = &mut self.counts[usize::from(span.cells[lane]) % SLOTS];
+            *count = *count + u8::from(span.after[lane] != 0) - u8::from(span.before[lane] != 0);
+        }
     }
 
-    /// Recomputes the patterns within five cells of `stone`, and returns how many it wrote to `changes`.
+    /// Recomputes the patterns around each stone that has come or gone. Returns the number of spans.
     #[inline(always)]
-    fn update_around(&mut self, board: &Board, stone: Cell, mover: Colour, changes: &mut [PatternChange]) -> usize {
-        let (mut count, changes, pattern_table) = (0, &mut changes[..MAX_CHANGES], self.pattern_table);
-        for (direction, step) in STEPS.into_iter().enumerate() {
-            let (id, centre) = LineId::through(stone, direction);
-            let (line, reach, offsets) =
-                (*board.line(id), (0x7ff_u64 << centre >> 5) as u32, &mut self.offsets[id.index()]);
-            let (start, mut stale) = (stone.index().wrapping_sub(centre * step), 0);
-            for side in Colour::BOTH {
-                let (old, new) = (offsets[side.index()], line.gaps(line.windows(side)[1]) & reach);
-                stale |= u64::from(old & reach | new) << (32 * side.index());
-                offsets[side.index()] = old & !reach | new;
-            }
-            for bit in bits(stale) {
-                let (side, offset) = (bit / 32 % 2, bit % 32);
-                let cell = Cell((start.wrapping_add(offset * step) % SLOTS) as u16);
-                let after = pattern_table.number(&line, offset, side);
-                let before = std::mem::replace(&mut self.numbers[cell.index()][direction][side], after);
-                self.counts[cell.index()] = self.counts[cell.index()] + u8::from(after != 0) - u8::from(before != 0);
-                let owner = (side ^ mover.index()) as Row;
-                changes[count % MAX_CHANGES] =
-                    PatternChange { cell, before: 2 * before + owner, after: 2 * after + owner };
-                count += usize::from(before != after);
+    fn read_spans(&mut self, board: &Board, mover: Colour) -> usize {
+        let shared = self.stones.iter().zip(board.stones()).take_while(|(old, new)| old == new).count();
+        let (old, new) = (&self.stones[shared..], &board.stones()[shared..]);
+        self.spans.resize(self.spans.len().max(8 * (old.len() + new.len())), Span::default());
+        let (spans, all_codes, mut count) = (self.spans.as_chunks_mut::<8>().0, &mut *self.codes, 0);
+        // If the compiler knew these, it would treat the lanes one by one.
+        let (factors, steps) = std::hint::black_box((&LANE_FACTORS, &LANE_STEPS));
+        for (stones, others) in [(old, new), (new, old)] {
+            for &(stone, _) in stones.iter().filter(|stone| !others.contains(stone)) {
+                for direction in 0..4 {
+                    let (id, centre) = LineId::through(stone, direction);
+                    let start = centre.saturating_sub(SPAN / 2);
+                    for (owner, side) in [(0, mover), (1, mover.opponent())] {
+                        let codes = all_codes[Site::new(id, side.index(), start).index()..].first_chunk_mut();
+                        let (codes, first) = (codes.expect("the last line has room"), id.cell(start).0 % SLOTS as u16);
+                        let span = &mut spans[count][2 * direction + owner];
+                        let (before, after) = (*codes, codes_from(board.line(id), side, start, factors, codes));
+                        let mut cells = steps[direction];
+                        for cell in &mut cells {
+                            *cell = (*cell + first) % SLOTS as u16 + (owner * SLOTS) as u16;
+                        }
+                        (*codes, *span) = (after, Span { cells, before, after });
+                    }
+                }
+                count += 1;
             }
         }
-        count
+        self.stones.truncate(shared);
+        self.stones.extend_from_slice(new);
+        8 * count
+    }
+
+    /// The changes of the last update, in batches of at most `length`.
+    #[inline(always)]
+    pub fn changes(&self, length: usize) -> impl Iterator<Item = impl Iterator<Item = PatternChange>> {
+        let (spans, pattern_table) = (&self.spans[..], self.pattern_table);
+        self.changed[..self.change_count].chunks(length).map(move |lanes| {
+            lanes.iter().map(move |&lane| {
+                let (span, lane) = (&spans[lane as usize / SPAN_LANES], lane as usize % SPAN_LANES);
+                let (owner, cell) = (span.cells[lane] / SLOTS as u16, Cell(span.cells[lane] % SLOTS as u16));
+                let row = |code| 2 * pattern_table.number(code) + owner;
+                PatternChange { cell, before: row(span.before[lane]), after: row(span.after[lane]) }
+            })
+        })
     }
 
     /// The cells that have a non-zero pattern number: the empty cells that share a live window with a stone.
@@ -123,46 +175,54 @@ impl PatternInputs {
     #[cfg(feature = "cli")]
     pub fn rows(&self, cell: Cell, mover: Colour) -> [Row; 8] {
         std::array::from_fn(|slot| {
-            2 * self.numbers[cell.index()][slot / 2][slot % 2] + ((slot % 2) ^ mover.index()) as Row
+            let ((id, offset), side) = (LineId::through(cell, slot / 2), slot % 2);
+            2 * self.pattern_table.number(self.codes[Site::new(id, side, offset).index()])
+                + (side ^ mover.index()) as Row
         })
     }
 
     /// Fills `lines` with the inputs of the line layer: for each line, the gaps of its live windows with at least two
-    /// stones. The mover's lines come first.
+    /// stones.
     #[inline(always)]
-    pub fn strong_lines(&self, board: &Board, mover: Colour, lines: &mut StrongLines) {
-        lines.members.clear();
-        lines.ends.clear();
-        for (owner, side) in [(0, mover), (1, mover.opponent())] {
+    pub fn strong_lines(&mut self, board: &Board, mover: Colour, lines: &mut StrongLines) {
+        let (sites, mut count) = (&mut self.sites[..], 0);
+        lines.strengths.clear();
+        for side in [mover, mover.opponent()] {
+            lines.own = lines.strengths.len();
             for (id, line) in board.lines_with(side, 2) {
-                let gaps = line.gaps(line.windows(side)[2]);
-                for offset in bits(gaps) {
-                    let cell = id.cell(offset);
-                    let family = self.pattern_table.family(self.numbers[cell.index()][id.direction()][side.index()]);
-                    lines.members.push(LineCell { cell, family: 2 * family as Row + owner });
-                }
-                if gaps != 0 {
-                    let strength = u8::from(line.windows(side)[3] != 0) + u8::from(line.windows(side)[4] != 0);
-                    lines.ends.push((lines.members.len(), strength));
-                }
+                let &[_, _, twos, threes, fours, _] = line.windows(side);
+                lines.strengths.push(u8::from(threes != 0) + u8::from(fours != 0));
+                count = list_bits::<_, 4>(line.gaps(twos).into(), Site::new(id, side.index(), 0).0, Site, sites, count);
             }
+        }
+        lines.members.resize(count, LineCell::default());
+        let (mut line, mut previous) = (0, sites[0]);
+        for (member, &site) in lines.members.iter_mut().zip(&*sites) {
+            let (id, side, offset) = site.parts();
+            let family = self.pattern_table.family(self.pattern_table.number(self.codes[site.index()]));
+            line += u16::from(site.0 >> 5 != std::mem::replace(&mut previous, site).0 >> 5);
+            *member = LineCell { cell: id.cell(offset), family: (2 * family + (side ^ mover.index())) as Row, line };
         }
     }
 }
 
-/// The lines on which a side has a live window with at least two stones, each as a list of its gaps.
-#[derive(Clone, Default)]
-pub struct StrongLines {
-    members: Vec<LineCell>,
-    /// For each line, the end of its cells in `members`, and its strength: 0 for a two, 1 for a three, 2 for a threat.
-    ends: Vec<(usize, u8)>,
+/// An input of the line layer: an empty cell, and the weight row for the family of its pattern along that line.
+#[derive(Clone, Copy, Default)]
+#[repr(align(8))]
+pub struct LineCell {
+    pub cell: Cell,
+    pub family: Row,
+    /// The index of its line among the [`StrongLines`].
+    pub line: u16,
 }
 
-impl StrongLines {
-    /// Each line's cells, of which it has at least one, and its strength.
-    #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = (&[LineCell], u8)> {
-        let mut start = 0;
-        self.ends.iter().map(move |&(end, strength)| (&self.members[std::mem::replace(&mut start, end)..end], strength))
-    }
+/// The lines on which a side has a live window with at least two stones. The mover's come first.
+#[derive(Clone, Default)]
+pub struct StrongLines {
+    /// The gaps of each line in turn. Every line has one, since the board never holds a six.
+    pub members: Vec<LineCell>,
+    /// For each line: 0 for a two, 1 for a three, 2 for a threat.
+    pub strengths: Vec<u8>,
+    /// The number of the mover's lines.
+    pub own: usize,
 }

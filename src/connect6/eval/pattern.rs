@@ -5,6 +5,7 @@
 
 use std::sync::OnceLock;
 
+use crate::base::Colour;
 use crate::connect6::board::LineState;
 
 /// The number of patterns that have weights.
@@ -17,15 +18,45 @@ pub const FAMILIES: usize = 5 * 6 * 4;
 /// highest set bit marks the ray's length: `0b1010` is three cells long, with a stone on the second.
 type Ray = u8;
 
-/// The ray of `side` over five `cells`, nearest first. Each cell is two bits, as in [`LineState::usable`].
-fn ray(cells: impl Iterator<Item = usize>, side: usize) -> Ray {
-    let (mut ray, mut length) = (0, 0);
-    for cell in cells.take_while(|cell| cell >> side & 1 != 0) {
-        ray |= u8::from(cell != 3) << length;
-        length += 1;
+/// A pattern as [`codes_from`] finds it, or 0 for none. The upper six bits are the ray towards higher offsets. The
+/// lower six are the other ray, with its bits reversed.
+pub type Code = u16;
+const CODES: usize = 64 * 64;
+
+/// The cells whose patterns one stone can change on a line.
+pub const SPAN: usize = 11;
+/// [`SPAN`], rounded up to fill a vector.
+pub const SPAN_LANES: usize = 16;
+
+/// The patterns of `side` on the [`SPAN`] cells of `line` from offset `start`. The other lanes keep their `old` codes.
+/// `factors` must be [`LANE_FACTORS`].
+#[inline(always)]
+pub fn codes_from(
+    line: &LineState,
+    side: Colour,
+    start: usize,
+    factors: &[u16; SPAN_LANES],
+    old: &[Code; SPAN_LANES],
+) -> [Code; SPAN_LANES] {
+    let (stones, usable) = (line.stones(side), line.stones(side) | line.empty);
+    let [low_stones, low_usable] = [(stones << 5 >> start) as u16, (usable << 5 >> start) as u16];
+    let [high_stones, high_usable] = [(stones >> 1 >> start) as u16, (usable >> 1 >> start) as u16];
+    let (active, mut codes) = ((line.gaps(line.windows(side)[1]) >> start) as u16, *old);
+    // The loop has no branch, and multiplies where it would shift by the lane, so that it becomes vector code.
+    for (code, &factor) in codes.iter_mut().zip(factors) {
+        let five = |cells: u16| cells.wrapping_mul(factor) >> 11;
+        let high_end = five(high_usable).wrapping_add(1) & !five(high_usable);
+        let high = five(high_stones) & (high_end - 1) | high_end;
+        let beyond = [1, 2, 4].iter().fold(five(!low_usable), |beyond, shift| beyond | beyond >> shift);
+        let low = (five(low_stones) & !beyond) << 1 | (beyond + 1);
+        let found = if five(active) & 1 != 0 { low | high << 6 } else { 0 };
+        *code = if factor != 0 { found } else { *code };
     }
-    ray | 1 << length
+    codes
 }
+
+/// Lane `n` moves bits `n` to `n + 4` to the top.
+pub static LANE_FACTORS: [u16; SPAN_LANES] = [2048, 1024, 512, 256, 128, 64, 32, 16, 8, 4, 2, 0, 0, 0, 0, 0];
 
 /// The number of stones in each live window through a cell whose two rays are `low` and `high`.
 fn windows(low: Ray, high: Ray) -> impl Iterator<Item = u32> + Clone {
@@ -33,16 +64,11 @@ fn windows(low: Ray, high: Ray) -> impl Iterator<Item = u32> + Clone {
     (5 - high.ilog2()..=low.ilog2()).map(move |cells| stones(low, cells) + stones(high, 5 - cells))
 }
 
-/// Lookup tables from the cells of a line to a pattern number. Patterns with a stone in some live window are numbered
+/// Lookup tables from a code to a pattern number. Patterns with a stone in some live window are numbered
 /// from 1, and mirror images share a number. All others are 0 and have no weights, so the empty parts of a board do not
 /// affect the evaluation.
 pub struct PatternTable {
-    /// For each side, the ray towards lower offsets. The index is 12 bits of `LineState::usable`: five cells and then
-    /// the centre cell. The ray is 0 if the centre is occupied.
-    low_rays: [[Ray; 4096]; 2],
-    /// For each side, the ray towards higher offsets. The index is the 10 bits of `LineState::usable` after the centre.
-    high_rays: [[Ray; 1024]; 2],
-    numbers: [u16; 64 * 64],
+    numbers: [u16; CODES],
     /// Each pattern's family. It encodes the most stones in one window, the number of windows with that count, and the
     /// number of windows, up to 3, with one stone fewer.
     families: [u8; PATTERNS + 1],
@@ -52,12 +78,7 @@ impl PatternTable {
     pub fn get() -> &'static PatternTable {
         static TABLE: OnceLock<PatternTable> = OnceLock::new();
         TABLE.get_or_init(|| {
-            let cells = |index: usize| (0..5).map(move |cell| index >> (2 * cell) & 3);
-            let low = |index: usize, side| if index >> 10 == 3 { ray(cells(index).rev(), side) } else { 0 };
-            let low_rays = [0, 1].map(|side| std::array::from_fn(|index| low(index, side)));
-            let high_rays = [0, 1].map(|side| std::array::from_fn(|index| ray(cells(index), side)));
-            let mut pattern_table =
-                PatternTable { low_rays, high_rays, numbers: [0; 64 * 64], families: [0; PATTERNS + 1] };
+            let mut pattern_table = PatternTable { numbers: [0; CODES], families: [0; PATTERNS + 1] };
             let all = (1..64).flat_map(|low| (low..64).map(move |high| (low, high)));
             for (number, (low, high)) in
                 (1..).zip(all.filter(|&(low, high)| windows(low, high).any(|stones| stones > 0)))
@@ -67,7 +88,7 @@ impl PatternTable {
                 pattern_table.families[usize::from(number)] =
                     ((most as u8 - 1) * 6 + with(most) - 1) * 4 + with(most - 1).min(3);
                 for (one, other) in [(low, high), (high, low)] {
-                    pattern_table.numbers[usize::from(one) + 64 * usize::from(other)] = number;
+                    pattern_table.numbers[usize::from(one.reverse_bits() >> 2) + 64 * usize::from(other)] = number;
                 }
             }
             pattern_table
@@ -75,10 +96,8 @@ impl PatternTable {
     }
 
     #[inline(always)]
-    pub fn number(&self, line: &LineState, offset: usize, side: usize) -> u16 {
-        let cells = (line.usable >> (2 * offset)) as usize;
-        let (low, high) = (self.low_rays[side][cells % 4096], self.high_rays[side][(cells >> 12) % 1024]);
-        self.numbers[(usize::from(low) + 64 * usize::from(high)) % 4096]
+    pub fn number(&self, code: Code) -> u16 {
+        self.numbers[usize::from(code) % CODES]
     }
 
     #[inline(always)]

@@ -38,7 +38,7 @@ impl Edge {
     pub fn set(&self, turn: Pair, cost: i16, estimate: Estimate, tuning: &Tuning) {
         let nats = f32::from(cost) / NAT as f32;
         self.prior.set(exp(-nats / hundredths(tuning.policy_temperature)));
-        self.pn_factor.set(hundredths(tuning.pn_turn_factor) * exp(nats * hundredths(tuning.pn_cost_exponent)));
+        self.pn_factor.set(exp(nats * hundredths(tuning.pn_cost_exponent)));
         self.estimate.set(Estimate { visits: 0, ..estimate });
         self.child.clear();
         self.state.store(turn.to_bits() as u32 | IN_USE, Release);
@@ -102,6 +102,18 @@ impl Edges {
         self.chunks().flat_map(|chunk| &chunk.slots).filter(|edge| edge.turn().is_some())
     }
 
+    /// As `iter().for_each(..)`, but as plain loops, which are quicker in selection and backup.
+    #[inline(always)]
+    pub fn for_each<'a>(&'a self, mut visit: impl FnMut(&'a Edge)) {
+        for chunk in self.chunks() {
+            for edge in &chunk.slots {
+                if edge.turn().is_some() {
+                    visit(edge);
+                }
+            }
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.iter().next().is_none()
     }
@@ -123,6 +135,6 @@ impl Edges {
 
     /// The bytes beyond the first array.
     pub fn heap_bytes(&self) -> usize {
-        176 * (self.chunks().count() - 1)
+        192 * (self.chunks().count() - 1)
     }
 }

@@ -12,12 +12,15 @@ use super::searcher::{Searcher, TurnState};
 use super::select::SelectionMode;
 use crate::connect6::cell::{Cell, Pair};
 use crate::connect6::draw;
-use crate::connect6::eval::MAX_VALUE;
+use crate::connect6::eval::{Evaluation, MAX_VALUE};
 use crate::connect6::proof::Recalled;
 use crate::connect6::threat_search::ThreatLimits;
 use crate::connect6::threats::BlockingMoves;
 use crate::connect6::top_k::TopK;
 use crate::search::HashKey;
+
+/// The error head is linear, so it is not trusted beyond this.
+const MAX_LOG_ERROR: i32 = 150;
 
 impl<'a> Searcher<'a> {
     /// Evaluates a new leaf: the rules, earlier proofs, draw detection, the value network, and a short threat-space
@@ -39,20 +42,20 @@ impl<'a> Searcher<'a> {
         } else if threats == 2 {
             return None;
         }
-        let (points, nodes) = (self.evaluator.value(&self.board, state.side), self.tuning.leaf_threat_nodes as u64);
-        if points > self.tuning.leaf_threat_points
+        let (evaluation, nodes) =
+            (self.evaluator.evaluate(&self.board, state.side), self.tuning.leaf_threat_nodes as u64);
+        if evaluation.points > self.tuning.leaf_threat_points
             && let Some(proof) =
                 self.threat_search(state.side, nodes).prove(state.stones, ThreatLimits::QUICK, state.block)
         {
             return Some(NodeResult::Won(proof));
         }
-        Some(NodeResult::Open(self.estimate(points, can_win, threats)))
+        Some(NodeResult::Open(self.estimate(evaluation, can_win, threats)))
     }
 
-    /// A leaf's value and initial proof numbers, from the network's `points`. The value never favours a side that
-    /// provably cannot win.
-    pub(super) fn estimate(&self, points: i32, [may_win, may_lose]: [bool; 2], threats: usize) -> Estimate {
-        let tuning = &self.tuning;
+    /// A leaf's value, certainty and initial proof numbers. The value never favours a side that provably cannot win.
+    pub(super) fn estimate(&self, evaluation: Evaluation, [may_win, may_lose]: [bool; 2], threats: usize) -> Estimate {
+        let (tuning, Evaluation { points, log_error }) = (&self.tuning, evaluation);
         let difficulty =
             |points: i32| 1.0 + exp(hundredths(tuning.pn_midpoint - points) * hundredths(tuning.pn_steepness));
         let defences = if threats == 0 { tuning.quiet_defences } else { tuning.single_defences };
@@ -62,6 +65,9 @@ impl<'a> Searcher<'a> {
             win_pn: if may_win { tuning.win_pn_base as f32 * difficulty(points) } else { INFINITE_PN },
             loss_pn: if may_lose { defences as f32 * difficulty(-points) } else { INFINITE_PN },
             visits: 1,
+            certainty: exp(
+                -hundredths(log_error.clamp(-MAX_LOG_ERROR, MAX_LOG_ERROR)) * hundredths(tuning.error_exponent)
+            ),
         }
     }
 

@@ -39,6 +39,8 @@ pub struct GraphNode {
     expansion: Mutex<Expansion>,
     /// The number of refutations, for those who do not hold the lock.
     pub refuted_turns: AtomicU32,
+    /// The visits of the edges that were refuted, which `estimate` no longer counts.
+    refuted_visits: AtomicU32,
     /// All visits to this node. Unlike `estimate.visits`, it includes those spent on turns that were later refuted.
     visits: AtomicU32,
     /// How many threat-space searches the node's visits have triggered.
@@ -56,7 +58,13 @@ impl GraphNode {
         tuning: &Tuning,
     ) -> GraphNode {
         let mut node = GraphNode { key, leaf_estimate, threats, visits: 1.into(), ..GraphNode::default() };
-        node.estimate.set(leaf_estimate.unwrap_or(Estimate { value: 0.0, win_pn: 1.0, loss_pn: 1.0, visits: 0 }));
+        node.estimate.set(leaf_estimate.unwrap_or(Estimate {
+            value: 0.0,
+            win_pn: 1.0,
+            loss_pn: 1.0,
+            visits: 0,
+            certainty: 1.0,
+        }));
         node.update_untried(&picker, tuning);
         node.expansion = Mutex::new(Expansion { picker, refuted: Refutations::default() });
         node
@@ -73,7 +81,16 @@ impl GraphNode {
 
     #[inline]
     pub fn result(&self) -> NodeResult {
-        self.proven().cloned().unwrap_or_else(|| NodeResult::Open(self.estimate.get()))
+        self.proven()
+            .cloned()
+            .unwrap_or_else(|| NodeResult::Open(Estimate { visits: self.backed_up_visits(), ..self.estimate.get() }))
+    }
+
+    /// The visits that the edges to this node see. They include those of refuted turns: a count that fell would pass
+    /// for that of an evicted node, and the edges would keep their old value.
+    #[inline]
+    pub fn backed_up_visits(&self) -> u32 {
+        self.estimate.visits().saturating_add(self.refuted_visits.load(Relaxed))
     }
 
     pub fn visits(&self) -> u32 {
@@ -101,7 +118,13 @@ impl GraphNode {
     /// Adds a refutation, and removes the edges that it refutes.
     pub fn refute(&self, expansion: &mut Expansion, refutation: Refutation, context: DefenceContext<'_>) {
         let is_refuted = |edge: &&Edge| edge.turn().is_some_and(|turn| refutation.refutes(turn, context));
-        self.edges.iter().filter(is_refuted).for_each(Edge::remove);
+        // The visit that has found the refutation is on no edge yet.
+        let mut visits = self.refuted_visits.load(Relaxed).saturating_add(1);
+        for edge in self.edges.iter().filter(is_refuted) {
+            visits = visits.saturating_add(edge.estimate.visits());
+            edge.remove();
+        }
+        self.refuted_visits.store(visits, Relaxed);
         expansion.refuted.add(refutation);
         self.refuted_turns.fetch_add(1, Relaxed);
     }
@@ -149,7 +172,7 @@ impl GraphNode {
             0
         };
         let expansion = self.lock();
-        480 + branches + self.edges.heap_bytes() + expansion.refuted.bytes() + expansion.picker.bytes()
+        520 + branches + self.edges.heap_bytes() + expansion.refuted.bytes() + expansion.picker.bytes()
     }
 
     /// Refreshes `untried` from the cost of the picker's next turn and the node's own estimate.
@@ -163,10 +186,12 @@ impl GraphNode {
         }
     }
 
-    /// Backup: recomputes the node's estimate from its edges. The value is their visit-weighted mean. As in
-    /// proof-number search, `win_pn` is the minimum over the turns and `loss_pn` is the sum.
+    /// Backup: recomputes the node's estimate from its edges. The value is their mean, weighted by visits and
+    /// certainty, and towards the better turns. As in proof-number search, `win_pn` is the minimum over the turns and
+    /// `loss_pn` is the sum.
     pub fn back_up(&self, tuning: &Tuning) {
-        let network = self.leaf_estimate.map(|first| (first.value, hundredths(tuning.network_value_weight)));
+        let network =
+            self.leaf_estimate.map(|first| (first.value, first.certainty * hundredths(tuning.network_value_weight)));
         let (mut sum, mut weight) = network.map_or((0.0, 0.0), |(value, weight)| (value * weight, weight));
         // Each refuted turn adds a value of -1 with weight `refuted_weight`: where many turns fail, the rest are
         // suspect too.
@@ -174,11 +199,17 @@ impl GraphNode {
         let losses = refuted * hundredths(tuning.refuted_weight);
         (sum, weight) = (sum - losses, weight + losses);
         let (mut win_pn, mut loss_pn, mut visits) = (INFINITE_PN, 0.0, u32::from(network.is_some()));
-        self.edges.iter().for_each(|edge| {
+        let (before, mut certainties) =
+            (self.estimate.value.get(), self.leaf_estimate.map_or(0.0, |leaf| leaf.certainty));
+        self.edges.for_each(|edge| {
             let estimate = edge.estimate.get();
             if estimate.visits > 0 {
-                sum += estimate.value * estimate.visits as f32;
-                weight += estimate.visits as f32;
+                let (lead, own) = (
+                    (estimate.value - before) * hundredths(tuning.backup_sharpness),
+                    estimate.visits as f32 * estimate.certainty,
+                );
+                let share = own * (1.0 + lead / (1.0 + lead.abs()));
+                (sum, weight, certainties) = (sum + estimate.value * share, weight + share, certainties + own);
                 visits = visits.saturating_add(estimate.visits);
                 win_pn = win_pn.min(estimate.win_pn * edge.pn_factor.get());
                 loss_pn += estimate.loss_pn;
@@ -195,7 +226,62 @@ impl GraphNode {
                 win_pn,
                 loss_pn: loss_pn.min(INFINITE_PN),
                 visits,
+                certainty: if visits == 0 { 1.0 } else { certainties / visits as f32 },
             });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Colour;
+    use crate::connect6::Position;
+    use crate::connect6::board::Board;
+    use crate::connect6::cell::Cell;
+    use crate::connect6::mcts::select::SelectionMode;
+    use crate::connect6::proof::ProofTable;
+
+    fn node_with(turns: impl IntoIterator<Item = (Pair, f32, u32)>, tuning: &Tuning) -> GraphNode {
+        let leaf = Estimate { value: 0.0, win_pn: 1.0, loss_pn: 1.0, visits: 1, certainty: 1.0 };
+        let node = GraphNode::new(HashKey::default(), Some(leaf), 0, TurnPicker::new(), tuning);
+        for (turn, value, visits) in turns {
+            let edge = node.edges.vacancy();
+            edge.set(turn, 100, leaf, tuning);
+            edge.estimate.set(Estimate { value, visits, win_pn: 1e9, ..leaf });
+            node.add_visits(visits);
+        }
+        node.back_up(tuning);
+        node
+    }
+
+    #[test]
+    fn an_edge_sees_at_once_that_the_best_reply_is_refuted() {
+        let (tuning, mut board) = (Tuning::default(), Board::new(&Position::new(19).unwrap()));
+        let [attack, best, other] = [300, 0, 300].map(|cell| Pair::new(Cell(cell), Cell(cell + 1)));
+        let (node, edge) = (node_with([(best, 0.5, 1000), (other, -0.8, 50)], &tuning), Edge::default());
+        let back_up = |visits| {
+            let NodeResult::Open(estimate) = node.result() else { panic!("the node is open") };
+            edge.update(estimate.for_opponent(), visits);
+            edge.estimate.value.get()
+        };
+        assert!(back_up(1051) < -0.4);
+        board.place_turn(attack, Colour::Black);
+        let proof = ProofTable::new(1 << 20, false).add(&board, Colour::Black, None, attack, &[]);
+        board.undo_turn(attack);
+        let context = DefenceContext { board: &board, side: Colour::White, stones: 2, blocks: None };
+        node.refute(&mut node.lock(), Refutation::new(best, 1000, proof, context), context);
+        node.back_up(&tuning);
+        assert!(back_up(1) > 0.6);
+    }
+
+    #[test]
+    fn a_node_widens_no_faster_than_the_root_of_its_visits() {
+        let tuning = Tuning::FOR_PROOF;
+        let widens = |visits| {
+            let node = node_with((0..100).map(|cell| (Pair::new(Cell(cell), Cell(200)), 0.0, visits)), &tuning);
+            std::ptr::eq(node.select(SelectionMode::Attack, true, &tuning).unwrap(), &node.untried)
+        };
+        assert!(!widens(1) && widens(1000));
     }
 }

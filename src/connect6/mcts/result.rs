@@ -19,13 +19,16 @@ pub struct Estimate {
     /// The proof number of a loss.
     pub loss_pn: f32,
     pub visits: u32,
+    /// What each visit counts for. The mean over the leaves of a weight that falls with their expected error.
+    pub certainty: f32,
 }
 
 impl Estimate {
-    pub const DRAW: Estimate = Estimate { value: 0.0, win_pn: INFINITE_PN, loss_pn: INFINITE_PN, visits: u32::MAX };
+    pub const DRAW: Estimate =
+        Estimate { value: 0.0, win_pn: INFINITE_PN, loss_pn: INFINITE_PN, visits: u32::MAX, certainty: 1.0 };
 
     pub fn for_opponent(self) -> Estimate {
-        Estimate { value: -self.value, win_pn: self.loss_pn, loss_pn: self.win_pn, visits: self.visits }
+        Estimate { value: -self.value, win_pn: self.loss_pn, loss_pn: self.win_pn, ..self }
     }
 }
 
@@ -51,12 +54,19 @@ pub struct AtomicEstimate {
     pub win_pn: AtomicF32,
     loss_pn: AtomicF32,
     visits: AtomicU32,
+    certainty: AtomicF32,
 }
 
 impl AtomicEstimate {
     #[inline(always)]
     pub fn visits(&self) -> u32 {
         self.visits.load(Relaxed)
+    }
+
+    /// The visits, weighted by their certainty.
+    #[inline(always)]
+    pub fn weight(&self) -> f32 {
+        self.visits() as f32 * self.certainty.get()
     }
 
     #[inline(always)]
@@ -66,6 +76,7 @@ impl AtomicEstimate {
             win_pn: self.win_pn.get(),
             loss_pn: self.loss_pn.get(),
             visits: self.visits(),
+            certainty: self.certainty.get(),
         }
     }
 
@@ -75,6 +86,7 @@ impl AtomicEstimate {
         self.win_pn.set(estimate.win_pn);
         self.loss_pn.set(estimate.loss_pn);
         self.visits.store(estimate.visits, Relaxed);
+        self.certainty.set(estimate.certainty);
     }
 }
 

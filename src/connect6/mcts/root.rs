@@ -6,11 +6,12 @@ use super::graph::NodeRef;
 use super::node::GraphNode;
 use super::result::NodeResult;
 use super::searcher::{Searcher, TurnState};
-use super::select::{ProofNumbers, SelectionMode};
+use super::select::SelectionMode;
 use super::task::{Purpose, SearchTask};
 use crate::base::{Colour, splitmix64};
 use crate::connect6::board::Board;
 use crate::connect6::cell::Pair;
+use crate::connect6::eval::Evaluation;
 use crate::connect6::position::Position;
 use crate::connect6::proof::{Proof, Recalled};
 use crate::connect6::threat_search::ThreatLimits;
@@ -127,9 +128,11 @@ impl<'a> Searcher<'a> {
         let key = HashKey(first ^ salt, second ^ salt);
         self.graph.find(key).unwrap_or_else(|| {
             let threats = self.board.threat_count(state.side.opponent());
-            let points = (threats < 2)
-                .then(|| if state.stones == 2 { self.evaluator.value(&self.board, state.side) } else { 0 });
-            let estimate = points.map(|points| self.estimate(points, [true; 2], threats));
+            let evaluation = (threats < 2).then(|| match state.stones {
+                2 => self.evaluator.evaluate(&self.board, state.side),
+                _ => Evaluation::default(),
+            });
+            let estimate = evaluation.map(|evaluation| self.estimate(evaluation, [true; 2], threats));
             self.expand(key, state, estimate, threats)
         })
     }
@@ -161,10 +164,7 @@ impl<'a> RootSearch<'a> {
             // Multiplying by 61, which is coprime to 100, permutes 0..100. So `share` of every 100 visits aim at a
             // proof, and they are spread out rather than consecutive.
             let is_proving = (self.visits % 100 * 61 % 100) < share as u32;
-            let is_plain = splitmix64(self.visits.into()) % 100 < tuning.plain_pn_percent as u64;
-            let numbers = if is_plain { ProofNumbers::Plain } else { ProofNumbers::Weighted };
-            let proof_mode =
-                if estimate.value > -0.5 { SelectionMode::Attack(numbers) } else { SelectionMode::Defence(numbers) };
+            let proof_mode = if estimate.value > -0.5 { SelectionMode::Attack } else { SelectionMode::Defence };
             found = self.searcher.visit_node(node, state, if is_proving { proof_mode } else { SelectionMode::Value });
             self.searcher.counter.tick();
             if self.task.max_proof_bytes.is_some_and(|bytes| self.task.tables.proofs.bytes() > bytes) {

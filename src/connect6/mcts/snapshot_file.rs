@@ -36,6 +36,8 @@ fn read_estimate(fields: &mut ByteReader<'_>) -> Result<Estimate, DataError> {
         win_pn: read_float(fields)?,
         loss_pn: read_float(fields)?,
         visits: fields.u32()?,
+        // A proof search gives all leaves the same weight.
+        certainty: 1.0,
     })
 }
 

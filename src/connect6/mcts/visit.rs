@@ -8,7 +8,7 @@ use super::node::GraphNode;
 use super::refutations::Refutation;
 use super::result::{Estimate, NodeResult};
 use super::searcher::{Searcher, TurnState};
-use super::select::{ProofNumbers, SelectionMode};
+use super::select::SelectionMode;
 use crate::connect6::cell::Pair;
 use crate::connect6::threats::BlockingMoves;
 
@@ -30,7 +30,7 @@ impl Searcher<'_> {
         if let Some(node) = self.graph.follow(&edge.child, key) {
             // Transposition: in `Value` mode, if other paths have given the node more visits than this edge has, return
             // the node's estimate without searching deeper.
-            let is_ahead = node.estimate.visits() > previous.map_or(0, |previous| previous.visits);
+            let is_ahead = node.backed_up_visits() > previous.map_or(0, |previous| previous.visits);
             let is_known = node.proven().is_some() || (mode == SelectionMode::Value && is_ahead);
             return if is_known { node.result() } else { self.visit_node(&node, state, mode) };
         }
@@ -63,11 +63,7 @@ impl Searcher<'_> {
             node.set_proven(&mut node.lock(), NodeResult::Won(proof));
         }
         let is_far_ahead = node.estimate.value.get() > hundredths(self.tuning.proof_mode_value);
-        let mode = if mode == SelectionMode::Value && is_far_ahead {
-            SelectionMode::Attack(ProofNumbers::Plain)
-        } else {
-            mode
-        };
+        let mode = if mode == SelectionMode::Value && is_far_ahead { SelectionMode::Attack } else { mode };
         let blocks = (node.threats > 0).then(|| self.board.find_blocks(state.side.opponent()));
         while let Some((edge, turn)) = self.select_edge(node, state, blocks.as_ref(), mode) {
             edge.virtual_loss.fetch_add(1, Relaxed);

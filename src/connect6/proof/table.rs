@@ -1,7 +1,7 @@
 //! The table of proofs, by the attacker's stones and the defender's last block. A proof found there often holds as it
 //! is. If it does not, its first turn is the killer move.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use super::node::{Branch, Proof, Subproofs, turns_against};
@@ -46,14 +46,23 @@ impl Drop for Charge {
 
 /// The proofs used last come first.
 #[derive(Default)]
-struct Ways {
-    tags: [u32; WAYS],
-    proofs: [Option<Arc<Proof>>; WAYS],
+#[repr(C, align(64))]
+struct Bucket {
+    /// Written under the lock. Most lookups find no tag, and so need not take it.
+    tags: [AtomicU32; WAYS],
+    proofs: Mutex<[Option<Arc<Proof>>; WAYS]>,
 }
 
-#[derive(Default)]
-#[repr(align(64))]
-struct Bucket(Mutex<Ways>);
+impl Bucket {
+    /// Moves a way to the front, with this `tag`. `proofs` is the content of the lock.
+    fn promote(&self, proofs: &mut [Option<Arc<Proof>>; WAYS], way: usize, tag: u32) {
+        proofs[..=way].rotate_right(1);
+        for later in (1..=way).rev() {
+            self.tags[later].store(self.tags[later - 1].load(Relaxed), Relaxed);
+        }
+        self.tags[0].store(tag, Relaxed);
+    }
+}
 
 pub struct ProofTable {
     buckets: Box<[Bucket]>,
@@ -121,15 +130,19 @@ impl ProofTable {
         max_turns: u8,
     ) -> Recalled {
         let (bucket, tag) = self.bucket(board.own_key(attacker), block);
-        let (ways, mut recalled) = (&mut *lock(&bucket.0), Recalled::Nothing);
+        if bucket.tags.iter().all(|own| own.load(Relaxed) != tag) {
+            return Recalled::Nothing;
+        }
+        let (proofs, mut recalled) = (&mut *lock(&bucket.proofs), Recalled::Nothing);
         for way in 0..WAYS {
-            let Some(proof) = ways.proofs[way].as_ref().filter(|_| ways.tags[way] == tag) else { continue };
+            let Some(proof) = proofs[way].as_ref().filter(|_| bucket.tags[way].load(Relaxed) == tag) else { continue };
             if proof.turn.len() != stones || proof.turns > max_turns {
                 continue;
             } else if proof.holds(board, attacker) {
                 let proof = proof.clone();
-                ways.tags[..=way].rotate_right(1);
-                ways.proofs[..=way].rotate_right(1);
+                if way > 0 {
+                    bucket.promote(proofs, way, tag);
+                }
                 return Recalled::Win(proof);
             } else if matches!(recalled, Recalled::Nothing)
                 && proof.turn.cells().all(|cell| board.empty().contains(cell))
@@ -187,13 +200,11 @@ impl ProofTable {
 
     fn store(&self, block: Option<Pair>, proof: Arc<Proof>) {
         let (bucket, tag) = self.bucket(proof.attacker_key, block);
-        let mut ways = lock(&bucket.0);
-        ways.tags.rotate_right(1);
-        ways.proofs.rotate_right(1);
-        ways.tags[0] = tag;
-        let oldest = ways.proofs[0].replace(proof);
+        let mut proofs = lock(&bucket.proofs);
+        bucket.promote(&mut proofs, WAYS - 1, tag);
+        let oldest = proofs[0].replace(proof);
         // Freeing a large proof takes a while, so unlock first.
-        drop(ways);
+        drop(proofs);
         drop(oldest);
     }
 }

@@ -8,8 +8,9 @@ mod proofs;
 use super::board::Board;
 use super::cell::{Cell, CellSet};
 use super::eval::Evaluator;
-use super::eval::pattern::PATTERNS;
-use super::eval::weights::Weights;
+use super::eval::layer_bucket::LAYER_BUCKETS;
+use super::eval::pattern::{FAMILIES, PATTERNS};
+use super::eval::weights::{Dimensions, Weights};
 use super::mcts::TurnStats;
 use super::{Position, Tuning, draw};
 use crate::base::datafile::Frame;
@@ -77,16 +78,40 @@ fn the_network_gives_the_same_after_any_detour_on_any_cpu_and_under_symmetry() {
 /// The expected values were computed by the version of flipsix that wrote each weights file.
 #[test]
 fn stored_weights_of_every_version_score_as_they_did() {
-    for (version, expected) in [(1, [-17, -17, -20, -19]), (2, [-26, -26, -30, -30]), (3, [-27, -31, -34, -32])] {
+    for (version, expected) in
+        [(1, [-17, -17, -20, -19]), (2, [-26, -26, -30, -30]), (3, [-27, -31, -34, -32]), (4, [8, 12, 23, 26])]
+    {
         let file =
             std::fs::File::open(format!("{}/tests/stored/connect6-{version}.weights", env!("CARGO_MANIFEST_DIR")));
         let weights = Weights::read(Frame::read_single(file.unwrap()).unwrap()).unwrap();
         let values =
             ["E4 H6 B8", "E4 H6 B8 E1 B6", "E4 H6 B8 E1 B6 F1 G5", "E4 H6 B8 E1 B6 F1 G5 D5 A8"].map(|stones| {
                 let position = played(9, stones);
-                Evaluator::new(&weights, CpuPath::detect()).value(&Board::new(&position), position.side())
+                Evaluator::new(&weights, CpuPath::detect()).evaluate(&Board::new(&position), position.side())
             });
-        assert_eq!(values, expected, "version {version}");
+        assert_eq!(values.map(|value| value.points), expected, "version {version}");
+        assert_eq!(values.iter().any(|value| value.log_error != 0), version >= 4, "version {version}");
+    }
+}
+
+#[test]
+fn the_widest_networks_and_those_with_padded_vectors_run() {
+    for (width, hidden, line) in [(128, 512, 128), (112, 496, 112), (16, 16, 16)] {
+        let dimensions = Dimensions { width, hidden, line };
+        let (channels, stack) =
+            (dimensions.channels(), |inputs: usize, outputs| LAYER_BUCKETS * (inputs + 1) * outputs);
+        let cells = (2 * PATTERNS + 1) * channels;
+        let lines = 2 * stack(channels, line) + 2 * FAMILIES * (channels + line);
+        let heads = hidden + 1 + stack(hidden, channels + line) + dimensions.error_numbers();
+        let count = cells + lines + stack(dimensions.pools(), hidden) + stack(hidden, hidden) + heads;
+        let file = dimensions.encode(std::iter::repeat_n(9, count)).unwrap();
+        let weights = Weights::read(Frame::read_single(&file[..]).unwrap()).unwrap();
+        let board = Board::new(&played(9, "E4 H6 H7 E5 D4"));
+        let [fastest, portable] = [CpuPath::detect(), CpuPath::Portable].map(|cpu| {
+            let mut evaluator = Evaluator::new(&weights, cpu);
+            (evaluator.value(&board, Colour::White), evaluator.rank(&board, Colour::White, 2, board.empty(), 3).items)
+        });
+        assert_eq!((fastest.1.len(), fastest), (3, portable));
     }
 }
 

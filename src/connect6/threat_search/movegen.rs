@@ -81,6 +81,7 @@ impl ThreatGenerator {
         }
     }
 
+    #[inline(always)]
     fn blocking_turns(&mut self, board: &mut Board, blocks: &BlockingMoves, stones: usize) {
         for &block in &blocks.singles {
             board.place(block, self.side);
@@ -99,6 +100,7 @@ impl ThreatGenerator {
     }
 
     /// Generates the last stone of a turn. The `first` stone, if the turn has two, is already on the board.
+    #[inline(always)]
     fn last_stones(&mut self, board: &Board, first: Option<Cell>) {
         let turn = |cell| Pair::new(first.unwrap_or(cell), cell);
         let made = board.threat_count(self.side) as u8;
@@ -221,6 +223,7 @@ impl ThreatGenerator {
     }
 
     /// The best cells outside `threat_cells` for a turn's other stone, when one stone already makes enough threats.
+    #[inline(always)]
     fn quiet_cells(&self, board: &Board, threat_cells: &CellSet) -> TopK<Cell> {
         const WIDE_SEARCH: usize = 12;
         let mut cells = CellSet::default();
@@ -251,18 +254,11 @@ pub fn ordering_score(board: &Board, cell: Cell, side: Colour) -> i32 {
 
 #[inline(always)]
 fn line_ordering_score(line: &LineState, offset: usize, side: Colour) -> i32 {
-    /// Maps each 6-bit mask of the windows through a cell to `by_count[number of bits set]`. The scores below jump at
-    /// three windows, which means that the stones have room on both sides.
-    const fn table(by_count: [u8; 7]) -> [u8; 64] {
-        let (mut table, mut windows) = ([0; 64], 0_usize);
-        while windows < 64 {
-            table[windows] = by_count[windows.count_ones() as usize];
-            windows += 1;
-        }
-        table
-    }
-    const NEW_TWO: [u8; 64] = table([0, 1, 2, 6, 7, 7, 7]);
-    const NEW_THREE: [u8; 64] = table([0, 7, 8, 16, 17, 17, 17]);
-    let windows_around = |stones: usize| (line.windows(side)[stones] << 5 >> offset & 63) as usize;
-    i32::from(NEW_TWO[windows_around(1)].max(NEW_THREE[windows_around(2)])) * i32::from(windows_around(3) == 0)
+    // By the number of windows through the cell. The scores jump at three, where the stones have room on both sides.
+    // They are packed into words, since the compiler would read tables with slow gathers.
+    const NEW_TWO: u64 = u64::from_le_bytes([0, 1, 2, 6, 7, 7, 7, 0]);
+    const NEW_THREE: u64 = u64::from_le_bytes([0, 7, 8, 16, 17, 17, 17, 0]);
+    let around = |stones: usize| line.windows(side)[stones] & covering(offset);
+    let score = |scores: u64, stones| i32::from((scores >> (8 * around(stones).count_ones())) as u8);
+    score(NEW_TWO, 1).max(score(NEW_THREE, 2)) * i32::from(around(3) == 0)
 }

@@ -62,7 +62,8 @@ impl Head {
         let [zero, most] = [I32x16::<S>::splat(simd, 0), I32x16::<S>::splat(simd, i16::MAX.into())];
         let mut sums = zero;
         for (block, units) in self.units.iter().enumerate() {
-            let hidden = self.hidden.apply(simd, inputs, block, &units.biases).shift_right(HIDDEN_ONE.ilog2());
+            let [hidden] = self.hidden.apply(simd, inputs, block, std::array::from_ref(&units.biases));
+            let hidden = hidden.shift_right(HIDDEN_ONE.ilog2());
             sums = sums.add(hidden.max(zero).min(most).mul(I32x16::<S>::load(simd, &units.outputs)));
         }
         self.bias.wrapping_add(dot(simd, inputs, &self.skip_weights)).wrapping_add(sums.reduce_add())

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::calibrate::calibrate;
 use super::games;
 use super::model::Model;
 use super::samples::TargetOptions;
@@ -76,7 +77,9 @@ pub fn fit(
         Some((small, numbers)) => model.grown(&Model::new(small, target_options), numbers.into_iter(), random),
         None => random,
     };
-    arguments.fit(model, parameters, &games, EPOCHS, &checkpoint_settings(dimensions, target_options))
+    arguments.fit(model, parameters, &games, EPOCHS, &checkpoint_settings(dimensions, target_options))?;
+    // A pipe or a device cannot be read back.
+    if arguments.out.is_file() { calibrate(&games, &arguments.out) } else { Ok(()) }
 }
 
 /// The settings as text for a checkpoint's signature. Keep the text as it is even if fields are renamed, or existing

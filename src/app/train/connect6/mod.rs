@@ -1,6 +1,7 @@
 //! `flipsix train connect6`: self-play, fitting the network to it, and building the book.
 
 mod book;
+mod calibrate;
 mod fit;
 #[cfg(fuzzing)]
 pub mod fuzzing;
@@ -21,6 +22,8 @@ pub enum Connect6Command {
     Proofs(proofs::Arguments),
     /// Fit new weights to recorded games.
     Fit(fit::Arguments),
+    /// Fit only the error heads of a weights file, as `fit` does at its end.
+    Calibrate(calibrate::Arguments),
     /// Repeat self-play, a fit and a gating match, for a given time.
     Improve(improve::Arguments),
     /// Build an opening book by searching the first turns.
@@ -36,6 +39,7 @@ pub fn run(command: &Connect6Command) -> anyhow::Result<()> {
         Connect6Command::Selfplay(arguments) => selfplay::run(arguments),
         Connect6Command::Proofs(arguments) => proofs::run(arguments),
         Connect6Command::Fit(arguments) => fit::run(arguments),
+        Connect6Command::Calibrate(arguments) => calibrate::run(arguments),
         Connect6Command::Improve(arguments) => arguments.improve.run(arguments),
         Connect6Command::Book(arguments) => book::run(arguments),
         Connect6Command::ProofBook(arguments) => proof_book::run(arguments),

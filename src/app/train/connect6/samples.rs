@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::games::{TrainingGame, TrainingTurn};
 use crate::base::Colour;
-use crate::connect6::learning::inputs::{PatternChange, PatternInputs, Row, StrongLines};
+use crate::connect6::learning::inputs::{PatternInputs, Row, StrongLines};
 use crate::connect6::learning::layer_bucket::LayerBucket;
 use crate::connect6::learning::{Board, CELLS, Cell, Pair};
+use crate::simd::Portable;
 
 /// A position with this score or less gets no policy target, as the search's choice in a lost position means little.
 const HOPELESS: i16 = -1500;
@@ -90,7 +91,6 @@ struct SampleBuilder<'a> {
     all: &'a mut Samples,
     board: Board,
     inputs: PatternInputs,
-    changes: Vec<PatternChange>,
     lines: StrongLines,
     /// The current position's cells, bucketed by how many embedding rows each selects.
     by_row_count: [Vec<Cell>; 9],
@@ -102,13 +102,11 @@ struct SampleBuilder<'a> {
 impl Samples {
     pub fn add_game(&mut self, game: &TrainingGame, target_options: TargetOptions, random: &mut fastrand::Rng) {
         let Some(start) = game.start() else { return };
-        let (board, mut side, (inputs, changes, lines, by_row_count)) =
-            (Board::new(&start), start.side(), Default::default());
+        let (board, mut side, (inputs, lines, by_row_count)) = (Board::new(&start), start.side(), Default::default());
         let mut builder = SampleBuilder {
             all: self,
             board,
             inputs,
-            changes,
             lines,
             by_row_count,
             policy_weights: [0.0; CELLS],
@@ -179,7 +177,7 @@ impl SampleBuilder<'_> {
         value: Option<f32>,
     ) {
         let (all, allowed) = (&mut *self.all, self.board.candidate_cells(side));
-        self.inputs.update(&self.board, side, &mut self.changes);
+        self.inputs.update(Portable, &self.board, side);
         let (near, mut total) = (self.inputs.active_cells(), 0.0);
         for (cell, share) in policy_weights.filter(|&(cell, _)| near.contains(cell) && allowed.contains(cell)) {
             self.policy_weights[cell.index()] += share;
@@ -211,7 +209,9 @@ impl SampleBuilder<'_> {
         }
         all.rows.truncate(end);
         self.inputs.strong_lines(&self.board, side, &mut self.lines);
-        for (members, strength) in self.lines.iter() {
+        for (members, &strength) in
+            self.lines.members.chunk_by(|one, next| one.line == next.line).zip(&self.lines.strengths)
+        {
             all.lines.push((all.members.len()..all.members.len() + members.len(), strength));
             let indices = &self.indices;
             all.members.extend(

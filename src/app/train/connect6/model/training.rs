@@ -113,7 +113,8 @@ impl fit::Trainable for Model {
     }
 
     fn encode(&self, parameters: &Parameters) -> Result<Vec<u8>, DataError> {
-        self.dimensions.encode(self.quantise(parameters).into_iter())
+        let neutral_heads = std::iter::repeat_n(0, self.dimensions.error_numbers());
+        self.dimensions.encode(self.quantise(parameters).into_iter().chain(neutral_heads))
     }
 
     fn migrate(&self, _version: u32, next: FloatReader<'_>, parameters: &mut Parameters) -> Result<(), DataError> {

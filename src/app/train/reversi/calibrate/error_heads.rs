@@ -1,6 +1,6 @@
 //! Fits a network's error heads to the gaps between its own scores and those of self-play's searches.
 
-use super::regression::Regression;
+use crate::app::train::regression::Regression;
 use crate::app::train::reversi::games::TrainingGame;
 use crate::reversi::eval::error_head::{ERROR_ONE, ErrorHead, RelativeError};
 use crate::reversi::eval::inputs::inputs_for_game;

@@ -2,7 +2,6 @@
 //! error heads that scale them.
 
 mod error_heads;
-mod regression;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -12,6 +11,7 @@ use super::searcher::SearchWorker;
 use crate::app::batch::cores;
 use crate::app::batch::messages::progress_bar;
 use crate::app::train::files;
+use crate::app::train::regression::Regression;
 use crate::record::{FileKind, OutputFile};
 use crate::reversi::eval::DISC;
 use crate::reversi::eval::network::Network;
@@ -19,7 +19,6 @@ use crate::reversi::eval::sigma::{DepthPair, Sigma, TERM_ONE, TERMS};
 use crate::reversi::{Player, Position};
 use crate::search::pool::{self, Order};
 use crate::search::{Certainty, Limits, Report, StopToken};
-use regression::Regression;
 
 /// The numbers of empty cells from which endgame positions are drawn.
 const ENDGAME: std::ops::RangeInclusive<usize> = 11..=22;
