@@ -12,8 +12,8 @@ pub const MAX_WIDTH: usize = 512;
 #[repr(align(32))]
 pub struct Block(pub [i16; BLOCK]);
 
-/// A layer's inputs, on the stack: up to `MAX_WIDTH` outputs of the previous layer, and one block of further inputs.
-pub type Blocks = ArrayVec<Block, { MAX_WIDTH / BLOCK + 1 }>;
+/// A layer's inputs, on the stack: up to `MAX_WIDTH` outputs of the previous layer, and two blocks of further inputs.
+pub type Blocks = ArrayVec<Block, { MAX_WIDTH / BLOCK + 2 }>;
 
 /// The weights from `BLOCK` inputs to `BLOCK` units, laid out for `dot_pairs`: row `i` has, for each unit in turn, its
 /// weights from inputs `2i` and `2i + 1`.

@@ -222,7 +222,8 @@ fn xboards_node_rate_makes_a_time_a_number_of_nodes() {
     };
     // At 5 nodes a second, 3600 s is 18,000 nodes, and a node is reported as 20 centiseconds. No real hour passes.
     let [centiseconds, nodes] = search("st 3600\nnps 5");
-    assert!((4000..=18_000).contains(&nodes) && centiseconds == 20 * nodes, "{centiseconds} {nodes}");
+    // A search checks its limits every 1,024 nodes or so.
+    assert!((4000..=20_000).contains(&nodes) && centiseconds == 20 * nodes, "{centiseconds} {nodes}");
 }
 
 #[test]

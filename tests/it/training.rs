@@ -46,6 +46,20 @@ fn self_play_becomes_weights_that_the_engine_plays_with() {
 }
 
 #[test]
+fn a_handicap_favours_the_side_that_moved_last() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    succeeds(folder, "selfplay --out games --size 4 --batches 2 --moves 3000 --depth 1 --exact 12");
+    let [plain, handicapped] = [0, 4].map(|discs| {
+        succeeds(folder, &format!("fit games --out weights --epochs 8 --handicap {discs}"));
+        let flags = ["--weights", &folder.join("weights").display().to_string(), "--depth", "1"].map(str::to_owned);
+        let line = replies(&flags.each_ref().map(String::as_str), "newgame reversi 4\nanalyze\n").pop().unwrap();
+        line.split(' ').find_map(|field| field.strip_prefix("score=")).unwrap().parse::<f64>().unwrap()
+    });
+    assert!((2.0..6.0).contains(&(handicapped - plain)), "{plain} {handicapped}");
+}
+
+#[test]
 fn an_interrupted_fit_resumes_and_gives_the_same_weights() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
@@ -101,6 +115,7 @@ fn a_damaged_or_foreign_file_is_refused_by_name_and_left_alone() {
         ("fit games --from weights --out weights", "weights: is also an input"),
         ("fit games --out new --width 40", "multiples of 16"),
         ("fit games --out new --move-maps", "below 8×8"),
+        ("fit games --out new --tempo-totals", "10×10 and larger with move maps"),
         ("improve --folder new --minutes 0 --from weights", "do not play on size 8"),
         ("book --out notes", "notes: not a flipsix"),
     ] {
@@ -164,7 +179,7 @@ fn improve_resumes_where_it_stopped_in_both_games() {
 fn the_bench_signature_is_pinned() {
     let output = run(&["bench", "--quick"], "");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    assert_eq!(String::from_utf8(output.stdout).unwrap().lines().last(), Some("signature 235825"));
+    assert_eq!(String::from_utf8(output.stdout).unwrap().lines().last(), Some("signature 220487"));
 }
 
 /// A version 1 weights file for the wide network (large Reversi boards), with small pseudo-random weights.
@@ -222,9 +237,14 @@ fn stored_reversi_weights_of_every_version_score_as_they_did() {
 }
 
 #[test]
-fn stored_wide_weights_with_move_maps_score_as_they_did() {
-    for (size, best) in [(10, "move=3e score=-15.20"), (20, "move=6k score=-0.12")] {
-        let line = half_way_line(&format!("{STORED}/reversi-3-wide.weights"), size);
+fn stored_wide_weights_with_move_maps_or_tempo_totals_score_as_they_did() {
+    for (version, size, best) in [
+        (3, 10, "move=3e score=-15.20"),
+        (3, 20, "move=6k score=-0.12"),
+        (5, 10, "move=3e score=-3.93"),
+        (5, 20, "move=15m score=-28.78"),
+    ] {
+        let line = half_way_line(&format!("{STORED}/reversi-{version}-wide.weights"), size);
         assert!(line.contains(best), "{line}");
     }
 }

@@ -18,7 +18,7 @@ pub trait Board: Clone + Send + Sync + 'static {
     fn simd(&self) -> Self::Simd;
     fn shape(&self) -> &BoardShape<Self::Bits>;
     fn moves(&self, own: Self::Bits, other: Self::Bits) -> Self::Bits;
-    /// The mover's and the opponent's moves, classified by how many empty cells their flips touch. Wide boards only.
+    /// The mover's and the opponent's moves, classified by what their flips open to the other side. Wide boards only.
     fn moves_by_kind(&self, discs: [Self::Bits; 2]) -> Self::IfWide<[MovesByKind<Self::Bits>; 2]>;
     /// The discs that a move on the empty `cell` flips: none if the move is illegal.
     fn flips(&self, own: Self::Bits, other: Self::Bits, cell: usize) -> Self::Bits;

@@ -5,6 +5,7 @@
 
 mod bits;
 mod interface;
+mod lines;
 mod move_list;
 mod move_list_simd;
 mod quiet_moves;

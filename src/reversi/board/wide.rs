@@ -2,6 +2,7 @@
 
 use super::bits::{Bits, WideBits};
 use super::interface::{Board, list_moves_scalar};
+use super::lines::{ScalarLines, VectorLines};
 use super::move_list::{MoveList, OrderingMasks};
 use super::quiet_moves::{self, MovesByKind};
 use super::rays::{self, RayWord};
@@ -48,9 +49,9 @@ impl<const N: usize, S: Simd> Board for WideBoard<N, S> {
     fn moves_by_kind(&self, discs: [WideBits<N>; 2]) -> [[MovesByKind<WideBits<N>>; 2]; 1] {
         let (simd, empty, stride) = (self.simd, self.shape.empty(discs[0], discs[1]), self.shape.stride as u32);
         if S::PREFERS_U64X4 {
-            [quiet_moves::vector::<S::U64x4, N>(simd, discs, empty, stride)]
+            [quiet_moves::classify(VectorLines::<S::U64x4> { simd, stride }, discs, empty, stride)]
         } else {
-            [quiet_moves::scalar(discs, empty, stride)]
+            [vectorised!(simd, || quiet_moves::classify(ScalarLines(stride), discs, empty, stride))]
         }
     }
 

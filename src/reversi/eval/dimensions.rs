@@ -25,6 +25,8 @@ pub struct Dimensions {
     /// Whether the network has extra inputs about moves: on 8×8 the cells on which each side can play, and on a wide
     /// board the numbers of quiet moves (see `tempo`).
     pub has_move_maps: bool,
+    /// Whether a wide network's heads also take `tempo::totals`.
+    pub has_tempo_totals: bool,
 }
 
 /// The embedding table is cut into vertical slices, called planes, with this many bytes (one cache line) of each row.
@@ -34,7 +36,14 @@ pub const PLANE_BYTES: usize = 64;
 impl Dimensions {
     /// The default dimensions of a new network, which are also those of every file of version 1 or 2.
     pub fn basic(family: SizeFamily) -> Dimensions {
-        Dimensions { family, width: 32, hidden: 16, activation: Activation::Relu, has_move_maps: false }
+        Dimensions {
+            family,
+            width: 32,
+            hidden: 16,
+            activation: Activation::Relu,
+            has_move_maps: false,
+            has_tempo_totals: false,
+        }
     }
 
     pub fn check(self) -> Result<Dimensions, &'static str> {
@@ -43,6 +52,8 @@ impl Dimensions {
             Err("a network's width and hidden units must be multiples of 16, up to 512")
         } else if self.has_move_maps && matches!(self.family, SizeFamily::Four | SizeFamily::Six) {
             Err("a network below 8×8 cannot have move maps")
+        } else if self.has_tempo_totals && !(self.has_move_maps && self.family == SizeFamily::Wide) {
+            Err("only a network for 10×10 and larger with move maps can have tempo totals")
         } else {
             Ok(self)
         }
@@ -60,9 +71,15 @@ impl Dimensions {
         self.width * if self.activation == Activation::Product { 2 } else { 1 }
     }
 
-    /// The number of inputs to a head: the `width` channels, then on a wide board the `TOTALS` whole-board counts.
+    /// How many blocks of `TOTALS` whole-board counts a head takes.
+    #[inline(always)]
+    pub fn total_blocks(self) -> usize {
+        usize::from(self.family == SizeFamily::Wide) + usize::from(self.has_tempo_totals)
+    }
+
+    /// The number of inputs to a head: the `width` channels, then the totals.
     pub fn inputs(self) -> usize {
-        self.width + if self.family == SizeFamily::Wide { TOTALS } else { 0 }
+        self.width + self.total_blocks() * TOTALS
     }
 
     /// For each plane (vertical slice) of the embedding table, how many bytes of each row it holds.

@@ -1,12 +1,12 @@
 //! The weights file.
 //!
 //! Its numbers are little-endian. The header has the smallest board size of the network's family and `Network::gain`, a
-//! byte each; `width` and `hidden`, a `u16` each; and the activation and `has_move_maps`, a byte each. Then come
-//! ProbCut's sigmas, the heads, the error heads, and the embedding table, plane by plane. An error head is an `i16` for
-//! each input and an `i32` bias.
+//! byte each; `width` and `hidden`, a `u16` each; and the activation, `has_move_maps` and `has_tempo_totals`, a byte
+//! each. Then come ProbCut's sigmas, the heads, the error heads, and the embedding table, plane by plane. An error head
+//! is an `i16` for each input and an `i32` bias.
 //!
-//! Version 3 has no error heads. The header of version 2 ends after the gain. Version 1 has no gain either, and its wide
-//! sizes share their heads and have fewer inputs.
+//! Version 4 has no `has_tempo_totals`, and version 3 no error heads. The header of version 2 ends after the gain.
+//! Version 1 has no gain either, and its wide sizes share their heads and have fewer inputs.
 
 use std::ops::Range;
 
@@ -75,13 +75,17 @@ impl Head {
 }
 
 impl Network {
-    pub const FORMAT: DataFormat = DataFormat { name: "reversi weights", version: 4 };
+    pub const FORMAT: DataFormat = DataFormat { name: "reversi weights", version: 5 };
 
     pub fn encode(&self) -> Result<Vec<u8>, DataError> {
         let dimensions = self.dimensions.check().map_err(DataError::Damaged)?;
         let mut payload = vec![dimensions.family.smallest_size() as u8, self.gain];
         payload.extend([dimensions.width, dimensions.hidden].map(|count| (count as u16).to_le_bytes()).as_flattened());
-        payload.extend([dimensions.activation as u8, dimensions.has_move_maps.into()]);
+        payload.extend([
+            dimensions.activation as u8,
+            dimensions.has_move_maps.into(),
+            dimensions.has_tempo_totals.into(),
+        ]);
         payload.extend(self.sigmas.iter().flat_map(|sigma| sigma.0.as_flattened()).flat_map(|term| term.to_le_bytes()));
         for head in &self.heads {
             for weight in HeadWeight::all(dimensions, dimensions.inputs()) {
@@ -161,11 +165,13 @@ fn read_header(fields: &mut ByteReader<'_>, version: u32) -> Result<(Dimensions,
     let gain = if version == 1 { 1 } else { fields.u8()?.max(1) };
     if version >= 3 {
         (dimensions.width, dimensions.hidden) = (fields.u16()?.into(), fields.u16()?.into());
-        let [activation @ 0..=1, has_move_maps @ 0..=1] = fields.array()? else {
-            return Err(DataError::Damaged("its header has an unknown activation or unknown inputs"));
+        let mut flag = || match fields.u8()? {
+            byte @ 0..=1 => Ok(byte == 1),
+            _ => Err(DataError::Damaged("its header has an unknown activation or unknown inputs")),
         };
-        dimensions.activation = [Activation::Relu, Activation::Product][usize::from(activation)];
-        dimensions.has_move_maps = has_move_maps == 1;
+        dimensions.activation = if flag()? { Activation::Product } else { Activation::Relu };
+        dimensions.has_move_maps = flag()?;
+        dimensions.has_tempo_totals = version >= 5 && flag()?;
     }
     Ok((dimensions.check().map_err(DataError::Damaged)?, gain))
 }

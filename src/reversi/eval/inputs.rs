@@ -77,7 +77,8 @@ pub struct Inputs {
     counts: [[u32; CORNER_COUNTS]; CORNERS],
     tempo: [[u32; TEMPO_COUNTS]; CORNERS],
     shared: [u32; SHARED_COUNTS],
-    totals: [i16; TOTALS],
+    /// The count features' totals, then the tempo totals.
+    totals: [[i16; TOTALS]; 2],
     /// A small board uses no `totals` or `tempo`, only the first of each corner's `counts`, and two of `shared`.
     is_wide: bool,
     has_move_maps: bool,
@@ -101,15 +102,17 @@ impl Inputs {
         let shape = board.shape();
         let empty = shape.empty(own, other);
         let (mut maps, mut tempo) = ([0; VIEWS * MOVE_MAPS], [[0; TEMPO_COUNTS]; CORNERS]);
+        let mut totals = [[0; TOTALS]; 2];
         let [moves, replies] = if has_move_maps && let [kinds] = board.moves_by_kind([own, other]).as_ref() {
             tempo = tempo::rows(shape, kinds, layout.patterns_end + WIDE_COUNT_ROWS as u32);
+            totals[1] = tempo::totals(board, [own, other], kinds);
             [kinds[0].all, kinds[1].all]
         } else {
             [board.moves(own, other), board.moves(other, own)]
         };
         let empties = empty.count();
         let mut head = (empties * STAGES as u32 / (shape.area as u32 + 1) * 2 + empties % 2) as usize;
-        let (mut counts, mut shared, mut totals) = ([[0; CORNER_COUNTS]; CORNERS], [0; SHARED_COUNTS], [0; TOTALS]);
+        let (mut counts, mut shared) = ([[0; CORNER_COUNTS]; CORNERS], [0; SHARED_COUNTS]);
         if let [edges] = features.edges.as_ref() {
             let count_features = CountFeatures::new(board, edges, [own, other], [moves, replies]);
             for (corner, rows) in counts.iter_mut().enumerate() {
@@ -117,7 +120,7 @@ impl Inputs {
                 [maps[2 * corner * MOVE_MAPS], maps[(2 * corner + 1) * MOVE_MAPS]] =
                     count_features.view_rows(layout, corner);
             }
-            (shared, totals) = (count_features.shared_rows(layout, empties), count_features.totals(empties));
+            (shared, totals[0]) = (count_features.shared_rows(layout, empties), count_features.totals(empties));
             head += (shape.size - 10) / 2 * HEADS;
         } else {
             for (corner, rows) in counts.iter_mut().enumerate() {
@@ -165,9 +168,10 @@ impl Inputs {
         [&self.counts[corner][..counts], &self.tempo[corner][..tempo]]
     }
 
+    /// The blocks of totals, of which a network may take only the first.
     #[inline(always)]
-    pub fn totals(&self) -> Option<&[i16; TOTALS]> {
-        self.is_wide.then_some(&self.totals)
+    pub fn totals(&self) -> &[[i16; TOTALS]] {
+        if self.is_wide { &self.totals } else { &[] }
     }
 
     /// The embedding rows of the whole board's features, which are added to every view's accumulator.

@@ -124,7 +124,7 @@ impl Network {
             }
         }
         channels.truncate(self.dimensions.width / BLOCK);
-        if let Some(&totals) = inputs.totals() {
+        for &totals in inputs.totals().iter().take(self.dimensions.total_blocks()) {
             channels.push(Block(totals));
         }
     }

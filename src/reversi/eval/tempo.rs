@@ -1,11 +1,11 @@
-//! Tempo features: how many quiet and semi-quiet moves each side has left. Those are the moves whose flips touch few
-//! empty cells (see `MovesByKind`). A wide board has these features in place of 8×8's move maps.
+//! Tempo features: how many harmless moves of each kind (see `MovesByKind`) each side has left. A wide board has these
+//! features in place of 8×8's move maps.
 //!
 //! Changing anything here changes the meaning of a weights file.
 
-use super::count_features::{bucketed_pair_index, by_quadrant, pair_index, total};
+use super::count_features::{TOTALS, bucketed_pair_index, by_quadrant, pair_index, total};
 use super::layout::CORNERS;
-use crate::reversi::board::{Bits, BoardShape, MovesByKind};
+use crate::reversi::board::{Bits, Board, BoardShape, MovesByKind};
 
 /// The number of embedding rows that the tempo features select at each corner. Its two views share them.
 pub const TEMPO_COUNTS: usize = 4;
@@ -42,4 +42,45 @@ pub fn rows<B: Bits>(
         ];
     }
     rows
+}
+
+/// The tempo totals, which the output layers take as numbers. They are the sets of cells whose sizes best explained the
+/// errors of a network without them. Most are the mover's count minus the opponent's.
+#[inline(always)]
+pub fn totals<B: Board>(board: &B, discs: [B::Bits; 2], kinds: &[MovesByKind<B::Bits>; 2]) -> [i16; TOTALS] {
+    let shape = board.shape();
+    let empty = shape.empty(discs[0], discs[1]);
+    let (inner, frontier) = (!(shape.edge | shape.second_ring), board.neighbours(empty));
+    let mut counts = [[0; TOTALS - 1]; 2];
+    for (side, counts) in counts.iter_mut().enumerate() {
+        let (own, harmless) = (&kinds[side], kinds[side].tight & kinds[side].interior);
+        let (by_harmless, by_replies) = (board.neighbours(harmless), board.neighbours(kinds[1 - side].all));
+        let sets = [
+            harmless & !(shape.near_corners | shape.corners),
+            harmless & shape.edge,
+            harmless & !own.exposed,
+            own.interior,
+            own.interior & own.quiet,
+            own.interior & !board.neighbours(discs[side]),
+            own.interior & own.single & by_harmless,
+            own.single & by_replies,
+            own.triple,
+            own.semi_quiet,
+            own.tight & !frontier,
+            own.exposed & empty & inner,
+            own.exposed & empty & by_harmless,
+            own.exposed & discs[1 - side] & by_replies,
+            discs[side] & by_harmless,
+        ];
+        for (count, cells) in counts.iter_mut().zip(sets) {
+            *count = cells.count() as i16;
+        }
+    }
+    const SCALES: [i16; TOTALS - 1] = [48, 64, 64, 24, 80, 48, 48, 24, 40, 40, 96, 24, 32, 24, 24];
+    // The last total grows as the opponent runs out of harmless moves, since the last few matter most.
+    let mut totals = [1024 / (counts[1][0] + 2) - 1024 / (counts[0][0] + 2); TOTALS];
+    for (index, scale) in SCALES.into_iter().enumerate() {
+        totals[index] = scale * (counts[0][index] - counts[1][index]);
+    }
+    totals
 }

@@ -7,7 +7,7 @@ const SLOTS: usize = 1 << 12;
 /// Corrections are stored in fixed point, multiplied by this factor.
 const FIXED_POINT: i32 = 16;
 /// Each update decays a correction by `1 / DECAY_DIVISOR` of its value.
-const DECAY_DIVISOR: i32 = 72;
+const DECAY_DIVISOR: i32 = 112;
 
 #[derive(Clone, Copy)]
 pub struct CorrectionHistory([i32; SLOTS]);

@@ -13,17 +13,18 @@ use crate::reversi::endgame::MAX_EMPTIES;
 use crate::reversi::eval::disc_scale;
 use crate::simd::vectorised;
 
-/// Whether a node is deep enough for the enhanced transposition cut-off to repay its table probes.
+/// Whether the enhanced transposition cut-off pays: only in a search to the end, and well above the endgame solver. In
+/// the midgame it weakens play.
 #[inline(always)]
 fn tries_etc(depth: u32, empties: u32) -> bool {
-    depth >= if depth == empties { MAX_EMPTIES + 2 } else { 5 }
+    depth == empties && depth >= MAX_EMPTIES + 2
 }
 
 impl<B: Board> Searcher<'_, B> {
     /// Pushes a node's moves on `move_stack`, and prefetches the children's table and cache entries.
     #[inline(always)]
     pub(super) fn generate_moves(&mut self, node: &Node<B>, moves: B::Bits, depth: u32) {
-        let prefetches = SizePolicy::of::<B>().prefetches_all_children || tries_etc(depth, node.empties);
+        let prefetches = !SizePolicy::of::<B>().has_staged_moves || tries_etc(depth, node.empties);
         for cell in moves.cells() {
             let flips = self.board.flips(node.own, node.other, cell);
             if prefetches {

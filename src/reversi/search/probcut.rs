@@ -16,9 +16,11 @@ impl<B: Board> Searcher<'_, B> {
     #[inline(always)]
     fn probcut_depth(&self, depth: u32, empties: u32) -> u32 {
         if depth == empties {
-            let Tuning { endgame_probcut_start, endgame_probcut_growth, .. } = self.tuning;
+            let Tuning { endgame_probcut_start, endgame_probcut_growth, solver_gap, .. } = self.tuning;
+            // Within `solver_gap` of the end, the shallow search would be this same search again.
             (empties.saturating_sub(endgame_probcut_start as u32) * endgame_probcut_growth as u32 / 12)
                 .min(empties / 2 + 2)
+                .min(empties.saturating_sub(solver_gap as u32 + 1))
         } else {
             (depth * self.tuning.probcut_depth as u32 / 64 * 2 + depth % 2).min(depth - 2)
         }

@@ -101,15 +101,17 @@ impl<B: Board> Searcher<'_, B> {
             self.selective_cutoffs += 1;
             return bound;
         }
-        // Move generation.
+        // Move generation, of all moves or at first of the hash move alone.
+        let is_staged = SizePolicy::of::<B>().has_staged_moves && depth < node.empties;
+        let first_stage = hash_move.filter(|&cell| is_staged && moves.has(cell)).map_or(moves, B::Bits::single);
         let (first, cutoffs_before) = (self.move_stack.len(), self.selective_cutoffs);
-        self.generate_moves(node, moves, depth);
+        self.generate_moves(node, first_stage, depth);
         let blend = self.blend(node, depth, None);
         let wider = NodeQuery { window: blend.map_or(window, |blend| blend.widen(window)), ..query };
         // Enhanced transposition cut-off, or else the move loop.
         let (score, cell) = match self.enhanced_transposition_cutoff(node, first, wider.window, depth) {
             Some(cut) => cut,
-            None => self.search_moves(node, first, moves, wider, hash_move),
+            None => self.search_moves(node, first, [moves, moves ^ first_stage], wider, hash_move),
         };
         let score = blend.map_or(score, |blend| blend.apply(score));
         if self.abort.is_none() {
@@ -126,13 +128,14 @@ impl<B: Board> Searcher<'_, B> {
         score
     }
 
-    /// The move loop. Searches `move_stack[first..]`, and returns the best score and its cell.
+    /// The move loop. Searches `move_stack[first..]` and then the `later` ones of the node's `moves`, and returns the best
+    /// score and its cell.
     #[inline(always)]
     fn search_moves(
         &mut self,
         node: &Node<B>,
         first: usize,
-        moves: B::Bits,
+        [moves, later]: [B::Bits; 2],
         query: NodeQuery,
         hash_move: Option<usize>,
     ) -> (i32, usize) {
@@ -141,7 +144,13 @@ impl<B: Board> Searcher<'_, B> {
         let first_unordered = first + usize::from(self.move_to_front(first, hash_move));
         let mut best = (-INFINITY, 0);
         let mut index = first;
-        while index < self.move_stack.len() && window.alpha < window.beta {
+        while window.alpha < window.beta {
+            if SizePolicy::of::<B>().has_staged_moves && index == first_unordered {
+                self.generate_moves(node, later, depth);
+            }
+            if index == self.move_stack.len() {
+                break;
+            }
             // Move ordering, delayed until the hash move has failed to cut off.
             if depth < node.empties {
                 if index == first_unordered {
@@ -161,7 +170,7 @@ impl<B: Board> Searcher<'_, B> {
                 best.0 = best.0.max(ordering_score.midpoint(window.alpha));
                 continue;
             }
-            if !SizePolicy::of::<B>().prefetches_all_children {
+            if SizePolicy::of::<B>().has_staged_moves {
                 self.prefetch_child(node, cell, flips, depth);
             }
             let child = node.after(cell, flips, self.evaluator);

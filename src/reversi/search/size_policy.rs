@@ -13,9 +13,9 @@ pub struct SizePolicy {
     pub has_correction_history: bool,
     /// Whether midgame move ordering penalises a move for each reply that it allows.
     pub orders_by_mobility: bool,
-    /// Whether move generation prefetches every child's table and cache entries. A wide board has dearer keys and
-    /// prunes most moves unseen, so it prefetches a child just before it is searched.
-    pub prefetches_all_children: bool,
+    /// Whether a midgame node tries the hash move before it generates the others, and prefetches a child only just
+    /// before it is searched. A wide board has dearer flips and keys, and prunes most moves unseen.
+    pub has_staged_moves: bool,
     /// Whether nodes of depth 0 and 1 poll the time manager too. With dozens of moves at each node, polling only at
     /// deeper nodes would be too rare.
     pub polls_at_horizon: bool,
@@ -33,7 +33,7 @@ impl SizePolicy {
             has_futility_pruning: is_wide,
             has_correction_history: is_wide,
             orders_by_mobility: !is_wide,
-            prefetches_all_children: !is_wide,
+            has_staged_moves: is_wide,
             polls_at_horizon: is_wide,
             fallback_depth: if is_wide { 10 } else { 1 },
         }

@@ -1,8 +1,10 @@
-use super::naive::Naive;
+use std::iter::successors;
+
+use super::naive::{DIRECTIONS, Direction, Naive};
 use super::{cells_of, played_to, scattered};
 use crate::base::{GameKind, Move, Point};
 use crate::reversi::board::{
-    Bits, Board, BoardJob, CELL_WEIGHTS, MAX_MOVES, MoveList, OrderingMasks, REPLY_WEIGHTS, with_board,
+    Bits, Board, BoardJob, CELL_WEIGHTS, MAX_MOVES, MoveList, MovesByKind, OrderingMasks, REPLY_WEIGHTS, with_board,
 };
 use crate::reversi::{Position, perft};
 use crate::search::{Limits, TimeManager};
@@ -47,7 +49,9 @@ impl BoardJob for CheckBoard<'_> {
         }
         for kinds in board.moves_by_kind([own, other]).as_ref() {
             for (kinds, naive) in kinds.iter().zip([&naive, &naive.after(None)]) {
-                assert_eq!([kinds.all, kinds.quiet, kinds.semi_quiet].map(points), naive_moves_by_kind(self.0, naive));
+                let MovesByKind { all, single, triple, quiet, semi_quiet, interior, tight, exposed } = *kinds;
+                let sets = [all, single, triple, quiet, semi_quiet, interior, tight, exposed & shape.cells];
+                assert_eq!(sets.map(points), naive_moves_by_kind(naive));
             }
         }
         if self.0.empties() <= MAX_MOVES {
@@ -57,16 +61,40 @@ impl BoardJob for CheckBoard<'_> {
     }
 }
 
-/// The legal moves, the quiet ones and the semi-quiet ones, as `MovesByKind` defines them, found cell by cell.
-fn naive_moves_by_kind(position: &Position, naive: &Naive) -> [Vec<Point>; 3] {
-    let touch = |a: Point, b: Point| a.column.abs_diff(b.column).max(a.row.abs_diff(b.row)) == 1;
-    let empty: Vec<_> = Point::all(position.size()).filter(|&point| position.cell(point).is_none()).collect();
-    let exposures = |played: Point| -> Vec<usize> {
-        let first_discs = naive.flips(played).into_iter().filter(|&disc| touch(disc, played));
-        first_discs.map(|disc| empty.iter().filter(|&&cell| cell != played && touch(cell, disc)).count()).collect()
+/// The sets of `MovesByKind`, in its order, found cell by cell.
+fn naive_moves_by_kind(naive: &Naive) -> [Vec<Point>; 8] {
+    let (moves, replies) = (naive.moves(), naive.after(None).moves());
+    let empty_neighbours = |point| {
+        let neighbours = DIRECTIONS.into_iter().filter_map(move |direction| naive.step(point, direction));
+        neighbours.filter(|&cell| naive.cell(cell).is_none())
     };
-    let such = |test: fn(&[usize]) -> bool| naive.moves().into_iter().filter(|&at| test(&exposures(at))).collect();
-    [naive.moves(), such(|lines| lines.iter().all(|&cells| cells == 0)), such(|lines| matches!(lines, [0 | 1]))]
+    // The directions in which a new move next to a disc of the mover's on `point` would flip it.
+    let exposures = |point| {
+        let is_new = |cell| naive.cell(cell).is_none() && !replies.contains(&cell);
+        let is_backed = move |direction| {
+            let beyond = successors(naive.step(point, direction), |&cell| naive.step(cell, direction));
+            beyond.map(|cell| naive.cell(cell)).find(|&cell| cell != Some(naive.side)).flatten().is_some()
+        };
+        let is_open = move |(across, down): Direction| naive.step(point, (-across, -down)).is_some_and(is_new);
+        DIRECTIONS.into_iter().filter(move |&direction| is_open(direction) && is_backed(direction))
+    };
+    let all_runs = |test: &dyn Fn(Direction, &[Point]) -> bool| {
+        moves.iter().copied().filter(|&at| naive.runs(at).all(|(direction, run)| test(direction, &run))).collect()
+    };
+    let such = |test: &dyn Fn(&[usize]) -> bool| {
+        let touched = |at| naive.runs(at).map(|(_, run)| empty_neighbours(run[0]).count() - 1).collect::<Vec<_>>();
+        moves.iter().copied().filter(|&at| test(&touched(at))).collect()
+    };
+    [
+        moves.clone(),
+        such(&|runs| runs.len() == 1),
+        such(&|runs| runs.len() >= 3),
+        such(&|runs| runs.iter().all(|&cells| cells == 0)),
+        such(&|runs| matches!(runs, [0 | 1])),
+        all_runs(&|_, run| run[1..].iter().all(|&disc| empty_neighbours(disc).next().is_none())),
+        all_runs(&|(across, down), run| exposures(run[0]).all(|line| line.0 * down == line.1 * across)),
+        Point::all(naive.size).filter(|&point| exposures(point).next().is_some()).collect(),
+    ]
 }
 
 /// Checks the solver's move list and its sort keys against the naive rules.

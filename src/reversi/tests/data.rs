@@ -75,7 +75,7 @@ fn incremental_features_equal_fresh_ones() {
 /// The file of a network whose weights are random bytes.
 fn random_weights(dimensions: Dimensions, random: &mut fastrand::Rng) -> Vec<u8> {
     let mut payload = Network::FORMAT.decode(&Network::blank(dimensions).encode().unwrap()[..]).unwrap();
-    random.fill(&mut payload[8..]);
+    random.fill(&mut payload[9..]);
     Network::FORMAT.encode_unpacked(&payload).unwrap()
 }
 
@@ -95,7 +95,8 @@ fn naive_forward(network: &Network, inputs: &Inputs) -> i32 {
         Activation::Product => (factor(view, channel) * factor(view, width + channel)) >> PRODUCT_SHIFT,
     };
     let channels = (0..width).map(|channel| (0..VIEWS).map(|view| activated(view, channel)).sum::<i32>() >> POOL_SHIFT);
-    let values: Vec<i32> = channels.chain(inputs.totals().into_iter().flatten().map(|&total| total.into())).collect();
+    let totals = inputs.totals()[..network.dimensions.total_blocks()].as_flattened();
+    let values: Vec<i32> = channels.chain(totals.iter().map(|&total| total.into())).collect();
     let head = &network.heads[inputs.head];
     let dot = |bias, weight: &dyn Fn(usize) -> HeadWeight| {
         let products = values.iter().enumerate().map(|(input, value)| value * head.get(weight(input)));
@@ -112,9 +113,9 @@ fn naive_forward(network: &Network, inputs: &Inputs) -> i32 {
 fn every_kernel_gives_the_naive_output_of_any_network() {
     use Activation::{Product, Relu};
     let mut random = fastrand::Rng::with_seed(6);
-    for (size, width, activation) in [(4, 16, Relu), (6, 48, Product), (8, 32, Relu), (12, 80, Relu)] {
-        let dimensions =
-            Dimensions { family: SizeFamily::of(size), width, hidden: 32, activation, has_move_maps: size >= 8 };
+    for (size, width, activation) in [(4, 16, Relu), (6, 48, Product), (8, 32, Relu), (12, 80, Relu), (16, 16, Relu)] {
+        let (family, has_move_maps, has_tempo_totals) = (SizeFamily::of(size), size >= 8, size > 12);
+        let dimensions = Dimensions { family, width, hidden: 32, activation, has_move_maps, has_tempo_totals };
         let network = Network::read(Frame::read_single(&random_weights(dimensions, &mut random)[..]).unwrap()).unwrap();
         let layout = PatternLayout::new(size);
         for empties in 1..size * size - 4 {

@@ -3,6 +3,11 @@
 use crate::base::{Colour, Point};
 use crate::reversi::Position;
 
+/// A step across and a step down.
+pub type Direction = (i8, i8);
+
+pub const DIRECTIONS: [Direction; 8] = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
+
 #[derive(Clone)]
 pub struct Naive {
     pub size: usize,
@@ -15,22 +20,29 @@ impl Naive {
         Naive { size: position.size(), cells: super::cells_of(position), side: position.side() }
     }
 
-    pub fn flips(&self, point: Point) -> Vec<Point> {
-        let mut flips = Vec::new();
-        if self.cells[point.index(self.size)].is_some() {
-            return flips;
-        }
-        for (across, down) in [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)] {
-            let (mut run, mut at) = (Vec::new(), point);
-            loop {
-                at = Point::new(at.column.wrapping_add_signed(across), at.row.wrapping_add_signed(down));
-                match at.is_on_board(self.size).then(|| self.cells[at.index(self.size)]).flatten() {
-                    Some(colour) if colour == self.side => break flips.append(&mut run),
-                    Some(_) => run.push(at),
-                    None => break,
-                }
+    pub fn cell(&self, point: Point) -> Option<Colour> {
+        self.cells[point.index(self.size)]
+    }
+
+    pub fn step(&self, from: Point, (across, down): Direction) -> Option<Point> {
+        let to = Point::new(from.column.wrapping_add_signed(across), from.row.wrapping_add_signed(down));
+        to.is_on_board(self.size).then_some(to)
+    }
+
+    /// Each direction in which a move on `point` flips, with the flipped discs, the nearest first.
+    pub fn runs(&self, point: Point) -> impl Iterator<Item = (Direction, Vec<Point>)> {
+        DIRECTIONS.into_iter().filter(move |_| self.cell(point).is_none()).filter_map(move |direction| {
+            let (mut run, mut at) = (Vec::new(), self.step(point, direction)?);
+            while self.cell(at)? != self.side {
+                run.push(at);
+                at = self.step(at, direction)?;
             }
-        }
+            (!run.is_empty()).then_some((direction, run))
+        })
+    }
+
+    pub fn flips(&self, point: Point) -> Vec<Point> {
+        let mut flips: Vec<_> = self.runs(point).flat_map(|(_, run)| run).collect();
         flips.sort();
         flips
     }

@@ -1,7 +1,7 @@
 use super::naive::Naive;
 use super::{Harness, after, exact_discs, played_to, scattered};
 use crate::base::{Colour, GameKind};
-use crate::reversi::Position;
+use crate::reversi::{Position, Tuning};
 use crate::search::{Certainty, Limits, ScoreWindow, TranspositionTable};
 use crate::simd::CpuPath;
 
@@ -122,7 +122,7 @@ fn all_kernels_search_the_same_tree() {
         let results: Vec<_> = positions.iter().map(search).collect();
         let nodes: u64 = results.iter().map(|(_, nodes)| nodes).sum();
         let centidiscs: i32 = results.iter().flat_map(|(lines, _)| lines).map(|line| line.score.centidiscs()).sum();
-        assert_eq!((nodes, centidiscs), (317_766, -23_788), "{cpu}");
+        assert_eq!((nodes, centidiscs), (324_267, -21_773), "{cpu}");
         assert_eq!(&results, portable.get_or_insert_with(|| results.clone()), "{cpu}");
     }
 }
@@ -156,5 +156,21 @@ fn every_estimate_has_a_line_after_searches_that_were_cut_short() {
             let report = harness.run(Limits::nodes(nodes), |player, context| player.analyze(&position, 99, context));
             assert!(report.lines.iter().all(|line| line.moves.len() > 1), "{report:?}");
         }
+    }
+}
+
+#[test]
+fn a_search_ends_at_the_limits_of_the_tuners_ranges() {
+    let tuning = Tuning { solver_gap: 10, endgame_probcut_start: 6, endgame_probcut_growth: 20, ..Tuning::for_size(8) };
+    let mut random = fastrand::Rng::with_seed(5);
+    for _ in 0..10 {
+        let position = played_to(8, 18, &mut random);
+        let [plain, tuned] = [None, Some(tuning)].map(|tuning| {
+            let mut harness = Harness::new();
+            harness.player.tuning = tuning;
+            let report = harness.run(Limits::depth(18), |player, context| player.analyze(&position, 1, context));
+            report.best().map(|line| line.score)
+        });
+        assert_eq!(plain, tuned);
     }
 }

@@ -46,10 +46,13 @@ struct Sample {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    calibrate(&games::read_files(&arguments.games, cores())?, &arguments.weights)
+    let is_fitted = calibrate(&games::read_files(&arguments.games, cores())?, &arguments.weights)?;
+    anyhow::ensure!(is_fitted, "too few games on {MIN_SIZE}x{MIN_SIZE} or larger to fit an error head");
+    Ok(())
 }
 
-pub fn calibrate(games: &[TrainingGame], path: &Path) -> anyhow::Result<()> {
+/// Returns whether any head was fitted. A head with too few samples stays as it is.
+pub fn calibrate(games: &[TrainingGame], path: &Path) -> anyhow::Result<bool> {
     let (weights, (dimensions, mut numbers)) = (files::read(path, Weights::read)?, files::read(path, Weights::split)?);
     let (mut engine, mut samples) = (files::engine(HASH_MIB, Some(path))?, Vec::new());
     let random = &mut fastrand::Rng::with_seed(1);
@@ -68,9 +71,18 @@ pub fn calibrate(games: &[TrainingGame], path: &Path) -> anyhow::Result<()> {
             &mut samples,
         )?;
     }
-    numbers.truncate(numbers.len() - dimensions.error_numbers());
-    let file = dimensions.encode(numbers.into_iter().chain(fit(&samples, dimensions.hidden)));
-    files::write(&files::target(path, WEIGHTS, false), file)
+    let fits = fit(&samples, dimensions.hidden);
+    if fits.iter().all(Option::is_none) {
+        return Ok(false);
+    }
+    let first = numbers.len() - dimensions.error_numbers();
+    for (head, factors) in numbers[first..].chunks_mut(dimensions.hidden + 1).zip(fits) {
+        for (number, factor) in head.iter_mut().zip(factors.into_iter().flatten()) {
+            *number = (factor * f64::from(WEIGHT_ONE)).round() as i16;
+        }
+    }
+    files::write(&files::target(path, WEIGHTS, false), dimensions.encode(numbers.into_iter()))?;
+    Ok(true)
 }
 
 /// Adds a sample for each turn that `player` has searched enough, from `position` on. `seen` holds the keys of the
@@ -107,16 +119,15 @@ fn collect(
     Ok(())
 }
 
-/// The heads' numbers, as a weights file holds them. A head with too few samples is neutral.
-fn fit(samples: &[Sample], units: usize) -> impl Iterator<Item = i16> {
+/// Each head's weights and then its bias, or `None` if it has too few samples.
+fn fit(samples: &[Sample], units: usize) -> [Option<Vec<f64>>; ERROR_HEADS] {
     let mean = samples.iter().map(|sample| sample.log_gap).sum::<f64>() / samples.len() as f64;
     let mut fits = [(); ERROR_HEADS].map(|()| Regression::new(units + 1, RIDGE));
     for Sample { head, hidden, log_gap } in samples {
         let terms: Vec<_> = hidden.iter().map(|&unit| f64::from(unit) / f64::from(INPUT_ONE)).chain([1.0]).collect();
         fits[*head].add(&terms, log_gap - mean);
     }
-    let factors = fits.into_iter().flat_map(move |fit| fit.solve().unwrap_or_else(|| vec![0.0; units + 1]));
-    factors.map(|factor| (factor * f64::from(WEIGHT_ONE)).round() as i16)
+    fits.map(Regression::solve)
 }
 
 #[cfg(test)]
@@ -131,7 +142,9 @@ mod tests {
         std::fs::write(&path, Weights::BUILT_IN.bytes()).unwrap();
         let game = |_| TrainingGame { size: 19, opening: opening(19, &mut random), turns: Vec::new(), last_points: 0 };
         let games: Vec<_> = (0..16).map(game).collect();
-        calibrate(&games, &path).unwrap();
+        assert!(!calibrate(&games[..0], &path).unwrap());
+        assert!(std::fs::read(&path).unwrap() == Weights::BUILT_IN.bytes()[..], "too few games change nothing");
+        assert!(calibrate(&games, &path).unwrap());
         let weights = files::read(&path, Weights::read).unwrap();
         let mut evaluators = [Weights::built_in(), &weights].map(|weights| Evaluator::new(weights, CpuPath::detect()));
         let mut samples = Vec::new();

@@ -79,7 +79,7 @@ pub fn fit(
     };
     arguments.fit(model, parameters, &games, EPOCHS, &checkpoint_settings(dimensions, target_options))?;
     // A pipe or a device cannot be read back.
-    if arguments.out.is_file() { calibrate(&games, &arguments.out) } else { Ok(()) }
+    if arguments.out.is_file() { calibrate(&games, &arguments.out).map(drop) } else { Ok(()) }
 }
 
 /// The settings as text for a checkpoint's signature. Keep the text as it is even if fields are renamed, or existing

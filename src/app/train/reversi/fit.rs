@@ -35,6 +35,9 @@ pub struct Architecture {
     /// Add inputs for the cells on which each side can move or, on a wide board, for the quiet moves.
     #[arg(long)]
     move_maps: bool,
+    /// Add inputs for how many moves of a wide board open little to the opponent. They need --move-maps.
+    #[arg(long)]
+    tempo_totals: bool,
 }
 
 impl Architecture {
@@ -42,7 +45,9 @@ impl Architecture {
     fn dimensions(self, base: Dimensions) -> Result<Dimensions, &'static str> {
         let (width, hidden) = (self.width.unwrap_or(base.width), self.hidden.unwrap_or(base.hidden));
         let activation = if self.products { Activation::Product } else { base.activation };
-        Dimensions { width, hidden, activation, has_move_maps: self.move_maps || base.has_move_maps, ..base }.check()
+        let has_move_maps = self.move_maps || base.has_move_maps;
+        let has_tempo_totals = self.tempo_totals || base.has_tempo_totals;
+        Dimensions { width, hidden, activation, has_move_maps, has_tempo_totals, ..base }.check()
     }
 }
 
@@ -83,11 +88,13 @@ pub fn fit(
 /// The settings as text for a checkpoint's signature. Keep the text as it is even if fields are renamed, or existing
 /// checkpoints will be refused.
 fn checkpoint_settings(dimensions: Dimensions, hyperparameters: Hyperparameters) -> String {
-    let Dimensions { family, width, hidden, activation, has_move_maps } = dimensions;
-    let Hyperparameters { learning_rate, weight_decay, td_lambda, hint } = hyperparameters;
+    let Dimensions { family, width, hidden, activation, has_move_maps, has_tempo_totals } = dimensions;
+    let tempo_totals = if has_tempo_totals { ", tempo totals" } else { "" };
+    let Hyperparameters { learning_rate, weight_decay, td_lambda, hint, handicap } = hyperparameters;
+    let handicap = if handicap > 0.0 { format!(", handicap: {handicap:?}") } else { String::new() };
     format!(
         "Dimensions {{ family: {family:?}, width: {width}, hidden: {hidden}, activation: {activation:?}, \
-         has_move_maps: {has_move_maps} }} Learning {{ rate: {learning_rate:?}, shrinkage: {weight_decay:?}, \
-         foresight: {td_lambda:?}, hint: {hint:?} }}"
+         has_move_maps: {has_move_maps}{tempo_totals} }} Learning {{ rate: {learning_rate:?}, shrinkage: {weight_decay:?}, \
+         foresight: {td_lambda:?}, hint: {hint:?}{handicap} }}"
     )
 }

@@ -21,6 +21,9 @@ pub struct Hyperparameters {
     /// Add this much of a mobility heuristic to the labels, to bootstrap a network for wide boards.
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = parse_fraction)]
     pub hint: f32,
+    /// Take this many discs off the mover's labels, on the scale of 8×8.
+    #[arg(long, value_name = "DISCS", default_value_t = 0.0, value_parser = parse_handicap)]
+    pub handicap: f32,
 }
 
 fn parse_fraction(text: &str) -> Result<f32, &'static str> {
@@ -29,4 +32,8 @@ fn parse_fraction(text: &str) -> Result<f32, &'static str> {
 
 fn parse_weight_decay(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|number| (0.0..=1000.0).contains(number)).ok_or("expected a number from 0 to 1000")
+}
+
+fn parse_handicap(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|number| (0.0..=16.0).contains(number)).ok_or("expected a number from 0 to 16")
 }

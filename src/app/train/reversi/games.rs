@@ -116,11 +116,10 @@ impl TrainingGame {
             let later = if ply.is_exact {
                 None
             } else if ply.is_exploratory {
-                // After an exploratory move the following target is not used. On 10×10 and larger, where one move
-                // changes little, its TD error is applied to this position's score instead.
-                own.zip(td_error)
-                    .filter(|_| SizeFamily::of(self.size) == SizeFamily::Wide)
-                    .map(|(own, next)| own - next)
+                // After an exploratory move the following target is not used, but its TD error tells of this position's
+                // error too: wholly on 10×10 and larger, where one move changes little.
+                let share = if SizeFamily::of(self.size) == SizeFamily::Wide { 1.0 } else { 0.3 };
+                own.zip(td_error).map(|(own, next)| own - share * next)
             } else {
                 label.map(|next| -next)
             };

@@ -2,6 +2,7 @@
 
 mod book;
 mod calibrate;
+mod exploration;
 mod fit;
 mod flags;
 #[cfg(fuzzing)]

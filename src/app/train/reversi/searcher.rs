@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::app::train::files;
+use crate::base::Move;
 use crate::reversi::{Player, Position};
 use crate::search::{Limits, Report, SearchContext, Settings, TimeManager, TranspositionTable, Workers};
 
@@ -43,6 +44,14 @@ impl<'a> SearchWorker<'a> {
         let (time_manager, random) = (&TimeManager::without_stop_token(limits), &mut fastrand::Rng::with_seed(0));
         let SearchWorker { settings, table, workers, .. } = self;
         work(self.player, &mut SearchContext { settings, table, workers, time_manager, random, progress })
+    }
+
+    /// Each legal move with the static evaluation after it, for the mover and in hundredths of a disc.
+    pub fn evaluate_moves(&self, position: &Position) -> impl Iterator<Item = (Move, i32)> + use<> {
+        let moves = position.legal_moves();
+        let children: Vec<_> = moves.iter().filter_map(|&played| position.after(played)).collect();
+        let scores = self.player.static_scores(&children, self.settings.cpu);
+        moves.into_iter().zip(scores.into_iter().map(|score| -score.centidiscs()))
     }
 
     /// A cheap search for the best `lines` moves and their scores. With no `depth` it solves the position.

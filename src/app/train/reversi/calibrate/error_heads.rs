@@ -2,7 +2,7 @@
 
 use crate::app::train::regression::Regression;
 use crate::app::train::reversi::games::TrainingGame;
-use crate::reversi::eval::error_head::{ERROR_ONE, ErrorHead, RelativeError};
+use crate::reversi::eval::error_head::{ERROR_ONE, RelativeError};
 use crate::reversi::eval::inputs::inputs_for_game;
 use crate::reversi::eval::layout::{HEADS, PatternLayout};
 use crate::reversi::eval::network::{Network, ROW_ONE};
@@ -38,7 +38,7 @@ fn for_each_sample(network: &Network, size: usize, games: &[&TrainingGame], mut 
     }
 }
 
-/// Replaces the error heads for `size`, which all `games` have. A head with too few samples becomes neutral.
+/// Replaces the error heads for `size`, which all `games` have. A head with too few samples stays as it is.
 pub fn fit(network: &mut Network, size: usize, games: &[&TrainingGame]) {
     let mut gaps_by_empties = vec![(0.0, 0.0); size * size];
     for_each_sample(network, size, games, |Sample { empties, gap, .. }| {
@@ -55,7 +55,6 @@ pub fn fit(network: &mut Network, size: usize, games: &[&TrainingGame]) {
     let output_one = f64::from(ERROR_ONE * i32::from(RelativeError::AVERAGE.0));
     let first = (size - dimensions.family.smallest_size()) / 2 * HEADS;
     for (head, fit) in network.error_heads[first..].iter_mut().zip(fits) {
-        *head = ErrorHead::neutral(dimensions);
         let Some(factors) = fit.solve() else { continue };
         for (weight, factor) in head.weights.iter_mut().flat_map(|block| &mut block.0).zip(&factors) {
             *weight = (factor * output_one / input_one).round() as i16;
@@ -90,6 +89,8 @@ mod tests {
         let games: Vec<_> = (0..1000).map(&mut game).collect();
         let (games, mut network) = (games.iter().collect::<Vec<_>>(), player.data.network(SizeFamily::Six).clone());
         fit(&mut network, 6, &games);
+        // Too few games must leave the heads as they are.
+        fit(&mut network, 6, &games[..1]);
         let network = Network::read(Frame::read_single(&network.encode().unwrap()[..]).unwrap()).unwrap();
         let mut errors = [(0.0, 0.0); 2];
         for_each_sample(&network, 6, &games, |Sample { head, head_inputs, gap, .. }| {

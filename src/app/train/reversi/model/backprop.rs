@@ -104,7 +104,7 @@ impl<'a> Backprop<'a> {
                 add_scaled(channels, sums, VIEW_SHARE);
             }
         }
-        for (input, &total) in totals.iter_mut().zip(inputs.totals().into_iter().flatten()) {
+        for (input, &total) in totals.iter_mut().zip(inputs.totals().as_flattened()) {
             *input = f32::from(total) / TOTAL_ONE as f32;
         }
         // Head: one ReLU hidden layer, and a skip connection from the inputs to the output.

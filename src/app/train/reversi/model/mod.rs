@@ -37,16 +37,17 @@ pub struct Model {
 
 impl Model {
     pub fn new(dimensions: Dimensions, hyperparameters: Hyperparameters) -> Model {
-        let sampler = Sampler::new(dimensions, hyperparameters.td_lambda, hyperparameters.hint);
+        let sampler = Sampler::new(dimensions, hyperparameters);
         let sigmas = dimensions.family.sizes().map(Sigma::uncalibrated).collect();
         let error_heads = vec![ErrorHead::neutral(dimensions); dimensions.family.heads()];
         Model { dimensions, scales: Scales::of(dimensions.family), hyperparameters, sampler, sigmas, error_heads }
     }
 
-    /// Takes the sigmas of `network`, and its error heads if its channels are the model's.
+    /// Takes the sigmas of `network`, and its error heads if its heads' inputs are the model's.
     pub fn keep_calibration(&mut self, network: &Network) {
         self.sigmas.clone_from(&network.sigmas);
-        if (network.dimensions.width, network.gain) == (self.dimensions.width, self.scales.gain) {
+        let inputs = |dimensions: Dimensions| (dimensions.width, dimensions.total_blocks());
+        if (inputs(network.dimensions), network.gain) == (inputs(self.dimensions), self.scales.gain) {
             self.error_heads.clone_from(&network.error_heads);
         }
     }

@@ -9,7 +9,7 @@ use crate::reversi::{Player, Position};
 use crate::simd::{CpuPath, Portable, with_simd};
 
 const HYPERPARAMETERS: Hyperparameters =
-    Hyperparameters { learning_rate: 0.02, weight_decay: 0.0, td_lambda: 0.0, hint: 0.0 };
+    Hyperparameters { learning_rate: 0.02, weight_decay: 0.0, td_lambda: 0.0, hint: 0.0, handicap: 0.0 };
 
 fn inputs_of_random_game(size: usize, dimensions: Dimensions, random: &mut fastrand::Rng) -> Vec<Inputs> {
     let next = |position: &Position| position.after(random.choice(position.legal_moves())?);
@@ -49,9 +49,10 @@ fn the_model_and_the_engine_agree_at_any_dimensions_and_activation() {
         (4, 48, 48, Activation::Product),
         (8, 16, 16, Activation::Product),
         (12, 16, 16, Activation::Relu),
+        (14, 16, 16, Activation::Relu),
     ] {
-        let dimensions =
-            Dimensions { family: SizeFamily::of(size), width, hidden, activation, has_move_maps: size >= 8 };
+        let (family, has_move_maps, has_tempo_totals) = (SizeFamily::of(size), size >= 8, size > 12);
+        let dimensions = Dimensions { family, width, hidden, activation, has_move_maps, has_tempo_totals };
         let model = Model::new(dimensions, HYPERPARAMETERS);
         let mut parameters = model.random(random);
         parameters.rows.iter_mut().for_each(|weight| *weight += 0.2 * (random.f32() - 0.5));
@@ -71,6 +72,20 @@ fn a_grown_network_scores_as_it_did() {
         for inputs in inputs_of_random_game(size, old, random) {
             assert_eq!(grown.forward(Portable, &inputs), network.forward(Portable, &inputs));
         }
+    }
+}
+
+#[test]
+fn a_network_that_gains_tempo_totals_scores_as_it_did() {
+    let random = &mut fastrand::Rng::with_seed(4);
+    let old = Dimensions { has_move_maps: true, ..Dimensions::basic(SizeFamily::Wide) };
+    let [small, large] = [old, Dimensions { has_tempo_totals: true, ..old }].map(|of| Model::new(of, HYPERPARAMETERS));
+    let mut parameters = small.random(random);
+    parameters.dense.iter_mut().for_each(|weight| *weight += 0.2 * (random.f32() - 0.5));
+    let network = small.quantise(&parameters);
+    let grown = large.quantise(&large.grown(&network, large.random(random)));
+    for inputs in inputs_of_random_game(12, old, random) {
+        assert_eq!(grown.forward(Portable, &inputs), network.forward(Portable, &inputs));
     }
 }
 
